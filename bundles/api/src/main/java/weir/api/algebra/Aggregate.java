@@ -1,0 +1,83 @@
+package weir.api.algebra;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Schema;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+
+/**
+ * A row for each group: its window's bounds, its keys and its measures. The groups of one window come in the order of
+ * their keys. A group that no row reaches gives none, unless it is opened; but beyond stepped windows, an aggregate
+ * without keys always has its row.
+ *
+ * @param bounds for {@link Extent#STEP}, the input's columns that hold the window's bounds
+ * @param slicedBy set by the optimiser, which takes a timed window out of the input and has it aggregated in slices.
+ *     The bounds are then this step's to fill
+ * @param includeEmpty where the user wrote INCLUDE EMPTY, a marker that a rewrite must replace with openings
+ * @param openings a control input, each row of which opens a group. It has the keys' and the bounds' columns under the
+ *     same names, and for a stepped window the event time that the group's result will have. A row may repeat
+ */
+public record Aggregate(
+        Plan input,
+        Extent extent,
+        Schema bounds,
+        List<Assignment> keys,
+        List<Measure> measures,
+        @Nullable WindowCall slicedBy,
+        @Nullable Expression includeEmpty,
+        @Nullable Plan openings) {
+    public static final String KIND = "aggregate";
+
+    /** The name of the marker in {@link #includeEmpty}. */
+    public static final String INCLUDE_EMPTY = "include empty";
+
+    public Aggregate(Plan input, Extent extent, Schema bounds, List<Assignment> keys, List<Measure> measures) {
+        this(input, extent, bounds, keys, measures, null, null, null);
+    }
+
+    public static Aggregate of(Plan plan) {
+        Parameters parameters = plan.parameters();
+        return new Aggregate(
+                plan.input(),
+                Extent.valueOf(parameters.text("extent")),
+                plan.schema().select(parameters.list("bounds", String.class)),
+                parameters.list("keys", Assignment.class),
+                parameters.list("measures", Parameters.class).stream()
+                        .map(Measure::of)
+                        .toList(),
+                parameters
+                        .find("sliced_by", Parameters.class)
+                        .map(WindowCall::of)
+                        .orElse(null),
+                parameters.find("include_empty", Expression.class).orElse(null),
+                plan.inputs().size() > 1 ? plan.inputs().get(1) : null);
+    }
+
+    public Aggregate with(Plan otherInput, List<Assignment> otherKeys, List<Measure> otherMeasures) {
+        return new Aggregate(otherInput, extent, bounds, otherKeys, otherMeasures, slicedBy, includeEmpty, openings);
+    }
+
+    /** This aggregate with its INCLUDE EMPTY marker replaced by openings. */
+    public Aggregate openedBy(Plan control) {
+        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, null, control);
+    }
+
+    public Plan plan() {
+        Parameters parameters = Parameters.NONE
+                .with("extent", extent.name())
+                .with("bounds", bounds.names())
+                .with("keys", keys)
+                .with("measures", measures.stream().map(Measure::parameters).toList())
+                .with("sliced_by", slicedBy == null ? null : slicedBy.parameters())
+                .with("include_empty", includeEmpty);
+        Schema made = new Schema(Stream.concat(
+                        keys.stream().map(Assignment::field), measures.stream().map(Measure::field))
+                .toList());
+        return Plan.making(
+                KIND, parameters, openings == null ? List.of(input) : List.of(input, openings), bounds.plus(made));
+    }
+}

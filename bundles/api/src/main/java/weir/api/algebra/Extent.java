@@ -1,0 +1,11 @@
+package weir.api.algebra;
+
+/** Which of its input's rows a step takes together. */
+public enum Extent {
+    /** Those of one stepped window, which share an event time and the values of their bounds. */
+    STEP,
+    /** All of a finite input. The result comes when that ends, at its latest event time. */
+    WHOLE,
+    /** Those that stand at each instant, given insertions and retractions in order of time. It gives changes likewise. */
+    INSTANT
+}

@@ -1,0 +1,20 @@
+package weir.api.algebra;
+
+import java.util.List;
+import weir.api.data.Schema;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+
+/** The rows for which a condition is true. */
+public record Filter(Plan input, Expression condition) {
+    public static final String KIND = "filter";
+
+    public static Filter of(Plan plan) {
+        return new Filter(plan.input(), plan.parameters().expression("condition"));
+    }
+
+    public Plan plan() {
+        return Plan.carrying(KIND, Parameters.NONE.with("condition", condition), List.of(input), Schema.EMPTY);
+    }
+}

@@ -1,0 +1,65 @@
+package weir.api.algebra;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+
+/**
+ * The rows of a stream or a table, as intake accepts them. Its columns are those read, then those computed.
+ *
+ * @param name the stream's or table's name
+ * @param timeColumn null for a table, and for rows that are stamped on arrival
+ * @param slack null where none was stated: the input is then sorted, or stamped on arrival
+ * @param source where the rows come from and how they are read, which is the engine's own business
+ */
+public record Scan(
+        String name,
+        Schema schema,
+        boolean table,
+        boolean finite,
+        @Nullable String timeColumn,
+        @Nullable Long slack,
+        Parameters source) {
+    public static final String KIND = "scan";
+
+    public static Scan of(Plan plan) {
+        Parameters parameters = plan.parameters();
+        return new Scan(
+                parameters.text("name"),
+                plan.schema(),
+                parameters.flag("table"),
+                parameters.flag("finite"),
+                parameters.find("time", String.class).orElse(null),
+                parameters.find("slack", Long.class).orElse(null),
+                parameters.get("source", Parameters.class));
+    }
+
+    /** Every stream and table that a plan reads. */
+    public static List<Scan> under(Plan plan) {
+        return plan.steps().stream().filter(step -> step.is(KIND)).map(Scan::of).toList();
+    }
+
+    /** Whether event time is a BIGINT, counted in ticks. */
+    public boolean hasLogicalTime() {
+        return timeColumn != null && schema.field(timeColumn).type() == Type.BIGINT;
+    }
+
+    /** Whether no row has an earlier time than the one before it. */
+    public boolean isOrdered() {
+        return slack == null || slack == 0;
+    }
+
+    public Plan plan() {
+        Parameters parameters = Parameters.NONE
+                .with("name", name)
+                .with("table", table)
+                .with("finite", finite)
+                .with("time", timeColumn)
+                .with("slack", slack)
+                .with("source", source);
+        return Plan.making(KIND, parameters, List.of(), schema);
+    }
+}

@@ -1,0 +1,12 @@
+/**
+ * The steps that the binder makes, as typed views of plans: {@code of} reads a plan of the view's {@code KIND}, and
+ * {@code plan} writes one. Rewrites and operators share them, so that nobody else spells out their parameters.
+ */
+@Export
+@Version("1.0.0")
+@NullMarked
+package weir.api.algebra;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

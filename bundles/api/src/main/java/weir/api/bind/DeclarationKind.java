@@ -1,0 +1,16 @@
+package weir.api.bind;
+
+import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.plan.Plan;
+import weir.api.plugin.Plugin;
+
+/** What {@code CREATE name ON relation ...} does. The options have been checked against its parameters. */
+@ConsumerType
+public interface DeclarationKind extends Plugin {
+    /**
+     * Wraps the relation's plan in a step that carries its columns. Columns that it adds become the relation's. The step
+     * may be no more than a note for a rewrite to read and remove. It is called again whenever the catalog or a setting
+     * has changed, and reads no rows.
+     */
+    Plan declare(Declaration declaration, PlanContext context);
+}

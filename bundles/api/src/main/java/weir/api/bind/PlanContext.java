@@ -1,0 +1,26 @@
+package weir.api.bind;
+
+import org.osgi.annotation.versioning.ProviderType;
+import weir.api.operator.Lineage;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Surroundings;
+import weir.api.problem.Place;
+import weir.api.syntax.Term;
+
+/** The engine's binder, as plug-ins see it. */
+@ProviderType
+public interface PlanContext extends Surroundings {
+    /**
+     * Parses and binds a CQL expression over a plan's columns. It may hold markers, but no aggregates.
+     *
+     * @param start the place of the text's first character
+     */
+    Expression expression(String text, Place start, Plan input);
+
+    /** Calls a function or an operator (see {@link Term.Call}), widening the arguments as a typed call would. */
+    Expression call(String function, Place place, Expression... arguments);
+
+    /** What the operator behind a step declares of it. */
+    Lineage lineage(Plan step);
+}

@@ -1,0 +1,121 @@
+package weir.api.data;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows, column by column. Each has an event time, and a sign: it is an insertion, or retracts an earlier equal row. */
+public final class Batch {
+    private final List<Column> columns;
+    private final long[] times;
+    private final boolean @Nullable [] retractions;
+
+    /** A batch of insertions. */
+    public Batch(List<? extends Column> columns, long[] times) {
+        this(columns, times, null);
+    }
+
+    public Batch(List<? extends Column> columns, long[] times, boolean @Nullable [] retractions) {
+        this.columns = List.copyOf(columns);
+        this.times = times;
+        this.retractions = Masks.checked(retractions, times.length);
+        for (Column column : this.columns) {
+            if (column.size() != times.length) {
+                throw new IllegalArgumentException("a column of " + column.size() + " in a batch of " + times.length);
+            }
+        }
+    }
+
+    /** A batch of insertions that share one event time. */
+    public static Batch at(long time, List<? extends Column> columns, int size) {
+        var times = new long[size];
+        Arrays.fill(times, time);
+        return new Batch(columns, times);
+    }
+
+    public int size() {
+        return times.length;
+    }
+
+    public boolean isEmpty() {
+        return times.length == 0;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    public List<Column> columns(int[] indexes) {
+        var chosen = new ArrayList<Column>(indexes.length);
+        for (int index : indexes) {
+            chosen.add(columns.get(index));
+        }
+        return chosen;
+    }
+
+    public Column column(int index) {
+        return columns.get(index);
+    }
+
+    public long[] times() {
+        return times;
+    }
+
+    /** A mask that is true for each retraction, or null, which promises that there is none. */
+    public boolean @Nullable [] retractions() {
+        return retractions;
+    }
+
+    public boolean isRetraction(int row) {
+        return retractions != null && retractions[row];
+    }
+
+    /** The boxed values of a row, for code off the hot path. */
+    public List<@Nullable Object> row(int row) {
+        var values = new ArrayList<@Nullable Object>(columns.size());
+        for (Column column : columns) {
+            values.add(column.value(row));
+        }
+        return values;
+    }
+
+    /** The same times and signs with other columns. */
+    public Batch with(List<? extends Column> otherColumns) {
+        return new Batch(otherColumns, times, retractions);
+    }
+
+    /** The same rows with more columns at the end. */
+    public Batch plus(List<? extends Column> more) {
+        var all = new ArrayList<Column>(columns);
+        all.addAll(more);
+        return with(all);
+    }
+
+    /** A copy with the given rows, in the given order. */
+    public Batch take(int[] rows) {
+        var taken = new ArrayList<Column>(columns.size());
+        for (Column column : columns) {
+            taken.add(column.take(rows));
+        }
+        return new Batch(taken, LongColumn.take(times, rows), Masks.take(retractions, rows));
+    }
+
+    /** The rows for which the condition is true; a copy unless that is all of them. */
+    public Batch where(BooleanColumn condition) {
+        int[] rows = condition.trueRows();
+        return rows.length == size() ? this : take(rows);
+    }
+
+    /** The rows {@code [from, to)}; a copy unless that is all of them. */
+    public Batch slice(int from, int to) {
+        if (from == 0 && to == size()) {
+            return this;
+        }
+        var sliced = new ArrayList<Column>(columns.size());
+        for (Column column : columns) {
+            sliced.add(column.slice(from, to));
+        }
+        return new Batch(sliced, Arrays.copyOfRange(times, from, to), Masks.slice(retractions, from, to));
+    }
+}

@@ -1,0 +1,44 @@
+package weir.api.data;
+
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One value for each row of a batch. Under a NULL, a primitive column's array may hold anything. */
+public sealed interface Column permits BooleanColumn, LongColumn, DoubleColumn, StringColumn {
+    Type type();
+
+    int size();
+
+    boolean isNull(int row);
+
+    /** A mask that is true for each NULL, or null, which promises that there is none. */
+    boolean @Nullable [] nulls();
+
+    /** The boxed value, for code off the hot path. */
+    @Nullable
+    Object value(int row);
+
+    /** A copy with the given rows, in the given order. */
+    Column take(int[] rows);
+
+    /** A copy with the rows {@code [from, to)}. */
+    Column slice(int from, int to);
+
+    /** Orders a row against one of a column of the same type. NULL comes last, NaN just before it, and -0 equals 0. */
+    int compare(int row, Column other, int otherRow);
+
+    /** A column that repeats one boxed value. */
+    static Column repeat(Type type, @Nullable Object value, int size) {
+        return of(type, Collections.singletonList(value)).take(new int[size]);
+    }
+
+    /** A column of boxed values. */
+    static Column of(Type type, List<? extends @Nullable Object> values) {
+        var builder = new ColumnBuilder(type);
+        for (Object value : values) {
+            builder.addValue(value);
+        }
+        return builder.build();
+    }
+}

@@ -1,0 +1,78 @@
+package weir.api.data;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A BIGINT or TIMESTAMP column. */
+public final class LongColumn implements Column {
+    private final Type type;
+    private final long[] values;
+    private final boolean @Nullable [] nulls;
+
+    public LongColumn(Type type, long[] values, boolean @Nullable [] nulls) {
+        if (type != Type.BIGINT && type != Type.TIMESTAMP) {
+            throw new IllegalArgumentException(type + " is not held in longs");
+        }
+        this.type = type;
+        this.values = values;
+        this.nulls = Masks.checked(nulls, values.length);
+    }
+
+    public long get(int row) {
+        return values[row];
+    }
+
+    public long[] values() {
+        return values;
+    }
+
+    @Override
+    public Type type() {
+        return type;
+    }
+
+    @Override
+    public int size() {
+        return values.length;
+    }
+
+    @Override
+    public boolean isNull(int row) {
+        return nulls != null && nulls[row];
+    }
+
+    @Override
+    public boolean @Nullable [] nulls() {
+        return nulls;
+    }
+
+    @Override
+    public @Nullable Object value(int row) {
+        return isNull(row) ? null : values[row];
+    }
+
+    @Override
+    public LongColumn take(int[] rows) {
+        return new LongColumn(type, take(values, rows), Masks.take(nulls, rows));
+    }
+
+    static long[] take(long[] values, int[] rows) {
+        var taken = new long[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            taken[i] = values[rows[i]];
+        }
+        return taken;
+    }
+
+    @Override
+    public LongColumn slice(int from, int to) {
+        return new LongColumn(type, Arrays.copyOfRange(values, from, to), Masks.slice(nulls, from, to));
+    }
+
+    @Override
+    public int compare(int row, Column other, int otherRow) {
+        return isNull(row) || other.isNull(otherRow)
+                ? Boolean.compare(isNull(row), other.isNull(otherRow))
+                : Long.compare(values[row], ((LongColumn) other).values[otherRow]);
+    }
+}

@@ -1,0 +1,105 @@
+package weir.api.data;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A STRING column, plain or dictionary-coded.
+ *
+ * <p>Columns may share a dictionary, and their maker may fill its unused entries later, but never changes one. So what a
+ * reader has learnt about a code holds for as long as {@link #entries()} is the same array.
+ */
+public final class StringColumn implements Column {
+    private final @Nullable String[] entries;
+    private final int @Nullable [] codes;
+
+    private StringColumn(@Nullable String[] entries, int @Nullable [] codes) {
+        this.entries = entries;
+        this.codes = codes;
+    }
+
+    public static StringColumn plain(@Nullable String[] values) {
+        return new StringColumn(values, null);
+    }
+
+    /** A column whose row {@code i} is {@code dictionary[codes[i]]}. A null entry is NULL, and entries may repeat. */
+    public static StringColumn coded(@Nullable String[] dictionary, int[] codes) {
+        return new StringColumn(dictionary, codes);
+    }
+
+    public @Nullable String get(int row) {
+        return entries[codes == null ? row : codes[row]];
+    }
+
+    /** The dictionary, or the values themselves if the column is plain. */
+    public @Nullable String[] entries() {
+        return entries;
+    }
+
+    /** Each row's index into {@link #entries()}, or null if the column is plain. */
+    public int @Nullable [] codes() {
+        return codes;
+    }
+
+    @Override
+    public Type type() {
+        return Type.STRING;
+    }
+
+    @Override
+    public int size() {
+        return codes == null ? entries.length : codes.length;
+    }
+
+    @Override
+    public boolean isNull(int row) {
+        return get(row) == null;
+    }
+
+    @Override
+    public boolean @Nullable [] nulls() {
+        boolean[] nulls = null;
+        for (int row = 0, size = size(); row < size; row++) {
+            if (isNull(row)) {
+                nulls = nulls == null ? new boolean[size] : nulls;
+                nulls[row] = true;
+            }
+        }
+        return nulls;
+    }
+
+    @Override
+    public @Nullable Object value(int row) {
+        return get(row);
+    }
+
+    @Override
+    public StringColumn take(int[] rows) {
+        if (codes == null) {
+            var taken = new @Nullable String[rows.length];
+            for (int i = 0; i < rows.length; i++) {
+                taken[i] = entries[rows[i]];
+            }
+            return plain(taken);
+        }
+        var taken = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            taken[i] = codes[rows[i]];
+        }
+        return coded(entries, taken);
+    }
+
+    @Override
+    public StringColumn slice(int from, int to) {
+        return codes == null
+                ? plain(Arrays.copyOfRange(entries, from, to))
+                : coded(entries, Arrays.copyOfRange(codes, from, to));
+    }
+
+    @Override
+    public int compare(int row, Column other, int otherRow) {
+        String left = get(row);
+        String right = ((StringColumn) other).get(otherRow);
+        return left == null || right == null ? Boolean.compare(left == null, right == null) : left.compareTo(right);
+    }
+}

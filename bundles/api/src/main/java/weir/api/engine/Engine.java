@@ -1,0 +1,31 @@
+package weir.api.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ProviderType;
+import weir.api.plugin.Description;
+
+/** The engine, as an OSGi service. */
+@ProviderType
+public interface Engine {
+    /**
+     * Opens a session with an empty catalog.
+     *
+     * @param settings settings, which win over a script's SET, and values for {@code ${KEY}} in options
+     * @param warnings gets each warning as a user should see it, on whichever thread raised it
+     * @throws ScriptException if a setting has a wrong value
+     */
+    Session open(Map<String, String> settings, Consumer<String> warnings);
+
+    /** Every plug-in, by extension point and name. */
+    List<Installed> plugins();
+
+    /**
+     * A plug-in and where it comes from.
+     *
+     * @param extensionPoint such as "window" or "function"
+     * @param outranked whether another of its name is used in its place
+     */
+    record Installed(String extensionPoint, Description description, String bundle, int ranking, boolean outranked) {}
+}

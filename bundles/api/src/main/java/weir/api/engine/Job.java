@@ -1,0 +1,47 @@
+package weir.api.engine;
+
+import java.util.List;
+import java.util.OptionalDouble;
+import org.osgi.annotation.versioning.ProviderType;
+import weir.api.io.Inlet;
+import weir.api.operator.Loss;
+
+/** The queries of one script. They start together, on one thread of their own, and share their equal steps. */
+@ProviderType
+public interface Job extends AutoCloseable {
+    List<Query> queries();
+
+    /** The plans of its queries, with the bundle behind each step, and the rewrites that shaped them. */
+    String explain();
+
+    /** Starts the queries that have not been stopped. Subscribe first, or rows are missed. */
+    void start();
+
+    /** Waits until every query has ended, failed or been stopped, and its listeners have been told. */
+    void await() throws InterruptedException;
+
+    /**
+     * The door of a {@code push} stream that a query reads. The job must have been started.
+     *
+     * @throws IllegalArgumentException if there is none of that name
+     */
+    Inlet inlet(String stream);
+
+    /** How each stream and table that its queries read stands at the moment. */
+    List<Intake> intakes();
+
+    /** Stops its queries, closing no unfinished window. */
+    @Override
+    void close();
+
+    /**
+     * What one stream or table has taken in.
+     *
+     * @param read the records read, whatever became of them
+     * @param progress the share of the work done, from 0 to 1, if that is known
+     */
+    record Intake(String name, long read, OptionalDouble progress, List<Tally> losses) {}
+
+    /** The losses for one reason, and the first of them. */
+    record Tally(long count, Loss first) {}
+}

@@ -1,0 +1,78 @@
+package weir.api.function;
+
+import java.util.ArrayList;
+import java.util.List;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+
+/** Adapts a {@link SimpleAggregate} to the columnar contract. */
+final class ObjectAccumulator<S> implements Accumulator {
+    private static final int TYPICAL_STATE_BYTES = 64;
+
+    private final SimpleAggregate<S> aggregate;
+    private final Type type;
+    private final List<S> states = new ArrayList<>();
+
+    ObjectAccumulator(SimpleAggregate<S> aggregate, Type type) {
+        this.aggregate = aggregate;
+        this.type = type;
+    }
+
+    @Override
+    public void reserve(int groups) {
+        while (states.size() < groups) {
+            states.add(aggregate.create());
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        for (int row = 0; row < groups.length; row++) {
+            int group = groups[row];
+            Boxed.row(arguments.columns(), row)
+                    .ifPresent(values -> states.set(group, aggregate.add(states.get(group), values)));
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The source was made by the same aggregate.
+    public void merge(int group, Accumulator source, int sourceGroup) {
+        states.set(group, aggregate.merge(states.get(group), ((ObjectAccumulator<S>) source).states.get(sourceGroup)));
+    }
+
+    @Override
+    public void clear(int group) {
+        states.set(group, aggregate.create());
+    }
+
+    @Override
+    public Column results(int[] groups) {
+        var results = new ColumnBuilder(type, groups.length);
+        for (int group : groups) {
+            results.addValue(aggregate.result(states.get(group)));
+        }
+        return results.build();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeInt(states.size());
+        states.forEach(state -> aggregate.write(state, out));
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        for (int left = in.readInt(); left > 0; left--) {
+            states.add(aggregate.read(in));
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return (long) states.size() * TYPICAL_STATE_BYTES;
+    }
+}

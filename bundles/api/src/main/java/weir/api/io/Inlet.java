@@ -1,0 +1,20 @@
+package weir.api.io;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+import weir.api.data.Column;
+
+/** The door of a source that a program feeds. Any thread may call it, and a call waits while the stream is behind. */
+@ProviderType
+public interface Inlet {
+    /**
+     * Gives rows as one column for each that the stream declares and does not compute.
+     *
+     * @throws IllegalArgumentException if the columns do not fit the stream
+     * @throws IllegalStateException if the stream has ended or its queries have stopped
+     */
+    void push(List<? extends Column> columns) throws InterruptedException;
+
+    /** Ends the stream, which closes its windows. */
+    void end() throws InterruptedException;
+}

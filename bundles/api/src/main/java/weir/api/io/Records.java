@@ -1,0 +1,66 @@
+package weir.api.io;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import weir.api.data.Column;
+
+/** Records as a source read them, readable or not. Intake decides what becomes of each. */
+public final class Records {
+    private final List<Column> columns;
+    private final long[] positions;
+    private final List<Flaw> flaws;
+    private final IntFunction<String> raw;
+    private final String origin;
+
+    /**
+     * Something in a record that could not be read. The cells concerned are NULL.
+     *
+     * @param detail names the column and quotes the value
+     * @param wholeRecord whether the record is broken as such, so that no option can keep it. All its cells are then
+     *     NULL, unless they are sure to be in their right columns
+     */
+    public record Flaw(int row, String detail, boolean wholeRecord) {}
+
+    /**
+     * @param columns one for each that was asked for, in that order
+     * @param positions for a file, the line on which each record starts, from 1
+     * @param flaws in order of their rows
+     * @param raw gives a row's text, until the source is read again
+     * @param origin the file that they come from, or whatever else a message should name
+     */
+    public Records(List<Column> columns, long[] positions, List<Flaw> flaws, IntFunction<String> raw, String origin) {
+        this.columns = List.copyOf(columns);
+        this.positions = positions;
+        this.flaws = List.copyOf(flaws);
+        this.raw = raw;
+        this.origin = origin;
+    }
+
+    public static Records none() {
+        return new Records(List.of(), new long[0], List.of(), row -> "", "");
+    }
+
+    public int size() {
+        return positions.length;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    public long[] positions() {
+        return positions;
+    }
+
+    public List<Flaw> flaws() {
+        return flaws;
+    }
+
+    public String raw(int row) {
+        return raw.apply(row);
+    }
+
+    public String origin() {
+        return origin;
+    }
+}

@@ -1,0 +1,41 @@
+package weir.api.io;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Gives the records of a stream or a table. One thread uses it, and an interrupt of that thread asks it to stop waiting. */
+@ConsumerType
+public interface Source extends Closeable {
+    /** Whether it ends by itself. It is asked before anything is opened. */
+    boolean isFinite();
+
+    /**
+     * Opens it, after the records that were read when {@link #position} gave these bytes, or with none, at its start.
+     *
+     * @throws RunException if the input is missing, lacks a column or is ambiguous
+     */
+    void open(byte @Nullable [] position) throws IOException;
+
+    /**
+     * The next records: about {@code most}, or fewer if no more are at hand; null at the end. A live source waits no
+     * longer than some hundredths of a second, then gives none.
+     */
+    @Nullable
+    Records read(int most) throws IOException;
+
+    /** How far it has been read; null if it cannot go back there. */
+    default byte @Nullable [] position() {
+        return null;
+    }
+
+    /** All before a position is durable, and will not be asked for again. */
+    default void acknowledge(byte[] position) throws IOException {}
+
+    /** The share that has been read, from 0 to 1, if that is known. */
+    default OptionalDouble progress() {
+        return OptionalDouble.empty();
+    }
+}

@@ -1,0 +1,25 @@
+package weir.api.io;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.data.Schema;
+import weir.api.plugin.Plugin;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
+
+/**
+ * A way in or out, named by the {@code transport} option; {@code path} implies {@code file}. Making a source or a sink
+ * checks the options and touches nothing, since that is also done to check a script.
+ */
+@ConsumerType
+public interface Transport extends Plugin {
+    default Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        throw new ScriptException(
+                endpoint.options().place(), "the " + describe().name() + " transport cannot be read from");
+    }
+
+    default Sink sink(Endpoint endpoint, Schema schema) {
+        throw new ScriptException(
+                endpoint.options().place(), "the " + describe().name() + " transport cannot be written to");
+    }
+}

@@ -1,0 +1,138 @@
+package weir.api.keys;
+
+import java.util.Arrays;
+import java.util.List;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+
+/**
+ * Numbers the distinct keys of some columns from 0, in order of first sight, so that what is kept for each key can live
+ * in plain arrays. NULL is a value like any other, and with no columns every row has the key 0. To forget keys, add
+ * those that should stay to a new index.
+ */
+public final class KeyIndex {
+    /** The id of a key that was never added. */
+    public static final int ABSENT = -1;
+
+    private static final int TABLE_BYTES_PER_VALUE = 48;
+
+    private final List<Level> levels;
+    private int size;
+
+    public KeyIndex(List<Type> types) {
+        levels = types.stream().map(Level::new).toList();
+    }
+
+    /** The number of distinct keys. */
+    public int size() {
+        return size;
+    }
+
+    /** Each row's id. Keys that are new get the next ones. */
+    public int[] add(List<Column> keys, int rows) {
+        int[] ids = idsOf(keys, rows, true);
+        for (int row = 0; row < rows; row++) {
+            if (ids[row] == size) {
+                for (int level = 0; level < levels.size(); level++) {
+                    levels.get(level).values.add(keys.get(level), row);
+                }
+                size++;
+            }
+        }
+        return ids;
+    }
+
+    /** Each row's id, or {@link #ABSENT}. */
+    public int[] find(List<Column> keys, int rows) {
+        if (size > 0) {
+            return idsOf(keys, rows, false);
+        }
+        var ids = new int[rows];
+        Arrays.fill(ids, ABSENT);
+        return ids;
+    }
+
+    /** A copy of all the keys, in the order of their ids. Adding them to a new index restores this one. */
+    public List<Column> keys() {
+        return levels.stream().map(level -> level.values.build()).toList();
+    }
+
+    /** A copy of the keys with the given ids. */
+    public List<Column> keys(int[] ids) {
+        return levels.stream().map(level -> level.values.take(ids)).toList();
+    }
+
+    /** An estimate of the heap that it holds, in bytes. */
+    public long footprint() {
+        long bytes = (long) size * levels.size() * TABLE_BYTES_PER_VALUE;
+        for (Level level : levels) {
+            bytes += level.values.footprint();
+        }
+        return bytes;
+    }
+
+    private int[] idsOf(List<Column> keys, int rows, boolean adding) {
+        if (levels.isEmpty()) {
+            return new int[rows];
+        }
+        int[] ids = levels.get(0).idsOf(keys.get(0), adding);
+        for (int level = 1; level < levels.size(); level++) {
+            levels.get(level).extend(ids, keys.get(level), adding);
+        }
+        return ids;
+    }
+
+    /** One column of the key. It numbers its values, and then the pairs of the key so far and such a value. */
+    private static final class Level {
+        final ColumnBuilder values;
+        private final StringIds strings = new StringIds();
+        private final LongIds primitives = new LongIds();
+        private final LongIds pairs = new LongIds();
+
+        Level(Type type) {
+            values = new ColumnBuilder(type);
+        }
+
+        int[] idsOf(Column column, boolean adding) {
+            if (column instanceof StringColumn text) {
+                return strings.idsOf(text, adding);
+            }
+            long[] bits = bitsOf(column);
+            boolean[] nulls = column.nulls();
+            var ids = new int[bits.length];
+            for (int row = 0; row < ids.length; row++) {
+                ids[row] =
+                        nulls != null && nulls[row] ? primitives.idOfNull(adding) : primitives.idOf(bits[row], adding);
+            }
+            return ids;
+        }
+
+        void extend(int[] ids, Column column, boolean adding) {
+            int[] own = idsOf(column, adding);
+            for (int row = 0; row < ids.length; row++) {
+                ids[row] = ids[row] == ABSENT || own[row] == ABSENT
+                        ? ABSENT
+                        : pairs.idOf(((long) ids[row] << 32) | own[row], adding);
+            }
+        }
+
+        private static long[] bitsOf(Column column) {
+            if (column instanceof LongColumn longs) {
+                return longs.values();
+            }
+            var bits = new long[column.size()];
+            if (column instanceof DoubleColumn doubles) {
+                // Adding zero turns -0 into 0.
+                Arrays.setAll(bits, row -> Double.doubleToLongBits(doubles.get(row) + 0.0));
+            } else {
+                Arrays.setAll(bits, row -> ((BooleanColumn) column).get(row) ? 1 : 0);
+            }
+            return bits;
+        }
+    }
+}

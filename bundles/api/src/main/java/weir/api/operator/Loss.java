@@ -1,0 +1,35 @@
+package weir.api.operator;
+
+import java.util.Map;
+import weir.api.time.Span;
+
+/**
+ * A row that a stream dropped, or kept without one of its values.
+ *
+ * @param position where it was in its source: for a file, the line on which it starts, from 1
+ * @param raw its text, as far as that is known
+ * @param noticed the event time at which the loss is reported; not before the watermark
+ * @param span the event times that the row may have had: its millisecond if it is {@code timed}
+ * @param timed whether its own time could be read and believed
+ * @param values those of its columns that could be read and are not NULL, boxed, by their names in the stream
+ */
+public record Loss(
+        Reason reason,
+        long position,
+        String detail,
+        String raw,
+        long noticed,
+        Span span,
+        boolean timed,
+        Map<String, Object> values) {
+    /** Why it was lost. */
+    public enum Reason {
+        UNREADABLE,
+        LATE,
+        FUTURE,
+        DUPLICATE,
+        SHED,
+        /** The row was kept, with NULL for a cell that could not be read. */
+        NULLED
+    }
+}

@@ -1,0 +1,75 @@
+package weir.api.operator;
+
+import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.data.Batch;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+
+/**
+ * One running step. The runtime calls it on one thread at a time; it starts no thread and never blocks. An exception
+ * fails the queries that read it, and no others.
+ *
+ * <p><b>Order.</b> Every table has ended before any stream gives a row. Each input's rows come in their order, and so do
+ * its losses; how the inputs, and rows and losses, interleave between two calls of {@link #advance} is not defined. What
+ * an operator emits must depend neither on that, nor on how rows are split into batches, nor on which watermarks short
+ * of its {@link #deadline} it is told of.
+ *
+ * <p><b>State.</b> It may be saved between any two calls, and a new operator restored to go on in its place.
+ */
+@ConsumerType
+public interface Operator extends Stateful {
+    /** As a deadline: the operator is advanced after every row that its sources read. */
+    long EVERY_ROW = EventTime.BEGINNING;
+
+    /** Takes at least one row. None is earlier than the last watermark. */
+    void accept(int input, Batch rows, Output out);
+
+    /** Learns of rows that were lost upstream. By default, the first input's losses travel on. */
+    default void lose(int input, Losses losses, Output out) {
+        if (input == 0) {
+            out.lose(losses);
+        }
+    }
+
+    /**
+     * Learns that no input will give a row earlier than the watermark, which never falls. It is {@link EventTime#END}
+     * when they have all ended, and the operator then emits all that it holds.
+     *
+     * @return its own watermark: no later output is earlier than this. It never falls, and is at most the one given
+     */
+    default long advance(long watermark, Output out) {
+        return watermark;
+    }
+
+    /**
+     * The next watermark that it must be told of at once. The runtime cuts its sources' batches after the row that
+     * takes them there, and advances before it reads another. It is asked before a batch, so it must hold whatever rows
+     * come. An operator that gives the same output however late it is told needs none.
+     */
+    default long deadline() {
+        return EventTime.END;
+    }
+
+    /** The version of what {@link #save} writes. {@link #restore} reads this one and every earlier one. */
+    default int stateVersion() {
+        return 1;
+    }
+
+    /** An operator that keeps nothing from one batch to the next. */
+    @ConsumerType
+    @FunctionalInterface
+    interface Stateless extends Operator {
+        @Override
+        default void save(StateWriter out) {}
+
+        @Override
+        default void restore(StateReader in) {}
+
+        @Override
+        default long footprint() {
+            return 0;
+        }
+    }
+}

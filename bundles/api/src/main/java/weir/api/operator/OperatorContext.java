@@ -1,0 +1,33 @@
+package weir.api.operator;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.Windowing;
+import weir.api.data.Schema;
+import weir.api.function.AggregateFunction;
+import weir.api.function.Evaluator;
+import weir.api.plan.Expression;
+import weir.api.plugin.Surroundings;
+import weir.api.window.RowWindow;
+import weir.api.window.Slicing;
+
+/** What the engine gives an operator. */
+@ProviderType
+public interface OperatorContext extends Surroundings {
+    Evaluator compile(Expression expression, Schema input);
+
+    default List<Evaluator> compile(List<Expression> expressions, Schema input) {
+        return expressions.stream()
+                .map(expression -> compile(expression, input))
+                .toList();
+    }
+
+    AggregateFunction aggregate(String name);
+
+    /** The arithmetic of a {@link Windowing.Shape#TIMED} window. */
+    Slicing slicing(WindowCall window);
+
+    /** The rule of any other window. */
+    RowWindow.Policy policy(WindowCall window);
+}

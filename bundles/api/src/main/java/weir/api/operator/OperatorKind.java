@@ -1,0 +1,40 @@
+package weir.api.operator;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.bind.Arguments;
+import weir.api.bind.Operand;
+import weir.api.bind.PlanContext;
+import weir.api.data.Schema;
+import weir.api.plan.Plan;
+import weir.api.plugin.Plugin;
+
+/** The behaviour behind the plan steps that bear its name. */
+@ConsumerType
+public interface OperatorKind extends Plugin {
+    /** A new operator with empty state. It opens nothing: operators are also made to be restored into, or thrown away. */
+    Operator create(Plan step, OperatorContext context);
+
+    /**
+     * The plan for {@code FROM name(arguments)}: a table if all its relations are, and else a stream. An operator that
+     * declares no parameters cannot be called there.
+     */
+    default Plan plan(Arguments arguments, PlanContext context) {
+        List<Plan> inputs = arguments.relations().stream().map(Operand::plan).toList();
+        return Plan.carrying(describe().name(), arguments.values(), inputs, Schema.EMPTY);
+    }
+
+    default Lineage lineage(Plan step) {
+        return new Lineage.Undeclared();
+    }
+
+    /** What {@code explain} says after the step's name. Further lines are shown under it. */
+    default String explain(Plan step) {
+        return step.parameters().toString();
+    }
+
+    /** Whether the step's state can grow with the length of the input, and not only with open windows and keys in them. */
+    default boolean growsWithoutBound(Plan step) {
+        return false;
+    }
+}

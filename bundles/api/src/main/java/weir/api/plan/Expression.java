@@ -1,0 +1,133 @@
+package weir.api.plan;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Field;
+import weir.api.data.Type;
+import weir.api.problem.Place;
+
+/** A bound, typed expression over the columns of a plan's input. */
+public sealed interface Expression {
+    Type type();
+
+    default List<Expression> arguments() {
+        return List.of();
+    }
+
+    /** This expression and all within it, outermost first. */
+    default List<Expression> parts() {
+        var parts = new ArrayList<Expression>(List.of(this));
+        for (int next = 0; next < parts.size(); next++) {
+            parts.addAll(parts.get(next).arguments());
+        }
+        return parts;
+    }
+
+    /** The names of the columns that it reads. */
+    default Set<String> columns() {
+        var names = new LinkedHashSet<String>();
+        for (Expression part : parts()) {
+            if (part instanceof Reference reference) {
+                names.add(reference.name());
+            }
+        }
+        return names;
+    }
+
+    /** Applies a change to every part, innermost first. */
+    default Expression transform(UnaryOperator<Expression> change) {
+        var changed = new ArrayList<Expression>();
+        for (Expression argument : arguments()) {
+            changed.add(argument.transform(change));
+        }
+        if (this instanceof Call call) {
+            return change.apply(new Call(call.function(), changed, call.type()));
+        }
+        if (this instanceof Marker marker) {
+            return change.apply(new Marker(marker.name(), changed, marker.type(), marker.place()));
+        }
+        return change.apply(this);
+    }
+
+    /** The conditions that are joined by AND at the top of this one. */
+    default List<Expression> conjuncts() {
+        return this instanceof Call call && call.function().equals("and")
+                ? call.arguments().stream()
+                        .flatMap(argument -> argument.conjuncts().stream())
+                        .toList()
+                : List.of(this);
+    }
+
+    /** The conditions joined by AND; TRUE if there are none. */
+    static Expression allOf(List<Expression> conditions) {
+        return switch (conditions.size()) {
+            case 0 -> Literal.TRUE;
+            case 1 -> conditions.get(0);
+            default -> new Call("and", conditions, Type.BOOLEAN);
+        };
+    }
+
+    /** A column of the input. */
+    record Reference(String name, Type type) implements Expression {
+        public static Reference to(Field field) {
+            return new Reference(field.name(), field.type());
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    /** A constant, boxed as {@link Type} says. */
+    record Literal(@Nullable Object value, Type type) implements Expression {
+        public static final Literal TRUE = new Literal(true, Type.BOOLEAN);
+
+        @Override
+        public String toString() {
+            if (value instanceof Long millis && type == Type.TIMESTAMP) {
+                return "TIMESTAMP '" + Instant.ofEpochMilli(millis) + "'";
+            }
+            return value instanceof String text
+                    ? "'" + text.replace("'", "''") + "'"
+                    : value == null ? "NULL" : value.toString();
+        }
+    }
+
+    /** A function, by its name in lower case, whose arguments have exactly the types of one of its signatures. */
+    record Call(String function, List<Expression> arguments, Type type) implements Expression {
+        public Call {
+            arguments = List.copyOf(arguments);
+        }
+
+        @Override
+        public String toString() {
+            Stream<String> texts = arguments.stream().map(Expression::toString);
+            if (function.equals("cast")) {
+                return "cast(" + arguments.get(0) + " as " + type + ")";
+            }
+            boolean infix = arguments.size() > 1 && function.matches("and|or|\\W+");
+            return texts.collect(
+                    Collectors.joining(infix ? " " + function + " " : ", ", infix ? "(" : function + "(", ")"));
+        }
+    }
+
+    /** Something that a macro leaves for a rewrite to replace. One that is left over is an error at its place. */
+    record Marker(String name, List<Expression> arguments, Type type, Place place) implements Expression {
+        public Marker {
+            arguments = List.copyOf(arguments);
+        }
+
+        @Override
+        public String toString() {
+            return arguments.stream().map(Expression::toString).collect(Collectors.joining(", ", name + "(", ")"));
+        }
+    }
+}

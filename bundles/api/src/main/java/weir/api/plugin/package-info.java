@@ -1,0 +1,9 @@
+/** What every extension point has in common: a name, parameters and help. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package weir.api.plugin;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,9 @@
+/** What goes wrong, said with its place and its cure. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package weir.api.problem;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

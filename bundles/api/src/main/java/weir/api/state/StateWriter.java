@@ -1,0 +1,140 @@
+package weir.api.state;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.keys.KeyIndex;
+
+/** Writes values for a {@link StateReader} to read in the same order. */
+public final class StateWriter {
+    private ByteBuffer buffer = ByteBuffer.allocate(256);
+
+    public byte[] toBytes() {
+        return Arrays.copyOf(buffer.array(), buffer.position());
+    }
+
+    public void writeBoolean(boolean value) {
+        room(1).put((byte) (value ? 1 : 0));
+    }
+
+    public void writeInt(int value) {
+        room(Integer.BYTES).putInt(value);
+    }
+
+    public void writeLong(long value) {
+        room(Long.BYTES).putLong(value);
+    }
+
+    public void writeDouble(double value) {
+        room(Double.BYTES).putDouble(value);
+    }
+
+    public void writeString(String value) {
+        writeBytes(value.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public void writeBytes(byte[] values) {
+        writeInt(values.length);
+        room(values.length).put(values);
+    }
+
+    public void writeBooleans(boolean[] values) {
+        writeInt(values.length);
+        for (boolean value : values) {
+            writeBoolean(value);
+        }
+    }
+
+    public void writeInts(int[] values) {
+        array(values.length, Integer.BYTES).asIntBuffer().put(values);
+    }
+
+    public void writeLongs(long[] values) {
+        array(values.length, Long.BYTES).asLongBuffer().put(values);
+    }
+
+    public void writeDoubles(double[] values) {
+        array(values.length, Double.BYTES).asDoubleBuffer().put(values);
+    }
+
+    public void writeColumn(Column column) {
+        writeString(column.type().name());
+        if (column instanceof StringColumn strings) {
+            writeStrings(strings);
+            return;
+        }
+        if (column instanceof LongColumn longs) {
+            writeLongs(longs.values());
+        } else if (column instanceof DoubleColumn doubles) {
+            writeDoubles(doubles.values());
+        } else {
+            writeBooleans(((BooleanColumn) column).values());
+        }
+        writeMask(column.nulls());
+    }
+
+    public void writeColumns(List<Column> columns) {
+        writeInt(columns.size());
+        columns.forEach(this::writeColumn);
+    }
+
+    public void writeBatch(Batch batch) {
+        writeColumns(batch.columns());
+        writeLongs(batch.times());
+        writeMask(batch.retractions());
+    }
+
+    /** Each distinct string once, then the rows' codes unless they are all the same. */
+    private void writeStrings(StringColumn column) {
+        var distinct = new KeyIndex(List.of(Type.STRING));
+        int[] codes = distinct.add(List.of(column), column.size());
+        var entries = (StringColumn) distinct.keys().get(0);
+        writeInt(entries.size());
+        for (int code = 0; code < entries.size(); code++) {
+            String entry = entries.get(code);
+            writeBoolean(entry != null);
+            if (entry != null) {
+                writeString(entry);
+            }
+        }
+        if (entries.size() == 1) {
+            writeInt(codes.length);
+        } else {
+            writeInts(codes);
+        }
+    }
+
+    private void writeMask(boolean @Nullable [] mask) {
+        writeBoolean(mask != null);
+        if (mask != null) {
+            writeBooleans(mask);
+        }
+    }
+
+    /** Writes an array's length, skips its place, and gives that place to be filled. */
+    private ByteBuffer array(int length, int width) {
+        writeInt(length);
+        int bytes = Math.multiplyExact(length, width);
+        ByteBuffer place = room(bytes).slice();
+        buffer.position(buffer.position() + bytes);
+        return place;
+    }
+
+    private ByteBuffer room(int bytes) {
+        if (buffer.remaining() < bytes) {
+            int needed = Math.addExact(buffer.position(), bytes);
+            buffer =
+                    ByteBuffer.allocate(Math.max(needed, buffer.capacity() * 2)).put(buffer.flip());
+        }
+        return buffer;
+    }
+}

@@ -1,0 +1,50 @@
+package weir.api.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+
+/** One unbound statement of a script. {@code replace} stands for OR REPLACE. */
+public sealed interface Statement {
+    /** {@code SET key = value}. */
+    record Setting(Options.Entry entry) implements Statement {}
+
+    /** CREATE STREAM. With no {@code orderBy}, rows are stamped on arrival. */
+    record CreateStream(
+            Name name,
+            boolean replace,
+            List<ColumnDefinition> columns,
+            @Nullable Name orderBy,
+            Term.@Nullable Interval slack,
+            Options options)
+            implements Statement {}
+
+    /** CREATE TABLE. */
+    record CreateTable(Name name, boolean replace, List<ColumnDefinition> columns, Options options)
+            implements Statement {}
+
+    /** CREATE SINK. */
+    record CreateSink(Name name, boolean replace, Options options) implements Statement {}
+
+    /** CREATE VIEW. */
+    record CreateView(Name name, boolean replace, Select select) implements Statement {}
+
+    /** {@code [CREATE QUERY name AS] [INSERT INTO sink] select}. */
+    record CreateQuery(
+            @Nullable Name name, boolean replace, @Nullable Name sink, Select select) implements Statement {}
+
+    /** {@code CREATE kind ON relation [(columns)] [FROM from] [WITH (options)]}. Replacing drops the earlier ones of the kind. */
+    record Declare(
+            Name kind,
+            boolean replace,
+            Name relation,
+            List<Name> columns,
+            @Nullable Name from,
+            Options options) implements Statement {}
+
+    /** {@code DROP kind [IF EXISTS] name}, where the kind is STREAM, TABLE, VIEW, SINK or QUERY. */
+    record Drop(Name kind, boolean ifExists, Name name) implements Statement {}
+
+    /** {@code DROP kind [IF EXISTS] ON relation}, which drops all its declarations of that kind. */
+    record Undeclare(Name kind, boolean ifExists, Name relation) implements Statement {}
+}

@@ -1,0 +1,80 @@
+package weir.api.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
+import weir.api.problem.Place;
+import weir.api.time.TimeAmount;
+
+/** An unbound expression. */
+public sealed interface Term {
+    Place place();
+
+    /** A column, or in an argument of an operator, a relation. */
+    record Reference(@Nullable Name qualifier, Name name) implements Term {
+        @Override
+        public Place place() {
+            return (qualifier == null ? name : qualifier).place();
+        }
+    }
+
+    /** {@code *} or {@code a.*}, in a select list or as an argument. */
+    record Star(@Nullable Name qualifier, Place place) implements Term {}
+
+    /**
+     * A Boolean, a Long, a Double, a String, or null for NULL. {@code TIMESTAMP '...'} is a {@link Cast} of a String,
+     * and {@code DATE '...'} a call of {@code date} on that.
+     */
+    record Literal(@Nullable Object value, Place place) implements Term {}
+
+    /** {@code INTERVAL '5' MINUTE}, or {@code 5 MINUTES}. */
+    record Interval(TimeAmount amount, Place place) implements Term {}
+
+    /** A cast to DATE is a call of {@code date} on a cast to TIMESTAMP. */
+    record Cast(Term operand, Type type, Place place) implements Term {}
+
+    /**
+     * A function, an aggregate, a macro or an operator. Operators have these names: {@code + - * / % || = <> < <= > >=},
+     * {@code negate}, {@code not}, {@code and} and {@code or} (two or more arguments), {@code is_null}, {@code
+     * is_distinct}, {@code in} (the value, then the list), {@code like} and {@code ilike} (the text, the pattern and
+     * perhaps an escape), {@code extract} (the field as text, then the time), and {@code if} (a condition and two values).
+     * A language spells BETWEEN and the negated forms with these.
+     */
+    record Call(
+            Name function,
+            List<Term> arguments,
+            boolean distinct,
+            @Nullable Term filter,
+            @Nullable Over over) implements Term {
+        public Call {
+            arguments = List.copyOf(arguments);
+        }
+
+        public static Call of(String function, Place place, Term... arguments) {
+            return new Call(new Name(function, place), List.of(arguments), false, null, null);
+        }
+
+        @Override
+        public Place place() {
+            return function.place();
+        }
+    }
+
+    /** {@code CASE WHEN ... END}. A language spells the form with an operand as comparisons. */
+    record Case(List<When> branches, @Nullable Term otherwise, Place place) implements Term {}
+
+    /** {@code (a, b)}, as an argument of a window or an operator. */
+    record Tuple(List<Term> terms, Place place) implements Term {}
+
+    /** A subquery, as an argument of an operator. */
+    record Relation(Select select, Place place) implements Term {}
+
+    /** One branch of a {@link Case}. */
+    record When(Term condition, Term result) {}
+
+    /** {@code OVER (PARTITION BY ... ORDER BY ...)}. */
+    record Over(List<Term> partitionBy, List<Ordering> orderBy) {}
+
+    /** One term of an ORDER BY. Unless the user says otherwise, NULLs are the largest values. */
+    record Ordering(Term term, boolean descending, boolean nullsFirst) {}
+}

@@ -1,0 +1,70 @@
+package weir.api.window;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.time.EventTime;
+
+/** A window whose edges depend on its rows, which it sees in order of time, each partition apart. */
+@ConsumerType
+public interface RowWindow extends WindowKind {
+    /** Whether it gives its rows step by step, with {@link Contents#step}. If not, it is continuous. */
+    boolean isStepped(Parameters arguments);
+
+    Policy policy(Parameters arguments);
+
+    /** Decides which rows stay. It keeps no state: all that it may know is in the contents. */
+    @ConsumerType
+    interface Policy {
+        /** A row has entered, as the last of the contents. */
+        void entered(Contents contents);
+
+        /** When time alone next changes contents that are not empty. */
+        default long expiry(Contents contents) {
+            return EventTime.END;
+        }
+
+        /**
+         * The expiry has come, before any row of that instant. It must empty the contents or move their expiry on. When
+         * the input ends, a stepped window's expiries all come, and a continuous one's up to the input's last time.
+         */
+        default void expired(Contents contents, long time) {}
+
+        /** The expressions, from among the arguments, whose values it reads with {@link Contents#value}. */
+        default List<Expression> watched() {
+            return List.of();
+        }
+
+        /** False if no row ever leaves, which spares keeping them. */
+        default boolean evicts() {
+            return true;
+        }
+    }
+
+    /** The rows of one partition, oldest first. An empty partition is forgotten. */
+    @ProviderType
+    interface Contents {
+        int size();
+
+        /** How many rows have entered since the partition was last empty. */
+        long count();
+
+        long time(int index);
+
+        /** A row's value of one of the watched expressions, boxed. */
+        @Nullable
+        Object value(int index, int watched);
+
+        void evictOldest(int rows);
+
+        /** Evicts the rows whose indexes pass the test. */
+        void evictIf(IntPredicate test);
+
+        /** Gives the rows as one window with these bounds. Its event time is the entered row's, or the last before the expiry. */
+        void step(long start, long end);
+    }
+}

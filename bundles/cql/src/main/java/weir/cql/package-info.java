@@ -1,0 +1,5 @@
+/** The CQL language. */
+@NullMarked
+package weir.cql;
+
+import org.jspecify.annotations.NullMarked;

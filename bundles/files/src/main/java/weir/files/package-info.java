@@ -1,0 +1,5 @@
+/** The file transport. */
+@NullMarked
+package weir.files;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>weir</groupId>
+    <artifactId>weir</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>weir-bundles</artifactId>
+  <description>What every bundle is built with</description>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>api</module>
+    <module>engine</module>
+    <module>cql</module>
+    <module>operators</module>
+    <module>windows</module>
+    <module>functions</module>
+    <module>formats</module>
+    <module>files</module>
+    <module>completeness</module>
+    <module>quality</module>
+    <module>shell</module>
+  </modules>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <bnd><![CDATA[
+            Bundle-SymbolicName: ${replacestring;${project.artifactId};-;.}
+            Import-Package: !org.jspecify.*, *
+            -noimportjava: true
+            -reproducible: true
+          ]]></bnd>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>bnd-process</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

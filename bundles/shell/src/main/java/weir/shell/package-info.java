@@ -1,0 +1,5 @@
+/** Gogo commands. */
+@NullMarked
+package weir.shell;
+
+import org.jspecify.annotations.NullMarked;

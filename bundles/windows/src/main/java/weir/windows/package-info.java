@@ -1,0 +1,5 @@
+/** The stock windows. */
+@NullMarked
+package weir.windows;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>weir</groupId>
+    <artifactId>weir-tests</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>weir-kit</artifactId>
+  <description>The plug-in test kit</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -26,7 +26,31 @@
     <module>shell</module>
   </modules>
 
+  <properties>
+    <antlr.version>4.13.2</antlr.version>
+  </properties>
+
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-maven-plugin</artifactId>
+          <version>${antlr.version}</version>
+          <configuration>
+            <listener>false</listener>
+            <treatWarningsAsErrors>true</treatWarningsAsErrors>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>antlr4</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>

@@ -1,0 +1,67 @@
+package weir.cql.text;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import weir.api.plugin.Options;
+import weir.api.syntax.Depth;
+import weir.api.syntax.Language;
+import weir.api.syntax.Statement;
+import weir.api.syntax.Term;
+
+import org.antlr.v4.runtime.Token;
+import weir.cql.grammar.CqlParser;
+
+/** Keeps to {@link Language#MAX_NESTING}: in the tokens before they are parsed, and in the tree that comes of them. */
+public record Nesting(long limit) {
+    public static Nesting of(Options settings) {
+        long limit = settings.integer(Language.MAX_NESTING);
+        if (limit < 1) {
+            throw settings.wrong(Language.MAX_NESTING, "at least 1");
+        }
+        return new Nesting(limit);
+    }
+
+    public <T> Statement statement(Phrase<T> phrase, Function<T, Statement> builder) {
+        return build(phrase, builder, new Depth(limit)::check);
+    }
+
+    public <T> Term term(Phrase<T> phrase, Function<T, Term> builder) {
+        return build(phrase, builder, new Depth(limit)::check);
+    }
+
+    private <T, R> R build(Phrase<T> phrase, Function<T, R> builder, Consumer<R> check) {
+        checkBrackets(phrase);
+        try {
+            R tree = builder.apply(phrase.parse());
+            check.accept(tree);
+            return tree;
+        } catch (StackOverflowError limitSetTooHigh) {
+            throw phrase.source().error(phrase.tokens().get(0), "this nests too deeply to be read, whatever max_nesting allows; split it into views");
+        }
+    }
+
+    private void checkBrackets(Phrase<?> phrase) {
+        int depth = 0;
+        int previous = Token.INVALID_TYPE;
+        for (Token token : phrase.tokens()) {
+            switch (token.getType()) {
+                case CqlParser.OPEN, CqlParser.OPEN_WINDOW, CqlParser.CASE -> depth++;
+                case CqlParser.CLOSE, CqlParser.CLOSE_WINDOW -> depth--;
+                case CqlParser.END -> depth -= depth > 0 && endsOperand(previous) ? 1 : 0;
+                default -> {}
+            }
+            if (depth > limit) {
+                throw Depth.tooDeep(phrase.source().place(token), limit);
+            }
+            previous = token.getType();
+        }
+    }
+
+    /** After anything else, "end" is the name of a column. */
+    private static boolean endsOperand(int type) {
+        return switch (type) {
+            case CqlParser.CLOSE, CqlParser.NUMBER, CqlParser.TEXT, CqlParser.QUOTED, CqlParser.TRUE, CqlParser.FALSE, CqlParser.NULL -> true;
+            default -> Words.isWord(type) && !Words.isReserved(type);
+        };
+    }
+}

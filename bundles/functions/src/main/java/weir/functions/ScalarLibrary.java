@@ -1,0 +1,35 @@
+package weir.functions;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+import weir.api.plugin.Library;
+import weir.api.plugin.Plugin;
+import weir.functions.operator.Arithmetic;
+import weir.functions.operator.Cast;
+import weir.functions.operator.Choice;
+import weir.functions.operator.Comparison;
+import weir.functions.operator.Logic;
+import weir.functions.operator.Membership;
+import weir.functions.text.Building;
+import weir.functions.text.Like;
+import weir.functions.time.TimeFunctions;
+
+/** The stock operators and scalar functions. */
+@Component(service = Library.class)
+public final class ScalarLibrary implements Library {
+    @Override
+    public List<Plugin> plugins() {
+        return Stream.of(
+                        Arithmetic.definitions(),
+                        Comparison.definitions(),
+                        Logic.definitions(),
+                        Choice.definitions(),
+                        List.of(Membership.definition(), Cast.definition()),
+                        Like.definitions(),
+                        Building.definitions(),
+                        TimeFunctions.definitions())
+                .<Plugin>flatMap(List::stream)
+                .toList();
+    }
+}

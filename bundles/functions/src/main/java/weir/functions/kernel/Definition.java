@@ -1,0 +1,50 @@
+package weir.functions.kernel;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import weir.api.function.Evaluator;
+import weir.api.function.ScalarFunction;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.api.plugin.Description;
+import weir.api.plugin.Surroundings;
+
+/** A stock scalar function. */
+public record Definition(
+        Description describe,
+        List<Signature> signatures,
+        Function<Site, Evaluator> compiler,
+        Function<List<Expression>, Optional<String>> objector)
+        implements ScalarFunction {
+
+    public static Definition of(
+            String name, String help, List<Signature> signatures, Function<Site, Evaluator> compiler) {
+        return new Definition(Description.of(name, help), signatures, compiler, arguments -> Optional.empty());
+    }
+
+    /** A function that is worked out row by row, and is NULL where any argument is. */
+    public static Definition byRow(String name, String help, List<Signature> signatures, RowFunction function) {
+        return of(name, help, signatures, site -> site.byRow(function));
+    }
+
+    public Definition objecting(Function<List<Expression>, Optional<String>> otherObjector) {
+        return new Definition(describe, signatures, compiler, otherObjector);
+    }
+
+    /** The same function under another name. */
+    public Definition alias(String name) {
+        var description = new Description(name, describe.help(), describe.parameters(), describe.settings());
+        return new Definition(description, signatures, compiler, objector);
+    }
+
+    @Override
+    public Optional<String> objection(List<Expression> arguments) {
+        return objector.apply(arguments);
+    }
+
+    @Override
+    public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
+        return compiler.apply(new Site(call, arguments, surroundings));
+    }
+}

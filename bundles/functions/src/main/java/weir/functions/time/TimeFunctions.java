@@ -1,0 +1,135 @@
+package weir.functions.time;
+
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.STRING;
+import static weir.api.data.Type.TIMESTAMP;
+
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import weir.api.data.LongColumn;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.api.problem.Suggestion;
+import weir.functions.kernel.Constants;
+import weir.functions.kernel.Definition;
+import weir.functions.kernel.Row;
+import weir.functions.kernel.Site;
+
+/** The functions that take timestamps apart, and reckon with them. */
+public final class TimeFunctions {
+    private TimeFunctions() {}
+
+    public static List<Definition> definitions() {
+        Definition extract = Definition.of(
+                        "extract",
+                        "A part of a timestamp, such as its hour.",
+                        List.of(Signature.of(BIGINT, STRING, TIMESTAMP)),
+                        site -> extract(site, Part.named(word(site, 0)).orElseThrow(), 1))
+                .objecting(arguments -> objection(arguments.get(0), "part", Part::named, Part.values()));
+        var definitions = new ArrayList<>(List.of(
+                extract,
+                extract.alias("date_part"),
+                Definition.of(
+                        "date",
+                        "The start of a timestamp's local day.",
+                        List.of(Signature.of(TIMESTAMP, TIMESTAMP)),
+                        site -> reckon(
+                                site, Unit.DAY, (row, unit, calendar) -> unit.truncate(row.getLong(0), calendar))),
+                withUnit(
+                        "date_trunc",
+                        "The start of the unit of time that holds a timestamp.",
+                        Signature.of(TIMESTAMP, STRING, TIMESTAMP),
+                        (row, unit, calendar) -> unit.truncate(row.getLong(1), calendar)),
+                withUnit(
+                        "add_time",
+                        "A timestamp plus an amount of a unit.",
+                        Signature.of(TIMESTAMP, TIMESTAMP, BIGINT, STRING),
+                        (row, unit, calendar) ->
+                                TimeRange.checked(unit.add(row.getLong(0), row.getLong(1), calendar), row)),
+                withUnit(
+                        "timestampadd",
+                        "An amount of a unit, added to a timestamp.",
+                        Signature.of(TIMESTAMP, STRING, BIGINT, TIMESTAMP),
+                        (row, unit, calendar) ->
+                                TimeRange.checked(unit.add(row.getLong(2), row.getLong(1), calendar), row)),
+                withUnit(
+                        "timestampdiff",
+                        "The whole units from one timestamp to another.",
+                        Signature.of(BIGINT, STRING, TIMESTAMP, TIMESTAMP),
+                        (row, unit, calendar) -> unit.between(row.getLong(1), row.getLong(2), calendar))));
+        for (Part part : Part.values()) {
+            definitions.add(Definition.of(
+                    lowerCase(part),
+                    part.help(),
+                    List.of(Signature.of(BIGINT, TIMESTAMP)),
+                    site -> extract(site, part, 0)));
+        }
+        return definitions;
+    }
+
+    private static Evaluator extract(Site site, Part part, int argument) {
+        var calendar = new LocalCalendar(site.zone());
+        return rows -> {
+            var times = (LongColumn) site.arguments().get(argument).evaluate(rows);
+            var parts = new long[times.size()];
+            for (int row = 0; row < parts.length; row++) {
+                parts[row] = times.isNull(row) ? 0 : part.of(times.get(row), calendar);
+            }
+            return new LongColumn(BIGINT, parts, times.nulls());
+        };
+    }
+
+    /** A function whose one STRING parameter names a unit. */
+    private static Definition withUnit(String name, String help, Signature signature, Reckoning reckoning) {
+        int position = signature.parameters().indexOf(STRING);
+        return Definition.of(
+                        name,
+                        help,
+                        List.of(signature),
+                        site -> reckon(site, Unit.named(word(site, position)).orElseThrow(), reckoning))
+                .objecting(arguments -> objection(arguments.get(position), "unit", Unit::named, Unit.values()));
+    }
+
+    private static Evaluator reckon(Site site, Unit unit, Reckoning reckoning) {
+        var calendar = new LocalCalendar(site.zone());
+        return site.byRow((row, results) -> {
+            try {
+                results.addLong(reckoning.apply(row, unit, calendar));
+            } catch (ArithmeticException | DateTimeException outOfRange) {
+                throw row.failure(TimeRange.EXCEEDED);
+            }
+        });
+    }
+
+    private static String word(Site site, int argument) {
+        return (String) site.constant(argument).orElseThrow();
+    }
+
+    private static Optional<String> objection(
+            Expression argument, String what, Function<String, Optional<?>> lookUp, Enum<?>[] valid) {
+        Optional<String> word = Constants.textOf(argument);
+        if (word.isEmpty()) {
+            return Optional.of("the " + what + " of time must be a constant, such as 'hour'");
+        }
+        List<String> names = Arrays.stream(valid).map(TimeFunctions::lowerCase).toList();
+        return word.filter(typed -> lookUp.apply(typed).isEmpty())
+                .map(typed -> "unknown " + what + " of time '" + typed + "'"
+                        + Suggestion.nearest(typed, names)
+                                .map(name -> "; did you mean '" + name + "'?")
+                                .orElse("; choose from " + String.join(", ", names)));
+    }
+
+    private static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private interface Reckoning {
+        long apply(Row row, Unit unit, LocalCalendar calendar);
+    }
+}

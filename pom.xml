@@ -10,6 +10,8 @@
 
   <modules>
     <module>bundles</module>
+    <module>features</module>
+    <module>launcher/felix</module>
     <module>tests</module>
   </modules>
 

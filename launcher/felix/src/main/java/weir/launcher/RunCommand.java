@@ -1,0 +1,105 @@
+package weir.launcher;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import weir.api.engine.Job;
+import weir.api.engine.LossSummary;
+import weir.api.engine.Query;
+import weir.api.problem.Place;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+
+@Command(name = "run", description = "Run a script until its inputs end.")
+final class RunCommand extends ScriptCommand {
+    private static final String TABLE = "table";
+
+    @Option(
+            names = "--format",
+            paramLabel = "table|csv|jsonl",
+            description = "How to print results. The default is a table on a terminal, and else CSV.")
+    @Nullable
+    String format;
+
+    @Option(names = "--query", paramLabel = "NAME", description = "Which of several queries to print.")
+    @Nullable
+    String queryName;
+
+    RunCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    int use(Script script, Job job) throws InterruptedException {
+        if (job.queries().isEmpty() && queryName == null) {
+            console.tell(script.name() + ": there is nothing to run, since the script has no query");
+            return ExitCode.OK;
+        }
+        var results = new ResultStream(console);
+        Query chosen = choose(job.queries());
+        for (Query query : job.queries()) {
+            if (query.sink().isEmpty()) {
+                if (query.equals(chosen)) {
+                    print(query, results);
+                } else {
+                    query.stop();
+                }
+            }
+        }
+        job.start();
+        var progress = new ProgressBar(job, console);
+        try (progress) {
+            job.await();
+        }
+        LossSummary.of(job.intakes()).forEach(console::tell);
+        return reportFailures(job.queries().stream()
+                .filter(query -> !(query.equals(chosen) && results.isAbandoned()))
+                .toList());
+    }
+
+    private @Nullable Query choose(List<Query> queries) {
+        String name = queryName;
+        if (name != null) {
+            return queries.stream()
+                    .filter(query -> query.name().equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElseThrow(() -> ScriptException.unknown(Place.NOWHERE, "query", name, names(queries)));
+        }
+        List<Query> printing =
+                queries.stream().filter(query -> query.sink().isEmpty()).toList();
+        if (printing.size() > 1) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    "the script has " + printing.size() + " queries that print; choose one with --query: "
+                            + String.join(", ", names(printing)));
+        }
+        return printing.isEmpty() ? null : printing.get(0);
+    }
+
+    private static List<String> names(List<Query> queries) {
+        return queries.stream().map(Query::name).toList();
+    }
+
+    private void print(Query query, ResultStream results) {
+        String chosen = format != null ? format : console.printsToTerminal() ? TABLE : "csv";
+        boolean color = chosen.equalsIgnoreCase(TABLE) && console.printsInColor();
+        query.print(chosen, color ? Map.of("color", "true") : Map.of(), results);
+    }
+
+    /** Queries that fail for one cause, such as a missing input, have it told once. */
+    private int reportFailures(List<Query> queries) {
+        var told = new HashSet<String>();
+        for (Query query : queries) {
+            RunException failure = query.status().failure();
+            if (failure != null && told.add(String.valueOf(failure.getMessage()))) {
+                console.report(failure);
+            }
+        }
+        return told.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+}

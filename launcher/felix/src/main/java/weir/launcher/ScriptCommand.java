@@ -1,0 +1,78 @@
+package weir.launcher;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import weir.api.engine.Engine;
+import weir.api.engine.Job;
+import weir.api.engine.Session;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+import weir.api.syntax.ScriptFile;
+import weir.launcher.felix.Distribution;
+
+/** A command that plans one script, and then does something with its job. */
+abstract class ScriptCommand extends EngineCommand {
+    private static final String STANDARD_INPUT = "-";
+
+    @Parameters(arity = "0..1", paramLabel = "SCRIPT", description = "The script. Paths in it are relative to it.")
+    @Nullable
+    Path file;
+
+    @Option(names = "-e", paramLabel = "TEXT", description = "The script's text, in place of a file.")
+    @Nullable
+    String text;
+
+    @Option(
+            names = "--input",
+            paramLabel = "NAME=PATH",
+            description = "Replace the path of a stream or a table; - is standard input.")
+    Map<String, String> inputs = new LinkedHashMap<>();
+
+    ScriptCommand(Console console) {
+        super(console);
+    }
+
+    /** Gives the exit status. */
+    abstract int use(Script script, Job job) throws InterruptedException;
+
+    @Override
+    public final Integer call() throws InterruptedException {
+        Script script = script();
+        console.reserveOutput();
+        Engine engine = start(Distribution.locate(), Map.of()).engine();
+        Session session = closedAtExit(engine.open(settings, console::tell));
+        return use(script, session.prepare(script, absoluteInputs()));
+    }
+
+    private Script script() {
+        if (file != null && text == null) {
+            return ScriptFile.read(file, Options.of(settings));
+        }
+        if (file == null && text != null) {
+            return new Script("-e", text, Path.of("").toAbsolutePath());
+        }
+        throw new ScriptException(
+                Place.NOWHERE, "name a script, or give its text with -e" + (file == null ? "" : ", but not both"));
+    }
+
+    private Map<String, String> absoluteInputs() {
+        var absolute = new LinkedHashMap<String, String>();
+        inputs.forEach((name, path) -> {
+            if (path.isEmpty()) {
+                throw new ScriptException(Place.NOWHERE, "--input " + name + "= lacks a path");
+            }
+            absolute.put(
+                    name,
+                    path.equals(STANDARD_INPUT)
+                            ? path
+                            : Path.of(path).toAbsolutePath().toString());
+        });
+        return absolute;
+    }
+}

@@ -7,5 +7,7 @@ public enum Extent {
     /** All of a finite input. The result comes when that ends, at its latest event time. */
     WHOLE,
     /** Those that stand at each instant, given insertions and retractions in order of time. It gives changes likewise. */
-    INSTANT
+    INSTANT,
+    /** Those of one timed window so far, under EMIT CHANGES. It revises its result with retractions until the window closes. */
+    REVISED
 }

@@ -1,5 +1,7 @@
 package weir.api.algebra;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
@@ -14,10 +16,11 @@ import weir.api.plan.Plan;
  * leaves, in order of time.
  *
  * @param bounds the added columns, which together tell one window from another: its start and end, and for {@link
- *     Shape#STEPPED} two more, a number that rises with each window and the number of the partition's previous window
- *     (NULL for its first). None for a continuous window
+ *     Shape#STEPPED} also a number that rises with each window, and its partition's keys. None for a continuous window
+ * @param earlyBy for EMIT CHANGES, how far short of its end the watermark is when a timed window first gives its rows.
+ *     Those that come later follow at once
  */
-public record Windowing(Plan input, WindowCall window, Shape shape, List<Expression> partitionBy, Schema bounds) {
+public record Windowing(Plan input, WindowCall window, Shape shape, List<Expression> partitionBy, Schema bounds, @Nullable Long earlyBy) {
     public static final String KIND = "window";
 
     /** What moves a window's edges. */
@@ -37,14 +40,14 @@ public record Windowing(Plan input, WindowCall window, Shape shape, List<Express
                 WindowCall.of(parameters.get("window", Parameters.class)),
                 Shape.valueOf(parameters.text("shape")),
                 parameters.list("partition_by", Expression.class),
-                plan.own());
+                plan.own(), parameters.find("early_by", Long.class).orElse(null));
     }
 
     public Plan plan() {
         Parameters parameters = Parameters.NONE
                 .with("window", window.parameters())
                 .with("shape", shape.name())
-                .with("partition_by", partitionBy);
+                .with("partition_by", partitionBy).with("early_by", earlyBy);
         return Plan.carrying(KIND, parameters, List.of(input), bounds);
     }
 }

@@ -1,0 +1,51 @@
+package weir.api.algebra;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Schema;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.syntax.JoinType;
+
+/**
+ * The pairs of rows that meet a condition. It carries the columns of both inputs, whose names differ.
+ *
+ * @param extent null where each row meets a table by itself, and keeps its time and sign. Rows of that table that must
+ *     be kept unmatched then come when the input ends
+ * @param table which input is a table, whose rows stand in every window
+ * @param bounds the columns of either input that hold a window's bounds, the left's first. They are filled in even where
+ *     the rest of their side is NULL
+ */
+public record Join(Plan left, Plan right, JoinType type, Expression condition, @Nullable Extent extent, Side table, List<String> bounds) {
+    public static final String KIND = "join";
+
+    /** One of a join's inputs, or none. */
+    public enum Side {
+        LEFT,
+        RIGHT,
+        NEITHER
+    }
+
+    public static Join of(Plan plan) {
+        Parameters parameters = plan.parameters();
+        return new Join(plan.input(), plan.inputs().get(1), JoinType.valueOf(parameters.text("type")), parameters.expression("condition"),
+                parameters.find("extent", String.class).map(Extent::valueOf).orElse(null), Side.valueOf(parameters.text("table")),
+                parameters.list("bounds", String.class));
+    }
+
+    public Join with(Plan otherLeft, Plan otherRight, Expression otherCondition) {
+        return new Join(otherLeft, otherRight, type, otherCondition, extent, table, bounds);
+    }
+
+    /** Whether it keeps the rows of its table that match nothing. */
+    public boolean keepsTable() {
+        return (table == Side.LEFT && type.keepsLeft()) || (table == Side.RIGHT && type.keepsRight());
+    }
+
+    public Plan plan() {
+        Parameters parameters = Parameters.NONE.with("type", type.name()).with("condition", condition)
+                .with("extent", extent == null ? null : extent.name()).with("table", table.name()).with("bounds", bounds);
+        return new Plan(KIND, parameters, List.of(left, right), 2, Schema.EMPTY);
+    }
+}

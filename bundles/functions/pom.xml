@@ -18,5 +18,11 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Copied into the bundle: see bnd.bnd. -->
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
   </dependencies>
 </project>

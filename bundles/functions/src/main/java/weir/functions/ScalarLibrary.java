@@ -5,6 +5,8 @@ import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
+import weir.functions.number.Maths;
+import weir.functions.number.Rounding;
 import weir.functions.operator.Arithmetic;
 import weir.functions.operator.Cast;
 import weir.functions.operator.Choice;
@@ -13,7 +15,10 @@ import weir.functions.operator.Logic;
 import weir.functions.operator.Membership;
 import weir.functions.text.Building;
 import weir.functions.text.Like;
+import weir.functions.text.Regex;
+import weir.functions.text.TextFunctions;
 import weir.functions.time.TimeFunctions;
+import weir.functions.time.TimeText;
 
 /** The stock operators and scalar functions. */
 @Component(service = Library.class)
@@ -26,7 +31,12 @@ public final class ScalarLibrary implements Library {
                         Logic.definitions(),
                         Choice.definitions(),
                         List.of(Membership.definition(), Cast.definition()),
+                        Maths.definitions(),
+                        Rounding.definitions(),
                         Like.definitions(),
+                        TextFunctions.definitions(),
+                        Regex.definitions(),
+                        TimeText.definitions(),
                         Building.definitions(),
                         TimeFunctions.definitions())
                 .<Plugin>flatMap(List::stream)

@@ -8,6 +8,7 @@ import weir.api.function.ScalarFunction;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 
 /** A stock scalar function. */
@@ -30,6 +31,10 @@ public record Definition(
 
     public Definition objecting(Function<List<Expression>, Optional<String>> otherObjector) {
         return new Definition(describe, signatures, compiler, otherObjector);
+    }
+
+    public Definition reading(Parameter setting) {
+        return new Definition(describe.reading(setting), signatures, compiler, objector);
     }
 
     /** The same function under another name. */

@@ -23,6 +23,11 @@ public record Site(Expression.Call call, List<Evaluator> arguments, Surroundings
         return Constants.valueOf(call.arguments().get(argument));
     }
 
+    /** A text argument that the function's objection has made sure is constant. */
+    public String text(int argument) {
+        return (String) constant(argument).orElseThrow();
+    }
+
     public ZoneId zone() {
         return surroundings.zone();
     }

@@ -1,24 +1,114 @@
 package weir.functions.text;
 
+import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.STRING;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import weir.api.data.StringColumn;
+import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.Definition;
+import weir.functions.kernel.Row;
+import weir.functions.kernel.Site;
 
-/** The functions whose result may be longer than their arguments. */
+/** The functions whose result may be far longer than their arguments. */
 public final class Building {
     private Building() {}
 
     public static List<Definition> definitions() {
-        var pairs = new LinkedHashSet<>(List.of(Signature.of(STRING, STRING, STRING)));
+        Signature texts = Signature.of(STRING, STRING, STRING);
+        var pairs = new LinkedHashSet<>(List.of(texts));
         pairs.addAll(Signature.forEachType(type -> Signature.of(STRING, STRING, type)));
         pairs.addAll(Signature.forEachType(type -> Signature.of(STRING, type, STRING)));
-        return List.of(Definition.byRow(
-                "||",
-                "A text joined to another value.",
-                List.copyOf(pairs),
-                (row, results) -> results.addString(row.spell(0) + row.spell(1))));
+        List<Signature> padding =
+                List.of(Signature.of(STRING, STRING, BIGINT), Signature.of(STRING, STRING, BIGINT, STRING));
+        return List.of(
+                limited("||", "A text joined to another value.", List.copyOf(pairs), Building::join),
+                Definition.of(
+                                "concat",
+                                "The texts that are not NULL, joined.",
+                                List.of(Signature.of(STRING, STRING).repeatingLast()),
+                                Building::concat)
+                        .reading(TextLimit.SETTING),
+                limited(
+                        "replace",
+                        "A text with each occurrence of the second replaced by the third.",
+                        List.of(Signature.of(STRING, STRING, STRING, STRING)),
+                        Building::replace),
+                limited(
+                        "lpad",
+                        "A text filled at its start, or cut, to a length.",
+                        padding,
+                        (row, limit) -> filling(row, limit) + kept(row)),
+                limited(
+                        "rpad",
+                        "A text filled at its end, or cut, to a length.",
+                        padding,
+                        (row, limit) -> kept(row) + filling(row, limit)));
+    }
+
+    private static Definition limited(
+            String name, String help, List<Signature> signatures, BiFunction<Row, TextLimit, String> function) {
+        return Definition.of(name, help, signatures, site -> {
+                    TextLimit limit = TextLimit.at(site);
+                    return site.byRow((row, results) -> results.addString(function.apply(row, limit)));
+                })
+                .reading(TextLimit.SETTING);
+    }
+
+    private static String join(Row row, TextLimit limit) {
+        String first = row.spell(0);
+        String second = row.spell(1);
+        limit.check((long) first.length() + second.length(), row);
+        return first + second;
+    }
+
+    private static Evaluator concat(Site site) {
+        TextLimit limit = TextLimit.at(site);
+        return site.byColumn((operands, size) -> {
+            var results = new String[size];
+            var joined = new StringBuilder();
+            for (int row = 0; row < size; row++) {
+                joined.setLength(0);
+                for (int index = 0; index < operands.size(); index++) {
+                    String part = Objects.requireNonNullElse(((StringColumn) operands.get(index)).get(row), "");
+                    if (!limit.allows((long) joined.length() + part.length())) {
+                        throw site.failure(limit.complaint(), operands, row);
+                    }
+                    joined.append(part);
+                }
+                results[row] = joined.toString();
+            }
+            return StringColumn.plain(results);
+        });
+    }
+
+    private static String replace(Row row, TextLimit limit) {
+        String text = row.getString(0);
+        String target = row.getString(1);
+        long growth =
+                TextFunctions.occurrences(text, target) * (row.getString(2).length() - target.length());
+        if (growth > 0) {
+            limit.check(text.length() + growth, row);
+        }
+        return target.isEmpty() ? text : text.replace(target, row.getString(2));
+    }
+
+    private static String kept(Row row) {
+        return TextFunctions.slice(row.getString(0), 0, row.getLong(1));
+    }
+
+    private static String filling(Row row, TextLimit limit) {
+        String fill = row.has(2) ? row.getString(2) : " ";
+        long missing = Math.max(0, row.getLong(1)) - TextFunctions.length(row.getString(0));
+        if (missing <= 0 || fill.isEmpty()) {
+            return "";
+        }
+        limit.check(row.getLong(1), row);
+        int length = TextFunctions.length(fill);
+        return fill.repeat((int) (missing / length)) + TextFunctions.slice(fill, 0, missing % length);
     }
 }

@@ -30,7 +30,7 @@ public final class TimeFunctions {
                         "extract",
                         "A part of a timestamp, such as its hour.",
                         List.of(Signature.of(BIGINT, STRING, TIMESTAMP)),
-                        site -> extract(site, Part.named(word(site, 0)).orElseThrow(), 1))
+                        site -> extract(site, Part.named(site.text(0)).orElseThrow(), 1))
                 .objecting(arguments -> objection(arguments.get(0), "part", Part::named, Part.values()));
         var definitions = new ArrayList<>(List.of(
                 extract,
@@ -92,7 +92,7 @@ public final class TimeFunctions {
                         name,
                         help,
                         List.of(signature),
-                        site -> reckon(site, Unit.named(word(site, position)).orElseThrow(), reckoning))
+                        site -> reckon(site, Unit.named(site.text(position)).orElseThrow(), reckoning))
                 .objecting(arguments -> objection(arguments.get(position), "unit", Unit::named, Unit.values()));
     }
 
@@ -105,10 +105,6 @@ public final class TimeFunctions {
                 throw row.failure(TimeRange.EXCEEDED);
             }
         });
-    }
-
-    private static String word(Site site, int argument) {
-        return (String) site.constant(argument).orElseThrow();
     }
 
     private static Optional<String> objection(

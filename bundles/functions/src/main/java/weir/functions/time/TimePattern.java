@@ -1,0 +1,88 @@
+package weir.functions.time;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import weir.api.plan.Expression;
+import weir.functions.kernel.Constants;
+
+/** A {@code java.time} pattern, in English. It reads strictly, in any letter case. */
+final class TimePattern {
+    private static final String EXAMPLE = "'yyyy-MM-dd HH:mm:ss'";
+
+    private final DateTimeFormatter formatter;
+
+    /** @throws IllegalArgumentException if it is no pattern */
+    TimePattern(String pattern) {
+        var builder = new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+        if (letters(pattern).contains("y")) {
+            // Strict reading wants the era of a year of era.
+            builder.parseDefaulting(ChronoField.ERA, 1);
+        }
+        formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    static Optional<String> objection(Expression argument, boolean reads) {
+        Optional<String> pattern = Constants.textOf(argument);
+        return pattern.isEmpty()
+                ? Optional.of("the pattern must be a constant, such as " + EXAMPLE)
+                : fault(pattern.get(), reads).map(fault -> fault + "; write a java.time pattern, such as " + EXAMPLE);
+    }
+
+    private static Optional<String> fault(String pattern, boolean reads) {
+        String letters = letters(pattern);
+        if (letters.contains("Y") && !letters.contains("w")) {
+            return Optional.of("Y is the year of a week, and y the calendar's");
+        }
+        if (letters.contains("D") && letters.contains("M")) {
+            return Optional.of("D is the day of the year, and d that of the month");
+        }
+        if (reads && letters.matches(".*[hK].*") && !letters.matches(".*[aBHk].*")) {
+            return Optional.of("h is the hour on a 12-hour clock, and needs an a for AM or PM");
+        }
+        try {
+            var candidate = new TimePattern(pattern);
+            String sample = candidate.format(ZonedDateTime.of(2001, 11, 23, 14, 35, 46, 0, ZoneId.of("UTC")));
+            if (reads) {
+                localTime(candidate.parse(sample));
+            }
+            return Optional.empty();
+        } catch (IllegalArgumentException malformed) {
+            return Optional.of("the pattern is not valid (" + malformed.getMessage() + ")");
+        } catch (DateTimeException partial) {
+            return Optional.of("the pattern does not spell a whole date, or a time of day from its hour down");
+        }
+    }
+
+    /** What is not quoted text. */
+    private static String letters(String pattern) {
+        return pattern.replaceAll("'[^']*+'|\\s", "");
+    }
+
+    String format(ZonedDateTime time) {
+        return formatter.format(time);
+    }
+
+    TemporalAccessor parse(String text) {
+        return formatter.parse(text.strip());
+    }
+
+    /** The date and time that were read: midnight if there was no part of a time. */
+    static LocalDateTime localTime(TemporalAccessor fields) {
+        boolean timeless = fields.query(TemporalQueries.localTime()) == null
+                && Arrays.stream(ChronoField.values())
+                        .noneMatch(field -> field.isTimeBased() && fields.isSupported(field));
+        return timeless ? LocalDate.from(fields).atStartOfDay() : LocalDateTime.from(fields);
+    }
+}

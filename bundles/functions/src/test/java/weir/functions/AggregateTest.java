@@ -1,0 +1,322 @@
+package weir.functions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.DOUBLE;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.function.Accumulator;
+import weir.api.function.AggregateFunction;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+
+class AggregateTest {
+    private static final MathContext PRECISION = new MathContext(80);
+    private static final int GROUPS = 4;
+    private static final double FRACTION = 0.9;
+
+    private record Reading(long time, Object value) {}
+
+    private record Subject(String name, Signature signature) {
+        static Subject of(String name, Type type) {
+            return Calls.named(AggregateFunction.class, name).signatures().stream()
+                    .filter(signature -> signature.parameters().contains(type))
+                    .map(signature -> new Subject(name, signature))
+                    .findFirst()
+                    .orElseThrow();
+        }
+
+        Type type() {
+            return signature.parameters().isEmpty()
+                    ? BIGINT
+                    : signature.parameters().get(0);
+        }
+
+        Accumulator create() {
+            List<Expression> arguments = List.of(Calls.column(0, type()), Calls.term(FRACTION));
+            return Calls.named(AggregateFunction.class, name)
+                    .accumulator(arguments.subList(0, signature.parameters().size()), signature.result());
+        }
+
+        void add(Accumulator accumulator, int[] groups, List<Reading> readings, Random random) {
+            List<Column> columns = List.of(
+                    Samples.column(type(), readings.stream().map(Reading::value).toList(), random),
+                    Column.repeat(DOUBLE, FRACTION, groups.length));
+            accumulator.reserve(GROUPS);
+            accumulator.add(
+                    groups,
+                    new Batch(
+                            columns.subList(0, signature.parameters().size()),
+                            readings.stream().mapToLong(Reading::time).toArray()));
+        }
+
+        Object over(List<?> values) {
+            Accumulator accumulator = create();
+            add(
+                    accumulator,
+                    new int[values.size()],
+                    values.stream().map(value -> new Reading(0, value)).toList(),
+                    new Random(1));
+            return accumulator.results(new int[] {0}).value(0);
+        }
+
+        Accumulator restored(Accumulator accumulator) {
+            var out = new StateWriter();
+            accumulator.save(out);
+            var in = new StateReader(out.toBytes(), 1);
+            Accumulator copy = create();
+            copy.restore(in);
+            assertThat(in.isAtEnd()).isTrue();
+            return copy;
+        }
+    }
+
+    private static Stream<DynamicTest> forEverySignature(BiConsumer<Subject, Random> check) {
+        return Calls.all(AggregateFunction.class).stream()
+                .flatMap(function -> function.signatures().stream()
+                        .map(signature -> new Subject(function.describe().name(), signature)))
+                .map(subject -> DynamicTest.dynamicTest(
+                        subject.name() + subject.signature(),
+                        () -> IntStream.range(0, 15).forEach(seed -> check.accept(subject, new Random(seed)))));
+    }
+
+    private static List<Reading> readings(Type type, int count, Random random) {
+        Supplier<Object> values = switch (type) {
+            case BIGINT -> () -> random.nextInt(8) == 0 ? null : random.nextLong() >> 20;
+            case DOUBLE -> () -> random.nextInt(8) == 0 ? null : 1e9 + random.nextGaussian();
+            default -> () -> Samples.pick(type, random);
+        };
+        return Stream.generate(() -> new Reading(random.nextInt(5) - 2L, values.get()))
+                .limit(count)
+                .toList();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> noSplitRestoreOrLookChangesADigit() {
+        return forEverySignature((subject, random) -> {
+            List<Reading> readings = readings(subject.type(), 60, random);
+            int[] groups = random.ints(readings.size(), 0, GROUPS - 1).toArray();
+            int[] all = IntStream.range(0, GROUPS).toArray();
+            Accumulator whole = subject.create();
+            subject.add(whole, groups, readings, random);
+            Accumulator pieces = subject.restored(subject.create());
+            for (int from = 0; from < groups.length; ) {
+                int to = Math.min(groups.length, from + random.nextInt(9));
+                subject.add(pieces, Arrays.copyOfRange(groups, from, to), readings.subList(from, to), random);
+                assertThat(pieces.results(all).type())
+                        .isEqualTo(subject.signature().result());
+                Accumulator copy = subject.restored(pieces);
+                pieces = random.nextBoolean() ? copy : pieces;
+                from = to;
+            }
+            assertThat(Calls.values(pieces.results(all))).isEqualTo(Calls.values(whole.results(all)));
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> anyHistoryOfAddsMergesAndClearsGivesWhatItsRowsDo() {
+        return forEverySignature((subject, random) -> {
+            Accumulator[] sides = {subject.create(), subject.create()};
+            List<List<Reading>> held = Stream.<List<Reading>>generate(ArrayList::new)
+                    .limit(2 * GROUPS)
+                    .toList();
+            Arrays.stream(sides).forEach(side -> side.reserve(GROUPS));
+            for (int step = 0; step < 40; step++) {
+                int target = random.nextInt(2 * GROUPS);
+                int source = random.nextInt(2 * GROUPS);
+                Accumulator side = sides[target / GROUPS];
+                int action = random.nextInt(8);
+                if (action == 0) {
+                    side.clear(target % GROUPS);
+                    held.get(target).clear();
+                } else if (action < 4) {
+                    side.merge(target % GROUPS, sides[source / GROUPS], source % GROUPS);
+                    held.get(target).addAll(List.copyOf(held.get(source)));
+                } else {
+                    List<Reading> more = readings(subject.type(), random.nextInt(4), random);
+                    subject.add(
+                            side,
+                            more.stream().mapToInt(reading -> target % GROUPS).toArray(),
+                            more,
+                            random);
+                    held.get(target).addAll(more);
+                }
+                for (int slot : new int[] {target, source}) {
+                    Object actual = sides[slot / GROUPS]
+                            .results(new int[] {slot % GROUPS})
+                            .value(0);
+                    Object expected = expected(subject, held.get(slot));
+                    if (expected instanceof BigDecimal exact) {
+                        double ulps = subject.name().matches("stddev.*|var.*") ? 64 : 1;
+                        assertThat(Math.abs((Double) actual - exact.doubleValue()))
+                                .isLessThanOrEqualTo(ulps * Math.ulp(exact.doubleValue()));
+                    } else {
+                        assertThat(actual).isEqualTo(expected);
+                    }
+                }
+            }
+        });
+    }
+
+    private static Object expected(Subject subject, List<Reading> readings) {
+        List<Object> values = readings.stream()
+                .sorted(Comparator.comparingLong(Reading::time))
+                .map(Reading::value)
+                .filter(Objects::nonNull)
+                .toList();
+        if (subject.name().equals("count")) {
+            return (long) (subject.signature().parameters().isEmpty() ? readings : values).size();
+        }
+        if (values.isEmpty()) {
+            return null;
+        }
+        List<Object> sorted = values.stream().sorted().toList();
+        return switch (subject.name()) {
+            case "first" -> values.get(0);
+            case "last" -> values.get(values.size() - 1);
+            case "min", "bool_and" -> sorted.get(0);
+            case "max", "bool_or" -> sorted.get(values.size() - 1);
+            default ->
+                statistic(
+                        subject,
+                        sorted.stream()
+                                .map(value -> new BigDecimal(((Number) value).doubleValue()))
+                                .toList());
+        };
+    }
+
+    private static Object statistic(Subject subject, List<BigDecimal> sorted) {
+        BigDecimal sum = sorted.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal mean = sum.divide(BigDecimal.valueOf(sorted.size()), PRECISION);
+        switch (subject.name()) {
+            case "sum" -> {
+                return subject.type() == BIGINT ? (Object) sum.longValueExact() : sum;
+            }
+            case "avg" -> {
+                return mean;
+            }
+            case "median", "percentile" -> {
+                BigDecimal position = BigDecimal.valueOf(subject.name().equals("median") ? 0.5 : FRACTION)
+                        .multiply(BigDecimal.valueOf(sorted.size() - 1L));
+                BigDecimal low = sorted.get(position.intValue());
+                BigDecimal high = sorted.get(Math.min(position.intValue() + 1, sorted.size() - 1));
+                return low.add(high.subtract(low).multiply(position.remainder(BigDecimal.ONE)));
+            }
+            default -> {
+                int freedom = sorted.size() - (subject.name().endsWith("_pop") ? 0 : 1);
+                if (freedom == 0) {
+                    return null;
+                }
+                BigDecimal variance = sorted.stream()
+                        .map(value -> value.subtract(mean).pow(2))
+                        .reduce(BigDecimal.ZERO, BigDecimal::add)
+                        .divide(BigDecimal.valueOf(freedom), PRECISION);
+                return subject.name().startsWith("stddev") ? variance.sqrt(MathContext.DECIMAL64) : variance;
+            }
+        }
+    }
+
+    @Test
+    void aWholeSumFailsOnlyIfItsFinalValueDoesNotFit() {
+        long most = Long.MAX_VALUE;
+        assertThat(Subject.of("sum", BIGINT).over(List.of(most, most, most, -most, -most, -5L)))
+                .isEqualTo(most - 5);
+        assertThat(Subject.of("avg", BIGINT).over(List.of(most, most, most))).isEqualTo(0x1p63);
+        assertThatThrownBy(() -> Subject.of("sum", BIGINT).over(List.of(Long.MIN_VALUE, -1L)))
+                .isInstanceOf(RunException.class)
+                .hasMessageContaining("sum(c0), which is -9223372036854775809");
+    }
+
+    @Test
+    void lapsAndRoundingErrorsSurviveAMerge() {
+        Map.<Type, List<Object>>of(
+                        BIGINT,
+                        List.of(Long.MAX_VALUE, 3L, -Long.MAX_VALUE, 4L),
+                        DOUBLE,
+                        List.of(1e100, 3.0, -1e100, 4.0))
+                .forEach((type, values) -> {
+                    Subject sum = Subject.of("sum", type);
+                    Accumulator accumulator = sum.create();
+                    sum.add(
+                            accumulator,
+                            new int[] {0, 0, 1, 1},
+                            values.stream().map(value -> new Reading(0, value)).toList(),
+                            new Random(1));
+                    accumulator.merge(1, accumulator, 0);
+                    assertThat(((Number) accumulator.results(new int[] {1}).value(0)).doubleValue())
+                            .isEqualTo(7);
+                });
+    }
+
+    @Test
+    void aRealSumNeitherDriftsNorOverflowsOnTheWay() {
+        Subject sum = Subject.of("sum", DOUBLE);
+        assertThat(sum.over(Collections.nCopies(100_000, 0.1))).isEqualTo(10_000.0);
+        assertThat(sum.over(List.of(1e308, 1e308, 1.5, -1e308, -1e308))).isEqualTo(1.5);
+        assertThat(Subject.of("avg", DOUBLE).over(List.of(1e308, 1e308))).isEqualTo(1e308);
+        assertThatThrownBy(() -> sum.over(List.of(1e308, 1e308))).hasMessageContaining("overflows a DOUBLE");
+        assertThatThrownBy(() -> Subject.of("variance", DOUBLE).over(List.of(1e308, -1e308)))
+                .hasMessageContaining("overflows a DOUBLE");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sum, 1 Infinity 2, Infinity",
+        "sum, -Infinity 1e308 1e308, -Infinity",
+        "sum, Infinity -Infinity, NaN",
+        "avg, 1 NaN, NaN",
+        "max, 1 NaN Infinity, NaN",
+        "min, NaN -1 -2, -2",
+        "min, NaN, NaN",
+        "max, -Infinity, -Infinity",
+        "stddev, 1 Infinity 2, NaN",
+        "var_pop, Infinity, NaN",
+        "median, 1 2 NaN, 2",
+        "median, Infinity Infinity, Infinity",
+        "median, -1e308 1e308, 0",
+        "median, -Infinity 1, -Infinity"
+    })
+    void infinitiesAndNaNComeOutRight(String name, String values, Double expected) {
+        assertThat(Subject.of(name, DOUBLE)
+                        .over(Arrays.stream(values.split(" "))
+                                .map(Double::valueOf)
+                                .toList()))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aPercentileNeedsAConstantFraction() {
+        AggregateFunction percentile = Calls.named(AggregateFunction.class, "percentile");
+        Expression value = Calls.column(0, DOUBLE);
+        for (Object fraction : List.of(95.0, -0.1, Double.NaN, DOUBLE, value)) {
+            assertThat(percentile.objection(List.of(value, Calls.term(fraction))))
+                    .isPresent();
+        }
+        assertThat(percentile.objection(List.of(value, Calls.cast(1, DOUBLE)))).isEmpty();
+    }
+}

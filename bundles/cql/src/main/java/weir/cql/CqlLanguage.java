@@ -2,6 +2,7 @@ package weir.cql;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.Token;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
@@ -12,6 +13,7 @@ import weir.api.syntax.Language;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
+import weir.cql.grammar.CqlParser;
 import weir.cql.text.Nesting;
 import weir.cql.text.Phrase;
 import weir.cql.text.Source;
@@ -19,11 +21,8 @@ import weir.cql.text.Words;
 import weir.cql.tree.Statements;
 import weir.cql.tree.Terms;
 
-import org.antlr.v4.runtime.Token;
-import weir.cql.grammar.CqlParser;
-
 /** The continuous query language: SQL with windows. */
-@Component(service = Language.class)
+@Component(service = Language.class, property = "language=cql")
 public final class CqlLanguage implements Language {
     private static final int MOST_PROBLEMS = 100;
 

@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Suggestion;
-
-import org.antlr.v4.runtime.Token;
 import weir.cql.grammar.CqlParser;
 
 /**
@@ -41,8 +41,10 @@ final class Diagnosis {
         if (stop > MOST_TOKENS_TRIED) {
             return known.orElseGet(() -> at(stop, "unexpected " + shown(stop)));
         }
-        return known.or(() -> misspelt(stop - 1))
+        return known.or(this::unquotedValue)
+                .or(() -> misspelt(stop - 1))
                 .or(() -> misspelt(stop))
+                .or(() -> Usage.ofWindow(phrase.source(), tokens, stop))
                 .or(this::missingSemicolon)
                 .or(this::strayComma)
                 .or(() -> reserved(stop))
@@ -51,13 +53,24 @@ final class Diagnosis {
                 .orElseGet(this::unexpected);
     }
 
+    /** An option's value that goes on past its first word, as a path does. */
+    private Optional<ScriptException> unquotedValue() {
+        boolean goesOn = type(stop - 2) == CqlParser.EQUALS
+                && type(stop - 1) != CqlParser.TEXT
+                && Source.touch(tokens.get(stop - 1), tokens.get(stop))
+                && type(stop) != Token.EOF
+                && !PUNCTUATION.contains(type(stop));
+        return when(goesOn && !fitsAt(stop - 1, CqlParser.OPEN), stop - 1, "put this value in 'single quotes'");
+    }
+
     private Optional<ScriptException> misspelt(int index) {
         if (type(index) != CqlParser.WORD) {
             return Optional.empty();
         }
         String word = tokens.get(index).getText();
         List<String> fitting = Words.keywords().entrySet().stream()
-                .filter(keyword -> Suggestion.nearest(word, List.of(keyword.getKey())).isPresent())
+                .filter(keyword ->
+                        Suggestion.nearest(word, List.of(keyword.getKey())).isPresent())
                 .filter(keyword -> word.length() > 1 && mends(index, 1, keyword.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
@@ -75,16 +88,27 @@ final class Diagnosis {
     }
 
     private Optional<ScriptException> strayComma() {
-        return when(type(stop - 1) == CqlParser.COMMA && mends(stop - 1, 1), stop - 1, "remove this ',' before " + shown(stop));
+        return when(
+                type(stop - 1) == CqlParser.COMMA && mends(stop - 1, 1),
+                stop - 1,
+                "remove this ',' before " + shown(stop));
     }
 
     private Optional<ScriptException> reserved(int index) {
-        if (!Words.isReserved(type(index)) || index == 0 || !mends(index, 1, CqlParser.WORD)) {
+        boolean lacksSelectList = type(index) == CqlParser.FROM
+                && type(index - 1) == CqlParser.SELECT
+                && type(index + 1) == CqlParser.WORD;
+        if (!Words.isReserved(type(index)) || index == 0 || lacksSelectList || !mends(index, 1, CqlParser.WORD)) {
             return Optional.empty();
         }
         // Where the parser took it as a keyword, the next token must rule that out: a clause may just be unfinished.
-        boolean meantAsName = index == stop || type(index - 1) == CqlParser.COMMA || type(index - 1) == CqlParser.SELECT;
-        return when(meantAsName, index, shown(index) + " is a reserved word; to use it as a name, write \"" + tokens.get(index).getText() + "\"");
+        boolean meantAsName =
+                index == stop || type(index - 1) == CqlParser.COMMA || type(index - 1) == CqlParser.SELECT;
+        return when(
+                meantAsName,
+                index,
+                shown(index) + " is a reserved word; to use it as a name, write \""
+                        + tokens.get(index).getText() + "\"");
     }
 
     private Optional<ScriptException> missingComma() {
@@ -99,10 +123,12 @@ final class Diagnosis {
     private ScriptException unexpected() {
         List<String> expected = expected();
         if (expected.isEmpty()) {
-            return at(stop, "unexpected " + shown(stop));
+            return at(stop, "unexpected " + shown(stop) + Usage.ofStatement(tokens, stop));
         }
         int last = expected.size() - 1;
-        String choices = last == 0 ? expected.get(0) : String.join(", ", expected.subList(0, last)) + " or " + expected.get(last);
+        String choices = last == 0
+                ? expected.get(0)
+                : String.join(", ", expected.subList(0, last)) + " or " + expected.get(last);
         return at(stop, "expected " + choices + ", but found " + shown(stop));
     }
 
@@ -110,6 +136,12 @@ final class Diagnosis {
     private List<String> expected() {
         if (fits(CqlParser.CASE) && fits(CqlParser.NUMBER)) {
             return List.of(fits(CqlParser.WITH) ? "a value" : "an expression");
+        }
+        if (fits(CqlParser.INTERVAL) && fits(CqlParser.MINUS) && !fits(CqlParser.TEXT) && !fits(CqlParser.OR)) {
+            return List.of("an amount, such as 5 MINUTES");
+        }
+        if (fits(CqlParser.USING) && !fits(CqlParser.SELECT)) {
+            return List.of("ON", "USING");
         }
         var expected = new ArrayList<String>();
         boolean takesName = fits(CqlParser.WORD);
@@ -123,14 +155,18 @@ final class Diagnosis {
         if (fits(CqlParser.TEXT)) {
             expected.add("text in 'single quotes'");
         }
-        PUNCTUATION.stream().filter(this::fits).map(CqlParser.VOCABULARY::getLiteralName).forEach(expected::add);
-        List<String> keywords = Words.keywords().entrySet().stream()
+        PUNCTUATION.stream()
+                .filter(this::fits)
+                .map(CqlParser.VOCABULARY::getLiteralName)
+                .forEach(expected::add);
+        var keywords = Words.keywords().entrySet().stream()
                 .filter(keyword -> !takesName && fits(keyword.getValue()))
                 .map(Map.Entry::getKey)
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
         if (keywords.contains("IS")) {
             // After a whole operand, any operator could follow. What is due is what closes it.
             expected.removeAll(List.of("'='", "'('"));
+            keywords.removeAll(List.of("AND", "BETWEEN", "ILIKE", "IN", "IS", "LIKE", "NOT", "OR"));
         }
         if (keywords.size() <= MOST_LISTED) {
             expected.addAll(keywords);
@@ -149,9 +185,13 @@ final class Diagnosis {
     }
 
     private boolean fits(int type) {
-        var attempt = new ArrayList<>(tokens.subList(0, stop));
-        attempt.add(Words.retyped(tokens.get(stop), type));
-        return phrase.reach(attempt) > stop;
+        return fitsAt(stop, type);
+    }
+
+    private boolean fitsAt(int index, int type) {
+        var attempt = new ArrayList<>(tokens.subList(0, index));
+        attempt.add(Words.retyped(tokens.get(index), type));
+        return phrase.reach(attempt) > index;
     }
 
     /** Whether the parser gets clearly past its stop once some tokens are replaced by others of these types. */

@@ -4,9 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import weir.api.problem.ScriptException;
-
 import org.antlr.v4.runtime.Token;
+import weir.api.problem.ScriptException;
 
 /** What other dialects of SQL have and CQL lacks, each refused by name with what to write instead. */
 final class ForeignForms {
@@ -25,7 +24,9 @@ final class ForeignForms {
             Map.entry("WITHIN GROUP", "there is no WITHIN GROUP; write MEDIAN(x) or PERCENTILE(x, fraction)"),
             Map.entry("ROWS BETWEEN", FRAME),
             Map.entry("RANGE BETWEEN", FRAME),
-            Map.entry("WATERMARK FOR", "there is no WATERMARK clause; after the columns, write ORDER BY ts SLACK 5 SECONDS"),
+            Map.entry(
+                    "WATERMARK FOR",
+                    "there is no WATERMARK clause; after the columns, write ORDER BY ts SLACK 5 SECONDS"),
             Map.entry("( TABLE", "a window follows its stream in square brackets, as in FROM s [TUMBLE 1 MINUTE]"),
             Map.entry("PRIMARY KEY", CONSTRAINT),
             Map.entry("NOT NULL ,", CONSTRAINT),
@@ -56,6 +57,8 @@ final class ForeignForms {
 
     private static boolean standsAt(List<Token> tokens, int start, List<String> words) {
         return start + words.size() <= tokens.size()
-                && IntStream.range(0, words.size()).allMatch(i -> words.get(i).equalsIgnoreCase(tokens.get(start + i).getText()));
+                && IntStream.range(0, words.size())
+                        .allMatch(i -> words.get(i)
+                                .equalsIgnoreCase(tokens.get(start + i).getText()));
     }
 }

@@ -2,13 +2,12 @@ package weir.cql.text;
 
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.antlr.v4.runtime.Token;
 import weir.api.plugin.Options;
 import weir.api.syntax.Depth;
 import weir.api.syntax.Language;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
-
-import org.antlr.v4.runtime.Token;
 import weir.cql.grammar.CqlParser;
 
 /** Keeps to {@link Language#MAX_NESTING}: in the tokens before they are parsed, and in the tree that comes of them. */
@@ -36,7 +35,10 @@ public record Nesting(long limit) {
             check.accept(tree);
             return tree;
         } catch (StackOverflowError limitSetTooHigh) {
-            throw phrase.source().error(phrase.tokens().get(0), "this nests too deeply to be read, whatever max_nesting allows; split it into views");
+            throw phrase.source()
+                    .error(
+                            phrase.tokens().get(0),
+                            "this nests too deeply to be read, whatever max_nesting allows; split it into views");
         }
     }
 
@@ -60,7 +62,13 @@ public record Nesting(long limit) {
     /** After anything else, "end" is the name of a column. */
     private static boolean endsOperand(int type) {
         return switch (type) {
-            case CqlParser.CLOSE, CqlParser.NUMBER, CqlParser.TEXT, CqlParser.QUOTED, CqlParser.TRUE, CqlParser.FALSE, CqlParser.NULL -> true;
+            case CqlParser.CLOSE,
+                    CqlParser.NUMBER,
+                    CqlParser.TEXT,
+                    CqlParser.QUOTED,
+                    CqlParser.TRUE,
+                    CqlParser.FALSE,
+                    CqlParser.NULL -> true;
             default -> Words.isWord(type) && !Words.isReserved(type);
         };
     }

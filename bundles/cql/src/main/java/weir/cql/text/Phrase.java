@@ -1,9 +1,9 @@
 package weir.cql.text;
 
-import java.util.List;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
@@ -36,7 +36,9 @@ public record Phrase<T>(Source source, List<Token> tokens, Function<CqlParser, T
             T unused = rule.apply(parser);
             return attempt.size();
         } catch (ParseCancellationException stopped) {
-            return ((RecognitionException) requireNonNull(stopped.getCause())).getOffendingToken().getTokenIndex();
+            return ((RecognitionException) requireNonNull(stopped.getCause()))
+                    .getOffendingToken()
+                    .getTokenIndex();
         }
     }
 

@@ -1,29 +1,23 @@
 package weir.cql.text;
 
-import java.util.Arrays;
-import java.util.List;
-import weir.api.problem.Place;
-import weir.api.problem.ScriptException;
-import weir.api.syntax.Name;
-
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
+import weir.api.problem.Lines;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
 import weir.cql.grammar.CqlParser;
 
 /** A text, and where in the user's file its tokens are. */
 public final class Source {
     private final String text;
-    private final Place start;
-    private final List<String> lines;
+    private final Lines lines;
 
     /** A text whose first character is at {@code start}. */
     public Source(String text, Place start) {
         this.text = text;
-        this.start = start;
-        this.lines = Arrays.stream(text.split("\n", -1))
-                .map(line -> line.endsWith("\r") ? line.substring(0, line.length() - 1) : line)
-                .toList();
+        this.lines = new Lines(text, start);
     }
 
     public static Source ofFile(String name, String text) {
@@ -35,13 +29,7 @@ public final class Source {
     }
 
     public Place place(Token token) {
-        if (start.line() == 0) {
-            return start;
-        }
-        int below = token.getLine() - 1;
-        int column = token.getCharPositionInLine() + (below == 0 ? start.column() : 1);
-        boolean opensMidLine = below == 0 && (start.column() > 1 || !start.lineText().isEmpty());
-        return new Place(start.file(), start.line() + below, column, opensMidLine ? start.lineText() : lines.get(below));
+        return lines.at(token.getStartIndex());
     }
 
     public Place place(ParserRuleContext phrase) {
@@ -63,7 +51,9 @@ public final class Source {
 
     /** The phrase exactly as it was typed. */
     public static String typed(ParserRuleContext phrase) {
-        return phrase.start.getInputStream().getText(Interval.of(phrase.start.getStartIndex(), phrase.stop.getStopIndex()));
+        return phrase.start
+                .getInputStream()
+                .getText(Interval.of(phrase.start.getStartIndex(), phrase.stop.getStopIndex()));
     }
 
     /** What a token says, without its quotes if it has any. */

@@ -1,7 +1,6 @@
 package weir.cql.text;
 
 import java.util.List;
-
 import org.antlr.v4.runtime.Token;
 import weir.cql.grammar.CqlParser;
 
@@ -13,8 +12,11 @@ final class Typos {
         for (Token token : tokens) {
             switch (token.getType()) {
                 case CqlParser.UNCLOSED_TEXT ->
-                    throw source.error(token, "this quote is never closed; end the text with ', and write '' for a quote within it");
-                case CqlParser.UNCLOSED_COMMENT -> throw source.error(token, "this comment is never closed; end it with */");
+                    throw source.error(
+                            token,
+                            "this quote is never closed; end the text with ', and write '' for a quote within it");
+                case CqlParser.UNCLOSED_COMMENT ->
+                    throw source.error(token, "this comment is never closed; end it with */");
                 case CqlParser.STRAY -> throw source.error(token, stray(token.getText()));
                 default -> {}
             }

@@ -7,11 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import weir.api.time.TimeAmount;
-
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
+import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlLexer;
 import weir.cql.grammar.CqlParser;
 
@@ -42,12 +41,10 @@ public final class Words {
         var lexer = new CqlLexer(CharStreams.fromString(source.text()));
         var tokens = new ArrayList<Token>();
         var end = new CommonToken(Token.EOF, "");
-        end.setLine(1);
-        end.setCharPositionInLine(0);
+
         for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
             tokens.add(token.getType() == CqlParser.WORD ? sorted(token, tokens) : token);
-            end.setLine(lexer.getLine());
-            end.setCharPositionInLine(lexer.getCharPositionInLine());
+            end.setStartIndex(token.getStopIndex() + 1);
         }
         blameFirstUnclosedText(tokens);
         tokens.add(end);
@@ -98,14 +95,19 @@ public final class Words {
         boolean endsInterval = typeFromEnd(before, 2) == CqlParser.INTERVAL
                 && (typeFromEnd(before, 1) == CqlParser.NUMBER
                         || (typeFromEnd(before, 1) == CqlParser.TEXT
-                                && before.get(before.size() - 1).getText().chars().noneMatch(Character::isLetter)));
+                                && before.get(before.size() - 1)
+                                        .getText()
+                                        .chars()
+                                        .noneMatch(Character::isLetter)));
         boolean endsDuration = typeFromEnd(before, 1) == CqlParser.NUMBER
                 && TimeAmount.Unit.named(text).isPresent();
         return endsInterval || endsDuration ? retyped(word, CqlParser.UNIT) : word;
     }
 
     private static int typeFromEnd(List<Token> tokens, int distance) {
-        return tokens.size() < distance ? Token.INVALID_TYPE : tokens.get(tokens.size() - distance).getType();
+        return tokens.size() < distance
+                ? Token.INVALID_TYPE
+                : tokens.get(tokens.size() - distance).getType();
     }
 
     /**
@@ -119,8 +121,10 @@ public final class Words {
         for (int i = 0; i < tokens.size() - 1; i++) {
             Token token = tokens.get(i);
             Token next = tokens.get(i + 1);
-            boolean runsIntoWord = Source.touch(token, next) && (isWord(next.getType()) || next.getType() == CqlParser.NUMBER);
-            if (token.getType() == CqlParser.TEXT && (runsIntoWord || token.getText().contains("\n"))) {
+            boolean runsIntoWord =
+                    Source.touch(token, next) && (isWord(next.getType()) || next.getType() == CqlParser.NUMBER);
+            if (token.getType() == CqlParser.TEXT
+                    && (runsIntoWord || token.getText().contains("\n"))) {
                 tokens.subList(i, tokens.size()).clear();
                 tokens.add(retyped(token, CqlParser.UNCLOSED_TEXT));
             }

@@ -10,8 +10,8 @@ import weir.api.syntax.Term;
 
 /** What the name of a type stands for. A DATE is a TIMESTAMP at its local midnight. */
 record NamedType(Type type, boolean date) {
-    private static final List<String> SUGGESTED =
-            List.of("BOOLEAN", "BIGINT", "INTEGER", "DOUBLE", "FLOAT", "STRING", "VARCHAR", "TEXT", "TIMESTAMP", "DATE");
+    private static final List<String> SUGGESTED = List.of(
+            "BOOLEAN", "BIGINT", "INTEGER", "DOUBLE", "FLOAT", "STRING", "VARCHAR", "TEXT", "TIMESTAMP", "DATE");
 
     static NamedType of(Name name) {
         Type type = switch (name.text().toUpperCase(Locale.ROOT)) {

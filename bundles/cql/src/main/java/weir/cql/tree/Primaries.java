@@ -3,15 +3,14 @@ package weir.cql.tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.problem.Place;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
-import weir.cql.text.Source;
-
-import org.antlr.v4.runtime.Token;
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.Source;
 
 /** Builds literals, references, calls, and the forms that SQL spells with keywords. */
 record Primaries(Source source, Terms terms) {
@@ -29,7 +28,9 @@ record Primaries(Source source, Terms terms) {
         }
         if (primary instanceof CqlParser.BracketedContext bracketed) {
             if (bracketed.expressions().COMMA(0) != null) {
-                throw source.error(primary.start, "a list in brackets is not a value; leave the brackets out, or compare its parts one by one");
+                throw source.error(
+                        primary.start,
+                        "a list in brackets is not a value; leave the brackets out, or compare its parts one by one");
             }
             return terms.term(bracketed.expressions().expression(0));
         }
@@ -37,20 +38,25 @@ record Primaries(Source source, Terms terms) {
             return new Quantities(source).interval(duration.interval());
         }
         if (primary instanceof CqlParser.MomentContext moment) {
-            return new NamedType(Type.TIMESTAMP, moment.DATE() != null).cast(constant(moment.stop), source.place(moment));
+            return new NamedType(Type.TIMESTAMP, moment.DATE() != null)
+                    .cast(constant(moment.stop), source.place(moment));
         }
         return keywordForm(primary);
     }
 
     Term number(@Nullable Token minus, CqlParser.NumberContext number) {
         var quantities = new Quantities(source);
-        return number.unit == null ? quantities.number(minus, number.start) : quantities.duration(minus, number.start, number.unit);
+        return number.unit == null
+                ? quantities.number(minus, number.start)
+                : quantities.duration(minus, number.start, number.unit);
     }
 
     /** A cast to DECIMAL(p, s) rounds to s places. */
     Term cast(Term operand, CqlParser.TypeContext type, Place place) {
         Term cast = NamedType.of(source.name(type.name())).cast(operand, place);
-        return type.scale == null ? cast : Term.Call.of("round", place, cast, new Quantities(source).number(null, type.scale));
+        return type.scale == null
+                ? cast
+                : Term.Call.of("round", place, cast, new Quantities(source).number(null, type.scale));
     }
 
     private Term constant(Token token) {
@@ -71,11 +77,21 @@ record Primaries(Source source, Terms terms) {
             return cast(terms.term(conversion.expression()), conversion.type(), source.place(form));
         }
         if (form instanceof CqlParser.ExtractionContext extraction) {
-            Token field = extraction.TEXT() == null ? extraction.name().start : extraction.TEXT().getSymbol();
-            return terms.call("extract", form.start, field(Source.unquoted(field), source.place(field)), terms.term(extraction.expression()));
+            Token field = extraction.TEXT() == null
+                    ? extraction.name().start
+                    : extraction.TEXT().getSymbol();
+            return terms.call(
+                    "extract",
+                    form.start,
+                    field(Source.unquoted(field), source.place(field)),
+                    terms.term(extraction.expression()));
         }
         if (form instanceof CqlParser.SearchContext search) {
-            return terms.call("position", form.start, terms.concatenation(search.concatenation()), terms.term(search.expression()));
+            return terms.call(
+                    "position",
+                    form.start,
+                    terms.concatenation(search.concatenation()),
+                    terms.term(search.expression()));
         }
         if (form instanceof CqlParser.SliceContext slice) {
             Term whole = terms.term(slice.whole);
@@ -93,9 +109,13 @@ record Primaries(Source source, Terms terms) {
         for (var branch : choice.branch()) {
             Term condition = terms.term(branch.condition);
             branches.add(new Term.When(
-                    subject == null ? condition : terms.call("=", branch.condition.start, subject, condition), terms.term(branch.result)));
+                    subject == null ? condition : terms.call("=", branch.condition.start, subject, condition),
+                    terms.term(branch.result)));
         }
-        return new Term.Case(List.copyOf(branches), choice.otherwise == null ? null : terms.term(choice.otherwise), source.place(choice));
+        return new Term.Case(
+                List.copyOf(branches),
+                choice.otherwise == null ? null : terms.term(choice.otherwise),
+                source.place(choice));
     }
 
     private Term trimming(CqlParser.TrimmingContext trimming) {
@@ -105,12 +125,15 @@ record Primaries(Source source, Terms terms) {
         }
         Term first = terms.term(trimming.first);
         Term second = terms.term(trimming.second);
-        return trimming.comma == null ? terms.call(function, trimming.start, second, first) : terms.call(function, trimming.start, first, second);
+        return trimming.comma == null
+                ? terms.call(function, trimming.start, second, first)
+                : terms.call(function, trimming.start, first, second);
     }
 
     private Term call(CqlParser.CallContext call) {
         Name function = source.name(call.function());
-        var arguments = new ArrayList<>(call.star() == null ? terms.terms(call.expressions()) : List.of(terms.star(call.star())));
+        var arguments = new ArrayList<>(
+                call.star() == null ? terms.terms(call.expressions()) : List.of(terms.star(call.star())));
         if (call.TO() != null) {
             if (!function.is("floor")) {
                 throw source.error(call.TO().getSymbol(), "only FLOOR takes TO, as in FLOOR(ts TO HOUR)");

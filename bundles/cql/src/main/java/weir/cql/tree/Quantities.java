@@ -4,23 +4,23 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
-import weir.cql.text.Source;
-
-import org.antlr.v4.runtime.Token;
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.Source;
 
 /** Reads numbers and durations. A {@code minus} is the sign before one, if it has any. */
 record Quantities(Source source) {
     private static final Pattern PART = Pattern.compile("\\G\\s*([+-]?[0-9.]+)\\s*(\\p{L}+)\\s*");
     private static final Pattern YEARS = Pattern.compile("years?", Pattern.CASE_INSENSITIVE);
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,30}(\\.\\d{0,30})?|\\.\\d{1,30})");
-    private static final List<String> UNITS = List.of("MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS", "WEEKS", "MONTHS");
+    private static final List<String> UNITS =
+            List.of("MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS", "WEEKS", "MONTHS");
 
     Term.Literal number(@Nullable Token minus, Token digits) {
         String text = signed(minus, digits);
@@ -52,7 +52,8 @@ record Quantities(Source source) {
             return interval(amount.interval());
         }
         if (amount.rows != null) {
-            throw source.error(amount.rows, "expected a unit of time here, such as MINUTES, but found a number of rows");
+            throw source.error(
+                    amount.rows, "expected a unit of time here, such as MINUTES, but found a number of rows");
         }
         return duration(amount.minus, amount.NUMBER().getSymbol(), amount.unit);
     }
@@ -81,19 +82,27 @@ record Quantities(Source source) {
         while (part.find()) {
             TimeAmount next = yearsOrAmount(part.group(1), new Name(part.group(2), place), place);
             if (total != null && (total.unit().followsCalendar() || next.unit().followsCalendar())) {
-                throw new ScriptException(place, "days, weeks and months vary in length, so each needs an INTERVAL of its own; add them with +");
+                throw new ScriptException(
+                        place,
+                        "days, weeks and months vary in length, so each needs an INTERVAL of its own; add them with +");
             }
-            total = total == null ? next : amount(Long.toString(total.length() + next.length()), new Name("ms", place), place);
+            total = total == null
+                    ? next
+                    : amount(Long.toString(total.length() + next.length()), new Name("ms", place), place);
             if (part.end() == text.length()) {
                 return total;
             }
         }
-        throw new ScriptException(place, "an interval is a number and a unit, as in INTERVAL '5' MINUTE or INTERVAL '5 minutes'");
+        throw new ScriptException(
+                place, "an interval is a number and a unit, as in INTERVAL '5' MINUTE or INTERVAL '5 minutes'");
     }
 
     private static TimeAmount yearsOrAmount(String number, Name unit, Place place) {
         return YEARS.matcher(unit.text()).matches()
-                ? amount(decimal(number, place).multiply(BigDecimal.valueOf(12)).toPlainString(), new Name("months", place), place)
+                ? amount(
+                        decimal(number, place).multiply(BigDecimal.valueOf(12)).toPlainString(),
+                        new Name("months", place),
+                        place)
                 : amount(number, unit, place);
     }
 
@@ -102,8 +111,10 @@ record Quantities(Source source) {
             throw ScriptException.unknown(unit.place(), "unit", unit.text(), UNITS);
         }
         return TimeAmount.parse(decimal(number, place).toPlainString() + " " + unit.text())
-                .orElseThrow(() -> new ScriptException(
-                        place, "a duration must be a whole number of milliseconds, ticks or months, and no longer than a stream can last"));
+                .orElseThrow(
+                        () -> new ScriptException(
+                                place,
+                                "a duration must be a whole number of milliseconds, ticks or months, and no longer than a stream can last"));
     }
 
     private static BigDecimal decimal(String number, Place place) {

@@ -3,6 +3,7 @@ package weir.cql.tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
@@ -10,10 +11,8 @@ import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
-import weir.cql.text.Source;
-
-import org.antlr.v4.runtime.Token;
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.Source;
 
 /** Builds selects and what they read. */
 final class Selects {
@@ -41,7 +40,8 @@ final class Selects {
         var definitions = query.namedQuery();
         for (int i = definitions.size() - 1; i >= 0; i--) {
             var named = definitions.get(i);
-            select = new Select.With(source.name(named.name()), select(named.query()), select, source.place(i == 0 ? query : named));
+            select = new Select.With(
+                    source.name(named.name()), select(named.query()), select, source.place(i == 0 ? query : named));
         }
         return select;
     }
@@ -60,7 +60,12 @@ final class Selects {
         return new Select.Ordered(
                 input,
                 terms.orderings(query.orderBy()),
-                limit == null || limit.ALL() != null ? null : Long.valueOf(limit.NUMBER() == null ? 1 : quantities.count(limit.NUMBER().getSymbol())),
+                limit == null || limit.ALL() != null
+                        ? null
+                        : Long.valueOf(
+                                limit.NUMBER() == null
+                                        ? 1
+                                        : quantities.count(limit.NUMBER().getSymbol())),
                 skip == null ? 0 : quantities.count(skip.NUMBER().getSymbol()),
                 source.place(first));
     }
@@ -81,9 +86,11 @@ final class Selects {
         return select;
     }
 
-    private Select combined(Select left, Token operator, CqlParser.@Nullable QuantifierContext quantifier, Select right) {
+    private Select combined(
+            Select left, Token operator, CqlParser.@Nullable QuantifierContext quantifier, Select right) {
         boolean all = quantifier != null && quantifier.ALL() != null;
-        return new Select.Combined(left, Select.SetOperator.valueOf(keyword(operator)), all, right, source.place(operator));
+        return new Select.Combined(
+                left, Select.SetOperator.valueOf(keyword(operator)), all, right, source.place(operator));
     }
 
     private Select operand(CqlParser.OperandContext operand) {
@@ -110,10 +117,16 @@ final class Selects {
         }
         Token last = item.expression().stop;
         if (item.bareAlias() != null && last.getType() == CqlParser.NUMBER && Source.touch(last, item.stop)) {
-            throw source.error(last, "'" + last.getText() + item.stop.getText() + "' is no number; a name that starts with a digit needs \"double quotes\"");
+            throw source.error(
+                    last,
+                    "'" + last.getText() + item.stop.getText()
+                            + "' is no number; a name that starts with a digit needs \"double quotes\"");
         }
         var alias = item.AS() == null ? item.bareAlias() : item.anyName();
-        return new Select.Item(terms.term(item.expression()), alias == null ? null : source.name(alias), Source.typed(item.expression()));
+        return new Select.Item(
+                terms.term(item.expression()),
+                alias == null ? null : source.name(alias),
+                Source.typed(item.expression()));
     }
 
     private From from(CqlParser.BlockContext block) {
@@ -167,14 +180,16 @@ final class Selects {
     Invocation invocation(CqlParser.InvocationContext invocation) {
         var arguments = new ArrayList<Invocation.Argument>();
         for (var argument : invocation.argument()) {
-            arguments.add(new Invocation.Argument(argument.anyName() == null ? null : source.name(argument.anyName()), value(argument)));
+            arguments.add(new Invocation.Argument(
+                    argument.anyName() == null ? null : source.name(argument.anyName()), value(argument)));
         }
         return new Invocation(source.name(invocation.name()), List.copyOf(arguments));
     }
 
     private Term value(CqlParser.ArgumentContext argument) {
         if (argument.query() != null) {
-            return new Term.Relation(select(argument.query()), source.place(argument.OPEN().getSymbol()));
+            return new Term.Relation(
+                    select(argument.query()), source.place(argument.OPEN().getSymbol()));
         }
         return argument.star() == null ? terms.argument(argument.expression()) : terms.star(argument.star());
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
@@ -11,10 +12,8 @@ import weir.api.problem.Suggestion;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.cql.text.Source;
-
-import org.antlr.v4.runtime.ParserRuleContext;
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.Source;
 
 /** Builds statements, with their columns and options. */
 public final class Statements {
@@ -55,7 +54,10 @@ public final class Statements {
         }
         if (definition instanceof CqlParser.TableDefinitionContext table) {
             return new Statement.CreateTable(
-                    source.name(table.name()), replace, columns(table.columns()), options(table.optionList(), table.name()));
+                    source.name(table.name()),
+                    replace,
+                    columns(table.columns()),
+                    options(table.optionList(), table.name()));
         }
         if (definition instanceof CqlParser.SinkDefinitionContext sink) {
             return new Statement.CreateSink(source.name(sink.name()), replace, options(sink.optionList(), sink.name()));
@@ -89,8 +91,10 @@ public final class Statements {
             return new Statement.Undeclare(kind, ifExists, target);
         }
         if (DROPPABLE.stream().noneMatch(kind::is)) {
-            throw new ScriptException(kind.place(), "cannot drop a '" + kind.text() + "' by name (a declaration goes with DROP "
-                    + kind.text() + " ON " + target.text() + ")" + Suggestion.of(kind.text(), DROPPABLE));
+            throw new ScriptException(
+                    kind.place(),
+                    "cannot drop a '" + kind.text() + "' by name (a declaration goes with DROP " + kind.text() + " ON "
+                            + target.text() + ")" + Suggestion.of(kind.text(), DROPPABLE));
         }
         return new Statement.Drop(kind, ifExists, target);
     }
@@ -107,7 +111,9 @@ public final class Statements {
         var type = NamedType.of(source.name(column.type().name()));
         List<String> headers = column.headers() == null
                 ? List.of()
-                : column.headers().TEXT().stream().map(header -> Source.unquoted(header.getSymbol())).toList();
+                : column.headers().TEXT().stream()
+                        .map(header -> Source.unquoted(header.getSymbol()))
+                        .toList();
         String format = column.format() == null ? null : Source.unquoted(column.format().stop);
         return new ColumnDefinition.Read(name, type.type(), type.date(), headers, format, column.METADATA() != null);
     }
@@ -121,7 +127,8 @@ public final class Statements {
         for (var option : list.option()) {
             Options.Entry entry = entry(option.key(), option.value());
             if (!keys.add(entry.key())) {
-                throw new ScriptException(entry.keyPlace(), "the option " + entry.key() + " is given twice; remove one");
+                throw new ScriptException(
+                        entry.keyPlace(), "the option " + entry.key() + " is given twice; remove one");
             }
             entries.add(entry);
         }

@@ -5,15 +5,14 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import weir.api.syntax.Term;
-import weir.api.time.TimeAmount;
-import weir.cql.text.Source;
-
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+import weir.api.syntax.Term;
+import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.Source;
 
 /** Builds expressions out of operators. What they work on comes from {@link Primaries}. */
 public final class Terms {
@@ -55,7 +54,8 @@ public final class Terms {
         while (inner.getChildCount() == 1 && inner.getChild(0) instanceof ParserRuleContext only) {
             inner = only;
         }
-        return inner instanceof CqlParser.BracketedContext list && list.expressions().COMMA(0) != null
+        return inner instanceof CqlParser.BracketedContext list
+                        && list.expressions().COMMA(0) != null
                 ? new Term.Tuple(terms(list.expressions()), source.place(list))
                 : term(expression);
     }
@@ -65,16 +65,23 @@ public final class Terms {
     }
 
     List<Term.Ordering> orderings(CqlParser.@Nullable OrderByContext orderBy) {
-        return orderBy == null ? List.of() : orderBy.ordering().stream().map(this::ordering).toList();
+        return orderBy == null
+                ? List.of()
+                : orderBy.ordering().stream().map(this::ordering).toList();
     }
 
     private Term.Ordering ordering(CqlParser.OrderingContext ordering) {
         boolean descending = ordering.DESC() != null;
-        return new Term.Ordering(term(ordering.expression()), descending, ordering.NULLS() == null ? descending : ordering.FIRST() != null);
+        return new Term.Ordering(
+                term(ordering.expression()),
+                descending,
+                ordering.NULLS() == null ? descending : ordering.FIRST() != null);
     }
 
     private Term flat(String operator, TerminalNode first, List<Term> operands) {
-        return operands.size() == 1 ? operands.get(0) : call(operator, first.getSymbol(), operands.toArray(Term[]::new));
+        return operands.size() == 1
+                ? operands.get(0)
+                : call(operator, first.getSymbol(), operands.toArray(Term[]::new));
     }
 
     private Term negation(CqlParser.NegationContext negation) {
@@ -162,7 +169,11 @@ public final class Terms {
         while (!minuses.isEmpty()) {
             Token minus = minuses.removeLast();
             term = term instanceof Term.Interval interval
-                    ? new Term.Interval(new TimeAmount(-interval.amount().amount(), interval.amount().unit()), source.place(minus))
+                    ? new Term.Interval(
+                            new TimeAmount(
+                                    -interval.amount().amount(),
+                                    interval.amount().unit()),
+                            source.place(minus))
                     : call("negate", minus, term);
         }
         return term;

@@ -7,9 +7,8 @@ import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
-import weir.cql.text.Source;
-
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.Source;
 
 /** Spells each form of window as the invocation of the stock window that it is sugar for. */
 final class Windows {
@@ -50,17 +49,31 @@ final class Windows {
         }
         if (frame instanceof CqlParser.LandmarkContext landmark) {
             return landmark.size.rows == null
-                    ? aligned(named("landmark", frame, duration("reset", landmark.size), duration("slide", landmark.step)), landmark.alignment())
-                    : unaligned(named("landmark_rows", frame, count("reset", landmark.size), count("slide", landmark.step)), landmark.alignment());
+                    ? aligned(
+                            named(
+                                    "landmark",
+                                    frame,
+                                    duration("reset", landmark.size),
+                                    duration("slide", landmark.step)),
+                            landmark.alignment())
+                    : unaligned(
+                            named("landmark_rows", frame, count("reset", landmark.size), count("slide", landmark.step)),
+                            landmark.alignment());
         }
         if (frame instanceof CqlParser.SessionContext session) {
             return named("session", frame, duration("gap", session.amount()));
         }
         if (frame instanceof CqlParser.ValueRangeContext range) {
-            return named("value_range", frame, argument("range", distance(range.amount())), argument("on", terms.term(range.expression())));
+            return named(
+                    "value_range",
+                    frame,
+                    argument("range", distance(range.amount())),
+                    argument("on", terms.term(range.expression())));
         }
         if (frame instanceof CqlParser.LatestContext latest) {
-            return latest.WHERE() == null ? named("latest", frame) : named("latest", frame, argument("where", terms.term(latest.expression())));
+            return latest.WHERE() == null
+                    ? named("latest", frame)
+                    : named("latest", frame, argument("where", terms.term(latest.expression())));
         }
         if (frame instanceof CqlParser.PunctuatedContext punctuated) {
             return named("until", frame, argument("condition", terms.term(punctuated.expression())));
@@ -74,11 +87,16 @@ final class Windows {
         }
         return range.step == null
                 ? named("range", range, duration("range", range.size))
-                : aligned(named("hop", range, duration("range", range.size), duration("slide", range.step)), range.alignment());
+                : aligned(
+                        named("hop", range, duration("range", range.size), duration("slide", range.step)),
+                        range.alignment());
     }
 
-    private Invocation rows(CqlParser.FrameContext frame, CqlParser.AmountContext size, CqlParser.@Nullable AmountContext step) {
-        return step == null ? named("rows", frame, count("count", size)) : named("rows", frame, count("count", size), count("slide", step));
+    private Invocation rows(
+            CqlParser.FrameContext frame, CqlParser.AmountContext size, CqlParser.@Nullable AmountContext step) {
+        return step == null
+                ? named("rows", frame, count("count", size))
+                : named("rows", frame, count("count", size), count("slide", step));
     }
 
     private Invocation aligned(Invocation window, CqlParser.AlignmentContext alignment) {
@@ -94,7 +112,8 @@ final class Windows {
 
     private Invocation unaligned(Invocation window, CqlParser.@Nullable AlignmentContext alignment) {
         if (alignment != null && alignment.getChildCount() > 0) {
-            throw source.error(alignment.start, "a window of rows takes no OFFSET or CLOSED; they place a window in time");
+            throw source.error(
+                    alignment.start, "a window of rows takes no OFFSET or CLOSED; they place a window in time");
         }
         return window;
     }
@@ -112,7 +131,8 @@ final class Windows {
 
     private Term distance(CqlParser.AmountContext amount) {
         if (amount.NUMBER() == null || amount.unit != null || amount.rows != null) {
-            throw source.error(amount.start, "RANGE ... ON takes a number with no unit; for the event time, leave ON out");
+            throw source.error(
+                    amount.start, "RANGE ... ON takes a number with no unit; for the event time, leave ON out");
         }
         return quantities.number(amount.minus, amount.NUMBER().getSymbol());
     }

@@ -16,6 +16,7 @@
     <module>api</module>
     <module>engine</module>
     <module>cql</module>
+    <module>flow</module>
     <module>operators</module>
     <module>windows</module>
     <module>functions</module>

@@ -30,6 +30,11 @@
     </dependency>
     <dependency>
       <groupId>weir</groupId>
+      <artifactId>weir-flow</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
       <artifactId>weir-operators</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>weir</groupId>
+      <artifactId>weir-flow</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
       <artifactId>weir-operators</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

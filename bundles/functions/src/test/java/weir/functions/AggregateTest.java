@@ -1,5 +1,6 @@
 package weir.functions;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.api.data.Type.BIGINT;
@@ -40,7 +41,14 @@ class AggregateTest {
     private static final int GROUPS = 4;
     private static final double FRACTION = 0.9;
 
-    private record Reading(long time, Object value) {}
+    private static final String SEPARATOR = "; ";
+
+    /** A row, with the second argument of the aggregates that take two columns. */
+    private record Reading(long time, Object value, Object partner) {
+        Reading(long time, Object value) {
+            this(time, value, null);
+        }
+    }
 
     private record Subject(String name, Signature signature) {
         static Subject of(String name, Type type) {
@@ -57,8 +65,21 @@ class AggregateTest {
                     : signature.parameters().get(0);
         }
 
+        boolean takesPairs() {
+            return name.matches(".*_by|covar.*|corr|regr.*");
+        }
+
+        Type secondType() {
+            return signature.parameters().size() > 1 ? signature.parameters().get(1) : DOUBLE;
+        }
+
+        Object constant() {
+            return secondType() == DOUBLE ? FRACTION : SEPARATOR;
+        }
+
         Accumulator create() {
-            List<Expression> arguments = List.of(Calls.column(0, type()), Calls.term(FRACTION));
+            List<Expression> arguments = List.of(
+                    Calls.column(0, type()), takesPairs() ? Calls.column(1, secondType()) : Calls.term(constant()));
             return Calls.named(AggregateFunction.class, name)
                     .accumulator(arguments.subList(0, signature.parameters().size()), signature.result());
         }
@@ -66,7 +87,12 @@ class AggregateTest {
         void add(Accumulator accumulator, int[] groups, List<Reading> readings, Random random) {
             List<Column> columns = List.of(
                     Samples.column(type(), readings.stream().map(Reading::value).toList(), random),
-                    Column.repeat(DOUBLE, FRACTION, groups.length));
+                    takesPairs()
+                            ? Samples.column(
+                                    secondType(),
+                                    readings.stream().map(Reading::partner).toList(),
+                                    random)
+                            : Column.repeat(secondType(), constant(), groups.length));
             accumulator.reserve(GROUPS);
             accumulator.add(
                     groups,
@@ -76,11 +102,17 @@ class AggregateTest {
         }
 
         Object over(List<?> values) {
+            return over(values, values);
+        }
+
+        Object over(List<?> values, List<?> partners) {
             Accumulator accumulator = create();
             add(
                     accumulator,
                     new int[values.size()],
-                    values.stream().map(value -> new Reading(0, value)).toList(),
+                    IntStream.range(0, values.size())
+                            .mapToObj(row -> new Reading(0, values.get(row), partners.get(row)))
+                            .toList(),
                     new Random(1));
             return accumulator.results(new int[] {0}).value(0);
         }
@@ -105,21 +137,27 @@ class AggregateTest {
                         () -> IntStream.range(0, 15).forEach(seed -> check.accept(subject, new Random(seed)))));
     }
 
-    private static List<Reading> readings(Type type, int count, Random random) {
-        Supplier<Object> values = switch (type) {
-            case BIGINT -> () -> random.nextInt(8) == 0 ? null : random.nextLong() >> 20;
-            case DOUBLE -> () -> random.nextInt(8) == 0 ? null : 1e9 + random.nextGaussian();
-            default -> () -> Samples.pick(type, random);
-        };
-        return Stream.generate(() -> new Reading(random.nextInt(5) - 2L, values.get()))
+    private static List<Reading> readings(Subject subject, int count, Random random) {
+        // Few keys make for ties.
+        Supplier<Object> partners = () ->
+                subject.name().endsWith("_by") ? Samples.pick(subject.secondType(), random) : value(DOUBLE, random);
+        return Stream.generate(() -> new Reading(random.nextInt(5) - 2L, value(subject.type(), random), partners.get()))
                 .limit(count)
                 .toList();
+    }
+
+    private static Object value(Type type, Random random) {
+        return switch (type) {
+            case BIGINT -> random.nextInt(8) == 0 ? null : random.nextLong() >> 20;
+            case DOUBLE -> random.nextInt(8) == 0 ? null : 1e9 + random.nextGaussian();
+            default -> Samples.pick(type, random);
+        };
     }
 
     @TestFactory
     Stream<DynamicTest> noSplitRestoreOrLookChangesADigit() {
         return forEverySignature((subject, random) -> {
-            List<Reading> readings = readings(subject.type(), 60, random);
+            List<Reading> readings = readings(subject, 60, random);
             int[] groups = random.ints(readings.size(), 0, GROUPS - 1).toArray();
             int[] all = IntStream.range(0, GROUPS).toArray();
             Accumulator whole = subject.create();
@@ -158,7 +196,7 @@ class AggregateTest {
                     side.merge(target % GROUPS, sides[source / GROUPS], source % GROUPS);
                     held.get(target).addAll(List.copyOf(held.get(source)));
                 } else {
-                    List<Reading> more = readings(subject.type(), random.nextInt(4), random);
+                    List<Reading> more = readings(subject, random.nextInt(4), random);
                     subject.add(
                             side,
                             more.stream().mapToInt(reading -> target % GROUPS).toArray(),
@@ -172,9 +210,8 @@ class AggregateTest {
                             .value(0);
                     Object expected = expected(subject, held.get(slot));
                     if (expected instanceof BigDecimal exact) {
-                        double ulps = subject.name().matches("stddev.*|var.*") ? 64 : 1;
                         assertThat(Math.abs((Double) actual - exact.doubleValue()))
-                                .isLessThanOrEqualTo(ulps * Math.ulp(exact.doubleValue()));
+                                .isLessThanOrEqualTo(tolerance(subject, exact.doubleValue()));
                     } else {
                         assertThat(actual).isEqualTo(expected);
                     }
@@ -183,7 +220,70 @@ class AggregateTest {
         });
     }
 
+    /** Products of deviations may cancel, so their error follows the spread, which is 1, and not the result. */
+    private static double tolerance(Subject subject, double exact) {
+        if (subject.takesPairs()) {
+            return 1e-13 * Math.max(Math.abs(exact), subject.name().equals("regr_intercept") ? 1e9 : 1);
+        }
+        return (subject.name().matches("stddev.*|var.*") ? 64 : 1) * Math.ulp(exact);
+    }
+
+    private static Object expectedOfPairs(Subject subject, List<Reading> readings) {
+        List<Reading> pairs = readings.stream()
+                .filter(pair -> pair.value() != null && pair.partner() != null)
+                .sorted(Comparator.comparingLong(Reading::time))
+                .toList();
+        if (pairs.isEmpty()) {
+            return null;
+        }
+        if (subject.name().endsWith("_by")) {
+            List<Object> keys = pairs.stream()
+                    .map(pair -> pair.partner().equals(-0.0) ? (Object) 0.0 : pair.partner())
+                    .toList();
+            List<Object> sorted = keys.stream().sorted().toList();
+            return pairs.get(keys.indexOf(sorted.get(subject.name().equals("min_by") ? 0 : keys.size() - 1)))
+                    .value();
+        }
+        List<BigDecimal> ys = pairs.stream()
+                .map(pair -> new BigDecimal((Double) pair.value()))
+                .toList();
+        List<BigDecimal> xs = pairs.stream()
+                .map(pair -> new BigDecimal((Double) pair.partner()))
+                .toList();
+        BigDecimal count = BigDecimal.valueOf(pairs.size());
+        BigDecimal divisor = switch (subject.name()) {
+            case "covar_pop" -> count.multiply(count);
+            case "covar_samp" -> count.multiply(count.subtract(BigDecimal.ONE));
+            case "corr" -> comoment(xs, xs).multiply(comoment(ys, ys)).sqrt(MathContext.DECIMAL128);
+            default -> comoment(xs, xs);
+        };
+        if (divisor.signum() == 0) {
+            return null;
+        }
+        BigDecimal quotient = comoment(xs, ys).divide(divisor, PRECISION);
+        return subject.name().equals("regr_intercept")
+                ? total(ys.stream())
+                        .subtract(quotient.multiply(total(xs.stream())))
+                        .divide(count, PRECISION)
+                : quotient;
+    }
+
+    /** The textbook's n * sum(a * b) - sum(a) * sum(b), which is exact in decimals. */
+    private static BigDecimal comoment(List<BigDecimal> first, List<BigDecimal> second) {
+        return total(IntStream.range(0, first.size())
+                        .mapToObj(index -> first.get(index).multiply(second.get(index))))
+                .multiply(BigDecimal.valueOf(first.size()))
+                .subtract(total(first.stream()).multiply(total(second.stream())));
+    }
+
+    private static BigDecimal total(Stream<BigDecimal> numbers) {
+        return numbers.reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
     private static Object expected(Subject subject, List<Reading> readings) {
+        if (subject.takesPairs()) {
+            return expectedOfPairs(subject, readings);
+        }
         List<Object> values = readings.stream()
                 .sorted(Comparator.comparingLong(Reading::time))
                 .map(Reading::value)
@@ -197,9 +297,13 @@ class AggregateTest {
         }
         List<Object> sorted = values.stream().sorted().toList();
         return switch (subject.name()) {
-            case "first" -> values.get(0);
-            case "last" -> values.get(values.size() - 1);
-            case "min", "bool_and" -> sorted.get(0);
+            case "string_agg", "listagg" ->
+                values.stream()
+                        .map(String.class::cast)
+                        .collect(joining(subject.signature().parameters().size() > 1 ? SEPARATOR : ","));
+            case "first", "first_value" -> values.get(0);
+            case "last", "last_value" -> values.get(values.size() - 1);
+            case "min", "bool_and", "every" -> sorted.get(0);
             case "max", "bool_or" -> sorted.get(values.size() - 1);
             default ->
                 statistic(
@@ -284,6 +388,22 @@ class AggregateTest {
                 .hasMessageContaining("overflows a DOUBLE");
     }
 
+    @Test
+    void smallValuesSurviveAmongLargeOnesThatCancel() {
+        var random = new Random(1);
+        for (int round = 0; round < 50; round++) {
+            var values = new ArrayList<Double>();
+            for (int triple = 0; triple < 100; triple++) {
+                double large = random.nextGaussian() * 1e12;
+                values.addAll(List.of(large, -large, random.nextDouble()));
+            }
+            Collections.shuffle(values, random);
+            double exact = total(values.stream().map(BigDecimal::new)).doubleValue();
+            assertThat((Double) Subject.of("sum", DOUBLE).over(values))
+                    .isBetween(Math.nextDown(exact), Math.nextUp(exact));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "sum, 1 Infinity 2, Infinity",
@@ -307,6 +427,36 @@ class AggregateTest {
                                 .map(Double::valueOf)
                                 .toList()))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aLineThroughPairsIsExactOrNullOrFails() {
+        List<Double> xs = List.of(1.0, 2.0, 3.0);
+        List<Double> flat = List.of(0.1, 0.1, 0.1);
+        List<Double> huge = List.of(1e308, 0.0, -1e308);
+        assertThat(Subject.of("corr", DOUBLE).over(List.of(7.0, 5.0, 3.0), xs)).isEqualTo(-1.0);
+        assertThat(Subject.of("corr", DOUBLE).over(flat, xs)).isNull();
+        assertThat((Double) Subject.of("corr", DOUBLE).over(List.of(1e100, 2e100, 4e100)))
+                .isBetween(1 - 1e-15, 1.0);
+        assertThat(Subject.of("regr_slope", DOUBLE).over(flat, xs)).isEqualTo(0.0);
+        assertThat(Subject.of("regr_slope", DOUBLE).over(xs, flat)).isNull();
+        assertThat(Subject.of("covar_pop", DOUBLE).over(xs, List.of(1.0, Double.NaN, 2.0)))
+                .isEqualTo(Double.NaN);
+        assertThatThrownBy(() -> Subject.of("regr_slope", DOUBLE).over(xs, huge))
+                .hasMessageContaining("overflows a DOUBLE");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> clearedGroupsGiveBackWhatTheirRowsTook() {
+        return forEverySignature((subject, random) -> {
+            Accumulator accumulator = subject.create();
+            accumulator.reserve(GROUPS);
+            long empty = accumulator.footprint();
+            subject.add(accumulator, random.ints(30, 0, GROUPS).toArray(), readings(subject, 30, random), random);
+            accumulator.merge(0, accumulator, 1);
+            IntStream.range(0, GROUPS).forEach(accumulator::clear);
+            assertThat(accumulator.footprint()).isPositive().isEqualTo(empty);
+        });
     }
 
     @Test

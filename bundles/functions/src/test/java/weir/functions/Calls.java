@@ -1,5 +1,6 @@
 package weir.functions;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.data.Batch;
@@ -33,6 +35,9 @@ final class Calls implements Surroundings {
             .flatMap(library -> library.plugins().stream())
             .toList();
 
+    private static final Map<String, Plugin> BY_NAME = PLUGINS.stream()
+            .collect(Collectors.toMap(plugin -> plugin.describe().name(), plugin -> plugin));
+
     final List<String> warned = new ArrayList<>();
 
     /** How often each function's evaluator ran. */
@@ -49,10 +54,7 @@ final class Calls implements Surroundings {
     }
 
     static <P extends Plugin> P named(Class<P> kind, String name) {
-        return all(kind).stream()
-                .filter(plugin -> plugin.describe().name().equals(name))
-                .findFirst()
-                .orElseThrow();
+        return kind.cast(requireNonNull(BY_NAME.get(name), name));
     }
 
     /** The column at a position of the batch. */

@@ -3,9 +3,14 @@ package weir.functions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -31,6 +36,27 @@ class EveryFunctionTest {
         assertThat(Calls.all(Plugin.class))
                 .extracting(plugin -> plugin.describe().name())
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theManualNamesEachFunctionThatUsersCall() throws IOException {
+        String manual = Files.readString(Path.of("../../docs/functions.md"));
+        Set<String> spelledOtherwise = Set.of(
+                "and",
+                "or",
+                "not",
+                "negate",
+                "is_null",
+                "is_distinct",
+                "in",
+                "like",
+                "ilike",
+                "add_time",
+                "join_texts");
+        assertThat(Calls.all(Plugin.class))
+                .extracting(plugin -> plugin.describe().name())
+                .filteredOn(name -> name.matches("\\w+") && !spelledOtherwise.contains(name))
+                .allSatisfy(name -> assertThat(manual).containsPattern("`" + name.toUpperCase(Locale.ROOT) + "[(`]"));
     }
 
     @TestFactory

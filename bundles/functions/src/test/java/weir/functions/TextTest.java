@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.api.data.Type;
+import weir.api.problem.RunException;
 
 class TextTest {
     private final Calls calls = new Calls("UTC");
@@ -96,7 +97,7 @@ class TextTest {
         assertThat(calls.value("split_part", "abc", "", -1)).isEqualTo("abc");
         assertThat(calls.value("split_part", "abc", "", 2)).isEqualTo("");
         assertThat(calls.value("substring", "abc", 2, Long.MAX_VALUE)).isEqualTo("bc");
-        assertThat(calls.value("concat", "a", Type.STRING, "b")).isEqualTo("ab");
+
         assertThat(calls.value("||", "a", Type.STRING)).isNull();
         assertThat(calls.value("||", "bus ", 7)).isEqualTo("bus 7");
         assertThat(calls.value("lower", "ÄI")).isEqualTo("äi");
@@ -104,6 +105,20 @@ class TextTest {
         assertThat(calls.value("ends_with", "abc", "ab")).isEqualTo(false);
         calls.fails(call("substring", "abc", 1, -1), "negative");
         calls.fails(call("split_part", "abc", "b", 0), "from 1");
+    }
+
+    @Test
+    void aTextIsDecimalIfItCastsToAFiniteNumber() {
+        for (int round = 0; round < 2_000; round++) {
+            String text = String.join("", characters("1", "999", ".", "e", "-", " ", "NaN"));
+            boolean casts;
+            try {
+                casts = Double.isFinite((Double) calls.value(Calls.cast(text, Type.DOUBLE)));
+            } catch (RunException noNumber) {
+                casts = false;
+            }
+            assertThat(calls.value("is_decimal", text)).as(text).isEqualTo(casts);
+        }
     }
 
     @Test
@@ -144,7 +159,8 @@ class TextTest {
         String large = "a".repeat(60_000);
         calls.fails(call("lpad", "a", Long.MAX_VALUE), "max_text_length");
         calls.fails(call("||", large, large), "max_text_length");
-        calls.fails(call("concat", large, large), "max_text_length");
+        calls.fails(call("join_texts", large, large, ""), "max_text_length");
+        calls.fails(call("repeat", "ab", Long.MAX_VALUE), "max_text_length");
         calls.fails(call("replace", large, "a", large), "max_text_length");
         calls.fails(call("regexp_replace", large, "a", large, "g"), "max_text_length");
     }

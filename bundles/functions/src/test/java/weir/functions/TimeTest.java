@@ -74,6 +74,7 @@ class TimeTest {
                 Map.entry("second", ZonedDateTime::getSecond),
                 Map.entry("millisecond", time -> time.getSecond() * 1000L + time.get(ChronoField.MILLI_OF_SECOND)),
                 Map.entry("dow", time -> time.get(WeekFields.SUNDAY_START.dayOfWeek()) - 1L),
+                Map.entry("dayofweek", time -> time.get(WeekFields.SUNDAY_START.dayOfWeek())),
                 Map.entry("isodow", time -> time.get(ChronoField.DAY_OF_WEEK)),
                 Map.entry("doy", ZonedDateTime::getDayOfYear),
                 Map.entry("epoch", ZonedDateTime::toEpochSecond));
@@ -145,7 +146,9 @@ class TimeTest {
         assertThat(berlin.value("to_timestamp", "2024-10-27 02:30")).isEqualTo(millis("2024-10-27T02:30+02:00"));
         assertThat(berlin.value("to_timestamp", "27.10.24 02:30", "dd.MM.yy HH:mm"))
                 .isEqualTo(millis("2024-10-27T02:30+02:00"));
-        assertThat(berlin.warned).hasSize(2);
+        assertThat(berlin.value("make_timestamp", 2024, 10, 27, 2, 30, 0.0))
+                .isEqualTo(millis("2024-10-27T02:30+02:00"));
+        assertThat(berlin.warned).hasSize(3);
     }
 
     @Test
@@ -167,5 +170,9 @@ class TimeTest {
         assertThat(objection(call("to_timestamp", "", "HH:mm")).orElseThrow()).contains("whole date");
         assertThat(objection(call("to_timestamp", "", "yyyy-MM-dd mm")).orElseThrow())
                 .contains("from its hour down");
+        assertThat(objection(call("to_char", TIME, "DD at HH24")).orElseThrow())
+                .contains("no known field at 'at HH24'");
+        assertThat(objection(call("to_char", TIME, "yyyy-MM-dd HH:mm")).orElseThrow())
+                .contains("MI the minute");
     }
 }

@@ -6,70 +6,115 @@ import static weir.api.data.Type.DOUBLE;
 import static weir.api.data.Type.STRING;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
-import weir.api.function.AggregateFunction;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
-import weir.api.plugin.Description;
 import weir.api.plugin.Plugin;
 import weir.functions.kernel.Constants;
 
 /** The names and signatures of the aggregates. */
 public final class Aggregates {
+    private static final Signature REAL = Signature.of(DOUBLE, DOUBLE);
+
     private Aggregates() {}
 
     public static List<Plugin> all() {
+        return Stream.of(totals(), picks(), statistics())
+                .<Plugin>flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<Stock> totals() {
         var countable = new ArrayList<>(List.of(Signature.of(BIGINT)));
         countable.addAll(Signature.forEachType(type -> Signature.of(BIGINT, type)));
-        List<Signature> anyType = Signature.forEachType(type -> Signature.of(type, type));
-        List<Signature> logical = List.of(Signature.of(BOOLEAN, BOOLEAN));
-        Signature real = Signature.of(DOUBLE, DOUBLE);
+        Stock listing = Stock.of(
+                        "string_agg",
+                        "The texts in the order of their event times, with a separator or else a comma between them.",
+                        List.of(Signature.of(STRING, STRING), Signature.of(STRING, STRING, STRING)),
+                        call -> new Listing(separator(call.arguments()).orElseThrow()))
+                .requiring(Aggregates::separator, "the separator must be a constant text, such as ', '");
         return List.of(
-                new Stock(
+                Stock.of(
                         "count",
                         "The number of rows, or of values that are not NULL.",
                         List.copyOf(countable),
                         call -> new Count()),
-                new Stock(
+                Stock.of(
                         "sum",
                         "The sum of the values.",
-                        List.of(Signature.of(BIGINT, BIGINT), real),
+                        List.of(Signature.of(BIGINT, BIGINT), REAL),
                         call -> sum(call, false)),
-                new Stock(
+                Stock.of(
                         "avg",
                         "The mean of the values.",
-                        List.of(Signature.of(DOUBLE, BIGINT), real),
+                        List.of(Signature.of(DOUBLE, BIGINT), REAL),
                         call -> sum(call, true)),
-                new Stock("min", "The least value.", anyType, call -> extreme(call.type(), false)),
-                new Stock("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
-                new Stock("bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false)),
-                new Stock("bool_or", "Whether any value is true.", logical, call -> extreme(BOOLEAN, true)),
-                new Stock(
-                        "first",
-                        "The value with the earliest event time.",
-                        anyType,
-                        call -> new Pick(Pick.Rule.FIRST, call.type())),
-                new Stock(
-                        "last",
-                        "The value with the latest event time.",
-                        anyType,
-                        call -> new Pick(Pick.Rule.LAST, call.type())),
+                listing,
+                listing.alias("listagg"));
+    }
+
+    private static List<Stock> picks() {
+        List<Signature> anyType = Signature.forEachType(type -> Signature.of(type, type));
+        List<Signature> logical = List.of(Signature.of(BOOLEAN, BOOLEAN));
+        Stock all = Stock.of("bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false));
+        Stock first = Stock.of(
+                "first",
+                "The value with the earliest event time.",
+                anyType,
+                call -> new Pick(Pick.Rule.FIRST, call.type()));
+        Stock last = Stock.of(
+                "last",
+                "The value with the latest event time.",
+                anyType,
+                call -> new Pick(Pick.Rule.LAST, call.type()));
+        return List.of(
+                Stock.of("min", "The least value.", anyType, call -> extreme(call.type(), false)),
+                Stock.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
+                pickBy("min_by", "The first argument, from the row with the least second.", Pick.Rule.LEAST),
+                pickBy("max_by", "The first argument, from the row with the greatest second.", Pick.Rule.GREATEST),
+                Stock.of("bool_or", "Whether any value is true.", logical, call -> extreme(BOOLEAN, true)),
+                all,
+                all.alias("every"),
+                first,
+                first.alias("first_value"),
+                last,
+                last.alias("last_value"));
+    }
+
+    private static List<Stock> statistics() {
+        List<Signature> pairs = List.of(Signature.of(DOUBLE, DOUBLE, DOUBLE));
+        var statistics = new ArrayList<>(List.of(
                 spread("stddev", Spread.Statistic.SAMPLE_DEVIATION),
                 spread("stddev_samp", Spread.Statistic.SAMPLE_DEVIATION),
                 spread("stddev_pop", Spread.Statistic.POPULATION_DEVIATION),
                 spread("variance", Spread.Statistic.SAMPLE_VARIANCE),
                 spread("var_samp", Spread.Statistic.SAMPLE_VARIANCE),
                 spread("var_pop", Spread.Statistic.POPULATION_VARIANCE),
-                new Stock(
+                Stock.of(
                         "median",
                         "The middle value, or the mean of the middle two.",
-                        List.of(real),
+                        List.of(REAL),
                         call -> new Quantile(0.5)),
-                new Percentile());
+                Stock.of(
+                                "percentile",
+                                "The value at a fraction of the way through the sorted values, interpolated.",
+                                pairs,
+                                call -> new Quantile(fraction(call.arguments()).orElseThrow()))
+                        .requiring(Aggregates::fraction, "the fraction must be a constant from 0 to 1, such as 0.95")));
+        for (Regression.Statistic statistic : Regression.Statistic.values()) {
+            statistics.add(Stock.of(
+                    statistic.name().toLowerCase(Locale.ROOT),
+                    statistic.help(),
+                    pairs,
+                    call -> new Regression(call, statistic)));
+        }
+        return statistics;
     }
 
     private static Accumulator sum(Expression.Call call, boolean averages) {
@@ -82,53 +127,28 @@ public final class Aggregates {
                 : new Extreme(type, greatest);
     }
 
+    private static Stock pickBy(String name, String help, Pick.Rule rule) {
+        List<Signature> signatures = Arrays.stream(Type.values())
+                .flatMap(key -> Signature.forEachType(value -> Signature.of(value, value, key)).stream())
+                .toList();
+        return Stock.of(
+                name,
+                help,
+                signatures,
+                call -> new PickBy(rule, call.type(), call.arguments().get(1).type()));
+    }
+
     private static Stock spread(String name, Spread.Statistic statistic) {
-        return new Stock(
-                name, statistic.help(), List.of(Signature.of(DOUBLE, DOUBLE)), call -> new Spread(call, statistic));
+        return Stock.of(name, statistic.help(), List.of(REAL), call -> new Spread(call, statistic));
     }
 
-    private record Stock(
-            String name, String help, List<Signature> signatures, Function<Expression.Call, Accumulator> maker)
-            implements AggregateFunction {
-        @Override
-        public Description describe() {
-            return Description.of(name, help);
-        }
-
-        @Override
-        public Accumulator accumulator(List<Expression> arguments, Type result) {
-            return maker.apply(new Expression.Call(name, arguments, result));
-        }
+    private static Optional<Double> fraction(List<Expression> arguments) {
+        return Constants.valueOf(arguments.get(1))
+                .map(Double.class::cast)
+                .filter(fraction -> fraction >= 0 && fraction <= 1);
     }
 
-    private static final class Percentile implements AggregateFunction {
-        @Override
-        public Description describe() {
-            return Description.of(
-                    "percentile", "The value at a fraction of the way through the sorted values, interpolated.");
-        }
-
-        @Override
-        public List<Signature> signatures() {
-            return List.of(Signature.of(DOUBLE, DOUBLE, DOUBLE));
-        }
-
-        @Override
-        public Optional<String> objection(List<Expression> arguments) {
-            return fraction(arguments).isPresent()
-                    ? Optional.empty()
-                    : Optional.of("the fraction must be a constant from 0 to 1, such as 0.95");
-        }
-
-        @Override
-        public Accumulator accumulator(List<Expression> arguments, Type result) {
-            return new Quantile(fraction(arguments).orElseThrow());
-        }
-
-        private static Optional<Double> fraction(List<Expression> arguments) {
-            return Constants.valueOf(arguments.get(1))
-                    .map(Double.class::cast)
-                    .filter(fraction -> fraction >= 0 && fraction <= 1);
-        }
+    private static Optional<String> separator(List<Expression> arguments) {
+        return arguments.size() > 1 ? Constants.textOf(arguments.get(1)) : Optional.of(",");
     }
 }

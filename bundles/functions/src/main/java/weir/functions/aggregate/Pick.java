@@ -60,21 +60,38 @@ final class Pick implements Accumulator {
         offer(group, other.values.column(), sourceGroup, other.times[sourceGroup]);
     }
 
-    private void offer(int group, Column column, int row, long time) {
-        if (!column.isNull(row) && (values.column().isNull(group) || wins(group, column, row, time))) {
-            characters += length(column, row) - length(values.column(), group);
-            values.set(group, column, row);
-            times[group] = time;
+    /** Keeps a value if it beats the group's own, and tells whether it did. */
+    boolean offer(int group, Column column, int row, long time) {
+        boolean wins = !column.isNull(row) && (values.column().isNull(group) || beats(group, column, row, time));
+        if (wins) {
+            keep(group, column, row, time);
         }
+        return wins;
     }
 
-    private boolean wins(int group, Column column, int row, long time) {
-        return switch (rule) {
-            case FIRST -> time < times[group];
-            case LAST -> time >= times[group];
-            case LEAST -> column.compare(row, values.column(), group) < 0;
-            case GREATEST -> column.compare(row, values.column(), group) > 0;
+    void keep(int group, Column column, int row, long time) {
+        characters += length(column, row) - length(values.column(), group);
+        values.set(group, column, row);
+        times[group] = time;
+    }
+
+    /** A view of each group's value. */
+    Column kept() {
+        return values.column();
+    }
+
+    long time(int group) {
+        return times[group];
+    }
+
+    /** Of two values that the rule cannot tell apart the earlier stays, except for LAST. */
+    private boolean beats(int group, Column column, int row, long time) {
+        int lead = switch (rule) {
+            case FIRST, LAST -> 0;
+            case LEAST -> kept().compare(group, column, row);
+            case GREATEST -> column.compare(row, kept(), group);
         };
+        return lead == 0 ? (time < times[group]) != (rule == Rule.LAST) : lead > 0;
     }
 
     private static int length(Column column, int row) {

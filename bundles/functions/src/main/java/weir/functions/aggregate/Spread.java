@@ -13,11 +13,11 @@ import weir.functions.kernel.Overflow;
  * first value, so that a small spread of large values loses no digits. That origin is NaN once a value was not finite.
  */
 final class Spread extends PackedAccumulator {
-    private static final int COUNT = 0;
+    static final int COUNT = 0;
     private static final int ORIGIN = 1;
     private static final int MEAN = 2;
-    private static final int SQUARES = 3;
-    private static final int WIDTH = 4;
+    static final int SQUARES = 3;
+    static final int WIDTH = 4;
 
     enum Statistic {
         SAMPLE_VARIANCE(true, false),
@@ -53,7 +53,7 @@ final class Spread extends PackedAccumulator {
         var values = (DoubleColumn) arguments.column(0);
         for (int row = 0; row < groups.length; row++) {
             if (!values.isNull(row)) {
-                combine(groups[row] * WIDTH, 1, values.get(row), 0, 0);
+                combine(words, groups[row] * WIDTH, 1, values.get(row), 0, 0);
             }
         }
     }
@@ -61,16 +61,22 @@ final class Spread extends PackedAccumulator {
     @Override
     void mergeAt(int at, long[] source, int from) {
         if (source[from + COUNT] > 0) {
-            combine(
-                    at,
-                    source[from + COUNT],
-                    real(source, from + ORIGIN),
-                    real(source, from + MEAN),
-                    real(source, from + SQUARES));
+            combine(words, at, source, from);
         }
     }
 
-    private void combine(int at, long count, double origin, double mean, double squares) {
+    static double combine(long[] words, int at, long[] source, int from) {
+        return combine(
+                words,
+                at,
+                source[from + COUNT],
+                real(source, from + ORIGIN),
+                real(source, from + MEAN),
+                real(source, from + SQUARES));
+    }
+
+    /** Adds at least one value to the state at an index, and gives how far their mean lies from the one before. */
+    static double combine(long[] words, int at, long count, double origin, double mean, double squares) {
         long before = words[at + COUNT];
         if (before == 0 || !Double.isFinite(origin)) {
             setReal(words, at + ORIGIN, Double.isFinite(origin) ? origin : Double.NaN);
@@ -80,6 +86,15 @@ final class Spread extends PackedAccumulator {
         words[at + COUNT] = before + count;
         setReal(words, at + MEAN, real(words, at + MEAN) + step);
         setReal(words, at + SQUARES, real(words, at + SQUARES) + squares + (double) before * step * distance);
+        return distance;
+    }
+
+    static double mean(long[] words, int at) {
+        return real(words, at + ORIGIN) + real(words, at + MEAN);
+    }
+
+    static boolean sawOnlyFinite(long[] words, int at) {
+        return Double.isFinite(real(words, at + ORIGIN));
     }
 
     @Override
@@ -90,7 +105,7 @@ final class Spread extends PackedAccumulator {
             return;
         }
         double variance = real(words, at + SQUARES) / (double) freedom;
-        if (!Double.isFinite(variance) && Double.isFinite(real(words, at + ORIGIN))) {
+        if (!Double.isFinite(variance) && sawOnlyFinite(words, at)) {
             throw new RunException("cannot compute " + call + ": " + Overflow.OF_DOUBLE);
         }
         results.addDouble(statistic.isRoot ? Math.sqrt(variance) : variance);

@@ -29,6 +29,12 @@ public record Definition(
         return of(name, help, signatures, site -> site.byRow(function));
     }
 
+    /** The same, for a function that gives a text. */
+    public static Definition ofText(
+            String name, String help, List<Signature> signatures, Function<Row, String> function) {
+        return byRow(name, help, signatures, (row, results) -> results.addString(function.apply(row)));
+    }
+
     public Definition objecting(Function<List<Expression>, Optional<String>> otherObjector) {
         return new Definition(describe, signatures, compiler, otherObjector);
     }

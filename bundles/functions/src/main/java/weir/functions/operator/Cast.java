@@ -37,6 +37,18 @@ public final class Cast {
         return Definition.of("cast", "A value as another type.", List.copyOf(signatures), Cast::compile);
     }
 
+    /** The test that lets CASE keep other text from a cast. */
+    public static Definition isDecimal() {
+        return Definition.byRow(
+                "is_decimal",
+                "Whether a text is a finite number that can be cast to DOUBLE.",
+                List.of(Signature.of(BOOLEAN, STRING)),
+                (row, results) -> {
+                    String text = row.getString(0).strip();
+                    results.addBoolean(REAL.matcher(text).matches() && Double.isFinite(Double.parseDouble(text)));
+                });
+    }
+
     private static List<Type> sources(Type target) {
         return switch (target) {
             case BOOLEAN -> List.of(BOOLEAN, BIGINT, STRING);
@@ -123,7 +135,8 @@ public final class Cast {
             case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
             case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
             default ->
-                throw row.failure("the text is no number like 12.5 or 1e-3; pass over such text with CASE or NULLIF");
+                throw row.failure(
+                        "the text is no number like 12.5 or 1e-3; pass over such text with CASE WHEN IS_DECIMAL(...)");
         };
     }
 

@@ -23,13 +23,15 @@ public final class Choice {
     public static List<Definition> definitions() {
         List<Signature> many =
                 Signature.forEachType(type -> Signature.of(type, type).repeatingLast());
+        Definition coalesce = Definition.of("coalesce", "The first value that is not NULL.", many, Choice::coalesce);
         return List.of(
                 Definition.of(
                         "if",
                         "The second value where the condition is true, else the third.",
                         Signature.forEachType(type -> Signature.of(type, Type.BOOLEAN, type, type)),
                         Choice::branch),
-                Definition.of("coalesce", "The first value that is not NULL.", many, Choice::coalesce),
+                coalesce,
+                coalesce.alias("ifnull"),
                 Definition.of(
                         "nullif",
                         "The first value, or NULL if it equals the second.",

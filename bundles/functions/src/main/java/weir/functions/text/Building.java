@@ -5,8 +5,9 @@ import static weir.api.data.Type.STRING;
 
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
@@ -16,6 +17,8 @@ import weir.functions.kernel.Site;
 
 /** The functions whose result may be far longer than their arguments. */
 public final class Building {
+    static final String JOIN_TEXTS = "join_texts";
+
     private Building() {}
 
     public static List<Definition> definitions() {
@@ -28,16 +31,21 @@ public final class Building {
         return List.of(
                 limited("||", "A text joined to another value.", List.copyOf(pairs), Building::join),
                 Definition.of(
-                                "concat",
-                                "The texts that are not NULL, joined.",
-                                List.of(Signature.of(STRING, STRING).repeatingLast()),
-                                Building::concat)
+                                JOIN_TEXTS,
+                                "CONCAT_WS, of texts alone.",
+                                List.of(texts.repeatingLast()),
+                                Building::joinTexts)
                         .reading(TextLimit.SETTING),
                 limited(
                         "replace",
                         "A text with each occurrence of the second replaced by the third.",
                         List.of(Signature.of(STRING, STRING, STRING, STRING)),
                         Building::replace),
+                limited(
+                        "repeat",
+                        "A text so many times over.",
+                        List.of(Signature.of(STRING, STRING, BIGINT)),
+                        Building::repeat),
                 limited(
                         "lpad",
                         "A text filled at its start, or cut, to a length.",
@@ -66,24 +74,33 @@ public final class Building {
         return first + second;
     }
 
-    private static Evaluator concat(Site site) {
+    private static Evaluator joinTexts(Site site) {
         TextLimit limit = TextLimit.at(site);
         return site.byColumn((operands, size) -> {
-            var results = new String[size];
-            var joined = new StringBuilder();
+            var results = new @Nullable String[size];
             for (int row = 0; row < size; row++) {
-                joined.setLength(0);
-                for (int index = 0; index < operands.size(); index++) {
-                    String part = Objects.requireNonNullElse(((StringColumn) operands.get(index)).get(row), "");
-                    if (!limit.allows((long) joined.length() + part.length())) {
+                String separator = ((StringColumn) operands.get(0)).get(row);
+                if (separator == null) {
+                    continue;
+                }
+                var joined = new StringJoiner(separator);
+                for (int index = 1; index < operands.size(); index++) {
+                    String part = ((StringColumn) operands.get(index)).get(row);
+                    if (part != null && !limit.allows(joined.add(part).length())) {
                         throw site.failure(limit.complaint(), operands, row);
                     }
-                    joined.append(part);
                 }
                 results[row] = joined.toString();
             }
             return StringColumn.plain(results);
         });
+    }
+
+    private static String repeat(Row row, TextLimit limit) {
+        String text = row.getString(0);
+        int times = (int) Math.max(0, Math.min(row.getLong(1), Integer.MAX_VALUE));
+        limit.check((long) text.length() * times, row);
+        return text.repeat(times);
     }
 
     private static String replace(Row row, TextLimit limit) {

@@ -5,14 +5,11 @@ import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.STRING;
 
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Function;
-import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
 import weir.functions.kernel.Definition;
 import weir.functions.kernel.Row;
 
-/** The functions that look into a text, change its case, or give a piece of it. */
+/** The functions that look into a text, or give a piece of it. */
 public final class TextFunctions {
     private TextFunctions() {}
 
@@ -26,61 +23,64 @@ public final class TextFunctions {
                 "The number of characters in a text.",
                 List.of(Signature.of(BIGINT, STRING)),
                 (row, results) -> results.addLong(length(row.getString(0))));
-        Definition substring = giving(
+        Definition substring = Definition.ofText(
                 "substring",
                 "The characters from a position on, or so many of them.",
                 List.of(counted, Signature.of(STRING, STRING, BIGINT, BIGINT)),
                 TextFunctions::substring);
+        Definition trim = Definition.ofText(
+                "trim",
+                "A text without spaces, or the given characters, at either end.",
+                trimming,
+                row -> trimEnd(trimStart(row.getString(0), row), row));
+        List<Signature> searching = List.of(Signature.of(BIGINT, STRING, STRING));
+        Definition position = Definition.byRow(
+                "position",
+                "Where the first text starts in the second, or 0.",
+                searching,
+                (row, results) -> results.addLong(position(row.getString(0), row.getString(1))));
+        Definition strpos = Definition.byRow(
+                "strpos",
+                "Where the second text starts in the first, or 0.",
+                searching,
+                (row, results) -> results.addLong(position(row.getString(1), row.getString(0))));
         return List.of(
                 length,
                 length.alias("char_length"),
+                length.alias("character_length"),
                 substring,
                 substring.alias("substr"),
-                giving(
-                        "lower",
-                        "A text in lower case.",
-                        List.of(plain),
-                        row -> row.getString(0).toLowerCase(Locale.ROOT)),
-                giving(
-                        "upper",
-                        "A text in upper case.",
-                        List.of(plain),
-                        row -> row.getString(0).toUpperCase(Locale.ROOT)),
-                giving(
-                        "trim",
-                        "A text without spaces, or the given characters, at either end.",
-                        trimming,
-                        row -> trimEnd(trimStart(row.getString(0), row), row)),
-                giving(
+                trim,
+                trim.alias("btrim"),
+                Definition.ofText(
                         "ltrim",
                         "A text without spaces, or the given characters, at its start.",
                         trimming,
                         row -> trimStart(row.getString(0), row)),
-                giving(
+                Definition.ofText(
                         "rtrim",
                         "A text without spaces, or the given characters, at its end.",
                         trimming,
                         row -> trimEnd(row.getString(0), row)),
-                giving(
+                Definition.ofText(
                         "left",
                         "The first n characters, or for a negative n all but the last.",
                         List.of(counted),
                         TextFunctions::left),
-                giving(
+                Definition.ofText(
                         "right",
                         "The last n characters, or for a negative n all but the first.",
                         List.of(counted),
                         TextFunctions::right),
-                giving(
+                Definition.ofText(
                         "split_part",
                         "The nth field between delimiters, from the end if n is negative.",
                         List.of(Signature.of(STRING, STRING, STRING, BIGINT)),
                         TextFunctions::splitPart),
-                Definition.byRow(
-                        "position",
-                        "Where the first text starts in the second, or 0.",
-                        List.of(Signature.of(BIGINT, STRING, STRING)),
-                        TextFunctions::position),
+                position,
+                position.alias("locate"),
+                strpos,
+                strpos.alias("instr"),
                 Definition.byRow(
                         "starts_with",
                         "Whether a text starts with another.",
@@ -91,11 +91,6 @@ public final class TextFunctions {
                         "Whether a text ends with another.",
                         testing,
                         (row, results) -> results.addBoolean(row.getString(0).endsWith(row.getString(1)))));
-    }
-
-    private static Definition giving(
-            String name, String help, List<Signature> signatures, Function<Row, String> function) {
-        return Definition.byRow(name, help, signatures, (row, results) -> results.addString(function.apply(row)));
     }
 
     static int length(String text) {
@@ -155,9 +150,9 @@ public final class TextFunctions {
         return row.has(1) ? row.getString(1).indexOf(character) >= 0 : character == ' ';
     }
 
-    private static void position(Row row, ColumnBuilder results) {
-        int index = row.getString(1).indexOf(row.getString(0));
-        results.addLong(index < 0 ? 0 : row.getString(1).codePointCount(0, index) + 1L);
+    private static long position(String part, String text) {
+        int index = text.indexOf(part);
+        return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
     }
 
     private static String splitPart(Row row) {

@@ -17,6 +17,7 @@ enum Part {
     MILLISECOND("The millisecond of the minute, 0 to 59999,"),
     DOW("The day of the week, from Sunday as 0,"),
     ISODOW("The day of the week, from Monday as 1,"),
+    DAYOFWEEK("The day of the week, from Sunday as 1,"),
     DOY("The day of the year, from 1,"),
     ISOYEAR("The year of the ISO week"),
     EPOCH("The whole seconds since 1970");
@@ -50,6 +51,7 @@ enum Part {
             case SECOND -> calendar.millisOfDay(millis) / 1_000 % 60;
             case MILLISECOND -> calendar.millisOfDay(millis) % 60_000;
             case DOW -> ISODOW.of(millis, calendar) % 7;
+            case DAYOFWEEK -> DOW.of(millis, calendar) + 1;
             case ISODOW -> calendar.date(millis).getDayOfWeek().getValue();
             case DOY -> calendar.date(millis).getDayOfYear();
             case ISOYEAR -> calendar.date(millis).getLong(IsoFields.WEEK_BASED_YEAR);

@@ -64,13 +64,17 @@ public final class TimeFunctions {
                         Signature.of(BIGINT, STRING, TIMESTAMP, TIMESTAMP),
                         (row, unit, calendar) -> unit.between(row.getLong(1), row.getLong(2), calendar))));
         for (Part part : Part.values()) {
-            definitions.add(Definition.of(
-                    lowerCase(part),
-                    part.help(),
-                    List.of(Signature.of(BIGINT, TIMESTAMP)),
-                    site -> extract(site, part, 0)));
+            definitions.add(shorthand(part));
         }
+        definitions.add(shorthand(Part.DAY).alias("dayofmonth"));
+        definitions.add(shorthand(Part.DOY).alias("dayofyear"));
+        definitions.add(shorthand(Part.EPOCH).alias("unix_timestamp"));
         return definitions;
+    }
+
+    private static Definition shorthand(Part part) {
+        return Definition.of(
+                lowerCase(part), part.help(), List.of(Signature.of(BIGINT, TIMESTAMP)), site -> extract(site, part, 0));
     }
 
     private static Evaluator extract(Site site, Part part, int argument) {

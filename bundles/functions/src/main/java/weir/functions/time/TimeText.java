@@ -40,11 +40,23 @@ public final class TimeText {
                                 ? TimePattern.objection(arguments.get(1), true)
                                 : Optional.empty()),
                 Definition.of(
+                                "to_char",
+                                "A timestamp as text, by a template in PostgreSQL's notation.",
+                                List.of(Signature.of(STRING, TIMESTAMP, STRING)),
+                                TimeText::fillIn)
+                        .objecting(arguments -> Template.objection(arguments.get(1))),
+                Definition.of(
                                 "date_format",
                                 "A timestamp as text, by a java.time pattern.",
                                 List.of(Signature.of(STRING, TIMESTAMP, STRING)),
                                 TimeText::format)
                         .objecting(arguments -> TimePattern.objection(arguments.get(1), false)));
+    }
+
+    private static Evaluator fillIn(Site site) {
+        var template = new Template(site.text(1));
+        return site.byRow((row, results) -> results.addString(
+                template.format(Instant.ofEpochMilli(row.getLong(0)).atZone(site.zone()))));
     }
 
     private static Evaluator format(Site site) {
@@ -106,14 +118,14 @@ public final class TimeText {
         return millis;
     }
 
-    private static boolean comesTwice(long millis, ZoneId zone) {
+    static boolean comesTwice(long millis, ZoneId zone) {
         return zone.getRules()
                         .getValidOffsets(LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), zone))
                         .size()
                 > 1;
     }
 
-    private static void warnOfAmbiguity(String text, ZoneId zone, Warnings warnings) {
+    static void warnOfAmbiguity(String text, ZoneId zone, Warnings warnings) {
         warnings.warn(
                 "ambiguous local times", "'" + text + "' comes twice in " + zone + ", and is taken as the earlier");
     }

@@ -1,0 +1,66 @@
+package weir.functions.time;
+
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.DOUBLE;
+import static weir.api.data.Type.TIMESTAMP;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.functions.kernel.Definition;
+import weir.functions.kernel.Row;
+import weir.functions.kernel.Site;
+
+/** Timestamps from the numbers of a local date and time. */
+public final class TimeNumbers {
+    private TimeNumbers() {}
+
+    public static List<Definition> definitions() {
+        return List.of(
+                Definition.of(
+                        "make_date",
+                        "The start of the local day with a year, a month and a day.",
+                        List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT)),
+                        TimeNumbers::compile),
+                Definition.of(
+                        "make_timestamp",
+                        "The local time with a year, a month, a day, an hour, a minute and seconds.",
+                        List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE)),
+                        TimeNumbers::compile));
+    }
+
+    private static Evaluator compile(Site site) {
+        return site.byRow((row, results) -> {
+            try {
+                LocalDate date = LocalDate.of(field(row, 0), field(row, 1), field(row, 2));
+                LocalDateTime local = row.has(3)
+                        ? date.atTime(field(row, 3), field(row, 4)).plusNanos(millisOfMinute(row) * 1_000_000)
+                        : date.atStartOfDay();
+                long millis = local.atZone(site.zone()).toInstant().toEpochMilli();
+                if (TimeText.comesTwice(millis, site.zone())) {
+                    TimeText.warnOfAmbiguity(
+                            local.toString(), site.zone(), site.surroundings().warnings());
+                }
+                results.addLong(TimeRange.checked(millis, row));
+            } catch (DateTimeException | ArithmeticException impossible) {
+                throw row.failure(
+                        "the calendar has no such time; the year comes first, and months and days count from 1");
+            }
+        });
+    }
+
+    private static int field(Row row, int argument) {
+        return Math.toIntExact(row.getLong(argument));
+    }
+
+    private static long millisOfMinute(Row row) {
+        double seconds = row.getDouble(5);
+        if (seconds >= 0 && seconds <= 60) {
+            return Math.round(seconds * 1000);
+        }
+        throw row.failure("the seconds must be from 0 to 60; add any more with TIMESTAMPADD");
+    }
+}

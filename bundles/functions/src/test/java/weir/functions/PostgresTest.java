@@ -21,6 +21,9 @@ class PostgresTest {
     private static final String ERROR = "!";
     private static final String CAST = "cast to ";
 
+    private static final Map<Character, Type> TYPES =
+            Map.of('B', Type.BOOLEAN, 'I', Type.BIGINT, 'D', Type.DOUBLE, 'S', Type.STRING, 'T', Type.TIMESTAMP);
+
     private final Calls calls = new Calls("Europe/Berlin");
 
     @TestFactory
@@ -60,7 +63,7 @@ class PostgresTest {
     }
 
     private static Expression.Literal literal(String field) {
-        Type type = Type.values()["BIDST".indexOf(field.charAt(0))];
+        Type type = TYPES.get(field.charAt(0));
         if (field.length() == 1) {
             return new Expression.Literal(null, type);
         }

@@ -22,6 +22,7 @@ public final class Nulls {
     }
 
     /** The rows that are in either mask. It may be one of the two. */
+    @SuppressWarnings("ShortCircuitBoolean") // A loop without branches can be vectorised.
     public static boolean @Nullable [] union(boolean @Nullable [] first, boolean @Nullable [] second) {
         if (first == null || second == null) {
             return first == null ? second : first;

@@ -34,7 +34,7 @@ final class RankSet {
 
     /** The slot that holds the rank, or else the free one where it would go. */
     private int slotOf(long rank) {
-        int slot = (int) (rank * GOLDEN_RATIO >>> shift);
+        int slot = (int) ((rank * GOLDEN_RATIO) >>> shift);
         while (used[slot] && ranks[slot] != rank) {
             slot = (slot + 1) & (ranks.length - 1);
         }

@@ -5,6 +5,7 @@ import weir.api.data.BooleanColumn;
 import weir.functions.kernel.Nulls;
 
 /** An AND or an OR of conditions that are added one at a time. */
+@SuppressWarnings("ShortCircuitBoolean") // A loop without branches can be vectorised.
 final class Verdict {
     private final boolean decisive;
     private final boolean[] decided;

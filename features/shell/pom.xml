@@ -33,14 +33,10 @@
       <artifactId>org.apache.felix.gogo.shell</artifactId>
       <version>1.1.4</version>
     </dependency>
+    <!-- Later versions find no terminal from inside a bundle. -->
     <dependency>
       <groupId>org.jline</groupId>
-      <artifactId>jline-terminal</artifactId>
-      <version>3.21.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jline</groupId>
-      <artifactId>jline-reader</artifactId>
+      <artifactId>jline</artifactId>
       <version>3.21.0</version>
     </dependency>
   </dependencies>

@@ -1,4 +1,4 @@
-/** Gogo commands. */
+/** The Gogo commands of the scope {@code weir}, and a console for them that can tell when one fails. */
 @NullMarked
 package weir.shell;
 

@@ -16,4 +16,13 @@
     <module>kit</module>
     <module>scripts</module>
   </modules>
+
+  <profiles>
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>benchmark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -48,7 +48,8 @@ public final class Benchmark implements Callable<Integer> {
             System.err.println("--minutes, --rounds and --passes must be at least 1");
             return ExitCode.USAGE;
         }
-        var options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch"));
+        var options =
+                new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-Xmn4g", "-XX:+AlwaysPreTouch"));
         options.addAll(javaOptions);
         var scores = new Scores();
         int status = ExitCode.OK;

@@ -66,6 +66,8 @@ record Trial(Contender.Name engine, Workload workload, int minutes, int warmUpSe
         var events = new Events(minutes);
         Digest expected = new Expected(events).of(workload);
         try (Contender contender = engine.start(events)) {
+            // This moves the input to the old generation, where no timed collection has to copy it.
+            System.gc();
             double warmed = 0;
             while (warmed < warmUpSeconds) {
                 warmed += seconds(contender, expected);

@@ -1,4 +1,4 @@
-/** Catalog, binder, planner, intake and scheduler. */
+/** The engine's front: the service, its sessions, and the component that wires it into a framework. */
 @NullMarked
 package weir.engine;
 

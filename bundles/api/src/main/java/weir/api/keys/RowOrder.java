@@ -1,5 +1,7 @@
 package weir.api.keys;
 
+import java.util.Arrays;
+
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
@@ -23,7 +25,30 @@ public final class RowOrder {
     }
 
     public static int[] byTime(long[] times) {
-        return by(times.length, (left, right) -> Long.compare(times[left], times[right]));
+        long earliest = Long.MAX_VALUE;
+        long latest = Long.MIN_VALUE;
+        boolean sorted = true;
+        for (long time : times) {
+            sorted &= time >= latest;
+            earliest = Math.min(earliest, time);
+            latest = Math.max(latest, time);
+        }
+        if (sorted) {
+            return IntStream.range(0, times.length).toArray();
+        }
+        int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(times.length);
+        if (Long.numberOfLeadingZeros(latest - earliest) <= indexBits) {
+            return by(times.length, (left, right) -> Long.compare(times[left], times[right]));
+        }
+        // A time and its index fit one long, which sorts several times faster.
+        var packed = new long[times.length];
+        for (int row = 0; row < packed.length; row++) {
+            packed[row] = ((times[row] - earliest) << indexBits) | row;
+        }
+        Arrays.sort(packed);
+        var order = new int[packed.length];
+        Arrays.setAll(order, place -> (int) (packed[place] & ((1L << indexBits) - 1)));
+        return order;
     }
 
     /** By a comparison of two rows' indexes. Rows that are in order already cost one comparison each. */

@@ -22,4 +22,19 @@ public final class EventTime {
         boolean overflowed = ((time ^ sum) & (length ^ sum)) < 0;
         return !overflowed ? sum : length > 0 ? END : BEGINNING;
     }
+
+    /** In times that never fall, the first index from {@code from} on whose time is at least the given one; else their length. */
+    public static int firstAtOrAfter(long[] times, int from, long time) {
+        int low = from;
+        int high = times.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (times[middle] < time) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
 }

@@ -1,0 +1,42 @@
+package weir.engine;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import weir.api.problem.Warnings;
+
+/** Shows the first few warnings on each topic, each once, and counts the rest. */
+final class FoldedWarnings implements Warnings {
+    private static final int SHOWN = 5;
+
+    private final Consumer<String> user;
+    private final Map<String, Set<String>> shown = new HashMap<>();
+    private final Map<String, Long> folded = new LinkedHashMap<>();
+
+    FoldedWarnings(Consumer<String> user) {
+        this.user = user;
+    }
+
+    @Override
+    public synchronized void warn(String topic, String message) {
+        Set<String> messages = shown.computeIfAbsent(topic, first -> new HashSet<>());
+        if (messages.contains(message)) {
+            return;
+        }
+        if (messages.size() < SHOWN) {
+            messages.add(message);
+            user.accept(message);
+        } else {
+            folded.merge(topic, 1L, Long::sum);
+        }
+    }
+
+    /** Tells how many were not shown. */
+    synchronized void summarise() {
+        folded.forEach((topic, count) -> user.accept(count + " more about " + topic + ", not shown"));
+        folded.clear();
+    }
+}

@@ -1,0 +1,77 @@
+package weir.engine.catalog;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import weir.api.plugin.Options;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+
+/**
+ * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations and the
+ * time zone that hold when it is used.
+ */
+public final class Catalog {
+    private final Map<String, Definition> definitions = new LinkedHashMap<>();
+    private final Set<String> queries = new HashSet<>();
+    private Options settings = Options.NONE;
+
+    /** A statement, and the folder of the script that it came from. */
+    record Written<S extends Statement>(S statement, Path folder) {}
+
+    /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
+    record Definition(String kind, Name name, Written<?> written, List<Written<Statement.Declare>> declarations) {
+        Definition with(List<Written<Statement.Declare>> others) {
+            return new Definition(kind, name, written, List.copyOf(others));
+        }
+    }
+
+    /** A name as the catalog compares it. */
+    public static String key(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    public Catalog copy() {
+        var copy = new Catalog();
+        copy.definitions.putAll(definitions);
+        copy.queries.addAll(queries);
+        copy.settings = settings;
+        return copy;
+    }
+
+    Optional<Definition> find(String name) {
+        return Optional.ofNullable(definitions.get(key(name)));
+    }
+
+    List<String> names(Predicate<String> kind) {
+        return definitions.values().stream().filter(definition -> kind.test(definition.kind)).map(definition -> definition.name.text()).toList();
+    }
+
+    void put(Definition definition) {
+        definitions.put(key(definition.name.text()), definition);
+    }
+
+    void remove(String name) {
+        definitions.remove(key(name));
+    }
+
+    /** The keys of the queries' names, to be changed in place. */
+    Set<String> queries() {
+        return queries;
+    }
+
+    /** What scripts have SET. */
+    Options settings() {
+        return settings;
+    }
+
+    void set(Options.Entry entry) {
+        settings = settings.with(entry);
+    }
+}

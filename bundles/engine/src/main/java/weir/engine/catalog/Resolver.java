@@ -1,0 +1,148 @@
+package weir.engine.catalog;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import weir.api.bind.Declaration;
+import weir.api.bind.DeclarationKind;
+import weir.api.bind.Operand;
+import weir.api.data.Schema;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Language;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+import weir.engine.expression.BindingContext;
+import weir.engine.expression.Scope;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.relation.Relation;
+import weir.engine.select.Names;
+import weir.engine.select.SelectBinder;
+
+/** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
+final class Resolver implements Names {
+    private final Catalog catalog;
+    private final Environment environment;
+    private final Set<String> broken;
+    private final Map<String, Bound> bound = new HashMap<>();
+    private final Deque<Binding> underway = new ArrayDeque<>();
+
+    /** A relation, the keys of all that it is built on, and the length of the longest chain of those. */
+    private record Bound(Relation relation, Set<String> uses, int depth) {}
+
+    /** A relation that is being bound. */
+    private static final class Binding {
+        final String key;
+        final Set<String> uses = new HashSet<>();
+        int depth;
+
+        Binding(String key) {
+            this.key = key;
+        }
+    }
+
+    /** @param broken the keys of relations whose errors have been reported already */
+    Resolver(Catalog catalog, Environment environment, Set<String> broken) {
+        this.catalog = catalog;
+        this.environment = environment;
+        this.broken = broken;
+    }
+
+    @Override
+    public Collection<String> known() {
+        return Stream.concat(catalog.names(kind -> !kind.equals(ScriptBinder.SINK)).stream(), broken.stream()).toList();
+    }
+
+    @Override
+    public Relation relation(Name name) {
+        Bound found = resolve(name);
+        Binding user = underway.peek();
+        if (user != null) {
+            user.uses.add(Catalog.key(name.text()));
+            user.uses.addAll(found.uses);
+            user.depth = Math.max(user.depth, found.depth + 1);
+        }
+        return found.relation;
+    }
+
+    /** Whether one relation is built on another. */
+    boolean uses(Name user, Name used) {
+        return resolve(user).uses.contains(Catalog.key(used.text()));
+    }
+
+    /** Forgets a relation that has changed, and all that are built on it. */
+    void forget(Name name) {
+        String key = Catalog.key(name.text());
+        bound.remove(key);
+        bound.values().removeIf(relation -> relation.uses.contains(key));
+    }
+
+    private Bound resolve(Name name) {
+        String key = Catalog.key(name.text());
+        if (broken.contains(key)) {
+            throw new ScriptException(List.of());
+        }
+        Bound known = bound.get(key);
+        if (known != null) {
+            return known;
+        }
+        Catalog.Definition definition = catalog.find(key).orElseThrow(() -> ScriptException.unknown(name.place(), "stream, table or view", name.text(), known()));
+        if (underway.stream().anyMatch(binding -> binding.key.equals(key))) {
+            throw new ScriptException(name.place(), "'" + name.text() + "' is built on itself; give the new relation another name");
+        }
+        var binding = new Binding(key);
+        underway.push(binding);
+        try {
+            Relation relation = declared(definition, undeclared(definition, name));
+            if (binding.depth > environment.settings().integer(Language.MAX_NESTING)) {
+                throw new ScriptException(name.place(), "views are built on each other deeper than max_nesting allows; flatten them, or raise it with SET");
+            }
+            var result = new Bound(relation, binding.uses, binding.depth);
+            bound.put(key, result);
+            return result;
+        } finally {
+            underway.pop();
+        }
+    }
+
+    private Relation undeclared(Catalog.Definition definition, Name name) {
+        Statement statement = definition.written().statement();
+        var scans = new ScanBinder(environment, definition.written().folder());
+        if (statement instanceof Statement.CreateStream stream) {
+            return scans.stream(stream);
+        }
+        if (statement instanceof Statement.CreateTable table) {
+            return scans.table(table);
+        }
+        if (statement instanceof Statement.CreateView view) {
+            return new SelectBinder(environment, this).nested(view.select());
+        }
+        throw new ScriptException(name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
+    }
+
+    private Relation declared(Catalog.Definition definition, Relation undeclared) {
+        Relation relation = undeclared;
+        for (Catalog.Written<Statement.Declare> written : definition.declarations()) {
+            Statement.Declare declare = written.statement();
+            DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
+            Options options = Variables.fill(declare.options(), environment.settings());
+            options.check(kind.describe().parameters());
+            Name from = declare.from();
+            var declaration = new Declaration(declare.kind(), new Operand(declare.relation(), relation.plan()), declare.columns(),
+                    from == null ? null : new Operand(from, relation(from).plan()), options, written.folder());
+            Plan wrapped = kind.declare(declaration, new BindingContext(environment));
+            Schema before = relation.plan().schema();
+            Scope added = Scope.of(wrapped.schema()).keep(entry -> !before.has(entry.name()));
+            relation = new Relation(wrapped, relation.scope().plus(added), relation.form());
+        }
+        return relation;
+    }
+}

@@ -1,0 +1,273 @@
+package weir.engine.catalog;
+
+import weir.engine.io.SinkDefinition;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import weir.api.data.Schema;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
+import weir.api.problem.Problem;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Script;
+import weir.api.syntax.Statement;
+import weir.engine.expression.BindingContext;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plan.Planner;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Plugins;
+import weir.engine.plugins.Settings;
+import weir.engine.select.SelectBinder;
+
+/** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
+public final class ScriptBinder {
+    static final String SINK = "sink";
+    private static final String QUERY = "query";
+    private static final String PATH = "path";
+
+    private final Script script;
+    private final Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Catalog catalog;
+    private final Environment base;
+    private final Map<String, PlannedQuery> queries = new LinkedHashMap<>();
+    private final List<String> droppedQueries = new ArrayList<>();
+    private final Set<String> broken = new HashSet<>();
+    private Environment environment;
+    private Resolver resolver;
+
+    /** The script's queries, and the names of earlier queries that it drops or replaces. */
+    public record Outcome(List<PlannedQuery> queries, List<String> droppedQueries) {}
+
+    /**
+     * @param inputs paths that replace those of the script's streams and tables
+     * @param catalog is changed, even by a script that fails
+     * @param base its settings win over the catalog's
+     */
+    public ScriptBinder(Script script, Map<String, String> inputs, Catalog catalog, Environment base) {
+        this.script = script;
+        this.inputs.putAll(inputs);
+        this.catalog = catalog;
+        this.base = base;
+        environment = environmentWith(catalog.settings());
+        resolver = new Resolver(catalog, environment, broken);
+    }
+
+    public Outcome bind() {
+        try {
+            var problems = new LinkedHashSet<Problem>();
+            for (Statement statement : parse()) {
+                try {
+                    carryOut(statement);
+                } catch (ScriptException wrong) {
+                    problems.addAll(wrong.problems());
+                }
+            }
+            if (!problems.isEmpty()) {
+                throw new ScriptException(List.copyOf(problems));
+            }
+        } catch (StackOverflowError tooDeep) {
+            throw new ScriptException(start(), "this script nests too deeply to be planned, even within max_nesting; flatten it");
+        }
+        List<String> sources = catalog.names(kind -> kind.equals("stream") || kind.equals("table"));
+        for (String input : inputs.keySet()) {
+            if (sources.stream().noneMatch(input::equalsIgnoreCase)) {
+                throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
+            }
+        }
+        return new Outcome(List.copyOf(queries.values()), droppedQueries);
+    }
+
+    private List<Statement> parse() {
+        Options settings = environment.settings();
+        if (script.text().length() > settings.size(Settings.MAX_SCRIPT_SIZE)) {
+            throw new ScriptException(start(), "the script is longer than max_script_size (" + settings.text(Settings.MAX_SCRIPT_SIZE)
+                    + "); split it, or raise that with --set");
+        }
+        String extension = script.name().substring(script.name().lastIndexOf('.') + 1);
+        Plugins plugins = environment.plugins();
+        return plugins.find(ExtensionPoint.LANGUAGE, extension).orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL)).parse(script, settings);
+    }
+
+    private void carryOut(Statement statement) {
+        if (statement instanceof Statement.Setting setting) {
+            set(setting.entry());
+        } else if (statement instanceof Statement.CreateStream stream) {
+            define("stream", stream.name(), stream.replace(), new Statement.CreateStream(stream.name(), stream.replace(), stream.columns(),
+                    stream.orderBy(), stream.slack(), withInput(stream.name(), stream.options())));
+        } else if (statement instanceof Statement.CreateTable table) {
+            define("table", table.name(), table.replace(), new Statement.CreateTable(table.name(), table.replace(), table.columns(), withInput(table.name(), table.options())));
+        } else if (statement instanceof Statement.CreateView view) {
+            define("view", view.name(), view.replace(), view);
+        } else if (statement instanceof Statement.CreateSink sink) {
+            define(SINK, sink.name(), sink.replace(), sink);
+        } else if (statement instanceof Statement.CreateQuery query) {
+            plan(query);
+        } else if (statement instanceof Statement.Declare declare) {
+            declare(declare);
+        } else if (statement instanceof Statement.Undeclare undeclare) {
+            undeclare(undeclare);
+        } else {
+            drop((Statement.Drop) statement);
+        }
+    }
+
+    private void set(Options.Entry entry) {
+        List<String> known = Settings.known(base.plugins()).stream().map(Parameter::name).toList();
+        if (known.stream().noneMatch(entry.key()::equalsIgnoreCase) && !Variables.isUsedIn(script.text(), entry.key())) {
+            throw Plugins.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
+        }
+        Options.Entry filled = Variables.fill(Options.NONE.with(entry), environment.settings()).entries().get(0);
+        Settings.check(Options.NONE.with(filled), base.plugins());
+        catalog.set(filled);
+        environment = environmentWith(catalog.settings());
+        resolver = new Resolver(catalog, environment, broken);
+    }
+
+    private Environment environmentWith(Options set) {
+        Options settings = set;
+        for (Options.Entry fixed : base.settings().entries()) {
+            settings = settings.with(fixed);
+        }
+        return new Environment(base.plugins(), settings, base.clock(), base.warnings());
+    }
+
+    private Options withInput(Name name, Options options) {
+        String path = inputs.get(name.text());
+        return path == null ? options : options.with(new Options.Entry(PATH, options.place(), path, options.place()));
+    }
+
+    private void define(String kind, Name name, boolean replace, Statement statement) {
+        Optional<Catalog.Definition> earlier = catalog.find(name.text());
+        if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
+            throw new ScriptException(name.place(), "there is a " + earlier.get().kind() + " called '" + name.text() + "' already; choose another name"
+                    + (earlier.get().kind().equals(kind) ? ", or use CREATE OR REPLACE" : ", or DROP it first"));
+        }
+        broken.remove(Catalog.key(name.text()));
+        change(new Catalog.Definition(kind, name, new Catalog.Written<>(statement, script.folder()), earlier.map(Catalog.Definition::declarations).orElse(List.of())));
+    }
+
+    private void declare(Statement.Declare declare) {
+        environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
+        Catalog.Definition definition = declaredOn(declare.relation());
+        var declarations = new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
+        declarations.add(new Catalog.Written<>(declare, script.folder()));
+        change(definition.with(declarations));
+    }
+
+    private void undeclare(Statement.Undeclare undeclare) {
+        Catalog.Definition definition = declaredOn(undeclare.relation());
+        List<Catalog.Written<Statement.Declare>> left = without(definition, undeclare.kind());
+        if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
+            throw ScriptException.unknown(undeclare.kind().place(), "declaration on " + definition.name().text(), undeclare.kind().text(),
+                    left.stream().map(written -> written.statement().kind().text()).toList());
+        }
+        change(definition.with(left));
+    }
+
+    private Catalog.Definition declaredOn(Name relation) {
+        resolver.relation(relation);
+        return catalog.find(relation.text()).orElseThrow();
+    }
+
+    private static List<Catalog.Written<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
+        return definition.declarations().stream().filter(written -> !written.statement().kind().is(kind.text())).toList();
+    }
+
+    /** Puts a definition in the catalog and binds it. One that fails is marked, so that its users add no errors of their own. */
+    private void change(Catalog.Definition definition) {
+        catalog.put(definition);
+        resolver.forget(definition.name());
+        try {
+            if (definition.kind().equals(SINK)) {
+                sinkOf(definition).create(environment, Schema.EMPTY);
+            } else {
+                resolver.relation(definition.name());
+            }
+        } catch (ScriptException wrong) {
+            broken.add(Catalog.key(definition.name().text()));
+            throw wrong;
+        }
+    }
+
+    private void drop(Statement.Drop drop) {
+        Name name = drop.name();
+        String kind = Catalog.key(drop.kind().text());
+        List<String> names = kind.equals(QUERY) ? List.copyOf(catalog.queries()) : catalog.names(kind::equals);
+        if (names.stream().noneMatch(name::is)) {
+            if (drop.ifExists()) {
+                return;
+            }
+            throw ScriptException.unknown(name.place(), kind, name.text(), names);
+        }
+        if (kind.equals(QUERY)) {
+            dropQuery(name.text());
+            return;
+        }
+        for (String other : catalog.names(otherKind -> !otherKind.equals(SINK))) {
+            if (!name.is(other) && resolver.uses(new Name(other, name.place()), name)) {
+                throw new ScriptException(name.place(), "'" + other + "' is built on '" + name.text() + "'; drop that first");
+            }
+        }
+        catalog.remove(name.text());
+        resolver.forget(name);
+    }
+
+    private void dropQuery(String name) {
+        catalog.queries().remove(Catalog.key(name));
+        if (queries.remove(Catalog.key(name)) == null) {
+            droppedQueries.add(name);
+        }
+    }
+
+    private void plan(Statement.CreateQuery query) {
+        Name given = query.name();
+        String name = given != null ? given.text()
+                : IntStream.iterate(1, number -> number + 1).mapToObj(number -> "q" + number).filter(free -> !catalog.queries().contains(free)).findFirst().orElseThrow();
+        if (given != null && catalog.queries().contains(Catalog.key(name))) {
+            if (!query.replace()) {
+                throw new ScriptException(given.place(), "there is a query called '" + name + "' already; choose another name, or use CREATE OR REPLACE");
+            }
+            dropQuery(name);
+        }
+        Planner.Planned planned = new Planner(environment).plan(new SelectBinder(environment, resolver).query(query.select()), query.select().place());
+        SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan());
+        catalog.queries().add(Catalog.key(name));
+        queries.put(Catalog.key(name), new PlannedQuery(name, planned.plan(), planned.rewrites(), sink, environment));
+    }
+
+    private SinkDefinition sinkFor(Name name, Plan plan) {
+        if (broken.contains(Catalog.key(name.text()))) {
+            throw new ScriptException(List.of());
+        }
+        SinkDefinition sink = catalog.find(name.text()).filter(definition -> definition.kind().equals(SINK)).map(this::sinkOf)
+                .orElseThrow(() -> ScriptException.unknown(name.place(), SINK, name.text(), catalog.names(SINK::equals)));
+        for (PlannedQuery other : queries.values()) {
+            if (other.sink() != null && other.sink().isSameAs(sink)) {
+                throw new ScriptException(name.place(), "the query " + other.name() + " writes there already; combine the two with UNION ALL, or use another sink");
+            }
+        }
+        sink.create(environment, plan.schema());
+        return sink;
+    }
+
+    private SinkDefinition sinkOf(Catalog.Definition definition) {
+        Options options = ((Statement.CreateSink) definition.written().statement()).options();
+        return new SinkDefinition(definition.name().text(), Variables.fill(options, environment.settings()), definition.written().folder());
+    }
+
+    private Place start() {
+        return new Place(script.name(), 1, 1, "");
+    }
+}

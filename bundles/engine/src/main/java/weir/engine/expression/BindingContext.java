@@ -1,0 +1,38 @@
+package weir.engine.expression;
+
+import java.util.List;
+import weir.api.bind.PlanContext;
+import weir.api.operator.Lineage;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+
+/** The binder's services to plug-ins. */
+public class BindingContext extends Environment implements PlanContext {
+    /** The language of expressions in options and ontologies, and of scripts that no other claims. */
+    public static final String CQL = "cql";
+
+    public BindingContext(Environment environment) {
+        super(environment);
+    }
+
+    @Override
+    public final Expression expression(String text, Place start, Plan input) {
+        Term term = plugins().required(ExtensionPoint.LANGUAGE, CQL).parseExpression(text, start, settings());
+        return new TermBinder(this, input, Scope.of(input.schema()), TermBinder.Across.refusedIn("this expression")).bind(term);
+    }
+
+    @Override
+    public final Expression call(String function, Place place, Expression... arguments) {
+        return new Overloads(this).call(new Name(function, place), List.of(arguments));
+    }
+
+    @Override
+    public final Lineage lineage(Plan step) {
+        return plugins().find(ExtensionPoint.OPERATOR, step.kind()).map(kind -> kind.lineage(step)).orElseGet(Lineage.Undeclared::new);
+    }
+}

@@ -1,0 +1,74 @@
+package weir.engine.expression;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowCall;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.data.StringColumn;
+import weir.api.function.AggregateFunction;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
+import weir.api.window.RowWindow;
+import weir.api.window.Slicing;
+import weir.api.window.TimeWindow;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+
+/** Looks up the behaviour that a plan names, and compiles expressions into loops over columns. */
+public final class RunContext extends Environment implements OperatorContext {
+    public RunContext(Environment environment) {
+        super(environment);
+    }
+
+    @Override
+    public Evaluator compile(Expression expression, Schema input) {
+        if (expression instanceof Expression.Reference reference) {
+            int index = input.indexOf(reference.name());
+            return rows -> rows.column(index);
+        }
+        if (expression instanceof Expression.Literal literal) {
+            return new Constant(literal);
+        }
+        if (expression instanceof Expression.Call call) {
+            return plugins().required(ExtensionPoint.FUNCTION, call.function()).compile(call, compile(call.arguments(), input), this);
+        }
+        throw new IllegalArgumentException("no rewrite has replaced " + expression);
+    }
+
+    @Override
+    public AggregateFunction aggregate(String name) {
+        return plugins().required(ExtensionPoint.AGGREGATE, name);
+    }
+
+    @Override
+    public Slicing slicing(WindowCall window) {
+        return ((TimeWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).slicing(window.arguments(), zone());
+    }
+
+    @Override
+    public RowWindow.Policy policy(WindowCall window) {
+        return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).policy(window.arguments());
+    }
+
+    /** Keeps its column for as long as batches are of one size. */
+    private static final class Constant implements Evaluator {
+        private final Expression.Literal literal;
+        private @Nullable Column column;
+
+        Constant(Expression.Literal literal) {
+            this.literal = literal;
+        }
+
+        @Override
+        public Column evaluate(Batch rows) {
+            if (column == null || column.size() != rows.size()) {
+                column = literal.value() instanceof String text
+                        ? StringColumn.coded(new String[] {text}, new int[rows.size()])
+                        : Column.repeat(literal.type(), literal.value(), rows.size());
+            }
+            return column;
+        }
+    }
+}

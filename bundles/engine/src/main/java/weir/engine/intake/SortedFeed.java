@@ -1,0 +1,135 @@
+package weir.engine.intake;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import weir.engine.plugins.Environment;
+import weir.api.time.EventTime;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import weir.api.data.LongColumn;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.nio.file.Path;
+import weir.engine.spool.Replay;
+import weir.api.problem.RunException;
+import weir.api.algebra.Scan;
+import weir.engine.plugins.Settings;
+import weir.engine.spool.Spool;
+import java.util.stream.Stream;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+
+/** Reads all of a finite stream with no SLACK, then delivers its rows and its losses by time. */
+final class SortedFeed implements Feed {
+    /** About how much of the work lies in reading. */
+    private static final double READING_SHARE = 0.7;
+
+    private final Reading reading;
+    private final Sequencing sequencing;
+    private final int width;
+    private final List<Type> lossTypes;
+    private final Path folder;
+    private final Spool rows;
+    private final Spool losses;
+    private @Nullable Replays replays;
+    private Batch unsent = Delivery.NO_ROWS;
+    private long spooled;
+    private long replayed;
+    private volatile double replayedShare;
+
+    private record Replays(Replay rows, Replay losses) {}
+
+    SortedFeed(Scan scan, Reading reading, Environment environment) {
+        this.reading = reading;
+        sequencing = new Sequencing(scan, reading, environment.zone());
+        List<Type> types = scan.schema().types();
+        width = types.size();
+        lossTypes = concat(types, Rejection.ADDED_TYPES);
+        long budget = environment.settings().size(Settings.SPOOL_MEMORY);
+        folder = Path.of(environment.settings().text(Settings.SPOOL_FOLDER));
+        // A row can turn out to be a repeat only once it is sorted, so it then takes its position and its text along.
+        rows = new Spool(sequencing.dropsRepeats() ? concat(types, List.of(Type.BIGINT, Type.STRING)) : types, budget, folder);
+        losses = new Spool(lossTypes, budget / 4, folder);
+    }
+
+    @Override
+    public Reading reading() {
+        return reading;
+    }
+
+    @Override
+    public Delivery next() throws IOException {
+        Screened screened = replays == null ? reading.next() : null;
+        try {
+            if (screened != null) {
+                spool(screened);
+                return Delivery.nothing(EventTime.BEGINNING);
+            }
+            if (replays == null) {
+                replays = new Replays(rows.replay(), losses.replay());
+            }
+            return replay(replays);
+        } catch (IOException failure) {
+            throw new RunException("cannot sort the input in " + folder + " (" + failure + "); set spool_folder to a folder with room, or state a SLACK", failure);
+        }
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return replayedShare > 0 ? OptionalDouble.of(READING_SHARE + (1 - READING_SHARE) * replayedShare)
+                : reading.progress().stream().map(share -> READING_SHARE * share).findFirst();
+    }
+
+    @Override
+    public long footprint() {
+        return sequencing.footprint();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (rows; losses) {
+            reading.close();
+        }
+    }
+
+    private void spool(Screened screened) throws IOException {
+        Batch kept = screened.rows();
+        if (sequencing.dropsRepeats()) {
+            long[] positions = IntStream.range(0, kept.size()).mapToLong(screened.position()).toArray();
+            String[] texts = IntStream.range(0, kept.size()).mapToObj(screened.raw()).toArray(String[]::new);
+            kept = kept.plus(List.of(new LongColumn(Type.BIGINT, positions, null), StringColumn.plain(texts)));
+        }
+        rows.add(kept);
+        spooled += kept.size();
+        var lost = new BatchBuilder(lossTypes);
+        screened.rejections().forEach(rejection -> lost.addRow(rejection.time(), rejection.asRow()));
+        losses.add(lost.build());
+    }
+
+    /** A loss goes before the rows of its time. */
+    private Delivery replay(Replays sorted) throws IOException {
+        Batch block = unsent.isEmpty() ? Objects.requireNonNullElse(sorted.rows.take(EventTime.END), Delivery.NO_ROWS) : unsent;
+        long[] times = block.times();
+        Batch lost = Objects.requireNonNullElse(sorted.losses.take(block.isEmpty() ? EventTime.END : times[times.length - 1]), Delivery.NO_ROWS);
+        if (block.isEmpty() && lost.isEmpty()) {
+            return sequencing.reach(EventTime.END);
+        }
+        var rejections = new ArrayList<Rejection>();
+        for (int row = 0; row < lost.size(); row++) {
+            rejections.add(Rejection.fromRow(lost, row, EventTime.firstAtOrAfter(times, 0, lost.times()[row])));
+        }
+        Batch sent = block.slice(0, EventTime.firstAtOrAfter(times, 0, sorted.losses.nextTime()));
+        unsent = block.slice(sent.size(), block.size());
+        replayed += sent.size();
+        replayedShare = replayed / (spooled + 1.0);
+        return sequencing.sequence(new Screened(sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),
+                row -> ((LongColumn) sent.column(width)).get(row), row -> String.valueOf(sent.column(width + 1).value(row)), rejections));
+    }
+
+    private static List<Type> concat(List<Type> first, List<Type> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,23 @@
+package weir.engine.io;
+
+import weir.api.syntax.ColumnDefinition;
+import org.osgi.service.component.annotations.Component;
+import weir.api.plugin.Description;
+import weir.api.io.Endpoint;
+import java.util.List;
+import weir.api.io.Source;
+import weir.api.io.Transport;
+
+/** The way in for a program that embeds the engine. */
+@Component(service = Transport.class)
+public final class PushTransport implements Transport {
+    @Override
+    public Description describe() {
+        return Description.of("push", "takes the rows that a program gives to the job's inlet");
+    }
+
+    @Override
+    public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        return new PushSource(endpoint.name(), columns.stream().map(ColumnDefinition.Read::type).toList());
+    }
+}

@@ -1,0 +1,94 @@
+package weir.engine.plan;
+
+import weir.engine.io.SourceDefinition;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Scan;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.Windowing;
+import weir.api.plan.Plan;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Plugins;
+
+/** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
+public final class Explanation {
+    private final StringBuilder text = new StringBuilder();
+    private final Map<SharedStep, Integer> readers = new HashMap<>();
+    private final Map<SharedStep, Integer> numbers = new HashMap<>();
+
+    private Explanation() {}
+
+    public static String of(List<PlannedQuery> queries) {
+        var explanation = new Explanation();
+        queries.forEach(query -> explanation.countReaders(SharedStep.of(query.plan(), query.environment())));
+        queries.forEach(explanation::add);
+        return explanation.text.toString();
+    }
+
+    private void countReaders(SharedStep step) {
+        if (readers.merge(step, 1, Integer::sum) == 1) {
+            step.inputs().forEach(this::countReaders);
+        }
+    }
+
+    private void add(PlannedQuery query) {
+        text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
+        text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
+        add(SharedStep.of(query.plan(), query.environment()), query.environment().plugins(), "", "");
+        if (!query.rewrites().isEmpty()) {
+            text.append("rewrites: ").append(String.join(", ", query.rewrites())).append('\n');
+        }
+    }
+
+    private void add(SharedStep step, Plugins plugins, String branch, String indent) {
+        Plan plan = step.plan();
+        text.append(branch).append(plan.kind());
+        if (numbers.containsKey(step)) {
+            text.append(" (shared step ").append(numbers.get(step)).append(", as above)\n");
+            return;
+        }
+        List<String> lines = details(plan, plugins).lines().toList();
+        text.append(lines.isEmpty() ? "" : " " + lines.get(0)).append("  [").append(bundleOf(plan, plugins)).append(']');
+        if (plugins.find(ExtensionPoint.OPERATOR, plan.kind()).filter(kind -> kind.growsWithoutBound(plan)).isPresent()) {
+            text.append(" (state can grow without bound)");
+        }
+        if (readers.getOrDefault(step, 0) > 1) {
+            numbers.put(step, numbers.size() + 1);
+            text.append(" (shared step ").append(numbers.size()).append(')');
+        }
+        text.append('\n');
+        List<SharedStep> inputs = step.inputs();
+        lines.stream().skip(1).forEach(line -> text.append(indent).append(inputs.isEmpty() ? "    " : "│   ").append(line).append('\n'));
+        for (int index = 0; index < inputs.size(); index++) {
+            boolean last = index == inputs.size() - 1;
+            add(inputs.get(index), plugins, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+        }
+    }
+
+    private static String details(Plan plan, Plugins plugins) {
+        if (!plan.is(Scan.KIND)) {
+            return plugins.required(ExtensionPoint.OPERATOR, plan.kind()).explain(plan);
+        }
+        // Options are left out, since they may hold secrets.
+        Scan scan = Scan.of(plan);
+        if (scan.table()) {
+            return "table " + scan.name();
+        }
+        String order = scan.timeColumn() == null ? "stamped on arrival"
+                : scan.slack() == null ? "sorted by " + scan.timeColumn()
+                : "by " + scan.timeColumn() + " with a slack of " + scan.slack() + (scan.hasLogicalTime() ? "" : " ms");
+        return "stream " + scan.name() + ", " + order;
+    }
+
+    /** The operator's bundle, and that of the transport or the window that it runs. */
+    private static String bundleOf(Plan plan, Plugins plugins) {
+        if (plan.is(Scan.KIND)) {
+            return plugins.bundleOf(ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
+        }
+        WindowCall window = plan.is(Windowing.KIND) ? Windowing.of(plan).window() : plan.is(Aggregate.KIND) ? Aggregate.of(plan).slicedBy() : null;
+        return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind()) + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
+    }
+}

@@ -1,0 +1,56 @@
+package weir.engine.plugins;
+
+import java.time.Clock;
+import java.time.ZoneId;
+import weir.api.plugin.Options;
+import weir.api.plugin.Surroundings;
+import weir.api.problem.Warnings;
+
+/** The plug-ins and the surroundings of a statement or a query. The contexts that plug-ins are given extend it. */
+public class Environment implements Surroundings {
+    private final Plugins plugins;
+    private final Options settings;
+    private final ZoneId zone;
+    private final Clock clock;
+    private final Warnings warnings;
+
+    public Environment(Plugins plugins, Options settings, Clock clock, Warnings warnings) {
+        this.plugins = plugins;
+        this.settings = settings;
+        this.zone = Settings.zone(settings);
+        this.clock = clock;
+        this.warnings = warnings;
+    }
+
+    protected Environment(Environment other) {
+        this(other.plugins, other.settings, other.clock, other.warnings);
+    }
+
+    public final Plugins plugins() {
+        return plugins;
+    }
+
+    public final int batchSize() {
+        return (int) settings.integer(Settings.BATCH_SIZE);
+    }
+
+    @Override
+    public final Options settings() {
+        return settings;
+    }
+
+    @Override
+    public final ZoneId zone() {
+        return zone;
+    }
+
+    @Override
+    public final Clock clock() {
+        return clock;
+    }
+
+    @Override
+    public final Warnings warnings() {
+        return warnings;
+    }
+}

@@ -1,0 +1,161 @@
+package weir.engine.relation;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Join;
+import weir.api.algebra.Project;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.From;
+import weir.api.syntax.JoinType;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.engine.expression.Overloads;
+import weir.engine.expression.Scope;
+import weir.engine.plugins.Environment;
+
+/** Joins two relations, in the manner that their forms call for. */
+public final class JoinBinder {
+    private final Environment environment;
+    private final From.Joined syntax;
+
+    public JoinBinder(Environment environment, From.Joined syntax) {
+        this.environment = environment;
+        this.syntax = syntax;
+    }
+
+    public Relation bind(Relation left, Relation right) {
+        left.requireSameClock(right, syntax.place());
+        requireOwnNames(left.scope(), right.scope());
+        if (left.isTable() || right.isTable()) {
+            return withTable(left, right);
+        }
+        if (left.form() instanceof Form.Stepped mine && right.form() instanceof Form.Stepped theirs && mine.isLike(theirs)) {
+            Form.Stepped both = mine.and(theirs);
+            return join(left, right, both.extent(), Join.Side.NEITHER, both);
+        }
+        if (isRevised(left) || isRevised(right)) {
+            throw WindowBinder.needsTimedWindow(syntax.place());
+        }
+        Relation first = Yields.asContinuous(left);
+        Relation second = Yields.asContinuous(right);
+        if (isUnwindowed(left) && isUnwindowed(right)) {
+            if (syntax.type() == JoinType.INNER) {
+                return join(first, second, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0));
+            }
+            // Only the end of the input shows that a row will never find a match.
+            if (left.isFinite() && right.isFinite()) {
+                return join(first, second, Extent.WHOLE, Join.Side.NEITHER, new Form.Flowing(0));
+            }
+        }
+        return join(first, second, Extent.INSTANT, Join.Side.NEITHER, ((Form.Continuous) first.form()).and((Form.Continuous) second.form()));
+    }
+
+    private Relation withTable(Relation left, Relation right) {
+        Join.Side table = right.isTable() ? Join.Side.RIGHT : Join.Side.LEFT;
+        Relation other = right.isTable() ? left : right;
+        boolean keepsTable = right.isTable() ? syntax.type().keepsRight() : syntax.type().keepsLeft();
+        if (!keepsTable) {
+            return join(left, right, null, table, other.form());
+        }
+        if (isUnwindowed(other) && other.form() instanceof Form.Stepped) {
+            return withTable(Yields.asStream(left), Yields.asStream(right));
+        }
+        Extent extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
+        return join(left, right, extent == Extent.WHOLE ? null : extent, table, other.form());
+    }
+
+    private Relation join(Relation left, Relation original, @Nullable Extent extent, Join.Side table, Form form) {
+        Relation right = renamed(original, left.plan().schema());
+        boolean byWindow = extent == Extent.STEP || extent == Extent.REVISED;
+        List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
+        var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
+        Scope rightScope = byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
+        Form joinedForm = form instanceof Form.Stepped stepped ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds()) : form;
+        var joined = new Relation(join.plan(), left.scope().plus(rightScope), joinedForm);
+        if (!syntax.using().isEmpty()) {
+            return using(join, joined, left.scope(), rightScope);
+        }
+        Term on = syntax.on();
+        return on == null ? joined : joined.with(join.with(join.left(), join.right(), joined.binder(environment, "ON").condition(on)).plan());
+    }
+
+    /** Each USING column comes once, first, with the value of whichever side is there. */
+    private Relation using(Join join, Relation joined, Scope left, Scope right) {
+        var overloads = new Overloads(environment);
+        var conditions = new ArrayList<Expression>();
+        var merged = new ArrayList<Assignment>();
+        var entries = new ArrayList<Scope.Entry>();
+        Schema taken = joined.plan().schema();
+        for (Name name : syntax.using()) {
+            var column = new Term.Reference(null, name);
+            List<Expression> sides = List.of(left.resolve(column).reference(), right.resolve(column).reference());
+            conditions.add(overloads.call(new Name("=", name.place()), sides));
+            Expression value = switch (syntax.type()) {
+                case INNER, LEFT -> sides.get(0);
+                case RIGHT -> sides.get(1);
+                case FULL -> overloads.call(new Name("coalesce", name.place()), sides);
+            };
+            var assignment = new Assignment(taken.unusedName(name.text()), value);
+            taken = taken.plus(Schema.of(assignment.field()));
+            merged.add(assignment);
+            entries.add(new Scope.Entry(null, name.text(), assignment.field(), Scope.Visibility.LISTED, false));
+        }
+        Project project = Project.keeping(join.with(join.left(), join.right(), Expression.allOf(conditions)).plan());
+        for (Assignment assignment : merged) {
+            project = project.plus(assignment);
+        }
+        Scope sides = joined.scope().map(entry ->
+                syntax.using().stream().anyMatch(name -> name.is(entry.name())) ? entry.with(Scope.Visibility.QUALIFIED) : entry);
+        return new Relation(project.plan(), new Scope(entries).plus(sides), joined.form());
+    }
+
+    /** The relation with new names for those of its fields that the other side has too. */
+    private static Relation renamed(Relation relation, Schema other) {
+        Schema own = relation.plan().schema();
+        if (own.names().stream().noneMatch(other::has)) {
+            return relation;
+        }
+        var columns = new ArrayList<Assignment>();
+        Schema taken = other.plus(own);
+        for (Field field : own.fields()) {
+            var column = new Assignment(other.has(field.name()) ? taken.unusedName(field.name()) : field.name(), Expression.Reference.to(field));
+            taken = taken.plus(Schema.of(column.field()));
+            columns.add(column);
+        }
+        UnaryOperator<Field> newField = field -> columns.get(own.indexOf(field.name())).field();
+        Form form = relation.form() instanceof Form.Stepped stepped
+                ? stepped.with(new Schema(stepped.bounds().fields().stream().map(newField).toList()))
+                : relation.form();
+        return new Relation(new Project(relation.plan(), columns).plan(), relation.scope().map(entry -> entry.with(newField.apply(entry.field()))), form);
+    }
+
+    /** The two sides have one window, so the right's names for its bounds lead to the left's. */
+    private static Scope sharingBounds(Relation right, Schema leftBounds) {
+        List<Field> own = right.bounds().fields();
+        return right.scope().map(entry -> own.contains(entry.field()) ? entry.with(leftBounds.fields().get(own.indexOf(entry.field()))) : entry);
+    }
+
+    private void requireOwnNames(Scope left, Scope right) {
+        for (Scope.Entry entry : right.entries()) {
+            String qualifier = entry.qualifier();
+            if (qualifier != null && left.entries().stream().anyMatch(other -> qualifier.equalsIgnoreCase(other.qualifier()))) {
+                throw new ScriptException(syntax.place(), "both sides of this join are called '" + qualifier + "'; give one another name with AS");
+            }
+        }
+    }
+
+    private static boolean isRevised(Relation relation) {
+        return relation.form() instanceof Form.Stepped stepped && stepped.revised();
+    }
+
+    private static boolean isUnwindowed(Relation relation) {
+        return relation.form() instanceof Form.Flowing || (relation.form() instanceof Form.Stepped stepped && stepped.yielded());
+    }
+}

@@ -1,0 +1,106 @@
+package weir.engine.relation;
+
+import java.util.ArrayList;
+import java.util.List;
+import weir.api.algebra.Reorder;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.Windowing;
+import weir.api.bind.Arguments;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Invocation;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.api.window.RowWindow;
+import weir.api.window.TimeWindow;
+import weir.api.window.WindowKind;
+import weir.engine.expression.Scope;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+
+/** Puts a window over a stream. */
+public final class WindowBinder {
+    private static final String START = "window_start";
+    private static final String END = "window_end";
+
+    private final Environment environment;
+    private final ArgumentBinder arguments;
+
+    public WindowBinder(Environment environment, ArgumentBinder arguments) {
+        this.environment = environment;
+        this.arguments = arguments;
+    }
+
+    /** @param revised whether the select ends in EMIT CHANGES */
+    public Relation bind(Relation relation, List<Term> partitionBy, Invocation invocation, boolean revised) {
+        Name name = invocation.name();
+        Relation input = Yields.asStream(relation);
+        if (!(input.form() instanceof Form.Flowing flowing)) {
+            throw new ScriptException(name.place(), "a table has no time, so it takes no window; leave it out, or use CREATE STREAM with ORDER BY");
+        }
+        WindowKind named = environment.plugins().named(ExtensionPoint.WINDOW, name);
+        Arguments given = arguments.bind(invocation, named.describe().parameters(), input);
+        WindowCall call = named.bind(given, environment);
+        ArgumentBinder.requireSameClock(call.arguments(), given);
+        List<Expression> keys = input.binder(environment, "PARTITION BY").bind(partitionBy);
+        Windowing.Shape shape = shapeOf(call, name);
+        if (revised && shape != Windowing.Shape.TIMED) {
+            throw needsTimedWindow(name.place());
+        }
+        Plan rows = shape == Windowing.Shape.TIMED ? input.plan() : new Reorder(input.plan()).plan();
+        if (shape == Windowing.Shape.CONTINUOUS) {
+            Plan plan = new Windowing(rows, call, shape, keys, Schema.EMPTY, null).plan();
+            return new Relation(plan, input.scope(), new Form.Continuous(List.of(input.plan()), List.of(plan)));
+        }
+        List<Expression> partitions = shape == Windowing.Shape.TIMED ? List.of() : keys;
+        Schema bounds = bounds(input, shape, partitions);
+        var window = new Windowing(rows, call, shape, partitions, bounds, revised ? Long.valueOf(flowing.slack()) : null);
+        return new Relation(window.plan(), offeringBounds(input.scope(), bounds), new Form.Stepped(List.of(window), bounds, revised, false));
+    }
+
+    public static ScriptException needsTimedWindow(Place place) {
+        return new ScriptException(place, "EMIT needs the select's own windows to be stepped by time, and alike, such as [TUMBLE 1 MINUTE]");
+    }
+
+    private Windowing.Shape shapeOf(WindowCall call, Name name) {
+        WindowKind kind = environment.plugins().named(ExtensionPoint.WINDOW, new Name(call.name(), name.place()));
+        if (kind instanceof RowWindow byRows) {
+            return byRows.isStepped(call.arguments()) ? Windowing.Shape.STEPPED : Windowing.Shape.CONTINUOUS;
+        }
+        if (kind instanceof TimeWindow) {
+            return Windowing.Shape.TIMED;
+        }
+        throw new ScriptException(name.place(), "the window " + call.name() + " is neither a TimeWindow nor a RowWindow; its bundle must implement one");
+    }
+
+    private static Schema bounds(Relation input, Windowing.Shape shape, List<Expression> partitionBy) {
+        Type time = input.hasLogicalTime() ? Type.BIGINT : Type.TIMESTAMP;
+        var wanted = new ArrayList<Field>(List.of(new Field(START, time), new Field(END, time)));
+        if (shape == Windowing.Shape.STEPPED) {
+            wanted.add(new Field("window_number", Type.BIGINT));
+            partitionBy.forEach(key -> wanted.add(new Field("window_partition", key.type())));
+        }
+        Schema bounds = Schema.EMPTY;
+        for (Field field : wanted) {
+            bounds = bounds.plus(Schema.of(new Field(input.plan().schema().plus(bounds).unusedName(field.name()), field.type())));
+        }
+        return bounds;
+    }
+
+    /** This window's bounds hide those that an inner window's result has under the same names. */
+    private static Scope offeringBounds(Scope scope, Schema bounds) {
+        String qualifier = scope.entries().isEmpty() ? null : scope.entries().get(0).qualifier();
+        Scope offered = new Scope(List.of(
+                new Scope.Entry(qualifier, START, bounds.fields().get(0), Scope.Visibility.UNLISTED, true),
+                new Scope.Entry(qualifier, END, bounds.fields().get(1), Scope.Visibility.UNLISTED, true)));
+        return scope.map(entry -> entry.name().equalsIgnoreCase(START) || entry.name().equalsIgnoreCase(END)
+                        ? new Scope.Entry(entry.qualifier(), "inner_" + entry.name(), entry.field(), entry.visibility(), entry.followsTime())
+                        : entry)
+                .plus(offered);
+    }
+}

@@ -1,0 +1,96 @@
+package weir.engine.run;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import java.util.LinkedHashSet;
+import java.util.List;
+import weir.api.operator.Losses;
+import weir.api.operator.Output;
+import weir.api.problem.RunException;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+
+/** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
+abstract class Node implements Output {
+    private final int batchSize;
+    private final List<Output> readers = new ArrayList<>();
+    private final Set<RunningQuery> queries = new LinkedHashSet<>();
+    private boolean active = true;
+
+    Node(int batchSize) {
+        this.batchSize = batchSize;
+    }
+
+    /** No later row of it is earlier than this. */
+    abstract long watermark();
+
+    /** An estimate of the heap that its state holds, in bytes. */
+    abstract long footprint();
+
+    /** What a message calls it. */
+    abstract String title();
+
+    /** Lets go of all that it holds. */
+    abstract void release();
+
+    final int batchSize() {
+        return batchSize;
+    }
+
+    final void addReader(Output reader) {
+        readers.add(reader);
+    }
+
+    final Set<RunningQuery> queries() {
+        return queries;
+    }
+
+    final boolean isActive() {
+        return active;
+    }
+
+    final void retireIfUnread() {
+        if (active && queries.stream().noneMatch(RunningQuery::isRunning)) {
+            active = false;
+            release();
+        }
+    }
+
+    /** Fails the queries that read it. Its state goes first, since memory may be what ran out. */
+    final void fail(Throwable cause) {
+        active = false;
+        release();
+        RunException failure = Failures.explain(cause, title());
+        queries.forEach(query -> query.fail(failure));
+    }
+
+    @Override
+    public final void emit(Batch rows) {
+        for (int from = 0; from < rows.size(); from += batchSize) {
+            if (!isWanted()) {
+                // Nobody wants the rest of what may be a very large output.
+                throw new CancellationException();
+            }
+            Batch piece = rows.slice(from, Math.min(rows.size(), from + batchSize));
+            for (Output reader : readers) {
+                reader.emit(piece);
+            }
+        }
+    }
+
+    private boolean isWanted() {
+        for (RunningQuery query : queries) {
+            if (query.isWanted()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public final void lose(Losses losses) {
+        for (Output reader : readers) {
+            reader.lose(losses);
+        }
+    }
+}

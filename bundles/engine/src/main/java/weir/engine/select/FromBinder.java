@@ -1,0 +1,124 @@
+package weir.engine.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import weir.api.algebra.Project;
+import weir.api.bind.Arguments;
+import weir.api.data.Schema;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Assignment;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.From;
+import weir.api.syntax.Invocation;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.engine.expression.BindingContext;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Plugins;
+import weir.engine.relation.ArgumentBinder;
+import weir.engine.relation.JoinBinder;
+import weir.engine.relation.Relation;
+import weir.engine.relation.WindowBinder;
+import weir.engine.relation.Yields;
+
+/** Binds a FROM clause. */
+final class FromBinder {
+    private static final String PARTITION_BY = "partition_by";
+
+    private final Environment environment;
+    private final Names names;
+    private final SelectBinder selects;
+    private final boolean revised;
+    private final ArgumentBinder arguments;
+
+    FromBinder(Environment environment, Names names, SelectBinder selects, boolean revised) {
+        this.environment = environment;
+        this.names = names;
+        this.selects = selects;
+        this.revised = revised;
+        this.arguments = new ArgumentBinder(environment, term -> operand(bind(relationIn(term))));
+    }
+
+    /** What a select with no FROM reads: a table of one row and no columns. */
+    static Plan oneRow() {
+        return Plan.making("one_row", Parameters.NONE, List.of(), Schema.EMPTY);
+    }
+
+    Relation bind(From from) {
+        if (from instanceof From.Named named) {
+            return called(names.relation(named.name()), named.name());
+        }
+        if (from instanceof From.Aliased aliased) {
+            return called(bind(aliased.input()), aliased.alias());
+        }
+        if (from instanceof From.Subquery subquery) {
+            return selects.nested(subquery.select());
+        }
+        if (from instanceof From.Windowed windowed) {
+            return new WindowBinder(environment, arguments).bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), revised);
+        }
+        if (from instanceof From.Joined joined) {
+            return new JoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));
+        }
+        return applied(((From.Applied) from).operator());
+    }
+
+    private Relation applied(Invocation invocation) {
+        Plugins plugins = environment.plugins();
+        Name name = invocation.name();
+        List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream().filter(kind -> !kind.describe().parameters().isEmpty()).toList();
+        Optional<OperatorKind> operator = callable.stream().filter(kind -> name.is(kind.describe().name())).findFirst();
+        if (operator.isPresent()) {
+            Arguments given = arguments.bind(invocation, operator.get().describe().parameters(), null);
+            ArgumentBinder.requireSameClock(given.values(), given);
+            return called(Relation.of(operator.get().plan(given, new BindingContext(environment))), name);
+        }
+        if (plugins.find(ExtensionPoint.WINDOW, name.text()).isPresent() && !invocation.arguments().isEmpty()) {
+            return bind(asWindow(invocation));
+        }
+        Stream<String> operators = callable.stream().map(kind -> kind.describe().name());
+        throw Plugins.unknown("operator", name, Stream.concat(operators, plugins.names(ExtensionPoint.WINDOW).stream()).toList());
+    }
+
+    /** A window that is called like an operator takes its stream first, and its partition's keys by name. */
+    private static From asWindow(Invocation invocation) {
+        var rest = new ArrayList<Invocation.Argument>();
+        var partitionBy = new ArrayList<Term>();
+        for (Invocation.Argument argument : invocation.arguments().subList(1, invocation.arguments().size())) {
+            if (argument.name() != null && argument.name().is(PARTITION_BY)) {
+                partitionBy.addAll(argument.value() instanceof Term.Tuple tuple ? tuple.terms() : List.of(argument.value()));
+            } else {
+                rest.add(argument);
+            }
+        }
+        return new From.Windowed(relationIn(invocation.arguments().get(0).value()), partitionBy, new Invocation(invocation.name(), rest));
+    }
+
+    private static From relationIn(Term term) {
+        if (term instanceof Term.Reference reference && reference.qualifier() == null) {
+            return new From.Named(reference.name());
+        }
+        if (term instanceof Term.Relation relation) {
+            return new From.Subquery(relation.select(), relation.place());
+        }
+        throw new ScriptException(term.place(), "this must be a stream, a table, a view or a subquery");
+    }
+
+    /** The relation with no fields but those that the user knows, since an operator may carry them all through. */
+    private static Relation operand(Relation relation) {
+        Relation stream = Yields.asStream(relation);
+        Schema visible = stream.visible();
+        return visible.equals(stream.plan().schema())
+                ? stream
+                : stream.with(new Project(stream.plan(), visible.fields().stream().map(Assignment::keep).toList()).plan());
+    }
+
+    private static Relation called(Relation relation, Name name) {
+        return relation.with(relation.scope().qualifiedBy(name.text()));
+    }
+}

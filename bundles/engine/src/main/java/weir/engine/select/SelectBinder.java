@@ -1,0 +1,88 @@
+package weir.engine.select;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Project;
+import weir.api.plan.Assignment;
+import weir.api.plan.Plan;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Select;
+import weir.engine.plugins.Environment;
+import weir.engine.relation.Form;
+import weir.engine.relation.Relation;
+import weir.engine.relation.SetBinder;
+import weir.engine.relation.WindowBinder;
+import weir.engine.relation.Yields;
+
+/** Binds whole selects. The scope of a result is its columns, in order. */
+public final class SelectBinder {
+    private final Environment environment;
+    private final Names names;
+    private final boolean revised;
+
+    public SelectBinder(Environment environment, Names names) {
+        this(environment, names, false);
+    }
+
+    private SelectBinder(Environment environment, Names names, boolean revised) {
+        this.environment = environment;
+        this.names = names;
+        this.revised = revised;
+    }
+
+    /** A query's own select, which alone may end in EMIT CHANGES. The plan has just the result's columns, named as typed. */
+    public Plan query(Select select) {
+        Relation result = emitted(select);
+        return new Project(result.plan(), result.scope().entries().stream().map(entry -> new Assignment(entry.name(), entry.reference())).toList()).plan();
+    }
+
+    /** A select that something else reads: a view, a subquery or a name of WITH. */
+    public Relation nested(Select select) {
+        return Yields.apply(new SelectBinder(environment, names, false).bind(select), Select.Yield.DEFAULT, select.place());
+    }
+
+    private Relation emitted(Select select) {
+        if (select instanceof Select.With with) {
+            return within(with).emitted(with.body());
+        }
+        if (!(select instanceof Select.Emitted emitted) || emitted.emit() != Select.Emit.CHANGES) {
+            return nested(select);
+        }
+        Relation result = new SelectBinder(environment, names, true).bind(emitted.input());
+        if (!(result.form() instanceof Form.Stepped stepped && stepped.revised())) {
+            throw WindowBinder.needsTimedWindow(emitted.place());
+        }
+        return Yields.withOp(result);
+    }
+
+    /** A continuous result is left as a relation, for a set operation to take. */
+    private Relation bind(Select select) {
+        if (select instanceof Select.Block block) {
+            return block(block, null);
+        }
+        if (select instanceof Select.With with) {
+            return within(with).bind(with.body());
+        }
+        if (select instanceof Select.Combined combined) {
+            return new SetBinder(environment).combine(bind(combined.left()), bind(combined.right()), combined);
+        }
+        if (select instanceof Select.Ordered ordered) {
+            return ordered.input() instanceof Select.Block block ? block(block, ordered) : Sorting.ofResult(environment, bind(ordered.input()), ordered);
+        }
+        var emitted = (Select.Emitted) select;
+        return switch (emitted.emit()) {
+            case FINAL -> bind(emitted.input());
+            case CHANGES -> throw new ScriptException(emitted.place(), "only a query's outermost select can EMIT CHANGES; move the clause there");
+            case WHEN_COMPLETE -> throw new ScriptException(emitted.place(),
+                    "EMIT WHEN COMPLETE is not supported; without it, the same rows come when their windows close");
+        };
+    }
+
+    private Relation block(Select.Block block, Select.@Nullable Ordered order) {
+        Relation input = block.from() == null ? Relation.of(FromBinder.oneRow()) : new FromBinder(environment, names, this, revised).bind(block.from());
+        return new BlockBinder(environment, block, order, input).bind();
+    }
+
+    private SelectBinder within(Select.With with) {
+        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), revised);
+    }
+}

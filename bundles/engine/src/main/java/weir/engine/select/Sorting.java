@@ -1,0 +1,52 @@
+package weir.engine.select;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Rank;
+import weir.api.plan.Expression;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Select;
+import weir.api.syntax.Term;
+import weir.engine.expression.Scope;
+import weir.engine.expression.TermBinder;
+import weir.engine.plugins.Environment;
+import weir.engine.relation.Relation;
+
+/** ORDER BY, LIMIT and OFFSET, which apply to each window's result. */
+final class Sorting {
+    private Sorting() {}
+
+    /** Sorts a result by its own columns. */
+    static Relation ofResult(Environment environment, Relation result, Select.Ordered order) {
+        TermBinder binder = result.binder(environment, "this ORDER BY");
+        List<Scope.Entry> columns = result.scope().entries();
+        return apply(result, order, keys(order.orderBy(), term -> position(term, columns).<Expression>map(Scope.Entry::reference).orElseGet(() -> binder.bind(term))));
+    }
+
+    static Relation apply(Relation input, Select.Ordered order, List<Rank.Key> keys) {
+        Extent extent = input.extent(keys.isEmpty() ? "LIMIT" : "ORDER BY", order.place());
+        return input.with(new Rank(input.plan(), extent, input.bounds().names(), List.of(), keys, null, order.offset(), order.limit()).plan());
+    }
+
+    static List<Rank.Key> keys(List<Term.Ordering> orderBy, Function<Term, Expression> bind) {
+        return orderBy.stream().map(ordering -> new Rank.Key(bind.apply(ordering.term()), ordering.descending(), ordering.nullsFirst())).toList();
+    }
+
+    static List<Rank.Key> lifted(List<Rank.Key> keys, UnaryOperator<Expression> lift) {
+        return keys.stream().map(key -> new Rank.Key(lift.apply(key.expression()), key.descending(), key.nullsFirst())).toList();
+    }
+
+    /** The result column that a term means, if it is a whole number. */
+    static <T> Optional<T> position(Term term, List<T> columns) {
+        if (!(term instanceof Term.Literal literal && literal.value() instanceof Long position)) {
+            return Optional.empty();
+        }
+        if (position < 1 || position > columns.size()) {
+            throw new ScriptException(term.place(), "there is no result column " + position + "; they are numbered from 1 to " + columns.size());
+        }
+        return Optional.of(columns.get(position.intValue() - 1));
+    }
+}

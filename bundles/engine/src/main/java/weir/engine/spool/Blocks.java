@@ -1,0 +1,13 @@
+package weir.engine.spool;
+
+import weir.api.data.Batch;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in order of time, a block at a time. */
+@FunctionalInterface
+interface Blocks {
+    /** At least one row, or null at the end. */
+    @Nullable
+    Batch next() throws IOException;
+}

@@ -1,0 +1,147 @@
+package weir.engine.spool;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import java.io.Closeable;
+import weir.api.data.Column;
+import java.util.Deque;
+import weir.api.time.EventTime;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import java.nio.file.Path;
+import weir.api.keys.RowOrder;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+
+/** Takes rows in any order, then gives them by time, ties in order of arrival. Rows that came sorted are not sorted again. */
+public final class Spool implements Closeable {
+    /** How many runs are merged at once. A block of each must fit the budget together. */
+    private static final int FAN_IN = 256;
+
+    private static final int LARGEST_BLOCK = 4096;
+    private static final int BATCH_OVERHEAD_BYTES = 200;
+    private static final int STRING_OVERHEAD_BYTES = 48;
+
+    private final List<Type> types;
+    private final long budget;
+    private final Path folder;
+    private final List<Run> runs = new ArrayList<>();
+    private final Deque<Batch> held = new ArrayDeque<>();
+    private long heldBytes;
+    private boolean heldInOrder = true;
+    private long lastTime = EventTime.BEGINNING;
+    private int blockRows = LARGEST_BLOCK;
+
+    /** @param budget the bytes of rows that it may hold in memory */
+    public Spool(List<Type> types, long budget, Path folder) {
+        this.types = types;
+        this.budget = budget;
+        this.folder = folder;
+    }
+
+    public void add(Batch rows) throws IOException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        for (long time : rows.times()) {
+            heldInOrder &= time >= lastTime;
+            lastTime = time;
+        }
+        held.add(rows);
+        heldBytes += footprint(rows);
+        if (heldBytes > budget) {
+            spill();
+        }
+    }
+
+    /** Ends the input. */
+    public Replay replay() throws IOException {
+        if (runs.isEmpty()) {
+            return new Replay(heldInOrder ? held::poll : sortHeld());
+        }
+        spill();
+        return new Replay(runs.size() == 1 ? runs.get(0) : merge(runs));
+    }
+
+    @Override
+    public void close() throws IOException {
+        held.clear();
+        for (Run run : runs) {
+            run.close();
+        }
+    }
+
+    private void spill() throws IOException {
+        if (held.isEmpty()) {
+            return;
+        }
+        long rowBytes = heldBytes / held.stream().mapToLong(Batch::size).sum();
+        blockRows = (int) Math.max(1, Math.min(LARGEST_BLOCK, budget / FAN_IN / rowBytes));
+        Blocks sorted = sortHeld();
+        for (Batch block = sorted.next(); block != null; block = sorted.next()) {
+            if (runs.isEmpty() || block.times()[0] < runs.get(runs.size() - 1).lastTime()) {
+                runs.add(new Run(folder, 0));
+            }
+            runs.get(runs.size() - 1).append(block);
+        }
+        while (runs.size() >= FAN_IN && runs.get(runs.size() - FAN_IN).merges() == runs.get(runs.size() - 1).merges()) {
+            mergeNewest();
+        }
+    }
+
+    private void mergeNewest() throws IOException {
+        var merged = new Run(folder, runs.get(runs.size() - 1).merges() + 1);
+        runs.add(merged);
+        List<Run> newest = runs.subList(runs.size() - 1 - FAN_IN, runs.size() - 1);
+        Blocks blocks = merge(newest);
+        for (Batch block = blocks.next(); block != null; block = blocks.next()) {
+            merged.append(block);
+        }
+        for (Run run : newest) {
+            run.close();
+        }
+        newest.clear();
+    }
+
+    private Blocks merge(List<Run> sources) throws IOException {
+        var replays = new ArrayList<Replay>();
+        for (Run run : sources) {
+            replays.add(new Replay(run));
+        }
+        return new Merge(types, replays, blockRows);
+    }
+
+    private Blocks sortHeld() {
+        var all = new BatchBuilder(types);
+        while (!held.isEmpty()) {
+            all.addAll(held.remove());
+        }
+        heldBytes = 0;
+        var times = new long[all.size()];
+        Arrays.setAll(times, all::time);
+        int[] order = RowOrder.byTime(times);
+        int rows = blockRows;
+        Iterator<Batch> blocks = IntStream.iterate(0, from -> from < order.length, from -> from + rows)
+                .mapToObj(from -> all.take(Arrays.copyOfRange(order, from, Math.min(order.length, from + rows)))).iterator();
+        return () -> blocks.hasNext() ? blocks.next() : null;
+    }
+
+    /** Counts each row's text, even where rows share it now: read back from disk, they may not. */
+    private static long footprint(Batch rows) {
+        long bytes = (BATCH_OVERHEAD_BYTES + (long) rows.size() * Long.BYTES) * (rows.columns().size() + 1);
+        for (Column column : rows.columns()) {
+            if (column instanceof StringColumn strings) {
+                for (int row = 0; row < rows.size(); row++) {
+                    String text = strings.get(row);
+                    bytes += text == null ? 0 : STRING_OVERHEAD_BYTES + text.length();
+                }
+            }
+        }
+        return bytes;
+    }
+}

@@ -3,6 +3,7 @@ package weir.api.io;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -23,6 +24,11 @@ public interface Decoder {
 
         /** Whether it ends and may be opened more than once, so that a decoder can look ahead to settle a doubt. */
         boolean isRepeatable();
+
+        /** All inputs that were found together with this one, and this one too. They may settle what it leaves in doubt. */
+        default List<Input> family() {
+            return List.of(this);
+        }
     }
 
     /** The way through one input. */

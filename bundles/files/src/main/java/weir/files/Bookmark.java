@@ -1,0 +1,33 @@
+package weir.files;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** A place in a file: so many records into it for a source, and so many bytes for a sink. */
+record Bookmark(String file, long offset) {
+    private static final byte VERSION = 1;
+
+    static Bookmark of(byte[] bytes) throws IOException {
+        var in = new DataInputStream(new ByteArrayInputStream(bytes));
+        if (in.readByte() != VERSION) {
+            throw new IOException("its saved position is of an unknown version");
+        }
+        return new Bookmark(in.readUTF(), in.readLong());
+    }
+
+    byte[] toBytes() {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new DataOutputStream(bytes)) {
+            out.writeByte(VERSION);
+            out.writeUTF(file);
+            out.writeLong(offset);
+        } catch (IOException impossibleInMemory) {
+            throw new UncheckedIOException(impossibleInMemory);
+        }
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,117 @@
+package weir.files;
+
+import java.io.FileInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import weir.api.io.Decoder;
+
+/** One file or pipe, unpacked if its first bytes are gzip's. */
+final class FileInput implements Decoder.Input {
+    private static final int BUFFER = 64 << 10;
+    private static final byte[] GZIP_SIGNATURE = {0x1F, (byte) 0x8B};
+
+    private final String name;
+    private final Bytes bytes;
+    private final long size;
+    private final List<Decoder.Input> family;
+    private boolean opened;
+    private volatile long consumed;
+
+    @FunctionalInterface
+    private interface Bytes {
+        InputStream open() throws IOException;
+    }
+
+    private FileInput(String name, Bytes bytes, long size, List<Decoder.Input> family) {
+        this.name = name;
+        this.bytes = bytes;
+        this.size = size;
+        this.family = family;
+    }
+
+    static FileInput standardInput() {
+        return new FileInput("standard input", new Pipe(() -> System.in, false)::open, -1, List.of());
+    }
+
+    /** @param family the list that this file and those like it will be in by the time they are read */
+    static FileInput of(Path path, String name, List<Decoder.Input> family) throws IOException {
+        if (Files.isRegularFile(path)) {
+            return new FileInput(name, () -> Files.newInputStream(path), Files.size(path), family);
+        }
+        return new FileInput(name, new Pipe(() -> new FileInputStream(path.toFile()), true)::open, -1, List.of());
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    /** The first stream is the one that counts as progress. The others look ahead. */
+    @Override
+    public InputStream open() throws IOException {
+        var in = new PushbackInputStream(opened ? bytes.open() : new Counted(bytes.open()), GZIP_SIGNATURE.length);
+        opened = true;
+        try {
+            byte[] first = in.readNBytes(GZIP_SIGNATURE.length);
+            in.unread(first);
+            return Arrays.equals(first, GZIP_SIGNATURE) ? new GZIPInputStream(new NeverDry(in), BUFFER) : in;
+        } catch (IOException failure) {
+            in.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public boolean isRepeatable() {
+        return true;
+    }
+
+    @Override
+    public List<Decoder.Input> family() {
+        return family.isEmpty() ? List.of(this) : family;
+    }
+
+    /** In bytes as they are stored; negative for a pipe. */
+    long size() {
+        return size;
+    }
+
+    long consumed() {
+        return consumed;
+    }
+
+    private final class Counted extends FilterInputStream {
+        private long count;
+
+        Counted(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            int read = in.read(into, offset, length);
+            count += Math.max(0, read);
+            consumed = count;
+            return read;
+        }
+    }
+
+    /** GZIPInputStream takes a pause between two members of an archive for its end, unless bytes seem to be available. */
+    private static final class NeverDry extends FilterInputStream {
+        NeverDry(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int available() {
+            return 1;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package weir.files;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Decoder;
+import weir.api.io.Endpoint;
+import weir.api.io.Format;
+import weir.api.io.Records;
+import weir.api.io.Source;
+import weir.api.problem.RunException;
+import weir.api.syntax.ColumnDefinition;
+
+/** Reads the files of a location one after another, each in the format of its extension. */
+final class FileSource implements Source {
+    private static final int SKIPPED_AT_ONCE = 4096;
+
+    private final Endpoint endpoint;
+    private final Location location;
+    private final Metadata metadata;
+    private final Map<Format, Decoder> decoders = new HashMap<>();
+    private volatile List<FileInput> inputs = List.of();
+    private int current;
+    private long recordsRead;
+    private Decoder.@Nullable Cursor cursor;
+
+    FileSource(Endpoint endpoint, Location location, List<ColumnDefinition.Read> columns) {
+        this.endpoint = endpoint;
+        this.location = location;
+        metadata = new Metadata(columns, endpoint.clock());
+        decoderFor(location.text());
+    }
+
+    @Override
+    public boolean isFinite() {
+        return true;
+    }
+
+    @Override
+    public void open(byte @Nullable [] position) throws IOException {
+        try {
+            inputs = location.isStandardInput() ? List.of(FileInput.standardInput()) : find();
+            Bookmark bookmark = position == null ? new Bookmark(inputs.get(0).name(), 0) : Bookmark.of(position);
+            begin(inputs.stream().map(FileInput::name).toList().indexOf(bookmark.file()), bookmark);
+        } catch (IOException cause) {
+            throw failure(cause);
+        }
+    }
+
+    @Override
+    public @Nullable Records read(int most) throws IOException {
+        try {
+            while (cursor != null) {
+                Records records = cursor.read(most);
+                if (records != null) {
+                    recordsRead += records.size();
+                    return metadata.addTo(records);
+                }
+                close();
+                if (current + 1 < inputs.size()) {
+                    begin(current + 1);
+                }
+            }
+            return null;
+        } catch (IOException cause) {
+            throw failure(cause);
+        }
+    }
+
+    @Override
+    public byte @Nullable [] position() {
+        return inputs.isEmpty() || inputs.get(current).size() < 0
+                ? null
+                : new Bookmark(inputs.get(current).name(), recordsRead).toBytes();
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        List<FileInput> all = inputs;
+        long size = all.stream().mapToLong(FileInput::size).sum();
+        return size <= 0 || all.stream().anyMatch(input -> input.size() < 0)
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(Math.min(
+                        1, all.stream().mapToDouble(FileInput::consumed).sum() / size));
+    }
+
+    @Override
+    public void close() throws IOException {
+        Decoder.Cursor open = cursor;
+        cursor = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private List<FileInput> find() throws IOException {
+        var found = new ArrayList<FileInput>();
+        var families = new HashMap<Decoder, List<Decoder.Input>>();
+        for (Path file : new FileSearch(endpoint, location).run()) {
+            String name = location.nameOf(file);
+            List<Decoder.Input> family = families.computeIfAbsent(decoderFor(name), decoder -> new ArrayList<>());
+            FileInput input = FileInput.of(file, name, family);
+            found.add(input);
+            if (input.size() >= 0) {
+                family.add(input);
+            }
+        }
+        return found;
+    }
+
+    private Decoder decoderFor(String path) {
+        return decoders.computeIfAbsent(
+                endpoint.format(Location.contentName(path)), format -> format.decoder(endpoint, metadata.others()));
+    }
+
+    private Decoder.Cursor begin(int index) throws IOException {
+        current = index;
+        recordsRead = 0;
+        cursor = decoderFor(inputs.get(index).name()).open(inputs.get(index));
+        return cursor;
+    }
+
+    private void begin(int index, Bookmark bookmark) throws IOException {
+        Decoder.Cursor opened = index < 0 ? null : begin(index);
+        while (opened != null && recordsRead < bookmark.offset()) {
+            Records skipped = opened.read((int) Math.min(SKIPPED_AT_ONCE, bookmark.offset() - recordsRead));
+            if (skipped == null) {
+                break;
+            }
+            recordsRead += skipped.size();
+        }
+        if (opened == null || recordsRead != bookmark.offset()) {
+            throw new RunException(bookmark.file() + ": cannot be read on after record " + bookmark.offset()
+                    + ", since it has changed");
+        }
+    }
+
+    private RunException failure(IOException cause) throws IOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw cause;
+        }
+        String name = inputs.isEmpty() ? location.text() : inputs.get(current).name();
+        return cause instanceof ZipException || cause instanceof EOFException
+                ? new RunException(name + ": the gzip archive is damaged or cut short", cause)
+                : Location.failure(name, "read", cause);
+    }
+}

@@ -1,0 +1,49 @@
+package weir.formats;
+
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import weir.api.data.Schema;
+import weir.api.io.Decoder;
+import weir.api.io.Encoder;
+import weir.api.io.Endpoint;
+import weir.api.io.Format;
+import weir.api.plugin.Description;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.csv.CsvFinder;
+import weir.formats.csv.CsvOptions;
+import weir.formats.output.CsvEncoder;
+import weir.formats.row.RowDecoder;
+import weir.formats.text.TextOptions;
+
+/** Separated values. */
+@Component(service = Format.class)
+public final class CsvFormat implements Format {
+    @Override
+    public Description describe() {
+        var options = new ArrayList<>(CsvOptions.ALL);
+        options.addAll(RowDecoder.OPTIONS);
+        options.add(CsvEncoder.ESCAPE_FORMULAS);
+        return new Description(
+                "csv",
+                "Values separated by commas, semicolons, tabs or spaces",
+                options,
+                List.of(TextOptions.MAX_RECORD_SIZE, CsvEncoder.ESCAPE_FORMULAS));
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("csv", "tsv");
+    }
+
+    @Override
+    public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        return new RowDecoder(endpoint, columns, new CsvFinder(endpoint.options(), columns));
+    }
+
+    @Override
+    public Encoder encoder(Endpoint endpoint, Schema schema, OutputStream out) {
+        return new CsvEncoder(endpoint, schema, out);
+    }
+}

@@ -1,0 +1,28 @@
+package weir.formats;
+
+import java.io.OutputStream;
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import weir.api.data.Schema;
+import weir.api.io.Encoder;
+import weir.api.io.Endpoint;
+import weir.api.io.Format;
+import weir.api.plugin.Description;
+import weir.formats.output.JsonEncoder;
+import weir.formats.row.RowDecoder;
+import weir.formats.text.TextOptions;
+
+/** An array of JSON objects. */
+@Component(service = Format.class)
+public final class JsonFormat implements Format {
+    @Override
+    public Description describe() {
+        return new Description(
+                "json", "An array of JSON objects", RowDecoder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+    }
+
+    @Override
+    public Encoder encoder(Endpoint endpoint, Schema schema, OutputStream out) {
+        return new JsonEncoder(endpoint.zone(), schema, out, true);
+    }
+}

@@ -1,0 +1,113 @@
+package weir.formats.csv;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.api.problem.Suggestion;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.row.Joiner;
+import weir.formats.row.Names;
+import weir.formats.text.Cell;
+
+/** A line, taken as a header and held against the declared columns. */
+final class Header {
+    private static final int MOST_LISTED = 20;
+
+    private final Names names;
+    private final List<Shape> shapes = new ArrayList<>();
+    private final List<String> missing = new ArrayList<>();
+    private final List<String> repeated = new ArrayList<>();
+    private final @Nullable Unpivot unpivot;
+    private int found;
+
+    Header(List<String> cells, List<ColumnDefinition.Read> columns, @Nullable Unpivot unpivot) {
+        this.unpivot = unpivot;
+        names = new Names(cells);
+        var sources = new int[columns.size()][0];
+        for (int column = 0; column < sources.length; column++) {
+            if (unpivot == null || !unpivot.fills(column)) {
+                sources[column] = Joiner.sourcesOf(columns.get(column)).stream()
+                        .mapToInt(this::locate)
+                        .toArray();
+            }
+        }
+        var common = new Shape(sources);
+        if (unpivot == null) {
+            shapes.add(common);
+            return;
+        }
+        Set<Integer> taken =
+                Arrays.stream(sources).flatMapToInt(Arrays::stream).boxed().collect(Collectors.toSet());
+        for (int cell = 0; cell < cells.size(); cell++) {
+            if (!taken.contains(cell) && !names.all().get(cell).isEmpty()) {
+                unpivot.shape(common, names.all().get(cell), cell).ifPresent(shapes::add);
+            }
+        }
+    }
+
+    boolean hasAll() {
+        return missing.isEmpty() && !shapes.isEmpty();
+    }
+
+    /** How many of the wanted names it has. */
+    int found() {
+        return found;
+    }
+
+    int width() {
+        return names.all().size();
+    }
+
+    List<Shape> shapes() {
+        return shapes;
+    }
+
+    /** Why it cannot serve, if it cannot. */
+    Optional<String> fault() {
+        if (!missing.isEmpty()) {
+            return Optional.of("there is no column "
+                    + missing.stream().map(this::withSuggestion).collect(joining(", nor "))
+                    + ". " + listing() + ". FROM 'header' reads a column from another header"
+                    + (found == 0 ? ", header = false reads by position, and delimiter names the separator" : ""));
+        }
+        if (shapes.isEmpty()) {
+            return Optional.of("no header matches " + unpivot + " as a whole. " + listing());
+        }
+        return repeated.stream()
+                .findFirst()
+                .map(name -> "the column " + Cell.quoted(name) + " is ambiguous, since several headers match it;"
+                        + " rename one, or read by position with header = false and skip");
+    }
+
+    private int locate(String name) {
+        List<Integer> matches = names.find(name);
+        if (matches.isEmpty()) {
+            missing.add(name);
+            return -1;
+        }
+        if (matches.size() > 1) {
+            repeated.add(name);
+        }
+        found++;
+        return matches.get(0);
+    }
+
+    private String withSuggestion(String name) {
+        return Cell.quoted(name)
+                + Suggestion.nearest(name, names.all())
+                        .map(near -> " (did you mean " + Cell.quoted(near) + "?)")
+                        .orElse("");
+    }
+
+    private String listing() {
+        return "The line has "
+                + names.all().stream().limit(MOST_LISTED).map(Cell::quoted).collect(joining(", "))
+                + (width() > MOST_LISTED ? " and " + (width() - MOST_LISTED) + " more" : "");
+    }
+}

@@ -1,0 +1,97 @@
+package weir.formats.csv;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.formats.text.TextBuffer;
+
+/**
+ * Finds the first line that names all the columns, under any usual separator. Titles and comments can do so by chance, so
+ * a line that looks like one gives way to a plain header below it.
+ */
+final class HeaderSearch {
+    private final TextBuffer text;
+    private final CsvOptions options;
+    private final Function<List<String>, Header> matcher;
+    private @Nullable Candidate best;
+
+    private record Candidate(Header header, Layout layout, long line, TextBuffer.Mark body) {
+        boolean isConvincing() {
+            return header.hasAll() && header.width() > 1 && !layout.headerIsComment() && !isAligned();
+        }
+
+        boolean isAligned() {
+            return layout.separator().equals(Separator.WHITESPACE);
+        }
+
+        boolean beats(Candidate other) {
+            if (header.hasAll() != other.header.hasAll() || isConvincing() != other.isConvincing()) {
+                return header.hasAll() && !other.isConvincing();
+            }
+            if (header.found() != other.header.found()) {
+                return header.found() > other.header.found();
+            }
+            if (line != other.line) {
+                return other.layout.headerIsComment() && !layout.headerIsComment();
+            }
+            return isAligned() == other.isAligned() ? header.width() > other.header.width() : other.isAligned();
+        }
+    }
+
+    HeaderSearch(TextBuffer text, CsvOptions options, Function<List<String>, Header> matcher) {
+        this.text = text;
+        this.options = options;
+        this.matcher = matcher;
+    }
+
+    /** Leaves the text at the line after the header. Null if the text is blank. */
+    @Nullable
+    Layout run() throws IOException {
+        var lines = new TopLines(text, options);
+        while ((best == null || !best.isConvincing()) && lines.next(best == null || !best.header.hasAll())) {
+            int mark = lines.commentMark();
+            for (Separator separator : options.separators()) {
+                if (lines.suggests(separator)) {
+                    tryLine(lines, separator, mark);
+                }
+            }
+        }
+        Candidate chosen = best;
+        if (chosen == null) {
+            return null;
+        }
+        chosen.header.fault().ifPresent(fault -> {
+            throw text.failure(chosen.line, fault);
+        });
+        text.reset(chosen.body);
+        return chosen.header.width() == 1 && options.separator() == null
+                ? chosen.layout.with(Separator.NONE)
+                : chosen.layout;
+    }
+
+    /** A comment mark is part of the first name only if the line does not do without it. */
+    private void tryLine(TopLines lines, Separator separator, int mark) throws IOException {
+        if (!consider(lines, separator, mark) && mark > 0) {
+            consider(lines, separator, 0);
+        }
+    }
+
+    private boolean consider(TopLines lines, Separator separator, int offset) throws IOException {
+        Splitter cells = lines.split(separator, offset);
+        if (cells.isMisquoted() || cells.filled() == 0) {
+            return false;
+        }
+        Header header = matcher.apply(cells.texts());
+        var layout = new Layout(
+                separator, header.shapes(), cells.filled(), cells.count(), lines.line(), lines.commentMark() > 0);
+        TextBuffer.Mark start = text.mark();
+        text.pass(cells.end(), cells.innerLines());
+        var candidate = new Candidate(header, layout, start.line(), text.mark());
+        text.reset(start);
+        if (best == null || candidate.beats(best)) {
+            best = candidate;
+        }
+        return header.hasAll();
+    }
+}

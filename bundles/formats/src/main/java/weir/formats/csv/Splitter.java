@@ -1,0 +1,207 @@
+package weir.formats.csv;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import weir.formats.text.Cell;
+import weir.formats.text.TextBuffer;
+
+/**
+ * Cuts the record at a buffer's position into cells, as RFC 4180 does, and leaves out the spaces around them. It works on
+ * the bytes in place, which keeps a record's own text for a report. A record whose quotes make no sense ends with its
+ * first line, so a stray quote costs one row and not those after it.
+ */
+final class Splitter {
+    /** Cells past this are counted, but not kept. */
+    static final int MOST_CELLS = 1 << 16;
+
+    private final TextBuffer text;
+    private final byte[] separator;
+    private final boolean aligned;
+    private final byte first;
+    private final int quote;
+    private final int widest;
+    private int[] starts = new int[16];
+    private int[] ends = new int[16];
+    private boolean[] escaped = new boolean[16];
+    private int count;
+    private int filled;
+    private int end;
+    private int innerLines;
+    private boolean doubledQuotes;
+    private boolean misquoted;
+
+    /** @param widest with more cells than this, a record of several lines is taken to be misquoted */
+    Splitter(TextBuffer text, Separator separator, int quote, int widest) {
+        this.text = text;
+        this.separator = separator.text().getBytes(StandardCharsets.UTF_8);
+        this.quote = quote;
+        this.widest = widest;
+        aligned = separator.equals(Separator.WHITESPACE);
+        first = aligned ? (byte) ' ' : this.separator[0];
+    }
+
+    /** Splits from a place in the record's first line. False if the bytes at hand do not hold all of the record. */
+    boolean split(int from) {
+        byte[] bytes = text.bytes();
+        int limit = text.limit();
+        count = 0;
+        filled = 0;
+        innerLines = 0;
+        misquoted = false;
+        int at = skipBlanks(bytes, from, limit);
+        while (true) {
+            at = at < limit && bytes[at] == quote ? addQuoted(bytes, at + 1, limit) : addPlain(bytes, at, limit);
+            if (at == limit || TextBuffer.isLineEnd(bytes[at]) || misquoted) {
+                break;
+            }
+            at = skipBlanks(bytes, at + separator.length, limit);
+            if (aligned && (at == limit || TextBuffer.isLineEnd(bytes[at]))) {
+                break;
+            }
+        }
+        end = at;
+        if (!text.hasEnded() && (at == limit || (misquoted && at + separator.length > limit))) {
+            return false;
+        }
+        if (misquoted) {
+            cutToFirstLine();
+        }
+        return end < limit || text.hasEnded();
+    }
+
+    /** Gives up all but the first line of the record, whose cells then mean nothing. */
+    void cutToFirstLine() {
+        end = text.lineEnd();
+        innerLines = 0;
+        misquoted = true;
+    }
+
+    int count() {
+        return count;
+    }
+
+    /** The number of cells up to the last that is not empty. */
+    int filled() {
+        return filled;
+    }
+
+    int end() {
+        return end;
+    }
+
+    int innerLines() {
+        return innerLines;
+    }
+
+    boolean isMisquoted() {
+        return misquoted;
+    }
+
+    /** Points a cell at one of the record's, or at nothing if it has too few. */
+    void select(int index, Cell cell) {
+        byte[] bytes = text.bytes();
+        if (index >= count) {
+            cell.clear(Cell.Kind.NULL);
+        } else if (!escaped[index]) {
+            cell.view(bytes, starts[index], ends[index]);
+        } else {
+            cell.clear(Cell.Kind.TEXT);
+            for (int at = starts[index]; at < ends[index]; at += bytes[at] == quote ? 2 : 1) {
+                cell.append(bytes[at]);
+            }
+        }
+    }
+
+    List<String> texts() {
+        var cell = new Cell();
+        var texts = new ArrayList<String>();
+        for (int index = 0; index < Math.min(count, MOST_CELLS); index++) {
+            select(index, cell);
+            texts.add(cell.toString());
+        }
+        return texts;
+    }
+
+    private int addPlain(byte[] bytes, int from, int limit) {
+        int at = from;
+        while (at < limit) {
+            byte next = bytes[at];
+            if ((next == first || next <= '\r') && (TextBuffer.isLineEnd(next) || isSeparatorAt(bytes, at))) {
+                break;
+            }
+            at++;
+        }
+        int to = at;
+        while (to > from && isBlank(bytes[to - 1])) {
+            to--;
+        }
+        doubledQuotes = false;
+        add(from, to);
+        return at;
+    }
+
+    private int addQuoted(byte[] bytes, int from, int limit) {
+        int close = closingQuote(bytes, from, limit);
+        add(from, close);
+        if (close == limit) {
+            misquoted = true;
+            return limit;
+        }
+        innerLines += text.linesIn(from, close);
+        int at = aligned ? close + 1 : skipBlanks(bytes, close + 1, limit);
+        boolean endsWell = at == limit || TextBuffer.isLineEnd(bytes[at]) || isSeparatorAt(bytes, at);
+        misquoted = !endsWell || (innerLines > 0 && count > widest);
+        return at;
+    }
+
+    private int closingQuote(byte[] bytes, int from, int limit) {
+        doubledQuotes = false;
+        int at = from;
+        while (at < limit) {
+            if (bytes[at] != quote) {
+                at++;
+            } else if (at + 1 < limit && bytes[at + 1] == quote) {
+                doubledQuotes = true;
+                at += 2;
+            } else {
+                break;
+            }
+        }
+        return at;
+    }
+
+    private boolean isSeparatorAt(byte[] bytes, int at) {
+        return aligned
+                ? isBlank(bytes[at])
+                : bytes[at] == first && (separator.length == 1 || text.startsWith(at, separator));
+    }
+
+    private int skipBlanks(byte[] bytes, int from, int limit) {
+        int at = from;
+        while (at < limit && isBlank(bytes[at]) && (aligned || !isSeparatorAt(bytes, at))) {
+            at++;
+        }
+        return at;
+    }
+
+    private static boolean isBlank(byte value) {
+        return value == ' ' || value == '\t';
+    }
+
+    private void add(int from, int to) {
+        if (count < MOST_CELLS) {
+            if (count == starts.length) {
+                starts = Arrays.copyOf(starts, count * 2);
+                ends = Arrays.copyOf(ends, count * 2);
+                escaped = Arrays.copyOf(escaped, count * 2);
+            }
+            starts[count] = from;
+            ends[count] = to;
+            escaped[count] = doubledQuotes;
+        }
+        count++;
+        filled = to > from ? count : filled;
+    }
+}

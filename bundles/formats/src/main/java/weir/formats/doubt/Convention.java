@@ -1,0 +1,18 @@
+package weir.formats.doubt;
+
+/** A habit of writing that one value may not reveal, and another may. */
+public enum Convention {
+    DECIMAL_POINT,
+    DECIMAL_COMMA,
+    DAY_FIRST,
+    MONTH_FIRST;
+
+    public Convention rival() {
+        return switch (this) {
+            case DECIMAL_POINT -> DECIMAL_COMMA;
+            case DECIMAL_COMMA -> DECIMAL_POINT;
+            case DAY_FIRST -> MONTH_FIRST;
+            case MONTH_FIRST -> DAY_FIRST;
+        };
+    }
+}

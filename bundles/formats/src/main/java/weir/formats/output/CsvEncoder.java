@@ -1,0 +1,123 @@
+package weir.formats.output;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.io.Encoder;
+import weir.api.io.Endpoint;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.formats.csv.CsvOptions;
+import weir.formats.csv.Separator;
+
+/** Writes RFC 4180 in UTF-8, with line feeds. NULL is an empty cell, and the empty text a pair of quotes. */
+public final class CsvEncoder implements Encoder {
+    public static final Parameter ESCAPE_FORMULAS = Parameter.withDefault(
+            "escape_formulas",
+            Parameter.Kind.BOOLEAN,
+            "true",
+            "whether a text that a spreadsheet would run gets a leading '");
+
+    private static final String FORMULA_STARTS = "=+-@\t\r";
+    private static final Pattern PLAIN_NUMBER = Pattern.compile("[-+](\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
+
+    private final Schema schema;
+    private final Spelling spelling;
+    private final CsvWriter writer;
+    private final boolean escapesFormulas;
+    private final @Nullable String[] cells;
+    private boolean headerIsDue;
+
+    public CsvEncoder(Endpoint endpoint, Schema schema, OutputStream out) {
+        Options options = endpoint.options();
+        String separator = Separator.given(options).map(Separator::text).orElse(",");
+        if (separator.length() != 1 || separator.equals("#")) {
+            throw options.wrong(CsvOptions.DELIMITER, "one mark other than #, for writing");
+        }
+        this.schema = schema;
+        spelling = new Spelling(endpoint.zone(), schema.size());
+        escapesFormulas = (options.has(ESCAPE_FORMULAS) ? options : endpoint.settings()).flag(ESCAPE_FORMULAS);
+        headerIsDue = options.flag(CsvOptions.HEADER);
+        cells = new String[schema.size()];
+        writer = CsvWriter.builder()
+                .fieldSeparator(separator.charAt(0))
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(new KeepingSpaces())
+                .build(new OutputStreamWriter(out, StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public void write(Batch rows) throws IOException {
+        writeHeader();
+        for (int row = 0; row < rows.size(); row++) {
+            for (int index = 0; index < cells.length; index++) {
+                String text = spelling.of(rows, index, row);
+                cells[index] = text != null && rows.column(index).type() == Type.STRING ? harmless(text) : text;
+            }
+            if (cells.length == 1 && cells[0] == null) {
+                // A blank line would be no row.
+                cells[0] = "";
+            }
+            writeCells();
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        writer.flush();
+    }
+
+    @Override
+    public void finish() throws IOException {
+        writeHeader();
+        flush();
+    }
+
+    private void writeHeader() throws IOException {
+        if (headerIsDue) {
+            headerIsDue = false;
+            Arrays.setAll(cells, index -> harmless(schema.fields().get(index).name()));
+            writeCells();
+        }
+    }
+
+    private void writeCells() throws IOException {
+        try {
+            writer.writeRecord(cells);
+        } catch (UncheckedIOException failure) {
+            throw failure.getCause();
+        }
+    }
+
+    private String harmless(String text) {
+        boolean runs = escapesFormulas
+                && !text.isEmpty()
+                && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
+                && !PLAIN_NUMBER.matcher(text).matches();
+        return runs ? "'" + text : text;
+    }
+
+    /** Quotes what a reader would otherwise trim or take for NULL. */
+    private static final class KeepingSpaces implements QuoteStrategy {
+        @Override
+        public boolean quoteValue(int line, int field, String value) {
+            return value.isEmpty() || value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ';
+        }
+
+        @Override
+        public boolean quoteEmpty(int line, int field) {
+            return true;
+        }
+    }
+}

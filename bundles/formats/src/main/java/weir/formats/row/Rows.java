@@ -1,0 +1,41 @@
+package weir.formats.row;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Decoder;
+import weir.api.problem.Warnings;
+import weir.formats.text.Cell;
+import weir.formats.text.TextBuffer;
+
+/** The rows in a text, one at a time. */
+public interface Rows {
+    /** Moves to the next row if the bytes at hand hold all of it. It never waits. */
+    boolean advance();
+
+    /** The line on which the row starts. */
+    long line();
+
+    /** Where the row's text starts in the buffer. */
+    int start();
+
+    int end();
+
+    /** What is wrong with the row as a whole, if anything. It then has no cells. */
+    @Nullable
+    String damage();
+
+    /** Points a cell at the row's value for a declared column. */
+    void select(int column, Cell cell);
+
+    /** Whether the layout makes decimal commas unlikely. */
+    boolean favorsDecimalPoint();
+
+    /** Checks what can be told only once all of an input that ends has been read. */
+    default void finish() {}
+
+    /** Finds the rows of an input. */
+    @FunctionalInterface
+    interface Finder {
+        Rows in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException;
+    }
+}

@@ -1,0 +1,98 @@
+package weir.formats.row;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Decoder;
+import weir.api.problem.RunException;
+import weir.formats.doubt.Convention;
+import weir.formats.doubt.Witness;
+import weir.formats.text.Cell;
+import weir.formats.text.TextBuffer;
+import weir.formats.text.TextOptions;
+
+/** A second pass over an input, which goes only as far as it takes to find a value that settles a doubt. */
+final class Survey implements AutoCloseable {
+    private static final int ROWS_IN_A_GLANCE = 2000;
+
+    private final Decoder.Input input;
+    private final TextOptions textOptions;
+    private final Rows.Finder finder;
+    private final List<Witness> witnesses;
+    private final @Nullable Convention[] proofs;
+    private final Cell cell = new Cell();
+    private @Nullable TextBuffer text;
+    private @Nullable Rows rows;
+    private long rowsSeen;
+    private boolean over;
+
+    Survey(Decoder.Input input, TextOptions textOptions, Rows.Finder finder, List<Witness> witnesses) {
+        this.input = input;
+        this.textOptions = textOptions;
+        this.finder = finder;
+        this.witnesses = witnesses;
+        proofs = new Convention[witnesses.size()];
+        over = !input.isRepeatable();
+    }
+
+    /** Which of a convention and its rival the column proves, or else the other columns, if they agree. */
+    @Nullable
+    Convention find(int column, Convention either, boolean thorough) {
+        try {
+            if (!over && proofs[column] == null) {
+                readOn(column, thorough);
+            }
+        } catch (IOException | RunException obstacle) {
+            // The first pass reports it when it gets there.
+            close();
+        }
+        if (proofs[column] != null) {
+            return proofs[column];
+        }
+        List<@Nullable Convention> all = Arrays.asList(proofs);
+        return all.contains(either) == all.contains(either.rival())
+                ? null
+                : all.contains(either) ? either : either.rival();
+    }
+
+    @Override
+    public void close() {
+        over = true;
+        try {
+            if (text != null) {
+                text.close();
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private void readOn(int column, boolean thorough) throws IOException {
+        if (text == null || rows == null) {
+            text = textOptions.open(input);
+            rows = finder.in(text, input, (topic, message) -> {});
+        }
+        while (proofs[column] == null && (thorough || rowsSeen < ROWS_IN_A_GLANCE)) {
+            if (rows.advance()) {
+                examine(rows);
+            } else if (text.hasEnded() || !(thorough || text.isReady())) {
+                return;
+            } else {
+                text.refill();
+            }
+        }
+    }
+
+    private void examine(Rows row) {
+        rowsSeen++;
+        for (int column = 0; column < proofs.length && row.damage() == null; column++) {
+            if (proofs[column] == null) {
+                row.select(column, cell);
+                cell.trim();
+                proofs[column] = witnesses.get(column).provenBy(cell);
+            }
+        }
+    }
+}

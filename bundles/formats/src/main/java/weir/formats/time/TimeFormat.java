@@ -1,0 +1,37 @@
+package weir.formats.time;
+
+import java.util.Locale;
+import java.util.Optional;
+import weir.api.data.Type;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.text.Cell;
+
+/** A way of writing instants. */
+public interface TimeFormat {
+    long UNREADABLE = Long.MIN_VALUE;
+
+    /** The instant in a trimmed cell, or {@link #UNREADABLE}. */
+    long read(Cell cell, LocalClock clock);
+
+    /** What is wrong with a cell that it cannot read, as the words that follow the value. */
+    String complaint();
+
+    /** What a column's FORMAT names. */
+    static Optional<TimeFormat> declaredFor(ColumnDefinition.Read column) {
+        String format = column.format();
+        if (format == null) {
+            return Optional.empty();
+        }
+        if (column.type() != Type.TIMESTAMP) {
+            throw new ScriptException(
+                    column.name().place(), "FORMAT is for a TIMESTAMP or a DATE, not a " + column.type());
+        }
+        return Optional.of(
+                switch (format.toLowerCase(Locale.ROOT)) {
+                    case "epoch_s" -> EpochTimes.SECONDS;
+                    case "epoch_ms" -> EpochTimes.MILLISECONDS;
+                    default -> new PatternTimes(format, column.name().place());
+                });
+    }
+}

@@ -1,0 +1,83 @@
+package weir.formats.time;
+
+import weir.api.problem.Warnings;
+import weir.formats.doubt.Convention;
+import weir.formats.doubt.Doubt;
+import weir.formats.doubt.Site;
+import weir.formats.doubt.Witness;
+import weir.formats.text.Cell;
+
+/** Times with no FORMAT: any spelling that {@link WrittenTime} knows, and counts since 1970 that can be nothing else. */
+public final class UsualTimes implements TimeFormat {
+    private static final String QUESTION =
+            "Does the day or the month come first? Give the column a FORMAT, such as FORMAT '%s' or FORMAT '%s'";
+
+    private final WrittenTime written = new WrittenTime();
+    private final Doubt doubt;
+
+    public UsualTimes(Site site, Warnings warnings) {
+        doubt = new Doubt(
+                Convention.DAY_FIRST,
+                value -> QUESTION.formatted(pattern(value, "d", "M"), pattern(value, "M", "d")),
+                site,
+                warnings);
+    }
+
+    public static Witness witness() {
+        var written = new WrittenTime();
+        return cell -> written.scan(cell) ? written.proof() : null;
+    }
+
+    @Override
+    public long read(Cell cell, LocalClock clock) {
+        if (!written.scan(cell)) {
+            return readCount(cell, clock);
+        }
+        Convention presumed = written.isDotted() ? Convention.DAY_FIRST : null;
+        Convention proof = written.proof();
+        if (proof != null && !doubt.admits(proof, cell, presumed)) {
+            return UNREADABLE;
+        }
+        if (written.isAmbiguous() && doubt.settle(cell, presumed, null) == Convention.MONTH_FIRST) {
+            written.swapDayAndMonth();
+        }
+        return written.instant(clock);
+    }
+
+    @Override
+    public String complaint() {
+        return "is not a date or a time in a usual spelling; if it is one, give the column a FORMAT";
+    }
+
+    /** Ten digits of seconds or thirteen of milliseconds, from 2001 on. Ten that could be yyyyMMddHH are not guessed at. */
+    private static long readCount(Cell cell, LocalClock clock) {
+        var text = new Letters();
+        text.start(cell);
+        int digits = text.digitsAhead();
+        int century = digits < 10 ? 0 : text.number(2);
+        if (century < 10 || century > 39) {
+            return UNREADABLE;
+        }
+        if (digits == 10) {
+            int monthAndDay = text.number(6) % 10_000;
+            boolean couldBeADate = (century == 19 || century == 20)
+                    && monthAndDay <= 1231
+                    && monthAndDay % 100 <= 31
+                    && text.number(2) <= 24;
+            return couldBeADate ? UNREADABLE : EpochTimes.SECONDS.read(cell, clock);
+        }
+        return digits == 13 ? EpochTimes.MILLISECONDS.read(cell, clock) : UNREADABLE;
+    }
+
+    /** A pattern in the shape of a value, for the user to copy. */
+    private static String pattern(String value, String first, String second) {
+        return value.replaceFirst("^'\\d+(\\D)\\d+\\D\\d\\d(?!\\d)", first + "$1" + second + "$1yy")
+                .replaceFirst("^'\\d+(\\D)\\d+\\D\\d+", first + "$1" + second + "$1yyyy")
+                .replaceFirst("\\d+:\\d\\d", "H:mm")
+                .replaceFirst("(?<=mm):\\d\\d", ":ss")
+                .replaceFirst("(?<=ss[.,])\\d+", "SSS")
+                .replaceFirst("H(.*?)[AaPp][Mm]", "h$1a")
+                .replaceFirst("(Z|[-+]\\d\\d:\\d\\d)'$", "XXX'")
+                .replaceFirst("'$", "");
+    }
+}

@@ -1,0 +1,5 @@
+/** Timestamps as files spell them. */
+@NullMarked
+package weir.formats.time;
+
+import org.jspecify.annotations.NullMarked;

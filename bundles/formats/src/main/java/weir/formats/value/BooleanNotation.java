@@ -1,0 +1,31 @@
+package weir.formats.value;
+
+import weir.api.data.ColumnBuilder;
+import weir.formats.text.Cell;
+
+/** Truth values as programs and spreadsheets write them. */
+final class BooleanNotation implements Notation {
+    private static final String[] TRUE = {
+        "true", "1", "t", "yes", "y", "on", "1.0", "wahr", "ja", "vrai", "oui", "verdadero"
+    };
+    private static final String[] FALSE = {
+        "false", "0", "f", "no", "n", "off", "0.0", "falsch", "nein", "faux", "non", "falso"
+    };
+
+    @Override
+    public boolean read(Cell cell, ColumnBuilder into) {
+        for (int index = 0; index < TRUE.length; index++) {
+            boolean isTrue = cell.isWord(TRUE[index]);
+            if (isTrue || cell.isWord(FALSE[index])) {
+                into.addBoolean(isTrue);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public String complaint(Cell cell) {
+        return "is neither true nor false";
+    }
+}

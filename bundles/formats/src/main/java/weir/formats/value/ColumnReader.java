@@ -1,0 +1,17 @@
+package weir.formats.value;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.formats.text.Cell;
+
+/** Gathers the cells of one column of one input. */
+public interface ColumnReader {
+    /** Adds the cell's value. If it cannot be read, adds NULL and gives the reason, as the words that follow the value. */
+    @Nullable
+    String add(Cell cell);
+
+    void addNull();
+
+    /** The values added since the last call. */
+    Column take();
+}

@@ -1,0 +1,13 @@
+package weir.formats.value;
+
+import weir.api.data.ColumnBuilder;
+import weir.formats.text.Cell;
+
+/** The ways in which the values of one type are written. */
+interface Notation {
+    /** Adds the value of a trimmed cell, or nothing if it is not one. */
+    boolean read(Cell cell, ColumnBuilder into);
+
+    /** What is wrong with a cell that was just refused, as the words that follow the value. */
+    String complaint(Cell cell);
+}

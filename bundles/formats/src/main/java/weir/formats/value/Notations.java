@@ -1,0 +1,71 @@
+package weir.formats.value;
+
+import java.util.List;
+import java.util.Optional;
+import weir.api.data.Type;
+import weir.api.io.Endpoint;
+import weir.api.plugin.Parameter;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.doubt.Site;
+import weir.formats.doubt.Witness;
+import weir.formats.time.LocalClock;
+import weir.formats.time.TimeFormat;
+import weir.formats.time.UsualTimes;
+
+/** How the columns of one source are written, as far as its declaration says. */
+public final class Notations {
+    public static final Parameter DECIMAL =
+            Parameter.optional("decimal", Parameter.Kind.TEXT, "the decimal mark: '.' or ','");
+    public static final Parameter THOUSANDS =
+            Parameter.optional("thousands", Parameter.Kind.TEXT, "the mark that groups digits, or '' for none");
+    public static final Parameter NULLS = Parameter.optional(
+            "nulls", Parameter.Kind.TEXT, "the values that stand for NULL, with commas between them");
+
+    /** The heap that the dictionaries of one input share, in bytes. */
+    private static final long DICTIONARY_BUDGET = 24 << 20;
+
+    private final Endpoint endpoint;
+    private final List<ColumnDefinition.Read> columns;
+    private final List<Optional<TimeFormat>> formats;
+    private final NumberMarks marks;
+    private final NullMarkers nulls;
+
+    /** @throws ScriptException if an option or a FORMAT is wrong */
+    public Notations(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        this.endpoint = endpoint;
+        this.columns = columns;
+        formats = columns.stream().map(TimeFormat::declaredFor).toList();
+        marks = NumberMarks.of(endpoint.options());
+        nulls = new NullMarkers(endpoint.options().list(NULLS));
+    }
+
+    public ColumnReader reader(int column, Site site) {
+        Type type = columns.get(column).type();
+        return switch (type) {
+            case STRING -> new TextReader(site.alphabet(), nulls, DICTIONARY_BUDGET / stringColumns());
+            case BOOLEAN -> new TypedReader(type, new BooleanNotation(), nulls);
+            case BIGINT, DOUBLE ->
+                new TypedReader(type, new NumberNotation(type, marks, nulls, site, endpoint.warnings()), nulls);
+            case TIMESTAMP -> new TypedReader(type, timeNotation(column, site), nulls);
+        };
+    }
+
+    public Witness witness(int column) {
+        Type type = columns.get(column).type();
+        if (type.isNumeric()) {
+            var numeral = new Numeral();
+            return cell -> nulls.lists(cell) ? null : numeral.provenBy(cell);
+        }
+        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? UsualTimes.witness() : cell -> null;
+    }
+
+    private long stringColumns() {
+        return columns.stream().filter(column -> column.type() == Type.STRING).count();
+    }
+
+    private Notation timeNotation(int column, Site site) {
+        var clock = new LocalClock(endpoint.zone(), site::place, endpoint.warnings());
+        TimeFormat format = formats.get(column).orElseGet(() -> new UsualTimes(site, endpoint.warnings()));
+        return new TimeNotation(format, clock, columns.get(column).date());
+    }
+}

@@ -1,0 +1,47 @@
+package weir.formats.value;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import weir.formats.text.Cell;
+
+/** What the {@code nulls} option lists. */
+final class NullMarkers {
+    private final byte[][] texts;
+    private final double[] numbers;
+
+    NullMarkers(List<String> markers) {
+        texts = markers.stream()
+                .map(marker -> marker.getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
+        var numeral = new Numeral();
+        var cell = new Cell();
+        var values = new double[texts.length];
+        int count = 0;
+        for (byte[] text : texts) {
+            cell.view(text, 0, text.length);
+            if (numeral.scan(cell)) {
+                values[count++] = numeral.toDouble();
+            }
+        }
+        numbers = Arrays.copyOf(values, count);
+    }
+
+    boolean lists(Cell cell) {
+        for (byte[] text : texts) {
+            if (cell.is(text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean lists(double value) {
+        for (double number : numbers) {
+            if (number == value) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,100 @@
+package weir.formats.value;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.api.problem.Warnings;
+import weir.formats.doubt.Convention;
+import weir.formats.doubt.Doubt;
+import weir.formats.doubt.Site;
+import weir.formats.text.Cell;
+
+/** BIGINT and DOUBLE values, with either decimal mark and with their digits grouped or not. */
+final class NumberNotation implements Notation {
+    private static final String QUESTION =
+            "Is the mark a decimal one, or does it group thousands? Set decimal = '.' or decimal = ','";
+
+    private final boolean whole;
+    private final NumberMarks marks;
+    private final NullMarkers nulls;
+    private final @Nullable Convention presumed;
+    private final Doubt doubt;
+    private final Numeral numeral = new Numeral();
+    private boolean strayMark;
+
+    NumberNotation(Type type, NumberMarks marks, NullMarkers nulls, Site site, Warnings warnings) {
+        this.marks = marks;
+        this.nulls = nulls;
+        whole = type == Type.BIGINT;
+        presumed = site.favorsDecimalPoint() ? Convention.DECIMAL_POINT : null;
+        doubt = new Doubt(Convention.DECIMAL_POINT, value -> QUESTION, site, warnings);
+    }
+
+    @Override
+    public boolean read(Cell cell, ColumnBuilder into) {
+        strayMark = false;
+        if (!numeral.scan(cell)) {
+            return !whole && readWord(cell, into);
+        }
+        if (cell.kind() != Cell.Kind.NUMBER && !settleMarks(cell)) {
+            strayMark = true;
+            return false;
+        }
+        double value = numeral.toDouble();
+        if (nulls.lists(value)) {
+            into.addNull();
+        } else if (whole && numeral.isWhole()) {
+            into.addLong(numeral.whole());
+        } else if (!whole && Double.isFinite(value)) {
+            into.addDouble(value);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    @Override
+    public String complaint(Cell cell) {
+        if (strayMark) {
+            return "does not have the column's decimal and thousands marks";
+        }
+        if (!numeral.scan(cell)) {
+            return "is not a number";
+        }
+        return whole && Math.abs(numeral.toDouble()) < 0x1p63 ? "is not a whole number" : "is too large a number";
+    }
+
+    private boolean settleMarks(Cell cell) {
+        Convention written = numeral.convention();
+        Convention given = marks.decimal();
+        if (written != null && numeral.isAmbiguous() && (given != null || marks.thousands() == null)) {
+            if ((given != null ? given : settle(cell, written)) != written) {
+                numeral.takeMarkAsGrouping();
+            }
+        } else if (written != null && !(given == null ? doubt.admits(written, cell, presumed) : given == written)) {
+            return false;
+        }
+        return marks.allowsGrouping(numeral.groupMark());
+    }
+
+    /** A comma in a fraction is never presumed away. A column of whole numbers speaks for the reading that is one. */
+    private Convention settle(Cell cell, Convention asFraction) {
+        return doubt.settle(
+                cell,
+                whole || asFraction == presumed ? presumed : null,
+                whole && !numeral.isWhole() ? asFraction.rival() : null);
+    }
+
+    private static boolean readWord(Cell cell, ColumnBuilder into) {
+        if (cell.isWord("nan")) {
+            into.addDouble(Double.NaN);
+        } else if (cell.isWord("inf") || cell.isWord("infinity") || cell.isWord("+inf") || cell.isWord("+infinity")) {
+            into.addDouble(Double.POSITIVE_INFINITY);
+        } else if (cell.isWord("-inf") || cell.isWord("-infinity")) {
+            into.addDouble(Double.NEGATIVE_INFINITY);
+        } else {
+            return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,134 @@
+package weir.formats.value;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.StringColumn;
+import weir.formats.text.Alphabet;
+import weir.formats.text.Cell;
+
+/**
+ * Reads a STRING column into a dictionary, so that a text that repeats is decoded once. A dictionary that outgrows its
+ * budget is begun anew, or given up if it found few repeats.
+ */
+final class TextReader implements ColumnReader {
+    private static final int NULL_CODE = 0;
+    private static final int DAMAGED = -1;
+    private static final int FIRST_CAPACITY = 16;
+    private static final int ENTRY_OVERHEAD = 96;
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
+
+    /** After so many collisions a text just gets another entry, so that no input can make look-ups slow. */
+    private static final int MOST_PROBES = 16;
+
+    private final Alphabet alphabet;
+    private final NullMarkers nulls;
+    private final long budget;
+    private @Nullable String[] entries = new String[FIRST_CAPACITY];
+    private byte[][] keys = new byte[FIRST_CAPACITY][];
+    private int[] slots = new int[FIRST_CAPACITY * 2];
+    private int entryCount = 1;
+    private long footprint;
+    private long repeats;
+    private boolean coding = true;
+    private int[] codes = new int[FIRST_CAPACITY];
+    private int size;
+
+    /** @param budget the heap that the dictionary may hold, in bytes */
+    TextReader(Alphabet alphabet, NullMarkers nulls, long budget) {
+        this.alphabet = alphabet;
+        this.nulls = nulls;
+        this.budget = budget;
+    }
+
+    @Override
+    public @Nullable String add(Cell cell) {
+        int code = cell.kind() == Cell.Kind.NULL || nulls.lists(cell) ? NULL_CODE : coding ? lookUp(cell) : enter(cell);
+        addCode(code == DAMAGED ? NULL_CODE : code);
+        return code == DAMAGED ? Alphabet.COMPLAINT : null;
+    }
+
+    @Override
+    public void addNull() {
+        addCode(NULL_CODE);
+    }
+
+    @Override
+    public Column take() {
+        int[] taken = Arrays.copyOf(codes, size);
+        Column column = coding
+                ? StringColumn.coded(entries, taken)
+                : StringColumn.plain(entries).take(taken);
+        if (!coding || footprint > budget) {
+            coding &= repeats > entryCount;
+            entries = new String[Math.max(FIRST_CAPACITY, Integer.highestOneBit(size) * 2)];
+            keys = new byte[coding ? entries.length : 0][];
+            slots = new int[keys.length * 2];
+            entryCount = 1;
+            footprint = 0;
+            repeats = 0;
+        }
+        size = 0;
+        return column;
+    }
+
+    private void addCode(int code) {
+        if (size == codes.length) {
+            codes = Arrays.copyOf(codes, size * 2);
+        }
+        codes[size++] = code;
+    }
+
+    private int lookUp(Cell cell) {
+        int slot = firstSlot(cell.bytes(), cell.from(), cell.to());
+        for (int probe = 0; probe < MOST_PROBES && slots[slot] != NULL_CODE; probe++) {
+            if (cell.is(keys[slots[slot]])) {
+                repeats++;
+                return slots[slot];
+            }
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        int code = enter(cell);
+        if (code != DAMAGED) {
+            if (code == keys.length) {
+                keys = Arrays.copyOf(keys, code * 2);
+                slots = new int[code * 4];
+                for (int known = 1; known < code; known++) {
+                    index(known);
+                }
+            }
+            keys[code] = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
+            index(code);
+        }
+        return code;
+    }
+
+    private int enter(Cell cell) {
+        String text = alphabet.decode(cell.bytes(), cell.from(), cell.to());
+        if (text == null) {
+            return DAMAGED;
+        }
+        if (entryCount == entries.length) {
+            entries = Arrays.copyOf(entries, entryCount * 2);
+        }
+        footprint += ENTRY_OVERHEAD + 2L * cell.length();
+        entries[entryCount] = text;
+        return entryCount++;
+    }
+
+    private void index(int code) {
+        int slot = firstSlot(keys[code], 0, keys[code].length);
+        for (int probe = 1; probe < MOST_PROBES && slots[slot] != NULL_CODE; probe++) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        slots[slot] = code;
+    }
+
+    private int firstSlot(byte[] bytes, int from, int to) {
+        int hash = 0;
+        for (int at = from; at < to; at++) {
+            hash = hash * 31 + bytes[at];
+        }
+        return (hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(slots.length - 1);
+    }
+}

@@ -1,0 +1,44 @@
+package weir.formats.value;
+
+import java.util.Arrays;
+import weir.api.data.ColumnBuilder;
+import weir.formats.text.Cell;
+import weir.formats.time.LocalClock;
+import weir.formats.time.TimeFormat;
+
+/** TIMESTAMP and DATE values. Neighbouring rows often share their time, so the last one is remembered. */
+final class TimeNotation implements Notation {
+    private final TimeFormat format;
+    private final LocalClock clock;
+    private final boolean date;
+    private byte[] lastText = new byte[32];
+    private int lastLength;
+    private long last;
+
+    TimeNotation(TimeFormat format, LocalClock clock, boolean date) {
+        this.format = format;
+        this.clock = clock;
+        this.date = date;
+    }
+
+    @Override
+    public boolean read(Cell cell, ColumnBuilder into) {
+        if (!Arrays.equals(cell.bytes(), cell.from(), cell.to(), lastText, 0, lastLength)) {
+            long instant = format.read(cell, clock);
+            if (instant == TimeFormat.UNREADABLE) {
+                return false;
+            }
+            last = date ? clock.startOfDay(instant) : instant;
+            lastLength = cell.length();
+            lastText = lastLength > lastText.length ? new byte[lastLength] : lastText;
+            System.arraycopy(cell.bytes(), cell.from(), lastText, 0, lastLength);
+        }
+        into.addLong(last);
+        return true;
+    }
+
+    @Override
+    public String complaint(Cell cell) {
+        return format.complaint();
+    }
+}

@@ -5,6 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.AnyService;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
@@ -15,11 +19,6 @@ import weir.api.engine.Session;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.engine.plugins.Whiteboard;
-
-import org.osgi.framework.Bundle;
-import org.osgi.framework.Constants;
-import org.osgi.framework.ServiceReference;
-import org.osgi.service.component.AnyService;
 
 /** Publishes the engine, and keeps its whiteboard in step with the service registry. */
 @Component(service = Engine.class)
@@ -40,14 +39,22 @@ public final class EngineComponent implements Engine {
     private final Whiteboard whiteboard = new Whiteboard();
     private final LocalEngine engine = new LocalEngine(whiteboard, Clock.systemUTC());
 
-    @Reference(service = AnyService.class, target = PLUGINS, cardinality = ReferenceCardinality.MULTIPLE,
-            policy = ReferencePolicy.DYNAMIC, updated = "addPlugin")
+    @Reference(
+            service = AnyService.class,
+            target = PLUGINS,
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC,
+            updated = "addPlugin")
     void addPlugin(Object service, ServiceReference<?> reference) {
         Bundle bundle = reference.getBundle();
         // A service that is wired to another copy of the API is none of this engine's.
         if (bundle != null && (service instanceof Plugin || service instanceof Library)) {
             int ranking = reference.getProperty(Constants.SERVICE_RANKING) instanceof Integer given ? given : 0;
-            whiteboard.add(reference, service, Objects.requireNonNullElse(bundle.getSymbolicName(), bundle.getLocation()), ranking);
+            whiteboard.add(
+                    reference,
+                    service,
+                    Objects.requireNonNullElse(bundle.getSymbolicName(), bundle.getLocation()),
+                    ranking);
         }
     }
 

@@ -1,7 +1,5 @@
 package weir.engine;
 
-import weir.engine.run.RunningJob;
-
 import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +16,7 @@ import weir.engine.catalog.Catalog;
 import weir.engine.catalog.ScriptBinder;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Whiteboard;
+import weir.engine.run.RunningJob;
 
 /** A catalog, and the jobs that were prepared against it. */
 final class LocalSession implements Session {
@@ -30,7 +29,12 @@ final class LocalSession implements Session {
     private final Map<String, Query> queries = new LinkedHashMap<>();
     private Catalog catalog = new Catalog();
 
-    LocalSession(Whiteboard whiteboard, Options fixedSettings, Clock clock, Consumer<String> warnings, Consumer<Session> onClose) {
+    LocalSession(
+            Whiteboard whiteboard,
+            Options fixedSettings,
+            Clock clock,
+            Consumer<String> warnings,
+            Consumer<Session> onClose) {
         this.whiteboard = whiteboard;
         this.fixedSettings = fixedSettings;
         this.clock = clock;

@@ -19,7 +19,15 @@ import weir.api.plan.Plan;
  * @param ticks inputs whose rows show the instants, or under the same bounds the steps, that no row of the input shows
  * @param horizon inputs whose latest time is the last there is: nothing is given for a time after it
  */
-public record Changes(Plan input, Extent extent, Give give, Schema columns, @Nullable WindowCall steps, List<String> bounds, List<Plan> ticks, List<Plan> horizon) {
+public record Changes(
+        Plan input,
+        Extent extent,
+        Give give,
+        Schema columns,
+        @Nullable WindowCall steps,
+        List<String> bounds,
+        List<Plan> ticks,
+        List<Plan> horizon) {
     public static final String KIND = "changes";
 
     /** What it gives. */
@@ -39,16 +47,27 @@ public record Changes(Plan input, Extent extent, Give give, Schema columns, @Nul
     public static Changes of(Plan plan) {
         Parameters parameters = plan.parameters();
         int firstHorizon = 1 + (int) parameters.integer("ticks");
-        return new Changes(plan.input(), Extent.valueOf(parameters.text("extent")), Give.valueOf(parameters.text("give")),
+        return new Changes(
+                plan.input(),
+                Extent.valueOf(parameters.text("extent")),
+                Give.valueOf(parameters.text("give")),
                 plan.schema().select(parameters.list("columns", String.class)),
-                parameters.find("steps", Parameters.class).map(WindowCall::of).orElse(null), parameters.list("bounds", String.class),
-                plan.inputs().subList(1, firstHorizon), plan.inputs().subList(firstHorizon, plan.inputs().size()));
+                parameters.find("steps", Parameters.class).map(WindowCall::of).orElse(null),
+                parameters.list("bounds", String.class),
+                plan.inputs().subList(1, firstHorizon),
+                plan.inputs().subList(firstHorizon, plan.inputs().size()));
     }
 
     public Plan plan() {
-        Parameters parameters = Parameters.NONE.with("extent", extent.name()).with("give", give.name()).with("columns", columns.names())
-                .with("steps", steps == null ? null : steps.parameters()).with("bounds", bounds).with("ticks", (long) ticks.size());
-        List<Plan> inputs = Stream.of(List.of(input), ticks, horizon).flatMap(List::stream).toList();
+        Parameters parameters = Parameters.NONE
+                .with("extent", extent.name())
+                .with("give", give.name())
+                .with("columns", columns.names())
+                .with("steps", steps == null ? null : steps.parameters())
+                .with("bounds", bounds)
+                .with("ticks", (long) ticks.size());
+        List<Plan> inputs =
+                Stream.of(List.of(input), ticks, horizon).flatMap(List::stream).toList();
         Schema op = give == Give.OP ? Schema.of(new Field(columns.unusedName("op"), Type.STRING)) : Schema.EMPTY;
         return Plan.making(KIND, parameters, inputs, op.plus(columns));
     }

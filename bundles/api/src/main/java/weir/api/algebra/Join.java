@@ -17,7 +17,14 @@ import weir.api.syntax.JoinType;
  * @param bounds the columns of either input that hold a window's bounds, the left's first. They are filled in even where
  *     the rest of their side is NULL
  */
-public record Join(Plan left, Plan right, JoinType type, Expression condition, @Nullable Extent extent, Side table, List<String> bounds) {
+public record Join(
+        Plan left,
+        Plan right,
+        JoinType type,
+        Expression condition,
+        @Nullable Extent extent,
+        Side table,
+        List<String> bounds) {
     public static final String KIND = "join";
 
     /** One of a join's inputs, or none. */
@@ -29,8 +36,13 @@ public record Join(Plan left, Plan right, JoinType type, Expression condition, @
 
     public static Join of(Plan plan) {
         Parameters parameters = plan.parameters();
-        return new Join(plan.input(), plan.inputs().get(1), JoinType.valueOf(parameters.text("type")), parameters.expression("condition"),
-                parameters.find("extent", String.class).map(Extent::valueOf).orElse(null), Side.valueOf(parameters.text("table")),
+        return new Join(
+                plan.input(),
+                plan.inputs().get(1),
+                JoinType.valueOf(parameters.text("type")),
+                parameters.expression("condition"),
+                parameters.find("extent", String.class).map(Extent::valueOf).orElse(null),
+                Side.valueOf(parameters.text("table")),
                 parameters.list("bounds", String.class));
     }
 
@@ -44,8 +56,12 @@ public record Join(Plan left, Plan right, JoinType type, Expression condition, @
     }
 
     public Plan plan() {
-        Parameters parameters = Parameters.NONE.with("type", type.name()).with("condition", condition)
-                .with("extent", extent == null ? null : extent.name()).with("table", table.name()).with("bounds", bounds);
+        Parameters parameters = Parameters.NONE
+                .with("type", type.name())
+                .with("condition", condition)
+                .with("extent", extent == null ? null : extent.name())
+                .with("table", table.name())
+                .with("bounds", bounds);
         return new Plan(KIND, parameters, List.of(left, right), 2, Schema.EMPTY);
     }
 }

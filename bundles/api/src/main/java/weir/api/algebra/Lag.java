@@ -18,12 +18,20 @@ public record Lag(Plan input, Assignment value, long distance, Expression otherw
 
     public static Lag of(Plan plan) {
         Parameters parameters = plan.parameters();
-        return new Lag(plan.input(), parameters.get("value", Assignment.class), parameters.integer("distance"),
-                parameters.expression("otherwise"), parameters.list("partition_by", Expression.class));
+        return new Lag(
+                plan.input(),
+                parameters.get("value", Assignment.class),
+                parameters.integer("distance"),
+                parameters.expression("otherwise"),
+                parameters.list("partition_by", Expression.class));
     }
 
     public Plan plan() {
-        Parameters parameters = Parameters.NONE.with("value", value).with("distance", distance).with("otherwise", otherwise).with("partition_by", partitionBy);
+        Parameters parameters = Parameters.NONE
+                .with("value", value)
+                .with("distance", distance)
+                .with("otherwise", otherwise)
+                .with("partition_by", partitionBy);
         return Plan.carrying(KIND, parameters, List.of(input), Schema.of(value.field()));
     }
 }

@@ -17,20 +17,29 @@ import weir.api.plan.Plan;
  * @param offset how many of each partition's first rows are left out
  * @param limit how many rows of each partition are kept after those, if not all
  */
-public record Rank(Plan input, Extent extent, List<String> bounds, List<Expression> partitionBy, List<Key> orderBy,
-        @Nullable Number number, long offset, @Nullable Long limit) {
+public record Rank(
+        Plan input,
+        Extent extent,
+        List<String> bounds,
+        List<Expression> partitionBy,
+        List<Key> orderBy,
+        @Nullable Ordinal number,
+        long offset,
+        @Nullable Long limit) {
     public static final String KIND = "rank";
 
     /** One term of the order. */
     public record Key(Expression expression, boolean descending, boolean nullsFirst) {
         @Override
         public String toString() {
-            return expression + (descending ? " desc" : "") + (nullsFirst == descending ? "" : nullsFirst ? " nulls first" : " nulls last");
+            return expression
+                    + (descending ? " desc" : "")
+                    + (nullsFirst == descending ? "" : nullsFirst ? " nulls first" : " nulls last");
         }
     }
 
     /** A column of each row's place in its partition, from 1. */
-    public record Number(String column, Numbering numbering) {}
+    public record Ordinal(String column, Numbering numbering) {}
 
     /** How ties are numbered, as by the SQL function of the same name. */
     public enum Numbering {
@@ -42,19 +51,42 @@ public record Rank(Plan input, Extent extent, List<String> bounds, List<Expressi
     public static Rank of(Plan plan) {
         Parameters parameters = plan.parameters();
         List<Key> orderBy = parameters.list("order_by", Parameters.class).stream()
-                .map(key -> new Key(key.expression("by"), key.flag("descending"), key.flag("nulls_first"))).toList();
-        Number number = parameters.find("numbering", String.class)
-                .map(numbering -> new Number(plan.own().names().get(0), Numbering.valueOf(numbering))).orElse(null);
-        return new Rank(plan.input(), Extent.valueOf(parameters.text("extent")), parameters.list("bounds", String.class),
-                parameters.list("partition_by", Expression.class), orderBy, number, parameters.integer("offset"),
+                .map(key -> new Key(key.expression("by"), key.flag("descending"), key.flag("nulls_first")))
+                .toList();
+        Ordinal number = parameters
+                .find("numbering", String.class)
+                .map(numbering -> new Ordinal(plan.own().names().get(0), Numbering.valueOf(numbering)))
+                .orElse(null);
+        return new Rank(
+                plan.input(),
+                Extent.valueOf(parameters.text("extent")),
+                parameters.list("bounds", String.class),
+                parameters.list("partition_by", Expression.class),
+                orderBy,
+                number,
+                parameters.integer("offset"),
                 parameters.find("limit", Long.class).orElse(null));
     }
 
     public Plan plan() {
         List<Parameters> keys = orderBy.stream()
-                .map(key -> Parameters.NONE.with("by", key.expression).with("descending", key.descending).with("nulls_first", key.nullsFirst)).toList();
-        Parameters parameters = Parameters.NONE.with("extent", extent.name()).with("bounds", bounds).with("partition_by", partitionBy)
-                .with("order_by", keys).with("numbering", number == null ? null : number.numbering.name()).with("offset", offset).with("limit", limit);
-        return Plan.carrying(KIND, parameters, List.of(input), number == null ? Schema.EMPTY : Schema.of(new Field(number.column, Type.BIGINT)));
+                .map(key -> Parameters.NONE
+                        .with("by", key.expression)
+                        .with("descending", key.descending)
+                        .with("nulls_first", key.nullsFirst))
+                .toList();
+        Parameters parameters = Parameters.NONE
+                .with("extent", extent.name())
+                .with("bounds", bounds)
+                .with("partition_by", partitionBy)
+                .with("order_by", keys)
+                .with("numbering", number == null ? null : number.numbering.name())
+                .with("offset", offset)
+                .with("limit", limit);
+        return Plan.carrying(
+                KIND,
+                parameters,
+                List.of(input),
+                number == null ? Schema.EMPTY : Schema.of(new Field(number.column, Type.BIGINT)));
     }
 }

@@ -1,8 +1,7 @@
 package weir.api.algebra;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
@@ -20,7 +19,13 @@ import weir.api.plan.Plan;
  * @param earlyBy for EMIT CHANGES, how far short of its end the watermark is when a timed window first gives its rows.
  *     Those that come later follow at once
  */
-public record Windowing(Plan input, WindowCall window, Shape shape, List<Expression> partitionBy, Schema bounds, @Nullable Long earlyBy) {
+public record Windowing(
+        Plan input,
+        WindowCall window,
+        Shape shape,
+        List<Expression> partitionBy,
+        Schema bounds,
+        @Nullable Long earlyBy) {
     public static final String KIND = "window";
 
     /** What moves a window's edges. */
@@ -40,14 +45,16 @@ public record Windowing(Plan input, WindowCall window, Shape shape, List<Express
                 WindowCall.of(parameters.get("window", Parameters.class)),
                 Shape.valueOf(parameters.text("shape")),
                 parameters.list("partition_by", Expression.class),
-                plan.own(), parameters.find("early_by", Long.class).orElse(null));
+                plan.own(),
+                parameters.find("early_by", Long.class).orElse(null));
     }
 
     public Plan plan() {
         Parameters parameters = Parameters.NONE
                 .with("window", window.parameters())
                 .with("shape", shape.name())
-                .with("partition_by", partitionBy).with("early_by", earlyBy);
+                .with("partition_by", partitionBy)
+                .with("early_by", earlyBy);
         return Plan.carrying(KIND, parameters, List.of(input), bounds);
     }
 }

@@ -1,5 +1,7 @@
 package weir.api.bind;
 
+import weir.api.problem.RunException;
+
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
@@ -20,6 +22,13 @@ public interface PlanContext extends Surroundings {
 
     /** Calls a function or an operator (see {@link Term.Call}), widening the arguments as a typed call would. */
     Expression call(String function, Place place, Expression... arguments);
+
+    /**
+     * The value of an expression that reads no column.
+     *
+     * @throws RunException if it has none
+     */
+    Expression.Literal evaluate(Expression constant);
 
     /** What the operator behind a step declares of it. */
     Lineage lineage(Plan step);

@@ -1,7 +1,6 @@
 package weir.api.keys;
 
 import java.util.Arrays;
-
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;

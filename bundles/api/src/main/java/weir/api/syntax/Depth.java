@@ -22,7 +22,9 @@ public final class Depth {
 
     public static ScriptException tooDeep(Place place, long limit) {
         return new ScriptException(
-                place, "this nests more than " + limit + " deep; simplify it, or raise the setting " + Language.MAX_NESTING.name());
+                place,
+                "this nests more than " + limit + " deep; simplify it, or raise the setting "
+                        + Language.MAX_NESTING.name());
     }
 
     public void check(Statement statement) {
@@ -139,7 +141,9 @@ public final class Depth {
         }
         if (++nodes > MOST_NODES) {
             throw new ScriptException(
-                    place, "this grows to more than " + MOST_NODES + " parts when it is spelled out; name what it repeats in a view");
+                    place,
+                    "this grows to more than " + MOST_NODES
+                            + " parts when it is spelled out; name what it repeats in a view");
         }
     }
 }

@@ -50,7 +50,10 @@ public final class Catalog {
     }
 
     List<String> names(Predicate<String> kind) {
-        return definitions.values().stream().filter(definition -> kind.test(definition.kind)).map(definition -> definition.name.text()).toList();
+        return definitions.values().stream()
+                .filter(definition -> kind.test(definition.kind))
+                .map(definition -> definition.name.text())
+                .toList();
     }
 
     void put(Definition definition) {

@@ -58,7 +58,8 @@ final class Resolver implements Names {
 
     @Override
     public Collection<String> known() {
-        return Stream.concat(catalog.names(kind -> !kind.equals(ScriptBinder.SINK)).stream(), broken.stream()).toList();
+        return Stream.concat(catalog.names(kind -> !kind.equals(ScriptBinder.SINK)).stream(), broken.stream())
+                .toList();
     }
 
     @Override
@@ -94,16 +95,21 @@ final class Resolver implements Names {
         if (known != null) {
             return known;
         }
-        Catalog.Definition definition = catalog.find(key).orElseThrow(() -> ScriptException.unknown(name.place(), "stream, table or view", name.text(), known()));
+        Catalog.Definition definition = catalog.find(key)
+                .orElseThrow(
+                        () -> ScriptException.unknown(name.place(), "stream, table or view", name.text(), known()));
         if (underway.stream().anyMatch(binding -> binding.key.equals(key))) {
-            throw new ScriptException(name.place(), "'" + name.text() + "' is built on itself; give the new relation another name");
+            throw new ScriptException(
+                    name.place(), "'" + name.text() + "' is built on itself; give the new relation another name");
         }
         var binding = new Binding(key);
         underway.push(binding);
         try {
             Relation relation = declared(definition, undeclared(definition, name));
             if (binding.depth > environment.settings().integer(Language.MAX_NESTING)) {
-                throw new ScriptException(name.place(), "views are built on each other deeper than max_nesting allows; flatten them, or raise it with SET");
+                throw new ScriptException(
+                        name.place(),
+                        "views are built on each other deeper than max_nesting allows; flatten them, or raise it with SET");
             }
             var result = new Bound(relation, binding.uses, binding.depth);
             bound.put(key, result);
@@ -125,7 +131,8 @@ final class Resolver implements Names {
         if (statement instanceof Statement.CreateView view) {
             return new SelectBinder(environment, this).nested(view.select());
         }
-        throw new ScriptException(name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
+        throw new ScriptException(
+                name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
     }
 
     private Relation declared(Catalog.Definition definition, Relation undeclared) {
@@ -136,8 +143,13 @@ final class Resolver implements Names {
             Options options = Variables.fill(declare.options(), environment.settings());
             options.check(kind.describe().parameters());
             Name from = declare.from();
-            var declaration = new Declaration(declare.kind(), new Operand(declare.relation(), relation.plan()), declare.columns(),
-                    from == null ? null : new Operand(from, relation(from).plan()), options, written.folder());
+            var declaration = new Declaration(
+                    declare.kind(),
+                    new Operand(declare.relation(), relation.plan()),
+                    declare.columns(),
+                    from == null ? null : new Operand(from, relation(from).plan()),
+                    options,
+                    written.folder());
             Plan wrapped = kind.declare(declaration, new BindingContext(environment));
             Schema before = relation.plan().schema();
             Scope added = Scope.of(wrapped.schema()).keep(entry -> !before.has(entry.name()));

@@ -1,8 +1,5 @@
 package weir.engine.catalog;
 
-import weir.engine.intake.IntakeOptions;
-import weir.engine.io.SourceDefinition;
-
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +20,8 @@ import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.engine.expression.Scope;
 import weir.engine.expression.TermBinder;
+import weir.engine.intake.IntakeOptions;
+import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.Environment;
 import weir.engine.relation.ArgumentBinder;
 import weir.engine.relation.Form;
@@ -41,7 +40,8 @@ final class ScanBinder {
     Relation table(Statement.CreateTable table) {
         SourceDefinition source = source(table.name(), table.columns(), table.options());
         if (!source.create(environment, IntakeOptions.OF_TABLES).isFinite()) {
-            throw new ScriptException(table.options().place(), "a table must end, and this source does not; use CREATE STREAM");
+            throw new ScriptException(
+                    table.options().place(), "a table must end, and this source does not; use CREATE STREAM");
         }
         Schema schema = source.schema();
         Plan scan = new Scan(table.name().text(), schema, true, true, null, null, source.parameters()).plan();
@@ -62,33 +62,57 @@ final class ScanBinder {
                 throw new ScriptException(slack.place(), "SLACK cannot be negative; 0 allows no disorder");
             }
         } else if (orderBy != null && !finite) {
-            throw new ScriptException(orderBy.place(), "a live stream must say how late its rows may come; add SLACK, as in ORDER BY "
-                    + orderBy.text() + " SLACK 5" + (logicalTime ? "" : " SECONDS"));
+            throw new ScriptException(
+                    orderBy.place(),
+                    "a live stream must say how late its rows may come; add SLACK, as in ORDER BY " + orderBy.text()
+                            + " SLACK 5" + (logicalTime ? "" : " SECONDS"));
         }
         IntakeOptions.check(source.options(), schema, time);
         Long length = slack == null ? null : slack.amount().length();
-        Plan scan = new Scan(stream.name().text(), schema, false, finite, time == null ? null : time.name(), length, source.parameters()).plan();
-        return new Relation(scan, inWrittenOrder(stream.columns(), schema, time), new Form.Flowing(length == null ? 0 : length));
+        Plan scan = new Scan(
+                        stream.name().text(),
+                        schema,
+                        false,
+                        finite,
+                        time == null ? null : time.name(),
+                        length,
+                        source.parameters())
+                .plan();
+        return new Relation(
+                scan, inWrittenOrder(stream.columns(), schema, time), new Form.Flowing(length == null ? 0 : length));
     }
 
     private SourceDefinition source(Name name, List<ColumnDefinition> columns, Options options) {
         var seen = new HashSet<String>();
         for (ColumnDefinition column : columns) {
             if (!seen.add(column.name().text())) {
-                throw new ScriptException(column.name().place(), "the column '" + column.name().text() + "' is declared twice; rename one");
+                throw new ScriptException(
+                        column.name().place(),
+                        "the column '" + column.name().text() + "' is declared twice; rename one");
             }
         }
-        List<ColumnDefinition.Read> read = columns.stream().filter(ColumnDefinition.Read.class::isInstance).map(ColumnDefinition.Read.class::cast).toList();
+        List<ColumnDefinition.Read> read = columns.stream()
+                .filter(ColumnDefinition.Read.class::isInstance)
+                .map(ColumnDefinition.Read.class::cast)
+                .toList();
         if (read.isEmpty()) {
             throw new ScriptException(name.place(), name.text() + " reads no column; declare at least one with a type");
         }
-        var source = new SourceDefinition(name.text(), read, List.of(), Variables.fill(options, environment.settings()), folder);
+        var source = new SourceDefinition(
+                name.text(), read, List.of(), Variables.fill(options, environment.settings()), folder);
         for (ColumnDefinition column : columns) {
             if (column instanceof ColumnDefinition.Computed computed) {
                 Plan earlier = Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema());
-                Expression value = new TermBinder(environment, earlier, Scope.of(earlier.schema()), TermBinder.Across.refusedIn("a computed column")).bind(computed.term());
+                Expression value = new TermBinder(
+                                environment,
+                                earlier,
+                                Scope.of(earlier.schema()),
+                                TermBinder.Across.refusedIn("a computed column"))
+                        .bind(computed.term());
                 if (value.parts().stream().anyMatch(Expression.Marker.class::isInstance)) {
-                    throw new ScriptException(computed.term().place(), "a computed column can use only the row's other columns; compute this in a view");
+                    throw new ScriptException(
+                            computed.term().place(),
+                            "a computed column can use only the row's other columns; compute this in a view");
                 }
                 source = source.plus(new Assignment(computed.name().text(), value));
             }
@@ -97,15 +121,21 @@ final class ScanBinder {
     }
 
     private static Field timeColumn(Name name, Schema schema) {
-        Field field = schema.find(name.text()).orElseThrow(() -> ScriptException.unknown(name.place(), "column", name.text(), schema.names()));
+        Field field = schema.find(name.text())
+                .orElseThrow(() -> ScriptException.unknown(name.place(), "column", name.text(), schema.names()));
         if (field.type() != Type.TIMESTAMP && field.type() != Type.BIGINT) {
-            throw new ScriptException(name.place(), "the event time must be a TIMESTAMP, or a BIGINT for logical time, and '" + name.text() + "' is a " + field.type());
+            throw new ScriptException(
+                    name.place(),
+                    "the event time must be a TIMESTAMP, or a BIGINT for logical time, and '" + name.text() + "' is a "
+                            + field.type());
         }
         return field;
     }
 
     private static Scope inWrittenOrder(List<ColumnDefinition> columns, Schema schema, @Nullable Field time) {
-        return new Scope(columns.stream().map(column -> schema.field(column.name().text()))
-                .map(field -> new Scope.Entry(null, field.name(), field, Scope.Visibility.LISTED, field.equals(time))).toList());
+        return new Scope(columns.stream()
+                .map(column -> schema.field(column.name().text()))
+                .map(field -> new Scope.Entry(null, field.name(), field, Scope.Visibility.LISTED, field.equals(time)))
+                .toList());
     }
 }

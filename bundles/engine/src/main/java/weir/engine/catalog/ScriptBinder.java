@@ -1,7 +1,5 @@
 package weir.engine.catalog;
 
-import weir.engine.io.SinkDefinition;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +21,7 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.engine.expression.BindingContext;
+import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.Planner;
 import weir.engine.plugins.Environment;
@@ -78,7 +77,8 @@ public final class ScriptBinder {
                 throw new ScriptException(List.copyOf(problems));
             }
         } catch (StackOverflowError tooDeep) {
-            throw new ScriptException(start(), "this script nests too deeply to be planned, even within max_nesting; flatten it");
+            throw new ScriptException(
+                    start(), "this script nests too deeply to be planned, even within max_nesting; flatten it");
         }
         List<String> sources = catalog.names(kind -> kind.equals("stream") || kind.equals("table"));
         for (String input : inputs.keySet()) {
@@ -92,22 +92,40 @@ public final class ScriptBinder {
     private List<Statement> parse() {
         Options settings = environment.settings();
         if (script.text().length() > settings.size(Settings.MAX_SCRIPT_SIZE)) {
-            throw new ScriptException(start(), "the script is longer than max_script_size (" + settings.text(Settings.MAX_SCRIPT_SIZE)
-                    + "); split it, or raise that with --set");
+            throw new ScriptException(
+                    start(),
+                    "the script is longer than max_script_size (" + settings.text(Settings.MAX_SCRIPT_SIZE)
+                            + "); split it, or raise that with --set");
         }
         String extension = script.name().substring(script.name().lastIndexOf('.') + 1);
         Plugins plugins = environment.plugins();
-        return plugins.find(ExtensionPoint.LANGUAGE, extension).orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL)).parse(script, settings);
+        return plugins.find(ExtensionPoint.LANGUAGE, extension)
+                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL))
+                .parse(script, settings);
     }
 
     private void carryOut(Statement statement) {
         if (statement instanceof Statement.Setting setting) {
             set(setting.entry());
         } else if (statement instanceof Statement.CreateStream stream) {
-            define("stream", stream.name(), stream.replace(), new Statement.CreateStream(stream.name(), stream.replace(), stream.columns(),
-                    stream.orderBy(), stream.slack(), withInput(stream.name(), stream.options())));
+            define(
+                    "stream",
+                    stream.name(),
+                    stream.replace(),
+                    new Statement.CreateStream(
+                            stream.name(),
+                            stream.replace(),
+                            stream.columns(),
+                            stream.orderBy(),
+                            stream.slack(),
+                            withInput(stream.name(), stream.options())));
         } else if (statement instanceof Statement.CreateTable table) {
-            define("table", table.name(), table.replace(), new Statement.CreateTable(table.name(), table.replace(), table.columns(), withInput(table.name(), table.options())));
+            define(
+                    "table",
+                    table.name(),
+                    table.replace(),
+                    new Statement.CreateTable(
+                            table.name(), table.replace(), table.columns(), withInput(table.name(), table.options())));
         } else if (statement instanceof Statement.CreateView view) {
             define("view", view.name(), view.replace(), view);
         } else if (statement instanceof Statement.CreateSink sink) {
@@ -124,11 +142,15 @@ public final class ScriptBinder {
     }
 
     private void set(Options.Entry entry) {
-        List<String> known = Settings.known(base.plugins()).stream().map(Parameter::name).toList();
-        if (known.stream().noneMatch(entry.key()::equalsIgnoreCase) && !Variables.isUsedIn(script.text(), entry.key())) {
+        List<String> known =
+                Settings.known(base.plugins()).stream().map(Parameter::name).toList();
+        if (known.stream().noneMatch(entry.key()::equalsIgnoreCase)
+                && !Variables.isUsedIn(script.text(), entry.key())) {
             throw Plugins.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
-        Options.Entry filled = Variables.fill(Options.NONE.with(entry), environment.settings()).entries().get(0);
+        Options.Entry filled = Variables.fill(Options.NONE.with(entry), environment.settings())
+                .entries()
+                .get(0);
         Settings.check(Options.NONE.with(filled), base.plugins());
         catalog.set(filled);
         environment = environmentWith(catalog.settings());
@@ -151,17 +173,26 @@ public final class ScriptBinder {
     private void define(String kind, Name name, boolean replace, Statement statement) {
         Optional<Catalog.Definition> earlier = catalog.find(name.text());
         if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
-            throw new ScriptException(name.place(), "there is a " + earlier.get().kind() + " called '" + name.text() + "' already; choose another name"
-                    + (earlier.get().kind().equals(kind) ? ", or use CREATE OR REPLACE" : ", or DROP it first"));
+            throw new ScriptException(
+                    name.place(),
+                    "there is a " + earlier.get().kind() + " called '" + name.text() + "' already; choose another name"
+                            + (earlier.get().kind().equals(kind)
+                                    ? ", or use CREATE OR REPLACE"
+                                    : ", or DROP it first"));
         }
         broken.remove(Catalog.key(name.text()));
-        change(new Catalog.Definition(kind, name, new Catalog.Written<>(statement, script.folder()), earlier.map(Catalog.Definition::declarations).orElse(List.of())));
+        change(new Catalog.Definition(
+                kind,
+                name,
+                new Catalog.Written<>(statement, script.folder()),
+                earlier.map(Catalog.Definition::declarations).orElse(List.of())));
     }
 
     private void declare(Statement.Declare declare) {
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
         Catalog.Definition definition = declaredOn(declare.relation());
-        var declarations = new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
+        var declarations =
+                new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
         declarations.add(new Catalog.Written<>(declare, script.folder()));
         change(definition.with(declarations));
     }
@@ -170,8 +201,13 @@ public final class ScriptBinder {
         Catalog.Definition definition = declaredOn(undeclare.relation());
         List<Catalog.Written<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
-            throw ScriptException.unknown(undeclare.kind().place(), "declaration on " + definition.name().text(), undeclare.kind().text(),
-                    left.stream().map(written -> written.statement().kind().text()).toList());
+            throw ScriptException.unknown(
+                    undeclare.kind().place(),
+                    "declaration on " + definition.name().text(),
+                    undeclare.kind().text(),
+                    left.stream()
+                            .map(written -> written.statement().kind().text())
+                            .toList());
         }
         change(definition.with(left));
     }
@@ -182,7 +218,9 @@ public final class ScriptBinder {
     }
 
     private static List<Catalog.Written<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
-        return definition.declarations().stream().filter(written -> !written.statement().kind().is(kind.text())).toList();
+        return definition.declarations().stream()
+                .filter(written -> !written.statement().kind().is(kind.text()))
+                .toList();
     }
 
     /** Puts a definition in the catalog and binds it. One that fails is marked, so that its users add no errors of their own. */
@@ -217,7 +255,8 @@ public final class ScriptBinder {
         }
         for (String other : catalog.names(otherKind -> !otherKind.equals(SINK))) {
             if (!name.is(other) && resolver.uses(new Name(other, name.place()), name)) {
-                throw new ScriptException(name.place(), "'" + other + "' is built on '" + name.text() + "'; drop that first");
+                throw new ScriptException(
+                        name.place(), "'" + other + "' is built on '" + name.text() + "'; drop that first");
             }
         }
         catalog.remove(name.text());
@@ -233,15 +272,26 @@ public final class ScriptBinder {
 
     private void plan(Statement.CreateQuery query) {
         Name given = query.name();
-        String name = given != null ? given.text()
-                : IntStream.iterate(1, number -> number + 1).mapToObj(number -> "q" + number).filter(free -> !catalog.queries().contains(free)).findFirst().orElseThrow();
+        String name = given != null
+                ? given.text()
+                : IntStream.iterate(1, number -> number + 1)
+                        .mapToObj(number -> "q" + number)
+                        .filter(free -> !catalog.queries().contains(free))
+                        .findFirst()
+                        .orElseThrow();
         if (given != null && catalog.queries().contains(Catalog.key(name))) {
             if (!query.replace()) {
-                throw new ScriptException(given.place(), "there is a query called '" + name + "' already; choose another name, or use CREATE OR REPLACE");
+                throw new ScriptException(
+                        given.place(),
+                        "there is a query called '" + name
+                                + "' already; choose another name, or use CREATE OR REPLACE");
             }
             dropQuery(name);
         }
-        Planner.Planned planned = new Planner(environment).plan(new SelectBinder(environment, resolver).query(query.select()), query.select().place());
+        Planner.Planned planned = new Planner(environment)
+                .plan(
+                        new SelectBinder(environment, resolver).query(query.select()),
+                        query.select().place());
         SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan());
         catalog.queries().add(Catalog.key(name));
         queries.put(Catalog.key(name), new PlannedQuery(name, planned.plan(), planned.rewrites(), sink, environment));
@@ -251,11 +301,17 @@ public final class ScriptBinder {
         if (broken.contains(Catalog.key(name.text()))) {
             throw new ScriptException(List.of());
         }
-        SinkDefinition sink = catalog.find(name.text()).filter(definition -> definition.kind().equals(SINK)).map(this::sinkOf)
-                .orElseThrow(() -> ScriptException.unknown(name.place(), SINK, name.text(), catalog.names(SINK::equals)));
+        SinkDefinition sink = catalog.find(name.text())
+                .filter(definition -> definition.kind().equals(SINK))
+                .map(this::sinkOf)
+                .orElseThrow(
+                        () -> ScriptException.unknown(name.place(), SINK, name.text(), catalog.names(SINK::equals)));
         for (PlannedQuery other : queries.values()) {
             if (other.sink() != null && other.sink().isSameAs(sink)) {
-                throw new ScriptException(name.place(), "the query " + other.name() + " writes there already; combine the two with UNION ALL, or use another sink");
+                throw new ScriptException(
+                        name.place(),
+                        "the query " + other.name()
+                                + " writes there already; combine the two with UNION ALL, or use another sink");
             }
         }
         sink.create(environment, plan.schema());
@@ -264,7 +320,10 @@ public final class ScriptBinder {
 
     private SinkDefinition sinkOf(Catalog.Definition definition) {
         Options options = ((Statement.CreateSink) definition.written().statement()).options();
-        return new SinkDefinition(definition.name().text(), Variables.fill(options, environment.settings()), definition.written().folder());
+        return new SinkDefinition(
+                definition.name().text(),
+                Variables.fill(options, environment.settings()),
+                definition.written().folder());
     }
 
     private Place start() {

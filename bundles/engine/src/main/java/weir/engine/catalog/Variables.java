@@ -15,7 +15,9 @@ final class Variables {
     private Variables() {}
 
     static boolean isUsedIn(String text, String key) {
-        return VARIABLE.matcher(text).results().anyMatch(variable -> variable.group(1).equalsIgnoreCase(key));
+        return VARIABLE.matcher(text)
+                .results()
+                .anyMatch(variable -> variable.group(1).equalsIgnoreCase(key));
     }
 
     /** It also refuses a key that is given twice. */
@@ -23,17 +25,23 @@ final class Variables {
         var entries = new ArrayList<Options.Entry>();
         for (Options.Entry entry : options.entries()) {
             if (entries.stream().anyMatch(earlier -> earlier.key().equalsIgnoreCase(entry.key()))) {
-                throw new ScriptException(entry.keyPlace(), "the option " + entry.key() + " is given twice; leave one out");
+                throw new ScriptException(
+                        entry.keyPlace(), "the option " + entry.key() + " is given twice; leave one out");
             }
             String value = VARIABLE.matcher(entry.value())
-                    .replaceAll(variable -> Matcher.quoteReplacement(valueOf(variable.group(1), settings, entry.valuePlace())));
+                    .replaceAll(variable ->
+                            Matcher.quoteReplacement(valueOf(variable.group(1), settings, entry.valuePlace())));
             entries.add(new Options.Entry(entry.key(), entry.keyPlace(), value, entry.valuePlace()));
         }
         return new Options(entries, options.place());
     }
 
     private static String valueOf(String key, Options settings, Place place) {
-        return settings.find(key).map(Options.Entry::value).or(() -> Optional.ofNullable(System.getenv(key))).orElseThrow(() ->
-                new ScriptException(place, "${" + key + "} has no value; give one with --set " + key + "=VALUE, or in the environment"));
+        return settings.find(key)
+                .map(Options.Entry::value)
+                .or(() -> Optional.ofNullable(System.getenv(key)))
+                .orElseThrow(() -> new ScriptException(
+                        place,
+                        "${" + key + "} has no value; give one with --set " + key + "=VALUE, or in the environment"));
     }
 }

@@ -1,5 +1,9 @@
 package weir.engine.expression;
 
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+
 import java.util.List;
 import weir.api.bind.PlanContext;
 import weir.api.operator.Lineage;
@@ -23,7 +27,8 @@ public class BindingContext extends Environment implements PlanContext {
     @Override
     public final Expression expression(String text, Place start, Plan input) {
         Term term = plugins().required(ExtensionPoint.LANGUAGE, CQL).parseExpression(text, start, settings());
-        return new TermBinder(this, input, Scope.of(input.schema()), TermBinder.Across.refusedIn("this expression")).bind(term);
+        return new TermBinder(this, input, Scope.of(input.schema()), TermBinder.Across.refusedIn("this expression"))
+                .bind(term);
     }
 
     @Override
@@ -32,7 +37,16 @@ public class BindingContext extends Environment implements PlanContext {
     }
 
     @Override
+    public final Expression.Literal evaluate(Expression constant) {
+        Column value = new RunContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
+        return new Expression.Literal(value.value(0), constant.type());
+    }
+
+    @Override
     public final Lineage lineage(Plan step) {
-        return plugins().find(ExtensionPoint.OPERATOR, step.kind()).map(kind -> kind.lineage(step)).orElseGet(Lineage.Undeclared::new);
+        return plugins()
+                .find(ExtensionPoint.OPERATOR, step.kind())
+                .map(kind -> kind.lineage(step))
+                .orElseGet(Lineage.Undeclared::new);
     }
 }

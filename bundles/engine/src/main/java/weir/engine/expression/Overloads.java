@@ -79,21 +79,30 @@ public final class Overloads {
     /** The expression as a condition, which it must be. */
     public Expression condition(Expression value, Place place) {
         if (cost(value, Type.BOOLEAN) == IMPOSSIBLE) {
-            throw new ScriptException(place, "this must be a condition, but it is a " + value.type() + "; compare it with something");
+            throw new ScriptException(
+                    place, "this must be a condition, but it is a " + value.type() + "; compare it with something");
         }
         return cast(value, Type.BOOLEAN, place);
     }
 
     /** The type that all the values convert to unasked, with the fewest conversions. */
     public static Optional<Type> commonType(List<Expression> values) {
-        ToLongFunction<Type> total = type -> values.stream().mapToLong(value -> cost(value, type)).sum();
-        return values.stream().map(Expression::type).distinct()
-                .filter(type -> total.applyAsLong(type) < IMPOSSIBLE).min(Comparator.comparingLong(total));
+        ToLongFunction<Type> total =
+                type -> values.stream().mapToLong(value -> cost(value, type)).sum();
+        return values.stream()
+                .map(Expression::type)
+                .distinct()
+                .filter(type -> total.applyAsLong(type) < IMPOSSIBLE)
+                .min(Comparator.comparingLong(total));
     }
 
     private long timestamp(String text, Place place) {
-        return Timestamps.parse(text, environment.zone()).orElseThrow(() -> new ScriptException(
-                place, "'" + text + "' is no timestamp; write one such as '2024-03-01 08:30:00', with an offset or without"));
+        return Timestamps.parse(text, environment.zone())
+                .orElseThrow(
+                        () -> new ScriptException(
+                                place,
+                                "'" + text
+                                        + "' is no timestamp; write one such as '2024-03-01 08:30:00', with an offset or without"));
     }
 
     private static long cost(Signature signature, List<Expression> arguments) {
@@ -101,7 +110,9 @@ public final class Overloads {
         if (signature.variadic() ? arguments.size() < parameters : arguments.size() != parameters) {
             return IMPOSSIBLE;
         }
-        return IntStream.range(0, arguments.size()).mapToLong(index -> cost(arguments.get(index), parameter(signature, index))).sum();
+        return IntStream.range(0, arguments.size())
+                .mapToLong(index -> cost(arguments.get(index), parameter(signature, index)))
+                .sum();
     }
 
     /** Widening costs more than typing a constant, so that NULL beside a BIGINT does not make both DOUBLEs. */
@@ -121,8 +132,13 @@ public final class Overloads {
     }
 
     private static ScriptException mismatch(Overloaded function, Name name, List<Expression> arguments) {
-        String given = arguments.stream().limit(8).map(argument -> argument.type().name()).collect(Collectors.joining(", ", "(", ")"));
+        String given = arguments.stream()
+                .limit(8)
+                .map(argument -> argument.type().name())
+                .collect(Collectors.joining(", ", "(", ")"));
         String taken = function.signatures().stream().map(Signature::toString).collect(Collectors.joining(" or "));
-        return new ScriptException(name.place(), "'" + name.text() + "' cannot take " + given + "; it takes " + taken + ". CAST changes a type");
+        return new ScriptException(
+                name.place(),
+                "'" + name.text() + "' cannot take " + given + "; it takes " + taken + ". CAST changes a type");
     }
 }

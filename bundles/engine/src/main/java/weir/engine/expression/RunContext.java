@@ -32,7 +32,9 @@ public final class RunContext extends Environment implements OperatorContext {
             return new Constant(literal);
         }
         if (expression instanceof Expression.Call call) {
-            return plugins().required(ExtensionPoint.FUNCTION, call.function()).compile(call, compile(call.arguments(), input), this);
+            return plugins()
+                    .required(ExtensionPoint.FUNCTION, call.function())
+                    .compile(call, compile(call.arguments(), input), this);
         }
         throw new IllegalArgumentException("no rewrite has replaced " + expression);
     }
@@ -44,7 +46,8 @@ public final class RunContext extends Environment implements OperatorContext {
 
     @Override
     public Slicing slicing(WindowCall window) {
-        return ((TimeWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).slicing(window.arguments(), zone());
+        return ((TimeWindow) plugins().required(ExtensionPoint.WINDOW, window.name()))
+                .slicing(window.arguments(), zone());
     }
 
     @Override

@@ -21,7 +21,8 @@ public record Scope(List<Entry> entries) {
      * @param qualifier the name or alias of its relation
      * @param followsTime whether ordering by it is ordering by event time
      */
-    public record Entry(@Nullable String qualifier, String name, Field field, Visibility visibility, boolean followsTime) {
+    public record Entry(
+            @Nullable String qualifier, String name, Field field, Visibility visibility, boolean followsTime) {
         public Entry with(Field other) {
             return new Entry(qualifier, name, other, visibility, followsTime);
         }
@@ -51,7 +52,9 @@ public record Scope(List<Entry> entries) {
 
     /** Every field under its own name. */
     public static Scope of(Schema schema) {
-        return new Scope(schema.fields().stream().map(field -> new Entry(null, field.name(), field, Visibility.LISTED, false)).toList());
+        return new Scope(schema.fields().stream()
+                .map(field -> new Entry(null, field.name(), field, Visibility.LISTED, false))
+                .toList());
     }
 
     public Scope map(UnaryOperator<Entry> change) {
@@ -76,24 +79,35 @@ public record Scope(List<Entry> entries) {
 
     /** What {@code *} or {@code qualifier.*} stands for. */
     public List<Entry> star(@Nullable Name qualifier) {
-        return reachable(qualifier).stream().filter(entry -> entry.visibility != Visibility.UNLISTED).toList();
+        return reachable(qualifier).stream()
+                .filter(entry -> entry.visibility != Visibility.UNLISTED)
+                .toList();
     }
 
     public Entry resolve(Term.Reference reference) {
         Name name = reference.name();
         List<Entry> reachable = reachable(reference.qualifier());
-        List<Entry> matches = reachable.stream().filter(entry -> name.is(entry.name)).toList();
+        List<Entry> matches =
+                reachable.stream().filter(entry -> name.is(entry.name)).toList();
         if (matches.isEmpty()) {
             throw unknown(name, reachable);
         }
         // Within one relation, letter case may tell two columns apart.
-        List<Entry> exact = matches.stream().filter(entry -> entry.name.equals(name.text())).toList();
-        boolean oneRelation = matches.stream().map(entry -> String.valueOf(entry.qualifier)).distinct().count() == 1;
+        List<Entry> exact =
+                matches.stream().filter(entry -> entry.name.equals(name.text())).toList();
+        boolean oneRelation = matches.stream()
+                        .map(entry -> String.valueOf(entry.qualifier))
+                        .distinct()
+                        .count()
+                == 1;
         List<Entry> best = oneRelation && !exact.isEmpty() ? exact : matches;
         if (best.stream().map(Entry::field).distinct().count() > 1) {
             String cure = oneRelation
                     ? "give the columns different names with AS"
-                    : "write " + best.stream().map(entry -> entry.qualifier + "." + entry.name).collect(Collectors.joining(" or "));
+                    : "write "
+                            + best.stream()
+                                    .map(entry -> entry.qualifier + "." + entry.name)
+                                    .collect(Collectors.joining(" or "));
             throw new ScriptException(reference.place(), "the column '" + name.text() + "' is ambiguous; " + cure);
         }
         return best.get(0);
@@ -105,7 +119,9 @@ public record Scope(List<Entry> entries) {
         }
         List<Entry> own = keep(entry -> entry.isOf(qualifier)).entries;
         if (own.isEmpty()) {
-            List<String> known = entries.stream().flatMap(entry -> Stream.ofNullable(entry.qualifier)).toList();
+            List<String> known = entries.stream()
+                    .flatMap(entry -> Stream.ofNullable(entry.qualifier))
+                    .toList();
             throw ScriptException.unknown(qualifier.place(), "relation", qualifier.text(), known);
         }
         return own;
@@ -113,9 +129,15 @@ public record Scope(List<Entry> entries) {
 
     private static ScriptException unknown(Name name, List<Entry> reachable) {
         if (name.is("window_start") || name.is("window_end")) {
-            return new ScriptException(name.place(), "unknown column '" + name.text()
-                    + "'; only a stepped window, such as [TUMBLE 1 MINUTE], offers it, and a view must select it to pass it on");
+            return new ScriptException(
+                    name.place(),
+                    "unknown column '" + name.text()
+                            + "'; only a stepped window, such as [TUMBLE 1 MINUTE], offers it, and a view must select it to pass it on");
         }
-        return ScriptException.unknown(name.place(), "column", name.text(), reachable.stream().map(Entry::name).toList());
+        return ScriptException.unknown(
+                name.place(),
+                "column",
+                name.text(),
+                reachable.stream().map(Entry::name).toList());
     }
 }

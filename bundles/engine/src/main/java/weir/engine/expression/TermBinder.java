@@ -48,13 +48,18 @@ public final class TermBinder {
             return new Across() {
                 @Override
                 public Expression aggregate(Term.Call call, AggregateFunction function, TermBinder binder) {
-                    throw new ScriptException(call.place(), "the aggregate " + call.function().text() + " cannot stand in " + clause
-                            + "; use HAVING, or compute it in a subquery");
+                    throw new ScriptException(
+                            call.place(),
+                            "the aggregate " + call.function().text() + " cannot stand in " + clause
+                                    + "; use HAVING, or compute it in a subquery");
                 }
 
                 @Override
                 public Expression analytic(Term.Call call, Term.Over over, TermBinder binder) {
-                    throw new ScriptException(call.place(), call.function().text() + " ... OVER cannot stand in " + clause + "; compute it in a subquery");
+                    throw new ScriptException(
+                            call.place(),
+                            call.function().text() + " ... OVER cannot stand in " + clause
+                                    + "; compute it in a subquery");
                 }
             };
         }
@@ -90,7 +95,8 @@ public final class TermBinder {
 
     public Expression bind(Term term) {
         if (term instanceof Term.Reference reference) {
-            return across.column(reference).orElseGet(() -> scope.resolve(reference).reference());
+            return across.column(reference)
+                    .orElseGet(() -> scope.resolve(reference).reference());
         }
         if (term instanceof Term.Literal literal) {
             return literal(literal.value());
@@ -104,21 +110,28 @@ public final class TermBinder {
         if (term instanceof Term.Call call) {
             return call(call);
         }
-        throw new ScriptException(term.place(), term instanceof Term.Interval
-                ? "a duration can only be added to a timestamp, or taken from one; TIMESTAMPDIFF gives the time between two"
-                : "a single value is needed here");
+        throw new ScriptException(
+                term.place(),
+                term instanceof Term.Interval
+                        ? "a duration can only be added to a timestamp, or taken from one; TIMESTAMPDIFF gives the time between two"
+                        : "a single value is needed here");
     }
 
     /** The columns of a macro that is called with a star, if the term is such a call. */
     public Optional<List<Assignment>> expandStar(Term term) {
         if (term instanceof Term.Call call && call.arguments().stream().anyMatch(Term.Star.class::isInstance)) {
-            return environment.plugins().find(ExtensionPoint.MACRO, call.function().text()).map(macro -> expand(macro, call));
+            return environment
+                    .plugins()
+                    .find(ExtensionPoint.MACRO, call.function().text())
+                    .map(macro -> expand(macro, call));
         }
         return Optional.empty();
     }
 
     public static Expression.Literal literal(@Nullable Object value) {
-        Type type = value instanceof Boolean ? Type.BOOLEAN : value instanceof Long ? Type.BIGINT : value instanceof Double ? Type.DOUBLE : Type.STRING;
+        Type type = value instanceof Boolean
+                ? Type.BOOLEAN
+                : value instanceof Long ? Type.BIGINT : value instanceof Double ? Type.DOUBLE : Type.STRING;
         return new Expression.Literal(value, type);
     }
 
@@ -136,7 +149,9 @@ public final class TermBinder {
         if (macro.isPresent()) {
             List<Assignment> values = expand(macro.get(), call);
             if (values.size() != 1) {
-                throw new ScriptException(call.place(), "this call stands for " + values.size() + " columns, so it must stand alone in a select list");
+                throw new ScriptException(
+                        call.place(),
+                        "this call stands for " + values.size() + " columns, so it must stand alone in a select list");
             }
             return values.get(0).expression();
         }
@@ -151,8 +166,12 @@ public final class TermBinder {
         if (name.is("lag") || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))) {
             return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
         }
-        return Plugins.unknown("function", name, Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
-                .flatMap(point -> environment.plugins().names(point).stream()).toList());
+        return Plugins.unknown(
+                "function",
+                name,
+                Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
+                        .flatMap(point -> environment.plugins().names(point).stream())
+                        .toList());
     }
 
     private List<Assignment> expand(Macro macro, Term.Call call) {
@@ -163,7 +182,8 @@ public final class TermBinder {
     /** Refuses DISTINCT and FILTER on a call that is no aggregate. */
     public static void refuseAggregateClauses(Term.Call call) {
         if (call.distinct() || call.filter() != null) {
-            throw new ScriptException(call.place(), call.function().text() + " is no aggregate, so it takes neither DISTINCT nor FILTER");
+            throw new ScriptException(
+                    call.place(), call.function().text() + " is no aggregate, so it takes neither DISTINCT nor FILTER");
         }
     }
 
@@ -179,19 +199,33 @@ public final class TermBinder {
         }
         Expression time = bind(call.arguments().get(1 - amountAt));
         TimeAmount amount = interval.amount();
-        if (amount.unit() == TimeAmount.Unit.TICK || !(time.type() == Type.TIMESTAMP || time instanceof Expression.Literal)) {
-            throw new ScriptException(interval.place(), "only a duration with a unit can be added, and only to a TIMESTAMP");
+        if (amount.unit() == TimeAmount.Unit.TICK
+                || !(time.type() == Type.TIMESTAMP || time instanceof Expression.Literal)) {
+            throw new ScriptException(
+                    interval.place(), "only a duration with a unit can be added, and only to a TIMESTAMP");
         }
-        List<Expression> arguments = List.of(time, literal(plus ? amount.amount() : -amount.amount()), literal(amount.unit().name()));
+        List<Expression> arguments = List.of(
+                time,
+                literal(plus ? amount.amount() : -amount.amount()),
+                literal(amount.unit().name()));
         return Optional.of(overloads.call(new Name("add_time", call.place()), arguments));
     }
 
     private Expression choose(Term.Case choice) {
-        List<Expression> conditions = choice.branches().stream().map(branch -> condition(branch.condition())).toList();
-        List<Expression> results = bind(choice.branches().stream().map(Term.When::result).toList());
+        List<Expression> conditions = choice.branches().stream()
+                .map(branch -> condition(branch.condition()))
+                .toList();
+        List<Expression> results =
+                bind(choice.branches().stream().map(Term.When::result).toList());
         results.add(choice.otherwise() == null ? literal(null) : bind(choice.otherwise()));
-        Type type = Overloads.commonType(results).orElseThrow(() -> new ScriptException(choice.place(),
-                "the results of this CASE differ in type: " + results.stream().map(Expression::type).distinct().toList() + "; CAST them to one"));
+        Type type = Overloads.commonType(results)
+                .orElseThrow(() -> new ScriptException(
+                        choice.place(),
+                        "the results of this CASE differ in type: "
+                                + results.stream()
+                                        .map(Expression::type)
+                                        .distinct()
+                                        .toList() + "; CAST them to one"));
         results.replaceAll(result -> overloads.cast(result, type, choice.place()));
         return chain(conditions, results, results.get(conditions.size()));
     }
@@ -201,12 +235,14 @@ public final class TermBinder {
             int half = conditions.size() / 2;
             Expression inFirstHalf = new Expression.Call("or", conditions.subList(0, half), Type.BOOLEAN);
             Expression first = chain(conditions.subList(0, half - 1), results, results.get(half - 1));
-            Expression second = chain(conditions.subList(half, conditions.size()), results.subList(half, results.size()), otherwise);
+            Expression second = chain(
+                    conditions.subList(half, conditions.size()), results.subList(half, results.size()), otherwise);
             return new Expression.Call("if", List.of(inFirstHalf, first, second), otherwise.type());
         }
         Expression rest = otherwise;
         for (int branch = conditions.size() - 1; branch >= 0; branch--) {
-            rest = new Expression.Call("if", List.of(conditions.get(branch), results.get(branch), rest), otherwise.type());
+            rest = new Expression.Call(
+                    "if", List.of(conditions.get(branch), results.get(branch), rest), otherwise.type());
         }
         return rest;
     }

@@ -2,23 +2,23 @@ package weir.engine.intake;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.plan.Assignment;
-import weir.api.data.Batch;
 import java.util.BitSet;
-import weir.api.data.Column;
-import weir.api.data.ColumnBuilder;
 import java.util.Comparator;
-import weir.engine.plugins.Environment;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
 import java.util.List;
 import java.util.Optional;
-import weir.api.io.Records;
-import weir.engine.expression.RunContext;
-import weir.api.problem.RunException;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Field;
 import weir.api.data.Schema;
+import weir.api.function.Evaluator;
+import weir.api.io.Records;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.problem.RunException;
+import weir.engine.expression.RunContext;
 import weir.engine.io.SourceDefinition;
+import weir.engine.plugins.Environment;
 
 /** Adds a source's computed columns to its records. A value that cannot be computed is a flaw, like one that cannot be read. */
 final class ComputedColumns {
@@ -31,7 +31,8 @@ final class ComputedColumns {
         var context = new RunContext(environment);
         for (Assignment column : source.computed()) {
             Expression value = column.expression();
-            columns.add(new Computed(column.field(), context.compile(value, schema), schema.indexesOf(List.copyOf(value.columns()))));
+            columns.add(new Computed(
+                    column.field(), context.compile(value, schema), schema.indexesOf(List.copyOf(value.columns()))));
         }
     }
 
@@ -52,7 +53,10 @@ final class ComputedColumns {
     private static Column compute(Computed column, Batch rows, List<Records.Flaw> flaws) {
         var unknown = new BitSet();
         for (Records.Flaw flaw : flaws) {
-            unknown.set(flaw.row(), Arrays.stream(column.inputs).anyMatch(input -> rows.column(input).isNull(flaw.row())));
+            unknown.set(
+                    flaw.row(),
+                    Arrays.stream(column.inputs)
+                            .anyMatch(input -> rows.column(input).isNull(flaw.row())));
         }
         Optional<Column> atOnce = unknown.isEmpty() ? computeAtOnce(column, rows) : Optional.empty();
         if (atOnce.isPresent()) {
@@ -61,7 +65,12 @@ final class ComputedColumns {
         var values = new ColumnBuilder(column.field.type(), rows.size());
         for (int row = 0; row < rows.size(); row++) {
             try {
-                values.addValue(unknown.get(row) ? null : column.evaluator.evaluate(rows.slice(row, row + 1)).value(0));
+                values.addValue(
+                        unknown.get(row)
+                                ? null
+                                : column.evaluator
+                                        .evaluate(rows.slice(row, row + 1))
+                                        .value(0));
             } catch (RunException failure) {
                 values.addNull();
                 flaws.add(new Records.Flaw(row, "column " + column.field.name() + ": " + failure.getMessage(), false));

@@ -1,8 +1,8 @@
 package weir.engine.intake;
 
 import java.util.Arrays;
-import weir.api.data.Batch;
 import java.util.List;
+import weir.api.data.Batch;
 import weir.api.operator.Loss;
 
 /**

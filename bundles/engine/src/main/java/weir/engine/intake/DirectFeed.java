@@ -1,10 +1,10 @@
 package weir.engine.intake;
 
-import weir.engine.plugins.Environment;
-import weir.api.time.EventTime;
 import java.io.IOException;
 import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
+import weir.api.time.EventTime;
+import weir.engine.plugins.Environment;
 
 /** Delivers rows as they are read: those of a table, of a stream with a SLACK, or of one that is stamped on arrival. */
 final class DirectFeed implements Feed {
@@ -29,7 +29,10 @@ final class DirectFeed implements Feed {
         if (screened == null) {
             return sequencing.reach(EventTime.END);
         }
-        boolean followsClock = scan.timeColumn() == null && !scan.finite() && screened.rows().isEmpty() && screened.rejections().isEmpty();
+        boolean followsClock = scan.timeColumn() == null
+                && !scan.finite()
+                && screened.rows().isEmpty()
+                && screened.rejections().isEmpty();
         return followsClock ? sequencing.reach(reading.screening().stampNow()) : sequencing.sequence(screened);
     }
 

@@ -1,11 +1,11 @@
 package weir.engine.intake;
 
 import java.io.Closeable;
-import weir.engine.plugins.Environment;
-import weir.api.time.EventTime;
 import java.io.IOException;
 import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
+import weir.api.time.EventTime;
+import weir.engine.plugins.Environment;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread reads it. */
 public interface Feed extends Closeable {

@@ -1,22 +1,27 @@
 package weir.engine.intake;
 
-import weir.engine.relation.ArgumentBinder;
-import weir.api.data.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.data.Schema;
 import weir.api.problem.ScriptException;
-import weir.api.data.Type;
+import weir.engine.relation.ArgumentBinder;
 
 /** The options of a stream or a table that intake reads, whatever its transport. */
 public final class IntakeOptions {
-    static final Parameter ON_ERROR = Parameter.choice("on_error", List.of("drop", "null", "fail"), "what becomes of a row with a cell that cannot be read");
-    static final Parameter ON_TABLE_ERROR = Parameter.choice("on_error", List.of("fail", "null"), "what becomes of a row with a cell that cannot be read");
-    static final Parameter MAX_AHEAD = Parameter.optional("max_ahead", Parameter.Kind.DURATION, "how far past the clock a row's time may be");
-    static final Parameter UNIQUE = Parameter.optional("unique", Parameter.Kind.TEXT, "the columns that tell a row from its repeats");
-    static final Parameter UNIQUE_WITHIN = Parameter.optional("unique_within", Parameter.Kind.DURATION, "how far apart in time repeats are looked for");
+    static final Parameter ON_ERROR = Parameter.choice(
+            "on_error", List.of("drop", "null", "fail"), "what becomes of a row with a cell that cannot be read");
+    static final Parameter ON_TABLE_ERROR = Parameter.choice(
+            "on_error", List.of("fail", "null"), "what becomes of a row with a cell that cannot be read");
+    static final Parameter MAX_AHEAD =
+            Parameter.optional("max_ahead", Parameter.Kind.DURATION, "how far past the clock a row's time may be");
+    static final Parameter UNIQUE =
+            Parameter.optional("unique", Parameter.Kind.TEXT, "the columns that tell a row from its repeats");
+    static final Parameter UNIQUE_WITHIN = Parameter.optional(
+            "unique_within", Parameter.Kind.DURATION, "how far apart in time repeats are looked for");
 
     public static final List<Parameter> OF_TABLES = List.of(ON_TABLE_ERROR);
     public static final List<Parameter> OF_STREAMS = List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN);
@@ -32,23 +37,33 @@ public final class IntakeOptions {
         boolean logicalTime = time != null && time.type() == Type.BIGINT;
         if (options.has(MAX_AHEAD)) {
             if (time == null || logicalTime) {
-                throw new ScriptException(options.placeOf(MAX_AHEAD), "max_ahead compares a row's time with the clock, so it needs ORDER BY a TIMESTAMP; leave it out");
+                throw new ScriptException(
+                        options.placeOf(MAX_AHEAD),
+                        "max_ahead compares a row's time with the clock, so it needs ORDER BY a TIMESTAMP; leave it out");
             }
             ArgumentBinder.requireSameClock(options.duration(MAX_AHEAD), false, options.placeOf(MAX_AHEAD));
         }
         if (uniqueColumns(options, schema).isEmpty() && (options.has(UNIQUE) || options.has(UNIQUE_WITHIN))) {
-            throw new ScriptException(options.placeOf(options.has(UNIQUE) ? UNIQUE : UNIQUE_WITHIN), "name the columns that tell a row from its repeats, as in unique = 'device, seq'");
+            throw new ScriptException(
+                    options.placeOf(options.has(UNIQUE) ? UNIQUE : UNIQUE_WITHIN),
+                    "name the columns that tell a row from its repeats, as in unique = 'device, seq'");
         }
         if (options.has(UNIQUE_WITHIN)) {
-            ArgumentBinder.requireSameClock(options.duration(UNIQUE_WITHIN), logicalTime, options.placeOf(UNIQUE_WITHIN));
+            ArgumentBinder.requireSameClock(
+                    options.duration(UNIQUE_WITHIN), logicalTime, options.placeOf(UNIQUE_WITHIN));
         } else if (options.has(UNIQUE) && time == null) {
-            throw new ScriptException(options.placeOf(UNIQUE), "with no ORDER BY, a repeat arrives at another time than its row; add unique_within, such as '1 hour'");
+            throw new ScriptException(
+                    options.placeOf(UNIQUE),
+                    "with no ORDER BY, a repeat arrives at another time than its row; add unique_within, such as '1 hour'");
         }
     }
 
     static List<String> uniqueColumns(Options options, Schema schema) {
         return options.list(UNIQUE).stream()
-                .map(name -> schema.find(name).orElseThrow(() -> ScriptException.unknown(options.placeOf(UNIQUE), "column", name, schema.names())).name())
+                .map(name -> schema.find(name)
+                        .orElseThrow(
+                                () -> ScriptException.unknown(options.placeOf(UNIQUE), "column", name, schema.names()))
+                        .name())
                 .toList();
     }
 }

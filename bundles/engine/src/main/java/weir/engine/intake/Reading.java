@@ -1,22 +1,22 @@
 package weir.engine.intake;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.io.Closeable;
-import java.util.EnumMap;
-import weir.engine.plugins.Environment;
 import java.io.IOException;
-import weir.api.engine.Job;
+import java.util.EnumMap;
 import java.util.List;
-import weir.api.operator.Loss;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalDouble;
-import weir.api.plugin.Options;
-import weir.api.io.Records;
-import weir.api.problem.RunException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.engine.Job;
+import weir.api.io.Records;
 import weir.api.io.Source;
+import weir.api.operator.Loss;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
 import weir.engine.io.SourceDefinition;
+import weir.engine.plugins.Environment;
 
 /** A source being read: its screened records, and the counts of what came and what was lost. */
 public final class Reading implements Closeable {
@@ -76,8 +76,11 @@ public final class Reading implements Closeable {
     }
 
     synchronized void count(Loss loss) {
-        tallies.merge(loss.reason(), new Job.Tally(1, loss),
-                (known, added) -> new Job.Tally(known.count() + 1, loss.position() < known.first().position() ? loss : known.first()));
+        tallies.merge(
+                loss.reason(),
+                new Job.Tally(1, loss),
+                (known, added) -> new Job.Tally(
+                        known.count() + 1, loss.position() < known.first().position() ? loss : known.first()));
     }
 
     /** Null at the end. */
@@ -99,7 +102,9 @@ public final class Reading implements Closeable {
         }
         read.addAndGet(records.size());
         Screened screened = screening.screen(computed.addTo(records));
-        originHasRow = originHasRow || !screened.rows().isEmpty() || screened.rejections().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);
+        originHasRow = originHasRow
+                || !screened.rows().isEmpty()
+                || screened.rejections().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);
         if (!originHasRow && firstUnreadable == null) {
             firstUnreadable = screened.rejections().get(0);
         }
@@ -108,7 +113,8 @@ public final class Reading implements Closeable {
 
     private void leaveOrigin() {
         if (scan.finite() && !originHasRow && firstUnreadable != null) {
-            throw new RunException(origin + ":" + firstUnreadable.position() + ": no row of this file can be read, and in the first, " + firstUnreadable.detail()
+            throw new RunException(origin + ":" + firstUnreadable.position()
+                    + ": no row of this file can be read, and in the first, " + firstUnreadable.detail()
                     + "; check the columns, types and options of " + scan.name() + " against the file");
         }
         originHasRow = false;

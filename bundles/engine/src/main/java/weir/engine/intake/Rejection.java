@@ -1,17 +1,17 @@
 package weir.engine.intake;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.Collections;
-import weir.api.time.EventTime;
 import java.util.LinkedHashMap;
 import java.util.List;
-import weir.api.data.LongColumn;
-import weir.api.operator.Loss;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.LongColumn;
 import weir.api.data.Schema;
-import weir.api.time.Span;
 import weir.api.data.Type;
+import weir.api.operator.Loss;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
 
 /**
  * A loss that has yet to get its place in time.
@@ -20,7 +20,14 @@ import weir.api.data.Type;
  * @param time its own, or {@link #UNTIMED}
  * @param cells its values, in the order of the stream's columns
  */
-record Rejection(int before, Loss.Reason reason, long position, String detail, String raw, long time, List<@Nullable Object> cells) {
+record Rejection(
+        int before,
+        Loss.Reason reason,
+        long position,
+        String detail,
+        String raw,
+        long time,
+        List<@Nullable Object> cells) {
     static final long UNTIMED = EventTime.BEGINNING;
 
     /** The types of the values that {@link #asRow} adds to the cells. */
@@ -29,8 +36,14 @@ record Rejection(int before, Loss.Reason reason, long position, String detail, S
     static Rejection fromRow(Batch rows, int row, int before) {
         List<@Nullable Object> values = rows.row(row);
         int cells = values.size() - ADDED_TYPES.size();
-        return new Rejection(before, Loss.Reason.valueOf(String.valueOf(values.get(cells))), ((LongColumn) rows.column(cells + 1)).get(row),
-                String.valueOf(values.get(cells + 2)), String.valueOf(values.get(cells + 3)), rows.times()[row], values.subList(0, cells));
+        return new Rejection(
+                before,
+                Loss.Reason.valueOf(String.valueOf(values.get(cells))),
+                ((LongColumn) rows.column(cells + 1)).get(row),
+                String.valueOf(values.get(cells + 2)),
+                String.valueOf(values.get(cells + 3)),
+                rows.times()[row],
+                values.subList(0, cells));
     }
 
     List<@Nullable Object> asRow() {
@@ -52,6 +65,14 @@ record Rejection(int before, Loss.Reason reason, long position, String detail, S
                 values.put(schema.fields().get(index).name(), cell);
             }
         }
-        return new Loss(reason, position, detail, raw, noticed, isTimed() ? new Span(time, time + 1) : doubt, isTimed(), Collections.unmodifiableMap(values));
+        return new Loss(
+                reason,
+                position,
+                detail,
+                raw,
+                noticed,
+                isTimed() ? new Span(time, time + 1) : doubt,
+                isTimed(),
+                Collections.unmodifiableMap(values));
     }
 }

@@ -1,13 +1,13 @@
 package weir.engine.intake;
 
 import java.util.Arrays;
+import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.time.EventTime;
-import weir.api.keys.KeyIndex;
-import java.util.List;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.keys.KeyIndex;
+import weir.api.time.EventTime;
 
 /** Remembers the times at which each key was accepted, for as long as a row could still repeat it. */
 final class Repeats {

@@ -1,9 +1,9 @@
 package weir.engine.intake;
 
-import weir.api.data.Batch;
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import weir.api.data.Batch;
 import weir.api.operator.Loss;
 
 /**
@@ -18,6 +18,7 @@ record Screened(Batch rows, IntToLongFunction position, IntFunction<String> raw,
     static final Screened NOTHING = new Screened(Delivery.NO_ROWS, row -> 0, row -> "", List.of());
 
     Rejection reject(int row, Loss.Reason reason, String detail) {
-        return new Rejection(row, reason, position.applyAsLong(row), detail, raw.apply(row), rows.times()[row], rows.row(row));
+        return new Rejection(
+                row, reason, position.applyAsLong(row), detail, raw.apply(row), rows.times()[row], rows.row(row));
     }
 }

@@ -3,21 +3,21 @@ package weir.engine.intake;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Batch;
 import java.util.Deque;
-import weir.engine.plugins.Environment;
-import weir.api.time.EventTime;
 import java.util.List;
+import java.util.StringJoiner;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
 import weir.api.data.LongColumn;
+import weir.api.data.Type;
+import weir.api.io.Records;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
-import weir.api.io.Records;
 import weir.api.problem.RunException;
-import weir.api.algebra.Scan;
-import java.util.StringJoiner;
+import weir.api.time.EventTime;
 import weir.api.time.TimeAmount;
 import weir.api.time.Timestamps;
-import weir.api.data.Type;
+import weir.engine.plugins.Environment;
 
 /** Gives records their times, and takes out those that are unreadable or from the future. */
 final class Screening {
@@ -34,13 +34,18 @@ final class Screening {
         this.scan = scan;
         this.environment = environment;
         onError = options.text(scan.table() ? IntakeOptions.ON_TABLE_ERROR : IntakeOptions.ON_ERROR);
-        maxAhead = options.has(IntakeOptions.MAX_AHEAD) ? options.duration(IntakeOptions.MAX_AHEAD) : scan.finite() ? FINITE_MAX_AHEAD : LIVE_MAX_AHEAD;
+        maxAhead = options.has(IntakeOptions.MAX_AHEAD)
+                ? options.duration(IntakeOptions.MAX_AHEAD)
+                : scan.finite() ? FINITE_MAX_AHEAD : LIVE_MAX_AHEAD;
     }
 
     Screened screen(Records records) {
         String timeColumn = scan.timeColumn();
-        LongColumn times = timeColumn == null ? stamps(records.size()) : (LongColumn) records.columns().get(scan.schema().indexOf(timeColumn));
-        long latest = timeColumn == null || scan.hasLogicalTime() ? EventTime.LIMIT
+        LongColumn times = timeColumn == null
+                ? stamps(records.size())
+                : (LongColumn) records.columns().get(scan.schema().indexOf(timeColumn));
+        long latest = timeColumn == null || scan.hasLogicalTime()
+                ? EventTime.LIMIT
                 : Math.min(EventTime.LIMIT, environment.clock().millis() + maxAhead.length());
         var all = new Batch(records.columns(), times.values());
         if (records.flaws().isEmpty() && (scan.table() || areBelievable(times, latest))) {
@@ -56,14 +61,24 @@ final class Screening {
             Verdict verdict = flawed ? onFlaws(flaws, row, timed) : timed ? null : onTime(times, row);
             if (verdict != null) {
                 stopIfAsked(verdict, records, row);
-                rejections.add(new Rejection(count, verdict.reason, records.positions()[row], verdict.detail, records.raw(row),
-                        timed ? times.get(row) : Rejection.UNTIMED, all.row(row)));
+                rejections.add(new Rejection(
+                        count,
+                        verdict.reason,
+                        records.positions()[row],
+                        verdict.detail,
+                        records.raw(row),
+                        timed ? times.get(row) : Rejection.UNTIMED,
+                        all.row(row)));
             }
             if (verdict == null || verdict.reason == Loss.Reason.NULLED) {
                 kept[count++] = row;
             }
         }
-        return new Screened(all.take(Arrays.copyOf(kept, count)), row -> records.positions()[kept[row]], row -> records.raw(kept[row]), rejections);
+        return new Screened(
+                all.take(Arrays.copyOf(kept, count)),
+                row -> records.positions()[kept[row]],
+                row -> records.raw(kept[row]),
+                rejections);
     }
 
     /** The time that a row would get if it arrived now. */
@@ -91,15 +106,22 @@ final class Screening {
         }
         long time = times.get(row);
         return scan.hasLogicalTime() || time < 0
-                ? new Verdict(Loss.Reason.UNREADABLE, "its time " + time + " is further from zero than " + EventTime.LIMIT)
-                : new Verdict(Loss.Reason.FUTURE, "its time " + Timestamps.format(time, environment.zone()) + " is more than max_ahead (" + maxAhead + ") past the clock");
+                ? new Verdict(
+                        Loss.Reason.UNREADABLE, "its time " + time + " is further from zero than " + EventTime.LIMIT)
+                : new Verdict(
+                        Loss.Reason.FUTURE,
+                        "its time " + Timestamps.format(time, environment.zone()) + " is more than max_ahead ("
+                                + maxAhead + ") past the clock");
     }
 
     private void stopIfAsked(Verdict verdict, Records records, int row) {
         if (verdict.reason == Loss.Reason.UNREADABLE && (scan.table() || onError.equals("fail"))) {
-            String cure = scan.table() ? "a table is used whole, so mend that row" + (onError.equals("null") ? "" : ", or keep it with on_error = 'null'")
+            String cure = scan.table()
+                    ? "a table is used whole, so mend that row"
+                            + (onError.equals("null") ? "" : ", or keep it with on_error = 'null'")
                     : "mend that row, or let " + scan.name() + " go on with on_error = 'drop'";
-            throw new RunException(records.origin() + ":" + records.positions()[row] + ": " + verdict.detail + "; " + cure);
+            throw new RunException(
+                    records.origin() + ":" + records.positions()[row] + ": " + verdict.detail + "; " + cure);
         }
     }
 

@@ -1,19 +1,19 @@
 package weir.engine.intake;
 
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Batch;
-import weir.api.time.EventTime;
 import java.util.List;
-import weir.api.operator.Loss;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import weir.api.plugin.Options;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.operator.Loss;
+import weir.api.plugin.Options;
+import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
-import java.time.ZoneId;
 
 /** Keeps a stream's watermark row by row, takes out the rows that are late or repeated, and places each loss in time. */
 final class Sequencing {
@@ -38,8 +38,12 @@ final class Sequencing {
         this.zone = zone;
         slack = Objects.requireNonNullElse(scan.slack(), 0L);
         Options options = reading.options();
-        long within = options.has(IntakeOptions.UNIQUE_WITHIN) ? options.duration(IntakeOptions.UNIQUE_WITHIN).length() : slack;
-        repeats = options.has(IntakeOptions.UNIQUE) ? new Repeats(scan.schema(), IntakeOptions.uniqueColumns(options, scan.schema()), within) : null;
+        long within = options.has(IntakeOptions.UNIQUE_WITHIN)
+                ? options.duration(IntakeOptions.UNIQUE_WITHIN).length()
+                : slack;
+        repeats = options.has(IntakeOptions.UNIQUE)
+                ? new Repeats(scan.schema(), IntakeOptions.uniqueColumns(options, scan.schema()), within)
+                : null;
     }
 
     boolean dropsRepeats() {
@@ -52,7 +56,9 @@ final class Sequencing {
 
     Delivery sequence(Screened screened) {
         Batch rows = screened.rows();
-        long[] marks = screened.rejections().isEmpty() && waiting.isEmpty() && repeats == null ? marksIfNoneIsLate(rows.times()) : null;
+        long[] marks = screened.rejections().isEmpty() && waiting.isEmpty() && repeats == null
+                ? marksIfNoneIsLate(rows.times())
+                : null;
         if (marks == null) {
             return rowByRow(screened);
         }
@@ -91,13 +97,18 @@ final class Sequencing {
         int count = 0;
         for (int row = 0; row < rows.size(); row++) {
             long time = rows.times()[row];
-            Rejection dropped = time < watermark ? screened.reject(row, Loss.Reason.LATE, lateness(time))
+            Rejection dropped = time < watermark
+                    ? screened.reject(row, Loss.Reason.LATE, lateness(time))
                     : repeats != null && !repeats.admit(keys[row], time, watermark)
-                            ? screened.reject(row, Loss.Reason.DUPLICATE, "it repeats an earlier row's " + repeats.columns()) : null;
+                            ? screened.reject(
+                                    row, Loss.Reason.DUPLICATE, "it repeats an earlier row's " + repeats.columns())
+                            : null;
             while (!rejections.isEmpty() && rejections.element().before() == row) {
                 Rejection rejection = rejections.remove();
                 // A late row was not kept with a NULL after all.
-                if (dropped == null || dropped.reason() != Loss.Reason.LATE || rejection.reason() != Loss.Reason.NULLED) {
+                if (dropped == null
+                        || dropped.reason() != Loss.Reason.LATE
+                        || rejection.reason() != Loss.Reason.NULLED) {
                     lose(rejection, count);
                 }
             }
@@ -113,7 +124,11 @@ final class Sequencing {
         for (Rejection rejection : rejections) {
             lose(rejection, count);
         }
-        return new Delivery(count == rows.size() ? rows : rows.take(Arrays.copyOf(kept, count)), Arrays.copyOf(marks, count), takePlaced(), watermark);
+        return new Delivery(
+                count == rows.size() ? rows : rows.take(Arrays.copyOf(kept, count)),
+                Arrays.copyOf(marks, count),
+                takePlaced(),
+                watermark);
     }
 
     private void lose(Rejection rejection, int after) {
@@ -129,10 +144,15 @@ final class Sequencing {
             return;
         }
         // With no SLACK, the order of the input says nothing about time.
-        Span doubt = scan.slack() == null ? new Span(EventTime.BEGINNING, EventTime.END) : new Span(watermark, EventTime.plus(nextTime, slack + 1));
+        Span doubt = scan.slack() == null
+                ? new Span(EventTime.BEGINNING, EventTime.END)
+                : new Span(watermark, EventTime.plus(nextTime, slack + 1));
         long now = watermark != EventTime.BEGINNING ? watermark + slack : nextTime != EventTime.END ? nextTime : 0;
         for (Rejection rejection : waiting) {
-            Loss loss = rejection.toLoss(scan.schema(), rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now, doubt);
+            Loss loss = rejection.toLoss(
+                    scan.schema(),
+                    rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now,
+                    doubt);
             reading.count(loss);
             placed.add(new Delivery.Placed(after, loss));
         }
@@ -146,7 +166,8 @@ final class Sequencing {
     }
 
     private String lateness(long time) {
-        return "its time " + shown(time) + " is before the watermark " + shown(watermark) + "; a longer SLACK would keep it";
+        return "its time " + shown(time) + " is before the watermark " + shown(watermark)
+                + "; a longer SLACK would keep it";
     }
 
     private String shown(long time) {

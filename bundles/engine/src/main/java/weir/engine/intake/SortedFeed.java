@@ -1,26 +1,26 @@
 package weir.engine.intake;
 
-import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.data.BatchBuilder;
-import weir.engine.plugins.Environment;
-import weir.api.time.EventTime;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import weir.api.data.LongColumn;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalDouble;
-import java.nio.file.Path;
-import weir.engine.spool.Replay;
-import weir.api.problem.RunException;
-import weir.api.algebra.Scan;
-import weir.engine.plugins.Settings;
-import weir.engine.spool.Spool;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.Settings;
+import weir.engine.spool.Replay;
+import weir.engine.spool.Spool;
 
 /** Reads all of a finite stream with no SLACK, then delivers its rows and its losses by time. */
 final class SortedFeed implements Feed {
@@ -51,7 +51,8 @@ final class SortedFeed implements Feed {
         long budget = environment.settings().size(Settings.SPOOL_MEMORY);
         folder = Path.of(environment.settings().text(Settings.SPOOL_FOLDER));
         // A row can turn out to be a repeat only once it is sorted, so it then takes its position and its text along.
-        rows = new Spool(sequencing.dropsRepeats() ? concat(types, List.of(Type.BIGINT, Type.STRING)) : types, budget, folder);
+        rows = new Spool(
+                sequencing.dropsRepeats() ? concat(types, List.of(Type.BIGINT, Type.STRING)) : types, budget, folder);
         losses = new Spool(lossTypes, budget / 4, folder);
     }
 
@@ -73,14 +74,20 @@ final class SortedFeed implements Feed {
             }
             return replay(replays);
         } catch (IOException failure) {
-            throw new RunException("cannot sort the input in " + folder + " (" + failure + "); set spool_folder to a folder with room, or state a SLACK", failure);
+            throw new RunException(
+                    "cannot sort the input in " + folder + " (" + failure
+                            + "); set spool_folder to a folder with room, or state a SLACK",
+                    failure);
         }
     }
 
     @Override
     public OptionalDouble progress() {
-        return replayedShare > 0 ? OptionalDouble.of(READING_SHARE + (1 - READING_SHARE) * replayedShare)
-                : reading.progress().stream().map(share -> READING_SHARE * share).findFirst();
+        return replayedShare > 0
+                ? OptionalDouble.of(READING_SHARE + (1 - READING_SHARE) * replayedShare)
+                : reading.progress().stream()
+                        .map(share -> READING_SHARE * share)
+                        .findFirst();
     }
 
     @Override
@@ -90,7 +97,8 @@ final class SortedFeed implements Feed {
 
     @Override
     public void close() throws IOException {
-        try (rows; losses) {
+        try (rows;
+                losses) {
             reading.close();
         }
     }
@@ -98,8 +106,11 @@ final class SortedFeed implements Feed {
     private void spool(Screened screened) throws IOException {
         Batch kept = screened.rows();
         if (sequencing.dropsRepeats()) {
-            long[] positions = IntStream.range(0, kept.size()).mapToLong(screened.position()).toArray();
-            String[] texts = IntStream.range(0, kept.size()).mapToObj(screened.raw()).toArray(String[]::new);
+            long[] positions = IntStream.range(0, kept.size())
+                    .mapToLong(screened.position())
+                    .toArray();
+            String[] texts =
+                    IntStream.range(0, kept.size()).mapToObj(screened.raw()).toArray(String[]::new);
             kept = kept.plus(List.of(new LongColumn(Type.BIGINT, positions, null), StringColumn.plain(texts)));
         }
         rows.add(kept);
@@ -111,9 +122,12 @@ final class SortedFeed implements Feed {
 
     /** A loss goes before the rows of its time. */
     private Delivery replay(Replays sorted) throws IOException {
-        Batch block = unsent.isEmpty() ? Objects.requireNonNullElse(sorted.rows.take(EventTime.END), Delivery.NO_ROWS) : unsent;
+        Batch block = unsent.isEmpty()
+                ? Objects.requireNonNullElse(sorted.rows.take(EventTime.END), Delivery.NO_ROWS)
+                : unsent;
         long[] times = block.times();
-        Batch lost = Objects.requireNonNullElse(sorted.losses.take(block.isEmpty() ? EventTime.END : times[times.length - 1]), Delivery.NO_ROWS);
+        Batch lost = Objects.requireNonNullElse(
+                sorted.losses.take(block.isEmpty() ? EventTime.END : times[times.length - 1]), Delivery.NO_ROWS);
         if (block.isEmpty() && lost.isEmpty()) {
             return sequencing.reach(EventTime.END);
         }
@@ -125,8 +139,11 @@ final class SortedFeed implements Feed {
         unsent = block.slice(sent.size(), block.size());
         replayed += sent.size();
         replayedShare = replayed / (spooled + 1.0);
-        return sequencing.sequence(new Screened(sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),
-                row -> ((LongColumn) sent.column(width)).get(row), row -> String.valueOf(sent.column(width + 1).value(row)), rejections));
+        return sequencing.sequence(new Screened(
+                sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),
+                row -> ((LongColumn) sent.column(width)).get(row),
+                row -> String.valueOf(sent.column(width + 1).value(row)),
+                rejections));
     }
 
     private static List<Type> concat(List<Type> first, List<Type> second) {

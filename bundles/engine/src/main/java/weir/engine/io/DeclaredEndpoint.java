@@ -1,28 +1,29 @@
 package weir.engine.io;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import weir.api.io.Endpoint;
-import weir.engine.plugins.Environment;
-import weir.engine.plugins.ExtensionPoint;
-import weir.api.io.Format;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
-import weir.api.syntax.Name;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import weir.api.io.Endpoint;
+import weir.api.io.Format;
+import weir.api.io.Transport;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import java.nio.file.Path;
 import weir.api.problem.ScriptException;
-import java.util.Set;
-import java.util.stream.Stream;
-import weir.api.io.Transport;
+import weir.api.syntax.Name;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
 
 /** A stream, a table or a sink, which finds its transport and its formats and refuses the options that none of them has. */
 public final class DeclaredEndpoint extends Environment implements Endpoint {
     private static final String DEFAULT_FORMAT = "csv";
-    private static final Parameter TRANSPORT = Parameter.withDefault("transport", Parameter.Kind.TEXT, "file", "the way in or out");
+    private static final Parameter TRANSPORT =
+            Parameter.withDefault("transport", Parameter.Kind.TEXT, "file", "the way in or out");
     private static final Parameter FORMAT = Parameter.optional("format", Parameter.Kind.TEXT, "how the rows are spelt");
 
     private final String name;
@@ -43,7 +44,8 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
 
     /** @param others the options that the engine itself reads */
     <T> T connect(List<Parameter> others, Function<Transport, T> make) {
-        Transport transport = plugins().named(ExtensionPoint.TRANSPORT, new Name(transportIn(options), options.placeOf(TRANSPORT)));
+        Transport transport =
+                plugins().named(ExtensionPoint.TRANSPORT, new Name(transportIn(options), options.placeOf(TRANSPORT)));
         var parameters = new ArrayList<Parameter>(transport.describe().parameters());
         parameters.addAll(List.of(TRANSPORT, FORMAT));
         parameters.addAll(others);
@@ -54,7 +56,10 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
             format("");
         }
         // The formats of a folder's files are not known before it is read.
-        options.check(usedFormats.isEmpty() ? plus(parameters, plugins().all(ExtensionPoint.FORMAT)) : plus(parameters, usedFormats));
+        options.check(
+                usedFormats.isEmpty()
+                        ? plus(parameters, plugins().all(ExtensionPoint.FORMAT))
+                        : plus(parameters, usedFormats));
         return made;
     }
 
@@ -78,8 +83,12 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
         Format format = options.has(FORMAT)
                 ? plugins().named(ExtensionPoint.FORMAT, new Name(options.text(FORMAT), options.placeOf(FORMAT)))
-                : plugins().all(ExtensionPoint.FORMAT).stream().filter(known -> fileName.contains(".") && known.extensions().contains(extension))
-                        .findFirst().orElseGet(() -> plugins().named(ExtensionPoint.FORMAT, new Name(DEFAULT_FORMAT, options.place())));
+                : plugins().all(ExtensionPoint.FORMAT).stream()
+                        .filter(known ->
+                                fileName.contains(".") && known.extensions().contains(extension))
+                        .findFirst()
+                        .orElseGet(() ->
+                                plugins().named(ExtensionPoint.FORMAT, new Name(DEFAULT_FORMAT, options.place())));
         usedFormats.add(format);
         return format;
     }
@@ -94,6 +103,9 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     }
 
     private static List<Parameter> plus(List<Parameter> parameters, Collection<Format> formats) {
-        return Stream.concat(parameters.stream(), formats.stream().flatMap(format -> format.describe().parameters().stream())).toList();
+        return Stream.concat(
+                        parameters.stream(),
+                        formats.stream().flatMap(format -> format.describe().parameters().stream()))
+                .toList();
     }
 }

@@ -1,18 +1,19 @@
 package weir.engine.io;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import weir.api.data.Column;
-import weir.api.io.Inlet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import weir.api.io.Records;
-import java.util.concurrent.locks.ReentrantLock;
-import weir.api.io.Source;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
 import weir.api.data.Type;
-import static java.util.stream.Collectors.joining;
+import weir.api.io.Inlet;
+import weir.api.io.Records;
+import weir.api.io.Source;
 
 /** A short queue between a program and its job. */
 final class PushSource implements Source, Inlet {
@@ -59,7 +60,8 @@ final class PushSource implements Source, Inlet {
         try {
             do {
                 if (ended || closed) {
-                    throw new IllegalStateException(ended ? name + " has ended" : "the queries that read " + name + " have stopped");
+                    throw new IllegalStateException(
+                            ended ? name + " has ended" : "the queries that read " + name + " have stopped");
                 }
             } while (!queue.offer(rows, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
             ended = rows.isEmpty();
@@ -96,8 +98,14 @@ final class PushSource implements Source, Inlet {
             positions[row] = given + row + 1;
         }
         given += positions.length;
-        return new Records(columns, positions, List.of(),
-                row -> columns.stream().map(column -> Objects.toString(column.value(row), "")).collect(joining(",")), name);
+        return new Records(
+                columns,
+                positions,
+                List.of(),
+                row -> columns.stream()
+                        .map(column -> Objects.toString(column.value(row), ""))
+                        .collect(joining(",")),
+                name);
     }
 
     @Override

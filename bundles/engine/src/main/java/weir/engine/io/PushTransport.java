@@ -1,12 +1,12 @@
 package weir.engine.io;
 
-import weir.api.syntax.ColumnDefinition;
-import org.osgi.service.component.annotations.Component;
-import weir.api.plugin.Description;
-import weir.api.io.Endpoint;
 import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import weir.api.io.Endpoint;
 import weir.api.io.Source;
 import weir.api.io.Transport;
+import weir.api.plugin.Description;
+import weir.api.syntax.ColumnDefinition;
 
 /** The way in for a program that embeds the engine. */
 @Component(service = Transport.class)
@@ -18,6 +18,8 @@ public final class PushTransport implements Transport {
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new PushSource(endpoint.name(), columns.stream().map(ColumnDefinition.Read::type).toList());
+        return new PushSource(
+                endpoint.name(),
+                columns.stream().map(ColumnDefinition.Read::type).toList());
     }
 }

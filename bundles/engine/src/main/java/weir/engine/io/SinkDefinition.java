@@ -1,12 +1,12 @@
 package weir.engine.io;
 
-import weir.engine.plugins.Environment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import weir.api.plugin.Options;
-import java.nio.file.Path;
 import weir.api.data.Schema;
 import weir.api.io.Sink;
+import weir.api.plugin.Options;
+import weir.engine.plugins.Environment;
 
 /** Where a query's results go. */
 public record SinkDefinition(String name, Options options, Path folder) {
@@ -22,6 +22,7 @@ public record SinkDefinition(String name, Options options, Path folder) {
     }
 
     private Optional<Path> file() {
-        return options.find("path").map(path -> folder.resolve(path.value()).toAbsolutePath().normalize());
+        return options.find("path")
+                .map(path -> folder.resolve(path.value()).toAbsolutePath().normalize());
     }
 }

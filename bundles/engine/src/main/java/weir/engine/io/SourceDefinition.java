@@ -1,34 +1,45 @@
 package weir.engine.io;
 
-import weir.api.plan.Assignment;
-import weir.api.syntax.ColumnDefinition;
-import weir.engine.plugins.Environment;
-import weir.api.data.Field;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import weir.api.syntax.Name;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.io.Source;
+import weir.api.plan.Assignment;
+import weir.api.plan.Parameters;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.plan.Parameters;
-import java.nio.file.Path;
 import weir.api.problem.Place;
-import weir.api.algebra.Scan;
-import weir.api.data.Schema;
-import weir.api.io.Source;
-import java.util.stream.Stream;
-import weir.api.data.Type;
+import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.Name;
+import weir.engine.plugins.Environment;
 
 /** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
-public record SourceDefinition(String name, List<ColumnDefinition.Read> read, List<Assignment> computed, Options options, Path folder) {
+public record SourceDefinition(
+        String name, List<ColumnDefinition.Read> read, List<Assignment> computed, Options options, Path folder) {
     public static SourceDefinition of(Scan scan) {
         Parameters source = scan.source();
         var options = new HashMap<String, String>();
         source.get("options", Parameters.class).asMap().forEach((key, value) -> options.put(key, (String) value));
         List<ColumnDefinition.Read> read = source.list("read", Parameters.class).stream()
-                .map(column -> new ColumnDefinition.Read(new Name(column.text("name"), Place.NOWHERE), Type.valueOf(column.text("type")),
-                        column.flag("date"), column.list("from", String.class), column.find("format", String.class).orElse(null), column.flag("metadata")))
+                .map(column -> new ColumnDefinition.Read(
+                        new Name(column.text("name"), Place.NOWHERE),
+                        Type.valueOf(column.text("type")),
+                        column.flag("date"),
+                        column.list("from", String.class),
+                        column.find("format", String.class).orElse(null),
+                        column.flag("metadata")))
                 .toList();
-        return new SourceDefinition(scan.name(), read, source.list("computed", Assignment.class), Options.of(options), Path.of(source.text("folder")));
+        return new SourceDefinition(
+                scan.name(),
+                read,
+                source.list("computed", Assignment.class),
+                Options.of(options),
+                Path.of(source.text("folder")));
     }
 
     public Parameters parameters() {
@@ -37,20 +48,32 @@ public record SourceDefinition(String name, List<ColumnDefinition.Read> read, Li
             texts = texts.with(option.getKey(), option.getValue());
         }
         List<Parameters> columns = read.stream()
-                .map(column -> Parameters.NONE.with("name", column.name().text()).with("type", column.type().name()).with("date", column.date())
-                        .with("from", column.from()).with("format", column.format()).with("metadata", column.metadata()))
+                .map(column -> Parameters.NONE
+                        .with("name", column.name().text())
+                        .with("type", column.type().name())
+                        .with("date", column.date())
+                        .with("from", column.from())
+                        .with("format", column.format())
+                        .with("metadata", column.metadata()))
                 .toList();
-        return Parameters.NONE.with("read", columns).with("computed", computed).with("options", texts).with("folder", folder.toString());
+        return Parameters.NONE
+                .with("read", columns)
+                .with("computed", computed)
+                .with("options", texts)
+                .with("folder", folder.toString());
     }
 
     /** The columns that are read, then those that are computed. */
     public Schema schema() {
-        return new Schema(Stream.concat(read.stream().map(column -> new Field(column.name().text(), column.type())),
-                computed.stream().map(Assignment::field)).toList());
+        return new Schema(Stream.concat(
+                        read.stream().map(column -> new Field(column.name().text(), column.type())),
+                        computed.stream().map(Assignment::field))
+                .toList());
     }
 
     public SourceDefinition plus(Assignment column) {
-        return new SourceDefinition(name, read, Stream.concat(computed.stream(), Stream.of(column)).toList(), options, folder);
+        return new SourceDefinition(
+                name, read, Stream.concat(computed.stream(), Stream.of(column)).toList(), options, folder);
     }
 
     public String transport() {

@@ -1,7 +1,5 @@
 package weir.engine.plan;
 
-import weir.engine.io.SourceDefinition;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +8,7 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
 import weir.api.plan.Plan;
+import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Plugins;
 
@@ -37,9 +36,15 @@ public final class Explanation {
     private void add(PlannedQuery query) {
         text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
         text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
-        add(SharedStep.of(query.plan(), query.environment()), query.environment().plugins(), "", "");
+        add(
+                SharedStep.of(query.plan(), query.environment()),
+                query.environment().plugins(),
+                "",
+                "");
         if (!query.rewrites().isEmpty()) {
-            text.append("rewrites: ").append(String.join(", ", query.rewrites())).append('\n');
+            text.append("rewrites: ")
+                    .append(String.join(", ", query.rewrites()))
+                    .append('\n');
         }
     }
 
@@ -51,8 +56,13 @@ public final class Explanation {
             return;
         }
         List<String> lines = details(plan, plugins).lines().toList();
-        text.append(lines.isEmpty() ? "" : " " + lines.get(0)).append("  [").append(bundleOf(plan, plugins)).append(']');
-        if (plugins.find(ExtensionPoint.OPERATOR, plan.kind()).filter(kind -> kind.growsWithoutBound(plan)).isPresent()) {
+        text.append(lines.isEmpty() ? "" : " " + lines.get(0))
+                .append("  [")
+                .append(bundleOf(plan, plugins))
+                .append(']');
+        if (plugins.find(ExtensionPoint.OPERATOR, plan.kind())
+                .filter(kind -> kind.growsWithoutBound(plan))
+                .isPresent()) {
             text.append(" (state can grow without bound)");
         }
         if (readers.getOrDefault(step, 0) > 1) {
@@ -61,7 +71,12 @@ public final class Explanation {
         }
         text.append('\n');
         List<SharedStep> inputs = step.inputs();
-        lines.stream().skip(1).forEach(line -> text.append(indent).append(inputs.isEmpty() ? "    " : "│   ").append(line).append('\n'));
+        lines.stream()
+                .skip(1)
+                .forEach(line -> text.append(indent)
+                        .append(inputs.isEmpty() ? "    " : "│   ")
+                        .append(line)
+                        .append('\n'));
         for (int index = 0; index < inputs.size(); index++) {
             boolean last = index == inputs.size() - 1;
             add(inputs.get(index), plugins, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
@@ -77,18 +92,25 @@ public final class Explanation {
         if (scan.table()) {
             return "table " + scan.name();
         }
-        String order = scan.timeColumn() == null ? "stamped on arrival"
-                : scan.slack() == null ? "sorted by " + scan.timeColumn()
-                : "by " + scan.timeColumn() + " with a slack of " + scan.slack() + (scan.hasLogicalTime() ? "" : " ms");
+        String order = scan.timeColumn() == null
+                ? "stamped on arrival"
+                : scan.slack() == null
+                        ? "sorted by " + scan.timeColumn()
+                        : "by " + scan.timeColumn() + " with a slack of " + scan.slack()
+                                + (scan.hasLogicalTime() ? "" : " ms");
         return "stream " + scan.name() + ", " + order;
     }
 
     /** The operator's bundle, and that of the transport or the window that it runs. */
     private static String bundleOf(Plan plan, Plugins plugins) {
         if (plan.is(Scan.KIND)) {
-            return plugins.bundleOf(ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
+            return plugins.bundleOf(
+                    ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
         }
-        WindowCall window = plan.is(Windowing.KIND) ? Windowing.of(plan).window() : plan.is(Aggregate.KIND) ? Aggregate.of(plan).slicedBy() : null;
-        return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind()) + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
+        WindowCall window = plan.is(Windowing.KIND)
+                ? Windowing.of(plan).window()
+                : plan.is(Aggregate.KIND) ? Aggregate.of(plan).slicedBy() : null;
+        return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind())
+                + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
     }
 }

@@ -1,5 +1,7 @@
 package weir.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -49,11 +50,16 @@ public final class PlanBytes {
         var in = new StateReader(bytes, VERSION);
         int version = in.readInt();
         if (version != VERSION) {
-            throw new RunException("a stored plan has version " + version + ", which this Weir cannot read; use a newer one");
+            throw new RunException(
+                    "a stored plan has version " + version + ", which this Weir cannot read; use a newer one");
         }
         var steps = new ArrayList<Plan>();
         for (int left = in.readInt(); left > 0; left--) {
-            steps.add(new Plan(in.readString(), readParameters(in), Arrays.stream(in.readInts()).mapToObj(steps::get).toList(), in.readInt(),
+            steps.add(new Plan(
+                    in.readString(),
+                    readParameters(in),
+                    Arrays.stream(in.readInts()).mapToObj(steps::get).toList(),
+                    in.readInt(),
                     new Schema(readList(in, () -> new Field(in.readString(), Type.valueOf(in.readString()))))));
         }
         return steps.get(steps.size() - 1);
@@ -128,8 +134,11 @@ public final class PlanBytes {
                 yield new Expression.Literal(value.value(0), value.type());
             }
             case "column" -> new Expression.Reference(in.readString(), Type.valueOf(in.readString()));
-            case "call" -> new Expression.Call(in.readString(), readList(in, () -> (Expression) readValue(in)), Type.valueOf(in.readString()));
-            default -> throw new RunException("a stored plan is damaged: it holds a value of the unknown kind '" + tag + "'");
+            case "call" ->
+                new Expression.Call(
+                        in.readString(), readList(in, () -> (Expression) readValue(in)), Type.valueOf(in.readString()));
+            default ->
+                throw new RunException("a stored plan is damaged: it holds a value of the unknown kind '" + tag + "'");
         };
     }
 

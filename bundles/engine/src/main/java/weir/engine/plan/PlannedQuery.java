@@ -1,10 +1,9 @@
 package weir.engine.plan;
 
-import weir.engine.io.SinkDefinition;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.plan.Plan;
+import weir.engine.io.SinkDefinition;
 import weir.engine.plugins.Environment;
 
 /**
@@ -12,4 +11,9 @@ import weir.engine.plugins.Environment;
  *
  * @param rewrites the names of those that changed its plan
  */
-public record PlannedQuery(String name, Plan plan, List<String> rewrites, @Nullable SinkDefinition sink, Environment environment) {}
+public record PlannedQuery(
+        String name,
+        Plan plan,
+        List<String> rewrites,
+        @Nullable SinkDefinition sink,
+        Environment environment) {}

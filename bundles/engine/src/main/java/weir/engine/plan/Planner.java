@@ -58,7 +58,8 @@ public final class Planner {
         for (Rewrite rewrite : context.plugins().all(ExtensionPoint.REWRITE)) {
             Plan rewritten = rewrite.phase() == phase ? rewrite.apply(plan, context) : plan;
             if (!rewritten.schema().equals(plan.schema())) {
-                throw new IllegalStateException("the rewrite " + rewrite.describe().name() + " changed the columns of the result");
+                throw new IllegalStateException(
+                        "the rewrite " + rewrite.describe().name() + " changed the columns of the result");
             }
             if (!rewritten.equals(plan)) {
                 applied.add(rewrite.describe().name());
@@ -75,7 +76,10 @@ public final class Planner {
                     if (part instanceof Expression.Marker marker) {
                         throw marker.name().equals(Aggregate.INCLUDE_EMPTY)
                                 ? Plugins.unknown("marker", new Name(marker.name(), marker.place()), List.of())
-                                : new ScriptException(marker.place(), marker.name().toUpperCase(Locale.ROOT) + " cannot be worked out here; select it in a subquery, and use that column");
+                                : new ScriptException(
+                                        marker.place(),
+                                        marker.name().toUpperCase(Locale.ROOT)
+                                                + " cannot be worked out here; select it in a subquery, and use that column");
                     }
                 }
             }

@@ -12,6 +12,8 @@ public record SharedStep(Plan plan, Map<String, String> settings) {
     }
 
     public List<SharedStep> inputs() {
-        return plan.inputs().stream().map(input -> new SharedStep(input, settings)).toList();
+        return plan.inputs().stream()
+                .map(input -> new SharedStep(input, settings))
+                .toList();
     }
 }

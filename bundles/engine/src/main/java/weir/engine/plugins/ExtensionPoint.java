@@ -20,15 +20,19 @@ import weir.api.window.WindowKind;
  */
 public record ExtensionPoint<P extends Plugin>(String word, Class<P> type) {
     public static final ExtensionPoint<Language> LANGUAGE = new ExtensionPoint<>("language", Language.class);
-    public static final ExtensionPoint<DeclarationKind> DECLARATION = new ExtensionPoint<>("declaration", DeclarationKind.class);
+    public static final ExtensionPoint<DeclarationKind> DECLARATION =
+            new ExtensionPoint<>("declaration", DeclarationKind.class);
     public static final ExtensionPoint<Rewrite> REWRITE = new ExtensionPoint<>("rewrite", Rewrite.class);
     public static final ExtensionPoint<OperatorKind> OPERATOR = new ExtensionPoint<>("operator", OperatorKind.class);
     public static final ExtensionPoint<WindowKind> WINDOW = new ExtensionPoint<>("window", WindowKind.class);
-    public static final ExtensionPoint<ScalarFunction> FUNCTION = new ExtensionPoint<>("function", ScalarFunction.class);
+    public static final ExtensionPoint<ScalarFunction> FUNCTION =
+            new ExtensionPoint<>("function", ScalarFunction.class);
     public static final ExtensionPoint<Macro> MACRO = new ExtensionPoint<>("macro", Macro.class);
-    public static final ExtensionPoint<AggregateFunction> AGGREGATE = new ExtensionPoint<>("aggregate", AggregateFunction.class);
+    public static final ExtensionPoint<AggregateFunction> AGGREGATE =
+            new ExtensionPoint<>("aggregate", AggregateFunction.class);
     public static final ExtensionPoint<Format> FORMAT = new ExtensionPoint<>("format", Format.class);
     public static final ExtensionPoint<Transport> TRANSPORT = new ExtensionPoint<>("transport", Transport.class);
 
-    static final List<ExtensionPoint<?>> ALL = List.of(LANGUAGE, DECLARATION, REWRITE, OPERATOR, WINDOW, FUNCTION, MACRO, AGGREGATE, FORMAT, TRANSPORT);
+    static final List<ExtensionPoint<?>> ALL =
+            List.of(LANGUAGE, DECLARATION, REWRITE, OPERATOR, WINDOW, FUNCTION, MACRO, AGGREGATE, FORMAT, TRANSPORT);
 }

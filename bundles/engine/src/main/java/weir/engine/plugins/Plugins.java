@@ -26,10 +26,12 @@ public final class Plugins {
     record Offer(ExtensionPoint<?> point, Plugin plugin, Description description, String bundle, int ranking) {}
 
     Plugins(List<Offer> all) {
-        all.stream().sorted(Comparator.comparingInt(Offer::ranking).reversed()).forEach(offer -> offers
-                .computeIfAbsent(offer.point.word(), word -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
-                .computeIfAbsent(offer.description.name(), name -> new ArrayList<>())
-                .add(offer));
+        all.stream()
+                .sorted(Comparator.comparingInt(Offer::ranking).reversed())
+                .forEach(offer -> offers.computeIfAbsent(
+                                offer.point.word(), word -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
+                        .computeIfAbsent(offer.description.name(), name -> new ArrayList<>())
+                        .add(offer));
     }
 
     public <P extends Plugin> Optional<P> find(ExtensionPoint<P> point, String name) {
@@ -48,7 +50,9 @@ public final class Plugins {
 
     /** The winners, in the order of their names. */
     public <P extends Plugin> List<P> all(ExtensionPoint<P> point) {
-        return at(point).values().stream().map(rivals -> point.type().cast(rivals.get(0).plugin)).toList();
+        return at(point).values().stream()
+                .map(rivals -> point.type().cast(rivals.get(0).plugin))
+                .toList();
     }
 
     public Set<String> names(ExtensionPoint<?> point) {
@@ -61,25 +65,38 @@ public final class Plugins {
 
     /** The settings that the plug-ins read. */
     public List<Parameter> settings() {
-        return everyOffer().flatMap(offer -> offer.description.settings().stream()).distinct().toList();
+        return everyOffer()
+                .flatMap(offer -> offer.description.settings().stream())
+                .distinct()
+                .toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // One plug-in may be offered twice.
     public List<Engine.Installed> installed() {
-        return everyOffer().map(offer -> new Engine.Installed(offer.point.word(), offer.description, offer.bundle, offer.ranking,
-                winner(offer.point, offer.description.name()).orElseThrow() != offer)).toList();
+        return everyOffer()
+                .map(offer -> new Engine.Installed(
+                        offer.point.word(),
+                        offer.description,
+                        offer.bundle,
+                        offer.ranking,
+                        winner(offer.point, offer.description.name()).orElseThrow() != offer))
+                .toList();
     }
 
     /** The error for a name that nothing answers to. It names the bundle that is missing, if that is known. */
     public static ScriptException unknown(String what, Name name, Collection<String> valid) {
         return StockBundles.providing(what, name.text())
-                .map(bundle -> new ScriptException(name.place(), name.text().toUpperCase(Locale.ROOT) + " needs the " + bundle
-                        + " bundle (weir." + bundle + "), which is not running; install and start it"))
+                .map(bundle -> new ScriptException(
+                        name.place(),
+                        name.text().toUpperCase(Locale.ROOT) + " needs the " + bundle + " bundle (weir." + bundle
+                                + "), which is not running; install and start it"))
                 .orElseGet(() -> ScriptException.unknown(name.place(), what, name.text(), valid));
     }
 
     private Stream<Offer> everyOffer() {
-        return offers.values().stream().flatMap(byName -> byName.values().stream()).flatMap(List::stream);
+        return offers.values().stream()
+                .flatMap(byName -> byName.values().stream())
+                .flatMap(List::stream);
     }
 
     private Optional<Offer> winner(ExtensionPoint<?> point, String name) {

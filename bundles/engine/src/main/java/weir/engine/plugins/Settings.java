@@ -13,20 +13,43 @@ import weir.api.syntax.Language;
 
 /** The engine's own settings. */
 public final class Settings {
-    public static final Parameter TIME_ZONE = Parameter.withDefault("time_zone", Parameter.Kind.TEXT, "UTC",
+    public static final Parameter TIME_ZONE = Parameter.withDefault(
+            "time_zone",
+            Parameter.Kind.TEXT,
+            "UTC",
             "the zone of timestamps without an offset, of calendar windows and of output");
-    public static final Parameter BATCH_SIZE = Parameter.withDefault("batch_size", Parameter.Kind.INTEGER, "4096", "the most rows in a batch");
-    public static final Parameter OPTIMISER = Parameter.withDefault("optimiser", Parameter.Kind.BOOLEAN, "true", "whether plans are optimised");
-    public static final Parameter MAX_SCRIPT_SIZE = Parameter.withDefault("max_script_size", Parameter.Kind.SIZE, "2 MB", "the longest script");
-    public static final Parameter MAX_STATE = Parameter.withDefault("max_state", Parameter.Kind.SIZE,
-            (Runtime.getRuntime().maxMemory() >> 21) + " MB", "the most state that a query may hold; by default half the heap");
-    public static final Parameter SPOOL_MEMORY = Parameter.withDefault("spool_memory", Parameter.Kind.SIZE, "32 MB",
+    public static final Parameter BATCH_SIZE =
+            Parameter.withDefault("batch_size", Parameter.Kind.INTEGER, "4096", "the most rows in a batch");
+    public static final Parameter OPTIMISER =
+            Parameter.withDefault("optimiser", Parameter.Kind.BOOLEAN, "true", "whether plans are optimised");
+    public static final Parameter MAX_SCRIPT_SIZE =
+            Parameter.withDefault("max_script_size", Parameter.Kind.SIZE, "2 MB", "the longest script");
+    public static final Parameter MAX_STATE = Parameter.withDefault(
+            "max_state",
+            Parameter.Kind.SIZE,
+            (Runtime.getRuntime().maxMemory() >> 21) + " MB",
+            "the most state that a query may hold; by default half the heap");
+    public static final Parameter SPOOL_MEMORY = Parameter.withDefault(
+            "spool_memory",
+            Parameter.Kind.SIZE,
+            "32 MB",
             "how much of an input with no SLACK is sorted in memory at a time");
-    public static final Parameter SPOOL_FOLDER = Parameter.withDefault("spool_folder", Parameter.Kind.TEXT,
-            System.getProperty("java.io.tmpdir"), "where the rest of such an input waits");
+    public static final Parameter SPOOL_FOLDER = Parameter.withDefault(
+            "spool_folder",
+            Parameter.Kind.TEXT,
+            System.getProperty("java.io.tmpdir"),
+            "where the rest of such an input waits");
 
     private static final int LARGEST_BATCH = 1 << 20;
-    private static final List<Parameter> OWN = List.of(TIME_ZONE, BATCH_SIZE, OPTIMISER, MAX_SCRIPT_SIZE, Language.MAX_NESTING, MAX_STATE, SPOOL_MEMORY, SPOOL_FOLDER);
+    private static final List<Parameter> OWN = List.of(
+            TIME_ZONE,
+            BATCH_SIZE,
+            OPTIMISER,
+            MAX_SCRIPT_SIZE,
+            Language.MAX_NESTING,
+            MAX_STATE,
+            SPOOL_MEMORY,
+            SPOOL_FOLDER);
 
     private Settings() {}
 
@@ -54,9 +77,16 @@ public final class Settings {
         } catch (DateTimeException unknown) {
             var zones = new TreeSet<String>(ZoneId.getAvailableZoneIds());
             String hint = Suggestion.of(name, zones);
-            return zones.stream().filter(name::equalsIgnoreCase).findFirst().map(ZoneId::of).orElseThrow(() -> new ScriptException(
-                    settings.placeOf(TIME_ZONE),
-                    "unknown time zone '" + name + "'" + (hint.isEmpty() ? "; name one such as 'Europe/Berlin', or an offset such as '+01:00'" : hint)));
+            return zones.stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .map(ZoneId::of)
+                    .orElseThrow(() -> new ScriptException(
+                            settings.placeOf(TIME_ZONE),
+                            "unknown time zone '" + name + "'"
+                                    + (hint.isEmpty()
+                                            ? "; name one such as 'Europe/Berlin', or an offset such as '+01:00'"
+                                            : hint)));
         }
     }
 }

@@ -18,6 +18,7 @@ final class StockBundles {
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
         }
-        return Optional.ofNullable(bundles.getProperty((what + "." + name).toLowerCase(Locale.ROOT).replace(' ', '_')));
+        return Optional.ofNullable(
+                bundles.getProperty((what + "." + name).toLowerCase(Locale.ROOT).replace(' ', '_')));
     }
 }

@@ -42,7 +42,8 @@ public final class Whiteboard {
 
     public synchronized Plugins snapshot() {
         if (snapshot == null) {
-            snapshot = new Plugins(offers.values().stream().flatMap(List::stream).toList());
+            snapshot =
+                    new Plugins(offers.values().stream().flatMap(List::stream).toList());
         }
         return snapshot;
     }

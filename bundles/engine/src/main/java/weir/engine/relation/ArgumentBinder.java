@@ -41,7 +41,9 @@ public final class ArgumentBinder {
             if (term != null && parameter.kind() == Parameter.Kind.RELATION) {
                 Relation relation = Yields.asStream(relations.apply(term));
                 input = input == null ? relation : input;
-                operands.add(new Operand(term instanceof Term.Reference named ? named.name() : new Name("subquery", term.place()), relation.plan()));
+                operands.add(new Operand(
+                        term instanceof Term.Reference named ? named.name() : new Name("subquery", term.place()),
+                        relation.plan()));
             }
         }
         Parameters values = Parameters.NONE;
@@ -62,16 +64,21 @@ public final class ArgumentBinder {
     public static void requireSameClock(Parameters values, Arguments arguments) {
         values.asMap().forEach((name, value) -> {
             if (value instanceof TimeAmount amount) {
-                requireSameClock(amount, arguments.logicalTime(), arguments.places().getOrDefault(name, arguments.callee().place()));
+                requireSameClock(
+                        amount,
+                        arguments.logicalTime(),
+                        arguments.places().getOrDefault(name, arguments.callee().place()));
             }
         });
     }
 
     public static void requireSameClock(TimeAmount amount, boolean logicalTime, Place place) {
         if (amount.amount() != 0 && (amount.unit() == TimeAmount.Unit.TICK) != logicalTime) {
-            throw new ScriptException(place, logicalTime
-                    ? "this stream's time is a BIGINT, which counts ticks; write the number without a unit"
-                    : "this duration needs a unit, as in " + amount.amount() + " SECONDS");
+            throw new ScriptException(
+                    place,
+                    logicalTime
+                            ? "this stream's time is a BIGINT, which counts ticks; write the number without a unit"
+                            : "this duration needs a unit, as in " + amount.amount() + " SECONDS");
         }
     }
 
@@ -82,17 +89,26 @@ public final class ArgumentBinder {
         for (Invocation.Argument argument : invocation.arguments()) {
             Name given = argument.name();
             String name = given == null
-                    ? names.stream().filter(unused -> !terms.containsKey(unused)).findFirst().orElseThrow(() ->
-                            new ScriptException(argument.value().place(), "too many arguments; " + callee + " takes " + names))
-                    : names.stream().filter(given::is).findFirst().orElseThrow(() ->
-                            ScriptException.unknown(given.place(), "argument of " + callee, given.text(), names));
+                    ? names.stream()
+                            .filter(unused -> !terms.containsKey(unused))
+                            .findFirst()
+                            .orElseThrow(() -> new ScriptException(
+                                    argument.value().place(), "too many arguments; " + callee + " takes " + names))
+                    : names.stream()
+                            .filter(given::is)
+                            .findFirst()
+                            .orElseThrow(() -> ScriptException.unknown(
+                                    given.place(), "argument of " + callee, given.text(), names));
             if (terms.put(name, argument.value()) != null) {
-                throw new ScriptException(argument.value().place(), "the argument " + name + " is given twice; leave one out");
+                throw new ScriptException(
+                        argument.value().place(), "the argument " + name + " is given twice; leave one out");
             }
         }
         for (Parameter parameter : parameters) {
             if (parameter.required() && !terms.containsKey(parameter.name())) {
-                throw new ScriptException(invocation.name().place(), callee + " needs the argument " + parameter.name() + ": " + parameter.help());
+                throw new ScriptException(
+                        invocation.name().place(),
+                        callee + " needs the argument " + parameter.name() + ": " + parameter.help());
             }
         }
         return terms;
@@ -102,9 +118,13 @@ public final class ArgumentBinder {
         return switch (parameter.kind()) {
             case RELATION -> null;
             case EXPRESSION -> binder(input, term).bind(term);
-            case EXPRESSIONS -> binder(input, term).bind(term instanceof Term.Tuple tuple ? tuple.terms() : List.of(term));
+            case EXPRESSIONS ->
+                binder(input, term).bind(term instanceof Term.Tuple tuple ? tuple.terms() : List.of(term));
             case TEXT, BOOLEAN, INTEGER, NUMBER, DURATION, SIZE ->
-                Options.NONE.with(new Options.Entry(parameter.name(), term.place(), constant(parameter, term), term.place())).value(parameter);
+                Options.NONE
+                        .with(new Options.Entry(
+                                parameter.name(), term.place(), constant(parameter, term), term.place()))
+                        .value(parameter);
         };
     }
 

@@ -42,12 +42,15 @@ public sealed interface Form {
             Windowing theirs = other.window();
             return mine.window().equals(theirs.window())
                     && (mine.shape() == Windowing.Shape.TIMED
-                            || (mine.input().equals(theirs.input()) && mine.partitionBy().equals(theirs.partitionBy())));
+                            || (mine.input().equals(theirs.input())
+                                    && mine.partitionBy().equals(theirs.partitionBy())));
         }
 
         /** The form of a join or a union with rows that are stepped alike, under these bounds. */
         public Stepped and(Stepped other) {
-            List<Windowing> both = Stream.concat(windows.stream(), other.windows.stream()).distinct().toList();
+            List<Windowing> both = Stream.concat(windows.stream(), other.windows.stream())
+                    .distinct()
+                    .toList();
             return new Stepped(both, bounds, revised || other.revised, yielded && other.yielded);
         }
     }
@@ -61,8 +64,12 @@ public sealed interface Form {
     record Continuous(List<Plan> arrivals, List<Plan> windows) implements Form {
         public Continuous and(Continuous other) {
             return new Continuous(
-                    Stream.concat(arrivals.stream(), other.arrivals.stream()).distinct().toList(),
-                    Stream.concat(windows.stream(), other.windows.stream()).distinct().toList());
+                    Stream.concat(arrivals.stream(), other.arrivals.stream())
+                            .distinct()
+                            .toList(),
+                    Stream.concat(windows.stream(), other.windows.stream())
+                            .distinct()
+                            .toList());
         }
     }
 }

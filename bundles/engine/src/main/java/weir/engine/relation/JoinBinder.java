@@ -36,7 +36,9 @@ public final class JoinBinder {
         if (left.isTable() || right.isTable()) {
             return withTable(left, right);
         }
-        if (left.form() instanceof Form.Stepped mine && right.form() instanceof Form.Stepped theirs && mine.isLike(theirs)) {
+        if (left.form() instanceof Form.Stepped mine
+                && right.form() instanceof Form.Stepped theirs
+                && mine.isLike(theirs)) {
             Form.Stepped both = mine.and(theirs);
             return join(left, right, both.extent(), Join.Side.NEITHER, both);
         }
@@ -54,13 +56,16 @@ public final class JoinBinder {
                 return join(first, second, Extent.WHOLE, Join.Side.NEITHER, new Form.Flowing(0));
             }
         }
-        return join(first, second, Extent.INSTANT, Join.Side.NEITHER, ((Form.Continuous) first.form()).and((Form.Continuous) second.form()));
+        return join(
+                first, second, Extent.INSTANT, Join.Side.NEITHER, ((Form.Continuous) first.form()).and((Form.Continuous)
+                                second.form()));
     }
 
     private Relation withTable(Relation left, Relation right) {
         Join.Side table = right.isTable() ? Join.Side.RIGHT : Join.Side.LEFT;
         Relation other = right.isTable() ? left : right;
-        boolean keepsTable = right.isTable() ? syntax.type().keepsRight() : syntax.type().keepsLeft();
+        boolean keepsTable =
+                right.isTable() ? syntax.type().keepsRight() : syntax.type().keepsLeft();
         if (!keepsTable) {
             return join(left, right, null, table, other.form());
         }
@@ -77,13 +82,21 @@ public final class JoinBinder {
         List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
         var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
         Scope rightScope = byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
-        Form joinedForm = form instanceof Form.Stepped stepped ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds()) : form;
+        Form joinedForm = form instanceof Form.Stepped stepped
+                ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds())
+                : form;
         var joined = new Relation(join.plan(), left.scope().plus(rightScope), joinedForm);
         if (!syntax.using().isEmpty()) {
             return using(join, joined, left.scope(), rightScope);
         }
         Term on = syntax.on();
-        return on == null ? joined : joined.with(join.with(join.left(), join.right(), joined.binder(environment, "ON").condition(on)).plan());
+        return on == null
+                ? joined
+                : joined.with(join.with(
+                                join.left(),
+                                join.right(),
+                                joined.binder(environment, "ON").condition(on))
+                        .plan());
     }
 
     /** Each USING column comes once, first, with the value of whichever side is there. */
@@ -95,7 +108,8 @@ public final class JoinBinder {
         Schema taken = joined.plan().schema();
         for (Name name : syntax.using()) {
             var column = new Term.Reference(null, name);
-            List<Expression> sides = List.of(left.resolve(column).reference(), right.resolve(column).reference());
+            List<Expression> sides = List.of(
+                    left.resolve(column).reference(), right.resolve(column).reference());
             conditions.add(overloads.call(new Name("=", name.place()), sides));
             Expression value = switch (syntax.type()) {
                 case INNER, LEFT -> sides.get(0);
@@ -107,12 +121,15 @@ public final class JoinBinder {
             merged.add(assignment);
             entries.add(new Scope.Entry(null, name.text(), assignment.field(), Scope.Visibility.LISTED, false));
         }
-        Project project = Project.keeping(join.with(join.left(), join.right(), Expression.allOf(conditions)).plan());
+        Project project = Project.keeping(join.with(join.left(), join.right(), Expression.allOf(conditions))
+                .plan());
         for (Assignment assignment : merged) {
             project = project.plus(assignment);
         }
-        Scope sides = joined.scope().map(entry ->
-                syntax.using().stream().anyMatch(name -> name.is(entry.name())) ? entry.with(Scope.Visibility.QUALIFIED) : entry);
+        Scope sides = joined.scope()
+                .map(entry -> syntax.using().stream().anyMatch(name -> name.is(entry.name()))
+                        ? entry.with(Scope.Visibility.QUALIFIED)
+                        : entry);
         return new Relation(project.plan(), new Scope(entries).plus(sides), joined.form());
     }
 
@@ -125,28 +142,41 @@ public final class JoinBinder {
         var columns = new ArrayList<Assignment>();
         Schema taken = other.plus(own);
         for (Field field : own.fields()) {
-            var column = new Assignment(other.has(field.name()) ? taken.unusedName(field.name()) : field.name(), Expression.Reference.to(field));
+            var column = new Assignment(
+                    other.has(field.name()) ? taken.unusedName(field.name()) : field.name(),
+                    Expression.Reference.to(field));
             taken = taken.plus(Schema.of(column.field()));
             columns.add(column);
         }
-        UnaryOperator<Field> newField = field -> columns.get(own.indexOf(field.name())).field();
+        UnaryOperator<Field> newField =
+                field -> columns.get(own.indexOf(field.name())).field();
         Form form = relation.form() instanceof Form.Stepped stepped
-                ? stepped.with(new Schema(stepped.bounds().fields().stream().map(newField).toList()))
+                ? stepped.with(new Schema(
+                        stepped.bounds().fields().stream().map(newField).toList()))
                 : relation.form();
-        return new Relation(new Project(relation.plan(), columns).plan(), relation.scope().map(entry -> entry.with(newField.apply(entry.field()))), form);
+        return new Relation(
+                new Project(relation.plan(), columns).plan(),
+                relation.scope().map(entry -> entry.with(newField.apply(entry.field()))),
+                form);
     }
 
     /** The two sides have one window, so the right's names for its bounds lead to the left's. */
     private static Scope sharingBounds(Relation right, Schema leftBounds) {
         List<Field> own = right.bounds().fields();
-        return right.scope().map(entry -> own.contains(entry.field()) ? entry.with(leftBounds.fields().get(own.indexOf(entry.field()))) : entry);
+        return right.scope()
+                .map(entry -> own.contains(entry.field())
+                        ? entry.with(leftBounds.fields().get(own.indexOf(entry.field())))
+                        : entry);
     }
 
     private void requireOwnNames(Scope left, Scope right) {
         for (Scope.Entry entry : right.entries()) {
             String qualifier = entry.qualifier();
-            if (qualifier != null && left.entries().stream().anyMatch(other -> qualifier.equalsIgnoreCase(other.qualifier()))) {
-                throw new ScriptException(syntax.place(), "both sides of this join are called '" + qualifier + "'; give one another name with AS");
+            if (qualifier != null
+                    && left.entries().stream().anyMatch(other -> qualifier.equalsIgnoreCase(other.qualifier()))) {
+                throw new ScriptException(
+                        syntax.place(),
+                        "both sides of this join are called '" + qualifier + "'; give one another name with AS");
             }
         }
     }
@@ -156,6 +186,7 @@ public final class JoinBinder {
     }
 
     private static boolean isUnwindowed(Relation relation) {
-        return relation.form() instanceof Form.Flowing || (relation.form() instanceof Form.Stepped stepped && stepped.yielded());
+        return relation.form() instanceof Form.Flowing
+                || (relation.form() instanceof Form.Stepped stepped && stepped.yielded());
     }
 }

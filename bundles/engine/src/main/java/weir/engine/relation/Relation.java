@@ -49,7 +49,8 @@ public record Relation(Plan plan, Scope scope, Form form) {
 
     /** The fields that the user has names for, each once. */
     public Schema visible() {
-        return new Schema(scope.entries().stream().map(Scope.Entry::field).distinct().toList());
+        return new Schema(
+                scope.entries().stream().map(Scope.Entry::field).distinct().toList());
     }
 
     /** A binder for a clause in which each row stands alone. */
@@ -70,7 +71,9 @@ public record Relation(Plan plan, Scope scope, Form form) {
             return Extent.INSTANT;
         }
         if (!isFinite()) {
-            throw new ScriptException(place, what + " over a live stream would never give a result; add a window, such as [TUMBLE 1 MINUTE]");
+            throw new ScriptException(
+                    place,
+                    what + " over a live stream would never give a result; add a window, such as [TUMBLE 1 MINUTE]");
         }
         return Extent.WHOLE;
     }
@@ -78,7 +81,9 @@ public record Relation(Plan plan, Scope scope, Form form) {
     /** Refuses to put rows on logical time together with rows on a clock's. */
     public void requireSameClock(Relation other, Place place) {
         if (!isTable() && !other.isTable() && hasLogicalTime() != other.hasLogicalTime()) {
-            throw new ScriptException(place, "one side has logical time and the other has timestamps, so their rows have no common order; give both the same kind of ORDER BY column");
+            throw new ScriptException(
+                    place,
+                    "one side has logical time and the other has timestamps, so their rows have no common order; give both the same kind of ORDER BY column");
         }
     }
 }

@@ -39,7 +39,9 @@ public final class SetBinder {
     public Relation combine(Relation first, Relation second, Select.Combined syntax) {
         first.requireSameClock(second, syntax.place());
         if (syntax.all() && syntax.operator() != Select.SetOperator.UNION) {
-            throw new ScriptException(syntax.place(), syntax.operator() + " ALL is not supported; leave out ALL, or compare counts with GROUP BY");
+            throw new ScriptException(
+                    syntax.place(),
+                    syntax.operator() + " ALL is not supported; leave out ALL, or compare counts with GROUP BY");
         }
         Relation left = alignedWith(first, second, syntax);
         Relation right = alignedWith(second, first, syntax);
@@ -50,11 +52,18 @@ public final class SetBinder {
         var inputs = new ArrayList<Plan>();
         for (Relation input : List.of(left, right)) {
             Project project = conformed(input, columns, left.bounds(), syntax.place());
-            inputs.add((counts ? project.plus(new Assignment(side.name(), TermBinder.literal(inputs.isEmpty()))) : project).plan());
+            inputs.add(
+                    (counts ? project.plus(new Assignment(side.name(), TermBinder.literal(inputs.isEmpty()))) : project)
+                            .plan());
         }
         Scope scope = new Scope(IntStream.range(0, columns.size())
-                .mapToObj(index -> new Scope.Entry(null, left.scope().entries().get(index).name(), columns.fields().get(index), Scope.Visibility.LISTED,
-                        left.scope().entries().get(index).followsTime() && right.scope().entries().get(index).followsTime()))
+                .mapToObj(index -> new Scope.Entry(
+                        null,
+                        left.scope().entries().get(index).name(),
+                        columns.fields().get(index),
+                        Scope.Visibility.LISTED,
+                        left.scope().entries().get(index).followsTime()
+                                && right.scope().entries().get(index).followsTime()))
                 .toList());
         var all = new Relation(new Union(inputs, inputs.get(0).schema()).plan(), scope, form);
         return counts ? compared(all, side, syntax) : syntax.all() ? all : distinct(all);
@@ -69,21 +78,31 @@ public final class SetBinder {
 
     private Relation compared(Relation all, Field side, Select.Combined syntax) {
         var overloads = new Overloads(environment);
-        BiFunction<String, List<Expression>, Expression> call = (function, arguments) -> overloads.call(new Name(function, syntax.place()), arguments);
+        BiFunction<String, List<Expression>, Expression> call =
+                (function, arguments) -> overloads.call(new Name(function, syntax.place()), arguments);
         Expression isLeft = Expression.Reference.to(side);
         Schema taken = all.plan().schema();
         var inLeft = new Measure(taken.unusedName("in_left"), "count", List.of(), false, isLeft, Type.BIGINT);
-        var inRight = new Measure(taken.unusedName("in_right"), "count", List.of(), false, call.apply("not", List.of(isLeft)), Type.BIGINT);
+        var inRight = new Measure(
+                taken.unusedName("in_right"),
+                "count",
+                List.of(),
+                false,
+                call.apply("not", List.of(isLeft)),
+                Type.BIGINT);
         Relation counted = grouped(all, all.extent(syntax.operator().name(), syntax.place()), List.of(inLeft, inRight));
         Expression zero = TermBinder.literal(0L);
         Expression kept = Expression.allOf(List.of(
                 call.apply(">", List.of(Expression.Reference.to(inLeft.field()), zero)),
-                call.apply(syntax.operator() == Select.SetOperator.EXCEPT ? "=" : ">", List.of(Expression.Reference.to(inRight.field()), zero))));
+                call.apply(
+                        syntax.operator() == Select.SetOperator.EXCEPT ? "=" : ">",
+                        List.of(Expression.Reference.to(inRight.field()), zero))));
         return counted.with(new Filter(counted.plan(), kept).plan());
     }
 
     private static Relation grouped(Relation relation, Extent extent, List<Measure> measures) {
-        List<Assignment> keys = relation.visible().fields().stream().map(Assignment::keep).toList();
+        List<Assignment> keys =
+                relation.visible().fields().stream().map(Assignment::keep).toList();
         return relation.with(new Aggregate(relation.plan(), extent, relation.bounds(), keys, measures).plan());
     }
 
@@ -100,7 +119,8 @@ public final class SetBinder {
         if (relation.isTable() && other.form() instanceof Form.Stepped stepped && !syntax.all()) {
             return inEachWindow(relation, stepped);
         }
-        boolean staysContinuous = relation.form() instanceof Form.Continuous && (other.form() instanceof Form.Continuous || other.isTable());
+        boolean staysContinuous = relation.form() instanceof Form.Continuous
+                && (other.form() instanceof Form.Continuous || other.isTable());
         return staysContinuous ? relation : Yields.asStream(relation);
     }
 
@@ -108,9 +128,16 @@ public final class SetBinder {
         Windowing window = stepped.window();
         Plan each = new Aggregate(window.plan(), stepped.extent(), window.bounds(), List.of(), List.of()).plan();
         Schema own = table.plan().schema();
-        Plan bounds = new Project(each, window.bounds().fields().stream()
-                .map(field -> new Assignment(own.unusedName(field.name()), Expression.Reference.to(field))).toList()).plan();
-        Plan joined = new Join(bounds, table.plan(), JoinType.INNER, Expression.Literal.TRUE, null, Join.Side.RIGHT, List.of()).plan();
+        Plan bounds = new Project(
+                        each,
+                        window.bounds().fields().stream()
+                                .map(field ->
+                                        new Assignment(own.unusedName(field.name()), Expression.Reference.to(field)))
+                                .toList())
+                .plan();
+        Plan joined = new Join(
+                        bounds, table.plan(), JoinType.INNER, Expression.Literal.TRUE, null, Join.Side.RIGHT, List.of())
+                .plan();
         return new Relation(joined, table.scope(), stepped.with(bounds.schema()));
     }
 
@@ -129,16 +156,23 @@ public final class SetBinder {
         List<Scope.Entry> mine = left.scope().entries();
         List<Scope.Entry> theirs = right.scope().entries();
         if (mine.size() != theirs.size()) {
-            throw new ScriptException(syntax.place(), "the sides of this " + syntax.operator() + " have " + mine.size() + " and " + theirs.size()
-                    + " columns; select as many on each");
+            throw new ScriptException(
+                    syntax.place(),
+                    "the sides of this " + syntax.operator() + " have " + mine.size() + " and " + theirs.size()
+                            + " columns; select as many on each");
         }
         var fields = new ArrayList<Field>();
         for (int index = 0; index < mine.size(); index++) {
             Scope.Entry entry = mine.get(index);
             List<Expression> values = List.of(valueOf(left, entry), valueOf(right, theirs.get(index)));
-            fields.add(new Field(entry.field().name(), Overloads.commonType(values).orElseThrow(() -> new ScriptException(syntax.place(),
-                    "the column '" + entry.name() + "' is a " + values.get(0).type() + " on the left of this " + syntax.operator() + " and a "
-                            + values.get(1).type() + " on the right; CAST one of them"))));
+            fields.add(new Field(
+                    entry.field().name(),
+                    Overloads.commonType(values)
+                            .orElseThrow(() -> new ScriptException(
+                                    syntax.place(),
+                                    "the column '" + entry.name() + "' is a "
+                                            + values.get(0).type() + " on the left of this " + syntax.operator()
+                                            + " and a " + values.get(1).type() + " on the right; CAST one of them"))));
         }
         return new Schema(fields);
     }
@@ -146,7 +180,9 @@ public final class SetBinder {
     /** A column that was selected as a constant stays one, so that a bare NULL can take the other side's type. */
     private static Expression valueOf(Relation relation, Scope.Entry entry) {
         boolean projected = relation.plan().is(Project.KIND);
-        return projected && Project.of(relation.plan()).inline(entry.reference()) instanceof Expression.Literal constant ? constant : entry.reference();
+        return projected && Project.of(relation.plan()).inline(entry.reference()) instanceof Expression.Literal constant
+                ? constant
+                : entry.reference();
     }
 
     private Project conformed(Relation input, Schema columns, Schema bounds, Place place) {
@@ -157,7 +193,9 @@ public final class SetBinder {
             assignments.add(new Assignment(field.name(), new Overloads(environment).cast(value, field.type(), place)));
         }
         for (int index = 0; index < bounds.size(); index++) {
-            assignments.add(new Assignment(bounds.names().get(index), Expression.Reference.to(input.bounds().fields().get(index))));
+            assignments.add(new Assignment(
+                    bounds.names().get(index),
+                    Expression.Reference.to(input.bounds().fields().get(index))));
         }
         return new Project(input.plan(), assignments);
     }

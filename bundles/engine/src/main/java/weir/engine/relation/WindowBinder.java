@@ -41,7 +41,9 @@ public final class WindowBinder {
         Name name = invocation.name();
         Relation input = Yields.asStream(relation);
         if (!(input.form() instanceof Form.Flowing flowing)) {
-            throw new ScriptException(name.place(), "a table has no time, so it takes no window; leave it out, or use CREATE STREAM with ORDER BY");
+            throw new ScriptException(
+                    name.place(),
+                    "a table has no time, so it takes no window; leave it out, or use CREATE STREAM with ORDER BY");
         }
         WindowKind named = environment.plugins().named(ExtensionPoint.WINDOW, name);
         Arguments given = arguments.bind(invocation, named.describe().parameters(), input);
@@ -59,12 +61,18 @@ public final class WindowBinder {
         }
         List<Expression> partitions = shape == Windowing.Shape.TIMED ? List.of() : keys;
         Schema bounds = bounds(input, shape, partitions);
-        var window = new Windowing(rows, call, shape, partitions, bounds, revised ? Long.valueOf(flowing.slack()) : null);
-        return new Relation(window.plan(), offeringBounds(input.scope(), bounds), new Form.Stepped(List.of(window), bounds, revised, false));
+        var window =
+                new Windowing(rows, call, shape, partitions, bounds, revised ? Long.valueOf(flowing.slack()) : null);
+        return new Relation(
+                window.plan(),
+                offeringBounds(input.scope(), bounds),
+                new Form.Stepped(List.of(window), bounds, revised, false));
     }
 
     public static ScriptException needsTimedWindow(Place place) {
-        return new ScriptException(place, "EMIT needs the select's own windows to be stepped by time, and alike, such as [TUMBLE 1 MINUTE]");
+        return new ScriptException(
+                place,
+                "EMIT needs the select's own windows to be stepped by time, and alike, such as [TUMBLE 1 MINUTE]");
     }
 
     private Windowing.Shape shapeOf(WindowCall call, Name name) {
@@ -75,7 +83,10 @@ public final class WindowBinder {
         if (kind instanceof TimeWindow) {
             return Windowing.Shape.TIMED;
         }
-        throw new ScriptException(name.place(), "the window " + call.name() + " is neither a TimeWindow nor a RowWindow; its bundle must implement one");
+        throw new ScriptException(
+                name.place(),
+                "the window " + call.name()
+                        + " is neither a TimeWindow nor a RowWindow; its bundle must implement one");
     }
 
     private static Schema bounds(Relation input, Windowing.Shape shape, List<Expression> partitionBy) {
@@ -87,20 +98,28 @@ public final class WindowBinder {
         }
         Schema bounds = Schema.EMPTY;
         for (Field field : wanted) {
-            bounds = bounds.plus(Schema.of(new Field(input.plan().schema().plus(bounds).unusedName(field.name()), field.type())));
+            bounds = bounds.plus(
+                    Schema.of(new Field(input.plan().schema().plus(bounds).unusedName(field.name()), field.type())));
         }
         return bounds;
     }
 
     /** This window's bounds hide those that an inner window's result has under the same names. */
     private static Scope offeringBounds(Scope scope, Schema bounds) {
-        String qualifier = scope.entries().isEmpty() ? null : scope.entries().get(0).qualifier();
+        String qualifier =
+                scope.entries().isEmpty() ? null : scope.entries().get(0).qualifier();
         Scope offered = new Scope(List.of(
                 new Scope.Entry(qualifier, START, bounds.fields().get(0), Scope.Visibility.UNLISTED, true),
                 new Scope.Entry(qualifier, END, bounds.fields().get(1), Scope.Visibility.UNLISTED, true)));
-        return scope.map(entry -> entry.name().equalsIgnoreCase(START) || entry.name().equalsIgnoreCase(END)
-                        ? new Scope.Entry(entry.qualifier(), "inner_" + entry.name(), entry.field(), entry.visibility(), entry.followsTime())
-                        : entry)
+        return scope.map(entry ->
+                        entry.name().equalsIgnoreCase(START) || entry.name().equalsIgnoreCase(END)
+                                ? new Scope.Entry(
+                                        entry.qualifier(),
+                                        "inner_" + entry.name(),
+                                        entry.field(),
+                                        entry.visibility(),
+                                        entry.followsTime())
+                                : entry)
                 .plus(offered);
     }
 }

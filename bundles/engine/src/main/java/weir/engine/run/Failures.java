@@ -1,9 +1,9 @@
 package weir.engine.run;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import java.io.UncheckedIOException;
 
 /** Puts whatever went wrong into words for a user. */
 final class Failures {
@@ -18,12 +18,19 @@ final class Failures {
             return new RunException(String.valueOf(cause.getMessage()), cause);
         }
         if (cause instanceof OutOfMemoryError) {
-            return new RunException(where + " ran out of memory before its query reached max_state; give Java a larger heap, or use a smaller window or fewer keys", cause);
+            return new RunException(
+                    where
+                            + " ran out of memory before its query reached max_state; give Java a larger heap, or use a smaller window or fewer keys",
+                    cause);
         }
         if (cause instanceof StackOverflowError) {
-            return new RunException(where + " nests too deeply to run; flatten the query, or simplify its patterns", cause);
+            return new RunException(
+                    where + " nests too deeply to run; flatten the query, or simplify its patterns", cause);
         }
         Throwable shown = cause instanceof UncheckedIOException wrapper ? wrapper.getCause() : cause;
-        return new RunException(where + " failed: " + (shown != null && shown.getClass() == IOException.class ? shown.getMessage() : shown), cause);
+        return new RunException(
+                where + " failed: "
+                        + (shown != null && shown.getClass() == IOException.class ? shown.getMessage() : shown),
+                cause);
     }
 }

@@ -1,21 +1,22 @@
 package weir.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import weir.engine.plugins.Environment;
-import weir.api.time.EventTime;
-import weir.engine.plugins.ExtensionPoint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.api.plan.Plan;
-import weir.engine.expression.RunContext;
-import weir.api.problem.RunException;
 import weir.api.algebra.Scan;
-import weir.engine.plugins.Settings;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.expression.RunContext;
 import weir.engine.plan.SharedStep;
-import static java.util.Objects.requireNonNull;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Settings;
 
 /** The nodes of a job's queries, with equal steps shared. */
 final class Graph {
@@ -105,12 +106,20 @@ final class Graph {
     }
 
     private Step step(Plan plan, Environment environment, Map<String, String> settings) {
-        List<Node> inputs = plan.inputs().stream().map(input -> requireNonNull(nodes.get(new SharedStep(input, settings)))).toList();
+        List<Node> inputs = plan.inputs().stream()
+                .map(input -> requireNonNull(nodes.get(new SharedStep(input, settings))))
+                .toList();
         var step = new Step(plan.kind(), inputs, environment.batchSize(), this::enforceStateLimits);
         steps.add(step);
-        creations.add(() -> step.create(() -> environment.plugins().required(ExtensionPoint.OPERATOR, plan.kind()).create(plan, new RunContext(environment))));
+        creations.add(() -> step.create(() -> environment
+                .plugins()
+                .required(ExtensionPoint.OPERATOR, plan.kind())
+                .create(plan, new RunContext(environment))));
         for (Spring spring : springs) {
-            if (inputs.contains(spring) || inputs.stream().anyMatch(input -> input instanceof Step earlier && spring.downstream().contains(earlier))) {
+            if (inputs.contains(spring)
+                    || inputs.stream()
+                            .anyMatch(input -> input instanceof Step earlier
+                                    && spring.downstream().contains(earlier))) {
                 spring.downstream().add(step);
             }
         }
@@ -124,8 +133,11 @@ final class Graph {
                 bytes += node.footprint();
             }
             if (bytes > query.maxState() && query.isRunning()) {
-                query.fail(new RunException("the state of " + query.name() + " has passed max_state (" + query.planned().environment().settings().text(Settings.MAX_STATE)
-                        + "), most of it in " + Collections.max(own, Comparator.comparingLong(Node::footprint)).title()
+                query.fail(new RunException("the state of " + query.name() + " has passed max_state ("
+                        + query.planned().environment().settings().text(Settings.MAX_STATE)
+                        + "), most of it in "
+                        + Collections.max(own, Comparator.comparingLong(Node::footprint))
+                                .title()
                         + "; use a smaller window or fewer keys, or raise max_state and the heap"));
                 own.stream().filter(Step.class::isInstance).forEach(Node::retireIfUnread);
             }

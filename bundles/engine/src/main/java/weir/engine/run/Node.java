@@ -1,14 +1,14 @@
 package weir.engine.run;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.problem.RunException;
-import java.util.Set;
-import java.util.concurrent.CancellationException;
 
 /** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
 abstract class Node implements Output {

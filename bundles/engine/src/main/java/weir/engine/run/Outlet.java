@@ -1,9 +1,9 @@
 package weir.engine.run;
 
-import weir.api.data.Batch;
-import weir.api.io.Encoder;
 import java.io.IOException;
+import weir.api.data.Batch;
 import weir.api.engine.Query;
+import weir.api.io.Encoder;
 import weir.api.io.Sink;
 
 /** One of the places where a query's rows go. */

@@ -1,14 +1,14 @@
 package weir.engine.run;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import weir.engine.plan.Explanation;
-import weir.api.io.Inlet;
-import weir.api.engine.Job;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.engine.plan.PlannedQuery;
+import weir.api.engine.Job;
 import weir.api.engine.Query;
+import weir.api.io.Inlet;
+import weir.engine.plan.Explanation;
+import weir.engine.plan.PlannedQuery;
 
 /** A script's queries, and the thread that runs them. */
 public final class RunningJob implements Job {
@@ -26,7 +26,9 @@ public final class RunningJob implements Job {
     public RunningJob(List<PlannedQuery> planned, Runnable summarise) {
         this.planned = planned;
         this.summarise = summarise;
-        queries = planned.stream().map(query -> new RunningQuery(query, this::wakeIfUnwanted)).toList();
+        queries = planned.stream()
+                .map(query -> new RunningQuery(query, this::wakeIfUnwanted))
+                .toList();
         if (queries.isEmpty()) {
             over.complete(true);
         }
@@ -69,9 +71,14 @@ public final class RunningJob implements Job {
 
     @Override
     public Inlet inlet(String stream) {
-        return springs.stream().filter(spring -> spring.scan().name().equalsIgnoreCase(stream)).map(spring -> spring.reading().source())
-                .filter(Inlet.class::isInstance).map(Inlet.class::cast).findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("no started query of this job reads a push stream called '" + stream + "'"));
+        return springs.stream()
+                .filter(spring -> spring.scan().name().equalsIgnoreCase(stream))
+                .map(spring -> spring.reading().source())
+                .filter(Inlet.class::isInstance)
+                .map(Inlet.class::cast)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "no started query of this job reads a push stream called '" + stream + "'"));
     }
 
     @Override

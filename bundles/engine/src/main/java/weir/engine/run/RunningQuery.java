@@ -1,27 +1,27 @@
 package weir.engine.run;
 
-import weir.api.data.Batch;
-import java.util.concurrent.CopyOnWriteArrayList;
-import weir.engine.io.DeclaredEndpoint;
-import weir.engine.plugins.Environment;
-import weir.engine.plugins.ExtensionPoint;
-import weir.api.io.Format;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CancellationException;
-import weir.api.operator.Losses;
-import java.util.Map;
-import java.util.Optional;
-import weir.api.plugin.Options;
-import weir.api.operator.Output;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import weir.engine.plan.PlannedQuery;
-import weir.api.engine.Query;
-import weir.api.problem.RunException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import weir.api.data.Batch;
 import weir.api.data.Schema;
-import weir.engine.plugins.Settings;
+import weir.api.engine.Query;
+import weir.api.io.Format;
+import weir.api.operator.Losses;
+import weir.api.operator.Output;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.engine.io.DeclaredEndpoint;
 import weir.engine.io.SinkDefinition;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Settings;
 
 /** A query's life and its outlets. Once it has started, its job's thread alone changes its state. */
 final class RunningQuery implements Query {
@@ -76,7 +76,8 @@ final class RunningQuery implements Query {
         Format chosen = environment.plugins().required(ExtensionPoint.FORMAT, format);
         Options given = Options.of(options);
         given.check(chosen.describe().parameters());
-        attach(new Outlet.Printing(chosen.encoder(new DeclaredEndpoint(environment, name(), given, Path.of("")), schema(), out)));
+        attach(new Outlet.Printing(
+                chosen.encoder(new DeclaredEndpoint(environment, name(), given, Path.of("")), schema(), out)));
     }
 
     @Override
@@ -156,7 +157,8 @@ final class RunningQuery implements Query {
     void fail(RunException failure) {
         if (stopAsked && failure.getCause() instanceof CancellationException) {
             settle(false);
-        } else if (leave(State.RUNNING, stopAsked ? new Status(State.STOPPED, null) : new Status(State.FAILED, failure))) {
+        } else if (leave(
+                State.RUNNING, stopAsked ? new Status(State.STOPPED, null) : new Status(State.FAILED, failure))) {
             closeOutlets();
         }
     }
@@ -189,7 +191,12 @@ final class RunningQuery implements Query {
                 outlet.close(status);
             } catch (IOException | RuntimeException failure) {
                 if (status.state() != State.FAILED) {
-                    planned.environment().warnings().warn("outlets that could not be closed", String.valueOf(Failures.explain(failure, outlet.title()).getMessage()));
+                    planned.environment()
+                            .warnings()
+                            .warn(
+                                    "outlets that could not be closed",
+                                    String.valueOf(Failures.explain(failure, outlet.title())
+                                            .getMessage()));
                 }
             }
         }

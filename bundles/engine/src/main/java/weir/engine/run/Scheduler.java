@@ -2,12 +2,13 @@ package weir.engine.run;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import weir.api.time.EventTime;
 import java.util.List;
+import weir.api.time.EventTime;
 
 /** Reads a graph's tables, then its streams in step by event time: always the one whose watermark is furthest behind. */
 final class Scheduler {
-    private static final Comparator<Spring> TURN = Comparator.comparing((Spring spring) -> !spring.scan().table()).thenComparingLong(Spring::watermark);
+    private static final Comparator<Spring> TURN =
+            Comparator.comparing((Spring spring) -> !spring.scan().table()).thenComparingLong(Spring::watermark);
 
     private final Graph graph;
 

@@ -1,20 +1,20 @@
 package weir.engine.run;
 
-import weir.api.data.Batch;
-import weir.engine.intake.Delivery;
-import weir.engine.plugins.Environment;
-import weir.api.time.EventTime;
-import weir.engine.intake.Feed;
 import java.io.IOException;
-import weir.api.engine.Job;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.engine.Job;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
-import weir.engine.intake.Reading;
-import weir.api.algebra.Scan;
-import java.util.Set;
 import weir.api.problem.Warnings;
+import weir.api.time.EventTime;
+import weir.engine.intake.Delivery;
+import weir.engine.intake.Feed;
+import weir.engine.intake.Reading;
+import weir.engine.plugins.Environment;
 
 /** Where a feed enters the graph. It cuts each delivery at the deadlines of the steps downstream. */
 final class Spring extends Node {
@@ -87,7 +87,9 @@ final class Spring extends Node {
         Batch rows = delivery.rows();
         if (nextRow < rows.size()) {
             int from = nextRow;
-            nextRow = Math.min(Math.min(from + batchSize(), rows.size()), EventTime.firstAtOrAfter(delivery.marks(), from, deadline()) + 1);
+            nextRow = Math.min(
+                    Math.min(from + batchSize(), rows.size()),
+                    EventTime.firstAtOrAfter(delivery.marks(), from, deadline()) + 1);
             giveLossesBefore(nextRow);
             emit(rows.slice(from, nextRow));
             advanceTo(delivery.marks()[nextRow - 1]);
@@ -117,7 +119,11 @@ final class Spring extends Node {
             nextLoss++;
         }
         if (nextLoss > from) {
-            lose(new Losses(scan.name(), losses.subList(from, nextLoss).stream().map(Delivery.Placed::loss).toList()));
+            lose(new Losses(
+                    scan.name(),
+                    losses.subList(from, nextLoss).stream()
+                            .map(Delivery.Placed::loss)
+                            .toList()));
         }
     }
 
@@ -129,7 +135,8 @@ final class Spring extends Node {
     }
 
     private boolean isDrained() {
-        return nextRow == delivery.rows().size() && nextLoss == delivery.losses().size();
+        return nextRow == delivery.rows().size()
+                && nextLoss == delivery.losses().size();
     }
 
     @Override
@@ -152,7 +159,9 @@ final class Spring extends Node {
         try {
             feed.close();
         } catch (IOException | RuntimeException failure) {
-            warnings.warn("sources that could not be closed", "could not close the source of " + scan.name() + ": " + failure);
+            warnings.warn(
+                    "sources that could not be closed",
+                    "could not close the source of " + scan.name() + ": " + failure);
         }
     }
 }

@@ -1,12 +1,12 @@
 package weir.engine.run;
 
-import weir.api.data.Batch;
-import weir.api.time.EventTime;
 import java.util.List;
+import java.util.function.Supplier;
+import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
-import java.util.function.Supplier;
+import weir.api.time.EventTime;
 
 /** Drives one operator. What it throws fails its own queries, and never reaches the step that fed it. */
 final class Step extends Node {

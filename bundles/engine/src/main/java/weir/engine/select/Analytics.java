@@ -1,5 +1,7 @@
 package weir.engine.select;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Rank;
@@ -34,7 +35,12 @@ final class Analytics {
     private final FieldNames fields;
     private final List<Call> calls = new ArrayList<>();
 
-    private record Call(Name function, Field result, List<Expression> arguments, List<Expression> partitionBy, List<Rank.Key> orderBy) {}
+    private record Call(
+            Name function,
+            Field result,
+            List<Expression> arguments,
+            List<Expression> partitionBy,
+            List<Rank.Key> orderBy) {}
 
     Analytics(FieldNames fields) {
         this.fields = fields;
@@ -43,18 +49,29 @@ final class Analytics {
     /** The column that will hold a call's result. */
     Expression add(Term.Call call, Term.Over over, TermBinder binder) {
         Name function = call.function();
-        List<String> known = Stream.concat(Stream.of("LAG"), Arrays.stream(Rank.Numbering.values()).map(Enum::name)).toList();
+        List<String> known = Stream.concat(
+                        Stream.of("LAG"), Arrays.stream(Rank.Numbering.values()).map(Enum::name))
+                .toList();
         if (known.stream().noneMatch(function::is)) {
-            throw new ScriptException(function.place(), "OVER goes only with " + String.join(", ", known)
-                    + "; for a running aggregate, use a window such as [PARTITION BY k ROWS 10]");
+            throw new ScriptException(
+                    function.place(),
+                    "OVER goes only with " + String.join(", ", known)
+                            + "; for a running aggregate, use a window such as [PARTITION BY k ROWS 10]");
         }
         TermBinder.refuseAggregateClauses(call);
         List<Expression> arguments = function.is("lag") ? lagArguments(call, binder) : List.of();
         if (arguments.isEmpty() && !call.arguments().isEmpty()) {
             throw new ScriptException(function.place(), function.text() + " takes no arguments");
         }
-        var result = new Field(fields.fresh(function.text().toLowerCase(Locale.ROOT)), arguments.isEmpty() ? Type.BIGINT : arguments.get(0).type());
-        calls.add(new Call(function, result, arguments, binder.bind(over.partitionBy()), Sorting.keys(over.orderBy(), binder::bind)));
+        var result = new Field(
+                fields.fresh(function.text().toLowerCase(Locale.ROOT)),
+                arguments.isEmpty() ? Type.BIGINT : arguments.get(0).type());
+        calls.add(new Call(
+                function,
+                result,
+                arguments,
+                binder.bind(over.partitionBy()),
+                Sorting.keys(over.orderBy(), binder::bind)));
         return Expression.Reference.to(result);
     }
 
@@ -66,52 +83,98 @@ final class Analytics {
     Relation apply(Relation input, UnaryOperator<Expression> lift) {
         Relation relation = input;
         // LAG goes first: it needs the rows in order of time, and a rank sorts them otherwise.
-        for (Call call : calls.stream().sorted(Comparator.comparing(call -> !call.function.is("lag"))).toList()) {
+        for (Call call : calls.stream()
+                .sorted(Comparator.comparing(call -> !call.function.is("lag")))
+                .toList()) {
             List<Expression> partitionBy = call.partitionBy.stream().map(lift).toList();
             List<Rank.Key> orderBy = Sorting.lifted(call.orderBy, lift);
-            relation = relation.with(call.function.is("lag")
-                    ? lag(call, relation, call.arguments.stream().map(lift).toList(), partitionBy, orderBy)
-                    : rank(call, relation, partitionBy, orderBy));
+            relation = relation.with(
+                    call.function.is("lag")
+                            ? lag(
+                                    call,
+                                    relation,
+                                    call.arguments.stream().map(lift).toList(),
+                                    partitionBy,
+                                    orderBy)
+                            : rank(call, relation, partitionBy, orderBy));
         }
         return relation;
     }
 
     private static Plan rank(Call call, Relation input, List<Expression> partitionBy, List<Rank.Key> orderBy) {
-        var number = new Rank.Number(call.result.name(), Rank.Numbering.valueOf(call.function.text().toUpperCase(Locale.ROOT)));
+        var number = new Rank.Ordinal(
+                call.result.name(), Rank.Numbering.valueOf(call.function.text().toUpperCase(Locale.ROOT)));
         Extent extent = input.extent(call.function.text(), call.function.place());
         return new Rank(input.plan(), extent, input.bounds().names(), partitionBy, orderBy, number, 0, null).plan();
     }
 
-    private static Plan lag(Call call, Relation input, List<Expression> arguments, List<Expression> partitionBy, List<Rank.Key> orderBy) {
+    private static Plan lag(
+            Call call,
+            Relation input,
+            List<Expression> arguments,
+            List<Expression> partitionBy,
+            List<Rank.Key> orderBy) {
         Place place = call.function.place();
-        if (input.form() instanceof Form.Continuous || (input.form() instanceof Form.Stepped stepped && stepped.revised())) {
-            throw new ScriptException(place, "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window");
+        if (input.form() instanceof Form.Continuous
+                || (input.form() instanceof Form.Stepped stepped && stepped.revised())) {
+            throw new ScriptException(
+                    place,
+                    "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window");
         }
         boolean byTime = orderBy.isEmpty() || (orderBy.size() == 1 && followsTime(orderBy.get(0), input.scope()));
         Plan ordered = byTime
                 ? new Reorder(input.plan()).plan()
-                : new Rank(input.plan(), input.extent("LAG in another order than that of time", place), input.bounds().names(), List.of(), orderBy, null, 0, null).plan();
+                : new Rank(
+                                input.plan(),
+                                input.extent("LAG in another order than that of time", place),
+                                input.bounds().names(),
+                                List.of(),
+                                orderBy,
+                                null,
+                                0,
+                                null)
+                        .plan();
         long distance = (Long) requireNonNull(((Expression.Literal) arguments.get(1)).value());
-        return new Lag(ordered, new Assignment(call.result.name(), arguments.get(0)), distance, arguments.get(2), partitionBy).plan();
+        return new Lag(
+                        ordered,
+                        new Assignment(call.result.name(), arguments.get(0)),
+                        distance,
+                        arguments.get(2),
+                        partitionBy)
+                .plan();
     }
 
     private static boolean followsTime(Rank.Key key, Scope scope) {
-        return !key.descending() && scope.entries().stream().anyMatch(entry -> entry.followsTime() && entry.reference().equals(key.expression()));
+        return !key.descending()
+                && scope.entries().stream()
+                        .anyMatch(entry ->
+                                entry.followsTime() && entry.reference().equals(key.expression()));
     }
 
     /** The value, the distance and the default, whichever of them were given. */
     private static List<Expression> lagArguments(Term.Call call, TermBinder binder) {
         List<Expression> given = binder.bind(call.arguments());
         if (given.isEmpty() || given.size() > 3) {
-            throw new ScriptException(call.place(), "LAG takes a value, then perhaps how many rows back, then perhaps a default");
+            throw new ScriptException(
+                    call.place(), "LAG takes a value, then perhaps how many rows back, then perhaps a default");
         }
         Expression distance = given.size() > 1 ? given.get(1) : TermBinder.literal(1L);
-        if (!(distance instanceof Expression.Literal literal && literal.value() instanceof Long rows && rows >= 1 && rows <= FURTHEST_LAG)) {
-            throw new ScriptException(call.arguments().get(1).place(), "LAG goes back a constant number of rows, from 1 to " + FURTHEST_LAG);
+        if (!(distance instanceof Expression.Literal literal
+                && literal.value() instanceof Long rows
+                && rows >= 1
+                && rows <= FURTHEST_LAG)) {
+            throw new ScriptException(
+                    call.arguments().get(1).place(),
+                    "LAG goes back a constant number of rows, from 1 to " + FURTHEST_LAG);
         }
         Expression otherwise = given.size() > 2 ? given.get(2) : TermBinder.literal(null);
-        Type type = Overloads.commonType(List.of(given.get(0), otherwise)).orElseThrow(() ->
-                new ScriptException(call.place(), "the default of LAG must be a " + given.get(0).type() + ", as its value is"));
-        return List.of(binder.overloads().cast(given.get(0), type, call.place()), distance, binder.overloads().cast(otherwise, type, call.place()));
+        Type type = Overloads.commonType(List.of(given.get(0), otherwise))
+                .orElseThrow(() -> new ScriptException(
+                        call.place(),
+                        "the default of LAG must be a " + given.get(0).type() + ", as its value is"));
+        return List.of(
+                binder.overloads().cast(given.get(0), type, call.place()),
+                distance,
+                binder.overloads().cast(otherwise, type, call.place()));
     }
 }

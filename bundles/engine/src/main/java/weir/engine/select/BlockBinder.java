@@ -58,14 +58,18 @@ final class BlockBinder implements TermBinder.Across {
     Relation bind() {
         block.items().forEach(item -> collectingProblems(() -> addItem(item)));
         var where = new ArrayList<Expression>();
-        Optional.ofNullable(block.where()).ifPresent(term -> collectingProblems(() -> where.add(input.binder(environment, "WHERE").condition(term))));
+        Optional.ofNullable(block.where())
+                .ifPresent(term -> collectingProblems(
+                        () -> where.add(input.binder(environment, "WHERE").condition(term))));
         if (!problems.isEmpty()) {
             throw new ScriptException(problems);
         }
         aliasesKnown = true;
         block.groupBy().forEach(term -> grouping.addKey(groupKey(term)));
-        Expression having = block.having() == null ? null : overGroupsOnly(binder.condition(block.having()), block.having());
-        List<Rank.Key> sortKeys = order == null || block.distinct() ? List.of() : Sorting.keys(order.orderBy(), this::sortKey);
+        Expression having =
+                block.having() == null ? null : overGroupsOnly(binder.condition(block.having()), block.having());
+        List<Rank.Key> sortKeys =
+                order == null || block.distinct() ? List.of() : Sorting.keys(order.orderBy(), this::sortKey);
 
         Relation relation = where.isEmpty() ? input : input.with(new Filter(input.plan(), where.get(0)).plan());
         UnaryOperator<Expression> lift = UnaryOperator.identity();
@@ -83,7 +87,9 @@ final class BlockBinder implements TermBinder.Across {
         }
         relation = project(relation, lift);
         if (block.distinct()) {
-            relation = order == null ? SetBinder.distinct(relation) : Sorting.ofResult(environment, SetBinder.distinct(relation), byPosition(order));
+            relation = order == null
+                    ? SetBinder.distinct(relation)
+                    : Sorting.ofResult(environment, SetBinder.distinct(relation), byPosition(order));
         }
         boolean stillARelation = relation.form() instanceof Form.Continuous && block.yields() == Select.Yield.DEFAULT;
         return stillARelation ? relation : Yields.apply(relation, block.yields(), block.place());
@@ -117,7 +123,8 @@ final class BlockBinder implements TermBinder.Across {
     /** After the select list, a name that is no column may be one of its aliases. */
     @Override
     public Optional<Expression> column(Term.Reference reference) {
-        Optional<Expression> aliased = aliasesKnown && !input.scope().has(reference.name()) ? item(reference) : Optional.empty();
+        Optional<Expression> aliased =
+                aliasesKnown && !input.scope().has(reference.name()) ? item(reference) : Optional.empty();
         if (aliased.isEmpty()) {
             mentions.putIfAbsent(input.scope().resolve(reference).field().name(), reference.name());
         }
@@ -136,7 +143,9 @@ final class BlockBinder implements TermBinder.Across {
             return;
         }
         Optional<List<Assignment>> expanded = item.alias() == null ? binder.expandStar(item.term()) : Optional.empty();
-        String title = item.alias() != null ? item.alias().text() : item.term() instanceof Term.Reference column ? column.name().text() : item.text();
+        String title = item.alias() != null
+                ? item.alias().text()
+                : item.term() instanceof Term.Reference column ? column.name().text() : item.text();
         items.addAll(expanded.orElseGet(() -> List.of(new Assignment(title, binder.bind(item.term())))));
     }
 
@@ -144,42 +153,62 @@ final class BlockBinder implements TermBinder.Across {
         if (!(term instanceof Term.Reference reference) || reference.qualifier() != null) {
             return Optional.empty();
         }
-        List<Expression> named = items.stream().filter(item -> reference.name().is(item.name())).map(Assignment::expression).distinct().toList();
+        List<Expression> named = items.stream()
+                .filter(item -> reference.name().is(item.name()))
+                .map(Assignment::expression)
+                .distinct()
+                .toList();
         if (named.size() > 1) {
-            throw new ScriptException(term.place(), "several result columns are called '" + reference.name().text() + "'; tell them apart with AS");
+            throw new ScriptException(
+                    term.place(),
+                    "several result columns are called '" + reference.name().text() + "'; tell them apart with AS");
         }
         return named.stream().findFirst();
     }
 
     private Expression groupKey(Term term) {
-        Expression key = Sorting.position(term, items).map(Assignment::expression).orElseGet(() -> binder.bind(term));
+        Expression key =
+                Sorting.position(term, items).map(Assignment::expression).orElseGet(() -> binder.bind(term));
         if (!input.plan().schema().names().containsAll(key.columns())) {
-            throw new ScriptException(term.place(), "GROUP BY cannot take an aggregate or a call with OVER; compute it in a subquery");
+            throw new ScriptException(
+                    term.place(), "GROUP BY cannot take an aggregate or a call with OVER; compute it in a subquery");
         }
         return key;
     }
 
     private Expression overGroupsOnly(Expression having, Term term) {
         if (having.columns().stream().anyMatch(analytics::makes)) {
-            throw new ScriptException(term.place(), "a call with OVER cannot stand in HAVING; compute it in a subquery, and filter that with WHERE");
+            throw new ScriptException(
+                    term.place(),
+                    "a call with OVER cannot stand in HAVING; compute it in a subquery, and filter that with WHERE");
         }
         return having;
     }
 
     private Expression sortKey(Term term) {
-        return Sorting.position(term, items).map(Assignment::expression).or(() -> item(term)).orElseGet(() -> binder.bind(term));
+        return Sorting.position(term, items)
+                .map(Assignment::expression)
+                .or(() -> item(term))
+                .orElseGet(() -> binder.bind(term));
     }
 
     /** After DISTINCT only the result's columns are left, so each term of the order must be one of them. */
     private Select.Ordered byPosition(Select.Ordered ordered) {
         List<Expression> selected = items.stream().map(Assignment::expression).toList();
-        List<Term.Ordering> positions = ordered.orderBy().stream().map(ordering -> {
-            long position = selected.indexOf(sortKey(ordering.term())) + 1L;
-            if (position == 0) {
-                throw new ScriptException(ordering.term().place(), "with DISTINCT, ORDER BY takes only what is selected; select this too");
-            }
-            return new Term.Ordering(new Term.Literal(position, ordering.term().place()), ordering.descending(), ordering.nullsFirst());
-        }).toList();
+        List<Term.Ordering> positions = ordered.orderBy().stream()
+                .map(ordering -> {
+                    long position = selected.indexOf(sortKey(ordering.term())) + 1L;
+                    if (position == 0) {
+                        throw new ScriptException(
+                                ordering.term().place(),
+                                "with DISTINCT, ORDER BY takes only what is selected; select this too");
+                    }
+                    return new Term.Ordering(
+                            new Term.Literal(position, ordering.term().place()),
+                            ordering.descending(),
+                            ordering.nullsFirst());
+                })
+                .toList();
         return new Select.Ordered(ordered.input(), positions, ordered.limit(), ordered.offset(), ordered.place());
     }
 
@@ -190,20 +219,28 @@ final class BlockBinder implements TermBinder.Across {
         var entries = new ArrayList<Scope.Entry>();
         for (Assignment item : items) {
             var column = new Assignment(fields.fresh(item.name()), lift.apply(item.expression()));
-            boolean followsTime = relation.scope().entries().stream().anyMatch(entry -> entry.followsTime() && entry.reference().equals(column.expression()));
+            boolean followsTime = relation.scope().entries().stream()
+                    .anyMatch(entry -> entry.followsTime() && entry.reference().equals(column.expression()));
             columns.add(column);
             entries.add(new Scope.Entry(null, item.name(), column.field(), Scope.Visibility.LISTED, followsTime));
         }
         List<Assignment> bounds = relation.bounds().fields().stream()
-                .map(bound -> new Assignment(fields.fresh(bound.name()), Expression.Reference.to(bound))).toList();
+                .map(bound -> new Assignment(fields.fresh(bound.name()), Expression.Reference.to(bound)))
+                .toList();
         columns.addAll(bounds);
-        Form form = relation.form() instanceof Form.Stepped stepped ? stepped.with(new Schema(bounds.stream().map(Assignment::field).toList())) : relation.form();
+        Form form = relation.form() instanceof Form.Stepped stepped
+                ? stepped.with(new Schema(bounds.stream().map(Assignment::field).toList()))
+                : relation.form();
         return new Relation(new Project(relation.plan(), columns).plan(), new Scope(entries), form);
     }
 
     private ScriptException ungrouped(String field) {
         Name name = mentions.getOrDefault(field, new Name(field, block.place()));
-        return new ScriptException(name.place(), "'" + name.text() + "' has no single value in a group; add it to GROUP BY, or put it in an aggregate such as LAST(" + name.text() + ")");
+        return new ScriptException(
+                name.place(),
+                "'" + name.text()
+                        + "' has no single value in a group; add it to GROUP BY, or put it in an aggregate such as LAST("
+                        + name.text() + ")");
     }
 
     private void collectingProblems(Runnable binding) {

@@ -60,7 +60,8 @@ final class FromBinder {
             return selects.nested(subquery.select());
         }
         if (from instanceof From.Windowed windowed) {
-            return new WindowBinder(environment, arguments).bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), revised);
+            return new WindowBinder(environment, arguments)
+                    .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), revised);
         }
         if (from instanceof From.Joined joined) {
             return new JoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));
@@ -71,32 +72,47 @@ final class FromBinder {
     private Relation applied(Invocation invocation) {
         Plugins plugins = environment.plugins();
         Name name = invocation.name();
-        List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream().filter(kind -> !kind.describe().parameters().isEmpty()).toList();
-        Optional<OperatorKind> operator = callable.stream().filter(kind -> name.is(kind.describe().name())).findFirst();
+        List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream()
+                .filter(kind -> !kind.describe().parameters().isEmpty())
+                .toList();
+        Optional<OperatorKind> operator = callable.stream()
+                .filter(kind -> name.is(kind.describe().name()))
+                .findFirst();
         if (operator.isPresent()) {
-            Arguments given = arguments.bind(invocation, operator.get().describe().parameters(), null);
+            Arguments given =
+                    arguments.bind(invocation, operator.get().describe().parameters(), null);
             ArgumentBinder.requireSameClock(given.values(), given);
             return called(Relation.of(operator.get().plan(given, new BindingContext(environment))), name);
         }
-        if (plugins.find(ExtensionPoint.WINDOW, name.text()).isPresent() && !invocation.arguments().isEmpty()) {
+        if (plugins.find(ExtensionPoint.WINDOW, name.text()).isPresent()
+                && !invocation.arguments().isEmpty()) {
             return bind(asWindow(invocation));
         }
         Stream<String> operators = callable.stream().map(kind -> kind.describe().name());
-        throw Plugins.unknown("operator", name, Stream.concat(operators, plugins.names(ExtensionPoint.WINDOW).stream()).toList());
+        throw Plugins.unknown(
+                "operator",
+                name,
+                Stream.concat(operators, plugins.names(ExtensionPoint.WINDOW).stream())
+                        .toList());
     }
 
     /** A window that is called like an operator takes its stream first, and its partition's keys by name. */
     private static From asWindow(Invocation invocation) {
         var rest = new ArrayList<Invocation.Argument>();
         var partitionBy = new ArrayList<Term>();
-        for (Invocation.Argument argument : invocation.arguments().subList(1, invocation.arguments().size())) {
+        for (Invocation.Argument argument :
+                invocation.arguments().subList(1, invocation.arguments().size())) {
             if (argument.name() != null && argument.name().is(PARTITION_BY)) {
-                partitionBy.addAll(argument.value() instanceof Term.Tuple tuple ? tuple.terms() : List.of(argument.value()));
+                partitionBy.addAll(
+                        argument.value() instanceof Term.Tuple tuple ? tuple.terms() : List.of(argument.value()));
             } else {
                 rest.add(argument);
             }
         }
-        return new From.Windowed(relationIn(invocation.arguments().get(0).value()), partitionBy, new Invocation(invocation.name(), rest));
+        return new From.Windowed(
+                relationIn(invocation.arguments().get(0).value()),
+                partitionBy,
+                new Invocation(invocation.name(), rest));
     }
 
     private static From relationIn(Term term) {
@@ -115,7 +131,10 @@ final class FromBinder {
         Schema visible = stream.visible();
         return visible.equals(stream.plan().schema())
                 ? stream
-                : stream.with(new Project(stream.plan(), visible.fields().stream().map(Assignment::keep).toList()).plan());
+                : stream.with(new Project(
+                                stream.plan(),
+                                visible.fields().stream().map(Assignment::keep).toList())
+                        .plan());
     }
 
     private static Relation called(Relation relation, Name name) {

@@ -43,7 +43,8 @@ final class Grouping {
 
     void addKey(Expression key) {
         if (keyFor(key).isEmpty()) {
-            keys.add(new Assignment(key instanceof Expression.Reference column ? column.name() : fields.fresh("key"), key));
+            keys.add(new Assignment(
+                    key instanceof Expression.Reference column ? column.name() : fields.fresh("key"), key));
         }
     }
 
@@ -54,14 +55,19 @@ final class Grouping {
         if (star && call.distinct()) {
             throw new ScriptException(call.place(), "DISTINCT needs a column, not *");
         }
-        Overloads.Match match = rows.overloads().match(function, call.function(), star ? List.of() : rows.bind(call.arguments()));
+        Overloads.Match match =
+                rows.overloads().match(function, call.function(), star ? List.of() : rows.bind(call.arguments()));
         Expression filter = call.filter() == null ? null : rows.condition(call.filter());
         String name = call.function().text().toLowerCase(Locale.ROOT);
-        Function<String, Measure> named = column -> new Measure(column, name, match.arguments(), call.distinct(), filter, match.result());
-        Measure measure = measures.stream().filter(known -> known.equals(named.apply(known.name()))).findFirst().orElseGet(() -> {
-            measures.add(named.apply(fields.fresh(name)));
-            return measures.get(measures.size() - 1);
-        });
+        Function<String, Measure> named =
+                column -> new Measure(column, name, match.arguments(), call.distinct(), filter, match.result());
+        Measure measure = measures.stream()
+                .filter(known -> known.equals(named.apply(known.name())))
+                .findFirst()
+                .orElseGet(() -> {
+                    measures.add(named.apply(fields.fresh(name)));
+                    return measures.get(measures.size() - 1);
+                });
         return Expression.Reference.to(measure.field());
     }
 
@@ -75,36 +81,54 @@ final class Grouping {
         if (key.isPresent()) {
             return Expression.Reference.to(key.get().field());
         }
-        if (expression instanceof Expression.Reference column && input.plan().schema().has(column.name()) && !bounds.has(column.name())) {
+        if (expression instanceof Expression.Reference column
+                && input.plan().schema().has(column.name())
+                && !bounds.has(column.name())) {
             throw ungrouped.apply(column.name());
         }
-        List<Expression> arguments = expression.arguments().stream().map(argument -> lift(argument, bounds, ungrouped)).toList();
+        List<Expression> arguments = expression.arguments().stream()
+                .map(argument -> lift(argument, bounds, ungrouped))
+                .toList();
         if (expression instanceof Expression.Call call) {
             return new Expression.Call(call.function(), arguments, call.type());
         }
-        return expression instanceof Expression.Marker marker ? new Expression.Marker(marker.name(), arguments, marker.type(), marker.place()) : expression;
+        return expression instanceof Expression.Marker marker
+                ? new Expression.Marker(marker.name(), arguments, marker.type(), marker.place())
+                : expression;
     }
 
     /** The groups of the input's rows, once they have been filtered. */
     Relation aggregate(Plan rows, Select.Block block) {
-        Relation grouped = input.form() instanceof Form.Stepped stepped && stepped.yielded() ? Yields.asStream(input) : input;
+        Relation grouped =
+                input.form() instanceof Form.Stepped stepped && stepped.yielded() ? Yields.asStream(input) : input;
         Extent extent = grouped.extent("an aggregate", block.place());
         Schema bounds = grouped.bounds();
-        List<Assignment> ownKeys = keys.stream().filter(key -> !bounds.has(key.name())).toList();
+        List<Assignment> ownKeys =
+                keys.stream().filter(key -> !bounds.has(key.name())).toList();
         Place includeEmpty = block.includeEmpty();
-        Expression marker = includeEmpty == null ? null : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
-        Plan firstInstant = grouped.form() instanceof Form.Continuous continuous && keys.isEmpty() ? Yields.instants(continuous.arrivals()) : null;
-        Plan plan = new Aggregate(rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant).plan();
-        Scope scope = grouped.scope().keep(entry -> extent != Extent.WHOLE && bounds.has(entry.field().name()));
+        Expression marker = includeEmpty == null
+                ? null
+                : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
+        Plan firstInstant = grouped.form() instanceof Form.Continuous continuous && keys.isEmpty()
+                ? Yields.instants(continuous.arrivals())
+                : null;
+        Plan plan =
+                new Aggregate(rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant).plan();
+        Scope scope = grouped.scope()
+                .keep(entry ->
+                        extent != Extent.WHOLE && bounds.has(entry.field().name()));
         return new Relation(plan, scope, grouped.form() instanceof Form.Flowing ? new Form.Flowing(0) : grouped.form());
     }
 
     private Optional<Assignment> keyFor(Expression expression) {
-        return keys.stream().filter(key -> unplaced(key.expression()).equals(unplaced(expression))).findFirst();
+        return keys.stream()
+                .filter(key -> unplaced(key.expression()).equals(unplaced(expression)))
+                .findFirst();
     }
 
     private static Expression unplaced(Expression expression) {
-        return expression.transform(part ->
-                part instanceof Expression.Marker marker ? new Expression.Marker(marker.name(), marker.arguments(), marker.type(), Place.NOWHERE) : part);
+        return expression.transform(part -> part instanceof Expression.Marker marker
+                ? new Expression.Marker(marker.name(), marker.arguments(), marker.type(), Place.NOWHERE)
+                : part);
     }
 }

@@ -31,7 +31,8 @@ public interface Names {
 
             @Override
             public Collection<String> known() {
-                return Stream.concat(Stream.of(added.text()), outer.known().stream()).toList();
+                return Stream.concat(Stream.of(added.text()), outer.known().stream())
+                        .toList();
             }
         };
     }

@@ -32,12 +32,18 @@ public final class SelectBinder {
     /** A query's own select, which alone may end in EMIT CHANGES. The plan has just the result's columns, named as typed. */
     public Plan query(Select select) {
         Relation result = emitted(select);
-        return new Project(result.plan(), result.scope().entries().stream().map(entry -> new Assignment(entry.name(), entry.reference())).toList()).plan();
+        return new Project(
+                        result.plan(),
+                        result.scope().entries().stream()
+                                .map(entry -> new Assignment(entry.name(), entry.reference()))
+                                .toList())
+                .plan();
     }
 
     /** A select that something else reads: a view, a subquery or a name of WITH. */
     public Relation nested(Select select) {
-        return Yields.apply(new SelectBinder(environment, names, false).bind(select), Select.Yield.DEFAULT, select.place());
+        return Yields.apply(
+                new SelectBinder(environment, names, false).bind(select), Select.Yield.DEFAULT, select.place());
     }
 
     private Relation emitted(Select select) {
@@ -66,19 +72,27 @@ public final class SelectBinder {
             return new SetBinder(environment).combine(bind(combined.left()), bind(combined.right()), combined);
         }
         if (select instanceof Select.Ordered ordered) {
-            return ordered.input() instanceof Select.Block block ? block(block, ordered) : Sorting.ofResult(environment, bind(ordered.input()), ordered);
+            return ordered.input() instanceof Select.Block block
+                    ? block(block, ordered)
+                    : Sorting.ofResult(environment, bind(ordered.input()), ordered);
         }
         var emitted = (Select.Emitted) select;
         return switch (emitted.emit()) {
             case FINAL -> bind(emitted.input());
-            case CHANGES -> throw new ScriptException(emitted.place(), "only a query's outermost select can EMIT CHANGES; move the clause there");
-            case WHEN_COMPLETE -> throw new ScriptException(emitted.place(),
-                    "EMIT WHEN COMPLETE is not supported; without it, the same rows come when their windows close");
+            case CHANGES ->
+                throw new ScriptException(
+                        emitted.place(), "only a query's outermost select can EMIT CHANGES; move the clause there");
+            case WHEN_COMPLETE ->
+                throw new ScriptException(
+                        emitted.place(),
+                        "EMIT WHEN COMPLETE is not supported; without it, the same rows come when their windows close");
         };
     }
 
     private Relation block(Select.Block block, Select.@Nullable Ordered order) {
-        Relation input = block.from() == null ? Relation.of(FromBinder.oneRow()) : new FromBinder(environment, names, this, revised).bind(block.from());
+        Relation input = block.from() == null
+                ? Relation.of(FromBinder.oneRow())
+                : new FromBinder(environment, names, this, revised).bind(block.from());
         return new BlockBinder(environment, block, order, input).bind();
     }
 

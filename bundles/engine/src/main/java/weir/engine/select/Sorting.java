@@ -23,20 +23,41 @@ final class Sorting {
     static Relation ofResult(Environment environment, Relation result, Select.Ordered order) {
         TermBinder binder = result.binder(environment, "this ORDER BY");
         List<Scope.Entry> columns = result.scope().entries();
-        return apply(result, order, keys(order.orderBy(), term -> position(term, columns).<Expression>map(Scope.Entry::reference).orElseGet(() -> binder.bind(term))));
+        return apply(
+                result,
+                order,
+                keys(
+                        order.orderBy(),
+                        term -> position(term, columns)
+                                .<Expression>map(Scope.Entry::reference)
+                                .orElseGet(() -> binder.bind(term))));
     }
 
     static Relation apply(Relation input, Select.Ordered order, List<Rank.Key> keys) {
         Extent extent = input.extent(keys.isEmpty() ? "LIMIT" : "ORDER BY", order.place());
-        return input.with(new Rank(input.plan(), extent, input.bounds().names(), List.of(), keys, null, order.offset(), order.limit()).plan());
+        return input.with(new Rank(
+                        input.plan(),
+                        extent,
+                        input.bounds().names(),
+                        List.of(),
+                        keys,
+                        null,
+                        order.offset(),
+                        order.limit())
+                .plan());
     }
 
     static List<Rank.Key> keys(List<Term.Ordering> orderBy, Function<Term, Expression> bind) {
-        return orderBy.stream().map(ordering -> new Rank.Key(bind.apply(ordering.term()), ordering.descending(), ordering.nullsFirst())).toList();
+        return orderBy.stream()
+                .map(ordering ->
+                        new Rank.Key(bind.apply(ordering.term()), ordering.descending(), ordering.nullsFirst()))
+                .toList();
     }
 
     static List<Rank.Key> lifted(List<Rank.Key> keys, UnaryOperator<Expression> lift) {
-        return keys.stream().map(key -> new Rank.Key(lift.apply(key.expression()), key.descending(), key.nullsFirst())).toList();
+        return keys.stream()
+                .map(key -> new Rank.Key(lift.apply(key.expression()), key.descending(), key.nullsFirst()))
+                .toList();
     }
 
     /** The result column that a term means, if it is a whole number. */
@@ -45,7 +66,9 @@ final class Sorting {
             return Optional.empty();
         }
         if (position < 1 || position > columns.size()) {
-            throw new ScriptException(term.place(), "there is no result column " + position + "; they are numbered from 1 to " + columns.size());
+            throw new ScriptException(
+                    term.place(),
+                    "there is no result column " + position + "; they are numbered from 1 to " + columns.size());
         }
         return Optional.of(columns.get(position.intValue() - 1));
     }

@@ -1,8 +1,8 @@
 package weir.engine.spool;
 
-import weir.api.data.Batch;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 
 /** Rows in order of time, a block at a time. */
 @FunctionalInterface

@@ -1,13 +1,13 @@
 package weir.engine.spool;
 
-import weir.api.data.Batch;
-import weir.api.data.BatchBuilder;
-import weir.api.time.EventTime;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.api.keys.RowOrder;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
 import weir.api.data.Type;
+import weir.api.keys.RowOrder;
+import weir.api.time.EventTime;
 
 /** Merges sorted runs. Of rows with one time, those of an earlier run come first. */
 final class Merge implements Blocks {

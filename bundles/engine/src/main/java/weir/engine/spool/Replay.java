@@ -1,11 +1,12 @@
 package weir.engine.spool;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.time.EventTime;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Reads rows that are in order of time. */
 public final class Replay {

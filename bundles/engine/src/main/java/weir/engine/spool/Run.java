@@ -1,18 +1,18 @@
 package weir.engine.spool;
 
-import weir.api.data.Batch;
-import java.nio.ByteBuffer;
 import java.io.Closeable;
 import java.io.EOFException;
-import weir.api.time.EventTime;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
 
 /** Sorted rows in a file that nobody else can open, and that is gone when it is closed or the process dies. */
 final class Run implements Blocks, Closeable {
@@ -26,8 +26,11 @@ final class Run implements Blocks, Closeable {
     /** @param merges how many merges its rows have been through */
     Run(Path folder, int merges) throws IOException {
         this.merges = merges;
-        file = FileChannel.open(Files.createTempFile(folder, "weir-", ".spool"),
-                StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        file = FileChannel.open(
+                Files.createTempFile(folder, "weir-", ".spool"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     int merges() {
@@ -51,7 +54,9 @@ final class Run implements Blocks, Closeable {
 
     @Override
     public @Nullable Batch next() throws IOException {
-        return readUpTo == file.size() ? null : new StateReader(read(read(Integer.BYTES).getInt(0)).array(), VERSION).readBatch();
+        return readUpTo == file.size()
+                ? null
+                : new StateReader(read(read(Integer.BYTES).getInt(0)).array(), VERSION).readBatch();
     }
 
     private ByteBuffer read(int length) throws IOException {

@@ -1,22 +1,22 @@
 package weir.engine.spool;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Batch;
-import weir.api.data.BatchBuilder;
-import java.io.Closeable;
-import weir.api.data.Column;
 import java.util.Deque;
-import weir.api.time.EventTime;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import java.nio.file.Path;
-import weir.api.keys.RowOrder;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.keys.RowOrder;
+import weir.api.time.EventTime;
 
 /** Takes rows in any order, then gives them by time, ties in order of arrival. Rows that came sorted are not sorted again. */
 public final class Spool implements Closeable {
@@ -89,7 +89,9 @@ public final class Spool implements Closeable {
             }
             runs.get(runs.size() - 1).append(block);
         }
-        while (runs.size() >= FAN_IN && runs.get(runs.size() - FAN_IN).merges() == runs.get(runs.size() - 1).merges()) {
+        while (runs.size() >= FAN_IN
+                && runs.get(runs.size() - FAN_IN).merges()
+                        == runs.get(runs.size() - 1).merges()) {
             mergeNewest();
         }
     }
@@ -127,13 +129,15 @@ public final class Spool implements Closeable {
         int[] order = RowOrder.byTime(times);
         int rows = blockRows;
         Iterator<Batch> blocks = IntStream.iterate(0, from -> from < order.length, from -> from + rows)
-                .mapToObj(from -> all.take(Arrays.copyOfRange(order, from, Math.min(order.length, from + rows)))).iterator();
+                .mapToObj(from -> all.take(Arrays.copyOfRange(order, from, Math.min(order.length, from + rows))))
+                .iterator();
         return () -> blocks.hasNext() ? blocks.next() : null;
     }
 
     /** Counts each row's text, even where rows share it now: read back from disk, they may not. */
     private static long footprint(Batch rows) {
-        long bytes = (BATCH_OVERHEAD_BYTES + (long) rows.size() * Long.BYTES) * (rows.columns().size() + 1);
+        long bytes = (BATCH_OVERHEAD_BYTES + (long) rows.size() * Long.BYTES)
+                * (rows.columns().size() + 1);
         for (Column column : rows.columns()) {
             if (column instanceof StringColumn strings) {
                 for (int row = 0; row < rows.size(); row++) {

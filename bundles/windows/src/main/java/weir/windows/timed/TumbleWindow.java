@@ -1,0 +1,44 @@
+package weir.windows.timed;
+
+import java.time.ZoneId;
+import weir.api.algebra.WindowCall;
+import weir.api.bind.Arguments;
+import weir.api.plan.Parameters;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.api.plugin.Surroundings;
+import weir.api.time.TimeAmount;
+import weir.api.window.Slicing;
+import weir.api.window.TimeWindow;
+import weir.windows.Sizes;
+import weir.windows.rows.RowsWindow;
+
+/** {@code [TUMBLE 1 DAY]}. */
+public final class TumbleWindow implements TimeWindow {
+    private static final Parameter RANGE =
+            Parameter.required("range", Parameter.Kind.DURATION, "how long each window is");
+
+    @Override
+    public Description describe() {
+        return Description.of(
+                "tumble",
+                "Windows of one length, each starting where the last one ends.",
+                RANGE,
+                Grid.OFFSET,
+                Grid.CLOSED);
+    }
+
+    @Override
+    public WindowCall bind(Arguments arguments, Surroundings surroundings) {
+        long range = Sizes.positive(arguments, RANGE);
+        return HopWindow.countsRows(arguments, RANGE)
+                ? RowsWindow.stepping(range, range)
+                : TimeWindow.super.bind(arguments, surroundings);
+    }
+
+    @Override
+    public Slicing slicing(Parameters arguments, ZoneId zone) {
+        TimeAmount range = Sizes.duration(arguments, RANGE);
+        return Hops.of(range, range, Grid.of(arguments, zone));
+    }
+}

@@ -4,10 +4,13 @@ import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.io.Decoder;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.json.JsonFinder;
 import weir.formats.output.JsonEncoder;
 import weir.formats.row.RowDecoder;
 import weir.formats.text.TextOptions;
@@ -18,7 +21,12 @@ public final class JsonFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "json", "An array of JSON objects", RowDecoder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+                "json", "An array of JSON objects", JsonFinder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+    }
+
+    @Override
+    public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        return new RowDecoder(endpoint, columns, new JsonFinder(endpoint, columns, false));
     }
 
     @Override

@@ -4,10 +4,13 @@ import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.io.Decoder;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.json.JsonFinder;
 import weir.formats.output.JsonEncoder;
 import weir.formats.row.RowDecoder;
 import weir.formats.text.TextOptions;
@@ -18,12 +21,17 @@ public final class JsonLinesFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "jsonl", "A JSON object on each line", RowDecoder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+                "jsonl", "A JSON object on each line", JsonFinder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
     }
 
     @Override
     public List<String> extensions() {
         return List.of("jsonl", "ndjson");
+    }
+
+    @Override
+    public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        return new RowDecoder(endpoint, columns, new JsonFinder(endpoint, columns, true));
     }
 
     @Override

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.row.Rows;

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import weir.api.problem.Suggestion;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.row.Joiner;
 import weir.formats.row.Names;
@@ -17,8 +16,6 @@ import weir.formats.text.Cell;
 
 /** A line, taken as a header and held against the declared columns. */
 final class Header {
-    private static final int MOST_LISTED = 20;
-
     private final Names names;
     private final List<Shape> shapes = new ArrayList<>();
     private final List<String> missing = new ArrayList<>();
@@ -72,7 +69,9 @@ final class Header {
     Optional<String> fault() {
         if (!missing.isEmpty()) {
             return Optional.of("there is no column "
-                    + missing.stream().map(this::withSuggestion).collect(joining(", nor "))
+                    + missing.stream()
+                            .map(name -> Cell.quotedAmong(name, names.all()))
+                            .collect(joining(", nor "))
                     + ". " + listing() + ". FROM 'header' reads a column from another header"
                     + (found == 0 ? ", header = false reads by position, and delimiter names the separator" : ""));
         }
@@ -98,16 +97,7 @@ final class Header {
         return matches.get(0);
     }
 
-    private String withSuggestion(String name) {
-        return Cell.quoted(name)
-                + Suggestion.nearest(name, names.all())
-                        .map(near -> " (did you mean " + Cell.quoted(near) + "?)")
-                        .orElse("");
-    }
-
     private String listing() {
-        return "The line has "
-                + names.all().stream().limit(MOST_LISTED).map(Cell::quoted).collect(joining(", "))
-                + (width() > MOST_LISTED ? " and " + (width() - MOST_LISTED) + " more" : "");
+        return "The line has " + Cell.listed(names.all());
     }
 }

@@ -22,6 +22,11 @@ public final class Alphabet {
         utf8 = knownToBeUtf8;
     }
 
+    /** One that knows what this does, and learns by itself from here on. */
+    public Alphabet copy() {
+        return new Alphabet(utf8);
+    }
+
     /** The text, or null if the bytes are damaged. */
     public @Nullable String decode(byte[] bytes, int from, int to) {
         if (acceptsAsUtf8(bytes, from, to)) {

@@ -1,10 +1,15 @@
 package weir.formats.text;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
+import java.util.List;
+import weir.api.problem.Suggestion;
 
 /** A view of one value's bytes, which holds until it is pointed at the next. */
 public final class Cell {
     private static final int LONGEST_QUOTED = 80;
+    private static final int MOST_LISTED = 20;
 
     /** What the file says of a value, besides its text. */
     public enum Kind {
@@ -115,6 +120,20 @@ public final class Cell {
     public static String quoted(String text) {
         String shown = text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "..." : text;
         return "'" + Visible.of(shown) + "'";
+    }
+
+    /** Some texts for a message, each quoted, and no more than can be taken in. */
+    public static String listed(List<String> texts) {
+        return texts.stream().limit(MOST_LISTED).map(Cell::quoted).collect(joining(", "))
+                + (texts.size() > MOST_LISTED ? " and " + (texts.size() - MOST_LISTED) + " more" : "");
+    }
+
+    /** A name that was not found, for a message, with the nearest that was. */
+    public static String quotedAmong(String name, List<String> found) {
+        return quoted(name)
+                + Suggestion.nearest(name, found)
+                        .map(near -> " (did you mean " + quoted(near) + "?)")
+                        .orElse("");
     }
 
     @Override

@@ -53,6 +53,11 @@ public final class TextBuffer implements Closeable {
         return limit;
     }
 
+    /** In bytes. */
+    public int longestRecord() {
+        return longestRecord;
+    }
+
     public long line() {
         return line;
     }

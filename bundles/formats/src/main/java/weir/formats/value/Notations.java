@@ -5,6 +5,7 @@ import java.util.Optional;
 import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.doubt.Site;
 import weir.formats.doubt.Witness;

@@ -1,0 +1,148 @@
+package weir.formats.json;
+
+import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
+import weir.formats.text.Alphabet;
+import weir.formats.text.Cell;
+import weir.formats.text.TextBuffer;
+
+/**
+ * Records that may span lines: objects one after another, the elements of an array, or those of an array inside objects.
+ * Where brackets or quotes do not add up, there is no telling which records were lost, so the run stops.
+ */
+final class DocumentFraming implements Framing {
+    private final TextBuffer text;
+    private final Envelope envelope;
+    private final Warnings warnings;
+
+    /** How many of the envelope's objects are open. */
+    private int depth;
+
+    private boolean inArray;
+    private boolean hadArray;
+    private boolean afterValue;
+
+    DocumentFraming(TextBuffer text, Envelope envelope, Warnings warnings) {
+        this.text = text;
+        this.envelope = envelope;
+        this.warnings = warnings;
+    }
+
+    @Override
+    public int nextEnd() {
+        while (Brackets.skipSpace(text)) {
+            byte next = text.bytes()[text.position()];
+            if (next == ',' && afterValue) {
+                step(false);
+            } else if (next == ']' && inArray) {
+                inArray = false;
+                step(true);
+            } else if (next == '}' && !inArray && depth > 0) {
+                depth--;
+                step(true);
+            } else if ((afterValue && (inArray || depth > 0)) || ",:]}".indexOf(next) >= 0) {
+                throw misplaced();
+            } else if (inArray || (next == '{' && envelope.keys().isEmpty())) {
+                int end = endOfValueAt(text.position());
+                afterValue = end != NONE;
+                return end;
+            } else if (depth == 0) {
+                if (!enter(next)) {
+                    throw misplaced();
+                }
+            } else if (!passMember()) {
+                return NONE;
+            }
+        }
+        return NONE;
+    }
+
+    @Override
+    public void finish() {
+        if (inArray || depth > 0) {
+            throw text.failure(
+                    text.line(), "the JSON ends before its " + (inArray ? "]" : "}") + "; the file was cut short");
+        }
+        if (!hadArray && !envelope.keys().isEmpty()) {
+            throw text.failure(1, "there is no array at " + envelope + "; records names the path to it");
+        }
+    }
+
+    /** Steps into the envelope's next bracket, if this is the one. */
+    private boolean enter(byte bracket) {
+        boolean isLast = depth == envelope.keys().size();
+        if (bracket != (isLast ? '[' : '{')) {
+            return false;
+        }
+        inArray = isLast;
+        hadArray |= isLast;
+        depth += isLast ? 0 : 1;
+        step(false);
+        return true;
+    }
+
+    /** Goes into a member of the envelope, or past it. False if too little of it is at hand. */
+    private boolean passMember() {
+        byte[] bytes = text.bytes();
+        int start = text.position();
+        int keyEnd = endOfValueAt(start);
+        int colon = keyEnd == NONE ? text.limit() : Brackets.skipSpace(bytes, keyEnd, text.limit());
+        int value = Brackets.skipSpace(bytes, Math.min(colon + 1, text.limit()), text.limit());
+        if (value == text.limit()) {
+            return false;
+        }
+        if (bytes[start] != '"' || bytes[colon] != ':') {
+            throw misplaced();
+        }
+        String key = Alphabet.guess(bytes, start + 1, keyEnd - 1);
+        if (envelope.leadsOn(depth, key) && (bytes[value] == '[' || bytes[value] == '{')) {
+            passTo(value);
+            if (!enter(bytes[value])) {
+                throw text.failure(text.line(), "there is no array at " + envelope + "; records names the path to it");
+            }
+            return true;
+        }
+        int end = endOfValueAt(value);
+        if (end != NONE) {
+            warnOfRecordsIn(key, value, end);
+            passTo(end);
+            afterValue = true;
+        }
+        return end != NONE;
+    }
+
+    private void warnOfRecordsIn(String key, int from, int to) {
+        if (!envelope.isGiven() && Envelope.holdsObjects(text.bytes(), from, to)) {
+            warnings.warn(
+                    "arrays passed over",
+                    text.name() + ":" + text.line() + ": the objects in " + Cell.quoted(key)
+                            + " are passed over, and those in " + envelope + " are read; set records to choose");
+        }
+    }
+
+    private int endOfValueAt(int start) {
+        int end = Brackets.valueEnd(text.bytes(), start, text.limit());
+        if (end == Brackets.BROKEN || (end == Brackets.OPEN && text.hasEnded())) {
+            throw text.failure(
+                    text.line(),
+                    "a quote or a bracket in the JSON that starts here is not closed; the file is damaged or cut short");
+        }
+        return end == Brackets.OPEN ? NONE : end;
+    }
+
+    private void step(boolean endsValue) {
+        passTo(text.position() + 1);
+        afterValue = endsValue;
+    }
+
+    private void passTo(int end) {
+        text.pass(end, text.linesIn(text.position(), end));
+    }
+
+    private RunException misplaced() {
+        String rest = Alphabet.guess(text.bytes(), text.position(), text.lineEnd());
+        return text.failure(
+                text.line(),
+                "the JSON cannot go on with " + Cell.quoted(rest) + "; mend it, or set format if the file is no JSON");
+    }
+}

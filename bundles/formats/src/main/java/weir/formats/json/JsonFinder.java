@@ -1,0 +1,133 @@
+package weir.formats.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Decoder;
+import weir.api.io.Endpoint;
+import weir.api.plugin.Parameter;
+import weir.api.problem.Warnings;
+import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.Language;
+import weir.formats.row.Joiner;
+import weir.formats.row.RowDecoder;
+import weir.formats.row.Rows;
+import weir.formats.text.Alphabet;
+import weir.formats.text.TextBuffer;
+
+/** Finds the records in JSON by how the text starts, since an extension often names the wrong layout. */
+public final class JsonFinder implements Rows.Finder {
+    private static final Parameter RECORDS = Parameter.optional(
+            "records", Parameter.Kind.TEXT, "the path to the array of records, if objects stand around it");
+
+    public static final List<Parameter> OPTIONS =
+            Stream.concat(Stream.of(RECORDS), RowDecoder.OPTIONS.stream()).toList();
+
+    private static final int MOST_BYTES_SEARCHED = 1 << 20;
+
+    private final boolean expectsLines;
+    private final @Nullable Envelope given;
+    private final List<String> paths;
+    private final int[][] pathsOfColumns;
+    private final JsonFactory factory;
+    private final Absences absences;
+
+    /** @param expectsLines whether to take the text as JSON Lines unless it is plainly something else */
+    public JsonFinder(Endpoint endpoint, List<ColumnDefinition.Read> columns, boolean expectsLines) {
+        this.expectsLines = expectsLines;
+        given = endpoint.options().has(RECORDS) ? Envelope.at(endpoint.options().text(RECORDS)) : null;
+        paths = columns.stream()
+                .flatMap(column -> Joiner.sourcesOf(column).stream())
+                .distinct()
+                .toList();
+        pathsOfColumns = columns.stream()
+                .map(column -> Joiner.sourcesOf(column).stream()
+                        .mapToInt(paths::indexOf)
+                        .toArray())
+                .toArray(int[][]::new);
+        factory = JsonFactory.builder()
+                .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth((int)
+                                Math.min(Integer.MAX_VALUE, endpoint.settings().integer(Language.MAX_NESTING)))
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .build())
+                .build();
+        absences = new Absences(factory, paths);
+    }
+
+    @Override
+    public Rows in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
+        while (!Brackets.skipSpace(text) && !text.hasEnded()) {
+            text.refill();
+        }
+        if (text.isExhausted() && input.isRepeatable()) {
+            warnings.warn("empty files", text.name() + ": is empty");
+        }
+        Framing framing = text.isExhausted() ? new LineFraming(text) : framing(text, warnings);
+        return new JsonRows(text, framing, new Values(factory, paths), pathsOfColumns, (seen, sample) -> {
+            if (input.isRepeatable()) {
+                absences.judge(input, seen, sample, warnings);
+            }
+        });
+    }
+
+    private Framing framing(TextBuffer text, Warnings warnings) throws IOException {
+        if (given != null && !given.keys().isEmpty()) {
+            return new DocumentFraming(text, given, warnings);
+        }
+        int end = awaitFirstValue(text);
+        byte[] bytes = text.bytes();
+        int start = text.position();
+        int lineEnd = text.lineEnd();
+        boolean standsAlone = Brackets.skipSpace(bytes, start + 1, lineEnd) == lineEnd;
+        if (bytes[start] == '[') {
+            boolean isArray =
+                    !expectsLines || standsAlone || end == start + 2 || Envelope.holdsObjects(bytes, start, lineEnd);
+            return isArray ? new DocumentFraming(text, Envelope.NONE, warnings) : new LineFraming(text);
+        }
+        if (expectsLines && !(bytes[start] == '{' && standsAlone)) {
+            return new LineFraming(text);
+        }
+        Envelope envelope = given != null ? given : envelopeOf(text);
+        boolean isLine = envelope.keys().isEmpty()
+                && bytes[start] == '{'
+                && end >= 0
+                && end <= lineEnd
+                && Brackets.skipSpace(bytes, end, lineEnd) == lineEnd;
+        return isLine ? new LineFraming(text) : new DocumentFraming(text, envelope, warnings);
+    }
+
+    /** Waits until enough is at hand to tell the layout, and gives the end of the first value if that is among it. */
+    private int awaitFirstValue(TextBuffer text) throws IOException {
+        while (true) {
+            int end = Brackets.valueEnd(text.bytes(), text.position(), text.limit());
+            boolean hasLine = text.lineEnd() < text.limit();
+            int atHand = text.limit() - text.position();
+            boolean isEnough = end == Brackets.OPEN
+                    ? hasLine && (expectsLines || text.bytes()[text.position()] == '[')
+                    : hasLine
+                            || Brackets.skipSpace(text.bytes(), Math.max(end, text.position()), text.limit())
+                                    < text.limit();
+            if (isEnough || text.hasEnded() || atHand > Math.min(MOST_BYTES_SEARCHED, text.longestRecord())) {
+                return end;
+            }
+            text.fill();
+        }
+    }
+
+    private Envelope envelopeOf(TextBuffer text) throws IOException {
+        try (JsonParser parser = factory.createParser(Alphabet.guess(text.bytes(), text.position(), text.limit()))) {
+            return Envelope.foundBy(parser, new Paths(paths));
+        }
+    }
+}

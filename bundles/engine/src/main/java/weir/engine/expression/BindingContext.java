@@ -1,11 +1,10 @@
 package weir.engine.expression;
 
+import java.util.List;
+import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-
-import java.util.List;
-import weir.api.bind.PlanContext;
 import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;

@@ -1,0 +1,43 @@
+package weir.operators.extent;
+
+import weir.api.data.Batch;
+import java.util.List;
+import weir.api.operator.Output;
+import weir.operators.held.Shelf;
+import weir.api.state.Stateful;
+import java.util.function.Supplier;
+
+/** Gathers each stepped window's rows until the watermark passes it. */
+final class ByWindow extends Host {
+    private final List<int[]> boundColumns;
+    private final Shelf<Frame, Gathering> open;
+
+    ByWindow(Hosting hosting, Supplier<Gathering> maker) {
+        super(hosting);
+        boundColumns = hosting.boundColumns();
+        open = new Shelf<>(hosting.frames(), frame -> maker.get());
+    }
+
+    @Override
+    void take(int input, Batch rows) {
+        Frame.split(rows, boundColumns.get(input), (frame, run) -> open.at(frame).add(input, run));
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        while (!open.isEmpty() && open.firstKey().time() < watermark) {
+            Frame frame = open.firstKey();
+            Gathering gathering = open.remove(frame);
+            if (table.size() > 0) {
+                gathering.add(hosting.table(), table.rows());
+            }
+            gathering.finish(frame, out);
+        }
+        return watermark;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(table, open);
+    }
+}

@@ -1,0 +1,78 @@
+package weir.operators.extent;
+
+import weir.api.data.Batch;
+import java.util.function.BiConsumer;
+import weir.api.data.Column;
+import java.util.stream.IntStream;
+import java.util.List;
+import weir.operators.held.Row;
+import weir.operators.held.Shelf;
+import weir.api.window.Slicing;
+import weir.api.time.Span;
+import weir.api.data.Type;
+
+/** One window: the event time of its rows, and the values of its bounds. */
+public record Frame(long time, Row bounds) implements Comparable<Frame> {
+    /** Where there is no window. */
+    public static final Frame NONE = new Frame(0, Row.EMPTY);
+
+    /** Of a window that steps by rows, the place of its number among the bounds. Its partition's keys follow. */
+    public static final int NUMBER = 2;
+
+    public static Frame of(Span window, Slicing slicing) {
+        return new Frame(window.end() - 1, Row.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift()));
+    }
+
+    public static Shelf.Keys<Frame> keys(List<Type> bounds) {
+        Shelf.Keys<Row> rows = Shelf.Keys.rows(bounds);
+        return new Shelf.Keys<>(
+                (out, frame) -> {
+                    out.writeLong(frame.time);
+                    rows.writer().accept(out, frame.bounds);
+                },
+                in -> new Frame(in.readLong(), rows.reader().apply(in)));
+    }
+
+    /** Hands over each run of rows that share a window. */
+    public static void split(Batch rows, int[] boundColumns, BiConsumer<Frame, Batch> taker) {
+        List<Column> bounds = rows.columns(boundColumns);
+        long[] times = rows.times();
+        int from = 0;
+        for (int to = 1; to <= times.length; to++) {
+            if (to == times.length || times[to] != times[from] || differ(bounds, from, to)) {
+                taker.accept(new Frame(times[from], Row.of(bounds, from)), rows.slice(from, to));
+                from = to;
+            }
+        }
+    }
+
+    private static boolean differ(List<Column> columns, int one, int other) {
+        for (Column column : columns) {
+            if (column.compare(one, column, other) != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The bounds, repeated for some rows. */
+    public List<Column> columns(List<Type> types, int rows) {
+        return IntStream.range(0, types.size())
+                .mapToObj(index -> Column.repeat(types.get(index), bounds.get(index), rows))
+                .toList();
+    }
+
+    /** The keys of its partition, if each partition has windows of its own. */
+    public Row partition() {
+        return bounds.size() > NUMBER ? bounds.slice(NUMBER + 1, bounds.size()) : Row.EMPTY;
+    }
+
+    @Override
+    public int compareTo(Frame other) {
+        int order = Long.compare(time, other.time);
+        if (order == 0 && bounds.size() > NUMBER) {
+            order = bounds.compareAt(NUMBER, other.bounds);
+        }
+        return order == 0 ? bounds.compareTo(other.bounds) : order;
+    }
+}

@@ -1,0 +1,66 @@
+package weir.operators.extent;
+
+import java.util.Collections;
+import weir.api.algebra.Extent;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
+import weir.api.operator.Operator;
+import weir.operators.held.Pile;
+import weir.api.plan.Plan;
+import weir.operators.held.Shelf;
+import java.util.function.Supplier;
+import weir.api.data.Type;
+
+/**
+ * Makes the operator that runs a relational step over its extent.
+ *
+ * @param bounds for each input, its columns that hold a window's bounds
+ * @param table the input whose rows stand in every window, or {@link #NO_TABLE}
+ * @param dataInputs how many of the first inputs are data, whose losses travel on
+ */
+public record Hosting(Plan step, List<List<String>> bounds, int table, int dataInputs) {
+    public static final int NO_TABLE = -1;
+
+    /** For a step with one input of data, and perhaps others that have the same bounds. */
+    public Hosting(Plan step, List<String> bounds) {
+        this(step, Collections.nCopies(step.inputs().size(), bounds), NO_TABLE, 1);
+    }
+
+    public Operator host(Extent extent, Supplier<Gathering> gathering, Function<Frame, Standing> standing) {
+        return switch (extent) {
+            case STEP -> new ByWindow(this, gathering);
+            case WHOLE -> new Whole(this, gathering.get());
+            case INSTANT -> byInstant(standing.apply(Frame.NONE), step.inputs().size());
+            case REVISED -> revising(standing);
+        };
+    }
+
+    /** The inputs from {@code firstHorizon} on, if any, only tell the last time for which a result is given. */
+    public Operator byInstant(Standing standing, int firstHorizon) {
+        return new ByInstant(this, standing, firstHorizon);
+    }
+
+    public Operator revising(Function<Frame, Standing> standing) {
+        return new Revising(this, standing);
+    }
+
+    List<Type> types(int input) {
+        return step.inputs().get(input).schema().types();
+    }
+
+    Pile newTable() {
+        return new Pile(table == NO_TABLE ? List.of() : types(table));
+    }
+
+    List<int[]> boundColumns() {
+        return IntStream.range(0, bounds.size())
+                .mapToObj(input -> step.inputs().get(input).schema().indexesOf(bounds.get(input)))
+                .toList();
+    }
+
+    Shelf.Keys<Frame> frames() {
+        int windowed = table == 0 ? 1 : 0;
+        return Frame.keys(step.inputs().get(windowed).schema().select(bounds.get(windowed)).types());
+    }
+}

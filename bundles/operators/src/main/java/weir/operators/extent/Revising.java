@@ -1,0 +1,82 @@
+package weir.operators.extent;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import weir.operators.held.Outbox;
+import weir.api.operator.Output;
+import weir.operators.held.Parts;
+import weir.operators.held.Pile;
+import weir.operators.held.Shelf;
+import weir.api.state.Stateful;
+import java.util.TreeMap;
+
+/** Revises each open window's result after every row that the sources read, so that revisions do not depend on batches. */
+final class Revising extends Host {
+    private record Change(int input, Batch rows) {}
+
+    private final List<int[]> boundColumns;
+    private final List<Pile> arrived = new ArrayList<>();
+    private final Shelf<Frame, Standing> open;
+
+    Revising(Hosting hosting, Function<Frame, Standing> maker) {
+        super(hosting);
+        boundColumns = hosting.boundColumns();
+        open = new Shelf<>(hosting.frames(), maker);
+        IntStream.range(0, boundColumns.size()).forEach(input -> arrived.add(new Pile(hosting.types(input))));
+    }
+
+    @Override
+    void take(int input, Batch rows) {
+        arrived.get(input).add(rows);
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        var outbox = new Outbox(hosting.step().schema().types(), out);
+        takeArrived().forEach((frame, changes) -> {
+            boolean isNew = !open.view().containsKey(frame);
+            Standing standing = open.at(frame);
+            outbox.at(frame.time());
+            for (Change change : changes) {
+                standing.change(change.input, standing.prepare(change.input, change.rows), 0, change.rows.size(), outbox);
+            }
+            if (isNew) {
+                seed(standing, outbox);
+            }
+            standing.settle(outbox);
+        });
+        outbox.flush();
+        while (!open.isEmpty() && open.firstKey().time() < watermark) {
+            open.remove(open.firstKey());
+        }
+        return watermark;
+    }
+
+    private Map<Frame, List<Change>> takeArrived() {
+        var byFrame = new TreeMap<Frame, List<Change>>();
+        for (int index = 0; index < arrived.size(); index++) {
+            int input = index;
+            if (arrived.get(input).size() > 0) {
+                Frame.split(
+                        arrived.set(input, new Pile(hosting.types(input))).rows(),
+                        boundColumns.get(input),
+                        (frame, rows) -> byFrame.computeIfAbsent(frame, unused -> new ArrayList<>()).add(new Change(input, rows)));
+            }
+        }
+        return byFrame;
+    }
+
+    @Override
+    public long deadline() {
+        return EVERY_ROW;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(table, Parts.of(arrived), open);
+    }
+}

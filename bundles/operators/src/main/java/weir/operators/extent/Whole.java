@@ -1,0 +1,39 @@
+package weir.operators.extent;
+
+import weir.api.data.Batch;
+import weir.api.time.EventTime;
+import weir.operators.held.LatestTime;
+import java.util.List;
+import weir.api.operator.Output;
+import weir.operators.held.Row;
+import weir.api.state.Stateful;
+
+/** Gathers all of a finite input. */
+final class Whole extends Host {
+    private final Gathering gathering;
+    private final LatestTime latest = new LatestTime();
+
+    Whole(Hosting hosting, Gathering gathering) {
+        super(hosting);
+        this.gathering = gathering;
+    }
+
+    @Override
+    void take(int input, Batch rows) {
+        latest.see(rows);
+        gathering.add(input, rows);
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        if (watermark == EventTime.END) {
+            gathering.finish(new Frame(latest.ofResult(), Row.EMPTY), out);
+        }
+        return latest.holdBack(watermark);
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(gathering, latest);
+    }
+}

@@ -1,0 +1,71 @@
+package weir.operators.held;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.data.Type;
+
+/** A multiset of rows, which keeps the order in which they were added. Of equal rows, the oldest is removed first. */
+public final class Bag implements Stateful {
+    private final List<Type> types;
+    private final Map<Long, Row> inOrder = new LinkedHashMap<>();
+    private final Map<Row, Deque<Long>> tickets = new HashMap<>();
+    private long nextTicket;
+    private long bytes;
+
+    public Bag(List<Type> types) {
+        this.types = types;
+    }
+
+    public void add(Row row) {
+        Long ticket = nextTicket++;
+        inOrder.put(ticket, row);
+        tickets.computeIfAbsent(row, unused -> new ArrayDeque<>(1)).add(ticket);
+        bytes += 2 * row.footprint();
+    }
+
+    /** Removes one such row, and says whether there was one. */
+    public boolean remove(Row row) {
+        Deque<Long> equal = tickets.get(row);
+        if (equal == null) {
+            return false;
+        }
+        inOrder.remove(equal.remove());
+        if (equal.isEmpty()) {
+            tickets.remove(row);
+        }
+        bytes -= 2 * row.footprint();
+        return true;
+    }
+
+    public boolean isEmpty() {
+        return inOrder.isEmpty();
+    }
+
+    /** A view of the rows, oldest first. */
+    public Collection<Row> rows() {
+        return inOrder.values();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        Row.write(out, types, rows());
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        Row.read(in).forEach(this::add);
+    }
+
+    @Override
+    public long footprint() {
+        return bytes;
+    }
+}

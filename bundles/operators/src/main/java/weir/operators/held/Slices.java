@@ -1,0 +1,84 @@
+package weir.operators.held;
+
+import java.util.Arrays;
+import weir.api.data.Batch;
+import java.util.function.BiConsumer;
+import java.util.Collection;
+import weir.api.time.EventTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.keys.RowOrder;
+import weir.api.window.Slicing;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+import java.util.function.Supplier;
+
+/** What is kept of each stretch of time between the edges of a timed window, until no open window holds it. */
+public final class Slices<T extends Stateful> implements Parts {
+    private final Slicing slicing;
+    private final Shelf<Long, T> byStart;
+    private final LatestTime closedUpTo = new LatestTime();
+    private Span recent = new Span(0, 0);
+
+    public Slices(Slicing slicing, Supplier<T> maker) {
+        this.slicing = slicing;
+        byStart = new Shelf<>(Shelf.Keys.TIMES, start -> maker.get());
+    }
+
+    /** Hands each slice its rows, in their order of arrival. */
+    public void add(Batch rows, BiConsumer<T, Batch> adder) {
+        long[] times = rows.times();
+        Span first = sliceAt(times[0]);
+        int inFirst = 1;
+        while (inFirst < times.length && first.contains(times[inFirst])) {
+            inFirst++;
+        }
+        if (inFirst == times.length) {
+            adder.accept(byStart.at(first.start()), rows);
+            return;
+        }
+        var starts = new long[times.length];
+        Arrays.setAll(starts, row -> sliceAt(times[row]).start());
+        int[] order = RowOrder.byTime(starts);
+        int from = 0;
+        for (int to = 1; to <= order.length; to++) {
+            if (to == order.length || starts[order[to]] != starts[order[from]]) {
+                adder.accept(byStart.at(starts[order[from]]), rows.take(Arrays.copyOfRange(order, from, to)));
+                from = to;
+            }
+        }
+    }
+
+    /** The first open window that may hold rows and ends after a time, if there is one. */
+    public @Nullable Span nextWindow(long after) {
+        long from = Math.max(after, closedUpTo.get());
+        Long start = byStart.view().ceilingKey(from == EventTime.BEGINNING ? from : slicing.windowEndingAfter(from).start());
+        return start == null ? null : slicing.windowEndingAfter(Math.max(from, start));
+    }
+
+    /** The slices of a window, in order of time. */
+    public Collection<T> within(Span window) {
+        return byStart.view().subMap(window.start(), window.end()).values();
+    }
+
+    /** Closes the windows that end by a time, and forgets the slices that no later one holds. */
+    public void closeUpTo(long time) {
+        closedUpTo.see(time);
+        long needed = slicing.windowEndingAfter(time).start();
+        while (!byStart.isEmpty() && byStart.firstKey() < needed) {
+            byStart.remove(byStart.firstKey());
+        }
+    }
+
+    private Span sliceAt(long time) {
+        if (!recent.contains(time)) {
+            recent = slicing.sliceAt(time);
+        }
+        return recent;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(byStart, closedUpTo);
+    }
+}

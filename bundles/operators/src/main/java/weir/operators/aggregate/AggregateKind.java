@@ -1,0 +1,53 @@
+package weir.operators.aggregate;
+
+import weir.api.algebra.Aggregate;
+import weir.api.plugin.Description;
+import weir.operators.extent.Hosting;
+import weir.api.algebra.Measure;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.operators.plan.Phrases;
+import weir.api.plan.Plan;
+import weir.operators.plan.Traits;
+import weir.api.algebra.WindowCall;
+
+/** Runs {@link Aggregate}. */
+public final class AggregateKind implements OperatorKind {
+    /** A parameter that names the column with the times that the aggregates are to see, in place of the rows' own. */
+    public static final String TIMED_BY = "timed_by";
+
+    @Override
+    public Description describe() {
+        return Description.of(Aggregate.KIND, "A row for each group.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        var grouping = new Grouping(step, context);
+        Aggregate aggregate = grouping.aggregate;
+        WindowCall window = aggregate.slicedBy();
+        if (window != null) {
+            return new SlicedGroups(grouping, context.slicing(window));
+        }
+        boolean retracts = Traits.retracts(aggregate.input(), context);
+        return new Hosting(step, aggregate.bounds().names())
+                .host(aggregate.extent(), () -> new GroupTable(grouping), frame -> new StandingGroups(grouping, frame, retracts));
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Aggregate aggregate = Aggregate.of(step);
+        return Phrases.sentence(
+                Phrases.listed("", aggregate.measures()),
+                Phrases.listed("by", aggregate.keys()),
+                aggregate.slicedBy() == null ? Phrases.of(aggregate.extent()) : "in slices of " + aggregate.slicedBy());
+    }
+
+    @Override
+    public boolean growsWithoutBound(Plan step) {
+        Aggregate aggregate = Aggregate.of(step);
+        return Traits.onlyGains(aggregate.extent(), aggregate.input())
+                && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(Measure::distinct));
+    }
+}

@@ -1,0 +1,77 @@
+package weir.operators.aggregate;
+
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.operators.extent.Frame;
+import weir.operators.extent.Gathering;
+import weir.api.keys.KeyIndex;
+import java.util.List;
+import weir.api.operator.Output;
+import weir.api.keys.RowOrder;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+
+/** The groups of one window, or of one slice of time. */
+final class GroupTable implements Gathering {
+    private final Grouping grouping;
+    private final KeyIndex index;
+    private final Tally tally;
+
+    GroupTable(Grouping grouping) {
+        this.grouping = grouping;
+        index = new KeyIndex(grouping.keyTypes);
+        tally = grouping.newTally();
+    }
+
+    @Override
+    public void add(int input, Batch rows) {
+        int[] groups = open(grouping.keysOf(input, rows), rows.size());
+        if (input != Grouping.OPENINGS) {
+            tally.add(groups, rows);
+        }
+    }
+
+    /** Adds all that another table holds, as if its rows had come later. */
+    void merge(GroupTable other) {
+        int[] groups = open(other.index.keys(), other.index.size());
+        for (int theirs = 0; theirs < groups.length; theirs++) {
+            tally.merge(groups[theirs], other.tally, theirs);
+        }
+    }
+
+    private int[] open(List<Column> keys, int rows) {
+        int[] groups = index.add(keys, rows);
+        tally.reserve(index.size());
+        return groups;
+    }
+
+    /** Gives the groups in the order of their keys, and leaves them as they are. */
+    @Override
+    public void finish(Frame frame, Output out) {
+        if (grouping.alwaysHasRow()) {
+            open(List.of(), 1);
+        }
+        int[] order = RowOrder.byColumns(index.keys(), index.size());
+        out.emit(Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
+                .plus(index.keys(order))
+                .plus(tally.results(order)));
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeColumns(index.keys());
+        out.writeInt(index.size());
+        tally.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        index.add(in.readColumns(), in.readInt());
+        tally.restore(in);
+    }
+
+    @Override
+    public long footprint() {
+        return index.footprint() + tally.footprint();
+    }
+}

@@ -1,0 +1,105 @@
+package weir.operators.aggregate;
+
+import weir.api.function.Accumulator;
+import weir.api.algebra.Aggregate;
+import weir.api.function.AggregateFunction;
+import weir.api.plan.Assignment;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.function.Evaluator;
+import weir.api.plan.Expression;
+import weir.api.algebra.Extent;
+import java.util.stream.IntStream;
+import java.util.List;
+import weir.api.data.LongColumn;
+import weir.api.algebra.Measure;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Plan;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+
+/** An aggregate step, compiled once for all its windows. */
+final class Grouping {
+    /** The number of the input whose rows open groups. */
+    static final int OPENINGS = 1;
+
+    private record Compiled(Measure measure, AggregateFunction function, List<Evaluator> arguments, @Nullable Evaluator filter) {}
+
+    final Aggregate aggregate;
+    final List<Type> keyTypes;
+    final List<Type> boundTypes;
+    final List<Type> measureTypes;
+    final List<Type> inputTypes;
+
+    private final List<Evaluator> keys;
+    private final List<Compiled> measures;
+    private final int[] openingKeys;
+    private final int timeColumn;
+
+    Grouping(Plan step, OperatorContext context) {
+        aggregate = Aggregate.of(step);
+        Schema input = step.input().schema();
+        List<Expression> keyValues = aggregate.keys().stream().map(Assignment::expression).toList();
+        keyTypes = keyValues.stream().map(Expression::type).toList();
+        boundTypes = aggregate.bounds().types();
+        measureTypes = aggregate.measures().stream().map(Measure::type).toList();
+        inputTypes = input.types();
+        keys = context.compile(keyValues, input);
+        measures = aggregate.measures().stream()
+                .map(measure -> compile(measure, input, context))
+                .toList();
+        Plan openings = aggregate.openings();
+        openingKeys = openings == null
+                ? new int[0]
+                : openings.schema().indexesOf(aggregate.keys().stream().map(Assignment::name).toList());
+        timeColumn = step.parameters().find(AggregateKind.TIMED_BY, String.class).map(input::indexOf).orElse(-1);
+    }
+
+    private static Compiled compile(Measure measure, Schema input, OperatorContext context) {
+        Expression filter = measure.filter();
+        return new Compiled(
+                measure,
+                context.aggregate(measure.function()),
+                context.compile(measure.arguments(), input),
+                filter == null ? null : context.compile(filter, input));
+    }
+
+    List<Column> keysOf(int input, Batch rows) {
+        return input == OPENINGS ? rows.columns(openingKeys) : Evaluator.evaluateAll(keys, rows);
+    }
+
+    /** Whether there is one group, which has its row even when it is empty. */
+    boolean alwaysHasRow() {
+        return keys.isEmpty() && (aggregate.extent() == Extent.WHOLE || aggregate.extent() == Extent.INSTANT);
+    }
+
+    Tally newTally() {
+        return new Tally(this, measures.stream().map(Grouping::accumulator).toList());
+    }
+
+    private static Accumulator accumulator(Compiled compiled) {
+        Measure measure = compiled.measure;
+        Accumulator plain = compiled.function.accumulator(measure.arguments(), measure.type());
+        return measure.distinct()
+                ? new Distinct(plain, measure.arguments().stream().map(Expression::type).toList())
+                : plain;
+    }
+
+    /** Adds rows to one measure's accumulator. Its arguments are computed only for those that pass its filter. */
+    void feed(int measure, Accumulator accumulator, int[] groups, Batch all) {
+        Compiled compiled = measures.get(measure);
+        Batch rows = timeColumn < 0 ? all : new Batch(all.columns(), ((LongColumn) all.column(timeColumn)).values());
+        int[] fed = groups;
+        Evaluator filter = compiled.filter;
+        if (filter != null) {
+            int[] passed = ((BooleanColumn) filter.evaluate(rows)).trueRows();
+            rows = rows.take(passed);
+            fed = IntStream.of(passed).map(row -> groups[row]).toArray();
+        }
+        if (!rows.isEmpty()) {
+            accumulator.add(fed, rows.with(Evaluator.evaluateAll(compiled.arguments, rows)));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package weir.operators.aggregate;
+
+import weir.api.data.Batch;
+import weir.api.time.EventTime;
+import weir.operators.held.LatestTime;
+import java.util.List;
+import weir.operators.held.Parts;
+import weir.operators.held.Row;
+import weir.api.state.Stateful;
+
+/** A group that never loses a row, and so keeps none. */
+final class GrowingMembers implements Members, Parts {
+    private static final int[] ONLY_GROUP = {0};
+
+    private final Tally tally;
+    private final LatestTime latest = new LatestTime();
+
+    GrowingMembers(Grouping grouping) {
+        tally = grouping.newTally();
+    }
+
+    @Override
+    public void change(Batch rows, int row) {
+        if (rows.isRetraction(row)) {
+            throw new IllegalStateException("a row was retracted by a step that was given no retraction");
+        }
+        tally.reserve(1);
+        tally.add(ONLY_GROUP, rows.slice(row, row + 1));
+        latest.see(rows.times()[row]);
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return latest.get() == EventTime.BEGINNING;
+    }
+
+    @Override
+    public Row measures() {
+        tally.reserve(1);
+        return Row.of(tally.results(ONLY_GROUP), 0);
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(tally, latest);
+    }
+}

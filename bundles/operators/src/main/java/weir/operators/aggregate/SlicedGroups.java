@@ -1,0 +1,76 @@
+package weir.operators.aggregate;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import java.util.Collection;
+import weir.api.time.EventTime;
+import weir.operators.extent.Frame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.operators.held.Parts;
+import weir.operators.held.Shelf;
+import weir.operators.held.Slices;
+import weir.api.window.Slicing;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+
+/** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */
+final class SlicedGroups implements Operator, Parts {
+    private final Grouping grouping;
+    private final Slicing slicing;
+    private final Slices<GroupTable> slices;
+    private final Shelf<Long, GroupTable> openedByEnd;
+
+    SlicedGroups(Grouping grouping, Slicing slicing) {
+        this.grouping = grouping;
+        this.slicing = slicing;
+        slices = new Slices<>(slicing, () -> new GroupTable(grouping));
+        openedByEnd = new Shelf<>(Shelf.Keys.TIMES, end -> new GroupTable(grouping));
+    }
+
+    @Override
+    public void accept(int input, Batch rows, Output out) {
+        if (input == Grouping.OPENINGS) {
+            Frame.split(rows, new int[0], (frame, run) -> openedByEnd.at(frame.time() + 1).add(input, run));
+        } else {
+            slices.add(rows, (slice, part) -> slice.add(input, part));
+        }
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        for (Span window = nextWindow(); window != null && window.end() <= watermark; window = nextWindow()) {
+            groupsOf(window).finish(Frame.of(window, slicing), out);
+            slices.closeUpTo(window.end());
+        }
+        return watermark;
+    }
+
+    private @Nullable Span nextWindow() {
+        Span filled = slices.nextWindow(EventTime.BEGINNING);
+        return openedByEnd.isEmpty() || (filled != null && filled.end() <= openedByEnd.firstKey())
+                ? filled
+                : slicing.windowEndingAfter(openedByEnd.firstKey() - 1);
+    }
+
+    private GroupTable groupsOf(Span window) {
+        Collection<GroupTable> parts = slices.within(window);
+        var merged = new ArrayList<>(parts);
+        while (!openedByEnd.isEmpty() && openedByEnd.firstKey() <= window.end()) {
+            merged.add(openedByEnd.remove(openedByEnd.firstKey()));
+        }
+        if (merged.size() == 1) {
+            return merged.get(0);
+        }
+        var all = new GroupTable(grouping);
+        merged.forEach(all::merge);
+        return all;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(slices, openedByEnd);
+    }
+}

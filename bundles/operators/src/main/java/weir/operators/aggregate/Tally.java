@@ -1,0 +1,34 @@
+package weir.operators.aggregate;
+
+import weir.api.function.Accumulator;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import java.util.List;
+import weir.operators.held.Parts;
+
+/** All the measures of groups that are numbered from 0. */
+record Tally(Grouping grouping, List<Accumulator> parts) implements Parts {
+    void reserve(int groups) {
+        parts.forEach(accumulator -> accumulator.reserve(groups));
+    }
+
+    void add(int[] groups, Batch rows) {
+        for (int measure = 0; measure < parts.size(); measure++) {
+            grouping.feed(measure, parts.get(measure), groups, rows);
+        }
+    }
+
+    void merge(int group, Tally source, int sourceGroup) {
+        for (int measure = 0; measure < parts.size(); measure++) {
+            parts.get(measure).merge(group, source.parts.get(measure), sourceGroup);
+        }
+    }
+
+    void clear(int group) {
+        parts.forEach(accumulator -> accumulator.clear(group));
+    }
+
+    List<Column> results(int[] groups) {
+        return parts.stream().map(accumulator -> accumulator.results(groups)).toList();
+    }
+}

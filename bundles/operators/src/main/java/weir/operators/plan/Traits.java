@@ -1,0 +1,73 @@
+package weir.operators.plan;
+
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Changes;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Filter;
+import java.util.HashSet;
+import weir.api.algebra.Join;
+import weir.api.syntax.JoinType;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Plan;
+import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
+import weir.api.algebra.Scan;
+import java.util.Set;
+import weir.api.algebra.Union;
+import weir.api.algebra.Windowing;
+
+/** Facts about the rows that a plan gives. */
+public final class Traits {
+    private Traits() {}
+
+    public static boolean isStream(Plan plan) {
+        return Scan.under(plan).stream().anyMatch(scan -> !scan.table());
+    }
+
+    /** Whether it may retract a row. A step that is not known here is taken to pass on what it is given. */
+    public static boolean retracts(Plan plan, OperatorContext context) {
+        return retracts(plan, context, new HashSet<>());
+    }
+
+    private static boolean retracts(Plan plan, OperatorContext context, Set<Plan> seen) {
+        if (!seen.add(plan)) {
+            return false;
+        }
+        if (plan.is(Changes.KIND)) {
+            return Changes.of(plan).give() == Changes.Give.SIGNED;
+        }
+        boolean itself = switch (plan.kind()) {
+            case Windowing.KIND -> Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS
+                    && context.policy(Windowing.of(plan).window()).evicts();
+            case Aggregate.KIND -> keepsChanging(Aggregate.of(plan).extent());
+            case Rank.KIND -> keepsChanging(Rank.of(plan).extent());
+            case Join.KIND -> keepsChanging(Join.of(plan).extent()) && Join.of(plan).type() != JoinType.INNER;
+            default -> !isPlain(plan) && isRevised(plan);
+        };
+        return itself || plan.inputs().stream().anyMatch(input -> retracts(input, context, seen));
+    }
+
+    /** Whether a step over this extent keeps rows of a stream that no window ever takes away. */
+    public static boolean onlyGains(@Nullable Extent extent, Plan input) {
+        if (extent == Extent.WHOLE) {
+            return isStream(input);
+        }
+        return extent == Extent.INSTANT && input.steps().stream()
+                .filter(step -> step.is(Windowing.KIND))
+                .allMatch(step -> Windowing.of(step).window().name().equals("unbounded")) && isStream(input);
+    }
+
+    /** Whether a result over this extent is corrected with retractions. */
+    public static boolean keepsChanging(@Nullable Extent extent) {
+        return extent == Extent.INSTANT || extent == Extent.REVISED;
+    }
+
+    private static boolean isPlain(Plan step) {
+        return step.is(Filter.KIND) || step.is(Project.KIND) || step.is(Union.KIND);
+    }
+
+    private static boolean isRevised(Plan plan) {
+        return plan.steps().stream().anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
+    }
+}

@@ -1,0 +1,119 @@
+package weir.operators.simple;
+
+import java.util.ArrayDeque;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import java.util.Deque;
+import weir.api.plugin.Description;
+import weir.api.function.Evaluator;
+import weir.api.plan.Expression;
+import weir.api.algebra.Lag;
+import weir.api.operator.Lineage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Output;
+import weir.operators.plan.Phrases;
+import weir.api.plan.Plan;
+import weir.operators.held.Row;
+import weir.api.data.Schema;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+
+/** Runs {@link Lag}. */
+public final class LagKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Lag.KIND, "Each row with a value of an earlier one.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new Lagging(Lag.of(step), context);
+    }
+
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.History(Lag.of(step).partitionBy().stream()
+                .flatMap(key -> key instanceof Expression.Reference column ? Stream.of(column.name()) : Stream.empty())
+                .toList());
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Lag lag = Lag.of(step);
+        return Phrases.sentence(lag.value() + ", " + lag.distance() + " back", Phrases.listed("for each", lag.partitionBy()));
+    }
+
+    private static final class Lagging implements Operator {
+        private final long distance;
+        private final List<Type> keyTypes;
+        private final Type type;
+        private final List<Evaluator> keys;
+        private final Evaluator value;
+        private final Evaluator otherwise;
+        private final Map<Row, Deque<Row>> earlier = new LinkedHashMap<>();
+        private long bytes;
+
+        Lagging(Lag lag, OperatorContext context) {
+            Schema input = lag.input().schema();
+            distance = lag.distance();
+            keyTypes = lag.partitionBy().stream().map(Expression::type).toList();
+            type = lag.value().expression().type();
+            keys = context.compile(lag.partitionBy(), input);
+            value = context.compile(lag.value().expression(), input);
+            otherwise = context.compile(lag.otherwise(), input);
+        }
+
+        @Override
+        public void accept(int input, Batch rows, Output out) {
+            List<Column> partitions = Evaluator.evaluateAll(keys, rows);
+            List<Column> values = List.of(value.evaluate(rows));
+            Column defaults = otherwise.evaluate(rows);
+            var lagged = new ColumnBuilder(type, rows.size());
+            for (int row = 0; row < rows.size(); row++) {
+                Deque<Row> history = remember(Row.of(partitions, row), Row.of(values, row));
+                if (history.size() > distance) {
+                    Row oldest = history.remove();
+                    bytes -= oldest.footprint();
+                    lagged.addValue(oldest.get(0));
+                } else {
+                    lagged.add(defaults, row);
+                }
+            }
+            out.emit(rows.plus(List.of(lagged.build())));
+        }
+
+        private Deque<Row> remember(Row key, Row latest) {
+            Deque<Row> history = earlier.computeIfAbsent(key, unused -> {
+                bytes += key.footprint();
+                return new ArrayDeque<>(2);
+            });
+            history.add(latest);
+            bytes += latest.footprint();
+            return history;
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            Row.write(out, keyTypes, earlier.keySet());
+            earlier.values().forEach(history -> Row.write(out, List.of(type), history));
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            Row.read(in).forEach(key -> Row.read(in).forEach(row -> remember(key, row)));
+        }
+
+        @Override
+        public long footprint() {
+            return bytes;
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package weir.operators.simple;
+
+import weir.api.plan.Assignment;
+import weir.api.plugin.Description;
+import weir.api.function.Evaluator;
+import java.util.List;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.operators.plan.Phrases;
+import weir.api.plan.Plan;
+import weir.api.algebra.Project;
+
+/** Runs {@link Project}. */
+public final class ProjectKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Project.KIND, "Computed columns for each row.");
+    }
+
+    @Override
+    public Operator.Stateless create(Plan step, OperatorContext context) {
+        List<Evaluator> columns = context.compile(
+                Project.of(step).columns().stream().map(Assignment::expression).toList(), step.input().schema());
+        return (input, rows, out) -> out.emit(rows.with(Evaluator.evaluateAll(columns, rows)));
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return Phrases.listed("", Project.of(step).columns());
+    }
+}

@@ -1,0 +1,92 @@
+package weir.operators.simple;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import weir.api.plugin.Description;
+import weir.api.time.EventTime;
+import weir.operators.held.LatestTime;
+import java.util.List;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Output;
+import weir.operators.held.Parts;
+import weir.operators.held.Pile;
+import weir.api.plan.Plan;
+import weir.api.state.Stateful;
+import weir.operators.held.TimeQueue;
+import weir.operators.plan.Traits;
+import weir.api.data.Type;
+import weir.api.algebra.Union;
+
+/** Runs {@link Union}. */
+public final class UnionKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Union.KIND, "The rows of all its inputs, in order of time.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new Merging(step);
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "all";
+    }
+
+    private static final class Merging implements Operator, Parts {
+        private final List<Type> types;
+        private final List<int[]> columns;
+        private final List<Boolean> isTable;
+        private final List<TimeQueue> waiting;
+
+        Merging(Plan step) {
+            types = step.schema().types();
+            columns = step.inputs().stream()
+                    .map(input -> input.schema().indexesOf(step.schema().names()))
+                    .toList();
+            isTable = step.inputs().stream().map(input -> !Traits.isStream(input)).toList();
+            waiting = step.inputs().stream().map(input -> new TimeQueue(types)).toList();
+        }
+
+        @Override
+        public void accept(int input, Batch rows, Output out) {
+            waiting.get(input).add(rows.with(rows.columns(columns.get(input))));
+        }
+
+        @Override
+        public void lose(int input, Losses losses, Output out) {
+            out.lose(losses);
+        }
+
+        @Override
+        public long advance(long watermark, Output out) {
+            long first = EventTime.END;
+            for (int input = 0; input < waiting.size(); input++) {
+                first = isTable.get(input) ? first : Math.min(first, waiting.get(input).firstTime());
+            }
+            if (first < watermark || watermark == EventTime.END) {
+                var due = new ArrayList<Batch>();
+                for (int input = 0; input < waiting.size(); input++) {
+                    Batch rows = waiting.get(input).takeBefore(isTable.get(input) ? EventTime.END : watermark);
+                    due.add(isTable.get(input) ? Batch.at(first == EventTime.END ? 0 : first, rows.columns(), rows.size()) : rows);
+                }
+                out.emit(Pile.byTime(Pile.concat(types, due)));
+            }
+            return tablesWait() ? EventTime.BEGINNING : watermark;
+        }
+
+        private boolean tablesWait() {
+            return IntStream.range(0, waiting.size())
+                    .anyMatch(input -> isTable.get(input) && waiting.get(input).firstTime() != EventTime.END);
+        }
+
+        @Override
+        public List<TimeQueue> parts() {
+            return waiting;
+        }
+    }
+}

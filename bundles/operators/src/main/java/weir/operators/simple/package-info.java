@@ -1,0 +1,5 @@
+/** The operators that need no extent. */
+@NullMarked
+package weir.operators.simple;
+
+import org.jspecify.annotations.NullMarked;

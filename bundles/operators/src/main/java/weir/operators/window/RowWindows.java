@@ -1,0 +1,171 @@
+package weir.operators.window;
+
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.function.Evaluator;
+import weir.api.time.EventTime;
+import weir.api.plan.Expression;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.operators.held.Outbox;
+import weir.api.operator.Output;
+import weir.operators.held.Row;
+import weir.api.window.RowWindow;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import java.util.TreeSet;
+import weir.api.data.Type;
+import weir.api.algebra.Windowing;
+
+/**
+ * Shows a row window's policy each row and each expiry, in order of time.
+ *
+ * <p>A continuous window runs all its expiries when its input ends. Another input may go on for longer, so it is the
+ * step that yields the changes which leaves out those after the last time.
+ */
+final class RowWindows implements Operator, Partition.Listener {
+    private final Windowing window;
+    private final RowWindow.Policy policy;
+    private final boolean continuous;
+    private final List<Type> outputTypes;
+    private final List<Evaluator> keys;
+    private final List<Evaluator> watched;
+    private final Map<Row, Partition> partitions = new LinkedHashMap<>();
+    private final NavigableSet<Partition> expiring = new TreeSet<>(Partition.BY_EXPIRY);
+    private @Nullable Outbox outbox;
+    private long ages;
+    private long steps;
+    private long bytes;
+
+    RowWindows(Windowing window, RowWindow.Policy policy, OperatorContext context) {
+        this.window = window;
+        this.policy = policy;
+        continuous = window.shape() == Windowing.Shape.CONTINUOUS;
+        outputTypes = window.plan().schema().types();
+        keys = context.compile(window.partitionBy(), window.input().schema());
+        watched = context.compile(policy.watched(), window.input().schema());
+    }
+
+    @Override
+    public void accept(int input, Batch rows, Output out) {
+        outbox = new Outbox(outputTypes, out);
+        List<Column> keyColumns = Evaluator.evaluateAll(keys, rows);
+        List<Column> watchedColumns = Evaluator.evaluateAll(watched, rows);
+        for (int row = 0; row < rows.size(); row++) {
+            var held = new Partition.Held(rows.times()[row], Row.of(rows.columns(), row), Row.of(watchedColumns, row));
+            expireUpTo(held.time());
+            outbox().at(held.time());
+            if (continuous) {
+                outbox().insert(held.row());
+            }
+            Partition partition = hold(Row.of(keyColumns, row), held);
+            policy.entered(partition);
+            reschedule(partition);
+        }
+        outbox().flush();
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        outbox = new Outbox(outputTypes, out);
+        expireUpTo(watermark);
+        outbox().flush();
+        return watermark;
+    }
+
+    private Partition hold(Row key, Partition.Held held) {
+        Partition partition = partitions.computeIfAbsent(key, unused -> new Partition(key, ages++, this));
+        partition.add(held);
+        bytes += held.row().footprint() + held.watched().footprint();
+        return partition;
+    }
+
+    private void expireUpTo(long time) {
+        while (!expiring.isEmpty() && expiring.first().expiry <= time) {
+            Partition partition = expiring.first();
+            long expiry = partition.expiry;
+            outbox().at(continuous ? expiry : expiry - 1);
+            policy.expired(partition, expiry);
+            reschedule(partition);
+            if (partition.expiry <= expiry) {
+                throw new IllegalStateException("the window " + window.window().name() + " did not move its expiry on");
+            }
+        }
+    }
+
+    private void reschedule(Partition partition) {
+        long expiry = partition.size() == 0 ? EventTime.END : policy.expiry(partition);
+        if (expiry != partition.expiry) {
+            expiring.remove(partition);
+            partition.expiry = expiry;
+            if (expiry != EventTime.END) {
+                expiring.add(partition);
+            }
+        }
+        if (partition.size() == 0) {
+            partitions.remove(partition.key);
+        }
+    }
+
+    @Override
+    public void evicted(Partition.Held held) {
+        bytes -= held.row().footprint() + held.watched().footprint();
+        if (continuous) {
+            outbox().retract(held.row());
+        }
+    }
+
+    @Override
+    public void stepped(Partition partition, long start, long end) {
+        Row bounds = Row.ofValues(start, end, steps++).plus(partition.key);
+        partition.rows().forEach(held -> outbox().insert(held.row().plus(bounds)));
+    }
+
+    private Outbox outbox() {
+        return Objects.requireNonNull(outbox);
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLong(steps);
+        Row.write(out, typesOf(window.partitionBy()), partitions.keySet());
+        for (Partition partition : partitions.values()) {
+            List<Partition.Held> rows = partition.rows();
+            out.writeLongs(rows.stream().mapToLong(Partition.Held::time).toArray());
+            Row.write(out, window.input().schema().types(), rows.stream().map(Partition.Held::row).toList());
+            Row.write(out, typesOf(policy.watched()), rows.stream().map(Partition.Held::watched).toList());
+            out.writeLong(partition.count);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        steps = in.readLong();
+        for (Row key : Row.read(in)) {
+            long[] times = in.readLongs();
+            List<Row> rows = Row.read(in);
+            List<Row> values = Row.read(in);
+            for (int row = 0; row < times.length; row++) {
+                hold(key, new Partition.Held(times[row], rows.get(row), values.get(row)));
+            }
+            Partition partition = Objects.requireNonNull(partitions.get(key));
+            partition.count = in.readLong();
+            reschedule(partition);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return bytes;
+    }
+
+    private static List<Type> typesOf(List<Expression> expressions) {
+        return expressions.stream().map(Expression::type).toList();
+    }
+}

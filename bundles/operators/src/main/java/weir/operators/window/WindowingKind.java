@@ -1,0 +1,40 @@
+package weir.operators.window;
+
+import weir.api.plugin.Description;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.operators.plan.Phrases;
+import weir.api.plan.Plan;
+import weir.api.window.RowWindow;
+import weir.api.algebra.Windowing;
+
+/** Runs {@link Windowing}. */
+public final class WindowingKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Windowing.KIND, "A stream seen through a window.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        Windowing window = Windowing.of(step);
+        if (window.shape() == Windowing.Shape.TIMED) {
+            return new TimedWindows(window, context.slicing(window.window()));
+        }
+        RowWindow.Policy policy = context.policy(window.window());
+        if (window.shape() == Windowing.Shape.CONTINUOUS && !policy.evicts()) {
+            return (Operator.Stateless) (input, rows, out) -> out.emit(rows);
+        }
+        return new RowWindows(window, policy, context);
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Windowing window = Windowing.of(step);
+        return Phrases.sentence(
+                window.window().toString(),
+                Phrases.listed("for each", window.partitionBy()),
+                window.earlyBy() == null ? "" : "given early");
+    }
+}

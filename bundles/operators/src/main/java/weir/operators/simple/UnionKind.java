@@ -1,5 +1,7 @@
 package weir.operators.simple;
 
+import java.util.stream.IntStream;
+
 import java.util.ArrayList;
 import weir.api.data.Batch;
 import weir.api.plugin.Description;

@@ -1,0 +1,55 @@
+package weir.operators;
+
+import weir.operators.aggregate.AggregateKind;
+import weir.operators.changes.ChangesKind;
+import org.osgi.service.component.annotations.Component;
+import weir.operators.simple.DroppedKind;
+import weir.operators.simple.FilterKind;
+import weir.operators.optimiser.FoldConstants;
+import weir.operators.join.JoinKind;
+import weir.operators.optimiser.KeepRowTimes;
+import weir.operators.simple.LagKind;
+import weir.api.plugin.Library;
+import java.util.List;
+import weir.operators.optimiser.MergeProjections;
+import weir.operators.simple.OneRowKind;
+import weir.api.plugin.Plugin;
+import weir.operators.simple.ProjectKind;
+import weir.operators.optimiser.PruneColumns;
+import weir.operators.optimiser.PushFilters;
+import weir.operators.rank.RankKind;
+import weir.operators.simple.ReorderKind;
+import weir.operators.optimiser.SkipReordering;
+import weir.operators.optimiser.SliceAggregates;
+import weir.operators.simple.StampKind;
+import weir.operators.simple.UnionKind;
+import weir.operators.window.WindowingKind;
+
+/** The stock operators and rewrites. Each becomes a plug-in of its own, which another of the same name can replace. */
+@Component(service = Library.class)
+public final class OperatorLibrary implements Library {
+    @Override
+    public List<Plugin> plugins() {
+        return List.of(
+                new FilterKind(),
+                new ProjectKind(),
+                new ReorderKind(),
+                new UnionKind(),
+                new LagKind(),
+                new DroppedKind(),
+                new OneRowKind(),
+                new StampKind(),
+                new WindowingKind(),
+                new AggregateKind(),
+                new JoinKind(),
+                new RankKind(),
+                new ChangesKind(),
+                new FoldConstants(),
+                new MergeProjections(),
+                new PruneColumns(),
+                new PushFilters(),
+                new SliceAggregates(),
+                new KeepRowTimes(),
+                new SkipReordering());
+    }
+}

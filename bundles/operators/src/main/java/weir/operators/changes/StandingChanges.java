@@ -1,0 +1,58 @@
+package weir.operators.changes;
+
+import weir.operators.held.Bag;
+import weir.api.data.Batch;
+import weir.api.algebra.Changes;
+import weir.api.data.Column;
+import java.util.List;
+import weir.operators.held.Outbox;
+import weir.operators.held.Parts;
+import weir.operators.held.Row;
+import weir.operators.extent.Standing;
+import weir.api.data.Type;
+
+/** The changes of each instant or revision. Rows of further inputs only make an instant. */
+final class StandingChanges implements Standing, Parts {
+    private final Changes.Give give;
+    private final List<Type> types;
+    private final int[] columns;
+    private final Bag standing;
+    private Difference difference;
+
+    StandingChanges(Changes changes) {
+        give = changes.give();
+        types = changes.columns().types();
+        columns = changes.input().schema().indexesOf(changes.columns().names());
+        standing = new Bag(types);
+        difference = new Difference(types);
+    }
+
+    @Override
+    public void change(int input, Batch prepared, int from, int to, Outbox out) {
+        if (input != 0) {
+            return;
+        }
+        List<Column> compared = prepared.columns(columns);
+        for (int index = from; index < to; index++) {
+            Row row = Row.of(compared, index);
+            if (give != Changes.Give.RSTREAM) {
+                difference.add(row, prepared.isRetraction(index));
+            } else if (!prepared.isRetraction(index)) {
+                standing.add(row);
+            } else if (!standing.remove(row)) {
+                throw Standing.neverInserted();
+            }
+        }
+    }
+
+    @Override
+    public void settle(Outbox out) {
+        difference.give(give, standing.rows(), out);
+        difference = new Difference(types);
+    }
+
+    @Override
+    public List<Bag> parts() {
+        return List.of(standing);
+    }
+}

@@ -1,0 +1,40 @@
+package weir.operators.join;
+
+import weir.api.data.Batch;
+import weir.operators.extent.Frame;
+import weir.operators.extent.Gathering;
+import java.util.List;
+import weir.api.operator.Output;
+import weir.operators.held.Parts;
+import weir.operators.held.Pile;
+
+/** Joins all the rows of one window, in the order of the left ones. */
+final class GatheredJoin implements Gathering, Parts {
+    private final Pairing pairing;
+    private final List<Pile> sides;
+
+    GatheredJoin(Pairing pairing) {
+        this.pairing = pairing;
+        sides = List.of(new Pile(pairing.types(Pairing.LEFT)), new Pile(pairing.types(Pairing.RIGHT)));
+    }
+
+    @Override
+    public void add(int input, Batch rows) {
+        sides.get(input).add(rows);
+    }
+
+    @Override
+    public void finish(Frame frame, Output out) {
+        var right = new HashedRows(pairing, Pairing.RIGHT, sides.get(Pairing.RIGHT).rows(), frame);
+        Batch left = sides.get(Pairing.LEFT).rows();
+        if (!left.isEmpty()) {
+            right.probe(Batch.at(frame.time(), left.columns(), left.size()), out);
+        }
+        right.giveUnmatched(frame.time(), out);
+    }
+
+    @Override
+    public List<Pile> parts() {
+        return sides;
+    }
+}

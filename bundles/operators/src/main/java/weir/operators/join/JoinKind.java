@@ -1,0 +1,59 @@
+package weir.operators.join;
+
+import weir.api.plugin.Description;
+import weir.api.plan.Expression;
+import weir.api.algebra.Extent;
+import weir.operators.extent.Hosting;
+import weir.api.algebra.Join;
+import java.util.List;
+import java.util.Locale;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.operators.plan.Phrases;
+import weir.api.plan.Plan;
+import weir.operators.plan.Traits;
+
+/** Runs {@link Join}. */
+public final class JoinKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Join.KIND, "The pairs of rows that meet a condition.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        Join join = Join.of(step);
+        var pairing = new Pairing(join, context);
+        Extent extent = join.extent();
+        int table = switch (join.table()) {
+            case LEFT -> Pairing.LEFT;
+            case RIGHT -> Pairing.RIGHT;
+            case NEITHER -> Hosting.NO_TABLE;
+        };
+        if (extent == null) {
+            return new Lookup(pairing, table, !Traits.isStream(step));
+        }
+        List<List<String>> bounds = step.inputs().stream()
+                .map(input -> join.bounds().stream().filter(input.schema()::has).toList())
+                .toList();
+        return new Hosting(step, bounds, extent == Extent.WHOLE ? Hosting.NO_TABLE : table, 2)
+                .host(extent, () -> new GatheredJoin(pairing), frame -> new StandingJoin(pairing, frame));
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Join join = Join.of(step);
+        Extent extent = join.extent();
+        return Phrases.sentence(
+                join.type().name().toLowerCase(Locale.ROOT),
+                join.condition().equals(Expression.Literal.TRUE) ? "" : "on " + join.condition(),
+                extent == null ? "row by row with a table" : Phrases.of(extent));
+    }
+
+    @Override
+    public boolean growsWithoutBound(Plan step) {
+        Join join = Join.of(step);
+        return step.inputs().stream().anyMatch(input -> Traits.onlyGains(join.extent(), input));
+    }
+}

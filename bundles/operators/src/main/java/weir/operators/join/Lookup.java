@@ -1,0 +1,100 @@
+package weir.operators.join;
+
+import weir.api.data.Batch;
+import weir.api.time.EventTime;
+import weir.operators.extent.Frame;
+import weir.operators.held.LatestTime;
+import weir.api.operator.Losses;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.operators.held.Pile;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+
+/** Joins each row with a table as it comes. Rows of the table that must be kept unmatched come when the input ends. */
+final class Lookup implements Operator {
+    private final Pairing pairing;
+    private final int tableSide;
+    private final Pile table;
+    private final LatestTime latest = new LatestTime();
+    /** Where the other side is a table too, its rows wait: nothing says which of two tables ends first. */
+    private final @Nullable Pile waiting;
+
+    private @Nullable HashedRows hashed;
+
+    Lookup(Pairing pairing, int tableSide, boolean bothAreTables) {
+        this.pairing = pairing;
+        this.tableSide = tableSide;
+        table = new Pile(pairing.types(tableSide));
+        waiting = bothAreTables ? new Pile(pairing.types(Pairing.other(tableSide))) : null;
+    }
+
+    @Override
+    public void accept(int input, Batch rows, Output out) {
+        if (input == tableSide) {
+            table.add(rows);
+            return;
+        }
+        if (pairing.keeps(tableSide)) {
+            latest.see(rows);
+        }
+        if (waiting == null) {
+            hashed().probe(rows, out);
+        } else {
+            waiting.add(rows);
+        }
+    }
+
+    @Override
+    public void lose(int input, Losses losses, Output out) {
+        out.lose(losses);
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        if (watermark == EventTime.END) {
+            if (waiting != null && waiting.size() > 0) {
+                hashed().probe(waiting.rows(), out);
+            }
+            hashed().giveUnmatched(latest.ofResult(), out);
+            return watermark;
+        }
+        return waiting != null ? EventTime.BEGINNING : pairing.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
+    }
+
+    private HashedRows hashed() {
+        if (hashed == null) {
+            hashed = new HashedRows(pairing, tableSide, table.rows(), Frame.NONE);
+        }
+        return hashed;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        table.save(out);
+        latest.save(out);
+        if (waiting != null) {
+            waiting.save(out);
+        }
+        out.writeBooleans(hashed == null ? new boolean[0] : hashed.matched());
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        table.restore(in);
+        latest.restore(in);
+        if (waiting != null) {
+            waiting.restore(in);
+        }
+        boolean[] matched = in.readBooleans();
+        if (matched.length > 0) {
+            System.arraycopy(matched, 0, hashed().matched(), 0, matched.length);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return 2 * table.footprint() + (waiting == null ? 0 : waiting.footprint());
+    }
+}

@@ -1,0 +1,96 @@
+package weir.operators.join;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.function.Evaluator;
+import weir.api.plan.Expression;
+import weir.operators.extent.Frame;
+import weir.api.algebra.Join;
+import weir.api.syntax.JoinType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.OperatorContext;
+import weir.operators.held.Row;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+
+/** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
+final class Pairing {
+    static final int LEFT = 0;
+    static final int RIGHT = 1;
+
+    final List<Type> keyTypes;
+    final @Nullable Evaluator rest;
+
+    private final JoinType type;
+    private final List<Schema> schemas;
+    private final List<List<Evaluator>> keys;
+    private final List<int[]> bounds;
+
+    Pairing(Join join, OperatorContext context) {
+        type = join.type();
+        Schema left = join.left().schema();
+        Schema right = join.right().schema();
+        schemas = List.of(left, right);
+        var leftKeys = new ArrayList<Expression>();
+        var rightKeys = new ArrayList<Expression>();
+        var others = new ArrayList<Expression>();
+        for (Expression conjunct : join.condition().conjuncts()) {
+            List<Expression> sides = equated(conjunct);
+            int ofLeft = sides.isEmpty() || reads(sides.get(0), left) ? 0 : 1;
+            if (!sides.isEmpty() && reads(sides.get(ofLeft), left) && reads(sides.get(1 - ofLeft), right)) {
+                leftKeys.add(sides.get(ofLeft));
+                rightKeys.add(sides.get(1 - ofLeft));
+            } else if (!conjunct.equals(Expression.Literal.TRUE)) {
+                others.add(conjunct);
+            }
+        }
+        keyTypes = leftKeys.stream().map(Expression::type).toList();
+        keys = List.of(context.compile(leftKeys, left), context.compile(rightKeys, right));
+        rest = others.isEmpty() ? null : context.compile(Expression.allOf(others), left.plus(right));
+        bounds = schemas.stream()
+                .map(schema -> schema.indexesOf(join.bounds().stream().filter(schema::has).toList()))
+                .toList();
+    }
+
+    private static List<Expression> equated(Expression condition) {
+        List<Expression> sides = condition.arguments();
+        return condition instanceof Expression.Call call
+                        && call.function().equals("=")
+                        && sides.get(0).type() == sides.get(1).type()
+                ? sides
+                : List.of();
+    }
+
+    private static boolean reads(Expression expression, Schema side) {
+        return !expression.columns().isEmpty() && expression.columns().stream().allMatch(side::has);
+    }
+
+    static int other(int side) {
+        return 1 - side;
+    }
+
+    List<Type> types(int side) {
+        return schemas.get(side).types();
+    }
+
+    /** Whether the side's rows are given even without a match. */
+    boolean keeps(int side) {
+        return side == LEFT ? type.keepsLeft() : type.keepsRight();
+    }
+
+    List<Column> keysOf(int side, Batch rows) {
+        return Evaluator.evaluateAll(keys.get(side), rows);
+    }
+
+    /** What stands for a side where it has no match: NULLs, but for its window's bounds. */
+    Row absent(int side, Frame frame) {
+        return Row.ofNulls(schemas.get(side).size()).with(bounds.get(side), frame.bounds());
+    }
+
+    /** One side's rows with the other's columns, in the join's order. */
+    static Batch beside(int side, Batch rows, List<Column> others) {
+        return side == LEFT ? rows.plus(others) : rows.with(others).plus(rows.columns());
+    }
+}

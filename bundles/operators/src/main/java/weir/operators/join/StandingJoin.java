@@ -1,0 +1,175 @@
+package weir.operators.join;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.function.Evaluator;
+import weir.operators.extent.Frame;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weir.operators.held.Outbox;
+import weir.operators.held.Parts;
+import weir.operators.held.Row;
+import weir.operators.extent.Standing;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+
+/** A symmetric hash join: each change on one side meets the rows that stand on the other. */
+final class StandingJoin implements Standing, Parts {
+    private static final class Counts {
+        /** How many equal rows stand. */
+        long copies;
+        /** How many rows of the other side each of them matches. */
+        long matches;
+    }
+
+    /** The rows that stand on one side, by key. */
+    private final class Side implements Stateful {
+        final int side;
+        final Row absent;
+        final Map<Row, Map<Row, Counts>> byKey = new LinkedHashMap<>();
+        long bytes;
+
+        Side(int side, Frame frame) {
+            this.side = side;
+            absent = pairing.absent(side, frame);
+        }
+
+        Counts add(Row key, Row row) {
+            return byKey.computeIfAbsent(key, unused -> new LinkedHashMap<>(2)).computeIfAbsent(row, unused -> {
+                bytes += key.footprint() + row.footprint();
+                return new Counts();
+            });
+        }
+
+        void remove(Row key, Row row) {
+            Map<Row, Counts> rows = byKey.get(key);
+            Counts counts = rows == null ? null : rows.get(row);
+            if (rows == null || counts == null) {
+                throw Standing.neverInserted();
+            }
+            if (--counts.copies == 0) {
+                rows.remove(row);
+                bytes -= key.footprint() + row.footprint();
+            }
+            if (rows.isEmpty()) {
+                byKey.remove(key);
+            }
+        }
+
+        Row pair(Row mine, Row theirs) {
+            return side == Pairing.LEFT ? mine.plus(theirs) : theirs.plus(mine);
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            Row.write(out, pairing.keyTypes, byKey.keySet());
+            for (Map<Row, Counts> rows : byKey.values()) {
+                Row.write(out, pairing.types(side), rows.keySet());
+                for (Counts counts : rows.values()) {
+                    out.writeLong(counts.copies);
+                    out.writeLong(counts.matches);
+                }
+            }
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            for (Row key : Row.read(in)) {
+                for (Row row : Row.read(in)) {
+                    Counts counts = add(key, row);
+                    counts.copies = in.readLong();
+                    counts.matches = in.readLong();
+                }
+            }
+        }
+
+        @Override
+        public long footprint() {
+            return bytes;
+        }
+    }
+
+    private final Pairing pairing;
+    private final List<Type> pairTypes;
+    private final List<Side> sides;
+
+    StandingJoin(Pairing pairing, Frame frame) {
+        this.pairing = pairing;
+        pairTypes = Stream.concat(pairing.types(Pairing.LEFT).stream(), pairing.types(Pairing.RIGHT).stream()).toList();
+        sides = List.of(new Side(Pairing.LEFT, frame), new Side(Pairing.RIGHT, frame));
+    }
+
+    /** Puts the keys after the row's own columns. */
+    @Override
+    public Batch prepare(int input, Batch rows) {
+        return rows.isEmpty() ? rows : rows.plus(pairing.keysOf(input, rows));
+    }
+
+    @Override
+    public void change(int input, Batch prepared, int from, int to, Outbox out) {
+        int width = pairing.types(input).size();
+        for (int index = from; index < to; index++) {
+            Row both = Row.of(prepared.columns(), index);
+            change(sides.get(input), both.slice(width, both.size()), both.slice(0, width), prepared.isRetraction(index), out);
+        }
+    }
+
+    private void change(Side mine, Row key, Row row, boolean retraction, Outbox out) {
+        Side theirs = sides.get(Pairing.other(mine.side));
+        long matches = 0;
+        for (Map.Entry<Row, Counts> match : matches(mine, key, row)) {
+            Counts counts = match.getValue();
+            boolean wasAlone = counts.matches == 0;
+            counts.matches += retraction ? -1 : 1;
+            boolean alonenessChanged = pairing.keeps(theirs.side) && (wasAlone || counts.matches == 0);
+            for (long copy = 0; copy < counts.copies; copy++) {
+                if (alonenessChanged) {
+                    out.add(theirs.pair(match.getKey(), mine.absent), wasAlone);
+                }
+                out.add(mine.pair(row, match.getKey()), retraction);
+            }
+            matches += counts.copies;
+        }
+        if (matches == 0 && pairing.keeps(mine.side)) {
+            out.add(mine.pair(row, theirs.absent), retraction);
+        }
+        if (retraction) {
+            mine.remove(key, row);
+        } else {
+            Counts counts = mine.add(key, row);
+            counts.copies++;
+            counts.matches = matches;
+        }
+    }
+
+    private List<Map.Entry<Row, Counts>> matches(Side mine, Row key, Row row) {
+        Map<Row, Counts> sameKey = key.hasNull() ? null : sides.get(Pairing.other(mine.side)).byKey.get(key);
+        if (sameKey == null) {
+            return List.of();
+        }
+        var candidates = new ArrayList<>(sameKey.entrySet());
+        Evaluator rest = pairing.rest;
+        if (rest == null) {
+            return candidates;
+        }
+        List<Row> pairs = candidates.stream().map(match -> mine.pair(row, match.getKey())).toList();
+        var passed = (BooleanColumn) rest.evaluate(Batch.at(0, Row.toColumns(pairTypes, pairs), pairs.size()));
+        return IntStream.of(passed.trueRows()).mapToObj(candidates::get).toList();
+    }
+
+    @Override
+    public void settle(Outbox out) {
+        // Every change has been given as it came.
+    }
+
+    @Override
+    public List<? extends Stateful> parts() {
+        return sides;
+    }
+}

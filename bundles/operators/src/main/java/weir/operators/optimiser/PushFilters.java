@@ -1,0 +1,115 @@
+package weir.operators.optimiser;
+
+import java.util.ArrayList;
+import weir.api.plugin.Description;
+import weir.api.plan.Expression;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Join;
+import weir.api.syntax.JoinType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.plan.Plan;
+import weir.api.bind.PlanContext;
+import weir.api.algebra.Project;
+import weir.api.bind.Rewrite;
+import weir.api.algebra.Scan;
+import java.util.Set;
+import java.util.stream.Stream;
+import weir.api.algebra.Windowing;
+
+/**
+ * Tests conditions as early as they can be. Only a condition that cannot fail is moved to where it sees rows that it
+ * would not have seen, and none is moved below a window whose edges depend on its rows.
+ */
+public final class PushFilters implements Rewrite {
+    private static final Set<String> CANNOT_FAIL =
+            Set.of("=", "<>", "<", "<=", ">", ">=", "and", "or", "not", "is_null", "is_distinct", "in");
+
+    @Override
+    public Description describe() {
+        return Description.of("push-filters", "Tests conditions before windows, joins and projections.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.OPTIMISE;
+    }
+
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
+        var readers = new Readers(plan);
+        return plan.transform(step -> step.is(Filter.KIND) ? push(step.input(), Filter.of(step).condition().conjuncts(), readers) : step);
+    }
+
+    /** The input with all the conditions tested, each as far down as it goes. */
+    private static Plan push(Plan input, List<Expression> conditions, Readers readers) {
+        Plan below = input;
+        var staying = new ArrayList<Expression>();
+        for (Expression condition : conditions) {
+            Plan lowered = cannotFail(condition) && !readers.isShared(input) ? lower(below, condition, readers) : null;
+            if (lowered == null) {
+                staying.add(condition);
+            } else {
+                below = lowered;
+            }
+        }
+        return staying.isEmpty() ? below : new Filter(below, Expression.allOf(staying)).plan();
+    }
+
+    /** The step with a condition on its output tested inside it, if that can be. */
+    private static @Nullable Plan lower(Plan step, Expression condition, Readers readers) {
+        return switch (step.kind()) {
+            case Filter.KIND -> {
+                Plan lowered = readers.isShared(step.input()) ? null : lower(step.input(), condition, readers);
+                yield lowered == null
+                        ? new Filter(step.input(), Expression.allOf(List.of(Filter.of(step).condition(), condition))).plan()
+                        : step.withInput(lowered);
+            }
+            case Project.KIND -> {
+                Expression inlined = Project.of(step).inline(condition);
+                yield cannotFail(inlined) && !step.input().is(Scan.KIND) ? below(step, 0, inlined, readers) : null;
+            }
+            case Windowing.KIND -> Windowing.of(step).shape() == Windowing.Shape.TIMED && reads(condition, step.input())
+                    ? below(step, 0, condition, readers)
+                    : null;
+            case Join.KIND -> intoJoin(step, condition, readers);
+            default -> null;
+        };
+    }
+
+    private static @Nullable Plan intoJoin(Plan step, Expression condition, Readers readers) {
+        Join join = Join.of(step);
+        // The time of a whole input's result, and the first instant, depend on which rows there are.
+        boolean timeIsFixed = join.extent() == Extent.STEP || (join.extent() == null && !join.keepsTable());
+        if (timeIsFixed && !join.type().keepsRight() && reads(condition, join.left())) {
+            return below(step, 0, condition, readers);
+        }
+        if (timeIsFixed && !join.type().keepsLeft() && reads(condition, join.right())) {
+            return below(step, 1, condition, readers);
+        }
+        if (join.type() != JoinType.INNER) {
+            return null;
+        }
+        List<Expression> all = Stream.concat(join.condition().conjuncts().stream(), Stream.of(condition))
+                .filter(conjunct -> !conjunct.equals(Expression.Literal.TRUE))
+                .toList();
+        return join.with(join.left(), join.right(), Expression.allOf(all)).plan();
+    }
+
+    private static Plan below(Plan step, int input, Expression condition, Readers readers) {
+        var inputs = new ArrayList<>(step.inputs());
+        inputs.set(input, push(inputs.get(input), List.of(condition), readers));
+        return step.withInputs(inputs);
+    }
+
+    private static boolean reads(Expression condition, Plan input) {
+        return condition.columns().stream().allMatch(input.schema()::has);
+    }
+
+    private static boolean cannotFail(Expression expression) {
+        return expression.parts().stream()
+                .allMatch(part -> MergeProjections.isTrivial(part)
+                        || (part instanceof Expression.Call call && CANNOT_FAIL.contains(call.function())));
+    }
+}

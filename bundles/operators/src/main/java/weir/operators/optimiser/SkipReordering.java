@@ -1,0 +1,39 @@
+package weir.operators.optimiser;
+
+import weir.api.plugin.Description;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Lag;
+import weir.api.plan.Plan;
+import weir.api.bind.PlanContext;
+import weir.api.algebra.Project;
+import weir.api.algebra.Reorder;
+import weir.api.bind.Rewrite;
+import weir.api.algebra.Scan;
+import weir.api.algebra.Union;
+
+/** Drops the step that puts rows in order of time where they come in order anyway. */
+public final class SkipReordering implements Rewrite {
+    @Override
+    public Description describe() {
+        return Description.of("skip-reordering", "Does not sort rows that come in order of time.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.IMPLEMENT;
+    }
+
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
+        return plan.transform(step -> step.is(Reorder.KIND) && isOrdered(step.input()) ? step.input() : step);
+    }
+
+    private static boolean isOrdered(Plan step) {
+        return switch (step.kind()) {
+            case Scan.KIND -> Scan.of(step).isOrdered();
+            case Reorder.KIND, Union.KIND -> true;
+            case Filter.KIND, Project.KIND, Lag.KIND -> isOrdered(step.input());
+            default -> false;
+        };
+    }
+}

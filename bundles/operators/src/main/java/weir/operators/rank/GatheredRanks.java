@@ -1,0 +1,86 @@
+package weir.operators.rank;
+
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.function.Evaluator;
+import weir.operators.extent.Frame;
+import weir.operators.extent.Gathering;
+import java.util.stream.IntStream;
+import weir.api.keys.KeyIndex;
+import java.util.List;
+import weir.api.data.LongColumn;
+import java.util.stream.LongStream;
+import weir.api.operator.Output;
+import weir.operators.held.Parts;
+import weir.operators.held.Pile;
+import weir.api.keys.RowOrder;
+import weir.api.data.Type;
+
+/** Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it. */
+final class GatheredRanks implements Gathering, Parts {
+    private static final int LEAST_WORTH_SORTING = 4096;
+
+    private record Ranked(Batch rows, long[] numbers) {}
+
+    private final Ranking ranking;
+    private Pile pile;
+    private long sortAt = LEAST_WORTH_SORTING;
+
+    GatheredRanks(Ranking ranking) {
+        this.ranking = ranking;
+        pile = new Pile(ranking.inputTypes);
+    }
+
+    @Override
+    public void add(int input, Batch rows) {
+        pile.add(rows);
+        if (ranking.depth < pile.size() && pile.size() >= sortAt) {
+            Batch candidates = ranked(true).rows;
+            pile = new Pile(ranking.inputTypes);
+            pile.add(candidates);
+            sortAt = 2L * pile.size() + LEAST_WORTH_SORTING;
+        }
+    }
+
+    @Override
+    public void finish(Frame frame, Output out) {
+        if (pile.size() > 0) {
+            Ranked ranked = ranked(false);
+            Batch rows = Batch.at(frame.time(), ranked.rows.columns(), ranked.rows.size());
+            out.emit(ranking.rank.number() == null ? rows : rows.plus(List.of(new LongColumn(Type.BIGINT, ranked.numbers, null))));
+        }
+    }
+
+    /** @param withSkipped whether the rows that the offset leaves out are wanted too */
+    private Ranked ranked(boolean withSkipped) {
+        Batch rows = pile.rows();
+        int[] partitions = partitionsOf(rows);
+        List<Column> keys = Evaluator.evaluateAll(ranking.orderBy, rows);
+        int[] order = RowOrder.by(rows.size(), (one, other) -> partitions[one] == partitions[other]
+                ? ranking.compare(keys, one, other)
+                : Integer.compare(partitions[one], partitions[other]));
+        IntStream.Builder kept = IntStream.builder();
+        LongStream.Builder numbers = LongStream.builder();
+        Ranking.Counter counter = ranking.new Counter();
+        for (int place = 0; place < order.length; place++) {
+            boolean continues = place > 0 && partitions[order[place]] == partitions[order[place - 1]];
+            counter = continues ? counter : ranking.new Counter();
+            if (!counter.isFull() && (counter.next(continues && ranking.compare(keys, order[place], order[place - 1]) == 0) || withSkipped)) {
+                kept.add(order[place]);
+                numbers.add(counter.number());
+            }
+        }
+        return new Ranked(rows.take(kept.build().toArray()), numbers.build().toArray());
+    }
+
+    /** Each row's partition, numbered in order of first sight. */
+    private int[] partitionsOf(Batch rows) {
+        List<Column> keys = Evaluator.evaluateAll(ranking.partitionBy, rows);
+        return new KeyIndex(keys.stream().map(Column::type).toList()).add(keys, rows.size());
+    }
+
+    @Override
+    public List<Pile> parts() {
+        return List.of(pile);
+    }
+}

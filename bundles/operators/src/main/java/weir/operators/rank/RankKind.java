@@ -1,0 +1,48 @@
+package weir.operators.rank;
+
+import weir.api.plugin.Description;
+import weir.api.algebra.Extent;
+import weir.operators.extent.Hosting;
+import java.util.Locale;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.operators.plan.Phrases;
+import weir.api.plan.Plan;
+import weir.api.algebra.Rank;
+import weir.operators.plan.Traits;
+
+/** Runs {@link Rank}. */
+public final class RankKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Rank.KIND, "The rows in order, perhaps numbered, and perhaps only the first.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        Rank rank = Rank.of(step);
+        var ranking = new Ranking(rank, context);
+        return new Hosting(step, rank.bounds())
+                .host(rank.extent(), () -> new GatheredRanks(ranking), frame -> new StandingRanks(ranking));
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Rank rank = Rank.of(step);
+        Rank.Ordinal number = rank.number();
+        return Phrases.sentence(
+                Phrases.listed("by", rank.orderBy()),
+                Phrases.listed("for each", rank.partitionBy()),
+                number == null ? "" : number.numbering().name().toLowerCase(Locale.ROOT) + " as " + number.column(),
+                rank.offset() == 0 ? "" : "offset " + rank.offset(),
+                rank.limit() == null ? "" : "limit " + rank.limit(),
+                Phrases.of(rank.extent()));
+    }
+
+    @Override
+    public boolean growsWithoutBound(Plan step) {
+        Rank rank = Rank.of(step);
+        return Traits.onlyGains(rank.extent(), rank.input()) && (rank.limit() == null || rank.extent() == Extent.INSTANT);
+    }
+}

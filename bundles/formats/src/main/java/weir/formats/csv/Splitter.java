@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Words;
 
 /**
  * Cuts the record at a buffer's position into cells, as RFC 4180 does, and leaves out the spaces around them. It works on
@@ -125,13 +126,9 @@ final class Splitter {
     }
 
     private int addPlain(byte[] bytes, int from, int limit) {
-        int at = from;
-        while (at < limit) {
-            byte next = bytes[at];
-            if ((next == first || next <= '\r') && (TextBuffer.isLineEnd(next) || isSeparatorAt(bytes, at))) {
-                break;
-            }
-            at++;
+        int at = Words.findOrControl(bytes, from, limit, first);
+        while (at < limit && !isSeparatorAt(bytes, at) && !TextBuffer.isLineEnd(bytes[at])) {
+            at = Words.findOrControl(bytes, at + 1, limit, first);
         }
         int to = at;
         while (to > from && isBlank(bytes[to - 1])) {

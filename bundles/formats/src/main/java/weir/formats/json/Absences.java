@@ -51,11 +51,11 @@ final class Absences {
                     + (present.isEmpty() ? "nothing" : Cell.listed(present))
                     + ". FROM 'a.b' reads a column from another path, and records names an array to read");
         }
-if (sample.length > 0 && notHere < paths.size()) {
-        warnings.warn(
-                "files that lack a path",
-                input.name() + ": no record has " + Cell.quoted(paths.get(notHere)) + ", so it is NULL there");
-}
+        if (sample.length > 0 && notHere < paths.size()) {
+            warnings.warn(
+                    "files that lack a path",
+                    input.name() + ": no record has " + Cell.quoted(paths.get(notHere)) + ", so it is NULL there");
+        }
     }
 
     /** Those with a value of their own, and the arrays. */

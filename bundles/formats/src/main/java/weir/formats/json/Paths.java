@@ -19,13 +19,14 @@ final class Paths {
 
     private final List<String> plain;
     private final List<String> folded;
-    private final Step root = new Step("");
+    private final Step root;
     private int remembered;
 
     /** @param written as in FROM: keys between dots, and indexes from 0 in square brackets */
     Paths(List<String> written) {
         plain = written.stream().map(Paths::plain).toList();
         folded = plain.stream().map(Names::fold).toList();
+        root = new Step("");
     }
 
     /** The path with no {@code $} before it, and with its indexes between dots too. */

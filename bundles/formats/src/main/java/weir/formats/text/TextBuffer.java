@@ -97,18 +97,14 @@ public final class TextBuffer implements Closeable {
 
     /** Where the line at the position ends, or else the limit. */
     public int lineEnd() {
-        int at = position;
-        while (at < limit && !isLineEnd(bytes[at])) {
-            at++;
-        }
-        return at;
+        return lineEnd(position, limit);
     }
 
     /** How many lines end in a range. */
     public int linesIn(int from, int to) {
         int lines = 0;
-        for (int at = from; at < to; at++) {
-            if (bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == to || bytes[at + 1] != '\n'))) {
+        for (int at = lineEnd(from, to); at < to; at = lineEnd(at + 1, to)) {
+            if (bytes[at] == '\n' || at + 1 == to || bytes[at + 1] != '\n') {
                 lines++;
             }
         }
@@ -169,6 +165,14 @@ public final class TextBuffer implements Closeable {
     @Override
     public void close() throws IOException {
         in.close();
+    }
+
+    private int lineEnd(int from, int to) {
+        int at = Words.findOrControl(bytes, from, to, (byte) '\n');
+        while (at < to && !isLineEnd(bytes[at])) {
+            at = Words.findOrControl(bytes, at + 1, to, (byte) '\n');
+        }
+        return at;
     }
 
     private void checkLength(int end) {

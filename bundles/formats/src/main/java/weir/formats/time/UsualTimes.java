@@ -12,6 +12,7 @@ public final class UsualTimes implements TimeFormat {
     private static final String QUESTION =
             "Does the day or the month come first? Give the column a FORMAT, such as FORMAT '%s' or FORMAT '%s'";
 
+    private final IsoTime iso = new IsoTime();
     private final WrittenTime written = new WrittenTime();
     private final Doubt doubt;
 
@@ -30,6 +31,11 @@ public final class UsualTimes implements TimeFormat {
 
     @Override
     public long read(Cell cell, LocalClock clock) {
+        long instant = iso.read(cell, clock);
+        return instant != UNREADABLE ? instant : readAnySpelling(cell, clock);
+    }
+
+    private long readAnySpelling(Cell cell, LocalClock clock) {
         if (!written.scan(cell)) {
             return readCount(cell, clock);
         }

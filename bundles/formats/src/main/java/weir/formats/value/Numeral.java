@@ -14,6 +14,7 @@ final class Numeral implements Witness {
     private static final int MOST_DIGITS = 1100;
     private static final int MOST_MARKS = 12;
     private static final int HUGE_EXPONENT = 99_999;
+    private static final int DIGITS_IN_A_DOUBLE = 15;
     private static final int DIGITS_IN_A_LONG = 18;
     private static final long EXACT_IN_A_DOUBLE = 1L << 53;
     private static final double[] EXACT_POWERS = {
@@ -40,6 +41,39 @@ final class Numeral implements Witness {
 
     /** Whether the cell is a number. A mark that could be of either kind is taken as the decimal one. */
     boolean scan(Cell cell) {
+        return scanPlain(cell.bytes(), cell.from(), cell.to()) || scanAny(cell);
+    }
+
+    /** The short way for most numbers: few digits, with at most a minus and a point. They need no {@link #digits}. */
+    private boolean scanPlain(byte[] text, int from, int to) {
+        if (from == to || to - from > DIGITS_IN_A_DOUBLE) {
+            return false;
+        }
+        int first = text[from] == '-' ? from + 1 : from;
+        int point = -1;
+        long value = 0;
+        for (int index = first; index < to; index++) {
+            int digit = text[index] - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = value * 10 + digit;
+            } else if (text[index] == '.' && point < 0) {
+                point = index;
+            } else {
+                return false;
+            }
+        }
+        negative = first > from;
+        significand = value;
+        exponent = 0;
+        digitCount = to - first - (point < 0 ? 0 : 1);
+        decimals = point < 0 ? 0 : to - point - 1;
+        decimalMark = point < 0 ? NO_MARK : '.';
+        groupMark = NO_MARK;
+        ambiguous = decimals == 3 && point > first && point - first <= 3 && text[first] != '0';
+        return digitCount > 0;
+    }
+
+    private boolean scanAny(Cell cell) {
         bytes = cell.bytes();
         at = cell.from();
         end = cell.to();

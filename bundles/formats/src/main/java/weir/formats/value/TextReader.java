@@ -6,6 +6,7 @@ import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
+import weir.formats.text.Words;
 
 /**
  * Reads a STRING column into a dictionary, so that a text that repeats is decoded once. A dictionary that outgrows its
@@ -15,8 +16,9 @@ final class TextReader implements ColumnReader {
     private static final int NULL_CODE = 0;
     private static final int DAMAGED = -1;
     private static final int FIRST_CAPACITY = 16;
-    private static final int ENTRY_OVERHEAD = 96;
-    private static final int GOLDEN_RATIO = 0x9E3779B9;
+    private static final int SLOTS_PER_ENTRY = 4;
+    private static final int ENTRY_OVERHEAD = 128;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /** After so many collisions a text just gets another entry, so that no input can make look-ups slow. */
     private static final int MOST_PROBES = 16;
@@ -26,7 +28,8 @@ final class TextReader implements ColumnReader {
     private final long budget;
     private @Nullable String[] entries = new String[FIRST_CAPACITY];
     private byte[][] keys = new byte[FIRST_CAPACITY][];
-    private int[] slots = new int[FIRST_CAPACITY * 2];
+    private long[] prints = new long[FIRST_CAPACITY];
+    private int[] slots = new int[FIRST_CAPACITY * SLOTS_PER_ENTRY];
     private int entryCount = 1;
     private long footprint;
     private long repeats;
@@ -63,7 +66,8 @@ final class TextReader implements ColumnReader {
             coding &= repeats > entryCount;
             entries = new String[Math.max(FIRST_CAPACITY, Integer.highestOneBit(size) * 2)];
             keys = new byte[coding ? entries.length : 0][];
-            slots = new int[keys.length * 2];
+            prints = new long[keys.length];
+            slots = new int[keys.length * SLOTS_PER_ENTRY];
             entryCount = 1;
             footprint = 0;
             repeats = 0;
@@ -80,24 +84,32 @@ final class TextReader implements ColumnReader {
     }
 
     private int lookUp(Cell cell) {
-        int slot = firstSlot(cell.bytes(), cell.from(), cell.to());
+        long print = printOf(cell.bytes(), cell.from(), cell.to());
+        int slot = firstSlot(print);
         for (int probe = 0; probe < MOST_PROBES && slots[slot] != NULL_CODE; probe++) {
-            if (cell.is(keys[slots[slot]])) {
+            int code = slots[slot];
+            if (prints[code] == print && (print >= 0 || cell.is(keys[code]))) {
                 repeats++;
-                return slots[slot];
+                return code;
             }
             slot = (slot + 1) & (slots.length - 1);
         }
+        return learn(cell, print);
+    }
+
+    private int learn(Cell cell, long print) {
         int code = enter(cell);
         if (code != DAMAGED) {
             if (code == keys.length) {
                 keys = Arrays.copyOf(keys, code * 2);
-                slots = new int[code * 4];
+                prints = Arrays.copyOf(prints, keys.length);
+                slots = new int[keys.length * SLOTS_PER_ENTRY];
                 for (int known = 1; known < code; known++) {
                     index(known);
                 }
             }
             keys[code] = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
+            prints[code] = print;
             index(code);
         }
         return code;
@@ -117,18 +129,30 @@ final class TextReader implements ColumnReader {
     }
 
     private void index(int code) {
-        int slot = firstSlot(keys[code], 0, keys[code].length);
+        int slot = firstSlot(prints[code]);
         for (int probe = 1; probe < MOST_PROBES && slots[slot] != NULL_CODE; probe++) {
             slot = (slot + 1) & (slots.length - 1);
         }
         slots[slot] = code;
     }
 
-    private int firstSlot(byte[] bytes, int from, int to) {
-        int hash = 0;
-        for (int at = from; at < to; at++) {
-            hash = hash * 31 + bytes[at];
+    private int firstSlot(long print) {
+        return (int) (mix(mix(print)) >>> Long.numberOfLeadingZeros(slots.length - 1L));
+    }
+
+    /** A short text itself, with its length; or a hash of a longer one, which is negative. */
+    private static long printOf(byte[] bytes, int from, int to) {
+        long hash = 0;
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            hash = mix(hash ^ Words.at(bytes, at));
         }
-        return (hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(slots.length - 1);
+        long rest = Words.part(bytes, at, to - at) | ((long) (to - at) << (Long.SIZE - Byte.SIZE));
+        return at == from ? rest : mix(hash ^ rest) | Long.MIN_VALUE;
+    }
+
+    private static long mix(long value) {
+        long product = value * GOLDEN_RATIO;
+        return product ^ (product >>> Integer.SIZE);
     }
 }

@@ -1,16 +1,16 @@
 package weir.operators.aggregate;
 
 import weir.api.algebra.Aggregate;
-import weir.api.plugin.Description;
-import weir.operators.extent.Hosting;
 import weir.api.algebra.Measure;
+import weir.api.algebra.WindowCall;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.operators.plan.Phrases;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.operators.extent.Hosting;
+import weir.operators.plan.Phrases;
 import weir.operators.plan.Traits;
-import weir.api.algebra.WindowCall;
 
 /** Runs {@link Aggregate}. */
 public final class AggregateKind implements OperatorKind {
@@ -32,7 +32,10 @@ public final class AggregateKind implements OperatorKind {
         }
         boolean retracts = Traits.retracts(aggregate.input(), context);
         return new Hosting(step, aggregate.bounds().names())
-                .host(aggregate.extent(), () -> new GroupTable(grouping), frame -> new StandingGroups(grouping, frame, retracts));
+                .host(
+                        aggregate.extent(),
+                        () -> new GroupTable(grouping),
+                        frame -> new StandingGroups(grouping, frame, retracts));
     }
 
     @Override

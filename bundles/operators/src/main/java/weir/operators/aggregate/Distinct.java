@@ -1,18 +1,18 @@
 package weir.operators.aggregate;
 
-import weir.api.function.Accumulator;
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Batch;
-import weir.api.data.Column;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.operators.held.Row;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.data.Type;
+import weir.operators.held.Row;
 
 /** Shows an aggregate each group's different arguments once. */
 final class Distinct implements Accumulator {

@@ -1,15 +1,15 @@
 package weir.operators.aggregate;
 
+import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.operators.extent.Frame;
-import weir.operators.extent.Gathering;
 import weir.api.keys.KeyIndex;
-import java.util.List;
-import weir.api.operator.Output;
 import weir.api.keys.RowOrder;
+import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.extent.Frame;
+import weir.operators.extent.Gathering;
 
 /** The groups of one window, or of one slice of time. */
 final class GroupTable implements Gathering {

@@ -1,31 +1,35 @@
 package weir.operators.aggregate;
 
-import weir.api.function.Accumulator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
-import weir.api.function.AggregateFunction;
-import weir.api.plan.Assignment;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Measure;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import weir.api.algebra.Extent;
-import java.util.stream.IntStream;
-import java.util.List;
 import weir.api.data.LongColumn;
-import weir.api.algebra.Measure;
-import org.jspecify.annotations.Nullable;
-import weir.api.operator.OperatorContext;
-import weir.api.plan.Plan;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.function.Accumulator;
+import weir.api.function.AggregateFunction;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 
 /** An aggregate step, compiled once for all its windows. */
 final class Grouping {
     /** The number of the input whose rows open groups. */
     static final int OPENINGS = 1;
 
-    private record Compiled(Measure measure, AggregateFunction function, List<Evaluator> arguments, @Nullable Evaluator filter) {}
+    private record Compiled(
+            Measure measure,
+            AggregateFunction function,
+            List<Evaluator> arguments,
+            @Nullable Evaluator filter) {}
 
     final Aggregate aggregate;
     final List<Type> keyTypes;
@@ -41,7 +45,8 @@ final class Grouping {
     Grouping(Plan step, OperatorContext context) {
         aggregate = Aggregate.of(step);
         Schema input = step.input().schema();
-        List<Expression> keyValues = aggregate.keys().stream().map(Assignment::expression).toList();
+        List<Expression> keyValues =
+                aggregate.keys().stream().map(Assignment::expression).toList();
         keyTypes = keyValues.stream().map(Expression::type).toList();
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(Measure::type).toList();
@@ -53,8 +58,13 @@ final class Grouping {
         Plan openings = aggregate.openings();
         openingKeys = openings == null
                 ? new int[0]
-                : openings.schema().indexesOf(aggregate.keys().stream().map(Assignment::name).toList());
-        timeColumn = step.parameters().find(AggregateKind.TIMED_BY, String.class).map(input::indexOf).orElse(-1);
+                : openings.schema()
+                        .indexesOf(
+                                aggregate.keys().stream().map(Assignment::name).toList());
+        timeColumn = step.parameters()
+                .find(AggregateKind.TIMED_BY, String.class)
+                .map(input::indexOf)
+                .orElse(-1);
     }
 
     private static Compiled compile(Measure measure, Schema input, OperatorContext context) {
@@ -83,7 +93,9 @@ final class Grouping {
         Measure measure = compiled.measure;
         Accumulator plain = compiled.function.accumulator(measure.arguments(), measure.type());
         return measure.distinct()
-                ? new Distinct(plain, measure.arguments().stream().map(Expression::type).toList())
+                ? new Distinct(
+                        plain,
+                        measure.arguments().stream().map(Expression::type).toList())
                 : plain;
     }
 

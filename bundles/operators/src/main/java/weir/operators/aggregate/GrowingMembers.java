@@ -1,12 +1,12 @@
 package weir.operators.aggregate;
 
+import java.util.List;
 import weir.api.data.Batch;
+import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.operators.held.LatestTime;
-import java.util.List;
 import weir.operators.held.Parts;
 import weir.operators.held.Row;
-import weir.api.state.Stateful;
 
 /** A group that never loses a row, and so keeps none. */
 final class GrowingMembers implements Members, Parts {

@@ -2,20 +2,20 @@ package weir.operators.aggregate;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import weir.operators.held.Row;
-import weir.operators.extent.Standing;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import java.util.TreeSet;
+import weir.operators.extent.Standing;
+import weir.operators.held.Row;
 
 /**
  * A group that can lose any row. Rows are the leaves of a binary tree, in order of arrival, and each node merges its

@@ -1,20 +1,20 @@
 package weir.operators.aggregate;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.Collection;
-import weir.api.time.EventTime;
-import weir.operators.extent.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.operators.extent.Frame;
 import weir.operators.held.Parts;
 import weir.operators.held.Shelf;
 import weir.operators.held.Slices;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
-import weir.api.state.Stateful;
 
 /** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */
 final class SlicedGroups implements Operator, Parts {
@@ -33,7 +33,10 @@ final class SlicedGroups implements Operator, Parts {
     @Override
     public void accept(int input, Batch rows, Output out) {
         if (input == Grouping.OPENINGS) {
-            Frame.split(rows, new int[0], (frame, run) -> openedByEnd.at(frame.time() + 1).add(input, run));
+            Frame.split(
+                    rows,
+                    new int[0],
+                    (frame, run) -> openedByEnd.at(frame.time() + 1).add(input, run));
         } else {
             slices.add(rows, (slice, part) -> slice.add(input, part));
         }

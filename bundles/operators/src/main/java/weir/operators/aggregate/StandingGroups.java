@@ -1,27 +1,29 @@
 package weir.operators.aggregate;
 
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.operators.extent.Frame;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
-import java.util.Set;
-import weir.operators.held.Shelf;
-import weir.operators.extent.Standing;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.TreeSet;
+import weir.operators.extent.Frame;
+import weir.operators.extent.Standing;
+import weir.operators.held.Outbox;
+import weir.operators.held.Parts;
+import weir.operators.held.Row;
+import weir.operators.held.Shelf;
 
 /** Groups whose rows come and go. When one's measures change, its row is retracted and a new one inserted. */
 final class StandingGroups implements Standing, Parts {
     private final class Group implements Stateful {
         final Members members = retracts ? new MergeTree(grouping) : new GrowingMembers(grouping);
         boolean opened;
-        @Nullable Row given;
+
+        @Nullable
+        Row given;
 
         @Override
         public void save(StateWriter out) {

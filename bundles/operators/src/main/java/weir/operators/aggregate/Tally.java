@@ -1,9 +1,9 @@
 package weir.operators.aggregate;
 
-import weir.api.function.Accumulator;
+import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import java.util.List;
+import weir.api.function.Accumulator;
 import weir.operators.held.Parts;
 
 /** All the measures of groups that are numbered from 0. */

@@ -1,15 +1,15 @@
 package weir.operators.changes;
 
-import weir.api.algebra.Changes;
-import weir.api.plugin.Description;
-import weir.operators.extent.Hosting;
 import java.util.List;
 import java.util.Locale;
+import weir.api.algebra.Changes;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.operators.plan.Phrases;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.operators.extent.Hosting;
+import weir.operators.plan.Phrases;
 import weir.operators.plan.Traits;
 
 /** Runs {@link Changes}. */
@@ -25,7 +25,9 @@ public final class ChangesKind implements OperatorKind {
         var hosting = new Hosting(step, List.of());
         return switch (changes.extent()) {
             case STEP -> new StepChanges(changes, context);
-            case INSTANT -> hosting.byInstant(new StandingChanges(changes), 1 + changes.ticks().size());
+            case INSTANT ->
+                hosting.byInstant(
+                        new StandingChanges(changes), 1 + changes.ticks().size());
             case REVISED -> hosting.revising(frame -> new StandingChanges(changes));
             case WHOLE -> throw new IllegalArgumentException("a whole input has no changes");
         };

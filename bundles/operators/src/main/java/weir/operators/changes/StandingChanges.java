@@ -1,15 +1,15 @@
 package weir.operators.changes;
 
-import weir.operators.held.Bag;
-import weir.api.data.Batch;
-import weir.api.algebra.Changes;
-import weir.api.data.Column;
 import java.util.List;
+import weir.api.algebra.Changes;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.operators.extent.Standing;
+import weir.operators.held.Bag;
 import weir.operators.held.Outbox;
 import weir.operators.held.Parts;
 import weir.operators.held.Row;
-import weir.operators.extent.Standing;
-import weir.api.data.Type;
 
 /** The changes of each instant or revision. Rows of further inputs only make an instant. */
 final class StandingChanges implements Standing, Parts {

@@ -1,27 +1,27 @@
 package weir.operators.changes;
 
-import weir.operators.held.Bag;
-import weir.api.data.Batch;
-import weir.api.algebra.Changes;
 import java.util.Collection;
-import weir.api.time.EventTime;
-import weir.operators.extent.Frame;
-import weir.operators.held.LatestTime;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Changes;
+import weir.api.algebra.WindowCall;
+import weir.api.data.Batch;
+import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
-import weir.operators.held.Outbox;
 import weir.api.operator.Output;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.operators.extent.Frame;
+import weir.operators.held.Bag;
+import weir.operators.held.LatestTime;
+import weir.operators.held.Outbox;
 import weir.operators.held.Parts;
 import weir.operators.held.Row;
 import weir.operators.held.Shelf;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
-import weir.api.state.Stateful;
-import java.util.stream.Stream;
-import weir.api.data.Type;
-import weir.api.algebra.WindowCall;
 
 /** Compares each step of a window with the one before it in the same partition. A step with no rows counts. */
 final class StepChanges implements Operator, Parts {
@@ -48,7 +48,8 @@ final class StepChanges implements Operator, Parts {
         slicing = steps == null ? null : context.slicing(steps);
         List<Type> bounds = changes.input().schema().select(changes.bounds()).types();
         open = new Shelf<>(Frame.keys(bounds), frame -> new Bag(types));
-        previous = new Shelf<>(Shelf.Keys.rows(bounds.stream().skip(Frame.NUMBER + 1).toList()), partition -> new Bag(types));
+        previous = new Shelf<>(
+                Shelf.Keys.rows(bounds.stream().skip(Frame.NUMBER + 1).toList()), partition -> new Bag(types));
     }
 
     @Override

@@ -1,14 +1,14 @@
 package weir.operators.extent;
 
-import weir.api.data.Batch;
-import weir.api.time.EventTime;
-import java.util.stream.IntStream;
-import weir.operators.held.LatestTime;
 import java.util.List;
-import weir.operators.held.Outbox;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
 import weir.api.operator.Output;
-import weir.operators.held.Parts;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.operators.held.LatestTime;
+import weir.operators.held.Outbox;
+import weir.operators.held.Parts;
 import weir.operators.held.TimeQueue;
 
 /** Applies the changes of each instant, input by input, once the watermark has passed it. A table stands from the first. */
@@ -41,9 +41,12 @@ final class ByInstant extends Host {
         long end = watermark == EventTime.END && hasHorizon ? horizon.get() + 1 : watermark;
         if (waiting.stream().anyMatch(queue -> queue.firstTime() < end)) {
             var outbox = new Outbox(hosting.step().schema().types(), out);
-            apply(IntStream.range(0, waiting.size())
-                    .mapToObj(input -> standing.prepare(input, waiting.get(input).takeBefore(end)))
-                    .toList(), outbox);
+            apply(
+                    IntStream.range(0, waiting.size())
+                            .mapToObj(input ->
+                                    standing.prepare(input, waiting.get(input).takeBefore(end)))
+                            .toList(),
+                    outbox);
             outbox.flush();
         }
         return watermark;

@@ -1,11 +1,11 @@
 package weir.operators.extent;
 
-import weir.api.data.Batch;
 import java.util.List;
-import weir.api.operator.Output;
-import weir.operators.held.Shelf;
-import weir.api.state.Stateful;
 import java.util.function.Supplier;
+import weir.api.data.Batch;
+import weir.api.operator.Output;
+import weir.api.state.Stateful;
+import weir.operators.held.Shelf;
 
 /** Gathers each stepped window's rows until the watermark passes it. */
 final class ByWindow extends Host {
@@ -20,7 +20,8 @@ final class ByWindow extends Host {
 
     @Override
     void take(int input, Batch rows) {
-        Frame.split(rows, boundColumns.get(input), (frame, run) -> open.at(frame).add(input, run));
+        Frame.split(
+                rows, boundColumns.get(input), (frame, run) -> open.at(frame).add(input, run));
     }
 
     @Override

@@ -1,15 +1,15 @@
 package weir.operators.extent;
 
-import weir.api.data.Batch;
-import java.util.function.BiConsumer;
-import weir.api.data.Column;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
 import weir.operators.held.Row;
 import weir.operators.held.Shelf;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
-import weir.api.data.Type;
 
 /** One window: the event time of its rows, and the values of its bounds. */
 public record Frame(long time, Row bounds) implements Comparable<Frame> {
@@ -20,7 +20,8 @@ public record Frame(long time, Row bounds) implements Comparable<Frame> {
     public static final int NUMBER = 2;
 
     public static Frame of(Span window, Slicing slicing) {
-        return new Frame(window.end() - 1, Row.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift()));
+        return new Frame(
+                window.end() - 1, Row.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift()));
     }
 
     public static Shelf.Keys<Frame> keys(List<Type> bounds) {

@@ -3,8 +3,8 @@ package weir.operators.extent;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
-import weir.operators.held.Outbox;
 import weir.api.operator.Output;
+import weir.operators.held.Outbox;
 import weir.operators.held.Parts;
 import weir.operators.held.Pile;
 

@@ -1,16 +1,16 @@
 package weir.operators.extent;
 
 import java.util.Collections;
-import weir.api.algebra.Extent;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
-import weir.api.operator.Operator;
-import weir.operators.held.Pile;
-import weir.api.plan.Plan;
-import weir.operators.held.Shelf;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import weir.api.algebra.Extent;
 import weir.api.data.Type;
+import weir.api.operator.Operator;
+import weir.api.plan.Plan;
+import weir.operators.held.Pile;
+import weir.operators.held.Shelf;
 
 /**
  * Makes the operator that runs a relational step over its extent.
@@ -61,6 +61,10 @@ public record Hosting(Plan step, List<List<String>> bounds, int table, int dataI
 
     Shelf.Keys<Frame> frames() {
         int windowed = table == 0 ? 1 : 0;
-        return Frame.keys(step.inputs().get(windowed).schema().select(bounds.get(windowed)).types());
+        return Frame.keys(step.inputs()
+                .get(windowed)
+                .schema()
+                .select(bounds.get(windowed))
+                .types());
     }
 }

@@ -1,18 +1,18 @@
 package weir.operators.extent;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import weir.operators.held.Outbox;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
 import weir.api.operator.Output;
+import weir.api.state.Stateful;
+import weir.operators.held.Outbox;
 import weir.operators.held.Parts;
 import weir.operators.held.Pile;
 import weir.operators.held.Shelf;
-import weir.api.state.Stateful;
-import java.util.TreeMap;
 
 /** Revises each open window's result after every row that the sources read, so that revisions do not depend on batches. */
 final class Revising extends Host {
@@ -42,7 +42,8 @@ final class Revising extends Host {
             Standing standing = open.at(frame);
             outbox.at(frame.time());
             for (Change change : changes) {
-                standing.change(change.input, standing.prepare(change.input, change.rows), 0, change.rows.size(), outbox);
+                standing.change(
+                        change.input, standing.prepare(change.input, change.rows), 0, change.rows.size(), outbox);
             }
             if (isNew) {
                 seed(standing, outbox);
@@ -64,7 +65,8 @@ final class Revising extends Host {
                 Frame.split(
                         arrived.set(input, new Pile(hosting.types(input))).rows(),
                         boundColumns.get(input),
-                        (frame, rows) -> byFrame.computeIfAbsent(frame, unused -> new ArrayList<>()).add(new Change(input, rows)));
+                        (frame, rows) -> byFrame.computeIfAbsent(frame, unused -> new ArrayList<>())
+                                .add(new Change(input, rows)));
             }
         }
         return byFrame;

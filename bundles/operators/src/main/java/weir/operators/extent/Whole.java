@@ -1,12 +1,12 @@
 package weir.operators.extent;
 
+import java.util.List;
 import weir.api.data.Batch;
+import weir.api.operator.Output;
+import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.operators.held.LatestTime;
-import java.util.List;
-import weir.api.operator.Output;
 import weir.operators.held.Row;
-import weir.api.state.Stateful;
 
 /** Gathers all of a finite input. */
 final class Whole extends Host {

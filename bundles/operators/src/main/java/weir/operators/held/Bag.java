@@ -7,10 +7,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.api.data.Type;
 
 /** A multiset of rows, which keeps the order in which they were added. Of equal rows, the oldest is removed first. */
 public final class Bag implements Stateful {

@@ -1,10 +1,10 @@
 package weir.operators.held;
 
 import weir.api.data.Batch;
-import weir.api.time.EventTime;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
 
 /** The latest event time of some rows. */
 public final class LatestTime implements Stateful {

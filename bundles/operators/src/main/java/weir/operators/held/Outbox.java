@@ -2,11 +2,11 @@ package weir.operators.held;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Batch;
 import java.util.BitSet;
 import java.util.List;
-import weir.api.operator.Output;
+import weir.api.data.Batch;
 import weir.api.data.Type;
+import weir.api.operator.Output;
 
 /** Gathers single rows into batches, during one call of an operator. */
 public final class Outbox {
@@ -55,7 +55,8 @@ public final class Outbox {
         }
         var signs = new boolean[rows.size()];
         retracted.stream().forEach(row -> signs[row] = true);
-        out.emit(new Batch(Row.toColumns(types, rows), Arrays.copyOf(times, rows.size()), retracted.isEmpty() ? null : signs));
+        out.emit(new Batch(
+                Row.toColumns(types, rows), Arrays.copyOf(times, rows.size()), retracted.isEmpty() ? null : signs));
         rows.clear();
         retracted.clear();
     }

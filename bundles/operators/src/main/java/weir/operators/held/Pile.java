@@ -1,14 +1,14 @@
 package weir.operators.held;
 
-import weir.api.data.Batch;
-import weir.api.data.BatchBuilder;
 import java.util.Collection;
 import java.util.List;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import weir.api.data.Type;
 import weir.api.keys.RowOrder;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.api.data.Type;
 
 /** Rows, kept in columns in their order of arrival. */
 public final class Pile implements Stateful {

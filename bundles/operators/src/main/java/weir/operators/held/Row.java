@@ -3,15 +3,15 @@ package weir.operators.held;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.data.Type;
 
 /** The boxed values of one row. Rows that are compared have the same types; NULL equals NULL and sorts last. */
 public final class Row implements Comparable<Row> {
@@ -122,7 +122,9 @@ public final class Row implements Comparable<Row> {
         if (mine instanceof Double number) {
             return Double.compare(withoutSignedZero(number), withoutSignedZero((Double) theirs));
         }
-        return mine instanceof String text ? text.compareTo((String) theirs) : ((Boolean) mine).compareTo((Boolean) theirs);
+        return mine instanceof String text
+                ? text.compareTo((String) theirs)
+                : ((Boolean) mine).compareTo((Boolean) theirs);
     }
 
     @Override
@@ -144,7 +146,10 @@ public final class Row implements Comparable<Row> {
         if (hash == 0) {
             int mixed = 1;
             for (Object value : values) {
-                mixed = 1_000_003 * mixed + (value instanceof Double number ? Double.hashCode(withoutSignedZero(number)) : Objects.hashCode(value));
+                mixed = 1_000_003 * mixed
+                        + (value instanceof Double number
+                                ? Double.hashCode(withoutSignedZero(number))
+                                : Objects.hashCode(value));
             }
             hash = mixed;
         }

@@ -1,19 +1,19 @@
 package weir.operators.held;
 
-import java.util.function.BiConsumer;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.TreeMap;
-import weir.api.data.Type;
 
 /**
  * Pieces of state in the order of their keys. The footprint is kept up by measuring only the pieces that were handed
@@ -27,7 +27,9 @@ public final class Shelf<K extends Comparable<K>, T extends Stateful> implements
         public static final Keys<Long> TIMES = new Keys<>(StateWriter::writeLong, StateReader::readLong);
 
         public static Keys<Row> rows(List<Type> types) {
-            return new Keys<>((out, key) -> Row.write(out, types, List.of(key)), in -> Row.read(in).get(0));
+            return new Keys<>(
+                    (out, key) -> Row.write(out, types, List.of(key)),
+                    in -> Row.read(in).get(0));
         }
     }
 

@@ -1,17 +1,17 @@
 package weir.operators.held;
 
 import java.util.Arrays;
-import weir.api.data.Batch;
-import java.util.function.BiConsumer;
 import java.util.Collection;
-import weir.api.time.EventTime;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import weir.api.keys.RowOrder;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
-import weir.api.state.Stateful;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.keys.RowOrder;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
 
 /** What is kept of each stretch of time between the edges of a timed window, until no open window holds it. */
 public final class Slices<T extends Stateful> implements Parts {
@@ -52,7 +52,11 @@ public final class Slices<T extends Stateful> implements Parts {
     /** The first open window that may hold rows and ends after a time, if there is one. */
     public @Nullable Span nextWindow(long after) {
         long from = Math.max(after, closedUpTo.get());
-        Long start = byStart.view().ceilingKey(from == EventTime.BEGINNING ? from : slicing.windowEndingAfter(from).start());
+        Long start = byStart.view()
+                .ceilingKey(
+                        from == EventTime.BEGINNING
+                                ? from
+                                : slicing.windowEndingAfter(from).start());
         return start == null ? null : slicing.windowEndingAfter(Math.max(from, start));
     }
 

@@ -1,15 +1,15 @@
 package weir.operators.held;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.Comparator;
-import weir.api.time.EventTime;
 import java.util.List;
 import java.util.PriorityQueue;
+import weir.api.data.Batch;
+import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.api.data.Type;
+import weir.api.time.EventTime;
 
 /** Rows that wait for their event time. They leave in order of time, ties in order of arrival. */
 public final class TimeQueue implements Stateful {
@@ -77,10 +77,12 @@ public final class TimeQueue implements Stateful {
 
     @Override
     public void save(StateWriter out) {
-        out.writeBatch(Pile.concat(types, runs.stream()
-                .sorted(Comparator.comparingLong(run -> run.arrival))
-                .map(run -> run.rows.slice(run.next, run.rows.size()))
-                .toList()));
+        out.writeBatch(Pile.concat(
+                types,
+                runs.stream()
+                        .sorted(Comparator.comparingLong(run -> run.arrival))
+                        .map(run -> run.rows.slice(run.next, run.rows.size()))
+                        .toList()));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package weir.operators.join;
 
+import java.util.List;
 import weir.api.data.Batch;
+import weir.api.operator.Output;
 import weir.operators.extent.Frame;
 import weir.operators.extent.Gathering;
-import java.util.List;
-import weir.api.operator.Output;
 import weir.operators.held.Parts;
 import weir.operators.held.Pile;
 
@@ -25,7 +25,8 @@ final class GatheredJoin implements Gathering, Parts {
 
     @Override
     public void finish(Frame frame, Output out) {
-        var right = new HashedRows(pairing, Pairing.RIGHT, sides.get(Pairing.RIGHT).rows(), frame);
+        var right =
+                new HashedRows(pairing, Pairing.RIGHT, sides.get(Pairing.RIGHT).rows(), frame);
         Batch left = sides.get(Pairing.LEFT).rows();
         if (!left.isEmpty()) {
             right.probe(Batch.at(frame.time(), left.columns(), left.size()), out);

@@ -1,19 +1,19 @@
 package weir.operators.join;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
-import java.util.Collections;
 import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.operators.extent.Frame;
-import java.util.stream.IntStream;
 import weir.api.keys.KeyIndex;
-import java.util.List;
 import weir.api.operator.Output;
+import weir.operators.extent.Frame;
 import weir.operators.held.Pile;
 import weir.operators.held.Row;
-import weir.api.data.Type;
 
 /** All the rows of one side of a join, found by key. */
 final class HashedRows {
@@ -99,7 +99,8 @@ final class HashedRows {
         if (rest == null && !keepsUnmatched && !pairing.keeps(side)) {
             return candidates;
         }
-        BooleanColumn passed = rest == null || candidates.size == 0 ? null : (BooleanColumn) rest.evaluate(join(rows, candidates));
+        BooleanColumn passed =
+                rest == null || candidates.size == 0 ? null : (BooleanColumn) rest.evaluate(join(rows, candidates));
         var kept = new Pairs(to - from);
         int pair = 0;
         for (int row = from; row < to; row++) {
@@ -127,7 +128,8 @@ final class HashedRows {
         if (pairing.keeps(side)) {
             int[] rows = IntStream.range(0, size).filter(row -> !matched[row]).toArray();
             int other = Pairing.other(side);
-            List<Column> absent = Row.toColumns(pairing.types(other), Collections.nCopies(rows.length, pairing.absent(other, frame)));
+            List<Column> absent =
+                    Row.toColumns(pairing.types(other), Collections.nCopies(rows.length, pairing.absent(other, frame)));
             out.emit(Pairing.beside(side, Batch.at(time, take(rows), rows.length), absent));
         }
     }

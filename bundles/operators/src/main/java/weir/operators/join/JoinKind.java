@@ -1,17 +1,17 @@
 package weir.operators.join;
 
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
-import weir.api.algebra.Extent;
-import weir.operators.extent.Hosting;
-import weir.api.algebra.Join;
 import java.util.List;
 import java.util.Locale;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Join;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.operators.plan.Phrases;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.operators.extent.Hosting;
+import weir.operators.plan.Phrases;
 import weir.operators.plan.Traits;
 
 /** Runs {@link Join}. */

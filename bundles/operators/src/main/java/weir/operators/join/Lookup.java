@@ -1,16 +1,16 @@
 package weir.operators.join;
 
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.operators.extent.Frame;
 import weir.operators.held.LatestTime;
-import weir.api.operator.Losses;
-import org.jspecify.annotations.Nullable;
-import weir.api.operator.Operator;
-import weir.api.operator.Output;
 import weir.operators.held.Pile;
-import weir.api.state.StateReader;
-import weir.api.state.StateWriter;
 
 /** Joins each row with a table as it comes. Rows of the table that must be kept unmatched come when the input ends. */
 final class Lookup implements Operator {
@@ -60,7 +60,9 @@ final class Lookup implements Operator {
             hashed().giveUnmatched(latest.ofResult(), out);
             return watermark;
         }
-        return waiting != null ? EventTime.BEGINNING : pairing.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
+        return waiting != null
+                ? EventTime.BEGINNING
+                : pairing.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
     }
 
     private HashedRows hashed() {

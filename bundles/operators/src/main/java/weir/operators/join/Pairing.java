@@ -1,19 +1,19 @@
 package weir.operators.join;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.data.Column;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import weir.operators.extent.Frame;
-import weir.api.algebra.Join;
-import weir.api.syntax.JoinType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.api.operator.OperatorContext;
-import weir.operators.held.Row;
+import weir.api.algebra.Join;
+import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
+import weir.api.syntax.JoinType;
+import weir.operators.extent.Frame;
+import weir.operators.held.Row;
 
 /** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
 final class Pairing {
@@ -50,7 +50,8 @@ final class Pairing {
         keys = List.of(context.compile(leftKeys, left), context.compile(rightKeys, right));
         rest = others.isEmpty() ? null : context.compile(Expression.allOf(others), left.plus(right));
         bounds = schemas.stream()
-                .map(schema -> schema.indexesOf(join.bounds().stream().filter(schema::has).toList()))
+                .map(schema -> schema.indexesOf(
+                        join.bounds().stream().filter(schema::has).toList()))
                 .toList();
     }
 

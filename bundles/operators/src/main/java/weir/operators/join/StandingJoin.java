@@ -1,23 +1,23 @@
 package weir.operators.join;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.data.BooleanColumn;
-import weir.api.function.Evaluator;
-import weir.operators.extent.Frame;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
-import weir.operators.extent.Standing;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.stream.Stream;
-import weir.api.data.Type;
+import weir.operators.extent.Frame;
+import weir.operators.extent.Standing;
+import weir.operators.held.Outbox;
+import weir.operators.held.Parts;
+import weir.operators.held.Row;
 
 /** A symmetric hash join: each change on one side meets the rows that stand on the other. */
 final class StandingJoin implements Standing, Parts {
@@ -101,7 +101,8 @@ final class StandingJoin implements Standing, Parts {
 
     StandingJoin(Pairing pairing, Frame frame) {
         this.pairing = pairing;
-        pairTypes = Stream.concat(pairing.types(Pairing.LEFT).stream(), pairing.types(Pairing.RIGHT).stream()).toList();
+        pairTypes = Stream.concat(pairing.types(Pairing.LEFT).stream(), pairing.types(Pairing.RIGHT).stream())
+                .toList();
         sides = List.of(new Side(Pairing.LEFT, frame), new Side(Pairing.RIGHT, frame));
     }
 
@@ -116,7 +117,12 @@ final class StandingJoin implements Standing, Parts {
         int width = pairing.types(input).size();
         for (int index = from; index < to; index++) {
             Row both = Row.of(prepared.columns(), index);
-            change(sides.get(input), both.slice(width, both.size()), both.slice(0, width), prepared.isRetraction(index), out);
+            change(
+                    sides.get(input),
+                    both.slice(width, both.size()),
+                    both.slice(0, width),
+                    prepared.isRetraction(index),
+                    out);
         }
     }
 
@@ -149,7 +155,8 @@ final class StandingJoin implements Standing, Parts {
     }
 
     private List<Map.Entry<Row, Counts>> matches(Side mine, Row key, Row row) {
-        Map<Row, Counts> sameKey = key.hasNull() ? null : sides.get(Pairing.other(mine.side)).byKey.get(key);
+        Map<Row, Counts> sameKey =
+                key.hasNull() ? null : sides.get(Pairing.other(mine.side)).byKey.get(key);
         if (sameKey == null) {
             return List.of();
         }
@@ -158,7 +165,8 @@ final class StandingJoin implements Standing, Parts {
         if (rest == null) {
             return candidates;
         }
-        List<Row> pairs = candidates.stream().map(match -> mine.pair(row, match.getKey())).toList();
+        List<Row> pairs =
+                candidates.stream().map(match -> mine.pair(row, match.getKey())).toList();
         var passed = (BooleanColumn) rest.evaluate(Batch.at(0, Row.toColumns(pairTypes, pairs), pairs.size()));
         return IntStream.of(passed.trueRows()).mapToObj(candidates::get).toList();
     }

@@ -1,13 +1,13 @@
 package weir.operators.optimiser;
 
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
+import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 import weir.api.problem.RunException;
 
 /** Computes once what reads no column, and drops a filter that is always true. */
@@ -28,14 +28,17 @@ public final class FoldConstants implements Rewrite {
             if (!step.is(Filter.KIND) && !step.is(Project.KIND) && !step.is(Join.KIND)) {
                 return step;
             }
-            Plan folded = step.withParameters(step.parameters().mapExpressions(whole -> whole.transform(part -> fold(part, context))));
-            boolean keepsAll = folded.is(Filter.KIND) && Filter.of(folded).condition().equals(Expression.Literal.TRUE);
+            Plan folded = step.withParameters(
+                    step.parameters().mapExpressions(whole -> whole.transform(part -> fold(part, context))));
+            boolean keepsAll =
+                    folded.is(Filter.KIND) && Filter.of(folded).condition().equals(Expression.Literal.TRUE);
             return keepsAll ? folded.input() : folded;
         });
     }
 
     private static Expression fold(Expression expression, PlanContext context) {
-        if (!(expression instanceof Expression.Call) || !expression.arguments().stream().allMatch(Expression.Literal.class::isInstance)) {
+        if (!(expression instanceof Expression.Call)
+                || !expression.arguments().stream().allMatch(Expression.Literal.class::isInstance)) {
             return expression;
         }
         try {

@@ -1,18 +1,18 @@
 package weir.operators.optimiser;
 
+import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.operators.aggregate.AggregateKind;
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
 import weir.api.algebra.Extent;
-import weir.api.data.Field;
-import weir.api.plan.Plan;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.operators.simple.StampKind;
-import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.operators.aggregate.AggregateKind;
+import weir.operators.simple.StampKind;
 
 /**
  * Shows a revised aggregate its rows' own times. A window gives its rows in order of time, which FIRST and LAST rely on,
@@ -31,9 +31,12 @@ public final class KeepRowTimes implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        return plan.transform(step -> step.is(Aggregate.KIND) && Aggregate.of(step).extent() == Extent.REVISED
-                ? WindowPath.under(Aggregate.of(step)).map(path -> timed(step, path)).orElse(step)
-                : step);
+        return plan.transform(
+                step -> step.is(Aggregate.KIND) && Aggregate.of(step).extent() == Extent.REVISED
+                        ? WindowPath.under(Aggregate.of(step))
+                                .map(path -> timed(step, path))
+                                .orElse(step)
+                        : step);
     }
 
     private static Plan timed(Plan aggregate, WindowPath path) {
@@ -46,7 +49,10 @@ public final class KeepRowTimes implements Rewrite {
         Plan window = path.window().plan();
         Plan rows = path.over(
                 window.withInput(StampKind.plan(window.input(), time)),
-                (columns, input) -> Stream.concat(columns.stream(), Stream.of(Assignment.keep(time))).toList());
-        return aggregate.withInput(rows).withParameters(aggregate.parameters().with(AggregateKind.TIMED_BY, time.name()));
+                (columns, input) -> Stream.concat(columns.stream(), Stream.of(Assignment.keep(time)))
+                        .toList());
+        return aggregate
+                .withInput(rows)
+                .withParameters(aggregate.parameters().with(AggregateKind.TIMED_BY, time.name()));
     }
 }

@@ -1,13 +1,13 @@
 package weir.operators.optimiser;
 
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
 import java.util.List;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
+import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Makes one projection of two, unless that would compute something twice or only for some rows, and drops one that changes nothing. */
 public final class MergeProjections implements Rewrite {
@@ -25,7 +25,10 @@ public final class MergeProjections implements Rewrite {
     public Plan apply(Plan plan, PlanContext context) {
         return merged(plan.withInput(plan.input().transform(step -> {
             Plan merged = merged(step);
-            return merged.equals(Project.keeping(merged.inputs().isEmpty() ? merged : merged.input()).plan()) ? merged.input() : merged;
+            return merged.equals(Project.keeping(merged.inputs().isEmpty() ? merged : merged.input())
+                            .plan())
+                    ? merged.input()
+                    : merged;
         })));
     }
 
@@ -35,12 +38,15 @@ public final class MergeProjections implements Rewrite {
         }
         List<Assignment> upper = Project.of(step).columns();
         Project lower = Project.of(step.input());
-        if (!lower.columns().stream().allMatch(column -> isTrivial(column.expression()) || isOnlyPassedOn(column, upper))) {
+        if (!lower.columns().stream()
+                .allMatch(column -> isTrivial(column.expression()) || isOnlyPassedOn(column, upper))) {
             return step;
         }
-        return new Project(lower.input(), upper.stream()
-                        .map(column -> new Assignment(column.name(), lower.inline(column.expression())))
-                        .toList())
+        return new Project(
+                        lower.input(),
+                        upper.stream()
+                                .map(column -> new Assignment(column.name(), lower.inline(column.expression())))
+                                .toList())
                 .plan();
     }
 

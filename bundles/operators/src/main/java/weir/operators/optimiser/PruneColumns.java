@@ -1,28 +1,28 @@
 package weir.operators.optimiser;
 
-import weir.api.algebra.Aggregate;
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
-import weir.api.algebra.Filter;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
-import java.util.List;
 import weir.api.algebra.Measure;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
-import weir.api.bind.Rewrite;
 import weir.api.algebra.Scan;
-import java.util.Set;
-import java.util.stream.Stream;
-import weir.operators.plan.Traits;
 import weir.api.algebra.Windowing;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.plan.Assignment;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.operators.plan.Traits;
 
 /**
  * Stops computing and copying what nothing reads. A scan keeps its columns, so that queries still share it. So does
@@ -47,8 +47,11 @@ public final class PruneColumns implements Rewrite {
         for (int index = inputsFirst.size() - 1; index >= 0; index--) {
             Plan step = inputsFirst.get(index);
             Set<String> read = readBy(step, Objects.requireNonNull(needs.get(step)));
-            step.inputs().forEach(input -> needs.computeIfAbsent(input, unused -> new HashSet<>())
-                    .addAll(input.schema().names().stream().filter(read::contains).toList()));
+            step.inputs()
+                    .forEach(input -> needs.computeIfAbsent(input, unused -> new HashSet<>())
+                            .addAll(input.schema().names().stream()
+                                    .filter(read::contains)
+                                    .toList()));
         }
         var pruned = new HashMap<Plan, Plan>();
         for (Plan step : inputsFirst) {
@@ -84,22 +87,33 @@ public final class PruneColumns implements Rewrite {
             case Project.KIND, Filter.KIND, Reorder.KIND, Lag.KIND, Windowing.KIND -> List.of();
             case Aggregate.KIND -> {
                 Aggregate aggregate = Aggregate.of(step);
-                Stream<String> opened = aggregate.openings() == null ? Stream.empty() : aggregate.keys().stream().map(Assignment::name);
+                Stream<String> opened = aggregate.openings() == null
+                        ? Stream.empty()
+                        : aggregate.keys().stream().map(Assignment::name);
                 yield Traits.keepsChanging(aggregate.extent())
                         ? null
-                        : Stream.concat(aggregate.bounds().names().stream(), opened).toList();
+                        : Stream.concat(aggregate.bounds().names().stream(), opened)
+                                .toList();
             }
-            case Join.KIND -> Traits.keepsChanging(Join.of(step).extent()) ? null : Join.of(step).bounds();
-            case Rank.KIND -> Traits.keepsChanging(Rank.of(step).extent()) ? null : Rank.of(step).bounds();
+            case Join.KIND ->
+                Traits.keepsChanging(Join.of(step).extent())
+                        ? null
+                        : Join.of(step).bounds();
+            case Rank.KIND ->
+                Traits.keepsChanging(Rank.of(step).extent())
+                        ? null
+                        : Rank.of(step).bounds();
             default -> null;
         };
     }
 
     private static Plan withOnly(Plan step, Set<String> needed) {
         if (step.is(Project.KIND)) {
-            return new Project(step.input(), Project.of(step).columns().stream()
-                            .filter(column -> needed.contains(column.name()))
-                            .toList())
+            return new Project(
+                            step.input(),
+                            Project.of(step).columns().stream()
+                                    .filter(column -> needed.contains(column.name()))
+                                    .toList())
                     .plan();
         }
         if (step.is(Aggregate.KIND)) {
@@ -118,7 +132,9 @@ public final class PruneColumns implements Rewrite {
                 .filter(field -> read.contains(field.name()))
                 .map(Assignment::keep)
                 .toList();
-        return input.is(Scan.KIND) && !reader.is(Project.KIND) && kept.size() < input.schema().size()
+        return input.is(Scan.KIND)
+                        && !reader.is(Project.KIND)
+                        && kept.size() < input.schema().size()
                 ? new Project(input, kept).plan()
                 : input;
     }

@@ -1,22 +1,22 @@
 package weir.operators.optimiser;
 
 import java.util.ArrayList;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
-import weir.api.syntax.JoinType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
-import weir.api.bind.Rewrite;
 import weir.api.algebra.Scan;
-import java.util.Set;
-import java.util.stream.Stream;
 import weir.api.algebra.Windowing;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.syntax.JoinType;
 
 /**
  * Tests conditions as early as they can be. Only a condition that cannot fail is moved to where it sees rows that it
@@ -39,7 +39,9 @@ public final class PushFilters implements Rewrite {
     @Override
     public Plan apply(Plan plan, PlanContext context) {
         var readers = new Readers(plan);
-        return plan.transform(step -> step.is(Filter.KIND) ? push(step.input(), Filter.of(step).condition().conjuncts(), readers) : step);
+        return plan.transform(step -> step.is(Filter.KIND)
+                ? push(step.input(), Filter.of(step).condition().conjuncts(), readers)
+                : step);
     }
 
     /** The input with all the conditions tested, each as far down as it goes. */
@@ -63,16 +65,20 @@ public final class PushFilters implements Rewrite {
             case Filter.KIND -> {
                 Plan lowered = readers.isShared(step.input()) ? null : lower(step.input(), condition, readers);
                 yield lowered == null
-                        ? new Filter(step.input(), Expression.allOf(List.of(Filter.of(step).condition(), condition))).plan()
+                        ? new Filter(
+                                        step.input(),
+                                        Expression.allOf(List.of(Filter.of(step).condition(), condition)))
+                                .plan()
                         : step.withInput(lowered);
             }
             case Project.KIND -> {
                 Expression inlined = Project.of(step).inline(condition);
                 yield cannotFail(inlined) && !step.input().is(Scan.KIND) ? below(step, 0, inlined, readers) : null;
             }
-            case Windowing.KIND -> Windowing.of(step).shape() == Windowing.Shape.TIMED && reads(condition, step.input())
-                    ? below(step, 0, condition, readers)
-                    : null;
+            case Windowing.KIND ->
+                Windowing.of(step).shape() == Windowing.Shape.TIMED && reads(condition, step.input())
+                        ? below(step, 0, condition, readers)
+                        : null;
             case Join.KIND -> intoJoin(step, condition, readers);
             default -> null;
         };

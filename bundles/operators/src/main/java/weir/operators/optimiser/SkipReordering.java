@@ -1,15 +1,15 @@
 package weir.operators.optimiser;
 
-import weir.api.plugin.Description;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Lag;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
 import weir.api.algebra.Reorder;
-import weir.api.bind.Rewrite;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Drops the step that puts rows in order of time where they come in order anyway. */
 public final class SkipReordering implements Rewrite {

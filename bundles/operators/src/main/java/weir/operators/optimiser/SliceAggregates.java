@@ -1,21 +1,21 @@
 package weir.operators.optimiser;
 
-import weir.api.algebra.Aggregate;
-import weir.api.plan.Assignment;
 import java.util.Collections;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
-import weir.api.algebra.Extent;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
+import java.util.Set;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Extent;
 import weir.api.algebra.Project;
+import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Schema;
-import java.util.Set;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Has an aggregate cut time into slices itself, so that no row is kept, nor copied into each window that holds it. */
 public final class SliceAggregates implements Rewrite {
@@ -31,7 +31,9 @@ public final class SliceAggregates implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        return plan.transform(step -> step.is(Aggregate.KIND) && Aggregate.of(step).extent() == Extent.STEP && Aggregate.of(step).slicedBy() == null
+        return plan.transform(step -> step.is(Aggregate.KIND)
+                        && Aggregate.of(step).extent() == Extent.STEP
+                        && Aggregate.of(step).slicedBy() == null
                 ? sliced(step).orElse(step)
                 : step);
     }
@@ -75,11 +77,15 @@ public final class SliceAggregates implements Rewrite {
             }
         }
         return !readsAny(aggregate, bounds.keySet())
-                && Aggregate.of(aggregate).bounds().names().stream().map(bounds::get).toList().equals(List.of(0, 1));
+                && Aggregate.of(aggregate).bounds().names().stream()
+                        .map(bounds::get)
+                        .toList()
+                        .equals(List.of(0, 1));
     }
 
     private static boolean readsAny(Plan step, Set<String> columns) {
-        return step.parameters().expressions().stream().anyMatch(expression -> !Collections.disjoint(expression.columns(), columns));
+        return step.parameters().expressions().stream()
+                .anyMatch(expression -> !Collections.disjoint(expression.columns(), columns));
     }
 
     private static List<Assignment> withoutBounds(List<Assignment> columns, Schema input) {

@@ -1,18 +1,18 @@
 package weir.operators.optimiser;
 
-import weir.api.algebra.Aggregate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import java.util.function.BiFunction;
-import weir.api.algebra.Filter;
-import weir.api.algebra.Join;
 import java.util.List;
 import java.util.Optional;
-import weir.api.plan.Plan;
+import java.util.function.BiFunction;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Join;
 import weir.api.algebra.Project;
-import weir.api.data.Schema;
 import weir.api.algebra.Windowing;
+import weir.api.data.Schema;
+import weir.api.plan.Assignment;
+import weir.api.plan.Plan;
 
 /**
  * The way from an aggregate down to its timed window, where every step between treats each row by itself.
@@ -48,7 +48,9 @@ record WindowPath(Windowing window, List<Plan> between) {
     }
 
     private static boolean isLookup(Plan step) {
-        return step.is(Join.KIND) && Join.of(step).extent() == null && !Join.of(step).keepsTable();
+        return step.is(Join.KIND)
+                && Join.of(step).extent() == null
+                && !Join.of(step).keepsTable();
     }
 
     private static int streamSide(Plan step) {

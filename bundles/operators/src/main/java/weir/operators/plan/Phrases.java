@@ -1,9 +1,9 @@
 package weir.operators.plan;
 
-import java.util.stream.Collectors;
-import weir.api.algebra.Extent;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import weir.api.algebra.Extent;
 
 /** The pieces of what {@code explain} says. */
 public final class Phrases {
@@ -11,7 +11,9 @@ public final class Phrases {
 
     /** Some words and then the items, or nothing if there are none. */
     public static String listed(String words, List<?> items) {
-        return items.isEmpty() ? "" : sentence(words, items.stream().map(Object::toString).collect(Collectors.joining(", ")));
+        return items.isEmpty()
+                ? ""
+                : sentence(words, items.stream().map(Object::toString).collect(Collectors.joining(", ")));
     }
 
     public static String sentence(String... phrases) {

@@ -1,21 +1,21 @@
 package weir.operators.plan;
 
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Changes;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Filter;
-import java.util.HashSet;
 import weir.api.algebra.Join;
-import weir.api.syntax.JoinType;
-import org.jspecify.annotations.Nullable;
-import weir.api.operator.OperatorContext;
-import weir.api.plan.Plan;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Scan;
-import java.util.Set;
 import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Plan;
+import weir.api.syntax.JoinType;
 
 /** Facts about the rows that a plan gives. */
 public final class Traits {
@@ -38,11 +38,13 @@ public final class Traits {
             return Changes.of(plan).give() == Changes.Give.SIGNED;
         }
         boolean itself = switch (plan.kind()) {
-            case Windowing.KIND -> Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS
-                    && context.policy(Windowing.of(plan).window()).evicts();
+            case Windowing.KIND ->
+                Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS
+                        && context.policy(Windowing.of(plan).window()).evicts();
             case Aggregate.KIND -> keepsChanging(Aggregate.of(plan).extent());
             case Rank.KIND -> keepsChanging(Rank.of(plan).extent());
-            case Join.KIND -> keepsChanging(Join.of(plan).extent()) && Join.of(plan).type() != JoinType.INNER;
+            case Join.KIND ->
+                keepsChanging(Join.of(plan).extent()) && Join.of(plan).type() != JoinType.INNER;
             default -> !isPlain(plan) && isRevised(plan);
         };
         return itself || plan.inputs().stream().anyMatch(input -> retracts(input, context, seen));
@@ -53,9 +55,11 @@ public final class Traits {
         if (extent == Extent.WHOLE) {
             return isStream(input);
         }
-        return extent == Extent.INSTANT && input.steps().stream()
-                .filter(step -> step.is(Windowing.KIND))
-                .allMatch(step -> Windowing.of(step).window().name().equals("unbounded")) && isStream(input);
+        return extent == Extent.INSTANT
+                && input.steps().stream()
+                        .filter(step -> step.is(Windowing.KIND))
+                        .allMatch(step -> Windowing.of(step).window().name().equals("unbounded"))
+                && isStream(input);
     }
 
     /** Whether a result over this extent is corrected with retractions. */
@@ -68,6 +72,7 @@ public final class Traits {
     }
 
     private static boolean isRevised(Plan plan) {
-        return plan.steps().stream().anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
+        return plan.steps().stream()
+                .anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
     }
 }

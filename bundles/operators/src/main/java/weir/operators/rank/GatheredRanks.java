@@ -1,20 +1,20 @@
 package weir.operators.rank;
 
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.keys.KeyIndex;
+import weir.api.keys.RowOrder;
+import weir.api.operator.Output;
 import weir.operators.extent.Frame;
 import weir.operators.extent.Gathering;
-import java.util.stream.IntStream;
-import weir.api.keys.KeyIndex;
-import java.util.List;
-import weir.api.data.LongColumn;
-import java.util.stream.LongStream;
-import weir.api.operator.Output;
 import weir.operators.held.Parts;
 import weir.operators.held.Pile;
-import weir.api.keys.RowOrder;
-import weir.api.data.Type;
 
 /** Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it. */
 final class GatheredRanks implements Gathering, Parts {
@@ -47,7 +47,10 @@ final class GatheredRanks implements Gathering, Parts {
         if (pile.size() > 0) {
             Ranked ranked = ranked(false);
             Batch rows = Batch.at(frame.time(), ranked.rows.columns(), ranked.rows.size());
-            out.emit(ranking.rank.number() == null ? rows : rows.plus(List.of(new LongColumn(Type.BIGINT, ranked.numbers, null))));
+            out.emit(
+                    ranking.rank.number() == null
+                            ? rows
+                            : rows.plus(List.of(new LongColumn(Type.BIGINT, ranked.numbers, null))));
         }
     }
 
@@ -56,16 +59,20 @@ final class GatheredRanks implements Gathering, Parts {
         Batch rows = pile.rows();
         int[] partitions = partitionsOf(rows);
         List<Column> keys = Evaluator.evaluateAll(ranking.orderBy, rows);
-        int[] order = RowOrder.by(rows.size(), (one, other) -> partitions[one] == partitions[other]
-                ? ranking.compare(keys, one, other)
-                : Integer.compare(partitions[one], partitions[other]));
+        int[] order = RowOrder.by(
+                rows.size(),
+                (one, other) -> partitions[one] == partitions[other]
+                        ? ranking.compare(keys, one, other)
+                        : Integer.compare(partitions[one], partitions[other]));
         IntStream.Builder kept = IntStream.builder();
         LongStream.Builder numbers = LongStream.builder();
         Ranking.Counter counter = ranking.new Counter();
         for (int place = 0; place < order.length; place++) {
             boolean continues = place > 0 && partitions[order[place]] == partitions[order[place - 1]];
             counter = continues ? counter : ranking.new Counter();
-            if (!counter.isFull() && (counter.next(continues && ranking.compare(keys, order[place], order[place - 1]) == 0) || withSkipped)) {
+            if (!counter.isFull()
+                    && (counter.next(continues && ranking.compare(keys, order[place], order[place - 1]) == 0)
+                            || withSkipped)) {
                 kept.add(order[place]);
                 numbers.add(counter.number());
             }

@@ -1,15 +1,15 @@
 package weir.operators.rank;
 
-import weir.api.plugin.Description;
-import weir.api.algebra.Extent;
-import weir.operators.extent.Hosting;
 import java.util.Locale;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Rank;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.operators.plan.Phrases;
 import weir.api.plan.Plan;
-import weir.api.algebra.Rank;
+import weir.api.plugin.Description;
+import weir.operators.extent.Hosting;
+import weir.operators.plan.Phrases;
 import weir.operators.plan.Traits;
 
 /** Runs {@link Rank}. */
@@ -43,6 +43,7 @@ public final class RankKind implements OperatorKind {
     @Override
     public boolean growsWithoutBound(Plan step) {
         Rank rank = Rank.of(step);
-        return Traits.onlyGains(rank.extent(), rank.input()) && (rank.limit() == null || rank.extent() == Extent.INSTANT);
+        return Traits.onlyGains(rank.extent(), rank.input())
+                && (rank.limit() == null || rank.extent() == Extent.INSTANT);
     }
 }

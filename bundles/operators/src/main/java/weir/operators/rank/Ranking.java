@@ -1,13 +1,13 @@
 package weir.operators.rank;
 
-import weir.api.data.Column;
-import weir.api.function.Evaluator;
 import java.util.List;
-import weir.api.operator.OperatorContext;
 import weir.api.algebra.Rank;
-import weir.operators.held.Row;
+import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.operators.held.Row;
 
 /** A rank step, compiled once for all its windows. */
 final class Ranking {
@@ -54,7 +54,8 @@ final class Ranking {
         Schema input = rank.input().schema();
         inputTypes = input.types();
         partitionBy = context.compile(rank.partitionBy(), input);
-        orderBy = context.compile(rank.orderBy().stream().map(Rank.Key::expression).toList(), input);
+        orderBy = context.compile(
+                rank.orderBy().stream().map(Rank.Key::expression).toList(), input);
         Long limit = rank.limit();
         depth = limit == null || limit > Long.MAX_VALUE - rank.offset() ? Long.MAX_VALUE : rank.offset() + limit;
     }

@@ -1,23 +1,23 @@
 package weir.operators.rank;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
 import java.util.List;
 import java.util.NavigableMap;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
 import java.util.Set;
-import weir.operators.held.Shelf;
-import weir.operators.extent.Standing;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import weir.api.data.Batch;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import weir.api.data.Type;
+import weir.operators.extent.Standing;
+import weir.operators.held.Outbox;
+import weir.operators.held.Parts;
+import weir.operators.held.Row;
+import weir.operators.held.Shelf;
 
 /**
  * Keeps each partition sorted as rows come and go. When its result changes, all of that is retracted and inserted anew,
@@ -64,7 +64,12 @@ final class StandingRanks implements Standing, Parts {
 
         @Override
         public void save(StateWriter out) {
-            Row.write(out, ranking.rank.orderBy().stream().map(key -> key.expression().type()).toList(), ties.keySet());
+            Row.write(
+                    out,
+                    ranking.rank.orderBy().stream()
+                            .map(key -> key.expression().type())
+                            .toList(),
+                    ties.keySet());
             ties.values().forEach(tied -> Row.write(out, ranking.inputTypes, tied));
         }
 
@@ -86,14 +91,16 @@ final class StandingRanks implements Standing, Parts {
 
     StandingRanks(Ranking ranking) {
         this.ranking = ranking;
-        List<Type> keyTypes = ranking.rank.partitionBy().stream().map(Expression::type).toList();
+        List<Type> keyTypes =
+                ranking.rank.partitionBy().stream().map(Expression::type).toList();
         partitions = new Shelf<>(Shelf.Keys.rows(keyTypes), key -> new Partition());
     }
 
     /** Puts the partition's keys and then the sort keys after the row's own columns. */
     @Override
     public Batch prepare(int input, Batch rows) {
-        return rows.plus(Evaluator.evaluateAll(ranking.partitionBy, rows)).plus(Evaluator.evaluateAll(ranking.orderBy, rows));
+        return rows.plus(Evaluator.evaluateAll(ranking.partitionBy, rows))
+                .plus(Evaluator.evaluateAll(ranking.orderBy, rows));
     }
 
     @Override

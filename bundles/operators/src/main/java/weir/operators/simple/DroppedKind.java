@@ -1,28 +1,28 @@
 package weir.operators.simple;
 
-import weir.api.bind.Arguments;
-import weir.api.data.Batch;
-import weir.api.data.BatchBuilder;
-import weir.api.plugin.Description;
-import weir.api.data.Field;
 import java.util.List;
 import java.util.Locale;
+import weir.api.algebra.Scan;
+import weir.api.bind.Arguments;
+import weir.api.bind.Operand;
+import weir.api.bind.PlanContext;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
-import weir.api.bind.Operand;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import weir.api.plugin.Parameter;
 import weir.api.plan.Parameters;
-import weir.operators.plan.Phrases;
 import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
-import weir.api.algebra.Scan;
-import weir.api.data.Schema;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.api.data.Type;
+import weir.operators.plan.Phrases;
 
 /** {@code FROM DROPPED(stream)}: a row for each that the stream dropped, at the time when that was noticed. */
 public final class DroppedKind implements OperatorKind {
@@ -44,12 +44,17 @@ public final class DroppedKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        List<Scan> streams = Scan.under(operand.plan()).stream().filter(scan -> !scan.table()).toList();
+        List<Scan> streams = Scan.under(operand.plan()).stream()
+                .filter(scan -> !scan.table())
+                .toList();
         if (streams.size() != 1) {
             String problem = streams.isEmpty()
                     ? "is a table, which drops no rows; name a stream"
-                    : Phrases.listed("reads several streams; name one of", streams.stream().map(Scan::name).toList());
-            throw new ScriptException(operand.name().place(), "'" + operand.name().text() + "' " + problem);
+                    : Phrases.listed(
+                            "reads several streams; name one of",
+                            streams.stream().map(Scan::name).toList());
+            throw new ScriptException(
+                    operand.name().place(), "'" + operand.name().text() + "' " + problem);
         }
         return Plan.making(KIND, Parameters.NONE, List.of(streams.get(0).plan()), COLUMNS);
     }

@@ -1,13 +1,13 @@
 package weir.operators.simple;
 
-import weir.api.data.BooleanColumn;
-import weir.api.plugin.Description;
-import weir.api.function.Evaluator;
 import weir.api.algebra.Filter;
+import weir.api.data.BooleanColumn;
+import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Runs {@link Filter}. */
 public final class FilterKind implements OperatorKind {
@@ -18,7 +18,8 @@ public final class FilterKind implements OperatorKind {
 
     @Override
     public Operator.Stateless create(Plan step, OperatorContext context) {
-        Evaluator condition = context.compile(Filter.of(step).condition(), step.input().schema());
+        Evaluator condition =
+                context.compile(Filter.of(step).condition(), step.input().schema());
         return (input, rows, out) -> out.emit(rows.where((BooleanColumn) condition.evaluate(rows)));
     }
 

@@ -1,30 +1,30 @@
 package weir.operators.simple;
 
 import java.util.ArrayDeque;
-import weir.api.data.Batch;
-import weir.api.data.Column;
-import weir.api.data.ColumnBuilder;
 import java.util.Deque;
-import weir.api.plugin.Description;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import weir.api.algebra.Lag;
-import weir.api.operator.Lineage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import weir.api.algebra.Lag;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import weir.operators.plan.Phrases;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.operators.held.Row;
-import weir.api.data.Schema;
+import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import java.util.stream.Stream;
-import weir.api.data.Type;
+import weir.operators.held.Row;
+import weir.operators.plan.Phrases;
 
 /** Runs {@link Lag}. */
 public final class LagKind implements OperatorKind {
@@ -48,7 +48,8 @@ public final class LagKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         Lag lag = Lag.of(step);
-        return Phrases.sentence(lag.value() + ", " + lag.distance() + " back", Phrases.listed("for each", lag.partitionBy()));
+        return Phrases.sentence(
+                lag.value() + ", " + lag.distance() + " back", Phrases.listed("for each", lag.partitionBy()));
     }
 
     private static final class Lagging implements Operator {

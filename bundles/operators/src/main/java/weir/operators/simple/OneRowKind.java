@@ -1,14 +1,14 @@
 package weir.operators.simple;
 
-import weir.api.data.Batch;
-import weir.api.plugin.Description;
-import weir.api.time.EventTime;
 import java.util.List;
+import weir.api.data.Batch;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.time.EventTime;
 
 /** What a select with no FROM reads. */
 public final class OneRowKind implements OperatorKind {

@@ -1,15 +1,15 @@
 package weir.operators.simple;
 
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
-import weir.api.function.Evaluator;
 import java.util.List;
+import weir.api.algebra.Project;
+import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.operators.plan.Phrases;
+import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
-import weir.api.algebra.Project;
+import weir.api.plugin.Description;
+import weir.operators.plan.Phrases;
 
 /** Runs {@link Project}. */
 public final class ProjectKind implements OperatorKind {
@@ -21,7 +21,8 @@ public final class ProjectKind implements OperatorKind {
     @Override
     public Operator.Stateless create(Plan step, OperatorContext context) {
         List<Evaluator> columns = context.compile(
-                Project.of(step).columns().stream().map(Assignment::expression).toList(), step.input().schema());
+                Project.of(step).columns().stream().map(Assignment::expression).toList(),
+                step.input().schema());
         return (input, rows, out) -> out.emit(rows.with(Evaluator.evaluateAll(columns, rows)));
     }
 

@@ -1,16 +1,16 @@
 package weir.operators.simple;
 
-import weir.api.data.Batch;
-import weir.api.plugin.Description;
-import weir.api.time.EventTime;
 import java.util.List;
+import weir.api.algebra.Reorder;
+import weir.api.data.Batch;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import weir.operators.held.Parts;
 import weir.api.plan.Plan;
-import weir.api.algebra.Reorder;
+import weir.api.plugin.Description;
+import weir.api.time.EventTime;
+import weir.operators.held.Parts;
 import weir.operators.held.TimeQueue;
 
 /** Runs {@link Reorder}. */

@@ -1,18 +1,18 @@
 package weir.operators.simple;
 
-import weir.api.plugin.Description;
-import weir.api.data.Field;
-import weir.api.operator.Lineage;
 import java.util.List;
+import weir.api.data.Field;
 import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Parameters;
-import weir.operators.plan.Phrases;
 import weir.api.plan.Plan;
-import weir.api.data.Schema;
-import weir.api.data.Type;
+import weir.api.plugin.Description;
+import weir.operators.plan.Phrases;
 
 /** Copies each row's event time into a column, where it outlives a window's change of that time. */
 public final class StampKind implements OperatorKind {

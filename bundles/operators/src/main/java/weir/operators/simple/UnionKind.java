@@ -1,26 +1,23 @@
 package weir.operators.simple;
 
-import java.util.stream.IntStream;
-
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.plugin.Description;
-import weir.api.time.EventTime;
-import weir.operators.held.LatestTime;
 import java.util.List;
+import java.util.stream.IntStream;
+import weir.api.algebra.Union;
+import weir.api.data.Batch;
+import weir.api.data.Type;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.time.EventTime;
 import weir.operators.held.Parts;
 import weir.operators.held.Pile;
-import weir.api.plan.Plan;
-import weir.api.state.Stateful;
 import weir.operators.held.TimeQueue;
 import weir.operators.plan.Traits;
-import weir.api.data.Type;
-import weir.api.algebra.Union;
 
 /** Runs {@link Union}. */
 public final class UnionKind implements OperatorKind {
@@ -50,7 +47,8 @@ public final class UnionKind implements OperatorKind {
             columns = step.inputs().stream()
                     .map(input -> input.schema().indexesOf(step.schema().names()))
                     .toList();
-            isTable = step.inputs().stream().map(input -> !Traits.isStream(input)).toList();
+            isTable =
+                    step.inputs().stream().map(input -> !Traits.isStream(input)).toList();
             waiting = step.inputs().stream().map(input -> new TimeQueue(types)).toList();
         }
 
@@ -68,13 +66,18 @@ public final class UnionKind implements OperatorKind {
         public long advance(long watermark, Output out) {
             long first = EventTime.END;
             for (int input = 0; input < waiting.size(); input++) {
-                first = isTable.get(input) ? first : Math.min(first, waiting.get(input).firstTime());
+                first = isTable.get(input)
+                        ? first
+                        : Math.min(first, waiting.get(input).firstTime());
             }
             if (first < watermark || watermark == EventTime.END) {
                 var due = new ArrayList<Batch>();
                 for (int input = 0; input < waiting.size(); input++) {
                     Batch rows = waiting.get(input).takeBefore(isTable.get(input) ? EventTime.END : watermark);
-                    due.add(isTable.get(input) ? Batch.at(first == EventTime.END ? 0 : first, rows.columns(), rows.size()) : rows);
+                    due.add(
+                            isTable.get(input)
+                                    ? Batch.at(first == EventTime.END ? 0 : first, rows.columns(), rows.size())
+                                    : rows);
                 }
                 out.emit(Pile.byTime(Pile.concat(types, due)));
             }

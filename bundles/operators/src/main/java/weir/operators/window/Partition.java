@@ -2,13 +2,13 @@ package weir.operators.window;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import weir.api.time.EventTime;
-import java.util.function.IntPredicate;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import weir.operators.held.Row;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
+import weir.operators.held.Row;
 
 /** The rows that one partition of a row window holds. */
 final class Partition implements RowWindow.Contents {
@@ -22,8 +22,8 @@ final class Partition implements RowWindow.Contents {
         void stepped(Partition partition, long start, long end);
     }
 
-    static final Comparator<Partition> BY_EXPIRY =
-            Comparator.<Partition>comparingLong(partition -> partition.expiry).thenComparingLong(partition -> partition.age);
+    static final Comparator<Partition> BY_EXPIRY = Comparator.<Partition>comparingLong(partition -> partition.expiry)
+            .thenComparingLong(partition -> partition.age);
 
     final Row key;
     /** Partitions that began earlier have lower ones, and expire first in a tie. */

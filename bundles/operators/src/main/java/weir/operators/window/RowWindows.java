@@ -1,27 +1,27 @@
 package weir.operators.window;
 
-import weir.api.data.Batch;
-import weir.api.data.Column;
-import weir.api.function.Evaluator;
-import weir.api.time.EventTime;
-import weir.api.plan.Expression;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Windowing;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
-import weir.operators.held.Outbox;
 import weir.api.operator.Output;
-import weir.operators.held.Row;
-import weir.api.window.RowWindow;
+import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import java.util.TreeSet;
-import weir.api.data.Type;
-import weir.api.algebra.Windowing;
+import weir.api.time.EventTime;
+import weir.api.window.RowWindow;
+import weir.operators.held.Outbox;
+import weir.operators.held.Row;
 
 /**
  * Shows a row window's policy each row and each expiry, in order of time.
@@ -138,8 +138,14 @@ final class RowWindows implements Operator, Partition.Listener {
         for (Partition partition : partitions.values()) {
             List<Partition.Held> rows = partition.rows();
             out.writeLongs(rows.stream().mapToLong(Partition.Held::time).toArray());
-            Row.write(out, window.input().schema().types(), rows.stream().map(Partition.Held::row).toList());
-            Row.write(out, typesOf(policy.watched()), rows.stream().map(Partition.Held::watched).toList());
+            Row.write(
+                    out,
+                    window.input().schema().types(),
+                    rows.stream().map(Partition.Held::row).toList());
+            Row.write(
+                    out,
+                    typesOf(policy.watched()),
+                    rows.stream().map(Partition.Held::watched).toList());
             out.writeLong(partition.count);
         }
     }

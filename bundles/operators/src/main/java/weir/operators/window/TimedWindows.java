@@ -1,22 +1,22 @@
 package weir.operators.window;
 
-import weir.api.data.Batch;
-import weir.api.time.EventTime;
-import weir.operators.extent.Frame;
-import java.util.stream.IntStream;
-import weir.operators.held.LatestTime;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Windowing;
+import weir.api.data.Batch;
+import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.operators.extent.Frame;
+import weir.operators.held.LatestTime;
 import weir.operators.held.Parts;
 import weir.operators.held.Pile;
 import weir.operators.held.Slices;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
-import weir.api.state.Stateful;
-import weir.api.data.Type;
-import weir.api.algebra.Windowing;
 
 /** Keeps each row once, however many windows hold it, and gives each window's rows in the order of their own times. */
 final class TimedWindows implements Operator, Parts {

@@ -1,13 +1,13 @@
 package weir.operators.window;
 
-import weir.api.plugin.Description;
+import weir.api.algebra.Windowing;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.operators.plan.Phrases;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 import weir.api.window.RowWindow;
-import weir.api.algebra.Windowing;
+import weir.operators.plan.Phrases;
 
 /** Runs {@link Windowing}. */
 public final class WindowingKind implements OperatorKind {

@@ -13,6 +13,7 @@
     <module>features</module>
     <module>launcher/felix</module>
     <module>tests</module>
+    <module>examples/transit</module>
   </modules>
 
   <properties>

@@ -15,6 +15,7 @@
   <modules>
     <module>kit</module>
     <module>scripts</module>
+    <module>osgi</module>
   </modules>
 
   <profiles>

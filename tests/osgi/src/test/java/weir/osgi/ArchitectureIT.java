@@ -1,0 +1,132 @@
+package weir.osgi;
+
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The directions of dependence, checked on the jars that are shipped. */
+class ArchitectureIT {
+    private static final Map<String, Attributes> MANIFESTS = new TreeMap<>();
+    private static JavaClasses weir;
+
+    @BeforeAll
+    static void readTheJars() throws IOException {
+        var urls = new ArrayList<URL>();
+        for (Path bundle : Build.bundles("core", "completeness", "quality", "shell")) {
+            if (bundle.getFileName().toString().startsWith("weir-")) {
+                urls.add(contents(bundle));
+                try (var jar = new JarFile(bundle.toFile())) {
+                    Attributes headers = jar.getManifest().getMainAttributes();
+                    MANIFESTS.put(headers.getValue("Bundle-SymbolicName"), headers);
+                }
+            }
+        }
+        urls.add(contents(Build.DISTRIBUTION.resolve("lib/weir-launcher.jar")));
+        weir = new ClassFileImporter().importUrls(urls);
+    }
+
+    private static URL contents(Path jar) throws IOException {
+        return URI.create("jar:" + jar.toUri() + "!/weir/").toURL();
+    }
+
+    @Test
+    void bundlesAndTheLauncherKnowEachOtherThroughTheApiAlone() {
+        slices().matching("weir.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .ignoreDependency(alwaysTrue(), resideInAPackage("weir.api.."))
+                .check(weir);
+    }
+
+    @Test
+    void theApiNeedsNothingButTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage("weir.api..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("weir.api..", "java..", "org.jspecify..", "org.osgi.annotation..")
+                .check(weir);
+    }
+
+    @Test
+    void jenaStaysInsideTheQualityBundle() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("weir.quality..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.jena..")
+                .check(weir);
+    }
+
+    @Test
+    void plugInsAreUnawareOfTheFramework() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("weir.engine..", "weir.launcher..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.osgi.framework..")
+                .check(weir);
+    }
+
+    @Test
+    void noStaticFieldChangesOutsideGeneratedParsers() {
+        fields().that()
+                .areStatic()
+                .and()
+                .areDeclaredInClassesThat()
+                .resideOutsideOfPackage("..grammar")
+                .should()
+                .beFinal()
+                .check(weir);
+    }
+
+    @Test
+    void nothingUsesJavaSerialisation() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(ObjectInputStream.class, ObjectOutputStream.class)
+                .check(weir);
+    }
+
+    @Test
+    void noBundleHasAnActivatorOrAWayAroundItsImports() {
+        assertThat(MANIFESTS)
+                .containsKeys("weir.api", "weir.engine")
+                .allSatisfy((bundle, headers) -> assertThat(headers.keySet())
+                        .as(bundle)
+                        .map(Object::toString)
+                        .doesNotContain("Bundle-Activator", "DynamicImport-Package", "Require-Bundle"));
+    }
+
+    @Test
+    void onlyBundlesWithExtensionPointsExportPackages() {
+        assertThat(MANIFESTS.keySet())
+                .filteredOn(bundle -> MANIFESTS.get(bundle).getValue("Export-Package") != null)
+                .contains("weir.api")
+                .isSubsetOf("weir.api", "weir.completeness", "weir.quality");
+    }
+}

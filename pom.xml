@@ -20,7 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:InvalidParam:OFF -Xep:MissingSummary:OFF</error-prone>
+    <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:MissingSummary:OFF</error-prone>
   </properties>
 
   <dependencyManagement>

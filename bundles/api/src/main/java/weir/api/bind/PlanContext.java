@@ -1,13 +1,12 @@
 package weir.api.bind;
 
-import weir.api.problem.RunException;
-
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Place;
+import weir.api.problem.RunException;
 import weir.api.syntax.Term;
 
 /** The engine's binder, as plug-ins see it. */

@@ -36,7 +36,7 @@ public final class Shelf<K extends Comparable<K>, T extends Stateful> implements
     private final Keys<K> keys;
     private final Function<K, T> maker;
     private final NavigableMap<K, T> pieces = new TreeMap<>();
-    private final Map<T, Long> measured = new IdentityHashMap<>();
+    private final IdentityHashMap<T, Long> measured = new IdentityHashMap<>();
     private Set<T> handedOut = identitySet();
     private long bytes;
 

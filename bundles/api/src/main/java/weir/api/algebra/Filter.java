@@ -10,6 +10,12 @@ import weir.api.plan.Plan;
 public record Filter(Plan input, Expression condition) {
     public static final String KIND = "filter";
 
+    /**
+     * The marker that is a filter's whole condition where the user wrote EMIT WHEN COMPLETE. The filter's input is revised
+     * from each window's first row on, and a rewrite must replace it with a step that gives each row once.
+     */
+    public static final String WHEN_COMPLETE = "emit when complete";
+
     public static Filter of(Plan plan) {
         return new Filter(plan.input(), plan.parameters().expression("condition"));
     }

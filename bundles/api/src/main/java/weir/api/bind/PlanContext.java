@@ -1,7 +1,9 @@
 package weir.api.bind;
 
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.algebra.WindowCall;
 import weir.api.operator.Lineage;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Surroundings;
@@ -31,4 +33,7 @@ public interface PlanContext extends Surroundings {
 
     /** What the operator behind a step declares of it. */
     Lineage lineage(Plan step);
+
+    /** What a window whose edges depend on its rows declares of them. */
+    Reach reach(WindowCall window);
 }

@@ -11,5 +11,5 @@ public sealed interface Lineage {
     record RowByRow() implements Lineage {}
 
     /** As {@link RowByRow}, but added columns also depend on the earlier rows that agree on the keys. */
-    record History(List<String> keys) implements Lineage {}
+    record History(List<String> keys, Reach reach) implements Lineage {}
 }

@@ -5,6 +5,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.time.EventTime;
@@ -16,6 +17,11 @@ public interface RowWindow extends WindowKind {
     boolean isStepped(Parameters arguments);
 
     Policy policy(Parameters arguments);
+
+    /** Which rows have a say in its contents. */
+    default Reach reach(Parameters arguments) {
+        return new Reach.Everything();
+    }
 
     /** Decides which rows stay. It keeps no state: all that it may know is in the contents. */
     @ConsumerType

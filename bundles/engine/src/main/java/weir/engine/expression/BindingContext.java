@@ -1,16 +1,19 @@
 package weir.engine.expression;
 
 import java.util.List;
+import weir.api.algebra.WindowCall;
 import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.operator.Lineage;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
+import weir.api.window.RowWindow;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 
@@ -47,5 +50,10 @@ public class BindingContext extends Environment implements PlanContext {
                 .find(ExtensionPoint.OPERATOR, step.kind())
                 .map(kind -> kind.lineage(step))
                 .orElseGet(Lineage.Undeclared::new);
+    }
+
+    @Override
+    public final Reach reach(WindowCall window) {
+        return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).reach(window.arguments());
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
 import weir.api.algebra.Scan;
 import weir.api.bind.Rewrite;
 import weir.api.plan.Expression;
@@ -74,7 +75,8 @@ public final class Planner {
             for (Expression expression : step.parameters().expressions()) {
                 for (Expression part : expression.parts()) {
                     if (part instanceof Expression.Marker marker) {
-                        throw marker.name().equals(Aggregate.INCLUDE_EMPTY)
+                        throw Set.of(Aggregate.INCLUDE_EMPTY, Filter.WHEN_COMPLETE)
+                                        .contains(marker.name())
                                 ? Plugins.unknown("marker", new Name(marker.name(), marker.place()), List.of())
                                 : new ScriptException(
                                         marker.place(),

@@ -15,6 +15,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
+import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
 import weir.api.window.TimeWindow;
@@ -25,6 +26,8 @@ import weir.engine.plugins.ExtensionPoint;
 
 /** Puts a window over a stream. */
 public final class WindowBinder {
+    private static final long LONGER_THAN_ANY_WINDOW = 1L << 45;
+
     private static final String START = "window_start";
     private static final String END = "window_end";
 
@@ -36,8 +39,9 @@ public final class WindowBinder {
         this.arguments = arguments;
     }
 
-    /** @param revised whether the select ends in EMIT CHANGES */
-    public Relation bind(Relation relation, List<Term> partitionBy, Invocation invocation, boolean revised) {
+    /** @param emit what the select ends in */
+    public Relation bind(Relation relation, List<Term> partitionBy, Invocation invocation, Select.Emit emit) {
+        boolean revised = emit != Select.Emit.FINAL;
         Name name = invocation.name();
         Relation input = Yields.asStream(relation);
         if (!(input.form() instanceof Form.Flowing flowing)) {
@@ -61,8 +65,13 @@ public final class WindowBinder {
         }
         List<Expression> partitions = shape == Windowing.Shape.TIMED ? List.of() : keys;
         Schema bounds = bounds(input, shape, partitions);
-        var window =
-                new Windowing(rows, call, shape, partitions, bounds, revised ? Long.valueOf(flowing.slack()) : null);
+        var window = new Windowing(
+                rows,
+                call,
+                shape,
+                partitions,
+                bounds,
+                revised ? Long.valueOf(emit == Select.Emit.CHANGES ? flowing.slack() : LONGER_THAN_ANY_WINDOW) : null);
         return new Relation(
                 window.plan(),
                 offeringBounds(input.scope(), bounds),

@@ -5,11 +5,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.algebra.Changes;
 import weir.api.algebra.Extent;
+import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -47,7 +49,8 @@ public final class Yields {
         }
         if (selected.form() instanceof Form.Stepped stepped) {
             if (stepped.revised()) {
-                throw new ScriptException(place, yield + " cannot be used with EMIT CHANGES; leave one of them out");
+                throw new ScriptException(
+                        place, yield + " cannot be used with EMIT CHANGES or WHEN COMPLETE; leave one of them out");
             }
             return flowing(
                     selected, stepChanges(selected, stepped, Changes.Give.valueOf(yield.name()), selected.visible()));
@@ -91,6 +94,12 @@ public final class Yields {
                 .plan();
         var op = new Scope.Entry(null, "op", plan.schema().fields().get(0), Scope.Visibility.LISTED, false);
         return new Relation(plan, new Scope(List.of(op)).plus(selected.scope()), new Form.Flowing(0));
+    }
+
+    /** The result of EMIT WHEN COMPLETE, which is for the completeness bundle to work out. */
+    public static Relation whenComplete(Relation selected, Place place) {
+        var marker = new Expression.Marker(Filter.WHEN_COMPLETE, List.of(), Type.BOOLEAN, place);
+        return flowing(selected, new Filter(selected.plan(), marker).plan());
     }
 
     /** A row with no columns for each row of the plans. */

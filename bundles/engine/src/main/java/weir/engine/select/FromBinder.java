@@ -15,6 +15,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
+import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
 import weir.engine.plugins.Environment;
@@ -33,14 +34,14 @@ final class FromBinder {
     private final Environment environment;
     private final Names names;
     private final SelectBinder selects;
-    private final boolean revised;
+    private final Select.Emit emit;
     private final ArgumentBinder arguments;
 
-    FromBinder(Environment environment, Names names, SelectBinder selects, boolean revised) {
+    FromBinder(Environment environment, Names names, SelectBinder selects, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.selects = selects;
-        this.revised = revised;
+        this.emit = emit;
         this.arguments = new ArgumentBinder(environment, term -> operand(bind(relationIn(term))));
     }
 
@@ -61,7 +62,7 @@ final class FromBinder {
         }
         if (from instanceof From.Windowed windowed) {
             return new WindowBinder(environment, arguments)
-                    .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), revised);
+                    .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
         }
         if (from instanceof From.Joined joined) {
             return new JoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));

@@ -17,16 +17,16 @@ import weir.engine.relation.Yields;
 public final class SelectBinder {
     private final Environment environment;
     private final Names names;
-    private final boolean revised;
+    private final Select.Emit emit;
 
     public SelectBinder(Environment environment, Names names) {
-        this(environment, names, false);
+        this(environment, names, Select.Emit.FINAL);
     }
 
-    private SelectBinder(Environment environment, Names names, boolean revised) {
+    private SelectBinder(Environment environment, Names names, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
-        this.revised = revised;
+        this.emit = emit;
     }
 
     /** A query's own select, which alone may end in EMIT CHANGES. The plan has just the result's columns, named as typed. */
@@ -43,21 +43,25 @@ public final class SelectBinder {
     /** A select that something else reads: a view, a subquery or a name of WITH. */
     public Relation nested(Select select) {
         return Yields.apply(
-                new SelectBinder(environment, names, false).bind(select), Select.Yield.DEFAULT, select.place());
+                new SelectBinder(environment, names, Select.Emit.FINAL).bind(select),
+                Select.Yield.DEFAULT,
+                select.place());
     }
 
     private Relation emitted(Select select) {
         if (select instanceof Select.With with) {
             return within(with).emitted(with.body());
         }
-        if (!(select instanceof Select.Emitted emitted) || emitted.emit() != Select.Emit.CHANGES) {
+        if (!(select instanceof Select.Emitted emitted) || emitted.emit() == Select.Emit.FINAL) {
             return nested(select);
         }
-        Relation result = new SelectBinder(environment, names, true).bind(emitted.input());
+        Relation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
         if (!(result.form() instanceof Form.Stepped stepped && stepped.revised())) {
             throw WindowBinder.needsTimedWindow(emitted.place());
         }
-        return Yields.withOp(result);
+        return emitted.emit() == Select.Emit.CHANGES
+                ? Yields.withOp(result)
+                : Yields.whenComplete(result, emitted.place());
     }
 
     /** A continuous result is left as a relation, for a set operation to take. */
@@ -78,25 +82,22 @@ public final class SelectBinder {
         }
         var emitted = (Select.Emitted) select;
         return switch (emitted.emit()) {
-            case FINAL -> bind(emitted.input());
+            // Below the outermost select, nobody could tell that a row came early.
+            case FINAL, WHEN_COMPLETE -> bind(emitted.input());
             case CHANGES ->
                 throw new ScriptException(
                         emitted.place(), "only a query's outermost select can EMIT CHANGES; move the clause there");
-            case WHEN_COMPLETE ->
-                throw new ScriptException(
-                        emitted.place(),
-                        "EMIT WHEN COMPLETE is not supported; without it, the same rows come when their windows close");
         };
     }
 
     private Relation block(Select.Block block, Select.@Nullable Ordered order) {
         Relation input = block.from() == null
                 ? Relation.of(FromBinder.oneRow())
-                : new FromBinder(environment, names, this, revised).bind(block.from());
+                : new FromBinder(environment, names, this, emit).bind(block.from());
         return new BlockBinder(environment, block, order, input).bind();
     }
 
     private SelectBinder within(Select.With with) {
-        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), revised);
+        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), emit);
     }
 }

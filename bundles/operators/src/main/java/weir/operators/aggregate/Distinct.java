@@ -10,9 +10,9 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
+import weir.api.held.Row;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.held.Row;
 
 /** Shows an aggregate each group's different arguments once. */
 final class Distinct implements Accumulator {

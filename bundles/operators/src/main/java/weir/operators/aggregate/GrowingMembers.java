@@ -2,11 +2,11 @@ package weir.operators.aggregate;
 
 import java.util.List;
 import weir.api.data.Batch;
+import weir.api.held.LatestTime;
+import weir.api.held.Parts;
+import weir.api.held.Row;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.held.LatestTime;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
 
 /** A group that never loses a row, and so keeps none. */
 final class GrowingMembers implements Members, Parts {

@@ -1,8 +1,8 @@
 package weir.operators.aggregate;
 
 import weir.api.data.Batch;
+import weir.api.held.Row;
 import weir.api.state.Stateful;
-import weir.operators.held.Row;
 
 /** The rows of one standing group, as far as its measures need them. */
 interface Members extends Stateful {

@@ -5,6 +5,8 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.held.Parts;
+import weir.api.held.Shelf;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
@@ -12,9 +14,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.extent.Frame;
-import weir.operators.held.Parts;
-import weir.operators.held.Shelf;
-import weir.operators.held.Slices;
+import weir.operators.window.Slices;
 
 /** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */
 final class SlicedGroups implements Operator, Parts {

@@ -6,15 +6,15 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.extent.Frame;
 import weir.operators.extent.Standing;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
-import weir.operators.held.Shelf;
 
 /** Groups whose rows come and go. When one's measures change, its row is retracted and a new one inserted. */
 final class StandingGroups implements Standing, Parts {

@@ -4,7 +4,7 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.function.Accumulator;
-import weir.operators.held.Parts;
+import weir.api.held.Parts;
 
 /** All the measures of groups that are numbered from 0. */
 record Tally(Grouping grouping, List<Accumulator> parts) implements Parts {

@@ -4,9 +4,9 @@ import java.util.Collection;
 import java.util.List;
 import weir.api.algebra.Changes;
 import weir.api.data.Type;
-import weir.operators.held.Bag;
-import weir.operators.held.Outbox;
-import weir.operators.held.Row;
+import weir.api.held.Bag;
+import weir.api.held.Outbox;
+import weir.api.held.Row;
 
 /** The net of some insertions and retractions: a row that comes and goes again is neither added nor removed. */
 final class Difference {

@@ -5,11 +5,11 @@ import weir.api.algebra.Changes;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.held.Bag;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Row;
 import weir.operators.extent.Standing;
-import weir.operators.held.Bag;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
 
 /** The changes of each instant or revision. Rows of further inputs only make an instant. */
 final class StandingChanges implements Standing, Parts {

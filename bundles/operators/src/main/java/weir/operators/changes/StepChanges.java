@@ -8,6 +8,12 @@ import weir.api.algebra.Changes;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
 import weir.api.data.Type;
+import weir.api.held.Bag;
+import weir.api.held.LatestTime;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -16,12 +22,6 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.extent.Frame;
-import weir.operators.held.Bag;
-import weir.operators.held.LatestTime;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
-import weir.operators.held.Shelf;
 
 /** Compares each step of a window with the one before it in the same partition. A step with no rows counts. */
 final class StepChanges implements Operator, Parts {

@@ -3,13 +3,13 @@ package weir.operators.extent;
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
+import weir.api.held.LatestTime;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.TimeQueue;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.held.LatestTime;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.TimeQueue;
 
 /** Applies the changes of each instant, input by input, once the watermark has passed it. A table stands from the first. */
 final class ByInstant extends Host {

@@ -3,9 +3,9 @@ package weir.operators.extent;
 import java.util.List;
 import java.util.function.Supplier;
 import weir.api.data.Batch;
+import weir.api.held.Shelf;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
-import weir.operators.held.Shelf;
 
 /** Gathers each stepped window's rows until the watermark passes it. */
 final class ByWindow extends Host {

@@ -6,10 +6,10 @@ import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
-import weir.operators.held.Row;
-import weir.operators.held.Shelf;
 
 /** One window: the event time of its rows, and the values of its bounds. */
 public record Frame(long time, Row bounds) implements Comparable<Frame> {

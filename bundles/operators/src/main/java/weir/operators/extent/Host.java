@@ -1,12 +1,12 @@
 package weir.operators.extent;
 
 import weir.api.data.Batch;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Pile;
 
 /** What the operators of all extents share. */
 abstract class Host implements Operator, Parts {

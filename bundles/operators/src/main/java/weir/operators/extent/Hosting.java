@@ -7,10 +7,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import weir.api.algebra.Extent;
 import weir.api.data.Type;
+import weir.api.held.Pile;
+import weir.api.held.Shelf;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
-import weir.operators.held.Pile;
-import weir.operators.held.Shelf;
 
 /**
  * Makes the operator that runs a relational step over its extent.

@@ -7,12 +7,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
+import weir.api.held.Shelf;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Pile;
-import weir.operators.held.Shelf;
 
 /** Revises each open window's result after every row that the sources read, so that revisions do not depend on batches. */
 final class Revising extends Host {

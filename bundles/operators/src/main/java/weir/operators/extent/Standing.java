@@ -1,8 +1,8 @@
 package weir.operators.extent;
 
 import weir.api.data.Batch;
+import weir.api.held.Outbox;
 import weir.api.state.Stateful;
-import weir.operators.held.Outbox;
 
 /** Keeps a result up to date as rows are inserted and retracted. It is never saved between a change and settling. */
 public interface Standing extends Stateful {

@@ -2,11 +2,11 @@ package weir.operators.extent;
 
 import java.util.List;
 import weir.api.data.Batch;
+import weir.api.held.LatestTime;
+import weir.api.held.Row;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.held.LatestTime;
-import weir.operators.held.Row;
 
 /** Gathers all of a finite input. */
 final class Whole extends Host {

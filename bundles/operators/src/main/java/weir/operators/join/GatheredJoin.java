@@ -2,11 +2,11 @@ package weir.operators.join;
 
 import java.util.List;
 import weir.api.data.Batch;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
 import weir.api.operator.Output;
 import weir.operators.extent.Frame;
 import weir.operators.extent.Gathering;
-import weir.operators.held.Parts;
-import weir.operators.held.Pile;
 
 /** Joins all the rows of one window, in the order of the left ones. */
 final class GatheredJoin implements Gathering, Parts {

@@ -9,11 +9,11 @@ import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Pile;
+import weir.api.held.Row;
 import weir.api.keys.KeyIndex;
 import weir.api.operator.Output;
 import weir.operators.extent.Frame;
-import weir.operators.held.Pile;
-import weir.operators.held.Row;
 
 /** All the rows of one side of a join, found by key. */
 final class HashedRows {

@@ -2,6 +2,8 @@ package weir.operators.join;
 
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.held.LatestTime;
+import weir.api.held.Pile;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
@@ -9,8 +11,6 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.operators.extent.Frame;
-import weir.operators.held.LatestTime;
-import weir.operators.held.Pile;
 
 /** Joins each row with a table as it comes. Rows of the table that must be kept unmatched come when the input ends. */
 final class Lookup implements Operator {

@@ -9,11 +9,11 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Row;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.syntax.JoinType;
 import weir.operators.extent.Frame;
-import weir.operators.held.Row;
 
 /** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
 final class Pairing {

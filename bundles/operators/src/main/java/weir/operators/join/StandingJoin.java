@@ -10,14 +10,14 @@ import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Row;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.extent.Frame;
 import weir.operators.extent.Standing;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
 
 /** A symmetric hash join: each change on one side meets the rows that stand on the other. */
 final class StandingJoin implements Standing, Parts {

@@ -8,13 +8,13 @@ import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
 import weir.api.keys.KeyIndex;
 import weir.api.keys.RowOrder;
 import weir.api.operator.Output;
 import weir.operators.extent.Frame;
 import weir.operators.extent.Gathering;
-import weir.operators.held.Parts;
-import weir.operators.held.Pile;
 
 /** Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it. */
 final class GatheredRanks implements Gathering, Parts {

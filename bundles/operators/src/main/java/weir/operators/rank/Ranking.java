@@ -6,8 +6,8 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Row;
 import weir.api.operator.OperatorContext;
-import weir.operators.held.Row;
 
 /** A rank step, compiled once for all its windows. */
 final class Ranking {

@@ -9,15 +9,15 @@ import java.util.TreeSet;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
 import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.extent.Standing;
-import weir.operators.held.Outbox;
-import weir.operators.held.Parts;
-import weir.operators.held.Row;
-import weir.operators.held.Shelf;
 
 /**
  * Keeps each partition sorted as rows come and go. When its result changes, all of that is retracted and inserted anew,

@@ -13,17 +13,18 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Row;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.held.Row;
 import weir.operators.plan.Phrases;
 
 /** Runs {@link Lag}. */
@@ -40,9 +41,12 @@ public final class LagKind implements OperatorKind {
 
     @Override
     public Lineage lineage(Plan step) {
-        return new Lineage.History(Lag.of(step).partitionBy().stream()
-                .flatMap(key -> key instanceof Expression.Reference column ? Stream.of(column.name()) : Stream.empty())
-                .toList());
+        return new Lineage.History(
+                Lag.of(step).partitionBy().stream()
+                        .flatMap(key ->
+                                key instanceof Expression.Reference column ? Stream.of(column.name()) : Stream.empty())
+                        .toList(),
+                new Reach.Rows(Lag.of(step).distance()));
     }
 
     @Override

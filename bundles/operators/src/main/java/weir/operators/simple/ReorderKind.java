@@ -3,6 +3,8 @@ package weir.operators.simple;
 import java.util.List;
 import weir.api.algebra.Reorder;
 import weir.api.data.Batch;
+import weir.api.held.Parts;
+import weir.api.held.TimeQueue;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -10,8 +12,6 @@ import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.EventTime;
-import weir.operators.held.Parts;
-import weir.operators.held.TimeQueue;
 
 /** Runs {@link Reorder}. */
 public final class ReorderKind implements OperatorKind {

@@ -6,6 +6,9 @@ import java.util.stream.IntStream;
 import weir.api.algebra.Union;
 import weir.api.data.Batch;
 import weir.api.data.Type;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
+import weir.api.held.TimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -14,9 +17,6 @@ import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.EventTime;
-import weir.operators.held.Parts;
-import weir.operators.held.Pile;
-import weir.operators.held.TimeQueue;
 import weir.operators.plan.Traits;
 
 /** Runs {@link Union}. */

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import weir.api.held.Row;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
-import weir.operators.held.Row;
 
 /** The rows that one partition of a row window holds. */
 final class Partition implements RowWindow.Contents {

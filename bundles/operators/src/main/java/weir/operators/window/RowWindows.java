@@ -12,6 +12,8 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.held.Outbox;
+import weir.api.held.Row;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -20,8 +22,6 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
-import weir.operators.held.Outbox;
-import weir.operators.held.Row;
 
 /**
  * Shows a row window's policy each row and each expiry, in order of time.

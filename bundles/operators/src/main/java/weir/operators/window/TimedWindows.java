@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Windowing;
 import weir.api.data.Batch;
 import weir.api.data.Type;
+import weir.api.held.LatestTime;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
@@ -13,10 +16,6 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.extent.Frame;
-import weir.operators.held.LatestTime;
-import weir.operators.held.Parts;
-import weir.operators.held.Pile;
-import weir.operators.held.Slices;
 
 /** Keeps each row once, however many windows hold it, and gives each window's rows in the order of their own times. */
 final class TimedWindows implements Operator, Parts {

@@ -3,6 +3,7 @@ package weir.windows.rows;
 import java.util.Objects;
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
@@ -29,6 +30,11 @@ public final class LatestWindow implements RowWindow {
     @Override
     public boolean isStepped(Parameters arguments) {
         return false;
+    }
+
+    @Override
+    public Reach reach(Parameters arguments) {
+        return new Reach.Rows(1);
     }
 
     @Override

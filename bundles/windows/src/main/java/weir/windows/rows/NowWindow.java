@@ -1,5 +1,6 @@
 package weir.windows.rows;
 
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.window.RowWindow;
@@ -14,6 +15,11 @@ public final class NowWindow implements RowWindow {
     @Override
     public boolean isStepped(Parameters arguments) {
         return false;
+    }
+
+    @Override
+    public Reach reach(Parameters arguments) {
+        return new Reach.Time(1);
     }
 
     @Override

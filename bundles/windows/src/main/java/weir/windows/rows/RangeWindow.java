@@ -2,6 +2,7 @@ package weir.windows.rows;
 
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
@@ -28,6 +29,11 @@ public final class RangeWindow implements RowWindow {
     @Override
     public boolean isStepped(Parameters arguments) {
         return false;
+    }
+
+    @Override
+    public Reach reach(Parameters arguments) {
+        return new Reach.Time(Sizes.duration(arguments, RANGE).length());
     }
 
     @Override

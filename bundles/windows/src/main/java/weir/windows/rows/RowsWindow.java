@@ -2,6 +2,7 @@ package weir.windows.rows;
 
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
@@ -38,6 +39,11 @@ public final class RowsWindow implements RowWindow {
     @Override
     public boolean isStepped(Parameters arguments) {
         return arguments.has(SLIDE.name());
+    }
+
+    @Override
+    public Reach reach(Parameters arguments) {
+        return isStepped(arguments) ? new Reach.Everything() : new Reach.Rows(arguments.integer(COUNT.name()));
     }
 
     @Override

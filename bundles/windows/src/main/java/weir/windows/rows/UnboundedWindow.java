@@ -1,7 +1,9 @@
 package weir.windows.rows;
 
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
+import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
 
 /** {@code [UNBOUNDED]}. */
@@ -14,6 +16,11 @@ public final class UnboundedWindow implements RowWindow {
     @Override
     public boolean isStepped(Parameters arguments) {
         return false;
+    }
+
+    @Override
+    public Reach reach(Parameters arguments) {
+        return new Reach.Time(EventTime.END);
     }
 
     @Override

@@ -1,9 +1,8 @@
-package weir.operators.held;
+package weir.api.held;
 
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;

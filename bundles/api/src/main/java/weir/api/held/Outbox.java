@@ -1,4 +1,4 @@
-package weir.operators.held;
+package weir.api.held;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package weir.operators.held;
+package weir.api.held;
 
 import weir.api.data.Batch;
 import weir.api.state.StateReader;

@@ -1,4 +1,4 @@
-package weir.operators.held;
+package weir.operators.window;
 
 import java.util.Arrays;
 import java.util.Collection;
@@ -7,6 +7,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.held.LatestTime;
+import weir.api.held.Parts;
+import weir.api.held.Shelf;
 import weir.api.keys.RowOrder;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;

@@ -1,0 +1,22 @@
+package weir.api.operator;
+
+import weir.api.time.EventTime;
+
+/** How far back the rows lie that have a say in what a step gives. Labels are derived from it, so it must not fall short. */
+public sealed interface Reach {
+    /** Any earlier row of the same partition. */
+    record Everything() implements Reach {}
+
+    /** The latest rows of the same partition, however old. */
+    record Rows(long count) implements Reach {}
+
+    /**
+     * The rows that are less than this much older. In a window, each comes and goes whatever the others do.
+     *
+     * @param length {@link EventTime#END} if they stay for good
+     */
+    record Time(long length) implements Reach {}
+
+    /** Of a stepped window: the rows of the same partition from less than this much before its start up to its end. */
+    record Silence(long length) implements Reach {}
+}

@@ -1,0 +1,24 @@
+package weir.completeness.evidence;
+
+import weir.api.bind.Declaration;
+import weir.api.plan.Parameters;
+import weir.api.bind.PlanContext;
+import weir.api.plugin.Plugin;
+import weir.api.problem.ScriptException;
+
+/**
+ * One way to know that no row is missing. Publish it as a service of this type. {@code CREATE COMPLETENESS ON s WITH
+ * (...)} picks the kind whose name is among the options; with FROM, it is {@code statements}.
+ */
+@ConsumerType
+public interface EvidenceKind extends Plugin {
+    /**
+     * What its witnesses need to know. Expressions among it are over the stream's rows.
+     *
+     * @throws ScriptException for options that make no sense
+     */
+    Parameters bind(Declaration declaration, PlanContext context);
+
+    /** A witness that has seen nothing yet. */
+    Witness witness(Parameters bound, Hearing hearing);
+}

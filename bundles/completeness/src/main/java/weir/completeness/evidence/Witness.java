@@ -1,0 +1,38 @@
+package weir.completeness.evidence;
+
+import weir.api.data.Batch;
+import weir.api.time.EventTime;
+import java.util.Optional;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+
+/** Gathers one kind of evidence on one stream. What it says must not depend on how rows were split into batches. */
+@ConsumerType
+public interface Witness extends Stateful {
+    /**
+     * Takes rows that the stream accepted, in order of arrival, without strangers and those that are not valid.
+     *
+     * @param watermark neither these nor any later row is earlier
+     */
+    void read(Batch rows, int[] leaves, long watermark);
+
+    default void hear(Batch statements) {}
+
+    void testify(int leaf, Span span, Testimony testimony);
+
+    /** Nobody will ask about a time before this again. */
+    void forgetBefore(long time);
+
+    /** How long after a time rows or statements may still come that have a say in it; {@link EventTime#END} for no bound. */
+    long lookahead();
+
+    /** Whether a row changes what it says of that row's own leaf alone. */
+    default boolean isLeafwise() {
+        return true;
+    }
+
+    /** The statement that vouched for a leaf at a time, in words, if it still knows. */
+    default Optional<String> cite(int leaf, long time) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,143 @@
+package weir.completeness.kinds;
+
+import java.util.Arrays;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.time.EventTime;
+import weir.completeness.evidence.Hearing;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.plan.Parameters;
+import weir.api.held.Parts;
+import weir.completeness.time.PerLeaf;
+import weir.api.problem.RunException;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+import weir.completeness.time.Stretches;
+import weir.completeness.evidence.Testimony;
+import weir.completeness.time.Timeline;
+import weir.completeness.evidence.Witness;
+
+/** The witness of {@link Every}. It keeps each leaf's runs of rows in which no beat was missed. */
+final class Beats implements Witness, Parts {
+    private static final long NO_PERIOD = 0;
+    private static final Stretches NO_RUNS = new Stretches();
+
+    /**
+     * @param runs each from its first row's time to just after its last's
+     * @param recent the rows that a repeat could still follow
+     */
+    private record Leaf(Stretches runs, Timeline recent) implements Parts {
+        @Override
+        public List<Stateful> parts() {
+            return List.of(runs, recent);
+        }
+    }
+
+    private final Hearing hearing;
+    private final long tolerance;
+    private final boolean atEnd;
+    private final long[] periods;
+    private final long longest;
+    private final PerLeaf<Leaf> leaves = new PerLeaf<>(() -> new Leaf(new Stretches(), new Timeline()));
+
+    Beats(Parameters bound, Hearing hearing) {
+        this.hearing = hearing;
+        tolerance = bound.integer(Every.TOLERANCE.name());
+        atEnd = bound.flag(Every.AT_END);
+        periods = new long[hearing.leafCount()];
+        if (bound.has(Every.PERIOD)) {
+            Arrays.fill(periods, bound.integer(Every.PERIOD));
+        } else {
+            String name = bound.text(Every.PERIOD_COLUMN);
+            Column column = hearing.rosterColumn(name);
+            Arrays.setAll(periods, leaf -> periodOf(leaf, name, column.value(leaf)));
+        }
+        longest = LongStream.of(periods).max().orElse(NO_PERIOD);
+        warnOfShortSlack();
+    }
+
+    private long periodOf(int leaf, String column, @Nullable Object value) {
+        if (value == null) {
+            return NO_PERIOD;
+        }
+        return Lengths.parse(value.toString(), hearing.stream())
+                .filter(period -> Every.allows(period, tolerance))
+                .orElseThrow(() -> new RunException("the " + column + " of " + hearing.nameOf(leaf) + " is '" + value + "'; it must be "
+                        + Lengths.example(hearing.stream()) + ", and over three times the tolerance"));
+    }
+
+    private void warnOfShortSlack() {
+        Long slack = hearing.stream().slack();
+        long wait = atEnd ? longest + tolerance : 2 * tolerance;
+        if (slack != null && slack < wait) {
+            hearing.context().warnings().warn(
+                    "streams with too short a SLACK",
+                    "the SLACK of " + hearing.stream().name() + " is shorter than the wait for the row that proves a window's end, so few labels will be COMPLETE; make it at least "
+                            + wait + (hearing.stream().hasLogicalTime() ? "" : " MILLISECONDS"));
+        }
+    }
+
+    @Override
+    public void read(Batch rows, int[] ids, long watermark) {
+        long[] times = rows.times();
+        for (int row = 0; row < times.length; row++) {
+            long period = periods[ids[row]];
+            if (period != NO_PERIOD) {
+                Leaf leaf = leaves.at(ids[row]);
+                leaf.recent.forgetBefore(watermark);
+                int place = leaf.recent.add(times[row], 0);
+                if (place > 0 && leaf.recent.time(place - 1) == times[row]) {
+                    hearing.repeated(ids[row], times[row]);
+                }
+                leaf.runs.addBridging(times[row], times[row] + 1, period + tolerance - 1);
+            }
+        }
+    }
+
+    @Override
+    public void testify(int id, Span span, Testimony testimony) {
+        long period = periods[id];
+        if (period == NO_PERIOD) {
+            return;
+        }
+        Leaf leaf = leaves.find(id);
+        Stretches runs = leaf == null ? NO_RUNS : leaf.runs;
+        long own = period - tolerance - 1;
+        int run = runs.firstEndingAfter(EventTime.plus(span.start(), -own));
+        double missed = missedBefore(runs, run, period, span);
+        for (; run < runs.size() && runs.start(run) - own < span.end(); run++) {
+            testimony.vouch(runs.start(run) - (atEnd ? own : 0), runs.end(run) + (atEnd ? 0 : own));
+            missed += missedBefore(runs, run + 1, period, span);
+        }
+        testimony.missing(missed);
+    }
+
+    /** The beats within a span that were due in the silence before a run, which may be the one after the last. */
+    private static double missedBefore(Stretches runs, int run, long period, Span span) {
+        boolean follows = run > 0;
+        boolean precedes = run < runs.size();
+        double from = follows ? Math.max(span.start(), runs.end(run - 1)) : span.start();
+        double to = precedes ? Math.min(span.end(), runs.start(run) - period / 2) : span.end();
+        double beat = follows ? runs.end(run - 1) - 1 : precedes ? runs.start(run) : from;
+        return Math.max(0, Math.ceil((to - beat) / period) - Math.ceil((from - beat) / period));
+    }
+
+    /** The last run stays, since missed beats are counted from it. */
+    @Override
+    public void forgetBefore(long time) {
+        long needed = EventTime.plus(time, -longest);
+        leaves.forEach(leaf -> leaf.runs.dropFirst(Math.max(0, leaf.runs.firstEndingAfter(needed) - 1)));
+    }
+
+    @Override
+    public long lookahead() {
+        return longest + tolerance;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(leaves);
+    }
+}

@@ -1,0 +1,186 @@
+package weir.completeness.kinds;
+
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.function.Evaluator;
+import weir.api.time.EventTime;
+import weir.completeness.evidence.Hearing;
+import java.util.List;
+import weir.api.data.LongColumn;
+import java.util.Objects;
+import weir.api.plan.Parameters;
+import weir.api.held.Parts;
+import weir.completeness.time.PerLeaf;
+import weir.api.time.Span;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.completeness.time.Stretches;
+import weir.completeness.evidence.Testimony;
+import weir.completeness.time.Timeline;
+import weir.completeness.evidence.Witness;
+
+/**
+ * The witness of {@link Sequence}. A straggler can close a skip, so rows are paired for good only once the watermark has
+ * passed them, and the later ones anew for each question.
+ */
+final class Numbers implements Witness, Parts {
+    /** Where the pairing of one leaf's rows stands. */
+    private static final class Chain {
+        long lastTime = EventTime.BEGINNING;
+        long lastNumber;
+        /** The start of the stretch that the next row extends, unless it skips. */
+        long unbrokenSince;
+
+        Chain copy() {
+            var copy = new Chain();
+            copy.lastTime = lastTime;
+            copy.lastNumber = lastNumber;
+            copy.unbrokenSince = unbrokenSince;
+            return copy;
+        }
+    }
+
+    private static final class Leaf implements Stateful {
+        final Chain chain = new Chain();
+        final Stretches vouched = new Stretches();
+        /** How many numbers were skipped, at the time of each row that showed it. */
+        final Timeline skips = new Timeline();
+
+        final Timeline unpaired = new Timeline();
+
+        @Override
+        public void save(StateWriter out) {
+            out.writeLongs(new long[] {chain.lastTime, chain.lastNumber, chain.unbrokenSince});
+            Parts.of(List.of(vouched, skips, unpaired)).save(out);
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            long[] saved = in.readLongs();
+            chain.lastTime = saved[0];
+            chain.lastNumber = saved[1];
+            chain.unbrokenSince = saved[2];
+            Parts.of(List.of(vouched, skips, unpaired)).restore(in);
+        }
+
+        @Override
+        public long footprint() {
+            return 64 + vouched.footprint() + skips.footprint() + unpaired.footprint();
+        }
+    }
+
+    private final Hearing hearing;
+    private final Evaluator number;
+    private final long modulo;
+    private final long slack;
+    private final PerLeaf<Leaf> leaves = new PerLeaf<>(Leaf::new);
+    private boolean warned;
+
+    Numbers(Parameters bound, Hearing hearing) {
+        this.hearing = hearing;
+        number = hearing.context().compile(bound.expression(Sequence.SEQUENCE.name()), hearing.rows());
+        modulo = bound.integer(Sequence.MODULO.name());
+        slack = Objects.requireNonNullElse(hearing.stream().slack(), EventTime.END);
+    }
+
+    @Override
+    public void read(Batch rows, int[] ids, long watermark) {
+        Column numbers = number.evaluate(rows);
+        for (int row = 0; row < ids.length; row++) {
+            if (numbers instanceof LongColumn whole && !whole.isNull(row)) {
+                read(ids[row], rows.times()[row], whole.get(row), watermark);
+            } else if (numbers.value(row) instanceof Double value && value == Math.rint(value)) {
+                read(ids[row], rows.times()[row], value.longValue(), watermark);
+            }
+        }
+    }
+
+    private void read(int id, long time, long value, long watermark) {
+        Leaf leaf = leaves.at(id);
+        Timeline unpaired = leaf.unpaired;
+        while (unpaired.size() > 0 && unpaired.time(0) < watermark) {
+            long skipped = pair(leaf.chain, unpaired.time(0), unpaired.number(0), leaf.vouched::add);
+            if (skipped > 0) {
+                leaf.skips.add(unpaired.time(0), skipped);
+            }
+            unpaired.dropFirst(1);
+        }
+        int place = unpaired.add(time, value);
+        long timeBefore = place > 0 ? unpaired.time(place - 1) : leaf.chain.lastTime;
+        long valueBefore = place > 0 ? unpaired.number(place - 1) : leaf.chain.lastNumber;
+        if (timeBefore != EventTime.BEGINNING && valueBefore == value) {
+            hearing.repeated(id, time);
+        }
+        if (place + 1 < unpaired.size() && unpaired.number(place + 1) == value) {
+            hearing.repeated(id, unpaired.time(place + 1));
+        }
+        if (!warned && timeBefore != EventTime.BEGINNING && distance(valueBefore, value) == 1 && time - timeBefore > slack) {
+            warned = true;
+            hearing.context().warnings().warn(
+                    "streams with too short a SLACK",
+                    "the SLACK of " + hearing.stream().name() + " is shorter than the wait for the next row of " + hearing.nameOf(id)
+                            + ", which alone proves the time before it; with a longer one, more labels will be COMPLETE");
+        }
+    }
+
+    /** Moves a chain on to the next row, and gives how many numbers that skipped. */
+    private long pair(Chain chain, long time, long value, Stretches.Taker vouched) {
+        boolean isFirst = chain.lastTime == EventTime.BEGINNING;
+        if (!isFirst && value == chain.lastNumber) {
+            return 0;
+        }
+        long distance = isFirst ? 0 : distance(chain.lastNumber, value);
+        if (distance == 1) {
+            vouched.take(chain.unbrokenSince, time);
+        } else {
+            chain.unbrokenSince = time + 1;
+        }
+        chain.lastTime = time;
+        chain.lastNumber = value;
+        boolean wentBack = distance < 1 || (modulo > 0 && distance > modulo / 2);
+        return wentBack ? 0 : distance - 1;
+    }
+
+    private long distance(long from, long to) {
+        return modulo == 0 ? to - from : Math.floorMod(to - from, modulo);
+    }
+
+    @Override
+    public void testify(int id, Span span, Testimony testimony) {
+        Leaf leaf = leaves.find(id);
+        if (leaf == null) {
+            return;
+        }
+        leaf.vouched.within(span, testimony::vouch);
+        double skipped = 0;
+        for (int skip = leaf.skips.countBefore(span.start()); skip < leaf.skips.size() && leaf.skips.time(skip) < span.end(); skip++) {
+            skipped += (double) leaf.skips.number(skip);
+        }
+        Chain chain = leaf.chain.copy();
+        for (int row = 0; row < leaf.unpaired.size() && chain.lastTime < span.end(); row++) {
+            long time = leaf.unpaired.time(row);
+            long numbers = pair(chain, time, leaf.unpaired.number(row), testimony::vouch);
+            skipped += span.contains(time) ? (double) numbers : 0;
+        }
+        testimony.missing(skipped);
+    }
+
+    @Override
+    public void forgetBefore(long time) {
+        leaves.forEach(leaf -> {
+            leaf.vouched.forgetBefore(time);
+            leaf.skips.forgetBefore(time);
+        });
+    }
+
+    @Override
+    public long lookahead() {
+        return EventTime.END;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(leaves);
+    }
+}

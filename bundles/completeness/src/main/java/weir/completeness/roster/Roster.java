@@ -1,0 +1,147 @@
+package weir.completeness.roster;
+
+import java.util.Arrays;
+import weir.api.data.Batch;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import weir.api.data.Column;
+import weir.api.time.EventTime;
+import java.util.stream.IntStream;
+import weir.api.keys.KeyIndex;
+import java.util.List;
+import java.util.Objects;
+import weir.api.held.Row;
+import weir.api.keys.RowOrder;
+import weir.api.problem.RunException;
+import weir.api.data.Schema;
+import weir.api.time.Span;
+import weir.api.data.Type;
+
+/** The leaves of one stream, numbered from 0 in the order of their table. With no hierarchy, there is one. */
+public final class Roster {
+    /** In the place of a leaf: the row finds none in service. */
+    public static final int STRANGER = -1;
+
+    private final Schema columns;
+    private final List<String> keys;
+    private final List<List<String>> levels;
+    private final List<Column> values;
+    private final long[] since;
+    private final long[] until;
+    private final KeyIndex index;
+    private final int[] firstWithKey;
+    private final int[] nextWithKey;
+
+    /** The roster of a stream with no hierarchy. */
+    public Roster() {
+        this(Schema.EMPTY, List.of(), List.of(), Batch.at(0, Collections.nCopies(2, Column.repeat(Type.BIGINT, null, 1)), 1));
+    }
+
+    /** @throws RunException if a row could find two leaves */
+    public Roster(Hierarchy hierarchy, Batch table) {
+        this(hierarchy.columns(), hierarchy.keys(), hierarchy.levels(), table);
+        IntStream.range(0, size()).forEach(leaf -> check(leaf, hierarchy.name()));
+    }
+
+    private Roster(Schema columns, List<String> keys, List<List<String>> levels, Batch table) {
+        this.columns = columns;
+        this.keys = keys;
+        this.levels = levels;
+        values = table.columns().subList(0, columns.size());
+        since = times(table.column(columns.size()), EventTime.BEGINNING);
+        until = times(table.column(columns.size() + 1), EventTime.END);
+        index = new KeyIndex(columns.select(keys).types());
+        int[] ids = index.add(table.columns(columns.indexesOf(keys)), table.size());
+        firstWithKey = new int[index.size()];
+        nextWithKey = new int[table.size()];
+        Arrays.fill(firstWithKey, STRANGER);
+        Arrays.fill(nextWithKey, STRANGER);
+        // Each key's leaves are chained from the latest back.
+        for (int leaf : RowOrder.byTime(since)) {
+            if (since[leaf] < until[leaf]) {
+                nextWithKey[leaf] = firstWithKey[ids[leaf]];
+                firstWithKey[ids[leaf]] = leaf;
+            }
+        }
+    }
+
+    private static long[] times(Column column, long unbounded) {
+        var times = new long[column.size()];
+        Arrays.setAll(times, row -> column.value(row) instanceof Long time ? time : unbounded);
+        return times;
+    }
+
+    private void check(int leaf, String table) {
+        String row = "row " + (leaf + 1) + " of " + table + " (" + nameOf(leaf) + ")";
+        for (String key : keys) {
+            if (column(key).isNull(leaf)) {
+                throw new RunException(row + " has no " + key + "; fill it in, or leave the row out with a view");
+            }
+        }
+        if (since[leaf] > until[leaf]) {
+            throw new RunException(row + " has an until before its since; swap them");
+        }
+        int earlier = nextWithKey[leaf];
+        if (earlier != STRANGER && until[earlier] > since[leaf]) {
+            throw new RunException("row " + (earlier + 1) + " of " + table + " (" + nameOf(earlier) + ") and " + row
+                    + " cannot be told apart by " + String.join(", ", keys) + "; drop one, or give them times in service (since, until) that do not overlap");
+        }
+    }
+
+    public int size() {
+        return since.length;
+    }
+
+    public Schema columns() {
+        return columns;
+    }
+
+    public List<String> keys() {
+        return keys;
+    }
+
+    /** The levels of each hierarchy. */
+    public List<List<String>> levels() {
+        return levels;
+    }
+
+    /** The roster columns of all the leaves. */
+    public Batch leaves() {
+        return Batch.at(0, values, size());
+    }
+
+    public Column column(String name) {
+        return values.get(columns.indexOf(name));
+    }
+
+    /** A span cut to a leaf's time in service, which may leave it empty. */
+    public Span inService(int leaf, Span span) {
+        long start = Math.max(span.start(), since[leaf]);
+        return new Span(start, Math.max(start, Math.min(span.end(), until[leaf])));
+    }
+
+    /** Each row's leaf, or {@link #STRANGER}. */
+    public int[] find(List<Column> keyColumns, long[] times) {
+        int[] leaves = index.find(keyColumns, times.length);
+        for (int row = 0; row < leaves.length; row++) {
+            int leaf = leaves[row] == KeyIndex.ABSENT ? STRANGER : firstWithKey[leaves[row]];
+            while (leaf != STRANGER && since[leaf] > times[row]) {
+                leaf = nextWithKey[leaf];
+            }
+            leaves[row] = leaf != STRANGER && times[row] < until[leaf] ? leaf : STRANGER;
+        }
+        return leaves;
+    }
+
+    /** A leaf by all its levels, for a message. */
+    public String nameOf(int leaf) {
+        List<String> names = levels.stream().flatMap(List::stream).distinct().toList();
+        return names.isEmpty() ? "the stream" : inWords(names, Row.of(names.stream().map(this::column).toList(), leaf));
+    }
+
+    public static String inWords(List<String> names, Row values) {
+        return IntStream.range(0, names.size())
+                .mapToObj(index -> names.get(index) + " " + Objects.requireNonNullElse(values.get(index), "NULL"))
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,101 @@
+package weir.completeness.roster;
+
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import java.util.Collections;
+import weir.api.data.Column;
+import weir.api.plugin.Description;
+import weir.api.operator.Lineage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Output;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
+import weir.api.plan.Plan;
+import weir.api.held.Row;
+import weir.api.algebra.Scan;
+import weir.api.data.Schema;
+import weir.api.problem.Warnings;
+
+/** Adds its leaf's roster columns to each row, and warns of strangers, which get NULLs. */
+public final class RosterKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Hierarchy.KIND, "Each row with the columns of its leaf in the roster.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new Enrolling(step, context);
+    }
+
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.RowByRow();
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Hierarchy hierarchy = Hierarchy.under(step).orElseThrow();
+        return hierarchy.name() + " by " + String.join(", ", hierarchy.keys());
+    }
+
+    private static final class Enrolling implements Operator, Parts {
+        private final Hierarchy hierarchy;
+        private final String stream;
+        private final Schema added;
+        private final int[] keys;
+        private final Warnings warnings;
+        private final Pile table;
+        private @Nullable Roster roster;
+        /** The added columns for each leaf, and then for a stranger. */
+        private List<Column> values = List.of();
+
+        Enrolling(Plan step, OperatorContext context) {
+            hierarchy = Hierarchy.under(step).orElseThrow();
+            stream = Scan.under(step.input()).get(0).name();
+            added = step.own();
+            keys = step.input().schema().indexesOf(hierarchy.keys());
+            warnings = context.warnings();
+            table = new Pile(hierarchy.table().schema().types());
+        }
+
+        @Override
+        public void accept(int input, Batch rows, Output out) {
+            if (input == 1) {
+                table.add(rows);
+                return;
+            }
+            int[] leaves = roster().find(rows.columns(keys), rows.times());
+            for (int row = 0; row < leaves.length; row++) {
+                if (leaves[row] == Roster.STRANGER) {
+                    leaves[row] = table.size();
+                    warnings.warn(
+                            "strangers in " + stream,
+                            "a row of " + stream + " has " + Roster.inWords(hierarchy.keys(), Row.of(rows.columns(keys), row)) + ", for which " + hierarchy.name()
+                                    + " has no leaf in service; it is kept, but no result that it could touch is COMPLETE");
+                }
+            }
+            out.emit(rows.plus(values.stream().map(column -> column.take(leaves)).toList()));
+        }
+
+        private Roster roster() {
+            if (roster == null) {
+                roster = new Roster(hierarchy, table.rows());
+                var columns = new BatchBuilder(added.types());
+                columns.addAll(roster.leaves().with(added.names().stream().map(roster::column).toList()));
+                columns.addRow(0, Collections.nCopies(added.size(), null));
+                values = columns.build().columns();
+            }
+            return roster;
+        }
+
+        @Override
+        public List<Pile> parts() {
+            return List.of(table);
+        }
+    }
+}

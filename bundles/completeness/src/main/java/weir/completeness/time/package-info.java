@@ -1,0 +1,5 @@
+/** Sets of times. */
+@NullMarked
+package weir.completeness.time;
+
+import org.jspecify.annotations.NullMarked;

@@ -35,7 +35,7 @@ public final class Row implements Comparable<Row> {
         return new Row(values);
     }
 
-    public static Row ofValues(Object... values) {
+    public static Row ofValues(@Nullable Object... values) {
         return new Row(values.clone());
     }
 

@@ -20,8 +20,12 @@ public interface Witness extends Stateful {
 
     void testify(int leaf, Span span, Testimony testimony);
 
-    /** Nobody will ask about a time before this again. */
-    void forgetBefore(long time);
+    /**
+     * Nobody will ask about a time before this again.
+     *
+     * @return the earliest time at which it may still ask for repeats
+     */
+    long forgetBefore(long time);
 
     /** How long after a time rows or statements may still come that have a say in it; {@link EventTime#END} for no bound. */
     long lookahead();

@@ -126,9 +126,10 @@ final class Beats implements Witness, Parts {
 
     /** The last run stays, since missed beats are counted from it. */
     @Override
-    public void forgetBefore(long time) {
+    public long forgetBefore(long time) {
         long needed = EventTime.plus(time, -longest);
         leaves.forEach(leaf -> leaf.runs.dropFirst(Math.max(0, leaf.runs.firstEndingAfter(needed) - 1)));
+        return time;
     }
 
     @Override

@@ -164,7 +164,7 @@ final class Claims implements Witness {
     }
 
     @Override
-    public void forgetBefore(long time) {
+    public long forgetBefore(long time) {
         long counted = longestAllowed == null ? time : EventTime.plus(time, -longestAllowed);
         for (Node node : nodes.values()) {
             node.uncounted.forgetBefore(time);
@@ -175,6 +175,7 @@ final class Claims implements Witness {
         }
         long needed = counted;
         rowTimes.forEach(times -> times.forgetBefore(needed));
+        return counts ? needed : time;
     }
 
     @Override

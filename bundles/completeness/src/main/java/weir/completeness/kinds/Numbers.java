@@ -167,11 +167,12 @@ final class Numbers implements Witness, Parts {
     }
 
     @Override
-    public void forgetBefore(long time) {
+    public long forgetBefore(long time) {
         leaves.forEach(leaf -> {
             leaf.vouched.forgetBefore(time);
             leaf.skips.forgetBefore(time);
         });
+        return time;
     }
 
     @Override

@@ -133,6 +133,12 @@ public final class Roster {
         return leaves;
     }
 
+    /** The leaves that have one key, at any time. */
+    public int[] everWith(List<Column> key) {
+        int id = index.find(key, 1)[0];
+        return IntStream.iterate(id == KeyIndex.ABSENT ? STRANGER : firstWithKey[id], leaf -> leaf != STRANGER, leaf -> nextWithKey[leaf]).toArray();
+    }
+
     /** A leaf by all its levels, for a message. */
     public String nameOf(int leaf) {
         List<String> names = levels.stream().flatMap(List::stream).distinct().toList();

@@ -131,7 +131,8 @@ public final class Stretches implements Stateful {
     public double length() {
         double length = 0;
         for (int index = 0; index < size; index++) {
-            length += (double) end(index) - (double) start(index);
+            long exact = end(index) - start(index);
+            length += exact > 0 ? (double) exact : (double) end(index) - (double) start(index);
         }
         return length;
     }

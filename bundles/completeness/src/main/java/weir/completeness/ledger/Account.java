@@ -1,0 +1,117 @@
+package weir.completeness.ledger;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import java.util.stream.Collectors;
+import java.util.Deque;
+import weir.completeness.kinds.Evidence;
+import java.util.HashSet;
+import weir.completeness.roster.Hierarchy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.algebra.Project;
+import weir.api.algebra.Scan;
+import weir.api.data.Schema;
+import java.util.Set;
+
+/**
+ * All that a ledger reads of one stream. The step that keeps the ledger has {@link #inputs} among its own.
+ *
+ * @param feed the stream's rows and losses in order of arrival, with the columns that the evidence reads
+ */
+public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, List<Evidence> evidence) {
+    /** The account of a stream with its declarations. */
+    public static Account of(Plan declared) {
+        var evidence = new ArrayDeque<Evidence>();
+        Plan step = declared;
+        for (; !step.is(Scan.KIND); step = step.input()) {
+            if (step.is(Evidence.KIND)) {
+                evidence.addFirst(Evidence.of(step));
+            }
+        }
+        Scan stream = Scan.of(step);
+        Hierarchy hierarchy = Hierarchy.under(declared).orElse(null);
+        Set<String> read = new HashSet<>(hierarchy == null ? List.of() : hierarchy.keys());
+        evidence.forEach(each -> each.parameters().expressions().forEach(expression -> read.addAll(expression.columns())));
+        Plan lowest = declared;
+        while (!lowest.is(Scan.KIND) && read.stream().allMatch(lowest.input().schema()::has)) {
+            lowest = lowest.input();
+        }
+        List<Assignment> columns = lowest.schema().fields().stream()
+                .filter(field -> read.contains(field.name()))
+                .map(Assignment::keep)
+                .toList();
+        return new Account(stream, new Project(lowest, columns).plan(), hierarchy, evidence.stream().map(each -> timed(each, stream)).toList());
+    }
+
+    private static Evidence timed(Evidence evidence, Scan stream) {
+        Plan statements = evidence.statements();
+        return statements == null || isTable(statements)
+                ? evidence
+                : new Evidence(evidence.kind(), evidence.bound(), evidence.valid(), HeadStartKind.plan(statements, slackOf(stream) + 1));
+    }
+
+    /** Reads back what {@link #parameters} and {@link #inputs} gave. It takes its inputs from the front of the queue. */
+    public static Account of(Parameters parameters, Deque<Plan> inputs) {
+        Plan feed = inputs.remove();
+        Hierarchy hierarchy = parameters.find("hierarchy", Parameters.class)
+                .map(found -> Hierarchy.of(found, inputs.remove()))
+                .orElse(null);
+        var evidence = new ArrayList<Evidence>();
+        for (Parameters each : parameters.list("evidence", Parameters.class)) {
+            evidence.add(Evidence.of(each, each.flag("from") ? inputs.remove() : null));
+        }
+        Plan step = feed;
+        while (!step.is(Scan.KIND)) {
+            step = step.input();
+        }
+        return new Account(Scan.of(step), feed, hierarchy, List.copyOf(evidence));
+    }
+
+    public Parameters parameters() {
+        Parameters parameters = Parameters.NONE.with("evidence", evidence.stream()
+                .map(each -> each.parameters().with("from", each.statements() != null))
+                .toList());
+        return hierarchy == null ? parameters : parameters.with("hierarchy", hierarchy.parameters());
+    }
+
+    /** The feed, then the roster's table if there is one, then each relation of statements. */
+    public List<Plan> inputs() {
+        var inputs = new ArrayList<>(List.of(feed));
+        if (hierarchy != null) {
+            inputs.add(hierarchy.table());
+        }
+        evidence.forEach(each -> Optional.ofNullable(each.statements()).ifPresent(inputs::add));
+        return inputs;
+    }
+
+    /** For a step that needs to know only which leaves there are, and when the stream begins and ends. */
+    public Account withoutEvidence() {
+        return new Account(stream, feed, hierarchy, List.of());
+    }
+
+    public Schema rosterColumns() {
+        return hierarchy == null ? Schema.EMPTY : hierarchy.columns();
+    }
+
+    public String inWords() {
+        return stream.name() + (evidence.isEmpty() ? " with no evidence" : evidence.stream().map(Evidence::kind).collect(Collectors.joining(" and ", " by ", "")));
+    }
+
+    long slack() {
+        return slackOf(stream);
+    }
+
+    static boolean isTable(Plan plan) {
+        return Scan.under(plan).stream().allMatch(Scan::table);
+    }
+
+    private static long slackOf(Scan stream) {
+        return Objects.requireNonNullElse(stream.slack(), 0L);
+    }
+}

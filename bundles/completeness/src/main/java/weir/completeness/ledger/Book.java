@@ -1,0 +1,215 @@
+package weir.completeness.ledger;
+
+import weir.api.data.Batch;
+import java.util.stream.Collectors;
+import weir.api.data.Column;
+import weir.completeness.kinds.EvidenceKinds;
+import java.util.stream.IntStream;
+import weir.api.held.LatestTime;
+import java.util.List;
+import weir.api.operator.Loss;
+import weir.api.operator.OperatorContext;
+import weir.api.held.Parts;
+import weir.completeness.time.PerLeaf;
+import weir.completeness.roster.Roster;
+import weir.api.held.Row;
+import weir.api.data.Schema;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+import weir.completeness.time.Stretches;
+import weir.api.time.Timestamps;
+import weir.api.data.Type;
+
+/** The evidence and the voids of one stream, leaf by leaf. Strangers are numbered on from the roster's leaves. */
+public final class Book implements Parts {
+    private static final int PROMISES_PER_LEAF = 8;
+
+    private final Account account;
+    private final OperatorContext context;
+    private final Roster roster;
+    private final int[] keyColumns;
+    private final List<Type> keyTypes;
+    private final Voids voids = new Voids();
+    private final Strangers strangers;
+    private final List<Panel> panels;
+    /** The latest stretches for which COMPLETE was given out. */
+    private final PerLeaf<Stretches> promised = new PerLeaf<>(Stretches::new);
+
+    private final LatestTime promisedUntil = new LatestTime();
+    private final Finding finding = new Finding();
+    private final Touched touched = new Touched();
+
+    Book(Account account, Roster roster, EvidenceKinds kinds, OperatorContext context) {
+        this.account = account;
+        this.roster = roster;
+        this.context = context;
+        keyColumns = account.feed().schema().indexesOf(roster.keys());
+        keyTypes = account.feed().schema().select(roster.keys()).types();
+        strangers = new Strangers(keyTypes);
+        panels = account.evidence().stream()
+                .map(evidence -> new Panel(evidence, kinds.named(evidence.kind()), account, roster, voids, context))
+                .toList();
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    public int leafCount() {
+        return roster.size() + strangers.keys().size();
+    }
+
+    /** The roster columns of the leaves from one on, or of as many of them as the roster itself has. */
+    public Batch leavesFrom(int leaf) {
+        if (leaf < roster.size()) {
+            return roster.leaves().slice(leaf, roster.size());
+        }
+        Schema columns = roster.columns();
+        List<Row> rows = strangers.keys().subList(leaf - roster.size(), strangers.keys().size()).stream()
+                .map(key -> Row.ofNulls(columns.size()).with(columns.indexesOf(roster.keys()), key))
+                .toList();
+        return Batch.at(0, Row.toColumns(columns.types(), rows), rows.size());
+    }
+
+    public String nameOf(int leaf) {
+        return leaf < roster.size() ? roster.nameOf(leaf) : "the stranger " + Roster.inWords(roster.keys(), strangers.keys().get(leaf - roster.size()));
+    }
+
+    /** The leaves of which there has been news. Its reader clears it. */
+    public Touched touched() {
+        return touched;
+    }
+
+    void read(Batch rows, long watermark) {
+        int[] leaves = roster.find(rows.columns(keyColumns), rows.times());
+        int known = 0;
+        for (int row = 0; row < leaves.length; row++) {
+            long time = rows.times()[row];
+            if (leaves[row] == Roster.STRANGER) {
+                touched.add(roster.size() + strangers.add(Row.of(rows.columns(keyColumns), row), time));
+            } else {
+                known++;
+                touched.add(leaves[row]);
+                if (time < promisedUntil.get()) {
+                    checkPromise(leaves[row], time);
+                }
+            }
+        }
+        int[] kept = known == leaves.length ? null : IntStream.range(0, leaves.length).filter(row -> leaves[row] != Roster.STRANGER).toArray();
+        for (int index = 0; known > 0 && index < panels.size(); index++) {
+            Panel panel = panels.get(index);
+            panel.read(kept == null ? rows : rows.take(kept), kept == null ? leaves : IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+            if (!panel.witness.isLeafwise()) {
+                touched.addAll();
+            }
+        }
+    }
+
+    void hear(int evidence, Batch statements) {
+        panels.get(evidence).witness.hear(statements);
+        touched.addAll();
+    }
+
+    void lose(Inbox.Lost lost) {
+        if (lost.key().hasNull()) {
+            voids.add(Voids.ANY_LEAF, lost);
+            touched.addAll();
+            return;
+        }
+        List<Column> key = Row.toColumns(keyTypes, List.of(lost.key()));
+        long time = lost.span().start();
+        int[] leaves = lost.timed() ? roster.find(key, new long[] {time}) : roster.everWith(key);
+        if (leaves.length == 0) {
+            voids.add(Voids.ANY_LEAF, lost);
+            touched.addAll();
+        }
+        for (int found : leaves) {
+            int leaf = found == Roster.STRANGER ? roster.size() + strangers.add(lost.key(), time) : found;
+            voids.add(leaf, lost);
+            touched.add(leaf);
+            if (lost.reason() == Loss.Reason.LATE) {
+                checkPromise(leaf, time);
+            }
+        }
+    }
+
+    /** @param early whether rows may still come within the span */
+    public Finding find(int leaf, Span span, boolean early) {
+        if (leaf >= roster.size()) {
+            finding.reset(span);
+            strangers.times(leaf - roster.size()).within(span, finding.expected::add);
+            finding.drops = voids.drops(leaf, span);
+            return finding;
+        }
+        Span service = roster.inService(leaf, span);
+        finding.reset(service);
+        if (service.start() < service.end()) {
+            finding.expected.add(service.start(), service.end());
+            for (Panel panel : panels) {
+                panel.witness.testify(leaf, service, finding);
+            }
+            if (!early && !finding.sent.isEmpty()) {
+                voids.removeDoubt(leaf, service, finding.sent);
+                finding.vouched.addAll(finding.sent);
+            }
+            voids.removeOwn(leaf, service, finding.vouched);
+            finding.drops = voids.drops(leaf, service);
+        }
+        return finding;
+    }
+
+    /** How many rows were dropped within a span whose leaves are unknown. */
+    public int namelessDrops(Span span) {
+        return voids.drops(Voids.ANY_LEAF, span);
+    }
+
+    /** Why a leaf is not vouched for at a time. */
+    public String reason(int leaf, long time) {
+        return voids.reason(leaf, time);
+    }
+
+    /** Notes that a result which rests on a leaf's span has been given out as COMPLETE. */
+    public void promise(int leaf, Span span) {
+        Span service = leaf < roster.size() ? roster.inService(leaf, span) : new Span(0, 0);
+        Stretches stretches = promised.at(leaf);
+        stretches.add(service.start(), service.end());
+        stretches.dropFirst(Math.max(0, stretches.size() - PROMISES_PER_LEAF));
+        promisedUntil.see(span.end());
+    }
+
+    private void checkPromise(int leaf, long time) {
+        Stretches stretches = promised.find(leaf);
+        if (stretches != null && stretches.covers(time, time + 1)) {
+            String name = account.stream().name();
+            context.warnings().warn(
+                    "rows of " + name + " that belied their evidence",
+                    "a row of " + name + " for " + nameOf(leaf) + " at " + shown(time) + " came after a result was given out as COMPLETE on the word of "
+                            + panels.stream().map(panel -> panel.cite(leaf, time)).collect(Collectors.joining(" or "))
+                            + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
+        }
+    }
+
+    /** A time in words. */
+    public String shown(long time) {
+        return account.stream().hasLogicalTime() ? Long.toString(time) : Timestamps.format(time, context.zone());
+    }
+
+    /** How long after a time evidence on it may still come. */
+    long lookahead() {
+        return panels.stream().mapToLong(panel -> panel.witness.lookahead()).max().orElse(0);
+    }
+
+    void forgetBefore(long time) {
+        long needed = time;
+        for (Panel panel : panels) {
+            needed = Math.min(needed, panel.witness.forgetBefore(time));
+        }
+        voids.forgetBefore(time, needed);
+        strangers.forgetBefore(time);
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(voids, strangers, promised, promisedUntil, Parts.of(panels.stream().map(panel -> panel.witness).toList()));
+    }
+}

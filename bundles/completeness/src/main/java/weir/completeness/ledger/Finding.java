@@ -1,0 +1,59 @@
+package weir.completeness.ledger;
+
+import weir.api.time.Span;
+import weir.completeness.time.Stretches;
+import weir.completeness.evidence.Testimony;
+
+/** What a ledger has on one leaf within a span. It is reused: it holds until the ledger is next asked. */
+public final class Finding implements Testimony {
+    final Stretches expected = new Stretches();
+    final Stretches vouched = new Stretches();
+    final Stretches sent = new Stretches();
+    double missing;
+    int drops;
+    private Span span = new Span(0, 0);
+
+    void reset(Span asked) {
+        span = asked;
+        expected.clear();
+        vouched.clear();
+        sent.clear();
+        missing = Double.NaN;
+        drops = 0;
+    }
+
+    /** The times at which the leaf is in service. */
+    public Stretches expected() {
+        return expected;
+    }
+
+    /** Those of them at which no row is missing. */
+    public Stretches vouched() {
+        return vouched;
+    }
+
+    /** About how many rows are missing, or NaN if nothing tells. A loss that several witnesses saw counts once. */
+    public double missing() {
+        return drops > 0 && !(missing > drops) ? drops : missing;
+    }
+
+    /** How many rows the engine itself dropped. */
+    public int drops() {
+        return drops;
+    }
+
+    @Override
+    public void vouch(long start, long end) {
+        vouched.add(Math.max(start, span.start()), Math.min(end, span.end()));
+    }
+
+    @Override
+    public void vouchForSending(long start, long end) {
+        sent.add(Math.max(start, span.start()), Math.min(end, span.end()));
+    }
+
+    @Override
+    public void missing(double rows) {
+        missing = Double.isNaN(missing) ? rows : Math.max(missing, rows);
+    }
+}

@@ -1,0 +1,180 @@
+package weir.completeness.ledger;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import weir.api.time.EventTime;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.roster.Hierarchy;
+import java.util.List;
+import java.util.function.LongSupplier;
+import weir.api.operator.Losses;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.OperatorContext;
+import java.util.Optional;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
+import weir.api.plan.Plan;
+import weir.completeness.roster.Roster;
+import weir.api.time.Span;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.held.TimeQueue;
+
+/** Takes the inputs of one {@link Account}, and keeps its book as of the time that is asked about. */
+public final class Ledger implements Stateful {
+    /** Forgetting visits every leaf, so it waits for at least this many more entries than there are leaves. */
+    private static final int ENTRIES_BETWEEN_SWEEPS = 256;
+
+    private record Heard(int evidence, boolean table, TimeQueue waiting) {}
+
+    private final Account account;
+    private final EvidenceKinds kinds;
+    private final OperatorContext context;
+    private final Inbox inbox;
+    private final Pile table;
+    private final List<Heard> statements = new ArrayList<>();
+    private @Nullable Book book;
+    private long lookahead;
+    private long entriesSinceSweep;
+
+    public Ledger(Account account, EvidenceKinds kinds, OperatorContext context) {
+        this.account = account;
+        this.kinds = kinds;
+        this.context = context;
+        inbox = new Inbox(account);
+        Hierarchy hierarchy = account.hierarchy();
+        table = new Pile(hierarchy == null ? List.of() : hierarchy.table().schema().types());
+        for (int index = 0; index < account.evidence().size(); index++) {
+            Plan from = account.evidence().get(index).statements();
+            if (from != null) {
+                statements.add(new Heard(index, Account.isTable(from), new TimeQueue(from.schema().types())));
+            }
+        }
+    }
+
+    public Account account() {
+        return account;
+    }
+
+    /** @param input its number among the account's */
+    public void accept(int input, Batch rows) {
+        int firstStatements = account.hierarchy() == null ? 1 : 2;
+        if (input == 0) {
+            inbox.add(rows);
+        } else if (input < firstStatements) {
+            table.add(rows);
+        } else {
+            statements.get(input - firstStatements).waiting.add(rows);
+        }
+    }
+
+    public void lose(int input, Losses losses) {
+        if (input == 0) {
+            losses.each().forEach(inbox::add);
+        }
+    }
+
+    /** It is opened at the first call, which must wait until the tables have ended: for a watermark, or a stream's row. */
+    public Book book() {
+        if (book == null) {
+            Hierarchy hierarchy = account.hierarchy();
+            book = new Book(account, hierarchy == null ? new Roster() : new Roster(hierarchy, table.rows()), kinds, context);
+            lookahead = account.stream().finite() && account.stream().slack() == null ? book.lookahead() : 0;
+        }
+        return book;
+    }
+
+    /** How far past a result's time the watermark must be for its label. Of a finite input with no SLACK, all the evidence counts. */
+    public long lookahead() {
+        book();
+        return lookahead;
+    }
+
+    /** Whether all that counts for a result of a time has come. */
+    public boolean isReady(long time, long watermark) {
+        return watermark == EventTime.END || cutFor(time) <= watermark;
+    }
+
+    private long cutFor(long time) {
+        return lookahead() == EventTime.END ? EventTime.END : EventTime.plus(Math.max(time, EventTime.BEGINNING + 1), lookahead + 1);
+    }
+
+    /** Enters in the book all that has come and counts for a result of a time. */
+    public void readFor(long time) {
+        long cut = cutFor(time);
+        long first = inbox.first();
+        for (long mark = inbox.mark(); ; mark = inbox.mark()) {
+            Batch rows = inbox.takeRows(cut);
+            if (rows == null) {
+                break;
+            }
+            book().read(rows, mark);
+            entriesSinceSweep += rows.size();
+        }
+        inbox.takeLosses(cut, lost -> {
+            book().lose(lost);
+            entriesSinceSweep++;
+        });
+        for (Heard heard : statements) {
+            long before = heard.table ? EventTime.END : cut;
+            if (heard.waiting.firstTime() < before) {
+                Batch rows = heard.waiting.takeBefore(before);
+                book().hear(heard.evidence, rows);
+                entriesSinceSweep += rows.size();
+            }
+        }
+        if (inbox.first() != first) {
+            book().touched().addAll();
+        }
+    }
+
+    /** The earliest time for which there is something more to read, or {@link EventTime#END}. */
+    public long nextNews() {
+        long due = inbox.nextDue();
+        for (Heard heard : statements) {
+            long first = heard.waiting.firstTime();
+            due = Math.min(due, heard.table && first != EventTime.END ? EventTime.BEGINNING : first);
+        }
+        return due != EventTime.END && lookahead() == EventTime.END ? EventTime.BEGINNING : EventTime.plus(due, -lookahead);
+    }
+
+    /** From the earliest row that has been read to the latest, inclusive, if there has been one. */
+    public Optional<Span> rowSpan() {
+        return inbox.first() == EventTime.END ? Optional.empty() : Optional.of(new Span(inbox.first(), inbox.last() + 1));
+    }
+
+    /** Now and then, forgets what lies before a time. That changes no later answer about the times from there on. */
+    public void forgetBefore(LongSupplier time) {
+        if (entriesSinceSweep > book().leafCount() + ENTRIES_BETWEEN_SWEEPS) {
+            entriesSinceSweep = 0;
+            book().forgetBefore(time.getAsLong());
+        }
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        waiting().save(out);
+        out.writeBoolean(book != null);
+        if (book != null) {
+            book.save(out);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        waiting().restore(in);
+        if (in.readBoolean()) {
+            book().restore(in);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return waiting().footprint() + (book == null ? 0 : book.footprint());
+    }
+
+    private Stateful waiting() {
+        return Parts.of(List.of(inbox, table, Parts.of(statements.stream().map(Heard::waiting).toList())));
+    }
+}

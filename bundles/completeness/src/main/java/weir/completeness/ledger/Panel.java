@@ -1,0 +1,110 @@
+package weir.completeness.ledger;
+
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.function.Evaluator;
+import weir.completeness.kinds.Evidence;
+import weir.completeness.evidence.EvidenceKind;
+import weir.api.plan.Expression;
+import weir.completeness.evidence.Hearing;
+import weir.completeness.roster.Hierarchy;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Plan;
+import weir.completeness.roster.Roster;
+import weir.api.algebra.Scan;
+import weir.api.data.Schema;
+import weir.api.time.Span;
+import weir.completeness.evidence.Witness;
+
+/** One declaration's witness, with the rows and statements that it is to be given. */
+final class Panel implements Hearing {
+    final Witness witness;
+
+    private final Evidence evidence;
+    private final Account account;
+    private final Roster roster;
+    private final Voids voids;
+    private final OperatorContext context;
+    private final @Nullable Evaluator valid;
+
+    Panel(Evidence evidence, EvidenceKind kind, Account account, Roster roster, Voids voids, OperatorContext context) {
+        this.evidence = evidence;
+        this.account = account;
+        this.roster = roster;
+        this.voids = voids;
+        this.context = context;
+        valid = evidence.valid().equals(Expression.Literal.TRUE) ? null : context.compile(evidence.valid(), account.feed().schema());
+        witness = kind.witness(evidence.bound(), this);
+    }
+
+    void read(Batch rows, int[] leaves, long watermark) {
+        if (valid == null) {
+            witness.read(rows, leaves, watermark);
+            return;
+        }
+        int[] kept = ((BooleanColumn) valid.evaluate(rows)).trueRows();
+        if (kept.length > 0) {
+            witness.read(rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+        }
+    }
+
+    String cite(int leaf, long time) {
+        return witness.cite(leaf, time).orElse("its '" + evidence.kind() + "' evidence");
+    }
+
+    @Override
+    public OperatorContext context() {
+        return context;
+    }
+
+    @Override
+    public Scan stream() {
+        return account.stream();
+    }
+
+    @Override
+    public Schema rows() {
+        return account.feed().schema();
+    }
+
+    @Override
+    public Schema statements() {
+        Plan statements = evidence.statements();
+        return statements == null ? Schema.EMPTY : statements.schema();
+    }
+
+    @Override
+    public List<String> levels() {
+        Hierarchy hierarchy = account.hierarchy();
+        return hierarchy == null ? List.of() : hierarchy.allLevels();
+    }
+
+    @Override
+    public int leafCount() {
+        return roster.size();
+    }
+
+    @Override
+    public Column rosterColumn(String name) {
+        return roster.column(name);
+    }
+
+    @Override
+    public String nameOf(int leaf) {
+        return roster.nameOf(leaf);
+    }
+
+    @Override
+    public void repeated(int leaf, long time) {
+        voids.addRepeat(leaf, time);
+    }
+
+    @Override
+    public boolean hasRepeat(int leaf, Span span) {
+        return voids.hasRepeat(leaf, span);
+    }
+}

@@ -1,0 +1,224 @@
+package weir.completeness.scope;
+
+import weir.completeness.ledger.Account;
+import weir.api.algebra.Aggregate;
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import weir.api.algebra.Changes;
+import java.util.Collections;
+import weir.api.time.EventTime;
+import weir.completeness.kinds.Evidence;
+import weir.api.plan.Expression;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Filter;
+import weir.completeness.roster.Hierarchy;
+import weir.api.algebra.Join;
+import weir.api.algebra.Lag;
+import weir.api.operator.Lineage;
+import java.util.List;
+import weir.api.algebra.Measure;
+import org.jspecify.annotations.Nullable;
+import weir.api.problem.Place;
+import weir.api.plan.Plan;
+import weir.api.bind.PlanContext;
+import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
+import weir.api.operator.Reach;
+import weir.api.algebra.Reorder;
+import weir.api.algebra.Scan;
+import weir.api.problem.ScriptException;
+import java.util.Set;
+import weir.api.time.Span;
+import java.util.stream.Stream;
+import weir.api.algebra.Union;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.Windowing;
+
+/**
+ * Follows a demand from a step down to the streams, one rule for each kind of step. The promise rests on these rules: if
+ * the leaves and times that come out are complete, the demanded rows are the true ones.
+ */
+public final class Descent {
+    private static final int MOST_PARTS = 256;
+
+    private final PlanContext context;
+    private final Place place;
+    private final List<Account> accounts = new ArrayList<>();
+    private final Lookbacks lookbacks = new Lookbacks();
+    private int parts;
+
+    private Descent(PlanContext context, Place place) {
+        this.context = context;
+        this.place = place;
+    }
+
+    /**
+     * The basis for labelling a plan's rows.
+     *
+     * @throws ScriptException if no window or aggregate made them
+     */
+    public static Basis ofRows(Plan rows, PlanContext context, Place place) {
+        List<Assignment> pins = rows.schema().fields().stream().map(Assignment::keep).toList();
+        return new Descent(context, place).from(rows, new Demand(Choice.pinning(pins), Set.of(), List.of(), stands(rows), false));
+    }
+
+    /** Whether a plan is a relation that changes from instant to instant. */
+    private static boolean stands(Plan plan) {
+        return switch (plan.kind()) {
+            case Windowing.KIND -> Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS;
+            case Aggregate.KIND -> Aggregate.of(plan).extent() == Extent.INSTANT;
+            case Changes.KIND -> Changes.of(plan).give() == Changes.Give.SIGNED;
+            case Join.KIND -> Join.of(plan).extent() == Extent.INSTANT || plan.inputs().stream().anyMatch(Descent::stands);
+            case Union.KIND -> plan.inputs().stream().anyMatch(Descent::stands);
+            default -> !plan.inputs().isEmpty() && stands(plan.input());
+        };
+    }
+
+    private Basis from(Plan rows, Demand demand) {
+        Scope scope = down(rows, demand, null);
+        return new Basis(scope, List.copyOf(accounts), lookbacks.all());
+    }
+
+    private Scope down(Plan step, Demand demand) {
+        return down(step, demand, null);
+    }
+
+    /** @param declared the stream with all its declarations, once the first of them has been passed */
+    private Scope down(Plan step, Demand demand, @Nullable Plan declared) {
+        if (Scan.under(step).stream().allMatch(Scan::table)) {
+            return Scope.TABLES;
+        }
+        return switch (step.kind()) {
+            case Scan.KIND -> part(declared == null ? step : declared, demand.flowing());
+            case Evidence.KIND, Hierarchy.KIND -> down(step.input(), demand, declared == null ? step : declared);
+            case Project.KIND -> down(step.input(), demand.through(step.input(), Project.of(step).columns(), Project.of(step).columns()));
+            case Filter.KIND -> {
+                List<Expression> conditions = Filter.of(step).condition().conjuncts();
+                yield down(step.input(), demand.choosing(demand.choice().where(conditions)).decidedBy(conditions));
+            }
+            case Reorder.KIND -> down(step.input(), demand, declared);
+            case Union.KIND -> union(step, demand);
+            case Windowing.KIND -> window(Windowing.of(step), demand);
+            case Aggregate.KIND -> aggregate(Aggregate.of(step), demand);
+            case Rank.KIND -> rank(Rank.of(step), demand);
+            case Changes.KIND -> changes(Changes.of(step), demand);
+            case Join.KIND -> join(Join.of(step), demand);
+            case Lag.KIND -> lag(Lag.of(step), demand.flowing().over(step.input()));
+            default -> foreign(step, demand, declared);
+        };
+    }
+
+    private Scope part(Plan declared, Demand demand) {
+        if (!demand.grouped()) {
+            throw new ScriptException(
+                    place, "a row that no window or aggregate made has no label; add a window, such as [TUMBLE 1 HOUR], or an aggregate");
+        }
+        if (++parts > MOST_PARTS) {
+            throw new ScriptException(place, "this label rests on more than " + MOST_PARTS + " readings of streams; ask for it in a smaller subquery");
+        }
+        Account account = Account.of(declared);
+        if (!accounts.contains(account)) {
+            accounts.add(account);
+        }
+        Span allowed = TimeBounds.of(demand.choice().certain(), account.stream(), context);
+        Choice leaves = demand.choice()
+                .over(account.rosterColumns()::has)
+                .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance) ? Stream.empty() : Stream.of(expression));
+        return new Scope.Part(accounts.indexOf(account), leaves, allowed.start(), allowed.end(), demand.rules());
+    }
+
+    /** A table's rows take the stream's first time, which depends on all that came before. */
+    private Scope union(Plan step, Demand demand) {
+        boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.under(input).stream().allMatch(Scan::table));
+        Demand each = hasTable ? demand.then(TimeRule.EVER).sharing(List.of()) : demand;
+        return new Scope.Together(step.inputs().stream().map(input -> down(input, each)).distinct().toList());
+    }
+
+    private Scope window(Windowing window, Demand above) {
+        boolean continuous = window.shape() == Windowing.Shape.CONTINUOUS;
+        Demand demand = (continuous ? above : above.flowing()).inGroups(false).over(window.input());
+        if (window.shape() == Windowing.Shape.TIMED) {
+            return down(window.input(), demand.then(new TimeRule(TimeRule.Kind.WINDOWS, 0, window.window())));
+        }
+        Reach reach = context.reach(window.window());
+        if (continuous && reach instanceof Reach.Time time) {
+            return down(window.input(), demand.then(TimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
+        }
+        return down(window.input(), lookbacks.ofWindow(window, reach, demand).sharing(window.partitionBy()));
+    }
+
+    private Scope aggregate(Aggregate aggregate, Demand above) {
+        var all = new ArrayList<>(aggregate.keys());
+        for (Measure measure : aggregate.measures()) {
+            Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))
+                    .forEach(argument -> all.add(new Assignment(measure.name(), argument)));
+        }
+        Demand demand = above.through(aggregate.input(), aggregate.keys(), all)
+                .decidedBy(aggregate.keys().stream().map(Assignment::expression).toList());
+        return down(aggregate.input(), over(aggregate.extent(), demand));
+    }
+
+    private static Demand over(Extent extent, Demand demand) {
+        return switch (extent) {
+            case STEP, REVISED -> demand.flowing().inGroups(false);
+            case WHOLE -> demand.then(TimeRule.WHOLE).inGroups(false);
+            case INSTANT -> demand.inGroups(true);
+        };
+    }
+
+    private Scope rank(Rank rank, Demand above) {
+        Demand demand = over(rank.extent(), above.over(rank.input()));
+        boolean competing = rank.number() != null || rank.limit() != null || rank.offset() > 0;
+        return down(rank.input(), competing
+                ? demand.sharing(rank.partitionBy()).decidedBy(rank.orderBy().stream().map(Rank.Key::expression).toList())
+                : new Demand(demand.choice(), demand.deciding(), demand.rules(), demand.standing(), above.grouped()));
+    }
+
+    private Scope changes(Changes changes, Demand above) {
+        Demand demand = (changes.give() == Changes.Give.SIGNED ? above : above.flowing())
+                .over(changes.input())
+                .decidedBy(changes.columns().fields().stream().<Expression>map(Expression.Reference::to).toList());
+        if (changes.extent() == Extent.INSTANT) {
+            return down(changes.input(), demand.then(TimeRule.back(changes.give() == Changes.Give.RSTREAM ? 0 : 1)).inGroups(true));
+        }
+        WindowCall steps = changes.steps();
+        return down(changes.input(), demand.then(steps == null ? TimeRule.EVER : new TimeRule(TimeRule.Kind.PREVIOUS_STEP, 0, steps)).inGroups(false));
+    }
+
+    private Scope join(Join join, Demand above) {
+        Extent extent = join.extent() == null && join.keepsTable() ? Extent.WHOLE : join.extent();
+        Demand demand = (extent == null ? above : over(extent, above)).decidedBy(List.of(join.condition()));
+        List<Scope> sides = Stream.of(
+                        down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
+                        down(join.right(), demand.choosing(JoinSides.right(join, demand.choice()))))
+                .filter(scope -> !scope.equals(Scope.TABLES))
+                .distinct()
+                .toList();
+        return sides.size() == 1 ? sides.get(0) : new Scope.Each(sides);
+    }
+
+    private Scope lag(Lag lag, Demand demand) {
+        Demand reaching = lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), demand);
+        return down(lag.input(), reaching.sharing(lag.partitionBy()).decidedBy(List.of(lag.value().expression())));
+    }
+
+    private Scope foreign(Plan step, Demand above, @Nullable Plan declared) {
+        Lineage lineage = context.lineage(step);
+        if (lineage instanceof Lineage.Undeclared) {
+            return new Scope.Unknown();
+        }
+        Plan input = step.input();
+        Demand demand = above.choosing(above.choice().over(column -> !step.own().has(column)));
+        if (Collections.disjoint(step.own().names(), demand.deciding())) {
+            return down(input, demand, declared);
+        }
+        demand = demand.decidedBy(input.schema().fields().stream().<Expression>map(Expression.Reference::to).toList());
+        if (lineage instanceof Lineage.History history) {
+            List<Expression> keys = input.schema().select(history.keys()).fields().stream()
+                    .<Expression>map(Expression.Reference::to)
+                    .toList();
+            demand = lookbacks.ofHistory(input, keys, history.reach(), demand.flowing()).sharing(keys);
+        }
+        return down(input, demand, declared);
+    }
+}

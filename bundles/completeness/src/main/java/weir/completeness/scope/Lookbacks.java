@@ -1,0 +1,58 @@
+package weir.completeness.scope;
+
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import java.util.List;
+import weir.api.plan.Plan;
+import weir.api.operator.Reach;
+import java.util.stream.Stream;
+import weir.api.algebra.Windowing;
+
+/** Extends demands back over the rows that a window or a history reads, and gathers the inputs that this takes. */
+final class Lookbacks {
+    private final List<Lookback> all = new ArrayList<>();
+
+    List<Lookback> all() {
+        return List.copyOf(all);
+    }
+
+    Demand ofWindow(Windowing window, Reach reach, Demand demand) {
+        List<Expression> keys = window.partitionBy();
+        List<Assignment> pins = ownPins(demand).filter(pin -> keys.contains(pin.expression())).toList();
+        boolean continuous = window.shape() == Windowing.Shape.CONTINUOUS;
+        if (!continuous && reach instanceof Reach.Silence silence) {
+            Expression start = Expression.Reference.to(window.bounds().fields().get(0));
+            return through(Lookback.of(window.plan(), pins, List.of(start), 0, false), demand).then(TimeRule.back(silence.length() - 1));
+        }
+        // A partition that is not pinned may be one whose rows were all lost, however long ago.
+        if (continuous && reach instanceof Reach.Rows rows && pins.stream().map(Assignment::expression).toList().containsAll(keys)) {
+            return through(Lookback.of(window.input(), pins, keys, rows.count(), true), demand);
+        }
+        return demand.then(TimeRule.EVER);
+    }
+
+    Demand ofHistory(Plan input, List<Expression> keys, Reach reach, Demand demand) {
+        if (reach instanceof Reach.Time time) {
+            return demand.then(TimeRule.back(time.length()));
+        }
+        if (reach instanceof Reach.Rows rows) {
+            List<Assignment> pins = ownPins(demand)
+                    .filter(pin -> pin.expression() instanceof Expression.Reference column && input.schema().has(column.name()))
+                    .toList();
+            return rows.count() == 0 ? demand : through(Lookback.of(input, pins, keys, rows.count(), false), demand);
+        }
+        return demand.then(TimeRule.EVER);
+    }
+
+    /** The pins that every row that matters agrees with itself. */
+    private static Stream<Assignment> ownPins(Demand demand) {
+        List<Expression> shared = demand.choice().shared();
+        return demand.choice().pins().stream().filter(pin -> shared == null || shared.contains(pin.expression()));
+    }
+
+    private Demand through(Lookback lookback, Demand demand) {
+        all.add(lookback);
+        return demand.then(new TimeRule(TimeRule.Kind.LOOKBACK, all.size() - 1, null));
+    }
+}

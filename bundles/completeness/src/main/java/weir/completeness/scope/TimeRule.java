@@ -1,0 +1,45 @@
+package weir.completeness.scope;
+
+import weir.api.time.EventTime;
+import org.jspecify.annotations.Nullable;
+import weir.api.plan.Parameters;
+import weir.api.algebra.WindowCall;
+
+/**
+ * Turns the event times that matter above a step into those that matter below it.
+ *
+ * @param amount for {@link Kind#BACK} a length; for {@link Kind#LOOKBACK} the number of a {@link Lookback}
+ */
+public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
+    /** What it does to a span. */
+    public enum Kind {
+        /** The times in the windows whose results lie in it. */
+        WINDOWS,
+        /** Back to the result of the window before. */
+        PREVIOUS_STEP,
+        BACK,
+        /** Back to the earliest row that its rows read. */
+        LOOKBACK,
+        /** Back without bound, since a row could be missing even before the first. */
+        EVER,
+        /** From the stream's first row to its last, whatever it was. */
+        WHOLE
+    }
+
+    static final TimeRule EVER = new TimeRule(Kind.EVER, 0, null);
+    static final TimeRule WHOLE = new TimeRule(Kind.WHOLE, 0, null);
+
+    static TimeRule back(long length) {
+        return length == EventTime.END ? EVER : new TimeRule(Kind.BACK, length, null);
+    }
+
+    Parameters parameters() {
+        Parameters parameters = Parameters.NONE.with("kind", kind.name()).with("amount", amount);
+        return window == null ? parameters : parameters.with("window", window.name()).with("arguments", window.arguments());
+    }
+
+    static TimeRule of(Parameters parameters) {
+        WindowCall window = parameters.has("window") ? new WindowCall(parameters.text("window"), parameters.get("arguments", Parameters.class)) : null;
+        return new TimeRule(Kind.valueOf(parameters.text("kind")), parameters.integer("amount"), window);
+    }
+}

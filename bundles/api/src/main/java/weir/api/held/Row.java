@@ -85,6 +85,10 @@ public final class Row implements Comparable<Row> {
         return new Row(Arrays.copyOfRange(values, from, to));
     }
 
+    public Row select(int[] places) {
+        return new Row(IntStream.of(places).mapToObj(place -> values[place]).toArray());
+    }
+
     public Row plus(Row other) {
         @Nullable Object[] both = Arrays.copyOf(values, values.length + other.values.length);
         System.arraycopy(other.values, 0, both, values.length, other.values.length);

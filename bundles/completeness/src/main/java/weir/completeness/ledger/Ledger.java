@@ -69,10 +69,9 @@ public final class Ledger implements Stateful {
         }
     }
 
-    public void lose(int input, Losses losses) {
-        if (input == 0) {
-            losses.each().forEach(inbox::add);
-        }
+    /** Takes the losses of the feed. */
+    public void lose(Losses losses) {
+        losses.each().forEach(inbox::add);
     }
 
     /** It is opened at the first call, which must wait until the tables have ended: for a watermark, or a stream's row. */

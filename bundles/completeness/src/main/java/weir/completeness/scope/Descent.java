@@ -62,8 +62,14 @@ public final class Descent {
         return new Descent(context, place).from(rows, new Demand(Choice.pinning(pins), Set.of(), List.of(), stands(rows), false));
     }
 
+    /** The basis for the groups of an aggregate, whose keys it pins under their names. */
+    public static Basis ofGroups(Aggregate aggregate, PlanContext context, Place place) {
+        var demand = new Demand(Choice.pinning(aggregate.keys()), Set.of(), List.of(), false, true);
+        return new Descent(context, place).from(aggregate.input(), over(aggregate.extent(), demand));
+    }
+
     /** Whether a plan is a relation that changes from instant to instant. */
-    private static boolean stands(Plan plan) {
+    public static boolean stands(Plan plan) {
         return switch (plan.kind()) {
             case Windowing.KIND -> Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS;
             case Aggregate.KIND -> Aggregate.of(plan).extent() == Extent.INSTANT;

@@ -1,0 +1,50 @@
+package weir.completeness;
+
+import weir.completeness.plan.AddLabels;
+import java.util.ArrayList;
+import org.osgi.service.component.annotations.Component;
+import weir.completeness.kinds.EvidenceDeclaration;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.label.GapsKind;
+import weir.completeness.ledger.HeadStartKind;
+import weir.completeness.roster.HierarchyDeclaration;
+import weir.completeness.label.LabelFunction;
+import weir.completeness.label.LabelKind;
+import weir.api.plugin.Library;
+import java.util.List;
+import java.util.Map;
+import weir.completeness.label.OpeningsKind;
+import weir.api.plugin.Plugin;
+import org.osgi.service.component.annotations.Reference;
+import weir.completeness.roster.RosterKind;
+
+/** Publishes the bundle's plug-ins, and keeps track of the kinds of evidence that other bundles add. */
+@Component(service = Library.class)
+public final class CompletenessLibrary implements Library {
+    private final EvidenceKinds kinds = new EvidenceKinds();
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC, updated = "addKind")
+    public void addKind(EvidenceKind kind, Map<String, Object> properties) {
+        kinds.add(kind, properties.get("service.ranking") instanceof Integer ranking ? ranking : 0);
+    }
+
+    public void removeKind(EvidenceKind kind) {
+        kinds.remove(kind);
+    }
+
+    @Override
+    public List<Plugin> plugins() {
+        var plugins = new ArrayList<Plugin>(List.of(LabelFunction.values()));
+        plugins.addAll(List.of(
+                new HierarchyDeclaration(),
+                new EvidenceDeclaration(kinds),
+                new AddLabels(),
+                new RosterKind(),
+                new HeadStartKind(),
+                new LabelKind(kinds),
+                new OpeningsKind(kinds),
+                new GapsKind(kinds)));
+        return plugins;
+    }
+}

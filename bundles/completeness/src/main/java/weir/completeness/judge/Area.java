@@ -1,0 +1,46 @@
+package weir.completeness.judge;
+
+import weir.api.time.EventTime;
+import weir.completeness.ledger.Finding;
+import weir.completeness.ledger.Ledger;
+import java.util.List;
+import weir.api.time.Span;
+import weir.completeness.time.Stretches;
+
+/** The leaves and the span that one part of a scope has for one result row. */
+record Area(Ledger ledger, List<Integer> leaves, Span span, boolean early) {
+    Finding find(int leaf) {
+        return ledger.book().find(leaf, span, early);
+    }
+
+    Proof prove() {
+        // All the time before the first row counts as one millisecond, so that coverage stays a useful number.
+        long prehistory = span.start() == EventTime.BEGINNING ? ledger.rowSpan().map(Span::start).orElse(span.end()) - 1 : EventTime.BEGINNING;
+        double vouched = 0;
+        double unvouched = 0;
+        double missing = Double.NaN;
+        int drops = ledger.book().namelessDrops(span);
+        for (int leaf : leaves) {
+            Finding finding = find(leaf);
+            Stretches expected = finding.expected();
+            Stretches proved = finding.vouched();
+            boolean endless = !expected.isEmpty() && expected.start(0) == EventTime.BEGINNING;
+            if (endless) {
+                boolean provedBefore = proved.covers(EventTime.BEGINNING, Math.min(prehistory + 1, expected.end(0)));
+                long from = Math.min(prehistory, expected.end(0) - 1);
+                expected.remove(EventTime.BEGINNING, from);
+                proved.remove(EventTime.BEGINNING, provedBefore ? from : from + 1);
+            }
+            vouched += proved.length();
+            boolean whole = expected.size() == 1 && proved.covers(expected.start(0), expected.end(0));
+            unvouched += whole ? 0 : expected.without(proved).length();
+            missing = Proof.sum(missing, endless ? Double.NaN : finding.missing());
+            drops += finding.drops();
+        }
+        return new Proof(vouched, unvouched, drops > 0 && !(missing > drops) ? drops : missing);
+    }
+
+    void promise() {
+        leaves.forEach(leaf -> ledger.book().promise(leaf, span));
+    }
+}

@@ -1,0 +1,45 @@
+package weir.completeness.judge;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much of a scope is vouched for, in leaf-milliseconds. Both sums are kept, so that the label is exact however they
+ * are rounded.
+ *
+ * @param missing about how many rows are missing, or NaN if nothing tells
+ */
+public record Proof(double vouched, double unvouched, double missing) {
+    static final Proof EMPTY = new Proof(0, 0, Double.NaN);
+    static final Proof NONE = new Proof(0, 1, Double.NaN);
+    static final Proof FULL = new Proof(1, 0, 0);
+
+    public boolean isComplete() {
+        return vouched > 0 && unvouched == 0;
+    }
+
+    public String label() {
+        return vouched == 0 ? "UNKNOWN" : unvouched == 0 ? "COMPLETE" : "PARTIAL";
+    }
+
+    public double coverage() {
+        return vouched == 0 ? 0 : vouched / (vouched + unvouched);
+    }
+
+    public @Nullable Long missingRows() {
+        return isComplete() ? Long.valueOf(0) : Double.isNaN(missing) ? null : Long.valueOf(Math.round(missing));
+    }
+
+    Proof plus(Proof other) {
+        return new Proof(vouched + other.vouched, unvouched + other.unvouched, sum(missing, other.missing));
+    }
+
+    /** The less proved of the two. An empty one is unknown, and stays so in any sum. */
+    Proof least(Proof other) {
+        Proof less = other.coverage() < coverage() || isComplete() ? other : this;
+        return new Proof(less.vouched, less.vouched == 0 ? Math.max(less.unvouched, vouched + other.vouched) : less.unvouched, sum(missing, other.missing));
+    }
+
+    static double sum(double one, double other) {
+        return Double.isNaN(one) ? other : Double.isNaN(other) ? one : one + other;
+    }
+}

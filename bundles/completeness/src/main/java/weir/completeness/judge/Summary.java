@@ -1,0 +1,110 @@
+package weir.completeness.judge;
+
+import java.util.ArrayList;
+import weir.completeness.ledger.Book;
+import weir.api.time.EventTime;
+import weir.completeness.ledger.Finding;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.completeness.roster.Roster;
+import weir.completeness.time.Stretches;
+import java.util.TreeMap;
+
+/** Puts into words the highest nodes, and the times, that are or are not vouched for. */
+final class Summary {
+    private static final int MOST_NAMED = 5;
+
+    private final boolean vouched;
+    private final List<String> named = new ArrayList<>();
+    private int others;
+
+    Summary(boolean vouched) {
+        this.vouched = vouched;
+    }
+
+    /** @param withStream whether the scope has other streams, so that this one must be named */
+    void add(Area area, boolean withStream) {
+        Book book = area.ledger().book();
+        var times = new TreeMap<Integer, Stretches>();
+        for (int leaf : area.leaves()) {
+            Finding finding = area.find(leaf);
+            if (!finding.expected().isEmpty()) {
+                times.put(leaf, vouched ? finding.vouched().without(new Stretches()) : finding.expected().without(finding.vouched()));
+            }
+        }
+        String stream = area.ledger().account().stream().name();
+        Roster roster = book.roster();
+        List<String> levels = roster.levels().isEmpty() ? List.of() : roster.levels().get(0);
+        var tree = new Tree(area, levels, times, withStream ? stream + " " : "");
+        List<Integer> inService = IntStream.range(0, roster.size())
+                .filter(leaf -> roster.inService(leaf, area.span()).start() < roster.inService(leaf, area.span()).end())
+                .boxed()
+                .toList();
+        tree.describe("all of " + stream, inService, 0, new Stretches());
+        times.tailMap(roster.size()).forEach((leaf, stretches) -> name(tree.prefix + book.nameOf(leaf), stretches, area));
+    }
+
+    void addUnknown() {
+        if (!vouched) {
+            named.add("all that an operator reads which declares nothing of its scope");
+        }
+    }
+
+    private void name(String node, Stretches times, Area area) {
+        for (int index = 0; index < times.size(); index++) {
+            if (named.size() >= MOST_NAMED) {
+                others++;
+            } else {
+                Book book = area.ledger().book();
+                named.add(node + (times.start(index) == EventTime.BEGINNING ? "" : " from " + book.shown(times.start(index))) + " until " + book.shown(times.end(index)));
+            }
+        }
+    }
+
+    /** The text, or null if there is nothing to name. */
+    @Nullable
+    String text() {
+        return named.isEmpty() ? null : String.join("; ", named) + (others == 0 ? "" : "; and " + others + " more");
+    }
+
+    private final class Tree {
+        final Area area;
+        final List<String> levels;
+        final Map<Integer, Stretches> times;
+        final String prefix;
+
+        Tree(Area area, List<String> levels, Map<Integer, Stretches> times, String prefix) {
+            this.area = area;
+            this.levels = levels;
+            this.times = times;
+            this.prefix = prefix;
+        }
+
+        /** Names the times that all of a node's leaves share and no higher node did, and then turns to its children. */
+        void describe(String node, List<Integer> leaves, int level, Stretches above) {
+            if (leaves.stream().noneMatch(times::containsKey)) {
+                return;
+            }
+            Stretches shared = Stretches.of(area.span().start(), area.span().end());
+            for (int leaf : leaves) {
+                shared = shared.without(shared.without(times.getOrDefault(leaf, new Stretches())));
+            }
+            name(node, shared.without(above), area);
+            Book book = area.ledger().book();
+            var children = new LinkedHashMap<String, List<Integer>>();
+            for (int leaf : leaves) {
+                String child = level < levels.size() ? levels.get(level) + " " + book.roster().column(levels.get(level)).value(leaf) : book.nameOf(leaf);
+                children.computeIfAbsent(child, unused -> new ArrayList<>()).add(leaf);
+            }
+            Stretches told = shared;
+            if (level < levels.size()) {
+                children.forEach((child, own) -> describe(prefix + child, own, level + 1, told));
+            } else if (leaves.size() > 1) {
+                leaves.forEach(leaf -> name(prefix + book.nameOf(leaf), times.getOrDefault(leaf, told).without(told), area));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package weir.completeness.judge;
+
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.time.EventTime;
+import java.util.List;
+import weir.api.data.LongColumn;
+import weir.completeness.scope.Lookback;
+import weir.api.held.Parts;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+import weir.completeness.time.Timeline;
+import weir.api.data.Type;
+
+/** Runs a {@link Lookback}: it keeps, for each row, the time of the earliest row that it read. */
+final class Trail implements Parts {
+    private final Lookback lookback;
+    private final Shelf<Row, Timeline> latestByPartition;
+    private final Shelf<Row, Timeline> earliestByPins;
+    private long rowsSinceSweep;
+
+    Trail(Lookback lookback) {
+        this.lookback = lookback;
+        List<Type> types = lookback.rows().schema().types();
+        int pins = lookback.pinned().size();
+        earliestByPins = new Shelf<>(Shelf.Keys.rows(types.subList(0, pins)), key -> new Timeline());
+        latestByPartition = new Shelf<>(Shelf.Keys.rows(types.subList(pins, types.size())), key -> new Timeline());
+    }
+
+    List<String> pinned() {
+        return lookback.pinned();
+    }
+
+    void add(Batch rows) {
+        List<Column> pins = rows.columns().subList(0, pinned().size());
+        List<Column> rest = rows.columns().subList(pins.size(), rows.columns().size());
+        for (int row = 0; row < rows.size(); row++) {
+            long time = rows.times()[row];
+            long earliest = lookback.distance() == 0 ? ((LongColumn) rest.get(0)).get(row) : earliestRead(Row.of(rest, row), time);
+            Timeline known = earliestByPins.at(Row.of(pins, row));
+            int last = known.size() - 1;
+            if (last < 0 || known.time(last) != time || known.number(last) != earliest) {
+                known.add(time, earliest);
+            }
+        }
+        rowsSinceSweep += rows.size();
+    }
+
+    private long earliestRead(Row partition, long time) {
+        Timeline latest = latestByPartition.at(partition);
+        latest.add(time, 0);
+        if (latest.size() <= lookback.distance()) {
+            return EventTime.BEGINNING;
+        }
+        long earliest = latest.time(0);
+        latest.dropFirst(1);
+        return earliest;
+    }
+
+    /** The earliest time that the rows of a span read, or its own start if that is earlier. */
+    long reach(Row pins, Span span) {
+        Timeline known = earliestByPins.view().get(pins);
+        int row = known == null ? 0 : known.countBefore(span.start());
+        long earliest = span.start();
+        if (lookback.standing()) {
+            if (known == null || row == 0) {
+                return EventTime.BEGINNING;
+            }
+            row--;
+        }
+        for (; known != null && row < known.size() && known.time(row) < span.end(); row++) {
+            earliest = Math.min(earliest, known.number(row));
+        }
+        return earliest;
+    }
+
+    /** Now and then, forgets the rows before a time, but for the last. */
+    void forgetBefore(long time) {
+        if (rowsSinceSweep > earliestByPins.view().size()) {
+            rowsSinceSweep = 0;
+            for (Row pins : earliestByPins.view().keySet()) {
+                Timeline known = earliestByPins.at(pins);
+                known.dropFirst(Math.max(0, known.countBefore(time) - 1));
+            }
+        }
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(latestByPartition, earliestByPins);
+    }
+}

@@ -1,0 +1,89 @@
+package weir.completeness.label;
+
+import weir.api.held.Bag;
+import weir.api.data.Batch;
+import weir.completeness.scope.Descent;
+import weir.api.time.EventTime;
+import weir.completeness.judge.Judge;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import weir.api.held.Outbox;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
+import weir.api.state.Stateful;
+import weir.api.held.TimeQueue;
+import weir.api.data.Type;
+import weir.completeness.judge.Verdict;
+
+/** Holds each row until all the evidence that counts for it has come. */
+final class FinalLabels extends Judging {
+    private final List<LabelFunction> functions;
+    private final List<Type> types;
+    private final TimeQueue waiting;
+    /** Where rows may be retracted, the labels that those which stand were given, which must go with them. */
+    private final @Nullable Shelf<Row, Bag> given;
+
+    FinalLabels(Plan step, Judge judge, List<LabelFunction> functions) {
+        super(judge, 1);
+        this.functions = functions;
+        types = step.schema().types();
+        List<Type> input = step.input().schema().types();
+        waiting = new TimeQueue(input);
+        given = Descent.stands(step.input()) ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(step.own().types())) : null;
+    }
+
+    @Override
+    void take(Batch rows) {
+        waiting.add(rows);
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        var outbox = new Outbox(types, out);
+        for (long time = waiting.firstTime(); time != EventTime.END && judge.isReady(time, watermark); time = waiting.firstTime()) {
+            judge.readFor(time);
+            Batch rows = waiting.takeBefore(time + 1);
+            outbox.at(time);
+            for (int index = 0; index < rows.size(); index++) {
+                Row row = Row.of(rows.columns(), index);
+                outbox.add(row.plus(rows.isRetraction(index) ? takeBack(row) : label(row, time)), rows.isRetraction(index));
+            }
+        }
+        outbox.flush();
+        long next = Math.min(waiting.firstTime(), watermark);
+        if (next != EventTime.END) {
+            judge.readFor(next);
+            judge.forgetBefore(next);
+        }
+        return next;
+    }
+
+    private Row label(Row row, long time) {
+        Verdict verdict = judge.judge(row, time, false);
+        verdict.giveOut();
+        Row labels = LabelFunction.valuesOf(functions, verdict);
+        if (given != null) {
+            given.at(row).add(labels);
+        }
+        return labels;
+    }
+
+    private Row takeBack(Row row) {
+        Shelf<Row, Bag> standing = Objects.requireNonNull(given, "a row was retracted below a label that expects none");
+        Bag labels = standing.at(row);
+        Row oldest = labels.rows().iterator().next();
+        labels.remove(oldest);
+        if (labels.isEmpty()) {
+            standing.remove(row);
+        }
+        return oldest;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return given == null ? List.of(judge, waiting) : List.of(judge, waiting, given);
+    }
+}

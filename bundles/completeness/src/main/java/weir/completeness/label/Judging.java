@@ -1,0 +1,40 @@
+package weir.completeness.label;
+
+import weir.api.data.Batch;
+import weir.completeness.judge.Judge;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.held.Parts;
+
+/** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
+abstract class Judging implements Operator, Parts {
+    final Judge judge;
+    private final int ownInputs;
+
+    Judging(Judge judge, int ownInputs) {
+        this.judge = judge;
+        this.ownInputs = ownInputs;
+    }
+
+    /** Takes rows of an input of its own. */
+    void take(Batch rows) {}
+
+    @Override
+    public final void accept(int input, Batch rows, Output out) {
+        if (input < ownInputs) {
+            take(rows);
+        } else {
+            judge.accept(input - ownInputs, rows);
+        }
+    }
+
+    @Override
+    public final void lose(int input, Losses losses, Output out) {
+        if (input < ownInputs) {
+            out.lose(losses);
+        } else {
+            judge.lose(input - ownInputs, losses);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package weir.completeness.label;
+
+import weir.completeness.ledger.Account;
+import weir.api.plan.Assignment;
+import weir.completeness.scope.Basis;
+import weir.api.plugin.Description;
+import weir.api.time.EventTime;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.judge.Judge;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import java.util.Optional;
+import weir.api.held.Outbox;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.held.Row;
+import weir.api.data.Schema;
+import weir.completeness.scope.Scope;
+import weir.api.window.Slicing;
+import weir.api.time.Span;
+import weir.api.state.Stateful;
+import weir.completeness.time.Stretches;
+import weir.completeness.scope.TimeRule;
+import weir.api.data.Type;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.Windowing;
+
+/** For INCLUDE EMPTY: a row for each group that has a scope, in each window from the stream's first row to its last. */
+public final class OpeningsKind implements OperatorKind {
+    private static final String KIND = "openings";
+    private static final String EARLY_BY = "early_by";
+
+    private final EvidenceKinds kinds;
+
+    public OpeningsKind(EvidenceKinds kinds) {
+        this.kinds = kinds;
+    }
+
+    /**
+     * @param part whose pins are named after the keys, and whose first rule is that of the aggregate's own window
+     * @param earlyBy as in {@link Windowing#earlyBy}, or 0
+     */
+    public static Plan plan(Scope.Part part, Account account, Schema bounds, Schema keys, long earlyBy) {
+        var own = new Scope.Part(0, part.leaves(), part.from(), part.to(), part.rules().stream().filter(rule -> rule.kind() == TimeRule.Kind.WINDOWS || rule.kind() == TimeRule.Kind.WHOLE).toList());
+        var basis = new Basis(own, List.of(account.withoutEvidence()), List.of());
+        return Plan.making(KIND, basis.parameters().with(EARLY_BY, earlyBy), basis.inputs(), bounds.plus(keys));
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of(KIND, "A row for each group of the roster in each window.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        Basis basis = Basis.of(step, 0);
+        return new Opening(step, (Scope.Part) basis.scope(), new Judge(basis, Schema.EMPTY, kinds, context), context);
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "for the empty groups of " + Basis.of(step, 0).accounts().get(0).stream().name();
+    }
+
+    private static final class Opening extends Judging {
+        private final List<Type> types;
+        private final long earlyBy;
+        private final @Nullable Slicing slicing;
+        /** For each key, its place among the pins. */
+        private final int[] keys;
+        /** The ends of the windows that have been opened, and all between. */
+        private final Stretches opened = new Stretches();
+
+        Opening(Plan step, Scope.Part part, Judge judge, OperatorContext context) {
+            super(judge, 0);
+            types = step.schema().types();
+            earlyBy = step.parameters().integer(EARLY_BY);
+            WindowCall window = part.rules().get(0).window();
+            slicing = window == null ? null : context.slicing(window);
+            List<String> pins = part.leaves().pins().stream().map(Assignment::name).toList();
+            keys = step.schema().names().stream().skip(window == null ? 0 : 2).mapToInt(pins::indexOf).toArray();
+        }
+
+        @Override
+        public long advance(long watermark, Output out) {
+            if (watermark == EventTime.BEGINNING) {
+                return watermark;
+            }
+            judge.readFor(EventTime.END);
+            Optional<Span> rows = judge.ledgerOf(0).rowSpan();
+            var outbox = new Outbox(types, out);
+            long own = watermark;
+            if (slicing == null) {
+                own = rows.map(span -> span.end() - 1).orElse(EventTime.BEGINNING);
+                if (watermark == EventTime.END) {
+                    open(rows.isPresent() ? own : 0, Row.EMPTY, outbox);
+                }
+            } else if (rows.isPresent()) {
+                openWindows(slicing, rows.get(), watermark, outbox);
+            }
+            outbox.flush();
+            return Math.min(own, watermark);
+        }
+
+        private void openWindows(Slicing edges, Span rows, long watermark, Outbox out) {
+            long lastStart = watermark == EventTime.END ? rows.end() - 1 : Math.max(rows.end() - 1, watermark);
+            long lastEnd = EventTime.plus(watermark, earlyBy);
+            Span window = edges.windowEndingAfter(rows.start());
+            long firstEnd = window.end();
+            while (window.start() <= lastStart && window.end() <= lastEnd) {
+                if (opened.covers(window.end(), window.end() + 1)) {
+                    opened.add(firstEnd, window.end());
+                    window = edges.windowEndingAfter(opened.end(opened.size() - 1) - 1);
+                } else {
+                    open(window.end() - 1, Row.ofValues(window.start() - edges.shift(), window.end() - edges.shift()), out);
+                    opened.add(firstEnd, window.end() + 1);
+                    window = edges.windowEndingAfter(window.end());
+                }
+            }
+            if (watermark != EventTime.END) {
+                judge.forgetBefore(watermark);
+            }
+        }
+
+        private void open(long time, Row bounds, Outbox out) {
+            out.at(time);
+            judge.groupsWithScope(0, time).forEach(group -> out.insert(bounds.plus(group.select(keys))));
+        }
+
+        @Override
+        public long deadline() {
+            return earlyBy == 0 ? EventTime.END : EVERY_ROW;
+        }
+
+        @Override
+        public List<Stateful> parts() {
+            return List.of(judge, opened);
+        }
+    }
+}

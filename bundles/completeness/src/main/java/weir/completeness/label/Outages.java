@@ -1,0 +1,195 @@
+package weir.completeness.label;
+
+import java.util.ArrayList;
+import weir.api.data.Batch;
+import java.util.Comparator;
+import weir.api.time.EventTime;
+import weir.completeness.ledger.Finding;
+import weir.completeness.ledger.Ledger;
+import java.util.List;
+import weir.api.operator.Losses;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+import weir.api.operator.Operator;
+import weir.api.held.Outbox;
+import weir.api.operator.Output;
+import weir.api.held.Row;
+import weir.api.time.Span;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.completeness.time.Stretches;
+import weir.completeness.ledger.Touched;
+import java.util.TreeSet;
+import weir.api.data.Type;
+
+/** Looks at a leaf when there is news of it, and when what is known of it runs out. */
+final class Outages implements Operator {
+    private static final class Watch {
+        static final Comparator<Watch> BY_DUE = Comparator.<Watch>comparingLong(watch -> watch.due).thenComparingInt(watch -> watch.leaf);
+
+        final int leaf;
+        long due = EventTime.END;
+        /** All before this is dealt with. During an outage, it is its start. */
+        long from = EventTime.BEGINNING;
+        /** The reason for the outage that has been reported and has not ended, or the empty text. */
+        String outage = "";
+
+        Watch(int leaf) {
+            this.leaf = leaf;
+        }
+    }
+
+    private final Ledger ledger;
+    private final long least;
+    private final List<Type> types;
+    private final List<Watch> watches = new ArrayList<>();
+    private final NavigableSet<Watch> agenda = new TreeSet<>(Watch.BY_DUE);
+    private long now = EventTime.BEGINNING;
+
+    Outages(Ledger ledger, long longerThan, List<Type> types) {
+        this.ledger = ledger;
+        this.types = types;
+        least = Math.max(1, longerThan);
+    }
+
+    @Override
+    public void accept(int input, Batch rows, Output out) {
+        ledger.accept(input, rows);
+    }
+
+    @Override
+    public void lose(int input, Losses losses, Output out) {
+        if (input == 0) {
+            ledger.lose(losses);
+        }
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        if (watermark == EventTime.BEGINNING) {
+            return watermark;
+        }
+        while (watches.size() < ledger.book().roster().size()) {
+            watches.add(new Watch(watches.size()));
+        }
+        var outbox = new Outbox(types, out);
+        for (long next = nextTime(); next != EventTime.END && next < watermark && ledger.isReady(next, watermark); next = nextTime()) {
+            now = next;
+            ledger.readFor(now);
+            scheduleNews();
+            Span rows = ledger.rowSpan().orElse(null);
+            if (rows != null && now >= rows.end() && watermark == EventTime.END) {
+                break;
+            }
+            outbox.at(now);
+            while (!agenda.isEmpty() && agenda.first().due <= now) {
+                Watch watch = agenda.first();
+                schedule(watch, rows == null ? EventTime.END : now < rows.start() ? rows.start() : look(watch, rows.start(), outbox));
+            }
+        }
+        outbox.flush();
+        if (ledger.lookahead() == EventTime.END) {
+            ledger.readFor(now);
+            return watermark == EventTime.END ? watermark : EventTime.BEGINNING;
+        }
+        ledger.forgetBefore(() -> watches.stream().filter(watch -> watch.outage.isEmpty() && watch.due != EventTime.END).mapToLong(watch -> watch.from).reduce(now, Math::min));
+        return EventTime.plus(watermark, -ledger.lookahead());
+    }
+
+    private long nextTime() {
+        boolean hasNews = ledger.book().touched().isAll();
+        return Math.max(now, hasNews ? now : Math.min(ledger.nextNews(), agenda.isEmpty() ? EventTime.END : agenda.first().due));
+    }
+
+    private void scheduleNews() {
+        Touched touched = ledger.book().touched();
+        if (touched.isAll()) {
+            watches.forEach(watch -> schedule(watch, now));
+        } else {
+            touched.leaves().stream().filter(leaf -> leaf < watches.size()).forEach(leaf -> schedule(watches.get(leaf), now));
+        }
+        touched.clear();
+    }
+
+    private void schedule(Watch watch, long due) {
+        agenda.remove(watch);
+        watch.due = due;
+        if (due != EventTime.END) {
+            agenda.add(watch);
+        }
+    }
+
+    /** Reports what has begun and ended by now, and says when to look again. */
+    private long look(Watch watch, long firstRow, Outbox out) {
+        watch.from = Math.max(watch.from, firstRow);
+        Finding finding = ledger.book().find(watch.leaf, new Span(watch.from, EventTime.END), false);
+        Stretches gaps = finding.expected().without(finding.vouched());
+        int gap = 0;
+        if (!watch.outage.isEmpty()) {
+            long end = gaps.covers(watch.from, watch.from + 1) ? gaps.end(gap++) : watch.from;
+            if (end > now) {
+                return end;
+            }
+            report(watch, end, out);
+        }
+        for (; gap < gaps.size(); gap++) {
+            long reportable = EventTime.plus(gaps.start(gap), least - 1);
+            watch.from = Math.min(gaps.start(gap), now + 1);
+            if (reportable > now) {
+                return reportable;
+            }
+            if (gaps.end(gap) > reportable) {
+                watch.outage = ledger.book().reason(watch.leaf, watch.from);
+                report(watch, null, out);
+                if (gaps.end(gap) > now) {
+                    return gaps.end(gap);
+                }
+                report(watch, gaps.end(gap), out);
+            }
+        }
+        watch.from = now + 1;
+        return EventTime.END;
+    }
+
+    private void report(Watch watch, @Nullable Long until, Outbox out) {
+        Row leaf = Row.of(ledger.book().roster().leaves().columns(), watch.leaf);
+        out.insert(leaf.plus(Row.ofValues(watch.from, until, watch.outage)));
+        if (until != null) {
+            watch.outage = "";
+        }
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        ledger.save(out);
+        out.writeLong(now);
+        out.writeBoolean(!watches.isEmpty() && !ledger.book().touched().isAll());
+        out.writeInt(watches.size());
+        for (Watch watch : watches) {
+            out.writeLong(watch.from);
+            out.writeString(watch.outage);
+            out.writeLong(watch.due);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        ledger.restore(in);
+        now = in.readLong();
+        if (in.readBoolean()) {
+            ledger.book().touched().clear();
+        }
+        for (int left = in.readInt(); left > 0; left--) {
+            var watch = new Watch(watches.size());
+            watches.add(watch);
+            watch.from = in.readLong();
+            watch.outage = in.readString();
+            schedule(watch, in.readLong());
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return ledger.footprint() + 100L * watches.size();
+    }
+}

@@ -1,0 +1,65 @@
+package weir.completeness.plan;
+
+import weir.api.algebra.Aggregate;
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import weir.completeness.scope.Basis;
+import weir.completeness.scope.Descent;
+import weir.api.algebra.Extent;
+import java.util.List;
+import weir.completeness.label.OpeningsKind;
+import weir.api.problem.Place;
+import weir.api.plan.Plan;
+import weir.api.bind.PlanContext;
+import weir.api.data.Schema;
+import weir.completeness.scope.Scope;
+import weir.api.problem.ScriptException;
+import java.util.stream.Stream;
+import weir.completeness.scope.TimeRule;
+import weir.api.algebra.Union;
+import weir.api.algebra.Windowing;
+
+/** Replaces INCLUDE EMPTY with an input that opens the groups. */
+final class EmptyGroups {
+    private EmptyGroups() {}
+
+    static Plan open(Aggregate aggregate, Place place, PlanContext context) {
+        Basis basis = Descent.ofGroups(aggregate, context, place);
+        Schema keys = new Schema(aggregate.keys().stream().map(Assignment::field).toList());
+        List<Scope.Part> parts = partsOf(basis.scope(), keys.names());
+        if (parts.isEmpty()) {
+            throw new ScriptException(
+                    place,
+                    keys.size() == 0
+                            ? "INCLUDE EMPTY needs a stream, whose first and last rows say which windows there are"
+                            : "INCLUDE EMPTY takes its groups from the roster, so GROUP BY may list roster columns alone; declare them with CREATE HIERARCHY, or leave the others out");
+        }
+        long earlyBy = aggregate.input().steps().stream()
+                .filter(step -> step.is(Windowing.KIND))
+                .flatMap(step -> Stream.ofNullable(Windowing.of(step).earlyBy()))
+                .reduce(0L, Math::max);
+        var openings = new ArrayList<Plan>();
+        for (Scope.Part part : parts) {
+            TimeRule.Kind first = part.rules().isEmpty() ? TimeRule.Kind.EVER : part.rules().get(0).kind();
+            boolean timed = first == TimeRule.Kind.WINDOWS && aggregate.bounds().size() == 2;
+            if (aggregate.extent() != Extent.WHOLE && !timed) {
+                throw new ScriptException(place, "INCLUDE EMPTY needs windows that are there without any row; use one that steps by time, such as [TUMBLE 1 MINUTE]");
+            }
+            openings.add(OpeningsKind.plan(part, basis.accounts().get(part.account()), aggregate.bounds(), keys, earlyBy));
+        }
+        List<Plan> distinct = openings.stream().distinct().toList();
+        return aggregate.openedBy(distinct.size() == 1 ? distinct.get(0) : new Union(distinct, distinct.get(0).schema()).plan()).plan();
+    }
+
+    /** The parts that list all the groups: each input's of a union, and one side's of a join. */
+    private static List<Scope.Part> partsOf(Scope scope, List<String> keys) {
+        if (scope instanceof Scope.Part part) {
+            return part.leaves().pins().stream().map(Assignment::name).toList().containsAll(keys) ? List.of(part) : List.of();
+        }
+        List<List<Scope.Part>> inner = scope.scopes().stream().filter(each -> !each.equals(Scope.TABLES)).map(each -> partsOf(each, keys)).toList();
+        if (scope instanceof Scope.Each) {
+            return inner.stream().filter(parts -> !parts.isEmpty()).findFirst().orElse(List.of());
+        }
+        return inner.contains(List.of()) ? List.of() : inner.stream().flatMap(List::stream).toList();
+    }
+}

@@ -1,0 +1,154 @@
+package weir.completeness.plan;
+
+import weir.api.algebra.Aggregate;
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import weir.api.algebra.Changes;
+import weir.api.plan.Expression;
+import weir.api.data.Field;
+import weir.api.algebra.Filter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import weir.api.plan.Plan;
+import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
+import weir.api.data.Schema;
+import weir.api.problem.ScriptException;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import weir.api.algebra.Union;
+
+/**
+ * Moves each label to where it speaks of the row that the user sees. That is below projections, which hide a group's
+ * keys, and above LIMIT, ranks, EXCEPT, ISTREAM and DSTREAM, where rows that are not in the result have a say.
+ */
+final class Placing {
+    private Placing() {}
+
+    static Plan apply(Plan plan) {
+        return plan.transform(Placing::place);
+    }
+
+    private static Plan place(Plan step) {
+        if (step.inputs().isEmpty()) {
+            return step;
+        }
+        if (!step.input().is(Project.KIND) || !(Markers.areIn(step) || Markers.areIn(step.input()))) {
+            return askingAgain(step);
+        }
+        Project lower = Project.of(step.input());
+        if (step.is(Project.KIND)) {
+            return place(new Project(lower.input(), Project.of(step).columns().stream()
+                            .map(column -> new Assignment(column.name(), lower.inline(column.expression())))
+                            .toList())
+                    .plan());
+        }
+        if (step.is(Filter.KIND) || (isCompetition(step) && canSwap(Rank.of(step), lower))) {
+            Plan below = step.withInput(lower.input()).withParameters(step.parameters().mapExpressions(lower::inline));
+            List<Assignment> own = step.own().fields().stream().map(Assignment::keep).toList();
+            return place(new Project(place(below), Stream.concat(lower.columns().stream(), own.stream()).toList()).plan());
+        }
+        return isComparison(step) ? aboveChanges(Changes.of(step), lower) : askingAgain(step);
+    }
+
+    private static boolean isCompetition(Plan step) {
+        return step.is(Rank.KIND) && (Rank.of(step).limit() != null || Rank.of(step).offset() > 0 || Rank.of(step).number() != null);
+    }
+
+    private static boolean canSwap(Rank rank, Project lower) {
+        Rank.Ordinal number = rank.number();
+        return (number == null || !lower.input().schema().has(number.column()))
+                && rank.bounds().stream().allMatch(bound -> lower.columns().contains(Assignment.keep(rank.input().schema().field(bound))));
+    }
+
+    private static boolean isComparison(Plan step) {
+        return step.is(Changes.KIND) && Changes.of(step).give() != Changes.Give.OP;
+    }
+
+    /** Compares rows by what their columns take from the data, and labels the changes. */
+    private static Plan aboveChanges(Changes changes, Project lower) {
+        Schema taken = lower.plan().schema();
+        var below = new ArrayList<>(lower.columns().stream().filter(column -> !Markers.asksForLabel(column.expression())).toList());
+        var compared = new ArrayList<Field>();
+        var above = new ArrayList<Assignment>();
+        for (Field column : changes.columns().fields()) {
+            Expression value = lower.inline(Expression.Reference.to(column));
+            if (!Markers.asksForLabel(value)) {
+                compared.add(column);
+                above.add(Assignment.keep(column));
+                continue;
+            }
+            var renamed = new HashMap<String, Expression>();
+            for (String name : new TreeSet<>(value.columns())) {
+                Field read = lower.input().schema().field(name);
+                var copy = new Field(taken.unusedName(name), read.type());
+                taken = taken.plus(Schema.of(copy));
+                below.add(new Assignment(copy.name(), Expression.Reference.to(read)));
+                compared.add(copy);
+                renamed.put(name, Expression.Reference.to(copy));
+            }
+            above.add(new Assignment(column.name(), value.transform(part -> part instanceof Expression.Reference from ? renamed.getOrDefault(from.name(), part) : part)));
+        }
+        var unlabelled = new Changes(
+                new Project(lower.input(), below).plan(),
+                changes.extent(),
+                changes.give(),
+                new Schema(compared),
+                changes.steps(),
+                changes.bounds(),
+                changes.ticks(),
+                changes.horizon());
+        return new Project(askingAgain(unlabelled.plan()), above).plan();
+    }
+
+    /** Where labels could not be lifted over a step in which absent rows have a say, they are asked for anew above it. */
+    private static Plan askingAgain(Plan step) {
+        if (!isCompetition(step) && !isComparison(step) && !isSetDifference(step)) {
+            return step;
+        }
+        List<Assignment> columns = step.schema().fields().stream()
+                .map(column -> labelBehind(step.input(), column.name()).map(label -> new Assignment(column.name(), label)).orElse(Assignment.keep(column)))
+                .toList();
+        return columns.stream().anyMatch(column -> Markers.asksForLabel(column.expression())) ? new Project(step, columns).plan() : step;
+    }
+
+    /** EXCEPT and INTERSECT count each side's rows of a union, and filter by those counts. */
+    private static boolean isSetDifference(Plan step) {
+        return step.is(Filter.KIND)
+                && step.input().is(Aggregate.KIND)
+                && step.input().input().is(Union.KIND)
+                && Aggregate.of(step.input()).measures().stream().anyMatch(measure -> measure.filter() instanceof Expression.Reference);
+    }
+
+    /** The label that a column is made of, if it has come up through nothing but set operations. */
+    private static Optional<Expression> labelBehind(Plan step, String column) {
+        if (!step.schema().has(column)) {
+            return Optional.empty();
+        }
+        return switch (step.kind()) {
+            case Project.KIND -> {
+                Expression value = Project.of(step).inline(Expression.Reference.to(step.schema().field(column)));
+                if (value instanceof Expression.Reference from) {
+                    yield labelBehind(step.input(), from.name());
+                }
+                Optional<Expression.Marker> label = Markers.labelsIn(value).findFirst();
+                if (label.isPresent() && !value.columns().isEmpty()) {
+                    throw new ScriptException(
+                            label.get().place(), "this label would not take in the rows that a later step leaves out; select it as a column by itself, or in a select around the whole");
+                }
+                yield label.map(found -> value);
+            }
+            case Aggregate.KIND -> Aggregate.of(step).keys().contains(Assignment.keep(step.schema().field(column))) && isSetOperation(Aggregate.of(step))
+                    ? labelBehind(step.input(), column)
+                    : Optional.empty();
+            case Union.KIND -> step.inputs().stream().flatMap(input -> labelBehind(input, column).stream()).findFirst();
+            case Filter.KIND, Rank.KIND -> labelBehind(step.input(), column);
+            default -> Optional.empty();
+        };
+    }
+
+    private static boolean isSetOperation(Aggregate aggregate) {
+        return aggregate.measures().stream().allMatch(measure -> measure.arguments().isEmpty() && measure.filter() != null);
+    }
+}

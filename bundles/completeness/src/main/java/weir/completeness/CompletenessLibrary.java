@@ -1,22 +1,24 @@
 package weir.completeness;
 
-import weir.completeness.plan.AddLabels;
 import java.util.ArrayList;
-import org.osgi.service.component.annotations.Component;
-import weir.completeness.kinds.EvidenceDeclaration;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.label.GapsKind;
-import weir.completeness.ledger.HeadStartKind;
-import weir.completeness.roster.HierarchyDeclaration;
-import weir.completeness.label.LabelFunction;
-import weir.completeness.label.LabelKind;
-import weir.api.plugin.Library;
 import java.util.List;
 import java.util.Map;
-import weir.completeness.label.OpeningsKind;
-import weir.api.plugin.Plugin;
+import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import weir.api.plugin.Library;
+import weir.api.plugin.Plugin;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.kinds.EvidenceDeclaration;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.label.GapsKind;
+import weir.completeness.label.LabelFunction;
+import weir.completeness.label.LabelKind;
+import weir.completeness.label.OpeningsKind;
+import weir.completeness.ledger.HeadStartKind;
+import weir.completeness.plan.AddLabels;
+import weir.completeness.roster.HierarchyDeclaration;
 import weir.completeness.roster.RosterKind;
 
 /** Publishes the bundle's plug-ins, and keeps track of the kinds of evidence that other bundles add. */

@@ -1,8 +1,9 @@
 package weir.completeness.evidence;
 
+import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.bind.Declaration;
-import weir.api.plan.Parameters;
 import weir.api.bind.PlanContext;
+import weir.api.plan.Parameters;
 import weir.api.plugin.Plugin;
 import weir.api.problem.ScriptException;
 

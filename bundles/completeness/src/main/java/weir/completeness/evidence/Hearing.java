@@ -1,10 +1,11 @@
 package weir.completeness.evidence;
 
-import weir.api.data.Column;
 import java.util.List;
-import weir.api.operator.OperatorContext;
+import org.osgi.annotation.versioning.ProviderType;
 import weir.api.algebra.Scan;
+import weir.api.data.Column;
 import weir.api.data.Schema;
+import weir.api.operator.OperatorContext;
 import weir.api.time.Span;
 
 /** What a witness is told of its stream. Leaves are numbered from 0. */

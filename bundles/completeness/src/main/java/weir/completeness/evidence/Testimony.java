@@ -1,5 +1,7 @@
 package weir.completeness.evidence;
 
+import org.osgi.annotation.versioning.ProviderType;
+
 /** Takes what a witness says of one leaf. What lies outside the span that was asked about is ignored. */
 @ProviderType
 public interface Testimony {

@@ -1,10 +1,11 @@
 package weir.completeness.evidence;
 
-import weir.api.data.Batch;
-import weir.api.time.EventTime;
 import java.util.Optional;
-import weir.api.time.Span;
+import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.data.Batch;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
 
 /** Gathers one kind of evidence on one stream. What it says must not depend on how rows were split into batches. */
 @ConsumerType

@@ -1,10 +1,10 @@
 package weir.completeness.judge;
 
+import java.util.List;
 import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.completeness.ledger.Finding;
 import weir.completeness.ledger.Ledger;
-import java.util.List;
-import weir.api.time.Span;
 import weir.completeness.time.Stretches;
 
 /** The leaves and the span that one part of a scope has for one result row. */
@@ -15,7 +15,9 @@ record Area(Ledger ledger, List<Integer> leaves, Span span, boolean early) {
 
     Proof prove() {
         // All the time before the first row counts as one millisecond, so that coverage stays a useful number.
-        long prehistory = span.start() == EventTime.BEGINNING ? ledger.rowSpan().map(Span::start).orElse(span.end()) - 1 : EventTime.BEGINNING;
+        long prehistory = span.start() == EventTime.BEGINNING
+                ? ledger.rowSpan().map(Span::start).orElse(span.end()) - 1
+                : EventTime.BEGINNING;
         double vouched = 0;
         double unvouched = 0;
         double missing = Double.NaN;

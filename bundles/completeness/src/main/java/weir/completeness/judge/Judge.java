@@ -1,31 +1,31 @@
 package weir.completeness.judge;
 
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.completeness.scope.Basis;
-import weir.api.data.Batch;
-import weir.completeness.ledger.Book;
-import java.util.function.Consumer;
-import weir.api.time.EventTime;
-import weir.completeness.kinds.EvidenceKinds;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import weir.completeness.ledger.Ledger;
 import java.util.LinkedHashMap;
 import java.util.List;
-import weir.api.operator.Losses;
 import java.util.Map;
-import weir.api.operator.OperatorContext;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
 import weir.api.held.Parts;
 import weir.api.held.Row;
-import weir.api.data.Schema;
-import weir.completeness.scope.Scope;
-import java.util.Set;
-import weir.api.time.Span;
+import weir.api.operator.Losses;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Assignment;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.ledger.Book;
+import weir.completeness.ledger.Ledger;
 import weir.completeness.ledger.Touched;
+import weir.completeness.scope.Basis;
+import weir.completeness.scope.Scope;
 
 /** Runs a {@link Basis}: it takes that one's inputs, and gives verdicts on result rows in order of their times. */
 public final class Judge implements Parts {
@@ -52,14 +52,19 @@ public final class Judge implements Parts {
         this.result = result;
         this.context = context;
         scope = basis.scope();
-        ledgers = basis.accounts().stream().map(account -> new Ledger(account, kinds, context)).toList();
+        ledgers = basis.accounts().stream()
+                .map(account -> new Ledger(account, kinds, context))
+                .toList();
         trails = basis.lookbacks().stream().map(Trail::new).toList();
         parts = scope.parts().distinct().toList();
         timings = parts.stream().map(part -> new Timing(part, trails, context)).toList();
-        pinnedNames = parts.stream().map(part -> part.leaves().pins().stream().map(Assignment::name).toList()).toList();
+        pinnedNames = parts.stream()
+                .map(part -> part.leaves().pins().stream().map(Assignment::name).toList())
+                .toList();
         for (Ledger ledger : ledgers) {
             ledgersByFeed.put(takers.size(), ledger);
-            IntStream.range(0, ledger.account().inputs().size()).forEach(input -> takers.add(rows -> ledger.accept(input, rows)));
+            IntStream.range(0, ledger.account().inputs().size())
+                    .forEach(input -> takers.add(rows -> ledger.accept(input, rows)));
         }
         trails.forEach(trail -> takers.add(trail::add));
     }
@@ -79,7 +84,9 @@ public final class Judge implements Parts {
     /** Whether all that counts for the results of a time has come. */
     public boolean isReady(long time, long watermark) {
         return watermark == EventTime.END
-                || (time < watermark && timings.stream().noneMatch(Timing::isWhole) && ledgers.stream().allMatch(ledger -> ledger.isReady(time, watermark)));
+                || (time < watermark
+                        && timings.stream().noneMatch(Timing::isWhole)
+                        && ledgers.stream().allMatch(ledger -> ledger.isReady(time, watermark)));
     }
 
     /** Reads what counts for the results of a time, which is no earlier than the last one. */
@@ -112,14 +119,22 @@ public final class Judge implements Parts {
         return verdicts.computeIfAbsent(questions, unused -> {
             var areas = new LinkedHashMap<Scope.Part, Area>();
             for (Question question : questions) {
-                areas.put(parts.get(question.part), new Area(ledgerOf(question.part), selection(question.part).leavesOf(question.pinned), question.span, early));
+                areas.put(
+                        parts.get(question.part),
+                        new Area(
+                                ledgerOf(question.part),
+                                selection(question.part).leavesOf(question.pinned),
+                                question.span,
+                                early));
             }
             return new Verdict(scope, areas);
         });
     }
 
     public List<Group> groupsOf(Row row) {
-        return IntStream.range(0, parts.size()).mapToObj(part -> new Group(part, pinned(row, pinnedNames.get(part)))).toList();
+        return IntStream.range(0, parts.size())
+                .mapToObj(part -> new Group(part, pinned(row, pinnedNames.get(part))))
+                .toList();
     }
 
     /** The groups of which there has been news since the last call, unless that could be any. */
@@ -147,7 +162,9 @@ public final class Judge implements Parts {
         Span span = spanOf(part, Row.ofNulls(result.size()), time);
         Book book = ledgerOf(part).book();
         return selection(part).groups().stream()
-                .filter(group -> selection(part).leavesOf(group).stream().anyMatch(leaf -> !book.find(leaf, span, false).expected().isEmpty()))
+                .filter(group -> selection(part).leavesOf(group).stream()
+                        .anyMatch(
+                                leaf -> !book.find(leaf, span, false).expected().isEmpty()))
                 .toList();
     }
 
@@ -157,7 +174,9 @@ public final class Judge implements Parts {
 
     private Span spanOf(int part, Row row, long time) {
         Timing timing = timings.get(part);
-        return timing.isWhole() ? timing.wholeSpan(ledgerOf(part).rowSpan()) : timing.spanFor(time, names -> pinned(row, names));
+        return timing.isWhole()
+                ? timing.wholeSpan(ledgerOf(part).rowSpan())
+                : timing.spanFor(time, names -> pinned(row, names));
     }
 
     private Row pinned(Row row, List<String> names) {
@@ -166,7 +185,10 @@ public final class Judge implements Parts {
 
     private Selection selection(int part) {
         while (selections.size() <= part) {
-            selections.add(new Selection(parts.get(selections.size()).leaves(), ledgerOf(selections.size()).book(), context));
+            selections.add(new Selection(
+                    parts.get(selections.size()).leaves(),
+                    ledgerOf(selections.size()).book(),
+                    context));
         }
         return selections.get(part);
     }

@@ -1,16 +1,16 @@
 package weir.completeness.judge;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import java.util.stream.IntStream;
-import java.util.List;
-import weir.api.operator.OperatorContext;
-import weir.api.problem.RunException;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
+import weir.api.problem.RunException;
 
 /**
  * Evaluates an expression over leaves, with NULL for one where it fails. The query itself may never compute it there,

@@ -36,7 +36,10 @@ public record Proof(double vouched, double unvouched, double missing) {
     /** The less proved of the two. An empty one is unknown, and stays so in any sum. */
     Proof least(Proof other) {
         Proof less = other.coverage() < coverage() || isComplete() ? other : this;
-        return new Proof(less.vouched, less.vouched == 0 ? Math.max(less.unvouched, vouched + other.vouched) : less.unvouched, sum(missing, other.missing));
+        return new Proof(
+                less.vouched,
+                less.vouched == 0 ? Math.max(less.unvouched, vouched + other.vouched) : less.unvouched,
+                sum(missing, other.missing));
     }
 
     static double sum(double one, double other) {

@@ -1,25 +1,25 @@
 package weir.completeness.judge;
 
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.api.data.Batch;
-import weir.completeness.ledger.Book;
-import weir.api.data.BooleanColumn;
-import weir.completeness.scope.Choice;
-import weir.api.data.Column;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import weir.api.operator.OperatorContext;
 import java.util.Optional;
-import weir.api.held.Row;
-import weir.api.data.Schema;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.function.Evaluator;
+import weir.api.held.Row;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.completeness.ledger.Book;
+import weir.completeness.scope.Choice;
 
 /** The leaves that a {@link Choice} picks, grouped by the values of its pins. It takes in strangers as they turn up. */
 public final class Selection {
@@ -35,7 +35,8 @@ public final class Selection {
     Selection(Choice choice, Book book, OperatorContext context) {
         this.book = book;
         Schema columns = book.roster().columns();
-        pins = Lenient.compile(choice.pins().stream().map(Assignment::expression).toList(), columns, context);
+        pins = Lenient.compile(
+                choice.pins().stream().map(Assignment::expression).toList(), columns, context);
         conditions = Lenient.compile(choice.conditions(), columns, context);
         List<Expression> keys = choice.shared();
         shared = keys == null ? null : Lenient.compile(keys, columns, context);
@@ -53,7 +54,9 @@ public final class Selection {
         Set<Row> partitions = partitionsByPins.getOrDefault(pinned, Set.of());
         return partitions.size() == 1
                 ? leavesByPartition.getOrDefault(partitions.iterator().next(), List.of())
-                : partitions.stream().flatMap(partition -> leavesByPartition.getOrDefault(partition, List.of()).stream()).toList();
+                : partitions.stream()
+                        .flatMap(partition -> leavesByPartition.getOrDefault(partition, List.of()).stream())
+                        .toList();
     }
 
     /** The one group that a leaf can belong to, unless rows compete. */
@@ -74,10 +77,14 @@ public final class Selection {
                 Row partition = shared == null ? group : Row.of(keys, row);
                 boolean chosen = allTrue(met, row);
                 if (chosen) {
-                    partitionsByPins.computeIfAbsent(group, unused -> new LinkedHashSet<>(2)).add(partition);
+                    partitionsByPins
+                            .computeIfAbsent(group, unused -> new LinkedHashSet<>(2))
+                            .add(partition);
                 }
                 if (shared == null ? chosen : allTrue(metLater, row)) {
-                    leavesByPartition.computeIfAbsent(partition, unused -> new ArrayList<>(1)).add(pinsOfLeaves.size());
+                    leavesByPartition
+                            .computeIfAbsent(partition, unused -> new ArrayList<>(1))
+                            .add(pinsOfLeaves.size());
                 }
                 pinsOfLeaves.add(group);
             }

@@ -1,17 +1,17 @@
 package weir.completeness.judge;
 
 import java.util.ArrayList;
-import weir.completeness.ledger.Book;
-import weir.api.time.EventTime;
-import weir.completeness.ledger.Finding;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weir.api.time.EventTime;
+import weir.completeness.ledger.Book;
+import weir.completeness.ledger.Finding;
 import weir.completeness.roster.Roster;
 import weir.completeness.time.Stretches;
-import java.util.TreeMap;
 
 /** Puts into words the highest nodes, and the times, that are or are not vouched for. */
 final class Summary {
@@ -32,19 +32,26 @@ final class Summary {
         for (int leaf : area.leaves()) {
             Finding finding = area.find(leaf);
             if (!finding.expected().isEmpty()) {
-                times.put(leaf, vouched ? finding.vouched().without(new Stretches()) : finding.expected().without(finding.vouched()));
+                times.put(
+                        leaf,
+                        vouched
+                                ? finding.vouched().without(new Stretches())
+                                : finding.expected().without(finding.vouched()));
             }
         }
         String stream = area.ledger().account().stream().name();
         Roster roster = book.roster();
-        List<String> levels = roster.levels().isEmpty() ? List.of() : roster.levels().get(0);
+        List<String> levels =
+                roster.levels().isEmpty() ? List.of() : roster.levels().get(0);
         var tree = new Tree(area, levels, times, withStream ? stream + " " : "");
         List<Integer> inService = IntStream.range(0, roster.size())
-                .filter(leaf -> roster.inService(leaf, area.span()).start() < roster.inService(leaf, area.span()).end())
+                .filter(leaf -> roster.inService(leaf, area.span()).start()
+                        < roster.inService(leaf, area.span()).end())
                 .boxed()
                 .toList();
         tree.describe("all of " + stream, inService, 0, new Stretches());
-        times.tailMap(roster.size()).forEach((leaf, stretches) -> name(tree.prefix + book.nameOf(leaf), stretches, area));
+        times.tailMap(roster.size())
+                .forEach((leaf, stretches) -> name(tree.prefix + book.nameOf(leaf), stretches, area));
     }
 
     void addUnknown() {
@@ -59,7 +66,9 @@ final class Summary {
                 others++;
             } else {
                 Book book = area.ledger().book();
-                named.add(node + (times.start(index) == EventTime.BEGINNING ? "" : " from " + book.shown(times.start(index))) + " until " + book.shown(times.end(index)));
+                named.add(node
+                        + (times.start(index) == EventTime.BEGINNING ? "" : " from " + book.shown(times.start(index)))
+                        + " until " + book.shown(times.end(index)));
             }
         }
     }
@@ -96,14 +105,20 @@ final class Summary {
             Book book = area.ledger().book();
             var children = new LinkedHashMap<String, List<Integer>>();
             for (int leaf : leaves) {
-                String child = level < levels.size() ? levels.get(level) + " " + book.roster().column(levels.get(level)).value(leaf) : book.nameOf(leaf);
+                String child = level < levels.size()
+                        ? levels.get(level) + " "
+                                + book.roster().column(levels.get(level)).value(leaf)
+                        : book.nameOf(leaf);
                 children.computeIfAbsent(child, unused -> new ArrayList<>()).add(leaf);
             }
             Stretches told = shared;
             if (level < levels.size()) {
                 children.forEach((child, own) -> describe(prefix + child, own, level + 1, told));
             } else if (leaves.size() > 1) {
-                leaves.forEach(leaf -> name(prefix + book.nameOf(leaf), times.getOrDefault(leaf, told).without(told), area));
+                leaves.forEach(leaf -> name(
+                        prefix + book.nameOf(leaf),
+                        times.getOrDefault(leaf, told).without(told),
+                        area));
             }
         }
     }

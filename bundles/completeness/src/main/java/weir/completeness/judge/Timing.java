@@ -1,19 +1,19 @@
 package weir.completeness.judge;
 
-import weir.api.time.EventTime;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import weir.api.operator.OperatorContext;
 import java.util.Optional;
-import weir.api.held.Row;
-import weir.completeness.scope.Scope;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
-import weir.completeness.scope.TimeRule;
+import java.util.function.Function;
 import weir.api.algebra.WindowCall;
+import weir.api.held.Row;
+import weir.api.operator.OperatorContext;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.completeness.scope.Scope;
+import weir.completeness.scope.TimeRule;
 
 /** Applies a part's time rules. */
 final class Timing {
@@ -66,7 +66,9 @@ final class Timing {
         if (span == null) {
             return bounded ? between(part.from(), part.to()) : NOTHING;
         }
-        return between(part.from() == EventTime.BEGINNING ? span.start() : part.from(), part.to() == EventTime.END ? span.end() : part.to());
+        return between(
+                part.from() == EventTime.BEGINNING ? span.start() : part.from(),
+                part.to() == EventTime.END ? span.end() : part.to());
     }
 
     /** The earliest time that a result from a time on may ask about. The trails forget what it will not. */
@@ -94,17 +96,22 @@ final class Timing {
     }
 
     private static Span windowsEndingIn(Slicing slicing, Span span) {
-        long start = span.start() == EventTime.BEGINNING ? span.start() : slicing.windowEndingAfter(span.start()).start();
+        long start = span.start() == EventTime.BEGINNING
+                ? span.start()
+                : slicing.windowEndingAfter(span.start()).start();
         Span last = lastEndingBy(slicing, span.end());
         return last.end() <= span.start() ? new Span(span.start(), span.start()) : between(start, last.end());
     }
 
     private static Span windowsOverlapping(Slicing slicing, Span span) {
         long end = span.end();
-        for (Span window = slicing.windowEndingAfter(end - 1); window.start() < span.end(); window = slicing.windowEndingAfter(window.end())) {
+        for (Span window = slicing.windowEndingAfter(end - 1);
+                window.start() < span.end();
+                window = slicing.windowEndingAfter(window.end())) {
             end = window.end();
         }
-        return new Span(Math.min(span.start(), slicing.windowEndingAfter(span.start()).start()), end);
+        return new Span(
+                Math.min(span.start(), slicing.windowEndingAfter(span.start()).start()), end);
     }
 
     private static Span lastEndingBy(Slicing slicing, long time) {

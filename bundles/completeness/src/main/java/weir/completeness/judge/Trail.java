@@ -1,18 +1,18 @@
 package weir.completeness.judge;
 
+import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.time.EventTime;
-import java.util.List;
 import weir.api.data.LongColumn;
-import weir.completeness.scope.Lookback;
+import weir.api.data.Type;
 import weir.api.held.Parts;
 import weir.api.held.Row;
 import weir.api.held.Shelf;
-import weir.api.time.Span;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.scope.Lookback;
 import weir.completeness.time.Timeline;
-import weir.api.data.Type;
 
 /** Runs a {@link Lookback}: it keeps, for each row, the time of the earliest row that it read. */
 final class Trail implements Parts {
@@ -38,7 +38,9 @@ final class Trail implements Parts {
         List<Column> rest = rows.columns().subList(pins.size(), rows.columns().size());
         for (int row = 0; row < rows.size(); row++) {
             long time = rows.times()[row];
-            long earliest = lookback.distance() == 0 ? ((LongColumn) rest.get(0)).get(row) : earliestRead(Row.of(rest, row), time);
+            long earliest = lookback.distance() == 0
+                    ? ((LongColumn) rest.get(0)).get(row)
+                    : earliestRead(Row.of(rest, row), time);
             Timeline known = earliestByPins.at(Row.of(pins, row));
             int last = known.size() - 1;
             if (last < 0 || known.time(last) != time || known.number(last) != earliest) {

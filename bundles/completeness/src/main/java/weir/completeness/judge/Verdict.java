@@ -2,11 +2,11 @@ package weir.completeness.judge;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import weir.completeness.scope.Scope;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.completeness.scope.Scope;
 
 /** A scope held against the ledgers for one result row. It holds until they read on. */
 public final class Verdict {
@@ -27,7 +27,9 @@ public final class Verdict {
             return Objects.requireNonNull(areas.get(part)).prove();
         }
         Stream<Proof> proofs = some.scopes().stream().map(this::prove);
-        return some instanceof Scope.Together ? proofs.reduce(Proof.EMPTY, Proof::plus) : proofs.reduce(Proof::least).orElse(Proof.NONE);
+        return some instanceof Scope.Together
+                ? proofs.reduce(Proof.EMPTY, Proof::plus)
+                : proofs.reduce(Proof::least).orElse(Proof.NONE);
     }
 
     public Proof proof() {
@@ -36,15 +38,18 @@ public final class Verdict {
 
     /** In words, what is vouched for, or what is not. Null if there is no such part. */
     public @Nullable String parts(boolean vouched) {
-        return summaries.computeIfAbsent(vouched, unused -> {
-            var summary = new Summary(vouched);
-            if (hasUnknown(scope)) {
-                summary.addUnknown();
-            }
-            boolean severalStreams = areas.values().stream().map(Area::ledger).distinct().count() > 1;
-            areas.values().forEach(area -> summary.add(area, severalStreams));
-            return Optional.ofNullable(summary.text());
-        }).orElse(null);
+        return summaries
+                .computeIfAbsent(vouched, unused -> {
+                    var summary = new Summary(vouched);
+                    if (hasUnknown(scope)) {
+                        summary.addUnknown();
+                    }
+                    boolean severalStreams =
+                            areas.values().stream().map(Area::ledger).distinct().count() > 1;
+                    areas.values().forEach(area -> summary.add(area, severalStreams));
+                    return Optional.ofNullable(summary.text());
+                })
+                .orElse(null);
     }
 
     private static boolean hasUnknown(Scope scope) {

@@ -1,23 +1,23 @@
 package weir.completeness.kinds;
 
 import java.util.Arrays;
-import weir.api.data.Batch;
-import weir.api.data.Column;
-import weir.api.time.EventTime;
-import weir.completeness.evidence.Hearing;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import weir.api.plan.Parameters;
+import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.held.Parts;
-import weir.completeness.time.PerLeaf;
+import weir.api.plan.Parameters;
 import weir.api.problem.RunException;
-import weir.api.time.Span;
 import weir.api.state.Stateful;
-import weir.completeness.time.Stretches;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Testimony;
-import weir.completeness.time.Timeline;
 import weir.completeness.evidence.Witness;
+import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Stretches;
+import weir.completeness.time.Timeline;
 
 /** The witness of {@link Every}. It keeps each leaf's runs of rows in which no beat was missed. */
 final class Beats implements Witness, Parts {
@@ -64,18 +64,22 @@ final class Beats implements Witness, Parts {
         }
         return Lengths.parse(value.toString(), hearing.stream())
                 .filter(period -> Every.allows(period, tolerance))
-                .orElseThrow(() -> new RunException("the " + column + " of " + hearing.nameOf(leaf) + " is '" + value + "'; it must be "
-                        + Lengths.example(hearing.stream()) + ", and over three times the tolerance"));
+                .orElseThrow(() -> new RunException(
+                        "the " + column + " of " + hearing.nameOf(leaf) + " is '" + value + "'; it must be "
+                                + Lengths.example(hearing.stream()) + ", and over three times the tolerance"));
     }
 
     private void warnOfShortSlack() {
         Long slack = hearing.stream().slack();
         long wait = atEnd ? longest + tolerance : 2 * tolerance;
         if (slack != null && slack < wait) {
-            hearing.context().warnings().warn(
-                    "streams with too short a SLACK",
-                    "the SLACK of " + hearing.stream().name() + " is shorter than the wait for the row that proves a window's end, so few labels will be COMPLETE; make it at least "
-                            + wait + (hearing.stream().hasLogicalTime() ? "" : " MILLISECONDS"));
+            hearing.context()
+                    .warnings()
+                    .warn(
+                            "streams with too short a SLACK",
+                            "the SLACK of " + hearing.stream().name()
+                                    + " is shorter than the wait for the row that proves a window's end, so few labels will be COMPLETE; make it at least "
+                                    + wait + (hearing.stream().hasLogicalTime() ? "" : " MILLISECONDS"));
         }
     }
 

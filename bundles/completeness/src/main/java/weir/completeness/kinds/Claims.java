@@ -1,28 +1,28 @@
 package weir.completeness.kinds;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.Collections;
-import weir.api.data.Column;
-import weir.completeness.roster.Columns;
-import weir.api.time.EventTime;
-import weir.completeness.evidence.Hearing;
-import weir.completeness.roster.Hierarchy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.plan.Parameters;
-import weir.completeness.time.PerLeaf;
-import weir.api.time.Span;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import java.util.stream.Stream;
-import weir.completeness.time.Stretches;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Testimony;
-import weir.completeness.time.Timeline;
 import weir.completeness.evidence.Witness;
+import weir.completeness.roster.Columns;
+import weir.completeness.roster.Hierarchy;
+import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Stretches;
+import weir.completeness.time.Timeline;
 
 /**
  * The witness of {@link Statements}. A statement is kept once, at the node of the roster that it names, and each leaf
@@ -106,19 +106,26 @@ final class Claims implements Witness {
     }
 
     private void ignore(Patterns.Pattern pattern, String why) {
-        hearing.context().warnings().warn(
-                "ignored statements in " + source, "a statement in " + source + " on " + patterns.inWords(pattern) + " is ignored: it " + why);
+        hearing.context()
+                .warnings()
+                .warn(
+                        "ignored statements in " + source,
+                        "a statement in " + source + " on " + patterns.inWords(pattern) + " is ignored: it " + why);
     }
 
     private Column column(Batch statements, String name) {
-        return statements.column(hearing.statements().indexOf(Columns.find(hearing.statements(), name).orElseThrow().name()));
+        return statements.column(hearing.statements()
+                .indexOf(Columns.find(hearing.statements(), name).orElseThrow().name()));
     }
 
     private Node node(Patterns.Pattern pattern) {
         return nodes.computeIfAbsent(pattern, unused -> {
             var node = new Node(patterns.leavesOf(pattern), new Stretches(), new ArrayList<>());
             for (int leaf : node.leaves) {
-                nodesAbove.set(leaf, Stream.concat(nodesAbove.get(leaf).stream(), Stream.of(node)).toList());
+                nodesAbove.set(
+                        leaf,
+                        Stream.concat(nodesAbove.get(leaf).stream(), Stream.of(node))
+                                .toList());
             }
             return node;
         });
@@ -136,7 +143,8 @@ final class Claims implements Witness {
                     if (statement.accepted == statement.stated && !statement.repeats) {
                         testimony.vouch(statement.span.start(), statement.span.end());
                     }
-                    ofNode = (Double.isNaN(ofNode) ? 0 : ofNode) + shareOfShortfall(statement, span) / node.leaves.length;
+                    ofNode = (Double.isNaN(ofNode) ? 0 : ofNode)
+                            + shareOfShortfall(statement, span) / node.leaves.length;
                 }
             }
             shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
@@ -159,8 +167,11 @@ final class Claims implements Witness {
     }
 
     private static double shareOfShortfall(Counted statement, Span span) {
-        double overlap = (double) Math.min(span.end(), statement.span.end()) - (double) Math.max(span.start(), statement.span.start());
-        return (double) Math.max(0, statement.stated - statement.accepted) * overlap / ((double) statement.span.end() - (double) statement.span.start());
+        double overlap = (double) Math.min(span.end(), statement.span.end())
+                - (double) Math.max(span.start(), statement.span.start());
+        return (double) Math.max(0, statement.stated - statement.accepted)
+                * overlap
+                / ((double) statement.span.end() - (double) statement.span.start());
     }
 
     @Override
@@ -206,7 +217,8 @@ final class Claims implements Witness {
             Patterns.write(out, pattern);
             node.uncounted.save(out);
             out.writeInt(node.counted.size());
-            node.counted.forEach(statement -> out.writeLongs(new long[] {statement.span.start(), statement.span.end(), statement.stated}));
+            node.counted.forEach(statement ->
+                    out.writeLongs(new long[] {statement.span.start(), statement.span.end(), statement.stated}));
         });
         rowTimes.save(out);
     }

@@ -1,30 +1,33 @@
 package weir.completeness.kinds;
 
-import weir.completeness.roster.Columns;
-import weir.api.bind.Declaration;
-import weir.api.plugin.Description;
-import weir.completeness.evidence.EvidenceKind;
-import weir.api.data.Field;
-import weir.completeness.evidence.Hearing;
-import weir.completeness.roster.Hierarchy;
 import java.util.List;
 import java.util.Optional;
+import weir.api.algebra.Scan;
+import weir.api.bind.Declaration;
+import weir.api.bind.PlanContext;
+import weir.api.data.Field;
+import weir.api.plan.Parameters;
+import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.plan.Parameters;
-import weir.api.bind.PlanContext;
-import weir.api.algebra.Scan;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Witness;
+import weir.completeness.roster.Columns;
+import weir.completeness.roster.Hierarchy;
 
 /** Evidence from devices that report at a fixed period. */
 final class Every implements EvidenceKind {
     static final String PERIOD = "period";
     static final String PERIOD_COLUMN = "period_column";
     static final String AT_END = "stamped_at_end";
-    static final Parameter TOLERANCE = Parameter.withDefault("tolerance", Parameter.Kind.TEXT, "0", "how far the distance between two rows may be off the period");
+    static final Parameter TOLERANCE = Parameter.withDefault(
+            "tolerance", Parameter.Kind.TEXT, "0", "how far the distance between two rows may be off the period");
 
-    private static final Parameter EVERY = Parameter.required("every", Parameter.Kind.TEXT, "the period, or a roster column that holds each leaf's");
-    private static final Parameter STAMPED = Parameter.choice("stamped", List.of("start", "end"), "whether a row's time opens or closes its period");
+    private static final Parameter EVERY =
+            Parameter.required("every", Parameter.Kind.TEXT, "the period, or a roster column that holds each leaf's");
+    private static final Parameter STAMPED =
+            Parameter.choice("stamped", List.of("start", "end"), "whether a row's time opens or closes its period");
 
     @Override
     public Description describe() {
@@ -36,7 +39,9 @@ final class Every implements EvidenceKind {
         Options options = declaration.options();
         Scan stream = Hierarchy.declaredStream(declaration);
         long tolerance = Lengths.of(options, TOLERANCE, stream);
-        Parameters bound = Parameters.NONE.with(TOLERANCE.name(), tolerance).with(AT_END, options.text(STAMPED).equalsIgnoreCase("end"));
+        Parameters bound = Parameters.NONE
+                .with(TOLERANCE.name(), tolerance)
+                .with(AT_END, options.text(STAMPED).equalsIgnoreCase("end"));
         Optional<Field> column = Hierarchy.under(declaration.relation().plan())
                 .flatMap(hierarchy -> Columns.find(hierarchy.columns(), options.text(EVERY)));
         if (column.isPresent()) {
@@ -44,7 +49,8 @@ final class Every implements EvidenceKind {
         }
         long period = Lengths.parse(options.text(EVERY), stream)
                 .filter(length -> length > 0)
-                .orElseThrow(() -> options.wrong(EVERY, Lengths.example(stream) + ", or a column of a roster that is declared before"));
+                .orElseThrow(() -> options.wrong(
+                        EVERY, Lengths.example(stream) + ", or a column of a roster that is declared before"));
         if (!allows(period, tolerance)) {
             throw options.wrong(TOLERANCE, "under a third of the period");
         }

@@ -1,11 +1,11 @@
 package weir.completeness.kinds;
 
-import weir.api.plan.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Schema;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Schema;
 
 /**
  * One declaration of evidence. In a plan it is a note, which a rewrite reads and removes.
@@ -13,7 +13,11 @@ import weir.api.data.Schema;
  * @param valid what a row must meet to count as evidence
  * @param statements the relation after FROM
  */
-public record Evidence(String kind, Parameters bound, Expression valid, @Nullable Plan statements) {
+public record Evidence(
+        String kind,
+        Parameters bound,
+        Expression valid,
+        @Nullable Plan statements) {
     public static final String KIND = "evidence";
 
     public static Evidence of(Plan note) {
@@ -21,7 +25,11 @@ public record Evidence(String kind, Parameters bound, Expression valid, @Nullabl
     }
 
     public static Evidence of(Parameters parameters, @Nullable Plan statements) {
-        return new Evidence(parameters.text("kind"), parameters.get("bound", Parameters.class), parameters.expression("valid"), statements);
+        return new Evidence(
+                parameters.text("kind"),
+                parameters.get("bound", Parameters.class),
+                parameters.expression("valid"),
+                statements);
     }
 
     public Parameters parameters() {
@@ -29,6 +37,7 @@ public record Evidence(String kind, Parameters bound, Expression valid, @Nullabl
     }
 
     Plan on(Plan stream) {
-        return Plan.carrying(KIND, parameters(), statements == null ? List.of(stream) : List.of(stream, statements), Schema.EMPTY);
+        return Plan.carrying(
+                KIND, parameters(), statements == null ? List.of(stream) : List.of(stream, statements), Schema.EMPTY);
     }
 }

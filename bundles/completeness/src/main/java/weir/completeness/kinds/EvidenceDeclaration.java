@@ -1,26 +1,27 @@
 package weir.completeness.kinds;
 
 import java.util.ArrayList;
-import weir.api.bind.Declaration;
-import weir.api.bind.DeclarationKind;
-import weir.api.plugin.Description;
-import weir.completeness.evidence.EvidenceKind;
-import weir.api.plan.Expression;
-import weir.completeness.roster.Hierarchy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import weir.api.bind.Declaration;
+import weir.api.bind.DeclarationKind;
 import weir.api.bind.Operand;
+import weir.api.bind.PlanContext;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.problem.ScriptException;
-import weir.api.data.Type;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.roster.Hierarchy;
 
 /** {@code CREATE COMPLETENESS ON stream FROM statements} and {@code ... WITH (options)}. */
 public final class EvidenceDeclaration implements DeclarationKind {
-    private static final Parameter VALID = Parameter.optional("valid", Parameter.Kind.TEXT, "a condition that a row must meet to count as evidence");
+    private static final Parameter VALID =
+            Parameter.optional("valid", Parameter.Kind.TEXT, "a condition that a row must meet to count as evidence");
 
     private final EvidenceKinds kinds;
 
@@ -34,16 +35,23 @@ public final class EvidenceDeclaration implements DeclarationKind {
         var options = new LinkedHashMap<String, Parameter>();
         kinds.byName().values().stream()
                 .flatMap(kind -> kind.describe().parameters().stream())
-                .forEach(option -> options.putIfAbsent(option.name(), Parameter.optional(option.name(), Parameter.Kind.TEXT, option.help())));
+                .forEach(option -> options.putIfAbsent(
+                        option.name(), Parameter.optional(option.name(), Parameter.Kind.TEXT, option.help())));
         options.put(VALID.name(), VALID);
-        return new Description("completeness", "Says how to know that no row of a stream is missing.", List.copyOf(options.values()), List.of());
+        return new Description(
+                "completeness",
+                "Says how to know that no row of a stream is missing.",
+                List.copyOf(options.values()),
+                List.of());
     }
 
     @Override
     public Plan declare(Declaration declaration, PlanContext context) {
         Hierarchy.declaredStream(declaration);
         if (!declaration.columns().isEmpty()) {
-            throw new ScriptException(declaration.columns().get(0).place(), "CREATE COMPLETENESS takes no columns; levels belong in CREATE HIERARCHY");
+            throw new ScriptException(
+                    declaration.columns().get(0).place(),
+                    "CREATE COMPLETENESS takes no columns; levels belong in CREATE HIERARCHY");
         }
         Operand from = declaration.from();
         Options options = declaration.options();
@@ -54,23 +62,34 @@ public final class EvidenceDeclaration implements DeclarationKind {
         }
         options.check(allowed);
         Plan stream = declaration.relation().plan();
-        Expression valid = options.has(VALID) ? context.expression(options.text(VALID), options.placeOf(VALID), stream) : Expression.Literal.TRUE;
+        Expression valid = options.has(VALID)
+                ? context.expression(options.text(VALID), options.placeOf(VALID), stream)
+                : Expression.Literal.TRUE;
         if (valid.type() != Type.BOOLEAN) {
             throw options.wrong(VALID, "a condition, such as 'value IS NOT NULL'");
         }
-        return new Evidence(kind.describe().name(), kind.bind(declaration, context), valid, from == null ? null : from.plan()).on(stream);
+        return new Evidence(
+                        kind.describe().name(),
+                        kind.bind(declaration, context),
+                        valid,
+                        from == null ? null : from.plan())
+                .on(stream);
     }
 
     private EvidenceKind chosenByOption(Declaration declaration) {
         Map<String, EvidenceKind> offered = kinds.byName();
         offered.remove(Statements.NAME);
-        List<String> chosen = offered.keySet().stream().filter(name -> declaration.options().find(name).isPresent()).toList();
+        List<String> chosen = offered.keySet().stream()
+                .filter(name -> declaration.options().find(name).isPresent())
+                .toList();
         if (chosen.size() != 1) {
             throw new ScriptException(
                     declaration.kind().place(),
                     chosen.isEmpty()
-                            ? "name the evidence: FROM a relation of statements, or WITH one of " + String.join(", ", offered.keySet())
-                            : String.join(" and ", chosen) + " are different kinds of evidence; declare each by itself, and they add up");
+                            ? "name the evidence: FROM a relation of statements, or WITH one of "
+                                    + String.join(", ", offered.keySet())
+                            : String.join(" and ", chosen)
+                                    + " are different kinds of evidence; declare each by itself, and they add up");
         }
         return kinds.named(chosen.get(0));
     }

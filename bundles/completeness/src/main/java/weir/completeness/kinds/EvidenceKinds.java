@@ -1,11 +1,11 @@
 package weir.completeness.kinds;
 
-import weir.completeness.evidence.EvidenceKind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.api.problem.RunException;
 import java.util.TreeMap;
+import weir.api.problem.RunException;
+import weir.completeness.evidence.EvidenceKind;
 
 /** The kinds of evidence that are on offer. Of two with one name, the higher ranking wins, then the later. */
 public final class EvidenceKinds {

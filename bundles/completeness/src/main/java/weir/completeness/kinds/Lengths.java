@@ -1,9 +1,9 @@
 package weir.completeness.kinds;
 
 import java.util.Optional;
+import weir.api.algebra.Scan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.algebra.Scan;
 import weir.api.time.TimeAmount;
 
 /** Reads the durations in options and rosters. */
@@ -16,7 +16,8 @@ public final class Lengths {
     }
 
     public static Optional<Long> of(TimeAmount amount, Scan stream) {
-        boolean fits = amount.unit() != TimeAmount.Unit.MONTH && (amount.amount() == 0 || (amount.unit() == TimeAmount.Unit.TICK) == stream.hasLogicalTime());
+        boolean fits = amount.unit() != TimeAmount.Unit.MONTH
+                && (amount.amount() == 0 || (amount.unit() == TimeAmount.Unit.TICK) == stream.hasLogicalTime());
         return fits ? Optional.of(amount.length()) : Optional.empty();
     }
 

@@ -1,24 +1,24 @@
 package weir.completeness.kinds;
 
+import java.util.List;
+import java.util.Objects;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.function.Evaluator;
-import weir.api.time.EventTime;
-import weir.completeness.evidence.Hearing;
-import java.util.List;
 import weir.api.data.LongColumn;
-import java.util.Objects;
-import weir.api.plan.Parameters;
+import weir.api.function.Evaluator;
 import weir.api.held.Parts;
-import weir.completeness.time.PerLeaf;
-import weir.api.time.Span;
+import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.completeness.time.Stretches;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Testimony;
-import weir.completeness.time.Timeline;
 import weir.completeness.evidence.Witness;
+import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Stretches;
+import weir.completeness.time.Timeline;
 
 /**
  * The witness of {@link Sequence}. A straggler can close a skip, so rows are paired for good only once the watermark has
@@ -115,12 +115,18 @@ final class Numbers implements Witness, Parts {
         if (place + 1 < unpaired.size() && unpaired.number(place + 1) == value) {
             hearing.repeated(id, unpaired.time(place + 1));
         }
-        if (!warned && timeBefore != EventTime.BEGINNING && distance(valueBefore, value) == 1 && time - timeBefore > slack) {
+        if (!warned
+                && timeBefore != EventTime.BEGINNING
+                && distance(valueBefore, value) == 1
+                && time - timeBefore > slack) {
             warned = true;
-            hearing.context().warnings().warn(
-                    "streams with too short a SLACK",
-                    "the SLACK of " + hearing.stream().name() + " is shorter than the wait for the next row of " + hearing.nameOf(id)
-                            + ", which alone proves the time before it; with a longer one, more labels will be COMPLETE");
+            hearing.context()
+                    .warnings()
+                    .warn(
+                            "streams with too short a SLACK",
+                            "the SLACK of " + hearing.stream().name() + " is shorter than the wait for the next row of "
+                                    + hearing.nameOf(id)
+                                    + ", which alone proves the time before it; with a longer one, more labels will be COMPLETE");
         }
     }
 
@@ -154,7 +160,9 @@ final class Numbers implements Witness, Parts {
         }
         leaf.vouched.within(span, testimony::vouch);
         double skipped = 0;
-        for (int skip = leaf.skips.countBefore(span.start()); skip < leaf.skips.size() && leaf.skips.time(skip) < span.end(); skip++) {
+        for (int skip = leaf.skips.countBefore(span.start());
+                skip < leaf.skips.size() && leaf.skips.time(skip) < span.end();
+                skip++) {
             skipped += (double) leaf.skips.number(skip);
         }
         Chain chain = leaf.chain.copy();

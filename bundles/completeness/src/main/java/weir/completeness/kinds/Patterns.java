@@ -1,20 +1,20 @@
 package weir.completeness.kinds;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.BitSet;
-import java.util.stream.Collectors;
-import weir.api.data.Column;
-import weir.completeness.roster.Columns;
 import java.util.HashMap;
-import weir.completeness.evidence.Hearing;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.data.Type;
+import weir.completeness.evidence.Hearing;
+import weir.completeness.roster.Columns;
 
 /** The leaves that a statement's level columns match. Values are compared as text, so that {@code *} fits any level. */
 public final class Patterns {
@@ -22,7 +22,8 @@ public final class Patterns {
     public record Pattern(List<List<String>> values) {
         BitSet named() {
             var named = new BitSet();
-            IntStream.range(0, values.size()).forEach(level -> named.set(level, !values.get(level).isEmpty()));
+            IntStream.range(0, values.size())
+                    .forEach(level -> named.set(level, !values.get(level).isEmpty()));
             return named;
         }
     }
@@ -62,7 +63,8 @@ public final class Patterns {
         for (int index = 0; index < leafCount; index++) {
             int leaf = index;
             var pattern = new Pattern(IntStream.range(0, levels.size())
-                    .mapToObj(level -> named.get(level) ? text(ofLeaves.get(level).value(leaf)) : List.<String>of())
+                    .mapToObj(
+                            level -> named.get(level) ? text(ofLeaves.get(level).value(leaf)) : List.<String>of())
                     .toList());
             leaves.computeIfAbsent(pattern, unused -> IntStream.builder()).add(leaf);
         }
@@ -73,18 +75,25 @@ public final class Patterns {
 
     String inWords(Pattern pattern) {
         String named = pattern.named().stream()
-                .mapToObj(level -> levels.get(level) + " " + pattern.values.get(level).get(0))
+                .mapToObj(level ->
+                        levels.get(level) + " " + pattern.values.get(level).get(0))
                 .collect(Collectors.joining(", "));
         return named.isEmpty() ? "all leaves" : named;
     }
 
     static void write(StateWriter out, Pattern pattern) {
-        out.writeColumn(Column.of(Type.STRING, pattern.values.stream().map(value -> value.stream().findFirst().orElse(null)).toList()));
+        out.writeColumn(Column.of(
+                Type.STRING,
+                pattern.values.stream()
+                        .map(value -> value.stream().findFirst().orElse(null))
+                        .toList()));
     }
 
     static Pattern read(StateReader in) {
         Column values = in.readColumn();
-        return new Pattern(IntStream.range(0, values.size()).mapToObj(level -> text(values.value(level))).toList());
+        return new Pattern(IntStream.range(0, values.size())
+                .mapToObj(level -> text(values.value(level)))
+                .toList());
     }
 
     private static List<String> text(@Nullable Object value) {

@@ -1,22 +1,24 @@
 package weir.completeness.kinds;
 
-import weir.completeness.roster.Columns;
 import weir.api.bind.Declaration;
-import weir.api.plugin.Description;
-import weir.completeness.evidence.EvidenceKind;
+import weir.api.bind.PlanContext;
 import weir.api.plan.Expression;
-import weir.completeness.evidence.Hearing;
-import weir.api.plugin.Options;
-import weir.api.plugin.Parameter;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
+import weir.api.plugin.Description;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Witness;
+import weir.completeness.roster.Columns;
 
 /** Evidence from devices that number their rows. */
 final class Sequence implements EvidenceKind {
-    static final Parameter SEQUENCE = Parameter.required("sequence", Parameter.Kind.TEXT, "the column that numbers each leaf's rows");
-    static final Parameter MODULO = Parameter.optional("modulo", Parameter.Kind.INTEGER, "the number at which the count wraps to 0");
+    static final Parameter SEQUENCE =
+            Parameter.required("sequence", Parameter.Kind.TEXT, "the column that numbers each leaf's rows");
+    static final Parameter MODULO =
+            Parameter.optional("modulo", Parameter.Kind.INTEGER, "the number at which the count wraps to 0");
 
     @Override
     public Description describe() {
@@ -36,7 +38,9 @@ final class Sequence implements EvidenceKind {
         if (options.has(MODULO) && options.integer(MODULO) < 2) {
             throw options.wrong(MODULO, "at least 2");
         }
-        return Parameters.NONE.with(SEQUENCE.name(), number).with(MODULO.name(), options.has(MODULO) ? options.integer(MODULO) : 0L);
+        return Parameters.NONE
+                .with(SEQUENCE.name(), number)
+                .with(MODULO.name(), options.has(MODULO) ? options.integer(MODULO) : 0L);
     }
 
     @Override

@@ -1,22 +1,22 @@
 package weir.completeness.kinds;
 
-import weir.completeness.roster.Columns;
-import weir.api.bind.Declaration;
-import weir.api.plugin.Description;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.Hearing;
-import weir.completeness.roster.Hierarchy;
 import java.util.List;
 import java.util.Objects;
+import weir.api.algebra.Scan;
+import weir.api.bind.Declaration;
 import weir.api.bind.Operand;
+import weir.api.bind.PlanContext;
+import weir.api.data.Type;
+import weir.api.plan.Parameters;
+import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.plan.Parameters;
-import weir.api.bind.PlanContext;
-import weir.api.algebra.Scan;
 import weir.api.problem.ScriptException;
-import weir.api.data.Type;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Witness;
+import weir.completeness.roster.Columns;
+import weir.completeness.roster.Hierarchy;
 
 /** Evidence from a relation whose rows each say that some leaves have sent all their rows for some time. */
 public final class Statements implements EvidenceKind {
@@ -24,7 +24,9 @@ public final class Statements implements EvidenceKind {
     static final String SOURCE = "source";
     static final String ROW_COUNT = "row_count";
     static final Parameter MAX_STATEMENT = Parameter.optional(
-            "max_statement", Parameter.Kind.TEXT, "the longest time that a statement in a stream may count the rows of; 1 day by default");
+            "max_statement",
+            Parameter.Kind.TEXT,
+            "the longest time that a statement in a stream may count the rows of; 1 day by default");
 
     private static final long DAY = 86_400_000;
 
@@ -41,14 +43,19 @@ public final class Statements implements EvidenceKind {
             if (Columns.findAs(from, bound, Hierarchy.timeType(stream)).isEmpty()) {
                 throw new ScriptException(
                         from.name().place(),
-                        "statements need the columns since and until, and " + from.name().text() + " has no " + bound + "; add it, with NULL for no bound");
+                        "statements need the columns since and until, and "
+                                + from.name().text() + " has no " + bound + "; add it, with NULL for no bound");
             }
         }
         Options options = declaration.options();
         Parameters bound = Parameters.NONE
                 .with(SOURCE, from.name().text())
                 .with(ROW_COUNT, Columns.findAs(from, ROW_COUNT, Type.BIGINT).isPresent());
-        return from.isTable() ? bound : bound.with(MAX_STATEMENT.name(), options.has(MAX_STATEMENT) ? Lengths.of(options, MAX_STATEMENT, stream) : DAY);
+        return from.isTable()
+                ? bound
+                : bound.with(
+                        MAX_STATEMENT.name(),
+                        options.has(MAX_STATEMENT) ? Lengths.of(options, MAX_STATEMENT, stream) : DAY);
     }
 
     @Override

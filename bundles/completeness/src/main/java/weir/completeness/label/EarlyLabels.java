@@ -1,19 +1,19 @@
 package weir.completeness.label;
 
-import weir.api.data.Batch;
 import java.util.Collection;
-import weir.api.time.EventTime;
-import weir.completeness.judge.Judge;
 import java.util.List;
 import java.util.NavigableSet;
-import weir.api.held.Outbox;
-import weir.api.operator.Output;
-import weir.api.held.Pile;
-import weir.api.plan.Plan;
-import weir.api.held.Row;
-import weir.api.state.Stateful;
 import java.util.TreeSet;
+import weir.api.data.Batch;
 import weir.api.data.Type;
+import weir.api.held.Outbox;
+import weir.api.held.Pile;
+import weir.api.held.Row;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.completeness.judge.Judge;
 import weir.completeness.judge.Verdict;
 
 /**
@@ -50,7 +50,9 @@ final class EarlyLabels extends Judging {
         }
         var outbox = new Outbox(types, out);
         NavigableSet<OpenRows.Entry> stale = applyArrived();
-        for (long time = open.firstTime(); time != EventTime.END && judge.isReady(time, watermark); time = open.firstTime()) {
+        for (long time = open.firstTime();
+                time != EventTime.END && judge.isReady(time, watermark);
+                time = open.firstTime()) {
             judge.readFor(time);
             List<OpenRows.Entry> closing = open.of(time);
             settle(closing, true, outbox);
@@ -60,7 +62,10 @@ final class EarlyLabels extends Judging {
         long next = Math.min(open.firstTime(), watermark);
         if (next != EventTime.END) {
             judge.readFor(next);
-            judge.takeNews().ifPresentOrElse(groups -> groups.forEach(group -> stale.addAll(open.restingOn(group))), () -> stale.addAll(open.all()));
+            judge.takeNews()
+                    .ifPresentOrElse(
+                            groups -> groups.forEach(group -> stale.addAll(open.restingOn(group))),
+                            () -> stale.addAll(open.all()));
             settle(stale, false, outbox);
             stale.stream().filter(entry -> entry.copies == 0).forEach(open::remove);
             judge.forgetBefore(next);
@@ -133,7 +138,9 @@ final class EarlyLabels extends Judging {
         for (OpenRows.Entry replaced : entries) {
             for (; replaced.given > replaced.copies; replaced.given--) {
                 entries.stream()
-                        .filter(entry -> entry.given < entry.copies && entry.time == replaced.time && entry.groups.equals(replaced.groups))
+                        .filter(entry -> entry.given < entry.copies
+                                && entry.time == replaced.time
+                                && entry.groups.equals(replaced.groups))
                         .findFirst()
                         .ifPresent(entry -> entry.given++);
             }

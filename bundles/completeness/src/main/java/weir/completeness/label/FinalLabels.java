@@ -1,22 +1,22 @@
 package weir.completeness.label;
 
-import weir.api.held.Bag;
-import weir.api.data.Batch;
-import weir.completeness.scope.Descent;
-import weir.api.time.EventTime;
-import weir.completeness.judge.Judge;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Type;
+import weir.api.held.Bag;
 import weir.api.held.Outbox;
-import weir.api.operator.Output;
-import weir.api.plan.Plan;
 import weir.api.held.Row;
 import weir.api.held.Shelf;
-import weir.api.state.Stateful;
 import weir.api.held.TimeQueue;
-import weir.api.data.Type;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.completeness.judge.Judge;
 import weir.completeness.judge.Verdict;
+import weir.completeness.scope.Descent;
 
 /** Holds each row until all the evidence that counts for it has come. */
 final class FinalLabels extends Judging {
@@ -32,7 +32,9 @@ final class FinalLabels extends Judging {
         types = step.schema().types();
         List<Type> input = step.input().schema().types();
         waiting = new TimeQueue(input);
-        given = Descent.stands(step.input()) ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(step.own().types())) : null;
+        given = Descent.stands(step.input())
+                ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(step.own().types()))
+                : null;
     }
 
     @Override
@@ -43,13 +45,17 @@ final class FinalLabels extends Judging {
     @Override
     public long advance(long watermark, Output out) {
         var outbox = new Outbox(types, out);
-        for (long time = waiting.firstTime(); time != EventTime.END && judge.isReady(time, watermark); time = waiting.firstTime()) {
+        for (long time = waiting.firstTime();
+                time != EventTime.END && judge.isReady(time, watermark);
+                time = waiting.firstTime()) {
             judge.readFor(time);
             Batch rows = waiting.takeBefore(time + 1);
             outbox.at(time);
             for (int index = 0; index < rows.size(); index++) {
                 Row row = Row.of(rows.columns(), index);
-                outbox.add(row.plus(rows.isRetraction(index) ? takeBack(row) : label(row, time)), rows.isRetraction(index));
+                outbox.add(
+                        row.plus(rows.isRetraction(index) ? takeBack(row) : label(row, time)),
+                        rows.isRetraction(index));
             }
         }
         outbox.flush();

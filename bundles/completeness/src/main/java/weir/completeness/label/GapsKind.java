@@ -1,34 +1,35 @@
 package weir.completeness.label;
 
-import weir.completeness.ledger.Account;
-import weir.api.bind.Arguments;
 import java.util.ArrayDeque;
-import weir.api.plugin.Description;
-import weir.completeness.kinds.EvidenceKinds;
-import weir.api.data.Field;
-import weir.completeness.roster.Hierarchy;
-import weir.completeness.ledger.Ledger;
-import weir.completeness.kinds.Lengths;
 import java.util.List;
+import weir.api.algebra.Scan;
+import weir.api.bind.Arguments;
 import weir.api.bind.Operand;
+import weir.api.bind.PlanContext;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.api.plugin.Parameter;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
-import weir.api.algebra.Scan;
-import weir.api.data.Schema;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.time.TimeAmount;
-import weir.api.data.Type;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.Lengths;
+import weir.completeness.ledger.Account;
+import weir.completeness.ledger.Ledger;
+import weir.completeness.roster.Hierarchy;
 
 /** {@code FROM GAPS(stream)}: a row when a leaf's outage begins, and one when it ends. */
 public final class GapsKind implements OperatorKind {
     public static final String KIND = "gaps";
 
-    private static final Parameter LONGER_THAN = Parameter.optional("longer_than", Parameter.Kind.DURATION, "how long an outage must last to be reported");
+    private static final Parameter LONGER_THAN =
+            Parameter.optional("longer_than", Parameter.Kind.DURATION, "how long an outage must last to be reported");
 
     private final EvidenceKinds kinds;
 
@@ -39,7 +40,8 @@ public final class GapsKind implements OperatorKind {
     /** The step as it runs: over its stream's account, in the place of the stream. */
     public static Plan withAccount(Plan step) {
         Account account = Account.of(step.input());
-        return Plan.making(KIND, step.parameters().with("account", account.parameters()), account.inputs(), step.schema());
+        return Plan.making(
+                KIND, step.parameters().with("account", account.parameters()), account.inputs(), step.schema());
     }
 
     @Override
@@ -55,19 +57,33 @@ public final class GapsKind implements OperatorKind {
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
         Scan stream = Hierarchy.streamUnder(operand.plan())
-                .orElseThrow(() -> new ScriptException(operand.name().place(), "GAPS reads a stream's evidence, and " + operand.name().text() + " is a table or a view; name a stream"));
-        long least = arguments.values().find(LONGER_THAN.name(), TimeAmount.class)
-                .map(amount -> Lengths.of(amount, stream).orElseThrow(() -> new ScriptException(arguments.placeOf(LONGER_THAN), "longer_than must be " + Lengths.example(stream))))
+                .orElseThrow(() -> new ScriptException(
+                        operand.name().place(),
+                        "GAPS reads a stream's evidence, and " + operand.name().text()
+                                + " is a table or a view; name a stream"));
+        long least = arguments
+                .values()
+                .find(LONGER_THAN.name(), TimeAmount.class)
+                .map(amount -> Lengths.of(amount, stream)
+                        .orElseThrow(() -> new ScriptException(
+                                arguments.placeOf(LONGER_THAN), "longer_than must be " + Lengths.example(stream))))
                 .orElse(0L);
         Schema roster = Hierarchy.under(operand.plan()).map(Hierarchy::columns).orElse(Schema.EMPTY);
         Type time = Hierarchy.timeType(stream);
-        Schema own = Schema.of(new Field(Hierarchy.SINCE, time), new Field(Hierarchy.UNTIL, time), new Field(roster.unusedName("reason"), Type.STRING));
-        return Plan.making(KIND, Parameters.NONE.with(LONGER_THAN.name(), least), List.of(operand.plan()), roster.plus(own));
+        Schema own = Schema.of(
+                new Field(Hierarchy.SINCE, time),
+                new Field(Hierarchy.UNTIL, time),
+                new Field(roster.unusedName("reason"), Type.STRING));
+        return Plan.making(
+                KIND, Parameters.NONE.with(LONGER_THAN.name(), least), List.of(operand.plan()), roster.plus(own));
     }
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Outages(new Ledger(accountOf(step), kinds, context), step.parameters().integer(LONGER_THAN.name()), step.schema().types());
+        return new Outages(
+                new Ledger(accountOf(step), kinds, context),
+                step.parameters().integer(LONGER_THAN.name()),
+                step.schema().types());
     }
 
     @Override

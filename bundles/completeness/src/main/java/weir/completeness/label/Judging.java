@@ -1,11 +1,11 @@
 package weir.completeness.label;
 
 import weir.api.data.Batch;
-import weir.completeness.judge.Judge;
+import weir.api.held.Parts;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
-import weir.api.held.Parts;
+import weir.completeness.judge.Judge;
 
 /** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
 abstract class Judging implements Operator, Parts {

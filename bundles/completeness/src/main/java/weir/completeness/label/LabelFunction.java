@@ -1,23 +1,25 @@
 package weir.completeness.label;
 
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
 import java.util.List;
 import java.util.Locale;
-import weir.api.bind.Macro;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import weir.api.held.Row;
-import weir.api.problem.ScriptException;
 import java.util.stream.Stream;
-import weir.api.syntax.Term;
+import org.jspecify.annotations.Nullable;
+import weir.api.bind.Macro;
 import weir.api.data.Type;
+import weir.api.held.Row;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plugin.Description;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Term;
 import weir.completeness.judge.Verdict;
 
 /** What can be asked of a result row's scope. A call is a marker until a rewrite puts a label step under it. */
 public enum LabelFunction implements Macro {
-    COMPLETENESS(Type.STRING, "COMPLETE if no row can be missing from the result row, UNKNOWN if nothing says so, and else PARTIAL."),
+    COMPLETENESS(
+            Type.STRING,
+            "COMPLETE if no row can be missing from the result row, UNKNOWN if nothing says so, and else PARTIAL."),
     COVERAGE(Type.DOUBLE, "The share of the result row's leaves and time that is vouched for, from 0 to 1."),
     MISSING_ROWS(Type.BIGINT, "About how many rows are missing from the result row, or NULL where nothing tells."),
     MISSING_PARTS(Type.STRING, "The highest nodes and the times that are not vouched for, in words."),
@@ -34,7 +36,8 @@ public enum LabelFunction implements Macro {
     /** The function that an expression is the marker of. */
     public static Optional<LabelFunction> markedBy(Expression expression) {
         return Stream.of(values())
-                .filter(function -> expression instanceof Expression.Marker marker && marker.name().equals(function.word()))
+                .filter(function -> expression instanceof Expression.Marker marker
+                        && marker.name().equals(function.word()))
                 .findFirst();
     }
 
@@ -54,13 +57,16 @@ public enum LabelFunction implements Macro {
     @Override
     public List<Assignment> expand(Term.Call call, Site site) {
         if (!call.arguments().isEmpty() || call.over() != null) {
-            throw new ScriptException(call.place(), name() + " speaks of the whole result row, and takes nothing; write " + name() + "()");
+            throw new ScriptException(
+                    call.place(),
+                    name() + " speaks of the whole result row, and takes nothing; write " + name() + "()");
         }
         return List.of(new Assignment(word(), new Expression.Marker(word(), List.of(), type, call.place())));
     }
 
     static Row valuesOf(List<LabelFunction> functions, Verdict verdict) {
-        return Row.ofValues(functions.stream().map(function -> function.of(verdict)).toArray());
+        return Row.ofValues(
+                functions.stream().map(function -> function.of(verdict)).toArray());
     }
 
     private @Nullable Object of(Verdict verdict) {

@@ -1,20 +1,20 @@
 package weir.completeness.label;
 
-import weir.completeness.ledger.Account;
-import weir.completeness.scope.Basis;
-import java.util.stream.Collectors;
-import weir.api.plugin.Description;
-import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.judge.Judge;
-import weir.api.operator.Lineage;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Schema;
-import java.util.stream.Stream;
+import weir.api.plugin.Description;
+import weir.completeness.judge.Judge;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.ledger.Account;
+import weir.completeness.scope.Basis;
 import weir.completeness.scope.TimeRule;
 
 /** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link Basis}. */
@@ -39,8 +39,14 @@ public final class LabelKind implements OperatorKind {
 
     /** @param columns one for each function */
     public static Plan plan(Plan rows, Basis basis, Mode mode, List<LabelFunction> functions, Schema columns) {
-        Parameters parameters = basis.parameters().with("mode", mode.name()).with("functions", functions.stream().map(LabelFunction::name).toList());
-        return Plan.carrying(KIND, parameters, Stream.concat(Stream.of(rows), basis.inputs().stream()).toList(), columns);
+        Parameters parameters = basis.parameters()
+                .with("mode", mode.name())
+                .with("functions", functions.stream().map(LabelFunction::name).toList());
+        return Plan.carrying(
+                KIND,
+                parameters,
+                Stream.concat(Stream.of(rows), basis.inputs().stream()).toList(),
+                columns);
     }
 
     @Override
@@ -51,9 +57,13 @@ public final class LabelKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         var judge = new Judge(Basis.of(step, 1), step.input().schema(), kinds, context);
-        List<LabelFunction> functions = step.parameters().list("functions", String.class).stream().map(LabelFunction::valueOf).toList();
+        List<LabelFunction> functions = step.parameters().list("functions", String.class).stream()
+                .map(LabelFunction::valueOf)
+                .toList();
         Mode mode = Mode.valueOf(step.parameters().text("mode"));
-        return mode == Mode.FINAL ? new FinalLabels(step, judge, functions) : new EarlyLabels(step, judge, functions, mode == Mode.WHEN_COMPLETE);
+        return mode == Mode.FINAL
+                ? new FinalLabels(step, judge, functions)
+                : new EarlyLabels(step, judge, functions, mode == Mode.WHEN_COMPLETE);
     }
 
     @Override
@@ -69,12 +79,17 @@ public final class LabelKind implements OperatorKind {
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
         };
         List<Account> accounts = Basis.of(step, 1).accounts();
-        return (accounts.isEmpty() ? "with no stream to ask about" : accounts.stream().map(Account::inWords).collect(Collectors.joining("; ", "from ", ""))) + when;
+        return (accounts.isEmpty()
+                        ? "with no stream to ask about"
+                        : accounts.stream().map(Account::inWords).collect(Collectors.joining("; ", "from ", "")))
+                + when;
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
-        return Basis.of(step, 1).scope().parts()
+        return Basis.of(step, 1)
+                .scope()
+                .parts()
                 .flatMap(part -> part.rules().stream())
                 .anyMatch(rule -> rule.kind() == TimeRule.Kind.EVER || rule.kind() == TimeRule.Kind.LOOKBACK);
     }

@@ -1,28 +1,29 @@
 package weir.completeness.label;
 
 import java.util.Comparator;
-import weir.api.time.EventTime;
 import java.util.HashMap;
 import java.util.HashSet;
-import weir.completeness.judge.Judge;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import weir.api.plan.Plan;
-import weir.api.held.Row;
 import java.util.Set;
+import java.util.TreeMap;
+import weir.api.data.Type;
+import weir.api.held.Row;
+import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.TreeMap;
-import weir.api.data.Type;
+import weir.api.time.EventTime;
+import weir.completeness.judge.Judge;
 
 /** The rows that stand in windows which have not closed, found by their time and by the groups that they rest on. */
 final class OpenRows implements Stateful {
     /** Equal rows of one window. */
     static final class Entry {
-        static final Comparator<Entry> IN_ORDER = Comparator.<Entry>comparingLong(entry -> entry.time).thenComparingLong(entry -> entry.age);
+        static final Comparator<Entry> IN_ORDER =
+                Comparator.<Entry>comparingLong(entry -> entry.time).thenComparingLong(entry -> entry.age);
 
         final long time;
         final Row row;
@@ -60,15 +61,18 @@ final class OpenRows implements Stateful {
     Entry at(long time, Row row) {
         return byTime.computeIfAbsent(time, unused -> new LinkedHashMap<>()).computeIfAbsent(row, unused -> {
             var entry = new Entry(time, row, ages++, judge.groupsOf(row), Row.ofNulls(labelTypes.size()));
-            entry.groups.forEach(group -> byGroup.computeIfAbsent(group, none -> new HashSet<>(2)).add(entry));
+            entry.groups.forEach(group ->
+                    byGroup.computeIfAbsent(group, none -> new HashSet<>(2)).add(entry));
             bytes += 4 * row.footprint();
             return entry;
         });
     }
 
     void remove(Entry entry) {
-        byTime.computeIfPresent(entry.time, (time, entries) -> entries.remove(entry.row) != null && entries.isEmpty() ? null : entries);
-        entry.groups.forEach(group -> byGroup.computeIfPresent(group, (same, entries) -> entries.remove(entry) && entries.isEmpty() ? null : entries));
+        byTime.computeIfPresent(
+                entry.time, (time, entries) -> entries.remove(entry.row) != null && entries.isEmpty() ? null : entries);
+        entry.groups.forEach(group -> byGroup.computeIfPresent(
+                group, (same, entries) -> entries.remove(entry) && entries.isEmpty() ? null : entries));
         bytes -= 4 * entry.row.footprint();
     }
 
@@ -86,7 +90,9 @@ final class OpenRows implements Stateful {
     }
 
     List<Entry> all() {
-        return byTime.values().stream().flatMap(entries -> entries.values().stream()).toList();
+        return byTime.values().stream()
+                .flatMap(entries -> entries.values().stream())
+                .toList();
     }
 
     @Override

@@ -1,32 +1,32 @@
 package weir.completeness.label;
 
-import weir.completeness.ledger.Account;
-import weir.api.plan.Assignment;
-import weir.completeness.scope.Basis;
-import weir.api.plugin.Description;
-import weir.api.time.EventTime;
-import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.judge.Judge;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.Windowing;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.Outbox;
+import weir.api.held.Row;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import java.util.Optional;
-import weir.api.held.Outbox;
 import weir.api.operator.Output;
+import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
-import weir.api.held.Row;
-import weir.api.data.Schema;
-import weir.completeness.scope.Scope;
-import weir.api.window.Slicing;
-import weir.api.time.Span;
+import weir.api.plugin.Description;
 import weir.api.state.Stateful;
-import weir.completeness.time.Stretches;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.completeness.judge.Judge;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.ledger.Account;
+import weir.completeness.scope.Basis;
+import weir.completeness.scope.Scope;
 import weir.completeness.scope.TimeRule;
-import weir.api.data.Type;
-import weir.api.algebra.WindowCall;
-import weir.api.algebra.Windowing;
+import weir.completeness.time.Stretches;
 
 /** For INCLUDE EMPTY: a row for each group that has a scope, in each window from the stream's first row to its last. */
 public final class OpeningsKind implements OperatorKind {
@@ -44,7 +44,14 @@ public final class OpeningsKind implements OperatorKind {
      * @param earlyBy as in {@link Windowing#earlyBy}, or 0
      */
     public static Plan plan(Scope.Part part, Account account, Schema bounds, Schema keys, long earlyBy) {
-        var own = new Scope.Part(0, part.leaves(), part.from(), part.to(), part.rules().stream().filter(rule -> rule.kind() == TimeRule.Kind.WINDOWS || rule.kind() == TimeRule.Kind.WHOLE).toList());
+        var own = new Scope.Part(
+                0,
+                part.leaves(),
+                part.from(),
+                part.to(),
+                part.rules().stream()
+                        .filter(rule -> rule.kind() == TimeRule.Kind.WINDOWS || rule.kind() == TimeRule.Kind.WHOLE)
+                        .toList());
         var basis = new Basis(own, List.of(account.withoutEvidence()), List.of());
         return Plan.making(KIND, basis.parameters().with(EARLY_BY, earlyBy), basis.inputs(), bounds.plus(keys));
     }
@@ -62,7 +69,8 @@ public final class OpeningsKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return "for the empty groups of " + Basis.of(step, 0).accounts().get(0).stream().name();
+        return "for the empty groups of "
+                + Basis.of(step, 0).accounts().get(0).stream().name();
     }
 
     private static final class Opening extends Judging {
@@ -80,8 +88,12 @@ public final class OpeningsKind implements OperatorKind {
             earlyBy = step.parameters().integer(EARLY_BY);
             WindowCall window = part.rules().get(0).window();
             slicing = window == null ? null : context.slicing(window);
-            List<String> pins = part.leaves().pins().stream().map(Assignment::name).toList();
-            keys = step.schema().names().stream().skip(window == null ? 0 : 2).mapToInt(pins::indexOf).toArray();
+            List<String> pins =
+                    part.leaves().pins().stream().map(Assignment::name).toList();
+            keys = step.schema().names().stream()
+                    .skip(window == null ? 0 : 2)
+                    .mapToInt(pins::indexOf)
+                    .toArray();
         }
 
         @Override
@@ -115,7 +127,10 @@ public final class OpeningsKind implements OperatorKind {
                     opened.add(firstEnd, window.end());
                     window = edges.windowEndingAfter(opened.end(opened.size() - 1) - 1);
                 } else {
-                    open(window.end() - 1, Row.ofValues(window.start() - edges.shift(), window.end() - edges.shift()), out);
+                    open(
+                            window.end() - 1,
+                            Row.ofValues(window.start() - edges.shift(), window.end() - edges.shift()),
+                            out);
                     opened.add(firstEnd, window.end() + 1);
                     window = edges.windowEndingAfter(window.end());
                 }

@@ -1,31 +1,32 @@
 package weir.completeness.label;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
 import java.util.Comparator;
-import weir.api.time.EventTime;
-import weir.completeness.ledger.Finding;
-import weir.completeness.ledger.Ledger;
 import java.util.List;
-import weir.api.operator.Losses;
 import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import weir.api.operator.Operator;
+import weir.api.data.Batch;
+import weir.api.data.Type;
 import weir.api.held.Outbox;
-import weir.api.operator.Output;
 import weir.api.held.Row;
-import weir.api.time.Span;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.completeness.time.Stretches;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.ledger.Finding;
+import weir.completeness.ledger.Ledger;
 import weir.completeness.ledger.Touched;
-import java.util.TreeSet;
-import weir.api.data.Type;
+import weir.completeness.time.Stretches;
 
 /** Looks at a leaf when there is news of it, and when what is known of it runs out. */
 final class Outages implements Operator {
     private static final class Watch {
-        static final Comparator<Watch> BY_DUE = Comparator.<Watch>comparingLong(watch -> watch.due).thenComparingInt(watch -> watch.leaf);
+        static final Comparator<Watch> BY_DUE =
+                Comparator.<Watch>comparingLong(watch -> watch.due).thenComparingInt(watch -> watch.leaf);
 
         final int leaf;
         long due = EventTime.END;
@@ -73,7 +74,9 @@ final class Outages implements Operator {
             watches.add(new Watch(watches.size()));
         }
         var outbox = new Outbox(types, out);
-        for (long next = nextTime(); next != EventTime.END && next < watermark && ledger.isReady(next, watermark); next = nextTime()) {
+        for (long next = nextTime();
+                next != EventTime.END && next < watermark && ledger.isReady(next, watermark);
+                next = nextTime()) {
             now = next;
             ledger.readFor(now);
             scheduleNews();
@@ -84,7 +87,11 @@ final class Outages implements Operator {
             outbox.at(now);
             while (!agenda.isEmpty() && agenda.first().due <= now) {
                 Watch watch = agenda.first();
-                schedule(watch, rows == null ? EventTime.END : now < rows.start() ? rows.start() : look(watch, rows.start(), outbox));
+                schedule(
+                        watch,
+                        rows == null
+                                ? EventTime.END
+                                : now < rows.start() ? rows.start() : look(watch, rows.start(), outbox));
             }
         }
         outbox.flush();
@@ -92,13 +99,18 @@ final class Outages implements Operator {
             ledger.readFor(now);
             return watermark == EventTime.END ? watermark : EventTime.BEGINNING;
         }
-        ledger.forgetBefore(() -> watches.stream().filter(watch -> watch.outage.isEmpty() && watch.due != EventTime.END).mapToLong(watch -> watch.from).reduce(now, Math::min));
+        ledger.forgetBefore(() -> watches.stream()
+                .filter(watch -> watch.outage.isEmpty() && watch.due != EventTime.END)
+                .mapToLong(watch -> watch.from)
+                .reduce(now, Math::min));
         return EventTime.plus(watermark, -ledger.lookahead());
     }
 
     private long nextTime() {
         boolean hasNews = ledger.book().touched().isAll();
-        return Math.max(now, hasNews ? now : Math.min(ledger.nextNews(), agenda.isEmpty() ? EventTime.END : agenda.first().due));
+        return Math.max(
+                now,
+                hasNews ? now : Math.min(ledger.nextNews(), agenda.isEmpty() ? EventTime.END : agenda.first().due));
     }
 
     private void scheduleNews() {
@@ -106,7 +118,9 @@ final class Outages implements Operator {
         if (touched.isAll()) {
             watches.forEach(watch -> schedule(watch, now));
         } else {
-            touched.leaves().stream().filter(leaf -> leaf < watches.size()).forEach(leaf -> schedule(watches.get(leaf), now));
+            touched.leaves().stream()
+                    .filter(leaf -> leaf < watches.size())
+                    .forEach(leaf -> schedule(watches.get(leaf), now));
         }
         touched.clear();
     }

@@ -2,22 +2,22 @@ package weir.completeness.ledger;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import java.util.stream.Collectors;
 import java.util.Deque;
-import weir.completeness.kinds.Evidence;
 import java.util.HashSet;
-import weir.completeness.roster.Hierarchy;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.data.Schema;
-import java.util.Set;
+import weir.api.plan.Assignment;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.completeness.kinds.Evidence;
+import weir.completeness.roster.Hierarchy;
 
 /**
  * All that a ledger reads of one stream. The step that keeps the ledger has {@link #inputs} among its own.
@@ -37,7 +37,8 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
         Scan stream = Scan.of(step);
         Hierarchy hierarchy = Hierarchy.under(declared).orElse(null);
         Set<String> read = new HashSet<>(hierarchy == null ? List.of() : hierarchy.keys());
-        evidence.forEach(each -> each.parameters().expressions().forEach(expression -> read.addAll(expression.columns())));
+        evidence.forEach(
+                each -> each.parameters().expressions().forEach(expression -> read.addAll(expression.columns())));
         Plan lowest = declared;
         while (!lowest.is(Scan.KIND) && read.stream().allMatch(lowest.input().schema()::has)) {
             lowest = lowest.input();
@@ -46,20 +47,29 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
                 .filter(field -> read.contains(field.name()))
                 .map(Assignment::keep)
                 .toList();
-        return new Account(stream, new Project(lowest, columns).plan(), hierarchy, evidence.stream().map(each -> timed(each, stream)).toList());
+        return new Account(
+                stream,
+                new Project(lowest, columns).plan(),
+                hierarchy,
+                evidence.stream().map(each -> timed(each, stream)).toList());
     }
 
     private static Evidence timed(Evidence evidence, Scan stream) {
         Plan statements = evidence.statements();
         return statements == null || isTable(statements)
                 ? evidence
-                : new Evidence(evidence.kind(), evidence.bound(), evidence.valid(), HeadStartKind.plan(statements, slackOf(stream) + 1));
+                : new Evidence(
+                        evidence.kind(),
+                        evidence.bound(),
+                        evidence.valid(),
+                        HeadStartKind.plan(statements, slackOf(stream) + 1));
     }
 
     /** Reads back what {@link #parameters} and {@link #inputs} gave. It takes its inputs from the front of the queue. */
     public static Account of(Parameters parameters, Deque<Plan> inputs) {
         Plan feed = inputs.remove();
-        Hierarchy hierarchy = parameters.find("hierarchy", Parameters.class)
+        Hierarchy hierarchy = parameters
+                .find("hierarchy", Parameters.class)
                 .map(found -> Hierarchy.of(found, inputs.remove()))
                 .orElse(null);
         var evidence = new ArrayList<Evidence>();
@@ -74,9 +84,11 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
     }
 
     public Parameters parameters() {
-        Parameters parameters = Parameters.NONE.with("evidence", evidence.stream()
-                .map(each -> each.parameters().with("from", each.statements() != null))
-                .toList());
+        Parameters parameters = Parameters.NONE.with(
+                "evidence",
+                evidence.stream()
+                        .map(each -> each.parameters().with("from", each.statements() != null))
+                        .toList());
         return hierarchy == null ? parameters : parameters.with("hierarchy", hierarchy.parameters());
     }
 
@@ -100,7 +112,10 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
     }
 
     public String inWords() {
-        return stream.name() + (evidence.isEmpty() ? " with no evidence" : evidence.stream().map(Evidence::kind).collect(Collectors.joining(" and ", " by ", "")));
+        return stream.name()
+                + (evidence.isEmpty()
+                        ? " with no evidence"
+                        : evidence.stream().map(Evidence::kind).collect(Collectors.joining(" and ", " by ", "")));
     }
 
     long slack() {

@@ -1,24 +1,24 @@
 package weir.completeness.ledger;
 
-import weir.api.data.Batch;
-import java.util.stream.Collectors;
-import weir.api.data.Column;
-import weir.completeness.kinds.EvidenceKinds;
-import java.util.stream.IntStream;
-import weir.api.held.LatestTime;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.LatestTime;
+import weir.api.held.Parts;
+import weir.api.held.Row;
 import weir.api.operator.Loss;
 import weir.api.operator.OperatorContext;
-import weir.api.held.Parts;
-import weir.completeness.time.PerLeaf;
-import weir.completeness.roster.Roster;
-import weir.api.held.Row;
-import weir.api.data.Schema;
-import weir.api.time.Span;
 import weir.api.state.Stateful;
-import weir.completeness.time.Stretches;
+import weir.api.time.Span;
 import weir.api.time.Timestamps;
-import weir.api.data.Type;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.roster.Roster;
+import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Stretches;
 
 /** The evidence and the voids of one stream, leaf by leaf. Strangers are numbered on from the roster's leaves. */
 public final class Book implements Parts {
@@ -65,14 +65,20 @@ public final class Book implements Parts {
             return roster.leaves().slice(leaf, roster.size());
         }
         Schema columns = roster.columns();
-        List<Row> rows = strangers.keys().subList(leaf - roster.size(), strangers.keys().size()).stream()
+        List<Row> rows = strangers
+                .keys()
+                .subList(leaf - roster.size(), strangers.keys().size())
+                .stream()
                 .map(key -> Row.ofNulls(columns.size()).with(columns.indexesOf(roster.keys()), key))
                 .toList();
         return Batch.at(0, Row.toColumns(columns.types(), rows), rows.size());
     }
 
     public String nameOf(int leaf) {
-        return leaf < roster.size() ? roster.nameOf(leaf) : "the stranger " + Roster.inWords(roster.keys(), strangers.keys().get(leaf - roster.size()));
+        return leaf < roster.size()
+                ? roster.nameOf(leaf)
+                : "the stranger "
+                        + Roster.inWords(roster.keys(), strangers.keys().get(leaf - roster.size()));
     }
 
     /** The leaves of which there has been news. Its reader clears it. */
@@ -95,10 +101,19 @@ public final class Book implements Parts {
                 }
             }
         }
-        int[] kept = known == leaves.length ? null : IntStream.range(0, leaves.length).filter(row -> leaves[row] != Roster.STRANGER).toArray();
+        int[] kept = known == leaves.length
+                ? null
+                : IntStream.range(0, leaves.length)
+                        .filter(row -> leaves[row] != Roster.STRANGER)
+                        .toArray();
         for (int index = 0; known > 0 && index < panels.size(); index++) {
             Panel panel = panels.get(index);
-            panel.read(kept == null ? rows : rows.take(kept), kept == null ? leaves : IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+            panel.read(
+                    kept == null ? rows : rows.take(kept),
+                    kept == null
+                            ? leaves
+                            : IntStream.of(kept).map(row -> leaves[row]).toArray(),
+                    watermark);
             if (!panel.witness.isLeafwise()) {
                 touched.addAll();
             }
@@ -181,11 +196,15 @@ public final class Book implements Parts {
         Stretches stretches = promised.find(leaf);
         if (stretches != null && stretches.covers(time, time + 1)) {
             String name = account.stream().name();
-            context.warnings().warn(
-                    "rows of " + name + " that belied their evidence",
-                    "a row of " + name + " for " + nameOf(leaf) + " at " + shown(time) + " came after a result was given out as COMPLETE on the word of "
-                            + panels.stream().map(panel -> panel.cite(leaf, time)).collect(Collectors.joining(" or "))
-                            + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
+            context.warnings()
+                    .warn(
+                            "rows of " + name + " that belied their evidence",
+                            "a row of " + name + " for " + nameOf(leaf) + " at " + shown(time)
+                                    + " came after a result was given out as COMPLETE on the word of "
+                                    + panels.stream()
+                                            .map(panel -> panel.cite(leaf, time))
+                                            .collect(Collectors.joining(" or "))
+                                    + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
         }
     }
 
@@ -196,7 +215,10 @@ public final class Book implements Parts {
 
     /** How long after a time evidence on it may still come. */
     long lookahead() {
-        return panels.stream().mapToLong(panel -> panel.witness.lookahead()).max().orElse(0);
+        return panels.stream()
+                .mapToLong(panel -> panel.witness.lookahead())
+                .max()
+                .orElse(0);
     }
 
     void forgetBefore(long time) {
@@ -210,6 +232,11 @@ public final class Book implements Parts {
 
     @Override
     public List<Stateful> parts() {
-        return List.of(voids, strangers, promised, promisedUntil, Parts.of(panels.stream().map(panel -> panel.witness).toList()));
+        return List.of(
+                voids,
+                strangers,
+                promised,
+                promisedUntil,
+                Parts.of(panels.stream().map(panel -> panel.witness).toList()));
     }
 }

@@ -1,8 +1,8 @@
 package weir.completeness.ledger;
 
 import weir.api.time.Span;
-import weir.completeness.time.Stretches;
 import weir.completeness.evidence.Testimony;
+import weir.completeness.time.Stretches;
 
 /** What a ledger has on one leaf within a span. It is reused: it holds until the ledger is next asked. */
 public final class Finding implements Testimony {

@@ -1,10 +1,9 @@
 package weir.completeness.ledger;
 
-import weir.api.data.Batch;
-import weir.api.plugin.Description;
-import weir.api.time.EventTime;
 import java.util.List;
 import java.util.stream.LongStream;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -12,7 +11,8 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Schema;
+import weir.api.plugin.Description;
+import weir.api.time.EventTime;
 
 /**
  * Moves a stream of statements, and its watermark, back in time by the data's slack. A window that waits for its
@@ -37,7 +37,9 @@ public final class HeadStartKind implements OperatorKind {
         return new Operator.Stateless() {
             @Override
             public void accept(int input, Batch rows, Output out) {
-                out.emit(new Batch(rows.columns(), LongStream.of(rows.times()).map(time -> time - length).toArray()));
+                out.emit(new Batch(
+                        rows.columns(),
+                        LongStream.of(rows.times()).map(time -> time - length).toArray()));
             }
 
             @Override

@@ -2,23 +2,23 @@ package weir.completeness.ledger;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import java.util.function.Consumer;
 import java.util.Deque;
-import weir.api.time.EventTime;
-import weir.completeness.roster.Hierarchy;
 import java.util.List;
-import weir.api.operator.Loss;
 import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Type;
 import weir.api.held.Pile;
 import weir.api.held.Row;
-import weir.api.time.Span;
+import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.TreeMap;
-import weir.api.data.Type;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.roster.Hierarchy;
 
 /**
  * The rows and losses that have come and not yet been read. A ledger reads them up to a cut: as far as the row that took
@@ -64,7 +64,12 @@ final class Inbox implements Stateful {
         if (loss.reason() != Loss.Reason.DUPLICATE) {
             boolean atOwnTime = loss.timed() && loss.span().start() == loss.noticed();
             Row key = Row.ofValues(keys.stream().map(loss.values()::get).toArray());
-            add(new Lost(atOwnTime ? loss.noticed() : EventTime.plus(loss.noticed(), -slack), loss.reason(), loss.span(), loss.timed(), key));
+            add(new Lost(
+                    atOwnTime ? loss.noticed() : EventTime.plus(loss.noticed(), -slack),
+                    loss.reason(),
+                    loss.span(),
+                    loss.timed(),
+                    key));
         }
     }
 
@@ -90,7 +95,8 @@ final class Inbox implements Stateful {
 
     /** A cut must be after this to yield anything. */
     long nextDue() {
-        return Math.min(batches.isEmpty() ? EventTime.END : mark(), losses.isEmpty() ? EventTime.END : losses.firstKey());
+        return Math.min(
+                batches.isEmpty() ? EventTime.END : mark(), losses.isEmpty() ? EventTime.END : losses.firstKey());
     }
 
     /** Some more of the rows before a cut, if there are any. */
@@ -147,7 +153,12 @@ final class Inbox implements Stateful {
         last = in.readLong();
         add(in.readBatch());
         for (Row key : Row.read(in)) {
-            add(new Lost(in.readLong(), Loss.Reason.valueOf(in.readString()), new Span(in.readLong(), in.readLong()), in.readBoolean(), key));
+            add(new Lost(
+                    in.readLong(),
+                    Loss.Reason.valueOf(in.readString()),
+                    new Span(in.readLong(), in.readLong()),
+                    in.readBoolean(),
+                    key));
         }
     }
 

@@ -1,25 +1,25 @@
 package weir.completeness.ledger;
 
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.time.EventTime;
-import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.roster.Hierarchy;
 import java.util.List;
-import java.util.function.LongSupplier;
-import weir.api.operator.Losses;
-import org.jspecify.annotations.Nullable;
-import weir.api.operator.OperatorContext;
 import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 import weir.api.held.Parts;
 import weir.api.held.Pile;
+import weir.api.held.TimeQueue;
+import weir.api.operator.Losses;
+import weir.api.operator.OperatorContext;
 import weir.api.plan.Plan;
-import weir.completeness.roster.Roster;
-import weir.api.time.Span;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.api.held.TimeQueue;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.roster.Hierarchy;
+import weir.completeness.roster.Roster;
 
 /** Takes the inputs of one {@link Account}, and keeps its book as of the time that is asked about. */
 public final class Ledger implements Stateful {
@@ -44,11 +44,15 @@ public final class Ledger implements Stateful {
         this.context = context;
         inbox = new Inbox(account);
         Hierarchy hierarchy = account.hierarchy();
-        table = new Pile(hierarchy == null ? List.of() : hierarchy.table().schema().types());
+        table = new Pile(
+                hierarchy == null ? List.of() : hierarchy.table().schema().types());
         for (int index = 0; index < account.evidence().size(); index++) {
             Plan from = account.evidence().get(index).statements();
             if (from != null) {
-                statements.add(new Heard(index, Account.isTable(from), new TimeQueue(from.schema().types())));
+                statements.add(new Heard(
+                        index,
+                        Account.isTable(from),
+                        new TimeQueue(from.schema().types())));
             }
         }
     }
@@ -78,7 +82,8 @@ public final class Ledger implements Stateful {
     public Book book() {
         if (book == null) {
             Hierarchy hierarchy = account.hierarchy();
-            book = new Book(account, hierarchy == null ? new Roster() : new Roster(hierarchy, table.rows()), kinds, context);
+            book = new Book(
+                    account, hierarchy == null ? new Roster() : new Roster(hierarchy, table.rows()), kinds, context);
             lookahead = account.stream().finite() && account.stream().slack() == null ? book.lookahead() : 0;
         }
         return book;
@@ -96,7 +101,9 @@ public final class Ledger implements Stateful {
     }
 
     private long cutFor(long time) {
-        return lookahead() == EventTime.END ? EventTime.END : EventTime.plus(Math.max(time, EventTime.BEGINNING + 1), lookahead + 1);
+        return lookahead() == EventTime.END
+                ? EventTime.END
+                : EventTime.plus(Math.max(time, EventTime.BEGINNING + 1), lookahead + 1);
     }
 
     /** Enters in the book all that has come and counts for a result of a time. */
@@ -135,12 +142,16 @@ public final class Ledger implements Stateful {
             long first = heard.waiting.firstTime();
             due = Math.min(due, heard.table && first != EventTime.END ? EventTime.BEGINNING : first);
         }
-        return due != EventTime.END && lookahead() == EventTime.END ? EventTime.BEGINNING : EventTime.plus(due, -lookahead);
+        return due != EventTime.END && lookahead() == EventTime.END
+                ? EventTime.BEGINNING
+                : EventTime.plus(due, -lookahead);
     }
 
     /** From the earliest row that has been read to the latest, inclusive, if there has been one. */
     public Optional<Span> rowSpan() {
-        return inbox.first() == EventTime.END ? Optional.empty() : Optional.of(new Span(inbox.first(), inbox.last() + 1));
+        return inbox.first() == EventTime.END
+                ? Optional.empty()
+                : Optional.of(new Span(inbox.first(), inbox.last() + 1));
     }
 
     /** Now and then, forgets what lies before a time. That changes no later answer about the times from there on. */
@@ -174,6 +185,7 @@ public final class Ledger implements Stateful {
     }
 
     private Stateful waiting() {
-        return Parts.of(List.of(inbox, table, Parts.of(statements.stream().map(Heard::waiting).toList())));
+        return Parts.of(List.of(
+                inbox, table, Parts.of(statements.stream().map(Heard::waiting).toList())));
     }
 }

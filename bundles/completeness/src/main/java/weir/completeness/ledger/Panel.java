@@ -1,24 +1,24 @@
 package weir.completeness.ledger;
 
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.api.function.Evaluator;
-import weir.completeness.kinds.Evidence;
-import weir.completeness.evidence.EvidenceKind;
-import weir.api.plan.Expression;
-import weir.completeness.evidence.Hearing;
-import weir.completeness.roster.Hierarchy;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import weir.api.operator.OperatorContext;
-import weir.api.plan.Plan;
-import weir.completeness.roster.Roster;
-import weir.api.algebra.Scan;
 import weir.api.data.Schema;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Witness;
+import weir.completeness.kinds.Evidence;
+import weir.completeness.roster.Hierarchy;
+import weir.completeness.roster.Roster;
 
 /** One declaration's witness, with the rows and statements that it is to be given. */
 final class Panel implements Hearing {
@@ -37,7 +37,9 @@ final class Panel implements Hearing {
         this.roster = roster;
         this.voids = voids;
         this.context = context;
-        valid = evidence.valid().equals(Expression.Literal.TRUE) ? null : context.compile(evidence.valid(), account.feed().schema());
+        valid = evidence.valid().equals(Expression.Literal.TRUE)
+                ? null
+                : context.compile(evidence.valid(), account.feed().schema());
         witness = kind.witness(evidence.bound(), this);
     }
 
@@ -48,7 +50,8 @@ final class Panel implements Hearing {
         }
         int[] kept = ((BooleanColumn) valid.evaluate(rows)).trueRows();
         if (kept.length > 0) {
-            witness.read(rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+            witness.read(
+                    rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
         }
     }
 

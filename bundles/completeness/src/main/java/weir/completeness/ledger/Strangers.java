@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import weir.completeness.time.PerLeaf;
+import weir.api.data.Type;
 import weir.api.held.Row;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.completeness.time.PerLeaf;
 import weir.completeness.time.Stretches;
-import weir.api.data.Type;
 
 /** The keys that found no leaf in service. Each counts as one more leaf, in service for its rows' milliseconds. */
 final class Strangers implements Stateful {

@@ -1,12 +1,12 @@
 package weir.completeness.ledger;
 
 import java.util.List;
-import weir.api.operator.Loss;
 import java.util.Objects;
 import weir.api.held.Parts;
-import weir.completeness.time.PerLeaf;
-import weir.api.time.Span;
+import weir.api.operator.Loss;
 import weir.api.state.Stateful;
+import weir.api.time.Span;
+import weir.completeness.time.PerLeaf;
 import weir.completeness.time.Stretches;
 import weir.completeness.time.Timeline;
 
@@ -76,7 +76,9 @@ final class Voids implements Parts {
         Marks marks = ofLeaves.find(leaf);
         if (marks != null) {
             Timeline drops = marks.drops;
-            for (int drop = drops.countBefore(span.start()); drop < drops.size() && drops.time(drop) < span.end(); drop++) {
+            for (int drop = drops.countBefore(span.start());
+                    drop < drops.size() && drops.time(drop) < span.end();
+                    drop++) {
                 vouched.remove(drops.time(drop), drops.time(drop) + 1);
             }
             marks.spoilt.within(span, vouched::remove);
@@ -98,7 +100,9 @@ final class Voids implements Parts {
         if (marks.spoilt.covers(time, time + 1)) {
             return "unreadable cell";
         }
-        boolean dropped = drops(leaf, new Span(time, time + 1)) > 0 || marks.doubt.covers(time, time + 1) || ofAll.doubt.covers(time, time + 1);
+        boolean dropped = drops(leaf, new Span(time, time + 1)) > 0
+                || marks.doubt.covers(time, time + 1)
+                || ofAll.doubt.covers(time, time + 1);
         return dropped ? "dropped row" : "no evidence";
     }
 

@@ -1,34 +1,34 @@
 package weir.completeness.plan;
 
-import weir.api.algebra.Aggregate;
-import java.util.stream.Collectors;
-import weir.completeness.scope.Descent;
-import weir.api.plugin.Description;
-import weir.completeness.kinds.Evidence;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
-import weir.api.algebra.Filter;
-import weir.completeness.label.GapsKind;
-import weir.completeness.roster.Hierarchy;
-import weir.api.algebra.Join;
-import weir.completeness.label.LabelFunction;
-import weir.completeness.label.LabelKind;
-import weir.api.algebra.Lag;
 import java.util.List;
-import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Join;
+import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
-import weir.api.bind.Rewrite;
 import weir.api.algebra.Scan;
-import weir.api.data.Schema;
-import weir.api.problem.ScriptException;
-import java.util.Set;
-import java.util.stream.Stream;
 import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.problem.ScriptException;
+import weir.completeness.kinds.Evidence;
+import weir.completeness.label.GapsKind;
+import weir.completeness.label.LabelFunction;
+import weir.completeness.label.LabelKind;
+import weir.completeness.roster.Hierarchy;
+import weir.completeness.scope.Descent;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
@@ -47,9 +47,12 @@ public final class AddLabels implements Rewrite {
         Plan placed = plan.steps().stream().anyMatch(Markers::areIn) ? Placing.apply(plan) : plan;
         // A step is worked out over its inputs as they were declared, so openings and gaps come last.
         Plan labelled = placed.transform(step -> labelled(step, context))
-                .transform(step -> Markers.gateOf(step).map(gate -> labelStep(step.input(), List.of(), gate, true, context)).orElse(step))
+                .transform(step -> Markers.gateOf(step)
+                        .map(gate -> labelStep(step.input(), List.of(), gate, true, context))
+                        .orElse(step))
                 .transform(step -> {
-                    if (step.is(Aggregate.KIND) && Aggregate.of(step).includeEmpty() instanceof Expression.Marker marker) {
+                    if (step.is(Aggregate.KIND)
+                            && Aggregate.of(step).includeEmpty() instanceof Expression.Marker marker) {
                         return EmptyGroups.open(Aggregate.of(step), marker.place(), context);
                     }
                     return step.is(GapsKind.KIND) ? GapsKind.withAccount(step) : step;
@@ -63,22 +66,34 @@ public final class AddLabels implements Rewrite {
             return step;
         }
         if (!step.is(Project.KIND) && !step.is(Filter.KIND) && !step.is(Rank.KIND) && !step.is(Aggregate.KIND)) {
-            throw new ScriptException(markers.get(0).place(), "a label belongs in SELECT or HAVING; select it in a subquery, and use that column here");
+            throw new ScriptException(
+                    markers.get(0).place(),
+                    "a label belongs in SELECT or HAVING; select it in a subquery, and use that column here");
         }
-        List<LabelFunction> functions = markers.stream().flatMap(marker -> LabelFunction.markedBy(marker).stream()).distinct().toList();
+        List<LabelFunction> functions = markers.stream()
+                .flatMap(marker -> LabelFunction.markedBy(marker).stream())
+                .distinct()
+                .toList();
         boolean gated = Markers.gateOf(step.input()).isPresent();
         Plan labels = labelStep(gated ? step.input().input() : step.input(), functions, markers.get(0), gated, context);
-        Parameters filled = step.parameters().mapExpressions(expression -> expression.transform(part -> LabelFunction.markedBy(part)
-                .<Expression>map(function -> Expression.Reference.to(labels.own().fields().get(functions.indexOf(function))))
-                .orElse(part)));
+        Parameters filled = step.parameters()
+                .mapExpressions(expression -> expression.transform(part -> LabelFunction.markedBy(part)
+                        .<Expression>map(function ->
+                                Expression.Reference.to(labels.own().fields().get(functions.indexOf(function))))
+                        .orElse(part)));
         Plan asking = step.withInput(labels).withParameters(filled);
         // A column that is carried on could meet one of the same name in a join.
-        return asking.schema().equals(step.schema()) ? asking : new Project(asking, Project.keeping(step).columns()).plan();
+        return asking.schema().equals(step.schema())
+                ? asking
+                : new Project(asking, Project.keeping(step).columns()).plan();
     }
 
-    private static Plan labelStep(Plan rows, List<LabelFunction> functions, Expression.Marker asked, boolean gated, PlanContext context) {
-        boolean revised = rows.steps().stream().anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
-        LabelKind.Mode mode = gated ? LabelKind.Mode.WHEN_COMPLETE : revised ? LabelKind.Mode.REVISED : LabelKind.Mode.FINAL;
+    private static Plan labelStep(
+            Plan rows, List<LabelFunction> functions, Expression.Marker asked, boolean gated, PlanContext context) {
+        boolean revised = rows.steps().stream()
+                .anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
+        LabelKind.Mode mode =
+                gated ? LabelKind.Mode.WHEN_COMPLETE : revised ? LabelKind.Mode.REVISED : LabelKind.Mode.FINAL;
         var columns = new Schema(functions.stream()
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());
@@ -88,13 +103,18 @@ public final class AddLabels implements Rewrite {
     /** @param keepsRosters whether a roster stays even if none of its columns is read, to warn of strangers */
     private static Plan withoutDeclarations(Plan plan, boolean keepsRosters) {
         Plan bare = plan.transform(step -> step.is(Evidence.KIND) ? step.input() : step);
-        Set<String> read = bare.steps().stream().flatMap(AddLabels::columnsNamedBy).collect(Collectors.toSet());
+        Set<String> read =
+                bare.steps().stream().flatMap(AddLabels::columnsNamedBy).collect(Collectors.toSet());
         return bare.transform(step -> {
             if (!step.is(Hierarchy.KIND)) {
                 return step;
             }
-            var added = new Schema(step.own().fields().stream().filter(column -> read.contains(column.name())).toList());
-            return added.size() == 0 && !keepsRosters ? step.input() : Plan.carrying(step.kind(), step.parameters(), step.inputs(), added);
+            var added = new Schema(step.own().fields().stream()
+                    .filter(column -> read.contains(column.name()))
+                    .toList());
+            return added.size() == 0 && !keepsRosters
+                    ? step.input()
+                    : Plan.carrying(step.kind(), step.parameters(), step.inputs(), added);
         });
     }
 
@@ -103,8 +123,20 @@ public final class AddLabels implements Rewrite {
         if (step.is(Project.KIND) && Scan.under(step).stream().allMatch(Scan::table)) {
             return Stream.empty();
         }
-        return Set.of(Project.KIND, Filter.KIND, Windowing.KIND, Aggregate.KIND, Join.KIND, Reorder.KIND, Lag.KIND, Rank.KIND, Hierarchy.KIND).contains(step.kind())
+        return Set.of(
+                                Project.KIND,
+                                Filter.KIND,
+                                Windowing.KIND,
+                                Aggregate.KIND,
+                                Join.KIND,
+                                Reorder.KIND,
+                                Lag.KIND,
+                                Rank.KIND,
+                                Hierarchy.KIND)
+                        .contains(step.kind())
                 ? step.parameters().expressions().stream().flatMap(expression -> expression.columns().stream())
-                : step.inputs().stream().limit(step.is(Union.KIND) ? Long.MAX_VALUE : 1).flatMap(input -> input.schema().names().stream());
+                : step.inputs().stream()
+                        .limit(step.is(Union.KIND) ? Long.MAX_VALUE : 1)
+                        .flatMap(input -> input.schema().names().stream());
     }
 }

@@ -1,23 +1,23 @@
 package weir.completeness.plan;
 
-import weir.api.algebra.Aggregate;
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.completeness.scope.Basis;
-import weir.completeness.scope.Descent;
-import weir.api.algebra.Extent;
 import java.util.List;
-import weir.completeness.label.OpeningsKind;
-import weir.api.problem.Place;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
-import weir.api.data.Schema;
-import weir.completeness.scope.Scope;
-import weir.api.problem.ScriptException;
 import java.util.stream.Stream;
-import weir.completeness.scope.TimeRule;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Extent;
 import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
+import weir.api.bind.PlanContext;
+import weir.api.data.Schema;
+import weir.api.plan.Assignment;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.completeness.label.OpeningsKind;
+import weir.completeness.scope.Basis;
+import weir.completeness.scope.Descent;
+import weir.completeness.scope.Scope;
+import weir.completeness.scope.TimeRule;
 
 /** Replaces INCLUDE EMPTY with an input that opens the groups. */
 final class EmptyGroups {
@@ -25,7 +25,8 @@ final class EmptyGroups {
 
     static Plan open(Aggregate aggregate, Place place, PlanContext context) {
         Basis basis = Descent.ofGroups(aggregate, context, place);
-        Schema keys = new Schema(aggregate.keys().stream().map(Assignment::field).toList());
+        Schema keys =
+                new Schema(aggregate.keys().stream().map(Assignment::field).toList());
         List<Scope.Part> parts = partsOf(basis.scope(), keys.names());
         if (parts.isEmpty()) {
             throw new ScriptException(
@@ -40,26 +41,43 @@ final class EmptyGroups {
                 .reduce(0L, Math::max);
         var openings = new ArrayList<Plan>();
         for (Scope.Part part : parts) {
-            TimeRule.Kind first = part.rules().isEmpty() ? TimeRule.Kind.EVER : part.rules().get(0).kind();
+            TimeRule.Kind first = part.rules().isEmpty()
+                    ? TimeRule.Kind.EVER
+                    : part.rules().get(0).kind();
             boolean timed = first == TimeRule.Kind.WINDOWS && aggregate.bounds().size() == 2;
             if (aggregate.extent() != Extent.WHOLE && !timed) {
-                throw new ScriptException(place, "INCLUDE EMPTY needs windows that are there without any row; use one that steps by time, such as [TUMBLE 1 MINUTE]");
+                throw new ScriptException(
+                        place,
+                        "INCLUDE EMPTY needs windows that are there without any row; use one that steps by time, such as [TUMBLE 1 MINUTE]");
             }
-            openings.add(OpeningsKind.plan(part, basis.accounts().get(part.account()), aggregate.bounds(), keys, earlyBy));
+            openings.add(
+                    OpeningsKind.plan(part, basis.accounts().get(part.account()), aggregate.bounds(), keys, earlyBy));
         }
         List<Plan> distinct = openings.stream().distinct().toList();
-        return aggregate.openedBy(distinct.size() == 1 ? distinct.get(0) : new Union(distinct, distinct.get(0).schema()).plan()).plan();
+        return aggregate
+                .openedBy(
+                        distinct.size() == 1
+                                ? distinct.get(0)
+                                : new Union(distinct, distinct.get(0).schema()).plan())
+                .plan();
     }
 
     /** The parts that list all the groups: each input's of a union, and one side's of a join. */
     private static List<Scope.Part> partsOf(Scope scope, List<String> keys) {
         if (scope instanceof Scope.Part part) {
-            return part.leaves().pins().stream().map(Assignment::name).toList().containsAll(keys) ? List.of(part) : List.of();
+            return part.leaves().pins().stream().map(Assignment::name).toList().containsAll(keys)
+                    ? List.of(part)
+                    : List.of();
         }
-        List<List<Scope.Part>> inner = scope.scopes().stream().filter(each -> !each.equals(Scope.TABLES)).map(each -> partsOf(each, keys)).toList();
+        List<List<Scope.Part>> inner = scope.scopes().stream()
+                .filter(each -> !each.equals(Scope.TABLES))
+                .map(each -> partsOf(each, keys))
+                .toList();
         if (scope instanceof Scope.Each) {
             return inner.stream().filter(parts -> !parts.isEmpty()).findFirst().orElse(List.of());
         }
-        return inner.contains(List.of()) ? List.of() : inner.stream().flatMap(List::stream).toList();
+        return inner.contains(List.of())
+                ? List.of()
+                : inner.stream().flatMap(List::stream).toList();
     }
 }

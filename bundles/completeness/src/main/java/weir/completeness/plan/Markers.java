@@ -1,12 +1,12 @@
 package weir.completeness.plan;
 
-import weir.api.plan.Expression;
-import weir.api.algebra.Filter;
-import weir.completeness.label.LabelFunction;
 import java.util.List;
 import java.util.Optional;
-import weir.api.plan.Plan;
 import java.util.stream.Stream;
+import weir.api.algebra.Filter;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.completeness.label.LabelFunction;
 
 /** Finds the markers that are this bundle's to replace. */
 final class Markers {
@@ -23,12 +23,16 @@ final class Markers {
     }
 
     static List<Expression.Marker> labelsIn(Plan step) {
-        return step.parameters().expressions().stream().flatMap(Markers::labelsIn).toList();
+        return step.parameters().expressions().stream()
+                .flatMap(Markers::labelsIn)
+                .toList();
     }
 
     /** The marker of EMIT WHEN COMPLETE, if the step is its filter. */
     static Optional<Expression.Marker> gateOf(Plan step) {
-        return step.is(Filter.KIND) && Filter.of(step).condition() instanceof Expression.Marker marker && marker.name().equals(Filter.WHEN_COMPLETE)
+        return step.is(Filter.KIND)
+                        && Filter.of(step).condition() instanceof Expression.Marker marker
+                        && marker.name().equals(Filter.WHEN_COMPLETE)
                 ? Optional.of(marker)
                 : Optional.empty();
     }

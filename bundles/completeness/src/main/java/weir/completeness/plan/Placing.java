@@ -1,23 +1,23 @@
 package weir.completeness.plan;
 
-import weir.api.algebra.Aggregate;
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.api.algebra.Changes;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
-import weir.api.algebra.Filter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
-import weir.api.plan.Plan;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Changes;
+import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.data.Schema;
-import weir.api.problem.ScriptException;
-import java.util.stream.Stream;
-import java.util.TreeSet;
 import weir.api.algebra.Union;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.ScriptException;
 
 /**
  * Moves each label to where it speaks of the row that the user sees. That is below projections, which hide a group's
@@ -39,27 +39,40 @@ final class Placing {
         }
         Project lower = Project.of(step.input());
         if (step.is(Project.KIND)) {
-            return place(new Project(lower.input(), Project.of(step).columns().stream()
-                            .map(column -> new Assignment(column.name(), lower.inline(column.expression())))
-                            .toList())
+            return place(new Project(
+                            lower.input(),
+                            Project.of(step).columns().stream()
+                                    .map(column -> new Assignment(column.name(), lower.inline(column.expression())))
+                                    .toList())
                     .plan());
         }
         if (step.is(Filter.KIND) || (isCompetition(step) && canSwap(Rank.of(step), lower))) {
-            Plan below = step.withInput(lower.input()).withParameters(step.parameters().mapExpressions(lower::inline));
-            List<Assignment> own = step.own().fields().stream().map(Assignment::keep).toList();
-            return place(new Project(place(below), Stream.concat(lower.columns().stream(), own.stream()).toList()).plan());
+            Plan below = step.withInput(lower.input())
+                    .withParameters(step.parameters().mapExpressions(lower::inline));
+            List<Assignment> own =
+                    step.own().fields().stream().map(Assignment::keep).toList();
+            return place(new Project(
+                            place(below),
+                            Stream.concat(lower.columns().stream(), own.stream())
+                                    .toList())
+                    .plan());
         }
         return isComparison(step) ? aboveChanges(Changes.of(step), lower) : askingAgain(step);
     }
 
     private static boolean isCompetition(Plan step) {
-        return step.is(Rank.KIND) && (Rank.of(step).limit() != null || Rank.of(step).offset() > 0 || Rank.of(step).number() != null);
+        return step.is(Rank.KIND)
+                && (Rank.of(step).limit() != null
+                        || Rank.of(step).offset() > 0
+                        || Rank.of(step).number() != null);
     }
 
     private static boolean canSwap(Rank rank, Project lower) {
         Rank.Ordinal number = rank.number();
         return (number == null || !lower.input().schema().has(number.column()))
-                && rank.bounds().stream().allMatch(bound -> lower.columns().contains(Assignment.keep(rank.input().schema().field(bound))));
+                && rank.bounds().stream()
+                        .allMatch(bound -> lower.columns()
+                                .contains(Assignment.keep(rank.input().schema().field(bound))));
     }
 
     private static boolean isComparison(Plan step) {
@@ -69,7 +82,9 @@ final class Placing {
     /** Compares rows by what their columns take from the data, and labels the changes. */
     private static Plan aboveChanges(Changes changes, Project lower) {
         Schema taken = lower.plan().schema();
-        var below = new ArrayList<>(lower.columns().stream().filter(column -> !Markers.asksForLabel(column.expression())).toList());
+        var below = new ArrayList<>(lower.columns().stream()
+                .filter(column -> !Markers.asksForLabel(column.expression()))
+                .toList());
         var compared = new ArrayList<Field>();
         var above = new ArrayList<Assignment>();
         for (Field column : changes.columns().fields()) {
@@ -88,7 +103,11 @@ final class Placing {
                 compared.add(copy);
                 renamed.put(name, Expression.Reference.to(copy));
             }
-            above.add(new Assignment(column.name(), value.transform(part -> part instanceof Expression.Reference from ? renamed.getOrDefault(from.name(), part) : part)));
+            above.add(new Assignment(
+                    column.name(),
+                    value.transform(part -> part instanceof Expression.Reference from
+                            ? renamed.getOrDefault(from.name(), part)
+                            : part)));
         }
         var unlabelled = new Changes(
                 new Project(lower.input(), below).plan(),
@@ -108,9 +127,13 @@ final class Placing {
             return step;
         }
         List<Assignment> columns = step.schema().fields().stream()
-                .map(column -> labelBehind(step.input(), column.name()).map(label -> new Assignment(column.name(), label)).orElse(Assignment.keep(column)))
+                .map(column -> labelBehind(step.input(), column.name())
+                        .map(label -> new Assignment(column.name(), label))
+                        .orElse(Assignment.keep(column)))
                 .toList();
-        return columns.stream().anyMatch(column -> Markers.asksForLabel(column.expression())) ? new Project(step, columns).plan() : step;
+        return columns.stream().anyMatch(column -> Markers.asksForLabel(column.expression()))
+                ? new Project(step, columns).plan()
+                : step;
     }
 
     /** EXCEPT and INTERSECT count each side's rows of a union, and filter by those counts. */
@@ -118,7 +141,8 @@ final class Placing {
         return step.is(Filter.KIND)
                 && step.input().is(Aggregate.KIND)
                 && step.input().input().is(Union.KIND)
-                && Aggregate.of(step.input()).measures().stream().anyMatch(measure -> measure.filter() instanceof Expression.Reference);
+                && Aggregate.of(step.input()).measures().stream()
+                        .anyMatch(measure -> measure.filter() instanceof Expression.Reference);
     }
 
     /** The label that a column is made of, if it has come up through nothing but set operations. */
@@ -128,27 +152,35 @@ final class Placing {
         }
         return switch (step.kind()) {
             case Project.KIND -> {
-                Expression value = Project.of(step).inline(Expression.Reference.to(step.schema().field(column)));
+                Expression value = Project.of(step)
+                        .inline(Expression.Reference.to(step.schema().field(column)));
                 if (value instanceof Expression.Reference from) {
                     yield labelBehind(step.input(), from.name());
                 }
                 Optional<Expression.Marker> label = Markers.labelsIn(value).findFirst();
                 if (label.isPresent() && !value.columns().isEmpty()) {
                     throw new ScriptException(
-                            label.get().place(), "this label would not take in the rows that a later step leaves out; select it as a column by itself, or in a select around the whole");
+                            label.get().place(),
+                            "this label would not take in the rows that a later step leaves out; select it as a column by itself, or in a select around the whole");
                 }
                 yield label.map(found -> value);
             }
-            case Aggregate.KIND -> Aggregate.of(step).keys().contains(Assignment.keep(step.schema().field(column))) && isSetOperation(Aggregate.of(step))
-                    ? labelBehind(step.input(), column)
-                    : Optional.empty();
-            case Union.KIND -> step.inputs().stream().flatMap(input -> labelBehind(input, column).stream()).findFirst();
+            case Aggregate.KIND ->
+                Aggregate.of(step).keys().contains(Assignment.keep(step.schema().field(column)))
+                                && isSetOperation(Aggregate.of(step))
+                        ? labelBehind(step.input(), column)
+                        : Optional.empty();
+            case Union.KIND ->
+                step.inputs().stream()
+                        .flatMap(input -> labelBehind(input, column).stream())
+                        .findFirst();
             case Filter.KIND, Rank.KIND -> labelBehind(step.input(), column);
             default -> Optional.empty();
         };
     }
 
     private static boolean isSetOperation(Aggregate aggregate) {
-        return aggregate.measures().stream().allMatch(measure -> measure.arguments().isEmpty() && measure.filter() != null);
+        return aggregate.measures().stream()
+                .allMatch(measure -> measure.arguments().isEmpty() && measure.filter() != null);
     }
 }

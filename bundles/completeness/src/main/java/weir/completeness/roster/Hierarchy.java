@@ -1,19 +1,19 @@
 package weir.completeness.roster;
 
-import weir.api.bind.Declaration;
-import weir.api.data.Field;
-import weir.api.algebra.Filter;
 import java.util.List;
 import java.util.Locale;
-import weir.api.bind.Operand;
 import java.util.Optional;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Scan;
+import weir.api.algebra.Windowing;
+import weir.api.bind.Declaration;
+import weir.api.bind.Operand;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.algebra.Scan;
-import weir.api.data.Schema;
 import weir.api.problem.ScriptException;
-import weir.api.data.Type;
-import weir.api.algebra.Windowing;
 
 /**
  * A stream's roster and its hierarchies, as a plan holds them.
@@ -31,10 +31,15 @@ public record Hierarchy(String name, Plan table, List<List<String>> levels, List
     /** The stream that a declaration is on. */
     public static Scan declaredStream(Declaration declaration) {
         Operand relation = declaration.relation();
-        return streamUnder(relation.plan()).orElseThrow(() -> new ScriptException(
-                relation.name().place(),
-                "CREATE " + declaration.kind().text().toUpperCase(Locale.ROOT) + " is declared on a stream, and " + relation.name().text()
-                        + " is a " + (relation.isTable() ? "table" : "view; declare it on the stream that the view reads")));
+        return streamUnder(relation.plan())
+                .orElseThrow(() -> new ScriptException(
+                        relation.name().place(),
+                        "CREATE " + declaration.kind().text().toUpperCase(Locale.ROOT)
+                                + " is declared on a stream, and "
+                                + relation.name().text() + " is a "
+                                + (relation.isTable()
+                                        ? "table"
+                                        : "view; declare it on the stream that the view reads")));
     }
 
     /** The stream, if the plan is no more than that with its declarations. */
@@ -73,7 +78,11 @@ public record Hierarchy(String name, Plan table, List<List<String>> levels, List
     public Parameters parameters() {
         return Parameters.NONE
                 .with("table", name)
-                .with("hierarchies", levels.stream().map(names -> Parameters.NONE.with("levels", names)).toList())
+                .with(
+                        "hierarchies",
+                        levels.stream()
+                                .map(names -> Parameters.NONE.with("levels", names))
+                                .toList())
                 .with("keys", keys);
     }
 

@@ -1,23 +1,23 @@
 package weir.completeness.roster;
 
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.api.bind.Declaration;
-import weir.api.bind.DeclarationKind;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
 import java.util.List;
-import weir.api.syntax.Name;
-import weir.api.bind.Operand;
 import java.util.Optional;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
+import weir.api.bind.Declaration;
+import weir.api.bind.DeclarationKind;
+import weir.api.bind.Operand;
+import weir.api.bind.PlanContext;
+import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.api.problem.ScriptException;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
 
 /** {@code CREATE HIERARCHY ON stream (levels) FROM table}. A further one on the same stream joins the first one's step. */
 public final class HierarchyDeclaration implements DeclarationKind {
@@ -35,18 +35,24 @@ public final class HierarchyDeclaration implements DeclarationKind {
         if (earlier.isPresent() && !earlier.get().table().input().equals(table.plan())) {
             throw new ScriptException(
                     table.name().place(),
-                    "the hierarchies of one stream share their leaves; declare this one FROM " + earlier.get().name() + " too");
+                    "the hierarchies of one stream share their leaves; declare this one FROM "
+                            + earlier.get().name() + " too");
         }
         var levels = new ArrayList<>(earlier.map(Hierarchy::levels).orElse(List.of()));
         levels.add(levelsOf(declaration, table, stream));
-        List<String> allLevels = levels.stream().flatMap(List::stream).distinct().toList();
+        List<String> allLevels =
+                levels.stream().flatMap(List::stream).distinct().toList();
         var hierarchy = new Hierarchy(
                 table.name().text(),
                 leavesOf(table, stream, allLevels),
                 List.copyOf(levels),
                 allLevels.stream().filter(stream.schema()::has).toList());
         if (earlier.isEmpty()) {
-            return hierarchy.on(rows, new Schema(hierarchy.columns().fields().stream().filter(column -> !rows.schema().has(column.name())).toList()));
+            return hierarchy.on(
+                    rows,
+                    new Schema(hierarchy.columns().fields().stream()
+                            .filter(column -> !rows.schema().has(column.name()))
+                            .toList()));
         }
         Plan first = Hierarchy.stepUnder(rows).orElseThrow();
         return rows.transform(step -> step.equals(first) ? hierarchy.on(step.input(), step.own()) : step);
@@ -60,7 +66,10 @@ public final class HierarchyDeclaration implements DeclarationKind {
                     "a hierarchy needs its levels and a table of its leaves, as in CREATE HIERARCHY ON scans (line, vehicle) FROM fleet");
         }
         if (!table.isTable()) {
-            throw new ScriptException(table.name().place(), "a roster is a table or a view over tables, and " + table.name().text() + " reads a stream");
+            throw new ScriptException(
+                    table.name().place(),
+                    "a roster is a table or a view over tables, and "
+                            + table.name().text() + " reads a stream");
         }
         return table;
     }
@@ -72,11 +81,13 @@ public final class HierarchyDeclaration implements DeclarationKind {
         for (Name level : declaration.columns()) {
             Field column = Columns.find(offered, level.text())
                     .filter(field -> !isBound(field))
-                    .orElseThrow(() -> ScriptException.unknown(level.place(), "column of " + table.name().text(), level.text(), offered.names()));
+                    .orElseThrow(() -> ScriptException.unknown(
+                            level.place(), "column of " + table.name().text(), level.text(), offered.names()));
             Field own = Columns.find(stream.schema(), column.name()).orElse(column);
             Columns.findAs(table, column.name(), own.type());
             if (levels.contains(own.name())) {
-                throw new ScriptException(level.place(), "the level " + level.text() + " is listed twice; leave one out");
+                throw new ScriptException(
+                        level.place(), "the level " + level.text() + " is listed twice; leave one out");
             }
             levels.add(own.name());
         }
@@ -84,7 +95,8 @@ public final class HierarchyDeclaration implements DeclarationKind {
         if (!stream.schema().has(levels.get(levels.size() - 1))) {
             throw new ScriptException(
                     last.place(),
-                    "a row finds its leaf by the last level, and " + stream.name() + " has no column " + last.text() + "; add it, or end the levels with one that it has");
+                    "a row finds its leaf by the last level, and " + stream.name() + " has no column " + last.text()
+                            + "; add it, or end the levels with one that it has");
         }
         return List.copyOf(levels);
     }
@@ -99,9 +111,11 @@ public final class HierarchyDeclaration implements DeclarationKind {
         }
         Type time = Hierarchy.timeType(stream);
         for (String bound : List.of(Hierarchy.SINCE, Hierarchy.UNTIL)) {
-            columns.add(new Assignment(bound, Columns.findAs(table, bound, time)
-                    .<Expression>map(Expression.Reference::to)
-                    .orElse(new Expression.Literal(null, time))));
+            columns.add(new Assignment(
+                    bound,
+                    Columns.findAs(table, bound, time)
+                            .<Expression>map(Expression.Reference::to)
+                            .orElse(new Expression.Literal(null, time))));
         }
         return new Project(table.plan(), columns).plan();
     }

@@ -1,21 +1,21 @@
 package weir.completeness.roster;
 
 import java.util.Arrays;
-import weir.api.data.Batch;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import weir.api.data.Column;
-import weir.api.time.EventTime;
-import java.util.stream.IntStream;
-import weir.api.keys.KeyIndex;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.held.Row;
+import weir.api.keys.KeyIndex;
 import weir.api.keys.RowOrder;
 import weir.api.problem.RunException;
-import weir.api.data.Schema;
+import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.api.data.Type;
 
 /** The leaves of one stream, numbered from 0 in the order of their table. With no hierarchy, there is one. */
 public final class Roster {
@@ -34,7 +34,11 @@ public final class Roster {
 
     /** The roster of a stream with no hierarchy. */
     public Roster() {
-        this(Schema.EMPTY, List.of(), List.of(), Batch.at(0, Collections.nCopies(2, Column.repeat(Type.BIGINT, null, 1)), 1));
+        this(
+                Schema.EMPTY,
+                List.of(),
+                List.of(),
+                Batch.at(0, Collections.nCopies(2, Column.repeat(Type.BIGINT, null, 1)), 1));
     }
 
     /** @throws RunException if a row could find two leaves */
@@ -84,7 +88,8 @@ public final class Roster {
         int earlier = nextWithKey[leaf];
         if (earlier != STRANGER && until[earlier] > since[leaf]) {
             throw new RunException("row " + (earlier + 1) + " of " + table + " (" + nameOf(earlier) + ") and " + row
-                    + " cannot be told apart by " + String.join(", ", keys) + "; drop one, or give them times in service (since, until) that do not overlap");
+                    + " cannot be told apart by " + String.join(", ", keys)
+                    + "; drop one, or give them times in service (since, until) that do not overlap");
         }
     }
 
@@ -136,13 +141,19 @@ public final class Roster {
     /** The leaves that have one key, at any time. */
     public int[] everWith(List<Column> key) {
         int id = index.find(key, 1)[0];
-        return IntStream.iterate(id == KeyIndex.ABSENT ? STRANGER : firstWithKey[id], leaf -> leaf != STRANGER, leaf -> nextWithKey[leaf]).toArray();
+        return IntStream.iterate(
+                        id == KeyIndex.ABSENT ? STRANGER : firstWithKey[id],
+                        leaf -> leaf != STRANGER,
+                        leaf -> nextWithKey[leaf])
+                .toArray();
     }
 
     /** A leaf by all its levels, for a message. */
     public String nameOf(int leaf) {
         List<String> names = levels.stream().flatMap(List::stream).distinct().toList();
-        return names.isEmpty() ? "the stream" : inWords(names, Row.of(names.stream().map(this::column).toList(), leaf));
+        return names.isEmpty()
+                ? "the stream"
+                : inWords(names, Row.of(names.stream().map(this::column).toList(), leaf));
     }
 
     public static String inWords(List<String> names, Row values) {

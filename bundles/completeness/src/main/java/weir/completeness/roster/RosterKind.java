@@ -1,23 +1,23 @@
 package weir.completeness.roster;
 
-import weir.api.data.Batch;
-import weir.api.data.BatchBuilder;
 import java.util.Collections;
-import weir.api.data.Column;
-import weir.api.plugin.Description;
-import weir.api.operator.Lineage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
+import weir.api.held.Row;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import weir.api.held.Parts;
-import weir.api.held.Pile;
 import weir.api.plan.Plan;
-import weir.api.held.Row;
-import weir.api.algebra.Scan;
-import weir.api.data.Schema;
+import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
 
 /** Adds its leaf's roster columns to each row, and warns of strangers, which get NULLs. */
@@ -75,18 +75,22 @@ public final class RosterKind implements OperatorKind {
                     leaves[row] = table.size();
                     warnings.warn(
                             "strangers in " + stream,
-                            "a row of " + stream + " has " + Roster.inWords(hierarchy.keys(), Row.of(rows.columns(keys), row)) + ", for which " + hierarchy.name()
+                            "a row of " + stream + " has "
+                                    + Roster.inWords(hierarchy.keys(), Row.of(rows.columns(keys), row)) + ", for which "
+                                    + hierarchy.name()
                                     + " has no leaf in service; it is kept, but no result that it could touch is COMPLETE");
                 }
             }
-            out.emit(rows.plus(values.stream().map(column -> column.take(leaves)).toList()));
+            out.emit(
+                    rows.plus(values.stream().map(column -> column.take(leaves)).toList()));
         }
 
         private Roster roster() {
             if (roster == null) {
                 roster = new Roster(hierarchy, table.rows());
                 var columns = new BatchBuilder(added.types());
-                columns.addAll(roster.leaves().with(added.names().stream().map(roster::column).toList()));
+                columns.addAll(roster.leaves()
+                        .with(added.names().stream().map(roster::column).toList()));
                 columns.addRow(0, Collections.nCopies(added.size(), null));
                 values = columns.build().columns();
             }

@@ -1,23 +1,26 @@
 package weir.completeness.scope;
 
-import weir.completeness.ledger.Account;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import java.util.stream.Stream;
+import weir.completeness.ledger.Account;
 
 /** A scope, with the accounts and lookbacks that it refers to. A step holds it in its parameters and its last inputs. */
 public record Basis(Scope scope, List<Account> accounts, List<Lookback> lookbacks) {
     /** @param firstInput the first of the step's inputs that is the basis's */
     public static Basis of(Plan step, int firstInput) {
         Parameters parameters = step.parameters();
-        var inputs = new ArrayDeque<>(step.inputs().subList(firstInput, step.inputs().size()));
+        var inputs =
+                new ArrayDeque<>(step.inputs().subList(firstInput, step.inputs().size()));
         var accounts = new ArrayList<Account>();
         parameters.list("accounts", Parameters.class).forEach(each -> accounts.add(Account.of(each, inputs)));
         var lookbacks = new ArrayList<Lookback>();
-        parameters.list("lookbacks", Parameters.class).forEach(each -> lookbacks.add(Lookback.of(each, inputs.remove())));
+        parameters
+                .list("lookbacks", Parameters.class)
+                .forEach(each -> lookbacks.add(Lookback.of(each, inputs.remove())));
         return new Basis(Scope.of(parameters.get("scope", Parameters.class)), accounts, lookbacks);
     }
 
@@ -29,6 +32,9 @@ public record Basis(Scope scope, List<Account> accounts, List<Lookback> lookback
     }
 
     public List<Plan> inputs() {
-        return Stream.concat(accounts.stream().flatMap(account -> account.inputs().stream()), lookbacks.stream().map(Lookback::rows)).toList();
+        return Stream.concat(
+                        accounts.stream().flatMap(account -> account.inputs().stream()),
+                        lookbacks.stream().map(Lookback::rows))
+                .toList();
     }
 }

@@ -1,14 +1,14 @@
 package weir.completeness.scope;
 
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Project;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import weir.api.plan.Parameters;
-import java.util.function.Predicate;
-import weir.api.algebra.Project;
-import java.util.stream.Stream;
 
 /**
  * Which rows matter to a result row: those that agree with its pins and meet the conditions. Below a step in which rows
@@ -20,7 +20,11 @@ import java.util.stream.Stream;
  * @param pins each names a column of the result, and says what equals it
  * @param shared the keys of the partitions, or null where rows do not compete
  */
-public record Choice(List<Assignment> pins, List<Expression> conditions, @Nullable List<Expression> shared, List<Expression> laterConditions) {
+public record Choice(
+        List<Assignment> pins,
+        List<Expression> conditions,
+        @Nullable List<Expression> shared,
+        List<Expression> laterConditions) {
     /** The rows that equal the result in the given columns. */
     public static Choice pinning(List<Assignment> pins) {
         return new Choice(pins, List.of(), null, List.of());
@@ -32,7 +36,9 @@ public record Choice(List<Assignment> pins, List<Expression> conditions, @Nullab
     }
 
     Choice where(List<Expression> more) {
-        return shared == null ? new Choice(pins, both(conditions, more), null, List.of()) : new Choice(pins, conditions, shared, both(laterConditions, more));
+        return shared == null
+                ? new Choice(pins, both(conditions, more), null, List.of())
+                : new Choice(pins, conditions, shared, both(laterConditions, more));
     }
 
     Choice alsoPinning(List<Assignment> more) {
@@ -41,12 +47,17 @@ public record Choice(List<Assignment> pins, List<Expression> conditions, @Nullab
 
     /** The same below a step in which the rows of a partition compete. */
     Choice sharing(List<Expression> keys) {
-        return new Choice(pins, both(conditions, laterConditions), shared == null ? keys : keys.stream().filter(shared::contains).toList(), List.of());
+        return new Choice(
+                pins,
+                both(conditions, laterConditions),
+                shared == null ? keys : keys.stream().filter(shared::contains).toList(),
+                List.of());
     }
 
     /** What is left of it where only some columns can be followed. */
     Choice over(Predicate<String> followed) {
-        return mapped(expression -> expression.columns().stream().allMatch(followed) ? Stream.of(expression) : Stream.empty());
+        return mapped(expression ->
+                expression.columns().stream().allMatch(followed) ? Stream.of(expression) : Stream.empty());
     }
 
     /** The same over a projection's input. */
@@ -56,7 +67,10 @@ public record Choice(List<Assignment> pins, List<Expression> conditions, @Nullab
 
     Choice mapped(Function<Expression, Stream<Expression>> change) {
         return new Choice(
-                pins.stream().flatMap(pin -> change.apply(pin.expression()).map(changed -> new Assignment(pin.name(), changed))).toList(),
+                pins.stream()
+                        .flatMap(pin ->
+                                change.apply(pin.expression()).map(changed -> new Assignment(pin.name(), changed)))
+                        .toList(),
                 conditions.stream().flatMap(change).toList(),
                 shared == null ? null : shared.stream().flatMap(change).toList(),
                 laterConditions.stream().flatMap(change).toList());
@@ -67,7 +81,11 @@ public record Choice(List<Assignment> pins, List<Expression> conditions, @Nullab
     }
 
     Parameters parameters() {
-        Parameters parameters = Parameters.NONE.with("pins", pins).with("conditions", conditions).with("later", laterConditions).with("competing", shared != null);
+        Parameters parameters = Parameters.NONE
+                .with("pins", pins)
+                .with("conditions", conditions)
+                .with("later", laterConditions)
+                .with("competing", shared != null);
         return shared == null ? parameters : parameters.with("shared", shared);
     }
 

@@ -1,14 +1,14 @@
 package weir.completeness.scope;
 
-import weir.api.plan.Assignment;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import weir.api.plan.Expression;
 import java.util.List;
-import weir.api.plan.Plan;
-import weir.api.algebra.Project;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import weir.api.algebra.Project;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 
 /**
  * Which of a step's rows must be the true ones for a result row to be.
@@ -24,7 +24,9 @@ record Demand(Choice choice, Set<String> deciding, List<TimeRule> rules, boolean
     }
 
     Demand decidedBy(Collection<Expression> expressions) {
-        return deciding(Stream.concat(deciding.stream(), expressions.stream().flatMap(expression -> expression.columns().stream())).collect(Collectors.toSet()));
+        return deciding(Stream.concat(
+                        deciding.stream(), expressions.stream().flatMap(expression -> expression.columns().stream()))
+                .collect(Collectors.toSet()));
     }
 
     Demand deciding(Set<String> columns) {
@@ -33,7 +35,12 @@ record Demand(Choice choice, Set<String> deciding, List<TimeRule> rules, boolean
 
     Demand then(TimeRule rule) {
         List<TimeRule> earlier = rule.equals(TimeRule.WHOLE) ? List.of() : rules;
-        return new Demand(choice, deciding, Stream.concat(earlier.stream(), Stream.of(rule)).toList(), standing, grouped);
+        return new Demand(
+                choice,
+                deciding,
+                Stream.concat(earlier.stream(), Stream.of(rule)).toList(),
+                standing,
+                grouped);
     }
 
     /** The same of a step that groups rows, whose input either stands or flows. */
@@ -61,6 +68,9 @@ record Demand(Choice choice, Set<String> deciding, List<TimeRule> rules, boolean
         Set<String> names = followed.stream().map(Assignment::name).collect(Collectors.toSet());
         return choosing(choice.over(names::contains).through(new Project(input, followed)))
                 .deciding(Set.of())
-                .decidedBy(all.stream().filter(column -> deciding.contains(column.name())).map(Assignment::expression).toList());
+                .decidedBy(all.stream()
+                        .filter(column -> deciding.contains(column.name()))
+                        .map(Assignment::expression)
+                        .toList());
     }
 }

@@ -1,38 +1,38 @@
 package weir.completeness.scope;
 
-import weir.completeness.ledger.Account;
-import weir.api.algebra.Aggregate;
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.api.algebra.Changes;
 import java.util.Collections;
-import weir.api.time.EventTime;
-import weir.completeness.kinds.Evidence;
-import weir.api.plan.Expression;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Changes;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Filter;
-import weir.completeness.roster.Hierarchy;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
-import weir.api.operator.Lineage;
-import java.util.List;
 import weir.api.algebra.Measure;
-import org.jspecify.annotations.Nullable;
-import weir.api.problem.Place;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.operator.Reach;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
-import weir.api.problem.ScriptException;
-import java.util.Set;
-import weir.api.time.Span;
-import java.util.stream.Stream;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
+import weir.api.bind.PlanContext;
+import weir.api.operator.Lineage;
+import weir.api.operator.Reach;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.kinds.Evidence;
+import weir.completeness.ledger.Account;
+import weir.completeness.roster.Hierarchy;
 
 /**
  * Follows a demand from a step down to the streams, one rule for each kind of step. The promise rests on these rules: if
@@ -58,8 +58,10 @@ public final class Descent {
      * @throws ScriptException if no window or aggregate made them
      */
     public static Basis ofRows(Plan rows, PlanContext context, Place place) {
-        List<Assignment> pins = rows.schema().fields().stream().map(Assignment::keep).toList();
-        return new Descent(context, place).from(rows, new Demand(Choice.pinning(pins), Set.of(), List.of(), stands(rows), false));
+        List<Assignment> pins =
+                rows.schema().fields().stream().map(Assignment::keep).toList();
+        return new Descent(context, place)
+                .from(rows, new Demand(Choice.pinning(pins), Set.of(), List.of(), stands(rows), false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
@@ -74,7 +76,9 @@ public final class Descent {
             case Windowing.KIND -> Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS;
             case Aggregate.KIND -> Aggregate.of(plan).extent() == Extent.INSTANT;
             case Changes.KIND -> Changes.of(plan).give() == Changes.Give.SIGNED;
-            case Join.KIND -> Join.of(plan).extent() == Extent.INSTANT || plan.inputs().stream().anyMatch(Descent::stands);
+            case Join.KIND ->
+                Join.of(plan).extent() == Extent.INSTANT
+                        || plan.inputs().stream().anyMatch(Descent::stands);
             case Union.KIND -> plan.inputs().stream().anyMatch(Descent::stands);
             default -> !plan.inputs().isEmpty() && stands(plan.input());
         };
@@ -97,10 +101,18 @@ public final class Descent {
         return switch (step.kind()) {
             case Scan.KIND -> part(declared == null ? step : declared, demand.flowing());
             case Evidence.KIND, Hierarchy.KIND -> down(step.input(), demand, declared == null ? step : declared);
-            case Project.KIND -> down(step.input(), demand.through(step.input(), Project.of(step).columns(), Project.of(step).columns()));
+            case Project.KIND ->
+                down(
+                        step.input(),
+                        demand.through(
+                                step.input(),
+                                Project.of(step).columns(),
+                                Project.of(step).columns()));
             case Filter.KIND -> {
                 List<Expression> conditions = Filter.of(step).condition().conjuncts();
-                yield down(step.input(), demand.choosing(demand.choice().where(conditions)).decidedBy(conditions));
+                yield down(
+                        step.input(),
+                        demand.choosing(demand.choice().where(conditions)).decidedBy(conditions));
             }
             case Reorder.KIND -> down(step.input(), demand, declared);
             case Union.KIND -> union(step, demand);
@@ -117,10 +129,14 @@ public final class Descent {
     private Scope part(Plan declared, Demand demand) {
         if (!demand.grouped()) {
             throw new ScriptException(
-                    place, "a row that no window or aggregate made has no label; add a window, such as [TUMBLE 1 HOUR], or an aggregate");
+                    place,
+                    "a row that no window or aggregate made has no label; add a window, such as [TUMBLE 1 HOUR], or an aggregate");
         }
         if (++parts > MOST_PARTS) {
-            throw new ScriptException(place, "this label rests on more than " + MOST_PARTS + " readings of streams; ask for it in a smaller subquery");
+            throw new ScriptException(
+                    place,
+                    "this label rests on more than " + MOST_PARTS
+                            + " readings of streams; ask for it in a smaller subquery");
         }
         Account account = Account.of(declared);
         if (!accounts.contains(account)) {
@@ -129,15 +145,21 @@ public final class Descent {
         Span allowed = TimeBounds.of(demand.choice().certain(), account.stream(), context);
         Choice leaves = demand.choice()
                 .over(account.rosterColumns()::has)
-                .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance) ? Stream.empty() : Stream.of(expression));
+                .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
+                        ? Stream.empty()
+                        : Stream.of(expression));
         return new Scope.Part(accounts.indexOf(account), leaves, allowed.start(), allowed.end(), demand.rules());
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
     private Scope union(Plan step, Demand demand) {
-        boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.under(input).stream().allMatch(Scan::table));
+        boolean hasTable = step.inputs().stream()
+                .anyMatch(input -> Scan.under(input).stream().allMatch(Scan::table));
         Demand each = hasTable ? demand.then(TimeRule.EVER).sharing(List.of()) : demand;
-        return new Scope.Together(step.inputs().stream().map(input -> down(input, each)).distinct().toList());
+        return new Scope.Together(step.inputs().stream()
+                .map(input -> down(input, each))
+                .distinct()
+                .toList());
     }
 
     private Scope window(Windowing window, Demand above) {
@@ -148,7 +170,9 @@ public final class Descent {
         }
         Reach reach = context.reach(window.window());
         if (continuous && reach instanceof Reach.Time time) {
-            return down(window.input(), demand.then(TimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
+            return down(
+                    window.input(),
+                    demand.then(TimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
         }
         return down(window.input(), lookbacks.ofWindow(window, reach, demand).sharing(window.partitionBy()));
     }
@@ -175,20 +199,38 @@ public final class Descent {
     private Scope rank(Rank rank, Demand above) {
         Demand demand = over(rank.extent(), above.over(rank.input()));
         boolean competing = rank.number() != null || rank.limit() != null || rank.offset() > 0;
-        return down(rank.input(), competing
-                ? demand.sharing(rank.partitionBy()).decidedBy(rank.orderBy().stream().map(Rank.Key::expression).toList())
-                : new Demand(demand.choice(), demand.deciding(), demand.rules(), demand.standing(), above.grouped()));
+        return down(
+                rank.input(),
+                competing
+                        ? demand.sharing(rank.partitionBy())
+                                .decidedBy(rank.orderBy().stream()
+                                        .map(Rank.Key::expression)
+                                        .toList())
+                        : new Demand(
+                                demand.choice(),
+                                demand.deciding(),
+                                demand.rules(),
+                                demand.standing(),
+                                above.grouped()));
     }
 
     private Scope changes(Changes changes, Demand above) {
         Demand demand = (changes.give() == Changes.Give.SIGNED ? above : above.flowing())
                 .over(changes.input())
-                .decidedBy(changes.columns().fields().stream().<Expression>map(Expression.Reference::to).toList());
+                .decidedBy(changes.columns().fields().stream()
+                        .<Expression>map(Expression.Reference::to)
+                        .toList());
         if (changes.extent() == Extent.INSTANT) {
-            return down(changes.input(), demand.then(TimeRule.back(changes.give() == Changes.Give.RSTREAM ? 0 : 1)).inGroups(true));
+            return down(
+                    changes.input(),
+                    demand.then(TimeRule.back(changes.give() == Changes.Give.RSTREAM ? 0 : 1))
+                            .inGroups(true));
         }
         WindowCall steps = changes.steps();
-        return down(changes.input(), demand.then(steps == null ? TimeRule.EVER : new TimeRule(TimeRule.Kind.PREVIOUS_STEP, 0, steps)).inGroups(false));
+        return down(
+                changes.input(),
+                demand.then(steps == null ? TimeRule.EVER : new TimeRule(TimeRule.Kind.PREVIOUS_STEP, 0, steps))
+                        .inGroups(false));
     }
 
     private Scope join(Join join, Demand above) {
@@ -205,7 +247,10 @@ public final class Descent {
 
     private Scope lag(Lag lag, Demand demand) {
         Demand reaching = lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), demand);
-        return down(lag.input(), reaching.sharing(lag.partitionBy()).decidedBy(List.of(lag.value().expression())));
+        return down(
+                lag.input(),
+                reaching.sharing(lag.partitionBy())
+                        .decidedBy(List.of(lag.value().expression())));
     }
 
     private Scope foreign(Plan step, Demand above, @Nullable Plan declared) {
@@ -218,12 +263,16 @@ public final class Descent {
         if (Collections.disjoint(step.own().names(), demand.deciding())) {
             return down(input, demand, declared);
         }
-        demand = demand.decidedBy(input.schema().fields().stream().<Expression>map(Expression.Reference::to).toList());
+        demand = demand.decidedBy(input.schema().fields().stream()
+                .<Expression>map(Expression.Reference::to)
+                .toList());
         if (lineage instanceof Lineage.History history) {
             List<Expression> keys = input.schema().select(history.keys()).fields().stream()
                     .<Expression>map(Expression.Reference::to)
                     .toList();
-            demand = lookbacks.ofHistory(input, keys, history.reach(), demand.flowing()).sharing(keys);
+            demand = lookbacks
+                    .ofHistory(input, keys, history.reach(), demand.flowing())
+                    .sharing(keys);
         }
         return down(input, demand, declared);
     }

@@ -1,32 +1,45 @@
 package weir.completeness.scope;
 
-import weir.api.plan.Assignment;
-import weir.api.plan.Expression;
 import java.util.HashMap;
-import weir.api.algebra.Join;
-import weir.api.syntax.JoinType;
 import java.util.List;
 import java.util.Map;
-import weir.api.plan.Plan;
 import java.util.stream.Stream;
+import weir.api.algebra.Join;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.syntax.JoinType;
 
 /** Which rows of each side of a join matter to the chosen rows of its output. */
 final class JoinSides {
     private JoinSides() {}
 
     static Choice left(Join join, Choice chosen) {
-        return side(join, chosen, join.left(), join.type().keepsRight(), join.right(), join.type().keepsLeft());
+        return side(
+                join,
+                chosen,
+                join.left(),
+                join.type().keepsRight(),
+                join.right(),
+                join.type().keepsLeft());
     }
 
     static Choice right(Join join, Choice chosen) {
-        return side(join, chosen, join.right(), join.type().keepsLeft(), join.left(), join.type().keepsRight());
+        return side(
+                join,
+                chosen,
+                join.right(),
+                join.type().keepsLeft(),
+                join.left(),
+                join.type().keepsRight());
     }
 
     /**
      * What is said of a side that may be NULL narrows nothing: a lost row that fails it would still have kept a row of the
      * other side from standing alone. But only a row with an equal key could have.
      */
-    private static Choice side(Join join, Choice chosen, Plan own, boolean ownMayBeNull, Plan other, boolean otherMayBeNull) {
+    private static Choice side(
+            Join join, Choice chosen, Plan own, boolean ownMayBeNull, Plan other, boolean otherMayBeNull) {
         List<Expression> conjuncts = join.condition().conjuncts();
         Choice all = join.type() == JoinType.INNER ? chosen.where(conjuncts) : chosen;
         Choice kept = all.over(column -> !ownMayBeNull && own.schema().has(column));
@@ -46,7 +59,8 @@ final class JoinSides {
             }
         }
         return kept.alsoPinning(chosen.pins().stream()
-                .flatMap(pin -> Stream.ofNullable(equals.get(pin.expression())).map(mine -> new Assignment(pin.name(), mine)))
+                .flatMap(pin ->
+                        Stream.ofNullable(equals.get(pin.expression())).map(mine -> new Assignment(pin.name(), mine)))
                 .toList());
     }
 

@@ -1,14 +1,14 @@
 package weir.completeness.scope;
 
-import weir.api.plan.Assignment;
-import weir.api.plan.Expression;
-import java.util.stream.IntStream;
 import java.util.List;
-import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weir.api.algebra.Project;
 import weir.api.algebra.Reorder;
-import java.util.stream.Stream;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
 
 /**
  * An input that shows how far back rows read.
@@ -20,11 +20,16 @@ import java.util.stream.Stream;
  */
 public record Lookback(Plan rows, List<String> pinned, long distance, boolean standing) {
     static Lookback of(Plan input, List<Assignment> pins, List<Expression> rest, long distance, boolean standing) {
-        List<Expression> values = Stream.concat(pins.stream().map(Assignment::expression), rest.stream()).toList();
+        List<Expression> values = Stream.concat(pins.stream().map(Assignment::expression), rest.stream())
+                .toList();
         List<Assignment> columns = IntStream.range(0, values.size())
                 .mapToObj(index -> new Assignment("value" + index, values.get(index)))
                 .toList();
-        return new Lookback(new Reorder(new Project(input, columns).plan()).plan(), pins.stream().map(Assignment::name).toList(), distance, standing);
+        return new Lookback(
+                new Reorder(new Project(input, columns).plan()).plan(),
+                pins.stream().map(Assignment::name).toList(),
+                distance,
+                standing);
     }
 
     Parameters parameters() {
@@ -32,6 +37,10 @@ public record Lookback(Plan rows, List<String> pinned, long distance, boolean st
     }
 
     static Lookback of(Parameters parameters, Plan rows) {
-        return new Lookback(rows, parameters.list("pinned", String.class), parameters.integer("distance"), parameters.flag("standing"));
+        return new Lookback(
+                rows,
+                parameters.list("pinned", String.class),
+                parameters.integer("distance"),
+                parameters.flag("standing"));
     }
 }

@@ -1,13 +1,13 @@
 package weir.completeness.scope;
 
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.api.plan.Expression;
 import java.util.List;
-import weir.api.plan.Plan;
-import weir.api.operator.Reach;
 import java.util.stream.Stream;
 import weir.api.algebra.Windowing;
+import weir.api.operator.Reach;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 
 /** Extends demands back over the rows that a window or a history reads, and gathers the inputs that this takes. */
 final class Lookbacks {
@@ -19,14 +19,18 @@ final class Lookbacks {
 
     Demand ofWindow(Windowing window, Reach reach, Demand demand) {
         List<Expression> keys = window.partitionBy();
-        List<Assignment> pins = ownPins(demand).filter(pin -> keys.contains(pin.expression())).toList();
+        List<Assignment> pins =
+                ownPins(demand).filter(pin -> keys.contains(pin.expression())).toList();
         boolean continuous = window.shape() == Windowing.Shape.CONTINUOUS;
         if (!continuous && reach instanceof Reach.Silence silence) {
             Expression start = Expression.Reference.to(window.bounds().fields().get(0));
-            return through(Lookback.of(window.plan(), pins, List.of(start), 0, false), demand).then(TimeRule.back(silence.length() - 1));
+            return through(Lookback.of(window.plan(), pins, List.of(start), 0, false), demand)
+                    .then(TimeRule.back(silence.length() - 1));
         }
         // A partition that is not pinned may be one whose rows were all lost, however long ago.
-        if (continuous && reach instanceof Reach.Rows rows && pins.stream().map(Assignment::expression).toList().containsAll(keys)) {
+        if (continuous
+                && reach instanceof Reach.Rows rows
+                && pins.stream().map(Assignment::expression).toList().containsAll(keys)) {
             return through(Lookback.of(window.input(), pins, keys, rows.count(), true), demand);
         }
         return demand.then(TimeRule.EVER);
@@ -38,7 +42,8 @@ final class Lookbacks {
         }
         if (reach instanceof Reach.Rows rows) {
             List<Assignment> pins = ownPins(demand)
-                    .filter(pin -> pin.expression() instanceof Expression.Reference column && input.schema().has(column.name()))
+                    .filter(pin -> pin.expression() instanceof Expression.Reference column
+                            && input.schema().has(column.name()))
                     .toList();
             return rows.count() == 0 ? demand : through(Lookback.of(input, pins, keys, rows.count(), false), demand);
         }

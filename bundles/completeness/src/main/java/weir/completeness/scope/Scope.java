@@ -1,8 +1,8 @@
 package weir.completeness.scope;
 
 import java.util.List;
-import weir.api.plan.Parameters;
 import java.util.stream.Stream;
+import weir.api.plan.Parameters;
 
 /** The leaves and times that a result row rests on, as a plan holds them. */
 public sealed interface Scope {
@@ -52,14 +52,19 @@ public sealed interface Scope {
     }
 
     static Scope of(Parameters parameters) {
-        List<Scope> scopes = parameters.list("scopes", Parameters.class).stream().map(Scope::of).toList();
+        List<Scope> scopes = parameters.list("scopes", Parameters.class).stream()
+                .map(Scope::of)
+                .toList();
         return switch (parameters.text("is")) {
-            case "part" -> new Part(
-                    (int) parameters.integer("account"),
-                    Choice.of(parameters.get("leaves", Parameters.class)),
-                    parameters.integer("from"),
-                    parameters.integer("to"),
-                    parameters.list("rules", Parameters.class).stream().map(TimeRule::of).toList());
+            case "part" ->
+                new Part(
+                        (int) parameters.integer("account"),
+                        Choice.of(parameters.get("leaves", Parameters.class)),
+                        parameters.integer("from"),
+                        parameters.integer("to"),
+                        parameters.list("rules", Parameters.class).stream()
+                                .map(TimeRule::of)
+                                .toList());
             case "together" -> new Together(scopes);
             case "each" -> new Each(scopes);
             default -> new Unknown();

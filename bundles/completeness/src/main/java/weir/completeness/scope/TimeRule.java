@@ -1,9 +1,9 @@
 package weir.completeness.scope;
 
-import weir.api.time.EventTime;
 import org.jspecify.annotations.Nullable;
-import weir.api.plan.Parameters;
 import weir.api.algebra.WindowCall;
+import weir.api.plan.Parameters;
+import weir.api.time.EventTime;
 
 /**
  * Turns the event times that matter above a step into those that matter below it.
@@ -35,11 +35,15 @@ public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
 
     Parameters parameters() {
         Parameters parameters = Parameters.NONE.with("kind", kind.name()).with("amount", amount);
-        return window == null ? parameters : parameters.with("window", window.name()).with("arguments", window.arguments());
+        return window == null
+                ? parameters
+                : parameters.with("window", window.name()).with("arguments", window.arguments());
     }
 
     static TimeRule of(Parameters parameters) {
-        WindowCall window = parameters.has("window") ? new WindowCall(parameters.text("window"), parameters.get("arguments", Parameters.class)) : null;
+        WindowCall window = parameters.has("window")
+                ? new WindowCall(parameters.text("window"), parameters.get("arguments", Parameters.class))
+                : null;
         return new TimeRule(Kind.valueOf(parameters.text("kind")), parameters.integer("amount"), window);
     }
 }

@@ -1,14 +1,14 @@
 package weir.completeness.time;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import java.util.function.Supplier;
 
 /** Some state for each leaf, made when it is first needed. */
 public final class PerLeaf<T extends Stateful> implements Stateful {
@@ -48,7 +48,9 @@ public final class PerLeaf<T extends Stateful> implements Stateful {
 
     @Override
     public void save(StateWriter out) {
-        int[] leaves = IntStream.range(0, states.size()).filter(leaf -> states.get(leaf) != null).toArray();
+        int[] leaves = IntStream.range(0, states.size())
+                .filter(leaf -> states.get(leaf) != null)
+                .toArray();
         out.writeInts(leaves);
         forEach(state -> state.save(out));
     }

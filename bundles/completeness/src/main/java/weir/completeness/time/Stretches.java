@@ -1,11 +1,11 @@
 package weir.completeness.time;
 
 import java.util.Arrays;
-import weir.api.time.EventTime;
-import weir.api.time.Span;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
 
 /** A set of times, as sorted half-open stretches that do not touch. Adding at the end takes constant time. */
 public final class Stretches implements Stateful {

@@ -1,10 +1,10 @@
 package weir.completeness.time;
 
 import java.util.Arrays;
-import weir.api.time.Span;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.api.time.Span;
 
 /** Entries of a time and a number, sorted by both. Adding at the end and dropping at the front take constant time. */
 public final class Timeline implements Stateful {

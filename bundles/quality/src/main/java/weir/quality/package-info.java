@@ -1,4 +1,4 @@
-/** Quality attributes, declared in an ontology and judged by Jena rules. */
+/** Data quality: metrics that an ontology declares become attributes of the rows, for the queries that ask for them. */
 @NullMarked
 package weir.quality;
 

@@ -18,6 +18,7 @@ import weir.api.plan.Plan;
  * @param bounds for {@link Extent#STEP}, the input's columns that hold a window's bounds
  * @param ticks inputs whose rows show the instants, or under the same bounds the steps, that no row of the input shows
  * @param horizon inputs whose latest time is the last there is: nothing is given for a time after it
+ * @param carried further columns that it gives, which have no say in whether a row has changed
  */
 public record Changes(
         Plan input,
@@ -27,7 +28,7 @@ public record Changes(
         @Nullable WindowCall steps,
         List<String> bounds,
         List<Plan> ticks,
-        List<Plan> horizon) {
+        List<Plan> horizon, Schema carried) {
     public static final String KIND = "changes";
 
     /** What it gives. */
@@ -44,6 +45,16 @@ public record Changes(
         OP
     }
 
+    public Changes(Plan input, Extent extent, Give give, Schema columns, @Nullable WindowCall steps, List<String> bounds, List<Plan> ticks, List<Plan> horizon) {
+        this(input, extent, give, columns, steps, bounds, ticks, horizon, Schema.EMPTY);
+    }
+
+    /** The same over another input, with more of its columns. A retraction must equal its insertion, so SIGNED compares them. */
+    public Changes carrying(Plan wider, Schema more) {
+        boolean compared = give == Give.SIGNED;
+        return new Changes(wider, extent, give, compared ? columns.plus(more) : columns, steps, bounds, ticks, horizon, compared ? carried : carried.plus(more));
+    }
+
     public static Changes of(Plan plan) {
         Parameters parameters = plan.parameters();
         int firstHorizon = 1 + (int) parameters.integer("ticks");
@@ -55,7 +66,8 @@ public record Changes(
                 parameters.find("steps", Parameters.class).map(WindowCall::of).orElse(null),
                 parameters.list("bounds", String.class),
                 plan.inputs().subList(1, firstHorizon),
-                plan.inputs().subList(firstHorizon, plan.inputs().size()));
+                plan.inputs().subList(firstHorizon, plan.inputs().size()),
+ plan.schema().select(parameters.list("carried", String.class)));
     }
 
     public Plan plan() {
@@ -64,11 +76,11 @@ public record Changes(
                 .with("give", give.name())
                 .with("columns", columns.names())
                 .with("steps", steps == null ? null : steps.parameters())
-                .with("bounds", bounds)
+                .with("carried", carried.names()).with("bounds", bounds)
                 .with("ticks", (long) ticks.size());
         List<Plan> inputs =
                 Stream.of(List.of(input), ticks, horizon).flatMap(List::stream).toList();
         Schema op = give == Give.OP ? Schema.of(new Field(columns.unusedName("op"), Type.STRING)) : Schema.EMPTY;
-        return Plan.making(KIND, parameters, inputs, op.plus(columns));
+        return Plan.making(KIND, parameters, inputs, op.plus(columns).plus(carried));
     }
 }

@@ -24,6 +24,9 @@ public interface Macro extends Plugin {
         /** The plan of the FROM clause, or of the relation that an option's expression is about. */
         Plan input();
 
+        /** The input's columns that belong to a relation of the FROM clause. */
+        List<String> columnsOf(Name relation);
+
         /** Binds a term as if it stood in the call's place. */
         Expression bind(Term term);
     }

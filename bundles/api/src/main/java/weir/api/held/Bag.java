@@ -15,34 +15,45 @@ import weir.api.state.Stateful;
 /** A multiset of rows, which keeps the order in which they were added. Of equal rows, the oldest is removed first. */
 public final class Bag implements Stateful {
     private final List<Type> types;
+    private final int compared;
     private final Map<Long, Row> inOrder = new LinkedHashMap<>();
     private final Map<Row, Deque<Long>> tickets = new HashMap<>();
     private long nextTicket;
     private long bytes;
 
     public Bag(List<Type> types) {
+        this(types, types.size());
+    }
+
+    /** @param compared how many of the first columns tell whether rows are equal */
+    public Bag(List<Type> types, int compared) {
         this.types = types;
+        this.compared = compared;
     }
 
     public void add(Row row) {
         Long ticket = nextTicket++;
         inOrder.put(ticket, row);
-        tickets.computeIfAbsent(row, unused -> new ArrayDeque<>(1)).add(ticket);
+        tickets.computeIfAbsent(keyOf(row), unused -> new ArrayDeque<>(1)).add(ticket);
         bytes += 2 * row.footprint();
     }
 
     /** Removes one such row, and says whether there was one. */
     public boolean remove(Row row) {
-        Deque<Long> equal = tickets.get(row);
+        Deque<Long> equal = tickets.get(keyOf(row));
         if (equal == null) {
             return false;
         }
-        inOrder.remove(equal.remove());
+        Row removed = Objects.requireNonNull(inOrder.remove(equal.remove()));
         if (equal.isEmpty()) {
-            tickets.remove(row);
+            tickets.remove(keyOf(row));
         }
-        bytes -= 2 * row.footprint();
+        bytes -= 2 * removed.footprint();
         return true;
+    }
+
+    private Row keyOf(Row row) {
+        return compared == row.size() ? row : row.slice(0, compared);
     }
 
     public boolean isEmpty() {

@@ -7,8 +7,16 @@ public sealed interface Reach {
     /** Any earlier row of the same partition. */
     record Everything() implements Reach {}
 
-    /** The latest rows of the same partition, however old. */
-    record Rows(long count) implements Reach {}
+    /**
+     * The latest rows of the same partition, however old.
+     *
+     * @param counted a condition on the input's rows. The others are passed over, and read nothing themselves
+     */
+    record Rows(long count, Expression counted) implements Reach {
+        public Rows(long count) {
+            this(count, Expression.Literal.TRUE);
+        }
+    }
 
     /**
      * The rows that are less than this much older. In a window, each comes and goes whatever the others do.

@@ -117,7 +117,8 @@ final class Placing {
                 changes.steps(),
                 changes.bounds(),
                 changes.ticks(),
-                changes.horizon());
+                changes.horizon(), changes.carried());
+ changes.carried().fields().forEach(column -> above.add(Assignment.keep(column)));
         return new Project(askingAgain(unlabelled.plan()), above).plan();
     }
 

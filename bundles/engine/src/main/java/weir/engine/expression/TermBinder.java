@@ -258,6 +258,11 @@ public final class TermBinder {
         }
 
         @Override
+        public List<String> columnsOf(Name relation) {
+            return scope.star(relation).stream().map(entry -> entry.field().name()).filter(input.schema()::has).toList();
+        }
+
+        @Override
         public Expression bind(Term term) {
             return TermBinder.this.bind(term);
         }

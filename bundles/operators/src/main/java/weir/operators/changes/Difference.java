@@ -16,9 +16,10 @@ final class Difference {
     private final Bag added;
     private final Bag removed;
 
-    Difference(List<Type> types) {
-        added = new Bag(types);
-        removed = new Bag(types);
+    /** @param compared how many of the first columns tell whether rows are equal */
+    Difference(List<Type> types, int compared) {
+        added = new Bag(types, compared);
+        removed = new Bag(types, compared);
     }
 
     void add(Row row, boolean retraction) {

@@ -16,15 +16,18 @@ final class StandingChanges implements Standing, Parts {
     private final Changes.Give give;
     private final List<Type> types;
     private final int[] columns;
+    private final int compared;
     private final Bag standing;
     private Difference difference;
 
     StandingChanges(Changes changes) {
         give = changes.give();
-        types = changes.columns().types();
-        columns = changes.input().schema().indexesOf(changes.columns().names());
+        Schema given = changes.columns().plus(changes.carried());
+ types = given.types();
+ compared = changes.columns().size();
+        columns = changes.input().schema().indexesOf(given.names());
         standing = new Bag(types);
-        difference = new Difference(types);
+        difference = new Difference(types, compared);
     }
 
     @Override
@@ -48,7 +51,7 @@ final class StandingChanges implements Standing, Parts {
     @Override
     public void settle(Outbox out) {
         difference.give(give, standing.rows(), out);
-        difference = new Difference(types);
+        difference = new Difference(types, compared);
     }
 
     @Override

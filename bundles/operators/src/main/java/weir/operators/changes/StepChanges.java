@@ -29,6 +29,7 @@ final class StepChanges implements Operator, Parts {
     private final List<Type> types;
     private final List<Type> outputTypes;
     private final int[] columns;
+    private final int compared;
     private final List<int[]> boundColumns;
     private final @Nullable Slicing slicing;
     private final Shelf<Frame, Bag> open;
@@ -38,9 +39,11 @@ final class StepChanges implements Operator, Parts {
 
     StepChanges(Changes changes, OperatorContext context) {
         this.changes = changes;
-        types = changes.columns().types();
+        Schema given = changes.columns().plus(changes.carried());
+ types = given.types();
+ compared = changes.columns().size();
         outputTypes = changes.plan().schema().types();
-        columns = changes.input().schema().indexesOf(changes.columns().names());
+        columns = changes.input().schema().indexesOf(given.names());
         boundColumns = Stream.concat(Stream.of(changes.input()), changes.ticks().stream())
                 .map(input -> input.schema().indexesOf(changes.bounds()))
                 .toList();
@@ -90,7 +93,7 @@ final class StepChanges implements Operator, Parts {
     }
 
     private void step(Frame frame, Collection<Row> rows, Outbox out) {
-        var difference = new Difference(types);
+        var difference = new Difference(types, compared);
         previous.remove(frame.partition()).rows().forEach(row -> difference.add(row, true));
         for (Row row : rows) {
             difference.add(row, false);

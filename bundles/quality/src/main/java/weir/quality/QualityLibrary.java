@@ -1,0 +1,74 @@
+package weir.quality;
+
+import weir.quality.plan.AddQualityAttributes;
+import weir.quality.steps.AgeStep;
+import java.util.ArrayList;
+import weir.quality.plan.AttributeMacro;
+import java.util.Collections;
+import org.osgi.service.component.annotations.Component;
+import weir.quality.steps.ComputedStep;
+import weir.quality.plan.ErrorMacro;
+import weir.quality.steps.JumpStep;
+import weir.api.plugin.Library;
+import java.util.LinkedHashMap;
+import java.util.List;
+import weir.quality.steps.LookupStep;
+import java.util.Map;
+import weir.quality.metric.MetricKind;
+import weir.quality.plan.Note;
+import weir.quality.steps.PatternStep;
+import weir.api.plugin.Plugin;
+import org.osgi.service.component.annotations.Reference;
+import weir.quality.kinds.StockKinds;
+import weir.quality.steps.VariationStep;
+import weir.quality.plan.WorstReason;
+
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Publishes the bundle's plug-ins, and keeps track of the kinds of metric that other bundles add. */
+@Component(service = Library.class)
+public final class QualityLibrary implements Library {
+    private final Map<MetricKind, Integer> rankings = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    /** Offers one more kind of metric. Of two with one name, the higher {@code service.ranking} wins, then the later. */
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC, updated = "addKind")
+    public void addKind(MetricKind kind, Map<String, Object> properties) {
+        rankings.put(kind, properties.get("service.ranking") instanceof Integer ranking ? ranking : 0);
+    }
+
+    public void removeKind(MetricKind kind) {
+        rankings.remove(kind);
+    }
+
+    @Override
+    public List<Plugin> plugins() {
+        return List.of(
+                new QualityDeclaration(this::kinds),
+                AttributeMacro.QUALITY,
+                AttributeMacro.REASON,
+                ErrorMacro.ERROR_BOUND,
+                ErrorMacro.STANDARD_ERROR,
+                new AddQualityAttributes(),
+                new WorstReason(),
+                new Note.Kind(),
+                new ComputedStep(),
+                new VariationStep(),
+                new JumpStep(),
+                new AgeStep(),
+                new PatternStep(),
+                new LookupStep(),
+                new RulesStep(),
+                new DqvFormat());
+    }
+
+    private List<MetricKind> kinds() {
+        var ranked = new ArrayList<Map.Entry<MetricKind, Integer>>();
+        StockKinds.all().forEach(kind -> ranked.add(Map.entry(kind, 0)));
+        rankings.forEach((kind, ranking) -> ranked.add(Map.entry(kind, ranking)));
+        ranked.sort(Map.Entry.comparingByValue());
+        var byClass = new LinkedHashMap<String, MetricKind>();
+        ranked.forEach(entry -> byClass.put(entry.getKey().namespace() + entry.getKey().describe().name(), entry.getKey()));
+        return List.copyOf(byClass.values());
+    }
+}

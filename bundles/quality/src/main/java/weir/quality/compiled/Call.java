@@ -1,0 +1,149 @@
+package weir.quality.compiled;
+
+import weir.quality.rules.Builtins;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import weir.quality.rules.Judgement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.syntax.Term;
+
+/**
+ * One call of a builtin.
+ *
+ * @param arguments for each, how to find its value; null for a variable that the call gives one
+ */
+record Call(Functor functor, int variables, List<@Nullable Function<Matches, Term>> arguments, Builtins builtins) implements Program.Step {
+    private static final int UNSURE = 2;
+    /** Below this, every whole number is exactly a float, however Jena converts it. */
+    private static final double EXACT = 1 << 24;
+    /** Numbers that differ by more than this share are in the same order however Jena converts them. */
+    private static final double CLEARLY = 1e-6;
+
+    @Override
+    public Matches apply(Matches matches, Program.Run run) {
+        @Nullable Term[] terms = arguments.stream().map(argument -> argument == null ? null : argument.apply(matches)).toArray(Term[]::new);
+        Values.@Nullable Builder[] results = arguments.stream().map(argument -> argument == null ? new Values.Builder(matches.size()) : null).toArray(Values.Builder[]::new);
+        IntPredicate byJena = match -> byJena(terms, results, match, matches.rows()[match], run);
+        IntPredicate holds = shortcut(terms, results, byJena);
+        if (!arguments.contains(null)) {
+            return matches.where(holds);
+        }
+        int[] all = IntStream.range(0, matches.size()).toArray();
+        Matches bound = matches;
+        for (int place = 0; place < results.length; place++) {
+            Values.Builder result = results[place];
+            if (result != null) {
+                bound = bound.with(((Node_RuleVariable) functor.getArgs()[place]).getIndex(), new Term(result.build(), all));
+            }
+        }
+        return bound.where(holds);
+    }
+
+    private IntPredicate shortcut(@Nullable Term[] terms, Values.@Nullable Builder[] results, IntPredicate byJena) {
+        Term left = terms[0];
+        Term right = terms.length > 1 ? terms[1] : null;
+        if (left == null || right == null) {
+            return byJena;
+        }
+        Values.Builder result = results[results.length - 1];
+        return switch (functor.getName()) {
+            case "lessThan" -> comparing(left, right, true, false, false, byJena);
+            case "le" -> comparing(left, right, true, true, false, byJena);
+            case "greaterThan" -> comparing(left, right, false, false, true, byJena);
+            case "ge" -> comparing(left, right, false, true, true, byJena);
+            case "equal" -> comparing(left, right, false, true, false, byJena);
+            case "notEqual" -> comparing(left, right, true, false, true, byJena);
+            case "sum" -> computing(left, right, result, Long::sum, Double::sum, byJena);
+            case "difference" -> computing(left, right, result, (one, other) -> one - other, (one, other) -> one - other, byJena);
+            case "product" -> computing(left, right, result, (one, other) -> one * other, (one, other) -> one * other, byJena);
+            case "quotient" -> computing(left, right, result, (one, other) -> one / other, (one, other) -> one / other, byJena);
+            default -> byJena;
+        };
+    }
+
+    private static IntPredicate comparing(Term left, Term right, boolean ifLess, boolean ifEqual, boolean ifGreater, IntPredicate byJena) {
+        return match -> {
+            int order = compare(left.values(), left.index(match), right.values(), right.index(match));
+            return order == UNSURE ? byJena.test(match) : order < 0 ? ifLess : order == 0 ? ifEqual : ifGreater;
+        };
+    }
+
+    private static int compare(Values left, int one, Values right, int other) {
+        byte leftSort = left.sort(one);
+        byte rightSort = right.sort(other);
+        if (leftSort == Values.NO_NUMBER || rightSort == Values.NO_NUMBER) {
+            return UNSURE;
+        }
+        if (leftSort == Values.WHOLE && rightSort == Values.WHOLE) {
+            return Long.compare(left.whole(one), right.whole(other));
+        }
+        double first = left.real(one);
+        double second = right.real(other);
+        if (leftSort == Values.FLOATING && rightSort == Values.FLOATING) {
+            return Double.compare(first, second);
+        }
+        if (first == second) {
+            return leftSort != Values.DECIMAL && rightSort != Values.DECIMAL && Math.abs(first) < EXACT ? 0 : UNSURE;
+        }
+        return Math.abs(first - second) > CLEARLY * (Math.abs(first) + Math.abs(second)) ? (first < second ? -1 : 1) : UNSURE;
+    }
+
+    private static IntPredicate computing(Term left, Term right, Values.@Nullable Builder result, LongBinaryOperator ofWholes, DoubleBinaryOperator ofReals, IntPredicate byJena) {
+        if (result == null) {
+            return byJena;
+        }
+        return match -> {
+            int one = left.index(match);
+            int other = right.index(match);
+            byte leftSort = left.values().sort(one);
+            byte rightSort = right.values().sort(other);
+            if (leftSort == Values.WHOLE && rightSort == Values.WHOLE && right.values().whole(other) != 0) {
+                result.set(match, ofWholes.applyAsLong(left.values().whole(one), right.values().whole(other)));
+                return true;
+            }
+            if ((leftSort == Values.FLOATING || rightSort == Values.FLOATING) && leftSort != Values.NO_NUMBER && rightSort != Values.NO_NUMBER) {
+                result.set(match, ofReals.applyAsDouble(left.values().real(one), right.values().real(other)));
+                return true;
+            }
+            return byJena.test(match);
+        };
+    }
+
+    private boolean byJena(@Nullable Term[] terms, Values.@Nullable Builder[] results, int match, int row, Program.Run run) {
+        Node[] given = functor.getArgs().clone();
+        for (int place = 0; place < given.length; place++) {
+            Term term = terms[place];
+            given[place] = term == null ? given[place] : term.node(match);
+        }
+        var bindings = new BindingVector(variables);
+        try {
+            builtins.reset();
+            if (!functor.getImplementor().bodyCall(given, given.length, new Bindings(bindings))) {
+                return false;
+            }
+        } catch (RuntimeException fault) {
+            if (!Judgement.isOfRow(fault)) {
+                throw fault;
+            }
+            run.judgement.fail(row, fault);
+            return false;
+        }
+        for (int place = 0; place < given.length; place++) {
+            Values.Builder result = results[place];
+            if (result != null) {
+                result.set(match, bindings.getGroundVersion(given[place]));
+            }
+        }
+        return true;
+    }
+
+    /** A context with no graph, which the builtins that are compiled never ask for. */
+    private static final class Bindings extends RETERuleContext {
+        Bindings(BindingVector bindings) {
+            super(null, null);
+            setEnv(bindings);
+        }
+    }
+}

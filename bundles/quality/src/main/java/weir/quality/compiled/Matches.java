@@ -1,0 +1,59 @@
+package weir.quality.compiled;
+
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import weir.api.syntax.Term;
+
+/**
+ * The ways in which a rule's conditions so far are met.
+ *
+ * @param rows each match's row, in rising order
+ * @param terms the values of the rule's variables, by their numbers
+ */
+record Matches(int[] rows, @Nullable Term[] terms) {
+    int size() {
+        return rows.length;
+    }
+
+    Term term(int variable) {
+        return Objects.requireNonNull(terms[variable]);
+    }
+
+    Matches with(int variable, Term term) {
+        @Nullable Term[] more = terms.clone();
+        more[variable] = term;
+        return new Matches(rows, more);
+    }
+
+    /** The matches at the first so many of some indexes. */
+    Matches take(int[] indexes, int count) {
+        int[] taken = count == indexes.length ? indexes : Arrays.copyOf(indexes, count);
+        @Nullable Term[] kept = new Term[terms.length];
+        for (int variable = 0; variable < terms.length; variable++) {
+            Term term = terms[variable];
+            kept[variable] = term == null ? null : term.take(taken);
+        }
+        return new Matches(take(rows, taken), kept);
+    }
+
+    Matches where(IntPredicate test) {
+        var kept = new int[size()];
+        int count = 0;
+        for (int match = 0; match < kept.length; match++) {
+            if (test.test(match)) {
+                kept[count++] = match;
+            }
+        }
+        return count == kept.length ? this : take(kept, count);
+    }
+
+    static int[] take(int[] values, int[] indexes) {
+        var taken = new int[indexes.length];
+        for (int index = 0; index < taken.length; index++) {
+            taken[index] = values[indexes[index]];
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,27 @@
+package weir.quality.compiled;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A term's value in each of some matches.
+ *
+ * @param indexes each match's index into the values, or null for a constant
+ */
+record Term(Values values, int @Nullable [] indexes) {
+    static Term constant(Node node) {
+        return new Term(Values.of(List.of(node)), null);
+    }
+
+    int index(int match) {
+        return indexes == null ? 0 : indexes[match];
+    }
+
+    Node node(int match) {
+        return values.node(index(match));
+    }
+
+    Term take(int[] matches) {
+        return indexes == null ? this : new Term(values, Matches.take(indexes, matches));
+    }
+}

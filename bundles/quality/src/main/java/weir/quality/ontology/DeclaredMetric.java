@@ -1,0 +1,118 @@
+package weir.quality.ontology;
+
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import weir.quality.metric.Capability;
+import weir.quality.plan.Definition;
+import weir.api.plan.Expression;
+import weir.api.data.Field;
+import weir.quality.plan.Formulas;
+import weir.quality.plan.Heading;
+import java.util.List;
+import weir.quality.steps.LookupStep;
+import java.util.Map;
+import weir.quality.metric.Metric;
+import weir.quality.metric.MetricKind;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import weir.quality.compiled.Operand;
+import java.util.Optional;
+import weir.api.plugin.Parameter;
+import weir.api.plan.Parameters;
+import weir.api.problem.Place;
+import weir.quality.rules.RuleLoader;
+import weir.api.data.Type;
+
+/** One metric while its kind defines it. */
+public final class DeclaredMetric extends Described implements Metric {
+    private final Heading heading;
+    private final MetricKind kind;
+    private final List<Definition.Step> steps = new ArrayList<>();
+    private final List<Assignment> errorBounds = new ArrayList<>();
+    private final List<Assignment> standardErrors = new ArrayList<>();
+    private @Nullable Expression reason;
+
+    DeclaredMetric(Site site, Node node, MetricKind kind, Heading heading) {
+        super(site, node, kind.namespace());
+        this.kind = kind;
+        this.heading = heading;
+    }
+
+    Definition define() {
+        Expression value = kind.define(this);
+        var unexplained = new Definition(heading, List.copyOf(steps), value, Formulas.UNKNOWN, errorBounds, standardErrors);
+        Expression why = Objects.requireNonNullElseGet(reason, () -> unexplained.listOfReads(kind.describe().name()));
+        return new Definition(heading, List.copyOf(steps), value, why, List.copyOf(errorBounds), List.copyOf(standardErrors));
+    }
+
+    /** The rules that two properties give, as a text and as files, checked and ready for a plan. */
+    public Parameters rules(Parameter texts, Parameter files) {
+        var rules = new RuleLoader(site, heading);
+        for (Triple text : values(texts)) {
+            rules.addLiteral(text);
+        }
+        for (Triple file : values(files)) {
+            rules.addFile(ontology.folder().open(Ontology.textOf(file.getObject()), ontology.documentOf(file), "dq:" + files.name(), ontology.placeOf(file)), ontology.prefixesOf(file));
+        }
+        return rules.finish(ontology.placeOf(node));
+    }
+
+    @Override
+    public String name() {
+        return heading.name();
+    }
+
+    @Override
+    public Operand relation() {
+        return site.relation();
+    }
+
+    @Override
+    public Expression call(String function, Expression... arguments) {
+        return site.context().call(function, Place.NOWHERE, arguments);
+    }
+
+    @Override
+    public Expression step(String operator, Parameters parameters, Type type) {
+        return add(operator, parameters, type, false);
+    }
+
+    @Override
+    public Expression stepInOrder(String operator, Parameters parameters, Type type) {
+        return add(operator, parameters, type, true);
+    }
+
+    private Expression add(String operator, Parameters parameters, Type type, boolean inOrder) {
+        var column = new Field(site.relation().plan().schema().unusedName("step " + steps.size()), type);
+        steps.add(new Definition.Step(operator, parameters, column, inOrder));
+        return Expression.Reference.to(column);
+    }
+
+    @Override
+    public Optional<Expression> ofDevice(Capability capability) {
+        if (!has(DEVICE)) {
+            return Optional.empty();
+        }
+        Expression device = column(DEVICE);
+        if (device.type() != Type.STRING && device.type() != Type.BIGINT) {
+            throw wrong(DEVICE, "dq:device must name a STRING or a BIGINT column");
+        }
+        Map<Object, Double> numbers = new Sensors(ontology, has(OBSERVES) ? one(OBSERVES).getObject() : null).stating(capability, device.type());
+        return numbers.isEmpty() ? Optional.empty() : Optional.of(step(LookupStep.KIND, LookupStep.parameters(device, numbers), Type.DOUBLE));
+    }
+
+    @Override
+    public void stateErrorBound(Expression column, Expression error) {
+        errorBounds.add(new Assignment(((Expression.Reference) column).name(), error));
+    }
+
+    @Override
+    public void stateStandardError(Expression column, Expression error) {
+        standardErrors.add(new Assignment(((Expression.Reference) column).name(), error));
+    }
+
+    @Override
+    public void stateReason(Expression text) {
+        reason = text;
+    }
+}

@@ -1,0 +1,162 @@
+package weir.quality.ontology;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.nio.file.Path;
+import weir.api.problem.Place;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The triples of an ontology and all that it imports, each with its place, and what RDFS makes of them. */
+public final class Ontology {
+    private record Origin(Document document, long line, Map<String, String> prefixes) {}
+
+    private final Folder folder;
+    private final Map<Triple, Origin> origins = new LinkedHashMap<>();
+    private final Map<Node, List<Triple>> bySubject = new LinkedHashMap<>();
+    private final Set<String> loaded = new HashSet<>();
+
+    Ontology(Path file, Place asked) {
+        folder = new Folder(file);
+        var waiting = new ArrayDeque<>(List.of(Folder.read(file, asked)));
+        while (!waiting.isEmpty()) {
+            Document document = waiting.remove();
+            if (loaded.add(document.file().map(path -> path.toAbsolutePath().normalize().toString()).orElse(document.name()))) {
+                waiting.addAll(add(document));
+            }
+        }
+    }
+
+    /** Gives the documents that it imports. */
+    private List<Document> add(Document document) {
+        var parsed = new Parsing(document);
+        var imported = new ArrayList<Document>();
+        for (Parsing.Stated stated : parsed.triples) {
+            Triple triple = stated.triple();
+            if (origins.putIfAbsent(triple, new Origin(document, stated.line(), parsed.prefixes)) == null) {
+                bySubject.computeIfAbsent(triple.getSubject(), unused -> new ArrayList<>()).add(triple);
+            }
+            if (triple.getPredicate().equals(OWL.imports.asNode())) {
+                String iri = textOf(triple.getObject());
+                imported.add(Folder.shipped(iri).orElseGet(() -> folder.open(iri, document, "owl:imports", placeOf(triple))));
+            }
+        }
+        return imported;
+    }
+
+    public Folder folder() {
+        return folder;
+    }
+
+    public Set<Triple> triples() {
+        return origins.keySet();
+    }
+
+    Set<Node> subjects() {
+        return bySubject.keySet();
+    }
+
+    List<Triple> about(Node subject) {
+        return bySubject.getOrDefault(subject, List.of());
+    }
+
+    List<Node> objects(Node subject, Node predicate) {
+        return about(subject).stream().filter(triple -> triple.getPredicate().equals(predicate)).map(Triple::getObject).toList();
+    }
+
+    /** A resource, then its classes, then their superclasses, and so on, level by level. */
+    List<List<Node>> ancestry(Node resource) {
+        var levels = new ArrayList<>(List.of(List.of(resource)));
+        levels.addAll(closure(objects(resource, RDF.Nodes.type), RDFS.Nodes.subClassOf));
+        return levels;
+    }
+
+    boolean isA(Node resource, String type) {
+        return ancestry(resource).stream().skip(1).flatMap(List::stream).anyMatch(node -> node.hasURI(type));
+    }
+
+    private List<List<Node>> closure(List<Node> start, Node step) {
+        var levels = new ArrayList<List<Node>>();
+        var seen = new HashSet<>(start);
+        for (List<Node> level = start; !level.isEmpty(); ) {
+            levels.add(level);
+            level = level.stream().flatMap(node -> objects(node, step).stream()).filter(seen::add).toList();
+        }
+        return levels;
+    }
+
+    /** The triples that give a resource a property: its own, or else those of the nearest classes that have any. */
+    List<Triple> valuesOf(Node resource, Set<String> property) {
+        for (List<Node> level : ancestry(resource)) {
+            List<Triple> found = level.stream().flatMap(node -> stated(node, property)).toList();
+            if (!found.isEmpty()) {
+                var objects = new HashSet<Node>();
+                return found.stream().filter(triple -> objects.add(triple.getObject())).toList();
+            }
+        }
+        return List.of();
+    }
+
+    /** What a node says itself, or through an {@code owl:hasValue} restriction that it is a subclass of. */
+    private Stream<Triple> stated(Node node, Set<String> property) {
+        Stream<Triple> restricted = objects(node, RDFS.Nodes.subClassOf).stream()
+                .filter(restriction -> objects(restriction, OWL.onProperty.asNode()).stream().anyMatch(named -> means(named, property)))
+                .flatMap(restriction -> about(restriction).stream())
+                .filter(triple -> triple.getPredicate().equals(OWL.hasValue.asNode()));
+        return Stream.concat(about(node).stream().filter(triple -> means(triple.getPredicate(), property)), restricted);
+    }
+
+    private boolean means(Node predicate, Set<String> property) {
+        return closure(List.of(predicate), RDFS.Nodes.subPropertyOf).stream()
+                .flatMap(List::stream)
+                .anyMatch(node -> node.isURI() && property.contains(node.getURI()));
+    }
+
+    public Document documentOf(Triple triple) {
+        return origin(triple).document;
+    }
+
+    public Map<String, String> prefixesOf(Triple triple) {
+        return origin(triple).prefixes;
+    }
+
+    /** The offset of one of a triple's nodes in its document. */
+    public int offsetOf(Triple triple, Node node) {
+        String words = node.isBlank() ? "[" : node.isURI() ? localName(node) : textOf(node).strip().lines().findFirst().orElse("");
+        return documentOf(triple).find(words, origin(triple).line);
+    }
+
+    Place placeOf(Triple triple, Node node) {
+        return documentOf(triple).at(offsetOf(triple, node));
+    }
+
+    /** The place of a triple's object. */
+    public Place placeOf(Triple triple) {
+        return placeOf(triple, triple.getObject());
+    }
+
+    /** Where a resource is first described. */
+    Place placeOf(Node resource) {
+        Triple first = about(resource).get(0);
+        return placeOf(first, resource);
+    }
+
+    private Origin origin(Triple triple) {
+        return Objects.requireNonNull(origins.get(triple));
+    }
+
+    /** What follows an IRI's last {@code #}, {@code /} or {@code :}. */
+    public static String localName(Node iri) {
+        return iri.getURI().replaceFirst("^.*[#/:]", "");
+    }
+
+    /** A literal's text, or an IRI. */
+    public static String textOf(Node node) {
+        return node.isLiteral() ? node.getLiteralLexicalForm() : node.isURI() ? node.getURI() : "[ ]";
+    }
+}

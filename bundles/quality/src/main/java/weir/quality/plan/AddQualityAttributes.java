@@ -1,0 +1,40 @@
+package weir.quality.plan;
+
+import weir.api.plugin.Description;
+import weir.api.algebra.Join;
+import java.util.LinkedHashMap;
+import weir.api.plan.Plan;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import static java.util.Objects.requireNonNull;
+
+/** Replaces the markers of a query's quality functions, adding the columns that they need and no others. */
+public final class AddQualityAttributes implements Rewrite {
+    @Override
+    public Description describe() {
+        return Description.of("add_quality_attributes", "Works out the quality attributes and errors that a query asks for.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.ADD_COLUMNS;
+    }
+
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
+        var names = new Draft.Names(plan);
+        var drafts = new LinkedHashMap<Plan, Draft>();
+        var attributes = new Attributes();
+        for (Plan step : plan.steps()) {
+            var draft = new Draft(step, step.inputs().stream().map(input -> requireNonNull(drafts.get(input))).toList(), names);
+            drafts.put(step, draft);
+            if (!step.is(Note.KIND) && !step.inputs().isEmpty()) {
+                // A join's condition speaks of both its inputs.
+                Draft rows = step.is(Join.KIND) ? draft : draft.input();
+                draft.mapExpressions(expression -> attributes.resolve(expression, rows));
+            }
+        }
+        drafts.values().forEach(Draft::finish);
+        return requireNonNull(drafts.get(plan)).finished();
+    }
+}

@@ -1,0 +1,37 @@
+package weir.quality.plan;
+
+import weir.api.plan.Expression;
+import java.util.List;
+import java.util.Optional;
+import weir.api.problem.Place;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Which attribute a query means.
+ *
+ * @param sides for each of the next joins on the way down, the digit of the input to follow. After those, any will do
+ */
+record Ask(String name, String sides) {
+    /** What a marker of an {@link AttributeMacro} asks for. */
+    static Optional<Ask> in(Expression expression) {
+        return expression instanceof Expression.Marker marker && AttributeMacro.behind(marker).isPresent()
+                ? Optional.of(new Ask(textAt(marker, 0), textAt(marker, 1)))
+                : Optional.empty();
+    }
+
+    Expression marker(AttributeMacro macro, Place place) {
+        return new Expression.Marker(macro.describe().name(), List.of(Formulas.text(name), Formulas.text(sides)), macro.type(), place);
+    }
+
+    boolean follows(int side) {
+        return sides.isEmpty() || Character.digit(sides.charAt(0), 10) == side;
+    }
+
+    Ask belowJoin() {
+        return sides.isEmpty() ? this : new Ask(name, sides.substring(1));
+    }
+
+    private static String textAt(Expression.Marker marker, int index) {
+        return (String) requireNonNull(((Expression.Literal) marker.arguments().get(index)).value());
+    }
+}

@@ -1,0 +1,107 @@
+package weir.quality.plan;
+
+import weir.api.plan.Assignment;
+import weir.api.plugin.Description;
+import weir.api.plan.Expression;
+import weir.api.algebra.Join;
+import java.util.List;
+import weir.api.bind.Macro;
+import weir.api.syntax.Name;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import weir.api.plan.Plan;
+import weir.api.algebra.Project;
+import weir.api.problem.ScriptException;
+import java.util.stream.Stream;
+import weir.api.syntax.Term;
+import weir.api.data.Type;
+
+/** The functions that take a metric's name: {@code name}, {@code side.name}, or a star for all. */
+public enum AttributeMacro implements Macro {
+    QUALITY("quality", "A quality attribute of the row or the group; QUALITY(*) gives all.", Type.DOUBLE, ""),
+    REASON("quality_reason", "Why a row has its value of a quality attribute; for a group, why its worst row has.", Type.STRING, "_reason");
+
+    private final String function;
+    private final String help;
+    private final Type type;
+    private final String suffix;
+
+    AttributeMacro(String function, String help, Type type, String suffix) {
+        this.function = function;
+        this.help = help;
+        this.type = type;
+        this.suffix = suffix;
+    }
+
+    static Optional<AttributeMacro> behind(Expression.Marker marker) {
+        return Stream.of(values()).filter(macro -> macro.function.equals(marker.name())).findFirst();
+    }
+
+    Type type() {
+        return type;
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of(function, help);
+    }
+
+    @Override
+    public List<Assignment> expand(Term.Call call, Site site) {
+        Term argument = call.arguments().size() == 1 ? call.arguments().get(0) : call;
+        if (argument instanceof Term.Star star) {
+            return expand(star.qualifier(), null, call, site);
+        }
+        if (argument instanceof Term.Reference reference) {
+            return expand(reference.qualifier(), reference.name(), call, site);
+        }
+        if (argument instanceof Term.Literal literal && literal.value() instanceof String text) {
+            return expand(null, new Name(text, literal.place()), call, site);
+        }
+        throw new ScriptException(argument.place(), call.function().text() + " takes the name of one metric, or *");
+    }
+
+    private List<Assignment> expand(@Nullable Name qualifier, @Nullable Name name, Term.Call call, Site site) {
+        Side side = qualifier == null ? new Side(site.input(), "") : new Side(site.input(), "").holding(site.columnsOf(qualifier));
+        NavigableMap<String, Heading> headings = Heading.of(side.plan);
+        if (headings.isEmpty()) {
+            throw new ScriptException(call.place(), "these rows have no quality attributes; declare some with CREATE QUALITY ON ... WITH (ontology = '...')");
+        }
+        if (name != null && !headings.containsKey(name.text())) {
+            throw ScriptException.unknown(name.place(), "metric", name.text(), headings.keySet());
+        }
+        return headings.keySet().stream()
+                .filter(metric -> name == null || name.is(metric))
+                .map(metric -> new Assignment(metric + suffix, new Ask(metric, side.path).marker(this, call.place())))
+                .toList();
+    }
+
+    /** A part of a FROM clause, and the way to it through the joins. */
+    private record Side(Plan plan, String path) {
+        /** The side of the joins that all of a relation's columns come from. */
+        Side holding(List<String> columns) {
+            if (plan.is(Project.KIND)) {
+                // A join renames columns and adds some, but unlike a subquery it keeps them all.
+                Project project = Project.of(plan);
+                List<Expression> kept = project.columns().stream().map(Assignment::expression).toList();
+                List<String> below = columns.stream()
+                        .flatMap(column -> project.inline(Expression.Reference.to(plan.schema().field(column))).columns().stream())
+                        .toList();
+                boolean keepsAll = plan.input().schema().fields().stream().map(Expression.Reference::to).allMatch(kept::contains);
+                return keepsAll ? pastJoin(new Side(plan.input(), path).holding(below)) : this;
+            }
+            for (int index = 0; index < plan.carriedInputs(); index++) {
+                Plan input = plan.inputs().get(index);
+                if (!plan.is(Note.KIND) && input.schema().names().containsAll(columns)) {
+                    return plan.is(Join.KIND) ? new Side(input, path + index).holding(columns) : pastJoin(new Side(input, path).holding(columns));
+                }
+            }
+            return this;
+        }
+
+        private Side pastJoin(Side below) {
+            return below.path.length() > path.length() ? below : this;
+        }
+    }
+}

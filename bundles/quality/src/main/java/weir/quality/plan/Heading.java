@@ -1,0 +1,41 @@
+package weir.quality.plan;
+
+import weir.quality.metric.Combine;
+import weir.api.plan.Expression;
+import java.util.HashMap;
+import java.util.NavigableMap;
+import weir.api.problem.Place;
+import weir.api.plan.Plan;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * What a query, or another metric, needs to know of a metric.
+ *
+ * @param isScore whether it runs from 0 to 1, as far as its kind tells
+ */
+public record Heading(String name, String iri, Combine combine, boolean isScore) {
+    /** The attributes of a plan's rows by name, in any letter case, and in alphabetical order. */
+    public static NavigableMap<String, Heading> of(Plan plan) {
+        var byStep = new HashMap<Plan, NavigableMap<String, Heading>>();
+        for (Plan step : plan.steps()) {
+            var headings = new TreeMap<String, Heading>(String.CASE_INSENSITIVE_ORDER);
+            if (step.is(Note.KIND)) {
+                Note.of(step).metrics().forEach(metric -> headings.put(metric.heading().name, metric.heading()));
+            }
+            step.inputs().stream().limit(Draft.feedingInputs(step)).forEach(input -> requireNonNull(byStep.get(input)).forEach(headings::putIfAbsent));
+            byStep.put(step, headings);
+        }
+        return requireNonNull(byStep.get(plan));
+    }
+
+    /** Stands for a row's value of this metric, until the plan is rewritten. */
+    public Expression marker(Place place) {
+        return new Ask(name, "").marker(AttributeMacro.QUALITY, place);
+    }
+
+    /** Whether the worst of some values is the greatest. */
+    boolean isWorseWhenGreater() {
+        return combine == Combine.MAX || (!isScore && combine == Combine.MEAN);
+    }
+}

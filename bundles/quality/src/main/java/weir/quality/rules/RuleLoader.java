@@ -1,0 +1,134 @@
+package weir.quality.rules;
+
+import java.util.ArrayList;
+import weir.api.plan.Assignment;
+import java.util.stream.Collectors;
+import weir.quality.compiled.Compiler;
+import weir.quality.ontology.Document;
+import weir.api.plan.Expression;
+import java.util.HashSet;
+import weir.quality.plan.Heading;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import weir.quality.metric.MetricKind;
+import java.util.NoSuchElementException;
+import weir.quality.ontology.Ontology;
+import weir.api.plugin.Parameter;
+import weir.api.plan.Parameters;
+import java.util.regex.Pattern;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import java.util.Set;
+import weir.quality.ontology.Site;
+import java.util.TreeMap;
+
+/** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
+public final class RuleLoader {
+    public static final Parameter ENGINE = Parameter.choice("quality.rules", List.of("compiled", "jena"), "whether rules are compiled where they can be, or all run on Jena's engine");
+
+    private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
+    private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
+
+    private final Site site;
+    private final Ontology ontology;
+    private final Heading metric;
+    private final Builtins builtins;
+    private final List<Parameters> texts = new ArrayList<>();
+    private final List<PlacedRule> rules = new ArrayList<>();
+    private final Set<String> included = new HashSet<>();
+
+    public RuleLoader(Site site, Heading metric) {
+        this.site = site;
+        this.metric = metric;
+        ontology = site.ontology();
+        builtins = new Builtins(metric.name());
+    }
+
+    /** Adds the rules in a triple's object. */
+    public void addLiteral(Triple triple) {
+        add(Ontology.textOf(triple.getObject()), ontology.documentOf(triple), ontology.offsetOf(triple, triple.getObject()), ontology.prefixesOf(triple));
+    }
+
+    public void addFile(Document file, Map<String, String> prefixes) {
+        if (included.add(file.name())) {
+            add(file.text(), file, 0, prefixes);
+        }
+    }
+
+    /** @param start about where the text starts in its document, where it may be written with escapes */
+    private void add(String text, Document document, int start, Map<String, String> inherited) {
+        String namespace = metric.iri().substring(0, metric.iri().length() - metric.name().length());
+        var prefixes = new TreeMap<>(Map.of("", namespace, "col", Terms.COLUMNS, "dq", MetricKind.DQ));
+        prefixes.putAll(inherited);
+        int offset = start;
+        for (RuleTexts.Piece piece : RuleTexts.cut(text)) {
+            offset = Math.max(offset, document.text().indexOf(piece.text().lines().findFirst().orElse("").strip(), offset));
+            Matcher prefix = PREFIX.matcher(piece.text());
+            Matcher include = INCLUDE.matcher(piece.text());
+            if (prefix.matches()) {
+                prefixes.put(prefix.group(1), prefix.group(2));
+            } else if (include.matches()) {
+                addFile(ontology.folder().open(include.group(1), document, "@include", document.at(offset)), prefixes);
+            } else if (piece.text().startsWith("@")) {
+                throw new ScriptException(document.at(offset), "rules take '@prefix name: <iri> .' and '@include <file> .', and no other directive");
+            } else {
+                addRule(piece.text(), prefixes, document, offset);
+            }
+        }
+    }
+
+    private void addRule(String text, Map<String, String> prefixes, Document document, int offset) {
+        Parameters stored = RuleSet.text(text, prefixes);
+        try {
+            RuleSet.parse(stored, builtins).forEach(rule -> rules.add(new PlacedRule(rule, text, document, offset)));
+        } catch (JenaException | NoSuchElementException | IndexOutOfBoundsException | StackOverflowError noRule) {
+            String detail = noRule instanceof JenaException ? " (" + String.valueOf(noRule.getMessage()).lines().findFirst().orElse("") + ")" : "";
+            throw new ScriptException(document.at(offset), "this is no rule" + detail + "; one looks like [hot: (?t col:temp ?c) greaterThan(?c, 40) -> (?t :" + metric.name() + " 0)]");
+        }
+        texts.add(stored);
+    }
+
+    /** The parameters of a {@link RulesStep}. */
+    public Parameters finish(Place place) {
+        rules.forEach(Refusals::check);
+        Map<Node, Expression> inputs = inputs();
+        List<Triple> background = background();
+        rules.forEach(rule -> Refusals.checkCost(rule, background));
+        new Traps(metric, rules, inputs, background, site.context().warnings()).warn(place);
+        String triples = background.stream().map(triple -> NodeFmtLib.strNT(triple) + "\n").sorted().collect(Collectors.joining());
+        List<Assignment> named = inputs.entrySet().stream().map(input -> new Assignment(input.getKey().getURI(), input.getValue())).toList();
+        var set = new RuleSet(metric.iri(), List.copyOf(texts), triples, named);
+        boolean toJena = site.context().settings().text(ENGINE).equalsIgnoreCase("jena");
+        return set.parameters().with(RulesStep.ON_JENA, toJena ? ENGINE.name() + " says so" : new Compiler(set, builtins).obstacle().orElse(null));
+    }
+
+    /** The columns and the other metrics that the rules name. A rule whose predicate is a variable sees every column. */
+    private Map<Node, Expression> inputs() {
+        var inputs = new LinkedHashMap<Node, Expression>();
+        for (PlacedRule rule : rules) {
+            for (Node predicate : rule.predicatesRead().toList()) {
+                Heading other = predicate.isURI() ? site.headings().get(predicate.getURI()) : null;
+                if (other != null && !other.equals(metric)) {
+                    inputs.putIfAbsent(predicate, other.marker(rule.placeOf(predicate)));
+                }
+                Terms.columnOf(predicate).ifPresent(name -> inputs.putIfAbsent(predicate, site.column(name, rule.placeOf(predicate))));
+                if (predicate.isVariable()) {
+                    site.relation().plan().schema().fields().forEach(column -> inputs.putIfAbsent(
+                            NodeFactory.createURI(Terms.COLUMNS + IRILib.encodeUriComponent(column.name())), Expression.Reference.to(column)));
+                }
+            }
+        }
+        return inputs;
+    }
+
+    private List<Triple> background() {
+        Set<Node> read = rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toCollection(HashSet::new));
+        if (rules.stream().flatMap(PlacedRule::calls).anyMatch(call -> call.getName().startsWith("list"))) {
+            read.addAll(List.of(RDF.Nodes.first, RDF.Nodes.rest));
+        }
+        boolean all = read.stream().anyMatch(Node::isVariable);
+        return ontology.triples().stream().filter(triple -> all || read.contains(triple.getPredicate())).toList();
+    }
+}

@@ -1,0 +1,75 @@
+package weir.quality.rules;
+
+import weir.api.plan.Assignment;
+import weir.api.data.Batch;
+import java.util.stream.Collectors;
+import weir.quality.compiled.Compiler;
+import weir.api.plugin.Description;
+import weir.api.data.DoubleColumn;
+import weir.api.function.Evaluator;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import weir.quality.ontology.Jena;
+import java.util.List;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.quality.steps.RowStep;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.problem.Warnings;
+
+/** Appends the value that rules give each row or, to a STRING column, the reason for it. Reasons come from Jena's engine. */
+public final class RulesStep extends RowStep {
+    public static final String KIND = "quality_rules";
+    public static final String DEFAULT = "default";
+    /** Why the rules are not compiled, if they are not. */
+    static final String ON_JENA = "on_jena";
+
+    @Override
+    public Description describe() {
+        return Description.of(KIND, "Adds the least value that Jena rules give a row.");
+    }
+
+    @Override
+    protected Evaluator column(Plan step, OperatorContext context) {
+        RuleSet rules = RuleSet.of(step.parameters());
+        List<Evaluator> inputs = context.compile(rules.inputs().stream().map(Assignment::expression).toList(), step.input().schema());
+        Evaluator ofInputs = Jena.call(() -> step.own().types().get(0) == Type.STRING ? reasons(rules) : values(rules, step.parameters(), context.warnings()));
+        return rows -> ofInputs.evaluate(rows.with(Evaluator.evaluateAll(inputs, rows)));
+    }
+
+    private static Evaluator reasons(RuleSet rules) {
+        var reasoning = new Reasoning(rules, true);
+        return rows -> StringColumn.plain(IntStream.range(0, rows.size()).mapToObj(row -> reasoning.explain(rows, row)).toArray(String[]::new));
+    }
+
+    private static Evaluator values(RuleSet rules, Parameters parameters, Warnings warnings) {
+        Function<Batch, Judgement> judge = parameters.has(ON_JENA)
+                ? new Reasoning(rules, false)::judge
+                : new Compiler(rules, new Builtins(rules.name())).program()::judge;
+        double otherwise = parameters.find(DEFAULT, Double.class).orElse(Double.NaN);
+        return rows -> {
+            Judgement judgement = judge.apply(rows);
+            double[] values = judgement.values;
+            var nulls = new boolean[values.length];
+            for (int row = 0; row < values.length; row++) {
+                values[row] = Double.isNaN(values[row]) ? otherwise : values[row];
+                nulls[row] = Double.isNaN(values[row]);
+            }
+            judgement.failed.stream().forEach(row -> {
+                nulls[row] = true;
+                warnings.warn("rows that the rules of " + rules.name() + " could not judge",
+                        "a rule of " + rules.name() + " failed on a row (" + judgement.firstFault + "), so it is NULL there; test divisors with notEqual first, and keep NaN out");
+            });
+            return new DoubleColumn(values, nulls);
+        };
+    }
+
+    @Override
+    protected String formula(Parameters parameters) {
+        RuleSet rules = RuleSet.of(parameters);
+        String names = Jena.call(() -> rules.rules(new Builtins(rules.name())).stream().map(RuleSet::nameOf).collect(Collectors.joining(", ")));
+        return "rules " + names + parameters.find(ON_JENA, String.class).map(why -> ", on Jena's engine, since " + why).orElse(", compiled");
+    }
+}

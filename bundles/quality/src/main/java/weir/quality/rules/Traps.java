@@ -1,0 +1,147 @@
+package weir.quality.rules;
+
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
+import weir.api.plan.Expression;
+import java.util.HashMap;
+import weir.quality.plan.Heading;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import weir.api.problem.Place;
+import java.util.Set;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+import weir.api.problem.Warnings;
+
+/** Warns of what Jena's rule language reads otherwise than it looks, each time with the cure. */
+record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> inputs, List<Triple> background, Warnings warnings) {
+    private static final Set<String> ORDERING = Set.of("lessThan", "greaterThan", "le", "ge");
+    private static final Set<String> ARITHMETIC = Set.of("sum", "difference", "product", "quotient", "min", "max");
+    private static final Pattern NUMERAL = Pattern.compile("[-+]?\\.?\\d[\\d.]*(?:[eE][-+]?\\d+)?");
+
+    /** What is known of a variable's or a constant's values. */
+    private enum Sort {
+        WHOLE,
+        DECIMAL,
+        FLOATING,
+        TIME,
+        UNORDERED,
+        UNKNOWN
+    }
+
+    void warn(Place place) {
+        Set<Node> concluded = rules.stream().flatMap(PlacedRule::conclusions).map(TriplePattern::getPredicate).collect(Collectors.toSet());
+        if (concluded.stream().noneMatch(predicate -> predicate.isVariable() || predicate.hasURI(metric.iri()))) {
+            warn(place, "no rule concludes (?t :" + metric.name() + " value), so every row has the default; add that conclusion");
+        }
+        for (PlacedRule rule : rules) {
+            RuleTexts.tokens(rule.text()).forEach(token -> ofToken(rule, token));
+            ofPredicates(rule, concluded);
+            Map<Node, Sort> sorts = new HashMap<>();
+            rule.patterns().forEach(pattern -> ofPattern(rule, pattern, sorts));
+            rule.calls().forEach(call -> ofCall(rule, call, sorts));
+        }
+    }
+
+    private void ofToken(PlacedRule rule, String token) {
+        if (token.equals("true") || token.equals("false")) {
+            warn(rule.placeOf(token), "a bare " + token + " is an IRI in a rule, and matches no value; write '" + token + "'^^xsd:boolean");
+        } else if (NUMERAL.matcher(token).matches()) {
+            boolean startsRight = token.matches("-?\\d.*");
+            if (!startsRight || !(token.contains(".") ? XSDDatatype.XSDfloat : XSDDatatype.XSDint).isValid(token)) {
+                warn(rule.placeOf(token), token + " is no number in a rule, and compares with none; write '" + token + "'^^xsd:" + (token.matches("-?\\d+") ? "long" : "double"));
+            }
+        }
+    }
+
+    private void ofPredicates(PlacedRule rule, Set<Node> concluded) {
+        rule.predicatesDenied().filter(concluded::contains).forEach(predicate -> warn(
+                rule.placeOf("noValue"),
+                "noValue of " + Terms.shown(predicate) + ", which a rule concludes, depends on the order in which rules fire; use dq:default, or make that a metric of its own"));
+        if (concluded.stream().anyMatch(Node::isVariable)) {
+            return;
+        }
+        Set<Node> known = Stream.of(concluded.stream(), inputs.keySet().stream(), background.stream().map(Triple::getPredicate), Stream.of(RDF.Nodes.type))
+                .flatMap(terms -> terms)
+                .collect(Collectors.toSet());
+        rule.predicatesRead().filter(predicate -> predicate.isURI() && !known.contains(predicate)).forEach(predicate -> warn(
+                rule.placeOf(predicate),
+                "nothing has " + Terms.shown(predicate) + ": it is no metric, no conclusion and no property in the ontology; for a column, write col:" + Terms.shown(predicate)));
+    }
+
+    private void ofPattern(PlacedRule rule, TriplePattern pattern, Map<Node, Sort> sorts) {
+        Expression input = inputs.get(pattern.getPredicate());
+        Node object = pattern.getObject();
+        List<Sort> stated = background.stream()
+                .filter(triple -> triple.getPredicate().equals(pattern.getPredicate()))
+                .map(triple -> sortOf(triple.getObject(), sorts))
+                .distinct()
+                .toList();
+        Sort sort = input != null ? sortOf(input.type()) : stated.contains(Sort.DECIMAL) ? Sort.DECIMAL : stated.size() == 1 ? stated.get(0) : Sort.UNKNOWN;
+        Sort other = object.isVariable() ? sorts.putIfAbsent(object, sort) : sortOf(object, sorts);
+        if (other != null && isNumber(sort) && isNumber(other) && (sort != other || (sort == Sort.FLOATING && object.isLiteral() && !(object.getLiteralValue() instanceof Double)))) {
+            warn(rule.placeOf(pattern.getPredicate()), "a number in a pattern matches only one of the same type; put a new variable here, and compare it with equal(...)");
+        }
+    }
+
+    private void ofCall(PlacedRule rule, Functor call, Map<Node, Sort> sorts) {
+        String name = call.getName();
+        Node[] arguments = call.getArgs();
+        List<Sort> operands = Stream.of(arguments).limit(2).map(argument -> sortOf(argument, sorts)).toList();
+        if (ORDERING.contains(name) && (operands.contains(Sort.UNORDERED) || (operands.contains(Sort.TIME) && operands.stream().anyMatch(Traps::isNumber)))) {
+            warn(rule.placeOf(name), name + " orders two numbers or two times, and is false for anything else; for a text, use equal or regex");
+        }
+        if (ORDERING.contains(name) || ARITHMETIC.contains(name) || name.equals("equal") || name.equals("notEqual")) {
+            Stream.of(arguments).filter(Traps::isInexactFloat).forEach(number -> warn(
+                    rule.placeOf(number), Terms.shown(number) + " is a float in a rule, which is a little off the DOUBLE; write '" + Terms.shown(number) + "'^^xsd:double"));
+        }
+        if (ARITHMETIC.contains(name)) {
+            boolean floating = operands.contains(Sort.FLOATING);
+            boolean known = !operands.contains(Sort.UNKNOWN);
+            if (!floating && known && (operands.contains(Sort.DECIMAL) || name.equals("quotient"))) {
+                warn(rule.placeOf(name), name + " works in whole numbers here, so 7/2 is 3 and 0.5 is 0; make one side floating, as in 2.0 in a rule or 0.5e0 in Turtle");
+            }
+            sorts.putIfAbsent(arguments[2], floating ? Sort.FLOATING : known ? Sort.WHOLE : Sort.UNKNOWN);
+        }
+        if (name.equals("regex") && arguments[1].isLiteral() && looksLikeSearch(arguments[1].getLiteralLexicalForm())) {
+            warn(rule.placeOf(name), "regex must match the whole text; to match a part, put .* around it");
+        }
+    }
+
+    private static boolean looksLikeSearch(String regex) {
+        return regex.startsWith("^") != regex.endsWith("$") && !regex.contains(".*");
+    }
+
+    private static boolean isInexactFloat(Node term) {
+        return term.isLiteral() && term.getLiteral().isWellFormed() && term.getLiteralValue() instanceof Float number && number.doubleValue() != Terms.asDouble(number);
+    }
+
+    private static boolean isNumber(Sort sort) {
+        return sort == Sort.WHOLE || sort == Sort.DECIMAL || sort == Sort.FLOATING;
+    }
+
+    private static Sort sortOf(Type type) {
+        return switch (type) {
+            case BIGINT -> Sort.WHOLE;
+            case DOUBLE -> Sort.FLOATING;
+            case TIMESTAMP -> Sort.TIME;
+            case STRING, BOOLEAN -> Sort.UNORDERED;
+        };
+    }
+
+    private static Sort sortOf(Node term, Map<Node, Sort> sorts) {
+        if (!term.isLiteral() || !term.getLiteral().isWellFormed()) {
+            return term.isVariable() ? sorts.getOrDefault(term, Sort.UNKNOWN) : Sort.UNORDERED;
+        }
+        Object value = term.getLiteralValue();
+        if (value instanceof Number) {
+            return value instanceof Float || value instanceof Double ? Sort.FLOATING : value instanceof BigDecimal ? Sort.DECIMAL : Sort.WHOLE;
+        }
+        return value instanceof XSDDateTime ? Sort.TIME : Sort.UNORDERED;
+    }
+
+    private void warn(Place place, String message) {
+        warnings.warn("traps in rules at " + place, place + ": " + message);
+    }
+}

@@ -1,0 +1,35 @@
+package weir.quality.steps;
+
+import weir.api.function.Evaluator;
+import weir.api.operator.Lineage;
+import java.util.List;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+
+/** A step that keeps no state, and appends one column that depends on each row alone. */
+public abstract class RowStep implements OperatorKind {
+    /** The appended column. */
+    protected abstract Evaluator column(Plan step, OperatorContext context);
+
+    /** What {@code explain} says of the column. */
+    protected abstract String formula(Parameters parameters);
+
+    @Override
+    public final Operator create(Plan step, OperatorContext context) {
+        Evaluator column = column(step, context);
+        return (Operator.Stateless) (input, rows, out) -> out.emit(rows.plus(List.of(column.evaluate(rows))));
+    }
+
+    @Override
+    public final Lineage lineage(Plan step) {
+        return new Lineage.RowByRow();
+    }
+
+    @Override
+    public final String explain(Plan step) {
+        return step.own().names().get(0) + " := " + formula(step.parameters());
+    }
+}

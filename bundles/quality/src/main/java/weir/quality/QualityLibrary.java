@@ -1,30 +1,32 @@
 package weir.quality;
 
-import weir.quality.plan.AddQualityAttributes;
-import weir.quality.steps.AgeStep;
 import java.util.ArrayList;
-import weir.quality.plan.AttributeMacro;
 import java.util.Collections;
-import org.osgi.service.component.annotations.Component;
-import weir.quality.steps.ComputedStep;
-import weir.quality.plan.ErrorMacro;
-import weir.quality.steps.JumpStep;
-import weir.api.plugin.Library;
 import java.util.LinkedHashMap;
 import java.util.List;
-import weir.quality.steps.LookupStep;
 import java.util.Map;
-import weir.quality.metric.MetricKind;
-import weir.quality.plan.Note;
-import weir.quality.steps.PatternStep;
-import weir.api.plugin.Plugin;
+import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
-import weir.quality.kinds.StockKinds;
-import weir.quality.steps.VariationStep;
-import weir.quality.plan.WorstReason;
-
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+import weir.api.plugin.Library;
+import weir.api.plugin.Plugin;
+import weir.quality.dqv.DqvFormat;
+import weir.quality.kinds.StockKinds;
+import weir.quality.metric.MetricKind;
+import weir.quality.ontology.QualityDeclaration;
+import weir.quality.plan.AddQualityAttributes;
+import weir.quality.plan.AttributeMacro;
+import weir.quality.plan.ErrorMacro;
+import weir.quality.plan.Note;
+import weir.quality.plan.WorstReason;
+import weir.quality.rules.RulesStep;
+import weir.quality.steps.AgeStep;
+import weir.quality.steps.ComputedStep;
+import weir.quality.steps.JumpStep;
+import weir.quality.steps.LookupStep;
+import weir.quality.steps.PatternStep;
+import weir.quality.steps.VariationStep;
 
 /** Publishes the bundle's plug-ins, and keeps track of the kinds of metric that other bundles add. */
 @Component(service = Library.class)
@@ -68,7 +70,8 @@ public final class QualityLibrary implements Library {
         rankings.forEach((kind, ranking) -> ranked.add(Map.entry(kind, ranking)));
         ranked.sort(Map.Entry.comparingByValue());
         var byClass = new LinkedHashMap<String, MetricKind>();
-        ranked.forEach(entry -> byClass.put(entry.getKey().namespace() + entry.getKey().describe().name(), entry.getKey()));
+        ranked.forEach(entry -> byClass.put(
+                entry.getKey().namespace() + entry.getKey().describe().name(), entry.getKey()));
         return List.copyOf(byClass.values());
     }
 }

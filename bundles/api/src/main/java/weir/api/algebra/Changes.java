@@ -28,7 +28,8 @@ public record Changes(
         @Nullable WindowCall steps,
         List<String> bounds,
         List<Plan> ticks,
-        List<Plan> horizon, Schema carried) {
+        List<Plan> horizon,
+        Schema carried) {
     public static final String KIND = "changes";
 
     /** What it gives. */
@@ -45,14 +46,31 @@ public record Changes(
         OP
     }
 
-    public Changes(Plan input, Extent extent, Give give, Schema columns, @Nullable WindowCall steps, List<String> bounds, List<Plan> ticks, List<Plan> horizon) {
+    public Changes(
+            Plan input,
+            Extent extent,
+            Give give,
+            Schema columns,
+            @Nullable WindowCall steps,
+            List<String> bounds,
+            List<Plan> ticks,
+            List<Plan> horizon) {
         this(input, extent, give, columns, steps, bounds, ticks, horizon, Schema.EMPTY);
     }
 
     /** The same over another input, with more of its columns. A retraction must equal its insertion, so SIGNED compares them. */
     public Changes carrying(Plan wider, Schema more) {
         boolean compared = give == Give.SIGNED;
-        return new Changes(wider, extent, give, compared ? columns.plus(more) : columns, steps, bounds, ticks, horizon, compared ? carried : carried.plus(more));
+        return new Changes(
+                wider,
+                extent,
+                give,
+                compared ? columns.plus(more) : columns,
+                steps,
+                bounds,
+                ticks,
+                horizon,
+                compared ? carried : carried.plus(more));
     }
 
     public static Changes of(Plan plan) {
@@ -67,7 +85,7 @@ public record Changes(
                 parameters.list("bounds", String.class),
                 plan.inputs().subList(1, firstHorizon),
                 plan.inputs().subList(firstHorizon, plan.inputs().size()),
- plan.schema().select(parameters.list("carried", String.class)));
+                plan.schema().select(parameters.list("carried", String.class)));
     }
 
     public Plan plan() {
@@ -76,7 +94,8 @@ public record Changes(
                 .with("give", give.name())
                 .with("columns", columns.names())
                 .with("steps", steps == null ? null : steps.parameters())
-                .with("carried", carried.names()).with("bounds", bounds)
+                .with("carried", carried.names())
+                .with("bounds", bounds)
                 .with("ticks", (long) ticks.size());
         List<Plan> inputs =
                 Stream.of(List.of(input), ticks, horizon).flatMap(List::stream).toList();

@@ -7,6 +7,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
+import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 
 /** A function that sees its arguments unbound, and gives any expression: often a marker, for a rewrite to replace. */

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;

@@ -1,5 +1,6 @@
 package weir.api.operator;
 
+import weir.api.plan.Expression;
 import weir.api.time.EventTime;
 
 /** How far back the rows lie that have a say in what a step gives. Labels are derived from it, so it must not fall short. */

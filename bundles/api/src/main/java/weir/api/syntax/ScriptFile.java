@@ -58,7 +58,8 @@ public final class ScriptFile {
         }
     }
 
-    private static String decode(byte[] bytes) {
+    /** The text of any file that an editor saved. */
+    public static String decode(byte[] bytes) {
         if (bytes.length >= 2) {
             // With no mark, UTF-16 shows in the zero half of the first character.
             if (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)) {

@@ -117,8 +117,9 @@ final class Placing {
                 changes.steps(),
                 changes.bounds(),
                 changes.ticks(),
-                changes.horizon(), changes.carried());
- changes.carried().fields().forEach(column -> above.add(Assignment.keep(column)));
+                changes.horizon(),
+                changes.carried());
+        changes.carried().fields().forEach(column -> above.add(Assignment.keep(column)));
         return new Project(askingAgain(unlabelled.plan()), above).plan();
     }
 

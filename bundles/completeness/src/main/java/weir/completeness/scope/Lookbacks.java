@@ -3,6 +3,7 @@ package weir.completeness.scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import weir.api.algebra.Filter;
 import weir.api.algebra.Windowing;
 import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
@@ -31,7 +32,9 @@ final class Lookbacks {
         if (continuous
                 && reach instanceof Reach.Rows rows
                 && pins.stream().map(Assignment::expression).toList().containsAll(keys)) {
-            return through(Lookback.of(new Filter(window.input(), rows.counted()).plan(), pins, keys, rows.count(), true), demand);
+            return through(
+                    Lookback.of(new Filter(window.input(), rows.counted()).plan(), pins, keys, rows.count(), true),
+                    demand);
         }
         return demand.then(TimeRule.EVER);
     }
@@ -45,7 +48,11 @@ final class Lookbacks {
                     .filter(pin -> pin.expression() instanceof Expression.Reference column
                             && input.schema().has(column.name()))
                     .toList();
-            return rows.count() == 0 ? demand : through(Lookback.of(new Filter(input, rows.counted()).plan(), pins, keys, rows.count(), false), demand);
+            return rows.count() == 0
+                    ? demand
+                    : through(
+                            Lookback.of(new Filter(input, rows.counted()).plan(), pins, keys, rows.count(), false),
+                            demand);
         }
         return demand.then(TimeRule.EVER);
     }

@@ -259,7 +259,10 @@ public final class TermBinder {
 
         @Override
         public List<String> columnsOf(Name relation) {
-            return scope.star(relation).stream().map(entry -> entry.field().name()).filter(input.schema()::has).toList();
+            return scope.star(relation).stream()
+                    .map(entry -> entry.field().name())
+                    .filter(input.schema()::has)
+                    .toList();
         }
 
         @Override

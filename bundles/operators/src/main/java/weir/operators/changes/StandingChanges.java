@@ -4,6 +4,7 @@ import java.util.List;
 import weir.api.algebra.Changes;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.held.Bag;
 import weir.api.held.Outbox;
@@ -23,8 +24,8 @@ final class StandingChanges implements Standing, Parts {
     StandingChanges(Changes changes) {
         give = changes.give();
         Schema given = changes.columns().plus(changes.carried());
- types = given.types();
- compared = changes.columns().size();
+        types = given.types();
+        compared = changes.columns().size();
         columns = changes.input().schema().indexesOf(given.names());
         standing = new Bag(types);
         difference = new Difference(types, compared);

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Changes;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
+import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.held.Bag;
 import weir.api.held.LatestTime;
@@ -40,8 +41,8 @@ final class StepChanges implements Operator, Parts {
     StepChanges(Changes changes, OperatorContext context) {
         this.changes = changes;
         Schema given = changes.columns().plus(changes.carried());
- types = given.types();
- compared = changes.columns().size();
+        types = given.types();
+        compared = changes.columns().size();
         outputTypes = changes.plan().schema().types();
         columns = changes.input().schema().indexesOf(given.names());
         boundColumns = Stream.concat(Stream.of(changes.input()), changes.ticks().stream())

@@ -1,20 +1,27 @@
 package weir.quality.compiled;
 
-import weir.quality.rules.Builtins;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
-import weir.quality.rules.Judgement;
-import java.util.List;
+import org.apache.jena.graph.Node;
+import org.apache.jena.reasoner.rulesys.Functor;
+import org.apache.jena.reasoner.rulesys.Node_RuleVariable;
+import org.apache.jena.reasoner.rulesys.impl.BindingVector;
+import org.apache.jena.reasoner.rulesys.impl.RETERuleContext;
 import org.jspecify.annotations.Nullable;
-import weir.api.syntax.Term;
+import weir.quality.rules.Builtins;
+import weir.quality.rules.Judgement;
 
 /**
  * One call of a builtin.
  *
  * @param arguments for each, how to find its value; null for a variable that the call gives one
  */
-record Call(Functor functor, int variables, List<@Nullable Function<Matches, Term>> arguments, Builtins builtins) implements Program.Step {
+record Call(Functor functor, int variables, List<@Nullable Function<Matches, Term>> arguments, Builtins builtins)
+        implements Program.Step {
     private static final int UNSURE = 2;
     /** Below this, every whole number is exactly a float, however Jena converts it. */
     private static final double EXACT = 1 << 24;
@@ -23,8 +30,13 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
 
     @Override
     public Matches apply(Matches matches, Program.Run run) {
-        @Nullable Term[] terms = arguments.stream().map(argument -> argument == null ? null : argument.apply(matches)).toArray(Term[]::new);
-        Values.@Nullable Builder[] results = arguments.stream().map(argument -> argument == null ? new Values.Builder(matches.size()) : null).toArray(Values.Builder[]::new);
+        @Nullable
+        Term[] terms = arguments.stream()
+                .map(argument -> argument == null ? null : argument.apply(matches))
+                .toArray(Term[]::new);
+        Values.@Nullable Builder[] results = arguments.stream()
+                .map(argument -> argument == null ? new Values.Builder(matches.size()) : null)
+                .toArray(Values.Builder[]::new);
         IntPredicate byJena = match -> byJena(terms, results, match, matches.rows()[match], run);
         IntPredicate holds = shortcut(terms, results, byJena);
         if (!arguments.contains(null)) {
@@ -35,7 +47,8 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
         for (int place = 0; place < results.length; place++) {
             Values.Builder result = results[place];
             if (result != null) {
-                bound = bound.with(((Node_RuleVariable) functor.getArgs()[place]).getIndex(), new Term(result.build(), all));
+                bound = bound.with(
+                        ((Node_RuleVariable) functor.getArgs()[place]).getIndex(), new Term(result.build(), all));
             }
         }
         return bound.where(holds);
@@ -56,14 +69,18 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
             case "equal" -> comparing(left, right, false, true, false, byJena);
             case "notEqual" -> comparing(left, right, true, false, true, byJena);
             case "sum" -> computing(left, right, result, Long::sum, Double::sum, byJena);
-            case "difference" -> computing(left, right, result, (one, other) -> one - other, (one, other) -> one - other, byJena);
-            case "product" -> computing(left, right, result, (one, other) -> one * other, (one, other) -> one * other, byJena);
-            case "quotient" -> computing(left, right, result, (one, other) -> one / other, (one, other) -> one / other, byJena);
+            case "difference" ->
+                computing(left, right, result, (one, other) -> one - other, (one, other) -> one - other, byJena);
+            case "product" ->
+                computing(left, right, result, (one, other) -> one * other, (one, other) -> one * other, byJena);
+            case "quotient" ->
+                computing(left, right, result, (one, other) -> one / other, (one, other) -> one / other, byJena);
             default -> byJena;
         };
     }
 
-    private static IntPredicate comparing(Term left, Term right, boolean ifLess, boolean ifEqual, boolean ifGreater, IntPredicate byJena) {
+    private static IntPredicate comparing(
+            Term left, Term right, boolean ifLess, boolean ifEqual, boolean ifGreater, IntPredicate byJena) {
         return match -> {
             int order = compare(left.values(), left.index(match), right.values(), right.index(match));
             return order == UNSURE ? byJena.test(match) : order < 0 ? ifLess : order == 0 ? ifEqual : ifGreater;
@@ -87,10 +104,18 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
         if (first == second) {
             return leftSort != Values.DECIMAL && rightSort != Values.DECIMAL && Math.abs(first) < EXACT ? 0 : UNSURE;
         }
-        return Math.abs(first - second) > CLEARLY * (Math.abs(first) + Math.abs(second)) ? (first < second ? -1 : 1) : UNSURE;
+        return Math.abs(first - second) > CLEARLY * (Math.abs(first) + Math.abs(second))
+                ? (first < second ? -1 : 1)
+                : UNSURE;
     }
 
-    private static IntPredicate computing(Term left, Term right, Values.@Nullable Builder result, LongBinaryOperator ofWholes, DoubleBinaryOperator ofReals, IntPredicate byJena) {
+    private static IntPredicate computing(
+            Term left,
+            Term right,
+            Values.@Nullable Builder result,
+            LongBinaryOperator ofWholes,
+            DoubleBinaryOperator ofReals,
+            IntPredicate byJena) {
         if (result == null) {
             return byJena;
         }
@@ -99,19 +124,30 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
             int other = right.index(match);
             byte leftSort = left.values().sort(one);
             byte rightSort = right.values().sort(other);
-            if (leftSort == Values.WHOLE && rightSort == Values.WHOLE && right.values().whole(other) != 0) {
-                result.set(match, ofWholes.applyAsLong(left.values().whole(one), right.values().whole(other)));
+            if (leftSort == Values.WHOLE
+                    && rightSort == Values.WHOLE
+                    && right.values().whole(other) != 0) {
+                result.set(
+                        match,
+                        ofWholes.applyAsLong(
+                                left.values().whole(one), right.values().whole(other)));
                 return true;
             }
-            if ((leftSort == Values.FLOATING || rightSort == Values.FLOATING) && leftSort != Values.NO_NUMBER && rightSort != Values.NO_NUMBER) {
-                result.set(match, ofReals.applyAsDouble(left.values().real(one), right.values().real(other)));
+            if ((leftSort == Values.FLOATING || rightSort == Values.FLOATING)
+                    && leftSort != Values.NO_NUMBER
+                    && rightSort != Values.NO_NUMBER) {
+                result.set(
+                        match,
+                        ofReals.applyAsDouble(
+                                left.values().real(one), right.values().real(other)));
                 return true;
             }
             return byJena.test(match);
         };
     }
 
-    private boolean byJena(@Nullable Term[] terms, Values.@Nullable Builder[] results, int match, int row, Program.Run run) {
+    private boolean byJena(
+            @Nullable Term[] terms, Values.@Nullable Builder[] results, int match, int row, Program.Run run) {
         Node[] given = functor.getArgs().clone();
         for (int place = 0; place < given.length; place++) {
             Term term = terms[place];

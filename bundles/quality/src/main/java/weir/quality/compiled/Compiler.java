@@ -1,16 +1,21 @@
 package weir.quality.compiled;
 
 import java.util.ArrayList;
-import weir.quality.rules.Builtins;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import weir.quality.rules.RuleSet;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.reasoner.TriplePattern;
+import org.apache.jena.reasoner.rulesys.ClauseEntry;
+import org.apache.jena.reasoner.rulesys.Rule;
+import weir.quality.rules.Builtins;
+import weir.quality.rules.RuleSet;
 
 /**
  * Compiles a rule set if it can be shown to give what Jena would. That is so when its conclusions are about the row
@@ -57,7 +62,8 @@ public final class Compiler {
         var compiled = new ArrayList<Program.CompiledRule>();
         var waiting = new ArrayList<>(rules);
         while (!waiting.isEmpty()) {
-            Set<Node> toCome = waiting.stream().flatMap(rule -> predicates(rule.getHead())).collect(Collectors.toSet());
+            Set<Node> toCome =
+                    waiting.stream().flatMap(rule -> predicates(rule.getHead())).collect(Collectors.toSet());
             Predicate<Rule> isReady = rule -> predicates(rule.getBody()).noneMatch(toCome::contains);
             List<Rule> ready = waiting.stream().filter(isReady).toList();
             if (ready.isEmpty()) {

@@ -1,10 +1,9 @@
 package weir.quality.compiled;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import weir.api.syntax.Term;
 
 /**
  * The ways in which a rule's conditions so far are met.

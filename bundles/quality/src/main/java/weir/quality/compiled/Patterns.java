@@ -1,13 +1,14 @@
 package weir.quality.compiled;
 
-import java.util.stream.Collectors;
-import weir.api.data.Column;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import weir.api.data.Column;
 import weir.api.keys.RowOrder;
-import weir.api.syntax.Term;
 
 /** The steps that match triple patterns. Each puts what it finds into fresh variables. */
 final class Patterns {
@@ -19,7 +20,8 @@ final class Patterns {
     static Program.Step ofInput(int input, int variable) {
         return (matches, run) -> {
             Column column = run.inputs.column(input);
-            Matches known = column.nulls() == null ? matches : matches.where(match -> !column.isNull(matches.rows()[match]));
+            Matches known =
+                    column.nulls() == null ? matches : matches.where(match -> !column.isNull(matches.rows()[match]));
             return known.with(variable, new Term(Values.of(column), known.rows()));
         };
     }
@@ -47,7 +49,8 @@ final class Patterns {
                     pairs.add(match, fact);
                 }
             }
-            return matches.take(pairs.matches, pairs.size).with(variable, facts.values().take(pairs.others()));
+            return matches.take(pairs.matches, pairs.size)
+                    .with(variable, facts.values().take(pairs.others()));
         };
     }
 
@@ -62,7 +65,8 @@ final class Patterns {
             }
         }
         int[] order = RowOrder.byTime(rows);
-        return new Program.Facts(IntStream.of(order).map(fact -> (int) rows[fact]).toArray(), new Term(values.build(), order));
+        return new Program.Facts(
+                IntStream.of(order).map(fact -> (int) rows[fact]).toArray(), new Term(values.build(), order));
     }
 
     /**
@@ -78,17 +82,24 @@ final class Patterns {
                 .boxed()
                 .collect(Collectors.groupingBy(
                         triple -> known < 0 ? "" : (byObject ? objects : subjects).key(triple),
-                        Collectors.collectingAndThen(Collectors.toList(), found -> found.stream().mapToInt(Integer::intValue).toArray())));
+                        Collectors.collectingAndThen(
+                                Collectors.toList(),
+                                found -> found.stream()
+                                        .mapToInt(Integer::intValue)
+                                        .toArray())));
         return (matches, run) -> {
             Term key = known < 0 ? null : matches.term(known);
             var pairs = new Program.Pairs();
             for (int match = 0; match < matches.size(); match++) {
-                for (int triple : byKey.getOrDefault(key == null ? "" : key.values().key(key.index(match)), NONE)) {
+                for (int triple :
+                        byKey.getOrDefault(key == null ? "" : key.values().key(key.index(match)), NONE)) {
                     pairs.add(match, triple);
                 }
             }
             int[] found = pairs.others();
-            return matches.take(pairs.matches, pairs.size).with(subject, new Term(subjects, found)).with(object, new Term(objects, found));
+            return matches.take(pairs.matches, pairs.size)
+                    .with(subject, new Term(subjects, found))
+                    .with(object, new Term(objects, found));
         };
     }
 
@@ -98,12 +109,15 @@ final class Patterns {
             Term left = matches.term(variable);
             Term right = other.apply(matches);
             Object constant = right.indexes() == null ? right.values().key(0) : null;
-            return matches.where(match -> left.values().key(left.index(match)).equals(constant == null ? right.values().key(right.index(match)) : constant));
+            return matches.where(match -> left.values()
+                    .key(left.index(match))
+                    .equals(constant == null ? right.values().key(right.index(match)) : constant));
         };
     }
 
     /** Keeps the matches in which a variable has a constant's value, as Jena tests it. */
     static Program.Step sameValue(int variable, Node constant) {
-        return (matches, run) -> matches.where(match -> matches.term(variable).node(match).sameValueAs(constant));
+        return (matches, run) ->
+                matches.where(match -> matches.term(variable).node(match).sameValueAs(constant));
     }
 }

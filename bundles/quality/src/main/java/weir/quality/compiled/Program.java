@@ -2,15 +2,15 @@ package weir.quality.compiled;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Batch;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import weir.quality.rules.Judgement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.jena.graph.Node;
+import weir.api.data.Batch;
 import weir.api.problem.RunException;
-import weir.api.syntax.Term;
+import weir.quality.rules.Judgement;
 import weir.quality.rules.Terms;
 
 /** Compiled rules, in an order in which each comes after those whose conclusions it reads. */
@@ -84,7 +84,10 @@ public final class Program {
             return judgeAtOnce(inputs);
         } catch (TooManyMatches tooMany) {
             if (inputs.size() == 1) {
-                throw new RunException("the rules of " + Terms.shown(target) + " match one row in millions of ways; have their patterns share variables", tooMany);
+                throw new RunException(
+                        "the rules of " + Terms.shown(target)
+                                + " match one row in millions of ways; have their patterns share variables",
+                        tooMany);
             }
             int half = inputs.size() / 2;
             return judge(inputs.slice(0, half)).followedBy(judge(inputs.slice(half, inputs.size())));
@@ -92,7 +95,9 @@ public final class Program {
     }
 
     private Judgement judgeAtOnce(Batch inputs) {
-        allRows = allRows.length == inputs.size() ? allRows : IntStream.range(0, inputs.size()).toArray();
+        allRows = allRows.length == inputs.size()
+                ? allRows
+                : IntStream.range(0, inputs.size()).toArray();
         var run = new Run(inputs);
         for (CompiledRule rule : rules) {
             var matches = new Matches(allRows, new Term[rule.variables]);
@@ -101,7 +106,9 @@ public final class Program {
             }
             for (int index = 0; index < rule.conclusions.size() && matches.size() > 0; index++) {
                 Conclusion conclusion = rule.conclusions.get(index);
-                run.concluded.computeIfAbsent(conclusion.predicate, unused -> new ArrayList<>()).add(new Facts(matches.rows(), conclusion.value.apply(matches)));
+                run.concluded
+                        .computeIfAbsent(conclusion.predicate, unused -> new ArrayList<>())
+                        .add(new Facts(matches.rows(), conclusion.value.apply(matches)));
             }
         }
         double[] least = run.judgement.values;
@@ -109,7 +116,8 @@ public final class Program {
             Term given = facts.values;
             double constant = given.indexes() == null ? given.values().conclusion(0) : Double.NaN;
             for (int fact = 0; fact < facts.rows.length; fact++) {
-                double value = given.indexes() == null ? constant : given.values().conclusion(given.index(fact));
+                double value =
+                        given.indexes() == null ? constant : given.values().conclusion(given.index(fact));
                 least[facts.rows[fact]] = Terms.least(least[facts.rows[fact]], value);
             }
         }

@@ -2,21 +2,37 @@ package weir.quality.compiled;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import weir.quality.rules.RuleSet;
 import java.util.Set;
-import weir.api.syntax.Term;
-import weir.quality.rules.Terms;
+import java.util.function.Function;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.reasoner.TriplePattern;
+import org.apache.jena.reasoner.rulesys.Functor;
+import org.apache.jena.reasoner.rulesys.Node_RuleVariable;
+import org.apache.jena.reasoner.rulesys.Rule;
+import org.apache.jena.vocabulary.RDF;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
+import weir.quality.rules.RuleSet;
+import weir.quality.rules.Terms;
 
 /** Compiles one rule. As in Jena, all its patterns are matched first, and then its builtins are called in order. */
 final class RuleCompiler {
-    private static final Set<String> TESTS = Set.of("lessThan", "le", "greaterThan", "ge", "equal", "notEqual", "isLiteral", "notLiteral", "isBNode", "notBNode");
+    private static final Set<String> TESTS = Set.of(
+            "lessThan",
+            "le",
+            "greaterThan",
+            "ge",
+            "equal",
+            "notEqual",
+            "isLiteral",
+            "notLiteral",
+            "isBNode",
+            "notBNode");
     private static final Set<String> ARITHMETIC = Set.of("sum", "difference", "product", "quotient", "min", "max");
 
     private final Compiler set;
@@ -37,27 +53,40 @@ final class RuleCompiler {
     }
 
     Program.CompiledRule compile() {
-        List<TriplePattern> patterns = RuleSet.clauses(rule.getBody(), TriplePattern.class).toList();
-        require(patterns.stream().allMatch(pattern -> pattern.getPredicate().isURI()), "has a variable for a predicate");
+        List<TriplePattern> patterns =
+                RuleSet.clauses(rule.getBody(), TriplePattern.class).toList();
+        require(
+                patterns.stream().allMatch(pattern -> pattern.getPredicate().isURI()),
+                "has a variable for a predicate");
         patterns.stream().filter(this::isOfRow).forEach(pattern -> rowVariables.add(pattern.getSubject()));
-        require(!rowVariables.isEmpty() && rowVariables.stream().allMatch(Node::isVariable), "does not start from the row");
+        require(
+                !rowVariables.isEmpty() && rowVariables.stream().allMatch(Node::isVariable),
+                "does not start from the row");
         patterns.stream().filter(this::isOfRow).forEach(this::matchRow);
         patterns.stream().filter(pattern -> !isOfRow(pattern)).forEach(this::matchBackground);
         RuleSet.clauses(rule.getBody(), Functor.class).forEach(this::call);
-        List<Program.Conclusion> conclusions = RuleSet.clauses(rule.getHead(), TriplePattern.class).map(this::conclude).toList();
+        List<Program.Conclusion> conclusions = RuleSet.clauses(rule.getHead(), TriplePattern.class)
+                .map(this::conclude)
+                .toList();
         return new Program.CompiledRule(variables, steps, conclusions);
     }
 
     private boolean isOfRow(TriplePattern pattern) {
         Node predicate = pattern.getPredicate();
-        return set.inputs.contains(predicate) || set.isEverConcluded(predicate) || (predicate.equals(RDF.Nodes.type) && pattern.getObject().equals(Terms.ROW_CLASS));
+        return set.inputs.contains(predicate)
+                || set.isEverConcluded(predicate)
+                || (predicate.equals(RDF.Nodes.type) && pattern.getObject().equals(Terms.ROW_CLASS));
     }
 
     private void matchRow(TriplePattern pattern) {
         Node predicate = pattern.getPredicate();
         List<Triple> stated = set.background.getOrDefault(predicate, List.of());
         if (predicate.equals(RDF.Nodes.type)) {
-            require(pattern.getObject().equals(Terms.ROW_CLASS) && stated.stream().noneMatch(triple -> triple.getObject().equals(Terms.ROW_CLASS)), "reads a concluded class");
+            require(
+                    pattern.getObject().equals(Terms.ROW_CLASS)
+                            && stated.stream()
+                                    .noneMatch(triple -> triple.getObject().equals(Terms.ROW_CLASS)),
+                    "reads a concluded class");
             return;
         }
         require(stated.isEmpty(), "reads " + Terms.shown(predicate) + ", which both rows and the ontology have");
@@ -65,7 +94,9 @@ final class RuleCompiler {
         int found = slotFor(pattern.getObject());
         steps.add(input < 0 ? Patterns.ofConclusions(predicate, found) : Patterns.ofInput(input, found));
         Type type = input < 0 ? null : set.set.inputs().get(input).expression().type();
-        boolean plain = type == null ? set.concluded.getOrDefault(predicate, true) : type != Type.DOUBLE && type != Type.TIMESTAMP;
+        boolean plain = type == null
+                ? set.concluded.getOrDefault(predicate, true)
+                : type != Type.DOUBLE && type != Type.TIMESTAMP;
         if (input < 0 && !plain) {
             concludedValues.add(pattern.getObject());
         }
@@ -77,15 +108,21 @@ final class RuleCompiler {
         Node object = pattern.getObject();
         require(!pattern.getPredicate().equals(RDF.Nodes.type) || !object.isVariable(), "asks for any class");
         List<Triple> triples = set.background.getOrDefault(pattern.getPredicate(), List.of()).stream()
-                .filter(triple -> (subject.isVariable() || triple.getSubject().sameValueAs(subject)) && (object.isVariable() || triple.getObject().sameValueAs(object)))
+                .filter(triple -> (subject.isVariable() || triple.getSubject().sameValueAs(subject))
+                        && (object.isVariable() || triple.getObject().sameValueAs(object)))
                 .toList();
-        require(!subject.equals(object) && triples.stream().noneMatch(triple -> triple.getSubject().equals(Terms.ROW)), "relates a resource to itself");
+        require(
+                !subject.equals(object)
+                        && triples.stream()
+                                .noneMatch(triple -> triple.getSubject().equals(Terms.ROW)),
+                "relates a resource to itself");
         boolean plainObjects = triples.stream().allMatch(triple -> Values.isPlain(triple.getObject()));
         boolean byObject = !bound.containsKey(subject) && bound.containsKey(object);
         Node key = byObject ? object : subject;
         int subjects = slotFor(subject);
         int objects = slotFor(object);
-        steps.add(Patterns.ofBackground(triples, bound.containsKey(key) ? numberOf(key) : -1, byObject, subjects, objects));
+        steps.add(Patterns.ofBackground(
+                triples, bound.containsKey(key) ? numberOf(key) : -1, byObject, subjects, objects));
         if (subject.isVariable()) {
             unify(subject, subjects, true);
         }
@@ -102,9 +139,14 @@ final class RuleCompiler {
 
     private void unify(Node term, int found, boolean plain) {
         if (!term.isVariable()) {
-            steps.add(plain && Values.isPlain(term) ? Patterns.same(found, termOf(term)) : Patterns.sameValue(found, term));
+            steps.add(
+                    plain && Values.isPlain(term)
+                            ? Patterns.same(found, termOf(term))
+                            : Patterns.sameValue(found, term));
         } else if (bound.putIfAbsent(term, plain) != null) {
-            require(plain && bound.getOrDefault(term, false), "joins on numbers or times, which Jena matches by how they are written");
+            require(
+                    plain && bound.getOrDefault(term, false),
+                    "joins on numbers or times, which Jena matches by how they are written");
             steps.add(Patterns.same(found, termOf(term)));
         }
     }
@@ -115,7 +157,10 @@ final class RuleCompiler {
         if (name.equals("noValue")) {
             Node predicate = arguments.get(1);
             require(
-                    arguments.size() == 2 && rowVariables.contains(arguments.get(0)) && set.inputs.contains(predicate) && !set.isEverConcluded(predicate),
+                    arguments.size() == 2
+                            && rowVariables.contains(arguments.get(0))
+                            && set.inputs.contains(predicate)
+                            && !set.isEverConcluded(predicate),
                     "uses noValue on more than the lack of a column or a metric");
             steps.add(Patterns.withoutInput(set.inputs.indexOf(predicate)));
             return;
@@ -124,15 +169,22 @@ final class RuleCompiler {
         require(TESTS.contains(name) || ARITHMETIC.contains(name) || onTexts, "calls " + name);
         require(!onTexts || Collections.disjoint(arguments, concludedValues), "takes a concluded number for a text");
         int firstResult = name.equals("strConcat") ? arguments.size() - 1 : TESTS.contains(name) ? arguments.size() : 2;
-        require(!name.equals("regex") || arguments.size() == 2 || hasGroups(arguments.get(1), arguments.size() - 2), "asks regex for groups that it may not have");
+        require(
+                !name.equals("regex") || arguments.size() == 2 || hasGroups(arguments.get(1), arguments.size() - 2),
+                "asks regex for groups that it may not have");
         List<@Nullable Function<Matches, Term>> terms = new ArrayList<>();
         for (int place = 0; place < arguments.size(); place++) {
             Node argument = arguments.get(place);
-            boolean isResult = place >= firstResult && argument.isVariable() && !bound.containsKey(argument) && !rowVariables.contains(argument);
+            boolean isResult = place >= firstResult
+                    && argument.isVariable()
+                    && !bound.containsKey(argument)
+                    && !rowVariables.contains(argument);
             terms.add(isResult ? null : termOf(argument));
         }
         for (Node result : arguments.subList(firstResult, arguments.size())) {
-            if (result.isVariable() && bound.putIfAbsent(result, onTexts) == null && !Collections.disjoint(arguments, concludedValues)) {
+            if (result.isVariable()
+                    && bound.putIfAbsent(result, onTexts) == null
+                    && !Collections.disjoint(arguments, concludedValues)) {
                 concludedValues.add(result);
             }
         }
@@ -140,16 +192,22 @@ final class RuleCompiler {
     }
 
     private boolean hasGroups(Node pattern, int groups) {
-        return pattern.isLiteral() && set.builtins.regex(pattern.getLiteralLexicalForm()).groupCount() >= groups;
+        return pattern.isLiteral()
+                && set.builtins.regex(pattern.getLiteralLexicalForm()).groupCount() >= groups;
     }
 
     private Program.Conclusion conclude(TriplePattern head) {
         Node predicate = head.getPredicate();
         require(rowVariables.contains(head.getSubject()), "concludes something of other than the row");
-        require(predicate.isURI() && !set.inputs.contains(predicate) && !predicate.equals(RDF.Nodes.type), "concludes a class, a column or another metric");
+        require(
+                predicate.isURI() && !set.inputs.contains(predicate) && !predicate.equals(RDF.Nodes.type),
+                "concludes a class, a column or another metric");
         Node object = head.getObject();
         Function<Matches, Term> value = termOf(object);
-        set.concluded.merge(predicate, object.isVariable() ? bound.getOrDefault(object, false) : Values.isPlain(object), Boolean::logicalAnd);
+        set.concluded.merge(
+                predicate,
+                object.isVariable() ? bound.getOrDefault(object, false) : Values.isPlain(object),
+                Boolean::logicalAnd);
         return new Program.Conclusion(predicate, value);
     }
 

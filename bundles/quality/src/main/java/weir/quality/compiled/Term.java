@@ -1,6 +1,7 @@
 package weir.quality.compiled;
 
 import java.util.List;
+import org.apache.jena.graph.Node;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,16 +1,21 @@
 package weir.quality.compiled;
 
 import java.math.BigInteger;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.apache.jena.datatypes.RDFDatatype;
+import org.apache.jena.datatypes.xsd.XSDDatatype;
+import org.apache.jena.graph.Node;
+import org.apache.jena.reasoner.rulesys.Util;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
 import weir.api.data.LongColumn;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import weir.quality.rules.Terms;
 import weir.api.data.Type;
+import weir.quality.rules.Terms;
 
 /** Terms by index, kept so that numbers need no nodes. */
 final class Values {
@@ -47,7 +52,9 @@ final class Values {
         this.wholes = wholes;
         this.reals = reals;
         sort = NO_NUMBER;
-        nodes = index -> Objects.requireNonNullElseGet(known[index], () -> sorts[index] == WHOLE ? Util.makeLongNode(wholes[index]) : Util.makeDoubleNode(reals[index]));
+        nodes = index -> Objects.requireNonNullElseGet(
+                known[index],
+                () -> sorts[index] == WHOLE ? Util.makeLongNode(wholes[index]) : Util.makeDoubleNode(reals[index]));
         keys = index -> keyOf(node(index));
         conclusions = index -> known[index] == null ? reals[index] + 0.0 : Terms.valueOf(node(index));
     }
@@ -79,7 +86,9 @@ final class Values {
         RDFDatatype type = term.getLiteralDatatype();
         return XSDDatatype.XSDstring.equals(type)
                 || (XSDDatatype.XSDboolean.equals(type) && text.matches("true|false"))
-                || (XSDDatatype.XSDinteger.equals(type) && text.matches("0|-?[1-9]\\d{0,18}") && new BigInteger(text).bitLength() < Long.SIZE);
+                || (XSDDatatype.XSDinteger.equals(type)
+                        && text.matches("0|-?[1-9]\\d{0,18}")
+                        && new BigInteger(text).bitLength() < Long.SIZE);
     }
 
     byte sort(int index) {

@@ -1,29 +1,44 @@
 package weir.quality.dqv;
 
+import java.io.OutputStream;
 import java.util.ArrayList;
-import weir.api.data.Batch;
-import weir.api.plugin.Description;
-import weir.api.io.Encoder;
-import weir.api.io.Endpoint;
-import weir.api.data.Field;
-import weir.api.io.Format;
-import weir.quality.ontology.Jena;
 import java.util.List;
 import java.util.Map;
-import weir.api.plugin.Options;
-import java.io.OutputStream;
-import weir.api.plugin.Parameter;
-import weir.api.data.Schema;
-import weir.api.problem.ScriptException;
-import weir.quality.rules.Terms;
 import java.util.TreeMap;
+import org.apache.jena.atlas.io.IndentedWriter;
+import org.apache.jena.atlas.lib.IRILib;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.NodeFactory;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.riot.system.StreamRDF;
+import org.apache.jena.riot.writer.WriterStreamRDFBlocks;
+import org.apache.jena.sparql.util.Context;
+import org.apache.jena.vocabulary.RDF;
+import org.apache.jena.vocabulary.XSD;
+import weir.api.data.Batch;
+import weir.api.data.Field;
+import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.io.Encoder;
+import weir.api.io.Endpoint;
+import weir.api.io.Format;
+import weir.api.plugin.Description;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.quality.ontology.Jena;
+import weir.quality.rules.Terms;
 
 /** Writes each row as a resource with its other columns, and each of its quality attributes as a measurement on it. */
 public final class DqvFormat implements Format {
     private static final String DQV = "http://www.w3.org/ns/dqv#";
-    private static final Parameter MEASUREMENTS = Parameter.optional("measurements", Parameter.Kind.TEXT, "the columns that are quality attributes; by default, every DOUBLE");
-    private static final Parameter METRICS = Parameter.withDefault("metrics", Parameter.Kind.TEXT, "urn:weir:metric#", "the namespace of the metrics that those columns are named after");
+    private static final Parameter MEASUREMENTS = Parameter.optional(
+            "measurements", Parameter.Kind.TEXT, "the columns that are quality attributes; by default, every DOUBLE");
+    private static final Parameter METRICS = Parameter.withDefault(
+            "metrics",
+            Parameter.Kind.TEXT,
+            "urn:weir:metric#",
+            "the namespace of the metrics that those columns are named after");
 
     @Override
     public Description describe() {
@@ -40,7 +55,10 @@ public final class DqvFormat implements Format {
         Options options = endpoint.options();
         List<String> measured = options.has(MEASUREMENTS)
                 ? options.list(MEASUREMENTS)
-                : schema.fields().stream().filter(field -> field.type() == Type.DOUBLE).map(Field::name).toList();
+                : schema.fields().stream()
+                        .filter(field -> field.type() == Type.DOUBLE)
+                        .map(Field::name)
+                        .toList();
         for (String name : measured) {
             if (!schema.has(name)) {
                 throw ScriptException.unknown(options.placeOf(MEASUREMENTS), "column", name, schema.names());
@@ -56,7 +74,7 @@ public final class DqvFormat implements Format {
         private final List<String> columns;
         private final List<String> measured;
         private final String metrics;
-        private final AWriter text;
+        private final IndentedWriter text;
         private final StreamRDF turtle;
         private long rows;
 
@@ -64,7 +82,7 @@ public final class DqvFormat implements Format {
             this.measured = measured;
             this.metrics = metrics;
             columns = schema.names();
-            text = IO.wrapUTF8(out);
+            text = new IndentedWriter(out);
             turtle = new WriterStreamRDFBlocks(text, new Context());
         }
 
@@ -73,7 +91,8 @@ public final class DqvFormat implements Format {
             for (int row = 0; row < batch.size(); row++) {
                 if (rows++ == 0) {
                     turtle.start();
-                    new TreeMap<>(Map.of("dqv", DQV, "col", Terms.COLUMNS, "xsd", XSD.NS, "", metrics)).forEach(turtle::prefix);
+                    new TreeMap<>(Map.of("dqv", DQV, "col", Terms.COLUMNS, "xsd", XSD.NS, "", metrics))
+                            .forEach(turtle::prefix);
                 }
                 write(batch, row, NodeFactory.createBlankNode("row" + rows));
             }
@@ -90,7 +109,8 @@ public final class DqvFormat implements Format {
                 if (measured.contains(columns.get(column))) {
                     Node measurement = NodeFactory.createBlankNode("row" + rows + "value" + column);
                     measurements.add(Triple.create(measurement, RDF.Nodes.type, dqv("QualityMeasurement")));
-                    measurements.add(Triple.create(measurement, dqv("isMeasurementOf"), NodeFactory.createURI(metrics + name)));
+                    measurements.add(
+                            Triple.create(measurement, dqv("isMeasurementOf"), NodeFactory.createURI(metrics + name)));
                     measurements.add(Triple.create(measurement, dqv("computedOn"), result));
                     measurements.add(Triple.create(measurement, dqv("value"), value));
                 } else {

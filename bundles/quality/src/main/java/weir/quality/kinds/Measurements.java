@@ -1,37 +1,57 @@
 package weir.quality.kinds;
 
-import weir.quality.steps.AgeStep;
-import weir.quality.metric.Capability;
-import weir.api.plugin.Description;
-import weir.quality.metric.Dimension;
-import weir.api.plan.Expression;
-import java.util.List;
-import weir.quality.metric.Metric;
-import weir.quality.metric.MetricKind;
-import java.util.Optional;
-import weir.api.plugin.Parameter;
-import weir.api.algebra.Scan;
-import weir.api.data.Type;
-
 import static weir.quality.kinds.StockKinds.COLUMN;
 import static weir.quality.kinds.StockKinds.kind;
 import static weir.quality.plan.Formulas.*;
 
+import java.util.List;
+import java.util.Optional;
+import weir.api.algebra.Scan;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.quality.metric.Capability;
+import weir.quality.metric.Dimension;
+import weir.quality.metric.Metric;
+import weir.quality.metric.MetricKind;
+import weir.quality.steps.AgeStep;
+
 /** The kinds whose value is a quantity, and the one whose value is whatever the user computes. */
 final class Measurements {
-    private static final Parameter ARRIVAL = Parameter.optional("column", Parameter.Kind.TEXT, "the column with the time of arrival; without it, the clock's");
-    private static final Parameter ERROR = Parameter.optional("error", Parameter.Kind.NUMBER, "the worst-case error, or the column that holds it");
-    private static final Parameter STANDARD_ERROR = Parameter.optional("standardError", Parameter.Kind.NUMBER, "the standard error, or the column that holds it");
-    private static final Parameter EXPRESSION = Parameter.required("expression", Parameter.Kind.EXPRESSION, "a condition or a number, in CQL");
+    private static final Parameter ARRIVAL = Parameter.optional(
+            "column", Parameter.Kind.TEXT, "the column with the time of arrival; without it, the clock's");
+    private static final Parameter ERROR =
+            Parameter.optional("error", Parameter.Kind.NUMBER, "the worst-case error, or the column that holds it");
+    private static final Parameter STANDARD_ERROR = Parameter.optional(
+            "standardError", Parameter.Kind.NUMBER, "the standard error, or the column that holds it");
+    private static final Parameter EXPRESSION =
+            Parameter.required("expression", Parameter.Kind.EXPRESSION, "a condition or a number, in CQL");
 
     private Measurements() {}
 
     static List<MetricKind> kinds() {
         return List.of(
-                kind(Description.of("Age", "The seconds since a row's event time.", ARRIVAL), Dimension.TIMELINESS, Measurements::age),
-                kind(Description.of("Accuracy", "The error of a column's values.", COLUMN, ERROR, STANDARD_ERROR, Metric.DEVICE, Metric.OBSERVES), Dimension.ACCURACY, Measurements::accuracy),
+                kind(
+                        Description.of("Age", "The seconds since a row's event time.", ARRIVAL),
+                        Dimension.TIMELINESS,
+                        Measurements::age),
+                kind(
+                        Description.of(
+                                "Accuracy",
+                                "The error of a column's values.",
+                                COLUMN,
+                                ERROR,
+                                STANDARD_ERROR,
+                                Metric.DEVICE,
+                                Metric.OBSERVES),
+                        Dimension.ACCURACY,
+                        Measurements::accuracy),
                 kind(Description.of("Volume", "The number of rows behind a result."), Dimension.VOLUME, metric -> ONE),
-                kind(Description.of("Expression", "The value of an expression; true is 1.", EXPRESSION), null, Measurements::expression));
+                kind(
+                        Description.of("Expression", "The value of an expression; true is 1.", EXPRESSION),
+                        null,
+                        Measurements::expression));
     }
 
     private static Expression age(Metric metric) {
@@ -42,7 +62,10 @@ final class Measurements {
         Expression arrival = metric.has(ARRIVAL) ? metric.column(ARRIVAL) : null;
         Type needed = logical ? Type.BIGINT : Type.TIMESTAMP;
         if (arrival == null ? logical : arrival.type() != needed) {
-            throw metric.wrong(ARRIVAL, "on this stream's time, dq:Age needs a dq:column of the type " + needed + " with the time of arrival");
+            throw metric.wrong(
+                    ARRIVAL,
+                    "on this stream's time, dq:Age needs a dq:column of the type " + needed
+                            + " with the time of arrival");
         }
         return metric.step(AgeStep.KIND, AgeStep.parameters(arrival), Type.DOUBLE);
     }
@@ -54,8 +77,13 @@ final class Measurements {
         Optional<Expression> standard = error(metric, STANDARD_ERROR, Capability.STANDARD_ERROR);
         bound.ifPresent(error -> metric.stateErrorBound(column, error));
         standard.ifPresent(error -> metric.stateStandardError(column, error));
-        return whereKnown(column, bound.or(() -> standard).orElseThrow(() -> metric.wrong(Metric.DEVICE,
-                "a dq:Accuracy needs dq:error, dq:standardError, or a dq:device whose sosa:Sensor has an ssn-system:Accuracy or Precision with a schema:value")));
+        return whereKnown(
+                column,
+                bound.or(() -> standard)
+                        .orElseThrow(
+                                () -> metric.wrong(
+                                        Metric.DEVICE,
+                                        "a dq:Accuracy needs dq:error, dq:standardError, or a dq:device whose sosa:Sensor has an ssn-system:Accuracy or Precision with a schema:value")));
     }
 
     /** The device's own error, or else the metric's. */
@@ -67,14 +95,17 @@ final class Measurements {
         if (metric.isNumber(property) && metric.number(property) < 0) {
             throw metric.wrong(property, "an error is a distance, so dq:" + property.name() + " must not be negative");
         }
-        Expression stated = metric.isNumber(property) ? number(metric.number(property)) : abs(StockKinds.numericColumn(metric, property));
+        Expression stated = metric.isNumber(property)
+                ? number(metric.number(property))
+                : abs(StockKinds.numericColumn(metric, property));
         return Optional.of(firstKnown(ofDevice.orElse(UNKNOWN), stated));
     }
 
     private static Expression expression(Metric metric) {
         Expression value = metric.expression(EXPRESSION);
         if (!value.type().isNumeric() && value.type() != Type.BOOLEAN) {
-            throw metric.wrong(EXPRESSION, "this expression gives a " + value.type() + "; a metric needs a condition or a number");
+            throw metric.wrong(
+                    EXPRESSION, "this expression gives a " + value.type() + "; a metric needs a condition or a number");
         }
         return value;
     }

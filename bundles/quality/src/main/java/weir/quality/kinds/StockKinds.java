@@ -1,32 +1,38 @@
 package weir.quality.kinds;
 
-import weir.quality.metric.Combine;
-import weir.api.plugin.Description;
-import weir.quality.metric.Dimension;
-import weir.api.plan.Expression;
-import weir.quality.plan.Formulas;
-import java.util.function.Function;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.plan.Expression;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.quality.metric.Combine;
+import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import weir.api.plugin.Parameter;
-import java.util.stream.Stream;
+import weir.quality.plan.Formulas;
 
 /** The kinds of Weir's own vocabulary. */
 public final class StockKinds {
-    static final Parameter COLUMN = Parameter.required("column", Parameter.Kind.TEXT, "the column to judge, as in dq:column \"temp\"");
+    static final Parameter COLUMN =
+            Parameter.required("column", Parameter.Kind.TEXT, "the column to judge, as in dq:column \"temp\"");
 
     private StockKinds() {}
 
     public static List<MetricKind> all() {
-        return Stream.of(Checks.kinds(), Histories.kinds(), Measurements.kinds(), List.of(Weighted.kind(), new RulesKind()))
+        return Stream.of(
+                        Checks.kinds(),
+                        Histories.kinds(),
+                        Measurements.kinds(),
+                        List.of(Weighted.kind(), new RulesKind()))
                 .<MetricKind>flatMap(List::stream)
                 .toList();
     }
 
-    static MetricKind kind(Description description, @Nullable Dimension dimension, Function<Metric, Expression> definition) {
+    static MetricKind kind(
+            Description description, @Nullable Dimension dimension, Function<Metric, Expression> definition) {
         return new Stock(description, Optional.ofNullable(dimension), definition);
     }
 
@@ -34,12 +40,14 @@ public final class StockKinds {
     static Expression numericColumn(Metric metric, Parameter property) {
         Expression column = metric.column(property);
         if (!column.type().isNumeric()) {
-            throw metric.wrong(property, "the column '" + column + "' is a " + column.type() + "; name one that holds numbers");
+            throw metric.wrong(
+                    property, "the column '" + column + "' is a " + column.type() + "; name one that holds numbers");
         }
         return Formulas.real(column);
     }
 
-    private record Stock(Description describe, Optional<Dimension> dimension, Function<Metric, Expression> definition) implements MetricKind {
+    private record Stock(Description describe, Optional<Dimension> dimension, Function<Metric, Expression> definition)
+            implements MetricKind {
         @Override
         public Combine combine() {
             return dimension.equals(Optional.of(Dimension.VOLUME)) ? Combine.SUM : Combine.MEAN;

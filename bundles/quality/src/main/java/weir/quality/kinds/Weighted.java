@@ -1,29 +1,36 @@
 package weir.quality.kinds;
 
+import static weir.quality.plan.Formulas.*;
+
 import java.util.ArrayList;
-import weir.api.plugin.Description;
-import weir.quality.metric.Dimension;
-import weir.api.plan.Expression;
 import java.util.List;
+import weir.api.plan.Expression;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.api.plugin.Parameter;
 import weir.quality.metric.Resource;
-
-import static weir.quality.plan.Formulas.*;
 
 /** The weighted mean of those of its factors that are not NULL. */
 final class Weighted {
-    private static final Parameter FACTOR = Parameter.required("factor", Parameter.Kind.TEXT, "what is weighed, as in dq:factor [ dq:metric :inRange ; dq:weight 2 ]");
-    private static final Parameter METRIC = Parameter.required("metric", Parameter.Kind.TEXT, "the metric that a factor weighs");
-    private static final Parameter WEIGHT = Parameter.optional("weight", Parameter.Kind.NUMBER, "a factor's weight; 1 if there is none");
-    private static final Parameter GOOD = Parameter.optional("good", Parameter.Kind.NUMBER, "the value that counts as 1");
+    private static final Parameter FACTOR = Parameter.required(
+            "factor", Parameter.Kind.TEXT, "what is weighed, as in dq:factor [ dq:metric :inRange ; dq:weight 2 ]");
+    private static final Parameter METRIC =
+            Parameter.required("metric", Parameter.Kind.TEXT, "the metric that a factor weighs");
+    private static final Parameter WEIGHT =
+            Parameter.optional("weight", Parameter.Kind.NUMBER, "a factor's weight; 1 if there is none");
+    private static final Parameter GOOD =
+            Parameter.optional("good", Parameter.Kind.NUMBER, "the value that counts as 1");
     private static final Parameter BAD = Parameter.optional("bad", Parameter.Kind.NUMBER, "the value that counts as 0");
 
     private Weighted() {}
 
     static MetricKind kind() {
-        return StockKinds.kind(Description.of("Weighted", "The weighted mean of other metrics.", FACTOR), Dimension.CONFIDENCE, Weighted::mean);
+        return StockKinds.kind(
+                Description.of("Weighted", "The weighted mean of other metrics.", FACTOR),
+                Dimension.CONFIDENCE,
+                Weighted::mean);
     }
 
     private static Expression mean(Metric metric) {
@@ -32,7 +39,9 @@ final class Weighted {
         for (Resource factor : metric.parts(FACTOR, List.of(METRIC, WEIGHT, GOOD, BAD))) {
             double weight = factor.has(WEIGHT) ? factor.number(WEIGHT) : 1;
             if (weight < 0) {
-                throw factor.wrong(WEIGHT, "dq:weight must not be negative; to turn a metric around, give it dq:good 0 and dq:bad 1");
+                throw factor.wrong(
+                        WEIGHT,
+                        "dq:weight must not be negative; to turn a metric around, give it dq:good 0 and dq:bad 1");
             }
             Resource.Attribute attribute = factor.attribute(METRIC);
             Expression missing = isNull(attribute.value());
@@ -45,7 +54,10 @@ final class Weighted {
     private static Expression score(Resource factor, Resource.Attribute attribute) {
         if (!factor.has(GOOD) && !factor.has(BAD)) {
             if (!attribute.isScore()) {
-                throw factor.wrong(METRIC, "'" + attribute.name() + "' does not run from 0 to 1; give this factor dq:good and dq:bad, the values that count as 1 and as 0");
+                throw factor.wrong(
+                        METRIC,
+                        "'" + attribute.name()
+                                + "' does not run from 0 to 1; give this factor dq:good and dq:bad, the values that count as 1 and as 0");
             }
             return attribute.value();
         }

@@ -1,18 +1,19 @@
 package weir.quality.metric;
 
-import weir.api.plan.Expression;
-import weir.api.bind.Operand;
 import java.util.Optional;
-import weir.api.plugin.Parameter;
-import weir.api.plan.Parameters;
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.bind.Operand;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plugin.Parameter;
 
 /** One metric on one relation, as its kind sees it. Nothing that is set up here runs unless a query asks for it. */
 @ProviderType
 public interface Metric extends Resource {
     /** The column that holds each row's device, for {@link #ofDevice}. */
-    Parameter DEVICE = Parameter.optional("device", Parameter.Kind.TEXT, "the column that identifies a sensor which SOSA/SSN describes");
+    Parameter DEVICE = Parameter.optional(
+            "device", Parameter.Kind.TEXT, "the column that identifies a sensor which SOSA/SSN describes");
 
     /** Narrows the sensors of {@link #ofDevice}. */
     Parameter OBSERVES = Parameter.optional("observes", Parameter.Kind.TEXT, "the property that those sensors observe");

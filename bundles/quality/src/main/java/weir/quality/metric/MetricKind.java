@@ -1,9 +1,10 @@
 package weir.quality.metric;
 
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.plan.Expression;
-import java.util.Optional;
 import weir.api.plugin.Plugin;
+import weir.api.problem.ScriptException;
 
 /**
  * A class of metrics, such as {@code dq:Range}. Its description gives the class's local name, and its parameters are the

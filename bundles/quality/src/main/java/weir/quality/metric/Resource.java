@@ -1,11 +1,11 @@
 package weir.quality.metric;
 
-import weir.api.plan.Expression;
 import java.util.List;
-import weir.api.plugin.Parameter;
 import org.osgi.annotation.versioning.ProviderType;
-import weir.api.problem.ScriptException;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
 
 /**
  * Something that an ontology describes, with what it inherits from its classes. A getter throws a placed {@link

@@ -1,27 +1,29 @@
 package weir.quality.ontology;
 
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.quality.metric.Capability;
-import weir.quality.plan.Definition;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
-import weir.quality.plan.Formulas;
-import weir.quality.plan.Heading;
 import java.util.List;
-import weir.quality.steps.LookupStep;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.jspecify.annotations.Nullable;
+import weir.api.bind.Operand;
+import weir.api.data.Field;
+import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
+import weir.quality.metric.Capability;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import weir.quality.compiled.Operand;
-import java.util.Optional;
-import weir.api.plugin.Parameter;
-import weir.api.plan.Parameters;
-import weir.api.problem.Place;
+import weir.quality.plan.Definition;
+import weir.quality.plan.Formulas;
+import weir.quality.plan.Heading;
 import weir.quality.rules.RuleLoader;
-import weir.api.data.Type;
+import weir.quality.steps.LookupStep;
 
 /** One metric while its kind defines it. */
 public final class DeclaredMetric extends Described implements Metric {
@@ -40,9 +42,12 @@ public final class DeclaredMetric extends Described implements Metric {
 
     Definition define() {
         Expression value = kind.define(this);
-        var unexplained = new Definition(heading, List.copyOf(steps), value, Formulas.UNKNOWN, errorBounds, standardErrors);
-        Expression why = Objects.requireNonNullElseGet(reason, () -> unexplained.listOfReads(kind.describe().name()));
-        return new Definition(heading, List.copyOf(steps), value, why, List.copyOf(errorBounds), List.copyOf(standardErrors));
+        var unexplained =
+                new Definition(heading, List.copyOf(steps), value, Formulas.UNKNOWN, errorBounds, standardErrors);
+        Expression why = Objects.requireNonNullElseGet(
+                reason, () -> unexplained.listOfReads(kind.describe().name()));
+        return new Definition(
+                heading, List.copyOf(steps), value, why, List.copyOf(errorBounds), List.copyOf(standardErrors));
     }
 
     /** The rules that two properties give, as a text and as files, checked and ready for a plan. */
@@ -52,7 +57,14 @@ public final class DeclaredMetric extends Described implements Metric {
             rules.addLiteral(text);
         }
         for (Triple file : values(files)) {
-            rules.addFile(ontology.folder().open(Ontology.textOf(file.getObject()), ontology.documentOf(file), "dq:" + files.name(), ontology.placeOf(file)), ontology.prefixesOf(file));
+            rules.addFile(
+                    ontology.folder()
+                            .open(
+                                    Ontology.textOf(file.getObject()),
+                                    ontology.documentOf(file),
+                                    "dq:" + files.name(),
+                                    ontology.placeOf(file)),
+                    ontology.prefixesOf(file));
         }
         return rules.finish(ontology.placeOf(node));
     }
@@ -97,8 +109,12 @@ public final class DeclaredMetric extends Described implements Metric {
         if (device.type() != Type.STRING && device.type() != Type.BIGINT) {
             throw wrong(DEVICE, "dq:device must name a STRING or a BIGINT column");
         }
-        Map<Object, Double> numbers = new Sensors(ontology, has(OBSERVES) ? one(OBSERVES).getObject() : null).stating(capability, device.type());
-        return numbers.isEmpty() ? Optional.empty() : Optional.of(step(LookupStep.KIND, LookupStep.parameters(device, numbers), Type.DOUBLE));
+        Map<Object, Double> numbers = new Sensors(
+                        ontology, has(OBSERVES) ? one(OBSERVES).getObject() : null)
+                .stating(capability, device.type());
+        return numbers.isEmpty()
+                ? Optional.empty()
+                : Optional.of(step(LookupStep.KIND, LookupStep.parameters(device, numbers), Type.DOUBLE));
     }
 
     @Override

@@ -1,22 +1,25 @@
 package weir.quality.ontology;
 
-import java.util.ArrayList;
 import java.time.Duration;
-import weir.api.plan.Expression;
-import weir.quality.plan.Formulas;
-import weir.quality.plan.Heading;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.List;
-import weir.quality.metric.MetricKind;
 import java.util.Optional;
-import weir.api.plugin.Parameter;
-import weir.quality.metric.Resource;
-import weir.api.algebra.Scan;
-import weir.api.problem.ScriptException;
 import java.util.Set;
-import weir.quality.rules.Terms;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import weir.api.algebra.Scan;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
 import weir.api.time.TimeAmount;
 import weir.api.time.Timestamps;
-import weir.api.data.Type;
+import weir.quality.metric.MetricKind;
+import weir.quality.metric.Resource;
+import weir.quality.plan.Formulas;
+import weir.quality.plan.Heading;
+import weir.quality.rules.Terms;
 
 /** A resource of an ontology, read for one relation. */
 class Described implements Resource {
@@ -33,7 +36,8 @@ class Described implements Resource {
     }
 
     final List<Triple> values(Parameter property) {
-        return ontology.valuesOf(node, Set.copyOf(List.of(MetricKind.DQ + property.name(), namespace + property.name())));
+        return ontology.valuesOf(
+                node, Set.copyOf(List.of(MetricKind.DQ + property.name(), namespace + property.name())));
     }
 
     private List<Triple> some(Parameter property) {
@@ -50,7 +54,9 @@ class Described implements Resource {
             throw missing(property);
         }
         if (values.size() > 1) {
-            throw new ScriptException(ontology.placeOf(values.get(1)), "dq:" + property.name() + " has " + values.size() + " values here; keep one");
+            throw new ScriptException(
+                    ontology.placeOf(values.get(1)),
+                    "dq:" + property.name() + " has " + values.size() + " values here; keep one");
         }
         return values.get(0);
     }
@@ -76,7 +82,8 @@ class Described implements Resource {
 
     private String textOf(Triple value, Parameter property) {
         if (!value.getObject().isLiteral()) {
-            throw new ScriptException(ontology.placeOf(value), "dq:" + property.name() + " must be a text; put it in double quotes");
+            throw new ScriptException(
+                    ontology.placeOf(value), "dq:" + property.name() + " must be a text; put it in double quotes");
         }
         return Ontology.textOf(value.getObject());
     }
@@ -86,11 +93,16 @@ class Described implements Resource {
         return numberOf(one(property).getObject())
                 .map(Terms::asDouble)
                 .filter(Double::isFinite)
-                .orElseThrow(() -> wrong(property, "dq:" + property.name() + " must be a number; write it without quotes, as in 0.5"));
+                .orElseThrow(() -> wrong(
+                        property, "dq:" + property.name() + " must be a number; write it without quotes, as in 0.5"));
     }
 
     static Optional<Number> numberOf(Node value) {
-        return value.isLiteral() && value.getLiteral().isWellFormed() && value.getLiteralValue() instanceof Number number ? Optional.of(number) : Optional.empty();
+        return value.isLiteral()
+                        && value.getLiteral().isWellFormed()
+                        && value.getLiteralValue() instanceof Number number
+                ? Optional.of(number)
+                : Optional.empty();
     }
 
     @Override
@@ -98,11 +110,15 @@ class Described implements Resource {
         boolean logical = Scan.under(site.relation().plan()).stream().anyMatch(Scan::hasLogicalTime);
         String text = text(property);
         Optional<Long> length = TimeAmount.parse(text)
-                .filter(amount -> amount.unit() != TimeAmount.Unit.MONTH && (amount.unit() == TimeAmount.Unit.TICK) == logical)
+                .filter(amount ->
+                        amount.unit() != TimeAmount.Unit.MONTH && (amount.unit() == TimeAmount.Unit.TICK) == logical)
                 .map(TimeAmount::length);
         return length.or(() -> logical ? Optional.empty() : isoDuration(text))
                 .filter(found -> found >= 0)
-                .orElseThrow(() -> wrong(property, "dq:" + property.name() + " must be " + (logical ? "a number of ticks" : "a fixed duration, such as \"10 minutes\"")));
+                .orElseThrow(() -> wrong(
+                        property,
+                        "dq:" + property.name() + " must be "
+                                + (logical ? "a number of ticks" : "a fixed duration, such as \"10 minutes\"")));
     }
 
     private static Optional<Long> isoDuration(String text) {
@@ -131,9 +147,11 @@ class Described implements Resource {
     @Override
     public final List<Expression> constants(Parameter property, Type type) {
         return some(property).stream()
-                .map(value -> constant(value.getObject(), type).orElseThrow(() -> new ScriptException(
-                        ontology.placeOf(value),
-                        "dq:" + property.name() + " is compared with a " + type + " column, so write it like " + exampleOf(type))))
+                .map(value -> constant(value.getObject(), type)
+                        .orElseThrow(() -> new ScriptException(
+                                ontology.placeOf(value),
+                                "dq:" + property.name() + " is compared with a " + type + " column, so write it like "
+                                        + exampleOf(type))))
                 .toList();
     }
 
@@ -145,14 +163,19 @@ class Described implements Resource {
         Optional<Expression> real = number.map(Terms::asDouble).map(Formulas::number);
         return switch (type) {
             case DOUBLE -> real;
-            case BIGINT -> number.filter(found -> found instanceof Integer || found instanceof Long)
-                    .<Expression>map(whole -> new Expression.Literal(whole.longValue(), type))
-                    .or(() -> real);
+            case BIGINT ->
+                number.filter(found -> found instanceof Integer || found instanceof Long)
+                        .<Expression>map(whole -> new Expression.Literal(whole.longValue(), type))
+                        .or(() -> real);
             case STRING -> number.isPresent() ? Optional.empty() : Optional.of(Formulas.text(Ontology.textOf(value)));
-            case BOOLEAN -> value.getLiteralValue() instanceof Boolean flag ? Optional.of(new Expression.Literal(flag, type)) : Optional.empty();
-            case TIMESTAMP -> Timestamps.parse(Ontology.textOf(value), site.context().zone()).stream()
-                    .<Expression>mapToObj(time -> new Expression.Literal(time, type))
-                    .findFirst();
+            case BOOLEAN ->
+                value.getLiteralValue() instanceof Boolean flag
+                        ? Optional.of(new Expression.Literal(flag, type))
+                        : Optional.empty();
+            case TIMESTAMP ->
+                Timestamps.parse(Ontology.textOf(value), site.context().zone()).stream()
+                        .<Expression>mapToObj(time -> new Expression.Literal(time, type))
+                        .findFirst();
         };
     }
 
@@ -176,8 +199,14 @@ class Described implements Resource {
         Node named = value.getObject();
         String name = named.isURI() ? Ontology.localName(named) : Ontology.textOf(named);
         Heading heading = Optional.ofNullable(site.headings().get(Ontology.textOf(named)))
-                .or(() -> site.headings().values().stream().filter(known -> known.name().equalsIgnoreCase(name)).findFirst())
-                .orElseThrow(() -> ScriptException.unknown(ontology.placeOf(value), "metric", name, site.headings().values().stream().map(Heading::name).toList()));
+                .or(() -> site.headings().values().stream()
+                        .filter(known -> known.name().equalsIgnoreCase(name))
+                        .findFirst())
+                .orElseThrow(() -> ScriptException.unknown(
+                        ontology.placeOf(value),
+                        "metric",
+                        name,
+                        site.headings().values().stream().map(Heading::name).toList()));
         return new Attribute(heading.name(), heading.marker(ontology.placeOf(value)), heading.isScore());
     }
 
@@ -197,6 +226,7 @@ class Described implements Resource {
     @Override
     public final ScriptException wrong(Parameter property, String message) {
         List<Triple> values = values(property);
-        return new ScriptException(values.isEmpty() ? ontology.placeOf(node) : ontology.placeOf(values.get(0)), message);
+        return new ScriptException(
+                values.isEmpty() ? ontology.placeOf(node) : ontology.placeOf(values.get(0)), message);
     }
 }

@@ -1,8 +1,8 @@
 package weir.quality.ontology;
 
-import weir.api.problem.Lines;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
+import weir.api.problem.Lines;
 import weir.api.problem.Place;
 
 /** The text of one file of an ontology, in which places can be found. */

@@ -2,17 +2,18 @@ package weir.quality.ontology;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.regex.Matcher;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ScriptFile;
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
-import java.io.UncheckedIOException;
 
 /** Opens the files that an ontology names: those in its own folder tree, and the shipped ones. */
 public final class Folder {
@@ -29,12 +30,15 @@ public final class Folder {
 
     static Document read(Path file, Place asked) {
         if (!Files.isRegularFile(file)) {
-            throw new ScriptException(asked, "there is no file " + file + "; paths are relative to the file that names them");
+            throw new ScriptException(
+                    asked, "there is no file " + file + "; paths are relative to the file that names them");
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
-                throw new ScriptException(asked, file + " is longer than " + (MOST_BYTES >> 20) + " MB; keep in it only what the metrics need");
+                throw new ScriptException(
+                        asked,
+                        file + " is longer than " + (MOST_BYTES >> 20) + " MB; keep in it only what the metrics need");
             }
             return new Document(file.normalize().toString(), ScriptFile.decode(bytes), Optional.of(file));
         } catch (IOException failure) {
@@ -48,7 +52,12 @@ public final class Folder {
             return Optional.empty();
         }
         try (InputStream in = Folder.class.getResourceAsStream(name.group(1) + ".ttl")) {
-            return in == null ? Optional.empty() : Optional.of(new Document(SHIPPED + name.group(1), new String(in.readAllBytes(), StandardCharsets.UTF_8), Optional.empty()));
+            return in == null
+                    ? Optional.empty()
+                    : Optional.of(new Document(
+                            SHIPPED + name.group(1),
+                            new String(in.readAllBytes(), StandardCharsets.UTF_8),
+                            Optional.empty()));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -64,7 +73,9 @@ public final class Folder {
         if (file == null || !isInside(file)) {
             throw new ScriptException(
                     asked,
-                    what + " of " + reference + " is refused: an ontology reads nothing but files in its own folder tree, and never the network; copy the file into " + root);
+                    what + " of " + reference
+                            + " is refused: an ontology reads nothing but files in its own folder tree, and never the network; copy the file into "
+                            + root);
         }
         return read(file, asked);
     }
@@ -74,7 +85,9 @@ public final class Folder {
             if (reference.startsWith("file:")) {
                 return Optional.of(Path.of(URI.create(reference)));
             }
-            return reference.matches("[A-Za-z][A-Za-z0-9+.-]+:.*") ? Optional.empty() : from.file().map(file -> file.resolveSibling(reference));
+            return reference.matches("[A-Za-z][A-Za-z0-9+.-]+:.*")
+                    ? Optional.empty()
+                    : from.file().map(file -> file.resolveSibling(reference));
         } catch (IllegalArgumentException noPath) {
             return Optional.empty();
         }

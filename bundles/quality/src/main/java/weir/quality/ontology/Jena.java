@@ -1,6 +1,7 @@
 package weir.quality.ontology;
 
 import java.util.function.Supplier;
+import org.apache.jena.sys.JenaSystem;
 
 /** Runs code that uses Jena, whose parts find each other through the thread's class loader. */
 public final class Jena {

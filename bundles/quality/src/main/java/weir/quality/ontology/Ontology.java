@@ -1,5 +1,6 @@
 package weir.quality.ontology;
 
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,10 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-import weir.api.problem.Place;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.vocabulary.OWL;
+import org.apache.jena.vocabulary.RDF;
+import org.apache.jena.vocabulary.RDFS;
+import weir.api.problem.Place;
 
 /** The triples of an ontology and all that it imports, each with its place, and what RDFS makes of them. */
 public final class Ontology {
@@ -26,7 +31,9 @@ public final class Ontology {
         var waiting = new ArrayDeque<>(List.of(Folder.read(file, asked)));
         while (!waiting.isEmpty()) {
             Document document = waiting.remove();
-            if (loaded.add(document.file().map(path -> path.toAbsolutePath().normalize().toString()).orElse(document.name()))) {
+            if (loaded.add(document.file()
+                    .map(path -> path.toAbsolutePath().normalize().toString())
+                    .orElse(document.name()))) {
                 waiting.addAll(add(document));
             }
         }
@@ -39,11 +46,14 @@ public final class Ontology {
         for (Parsing.Stated stated : parsed.triples) {
             Triple triple = stated.triple();
             if (origins.putIfAbsent(triple, new Origin(document, stated.line(), parsed.prefixes)) == null) {
-                bySubject.computeIfAbsent(triple.getSubject(), unused -> new ArrayList<>()).add(triple);
+                bySubject
+                        .computeIfAbsent(triple.getSubject(), unused -> new ArrayList<>())
+                        .add(triple);
             }
             if (triple.getPredicate().equals(OWL.imports.asNode())) {
                 String iri = textOf(triple.getObject());
-                imported.add(Folder.shipped(iri).orElseGet(() -> folder.open(iri, document, "owl:imports", placeOf(triple))));
+                imported.add(Folder.shipped(iri)
+                        .orElseGet(() -> folder.open(iri, document, "owl:imports", placeOf(triple))));
             }
         }
         return imported;
@@ -66,7 +76,10 @@ public final class Ontology {
     }
 
     List<Node> objects(Node subject, Node predicate) {
-        return about(subject).stream().filter(triple -> triple.getPredicate().equals(predicate)).map(Triple::getObject).toList();
+        return about(subject).stream()
+                .filter(triple -> triple.getPredicate().equals(predicate))
+                .map(Triple::getObject)
+                .toList();
     }
 
     /** A resource, then its classes, then their superclasses, and so on, level by level. */
@@ -85,7 +98,10 @@ public final class Ontology {
         var seen = new HashSet<>(start);
         for (List<Node> level = start; !level.isEmpty(); ) {
             levels.add(level);
-            level = level.stream().flatMap(node -> objects(node, step).stream()).filter(seen::add).toList();
+            level = level.stream()
+                    .flatMap(node -> objects(node, step).stream())
+                    .filter(seen::add)
+                    .toList();
         }
         return levels;
     }
@@ -93,10 +109,13 @@ public final class Ontology {
     /** The triples that give a resource a property: its own, or else those of the nearest classes that have any. */
     List<Triple> valuesOf(Node resource, Set<String> property) {
         for (List<Node> level : ancestry(resource)) {
-            List<Triple> found = level.stream().flatMap(node -> stated(node, property)).toList();
+            List<Triple> found =
+                    level.stream().flatMap(node -> stated(node, property)).toList();
             if (!found.isEmpty()) {
                 var objects = new HashSet<Node>();
-                return found.stream().filter(triple -> objects.add(triple.getObject())).toList();
+                return found.stream()
+                        .filter(triple -> objects.add(triple.getObject()))
+                        .toList();
             }
         }
         return List.of();
@@ -105,7 +124,8 @@ public final class Ontology {
     /** What a node says itself, or through an {@code owl:hasValue} restriction that it is a subclass of. */
     private Stream<Triple> stated(Node node, Set<String> property) {
         Stream<Triple> restricted = objects(node, RDFS.Nodes.subClassOf).stream()
-                .filter(restriction -> objects(restriction, OWL.onProperty.asNode()).stream().anyMatch(named -> means(named, property)))
+                .filter(restriction -> objects(restriction, OWL.onProperty.asNode()).stream()
+                        .anyMatch(named -> means(named, property)))
                 .flatMap(restriction -> about(restriction).stream())
                 .filter(triple -> triple.getPredicate().equals(OWL.hasValue.asNode()));
         return Stream.concat(about(node).stream().filter(triple -> means(triple.getPredicate(), property)), restricted);
@@ -127,7 +147,11 @@ public final class Ontology {
 
     /** The offset of one of a triple's nodes in its document. */
     public int offsetOf(Triple triple, Node node) {
-        String words = node.isBlank() ? "[" : node.isURI() ? localName(node) : textOf(node).strip().lines().findFirst().orElse("");
+        String words = node.isBlank()
+                ? "["
+                : node.isURI()
+                        ? localName(node)
+                        : textOf(node).strip().lines().findFirst().orElse("");
         return documentOf(triple).find(words, origin(triple).line);
     }
 

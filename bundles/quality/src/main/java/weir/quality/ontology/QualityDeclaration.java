@@ -1,22 +1,24 @@
 package weir.quality.ontology;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
 import weir.api.bind.Declaration;
 import weir.api.bind.DeclarationKind;
+import weir.api.bind.PlanContext;
+import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import java.util.List;
-import weir.quality.metric.MetricKind;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import java.nio.file.Path;
-import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
-import weir.quality.rules.RuleLoader;
 import weir.api.problem.ScriptException;
-import java.util.function.Supplier;
+import weir.quality.metric.MetricKind;
+import weir.quality.rules.RuleLoader;
 
 /** {@code CREATE QUALITY ON relation WITH (ontology = 'file')}. Every metric is checked, whether or not a query asks for it. */
 public final class QualityDeclaration implements DeclarationKind {
-    private static final Parameter ONTOLOGY = Parameter.required("ontology", Parameter.Kind.TEXT, "a file in Turtle, RDF/XML or JSON-LD");
+    private static final Parameter ONTOLOGY =
+            Parameter.required("ontology", Parameter.Kind.TEXT, "a file in Turtle, RDF/XML or JSON-LD");
 
     private final Supplier<List<MetricKind>> kinds;
 
@@ -26,14 +28,17 @@ public final class QualityDeclaration implements DeclarationKind {
 
     @Override
     public Description describe() {
-        return Description.of("quality", "Gives a relation's rows the metrics of an ontology.", ONTOLOGY).reading(RuleLoader.ENGINE);
+        return Description.of("quality", "Gives a relation's rows the metrics of an ontology.", ONTOLOGY)
+                .reading(RuleLoader.ENGINE);
     }
 
     @Override
     public Plan declare(Declaration declaration, PlanContext context) {
         Options options = declaration.options();
         if (declaration.from() != null || !declaration.columns().isEmpty()) {
-            throw new ScriptException(declaration.kind().place(), "CREATE QUALITY takes neither columns nor FROM; the ontology names the columns");
+            throw new ScriptException(
+                    declaration.kind().place(),
+                    "CREATE QUALITY takes neither columns nor FROM; the ontology names the columns");
         }
         Path file;
         try {
@@ -41,7 +46,8 @@ public final class QualityDeclaration implements DeclarationKind {
         } catch (InvalidPathException noPath) {
             throw options.wrong(ONTOLOGY, "the path of a file");
         }
-        return Jena.call(() -> new Metrics(new Ontology(file, options.placeOf(ONTOLOGY)), kinds.get(), options.placeOf(ONTOLOGY))
-                .on(declaration.relation(), context));
+        return Jena.call(
+                () -> new Metrics(new Ontology(file, options.placeOf(ONTOLOGY)), kinds.get(), options.placeOf(ONTOLOGY))
+                        .on(declaration.relation(), context));
     }
 }

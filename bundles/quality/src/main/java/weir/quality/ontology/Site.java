@@ -1,15 +1,15 @@
 package weir.quality.ontology;
 
-import weir.api.plan.Expression;
-import weir.quality.plan.Heading;
 import java.util.Map;
-import weir.quality.compiled.Operand;
-import weir.api.problem.Place;
-import weir.api.plan.Plan;
+import weir.api.bind.Operand;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Suggestion;
+import weir.quality.plan.Heading;
 
 /**
  * An ontology as it is being applied to one relation.
@@ -17,12 +17,18 @@ import weir.api.problem.Suggestion;
  * @param headings the metrics that can be built on, the ontology's own and those inherited, by IRI
  * @param announced the relation's plan with the ontology's own metrics named, so that an expression can ask for them
  */
-public record Site(Ontology ontology, Operand relation, Map<String, Heading> headings, Plan announced, PlanContext context) {
+public record Site(
+        Ontology ontology, Operand relation, Map<String, Heading> headings, Plan announced, PlanContext context) {
     /** The relation's column of a name, in any letter case. */
     public Expression.Reference column(String name, Place place) {
         Schema columns = relation.plan().schema();
         return Expression.Reference.to(columns.find(name)
-                .or(() -> columns.fields().stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst())
-                .orElseThrow(() -> new ScriptException(place, relation.name().text() + " has no column '" + name + "'" + Suggestion.of(name, columns.names()))));
+                .or(() -> columns.fields().stream()
+                        .filter(field -> field.name().equalsIgnoreCase(name))
+                        .findFirst())
+                .orElseThrow(() -> new ScriptException(
+                        place,
+                        relation.name().text() + " has no column '" + name + "'"
+                                + Suggestion.of(name, columns.names()))));
     }
 }

@@ -1,26 +1,32 @@
 package weir.quality.ontology;
 
-import java.util.stream.Collectors;
 import java.util.List;
-import weir.quality.metric.MetricKind;
-import weir.api.plugin.Parameter;
-import weir.api.problem.ScriptException;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.vocabulary.RDFS;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.quality.metric.MetricKind;
 
 /** Refuses the terms of Weir's namespace that do not exist, or that stand where nothing would read them. */
 final class Spelling {
-    static final Parameter COMBINE = Parameter.optional("combine", Parameter.Kind.TEXT, "dq:Mean, dq:Min, dq:Max or dq:Sum");
-    static final Parameter DIMENSION = Parameter.optional("dimension", Parameter.Kind.TEXT, "what the metric measures, such as dq:consistency");
+    static final Parameter COMBINE =
+            Parameter.optional("combine", Parameter.Kind.TEXT, "dq:Mean, dq:Min, dq:Max or dq:Sum");
+    static final Parameter DIMENSION =
+            Parameter.optional("dimension", Parameter.Kind.TEXT, "what the metric measures, such as dq:consistency");
 
     private Spelling() {}
 
     static void checkTerms(Ontology ontology, List<MetricKind> kinds) {
         var known = new TreeSet<String>();
-        new Parsing(Folder.shipped(MetricKind.DQ).orElseThrow()).triples.stream()
-                .map(stated -> stated.triple().getSubject())
-                .filter(Spelling::isOurs)
-                .forEach(term -> known.add(Ontology.localName(term)));
+        new Parsing(Folder.shipped(MetricKind.DQ).orElseThrow())
+                .triples.stream()
+                        .map(stated -> stated.triple().getSubject())
+                        .filter(Spelling::isOurs)
+                        .forEach(term -> known.add(Ontology.localName(term)));
         for (MetricKind kind : kinds) {
             known.add(kind.describe().name());
             kind.describe().parameters().forEach(property -> known.add(property.name()));
@@ -28,7 +34,8 @@ final class Spelling {
         for (Triple triple : ontology.triples()) {
             for (Node term : List.of(triple.getPredicate(), triple.getObject())) {
                 if (isOurs(term) && !Ontology.localName(term).isEmpty() && !known.contains(Ontology.localName(term))) {
-                    throw ScriptException.unknown(ontology.placeOf(triple, term), "term of dq:", Ontology.localName(term), known);
+                    throw ScriptException.unknown(
+                            ontology.placeOf(triple, term), "term of dq:", Ontology.localName(term), known);
                 }
             }
         }
@@ -41,7 +48,8 @@ final class Spelling {
             if (isOurs(triple.getPredicate()) && !names.contains(Ontology.localName(triple.getPredicate()))) {
                 throw new ScriptException(
                         ontology.placeOf(triple, triple.getPredicate()),
-                        what + " takes no dq:" + Ontology.localName(triple.getPredicate()) + "; it takes " + String.join(", ", names));
+                        what + " takes no dq:" + Ontology.localName(triple.getPredicate()) + "; it takes "
+                                + String.join(", ", names));
             }
         }
     }
@@ -50,9 +58,15 @@ final class Spelling {
     static void checkStrays(Ontology ontology, Set<Node> metrics) {
         Set<Node> named = ontology.triples().stream().map(Triple::getObject).collect(Collectors.toSet());
         for (Node subject : ontology.subjects()) {
-            boolean accounted = metrics.contains(subject) || named.contains(subject) || !ontology.objects(subject, RDFS.Nodes.subClassOf).isEmpty();
-            if (!accounted && !isOurs(subject) && ontology.about(subject).stream().anyMatch(triple -> isOurs(triple.getPredicate()))) {
-                throw new ScriptException(ontology.placeOf(subject), "this has a metric's properties, but is of no kind of metric; give it one, as in 'a dq:Range'");
+            boolean accounted = metrics.contains(subject)
+                    || named.contains(subject)
+                    || !ontology.objects(subject, RDFS.Nodes.subClassOf).isEmpty();
+            if (!accounted
+                    && !isOurs(subject)
+                    && ontology.about(subject).stream().anyMatch(triple -> isOurs(triple.getPredicate()))) {
+                throw new ScriptException(
+                        ontology.placeOf(subject),
+                        "this has a metric's properties, but is of no kind of metric; give it one, as in 'a dq:Range'");
             }
         }
     }

@@ -1,18 +1,20 @@
 package weir.quality.plan;
 
-import weir.api.plugin.Description;
-import weir.api.algebra.Join;
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
-import weir.api.plan.Plan;
+import weir.api.algebra.Join;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
-import static java.util.Objects.requireNonNull;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Replaces the markers of a query's quality functions, adding the columns that they need and no others. */
 public final class AddQualityAttributes implements Rewrite {
     @Override
     public Description describe() {
-        return Description.of("add_quality_attributes", "Works out the quality attributes and errors that a query asks for.");
+        return Description.of(
+                "add_quality_attributes", "Works out the quality attributes and errors that a query asks for.");
     }
 
     @Override
@@ -26,7 +28,12 @@ public final class AddQualityAttributes implements Rewrite {
         var drafts = new LinkedHashMap<Plan, Draft>();
         var attributes = new Attributes();
         for (Plan step : plan.steps()) {
-            var draft = new Draft(step, step.inputs().stream().map(input -> requireNonNull(drafts.get(input))).toList(), names);
+            var draft = new Draft(
+                    step,
+                    step.inputs().stream()
+                            .map(input -> requireNonNull(drafts.get(input)))
+                            .toList(),
+                    names);
             drafts.put(step, draft);
             if (!step.is(Note.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.

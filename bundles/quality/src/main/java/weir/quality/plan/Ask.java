@@ -1,10 +1,11 @@
 package weir.quality.plan;
 
-import weir.api.plan.Expression;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
+import weir.api.plan.Expression;
 import weir.api.problem.Place;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Which attribute a query means.
@@ -14,13 +15,15 @@ import static java.util.Objects.requireNonNull;
 record Ask(String name, String sides) {
     /** What a marker of an {@link AttributeMacro} asks for. */
     static Optional<Ask> in(Expression expression) {
-        return expression instanceof Expression.Marker marker && AttributeMacro.behind(marker).isPresent()
+        return expression instanceof Expression.Marker marker
+                        && AttributeMacro.behind(marker).isPresent()
                 ? Optional.of(new Ask(textAt(marker, 0), textAt(marker, 1)))
                 : Optional.empty();
     }
 
     Expression marker(AttributeMacro macro, Place place) {
-        return new Expression.Marker(macro.describe().name(), List.of(Formulas.text(name), Formulas.text(sides)), macro.type(), place);
+        return new Expression.Marker(
+                macro.describe().name(), List.of(Formulas.text(name), Formulas.text(sides)), macro.type(), place);
     }
 
     boolean follows(int side) {

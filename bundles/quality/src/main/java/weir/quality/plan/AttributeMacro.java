@@ -1,26 +1,31 @@
 package weir.quality.plan;
 
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
-import weir.api.algebra.Join;
 import java.util.List;
-import weir.api.bind.Macro;
-import weir.api.syntax.Name;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import weir.api.plan.Plan;
-import weir.api.algebra.Project;
-import weir.api.problem.ScriptException;
 import java.util.stream.Stream;
-import weir.api.syntax.Term;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Join;
+import weir.api.algebra.Project;
+import weir.api.bind.Macro;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.quality.ontology.Site;
 
 /** The functions that take a metric's name: {@code name}, {@code side.name}, or a star for all. */
 public enum AttributeMacro implements Macro {
     QUALITY("quality", "A quality attribute of the row or the group; QUALITY(*) gives all.", Type.DOUBLE, ""),
-    REASON("quality_reason", "Why a row has its value of a quality attribute; for a group, why its worst row has.", Type.STRING, "_reason");
+    REASON(
+            "quality_reason",
+            "Why a row has its value of a quality attribute; for a group, why its worst row has.",
+            Type.STRING,
+            "_reason");
 
     private final String function;
     private final String help;
@@ -35,7 +40,9 @@ public enum AttributeMacro implements Macro {
     }
 
     static Optional<AttributeMacro> behind(Expression.Marker marker) {
-        return Stream.of(values()).filter(macro -> macro.function.equals(marker.name())).findFirst();
+        return Stream.of(values())
+                .filter(macro -> macro.function.equals(marker.name()))
+                .findFirst();
     }
 
     Type type() {
@@ -63,10 +70,14 @@ public enum AttributeMacro implements Macro {
     }
 
     private List<Assignment> expand(@Nullable Name qualifier, @Nullable Name name, Term.Call call, Site site) {
-        Side side = qualifier == null ? new Side(site.input(), "") : new Side(site.input(), "").holding(site.columnsOf(qualifier));
+        Side side = qualifier == null
+                ? new Side(site.input(), "")
+                : new Side(site.input(), "").holding(site.columnsOf(qualifier));
         NavigableMap<String, Heading> headings = Heading.of(side.plan);
         if (headings.isEmpty()) {
-            throw new ScriptException(call.place(), "these rows have no quality attributes; declare some with CREATE QUALITY ON ... WITH (ontology = '...')");
+            throw new ScriptException(
+                    call.place(),
+                    "these rows have no quality attributes; declare some with CREATE QUALITY ON ... WITH (ontology = '...')");
         }
         if (name != null && !headings.containsKey(name.text())) {
             throw ScriptException.unknown(name.place(), "metric", name.text(), headings.keySet());
@@ -84,17 +95,27 @@ public enum AttributeMacro implements Macro {
             if (plan.is(Project.KIND)) {
                 // A join renames columns and adds some, but unlike a subquery it keeps them all.
                 Project project = Project.of(plan);
-                List<Expression> kept = project.columns().stream().map(Assignment::expression).toList();
+                List<Expression> kept =
+                        project.columns().stream().map(Assignment::expression).toList();
                 List<String> below = columns.stream()
-                        .flatMap(column -> project.inline(Expression.Reference.to(plan.schema().field(column))).columns().stream())
+                        .flatMap(column ->
+                                project
+                                        .inline(Expression.Reference.to(
+                                                plan.schema().field(column)))
+                                        .columns()
+                                        .stream())
                         .toList();
-                boolean keepsAll = plan.input().schema().fields().stream().map(Expression.Reference::to).allMatch(kept::contains);
+                boolean keepsAll = plan.input().schema().fields().stream()
+                        .map(Expression.Reference::to)
+                        .allMatch(kept::contains);
                 return keepsAll ? pastJoin(new Side(plan.input(), path).holding(below)) : this;
             }
             for (int index = 0; index < plan.carriedInputs(); index++) {
                 Plan input = plan.inputs().get(index);
                 if (!plan.is(Note.KIND) && input.schema().names().containsAll(columns)) {
-                    return plan.is(Join.KIND) ? new Side(input, path + index).holding(columns) : pastJoin(new Side(input, path).holding(columns));
+                    return plan.is(Join.KIND)
+                            ? new Side(input, path + index).holding(columns)
+                            : pastJoin(new Side(input, path).holding(columns));
                 }
             }
             return this;

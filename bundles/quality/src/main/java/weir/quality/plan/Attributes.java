@@ -1,27 +1,27 @@
 package weir.quality.plan;
 
-import weir.api.algebra.Aggregate;
-import java.util.function.BiFunction;
-import weir.api.algebra.Changes;
-import weir.quality.metric.Combine;
-import weir.quality.steps.ComputedStep;
-import weir.api.plan.Expression;
-import weir.api.algebra.Extent;
-import java.util.function.Function;
+import static weir.quality.plan.Formulas.*;
+
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import weir.api.algebra.Join;
-import weir.api.syntax.JoinType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Changes;
+import weir.api.algebra.Extent;
+import weir.api.algebra.Join;
+import weir.api.algebra.Windowing;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Type;
-import weir.api.algebra.Windowing;
-
-import static weir.quality.plan.Formulas.*;
+import weir.api.syntax.JoinType;
+import weir.quality.metric.Combine;
+import weir.quality.steps.ComputedStep;
 
 /** Brings an attribute from the relation that declares it up to the step that asks for it. */
 final class Attributes {
@@ -62,33 +62,47 @@ final class Attributes {
                 return part;
             }
             Aspect aspect = marker.type() == Type.STRING ? Aspect.REASON : Aspect.VALUE;
-            return Ask.in(marker).map(ask -> meet(new Need(rows, ask, aspect)))
-                    .or(() -> ErrorMacro.behind(marker).map(macro -> errors.of(macro, marker.arguments().get(0), rows)))
+            return Ask.in(marker)
+                    .map(ask -> meet(new Need(rows, ask, aspect)))
+                    .or(() -> ErrorMacro.behind(marker)
+                            .map(macro -> errors.of(macro, marker.arguments().get(0), rows)))
                     .orElse(part);
         });
     }
 
     /** One of a metric's expressions, over the rows of its note and the steps that it reads. */
     Expression resolve(Expression expression, Definition metric, Draft note, String label) {
-        return resolve(expression.transform(part -> metric.stepFor(part).map(step -> {
-            List<Object> key = List.of(note, metric.heading(), step.column());
-            Expression column = stepColumns.get(key);
-            if (column == null) {
-                Parameters parameters = step.parameters().mapExpressions(inner -> resolve(inner, metric, note, label));
-                if (step.inOrder()) {
-                    note.order();
-                }
-                column = note.append(label, step.operator(), parameters, step.column().type());
-                stepColumns.put(key, column);
-            }
-            return column;
-        }).orElse(part)), note);
+        return resolve(
+                expression.transform(part -> metric.stepFor(part)
+                        .map(step -> {
+                            List<Object> key = List.of(note, metric.heading(), step.column());
+                            Expression column = stepColumns.get(key);
+                            if (column == null) {
+                                Parameters parameters =
+                                        step.parameters().mapExpressions(inner -> resolve(inner, metric, note, label));
+                                if (step.inOrder()) {
+                                    note.order();
+                                }
+                                column = note.append(
+                                        label,
+                                        step.operator(),
+                                        parameters,
+                                        step.column().type());
+                                stepColumns.put(key, column);
+                            }
+                            return column;
+                        })
+                        .orElse(part)),
+                note);
     }
 
     private Expression meet(Need need) {
         Expression known = met.get(need);
         if (known == null) {
-            known = need.rows.heading(need.ask.name()).map(heading -> derive(need, heading)).orElse(need.lacking());
+            known = need.rows
+                    .heading(need.ask.name())
+                    .map(heading -> derive(need, heading))
+                    .orElse(need.lacking());
             met.put(need, known);
         }
         return known;
@@ -96,14 +110,21 @@ final class Attributes {
 
     private Expression derive(Need need, Heading heading) {
         Draft rows = need.rows;
-        Optional<Definition> declared = rows.metrics().stream().filter(metric -> metric.heading().equals(heading)).findFirst();
+        Optional<Definition> declared = rows.metrics().stream()
+                .filter(metric -> metric.heading().equals(heading))
+                .findFirst();
         if (declared.isPresent() && need.ask.sides().isEmpty()) {
             return declared(need, declared.get());
         }
         return switch (rows.step().kind()) {
             case Aggregate.KIND -> folded(need, heading);
             case Join.KIND -> joined(need, heading);
-            default -> rows.pass(need.label(), rows.feeders().stream().map(input -> meet(new Need(input, need.ask, need.aspect))).toList());
+            default ->
+                rows.pass(
+                        need.label(),
+                        rows.feeders().stream()
+                                .map(input -> meet(new Need(input, need.ask, need.aspect)))
+                                .toList());
         };
     }
 
@@ -117,37 +138,51 @@ final class Attributes {
         Type type = need.lacking().type();
         return value instanceof Expression.Reference && value.type() == type
                 ? value
-                : need.rows.append(need.label(), ComputedStep.KIND, ComputedStep.parameters(value.type() == Type.BIGINT ? real(value) : value), type);
+                : need.rows.append(
+                        need.label(),
+                        ComputedStep.KIND,
+                        ComputedStep.parameters(value.type() == Type.BIGINT ? real(value) : value),
+                        type);
     }
 
     private Expression folded(Need need, Heading heading) {
         Draft groups = need.rows;
         Function<Aspect, Expression> below = aspect -> meet(new Need(groups.input(), need.ask, aspect));
-        BiFunction<String, Expression, Expression> fold = (function, value) -> groups.measure(need.label(), function, List.of(value), null, value.type());
+        BiFunction<String, Expression, Expression> fold =
+                (function, value) -> groups.measure(need.label(), function, List.of(value), null, value.type());
         if (givesFirstRows(groups.step())) {
             return fold.apply("first", below.apply(need.aspect));
         }
         Expression value = below.apply(Aspect.VALUE);
         if (need.aspect == Aspect.REASON) {
             Expression badness = heading.isWorseWhenGreater() ? value : apply("negate", value);
-            return groups.measure(need.label(), WorstReason.NAME, List.of(badness, below.apply(Aspect.REASON)), null, Type.STRING);
+            return groups.measure(
+                    need.label(), WorstReason.NAME, List.of(badness, below.apply(Aspect.REASON)), null, Type.STRING);
         }
         if (need.aspect == Aspect.VALUE && heading.combine() != Combine.MEAN) {
             return fold.apply(heading.combine().name().toLowerCase(Locale.ROOT), value);
         }
         Expression weight = below.apply(Aspect.WEIGHT);
         if (need.aspect == Aspect.WEIGHT) {
-            return weight.equals(ONE) ? real(groups.measure(need.label(), "count", List.of(value), null, Type.BIGINT)) : fold.apply("sum", whereKnown(value, weight));
+            return weight.equals(ONE)
+                    ? real(groups.measure(need.label(), "count", List.of(value), null, Type.BIGINT))
+                    : fold.apply("sum", whereKnown(value, weight));
         }
-        return weight.equals(ONE) ? fold.apply("avg", value) : over(fold.apply("sum", times(value, weight)), meet(new Need(groups, need.ask, Aspect.WEIGHT)));
+        return weight.equals(ONE)
+                ? fold.apply("avg", value)
+                : over(fold.apply("sum", times(value, weight)), meet(new Need(groups, need.ask, Aspect.WEIGHT)));
     }
 
     /** A row of a join stands on both sides, so an attribute that both have is folded like that of a group. */
     private Expression joined(Need need, Heading heading) {
         Ask ask = need.ask.belowJoin();
-        List<Draft> sides = IntStream.range(0, 2).filter(need.ask::follows).mapToObj(need.rows.feeders()::get)
-                .filter(side -> side.heading(ask.name()).isPresent()).toList();
-        Function<Aspect, List<Expression>> below = aspect -> sides.stream().map(side -> meet(new Need(side, ask, aspect))).toList();
+        List<Draft> sides = IntStream.range(0, 2)
+                .filter(need.ask::follows)
+                .mapToObj(need.rows.feeders()::get)
+                .filter(side -> side.heading(ask.name()).isPresent())
+                .toList();
+        Function<Aspect, List<Expression>> below = aspect ->
+                sides.stream().map(side -> meet(new Need(side, ask, aspect))).toList();
         if (sides.size() == 1) {
             return below.apply(need.aspect).get(0);
         }
@@ -159,14 +194,22 @@ final class Attributes {
             return choose(compare(left, "=", worst), reasons.get(0), firstKnown(reasons.get(1), reasons.get(0)));
         }
         if (need.aspect == Aspect.VALUE && heading.combine() != Combine.MEAN) {
-            return heading.combine() == Combine.MIN ? least(left, right)
-                    : heading.combine() == Combine.MAX ? greatest(left, right)
-                    : firstKnown(plus(left, right), firstKnown(left, right));
+            return heading.combine() == Combine.MIN
+                    ? least(left, right)
+                    : heading.combine() == Combine.MAX
+                            ? greatest(left, right)
+                            : firstKnown(plus(left, right), firstKnown(left, right));
         }
-        Expression leftWeight = choose(isNull(left), ZERO, below.apply(Aspect.WEIGHT).get(0));
-        Expression rightWeight = choose(isNull(right), ZERO, below.apply(Aspect.WEIGHT).get(1));
+        Expression leftWeight =
+                choose(isNull(left), ZERO, below.apply(Aspect.WEIGHT).get(0));
+        Expression rightWeight =
+                choose(isNull(right), ZERO, below.apply(Aspect.WEIGHT).get(1));
         Expression weight = plus(leftWeight, rightWeight);
-        return need.aspect == Aspect.WEIGHT ? weight : over(plus(times(firstKnown(left, ZERO), leftWeight), times(firstKnown(right, ZERO), rightWeight)), weight);
+        return need.aspect == Aspect.WEIGHT
+                ? weight
+                : over(
+                        plus(times(firstKnown(left, ZERO), leftWeight), times(firstKnown(right, ZERO), rightWeight)),
+                        weight);
     }
 
     /** The number of a stream's or a table's rows that each row stands for. */
@@ -174,7 +217,8 @@ final class Attributes {
         var need = new Need(rows, new Ask("", ""), Aspect.WEIGHT);
         Expression behind = met.get(need);
         if (behind == null) {
-            List<Expression> below = rows.feeders().stream().map(this::rowsBehind).toList();
+            List<Expression> below =
+                    rows.feeders().stream().map(this::rowsBehind).toList();
             if (below.isEmpty() || givesFirstRows(rows.step())) {
                 behind = ONE;
             } else if (rows.step().is(Aggregate.KIND)) {
@@ -191,14 +235,19 @@ final class Attributes {
 
     /** Whether a step is DISTINCT on an endless stream, which gives each row when it first comes and never revises it. */
     static boolean givesFirstRows(Plan step) {
-        return step.is(Aggregate.KIND) && Aggregate.of(step).extent() == Extent.INSTANT && Aggregate.of(step).measures().isEmpty() && !mayRetract(step.input());
+        return step.is(Aggregate.KIND)
+                && Aggregate.of(step).extent() == Extent.INSTANT
+                && Aggregate.of(step).measures().isEmpty()
+                && !mayRetract(step.input());
     }
 
     private static boolean mayRetract(Plan step) {
         return switch (step.kind()) {
             case Changes.KIND -> Changes.of(step).give() == Changes.Give.SIGNED;
             case Windowing.KIND -> Windowing.of(step).shape() == Windowing.Shape.CONTINUOUS;
-            case Join.KIND -> (Join.of(step).extent() == Extent.INSTANT && Join.of(step).type() != JoinType.INNER) || step.inputs().stream().anyMatch(Attributes::mayRetract);
+            case Join.KIND ->
+                (Join.of(step).extent() == Extent.INSTANT && Join.of(step).type() != JoinType.INNER)
+                        || step.inputs().stream().anyMatch(Attributes::mayRetract);
             case Aggregate.KIND -> Aggregate.of(step).extent() == Extent.INSTANT && !givesFirstRows(step);
             default -> step.inputs().stream().anyMatch(Attributes::mayRetract);
         };

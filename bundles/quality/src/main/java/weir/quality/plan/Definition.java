@@ -1,15 +1,15 @@
 package weir.quality.plan;
 
-import weir.api.plan.Assignment;
-import weir.quality.metric.Combine;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import weir.api.plan.Parameters;
 import java.util.stream.Stream;
+import weir.api.data.Field;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.quality.metric.Combine;
 
 /**
  * A metric as plain data. Its expressions are over the relation's columns, the columns of its steps, and markers for
@@ -17,7 +17,13 @@ import weir.api.data.Type;
  *
  * @param errorBounds by the names of the columns whose errors they are, as are the standard errors
  */
-public record Definition(Heading heading, List<Step> steps, Expression value, Expression reason, List<Assignment> errorBounds, List<Assignment> standardErrors) {
+public record Definition(
+        Heading heading,
+        List<Step> steps,
+        Expression value,
+        Expression reason,
+        List<Assignment> errorBounds,
+        List<Assignment> standardErrors) {
     /**
      * An operator that appends a column, if anything reads that.
      *
@@ -26,12 +32,20 @@ public record Definition(Heading heading, List<Step> steps, Expression value, Ex
     public record Step(String operator, Parameters parameters, Field column, boolean inOrder) {
         static Step of(Parameters stored) {
             var column = new Field(stored.text("column"), Type.valueOf(stored.text("type")));
-            return new Step(stored.text("operator"), stored.get("parameters", Parameters.class), column, stored.flag("in_order"));
+            return new Step(
+                    stored.text("operator"),
+                    stored.get("parameters", Parameters.class),
+                    column,
+                    stored.flag("in_order"));
         }
 
         Parameters stored() {
-            return Parameters.NONE.with("operator", operator).with("parameters", parameters).with("column", column.name())
-                    .with("type", column.type().name()).with("in_order", inOrder);
+            return Parameters.NONE
+                    .with("operator", operator)
+                    .with("parameters", parameters)
+                    .with("column", column.name())
+                    .with("type", column.type().name())
+                    .with("in_order", inOrder);
         }
     }
 
@@ -47,7 +61,11 @@ public record Definition(Heading heading, List<Step> steps, Expression value, Ex
 
     /** The names of the metrics that it builds on. */
     public List<String> dependencies() {
-        return reads().stream().flatMap(read -> Ask.in(read).stream()).map(Ask::name).distinct().toList();
+        return reads().stream()
+                .flatMap(read -> Ask.in(read).stream())
+                .map(Ask::name)
+                .distinct()
+                .toList();
     }
 
     /** A text that shows what it read, such as "Range: temp = 71.5". */
@@ -57,7 +75,8 @@ public record Definition(Heading heading, List<Step> steps, Expression value, Ex
         for (Expression read : reads()) {
             String label = Ask.in(read).map(Ask::name).orElse(read.toString());
             if (shown.add(label)) {
-                Expression spelt = Formulas.firstKnown(new Expression.Call("cast", List.of(read), Type.STRING), Formulas.text("NULL"));
+                Expression spelt = Formulas.firstKnown(
+                        new Expression.Call("cast", List.of(read), Type.STRING), Formulas.text("NULL"));
                 list = joined(list, joined(Formulas.text((shown.size() == 1 ? ": " : ", ") + label + " = "), spelt));
             }
         }
@@ -65,7 +84,9 @@ public record Definition(Heading heading, List<Step> steps, Expression value, Ex
     }
 
     Optional<Step> stepFor(Expression column) {
-        return steps.stream().filter(step -> Expression.Reference.to(step.column).equals(column)).findFirst();
+        return steps.stream()
+                .filter(step -> Expression.Reference.to(step.column).equals(column))
+                .findFirst();
     }
 
     private Stream<Expression> readsOf(Expression expression) {
@@ -83,14 +104,27 @@ public record Definition(Heading heading, List<Step> steps, Expression value, Ex
     }
 
     static Definition of(Parameters stored) {
-        var heading = new Heading(stored.text("name"), stored.text("iri"), Combine.valueOf(stored.text("combine")), stored.flag("score"));
-        return new Definition(heading, stored.list("steps", Parameters.class).stream().map(Step::of).toList(), stored.expression("value"),
-                stored.expression("reason"), stored.list("error_bounds", Assignment.class), stored.list("standard_errors", Assignment.class));
+        var heading = new Heading(
+                stored.text("name"), stored.text("iri"), Combine.valueOf(stored.text("combine")), stored.flag("score"));
+        return new Definition(
+                heading,
+                stored.list("steps", Parameters.class).stream().map(Step::of).toList(),
+                stored.expression("value"),
+                stored.expression("reason"),
+                stored.list("error_bounds", Assignment.class),
+                stored.list("standard_errors", Assignment.class));
     }
 
     Parameters stored() {
-        return Parameters.NONE.with("name", heading.name()).with("iri", heading.iri()).with("combine", heading.combine().name())
-                .with("score", heading.isScore()).with("steps", steps.stream().map(Step::stored).toList()).with("value", value)
-                .with("reason", reason).with("error_bounds", errorBounds).with("standard_errors", standardErrors);
+        return Parameters.NONE
+                .with("name", heading.name())
+                .with("iri", heading.iri())
+                .with("combine", heading.combine().name())
+                .with("score", heading.isScore())
+                .with("steps", steps.stream().map(Step::stored).toList())
+                .with("value", value)
+                .with("reason", reason)
+                .with("error_bounds", errorBounds)
+                .with("standard_errors", standardErrors);
     }
 }

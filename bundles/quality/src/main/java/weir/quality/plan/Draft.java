@@ -1,34 +1,34 @@
 package weir.quality.plan;
 
-import weir.api.algebra.Aggregate;
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import weir.api.algebra.Changes;
-import weir.api.plan.Expression;
-import weir.api.data.Field;
-import java.util.function.Function;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import weir.api.algebra.Lag;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.api.algebra.Measure;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Changes;
+import weir.api.algebra.Lag;
+import weir.api.algebra.Measure;
 import weir.api.algebra.Project;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
-import weir.api.data.Schema;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import weir.api.data.Type;
-import java.util.function.UnaryOperator;
 import weir.api.algebra.Union;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
 
 /** One step of a plan while columns are being added to it. */
 final class Draft {
@@ -113,19 +113,24 @@ final class Draft {
      */
     Expression pass(String label, List<Expression> values) {
         Expression first = values.get(0);
-        if (step.carriedInputs() > 0 || (first instanceof Expression.Literal && values.stream().allMatch(first::equals))) {
+        if (step.carriedInputs() > 0
+                || (first instanceof Expression.Literal && values.stream().allMatch(first::equals))) {
             return first;
         }
         return Expression.Reference.to(passed.computeIfAbsent(values, added -> names.fresh(label, first.type())));
     }
 
     /** The result of one more measure of this aggregate. */
-    Expression measure(String label, String function, List<Expression> arguments, @Nullable Expression filter, Type type) {
+    Expression measure(
+            String label, String function, List<Expression> arguments, @Nullable Expression filter, Type type) {
         Function<String, Measure> named = name -> new Measure(name, function, arguments, false, filter, type);
-        Measure measure = measures.stream().filter(known -> known.equals(named.apply(known.name()))).findFirst().orElseGet(() -> {
-            measures.add(named.apply(names.fresh(label, type).name()));
-            return measures.get(measures.size() - 1);
-        });
+        Measure measure = measures.stream()
+                .filter(known -> known.equals(named.apply(known.name())))
+                .findFirst()
+                .orElseGet(() -> {
+                    measures.add(named.apply(names.fresh(label, type).name()));
+                    return measures.get(measures.size() - 1);
+                });
         return Expression.Reference.to(measure.field());
     }
 
@@ -140,7 +145,9 @@ final class Draft {
     Expression lagged(String label, Expression value, Expression otherwise) {
         Lag lag = Lag.of(step);
         Field column = names.fresh(label, value.type());
-        appended.add(plan -> new Lag(plan, new Assignment(column.name(), value), lag.distance(), otherwise, lag.partitionBy()).plan());
+        appended.add(plan -> new Lag(
+                        plan, new Assignment(column.name(), value), lag.distance(), otherwise, lag.partitionBy())
+                .plan());
         return Expression.Reference.to(column);
     }
 
@@ -167,11 +174,24 @@ final class Draft {
         var added = new Schema(List.copyOf(passed.values()));
         return switch (step.kind()) {
             case Project.KIND -> withPassed(Project.of(step), 0);
-            case Union.KIND -> new Union(IntStream.range(0, inputs.size()).mapToObj(this::widenedInput).toList(), step.schema().plus(added)).plan();
-            case Changes.KIND -> Changes.of(step).carrying(widenedInput(0), added).plan();
+            case Union.KIND ->
+                new Union(
+                                IntStream.range(0, inputs.size())
+                                        .mapToObj(this::widenedInput)
+                                        .toList(),
+                                step.schema().plus(added))
+                        .plan();
+            case Changes.KIND ->
+                Changes.of(step).carrying(widenedInput(0), added).plan();
             default -> {
                 Aggregate aggregate = Aggregate.of(step);
-                yield aggregate.with(aggregate.input(), aggregate.keys(), Stream.concat(aggregate.measures().stream(), measures.stream()).toList()).plan();
+                yield aggregate
+                        .with(
+                                aggregate.input(),
+                                aggregate.keys(),
+                                Stream.concat(aggregate.measures().stream(), measures.stream())
+                                        .toList())
+                        .plan();
             }
         };
     }

@@ -1,16 +1,17 @@
 package weir.quality.plan;
 
-import weir.api.plan.Assignment;
-import weir.api.plugin.Description;
-import weir.api.plan.Expression;
 import java.util.List;
 import java.util.Locale;
-import weir.api.bind.Macro;
 import java.util.Optional;
-import weir.api.problem.ScriptException;
 import java.util.stream.Stream;
-import weir.api.syntax.Term;
+import weir.api.bind.Macro;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plugin.Description;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Term;
+import weir.quality.ontology.Site;
 
 /** The functions that give an expression's error. */
 public enum ErrorMacro implements Macro {
@@ -24,7 +25,9 @@ public enum ErrorMacro implements Macro {
     }
 
     static Optional<ErrorMacro> behind(Expression.Marker marker) {
-        return Stream.of(values()).filter(macro -> macro.function().equals(marker.name())).findFirst();
+        return Stream.of(values())
+                .filter(macro -> macro.function().equals(marker.name()))
+                .findFirst();
     }
 
     String function() {
@@ -43,8 +46,10 @@ public enum ErrorMacro implements Macro {
         }
         Expression value = site.bind(call.arguments().get(0));
         if (!value.type().isNumeric()) {
-            throw new ScriptException(call.arguments().get(0).place(), name() + " takes a number, not a " + value.type());
+            throw new ScriptException(
+                    call.arguments().get(0).place(), name() + " takes a number, not a " + value.type());
         }
-        return List.of(new Assignment(function(), new Expression.Marker(function(), List.of(value), Type.DOUBLE, call.place())));
+        return List.of(new Assignment(
+                function(), new Expression.Marker(function(), List.of(value), Type.DOUBLE, call.place())));
     }
 }

@@ -1,20 +1,20 @@
 package weir.quality.plan;
 
-import weir.api.algebra.Aggregate;
-import weir.api.plan.Assignment;
-import weir.api.plan.Expression;
-import java.util.function.Function;
+import static weir.quality.plan.Formulas.*;
+
 import java.util.HashMap;
-import weir.api.algebra.Lag;
 import java.util.List;
 import java.util.Map;
-import weir.api.algebra.Measure;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import weir.api.plan.Plan;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Lag;
+import weir.api.algebra.Measure;
 import weir.api.algebra.Project;
 import weir.api.data.Type;
-
-import static weir.quality.plan.Formulas.*;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 
 /** Brings a column's error from the relation that states it up to the step that asks for it. */
 final class Errors {
@@ -55,14 +55,16 @@ final class Errors {
         Draft rows = need.rows;
         Plan step = rows.step();
         for (Definition metric : rows.metrics()) {
-            for (Assignment stated : need.kind == ErrorMacro.ERROR_BOUND ? metric.errorBounds() : metric.standardErrors()) {
+            for (Assignment stated :
+                    need.kind == ErrorMacro.ERROR_BOUND ? metric.errorBounds() : metric.standardErrors()) {
                 if (stated.name().equals(need.column)) {
                     return attributes.resolve(stated.expression(), metric, rows, need.label());
                 }
             }
         }
         if (step.is(Project.KIND)) {
-            Expression value = Project.of(step).inline(Expression.Reference.to(step.schema().field(need.column)));
+            Expression value = Project.of(step)
+                    .inline(Expression.Reference.to(step.schema().field(need.column)));
             return rows.pass(need.label(), List.of(unguarded(need.kind, value, rows.input())));
         }
         if (step.is(Aggregate.KIND)) {
@@ -70,7 +72,10 @@ final class Errors {
         }
         if (step.is(Lag.KIND) && step.own().has(need.column)) {
             Lag lag = Lag.of(step);
-            return rows.lagged(need.label(), unguarded(need.kind, lag.value().expression(), rows.input()), unguarded(need.kind, lag.otherwise(), rows.input()));
+            return rows.lagged(
+                    need.label(),
+                    unguarded(need.kind, lag.value().expression(), rows.input()),
+                    unguarded(need.kind, lag.otherwise(), rows.input()));
         }
         List<Expression> below = rows.feeders().stream()
                 .filter(input -> input.step().schema().has(need.column))
@@ -83,12 +88,18 @@ final class Errors {
         for (Assignment key : aggregate.keys()) {
             if (key.name().equals(need.column)) {
                 Expression error = unguarded(need.kind, key.expression(), need.rows.input());
-                return error instanceof Expression.Literal ? error
-                        : Attributes.givesFirstRows(need.rows.step()) ? need.rows.measure(need.label(), "first", List.of(error), null, Type.DOUBLE)
-                        : new Group(need, key.expression(), null).largest();
+                return error instanceof Expression.Literal
+                        ? error
+                        : Attributes.givesFirstRows(need.rows.step())
+                                ? need.rows.measure(need.label(), "first", List.of(error), null, Type.DOUBLE)
+                                : new Group(need, key.expression(), null).largest();
             }
         }
-        return aggregate.measures().stream().filter(measure -> measure.name().equals(need.column)).findFirst().map(measure -> ofMeasure(need, measure)).orElse(UNKNOWN);
+        return aggregate.measures().stream()
+                .filter(measure -> measure.name().equals(need.column))
+                .findFirst()
+                .map(measure -> ofMeasure(need, measure))
+                .orElse(UNKNOWN);
     }
 
     private Expression ofMeasure(Need need, Measure measure) {
@@ -105,12 +116,18 @@ final class Errors {
         boolean worstCase = need.kind == ErrorMacro.ERROR_BOUND;
         return switch (measure.function()) {
             case "sum" -> group.ifAllKnown(worstCase ? group.fold("sum", group.error) : group.rootSumOfSquares());
-            case "avg" -> group.ifAllKnown(worstCase ? group.fold("avg", group.error) : over(group.rootSumOfSquares(), group.size()));
+            case "avg" ->
+                group.ifAllKnown(
+                        worstCase ? group.fold("avg", group.error) : over(group.rootSumOfSquares(), group.size()));
             case "first", "last" -> group.ifAllKnown(group.fold(measure.function(), group.error));
             // No value of a given rank can move further than the value that moves furthest.
             case "min", "max", "median", "percentile" -> worstCase ? group.largest() : UNKNOWN;
             // A standard deviation is a norm, so the triangle inequality bounds its change.
-            case "stddev", "stddev_samp" -> worstCase ? group.ifAllKnown(over(group.rootSumOfSquares(), apply("sqrt", greatest(ZERO, minus(group.size(), ONE))))) : UNKNOWN;
+            case "stddev", "stddev_samp" ->
+                worstCase
+                        ? group.ifAllKnown(over(
+                                group.rootSumOfSquares(), apply("sqrt", greatest(ZERO, minus(group.size(), ONE)))))
+                        : UNKNOWN;
             default -> UNKNOWN;
         };
     }
@@ -145,7 +162,9 @@ final class Errors {
 
         /** One row whose error is not known makes the group's unknown. */
         Expression ifAllKnown(Expression result) {
-            return error instanceof Expression.Literal ? result : choose(compare(count(List.of(error)), "=", size()), result, UNKNOWN);
+            return error instanceof Expression.Literal
+                    ? result
+                    : choose(compare(count(List.of(error)), "=", size()), result, UNKNOWN);
         }
 
         private Expression count(List<Expression> arguments) {

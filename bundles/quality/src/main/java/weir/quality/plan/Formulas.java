@@ -1,9 +1,9 @@
 package weir.quality.plan;
 
-import weir.api.plan.Expression;
 import java.util.List;
 import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
 
 /** Builds expressions over DOUBLEs. It folds away what is unknown, or zero, while planning. */
 public final class Formulas {
@@ -35,7 +35,9 @@ public final class Formulas {
 
     /** A function that gives a DOUBLE, and NULL for a NULL. */
     public static Expression apply(String function, Expression... arguments) {
-        return Stream.of(arguments).anyMatch(Formulas::isUnknown) ? UNKNOWN : new Expression.Call(function, List.of(arguments), Type.DOUBLE);
+        return Stream.of(arguments).anyMatch(Formulas::isUnknown)
+                ? UNKNOWN
+                : new Expression.Call(function, List.of(arguments), Type.DOUBLE);
     }
 
     public static Expression plus(Expression left, Expression right) {
@@ -45,7 +47,13 @@ public final class Formulas {
     /** The sum as a balanced tree, so that many terms nest no deeper than a stack allows. */
     public static Expression sum(List<Expression> terms) {
         int half = terms.size() / 2;
-        return terms.isEmpty() ? ZERO : half == 0 ? terms.get(0) : plus(sum(terms.subList(0, terms.size() - half)), sum(terms.subList(terms.size() - half, terms.size())));
+        return terms.isEmpty()
+                ? ZERO
+                : half == 0
+                        ? terms.get(0)
+                        : plus(
+                                sum(terms.subList(0, terms.size() - half)),
+                                sum(terms.subList(terms.size() - half, terms.size())));
     }
 
     public static Expression minus(Expression left, Expression right) {
@@ -65,7 +73,9 @@ public final class Formulas {
     }
 
     public static Expression abs(Expression value) {
-        return value instanceof Expression.Literal literal && literal.value() instanceof Double known ? number(Math.abs(known)) : apply("abs", value);
+        return value instanceof Expression.Literal literal && literal.value() instanceof Double known
+                ? number(Math.abs(known))
+                : apply("abs", value);
     }
 
     /** The least that is not NULL. */
@@ -91,11 +101,15 @@ public final class Formulas {
     }
 
     public static Expression choose(Expression condition, Expression then, Expression otherwise) {
-        return then.equals(otherwise) ? then : new Expression.Call("if", List.of(condition, then, otherwise), then.type());
+        return then.equals(otherwise)
+                ? then
+                : new Expression.Call("if", List.of(condition, then, otherwise), then.type());
     }
 
     public static Expression firstKnown(Expression first, Expression second) {
-        return isUnknown(first) ? second : isUnknown(second) ? first : new Expression.Call("coalesce", List.of(first, second), first.type());
+        return isUnknown(first)
+                ? second
+                : isUnknown(second) ? first : new Expression.Call("coalesce", List.of(first, second), first.type());
     }
 
     /** The value where the other is not NULL, and else NULL. */

@@ -1,13 +1,14 @@
 package weir.quality.plan;
 
-import weir.quality.metric.Combine;
-import weir.api.plan.Expression;
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.NavigableMap;
-import weir.api.problem.Place;
-import weir.api.plan.Plan;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.quality.metric.Combine;
 
 /**
  * What a query, or another metric, needs to know of a metric.
@@ -23,7 +24,9 @@ public record Heading(String name, String iri, Combine combine, boolean isScore)
             if (step.is(Note.KIND)) {
                 Note.of(step).metrics().forEach(metric -> headings.put(metric.heading().name, metric.heading()));
             }
-            step.inputs().stream().limit(Draft.feedingInputs(step)).forEach(input -> requireNonNull(byStep.get(input)).forEach(headings::putIfAbsent));
+            step.inputs().stream()
+                    .limit(Draft.feedingInputs(step))
+                    .forEach(input -> requireNonNull(byStep.get(input)).forEach(headings::putIfAbsent));
             byStep.put(step, headings);
         }
         return requireNonNull(byStep.get(plan));

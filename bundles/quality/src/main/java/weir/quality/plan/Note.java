@@ -1,25 +1,34 @@
 package weir.quality.plan;
 
-import weir.api.plugin.Description;
-import weir.api.operator.Lineage;
 import java.util.List;
+import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Schema;
+import weir.api.plugin.Description;
 
 /** What CREATE QUALITY leaves in a relation's plan. The rewrite replaces it with the steps that a query needs: often none. */
 public record Note(Plan input, List<Definition> metrics) {
     static final String KIND = "quality_note";
 
     static Note of(Plan plan) {
-        return new Note(plan.input(), plan.parameters().list("metrics", Parameters.class).stream().map(Definition::of).toList());
+        return new Note(
+                plan.input(),
+                plan.parameters().list("metrics", Parameters.class).stream()
+                        .map(Definition::of)
+                        .toList());
     }
 
     public Plan plan() {
-        return Plan.carrying(KIND, Parameters.NONE.with("metrics", metrics.stream().map(Definition::stored).toList()), List.of(input), Schema.EMPTY);
+        return Plan.carrying(
+                KIND,
+                Parameters.NONE.with(
+                        "metrics", metrics.stream().map(Definition::stored).toList()),
+                List.of(input),
+                Schema.EMPTY);
     }
 
     /** Tells the declarations that wrap a note that it changes no row. */

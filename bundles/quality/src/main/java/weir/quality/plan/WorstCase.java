@@ -1,10 +1,10 @@
 package weir.quality.plan;
 
-import weir.api.plan.Expression;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
 
 /** The worst-case error of an expression, by interval arithmetic. It is NULL past a function that is not known here. */
 record WorstCase(Function<String, Expression> ofColumn) {
@@ -15,7 +15,9 @@ record WorstCase(Function<String, Expression> ofColumn) {
         if (value instanceof Expression.Reference column) {
             return ofColumn.apply(column.name());
         }
-        if (!(value instanceof Expression.Call call) || !call.arguments().stream().allMatch(argument -> argument.type().isNumeric())) {
+        if (!(value instanceof Expression.Call call)
+                || !call.arguments().stream()
+                        .allMatch(argument -> argument.type().isNumeric())) {
             return Formulas.UNKNOWN;
         }
         List<Expression> arguments = call.arguments();
@@ -48,13 +50,17 @@ record WorstCase(Function<String, Expression> ofColumn) {
     }
 
     private Expression largest(List<Expression> values) {
-        List<Expression> errors = values.stream().map(value -> Formulas.choose(Formulas.isNull(value), Formulas.ZERO, of(value))).toList();
+        List<Expression> errors = values.stream()
+                .map(value -> Formulas.choose(Formulas.isNull(value), Formulas.ZERO, of(value)))
+                .toList();
         return Formulas.whereKnown(Formulas.sum(errors), Formulas.greatest(errors.toArray(Expression[]::new)));
     }
 
     private Expression firstKnown(List<Expression> values) {
         Expression first = values.get(0);
-        return values.size() == 1 ? of(first) : Formulas.choose(Formulas.isNull(first), firstKnown(values.subList(1, values.size())), of(first));
+        return values.size() == 1
+                ? of(first)
+                : Formulas.choose(Formulas.isNull(first), firstKnown(values.subList(1, values.size())), of(first));
     }
 
     /** Such a function is furthest off at an end of its first argument's interval. */
@@ -62,11 +68,16 @@ record WorstCase(Function<String, Expression> ofColumn) {
         Expression argument = call.arguments().get(0);
         Expression error = of(argument);
         List<Expression> others = call.arguments().subList(1, call.arguments().size());
-        if (Formulas.isUnknown(error) || argument.type() != Type.DOUBLE || others.stream().anyMatch(other -> !other.columns().isEmpty())) {
+        if (Formulas.isUnknown(error)
+                || argument.type() != Type.DOUBLE
+                || others.stream().anyMatch(other -> !other.columns().isEmpty())) {
             return Formulas.UNKNOWN;
         }
         Function<Expression, Expression> distance = end -> Formulas.abs(Formulas.minus(
-                Formulas.real(new Expression.Call(call.function(), Stream.concat(Stream.of(end), others.stream()).toList(), call.type())),
+                Formulas.real(new Expression.Call(
+                        call.function(),
+                        Stream.concat(Stream.of(end), others.stream()).toList(),
+                        call.type())),
                 Formulas.real(call)));
         Expression below = distance.apply(Formulas.minus(argument, error));
         Expression above = distance.apply(Formulas.plus(argument, error));

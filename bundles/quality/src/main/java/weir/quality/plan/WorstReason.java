@@ -1,13 +1,13 @@
 package weir.quality.plan;
 
-import weir.api.plugin.Description;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
 import weir.api.function.Signature;
 import weir.api.function.SimpleAggregate;
+import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.data.Type;
 
 /** The text beside the greatest number; of equals, the one that sorts first, so that the order of the rows does not matter. */
 public final class WorstReason implements SimpleAggregate<WorstReason.Worst> {

@@ -2,6 +2,7 @@ package weir.quality.rules;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import org.apache.jena.shared.JenaException;
 import org.jspecify.annotations.Nullable;
 
 /** What some rules make of a batch of rows. */
@@ -10,7 +11,9 @@ public final class Judgement {
     public final double[] values;
 
     final BitSet failed = new BitSet();
-    @Nullable String firstFault;
+
+    @Nullable
+    String firstFault;
 
     public Judgement(int rows) {
         values = new double[rows];
@@ -36,6 +39,9 @@ public final class Judgement {
 
     /** Whether an exception from a builtin is about the row's values alone. */
     public static boolean isOfRow(RuntimeException fault) {
-        return fault instanceof ArithmeticException || fault instanceof IllegalArgumentException || fault instanceof JenaException || fault instanceof ClassCastException;
+        return fault instanceof ArithmeticException
+                || fault instanceof IllegalArgumentException
+                || fault instanceof JenaException
+                || fault instanceof ClassCastException;
     }
 }

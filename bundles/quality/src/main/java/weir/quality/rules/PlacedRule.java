@@ -1,8 +1,12 @@
 package weir.quality.rules;
 
-import weir.quality.ontology.Document;
-import weir.api.problem.Place;
 import java.util.stream.Stream;
+import org.apache.jena.graph.Node;
+import org.apache.jena.reasoner.TriplePattern;
+import org.apache.jena.reasoner.rulesys.Functor;
+import org.apache.jena.reasoner.rulesys.Rule;
+import weir.api.problem.Place;
+import weir.quality.ontology.Document;
 
 /** A rule, and where in its document it starts. */
 record PlacedRule(Rule rule, String text, Document document, int offset) {
@@ -20,7 +24,8 @@ record PlacedRule(Rule rule, String text, Document document, int offset) {
 
     /** The predicates that must have no value. */
     Stream<Node> predicatesDenied() {
-        return calls().filter(call -> call.getName().equals("noValue") && call.getArgLength() > 1).map(call -> call.getArgs()[1]);
+        return calls().filter(call -> call.getName().equals("noValue") && call.getArgLength() > 1)
+                .map(call -> call.getArgs()[1]);
     }
 
     Stream<Node> predicatesRead() {

@@ -1,13 +1,23 @@
 package weir.quality.rules;
 
-import weir.api.data.Batch;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.jena.graph.Graph;
+import org.apache.jena.graph.GraphMemFactory;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.graph.compose.DisjointUnion;
+import org.apache.jena.reasoner.Derivation;
+import org.apache.jena.reasoner.InfGraph;
+import org.apache.jena.reasoner.rulesys.GenericRuleReasoner;
+import org.apache.jena.reasoner.rulesys.RuleDerivation;
+import org.apache.jena.vocabulary.RDF;
+import weir.api.data.Batch;
 
 /** Runs rules on Jena's forward engine, one row at a time. This defines what they mean. */
 final class Reasoning {
@@ -32,7 +42,9 @@ final class Reasoning {
         var judgement = new Judgement(values.size());
         for (int row = 0; row < values.size(); row++) {
             try {
-                judgement.values[row] = least(infer(values, row)).map(found -> Terms.valueOf(found.getObject())).orElse(Double.NaN);
+                judgement.values[row] = least(infer(values, row))
+                        .map(found -> Terms.valueOf(found.getObject()))
+                        .orElse(Double.NaN);
             } catch (RuntimeException fault) {
                 if (!Judgement.isOfRow(fault)) {
                     throw fault;
@@ -47,7 +59,9 @@ final class Reasoning {
     String explain(Batch values, int row) {
         try {
             InfGraph graph = infer(values, row);
-            return least(graph).map(found -> derivation(graph, found, new HashSet<>())).orElse("no rule fired");
+            return least(graph)
+                    .map(found -> derivation(graph, found, new HashSet<>()))
+                    .orElse("no rule fired");
         } catch (RuntimeException fault) {
             if (!Judgement.isOfRow(fault)) {
                 throw fault;
@@ -63,10 +77,13 @@ final class Reasoning {
         }
         var derivation = (RuleDerivation) derivations.next();
         String facts = derivation.getMatches().stream()
-                .filter(match -> match != null && match.getSubject().equals(Terms.ROW) && !match.getObject().equals(Terms.ROW_CLASS))
+                .filter(match -> match != null
+                        && match.getSubject().equals(Terms.ROW)
+                        && !match.getObject().equals(Terms.ROW_CLASS))
                 .map(match -> {
                     String behind = derivation(graph, match, seen);
-                    return Terms.shown(match.getPredicate()) + " = " + Terms.shown(match.getObject()) + (behind.isEmpty() ? "" : " (" + behind + ")");
+                    return Terms.shown(match.getPredicate()) + " = " + Terms.shown(match.getObject())
+                            + (behind.isEmpty() ? "" : " (" + behind + ")");
                 })
                 .collect(Collectors.joining(", "));
         return RuleSet.nameOf(derivation.getRule()) + (facts.isEmpty() ? "" : ": " + facts);

@@ -1,32 +1,42 @@
 package weir.quality.rules;
 
 import java.util.ArrayList;
-import weir.api.plan.Assignment;
-import java.util.stream.Collectors;
-import weir.quality.compiled.Compiler;
-import weir.quality.ontology.Document;
-import weir.api.plan.Expression;
 import java.util.HashSet;
-import weir.quality.plan.Heading;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import weir.quality.metric.MetricKind;
 import java.util.NoSuchElementException;
-import weir.quality.ontology.Ontology;
-import weir.api.plugin.Parameter;
-import weir.api.plan.Parameters;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.jena.atlas.lib.IRILib;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.NodeFactory;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.riot.out.NodeFmtLib;
+import org.apache.jena.shared.JenaException;
+import org.apache.jena.vocabulary.RDF;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import java.util.Set;
+import weir.quality.compiled.Compiler;
+import weir.quality.metric.MetricKind;
+import weir.quality.ontology.Document;
+import weir.quality.ontology.Ontology;
 import weir.quality.ontology.Site;
-import java.util.TreeMap;
+import weir.quality.plan.Heading;
 
 /** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
 public final class RuleLoader {
-    public static final Parameter ENGINE = Parameter.choice("quality.rules", List.of("compiled", "jena"), "whether rules are compiled where they can be, or all run on Jena's engine");
+    public static final Parameter ENGINE = Parameter.choice(
+            "quality.rules",
+            List.of("compiled", "jena"),
+            "whether rules are compiled where they can be, or all run on Jena's engine");
 
     private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
     private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
@@ -48,7 +58,11 @@ public final class RuleLoader {
 
     /** Adds the rules in a triple's object. */
     public void addLiteral(Triple triple) {
-        add(Ontology.textOf(triple.getObject()), ontology.documentOf(triple), ontology.offsetOf(triple, triple.getObject()), ontology.prefixesOf(triple));
+        add(
+                Ontology.textOf(triple.getObject()),
+                ontology.documentOf(triple),
+                ontology.offsetOf(triple, triple.getObject()),
+                ontology.prefixesOf(triple));
     }
 
     public void addFile(Document file, Map<String, String> prefixes) {
@@ -59,12 +73,16 @@ public final class RuleLoader {
 
     /** @param start about where the text starts in its document, where it may be written with escapes */
     private void add(String text, Document document, int start, Map<String, String> inherited) {
-        String namespace = metric.iri().substring(0, metric.iri().length() - metric.name().length());
+        String namespace =
+                metric.iri().substring(0, metric.iri().length() - metric.name().length());
         var prefixes = new TreeMap<>(Map.of("", namespace, "col", Terms.COLUMNS, "dq", MetricKind.DQ));
         prefixes.putAll(inherited);
         int offset = start;
         for (RuleTexts.Piece piece : RuleTexts.cut(text)) {
-            offset = Math.max(offset, document.text().indexOf(piece.text().lines().findFirst().orElse("").strip(), offset));
+            offset = Math.max(
+                    offset,
+                    document.text()
+                            .indexOf(piece.text().lines().findFirst().orElse("").strip(), offset));
             Matcher prefix = PREFIX.matcher(piece.text());
             Matcher include = INCLUDE.matcher(piece.text());
             if (prefix.matches()) {
@@ -72,7 +90,9 @@ public final class RuleLoader {
             } else if (include.matches()) {
                 addFile(ontology.folder().open(include.group(1), document, "@include", document.at(offset)), prefixes);
             } else if (piece.text().startsWith("@")) {
-                throw new ScriptException(document.at(offset), "rules take '@prefix name: <iri> .' and '@include <file> .', and no other directive");
+                throw new ScriptException(
+                        document.at(offset),
+                        "rules take '@prefix name: <iri> .' and '@include <file> .', and no other directive");
             } else {
                 addRule(piece.text(), prefixes, document, offset);
             }
@@ -84,8 +104,17 @@ public final class RuleLoader {
         try {
             RuleSet.parse(stored, builtins).forEach(rule -> rules.add(new PlacedRule(rule, text, document, offset)));
         } catch (JenaException | NoSuchElementException | IndexOutOfBoundsException | StackOverflowError noRule) {
-            String detail = noRule instanceof JenaException ? " (" + String.valueOf(noRule.getMessage()).lines().findFirst().orElse("") + ")" : "";
-            throw new ScriptException(document.at(offset), "this is no rule" + detail + "; one looks like [hot: (?t col:temp ?c) greaterThan(?c, 40) -> (?t :" + metric.name() + " 0)]");
+            String detail = noRule instanceof JenaException
+                    ? " ("
+                            + String.valueOf(noRule.getMessage())
+                                    .lines()
+                                    .findFirst()
+                                    .orElse("") + ")"
+                    : "";
+            throw new ScriptException(
+                    document.at(offset),
+                    "this is no rule" + detail + "; one looks like [hot: (?t col:temp ?c) greaterThan(?c, 40) -> (?t :"
+                            + metric.name() + " 0)]");
         }
         texts.add(stored);
     }
@@ -97,11 +126,21 @@ public final class RuleLoader {
         List<Triple> background = background();
         rules.forEach(rule -> Refusals.checkCost(rule, background));
         new Traps(metric, rules, inputs, background, site.context().warnings()).warn(place);
-        String triples = background.stream().map(triple -> NodeFmtLib.strNT(triple) + "\n").sorted().collect(Collectors.joining());
-        List<Assignment> named = inputs.entrySet().stream().map(input -> new Assignment(input.getKey().getURI(), input.getValue())).toList();
+        String triples = background.stream()
+                .map(triple -> NodeFmtLib.strNT(triple) + "\n")
+                .sorted()
+                .collect(Collectors.joining());
+        List<Assignment> named = inputs.entrySet().stream()
+                .map(input -> new Assignment(input.getKey().getURI(), input.getValue()))
+                .toList();
         var set = new RuleSet(metric.iri(), List.copyOf(texts), triples, named);
         boolean toJena = site.context().settings().text(ENGINE).equalsIgnoreCase("jena");
-        return set.parameters().with(RulesStep.ON_JENA, toJena ? ENGINE.name() + " says so" : new Compiler(set, builtins).obstacle().orElse(null));
+        return set.parameters()
+                .with(
+                        RulesStep.ON_JENA,
+                        toJena
+                                ? ENGINE.name() + " says so"
+                                : new Compiler(set, builtins).obstacle().orElse(null));
     }
 
     /** The columns and the other metrics that the rules name. A rule whose predicate is a variable sees every column. */
@@ -113,10 +152,16 @@ public final class RuleLoader {
                 if (other != null && !other.equals(metric)) {
                     inputs.putIfAbsent(predicate, other.marker(rule.placeOf(predicate)));
                 }
-                Terms.columnOf(predicate).ifPresent(name -> inputs.putIfAbsent(predicate, site.column(name, rule.placeOf(predicate))));
+                Terms.columnOf(predicate)
+                        .ifPresent(name -> inputs.putIfAbsent(predicate, site.column(name, rule.placeOf(predicate))));
                 if (predicate.isVariable()) {
-                    site.relation().plan().schema().fields().forEach(column -> inputs.putIfAbsent(
-                            NodeFactory.createURI(Terms.COLUMNS + IRILib.encodeUriComponent(column.name())), Expression.Reference.to(column)));
+                    site.relation()
+                            .plan()
+                            .schema()
+                            .fields()
+                            .forEach(column -> inputs.putIfAbsent(
+                                    NodeFactory.createURI(Terms.COLUMNS + IRILib.encodeUriComponent(column.name())),
+                                    Expression.Reference.to(column)));
                 }
             }
         }
@@ -124,11 +169,16 @@ public final class RuleLoader {
     }
 
     private List<Triple> background() {
-        Set<Node> read = rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toCollection(HashSet::new));
-        if (rules.stream().flatMap(PlacedRule::calls).anyMatch(call -> call.getName().startsWith("list"))) {
+        Set<Node> read =
+                rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toCollection(HashSet::new));
+        if (rules.stream()
+                .flatMap(PlacedRule::calls)
+                .anyMatch(call -> call.getName().startsWith("list"))) {
             read.addAll(List.of(RDF.Nodes.first, RDF.Nodes.rest));
         }
         boolean all = read.stream().anyMatch(Node::isVariable);
-        return ontology.triples().stream().filter(triple -> all || read.contains(triple.getPredicate())).toList();
+        return ontology.triples().stream()
+                .filter(triple -> all || read.contains(triple.getPredicate()))
+                .toList();
     }
 }

@@ -1,14 +1,22 @@
 package weir.quality.rules;
 
-import weir.api.plan.Assignment;
 import java.io.BufferedReader;
-import java.util.stream.IntStream;
+import java.io.StringReader;
 import java.util.List;
 import java.util.Map;
-import weir.quality.ontology.Ontology;
-import weir.api.plan.Parameters;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.io.StringReader;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.NodeFactory;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.reasoner.rulesys.ClauseEntry;
+import org.apache.jena.reasoner.rulesys.Rule;
+import org.apache.jena.riot.Lang;
+import org.apache.jena.riot.RDFParser;
+import org.apache.jena.riot.lang.LabelToNode;
+import weir.api.plan.Assignment;
+import weir.api.plan.Parameters;
+import weir.quality.ontology.Ontology;
 
 /**
  * The rules of one metric with all that they can see, as a plan holds them.
@@ -27,17 +35,25 @@ public record RuleSet(String metric, List<Parameters> texts, String background, 
     }
 
     Parameters parameters() {
-        return Parameters.NONE.with("metric", metric).with("rules", texts).with("background", background).with("inputs", inputs);
+        return Parameters.NONE
+                .with("metric", metric)
+                .with("rules", texts)
+                .with("background", background)
+                .with("inputs", inputs);
     }
 
     static Parameters text(String rule, Map<String, String> prefixes) {
-        return Parameters.NONE.with("text", rule).with("prefixes", List.copyOf(prefixes.keySet())).with("iris", List.copyOf(prefixes.values()));
+        return Parameters.NONE
+                .with("text", rule)
+                .with("prefixes", List.copyOf(prefixes.keySet()))
+                .with("iris", List.copyOf(prefixes.values()));
     }
 
     /** @throws Rule.ParserException if it is no rule */
     static List<Rule> parse(Parameters text, Builtins builtins) {
         // One line that starts with a space is never taken for a directive.
-        Rule.Parser parser = Rule.rulesParserFromReader(new BufferedReader(new StringReader(text.text("text").replaceAll("\\R", " "))), builtins);
+        Rule.Parser parser = Rule.rulesParserFromReader(
+                new BufferedReader(new StringReader(text.text("text").replaceAll("\\R", " "))), builtins);
         List<String> iris = text.list("iris", String.class);
         List<String> prefixes = text.list("prefixes", String.class);
         IntStream.range(0, iris.size()).forEach(index -> parser.registerPrefix(prefixes.get(index), iris.get(index)));

@@ -2,6 +2,7 @@ package weir.quality.rules;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -9,7 +10,8 @@ import java.util.regex.Pattern;
 final class RuleTexts {
     private static final Pattern BETWEEN = Pattern.compile("(?:\\s++|(?:#|//).*+)*+");
     private static final Pattern DIRECTIVE = Pattern.compile("@\\w*+[^<\\n]*+(?:<[^>\\n]*+>)?+[ \\t]*+\\.?");
-    private static final Pattern TOKEN = Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|(?<=\\s)(?:#|//).*+|[\\[\\](),]|[^\\s\\[\\](),'\"]++|\\S");
+    private static final Pattern TOKEN = Pattern.compile(
+            "'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|(?<=\\s)(?:#|//).*+|[\\[\\](),]|[^\\s\\[\\](),'\"]++|\\S");
 
     /** A directive or a rule, without comments. */
     record Piece(int offset, String text) {}

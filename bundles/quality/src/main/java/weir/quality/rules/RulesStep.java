@@ -1,23 +1,23 @@
 package weir.quality.rules;
 
-import weir.api.plan.Assignment;
-import weir.api.data.Batch;
-import java.util.stream.Collectors;
-import weir.quality.compiled.Compiler;
-import weir.api.plugin.Description;
-import weir.api.data.DoubleColumn;
-import weir.api.function.Evaluator;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import weir.quality.ontology.Jena;
 import java.util.List;
-import weir.api.operator.OperatorContext;
-import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
-import weir.quality.steps.RowStep;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.DoubleColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Assignment;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
+import weir.quality.compiled.Compiler;
+import weir.quality.ontology.Jena;
+import weir.quality.steps.RowStep;
 
 /** Appends the value that rules give each row or, to a STRING column, the reason for it. Reasons come from Jena's engine. */
 public final class RulesStep extends RowStep {
@@ -34,14 +34,20 @@ public final class RulesStep extends RowStep {
     @Override
     protected Evaluator column(Plan step, OperatorContext context) {
         RuleSet rules = RuleSet.of(step.parameters());
-        List<Evaluator> inputs = context.compile(rules.inputs().stream().map(Assignment::expression).toList(), step.input().schema());
-        Evaluator ofInputs = Jena.call(() -> step.own().types().get(0) == Type.STRING ? reasons(rules) : values(rules, step.parameters(), context.warnings()));
+        List<Evaluator> inputs = context.compile(
+                rules.inputs().stream().map(Assignment::expression).toList(),
+                step.input().schema());
+        Evaluator ofInputs = Jena.call(() -> step.own().types().get(0) == Type.STRING
+                ? reasons(rules)
+                : values(rules, step.parameters(), context.warnings()));
         return rows -> ofInputs.evaluate(rows.with(Evaluator.evaluateAll(inputs, rows)));
     }
 
     private static Evaluator reasons(RuleSet rules) {
         var reasoning = new Reasoning(rules, true);
-        return rows -> StringColumn.plain(IntStream.range(0, rows.size()).mapToObj(row -> reasoning.explain(rows, row)).toArray(String[]::new));
+        return rows -> StringColumn.plain(IntStream.range(0, rows.size())
+                .mapToObj(row -> reasoning.explain(rows, row))
+                .toArray(String[]::new));
     }
 
     private static Evaluator values(RuleSet rules, Parameters parameters, Warnings warnings) {
@@ -59,8 +65,10 @@ public final class RulesStep extends RowStep {
             }
             judgement.failed.stream().forEach(row -> {
                 nulls[row] = true;
-                warnings.warn("rows that the rules of " + rules.name() + " could not judge",
-                        "a rule of " + rules.name() + " failed on a row (" + judgement.firstFault + "), so it is NULL there; test divisors with notEqual first, and keep NaN out");
+                warnings.warn(
+                        "rows that the rules of " + rules.name() + " could not judge",
+                        "a rule of " + rules.name() + " failed on a row (" + judgement.firstFault
+                                + "), so it is NULL there; test divisors with notEqual first, and keep NaN out");
             });
             return new DoubleColumn(values, nulls);
         };
@@ -69,7 +77,13 @@ public final class RulesStep extends RowStep {
     @Override
     protected String formula(Parameters parameters) {
         RuleSet rules = RuleSet.of(parameters);
-        String names = Jena.call(() -> rules.rules(new Builtins(rules.name())).stream().map(RuleSet::nameOf).collect(Collectors.joining(", ")));
-        return "rules " + names + parameters.find(ON_JENA, String.class).map(why -> ", on Jena's engine, since " + why).orElse(", compiled");
+        String names = Jena.call(() -> rules.rules(new Builtins(rules.name())).stream()
+                .map(RuleSet::nameOf)
+                .collect(Collectors.joining(", ")));
+        return "rules " + names
+                + parameters
+                        .find(ON_JENA, String.class)
+                        .map(why -> ", on Jena's engine, since " + why)
+                        .orElse(", compiled");
     }
 }

@@ -1,11 +1,15 @@
 package weir.quality.rules;
 
-import weir.api.data.Column;
 import java.time.Instant;
-import weir.quality.metric.MetricKind;
 import java.util.Objects;
-import weir.quality.ontology.Ontology;
 import java.util.Optional;
+import org.apache.jena.atlas.lib.IRILib;
+import org.apache.jena.datatypes.xsd.XSDDatatype;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.NodeFactory;
+import weir.api.data.Column;
+import weir.quality.metric.MetricKind;
+import weir.quality.ontology.Ontology;
 
 /** How a row looks to a rule, and what a rule's conclusion is as a number. Both ways of running rules go by this. */
 public final class Terms {
@@ -31,8 +35,12 @@ public final class Terms {
             case STRING -> NodeFactory.createLiteralString((String) value);
             case BOOLEAN -> NodeFactory.createLiteralDT(value.toString(), XSDDatatype.XSDboolean);
             case BIGINT -> NodeFactory.createLiteralDT(value.toString(), XSDDatatype.XSDinteger);
-            case DOUBLE -> NodeFactory.createLiteralDT(value.toString().replace("Infinity", "INF"), XSDDatatype.XSDdouble);
-            case TIMESTAMP -> NodeFactory.createLiteralDT(Instant.ofEpochMilli((Long) value).toString().replaceFirst("^\\+", ""), XSDDatatype.XSDdateTime);
+            case DOUBLE ->
+                NodeFactory.createLiteralDT(value.toString().replace("Infinity", "INF"), XSDDatatype.XSDdouble);
+            case TIMESTAMP ->
+                NodeFactory.createLiteralDT(
+                        Instant.ofEpochMilli((Long) value).toString().replaceFirst("^\\+", ""),
+                        XSDDatatype.XSDdateTime);
         };
     }
 
@@ -43,8 +51,11 @@ public final class Terms {
 
     /** The value that a conclusion gives a metric, or NaN if it gives none. True is 1. */
     public static double valueOf(Node conclusion) {
-        Object value = conclusion.isLiteral() && conclusion.getLiteral().isWellFormed() ? conclusion.getLiteralValue() : null;
-        return value instanceof Number number ? asDouble(number) + 0.0 : value instanceof Boolean flag ? (flag ? 1 : 0) : Double.NaN;
+        Object value =
+                conclusion.isLiteral() && conclusion.getLiteral().isWellFormed() ? conclusion.getLiteralValue() : null;
+        return value instanceof Number number
+                ? asDouble(number) + 0.0
+                : value instanceof Boolean flag ? (flag ? 1 : 0) : Double.NaN;
     }
 
     /** The lesser of two values, either of which may be NaN for none. */

@@ -1,21 +1,33 @@
 package weir.quality.rules;
 
 import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import weir.api.plan.Expression;
 import java.util.HashMap;
-import weir.quality.plan.Heading;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import weir.api.problem.Place;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.jena.datatypes.xsd.XSDDatatype;
+import org.apache.jena.datatypes.xsd.XSDDateTime;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.reasoner.TriplePattern;
+import org.apache.jena.reasoner.rulesys.Functor;
+import org.apache.jena.vocabulary.RDF;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.problem.Place;
 import weir.api.problem.Warnings;
+import weir.quality.plan.Heading;
 
 /** Warns of what Jena's rule language reads otherwise than it looks, each time with the cure. */
-record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> inputs, List<Triple> background, Warnings warnings) {
+record Traps(
+        Heading metric,
+        List<PlacedRule> rules,
+        Map<Node, Expression> inputs,
+        List<Triple> background,
+        Warnings warnings) {
     private static final Set<String> ORDERING = Set.of("lessThan", "greaterThan", "le", "ge");
     private static final Set<String> ARITHMETIC = Set.of("sum", "difference", "product", "quotient", "min", "max");
     private static final Pattern NUMERAL = Pattern.compile("[-+]?\\.?\\d[\\d.]*(?:[eE][-+]?\\d+)?");
@@ -31,9 +43,15 @@ record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> input
     }
 
     void warn(Place place) {
-        Set<Node> concluded = rules.stream().flatMap(PlacedRule::conclusions).map(TriplePattern::getPredicate).collect(Collectors.toSet());
+        Set<Node> concluded = rules.stream()
+                .flatMap(PlacedRule::conclusions)
+                .map(TriplePattern::getPredicate)
+                .collect(Collectors.toSet());
         if (concluded.stream().noneMatch(predicate -> predicate.isVariable() || predicate.hasURI(metric.iri()))) {
-            warn(place, "no rule concludes (?t :" + metric.name() + " value), so every row has the default; add that conclusion");
+            warn(
+                    place,
+                    "no rule concludes (?t :" + metric.name()
+                            + " value), so every row has the default; add that conclusion");
         }
         for (PlacedRule rule : rules) {
             RuleTexts.tokens(rule.text()).forEach(token -> ofToken(rule, token));
@@ -46,28 +64,46 @@ record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> input
 
     private void ofToken(PlacedRule rule, String token) {
         if (token.equals("true") || token.equals("false")) {
-            warn(rule.placeOf(token), "a bare " + token + " is an IRI in a rule, and matches no value; write '" + token + "'^^xsd:boolean");
+            warn(
+                    rule.placeOf(token),
+                    "a bare " + token + " is an IRI in a rule, and matches no value; write '" + token
+                            + "'^^xsd:boolean");
         } else if (NUMERAL.matcher(token).matches()) {
             boolean startsRight = token.matches("-?\\d.*");
             if (!startsRight || !(token.contains(".") ? XSDDatatype.XSDfloat : XSDDatatype.XSDint).isValid(token)) {
-                warn(rule.placeOf(token), token + " is no number in a rule, and compares with none; write '" + token + "'^^xsd:" + (token.matches("-?\\d+") ? "long" : "double"));
+                warn(
+                        rule.placeOf(token),
+                        token + " is no number in a rule, and compares with none; write '" + token + "'^^xsd:"
+                                + (token.matches("-?\\d+") ? "long" : "double"));
             }
         }
     }
 
     private void ofPredicates(PlacedRule rule, Set<Node> concluded) {
-        rule.predicatesDenied().filter(concluded::contains).forEach(predicate -> warn(
-                rule.placeOf("noValue"),
-                "noValue of " + Terms.shown(predicate) + ", which a rule concludes, depends on the order in which rules fire; use dq:default, or make that a metric of its own"));
+        rule.predicatesDenied()
+                .filter(concluded::contains)
+                .forEach(
+                        predicate -> warn(
+                                rule.placeOf("noValue"),
+                                "noValue of " + Terms.shown(predicate)
+                                        + ", which a rule concludes, depends on the order in which rules fire; use dq:default, or make that a metric of its own"));
         if (concluded.stream().anyMatch(Node::isVariable)) {
             return;
         }
-        Set<Node> known = Stream.of(concluded.stream(), inputs.keySet().stream(), background.stream().map(Triple::getPredicate), Stream.of(RDF.Nodes.type))
+        Set<Node> known = Stream.of(
+                        concluded.stream(),
+                        inputs.keySet().stream(),
+                        background.stream().map(Triple::getPredicate),
+                        Stream.of(RDF.Nodes.type))
                 .flatMap(terms -> terms)
                 .collect(Collectors.toSet());
-        rule.predicatesRead().filter(predicate -> predicate.isURI() && !known.contains(predicate)).forEach(predicate -> warn(
-                rule.placeOf(predicate),
-                "nothing has " + Terms.shown(predicate) + ": it is no metric, no conclusion and no property in the ontology; for a column, write col:" + Terms.shown(predicate)));
+        rule.predicatesRead()
+                .filter(predicate -> predicate.isURI() && !known.contains(predicate))
+                .forEach(predicate -> warn(
+                        rule.placeOf(predicate),
+                        "nothing has " + Terms.shown(predicate)
+                                + ": it is no metric, no conclusion and no property in the ontology; for a column, write col:"
+                                + Terms.shown(predicate)));
     }
 
     private void ofPattern(PlacedRule rule, TriplePattern pattern, Map<Node, Sort> sorts) {
@@ -78,29 +114,54 @@ record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> input
                 .map(triple -> sortOf(triple.getObject(), sorts))
                 .distinct()
                 .toList();
-        Sort sort = input != null ? sortOf(input.type()) : stated.contains(Sort.DECIMAL) ? Sort.DECIMAL : stated.size() == 1 ? stated.get(0) : Sort.UNKNOWN;
+        Sort sort = input != null
+                ? sortOf(input.type())
+                : stated.contains(Sort.DECIMAL) ? Sort.DECIMAL : stated.size() == 1 ? stated.get(0) : Sort.UNKNOWN;
         Sort other = object.isVariable() ? sorts.putIfAbsent(object, sort) : sortOf(object, sorts);
-        if (other != null && isNumber(sort) && isNumber(other) && (sort != other || (sort == Sort.FLOATING && object.isLiteral() && !(object.getLiteralValue() instanceof Double)))) {
-            warn(rule.placeOf(pattern.getPredicate()), "a number in a pattern matches only one of the same type; put a new variable here, and compare it with equal(...)");
+        if (other != null
+                && isNumber(sort)
+                && isNumber(other)
+                && (sort != other
+                        || (sort == Sort.FLOATING
+                                && object.isLiteral()
+                                && !(object.getLiteralValue() instanceof Double)))) {
+            warn(
+                    rule.placeOf(pattern.getPredicate()),
+                    "a number in a pattern matches only one of the same type; put a new variable here, and compare it with equal(...)");
         }
     }
 
     private void ofCall(PlacedRule rule, Functor call, Map<Node, Sort> sorts) {
         String name = call.getName();
         Node[] arguments = call.getArgs();
-        List<Sort> operands = Stream.of(arguments).limit(2).map(argument -> sortOf(argument, sorts)).toList();
-        if (ORDERING.contains(name) && (operands.contains(Sort.UNORDERED) || (operands.contains(Sort.TIME) && operands.stream().anyMatch(Traps::isNumber)))) {
-            warn(rule.placeOf(name), name + " orders two numbers or two times, and is false for anything else; for a text, use equal or regex");
+        List<Sort> operands = Stream.of(arguments)
+                .limit(2)
+                .map(argument -> sortOf(argument, sorts))
+                .toList();
+        if (ORDERING.contains(name)
+                && (operands.contains(Sort.UNORDERED)
+                        || (operands.contains(Sort.TIME) && operands.stream().anyMatch(Traps::isNumber)))) {
+            warn(
+                    rule.placeOf(name),
+                    name
+                            + " orders two numbers or two times, and is false for anything else; for a text, use equal or regex");
         }
         if (ORDERING.contains(name) || ARITHMETIC.contains(name) || name.equals("equal") || name.equals("notEqual")) {
-            Stream.of(arguments).filter(Traps::isInexactFloat).forEach(number -> warn(
-                    rule.placeOf(number), Terms.shown(number) + " is a float in a rule, which is a little off the DOUBLE; write '" + Terms.shown(number) + "'^^xsd:double"));
+            Stream.of(arguments)
+                    .filter(Traps::isInexactFloat)
+                    .forEach(number -> warn(
+                            rule.placeOf(number),
+                            Terms.shown(number) + " is a float in a rule, which is a little off the DOUBLE; write '"
+                                    + Terms.shown(number) + "'^^xsd:double"));
         }
         if (ARITHMETIC.contains(name)) {
             boolean floating = operands.contains(Sort.FLOATING);
             boolean known = !operands.contains(Sort.UNKNOWN);
             if (!floating && known && (operands.contains(Sort.DECIMAL) || name.equals("quotient"))) {
-                warn(rule.placeOf(name), name + " works in whole numbers here, so 7/2 is 3 and 0.5 is 0; make one side floating, as in 2.0 in a rule or 0.5e0 in Turtle");
+                warn(
+                        rule.placeOf(name),
+                        name
+                                + " works in whole numbers here, so 7/2 is 3 and 0.5 is 0; make one side floating, as in 2.0 in a rule or 0.5e0 in Turtle");
             }
             sorts.putIfAbsent(arguments[2], floating ? Sort.FLOATING : known ? Sort.WHOLE : Sort.UNKNOWN);
         }
@@ -114,7 +175,10 @@ record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> input
     }
 
     private static boolean isInexactFloat(Node term) {
-        return term.isLiteral() && term.getLiteral().isWellFormed() && term.getLiteralValue() instanceof Float number && number.doubleValue() != Terms.asDouble(number);
+        return term.isLiteral()
+                && term.getLiteral().isWellFormed()
+                && term.getLiteralValue() instanceof Float number
+                && number.doubleValue() != Terms.asDouble(number);
     }
 
     private static boolean isNumber(Sort sort) {
@@ -136,7 +200,9 @@ record Traps(Heading metric, List<PlacedRule> rules, Map<Node, Expression> input
         }
         Object value = term.getLiteralValue();
         if (value instanceof Number) {
-            return value instanceof Float || value instanceof Double ? Sort.FLOATING : value instanceof BigDecimal ? Sort.DECIMAL : Sort.WHOLE;
+            return value instanceof Float || value instanceof Double
+                    ? Sort.FLOATING
+                    : value instanceof BigDecimal ? Sort.DECIMAL : Sort.WHOLE;
         }
         return value instanceof XSDDateTime ? Sort.TIME : Sort.UNORDERED;
     }

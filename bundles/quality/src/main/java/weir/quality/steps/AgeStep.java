@@ -1,16 +1,16 @@
 package weir.quality.steps;
 
-import weir.api.data.Column;
-import weir.api.plugin.Description;
-import weir.api.data.DoubleColumn;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import weir.api.data.LongColumn;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Type;
+import weir.api.plugin.Description;
 
 /** Appends the seconds, or on logical time the ticks, from a row's event time to its arrival. */
 public final class AgeStep extends RowStep {
@@ -29,7 +29,8 @@ public final class AgeStep extends RowStep {
 
     @Override
     protected Evaluator column(Plan step, OperatorContext context) {
-        Evaluator arrival = step.parameters().find(ARRIVAL, Expression.class)
+        Evaluator arrival = step.parameters()
+                .find(ARRIVAL, Expression.class)
                 .map(column -> context.compile(column, step.input().schema()))
                 .orElse(rows -> Column.repeat(Type.TIMESTAMP, context.clock().millis(), rows.size()));
         return rows -> {
@@ -45,6 +46,10 @@ public final class AgeStep extends RowStep {
 
     @Override
     protected String formula(Parameters parameters) {
-        return "the age at " + parameters.find(ARRIVAL, Expression.class).map(Expression::toString).orElse("the clock's time");
+        return "the age at "
+                + parameters
+                        .find(ARRIVAL, Expression.class)
+                        .map(Expression::toString)
+                        .orElse("the clock's time");
     }
 }

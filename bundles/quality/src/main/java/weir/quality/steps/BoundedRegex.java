@@ -1,13 +1,13 @@
 package weir.quality.steps;
 
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import weir.api.problem.RunException;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.StringColumn;
+import weir.api.problem.RunException;
 
 /** Matches whole texts, and gives up on a pattern that backtracks without end. One thread uses it at a time. */
 public final class BoundedRegex {
@@ -104,8 +104,8 @@ public final class BoundedRegex {
         }
 
         RunException tooCostly() {
-            return new RunException("the regular expression '" + matcher.pattern() + "' takes too long on a text of " + content.length()
-                    + " characters; write it with no repetition inside another");
+            return new RunException("the regular expression '" + matcher.pattern() + "' takes too long on a text of "
+                    + content.length() + " characters; write it with no repetition inside another");
         }
     }
 }

@@ -2,14 +2,14 @@ package weir.quality.steps;
 
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.api.plugin.Description;
 import weir.api.data.DoubleColumn;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
 import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Type;
+import weir.api.plugin.Description;
 
 /** Appends an expression's value; a condition as 1 or 0. */
 public final class ComputedStep extends RowStep {

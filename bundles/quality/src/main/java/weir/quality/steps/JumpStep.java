@@ -1,9 +1,9 @@
 package weir.quality.steps;
 
-import weir.api.plugin.Description;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Appends 0 for a value that is too far from its key's previous one, NULL for a key's first, and else 1. */
 public final class JumpStep extends KeyHistory.Kind {

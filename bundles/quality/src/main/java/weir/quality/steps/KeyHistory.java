@@ -1,29 +1,31 @@
 package weir.quality.steps;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.time.EventTime;
-import weir.api.plan.Expression;
-import java.util.stream.IntStream;
 import weir.api.keys.KeyIndex;
 import weir.api.operator.Lineage;
-import java.util.List;
-import weir.api.data.LongColumn;
-import org.jspecify.annotations.Nullable;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
+import weir.api.operator.Reach;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.data.StringColumn;
-import weir.api.data.Type;
+import weir.api.time.EventTime;
+import weir.quality.plan.Formulas;
 
 /** Judges each value that is not NULL by the previous one of its key, and by how often that has come in succession. */
 public final class KeyHistory implements Operator {
@@ -34,6 +36,7 @@ public final class KeyHistory implements Operator {
 
     /** A key's words: its last value's bits, the length of that value's run (0 for no history), and its time. */
     private static final int LAST = 0;
+
     private static final int RUN = 1;
     private static final int TIME = 2;
     private static final int WIDTH = 3;
@@ -54,7 +57,8 @@ public final class KeyHistory implements Operator {
 
     private KeyHistory(Plan step, OperatorContext context, long stuckFrom, double longestJump) {
         List<Expression> keyColumns = step.parameters().list(PER, Expression.class);
-        value = context.compile(step.parameters().expression(VALUE), step.input().schema());
+        value = context.compile(
+                step.parameters().expression(VALUE), step.input().schema());
         per = context.compile(keyColumns, step.input().schema());
         keyTypes = keyColumns.stream().map(Expression::type).toList();
         within = step.parameters().find(WITHIN, Long.class).orElse(Long.MAX_VALUE);
@@ -83,7 +87,8 @@ public final class KeyHistory implements Operator {
             words = Arrays.copyOf(words, keys.size() * 2 * WIDTH);
         }
         Column values = value.evaluate(rows);
-        out.emit(rows.plus(List.of(stuckFrom > 0 ? runs(ids, values, rows.times()) : jumps(ids, (DoubleColumn) values, rows.times()))));
+        out.emit(rows.plus(List.of(
+                stuckFrom > 0 ? runs(ids, values, rows.times()) : jumps(ids, (DoubleColumn) values, rows.times()))));
     }
 
     private Column runs(int[] ids, Column values, long[] times) {
@@ -94,7 +99,9 @@ public final class KeyHistory implements Operator {
         for (int row = 0; row < ids.length; row++) {
             if (nulls == null || !nulls[row]) {
                 int at = ids[row] * WIDTH;
-                long run = state[at + LAST] == bits[row] && times[row] - state[at + TIME] <= within ? state[at + RUN] + 1 : 1;
+                long run = state[at + LAST] == bits[row] && times[row] - state[at + TIME] <= within
+                        ? state[at + RUN] + 1
+                        : 1;
                 state[at + LAST] = bits[row];
                 state[at + RUN] = run;
                 state[at + TIME] = times[row];
@@ -112,7 +119,8 @@ public final class KeyHistory implements Operator {
             int at = ids[row] * WIDTH;
             unjudged[row] = values.isNull(row) || state[at + RUN] == 0 || times[row] - state[at + TIME] > within;
             if (!values.isNull(row)) {
-                verdicts[row] = Math.abs(values.get(row) - Double.longBitsToDouble(state[at + LAST])) <= longestJump ? 1 : 0;
+                verdicts[row] =
+                        Math.abs(values.get(row) - Double.longBitsToDouble(state[at + LAST])) <= longestJump ? 1 : 0;
                 state[at + LAST] = Double.doubleToRawLongBits(values.get(row));
                 state[at + RUN] = 1;
                 state[at + TIME] = times[row];
@@ -158,11 +166,17 @@ public final class KeyHistory implements Operator {
     public long advance(long watermark, Output out) {
         if (within != Long.MAX_VALUE && keys.size() >= sweepAt) {
             int[] kept = IntStream.range(0, keys.size())
-                    .filter(id -> words[id * WIDTH + RUN] > 0 && EventTime.plus(words[id * WIDTH + TIME], within) >= watermark)
+                    .filter(id -> words[id * WIDTH + RUN] > 0
+                            && EventTime.plus(words[id * WIDTH + TIME], within) >= watermark)
                     .toArray();
             var keptWords = new long[kept.length * WIDTH];
             Arrays.setAll(keptWords, index -> words[kept[index / WIDTH] * WIDTH + index % WIDTH]);
-            hold(keys.keys(kept), keptWords, texts.length == 0 ? texts : StringColumn.plain(texts).take(kept).entries());
+            hold(
+                    keys.keys(kept),
+                    keptWords,
+                    texts.length == 0
+                            ? texts
+                            : StringColumn.plain(texts).take(kept).entries());
         }
         return watermark;
     }
@@ -204,8 +218,13 @@ public final class KeyHistory implements Operator {
         @Override
         public final Lineage lineage(Plan step) {
             var counted = Formulas.isKnown(step.parameters().expression(VALUE));
-            long earlierRows = step.parameters().find(VariationStep.ROWS, Long.class).orElse(2L) - 1;
-            return new Lineage.History(step.parameters().list(PER, Expression.class).stream().flatMap(key -> key.columns().stream()).toList(), new Reach.Rows(earlierRows, counted));
+            long earlierRows =
+                    step.parameters().find(VariationStep.ROWS, Long.class).orElse(2L) - 1;
+            return new Lineage.History(
+                    step.parameters().list(PER, Expression.class).stream()
+                            .flatMap(key -> key.columns().stream())
+                            .toList(),
+                    new Reach.Rows(earlierRows, counted));
         }
 
         @Override
@@ -215,7 +234,8 @@ public final class KeyHistory implements Operator {
 
         @Override
         public final boolean growsWithoutBound(Plan step) {
-            return !step.parameters().has(WITHIN) && !step.parameters().list(PER, Expression.class).isEmpty();
+            return !step.parameters().has(WITHIN)
+                    && !step.parameters().list(PER, Expression.class).isEmpty();
         }
     }
 }

@@ -2,18 +2,18 @@ package weir.quality.steps;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.api.data.Column;
-import weir.api.plugin.Description;
-import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
-import weir.api.keys.KeyIndex;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.Type;
+import weir.api.plugin.Description;
 
 /** Appends the number that belongs to each row's device, or NULL. */
 public final class LookupStep extends RowStep {
@@ -24,7 +24,10 @@ public final class LookupStep extends RowStep {
 
     /** @param numbers by the device column's boxed values */
     public static Parameters parameters(Expression device, Map<Object, Double> numbers) {
-        return Parameters.NONE.with(DEVICE, device).with(IDS, List.copyOf(numbers.keySet())).with(NUMBERS, List.copyOf(numbers.values()));
+        return Parameters.NONE
+                .with(DEVICE, device)
+                .with(IDS, List.copyOf(numbers.keySet()))
+                .with(NUMBERS, List.copyOf(numbers.values()));
     }
 
     @Override
@@ -51,6 +54,7 @@ public final class LookupStep extends RowStep {
 
     @Override
     protected String formula(Parameters parameters) {
-        return "by " + parameters.expression(DEVICE) + ", from " + parameters.list(IDS, Object.class).size() + " sensors";
+        return "by " + parameters.expression(DEVICE) + ", from "
+                + parameters.list(IDS, Object.class).size() + " sensors";
     }
 }

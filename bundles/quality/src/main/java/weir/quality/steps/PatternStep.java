@@ -1,13 +1,13 @@
 package weir.quality.steps;
 
 import weir.api.data.BooleanColumn;
-import weir.api.plugin.Description;
+import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
 import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.data.StringColumn;
+import weir.api.plugin.Description;
 
 /** Appends whether a regular expression matches the whole of a text. */
 public final class PatternStep extends RowStep {
@@ -26,7 +26,8 @@ public final class PatternStep extends RowStep {
 
     @Override
     protected Evaluator column(Plan step, OperatorContext context) {
-        Evaluator text = context.compile(step.parameters().expression(TEXT), step.input().schema());
+        Evaluator text =
+                context.compile(step.parameters().expression(TEXT), step.input().schema());
         var regex = new BoundedRegex(step.parameters().text(REGEX));
         return rows -> {
             var texts = (StringColumn) text.evaluate(rows);

@@ -1,8 +1,8 @@
 package weir.quality.steps;
 
+import java.util.List;
 import weir.api.function.Evaluator;
 import weir.api.operator.Lineage;
-import java.util.List;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;

@@ -1,9 +1,9 @@
 package weir.quality.steps;
 
-import weir.api.plugin.Description;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 
 /** Appends 0 from the nth equal value of a key in succession on, and else 1. */
 public final class VariationStep extends KeyHistory.Kind {

@@ -23,6 +23,25 @@
       <groupId>org.apache.jena</groupId>
       <artifactId>jena-arq</artifactId>
       <version>5.6.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.glassfish</groupId>
+          <artifactId>jakarta.json</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The JSON API and provider for JSON-LD under the Apache licence, in the place of the copyleft ones. -->
+    <dependency>
+      <groupId>org.apache.geronimo.specs</groupId>
+      <artifactId>geronimo-json_1.1_spec</artifactId>
+      <version>1.5</version>
+      <classifier>jakarta</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.johnzon</groupId>
+      <artifactId>johnzon-core</artifactId>
+      <version>1.2.21</version>
+      <classifier>jakarta</classifier>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -43,23 +62,29 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <phase>process-resources</phase>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.outputDirectory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
           <bnd><![CDATA[
             Bundle-SymbolicName: weir.quality
             Import-Package: weir.*, javax.xml.*, org.xml.sax.*, org.w3c.dom.*
-            -includeresource: \
-              lib/=jena-*.jar;lib:=true, \
-              lib/=slf4j-*.jar;lib:=true, \
-              lib/=titanium-*.jar;lib:=true, \
-              lib/=jakarta.json-*.jar;lib:=true, \
-              lib/=caffeine-*.jar;lib:=true, \
-              lib/=commons-*.jar;lib:=true, \
-              lib/=collection-*.jar;lib:=true, \
-              lib/=gson-*.jar;lib:=true, \
-              lib/=libthrift-*.jar;lib:=true, \
-              lib/=protobuf-java-*.jar;lib:=true
+            Bundle-ClassPath: ., ${replace;${sort;${lsr;${project.build.outputDirectory}/lib;*.jar}};.+;lib/$0}
             -noimportjava: true
             -reproducible: true
           ]]></bnd>

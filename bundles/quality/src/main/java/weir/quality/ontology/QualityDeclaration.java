@@ -13,10 +13,14 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.quality.metric.MetricKind;
-import weir.quality.rules.RuleLoader;
 
 /** {@code CREATE QUALITY ON relation WITH (ontology = 'file')}. Every metric is checked, whether or not a query asks for it. */
 public final class QualityDeclaration implements DeclarationKind {
+    public static final Parameter ENGINE = Parameter.choice(
+            "quality.rules",
+            List.of("compiled", "jena"),
+            "whether rules are compiled where they can be, or all run on Jena's engine");
+
     private static final Parameter ONTOLOGY =
             Parameter.required("ontology", Parameter.Kind.TEXT, "a file in Turtle, RDF/XML or JSON-LD");
 
@@ -29,7 +33,7 @@ public final class QualityDeclaration implements DeclarationKind {
     @Override
     public Description describe() {
         return Description.of("quality", "Gives a relation's rows the metrics of an ontology.", ONTOLOGY)
-                .reading(RuleLoader.ENGINE);
+                .reading(ENGINE);
     }
 
     @Override

@@ -21,23 +21,18 @@ import org.apache.jena.vocabulary.RDF;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
-import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.quality.compiled.Compiler;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Document;
 import weir.quality.ontology.Ontology;
+import weir.quality.ontology.QualityDeclaration;
 import weir.quality.ontology.Site;
 import weir.quality.plan.Heading;
 
 /** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
 public final class RuleLoader {
-    public static final Parameter ENGINE = Parameter.choice(
-            "quality.rules",
-            List.of("compiled", "jena"),
-            "whether rules are compiled where they can be, or all run on Jena's engine");
-
     private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
     private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
 
@@ -134,12 +129,13 @@ public final class RuleLoader {
                 .map(input -> new Assignment(input.getKey().getURI(), input.getValue()))
                 .toList();
         var set = new RuleSet(metric.iri(), List.copyOf(texts), triples, named);
-        boolean toJena = site.context().settings().text(ENGINE).equalsIgnoreCase("jena");
+        boolean toJena =
+                site.context().settings().text(QualityDeclaration.ENGINE).equalsIgnoreCase("jena");
         return set.parameters()
                 .with(
                         RulesStep.ON_JENA,
                         toJena
-                                ? ENGINE.name() + " says so"
+                                ? QualityDeclaration.ENGINE.name() + " says so"
                                 : new Compiler(set, builtins).obstacle().orElse(null));
     }
 

@@ -19,7 +19,7 @@ public final class Verdict {
     Verdict(Scope scope, Map<Scope.Part, Area> areas) {
         this.scope = scope;
         this.areas = areas;
-        proof = scope.equals(Scope.TABLES) ? Proof.FULL : prove(scope);
+        proof = scope.equals(Scope.ofTables()) ? Proof.FULL : prove(scope);
     }
 
     private Proof prove(Scope some) {

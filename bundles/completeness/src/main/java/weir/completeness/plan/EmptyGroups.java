@@ -70,7 +70,7 @@ final class EmptyGroups {
                     : List.of();
         }
         List<List<Scope.Part>> inner = scope.scopes().stream()
-                .filter(each -> !each.equals(Scope.TABLES))
+                .filter(each -> !each.equals(Scope.ofTables()))
                 .map(each -> partsOf(each, keys))
                 .toList();
         if (scope instanceof Scope.Each) {

@@ -96,7 +96,7 @@ public final class Descent {
     /** @param declared the stream with all its declarations, once the first of them has been passed */
     private Scope down(Plan step, Demand demand, @Nullable Plan declared) {
         if (Scan.under(step).stream().allMatch(Scan::table)) {
-            return Scope.TABLES;
+            return Scope.ofTables();
         }
         return switch (step.kind()) {
             case Scan.KIND -> part(declared == null ? step : declared, demand.flowing());
@@ -239,7 +239,7 @@ public final class Descent {
         List<Scope> sides = Stream.of(
                         down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
                         down(join.right(), demand.choosing(JoinSides.right(join, demand.choice()))))
-                .filter(scope -> !scope.equals(Scope.TABLES))
+                .filter(scope -> !scope.equals(Scope.ofTables()))
                 .distinct()
                 .toList();
         return sides.size() == 1 ? sides.get(0) : new Scope.Each(sides);

@@ -7,7 +7,9 @@ import weir.api.plan.Parameters;
 /** The leaves and times that a result row rests on, as a plan holds them. */
 public sealed interface Scope {
     /** That of rows which come from tables alone. */
-    Scope TABLES = new Together(List.of());
+    static Scope ofTables() {
+        return new Together(List.of());
+    }
 
     /**
      * Some leaves of one stream, over a span.

@@ -1,0 +1,108 @@
+package weir.kit;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.engine.Engine;
+import weir.api.engine.Job;
+import weir.api.engine.LossSummary;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.operator.OperatorKind;
+import weir.api.plugin.Plugin;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+import weir.engine.LocalEngine;
+import weir.engine.plugins.Whiteboard;
+
+/** An engine with the plug-ins of every bundle on the class path, and any others. */
+public final class Workbench {
+    private static final Clock CLOCK = Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
+
+    private final List<Plugin> plugins;
+    private final LocalEngine engine;
+
+    private Workbench(List<Plugin> plugins) {
+        this.plugins = plugins;
+        var whiteboard = new Whiteboard();
+        plugins.forEach(plugin -> whiteboard.add(plugin, plugin, "workbench", 0));
+        engine = new LocalEngine(whiteboard, CLOCK);
+    }
+
+    public static Workbench ofClassPath() {
+        return new Workbench(Components.plugins());
+    }
+
+    /** The same with further plug-ins, which win over those of the same name. */
+    public Workbench with(Plugin... more) {
+        return new Workbench(Stream.concat(Stream.of(more), plugins.stream()).toList());
+    }
+
+    /** The same with each kind of operator wrapped. */
+    public Workbench wrapping(UnaryOperator<OperatorKind> wrapper) {
+        return new Workbench(plugins.stream()
+                .map(plugin -> plugin instanceof OperatorKind kind ? wrapper.apply(kind) : plugin)
+                .toList());
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /**
+     * Runs a script to its end.
+     *
+     * @throws ScriptException if it is wrong
+     * @throws RunException if a query fails
+     */
+    public Outcome run(Script script, Map<String, String> settings) {
+        var warnings = new CopyOnWriteArrayList<String>();
+        try (Session session = engine.open(settings, warnings::add)) {
+            Job job = session.prepare(script);
+            Query query = job.queries().get(job.queries().size() - 1);
+            var rows = new ArrayList<List<@Nullable Object>>();
+            var times = new ArrayList<Long>();
+            var csv = new ByteArrayOutputStream();
+            query.subscribe(batch -> IntStream.range(0, batch.size()).forEach(row -> {
+                rows.add(batch.row(row));
+                times.add(batch.times()[row]);
+            }));
+            query.print("csv", Map.of(), csv);
+            job.start();
+            job.await();
+            for (Query each : job.queries()) {
+                RunException failure = each.status().failure();
+                if (failure != null) {
+                    throw failure;
+                }
+            }
+            return new Outcome(
+                    query.schema(),
+                    rows,
+                    times,
+                    csv.toString(StandardCharsets.UTF_8),
+                    warnings,
+                    LossSummary.of(job.intakes()));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("the run was interrupted", interrupted);
+        }
+    }
+
+    public String explain(Script script, Map<String, String> settings) {
+        try (Session session = engine.open(settings, warning -> {})) {
+            return session.prepare(script).explain();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package weir.scripts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import weir.kit.Kit;
+
+/** Runs the examples of the manual and the scripts beside this test, each under the kit and without the optimiser too. */
+class ExamplesTest {
+    /** These stand in a plan only until it is rewritten. */
+    private static final Set<String> NOTES = Set.of("quality_note");
+
+    @TestFactory
+    Stream<DynamicTest> everyExampleGivesWhatItSays(@TempDir Path folder) throws IOException {
+        var examples = new ArrayList<Example>();
+        for (Path place : List.of(Bench.ROOT.resolve("docs"), Path.of("src/test/scripts"))) {
+            try (Stream<Path> files = Files.list(place)) {
+                for (Path file : files.filter(path -> path.toString().endsWith(".md"))
+                        .sorted()
+                        .toList()) {
+                    examples.addAll(Example.allIn(file));
+                }
+            }
+        }
+        var kit = new Kit(Bench.STOCK);
+        return Stream.concat(
+                examples.stream()
+                        .map(example -> dynamicTest(
+                                example.title(),
+                                () -> example.check(kit, Files.createTempDirectory(folder, "example")))),
+                Stream.of(dynamicTest(
+                        "the kit has shaken every stock operator",
+                        () -> assertThat(kit.shakenKinds()).containsAll(stockOperators()))));
+    }
+
+    private static List<String> stockOperators() {
+        List<String> names = Bench.STOCK.engine().plugins().stream()
+                .filter(plugin -> plugin.extensionPoint().equals("operator"))
+                .map(plugin -> plugin.description().name())
+                .filter(name -> !NOTES.contains(name))
+                .toList();
+        assertThat(names).contains("join", "label");
+        return names;
+    }
+}

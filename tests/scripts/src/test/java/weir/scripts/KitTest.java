@@ -1,0 +1,115 @@
+package weir.scripts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import weir.api.bind.Arguments;
+import weir.api.bind.PlanContext;
+import weir.api.data.Batch;
+import weir.api.data.Field;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Output;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.kit.Kit;
+import weir.kit.Outcome;
+
+/** The kit must catch the faults that it is there for. */
+class KitTest {
+    private static final String SCRIPT = """
+            CREATE STREAM s (n BIGINT) WITH (path = 's.csv');
+            SELECT * FROM numbered(s);
+            """;
+
+    private enum Fault {
+        NONE,
+        FORGETS_ITS_COUNT,
+        COUNTS_BATCHES
+    }
+
+    private record Numbered(Fault fault) implements OperatorKind {
+        @Override
+        public Description describe() {
+            return Description.of(
+                    "numbered", "Numbers rows.", Parameter.required("rows", Parameter.Kind.RELATION, "the rows"));
+        }
+
+        @Override
+        public Plan plan(Arguments arguments, PlanContext context) {
+            return Plan.carrying(
+                    "numbered",
+                    Parameters.NONE,
+                    List.of(arguments.relations().get(0).plan()),
+                    Schema.of(new Field("number", Type.BIGINT)));
+        }
+
+        @Override
+        public Operator create(Plan step, OperatorContext context) {
+            return new Operator() {
+                private long count;
+
+                @Override
+                public void accept(int input, Batch rows, Output out) {
+                    out.emit(rows.plus(List.of(new LongColumn(
+                            Type.BIGINT,
+                            LongStream.range(count, count + rows.size()).toArray(),
+                            null))));
+                    count += fault == Fault.COUNTS_BATCHES ? 1 : rows.size();
+                }
+
+                @Override
+                public void save(StateWriter out) {
+                    out.writeLong(fault == Fault.FORGETS_ITS_COUNT ? 0 : count);
+                }
+
+                @Override
+                public void restore(StateReader in) {
+                    count = in.readLong();
+                }
+
+                @Override
+                public long footprint() {
+                    return 0;
+                }
+            };
+        }
+    }
+
+    @TempDir
+    Path folder;
+
+    private Outcome check(Fault fault) {
+        Bench.write(folder.resolve("s.csv"), "n\n" + "7\n".repeat(20));
+        return new Kit(Bench.STOCK.with(new Numbered(fault))).check(Bench.script(SCRIPT, folder), Map.of());
+    }
+
+    @Test
+    void passesASoundOperator() {
+        assertThat(check(Fault.NONE).rows()).hasSize(20).endsWith(List.of(7L, 19L));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FORGETS_ITS_COUNT", "COUNTS_BATCHES"})
+    void failsAFaultyOne(Fault fault) {
+        assertThatThrownBy(() -> check(fault))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("shaken, with batch_size");
+    }
+}

@@ -16,6 +16,8 @@ import weir.api.operator.Output;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.api.problem.RunException;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -23,6 +25,7 @@ import weir.api.window.Slicing;
 import weir.completeness.judge.Judge;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.Account;
+import weir.completeness.ledger.Ledger;
 import weir.completeness.scope.Basis;
 import weir.completeness.scope.Scope;
 import weir.completeness.scope.TimeRule;
@@ -32,6 +35,12 @@ import weir.completeness.time.Stretches;
 public final class OpeningsKind implements OperatorKind {
     private static final String KIND = "openings";
     private static final String EARLY_BY = "early_by";
+
+    private static final Parameter MAX_EMPTY = Parameter.withDefault(
+            "max_empty_windows",
+            Parameter.Kind.INTEGER,
+            "100000",
+            "how many successive windows with no row at all INCLUDE EMPTY fills in a finite input");
 
     private final EvidenceKinds kinds;
 
@@ -58,7 +67,8 @@ public final class OpeningsKind implements OperatorKind {
 
     @Override
     public Description describe() {
-        return Description.of(KIND, "A row for each group of the roster in each window.");
+        return Description.of(KIND, "A row for each group of the roster in each window.")
+                .reading(MAX_EMPTY);
     }
 
     @Override
@@ -76,7 +86,10 @@ public final class OpeningsKind implements OperatorKind {
     private static final class Opening extends Judging {
         private final List<Type> types;
         private final long earlyBy;
+        private final long mostEmpty;
         private final @Nullable Slicing slicing;
+        /** The times that WHERE lets through. */
+        private final Span allowed;
         /** For each key, its place among the pins. */
         private final int[] keys;
         /** The ends of the windows that have been opened, and all between. */
@@ -85,7 +98,9 @@ public final class OpeningsKind implements OperatorKind {
         Opening(Plan step, Scope.Part part, Judge judge, OperatorContext context) {
             super(judge, 0);
             types = step.schema().types();
+            mostEmpty = context.settings().integer(MAX_EMPTY);
             earlyBy = step.parameters().integer(EARLY_BY);
+            allowed = new Span(part.from(), part.to());
             WindowCall window = part.rules().get(0).window();
             slicing = window == null ? null : context.slicing(window);
             List<String> pins =
@@ -101,7 +116,7 @@ public final class OpeningsKind implements OperatorKind {
             if (watermark == EventTime.BEGINNING) {
                 return watermark;
             }
-            judge.readFor(EventTime.END);
+            readRows();
             Optional<Span> rows = judge.ledgerOf(0).rowSpan();
             var outbox = new Outbox(types, out);
             long own = watermark;
@@ -117,12 +132,48 @@ public final class OpeningsKind implements OperatorKind {
             return Math.min(own, watermark);
         }
 
+        /** Reads up to one window's end at a time, so that a leap in time is seen before any of its windows is filled. */
+        private void readRows() {
+            Ledger ledger = judge.ledgerOf(0);
+            while (slicing != null && ledger.account().stream().finite() && ledger.nextNews() != EventTime.END) {
+                Optional<Span> before = ledger.rowSpan();
+                long news = ledger.nextNews();
+                judge.readFor(
+                        before.isEmpty()
+                                ? news
+                                : Math.max(news, slicing.windowEndingAfter(news).end() - 1));
+                Span after = ledger.rowSpan().orElse(null);
+                if (before.isPresent() && after != null) {
+                    refuseLeap(
+                            slicing,
+                            Math.max(before.get().end() - 1, allowed.start()),
+                            Math.min(after.end(), allowed.end()) - 1);
+                }
+            }
+            judge.readFor(EventTime.END);
+        }
+
+        private void refuseLeap(Slicing edges, long from, long to) {
+            long empty = 0;
+            for (Span window = edges.windowEndingAfter(from);
+                    window.end() <= to;
+                    window = edges.windowEndingAfter(window.end())) {
+                if (window.start() > from && ++empty > mostEmpty) {
+                    Ledger ledger = judge.ledgerOf(0);
+                    throw new RunException(ledger.account().stream().name() + " has no row from about "
+                            + ledger.book().shown(from) + " to " + ledger.book().shown(to)
+                            + ", which is more empty windows than max_empty_windows (" + mostEmpty
+                            + "); if a time there is wrong, bound the time with WHERE, and else raise the setting");
+                }
+            }
+        }
+
         private void openWindows(Slicing edges, Span rows, long watermark, Outbox out) {
             long lastStart = watermark == EventTime.END ? rows.end() - 1 : Math.max(rows.end() - 1, watermark);
             long lastEnd = EventTime.plus(watermark, earlyBy);
-            Span window = edges.windowEndingAfter(rows.start());
+            Span window = edges.windowEndingAfter(Math.max(rows.start(), allowed.start()));
             long firstEnd = window.end();
-            while (window.start() <= lastStart && window.end() <= lastEnd) {
+            while (window.start() <= lastStart && window.start() < allowed.end() && window.end() <= lastEnd) {
                 if (opened.covers(window.end(), window.end() + 1)) {
                     opened.add(firstEnd, window.end());
                     window = edges.windowEndingAfter(opened.end(opened.size() - 1) - 1);

@@ -19,6 +19,7 @@ import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
+import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
 import weir.engine.expression.BindingContext;
 import weir.engine.io.SinkDefinition;
@@ -91,10 +92,10 @@ public final class ScriptBinder {
 
     private List<Statement> parse() {
         Options settings = environment.settings();
-        if (script.text().length() > settings.size(Settings.MAX_SCRIPT_SIZE)) {
+        if (script.text().length() > settings.size(ScriptFile.MAX_SIZE)) {
             throw new ScriptException(
                     start(),
-                    "the script is longer than max_script_size (" + settings.text(Settings.MAX_SCRIPT_SIZE)
+                    "the script is longer than max_script_size (" + settings.text(ScriptFile.MAX_SIZE)
                             + "); split it, or raise that with --set");
         }
         String extension = script.name().substring(script.name().lastIndexOf('.') + 1);

@@ -10,6 +10,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Suggestion;
 import weir.api.syntax.Language;
+import weir.api.syntax.ScriptFile;
 
 /** The engine's own settings. */
 public final class Settings {
@@ -22,8 +23,6 @@ public final class Settings {
             Parameter.withDefault("batch_size", Parameter.Kind.INTEGER, "4096", "the most rows in a batch");
     public static final Parameter OPTIMISER =
             Parameter.withDefault("optimiser", Parameter.Kind.BOOLEAN, "true", "whether plans are optimised");
-    public static final Parameter MAX_SCRIPT_SIZE =
-            Parameter.withDefault("max_script_size", Parameter.Kind.SIZE, "2 MB", "the longest script");
     public static final Parameter MAX_STATE = Parameter.withDefault(
             "max_state",
             Parameter.Kind.SIZE,
@@ -45,7 +44,7 @@ public final class Settings {
             TIME_ZONE,
             BATCH_SIZE,
             OPTIMISER,
-            MAX_SCRIPT_SIZE,
+            ScriptFile.MAX_SIZE,
             Language.MAX_NESTING,
             MAX_STATE,
             SPOOL_MEMORY,

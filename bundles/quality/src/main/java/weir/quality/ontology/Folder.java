@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ScriptFile;
@@ -20,25 +21,31 @@ public final class Folder {
     static final String SHIPPED = "urn:weir:";
 
     private static final Pattern SHIPPED_NAME = Pattern.compile(SHIPPED + "([a-z]+)#?");
-    private static final int MOST_BYTES = 64 << 20;
 
     private final Path root;
+    private final Options settings;
+    private long bytesLeft;
 
-    Folder(Path ontology) {
+    Folder(Path ontology, Options settings) {
+        this.settings = settings;
+        bytesLeft = Math.min(settings.size(QualityDeclaration.MAX_SIZE), Integer.MAX_VALUE / 2);
         root = Objects.requireNonNull(ontology.toAbsolutePath().normalize().getParent());
     }
 
-    static Document read(Path file, Place asked) {
+    Document read(Path file, Place asked) {
         if (!Files.isRegularFile(file)) {
             throw new ScriptException(
                     asked, "there is no file " + file + "; paths are relative to the file that names them");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
+            byte[] bytes = in.readNBytes((int) bytesLeft + 1);
+            bytesLeft -= bytes.length;
+            if (bytesLeft < 0) {
                 throw new ScriptException(
                         asked,
-                        file + " is longer than " + (MOST_BYTES >> 20) + " MB; keep in it only what the metrics need");
+                        "with " + file + ", the ontology is longer than max_ontology_size, which is "
+                                + settings.text(QualityDeclaration.MAX_SIZE)
+                                + "; keep in it only what the metrics need, or raise that");
             }
             return new Document(file.normalize().toString(), ScriptFile.decode(bytes), Optional.of(file));
         } catch (IOException failure) {

@@ -15,6 +15,7 @@ import org.apache.jena.graph.Triple;
 import org.apache.jena.vocabulary.OWL;
 import org.apache.jena.vocabulary.RDF;
 import org.apache.jena.vocabulary.RDFS;
+import weir.api.plugin.Options;
 import weir.api.problem.Place;
 
 /** The triples of an ontology and all that it imports, each with its place, and what RDFS makes of them. */
@@ -26,9 +27,9 @@ public final class Ontology {
     private final Map<Node, List<Triple>> bySubject = new LinkedHashMap<>();
     private final Set<String> loaded = new HashSet<>();
 
-    Ontology(Path file, Place asked) {
-        folder = new Folder(file);
-        var waiting = new ArrayDeque<>(List.of(Folder.read(file, asked)));
+    Ontology(Path file, Options settings, Place asked) {
+        folder = new Folder(file, settings);
+        var waiting = new ArrayDeque<>(List.of(folder.read(file, asked)));
         while (!waiting.isEmpty()) {
             Document document = waiting.remove();
             if (loaded.add(document.file()

@@ -21,6 +21,9 @@ public final class QualityDeclaration implements DeclarationKind {
             List.of("compiled", "jena"),
             "whether rules are compiled where they can be, or all run on Jena's engine");
 
+    static final Parameter MAX_SIZE = Parameter.withDefault(
+            "max_ontology_size", Parameter.Kind.SIZE, "16 MB", "how long an ontology may be, with all that it reads");
+
     private static final Parameter ONTOLOGY =
             Parameter.required("ontology", Parameter.Kind.TEXT, "a file in Turtle, RDF/XML or JSON-LD");
 
@@ -33,7 +36,7 @@ public final class QualityDeclaration implements DeclarationKind {
     @Override
     public Description describe() {
         return Description.of("quality", "Gives a relation's rows the metrics of an ontology.", ONTOLOGY)
-                .reading(ENGINE);
+                .reading(ENGINE, MAX_SIZE);
     }
 
     @Override
@@ -50,8 +53,10 @@ public final class QualityDeclaration implements DeclarationKind {
         } catch (InvalidPathException noPath) {
             throw options.wrong(ONTOLOGY, "the path of a file");
         }
-        return Jena.call(
-                () -> new Metrics(new Ontology(file, options.placeOf(ONTOLOGY)), kinds.get(), options.placeOf(ONTOLOGY))
-                        .on(declaration.relation(), context));
+        return Jena.call(() -> new Metrics(
+                        new Ontology(file, context.settings(), options.placeOf(ONTOLOGY)),
+                        kinds.get(),
+                        options.placeOf(ONTOLOGY))
+                .on(declaration.relation(), context));
     }
 }

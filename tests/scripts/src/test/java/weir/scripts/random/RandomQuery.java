@@ -1,0 +1,135 @@
+package weir.scripts.random;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import weir.kit.Outcome;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A random query, and the reference interpreter's reading of it. That works out each window and each instant afresh from all
+ * the rows, and shares no code with the engine.
+ *
+ * @param yield ISTREAM, DSTREAM, RSTREAM or nothing
+ * @param operator a set operation with the same select under another condition, or null
+ */
+record RandomQuery(From from, Selection select, String yield, String operator, Selection other, boolean emitsChanges) {
+    static RandomQuery random(Dice dice) {
+        From from = From.random(dice);
+        boolean inOrder = from.join() == null && (!from.isContinuous() || from.left().sql().length() == 1);
+        Selection select = Selection.random(dice, from.join() != null, inOrder);
+        String yield = from.window() == null ? "" : dice.of("", "", "ISTREAM", "DSTREAM", "RSTREAM");
+        String operator = yield.isEmpty() && select.limit() == 0 && dice.oneIn(4) ? dice.of("UNION", "UNION ALL", "INTERSECT", "EXCEPT") : null;
+        return new RandomQuery(from, select, yield, operator, select.filteredBy(Condition.random(dice, "l.")), from.isTimed() && yield.isEmpty() && dice.oneIn(3));
+    }
+
+    /** @param more further columns, each after a comma */
+    String sql(String more) {
+        String columns = (showsBounds() ? ", window_start, window_end" : "") + more;
+        return select.sql(yield, from.sql(), columns)
+                + (operator == null ? "" : " " + operator + " " + other.sql(yield, from.sql(), columns))
+                + (emitsChanges ? " EMIT CHANGES" : "");
+    }
+
+    private boolean showsBounds() {
+        return from.window() != null && !from.isContinuous() && !yield.equals("ISTREAM") && !yield.equals("DSTREAM");
+    }
+
+    /** Whether the event times of its results are compared. */
+    boolean isTimed() {
+        return from.window() != null;
+    }
+
+    /** The result's rows, each with its event time first. */
+    List<List<Object>> expected(World world) {
+        if (from.window() == null) {
+            return timed(0, result(from.joined(from.left().rows().apply(world), world.t()), true));
+        }
+        return from.isContinuous() ? byInstant(world) : byStep(world);
+    }
+
+    private List<List<Object>> result(List<Tuple> rows, boolean alwaysRow) {
+        List<List<Object>> first = select.of(rows, alwaysRow);
+        if (operator == null) {
+            return first;
+        }
+        List<List<Object>> second = other.of(rows, alwaysRow);
+        return switch (operator) {
+            case "UNION ALL" -> Stream.concat(first.stream(), second.stream()).toList();
+            case "UNION" -> Stream.concat(first.stream(), second.stream()).distinct().toList();
+            default -> first.stream().distinct().filter(row -> second.contains(row) == operator.equals("INTERSECT")).toList();
+        };
+    }
+
+    private List<List<Object>> byStep(World world) {
+        var steps = new ArrayList<>(from.steps(world));
+        if (from.isTimed()) {
+            long horizon = from.horizon(world);
+            Set<Long> filled = steps.stream().map(Window.Step::time).collect(toSet());
+            from.window().edges().stream()
+                    .filter(span -> span.start() <= horizon && !filled.contains(span.end() - 1))
+                    .forEach(span -> steps.add(new Window.Step(span.end() - 1, 0, 0, null, List.of())));
+            steps.sort(Comparator.comparingLong(Window.Step::time));
+        }
+        var rows = new ArrayList<List<Object>>();
+        var previous = new HashMap<Object, List<List<Object>>>();
+        for (Window.Step step : steps) {
+            List<List<Object>> now = result(step.rows(), false);
+            List<List<Object>> before = Objects.requireNonNullElse(previous.put(step.partition(), now), List.of());
+            rows.addAll(timed(step.time(), showsBounds()
+                    ? now.stream().map(row -> Stream.concat(row.stream(), Stream.of(step.start(), step.end())).toList()).toList()
+                    : changes(before, now)));
+        }
+        return rows;
+    }
+
+    private List<List<Object>> byInstant(World world) {
+        NavigableSet<Long> arrivals = from.arrivals(world);
+        List<Tuple> lefts = from.left().rows().apply(world);
+        List<Tuple> rights = from.right() == null ? world.t() : from.right().rows().apply(world);
+        var rows = new ArrayList<List<Object>>();
+        List<List<Object>> before = List.of();
+        List<Object> heldBefore = List.of();
+        long horizon = from.horizon(world);
+        for (long now = arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.first(); now <= horizon; now++) {
+            List<Tuple> left = from.window().at(lefts, now);
+            List<Tuple> right = from.right() == null ? rights : from.rightWindow().at(rights, now);
+            List<Object> held = List.of(left.size(), right.size());
+            List<List<Object>> result = result(from.joined(left, right), true);
+            if (!yield.equals("RSTREAM") || arrivals.contains(now) || !held.equals(heldBefore)) {
+                rows.addAll(timed(now, changes(before, result)));
+            }
+            before = result;
+            heldBefore = held;
+        }
+        return rows;
+    }
+
+    private List<List<Object>> changes(List<List<Object>> before, List<List<Object>> now) {
+        var rest = new ArrayList<>(yield.equals("DSTREAM") ? before : now);
+        (yield.equals("DSTREAM") ? now : yield.equals("RSTREAM") ? List.<List<Object>>of() : before).forEach(rest::remove);
+        return rest;
+    }
+
+    private static List<List<Object>> timed(long time, List<List<Object>> rows) {
+        return rows.stream().map(row -> Stream.concat(Stream.of((Object) time), row.stream()).toList()).toList();
+    }
+
+    /** The engine's rows in the same form, with any retractions netted out. */
+    List<List<Object>> actual(Outcome outcome) {
+        var rows = new ArrayList<List<Object>>();
+        for (int index = 0; index < outcome.rows().size(); index++) {
+            var row = new ArrayList<Object>(outcome.rows().get(index));
+            boolean retraction = emitsChanges && row.remove(0).equals("retract");
+            row.add(0, isTimed() ? outcome.times().get(index) : Long.valueOf(0));
+            assertThat(retraction ? rows.remove(row) : rows.add(row)).as("a retraction of a row that stands").isTrue();
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,36 @@
+package weir.scripts.random;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import weir.scripts.Bench;
+import weir.kit.Kit;
+import java.util.List;
+import java.util.Map;
+import weir.kit.Outcome;
+import java.nio.file.Path;
+import weir.api.syntax.Script;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
+class ReferenceTest {
+    @Test
+    void randomQueriesAgreeWithTheReferenceInterpreter(@TempDir Path folder) {
+        var kit = new Kit(Bench.STOCK);
+        Trials.run(1500, (seed, report) -> {
+            var dice = new Dice(seed);
+            var text = new StringBuilder();
+            World world = World.write(dice, folder, text);
+            RandomQuery query = RandomQuery.random(dice);
+            Script script = Bench.script(text.append(query.sql("")).toString(), folder);
+            report.append(Trials.filesIn(folder)).append(text);
+
+            Outcome optimised = Bench.STOCK.run(script, Map.of());
+            Outcome plain = Bench.STOCK.run(script, Map.of("optimiser", "off"));
+            Outcome shaken = kit.shaken(script, Map.of(), dice.of(1, 2, 5), seed);
+
+            List<List<Object>> expected = query.expected(world);
+            assertThat(query.actual(optimised)).as("optimised").containsExactlyInAnyOrderElementsOf(expected);
+            assertThat(query.actual(plain)).as("not optimised").containsExactlyInAnyOrderElementsOf(expected);
+            assertThat(shaken.rows()).as("shaken").isEqualTo(optimised.rows());
+        });
+    }
+}

@@ -78,7 +78,10 @@ final class StepChanges implements Operator, Parts {
             stepIfEmptyBefore(frame.time(), EventTime.END, outbox);
             step(frame, open.remove(frame).rows(), outbox);
         }
-        stepIfEmptyBefore(watermark, watermark == EventTime.END ? horizon.get() : EventTime.END, outbox);
+        // Signed rows may be joined with a stream that goes on for longer, so their end is left to the step that yields
+        // them.
+        boolean endsHere = watermark == EventTime.END && changes.give() != Changes.Give.SIGNED;
+        stepIfEmptyBefore(watermark, endsHere ? horizon.get() : EventTime.END, outbox);
         outbox.flush();
         return watermark;
     }

@@ -1,6 +1,5 @@
 package weir.scripts.random;
 
-import static java.util.stream.Collectors.joining;
 import java.util.function.Predicate;
 
 /** A condition in CQL, and whether it is true of a row. */
@@ -15,19 +14,31 @@ record Condition(String sql, Predicate<Tuple> test) {
         long bound = dice.from(0, 4);
         return switch (dice.from(0, 6)) {
             case 0 -> new Condition(v + " > " + bound, row -> row.get(v) != null && row.number(v) > bound);
-            case 1 -> new Condition("NOT (%s + 1 > %d + 1)".formatted(v, bound), row -> row.get(v) != null && row.number(v) <= bound);
+            case 1 ->
+                new Condition(
+                        "NOT (%s + 1 > %d + 1)".formatted(v, bound),
+                        row -> row.get(v) != null && row.number(v) <= bound);
             case 2 -> new Condition(v + " IS NULL", row -> row.get(v) == null);
-            case 3 -> new Condition(k + " <> 'x'", row -> row.get(k) != null && !row.get(k).equals("x"));
+            case 3 ->
+                new Condition(
+                        k + " <> 'x'", row -> row.get(k) != null && !row.get(k).equals("x"));
             case 4 -> new Condition(g + " = 'p'", row -> "p".equals(row.get(g)));
-            case 5 -> new Condition("(%s = 'z' OR %s IS NULL)".formatted(k, k), row -> row.get(k) == null || row.get(k).equals("z"));
+            case 5 ->
+                new Condition(
+                        "(%s = 'z' OR %s IS NULL)".formatted(k, k),
+                        row -> row.get(k) == null || row.get(k).equals("z"));
             default -> random(dice, side).and(random(dice, side));
         };
     }
 
     static Condition joining(Dice dice) {
         String column = dice.of("k", "k", "g");
-        var equal = new Condition("l.%s = r.%s".formatted(column, column), row -> row.get("l." + column) != null && row.get("l." + column).equals(row.get("r." + column)));
-        var less = new Condition("l.v < r.v", row -> row.get("l.v") != null && row.get("r.v") != null && row.number("l.v") < row.number("r.v"));
+        var equal = new Condition(
+                "l.%s = r.%s".formatted(column, column),
+                row -> row.get("l." + column) != null && row.get("l." + column).equals(row.get("r." + column)));
+        var less = new Condition(
+                "l.v < r.v",
+                row -> row.get("l.v") != null && row.get("r.v") != null && row.number("l.v") < row.number("r.v"));
         return dice.of(equal, equal, less, equal.and(less), equal.and(random(dice, dice.of("l.", "r."))));
     }
 

@@ -1,12 +1,12 @@
 package weir.scripts.random;
 
 import java.util.ArrayList;
-import weir.api.syntax.JoinType;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import weir.api.syntax.JoinType;
 
 /**
  * A FROM clause: a source through a window, perhaps joined with the table or with another.
@@ -27,7 +27,10 @@ record From(Source left, Window window, JoinType join, Condition on, Source righ
 
     String sql() {
         String first = left.sql() + (window == null ? "" : " " + window.sql()) + " AS l";
-        return join == null ? first : "%s %s JOIN %s AS r ON %s".formatted(first, join, right == null ? "t" : right.sql() + " " + rightWindow.sql(), on.sql());
+        return join == null
+                ? first
+                : "%s %s JOIN %s AS r ON %s"
+                        .formatted(first, join, right == null ? "t" : right.sql() + " " + rightWindow.sql(), on.sql());
     }
 
     boolean isContinuous() {
@@ -49,7 +52,9 @@ record From(Source left, Window window, JoinType join, Condition on, Source righ
             List<Tuple> pairs = theirs.stream().map(row::and).filter(on.test()).toList();
             rows.addAll(pairs.isEmpty() && join.keepsLeft() ? List.of(row) : pairs);
         }
-        theirs.stream().filter(row -> join.keepsRight() && mine.stream().map(row::and).noneMatch(on.test())).forEach(rows::add);
+        theirs.stream()
+                .filter(row -> join.keepsRight() && mine.stream().map(row::and).noneMatch(on.test()))
+                .forEach(rows::add);
         return rows;
     }
 
@@ -57,16 +62,23 @@ record From(Source left, Window window, JoinType join, Condition on, Source righ
     List<Window.Step> steps(World world) {
         List<Window.Step> mine = window.steps().apply(left.rows().apply(world));
         if (right == null) {
-            return mine.stream().map(step -> with(step, joined(step.rows(), world.t()))).toList();
+            return mine.stream()
+                    .map(step -> with(step, joined(step.rows(), world.t())))
+                    .toList();
         }
         List<Window.Step> theirs = window.steps().apply(right.rows().apply(world));
         var byTime = new TreeMap<Long, Window.Step>();
-        Stream.concat(mine.stream(), theirs.stream()).forEach(step -> byTime.put(step.time(), with(step, joined(rowsAt(mine, step.time()), rowsAt(theirs, step.time())))));
+        Stream.concat(mine.stream(), theirs.stream())
+                .forEach(step -> byTime.put(
+                        step.time(), with(step, joined(rowsAt(mine, step.time()), rowsAt(theirs, step.time())))));
         return List.copyOf(byTime.values());
     }
 
     private static List<Tuple> rowsAt(List<Window.Step> steps, long time) {
-        return steps.stream().filter(step -> step.time() == time).flatMap(step -> step.rows().stream()).toList();
+        return steps.stream()
+                .filter(step -> step.time() == time)
+                .flatMap(step -> step.rows().stream())
+                .toList();
     }
 
     private static Window.Step with(Window.Step step, List<Tuple> rows) {
@@ -90,7 +102,11 @@ record From(Source left, Window window, JoinType join, Condition on, Source righ
 
     /** The last time there is. */
     long horizon(World world) {
-        Stream<Tuple> scanned = Stream.concat(left.scans().apply(world).stream(), right == null ? Stream.empty() : right.scans().apply(world).stream());
-        return Stream.concat(scanned.map(Tuple::time), arrivals(world).stream()).max(Long::compare).orElse(Long.MIN_VALUE);
+        Stream<Tuple> scanned = Stream.concat(
+                left.scans().apply(world).stream(),
+                right == null ? Stream.empty() : right.scans().apply(world).stream());
+        return Stream.concat(scanned.map(Tuple::time), arrivals(world).stream())
+                .max(Long::compare)
+                .orElse(Long.MIN_VALUE);
     }
 }

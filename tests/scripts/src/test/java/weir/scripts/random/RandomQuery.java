@@ -2,15 +2,16 @@ package weir.scripts.random;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
-import weir.kit.Outcome;
 import java.util.Set;
 import java.util.stream.Stream;
+import weir.kit.Outcome;
 
 /**
  * A random query, and the reference interpreter's reading of it. That works out each window and each instant afresh from all
@@ -22,11 +23,20 @@ import java.util.stream.Stream;
 record RandomQuery(From from, Selection select, String yield, String operator, Selection other, boolean emitsChanges) {
     static RandomQuery random(Dice dice) {
         From from = From.random(dice);
-        boolean inOrder = from.join() == null && (!from.isContinuous() || from.left().sql().length() == 1);
+        boolean inOrder = from.join() == null
+                && (!from.isContinuous() || from.left().sql().length() == 1);
         Selection select = Selection.random(dice, from.join() != null, inOrder);
         String yield = from.window() == null ? "" : dice.of("", "", "ISTREAM", "DSTREAM", "RSTREAM");
-        String operator = yield.isEmpty() && select.limit() == 0 && dice.oneIn(4) ? dice.of("UNION", "UNION ALL", "INTERSECT", "EXCEPT") : null;
-        return new RandomQuery(from, select, yield, operator, select.filteredBy(Condition.random(dice, "l.")), from.isTimed() && yield.isEmpty() && dice.oneIn(3));
+        String operator = yield.isEmpty() && select.limit() == 0 && dice.oneIn(4)
+                ? dice.of("UNION", "UNION ALL", "INTERSECT", "EXCEPT")
+                : null;
+        return new RandomQuery(
+                from,
+                select,
+                yield,
+                operator,
+                select.filteredBy(Condition.random(dice, "l.")),
+                from.isTimed() && yield.isEmpty() && dice.oneIn(3));
     }
 
     /** @param more further columns, each after a comma */
@@ -62,8 +72,13 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
         List<List<Object>> second = other.of(rows, alwaysRow);
         return switch (operator) {
             case "UNION ALL" -> Stream.concat(first.stream(), second.stream()).toList();
-            case "UNION" -> Stream.concat(first.stream(), second.stream()).distinct().toList();
-            default -> first.stream().distinct().filter(row -> second.contains(row) == operator.equals("INTERSECT")).toList();
+            case "UNION" ->
+                Stream.concat(first.stream(), second.stream()).distinct().toList();
+            default ->
+                first.stream()
+                        .distinct()
+                        .filter(row -> second.contains(row) == operator.equals("INTERSECT"))
+                        .toList();
         };
     }
 
@@ -82,9 +97,14 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
         for (Window.Step step : steps) {
             List<List<Object>> now = result(step.rows(), false);
             List<List<Object>> before = Objects.requireNonNullElse(previous.put(step.partition(), now), List.of());
-            rows.addAll(timed(step.time(), showsBounds()
-                    ? now.stream().map(row -> Stream.concat(row.stream(), Stream.of(step.start(), step.end())).toList()).toList()
-                    : changes(before, now)));
+            rows.addAll(timed(
+                    step.time(),
+                    showsBounds()
+                            ? now.stream()
+                                    .map(row -> Stream.concat(row.stream(), Stream.of(step.start(), step.end()))
+                                            .toList())
+                                    .toList()
+                            : changes(before, now)));
         }
         return rows;
     }
@@ -92,14 +112,16 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
     private List<List<Object>> byInstant(World world) {
         NavigableSet<Long> arrivals = from.arrivals(world);
         List<Tuple> lefts = from.left().rows().apply(world);
-        List<Tuple> rights = from.right() == null ? world.t() : from.right().rows().apply(world);
+        List<Tuple> rights =
+                from.right() == null ? world.t() : from.right().rows().apply(world);
         var rows = new ArrayList<List<Object>>();
         List<List<Object>> before = List.of();
         List<Object> heldBefore = List.of();
         long horizon = from.horizon(world);
         for (long now = arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.first(); now <= horizon; now++) {
             List<Tuple> left = from.window().at(lefts, now);
-            List<Tuple> right = from.right() == null ? rights : from.rightWindow().at(rights, now);
+            List<Tuple> right =
+                    from.right() == null ? rights : from.rightWindow().at(rights, now);
             List<Object> held = List.of(left.size(), right.size());
             List<List<Object>> result = result(from.joined(left, right), true);
             if (!yield.equals("RSTREAM") || arrivals.contains(now) || !held.equals(heldBefore)) {
@@ -113,12 +135,16 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
 
     private List<List<Object>> changes(List<List<Object>> before, List<List<Object>> now) {
         var rest = new ArrayList<>(yield.equals("DSTREAM") ? before : now);
-        (yield.equals("DSTREAM") ? now : yield.equals("RSTREAM") ? List.<List<Object>>of() : before).forEach(rest::remove);
+        (yield.equals("DSTREAM") ? now : yield.equals("RSTREAM") ? List.<List<Object>>of() : before)
+                .forEach(rest::remove);
         return rest;
     }
 
     private static List<List<Object>> timed(long time, List<List<Object>> rows) {
-        return rows.stream().map(row -> Stream.concat(Stream.of((Object) time), row.stream()).toList()).toList();
+        return rows.stream()
+                .map(row ->
+                        Stream.concat(Stream.of((Object) time), row.stream()).toList())
+                .toList();
     }
 
     /** The engine's rows in the same form, with any retractions netted out. */
@@ -128,7 +154,9 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
             var row = new ArrayList<Object>(outcome.rows().get(index));
             boolean retraction = emitsChanges && row.remove(0).equals("retract");
             row.add(0, isTimed() ? outcome.times().get(index) : Long.valueOf(0));
-            assertThat(retraction ? rows.remove(row) : rows.add(row)).as("a retraction of a row that stands").isTrue();
+            assertThat(retraction ? rows.remove(row) : rows.add(row))
+                    .as("a retraction of a row that stands")
+                    .isTrue();
         }
         return rows;
     }

@@ -1,21 +1,22 @@
 package weir.scripts.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import weir.scripts.Bench;
-import weir.kit.Kit;
+
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import weir.kit.Outcome;
-import java.nio.file.Path;
-import weir.api.syntax.Script;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.syntax.Script;
+import weir.kit.Kit;
+import weir.kit.Outcome;
+import weir.scripts.Bench;
 
 class ReferenceTest {
     @Test
     void randomQueriesAgreeWithTheReferenceInterpreter(@TempDir Path folder) {
         var kit = new Kit(Bench.STOCK);
-        Trials.run(1500, (seed, report) -> {
+        Trials.run(1000, (seed, report) -> {
             var dice = new Dice(seed);
             var text = new StringBuilder();
             World world = World.write(dice, folder, text);

@@ -1,9 +1,9 @@
 package weir.scripts.random;
 
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -31,21 +31,32 @@ record Source(String sql, Function<World, List<Tuple>> rows, Function<World, Lis
     }
 
     private Source where(Condition condition) {
-        return new Source("(SELECT k, g, v FROM %s AS s WHERE %s)".formatted(sql, condition.sql()), world -> rows.apply(world).stream().filter(condition.test()).toList(), scans);
+        return new Source(
+                "(SELECT k, g, v FROM %s AS s WHERE %s)".formatted(sql, condition.sql()),
+                world -> rows.apply(world).stream().filter(condition.test()).toList(),
+                scans);
     }
 
     private Source lagged(int distance, String partition) {
-        String text = "(SELECT k, g, LAG(v, %d) OVER (%s) AS v FROM %s AS s)".formatted(distance, partition == null ? "" : "PARTITION BY " + partition, sql);
-        return new Source(text, world -> {
-            var seen = new HashMap<Object, List<Object>>();
-            var lagged = new ArrayList<Tuple>();
-            for (Tuple row : rows.apply(world)) {
-                List<Object> earlier = seen.computeIfAbsent(row.get(partition), unused -> new ArrayList<>());
-                lagged.add(Tuple.of(row.time(), row.get("k"), row.get("g"), earlier.size() < distance ? null : earlier.get(earlier.size() - distance)));
-                earlier.add(row.get("v"));
-            }
-            return lagged;
-        }, scans);
+        String text = "(SELECT k, g, LAG(v, %d) OVER (%s) AS v FROM %s AS s)"
+                .formatted(distance, partition == null ? "" : "PARTITION BY " + partition, sql);
+        return new Source(
+                text,
+                world -> {
+                    var seen = new HashMap<Object, List<Object>>();
+                    var lagged = new ArrayList<Tuple>();
+                    for (Tuple row : rows.apply(world)) {
+                        List<Object> earlier = seen.computeIfAbsent(row.get(partition), unused -> new ArrayList<>());
+                        lagged.add(Tuple.of(
+                                row.time(),
+                                row.get("k"),
+                                row.get("g"),
+                                earlier.size() < distance ? null : earlier.get(earlier.size() - distance)));
+                        earlier.add(row.get("v"));
+                    }
+                    return lagged;
+                },
+                scans);
     }
 
     private Source union(Source other) {
@@ -60,7 +71,11 @@ record Source(String sql, Function<World, List<Tuple>> rows, Function<World, Lis
                 "(SELECT k, g, SUM(v) AS v FROM %s %s AS s GROUP BY k, g)".formatted(sql, window.sql()),
                 world -> window.steps().apply(rows.apply(world)).stream()
                         .flatMap(step -> Selection.groups(step.rows(), List.of("k", "g")).entrySet().stream()
-                                .map(group -> Tuple.of(step.time(), group.getKey().get(0), group.getKey().get(1), Selection.sum(group.getValue(), "v"))))
+                                .map(group -> Tuple.of(
+                                        step.time(),
+                                        group.getKey().get(0),
+                                        group.getKey().get(1),
+                                        Selection.sum(group.getValue(), "v"))))
                         .toList(),
                 scans);
     }

@@ -1,7 +1,7 @@
 package weir.scripts.random;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
@@ -21,7 +21,9 @@ public final class Trials {
             try {
                 trial.run(seed, report);
             } catch (Exception | AssertionError failure) {
-                throw new AssertionError("seed " + seed + ":\n" + report + "\n" + failure.getMessage(), failure);
+                throw new AssertionError(
+                        "seed " + seed + ":\n" + report + "\n" + failure.getMessage(),
+                        failure instanceof AssertionError ? null : failure);
             }
         }
     }
@@ -31,7 +33,10 @@ public final class Trials {
         var text = new StringBuilder();
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.sorted().toList()) {
-                text.append(file.getFileName()).append(": ").append(Files.readString(file).replace('\n', ' ')).append('\n');
+                text.append(file.getFileName())
+                        .append(": ")
+                        .append(Files.readString(file).replace('\n', ' '))
+                        .append('\n');
             }
         }
         return text.toString();

@@ -2,15 +2,16 @@ package weir.scripts.random;
 
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A row of the reference interpreter. */
 record Tuple(long time, Map<String, Object> values) {
-    static final Comparator<Object> NULLS_LAST = Comparator.nullsLast((one, other) ->
-            one instanceof Long number ? number.compareTo((Long) other) : one.toString().compareTo(other.toString()));
+    static final Comparator<Object> NULLS_LAST = Comparator.nullsLast((one, other) -> one instanceof Long number
+            ? number.compareTo((Long) other)
+            : one.toString().compareTo(other.toString()));
 
     static final Comparator<List<Object>> IN_ORDER = (one, other) -> IntStream.range(0, one.size())
             .map(index -> NULLS_LAST.compare(one.get(index), other.get(index)))

@@ -1,17 +1,17 @@
 package weir.scripts.random;
 
 import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.function.BiPredicate;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Objects;
-import weir.api.time.Span;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import weir.api.time.Span;
 
 /**
  * A window in CQL, and what it means, worked out by brute force.
@@ -20,7 +20,11 @@ import java.util.function.UnaryOperator;
  * @param edges of a timed one, the start and end of every window near the data
  * @param contents of a continuous one, given the rows up to an instant, those that stand at it
  */
-record Window(String sql, Function<List<Tuple>, List<Step>> steps, List<Span> edges, BiFunction<List<Tuple>, Long, List<Tuple>> contents) {
+record Window(
+        String sql,
+        Function<List<Tuple>, List<Step>> steps,
+        List<Span> edges,
+        BiFunction<List<Tuple>, Long, List<Tuple>> contents) {
     static final long EARLIEST = -60;
     static final long LATEST = 500;
 
@@ -48,7 +52,9 @@ record Window(String sql, Function<List<Tuple>, List<Step>> steps, List<Span> ed
                 edges.add(new Span(Math.floorDiv(end - 1, 20) * 20, end));
             }
         } else {
-            sql = (range == slide ? "[TUMBLE %d ms".formatted(range) : "[RANGE %d ms SLIDE %d ms".formatted(range, slide))
+            sql = (range == slide
+                            ? "[TUMBLE %d ms".formatted(range)
+                            : "[RANGE %d ms SLIDE %d ms".formatted(range, slide))
                     + (offset == 0 ? "" : " OFFSET " + offset + " ms")
                     + (shift == 0 ? "]" : " CLOSED RIGHT]");
             for (long start = EARLIEST + offset + shift; start < LATEST; start += slide) {
@@ -56,10 +62,21 @@ record Window(String sql, Function<List<Tuple>, List<Step>> steps, List<Span> ed
             }
         }
         int shown = shift;
-        return new Window(sql, rows -> edges.stream()
-                .map(span -> new Step(span.end() - 1, span.start() - shown, span.end() - shown, null, rows.stream().filter(row -> span.contains(row.time())).toList()))
-                .filter(step -> !step.rows.isEmpty())
-                .toList(), edges, null);
+        return new Window(
+                sql,
+                rows -> edges.stream()
+                        .map(span -> new Step(
+                                span.end() - 1,
+                                span.start() - shown,
+                                span.end() - shown,
+                                null,
+                                rows.stream()
+                                        .filter(row -> span.contains(row.time()))
+                                        .toList()))
+                        .filter(step -> !step.rows.isEmpty())
+                        .toList(),
+                edges,
+                null);
     }
 
     static Window byRows(Dice dice) {
@@ -68,41 +85,68 @@ record Window(String sql, Function<List<Tuple>, List<Step>> steps, List<Span> ed
         int slide = dice.from(1, 3);
         return switch (dice.from(0, 3)) {
             case 0 -> session(dice, partition);
-            case 1 -> afterRows("ROWS %d SLIDE %d".formatted(count, slide), partition, seen -> seen.size() % slide == 0 ? last(seen, count) : List.of());
-            case 2 -> afterRows("LANDMARK RESET %d ROWS SLIDE %d ROWS".formatted(2 * slide, slide), partition, seen -> seen.size() % slide == 0 ? last(seen, (seen.size() - 1) % (2 * slide) + 1) : List.of());
-            default -> afterRows("UNTIL v > 3", partition, seen -> {
-                IntPredicate ends = index -> seen.get(index).get("v") != null && seen.get(index).number("v") > 3;
-                int start = IntStream.range(0, seen.size() - 1).filter(ends).max().orElse(-1) + 1;
-                return ends.test(seen.size() - 1) ? seen.subList(start, seen.size()) : List.of();
-            });
+            case 1 ->
+                afterRows(
+                        "ROWS %d SLIDE %d".formatted(count, slide),
+                        partition,
+                        seen -> seen.size() % slide == 0 ? last(seen, count) : List.of());
+            case 2 ->
+                afterRows(
+                        "LANDMARK RESET %d ROWS SLIDE %d ROWS".formatted(2 * slide, slide),
+                        partition,
+                        seen -> seen.size() % slide == 0 ? last(seen, (seen.size() - 1) % (2 * slide) + 1) : List.of());
+            default ->
+                afterRows("UNTIL v > 3", partition, seen -> {
+                    IntPredicate ends = index ->
+                            seen.get(index).get("v") != null && seen.get(index).number("v") > 3;
+                    int start = IntStream.range(0, seen.size() - 1)
+                                    .filter(ends)
+                                    .max()
+                                    .orElse(-1)
+                            + 1;
+                    return ends.test(seen.size() - 1) ? seen.subList(start, seen.size()) : List.of();
+                });
         };
     }
 
     static Window session(Dice dice, String partition) {
         int gap = dice.from(1, 6);
-        return new Window(text("SESSION " + gap + " ms", partition), rows -> {
-            var sessions = new ArrayList<List<Tuple>>();
-            var open = new HashMap<Object, List<Tuple>>();
-            for (Tuple row : rows) {
-                List<Tuple> session = open.get(row.get(partition));
-                if (session == null || row.time() - last(session, 1).get(0).time() >= gap) {
-                    session = new ArrayList<>();
-                    sessions.add(session);
-                    open.put(row.get(partition), session);
-                }
-                session.add(row);
-            }
-            return sessions.stream().map(session -> step(session, partition, gap)).sorted(Comparator.comparingLong(Step::time)).toList();
-        }, null, null);
+        return new Window(
+                text("SESSION " + gap + " ms", partition),
+                rows -> {
+                    var sessions = new ArrayList<List<Tuple>>();
+                    var open = new HashMap<Object, List<Tuple>>();
+                    for (Tuple row : rows) {
+                        List<Tuple> session = open.get(row.get(partition));
+                        if (session == null
+                                || row.time() - last(session, 1).get(0).time() >= gap) {
+                            session = new ArrayList<>();
+                            sessions.add(session);
+                            open.put(row.get(partition), session);
+                        }
+                        session.add(row);
+                    }
+                    return sessions.stream()
+                            .map(session -> step(session, partition, gap))
+                            .sorted(Comparator.comparingLong(Step::time))
+                            .toList();
+                },
+                null,
+                null);
     }
 
     /** @param stepOf given a partition's rows so far, those of the step that the last one ends, if any */
     private static Window afterRows(String sql, String partition, UnaryOperator<List<Tuple>> stepOf) {
-        return new Window(text(sql, partition), rows -> IntStream.range(0, rows.size())
-                .mapToObj(index -> stepOf.apply(samePartition(rows.subList(0, index + 1), rows.get(index), partition)))
-                .filter(held -> !held.isEmpty())
-                .map(held -> step(held, partition, 1))
-                .toList(), null, null);
+        return new Window(
+                text(sql, partition),
+                rows -> IntStream.range(0, rows.size())
+                        .mapToObj(index ->
+                                stepOf.apply(samePartition(rows.subList(0, index + 1), rows.get(index), partition)))
+                        .filter(held -> !held.isEmpty())
+                        .map(held -> step(held, partition, 1))
+                        .toList(),
+                null,
+                null);
     }
 
     private static Step step(List<Tuple> rows, String partition, int afterLast) {
@@ -114,26 +158,57 @@ record Window(String sql, Function<List<Tuple>, List<Step>> steps, List<Span> ed
         int size = dice.from(1, 8);
         String partition = dice.of("k", "g", null);
         return switch (dice.from(0, 5)) {
-            case 0 -> new Window("[NOW]", null, null, (rows, now) -> rows.stream().filter(row -> row.time() == now).toList());
+            case 0 ->
+                new Window(
+                        "[NOW]",
+                        null,
+                        null,
+                        (rows, now) ->
+                                rows.stream().filter(row -> row.time() == now).toList());
             case 1 -> new Window("[UNBOUNDED]", null, null, (rows, now) -> rows);
-            case 2 -> new Window("[RANGE " + size + " ms]", null, null, (rows, now) -> rows.stream().filter(row -> row.time() > now - size).toList());
+            case 2 ->
+                new Window(
+                        "[RANGE " + size + " ms]",
+                        null,
+                        null,
+                        (rows, now) -> rows.stream()
+                                .filter(row -> row.time() > now - size)
+                                .toList());
             case 3 -> holding(text("ROWS " + size, partition), partition, (row, later) -> later.size() < size);
-            case 4 -> holding("[LATEST BY k WHERE v > 1]", "k", (row, later) -> later.isEmpty() && row.get("v") != null && row.number("v") > 1);
-            default -> holding(text("RANGE 2 ON v", partition), partition, (row, later) -> row.get("v") != null
-                    && later.stream().allMatch(other -> other.get("v") == null || Math.abs(other.number("v") - row.number("v")) <= 2));
+            case 4 ->
+                holding(
+                        "[LATEST BY k WHERE v > 1]",
+                        "k",
+                        (row, later) -> later.isEmpty() && row.get("v") != null && row.number("v") > 1);
+            default ->
+                holding(
+                        text("RANGE 2 ON v", partition),
+                        partition,
+                        (row, later) -> row.get("v") != null
+                                && later.stream()
+                                        .allMatch(other -> other.get("v") == null
+                                                || Math.abs(other.number("v") - row.number("v")) <= 2));
         };
     }
 
     /** @param stays whether a row still stands, given the later ones of its partition */
     private static Window holding(String sql, String partition, BiPredicate<Tuple, List<Tuple>> stays) {
-        return new Window(sql, null, null, (rows, now) -> IntStream.range(0, rows.size())
-                .filter(index -> stays.test(rows.get(index), samePartition(rows.subList(index + 1, rows.size()), rows.get(index), partition)))
-                .mapToObj(rows::get)
-                .toList());
+        return new Window(
+                sql,
+                null,
+                null,
+                (rows, now) -> IntStream.range(0, rows.size())
+                        .filter(index -> stays.test(
+                                rows.get(index),
+                                samePartition(rows.subList(index + 1, rows.size()), rows.get(index), partition)))
+                        .mapToObj(rows::get)
+                        .toList());
     }
 
     private static List<Tuple> samePartition(List<Tuple> rows, Tuple like, String partition) {
-        return rows.stream().filter(row -> Objects.equals(row.get(partition), like.get(partition))).toList();
+        return rows.stream()
+                .filter(row -> Objects.equals(row.get(partition), like.get(partition)))
+                .toList();
     }
 
     private static List<Tuple> last(List<Tuple> rows, int count) {
@@ -159,11 +234,16 @@ record Window(String sql, Function<List<Tuple>, List<Step>> steps, List<Span> ed
             return contents.apply(soFar, now);
         }
         if (isTimed()) {
-            Span latest = edges.stream().filter(span -> span.end() - 1 <= now).reduce((earlier, later) -> later).orElse(new Span(0, 0));
+            Span latest = edges.stream()
+                    .filter(span -> span.end() - 1 <= now)
+                    .reduce((earlier, later) -> later)
+                    .orElse(new Span(0, 0));
             return soFar.stream().filter(row -> latest.contains(row.time())).toList();
         }
         var latest = new HashMap<Object, List<Tuple>>();
-        steps.apply(rows).stream().filter(step -> step.time <= now).forEach(step -> latest.put(step.partition, step.rows));
+        steps.apply(rows).stream()
+                .filter(step -> step.time <= now)
+                .forEach(step -> latest.put(step.partition, step.rows));
         return latest.values().stream().flatMap(List::stream).toList();
     }
 }

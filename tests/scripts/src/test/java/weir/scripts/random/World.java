@@ -1,12 +1,13 @@
 package weir.scripts.random;
 
 import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
-import weir.scripts.Bench;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.stream.Stream;
+import weir.scripts.Bench;
 
 /** The rows that two streams accepted, in order of time, and a table. All have the columns k, g and v. */
 record World(List<Tuple> a, List<Tuple> b, List<Tuple> t) {
@@ -36,8 +37,9 @@ record World(List<Tuple> a, List<Tuple> b, List<Tuple> t) {
             sent.add(tuple(dice, clock - dice.of(0, 0, 0, 0, 2, 4, 12)));
         }
         Bench.write(folder.resolve(name + ".csv"), csv(sent));
-        declarations.append("CREATE STREAM %s (ts TIMESTAMP FORMAT 'epoch_ms', k STRING, g STRING, v BIGINT) ORDER BY ts %s WITH (path = '%s.csv');\n"
-                .formatted(name, slack == null ? "" : "SLACK " + slack + " ms", name));
+        declarations.append(
+                "CREATE STREAM %s (ts TIMESTAMP FORMAT 'epoch_ms', k STRING, g STRING, v BIGINT) ORDER BY ts %s WITH (path = '%s.csv');\n"
+                        .formatted(name, slack == null ? "" : "SLACK " + slack + " ms", name));
         var accepted = new ArrayList<Tuple>();
         for (Tuple row : sent) {
             if (slack == null || accepted.stream().allMatch(earlier -> row.time() >= earlier.time() - slack)) {
@@ -54,7 +56,9 @@ record World(List<Tuple> a, List<Tuple> b, List<Tuple> t) {
 
     private static String csv(List<Tuple> rows) {
         return rows.stream()
-                .map(row -> Stream.of(row.time(), row.get("k"), row.get("g"), row.get("v")).map(value -> Objects.toString(value, "")).collect(joining(",", "", "\n")))
+                .map(row -> Stream.of(row.time(), row.get("k"), row.get("g"), row.get("v"))
+                        .map(value -> Objects.toString(value, ""))
+                        .collect(joining(",", "", "\n")))
                 .collect(joining("", "ts,k,g,v\n", ""));
     }
 }

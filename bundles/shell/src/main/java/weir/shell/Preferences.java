@@ -1,6 +1,7 @@
 package weir.shell;
 
 import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
 import org.apache.felix.gogo.runtime.CommandNotFoundException;
 import org.apache.felix.gogo.runtime.SyntaxError;
@@ -39,6 +40,7 @@ record Preferences(Map<String, String> settings, boolean color, boolean verbose)
         if (failure instanceof ScriptException || failure instanceof RunException) {
             return String.valueOf(failure.getMessage());
         }
-        return failure.getClass().getSimpleName() + ": " + failure.getMessage();
+        Throwable thrown = failure instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : failure;
+        return thrown.getClass().getSimpleName() + ": " + thrown.getMessage();
     }
 }

@@ -44,22 +44,22 @@ class RidershipIT {
     void theTableShowsTheOutageTheStuckReaderAndTheTrueZero() {
         assertThat(csv).isEqualTo("""
                 hour,bus,boardings,status,coverage,genuine,trust
-                2026-03-02T06:00:00Z,1A,25,COMPLETE,1.0,1.0,yes
-                2026-03-02T06:00:00Z,1B,21,COMPLETE,1.0,1.0,yes
-                2026-03-02T06:00:00Z,2A,12,COMPLETE,1.0,1.0,yes
-                2026-03-02T06:00:00Z,2B,17,COMPLETE,1.0,1.0,yes
-                2026-03-02T07:00:00Z,1A,47,COMPLETE,1.0,1.0,yes
-                2026-03-02T07:00:00Z,1B,57,COMPLETE,1.0,1.0,yes
-                2026-03-02T07:00:00Z,2A,29,PARTIAL,0.5,1.0,NO: scans missing
-                2026-03-02T07:00:00Z,2B,46,COMPLETE,1.0,1.0,yes
-                2026-03-02T08:00:00Z,1A,54,COMPLETE,1.0,1.0,yes
-                2026-03-02T08:00:00Z,1B,140,COMPLETE,1.0,0.16,NO: reader stuck
-                2026-03-02T08:00:00Z,2A,0,UNKNOWN,0.0,,NO: no news
-                2026-03-02T08:00:00Z,2B,39,COMPLETE,1.0,1.0,yes
-                2026-03-02T09:00:00Z,1A,19,COMPLETE,1.0,1.0,yes
-                2026-03-02T09:00:00Z,1B,22,COMPLETE,1.0,1.0,yes
-                2026-03-02T09:00:00Z,2A,16,COMPLETE,1.0,1.0,yes
-                2026-03-02T09:00:00Z,2B,0,COMPLETE,1.0,,yes: a true zero
+                2026-03-02T06:00:00Z,1A,25,COMPLETE,1,1,yes
+                2026-03-02T06:00:00Z,1B,21,COMPLETE,1,1,yes
+                2026-03-02T06:00:00Z,2A,12,COMPLETE,1,1,yes
+                2026-03-02T06:00:00Z,2B,17,COMPLETE,1,1,yes
+                2026-03-02T07:00:00Z,1A,47,COMPLETE,1,1,yes
+                2026-03-02T07:00:00Z,1B,57,COMPLETE,1,1,yes
+                2026-03-02T07:00:00Z,2A,29,PARTIAL,0.5,1,NO: scans missing
+                2026-03-02T07:00:00Z,2B,46,COMPLETE,1,1,yes
+                2026-03-02T08:00:00Z,1A,54,COMPLETE,1,1,yes
+                2026-03-02T08:00:00Z,1B,140,COMPLETE,1,0.16,NO: reader stuck
+                2026-03-02T08:00:00Z,2A,0,UNKNOWN,0,,NO: no news
+                2026-03-02T08:00:00Z,2B,39,COMPLETE,1,1,yes
+                2026-03-02T09:00:00Z,1A,19,COMPLETE,1,1,yes
+                2026-03-02T09:00:00Z,1B,22,COMPLETE,1,1,yes
+                2026-03-02T09:00:00Z,2A,16,COMPLETE,1,1,yes
+                2026-03-02T09:00:00Z,2B,0,COMPLETE,1,,yes: a true zero
                 """);
     }
 

@@ -1,5 +1,6 @@
 package weir.launcher;
 
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.spi.ToolProvider;
@@ -21,6 +22,9 @@ final class ShellCommand extends EngineCommand {
 
     @Override
     public Integer call() {
+        // Gogo replaces these with streams that lead back into its session, which must not print to those.
+        PrintStream out = System.out;
+        PrintStream err = System.err;
         Distribution distribution = Distribution.locate();
         // Gogo's own console cannot tell that a command failed, so only its commands are used.
         EmbeddedWeir weir = start(distribution, Map.of("gosh.args", "--nointeractive --quiet"));
@@ -38,6 +42,6 @@ final class ShellCommand extends EngineCommand {
         if (console.isVerbose()) {
             arguments.add("--verbose");
         }
-        return weir.service(ToolProvider.class).run(System.out, System.err, arguments.toArray(String[]::new));
+        return weir.service(ToolProvider.class).run(out, err, arguments.toArray(String[]::new));
     }
 }

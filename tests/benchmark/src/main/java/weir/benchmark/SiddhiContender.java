@@ -64,9 +64,9 @@ final class SiddhiContender implements Contender {
                     from Placed#window.externalTimeBatch(ts, 1 min, 0)
                     select ts, depot, count() as n group by depot insert into Results;""";
             case Q5 -> """
-                    @Index('card') define table Seen (ts long, card long);
+                    @Index('card') define table Seen (ts long, card long, vehicle string);
                     from Minutes delete Seen on true;
-                    from Reports select ts, card insert into Seen;
+                    from Reports select ts, card, vehicle insert into Seen;
                     from Reports as b join Seen as a on a.card == b.card and a.ts < b.ts
                     select b.ts as later, b.vehicle, a.ts as earlier insert into Results;""";
             case Q6 -> throw new IllegalArgumentException("Siddhi has neither labels nor metrics");

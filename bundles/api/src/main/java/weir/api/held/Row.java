@@ -86,7 +86,9 @@ public final class Row implements Comparable<Row> {
     }
 
     public Row select(int[] places) {
-        return new Row(IntStream.of(places).mapToObj(place -> values[place]).toArray());
+        @Nullable Object[] selected = new Object[places.length];
+        Arrays.setAll(selected, index -> values[places[index]]);
+        return new Row(selected);
     }
 
     public Row plus(Row other) {

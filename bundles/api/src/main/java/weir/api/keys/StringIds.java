@@ -66,7 +66,12 @@ final class StringIds {
         int mask = slots.length - 1;
         for (int slot = firstSlot(hash); ; slot = (slot + 1) & mask) {
             String found = keys[slot];
-            if (found == key || (found != null && (int) (slots[slot] >> 32) == hash && found.equals(key))) {
+            if (found == key) {
+                return (int) slots[slot];
+            }
+            if (found != null && (int) (slots[slot] >> 32) == hash && found.equals(key)) {
+                // The object that has just come is the likelier to come again.
+                keys[slot] = key;
                 return (int) slots[slot];
             }
             if (found == null) {

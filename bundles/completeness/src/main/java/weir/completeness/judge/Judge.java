@@ -3,12 +3,14 @@ package weir.completeness.judge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
@@ -32,7 +34,8 @@ public final class Judge implements Parts {
     /** The leaves that one part has for some values of its pins. */
     public record Group(int part, Row pinned) {}
 
-    private record Question(int part, Row pinned, Span span, boolean early) {}
+    /** For each part, its pinned values and then its span. */
+    private record Question(List<Object> parts, boolean early) {}
 
     private final Scope scope;
     private final Schema result;
@@ -41,11 +44,12 @@ public final class Judge implements Parts {
     private final List<Trail> trails;
     private final List<Scope.Part> parts;
     private final List<Timing> timings;
-    private final List<List<String>> pinnedNames;
+    private final List<int[]> pinnedColumns;
+    private final IdentityHashMap<Scope, Integer> numbers = new IdentityHashMap<>();
     private final List<Selection> selections = new ArrayList<>();
     private final List<Consumer<Batch>> takers = new ArrayList<>();
     private final Map<Integer, Ledger> ledgersByFeed = new HashMap<>();
-    private final Map<List<Question>, Verdict> verdicts = new HashMap<>();
+    private final Map<Question, Verdict> verdicts = new HashMap<>();
 
     /** @param result the columns of the rows that it will be asked about */
     public Judge(Basis basis, Schema result, EvidenceKinds kinds, OperatorContext context) {
@@ -58,9 +62,13 @@ public final class Judge implements Parts {
         trails = basis.lookbacks().stream().map(Trail::new).toList();
         parts = scope.parts().distinct().toList();
         timings = parts.stream().map(part -> new Timing(part, trails, context)).toList();
-        pinnedNames = parts.stream()
-                .map(part -> part.leaves().pins().stream().map(Assignment::name).toList())
+        pinnedColumns = parts.stream()
+                .map(part -> result.indexesOf(part.leaves().pins().stream()
+                        .map(Assignment::name)
+                        .filter(result::has)
+                        .toList()))
                 .toList();
+        scope.parts().forEach(part -> numbers.put(part, parts.indexOf(part)));
         for (Ledger ledger : ledgers) {
             ledgersByFeed.put(takers.size(), ledger);
             IntStream.range(0, ledger.account().inputs().size())
@@ -113,27 +121,25 @@ public final class Judge implements Parts {
 
     /** @param early whether the row's window is still open, so that a statement may have overtaken its rows */
     public Verdict judge(Row row, long time, boolean early) {
-        List<Question> questions = groupsOf(row).stream()
-                .map(group -> new Question(group.part, group.pinned, spanOf(group.part, row, time), early))
-                .toList();
-        return verdicts.computeIfAbsent(questions, unused -> {
-            var areas = new LinkedHashMap<Scope.Part, Area>();
-            for (Question question : questions) {
-                areas.put(
-                        parts.get(question.part),
-                        new Area(
-                                ledgerOf(question.part),
-                                selection(question.part).leavesOf(question.pinned),
-                                question.span,
-                                early));
-            }
-            return new Verdict(scope, areas);
-        });
+        var asked = new ArrayList<Object>(2 * parts.size());
+        var areas = new ArrayList<Area>(parts.size());
+        for (int part = 0; part < parts.size(); part++) {
+            Row pinned = row.select(pinnedColumns.get(part));
+            Span span = spanOf(part, row, time);
+            asked.add(pinned);
+            asked.add(span);
+            areas.add(new Area(ledgerOf(part), selection(part).leavesOf(pinned), span, early));
+        }
+        Supplier<Verdict> fresh = () -> new Verdict(scope, areas, part -> Objects.requireNonNull(numbers.get(part)));
+        // One leaf is judged more quickly than looked up.
+        return areas.size() == 1 && areas.get(0).leaves().size() == 1
+                ? fresh.get()
+                : verdicts.computeIfAbsent(new Question(asked, early), unused -> fresh.get());
     }
 
     public List<Group> groupsOf(Row row) {
         return IntStream.range(0, parts.size())
-                .mapToObj(part -> new Group(part, pinned(row, pinnedNames.get(part))))
+                .mapToObj(part -> new Group(part, row.select(pinnedColumns.get(part))))
                 .toList();
     }
 
@@ -176,11 +182,7 @@ public final class Judge implements Parts {
         Timing timing = timings.get(part);
         return timing.isWhole()
                 ? timing.wholeSpan(ledgerOf(part).rowSpan())
-                : timing.spanFor(time, names -> pinned(row, names));
-    }
-
-    private Row pinned(Row row, List<String> names) {
-        return row.select(result.indexesOf(names));
+                : timing.spanFor(time, names -> row.select(result.indexesOf(names)));
     }
 
     private Selection selection(int part) {

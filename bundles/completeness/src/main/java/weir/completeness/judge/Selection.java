@@ -51,12 +51,13 @@ public final class Selection {
 
     public List<Integer> leavesOf(Row pinned) {
         update();
+        if (shared == null) {
+            return leavesByPartition.getOrDefault(pinned, List.of());
+        }
         Set<Row> partitions = partitionsByPins.getOrDefault(pinned, Set.of());
-        return partitions.size() == 1
-                ? leavesByPartition.getOrDefault(partitions.iterator().next(), List.of())
-                : partitions.stream()
-                        .flatMap(partition -> leavesByPartition.getOrDefault(partition, List.of()).stream())
-                        .toList();
+        return partitions.stream()
+                .flatMap(partition -> leavesByPartition.getOrDefault(partition, List.of()).stream())
+                .toList();
     }
 
     /** The one group that a leaf can belong to, unless rows compete. */

@@ -1,9 +1,10 @@
 package weir.completeness.judge;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.completeness.scope.Scope;
@@ -11,20 +12,23 @@ import weir.completeness.scope.Scope;
 /** A scope held against the ledgers for one result row. It holds until they read on. */
 public final class Verdict {
     private final Scope scope;
-    private final Map<Scope.Part, Area> areas;
+    private final List<Area> areas;
+    private final ToIntFunction<Scope> numberOf;
     private final Proof proof;
     private final Map<Boolean, Optional<String>> summaries = new HashMap<>();
     private boolean promised;
 
-    Verdict(Scope scope, Map<Scope.Part, Area> areas) {
+    /** @param numberOf gives a part's place among the areas */
+    Verdict(Scope scope, List<Area> areas, ToIntFunction<Scope> numberOf) {
+        this.numberOf = numberOf;
         this.scope = scope;
         this.areas = areas;
         proof = scope.equals(Scope.ofTables()) ? Proof.FULL : prove(scope);
     }
 
     private Proof prove(Scope some) {
-        if (some instanceof Scope.Part part) {
-            return Objects.requireNonNull(areas.get(part)).prove();
+        if (some instanceof Scope.Part) {
+            return areas.get(numberOf.applyAsInt(some)).prove();
         }
         Stream<Proof> proofs = some.scopes().stream().map(this::prove);
         return some instanceof Scope.Together
@@ -45,8 +49,8 @@ public final class Verdict {
                         summary.addUnknown();
                     }
                     boolean severalStreams =
-                            areas.values().stream().map(Area::ledger).distinct().count() > 1;
-                    areas.values().forEach(area -> summary.add(area, severalStreams));
+                            areas.stream().map(Area::ledger).distinct().count() > 1;
+                    areas.forEach(area -> summary.add(area, severalStreams));
                     return Optional.ofNullable(summary.text());
                 })
                 .orElse(null);
@@ -60,7 +64,7 @@ public final class Verdict {
     public void giveOut() {
         if (!promised && proof.isComplete()) {
             promised = true;
-            areas.values().forEach(Area::promise);
+            areas.forEach(Area::promise);
         }
     }
 }

@@ -9,6 +9,8 @@ import weir.api.data.Column;
 import weir.api.held.Parts;
 import weir.api.plan.Parameters;
 import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -20,9 +22,8 @@ import weir.completeness.time.Stretches;
 import weir.completeness.time.Timeline;
 
 /** The witness of {@link Every}. It keeps each leaf's runs of rows in which no beat was missed. */
-final class Beats implements Witness, Parts {
+final class Beats implements Witness {
     private static final long NO_PERIOD = 0;
-    private static final Stretches NO_RUNS = new Stretches();
 
     /**
      * @param runs each from its first row's time to just after its last's
@@ -40,6 +41,10 @@ final class Beats implements Witness, Parts {
     private final boolean atEnd;
     private final long[] periods;
     private final long longest;
+    private final boolean inOrder;
+    /** The time of each leaf's latest row. A row that comes on the beat changes nothing else. */
+    private final long[] latest;
+
     private final PerLeaf<Leaf> leaves = new PerLeaf<>(() -> new Leaf(new Stretches(), new Timeline()));
 
     Beats(Parameters bound, Hearing hearing) {
@@ -55,6 +60,9 @@ final class Beats implements Witness, Parts {
             Arrays.setAll(periods, leaf -> periodOf(leaf, name, column.value(leaf)));
         }
         longest = LongStream.of(periods).max().orElse(NO_PERIOD);
+        inOrder = hearing.stream().isOrdered();
+        latest = new long[periods.length];
+        Arrays.fill(latest, EventTime.BEGINNING);
         warnOfShortSlack();
     }
 
@@ -88,16 +96,34 @@ final class Beats implements Witness, Parts {
         long[] times = rows.times();
         for (int row = 0; row < times.length; row++) {
             long period = periods[ids[row]];
-            if (period != NO_PERIOD) {
-                Leaf leaf = leaves.at(ids[row]);
-                leaf.recent.forgetBefore(watermark);
-                int place = leaf.recent.add(times[row], 0);
-                if (place > 0 && leaf.recent.time(place - 1) == times[row]) {
-                    hearing.repeated(ids[row], times[row]);
-                }
-                leaf.runs.addBridging(times[row], times[row] + 1, period + tolerance - 1);
+            int id = ids[row];
+            long time = times[row];
+            if (period == NO_PERIOD) {
+                continue;
             }
+            if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
+                hearing.repeated(id, time);
+            }
+            if (time < latest[id] || time - period - tolerance > latest[id]) {
+                runsOf(id).addBridging(time, time + 1, period + tolerance - 1);
+            }
+            latest[id] = Math.max(latest[id], time);
         }
+    }
+
+    private static boolean isRepeat(Timeline recent, long time, long watermark) {
+        recent.forgetBefore(watermark);
+        int place = recent.add(time, 0);
+        return place > 0 && recent.time(place - 1) == time;
+    }
+
+    /** A leaf's runs, with the last one brought up to its latest row. */
+    private Stretches runsOf(int id) {
+        Stretches runs = leaves.at(id).runs;
+        if (!runs.isEmpty()) {
+            runs.add(runs.end(runs.size() - 1), latest[id] + 1);
+        }
+        return runs;
     }
 
     @Override
@@ -106,8 +132,7 @@ final class Beats implements Witness, Parts {
         if (period == NO_PERIOD) {
             return;
         }
-        Leaf leaf = leaves.find(id);
-        Stretches runs = leaf == null ? NO_RUNS : leaf.runs;
+        Stretches runs = runsOf(id);
         long own = period - tolerance - 1;
         int run = runs.firstEndingAfter(EventTime.plus(span.start(), -own));
         double missed = missedBefore(runs, run, period, span);
@@ -142,7 +167,19 @@ final class Beats implements Witness, Parts {
     }
 
     @Override
-    public List<Stateful> parts() {
-        return List.of(leaves);
+    public void save(StateWriter out) {
+        out.writeLongs(latest);
+        leaves.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        System.arraycopy(in.readLongs(), 0, latest, 0, latest.length);
+        leaves.restore(in);
+    }
+
+    @Override
+    public long footprint() {
+        return 2L * Long.BYTES * latest.length + leaves.footprint();
     }
 }

@@ -1,5 +1,6 @@
 package weir.completeness.label;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -65,8 +66,9 @@ public enum LabelFunction implements Macro {
     }
 
     static Row valuesOf(List<LabelFunction> functions, Verdict verdict) {
-        return Row.ofValues(
-                functions.stream().map(function -> function.of(verdict)).toArray());
+        @Nullable Object[] values = new Object[functions.size()];
+        Arrays.setAll(values, index -> functions.get(index).of(verdict));
+        return Row.ofValues(values);
     }
 
     private @Nullable Object of(Verdict verdict) {

@@ -19,7 +19,7 @@ import weir.completeness.scope.TimeRule;
 
 /** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link Basis}. */
 public final class LabelKind implements OperatorKind {
-    private static final String KIND = "label";
+    public static final String KIND = "label";
 
     /** When a row is given. */
     public enum Mode {

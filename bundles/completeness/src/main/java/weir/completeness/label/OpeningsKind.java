@@ -33,7 +33,7 @@ import weir.completeness.time.Stretches;
 
 /** For INCLUDE EMPTY: a row for each group that has a scope, in each window from the stream's first row to its last. */
 public final class OpeningsKind implements OperatorKind {
-    private static final String KIND = "openings";
+    public static final String KIND = "openings";
     private static final String EARLY_BY = "early_by";
 
     private static final Parameter MAX_EMPTY = Parameter.withDefault(
@@ -116,6 +116,7 @@ public final class OpeningsKind implements OperatorKind {
             if (watermark == EventTime.BEGINNING) {
                 return watermark;
             }
+            judge.ledgerOf(0).book().keepQuiet();
             readRows();
             Optional<Span> rows = judge.ledgerOf(0).rowSpan();
             var outbox = new Outbox(types, out);

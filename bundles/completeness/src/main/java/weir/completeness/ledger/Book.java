@@ -1,6 +1,7 @@
 package weir.completeness.ledger;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
@@ -38,6 +39,7 @@ public final class Book implements Parts {
     private final LatestTime promisedUntil = new LatestTime();
     private final Finding finding = new Finding();
     private final Touched touched = new Touched();
+    private boolean warnsOfStrangers = true;
 
     Book(Account account, Roster roster, EvidenceKinds kinds, OperatorContext context) {
         this.account = account;
@@ -49,6 +51,11 @@ public final class Book implements Parts {
         panels = account.evidence().stream()
                 .map(evidence -> new Panel(evidence, kinds.named(evidence.kind()), account, roster, voids, context))
                 .toList();
+    }
+
+    /** Leaves the warnings of strangers to another step. */
+    public void keepQuiet() {
+        warnsOfStrangers = false;
     }
 
     public Roster roster() {
@@ -92,7 +99,15 @@ public final class Book implements Parts {
         for (int row = 0; row < leaves.length; row++) {
             long time = rows.times()[row];
             if (leaves[row] == Roster.STRANGER) {
-                touched.add(roster.size() + strangers.add(Row.of(rows.columns(keyColumns), row), time));
+                Row key = Row.of(rows.columns(keyColumns), row);
+                touched.add(roster.size() + strangers.add(key, time));
+                if (warnsOfStrangers) {
+                    Roster.warnOfStranger(
+                            Objects.requireNonNull(account.hierarchy()),
+                            account.stream().name(),
+                            key,
+                            context.warnings());
+                }
             } else {
                 known++;
                 touched.add(leaves[row]);

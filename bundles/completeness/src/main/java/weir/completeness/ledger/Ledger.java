@@ -23,8 +23,8 @@ import weir.completeness.roster.Roster;
 
 /** Takes the inputs of one {@link Account}, and keeps its book as of the time that is asked about. */
 public final class Ledger implements Stateful {
-    /** Forgetting visits every leaf, so it waits for at least this many more entries than there are leaves. */
-    private static final int ENTRIES_BETWEEN_SWEEPS = 256;
+    /** Forgetting visits every leaf, so it waits for this many entries for each. */
+    private static final int ENTRIES_PER_LEAF = 8;
 
     private record Heard(int evidence, boolean table, TimeQueue waiting) {}
 
@@ -156,7 +156,7 @@ public final class Ledger implements Stateful {
 
     /** Now and then, forgets what lies before a time. That changes no later answer about the times from there on. */
     public void forgetBefore(LongSupplier time) {
-        if (entriesSinceSweep > book().leafCount() + ENTRIES_BETWEEN_SWEEPS) {
+        if (entriesSinceSweep > (long) ENTRIES_PER_LEAF * book().leafCount()) {
             entriesSinceSweep = 0;
             book().forgetBefore(time.getAsLong());
         }

@@ -7,17 +7,17 @@ import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
-import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
+import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
@@ -27,11 +27,22 @@ import weir.completeness.kinds.Evidence;
 import weir.completeness.label.GapsKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
+import weir.completeness.label.OpeningsKind;
+import weir.completeness.ledger.Account;
 import weir.completeness.roster.Hierarchy;
+import weir.completeness.roster.RosterKind;
+import weir.completeness.scope.Basis;
 import weir.completeness.scope.Descent;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
+    /** These take roster columns from the table, not from the rows. */
+    private static final Set<String> OWN_STEPS =
+            Set.of(Hierarchy.KIND, LabelKind.KIND, GapsKind.KIND, OpeningsKind.KIND);
+
+    private static final Set<String> CORE_STEPS =
+            Set.of(Project.KIND, Filter.KIND, Windowing.KIND, Aggregate.KIND, Join.KIND, Reorder.KIND, Rank.KIND);
+
     @Override
     public Description describe() {
         return Description.of("add-labels", "Works out the scope of each result that asks about its completeness.");
@@ -57,7 +68,7 @@ public final class AddLabels implements Rewrite {
                     }
                     return step.is(GapsKind.KIND) ? GapsKind.withAccount(step) : step;
                 });
-        return withoutDeclarations(labelled, !labelled.equals(plan));
+        return withoutDeclarations(labelled, context);
     }
 
     private static Plan labelled(Plan step, PlanContext context) {
@@ -100,11 +111,16 @@ public final class AddLabels implements Rewrite {
         return LabelKind.plan(rows, Descent.ofRows(rows, context, asked.place()), mode, functions, columns);
     }
 
-    /** @param keepsRosters whether a roster stays even if none of its columns is read, to warn of strangers */
-    private static Plan withoutDeclarations(Plan plan, boolean keepsRosters) {
+    private static Plan withoutDeclarations(Plan plan, PlanContext context) {
+        Set<Scan> watched = plan.steps().stream()
+                .filter(step -> step.is(LabelKind.KIND))
+                .flatMap(step -> Basis.of(step, 1).accounts().stream())
+                .map(Account::stream)
+                .collect(Collectors.toSet());
         Plan bare = plan.transform(step -> step.is(Evidence.KIND) ? step.input() : step);
-        Set<String> read =
-                bare.steps().stream().flatMap(AddLabels::columnsNamedBy).collect(Collectors.toSet());
+        Set<String> read = bare.steps().stream()
+                .flatMap(step -> columnsNamedBy(step, context))
+                .collect(Collectors.toSet());
         return bare.transform(step -> {
             if (!step.is(Hierarchy.KIND)) {
                 return step;
@@ -112,31 +128,35 @@ public final class AddLabels implements Rewrite {
             var added = new Schema(step.own().fields().stream()
                     .filter(column -> read.contains(column.name()))
                     .toList());
-            return added.size() == 0 && !keepsRosters
-                    ? step.input()
-                    : Plan.carrying(step.kind(), step.parameters(), step.inputs(), added);
+            Parameters parameters = step.parameters()
+                    .with(
+                            RosterKind.QUIET,
+                            watched.contains(Scan.under(step.input()).get(0)));
+            return added.size() == 0 ? step.input() : Plan.carrying(step.kind(), parameters, step.inputs(), added);
         });
     }
 
-    /** A step that is not a core one may find any column by its name. */
-    private static Stream<String> columnsNamedBy(Plan step) {
-        if (step.is(Project.KIND) && Scan.under(step).stream().allMatch(Scan::table)) {
+    /** A step reads the columns that its parameters name, and any of its inputs' if it declares nothing. */
+    private static Stream<String> columnsNamedBy(Plan step, PlanContext context) {
+        if (OWN_STEPS.contains(step.kind()) || Scan.under(step).stream().allMatch(Scan::table)) {
             return Stream.empty();
         }
-        return Set.of(
-                                Project.KIND,
-                                Filter.KIND,
-                                Windowing.KIND,
-                                Aggregate.KIND,
-                                Join.KIND,
-                                Reorder.KIND,
-                                Lag.KIND,
-                                Rank.KIND,
-                                Hierarchy.KIND)
-                        .contains(step.kind())
-                ? step.parameters().expressions().stream().flatMap(expression -> expression.columns().stream())
-                : step.inputs().stream()
-                        .limit(step.is(Union.KIND) ? Long.MAX_VALUE : 1)
-                        .flatMap(input -> input.schema().names().stream());
+        boolean opaque = !CORE_STEPS.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared;
+        return opaque
+                ? step.inputs().stream().flatMap(input -> input.schema().names().stream())
+                : namesIn(step.parameters());
+    }
+
+    private static Stream<String> namesIn(Object value) {
+        if (value instanceof Parameters parameters) {
+            return parameters.asMap().values().stream().flatMap(AddLabels::namesIn);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().flatMap(AddLabels::namesIn);
+        }
+        if (value instanceof Assignment assignment) {
+            return namesIn(assignment.expression());
+        }
+        return value instanceof Expression expression ? expression.columns().stream() : Stream.of(value.toString());
     }
 }

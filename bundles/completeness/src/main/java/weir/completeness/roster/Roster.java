@@ -14,13 +14,14 @@ import weir.api.held.Row;
 import weir.api.keys.KeyIndex;
 import weir.api.keys.RowOrder;
 import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 
 /** The leaves of one stream, numbered from 0 in the order of their table. With no hierarchy, there is one. */
 public final class Roster {
     /** In the place of a leaf: the row finds none in service. */
-    public static final int STRANGER = -1;
+    public static final int STRANGER = KeyIndex.ABSENT;
 
     private final Schema columns;
     private final List<String> keys;
@@ -28,7 +29,10 @@ public final class Roster {
     private final List<Column> values;
     private final long[] since;
     private final long[] until;
-    private final KeyIndex index;
+    private final LeafKeys index;
+    /** Whether each key has one leaf, of the same number, which is always in service. */
+    private final boolean timeless;
+
     private final int[] firstWithKey;
     private final int[] nextWithKey;
 
@@ -54,8 +58,10 @@ public final class Roster {
         values = table.columns().subList(0, columns.size());
         since = times(table.column(columns.size()), EventTime.BEGINNING);
         until = times(table.column(columns.size() + 1), EventTime.END);
-        index = new KeyIndex(columns.select(keys).types());
-        int[] ids = index.add(table.columns(columns.indexesOf(keys)), table.size());
+        index = new LeafKeys(table.columns(columns.indexesOf(keys)), table.size());
+        timeless = index.size() == table.size()
+                && IntStream.range(0, table.size())
+                        .allMatch(leaf -> since[leaf] == EventTime.BEGINNING && until[leaf] == EventTime.END);
         firstWithKey = new int[index.size()];
         nextWithKey = new int[table.size()];
         Arrays.fill(firstWithKey, STRANGER);
@@ -63,8 +69,8 @@ public final class Roster {
         // Each key's leaves are chained from the latest back.
         for (int leaf : RowOrder.byTime(since)) {
             if (since[leaf] < until[leaf]) {
-                nextWithKey[leaf] = firstWithKey[ids[leaf]];
-                firstWithKey[ids[leaf]] = leaf;
+                nextWithKey[leaf] = firstWithKey[index.of(leaf)];
+                firstWithKey[index.of(leaf)] = leaf;
             }
         }
     }
@@ -128,7 +134,7 @@ public final class Roster {
     /** Each row's leaf, or {@link #STRANGER}. */
     public int[] find(List<Column> keyColumns, long[] times) {
         int[] leaves = index.find(keyColumns, times.length);
-        for (int row = 0; row < leaves.length; row++) {
+        for (int row = 0; !timeless && row < leaves.length; row++) {
             int leaf = leaves[row] == KeyIndex.ABSENT ? STRANGER : firstWithKey[leaves[row]];
             while (leaf != STRANGER && since[leaf] > times[row]) {
                 leaf = nextWithKey[leaf];
@@ -154,6 +160,14 @@ public final class Roster {
         return names.isEmpty()
                 ? "the stream"
                 : inWords(names, Row.of(names.stream().map(this::column).toList(), leaf));
+    }
+
+    /** Warns of a row that found no leaf. */
+    public static void warnOfStranger(Hierarchy hierarchy, String stream, Row key, Warnings warnings) {
+        warnings.warn(
+                "strangers in " + stream,
+                "a row of " + stream + " has " + inWords(hierarchy.keys(), key) + ", for which " + hierarchy.name()
+                        + " has no leaf in service; it is kept, but no result that it could touch is COMPLETE");
     }
 
     public static String inWords(List<String> names, Row values) {

@@ -22,6 +22,9 @@ import weir.api.problem.Warnings;
 
 /** Adds its leaf's roster columns to each row, and warns of strangers, which get NULLs. */
 public final class RosterKind implements OperatorKind {
+    /** A parameter that leaves the warnings to a ledger of the same query. */
+    public static final String QUIET = "quiet";
+
     @Override
     public Description describe() {
         return Description.of(Hierarchy.KIND, "Each row with the columns of its leaf in the roster.");
@@ -49,6 +52,7 @@ public final class RosterKind implements OperatorKind {
         private final Schema added;
         private final int[] keys;
         private final Warnings warnings;
+        private final boolean warns;
         private final Pile table;
         private @Nullable Roster roster;
         /** The added columns for each leaf, and then for a stranger. */
@@ -60,6 +64,7 @@ public final class RosterKind implements OperatorKind {
             added = step.own();
             keys = step.input().schema().indexesOf(hierarchy.keys());
             warnings = context.warnings();
+            warns = !step.parameters().flag(QUIET);
             table = new Pile(hierarchy.table().schema().types());
         }
 
@@ -73,12 +78,9 @@ public final class RosterKind implements OperatorKind {
             for (int row = 0; row < leaves.length; row++) {
                 if (leaves[row] == Roster.STRANGER) {
                     leaves[row] = table.size();
-                    warnings.warn(
-                            "strangers in " + stream,
-                            "a row of " + stream + " has "
-                                    + Roster.inWords(hierarchy.keys(), Row.of(rows.columns(keys), row)) + ", for which "
-                                    + hierarchy.name()
-                                    + " has no leaf in service; it is kept, but no result that it could touch is COMPLETE");
+                    if (warns) {
+                        Roster.warnOfStranger(hierarchy, stream, Row.of(rows.columns(keys), row), warnings);
+                    }
                 }
             }
             out.emit(

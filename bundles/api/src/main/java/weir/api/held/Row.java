@@ -144,7 +144,9 @@ public final class Row implements Comparable<Row> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Row row && values.length == row.values.length && compareTo(row) == 0;
+        return other instanceof Row row
+                && values.length == row.values.length
+                && (Arrays.equals(values, row.values) || compareTo(row) == 0);
     }
 
     @Override

@@ -23,6 +23,8 @@ final class Timing {
     private final List<Trail> trails;
     private final Map<TimeRule, Slicing> slicings = new HashMap<>();
     private final boolean whole;
+    private long lastTime = EventTime.END;
+    private Span lastSpan = NOTHING;
 
     Timing(Scope.Part part, List<Trail> trails, OperatorContext context) {
         this.part = part;
@@ -43,6 +45,14 @@ final class Timing {
 
     /** @param pinned gives the result's values of some of its columns */
     Span spanFor(long time, Function<List<String>, Row> pinned) {
+        if (time != lastTime || !trails.isEmpty()) {
+            lastTime = time;
+            lastSpan = follow(time, pinned);
+        }
+        return lastSpan;
+    }
+
+    private Span follow(long time, Function<List<String>, Row> pinned) {
         var span = new Span(time, time + 1);
         for (TimeRule rule : part.rules()) {
             span = switch (rule.kind()) {

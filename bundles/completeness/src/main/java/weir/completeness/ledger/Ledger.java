@@ -24,7 +24,7 @@ import weir.completeness.roster.Roster;
 /** Takes the inputs of one {@link Account}, and keeps its book as of the time that is asked about. */
 public final class Ledger implements Stateful {
     /** Forgetting visits every leaf, so it waits for this many entries for each. */
-    private static final int ENTRIES_PER_LEAF = 8;
+    private static final int ENTRIES_PER_LEAF = 32;
 
     private record Heard(int evidence, boolean table, TimeQueue waiting) {}
 

@@ -1,5 +1,7 @@
 package weir.kit;
 
+import weir.api.data.Schema;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -70,7 +72,8 @@ public final class Workbench {
         var warnings = new CopyOnWriteArrayList<String>();
         try (Session session = engine.open(settings, warnings::add)) {
             Job job = session.prepare(script);
-            Query query = job.queries().get(job.queries().size() - 1);
+            if (job.queries().isEmpty()) { return new Outcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of()); }
+ Query query = job.queries().get(job.queries().size() - 1);
             var rows = new ArrayList<List<@Nullable Object>>();
             var times = new ArrayList<Long>();
             var csv = new ByteArrayOutputStream();

@@ -1,5 +1,7 @@
 package weir.scripts;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,12 +31,20 @@ import weir.kit.Outcome;
  *   <li>{@code text error}, {@code text warning} or {@code text plan}: lines that must each be part of what it says.
  * </ul>
  */
-record Example(String title, Map<String, String> files, String name, String script, List<Block> expected) {
+public record Example(String title, Map<String, String> files, String name, String script, List<Block> expected) {
     private static final Pattern BLOCK = Pattern.compile("^```(.*?)\\n(.*?)^```$", Pattern.MULTILINE | Pattern.DOTALL);
 
     record Block(String kind, String text) {}
 
-    static List<Example> allIn(Path markdown) throws IOException {
+    /** Those of the manual, and then those beside the tests. */
+ public static List<Example> all() throws IOException {
+ var examples = new ArrayList<Example>();
+ for (Path place : List.of(Bench.ROOT.resolve("docs"), Path.of("src/test/scripts"))) {
+ try (Stream<Path> files = Files.list(place)) {
+ for (Path file : files.filter(path -> path.toString().endsWith(".md")).sorted().toList()) { examples.addAll(allIn(file)); } } }
+ return examples; }
+
+ private static List<Example> allIn(Path markdown) throws IOException {
         String text = Files.readString(markdown);
         var examples = new ArrayList<Example>();
         var files = new HashMap<String, String>();

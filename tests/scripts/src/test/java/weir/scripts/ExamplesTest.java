@@ -22,16 +22,7 @@ class ExamplesTest {
 
     @TestFactory
     Stream<DynamicTest> everyExampleGivesWhatItSays(@TempDir Path folder) throws IOException {
-        var examples = new ArrayList<Example>();
-        for (Path place : List.of(Bench.ROOT.resolve("docs"), Path.of("src/test/scripts"))) {
-            try (Stream<Path> files = Files.list(place)) {
-                for (Path file : files.filter(path -> path.toString().endsWith(".md"))
-                        .sorted()
-                        .toList()) {
-                    examples.addAll(Example.allIn(file));
-                }
-            }
-        }
+        List<Example> examples = Example.all();
         var kit = new Kit(Bench.STOCK);
         return Stream.concat(
                 examples.stream()

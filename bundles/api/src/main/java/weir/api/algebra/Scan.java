@@ -1,5 +1,8 @@
 package weir.api.algebra;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
@@ -25,6 +28,9 @@ public record Scan(
         Parameters source) {
     public static final String KIND = "scan";
 
+    /** A flag among any step's parameters: its inputs after the first have no say in which rows it gives, nor when. */
+    public static final String ADVISED = "advised";
+
     public static Scan of(Plan plan) {
         Parameters parameters = plan.parameters();
         return new Scan(
@@ -37,9 +43,17 @@ public record Scan(
                 parameters.get("source", Parameters.class));
     }
 
-    /** Every stream and table that a plan reads. */
+    /** The scans that a plan's rows come from, each once. */
     public static List<Scan> under(Plan plan) {
-        return plan.steps().stream().filter(step -> step.is(KIND)).map(Scan::of).toList();
+        var steps = new LinkedHashSet<Plan>();
+        collect(plan, steps);
+        return steps.stream().filter(step -> step.is(KIND)).map(Scan::of).toList();
+    }
+
+    private static void collect(Plan step, Set<Plan> steps) {
+        if (steps.add(step)) {
+            step.inputs().stream().limit(step.parameters().flag(ADVISED) ? 1 : Long.MAX_VALUE).forEach(input -> collect(input, steps));
+        }
     }
 
     /** Whether event time is a BIGINT, counted in ticks. */

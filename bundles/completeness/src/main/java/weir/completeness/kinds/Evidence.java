@@ -1,5 +1,7 @@
 package weir.completeness.kinds;
 
+import weir.api.algebra.Scan;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
@@ -37,7 +39,6 @@ public record Evidence(
     }
 
     Plan on(Plan stream) {
-        return Plan.carrying(
-                KIND, parameters(), statements == null ? List.of(stream) : List.of(stream, statements), Schema.EMPTY);
+        return Plan.carrying(KIND, parameters().with(Scan.ADVISED, true), statements == null ? List.of(stream) : List.of(stream, statements), Schema.EMPTY);
     }
 }

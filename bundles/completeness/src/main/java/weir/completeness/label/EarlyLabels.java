@@ -22,16 +22,16 @@ import weir.completeness.judge.Verdict;
  */
 final class EarlyLabels extends Judging {
     private final List<LabelFunction> functions;
-    private final boolean onceComplete;
+    private final LabelKind.Mode mode;
     private final List<Type> inputTypes;
     private final List<Type> types;
     private final OpenRows open;
     private Pile arrived;
 
-    EarlyLabels(Plan step, Judge judge, List<LabelFunction> functions, boolean onceComplete) {
+    EarlyLabels(Plan step, Judge judge, List<LabelFunction> functions, LabelKind.Mode mode) {
         super(judge, 1);
         this.functions = functions;
-        this.onceComplete = onceComplete;
+        this.mode = mode;
         inputTypes = step.input().schema().types();
         types = step.schema().types();
         open = new OpenRows(step, judge);
@@ -89,14 +89,14 @@ final class EarlyLabels extends Judging {
     }
 
     private void settle(Collection<OpenRows.Entry> entries, boolean closing, Outbox out) {
-        if (onceComplete) {
+        if (mode != LabelKind.Mode.REVISED) {
             passOnReleases(entries);
         }
         for (OpenRows.Entry entry : entries) {
             out.at(entry.time);
-            if (!onceComplete) {
+            if (mode == LabelKind.Mode.REVISED) {
                 revise(entry, closing, out);
-            } else if (entry.given < entry.copies) {
+            } else if (entry.given < entry.copies && (closing || mode == LabelKind.Mode.WHEN_COMPLETE)) {
                 release(entry, closing, out);
             }
         }

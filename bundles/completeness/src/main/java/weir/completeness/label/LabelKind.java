@@ -28,8 +28,9 @@ public final class LabelKind implements OperatorKind {
         /** At once, and again whenever its label changes. */
         REVISED,
         /** Once: as soon as it is complete, or else when its window closes. */
-        WHEN_COMPLETE
-    }
+        WHEN_COMPLETE,
+ /** Once, when its window closes, since evidence could overtake rows that an earlier step holds back. */
+ AT_CLOSE }
 
     private final EvidenceKinds kinds;
 
@@ -63,7 +64,7 @@ public final class LabelKind implements OperatorKind {
         Mode mode = Mode.valueOf(step.parameters().text("mode"));
         return mode == Mode.FINAL
                 ? new FinalLabels(step, judge, functions)
-                : new EarlyLabels(step, judge, functions, mode == Mode.WHEN_COMPLETE);
+                : new EarlyLabels(step, judge, functions, mode);
     }
 
     @Override
@@ -77,6 +78,7 @@ public final class LabelKind implements OperatorKind {
             case FINAL -> "";
             case REVISED -> ", revised until each window closes";
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
+ case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
         };
         List<Account> accounts = Basis.of(step, 1).accounts();
         return (accounts.isEmpty()

@@ -1,5 +1,8 @@
 package weir.completeness.scope;
 
+import weir.api.time.EventTime;
+import weir.api.data.Type;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,7 +42,12 @@ final class Lookbacks {
         return demand.then(TimeRule.EVER);
     }
 
-    Demand ofHistory(Plan input, List<Expression> keys, Reach reach, Demand demand) {
+    /** An aggregate without keys gives its first row at the first instant, whatever came before. */
+ Demand ofFirstInstant(Plan instants, Demand demand) {
+   return through(Lookback.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true), demand);
+ }
+
+ Demand ofHistory(Plan input, List<Expression> keys, Reach reach, Demand demand) {
         if (reach instanceof Reach.Time time) {
             return demand.then(TimeRule.back(time.length()));
         }

@@ -204,7 +204,8 @@ record Traps(
                     ? Sort.FLOATING
                     : value instanceof BigDecimal ? Sort.DECIMAL : Sort.WHOLE;
         }
-        return value instanceof XSDDateTime ? Sort.TIME : Sort.UNORDERED;
+        // A text that looks like a number has had its own warning.
+ return value instanceof XSDDateTime ? Sort.TIME : NUMERAL.matcher(value.toString()).matches() ? Sort.UNKNOWN : Sort.UNORDERED;
     }
 
     private void warn(Place place, String message) {

@@ -1,6 +1,5 @@
 package weir.completeness.judge;
 
-import java.util.List;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.ledger.Finding;
@@ -8,7 +7,7 @@ import weir.completeness.ledger.Ledger;
 import weir.completeness.time.Stretches;
 
 /** The leaves and the span that one part of a scope has for one result row. */
-record Area(Ledger ledger, List<Integer> leaves, Span span, boolean early) {
+record Area(Ledger ledger, int[] leaves, Span span, boolean early) {
     Finding find(int leaf) {
         return ledger.book().find(leaf, span, early);
     }
@@ -43,6 +42,8 @@ record Area(Ledger ledger, List<Integer> leaves, Span span, boolean early) {
     }
 
     void promise() {
-        leaves.forEach(leaf -> ledger.book().promise(leaf, span));
+        for (int leaf : leaves) {
+            ledger.book().promise(leaf, span);
+        }
     }
 }

@@ -10,7 +10,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
@@ -34,9 +35,6 @@ public final class Judge implements Parts {
     /** The leaves that one part has for some values of its pins. */
     public record Group(int part, Row pinned) {}
 
-    /** For each part, its pinned values and then its span. */
-    private record Question(List<Object> parts, boolean early) {}
-
     private final Scope scope;
     private final Schema result;
     private final OperatorContext context;
@@ -49,7 +47,8 @@ public final class Judge implements Parts {
     private final List<Selection> selections = new ArrayList<>();
     private final List<Consumer<Batch>> takers = new ArrayList<>();
     private final Map<Integer, Ledger> ledgersByFeed = new HashMap<>();
-    private final Map<Question, Verdict> verdicts = new HashMap<>();
+    /** Areas are equal if they have the very same array of leaves, which is one for each group. */
+    private final Map<List<Area>, Verdict> verdicts = new HashMap<>();
 
     /** @param result the columns of the rows that it will be asked about */
     public Judge(Basis basis, Schema result, EvidenceKinds kinds, OperatorContext context) {
@@ -119,22 +118,35 @@ public final class Judge implements Parts {
         }
     }
 
-    /** @param early whether the row's window is still open, so that a statement may have overtaken its rows */
+    /**
+     * The verdict on each of some rows of one time, worked out when it is asked for.
+     *
+     * @param early whether their window is still open, so that a statement may have overtaken its rows
+     */
+    public IntFunction<Verdict> judge(Batch rows, long time, boolean early) {
+        List<int[]> groups = IntStream.range(0, parts.size())
+                .mapToObj(part -> selection(part).find(rows.columns(pinnedColumns.get(part)), rows.size()))
+                .toList();
+        return row -> {
+            var areas = new ArrayList<Area>(parts.size());
+            for (int part = 0; part < parts.size(); part++) {
+                Span span = spanOf(part, time, names -> Row.of(rows.columns(result.indexesOf(names)), row));
+                areas.add(new Area(ledgerOf(part), selection(part).leavesOf(groups.get(part)[row]), span, early));
+            }
+            // One leaf is judged more quickly than looked up.
+            return areas.size() == 1 && areas.get(0).leaves().length == 1
+                    ? verdictOn(areas)
+                    : verdicts.computeIfAbsent(areas, this::verdictOn);
+        };
+    }
+
     public Verdict judge(Row row, long time, boolean early) {
-        var asked = new ArrayList<Object>(2 * parts.size());
-        var areas = new ArrayList<Area>(parts.size());
-        for (int part = 0; part < parts.size(); part++) {
-            Row pinned = row.select(pinnedColumns.get(part));
-            Span span = spanOf(part, row, time);
-            asked.add(pinned);
-            asked.add(span);
-            areas.add(new Area(ledgerOf(part), selection(part).leavesOf(pinned), span, early));
-        }
-        Supplier<Verdict> fresh = () -> new Verdict(scope, areas, part -> Objects.requireNonNull(numbers.get(part)));
-        // One leaf is judged more quickly than looked up.
-        return areas.size() == 1 && areas.get(0).leaves().size() == 1
-                ? fresh.get()
-                : verdicts.computeIfAbsent(new Question(asked, early), unused -> fresh.get());
+        return judge(Batch.at(time, Row.toColumns(result.types(), List.of(row)), 1), time, early)
+                .apply(0);
+    }
+
+    private Verdict verdictOn(List<Area> areas) {
+        return new Verdict(scope, areas, part -> Objects.requireNonNull(numbers.get(part)));
     }
 
     public List<Group> groupsOf(Row row) {
@@ -165,12 +177,14 @@ public final class Judge implements Parts {
 
     /** The values of a part's pins that have a scope at a time, whatever the evidence. */
     public List<Row> groupsWithScope(int part, long time) {
-        Span span = spanOf(part, Row.ofNulls(result.size()), time);
+        Span span = spanOf(part, time, names -> Row.EMPTY);
         Book book = ledgerOf(part).book();
-        return selection(part).groups().stream()
-                .filter(group -> selection(part).leavesOf(group).stream()
+        Selection selection = selection(part);
+        return IntStream.range(0, selection.size())
+                .filter(group -> IntStream.of(selection.leavesOf(group))
                         .anyMatch(
                                 leaf -> !book.find(leaf, span, false).expected().isEmpty()))
+                .mapToObj(selection::pinsOf)
                 .toList();
     }
 
@@ -178,11 +192,9 @@ public final class Judge implements Parts {
         return ledgers.get(parts.get(part).account());
     }
 
-    private Span spanOf(int part, Row row, long time) {
+    private Span spanOf(int part, long time, Function<List<String>, Row> pinned) {
         Timing timing = timings.get(part);
-        return timing.isWhole()
-                ? timing.wholeSpan(ledgerOf(part).rowSpan())
-                : timing.spanFor(time, names -> row.select(result.indexesOf(names)));
+        return timing.isWhole() ? timing.wholeSpan(ledgerOf(part).rowSpan()) : timing.spanFor(time, pinned);
     }
 
     private Selection selection(int part) {

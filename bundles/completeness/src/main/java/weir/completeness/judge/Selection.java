@@ -1,13 +1,11 @@
 package weir.completeness.judge;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
@@ -15,84 +13,121 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.function.Evaluator;
 import weir.api.held.Row;
+import weir.api.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.completeness.ledger.Book;
 import weir.completeness.scope.Choice;
 
-/** The leaves that a {@link Choice} picks, grouped by the values of its pins. It takes in strangers as they turn up. */
-public final class Selection {
+/** The leaves that a {@link Choice} picks, in groups by the values of its pins. It takes in strangers as they turn up. */
+final class Selection {
+    private static final int[] NO_LEAVES = {};
+
     private final Book book;
     private final List<Evaluator> pins;
     private final List<Evaluator> conditions;
     private final @Nullable List<Evaluator> shared;
     private final List<Evaluator> laterConditions;
-    private final Map<Row, Set<Row>> partitionsByPins = new LinkedHashMap<>();
-    private final Map<Row, List<Integer>> leavesByPartition = new HashMap<>();
-    private final List<Row> pinsOfLeaves = new ArrayList<>();
+    private final KeyIndex groups;
+    private final KeyIndex partitions;
+    private int[] groupOfLeaf = {};
+    private int[] partitionOfLeaf = {};
+    private final BitSet chosen = new BitSet();
+    private final BitSet allowed = new BitSet();
+    private int[][] leavesOfGroup = {};
 
     Selection(Choice choice, Book book, OperatorContext context) {
         this.book = book;
         Schema columns = book.roster().columns();
-        pins = Lenient.compile(
-                choice.pins().stream().map(Assignment::expression).toList(), columns, context);
-        conditions = Lenient.compile(choice.conditions(), columns, context);
+        List<Expression> pinned =
+                choice.pins().stream().map(Assignment::expression).toList();
         List<Expression> keys = choice.shared();
+        pins = Lenient.compile(pinned, columns, context);
+        conditions = Lenient.compile(choice.conditions(), columns, context);
         shared = keys == null ? null : Lenient.compile(keys, columns, context);
         laterConditions = Lenient.compile(choice.laterConditions(), columns, context);
+        groups = new KeyIndex(pinned.stream().map(Expression::type).toList());
+        partitions = new KeyIndex(Stream.ofNullable(keys)
+                .flatMap(List::stream)
+                .map(Expression::type)
+                .toList());
     }
 
-    /** The values of the pins for which there are leaves. */
-    public Set<Row> groups() {
+    int size() {
         update();
-        return partitionsByPins.keySet();
+        return groups.size();
     }
 
-    public List<Integer> leavesOf(Row pinned) {
+    /** The group of each row's values of the pins, or {@link KeyIndex#ABSENT}. */
+    int[] find(List<Column> pinned, int rows) {
         update();
-        if (shared == null) {
-            return leavesByPartition.getOrDefault(pinned, List.of());
-        }
-        Set<Row> partitions = partitionsByPins.getOrDefault(pinned, Set.of());
-        return partitions.stream()
-                .flatMap(partition -> leavesByPartition.getOrDefault(partition, List.of()).stream())
-                .toList();
+        return groups.find(pinned, rows);
     }
 
-    /** The one group that a leaf can belong to, unless rows compete. */
+    Row pinsOf(int group) {
+        return Row.of(groups.keys(new int[] {group}), 0);
+    }
+
+    int[] leavesOf(int group) {
+        return group == KeyIndex.ABSENT ? NO_LEAVES : leavesOfGroup[group];
+    }
+
+    /** The pins of the one group that a leaf can belong to, unless rows compete. */
     Optional<Row> groupOf(int leaf) {
         update();
-        return shared == null ? Optional.of(pinsOfLeaves.get(leaf)) : Optional.empty();
+        return shared == null ? Optional.of(pinsOf(groupOfLeaf[leaf])) : Optional.empty();
     }
 
     private void update() {
-        while (pinsOfLeaves.size() < book.leafCount()) {
-            Batch leaves = book.leavesFrom(pinsOfLeaves.size());
-            List<Column> pinned = Evaluator.evaluateAll(pins, leaves);
-            List<Column> keys = shared == null ? pinned : Evaluator.evaluateAll(shared, leaves);
-            List<Column> met = Evaluator.evaluateAll(conditions, leaves);
-            List<Column> metLater = Evaluator.evaluateAll(laterConditions, leaves);
-            for (int row = 0; row < leaves.size(); row++) {
-                Row group = Row.of(pinned, row);
-                Row partition = shared == null ? group : Row.of(keys, row);
-                boolean chosen = allTrue(met, row);
-                if (chosen) {
-                    partitionsByPins
-                            .computeIfAbsent(group, unused -> new LinkedHashSet<>(2))
-                            .add(partition);
-                }
-                if (shared == null ? chosen : allTrue(metLater, row)) {
-                    leavesByPartition
-                            .computeIfAbsent(partition, unused -> new ArrayList<>(1))
-                            .add(pinsOfLeaves.size());
-                }
-                pinsOfLeaves.add(group);
-            }
+        if (groupOfLeaf.length == book.leafCount()) {
+            return;
+        }
+        while (groupOfLeaf.length < book.leafCount()) {
+            Batch leaves = book.leavesFrom(groupOfLeaf.length);
+            mark(chosen, conditions, leaves);
+            mark(allowed, laterConditions, leaves);
+            int[] own = groups.add(Evaluator.evaluateAll(pins, leaves), leaves.size());
+            partitionOfLeaf = joined(
+                    partitionOfLeaf,
+                    shared == null ? own : partitions.add(Evaluator.evaluateAll(shared, leaves), leaves.size()));
+            groupOfLeaf = joined(groupOfLeaf, own);
+        }
+        leavesOfGroup = listed(chosen, groupOfLeaf, groups.size());
+        if (shared != null) {
+            int[][] leavesOfPartition = listed(allowed, partitionOfLeaf, partitions.size());
+            Arrays.setAll(
+                    leavesOfGroup,
+                    group -> IntStream.of(leavesOfGroup[group])
+                            .map(leaf -> partitionOfLeaf[leaf])
+                            .distinct()
+                            .mapToObj(partition -> leavesOfPartition[partition])
+                            .reduce(Selection::joined)
+                            .orElse(NO_LEAVES));
         }
     }
 
-    private static boolean allTrue(List<Column> conditions, int row) {
-        return conditions.stream().allMatch(condition -> ((BooleanColumn) condition).isTrue(row));
+    private void mark(BitSet meeting, List<Evaluator> tests, Batch leaves) {
+        List<Column> met = Evaluator.evaluateAll(tests, leaves);
+        IntStream.range(0, leaves.size())
+                .filter(row -> met.stream().allMatch(test -> ((BooleanColumn) test).isTrue(row)))
+                .forEach(row -> meeting.set(groupOfLeaf.length + row));
+    }
+
+    /** For each number, those of some leaves that have it. */
+    private static int[][] listed(BitSet leaves, int[] numberOfLeaf, int numbers) {
+        var counts = new int[numbers];
+        leaves.stream().forEach(leaf -> counts[numberOfLeaf[leaf]]++);
+        var lists = new int[numbers][];
+        Arrays.setAll(lists, number -> new int[counts[number]]);
+        leaves.stream().forEach(leaf -> {
+            int[] list = lists[numberOfLeaf[leaf]];
+            list[list.length - counts[numberOfLeaf[leaf]]--] = leaf;
+        });
+        return lists;
+    }
+
+    private static int[] joined(int[] first, int[] second) {
+        return IntStream.concat(IntStream.of(first), IntStream.of(second)).toArray();
     }
 }

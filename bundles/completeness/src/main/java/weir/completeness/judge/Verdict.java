@@ -23,7 +23,7 @@ public final class Verdict {
         this.numberOf = numberOf;
         this.scope = scope;
         this.areas = areas;
-        proof = scope.equals(Scope.ofTables()) ? Proof.FULL : prove(scope);
+        proof = areas.isEmpty() && scope.equals(Scope.ofTables()) ? Proof.FULL : prove(scope);
     }
 
     private Proof prove(Scope some) {

@@ -44,6 +44,8 @@ final class Beats implements Witness {
     private final boolean inOrder;
     /** The time of each leaf's latest row. A row that comes on the beat changes nothing else. */
     private final long[] latest;
+    /** The start of each leaf's last run, which answers most questions. */
+    private final long[] unbrokenSince;
 
     private final PerLeaf<Leaf> leaves = new PerLeaf<>(() -> new Leaf(new Stretches(), new Timeline()));
 
@@ -63,6 +65,7 @@ final class Beats implements Witness {
         inOrder = hearing.stream().isOrdered();
         latest = new long[periods.length];
         Arrays.fill(latest, EventTime.BEGINNING);
+        unbrokenSince = new long[periods.length];
         warnOfShortSlack();
     }
 
@@ -105,7 +108,9 @@ final class Beats implements Witness {
                 hearing.repeated(id, time);
             }
             if (time < latest[id] || time - period - tolerance > latest[id]) {
-                runsOf(id).addBridging(time, time + 1, period + tolerance - 1);
+                Stretches runs = runsOf(id);
+                runs.addBridging(time, time + 1, period + tolerance - 1);
+                unbrokenSince[id] = runs.start(runs.size() - 1);
             }
             latest[id] = Math.max(latest[id], time);
         }
@@ -132,8 +137,13 @@ final class Beats implements Witness {
         if (period == NO_PERIOD) {
             return;
         }
-        Stretches runs = runsOf(id);
         long own = period - tolerance - 1;
+        if (unbrokenSince[id] <= span.start() && latest[id] + (atEnd ? 0 : own) >= span.end() - 1) {
+            testimony.vouch(span.start(), span.end());
+            testimony.missing(0);
+            return;
+        }
+        Stretches runs = runsOf(id);
         int run = runs.firstEndingAfter(EventTime.plus(span.start(), -own));
         double missed = missedBefore(runs, run, period, span);
         for (; run < runs.size() && runs.start(run) - own < span.end(); run++) {
@@ -169,17 +179,19 @@ final class Beats implements Witness {
     @Override
     public void save(StateWriter out) {
         out.writeLongs(latest);
+        out.writeLongs(unbrokenSince);
         leaves.save(out);
     }
 
     @Override
     public void restore(StateReader in) {
         System.arraycopy(in.readLongs(), 0, latest, 0, latest.length);
+        System.arraycopy(in.readLongs(), 0, unbrokenSince, 0, latest.length);
         leaves.restore(in);
     }
 
     @Override
     public long footprint() {
-        return 2L * Long.BYTES * latest.length + leaves.footprint();
+        return 3L * Long.BYTES * latest.length + leaves.footprint();
     }
 }

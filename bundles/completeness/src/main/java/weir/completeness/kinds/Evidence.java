@@ -1,9 +1,8 @@
 package weir.completeness.kinds;
 
-import weir.api.algebra.Scan;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
@@ -39,6 +38,10 @@ public record Evidence(
     }
 
     Plan on(Plan stream) {
-        return Plan.carrying(KIND, parameters().with(Scan.ADVISED, true), statements == null ? List.of(stream) : List.of(stream, statements), Schema.EMPTY);
+        return Plan.carrying(
+                KIND,
+                parameters().with(Scan.ADVISED, true),
+                statements == null ? List.of(stream) : List.of(stream, statements),
+                Schema.EMPTY);
     }
 }

@@ -1,12 +1,13 @@
 package weir.completeness.label;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.held.Bag;
-import weir.api.held.Outbox;
 import weir.api.held.Row;
 import weir.api.held.Shelf;
 import weir.api.held.TimeQueue;
@@ -29,12 +30,10 @@ final class FinalLabels extends Judging {
     FinalLabels(Plan step, Judge judge, List<LabelFunction> functions) {
         super(judge, 1);
         this.functions = functions;
-        types = step.schema().types();
+        types = step.own().types();
         List<Type> input = step.input().schema().types();
         waiting = new TimeQueue(input);
-        given = Descent.stands(step.input())
-                ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(step.own().types()))
-                : null;
+        given = Descent.stands(step.input()) ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(types)) : null;
     }
 
     @Override
@@ -44,21 +43,21 @@ final class FinalLabels extends Judging {
 
     @Override
     public long advance(long watermark, Output out) {
-        var outbox = new Outbox(types, out);
         for (long time = waiting.firstTime();
                 time != EventTime.END && judge.isReady(time, watermark);
                 time = waiting.firstTime()) {
             judge.readFor(time);
             Batch rows = waiting.takeBefore(time + 1);
-            outbox.at(time);
-            for (int index = 0; index < rows.size(); index++) {
-                Row row = Row.of(rows.columns(), index);
-                outbox.add(
-                        row.plus(rows.isRetraction(index) ? takeBack(row) : label(row, time)),
-                        rows.isRetraction(index));
+            IntFunction<Verdict> verdicts = judge.judge(rows, time, false);
+            var labels = new ArrayList<Row>(rows.size());
+            for (int row = 0; row < rows.size(); row++) {
+                labels.add(
+                        rows.isRetraction(row)
+                                ? takeBack(Row.of(rows.columns(), row))
+                                : label(rows, row, verdicts.apply(row)));
             }
+            out.emit(rows.plus(Row.toColumns(types, labels)));
         }
-        outbox.flush();
         long next = Math.min(waiting.firstTime(), watermark);
         if (next != EventTime.END) {
             judge.readFor(next);
@@ -67,12 +66,11 @@ final class FinalLabels extends Judging {
         return next;
     }
 
-    private Row label(Row row, long time) {
-        Verdict verdict = judge.judge(row, time, false);
+    private Row label(Batch rows, int row, Verdict verdict) {
         verdict.giveOut();
         Row labels = LabelFunction.valuesOf(functions, verdict);
         if (given != null) {
-            given.at(row).add(labels);
+            given.at(Row.of(rows.columns(), row)).add(labels);
         }
         return labels;
     }

@@ -29,8 +29,9 @@ public final class LabelKind implements OperatorKind {
         REVISED,
         /** Once: as soon as it is complete, or else when its window closes. */
         WHEN_COMPLETE,
- /** Once, when its window closes, since evidence could overtake rows that an earlier step holds back. */
- AT_CLOSE }
+        /** Once, when its window closes, since evidence could overtake rows that an earlier step holds back. */
+        AT_CLOSE
+    }
 
     private final EvidenceKinds kinds;
 
@@ -78,7 +79,7 @@ public final class LabelKind implements OperatorKind {
             case FINAL -> "";
             case REVISED -> ", revised until each window closes";
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
- case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
+            case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
         };
         List<Account> accounts = Basis.of(step, 1).accounts();
         return (accounts.isEmpty()

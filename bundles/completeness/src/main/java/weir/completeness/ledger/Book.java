@@ -8,7 +8,6 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.LatestTime;
 import weir.api.held.Parts;
 import weir.api.held.Row;
 import weir.api.operator.Loss;
@@ -18,12 +17,9 @@ import weir.api.time.Span;
 import weir.api.time.Timestamps;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.roster.Roster;
-import weir.completeness.time.PerLeaf;
-import weir.completeness.time.Stretches;
 
 /** The evidence and the voids of one stream, leaf by leaf. Strangers are numbered on from the roster's leaves. */
 public final class Book implements Parts {
-    private static final int PROMISES_PER_LEAF = 8;
 
     private final Account account;
     private final OperatorContext context;
@@ -33,10 +29,7 @@ public final class Book implements Parts {
     private final Voids voids = new Voids();
     private final Strangers strangers;
     private final List<Panel> panels;
-    /** The latest stretches for which COMPLETE was given out. */
-    private final PerLeaf<Stretches> promised = new PerLeaf<>(Stretches::new);
-
-    private final LatestTime promisedUntil = new LatestTime();
+    private final Promises promised;
     private final Finding finding = new Finding();
     private final Touched touched = new Touched();
     private boolean warnsOfStrangers = true;
@@ -48,6 +41,7 @@ public final class Book implements Parts {
         keyColumns = account.feed().schema().indexesOf(roster.keys());
         keyTypes = account.feed().schema().select(roster.keys()).types();
         strangers = new Strangers(keyTypes);
+        promised = new Promises(roster.size());
         panels = account.evidence().stream()
                 .map(evidence -> new Panel(evidence, kinds.named(evidence.kind()), account, roster, voids, context))
                 .toList();
@@ -111,9 +105,7 @@ public final class Book implements Parts {
             } else {
                 known++;
                 touched.add(leaves[row]);
-                if (time < promisedUntil.get()) {
-                    checkPromise(leaves[row], time);
-                }
+                checkPromise(leaves[row], time);
             }
         }
         int[] kept = known == leaves.length
@@ -200,16 +192,13 @@ public final class Book implements Parts {
 
     /** Notes that a result which rests on a leaf's span has been given out as COMPLETE. */
     public void promise(int leaf, Span span) {
-        Span service = leaf < roster.size() ? roster.inService(leaf, span) : new Span(0, 0);
-        Stretches stretches = promised.at(leaf);
-        stretches.add(service.start(), service.end());
-        stretches.dropFirst(Math.max(0, stretches.size() - PROMISES_PER_LEAF));
-        promisedUntil.see(span.end());
+        if (leaf < roster.size()) {
+            promised.add(leaf, roster.inService(leaf, span));
+        }
     }
 
     private void checkPromise(int leaf, long time) {
-        Stretches stretches = promised.find(leaf);
-        if (stretches != null && stretches.covers(time, time + 1)) {
+        if (promised.covers(leaf, time)) {
             String name = account.stream().name();
             context.warnings()
                     .warn(
@@ -251,7 +240,6 @@ public final class Book implements Parts {
                 voids,
                 strangers,
                 promised,
-                promisedUntil,
                 Parts.of(panels.stream().map(panel -> panel.witness).toList()));
     }
 }

@@ -1,20 +1,19 @@
 package weir.completeness.plan;
 
-import weir.api.algebra.Changes;
-import weir.api.algebra.Extent;
-import weir.api.algebra.Union;
-
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.Changes;
+import weir.api.algebra.Extent;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
@@ -107,8 +106,10 @@ public final class AddLabels implements Rewrite {
             Plan rows, List<LabelFunction> functions, Expression.Marker asked, boolean gated, PlanContext context) {
         boolean revised = rows.steps().stream()
                 .anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
-        LabelKind.Mode once = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack) ? LabelKind.Mode.AT_CLOSE : LabelKind.Mode.WHEN_COMPLETE;
- LabelKind.Mode mode = gated ? once : revised ? LabelKind.Mode.REVISED : LabelKind.Mode.FINAL;
+        LabelKind.Mode once = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack)
+                ? LabelKind.Mode.AT_CLOSE
+                : LabelKind.Mode.WHEN_COMPLETE;
+        LabelKind.Mode mode = gated ? once : revised ? LabelKind.Mode.REVISED : LabelKind.Mode.FINAL;
         var columns = new Schema(functions.stream()
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());
@@ -116,18 +117,24 @@ public final class AddLabels implements Rewrite {
     }
 
     private static boolean holdsRowsBack(Plan step) {
- List<Scan> streams = Scan.under(step).stream().filter(scan -> !scan.table()).toList();
- return !streams.isEmpty() && switch (step.kind()) {
-   case Reorder.KIND -> !streams.stream().allMatch(Scan::isOrdered);
-   case Windowing.KIND -> Windowing.of(step).earlyBy() == null;
-   case Aggregate.KIND -> Aggregate.of(step).extent() != Extent.REVISED;
-   case Rank.KIND -> Rank.of(step).extent() != Extent.REVISED;
-   case Join.KIND -> Join.of(step).extent() == null ? Join.of(step).keepsTable() : Join.of(step).extent() != Extent.REVISED;
-   case Union.KIND, Changes.KIND -> true;
-   default -> false; };
- }
+        List<Scan> streams =
+                Scan.under(step).stream().filter(scan -> !scan.table()).toList();
+        return !streams.isEmpty()
+                && switch (step.kind()) {
+                    case Reorder.KIND -> !streams.stream().allMatch(Scan::isOrdered);
+                    case Windowing.KIND -> Windowing.of(step).earlyBy() == null;
+                    case Aggregate.KIND -> Aggregate.of(step).extent() != Extent.REVISED;
+                    case Rank.KIND -> Rank.of(step).extent() != Extent.REVISED;
+                    case Join.KIND ->
+                        Join.of(step).extent() == null
+                                ? Join.of(step).keepsTable()
+                                : Join.of(step).extent() != Extent.REVISED;
+                    case Union.KIND, Changes.KIND -> true;
+                    default -> false;
+                };
+    }
 
- private static Plan withoutDeclarations(Plan plan, PlanContext context) {
+    private static Plan withoutDeclarations(Plan plan, PlanContext context) {
         Set<Scan> watched = plan.steps().stream()
                 .filter(step -> step.is(LabelKind.KIND))
                 .flatMap(step -> Basis.of(step, 1).accounts().stream())

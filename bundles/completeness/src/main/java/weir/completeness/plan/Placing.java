@@ -134,27 +134,48 @@ final class Placing {
                         .orElse(Assignment.keep(column)))
                 .toList();
         Plan unlabelled = step;
- boolean asks = false;
- for (Assignment column : columns) {
-   if (Markers.asksForLabel(column.expression())) { asks = true; unlabelled = unlabelled.withInput(blanked(unlabelled.input(), column.name(), unlabelled)); }
- }
- return asks ? new Project(unlabelled, columns).plan() : step; }
+        boolean asks = false;
+        for (Assignment column : columns) {
+            if (Markers.asksForLabel(column.expression())) {
+                asks = true;
+                unlabelled = unlabelled.withInput(blanked(unlabelled.input(), column.name(), unlabelled));
+            }
+        }
+        return asks ? new Project(unlabelled, columns).plan() : step;
+    }
 
- /** A plan with NULL for the label in a column, so that it has no say when rows are compared, unless a step reads it. */
- private static Plan blanked(Plan step, String column, Plan reader) {
-   boolean isRead = (reader.is(Filter.KIND) || reader.is(Rank.KIND)) && reader.parameters().expressions().stream().anyMatch(expression -> expression.columns().contains(column));
-   if (isRead || labelBehind(step, column).isEmpty()) { return step; }
-   if (!step.is(Project.KIND)) {
-     return step.withInputs(step.inputs().stream().map(input -> blanked(input, column, step)).toList());
-   }
-   List<Assignment> columns = Project.of(step).columns();
-   Expression value = Project.of(step).inline(Expression.Reference.to(step.schema().field(column)));
-   if (value instanceof Expression.Reference from) {
-     boolean readOnce = columns.stream().filter(each -> each.expression().columns().contains(from.name())).count() == 1;
-     return readOnce ? step.withInput(blanked(step.input(), from.name(), step)) : step;
-   }
-   return new Project(step.input(), columns.stream().map(each -> each.name().equals(column) ? new Assignment(column, new Expression.Literal(null, value.type())) : each).toList()).plan();
- }
+    /** A plan with NULL for the label in a column, so that it has no say when rows are compared, unless a step reads it. */
+    private static Plan blanked(Plan step, String column, Plan reader) {
+        boolean isRead = (reader.is(Filter.KIND) || reader.is(Rank.KIND))
+                && reader.parameters().expressions().stream()
+                        .anyMatch(expression -> expression.columns().contains(column));
+        if (isRead || labelBehind(step, column).isEmpty()) {
+            return step;
+        }
+        if (!step.is(Project.KIND)) {
+            return step.withInputs(step.inputs().stream()
+                    .map(input -> blanked(input, column, step))
+                    .toList());
+        }
+        List<Assignment> columns = Project.of(step).columns();
+        Expression value =
+                Project.of(step).inline(Expression.Reference.to(step.schema().field(column)));
+        if (value instanceof Expression.Reference from) {
+            boolean readOnce = columns.stream()
+                            .filter(each -> each.expression().columns().contains(from.name()))
+                            .count()
+                    == 1;
+            return readOnce ? step.withInput(blanked(step.input(), from.name(), step)) : step;
+        }
+        return new Project(
+                        step.input(),
+                        columns.stream()
+                                .map(each -> each.name().equals(column)
+                                        ? new Assignment(column, new Expression.Literal(null, value.type()))
+                                        : each)
+                                .toList())
+                .plan();
+    }
 
     /** EXCEPT and INTERSECT count each side's rows of a union, and filter by those counts. */
     private static boolean isSetDifference(Plan step) {

@@ -186,7 +186,10 @@ public final class Descent {
         Demand demand = above.through(aggregate.input(), aggregate.keys(), all)
                 .decidedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         Plan instants = aggregate.extent() == Extent.INSTANT ? aggregate.openings() : null;
- return down(aggregate.input(), over(aggregate.extent(), instants == null ? demand : lookbacks.ofFirstInstant(instants, demand))); }
+        return down(
+                aggregate.input(),
+                over(aggregate.extent(), instants == null ? demand : lookbacks.ofFirstInstant(instants, demand)));
+    }
 
     private static Demand over(Extent extent, Demand demand) {
         return switch (extent) {
@@ -221,10 +224,22 @@ public final class Descent {
                         .<Expression>map(Expression.Reference::to)
                         .toList());
         if (changes.extent() == Extent.INSTANT) {
-            Scope rows = down(changes.input(), demand.then(TimeRule.back(changes.give() == Changes.Give.RSTREAM ? 0 : 1)).inGroups(true));
- // A row that came is a true instant, but one that was computed from others may not be.
- var instants = new Demand(Choice.pinning(List.of()), Set.of(), demand.then(TimeRule.back(1)).rules(), false, true);
- return each(Stream.concat(Stream.of(rows), changes.ticks().stream().filter(Descent::isComputed).map(ticks -> down(ticks, instants.inGroups(stands(ticks))))));
+            Scope rows = down(
+                    changes.input(),
+                    demand.then(TimeRule.back(changes.give() == Changes.Give.RSTREAM ? 0 : 1))
+                            .inGroups(true));
+            // A row that came is a true instant, but one that was computed from others may not be.
+            var instants = new Demand(
+                    Choice.pinning(List.of()),
+                    Set.of(),
+                    demand.then(TimeRule.back(1)).rules(),
+                    false,
+                    true);
+            return each(Stream.concat(
+                    Stream.of(rows),
+                    changes.ticks().stream()
+                            .filter(Descent::isComputed)
+                            .map(ticks -> down(ticks, instants.inGroups(stands(ticks))))));
         }
         WindowCall steps = changes.steps();
         return down(
@@ -237,18 +252,23 @@ public final class Descent {
         Extent extent = join.extent() == null && join.keepsTable() ? Extent.WHOLE : join.extent();
         Demand demand = (extent == null ? above : over(extent, above)).decidedBy(List.of(join.condition()));
         return each(Stream.of(
-                        down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
-                        down(join.right(), demand.choosing(JoinSides.right(join, demand.choice()))))); }
+                down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
+                down(join.right(), demand.choosing(JoinSides.right(join, demand.choice())))));
+    }
 
- private static Scope each(Stream<Scope> scopes) {
-   List<Scope> ofStreams = scopes.filter(scope -> !scope.equals(Scope.ofTables())).distinct().toList();
-   return ofStreams.size() == 1 ? ofStreams.get(0) : new Scope.Each(ofStreams);
- }
+    private static Scope each(Stream<Scope> scopes) {
+        List<Scope> ofStreams = scopes.filter(scope -> !scope.equals(Scope.ofTables()))
+                .distinct()
+                .toList();
+        return ofStreams.size() == 1 ? ofStreams.get(0) : new Scope.Each(ofStreams);
+    }
 
- private static boolean isComputed(Plan rows) {
-   return rows.steps().stream().anyMatch(step -> Set.of(Aggregate.KIND, Rank.KIND, Changes.KIND, Lag.KIND).contains(step.kind())
-       || (step.is(Windowing.KIND) && Windowing.of(step).shape() != Windowing.Shape.CONTINUOUS));
- }
+    private static boolean isComputed(Plan rows) {
+        return rows.steps().stream()
+                .anyMatch(step -> Set.of(Aggregate.KIND, Rank.KIND, Changes.KIND, Lag.KIND)
+                                .contains(step.kind())
+                        || (step.is(Windowing.KIND) && Windowing.of(step).shape() != Windowing.Shape.CONTINUOUS));
+    }
 
     private Scope lag(Lag lag, Demand demand) {
         Demand reaching = lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), demand);

@@ -1,17 +1,16 @@
 package weir.completeness.scope;
 
-import weir.api.time.EventTime;
-import weir.api.data.Type;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Windowing;
+import weir.api.data.Type;
 import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.time.EventTime;
 
 /** Extends demands back over the rows that a window or a history reads, and gathers the inputs that this takes. */
 final class Lookbacks {
@@ -43,11 +42,13 @@ final class Lookbacks {
     }
 
     /** An aggregate without keys gives its first row at the first instant, whatever came before. */
- Demand ofFirstInstant(Plan instants, Demand demand) {
-   return through(Lookback.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true), demand);
- }
+    Demand ofFirstInstant(Plan instants, Demand demand) {
+        return through(
+                Lookback.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true),
+                demand);
+    }
 
- Demand ofHistory(Plan input, List<Expression> keys, Reach reach, Demand demand) {
+    Demand ofHistory(Plan input, List<Expression> keys, Reach reach, Demand demand) {
         if (reach instanceof Reach.Time time) {
             return demand.then(TimeRule.back(time.length()));
         }

@@ -105,11 +105,19 @@ final class WeirContender implements Contender {
         Job job = session.prepare(new Script(workload + ".cql", DECLARATIONS + query(workload), folder));
         Query query = job.queries().get(0);
         query.subscribe(rows -> consume(workload, rows, results));
-        return new Pass(() -> feed(job, query), session::close);
+        List<List<Column>> fresh = batches.stream()
+                .map(batch -> batch.stream().map(WeirContender::unused).toList())
+                .toList();
+        return new Pass(() -> feed(job, query, fresh), session::close);
+    }
+
+    /** A column of texts remembers how its keys were numbered, and no pass may gain from an earlier one's work. */
+    private static Column unused(Column column) {
+        return column instanceof StringColumn texts ? StringColumn.plain(texts.entries()) : column;
     }
 
     /** The start is timed too, since the job then reads its table on a thread that cannot be waited for. */
-    private void feed(Job job, Query query) throws InterruptedException {
+    private static void feed(Job job, Query query, List<List<Column>> batches) throws InterruptedException {
         job.start();
         try {
             Inlet inlet = job.inlet("events");

@@ -1,9 +1,8 @@
 package weir.api.algebra;
 
 import java.util.LinkedHashSet;
-import java.util.Set;
-
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -52,7 +51,9 @@ public record Scan(
 
     private static void collect(Plan step, Set<Plan> steps) {
         if (steps.add(step)) {
-            step.inputs().stream().limit(step.parameters().flag(ADVISED) ? 1 : Long.MAX_VALUE).forEach(input -> collect(input, steps));
+            step.inputs().stream()
+                    .limit(step.parameters().flag(ADVISED) ? 1 : Long.MAX_VALUE)
+                    .forEach(input -> collect(input, steps));
         }
     }
 

@@ -12,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class StringColumn implements Column {
     private final @Nullable String[] entries;
     private final int @Nullable [] codes;
+    private @Nullable Numbering numbering;
+
+    /**
+     * A number for each row, from 0 and below a bound, that the owner gives to that text in any column. It saves hashing a text again.
+     *
+     * @param owner stands for whoever gave the numbers, by its identity
+     */
+    public record Numbering(Object owner, int bound, int[] numbers) {}
 
     private StringColumn(@Nullable String[] entries, int @Nullable [] codes) {
         this.entries = entries;
@@ -101,5 +109,14 @@ public final class StringColumn implements Column {
         String left = get(row);
         String right = ((StringColumn) other).get(otherRow);
         return left == null || right == null ? Boolean.compare(left == null, right == null) : left.compareTo(right);
+    }
+
+    /** The numbering that was last kept with this column. Any thread may see an older one, or none. */
+    public @Nullable Numbering numbering() {
+        return numbering;
+    }
+
+    public void keep(Numbering known) {
+        numbering = known;
     }
 }

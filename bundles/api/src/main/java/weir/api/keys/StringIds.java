@@ -1,5 +1,6 @@
 package weir.api.keys;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.StringColumn;
 
@@ -16,24 +17,37 @@ final class StringIds {
     private int nullId = KeyIndex.ABSENT;
     private int size;
 
-    private @Nullable String[] dictionary = {};
-    private long rowsUnderDictionary;
-    /** For each code of the dictionary, its id plus one, or zero where that is not known. */
+    private final Object identity = new Object();
+    private @Nullable Object lastCoder;
+    private long rowsUnderCoder;
+    /** For each code of the last coder, its id plus one, or zero where that is not known. */
     private int[] idsByCode = {};
 
     int[] idsOf(StringColumn column, boolean adding) {
-        var ids = new int[column.size()];
         int[] codes = column.codes();
-        if (codes == null || !remembers(column)) {
-            for (int row = 0; row < ids.length; row++) {
-                ids[row] = idOf(column.get(row), adding);
-            }
-            return ids;
+        StringColumn.Numbering numbering = column.numbering();
+        if (codes != null && remembers(column.entries(), column.entries().length, column.size())) {
+            return byCodes(column, codes, adding);
         }
+        if (numbering != null && remembers(numbering.owner(), numbering.bound(), column.size())) {
+            return byCodes(column, numbering.numbers(), adding);
+        }
+        var ids = new int[column.size()];
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = idOf(column.get(row), adding);
+        }
+        if (adding && numbering == null) {
+            column.keep(new StringColumn.Numbering(identity, size, ids.clone()));
+        }
+        return ids;
+    }
+
+    private int[] byCodes(StringColumn column, int[] codes, boolean adding) {
+        var ids = new int[codes.length];
         for (int row = 0; row < ids.length; row++) {
             int id = idsByCode[codes[row]] - 1;
             if (id == KeyIndex.ABSENT) {
-                id = idOf(dictionary[codes[row]], adding);
+                id = idOf(column.get(row), adding);
                 idsByCode[codes[row]] = id + 1;
             }
             ids[row] = id;
@@ -41,17 +55,19 @@ final class StringIds {
         return ids;
     }
 
-    private boolean remembers(StringColumn column) {
-        if (column.entries() != dictionary) {
-            dictionary = column.entries();
-            rowsUnderDictionary = 0;
+    /** Whether it has a table for the codes of a dictionary or a numbering, all of which are below a bound. */
+    @SuppressWarnings("ReferenceEquality") // Codes mean the same only under the very same coder.
+    private boolean remembers(Object coder, int bound, int rows) {
+        if (coder != lastCoder) {
+            lastCoder = coder;
+            rowsUnderCoder = 0;
             idsByCode = new int[0];
         }
-        rowsUnderDictionary += column.size();
-        if (idsByCode.length == 0 && rowsUnderDictionary * ENTRIES_PER_ROW >= dictionary.length) {
-            idsByCode = new int[dictionary.length];
+        rowsUnderCoder += rows;
+        if (idsByCode.length < bound && rowsUnderCoder * ENTRIES_PER_ROW >= bound) {
+            idsByCode = Arrays.copyOf(idsByCode, Math.max(bound, 2 * idsByCode.length));
         }
-        return idsByCode.length > 0;
+        return idsByCode.length >= bound;
     }
 
     @SuppressWarnings("ReferenceEquality") // The same object is the common case, and needs no look at the text.

@@ -40,7 +40,8 @@ record Preferences(Map<String, String> settings, boolean color, boolean verbose)
         if (failure instanceof ScriptException || failure instanceof RunException) {
             return String.valueOf(failure.getMessage());
         }
-        Throwable thrown = failure instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : failure;
+        Throwable thrown =
+                failure instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : failure;
         return thrown.getClass().getSimpleName() + ": " + thrown.getMessage();
     }
 }

@@ -1,7 +1,5 @@
 package weir.kit;
 
-import weir.api.data.Schema;
-
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -15,6 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Schema;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.LossSummary;
@@ -72,8 +71,10 @@ public final class Workbench {
         var warnings = new CopyOnWriteArrayList<String>();
         try (Session session = engine.open(settings, warnings::add)) {
             Job job = session.prepare(script);
-            if (job.queries().isEmpty()) { return new Outcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of()); }
- Query query = job.queries().get(job.queries().size() - 1);
+            if (job.queries().isEmpty()) {
+                return new Outcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of());
+            }
+            Query query = job.queries().get(job.queries().size() - 1);
             var rows = new ArrayList<List<@Nullable Object>>();
             var times = new ArrayList<Long>();
             var csv = new ByteArrayOutputStream();

@@ -1,7 +1,5 @@
 package weir.scripts;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
@@ -37,14 +36,21 @@ public record Example(String title, Map<String, String> files, String name, Stri
     record Block(String kind, String text) {}
 
     /** Those of the manual, and then those beside the tests. */
- public static List<Example> all() throws IOException {
- var examples = new ArrayList<Example>();
- for (Path place : List.of(Bench.ROOT.resolve("docs"), Path.of("src/test/scripts"))) {
- try (Stream<Path> files = Files.list(place)) {
- for (Path file : files.filter(path -> path.toString().endsWith(".md")).sorted().toList()) { examples.addAll(allIn(file)); } } }
- return examples; }
+    public static List<Example> all() throws IOException {
+        var examples = new ArrayList<Example>();
+        for (Path place : List.of(Bench.ROOT.resolve("docs"), Path.of("src/test/scripts"))) {
+            try (Stream<Path> files = Files.list(place)) {
+                for (Path file : files.filter(path -> path.toString().endsWith(".md"))
+                        .sorted()
+                        .toList()) {
+                    examples.addAll(allIn(file));
+                }
+            }
+        }
+        return examples;
+    }
 
- private static List<Example> allIn(Path markdown) throws IOException {
+    private static List<Example> allIn(Path markdown) throws IOException {
         String text = Files.readString(markdown);
         var examples = new ArrayList<Example>();
         var files = new HashMap<String, String>();

@@ -1,36 +1,38 @@
 package weir.scripts;
 
-import org.junit.jupiter.api.Timeout;
-import java.net.ServerSocket;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.jena.rdf.model.Model;
 import org.apache.jena.rdf.model.Property;
 import org.apache.jena.riot.Lang;
 import org.apache.jena.riot.RDFParser;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import weir.kit.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import weir.api.problem.RunException;
-import weir.api.syntax.Script;
-import weir.api.problem.ScriptException;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+import weir.kit.Outcome;
 
 /** What an ontology may not do, and how its mistakes are told. */
 class OntologyTest {
-    private static final String PREFIXES = "@prefix dq: <urn:weir:dq#> . @prefix : <urn:example#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .\n";
+    private static final String PREFIXES =
+            "@prefix dq: <urn:weir:dq#> . @prefix : <urn:example#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .\n";
     private static final String RANGE = ":ok a dq:Range ; dq:column \"v\" ; dq:max 5 .\n";
 
     @TempDir
@@ -77,13 +79,16 @@ class OntologyTest {
     }
 
     private static String jsonLd(String context) {
-        return "{\"@context\": %s, \"@id\": \"urn:example#ok\", \"@type\": \"dq:Range\", \"dq:column\": \"v\", \"dq:max\": 5.5}".formatted(context);
+        return "{\"@context\": %s, \"@id\": \"urn:example#ok\", \"@type\": \"dq:Range\", \"dq:column\": \"v\", \"dq:max\": 5.5}"
+                .formatted(context);
     }
 
     @Test
     void everySyntaxLoads() {
         List<List<Object>> judged = List.of(List.of(1.0), List.of(0.0));
-        assertThat(run("s.ttl", "\uFEFF" + (PREFIXES + RANGE).replace("\n", "\r\n")).rows()).isEqualTo(judged);
+        assertThat(run("s.ttl", "\uFEFF" + (PREFIXES + RANGE).replace("\n", "\r\n"))
+                        .rows())
+                .isEqualTo(judged);
         assertThat(run("s.rdf", rdfXml("", "v")).rows()).isEqualTo(judged);
         assertThat(run("s.jsonld", jsonLd("{\"dq\": \"urn:weir:dq#\"}")).rows()).isEqualTo(judged);
     }
@@ -96,7 +101,9 @@ class OntologyTest {
                 :Wide rdfs:subClassOf :Sensor ; dq:max 10 .
                 """);
 
-        assertThat(run("<> owl:imports <more/classes.ttl>, <urn:weir:traffic> . :ok a :Wide ; dq:column \"v\" .").rows()).containsExactly(List.of(0.0), List.of(1.0));
+        assertThat(run("<> owl:imports <more/classes.ttl>, <urn:weir:traffic> . :ok a :Wide ; dq:column \"v\" .")
+                        .rows())
+                .containsExactly(List.of(0.0), List.of(1.0));
     }
 
     @ParameterizedTest
@@ -114,7 +121,9 @@ class OntologyTest {
             :ok a dq:Expression ; dq:expression "QUALITY(ok)" .               | s.ttl:2:   | ok -> ok
             """)
     void aMistakeHasItsPlaceAndItsCure(String turtle, String place, String cure) {
-        assertThatThrownBy(() -> run(turtle)).isInstanceOf(ScriptException.class).hasMessageContainingAll(place, cure);
+        assertThatThrownBy(() -> run(turtle))
+                .isInstanceOf(ScriptException.class)
+                .hasMessageContainingAll(place, cure);
     }
 
     @ParameterizedTest
@@ -130,7 +139,9 @@ class OntologyTest {
             [(?t col:v ?v) -> (?t :ok 0)                    | this is no rule
             """)
     void aRuleThatCouldDoHarmOrNothingIsRefused(String rule, String cure) {
-        assertThatThrownBy(() -> run(rules(rule))).isInstanceOf(ScriptException.class).hasMessageContainingAll("s.ttl:3:", cure);
+        assertThatThrownBy(() -> run(rules(rule)))
+                .isInstanceOf(ScriptException.class)
+                .hasMessageContainingAll("s.ttl:3:", cure);
     }
 
     @ParameterizedTest
@@ -147,7 +158,10 @@ class OntologyTest {
             (?t :v ?v)                                       | col:v
             """)
     void aTrapGetsAWarningWithItsCure(String conditions, String cure) {
-        assertThat(run(rules("[" + conditions + " -> (?t :ok 0)]")).warnings()).singleElement().asString().contains("s.ttl:3:", cure);
+        assertThat(run(rules("[" + conditions + " -> (?t :ok 0)]")).warnings())
+                .singleElement()
+                .asString()
+                .contains("s.ttl:3:", cure);
     }
 
     @Test
@@ -159,14 +173,17 @@ class OntologyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "[(?t col:n ?n) -> (?t :count ?n)] [(?t :count ?n) sum(?n, 1, ?m) -> (?t :count ?m) (?t :ok 0)]",
-        "[(?t col:name ?a) -> (?t :text ?a)] [(?t :text ?a) strConcat(?a, ?a, ?b) -> (?t :text ?b) (?t :ok 0)]",
-        "[(?t col:n ?n) -> (?t :count ?n)] [(?t :count ?n) (?t :count ?o) sum(?n, ?o, ?m) -> (?t :count ?m) (?t :ok 0)]"
-    })
+    @ValueSource(
+            strings = {
+                "[(?t col:n ?n) -> (?t :count ?n)] [(?t :count ?n) sum(?n, 1, ?m) -> (?t :count ?m) (?t :ok 0)]",
+                "[(?t col:name ?a) -> (?t :text ?a)] [(?t :text ?a) strConcat(?a, ?a, ?b) -> (?t :text ?b) (?t :ok 0)]",
+                "[(?t col:n ?n) -> (?t :count ?n)] [(?t :count ?n) (?t :count ?o) sum(?n, ?o, ?m) -> (?t :count ?m) (?t :ok 0)]"
+            })
     @Timeout(120)
     void rulesThatNeverEndAreStopped(String endless) {
-        assertThatThrownBy(() -> run(rules(endless))).isInstanceOf(RunException.class).hasMessageContaining("the rules of ok do not terminate");
+        assertThatThrownBy(() -> run(rules(endless)))
+                .isInstanceOf(RunException.class)
+                .hasMessageContaining("the rules of ok do not terminate");
     }
 
     @Test
@@ -178,7 +195,9 @@ class OntologyTest {
             assertRefused("s.ttl", PREFIXES + rules("@include <" + url + "> ."));
             assertRefused("s.ttl", PREFIXES + ":ok a dq:Rules ; dq:rulesFile <" + url + "> .");
             assertRefused("s.jsonld", jsonLd("\"" + url + "\""));
-            assertThat(run("s.rdf", rdfXml("<!DOCTYPE rdf:RDF SYSTEM \"" + url + "\">", "v")).rows()).hasSize(2);
+            assertThat(run("s.rdf", rdfXml("<!DOCTYPE rdf:RDF SYSTEM \"" + url + "\">", "v"))
+                            .rows())
+                    .hasSize(2);
 
             server.setSoTimeout(50);
             assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);
@@ -190,47 +209,70 @@ class OntologyTest {
         Path secret = Files.writeString(outside.resolve("secret"), "v");
         Files.createSymbolicLink(folder.resolve("link"), secret);
 
-        for (String name : List.of("../secret", "link", secret.toString(), secret.toUri().toString())) {
+        for (String name :
+                List.of("../secret", "link", secret.toString(), secret.toUri().toString())) {
             assertRefused("s.ttl", PREFIXES + RANGE + "<> owl:imports <" + name + "> .");
             assertRefused("s.ttl", PREFIXES + rules("@include <" + name + "> ."));
             assertRefused("s.ttl", PREFIXES + ":ok a dq:Rules ; dq:rulesFile \"" + name + "\" .");
         }
-        assertThatThrownBy(() -> run("s.rdf", rdfXml("<!DOCTYPE rdf:RDF [<!ENTITY outer SYSTEM \"" + secret.toUri() + "\">]>", "&outer;"))).isInstanceOf(ScriptException.class);
+        assertThatThrownBy(() -> run(
+                        "s.rdf",
+                        rdfXml("<!DOCTYPE rdf:RDF [<!ENTITY outer SYSTEM \"" + secret.toUri() + "\">]>", "&outer;")))
+                .isInstanceOf(ScriptException.class);
     }
 
     private void assertRefused(String file, String ontology) {
-        assertThatThrownBy(() -> run(file, ontology)).isInstanceOf(ScriptException.class).hasMessageContainingAll(file, "is refused");
+        assertThatThrownBy(() -> run(file, ontology))
+                .isInstanceOf(ScriptException.class)
+                .hasMessageContainingAll(file, "is refused");
     }
 
     @Test
     void rulesComeFromFilesInTheTree() {
-        Bench.write(folder.resolve("rules/a.rules"), "# Both files count.\n@include <b.rules> .\n[low: (?t col:v ?v) lessThan(?v, 2) -> (?t :ok 0.1)]");
+        Bench.write(
+                folder.resolve("rules/a.rules"),
+                "# Both files count.\n@include <b.rules> .\n[low: (?t col:v ?v) lessThan(?v, 2) -> (?t :ok 0.1)]");
         Bench.write(folder.resolve("rules/b.rules"), "@include <a.rules> .\n(?t col:name 'b') -> (?t :ok 0) .");
 
-        assertThat(run(":ok a dq:Rules ; dq:rulesFile \"rules/a.rules\" .").rows()).containsExactly(List.of(0.1), List.of(0.0));
+        assertThat(run(":ok a dq:Rules ; dq:rulesFile \"rules/a.rules\" .").rows())
+                .containsExactly(List.of(0.1), List.of(0.0));
     }
 
     @Test
     void metricsThatNoQueryAsksForChangeNoPlan() {
-        Script declared = script("s.ttl", PREFIXES + RANGE + ":moving a dq:Variation ; dq:column \"v\" ; dq:rows 2 .", "SELECT name, SUM(v) FROM s GROUP BY name");
+        Script declared = script(
+                "s.ttl",
+                PREFIXES + RANGE + ":moving a dq:Variation ; dq:column \"v\" ; dq:rows 2 .",
+                "SELECT name, SUM(v) FROM s GROUP BY name");
         Script bare = Bench.script(declared.text().replaceFirst("CREATE QUALITY.*", ""), folder);
 
         assertThat(stepsOf(declared)).isEqualTo(stepsOf(bare)).hasSizeGreaterThan(2);
     }
 
     private static List<String> stepsOf(Script script) {
-        return Bench.STOCK.explain(script, Map.of()).lines().filter(line -> !line.contains("rewrites")).toList();
+        return Bench.STOCK
+                .explain(script, Map.of())
+                .lines()
+                .filter(line -> !line.contains("rewrites"))
+                .toList();
     }
 
     @Test
     void resultsCanBeWrittenAsDqvMeasurements() throws IOException {
-        String select = "CREATE SINK out WITH (path = 'out.ttl', metrics = 'urn:example#'); INSERT INTO out SELECT name, QUALITY(ok) AS ok FROM s";
+        String select =
+                "CREATE SINK out WITH (path = 'out.ttl', metrics = 'urn:example#'); INSERT INTO out SELECT name, QUALITY(ok) AS ok FROM s";
         Bench.STOCK.run(script("s.ttl", PREFIXES + RANGE, select), Map.of());
 
-        Model written = RDFParser.fromString(Files.readString(folder.resolve("out.ttl")), Lang.TURTLE).toModel();
+        Model written = RDFParser.fromString(Files.readString(folder.resolve("out.ttl")), Lang.TURTLE)
+                .toModel();
         Function<String, Property> dqv = term -> written.createProperty("http://www.w3.org/ns/dqv#" + term);
-        assertThat(written.listSubjectsWithProperty(dqv.apply("isMeasurementOf"), written.createResource("urn:example#ok")).toList())
-                .map(measurement -> measurement.getPropertyResourceValue(dqv.apply("computedOn")).getProperty(written.createProperty("urn:weir:column#name")).getString()
+        assertThat(written.listSubjectsWithProperty(
+                                dqv.apply("isMeasurementOf"), written.createResource("urn:example#ok"))
+                        .toList())
+                .map(measurement -> measurement
+                                .getPropertyResourceValue(dqv.apply("computedOn"))
+                                .getProperty(written.createProperty("urn:weir:column#name"))
+                                .getString()
                         + measurement.getProperty(dqv.apply("value")).getDouble())
                 .containsExactlyInAnyOrder("a1.0", "b0.0");
     }

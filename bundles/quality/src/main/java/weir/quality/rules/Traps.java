@@ -205,7 +205,9 @@ record Traps(
                     : value instanceof BigDecimal ? Sort.DECIMAL : Sort.WHOLE;
         }
         // A text that looks like a number has had its own warning.
- return value instanceof XSDDateTime ? Sort.TIME : NUMERAL.matcher(value.toString()).matches() ? Sort.UNKNOWN : Sort.UNORDERED;
+        return value instanceof XSDDateTime
+                ? Sort.TIME
+                : NUMERAL.matcher(value.toString()).matches() ? Sort.UNKNOWN : Sort.UNORDERED;
     }
 
     private void warn(Place place, String message) {

@@ -1,27 +1,29 @@
 package weir.scripts.random;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
-import weir.scripts.Bench;
-import java.util.stream.IntStream;
-import weir.api.syntax.JoinType;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.syntax.JoinType;
+import weir.scripts.Bench;
 
 /** Holds stepped windows against DuckDB, in which each is a relation of rows with their windows' bounds. */
 class DuckDbTest {
-    private static final String MEASURES = "COUNT(*), COUNT(l.v), SUM(l.v), AVG(l.v), MIN(l.v), MAX(l.k), MEDIAN(l.v), STDDEV(l.v), VARIANCE(l.v),"
-            + " COUNT(DISTINCT l.v), SUM(DISTINCT l.v), AVG(l.v) FILTER (WHERE l.k <> 'y')";
+    private static final String MEASURES =
+            "COUNT(*), COUNT(l.v), SUM(l.v), AVG(l.v), MIN(l.v), MAX(l.k), MEDIAN(l.v), STDDEV(l.v), VARIANCE(l.v),"
+                    + " COUNT(DISTINCT l.v), SUM(DISTINCT l.v), AVG(l.v) FILTER (WHERE l.k <> 'y')";
 
     /** @param relation over {@code src}, whose rows are numbered by {@code n}; it adds ws, we, and an id for each window */
     private record Stepped(String cql, String relation, boolean timed) {}
@@ -32,31 +34,38 @@ class DuckDbTest {
         int offset = dice.from(0, slide - 1);
         String partition = dice.of("k", "g", "1");
         String opening = partition.equals("1") ? "[" : "[PARTITION BY " + partition + " ";
-        String bounded = "SELECT *, MIN(ts) OVER (PARTITION BY id) AS ws, MAX(ts) OVER (PARTITION BY id) + %d AS we FROM (%s)";
+        String bounded =
+                "SELECT *, MIN(ts) OVER (PARTITION BY id) AS ws, MAX(ts) OVER (PARTITION BY id) + %d AS we FROM (%s)";
         return switch (dice.from(0, 4)) {
-            case 0, 1 -> new Stepped(
-                    "[RANGE %d ms SLIDE %d ms OFFSET %d ms]".formatted(size, slide, offset),
-                    "SELECT src.*, ws, ws + %d AS we, ws AS id FROM src JOIN range(%d, 400, %d) AS w(ws) ON ts >= ws AND ts < ws + %1$d".formatted(size, offset - 60 * slide, slide),
-                    true);
-            case 2 -> new Stepped(
-                    "[TUMBLE %d ms CLOSED RIGHT]".formatted(slide),
-                    "SELECT *, CAST(CEIL(ts / %d) AS BIGINT) * %1$d AS we, we - %1$d AS ws, we AS id FROM src".formatted(slide),
-                    true);
-            case 3 -> new Stepped(
-                    opening + "SESSION %d ms]".formatted(size),
-                    bounded.formatted(size, """
+            case 0, 1 ->
+                new Stepped(
+                        "[RANGE %d ms SLIDE %d ms OFFSET %d ms]".formatted(size, slide, offset),
+                        "SELECT src.*, ws, ws + %d AS we, ws AS id FROM src JOIN range(%d, 400, %d) AS w(ws) ON ts >= ws AND ts < ws + %1$d"
+                                .formatted(size, offset - 60 * slide, slide),
+                        true);
+            case 2 ->
+                new Stepped(
+                        "[TUMBLE %d ms CLOSED RIGHT]".formatted(slide),
+                        "SELECT *, CAST(CEIL(ts / %d) AS BIGINT) * %1$d AS we, we - %1$d AS ws, we AS id FROM src"
+                                .formatted(slide),
+                        true);
+            case 3 ->
+                new Stepped(
+                        opening + "SESSION %d ms]".formatted(size),
+                        bounded.formatted(size, """
                             SELECT *, MAX(opens) OVER (PARTITION BY %1$s ORDER BY n) AS id
                             FROM (SELECT *, CASE WHEN ts - LAG(ts) OVER (PARTITION BY %1$s ORDER BY n) < %2$d THEN NULL ELSE n END AS opens FROM src)
                             """.formatted(partition, size)),
-                    false);
-            default -> new Stepped(
-                    opening + "ROWS %d SLIDE %d]".formatted(size, slide),
-                    bounded.formatted(1, """
+                        false);
+            default ->
+                new Stepped(
+                        opening + "ROWS %d SLIDE %d]".formatted(size, slide),
+                        bounded.formatted(1, """
                             WITH counted AS (SELECT *, %1$s AS part, ROW_NUMBER() OVER (PARTITION BY %1$s ORDER BY n) AS place FROM src)
                             SELECT held.*, latest.n AS id FROM counted AS held JOIN counted AS latest
                             ON held.part IS NOT DISTINCT FROM latest.part AND latest.place %% %3$d = 0 AND held.place BETWEEN latest.place - %2$d + 1 AND latest.place
                             """.formatted(partition, size, slide)),
-                    false);
+                        false);
         };
     }
 
@@ -69,37 +78,47 @@ class DuckDbTest {
                 var cql = new StringBuilder();
                 World world = World.write(dice, folder, cql);
                 Stepped window = window(dice);
-                String where = " WHERE " + dice.of(Condition.NONE, Condition.random(dice, "l.")).sql();
+                String where = " WHERE "
+                        + dice.of(Condition.NONE, Condition.random(dice, "l.")).sql();
                 String key = dice.of("l.k", "l.g", "l.v");
                 String join = window.timed && dice.oneIn(2) ? " " + dice.of(JoinType.values()) + " JOIN " : null;
                 String on = " AS r ON " + Condition.joining(dice).sql();
                 String measures = MEASURES + (join == null ? "" : ", COUNT(r.k), SUM(l.v * r.v)");
                 cql.append("SELECT window_start, window_end, %s, %s FROM a %s AS l%s%s GROUP BY %1$s"
-                        .formatted(key, measures, window.cql, join == null ? "" : join + "b " + window.cql + on, where));
+                        .formatted(
+                                key, measures, window.cql, join == null ? "" : join + "b " + window.cql + on, where));
                 String either = join == null ? "l.%s" : "COALESCE(l.%1$s, r.%1$s)";
-                String sql = "SELECT %s, %s, %s, %s FROM %s AS l%s%s GROUP BY 1, 2, 3, %s".formatted(
-                        either.formatted("ws"),
-                        either.formatted("we"),
-                        key,
-                        measures,
-                        over(window, world.a()),
-                        join == null ? "" : join + over(window, world.b()) + on + " AND l.id = r.id",
-                        where,
-                        either.formatted("id"));
+                String sql = "SELECT %s, %s, %s, %s FROM %s AS l%s%s GROUP BY 1, 2, 3, %s"
+                        .formatted(
+                                either.formatted("ws"),
+                                either.formatted("we"),
+                                key,
+                                measures,
+                                over(window, world.a()),
+                                join == null ? "" : join + over(window, world.b()) + on + " AND l.id = r.id",
+                                where,
+                                either.formatted("id"));
                 report.append(Trials.filesIn(folder)).append(cql).append('\n').append(sql);
 
-                assertThat(Bench.run(cql.toString(), folder).rows().stream().map(DuckDbTest::rounded)).containsExactlyInAnyOrderElementsOf(rowsOf(statement, sql));
+                assertThat(Bench.run(cql.toString(), folder).rows().stream().map(DuckDbTest::rounded))
+                        .containsExactlyInAnyOrderElementsOf(rowsOf(statement, sql));
             });
         }
     }
 
     private static String over(Stepped window, List<Tuple> rows) {
         String values = IntStream.range(0, rows.size())
-                .mapToObj(index -> Stream.of(index, rows.get(index).time(), rows.get(index).get("k"), rows.get(index).get("g"), rows.get(index).get("v"))
+                .mapToObj(index -> Stream.of(
+                                index,
+                                rows.get(index).time(),
+                                rows.get(index).get("k"),
+                                rows.get(index).get("g"),
+                                rows.get(index).get("v"))
                         .map(value -> value instanceof String text ? "'" + text + "'" : String.valueOf(value))
                         .collect(joining(", ", ", (", ")")))
                 .collect(joining());
-        return "(WITH src AS (SELECT * FROM (VALUES (-1, 0, '', '', 0)%s) AS given(n, ts, k, g, v) WHERE n >= 0) %s)".formatted(values, window.relation);
+        return "(WITH src AS (SELECT * FROM (VALUES (-1, 0, '', '', 0)%s) AS given(n, ts, k, g, v) WHERE n >= 0) %s)"
+                .formatted(values, window.relation);
     }
 
     private static List<List<String>> rowsOf(Statement statement, String sql) throws SQLException {
@@ -118,7 +137,9 @@ class DuckDbTest {
 
     private static List<String> rounded(List<Object> row) {
         return row.stream()
-                .map(value -> value instanceof Number number ? String.format(Locale.ROOT, "%.9f", number.doubleValue()) : String.valueOf(value))
+                .map(value -> value instanceof Number number
+                        ? String.format(Locale.ROOT, "%.9f", number.doubleValue())
+                        : String.valueOf(value))
                 .toList();
     }
 }

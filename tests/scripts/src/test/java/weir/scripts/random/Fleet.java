@@ -1,15 +1,16 @@
 package weir.scripts.random;
 
 import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.scripts.Bench;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
-import weir.api.time.Span;
 import java.util.stream.Stream;
+import weir.api.time.Span;
+import weir.scripts.Bench;
 
 /**
  * A generated stream: what really happened, what of it arrived after loss, delay, repeats and damage, and evidence that is
@@ -50,14 +51,21 @@ record Fleet(
 
     record Line(long time, String key, Long value, long number, long arrival, Damage damage) {
         String text(boolean damaged) {
-            return "%s,%s,%s,%d\n".formatted(damaged && damage == Damage.TIME ? "?" : time, key, damaged && damage == Damage.VALUE ? "?" : Objects.toString(value, ""), number);
+            return "%s,%s,%s,%d\n"
+                    .formatted(
+                            damaged && damage == Damage.TIME ? "?" : time,
+                            key,
+                            damaged && damage == Damage.VALUE ? "?" : Objects.toString(value, ""),
+                            number);
         }
     }
 
     /** @param key null for any, as the group may be */
     record Statement(long time, String group, String key, Long since, Long until, Long count) {
         boolean covers(String leaf, long at) {
-            return (key == null || key.equals(leaf)) && (group == null || group.equals(World.groupOf(leaf))) && new Leaf(leaf, since, until).serves(at);
+            return (key == null || key.equals(leaf))
+                    && (group == null || group.equals(World.groupOf(leaf)))
+                    && new Leaf(leaf, since, until).serves(at);
         }
     }
 
@@ -78,7 +86,9 @@ record Fleet(
                 if (leaf.serves(time)) {
                     truth.add(line(dice, time, leaf.key, number++ % MODULO, slack, harm, stated));
                 }
-                time += period == 0 ? dice.of(0, 1, 3, 4, 6, 9) : period + dice.from(-tolerance, tolerance) + (dice.oneIn(15) ? 5 : 0);
+                time += period == 0
+                        ? dice.of(0, 1, 3, 4, 6, 9)
+                        : period + dice.from(-tolerance, tolerance) + (dice.oneIn(15) ? 5 : 0);
             }
         }
         if (dice.oneIn(8)) {
@@ -86,22 +96,42 @@ record Fleet(
             truth.add(new Line(time, "w", 1L, 0, time, Damage.NONE));
         }
         truth.sort(Comparator.comparingLong(Line::arrival));
-        var lines = new ArrayList<>(truth.stream().filter(line -> line.damage != Damage.LOST).toList());
+        var lines = new ArrayList<>(
+                truth.stream().filter(line -> line.damage != Damage.LOST).toList());
         for (Line line : stated ? List.<Line>of() : List.copyOf(lines)) {
             if (dice.oneIn(2 * harm) && line.damage == Damage.NONE) {
-                lines.add(new Line(line.time, line.key, line.value, line.number, line.arrival + dice.of(0, 3, 20), Damage.NONE));
+                lines.add(new Line(
+                        line.time, line.key, line.value, line.number, line.arrival + dice.of(0, 3, 20), Damage.NONE));
             }
         }
         lines.sort(Comparator.comparingLong(Line::arrival));
         boolean flow = dice.oneIn(2);
-        return new Fleet(name, leaves, period, tolerance, dice.oneIn(3), kind == 1, slack, dice.oneIn(3), truth, lines, stated ? statements(dice, truth, flow) : null, flow);
+        return new Fleet(
+                name,
+                leaves,
+                period,
+                tolerance,
+                dice.oneIn(3),
+                kind == 1,
+                slack,
+                dice.oneIn(3),
+                truth,
+                lines,
+                stated ? statements(dice, truth, flow) : null,
+                flow);
     }
 
     /** Under a statement, rows come within the slack. */
     private static Line line(Dice dice, long time, String key, long number, Integer slack, int harm, boolean stated) {
         int mostDelay = slack == null || (!stated && dice.oneIn(harm)) ? 25 : slack;
         Damage damage = dice.oneIn(harm) ? dice.of(Damage.LOST, Damage.LOST, Damage.VALUE, Damage.TIME) : Damage.NONE;
-        return new Line(time, key, dice.oneIn(6) ? null : Long.valueOf(dice.from(0, 5)), number, time + (dice.oneIn(2) ? dice.from(0, mostDelay) : 0), damage);
+        return new Line(
+                time,
+                key,
+                dice.oneIn(6) ? null : Long.valueOf(dice.from(0, 5)),
+                number,
+                time + (dice.oneIn(2) ? dice.from(0, mostDelay) : 0),
+                damage);
     }
 
     private static List<Statement> statements(Dice dice, List<Line> truth, boolean flow) {
@@ -116,9 +146,17 @@ record Fleet(
             for (List<String> node : nodes) {
                 Long since = until == 0 && !(counted && flow) ? null : Long.valueOf(until - length);
                 var claim = new Statement(until + dice.of(0, 0, 4, 15), node.get(0), node.get(1), since, until, null);
-                List<Line> within = truth.stream().filter(line -> !line.key.equals("w") && claim.covers(line.key, line.time)).toList();
+                List<Line> within = truth.stream()
+                        .filter(line -> !line.key.equals("w") && claim.covers(line.key, line.time))
+                        .toList();
                 if (!dice.oneIn(25) && (counted || within.stream().noneMatch(line -> line.damage == Damage.LOST))) {
-                    statements.add(new Statement(claim.time, claim.group, claim.key, since, until, counted ? Long.valueOf(within.size()) : null));
+                    statements.add(new Statement(
+                            claim.time,
+                            claim.group,
+                            claim.key,
+                            since,
+                            until,
+                            counted ? Long.valueOf(within.size()) : null));
                 }
             }
         }
@@ -126,45 +164,64 @@ record Fleet(
     }
 
     boolean hasRepeatsOrStrangers() {
-        return lines.stream().anyMatch(line -> line.key.equals("w") || !truth.contains(line)) || lines.stream().distinct().count() < lines.size();
+        return lines.stream().anyMatch(line -> line.key.equals("w") || !truth.contains(line))
+                || lines.stream().distinct().count() < lines.size();
     }
 
     /** Writes what arrived and its evidence, and gives their declarations. */
     String declareArrived(Path folder) {
         String text = declare(folder, name, lines.stream().map(line -> line.text(true)), slack);
         if (period > 0) {
-            text += "CREATE COMPLETENESS ON %s WITH (every = '%d ms', tolerance = '%d ms', stamped = '%s');\n".formatted(name, period, tolerance, stampedAtEnd ? "end" : "start");
+            text += "CREATE COMPLETENESS ON %s WITH (every = '%d ms', tolerance = '%d ms', stamped = '%s');\n"
+                    .formatted(name, period, tolerance, stampedAtEnd ? "end" : "start");
         }
         if (numbered) {
             text += "CREATE COMPLETENESS ON %s WITH (sequence = 'seq', modulo = %d);\n".formatted(name, MODULO);
         }
         if (statements != null) {
-            Bench.write(folder.resolve(name + "_said.csv"), statements.stream()
-                    .map(each -> csv(each.time, each.group, each.key, each.since, each.until, each.count))
-                    .collect(joining("", "ts,g,k,since,until,row_count\n", "")));
+            Bench.write(
+                    folder.resolve(name + "_said.csv"),
+                    statements.stream()
+                            .map(each -> csv(each.time, each.group, each.key, each.since, each.until, each.count))
+                            .collect(joining("", "ts,g,k,since,until,row_count\n", "")));
             text += """
                     CREATE %2$s %1$s_said (ts %3$s, g STRING, k STRING, since %3$s, until %3$s, row_count BIGINT) %4$s WITH (path = '%1$s_said.csv');
                     CREATE COMPLETENESS ON %1$s FROM %1$s_said;
-                    """.formatted(name, statementsFlow ? "STREAM" : "TABLE", "TIMESTAMP FORMAT 'epoch_ms'", statementsFlow ? "ORDER BY ts" : "");
+                    """.formatted(
+                            name,
+                            statementsFlow ? "STREAM" : "TABLE",
+                            "TIMESTAMP FORMAT 'epoch_ms'",
+                            statementsFlow ? "ORDER BY ts" : "");
         }
         return text;
     }
 
     /** The same for what really happened within a span. */
     String declareTruth(Path folder, Span span) {
-        return declare(folder, name + "_true", truth.stream().filter(line -> span.contains(line.time)).map(line -> line.text(false)), null);
+        return declare(
+                folder,
+                name + "_true",
+                truth.stream().filter(line -> span.contains(line.time)).map(line -> line.text(false)),
+                null);
     }
 
     private String declare(Path folder, String file, Stream<String> rows, Integer stated) {
         Bench.write(folder.resolve(file + ".csv"), rows.collect(joining("", "ts,k,v,seq\n", "")));
-        Bench.write(folder.resolve(name + "_fleet.csv"), leaves.stream()
-                .map(leaf -> csv(World.groupOf(leaf.key), leaf.key, leaf.since, leaf.until))
-                .collect(joining("", "g,k,since,until\n", "")));
+        Bench.write(
+                folder.resolve(name + "_fleet.csv"),
+                leaves.stream()
+                        .map(leaf -> csv(World.groupOf(leaf.key), leaf.key, leaf.since, leaf.until))
+                        .collect(joining("", "g,k,since,until\n", "")));
         return """
                 CREATE TABLE %1$s_fleet (g STRING, k STRING, since %2$s, until %2$s) WITH (path = '%1$s_fleet.csv');
                 CREATE STREAM %1$s (ts %2$s, k STRING, v BIGINT, seq BIGINT) ORDER BY ts %3$s WITH (path = '%4$s.csv', on_error = '%5$s');
                 CREATE HIERARCHY ON %1$s (g, k) FROM %1$s_fleet;
-                """.formatted(name, "TIMESTAMP FORMAT 'epoch_ms'", stated == null ? "" : "SLACK " + stated + " ms", file, keepsSpoilt ? "null" : "drop");
+                """.formatted(
+                        name,
+                        "TIMESTAMP FORMAT 'epoch_ms'",
+                        stated == null ? "" : "SLACK " + stated + " ms",
+                        file,
+                        keepsSpoilt ? "null" : "drop");
     }
 
     private static String csv(Object... cells) {

@@ -1,14 +1,14 @@
 package weir.scripts.random;
 
-import java.util.LongSummaryStatistics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
-import weir.api.time.Span;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import weir.api.time.Span;
 
 /** What the manual says is vouched for when a window ends, worked out millisecond by millisecond from a fleet's file. */
 final class Hindsight {
@@ -41,7 +41,8 @@ final class Hindsight {
             if (line.time() >= watermark && (!spoilt || fleet.keepsSpoilt())) {
                 accepted.add(line);
                 if (slack != null) {
-                    awaitingRow.forEach(lost -> doubts.put(lost, new Span(doubts.get(lost).start(), line.time() + slack + 1)));
+                    awaitingRow.forEach(
+                            lost -> doubts.put(lost, new Span(doubts.get(lost).start(), line.time() + slack + 1)));
                     awaitingRow.clear();
                     watermark = Math.max(watermark, line.time() - slack);
                 }
@@ -51,18 +52,22 @@ final class Hindsight {
 
     /** From the first accepted row to just after the last. */
     Span span() {
-        LongSummaryStatistics times = accepted.stream().mapToLong(Fleet.Line::time).summaryStatistics();
+        LongSummaryStatistics times =
+                accepted.stream().mapToLong(Fleet.Line::time).summaryStatistics();
         return new Span(times.getMin(), times.getMax() + 1);
     }
 
     boolean hasStrangerAt(long time) {
-        return Stream.concat(accepted.stream(), voided.stream()).anyMatch(line -> line.key().equals("w") && line.time() == time);
+        return Stream.concat(accepted.stream(), voided.stream())
+                .anyMatch(line -> line.key().equals("w") && line.time() == time);
     }
 
     boolean vouches(String key, long time) {
         return voided.stream().noneMatch(line -> line.key().equals(key) && line.time() == time)
                 && !isRepeated(key, time)
-                && ((fleet.period() > 0 && byBeats(key, time)) || (fleet.numbered() && byNumbers(key, time)) || (fleet.statements() != null && byStatements(key, time)));
+                && ((fleet.period() > 0 && byBeats(key, time))
+                        || (fleet.numbered() && byNumbers(key, time))
+                        || (fleet.statements() != null && byStatements(key, time)));
     }
 
     private List<Fleet.Line> rowsOf(String key) {
@@ -73,17 +78,26 @@ final class Hindsight {
     }
 
     private boolean isRepeated(String key, long time) {
-        List<Fleet.Line> rows = rowsOf(key).stream().filter(line -> line.time() == time).toList();
-        return (fleet.period() > 0 && rows.size() > 1) || (fleet.numbered() && rows.stream().map(Fleet.Line::number).distinct().count() < rows.size());
+        List<Fleet.Line> rows =
+                rowsOf(key).stream().filter(line -> line.time() == time).toList();
+        return (fleet.period() > 0 && rows.size() > 1)
+                || (fleet.numbered()
+                        && rows.stream().map(Fleet.Line::number).distinct().count() < rows.size());
     }
 
     private boolean byBeats(String key, long time) {
         long sign = fleet.stampedAtEnd() ? -1 : 1;
         long at = sign * time;
-        long[] beats = rowsOf(key).stream().mapToLong(line -> sign * line.time()).sorted().toArray();
-        return IntStream.range(0, beats.length).anyMatch(index -> beats[index] <= at
-                && (at < beats[index] + fleet.period() - fleet.tolerance()
-                        || (index + 1 < beats.length && at < beats[index + 1] && beats[index + 1] - beats[index] <= fleet.period() + fleet.tolerance())));
+        long[] beats = rowsOf(key).stream()
+                .mapToLong(line -> sign * line.time())
+                .sorted()
+                .toArray();
+        return IntStream.range(0, beats.length)
+                .anyMatch(index -> beats[index] <= at
+                        && (at < beats[index] + fleet.period() - fleet.tolerance()
+                                || (index + 1 < beats.length
+                                        && at < beats[index + 1]
+                                        && beats[index + 1] - beats[index] <= fleet.period() + fleet.tolerance())));
     }
 
     private boolean byNumbers(String key, long time) {
@@ -102,12 +116,20 @@ final class Hindsight {
     }
 
     private boolean byStatements(String key, long time) {
-        boolean inDoubt = doubts.entrySet().stream().anyMatch(doubt -> doubt.getKey().key().equals(key) && doubt.getValue().contains(time));
+        boolean inDoubt = doubts.entrySet().stream()
+                .anyMatch(doubt ->
+                        doubt.getKey().key().equals(key) && doubt.getValue().contains(time));
         return fleet.statements().stream()
-                .filter(statement -> !fleet.statementsFlow() || fleet.slack() == null || statement.time() - fleet.slack() <= windowEnd)
+                .filter(statement -> !fleet.statementsFlow()
+                        || fleet.slack() == null
+                        || statement.time() - fleet.slack() <= windowEnd)
                 .filter(statement -> statement.covers(key, time))
                 .anyMatch(statement -> statement.count() == null
                         ? !inDoubt
-                        : statement.count() == accepted.stream().filter(line -> !line.key().equals("w") && statement.covers(line.key(), line.time())).count());
+                        : statement.count()
+                                == accepted.stream()
+                                        .filter(line ->
+                                                !line.key().equals("w") && statement.covers(line.key(), line.time()))
+                                        .count());
     }
 }

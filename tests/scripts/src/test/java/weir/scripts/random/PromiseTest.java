@@ -2,25 +2,26 @@ package weir.scripts.random;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.scripts.Bench;
 import java.util.Collections;
-import java.util.function.Function;
-import java.io.IOException;
-import java.time.Instant;
-import weir.kit.Kit;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import weir.kit.Outcome;
-import java.nio.file.Path;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.api.time.Span;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
+import weir.kit.Kit;
+import weir.kit.Outcome;
+import weir.scripts.Bench;
 
 class PromiseTest {
     private static final Span ALL_TIME = new Span(Long.MIN_VALUE, Long.MAX_VALUE);
@@ -37,19 +38,26 @@ class PromiseTest {
         Trials.run(700, this::compareWithTruth);
 
         assertThat(complete).as("COMPLETE rows").isGreaterThan(500);
-        assertThat(wrongButNotComplete).as("wrong rows, which the labels had to catch").isGreaterThan(200);
+        assertThat(wrongButNotComplete)
+                .as("wrong rows, which the labels had to catch")
+                .isGreaterThan(200);
     }
 
     private void compareWithTruth(long seed, StringBuilder report) throws IOException {
         var dice = new Dice(seed);
         List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
-        RandomQuery query = Stream.generate(() -> RandomQuery.random(dice)).filter(each -> each.isTimed() || each.select().keys() != null).findFirst().orElseThrow();
+        RandomQuery query = Stream.generate(() -> RandomQuery.random(dice))
+                .filter(each -> each.isTimed() || each.select().keys() != null)
+                .findFirst()
+                .orElseThrow();
         String table = "CREATE TABLE t (k STRING, g STRING, v BIGINT) WITH (path = 't.csv');\n";
         Bench.write(folder.resolve("t.csv"), "k,g,v\nx,p,1\nz,q,4\nz,q,\nn,p,2\n");
-        String arrived = fleets.stream().map(fleet -> fleet.declareArrived(folder)).collect(joining("", table, ""));
+        String arrived =
+                fleets.stream().map(fleet -> fleet.declareArrived(folder)).collect(joining("", table, ""));
         // With no window, a label speaks of the span from the first row to the last.
         String truth = fleets.stream()
-                .map(fleet -> fleet.declareTruth(folder, query.isTimed() ? ALL_TIME : new Hindsight(fleet, Long.MAX_VALUE).span()))
+                .map(fleet -> fleet.declareTruth(
+                        folder, query.isTimed() ? ALL_TIME : new Hindsight(fleet, Long.MAX_VALUE).span()))
                 .collect(joining("", table, ""));
         String labelled = !query.emitsChanges() && dice.oneIn(3)
                 ? "SELECT *, COMPLETENESS() AS status FROM (" + query.sql("") + ") AS q"
@@ -64,13 +72,17 @@ class PromiseTest {
             List<Object> values = row.subList(0, row.size() - 1);
             if (row.get(row.size() - 1).equals("COMPLETE")) {
                 complete++;
-                assertThat(unmatched.remove(values)).as("%s is among the true rows %s", row, trueRows).isTrue();
+                assertThat(unmatched.remove(values))
+                        .as("%s is among the true rows %s", row, trueRows)
+                        .isTrue();
             } else if (!trueRows.contains(values)) {
                 wrongButNotComplete++;
             }
         }
         if (dice.oneIn(4)) {
-            assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows()).as("shaken").isEqualTo(outcome.rows());
+            assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows())
+                    .as("shaken")
+                    .isEqualTo(outcome.rows());
         }
         if (query.emitsChanges()) {
             compareEmits(query, script, outcome, fleets.stream().noneMatch(Fleet::hasRepeatsOrStrangers));
@@ -83,7 +95,9 @@ class PromiseTest {
         assertThat(query.actual(revised)).as("the net of EMIT CHANGES").containsExactlyInAnyOrderElementsOf(closed);
         Script early = Bench.script(changes.text().replace("EMIT CHANGES", "EMIT WHEN COMPLETE"), folder);
         Outcome released = Bench.STOCK.run(early, Map.of());
-        assertThat(kit.shaken(early, Map.of(), 7, 0).rows()).as("EMIT WHEN COMPLETE, shaken").isEqualTo(released.rows());
+        assertThat(kit.shaken(early, Map.of(), 7, 0).rows())
+                .as("EMIT WHEN COMPLETE, shaken")
+                .isEqualTo(released.rows());
         if (tidy) {
             assertThat(once.actual(released)).as("EMIT WHEN COMPLETE").containsExactlyInAnyOrderElementsOf(closed);
         }
@@ -99,12 +113,16 @@ class PromiseTest {
             String leftOut = dice.of("x", "z", "nobody");
             Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : ALL_TIME;
             String script = fleet.declareArrived(folder)
-                    + "SELECT %s AS key, COMPLETENESS(), COVERAGE() FROM a %s WHERE k <> '%s' AND v > 1 %s %s INCLUDE EMPTY".formatted(
-                            key,
-                            window == null ? "" : window.sql(),
-                            leftOut,
-                            allowed.equals(ALL_TIME) ? "" : "AND ts >= %s AND %s > ts".formatted(literal(allowed.start()), literal(allowed.end())),
-                            key.length() == 1 ? "GROUP BY " + key : "");
+                    + "SELECT %s AS key, COMPLETENESS(), COVERAGE() FROM a %s WHERE k <> '%s' AND v > 1 %s %s INCLUDE EMPTY"
+                            .formatted(
+                                    key,
+                                    window == null ? "" : window.sql(),
+                                    leftOut,
+                                    allowed.equals(ALL_TIME)
+                                            ? ""
+                                            : "AND ts >= %s AND %s > ts"
+                                                    .formatted(literal(allowed.start()), literal(allowed.end())),
+                                    key.length() == 1 ? "GROUP BY " + key : "");
             report.append(Trials.filesIn(folder)).append(script);
 
             Outcome outcome = Bench.run(script, folder);
@@ -114,7 +132,14 @@ class PromiseTest {
             for (Span span : window == null ? List.of(allowed.equals(ALL_TIME) ? rows : allowed) : window.edges()) {
                 if (window == null || (span.start() < rows.end() && span.end() > rows.start())) {
                     var known = new Hindsight(fleet, window == null ? Long.MAX_VALUE : span.end());
-                    expected.addAll(labels(fleet, known, LongStream.range(span.start(), span.end()).filter(allowed::contains).toArray(), key, leftOut));
+                    expected.addAll(labels(
+                            fleet,
+                            known,
+                            LongStream.range(span.start(), span.end())
+                                    .filter(allowed::contains)
+                                    .toArray(),
+                            key,
+                            leftOut));
                 }
             }
             assertThat(outcome.rows()).isEqualTo(expected);
@@ -124,7 +149,8 @@ class PromiseTest {
     private static List<List<Object>> labels(Fleet fleet, Hindsight known, long[] times, String key, String leftOut) {
         var groups = new TreeMap<Object, List<Boolean>>(Tuple.NULLS_LAST);
         Function<String, List<Boolean>> groupOf = leaf -> groups.computeIfAbsent(
-                key.equals("k") ? leaf : !key.equals("g") ? "all" : leaf.equals("w") ? null : World.groupOf(leaf), unused -> new ArrayList<>());
+                key.equals("k") ? leaf : !key.equals("g") ? "all" : leaf.equals("w") ? null : World.groupOf(leaf),
+                unused -> new ArrayList<>());
         for (long time : times) {
             fleet.leaves().stream()
                     .filter(leaf -> leaf.serves(time) && !leaf.key().equals(leftOut))
@@ -135,8 +161,10 @@ class PromiseTest {
         }
         return groups.entrySet().stream()
                 .map(group -> {
-                    double share = (double) Collections.frequency(group.getValue(), true) / group.getValue().size();
-                    return Arrays.<Object>asList(group.getKey(), share == 1 ? "COMPLETE" : share == 0 ? "UNKNOWN" : "PARTIAL", share);
+                    double share = (double) Collections.frequency(group.getValue(), true)
+                            / group.getValue().size();
+                    return Arrays.<Object>asList(
+                            group.getKey(), share == 1 ? "COMPLETE" : share == 0 ? "UNKNOWN" : "PARTIAL", share);
                 })
                 .toList();
     }

@@ -2,24 +2,54 @@ package weir.scripts.random;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import weir.scripts.Bench;
-import java.util.stream.IntStream;
 import java.util.Map;
 import java.util.Objects;
-import weir.kit.Outcome;
-import java.nio.file.Path;
-import weir.api.syntax.Script;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.syntax.Script;
+import weir.kit.Outcome;
+import weir.scripts.Bench;
 
 class RulesTest {
-    private static final String[] NUMBERS = {"0", "1", "-3", "7", "2.0", "0.1", "3.5", "'0.1'^^xsd:double", "'9007199254740993'^^xsd:long", "'1.5'^^xsd:decimal", "16777217"};
-    private static final String[] WHOLES = {"", "0", "1", "-3", "7", "16777217", "9007199254740992", "9223372036854775807", "-9223372036854775808"};
-    private static final String[] REALS = {"", "0", "-0.0", "0.1", "1", "3.5", "7", "16777216", "9007199254740992", "1e308", "4.9e-324", "NaN", "Infinity", "-Infinity"};
+    private static final String[] NUMBERS = {
+        "0",
+        "1",
+        "-3",
+        "7",
+        "2.0",
+        "0.1",
+        "3.5",
+        "'0.1'^^xsd:double",
+        "'9007199254740993'^^xsd:long",
+        "'1.5'^^xsd:decimal",
+        "16777217"
+    };
+    private static final String[] WHOLES = {
+        "", "0", "1", "-3", "7", "16777217", "9007199254740992", "9223372036854775807", "-9223372036854775808"
+    };
+    private static final String[] REALS = {
+        "",
+        "0",
+        "-0.0",
+        "0.1",
+        "1",
+        "3.5",
+        "7",
+        "16777216",
+        "9007199254740992",
+        "1e308",
+        "4.9e-324",
+        "NaN",
+        "Infinity",
+        "-Infinity"
+    };
     private static final String BACKGROUND = """
             :one :id "s1" ; :number 7 ; :limit 0.5 ; :model :cheap .
             :two :id "s2" ; :number 1 ; :limit 3, 1e0 ; :model :cheap, :arctic .
@@ -32,10 +62,21 @@ class RulesTest {
         var concluded = new AtomicInteger();
         Trials.run(400, (seed, report) -> {
             var dice = new Dice(seed);
-            Bench.write(folder.resolve("s.csv"), Stream.generate(() -> String.join(",", "1", dice.of(WHOLES), dice.of(REALS), dice.of(REALS), dice.of("", "s1", "s2", "7"), dice.of("", "true", "false")))
-                    .limit(40)
-                    .collect(joining("\n", "one,n,x,y,id,flag\n", "\n")));
-            String rules = IntStream.range(0, dice.from(1, 4)).mapToObj(index -> rule(dice, index)).collect(joining("\n"));
+            Bench.write(
+                    folder.resolve("s.csv"),
+                    Stream.generate(() -> String.join(
+                                    ",",
+                                    "1",
+                                    dice.of(WHOLES),
+                                    dice.of(REALS),
+                                    dice.of(REALS),
+                                    dice.of("", "s1", "s2", "7"),
+                                    dice.of("", "true", "false")))
+                            .limit(40)
+                            .collect(joining("\n", "one,n,x,y,id,flag\n", "\n")));
+            String rules = IntStream.range(0, dice.from(1, 4))
+                    .mapToObj(index -> rule(dice, index))
+                    .collect(joining("\n"));
             Bench.write(folder.resolve("s.ttl"), """
                     @prefix dq: <urn:weir:dq#> . @prefix : <urn:example#> .
                     :known a dq:Range ; dq:column "x" ; dq:max 5 .
@@ -57,7 +98,9 @@ class RulesTest {
             assertThat(Bench.STOCK.run(script, Map.of()).rows()).containsExactlyElementsOf(byJena.rows());
             if (Bench.STOCK.explain(script, Map.of()).contains(", compiled")) {
                 compiled.incrementAndGet();
-                concluded.addAndGet((int) byJena.rows().stream().filter(row -> !Objects.equals(row.get(5), 99.0)).count());
+                concluded.addAndGet((int) byJena.rows().stream()
+                        .filter(row -> !Objects.equals(row.get(5), 99.0))
+                        .count());
             }
         });
         assertThat(compiled).as("rule sets that were compiled").hasValueGreaterThan(200);
@@ -94,15 +137,30 @@ class RulesTest {
                     "(?t col:id ?text) regex(?text, 's(.)', ?digit) notEqual(?digit, '1')",
                     "(?t col:id ?text) lessThan(?text, 9)"));
         }
-        Supplier<String> operand = () -> dice.oneIn(3) ? dice.of(NUMBERS) : numbers.get(dice.from(0, numbers.size() - 1));
+        Supplier<String> operand =
+                () -> dice.oneIn(3) ? dice.of(NUMBERS) : numbers.get(dice.from(0, numbers.size() - 1));
         for (int call = dice.from(0, 3); call > 0; call--) {
             if (dice.oneIn(2)) {
-                conditions.add("%s(%s, %s)".formatted(dice.of("lessThan", "le", "greaterThan", "ge", "equal", "notEqual"), operand.get(), operand.get()));
+                conditions.add("%s(%s, %s)"
+                        .formatted(
+                                dice.of("lessThan", "le", "greaterThan", "ge", "equal", "notEqual"),
+                                operand.get(),
+                                operand.get()));
             } else {
-                conditions.add("%s(%s, %s, ?r%d)".formatted(dice.of("sum", "difference", "product", "quotient", "min", "max"), operand.get(), operand.get(), call));
+                conditions.add("%s(%s, %s, ?r%d)"
+                        .formatted(
+                                dice.of("sum", "difference", "product", "quotient", "min", "max"),
+                                operand.get(),
+                                operand.get(),
+                                call));
                 numbers.add("?r" + call);
             }
         }
-        return "[r%d: %s -> (?t %s %s)]".formatted(index, String.join(" ", conditions), readsSteps || dice.oneIn(2) ? ":score" : ":step", operand.get());
+        return "[r%d: %s -> (?t %s %s)]"
+                .formatted(
+                        index,
+                        String.join(" ", conditions),
+                        readsSteps || dice.oneIn(2) ? ":score" : ":step",
+                        operand.get());
     }
 }

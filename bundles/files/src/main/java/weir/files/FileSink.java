@@ -19,10 +19,12 @@ final class FileSink implements Sink {
     private final Location location;
     private final Schema schema;
     private final Format format;
+    private final OpenFiles reading;
     private @Nullable Draft draft;
     private Encoder encoder;
 
-    FileSink(Endpoint endpoint, Location location, Schema schema) {
+    FileSink(Endpoint endpoint, Location location, Schema schema, OpenFiles reading) {
+        this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
         this.schema = schema;
@@ -33,6 +35,10 @@ final class FileSink implements Sink {
     @Override
     public void open() {
         try {
+            if (reading.has(location.path())) {
+                throw new RunException(location.text() + ": a stream or a table reads this file, and the sink "
+                        + endpoint.name() + " would replace it; write somewhere that no input's path takes in");
+            }
             draft = new Draft(location.path().toAbsolutePath(), Location.isGzipped(location.text()));
             encoder = format.encoder(endpoint, schema, draft);
         } catch (IOException cause) {

@@ -24,6 +24,7 @@ final class FileSource implements Source {
 
     private final Endpoint endpoint;
     private final Location location;
+    private final OpenFiles reading;
     private final Metadata metadata;
     private final Map<Format, Decoder> decoders = new HashMap<>();
     private volatile List<FileInput> inputs = List.of();
@@ -31,7 +32,8 @@ final class FileSource implements Source {
     private long recordsRead;
     private Decoder.@Nullable Cursor cursor;
 
-    FileSource(Endpoint endpoint, Location location, List<ColumnDefinition.Read> columns) {
+    FileSource(Endpoint endpoint, Location location, List<ColumnDefinition.Read> columns, OpenFiles reading) {
+        this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
         metadata = new Metadata(columns, endpoint.clock());
@@ -93,6 +95,7 @@ final class FileSource implements Source {
 
     @Override
     public void close() throws IOException {
+        reading.remove(this);
         Decoder.Cursor open = cursor;
         cursor = null;
         if (open != null) {
@@ -103,7 +106,9 @@ final class FileSource implements Source {
     private List<FileInput> find() throws IOException {
         var found = new ArrayList<FileInput>();
         var families = new HashMap<Decoder, List<Decoder.Input>>();
-        for (Path file : new FileSearch(endpoint, location).run()) {
+        List<Path> files = new FileSearch(endpoint, location).run();
+        reading.add(this, files);
+        for (Path file : files) {
             String name = location.nameOf(file);
             List<Decoder.Input> family = families.computeIfAbsent(decoderFor(name), decoder -> new ArrayList<>());
             FileInput input = FileInput.of(file, name, family);

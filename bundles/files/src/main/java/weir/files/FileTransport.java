@@ -17,6 +17,8 @@ public final class FileTransport implements Transport {
     static final Parameter PATH = Parameter.required(
             "path", Parameter.Kind.TEXT, "a file, which may be gzipped, a glob, a folder, or - for standard input");
 
+    private final OpenFiles reading = new OpenFiles();
+
     @Override
     public Description describe() {
         return Description.of("file", "Reads files or standard input, and writes a file", PATH);
@@ -24,7 +26,7 @@ public final class FileTransport implements Transport {
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new FileSource(endpoint, Location.of(endpoint), columns);
+        return new FileSource(endpoint, Location.of(endpoint), columns, reading);
     }
 
     @Override
@@ -33,6 +35,6 @@ public final class FileTransport implements Transport {
         if (location.isStandardInput()) {
             throw endpoint.options().wrong(PATH, "a file, since a query without a sink is what prints");
         }
-        return new FileSink(endpoint, location, schema);
+        return new FileSink(endpoint, location, schema, reading);
     }
 }

@@ -4,7 +4,7 @@ package weir.api.algebra;
 public enum Extent {
     /** Those of one stepped window, which share an event time and the values of their bounds. */
     STEP,
-    /** All of a finite input. The result comes when that ends, at its latest event time. */
+    /** All of a finite input. The result comes when that ends, at its latest event time; but sorted rows keep their own, and so do groups by event time. */
     WHOLE,
     /** Those that stand at each instant, given insertions and retractions in order of time. It gives changes likewise. */
     INSTANT,

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.algebra.Project;
+import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -34,7 +35,9 @@ record Demand(Choice choice, Set<String> deciding, List<TimeRule> rules, boolean
     }
 
     Demand then(TimeRule rule) {
-        List<TimeRule> earlier = rule.equals(TimeRule.WHOLE) ? List.of() : rules;
+        List<TimeRule> earlier = rules.stream()
+                .filter(each -> !rule.equals(TimeRule.WHOLE) || each.kind() == TimeRule.Kind.WINDOWS)
+                .toList();
         return new Demand(
                 choice,
                 deciding,
@@ -71,6 +74,17 @@ record Demand(Choice choice, Set<String> deciding, List<TimeRule> rules, boolean
                 .decidedBy(all.stream()
                         .filter(column -> deciding.contains(column.name()))
                         .map(Assignment::expression)
+                        .toList())
+                .decidedBy(all.stream()
+                        .flatMap(column -> column.expression().parts().stream())
+                        .filter(Demand::isTest)
                         .toList());
+    }
+
+    /** Whether it looks at a value to choose between rows or results, as a CASE does. */
+    private static boolean isTest(Expression part) {
+        return part instanceof Expression.Call call
+                && call.type() == Type.BOOLEAN
+                && !Set.of("is_null", "not", "and", "or").contains(call.function());
     }
 }

@@ -1,5 +1,6 @@
 package weir.cql.text;
 
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.antlr.v4.runtime.Token;
@@ -12,6 +13,8 @@ import weir.cql.grammar.CqlParser;
 
 /** Keeps to {@link Language#MAX_NESTING}: in the tokens before they are parsed, and in the tree that comes of them. */
 public record Nesting(long limit) {
+    private static final Set<String> CHAINING = Set.of("+", "-", "*", "/", "%", "||");
+
     public static Nesting of(Options settings) {
         long limit = settings.integer(Language.MAX_NESTING);
         if (limit < 1) {
@@ -42,7 +45,9 @@ public record Nesting(long limit) {
         }
     }
 
+    /** A chain of more operators than the limit's square nests too deeply whatever their precedence, and its tree could fill the heap. */
     private void checkBrackets(Phrase<?> phrase) {
+        long chained = 0;
         int depth = 0;
         int previous = Token.INVALID_TYPE;
         for (Token token : phrase.tokens()) {
@@ -52,7 +57,9 @@ public record Nesting(long limit) {
                 case CqlParser.END -> depth -= depth > 0 && endsOperand(previous) ? 1 : 0;
                 default -> {}
             }
-            if (depth > limit) {
+            boolean breaksChain = token.getType() == CqlParser.COMMA || Words.isReserved(token.getType());
+            chained = breaksChain ? 0 : chained + (CHAINING.contains(token.getText()) ? 1 : 0);
+            if (depth > limit || chained / limit > limit) {
                 throw Depth.tooDeep(phrase.source().place(token), limit);
             }
             previous = token.getType();

@@ -61,6 +61,16 @@ public record Scope(List<Entry> entries) {
         return new Scope(entries.stream().map(change).toList());
     }
 
+    /** The same where rows no longer come in the order of any column but some. */
+    public Scope outOfOrder(Schema but) {
+        return map(entry -> new Entry(
+                entry.qualifier,
+                entry.name,
+                entry.field,
+                entry.visibility,
+                entry.followsTime && but.has(entry.field.name())));
+    }
+
     public Scope keep(Predicate<Entry> test) {
         return new Scope(entries.stream().filter(test).toList());
     }

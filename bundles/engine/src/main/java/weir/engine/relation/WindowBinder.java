@@ -74,7 +74,7 @@ public final class WindowBinder {
                 revised ? Long.valueOf(emit == Select.Emit.CHANGES ? flowing.slack() : LONGER_THAN_ANY_WINDOW) : null);
         return new Relation(
                 window.plan(),
-                offeringBounds(input.scope(), bounds),
+                offeringBounds(keepsOrder(call) ? input.scope() : input.scope().outOfOrder(Schema.EMPTY), bounds),
                 new Form.Stepped(List.of(window), bounds, revised, false));
     }
 
@@ -111,6 +111,11 @@ public final class WindowBinder {
                     Schema.of(new Field(input.plan().schema().plus(bounds).unusedName(field.name()), field.type())));
         }
         return bounds;
+    }
+
+    /** Whether a stepped window gives each row once, in order of time. */
+    public static boolean keepsOrder(WindowCall window) {
+        return window.name().equals("tumble");
     }
 
     /** This window's bounds hide those that an inner window's result has under the same names. */

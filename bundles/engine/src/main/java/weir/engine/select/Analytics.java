@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import weir.api.algebra.Aggregate;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Rank;
@@ -27,6 +28,7 @@ import weir.engine.expression.Scope;
 import weir.engine.expression.TermBinder;
 import weir.engine.relation.Form;
 import weir.engine.relation.Relation;
+import weir.engine.relation.WindowBinder;
 
 /** A select's calls with OVER: LAG, and the ranks. Each becomes a step after HAVING that adds a column. */
 final class Analytics {
@@ -140,8 +142,26 @@ final class Analytics {
                         new Assignment(call.result.name(), arguments.get(0)),
                         distance,
                         arguments.get(2),
-                        partitionBy)
+                        Stream.concat(partitionBy.stream(), windowOfLag(input, byTime).stream())
+                                .toList())
                 .plan();
+    }
+
+    /** LAG goes on from one window to the next, unless it has an order of its own, or windows may share or interleave their rows. */
+    private static List<Expression> windowOfLag(Relation input, boolean byTime) {
+        if (!(input.form() instanceof Form.Stepped stepped)) {
+            return List.of();
+        }
+        List<Plan> below = stepped.windows().stream()
+                .flatMap(window -> window.plan().steps().stream())
+                .toList();
+        boolean aggregated =
+                input.plan().steps().stream().anyMatch(step -> step.is(Aggregate.KIND) && !below.contains(step));
+        return byTime && (aggregated || WindowBinder.keepsOrder(stepped.window().window()))
+                ? List.of()
+                : stepped.bounds().fields().stream()
+                        .<Expression>map(Expression.Reference::to)
+                        .toList();
     }
 
     private static boolean followsTime(Rank.Key key, Scope scope) {

@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Rank;
 import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
@@ -35,7 +36,7 @@ final class Sorting {
 
     static Relation apply(Relation input, Select.Ordered order, List<Rank.Key> keys) {
         Extent extent = input.extent(keys.isEmpty() ? "LIMIT" : "ORDER BY", order.place());
-        return input.with(new Rank(
+        Plan sorted = new Rank(
                         input.plan(),
                         extent,
                         input.bounds().names(),
@@ -44,7 +45,13 @@ final class Sorting {
                         null,
                         order.offset(),
                         order.limit())
-                .plan());
+                .plan();
+        return new Relation(
+                sorted,
+                extent == Extent.WHOLE || keys.isEmpty()
+                        ? input.scope()
+                        : input.scope().outOfOrder(input.bounds()),
+                input.form());
     }
 
     static List<Rank.Key> keys(List<Term.Ordering> orderBy, Function<Term, Expression> bind) {

@@ -28,7 +28,14 @@ public final class CsvFinder implements Rows.Finder {
     @Override
     public Rows in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
         Layout layout = options.header()
-                ? new HeaderSearch(text, options, cells -> new Header(cells, columns, unpivot)).run()
+                ? new HeaderSearch(
+                                text,
+                                options,
+                                columns.stream()
+                                        .map(ColumnDefinition.Read::type)
+                                        .toList(),
+                                cells -> new Header(cells, columns, unpivot))
+                        .run()
                 : PositionSearch.run(text, options, columns);
         if (layout != null) {
             return new CsvRows(text, options, layout, columns, warnings);

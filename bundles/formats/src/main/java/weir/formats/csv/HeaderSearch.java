@@ -1,9 +1,13 @@
 package weir.formats.csv;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
 import weir.formats.text.TextBuffer;
 
 /**
@@ -11,10 +15,17 @@ import weir.formats.text.TextBuffer;
  * a line that looks like one gives way to a plain header below it.
  */
 final class HeaderSearch {
+    private static final Pattern VALUE = Pattern.compile("[-+]?[.,]?\\d[-+\\d.,:/ TZeE]*(?:[AP]M|UTC)?|NA|N/A|null");
+
     private final TextBuffer text;
     private final CsvOptions options;
     private final Function<List<String>, Header> matcher;
+    private final List<Type> types;
+    private final List<Passed> passed = new ArrayList<>();
     private @Nullable Candidate best;
+
+    /** A line that is no comment, under one separator. */
+    private record Passed(long line, Separator separator, List<String> cells) {}
 
     private record Candidate(Header header, Layout layout, long line, TextBuffer.Mark body) {
         boolean isConvincing() {
@@ -39,7 +50,8 @@ final class HeaderSearch {
         }
     }
 
-    HeaderSearch(TextBuffer text, CsvOptions options, Function<List<String>, Header> matcher) {
+    HeaderSearch(TextBuffer text, CsvOptions options, List<Type> types, Function<List<String>, Header> matcher) {
+        this.types = types;
         this.text = text;
         this.options = options;
         this.matcher = matcher;
@@ -64,10 +76,34 @@ final class HeaderSearch {
         chosen.header.fault().ifPresent(fault -> {
             throw text.failure(chosen.line, fault);
         });
+        for (Passed above : passed) {
+            if (above.line < chosen.line && looksLikeRow(above, chosen.layout)) {
+                throw text.failure(
+                        above.line,
+                        "this looks like a row, but the header comes only in line " + chosen.line
+                                + "; move the header to the top, or pass over what is above it with skip = "
+                                + (chosen.line - 1));
+            }
+        }
         text.reset(chosen.body);
         return chosen.header.width() == 1 && options.separator() == null
                 ? chosen.layout.with(Separator.NONE)
                 : chosen.layout;
+    }
+
+    /** Whether it is as wide as the header, and its numbers and times are where the header would have them. */
+    private boolean looksLikeRow(Passed line, Layout layout) {
+        if (!line.separator.equals(layout.separator()) || line.cells.size() != layout.width()) {
+            return false;
+        }
+        List<String> typed = IntStream.range(0, types.size())
+                .filter(column -> types.get(column) != Type.STRING && types.get(column) != Type.BOOLEAN)
+                .flatMap(column -> IntStream.of(layout.shapes().get(0).cellsOf(column)))
+                .mapToObj(line.cells::get)
+                .filter(cell -> !cell.isEmpty())
+                .toList();
+        return !typed.isEmpty()
+                && typed.stream().allMatch(cell -> VALUE.matcher(cell).matches());
     }
 
     /** A comment mark is part of the first name only if the line does not do without it. */
@@ -86,6 +122,9 @@ final class HeaderSearch {
         var layout = new Layout(
                 separator, header.shapes(), cells.filled(), cells.count(), lines.line(), lines.commentMark() > 0);
         TextBuffer.Mark start = text.mark();
+        if (lines.commentMark() == 0) {
+            passed.add(new Passed(start.line(), separator, cells.texts()));
+        }
         text.pass(cells.end(), cells.innerLines());
         var candidate = new Candidate(header, layout, start.line(), text.mark());
         text.reset(start);

@@ -3,6 +3,7 @@ package weir.operators.aggregate;
 import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.LongColumn;
 import weir.api.keys.KeyIndex;
 import weir.api.keys.RowOrder;
 import weir.api.operator.Output;
@@ -52,9 +53,11 @@ final class GroupTable implements Gathering {
             open(List.of(), 1);
         }
         int[] order = RowOrder.byColumns(index.keys(), index.size());
-        out.emit(Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
-                .plus(index.keys(order))
-                .plus(tally.results(order)));
+        List<Column> keys = index.keys(order);
+        Batch groups = grouping.timeKey < 0
+                ? Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
+                : new Batch(List.of(), ((LongColumn) keys.get(grouping.timeKey)).values());
+        out.emit(groups.plus(keys).plus(tally.results(order)));
     }
 
     @Override

@@ -19,6 +19,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.operators.plan.Traits;
 
 /** An aggregate step, compiled once for all its windows. */
 final class Grouping {
@@ -36,6 +37,8 @@ final class Grouping {
     final List<Type> boundTypes;
     final List<Type> measureTypes;
     final List<Type> inputTypes;
+    /** Over a whole input, the key that is the event time, which its groups then keep; or -1. */
+    final int timeKey;
 
     private final List<Evaluator> keys;
     private final List<Compiled> measures;
@@ -51,6 +54,11 @@ final class Grouping {
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(Measure::type).toList();
         inputTypes = input.types();
+        timeKey = IntStream.range(0, keyValues.size())
+                .filter(key ->
+                        aggregate.extent() == Extent.WHOLE && Traits.isEventTime(keyValues.get(key), step.input()))
+                .findFirst()
+                .orElse(-1);
         keys = context.compile(keyValues, input);
         measures = aggregate.measures().stream()
                 .map(measure -> compile(measure, input, context))

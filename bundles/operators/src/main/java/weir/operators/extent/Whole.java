@@ -8,7 +8,7 @@ import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 
-/** Gathers all of a finite input. */
+/** Gathers all of a finite input. It holds back the watermark, since rows of the result may keep their own times. */
 final class Whole extends Host {
     private final Gathering gathering;
     private final LatestTime latest = new LatestTime();
@@ -29,7 +29,7 @@ final class Whole extends Host {
         if (watermark == EventTime.END) {
             gathering.finish(new Frame(latest.ofResult(), Row.EMPTY), out);
         }
-        return latest.holdBack(watermark);
+        return watermark == EventTime.END ? watermark : EventTime.BEGINNING;
     }
 
     @Override

@@ -14,6 +14,7 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
 import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.syntax.JoinType;
 
@@ -60,6 +61,33 @@ public final class Traits {
                         .filter(step -> step.is(Windowing.KIND))
                         .allMatch(step -> Windowing.of(step).window().name().equals("unbounded"))
                 && isStream(input);
+    }
+
+    /** Whether a value is its row's event time. */
+    public static boolean isEventTime(Expression value, Plan rows) {
+        if (!(value instanceof Expression.Reference column)) {
+            return false;
+        }
+        return switch (rows.kind()) {
+            case Scan.KIND -> column.name().equals(Scan.of(rows).timeColumn());
+            case Project.KIND -> isEventTime(Project.of(rows).inline(column), rows.input());
+            case Union.KIND -> rows.inputs().stream().allMatch(input -> isEventTime(column, input));
+            case Aggregate.KIND ->
+                Aggregate.of(rows).extent() == Extent.WHOLE
+                        && Aggregate.of(rows).keys().stream()
+                                .anyMatch(key -> key.name().equals(column.name())
+                                        && isEventTime(key.expression(), rows.input()));
+            case Join.KIND ->
+                Join.of(rows).extent() == null
+                        && !Join.of(rows).keepsTable()
+                        && rows.inputs().stream()
+                                .anyMatch(input -> input.schema().has(column.name()) && isEventTime(column, input));
+            default ->
+                rows.carriedInputs() > 0
+                        && !rows.is(Windowing.KIND)
+                        && !rows.own().has(column.name())
+                        && isEventTime(column, rows.input());
+        };
     }
 
     /** Whether a result over this extent is corrected with retractions. */

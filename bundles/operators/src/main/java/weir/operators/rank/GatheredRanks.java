@@ -46,7 +46,7 @@ final class GatheredRanks implements Gathering, Parts {
     public void finish(Frame frame, Output out) {
         if (pile.size() > 0) {
             Ranked ranked = ranked(false);
-            Batch rows = Batch.at(frame.time(), ranked.rows.columns(), ranked.rows.size());
+            Batch rows = ranked.rows;
             out.emit(
                     ranking.rank.number() == null
                             ? rows

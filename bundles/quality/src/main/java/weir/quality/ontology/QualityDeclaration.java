@@ -22,7 +22,7 @@ public final class QualityDeclaration implements DeclarationKind {
             "whether rules are compiled where they can be, or all run on Jena's engine");
 
     static final Parameter MAX_SIZE = Parameter.withDefault(
-            "max_ontology_size", Parameter.Kind.SIZE, "16 MB", "how long an ontology may be, with all that it reads");
+            "max_ontology_size", Parameter.Kind.SIZE, "8 MB", "how long an ontology may be, with all that it reads");
 
     private static final Parameter ONTOLOGY =
             Parameter.required("ontology", Parameter.Kind.TEXT, "a file in Turtle, RDF/XML or JSON-LD");

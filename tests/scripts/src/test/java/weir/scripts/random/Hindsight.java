@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.time.Span;
@@ -17,7 +16,7 @@ final class Hindsight {
     private final Fleet fleet;
     private final long windowEnd;
     private final List<Fleet.Line> voided = new ArrayList<>();
-    private final Map<Fleet.Line, Span> doubts = new IdentityHashMap<>();
+    private final IdentityHashMap<Fleet.Line, Span> doubts = new IdentityHashMap<>();
 
     Hindsight(Fleet fleet, long windowEnd) {
         this.fleet = fleet;

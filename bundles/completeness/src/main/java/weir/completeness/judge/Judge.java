@@ -62,10 +62,8 @@ public final class Judge implements Parts {
         parts = scope.parts().distinct().toList();
         timings = parts.stream().map(part -> new Timing(part, trails, context)).toList();
         pinnedColumns = parts.stream()
-                .map(part -> result.indexesOf(part.leaves().pins().stream()
-                        .map(Assignment::name)
-                        .filter(result::has)
-                        .toList()))
+                .map(part -> result.indexesOf(
+                        part.leaves().pins().stream().map(Assignment::name).toList()))
                 .toList();
         scope.parts().forEach(part -> numbers.put(part, parts.indexOf(part)));
         for (Ledger ledger : ledgers) {

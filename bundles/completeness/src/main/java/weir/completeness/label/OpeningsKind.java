@@ -74,7 +74,7 @@ public final class OpeningsKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Basis basis = Basis.of(step, 0);
-        return new Opening(step, (Scope.Part) basis.scope(), new Judge(basis, Schema.EMPTY, kinds, context), context);
+        return new Opening(step, (Scope.Part) basis.scope(), new Judge(basis, step.schema(), kinds, context), context);
     }
 
     @Override

@@ -40,8 +40,7 @@ import weir.completeness.scope.Descent;
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
     /** These take roster columns from the table, not from the rows. */
-    private static final Set<String> OWN_STEPS =
-            Set.of(Hierarchy.KIND, LabelKind.KIND, GapsKind.KIND, OpeningsKind.KIND);
+    private static final Set<String> OWN_STEPS = Set.of(Hierarchy.KIND, GapsKind.KIND, OpeningsKind.KIND);
 
     private static final Set<String> CORE_STEPS =
             Set.of(Project.KIND, Filter.KIND, Windowing.KIND, Aggregate.KIND, Join.KIND, Reorder.KIND, Rank.KIND);
@@ -159,8 +158,11 @@ public final class AddLabels implements Rewrite {
         });
     }
 
-    /** A step reads the columns that its parameters name, and any of its inputs' if it declares nothing. */
+    /** A step reads the columns that its parameters name, and any of its inputs' if it labels them or declares nothing. */
     private static Stream<String> columnsNamedBy(Plan step, PlanContext context) {
+        if (step.is(LabelKind.KIND)) {
+            return step.input().schema().names().stream();
+        }
         if (OWN_STEPS.contains(step.kind()) || Scan.under(step).stream().allMatch(Scan::table)) {
             return Stream.empty();
         }

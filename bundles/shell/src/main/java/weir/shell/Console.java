@@ -1,5 +1,8 @@
 package weir.shell;
 
+import java.io.BufferedInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -55,7 +58,8 @@ public final class Console implements ToolProvider {
         var settings = new HashMap<String, String>();
         values(given, "--set=").map(pair -> pair.split("=", 2)).forEach(pair -> settings.put(pair[0], pair[1]));
         var preferences = new Preferences(settings, given.contains("--color"), given.contains("--verbose"));
-        InputStream in = System.in;
+        // While a command runs, Gogo has System.in lead back into its session.
+        InputStream in = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
         try (CommandSession gogo =
                 processor.createSession(interactive ? InputStream.nullInputStream() : in, out, err)) {
             gogo.put(Preferences.VARIABLE, preferences);

@@ -49,6 +49,11 @@ public record Scan(
         return steps.stream().filter(step -> step.is(KIND)).map(Scan::of).toList();
     }
 
+    /** Whether no stream lies under a plan, so that all its rows come before any stream's. */
+    public static boolean readsOnlyTables(Plan plan) {
+        return under(plan).stream().allMatch(Scan::table);
+    }
+
     private static void collect(Plan step, Set<Plan> steps) {
         if (steps.add(step)) {
             step.inputs().stream()

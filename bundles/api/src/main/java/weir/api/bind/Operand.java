@@ -8,6 +8,6 @@ import weir.api.syntax.Name;
 public record Operand(Name name, Plan plan) {
     /** Whether it reads tables alone, so that all its rows come before any stream's. */
     public boolean isTable() {
-        return Scan.under(plan).stream().allMatch(Scan::table);
+        return Scan.readsOnlyTables(plan);
     }
 }

@@ -56,7 +56,7 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
 
     private static Evidence timed(Evidence evidence, Scan stream) {
         Plan statements = evidence.statements();
-        return statements == null || isTable(statements)
+        return statements == null || Scan.readsOnlyTables(statements)
                 ? evidence
                 : new Evidence(
                         evidence.kind(),
@@ -120,10 +120,6 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
 
     long slack() {
         return slackOf(stream);
-    }
-
-    static boolean isTable(Plan plan) {
-        return Scan.under(plan).stream().allMatch(Scan::table);
     }
 
     private static long slackOf(Scan stream) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.held.Parts;
 import weir.api.held.Pile;
@@ -51,7 +52,7 @@ public final class Ledger implements Stateful {
             if (from != null) {
                 statements.add(new Heard(
                         index,
-                        Account.isTable(from),
+                        Scan.readsOnlyTables(from),
                         new TimeQueue(from.schema().types())));
             }
         }

@@ -163,7 +163,7 @@ public final class AddLabels implements Rewrite {
         if (step.is(LabelKind.KIND)) {
             return step.input().schema().names().stream();
         }
-        if (OWN_STEPS.contains(step.kind()) || Scan.under(step).stream().allMatch(Scan::table)) {
+        if (OWN_STEPS.contains(step.kind()) || Scan.readsOnlyTables(step)) {
             return Stream.empty();
         }
         boolean opaque = !CORE_STEPS.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared;

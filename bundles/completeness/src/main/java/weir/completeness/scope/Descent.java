@@ -95,7 +95,7 @@ public final class Descent {
 
     /** @param declared the stream with all its declarations, once the first of them has been passed */
     private Scope down(Plan step, Demand demand, @Nullable Plan declared) {
-        if (Scan.under(step).stream().allMatch(Scan::table)) {
+        if (Scan.readsOnlyTables(step)) {
             return Scope.ofTables();
         }
         return switch (step.kind()) {
@@ -153,8 +153,7 @@ public final class Descent {
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
     private Scope union(Plan step, Demand demand) {
-        boolean hasTable = step.inputs().stream()
-                .anyMatch(input -> Scan.under(input).stream().allMatch(Scan::table));
+        boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.readsOnlyTables(input));
         Demand each = hasTable ? demand.then(TimeRule.EVER).sharing(List.of()) : demand;
         return new Scope.Together(step.inputs().stream()
                 .map(input -> down(input, each))

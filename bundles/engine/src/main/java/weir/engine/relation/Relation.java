@@ -14,7 +14,7 @@ import weir.engine.plugins.Environment;
 public record Relation(Plan plan, Scope scope, Form form) {
     /** The result of a plug-in's step, of which only its inputs are known. */
     public static Relation of(Plan plan) {
-        boolean table = Scan.under(plan).stream().allMatch(Scan::table);
+        boolean table = Scan.readsOnlyTables(plan);
         return new Relation(plan, Scope.of(plan.schema()), table ? new Form.Table() : new Form.Flowing(0));
     }
 

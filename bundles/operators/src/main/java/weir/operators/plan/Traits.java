@@ -23,7 +23,7 @@ public final class Traits {
     private Traits() {}
 
     public static boolean isStream(Plan plan) {
-        return Scan.under(plan).stream().anyMatch(scan -> !scan.table());
+        return !Scan.readsOnlyTables(plan);
     }
 
     /** Whether it may retract a row. A step that is not known here is taken to pass on what it is given. */

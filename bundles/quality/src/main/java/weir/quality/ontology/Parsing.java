@@ -52,7 +52,7 @@ final class Parsing {
                 .orElse(document.name());
         var context = new Context();
         context.set(LangJSONLD11.JSONLD_OPTIONS, new JsonLdOptions((url, options) -> {
-            throw refusal(
+            throw new ScriptException(
                     document.at(document.find(url.toString(), 0)),
                     "the context " + url
                             + " is refused: an ontology never reaches the network; write the context into the file");
@@ -135,14 +135,10 @@ final class Parsing {
                 ? "; declare it at the top, as in @prefix dq: <urn:weir:dq#> ."
                 : message.contains("DOT") ? "; end each statement with '.', and part its properties with ';'" : "";
         Place place = document.at(document.startOf(at) + (int) Math.max(0, column - 1));
-        return refusal(
+        return new ScriptException(
                 place,
                 "this is not valid "
                         + langOf(document.name().toLowerCase(Locale.ROOT)).getLabel() + ": "
                         + message.lines().findFirst().orElse("") + cure);
-    }
-
-    private static ScriptException refusal(Place place, String message) {
-        return new ScriptException(place, message);
     }
 }

@@ -20,6 +20,7 @@ import weir.completeness.ledger.HeadStartKind;
 import weir.completeness.plan.AddLabels;
 import weir.completeness.roster.HierarchyDeclaration;
 import weir.completeness.roster.RosterKind;
+import weir.completeness.watch.WatchKind;
 
 /** Publishes the bundle's plug-ins, and keeps track of the kinds of evidence that other bundles add. */
 @Component(service = Library.class)
@@ -46,7 +47,8 @@ public final class CompletenessLibrary implements Library {
                 new HeadStartKind(),
                 new LabelKind(kinds),
                 new OpeningsKind(kinds),
-                new GapsKind(kinds)));
+                new GapsKind(kinds),
+                new WatchKind(kinds)));
         return plugins;
     }
 }

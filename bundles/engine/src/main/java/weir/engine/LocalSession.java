@@ -14,6 +14,8 @@ import weir.api.plugin.Options;
 import weir.api.syntax.Script;
 import weir.engine.catalog.Catalog;
 import weir.engine.catalog.ScriptBinder;
+import weir.engine.catalog.WatchBinder;
+import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Whiteboard;
 import weir.engine.run.RunningJob;
@@ -53,7 +55,20 @@ final class LocalSession implements Session {
         for (String dropped : outcome.droppedQueries()) {
             Optional.ofNullable(queries.remove(Catalog.key(dropped))).ifPresent(Query::stop);
         }
-        var job = new RunningJob(outcome.queries(), folded::summarise);
+        return enter(outcome.queries(), folded);
+    }
+
+    @Override
+    public synchronized Job watch(Map<String, String> selects) {
+        var folded = new FoldedWarnings(warnings);
+        return enter(
+                List.of(new WatchBinder(catalog, new Environment(whiteboard.snapshot(), fixedSettings, clock, folded))
+                        .bind(selects)),
+                folded);
+    }
+
+    private Job enter(List<PlannedQuery> planned, FoldedWarnings folded) {
+        var job = new RunningJob(planned, folded::summarise);
         job.queries().forEach(query -> queries.put(Catalog.key(query.name()), query));
         jobs.add(job);
         job.whenOver(() -> jobs.remove(job));

@@ -4,8 +4,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import weir.api.engine.Job;
+import weir.api.engine.Session;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Plan;
 import weir.api.syntax.Script;
+import weir.engine.plan.PlanBytes;
 
 /** Holds the operators of a script to their contract: no split into batches, and no save and restore, changes its output. */
 public final class Kit {
@@ -24,19 +33,45 @@ public final class Kit {
      * @throws AssertionError if any run gives other rows, in another order, or at other times
      */
     public Outcome check(Script script, Map<String, String> settings) {
-        Outcome plain = bench.run(script, settings);
-        for (int size : BATCH_SIZES) {
-            compare(plain, shaken(script, settings, size, script.text().hashCode()), size);
-        }
-        return plain;
+        return check(session -> session.prepare(script), settings, script.text().hashCode());
+    }
+
+    /** The same for any job that is prepared in a new session, such as a watch. */
+    public Outcome check(Function<Session, Job> work, Map<String, String> settings) {
+        return check(work, settings, 0);
     }
 
     /** One shaken run. */
     public Outcome shaken(Script script, Map<String, String> settings, int batchSize, long seed) {
+        return shaken(session -> session.prepare(script), settings, batchSize, seed);
+    }
+
+    private Outcome check(Function<Session, Job> work, Map<String, String> settings, long seed) {
+        Outcome plain = bench.run(work, settings);
+        for (int size : BATCH_SIZES) {
+            compare(plain, shaken(work, settings, size, seed), size);
+        }
+        return plain;
+    }
+
+    private Outcome shaken(Function<Session, Job> work, Map<String, String> settings, int batchSize, long seed) {
         var sized = new HashMap<>(settings);
         sized.put("batch_size", Integer.toString(batchSize));
-        return bench.wrapping(kind -> new ShakenKind(kind, seed + batchSize, used))
-                .run(script, sized);
+        return bench.wrapping(
+                        kind -> new WrappedKind(kind, (step, context) -> shake(kind, step, context, seed + batchSize)))
+                .run(work, sized);
+    }
+
+    private Operator shake(OperatorKind kind, Plan step, OperatorContext context, long seed) {
+        used.add(step.kind());
+        Plan stored = PlanBytes.read(PlanBytes.write(step));
+        if (!stored.equals(step)) {
+            throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
+        }
+        return new Shaken(
+                step,
+                () -> kind.create(stored, context),
+                new SplittableRandom(seed ^ step.kind().hashCode()));
     }
 
     private static void compare(Outcome plain, Outcome shaken, int size) {

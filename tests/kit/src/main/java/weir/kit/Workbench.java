@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,9 +69,14 @@ public final class Workbench {
      * @throws RunException if a query fails
      */
     public Outcome run(Script script, Map<String, String> settings) {
+        return run(session -> session.prepare(script), settings);
+    }
+
+    /** The same for any job that is prepared in a new session, such as a watch. */
+    public Outcome run(Function<Session, Job> work, Map<String, String> settings) {
         var warnings = new CopyOnWriteArrayList<String>();
         try (Session session = engine.open(settings, warnings::add)) {
-            Job job = session.prepare(script);
+            Job job = work.apply(session);
             if (job.queries().isEmpty()) {
                 return new Outcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of());
             }

@@ -16,8 +16,8 @@ import weir.kit.Kit;
 
 /** Runs the examples of the manual and the scripts beside this test, each under the kit and without the optimiser too. */
 class ExamplesTest {
-    /** These stand in a plan only until it is rewritten. */
-    private static final Set<String> NOTES = Set.of("quality_note");
+    /** No script runs these: one stands in a plan only until it is rewritten, and the other has a test of its own. */
+    private static final Set<String> UNSCRIPTED = Set.of("quality_note", "watch");
 
     @TestFactory
     Stream<DynamicTest> everyExampleGivesWhatItSays(@TempDir Path folder) throws IOException {
@@ -37,7 +37,7 @@ class ExamplesTest {
         List<String> names = Bench.STOCK.engine().plugins().stream()
                 .filter(plugin -> plugin.extensionPoint().equals("operator"))
                 .map(plugin -> plugin.description().name())
-                .filter(name -> !NOTES.contains(name))
+                .filter(name -> !UNSCRIPTED.contains(name))
                 .toList();
         assertThat(names).contains("join", "label");
         return names;

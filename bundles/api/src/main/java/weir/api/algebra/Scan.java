@@ -30,6 +30,12 @@ public record Scan(
     /** A flag among any step's parameters: its inputs after the first have no say in which rows it gives, nor when. */
     public static final String ADVISED = "advised";
 
+    /**
+     * A flag among any step's parameters: its readers wait for its watermark only while its sources have a backlog. A row of it that
+     * comes later than that is given the reader's watermark as its time.
+     */
+    public static final String UNAWAITED = "unawaited";
+
     public static Scan of(Plan plan) {
         Parameters parameters = plan.parameters();
         return new Scan(

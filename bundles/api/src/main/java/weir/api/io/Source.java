@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.problem.RunException;
 
 /** Gives the records of a stream or a table. One thread uses it, and an interrupt of that thread asks it to stop waiting. */
 @ConsumerType
@@ -20,11 +21,13 @@ public interface Source extends Closeable {
     void open(byte @Nullable [] position) throws IOException;
 
     /**
-     * The next records: about {@code most}, or fewer if no more are at hand; null at the end. A live source waits no
-     * longer than some hundredths of a second, then gives none.
+     * The next records: about {@code most}, or fewer if no more are at hand; null at the end. A live source gives none rather than wait, and is asked again within some hundredths of a second.
      */
     @Nullable
     Records read(int most) throws IOException;
+
+    /** Takes what any thread may run to have a live source asked again at once. It is given before it is opened. */
+    default void whenReady(Runnable wake) {}
 
     /** How far it has been read; null if it cannot go back there. */
     default byte @Nullable [] position() {

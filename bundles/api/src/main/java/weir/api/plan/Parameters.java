@@ -90,11 +90,20 @@ public final class Parameters {
     /** Every expression among the values, however deep in lists and further parameters. */
     public List<Expression> expressions() {
         var found = new ArrayList<Expression>();
-        mapExpressions(expression -> {
-            found.add(expression);
-            return expression;
-        });
+        gather(this, found);
         return found;
+    }
+
+    private static void gather(Object value, List<Expression> found) {
+        if (value instanceof Expression expression) {
+            found.add(expression);
+        } else if (value instanceof Assignment assignment) {
+            found.add(assignment.expression());
+        } else if (value instanceof List<?> list) {
+            list.forEach(element -> gather(element, found));
+        } else if (value instanceof Parameters nested) {
+            nested.values.values().forEach(inner -> gather(inner, found));
+        }
     }
 
     /** Replaces each of the {@link #expressions()}. */

@@ -32,6 +32,9 @@ public interface Hearing {
     /** The leaf in words, for a message. */
     String nameOf(int leaf);
 
+    /** Reports that what the witness says of a leaf may have changed, other than by a row of that very leaf. */
+    void revised(int leaf);
+
     /** Reports a row that the stream let through twice, which voids its leaf at that time. */
     void repeated(int leaf, long time);
 

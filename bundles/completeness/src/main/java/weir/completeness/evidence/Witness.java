@@ -17,6 +17,7 @@ public interface Witness extends Stateful {
      */
     void read(Batch rows, int[] leaves, long watermark);
 
+    /** Takes statements. It reports the leaves that they concern to {@link Hearing#revised}. */
     default void hear(Batch statements) {}
 
     void testify(int leaf, Span span, Testimony testimony);
@@ -30,11 +31,6 @@ public interface Witness extends Stateful {
 
     /** How long after a time rows or statements may still come that have a say in it; {@link EventTime#END} for no bound. */
     long lookahead();
-
-    /** Whether a row changes what it says of that row's own leaf alone. */
-    default boolean isLeafwise() {
-        return true;
-    }
 
     /** The statement that vouched for a leaf at a time, in words, if it still knows. */
     default Optional<String> cite(int leaf, long time) {

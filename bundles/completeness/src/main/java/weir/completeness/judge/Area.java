@@ -1,5 +1,7 @@
 package weir.completeness.judge;
 
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.ledger.Finding;
@@ -7,12 +9,24 @@ import weir.completeness.ledger.Ledger;
 import weir.completeness.time.Stretches;
 
 /** The leaves and the span that one part of a scope has for one result row. */
-record Area(Ledger ledger, int[] leaves, Span span, boolean early) {
+public record Area(Ledger ledger, int[] leaves, Span span, boolean early) {
     Finding find(int leaf) {
         return ledger.book().find(leaf, span, early);
     }
 
-    Proof prove() {
+    /** The place of a leaf that has a gap, looking from a place on and around. */
+    OptionalInt unprovedFrom(int place) {
+        var gaps = new Stretches();
+        return IntStream.range(place, place + leaves.length)
+                .map(index -> index % leaves.length)
+                .filter(index -> {
+                    find(leaves[index]).gapsInto(gaps);
+                    return !gaps.isEmpty();
+                })
+                .findFirst();
+    }
+
+    public Proof prove() {
         // All the time before the first row counts as one millisecond, so that coverage stays a useful number.
         long prehistory = span.start() == EventTime.BEGINNING
                 ? ledger.rowSpan().map(Span::start).orElse(span.end()) - 1

@@ -3,13 +3,11 @@ package weir.completeness.judge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -26,6 +24,7 @@ import weir.api.time.Span;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.Book;
 import weir.completeness.ledger.Ledger;
+import weir.completeness.ledger.Ledgers;
 import weir.completeness.ledger.Touched;
 import weir.completeness.scope.Basis;
 import weir.completeness.scope.Scope;
@@ -38,15 +37,16 @@ public final class Judge implements Parts {
     private final Scope scope;
     private final Schema result;
     private final OperatorContext context;
-    private final List<Ledger> ledgers;
+    private final Ledgers ledgers;
     private final List<Trail> trails;
     private final List<Scope.Part> parts;
     private final List<Timing> timings;
     private final List<int[]> pinnedColumns;
-    private final IdentityHashMap<Scope, Integer> numbers = new IdentityHashMap<>();
+
+    /** For each of the scope's parts, its place among the distinct ones. */
+    private final int[] placesOfParts;
+
     private final List<Selection> selections = new ArrayList<>();
-    private final List<Consumer<Batch>> takers = new ArrayList<>();
-    private final Map<Integer, Ledger> ledgersByFeed = new HashMap<>();
     /** Areas are equal if they have the very same array of leaves, which is one for each group. */
     private final Map<List<Area>, Verdict> verdicts = new HashMap<>();
 
@@ -55,9 +55,7 @@ public final class Judge implements Parts {
         this.result = result;
         this.context = context;
         scope = basis.scope();
-        ledgers = basis.accounts().stream()
-                .map(account -> new Ledger(account, kinds, context))
-                .toList();
+        ledgers = new Ledgers(basis.accounts(), kinds, context);
         trails = basis.lookbacks().stream().map(Trail::new).toList();
         parts = scope.parts().distinct().toList();
         timings = parts.stream().map(part -> new Timing(part, trails, context)).toList();
@@ -65,24 +63,21 @@ public final class Judge implements Parts {
                 .map(part -> result.indexesOf(
                         part.leaves().pins().stream().map(Assignment::name).toList()))
                 .toList();
-        scope.parts().forEach(part -> numbers.put(part, parts.indexOf(part)));
-        for (Ledger ledger : ledgers) {
-            ledgersByFeed.put(takers.size(), ledger);
-            IntStream.range(0, ledger.account().inputs().size())
-                    .forEach(input -> takers.add(rows -> ledger.accept(input, rows)));
-        }
-        trails.forEach(trail -> takers.add(trail::add));
+        placesOfParts = scope.parts().mapToInt(parts::indexOf).toArray();
     }
 
     /** @param input its number among the basis's */
     public void accept(int input, Batch rows) {
-        takers.get(input).accept(rows);
+        if (input < ledgers.inputCount()) {
+            ledgers.accept(input, rows);
+        } else {
+            trails.get(input - ledgers.inputCount()).add(rows);
+        }
     }
 
     public void lose(int input, Losses losses) {
-        Ledger ledger = ledgersByFeed.get(input);
-        if (ledger != null) {
-            ledger.lose(losses);
+        if (input < ledgers.inputCount()) {
+            ledgers.lose(input, losses);
         }
     }
 
@@ -91,13 +86,13 @@ public final class Judge implements Parts {
         return watermark == EventTime.END
                 || (time < watermark
                         && timings.stream().noneMatch(Timing::isWhole)
-                        && ledgers.stream().allMatch(ledger -> ledger.isReady(time, watermark)));
+                        && ledgers.areReady(time, watermark));
     }
 
     /** Reads what counts for the results of a time, which is no earlier than the last one. */
     public void readFor(long time) {
         verdicts.clear();
-        ledgers.forEach(ledger -> ledger.readFor(time));
+        ledgers.readFor(time);
         for (int part = 0; part < parts.size(); part++) {
             if (timings.get(part).isWhole()) {
                 ledgerOf(part).readFor(EventTime.END);
@@ -107,7 +102,7 @@ public final class Judge implements Parts {
 
     /** No result before a time will be asked about again. */
     public void forgetBefore(long time) {
-        for (Ledger ledger : ledgers) {
+        for (Ledger ledger : ledgers.each()) {
             ledger.forgetBefore(() -> IntStream.range(0, parts.size())
                     .filter(part -> ledgerOf(part).equals(ledger))
                     .mapToLong(part -> timings.get(part).horizon(time))
@@ -122,6 +117,40 @@ public final class Judge implements Parts {
      * @param early whether their window is still open, so that a statement may have overtaken its rows
      */
     public IntFunction<Verdict> judge(Batch rows, long time, boolean early) {
+        IntFunction<List<Area>> areasOfRows = areas(rows, time, early);
+        return row -> {
+            List<Area> areas = areasOfRows.apply(row);
+            // One leaf is judged more quickly than looked up.
+            return areas.size() == 1 && areas.get(0).leaves().length == 1
+                    ? verdictOn(areas)
+                    : verdicts.computeIfAbsent(areas, this::verdictOn);
+        };
+    }
+
+    public Verdict judge(Row row, long time, boolean early) {
+        return judge(alone(row, time), time, early).apply(0);
+    }
+
+    /**
+     * Whether every leaf behind a row of an open window is proved. It stops at the first that is not, and goes on from there next time,
+     * so a large group costs little for each piece of news.
+     *
+     * @param laggards for each of the row's groups, the place of that leaf
+     */
+    public boolean isProved(Row row, long time, int[] laggards) {
+        List<Area> areas = areas(alone(row, time), time, true).apply(0);
+        return IntStream.range(0, areas.size()).allMatch(part -> {
+            OptionalInt laggard = areas.get(part).unprovedFrom(laggards[part]);
+            laggards[part] = laggard.orElse(0);
+            return laggard.isEmpty();
+        });
+    }
+
+    private Batch alone(Row row, long time) {
+        return Batch.at(time, Row.toColumns(result.types(), List.of(row)), 1);
+    }
+
+    private IntFunction<List<Area>> areas(Batch rows, long time, boolean early) {
         List<int[]> groups = IntStream.range(0, parts.size())
                 .mapToObj(part -> selection(part).find(rows.columns(pinnedColumns.get(part)), rows.size()))
                 .toList();
@@ -131,20 +160,12 @@ public final class Judge implements Parts {
                 Span span = spanOf(part, time, names -> Row.of(rows.columns(result.indexesOf(names)), row));
                 areas.add(new Area(ledgerOf(part), selection(part).leavesOf(groups.get(part)[row]), span, early));
             }
-            // One leaf is judged more quickly than looked up.
-            return areas.size() == 1 && areas.get(0).leaves().length == 1
-                    ? verdictOn(areas)
-                    : verdicts.computeIfAbsent(areas, this::verdictOn);
+            return areas;
         };
     }
 
-    public Verdict judge(Row row, long time, boolean early) {
-        return judge(Batch.at(time, Row.toColumns(result.types(), List.of(row)), 1), time, early)
-                .apply(0);
-    }
-
     private Verdict verdictOn(List<Area> areas) {
-        return new Verdict(scope, areas, part -> Objects.requireNonNull(numbers.get(part)));
+        return new Verdict(scope, areas, placesOfParts);
     }
 
     public List<Group> groupsOf(Row row) {
@@ -157,19 +178,19 @@ public final class Judge implements Parts {
     public Optional<Set<Group>> takeNews() {
         var news = new HashSet<Group>();
         boolean any = !trails.isEmpty();
-        for (int part = 0; part < parts.size(); part++) {
-            Touched touched = ledgerOf(part).book().touched();
+        for (int account = 0; account < ledgers.each().size(); account++) {
+            Touched touched = ledgers.each().get(account).book().touched();
             any |= touched.isAll();
-            for (int leaf : touched.leaves()) {
-                Row group = selection(part).groupOf(leaf).orElse(null);
-                if (group == null) {
-                    any = true;
-                } else {
-                    news.add(new Group(part, group));
+            for (int leaf : touched.take()) {
+                for (int part = 0; part < parts.size() && !any; part++) {
+                    if (parts.get(part).account() == account) {
+                        Optional<Row> group = selection(part).groupOf(leaf);
+                        any = group.isEmpty();
+                        news.add(new Group(part, group.orElse(Row.EMPTY)));
+                    }
                 }
             }
         }
-        ledgers.forEach(ledger -> ledger.book().touched().clear());
         return any ? Optional.empty() : Optional.of(news);
     }
 
@@ -187,7 +208,7 @@ public final class Judge implements Parts {
     }
 
     public Ledger ledgerOf(int part) {
-        return ledgers.get(parts.get(part).account());
+        return ledgers.each().get(parts.get(part).account());
     }
 
     private Span spanOf(int part, long time, Function<List<String>, Row> pinned) {
@@ -207,6 +228,6 @@ public final class Judge implements Parts {
 
     @Override
     public List<Stateful> parts() {
-        return List.of(Parts.of(ledgers), Parts.of(trails));
+        return List.of(ledgers, Parts.of(trails));
     }
 }

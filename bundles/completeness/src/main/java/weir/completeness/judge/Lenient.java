@@ -16,8 +16,8 @@ import weir.api.problem.RunException;
  * Evaluates an expression over leaves, with NULL for one where it fails. The query itself may never compute it there,
  * because an earlier condition keeps that leaf's rows away.
  */
-record Lenient(Evaluator strict, Type type) implements Evaluator {
-    static List<Evaluator> compile(List<Expression> expressions, Schema columns, OperatorContext context) {
+public record Lenient(Evaluator strict, Type type) implements Evaluator {
+    public static List<Evaluator> compile(List<Expression> expressions, Schema columns, OperatorContext context) {
         return expressions.stream()
                 .<Evaluator>map(expression -> new Lenient(context.compile(expression, columns), expression.type()))
                 .toList();

@@ -1,6 +1,8 @@
 package weir.completeness.judge;
 
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
+import weir.completeness.scope.Scope;
 
 /**
  * How much of a scope is vouched for, in leaf-milliseconds. Both sums are kept, so that the label is exact however they
@@ -9,9 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param missing about how many rows are missing, or NaN if nothing tells
  */
 public record Proof(double vouched, double unvouched, double missing) {
-    static final Proof EMPTY = new Proof(0, 0, Double.NaN);
+    public static final Proof EMPTY = new Proof(0, 0, Double.NaN);
     static final Proof NONE = new Proof(0, 1, Double.NaN);
-    static final Proof FULL = new Proof(1, 0, 0);
+    public static final Proof FULL = new Proof(1, 0, 0);
+
+    /** That of a scope, from those of its parts in their order. */
+    public static Proof of(Scope scope, Iterator<Proof> ofParts) {
+        if (scope instanceof Scope.Part) {
+            return ofParts.next();
+        }
+        boolean together = scope instanceof Scope.Together;
+        Proof all = together ? EMPTY : null;
+        for (Scope inner : scope.scopes()) {
+            Proof next = of(inner, ofParts);
+            all = all == null ? next : together ? all.plus(next) : all.least(next);
+        }
+        return all == null ? NONE : all;
+    }
 
     public boolean isComplete() {
         return vouched > 0 && unvouched == 0;
@@ -29,7 +45,7 @@ public record Proof(double vouched, double unvouched, double missing) {
         return isComplete() ? Long.valueOf(0) : Double.isNaN(missing) ? null : Long.valueOf(Math.round(missing));
     }
 
-    Proof plus(Proof other) {
+    public Proof plus(Proof other) {
         return new Proof(vouched + other.vouched, unvouched + other.unvouched, sum(missing, other.missing));
     }
 

@@ -5,9 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.completeness.ledger.Book;
 import weir.completeness.ledger.Finding;
 import weir.completeness.roster.Roster;
@@ -43,15 +43,11 @@ final class Summary {
         Roster roster = book.roster();
         List<String> levels =
                 roster.levels().isEmpty() ? List.of() : roster.levels().get(0);
-        var tree = new Tree(area, levels, times, withStream ? stream + " " : "");
-        List<Integer> inService = IntStream.range(0, roster.size())
-                .filter(leaf -> roster.inService(leaf, area.span()).start()
-                        < roster.inService(leaf, area.span()).end())
-                .boxed()
-                .toList();
-        tree.describe("all of " + stream, inService, 0, new Stretches());
+        var naming = new Naming(area, levels, times, withStream ? stream + " " : "");
+        naming.describe(
+                "all of " + stream, List.copyOf(times.headMap(roster.size()).keySet()), 0, new Stretches());
         times.tailMap(roster.size())
-                .forEach((leaf, stretches) -> name(tree.prefix + book.nameOf(leaf), stretches, area));
+                .forEach((leaf, stretches) -> name(naming.prefix + book.nameOf(leaf), stretches, area));
     }
 
     void addUnknown() {
@@ -79,27 +75,39 @@ final class Summary {
         return named.isEmpty() ? null : String.join("; ", named) + (others == 0 ? "" : "; and " + others + " more");
     }
 
-    private final class Tree {
+    private final class Naming {
         final Area area;
         final List<String> levels;
         final Map<Integer, Stretches> times;
         final String prefix;
 
-        Tree(Area area, List<String> levels, Map<Integer, Stretches> times, String prefix) {
+        Naming(Area area, List<String> levels, Map<Integer, Stretches> times, String prefix) {
             this.area = area;
             this.levels = levels;
             this.times = times;
             this.prefix = prefix;
         }
 
+        /** Whether the area has every leaf in service of the node above a leaf. */
+        private boolean isWhole(int leaf, int level) {
+            Roster roster = area.ledger().book().roster();
+            return (level > 0 && level == levels.size())
+                    || !roster.tree().anyLeafUnder(roster.tree().ancestor(leaf, level), other -> {
+                        Span service = roster.inService(other, area.span());
+                        return service.start() < service.end() && !times.containsKey(other);
+                    });
+        }
+
         /** Names the times that all of a node's leaves share and no higher node did, and then turns to its children. */
         void describe(String node, List<Integer> leaves, int level, Stretches above) {
-            if (leaves.stream().noneMatch(times::containsKey)) {
+            if (leaves.isEmpty()) {
                 return;
             }
-            Stretches shared = Stretches.of(area.span().start(), area.span().end());
+            Stretches shared = isWhole(leaves.get(0), level)
+                    ? Stretches.of(area.span().start(), area.span().end())
+                    : new Stretches();
             for (int leaf : leaves) {
-                shared = shared.without(shared.without(times.getOrDefault(leaf, new Stretches())));
+                shared = shared.without(shared.without(times.getOrDefault(leaf, shared)));
             }
             name(node, shared.without(above), area);
             Book book = area.ledger().book();

@@ -16,7 +16,7 @@ import weir.completeness.scope.Scope;
 import weir.completeness.scope.TimeRule;
 
 /** Applies a part's time rules. */
-final class Timing {
+public final class Timing {
     private static final Span NOTHING = new Span(0, 0);
 
     private final Scope.Part part;
@@ -26,7 +26,7 @@ final class Timing {
     private long lastTime = EventTime.END;
     private Span lastSpan = NOTHING;
 
-    Timing(Scope.Part part, List<Trail> trails, OperatorContext context) {
+    public Timing(Scope.Part part, List<Trail> trails, OperatorContext context) {
         this.part = part;
         this.trails = trails;
         for (TimeRule rule : part.rules()) {
@@ -44,7 +44,7 @@ final class Timing {
     }
 
     /** @param pinned gives the result's values of some of its columns */
-    Span spanFor(long time, Function<List<String>, Row> pinned) {
+    public Span spanFor(long time, Function<List<String>, Row> pinned) {
         if (time != lastTime || !trails.isEmpty()) {
             lastTime = time;
             lastSpan = follow(time, pinned);
@@ -82,7 +82,7 @@ final class Timing {
     }
 
     /** The earliest time that a result from a time on may ask about. The trails forget what it will not. */
-    long horizon(long time) {
+    public long horizon(long time) {
         long start = time;
         for (TimeRule rule : part.rules()) {
             if (rule.kind() == TimeRule.Kind.LOOKBACK) {

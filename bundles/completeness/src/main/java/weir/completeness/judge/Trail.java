@@ -15,7 +15,7 @@ import weir.completeness.scope.Lookback;
 import weir.completeness.time.Timeline;
 
 /** Runs a {@link Lookback}: it keeps, for each row, the time of the earliest row that it read. */
-final class Trail implements Parts {
+public final class Trail implements Parts {
     private final Lookback lookback;
     private final Shelf<Row, Timeline> latestByPartition;
     private final Shelf<Row, Timeline> earliestByPins;

@@ -1,11 +1,10 @@
 package weir.completeness.judge;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.completeness.scope.Scope;
 
@@ -13,27 +12,20 @@ import weir.completeness.scope.Scope;
 public final class Verdict {
     private final Scope scope;
     private final List<Area> areas;
-    private final ToIntFunction<Scope> numberOf;
+
     private final Proof proof;
     private final Map<Boolean, Optional<String>> summaries = new HashMap<>();
     private boolean promised;
 
-    /** @param numberOf gives a part's place among the areas */
-    Verdict(Scope scope, List<Area> areas, ToIntFunction<Scope> numberOf) {
-        this.numberOf = numberOf;
+    /** @param places for each of the scope's parts, that of its area */
+    Verdict(Scope scope, List<Area> areas, int[] places) {
         this.scope = scope;
         this.areas = areas;
-        proof = areas.isEmpty() && scope.equals(Scope.ofTables()) ? Proof.FULL : prove(scope);
-    }
-
-    private Proof prove(Scope some) {
-        if (some instanceof Scope.Part) {
-            return areas.get(numberOf.applyAsInt(some)).prove();
+        var proofs = new ArrayList<Proof>(places.length);
+        for (int place : places) {
+            proofs.add(areas.get(place).prove());
         }
-        Stream<Proof> proofs = some.scopes().stream().map(this::prove);
-        return some instanceof Scope.Together
-                ? proofs.reduce(Proof.EMPTY, Proof::plus)
-                : proofs.reduce(Proof::least).orElse(Proof.NONE);
+        proof = areas.isEmpty() && scope.equals(Scope.ofTables()) ? Proof.FULL : Proof.of(scope, proofs.iterator());
     }
 
     public Proof proof() {
@@ -45,7 +37,7 @@ public final class Verdict {
         return summaries
                 .computeIfAbsent(vouched, unused -> {
                     var summary = new Summary(vouched);
-                    if (hasUnknown(scope)) {
+                    if (scope.hasUnknown()) {
                         summary.addUnknown();
                     }
                     boolean severalStreams =
@@ -54,10 +46,6 @@ public final class Verdict {
                     return Optional.ofNullable(summary.text());
                 })
                 .orElse(null);
-    }
-
-    private static boolean hasUnknown(Scope scope) {
-        return scope instanceof Scope.Unknown || scope.scopes().stream().anyMatch(Verdict::hasUnknown);
     }
 
     /** Its label is given out for good. If that is COMPLETE, a row that turns up in the scope belies the evidence. */

@@ -17,7 +17,7 @@ import weir.api.time.Span;
 import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Testimony;
 import weir.completeness.evidence.Witness;
-import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Numbered;
 import weir.completeness.time.Stretches;
 import weir.completeness.time.Timeline;
 
@@ -47,7 +47,7 @@ final class Beats implements Witness {
     /** The start of each leaf's last run, which answers most questions. */
     private final long[] unbrokenSince;
 
-    private final PerLeaf<Leaf> leaves = new PerLeaf<>(() -> new Leaf(new Stretches(), new Timeline()));
+    private final Numbered<Leaf> leaves = new Numbered<>(() -> new Leaf(new Stretches(), new Timeline()));
 
     Beats(Parameters bound, Hearing hearing) {
         this.hearing = hearing;

@@ -1,18 +1,22 @@
 package weir.completeness.kinds;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.held.Parts;
+import weir.api.keys.KeyIndex;
 import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.Hearing;
@@ -20,41 +24,34 @@ import weir.completeness.evidence.Testimony;
 import weir.completeness.evidence.Witness;
 import weir.completeness.roster.Columns;
 import weir.completeness.roster.Hierarchy;
-import weir.completeness.time.PerLeaf;
-import weir.completeness.time.Stretches;
+import weir.completeness.roster.LeafIndex;
+import weir.completeness.roster.Lists;
+import weir.completeness.time.Numbered;
+import weir.completeness.time.StretchTable;
 import weir.completeness.time.Timeline;
 
-/**
- * The witness of {@link Statements}. A statement is kept once, at the node of the roster that it names, and each leaf
- * knows the nodes above it.
- */
+/** The witness of {@link Statements}. A statement is kept once, at the node of the roster that it names. */
 final class Claims implements Witness {
-    private static final class Counted {
-        final Span span;
-        final long stated;
-        long accepted;
-        boolean repeats;
-        long countedAt = -1;
-
-        Counted(Span span, long stated) {
-            this.span = span;
-            this.stated = stated;
+    /** The statements that name the same levels, by their nodes. */
+    private record Tier(long named, LeafIndex nodes, StretchTable uncounted, Numbered<Counts> counted)
+            implements Parts {
+        @Override
+        public List<Stateful> parts() {
+            return List.of(uncounted, counted);
         }
     }
-
-    private record Node(int[] leaves, Stretches uncounted, List<Counted> counted) {}
 
     private final Hearing hearing;
     private final String source;
     private final Patterns patterns;
     private final boolean counts;
+
     /** For a stream, the longest that a counted statement may be. */
     private final @Nullable Long longestAllowed;
 
-    private final Map<Patterns.Pattern, Node> nodes = new LinkedHashMap<>();
-    private final List<List<Node>> nodesAbove;
-    private final PerLeaf<Timeline> rowTimes = new PerLeaf<>(Timeline::new);
-    private long reads;
+    private Tier[] tiers = {};
+    private final Numbered<Timeline> rowTimes = new Numbered<>(Timeline::new);
+    private final IntConsumer revised;
 
     Claims(Parameters bound, Hearing hearing) {
         this.hearing = hearing;
@@ -62,131 +59,131 @@ final class Claims implements Witness {
         counts = bound.flag(Statements.ROW_COUNT);
         longestAllowed = bound.find(Statements.MAX_STATEMENT.name(), Long.class).orElse(null);
         patterns = new Patterns(hearing);
-        nodesAbove = new ArrayList<>(Collections.nCopies(hearing.leafCount(), List.of()));
+        revised = hearing::revised;
     }
 
     @Override
     public void read(Batch rows, int[] leaves, long watermark) {
-        reads++;
         for (int row = 0; counts && row < leaves.length; row++) {
-            rowTimes.at(leaves[row]).add(rows.times()[row], 0);
+            long time = rows.times()[row];
+            rowTimes.at(leaves[row]).add(time, 0);
+            for (Tier tier : tiers) {
+                int node = tier.nodes.keyOf(leaves[row]);
+                Counts counted = tier.counted.find(node);
+                if (counted != null && counted.noteRow(time)) {
+                    tier.nodes.leaves().forEach(node, revised);
+                }
+            }
         }
     }
 
     @Override
     public void hear(Batch statements) {
-        Column since = column(statements, Hierarchy.SINCE);
-        Column until = column(statements, Hierarchy.UNTIL);
-        Column stated = counts ? column(statements, Statements.ROW_COUNT) : null;
-        for (int row = 0; row < statements.size(); row++) {
-            long start = since.value(row) instanceof Long time ? time : EventTime.BEGINNING;
-            long end = until.value(row) instanceof Long time ? time : EventTime.END;
-            Patterns.Pattern pattern = patterns.of(statements, row);
-            if (start > end) {
-                ignore(pattern, "ends before it starts");
-            } else if (patterns.leavesOf(pattern).length == 0) {
-                ignore(pattern, "matches no leaf of the roster");
-            } else if (stated != null && stated.value(row) instanceof Long count) {
-                hearCounted(pattern, new Counted(new Span(start, end), count));
+        patterns.match(statements, this::hear);
+    }
+
+    private void hear(Batch statements, long named, int[] nodes) {
+        LongColumn since = column(statements, Hierarchy.SINCE);
+        LongColumn until = column(statements, Hierarchy.UNTIL);
+        LongColumn stated = counts ? column(statements, Statements.ROW_COUNT) : null;
+        Tier tier = tier(named);
+        for (int row : roughlySorted(nodes, tier.nodes.size())) {
+            long start = since.isNull(row) ? EventTime.BEGINNING : since.get(row);
+            long end = until.isNull(row) ? EventTime.END : until.get(row);
+            String fault = faultOf(start, end, nodes[row], stated != null && !stated.isNull(row));
+            if (fault != null) {
+                hearing.context()
+                        .warnings()
+                        .warn(
+                                "ignored statements in " + source,
+                                "a statement in " + source + " on " + patterns.ofStatement(statements, row, named)
+                                        + " is ignored: it " + fault);
+                continue;
+            }
+            if (stated != null && !stated.isNull(row)) {
+                tier.counted.at(nodes[row]).add(new Span(start, end), stated.get(row));
             } else {
-                node(pattern).uncounted.add(start, end);
+                tier.uncounted.add(nodes[row], start, end);
+            }
+            tier.nodes.leaves().forEach(nodes[row], revised);
+        }
+    }
+
+    /** The places of some nodes, sorted into a few hundred ranges. In a large roster, that keeps the work within the processor's cache. */
+    private static int[] roughlySorted(int[] nodes, int bound) {
+        int shift = Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(bound) - Byte.SIZE);
+        var starts = new int[(bound >> shift) + 2];
+        for (int node : nodes) {
+            starts[((node + 1) >> shift) + 1]++;
+        }
+        for (int range = 1; range < starts.length; range++) {
+            starts[range] += starts[range - 1];
+        }
+        var places = new int[nodes.length];
+        for (int row = 0; row < nodes.length; row++) {
+            places[starts[(nodes[row] + 1) >> shift]++] = row;
+        }
+        return places;
+    }
+
+    private @Nullable String faultOf(long start, long end, int node, boolean counted) {
+        if (start > end) {
+            return "ends before it starts";
+        }
+        if (node == KeyIndex.ABSENT) {
+            return "matches no leaf of the roster";
+        }
+        return counted && longestAllowed != null && end > EventTime.plus(start, longestAllowed)
+                ? "counts the rows of more than max_statement; raise that"
+                : null;
+    }
+
+    private LongColumn column(Batch statements, String name) {
+        Schema schema = hearing.statements();
+        return (LongColumn) statements.column(
+                schema.indexOf(Columns.find(schema, name).orElseThrow().name()));
+    }
+
+    private Tier tier(long named) {
+        for (Tier tier : tiers) {
+            if (tier.named == named) {
+                return tier;
             }
         }
-    }
-
-    private void hearCounted(Patterns.Pattern pattern, Counted statement) {
-        if (longestAllowed != null && statement.span.end() > EventTime.plus(statement.span.start(), longestAllowed)) {
-            ignore(pattern, "counts the rows of more than max_statement; raise that");
-            return;
-        }
-        List<Counted> known = node(pattern).counted;
-        if (known.stream().noneMatch(other -> other.span.equals(statement.span) && other.stated == statement.stated)) {
-            known.add(statement);
-        }
-    }
-
-    private void ignore(Patterns.Pattern pattern, String why) {
-        hearing.context()
-                .warnings()
-                .warn(
-                        "ignored statements in " + source,
-                        "a statement in " + source + " on " + patterns.inWords(pattern) + " is ignored: it " + why);
-    }
-
-    private Column column(Batch statements, String name) {
-        return statements.column(hearing.statements()
-                .indexOf(Columns.find(hearing.statements(), name).orElseThrow().name()));
-    }
-
-    private Node node(Patterns.Pattern pattern) {
-        return nodes.computeIfAbsent(pattern, unused -> {
-            var node = new Node(patterns.leavesOf(pattern), new Stretches(), new ArrayList<>());
-            for (int leaf : node.leaves) {
-                nodesAbove.set(
-                        leaf,
-                        Stream.concat(nodesAbove.get(leaf).stream(), Stream.of(node))
-                                .toList());
-            }
-            return node;
-        });
+        LeafIndex nodes = patterns.index(named);
+        var tier = new Tier(named, nodes, new StretchTable(nodes.size()), new Numbered<>(Counts::new));
+        tiers = Stream.concat(Stream.of(tiers), Stream.of(tier)).toArray(Tier[]::new);
+        return tier;
     }
 
     @Override
     public void testify(int leaf, Span span, Testimony testimony) {
         double shortfall = Double.NaN;
-        for (Node node : nodesAbove.get(leaf)) {
-            node.uncounted.within(span, testimony::vouchForSending);
-            double ofNode = Double.NaN;
-            for (Counted statement : node.counted) {
-                if (statement.span.start() < span.end() && statement.span.end() > span.start()) {
-                    count(node, statement);
-                    if (statement.accepted == statement.stated && !statement.repeats) {
-                        testimony.vouch(statement.span.start(), statement.span.end());
-                    }
-                    ofNode = (Double.isNaN(ofNode) ? 0 : ofNode)
-                            + shareOfShortfall(statement, span) / node.leaves.length;
-                }
+        for (Tier tier : tiers) {
+            int node = tier.nodes.keyOf(leaf);
+            tier.uncounted.within(node, span, testimony::vouchForSending);
+            Counts counted = tier.counted.find(node);
+            if (counted != null) {
+                double ofNode = counted.testify(span, new RowsUnder(tier.nodes.leaves(), node), testimony);
+                shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
             }
-            shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
         }
         if (!Double.isNaN(shortfall)) {
             testimony.missing(shortfall);
         }
     }
 
-    private void count(Node node, Counted statement) {
-        if (statement.countedAt != reads) {
-            statement.countedAt = reads;
-            statement.accepted = 0;
-            for (int leaf : node.leaves) {
-                Timeline times = rowTimes.find(leaf);
-                statement.accepted += times == null ? 0 : times.countWithin(statement.span);
-                statement.repeats |= hearing.hasRepeat(leaf, statement.span);
-            }
-        }
-    }
-
-    private static double shareOfShortfall(Counted statement, Span span) {
-        double overlap = (double) Math.min(span.end(), statement.span.end())
-                - (double) Math.max(span.start(), statement.span.start());
-        return (double) Math.max(0, statement.stated - statement.accepted)
-                * overlap
-                / ((double) statement.span.end() - (double) statement.span.start());
-    }
-
     @Override
     public long forgetBefore(long time) {
-        long counted = longestAllowed == null ? time : EventTime.plus(time, -longestAllowed);
-        for (Node node : nodes.values()) {
-            node.uncounted.forgetBefore(time);
-            node.counted.removeIf(statement -> statement.span.end() <= time);
-            for (Counted statement : node.counted) {
-                counted = Math.min(counted, statement.span.start());
-            }
+        LongSummaryStatistics needed = LongStream.of(
+                        longestAllowed == null ? time : EventTime.plus(time, -longestAllowed))
+                .summaryStatistics();
+        for (Tier tier : tiers) {
+            tier.uncounted.forgetBefore(time);
+            tier.counted.forEach(counted -> needed.accept(counted.forgetBefore(time)));
         }
-        long needed = counted;
-        rowTimes.forEach(times -> times.forgetBefore(needed));
-        return counts ? needed : time;
+        rowTimes.forEach(times -> times.forgetBefore(needed.getMin()));
+        return counts ? needed.getMin() : time;
     }
 
     @Override
@@ -195,49 +192,62 @@ final class Claims implements Witness {
     }
 
     @Override
-    public boolean isLeafwise() {
-        return !counts;
-    }
-
-    @Override
     public Optional<String> cite(int leaf, long time) {
-        return nodes.entrySet().stream()
-                .filter(node -> nodesAbove.get(leaf).contains(node.getValue()))
-                .filter(node -> node.getValue().uncounted.covers(time, time + 1)
-                        || node.getValue().counted.stream().anyMatch(statement -> statement.span.contains(time)))
-                .map(node -> "the statement in " + source + " on " + patterns.inWords(node.getKey()))
-                .findFirst()
-                .or(() -> Optional.of("a statement in " + source));
+        for (Tier tier : tiers) {
+            int node = tier.nodes.keyOf(leaf);
+            Counts counted = tier.counted.find(node);
+            if (tier.uncounted.overlaps(node, new Span(time, time + 1)) || (counted != null && counted.speakOf(time))) {
+                return Optional.of("the statement in " + source + " on " + patterns.aboveLeaf(leaf, tier.named));
+            }
+        }
+        return Optional.of("a statement in " + source);
     }
 
     @Override
     public void save(StateWriter out) {
-        out.writeInt(nodes.size());
-        nodes.forEach((pattern, node) -> {
-            Patterns.write(out, pattern);
-            node.uncounted.save(out);
-            out.writeInt(node.counted.size());
-            node.counted.forEach(statement ->
-                    out.writeLongs(new long[] {statement.span.start(), statement.span.end(), statement.stated}));
-        });
+        out.writeLongs(Stream.of(tiers).mapToLong(Tier::named).toArray());
+        Parts.of(List.of(tiers)).save(out);
         rowTimes.save(out);
     }
 
     @Override
     public void restore(StateReader in) {
-        for (int left = in.readInt(); left > 0; left--) {
-            Node node = node(Patterns.read(in));
-            node.uncounted.restore(in);
-            for (int statements = in.readInt(); statements > 0; statements--) {
-                long[] saved = in.readLongs();
-                node.counted.add(new Counted(new Span(saved[0], saved[1]), saved[2]));
-            }
+        for (long named : in.readLongs()) {
+            tier(named).restore(in);
         }
         rowTimes.restore(in);
     }
 
     @Override
     public long footprint() {
-        return 300L * nodes.size() + rowTimes.footprint();
+        return Parts.of(List.of(tiers)).footprint() + rowTimes.footprint();
+    }
+
+    private final class RowsUnder implements Counts.Rows {
+        private final Lists leaves;
+        private final int node;
+
+        RowsUnder(Lists leaves, int node) {
+            this.leaves = leaves;
+            this.node = node;
+        }
+
+        @Override
+        public long countWithin(Span span) {
+            return IntStream.of(leaves.copy(node))
+                    .mapToObj(rowTimes::find)
+                    .mapToLong(times -> times == null ? 0 : times.countWithin(span))
+                    .sum();
+        }
+
+        @Override
+        public boolean repeatWithin(Span span) {
+            return IntStream.of(leaves.copy(node)).anyMatch(leaf -> hearing.hasRepeat(leaf, span));
+        }
+
+        @Override
+        public int leafCount() {
+            return leaves.size(node);
+        }
     }
 }

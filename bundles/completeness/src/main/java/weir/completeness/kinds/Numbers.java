@@ -16,7 +16,7 @@ import weir.api.time.Span;
 import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Testimony;
 import weir.completeness.evidence.Witness;
-import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Numbered;
 import weir.completeness.time.Stretches;
 import weir.completeness.time.Timeline;
 
@@ -74,7 +74,7 @@ final class Numbers implements Witness, Parts {
     private final Evaluator number;
     private final long modulo;
     private final long slack;
-    private final PerLeaf<Leaf> leaves = new PerLeaf<>(Leaf::new);
+    private final Numbered<Leaf> leaves = new Numbered<>(Leaf::new);
     private boolean warned;
 
     Numbers(Parameters bound, Hearing hearing) {

@@ -1,102 +1,135 @@
 package weir.completeness.kinds;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.data.Type;
-import weir.api.state.StateReader;
-import weir.api.state.StateWriter;
+import weir.api.data.StringColumn;
+import weir.api.keys.KeyIndex;
+import weir.api.problem.RunException;
 import weir.completeness.evidence.Hearing;
 import weir.completeness.roster.Columns;
+import weir.completeness.roster.LeafIndex;
 
-/** The leaves that a statement's level columns match. Values are compared as text, so that {@code *} fits any level. */
-public final class Patterns {
-    /** Some levels' values, with the empty list for a wildcard. */
-    public record Pattern(List<List<String>> values) {
-        BitSet named() {
-            var named = new BitSet();
-            IntStream.range(0, values.size())
-                    .forEach(level -> named.set(level, !values.get(level).isEmpty()));
-            return named;
-        }
+/**
+ * Finds the node of the roster that each statement names: the leaves that match its level columns. A column of another type than
+ * the roster's is compared as text, so that {@code *} fits any level.
+ */
+final class Patterns {
+    /** Takes statements that name the same levels. */
+    @FunctionalInterface
+    interface Taker {
+        /**
+         * @param named a bit for each level that is no wildcard
+         * @param nodes each one's key in the {@link #index} of those levels, or {@link KeyIndex#ABSENT}
+         */
+        void take(Batch statements, long named, int[] nodes);
     }
 
-    private static final int[] NO_LEAVES = {};
+    private static final String ANY = "*";
 
-    private final List<String> levels = new ArrayList<>();
-    private final List<Column> ofLeaves = new ArrayList<>();
-    private final List<Integer> ofStatements = new ArrayList<>();
+    private record Level(String name, Column ofLeaves, int inStatements) {}
+
+    private final List<Level> levels = new ArrayList<>();
     private final int leafCount;
-    private final Map<BitSet, Map<Pattern, int[]>> byNamedLevels = new HashMap<>();
+    private final Map<Long, LeafIndex> indexes = new HashMap<>();
 
-    public Patterns(Hearing hearing) {
+    Patterns(Hearing hearing) {
         leafCount = hearing.leafCount();
         for (String level : hearing.levels()) {
             Columns.find(hearing.statements(), level).ifPresent(column -> {
-                levels.add(level);
-                ofLeaves.add(hearing.rosterColumn(level));
-                ofStatements.add(hearing.statements().indexOf(column.name()));
+                Column ofLeaves = hearing.rosterColumn(level);
+                levels.add(new Level(
+                        level,
+                        ofLeaves.type() == column.type() ? ofLeaves : asText(ofLeaves),
+                        hearing.statements().indexOf(column.name())));
             });
         }
-    }
-
-    public Pattern of(Batch statements, int row) {
-        return new Pattern(ofStatements.stream()
-                .map(column -> text(statements.column(column).value(row)))
-                .map(value -> value.equals(List.of("*")) ? List.<String>of() : value)
-                .toList());
-    }
-
-    public int[] leavesOf(Pattern pattern) {
-        return byNamedLevels.computeIfAbsent(pattern.named(), this::index).getOrDefault(pattern, NO_LEAVES);
-    }
-
-    private Map<Pattern, int[]> index(BitSet named) {
-        var leaves = new HashMap<Pattern, IntStream.Builder>();
-        for (int index = 0; index < leafCount; index++) {
-            int leaf = index;
-            var pattern = new Pattern(IntStream.range(0, levels.size())
-                    .mapToObj(
-                            level -> named.get(level) ? text(ofLeaves.get(level).value(leaf)) : List.<String>of())
-                    .toList());
-            leaves.computeIfAbsent(pattern, unused -> IntStream.builder()).add(leaf);
+        if (levels.size() >= Long.SIZE) {
+            throw new RunException("statements on " + hearing.stream().name()
+                    + " may name at most 63 levels; leave some out with a view");
         }
-        var built = new HashMap<Pattern, int[]>();
-        leaves.forEach((pattern, found) -> built.put(pattern, found.build().toArray()));
-        return built;
     }
 
-    String inWords(Pattern pattern) {
-        String named = pattern.named().stream()
-                .mapToObj(level ->
-                        levels.get(level) + " " + pattern.values.get(level).get(0))
-                .collect(Collectors.joining(", "));
-        return named.isEmpty() ? "all leaves" : named;
+    LeafIndex index(long named) {
+        return indexes.computeIfAbsent(
+                named, unused -> new LeafIndex(among(named).map(Level::ofLeaves).toList(), leafCount));
     }
 
-    static void write(StateWriter out, Pattern pattern) {
-        out.writeColumn(Column.of(
-                Type.STRING,
-                pattern.values.stream()
-                        .map(value -> value.stream().findFirst().orElse(null))
-                        .toList()));
+    /** Hands over the statements, in their order. */
+    void match(Batch statements, Taker taker) {
+        long[] named = namedLevels(statements);
+        for (int from = 0, to = 0; from < named.length; from = to) {
+            while (to < named.length && named[to] == named[from]) {
+                to++;
+            }
+            Batch alike = statements.slice(from, to);
+            int[] nodes = index(named[from])
+                    .find(
+                            among(named[from])
+                                    .map(level -> comparable(level, alike))
+                                    .toList(),
+                            to - from);
+            taker.take(alike, named[from], nodes);
+        }
     }
 
-    static Pattern read(StateReader in) {
-        Column values = in.readColumn();
-        return new Pattern(IntStream.range(0, values.size())
-                .mapToObj(level -> text(values.value(level)))
-                .toList());
+    String ofStatement(Batch statements, int row, long named) {
+        return inWords(named, level -> statements.column(level.inStatements).value(row));
     }
 
-    private static List<String> text(@Nullable Object value) {
-        return value == null ? List.of() : List.of(value.toString());
+    String aboveLeaf(int leaf, long named) {
+        return inWords(named, level -> level.ofLeaves.value(leaf));
+    }
+
+    private String inWords(long named, Function<Level, @Nullable Object> value) {
+        return named == 0
+                ? "all leaves"
+                : among(named)
+                        .map(level -> level.name + " " + value.apply(level))
+                        .collect(joining(", "));
+    }
+
+    private long[] namedLevels(Batch statements) {
+        var named = new long[statements.size()];
+        for (int level = 0; level < levels.size(); level++) {
+            Column values = statements.column(levels.get(level).inStatements);
+            for (int row = 0; row < named.length; row++) {
+                boolean wild = values instanceof StringColumn texts ? isWild(texts.get(row)) : values.isNull(row);
+                named[row] |= wild ? 0 : 1L << level;
+            }
+        }
+        return named;
+    }
+
+    /** The hash is needed anyway, and saves a look at the text. */
+    private static boolean isWild(@Nullable String text) {
+        return text == null || (text.hashCode() == ANY.hashCode() && text.equals(ANY));
+    }
+
+    private Stream<Level> among(long named) {
+        return IntStream.range(0, levels.size())
+                .filter(level -> (named >> level & 1) != 0)
+                .mapToObj(levels::get);
+    }
+
+    private static Column comparable(Level level, Batch statements) {
+        Column values = statements.column(level.inStatements);
+        return values.type() == level.ofLeaves.type() ? values : asText(values);
+    }
+
+    private static Column asText(Column values) {
+        var texts = new @Nullable String[values.size()];
+        Arrays.setAll(texts, row -> values.isNull(row) ? null : String.valueOf(values.value(row)));
+        return StringColumn.plain(texts);
     }
 }

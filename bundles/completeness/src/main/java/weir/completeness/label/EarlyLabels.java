@@ -119,6 +119,9 @@ final class EarlyLabels extends Judging {
     }
 
     private void release(OpenRows.Entry entry, boolean closing, Outbox out) {
+        if (!closing && !judge.isProved(entry.row, entry.time, entry.laggards)) {
+            return;
+        }
         Verdict verdict = judge.judge(entry.row, entry.time, !closing);
         if (closing || verdict.proof().isComplete()) {
             verdict.giveOut();

@@ -15,7 +15,6 @@ import weir.completeness.judge.Judge;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.Account;
 import weir.completeness.scope.Basis;
-import weir.completeness.scope.TimeRule;
 
 /** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link Basis}. */
 public final class LabelKind implements OperatorKind {
@@ -90,10 +89,6 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public boolean growsWithoutBound(Plan step) {
-        return Basis.of(step, 1)
-                .scope()
-                .parts()
-                .flatMap(part -> part.rules().stream())
-                .anyMatch(rule -> rule.kind() == TimeRule.Kind.EVER || rule.kind() == TimeRule.Kind.LOOKBACK);
+        return Basis.of(step, 1).scope().reachesAllTheWayBack();
     }
 }

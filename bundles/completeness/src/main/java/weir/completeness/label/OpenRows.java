@@ -29,6 +29,10 @@ final class OpenRows implements Stateful {
         final Row row;
         final long age;
         final List<Judge.Group> groups;
+
+        /** For {@link Judge#isProved}. */
+        final int[] laggards;
+
         long copies;
         /** How many of them have been given out. */
         long given;
@@ -40,6 +44,7 @@ final class OpenRows implements Stateful {
             this.row = row;
             this.age = age;
             this.groups = groups;
+            laggards = new int[groups.size()];
             this.labels = labels;
         }
     }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
@@ -117,12 +118,10 @@ final class Outages implements Operator {
         Touched touched = ledger.book().touched();
         if (touched.isAll()) {
             watches.forEach(watch -> schedule(watch, now));
-        } else {
-            touched.leaves().stream()
-                    .filter(leaf -> leaf < watches.size())
-                    .forEach(leaf -> schedule(watches.get(leaf), now));
         }
-        touched.clear();
+        IntStream.of(touched.take())
+                .filter(leaf -> leaf < watches.size())
+                .forEach(leaf -> schedule(watches.get(leaf), now));
     }
 
     private void schedule(Watch watch, long due) {
@@ -191,7 +190,7 @@ final class Outages implements Operator {
         ledger.restore(in);
         now = in.readLong();
         if (in.readBoolean()) {
-            ledger.book().touched().clear();
+            ledger.book().touched().take();
         }
         for (int left = in.readInt(); left > 0; left--) {
             var watch = new Watch(watches.size());

@@ -118,7 +118,7 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
                         : evidence.stream().map(Evidence::kind).collect(Collectors.joining(" and ", " by ", "")));
     }
 
-    long slack() {
+    public long slack() {
         return slackOf(stream);
     }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
@@ -28,7 +29,7 @@ public final class Book implements Parts {
     private final List<Type> keyTypes;
     private final Voids voids = new Voids();
     private final Strangers strangers;
-    private final List<Panel> panels;
+    private final Panel[] panels;
     private final Promises promised;
     private final Finding finding = new Finding();
     private final Touched touched = new Touched();
@@ -43,8 +44,9 @@ public final class Book implements Parts {
         strangers = new Strangers(keyTypes);
         promised = new Promises(roster.size());
         panels = account.evidence().stream()
-                .map(evidence -> new Panel(evidence, kinds.named(evidence.kind()), account, roster, voids, context))
-                .toList();
+                .map(evidence ->
+                        new Panel(evidence, kinds.named(evidence.kind()), account, roster, voids, touched, context))
+                .toArray(Panel[]::new);
     }
 
     /** Leaves the warnings of strangers to another step. */
@@ -82,7 +84,7 @@ public final class Book implements Parts {
                         + Roster.inWords(roster.keys(), strangers.keys().get(leaf - roster.size()));
     }
 
-    /** The leaves of which there has been news. Its reader clears it. */
+    /** The leaves of which there has been news. Its reader takes it. */
     public Touched touched() {
         return touched;
     }
@@ -113,23 +115,19 @@ public final class Book implements Parts {
                 : IntStream.range(0, leaves.length)
                         .filter(row -> leaves[row] != Roster.STRANGER)
                         .toArray();
-        for (int index = 0; known > 0 && index < panels.size(); index++) {
-            Panel panel = panels.get(index);
+        for (int index = 0; known > 0 && index < panels.length; index++) {
+            Panel panel = panels[index];
             panel.read(
                     kept == null ? rows : rows.take(kept),
                     kept == null
                             ? leaves
                             : IntStream.of(kept).map(row -> leaves[row]).toArray(),
                     watermark);
-            if (!panel.witness.isLeafwise()) {
-                touched.addAll();
-            }
         }
     }
 
     void hear(int evidence, Batch statements) {
-        panels.get(evidence).witness.hear(statements);
-        touched.addAll();
+        panels[evidence].witness.hear(statements);
     }
 
     void lose(Inbox.Lost lost) {
@@ -203,9 +201,10 @@ public final class Book implements Parts {
             context.warnings()
                     .warn(
                             "rows of " + name + " that belied their evidence",
-                            "a row of " + name + " for " + nameOf(leaf) + " at " + shown(time)
+                            "a row of " + name + (account.hierarchy() == null ? "" : " for " + nameOf(leaf)) + " at "
+                                    + shown(time)
                                     + " came after a result was given out as COMPLETE on the word of "
-                                    + panels.stream()
+                                    + Stream.of(panels)
                                             .map(panel -> panel.cite(leaf, time))
                                             .collect(Collectors.joining(" or "))
                                     + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
@@ -219,7 +218,7 @@ public final class Book implements Parts {
 
     /** How long after a time evidence on it may still come. */
     long lookahead() {
-        return panels.stream()
+        return Stream.of(panels)
                 .mapToLong(panel -> panel.witness.lookahead())
                 .max()
                 .orElse(0);
@@ -240,6 +239,6 @@ public final class Book implements Parts {
                 voids,
                 strangers,
                 promised,
-                Parts.of(panels.stream().map(panel -> panel.witness).toList()));
+                Parts.of(Stream.of(panels).map(panel -> panel.witness).toList()));
     }
 }

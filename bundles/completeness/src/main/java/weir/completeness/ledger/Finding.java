@@ -32,6 +32,11 @@ public final class Finding implements Testimony {
         return vouched;
     }
 
+    /** Puts into a set the expected times that are not vouched for, in the place of what it had. */
+    public void gapsInto(Stretches gaps) {
+        gaps.setToDifference(expected, vouched);
+    }
+
     /** About how many rows are missing, or NaN if nothing tells. A loss that several witnesses saw counts once. */
     public double missing() {
         return drops > 0 && !(missing > drops) ? drops : missing;

@@ -2,6 +2,7 @@ package weir.completeness.ledger;
 
 import java.util.List;
 import java.util.stream.LongStream;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.operator.Losses;
@@ -23,7 +24,11 @@ public final class HeadStartKind implements OperatorKind {
     private static final String LENGTH = "length";
 
     static Plan plan(Plan statements, long length) {
-        return Plan.carrying(KIND, Parameters.NONE.with(LENGTH, length), List.of(statements), Schema.EMPTY);
+        return Plan.carrying(
+                KIND,
+                Parameters.NONE.with(LENGTH, length).with(Scan.UNAWAITED, true),
+                List.of(statements),
+                Schema.EMPTY);
     }
 
     @Override

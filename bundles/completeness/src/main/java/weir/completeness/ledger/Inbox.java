@@ -93,6 +93,10 @@ final class Inbox implements Stateful {
         return EventTime.plus(last, -slack);
     }
 
+    boolean hasRows() {
+        return !batches.isEmpty();
+    }
+
     /** A cut must be after this to yield anything. */
     long nextDue() {
         return Math.min(

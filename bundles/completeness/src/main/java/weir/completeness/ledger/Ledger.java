@@ -148,6 +148,11 @@ public final class Ledger implements Stateful {
                 : EventTime.plus(due, -lookahead);
     }
 
+    /** Whether rows have come that it has yet to read. */
+    public boolean hasUnreadRows() {
+        return inbox.hasRows();
+    }
+
     /** From the earliest row that has been read to the latest, inclusive, if there has been one. */
     public Optional<Span> rowSpan() {
         return inbox.first() == EventTime.END

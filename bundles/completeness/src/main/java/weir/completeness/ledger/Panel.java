@@ -28,10 +28,19 @@ final class Panel implements Hearing {
     private final Account account;
     private final Roster roster;
     private final Voids voids;
+    private final Touched touched;
     private final OperatorContext context;
     private final @Nullable Evaluator valid;
 
-    Panel(Evidence evidence, EvidenceKind kind, Account account, Roster roster, Voids voids, OperatorContext context) {
+    Panel(
+            Evidence evidence,
+            EvidenceKind kind,
+            Account account,
+            Roster roster,
+            Voids voids,
+            Touched touched,
+            OperatorContext context) {
+        this.touched = touched;
         this.evidence = evidence;
         this.account = account;
         this.roster = roster;
@@ -99,6 +108,11 @@ final class Panel implements Hearing {
     @Override
     public String nameOf(int leaf) {
         return roster.nameOf(leaf);
+    }
+
+    @Override
+    public void revised(int leaf) {
+        touched.add(leaf);
     }
 
     @Override

@@ -5,7 +5,7 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Numbered;
 import weir.completeness.time.Stretches;
 
 /** For each leaf of the roster, the latest stretches for which COMPLETE was given out. */
@@ -15,7 +15,7 @@ final class Promises implements Stateful {
     /** Each leaf's latest stretch, as its start and end in turn. Most promises only extend it. */
     private final long[] latest;
 
-    private final PerLeaf<Stretches> earlier = new PerLeaf<>(Stretches::new);
+    private final Numbered<Stretches> earlier = new Numbered<>(Stretches::new);
     private long until = EventTime.BEGINNING;
 
     Promises(int leaves) {

@@ -9,7 +9,7 @@ import weir.api.held.Row;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Numbered;
 import weir.completeness.time.Stretches;
 
 /** The keys that found no leaf in service. Each counts as one more leaf, in service for its rows' milliseconds. */
@@ -17,7 +17,7 @@ final class Strangers implements Stateful {
     private final List<Type> types;
     private final List<Row> keys = new ArrayList<>();
     private final Map<Row, Integer> numbers = new HashMap<>();
-    private final PerLeaf<Stretches> times = new PerLeaf<>(Stretches::new);
+    private final Numbered<Stretches> times = new Numbered<>(Stretches::new);
 
     Strangers(List<Type> types) {
         this.types = types;

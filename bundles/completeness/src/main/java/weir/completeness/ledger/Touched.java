@@ -1,19 +1,16 @@
 package weir.completeness.ledger;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
+import weir.completeness.time.Marks;
 
 /** The leaves of which there has been news. */
 public final class Touched {
-    private final BitSet marked = new BitSet();
-    private final List<Integer> leaves = new ArrayList<>();
-    /** It starts so, and until a reader clears it, news costs nothing. */
+    private final Marks leaves = new Marks();
+
+    /** It starts so, and until a reader takes the news, noting it costs nothing. */
     private boolean all = true;
 
     void add(int leaf) {
-        if (!all && !marked.get(leaf)) {
-            marked.set(leaf);
+        if (!all) {
             leaves.add(leaf);
         }
     }
@@ -27,13 +24,9 @@ public final class Touched {
         return all;
     }
 
-    public List<Integer> leaves() {
-        return leaves;
-    }
-
-    public void clear() {
-        leaves.forEach(marked::clear);
-        leaves.clear();
+    /** Takes the news. It is of these leaves, unless {@link #isAll} was true. */
+    public int[] take() {
         all = false;
+        return leaves.take();
     }
 }

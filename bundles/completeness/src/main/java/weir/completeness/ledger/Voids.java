@@ -6,7 +6,7 @@ import weir.api.held.Parts;
 import weir.api.operator.Loss;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
-import weir.completeness.time.PerLeaf;
+import weir.completeness.time.Numbered;
 import weir.completeness.time.Stretches;
 import weir.completeness.time.Timeline;
 
@@ -17,8 +17,8 @@ final class Voids implements Parts {
      * @param spoilt those of rows that were kept with an unreadable cell
      * @param doubt where a row may have been lost whose leaf or time is unknown
      */
-    private record Marks(Timeline drops, Stretches spoilt, Stretches repeats, Stretches doubt) implements Parts {
-        Marks() {
+    private record Spots(Timeline drops, Stretches spoilt, Stretches repeats, Stretches doubt) implements Parts {
+        Spots() {
             this(new Timeline(), new Stretches(), new Stretches(), new Stretches());
         }
 
@@ -37,19 +37,19 @@ final class Voids implements Parts {
     /** In the place of a leaf: it could be any. */
     static final int ANY_LEAF = -1;
 
-    private final PerLeaf<Marks> ofLeaves = new PerLeaf<>(Marks::new);
-    private final Marks ofAll = new Marks();
+    private final Numbered<Spots> ofLeaves = new Numbered<>(Spots::new);
+    private final Spots ofAll = new Spots();
 
     void add(int leaf, Inbox.Lost lost) {
-        Marks marks = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
+        Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
         Span span = lost.span();
         if (leaf == ANY_LEAF || !lost.timed()) {
-            marks.doubt.add(span.start(), span.end());
+            spots.doubt.add(span.start(), span.end());
         } else if (lost.reason() == Loss.Reason.NULLED) {
-            marks.spoilt.add(span.start(), span.end());
+            spots.spoilt.add(span.start(), span.end());
         }
         if (lost.reason() != Loss.Reason.NULLED && lost.timed()) {
-            marks.drops.add(span.start(), 0);
+            spots.drops.add(span.start(), 0);
         }
     }
 
@@ -58,50 +58,52 @@ final class Voids implements Parts {
     }
 
     boolean hasRepeat(int leaf, Span span) {
-        Marks marks = ofLeaves.find(leaf);
-        return marks != null && marks.repeats.overlaps(span.start(), span.end());
+        Spots spots = ofLeaves.find(leaf);
+        return spots != null && spots.repeats.overlaps(span.start(), span.end());
     }
 
     /** Takes out of a leaf's uncounted statements the times in which a row of it may have been lost. */
     void removeDoubt(int leaf, Span span, Stretches stated) {
-        ofAll.doubt.within(span, stated::remove);
-        Marks marks = ofLeaves.find(leaf);
-        if (marks != null) {
-            marks.doubt.within(span, stated::remove);
+        if (!ofAll.doubt.isEmpty()) {
+            ofAll.doubt.within(span, stated::remove);
+        }
+        Spots spots = ofLeaves.find(leaf);
+        if (spots != null) {
+            spots.doubt.within(span, stated::remove);
         }
     }
 
     /** Takes out of all that is vouched for the times of a leaf's own lost, spoilt and repeated rows. */
     void removeOwn(int leaf, Span span, Stretches vouched) {
-        Marks marks = ofLeaves.find(leaf);
-        if (marks != null) {
-            Timeline drops = marks.drops;
+        Spots spots = ofLeaves.find(leaf);
+        if (spots != null) {
+            Timeline drops = spots.drops;
             for (int drop = drops.countBefore(span.start());
                     drop < drops.size() && drops.time(drop) < span.end();
                     drop++) {
                 vouched.remove(drops.time(drop), drops.time(drop) + 1);
             }
-            marks.spoilt.within(span, vouched::remove);
-            marks.repeats.within(span, vouched::remove);
+            spots.spoilt.within(span, vouched::remove);
+            spots.repeats.within(span, vouched::remove);
         }
     }
 
     int drops(int leaf, Span span) {
-        Marks marks = leaf == ANY_LEAF ? ofAll : ofLeaves.find(leaf);
-        return marks == null ? 0 : marks.drops.countWithin(span);
+        Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.find(leaf);
+        return spots == null ? 0 : spots.drops.countWithin(span);
     }
 
     /** Why a leaf is not vouched for at a time. */
     String reason(int leaf, long time) {
-        Marks marks = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Marks::new);
-        if (marks.repeats.covers(time, time + 1)) {
+        Spots spots = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Spots::new);
+        if (spots.repeats.covers(time, time + 1)) {
             return "repeated row";
         }
-        if (marks.spoilt.covers(time, time + 1)) {
+        if (spots.spoilt.covers(time, time + 1)) {
             return "unreadable cell";
         }
         boolean dropped = drops(leaf, new Span(time, time + 1)) > 0
-                || marks.doubt.covers(time, time + 1)
+                || spots.doubt.covers(time, time + 1)
                 || ofAll.doubt.covers(time, time + 1);
         return dropped ? "dropped row" : "no evidence";
     }
@@ -109,9 +111,9 @@ final class Voids implements Parts {
     /** @param repeatsBefore no later than the time: a counted statement asks about all of its own span */
     void forgetBefore(long time, long repeatsBefore) {
         ofAll.forgetBefore(time);
-        ofLeaves.forEach(marks -> {
-            marks.forgetBefore(time);
-            marks.repeats.forgetBefore(repeatsBefore);
+        ofLeaves.forEach(spots -> {
+            spots.forgetBefore(time);
+            spots.repeats.forgetBefore(repeatsBefore);
         });
     }
 

@@ -36,11 +36,13 @@ import weir.completeness.roster.Hierarchy;
 import weir.completeness.roster.RosterKind;
 import weir.completeness.scope.Basis;
 import weir.completeness.scope.Descent;
+import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
     /** These take roster columns from the table, not from the rows. */
-    private static final Set<String> OWN_STEPS = Set.of(Hierarchy.KIND, GapsKind.KIND, OpeningsKind.KIND);
+    private static final Set<String> OWN_STEPS =
+            Set.of(Hierarchy.KIND, GapsKind.KIND, OpeningsKind.KIND, WatchKind.KIND);
 
     private static final Set<String> CORE_STEPS =
             Set.of(Project.KIND, Filter.KIND, Windowing.KIND, Aggregate.KIND, Join.KIND, Reorder.KIND, Rank.KIND);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
@@ -29,12 +30,14 @@ public final class Roster {
     private final List<Column> values;
     private final long[] since;
     private final long[] until;
-    private final LeafKeys index;
+    private final LeafIndex index;
     /** Whether each key has one leaf, of the same number, which is always in service. */
     private final boolean timeless;
 
     private final int[] firstWithKey;
     private final int[] nextWithKey;
+    private final boolean alwaysInService;
+    private @Nullable Tree tree;
 
     /** The roster of a stream with no hierarchy. */
     public Roster() {
@@ -58,10 +61,10 @@ public final class Roster {
         values = table.columns().subList(0, columns.size());
         since = times(table.column(columns.size()), EventTime.BEGINNING);
         until = times(table.column(columns.size() + 1), EventTime.END);
-        index = new LeafKeys(table.columns(columns.indexesOf(keys)), table.size());
-        timeless = index.size() == table.size()
-                && IntStream.range(0, table.size())
-                        .allMatch(leaf -> since[leaf] == EventTime.BEGINNING && until[leaf] == EventTime.END);
+        index = new LeafIndex(table.columns(columns.indexesOf(keys)), table.size());
+        alwaysInService = IntStream.range(0, table.size())
+                .allMatch(leaf -> since[leaf] == EventTime.BEGINNING && until[leaf] == EventTime.END);
+        timeless = alwaysInService && index.size() == table.size();
         firstWithKey = new int[index.size()];
         nextWithKey = new int[table.size()];
         Arrays.fill(firstWithKey, STRANGER);
@@ -69,8 +72,8 @@ public final class Roster {
         // Each key's leaves are chained from the latest back.
         for (int leaf : RowOrder.byTime(since)) {
             if (since[leaf] < until[leaf]) {
-                nextWithKey[leaf] = firstWithKey[index.of(leaf)];
-                firstWithKey[index.of(leaf)] = leaf;
+                nextWithKey[leaf] = firstWithKey[index.keyOf(leaf)];
+                firstWithKey[index.keyOf(leaf)] = leaf;
             }
         }
     }
@@ -121,12 +124,32 @@ public final class Roster {
         return Batch.at(0, values, size());
     }
 
+    /** The roster columns of some leaves. */
+    public Batch leaves(int[] chosen) {
+        return Batch.at(0, values.stream().map(column -> column.take(chosen)).toList(), chosen.length);
+    }
+
+    public Tree tree() {
+        if (tree == null) {
+            tree = new Tree(this);
+        }
+        return tree;
+    }
+
+    /** Whether no leaf has a since or an until. */
+    public boolean isAlwaysInService() {
+        return alwaysInService;
+    }
+
     public Column column(String name) {
         return values.get(columns.indexOf(name));
     }
 
     /** A span cut to a leaf's time in service, which may leave it empty. */
     public Span inService(int leaf, Span span) {
+        if (alwaysInService) {
+            return span;
+        }
         long start = Math.max(span.start(), since[leaf]);
         return new Span(start, Math.max(start, Math.min(span.end(), until[leaf])));
     }

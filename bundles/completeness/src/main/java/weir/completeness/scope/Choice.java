@@ -31,7 +31,7 @@ public record Choice(
     }
 
     /** The conditions that every row that matters meets itself. */
-    List<Expression> certain() {
+    public List<Expression> certain() {
         return shared == null ? conditions : laterConditions;
     }
 

@@ -43,11 +43,12 @@ public final class Descent {
 
     private final PlanContext context;
     private final Place place;
-    private final List<Account> accounts = new ArrayList<>();
+    private final Accounts accounts;
     private final Lookbacks lookbacks = new Lookbacks();
     private int parts;
 
-    private Descent(PlanContext context, Place place) {
+    private Descent(Accounts accounts, PlanContext context, Place place) {
+        this.accounts = accounts;
         this.context = context;
         this.place = place;
     }
@@ -60,14 +61,20 @@ public final class Descent {
     public static Basis ofRows(Plan rows, PlanContext context, Place place) {
         List<Assignment> pins =
                 rows.schema().fields().stream().map(Assignment::keep).toList();
-        return new Descent(context, place)
+        return new Descent(new Accounts(), context, place)
                 .from(rows, new Demand(Choice.pinning(pins), Set.of(), List.of(), stands(rows), false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
     public static Basis ofGroups(Aggregate aggregate, PlanContext context, Place place) {
         var demand = new Demand(Choice.pinning(aggregate.keys()), Set.of(), List.of(), false, true);
-        return new Descent(context, place).from(aggregate.input(), over(aggregate.extent(), demand));
+        return new Descent(new Accounts(), context, place).from(aggregate.input(), over(aggregate.extent(), demand));
+    }
+
+    /** The scope of all that a plan gives at one time, whatever the groups. Its lookbacks are not kept. */
+    public static Scope ofAllRows(Plan rows, Accounts accounts, PlanContext context, Place place) {
+        return new Descent(accounts, context, place)
+                .down(rows, new Demand(Choice.pinning(List.of()), Set.of(), List.of(), stands(rows), true));
     }
 
     /** Whether a plan is a relation that changes from instant to instant. */
@@ -86,7 +93,7 @@ public final class Descent {
 
     private Basis from(Plan rows, Demand demand) {
         Scope scope = down(rows, demand, null);
-        return new Basis(scope, List.copyOf(accounts), lookbacks.all());
+        return new Basis(scope, accounts.all(), lookbacks.all());
     }
 
     private Scope down(Plan step, Demand demand) {
@@ -138,17 +145,15 @@ public final class Descent {
                     "this label rests on more than " + MOST_PARTS
                             + " readings of streams; ask for it in a smaller subquery");
         }
-        Account account = Account.of(declared);
-        if (!accounts.contains(account)) {
-            accounts.add(account);
-        }
+        int number = accounts.numberOf(declared);
+        Account account = accounts.get(number);
         Span allowed = TimeBounds.of(demand.choice().certain(), account.stream(), context);
         Choice leaves = demand.choice()
                 .over(account.rosterColumns()::has)
                 .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
                         ? Stream.empty()
                         : Stream.of(expression));
-        return new Scope.Part(accounts.indexOf(account), leaves, allowed.start(), allowed.end(), demand.rules());
+        return new Scope.Part(number, leaves, allowed.start(), allowed.end(), demand.rules());
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */

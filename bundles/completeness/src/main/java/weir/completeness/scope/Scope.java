@@ -1,6 +1,7 @@
 package weir.completeness.scope;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import weir.api.plan.Parameters;
 
@@ -36,6 +37,26 @@ public sealed interface Scope {
 
     default Stream<Part> parts() {
         return this instanceof Part part ? Stream.of(part) : scopes().stream().flatMap(Scope::parts);
+    }
+
+    /** Whether an operator that declares nothing has a say. */
+    default boolean hasUnknown() {
+        return this instanceof Unknown || scopes().stream().anyMatch(Scope::hasUnknown);
+    }
+
+    default Scope mapParts(UnaryOperator<Part> change) {
+        if (this instanceof Part part) {
+            return change.apply(part);
+        }
+        List<Scope> changed =
+                scopes().stream().map(scope -> scope.mapParts(change)).toList();
+        return this instanceof Together ? new Together(changed) : this instanceof Each ? new Each(changed) : this;
+    }
+
+    /** Whether it may ask about any earlier time, so that no gap can be forgotten. */
+    default boolean reachesAllTheWayBack() {
+        return parts().flatMap(part -> part.rules.stream())
+                .anyMatch(rule -> rule.kind() == TimeRule.Kind.EVER || rule.kind() == TimeRule.Kind.LOOKBACK);
     }
 
     default Parameters parameters() {

@@ -26,7 +26,7 @@ public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
         WHOLE
     }
 
-    static final TimeRule EVER = new TimeRule(Kind.EVER, 0, null);
+    public static final TimeRule EVER = new TimeRule(Kind.EVER, 0, null);
     static final TimeRule WHOLE = new TimeRule(Kind.WHOLE, 0, null);
 
     static TimeRule back(long length) {

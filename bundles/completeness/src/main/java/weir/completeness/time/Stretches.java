@@ -1,6 +1,7 @@
 package weir.completeness.time;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
@@ -73,7 +74,11 @@ public final class Stretches implements Stateful {
         if (start >= end) {
             return;
         }
-        if (size > 0 && start >= start(size - 1) && EventTime.plus(start, -bridge) <= end(size - 1)) {
+        if (size == 0 || EventTime.plus(start, -bridge) > end(size - 1)) {
+            append(start, end);
+            return;
+        }
+        if (start >= start(size - 1)) {
             edges[2 * size - 1] = Math.max(end, end(size - 1));
             return;
         }
@@ -116,15 +121,83 @@ public final class Stretches implements Stateful {
     }
 
     public void addAll(Stretches other) {
-        other.within(new Span(EventTime.BEGINNING, EventTime.END), this::add);
+        for (int index = 0; index < other.size; index++) {
+            add(other.start(index), other.end(index));
+        }
     }
 
     /** Its times that another set lacks. */
     public Stretches without(Stretches other) {
         var rest = new Stretches();
-        rest.addAll(this);
-        other.within(new Span(EventTime.BEGINNING, EventTime.END), rest::remove);
+        rest.setToDifference(this, other);
         return rest;
+    }
+
+    /** Becomes the times of one set that another lacks. */
+    public void setToDifference(Stretches all, Stretches taken) {
+        clear();
+        int next = 0;
+        for (int index = 0; index < all.size; index++) {
+            long from = all.start(index);
+            while (next < taken.size && taken.start(next) < all.end(index)) {
+                append(from, taken.start(next));
+                from = Math.max(from, taken.end(next));
+                if (from > all.end(index)) {
+                    break;
+                }
+                next++;
+            }
+            append(from, all.end(index));
+        }
+    }
+
+    private void append(long start, long end) {
+        if (start < end) {
+            if (2 * size == edges.length) {
+                edges = Arrays.copyOf(edges, Math.max(2, 2 * edges.length));
+            }
+            set(size++, start, end);
+        }
+    }
+
+    /**
+     * Takes another set's times, all of which lie within a span, in the place of its own there.
+     *
+     * @return a span that holds all that has changed, or null if nothing has
+     */
+    public @Nullable Span replaceWithin(Span span, Stretches others) {
+        int from = firstEndingAfter(span.start());
+        int to = from;
+        while (to < size && start(to) < span.end()) {
+            to++;
+        }
+        int own = 2 * (to - from);
+        int theirs = 2 * others.size;
+        int alike = 0;
+        while (alike < own && alike < theirs && edge(2 * from + alike, span) == others.edges[alike]) {
+            alike++;
+        }
+        if (alike == own && alike == theirs) {
+            return null;
+        }
+        long first = Math.min(
+                alike < own ? edge(2 * from + alike, span) : EventTime.END,
+                alike < theirs ? others.edges[alike] : EventTime.END);
+        while (own > alike && theirs > alike && edge(2 * from + own - 1, span) == others.edges[theirs - 1]) {
+            own--;
+            theirs--;
+        }
+        long last = Math.max(
+                own > alike ? edge(2 * from + own - 1, span) : first,
+                theirs > alike ? others.edges[theirs - 1] : first);
+        var changed = new Span(first, last);
+        remove(first, last);
+        others.within(changed, this::add);
+        return changed;
+    }
+
+    private long edge(int index, Span span) {
+        return Math.min(Math.max(edges[index], span.start()), span.end());
     }
 
     /** How many times it holds. It is a double since a stretch may have no bound. */

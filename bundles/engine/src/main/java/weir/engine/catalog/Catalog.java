@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import weir.api.plugin.Options;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
@@ -67,6 +68,15 @@ public final class Catalog {
     /** The keys of the queries' names, to be changed in place. */
     Set<String> queries() {
         return queries;
+    }
+
+    /** A stem and the first number with which no query has it. */
+    String unusedQueryName(String stem) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> stem + number)
+                .filter(name -> !queries.contains(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** What scripts have SET. */

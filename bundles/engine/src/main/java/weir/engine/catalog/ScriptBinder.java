@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
@@ -60,7 +59,7 @@ public final class ScriptBinder {
         this.inputs.putAll(inputs);
         this.catalog = catalog;
         this.base = base;
-        environment = environmentWith(catalog.settings());
+        environment = base.under(catalog.settings());
         resolver = new Resolver(catalog, environment, broken);
     }
 
@@ -154,16 +153,8 @@ public final class ScriptBinder {
                 .get(0);
         Settings.check(Options.NONE.with(filled), base.plugins());
         catalog.set(filled);
-        environment = environmentWith(catalog.settings());
+        environment = base.under(catalog.settings());
         resolver = new Resolver(catalog, environment, broken);
-    }
-
-    private Environment environmentWith(Options set) {
-        Options settings = set;
-        for (Options.Entry fixed : base.settings().entries()) {
-            settings = settings.with(fixed);
-        }
-        return new Environment(base.plugins(), settings, base.clock(), base.warnings());
     }
 
     private Options withInput(Name name, Options options) {
@@ -273,13 +264,7 @@ public final class ScriptBinder {
 
     private void plan(Statement.CreateQuery query) {
         Name given = query.name();
-        String name = given != null
-                ? given.text()
-                : IntStream.iterate(1, number -> number + 1)
-                        .mapToObj(number -> "q" + number)
-                        .filter(free -> !catalog.queries().contains(free))
-                        .findFirst()
-                        .orElseThrow();
+        String name = given != null ? given.text() : catalog.unusedQueryName("q");
         if (given != null && catalog.queries().contains(Catalog.key(name))) {
             if (!query.replace()) {
                 throw new ScriptException(

@@ -30,6 +30,7 @@ final class PushSource implements Source, Inlet {
 
     private boolean ended;
     private volatile boolean closed;
+    private volatile Runnable wake = () -> {};
     private long given;
 
     PushSource(String name, List<Type> types) {
@@ -65,6 +66,7 @@ final class PushSource implements Source, Inlet {
                 }
             } while (!queue.offer(rows, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
             ended = rows.isEmpty();
+            wake.run();
         } finally {
             door.unlock();
         }
@@ -76,17 +78,16 @@ final class PushSource implements Source, Inlet {
     }
 
     @Override
+    public void whenReady(Runnable onPush) {
+        wake = onPush;
+    }
+
+    @Override
     public void open(byte @Nullable [] position) {}
 
     @Override
     public @Nullable Records read(int most) {
-        List<Column> columns;
-        try {
-            columns = queue.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (InterruptedException stopWaiting) {
-            Thread.currentThread().interrupt();
-            return Records.none();
-        }
+        List<Column> columns = queue.poll();
         if (columns == null) {
             return Records.none();
         }

@@ -34,9 +34,14 @@ public final class Planner {
         context = new BindingContext(environment);
     }
 
+    /** A plan after the first phase alone. */
+    public Plan withColumns(Plan bound) {
+        return run(Rewrite.Phase.ADD_COLUMNS, bound);
+    }
+
     /** @param place of the query, for an error that has no better one */
     public Planned plan(Plan bound, Place place) {
-        Plan plan = run(Rewrite.Phase.ANNOTATE, run(Rewrite.Phase.ADD_COLUMNS, bound));
+        Plan plan = run(Rewrite.Phase.ANNOTATE, withColumns(bound));
         refuseMarkers(plan);
         for (int round = 0; round < MOST_ROUNDS && context.settings().flag(Settings.OPTIMISER); round++) {
             Plan before = plan;

@@ -26,6 +26,15 @@ public class Environment implements Surroundings {
         this(other.plugins, other.settings, other.clock, other.warnings);
     }
 
+    /** The same with further settings, over which its own win. */
+    public final Environment under(Options weaker) {
+        Options all = weaker;
+        for (Options.Entry own : settings.entries()) {
+            all = all.with(own);
+        }
+        return new Environment(plugins, all, clock, warnings);
+    }
+
     public final Plugins plugins() {
         return plugins;
     }

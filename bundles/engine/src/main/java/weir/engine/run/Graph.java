@@ -44,12 +44,12 @@ final class Graph {
     }
 
     /** Makes the operators, opens the sources and then the sinks, and lets the steps that need no input run. */
-    void open() {
+    void open(Runnable wake) {
         creations.forEach(Runnable::run);
         for (Spring spring : springs) {
             spring.retireIfUnread();
             if (spring.isActive()) {
-                spring.open();
+                spring.open(wake);
             }
         }
         nodesOfQueries.keySet().forEach(RunningQuery::open);
@@ -109,7 +109,7 @@ final class Graph {
         List<Node> inputs = plan.inputs().stream()
                 .map(input -> requireNonNull(nodes.get(new SharedStep(input, settings))))
                 .toList();
-        var step = new Step(plan.kind(), inputs, environment.batchSize(), this::enforceStateLimits);
+        var step = new Step(plan, inputs, environment.batchSize(), this::enforceStateLimits);
         steps.add(step);
         creations.add(() -> step.create(() -> environment
                 .plugins()

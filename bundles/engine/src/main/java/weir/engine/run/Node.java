@@ -24,6 +24,14 @@ abstract class Node implements Output {
     /** No later row of it is earlier than this. */
     abstract long watermark();
 
+    /** Whether all that it reads is live, and has had nothing more since any source last gave something. */
+    abstract boolean isCaughtUp();
+
+    /** Whether its readers must wait for its watermark. */
+    boolean isAwaited() {
+        return true;
+    }
+
     /** An estimate of the heap that its state holds, in bytes. */
     abstract long footprint();
 

@@ -3,6 +3,8 @@ package weir.engine.run;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import weir.api.time.EventTime;
 
 /** Reads a graph's tables, then its streams in step by event time: always the one whose watermark is furthest behind. */
@@ -10,7 +12,10 @@ final class Scheduler {
     private static final Comparator<Spring> TURN =
             Comparator.comparing((Spring spring) -> !spring.scan().table()).thenComparingLong(Spring::watermark);
 
+    private static final long LULL_MILLIS = 20;
+
     private final Graph graph;
+    private final Semaphore news = new Semaphore(0);
 
     Scheduler(Graph graph) {
         this.graph = graph;
@@ -18,7 +23,7 @@ final class Scheduler {
 
     /** Returns when no query runs any more. */
     void run() {
-        graph.open();
+        graph.open(news::release);
         var waiting = new ArrayList<Spring>();
         while (true) {
             graph.settle();
@@ -32,7 +37,8 @@ final class Scheduler {
                 return;
             }
             waiting.sort(TURN);
-            if (!anyFlows(waiting)) {
+            news.drainPermits();
+            if (!anyFlows(waiting) && !awaitNews()) {
                 graph.idle(true);
             }
         }
@@ -44,10 +50,27 @@ final class Scheduler {
             if (spring.mayWait()) {
                 graph.idle(false);
             }
-            if (spring.isActive() && spring.flow()) {
-                return true;
+            if (spring.isActive()) {
+                boolean hasNews = spring.fill();
+                if (hasNews) {
+                    springs.forEach(Spring::doubtCaughtUp);
+                }
+                spring.flow();
+                if (hasNews) {
+                    return true;
+                }
             }
         }
         return false;
+    }
+
+    private boolean awaitNews() {
+        graph.idle(false);
+        try {
+            return news.tryAcquire(LULL_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
     }
 }

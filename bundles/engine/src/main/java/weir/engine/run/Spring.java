@@ -28,6 +28,7 @@ final class Spring extends Node {
     private int nextRow;
     private int nextLoss;
     private long watermark = EventTime.BEGINNING;
+    private boolean caughtUp;
 
     Spring(Scan scan, Environment environment) {
         super(environment.batchSize());
@@ -58,29 +59,59 @@ final class Spring extends Node {
         return isDrained() && feed.reading().mayWait();
     }
 
-    void open() {
+    void open(Runnable wake) {
         try {
+            feed.reading().source().whenReady(wake);
             feed.reading().source().open(null);
         } catch (IOException | RuntimeException | VirtualMachineError | LinkageError failure) {
             fail(failure);
         }
     }
 
-    /** Gives the graph one piece. False if it is live and had none. */
-    boolean flow() {
+    /** Whether it has a piece for the graph. It asks its feed if it has run out. */
+    boolean fill() {
         try {
             if (isDrained()) {
                 delivery = feed.next();
                 nextRow = 0;
                 nextLoss = 0;
             }
-            boolean hadNews = !isDrained();
-            givePiece();
-            return hadNews || scan.finite();
+            return hasNews();
         } catch (IOException | RuntimeException | VirtualMachineError | LinkageError failure) {
             fail(failure);
             return true;
         }
+    }
+
+    /** Gives the graph one piece, or with none, tells it that it has caught up. */
+    void flow() {
+        try {
+            if (!isActive()) {
+                return;
+            }
+            if (hasNews()) {
+                givePiece();
+            } else {
+                caughtUp = true;
+                advanceTo(Math.max(watermark, delivery.watermark()));
+            }
+        } catch (RuntimeException | VirtualMachineError | LinkageError failure) {
+            fail(failure);
+        }
+    }
+
+    private boolean hasNews() {
+        return !isDrained() || scan.finite() || delivery.watermark() == EventTime.END;
+    }
+
+    /** Another source has given something, so what was sent before that may have come here meanwhile. */
+    void doubtCaughtUp() {
+        caughtUp = false;
+    }
+
+    @Override
+    boolean isCaughtUp() {
+        return caughtUp || watermark == EventTime.END;
     }
 
     private void givePiece() {

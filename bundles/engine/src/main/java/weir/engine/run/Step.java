@@ -2,10 +2,13 @@ package weir.engine.run;
 
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.plan.Plan;
 import weir.api.time.EventTime;
 
 /** Drives one operator. What it throws fails its own queries, and never reaches the step that fed it. */
@@ -16,6 +19,7 @@ final class Step extends Node {
     private static final Operator.Stateless RETIRED = (input, rows, out) -> {};
 
     private final String kind;
+    private final boolean awaited;
     private final List<Node> inputs;
     private final Runnable weigh;
     private Operator operator = RETIRED;
@@ -24,9 +28,10 @@ final class Step extends Node {
     private int unweighedRows;
 
     /** @param weigh fails the queries whose state is too large */
-    Step(String kind, List<Node> inputs, int batchSize, Runnable weigh) {
+    Step(Plan plan, List<Node> inputs, int batchSize, Runnable weigh) {
         super(batchSize);
-        this.kind = kind;
+        kind = plan.kind();
+        awaited = !plan.parameters().flag(Scan.UNAWAITED);
         this.inputs = inputs;
         this.weigh = weigh;
         for (int input = 0; input < inputs.size(); input++) {
@@ -51,7 +56,7 @@ final class Step extends Node {
     void advance() {
         long least = EventTime.END;
         for (Node input : inputs) {
-            least = Math.min(least, input.watermark());
+            least = input.isAwaited() ? Math.min(least, input.watermark()) : least;
         }
         if (least > told || (least != EventTime.END && deadline() == Operator.EVERY_ROW)) {
             told = least;
@@ -68,6 +73,21 @@ final class Step extends Node {
     }
 
     @Override
+    boolean isCaughtUp() {
+        for (Node input : inputs) {
+            if (!input.isCaughtUp()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    boolean isAwaited() {
+        return awaited || !isCaughtUp();
+    }
+
+    @Override
     long footprint() {
         return operator.footprint();
     }
@@ -80,6 +100,13 @@ final class Step extends Node {
     @Override
     void release() {
         operator = RETIRED;
+    }
+
+    private static Batch notBefore(long time, Batch rows) {
+        return new Batch(
+                rows.columns(),
+                LongStream.of(rows.times()).map(own -> Math.max(own, time)).toArray(),
+                rows.retractions());
     }
 
     private void guarded(Runnable call) {
@@ -102,7 +129,10 @@ final class Step extends Node {
         @Override
         public void emit(Batch rows) {
             guarded(() -> {
-                operator.accept(input, rows, Step.this);
+                operator.accept(
+                        input,
+                        inputs.get(input) instanceof Step step && !step.awaited ? notBefore(told, rows) : rows,
+                        Step.this);
                 unweighedRows += rows.size();
                 if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
                     unweighedRows = 0;

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import weir.api.algebra.Join;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 
@@ -24,6 +25,9 @@ public final class AddQualityAttributes implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
+        if (plan.steps().stream().noneMatch(AddQualityAttributes::mayConcernQuality)) {
+            return plan;
+        }
         var names = new Draft.Names(plan);
         var drafts = new LinkedHashMap<Plan, Draft>();
         var attributes = new Attributes();
@@ -43,5 +47,12 @@ public final class AddQualityAttributes implements Rewrite {
         }
         drafts.values().forEach(Draft::finish);
         return requireNonNull(drafts.get(plan)).finished();
+    }
+
+    private static boolean mayConcernQuality(Plan step) {
+        return step.is(Note.KIND)
+                || step.parameters().expressions().stream()
+                        .flatMap(expression -> expression.parts().stream())
+                        .anyMatch(Expression.Marker.class::isInstance);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.time.Span;
 import weir.scripts.Bench;
@@ -35,6 +36,7 @@ record Fleet(
         boolean statementsFlow) {
     static final int MODULO = 64;
     static final int END = 70;
+    static final Span ALL_TIME = new Span(Long.MIN_VALUE, Long.MAX_VALUE);
 
     record Leaf(String key, Long since, Long until) {
         boolean serves(long time) {
@@ -166,6 +168,14 @@ record Fleet(
     boolean hasRepeatsOrStrangers() {
         return lines.stream().anyMatch(line -> line.key.equals("w") || !truth.contains(line))
                 || lines.stream().distinct().count() < lines.size();
+    }
+
+    /** Declares some fleets, and the table that random queries join them with. */
+    static String declareAll(List<Fleet> fleets, Path folder, Function<Fleet, String> declaration) {
+        Bench.write(folder.resolve("t.csv"), "k,g,v\nx,p,1\nz,q,4\nz,q,\nn,p,2\n");
+        return fleets.stream()
+                .map(declaration)
+                .collect(joining("", "CREATE TABLE t (k STRING, g STRING, v BIGINT) WITH (path = 't.csv');\n", ""));
     }
 
     /** Writes what arrived and its evidence, and gives their declarations. */

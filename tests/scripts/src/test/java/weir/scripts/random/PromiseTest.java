@@ -1,7 +1,7 @@
 package weir.scripts.random;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +17,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import weir.api.syntax.Script;
 import weir.api.time.Span;
 import weir.kit.Kit;
@@ -24,8 +26,6 @@ import weir.kit.Outcome;
 import weir.scripts.Bench;
 
 class PromiseTest {
-    private static final Span ALL_TIME = new Span(Long.MIN_VALUE, Long.MAX_VALUE);
-
     @TempDir
     Path folder;
 
@@ -35,7 +35,7 @@ class PromiseTest {
 
     @Test
     void noCompleteRowDiffersFromTheTrueOne() {
-        Trials.run(700, this::compareWithTruth);
+        Trials.run(700, (seed, report) -> compareWithTruth(seed, report, null));
 
         assertThat(complete).as("COMPLETE rows").isGreaterThan(500);
         assertThat(wrongButNotComplete)
@@ -43,29 +43,35 @@ class PromiseTest {
                 .isGreaterThan(200);
     }
 
-    private void compareWithTruth(long seed, StringBuilder report) throws IOException {
+    @ParameterizedTest
+    @EnumSource
+    void aBrokenRuleOfScopeIsCaught(Sabotage sabotage) {
+        assertThatThrownBy(() -> Trials.run(700, (seed, report) -> compareWithTruth(seed, report, sabotage)))
+                .hasMessageContaining("is among the true rows");
+    }
+
+    /** @param sabotage null for none */
+    private void compareWithTruth(long seed, StringBuilder report, Sabotage sabotage) throws IOException {
         var dice = new Dice(seed);
         List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
         RandomQuery query = Stream.generate(() -> RandomQuery.random(dice))
                 .filter(each -> each.isTimed() || each.select().keys() != null)
                 .findFirst()
                 .orElseThrow();
-        String table = "CREATE TABLE t (k STRING, g STRING, v BIGINT) WITH (path = 't.csv');\n";
-        Bench.write(folder.resolve("t.csv"), "k,g,v\nx,p,1\nz,q,4\nz,q,\nn,p,2\n");
-        String arrived =
-                fleets.stream().map(fleet -> fleet.declareArrived(folder)).collect(joining("", table, ""));
+        String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder));
         // With no window, a label speaks of the span from the first row to the last.
-        String truth = fleets.stream()
-                .map(fleet -> fleet.declareTruth(
-                        folder, query.isTimed() ? ALL_TIME : new Hindsight(fleet, Long.MAX_VALUE).span()))
-                .collect(joining("", table, ""));
+        String truth = Fleet.declareAll(
+                fleets,
+                folder,
+                fleet -> fleet.declareTruth(
+                        folder, query.isTimed() ? Fleet.ALL_TIME : new Hindsight(fleet, Long.MAX_VALUE).span()));
         String labelled = !query.emitsChanges() && dice.oneIn(3)
                 ? "SELECT *, COMPLETENESS() AS status FROM (" + query.sql("") + ") AS q"
                 : query.sql(", COMPLETENESS() AS status");
         report.append(Trials.filesIn(folder)).append(arrived).append(labelled);
 
         Script script = Bench.script(arrived + labelled, folder);
-        Outcome outcome = Bench.STOCK.run(script, Map.of());
+        Outcome outcome = (sabotage == null ? Bench.STOCK : Bench.STOCK.wrapping(sabotage)).run(script, Map.of());
         List<List<Object>> trueRows = query.actual(Bench.run(truth + query.sql(""), folder));
         var unmatched = new ArrayList<>(trueRows);
         for (List<Object> row : query.actual(outcome)) {
@@ -78,6 +84,9 @@ class PromiseTest {
             } else if (!trueRows.contains(values)) {
                 wrongButNotComplete++;
             }
+        }
+        if (sabotage != null) {
+            return;
         }
         if (dice.oneIn(4)) {
             assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows())
@@ -111,14 +120,14 @@ class PromiseTest {
             Window window = dice.oneIn(6) ? null : Window.timed(dice);
             String key = dice.of("k", "g", "'all'");
             String leftOut = dice.of("x", "z", "nobody");
-            Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : ALL_TIME;
+            Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : Fleet.ALL_TIME;
             String script = fleet.declareArrived(folder)
                     + "SELECT %s AS key, COMPLETENESS(), COVERAGE() FROM a %s WHERE k <> '%s' AND v > 1 %s %s INCLUDE EMPTY"
                             .formatted(
                                     key,
                                     window == null ? "" : window.sql(),
                                     leftOut,
-                                    allowed.equals(ALL_TIME)
+                                    allowed.equals(Fleet.ALL_TIME)
                                             ? ""
                                             : "AND ts >= %s AND %s > ts"
                                                     .formatted(literal(allowed.start()), literal(allowed.end())),
@@ -129,7 +138,8 @@ class PromiseTest {
 
             Span rows = new Hindsight(fleet, Long.MAX_VALUE).span();
             var expected = new ArrayList<List<Object>>();
-            for (Span span : window == null ? List.of(allowed.equals(ALL_TIME) ? rows : allowed) : window.edges()) {
+            for (Span span :
+                    window == null ? List.of(allowed.equals(Fleet.ALL_TIME) ? rows : allowed) : window.edges()) {
                 if (window == null || (span.start() < rows.end() && span.end() > rows.start())) {
                     var known = new Hindsight(fleet, window == null ? Long.MAX_VALUE : span.end());
                     expected.addAll(labels(

@@ -1,7 +1,6 @@
 package weir.kit;
 
-import java.util.Set;
-import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
 import weir.api.operator.Lineage;
@@ -10,21 +9,13 @@ import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.engine.plan.PlanBytes;
 
-/** A kind of operator whose operators are {@link Shaken}. */
-record ShakenKind(OperatorKind kind, long seed, Set<String> used) implements OperatorKind {
+/** A kind of operator that plans as another does, and makes its operators in its own way. */
+public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, Operator> maker)
+        implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        used.add(step.kind());
-        Plan stored = PlanBytes.read(PlanBytes.write(step));
-        if (!stored.equals(step)) {
-            throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
-        }
-        return new Shaken(
-                step,
-                () -> kind.create(stored, context),
-                new SplittableRandom(seed ^ step.kind().hashCode()));
+        return maker.apply(step, context);
     }
 
     @Override

@@ -10,32 +10,32 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 
-/** Some state for each leaf, made when it is first needed. */
-public final class PerLeaf<T extends Stateful> implements Stateful {
+/** Some state for each leaf or node, made when it is first needed. */
+public final class Numbered<T extends Stateful> implements Stateful {
     private final Supplier<T> maker;
     private final List<@Nullable T> states = new ArrayList<>();
     private long bytes;
     private long usesSinceWeighing;
 
-    public PerLeaf(Supplier<T> maker) {
+    public Numbered(Supplier<T> maker) {
         this.maker = maker;
     }
 
-    public T at(int leaf) {
+    public T at(int number) {
         usesSinceWeighing++;
-        while (states.size() <= leaf) {
+        while (states.size() <= number) {
             states.add(null);
         }
-        T state = states.get(leaf);
+        T state = states.get(number);
         if (state == null) {
             state = maker.get();
-            states.set(leaf, state);
+            states.set(number, state);
         }
         return state;
     }
 
-    public @Nullable T find(int leaf) {
-        return leaf < states.size() ? states.get(leaf) : null;
+    public @Nullable T find(int number) {
+        return number < states.size() ? states.get(number) : null;
     }
 
     public void forEach(Consumer<T> action) {
@@ -48,17 +48,17 @@ public final class PerLeaf<T extends Stateful> implements Stateful {
 
     @Override
     public void save(StateWriter out) {
-        int[] leaves = IntStream.range(0, states.size())
-                .filter(leaf -> states.get(leaf) != null)
+        int[] numbers = IntStream.range(0, states.size())
+                .filter(number -> states.get(number) != null)
                 .toArray();
-        out.writeInts(leaves);
+        out.writeInts(numbers);
         forEach(state -> state.save(out));
     }
 
     @Override
     public void restore(StateReader in) {
-        for (int leaf : in.readInts()) {
-            at(leaf).restore(in);
+        for (int number : in.readInts()) {
+            at(number).restore(in);
         }
     }
 

@@ -1,0 +1,70 @@
+package weir.completeness.ledger;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.held.Parts;
+import weir.api.operator.Losses;
+import weir.api.operator.OperatorContext;
+import weir.api.time.EventTime;
+import weir.completeness.kinds.EvidenceKinds;
+
+/** The ledgers of a step that has the inputs of several accounts, one after the other. */
+public final class Ledgers implements Parts {
+    private record Input(Ledger ledger, int number) {}
+
+    private final List<Ledger> each;
+    private final List<Input> inputs = new ArrayList<>();
+
+    public Ledgers(List<Account> accounts, EvidenceKinds kinds, OperatorContext context) {
+        each = accounts.stream()
+                .map(account -> new Ledger(account, kinds, context))
+                .toList();
+        for (Ledger ledger : each) {
+            IntStream.range(0, ledger.account().inputs().size())
+                    .forEach(number -> inputs.add(new Input(ledger, number)));
+        }
+    }
+
+    public List<Ledger> each() {
+        return each;
+    }
+
+    public int inputCount() {
+        return inputs.size();
+    }
+
+    public void accept(int input, Batch rows) {
+        inputs.get(input).ledger.accept(inputs.get(input).number, rows);
+    }
+
+    /** Only the losses of a feed matter. */
+    public void lose(int input, Losses losses) {
+        if (inputs.get(input).number == 0) {
+            inputs.get(input).ledger.lose(losses);
+        }
+    }
+
+    /** Whether all that counts for a result of a time has come. */
+    public boolean areReady(long time, long watermark) {
+        return each.stream().allMatch(ledger -> ledger.isReady(time, watermark));
+    }
+
+    /** The earliest time for which they may not be ready. */
+    public long readyBefore(long watermark) {
+        long lookahead = each.stream().mapToLong(Ledger::lookahead).max().orElse(0);
+        return watermark == EventTime.END
+                ? watermark
+                : lookahead == EventTime.END ? EventTime.BEGINNING : EventTime.plus(watermark, -lookahead);
+    }
+
+    public void readFor(long time) {
+        each.forEach(ledger -> ledger.readFor(time));
+    }
+
+    @Override
+    public List<Ledger> parts() {
+        return each;
+    }
+}

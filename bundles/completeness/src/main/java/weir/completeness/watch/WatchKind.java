@@ -1,0 +1,81 @@
+package weir.completeness.watch;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import weir.api.bind.Arguments;
+import weir.api.bind.PlanContext;
+import weir.api.data.Type;
+import weir.api.engine.Session;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.ledger.Account;
+import weir.completeness.roster.Hierarchy;
+import weir.completeness.scope.Basis;
+
+/** The step behind {@link Session#watch}. It reads the evidence of the queries' streams, and none of the queries' own steps run. */
+public final class WatchKind implements OperatorKind {
+    public static final String KIND = "watch";
+
+    private static final Parameter INTERVAL = Parameter.withDefault(
+            "watch_interval",
+            Parameter.Kind.DURATION,
+            "50 ms",
+            "how much event time a watch lets pass between two looks at the evidence");
+
+    private final EvidenceKinds kinds;
+
+    public WatchKind(EvidenceKinds kinds) {
+        this.kinds = kinds;
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of(KIND, "Notices of how complete the windows of some queries are, which are not run.")
+                .reading(INTERVAL);
+    }
+
+    @Override
+    public Plan plan(Arguments arguments, PlanContext context) {
+        Watched watched = Watched.of(arguments.relations(), context);
+        List<Type> times = watched.accounts().stream()
+                .map(account -> Hierarchy.timeType(account.stream()))
+                .distinct()
+                .toList();
+        if (times.size() != 1) {
+            throw new ScriptException(
+                    arguments.callee().place(),
+                    times.isEmpty()
+                            ? "a watch needs a query; give it at least one"
+                            : "some of these streams count time in ticks, and others do not; watch them apart");
+        }
+        return watched.plan(KIND, Notices.schema(times.get(0)));
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        Watched watched = Watched.of(step);
+        long interval = watched.accounts().get(0).stream().hasLogicalTime()
+                ? 1
+                : Math.max(1, context.settings().duration(INTERVAL).length());
+        return new Watching(watched, interval, step.schema(), kinds, context);
+    }
+
+    @Override
+    public String explain(Plan step) {
+        Watched watched = Watched.of(step);
+        return watched.queries().size() + " queries, from "
+                + watched.accounts().stream().map(Account::inWords).collect(joining("; "));
+    }
+
+    @Override
+    public boolean growsWithoutBound(Plan step) {
+        return Basis.of(step, 0).scope().reachesAllTheWayBack();
+    }
+}

@@ -1,0 +1,186 @@
+package weir.scripts.random;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.engine.Job;
+import weir.api.engine.Session;
+import weir.kit.Kit;
+import weir.kit.Outcome;
+import weir.scripts.Bench;
+
+/** A watch must say of each window what the query itself would, had it run. */
+class WatchTest {
+    private static final int QUERY = 0;
+    private static final int START = 1;
+    private static final int LABEL = 3;
+    private static final int FINAL = 5;
+
+    @TempDir
+    Path folder;
+
+    private final Kit kit = new Kit(Bench.STOCK);
+    private int complete;
+
+    private Function<Session, Job> watching(String declarations, Map<String, String> selects) {
+        return session -> {
+            session.prepare(Bench.script(declarations, folder));
+            return session.watch(selects);
+        };
+    }
+
+    @Test
+    void finalNoticesAreTheLabelsOfTheQueries() {
+        Trials.run(60, (seed, report) -> {
+            var dice = new Dice(seed);
+            String declarations = Fleet.random("a", dice).declareArrived(folder);
+            String window = Window.timed(dice).sql();
+            var selects = new TreeMap<String, String>();
+            for (String condition : List.of(
+                    "v > 1",
+                    "g = 'p'",
+                    "k = 'z'",
+                    "k = 'w'",
+                    "k <> 'x' AND ts < TIMESTAMP '1970-01-01 00:00:00.033'")) {
+                selects.put(condition, "SELECT %s FROM a " + window + " WHERE " + condition);
+            }
+            report.append(Trials.filesIn(folder)).append(declarations).append(window);
+            compareWithLabels(declarations, selects, dice.oneIn(3));
+        });
+        assertThat(complete).isGreaterThan(400);
+    }
+
+    @Test
+    void soTheyAreInLargeOrthogonalHierarchies() {
+        Trials.run(2, (seed, report) -> {
+            var dice = new Dice(seed);
+            var selects = new TreeMap<String, String>();
+            for (String condition : List.of(
+                    "TRUE",
+                    "kind = 1",
+                    "line = 'l0'",
+                    "line = 'l3' AND kind = 0",
+                    "owner = 'o2'",
+                    "owner = 'o1' AND line = 'l1'",
+                    "bus = 7",
+                    "bus > 30",
+                    "line IN ('l1', 'l2')",
+                    "line = 'nowhere'")) {
+                selects.put(condition, "SELECT %s FROM scans [TUMBLE 10] WHERE " + condition);
+            }
+            compareWithLabels(largeFleet(dice), selects, true);
+        });
+        assertThat(complete).isGreaterThan(60);
+    }
+
+    /** Statements name any level of either hierarchy, and a line has more buses than a node has children. */
+    private String largeFleet(Dice dice) {
+        var fleet = new StringBuilder("kind,line,owner,bus,since\n");
+        for (int bus = 0; bus < 160; bus++) {
+            int line = Math.min(dice.from(0, 7), 4);
+            fleet.append(
+                    "%d,l%d,o%d,%d,%s\n".formatted(line % 2, line, dice.from(0, 2), bus, dice.oneIn(400) ? "35" : ""));
+        }
+        var scans = new StringBuilder("ts,bus,n\n");
+        var said = new StringBuilder("ts,line,owner,bus,since,until\n");
+        for (int until = 5; until <= 200; until += 5) {
+            scans.append("%d,%d,%s\n".formatted(until - 5, dice.from(0, 159), dice.oneIn(12) ? "?" : "1"));
+            int tier = dice.from(0, 2);
+            for (int node = 0; node < List.of(5, 3, 160).get(tier); node++) {
+                if (!dice.oneIn(tier == 2 ? 300 : 30)) {
+                    said.append("%d,%s,%d,%d\n"
+                            .formatted(
+                                    until + dice.from(0, 8),
+                                    List.of("l%d,*,", ",o%d,*", ",,%d")
+                                            .get(tier)
+                                            .formatted(node),
+                                    until - 5,
+                                    until));
+                }
+            }
+        }
+        Bench.write(folder.resolve("fleet.csv"), fleet.toString());
+        Bench.write(folder.resolve("scans.csv"), scans.toString());
+        Bench.write(folder.resolve("said.csv"), said.toString());
+        return """
+                CREATE TABLE fleet (kind BIGINT, line STRING, owner STRING, bus BIGINT, since BIGINT) WITH (path = 'fleet.csv');
+                CREATE STREAM scans (ts BIGINT, bus BIGINT, n BIGINT) ORDER BY ts SLACK 10 WITH (path = 'scans.csv');
+                CREATE STREAM said (ts BIGINT, line STRING, owner STRING, bus STRING, since BIGINT, until BIGINT) ORDER BY ts WITH (path = 'said.csv');
+                CREATE HIERARCHY ON scans (kind, line, bus) FROM fleet;
+                CREATE HIERARCHY ON scans (owner, bus) FROM fleet;
+                CREATE COMPLETENESS ON scans FROM said;
+                """;
+    }
+
+    /** @param selects each with a place for its columns */
+    private void compareWithLabels(String declarations, Map<String, String> selects, boolean shaken) {
+        var watched = new TreeMap<>(selects);
+        watched.replaceAll((name, select) -> select.formatted("*"));
+        Map<String, String> settings = Map.of("watch_interval", "2 ms");
+        Function<Session, Job> watch = watching(declarations, watched);
+        List<List<Object>> notices = (shaken ? kit.check(watch, settings) : Bench.STOCK.run(watch, settings)).rows();
+        selects.forEach((name, select) -> {
+            List<List<Object>> labels = Bench.run(
+                            declarations + select.formatted("window_start, window_end, COMPLETENESS(), COVERAGE()")
+                                    + " INCLUDE EMPTY",
+                            folder)
+                    .rows();
+            Set<Object> withScope = labels.stream().map(row -> row.get(0)).collect(Collectors.toSet());
+            List<List<Object>> finals = notices.stream()
+                    .filter(row -> row.get(QUERY).equals(name) && row.get(FINAL).equals(true))
+                    .toList();
+            assertThat(finals.stream()
+                            .filter(row -> withScope.contains(row.get(START)))
+                            .map(row -> row.subList(START, FINAL)))
+                    .as(name)
+                    .containsExactlyElementsOf(labels);
+            assertThat(finals)
+                    .filteredOn(row -> !withScope.contains(row.get(START)))
+                    .as(name + ", where it has no scope")
+                    .allMatch(row -> row.get(LABEL).equals("UNKNOWN"));
+            complete += (int)
+                    labels.stream().filter(row -> row.get(2).equals("COMPLETE")).count();
+        });
+    }
+
+    @Test
+    void aWindowThatIsCompleteHasTheTrueRowsOfAnyQuery() {
+        Trials.run(150, (seed, report) -> {
+            var dice = new Dice(seed);
+            List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
+            RandomQuery query = Stream.generate(() -> RandomQuery.random(dice))
+                    .filter(each -> each.from().isTimed() && !each.emitsChanges())
+                    .findFirst()
+                    .orElseThrow();
+            String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder));
+            String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME));
+            report.append(Trials.filesIn(folder)).append(arrived).append(query.sql(""));
+            List<List<Object>> given = query.actual(Bench.run(arrived + query.sql(""), folder));
+            List<List<Object>> real = query.actual(Bench.run(truth + query.sql(""), folder));
+            Outcome notices = Bench.STOCK.run(watching(arrived, Map.of("q", query.sql(""))), Map.of());
+            for (int index = 0; index < notices.rows().size(); index++) {
+                List<Object> notice = notices.rows().get(index);
+                if (notice.get(FINAL).equals(true) && notice.get(LABEL).equals("COMPLETE")) {
+                    complete++;
+                    Long time = notices.times().get(index);
+                    assertThat(given)
+                            .filteredOn(row -> row.get(0).equals(time))
+                            .as("%s", notice)
+                            .containsExactlyInAnyOrderElementsOf(real.stream()
+                                    .filter(row -> row.get(0).equals(time))
+                                    .toList());
+                }
+            }
+        });
+        assertThat(complete).isGreaterThan(150);
+    }
+}

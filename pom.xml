@@ -14,6 +14,7 @@
     <module>launcher/felix</module>
     <module>tests</module>
     <module>examples/transit</module>
+    <module>examples/traffic</module>
   </modules>
 
   <properties>

@@ -66,4 +66,16 @@ public class AllFeaturesIT {
 
         Felix.assertRefused(engine, query, "unknown window", "shift");
     }
+
+    @Test
+    public void theParsersOfRdfXmlAndJsonLdAreFoundInsideTheBundle() throws Exception {
+        for (String file : List.of("cars.rdf", "cars.jsonld")) {
+            assertEquals(
+                    List.of("named", "1"),
+                    Felix.run(
+                            engine,
+                            "CREATE QUALITY ON cars WITH (ontology = '" + file
+                                    + "'); SELECT MIN(QUALITY(named)) AS named FROM cars"));
+        }
+    }
 }

@@ -22,6 +22,7 @@ import weir.scripts.Bench;
 class WatchTest {
     private static final int QUERY = 0;
     private static final int START = 1;
+    private static final int END = 2;
     private static final int LABEL = 3;
     private static final int FINAL = 5;
 
@@ -134,17 +135,17 @@ class WatchTest {
                                     + " INCLUDE EMPTY",
                             folder)
                     .rows();
-            Set<Object> withScope = labels.stream().map(row -> row.get(0)).collect(Collectors.toSet());
+            Set<Object> withScope = labels.stream().map(row -> row.get(1)).collect(Collectors.toSet());
             List<List<Object>> finals = notices.stream()
                     .filter(row -> row.get(QUERY).equals(name) && row.get(FINAL).equals(true))
                     .toList();
             assertThat(finals.stream()
-                            .filter(row -> withScope.contains(row.get(START)))
+                            .filter(row -> withScope.contains(row.get(END)))
                             .map(row -> row.subList(START, FINAL)))
                     .as(name)
                     .containsExactlyElementsOf(labels);
             assertThat(finals)
-                    .filteredOn(row -> !withScope.contains(row.get(START)))
+                    .filteredOn(row -> !withScope.contains(row.get(END)))
                     .as(name + ", where it has no scope")
                     .allMatch(row -> row.get(LABEL).equals("UNKNOWN"));
             complete += (int)

@@ -103,7 +103,7 @@ public final class Rules {
     }
 
     private double rowsPerSecond(Engine engine, Path folder, String way) throws InterruptedException {
-        try (Session session = engine.open(Map.of("quality.rules", way), System.err::println)) {
+        try (Session session = engine.open(Map.of("quality.rules", way), warning -> System.err.println(warning))) {
             Job job = session.prepare(new Script("rules.cql", SCRIPT, folder));
             var sum = new double[1];
             job.queries().get(0).subscribe(rows -> {

@@ -23,7 +23,7 @@ class WeatherExampleTest {
                     file.append("%s,2013,40,30,%d,NA,1012,%s\n"
                             .formatted(
                                     airport,
-                                    airport.equals("EWR") && hour == 3 ? 1000 : 10,
+                                    airport.equals("EWR") && hour == 27 ? 1000 : 10,
                                     Instant.parse("2013-01-01T05:00:00Z").plusSeconds(3600L * hour)));
                 }
             }
@@ -38,7 +38,7 @@ class WeatherExampleTest {
         assertThat(outcome.csv().lines())
                 .containsExactly(
                         "day,origin,temp,error,wind,status,missing,filled,sound",
-                        "2013-01-01T00:00:00-05:00,EWR,40,1,1000,COMPLETE,0,1,0.75",
+                        "2013-01-02T00:00:00-05:00,EWR,40,1,1000,COMPLETE,0,1,0.75",
                         "2013-01-02T00:00:00-05:00,JFK,40,1,10,PARTIAL,1,1,1");
     }
 }

@@ -1,6 +1,7 @@
 package weir.quality.compiled;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -28,6 +29,23 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
     /** Numbers that differ by more than this share are in the same order however Jena converts them. */
     private static final double CLEARLY = 1e-6;
 
+    private static final Map<String, Order> ORDERS = Map.of(
+            "lessThan",
+            new Order(true, false, false),
+            "le",
+            new Order(true, true, false),
+            "greaterThan",
+            new Order(false, false, true),
+            "ge",
+            new Order(false, true, true),
+            "equal",
+            new Order(false, true, false),
+            "notEqual",
+            new Order(true, false, true));
+
+    /** When a comparison holds. */
+    private record Order(boolean ifLess, boolean ifEqual, boolean ifGreater) {}
+
     @Override
     public Matches apply(Matches matches, Program.Run run) {
         @Nullable
@@ -38,7 +56,17 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
                 .map(argument -> argument == null ? new Values.Builder(matches.size()) : null)
                 .toArray(Values.Builder[]::new);
         IntPredicate byJena = match -> byJena(terms, results, match, matches.rows()[match], run);
-        IntPredicate holds = shortcut(terms, results, byJena);
+        Order order = ORDERS.get(functor.getName());
+        Term left = terms[0];
+        Term right = terms.length > 1 ? terms[1] : null;
+        if (order != null && left != null && right != null) {
+            IntPredicate exactly = comparing(left, right, order, byJena);
+            return Sieves.canCompare(left, right)
+                    ? Sieves.against(matches, left, right, order.ifLess, order.ifGreater, exactly)
+                    : matches.where(exactly);
+        }
+        IntPredicate holds =
+                left == null || right == null ? byJena : shortcut(left, right, results[results.length - 1], byJena);
         if (!arguments.contains(null)) {
             return matches.where(holds);
         }
@@ -54,20 +82,8 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
         return bound.where(holds);
     }
 
-    private IntPredicate shortcut(@Nullable Term[] terms, Values.@Nullable Builder[] results, IntPredicate byJena) {
-        Term left = terms[0];
-        Term right = terms.length > 1 ? terms[1] : null;
-        if (left == null || right == null) {
-            return byJena;
-        }
-        Values.Builder result = results[results.length - 1];
+    private IntPredicate shortcut(Term left, Term right, Values.@Nullable Builder result, IntPredicate byJena) {
         return switch (functor.getName()) {
-            case "lessThan" -> comparing(left, right, true, false, false, byJena);
-            case "le" -> comparing(left, right, true, true, false, byJena);
-            case "greaterThan" -> comparing(left, right, false, false, true, byJena);
-            case "ge" -> comparing(left, right, false, true, true, byJena);
-            case "equal" -> comparing(left, right, false, true, false, byJena);
-            case "notEqual" -> comparing(left, right, true, false, true, byJena);
             case "sum" -> computing(left, right, result, Long::sum, Double::sum, byJena);
             case "difference" ->
                 computing(left, right, result, (one, other) -> one - other, (one, other) -> one - other, byJena);
@@ -79,11 +95,12 @@ record Call(Functor functor, int variables, List<@Nullable Function<Matches, Ter
         };
     }
 
-    private static IntPredicate comparing(
-            Term left, Term right, boolean ifLess, boolean ifEqual, boolean ifGreater, IntPredicate byJena) {
+    private static IntPredicate comparing(Term left, Term right, Order wanted, IntPredicate byJena) {
         return match -> {
             int order = compare(left.values(), left.index(match), right.values(), right.index(match));
-            return order == UNSURE ? byJena.test(match) : order < 0 ? ifLess : order == 0 ? ifEqual : ifGreater;
+            return order == UNSURE
+                    ? byJena.test(match)
+                    : order < 0 ? wanted.ifLess : order == 0 ? wanted.ifEqual : wanted.ifGreater;
         };
     }
 

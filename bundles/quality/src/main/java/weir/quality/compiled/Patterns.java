@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.apache.jena.graph.Node;
 import org.apache.jena.graph.Triple;
 import weir.api.data.Column;
+import weir.api.data.StringColumn;
 import weir.api.keys.RowOrder;
 
 /** The steps that match triple patterns. Each puts what it finds into fresh variables. */
@@ -109,6 +110,10 @@ final class Patterns {
             Term left = matches.term(variable);
             Term right = other.apply(matches);
             Object constant = right.indexes() == null ? right.values().key(0) : null;
+            StringColumn texts = left.values().texts();
+            if (texts != null && constant instanceof String text) {
+                return Sieves.equalTo(matches, left, texts, text);
+            }
             return matches.where(match -> left.values()
                     .key(left.index(match))
                     .equals(constant == null ? right.values().key(right.index(match)) : constant));

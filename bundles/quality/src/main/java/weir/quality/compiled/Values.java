@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.quality.rules.Terms;
 
@@ -32,6 +33,7 @@ final class Values {
     private final byte sort;
     private final long @Nullable [] wholes;
     private final double @Nullable [] reals;
+    private final @Nullable StringColumn texts;
     private final IntFunction<Node> nodes;
     private final IntFunction<Object> keys;
     private final IntToDoubleFunction conclusions;
@@ -41,6 +43,7 @@ final class Values {
         sort = column.type() == Type.BIGINT ? WHOLE : column.type() == Type.DOUBLE ? FLOATING : NO_NUMBER;
         wholes = column instanceof LongColumn numbers ? numbers.values() : null;
         reals = column instanceof DoubleColumn numbers ? numbers.values() : null;
+        texts = column instanceof StringColumn strings ? strings : null;
         nodes = row -> Terms.nodeOf(column, row);
         keys = row -> Objects.requireNonNull(column.value(row));
         conclusions = row -> sort == NO_NUMBER ? Terms.valueOf(node(row)) : real(row) + 0.0;
@@ -52,6 +55,7 @@ final class Values {
         this.wholes = wholes;
         this.reals = reals;
         sort = NO_NUMBER;
+        texts = null;
         nodes = index -> Objects.requireNonNullElseGet(
                 known[index],
                 () -> sorts[index] == WHOLE ? Util.makeLongNode(wholes[index]) : Util.makeDoubleNode(reals[index]));
@@ -93,6 +97,12 @@ final class Values {
 
     byte sort(int index) {
         return sorts == null ? sort : sorts[index];
+    }
+
+    /** The column, if these are the values of one of texts. */
+    @Nullable
+    StringColumn texts() {
+        return texts;
     }
 
     long whole(int index) {

@@ -1,0 +1,69 @@
+package weir.quality.compiled;
+
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import weir.api.data.StringColumn;
+
+/**
+ * The commonest conditions, as loops whose branches do not depend on the outcome, which a processor cannot foresee. Each keeps the
+ * same matches as {@link Matches#where} would.
+ */
+final class Sieves {
+    /** A number that is further than this share from a constant is on that side of it, however Jena converts the two. */
+    private static final double MARGIN = 3e-6;
+
+    /** Below this, a number is finite as a float too. */
+    private static final double MODEST = 1e30;
+
+    private Sieves() {}
+
+    /** Whether {@link #against} can take these terms. */
+    static boolean canCompare(Term variable, Term constant) {
+        return variable.indexes() != null
+                && constant.indexes() == null
+                && constant.values().sort(0) != Values.NO_NUMBER
+                && Math.abs(constant.values().real(0)) < MODEST;
+    }
+
+    /** @param exactly decides for what is near the constant, huge or no number */
+    static Matches against(
+            Matches matches, Term variable, Term constant, boolean ifLess, boolean ifGreater, IntPredicate exactly) {
+        double limit = constant.values().real(0);
+        double margin = MARGIN * Math.abs(limit);
+        int keepsLess = ifLess ? 1 : 0;
+        int keepsGreater = ifGreater ? 1 : 0;
+        Values values = variable.values();
+        var kept = new int[matches.size()];
+        int count = 0;
+        for (int match = 0; match < kept.length; match++) {
+            int index = variable.index(match);
+            double excess = values.sort(index) == Values.NO_NUMBER ? Double.NaN : values.real(index) - limit;
+            kept[count] = match;
+            if (Math.abs(excess) > margin && Math.abs(excess) < MODEST) {
+                int less = (int) (Double.doubleToRawLongBits(excess) >>> (Long.SIZE - 1));
+                count += (less & keepsLess) | (~less & keepsGreater);
+            } else if (exactly.test(match)) {
+                count++;
+            }
+        }
+        return matches.take(kept, count);
+    }
+
+    static Matches equalTo(Matches matches, Term variable, StringColumn texts, String constant) {
+        int hash = constant.hashCode();
+        var kept = new int[matches.size()];
+        int count = 0;
+        for (int match = 0; match < kept.length; match++) {
+            int difference = Objects.hashCode(texts.get(variable.index(match))) ^ hash;
+            kept[count] = match;
+            count += ~(difference | -difference) >>> (Integer.SIZE - 1);
+        }
+        int equal = 0;
+        for (int candidate = 0; candidate < count; candidate++) {
+            if (constant.equals(texts.get(variable.index(kept[candidate])))) {
+                kept[equal++] = kept[candidate];
+            }
+        }
+        return matches.take(kept, equal);
+    }
+}

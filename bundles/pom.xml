@@ -24,6 +24,11 @@
     <module>files</module>
     <module>completeness</module>
     <module>quality</module>
+    <module>network</module>
+    <module>mqtt</module>
+    <module>kafka</module>
+    <module>jdbc</module>
+    <module>generator</module>
     <module>shell</module>
   </modules>
 

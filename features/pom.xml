@@ -20,6 +20,11 @@
     <module>core</module>
     <module>completeness</module>
     <module>quality</module>
+    <module>network</module>
+    <module>mqtt</module>
+    <module>kafka</module>
+    <module>jdbc</module>
+    <module>generator</module>
     <module>shell</module>
   </modules>
 

@@ -15,6 +15,9 @@
   <modules>
     <module>kit</module>
     <module>scripts</module>
+    <module>connectors</module>
+    <module>servers</module>
+    <module>kafka</module>
     <module>osgi</module>
   </modules>
 

@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
+import weir.api.io.Metadata;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
@@ -36,7 +38,7 @@ final class FileSource implements Source {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
-        metadata = new Metadata(columns, endpoint.clock());
+        metadata = new Metadata(columns, Map.of("path", Type.STRING), endpoint.clock());
         decoderFor(location.text());
     }
 
@@ -63,7 +65,7 @@ final class FileSource implements Source {
                 Records records = cursor.read(most);
                 if (records != null) {
                     recordsRead += records.size();
-                    return metadata.addTo(records);
+                    return metadata.addTo(records, Map.of("path", records.origin()));
                 }
                 close();
                 if (current + 1 < inputs.size()) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -25,6 +26,9 @@ import weir.api.io.Decoder;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
+import weir.api.io.Source;
+import weir.api.live.Attempt;
+import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.Warnings;
@@ -166,5 +170,21 @@ final class Declaration implements Endpoint {
                 parts.group(3) == null ? List.of() : List.of(parts.group(3).split("\\+")),
                 parts.group(4),
                 false);
+    }
+
+    @Override
+    public Source receiving(
+            String fileName, List<ColumnDefinition.Read> columns, Map<String, Type> offered, Receiver receiver) {
+        throw new UnsupportedOperationException("only a transport receives");
+    }
+
+    @Override
+    public byte[] encode(String fileName, Schema schema, Batch rows) {
+        throw new UnsupportedOperationException("only a transport sends");
+    }
+
+    @Override
+    public void persist(Attempt attempt) {
+        throw new UnsupportedOperationException("only a transport connects");
     }
 }

@@ -33,29 +33,48 @@ public final class Workbench {
     private static final Clock CLOCK = Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
 
     private final List<Plugin> plugins;
+    private final Whiteboard whiteboard = new Whiteboard();
+    private final Clock clock;
     private final LocalEngine engine;
 
-    private Workbench(List<Plugin> plugins) {
+    private Workbench(List<Plugin> plugins, Clock clock) {
+        this.clock = clock;
         this.plugins = plugins;
-        var whiteboard = new Whiteboard();
+
         plugins.forEach(plugin -> whiteboard.add(plugin, plugin, "workbench", 0));
-        engine = new LocalEngine(whiteboard, CLOCK);
+        engine = new LocalEngine(whiteboard, clock);
     }
 
     public static Workbench ofClassPath() {
-        return new Workbench(Components.plugins());
+        return new Workbench(Components.plugins(), CLOCK);
     }
 
     /** The same with further plug-ins, which win over those of the same name. */
     public Workbench with(Plugin... more) {
-        return new Workbench(Stream.concat(Stream.of(more), plugins.stream()).toList());
+        return new Workbench(Stream.concat(Stream.of(more), plugins.stream()).toList(), clock);
     }
 
     /** The same with each kind of operator wrapped. */
     public Workbench wrapping(UnaryOperator<OperatorKind> wrapper) {
-        return new Workbench(plugins.stream()
-                .map(plugin -> plugin instanceof OperatorKind kind ? wrapper.apply(kind) : plugin)
-                .toList());
+        return new Workbench(
+                plugins.stream()
+                        .map(plugin -> plugin instanceof OperatorKind kind ? wrapper.apply(kind) : plugin)
+                        .toList(),
+                clock);
+    }
+
+    /** The same with a clock in the place of the one that stands still. */
+    public Workbench at(Clock other) {
+        return new Workbench(plugins, other);
+    }
+
+    /** Adds a plug-in under the running queries, as a bundle that starts would. */
+    public void install(Plugin plugin, String bundle, int ranking) {
+        whiteboard.add(plugin, plugin, bundle, ranking);
+    }
+
+    public void uninstall(Plugin plugin) {
+        whiteboard.remove(plugin);
     }
 
     public Engine engine() {

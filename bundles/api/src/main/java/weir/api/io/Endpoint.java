@@ -1,9 +1,18 @@
 package weir.api.io;
 
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.live.Attempt;
+import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.plugin.Surroundings;
+import weir.api.syntax.ColumnDefinition;
 
 /** A stream, a table or a sink, as its transport and its format see it. */
 @ProviderType
@@ -18,4 +27,22 @@ public interface Endpoint extends Surroundings {
 
     /** The format that the {@code format} option names, or else the one for this file name's extension, or else CSV. */
     Format format(String fileName);
+
+    /**
+     * The source for a receiver. Its format is the one that {@link #format} gives for the file name.
+     *
+     * @param offered the metadata that its envelopes hold, by name in lower case
+     */
+    Source receiving(
+            String fileName, List<ColumnDefinition.Read> columns, Map<String, Type> offered, Receiver receiver);
+
+    /** Some rows as one whole message, in the format that {@link #format} gives for the file name. With no rows, it checks the options. */
+    byte[] encode(String fileName, Schema schema, Batch rows);
+
+    /**
+     * Runs an attempt until it succeeds, with growing pauses. Meanwhile its failure shows in the query's status.
+     *
+     * @throws InterruptedIOException if the query is stopped first
+     */
+    void persist(Attempt attempt) throws InterruptedIOException;
 }

@@ -1,7 +1,9 @@
 package weir.api.io;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 
 /** Records as a source read them, readable or not. Intake decides what becomes of each. */
@@ -11,6 +13,8 @@ public final class Records {
     private final List<Flaw> flaws;
     private final IntFunction<String> raw;
     private final String origin;
+    private final int partition;
+    private final @Nullable String interruption;
 
     /**
      * Something in a record that could not be read. The cells concerned are NULL.
@@ -29,6 +33,19 @@ public final class Records {
      * @param origin the file that they come from, or whatever else a message should name
      */
     public Records(List<Column> columns, long[] positions, List<Flaw> flaws, IntFunction<String> raw, String origin) {
+        this(columns, positions, flaws, raw, origin, 0, null);
+    }
+
+    private Records(
+            List<Column> columns,
+            long[] positions,
+            List<Flaw> flaws,
+            IntFunction<String> raw,
+            String origin,
+            int partition,
+            @Nullable String interruption) {
+        this.partition = partition;
+        this.interruption = interruption;
         this.columns = List.copyOf(columns);
         this.positions = positions;
         this.flaws = List.copyOf(flaws);
@@ -38,6 +55,25 @@ public final class Records {
 
     public static Records none() {
         return new Records(List.of(), new long[0], List.of(), row -> "", "");
+    }
+
+    /** No records, but word that rows may have been sent, between the last and the next, which will never be read. */
+    public static Records interruption(String reason) {
+        return new Records(List.of(), new long[0], List.of(), row -> "", "", 0, reason);
+    }
+
+    /** The reason, if this is an {@link #interruption(String)}. */
+    public Optional<String> interruption() {
+        return Optional.ofNullable(interruption);
+    }
+
+    /** The same, from a partition of the source. They are numbered from 0. */
+    public Records in(int number) {
+        return new Records(columns, positions, flaws, raw, origin, number, interruption);
+    }
+
+    public int partition() {
+        return partition;
     }
 
     public int size() {

@@ -2,12 +2,16 @@ package weir.api.io;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.problem.RunException;
 
-/** Gives the records of a stream or a table. One thread uses it, and an interrupt of that thread asks it to stop waiting. */
+/**
+ * Gives the records of a stream or a table. One thread at a time uses it. An interrupt asks a finite source to stop waiting; a live one
+ * never waits, and takes no notice. Most live transports need only a {@link weir.api.live.Receiver}.
+ */
 @ConsumerType
 public interface Source extends Closeable {
     /** Whether it ends by itself. It is asked before anything is opened. */
@@ -41,4 +45,27 @@ public interface Source extends Closeable {
     default OptionalDouble progress() {
         return OptionalDouble.empty();
     }
+
+    /** Whether it has partitions, each with a watermark of its own. It is asked before anything is opened. */
+    default boolean isPartitioned() {
+        return false;
+    }
+
+    /** How many partitions are known so far. */
+    default int partitions() {
+        return 1;
+    }
+
+    /** Whether it is connected, and has given all that a partition holds. Only then does silence count as idle. */
+    default boolean isCaughtUp(int partition) {
+        return true;
+    }
+
+    /** Why it is not connected, if it is not. Any thread may ask. */
+    default Optional<String> trouble() {
+        return Optional.empty();
+    }
+
+    /** Asks a live source to take in no more. What it has taken in is then read, before its position is asked and it is closed. */
+    default void hangUp() throws IOException {}
 }

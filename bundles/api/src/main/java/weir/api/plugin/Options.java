@@ -140,14 +140,22 @@ public record Options(List<Entry> entries, Place place) {
                 placeOf(parameter), parameter.name() + " must be " + mustBe + ", not '" + text(parameter) + "'");
     }
 
-    /** Refuses an unknown key, a value of the wrong kind, and the lack of a required one. */
-    public void check(List<Parameter> parameters) {
-        List<String> names = parameters.stream().map(Parameter::name).toList();
+    /** Refuses an unknown key. */
+    public void checkKeys(List<Parameter> parameters) {
         for (Entry entry : entries) {
-            if (names.stream().noneMatch(entry.key::equalsIgnoreCase)) {
-                throw ScriptException.unknown(entry.keyPlace, "option", entry.key, names);
+            if (parameters.stream().noneMatch(parameter -> parameter.matches(entry.key))) {
+                throw ScriptException.unknown(
+                        entry.keyPlace,
+                        "option",
+                        entry.key,
+                        parameters.stream().map(Parameter::name).toList());
             }
         }
+    }
+
+    /** Refuses an unknown key, a value of the wrong kind, and the lack of a required one. */
+    public void check(List<Parameter> parameters) {
+        checkKeys(parameters);
         parameters.stream()
                 .filter(parameter -> parameter.required() || has(parameter))
                 .forEach(this::value);

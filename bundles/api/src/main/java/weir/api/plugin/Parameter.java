@@ -32,6 +32,11 @@ public record Parameter(
         choices = List.copyOf(choices);
     }
 
+    /** Whether a key is this parameter. A name that ends in {@code *} stands for every key that starts with the rest. */
+    public boolean matches(String key) {
+        return name.endsWith("*") ? key.regionMatches(true, 0, name, 0, name.length() - 1) : key.equalsIgnoreCase(name);
+    }
+
     public static Parameter required(String name, Kind kind, String help) {
         return new Parameter(name, kind, true, null, List.of(), help);
     }

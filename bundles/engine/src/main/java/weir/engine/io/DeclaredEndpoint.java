@@ -1,21 +1,37 @@
 package weir.engine.io;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
+import weir.api.io.Metadata;
+import weir.api.io.Source;
 import weir.api.io.Transport;
+import weir.api.live.Attempt;
+import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
+import weir.engine.live.ReceivingSource;
+import weir.engine.live.Retries;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 
@@ -29,6 +45,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     private final String name;
     private final Options options;
     private final Path folder;
+    private final Retries retries;
     private final Set<Format> usedFormats = ConcurrentHashMap.newKeySet();
 
     public DeclaredEndpoint(Environment environment, String name, Options options, Path folder) {
@@ -36,6 +53,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         this.name = name;
         this.options = options;
         this.folder = folder;
+        retries = new Retries(name, warnings());
     }
 
     static String transportIn(Options options) {
@@ -50,7 +68,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         parameters.addAll(List.of(TRANSPORT, FORMAT));
         parameters.addAll(others);
         // A misspelt key comes first, since it is the likely cause of whatever else the transport would miss.
-        refuseKeysBeyond(plus(parameters, plugins().all(ExtensionPoint.FORMAT)));
+        options.checkKeys(plus(parameters, plugins().all(ExtensionPoint.FORMAT)));
         T made = make.apply(transport);
         if (options.has(FORMAT)) {
             format("");
@@ -93,13 +111,38 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         return format;
     }
 
-    private void refuseKeysBeyond(List<Parameter> parameters) {
-        List<String> names = parameters.stream().map(Parameter::name).toList();
-        for (Options.Entry entry : options.entries()) {
-            if (names.stream().noneMatch(entry.key()::equalsIgnoreCase)) {
-                throw ScriptException.unknown(entry.keyPlace(), "option", entry.key(), names);
-            }
+    @Override
+    public Source receiving(
+            String fileName, List<ColumnDefinition.Read> columns, Map<String, Type> offered, Receiver receiver) {
+        return new ReceivingSource(this, format(fileName), new Metadata(columns, offered, clock()), receiver);
+    }
+
+    @Override
+    public byte[] encode(String fileName, Schema schema, Batch rows) {
+        var bytes = new ByteArrayOutputStream();
+        try {
+            Encoder encoder = format(fileName).encoder(this, schema, bytes);
+            encoder.write(rows);
+            encoder.finish();
+        } catch (IOException impossibleInMemory) {
+            throw new UncheckedIOException(impossibleInMemory);
         }
+        return bytes.toByteArray();
+    }
+
+    @Override
+    public void persist(Attempt attempt) throws InterruptedIOException {
+        try {
+            retries.persist(attempt);
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("writing to " + name + " was stopped");
+        }
+    }
+
+    /** Why an attempt is being retried, if one is. */
+    public Optional<String> trouble() {
+        return retries.trouble();
     }
 
     private static List<Parameter> plus(List<Parameter> parameters, Collection<Format> formats) {

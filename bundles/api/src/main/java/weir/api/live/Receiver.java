@@ -1,0 +1,30 @@
+package weir.api.live;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * The way in from a broker, a socket or a growing file. The engine gives it a thread, decodes what it receives, queues that, and
+ * retries a lost connection.
+ */
+@ConsumerType
+public interface Receiver extends Closeable {
+    /**
+     * Connects, says so with {@link Mailbox#connected}, and delivers until it is closed. It releases what it opened before it
+     * returns or throws. If it returns without having been closed, the stream has ended.
+     *
+     * @throws IOException if the connection cannot be made or is lost. It is called again after a pause, and users see the message
+     * @throws RunException for what no retry can cure, such as a port that is taken. That fails the stream's queries
+     */
+    void receive(Mailbox mailbox) throws IOException, InterruptedException;
+
+    /** Makes {@link #receive} return or throw. Another thread calls it, at any moment, and then interrupts the receiving one. */
+    @Override
+    default void close() throws IOException {}
+
+    /** Whether its messages come from partitions, each of which keeps a watermark of its own. */
+    default boolean isPartitioned() {
+        return false;
+    }
+}

@@ -1,0 +1,114 @@
+package weir.engine.live;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.ColumnBuilder;
+import weir.api.io.Records;
+
+/** What a receiver has posted and intake has yet to take, in order. It is bounded by records and by their text. */
+final class Post {
+    private static final long MOST_BYTES = 8 << 20;
+    private static final int BYTES_PER_RECORD = 256;
+
+    /** Records, or else something that takes effect when intake gets that far. */
+    private record Item(@Nullable Records records, long bytes, Runnable effect) {}
+
+    private final Deque<Item> items = new ArrayDeque<>();
+    private long bytes;
+    private boolean shut;
+
+    synchronized boolean hasRoom() {
+        return bytes < MOST_BYTES && !shut;
+    }
+
+    synchronized boolean isEmpty() {
+        return items.isEmpty();
+    }
+
+    /** Adds all or none. */
+    synchronized void add(List<Records> all) throws InterruptedException {
+        while (!hasRoom()) {
+            if (shut) {
+                throw new InterruptedException("the stream is being closed");
+            }
+            wait();
+        }
+        for (Records records : all) {
+            long size = IntStream.range(0, records.size())
+                    .mapToLong(row -> BYTES_PER_RECORD + records.raw(row).length())
+                    .sum();
+            items.add(new Item(records, size, () -> {}));
+            bytes += size;
+        }
+    }
+
+    synchronized void addInterruption(int partition, String reason) {
+        items.add(new Item(Records.interruption(reason).in(partition), 0, () -> {}));
+    }
+
+    synchronized void addEffect(Runnable effect) {
+        items.add(new Item(null, 0, effect));
+    }
+
+    /** Refuses further records. Those that it has can still be taken. */
+    synchronized void shut() {
+        shut = true;
+        notifyAll();
+    }
+
+    /** The next records of one partition, about so many, or one interruption. */
+    synchronized Records take(int most) {
+        var taken = new ArrayList<Records>();
+        int count = 0;
+        while (!items.isEmpty()) {
+            Item item = items.element();
+            Records records = item.records;
+            if (records != null && !taken.isEmpty() && (count >= most || !mayJoin(taken.get(0), records))) {
+                break;
+            }
+            items.remove().effect.run();
+            bytes -= item.bytes;
+            if (records != null) {
+                taken.add(records);
+                count += records.size();
+            }
+        }
+        notifyAll();
+        return taken.isEmpty() ? Records.none() : taken.size() == 1 ? taken.get(0) : joined(taken);
+    }
+
+    private static boolean mayJoin(Records first, Records next) {
+        return first.partition() == next.partition() && first.size() > 0 && next.size() > 0;
+    }
+
+    private static Records joined(List<Records> all) {
+        Records first = all.get(0);
+        List<ColumnBuilder> columns = first.columns().stream()
+                .map(column -> new ColumnBuilder(column.type()))
+                .toList();
+        var flaws = new ArrayList<Records.Flaw>();
+        var texts = new ArrayList<String>();
+        for (Records records : all) {
+            for (int index = 0; index < columns.size(); index++) {
+                columns.get(index).addAll(records.columns().get(index), 0, records.size());
+            }
+            records.flaws()
+                    .forEach(flaw ->
+                            flaws.add(new Records.Flaw(texts.size() + flaw.row(), flaw.detail(), flaw.wholeRecord())));
+            IntStream.range(0, records.size()).mapToObj(records::raw).forEach(texts::add);
+        }
+        long[] positions = all.stream()
+                .flatMapToLong(records -> LongStream.of(records.positions()))
+                .toArray();
+        String origin = all.stream().allMatch(records -> records.origin().equals(first.origin()))
+                ? first.origin()
+                : first.origin() + " and others";
+        return new Records(columns.stream().map(ColumnBuilder::build).toList(), positions, flaws, texts::get, origin)
+                .in(first.partition());
+    }
+}

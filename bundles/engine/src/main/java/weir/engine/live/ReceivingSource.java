@@ -1,0 +1,247 @@
+package weir.engine.live;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Endpoint;
+import weir.api.io.Format;
+import weir.api.io.Metadata;
+import weir.api.io.Records;
+import weir.api.io.Source;
+import weir.api.live.Envelope;
+import weir.api.live.Mailbox;
+import weir.api.live.Receiver;
+import weir.api.problem.RunException;
+
+/** A receiver as a source. */
+public final class ReceivingSource implements Source {
+    private static final long PATIENCE_MILLIS = 1500;
+
+    private final String name;
+    private final Messages messages;
+    private final Receiver receiver;
+    private final Retries retries;
+    private final Post post = new Post();
+    private final CountDownLatch tried = new CountDownLatch(1);
+    private final BitSet behind = new BitSet();
+    private @Nullable Thread thread;
+    private volatile Runnable wake = () -> {};
+    private volatile int partitions;
+    private volatile boolean connected;
+    private volatile boolean closed;
+    private volatile byte @Nullable [] posted;
+    private byte @Nullable [] taken;
+    private boolean ended;
+    private @Nullable Throwable failure;
+
+    public ReceivingSource(Endpoint endpoint, Format format, Metadata metadata, Receiver receiver) {
+        this.receiver = receiver;
+        name = endpoint.name();
+        messages = new Messages(metadata, format, endpoint);
+        retries = new Retries(name, endpoint.warnings());
+        partitions = receiver.isPartitioned() ? 0 : 1;
+    }
+
+    @Override
+    public boolean isFinite() {
+        return false;
+    }
+
+    @Override
+    public boolean isPartitioned() {
+        return receiver.isPartitioned();
+    }
+
+    @Override
+    public void whenReady(Runnable onNews) {
+        wake = onNews;
+    }
+
+    /** It waits a moment for the first attempt, so that whoever starts a query can send to it at once. */
+    @Override
+    public void open(byte @Nullable [] position) {
+        posted = position;
+        taken = position;
+        thread = new Thread(this::receive, "weir-receiver-" + name);
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            var unused = tried.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public @Nullable Records read(int most) {
+        Records records = post.take(most);
+        if (!ended || records.size() > 0 || records.interruption().isPresent()) {
+            return records;
+        }
+        if (failure instanceof RunException explained) {
+            throw explained;
+        }
+        if (failure != null) {
+            throw new RunException("reading " + name + " failed: " + failure, failure);
+        }
+        return null;
+    }
+
+    @Override
+    public int partitions() {
+        return partitions;
+    }
+
+    @Override
+    public boolean isCaughtUp(int partition) {
+        return connected && post.isEmpty() && !behind.get(partition);
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return retries.trouble().or(() -> connected ? Optional.empty() : Optional.of("connecting"));
+    }
+
+    @Override
+    public byte @Nullable [] position() {
+        return taken;
+    }
+
+    @Override
+    public void hangUp() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        post.shut();
+        Thread receiving = thread;
+        if (receiving != null) {
+            try {
+                receiver.close();
+            } finally {
+                receiving.interrupt();
+                awaitEnd(receiving);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        hangUp();
+    }
+
+    /** Its port must be free by the time that another wants it, even if this thread is being stopped. */
+    private static void awaitEnd(Thread receiving) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            receiving.join(PATIENCE_MILLIS);
+        } catch (InterruptedException again) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void receive() {
+        var mailbox = new Slot();
+        try {
+            retries.persist(() -> attempt(mailbox));
+            end(null);
+        } catch (InterruptedException | RuntimeException | Error thrown) {
+            end(thrown);
+        } finally {
+            tried.countDown();
+        }
+    }
+
+    private void attempt(Mailbox mailbox) throws IOException, InterruptedException {
+        try {
+            receiver.receive(mailbox);
+        } catch (IOException lost) {
+            tried.countDown();
+            if (!closed) {
+                throw lost;
+            }
+        } finally {
+            connected = false;
+        }
+    }
+
+    private void end(@Nullable Throwable cause) {
+        if (!closed) {
+            post.addEffect(() -> {
+                ended = true;
+                failure = cause;
+            });
+            wake.run();
+        }
+    }
+
+    private final class Slot implements Mailbox {
+        @Override
+        public void connected() {
+            connected = true;
+            retries.connected();
+            tried.countDown();
+        }
+
+        @Override
+        public void deliver(byte[] message, Envelope envelope) throws InterruptedException {
+            add(messages.decode(message, envelope));
+        }
+
+        @Override
+        public boolean deliver(InputStream bytes, Envelope envelope) throws IOException, InterruptedException {
+            try {
+                messages.decode(bytes, envelope, records -> add(List.of(records)));
+                return true;
+            } catch (RunException undecodable) {
+                add(List.of(messages.broken(undecodable, "", envelope)));
+                return false;
+            }
+        }
+
+        private void add(List<Records> records) throws InterruptedException {
+            post.add(records);
+            wake.run();
+        }
+
+        @Override
+        public boolean hasRoom() {
+            return post.hasRoom();
+        }
+
+        @Override
+        public void interrupted(int partition, String reason) {
+            post.addInterruption(partition, reason);
+            wake.run();
+        }
+
+        @Override
+        public void partitions(int count) {
+            partitions = count;
+        }
+
+        @Override
+        public void behind(int partition, boolean isBehind) {
+            post.addEffect(() -> behind.set(partition, isBehind));
+        }
+
+        @Override
+        public void bookmark(byte[] position) {
+            posted = position;
+            post.addEffect(() -> taken = position);
+        }
+
+        @Override
+        public byte @Nullable [] bookmark() {
+            return posted;
+        }
+    }
+}

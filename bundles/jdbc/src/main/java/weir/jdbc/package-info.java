@@ -1,0 +1,5 @@
+/** The jdbc transport. */
+@NullMarked
+package weir.jdbc;
+
+import org.jspecify.annotations.NullMarked;

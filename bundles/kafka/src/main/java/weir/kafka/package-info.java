@@ -1,0 +1,5 @@
+/** The kafka transport. */
+@NullMarked
+package weir.kafka;
+
+import org.jspecify.annotations.NullMarked;

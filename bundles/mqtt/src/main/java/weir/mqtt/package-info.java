@@ -1,0 +1,5 @@
+/** The mqtt transport. */
+@NullMarked
+package weir.mqtt;
+
+import org.jspecify.annotations.NullMarked;

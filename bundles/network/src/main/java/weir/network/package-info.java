@@ -1,0 +1,5 @@
+/** The tcp and http transports. */
+@NullMarked
+package weir.network;
+
+import org.jspecify.annotations.NullMarked;

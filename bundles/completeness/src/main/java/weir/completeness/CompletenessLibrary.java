@@ -17,6 +17,7 @@ import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
 import weir.completeness.label.OpeningsKind;
 import weir.completeness.ledger.HeadStartKind;
+import weir.completeness.ledger.IntactKind;
 import weir.completeness.plan.AddLabels;
 import weir.completeness.roster.HierarchyDeclaration;
 import weir.completeness.roster.RosterKind;
@@ -45,6 +46,7 @@ public final class CompletenessLibrary implements Library {
                 new AddLabels(),
                 new RosterKind(),
                 new HeadStartKind(),
+                new IntactKind(),
                 new LabelKind(kinds),
                 new OpeningsKind(kinds),
                 new GapsKind(kinds),

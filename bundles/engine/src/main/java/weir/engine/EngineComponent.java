@@ -1,28 +1,31 @@
 package weir.engine;
 
+import java.net.URL;
 import java.time.Clock;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.AnyService;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
-import weir.api.engine.Engine;
-import weir.api.engine.Session;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.engine.plugins.Whiteboard;
 
-/** Publishes the engine, and keeps its whiteboard in step with the service registry. */
-@Component(service = Engine.class)
-public final class EngineComponent implements Engine {
+/** Holds the engine, and keeps it in step with the service registry and its configuration. */
+@Component(service = EngineComponent.class, configurationPid = "weir.engine")
+public final class EngineComponent {
     private static final String PLUGINS = "(|"
             + "(objectClass=weir.api.plugin.Library)"
             + "(objectClass=weir.api.syntax.Language)"
@@ -37,7 +40,32 @@ public final class EngineComponent implements Engine {
             + "(objectClass=weir.api.io.Transport))";
 
     private final Whiteboard whiteboard = new Whiteboard();
-    private final LocalEngine engine = new LocalEngine(whiteboard, Clock.systemUTC());
+    private final LocalEngine engine;
+
+    @Activate
+    public EngineComponent(BundleContext context, Map<String, Object> properties) {
+        engine = new LocalEngine(whiteboard, Clock.systemUTC(), resource -> neighbours(context, resource));
+        configure(properties);
+    }
+
+    @Modified
+    void configure(Map<String, Object> properties) {
+        engine.configure(properties.entrySet().stream()
+                .filter(property -> !property.getKey().matches("(component|service|osgi|felix)\\..*|.*\\.target"))
+                .collect(Collectors.toMap(Map.Entry::getKey, property -> String.valueOf(property.getValue()))));
+    }
+
+    /** In every framework, the host of a resource's URL stands for its bundle. */
+    private static List<URL> neighbours(BundleContext context, URL resource) {
+        String path = resource.getPath();
+        for (Bundle bundle : context.getBundles()) {
+            URL entry = bundle.getEntry(path);
+            if (entry != null && entry.getHost().equals(resource.getHost())) {
+                return Collections.list(bundle.findEntries(path.substring(0, path.lastIndexOf('/') + 1), "*", true));
+            }
+        }
+        return List.of();
+    }
 
     @Reference(
             service = AnyService.class,
@@ -67,13 +95,7 @@ public final class EngineComponent implements Engine {
         engine.close();
     }
 
-    @Override
-    public Session open(Map<String, String> settings, Consumer<String> warnings) {
-        return engine.open(settings, warnings);
-    }
-
-    @Override
-    public List<Engine.Installed> plugins() {
-        return engine.plugins();
+    LocalEngine engine() {
+        return engine;
     }
 }

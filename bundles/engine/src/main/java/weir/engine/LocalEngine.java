@@ -1,45 +1,85 @@
 package weir.engine;
 
+import java.net.URL;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import weir.api.engine.Engine;
+import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.engine.plugins.Settings;
 import weir.engine.plugins.Whiteboard;
+import weir.engine.run.Supervisor;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {
-    private final Whiteboard whiteboard;
-    private final Clock clock;
-    private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+    private final Parts parts;
+
+    /** Each with whoever opened it. */
+    private final Map<Session, Object> sessions = new ConcurrentHashMap<>();
+
+    private volatile Options defaults = Options.NONE;
+
+    /** What all sessions share. */
+    record Parts(Whiteboard whiteboard, Supervisor supervisor, Clock clock, Function<URL, List<URL>> neighbours) {}
 
     public LocalEngine(Whiteboard whiteboard, Clock clock) {
-        this.whiteboard = whiteboard;
-        this.clock = clock;
+        this(whiteboard, clock, resource -> List.of());
+    }
+
+    /** @param neighbours gives the resources in and below the folder of one in a bundle */
+    LocalEngine(Whiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
+        parts = new Parts(whiteboard, new Supervisor(), clock, neighbours);
+        whiteboard.watch(parts.supervisor::pluginsChanged);
+    }
+
+    /** The settings that later sessions start from. */
+    void configure(Map<String, String> settings) {
+        defaults = Options.of(settings);
     }
 
     @Override
     public Session open(Map<String, String> settings, Consumer<String> warnings) {
+        return open(this, settings, warnings);
+    }
+
+    Session open(Object owner, Map<String, String> settings, Consumer<String> warnings) {
         Options fixed = Options.of(settings);
-        Settings.check(fixed, whiteboard.snapshot());
-        var session = new LocalSession(whiteboard, fixed, clock, warnings, sessions::remove);
-        sessions.add(session);
+        Options weaker = defaults;
+        Settings.check(weaker, parts.whiteboard.snapshot());
+        Settings.check(fixed, parts.whiteboard.snapshot());
+        var session = new LocalSession(parts, weaker, fixed, warnings, sessions::remove);
+        sessions.put(session, owner);
         return session;
     }
 
     @Override
+    public List<Query> queries() {
+        return sessions.keySet().stream()
+                .flatMap(session -> session.queries().stream())
+                .toList();
+    }
+
+    @Override
     public List<Engine.Installed> plugins() {
-        return whiteboard.snapshot().installed();
+        return parts.whiteboard.snapshot().installed();
+    }
+
+    void closeSessionsOf(Object owner) {
+        sessions.forEach((session, opener) -> {
+            if (opener.equals(owner)) {
+                session.close();
+            }
+        });
     }
 
     /** Closes every session. */
     @Override
     public void close() {
-        sessions.forEach(Session::close);
+        sessions.keySet().forEach(Session::close);
     }
 }

@@ -33,7 +33,7 @@ class RidershipIT {
             job.queries().get(0).print("csv", Map.of(), printed);
             job.start();
             job.await();
-            assertThat(job.queries().get(0).status()).isEqualTo(new Query.Status(Query.State.ENDED, null));
+            assertThat(job.queries().get(0).status()).isEqualTo(Query.Status.of(Query.State.ENDED));
             assertThat(LossSummary.of(job.intakes())).isEmpty();
         }
         assertThat(warnings).isEmpty();

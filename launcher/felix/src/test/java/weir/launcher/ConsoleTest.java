@@ -46,9 +46,9 @@ class ConsoleTest {
 
     @Test
     void theBarFollowsTheInputThatIsFurthestBehind() {
-        var table = new Job.Intake("fleet", 4, OptionalDouble.of(1), List.of());
-        var stream = new Job.Intake("scans", 1_200, OptionalDouble.of(0.25), List.of());
-        var piped = new Job.Intake("piped", 7, OptionalDouble.empty(), List.of());
+        var table = new Job.Intake("fleet", false, "", 4, OptionalDouble.of(1), List.of(), List.of());
+        var stream = new Job.Intake("scans", false, "", 1_200, OptionalDouble.of(0.25), List.of(), List.of());
+        var piped = new Job.Intake("piped", false, "", 7, OptionalDouble.empty(), List.of(), List.of());
 
         assertThat(ProgressBar.line(List.of(table, stream))).hasValue("██████░░░░░░░░░░░░░░░░░░ 25%  1,204 rows read");
         assertThat(ProgressBar.line(List.of(table, piped))).isEmpty();

@@ -36,6 +36,9 @@ public record Scan(
      */
     public static final String UNAWAITED = "unawaited";
 
+    /** The last column of a stream with partitions, which no query sees: the watermark of a row's own partition when it came. */
+    public static final String MARK = "$mark";
+
     public static Scan of(Plan plan) {
         Parameters parameters = plan.parameters();
         return new Scan(
@@ -68,6 +71,11 @@ public record Scan(
         }
     }
 
+    /** The text of one of its options, by its key in lower case; empty if it was not given. */
+    public String option(String key) {
+        return source.get("options", Parameters.class).find(key, String.class).orElse("");
+    }
+
     /** Whether event time is a BIGINT, counted in ticks. */
     public boolean hasLogicalTime() {
         return timeColumn != null && schema.field(timeColumn).type() == Type.BIGINT;
@@ -75,7 +83,12 @@ public record Scan(
 
     /** Whether no row has an earlier time than the one before it. */
     public boolean isOrdered() {
-        return slack == null || slack == 0;
+        return slack == null || (slack == 0 && !isPartitioned());
+    }
+
+    /** Whether its watermark is the least of several, so that rows may be further ahead of it than the slack. */
+    public boolean isPartitioned() {
+        return schema.has(MARK);
     }
 
     public Plan plan() {

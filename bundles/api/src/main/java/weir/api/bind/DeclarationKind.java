@@ -13,4 +13,9 @@ public interface DeclarationKind extends Plugin {
      * has changed, and reads no rows.
      */
     Plan declare(Declaration declaration, PlanContext context);
+
+    /** Whether running queries follow when one is replaced, or its files change. That suits one that only adds columns to each row. */
+    default boolean isFollowed() {
+        return false;
+    }
 }

@@ -6,7 +6,11 @@ import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plugin.Description;
 
-/** The engine, as an OSGi service. */
+/**
+ * The engine, as an OSGi service. Any thread may call it. Each bundle gets its own view of it, and when that bundle stops or lets go of
+ * the service, the sessions that it opened are closed. The properties of the configuration {@code weir.engine} are the settings that
+ * later sessions start from.
+ */
 @ProviderType
 public interface Engine {
     /**
@@ -17,6 +21,9 @@ public interface Engine {
      * @throws ScriptException if a setting has a wrong value
      */
     Session open(Map<String, String> settings, Consumer<String> warnings);
+
+    /** The queries of every session, whoever opened it. */
+    List<Query> queries();
 
     /** Every plug-in, by extension point and name. */
     List<Installed> plugins();

@@ -6,7 +6,11 @@ import org.osgi.annotation.versioning.ProviderType;
 import weir.api.io.Inlet;
 import weir.api.operator.Loss;
 
-/** The queries of one script. They start together, on one thread of their own, and share their equal steps. */
+/**
+ * The queries of one script, which start together. Any thread may call it. Queries on finite inputs run on one thread and share their
+ * equal steps. So do those on live streams if they use the same services and have no sink; the others each get a thread, so that a
+ * plug-in or a sink that stalls holds up no query that does not use it.
+ */
 @ProviderType
 public interface Job extends AutoCloseable {
     List<Query> queries();
@@ -14,7 +18,7 @@ public interface Job extends AutoCloseable {
     /** The plans of its queries, with the bundle behind each step, and the rewrites that shaped them. */
     String explain();
 
-    /** Starts the queries that have not been stopped. Subscribe first, or rows are missed. */
+    /** Starts the queries that have not been stopped. Subscribe first, or rows are missed. On return, live sources are listening. */
     void start();
 
     /** Waits until every query has ended, failed or been stopped, and its listeners have been told. */
@@ -37,10 +41,19 @@ public interface Job extends AutoCloseable {
     /**
      * What one stream or table has taken in.
      *
+     * @param trouble why its source is not connected, or else empty
      * @param read the records read, whatever became of them
      * @param progress the share of the work done, from 0 to 1, if that is known
+     * @param latest its last hundred losses, oldest first
      */
-    record Intake(String name, long read, OptionalDouble progress, List<Tally> losses) {}
+    record Intake(
+            String name,
+            boolean live,
+            String trouble,
+            long read,
+            OptionalDouble progress,
+            List<Tally> losses,
+            List<Loss> latest) {}
 
     /** The losses for one reason, and the first of them. */
     record Tally(long count, Loss first) {}

@@ -17,7 +17,7 @@ public final class LossSummary {
                 continue;
             }
             long dropped = intake.losses().stream()
-                    .filter(tally -> tally.first().reason() != Loss.Reason.NULLED)
+                    .filter(tally -> tally.first().reason().isDrop())
                     .mapToLong(Job.Tally::count)
                     .sum();
             lines.add(String.format(

@@ -1,8 +1,12 @@
 package weir.api.engine;
 
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
@@ -10,7 +14,7 @@ import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.problem.RunException;
 
-/** One query of a job. */
+/** One query of a job. Any thread may call it. */
 @ProviderType
 public interface Query {
     /** As the script named it, or else {@code q1}, {@code q2} and so on. */
@@ -19,13 +23,33 @@ public interface Query {
     /** The result's columns, named as they were typed. */
     Schema schema();
 
+    /** Whether it revises its results. Its first column, {@code op}, then says "insert" or "retract". */
+    boolean revises();
+
     /** The sink that it inserts into. */
     Optional<String> sink();
 
+    /** The names of the streams and tables that it reads. */
+    List<String> inputs();
+
+    /** The symbolic names of the bundles whose plug-ins it needs. */
+    Set<String> bundles();
+
+    /** Its plan, with the bundle behind each step. */
+    String explain();
+
     Status status();
 
-    /** Adds a listener. One that comes after the end is told of that at once. */
-    void subscribe(Listener listener);
+    Figures figures();
+
+    /** Adds a listener, which gets the rows from now on. One that comes after the end is told of that at once. */
+    Subscription subscribe(Listener listener);
+
+    /** Subscribes to the rows one by one, on the terms of a {@link Listener}. */
+    default Subscription forEach(Consumer<Result> action) {
+        return subscribe(
+                rows -> IntStream.range(0, rows.size()).forEach(row -> action.accept(new Result(this, rows, row))));
+    }
 
     /**
      * Writes the results to a stream, which is flushed whenever the query has nothing more at hand, and never closed.
@@ -33,33 +57,73 @@ public interface Query {
      * @param options the format's options
      * @throws ScriptException if there is no such format, or it does not take these options
      */
-    void print(String format, Map<String, String> options, OutputStream out);
+    Subscription print(String format, Map<String, String> options, OutputStream out);
 
-    /** Stops it, closing no unfinished window. The job's other queries go on. */
+    /** Holds back its results until it is resumed. What comes meanwhile waits, up to {@code max_backlog}. */
+    void pause();
+
+    void resume();
+
+    /** Asks it to stop, closing no unfinished window, and returns at once. The job's other queries go on. */
     void stop();
 
-    /** Where a query is in its life. The last three are final. */
+    /** Where a query is in its life. */
     enum State {
         PLANNED,
         RUNNING,
+        PAUSED,
+        /** A plug-in that it needs has left. It has kept its state, and goes on by itself when one returns. */
+        SUSPENDED,
         ENDED,
         STOPPED,
-        FAILED
+        FAILED;
+
+        public boolean isFinal() {
+            return this == ENDED || this == STOPPED || this == FAILED;
+        }
     }
 
-    /** A state, and for {@link State#FAILED}, why. */
-    record Status(State state, @Nullable RunException failure) {}
+    /**
+     * @param reason why it has failed or is suspended, or which connection it waits for; else empty
+     * @param failure for {@link State#FAILED} alone
+     */
+    record Status(State state, String reason, @Nullable RunException failure) {
+        public static Status of(State state) {
+            return new Status(state, "", null);
+        }
+    }
 
-    /** Gets a query's results on the job's thread. A slow listener holds up the job, and one that throws fails the query. */
+    /**
+     * @param rows how many it has given
+     * @param stateBytes an estimate, which may be a second old
+     * @param backlogBytes an estimate of the input and the results that wait for it
+     */
+    record Figures(long rows, long stateBytes, long backlogBytes) {}
+
+    /** Ends a subscription. A call that is under way may still finish, and no other follows. */
+    @ProviderType
+    interface Subscription extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /**
+     * Gets a query's results. Calls come one at a time, on a thread of the engine's that may run other queries of the same job. A slow
+     * listener holds those up, and once its backlog is full, the stream. One that throws fails the query.
+     */
     @ConsumerType
     @FunctionalInterface
     interface Listener {
+        /** The batch never changes, so it may be kept. */
         void rows(Batch rows);
 
         /** The query has nothing more at hand for now. */
         default void idle() {}
 
-        /** The query has reached a final state. It is the last call, on the thread that stopped it if it never ran. */
+        /** The query was paused or suspended, or runs again. */
+        default void changed(Status status) {}
+
+        /** The query has reached a final state. It is the last call, on another thread if the query never ran or has hung. */
         default void finished(Status status) {}
     }
 }

@@ -1,16 +1,21 @@
 package weir.api.engine;
 
+import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
-import weir.api.problem.ScriptException;
+import weir.api.io.Inlet;
 import weir.api.syntax.Script;
 
-/** A catalog of streams, tables, views and sinks, with its settings and its queries. */
+/**
+ * A catalog of streams, tables, views and sinks, with its settings and its queries. Any thread may call it. Its queries share one
+ * connection to each live stream, which is opened when the first of them starts and closed when the last is over.
+ */
 @ProviderType
 public interface Session extends AutoCloseable {
     /**
-     * Carries out a script's statements and plans its queries, without reading a row.
+     * Carries out a script's statements and plans its queries, without reading a row. The queries that it drops or replaces stop when
+     * the job is started or closed, or at once if it has none of its own. Running queries follow a replaced ontology.
      *
      * @param inputs paths that replace those of the script's streams and tables, by name; {@code -} is standard input
      * @throws ScriptException with every problem that was found; the session is then as it was before
@@ -22,6 +27,12 @@ public interface Session extends AutoCloseable {
     }
 
     /**
+     * The same for a script at a URL. For a resource of a bundle or a jar, paths lead to the resources in and below its folder, which
+     * are copied to a temporary folder for as long as the session lasts.
+     */
+    Job prepare(URL script);
+
+    /**
      * Plans a job that watches the completeness of some queries, and runs none of them. Its one query gives notices, with the columns
      * {@code query, window_start, window_end, completeness, coverage, final}. Each speaks of all that a watched query would give for a
      * window. One comes when an open window becomes COMPLETE, or stops being so; a {@code final} one comes when it closes.
@@ -31,10 +42,41 @@ public interface Session extends AutoCloseable {
      */
     Job watch(Map<String, String> selects);
 
+    /**
+     * Reads the ontologies of the running queries again, and has each query go on under the new one with the state that it has.
+     *
+     * @return for each query that cannot, why. It goes on under the old one
+     * @throws ScriptException if an ontology is wrong; no query has changed then
+     */
+    List<String> reload();
+
     /** The queries of all its jobs, oldest first, but for those that were dropped. */
     List<Query> queries();
 
-    /** Stops all its jobs. */
+    /** @throws ScriptException if it has no query of that name */
+    Query query(String name);
+
+    /**
+     * Stops a query and forgets it, as DROP QUERY does.
+     *
+     * @throws ScriptException if it has no query of that name
+     */
+    void drop(String query);
+
+    /** Its streams, tables, views and sinks, oldest first. */
+    List<Defined> catalog();
+
+    /** How each live stream stands that is being read, and each other stream and table as the latest job read it. */
+    List<Job.Intake> intakes();
+
+    /**
+     * The door of a {@code push} stream. It serves all the queries on that stream, for as long as any runs.
+     *
+     * @throws IllegalArgumentException if no started query reads one of that name
+     */
+    Inlet inlet(String stream);
+
+    /** Stops all its jobs, and waits a few seconds at most for their sources and sinks to close. */
     @Override
     void close();
 }

@@ -1,6 +1,7 @@
 package weir.api.io;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Column;
 
@@ -14,6 +15,12 @@ public interface Inlet {
      * @throws IllegalStateException if the stream has ended or its queries have stopped
      */
     void push(List<? extends Column> columns) throws InterruptedException;
+
+    /** Gives one row of boxed values: a Long for a BIGINT or a TIMESTAMP, which may also be an Instant. It is slower than {@link #push}. */
+    void pushRow(@Nullable Object... values) throws InterruptedException;
+
+    /** Promises that no later row has an earlier time, which closes the windows that end by then. */
+    void advance(long watermark) throws InterruptedException;
 
     /** Ends the stream, which closes its windows. */
     void end() throws InterruptedException;

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
+import weir.api.time.EventTime;
 
 /** Records as a source read them, readable or not. Intake decides what becomes of each. */
 public final class Records {
@@ -15,6 +16,7 @@ public final class Records {
     private final String origin;
     private final int partition;
     private final @Nullable String interruption;
+    private final long watermark;
 
     /**
      * Something in a record that could not be read. The cells concerned are NULL.
@@ -33,7 +35,7 @@ public final class Records {
      * @param origin the file that they come from, or whatever else a message should name
      */
     public Records(List<Column> columns, long[] positions, List<Flaw> flaws, IntFunction<String> raw, String origin) {
-        this(columns, positions, flaws, raw, origin, 0, null);
+        this(columns, positions, flaws, raw, origin, 0, null, EventTime.BEGINNING);
     }
 
     private Records(
@@ -43,7 +45,9 @@ public final class Records {
             IntFunction<String> raw,
             String origin,
             int partition,
-            @Nullable String interruption) {
+            @Nullable String interruption,
+            long watermark) {
+        this.watermark = watermark;
         this.partition = partition;
         this.interruption = interruption;
         this.columns = List.copyOf(columns);
@@ -59,7 +63,7 @@ public final class Records {
 
     /** No records, but word that rows may have been sent, between the last and the next, which will never be read. */
     public static Records interruption(String reason) {
-        return new Records(List.of(), new long[0], List.of(), row -> "", "", 0, reason);
+        return new Records(List.of(), new long[0], List.of(), row -> "", "", 0, reason, EventTime.BEGINNING);
     }
 
     /** The reason, if this is an {@link #interruption(String)}. */
@@ -69,7 +73,22 @@ public final class Records {
 
     /** The same, from a partition of the source. They are numbered from 0. */
     public Records in(int number) {
-        return new Records(columns, positions, flaws, raw, origin, number, interruption);
+        return new Records(columns, positions, flaws, raw, origin, number, interruption, watermark);
+    }
+
+    /** No records, but word that no later one has an earlier time. */
+    public static Records reaching(long watermark) {
+        return new Records(List.of(), new long[0], List.of(), row -> "", "", 0, null, watermark);
+    }
+
+    /** The time of {@link #reaching}, or else {@link EventTime#BEGINNING}. */
+    public long watermark() {
+        return watermark;
+    }
+
+    /** Whether it has neither records nor word of anything. */
+    public boolean isNone() {
+        return size() == 0 && interruption == null && watermark == EventTime.BEGINNING;
     }
 
     public int partition() {

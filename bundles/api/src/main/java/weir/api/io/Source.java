@@ -66,6 +66,12 @@ public interface Source extends Closeable {
         return Optional.empty();
     }
 
-    /** Asks a live source to take in no more. What it has taken in is then read, before its position is asked and it is closed. */
-    default void hangUp() throws IOException {}
+    /**
+     * Asks a live source to take in no more, before a swap of plug-ins closes it.
+     *
+     * @return whether it holds records that it has taken in. They are then read first, and must stay valid
+     */
+    default boolean hangUp() throws IOException {
+        return false;
+    }
 }

@@ -29,7 +29,16 @@ public record Loss(
         FUTURE,
         DUPLICATE,
         SHED,
-        /** The row was kept, with NULL for a cell that could not be read. */
-        NULLED
+        /** The row was kept, with NULL for a cell that could not be read. Straight from a source, the loss comes before that row. */
+        NULLED,
+        /** No one row: the source may have missed any in the span, since it was not connected. */
+        INTERRUPTED,
+        /** No one row: this query has not seen all that the stream had in the span. It started late, or its backlog was full. */
+        MISSED;
+
+        /** Whether one row was dropped for it. */
+        public boolean isDrop() {
+            return this != NULLED && this != INTERRUPTED && this != MISSED;
+        }
     }
 }

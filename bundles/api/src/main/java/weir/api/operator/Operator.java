@@ -1,5 +1,6 @@
 package weir.api.operator;
 
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
@@ -16,7 +17,8 @@ import weir.api.time.EventTime;
  * an operator emits must depend neither on that, nor on how rows are split into batches, nor on which watermarks short
  * of its {@link #deadline} it is told of.
  *
- * <p><b>State.</b> It may be saved between any two calls, and a new operator restored to go on in its place.
+ * <p><b>State.</b> It may be saved between any two calls, and a new operator restored to go on in its place. That is also how a
+ * plug-in is swapped, so one that takes over a name must read the state of its forerunner, or throw.
  */
 @ConsumerType
 public interface Operator extends Stateful {
@@ -50,6 +52,16 @@ public interface Operator extends Stateful {
      */
     default long deadline() {
         return EventTime.END;
+    }
+
+    /**
+     * Gets ready for new rows of a table that is read again while the streams run. It changes nothing yet: the action is run at once if
+     * every step that reads the table has got ready. With none, the step keeps the old rows, and users are told so.
+     *
+     * @throws RunException if the rows will not do. No step then gets them
+     */
+    default Optional<Runnable> refresh(int input, Refresh table) {
+        return Optional.empty();
     }
 
     /** The version of what {@link #save} writes. {@link #restore} reads this one and every earlier one. */

@@ -1,5 +1,7 @@
 package weir.api.problem;
 
+import java.util.regex.Pattern;
+
 /**
  * A place in a user's file.
  *
@@ -13,12 +15,20 @@ public record Place(String file, int line, int column, String lineText) {
 
     private static final int SHOWN_EACH_SIDE = 100;
 
-    /** The line, and under it a caret at the column. Empty if the line is not at hand. */
+    /** The quoted value of an option that may be a secret, or one within a URL. */
+    private static final Pattern SECRET = Pattern.compile(
+            "(?i)(?<=(?:passw|pwd|secret|token|jaas|authoriz|api.?key)[\\w.'-]{0,30} {0,9}= {0,9}')(?:[^']++|'')*+"
+                    + "|(?<=[?&;](?:password|token|key)=)[^&;']++|(?<=://)[^/@'\\s]++(?=@)");
+
+    /** The line, and under it a caret at the column. Secrets are starred out. Empty if the line is not at hand. */
     public String excerpt() {
         if (lineText.isBlank() || column < 1) {
             return "";
         }
-        int[] points = lineText.codePoints()
+        int[] points = SECRET.matcher(lineText)
+                .replaceAll(secret -> "*"
+                        .repeat(secret.group().codePointCount(0, secret.group().length())))
+                .codePoints()
                 .map(point -> Character.isISOControl(point) ? ' ' : point)
                 .toArray();
         int caret = Math.min(column - 1, points.length);

@@ -7,7 +7,9 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 
-/** Gathers one kind of evidence on one stream. What it says must not depend on how rows were split into batches. */
+/** Gathers one kind of evidence on one stream. What it says must not depend on how rows were split into batches. When the
+ * roster gains leaves, its state is restored into a witness that has more of them.
+ */
 @ConsumerType
 public interface Witness extends Stateful {
     /**
@@ -19,6 +21,9 @@ public interface Witness extends Stateful {
 
     /** Takes statements. It reports the leaves that they concern to {@link Hearing#revised}. */
     default void hear(Batch statements) {}
+
+    /** Their table has been read again, and all that it now holds will be heard next. */
+    default void forgetStatements() {}
 
     void testify(int leaf, Span span, Testimony testimony);
 

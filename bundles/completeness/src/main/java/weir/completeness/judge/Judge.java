@@ -17,6 +17,7 @@ import weir.api.held.Parts;
 import weir.api.held.Row;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
+import weir.api.operator.Refresh;
 import weir.api.plan.Assignment;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
@@ -73,6 +74,19 @@ public final class Judge implements Parts {
         } else {
             trails.get(input - ledgers.inputCount()).add(rows);
         }
+    }
+
+    /** As {@link Operator#refresh}. */
+    public Optional<Runnable> refresh(int input, Refresh table) {
+        if (input >= ledgers.inputCount()) {
+            return Optional.empty();
+        }
+        Runnable change = ledgers.refresh(input, table);
+        return Optional.of(() -> {
+            change.run();
+            selections.clear();
+            verdicts.clear();
+        });
     }
 
     public void lose(int input, Losses losses) {

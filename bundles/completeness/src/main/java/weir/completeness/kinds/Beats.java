@@ -107,6 +107,9 @@ final class Beats implements Witness {
             if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
                 hearing.repeated(id, time);
             }
+            if (time - period + tolerance < latest[id] && time > latest[id]) {
+                warnOfHaste(id);
+            }
             if (time < latest[id] || time - period - tolerance > latest[id]) {
                 Stretches runs = runsOf(id);
                 runs.addBridging(time, time + 1, period + tolerance - 1);
@@ -114,6 +117,20 @@ final class Beats implements Witness {
             }
             latest[id] = Math.max(latest[id], time);
         }
+    }
+
+    private void warnOfHaste(int id) {
+        String stream = hearing.stream().name();
+        hearing.context()
+                .warnings()
+                .warn(
+                        "rows of " + stream + " that belied their period",
+                        "two rows of " + (hearing.levels().isEmpty() ? stream : hearing.nameOf(id))
+                                + " are closer than every less tolerance, so a lost one may not show, and COMPLETE may be false; "
+                                + (hearing.levels().isEmpty()
+                                        ? "declare a hierarchy if they come from several devices, or else "
+                                        : "")
+                                + "mend every or tolerance");
     }
 
     private static boolean isRepeat(Timeline recent, long time, long watermark) {
@@ -185,8 +202,10 @@ final class Beats implements Witness {
 
     @Override
     public void restore(StateReader in) {
-        System.arraycopy(in.readLongs(), 0, latest, 0, latest.length);
-        System.arraycopy(in.readLongs(), 0, unbrokenSince, 0, latest.length);
+        for (long[] times : List.of(latest, unbrokenSince)) {
+            long[] saved = in.readLongs();
+            System.arraycopy(saved, 0, times, 0, saved.length);
+        }
         leaves.restore(in);
     }
 

@@ -82,6 +82,11 @@ final class Claims implements Witness {
         patterns.match(statements, this::hear);
     }
 
+    @Override
+    public void forgetStatements() {
+        tiers = new Tier[0];
+    }
+
     private void hear(Batch statements, long named, int[] nodes) {
         LongColumn since = column(statements, Hierarchy.SINCE);
         LongColumn until = column(statements, Hierarchy.UNTIL);

@@ -2,16 +2,21 @@ package weir.completeness.kinds;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.bind.Declaration;
 import weir.api.bind.Operand;
 import weir.api.bind.PlanContext;
+import weir.api.data.Field;
+import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
+import weir.api.problem.Warnings;
 import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.evidence.Hearing;
 import weir.completeness.evidence.Witness;
@@ -47,6 +52,7 @@ public final class Statements implements EvidenceKind {
                                 + from.name().text() + " has no " + bound + "; add it, with NULL for no bound");
             }
         }
+        warnOfWildcards(from, declaration.relation(), context.warnings());
         Options options = declaration.options();
         Parameters bound = Parameters.NONE
                 .with(SOURCE, from.name().text())
@@ -56,6 +62,43 @@ public final class Statements implements EvidenceKind {
                 : bound.with(
                         MAX_STATEMENT.name(),
                         options.has(MAX_STATEMENT) ? Lengths.of(options, MAX_STATEMENT, stream) : DAY);
+    }
+
+    /** What is absent is a wildcard, so a slip makes a statement vouch for more than was meant. */
+    private static void warnOfWildcards(Operand from, Operand stream, Warnings warnings) {
+        Optional<Hierarchy> hierarchy = Hierarchy.under(stream.plan());
+        List<String> levels = hierarchy.map(Hierarchy::allLevels).orElse(List.of());
+        Schema roster = hierarchy.map(Hierarchy::columns).orElse(Schema.EMPTY);
+        Schema stated = from.plan().schema();
+        boolean namesLevel =
+                levels.stream().anyMatch(level -> Columns.find(stated, level).isPresent());
+        List<Scan> sources = Scan.under(from.plan());
+        String name = from.name().text();
+        for (Field column : stated.fields()) {
+            boolean isRead = Stream.of(
+                            levels.stream(),
+                            Stream.of(Hierarchy.SINCE, Hierarchy.UNTIL, ROW_COUNT, Scan.MARK),
+                            sources.stream().map(Scan::timeColumn))
+                    .flatMap(names -> names)
+                    .anyMatch(column.name()::equalsIgnoreCase);
+            boolean mayBeKey = column.type() == Type.STRING || column.type() == Type.BIGINT;
+            if (!isRead
+                    && mayBeKey
+                    && (!namesLevel || Columns.find(roster, column.name()).isPresent())) {
+                warnings.warn(
+                        "columns of " + name + " that narrow nothing",
+                        from.name().place() + ": " + column.name() + " is no level of "
+                                + stream.name().text() + ", so a statement in " + name
+                                + " vouches for leaves whatever it says there; name it as a level of a hierarchy that is declared first, or leave it out");
+            }
+        }
+        sources.stream()
+                .filter(source -> source.option("ragged").matches("(?i)true|on|yes"))
+                .forEach(
+                        source -> warnings.warn(
+                                "ragged statements",
+                                from.name().place() + ": " + source.name()
+                                        + " is ragged, so a statement that was cut short would vouch for ever; leave that option out"));
     }
 
     @Override

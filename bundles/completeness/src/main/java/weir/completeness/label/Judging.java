@@ -1,10 +1,12 @@
 package weir.completeness.label;
 
+import java.util.Optional;
 import weir.api.data.Batch;
 import weir.api.held.Parts;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.operator.Refresh;
 import weir.completeness.judge.Judge;
 
 /** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
@@ -36,5 +38,10 @@ abstract class Judging implements Operator, Parts {
         } else {
             judge.lose(input - ownInputs, losses);
         }
+    }
+
+    @Override
+    public final Optional<Runnable> refresh(int input, Refresh table) {
+        return input < ownInputs ? Optional.empty() : judge.refresh(input - ownInputs, table);
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import weir.api.held.Row;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
@@ -105,6 +107,11 @@ final class Outages implements Operator {
                 .mapToLong(watch -> watch.from)
                 .reduce(now, Math::min));
         return EventTime.plus(watermark, -ledger.lookahead());
+    }
+
+    @Override
+    public Optional<Runnable> refresh(int input, Refresh table) {
+        return Optional.of(ledger.refresh(input, table));
     }
 
     private long nextTime() {

@@ -39,6 +39,9 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
         Set<String> read = new HashSet<>(hierarchy == null ? List.of() : hierarchy.keys());
         evidence.forEach(
                 each -> each.parameters().expressions().forEach(expression -> read.addAll(expression.columns())));
+        if (stream.isPartitioned()) {
+            read.add(Scan.MARK);
+        }
         Plan lowest = declared;
         while (!lowest.is(Scan.KIND) && read.stream().allMatch(lowest.input().schema()::has)) {
             lowest = lowest.input();
@@ -55,14 +58,16 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
     }
 
     private static Evidence timed(Evidence evidence, Scan stream) {
-        Plan statements = evidence.statements();
-        return statements == null || Scan.readsOnlyTables(statements)
-                ? evidence
-                : new Evidence(
-                        evidence.kind(),
-                        evidence.bound(),
-                        evidence.valid(),
-                        HeadStartKind.plan(statements, slackOf(stream) + 1));
+        Plan stated = evidence.statements();
+        if (stated == null) {
+            return evidence;
+        }
+        Plan statements = IntactKind.under(stated);
+        return new Evidence(
+                evidence.kind(),
+                evidence.bound(),
+                evidence.valid(),
+                Scan.readsOnlyTables(statements) ? statements : HeadStartKind.plan(statements, slackOf(stream) + 1));
     }
 
     /** Reads back what {@link #parameters} and {@link #inputs} gave. It takes its inputs from the front of the queue. */

@@ -13,6 +13,8 @@ import weir.api.held.Parts;
 import weir.api.held.Row;
 import weir.api.operator.Loss;
 import weir.api.operator.OperatorContext;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
@@ -130,7 +132,25 @@ public final class Book implements Parts {
         panels[evidence].witness.hear(statements);
     }
 
+    void forgetStatements(int evidence) {
+        panels[evidence].witness.forgetStatements();
+        touched.addAll();
+    }
+
+    /** Goes on from a book whose roster was the first part of this one's. That one is spent. */
+    void takeOver(Book earlier) {
+        earlier.voids.makeRoom(earlier.roster.size(), roster.size() - earlier.roster.size());
+        var state = new StateWriter();
+        earlier.save(state);
+        restore(new StateReader(state.toBytes(), 1));
+    }
+
     void lose(Inbox.Lost lost) {
+        if (lost.reason() == Loss.Reason.MISSED) {
+            voids.addMissed(lost.span());
+            touched.addAll();
+            return;
+        }
         if (lost.key().hasNull()) {
             voids.add(Voids.ANY_LEAF, lost);
             touched.addAll();

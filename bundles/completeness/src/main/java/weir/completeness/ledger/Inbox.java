@@ -1,16 +1,12 @@
 package weir.completeness.ledger;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.api.held.Pile;
 import weir.api.held.Row;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
@@ -33,44 +29,45 @@ final class Inbox implements Stateful {
      */
     record Lost(long due, Loss.Reason reason, Span span, boolean timed, Row key) {}
 
-    private final List<Type> types;
     private final List<String> keys;
     private final List<Type> keyTypes;
     private final long slack;
-    private final Deque<Batch> batches = new ArrayDeque<>();
+
+    /** Without one, a finite input is sorted, and all of it is read before any label. */
+    private final boolean hasSlack;
+
+    private final Arrivals arrivals;
     private final NavigableMap<Long, List<Lost>> losses = new TreeMap<>();
-    private int nextRow;
-    private long heldRows;
+
     private long heldLosses;
     private long first = EventTime.END;
     private long last = EventTime.BEGINNING;
 
     Inbox(Account account) {
         Hierarchy hierarchy = account.hierarchy();
-        types = account.feed().schema().types();
+        arrivals = Arrivals.of(account);
         keys = hierarchy == null ? List.of() : hierarchy.keys();
         keyTypes = account.feed().schema().select(keys).types();
         slack = account.slack();
+        hasSlack = account.stream().slack() != null || !account.stream().finite();
     }
 
     void add(Batch rows) {
-        if (!rows.isEmpty()) {
-            batches.add(rows);
-            heldRows += rows.size();
-        }
+        arrivals.add(rows);
     }
 
     void add(Loss loss) {
         if (loss.reason() != Loss.Reason.DUPLICATE) {
-            boolean atOwnTime = loss.timed() && loss.span().start() == loss.noticed();
             Row key = Row.ofValues(keys.stream().map(loss.values()::get).toArray());
-            add(new Lost(
-                    atOwnTime ? loss.noticed() : EventTime.plus(loss.noticed(), -slack),
-                    loss.reason(),
-                    loss.span(),
-                    loss.timed(),
-                    key));
+            add(new Lost(dueOf(loss), loss.reason(), loss.span(), loss.timed(), key));
         }
+    }
+
+    private long dueOf(Loss loss) {
+        if (!loss.timed()) {
+            return hasSlack ? loss.span().start() : loss.noticed();
+        }
+        return loss.span().start() == loss.noticed() ? loss.noticed() : EventTime.plus(loss.noticed(), -slack);
     }
 
     private void add(Lost lost) {
@@ -88,40 +85,22 @@ final class Inbox implements Stateful {
         return last;
     }
 
-    /** The watermark after the rows that have been read. */
+    /** No row that is yet to be read is earlier; {@link EventTime#END} if none has come. */
     long mark() {
-        return EventTime.plus(last, -slack);
-    }
-
-    boolean hasRows() {
-        return !batches.isEmpty();
+        return arrivals.nextMark();
     }
 
     /** A cut must be after this to yield anything. */
     long nextDue() {
-        return Math.min(
-                batches.isEmpty() ? EventTime.END : mark(), losses.isEmpty() ? EventTime.END : losses.firstKey());
+        return Math.min(mark(), losses.isEmpty() ? EventTime.END : losses.firstKey());
     }
 
-    /** Some more of the rows before a cut, if there are any. */
-    @Nullable
+    /** Some more of the rows before a cut, which must be after the {@link #mark}. */
     Batch takeRows(long cut) {
-        Batch batch = batches.peek();
-        if (batch == null || mark() >= cut) {
-            return null;
-        }
-        long[] times = batch.times();
-        long lastAllowed = EventTime.plus(cut, slack);
-        int from = nextRow;
-        do {
-            first = Math.min(first, times[nextRow]);
-            last = Math.max(last, times[nextRow++]);
-        } while (nextRow < times.length && last < lastAllowed);
-        Batch taken = batch.slice(from, nextRow);
-        heldRows -= taken.size();
-        if (nextRow == times.length) {
-            batches.remove();
-            nextRow = 0;
+        Batch taken = arrivals.take(cut);
+        for (long time : taken.times()) {
+            first = Math.min(first, time);
+            last = Math.max(last, time);
         }
         return taken;
     }
@@ -138,8 +117,7 @@ final class Inbox implements Stateful {
     public void save(StateWriter out) {
         out.writeLong(first);
         out.writeLong(last);
-        Batch rows = Pile.concat(types, batches);
-        out.writeBatch(rows.slice(nextRow, rows.size()));
+        arrivals.save(out);
         List<Lost> all = losses.values().stream().flatMap(List::stream).toList();
         Row.write(out, keyTypes, all.stream().map(Lost::key).toList());
         for (Lost lost : all) {
@@ -155,7 +133,7 @@ final class Inbox implements Stateful {
     public void restore(StateReader in) {
         first = in.readLong();
         last = in.readLong();
-        add(in.readBatch());
+        arrivals.restore(in);
         for (Row key : Row.read(in)) {
             add(new Lost(
                     in.readLong(),
@@ -168,6 +146,6 @@ final class Inbox implements Stateful {
 
     @Override
     public long footprint() {
-        return 12 * heldRows * (types.size() + 1) + 200 * heldLosses;
+        return arrivals.footprint() + 200 * heldLosses;
     }
 }

@@ -12,6 +12,7 @@ import weir.api.held.Pile;
 import weir.api.held.TimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
+import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -20,6 +21,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.roster.Hierarchy;
+import weir.completeness.roster.Revision;
 import weir.completeness.roster.Roster;
 
 /** Takes the inputs of one {@link Account}, and keeps its book as of the time that is asked about. */
@@ -33,7 +35,7 @@ public final class Ledger implements Stateful {
     private final EvidenceKinds kinds;
     private final OperatorContext context;
     private final Inbox inbox;
-    private final Pile table;
+    private Pile table;
     private final List<Heard> statements = new ArrayList<>();
     private @Nullable Book book;
     private long lookahead;
@@ -74,6 +76,32 @@ public final class Ledger implements Stateful {
         }
     }
 
+    /** As {@link Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #book}. */
+    public Runnable refresh(int input, Refresh fresh) {
+        Hierarchy hierarchy = account.hierarchy();
+        if (hierarchy == null || input > 1) {
+            Heard heard = statements.get(input - (hierarchy == null ? 1 : 2));
+            return () -> restate(heard, fresh.rows());
+        }
+        Pile revised = Revision.of(hierarchy, table, fresh, account.stream().name());
+        var grown = new Book(account, new Roster(hierarchy, revised.rows()), kinds, context);
+        return () -> {
+            table = revised;
+            if (book != null) {
+                grown.takeOver(book);
+                book = grown;
+            }
+        };
+    }
+
+    private void restate(Heard heard, Batch rows) {
+        var unused = heard.waiting.takeBefore(EventTime.END);
+        heard.waiting.add(rows);
+        if (book != null) {
+            book.forgetStatements(heard.evidence);
+        }
+    }
+
     /** Takes the losses of the feed. */
     public void lose(Losses losses) {
         losses.each().forEach(inbox::add);
@@ -111,11 +139,8 @@ public final class Ledger implements Stateful {
     public void readFor(long time) {
         long cut = cutFor(time);
         long first = inbox.first();
-        for (long mark = inbox.mark(); ; mark = inbox.mark()) {
+        for (long mark = inbox.mark(); mark < cut; mark = inbox.mark()) {
             Batch rows = inbox.takeRows(cut);
-            if (rows == null) {
-                break;
-            }
             book().read(rows, mark);
             entriesSinceSweep += rows.size();
         }
@@ -150,7 +175,7 @@ public final class Ledger implements Stateful {
 
     /** Whether rows have come that it has yet to read. */
     public boolean hasUnreadRows() {
-        return inbox.hasRows();
+        return inbox.mark() != EventTime.END;
     }
 
     /** From the earliest row that has been read to the latest, inclusive, if there has been one. */

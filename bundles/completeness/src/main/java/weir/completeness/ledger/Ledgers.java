@@ -7,6 +7,7 @@ import weir.api.data.Batch;
 import weir.api.held.Parts;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
+import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
 import weir.completeness.kinds.EvidenceKinds;
 
@@ -37,6 +38,10 @@ public final class Ledgers implements Parts {
 
     public void accept(int input, Batch rows) {
         inputs.get(input).ledger.accept(inputs.get(input).number, rows);
+    }
+
+    public Runnable refresh(int input, Refresh table) {
+        return inputs.get(input).ledger.refresh(inputs.get(input).number, table);
     }
 
     /** Only the losses of a feed matter. */

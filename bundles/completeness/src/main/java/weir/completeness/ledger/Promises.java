@@ -55,7 +55,8 @@ final class Promises implements Stateful {
     @Override
     public void restore(StateReader in) {
         until = in.readLong();
-        System.arraycopy(in.readLongs(), 0, latest, 0, latest.length);
+        long[] saved = in.readLongs();
+        System.arraycopy(saved, 0, latest, 0, saved.length);
         earlier.restore(in);
     }
 

@@ -40,6 +40,9 @@ final class Voids implements Parts {
     private final Numbered<Spots> ofLeaves = new Numbered<>(Spots::new);
     private final Spots ofAll = new Spots();
 
+    /** What this query alone has not seen, of which no evidence can tell. */
+    private final Stretches missed = new Stretches();
+
     void add(int leaf, Inbox.Lost lost) {
         Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
         Span span = lost.span();
@@ -51,6 +54,15 @@ final class Voids implements Parts {
         if (lost.reason() != Loss.Reason.NULLED && lost.timed()) {
             spots.drops.add(span.start(), 0);
         }
+    }
+
+    void addMissed(Span span) {
+        missed.add(span.start(), span.end());
+    }
+
+    /** Moves the strangers' numbers up, for leaves that the roster has gained. */
+    void makeRoom(int firstStranger, int leaves) {
+        ofLeaves.makeRoom(firstStranger, leaves);
     }
 
     void addRepeat(int leaf, long time) {
@@ -73,8 +85,11 @@ final class Voids implements Parts {
         }
     }
 
-    /** Takes out of all that is vouched for the times of a leaf's own lost, spoilt and repeated rows. */
+    /** Takes out of all that is vouched for the times of a leaf's own lost, spoilt and repeated rows, and all that was missed. */
     void removeOwn(int leaf, Span span, Stretches vouched) {
+        if (!missed.isEmpty()) {
+            missed.within(span, vouched::remove);
+        }
         Spots spots = ofLeaves.find(leaf);
         if (spots != null) {
             Timeline drops = spots.drops;
@@ -96,6 +111,9 @@ final class Voids implements Parts {
     /** Why a leaf is not vouched for at a time. */
     String reason(int leaf, long time) {
         Spots spots = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Spots::new);
+        if (missed.covers(time, time + 1)) {
+            return "missed by this query";
+        }
         if (spots.repeats.covers(time, time + 1)) {
             return "repeated row";
         }
@@ -111,6 +129,7 @@ final class Voids implements Parts {
     /** @param repeatsBefore no later than the time: a counted statement asks about all of its own span */
     void forgetBefore(long time, long repeatsBefore) {
         ofAll.forgetBefore(time);
+        missed.forgetBefore(time);
         ofLeaves.forEach(spots -> {
             spots.forgetBefore(time);
             spots.repeats.forgetBefore(repeatsBefore);
@@ -119,6 +138,6 @@ final class Voids implements Parts {
 
     @Override
     public List<Stateful> parts() {
-        return List.of(ofLeaves, ofAll);
+        return List.of(ofLeaves, ofAll, missed);
     }
 }

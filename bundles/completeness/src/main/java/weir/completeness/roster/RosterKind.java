@@ -2,6 +2,7 @@ package weir.completeness.roster;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
@@ -16,6 +17,7 @@ import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
+import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
@@ -53,7 +55,7 @@ public final class RosterKind implements OperatorKind {
         private final int[] keys;
         private final Warnings warnings;
         private final boolean warns;
-        private final Pile table;
+        private Pile table;
         private @Nullable Roster roster;
         /** The added columns for each leaf, and then for a stranger. */
         private List<Column> values = List.of();
@@ -85,6 +87,15 @@ public final class RosterKind implements OperatorKind {
             }
             out.emit(
                     rows.plus(values.stream().map(column -> column.take(leaves)).toList()));
+        }
+
+        @Override
+        public Optional<Runnable> refresh(int input, Refresh fresh) {
+            Pile revised = Revision.of(hierarchy, table, fresh, stream);
+            return Optional.of(() -> {
+                table = revised;
+                roster = null;
+            });
         }
 
         private Roster roster() {

@@ -1,6 +1,7 @@
 package weir.completeness.time;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -36,6 +37,13 @@ public final class Numbered<T extends Stateful> implements Stateful {
 
     public @Nullable T find(int number) {
         return number < states.size() ? states.get(number) : null;
+    }
+
+    /** Moves the states from a number on up by so many. */
+    public void makeRoom(int number, int count) {
+        if (number < states.size()) {
+            states.addAll(number, Collections.nCopies(count, null));
+        }
     }
 
     public void forEach(Consumer<T> action) {

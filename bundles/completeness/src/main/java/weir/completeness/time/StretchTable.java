@@ -121,7 +121,9 @@ public final class StretchTable implements Stateful {
 
     @Override
     public void restore(StateReader in) {
+        int size = cells.length / WIDTH;
         cells = in.readLongs();
+        growTo(size);
         earlier.restore(in);
     }
 

@@ -2,6 +2,7 @@ package weir.completeness.watch;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
@@ -11,6 +12,7 @@ import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
+import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
@@ -79,6 +81,16 @@ final class Watching implements Operator {
         }
         notices.flush(out);
         return Math.min(next, ledgers.readyBefore(watermark));
+    }
+
+    @Override
+    public Optional<Runnable> refresh(int input, Refresh table) {
+        Runnable change = ledgers.refresh(input, table);
+        return Optional.of(() -> {
+            change.run();
+            subscriptions = null;
+            shapes.clear();
+        });
     }
 
     private long nextTime(boolean ended) {

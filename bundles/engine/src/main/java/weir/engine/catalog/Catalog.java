@@ -10,9 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import weir.api.engine.Defined;
 import weir.api.plugin.Options;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
+import weir.engine.io.DeclaredEndpoint;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Plugins;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations and the
@@ -21,7 +25,12 @@ import weir.api.syntax.Statement;
 public final class Catalog {
     private final Map<String, Definition> definitions = new LinkedHashMap<>();
     private final Set<String> queries = new HashSet<>();
-    private Options settings = Options.NONE;
+    private Options settings;
+
+    /** @param settings those that hold until a script sets others */
+    public Catalog(Options settings) {
+        this.settings = settings;
+    }
 
     /** A statement, and the folder of the script that it came from. */
     record Written<S extends Statement>(S statement, Path folder) {}
@@ -39,11 +48,46 @@ public final class Catalog {
     }
 
     public Catalog copy() {
-        var copy = new Catalog();
-        copy.definitions.putAll(definitions);
+        Catalog copy = definitionsAlone();
         copy.queries.addAll(queries);
-        copy.settings = settings;
         return copy;
+    }
+
+    public List<Defined> describe(Plugins plugins) {
+        return definitions().stream()
+                .map(definition -> {
+                    Statement statement = definition.written.statement;
+                    Options options = statement instanceof Statement.CreateStream stream
+                            ? stream.options()
+                            : statement instanceof Statement.CreateTable table
+                                    ? table.options()
+                                    : statement instanceof Statement.CreateSink sink ? sink.options() : null;
+                    String transport = options == null ? "" : DeclaredEndpoint.transportIn(options);
+                    return new Defined(
+                            definition.name.text(),
+                            definition.kind,
+                            transport,
+                            options == null ? "" : plugins.bundleOf(ExtensionPoint.TRANSPORT, transport),
+                            definition.declarations.stream()
+                                    .map(Written::statement)
+                                    .toList());
+                })
+                .toList();
+    }
+
+    public void forgetQuery(String name) {
+        queries.remove(key(name));
+    }
+
+    /** A copy without the names of the queries. */
+    Catalog definitionsAlone() {
+        var copy = new Catalog(settings);
+        copy.definitions.putAll(definitions);
+        return copy;
+    }
+
+    List<Definition> definitions() {
+        return List.copyOf(definitions.values());
     }
 
     Optional<Definition> find(String name) {

@@ -8,6 +8,7 @@ import weir.api.algebra.Scan;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.io.Source;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
@@ -18,6 +19,7 @@ import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
+import weir.engine.expression.BindingContext;
 import weir.engine.expression.Scope;
 import weir.engine.expression.TermBinder;
 import weir.engine.intake.IntakeOptions;
@@ -43,14 +45,16 @@ final class ScanBinder {
             throw new ScriptException(
                     table.options().place(), "a table must end, and this source does not; use CREATE STREAM");
         }
+        var unused = IntakeOptions.refreshOf(source.options());
         Schema schema = source.schema();
         Plan scan = new Scan(table.name().text(), schema, true, true, null, null, source.parameters()).plan();
         return new Relation(scan, inWrittenOrder(table.columns(), schema, null), new Form.Table());
     }
 
     Relation stream(Statement.CreateStream stream) {
-        SourceDefinition source = source(stream.name(), stream.columns(), stream.options());
-        boolean finite = source.create(environment, IntakeOptions.OF_STREAMS).isFinite();
+        SourceDefinition source = withHeartbeat(source(stream.name(), stream.columns(), stream.options()));
+        Source made = source.create(environment, IntakeOptions.OF_STREAMS);
+        boolean finite = made.isFinite();
         Schema schema = source.schema();
         Name orderBy = stream.orderBy();
         Field time = orderBy == null ? null : timeColumn(orderBy, schema);
@@ -67,11 +71,12 @@ final class ScanBinder {
                     "a live stream must say how late its rows may come; add SLACK, as in ORDER BY " + orderBy.text()
                             + " SLACK 5" + (logicalTime ? "" : " SECONDS"));
         }
-        IntakeOptions.check(source.options(), schema, time);
+        IntakeOptions.check(source.options(), schema, time, finite);
+        boolean marked = made.isPartitioned() && slack != null && time != null;
         Long length = slack == null ? null : slack.amount().length();
         Plan scan = new Scan(
                         stream.name().text(),
-                        schema,
+                        marked ? schema.plus(Schema.of(new Field(Scan.MARK, Type.BIGINT))) : schema,
                         false,
                         finite,
                         time == null ? null : time.name(),
@@ -99,7 +104,7 @@ final class ScanBinder {
             throw new ScriptException(name.place(), name.text() + " reads no column; declare at least one with a type");
         }
         var source = new SourceDefinition(
-                name.text(), read, List.of(), Variables.fill(options, environment.settings()), folder);
+                name.text(), read, List.of(), null, Variables.fill(options, environment.settings()), folder);
         for (ColumnDefinition column : columns) {
             if (column instanceof ColumnDefinition.Computed computed) {
                 Plan earlier = Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema());
@@ -118,6 +123,24 @@ final class ScanBinder {
             }
         }
         return source;
+    }
+
+    private SourceDefinition withHeartbeat(SourceDefinition source) {
+        Options options = source.options();
+        if (!options.has(IntakeOptions.HEARTBEAT)) {
+            return source;
+        }
+        Expression condition = new BindingContext(environment)
+                .expression(
+                        options.text(IntakeOptions.HEARTBEAT),
+                        options.placeOf(IntakeOptions.HEARTBEAT),
+                        Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema()));
+        if (condition.type() != Type.BOOLEAN
+                || condition.parts().stream().anyMatch(Expression.Marker.class::isInstance)) {
+            throw options.wrong(
+                    IntakeOptions.HEARTBEAT, "a condition on the row's own columns, such as 'device IS NULL'");
+        }
+        return source.withHeartbeat(condition);
     }
 
     private static Field timeColumn(Name name, Schema schema) {

@@ -1,6 +1,7 @@
 package weir.engine.catalog;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import weir.api.algebra.Changes;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
@@ -41,13 +43,20 @@ public final class ScriptBinder {
     private final Catalog catalog;
     private final Environment base;
     private final Map<String, PlannedQuery> queries = new LinkedHashMap<>();
+    private final Map<String, Recipe> recipes = new HashMap<>();
     private final List<String> droppedQueries = new ArrayList<>();
     private final Set<String> broken = new HashSet<>();
     private Environment environment;
     private Resolver resolver;
+    private boolean declares;
 
-    /** The script's queries, and the names of earlier queries that it drops or replaces. */
-    public record Outcome(List<PlannedQuery> queries, List<String> droppedQueries) {}
+    /**
+     * @param recipes by the keys of the queries' names
+     * @param droppedQueries the names of earlier queries that the script drops or replaces
+     * @param declares whether it has a declaration, which running queries may follow
+     */
+    public record Outcome(
+            List<PlannedQuery> queries, Map<String, Recipe> recipes, List<String> droppedQueries, boolean declares) {}
 
     /**
      * @param inputs paths that replace those of the script's streams and tables
@@ -86,7 +95,7 @@ public final class ScriptBinder {
                 throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
             }
         }
-        return new Outcome(List.copyOf(queries.values()), droppedQueries);
+        return new Outcome(List.copyOf(queries.values()), recipes, droppedQueries, declares);
     }
 
     private List<Statement> parse() {
@@ -181,6 +190,7 @@ public final class ScriptBinder {
     }
 
     private void declare(Statement.Declare declare) {
+        declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
         Catalog.Definition definition = declaredOn(declare.relation());
         var declarations =
@@ -221,7 +231,7 @@ public final class ScriptBinder {
         resolver.forget(definition.name());
         try {
             if (definition.kind().equals(SINK)) {
-                sinkOf(definition).create(environment, Schema.EMPTY);
+                sinkOf(definition).create(environment, Schema.EMPTY, false);
             } else {
                 resolver.relation(definition.name());
             }
@@ -274,16 +284,20 @@ public final class ScriptBinder {
             }
             dropQuery(name);
         }
-        Planner.Planned planned = new Planner(environment)
-                .plan(
-                        new SelectBinder(environment, resolver).query(query.select()),
-                        query.select().place());
-        SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan());
+        Plan bound = new SelectBinder(environment, resolver).query(query.select());
+        boolean revises =
+                bound.input().is(Changes.KIND) && Changes.of(bound.input()).give() == Changes.Give.OP;
+        Planner.Planned planned =
+                new Planner(environment).plan(bound, query.select().place());
+        SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan(), revises);
+        recipes.put(Catalog.key(name), new Recipe(query.select(), catalog.definitionsAlone()));
         catalog.queries().add(Catalog.key(name));
-        queries.put(Catalog.key(name), new PlannedQuery(name, planned.plan(), planned.rewrites(), sink, environment));
+        queries.put(
+                Catalog.key(name),
+                new PlannedQuery(name, planned.plan(), planned.rewrites(), revises, sink, environment));
     }
 
-    private SinkDefinition sinkFor(Name name, Plan plan) {
+    private SinkDefinition sinkFor(Name name, Plan plan, boolean revises) {
         if (broken.contains(Catalog.key(name.text()))) {
             throw new ScriptException(List.of());
         }
@@ -300,7 +314,7 @@ public final class ScriptBinder {
                                 + " writes there already; combine the two with UNION ALL, or use another sink");
             }
         }
-        sink.create(environment, plan.schema());
+        sink.create(environment, plan.schema(), revises);
         return sink;
     }
 

@@ -60,7 +60,7 @@ public final class WatchBinder {
                 new Planner(environment).plan(Project.keeping(watch).plan(), Place.NOWHERE);
         String name = catalog.unusedQueryName(WATCH);
         catalog.queries().add(name);
-        return new PlannedQuery(name, planned.plan(), planned.rewrites(), null, environment);
+        return new PlannedQuery(name, planned.plan(), planned.rewrites(), false, null, environment);
     }
 
     private Operand bind(String name, String text) {

@@ -2,8 +2,15 @@ package weir.engine.intake;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.operator.Loss;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
 
 /**
  * What a feed has for the graph.
@@ -13,10 +20,61 @@ import weir.api.operator.Loss;
  * @param watermark after all of it
  */
 public record Delivery(Batch rows, long[] marks, List<Placed> losses, long watermark) {
+    private static final int BYTES_PER_ARRAY = 64;
+    private static final int BYTES_PER_TEXT = 64;
+    private static final int BYTES_PER_LOSS = 1024;
+
     static final Batch NO_ROWS = new Batch(List.of(), new long[0]);
 
     /** A loss, and how many of the rows came before it. */
     public record Placed(int after, Loss loss) {}
+
+    /** Whether it has at most a watermark. */
+    public boolean isEmpty() {
+        return rows.isEmpty() && losses.isEmpty();
+    }
+
+    /** The same with one loss, ahead of its rows. */
+    public Delivery with(Loss loss) {
+        return new Delivery(rows, marks, List.of(new Placed(0, loss)), watermark);
+    }
+
+    /** The times that its rows had, and that its losses may have had. With none, it starts at the end of time and ends at the beginning. */
+    public Span span() {
+        long start = EventTime.END;
+        long end = EventTime.BEGINNING;
+        for (long time : rows.times()) {
+            start = Math.min(start, time);
+            end = Math.max(end, time + 1);
+        }
+        for (Placed placed : losses) {
+            start = Math.min(start, placed.loss.span().start());
+            end = Math.max(end, placed.loss.span().end());
+        }
+        return new Span(start, end);
+    }
+
+    /** A time that neither its rows nor its watermark have reached, nor those of any earlier delivery of the same partition. */
+    public long unseen(Scan scan) {
+        long end = EventTime.plus(watermark, Objects.requireNonNullElse(scan.slack(), 0L) + 1);
+        return scan.isPartitioned()
+                ? LongStream.of(rows.times()).map(time -> time + 1).reduce(end, Math::max)
+                : end;
+    }
+
+    /** A rough estimate of its heap, in bytes. */
+    public long footprint() {
+        return footprintOf(rows) + (long) BYTES_PER_LOSS * losses.size();
+    }
+
+    public static long footprintOf(Batch rows) {
+        long bytes = BYTES_PER_ARRAY + 2L * Long.BYTES * rows.size();
+        for (Column column : rows.columns()) {
+            bytes +=
+                    BYTES_PER_ARRAY + (long) rows.size() * (column.type() == Type.STRING ? BYTES_PER_TEXT : Long.BYTES);
+        }
+        return bytes;
+    }
 
     public static Delivery of(Batch rows, long watermark) {
         var marks = new long[rows.size()];

@@ -1,8 +1,15 @@
 package weir.engine.intake;
 
 import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
+import weir.api.io.Records;
 import weir.api.time.EventTime;
 import weir.engine.plugins.Environment;
 
@@ -11,11 +18,23 @@ final class DirectFeed implements Feed {
     private final Scan scan;
     private final Reading reading;
     private final Sequencing sequencing;
+    private final Clock clock;
+    private final long idle;
+    private final Deque<Delivery> ready = new ArrayDeque<>();
+
+    /** For each partition, the last time by the clock at which it spoke or was not caught up. */
+    private final List<Long> heard = new ArrayList<>();
+
+    private boolean dry;
 
     DirectFeed(Scan scan, Reading reading, Environment environment) {
         this.scan = scan;
         this.reading = reading;
         sequencing = new Sequencing(scan, reading, environment.zone());
+        clock = environment.clock();
+        idle = reading.options().has(IntakeOptions.IDLE)
+                ? reading.options().duration(IntakeOptions.IDLE).length()
+                : EventTime.END;
     }
 
     @Override
@@ -25,15 +44,60 @@ final class DirectFeed implements Feed {
 
     @Override
     public Delivery next() throws IOException {
-        Screened screened = reading.next();
-        if (screened == null) {
-            return sequencing.reach(EventTime.END);
+        if (ready.isEmpty()) {
+            read();
         }
-        boolean followsClock = scan.timeColumn() == null
-                && !scan.finite()
-                && screened.rows().isEmpty()
-                && screened.rejections().isEmpty();
-        return followsClock ? sequencing.reach(reading.screening().stampNow()) : sequencing.sequence(screened);
+        return ready.remove();
+    }
+
+    private void read() throws IOException {
+        Records records = reading.read();
+        dry = records != null && records.isNone() && !scan.finite();
+        if (records == null) {
+            ready.add(sequencing.end());
+            return;
+        }
+        int partition = scan.isPartitioned() ? records.partition() : 0;
+        sequencing.expect(
+                scan.isPartitioned() ? Math.max(partition + 1, reading.supply().partitions()) : 1);
+        records.interruption().ifPresent(reason -> sequencing.interrupt(partition, reason));
+        if (records.watermark() != EventTime.BEGINNING && scan.timeColumn() != null) {
+            sequencing.raise(partition, records.watermark());
+        }
+        if (!dry) {
+            ready.addAll(sequencing.sequence(reading.screen(records), partition));
+        }
+        if (dry && scan.timeColumn() == null) {
+            sequencing.raise(0, reading.screening().stampNow());
+        } else if (idle != EventTime.END) {
+            followClock(dry ? -1 : partition);
+        }
+        if (dry || idle != EventTime.END) {
+            Delivery rest = sequencing.rest();
+            if (dry || !rest.isEmpty() || rest.watermark() > ready.getLast().watermark()) {
+                ready.add(rest);
+            }
+        }
+    }
+
+    /** @param speaker the partition that has just given something, if any */
+    private void followClock(int speaker) {
+        long now = clock.millis();
+        for (int partition = 0; partition < sequencing.partitions(); partition++) {
+            if (partition == heard.size()) {
+                heard.add(now);
+            }
+            if (partition == speaker || !reading.supply().isCaughtUp(partition)) {
+                heard.set(partition, now);
+            } else if (now - heard.get(partition) >= idle) {
+                sequencing.raise(partition, now - Objects.requireNonNullElse(scan.slack(), 0L));
+            }
+        }
+    }
+
+    @Override
+    public boolean isDry() {
+        return dry;
     }
 
     @Override

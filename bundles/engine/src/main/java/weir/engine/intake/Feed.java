@@ -4,11 +4,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
-import weir.api.time.EventTime;
 import weir.engine.plugins.Environment;
 
-/** The rows and losses of one stream or table, in the order in which the graph takes them. One thread reads it. */
+/** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
 public interface Feed extends Closeable {
+    /** One with a source of its own. */
     static Feed of(Scan scan, Environment environment) {
         var reading = new Reading(scan, environment);
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;
@@ -17,8 +17,23 @@ public interface Feed extends Closeable {
 
     Reading reading();
 
+    /** @param wake is run, on any thread, when there may be more */
+    default void open(Runnable wake) throws IOException {
+        reading().supply().open(wake);
+    }
+
     /** The next delivery, which may be empty. The last has the watermark {@link EventTime#END}. */
     Delivery next() throws IOException;
+
+    /** Whether a live source had nothing at hand for the last delivery. The clock may still have moved its watermark. */
+    default boolean isDry() {
+        return false;
+    }
+
+    /** Changes over to the plug-ins that are now on offer. */
+    default void refit() throws IOException {
+        reading().supply().refit();
+    }
 
     /** The share of its work that is done. Any thread may ask. */
     OptionalDouble progress();

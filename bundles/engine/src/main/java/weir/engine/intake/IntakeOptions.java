@@ -1,6 +1,7 @@
 package weir.engine.intake;
 
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -8,6 +9,7 @@ import weir.api.data.Type;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
+import weir.api.time.TimeAmount;
 import weir.engine.relation.ArgumentBinder;
 
 /** The options of a stream or a table that intake reads, whatever its transport. */
@@ -23,8 +25,16 @@ public final class IntakeOptions {
     static final Parameter UNIQUE_WITHIN = Parameter.optional(
             "unique_within", Parameter.Kind.DURATION, "how far apart in time repeats are looked for");
 
-    public static final List<Parameter> OF_TABLES = List.of(ON_TABLE_ERROR);
-    public static final List<Parameter> OF_STREAMS = List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN);
+    static final Parameter IDLE = Parameter.optional(
+            "idle", Parameter.Kind.DURATION, "the silence after which the watermark follows the clock");
+    public static final Parameter HEARTBEAT = Parameter.optional(
+            "heartbeat", Parameter.Kind.TEXT, "a condition for the rows that only move the watermark");
+    public static final Parameter REFRESH = Parameter.optional(
+            "refresh", Parameter.Kind.DURATION, "how often the table is read again while live queries run");
+
+    public static final List<Parameter> OF_TABLES = List.of(ON_TABLE_ERROR, REFRESH);
+    public static final List<Parameter> OF_STREAMS =
+            List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN, IDLE, HEARTBEAT);
 
     private IntakeOptions() {}
 
@@ -33,15 +43,22 @@ public final class IntakeOptions {
      *
      * @param time the column of ORDER BY
      */
-    public static void check(Options options, Schema schema, @Nullable Field time) {
+    public static void check(Options options, Schema schema, @Nullable Field time, boolean finite) {
         boolean logicalTime = time != null && time.type() == Type.BIGINT;
-        if (options.has(MAX_AHEAD)) {
-            if (time == null || logicalTime) {
+        for (Parameter byClock : List.of(MAX_AHEAD, IDLE)) {
+            if (options.has(byClock) && (time == null || logicalTime)) {
                 throw new ScriptException(
-                        options.placeOf(MAX_AHEAD),
-                        "max_ahead compares a row's time with the clock, so it needs ORDER BY a TIMESTAMP; leave it out");
+                        options.placeOf(byClock),
+                        byClock.name()
+                                + " compares a row's time with the clock, so it needs ORDER BY a TIMESTAMP; leave it out");
             }
-            ArgumentBinder.requireSameClock(options.duration(MAX_AHEAD), false, options.placeOf(MAX_AHEAD));
+            if (options.has(byClock)) {
+                ArgumentBinder.requireSameClock(options.duration(byClock), false, options.placeOf(byClock));
+            }
+        }
+        if (options.has(IDLE) && finite) {
+            throw new ScriptException(
+                    options.placeOf(IDLE), "idle is for live streams, and this one ends by itself; leave it out");
         }
         if (uniqueColumns(options, schema).isEmpty() && (options.has(UNIQUE) || options.has(UNIQUE_WITHIN))) {
             throw new ScriptException(
@@ -65,5 +82,17 @@ public final class IntakeOptions {
                                 () -> ScriptException.unknown(options.placeOf(UNIQUE), "column", name, schema.names()))
                         .name())
                 .toList();
+    }
+
+    /** The milliseconds between two readings of a table, if it is read more than once. */
+    public static OptionalLong refreshOf(Options options) {
+        if (!options.has(REFRESH)) {
+            return OptionalLong.empty();
+        }
+        TimeAmount period = options.duration(REFRESH);
+        if (period.unit() == TimeAmount.Unit.TICK || period.amount() == 0) {
+            throw options.wrong(REFRESH, "a length of time, such as '1 minute'");
+        }
+        return OptionalLong.of(period.length());
     }
 }

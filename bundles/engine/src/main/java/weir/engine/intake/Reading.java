@@ -2,8 +2,11 @@ package weir.engine.intake;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,42 +14,44 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.io.Records;
-import weir.api.io.Source;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
 import weir.engine.io.SourceDefinition;
+import weir.engine.io.Supply;
 import weir.engine.plugins.Environment;
 
 /** A source being read: its screened records, and the counts of what came and what was lost. */
 public final class Reading implements Closeable {
+    private static final int LATEST_KEPT = 100;
+
     private final Scan scan;
     private final Options options;
-    private final Source source;
-    private final ComputedColumns computed;
+    private final Supply supply;
     private final Screening screening;
+    private final Warnings warnings;
     private final int batchSize;
     private final AtomicLong read = new AtomicLong();
     private final Map<Loss.Reason, Job.Tally> tallies = new EnumMap<>(Loss.Reason.class);
+    private final Deque<Loss> latest = new ArrayDeque<>();
     private volatile OptionalDouble progress = OptionalDouble.empty();
-    private boolean mayWait;
-
+    private volatile boolean mayWait;
     private String origin = "";
     private boolean originHasRow;
     private @Nullable Rejection firstUnreadable;
 
     Reading(Scan scan, Environment environment) {
-        SourceDefinition definition = SourceDefinition.of(scan);
         this.scan = scan;
-        options = definition.options();
-        source = definition.create(environment, scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS);
-        computed = new ComputedColumns(definition, environment);
+        options = SourceDefinition.of(scan).options();
+        supply = new Supply(scan, scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS, environment);
         screening = new Screening(scan, options, environment);
+        warnings = environment.warnings();
         batchSize = environment.batchSize();
     }
 
-    public Source source() {
-        return source;
+    public Supply supply() {
+        return supply;
     }
 
     /** Whether the next read may have to wait for its rows. */
@@ -55,12 +60,19 @@ public final class Reading implements Closeable {
     }
 
     public synchronized Job.Intake report(OptionalDouble done) {
-        return new Job.Intake(scan.name(), read.get(), done, List.copyOf(tallies.values()));
+        return new Job.Intake(
+                scan.name(),
+                !scan.finite(),
+                supply.trouble(),
+                read.get(),
+                done,
+                List.copyOf(tallies.values()),
+                List.copyOf(latest));
     }
 
     @Override
     public void close() throws IOException {
-        source.close();
+        supply.close();
     }
 
     Options options() {
@@ -75,24 +87,44 @@ public final class Reading implements Closeable {
         return progress;
     }
 
-    synchronized void count(Loss loss) {
-        tallies.merge(
-                loss.reason(),
-                new Job.Tally(1, loss),
-                (known, added) -> new Job.Tally(
-                        known.count() + 1, loss.position() < known.first().position() ? loss : known.first()));
+    /** A live stream has no end at which to sum up, so it tells of its first loss for each reason at once. */
+    void count(Loss loss) {
+        if (tally(loss) == 1 && !scan.finite() && loss.reason().isDrop()) {
+            warnings.warn(
+                    "rows dropped by " + scan.name(),
+                    scan.name() + " dropped a row as " + loss.reason().name().toLowerCase(Locale.ROOT) + ": "
+                            + loss.detail().replaceAll("\\p{Cc}", " ") + ". DROPPED(" + scan.name()
+                            + ") has any further ones");
+        }
+    }
+
+    private synchronized long tally(Loss loss) {
+        latest.add(loss);
+        if (latest.size() > LATEST_KEPT) {
+            latest.remove();
+        }
+        return tallies.merge(
+                        loss.reason(),
+                        new Job.Tally(1, loss),
+                        (known, added) -> new Job.Tally(
+                                known.count() + 1,
+                                scan.finite() && loss.position() < known.first().position() ? loss : known.first()))
+                .count();
     }
 
     /** Null at the end. */
     @Nullable
-    Screened next() throws IOException {
-        Records records = source.read(batchSize);
-        progress = source.progress();
+    Records read() throws IOException {
+        Records records = supply.read(batchSize);
+        progress = supply.progress();
         mayWait = records != null && progress.isEmpty() && (records.size() < batchSize || batchSize == 1);
         if (records == null) {
             leaveOrigin();
-            return null;
         }
+        return records;
+    }
+
+    Screened screen(Records records) {
         if (records.size() == 0) {
             return Screened.NOTHING;
         }
@@ -101,7 +133,7 @@ public final class Reading implements Closeable {
             origin = records.origin();
         }
         read.addAndGet(records.size());
-        Screened screened = screening.screen(computed.addTo(records));
+        Screened screened = screening.screen(records);
         originHasRow = originHasRow
                 || !screened.rows().isEmpty()
                 || screened.rejections().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);

@@ -52,6 +52,10 @@ record Rejection(
         return values;
     }
 
+    Rejection before(int row) {
+        return new Rejection(row, reason, position, detail, raw, time, cells);
+    }
+
     boolean isTimed() {
         return time != UNTIMED;
     }

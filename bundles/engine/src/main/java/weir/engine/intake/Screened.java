@@ -21,4 +21,19 @@ record Screened(Batch rows, IntToLongFunction position, IntFunction<String> raw,
         return new Rejection(
                 row, reason, position.applyAsLong(row), detail, raw.apply(row), rows.times()[row], rows.row(row));
     }
+
+    /** Some of the rows, with the rejections from before the first of them to after the last. */
+    Screened slice(int from, int to) {
+        if (from == 0 && to == rows.size()) {
+            return this;
+        }
+        return new Screened(
+                rows.slice(from, to),
+                row -> position.applyAsLong(from + row),
+                row -> raw.apply(from + row),
+                rejections.stream()
+                        .filter(lost -> from <= lost.before() && lost.before() <= to)
+                        .map(lost -> lost.before(lost.before() - from))
+                        .toList());
+    }
 }

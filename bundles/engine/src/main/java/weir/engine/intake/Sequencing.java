@@ -6,31 +6,45 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
+import weir.api.data.LongColumn;
+import weir.api.data.Type;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
 
-/** Keeps a stream's watermark row by row, takes out the rows that are late or repeated, and places each loss in time. */
+/**
+ * Keeps the watermark of each of a stream's partitions row by row, takes out the rows that are late or repeated or only heartbeats, and
+ * places each loss in time.
+ */
 final class Sequencing {
     /** With more losses than this and no row among them, it stops waiting to learn how far the doubt reaches. */
     private static final int MOST_WAITING = 10_000;
+
+    private static final class Partition {
+        /** A loss with no time waits for the next row, which bounds the times that it may have had. Later losses wait behind it. */
+        final List<Rejection> waiting = new ArrayList<>();
+
+        long watermark;
+
+        Partition(long watermark) {
+            this.watermark = watermark;
+        }
+    }
 
     private final Scan scan;
     private final Reading reading;
     private final ZoneId zone;
     private final long slack;
     private final @Nullable Repeats repeats;
-
-    /** A loss with no time waits for the next row, which bounds the times that it may have had. Later losses wait behind it. */
-    private final List<Rejection> waiting = new ArrayList<>();
-
+    private final List<Partition> partitions = new ArrayList<>(List.of(new Partition(EventTime.BEGINNING)));
     private List<Delivery.Placed> placed = new ArrayList<>();
-    private long watermark = EventTime.BEGINNING;
 
     Sequencing(Scan scan, Reading reading, ZoneId zone) {
         this.scan = scan;
@@ -54,26 +68,99 @@ final class Sequencing {
         return repeats == null ? 0 : repeats.footprint();
     }
 
-    Delivery sequence(Screened screened) {
+    int partitions() {
+        return partitions.size();
+    }
+
+    /** A partition that turns up later starts at the stream's watermark. */
+    void expect(int count) {
+        while (partitions.size() < count) {
+            partitions.add(new Partition(leastBut(null)));
+        }
+    }
+
+    /** One delivery, and one more for each heartbeat, so that the watermark moves just where that stood. */
+    List<Delivery> sequence(Screened screened, int number) {
+        Partition partition = partitions.get(number);
+        var deliveries = new ArrayList<Delivery>(1);
+        int from = 0;
+        for (int heartbeat : reading.supply().heartbeats(screened.rows())) {
+            Delivery before = sequence(screened.slice(from, heartbeat), partition);
+            raise(number, screened.rows().times()[heartbeat] - slack);
+            deliveries.add(before);
+            deliveries.add(rest());
+            from = heartbeat + 1;
+        }
+        deliveries.add(sequence(screened.slice(from, screened.rows().size()), partition));
+        return deliveries;
+    }
+
+    /** Rows may have been missed between a partition's last and its next. */
+    void interrupt(int number, String reason) {
+        Partition partition = partitions.get(number);
+        if (partition.waiting.stream().noneMatch(rejection -> rejection.reason() == Loss.Reason.INTERRUPTED)) {
+            partition.waiting.add(
+                    new Rejection(0, Loss.Reason.INTERRUPTED, 0, reason, "", Rejection.UNTIMED, List.of()));
+        }
+    }
+
+    /** Moves a partition's watermark with no row, as a row would that is later by the slack. */
+    void raise(int number, long mark) {
+        Partition partition = partitions.get(number);
+        if (mark > partition.watermark) {
+            release(partition, 0, EventTime.plus(mark, slack));
+            partition.watermark = mark;
+        }
+    }
+
+    /** The losses that have been placed since the last delivery, and the watermark. */
+    Delivery rest() {
+        return new Delivery(Delivery.NO_ROWS, new long[0], takePlaced(), leastBut(null));
+    }
+
+    Delivery end() {
+        IntStream.range(0, partitions.size()).forEach(number -> raise(number, EventTime.END));
+        return rest();
+    }
+
+    private Delivery sequence(Screened screened, Partition partition) {
         Batch rows = screened.rows();
-        long[] marks = screened.rejections().isEmpty() && waiting.isEmpty() && repeats == null
-                ? marksIfNoneIsLate(rows.times())
+        long before = partition.watermark;
+        long[] marks = screened.rejections().isEmpty() && partition.waiting.isEmpty() && repeats == null
+                ? marksIfNoneIsLate(rows.times(), before)
                 : null;
         if (marks == null) {
-            return rowByRow(screened);
+            return rowByRow(screened, partition);
         }
-        watermark = marks.length == 0 ? watermark : marks[marks.length - 1];
-        return new Delivery(rows, marks, List.of(), watermark);
+        partition.watermark = marks.length == 0 ? before : marks[marks.length - 1];
+        return delivery(rows, before, marks, partition);
     }
 
-    /** Moves the watermark with no row. */
-    Delivery reach(long time) {
-        release(0, EventTime.END);
-        watermark = Math.max(watermark, time);
-        return new Delivery(Delivery.NO_ROWS, new long[0], takePlaced(), watermark);
+    /** @param marks the partition's own, after each row */
+    private Delivery delivery(Batch rows, long before, long[] marks, Partition partition) {
+        if (!scan.isPartitioned()) {
+            return new Delivery(rows, marks, takePlaced(), partition.watermark);
+        }
+        long others = leastBut(partition);
+        long[] met = LongStream.concat(LongStream.of(before), LongStream.of(marks))
+                .limit(marks.length)
+                .toArray();
+        return new Delivery(
+                rows.plus(List.of(new LongColumn(Type.BIGINT, met, null))),
+                LongStream.of(marks).map(mark -> Math.min(mark, others)).toArray(),
+                takePlaced(),
+                Math.min(partition.watermark, others));
     }
 
-    private long @Nullable [] marksIfNoneIsLate(long[] times) {
+    private long leastBut(@Nullable Partition excepted) {
+        long least = EventTime.END;
+        for (Partition partition : partitions) {
+            least = partition.equals(excepted) ? least : Math.min(least, partition.watermark);
+        }
+        return least;
+    }
+
+    private long @Nullable [] marksIfNoneIsLate(long[] times, long watermark) {
         long mark = watermark;
         long[] marks = slack == 0 ? times : new long[times.length];
         for (int row = 0; row < times.length; row++) {
@@ -88,18 +175,20 @@ final class Sequencing {
         return marks;
     }
 
-    private Delivery rowByRow(Screened screened) {
+    private Delivery rowByRow(Screened screened, Partition partition) {
         Batch rows = screened.rows();
-        int[] keys = repeats == null || rows.isEmpty() ? new int[0] : repeats.keysOf(rows, watermark);
+        long before = partition.watermark;
+        long others = leastBut(partition);
+        int[] keys = repeats == null || rows.isEmpty() ? new int[0] : repeats.keysOf(rows, Math.min(before, others));
         var rejections = new ArrayDeque<Rejection>(screened.rejections());
         var kept = new int[rows.size()];
         var marks = new long[rows.size()];
         int count = 0;
         for (int row = 0; row < rows.size(); row++) {
             long time = rows.times()[row];
-            Rejection dropped = time < watermark
-                    ? screened.reject(row, Loss.Reason.LATE, lateness(time))
-                    : repeats != null && !repeats.admit(keys[row], time, watermark)
+            Rejection dropped = time < partition.watermark
+                    ? screened.reject(row, Loss.Reason.LATE, lateness(time, partition.watermark))
+                    : repeats != null && !repeats.admit(keys[row], time, Math.min(partition.watermark, others))
                             ? screened.reject(
                                     row, Loss.Reason.DUPLICATE, "it repeats an earlier row's " + repeats.columns())
                             : null;
@@ -109,63 +198,74 @@ final class Sequencing {
                 if (dropped == null
                         || dropped.reason() != Loss.Reason.LATE
                         || rejection.reason() != Loss.Reason.NULLED) {
-                    lose(rejection, count);
+                    lose(partition, rejection, count);
                 }
             }
             if (dropped != null) {
-                lose(dropped, count);
+                lose(partition, dropped, count);
                 continue;
             }
-            release(count, time);
-            watermark = Math.max(watermark, time - slack);
-            marks[count] = watermark;
+            release(partition, count, time);
+            partition.watermark = Math.max(partition.watermark, time - slack);
+            marks[count] = partition.watermark;
             kept[count++] = row;
         }
         for (Rejection rejection : rejections) {
-            lose(rejection, count);
+            lose(partition, rejection, count);
         }
-        return new Delivery(
+        return delivery(
                 count == rows.size() ? rows : rows.take(Arrays.copyOf(kept, count)),
+                before,
                 Arrays.copyOf(marks, count),
-                takePlaced(),
-                watermark);
+                partition);
     }
 
-    private void lose(Rejection rejection, int after) {
-        waiting.add(rejection);
-        if (waiting.get(0).isTimed() || waiting.size() == MOST_WAITING) {
-            release(after, EventTime.END);
+    /** It is counted at once, though it may have to wait for its place. */
+    private void lose(Partition partition, Rejection rejection, int after) {
+        reading.count(placed(rejection, partition, EventTime.END));
+        partition.waiting.add(rejection);
+        if (partition.waiting.get(0).isTimed()) {
+            release(partition, after, EventTime.END);
+        } else if (partition.waiting.size() >= MOST_WAITING) {
+            release(partition, after, scan.finite() ? EventTime.END : partition.watermark);
+            if (!scan.finite()) {
+                // The doubt of a stream that never ends must not last for ever, so one loss stays to stand for it.
+                interrupt(partitions.indexOf(partition), "many rows could not be read");
+            }
         }
     }
 
     /** @param nextTime of the next row that is kept, or {@link EventTime#END} if that is not known */
-    private void release(int after, long nextTime) {
-        if (waiting.isEmpty()) {
-            return;
+    private void release(Partition partition, int after, long nextTime) {
+        if (!partition.waiting.isEmpty()) {
+            partition.waiting.forEach(
+                    rejection -> placed.add(new Delivery.Placed(after, placed(rejection, partition, nextTime))));
+            partition.waiting.clear();
         }
-        // With no SLACK, the order of the input says nothing about time.
-        Span doubt = scan.slack() == null
+    }
+
+    private Loss placed(Rejection rejection, Partition partition, long nextTime) {
+        long watermark = partition.watermark;
+        // With no SLACK, the order of a finite input says nothing about time.
+        Span doubt = scan.slack() == null && scan.finite()
                 ? new Span(EventTime.BEGINNING, EventTime.END)
                 : new Span(watermark, EventTime.plus(nextTime, slack + 1));
-        long now = watermark != EventTime.BEGINNING ? watermark + slack : nextTime != EventTime.END ? nextTime : 0;
-        for (Rejection rejection : waiting) {
-            Loss loss = rejection.toLoss(
-                    scan.schema(),
-                    rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now,
-                    doubt);
-            reading.count(loss);
-            placed.add(new Delivery.Placed(after, loss));
-        }
-        waiting.clear();
+        boolean knowsNext = nextTime != EventTime.END && nextTime != EventTime.BEGINNING;
+        long now = watermark != EventTime.BEGINNING ? watermark + slack : knowsNext ? nextTime : 0;
+        return rejection.toLoss(
+                scan.schema(), rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now, doubt);
     }
 
     private List<Delivery.Placed> takePlaced() {
+        if (placed.isEmpty()) {
+            return List.of();
+        }
         List<Delivery.Placed> taken = placed;
         placed = new ArrayList<>();
         return taken;
     }
 
-    private String lateness(long time) {
+    private String lateness(long time, long watermark) {
         return "its time " + shown(time) + " is before the watermark " + shown(watermark)
                 + "; a longer SLACK would keep it";
     }

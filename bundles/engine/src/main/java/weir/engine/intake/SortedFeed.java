@@ -2,7 +2,9 @@ package weir.engine.intake;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
@@ -15,6 +17,7 @@ import weir.api.data.BatchBuilder;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.io.Records;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.plugins.Environment;
@@ -34,6 +37,7 @@ final class SortedFeed implements Feed {
     private final Path folder;
     private final Spool rows;
     private final Spool losses;
+    private final Deque<Delivery> ready = new ArrayDeque<>();
     private @Nullable Replays replays;
     private Batch unsent = Delivery.NO_ROWS;
     private long spooled;
@@ -63,10 +67,13 @@ final class SortedFeed implements Feed {
 
     @Override
     public Delivery next() throws IOException {
-        Screened screened = replays == null ? reading.next() : null;
+        if (!ready.isEmpty()) {
+            return ready.remove();
+        }
+        Records records = replays == null ? reading.read() : null;
         try {
-            if (screened != null) {
-                spool(screened);
+            if (records != null) {
+                spool(reading.screen(records));
                 return Delivery.nothing(EventTime.BEGINNING);
             }
             if (replays == null) {
@@ -129,7 +136,7 @@ final class SortedFeed implements Feed {
         Batch lost = Objects.requireNonNullElse(
                 sorted.losses.take(block.isEmpty() ? EventTime.END : times[times.length - 1]), Delivery.NO_ROWS);
         if (block.isEmpty() && lost.isEmpty()) {
-            return sequencing.reach(EventTime.END);
+            return sequencing.end();
         }
         var rejections = new ArrayList<Rejection>();
         for (int row = 0; row < lost.size(); row++) {
@@ -139,11 +146,14 @@ final class SortedFeed implements Feed {
         unsent = block.slice(sent.size(), block.size());
         replayed += sent.size();
         replayedShare = replayed / (spooled + 1.0);
-        return sequencing.sequence(new Screened(
-                sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),
-                row -> ((LongColumn) sent.column(width)).get(row),
-                row -> String.valueOf(sent.column(width + 1).value(row)),
-                rejections));
+        ready.addAll(sequencing.sequence(
+                new Screened(
+                        sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),
+                        row -> ((LongColumn) sent.column(width)).get(row),
+                        row -> String.valueOf(sent.column(width + 1).value(row)),
+                        rejections),
+                0));
+        return ready.remove();
     }
 
     private static List<Type> concat(List<Type> first, List<Type> second) {

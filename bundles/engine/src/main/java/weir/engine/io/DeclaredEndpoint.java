@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -46,7 +45,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     private final Options options;
     private final Path folder;
     private final Retries retries;
-    private final Set<Format> usedFormats = ConcurrentHashMap.newKeySet();
+    private final Map<String, Format> formatsOfExtensions = new ConcurrentHashMap<>();
 
     public DeclaredEndpoint(Environment environment, String name, Options options, Path folder) {
         super(environment);
@@ -56,7 +55,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         retries = new Retries(name, warnings());
     }
 
-    static String transportIn(Options options) {
+    public static String transportIn(Options options) {
         return options.text(TRANSPORT);
     }
 
@@ -74,6 +73,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
             format("");
         }
         // The formats of a folder's files are not known before it is read.
+        Collection<Format> usedFormats = formatsOfExtensions.values();
         options.check(
                 usedFormats.isEmpty()
                         ? plus(parameters, plugins().all(ExtensionPoint.FORMAT))
@@ -98,17 +98,24 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
 
     @Override
     public Format format(String fileName) {
-        String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-        Format format = options.has(FORMAT)
-                ? plugins().named(ExtensionPoint.FORMAT, new Name(options.text(FORMAT), options.placeOf(FORMAT)))
-                : plugins().all(ExtensionPoint.FORMAT).stream()
-                        .filter(known ->
-                                fileName.contains(".") && known.extensions().contains(extension))
+        String extension = fileName.contains(".")
+                ? fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)
+                : "";
+        return formatsOfExtensions.computeIfAbsent(
+                extension, unused -> plugins().named(ExtensionPoint.FORMAT, formatName(extension)));
+    }
+
+    private Name formatName(String extension) {
+        if (options.has(FORMAT)) {
+            return new Name(options.text(FORMAT), options.placeOf(FORMAT));
+        }
+        return new Name(
+                plugins().all(ExtensionPoint.FORMAT).stream()
+                        .filter(known -> known.extensions().contains(extension))
+                        .map(known -> known.describe().name())
                         .findFirst()
-                        .orElseGet(() ->
-                                plugins().named(ExtensionPoint.FORMAT, new Name(DEFAULT_FORMAT, options.place())));
-        usedFormats.add(format);
-        return format;
+                        .orElse(DEFAULT_FORMAT),
+                options.place());
     }
 
     @Override

@@ -2,28 +2,30 @@ package weir.engine.io;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.io.Inlet;
 import weir.api.io.Records;
 import weir.api.io.Source;
+import weir.api.time.EventTime;
 
 /** A short queue between a program and its job. */
 final class PushSource implements Source, Inlet {
     private static final int WAITING_PUSHES = 16;
     private static final long PATIENCE_MILLIS = 20;
-    private static final List<Column> END = List.of();
 
     private final String name;
     private final List<Type> types;
-    private final BlockingQueue<List<Column>> queue = new ArrayBlockingQueue<>(WAITING_PUSHES);
+    private final BlockingQueue<Push> queue = new ArrayBlockingQueue<>(WAITING_PUSHES);
 
     /** Held while a push waits for room, so that no push can slip in behind the end. */
     private final ReentrantLock door = new ReentrantLock();
@@ -32,6 +34,9 @@ final class PushSource implements Source, Inlet {
     private volatile boolean closed;
     private volatile Runnable wake = () -> {};
     private long given;
+
+    /** Columns, or with none, a watermark. */
+    private record Push(List<Column> columns, long watermark) {}
 
     PushSource(String name, List<Type> types) {
         this.name = name;
@@ -48,15 +53,53 @@ final class PushSource implements Source, Inlet {
         if (rows.stream().anyMatch(column -> column.size() != rows.get(0).size())) {
             throw new IllegalArgumentException("the columns for " + name + " differ in length");
         }
-        enqueue(rows);
+        if (rows.get(0).size() > 0) {
+            enqueue(new Push(rows, EventTime.BEGINNING));
+        }
+    }
+
+    @Override
+    public void pushRow(@Nullable Object... values) throws InterruptedException {
+        if (values.length != types.size()) {
+            throw new IllegalArgumentException(name + " takes " + types.size() + " values, not " + values.length);
+        }
+        push(IntStream.range(0, values.length)
+                .mapToObj(index -> Column.repeat(types.get(index), boxed(values[index], index), 1))
+                .toList());
+    }
+
+    private @Nullable Object boxed(@Nullable Object value, int index) {
+        Type type = types.get(index);
+        boolean whole = value instanceof Long || value instanceof Integer;
+        Object boxed = switch (type) {
+            case BIGINT -> whole && value instanceof Number number ? (Object) number.longValue() : null;
+            case TIMESTAMP ->
+                value instanceof Instant time ? (Object) time.toEpochMilli() : value instanceof Long ? value : null;
+            case DOUBLE -> value instanceof Number number ? (Object) number.doubleValue() : null;
+            case STRING -> value instanceof String ? value : null;
+            case BOOLEAN -> value instanceof Boolean ? value : null;
+        };
+        if (boxed == null && value != null) {
+            throw new IllegalArgumentException("value " + (index + 1) + " of " + name + " is a " + type + ", not a "
+                    + value.getClass().getSimpleName());
+        }
+        return boxed;
+    }
+
+    @Override
+    public void advance(long watermark) throws InterruptedException {
+        if (watermark > EventTime.LIMIT) {
+            throw new IllegalArgumentException("no row can be as late as " + watermark + "; end the stream instead");
+        }
+        enqueue(new Push(List.of(), watermark));
     }
 
     @Override
     public void end() throws InterruptedException {
-        enqueue(END);
+        enqueue(new Push(List.of(), EventTime.END));
     }
 
-    private void enqueue(List<Column> rows) throws InterruptedException {
+    private void enqueue(Push push) throws InterruptedException {
         door.lockInterruptibly();
         try {
             do {
@@ -64,8 +107,8 @@ final class PushSource implements Source, Inlet {
                     throw new IllegalStateException(
                             ended ? name + " has ended" : "the queries that read " + name + " have stopped");
                 }
-            } while (!queue.offer(rows, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
-            ended = rows.isEmpty();
+            } while (!queue.offer(push, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
+            ended = push.watermark == EventTime.END;
             wake.run();
         } finally {
             door.unlock();
@@ -87,12 +130,13 @@ final class PushSource implements Source, Inlet {
 
     @Override
     public @Nullable Records read(int most) {
-        List<Column> columns = queue.poll();
-        if (columns == null) {
+        Push push = queue.poll();
+        if (push == null) {
             return Records.none();
         }
+        List<Column> columns = push.columns;
         if (columns.isEmpty()) {
-            return null;
+            return push.watermark == EventTime.END ? null : Records.reaching(push.watermark);
         }
         var positions = new long[columns.get(0).size()];
         for (int row = 0; row < positions.length; row++) {

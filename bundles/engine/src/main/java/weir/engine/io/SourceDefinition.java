@@ -4,12 +4,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.io.Source;
 import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
@@ -20,7 +22,12 @@ import weir.engine.plugins.Environment;
 
 /** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
 public record SourceDefinition(
-        String name, List<ColumnDefinition.Read> read, List<Assignment> computed, Options options, Path folder) {
+        String name,
+        List<ColumnDefinition.Read> read,
+        List<Assignment> computed,
+        @Nullable Expression heartbeat,
+        Options options,
+        Path folder) {
     public static SourceDefinition of(Scan scan) {
         Parameters source = scan.source();
         var options = new HashMap<String, String>();
@@ -38,6 +45,7 @@ public record SourceDefinition(
                 scan.name(),
                 read,
                 source.list("computed", Assignment.class),
+                source.find("heartbeat", Expression.class).orElse(null),
                 Options.of(options),
                 Path.of(source.text("folder")));
     }
@@ -59,6 +67,7 @@ public record SourceDefinition(
         return Parameters.NONE
                 .with("read", columns)
                 .with("computed", computed)
+                .with("heartbeat", heartbeat)
                 .with("options", texts)
                 .with("folder", folder.toString());
     }
@@ -73,7 +82,11 @@ public record SourceDefinition(
 
     public SourceDefinition plus(Assignment column) {
         return new SourceDefinition(
-                name, read, Stream.concat(computed.stream(), Stream.of(column)).toList(), options, folder);
+                name, read, Stream.concat(computed.stream(), Stream.of(column)).toList(), heartbeat, options, folder);
+    }
+
+    public SourceDefinition withHeartbeat(Expression condition) {
+        return new SourceDefinition(name, read, computed, condition, options, folder);
     }
 
     public String transport() {

@@ -3,7 +3,9 @@ package weir.engine.live;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ final class Post {
     private record Item(@Nullable Records records, long bytes, Runnable effect) {}
 
     private final Deque<Item> items = new ArrayDeque<>();
+    private final Map<Integer, Integer> itemsOfPartitions = new HashMap<>();
     private long bytes;
     private boolean shut;
 
@@ -26,8 +29,8 @@ final class Post {
         return bytes < MOST_BYTES && !shut;
     }
 
-    synchronized boolean isEmpty() {
-        return items.isEmpty();
+    synchronized boolean holds(int partition) {
+        return itemsOfPartitions.containsKey(partition);
     }
 
     /** Adds all or none. */
@@ -42,13 +45,22 @@ final class Post {
             long size = IntStream.range(0, records.size())
                     .mapToLong(row -> BYTES_PER_RECORD + records.raw(row).length())
                     .sum();
-            items.add(new Item(records, size, () -> {}));
-            bytes += size;
+            add(records, size);
         }
     }
 
     synchronized void addInterruption(int partition, String reason) {
-        items.add(new Item(Records.interruption(reason).in(partition), 0, () -> {}));
+        add(Records.interruption(reason).in(partition), 0);
+    }
+
+    private void add(Records records, long size) {
+        items.add(new Item(
+                records,
+                size,
+                () -> itemsOfPartitions.computeIfPresent(
+                        records.partition(), (same, count) -> count == 1 ? null : count - 1)));
+        itemsOfPartitions.merge(records.partition(), 1, Integer::sum);
+        bytes += size;
     }
 
     synchronized void addEffect(Runnable effect) {

@@ -2,9 +2,10 @@ package weir.engine.live;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class ReceivingSource implements Source {
     private final Retries retries;
     private final Post post = new Post();
     private final CountDownLatch tried = new CountDownLatch(1);
-    private final BitSet behind = new BitSet();
+    private final Set<Integer> behind = ConcurrentHashMap.newKeySet();
     private @Nullable Thread thread;
     private volatile Runnable wake = () -> {};
     private volatile int partitions;
@@ -80,7 +81,7 @@ public final class ReceivingSource implements Source {
     @Override
     public @Nullable Records read(int most) {
         Records records = post.take(most);
-        if (!ended || records.size() > 0 || records.interruption().isPresent()) {
+        if (!ended || !records.isNone()) {
             return records;
         }
         if (failure instanceof RunException explained) {
@@ -99,7 +100,7 @@ public final class ReceivingSource implements Source {
 
     @Override
     public boolean isCaughtUp(int partition) {
-        return connected && post.isEmpty() && !behind.get(partition);
+        return connected && !post.holds(partition) && !behind.contains(partition);
     }
 
     @Override
@@ -113,7 +114,13 @@ public final class ReceivingSource implements Source {
     }
 
     @Override
-    public void hangUp() throws IOException {
+    public boolean hangUp() throws IOException {
+        close();
+        return true;
+    }
+
+    @Override
+    public void close() throws IOException {
         if (closed) {
             return;
         }
@@ -128,11 +135,6 @@ public final class ReceivingSource implements Source {
                 awaitEnd(receiving);
             }
         }
-    }
-
-    @Override
-    public void close() throws IOException {
-        hangUp();
     }
 
     /** Its port must be free by the time that another wants it, even if this thread is being stopped. */
@@ -230,7 +232,17 @@ public final class ReceivingSource implements Source {
 
         @Override
         public void behind(int partition, boolean isBehind) {
-            post.addEffect(() -> behind.set(partition, isBehind));
+            // Falling behind counts at once, and catching up only after what has been posted.
+            if (isBehind) {
+                behind.add(partition);
+            }
+            post.addEffect(() -> {
+                if (isBehind) {
+                    behind.add(partition);
+                } else {
+                    behind.remove(partition);
+                }
+            });
         }
 
         @Override

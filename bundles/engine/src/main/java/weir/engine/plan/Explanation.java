@@ -3,10 +3,8 @@ package weir.engine.plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import weir.api.algebra.Aggregate;
 import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
-import weir.api.algebra.Windowing;
 import weir.api.plan.Plan;
 import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.ExtensionPoint;
@@ -85,7 +83,9 @@ public final class Explanation {
 
     private static String details(Plan plan, Plugins plugins) {
         if (!plan.is(Scan.KIND)) {
-            return plugins.required(ExtensionPoint.OPERATOR, plan.kind()).explain(plan);
+            return plugins.find(ExtensionPoint.OPERATOR, plan.kind())
+                    .map(kind -> kind.explain(plan))
+                    .orElse("");
         }
         // Options are left out, since they may hold secrets.
         Scan scan = Scan.of(plan);
@@ -107,9 +107,7 @@ public final class Explanation {
             return plugins.bundleOf(
                     ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
         }
-        WindowCall window = plan.is(Windowing.KIND)
-                ? Windowing.of(plan).window()
-                : plan.is(Aggregate.KIND) ? Aggregate.of(plan).slicedBy() : null;
+        WindowCall window = Needs.windowOf(plan).orElse(null);
         return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind())
                 + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
     }

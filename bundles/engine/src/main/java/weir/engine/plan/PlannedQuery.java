@@ -2,6 +2,7 @@ package weir.engine.plan;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plugins.Environment;
@@ -10,10 +11,23 @@ import weir.engine.plugins.Environment;
  * A query that is ready to run.
  *
  * @param rewrites the names of those that changed its plan
+ * @param revises whether its first column is the op of EMIT CHANGES
  */
 public record PlannedQuery(
         String name,
         Plan plan,
         List<String> rewrites,
+        boolean revises,
         @Nullable SinkDefinition sink,
-        Environment environment) {}
+        Environment environment) {
+    public PlannedQuery replanned(Planner.Planned other) {
+        return new PlannedQuery(name, other.plan(), other.rewrites(), revises, sink, environment);
+    }
+
+    public List<Scan> scans() {
+        return plan.steps().stream()
+                .filter(step -> step.is(Scan.KIND))
+                .map(Scan::of)
+                .toList();
+    }
+}

@@ -2,19 +2,21 @@ package weir.engine.plugins;
 
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.function.Supplier;
 import weir.api.plugin.Options;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Warnings;
 
 /** The plug-ins and the surroundings of a statement or a query. The contexts that plug-ins are given extend it. */
 public class Environment implements Surroundings {
-    private final Plugins plugins;
+    private final Supplier<Plugins> plugins;
     private final Options settings;
     private final ZoneId zone;
     private final Clock clock;
     private final Warnings warnings;
 
-    public Environment(Plugins plugins, Options settings, Clock clock, Warnings warnings) {
+    /** @param plugins gives those of the moment */
+    public Environment(Supplier<Plugins> plugins, Options settings, Clock clock, Warnings warnings) {
         this.plugins = plugins;
         this.settings = settings;
         this.zone = Settings.zone(settings);
@@ -36,7 +38,15 @@ public class Environment implements Surroundings {
     }
 
     public final Plugins plugins() {
-        return plugins;
+        return plugins.get();
+    }
+
+    final Usage newUsage() {
+        return new Usage(plugins);
+    }
+
+    final Environment noting(Usage usage) {
+        return new Environment(usage::plugins, settings, clock, warnings);
     }
 
     public final int batchSize() {

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.engine.Engine;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
@@ -21,11 +23,27 @@ import weir.api.syntax.Name;
 /** The plug-ins of one moment, by extension point and name. */
 public final class Plugins {
     /** For each extension point's word, the offers under each name, the winner first. */
-    private final Map<String, Map<String, List<Offer>>> offers = new TreeMap<>();
+    private final Map<String, Map<String, List<Offer>>> offers;
 
-    record Offer(ExtensionPoint<?> point, Plugin plugin, Description description, String bundle, int ranking) {}
+    private final @Nullable Usage usage;
+
+    /** @param service the same number for all the plug-ins of one service */
+    record Offer(
+            ExtensionPoint<?> point, Plugin plugin, Description description, String bundle, int ranking, long service) {
+        @SuppressWarnings("ReferenceEquality")
+        boolean isSame(Offer other) {
+            return plugin == other.plugin;
+        }
+    }
+
+    private Plugins(Map<String, Map<String, List<Offer>>> offers, Usage usage) {
+        this.offers = offers;
+        this.usage = usage;
+    }
 
     Plugins(List<Offer> all) {
+        offers = new TreeMap<>();
+        usage = null;
         all.stream()
                 .sorted(Comparator.comparingInt(Offer::ranking).reversed())
                 .forEach(offer -> offers.computeIfAbsent(
@@ -99,8 +117,24 @@ public final class Plugins {
                 .flatMap(List::stream);
     }
 
+    /** A number for the service that would meet a need, or 0. */
+    public long serviceOf(Need need) {
+        return winner(need.point(), need.name()).map(Offer::service).orElse(0L);
+    }
+
+    Plugins notedBy(Usage noting) {
+        return new Plugins(offers, noting);
+    }
+
+    /** The winner first. */
+    List<Offer> rivals(Need need) {
+        return at(need.point()).getOrDefault(need.name(), List.of());
+    }
+
     private Optional<Offer> winner(ExtensionPoint<?> point, String name) {
-        return Optional.ofNullable(at(point).get(name)).map(rivals -> rivals.get(0));
+        Supplier<Optional<Offer>> winner =
+                () -> Optional.ofNullable(at(point).get(name)).map(rivals -> rivals.get(0));
+        return usage == null ? winner.get() : usage.pin(new Need(point, name), winner);
     }
 
     private Map<String, List<Offer>> at(ExtensionPoint<?> point) {

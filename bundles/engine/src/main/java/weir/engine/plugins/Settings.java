@@ -39,6 +39,17 @@ public final class Settings {
             System.getProperty("java.io.tmpdir"),
             "where the rest of such an input waits");
 
+    public static final Parameter MAX_BACKLOG = Parameter.withDefault(
+            "max_backlog",
+            Parameter.Kind.SIZE,
+            "64 MB",
+            "how much of a live stream may wait for a query that is slow, paused or suspended");
+    public static final Parameter MAX_STALL = Parameter.withDefault(
+            "max_stall",
+            Parameter.Kind.DURATION,
+            "1 minute",
+            "how long one call of an operator may take in a live query, or 0 for no limit");
+
     private static final int LARGEST_BATCH = 1 << 20;
     private static final List<Parameter> OWN = List.of(
             TIME_ZONE,
@@ -47,6 +58,8 @@ public final class Settings {
             ScriptFile.MAX_SIZE,
             Language.MAX_NESTING,
             MAX_STATE,
+            MAX_BACKLOG,
+            MAX_STALL,
             SPOOL_MEMORY,
             SPOOL_FOLDER);
 

@@ -4,14 +4,23 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 
-/** The services that come and go. Whoever uses plug-ins takes a snapshot, which does not change under it. */
+/** The services that come and go. Whoever uses plug-ins takes a snapshot, and does not keep it. */
 public final class Whiteboard {
     private final Map<Object, List<Plugins.Offer>> offers = new LinkedHashMap<>();
-    private @Nullable Plugins snapshot;
+    private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+    private final AtomicLong services = new AtomicLong();
+    private volatile @Nullable Plugins snapshot;
+
+    /** Has something run after each change, on the thread that made it and under no lock. */
+    public void watch(Runnable watcher) {
+        watchers.add(watcher);
+    }
 
     /**
      * Adds or replaces a service. On equal rankings, the one that was added first wins.
@@ -21,11 +30,12 @@ public final class Whiteboard {
      */
     public void add(Object key, Object service, String bundle, int ranking) {
         List<Plugin> plugins = service instanceof Library library ? library.plugins() : List.of((Plugin) service);
+        long number = services.incrementAndGet();
         var offered = new ArrayList<Plugins.Offer>();
         for (Plugin plugin : plugins) {
             for (ExtensionPoint<?> point : ExtensionPoint.ALL) {
                 if (point.type().isInstance(plugin)) {
-                    offered.add(new Plugins.Offer(point, plugin, plugin.describe(), bundle, ranking));
+                    offered.add(new Plugins.Offer(point, plugin, plugin.describe(), bundle, ranking, number));
                 }
             }
         }
@@ -33,14 +43,23 @@ public final class Whiteboard {
             offers.put(key, offered);
             snapshot = null;
         }
+        watchers.forEach(Runnable::run);
     }
 
-    public synchronized void remove(Object key) {
-        offers.remove(key);
-        snapshot = null;
+    public void remove(Object key) {
+        synchronized (this) {
+            offers.remove(key);
+            snapshot = null;
+        }
+        watchers.forEach(Runnable::run);
     }
 
-    public synchronized Plugins snapshot() {
+    public Plugins snapshot() {
+        Plugins known = snapshot;
+        return known != null ? known : takeSnapshot();
+    }
+
+    private synchronized Plugins takeSnapshot() {
         if (snapshot == null) {
             snapshot =
                     new Plugins(offers.values().stream().flatMap(List::stream).toList());

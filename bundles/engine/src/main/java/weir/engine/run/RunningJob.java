@@ -1,41 +1,68 @@
 package weir.engine.run;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
+import weir.engine.graph.Graph;
+import weir.engine.graph.Spring;
 import weir.engine.plan.Explanation;
 import weir.engine.plan.PlannedQuery;
+import weir.engine.query.RunningQuery;
+import weir.engine.share.Shared;
 
-/** A script's queries, and the thread that runs them. */
+/** A script's queries, and the lanes that run them. */
 public final class RunningJob implements Job {
-    /** Rows pass through a plan by nested calls, so a deep plan needs a deep stack. */
-    private static final long STACK_BYTES = 64L << 20;
-
-    private final List<PlannedQuery> planned;
     private final List<RunningQuery> queries;
-    private final Runnable summarise;
-    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
-    private volatile List<Spring> springs = List.of();
-    private @Nullable Thread thread;
+    private final Shared shared;
+    private final Supervisor supervisor;
+    private final Runnable makeWay;
+    private final CompletableFuture<Boolean> lanesOver = new CompletableFuture<>();
+    private final CompletableFuture<Void> over;
+    private final Map<RunningQuery, Lane> laneOf = new ConcurrentHashMap<>();
+    private volatile List<Lane> lanes = List.of();
+    private volatile boolean started;
 
-    /** @param summarise is run when no query can warn any more */
-    public RunningJob(List<PlannedQuery> planned, Runnable summarise) {
-        this.planned = planned;
-        this.summarise = summarise;
+    /**
+     * @param makeWay stops the queries that these replace. It is run once these have their places at the live streams, so that no row
+     *     falls between, and may be run again
+     * @param summarise is run when no query can warn any more
+     */
+    public RunningJob(
+            List<PlannedQuery> planned, Shared shared, Supervisor supervisor, Runnable makeWay, Runnable summarise) {
+        this.shared = shared;
+        this.supervisor = supervisor;
+        this.makeWay = makeWay;
         queries = planned.stream()
-                .map(query -> new RunningQuery(query, this::wakeIfUnwanted))
+                .map(query -> new RunningQuery(query, this::wake))
                 .toList();
+        over = lanesOver.thenRun(summarise);
         if (queries.isEmpty()) {
-            over.complete(true);
+            lanesOver.complete(true);
         }
     }
 
-    public void whenOver(Runnable action) {
-        var unused = over.thenRun(action);
+    /** It completes when all its sources and sinks are closed. */
+    public CompletableFuture<Void> over() {
+        return over;
+    }
+
+    public List<RunningQuery> running() {
+        return queries;
+    }
+
+    /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
+    public CompletableFuture<Object> ask(RunningQuery query, Consumer<Graph> task) {
+        Lane lane = laneOf.get(query);
+        return lane == null ? CompletableFuture.completedFuture(false) : lane.ask(() -> task.accept(lane.graph));
     }
 
     @Override
@@ -45,37 +72,43 @@ public final class RunningJob implements Job {
 
     @Override
     public String explain() {
-        return Explanation.of(planned);
+        return Explanation.of(queries.stream().map(RunningQuery::planned).toList());
     }
 
     @Override
     public synchronized void start() {
-        if (thread != null || over.isDone()) {
+        if (started || over.isDone()) {
             return;
         }
-        var graph = new Graph(queries.stream().filter(RunningQuery::begin).toList());
-        springs = List.copyOf(graph.springs());
-        thread = new Thread(null, () -> run(graph), "weir-job-" + queries.get(0).name(), STACK_BYTES);
-        thread.setDaemon(true);
-        thread.start();
+        started = true;
+        lanes = Grouping.of(queries.stream().filter(RunningQuery::begin).toList()).stream()
+                .map(group -> new Lane(group, shared))
+                .toList();
+        lanes.forEach(lane -> lane.queries.forEach(query -> laneOf.put(query, lane)));
+        makeWay.run();
+        for (Lane lane : lanes) {
+            supervisor.add(lane);
+            lane.start();
+        }
+        var unused = CompletableFuture.allOf(
+                        lanes.stream().map(lane -> lane.over).toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> lanesOver.complete(true));
     }
 
     @Override
     public void await() throws InterruptedException {
         try {
             over.get();
-        } catch (ExecutionException impossible) {
-            throw new IllegalStateException(impossible);
+        } catch (ExecutionException failure) {
+            throw new IllegalStateException("the warnings could not be summed up", failure);
         }
     }
 
     @Override
     public Inlet inlet(String stream) {
-        return springs.stream()
+        return springs()
                 .filter(spring -> spring.scan().name().equalsIgnoreCase(stream))
-                .map(spring -> spring.reading().source())
-                .filter(Inlet.class::isInstance)
-                .map(Inlet.class::cast)
+                .flatMap(spring -> spring.inlet().stream())
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "no started query of this job reads a push stream called '" + stream + "'"));
@@ -83,37 +116,29 @@ public final class RunningJob implements Job {
 
     @Override
     public List<Job.Intake> intakes() {
-        return springs.stream().map(Spring::report).toList();
+        var seen = new HashSet<Scan>();
+        return springs()
+                .filter(spring -> seen.add(spring.scan()))
+                .map(Spring::report)
+                .toList();
     }
 
     @Override
     public void close() {
         queries.forEach(Query::stop);
+        makeWay.run();
     }
 
-    private void run(Graph graph) {
-        try {
-            new Scheduler(graph).run();
-        } catch (RuntimeException | Error failure) {
-            queries.forEach(query -> query.fail(Failures.explain(failure, "the job")));
-        } finally {
-            graph.retireUnread();
-            try {
-                summarise.run();
-            } finally {
-                over.complete(true);
-            }
-        }
+    private Stream<Spring> springs() {
+        return lanes.stream().flatMap(lane -> lane.graph.springs().stream());
     }
 
-    /** The thread is interrupted only when no query is left, since that closes the files that it is using. */
-    private synchronized void wakeIfUnwanted() {
-        if (queries.stream().noneMatch(RunningQuery::isWanted)) {
-            if (thread == null) {
-                over.complete(true);
-            } else if (!thread.equals(Thread.currentThread())) {
-                thread.interrupt();
-            }
+    private void wake(RunningQuery asked) {
+        Lane lane = laneOf.get(asked);
+        if (lane != null) {
+            lane.wake();
+        } else if (!started && queries.stream().noneMatch(RunningQuery::isWanted)) {
+            lanesOver.complete(true);
         }
     }
 }

@@ -3,9 +3,14 @@ package weir.engine.run;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import weir.api.time.EventTime;
+import weir.engine.graph.Graph;
+import weir.engine.graph.Spring;
+import weir.engine.share.Tap;
 
 /** Reads a graph's tables, then its streams in step by event time: always the one whose watermark is furthest behind. */
 final class Scheduler {
@@ -13,33 +18,68 @@ final class Scheduler {
             Comparator.comparing((Spring spring) -> !spring.scan().table()).thenComparingLong(Spring::watermark);
 
     private static final long LULL_MILLIS = 20;
+    private static final long LONGEST_LULL_MILLIS = 1000;
+
+    /** A live graph that never falls idle still commits this often. */
+    private static final long COMMIT_NANOS = 1_000_000_000;
 
     private final Graph graph;
+    private final List<Tap> taps;
     private final Semaphore news = new Semaphore(0);
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private long lastCommit = System.nanoTime();
 
     Scheduler(Graph graph) {
         this.graph = graph;
+        taps = graph.springs().stream().flatMap(spring -> spring.tap().stream()).toList();
+    }
+
+    List<Tap> taps() {
+        return taps;
+    }
+
+    /** Any thread may call it. */
+    void wake() {
+        if (news.availablePermits() == 0) {
+            news.release();
+        }
+    }
+
+    /** Has a task run between two batches. Any thread may call it. */
+    void post(Runnable task) {
+        tasks.add(task);
+        wake();
     }
 
     /** Returns when no query runs any more. */
     void run() {
-        graph.open(news::release);
+        graph.open(this::wake);
         var waiting = new ArrayList<Spring>();
         while (true) {
+            news.drainPermits();
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                task.run();
+            }
             graph.settle();
+            if (!graph.isAlive()) {
+                return;
+            }
+            boolean held = graph.isHeld();
+            taps.forEach(tap -> tap.hold(held));
             waiting.clear();
             for (Spring spring : graph.springs()) {
-                if (spring.isActive() && spring.watermark() != EventTime.END) {
+                if (!held && spring.isActive() && spring.watermark() != EventTime.END) {
                     waiting.add(spring);
                 }
             }
-            if (waiting.isEmpty()) {
-                return;
-            }
             waiting.sort(TURN);
-            news.drainPermits();
-            if (!anyFlows(waiting) && !awaitNews()) {
+            if (!anyFlows(waiting)) {
+                rest();
+            }
+            if (!taps.isEmpty() && System.nanoTime() - lastCommit > COMMIT_NANOS) {
+                lastCommit = System.nanoTime();
                 graph.idle(true);
+                graph.weigh();
             }
         }
     }
@@ -64,10 +104,19 @@ final class Scheduler {
         return false;
     }
 
-    private boolean awaitNews() {
+    /** All the readers of a stream share the work of looking for what comes unannounced, such as the time. */
+    private void rest() {
         graph.idle(false);
+        long sharers = taps.stream().mapToLong(Tap::readers).min().orElse(1);
+        if (!awaitNews(LULL_MILLIS)) {
+            graph.idle(true);
+            awaitNews(Math.min(LONGEST_LULL_MILLIS, LULL_MILLIS * (sharers - 1)));
+        }
+    }
+
+    private boolean awaitNews(long millis) {
         try {
-            return news.tryAcquire(LULL_MILLIS, TimeUnit.MILLISECONDS);
+            return news.tryAcquire(millis, TimeUnit.MILLISECONDS);
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             return true;

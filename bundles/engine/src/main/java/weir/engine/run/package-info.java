@@ -1,4 +1,4 @@
-/** Runs a job's plans as one graph, on one thread. */
+/** Jobs and their threads: which queries run together, whose turn it is, and who notices a hang or a change of plug-ins. */
 @NullMarked
 package weir.engine.run;
 

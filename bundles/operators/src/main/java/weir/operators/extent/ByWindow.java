@@ -1,10 +1,12 @@
 package weir.operators.extent;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.data.Batch;
 import weir.api.held.Shelf;
 import weir.api.operator.Output;
+import weir.api.operator.Refresh;
 import weir.api.state.Stateful;
 
 /** Gathers each stepped window's rows until the watermark passes it. */
@@ -35,6 +37,16 @@ final class ByWindow extends Host {
             gathering.finish(frame, out);
         }
         return watermark;
+    }
+
+    @Override
+    public Optional<Runnable> refresh(int input, Refresh fresh) {
+        return input != hosting.table()
+                ? Optional.empty()
+                : Optional.of(() -> {
+                    table = hosting.newTable();
+                    table.add(fresh.rows());
+                });
     }
 
     @Override

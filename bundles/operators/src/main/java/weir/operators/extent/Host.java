@@ -11,7 +11,7 @@ import weir.api.operator.Output;
 /** What the operators of all extents share. */
 abstract class Host implements Operator, Parts {
     final Hosting hosting;
-    final Pile table;
+    Pile table;
 
     Host(Hosting hosting) {
         this.hosting = hosting;

@@ -32,7 +32,11 @@ public final class JoinKind implements OperatorKind {
             case NEITHER -> Hosting.NO_TABLE;
         };
         if (extent == null) {
-            return new Lookup(pairing, table, !Traits.isStream(step));
+            return new Lookup(
+                    pairing,
+                    table,
+                    !Traits.isStream(step),
+                    step.inputs().stream().noneMatch(input -> Traits.retracts(input, context)));
         }
         List<List<String>> bounds = step.inputs().stream()
                 .map(input -> join.bounds().stream().filter(input.schema()::has).toList())

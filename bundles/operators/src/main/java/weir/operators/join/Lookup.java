@@ -1,5 +1,6 @@
 package weir.operators.join;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.held.LatestTime;
@@ -7,6 +8,7 @@ import weir.api.held.Pile;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
@@ -16,14 +18,17 @@ import weir.operators.extent.Frame;
 final class Lookup implements Operator {
     private final Pairing pairing;
     private final int tableSide;
-    private final Pile table;
+    private final boolean refreshes;
+    private Pile table;
     private final LatestTime latest = new LatestTime();
     /** Where the other side is a table too, its rows wait: nothing says which of two tables ends first. */
     private final @Nullable Pile waiting;
 
     private @Nullable HashedRows hashed;
 
-    Lookup(Pairing pairing, int tableSide, boolean bothAreTables) {
+    /** @param refreshes false where rows are retracted, since each must meet the same table as its insertion did */
+    Lookup(Pairing pairing, int tableSide, boolean bothAreTables, boolean refreshes) {
+        this.refreshes = refreshes;
         this.pairing = pairing;
         this.tableSide = tableSide;
         table = new Pile(pairing.types(tableSide));
@@ -63,6 +68,17 @@ final class Lookup implements Operator {
         return waiting != null
                 ? EventTime.BEGINNING
                 : pairing.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
+    }
+
+    @Override
+    public Optional<Runnable> refresh(int input, Refresh fresh) {
+        return !refreshes
+                ? Optional.empty()
+                : Optional.of(() -> {
+                    table = new Pile(pairing.types(tableSide));
+                    table.add(fresh.rows());
+                    hashed = null;
+                });
     }
 
     private HashedRows hashed() {

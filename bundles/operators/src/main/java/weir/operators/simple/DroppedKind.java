@@ -71,7 +71,7 @@ public final class DroppedKind implements OperatorKind {
             public void lose(int input, Losses losses, Output out) {
                 var rows = new BatchBuilder(COLUMNS.types());
                 for (Loss loss : losses.each()) {
-                    if (loss.reason() != Loss.Reason.NULLED) {
+                    if (loss.reason().isDrop()) {
                         String reason = loss.reason().name().toLowerCase(Locale.ROOT);
                         rows.addRow(loss.noticed(), List.of(reason, loss.position(), loss.detail(), loss.raw()));
                     }

@@ -5,12 +5,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.held.LatestTime;
 import weir.api.held.Parts;
 import weir.api.held.Shelf;
 import weir.api.keys.RowOrder;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -75,6 +79,27 @@ public final class Slices<T extends Stateful> implements Parts {
         while (!byStart.isEmpty() && byStart.firstKey() < needed) {
             byStart.remove(byStart.firstKey());
         }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        Parts.super.restore(in);
+        if (!Arrays.equals(in.readLongs(), edges().toArray())) {
+            throw new RunException("its open windows have other edges than the window would now give them");
+        }
+    }
+
+    /** The edges go along, so that a window which was swapped cannot misread slices that another has cut. */
+    @Override
+    public void save(StateWriter out) {
+        Parts.super.save(out);
+        out.writeLongs(edges().toArray());
+    }
+
+    private LongStream edges() {
+        return byStart.view().keySet().stream()
+                .map(slicing::sliceAt)
+                .flatMapToLong(slice -> LongStream.of(slice.start(), slice.end()));
     }
 
     private Span sliceAt(long time) {

@@ -59,7 +59,7 @@ final class Weighted {
                         "'" + attribute.name()
                                 + "' does not run from 0 to 1; give this factor dq:good and dq:bad, the values that count as 1 and as 0");
             }
-            return attribute.value();
+            return greatest(ZERO, least(ONE, attribute.value()));
         }
         double good = factor.number(GOOD);
         double bad = factor.number(BAD);

@@ -53,10 +53,21 @@ public final class QualityDeclaration implements DeclarationKind {
         } catch (InvalidPathException noPath) {
             throw options.wrong(ONTOLOGY, "the path of a file");
         }
-        return Jena.call(() -> new Metrics(
-                        new Ontology(file, context.settings(), options.placeOf(ONTOLOGY)),
-                        kinds.get(),
-                        options.placeOf(ONTOLOGY))
-                .on(declaration.relation(), context));
+        try {
+            return Jena.call(() -> new Metrics(
+                            new Ontology(file, context.settings(), options.placeOf(ONTOLOGY)),
+                            kinds.get(),
+                            options.placeOf(ONTOLOGY))
+                    .on(declaration.relation(), context));
+        } catch (OutOfMemoryError tooLarge) {
+            throw new ScriptException(
+                    options.placeOf(ONTOLOGY),
+                    "this ontology does not fit in the heap; give Java more, as in JAVA_OPTS=-Xmx1g, or put its facts in a table and join that");
+        }
+    }
+
+    @Override
+    public boolean isFollowed() {
+        return true;
     }
 }

@@ -45,6 +45,16 @@ final class Spelling {
     static void checkProperties(Ontology ontology, Node resource, String what, List<Parameter> properties) {
         List<String> names = properties.stream().map(Parameter::name).toList();
         for (Triple triple : ontology.about(resource)) {
+            Node property = triple.getPredicate();
+            if (!isOurs(property)
+                    && resource.isURI()
+                    && property.getNameSpace().equals(resource.getNameSpace())
+                    && names.contains(Ontology.localName(property))) {
+                throw new ScriptException(
+                        ontology.placeOf(triple, property),
+                        "this property has your own prefix, so nothing reads it; write dq:"
+                                + Ontology.localName(property));
+            }
             if (isOurs(triple.getPredicate()) && !names.contains(Ontology.localName(triple.getPredicate()))) {
                 throw new ScriptException(
                         ontology.placeOf(triple, triple.getPredicate()),

@@ -2,6 +2,7 @@ package weir.quality.plan;
 
 import static weir.quality.plan.Formulas.*;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,13 +55,17 @@ final class Errors {
     private Expression derive(Need need) {
         Draft rows = need.rows;
         Plan step = rows.step();
+        var stated = new ArrayList<Expression>();
         for (Definition metric : rows.metrics()) {
-            for (Assignment stated :
+            for (Assignment error :
                     need.kind == ErrorMacro.ERROR_BOUND ? metric.errorBounds() : metric.standardErrors()) {
-                if (stated.name().equals(need.column)) {
-                    return attributes.resolve(stated.expression(), metric, rows, need.label());
+                if (error.name().equals(need.column)) {
+                    stated.add(attributes.resolve(error.expression(), metric, rows, need.label()));
                 }
             }
+        }
+        if (!stated.isEmpty()) {
+            return stated.stream().reduce((one, other) -> greatest(one, other)).orElseThrow();
         }
         if (step.is(Project.KIND)) {
             Expression value = Project.of(step)
@@ -103,6 +108,11 @@ final class Errors {
     }
 
     private Expression ofMeasure(Need need, Measure measure) {
+        Expression filter = measure.filter();
+        if (filter != null && filter.columns().stream().anyMatch(column -> hasError(need, column))) {
+            // Which rows count is itself in doubt.
+            return UNKNOWN;
+        }
         if (measure.function().equals("count") && !measure.distinct()) {
             return ZERO;
         }
@@ -130,6 +140,11 @@ final class Errors {
                         : UNKNOWN;
             default -> UNKNOWN;
         };
+    }
+
+    private boolean hasError(Need need, String column) {
+        Expression error = meet(new Need(need.kind, need.rows.input(), column));
+        return !isUnknown(error) && !error.equals(ZERO);
     }
 
     /** The rows of a group that count towards one measure. */

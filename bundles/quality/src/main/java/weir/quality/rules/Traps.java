@@ -56,10 +56,38 @@ record Traps(
         for (PlacedRule rule : rules) {
             RuleTexts.tokens(rule.text()).forEach(token -> ofToken(rule, token));
             ofPredicates(rule, concluded);
+            ofTimes(rule);
             Map<Node, Sort> sorts = new HashMap<>();
             rule.patterns().forEach(pattern -> ofPattern(rule, pattern, sorts));
             rule.calls().forEach(call -> ofCall(rule, call, sorts));
+            ofConclusions(rule, sorts);
         }
+    }
+
+    private void ofConclusions(PlacedRule rule, Map<Node, Sort> sorts) {
+        Set<Node> read = rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toSet());
+        rule.conclusions()
+                .filter(conclusion -> conclusion.getPredicate().isURI())
+                .forEach(conclusion -> {
+                    Node predicate = conclusion.getPredicate();
+                    Node value = conclusion.getObject();
+                    if (!predicate.hasURI(metric.iri())) {
+                        if (!read.contains(predicate) && read.stream().noneMatch(Node::isVariable)) {
+                            warn(
+                                    rule.placeOf(predicate),
+                                    "no rule reads " + Terms.shown(predicate)
+                                            + ", so concluding it changes nothing; did you mean :" + metric.name()
+                                            + "?");
+                        }
+                    } else if (!value.isVariable()
+                            && sortOf(value, sorts) == Sort.UNORDERED
+                            && Double.isNaN(Terms.valueOf(value))) {
+                        warn(
+                                rule.placeOf(value),
+                                Terms.shown(value)
+                                        + " is no number, and gives the metric no value; conclude one, such as 0");
+                    }
+                });
     }
 
     private void ofToken(PlacedRule rule, String token) {
@@ -77,6 +105,18 @@ record Traps(
                                 + (token.matches("-?\\d+") ? "long" : "double"));
             }
         }
+    }
+
+    private void ofTimes(PlacedRule rule) {
+        Stream.concat(
+                        rule.patterns().map(TriplePattern::getObject),
+                        rule.calls().flatMap(call -> Stream.of(call.getArgs())))
+                .filter(term -> term.isLiteral()
+                        && XSDDatatype.XSDdateTime.equals(term.getLiteralDatatype())
+                        && !term.getLiteralLexicalForm().matches(".*(Z|[-+]\\d\\d:\\d\\d)"))
+                .forEach(time -> warn(
+                        rule.placeOf(time.getLiteralLexicalForm()),
+                        "a time with no zone is in no sure order with a column's; end it with Z or an offset"));
     }
 
     private void ofPredicates(PlacedRule rule, Set<Node> concluded) {
@@ -118,6 +158,18 @@ record Traps(
                 ? sortOf(input.type())
                 : stated.contains(Sort.DECIMAL) ? Sort.DECIMAL : stated.size() == 1 ? stated.get(0) : Sort.UNKNOWN;
         Sort other = object.isVariable() ? sorts.putIfAbsent(object, sort) : sortOf(object, sorts);
+        if (input != null
+                && !object.isVariable()
+                && (object.isURI()
+                        ? !object.getURI().matches("true|false")
+                        : isNumber(sort) && isQuoted(rule, object))) {
+            warn(
+                    rule.placeOf(pattern.getPredicate()),
+                    "a " + input.type() + " never matches "
+                            + (object.isURI()
+                                    ? "a bare word; put a text in quotes"
+                                    : "a text; write the number without quotes"));
+        }
         if (other != null
                 && isNumber(sort)
                 && isNumber(other)
@@ -138,8 +190,17 @@ record Traps(
                 .limit(2)
                 .map(argument -> sortOf(argument, sorts))
                 .toList();
+        if (ORDERING.contains(name) || name.equals("equal") || name.equals("notEqual")) {
+            Stream.of(arguments)
+                    .filter(argument -> argument.isVariable() && !isGiven(rule, argument))
+                    .forEach(variable -> warn(
+                            rule.placeOf(variable),
+                            "no condition gives " + variable.getName()
+                                    + " a value; letter case counts in a variable's name"));
+        }
         if (ORDERING.contains(name)
                 && (operands.contains(Sort.UNORDERED)
+                        || Stream.of(arguments).anyMatch(argument -> isQuoted(rule, argument))
                         || (operands.contains(Sort.TIME) && operands.stream().anyMatch(Traps::isNumber)))) {
             warn(
                     rule.placeOf(name),
@@ -168,6 +229,24 @@ record Traps(
         if (name.equals("regex") && arguments[1].isLiteral() && looksLikeSearch(arguments[1].getLiteralLexicalForm())) {
             warn(rule.placeOf(name), "regex must match the whole text; to match a part, put .* around it");
         }
+    }
+
+    private static boolean isQuoted(PlacedRule rule, Node term) {
+        return term.isLiteral()
+                && term.getLiteral().isWellFormed()
+                && term.getLiteralValue() instanceof String text
+                && (rule.text().contains("'" + text + "'") || rule.text().contains('"' + text + '"'));
+    }
+
+    /** Whether a pattern has the variable, or a call that is no comparison. */
+    private static boolean isGiven(PlacedRule rule, Node variable) {
+        return Stream.concat(
+                        rule.patterns().flatMap(Refusals::termsOf),
+                        rule.calls()
+                                .filter(call -> !ORDERING.contains(call.getName())
+                                        && !call.getName().matches("equal|notEqual"))
+                                .flatMap(call -> Stream.of(call.getArgs())))
+                .anyMatch(variable::equals);
     }
 
     private static boolean looksLikeSearch(String regex) {

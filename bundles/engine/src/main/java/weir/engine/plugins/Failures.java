@@ -1,16 +1,17 @@
-package weir.engine.run;
+package weir.engine.plugins;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.api.problem.Warnings;
 
 /** Puts whatever went wrong into words for a user. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
     /** @param where names the step, the source or the sink */
-    static RunException explain(Throwable cause, String where) {
+    public static RunException explain(Throwable cause, String where) {
         if (cause instanceof RunException explained) {
             return explained;
         }
@@ -32,5 +33,9 @@ final class Failures {
                 where + " failed: "
                         + (shown != null && shown.getClass() == IOException.class ? shown.getMessage() : shown),
                 cause);
+    }
+
+    public static void warnOfUnclosed(String source, Exception failure, Warnings warnings) {
+        warnings.warn("sources that could not be closed", "could not close the source of " + source + ": " + failure);
     }
 }

@@ -1,28 +1,44 @@
-package weir.engine.run;
+package weir.engine.graph;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
+import weir.api.plan.Plan;
 import weir.api.problem.RunException;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.Failures;
+import weir.engine.plugins.Fitting;
+import weir.engine.query.RunningQuery;
 
 /** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
-abstract class Node implements Output {
+public abstract class Node implements Output {
+    private final Plan plan;
+    private final Environment environment;
     private final int batchSize;
     private final List<Output> readers = new ArrayList<>();
     private final Set<RunningQuery> queries = new LinkedHashSet<>();
     private boolean active = true;
 
-    Node(int batchSize) {
-        this.batchSize = batchSize;
+    Node(Plan plan, Environment environment) {
+        this.plan = plan;
+        this.environment = environment;
+        batchSize = environment.batchSize();
     }
 
+    /** The plug-ins behind it. Any thread may ask. */
+    abstract Fitting fitting();
+
+    /** Changes over to the plug-ins that are now on offer. */
+    abstract void refit();
+
     /** No later row of it is earlier than this. */
-    abstract long watermark();
+    public abstract long watermark();
 
     /** Whether all that it reads is live, and has had nothing more since any source last gave something. */
     abstract boolean isCaughtUp();
@@ -41,6 +57,22 @@ abstract class Node implements Output {
     /** Lets go of all that it holds. */
     abstract void release();
 
+    final Plan plan() {
+        return plan;
+    }
+
+    public final Environment environment() {
+        return environment;
+    }
+
+    final String queryNames() {
+        return queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
+    }
+
+    final void removeReader(Output reader) {
+        readers.remove(reader);
+    }
+
     final int batchSize() {
         return batchSize;
     }
@@ -53,7 +85,7 @@ abstract class Node implements Output {
         return queries;
     }
 
-    final boolean isActive() {
+    public final boolean isActive() {
         return active;
     }
 

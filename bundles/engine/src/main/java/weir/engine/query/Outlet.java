@@ -1,17 +1,19 @@
-package weir.engine.run;
+package weir.engine.query;
 
 import java.io.IOException;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
 import weir.api.io.Encoder;
-import weir.api.io.Sink;
 
 /** One of the places where a query's rows go. */
 interface Outlet {
     /** What a message calls it. */
     String title();
 
-    default void open() throws IOException {}
+    /** Opens it, or changes it over to the plug-ins that are now on offer. */
+    default void refit() throws IOException {}
+
+    default void changed(Query.Status status) {}
 
     void write(Batch rows) throws IOException;
 
@@ -25,7 +27,18 @@ interface Outlet {
     void close(Query.Status status) throws IOException;
 
     /** A program's listener. */
-    record Listening(Query.Listener listener) implements Outlet {
+    final class Listening implements Outlet {
+        private final Query.Listener listener;
+
+        Listening(Query.Listener listener) {
+            this.listener = listener;
+        }
+
+        @Override
+        public void changed(Query.Status status) {
+            listener.changed(status);
+        }
+
         @Override
         public String title() {
             return "a listener";
@@ -84,58 +97,6 @@ interface Outlet {
         @Override
         public void close(Query.Status status) throws IOException {
             idle(true);
-        }
-    }
-
-    /** A sink. A query that fails commits nothing more. */
-    final class Sinking implements Outlet {
-        private final String name;
-        private final Sink sink;
-        private boolean opened;
-        private boolean uncommitted;
-
-        Sinking(String name, Sink sink) {
-            this.name = name;
-            this.sink = sink;
-        }
-
-        @Override
-        public String title() {
-            return "writing to " + name;
-        }
-
-        @Override
-        public void open() throws IOException {
-            opened = true;
-            sink.open();
-        }
-
-        @Override
-        public void write(Batch rows) throws IOException {
-            uncommitted = true;
-            sink.write(rows);
-        }
-
-        @Override
-        public void idle(boolean lasting) throws IOException {
-            if (lasting && uncommitted) {
-                finish();
-            }
-        }
-
-        @Override
-        public void finish() throws IOException {
-            uncommitted = false;
-            if (opened) {
-                sink.commit(sink.prepare());
-            }
-        }
-
-        @Override
-        public void close(Query.Status status) throws IOException {
-            if (opened) {
-                sink.close();
-            }
         }
     }
 }

@@ -1,4 +1,4 @@
-package weir.engine.intake;
+package weir.engine.io;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,7 +17,6 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.engine.expression.RunContext;
-import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.Environment;
 
 /** Adds a source's computed columns to its records. A value that cannot be computed is a flaw, like one that cannot be read. */

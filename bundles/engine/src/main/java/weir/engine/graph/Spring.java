@@ -1,52 +1,81 @@
-package weir.engine.run;
+package weir.engine.graph;
 
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
+import weir.api.io.Inlet;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
-import weir.api.problem.Warnings;
+import weir.api.plan.Plan;
 import weir.api.time.EventTime;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.Feed;
-import weir.engine.intake.Reading;
 import weir.engine.plugins.Environment;
+import weir.engine.plugins.Failures;
+import weir.engine.plugins.Fitting;
+import weir.engine.share.Tap;
 
 /** Where a feed enters the graph. It cuts each delivery at the deadlines of the steps downstream. */
-final class Spring extends Node {
+public final class Spring extends Node {
     private static final Delivery NOTHING = Delivery.nothing(EventTime.BEGINNING);
 
     private final Scan scan;
     private final Feed feed;
-    private final Warnings warnings;
+    private final Pulse pulse;
     private final Set<Step> downstream = new LinkedHashSet<>();
     private Delivery delivery = NOTHING;
     private int nextRow;
     private int nextLoss;
     private long watermark = EventTime.BEGINNING;
+    private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
 
-    Spring(Scan scan, Environment environment) {
-        super(environment.batchSize());
-        this.scan = scan;
-        feed = Feed.of(scan, environment);
-        warnings = environment.warnings();
+    Spring(Plan plan, Environment environment, Feed feed, Pulse pulse) {
+        super(plan, environment);
+        scan = Scan.of(plan);
+        this.feed = feed;
+        this.pulse = pulse;
     }
 
-    Scan scan() {
+    public Scan scan() {
         return scan;
     }
 
-    Reading reading() {
-        return feed.reading();
+    /** Its feed, if that is a live stream's. */
+    public Optional<Tap> tap() {
+        return feed instanceof Tap tap ? Optional.of(tap) : Optional.empty();
     }
 
-    Job.Intake report() {
+    public Optional<Inlet> inlet() {
+        return feed.reading().supply().inlet();
+    }
+
+    public Job.Intake report() {
         return feed.reading().report(feed.progress());
+    }
+
+    /** The earliest time that neither a row that it has been given nor its watermark has reached. */
+    long unseen() {
+        return unseen;
+    }
+
+    @Override
+    Fitting fitting() {
+        return feed.reading().supply().fitting();
+    }
+
+    @Override
+    void refit() {
+        try {
+            feed.refit();
+        } catch (IOException | RuntimeException | Error failure) {
+            fail(failure);
+        }
     }
 
     /** The steps that read it, however far on, each after its inputs. */
@@ -55,36 +84,39 @@ final class Spring extends Node {
     }
 
     /** Whether its next turn may have to wait for its source. */
-    boolean mayWait() {
+    public boolean mayWait() {
         return isDrained() && feed.reading().mayWait();
     }
 
     void open(Runnable wake) {
         try {
-            feed.reading().source().whenReady(wake);
-            feed.reading().source().open(null);
-        } catch (IOException | RuntimeException | VirtualMachineError | LinkageError failure) {
+            feed.open(wake);
+        } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
         }
     }
 
     /** Whether it has a piece for the graph. It asks its feed if it has run out. */
-    boolean fill() {
+    public boolean fill() {
+        pulse.enter(scan.finite() ? null : this);
         try {
             if (isDrained()) {
                 delivery = feed.next();
+                unseen = Math.max(unseen, delivery.unseen(scan));
                 nextRow = 0;
                 nextLoss = 0;
             }
             return hasNews();
-        } catch (IOException | RuntimeException | VirtualMachineError | LinkageError failure) {
+        } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
             return true;
+        } finally {
+            pulse.enter(null);
         }
     }
 
     /** Gives the graph one piece, or with none, tells it that it has caught up. */
-    void flow() {
+    public void flow() {
         try {
             if (!isActive()) {
                 return;
@@ -95,17 +127,17 @@ final class Spring extends Node {
                 caughtUp = true;
                 advanceTo(Math.max(watermark, delivery.watermark()));
             }
-        } catch (RuntimeException | VirtualMachineError | LinkageError failure) {
+        } catch (RuntimeException | Error failure) {
             fail(failure);
         }
     }
 
     private boolean hasNews() {
-        return !isDrained() || scan.finite() || delivery.watermark() == EventTime.END;
+        return !isDrained() || !feed.isDry();
     }
 
     /** Another source has given something, so what was sent before that may have come here meanwhile. */
-    void doubtCaughtUp() {
+    public void doubtCaughtUp() {
         caughtUp = false;
     }
 
@@ -163,6 +195,9 @@ final class Spring extends Node {
         for (Step step : downstream) {
             step.advance();
         }
+        if (mark == EventTime.END) {
+            release();
+        }
     }
 
     private boolean isDrained() {
@@ -171,7 +206,7 @@ final class Spring extends Node {
     }
 
     @Override
-    long watermark() {
+    public long watermark() {
         return watermark;
     }
 
@@ -190,9 +225,7 @@ final class Spring extends Node {
         try {
             feed.close();
         } catch (IOException | RuntimeException failure) {
-            warnings.warn(
-                    "sources that could not be closed",
-                    "could not close the source of " + scan.name() + ": " + failure);
+            Failures.warnOfUnclosed(scan.name(), failure, environment().warnings());
         }
     }
 }

@@ -1,0 +1,15 @@
+package weir.api.engine;
+
+import java.util.List;
+import weir.api.syntax.Statement;
+
+/**
+ * An entry of a session's catalog.
+ *
+ * @param kind "stream", "table", "view" or "sink"
+ * @param transport empty for a view
+ * @param bundle the transport's; empty if there is none
+ * @param declarations those on it, oldest first
+ */
+public record Defined(
+        String name, String kind, String transport, String bundle, List<Statement.Declare> declarations) {}

@@ -1,0 +1,136 @@
+package weir.completeness.ledger;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.Parts;
+import weir.api.held.Pile;
+import weir.api.held.TimeQueue;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+
+/** The rows that have come and not yet been read, in the order in which they took their watermark onward. */
+interface Arrivals extends Stateful {
+    static Arrivals of(Account account) {
+        Schema schema = account.feed().schema();
+        return account.stream().isPartitioned() ? new Marked(schema) : new InOrder(schema.types(), account.slack());
+    }
+
+    void add(Batch rows);
+
+    /** The watermark that the next row met, or {@link EventTime#END} if none waits. No row that is yet to be read is earlier. */
+    long nextMark();
+
+    /** Some more rows that met a watermark before a cut. There must be one. */
+    Batch take(long cut);
+
+    /** With one watermark for all, that follows from the rows' times. */
+    final class InOrder implements Arrivals {
+        private final List<Type> types;
+        private final long slack;
+        private final Deque<Batch> batches = new ArrayDeque<>();
+        private int nextRow;
+        private long heldRows;
+        private long latest = EventTime.BEGINNING;
+
+        InOrder(List<Type> types, long slack) {
+            this.types = types;
+            this.slack = slack;
+        }
+
+        @Override
+        public void add(Batch rows) {
+            if (!rows.isEmpty()) {
+                batches.add(rows);
+                heldRows += rows.size();
+            }
+        }
+
+        @Override
+        public long nextMark() {
+            return batches.isEmpty() ? EventTime.END : EventTime.plus(latest, -slack);
+        }
+
+        @Override
+        public Batch take(long cut) {
+            Batch batch = batches.element();
+            long[] times = batch.times();
+            long lastAllowed = EventTime.plus(cut, slack);
+            int from = nextRow;
+            do {
+                latest = Math.max(latest, times[nextRow++]);
+            } while (nextRow < times.length && latest < lastAllowed);
+            Batch taken = batch.slice(from, nextRow);
+            heldRows -= taken.size();
+            if (nextRow == times.length) {
+                batches.remove();
+                nextRow = 0;
+            }
+            return taken;
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            out.writeLong(latest);
+            Batch rows = Pile.concat(types, batches);
+            out.writeBatch(rows.slice(nextRow, rows.size()));
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            latest = in.readLong();
+            add(in.readBatch());
+        }
+
+        @Override
+        public long footprint() {
+            return 12 * heldRows * (types.size() + 1);
+        }
+    }
+
+    /** Each row carries the watermark of its own partition. */
+    final class Marked implements Arrivals, Parts {
+        private final int markColumn;
+        private final TimeQueue byMark;
+
+        Marked(Schema schema) {
+            markColumn = schema.indexOf(Scan.MARK);
+            byMark = new TimeQueue(schema.types());
+        }
+
+        @Override
+        public void add(Batch rows) {
+            byMark.add(exchanged(rows));
+        }
+
+        @Override
+        public long nextMark() {
+            return byMark.firstTime();
+        }
+
+        @Override
+        public Batch take(long cut) {
+            return exchanged(byMark.takeBefore(cut));
+        }
+
+        /** The rows with their marks for times, and their times for marks. */
+        private Batch exchanged(Batch rows) {
+            var columns = new ArrayList<>(rows.columns());
+            var marks = (LongColumn) columns.set(markColumn, new LongColumn(Type.BIGINT, rows.times(), null));
+            return new Batch(columns, marks.values());
+        }
+
+        @Override
+        public List<TimeQueue> parts() {
+            return List.of(byMark);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package weir.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import weir.api.engine.Engine;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+
+/** The engine as one bundle sees it, so that what the bundle opened ends with it. */
+@Component(service = Engine.class, scope = ServiceScope.BUNDLE)
+public final class BundleEngine implements Engine {
+    private final LocalEngine engine;
+
+    @Activate
+    public BundleEngine(@Reference EngineComponent component) {
+        engine = component.engine();
+    }
+
+    @Deactivate
+    void deactivate() {
+        engine.closeSessionsOf(this);
+    }
+
+    @Override
+    public Session open(Map<String, String> settings, Consumer<String> warnings) {
+        return engine.open(this, settings, warnings);
+    }
+
+    @Override
+    public List<Query> queries() {
+        return engine.queries();
+    }
+
+    @Override
+    public List<Engine.Installed> plugins() {
+        return engine.plugins();
+    }
+}

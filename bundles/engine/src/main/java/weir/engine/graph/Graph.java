@@ -1,0 +1,235 @@
+package weir.engine.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import weir.api.algebra.Scan;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.intake.Feed;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plan.SharedStep;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.Failures;
+import weir.engine.plugins.Fitting;
+import weir.engine.query.RunningQuery;
+import weir.engine.share.Shared;
+
+/** The nodes of some queries, with equal steps shared. One thread uses it, but for what is marked. */
+public final class Graph {
+    private final Shared shared;
+    private final Pulse pulse = new Pulse();
+
+    /** Each after its inputs. */
+    private final Map<SharedStep, Node> nodes = new LinkedHashMap<>();
+
+    private final Map<RunningQuery, Branch> branches = new LinkedHashMap<>();
+    private final List<Spring> springs = new CopyOnWriteArrayList<>();
+
+    /** What keeps every query from going on, or the empty text. */
+    private String obstacle = "";
+
+    private boolean begun;
+
+    /** It takes its place at each live stream, and opens nothing. */
+    public Graph(List<RunningQuery> queries, Shared shared) {
+        this.shared = shared;
+        for (RunningQuery query : queries) {
+            try {
+                connect(query, query.planned(), nodesFor(query.planned(), fresh -> {}));
+            } catch (RuntimeException | LinkageError failure) {
+                query.fail(Failures.explain(failure, "starting " + query.name()));
+            }
+        }
+    }
+
+    /** Any thread may ask. */
+    public List<Spring> springs() {
+        return springs;
+    }
+
+    /** Any thread may ask. */
+    public Pulse pulse() {
+        return pulse;
+    }
+
+    /** Whether any query still runs. */
+    public boolean isAlive() {
+        return !branches.isEmpty();
+    }
+
+    /** Whether it must read nothing for now, since a plug-in is missing or all its queries are paused. */
+    public boolean isHeld() {
+        return !obstacle.isEmpty() || branches.keySet().stream().allMatch(RunningQuery::isPaused);
+    }
+
+    /** Whether a plug-in that it needs is missing. */
+    public boolean isSuspended() {
+        return !obstacle.isEmpty();
+    }
+
+    /** Makes the operators, and opens the sources and then the sinks. */
+    public void open(Runnable wake) {
+        steps().forEach(Step::refit);
+        for (Spring spring : springs) {
+            spring.retireIfUnread();
+            if (spring.isActive()) {
+                spring.open(wake);
+            }
+        }
+        refit();
+    }
+
+    /**
+     * Changes over to the plug-ins that are now on offer. A live stream that lacks one merely gives nothing, and any other lack holds
+     * up the whole graph.
+     */
+    public void refit() {
+        obstacle = "";
+        for (Node node : nodes.values()) {
+            if (node.isActive()) {
+                node.refit();
+                boolean holdsUp = node.isActive()
+                        && !(node instanceof Spring spring && spring.tap().isPresent());
+                obstacle = obstacle.isEmpty() && holdsUp ? node.fitting().obstacle() : obstacle;
+            }
+        }
+        for (RunningQuery query : branches.keySet()) {
+            String ofSink = query.refit();
+            obstacle = obstacle.isEmpty() ? ofSink : obstacle;
+        }
+        for (Branch branch : branches.values()) {
+            branch.obstacle = branch.fittings().stream()
+                    .map(Fitting::obstacle)
+                    .filter(own -> !own.isEmpty())
+                    .findFirst()
+                    .orElse(obstacle);
+        }
+        if (!begun && obstacle.isEmpty()) {
+            begun = true;
+            steps().forEach(Step::advance);
+        }
+    }
+
+    /** Lets each query act on what was asked of it, and retires what no query reads any more. */
+    public void settle() {
+        boolean changed = false;
+        for (var each = branches.values().iterator(); each.hasNext(); ) {
+            Branch branch = each.next();
+            branch.query.settle(branch.last().watermark() == EventTime.END, branch.obstacle);
+            if (!branch.query.isRunning()) {
+                branch.disconnect();
+                each.remove();
+                changed = true;
+            }
+        }
+        if (changed) {
+            retireUnread();
+            if (isSuspended()) {
+                refit();
+            }
+        }
+    }
+
+    public void retireUnread() {
+        nodes.values().forEach(Node::retireIfUnread);
+        steps().stream().filter(step -> !step.isActive()).forEach(Step::disconnect);
+        nodes.values().removeIf(node -> !node.isActive());
+        springs.forEach(spring -> spring.downstream().removeIf(step -> !step.isActive()));
+    }
+
+    /** @param lasting whether sinks should commit */
+    public void idle(boolean lasting) {
+        branches.keySet().forEach(query -> query.idle(lasting));
+    }
+
+    public void weigh() {
+        branches.values().forEach(Branch::weigh);
+    }
+
+    /**
+     * Has a query go on by another plan of the same select.
+     *
+     * @throws RunException if its state cannot go along. Nothing has changed then
+     */
+    public void replan(RunningQuery query, PlannedQuery next) {
+        Branch old = branches.get(query);
+        if (old == null) {
+            return;
+        }
+        if (isSuspended()) {
+            throw new RunException("it is suspended");
+        }
+        var handover = new Handover(query.planned(), next, old.nodes);
+        List<Node> own = nodesFor(next, handover::prepare);
+        old.disconnect();
+        connect(query, next, own);
+        retireUnread();
+        handover.warn();
+        steps().forEach(Step::advance);
+    }
+
+    List<Step> steps() {
+        return nodes.values().stream()
+                .filter(Step.class::isInstance)
+                .map(Step.class::cast)
+                .toList();
+    }
+
+    /** The nodes that it has for a plan, and new ones that are not yet connected. */
+    private List<Node> nodesFor(PlannedQuery planned, Consumer<Step> prepare) {
+        Environment environment = planned.environment();
+        Map<String, String> settings = environment.settings().toMap();
+        var own = new LinkedHashMap<Plan, Node>();
+        for (Plan plan : planned.plan().steps()) {
+            Node node = nodes.get(new SharedStep(plan, settings));
+            if (node == null && plan.is(Scan.KIND)) {
+                Scan scan = Scan.of(plan);
+                var spring = new Spring(
+                        plan,
+                        environment,
+                        scan.finite() ? Feed.of(scan, environment) : shared.tap(scan, environment),
+                        pulse);
+                springs.add(spring);
+                nodes.put(new SharedStep(plan, settings), spring);
+                node = spring;
+            } else if (node == null) {
+                var step = new Step(
+                        plan,
+                        environment,
+                        plan.inputs().stream()
+                                .map(input -> requireNonNull(own.get(input)))
+                                .toList(),
+                        pulse,
+                        this::weigh);
+                prepare.accept(step);
+                node = step;
+            }
+            own.put(plan, node);
+        }
+        return List.copyOf(own.values());
+    }
+
+    private void connect(RunningQuery query, PlannedQuery planned, List<Node> own) {
+        Map<String, String> settings = planned.environment().settings().toMap();
+        for (Node node : own) {
+            if (nodes.putIfAbsent(new SharedStep(node.plan(), settings), node) == null && node instanceof Step step) {
+                step.connect();
+                springs.stream()
+                        .filter(spring -> step.inputs().stream()
+                                .anyMatch(input -> input.equals(spring)
+                                        || (input instanceof Step earlier
+                                                && spring.downstream().contains(earlier))))
+                        .forEach(spring -> spring.downstream().add(step));
+            }
+        }
+        var branch = new Branch(query, own, pulse);
+        branch.connect(planned);
+        branches.put(query, branch);
+    }
+}

@@ -1,0 +1,60 @@
+package weir.engine.graph;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.algebra.Reorder;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plan.Succession;
+
+/** Gives the steps of a query's new plan the state of its old one. */
+final class Handover {
+    private final PlannedQuery next;
+    private final Succession succession;
+    private final Map<Plan, Node> running = new HashMap<>();
+    private boolean forgets;
+
+    /** @throws RunException if state would be lost that is more than a column's history */
+    Handover(PlannedQuery old, PlannedQuery next, List<Node> nodes) {
+        this.next = next;
+        nodes.forEach(node -> running.put(node.plan(), node));
+        succession = new Succession(old.plan(), next.plan(), next.environment());
+        for (Plan plan : succession.heirless()) {
+            if (running.get(plan) instanceof Step step && holdsAnything(step)) {
+                if (!succession.keepsHistory(plan)) {
+                    throw new RunException("what " + step.title() + " holds would be lost");
+                }
+                forgets = true;
+            }
+        }
+    }
+
+    private static boolean holdsAnything(Step step) {
+        return step.plan().is(Reorder.KIND)
+                ? step.footprint() > 0
+                : step.state().bytes().length > 0;
+    }
+
+    void prepare(Step fresh) {
+        if (succession.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof Step forerunner) {
+            fresh.succeed(forerunner);
+        } else {
+            fresh.install(null);
+        }
+        if (!fresh.fitting().obstacle().isEmpty()) {
+            throw new RunException(fresh.fitting().obstacle());
+        }
+    }
+
+    void warn() {
+        if (forgets) {
+            next.environment()
+                    .warnings()
+                    .warn(
+                            "histories that start anew",
+                            "in " + next.name() + ", a metric that has changed starts its history anew");
+        }
+    }
+}

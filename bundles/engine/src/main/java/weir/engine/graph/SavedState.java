@@ -1,0 +1,33 @@
+package weir.engine.graph;
+
+import java.nio.BufferUnderflowException;
+import weir.api.operator.Operator;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+
+/** An operator's state, which holds nothing of the bundle that it came from. */
+record SavedState(byte[] bytes, int version) {
+    static SavedState of(Operator operator) {
+        var out = new StateWriter();
+        operator.save(out);
+        return new SavedState(out.toBytes(), operator.stateVersion());
+    }
+
+    /** @throws RunException if the operator does not read just what was written */
+    void restoreInto(Operator operator) {
+        if (operator.stateVersion() < version) {
+            throw new RunException(
+                    "the state has version " + version + ", and it reads only up to " + operator.stateVersion());
+        }
+        var in = new StateReader(bytes, version);
+        try {
+            operator.restore(in);
+        } catch (BufferUnderflowException | IndexOutOfBoundsException tooShort) {
+            throw new RunException("it expects more state than was saved", tooShort);
+        }
+        if (!in.isAtEnd()) {
+            throw new RunException("it reads only part of the state that was saved");
+        }
+    }
+}

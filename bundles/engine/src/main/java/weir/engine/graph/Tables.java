@@ -1,0 +1,137 @@
+package weir.engine.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.held.Pile;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.operator.Refresh;
+import weir.api.time.EventTime;
+import weir.engine.plugins.Failures;
+import weir.engine.share.Shared;
+
+/** The tables of a graph in which one is refreshed. It keeps their rows, to work out again all that is made of tables alone. */
+public final class Tables {
+    private final Graph graph;
+    private final Map<Spring, Pile> rows = new HashMap<>();
+
+    /** For each table, the rows that it was last given, which need no second look. */
+    private final Map<Spring, Batch> lastOffered = new HashMap<>();
+
+    /** It must be made before any table is read. */
+    public Tables(Graph graph) {
+        this.graph = graph;
+        graph.springs().stream().filter(spring -> spring.scan().table()).forEach(spring -> {
+            var pile = new Pile(spring.scan().schema().types());
+            rows.put(spring, pile);
+            spring.addReader(collecting(pile));
+        });
+    }
+
+    /** Gives a table's new rows to all the steps that read it, or to none. A graph that is not ready gets them with the next reading. */
+    public void refresh(Spring table, Batch fresh) {
+        if (graph.isSuspended()
+                || rows.keySet().stream()
+                        .anyMatch(spring -> spring.isActive() && spring.watermark() != EventTime.END)) {
+            return;
+        }
+        boolean isNews = !fresh.equals(lastOffered.put(table, fresh));
+        if (isNews
+                && table.isActive()
+                && !Shared.haveSameRows(requireNonNull(rows.get(table)).rows(), fresh)) {
+            try {
+                prepare(table, fresh).forEach(Runnable::run);
+                var pile = new Pile(table.scan().schema().types());
+                pile.add(fresh);
+                rows.put(table, pile);
+            } catch (RuntimeException | LinkageError refusal) {
+                Shared.warnOfOldRows(
+                        table.scan(),
+                        Failures.explain(refusal, "using it"),
+                        table.environment().warnings());
+            }
+        }
+    }
+
+    private List<Runnable> prepare(Spring table, Batch fresh) {
+        Map<String, Long> unseen = graph.springs().stream()
+                .collect(Collectors.toMap(spring -> spring.scan().name(), Spring::unseen, Math::max));
+        var reckoned = new HashMap<Node, Batch>(Map.of(table, fresh));
+        var changes = new ArrayList<Runnable>();
+        for (Step step : table.downstream()) {
+            for (int input = 0;
+                    input < step.inputs().size() && step.isActive() && step.watermark() != EventTime.END;
+                    input++) {
+                Node source = step.inputs().get(input);
+                if (isTable(source) && source.plan().steps().contains(table.plan())) {
+                    changes.add(step.refresh(input, new Refresh(rowsOf(source, reckoned), unseen))
+                            .orElse(() -> warnOfStale(step, table)));
+                }
+            }
+        }
+        return changes;
+    }
+
+    private static boolean isTable(Node node) {
+        return node instanceof Step step
+                ? step.inputs().stream().allMatch(Tables::isTable)
+                : Scan.of(node.plan()).table();
+    }
+
+    private Batch rowsOf(Node node, Map<Node, Batch> reckoned) {
+        Batch known = reckoned.get(node);
+        if (known == null) {
+            known = node instanceof Step step
+                    ? reckon(step, reckoned)
+                    : requireNonNull(rows.get((Spring) node)).rows();
+            reckoned.put(node, known);
+        }
+        return known;
+    }
+
+    private Batch reckon(Step step, Map<Node, Batch> reckoned) {
+        var result = new Pile(step.plan().schema().types());
+        Output out = collecting(result);
+        Operator operator = Step.create(step.plan(), step.environment());
+        for (int input = 0; input < step.inputs().size(); input++) {
+            Batch given = rowsOf(step.inputs().get(input), reckoned);
+            if (!given.isEmpty()) {
+                operator.accept(input, given, out);
+            }
+        }
+        operator.advance(EventTime.END, out);
+        return result.rows();
+    }
+
+    private static void warnOfStale(Step step, Spring table) {
+        table.environment()
+                .warnings()
+                .warn(
+                        "steps that keep old rows",
+                        step.queryNames() + " keeps the old rows of "
+                                + table.scan().name() + ", since " + step.title()
+                                + " cannot change them as it runs; join the table before the window, or create the query again");
+    }
+
+    private static Output collecting(Pile pile) {
+        return new Output() {
+            @Override
+            public void emit(Batch more) {
+                if (!more.isEmpty()) {
+                    pile.add(more);
+                }
+            }
+
+            @Override
+            public void lose(Losses losses) {}
+        };
+    }
+}

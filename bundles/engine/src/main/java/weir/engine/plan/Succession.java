@@ -1,0 +1,90 @@
+package weir.engine.plan;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Project;
+import weir.api.algebra.Reorder;
+import weir.api.algebra.Scan;
+import weir.api.operator.Lineage;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.engine.expression.BindingContext;
+import weir.engine.plugins.Environment;
+
+/**
+ * Which step of a running plan hands its state to which step of the plan that replaces it. The two come from one select under two
+ * ontologies, so they differ in how columns are worked out, and little else.
+ */
+public final class Succession {
+    private static final Set<String> ROW_BY_ROW = Set.of(Project.KIND, Filter.KIND, Reorder.KIND);
+
+    private final BindingContext context;
+    private final Map<Plan, Plan> forerunners = new HashMap<>();
+    private final List<Plan> heirless;
+
+    /** @throws RunException if a new step would have had to see earlier rows */
+    public Succession(Plan running, Plan next, Environment environment) {
+        context = new BindingContext(environment);
+        Set<Plan> before = Set.copyOf(running.steps());
+        heirless = new ArrayList<>(running.steps());
+        heirless.removeAll(Set.copyOf(next.steps()));
+        for (Plan step : next.steps()) {
+            if (!before.contains(step)) {
+                place(step);
+            }
+        }
+    }
+
+    public Optional<Plan> forerunnerOf(Plan step) {
+        return Optional.ofNullable(forerunners.get(step));
+    }
+
+    /** The steps whose state no other takes. */
+    public List<Plan> heirless() {
+        return heirless;
+    }
+
+    /** Whether all that a step keeps is the history behind a column, which may start anew. */
+    public boolean keepsHistory(Plan step) {
+        return context.lineage(step) instanceof Lineage.History;
+    }
+
+    private void place(Plan step) {
+        if (step.is(Scan.KIND) || Scan.readsOnlyTables(step)) {
+            throw new RunException("a table that it has read would change");
+        }
+        Optional<Plan> forerunner = heirless.stream()
+                .filter(old -> outline(old).equals(outline(step)))
+                .findFirst();
+        if (forerunner.isPresent()) {
+            heirless.remove(forerunner.get());
+            forerunners.put(step, forerunner.get());
+        } else if (step.inputs().size() > 1
+                || (!ROW_BY_ROW.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared)) {
+            throw new RunException("its " + step.kind() + " step would have to keep other things");
+        }
+    }
+
+    /** All that the form and the meaning of a step's state depend on. */
+    private List<Object> outline(Plan step) {
+        if (keepsHistory(step)) {
+            return List.of(step.kind(), step.own(), step.parameters());
+        }
+        boolean keepsNoRows = step.is(Aggregate.KIND) && Aggregate.of(step).slicedBy() != null;
+        return List.of(
+                step.kind(),
+                step.own().types(),
+                step.parameters().mapExpressions(expression -> new Expression.Literal(null, expression.type())),
+                step.inputs().stream()
+                        .skip(keepsNoRows ? 1 : 0)
+                        .map(Plan::schema)
+                        .toList());
+    }
+}

@@ -1,0 +1,50 @@
+package weir.engine.plugins;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * The plug-ins that one operator, source or sink was made from. Each look-up gives the same one from then on, so its owner decides
+ * when to change over. Nothing else that runs holds a plug-in, and a bundle that has left can be collected.
+ */
+public final class Usage {
+    private final Supplier<Plugins> current;
+    private final Map<Need, Plugins.Offer> used = new ConcurrentHashMap<>();
+
+    Usage(Supplier<Plugins> current) {
+        this.current = current;
+    }
+
+    Plugins plugins() {
+        return current.get().notedBy(this);
+    }
+
+    Optional<Plugins.Offer> pin(Need need, Supplier<Optional<Plugins.Offer>> winner) {
+        return Optional.ofNullable(
+                used.computeIfAbsent(need, first -> winner.get().orElse(null)));
+    }
+
+    /** Each with the bundle that met it. */
+    public Map<Need, String> needs() {
+        var needs = new HashMap<Need, String>();
+        used.forEach((need, offer) -> needs.put(need, offer.bundle()));
+        return needs;
+    }
+
+    /** Whether each is still the one of its name that wins. */
+    public boolean isCurrent() {
+        Plugins now = current.get();
+        return used.entrySet().stream()
+                .allMatch(entry -> now.rivals(entry.getKey()).stream().limit(1).anyMatch(entry.getValue()::isSame));
+    }
+
+    /** Whether each is still on offer, outranked or not. */
+    public boolean isIntact() {
+        Plugins now = current.get();
+        return used.entrySet().stream()
+                .allMatch(entry -> now.rivals(entry.getKey()).stream().anyMatch(entry.getValue()::isSame));
+    }
+}

@@ -1,0 +1,279 @@
+package weir.engine.query;
+
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.engine.Query;
+import weir.api.io.Format;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.engine.io.DeclaredEndpoint;
+import weir.engine.io.SinkDefinition;
+import weir.engine.plan.Explanation;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Fitting;
+import weir.engine.plugins.Settings;
+
+/** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
+public final class RunningQuery implements Query {
+    private final Consumer<RunningQuery> onAsked;
+    private final long maxBacklog;
+    private final Outlets outlets = new Outlets(this::fail);
+    private final @Nullable Sinking sinking;
+    private volatile PlannedQuery planned;
+    private volatile Workings workings = Workings.NONE;
+    private volatile Status status = Status.of(State.PLANNED);
+    private volatile boolean stopAsked;
+    private volatile boolean pauseAsked;
+
+    /** @param onAsked wakes whoever must act on a stop, a pause or a resumption */
+    public RunningQuery(PlannedQuery planned, Consumer<RunningQuery> onAsked) {
+        this.planned = planned;
+        this.onAsked = onAsked;
+        maxBacklog = planned.environment().settings().size(Settings.MAX_BACKLOG);
+        SinkDefinition sink = planned.sink();
+        sinking = sink == null ? null : new Sinking(planned, sink);
+    }
+
+    @Override
+    public String name() {
+        return planned.name();
+    }
+
+    @Override
+    public Schema schema() {
+        return planned.plan().schema();
+    }
+
+    @Override
+    public boolean revises() {
+        return planned.revises();
+    }
+
+    @Override
+    public Optional<String> sink() {
+        return Optional.ofNullable(planned.sink()).map(SinkDefinition::name);
+    }
+
+    @Override
+    public List<String> inputs() {
+        return planned.scans().stream().map(Scan::name).distinct().toList();
+    }
+
+    @Override
+    public Set<String> bundles() {
+        return fittings().flatMap(fitting -> fitting.bundles().stream()).collect(Collectors.toSet());
+    }
+
+    @Override
+    public String explain() {
+        return Explanation.of(List.of(planned));
+    }
+
+    @Override
+    public Status status() {
+        Status known = status;
+        return known.state() != State.RUNNING
+                ? known
+                : new Status(
+                        State.RUNNING,
+                        Optional.ofNullable(sinking)
+                                .flatMap(Sinking::trouble)
+                                .or(workings::trouble)
+                                .orElse(""),
+                        null);
+    }
+
+    @Override
+    public Figures figures() {
+        return new Figures(outlets.given(), workings.stateBytes(), workings.backlogBytes() + outlets.heldBytes());
+    }
+
+    @Override
+    public Subscription subscribe(Listener listener) {
+        var outlet = new Outlet.Listening(listener);
+        if (!attach(outlet)) {
+            listener.finished(status);
+        }
+        return () -> outlets.remove(outlet);
+    }
+
+    @Override
+    public Subscription print(String format, Map<String, String> options, OutputStream out) {
+        Environment environment = planned.environment();
+        Format chosen = environment.plugins().required(ExtensionPoint.FORMAT, format);
+        Options given = Options.of(options);
+        given.check(chosen.describe().parameters());
+        var outlet = new Outlet.Printing(
+                chosen.encoder(new DeclaredEndpoint(environment, name(), given, Path.of("")), schema(), out));
+        attach(outlet);
+        return () -> outlets.remove(outlet);
+    }
+
+    @Override
+    public void pause() {
+        pauseAsked = true;
+        onAsked.accept(this);
+    }
+
+    @Override
+    public void resume() {
+        pauseAsked = false;
+        onAsked.accept(this);
+    }
+
+    @Override
+    public void stop() {
+        stopAsked = true;
+        finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
+        onAsked.accept(this);
+    }
+
+    public PlannedQuery planned() {
+        return planned;
+    }
+
+    /** From now on, these steps work for it, by this plan. */
+    public void runOn(PlannedQuery plan, Workings steps) {
+        planned = plan;
+        workings = steps;
+    }
+
+    /** Those of its steps, its sources and its sink. */
+    public Stream<Fitting> fittings() {
+        return Stream.concat(
+                workings.fittings().stream(), Stream.ofNullable(sinking).map(Sinking::fitting));
+    }
+
+    /** Whether it has started and is not over. */
+    public boolean isRunning() {
+        return isUnderWay(status.state());
+    }
+
+    public boolean isPaused() {
+        return pauseAsked;
+    }
+
+    /** Whether anybody still wants its rows. */
+    public boolean isWanted() {
+        return !stopAsked && !status.state().isFinal();
+    }
+
+    /** False if it was stopped before it could start. */
+    public synchronized boolean begin() {
+        if (status.state() != State.PLANNED) {
+            return false;
+        }
+        status = Status.of(State.RUNNING);
+        if (sinking != null) {
+            outlets.add(sinking);
+        }
+        return true;
+    }
+
+    /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
+    public String refit() {
+        outlets.onEach(Outlet::refit);
+        return sinking == null ? "" : sinking.fitting().obstacle();
+    }
+
+    /** Takes the rows of the plan's last step. */
+    public void take(Batch rows) {
+        if (!isWanted()) {
+            return;
+        }
+        if (!pauseAsked && outlets.heldBytes() == 0) {
+            outlets.write(rows);
+            return;
+        }
+        outlets.hold(rows);
+        if (pauseAsked && outlets.heldBytes() > maxBacklog) {
+            fail(new RunException(
+                    name() + " was paused until more than max_backlog of its results had piled up; create it again"));
+        }
+    }
+
+    /** @param lasting whether the lull may be long, so that its sink should commit */
+    public void idle(boolean lasting) {
+        outlets.onEach(outlet -> outlet.idle(lasting));
+    }
+
+    /**
+     * Acts on what was asked of it, and ends it if it has given all its rows.
+     *
+     * @param obstacle what suspends it, or the empty text
+     */
+    public void settle(boolean exhausted, String obstacle) {
+        State state = !obstacle.isEmpty() ? State.SUSPENDED : pauseAsked ? State.PAUSED : State.RUNNING;
+        if (!stopAsked && (state != status.state() || !obstacle.equals(status.reason()))) {
+            var next = new Status(state, obstacle, null);
+            if (change(RunningQuery::isUnderWay, next)) {
+                outlets.onEach(outlet -> outlet.changed(next));
+            }
+        }
+        if (state == State.RUNNING && !stopAsked) {
+            outlets.release();
+        }
+        if (isRunning() && (stopAsked || (exhausted && state == State.RUNNING))) {
+            // The interrupt that woke its thread must not break the last writes.
+            boolean interrupted = Thread.interrupted();
+            outlets.onEach(Outlet::finish);
+            finish(RunningQuery::isUnderWay, Status.of(stopAsked ? State.STOPPED : State.ENDED));
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** What breaks because a query is being stopped is no failure. */
+    public void fail(RunException failure) {
+        if (stopAsked && failure.getCause() instanceof CancellationException) {
+            settle(false, "");
+        } else {
+            finish(
+                    RunningQuery::isUnderWay,
+                    stopAsked
+                            ? Status.of(State.STOPPED)
+                            : new Status(State.FAILED, String.valueOf(failure.getMessage()), failure));
+        }
+    }
+
+    private static boolean isUnderWay(State state) {
+        return state != State.PLANNED && !state.isFinal();
+    }
+
+    private synchronized boolean attach(Outlet outlet) {
+        if (status.state().isFinal()) {
+            return false;
+        }
+        outlets.add(outlet);
+        return true;
+    }
+
+    private synchronized boolean change(Predicate<State> from, Status next) {
+        boolean asExpected = from.test(status.state());
+        status = asExpected ? next : status;
+        return asExpected;
+    }
+
+    private void finish(Predicate<State> from, Status last) {
+        if (change(from, last)) {
+            workings = Workings.NONE;
+            outlets.close(last, planned.environment().warnings());
+        }
+    }
+}

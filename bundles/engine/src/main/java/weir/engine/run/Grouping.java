@@ -1,0 +1,42 @@
+package weir.engine.run;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+import weir.api.algebra.Scan;
+import weir.engine.plan.Needs;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.Plugins;
+import weir.engine.query.RunningQuery;
+
+/**
+ * Which of a job's queries share a thread. Those that read a finite stream do, so that it is read once. The others do if they would
+ * stand still together anyway: they use the same services, and none waits for a sink.
+ */
+final class Grouping {
+    private Grouping() {}
+
+    static Collection<List<RunningQuery>> of(List<RunningQuery> queries) {
+        return queries.stream()
+                .collect(
+                        Collectors.groupingBy(query -> keyOf(query.planned()), LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    private static Object keyOf(PlannedQuery query) {
+        List<Scan> streams =
+                query.scans().stream().filter(scan -> !scan.table()).toList();
+        if (streams.isEmpty() || streams.stream().anyMatch(Scan::finite)) {
+            return List.of();
+        }
+        if (query.sink() != null) {
+            return query.name();
+        }
+        Plugins plugins = query.environment().plugins();
+        return query.plan().steps().stream()
+                .flatMap(step -> Needs.ofStep(step).stream())
+                .map(plugins::serviceOf)
+                .collect(Collectors.toSet());
+    }
+}

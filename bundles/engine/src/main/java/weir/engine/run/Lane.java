@@ -1,0 +1,159 @@
+package weir.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.engine.graph.Graph;
+import weir.engine.graph.Spring;
+import weir.engine.graph.Tables;
+import weir.engine.intake.IntakeOptions;
+import weir.engine.io.SourceDefinition;
+import weir.engine.plugins.Failures;
+import weir.engine.plugins.Fitting;
+import weir.engine.plugins.Settings;
+import weir.engine.query.RunningQuery;
+import weir.engine.share.Shared;
+import weir.engine.share.Tap;
+
+/** The thread of one graph. */
+final class Lane {
+    /** Rows pass through a plan by nested calls, so a deep plan needs a deep stack. */
+    private static final long STACK_BYTES = 64L << 20;
+
+    final List<RunningQuery> queries;
+    final Graph graph;
+    final CompletableFuture<Boolean> over = new CompletableFuture<>();
+
+    private final Shared shared;
+    private final Scheduler scheduler;
+    private final Thread thread;
+    private final List<Runnable> unfollowings = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean refitIsDue = new AtomicBoolean();
+    private final long maxStall;
+
+    /** @param queries they have begun */
+    Lane(List<RunningQuery> queries, Shared shared) {
+        this.queries = queries;
+        this.shared = shared;
+        graph = new Graph(queries, shared);
+        scheduler = new Scheduler(graph);
+        thread = new Thread(null, this::run, "weir-job-" + queries.get(0).name(), STACK_BYTES);
+        thread.setDaemon(true);
+        Options settings = queries.get(0).planned().environment().settings();
+        // One call over a whole finite input, such as a sort, may rightly take long.
+        maxStall = scheduler.taps().isEmpty() && !settings.has(Settings.MAX_STALL)
+                ? 0
+                : settings.duration(Settings.MAX_STALL).length();
+    }
+
+    /** In milliseconds; 0 for no limit. */
+    long maxStall() {
+        return maxStall;
+    }
+
+    void start() {
+        scheduler.taps().forEach(Tap::connect);
+        if (!scheduler.taps().isEmpty()) {
+            followTables();
+        }
+        thread.start();
+    }
+
+    /** The thread is interrupted only when no query is left, since that closes the files that it is using. */
+    void wake() {
+        scheduler.wake();
+        if (queries.stream().noneMatch(RunningQuery::isWanted) && !thread.equals(Thread.currentThread())) {
+            thread.interrupt();
+        }
+    }
+
+    /** Runs a task on its thread. What is given completes with that, or with the lane. */
+    CompletableFuture<Object> ask(Runnable task) {
+        var done = new CompletableFuture<Boolean>();
+        scheduler.post(() -> {
+            try {
+                task.run();
+                done.complete(true);
+            } catch (RuntimeException failure) {
+                done.completeExceptionally(failure);
+            }
+        });
+        return CompletableFuture.anyOf(done, over);
+    }
+
+    void refitSoon() {
+        if (refitIsDue.compareAndSet(false, true)) {
+            scheduler.post(() -> {
+                refitIsDue.set(false);
+                graph.refit();
+            });
+        }
+    }
+
+    boolean holdsDeparted() {
+        return queries.stream()
+                .filter(RunningQuery::isRunning)
+                .flatMap(RunningQuery::fittings)
+                .anyMatch(Fitting::holdsDeparted);
+    }
+
+    /** Gives up on a thread that hangs, which cannot be killed. */
+    void abandon(String step) {
+        var failure = new RunException(step + " has not returned within max_stall ("
+                + queries.get(0).planned().environment().settings().text(Settings.MAX_STALL)
+                + "); mend the plug-in, or raise that");
+        queries.forEach(query -> query.fail(failure));
+        scheduler.taps().forEach(Tap::close);
+        unfollowings.forEach(Runnable::run);
+        over.complete(true);
+        thread.interrupt();
+    }
+
+    private void followTables() {
+        Tables tables = null;
+        for (Spring spring : graph.springs()) {
+            OptionalLong period =
+                    IntakeOptions.refreshOf(SourceDefinition.of(spring.scan()).options());
+            if (period.isPresent()) {
+                tables = tables == null ? new Tables(graph) : tables;
+                unfollowings.add(shared.follow(
+                        spring.scan(), period.getAsLong(), spring.environment(), refreshing(tables, spring)));
+            }
+        }
+    }
+
+    /** Only the latest rows wait for a lane that is busy. */
+    private Consumer<Batch> refreshing(Tables tables, Spring table) {
+        var latest = new AtomicReference<@Nullable Batch>();
+        return rows -> {
+            if (latest.getAndSet(rows) == null) {
+                scheduler.post(() -> tables.refresh(table, requireNonNull(latest.getAndSet(null))));
+            }
+        };
+    }
+
+    private void run() {
+        try {
+            scheduler.run();
+        } catch (RuntimeException | Error failure) {
+            queries.forEach(query -> query.fail(Failures.explain(failure, "the job")));
+        } finally {
+            try {
+                graph.retireUnread();
+                unfollowings.forEach(Runnable::run);
+            } finally {
+                over.complete(true);
+            }
+        }
+    }
+}

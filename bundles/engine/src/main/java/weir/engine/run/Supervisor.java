@@ -1,0 +1,67 @@
+package weir.engine.run;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import weir.engine.graph.Pulse;
+
+/** Looks after all of an engine's lanes: it tells them of changes of plug-ins, and gives up on one that hangs. */
+public final class Supervisor {
+    /** How long a bundle that leaves waits for its queries to save their state. */
+    private static final Duration SAVING = Duration.ofSeconds(2);
+
+    private static final long ROUND_MILLIS = 100;
+
+    private final Map<Lane, Watch> lanes = new ConcurrentHashMap<>();
+    private boolean watching;
+
+    /** Rounds are counted, not time, so a pause of the whole process is no hang. */
+    private static final class Watch {
+        long beats;
+        long rounds;
+    }
+
+    /** The thread that takes a plug-in away calls it, while that one's classes can still be loaded. */
+    public void pluginsChanged() {
+        List<Lane> affected =
+                lanes.keySet().stream().filter(Lane::holdsDeparted).toList();
+        lanes.keySet().forEach(Lane::refitSoon);
+        Patience.await(affected.stream().map(lane -> lane.ask(() -> {})).toList(), SAVING);
+    }
+
+    synchronized void add(Lane lane) {
+        lanes.put(lane, new Watch());
+        var unused = lane.over.thenRun(() -> lanes.remove(lane));
+        if (!watching && lane.maxStall() > 0) {
+            watching = true;
+            var thread = new Thread(this::watch, "weir-supervisor");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void watch() {
+        while (goesOn()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ROUND_MILLIS));
+            lanes.forEach(Supervisor::look);
+        }
+    }
+
+    private synchronized boolean goesOn() {
+        watching = !lanes.isEmpty();
+        return watching;
+    }
+
+    private static void look(Lane lane, Watch watch) {
+        Pulse pulse = lane.graph.pulse();
+        long beats = pulse.beats();
+        watch.rounds = beats == watch.beats ? watch.rounds + 1 : 0;
+        watch.beats = beats;
+        if (lane.maxStall() > 0 && watch.rounds * ROUND_MILLIS > lane.maxStall()) {
+            pulse.busyWith().filter(step -> pulse.beats() == beats).ifPresent(lane::abandon);
+        }
+    }
+}

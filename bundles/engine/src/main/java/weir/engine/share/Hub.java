@@ -1,0 +1,184 @@
+package weir.engine.share;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.time.EventTime;
+import weir.engine.intake.Delivery;
+import weir.engine.intake.Feed;
+import weir.engine.plugins.Environment;
+
+/**
+ * The one intake of a live stream. It has no thread: a tap that has run out reads for all. So the stream goes at the pace of its
+ * fastest reader, until a slower one's backlog is full.
+ */
+final class Hub {
+    /** A watermark that only follows the clock wakes the other readers no more often than this. */
+    private static final long TICK_NANOS = 20_000_000;
+
+    private static final long PATIENCE_SECONDS = 2;
+
+    private final Scan scan;
+    private final Feed feed;
+    private final List<Tap> taps = new CopyOnWriteArrayList<>();
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** Guards what a new tap starts from. It is never held while a plug-in runs. */
+    private final Object ledge = new Object();
+
+    private long watermark = EventTime.BEGINNING;
+    private long unseen = EventTime.BEGINNING;
+    private long announced = EventTime.BEGINNING;
+    private long lastWake = System.nanoTime();
+    private boolean opened;
+    private volatile boolean over;
+    private volatile @Nullable Throwable failure;
+
+    Hub(Scan scan, Environment environment) {
+        this.scan = scan;
+        feed = Feed.of(scan, environment);
+    }
+
+    Scan scan() {
+        return scan;
+    }
+
+    Feed feed() {
+        return feed;
+    }
+
+    /** Whether it has ended or failed, so that a new query needs another. */
+    boolean isOver() {
+        return over;
+    }
+
+    int readers() {
+        return taps.size();
+    }
+
+    void attach(Tap tap) {
+        synchronized (ledge) {
+            tap.startAt(watermark, unseen);
+            taps.add(tap);
+        }
+    }
+
+    void detach(Tap tap) {
+        taps.remove(tap);
+        wakeAll();
+    }
+
+    void open() {
+        guarded(() -> {
+            if (!opened) {
+                opened = true;
+                feed.open(this::wakeOne);
+            }
+        });
+    }
+
+    void refit() {
+        guarded(feed::refit);
+    }
+
+    /** Reads once for a tap that has run out, and tells whether there was anything at hand. */
+    boolean readFor(Tap asker) {
+        var found = new AtomicBoolean();
+        guarded(() -> {
+            if (asker.isEmpty() && taps.stream().noneMatch(Tap::pushesBack)) {
+                Delivery delivery = feed.next();
+                found.set(!feed.isDry());
+                hand(delivery, asker);
+            }
+        });
+        return found.get();
+    }
+
+    /** What ended it, once a tap has given all that came before. */
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    private void hand(Delivery delivery, Tap asker) {
+        synchronized (ledge) {
+            if (!delivery.isEmpty() || delivery.watermark() > watermark) {
+                watermark = delivery.watermark();
+                unseen = Math.max(
+                        unseen,
+                        delivery.losses().isEmpty()
+                                ? delivery.unseen(scan)
+                                : Math.max(
+                                        delivery.unseen(scan), delivery.span().end()));
+                over = watermark == EventTime.END;
+                long bytes = delivery.footprint();
+                taps.forEach(tap -> tap.add(delivery, bytes, feed.isDry()));
+            }
+        }
+        boolean onlyTheClock = feed.isDry() && delivery.isEmpty();
+        if (!onlyTheClock || (watermark > announced && System.nanoTime() - lastWake > TICK_NANOS)) {
+            announced = watermark;
+            lastWake = System.nanoTime();
+            for (Tap tap : taps) {
+                if (!tap.equals(asker)) {
+                    tap.wake();
+                }
+            }
+        }
+    }
+
+    /** Whichever it is will read for all. If that one is busy, another soon looks by itself. */
+    private void wakeOne() {
+        taps.stream().filter(Tap::isReading).limit(2).forEach(Tap::wake);
+    }
+
+    private void wakeAll() {
+        taps.forEach(Tap::wake);
+    }
+
+    /** A source that hangs is left to itself. */
+    void close() throws IOException {
+        over = true;
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+                try {
+                    feed.close();
+                } finally {
+                    lock.unlock();
+                }
+            }
+        } catch (InterruptedException again) {
+            interrupted = true;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @FunctionalInterface
+    private interface Work {
+        void run() throws IOException;
+    }
+
+    private void guarded(Work work) {
+        lock.lock();
+        try {
+            if (!over) {
+                work.run();
+            }
+        } catch (IOException | RuntimeException | Error thrown) {
+            failure = thrown;
+            over = true;
+            wakeAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package weir.engine.share;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.engine.Job;
+import weir.api.held.Row;
+import weir.api.io.Inlet;
+import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.Failures;
+
+/** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
+public final class Shared {
+    /** Timestamps are read in the zone, so readers in two zones cannot share. */
+    private record Key(Scan scan, ZoneId zone) {}
+
+    private final Map<Key, Hub> hubs = new ConcurrentHashMap<>();
+    private final Map<Key, Refresher> refreshers = new HashMap<>();
+
+    public synchronized Tap tap(Scan scan, Environment environment) {
+        var key = new Key(scan, environment.zone());
+        Hub hub = hubs.compute(
+                key, (same, known) -> known == null || known.isOver() ? new Hub(scan, environment) : known);
+        var tap = new Tap(hub, environment, closing -> release(key, closing, environment.warnings()));
+        hub.attach(tap);
+        return tap;
+    }
+
+    /** The source is closed under the lock, so that its port is free for the next. */
+    private synchronized void release(Key key, Tap tap, Warnings warnings) {
+        Hub hub = tap.hub();
+        hub.detach(tap);
+        if (hub.readers() == 0) {
+            hubs.remove(key, hub);
+            try {
+                hub.close();
+            } catch (IOException | RuntimeException failure) {
+                Failures.warnOfUnclosed(hub.scan().name(), failure, warnings);
+            }
+        }
+    }
+
+    /** Has a follower told, on another thread, of a table's rows each time that they are read. It gives what ends that. */
+    public synchronized Runnable follow(Scan table, long period, Environment environment, Consumer<Batch> follower) {
+        var key = new Key(table, environment.zone());
+        Refresher refresher = refreshers.computeIfAbsent(key, first -> new Refresher(table, period, environment));
+        refresher.followers.add(follower);
+        if (refresher.followers.size() == 1) {
+            refresher.start();
+        }
+        return () -> unfollow(key, refresher, follower);
+    }
+
+    private synchronized void unfollow(Key key, Refresher refresher, Consumer<Batch> follower) {
+        if (refresher.followers.remove(follower) && refresher.followers.isEmpty()) {
+            refreshers.remove(key);
+            refresher.stop();
+        }
+    }
+
+    public List<Job.Intake> intakes() {
+        return hubs.values().stream()
+                .map(hub -> hub.feed().reading().report(hub.feed().progress()))
+                .toList();
+    }
+
+    public Optional<Inlet> inlet(String stream) {
+        return hubs.values().stream()
+                .filter(hub -> hub.scan().name().equalsIgnoreCase(stream))
+                .flatMap(hub -> hub.feed().reading().supply().inlet().stream())
+                .findFirst();
+    }
+
+    /** In whatever order. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean haveSameRows(Batch one, Batch other) {
+        return one == other || (one.size() == other.size() && counted(one).equals(counted(other)));
+    }
+
+    public static void warnOfOldRows(Scan table, RunException cause, Warnings warnings) {
+        warnings.warn(
+                "refreshes of " + table.name(),
+                table.name() + " keeps its old rows, since its refresh failed: " + cause.getMessage());
+    }
+
+    private static Map<Row, Long> counted(Batch rows) {
+        return Row.allOf(rows.columns(), rows.size()).stream()
+                .collect(Collectors.groupingBy(row -> row, Collectors.counting()));
+    }
+}

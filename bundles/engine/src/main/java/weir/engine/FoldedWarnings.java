@@ -39,4 +39,9 @@ final class FoldedWarnings implements Warnings {
         folded.forEach((topic, count) -> user.accept(count + " more about " + topic + ", not shown"));
         folded.clear();
     }
+
+    @Override
+    public void tell(String message) {
+        user.accept(message);
+    }
 }

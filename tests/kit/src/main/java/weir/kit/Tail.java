@@ -14,7 +14,7 @@ import weir.api.engine.Query;
 /** Takes the rows of a running query as they come, for a test to wait on. A row is its values, separated by spaces. */
 public final class Tail {
     /** Only a test that fails waits this long. */
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 90));
 
     private static final long POLL_MILLIS = 10;
 

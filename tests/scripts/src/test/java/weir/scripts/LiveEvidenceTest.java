@@ -84,7 +84,8 @@ class LiveEvidenceTest {
         feeder.push("scans", 20, "2A");
         assertThat(feeder.next()).as("a late row takes it back").isEqualTo("all 10 20 PARTIAL " + 29.0 / 30 + " false");
         assertThat(warnings)
-                .singleElement()
+                .hasSize(2)
+                .last()
                 .asString()
                 .contains("bus 1B at 9 came after", "the statement in said on bus 1B");
     }

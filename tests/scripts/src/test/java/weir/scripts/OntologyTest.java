@@ -156,12 +156,33 @@ class OntologyTest {
             (?t col:v ?v) noValue(?t :ok)                    | order in which rules fire
             (?t col:name ?a) regex(?a, '^a')                 | whole text
             (?t :v ?v)                                       | col:v
+            (?t col:v ?v) greaterThan(?V, 3)                 | letter case
+            (?t col:v ?v) greaterThan(?v, '3')               | orders two numbers
+            (?t col:name a)                                  | put a text in quotes
+            (?t col:n '7')                                   | without quotes
+            (?t col:v ?v) equal(?v, '2024-01-05T08:30:00'^^xsd:dateTime) | Z or an offset
             """)
     void aTrapGetsAWarningWithItsCure(String conditions, String cure) {
         assertThat(run(rules("[" + conditions + " -> (?t :ok 0)]")).warnings())
                 .singleElement()
                 .asString()
                 .contains("s.ttl:3:", cure);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {"(?t :ok 'bad') | is no number", "(?t :ok 0) (?t :okk 0) | did you mean :ok?"})
+    void aConclusionThatChangesNothingGetsAWarning(String conclusions, String cure) {
+        assertThat(run(rules("[(?t col:v ?v) -> " + conclusions + "]")).warnings())
+                .anyMatch(warning -> warning.contains(cure));
+    }
+
+    @Test
+    void aPropertyUnderTheUsersOwnPrefixIsRefused() {
+        assertThatThrownBy(() -> run("s.ttl", PREFIXES + ":ok a dq:Range ; dq:column \"v\" ; dq:min 0 ; :max 5 ."))
+                .hasMessageContainingAll("s.ttl:2:", "write dq:max");
     }
 
     @Test

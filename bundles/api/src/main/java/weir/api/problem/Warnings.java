@@ -12,4 +12,9 @@ public interface Warnings {
      * @param topic a plural noun phrase that is the same for all warnings of the kind, such as "strangers in scans"
      */
     void warn(String topic, String message);
+
+    /** Reports a change that users should know of each time that it happens. It never folds. */
+    default void tell(String message) {
+        warn(message, message);
+    }
 }

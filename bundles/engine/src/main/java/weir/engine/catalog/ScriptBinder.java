@@ -192,7 +192,7 @@ public final class ScriptBinder {
     private void declare(Statement.Declare declare) {
         declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
-        Catalog.Definition definition = declaredOn(declare.relation());
+        Catalog.Definition definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
                 new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
         declarations.add(new Catalog.Written<>(declare, script.folder()));
@@ -200,7 +200,7 @@ public final class ScriptBinder {
     }
 
     private void undeclare(Statement.Undeclare undeclare) {
-        Catalog.Definition definition = declaredOn(undeclare.relation());
+        Catalog.Definition definition = declaredOn(undeclare.relation(), true);
         List<Catalog.Written<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
             throw ScriptException.unknown(
@@ -214,8 +214,15 @@ public final class ScriptBinder {
         change(definition.with(left));
     }
 
-    private Catalog.Definition declaredOn(Name relation) {
-        resolver.relation(relation);
+    /** @param mends whether the statement takes declarations away, so that it must work even if one of those no longer binds */
+    private Catalog.Definition declaredOn(Name relation, boolean mends) {
+        if (!mends
+                || catalog.find(relation.text())
+                        .filter(known -> !known.kind().equals(SINK))
+                        .isEmpty()
+                || broken.contains(Catalog.key(relation.text()))) {
+            resolver.relation(relation);
+        }
         return catalog.find(relation.text()).orElseThrow();
     }
 

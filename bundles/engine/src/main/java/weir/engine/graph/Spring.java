@@ -124,7 +124,7 @@ public final class Spring extends Node {
             if (hasNews()) {
                 givePiece();
             } else {
-                caughtUp = true;
+                caughtUp = feed.isCaughtUp();
                 advanceTo(Math.max(watermark, delivery.watermark()));
             }
         } catch (RuntimeException | Error failure) {

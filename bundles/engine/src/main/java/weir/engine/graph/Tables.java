@@ -52,6 +52,10 @@ public final class Tables {
                 var pile = new Pile(table.scan().schema().types());
                 pile.add(fresh);
                 rows.put(table, pile);
+                table.environment()
+                        .warnings()
+                        .tell(table.scan().name() + " has new rows, " + fresh.size() + " in all, for "
+                                + table.queryNames());
             } catch (RuntimeException | LinkageError refusal) {
                 Shared.warnOfOldRows(
                         table.scan(),

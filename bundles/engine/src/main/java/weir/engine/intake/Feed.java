@@ -30,6 +30,11 @@ public interface Feed extends Closeable {
         return false;
     }
 
+    /** Whether, beyond that, nothing is on its way through a shared intake. */
+    default boolean isCaughtUp() {
+        return isDry();
+    }
+
     /** Changes over to the plug-ins that are now on offer. */
     default void refit() throws IOException {
         reading().supply().refit();

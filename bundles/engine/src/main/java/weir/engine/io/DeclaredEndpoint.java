@@ -72,12 +72,7 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         if (options.has(FORMAT)) {
             format("");
         }
-        // The formats of a folder's files are not known before it is read.
-        Collection<Format> usedFormats = formatsOfExtensions.values();
-        options.check(
-                usedFormats.isEmpty()
-                        ? plus(parameters, plugins().all(ExtensionPoint.FORMAT))
-                        : plus(parameters, usedFormats));
+        options.check(plus(parameters, formatsOfExtensions.values()));
         return made;
     }
 
@@ -142,9 +137,14 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
         try {
             retries.persist(attempt);
         } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("writing to " + name + " was stopped");
+            throw new InterruptedIOException(name + " was stopped"
+                    + trouble().map(why -> " while " + why).orElse(""));
         }
+    }
+
+    /** From now on, an attempt that fails is the last. Any thread may call it. */
+    public void giveUp() {
+        retries.giveUp();
     }
 
     /** Why an attempt is being retried, if one is. */

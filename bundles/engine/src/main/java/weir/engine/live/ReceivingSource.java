@@ -167,9 +167,10 @@ public final class ReceivingSource implements Source {
             receiver.receive(mailbox);
         } catch (IOException lost) {
             tried.countDown();
-            if (!closed) {
-                throw lost;
+            if (closed) {
+                throw new InterruptedException("the stream was closed");
             }
+            throw lost;
         } finally {
             connected = false;
         }

@@ -13,6 +13,7 @@ public final class Retries {
     private final Warnings warnings;
     private final Backoff backoff = new Backoff();
     private volatile @Nullable String trouble;
+    private volatile boolean lastTry;
 
     public Retries(String name, Warnings warnings) {
         this.name = name;
@@ -24,11 +25,10 @@ public final class Retries {
         while (true) {
             try {
                 attempt.run();
-                trouble = null;
-                backoff.reset();
+                connected();
                 return;
             } catch (IOException failure) {
-                if (Thread.interrupted()) {
+                if (Thread.interrupted() || lastTry) {
                     throw new InterruptedException("stopped while retrying: " + failure.getMessage());
                 }
                 note(failure);
@@ -37,13 +37,18 @@ public final class Retries {
         }
     }
 
-    /** For an attempt that goes on running once it has connected. */
+    /** An attempt that goes on running once it has connected says so itself. */
     void connected() {
         if (trouble != null) {
-            warnings.warn("connections of " + name, name + " is connected again");
+            warnings.tell(name + " is connected again");
         }
         trouble = null;
         backoff.reset();
+    }
+
+    /** From now on, an attempt that fails is the last. */
+    public void giveUp() {
+        lastTry = true;
     }
 
     public Optional<String> trouble() {
@@ -53,7 +58,7 @@ public final class Retries {
     private void note(IOException failure) {
         String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
         if (trouble == null) {
-            warnings.warn("connections of " + name, name + ": " + reason + "; retrying");
+            warnings.tell(name + ": " + reason + "; retrying");
         }
         trouble = "retrying: " + reason;
     }

@@ -139,6 +139,7 @@ public final class RunningQuery implements Query {
     @Override
     public void stop() {
         stopAsked = true;
+        Optional.ofNullable(sinking).ifPresent(Sinking::giveUp);
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
         onAsked.accept(this);
     }

@@ -39,6 +39,11 @@ final class Sinking implements Outlet {
                 .map(why -> definition.name() + " is " + why);
     }
 
+    /** Its query is being stopped, which must not wait for a server that is down. Any thread may call it. */
+    void giveUp() {
+        Optional.ofNullable(made).ifPresent(sink -> sink.endpoint().giveUp());
+    }
+
     @Override
     public String title() {
         return "writing to " + definition.name();
@@ -78,15 +83,21 @@ final class Sinking implements Outlet {
 
     @Override
     public void finish() throws IOException {
-        uncommitted = false;
         SinkDefinition.Made open = made;
         if (open != null) {
             open.sink().commit(open.sink().prepare());
         }
+        uncommitted = false;
     }
 
     @Override
     public void close(Query.Status status) throws IOException {
+        if (uncommitted && status.state() == Query.State.STOPPED) {
+            query.environment()
+                    .warnings()
+                    .tell(query.name() + " was stopped before its last rows could be committed to "
+                            + definition.name());
+        }
         letGo();
     }
 

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
@@ -21,7 +20,17 @@ final class Hub {
     /** A watermark that only follows the clock wakes the other readers no more often than this. */
     private static final long TICK_NANOS = 20_000_000;
 
+    /** A source that had nothing is left alone for this long, unless it says that it has more. */
+    private static final long QUIET_NANOS = 5_000_000;
+
     private static final long PATIENCE_SECONDS = 2;
+
+    /** What a look at the source found. */
+    enum Look {
+        MORE,
+        DRY,
+        BUSY
+    }
 
     private final Scan scan;
     private final Feed feed;
@@ -35,7 +44,9 @@ final class Hub {
     private long unseen = EventTime.BEGINNING;
     private long announced = EventTime.BEGINNING;
     private long lastWake = System.nanoTime();
-    private boolean opened;
+    private volatile boolean opened;
+    private volatile boolean quiet;
+    private volatile long lastLook;
     private volatile boolean over;
     private volatile @Nullable Throwable failure;
 
@@ -70,33 +81,51 @@ final class Hub {
 
     void detach(Tap tap) {
         taps.remove(tap);
-        wakeAll();
+        wakeOne();
     }
 
     void open() {
-        guarded(() -> {
-            if (!opened) {
-                opened = true;
-                feed.open(this::wakeOne);
-            }
-        });
+        if (!opened) {
+            lock.lock();
+            whileLocked(() -> {
+                if (!opened) {
+                    feed.open(this::wakeOne);
+                    opened = true;
+                }
+            });
+        }
     }
 
     void refit() {
-        guarded(feed::refit);
+        if (!feed.reading().supply().fitting().isCurrent()) {
+            lock.lock();
+            whileLocked(feed::refit);
+            wakeOne();
+        }
     }
 
-    /** Reads once for a tap that has run out, and tells whether there was anything at hand. */
-    boolean readFor(Tap asker) {
-        var found = new AtomicBoolean();
-        guarded(() -> {
-            if (asker.isEmpty() && taps.stream().noneMatch(Tap::pushesBack)) {
-                Delivery delivery = feed.next();
-                found.set(!feed.isDry());
-                hand(delivery, asker);
+    /** Reads once for a tap that has run out, unless another is doing so or has only just found nothing. */
+    Look readFor(Tap asker) {
+        if (quiet && System.nanoTime() - lastLook < QUIET_NANOS && !lock.isLocked()) {
+            return Look.DRY;
+        }
+        if (!lock.tryLock()) {
+            return Look.BUSY;
+        }
+        whileLocked(() -> {
+            if (asker.isEmpty()) {
+                quiet = true;
+                if (taps.stream().noneMatch(Tap::pushesBack)) {
+                    Delivery delivery = feed.next();
+                    if (!feed.isDry()) {
+                        quiet = false;
+                    }
+                    hand(delivery, asker);
+                }
+                lastLook = System.nanoTime();
             }
         });
-        return found.get();
+        return quiet || over ? Look.DRY : Look.MORE;
     }
 
     /** What ended it, once a tap has given all that came before. */
@@ -134,6 +163,7 @@ final class Hub {
 
     /** Whichever it is will read for all. If that one is busy, another soon looks by itself. */
     private void wakeOne() {
+        quiet = false;
         taps.stream().filter(Tap::isReading).limit(2).forEach(Tap::wake);
     }
 
@@ -167,8 +197,8 @@ final class Hub {
         void run() throws IOException;
     }
 
-    private void guarded(Work work) {
-        lock.lock();
+    /** Its caller has taken the lock, and this releases it. */
+    private void whileLocked(Work work) {
         try {
             if (!over) {
                 work.run();

@@ -31,6 +31,7 @@ public final class Tap implements Feed {
     private long latest = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
     private boolean dry;
+    private boolean unsure;
 
     /** What comes to be merged with a later entry of its kind. */
     private enum Kind {
@@ -81,12 +82,13 @@ public final class Tap implements Feed {
     @Override
     public Delivery next() {
         Throwable failure = hub.failure();
-        boolean found = isEmpty() && hub.readFor(this);
+        Hub.Look look = isEmpty() ? hub.readFor(this) : Hub.Look.MORE;
+        unsure = look == Hub.Look.BUSY;
         Entry entry = take();
         if (entry == null && failure != null) {
             throw Failures.explain(failure, "reading " + hub.scan().name());
         }
-        dry = entry == null ? !found : entry.kind == Kind.CLOCK;
+        dry = entry == null ? look != Hub.Look.MORE : entry.kind == Kind.CLOCK;
         watermark = entry == null ? watermark : entry.delivery.watermark();
         return entry == null ? Delivery.nothing(watermark) : entry.delivery;
     }
@@ -94,6 +96,11 @@ public final class Tap implements Feed {
     @Override
     public boolean isDry() {
         return dry;
+    }
+
+    @Override
+    public boolean isCaughtUp() {
+        return dry && !unsure;
     }
 
     @Override
@@ -193,7 +200,7 @@ public final class Tap implements Feed {
         return false;
     }
 
-    /** A tick of the clock that other entries follow is passed over, or its reader would take the stream for dry. */
+    /** A tick of the clock that other entries follow counts as data, or its reader would take the stream for dry. */
     private synchronized @Nullable Entry take() {
         Entry entry = backlog.poll();
         if (entry == null) {

@@ -1,4 +1,4 @@
-/** The jdbc transport. */
+/** Reads and writes the tables of a database, through JDBC. */
 @NullMarked
 package weir.jdbc;
 

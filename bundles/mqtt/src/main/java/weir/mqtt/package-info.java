@@ -1,4 +1,4 @@
-/** The mqtt transport. */
+/** Subscribes and publishes to an MQTT 3.1.1 broker, through Paho. */
 @NullMarked
 package weir.mqtt;
 

@@ -1,0 +1,112 @@
+package weir.mqtt;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import weir.api.io.Endpoint;
+import weir.api.live.Envelope;
+import weir.api.live.Mailbox;
+import weir.api.live.Receiver;
+import weir.api.problem.RunException;
+
+/** Subscribes in a persistent session, and acknowledges a message once the mailbox has it. An interrupt ends any of its waits. */
+final class MqttReceiver implements Receiver {
+    private static final int REFUSED = 0x80;
+    /** So many polls in a row that bring nothing end a backlog. */
+    private static final int LULL = 10;
+
+    private final Endpoint endpoint;
+    private final Broker broker;
+    private final Filters filters;
+    private final boolean wantsRetained;
+    private final Continuity continuity = new Continuity();
+    private long position;
+
+    MqttReceiver(Endpoint endpoint) {
+        this.endpoint = endpoint;
+        broker = new Broker(endpoint);
+        filters = Filters.of(endpoint.options());
+        wantsRetained = endpoint.options().flag(MqttTransport.RETAINED);
+    }
+
+    @Override
+    public void receive(Mailbox mailbox) throws IOException, InterruptedException {
+        String clientId = broker.text(MqttTransport.CLIENT_ID).orElseGet(this::stableId);
+        try (Link link = Link.open(broker, endpoint.name(), clientId, true)) {
+            boolean takesRetained = wantsRetained && !(continuity.hasStarted() && link.isResumed());
+            continuity.connected(link.isResumed(), mailbox);
+            mailbox.behind(0, link.isResumed());
+            Future<int[]> subscription = link.subscribe(filters.all());
+            boolean subscribed = false;
+            boolean behind = link.isResumed();
+            int quiet = 0;
+            while (true) {
+                Message message = link.poll();
+                if (message != null) {
+                    quiet = 0;
+                    take(message, takesRetained, mailbox);
+                    link.acknowledge(message);
+                } else if (subscribed && behind && ++quiet == LULL) {
+                    behind = false;
+                    continuity.caughtUp(mailbox);
+                    mailbox.behind(0, false);
+                }
+                if (!subscribed && subscription.isDone()) {
+                    check(link.await(subscription));
+                    subscribed = true;
+                    mailbox.connected();
+                }
+            }
+        }
+    }
+
+    private void take(Message message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {
+        continuity.before(message, mailbox);
+        if (!filters.mayMatch(message.topic())) {
+            endpoint.warnings()
+                    .warn(
+                            "messages of former subscriptions of " + endpoint.name(),
+                            endpoint.name()
+                                    + " passed over a message that matches none of its filters: its session has an older"
+                                    + " subscription; another client_id starts a new one");
+        } else if (!message.retained() || takesRetained) {
+            mailbox.deliver(
+                    message.payload(), new Envelope(message.topic(), 0, ++position, Map.of("topic", message.topic())));
+            if (message.retained()) {
+                mailbox.interrupted(0, "only the last message of a topic is retained");
+            }
+        }
+    }
+
+    private void check(int[] granted) {
+        for (int index = 0; index < filters.all().size(); index++) {
+            String filter = filters.all().get(index);
+            if (index >= granted.length || granted[index] == REFUSED) {
+                throw new RunException(endpoint.name() + ": " + broker + " refused the subscription to '" + filter
+                        + "'; check what it lets this user read");
+            }
+            if (granted[index] == 0) {
+                endpoint.warnings()
+                        .warn(
+                                "subscriptions of " + endpoint.name(),
+                                endpoint.name() + ": " + broker + " grants only QoS 0 for '" + filter
+                                        + "', so messages can be lost");
+            }
+        }
+    }
+
+    /** Other filters give another session, so that no old subscription lingers. */
+    private String stableId() {
+        String identity = String.join(
+                "\n",
+                endpoint.folder().toAbsolutePath().normalize().toString(),
+                endpoint.name().toLowerCase(Locale.ROOT),
+                broker.text(MqttTransport.USERNAME).orElse(""),
+                filters.all().stream().sorted().collect(Collectors.joining("\n")));
+        return Link.clientId(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
+    }
+}

@@ -1,0 +1,199 @@
+package weir.servers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.problem.RunException;
+
+@Timeout(180)
+class JdbcSinkTest {
+    @AutoClose
+    private static Postgres database;
+
+    @TempDir
+    private Path folder;
+
+    @AutoClose
+    private Desk desk;
+
+    @BeforeAll
+    static void startTheDatabase() throws IOException, InterruptedException {
+        database = new Postgres();
+    }
+
+    @BeforeEach
+    void prepare() throws SQLException {
+        database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+        desk = new Desk(folder);
+    }
+
+    @Test
+    void anAbsentTableIsCreatedAndNamesAndValuesStayText() throws IOException {
+        write(
+                "ts TIMESTAMP, name STRING, n BIGINT, x DOUBLE, ok BOOLEAN",
+                "ts,name,n,x,ok\n2024-05-01 08:00:00.123,it's; --,9223372036854775807,0.1,true\n2024-05-01 09:00,,,,\n",
+                "table = 'My; table', key = 'ts'",
+                "ts, name AS \"a \"\"b\"\" ?\", n AS \"select\", x, ok");
+        assertThat(database.rows("SELECT * FROM \"My; table\" ORDER BY ts"))
+                .containsExactly(
+                        "2024-05-01 06:00:00.123+00 it's; -- 9223372036854775807 0.1 t",
+                        "2024-05-01 07:00:00+00 null null null null");
+        assertThat(
+                        database.rows(
+                                "SELECT column_name, data_type FROM information_schema.columns WHERE table_schema = 'public' ORDER BY ordinal_position"))
+                .containsExactly(
+                        "ts timestamp with time zone",
+                        "a \"b\" ? character varying",
+                        "select bigint",
+                        "x double precision",
+                        "ok boolean");
+        assertThat(
+                        database.rows(
+                                "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'public'::regnamespace"))
+                .containsExactly("PRIMARY KEY (ts)");
+    }
+
+    @Test
+    void anExistingTableKeepsItsTypesAndItsOtherColumns() throws Exception {
+        database.execute("""
+                CREATE TABLE t (note text DEFAULT 'new', id real PRIMARY KEY, local timestamp, day date, said text, doc jsonb);
+                INSERT INTO t (note, id) VALUES ('kept', 0.1);
+                """);
+        write(
+                "id DOUBLE, ts TIMESTAMP",
+                "id,ts\n0.1,2024-05-01T23:00:00Z\n2,\n",
+                "table = 't', key = 'id'",
+                "id AS ID, ts AS \"local\", ts AS \"day\", ts AS said, '[1]' AS doc");
+        assertThat(database.rows("SELECT * FROM t ORDER BY id"))
+                .containsExactly(
+                        "kept 0.1 2024-05-02 01:00:00 2024-05-02 2024-05-02T01:00:00+02:00 [1]",
+                        "new 2 null null null [1]");
+    }
+
+    @Test
+    void nullInAKeyMatchesNullWhereTheTableAllowsIt() throws Exception {
+        database.execute(
+                "CREATE TABLE t (a text, b int, n int); INSERT INTO t VALUES (NULL, 1, 0), (NULL, NULL, 0), ('x', NULL, 0)");
+        String csv = "a,b,n\n,1,1\n,,2\nx,1,3\n,2,4\n,2,5\n";
+        write("a STRING, b BIGINT, n BIGINT", csv, "table = 't', key = 'a, b'", "*");
+        assertThat(database.rows("SELECT * FROM t ORDER BY n"))
+                .containsExactly("x null 0", "null 1 1", "null null 2", "x 1 3", "null 2 5");
+        assertThatThrownBy(() -> write("a STRING, b BIGINT, n BIGINT", csv, "table = 'made', key = 'a, b'", "*"))
+                .hasMessageContaining("NULL in the key column a")
+                .hasMessageContaining("COALESCE");
+    }
+
+    @Test
+    void changesAreUpsertedAndARetractionDeletes() throws Exception {
+        Job job = desk.prepare(
+                Desk.NUMBERS + sink("table = 't', key = 'n'")
+                        + "INSERT INTO out SELECT n, COUNT(*) AS seen FROM numbers GROUP BY n HAVING COUNT(*) < 3 EMIT CHANGES;");
+        job.start();
+        Desk.push(job, 1, 3);
+        database.await("SELECT * FROM t ORDER BY n", "1 1", "2 1");
+        Desk.push(job, 2, 4);
+        database.await("SELECT * FROM t ORDER BY n", "1 1", "2 2", "3 1");
+        Desk.push(job, 2, 3);
+        database.await("SELECT * FROM t ORDER BY n", "1 1", "3 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {"table = 't'", "table = 't', key = 'n'"})
+    void aCrashInTheMiddleOfATransactionLosesAndRepeatsNothing(String options) throws Exception {
+        database.execute("CREATE TABLE t (n bigint UNIQUE)");
+        Job job = desk.prepare(Desk.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
+        job.start();
+        Desk.push(job, 0, 500);
+        database.await("SELECT count(*) FROM t", "500");
+        Connection holder = database.connect();
+        holder.createStatement().execute("BEGIN; INSERT INTO t VALUES (900)");
+        Desk.push(job, 500, 1000);
+        database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
+        database.stop();
+        holder.abort(Runnable::run);
+        desk.awaitWarning("retrying");
+        Desk.push(job, 1000, 1500);
+        database.start();
+        assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(database.rows("SELECT count(*), min(n), max(n) FROM t")).containsExactly("1500 0 1499");
+    }
+
+    @Test
+    void aKeyThatAnotherWriterInsertsMeanwhileIsUpdated() throws Exception {
+        database.execute("CREATE TABLE t (n bigint PRIMARY KEY, writer text)");
+        Job job = desk.prepare(Desk.NUMBERS + sink("table = 't', key = 'n'")
+                + "INSERT INTO out SELECT n, 'weir' AS writer FROM numbers;");
+        job.start();
+        try (Connection other = database.connect();
+                Statement statement = other.createStatement()) {
+            statement.execute("BEGIN; INSERT INTO t VALUES (2, 'other')");
+            Desk.push(job, 1, 3);
+            database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
+            statement.execute("COMMIT");
+        }
+        assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(database.rows("SELECT * FROM t ORDER BY n")).containsExactly("1 weir", "2 weir");
+    }
+
+    @Test
+    void whatNoRetryCuresFailsTheQueryAndCommitsNothing() throws Exception {
+        database.execute("CREATE TABLE t (n int CHECK (n < 3))");
+        String csv = "n\n1\n2\n3\n";
+        assertThatThrownBy(() -> write("n BIGINT", csv, "table = 't'", "n"))
+                .isInstanceOf(RunException.class)
+                .hasMessageContaining(
+                        "out cannot write to the table t: new row for relation \"t\" violates check constraint");
+        assertThatThrownBy(() -> write("n DOUBLE", csv, "table = 't'", "n"))
+                .hasMessageContaining("would round a DOUBLE");
+        assertThatThrownBy(() -> write("n BIGINT", csv, "table = 't'", "n AS m"))
+                .hasMessageContaining("has no column 'm'");
+        assertThatThrownBy(() -> write("n BIGINT", csv, "table = 'absent.t'", "n"))
+                .hasMessageContaining("schema \"absent\" does not exist");
+        assertThat(database.rows("SELECT * FROM t")).isEmpty();
+    }
+
+    @Test
+    void aWrongPasswordOrCertificateIsNotRetried() throws Exception {
+        Programs.certify(folder, "other", "IP:127.0.0.1");
+        Map<String, String> messages = Map.of(
+                "?password=wrong",
+                "password authentication failed",
+                "?sslmode=verify-full&sslrootcert=" + folder.resolve("other.crt"),
+                "SSL error");
+        messages.forEach((properties, message) -> assertThatThrownBy(
+                        () -> desk.run(Desk.NUMBERS + "CREATE SINK out WITH (" + database.options(properties)
+                                + ", table = 't'); INSERT INTO out SELECT n FROM numbers;"))
+                .isInstanceOf(RunException.class)
+                .hasMessageContaining(message));
+    }
+
+    private void write(String columns, String csv, String options, String select) throws IOException {
+        Files.writeString(folder.resolve("in.csv"), csv);
+        desk.run("SET time_zone = 'Europe/Berlin'; CREATE TABLE given (" + columns + ") WITH (path = 'in.csv');"
+                + sink(options) + "INSERT INTO out SELECT " + select + " FROM given;");
+    }
+
+    private static String sink(String options) {
+        return "CREATE SINK out WITH (" + database.options() + ", " + options + ");";
+    }
+}

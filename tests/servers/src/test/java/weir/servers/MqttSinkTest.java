@@ -1,0 +1,100 @@
+package weir.servers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.kit.Tail;
+
+@Timeout(180)
+class MqttSinkTest {
+    @TempDir
+    private Path folder;
+
+    @AutoClose
+    private Mosquitto broker;
+
+    @AutoClose
+    private Desk desk;
+
+    @BeforeEach
+    void prepare() throws IOException {
+        broker = new Mosquitto(folder);
+        desk = new Desk(folder);
+    }
+
+    @Test
+    void aValueStaysWithinItsLevelOfTheTopic() throws Exception {
+        broker.start();
+        Files.writeString(folder.resolve("names.csv"), "name\nplain\na/b\n+#\n$SYS\n5%\nZürich 🌊\n\"x\ny\"\n");
+        try (var device = new Device(broker)) {
+            device.subscribe("+/to/+");
+            desk.run(
+                    "CREATE TABLE names (name STRING) WITH (path = 'names.csv'); CREATE SINK out WITH ("
+                            + broker.options()
+                            + ", topic = '{Name}/to/{nothing}'); INSERT INTO out SELECT name, CAST(NULL AS BIGINT) AS nothing FROM names;");
+            assertThat(device.receive()).isEqualTo("plain/to/null {\"name\":\"plain\",\"nothing\":null}");
+            for (String level : List.of("a%2Fb", "%2B%23", "%24SYS", "5%25", "Zürich %F0%9F%8C%8A", "x%0Ay")) {
+                assertThat(device.receive()).startsWith(level + "/to/null {");
+            }
+        }
+    }
+
+    @Test
+    void aRestartOfTheBrokerLosesNothing() throws Exception {
+        broker.start();
+        try (var device = new Device(broker, "reader")) {
+            device.subscribe("n");
+        }
+        Job job = desk.prepare(Desk.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+                + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
+        try (var witness = new Device(broker)) {
+            witness.subscribe("n");
+            job.start();
+            Desk.push(job, 0, 3000);
+            witness.receive();
+            broker.stop();
+        }
+        Desk.push(job, 3000, 3100);
+        desk.awaitWarning("retrying");
+        broker.start();
+        assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+        var received = new LinkedHashSet<String>();
+        try (var device = new Device(broker, "reader")) {
+            while (!received.contains("n {\"n\":3099}")) {
+                received.add(device.receive());
+            }
+        }
+        assertThat(List.copyOf(received))
+                .isEqualTo(LongStream.range(0, 3100)
+                        .mapToObj(n -> "n {\"n\":" + n + "}")
+                        .toList());
+    }
+
+    @Test
+    void aQueryStopsWhileItsBrokerIsDown() throws Exception {
+        broker.start();
+        Job job = desk.prepare(Desk.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+                + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
+        Tail rows = Tail.start(job);
+        Desk.push(job, 0, 1);
+        rows.next();
+        broker.stop();
+        Desk.push(job, 1, 2);
+        desk.awaitWarning("retrying");
+        job.close();
+        job.await();
+        assertThat(rows.query().status().state()).isIn(Query.State.STOPPED, Query.State.FAILED);
+    }
+}

@@ -1,0 +1,233 @@
+package weir.servers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.engine.Job;
+import weir.kit.Tail;
+
+@Timeout(180)
+class MqttSourceTest {
+    private static final String START = "[messages from before the start may be missing]";
+    private static final String UNKEPT = "[messages of QoS 0 are not kept while the connection is lost]";
+    private static final String SKIPPED =
+            "[the broker skipped messages: its queue was full, it crashed, or another client has the same client_id]";
+
+    @TempDir
+    private Path folder;
+
+    @AutoClose
+    private Mosquitto broker;
+
+    @AutoClose
+    private Desk desk;
+
+    @BeforeEach
+    void prepare() throws IOException {
+        broker = new Mosquitto(folder);
+        desk = new Desk(folder);
+    }
+
+    @Test
+    void severalFiltersGiveRowsWithTheirTopicsAndBadMessagesAreDropped() throws Exception {
+        broker.start();
+        Job job = desk.prepare("CREATE STREAM s (topic STRING METADATA, n BIGINT) WITH (" + broker.options()
+                + ", topic = 'a/+, b/#'); SELECT reason, raw FROM DROPPED(s); SELECT * FROM s;");
+        var dropped = new Tail(job.queries().get(0));
+        Tail rows = Tail.start(job);
+        broker.awaitSubscription();
+        try (var device = new Device(broker)) {
+            device.publish("a/1", row(1));
+            device.publish("a/1/deeper", row(2));
+            device.publish("b/x/y", row(3) + "\n" + row(4));
+            device.publish("b", "{broken");
+            device.publish("b", "");
+            device.publish("a/🌊（１）", "{\"padding\":\"" + "x".repeat(70_000) + "\",\"n\":5}");
+        }
+        assertThat(rows.next(4)).containsExactly("a/1 1", "b/x/y 3", "b/x/y 4", "a/🌊（１） 5");
+        assertThat(dropped.next()).isEqualTo("unreadable {broken");
+    }
+
+    @Test
+    void aRestartOfTheBrokerLosesNothingAndInterruptsNothing() throws Exception {
+        broker.start();
+        try (var source = listen("")) {
+            publish(0, 2000);
+            broker.stop();
+            broker.start();
+            publish(2000, 4000);
+            assertThat(source.until(3999).stream().distinct())
+                    .containsExactlyElementsOf(Stream.concat(
+                                    Stream.of(START), LongStream.range(0, 4000).mapToObj(String::valueOf))
+                            .toList());
+        }
+    }
+
+    @Test
+    void theNextRunGetsWhatWasPublishedMeanwhile() throws Exception {
+        broker.start();
+        listen("").close();
+        publish(0, 1000);
+        try (var source = listen("")) {
+            assertThat(source.until(999)).hasSize(1001).startsWith(START, "0", "1");
+        }
+    }
+
+    @Test
+    void whatTheEngineHadNoRoomForIsNotAcknowledged() throws Exception {
+        broker.start();
+        try (var source = listen("");
+                var device = new Device(broker)) {
+            for (int n = 0; n < 60; n++) {
+                device.publish("n", "{\"n\":" + n + ",\"padding\":\"" + "x".repeat(500_000) + "\"}");
+            }
+            List<String> first = source.hangUp();
+            try (var next = listen("")) {
+                assertThat(Stream.concat(first.stream(), next.until(59).stream())
+                                .distinct())
+                        .hasSize(61);
+            }
+        }
+    }
+
+    @Test
+    void aLostSessionIsAnInterruption() throws Exception {
+        broker.start();
+        try (var source = listen("")) {
+            publish(1, 2);
+            assertThat(source.until(1)).containsExactly(START, "1");
+            broker.stop();
+            source.awaitConnection(false);
+            broker.forgetSessions();
+            broker.start();
+            source.awaitConnection(true);
+            publish(2, 3);
+            assertThat(source.until(2)).containsExactly("[the broker lost the session, and the messages in it]", "2");
+        }
+    }
+
+    @Test
+    void afterQosZeroALostConnectionInterruptsAllThroughTheBacklog() throws Exception {
+        broker.start();
+        try (var source = listen("")) {
+            try (var device = new Device(broker)) {
+                device.publishAtQosZero("n", row(1));
+            }
+            assertThat(source.until(1)).containsExactly(START, "1");
+            whileAway(source, () -> publish(2, 4));
+            assertThat(source.until(3)).containsExactly(UNKEPT, "2", UNKEPT, "3");
+        }
+    }
+
+    @Test
+    void messagesThatAFullQueueDroppedAreAnInterruption() throws Exception {
+        broker.start();
+        try (var source = listen("")) {
+            whileAway(source, () -> publish(1, 10), "max_queued_messages 2", "max_inflight_messages 1");
+            source.awaitConnection(true);
+            publish(10, 11);
+            assertThat(source.until(10))
+                    .startsWith(START, "1", "2")
+                    .endsWith(SKIPPED, "10")
+                    .doesNotContain("9");
+        }
+    }
+
+    @Test
+    void retainedMessagesAreReadOnlyOnRequestAndOnlyOnce() throws Exception {
+        broker.start();
+        try (var device = new Device(broker)) {
+            device.retain("n", row(1));
+        }
+        try (var without = listen("");
+                var with = listen(", retained = true, client_id = 'other'")) {
+            try (var device = new Device(broker)) {
+                device.retain("n", row(2));
+            }
+            assertThat(without.until(2)).containsExactly(START, "2");
+            assertThat(with.until(2))
+                    .containsExactly(START, "1", "[only the last message of a topic is retained]", "2");
+            whileAway(with, () -> {});
+            with.awaitConnection(true);
+            publish(3, 4);
+            assertThat(with.until(3)).containsExactly("3");
+        }
+    }
+
+    @Test
+    void anOlderSubscriptionOfTheSessionGivesNoRows() throws Exception {
+        broker.start();
+        try (var former = new Device(broker, "kept")) {
+            former.subscribe("old");
+        }
+        try (var source = listen(", client_id = 'kept'");
+                var device = new Device(broker)) {
+            device.publish("old", row(1));
+            device.publish("n", row(2));
+            assertThat(source.until(2)).containsExactly(START, "2");
+        }
+    }
+
+    @Test
+    void aPortThatHangsUpIsRetriedAndLeavesNoThreads() throws Exception {
+        try (var port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Job job = desk.prepare(
+                        "CREATE STREAM s (n BIGINT) WITH (transport = 'mqtt', topic = 'n', client_id = 'rebuffed', url = 'tcp://127.0.0.1:"
+                                + port.getLocalPort() + "'); SELECT * FROM s;")) {
+            job.start();
+            port.accept().close();
+            port.accept().close();
+            desk.awaitWarning("did not accept the connection");
+        }
+        Tail.await(
+                "Paho's threads have ended",
+                () -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().startsWith("MQTT ")));
+    }
+
+    private interface Work {
+        void run() throws IOException;
+    }
+
+    /** Does something while the broker runs on another port, where the source cannot find it. */
+    private void whileAway(Transcript source, Work work, String... configuration) throws Exception {
+        Mosquitto usual = broker;
+        usual.stop();
+        source.awaitConnection(false);
+        try (var elsewhere = new Mosquitto(folder)) {
+            broker = elsewhere;
+            elsewhere.start(configuration);
+            work.run();
+        } finally {
+            broker = usual;
+        }
+        usual.start();
+    }
+
+    private Transcript listen(String more) throws IOException, InterruptedException {
+        return new Transcript(folder, broker.options() + ", topic = 'n'" + more);
+    }
+
+    private void publish(long from, long until) throws IOException {
+        try (var device = new Device(broker)) {
+            for (long n = from; n < until; n++) {
+                device.publish("n", row(n));
+            }
+        }
+    }
+
+    private static String row(long n) {
+        return "{\"n\":" + n + "}";
+    }
+}

@@ -10,7 +10,7 @@ import weir.api.live.Mailbox;
 final class Continuity {
     /** Numbers run from 1 to this, and round again. */
     private static final int NUMBERS = 65_535;
-    /** A number this far behind the latest is an old one again, and not a leap almost all the way round. */
+    /** A new message less than this far behind the latest has an old number again, and has not leapt almost all the way round. */
     private static final int RECENT = 1024;
 
     private static final int NONE = 0;
@@ -67,11 +67,11 @@ final class Continuity {
     }
 
     private void follow(Message message, Mailbox mailbox) {
-        boolean old = latest != NONE && Math.floorMod(latest - message.number(), NUMBERS) < RECENT;
-        if (numbersReused || (old && message.resent())) {
+        int behind = latest == NONE ? NUMBERS : Math.floorMod(latest - message.number(), NUMBERS);
+        if (numbersReused || (message.resent() && behind < NUMBERS / 2)) {
             return;
         }
-        if (old && numberedSinceConnecting) {
+        if (behind < RECENT && numberedSinceConnecting) {
             numbersReused = true;
         } else if (latest != NONE && message.number() != latest % NUMBERS + 1) {
             mailbox.interrupted(

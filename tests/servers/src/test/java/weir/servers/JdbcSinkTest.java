@@ -104,7 +104,7 @@ class JdbcSinkTest {
     void changesAreUpsertedAndARetractionDeletes() throws Exception {
         Job job = desk.prepare(
                 Desk.NUMBERS + sink("table = 't', key = 'n'")
-                        + "INSERT INTO out SELECT n, COUNT(*) AS seen FROM numbers GROUP BY n HAVING COUNT(*) < 3 EMIT CHANGES;");
+                        + "INSERT INTO out SELECT n, COUNT(*) AS seen FROM numbers [UNBOUNDED] GROUP BY n HAVING COUNT(*) < 3 EMIT CHANGES;");
         job.start();
         Desk.push(job, 1, 3);
         database.await("SELECT * FROM t ORDER BY n", "1 1", "2 1");

@@ -54,9 +54,10 @@ final class Transcript implements AutoCloseable {
     }
 
     void awaitConnection(boolean stands) throws InterruptedException {
-        Tail.await(
-                "the connection " + (stands ? "stands" : "is lost"),
-                () -> source.trouble().isEmpty() == stands);
+        Tail.await("the connection " + (stands ? "stands" : "is lost"), () -> {
+            read();
+            return source.trouble().isEmpty() == stands;
+        });
     }
 
     /** The entries up to a row, with repeats folded. */

@@ -1,6 +1,7 @@
 package weir.servers;
 
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,7 +21,7 @@ final class Desk implements AutoCloseable {
     /** A stream that {@link #push} feeds. */
     static final String NUMBERS = "CREATE STREAM numbers (n BIGINT) WITH (transport = 'push');";
 
-    private final Workbench workbench = Workbench.ofClassPath();
+    private final Workbench workbench = Workbench.ofClassPath().at(Clock.systemUTC());
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final Session session = workbench.engine().open(Map.of(), warnings::add);
     private final Path folder;

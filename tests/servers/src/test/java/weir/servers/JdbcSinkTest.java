@@ -103,15 +103,17 @@ class JdbcSinkTest {
     @Test
     void changesAreUpsertedAndARetractionDeletes() throws Exception {
         Job job = desk.prepare(
-                Desk.NUMBERS + sink("table = 't', key = 'n'")
-                        + "INSERT INTO out SELECT n, COUNT(*) AS seen FROM numbers [UNBOUNDED] GROUP BY n HAVING COUNT(*) < 3 EMIT CHANGES;");
+                "CREATE STREAM numbers (n BIGINT) ORDER BY n SLACK 100 WITH (transport = 'push');"
+                        + sink("table = 't', key = 'window_start'")
+                        + "INSERT INTO out SELECT window_start, COUNT(*) AS seen FROM numbers [TUMBLE 10] HAVING COUNT(*) < 3 EMIT CHANGES;");
         job.start();
-        Desk.push(job, 1, 3);
-        database.await("SELECT * FROM t ORDER BY n", "1 1", "2 1");
-        Desk.push(job, 2, 4);
-        database.await("SELECT * FROM t ORDER BY n", "1 1", "2 2", "3 1");
-        Desk.push(job, 2, 3);
-        database.await("SELECT * FROM t ORDER BY n", "1 1", "3 1");
+        Desk.push(job, 9, 11);
+        Desk.push(job, 20, 21);
+        database.await("SELECT * FROM t ORDER BY 1", "0 1", "10 1");
+        Desk.push(job, 11, 12);
+        database.await("SELECT * FROM t ORDER BY 1", "0 1", "10 2");
+        Desk.push(job, 12, 13);
+        database.await("SELECT * FROM t ORDER BY 1", "0 1");
     }
 
     @ParameterizedTest

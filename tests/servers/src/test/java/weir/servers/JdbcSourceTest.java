@@ -139,6 +139,28 @@ class JdbcSourceTest {
     }
 
     @Test
+    void aRefreshedTableKeepsItsRowsWhileTheDatabaseIsDown() throws Exception {
+        database.execute("CREATE TABLE t AS SELECT 'old' AS name, 0 AS n");
+        Job job = desk.prepare(Desk.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
+                + ", table = 't', refresh = '100 ms'); SELECT name FROM numbers JOIN t ON numbers.n = t.n;");
+        Tail rows = Tail.start(job);
+        Desk.push(job, 0, 1);
+        assertThat(rows.next()).isEqualTo("old");
+        database.stop();
+        try {
+            desk.awaitWarning("cannot read the table t");
+            Desk.push(job, 0, 1);
+            assertThat(rows.next()).isEqualTo("old");
+        } finally {
+            database.start();
+        }
+        database.execute("UPDATE t SET name = 'new'");
+        do {
+            Desk.push(job, 0, 1);
+        } while (rows.next().equals("old"));
+    }
+
+    @Test
     void aQueryStopsWhileTheDatabaseMakesItWait() throws Exception {
         database.execute("CREATE TABLE t (n int)");
         try (Connection holder = database.connect();

@@ -95,6 +95,6 @@ class MqttSinkTest {
         desk.awaitWarning("retrying");
         job.close();
         job.await();
-        assertThat(rows.query().status().state()).isIn(Query.State.STOPPED, Query.State.FAILED);
+        assertThat(rows.query().status().state()).isEqualTo(Query.State.STOPPED);
     }
 }

@@ -74,7 +74,7 @@ final class Wire extends Socket {
 
     /** It closes the plain socket, since closing TLS would wait for a write that is stuck. */
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         plain.close();
         super.close();
     }

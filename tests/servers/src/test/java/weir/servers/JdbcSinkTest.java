@@ -5,45 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
 
-@Timeout(180)
-class JdbcSinkTest {
-    @AutoClose
-    private static Postgres database;
-
-    @TempDir
-    private Path folder;
-
-    @AutoClose
-    private Desk desk;
-
-    @BeforeAll
-    static void startTheDatabase() throws IOException, InterruptedException {
-        database = new Postgres();
-    }
-
-    @BeforeEach
-    void prepare() throws SQLException {
-        database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-        desk = new Desk(folder);
-    }
-
+class JdbcSinkTest extends WithDatabase {
     @Test
     void anAbsentTableIsCreatedAndNamesAndValuesStayText() throws IOException {
         write(

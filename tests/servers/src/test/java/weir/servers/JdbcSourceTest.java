@@ -3,8 +3,6 @@ package weir.servers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,12 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weir.api.engine.Job;
@@ -26,28 +19,7 @@ import weir.api.problem.RunException;
 import weir.kit.Outcome;
 import weir.kit.Tail;
 
-@Timeout(180)
-class JdbcSourceTest {
-    @AutoClose
-    private static Postgres database;
-
-    @TempDir
-    private Path folder;
-
-    @AutoClose
-    private Desk desk;
-
-    @BeforeAll
-    static void startTheDatabase() throws IOException, InterruptedException {
-        database = new Postgres();
-    }
-
-    @BeforeEach
-    void prepare() throws SQLException {
-        database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-        desk = new Desk(folder);
-    }
-
+class JdbcSourceTest extends WithDatabase {
     @Test
     void columnsAreFoundByNameWhateverTheirOrderAndCase() throws SQLException {
         database.execute("""

@@ -8,30 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import weir.api.problem.RunException;
 
-@Timeout(180)
-class MqttAccessTest {
-    @TempDir
-    private Path folder;
-
-    @AutoClose
-    private Mosquitto broker;
-
-    @AutoClose
-    private Desk desk;
-
-    @BeforeEach
-    void prepare() throws IOException {
-        broker = new Mosquitto(folder);
-        desk = new Desk(folder);
-    }
-
+class MqttAccessTest extends WithBroker {
     @Test
     void theRightPasswordGetsInAndAWrongOneFailsUnquoted() throws Exception {
         Programs.run(

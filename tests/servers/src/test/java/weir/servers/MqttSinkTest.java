@@ -2,38 +2,16 @@ package weir.servers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.kit.Tail;
 
-@Timeout(180)
-class MqttSinkTest {
-    @TempDir
-    private Path folder;
-
-    @AutoClose
-    private Mosquitto broker;
-
-    @AutoClose
-    private Desk desk;
-
-    @BeforeEach
-    void prepare() throws IOException {
-        broker = new Mosquitto(folder);
-        desk = new Desk(folder);
-    }
-
+class MqttSinkTest extends WithBroker {
     @Test
     void aValueStaysWithinItsLevelOfTheTopic() throws Exception {
         broker.start();

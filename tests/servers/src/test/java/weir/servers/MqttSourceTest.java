@@ -5,39 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Job;
 import weir.kit.Tail;
 
-@Timeout(180)
-class MqttSourceTest {
+class MqttSourceTest extends WithBroker {
     private static final String START = "[messages from before the start may be missing]";
     private static final String UNKEPT = "[messages of QoS 0 are not kept while the connection is lost]";
     private static final String SKIPPED =
             "[the broker skipped messages: its queue was full, it crashed, or another client has the same client_id]";
-
-    @TempDir
-    private Path folder;
-
-    @AutoClose
-    private Mosquitto broker;
-
-    @AutoClose
-    private Desk desk;
-
-    @BeforeEach
-    void prepare() throws IOException {
-        broker = new Mosquitto(folder);
-        desk = new Desk(folder);
-    }
 
     @Test
     void severalFiltersGiveRowsWithTheirTopicsAndBadMessagesAreDropped() throws Exception {

@@ -1,0 +1,27 @@
+package weir.servers;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a broker that is yet to be started, and a session. */
+@Timeout(180)
+abstract class WithBroker {
+    @TempDir
+    Path folder;
+
+    @AutoClose
+    Mosquitto broker;
+
+    @AutoClose
+    Desk desk;
+
+    @BeforeEach
+    void prepare() throws IOException {
+        broker = new Mosquitto(folder);
+        desk = new Desk(folder);
+    }
+}

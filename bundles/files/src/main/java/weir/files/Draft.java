@@ -34,7 +34,8 @@ final class Draft extends OutputStream {
     private long length;
     private long committed = -1;
 
-    Draft(Path path, boolean gzipped) throws IOException {
+    /** @param goesOn whether to write at the end of the file itself, all of which counts as committed */
+    Draft(Path path, boolean gzipped, boolean goesOn) throws IOException {
         this.gzipped = gzipped;
         if (Files.isDirectory(path)) {
             throw new IOException("it is a folder; name a file in it");
@@ -42,15 +43,19 @@ final class Draft extends OutputStream {
         boolean replaces = Files.isRegularFile(path);
         boolean isDevice = !replaces && Files.exists(path);
         target = replaces ? path.toRealPath() : path;
-        hidden = target.resolveSibling(".weir-" + UUID.randomUUID() + ".part");
+        hidden = replaces && goesOn ? target : target.resolveSibling(".weir-" + UUID.randomUUID() + ".part");
         if (replaces && !Files.isWritable(target)) {
             throw new AccessDeniedException(path.toString());
         }
-        if (!isDevice) {
+        if (!isDevice && !isInPlace()) {
             createHidden(replaces);
         }
         file = isDevice ? null : new RandomAccessFile(hidden.toFile(), "rw");
         out = file == null ? new FileOutputStream(target.toFile(), true) : new FileOutputStream(file.getFD());
+        if (file != null && isInPlace()) {
+            committed = file.length();
+            file.seek(committed);
+        }
     }
 
     @Override
@@ -79,7 +84,7 @@ final class Draft extends OutputStream {
     /** Takes this draft's bookmark, or that of one which an earlier run left behind. */
     void commit(Bookmark prepared) throws IOException {
         Path written = Path.of(prepared.file());
-        if (Files.exists(written)) {
+        if (!written.equals(target) && Files.exists(written)) {
             Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
         }
         if (written.equals(hidden)) {
@@ -106,8 +111,14 @@ final class Draft extends OutputStream {
                 out) {
             endMember();
         } finally {
-            Files.deleteIfExists(hidden);
+            if (!isInPlace()) {
+                Files.deleteIfExists(hidden);
+            }
         }
+    }
+
+    private boolean isInPlace() {
+        return hidden.equals(target);
     }
 
     /** A file that only its owner may read stays so. */

@@ -56,8 +56,13 @@ final class FileInput implements Decoder.Input {
     /** The first stream is the one that counts as progress. The others look ahead. */
     @Override
     public InputStream open() throws IOException {
-        var in = new PushbackInputStream(opened ? bytes.open() : new Counted(bytes.open()), GZIP_SIGNATURE.length);
+        InputStream stored = opened ? bytes.open() : new Counted(bytes.open());
         opened = true;
+        return unpacked(stored);
+    }
+
+    static InputStream unpacked(InputStream stored) throws IOException {
+        var in = new PushbackInputStream(stored, GZIP_SIGNATURE.length);
         try {
             byte[] first = in.readNBytes(GZIP_SIGNATURE.length);
             in.unread(first);

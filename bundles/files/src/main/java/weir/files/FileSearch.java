@@ -8,10 +8,12 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -30,6 +32,7 @@ final class FileSearch {
 
     private final Endpoint endpoint;
     private final Location location;
+    private Set<Path> passedOver = Set.of();
 
     FileSearch(Endpoint endpoint, Location location) {
         this.endpoint = endpoint;
@@ -44,14 +47,57 @@ final class FileSearch {
         if (Files.exists(path)) {
             return List.of(path);
         }
-        Matcher wildcard = WILDCARD.matcher(location.text());
-        if (!wildcard.find()) {
-            throw missing(path);
+        Glob glob = glob().orElse(null);
+        List<Path> found = glob == null ? List.of() : glob.files();
+        if (found.isEmpty()) {
+            throw new RunException(absence());
         }
-        int cut = location.text().lastIndexOf('/', wildcard.start()) + 1;
-        return matching(
-                location.folder().resolve(location.text().substring(0, cut)),
-                location.text().substring(cut));
+        return found;
+    }
+
+    /** The files to follow at the moment, which may be none. In a folder, those of other extensions may be rotated or half written. */
+    List<Path> present() throws IOException {
+        Path path = location.path();
+        if (Files.isDirectory(path)) {
+            Map<Boolean, List<Path>> known = byKnownExtension(below(path, Integer.MAX_VALUE, false));
+            Set<Path> others = new HashSet<>(requireNonNull(known.get(false)));
+            others.stream()
+                    .filter(other -> !passedOver.contains(other))
+                    .sorted()
+                    .forEach(this::passOver);
+            passedOver = others;
+            return requireNonNull(known.get(true));
+        }
+        if (Files.isRegularFile(path)) {
+            return List.of(path);
+        }
+        if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+            throw new RunException(location.text()
+                    + ": only a regular file can be followed; give a pipe as standard input, with path = '-'");
+        }
+        Glob glob = glob().orElse(null);
+        return glob == null ? List.of() : glob.files();
+    }
+
+    /** Whether a file would be among those {@link #present}, if it were there. */
+    boolean covers(Path file) throws IOException {
+        Path path = whole(location.path());
+        Path other = whole(file);
+        return other.equals(path)
+                || OpenFiles.among(List.of(path)).covers(other)
+                || (other.startsWith(path) && !isHidden(path.relativize(other)) && hasKnownExtension(other))
+                || glob().filter(glob -> other.startsWith(whole(glob.base))
+                                && glob.matches(whole(glob.base).relativize(other)))
+                        .isPresent();
+    }
+
+    /** Says that nothing was found, and where it was looked for. */
+    String absence() throws IOException {
+        if (Files.isDirectory(location.path())) {
+            return location.text() + ": the folder has no file to read";
+        }
+        Glob glob = glob().orElse(null);
+        return glob == null ? missing(location.path()) : location.text() + ": no file matches, in " + whole(glob.base);
     }
 
     /** Beside files of a known format, the others are likely to be notes. */
@@ -60,18 +106,24 @@ final class FileSearch {
         if (all.isEmpty()) {
             throw new RunException(location.text() + ": the folder has no files");
         }
-        Map<Boolean, List<Path>> known = all.stream().collect(Collectors.partitioningBy(this::hasKnownExtension));
+        Map<Boolean, List<Path>> known = byKnownExtension(all);
         List<Path> chosen = requireNonNull(known.get(true));
         if (chosen.isEmpty()) {
             return all;
         }
-        for (Path other : requireNonNull(known.get(false))) {
-            endpoint.warnings()
-                    .warn(
-                            "files passed over",
-                            location.nameOf(other) + ": is passed over for its extension; a glob can include it");
-        }
+        requireNonNull(known.get(false)).forEach(this::passOver);
         return chosen;
+    }
+
+    private Map<Boolean, List<Path>> byKnownExtension(List<Path> files) {
+        return files.stream().collect(Collectors.partitioningBy(this::hasKnownExtension));
+    }
+
+    private void passOver(Path file) {
+        endpoint.warnings()
+                .warn(
+                        "files passed over",
+                        location.nameOf(file) + ": is passed over for its extension; a glob can include it");
     }
 
     private boolean hasKnownExtension(Path file) {
@@ -79,27 +131,44 @@ final class FileSearch {
         return endpoint.format(name).extensions().stream().anyMatch(extension -> name.endsWith("." + extension));
     }
 
-    private List<Path> matching(Path base, String glob) throws IOException {
-        PathMatcher matcher;
-        PathMatcher shallow;
+    private Optional<Glob> glob() {
+        Matcher wildcard = WILDCARD.matcher(location.text());
+        if (!wildcard.find()) {
+            return Optional.empty();
+        }
+        int cut = location.text().lastIndexOf('/', wildcard.start()) + 1;
+        Path base = location.folder().resolve(location.text().substring(0, cut));
+        String text = location.text().substring(cut);
         try {
-            matcher = base.getFileSystem().getPathMatcher("glob:" + glob);
-            shallow = base.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", ""));
+            return Optional.of(new Glob(
+                    base,
+                    text,
+                    base.getFileSystem().getPathMatcher("glob:" + text),
+                    base.getFileSystem().getPathMatcher("glob:" + text.replace("**/", ""))));
         } catch (PatternSyntaxException wrong) {
             throw new RunException(
                     location.text() + ": is neither a file nor a glob: " + wrong.getDescription(), wrong);
         }
-        int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
-        List<Path> found = (Files.isDirectory(base) ? below(base, depth, glob.startsWith(".")) : List.<Path>of())
-                .stream()
-                        .filter(file ->
-                                matcher.matches(base.relativize(file)) || shallow.matches(base.relativize(file)))
-                        .toList();
-        if (found.isEmpty()) {
-            throw new RunException(location.text() + ": no file matches, in "
-                    + base.toAbsolutePath().normalize());
+    }
+
+    /** @param shallow lets two stars stand for no folder at all */
+    private record Glob(Path base, String text, PathMatcher deep, PathMatcher shallow) {
+        boolean matches(Path relative) {
+            return deep.matches(relative) || shallow.matches(relative);
         }
-        return found;
+
+        List<Path> files() throws IOException {
+            int depth = text.contains("**") ? Integer.MAX_VALUE : text.split("/", -1).length;
+            return Files.isDirectory(base)
+                    ? below(base, depth, text.startsWith(".")).stream()
+                            .filter(file -> matches(base.relativize(file)))
+                            .toList()
+                    : List.of();
+        }
+    }
+
+    private static Path whole(Path path) {
+        return path.toAbsolutePath().normalize();
     }
 
     private static List<Path> below(Path folder, int depth, boolean hiddenToo) throws IOException {
@@ -135,8 +204,8 @@ final class FileSearch {
                 + "\0" + path;
     }
 
-    private RunException missing(Path path) throws IOException {
-        Path whole = path.toAbsolutePath().normalize();
+    private String missing(Path path) throws IOException {
+        Path whole = whole(path);
         Path parent = whole.getParent();
         Optional<String> nearest = Optional.empty();
         if (parent != null && Files.isDirectory(parent) && Files.isReadable(parent)) {
@@ -150,7 +219,7 @@ final class FileSearch {
                                 .toList());
             }
         }
-        return new RunException(location.text() + ": there is no such file (looked for " + whole + ")"
-                + nearest.map(name -> "; did you mean '" + name + "'?").orElse(""));
+        return location.text() + ": there is no such file (looked for " + whole + ")"
+                + nearest.map(name -> "; did you mean '" + name + "'?").orElse("");
     }
 }

@@ -2,10 +2,18 @@ package weir.files;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.Schema;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
@@ -39,8 +47,45 @@ final class FileSink implements Sink {
                 throw new RunException(location.text() + ": a stream or a table reads this file, and the sink "
                         + endpoint.name() + " would replace it; write somewhere that no input's path takes in");
             }
-            draft = new Draft(location.path().toAbsolutePath(), Location.isGzipped(location.text()));
+            draft = new Draft(location.path().toAbsolutePath(), Location.isGzipped(location.text()), false);
             encoder = format.encoder(endpoint, schema, draft);
+        } catch (IOException cause) {
+            throw failure(cause);
+        }
+    }
+
+    /** A format can be written on if all that it puts around the rows is a header. The new encoder's is left out. */
+    @Override
+    public void reopen() {
+        try {
+            Path path = location.path().toAbsolutePath();
+            boolean isFile = Files.isRegularFile(path);
+            if (!Files.exists(path) || (isFile && Files.size(path) == 0)) {
+                open();
+                return;
+            }
+            Batch none = Batch.at(
+                    0,
+                    schema.types().stream()
+                            .map(type -> new ColumnBuilder(type).build())
+                            .toList(),
+                    0);
+            var header = new ByteArrayOutputStream();
+            var onward = new Switch(header);
+            Encoder continuing = format.encoder(endpoint, schema, onward);
+            continuing.write(none);
+            continuing.flush();
+            if (!Arrays.equals(
+                    header.toByteArray(), endpoint.encode(Location.contentName(location.text()), schema, none))) {
+                throw cannotGoOn("a file in the " + format.describe().name()
+                        + " format is closed by its ending; write csv or jsonl");
+            }
+            if (isFile && !startsWith(path, header.toByteArray())) {
+                throw cannotGoOn("it does not start with the header of these columns; move it away");
+            }
+            draft = new Draft(path, Location.isGzipped(location.text()), true);
+            onward.turnTo(draft);
+            encoder = continuing;
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -91,7 +136,33 @@ final class FileSink implements Sink {
         }
     }
 
+    private static boolean startsWith(Path file, byte[] header) throws IOException {
+        try (InputStream in = FileInput.unpacked(new FileInputStream(file.toFile()))) {
+            return Arrays.equals(in.readNBytes(header.length), header);
+        }
+    }
+
+    private RunException cannotGoOn(String reason) {
+        return new RunException(
+                location.text() + ": keeps its rows, but " + endpoint.name() + " cannot add to them, since " + reason);
+    }
+
     private RunException failure(IOException cause) {
         return Location.failure(location.text(), "written", cause);
+    }
+
+    private static final class Switch extends FilterOutputStream {
+        Switch(OutputStream first) {
+            super(first);
+        }
+
+        void turnTo(OutputStream next) {
+            out = next;
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
     }
 }

@@ -6,19 +6,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
-import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Endpoint;
-import weir.api.io.Format;
-import weir.api.io.Metadata;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
-import weir.api.syntax.ColumnDefinition;
 
 /** Reads the files of a location one after another, each in the format of its extension. */
 final class FileSource implements Source {
@@ -27,19 +22,17 @@ final class FileSource implements Source {
     private final Endpoint endpoint;
     private final Location location;
     private final OpenFiles reading;
-    private final Metadata metadata;
-    private final Map<Format, Decoder> decoders = new HashMap<>();
+    private final Decoders decoders;
     private volatile List<FileInput> inputs = List.of();
     private int current;
     private long recordsRead;
     private Decoder.@Nullable Cursor cursor;
 
-    FileSource(Endpoint endpoint, Location location, List<ColumnDefinition.Read> columns, OpenFiles reading) {
+    FileSource(Endpoint endpoint, Location location, Decoders decoders, OpenFiles reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
-        metadata = new Metadata(columns, Map.of("path", Type.STRING), endpoint.clock());
-        decoderFor(location.text());
+        this.decoders = decoders;
     }
 
     @Override
@@ -65,11 +58,13 @@ final class FileSource implements Source {
                 Records records = cursor.read(most);
                 if (records != null) {
                     recordsRead += records.size();
-                    return metadata.addTo(records, Map.of("path", records.origin()));
+                    return decoders.withMetadata(records);
                 }
-                close();
                 if (current + 1 < inputs.size()) {
+                    cursor.close();
                     begin(current + 1);
+                } else {
+                    close();
                 }
             }
             return null;
@@ -109,10 +104,10 @@ final class FileSource implements Source {
         var found = new ArrayList<FileInput>();
         var families = new HashMap<Decoder, List<Decoder.Input>>();
         List<Path> files = new FileSearch(endpoint, location).run();
-        reading.add(this, files);
+        reading.add(this, OpenFiles.among(files));
         for (Path file : files) {
             String name = location.nameOf(file);
-            List<Decoder.Input> family = families.computeIfAbsent(decoderFor(name), decoder -> new ArrayList<>());
+            List<Decoder.Input> family = families.computeIfAbsent(decoders.of(name), decoder -> new ArrayList<>());
             FileInput input = FileInput.of(file, name, family);
             found.add(input);
             if (input.size() >= 0) {
@@ -122,15 +117,10 @@ final class FileSource implements Source {
         return found;
     }
 
-    private Decoder decoderFor(String path) {
-        return decoders.computeIfAbsent(
-                endpoint.format(Location.contentName(path)), format -> format.decoder(endpoint, metadata.others()));
-    }
-
     private Decoder.Cursor begin(int index) throws IOException {
         current = index;
         recordsRead = 0;
-        cursor = decoderFor(inputs.get(index).name()).open(inputs.get(index));
+        cursor = decoders.of(inputs.get(index).name()).open(inputs.get(index));
         return cursor;
     }
 

@@ -8,8 +8,11 @@ import weir.api.io.Sink;
 import weir.api.io.Source;
 import weir.api.io.Transport;
 import weir.api.plugin.Description;
+import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
+import weir.api.time.TimeAmount;
 
 /** Files, globs, folders and standard input. */
 @Component(service = Transport.class)
@@ -17,16 +20,38 @@ public final class FileTransport implements Transport {
     static final Parameter PATH = Parameter.required(
             "path", Parameter.Kind.TEXT, "a file, which may be gzipped, a glob, a folder, or - for standard input");
 
+    private static final Parameter FOLLOW = Parameter.withDefault(
+            "follow", Parameter.Kind.BOOLEAN, "false", "whether to go on reading as files grow and appear");
+    private static final Parameter LINGER = Parameter.withDefault(
+            "linger",
+            Parameter.Kind.DURATION,
+            "1 minute",
+            "how long a followed file that was renamed is still read after it last grew");
+
     private final OpenFiles reading = new OpenFiles();
 
     @Override
     public Description describe() {
-        return Description.of("file", "Reads files or standard input, and writes a file", PATH);
+        return Description.of(
+                "file", "Reads or follows files or standard input, and writes a file", PATH, FOLLOW, LINGER);
     }
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new FileSource(endpoint, Location.of(endpoint), columns, reading);
+        Options options = endpoint.options();
+        Location location = Location.of(endpoint);
+        var decoders = new Decoders(endpoint, location, columns);
+        if (!options.flag(FOLLOW)) {
+            refuse(options, LINGER, "goes with follow = true");
+            return new FileSource(endpoint, location, decoders, reading);
+        }
+        TimeAmount linger = options.duration(LINGER);
+        if (linger.unit() == TimeAmount.Unit.TICK && linger.amount() != 0) {
+            throw options.wrong(LINGER, "a duration with a unit, such as '1 minute'");
+        }
+        return location.isStandardInput()
+                ? new FollowedInput(decoders)
+                : new TailSource(endpoint, location, decoders, linger.length(), reading);
     }
 
     @Override
@@ -35,6 +60,14 @@ public final class FileTransport implements Transport {
         if (location.isStandardInput()) {
             throw endpoint.options().wrong(PATH, "a file, since a query without a sink is what prints");
         }
+        refuse(endpoint.options(), FOLLOW, "is for a stream, not a sink");
+        refuse(endpoint.options(), LINGER, "is for a stream, not a sink");
         return new FileSink(endpoint, location, schema, reading);
+    }
+
+    private static void refuse(Options options, Parameter parameter, String reason) {
+        if (options.has(parameter)) {
+            throw new ScriptException(options.placeOf(parameter), parameter.name() + " " + reason);
+        }
     }
 }

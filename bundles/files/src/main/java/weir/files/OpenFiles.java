@@ -9,10 +9,29 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The files that sources are reading, which no sink may replace. */
 final class OpenFiles {
-    private final Map<Object, List<Path>> bySource = new ConcurrentHashMap<>();
+    private final Map<Object, Claim> bySource = new ConcurrentHashMap<>();
 
-    void add(Object source, List<Path> files) {
-        bySource.put(source, files);
+    /** Which files one source reads, or will. */
+    @FunctionalInterface
+    interface Claim {
+        boolean covers(Path file) throws IOException;
+    }
+
+    static Claim among(List<Path> files) {
+        return file -> {
+            if (Files.isRegularFile(file)) {
+                for (Path open : files) {
+                    if (Files.exists(open) && Files.isSameFile(open, file)) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        };
+    }
+
+    void add(Object source, Claim claim) {
+        bySource.put(source, claim);
     }
 
     void remove(Object source) {
@@ -20,11 +39,9 @@ final class OpenFiles {
     }
 
     boolean has(Path file) throws IOException {
-        if (Files.isRegularFile(file)) {
-            for (Path open : bySource.values().stream().flatMap(List::stream).toList()) {
-                if (Files.exists(open) && Files.isSameFile(open, file)) {
-                    return true;
-                }
+        for (Claim claim : bySource.values()) {
+            if (claim.covers(file)) {
+                return true;
             }
         }
         return false;

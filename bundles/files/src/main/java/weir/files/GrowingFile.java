@@ -1,0 +1,122 @@
+package weir.files;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of an open file, from its start, under whatever name it has by now. Each read takes in the last bytes of the one before,
+ * and so notices a truncation even if the file has since grown past that place.
+ *
+ * <p>It uses no channel, which an interrupt would close.
+ */
+final class GrowingFile implements Supply {
+    private static final int SEAM = 1024;
+
+    private final RandomAccessFile file;
+    private Mark mark = Mark.START;
+    private long limit;
+    private boolean ends;
+
+    /** A length of a file, with the checksum of the bytes just before it. */
+    record Mark(long length, long checksum) {
+        static final Mark START = new Mark(0, 0);
+    }
+
+    /** The bytes that were read are no longer there. */
+    static final class TruncatedException extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private GrowingFile(RandomAccessFile file) {
+        this.file = file;
+    }
+
+    /** Empty if the file is no longer where it was sighted. */
+    static Optional<GrowingFile> open(Sighting sighting) throws IOException {
+        RandomAccessFile file;
+        try {
+            file = new RandomAccessFile(sighting.path().toFile(), "r");
+        } catch (FileNotFoundException failure) {
+            if (!isThere(sighting)) {
+                return Optional.empty();
+            }
+            throw Files.isReadable(sighting.path())
+                    ? failure
+                    : new AccessDeniedException(sighting.path().toString());
+        }
+        if (!isThere(sighting)) {
+            file.close();
+            return Optional.empty();
+        }
+        return Optional.of(new GrowingFile(file));
+    }
+
+    /** Whether the file still has the bytes that a mark was taken from. */
+    boolean has(Mark earlier) throws IOException {
+        return readFrom(earlier, 0) != null;
+    }
+
+    /** How far it has been read. */
+    Mark mark() {
+        return mark;
+    }
+
+    long length() throws IOException {
+        return file.length();
+    }
+
+    /** Gives no bytes past a length, for now. */
+    void stopAt(long length) {
+        limit = length;
+    }
+
+    /** Makes the place where it next runs dry its end. */
+    void end() {
+        ends = true;
+    }
+
+    @Override
+    public @Nullable ByteBuffer next() throws IOException {
+        ByteBuffer bytes = readFrom(mark, (int) Math.max(0, Math.min(CHUNK, limit - mark.length)));
+        if (bytes == null) {
+            throw new TruncatedException();
+        }
+        mark = new Mark(mark.length + bytes.remaining(), checksum(bytes.array(), bytes.limit()));
+        return ends && !bytes.hasRemaining() ? null : bytes;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    /** Null if the bytes before the mark have changed. */
+    private @Nullable ByteBuffer readFrom(Mark from, int most) throws IOException {
+        int seam = (int) Math.min(SEAM, from.length);
+        var bytes = new byte[seam + most];
+        file.seek(from.length - seam);
+        int count = Math.max(0, file.read(bytes));
+        return count < seam || checksum(bytes, seam) != from.checksum
+                ? null
+                : ByteBuffer.wrap(bytes, seam, count - seam);
+    }
+
+    private static long checksum(byte[] bytes, int end) {
+        var sum = new CRC32();
+        sum.update(bytes, Math.max(0, end - SEAM), Math.min(SEAM, end));
+        return sum.getValue();
+    }
+
+    private static boolean isThere(Sighting sighting) throws IOException {
+        return Sighting.of(sighting.path())
+                .filter(now -> now.key().equals(sighting.key()))
+                .isPresent();
+    }
+}

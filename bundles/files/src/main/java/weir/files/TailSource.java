@@ -1,0 +1,156 @@
+package weir.files;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Endpoint;
+import weir.api.io.Records;
+import weir.api.io.Source;
+
+/** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
+final class TailSource implements Source {
+    private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** A large folder is looked at so rarely that this takes a tenth of the time. */
+    private static final int PAUSE_PER_LOOK = 10;
+
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Endpoint endpoint;
+    private final Location location;
+    private final Decoders decoders;
+    private final OpenFiles reading;
+    private final FileSearch search;
+    private final FollowedFiles files;
+    private Deque<FollowedFile> round = new ArrayDeque<>();
+    private long nextLook = System.nanoTime();
+    private boolean hasLooked;
+    private boolean hungUp;
+    private volatile @Nullable String trouble;
+
+    TailSource(Endpoint endpoint, Location location, Decoders decoders, long lingerMillis, OpenFiles reading) {
+        this.endpoint = endpoint;
+        this.location = location;
+        this.decoders = decoders;
+        this.reading = reading;
+        search = new FileSearch(endpoint, location);
+        files = new FollowedFiles(location, decoders, lingerMillis);
+    }
+
+    @Override
+    public boolean isFinite() {
+        return false;
+    }
+
+    @Override
+    public void open(byte @Nullable [] position) {
+        reading.add(this, search::covers);
+        try {
+            if (position != null) {
+                files.restore(Trail.allIn(position));
+            }
+            look();
+        } catch (IOException cause) {
+            throw Location.failure(location.text(), "read", cause);
+        }
+    }
+
+    @Override
+    public Records read(int most) {
+        if (hungUp) {
+            return Records.none();
+        }
+        try {
+            if (System.nanoTime() - nextLook >= 0) {
+                look();
+            }
+            Records records = readRound(most);
+            if (round.isEmpty() && hasLooked) {
+                hasLooked = false;
+                round = files.round();
+                return readRound(most);
+            }
+            return records;
+        } catch (IOException cause) {
+            throw Location.failure(
+                    round.isEmpty() ? location.text() : round.element().name(), "read", cause);
+        }
+    }
+
+    @Override
+    public byte[] position() {
+        return Trail.toBytes(files.all().stream()
+                .filter(file -> !file.hasEnded() || !file.trail().doubt().isEmpty())
+                .map(FollowedFile::trail)
+                .toList());
+    }
+
+    @Override
+    public boolean isCaughtUp(int partition) {
+        return files.isCaughtUp();
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    @Override
+    public void hangUp() {
+        hungUp = true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        reading.remove(this);
+        files.close();
+    }
+
+    private void look() throws IOException {
+        long start = System.nanoTime();
+        var present = new ArrayList<Sighting>();
+        try {
+            for (Path path : search.present()) {
+                Sighting.of(path).ifPresent(present::add);
+            }
+        } catch (NoSuchFileException removedMeanwhile) {
+            return;
+        }
+        files.look(present);
+        hasLooked = true;
+        boolean lacksFile = present.isEmpty() && files.all().isEmpty();
+        if (lacksFile && trouble == null) {
+            endpoint.warnings().warn("files awaited", search.absence() + "; " + endpoint.name() + " waits for it");
+        }
+        trouble = lacksFile ? "waiting for " + location.text() : null;
+        nextLook = System.nanoTime() + Math.max(SHORTEST_PAUSE_NANOS, PAUSE_PER_LOOK * (System.nanoTime() - start));
+    }
+
+    /** None only when the round is over. */
+    private Records readRound(int most) throws IOException {
+        for (; !round.isEmpty(); round.remove()) {
+            FollowedFile file = round.element();
+            if (!file.isOpen() && !file.isCaughtUp()) {
+                files.makeRoom();
+            }
+            Records records = file.read(most);
+            if (records.size() > 0 || records.interruption().isPresent()) {
+                return decoders.withMetadata(records);
+            }
+            if (file.quiet() > PATIENCE_NANOS) {
+                file.stalledLine()
+                        .ifPresent(line -> endpoint.warnings()
+                                .warn(
+                                        "unfinished lines",
+                                        file.name() + ":" + line + ": is not read until a line break ends it"));
+            }
+        }
+        return Records.none();
+    }
+}

@@ -1,0 +1,160 @@
+package weir.network.http;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.zip.GZIPInputStream;
+import weir.api.io.Endpoint;
+import weir.api.live.Envelope;
+import weir.api.live.Mailbox;
+import weir.api.plugin.Options;
+import weir.api.problem.Warnings;
+import weir.network.socket.Checks;
+import weir.network.socket.Server;
+
+/** Takes the body of each POST as one message: all of it, or none. */
+final class PostProtocol implements Server.Protocol {
+    static final String PATH = "path";
+
+    private static final int LARGEST_BODY = 256 << 20;
+    private static final String BEARER = "Bearer ";
+
+    private final String name;
+    private final Warnings warnings;
+    private final Optional<byte[]> token;
+    private final Duration timeout;
+    private final int maxBody;
+
+    private int delivering;
+
+    /** Whether an interruption follows the last delivery already. Those take no room in the queue, so they must not pile up. */
+    private boolean interrupted;
+
+    PostProtocol(Endpoint endpoint) {
+        Options options = endpoint.options();
+        name = endpoint.name();
+        warnings = endpoint.warnings();
+        token = HttpTransport.token(options).map(text -> text.getBytes(StandardCharsets.UTF_8));
+        timeout = Checks.timeout(options, HttpTransport.TIMEOUT);
+        long size = options.size(HttpTransport.MAX_BODY);
+        if (size < 1 || size > LARGEST_BODY) {
+            throw options.wrong(HttpTransport.MAX_BODY, "from 1 byte to 256 MB");
+        }
+        maxBody = (int) size;
+    }
+
+    @Override
+    public void listening(InetAddress address) {
+        if (token.isEmpty() && !address.isLoopbackAddress()) {
+            warnings.warn("open streams", name + " takes rows from anyone who can reach it; set a token");
+        }
+    }
+
+    @Override
+    public void serve(Socket socket, Mailbox mailbox, BooleanSupplier isCrowded) throws InterruptedException {
+        String sender = socket.getInetAddress().getHostAddress();
+        try {
+            var conversation = new Conversation(socket, timeout);
+            try {
+                while (conversation.next()) {
+                    take(conversation, sender, mailbox);
+                    if (!conversation.accept(!isCrowded.getAsBoolean())) {
+                        return;
+                    }
+                }
+            } catch (Refusal refusal) {
+                report(refusal, sender, mailbox);
+                conversation.refuse(refusal);
+            }
+        } catch (IOException left) {
+            // The sender has left between two bodies. One that is cut short is a refusal.
+        }
+    }
+
+    private void take(Conversation request, String sender, Mailbox mailbox) throws Refusal, InterruptedException {
+        // No page is served from here, so any origin is another one, even if its name has been pointed at this machine.
+        if (request.header("Origin").isPresent()) {
+            throw new Refusal(Refusal.Kind.FROM_WEB_PAGE, "a web page may not send rows here");
+        }
+        if (!isAuthorized(request.header("Authorization").orElse(""))) {
+            throw new Refusal(Refusal.Kind.UNAUTHORIZED, "the bearer token is missing or wrong");
+        }
+        if (!request.method().equals("POST")) {
+            throw new Refusal(Refusal.Kind.NOT_POST, "send rows with POST");
+        }
+        String encoding = request.header("Content-Encoding").orElse("identity").toLowerCase(Locale.ROOT);
+        if (!encoding.matches("identity|(x-)?gzip")) {
+            throw new Refusal(Refusal.Kind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
+        }
+        String path = request.path();
+        byte[] body = request.body(maxBody).orElseThrow(this::tooLarge);
+        if (!mailbox.hasRoom()) {
+            throw new Refusal(
+                    Refusal.Kind.QUEUE_FULL, "the queue is full, and none of these rows was taken; send them again");
+        }
+        boolean isGzipped = encoding.endsWith("gzip") || (body.length > 1 && body[0] == 0x1F && body[1] == (byte) 0x8B);
+        byte[] text = isGzipped ? unpack(body) : body;
+        count(1);
+        try {
+            mailbox.deliver(
+                    text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
+        } finally {
+            count(-1);
+        }
+    }
+
+    private synchronized void count(int deliveries) {
+        delivering += deliveries;
+        interrupted = false;
+    }
+
+    private boolean isAuthorized(String header) {
+        return token.isEmpty()
+                || (header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                        && MessageDigest.isEqual(
+                                header.substring(BEARER.length()).strip().getBytes(StandardCharsets.UTF_8),
+                                token.get()));
+    }
+
+    private byte[] unpack(byte[] body) throws Refusal {
+        try (var in = new GZIPInputStream(new ByteArrayInputStream(body))) {
+            byte[] text = in.readNBytes(maxBody + 1);
+            if (text.length > maxBody) {
+                throw tooLarge();
+            }
+            return text;
+        } catch (IOException damaged) {
+            throw new Refusal(Refusal.Kind.MALFORMED, "the gzip archive is damaged or cut short");
+        }
+    }
+
+    private Refusal tooLarge() {
+        return new Refusal(
+                Refusal.Kind.TOO_LARGE,
+                "the body is larger than max_body, which is " + maxBody + " bytes; send it in parts");
+    }
+
+    private void report(Refusal refusal, String sender, Mailbox mailbox) {
+        String news = "a request from " + sender + " was refused with "
+                + refusal.kind().status() + ": " + refusal.getMessage();
+        warnings.warn("requests refused by " + name, name + ": " + news);
+        if (refusal.kind().mayLoseRows()) {
+            interrupt(mailbox, news);
+        }
+    }
+
+    private synchronized void interrupt(Mailbox mailbox, String reason) {
+        if (!interrupted || (delivering > 0 && mailbox.hasRoom())) {
+            mailbox.interrupted(0, reason);
+        }
+        interrupted = true;
+    }
+}

@@ -1,5 +1,0 @@
-/** The tcp and http transports. */
-@NullMarked
-package weir.network;
-
-import org.jspecify.annotations.NullMarked;

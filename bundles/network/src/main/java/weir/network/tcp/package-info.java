@@ -1,0 +1,5 @@
+/** The tcp transport: lines over plain connections. */
+@NullMarked
+package weir.network.tcp;
+
+import org.jspecify.annotations.NullMarked;

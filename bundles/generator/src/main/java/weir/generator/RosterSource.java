@@ -1,0 +1,50 @@
+package weir.generator;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Endpoint;
+import weir.api.io.Records;
+import weir.api.io.Source;
+import weir.api.syntax.ColumnDefinition;
+
+/** A row for each device. */
+final class RosterSource implements Source {
+    private final int devices;
+    private final Selection selection;
+    private int next;
+
+    RosterSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, Recipe recipe) {
+        devices = recipe.devices();
+        selection = new Selection(endpoint, columns, recipe.scenario().roster());
+    }
+
+    @Override
+    public boolean isFinite() {
+        return true;
+    }
+
+    @Override
+    public void open(byte @Nullable [] position) {
+        next = position == null ? 0 : ByteBuffer.wrap(position).getInt();
+    }
+
+    @Override
+    public @Nullable Records read(int most) {
+        int from = next;
+        next += Math.min(most, devices - from);
+        List<Report> rows = IntStream.range(from, next)
+                .mapToObj(device -> new Report(device, 0, 0, 0, false))
+                .toList();
+        return rows.isEmpty() ? null : selection.of(rows, from);
+    }
+
+    @Override
+    public byte[] position() {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(next).array();
+    }
+
+    @Override
+    public void close() {}
+}

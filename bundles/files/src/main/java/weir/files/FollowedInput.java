@@ -18,7 +18,6 @@ final class FollowedInput implements Source {
     private InputStream in = InputStream.nullInputStream();
     private @Nullable Decoding decoding;
     private boolean caughtUp;
-    private boolean hungUp;
 
     FollowedInput(Decoders decoders) {
         this.decoders = decoders;
@@ -55,15 +54,10 @@ final class FollowedInput implements Source {
         return caughtUp;
     }
 
-    /** A pipe has no position to go back to, and bytes that were taken from it would be lost to the next reader. This one is refused. */
+    /** One that is refused, since another reader of the pipe would start without the header, and within a line. */
     @Override
     public byte[] position() {
         return new byte[0];
-    }
-
-    @Override
-    public void hangUp() {
-        hungUp = true;
     }
 
     @Override
@@ -76,7 +70,7 @@ final class FollowedInput implements Source {
     private final class Arrivals implements Supply {
         @Override
         public @Nullable ByteBuffer next() throws IOException {
-            if (hungUp || in.available() == 0) {
+            if (in.available() == 0) {
                 return ByteBuffer.allocate(0);
             }
             var chunk = new byte[CHUNK];

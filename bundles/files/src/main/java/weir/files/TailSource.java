@@ -31,7 +31,6 @@ final class TailSource implements Source {
     private Deque<FollowedFile> round = new ArrayDeque<>();
     private long nextLook = System.nanoTime();
     private boolean hasLooked;
-    private boolean hungUp;
     private volatile @Nullable String trouble;
 
     TailSource(Endpoint endpoint, Location location, Decoders decoders, long lingerMillis, OpenFiles reading) {
@@ -63,9 +62,6 @@ final class TailSource implements Source {
 
     @Override
     public Records read(int most) {
-        if (hungUp) {
-            return Records.none();
-        }
         try {
             if (System.nanoTime() - nextLook >= 0) {
                 look();
@@ -102,11 +98,6 @@ final class TailSource implements Source {
     }
 
     @Override
-    public void hangUp() {
-        hungUp = true;
-    }
-
-    @Override
     public void close() throws IOException {
         reading.remove(this);
         files.close();
@@ -140,7 +131,7 @@ final class TailSource implements Source {
                 files.makeRoom();
             }
             Records records = file.read(most);
-            if (records.size() > 0 || records.interruption().isPresent()) {
+            if (!records.isNone()) {
                 return decoders.withMetadata(records);
             }
             if (file.quiet() > PATIENCE_NANOS) {

@@ -24,7 +24,6 @@ final class ReportSource implements Source {
     private long opened;
     private long given;
     private boolean caughtUp;
-    private boolean hungUp;
 
     ReportSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, Recipe recipe) {
         this.recipe = recipe;
@@ -67,7 +66,7 @@ final class ReportSource implements Source {
         }
         long now = clock.millis();
         long due = isFinite() ? Long.MAX_VALUE : Math.min(now - start, (long) ((now - opened) * recipe.pace()));
-        List<Report> reports = hungUp ? List.of() : arrivals.take(most, due);
+        List<Report> reports = arrivals.take(most, due);
         caughtUp = arrivals.hasReached(now - start);
         given += reports.size();
         return reports.isEmpty() ? Records.none() : selection.of(reports, given - reports.size());
@@ -100,11 +99,6 @@ final class ReportSource implements Source {
     @Override
     public boolean isCaughtUp(int partition) {
         return caughtUp;
-    }
-
-    @Override
-    public void hangUp() {
-        hungUp = !isFinite();
     }
 
     @Override

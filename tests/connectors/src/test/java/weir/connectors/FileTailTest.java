@@ -51,6 +51,7 @@ class FileTailTest {
         append("log.csv", "id,n\na,1\n");
         try (Reader tail = follow("log.csv", "").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
+            tail.quietUntilCaughtUp();
             rename("log.csv", "log.csv.1");
             append("log.csv", "n;id\n3;c\n");
             tail.quietUntil("the new file was seen", () -> !tail.source.isCaughtUp(0));

@@ -66,7 +66,7 @@ class HttpSourceTest {
     }
 
     @Test
-    void aBodyThatIsRefusedGivesNoRowAndOneInterruption() throws Exception {
+    void aBodyThatIsRefusedGivesNoRowButAnInterruption() throws Exception {
         String large = (ROW + "\n").repeat(200);
         try (Reader stream = listen(", max_body = '1 KB'")) {
             assertThat(post(large.repeat(100)).body())
@@ -85,7 +85,8 @@ class HttpSourceTest {
             assertThat(answerTo("POST / HTTP/1.1\r\n\r\n" + ROW)).startsWith("HTTP/1.1 411");
             assertThat(answerTo("POST / HTTP/1.0\r\nContent-Length: 8\r\n\r\n{\"n\": 2}"))
                     .startsWith("HTTP/1.1 204");
-            assertThat(stream.next()).startsWith("! a request from 127.0.0.1 was refused with 413");
+            assertThat(stream.next(8))
+                    .allMatch(read -> read.startsWith("! a request from 127.0.0.1 was refused with 4"));
             assertThat(stream.next()).isEqualTo("2 /");
         }
     }
@@ -97,6 +98,7 @@ class HttpSourceTest {
             HttpResponse<String> full = post("{\"n\": 2}");
             assertThat(full.statusCode()).isEqualTo(429);
             assertThat(full.headers().firstValue("Retry-After")).contains("1");
+            assertThat(post(ROW).statusCode()).isEqualTo(429);
             assertThat(stream.next(40_000)).containsOnly("1 /");
             assertThat(post("{\"n\": 3}").statusCode()).isEqualTo(204);
             assertThat(stream.next()).contains("refused with 429");

@@ -27,7 +27,9 @@ final class Live implements AutoCloseable {
     final List<String> warnings = new CopyOnWriteArrayList<>();
     final Tail tail;
 
-    private final Session session = BENCH.engine().open(Map.of(), warnings::add);
+    final Workbench bench = Workbench.ofClassPath();
+
+    private final Session session = bench.engine().open(Map.of(), warnings::add);
 
     Live(Path folder, String script) {
         tail = Tail.start(session.prepare(new Script("test.cql", script, folder)));

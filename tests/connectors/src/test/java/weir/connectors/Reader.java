@@ -52,7 +52,7 @@ final class Reader implements AutoCloseable {
 
     /** Closes it as a swap would, and gives its position. */
     byte[] leave() throws IOException {
-        source.hangUp();
+        assertThat(source.hangUp()).isFalse();
         assertThat(read).isEmpty();
         byte[] position = source.position();
         source.close();

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.zip.GZIPInputStream;
 import weir.api.io.Endpoint;
@@ -33,10 +34,8 @@ final class PostProtocol implements Server.Protocol {
     private final Duration timeout;
     private final int maxBody;
 
-    private int delivering;
-
-    /** Whether an interruption follows the last delivery already. Those take no room in the queue, so they must not pile up. */
-    private boolean interrupted;
+    /** Whether an interruption follows the last delivery already. Those take no room, so they must not pile up in a full queue. */
+    private final AtomicBoolean interrupted = new AtomicBoolean();
 
     PostProtocol(Endpoint endpoint) {
         Options options = endpoint.options();
@@ -102,18 +101,8 @@ final class PostProtocol implements Server.Protocol {
         }
         boolean isGzipped = encoding.endsWith("gzip") || (body.length > 1 && body[0] == 0x1F && body[1] == (byte) 0x8B);
         byte[] text = isGzipped ? unpack(body) : body;
-        count(1);
-        try {
-            mailbox.deliver(
-                    text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
-        } finally {
-            count(-1);
-        }
-    }
-
-    private synchronized void count(int deliveries) {
-        delivering += deliveries;
-        interrupted = false;
+        mailbox.deliver(text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
+        interrupted.set(false);
     }
 
     private boolean isAuthorized(String header) {
@@ -146,15 +135,8 @@ final class PostProtocol implements Server.Protocol {
         String news = "a request from " + sender + " was refused with "
                 + refusal.kind().status() + ": " + refusal.getMessage();
         warnings.warn("requests refused by " + name, name + ": " + news);
-        if (refusal.kind().mayLoseRows()) {
-            interrupt(mailbox, news);
+        if (refusal.kind().mayLoseRows() && (!interrupted.getAndSet(true) || mailbox.hasRoom())) {
+            mailbox.interrupted(0, news);
         }
-    }
-
-    private synchronized void interrupt(Mailbox mailbox, String reason) {
-        if (!interrupted || (delivering > 0 && mailbox.hasRoom())) {
-            mailbox.interrupted(0, reason);
-        }
-        interrupted = true;
     }
 }

@@ -88,7 +88,7 @@ final class GrowingFile implements Supply {
         if (bytes == null) {
             throw new TruncatedException();
         }
-        mark = new Mark(mark.length + bytes.remaining(), checksum(bytes.array(), bytes.limit()));
+        mark = new Mark(mark.length + bytes.remaining(), checksum(bytes, bytes.limit()));
         return ends && !bytes.hasRemaining() ? null : bytes;
     }
 
@@ -103,14 +103,14 @@ final class GrowingFile implements Supply {
         var bytes = new byte[seam + most];
         file.seek(from.length - seam);
         int count = Math.max(0, file.read(bytes));
-        return count < seam || checksum(bytes, seam) != from.checksum
+        return count < seam || checksum(ByteBuffer.wrap(bytes), seam) != from.checksum
                 ? null
                 : ByteBuffer.wrap(bytes, seam, count - seam);
     }
 
-    private static long checksum(byte[] bytes, int end) {
+    private static long checksum(ByteBuffer bytes, int end) {
         var sum = new CRC32();
-        sum.update(bytes, Math.max(0, end - SEAM), Math.min(SEAM, end));
+        sum.update(bytes.slice(Math.max(0, end - SEAM), Math.min(SEAM, end)));
         return sum.getValue();
     }
 

@@ -18,5 +18,53 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!--
+      The client is no bundle, so it is nested whole. So are its three native codecs, since a reader has no say in how a topic is
+      compressed: lz4-java and snappy-java (Apache 2.0) and zstd-jni (BSD).
+    -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <phase>process-resources</phase>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.outputDirectory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <bnd><![CDATA[
+            Bundle-SymbolicName: weir.kafka
+            Import-Package: weir.*, javax.crypto.*, javax.management, javax.naming.*, javax.net.*, javax.security.*, org.ietf.jgss
+            Bundle-ClassPath: ., ${replace;${sort;${lsr;${project.build.outputDirectory}/lib;*.jar}};.+;lib/$0}
+            -noimportjava: true
+            -reproducible: true
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

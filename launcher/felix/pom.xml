@@ -211,6 +211,8 @@
                 <!-- Unpacked, or Felix would copy the nested jars into its cache at every start. -->
                 <unzip src="${home}/bundles/quality/weir-quality.jar" dest="${home}/bundles/quality/weir-quality"/>
                 <delete file="${home}/bundles/quality/weir-quality.jar"/>
+                <unzip src="${home}/bundles/kafka/weir-kafka.jar" dest="${home}/bundles/kafka/weir-kafka"/>
+                <delete file="${home}/bundles/kafka/weir-kafka.jar"/>
               </target>
             </configuration>
           </execution>

@@ -1,0 +1,60 @@
+package weir.kafka;
+
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import weir.api.data.Schema;
+import weir.api.io.Endpoint;
+import weir.api.io.Sink;
+import weir.api.io.Source;
+import weir.api.io.Transport;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
+import weir.kafka.client.Address;
+import weir.kafka.client.Clients;
+import weir.kafka.client.Role;
+import weir.kafka.sink.TopicSink;
+import weir.kafka.source.TopicReceiver;
+
+/** Kafka topics. No class of the client is loaded until a script names one. */
+@Component(service = Transport.class)
+public final class KafkaTransport implements Transport {
+    private static final String MESSAGE = "message.jsonl";
+    private static final Parameter START = Parameter.choice(
+            "start", List.of("earliest", "latest"), "whether a stream begins with the oldest message, or the next");
+    private static final Parameter PROPERTIES =
+            Parameter.optional("kafka.*", Parameter.Kind.TEXT, "a property of Kafka's client");
+
+    @Override
+    public Description describe() {
+        return Description.of(
+                "kafka",
+                "Reads the partitions of a Kafka topic, and writes to one in transactions",
+                Address.SERVERS,
+                Address.TOPIC,
+                START,
+                Sink.KEY,
+                PROPERTIES);
+    }
+
+    @Override
+    public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        refuse(endpoint, Sink.KEY, "key is for sinks; a stream reads it with the column key STRING METADATA");
+        boolean fromLatest = endpoint.options().text(START).equals("latest");
+        var receiver = new TopicReceiver(new Clients(endpoint, Role.READER), fromLatest, endpoint.warnings());
+        return endpoint.receiving(MESSAGE, columns, TopicReceiver.METADATA, receiver);
+    }
+
+    @Override
+    public Sink sink(Endpoint endpoint, Schema schema) {
+        refuse(endpoint, START, "start is for streams; a sink always adds to the end of its topic");
+        return new TopicSink(endpoint, MESSAGE, schema, new Clients(endpoint, Role.WRITER));
+    }
+
+    private static void refuse(Endpoint endpoint, Parameter option, String reason) {
+        if (endpoint.options().has(option)) {
+            throw new ScriptException(Address.unquoted(endpoint.options().placeOf(option)), reason);
+        }
+    }
+}

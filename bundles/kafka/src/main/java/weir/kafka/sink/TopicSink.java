@@ -1,0 +1,101 @@
+package weir.kafka.sink;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.io.Endpoint;
+import weir.api.io.Sink;
+import weir.api.problem.ScriptException;
+import weir.kafka.client.Address;
+import weir.kafka.client.Clients;
+import weir.kafka.client.ContextLoader;
+
+/**
+ * A message for each row, and a transaction for each commit. Messages are held until then, since an aborted transaction must be sent
+ * again, and a short one holds up no reader.
+ */
+public final class TopicSink implements Sink {
+    private final Endpoint endpoint;
+    private final String fileName;
+    private final Schema schema;
+    private final String topic;
+    private final @Nullable MessageKeys keys;
+    private final Transactions transactions;
+    private final List<ProducerRecord<byte[], byte[]>> held = new ArrayList<>();
+
+    /** How many of the held messages have been prepared. */
+    private int prepared;
+
+    /** @param fileName implies the default format */
+    public TopicSink(Endpoint endpoint, String fileName, Schema schema, Clients clients) {
+        this.endpoint = endpoint;
+        this.fileName = fileName;
+        this.schema = schema;
+        topic = clients.address().topic();
+        List<String> key = endpoint.options().list(KEY);
+        keys = key.isEmpty() || schema.size() == 0
+                ? null
+                : new MessageKeys(key.stream().mapToInt(this::indexOf).toArray());
+        transactions = new Transactions(clients);
+        List<Column> none =
+                schema.types().stream().map(type -> Column.of(type, List.of())).toList();
+        var unused = endpoint.encode(fileName, schema, new Batch(none, new long[0]));
+    }
+
+    @Override
+    public void open() throws IOException {
+        try (var unused = new ContextLoader()) {
+            endpoint.persist(transactions::connect);
+        }
+    }
+
+    @Override
+    public void write(Batch rows) {
+        for (int row = 0; row < rows.size(); row++) {
+            byte[] key = keys == null ? null : keys.of(rows, row);
+            byte[] value = key != null && rows.isRetraction(row)
+                    ? null
+                    : endpoint.encode(fileName, schema, rows.slice(row, row + 1));
+            held.add(new ProducerRecord<>(topic, key, value));
+        }
+    }
+
+    /** The messages stay in memory, so they do not outlast this sink. */
+    @Override
+    public byte[] prepare() {
+        prepared = held.size();
+        return new byte[0];
+    }
+
+    @Override
+    public void commit(byte[] token) throws IOException {
+        if (prepared == 0) {
+            return;
+        }
+        List<ProducerRecord<byte[], byte[]>> messages = held.subList(0, prepared);
+        try (var unused = new ContextLoader()) {
+            endpoint.persist(() -> transactions.commit(messages));
+        }
+        messages.clear();
+        prepared = 0;
+    }
+
+    @Override
+    public void close() {
+        try (var unused = new ContextLoader()) {
+            transactions.close();
+        }
+    }
+
+    private int indexOf(String column) {
+        return schema.indexOf(schema.find(column)
+                .orElseThrow(() -> ScriptException.unknown(
+                        Address.unquoted(endpoint.options().placeOf(KEY)), "column", column, schema.names()))
+                .name());
+    }
+}

@@ -1,0 +1,193 @@
+package weir.kafka.source;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import weir.api.live.Mailbox;
+import weir.kafka.client.Address;
+
+/** The reading of a topic over one connection. It keeps the mailbox told of the partitions, their backlogs and their gaps. */
+final class Reading {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    /** A survey older than this no longer shows that a partition is caught up. */
+    private static final Duration STALE = Duration.ofSeconds(2);
+
+    private final Address address;
+    private final Consumer<byte[], byte[]> consumer;
+    private final Surveyor surveyor;
+    private final Courier courier;
+    private final Mailbox mailbox;
+    private final boolean mayBeCompacted;
+    private final BitSet caughtUp = new BitSet();
+    private Survey survey;
+    private Progress progress;
+    private int assigned;
+
+    Reading(
+            Address address,
+            Consumer<byte[], byte[]> consumer,
+            Surveyor surveyor,
+            Courier courier,
+            Mailbox mailbox,
+            Survey survey)
+            throws IOException, InterruptedException {
+        this.address = address;
+        this.consumer = consumer;
+        this.surveyor = surveyor;
+        this.courier = courier;
+        this.mailbox = mailbox;
+        this.survey = survey;
+        mayBeCompacted = surveyor.mayBeCompacted();
+        progress = new Progress(survey.topicId());
+    }
+
+    void begin(boolean fromLatest) {
+        if (fromLatest) {
+            survey.ends().forEach(progress::addPartition);
+        }
+        assign();
+        for (int partition = 0; partition < assigned; partition++) {
+            long start = progress.next(partition).offset();
+            if (start > 0) {
+                mailbox.interrupted(partition, named(partition) + " is read from its latest offset, " + start);
+            }
+        }
+    }
+
+    void beginAgain() {
+        assign();
+        for (int partition = 0; partition < assigned; partition++) {
+            mailbox.interrupted(partition, address + " was deleted and made anew");
+        }
+    }
+
+    void resume(Progress earlier) {
+        progress = earlier;
+        assign();
+    }
+
+    /** Delivers what comes within a moment. */
+    void step() throws IOException, InterruptedException {
+        Optional<Survey> newer = surveyor.after(survey);
+        if (newer.isPresent()) {
+            adopt(newer.get());
+        }
+        tellBacklogs();
+        try {
+            deliver(consumer.poll(POLL));
+        } catch (OffsetOutOfRangeException gone) {
+            skip(gone);
+        }
+    }
+
+    private void adopt(Survey newer) throws IOException {
+        if (!newer.topicId().equals(progress.topicId())) {
+            throw new IOException(address + " was deleted and made anew");
+        }
+        survey = newer;
+        if (survey.partitions() > assigned) {
+            assign();
+        }
+    }
+
+    /** A new partition starts at 0. If that offset is gone, {@link #skip} says so. */
+    private void assign() {
+        while (progress.partitions() < survey.partitions()) {
+            progress.addPartition(0);
+        }
+        consumer.assign(IntStream.range(0, progress.partitions()).mapToObj(this::named).toList());
+        for (; assigned < progress.partitions(); assigned++) {
+            consumer.seek(named(assigned), progress.next(assigned));
+            mailbox.behind(assigned, true);
+        }
+        mailbox.partitions(assigned);
+        mailbox.bookmark(progress.toBookmark());
+    }
+
+    private void tellBacklogs() {
+        int surveyed = survey.isOlderThan(STALE) ? 0 : survey.partitions();
+        for (int partition = 0; partition < assigned; partition++) {
+            tell(partition, partition < surveyed && progress.next(partition).offset() >= survey.ends().get(partition));
+        }
+    }
+
+    private void tell(int partition, boolean isCaughtUp) {
+        if (caughtUp.get(partition) != isCaughtUp) {
+            caughtUp.set(partition, isCaughtUp);
+            mailbox.behind(partition, !isCaughtUp);
+        }
+    }
+
+    private void deliver(ConsumerRecords<byte[], byte[]> messages) throws InterruptedException {
+        if (messages.isEmpty() && messages.nextOffsets().isEmpty()) {
+            return;
+        }
+        messages.partitions().forEach(partition -> tell(partition.partition(), false));
+        try {
+            for (ConsumerRecord<byte[], byte[]> message : messages) {
+                if (!caughtUp.isEmpty() && !mailbox.hasRoom()) {
+                    // While this thread waits, any partition may fall behind unseen.
+                    IntStream.range(0, assigned).forEach(partition -> tell(partition, false));
+                }
+                moveTo(message.partition(), new OffsetAndMetadata(message.offset(), message.leaderEpoch(), ""));
+                courier.deliver(message, mailbox);
+                progress.moveTo(
+                        message.partition(), new OffsetAndMetadata(message.offset() + 1, message.leaderEpoch(), ""));
+            }
+            messages.nextOffsets().forEach((partition, next) -> moveTo(partition.partition(), next));
+        } finally {
+            mailbox.bookmark(progress.toBookmark());
+        }
+    }
+
+    /** Offsets without messages are those of transactions' markers and aborted messages, or else compaction has emptied them. */
+    private void moveTo(int partition, OffsetAndMetadata position) {
+        if (position.offset() > progress.next(partition).offset()) {
+            if (mayBeCompacted) {
+                mailbox.interrupted(partition, gap(partition, position.offset()) + " may have been compacted away");
+            }
+            progress.moveTo(partition, position);
+        }
+    }
+
+    /** Goes on from the nearest offset that is still there. */
+    private void skip(OffsetOutOfRangeException gone) throws IOException, InterruptedException {
+        adopt(surveyor.now());
+        Map<TopicPartition, OffsetAndMetadata> forks =
+                gone instanceof LogTruncationException cut ? cut.divergentOffsets() : Map.of();
+        consumer.beginningOffsets(gone.partitions()).forEach((named, first) -> {
+            int partition = named.partition();
+            long wanted = progress.next(partition).offset();
+            OffsetAndMetadata fork = forks.get(named);
+            long last = fork == null ? survey.ends().get(partition) : fork.offset();
+            var next = new OffsetAndMetadata(Math.max(first, Math.min(wanted, last)));
+            mailbox.interrupted(
+                    partition,
+                    next.offset() > wanted
+                            ? gap(partition, next.offset()) + " were deleted before they were read"
+                            : named + " was cut back from offset " + wanted + " to " + next.offset());
+            progress.moveTo(partition, next);
+            consumer.seek(named, next);
+        });
+        mailbox.bookmark(progress.toBookmark());
+    }
+
+    private String gap(int partition, long end) {
+        return "the offsets " + progress.next(partition).offset() + " to " + (end - 1) + " of " + named(partition);
+    }
+
+    private TopicPartition named(int partition) {
+        return new TopicPartition(address.topic(), partition);
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads a topic, from offsets that the stream keeps. */
+@NullMarked
+package weir.kafka.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -58,8 +58,9 @@
         <configuration>
           <bnd><![CDATA[
             Bundle-SymbolicName: weir.kafka
-            Import-Package: weir.*, javax.crypto.*, javax.management, javax.naming.*, javax.net.*, javax.security.*, org.ietf.jgss
+            Import-Package: weir.*, javax.crypto.*, javax.management, javax.net.*, javax.security.*, org.ietf.jgss
             Bundle-ClassPath: ., ${replace;${sort;${lsr;${project.build.outputDirectory}/lib;*.jar}};.+;lib/$0}
+            -removeheaders: Private-Package
             -noimportjava: true
             -reproducible: true
           ]]></bnd>

@@ -1,0 +1,108 @@
+package weir.kafka.tests;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.protocol.ApiKeys;
+
+/** The network between a client and the broker. It can break each connection on which one kind of request is made. */
+final class Relay implements AutoCloseable {
+    enum Lost {
+        REQUEST,
+        ANSWER
+    }
+
+    private record Fault(ApiKeys request, Lost lost) {}
+
+    private final ServerSocket door;
+    private final int brokerPort;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final AtomicInteger losses = new AtomicInteger();
+    private volatile Fault fault;
+
+    Relay(ServerSocket door, int brokerPort) {
+        this.door = door;
+        this.brokerPort = brokerPort;
+        threads.execute(this::accept);
+    }
+
+    String address() {
+        return Broker.addressOf(door);
+    }
+
+    void lose(ApiKeys request, Lost lost) {
+        losses.set(0);
+        fault = new Fault(request, lost);
+    }
+
+    int losses() {
+        return losses.get();
+    }
+
+    void mend() {
+        fault = null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        door.close();
+        threads.shutdownNow();
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                Socket client = door.accept();
+                threads.execute(() -> carryRequests(client));
+            }
+        } catch (IOException closed) {
+            // The tests are over.
+        }
+    }
+
+    private void carryRequests(Socket client) {
+        try (client;
+                var broker = new Socket(door.getInetAddress(), brokerPort)) {
+            var doomed = new AtomicBoolean();
+            threads.execute(() -> carryAnswers(broker, client, doomed));
+            while (true) {
+                byte[] request = frameFrom(client);
+                Fault now = fault;
+                if (now != null && ByteBuffer.wrap(request).getShort(Integer.BYTES) == now.request.id) {
+                    losses.incrementAndGet();
+                    if (now.lost == Lost.REQUEST) {
+                        return;
+                    }
+                    doomed.set(true);
+                }
+                broker.getOutputStream().write(request);
+            }
+        } catch (IOException hungUp) {
+            // Closing both sockets passes that on.
+        }
+    }
+
+    private static void carryAnswers(Socket broker, Socket client, AtomicBoolean doomed) {
+        try (client) {
+            for (byte[] answer = frameFrom(broker); !doomed.get(); answer = frameFrom(broker)) {
+                client.getOutputStream().write(answer);
+            }
+        } catch (IOException hungUp) {
+            // Closing the client's socket passes that on.
+        }
+    }
+
+    private static byte[] frameFrom(Socket socket) throws IOException {
+        var in = new DataInputStream(socket.getInputStream());
+        int size = in.readInt();
+        byte[] frame = ByteBuffer.allocate(Integer.BYTES + size).putInt(size).array();
+        in.readFully(frame, Integer.BYTES, size);
+        return frame;
+    }
+}

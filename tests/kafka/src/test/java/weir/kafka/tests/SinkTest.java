@@ -1,0 +1,161 @@
+package weir.kafka.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.engine.Job;
+import weir.kafka.tests.Relay.Lost;
+import weir.kit.Tail;
+
+class SinkTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private Job job;
+
+    @Test
+    void aRestartOfTheBrokerLeavesEachRowOnce() throws Exception {
+        start("DIRECT, kafka.max.block.ms = 1500");
+        push(0, 1000);
+        awaitCommitted(1000);
+        push(1000, 2000);
+        rig.warnings.clear();
+        rig.broker.stop();
+        push(2000, 3000);
+        rig.awaitWarning("; retrying");
+        rig.broker.start();
+        push(3000, 4000);
+        assertThat(finish(4000)).isEqualTo(messages(4000));
+    }
+
+    @Test
+    void aCommitWhoseAnswerIsLostIsNotSentAgain() throws Exception {
+        start("RELAYED, kafka.max.block.ms = 1000");
+        pushAndLose(ApiKeys.END_TXN, Lost.ANSWER);
+        awaitCommitted(2);
+        push(2, 3);
+        awaitCommitted(3);
+        rig.broker.relay().mend();
+        assertThat(finish(3)).isEqualTo(messages(3));
+        assertThat(rig.topic.sent()).isEqualTo(messages(3));
+    }
+
+    @Test
+    void aCommitThatIsHeldUpIsAskedForAgain() throws Exception {
+        start("RELAYED, kafka.max.block.ms = 1000");
+        pushAndLose(ApiKeys.END_TXN, Lost.REQUEST);
+        rig.awaitWarning("out: no answer about the topic " + rig.topic.name());
+        assertThat(rig.topic.committed()).isEqualTo(messages(1));
+        rig.broker.relay().mend();
+        assertThat(finish(2)).isEqualTo(messages(2));
+        assertThat(rig.topic.sent()).isEqualTo(messages(2));
+    }
+
+    @Test
+    void aTransactionThatTheBrokerGaveUpIsSentAgain() throws Exception {
+        start("RELAYED, kafka.max.block.ms = 1000, kafka.transaction.timeout.ms = 1500");
+        pushAndLose(ApiKeys.END_TXN, Lost.REQUEST);
+        awaitSentTwice();
+        rig.broker.relay().mend();
+        assertThat(finish(2)).isEqualTo(messages(2));
+    }
+
+    @Test
+    void messagesWhoseReceiptsAreLostAreSeenOnce() throws Exception {
+        start("RELAYED, kafka.max.block.ms = 1000");
+        pushAndLose(ApiKeys.PRODUCE, Lost.ANSWER);
+        awaitSentTwice();
+        rig.broker.relay().mend();
+        assertThat(finish(2)).isEqualTo(messages(2));
+    }
+
+    @Test
+    void aQueryCanBeStoppedWhileItsSinkRetries() throws Exception {
+        start("RELAYED, kafka.max.block.ms = 1000");
+        pushAndLose(ApiKeys.PRODUCE, Lost.REQUEST);
+        job.close();
+        job.await();
+        Tail.await(
+                "the client's threads ended",
+                () -> Thread.getAllStackTraces().keySet().stream().noneMatch(thread -> thread.getName().endsWith("weir-out")));
+        assertThat(rig.topic.committed()).isEqualTo(messages(1));
+    }
+
+    @Test
+    void aMissingTopicIsWaitedFor() throws Exception {
+        run("DIRECT, kafka.max.block.ms = 500");
+        rig.awaitWarning("out: there is no topic " + rig.topic.name() + " at " + rig.broker.servers());
+        rig.topic.create(1);
+        push(0, 2);
+        assertThat(finish(2)).isEqualTo(messages(2));
+    }
+
+    @Test
+    void aRowThatIsTooLargeFailsTheQuery() throws Exception {
+        start("DIRECT, kafka.max.request.size = 20");
+        push(0, 1);
+        job.await();
+        assertThat(job.queries().get(0).status().failure()).hasMessageContainingAll("too large", "kafka.max.request.size");
+    }
+
+    @Test
+    void aKeyStoreThatIsMissingFailsTheQueryWithoutItsPassword() throws Exception {
+        run("DIRECT, kafka.security.protocol = 'SSL', kafka.ssl.keystore.location = 'no-such.jks',"
+                + " kafka.ssl.keystore.password = 'open-barley'");
+        job.await();
+        assertThat(job.queries().get(0).status().failure())
+                .hasMessageContainingAll("out: the options kafka.* do not work", "no-such.jks")
+                .hasMessageNotContaining("barley");
+    }
+
+    private void start(String options) throws Exception {
+        rig.topic.create(1);
+        run(options);
+    }
+
+    private void run(String options) {
+        job = rig.prepare("CREATE STREAM s (n BIGINT) WITH (transport = 'push'); CREATE SINK out WITH (" + options
+                + "); INSERT INTO out SELECT n FROM s");
+        job.start();
+    }
+
+    /** One row is committed, and the next meets the fault. */
+    private void pushAndLose(ApiKeys request, Lost lost) throws InterruptedException {
+        push(0, 1);
+        awaitCommitted(1);
+        rig.warnings.clear();
+        rig.broker.relay().lose(request, lost);
+        push(1, 2);
+        Tail.await("the fault struck", () -> rig.broker.relay().losses() > 0);
+    }
+
+    private void push(long from, long to) throws InterruptedException {
+        job.inlet("s").push(List.of(Column.of(Type.BIGINT, LongStream.range(from, to).boxed().toList())));
+    }
+
+    private void awaitCommitted(int count) throws InterruptedException {
+        Tail.await(count + " rows were committed", () -> rig.topic.committed().size() >= count);
+    }
+
+    private void awaitSentTwice() throws InterruptedException {
+        Tail.await("the second row was sent again", () -> rig.topic.sent().size() > 2);
+    }
+
+    private List<String> finish(int count) throws InterruptedException {
+        job.inlet("s").end();
+        job.await();
+        assertThat(job.queries().get(0).status().failure()).isNull();
+        awaitCommitted(count);
+        return rig.topic.committed();
+    }
+
+    private static List<String> messages(int count) {
+        return LongStream.range(0, count).mapToObj(n -> "{\"n\":" + n + "}").toList();
+    }
+}

@@ -18,7 +18,11 @@ final class Relay implements AutoCloseable {
         ANSWER
     }
 
-    private record Fault(ApiKeys request, Lost lost) {}
+    private record Fault(ApiKeys request, Lost lost) {
+        boolean strikes(byte[] frame) {
+            return request == null || ByteBuffer.wrap(frame).getShort(Integer.BYTES) == request.id;
+        }
+    }
 
     private final ServerSocket door;
     private final int brokerPort;
@@ -39,6 +43,11 @@ final class Relay implements AutoCloseable {
     void lose(ApiKeys request, Lost lost) {
         losses.set(0);
         fault = new Fault(request, lost);
+    }
+
+    /** Lets nothing through. */
+    void cut() {
+        lose(null, Lost.REQUEST);
     }
 
     int losses() {
@@ -74,7 +83,7 @@ final class Relay implements AutoCloseable {
             while (true) {
                 byte[] request = frameFrom(client);
                 Fault now = fault;
-                if (now != null && ByteBuffer.wrap(request).getShort(Integer.BYTES) == now.request.id) {
+                if (now != null && now.strikes(request)) {
                     losses.incrementAndGet();
                     if (now.lost == Lost.REQUEST) {
                         return;

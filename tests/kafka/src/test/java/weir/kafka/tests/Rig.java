@@ -1,7 +1,6 @@
 package weir.kafka.tests;
 
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -19,10 +18,11 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     private static final Workbench WORKBENCH = Workbench.ofClassPath();
 
     final List<String> warnings = new CopyOnWriteArrayList<>();
+    final HandClock clock = new HandClock();
     Broker broker;
     Topic topic;
 
-    private final Session session = WORKBENCH.at(Clock.systemUTC()).engine().open(Map.of(), warnings::add);
+    private final Session session = WORKBENCH.at(clock).engine().open(Map.of(), warnings::add);
 
     @Override
     public void beforeEach(ExtensionContext context) throws Exception {

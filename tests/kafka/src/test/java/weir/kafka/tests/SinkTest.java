@@ -88,6 +88,38 @@ class SinkTest {
     }
 
     @Test
+    void aKeyIsTheMessagesKeyAndARetractionIsATombstone() throws Exception {
+        rig.topic.create(1);
+        job = rig.prepare("""
+                CREATE STREAM s (ts BIGINT, bus STRING) ORDER BY ts SLACK 0 WITH (transport = 'push');
+                CREATE SINK out WITH (DIRECT, key = 'BUS');
+                INSERT INTO out SELECT bus, COUNT(*) AS n FROM s [RANGE 10] GROUP BY bus EMIT CHANGES""");
+        job.start();
+        job.inlet("s").pushRow(1L, "A");
+        job.inlet("s").advance(2);
+        awaitCommitted(1);
+        job.inlet("s").advance(20);
+        assertThat(finish(2)).containsExactly("A {\"bus\":\"A\",\"n\":1}", "A null");
+    }
+
+    @Test
+    void keysThatDifferAreSpeltApart() throws Exception {
+        rig.topic.create(1);
+        job = rig.prepare("""
+                CREATE STREAM s (bus STRING, day TIMESTAMP, n BIGINT) WITH (transport = 'push');
+                CREATE SINK out WITH (DIRECT, key = 'bus, day, n');
+                INSERT INTO out SELECT bus, day, n FROM s""");
+        job.start();
+        job.inlet("s").pushRow("a\",\n", 0L, 1L);
+        job.inlet("s").pushRow("null", null, 1L);
+        job.inlet("s").pushRow(null, null, 1L);
+        assertThat(finish(3))
+                .map(message -> message.substring(0, message.indexOf(' ')))
+                .containsExactly(
+                        "[\"a\\\",\\u000a\",\"1970-01-01T00:00:00Z\",1]", "[\"null\",null,1]", "[null,null,1]");
+    }
+
+    @Test
     void aMissingTopicIsWaitedFor() throws Exception {
         run("DIRECT, kafka.max.block.ms = 500");
         rig.awaitWarning("out: there is no topic " + rig.topic.name() + " at " + rig.broker.servers());

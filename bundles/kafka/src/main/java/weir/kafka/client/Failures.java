@@ -83,11 +83,10 @@ public final class Failures {
     /** The two innermost messages: the outer ones only say that something failed. */
     private String detail(Exception failure) {
         List<String> messages = causes(failure)
-                .filter(each -> each.getCause() == null
-                        || !each.getCause().toString().equals(each.getMessage()))
-                .map(each -> each instanceof IOException || each.getMessage() == null
-                        ? each.toString()
-                        : each.getMessage())
+                .filter(each ->
+                        each.getCause() == null || !each.getCause().toString().equals(each.getMessage()))
+                .map(each ->
+                        each instanceof IOException || each.getMessage() == null ? each.toString() : each.getMessage())
                 .map(message -> secrets.hideIn(message).replaceFirst("\\.$", ""))
                 .distinct()
                 .toList();

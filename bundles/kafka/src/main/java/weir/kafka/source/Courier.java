@@ -6,11 +6,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HexFormat;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.problem.Warnings;
 
-/** Takes a message to the mailbox, with its metadata. */
+/** Takes messages to the mailbox with their metadata, and warns of those that will not come. */
 final class Courier {
     private final Warnings warnings;
     private boolean toldOfTombstones;
@@ -41,10 +42,18 @@ final class Courier {
         mailbox.deliver(message.value(), new Envelope(origin, message.partition(), message.offset(), metadata));
     }
 
+    void reportLoss(TopicPartition partition, String reason, Mailbox mailbox) {
+        warnings.warn("gaps in " + partition.topic(), reason);
+        mailbox.interrupted(partition.partition(), reason);
+    }
+
     /** Replacing the bytes that are no UTF-8 would make different keys equal. */
     private static String textOf(byte[] key) {
         try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(key)).toString();
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(key))
+                    .toString();
         } catch (CharacterCodingException binary) {
             return "0x" + HexFormat.of().formatHex(key);
         }

@@ -25,14 +25,15 @@ final class Progress {
         var in = new StateReader(bookmark, VERSION);
         int version = in.readInt();
         if (version != VERSION) {
-            throw new RunException("the stream's offsets were noted by another version of the kafka transport (" + version
-                    + "); install that version, or start the query anew");
+            throw new RunException("the stream's offsets were noted by another version of the kafka transport ("
+                    + version + "); install that version, or start the query anew");
         }
         var progress = new Progress(in.readString());
         for (int left = in.readInt(); left > 0; left--) {
             long offset = in.readLong();
             int epoch = in.readInt();
-            progress.next.add(new OffsetAndMetadata(offset, epoch == NO_EPOCH ? Optional.empty() : Optional.of(epoch), ""));
+            progress.next.add(
+                    new OffsetAndMetadata(offset, epoch == NO_EPOCH ? Optional.empty() : Optional.of(epoch), ""));
         }
         return progress;
     }

@@ -68,7 +68,7 @@ final class Reading {
     void beginAgain() {
         assign();
         for (int partition = 0; partition < assigned; partition++) {
-            mailbox.interrupted(partition, address + " was deleted and made anew");
+            courier.reportLoss(named(partition), named(partition) + " was deleted and made anew", mailbox);
         }
     }
 
@@ -106,7 +106,8 @@ final class Reading {
         while (progress.partitions() < survey.partitions()) {
             progress.addPartition(0);
         }
-        consumer.assign(IntStream.range(0, progress.partitions()).mapToObj(this::named).toList());
+        consumer.assign(
+                IntStream.range(0, progress.partitions()).mapToObj(this::named).toList());
         for (; assigned < progress.partitions(); assigned++) {
             consumer.seek(named(assigned), progress.next(assigned));
             mailbox.behind(assigned, true);
@@ -118,7 +119,11 @@ final class Reading {
     private void tellBacklogs() {
         int surveyed = survey.isOlderThan(STALE) ? 0 : survey.partitions();
         for (int partition = 0; partition < assigned; partition++) {
-            tell(partition, partition < surveyed && progress.next(partition).offset() >= survey.ends().get(partition));
+            tell(
+                    partition,
+                    partition < surveyed
+                            && progress.next(partition).offset()
+                                    >= survey.ends().get(partition));
         }
     }
 
@@ -172,11 +177,12 @@ final class Reading {
             OffsetAndMetadata fork = forks.get(named);
             long last = fork == null ? survey.ends().get(partition) : fork.offset();
             var next = new OffsetAndMetadata(Math.max(first, Math.min(wanted, last)));
-            mailbox.interrupted(
-                    partition,
+            courier.reportLoss(
+                    named,
                     next.offset() > wanted
                             ? gap(partition, next.offset()) + " were deleted before they were read"
-                            : named + " was cut back from offset " + wanted + " to " + next.offset());
+                            : named + " was cut back from offset " + wanted + " to " + next.offset(),
+                    mailbox);
             progress.moveTo(partition, next);
             consumer.seek(named, next);
         });

@@ -107,7 +107,8 @@ final class Surveyor implements AutoCloseable {
     }
 
     private CompletionStage<Survey> askEnds(TopicDescription described, long askedNanos) {
-        Map<TopicPartition, OffsetSpec> latest = IntStream.range(0, described.partitions().size())
+        Map<TopicPartition, OffsetSpec> latest = IntStream.range(
+                        0, described.partitions().size())
                 .boxed()
                 .collect(Collectors.toMap(number -> new TopicPartition(topic, number), number -> OffsetSpec.latest()));
         return admin.listOffsets(latest).all().toCompletionStage().thenApply(found -> {

@@ -43,7 +43,7 @@ public final class TopicReceiver implements Receiver {
             Consumer<byte[], byte[]> consumer = clients.consumer();
             try {
                 var reading = new Reading(clients.address(), consumer, surveyor, courier, mailbox, survey);
- resume(reading, mailbox.bookmark(), survey);
+                resume(reading, mailbox.bookmark(), survey);
                 mailbox.connected();
                 while (!closed) {
                     reading.step();
@@ -81,7 +81,8 @@ public final class TopicReceiver implements Receiver {
             reading.beginAgain();
         } else {
             throw clients.failures()
-                    .fatal(clients.address() + " was deleted, and made anew with fewer partitions; start the query anew");
+                    .fatal(clients.address()
+                            + " was deleted, and made anew with fewer partitions; start the query anew");
         }
     }
 }

@@ -18,7 +18,9 @@ class LabelTest {
     @Test
     void labelsAreRightWithPartitionsFarApartInTime() throws Exception {
         rig.topic.create(2);
-        rig.topic.send(0, rows("A", IntStream.rangeClosed(0, 2000).map(beat -> beat * 5).toArray()));
+        rig.topic.send(
+                0,
+                rows("A", IntStream.rangeClosed(0, 2000).map(beat -> beat * 5).toArray()));
         Tail tail = rig.start("""
                 CREATE TABLE fleet (bus STRING) WITH (path = 'fleet.csv');
                 CREATE STREAM s (ts BIGINT, bus STRING) ORDER BY ts SLACK 0 WITH (DIRECT);
@@ -84,7 +86,8 @@ class LabelTest {
         rig.broker.stop();
         Path partition = rig.broker.folder().resolve(rig.topic.name() + "-0");
         try (var files = Files.list(partition)) {
-            for (Path file : files.filter(file -> !file.endsWith("partition.metadata")).toList()) {
+            for (Path file :
+                    files.filter(file -> !file.endsWith("partition.metadata")).toList()) {
                 Files.delete(file);
             }
         }
@@ -120,7 +123,8 @@ class LabelTest {
         Tail tail = vouchedFor("RELAYED, kafka.default.api.timeout.ms = 1000");
         assertThat(tail.next()).isEqualTo("0 1 COMPLETE");
         rig.broker.relay().cut();
-        Tail.await("the connection was lost", () -> !tail.query().status().reason().isEmpty());
+        Tail.await(
+                "the connection was lost", () -> !tail.query().status().reason().isEmpty());
         return tail;
     }
 

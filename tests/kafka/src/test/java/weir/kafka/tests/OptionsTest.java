@@ -46,7 +46,8 @@ class OptionsTest {
     }
 
     private static void assertRefused(String what, String options, String place, String cure) {
-        String text = "CREATE " + what + " WITH (transport = 'kafka', " + options + ", kafka.ssl.key.password = 'barley')";
+        String text =
+                "CREATE " + what + " WITH (transport = 'kafka', " + options + ", kafka.ssl.key.password = 'barley')";
         assertThatThrownBy(() -> WORKBENCH.explain(new Script("test.cql", text, Path.of("")), Map.of()))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContainingAll("test.cql:" + place, cure)

@@ -32,7 +32,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         }
         broker = shared.get(Broker.class, Broker.class);
         broker.start();
-        topic = new Topic(broker.servers(), "t" + Integer.toHexString(context.getUniqueId().hashCode()));
+        topic = new Topic(
+                broker.servers(),
+                "t" + Integer.toHexString(context.getUniqueId().hashCode()));
     }
 
     @Override

@@ -83,7 +83,8 @@ class SinkTest {
         job.await();
         Tail.await(
                 "the client's threads ended",
-                () -> Thread.getAllStackTraces().keySet().stream().noneMatch(thread -> thread.getName().endsWith("weir-out")));
+                () -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().endsWith("weir-out")));
         assertThat(rig.topic.committed()).isEqualTo(messages(1));
     }
 
@@ -91,15 +92,27 @@ class SinkTest {
     void aKeyIsTheMessagesKeyAndARetractionIsATombstone() throws Exception {
         rig.topic.create(1);
         job = rig.prepare("""
-                CREATE STREAM s (ts BIGINT, bus STRING) ORDER BY ts SLACK 0 WITH (transport = 'push');
+                CREATE STREAM s (ts BIGINT, bus STRING) ORDER BY ts SLACK 5 WITH (transport = 'push');
                 CREATE SINK out WITH (DIRECT, key = 'BUS');
-                INSERT INTO out SELECT bus, COUNT(*) AS n FROM s [RANGE 10] GROUP BY bus EMIT CHANGES""");
+                INSERT INTO out SELECT bus, COUNT(*) AS n FROM s [TUMBLE 10] GROUP BY bus HAVING COUNT(*) = 1 EMIT CHANGES""");
         job.start();
         job.inlet("s").pushRow(1L, "A");
-        job.inlet("s").advance(2);
+        job.inlet("s").pushRow(11L, "B");
         awaitCommitted(1);
-        job.inlet("s").advance(20);
-        assertThat(finish(2)).containsExactly("A {\"bus\":\"A\",\"n\":1}", "A null");
+        job.inlet("s").pushRow(8L, "A");
+        assertThat(finish(3)).containsExactly("A {\"bus\":\"A\",\"n\":1}", "A null", "B {\"bus\":\"B\",\"n\":1}");
+    }
+
+    @Test
+    void whatAStoppedQueryHasGivenIsCommitted() throws Exception {
+        start("DIRECT");
+        var given = new Tail(job.queries().get(0));
+        push(0, 3);
+        given.next(3);
+        job.close();
+        job.await();
+        awaitCommitted(3);
+        assertThat(rig.topic.committed()).isEqualTo(messages(3));
     }
 
     @Test
@@ -133,7 +146,8 @@ class SinkTest {
         start("DIRECT, kafka.max.request.size = 20");
         push(0, 1);
         job.await();
-        assertThat(job.queries().get(0).status().failure()).hasMessageContainingAll("too large", "kafka.max.request.size");
+        assertThat(job.queries().get(0).status().failure())
+                .hasMessageContainingAll("too large", "kafka.max.request.size");
     }
 
     @Test
@@ -168,7 +182,9 @@ class SinkTest {
     }
 
     private void push(long from, long to) throws InterruptedException {
-        job.inlet("s").push(List.of(Column.of(Type.BIGINT, LongStream.range(from, to).boxed().toList())));
+        job.inlet("s")
+                .push(List.of(Column.of(
+                        Type.BIGINT, LongStream.range(from, to).boxed().toList())));
     }
 
     private void awaitCommitted(int count) throws InterruptedException {

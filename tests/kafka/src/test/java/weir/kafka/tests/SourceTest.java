@@ -136,7 +136,9 @@ class SourceTest {
     }
 
     private void send(int from, int to) throws Exception {
-        rig.topic.send(IntStream.range(from, to).mapToObj(n -> rig.topic.message(n % 2, null, row(n))).toList());
+        rig.topic.send(IntStream.range(from, to)
+                .mapToObj(n -> rig.topic.message(n % 2, null, row(n)))
+                .toList());
     }
 
     private static List<String> texts(int from, int to) {

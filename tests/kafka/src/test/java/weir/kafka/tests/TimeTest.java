@@ -69,7 +69,8 @@ class TimeTest {
         start("RELAYED, idle = '1 minute', kafka.default.api.timeout.ms = 1000");
         rows.next();
         rig.broker.relay().cut();
-        Tail.await("the status told of it", () -> windows.query().status().reason().contains("no answer"));
+        Tail.await(
+                "the status told of it", () -> windows.query().status().reason().contains("no answer"));
         letMinutesPass();
         send(0, 2, 3);
         rig.broker.relay().mend();

@@ -51,7 +51,9 @@ final class Topic implements AutoCloseable {
     }
 
     void grow(int partitions) throws Exception {
-        admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions))).all().get();
+        admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions)))
+                .all()
+                .get();
         awaitLeader(partitions - 1);
     }
 
@@ -74,11 +76,16 @@ final class Topic implements AutoCloseable {
 
     ProducerRecord<byte[], byte[]> message(int partition, String key, String value) {
         return new ProducerRecord<>(
-                name, partition, key == null ? null : key.getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8));
+                name,
+                partition,
+                key == null ? null : key.getBytes(UTF_8),
+                value == null ? null : value.getBytes(UTF_8));
     }
 
     void send(int partition, String... values) throws Exception {
-        send(List.of(values).stream().map(value -> message(partition, null, value)).toList());
+        send(List.of(values).stream()
+                .map(value -> message(partition, null, value))
+                .toList());
     }
 
     void send(List<ProducerRecord<byte[], byte[]>> messages) throws Exception {
@@ -116,7 +123,9 @@ final class Topic implements AutoCloseable {
             var messages = new ArrayList<String>();
             while (consumer.position(partition) < end) {
                 consumer.poll(Duration.ofMillis(20))
-                        .forEach(message -> messages.add(((message.key() == null ? "" : message.key() + " ") + message.value()).stripTrailing()));
+                        .forEach(message ->
+                                messages.add(((message.key() == null ? "" : message.key() + " ") + message.value())
+                                        .stripTrailing()));
             }
             return messages;
         } finally {

@@ -31,6 +31,8 @@ public final class TopicSink implements Sink {
     /** How many of the held messages have been prepared. */
     private int prepared;
 
+    private boolean retrying;
+
     /** @param fileName implies the default format */
     public TopicSink(Endpoint endpoint, String fileName, Schema schema, Clients clients) {
         this.endpoint = endpoint;
@@ -79,7 +81,7 @@ public final class TopicSink implements Sink {
         }
         List<ProducerRecord<byte[], byte[]>> messages = held.subList(0, prepared);
         try (var unused = new ContextLoader()) {
-            endpoint.persist(() -> transactions.commit(messages));
+            endpoint.persist(() -> attempt(messages));
         }
         messages.clear();
         prepared = 0;
@@ -90,6 +92,25 @@ public final class TopicSink implements Sink {
         try (var unused = new ContextLoader()) {
             transactions.close();
         }
+    }
+
+    /** What a stopped query has written stands, so a stop cuts short only a commit that has failed before. */
+    private void attempt(List<ProducerRecord<byte[], byte[]>> messages) throws IOException, InterruptedException {
+        boolean failedBefore = retrying;
+        retrying = true;
+        try {
+            transactions.commit(messages);
+        } catch (InterruptedException stopped) {
+            if (failedBefore) {
+                throw stopped;
+            }
+            try {
+                transactions.commit(messages);
+            } finally {
+                Thread.currentThread().interrupt();
+            }
+        }
+        retrying = false;
     }
 
     private int indexOf(String column) {

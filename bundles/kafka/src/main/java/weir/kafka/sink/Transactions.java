@@ -92,6 +92,7 @@ final class Transactions {
     private void send(List<ProducerRecord<byte[], byte[]>> messages) throws IOException, InterruptedException {
         Producer<byte[], byte[]> sender = connect();
         var receipts = new ArrayDeque<Future<RecordMetadata>>();
+        boolean acknowledged = false;
         try {
             sender.beginTransaction();
             for (ProducerRecord<byte[], byte[]> message : messages) {
@@ -105,16 +106,14 @@ final class Transactions {
             while (!receipts.isEmpty()) {
                 clients.await(receipts.remove(), linger);
             }
+            acknowledged = true;
         } catch (KafkaException | IllegalStateException failure) {
-            throw abandon(clients.failures().explain(failure));
-        } catch (IOException failure) {
-            throw abandon(failure);
+            throw clients.failures().explain(failure);
+        } finally {
+            if (!acknowledged) {
+                close();
+            }
         }
-    }
-
-    private IOException abandon(IOException failure) {
-        discard(Duration.ZERO);
-        return failure;
     }
 
     private TransactionState stateAtCoordinator() throws IOException, InterruptedException {

@@ -104,15 +104,14 @@ class SinkTest {
     }
 
     @Test
-    void whatAStoppedQueryHasGivenIsCommitted() throws Exception {
-        start("DIRECT");
-        var given = new Tail(job.queries().get(0));
-        push(0, 3);
-        given.next(3);
-        job.close();
+    void aCommitUnderWayIsFinishedWhenItsQueryIsStopped() throws Exception {
+        start("RELAYED");
+        pushAndLose(ApiKeys.PRODUCE, Lost.REQUEST);
+        job.queries().get(0).stop();
+        rig.broker.relay().mend();
         job.await();
-        awaitCommitted(3);
-        assertThat(rig.topic.committed()).isEqualTo(messages(3));
+        awaitCommitted(2);
+        assertThat(rig.topic.committed()).isEqualTo(messages(2));
     }
 
     @Test

@@ -2,6 +2,7 @@ package weir.engine;
 
 import java.net.URL;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,18 @@ final class LocalSession implements Session {
     public synchronized Job prepare(Script script, Map<String, String> inputs) {
         var folded = new FoldedWarnings(warnings);
         Catalog changed = catalog.copy();
-        ScriptBinder.Outcome outcome = new ScriptBinder(script, inputs, changed, environment(folded)).bind();
+        return accept(new ScriptBinder(script, inputs, changed, environment(folded)).bind(), changed, folded);
+    }
+
+    @Override
+    public synchronized Job deploy(Script script) {
+        var folded = new FoldedWarnings(warnings);
+        Catalog changed = catalog.copy();
+        ScriptBinder.Outcome outcome = new ScriptBinder(script, Map.of(), changed, environment(folded)).rebind();
+        return accept(outcome.without(roll::isRunning), changed, folded);
+    }
+
+    private Job accept(ScriptBinder.Outcome outcome, Catalog changed, FoldedWarnings folded) {
         folded.summarise();
         catalog = changed;
         Runnable makeWay = roll.remove(outcome.droppedQueries());
@@ -133,6 +145,11 @@ final class LocalSession implements Session {
             catalog.forgetQuery(query);
         }
         stop.run();
+    }
+
+    @Override
+    public ZoneId zone() {
+        return environment((topic, message) -> {}).under(catalog.settings()).zone();
     }
 
     @Override

@@ -17,6 +17,7 @@ import weir.engine.catalog.Catalog;
 import weir.engine.catalog.Recipe;
 import weir.engine.catalog.Replanner;
 import weir.engine.graph.Graph;
+import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Failures;
 import weir.engine.query.RunningQuery;
 import weir.engine.run.Patience;
@@ -46,6 +47,12 @@ final class Roll {
     synchronized Entry named(String name) {
         return Optional.ofNullable(entries.get(Catalog.key(name)))
                 .orElseThrow(() -> ScriptException.unknown(Place.NOWHERE, "query", name, entries.keySet()));
+    }
+
+    /** Whether a query runs that does just the same. */
+    synchronized boolean isRunning(PlannedQuery planned) {
+        Entry entry = entries.get(Catalog.key(planned.name()));
+        return entry != null && entry.query.isRunning() && entry.query.planned().isSameAs(planned);
     }
 
     /** Forgets some queries. What it gives stops them, once, and waits a little for their sources and sinks to close. */

@@ -1,4 +1,4 @@
-/** The Gogo commands of the scope {@code weir}, and a console for them that can tell when one fails. */
+/** What the shell's commands, its consoles and the server share: one session, and the bundles that they install. */
 @NullMarked
 package weir.shell;
 

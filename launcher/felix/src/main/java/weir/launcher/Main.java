@@ -50,6 +50,7 @@ public final class Main {
                 .addSubcommand(new RunCommand(console))
                 .addSubcommand(new CheckCommand(console))
                 .addSubcommand(new ExplainCommand(console))
+                .addSubcommand(new ServeCommand(console))
                 .addSubcommand(new ShellCommand(console))
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((wrong, arguments) -> refuse(wrong))

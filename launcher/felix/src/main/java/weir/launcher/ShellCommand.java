@@ -1,20 +1,22 @@
 package weir.launcher;
 
-import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.spi.ToolProvider;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import weir.launcher.felix.Distribution;
-import weir.launcher.felix.EmbeddedWeir;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
 
-@Command(name = "shell", description = "Open the Gogo shell on an engine of its own.")
-final class ShellCommand extends EngineCommand {
+@Command(name = "shell", description = "Open the Gogo shell, on an engine of its own or on a server.")
+final class ShellCommand extends ToolCommand {
     @Option(names = "-c", paramLabel = "COMMANDS", description = "Run these commands, and exit.")
     @Nullable
     String commands;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Attach to the server of this folder.")
+    @Nullable
+    Path data;
 
     ShellCommand(Console console) {
         super(console);
@@ -22,26 +24,21 @@ final class ShellCommand extends EngineCommand {
 
     @Override
     public Integer call() {
-        // Gogo replaces these with streams that lead back into its session, which must not print to those.
-        PrintStream out = System.out;
-        PrintStream err = System.err;
-        Distribution distribution = Distribution.locate();
-        // Gogo's own console cannot tell that a command failed, so only its commands are used.
-        EmbeddedWeir weir = start(distribution, Map.of("gosh.args", "--nointeractive --quiet"));
-        weir.install(distribution.shellBundles());
         var arguments = new ArrayList<String>();
-        settings.forEach((key, value) -> arguments.add("--set=" + key + "=" + value));
         if (commands != null) {
             arguments.add("--commands=" + commands);
         } else if (console.isInteractive()) {
             arguments.add("--interactive");
         }
-        if (console.printsInColor()) {
-            arguments.add("--color");
+        if (data == null) {
+            return run("shell", arguments);
         }
-        if (console.isVerbose()) {
-            arguments.add("--verbose");
+        if (!settings.isEmpty() || !bundles.isEmpty()) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    "a server has its own settings and bundles; give --set and --bundle to weir serve, or use SET and weir:install");
         }
-        return weir.service(ToolProvider.class).run(out, err, arguments.toArray(String[]::new));
+        arguments.add("--data=" + data);
+        return run("attach", arguments);
     }
 }

@@ -20,6 +20,12 @@ public interface Query {
     /** As the script named it, or else {@code q1}, {@code q2} and so on. */
     String name();
 
+    /** Whether the script named it. */
+    boolean isNamed();
+
+    /** Whether it reads a stream that does not end by itself. */
+    boolean isLive();
+
     /** The result's columns, named as they were typed. */
     Schema schema();
 

@@ -1,6 +1,7 @@
 package weir.api.engine;
 
 import java.net.URL;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
@@ -33,6 +34,12 @@ public interface Session extends AutoCloseable {
     Job prepare(URL script);
 
     /**
+     * Prepares a script in the place of the last one of its name: what that defined and declared is gone, and its queries are replaced. One
+     * that would do just the same runs on with its state, and is not in the job. An empty script takes all away.
+     */
+    Job deploy(Script script);
+
+    /**
      * Plans a job that watches the completeness of some queries, and runs none of them. Its one query gives notices, with the columns
      * {@code query, window_start, window_end, completeness, coverage, final}. Each speaks of all that a watched query would give for a
      * window. One comes when an open window becomes COMPLETE, or stops being so; a {@code final} one comes when it closes.
@@ -62,6 +69,9 @@ public interface Session extends AutoCloseable {
      * @throws ScriptException if it has no query of that name
      */
     void drop(String query);
+
+    /** The time zone that is set. */
+    ZoneId zone();
 
     /** Its streams, tables, views and sinks, oldest first. */
     List<Defined> catalog();

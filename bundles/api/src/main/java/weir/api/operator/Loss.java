@@ -8,6 +8,7 @@ import weir.api.time.Span;
  *
  * @param position where it was in its source: for a file, the line on which it starts, from 1
  * @param raw its text, as far as that is known
+ * @param met the watermark of its partition when it was read
  * @param noticed the event time at which the loss is reported; not before the watermark
  * @param span the event times that the row may have had: its millisecond if it is {@code timed}
  * @param timed whether its own time could be read and believed
@@ -18,6 +19,7 @@ public record Loss(
         long position,
         String detail,
         String raw,
+        long met,
         long noticed,
         Span span,
         boolean timed,

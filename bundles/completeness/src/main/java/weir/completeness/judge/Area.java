@@ -27,6 +27,9 @@ public record Area(Ledger ledger, int[] leaves, Span span, boolean early) {
     }
 
     public Proof prove() {
+        if (span.start() >= span.end()) {
+            return Proof.EMPTY;
+        }
         // All the time before the first row counts as one millisecond, so that coverage stays a useful number.
         long prehistory = span.start() == EventTime.BEGINNING
                 ? ledger.rowSpan().map(Span::start).orElse(span.end()) - 1
@@ -56,8 +59,8 @@ public record Area(Ledger ledger, int[] leaves, Span span, boolean early) {
     }
 
     void promise() {
-        for (int leaf : leaves) {
-            ledger.book().promise(leaf, span);
+        for (int index = 0; index < leaves.length && span.start() < span.end(); index++) {
+            ledger.book().promise(leaves[index], span);
         }
     }
 }

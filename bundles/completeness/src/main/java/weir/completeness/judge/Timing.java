@@ -55,6 +55,9 @@ public final class Timing {
     private Span follow(long time, Function<List<String>, Row> pinned) {
         var span = new Span(time, time + 1);
         for (TimeRule rule : part.rules()) {
+            if (isPastFirstInstant(rule, span.start())) {
+                return NOTHING;
+            }
             span = switch (rule.kind()) {
                 case WINDOWS -> windowsEndingIn(slicing(rule), span);
                 case LOOKBACK -> from(trail(rule).reach(pinned.apply(trail(rule).pinned()), span), span);
@@ -85,12 +88,20 @@ public final class Timing {
     public long horizon(long time) {
         long start = time;
         for (TimeRule rule : part.rules()) {
-            if (rule.kind() == TimeRule.Kind.LOOKBACK) {
+            if (rule.kind() == TimeRule.Kind.LOOKBACK || rule.kind() == TimeRule.Kind.FIRST_INSTANT) {
                 trail(rule).forgetBefore(start);
+            }
+            if (isPastFirstInstant(rule, start)) {
+                return time;
             }
             start = startBelow(rule, start);
         }
         return start;
+    }
+
+    private boolean isPastFirstInstant(TimeRule rule, long time) {
+        return rule.kind() == TimeRule.Kind.FIRST_INSTANT
+                && trail(rule).reach(Row.EMPTY, new Span(time, time)) != EventTime.BEGINNING;
     }
 
     private long startBelow(TimeRule rule, long start) {
@@ -101,7 +112,7 @@ public final class Timing {
             case WINDOWS -> slicing(rule).windowEndingAfter(start).start();
             case PREVIOUS_STEP -> lastEndingBy(slicing(rule), start).end() - 1;
             case BACK -> start - rule.amount() < -EventTime.LIMIT ? EventTime.BEGINNING : start - rule.amount();
-            case LOOKBACK, EVER, WHOLE -> EventTime.BEGINNING;
+            case LOOKBACK, FIRST_INSTANT, EVER, WHOLE -> EventTime.BEGINNING;
         };
     }
 

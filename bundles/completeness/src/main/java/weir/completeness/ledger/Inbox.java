@@ -24,18 +24,13 @@ final class Inbox implements Stateful {
     /**
      * A loss, as far as a ledger cares.
      *
-     * @param due the watermark when it was read, or its own time if that was still to come
+     * @param due the watermark when it was read
      * @param key its values of the roster's keys
      */
     record Lost(long due, Loss.Reason reason, Span span, boolean timed, Row key) {}
 
     private final List<String> keys;
     private final List<Type> keyTypes;
-    private final long slack;
-
-    /** Without one, a finite input is sorted, and all of it is read before any label. */
-    private final boolean hasSlack;
-
     private final Arrivals arrivals;
     private final NavigableMap<Long, List<Lost>> losses = new TreeMap<>();
 
@@ -48,8 +43,6 @@ final class Inbox implements Stateful {
         arrivals = Arrivals.of(account);
         keys = hierarchy == null ? List.of() : hierarchy.keys();
         keyTypes = account.feed().schema().select(keys).types();
-        slack = account.slack();
-        hasSlack = account.stream().slack() != null || !account.stream().finite();
     }
 
     void add(Batch rows) {
@@ -59,15 +52,8 @@ final class Inbox implements Stateful {
     void add(Loss loss) {
         if (loss.reason() != Loss.Reason.DUPLICATE) {
             Row key = Row.ofValues(keys.stream().map(loss.values()::get).toArray());
-            add(new Lost(dueOf(loss), loss.reason(), loss.span(), loss.timed(), key));
+            add(new Lost(loss.met(), loss.reason(), loss.span(), loss.timed(), key));
         }
-    }
-
-    private long dueOf(Loss loss) {
-        if (!loss.timed()) {
-            return hasSlack ? loss.span().start() : loss.noticed();
-        }
-        return loss.span().start() == loss.noticed() ? loss.noticed() : EventTime.plus(loss.noticed(), -slack);
     }
 
     private void add(Lost lost) {

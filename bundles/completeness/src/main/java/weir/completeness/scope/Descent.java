@@ -190,9 +190,13 @@ public final class Descent {
         Demand demand = above.through(aggregate.input(), aggregate.keys(), all)
                 .decidedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         Plan instants = aggregate.extent() == Extent.INSTANT ? aggregate.openings() : null;
-        return down(
-                aggregate.input(),
-                over(aggregate.extent(), instants == null ? demand : lookbacks.ofFirstInstant(instants, demand)));
+        Scope rows = down(aggregate.input(), over(aggregate.extent(), demand));
+        return instants == null ? rows : fromFirstInstant(rows, instants, demand);
+    }
+
+    /** An aggregate without keys, and a table's rows in an outer join, stand from the first instant, whichever leaf's row made that. */
+    private Scope fromFirstInstant(Scope rows, Plan instants, Demand demand) {
+        return new Scope.Together(List.of(rows, down(instants, lookbacks.ofFirstInstant(instants, demand))));
     }
 
     private static Demand over(Extent extent, Demand demand) {
@@ -255,9 +259,12 @@ public final class Descent {
     private Scope join(Join join, Demand above) {
         Extent extent = join.extent() == null && join.keepsTable() ? Extent.WHOLE : join.extent();
         Demand demand = (extent == null ? above : over(extent, above)).decidedBy(List.of(join.condition()));
-        return each(Stream.of(
+        Scope rows = each(Stream.of(
                 down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
                 down(join.right(), demand.choosing(JoinSides.right(join, demand.choice())))));
+        return extent == Extent.INSTANT && join.keepsTable()
+                ? fromFirstInstant(rows, Scan.readsOnlyTables(join.left()) ? join.right() : join.left(), demand)
+                : rows;
     }
 
     private static Scope each(Stream<Scope> scopes) {

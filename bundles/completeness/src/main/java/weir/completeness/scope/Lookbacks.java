@@ -2,6 +2,7 @@ package weir.completeness.scope;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Windowing;
@@ -41,11 +42,11 @@ final class Lookbacks {
         return demand.then(TimeRule.EVER);
     }
 
-    /** An aggregate without keys gives its first row at the first instant, whatever came before. */
+    /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
     Demand ofFirstInstant(Plan instants, Demand demand) {
-        return through(
-                Lookback.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true),
-                demand);
+        all.add(Lookback.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
+        return new Demand(Choice.pinning(List.of()), Set.of(), demand.rules(), Descent.stands(instants), true)
+                .then(new TimeRule(TimeRule.Kind.FIRST_INSTANT, all.size() - 1, null));
     }
 
     Demand ofHistory(Plan input, List<Expression> keys, Reach reach, Demand demand) {

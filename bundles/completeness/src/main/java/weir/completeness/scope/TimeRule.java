@@ -20,6 +20,8 @@ public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
         BACK,
         /** Back to the earliest row that its rows read. */
         LOOKBACK,
+        /** To all earlier time if the span starts by the first row of the lookback of this number, and else to no time at all. */
+        FIRST_INSTANT,
         /** Back without bound, since a row could be missing even before the first. */
         EVER,
         /** From the stream's first row to its last, whatever it was. */

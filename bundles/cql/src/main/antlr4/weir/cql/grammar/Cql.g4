@@ -43,7 +43,7 @@ definition
 delivery : (INSERT INTO name)? query ;
 
 columns : '(' column (',' column)* ')' ;
-column : name (AS expression | type (METADATA | headers format? | format headers?)?) ;
+column : name (AS expression | type (METADATA headers? | headers format? | format headers?)?) ;
 headers : FROM (TEXT | '(' TEXT (',' TEXT)* ')') ;
 format : FORMAT TEXT ;
 type : name (PRECISION | VARYING)? ('(' NUMBER (',' scale=NUMBER)? ')')? ((WITH | WITHOUT) TIME ZONE)? ;

@@ -1,7 +1,8 @@
 package weir.engine.catalog;
 
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +25,9 @@ import weir.engine.plugins.Plugins;
  */
 public final class Catalog {
     private final Map<String, Definition> definitions = new LinkedHashMap<>();
-    private final Set<String> queries = new HashSet<>();
+    /** For the key of each query's name, the name of its script. */
+    private final Map<String, String> queries = new HashMap<>();
+
     private Options settings;
 
     /** @param settings those that hold until a script sets others */
@@ -32,8 +35,8 @@ public final class Catalog {
         this.settings = settings;
     }
 
-    /** A statement, and the folder of the script that it came from. */
-    record Written<S extends Statement>(S statement, Path folder) {}
+    /** A statement, and the name and the folder of the script that it came from. */
+    record Written<S extends Statement>(S statement, String script, Path folder) {}
 
     /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
     record Definition(String kind, Name name, Written<?> written, List<Written<Statement.Declare>> declarations) {
@@ -49,7 +52,7 @@ public final class Catalog {
 
     public Catalog copy() {
         Catalog copy = definitionsAlone();
-        copy.queries.addAll(queries);
+        copy.queries.putAll(queries);
         return copy;
     }
 
@@ -109,22 +112,49 @@ public final class Catalog {
         definitions.remove(key(name));
     }
 
-    /** The keys of the queries' names, to be changed in place. */
+    /** The keys of the queries' names. */
     Set<String> queries() {
-        return queries;
+        return Collections.unmodifiableSet(queries.keySet());
+    }
+
+    void addQuery(String name, String script) {
+        queries.put(key(name), script);
+    }
+
+    List<String> queriesOf(String script) {
+        return queries.keySet().stream()
+                .filter(name -> script.equals(queries.get(name)))
+                .toList();
+    }
+
+    /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */
+    Map<String, List<Written<Statement.Declare>>> withdraw(String script) {
+        var orphans = new HashMap<String, List<Written<Statement.Declare>>>();
+        for (Definition definition : definitions()) {
+            List<Written<Statement.Declare>> others = definition.declarations.stream()
+                    .filter(declared -> !declared.script.equals(script))
+                    .toList();
+            if (definition.written.script.equals(script)) {
+                remove(definition.name.text());
+                orphans.put(key(definition.name.text()), others);
+            } else {
+                put(definition.with(others));
+            }
+        }
+        return orphans;
     }
 
     /** A stem and the first number with which no query has it. */
     String unusedQueryName(String stem) {
         return IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> stem + number)
-                .filter(name -> !queries.contains(name))
+                .filter(name -> !queries.containsKey(name))
                 .findFirst()
                 .orElseThrow();
     }
 
     /** What scripts have SET. */
-    Options settings() {
+    public Options settings() {
         return settings;
     }
 

@@ -10,6 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weir.api.algebra.Changes;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
@@ -56,7 +59,24 @@ public final class ScriptBinder {
      * @param declares whether it has a declaration, which running queries may follow
      */
     public record Outcome(
-            List<PlannedQuery> queries, Map<String, Recipe> recipes, List<String> droppedQueries, boolean declares) {}
+            List<PlannedQuery> queries, Map<String, Recipe> recipes, List<String> droppedQueries, boolean declares) {
+        /** The same, but that some queries are neither dropped nor planned. */
+        public Outcome without(Predicate<PlannedQuery> staying) {
+            Set<String> kept = queries.stream()
+                    .filter(staying)
+                    .map(query -> Catalog.key(query.name()))
+                    .collect(Collectors.toSet());
+            return new Outcome(
+                    queries.stream()
+                            .filter(query -> !kept.contains(Catalog.key(query.name())))
+                            .toList(),
+                    recipes,
+                    droppedQueries.stream()
+                            .filter(name -> !kept.contains(Catalog.key(name)))
+                            .toList(),
+                    declares);
+        }
+    }
 
     /**
      * @param inputs paths that replace those of the script's streams and tables
@@ -70,6 +90,18 @@ public final class ScriptBinder {
         this.base = base;
         environment = base.under(catalog.settings());
         resolver = new Resolver(catalog, environment, broken);
+    }
+
+    /** Binds the script in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
+    public Outcome rebind() {
+        catalog.queriesOf(script.name()).forEach(this::dropQuery);
+        Map<String, List<Catalog.Written<Statement.Declare>>> orphans = catalog.withdraw(script.name());
+        Outcome outcome = bind();
+        orphans.forEach((name, declarations) -> catalog.find(name)
+                .ifPresent(definition -> catalog.put(
+                        definition.with(Stream.concat(definition.declarations().stream(), declarations.stream())
+                                .toList()))));
+        return outcome;
     }
 
     public Outcome bind() {
@@ -185,7 +217,7 @@ public final class ScriptBinder {
         change(new Catalog.Definition(
                 kind,
                 name,
-                new Catalog.Written<>(statement, script.folder()),
+                new Catalog.Written<>(statement, script.name(), script.folder()),
                 earlier.map(Catalog.Definition::declarations).orElse(List.of())));
     }
 
@@ -195,7 +227,7 @@ public final class ScriptBinder {
         Catalog.Definition definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
                 new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
-        declarations.add(new Catalog.Written<>(declare, script.folder()));
+        declarations.add(new Catalog.Written<>(declare, script.name(), script.folder()));
         change(definition.with(declarations));
     }
 
@@ -273,7 +305,7 @@ public final class ScriptBinder {
     }
 
     private void dropQuery(String name) {
-        catalog.queries().remove(Catalog.key(name));
+        catalog.forgetQuery(name);
         if (queries.remove(Catalog.key(name)) == null) {
             droppedQueries.add(name);
         }
@@ -298,10 +330,10 @@ public final class ScriptBinder {
                 new Planner(environment).plan(bound, query.select().place());
         SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan(), revises);
         recipes.put(Catalog.key(name), new Recipe(query.select(), catalog.definitionsAlone()));
-        catalog.queries().add(Catalog.key(name));
+        catalog.addQuery(name, script.name());
         queries.put(
                 Catalog.key(name),
-                new PlannedQuery(name, planned.plan(), planned.rewrites(), revises, sink, environment));
+                new PlannedQuery(name, given != null, planned.plan(), planned.rewrites(), revises, sink, environment));
     }
 
     private SinkDefinition sinkFor(Name name, Plan plan, boolean revises) {

@@ -59,8 +59,8 @@ public final class WatchBinder {
         Planner.Planned planned =
                 new Planner(environment).plan(Project.keeping(watch).plan(), Place.NOWHERE);
         String name = catalog.unusedQueryName(WATCH);
-        catalog.queries().add(name);
-        return new PlannedQuery(name, planned.plan(), planned.rewrites(), false, null, environment);
+        catalog.addQuery(name, "");
+        return new PlannedQuery(name, false, planned.plan(), planned.rewrites(), false, null, environment);
     }
 
     private Operand bind(String name, String text) {

@@ -61,7 +61,7 @@ record Rejection(
     }
 
     /** @param doubt the times that it may have had if its own is not known */
-    Loss toLoss(Schema schema, long noticed, Span doubt) {
+    Loss toLoss(Schema schema, long met, long noticed, Span doubt) {
         var values = new LinkedHashMap<String, Object>();
         for (int index = 0; index < cells.size(); index++) {
             Object cell = cells.get(index);
@@ -74,6 +74,7 @@ record Rejection(
                 position,
                 detail,
                 raw,
+                met,
                 noticed,
                 isTimed() ? new Span(time, time + 1) : doubt,
                 isTimed(),

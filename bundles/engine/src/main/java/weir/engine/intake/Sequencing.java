@@ -253,7 +253,10 @@ final class Sequencing {
         boolean knowsNext = nextTime != EventTime.END && nextTime != EventTime.BEGINNING;
         long now = watermark != EventTime.BEGINNING ? watermark + slack : knowsNext ? nextTime : 0;
         return rejection.toLoss(
-                scan.schema(), rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now, doubt);
+                scan.schema(),
+                watermark,
+                rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now,
+                doubt);
     }
 
     private List<Delivery.Placed> takePlaced() {

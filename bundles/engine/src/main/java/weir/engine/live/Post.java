@@ -50,7 +50,13 @@ final class Post {
     }
 
     synchronized void addInterruption(int partition, String reason) {
-        add(Records.interruption(reason).in(partition), 0);
+        Item last = items.peekLast();
+        if (last == null
+                || last.records == null
+                || last.records.interruption().isEmpty()
+                || last.records.partition() != partition) {
+            add(Records.interruption(reason).in(partition), 0);
+        }
     }
 
     private void add(Records records, long size) {

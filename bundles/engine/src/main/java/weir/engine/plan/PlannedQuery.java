@@ -15,13 +15,31 @@ import weir.engine.plugins.Environment;
  */
 public record PlannedQuery(
         String name,
+        boolean named,
         Plan plan,
         List<String> rewrites,
         boolean revises,
         @Nullable SinkDefinition sink,
         Environment environment) {
     public PlannedQuery replanned(Planner.Planned other) {
-        return new PlannedQuery(name, other.plan(), other.rewrites(), revises, sink, environment);
+        return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
+    }
+
+    /** Whether the two would do just the same. */
+    public boolean isSameAs(PlannedQuery other) {
+        return name.equals(other.name)
+                && plan.equals(other.plan)
+                && environment
+                        .settings()
+                        .toMap()
+                        .equals(other.environment.settings().toMap())
+                && (sink == null
+                        ? other.sink == null
+                        : other.sink != null
+                                && sink.name().equals(other.sink.name())
+                                && sink.options()
+                                        .toMap()
+                                        .equals(other.sink.options().toMap()));
     }
 
     public List<Scan> scans() {

@@ -55,6 +55,16 @@ public final class RunningQuery implements Query {
     }
 
     @Override
+    public boolean isNamed() {
+        return planned.named();
+    }
+
+    @Override
+    public boolean isLive() {
+        return planned.scans().stream().anyMatch(scan -> !scan.finite());
+    }
+
+    @Override
     public Schema schema() {
         return planned.plan().schema();
     }

@@ -19,7 +19,7 @@ final class Sinking implements Outlet {
     private final SinkDefinition definition;
     private final Fitting fitting;
     private volatile SinkDefinition.@Nullable Made made;
-    private boolean everOpened;
+    private boolean everCommitted;
     private boolean uncommitted;
 
     Sinking(PlannedQuery query, SinkDefinition definition) {
@@ -60,10 +60,10 @@ final class Sinking implements Outlet {
                         definition.create(environment, query.plan().schema(), query.revises()))
                 .orElse(null);
         made = fresh;
-        if (fresh != null && everOpened) {
+        if (fresh != null && everCommitted) {
             fresh.sink().reopen();
         } else if (fresh != null) {
-            everOpened = true;
+
             fresh.sink().open();
         }
     }
@@ -86,6 +86,7 @@ final class Sinking implements Outlet {
         SinkDefinition.Made open = made;
         if (open != null) {
             open.sink().commit(open.sink().prepare());
+            everCommitted = true;
         }
         uncommitted = false;
     }

@@ -211,7 +211,7 @@ public final class Tap implements Feed {
     }
 
     private static Delivery missing(Span span, long watermark, String why) {
-        var loss = new Loss(Loss.Reason.MISSED, 0, why, "", span.end(), span, false, Map.of());
+        var loss = new Loss(Loss.Reason.MISSED, 0, why, "", span.start(), span.end(), span, false, Map.of());
         return Delivery.nothing(watermark).with(loss);
     }
 }

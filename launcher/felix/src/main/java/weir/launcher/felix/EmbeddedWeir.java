@@ -13,6 +13,7 @@ import org.apache.felix.framework.Felix;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import weir.api.engine.Engine;
@@ -99,8 +100,20 @@ public final class EmbeddedWeir implements AutoCloseable {
      * @throws RunException if there is none
      */
     public <S> S service(Class<S> type) {
+        return service(type, "(objectClass=*)");
+    }
+
+    /** The same among those whose properties pass an LDAP filter. */
+    public <S> S service(Class<S> type, String filter) {
         BundleContext context = framework.getBundleContext();
-        ServiceReference<S> reference = context.getServiceReference(type);
+        ServiceReference<S> reference;
+        try {
+            reference = context.getServiceReferences(type, filter).stream()
+                    .max(Comparator.naturalOrder())
+                    .orElse(null);
+        } catch (InvalidSyntaxException wrong) {
+            throw new IllegalArgumentException(wrong);
+        }
         S service = reference == null ? null : context.getService(reference);
         if (service == null) {
             throw new RunException("no bundle provides the service " + type.getName());

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.syntax.Script;
 import weir.api.time.Span;
 import weir.kit.Kit;
@@ -41,6 +42,13 @@ class PromiseTest {
         assertThat(wrongButNotComplete)
                 .as("wrong rows, which the labels had to catch")
                 .isGreaterThan(200);
+    }
+
+    /** A cell is spoilt in a window that is given early, or a row stands from a first instant that is not the true one. */
+    @ParameterizedTest
+    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645})
+    void rareTrialsKeepThePromiseToo(long seed) throws IOException {
+        compareWithTruth(seed, new StringBuilder(), null);
     }
 
     @ParameterizedTest

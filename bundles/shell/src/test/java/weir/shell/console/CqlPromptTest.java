@@ -1,4 +1,4 @@
-package weir.shell;
+package weir.shell.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,11 +1,11 @@
-package weir.shell;
+package weir.shell.console;
 
 import java.io.IOException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where commands and statements come from. */
-interface Lines {
+public interface Lines {
     /** The Gogo variable that holds the console's own. */
     String VARIABLE = ".weir.lines";
 

@@ -1,6 +1,7 @@
-package weir.shell;
+package weir.shell.console;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.PrintStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -8,7 +9,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 
 /** Takes CQL as it is typed, and runs it whenever a line ends with a statement's semicolon. */
-record CqlPrompt(Lines lines, PrintStream err, Preferences preferences) {
+public record CqlPrompt(Lines lines, PrintStream err, Preferences preferences) {
     static final String PROMPT = "cql> ";
 
     private static final Pattern EXIT = Pattern.compile("(?i)\\s*(exit|quit|\\\\q)\\s*;?\\s*");
@@ -19,12 +20,12 @@ record CqlPrompt(Lines lines, PrintStream err, Preferences preferences) {
 
     /** Runs statements. */
     @FunctionalInterface
-    interface Runner {
-        void run(String statements) throws InterruptedException;
+    public interface Runner {
+        void run(String statements) throws InterruptedException, IOException;
     }
 
     /** Goes on until {@code exit} or the end of the input, or, unless someone is typing, until a statement fails. */
-    void run(Runner runner) throws IOException, InterruptedException {
+    public void run(Runner runner) throws IOException, InterruptedException {
         if (lines.isInteractive()) {
             err.println("End each statement with a semicolon. exit or Ctrl-D leaves.");
         }
@@ -37,10 +38,11 @@ record CqlPrompt(Lines lines, PrintStream err, Preferences preferences) {
                 if (!text.isBlank()) {
                     runner.run(text);
                 }
-            } catch (ScriptException | RunException | InterruptedException failure) {
+            } catch (ScriptException | RunException | InterruptedException | InterruptedIOException failure) {
                 if (!lines.isInteractive()) {
                     throw failure;
                 }
+                var unused = Thread.interrupted();
                 preferences.report(failure, err);
             }
         }

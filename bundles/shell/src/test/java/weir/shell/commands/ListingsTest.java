@@ -1,4 +1,4 @@
-package weir.shell;
+package weir.shell.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package weir.shell;
+package weir.shell.console;
 
 import java.io.IOException;
 import java.io.PrintStream;

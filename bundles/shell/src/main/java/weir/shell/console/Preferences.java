@@ -1,5 +1,6 @@
-package weir.shell;
+package weir.shell.console;
 
+import java.io.InterruptedIOException;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
@@ -10,15 +11,15 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 
 /** What the console was started with, kept in a variable of its Gogo session for the commands to find. */
-record Preferences(Map<String, String> settings, boolean color, boolean verbose) {
+public record Preferences(Map<String, String> settings, boolean color, boolean verbose) {
     static final String VARIABLE = ".weir.preferences";
 
-    static Preferences of(CommandSession gogo) {
+    public static Preferences of(CommandSession gogo) {
         return gogo.get(VARIABLE) instanceof Preferences given ? given : new Preferences(Map.of(), false, false);
     }
 
     /** Tells of a failure, and gives its exit status: 2 if what was typed is wrong, and else 1. */
-    int report(Exception failure, PrintStream err) {
+    public int report(Exception failure, PrintStream err) {
         err.println(explain(failure));
         if (verbose) {
             failure.printStackTrace(err);
@@ -31,7 +32,7 @@ record Preferences(Map<String, String> settings, boolean color, boolean verbose)
     }
 
     private static String explain(Exception failure) {
-        if (failure instanceof InterruptedException) {
+        if (failure instanceof InterruptedException || failure instanceof InterruptedIOException) {
             return "interrupted";
         }
         if (failure instanceof CommandNotFoundException unknown) {

@@ -1,4 +1,4 @@
-package weir.shell;
+package weir.shell.console;
 
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -9,7 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.felix.service.command.CommandSession;
 import org.jline.builtins.Completers;
@@ -22,10 +27,15 @@ import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
+import weir.api.engine.Defined;
 import weir.api.engine.Engine;
+import weir.api.engine.Query;
+import weir.shell.Desk;
 
 /** Lines typed at a terminal, with editing, history and completion. Ctrl-C drops what has been typed. */
-final class TerminalLines implements Lines {
+final class TerminalLines implements Lines, AutoCloseable {
+    private static final int MOST_UNTOLD = 100;
+
     private static final List<String> KEYWORDS = List.of(
             "CREATE",
             "STREAM",
@@ -49,23 +59,49 @@ final class TerminalLines implements Lines {
             "TIMESTAMP",
             "DROPPED");
 
+    /** A line with one of these is kept out of the history. */
+    private static final List<String> SECRETS = List.of("password", "secret", "token", "jaas", "authorization");
+
     private final CommandSession gogo;
-    private final Engine engine;
+    private final Desk desk;
+
+    /** A terminal that stalls must hold up no query, so news is printed on a thread of its own. */
+    private final ExecutorService teller = new ThreadPoolExecutor(
+            0, 1, 1, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MOST_UNTOLD), new ThreadPoolExecutor.DiscardPolicy());
+
     private final LineReader reader;
     private boolean readsCql;
 
-    TerminalLines(Terminal terminal, CommandSession gogo, Engine engine) {
+    TerminalLines(Terminal terminal, CommandSession gogo, Desk desk) {
         this.gogo = gogo;
-        this.engine = engine;
+        this.desk = desk;
         reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new DefaultParser().escapeChars(null))
                 .completer(this::complete)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
-                .variable(LineReader.HISTORY_IGNORE, "*[Pp][Aa][Ss][Ss][Ww][Oo][Rr][Dd]*")
+                .variable(
+                        LineReader.HISTORY_IGNORE,
+                        SECRETS.stream().map(TerminalLines::inAnyCase).collect(Collectors.joining(":")))
                 .build();
         historyFile().ifPresent(file -> reader.setVariable(LineReader.HISTORY_FILE, file));
+    }
+
+    private static String inAnyCase(String word) {
+        return word.chars()
+                .mapToObj(letter -> "[" + (char) letter + (char) Character.toUpperCase(letter) + "]")
+                .collect(Collectors.joining("", "*", "*"));
+    }
+
+    /** Prints above what is being typed. */
+    void tell(String message) {
+        teller.execute(() -> reader.printAbove(message));
+    }
+
+    @Override
+    public void close() {
+        teller.shutdown();
     }
 
     /** A file that its owner alone may read. Where none can be made, the history lasts as long as the shell. */
@@ -107,15 +143,24 @@ final class TerminalLines implements Lines {
 
     private void complete(LineReader from, ParsedLine line, List<Candidate> candidates) {
         String command = line.words().get(0).replaceFirst(".*:", "");
+        List<Engine.Installed> plugins = desk.engine().plugins();
         Stream<String> pluginNames =
-                engine.plugins().stream().map(plugin -> plugin.description().name());
+                plugins.stream().map(plugin -> plugin.description().name());
+        Stream<String> relations = desk.session().catalog().stream().map(Defined::name);
         Stream<String> words;
         if (readsCql) {
-            words = Stream.concat(KEYWORDS.stream(), pluginNames.map(name -> name.toUpperCase(Locale.ROOT)));
+            words = Stream.of(KEYWORDS.stream(), relations, pluginNames.map(name -> name.toUpperCase(Locale.ROOT)))
+                    .flatMap(names -> names);
         } else if (line.wordIndex() == 0 || command.equals("help")) {
             words = commands().flatMap(name -> Stream.of(name, name.replaceFirst(".*:", "")));
         } else if (command.equals("plugins")) {
-            words = Stream.concat(engine.plugins().stream().map(Engine.Installed::extensionPoint), pluginNames);
+            words = Stream.concat(plugins.stream().map(Engine.Installed::extensionPoint), pluginNames);
+        } else if (command.equals("uninstall")) {
+            words = plugins.stream().map(Engine.Installed::bundle);
+        } else if (command.matches("tail|explain|pause|resume|drop")) {
+            words = desk.session().queries().stream().map(Query::name);
+        } else if (command.matches("gaps|dropped|quality|ontology") && line.wordIndex() == 1) {
+            words = relations;
         } else {
             new Completers.FileNameCompleter().complete(from, line, candidates);
             return;

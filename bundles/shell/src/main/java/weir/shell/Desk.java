@@ -1,0 +1,99 @@
+package weir.shell;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import weir.api.data.Batch;
+import weir.api.engine.Engine;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+
+/** The one session of all consoles and the deploy folder, and whoever wants to hear what happens in it. */
+@Component(service = Desk.class)
+public final class Desk {
+    private final Engine engine;
+    private final List<Consumer<String>> hearers = new CopyOnWriteArrayList<>();
+    private final Outages outages = new Outages();
+    private @Nullable Session session;
+
+    @Activate
+    public Desk(@Reference Engine engine) {
+        this.engine = engine;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Outages outages() {
+        return outages;
+    }
+
+    /** Opens the session with some settings, unless it is open. */
+    public synchronized Session open(Map<String, String> settings) {
+        if (session == null) {
+            session = engine.open(settings, this::tell);
+        }
+        return session;
+    }
+
+    public Session session() {
+        return open(Map.of());
+    }
+
+    /** Adds a hearer, which must not wait, and gives what removes it. */
+    public Runnable hear(Consumer<String> hearer) {
+        hearers.add(hearer);
+        return () -> hearers.remove(hearer);
+    }
+
+    public void tell(String message) {
+        if (hearers.isEmpty()) {
+            System.err.println(message);
+        }
+        hearers.forEach(hearer -> hearer.accept(message));
+    }
+
+    /** Has it told when a query that nobody waits for is suspended, goes on or fails. */
+    public void mind(Query query) {
+        outages.recordIfMeant(query);
+        query.subscribe(new Query.Listener() {
+            private Query.State known = Query.State.RUNNING;
+
+            @Override
+            public void rows(Batch rows) {}
+
+            @Override
+            public void changed(Query.Status status) {
+                if (status.state() == Query.State.SUSPENDED) {
+                    tell(query.name() + " is suspended: " + status.reason());
+                } else if (known == Query.State.SUSPENDED) {
+                    tell(query.name() + " goes on");
+                }
+                known = status.state();
+            }
+
+            @Override
+            public void finished(Query.Status status) {
+                if (status.state() != Query.State.STOPPED) {
+                    tell(query.name()
+                            + (status.state() == Query.State.ENDED ? " has ended" : " has failed: " + status.reason()));
+                }
+            }
+        });
+    }
+
+    /** Stops every query. */
+    @Deactivate
+    public synchronized void close() {
+        if (session != null) {
+            session.close();
+        }
+    }
+}

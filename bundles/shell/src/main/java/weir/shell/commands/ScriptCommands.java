@@ -1,0 +1,91 @@
+package weir.shell.commands;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.felix.service.command.CommandSession;
+import org.apache.felix.service.command.Descriptor;
+import org.apache.felix.service.command.Process;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import weir.api.engine.Session;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+import weir.api.syntax.ScriptFile;
+import weir.shell.Desk;
+import weir.shell.console.CqlPrompt;
+import weir.shell.console.Lines;
+import weir.shell.console.PipedLines;
+import weir.shell.console.Preferences;
+
+/** The commands that change the catalog. */
+@Component(
+        service = ScriptCommands.class,
+        property = {
+            "osgi.command.scope=weir",
+            "osgi.command.function=load",
+            "osgi.command.function=cql",
+            "osgi.command.function=ontology"
+        },
+        immediate = true)
+public final class ScriptCommands {
+    private final Desk desk;
+
+    @Activate
+    public ScriptCommands(@Reference Desk desk) {
+        this.desk = desk;
+    }
+
+    @Descriptor("run a script; queries on finite inputs are printed as tables, and live ones go on in the background")
+    public void load(CommandSession gogo, @Descriptor("FILE: the script") String... file)
+            throws InterruptedException, IOException {
+        run(
+                gogo,
+                ScriptFile.read(
+                        Typed.path(gogo, Typed.one(file, "load counts.cql")),
+                        Options.of(Preferences.of(gogo).settings())));
+    }
+
+    @Descriptor("run CQL; with no argument, open a prompt that takes it untouched by Gogo's quoting")
+    public void cql(CommandSession gogo, @Descriptor("\"TEXT\": statements, in double quotes") String... text)
+            throws IOException, InterruptedException {
+        if (text.length > 1) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    "put the CQL in double quotes, or Gogo takes its >, *, [ and ; for its own;"
+                            + " or type weir:cql alone, for a prompt that needs no quotes");
+        }
+        if (text.length == 1) {
+            run(gogo, Typed.script(gogo, text[0]));
+            return;
+        }
+        Process process = Process.Utils.current();
+        // Gogo calls every stream a terminal that is not redirected.
+        Lines lines = process.isTty(0) && gogo.get(Lines.VARIABLE) instanceof Lines console
+                ? console
+                : new PipedLines(process.in());
+        new CqlPrompt(lines, process.err(), Preferences.of(gogo))
+                .run(statement -> run(gogo, Typed.script(gogo, statement)));
+    }
+
+    @Descriptor("load or replace a relation's ontology; running queries follow it")
+    public void ontology(CommandSession gogo, @Descriptor("RELATION FILE") String... arguments) {
+        Typed.expect(arguments, 2, "ontology weather weather.ttl");
+        Session session = desk.session();
+        session.prepare(Typed.script(
+                gogo,
+                "CREATE OR REPLACE QUALITY ON " + Typed.asName(arguments[0]) + " WITH (ontology = "
+                        + Typed.asText(arguments[1]) + ")"));
+        List<String> refusals = session.reload();
+        if (!refusals.isEmpty()) {
+            throw new RunException("new queries get the ontology, but " + String.join("\n", refusals));
+        }
+    }
+
+    private void run(CommandSession gogo, Script script) throws InterruptedException, IOException {
+        Printout.of(desk, gogo).run(desk.session().prepare(script));
+    }
+}

@@ -1,0 +1,195 @@
+package weir.shell.commands;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.felix.service.command.CommandSession;
+import org.apache.felix.service.command.Descriptor;
+import org.apache.felix.service.command.Process;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import weir.api.data.Schema;
+import weir.api.engine.Defined;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.held.Row;
+import weir.api.problem.Place;
+import weir.api.problem.Problem;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+import weir.shell.Desk;
+import weir.shell.Outages;
+
+/** The commands that tell of streams. */
+@Component(
+        service = StreamCommands.class,
+        property = {
+            "osgi.command.scope=weir",
+            "osgi.command.function=streams",
+            "osgi.command.function=gaps",
+            "osgi.command.function=dropped",
+            "osgi.command.function=quality"
+        },
+        immediate = true)
+public final class StreamCommands {
+    private final Desk desk;
+    private final AtomicLong questions = new AtomicLong();
+
+    @Activate
+    public StreamCommands(@Reference Desk desk) {
+        this.desk = desk;
+    }
+
+    @Descriptor("list the streams, tables, views and sinks, with their status and the reason for it")
+    public void streams() {
+        Session session = desk.session();
+        print(Listings.catalog(session.catalog(), session.intakes(), session.queries()));
+    }
+
+    @Descriptor("show a stream's roster as a tree, with its gaps")
+    public void gaps(CommandSession gogo, @Descriptor("STREAM") String... name) throws InterruptedException {
+        Defined stream = defined(Typed.one(name, "gaps scans"));
+        Outages.Log log = desk.outages().of(stream.name()).orElse(null);
+        if (log == null) {
+            String select = "SELECT * FROM GAPS(" + Typed.asName(stream.name()) + ")";
+            log = ask(gogo, select, Outages.Log::new).orElse(null);
+            if (log == null) {
+                watch(gogo, stream, select);
+                return;
+            }
+        }
+        Statement.Declare hierarchy = declared(stream, "hierarchy").findFirst().orElse(null);
+        List<String> levels = hierarchy == null
+                ? List.of()
+                : hierarchy.columns().stream().map(Name::text).toList();
+        var leaves = new ArrayList<Row>();
+        if (hierarchy != null) {
+            Query.Listener collect = rows -> leaves.addAll(Row.allOf(rows.columns(), rows.size()));
+            ask(
+                    gogo,
+                    "SELECT DISTINCT " + levels.stream().map(Typed::asName).collect(Collectors.joining(", ")) + " FROM "
+                            + Typed.asName(requireNonNull(hierarchy.from()).text()),
+                    schema -> collect);
+        }
+        print(new GapTree(levels, log, desk.session().zone()).of(stream.name(), leaves));
+    }
+
+    @Descriptor("show the latest rows that a stream dropped")
+    public void dropped(@Descriptor("STREAM") String... name) {
+        Defined stream = defined(Typed.one(name, "dropped scans"));
+        print(desk.session().intakes().stream()
+                .filter(intake -> intake.name().equalsIgnoreCase(stream.name()))
+                .findFirst()
+                .map(Listings::dropped)
+                .orElse("no query has read " + stream.name() + "\n"));
+    }
+
+    @Descriptor("list a relation's metrics, and for a finite one, their values over all its rows")
+    public void quality(CommandSession gogo, @Descriptor("RELATION") String... name) throws InterruptedException {
+        String from = " FROM "
+                + Typed.asName(defined(Typed.one(name, "quality weather")).name());
+        var metrics = new ArrayList<String>();
+        boolean live = plan(gogo, "SELECT QUALITY(*)" + from, job -> {
+            metrics.addAll(job.queries().get(0).schema().names());
+            return job.queries().get(0).isLive();
+        });
+        var values = new ArrayList<@Nullable Object>(Collections.nCopies(metrics.size(), ""));
+        if (!live) {
+            Query.Listener keep = rows -> Collections.copy(values, rows.row(0).subList(0, values.size()));
+            ask(gogo, "SELECT QUALITY(*), COUNT(*)" + from, schema -> keep);
+        }
+        print(Table.of(
+                List.of("metric", live ? "" : "of all rows"),
+                IntStream.range(0, metrics.size())
+                        .mapToObj(index -> List.of(metrics.get(index), Objects.toString(values.get(index), "NULL")))
+                        .toList()));
+    }
+
+    private void watch(CommandSession gogo, Defined stream, String select) {
+        String query = Outages.queryOf(stream.name());
+        Job job = desk.session()
+                .prepare(Typed.script(gogo, "CREATE OR REPLACE QUERY " + Typed.asName(query) + " AS " + select));
+        job.queries().forEach(desk::mind);
+        job.start();
+        print("The query " + query + " keeps the gaps of " + stream.name()
+                + " from now on. Ask again once rows have come.\n");
+    }
+
+    /** Runs a select to its end, and gives the listener that took its rows; nothing if it is live. */
+    private <L extends Query.Listener> Optional<L> ask(CommandSession gogo, String select, Function<Schema, L> listen)
+            throws InterruptedException {
+        return plan(gogo, select, job -> {
+            Query query = job.queries().get(0);
+            if (query.isLive()) {
+                return Optional.empty();
+            }
+            L listener = listen.apply(query.schema());
+            query.subscribe(listener);
+            job.start();
+            job.await();
+            Ending.refuseFailures(job.queries());
+            return Optional.of(listener);
+        });
+    }
+
+    @FunctionalInterface
+    private interface Use<T> {
+        T of(Job job) throws InterruptedException;
+    }
+
+    /** Plans a query that leaves no trace. */
+    private <T> T plan(CommandSession gogo, String select, Use<T> use) throws InterruptedException {
+        String name = "asked by the shell " + questions.incrementAndGet();
+        Job job;
+        try {
+            job = desk.session().prepare(Typed.script(gogo, "CREATE QUERY " + Typed.asName(name) + " AS " + select));
+        } catch (ScriptException wrong) {
+            throw new ScriptException(wrong.problems().stream()
+                    .map(problem -> problem.place().file().equals("cql")
+                            ? new Problem(Place.NOWHERE, problem.message())
+                            : problem)
+                    .toList());
+        }
+        try {
+            return use.of(job);
+        } finally {
+            desk.session().drop(name);
+        }
+    }
+
+    private Defined defined(String name) {
+        List<Defined> readable = desk.session().catalog().stream()
+                .filter(entry -> !entry.kind().equals("sink"))
+                .toList();
+        return readable.stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> ScriptException.unknown(
+                        Place.NOWHERE,
+                        "stream, table or view",
+                        name,
+                        readable.stream().map(Defined::name).toList()));
+    }
+
+    private static Stream<Statement.Declare> declared(Defined relation, String kind) {
+        return relation.declarations().stream()
+                .filter(declaration -> declaration.kind().is(kind));
+    }
+
+    private static void print(String text) {
+        Process.Utils.current().out().print(text);
+    }
+}

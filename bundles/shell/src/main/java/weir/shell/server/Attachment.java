@@ -1,0 +1,81 @@
+package weir.shell.server;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import org.jline.terminal.Size;
+import org.jline.terminal.Terminal;
+import org.osgi.service.component.annotations.Component;
+import weir.api.problem.RunException;
+import weir.shell.console.Call;
+import weir.shell.console.Tool;
+
+/** A shell that is attached to the server of a data folder. It only carries bytes: the commands, their history and their completion are the server's. */
+@Component(service = ToolProvider.class, property = "tool=attach")
+public final class Attachment extends Tool {
+    private static final int BUFFER = 8192;
+    private static final String CONTROL_C = "\003";
+
+    public Attachment() {
+        super("weir-attach");
+    }
+
+    @Override
+    protected int run(Call call, PrintStream out, PrintStream err) throws IOException {
+        var arguments = new ArrayList<>(call.arguments());
+        arguments.add("--folder=" + Path.of("").toAbsolutePath());
+        try (var line = new Line(DataFolder.connect(Path.of(call.value("data").orElseThrow())));
+                Terminal terminal = call.isInteractive() ? systemTerminal() : null) {
+            if (terminal != null) {
+                arguments.addAll(List.of("--terminal=" + terminal.getType(), "--size=" + sizeOf(terminal)));
+                terminal.enterRawMode();
+                terminal.handle(Terminal.Signal.INT, signal -> line.send(new Line.Frame(Line.Kind.INPUT, CONTROL_C)));
+                terminal.handle(
+                        Terminal.Signal.WINCH, signal -> line.send(new Line.Frame(Line.Kind.SIZE, sizeOf(terminal))));
+            }
+            line.send(new Line.Frame(Line.Kind.ARGUMENTS, String.join("\0", arguments)));
+            InputStream in = call.value("commands").isPresent() ? InputStream.nullInputStream() : standardInput();
+            var typist = new Thread(() -> forward(in, line), "weir-input");
+            typist.setDaemon(true);
+            typist.start();
+            return show(line, out, err);
+        }
+    }
+
+    private static int show(Line line, PrintStream out, PrintStream err) {
+        for (Line.Frame frame = line.receive(); frame != null; frame = line.receive()) {
+            if (frame.kind() == Line.Kind.STATUS) {
+                return Integer.parseInt(frame.text());
+            }
+            PrintStream to = frame.kind() == Line.Kind.OUTPUT ? out : err;
+            to.write(frame.bytes(), 0, frame.bytes().length);
+            if (out.checkError()) {
+                // Its reader has had enough, as head does.
+                return 0;
+            }
+        }
+        throw new RunException("the server has stopped");
+    }
+
+    private static void forward(InputStream in, Line line) {
+        var buffer = new byte[BUFFER];
+        try {
+            for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+                line.send(new Line.Frame(Line.Kind.INPUT, Arrays.copyOf(buffer, count)));
+            }
+        } catch (IOException closed) {
+            // That is an end of the input like any other.
+        }
+        line.send(new Line.Frame(Line.Kind.END_OF_INPUT, ""));
+    }
+
+    private static String sizeOf(Terminal terminal) {
+        Size size = terminal.getSize();
+        return size.getColumns() + " " + size.getRows();
+    }
+}

@@ -1,0 +1,127 @@
+package weir.shell.server;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleException;
+import weir.api.engine.Job;
+import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+import weir.api.syntax.ScriptFile;
+import weir.shell.Bundles;
+import weir.shell.Desk;
+
+/** Keeps the session and the bundles in step with the deploy folder. What cannot be deployed leaves all as it was, and is tried again after each change. */
+final class Deployer {
+    private static final Pattern JAR = Pattern.compile("(?i).*\\.jar");
+    private static final Pattern SCRIPT = Pattern.compile("(?i).*\\.(cql|flow)");
+    private static final Pattern ONTOLOGY = Pattern.compile("(?i).*\\.(ttl|rdf|owl|xml|jsonld|json|rules)");
+
+    private final Path folder;
+    private final Changes changes;
+    private final Desk desk;
+    private final Bundles bundles;
+    private final Options settings;
+    private final Map<Path, Bundle> installed = new HashMap<>();
+
+    /** Each with what was last said of it. */
+    private final Map<Path, String> refused = new TreeMap<>();
+
+    Deployer(Path folder, Desk desk, Bundles bundles, Options settings) {
+        this.folder = folder;
+        this.desk = desk;
+        this.bundles = bundles;
+        this.settings = settings;
+        changes = new Changes(folder);
+    }
+
+    void look() throws IOException {
+        List<Path> changed = changes.look();
+        if (changed.isEmpty()) {
+            return;
+        }
+        changed.forEach(refused::remove);
+        var waiting = new TreeSet<Path>(
+                Comparator.comparing((Path file) -> !is(JAR, file)).thenComparing(file -> file));
+        changed.stream()
+                .filter(file -> folder.equals(file.getParent()) && (is(JAR, file) || is(SCRIPT, file)))
+                .forEach(waiting::add);
+        // Trying a jar again would suspend the queries of the one before it, so that takes another jar.
+        refused.keySet().stream()
+                .filter(file -> !is(JAR, file) || changed.stream().anyMatch(other -> is(JAR, other)))
+                .forEach(waiting::add);
+        deployAll(waiting);
+        if (changed.stream().anyMatch(file -> is(ONTOLOGY, file))) {
+            reload();
+        }
+    }
+
+    /** One may build on another that comes later, so it goes round for as long as any succeeds. */
+    private void deployAll(Set<Path> waiting) {
+        var failures = new TreeMap<Path, String>();
+        boolean anyDeployed = true;
+        while (anyDeployed) {
+            failures.clear();
+            anyDeployed = waiting.removeIf(file -> {
+                deploy(file).ifPresentOrElse(failure -> failures.put(file, failure), () -> refused.remove(file));
+                return !failures.containsKey(file);
+            });
+        }
+        failures.forEach((file, failure) -> {
+            if (!failure.equals(refused.put(file, failure))) {
+                desk.tell(file.getFileName() + " is not deployed, and all stays as it was:\n" + failure);
+            }
+        });
+    }
+
+    /** Gives what went wrong. */
+    private Optional<String> deploy(Path file) {
+        try {
+            boolean exists = Files.exists(file);
+            if (is(JAR, file)) {
+                deployJar(file, exists);
+            } else {
+                Job job = desk.session()
+                        .deploy(exists ? ScriptFile.read(file, settings) : new Script(file.toString(), "", folder));
+                job.queries().forEach(desk::mind);
+                job.start();
+            }
+            desk.tell(file.getFileName() + (exists ? " is deployed" : " is removed"));
+            return Optional.empty();
+        } catch (ScriptException wrong) {
+            return Optional.of(String.valueOf(wrong.getMessage()));
+        } catch (IOException | BundleException | RuntimeException | LinkageError failure) {
+            return Optional.of(failure.toString());
+        }
+    }
+
+    private void deployJar(Path file, boolean exists) throws IOException, BundleException {
+        Bundle before = exists ? installed.put(file, bundles.install(file)) : installed.remove(file);
+        if (before != null && !installed.containsValue(before)) {
+            bundles.uninstall(before);
+        }
+    }
+
+    private void reload() {
+        try {
+            desk.session().reload().forEach(desk::tell);
+        } catch (ScriptException wrong) {
+            desk.tell("the queries go on under their old ontologies:\n" + wrong.getMessage());
+        }
+    }
+
+    private static boolean is(Pattern kind, Path file) {
+        return kind.matcher(file.getFileName().toString()).matches();
+    }
+}

@@ -1,0 +1,42 @@
+package weir.launcher;
+
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.spi.ToolProvider;
+import weir.launcher.felix.Distribution;
+import weir.launcher.felix.EmbeddedWeir;
+
+/** A command that hands over to a tool of the shell's bundle. */
+abstract class ToolCommand extends EngineCommand {
+    ToolCommand(Console console) {
+        super(console);
+    }
+
+    /** Gives the exit status. */
+    final int run(String tool, List<String> ownArguments) {
+        // Gogo replaces these with streams that lead back into its session, which must not print to those.
+        PrintStream out = System.out;
+        PrintStream err = System.err;
+        Distribution distribution = Distribution.locate();
+        // Gogo's own console cannot tell that a command failed, so only its commands are used.
+        EmbeddedWeir weir = start(
+                distribution,
+                Map.of(
+                        "gosh.args",
+                        "--nointeractive --quiet",
+                        "weir.home",
+                        distribution.home().toAbsolutePath().toString()));
+        weir.install(distribution.shellBundles());
+        var arguments = new ArrayList<>(ownArguments);
+        settings.forEach((key, value) -> arguments.add("--set=" + key + "=" + value));
+        if (console.printsInColor()) {
+            arguments.add("--color");
+        }
+        if (console.isVerbose()) {
+            arguments.add("--verbose");
+        }
+        return weir.service(ToolProvider.class, "(tool=" + tool + ")").run(out, err, arguments.toArray(String[]::new));
+    }
+}

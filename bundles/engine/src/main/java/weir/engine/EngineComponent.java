@@ -9,8 +9,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
 import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
+import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.service.component.AnyService;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -46,6 +48,13 @@ public final class EngineComponent {
     public EngineComponent(BundleContext context, Map<String, Object> properties) {
         engine = new LocalEngine(whiteboard, Clock.systemUTC(), resource -> neighbours(context, resource));
         configure(properties);
+        // The framework stops its bundles in any order, and queries should end before their plug-ins leave.
+        context.addBundleListener((SynchronousBundleListener) event -> {
+            if (event.getType() == BundleEvent.STOPPING
+                    && event.getBundle().getBundleId() == Constants.SYSTEM_BUNDLE_ID) {
+                engine.close();
+            }
+        });
     }
 
     @Modified

@@ -38,6 +38,41 @@ class ShellIT {
     }
 
     @Test
+    void aFiniteStreamShowsItsGapsItsDropsAndItsMetrics(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("m.csv"), "street,meter\nElm,e1\nElm,e2\nOak,o1\n");
+        Files.writeString(
+                folder.resolve("r.csv"),
+                "ts,meter,kwh\n0,e1,1\n0,e2,9\n0,o1,1\n5,e1,1\n5,e2,\033[2J\n5,o1,1\n10,e1,1\n10,e2,1\n10,o1,1\n");
+        Files.writeString(
+                folder.resolve("r.ttl"),
+                "<urn:x#small> a <urn:weir:dq#Range> ; <urn:weir:dq#column> \"kwh\" ; <urn:weir:dq#max> 5 .");
+        Files.writeString(folder.resolve("r.cql"), """
+         CREATE TABLE m (street STRING, meter STRING) WITH (path = 'm.csv');
+         CREATE STREAM r (ts BIGINT, meter STRING, kwh BIGINT) ORDER BY ts WITH (path = 'r.csv');
+         CREATE HIERARCHY ON r (street, meter) FROM m;
+         CREATE COMPLETENESS ON r WITH (every = '5');
+         SELECT COUNT(*) FROM r;
+         """);
+        Call call = Call.of(
+                Call.command("shell", "-c", "load r.cql; gaps r; dropped r; ontology r r.ttl; quality r; queries")
+                        .directory(folder.toFile()),
+                "");
+
+        assertThat(call.status()).as(call.err()).isZero();
+        assertThat(call.out())
+                .contains("""
+         r  gaps in 1 of 3 leaves
+         ├─ street Elm  gaps in 1 of 2 leaves
+         │  ├─ meter e1  no gaps
+         │  └─ meter e2  5 to 10 (dropped row)
+         └─ street Oak  no gaps in 1 leaf
+         """)
+                .containsPattern("unreadable +6 +5,e2")
+                .containsPattern("small +0.875")
+                .doesNotContain("\033", "asked by");
+    }
+
+    @Test
     void aFailedCommandEndsAScriptWithItsStatus() throws Exception {
         Call.of(Call.command("shell"), "weir:cql \"SELECT a FROM nowhere\"\nweir:plugins\n")
                 .assertFailed(2, "nowhere");

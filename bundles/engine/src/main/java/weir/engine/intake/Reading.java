@@ -98,6 +98,10 @@ public final class Reading implements Closeable {
         }
     }
 
+    void warnOfInterruption(String reason) {
+        warnings.warn("interruptions of " + scan.name(), scan.name() + " may have missed rows: " + reason);
+    }
+
     private synchronized long tally(Loss loss) {
         latest.add(loss);
         if (latest.size() > LATEST_KEPT) {

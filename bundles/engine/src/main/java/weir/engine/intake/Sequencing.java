@@ -99,6 +99,9 @@ final class Sequencing {
     void interrupt(int number, String reason) {
         Partition partition = partitions.get(number);
         if (partition.waiting.stream().noneMatch(rejection -> rejection.reason() == Loss.Reason.INTERRUPTED)) {
+            if (partition.watermark != EventTime.BEGINNING) {
+                reading.warnOfInterruption(reason);
+            }
             partition.waiting.add(
                     new Rejection(0, Loss.Reason.INTERRUPTED, 0, reason, "", Rejection.UNTIMED, List.of()));
         }

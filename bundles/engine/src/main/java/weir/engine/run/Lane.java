@@ -69,12 +69,28 @@ final class Lane {
         thread.start();
     }
 
-    /** The thread is interrupted only when no query is left, since that closes the files that it is using. */
+    /** A live lane gets a moment to commit before the supervisor interrupts it, since it seldom waits for anything else. */
     void wake() {
         scheduler.wake();
-        if (queries.stream().noneMatch(RunningQuery::isWanted) && !thread.equals(Thread.currentThread())) {
+        if (scheduler.taps().isEmpty()) {
+            interruptIfUnwanted();
+        }
+    }
+
+    /** The thread is interrupted only when no query is left, since that closes the files that it is using. */
+    void interruptIfUnwanted() {
+        if (isUnwanted() && !thread.equals(Thread.currentThread())) {
             thread.interrupt();
         }
+    }
+
+    boolean isUnwanted() {
+        return queries.stream().noneMatch(RunningQuery::isWanted);
+    }
+
+    /** Whether the supervisor has anything to look for. */
+    boolean needsWatching() {
+        return maxStall > 0 || !scheduler.taps().isEmpty();
     }
 
     /** Runs a task on its thread. What is given completes with that, or with the lane. */

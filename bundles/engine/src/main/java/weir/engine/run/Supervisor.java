@@ -14,6 +14,7 @@ public final class Supervisor {
     private static final Duration SAVING = Duration.ofSeconds(2);
 
     private static final long ROUND_MILLIS = 100;
+    private static final long ROUNDS_OF_GRACE = 10;
 
     private final Map<Lane, Watch> lanes = new ConcurrentHashMap<>();
     private boolean watching;
@@ -22,6 +23,7 @@ public final class Supervisor {
     private static final class Watch {
         long beats;
         long rounds;
+        long roundsUnwanted;
     }
 
     /** The thread that takes a plug-in away calls it, while that one's classes can still be loaded. */
@@ -35,7 +37,7 @@ public final class Supervisor {
     synchronized void add(Lane lane) {
         lanes.put(lane, new Watch());
         var unused = lane.over.thenRun(() -> lanes.remove(lane));
-        if (!watching && lane.maxStall() > 0) {
+        if (!watching && lane.needsWatching()) {
             watching = true;
             var thread = new Thread(this::watch, "weir-supervisor");
             thread.setDaemon(true);
@@ -56,6 +58,9 @@ public final class Supervisor {
     }
 
     private static void look(Lane lane, Watch watch) {
+        if (lane.isUnwanted() && ++watch.roundsUnwanted % ROUNDS_OF_GRACE == 0) {
+            lane.interruptIfUnwanted();
+        }
         Pulse pulse = lane.graph.pulse();
         long beats = pulse.beats();
         watch.rounds = beats == watch.beats ? watch.rounds + 1 : 0;

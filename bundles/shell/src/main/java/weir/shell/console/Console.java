@@ -1,9 +1,9 @@
 package weir.shell.console;
 
-import org.apache.felix.service.command.CommandProcessor;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.spi.ToolProvider;
+import org.apache.felix.service.command.CommandProcessor;
 import org.jline.terminal.Terminal;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;

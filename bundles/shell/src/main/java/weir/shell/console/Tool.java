@@ -1,6 +1,5 @@
 package weir.shell.console;
 
-import org.jline.terminal.TerminalBuilder;
 import java.io.BufferedInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -11,6 +10,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.spi.ToolProvider;
 import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 

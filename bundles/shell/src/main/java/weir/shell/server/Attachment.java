@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.osgi.service.component.annotations.Component;
@@ -33,7 +34,7 @@ public final class Attachment extends Tool {
                 Terminal terminal = call.isInteractive() ? systemTerminal() : null) {
             if (terminal != null) {
                 arguments.addAll(List.of("--terminal=" + terminal.getType(), "--size=" + sizeOf(terminal)));
-                terminal.enterRawMode();
+                enterRawMode(terminal);
                 terminal.handle(Terminal.Signal.INT, signal -> line.send(new Line.Frame(Line.Kind.INPUT, CONTROL_C)));
                 terminal.handle(
                         Terminal.Signal.WINCH, signal -> line.send(new Line.Frame(Line.Kind.SIZE, sizeOf(terminal))));
@@ -72,6 +73,15 @@ public final class Attachment extends Tool {
             // That is an end of the input like any other.
         }
         line.send(new Line.Frame(Line.Kind.END_OF_INPUT, ""));
+    }
+
+    /** JLine's own raw mode lets a read come back empty, which a plain stream takes for its end. */
+    private static void enterRawMode(Terminal terminal) {
+        terminal.enterRawMode();
+        Attributes attributes = terminal.getAttributes();
+        attributes.setControlChar(Attributes.ControlChar.VMIN, 1);
+        attributes.setControlChar(Attributes.ControlChar.VTIME, 0);
+        terminal.setAttributes(attributes);
     }
 
     private static String sizeOf(Terminal terminal) {

@@ -26,7 +26,7 @@ import weir.shell.Desk;
 final class Deployer {
     private static final Pattern JAR = Pattern.compile("(?i).*\\.jar");
     private static final Pattern SCRIPT = Pattern.compile("(?i).*\\.(cql|flow)");
-    private static final Pattern ONTOLOGY = Pattern.compile("(?i).*\\.(ttl|rdf|owl|xml|jsonld|json|rules)");
+    private static final Pattern ONTOLOGY = Pattern.compile("(?i).*\\.(ttl|rdf|owl|jsonld|rules)");
 
     private final Path folder;
     private final Changes changes;
@@ -61,9 +61,14 @@ final class Deployer {
         refused.keySet().stream()
                 .filter(file -> !is(JAR, file) || changed.stream().anyMatch(other -> is(JAR, other)))
                 .forEach(waiting::add);
+        boolean anyWasRunning = !desk.session().queries().isEmpty();
         deployAll(waiting);
-        if (changed.stream().anyMatch(file -> is(ONTOLOGY, file))) {
-            reload();
+        List<String> ontologies = changed.stream()
+                .filter(file -> is(ONTOLOGY, file))
+                .map(file -> folder.relativize(file).toString())
+                .toList();
+        if (anyWasRunning && !ontologies.isEmpty()) {
+            reload(ontologies);
         }
     }
 
@@ -113,9 +118,10 @@ final class Deployer {
         }
     }
 
-    private void reload() {
+    private void reload(List<String> files) {
         try {
             desk.session().reload().forEach(desk::tell);
+            files.forEach(file -> desk.tell(file + " has been read again"));
         } catch (ScriptException wrong) {
             desk.tell("the queries go on under their old ontologies:\n" + wrong.getMessage());
         }

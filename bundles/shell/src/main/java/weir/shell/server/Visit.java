@@ -1,11 +1,12 @@
 package weir.shell.server;
 
-import org.apache.felix.service.command.CommandProcessor;
 import java.io.IOError;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import org.apache.felix.service.command.CommandProcessor;
+import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
@@ -38,6 +39,12 @@ record Visit(Line line, CommandProcessor processor, Desk desk) implements Runnab
                                 "weir", call.value("terminal").orElse("ansi"), in, out, StandardCharsets.UTF_8)
                         : null) {
             call.value("size").ifPresent(size -> resize(terminal, size));
+            if (terminal != null) {
+                // It would echo ^C only after the command that was interrupted has had its say.
+                Attributes attributes = terminal.getAttributes();
+                attributes.setLocalFlag(Attributes.LocalFlag.ECHOCTL, false);
+                terminal.setAttributes(attributes);
+            }
             var talk = new Thread(() -> talk(conversation, terminal, call, err), "weir-shell");
             talk.setDaemon(true);
             talk.start();

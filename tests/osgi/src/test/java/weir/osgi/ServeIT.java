@@ -1,0 +1,151 @@
+package weir.osgi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One server, used as an operator would: through its deploy folder, a socket of its own and attached shells. */
+class ServeIT {
+    private static final long PATIENCE_MILLIS = 120_000;
+    private static final String ONTOLOGY =
+            "@prefix dq: <urn:weir:dq#> . <urn:x#legal> a dq:Range ; dq:column \"speed\" ; dq:max %d .";
+    private static final String SCRIPT = """
+            CREATE STREAM cars (ts TIMESTAMP, car STRING, speed DOUBLE) ORDER BY ts SLACK 0s WITH (transport = 'tcp', port = %d);
+            CREATE QUALITY ON cars WITH (ontology = 'cars.ttl');
+            CREATE SINK judged WITH (path = '../judged.csv');
+            INSERT INTO judged SELECT car, QUALITY(legal) AS legal FROM cars;
+            CREATE SINK shifts WITH (path = '../shifts.csv');
+            CREATE QUERY counts AS INSERT INTO shifts SELECT COUNT(*) AS n FROM cars [shift(8 HOURS)];
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Path data;
+    private Process server;
+    private int port;
+
+    @BeforeEach
+    void serve() throws Exception {
+        data = folder.resolve("data");
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        server = Call.command("serve", "--data", data.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
+        await("log", "serving");
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        server.destroyForcibly().waitFor();
+    }
+
+    @Test
+    void scriptsJarsAndOntologiesAreSwappedUnderRunningQueries() throws Exception {
+        deploy("cars.ttl", ONTOLOGY.formatted(50));
+        deploy("cars.cql", SCRIPT.formatted(port));
+        await("log", "unknown window 'shift'");
+        Files.copy(Build.SHIFTS_BUNDLE, data.resolve("deploy/shifts.jar"));
+        await("log", "cars.cql is deployed");
+        send("07:00", "a", 60);
+        await("data/judged.csv", "a,0\n");
+
+        deploy("shifts.jar", "no jar");
+        await("log", "shifts.jar is not deployed");
+        deploy("cars.cql", SCRIPT.formatted(port) + "SELECT sped FROM cars");
+        await("log", "did you mean 'speed'?");
+        deploy("cars.ttl", ONTOLOGY.formatted(70));
+        await("log", "cars.ttl has been read again");
+        send("08:00", "b", 60);
+        await("data/judged.csv", "a,0\nb,1\n");
+
+        attach("uninstall shifts").assertFailed(1, "counts", "--force");
+        Call suspended = attach("uninstall --force shifts; queries");
+        assertThat(suspended.out()).containsPattern("counts +suspended .*the window shift has left with shifts");
+        send("09:00", "c", 80);
+        send("15:00", "d", 10);
+        await("data/judged.csv", "a,0\nb,1\nc,0\nd,1\n");
+        assertThat(attach("install '" + Build.SHIFTS_BUNDLE + "'; streams").out())
+                .containsPattern("cars +stream +tcp +weir.network +quality +2 +connected");
+        await("data/shifts.csv", "n\n3\n");
+        assertThat(data.resolve("bundles/shifts.jar")).hasSameBinaryContentAs(Build.SHIFTS_BUNDLE);
+
+        Call.of("serve", "--data", data.toString()).assertFailed(1, "another server");
+        assertThat(Files.getPosixFilePermissions(data.resolve("run")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        server.destroy();
+        server.waitFor();
+        assertThat(data.resolve("shifts.csv"))
+                .as("no unfinished window is closed")
+                .hasContent("n\n3\n");
+        assertThat(Files.readString(folder.resolve("log")))
+                .endsWith("counts goes on\n")
+                .doesNotContain("\tat ");
+        attach("queries").assertFailed(1, "no server");
+    }
+
+    @Test
+    void anAttachedShellsLiveQueriesOutlastIt() throws Exception {
+        Call first = Call.of(Call.command("shell", "--data", data.toString()), """
+                weir:cql
+                CREATE STREAM g (ts TIMESTAMP, vehicle STRING) ORDER BY ts SLACK 0s WITH (transport = 'generator', devices = 2, every = '50 ms');
+                CREATE QUERY counts AS SELECT COUNT(*) AS n FROM g [TUMBLE 100 ms] WHERE vehicle > '' HAVING COUNT(*) > 3;
+                """);
+        assertThat(first.err()).contains("counts is running");
+
+        Call second = attach(
+                "tail --rows 2 --format csv counts; pause counts; queries; resume counts; explain counts; drop counts; tail counts");
+        assertThat(second.out())
+                .startsWith("n\n4\n4\n")
+                .containsPattern("counts +paused")
+                .contains("[weir.generator]");
+        assertThat(second.err()).contains("unknown query 'counts'");
+        assertThat(second.status()).isEqualTo(2);
+    }
+
+    private Call attach(String commands) throws Exception {
+        return Call.of("shell", "--data", data.toString(), "-c", commands);
+    }
+
+    private void deploy(String name, String text) throws IOException {
+        Files.writeString(data.resolve("deploy").resolve(name), text);
+    }
+
+    private void send(String time, String car, int speed) throws IOException {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.getOutputStream()
+                    .write("{\"ts\": \"2026-03-02 %s\", \"car\": \"%s\", \"speed\": %d}\n"
+                            .formatted(time, car, speed)
+                            .getBytes(StandardCharsets.UTF_8));
+            socket.shutdownOutput();
+            assertThat(socket.getInputStream().read())
+                    .as("the server has taken it all")
+                    .isEqualTo(-1);
+        }
+    }
+
+    private void await(String name, String text) throws Exception {
+        Path file = folder.resolve(name);
+        for (long waited = 0; !(Files.exists(file) && Files.readString(file).contains(text)); waited += 50) {
+            if (waited > PATIENCE_MILLIS || !server.isAlive()) {
+                throw new AssertionError(
+                        name + " never had '" + text + "'. The log is\n" + Files.readString(folder.resolve("log")));
+            }
+            Thread.sleep(50);
+        }
+    }
+}

@@ -15,6 +15,8 @@
     <module>tests</module>
     <module>examples/transit</module>
     <module>examples/traffic</module>
+    <module>examples/plug-in</module>
+    <module>examples/embedding</module>
   </modules>
 
   <properties>

@@ -14,7 +14,8 @@
 
   <!--
     A feature is a module here, and its bundles are that module's direct dependencies. Its build gathers them in
-    target/bundles, where the distribution and the OSGi tests take them from.
+    target/bundles, where the distribution and the OSGi tests take them from. karaf is no feature, but describes the
+    others to Karaf.
   -->
   <modules>
     <module>core</module>
@@ -26,6 +27,7 @@
     <module>jdbc</module>
     <module>generator</module>
     <module>shell</module>
+    <module>karaf</module>
   </modules>
 
   <build>

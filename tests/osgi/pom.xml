@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-osgi</artifactId>
-  <description>Tests of the built bundles: on Felix, through the command line, and for their structure</description>
+  <description>Tests of the built bundles: on Felix and Equinox, through the command line, and for their structure</description>
 
   <properties>
     <pax-exam.version>4.14.0</pax-exam.version>
@@ -27,6 +27,30 @@
       <artifactId>weir-launcher</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>shifts</artifactId>
+      <version>1.0.0-SNAPSHOT</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>meters</artifactId>
+      <version>1.0.0-SNAPSHOT</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.configadmin</artifactId>
+      <version>1.9.26</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.ops4j.pax.exam</groupId>
@@ -78,33 +102,21 @@
   </dependencies>
 
   <build>
-    <!-- This module's own jar is a stranger's bundle, which the tests install. -->
-    <finalName>shifts</finalName>
     <plugins>
       <plugin>
-        <groupId>biz.aQute.bnd</groupId>
-        <artifactId>bnd-maven-plugin</artifactId>
-        <configuration>
-          <bnd><![CDATA[
-            Bundle-SymbolicName: shifts
-            Import-Package: !org.jspecify.*, *
-          ]]></bnd>
-        </configuration>
+        <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <phase>package</phase>
             <goals>
-              <goal>bnd-process</goal>
+              <goal>copy-dependencies</goal>
             </goals>
+            <configuration>
+              <includeArtifactIds>org.apache.felix.configadmin</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+            </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
-          </archive>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -114,6 +126,30 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+          </execution>
+          <!-- Pax Exam starts whichever framework is on the class path. -->
+          <execution>
+            <id>equinox</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includeJUnit5Engines>junit-vintage</includeJUnit5Engines>
+              <classpathDependencyExcludes>org.apache.felix:org.apache.felix.framework</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.eclipse.platform</groupId>
+                  <artifactId>org.eclipse.osgi</artifactId>
+                  <version>3.24.300</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <expected.framework>org.eclipse.osgi</expected.framework>
+              </systemPropertyVariables>
+              <reportsDirectory>${project.build.directory}/equinox-reports</reportsDirectory>
+              <summaryFile>${project.build.directory}/equinox-reports/failsafe-summary.xml</summaryFile>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -1,4 +1,4 @@
-package weir.shifts;
+package example.shifts;
 
 import java.time.Duration;
 import java.time.ZoneId;
@@ -15,7 +15,7 @@ import weir.api.window.WindowKind;
 /** {@code [shift(8 HOURS)]}: shifts of work, of which the first starts at 06:00 UTC. */
 @Component(service = WindowKind.class)
 public final class ShiftWindow implements TimeWindow {
-    private static final long FIRST_START = Duration.ofHours(6).toMillis();
+    static final long FIRST_START = Duration.ofHours(6).toMillis();
     private static final Parameter LENGTH =
             Parameter.required("length", Parameter.Kind.DURATION, "how long a shift is");
 

@@ -13,6 +13,7 @@
 
   <properties>
     <karaf.version>4.4.10</karaf.version>
+    <karaf.home>${project.build.directory}/apache-karaf-${karaf.version}</karaf.home>
   </properties>
 
   <dependencies>
@@ -60,13 +61,43 @@
               <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>
           </execution>
+          <!-- Karaf would download these for its scr feature, and the test allows it no remote repository. -->
+          <execution>
+            <id>scr</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.felix</groupId>
+                  <artifactId>org.apache.felix.scr</artifactId>
+                  <version>2.2.6</version>
+                  <outputDirectory>${karaf.home}/system/org/apache/felix/org.apache.felix.scr/2.2.6</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.osgi</groupId>
+                  <artifactId>org.osgi.service.component</artifactId>
+                  <version>1.5.1</version>
+                  <outputDirectory>${karaf.home}/system/org/osgi/org.osgi.service.component/1.5.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.karaf.scr</groupId>
+                  <artifactId>org.apache.karaf.scr.state</artifactId>
+                  <version>${karaf.version}</version>
+                  <outputDirectory>${karaf.home}/system/org/apache/karaf/scr/org.apache.karaf.scr.state/${karaf.version}</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <karaf.home>${project.build.directory}/apache-karaf-${karaf.version}</karaf.home>
+            <karaf.home>${karaf.home}</karaf.home>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -2,8 +2,12 @@ package weir.osgi;
 
 import static org.junit.Assert.assertEquals;
 
+import example.meters.Meters;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -15,6 +19,7 @@ import org.ops4j.pax.exam.spi.reactors.PerClass;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import weir.api.engine.Engine;
+import weir.api.engine.Result;
 
 @RunWith(PaxExam.class)
 @ExamReactorStrategy(PerClass.class)
@@ -26,8 +31,10 @@ public class AllFeaturesIT {
     BundleContext context;
 
     @Configuration
-    public Option[] configuration() {
-        return Felix.with("core", "completeness", "quality");
+    public Option[] configuration() throws IOException {
+        return Container.with(Stream.of(Build.features())
+                .filter(name -> !name.equals("shell"))
+                .toArray(String[]::new));
     }
 
     @Test
@@ -40,31 +47,42 @@ public class AllFeaturesIT {
                 FROM cars [RANGE 2 HOURS SLIDE 2 HOURS OFFSET 1 HOUR]""";
         List<String> expected = List.of("since,n,status,legal", "5,2,COMPLETE,true", "13,2,COMPLETE,false");
 
-        assertEquals(expected, Felix.run(engine, query));
-        assertEquals(expected, Felix.run(engine, query, Map.of("quality.rules", "jena")));
+        assertEquals(expected, Container.run(engine, query));
+        assertEquals(expected, Container.run(engine, query, Map.of("quality.rules", "jena")));
     }
 
     @Test
-    public void aWindowComesAndGoesWithABundleInstalledAtRunTime() throws Exception {
-        String query = "SELECT window_start, COUNT(*) AS n FROM cars [shift(8 HOURS)]";
-        Felix.assertRefused(engine, query, "unknown window", "shift");
+    public void aMetricComesAndGoesWithItsBundle() throws Exception {
+        String query =
+                "CREATE QUALITY ON cars WITH (ontology = 'shifts.ttl'); SELECT QUALITY(early) AS early FROM cars";
+        Bundle shifts = Container.start(context, Build.SHIFTS_BUNDLE);
 
-        Bundle shifts = context.installBundle(Build.SHIFTS_BUNDLE.toUri().toString());
-        shifts.start();
-
-        assertEquals(
-                List.of("window_start,n", "2026-03-01T22:00:00Z,1", "2026-03-02T06:00:00Z,2", "2026-03-02T14:00:00Z,1"),
-                Felix.run(engine, query));
-        assertEquals(
-                List.of("shifts"),
-                engine.plugins().stream()
-                        .filter(plugin -> plugin.description().name().equals("shift"))
-                        .map(Engine.Installed::bundle)
-                        .toList());
+        assertEquals(List.of("early", "0", "1", "1", "0"), Container.run(engine, query));
 
         shifts.uninstall();
 
-        Felix.assertRefused(engine, query, "unknown window", "shift");
+        Container.assertRefused(engine, query);
+    }
+
+    @Test
+    public void theEmbeddingExampleRunsItsOwnResourcesAndGetsLabelledResults() throws Exception {
+        Bundle bundle = Container.start(context, Build.METERS_BUNDLE);
+        Meters meters = context.getService(context.getServiceReference(Meters.class));
+
+        meters.read("2024-05-01T08:00:00Z", "e1", 2);
+        meters.read("2024-05-01T08:00:00Z", "e2", 30);
+        meters.read("2024-05-01T09:00:00Z", "e1", 3);
+        meters.read("2024-05-01T10:05:00Z", "e1", 1);
+
+        Instant eight = Instant.parse("2024-05-01T08:00:00Z");
+        Instant nine = Instant.parse("2024-05-01T09:00:00Z");
+        assertEquals(new Meters.Sum(eight, "Elm", 32.0, Result.Label.COMPLETE, 0.5), meters.next());
+        assertEquals(new Meters.Sum(eight, "Oak", null, Result.Label.UNKNOWN, null), meters.next());
+        assertEquals(new Meters.Sum(nine, "Elm", 3.0, Result.Label.PARTIAL, 1.0), meters.next());
+
+        bundle.stop();
+
+        assertEquals(List.of(), engine.queries());
     }
 
     @Test
@@ -72,7 +90,7 @@ public class AllFeaturesIT {
         for (String file : List.of("cars.rdf", "cars.jsonld")) {
             assertEquals(
                     List.of("named", "1"),
-                    Felix.run(
+                    Container.run(
                             engine,
                             "CREATE QUALITY ON cars WITH (ontology = '" + file
                                     + "'); SELECT MIN(QUALITY(named)) AS named FROM cars"));

@@ -23,6 +23,8 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The directions of dependence, checked on the jars that are shipped. */
 class ArchitectureIT {
@@ -32,7 +34,7 @@ class ArchitectureIT {
     @BeforeAll
     static void readTheJars() throws IOException {
         var urls = new ArrayList<URL>();
-        for (Path bundle : Build.bundles("core", "completeness", "quality", "shell")) {
+        for (Path bundle : Build.bundles(Build.features())) {
             if (bundle.getFileName().toString().startsWith("weir-")) {
                 urls.add(contents(bundle));
                 try (var jar = new JarFile(bundle.toFile())) {
@@ -69,22 +71,28 @@ class ArchitectureIT {
                 .check(weir);
     }
 
-    @Test
-    void jenaStaysInsideTheQualityBundle() {
+    @ParameterizedTest
+    @CsvSource({"org.apache.jena, quality", "org.apache.hc, network", "org.apache.kafka, kafka", "org.postgresql, jdbc"
+    })
+    void aNestedLibraryStaysInsideItsBundle(String library, String bundle) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("weir.quality..")
+                .resideOutsideOfPackage("weir." + bundle + "..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("org.apache.jena..")
+                .resideInAPackage(library + "..")
                 .check(weir);
+        assertThat(MANIFESTS.get("weir." + bundle).getValue("Bundle-ClassPath")).contains("lib/");
+        assertThat(MANIFESTS.values())
+                .flatMap(headers -> headers.getValue("Import-Package"), headers -> headers.getValue("Export-Package"))
+                .noneMatch(packages -> String.valueOf(packages).contains(library));
     }
 
     @Test
     void plugInsAreUnawareOfTheFramework() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("weir.engine..", "weir.launcher..")
+                .resideOutsideOfPackages("weir.engine..", "weir.shell..", "weir.launcher..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.osgi.framework..")

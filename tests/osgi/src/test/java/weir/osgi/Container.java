@@ -2,12 +2,18 @@ package weir.osgi;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.ops4j.pax.exam.CoreOptions;
 import org.ops4j.pax.exam.Option;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
@@ -15,9 +21,14 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 
-/** What the tests inside Felix share. */
-final class Felix {
-    private Felix() {}
+/** What the tests inside a framework share. */
+final class Container {
+    /** Only a test that fails waits this long. */
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 90));
+
+    private static final long POLL_MILLIS = 2;
+
+    private Container() {}
 
     /** A framework with the bundles of some features, and JUnit. */
     static Option[] with(String... features) {
@@ -26,11 +37,31 @@ final class Felix {
         return Stream.concat(bundles, Stream.of(CoreOptions.junitBundles())).toArray(Option[]::new);
     }
 
+    static Bundle start(BundleContext context, Path jar) throws BundleException {
+        Bundle bundle = context.installBundle(jar.toUri().toString());
+        bundle.start();
+        return bundle;
+    }
+
+    static Job prepare(Session session, String text) {
+        return session.prepare(new Script("test.cql", text, Build.DATA));
+    }
+
+    static void await(String what, BooleanSupplier holds) throws InterruptedException {
+        long start = System.nanoTime();
+        while (!holds.getAsBoolean()) {
+            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                throw new AssertionError("waited in vain until " + what);
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+
     /** The lines of CSV that a query over {@link Build#CARS} gives. */
     static List<String> run(Engine engine, String query, Map<String, String> settings) throws InterruptedException {
         var csv = new ByteArrayOutputStream();
         try (Session session = engine.open(settings, warning -> {})) {
-            Job job = session.prepare(new Script("test.cql", Build.CARS + query, Build.DATA));
+            Job job = prepare(session, Build.CARS + query);
             job.queries().get(0).print("csv", Map.of(), csv);
             job.start();
             job.await();

@@ -82,12 +82,6 @@
                   <version>1.5.1</version>
                   <outputDirectory>${karaf.home}/system/org/osgi/org.osgi.service.component/1.5.1</outputDirectory>
                 </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.karaf.scr</groupId>
-                  <artifactId>org.apache.karaf.scr.state</artifactId>
-                  <version>${karaf.version}</version>
-                  <outputDirectory>${karaf.home}/system/org/apache/karaf/scr/org.apache.karaf.scr.state/${karaf.version}</outputDirectory>
-                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

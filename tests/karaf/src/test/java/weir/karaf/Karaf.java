@@ -10,7 +10,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A Karaf that listens on no port and knows no remote repository, driven through its console. */
@@ -20,7 +19,18 @@ final class Karaf implements AutoCloseable {
     /** Only a test that fails waits this long. */
     private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
 
-    private static final long POLL_MILLIS = 20;
+    private static final long POLL_MILLIS = 50;
+
+    /** The scr feature fetches these, though it installs them only beside features that are not booted here. */
+    private static final String WITHOUT_ADD_ONS = """
+            <featuresProcessing xmlns="http://karaf.apache.org/xmlns/features-processing/v1.0.0">
+              <blacklistedBundles>
+                <bundle>mvn:org.apache.karaf.scr/*</bundle>
+                <bundle>mvn:org.apache.felix/org.apache.felix.inventory</bundle>
+                <bundle>mvn:org.apache.felix/org.apache.felix.webconsole.plugins.ds</bundle>
+              </blacklistedBundles>
+            </featuresProcessing>
+            """;
 
     private final Path screen;
     private final Process process;
@@ -48,24 +58,39 @@ final class Karaf implements AutoCloseable {
 
     /** Types a command, waits for its end, and gives what the console showed meanwhile. */
     String type(String command) throws IOException, InterruptedException {
+        // A key that is pressed before the greeting opens the console early, and is lost.
+        await("the greeting", () -> shown().contains("to shutdown Karaf"));
         int from = shown().length();
         commands++;
         // The console echoes what is typed, so the mark is typed with more spaces than it is printed with.
         keyboard.write(command + "\necho done  " + commands + "\n");
         keyboard.flush();
-        long start = System.nanoTime();
-        while (!shown().contains("done " + commands)) {
-            if (!process.isAlive() || System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new AssertionError("Karaf did not finish " + command + "; its console shows\n" + shown());
-            }
-            Thread.sleep(POLL_MILLIS);
-        }
+        await("the end of " + command, () -> shown().contains("done " + commands));
         return shown().substring(from);
     }
 
+    /** Types a command again and again, until the console knows it. */
+    void typeOnceKnown(String command) throws IOException, InterruptedException {
+        await("the command " + command, () -> !type(command).contains("Command not found"));
+    }
+
     @Override
-    public void close() throws InterruptedException {
-        process.destroyForcibly().waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    private interface Condition {
+        boolean holds() throws IOException, InterruptedException;
+    }
+
+    private void await(String what, Condition condition) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        while (!condition.holds()) {
+            if (!process.isAlive() || System.nanoTime() - start > PATIENCE.toNanos()) {
+                throw new AssertionError("waited in vain for " + what + "; the console shows\n" + shown());
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
     }
 
     private String shown() throws IOException {
@@ -80,15 +105,17 @@ final class Karaf implements AutoCloseable {
             }
         }
         Files.createDirectories(base.resolve("data/tmp"));
+        Files.createDirectories(base.resolve("deploy"));
         append(base.resolve("etc/custom.properties"), "karaf.shutdown.port = -1", "karaf.delay.console = true");
         append(
                 base.resolve("etc/org.apache.karaf.features.cfg"),
-                "featuresBoot = framework, log, system, feature, shell, jaas, bundle, config, kar");
+                "featuresBoot = framework, log, system, feature, shell, jaas, config, kar");
         append(
                 base.resolve("etc/org.ops4j.pax.url.mvn.cfg"),
                 "org.ops4j.pax.url.mvn.repositories =",
                 "org.ops4j.pax.url.mvn.offline = true",
                 "org.ops4j.pax.url.mvn.localRepository = ${karaf.data}/repository");
+        Files.writeString(base.resolve("etc/org.apache.karaf.features.xml"), WITHOUT_ADD_ONS);
     }
 
     private static void append(Path file, String... lines) throws IOException {

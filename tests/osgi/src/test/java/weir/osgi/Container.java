@@ -34,7 +34,10 @@ final class Container {
     static Option[] with(String... features) {
         Stream<Option> bundles = Build.bundles(features).stream()
                 .map(jar -> CoreOptions.bundle(jar.toUri().toString()));
-        return Stream.concat(bundles, Stream.of(CoreOptions.junitBundles())).toArray(Option[]::new);
+        Option quiet = CoreOptions.systemProperty("org.ops4j.pax.logging.DefaultServiceLog.level")
+                .value("WARN");
+        return Stream.concat(bundles, Stream.of(CoreOptions.junitBundles(), quiet))
+                .toArray(Option[]::new);
     }
 
     static Bundle start(BundleContext context, Path jar) throws BundleException {

@@ -1,5 +1,6 @@
 package weir.osgi;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
@@ -143,7 +144,8 @@ public class HotSwapIT {
         var loaders = new ArrayList<WeakReference<ClassLoader>>();
         for (int cycle = 0; cycle < CYCLES; cycle++) {
             swapped.awaitRows(swapped.given().size() + 1L);
-            loaders.add(new WeakReference<>(shifts.adapt(BundleWiring.class).getClassLoader()));
+            loaders.add(new WeakReference<>(
+                    requireNonNull(shifts.adapt(BundleWiring.class).getClassLoader())));
             if (cycle % 2 == 0) {
                 shifts.stop();
                 swapped.await(Query.State.SUSPENDED);

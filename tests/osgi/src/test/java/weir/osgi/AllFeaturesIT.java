@@ -4,6 +4,7 @@ import static org.junit.Assert.assertEquals;
 
 import example.meters.Meters;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,9 @@ import org.ops4j.pax.exam.spi.reactors.PerClass;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import weir.api.engine.Engine;
+import weir.api.engine.Job;
 import weir.api.engine.Result;
+import weir.api.engine.Session;
 
 @RunWith(PaxExam.class)
 @ExamReactorStrategy(PerClass.class)
@@ -52,16 +55,24 @@ public class AllFeaturesIT {
     }
 
     @Test
-    public void aMetricComesAndGoesWithItsBundle() throws Exception {
-        String query =
-                "CREATE QUALITY ON cars WITH (ontology = 'shifts.ttl'); SELECT QUALITY(early) AS early FROM cars";
+    public void thePlugInExampleRunsAndItsMetricLeavesWithIt() throws Exception {
+        Path example = Build.SHIFTS_BUNDLE.resolve("../..").normalize();
         Bundle shifts = Container.start(context, Build.SHIFTS_BUNDLE);
 
-        assertEquals(List.of("early", "0", "1", "1", "0"), Container.run(engine, query));
+        try (Session session = engine.open(Map.of(), warning -> {})) {
+            Job job = session.prepare(example.resolve("presses.cql").toUri().toURL());
+            Heard heard = Heard.from(job.queries().get(0));
+            job.start();
+            job.await();
 
+            assertEquals(List.of("[1772431200000, early, 75, 1.0]", "[1772460000000, late, 3, 0.0]"), heard.given());
+        }
         shifts.uninstall();
 
-        Container.assertRefused(engine, query);
+        Container.assertRefused(
+                engine,
+                "CREATE QUALITY ON cars WITH (ontology = '" + example.resolve("presses.ttl") + "')",
+                "no kind of metric");
     }
 
     @Test

@@ -22,5 +22,10 @@ public interface Meters {
      * @param kwh null if none of its meters reported
      * @param plausible the share of its readings that lie in range
      */
-    record Sum(Instant hour, @Nullable String street, @Nullable Double kwh, Result.Label label, @Nullable Double plausible) {}
+    record Sum(
+            Instant hour,
+            @Nullable String street,
+            @Nullable Double kwh,
+            Result.Label label,
+            @Nullable Double plausible) {}
 }

@@ -43,4 +43,22 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!-- Karaf does not export Gogo's parser, which only Weir's own console needs. -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: weir.shell
+            Import-Package: org.apache.felix.gogo.runtime;resolution:=optional, !org.jspecify.*, *
+            -noimportjava: true
+            -reproducible: true
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

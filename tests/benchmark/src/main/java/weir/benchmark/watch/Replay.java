@@ -95,7 +95,7 @@ final class Replay implements Query.Listener {
                                 .collect(joining(",")))
                         .collect(joining("\n", String.join(",", Scenario.LEVELS) + "\n", "\n")));
         long heapBefore = usedHeap();
-        try (Session session = engine.open(Map.of(), System.err::println)) {
+        try (Session session = engine.open(Map.of(), warning -> System.err.println(warning))) {
             long planning = System.nanoTime();
             session.prepare(new Script(
                     "fleet.cql",

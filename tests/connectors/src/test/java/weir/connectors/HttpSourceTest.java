@@ -85,8 +85,9 @@ class HttpSourceTest {
             assertThat(answerTo("POST / HTTP/1.1\r\n\r\n" + ROW)).startsWith("HTTP/1.1 411");
             assertThat(answerTo("POST / HTTP/1.0\r\nContent-Length: 8\r\n\r\n{\"n\": 2}"))
                     .startsWith("HTTP/1.1 204");
-            assertThat(stream.next(8))
-                    .allMatch(read -> read.startsWith("! a request from 127.0.0.1 was refused with 4"));
+            assertThat(stream.next())
+                    .as("successive interruptions are one")
+                    .startsWith("! a request from 127.0.0.1 was refused with 413");
             assertThat(stream.next()).isEqualTo("2 /");
         }
     }

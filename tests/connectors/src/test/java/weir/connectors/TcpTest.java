@@ -158,7 +158,12 @@ class TcpTest {
                 assertThat(second.getInputStream()).hasContent("n\n3\n");
             }
         }
-        assertThat(out.warnings).hasSize(2).last().asString().contains("was lost, and perhaps the last rows with it");
+        assertThat(out.warnings)
+                .hasSize(4)
+                .endsWith("out is connected again")
+                .element(2)
+                .asString()
+                .contains("was lost, and perhaps the last rows with it");
     }
 
     @Test

@@ -76,6 +76,11 @@ public record Scan(
         return source.get("options", Parameters.class).find(key, String.class).orElse("");
     }
 
+    /** Whether a row with an unreadable cell is kept, with NULL there. */
+    public boolean keepsSpoiltRows() {
+        return option("on_error").equalsIgnoreCase("null");
+    }
+
     /** Whether event time is a BIGINT, counted in ticks. */
     public boolean hasLogicalTime() {
         return timeColumn != null && schema.field(timeColumn).type() == Type.BIGINT;

@@ -30,10 +30,9 @@ public final class IntactKind implements OperatorKind {
 
     /** A plan of statements, with this step over each source that keeps such rows. */
     static Plan under(Plan statements) {
-        return statements.transform(
-                step -> step.is(Scan.KIND) && Scan.of(step).option("on_error").equalsIgnoreCase("null")
-                        ? Plan.carrying(KIND, Parameters.NONE, List.of(step), Schema.EMPTY)
-                        : step);
+        return statements.transform(step -> step.is(Scan.KIND) && Scan.of(step).keepsSpoiltRows()
+                ? Plan.carrying(KIND, Parameters.NONE, List.of(step), Schema.EMPTY)
+                : step);
     }
 
     @Override

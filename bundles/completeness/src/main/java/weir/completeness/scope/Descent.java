@@ -28,6 +28,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.JoinType;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.Evidence;
@@ -246,7 +247,7 @@ public final class Descent {
             return each(Stream.concat(
                     Stream.of(rows),
                     changes.ticks().stream()
-                            .filter(Descent::isComputed)
+                            .filter(this::isComputed)
                             .map(ticks -> down(ticks, instants.inGroups(stands(ticks))))));
         }
         WindowCall steps = changes.steps();
@@ -262,8 +263,16 @@ public final class Descent {
         Scope rows = each(Stream.of(
                 down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
                 down(join.right(), demand.choosing(JoinSides.right(join, demand.choice())))));
-        return extent == Extent.INSTANT && join.keepsTable()
-                ? fromFirstInstant(rows, Scan.readsOnlyTables(join.left()) ? join.right() : join.left(), demand)
+        if (!join.keepsTable() || extent == Extent.WHOLE) {
+            return rows;
+        }
+        Plan stream = Scan.readsOnlyTables(join.left()) ? join.right() : join.left();
+        if (extent == Extent.INSTANT) {
+            return fromFirstInstant(rows, stream, demand);
+        }
+        // The table's rows appear in each window that has any row, so that row must be a true one.
+        return isComputed(stream)
+                ? each(Stream.of(rows, down(stream, demand.choosing(Choice.pinning(List.of())))))
                 : rows;
     }
 
@@ -274,11 +283,16 @@ public final class Descent {
         return ofStreams.size() == 1 ? ofStreams.get(0) : new Scope.Each(ofStreams);
     }
 
-    private static boolean isComputed(Plan rows) {
-        return rows.steps().stream()
-                .anyMatch(step -> Set.of(Aggregate.KIND, Rank.KIND, Changes.KIND, Lag.KIND)
-                                .contains(step.kind())
-                        || (step.is(Windowing.KIND) && Windowing.of(step).shape() != Windowing.Shape.CONTINUOUS));
+    /** Whether it may have a row at a time when it truly has none. The NULL for an unreadable cell can get a row past a condition. */
+    private boolean isComputed(Plan rows) {
+        boolean hasSpoiltRows = Scan.under(rows).stream().anyMatch(Scan::keepsSpoiltRows);
+        return rows.steps().stream().anyMatch(step -> switch (step.kind()) {
+            case Aggregate.KIND, Rank.KIND, Changes.KIND, Lag.KIND -> true;
+            case Filter.KIND -> hasSpoiltRows;
+            case Join.KIND -> hasSpoiltRows || Join.of(step).type() != JoinType.INNER;
+            case Windowing.KIND -> Windowing.of(step).shape() == Windowing.Shape.STEPPED;
+            default -> context.lineage(step) instanceof Lineage.History;
+        });
     }
 
     private Scope lag(Lag lag, Demand demand) {

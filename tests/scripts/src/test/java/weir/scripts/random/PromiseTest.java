@@ -44,9 +44,9 @@ class PromiseTest {
                 .isGreaterThan(200);
     }
 
-    /** A cell is spoilt in a window that is given early, or a row stands from a first instant that is not the true one. */
+    /** A cell is spoilt in a window that is given early, or a row owes its instant or its window to one that is not true. */
     @ParameterizedTest
-    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645})
+    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900})
     void rareTrialsKeepThePromiseToo(long seed) throws IOException {
         compareWithTruth(seed, new StringBuilder(), null);
     }

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import weir.api.problem.Warnings;
 
@@ -12,9 +13,14 @@ import weir.api.problem.Warnings;
 final class FoldedWarnings implements Warnings {
     private static final int SHOWN = 5;
 
+    /** A live job may never end, so now and then it sums up, and tells again of what is still wrong. */
+    private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(15);
+
     private final Consumer<String> user;
     private final Map<String, Set<String>> shown = new HashMap<>();
     private final Map<String, Long> folded = new LinkedHashMap<>();
+
+    private long since = System.nanoTime();
 
     FoldedWarnings(Consumer<String> user) {
         this.user = user;
@@ -22,6 +28,11 @@ final class FoldedWarnings implements Warnings {
 
     @Override
     public synchronized void warn(String topic, String message) {
+        if (System.nanoTime() - since > MEMORY_NANOS) {
+            summarise();
+            shown.clear();
+            since = System.nanoTime();
+        }
         Set<String> messages = shown.computeIfAbsent(topic, first -> new HashSet<>());
         if (messages.contains(message)) {
             return;

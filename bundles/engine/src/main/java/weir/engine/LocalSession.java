@@ -1,5 +1,7 @@
 package weir.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.URL;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -16,6 +18,7 @@ import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.api.io.Inlet;
 import weir.api.plugin.Options;
+import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
 import weir.api.syntax.Script;
@@ -26,6 +29,7 @@ import weir.engine.catalog.ScriptBinder;
 import weir.engine.catalog.WatchBinder;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
+import weir.engine.query.RunningQuery;
 import weir.engine.run.Patience;
 import weir.engine.run.RunningJob;
 import weir.engine.share.Shared;
@@ -63,18 +67,32 @@ final class LocalSession implements Session {
     public synchronized Job prepare(Script script, Map<String, String> inputs) {
         var folded = new FoldedWarnings(warnings);
         Catalog changed = catalog.copy();
-        return accept(new ScriptBinder(script, inputs, changed, environment(folded)).bind(), changed, folded);
+        return accept(script, new ScriptBinder(script, inputs, changed, environment(folded)).bind(), changed, folded);
     }
 
     @Override
     public synchronized Job deploy(Script script) {
         var folded = new FoldedWarnings(warnings);
         Catalog changed = catalog.copy();
-        ScriptBinder.Outcome outcome = new ScriptBinder(script, Map.of(), changed, environment(folded)).rebind();
-        return accept(outcome.without(roll::isRunning), changed, folded);
+        ScriptBinder.Outcome outcome = new ScriptBinder(script, Map.of(), changed, environment(folded))
+                .rebind()
+                .without(query -> roll.has(query, script.name()));
+        Conflicts.tryInputs(outcome.queries(), placeOf(script));
+        return accept(script, outcome, changed, folded);
     }
 
-    private Job accept(ScriptBinder.Outcome outcome, Catalog changed, FoldedWarnings folded) {
+    private static Place placeOf(Script script) {
+        return new Place(script.name(), 0, 0, "");
+    }
+
+    private Job accept(Script script, ScriptBinder.Outcome outcome, Catalog changed, FoldedWarnings folded) {
+        Map<Boolean, List<RunningQuery>> byDropped = roll.runningAmong(outcome.droppedQueries());
+        Conflicts.check(
+                outcome.queries(),
+                requireNonNull(byDropped.get(false)).stream()
+                        .map(RunningQuery::planned)
+                        .toList(),
+                placeOf(script));
         folded.summarise();
         catalog = changed;
         Runnable makeWay = roll.remove(outcome.droppedQueries());
@@ -89,7 +107,9 @@ final class LocalSession implements Session {
                         + unfit.getMessage());
             }
         }
-        return enter(outcome.queries(), outcome.recipes(), makeWay, folded);
+        RunningJob job = enter(outcome.queries(), outcome.recipes(), makeWay, folded);
+        job.running().forEach(query -> requireNonNull(byDropped.get(true)).forEach(query::succeed));
+        return job;
     }
 
     @Override
@@ -115,7 +135,7 @@ final class LocalSession implements Session {
         return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded);
     }
 
-    private Job enter(
+    private RunningJob enter(
             List<PlannedQuery> planned, Map<String, Recipe> recipes, Runnable makeWay, FoldedWarnings folded) {
         var job = new RunningJob(planned, shared, engine.supervisor(), makeWay, folded::summarise);
         roll.add(job, recipes);

@@ -6,11 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.engine.Query;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.engine.catalog.Catalog;
@@ -49,10 +52,21 @@ final class Roll {
                 .orElseThrow(() -> ScriptException.unknown(Place.NOWHERE, "query", name, entries.keySet()));
     }
 
-    /** Whether a query runs that does just the same. */
-    synchronized boolean isRunning(PlannedQuery planned) {
+    /** Whether a query does just the same, or has done it to the end. */
+    synchronized boolean has(PlannedQuery planned, String script) {
         Entry entry = entries.get(Catalog.key(planned.name()));
-        return entry != null && entry.query.isRunning() && entry.query.planned().isSameAs(planned);
+        return entry != null
+                && (entry.query.isRunning() || entry.query.status().state() == Query.State.ENDED)
+                && entry.query.planned().isSameAs(planned, script);
+    }
+
+    /** The queries that run, by whether they are among some names. */
+    synchronized Map<Boolean, List<RunningQuery>> runningAmong(List<String> names) {
+        Set<String> keys = names.stream().map(Catalog::key).collect(Collectors.toSet());
+        return entries.values().stream()
+                .map(Entry::query)
+                .filter(RunningQuery::isRunning)
+                .collect(Collectors.partitioningBy(query -> keys.contains(Catalog.key(query.name()))));
     }
 
     /** Forgets some queries. What it gives stops them, once, and waits a little for their sources and sinks to close. */

@@ -35,7 +35,8 @@ public interface Session extends AutoCloseable {
 
     /**
      * Prepares a script in the place of the last one of its name: what that defined and declared is gone, and its queries are replaced. One
-     * that would do just the same runs on with its state, and is not in the job. An empty script takes all away.
+     * that would do just the same runs on with its state, and is not in the job. One with no name is called after its sink. Finite inputs
+     * are tried first. An empty script takes all away.
      */
     Job deploy(Script script);
 

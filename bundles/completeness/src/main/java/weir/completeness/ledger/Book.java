@@ -193,6 +193,9 @@ public final class Book implements Parts {
                 finding.vouched.addAll(finding.sent);
             }
             voids.removeOwn(leaf, service, finding.vouched);
+            if (!roster.isAlwaysInService() && roster.knownFrom(leaf) > service.start()) {
+                finding.vouched.remove(service.start(), roster.knownFrom(leaf));
+            }
             finding.drops = voids.drops(leaf, service);
         }
         return finding;

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.held.Parts;
-import weir.api.held.Pile;
 import weir.api.held.TimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
@@ -21,8 +21,8 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.roster.Hierarchy;
-import weir.completeness.roster.Revision;
 import weir.completeness.roster.Roster;
+import weir.completeness.roster.RosterTable;
 
 /** Takes the inputs of one {@link Account}, and keeps its book as of the time that is asked about. */
 public final class Ledger implements Stateful {
@@ -35,7 +35,7 @@ public final class Ledger implements Stateful {
     private final EvidenceKinds kinds;
     private final OperatorContext context;
     private final Inbox inbox;
-    private Pile table;
+    private @Nullable RosterTable table;
     private final List<Heard> statements = new ArrayList<>();
     private @Nullable Book book;
     private long lookahead;
@@ -47,8 +47,7 @@ public final class Ledger implements Stateful {
         this.context = context;
         inbox = new Inbox(account);
         Hierarchy hierarchy = account.hierarchy();
-        table = new Pile(
-                hierarchy == null ? List.of() : hierarchy.table().schema().types());
+        table = hierarchy == null ? null : new RosterTable(hierarchy);
         for (int index = 0; index < account.evidence().size(); index++) {
             Plan from = account.evidence().get(index).statements();
             if (from != null) {
@@ -66,25 +65,23 @@ public final class Ledger implements Stateful {
 
     /** @param input its number among the account's */
     public void accept(int input, Batch rows) {
-        int firstStatements = account.hierarchy() == null ? 1 : 2;
+
         if (input == 0) {
             inbox.add(rows);
-        } else if (input < firstStatements) {
+        } else if (input == 1 && table != null) {
             table.add(rows);
         } else {
-            statements.get(input - firstStatements).waiting.add(rows);
+            heardAt(input).waiting.add(rows);
         }
     }
 
     /** As {@link Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #book}. */
     public Runnable refresh(int input, Refresh fresh) {
-        Hierarchy hierarchy = account.hierarchy();
-        if (hierarchy == null || input > 1) {
-            Heard heard = statements.get(input - (hierarchy == null ? 1 : 2));
-            return () -> restate(heard, fresh.rows());
+        if (table == null || input > 1) {
+            return () -> restate(heardAt(input), fresh.rows());
         }
-        Pile revised = Revision.of(hierarchy, table, fresh, account.stream().name());
-        var grown = new Book(account, new Roster(hierarchy, revised.rows()), kinds, context);
+        RosterTable revised = table.revised(fresh, account.stream().name());
+        var grown = new Book(account, revised.roster(), kinds, context);
         return () -> {
             table = revised;
             if (book != null) {
@@ -92,6 +89,10 @@ public final class Ledger implements Stateful {
                 book = grown;
             }
         };
+    }
+
+    private Heard heardAt(int input) {
+        return statements.get(input - (table == null ? 1 : 2));
     }
 
     private void restate(Heard heard, Batch rows) {
@@ -110,9 +111,7 @@ public final class Ledger implements Stateful {
     /** It is opened at the first call, which must wait until the tables have ended: for a watermark, or a stream's row. */
     public Book book() {
         if (book == null) {
-            Hierarchy hierarchy = account.hierarchy();
-            book = new Book(
-                    account, hierarchy == null ? new Roster() : new Roster(hierarchy, table.rows()), kinds, context);
+            book = new Book(account, table == null ? new Roster() : table.roster(), kinds, context);
             lookahead = account.stream().finite() && account.stream().slack() == null ? book.lookahead() : 0;
         }
         return book;
@@ -217,6 +216,8 @@ public final class Ledger implements Stateful {
 
     private Stateful waiting() {
         return Parts.of(List.of(
-                inbox, table, Parts.of(statements.stream().map(Heard::waiting).toList())));
+                inbox,
+                Parts.of(Stream.ofNullable(table).toList()),
+                Parts.of(statements.stream().map(Heard::waiting).toList())));
     }
 }

@@ -30,6 +30,7 @@ public final class Roster {
     private final List<Column> values;
     private final long[] since;
     private final long[] until;
+    private final long[] known;
     private final LeafIndex index;
     /** Whether each key has one leaf, of the same number, which is always in service. */
     private final boolean timeless;
@@ -45,11 +46,11 @@ public final class Roster {
                 Schema.EMPTY,
                 List.of(),
                 List.of(),
-                Batch.at(0, Collections.nCopies(2, Column.repeat(Type.BIGINT, null, 1)), 1));
+                Batch.at(0, Collections.nCopies(3, Column.repeat(Type.BIGINT, null, 1)), 1));
     }
 
     /** @throws RunException if a row could find two leaves */
-    public Roster(Hierarchy hierarchy, Batch table) {
+    Roster(Hierarchy hierarchy, Batch table) {
         this(hierarchy.columns(), hierarchy.keys(), hierarchy.levels(), table);
         IntStream.range(0, size()).forEach(leaf -> check(leaf, hierarchy.name()));
     }
@@ -61,9 +62,12 @@ public final class Roster {
         values = table.columns().subList(0, columns.size());
         since = times(table.column(columns.size()), EventTime.BEGINNING);
         until = times(table.column(columns.size() + 1), EventTime.END);
+        known = times(table.column(columns.size() + 2), EventTime.BEGINNING);
         index = new LeafIndex(table.columns(columns.indexesOf(keys)), table.size());
         alwaysInService = IntStream.range(0, table.size())
-                .allMatch(leaf -> since[leaf] == EventTime.BEGINNING && until[leaf] == EventTime.END);
+                .allMatch(leaf -> since[leaf] == EventTime.BEGINNING
+                        && known[leaf] == EventTime.BEGINNING
+                        && until[leaf] == EventTime.END);
         timeless = alwaysInService && index.size() == table.size();
         firstWithKey = new int[index.size()];
         nextWithKey = new int[table.size()];
@@ -154,6 +158,11 @@ public final class Roster {
         return new Span(start, Math.max(start, Math.min(span.end(), until[leaf])));
     }
 
+    /** The time before which a leaf's rows count as strangers', since they may have come before a refresh added it. */
+    public long knownFrom(int leaf) {
+        return known[leaf];
+    }
+
     /** Each row's leaf, or {@link #STRANGER}. */
     public int[] find(List<Column> keyColumns, long[] times) {
         int[] leaves = index.find(keyColumns, times.length);
@@ -162,7 +171,7 @@ public final class Roster {
             while (leaf != STRANGER && since[leaf] > times[row]) {
                 leaf = nextWithKey[leaf];
             }
-            leaves[row] = leaf != STRANGER && times[row] < until[leaf] ? leaf : STRANGER;
+            leaves[row] = leaf != STRANGER && times[row] < until[leaf] && times[row] >= known[leaf] ? leaf : STRANGER;
         }
         return leaves;
     }

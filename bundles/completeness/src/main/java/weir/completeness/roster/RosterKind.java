@@ -10,7 +10,6 @@ import weir.api.data.BatchBuilder;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.held.Parts;
-import weir.api.held.Pile;
 import weir.api.held.Row;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
@@ -55,7 +54,7 @@ public final class RosterKind implements OperatorKind {
         private final int[] keys;
         private final Warnings warnings;
         private final boolean warns;
-        private Pile table;
+        private RosterTable table;
         private @Nullable Roster roster;
         /** The added columns for each leaf, and then for a stranger. */
         private List<Column> values = List.of();
@@ -67,7 +66,7 @@ public final class RosterKind implements OperatorKind {
             keys = step.input().schema().indexesOf(hierarchy.keys());
             warnings = context.warnings();
             warns = !step.parameters().flag(QUIET);
-            table = new Pile(hierarchy.table().schema().types());
+            table = new RosterTable(hierarchy);
         }
 
         @Override
@@ -79,7 +78,7 @@ public final class RosterKind implements OperatorKind {
             int[] leaves = roster().find(rows.columns(keys), rows.times());
             for (int row = 0; row < leaves.length; row++) {
                 if (leaves[row] == Roster.STRANGER) {
-                    leaves[row] = table.size();
+                    leaves[row] = roster().size();
                     if (warns) {
                         Roster.warnOfStranger(hierarchy, stream, Row.of(rows.columns(keys), row), warnings);
                     }
@@ -91,7 +90,7 @@ public final class RosterKind implements OperatorKind {
 
         @Override
         public Optional<Runnable> refresh(int input, Refresh fresh) {
-            Pile revised = Revision.of(hierarchy, table, fresh, stream);
+            RosterTable revised = table.revised(fresh, stream);
             return Optional.of(() -> {
                 table = revised;
                 roster = null;
@@ -100,7 +99,7 @@ public final class RosterKind implements OperatorKind {
 
         private Roster roster() {
             if (roster == null) {
-                roster = new Roster(hierarchy, table.rows());
+                roster = table.roster();
                 var columns = new BatchBuilder(added.types());
                 columns.addAll(roster.leaves()
                         .with(added.names().stream().map(roster::column).toList()));
@@ -111,7 +110,7 @@ public final class RosterKind implements OperatorKind {
         }
 
         @Override
-        public List<Pile> parts() {
+        public List<RosterTable> parts() {
             return List.of(table);
         }
     }

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Changes;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
@@ -52,6 +53,9 @@ public final class ScriptBinder {
     private Environment environment;
     private Resolver resolver;
     private boolean declares;
+
+    /** Whether a query must have the same name in the script's next version, wherever it then stands. */
+    private boolean namesLast;
 
     /**
      * @param recipes by the keys of the queries' names
@@ -94,6 +98,7 @@ public final class ScriptBinder {
 
     /** Binds the script in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
     public Outcome rebind() {
+        namesLast = true;
         catalog.queriesOf(script.name()).forEach(this::dropQuery);
         Map<String, List<Catalog.Written<Statement.Declare>>> orphans = catalog.withdraw(script.name());
         Outcome outcome = bind();
@@ -313,7 +318,7 @@ public final class ScriptBinder {
 
     private void plan(Statement.CreateQuery query) {
         Name given = query.name();
-        String name = given != null ? given.text() : catalog.unusedQueryName("q");
+        String name = given != null ? given.text() : nameFor(query.sink());
         if (given != null && catalog.queries().contains(Catalog.key(name))) {
             if (!query.replace()) {
                 throw new ScriptException(
@@ -334,6 +339,12 @@ public final class ScriptBinder {
         queries.put(
                 Catalog.key(name),
                 new PlannedQuery(name, given != null, planned.plan(), planned.rewrites(), revises, sink, environment));
+    }
+
+    private String nameFor(@Nullable Name sink) {
+        return namesLast && sink != null && !catalog.queries().contains(Catalog.key(sink.text()))
+                ? sink.text()
+                : catalog.unusedQueryName("q");
     }
 
     private SinkDefinition sinkFor(Name name, Plan plan, boolean revises) {

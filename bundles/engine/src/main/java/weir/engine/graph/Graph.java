@@ -32,7 +32,7 @@ public final class Graph {
     private final List<Spring> springs = new CopyOnWriteArrayList<>();
 
     /** What keeps every query from going on, or the empty text. */
-    private String obstacle = "";
+    private volatile String obstacle = "";
 
     private boolean begun;
 
@@ -68,7 +68,7 @@ public final class Graph {
         return !obstacle.isEmpty() || branches.keySet().stream().allMatch(RunningQuery::isPaused);
     }
 
-    /** Whether a plug-in that it needs is missing. */
+    /** Whether a plug-in that it needs is missing. Any thread may ask. */
     public boolean isSuspended() {
         return !obstacle.isEmpty();
     }
@@ -90,19 +90,20 @@ public final class Graph {
      * up the whole graph.
      */
     public void refit() {
-        obstacle = "";
+        String found = "";
         for (Node node : nodes.values()) {
             if (node.isActive()) {
                 node.refit();
                 boolean holdsUp = node.isActive()
                         && !(node instanceof Spring spring && spring.tap().isPresent());
-                obstacle = obstacle.isEmpty() && holdsUp ? node.fitting().obstacle() : obstacle;
+                found = found.isEmpty() && holdsUp ? node.fitting().obstacle() : found;
             }
         }
         for (RunningQuery query : branches.keySet()) {
             String ofSink = query.refit();
-            obstacle = obstacle.isEmpty() ? ofSink : obstacle;
+            found = found.isEmpty() ? ofSink : found;
         }
+        obstacle = found;
         for (Branch branch : branches.values()) {
             branch.obstacle = branch.fittings().stream()
                     .map(Fitting::obstacle)

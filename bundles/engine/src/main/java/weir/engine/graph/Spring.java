@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
@@ -13,6 +14,7 @@ import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.Feed;
 import weir.engine.plugins.Environment;
@@ -59,9 +61,16 @@ public final class Spring extends Node {
         return feed.reading().report(feed.progress());
     }
 
-    /** The earliest time that neither a row that it has been given nor its watermark has reached. */
-    long unseen() {
-        return unseen;
+    /** From its watermark to just after the latest row that it has been given. */
+    Span underWay() {
+        return new Span(watermark, Math.max(watermark, unseen));
+    }
+
+    /** Takes note of how far a live stream has got, and gives what tells whether the graph has too. Any thread may call it. */
+    BooleanSupplier catchingUp() {
+        Tap tap = tap().orElse(null);
+        long place = tap == null ? 0 : tap.place();
+        return () -> tap == null || !isActive() || tap.hasGiven(place, isDrained());
     }
 
     @Override

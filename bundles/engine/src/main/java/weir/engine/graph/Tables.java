@@ -2,11 +2,15 @@ package weir.engine.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.held.Pile;
@@ -15,16 +19,22 @@ import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.engine.plugins.Failures;
 import weir.engine.share.Shared;
 
 /** The tables of a graph in which one is refreshed. It keeps their rows, to work out again all that is made of tables alone. */
 public final class Tables {
+    /** Of the changes that pile up for a graph that stands still, those after so many replace each other. */
+    private static final int MOST_WAITING = 100;
+
     private final Graph graph;
     private final Map<Spring, Pile> rows = new HashMap<>();
 
-    /** For each table, the rows that it was last given, which need no second look. */
-    private final Map<Spring, Batch> lastOffered = new HashMap<>();
+    private final Deque<Change> waiting = new ArrayDeque<>();
+
+    /** @param due whether each stream has given what it had when the rows were read */
+    private record Change(Spring table, Batch rows, List<BooleanSupplier> due) {}
 
     /** It must be made before any table is read. */
     public Tables(Graph graph) {
@@ -36,16 +46,33 @@ public final class Tables {
         });
     }
 
-    /** Gives a table's new rows to all the steps that read it, or to none. A graph that is not ready gets them with the next reading. */
-    public void refresh(Spring table, Batch fresh) {
-        if (graph.isSuspended()
-                || rows.keySet().stream()
-                        .anyMatch(spring -> spring.isActive() && spring.watermark() != EventTime.END)) {
-            return;
+    /** Has a table's new rows wait their turn behind the backlog, so that a query which is behind changes over at the same row as any other. Any thread may call it. */
+    public synchronized void offer(Spring table, Batch fresh) {
+        if (waiting.size() >= MOST_WAITING && waiting.getLast().table.equals(table)) {
+            waiting.removeLast();
         }
-        boolean isNews = !fresh.equals(lastOffered.put(table, fresh));
-        if (isNews
-                && table.isActive()
+        waiting.add(new Change(
+                table, fresh, graph.springs().stream().map(Spring::catchingUp).toList()));
+    }
+
+    /** Makes the changes whose turn has come. */
+    public void refresh() {
+        for (Change change = takeDue(); change != null; change = takeDue()) {
+            refresh(change.table, change.rows);
+        }
+    }
+
+    private synchronized @Nullable Change takeDue() {
+        boolean due = !waiting.isEmpty()
+                && !graph.isSuspended()
+                && rows.keySet().stream().noneMatch(spring -> spring.isActive() && spring.watermark() != EventTime.END)
+                && waiting.element().due.stream().allMatch(BooleanSupplier::getAsBoolean);
+        return due ? waiting.remove() : null;
+    }
+
+    /** Gives a table's new rows to all the steps that read it, or to none. */
+    private void refresh(Spring table, Batch fresh) {
+        if (table.isActive()
                 && !Shared.haveSameRows(requireNonNull(rows.get(table)).rows(), fresh)) {
             try {
                 prepare(table, fresh).forEach(Runnable::run);
@@ -66,8 +93,8 @@ public final class Tables {
     }
 
     private List<Runnable> prepare(Spring table, Batch fresh) {
-        Map<String, Long> unseen = graph.springs().stream()
-                .collect(Collectors.toMap(spring -> spring.scan().name(), Spring::unseen, Math::max));
+        Map<String, Span> underWay = graph.springs().stream()
+                .collect(Collectors.toMap(spring -> spring.scan().name(), Spring::underWay, (one, other) -> one));
         var reckoned = new HashMap<Node, Batch>(Map.of(table, fresh));
         var changes = new ArrayList<Runnable>();
         for (Step step : table.downstream()) {
@@ -76,7 +103,7 @@ public final class Tables {
                     input++) {
                 Node source = step.inputs().get(input);
                 if (isTable(source) && source.plan().steps().contains(table.plan())) {
-                    changes.add(step.refresh(input, new Refresh(rowsOf(source, reckoned), unseen))
+                    changes.add(step.refresh(input, new Refresh(rowsOf(source, reckoned), underWay))
                             .orElse(() -> warnOfStale(step, table)));
                 }
             }

@@ -42,7 +42,16 @@ public record SinkDefinition(String name, Options options, Path folder) {
 
     /** Whether the two are one sink, or lead to one file. */
     public boolean isSameAs(SinkDefinition other) {
-        return name.equalsIgnoreCase(other.name) || (file().isPresent() && file().equals(other.file()));
+        return name.equalsIgnoreCase(other.name) || isSameFileAs(other);
+    }
+
+    public boolean isSameFileAs(SinkDefinition other) {
+        return file().isPresent() && file().equals(other.file());
+    }
+
+    /** Whether the two have the same options. */
+    public boolean isWrittenAs(SinkDefinition other) {
+        return options.toMap().equals(other.options.toMap());
     }
 
     private int[] keyIn(Schema schema) {

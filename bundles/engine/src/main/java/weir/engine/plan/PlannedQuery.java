@@ -1,9 +1,12 @@
 package weir.engine.plan;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plugins.Environment;
 
@@ -25,21 +28,22 @@ public record PlannedQuery(
         return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
     }
 
-    /** Whether the two would do just the same. */
-    public boolean isSameAs(PlannedQuery other) {
+    /** Whether two queries of one script would do just the same. What other scripts have set since has no say, but for the zone. */
+    public boolean isSameAs(PlannedQuery other, String script) {
         return name.equals(other.name)
                 && plan.equals(other.plan)
-                && environment
-                        .settings()
-                        .toMap()
-                        .equals(other.environment.settings().toMap())
-                && (sink == null
-                        ? other.sink == null
-                        : other.sink != null
-                                && sink.name().equals(other.sink.name())
-                                && sink.options()
-                                        .toMap()
-                                        .equals(other.sink.options().toMap()));
+                && environment.zone().equals(other.environment.zone())
+                && settingsOf(script).equals(other.settingsOf(script))
+                && (sink == null ? other.sink == null : other.sink != null && sink.isWrittenAs(other.sink));
+    }
+
+    private Map<String, String> settingsOf(String script) {
+        return new Options(
+                        environment.settings().entries().stream()
+                                .filter(entry -> entry.keyPlace().file().equals(script))
+                                .toList(),
+                        Place.NOWHERE)
+                .toMap();
     }
 
     public List<Scan> scans() {

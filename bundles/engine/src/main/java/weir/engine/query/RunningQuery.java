@@ -175,6 +175,18 @@ public final class RunningQuery implements Query {
         return isUnderWay(status.state());
     }
 
+    /** Whether its sink is being retried. */
+    public boolean awaitsSink() {
+        return sinking != null && sinking.trouble().isPresent();
+    }
+
+    /** Has its sink go on after the rows of a live query that it replaces, if that wrote to the same file. */
+    public void succeed(RunningQuery earlier) {
+        if (sinking != null && earlier.sinking != null && earlier.isLive()) {
+            sinking.succeed(earlier.sinking);
+        }
+    }
+
     public boolean isPaused() {
         return pauseAsked;
     }
@@ -283,6 +295,13 @@ public final class RunningQuery implements Query {
 
     private void finish(Predicate<State> from, Status last) {
         if (change(from, last)) {
+            long unread = figures().backlogBytes();
+            if (last.state() == State.STOPPED && sinking != null && unread > 0) {
+                planned.environment()
+                        .warnings()
+                        .tell(name() + " was stopped with a backlog of " + (unread / 1024 + 1)
+                                + " KB, which will not reach its sink");
+            }
             workings = Workings.NONE;
             outlets.close(last, planned.environment().warnings());
         }

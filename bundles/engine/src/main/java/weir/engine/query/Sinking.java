@@ -19,13 +19,34 @@ final class Sinking implements Outlet {
     private final SinkDefinition definition;
     private final Fitting fitting;
     private volatile SinkDefinition.@Nullable Made made;
-    private boolean everCommitted;
+    private volatile boolean everCommitted;
+    private @Nullable Sinking forerunner;
     private boolean uncommitted;
 
     Sinking(PlannedQuery query, SinkDefinition definition) {
         this.query = query;
         this.definition = definition;
         fitting = new Fitting(query.environment(), List.of(new Need(ExtensionPoint.TRANSPORT, definition.transport())));
+    }
+
+    /** The other will have been closed by the time that this one opens. */
+    void succeed(Sinking other) {
+        if (definition.isSameFileAs(other.definition)) {
+            forerunner = other;
+        }
+    }
+
+    private void takeOver(Sinking other) {
+        everCommitted = other.everCommitted
+                && query.plan().schema().equals(other.query.plan().schema())
+                && definition.isWrittenAs(other.definition);
+        if (other.everCommitted && !everCommitted) {
+            query.environment()
+                    .warnings()
+                    .tell(query.name()
+                            + " has other columns or options than before, so its first rows will replace the file of "
+                            + definition.name());
+        }
     }
 
     Fitting fitting() {
@@ -53,6 +74,10 @@ final class Sinking implements Outlet {
     public void refit() throws IOException {
         if (fitting.isCurrent()) {
             return;
+        }
+        if (forerunner != null) {
+            takeOver(forerunner);
+            forerunner = null;
         }
         idle(true);
         letGo();

@@ -1,14 +1,12 @@
 package weir.engine.run;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.plugin.Options;
@@ -47,6 +45,8 @@ final class Lane {
         this.shared = shared;
         graph = new Graph(queries, shared);
         scheduler = new Scheduler(graph);
+        String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
+        scheduler.taps().forEach(tap -> tap.readBy(names, this::standsStill));
         thread = new Thread(null, this::run, "weir-job-" + queries.get(0).name(), STACK_BYTES);
         thread.setDaemon(true);
         Options settings = queries.get(0).planned().environment().settings();
@@ -136,26 +136,35 @@ final class Lane {
     }
 
     private void followTables() {
-        Tables tables = null;
-        for (Spring spring : graph.springs()) {
-            OptionalLong period =
-                    IntakeOptions.refreshOf(SourceDefinition.of(spring.scan()).options());
-            if (period.isPresent()) {
-                tables = tables == null ? new Tables(graph) : tables;
-                unfollowings.add(shared.follow(
-                        spring.scan(), period.getAsLong(), spring.environment(), refreshing(tables, spring)));
-            }
+        List<Spring> refreshed = graph.springs().stream()
+                .filter(spring -> periodOf(spring).isPresent())
+                .toList();
+        if (refreshed.isEmpty()) {
+            return;
+        }
+        var tables = new Tables(graph);
+        scheduler.betweenBatches(tables::refresh);
+        for (Spring table : refreshed) {
+            var latest = new AtomicReference<@Nullable Batch>();
+            unfollowings.add(shared.follow(table.scan(), periodOf(table).orElseThrow(), table.environment(), rows -> {
+                if (!rows.equals(latest.getAndSet(rows))) {
+                    tables.offer(table, rows);
+                    scheduler.wake();
+                }
+            }));
         }
     }
 
-    /** Only the latest rows wait for a lane that is busy. */
-    private Consumer<Batch> refreshing(Tables tables, Spring table) {
-        var latest = new AtomicReference<@Nullable Batch>();
-        return rows -> {
-            if (latest.getAndSet(rows) == null) {
-                scheduler.post(() -> tables.refresh(table, requireNonNull(latest.getAndSet(null))));
-            }
-        };
+    private static OptionalLong periodOf(Spring spring) {
+        return IntakeOptions.refreshOf(SourceDefinition.of(spring.scan()).options());
+    }
+
+    /** Whether it reads nothing for a reason that may last. Any thread may ask. */
+    private boolean standsStill() {
+        return graph.isSuspended()
+                || queries.stream()
+                        .filter(RunningQuery::isRunning)
+                        .allMatch(query -> query.isPaused() || query.awaitsSink());
     }
 
     private void run() {

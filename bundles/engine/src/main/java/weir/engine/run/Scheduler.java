@@ -27,6 +27,7 @@ final class Scheduler {
     private final List<Tap> taps;
     private final Semaphore news = new Semaphore(0);
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private Runnable chore = () -> {};
     private long lastCommit = System.nanoTime();
 
     Scheduler(Graph graph) {
@@ -43,6 +44,11 @@ final class Scheduler {
         if (news.availablePermits() == 0) {
             news.release();
         }
+    }
+
+    /** Has something run before every batch. It must be given before the run. */
+    void betweenBatches(Runnable work) {
+        chore = work;
     }
 
     /** Has a task run between two batches. Any thread may call it. */
@@ -65,7 +71,7 @@ final class Scheduler {
                 return;
             }
             boolean held = graph.isHeld();
-            taps.forEach(tap -> tap.hold(held));
+            chore.run();
             waiting.clear();
             for (Spring spring : graph.springs()) {
                 if (!held && spring.isActive() && spring.watermark() != EventTime.END) {

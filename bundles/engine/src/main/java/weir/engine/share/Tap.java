@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.operator.Loss;
@@ -26,7 +27,10 @@ public final class Tap implements Feed {
     private final Deque<Entry> backlog = new ArrayDeque<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile long bytes;
-    private volatile boolean held;
+    private volatile BooleanSupplier stands = () -> false;
+    private volatile String readerNames = "a query";
+    private long added;
+    private long taken;
     private volatile Runnable wake = () -> {};
     private long latest = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
@@ -40,7 +44,8 @@ public final class Tap implements Feed {
         OVERFLOW
     }
 
-    private record Entry(Kind kind, Delivery delivery, long bytes) {}
+    /** @param number rises from one to the next */
+    private record Entry(Kind kind, Delivery delivery, long bytes, long number) {}
 
     Tap(Hub hub, Environment environment, Consumer<Tap> onClose) {
         this.hub = hub;
@@ -54,9 +59,28 @@ public final class Tap implements Feed {
         hub.open();
     }
 
-    /** While its reader is paused or suspended, a full backlog overflows, and does not hold up the stream. */
-    public void hold(boolean isHeld) {
-        held = isHeld;
+    /**
+     * Says who reads it.
+     *
+     * @param standsStill any thread may ask. While that holds, a full backlog overflows, and does not hold up the stream
+     */
+    public void readBy(String names, BooleanSupplier standsStill) {
+        readerNames = names;
+        stands = standsStill;
+    }
+
+    /** How far the stream has got, for {@link #hasGiven}. Any thread may ask. */
+    public synchronized long place() {
+        return added;
+    }
+
+    /**
+     * Whether its reader has had all that came before a place.
+     *
+     * @param drained whether the reader is through with the last delivery
+     */
+    public synchronized boolean hasGiven(long place, boolean drained) {
+        return taken > place || (drained && (backlog.isEmpty() || backlog.element().number > place));
     }
 
     public long backlogBytes() {
@@ -139,11 +163,11 @@ public final class Tap implements Feed {
     }
 
     boolean isReading() {
-        return !held;
+        return !stands.getAsBoolean();
     }
 
     boolean pushesBack() {
-        return !held && bytes > mostBytes;
+        return bytes > mostBytes && isReading();
     }
 
     synchronized boolean isEmpty() {
@@ -155,21 +179,19 @@ public final class Tap implements Feed {
         latest = streamMark;
         if (unseen != EventTime.BEGINNING) {
             var missed = new Span(EventTime.BEGINNING, unseen);
-            backlog.add(new Entry(Kind.DATA, missing(missed, streamMark, "the query started later"), 0));
+            backlog.add(new Entry(Kind.DATA, missing(missed, streamMark, "the query started later"), 0, ++added));
         }
     }
 
     /** @param byClock whether nothing came but the time */
     void add(Delivery delivery, long size, boolean byClock) {
         if (queue(delivery, size, byClock)) {
-            String stream = hub.scan().name();
             environment
                     .warnings()
-                    .warn(
-                            "full backlogs of " + stream,
-                            "a query that is paused or suspended has more than max_backlog ("
-                                    + environment.settings().text(Settings.MAX_BACKLOG) + ") of " + stream
-                                    + " waiting; it misses what comes until it goes on, and its labels will say so");
+                    .tell(readerNames + " stands still with more than max_backlog ("
+                            + environment.settings().text(Settings.MAX_BACKLOG) + ") of "
+                            + hub.scan().name()
+                            + " waiting; it misses what comes until it goes on, and its labels will say so");
         }
     }
 
@@ -178,23 +200,23 @@ public final class Tap implements Feed {
         Entry last = backlog.peekLast();
         long before = latest;
         latest = delivery.watermark();
-        if (held && bytes > mostBytes) {
+        if (bytes > mostBytes && !isReading()) {
             boolean begins = last == null || last.kind != Kind.OVERFLOW;
             Span span = delivery.span();
             Span earlier = begins
                     ? new Span(before, before)
                     : backlog.removeLast().delivery.span();
             var missed = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
-            backlog.add(new Entry(Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full"), 0));
+            backlog.add(new Entry(Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full"), 0, ++added));
             return begins;
         }
         if (byClock && delivery.isEmpty()) {
             if (last != null && last.kind == Kind.CLOCK) {
                 backlog.removeLast();
             }
-            backlog.add(new Entry(Kind.CLOCK, delivery, 0));
+            backlog.add(new Entry(Kind.CLOCK, delivery, 0, ++added));
         } else {
-            backlog.add(new Entry(Kind.DATA, delivery, size));
+            backlog.add(new Entry(Kind.DATA, delivery, size, ++added));
             bytes = bytes + size;
         }
         return false;
@@ -207,7 +229,10 @@ public final class Tap implements Feed {
             return null;
         }
         bytes = bytes - entry.bytes;
-        return entry.kind == Kind.CLOCK && !backlog.isEmpty() ? new Entry(Kind.DATA, entry.delivery, 0) : entry;
+        taken = entry.number;
+        return entry.kind == Kind.CLOCK && !backlog.isEmpty()
+                ? new Entry(Kind.DATA, entry.delivery, 0, entry.number)
+                : entry;
     }
 
     private static Delivery missing(Span span, long watermark, String why) {

@@ -12,9 +12,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 import weir.api.engine.Job;
+import weir.api.engine.Query;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
@@ -94,6 +96,7 @@ final class Deployer {
     private Optional<String> deploy(Path file) {
         try {
             boolean exists = Files.exists(file);
+            String started = "";
             if (is(JAR, file)) {
                 deployJar(file, exists);
             } else {
@@ -101,8 +104,11 @@ final class Deployer {
                         .deploy(exists ? ScriptFile.read(file, settings) : new Script(file.toString(), "", folder));
                 job.queries().forEach(desk::mind);
                 job.start();
+                started = job.queries().stream().map(Query::name).collect(Collectors.joining(", "));
             }
-            desk.tell(file.getFileName() + (exists ? " is deployed" : " is removed"));
+            desk.tell(file.getFileName()
+                    + (exists ? " is deployed" : " is removed")
+                    + (started.isEmpty() ? "" : ", and starts " + started));
             return Optional.empty();
         } catch (ScriptException wrong) {
             return Optional.of(String.valueOf(wrong.getMessage()));

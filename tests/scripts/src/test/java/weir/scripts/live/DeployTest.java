@@ -12,6 +12,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.syntax.Script;
 import weir.kit.Tail;
+import weir.scripts.Bench;
 
 class DeployTest {
     private static final String SUMS = "CREATE QUERY sums AS SELECT SUM(v) FROM s [TUMBLE 10];";
@@ -49,6 +50,59 @@ class DeployTest {
             assertThat(sums.next()).isEqualTo("3");
             assertThat(each.status().state()).isEqualTo(Query.State.STOPPED);
             assertThat(live.session.catalog()).extracting(Defined::name).containsExactly("s");
+        }
+    }
+
+    @Test
+    void aChangedQueryGoesOnInItsFileAndItsNeighboursAreLeftAlone() throws Exception {
+        String sinks = Live.PUSHED + """
+          CREATE TABLE t (v BIGINT) WITH (path = 't.csv');
+          CREATE SINK one WITH (path = 'one.csv'); CREATE SINK two WITH (path = 'two.csv'); CREATE SINK copy WITH (path = 'copy.csv');
+          INSERT INTO copy SELECT v FROM t;
+          """;
+        Bench.write(folder.resolve("t.csv"), "v\n1\n");
+        try (var live = new Live(folder, Map.of())) {
+            Tail first = Tail.start(deploy(live, "a.cql", sinks + "INSERT INTO one SELECT v FROM s"));
+            live.push(1, "a", 1);
+            assertThat(first.next()).isEqualTo("1");
+            Tail.await(
+                    "the copy had ended",
+                    () -> live.session.query("copy").status().state() == Query.State.ENDED);
+            deploy(live, "b.cql", "SET max_backlog = '1 MB'");
+
+            Job added =
+                    deploy(live, "a.cql", sinks + "INSERT INTO two SELECT k FROM s; INSERT INTO one SELECT v FROM s");
+            assertThat(added.queries()).extracting(Query::name).containsExactly("two");
+            added.start();
+            Tail changed = Tail.start(deploy(live, "a.cql", sinks + "INSERT INTO one SELECT -v AS v FROM s"));
+            live.push(2, "a", 2);
+            live.session.inlet("s").end();
+            Live.await(changed, Query.State.ENDED);
+        }
+        assertThat(folder.resolve("one.csv")).hasContent("v\n1\n-2\n");
+    }
+
+    @Test
+    void aScriptThatCouldNotStartIsRefusedBeforeAnythingStops() throws Exception {
+        try (var live = new Live(folder, Map.of())) {
+            Tail sums = Tail.start(deploy(live, "a.cql", Live.PUSHED + SUMS));
+            deploy(live, "b.cql", "CREATE SINK k WITH (path = 'k.csv'); INSERT INTO k SELECT v FROM s")
+                    .start();
+
+            assertThatThrownBy(
+                            () -> deploy(
+                                    live,
+                                    "a.cql",
+                                    Live.PUSHED
+                                            + "CREATE TABLE t (v BIGINT) WITH (path = 'gone.csv'); SELECT s.v FROM s JOIN t ON s.v = t.v"))
+                    .hasMessageContaining("gone.csv");
+            assertThatThrownBy(() -> deploy(live, "a.cql", Live.PUSHED.replace("SLACK 0", "SLACK 1") + SUMS))
+                    .hasMessageContaining("the query k reads s under another definition");
+            assertThatThrownBy(() -> deploy(live, "c.cql", "INSERT INTO k SELECT ts FROM s"))
+                    .hasMessageContaining("the query k writes to the file");
+            live.push(1, "a", 1);
+            live.advance(10);
+            assertThat(sums.next()).isEqualTo("1");
         }
     }
 

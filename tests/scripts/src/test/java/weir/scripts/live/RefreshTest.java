@@ -9,6 +9,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Job;
+import weir.api.engine.Query;
 import weir.api.problem.ScriptException;
 import weir.kit.Tail;
 
@@ -91,8 +92,56 @@ class RefreshTest {
             live.advance(20);
 
             assertThat(labels.next(5))
-                    .containsExactly("0 X 3 1.0", "0 Y 1 1.0", "0 null 1 0.0", "10 X 2 1.0", "10 Y 1 0.5");
-            assertThat(gaps.next(2)).containsExactly("c 10 null", "c 10 15");
+                    .containsExactly("0 X 3 1.0", "0 Y 1 " + 5.0 / 6, "0 null 1 0.0", "10 X 2 1.0", "10 Y 1 0.5");
+            assertThat(gaps.next(4)).containsExactly("c 4 null", "c 4 5", "c 10 null", "c 10 15");
+        }
+    }
+
+    @Test
+    void aQueryThatIsBehindTakesANewRosterWhereTheStreamWas() throws Exception {
+        String select = "SELECT window_start, COMPLETENESS() FROM s [TUMBLE 10] GROUP BY line;";
+        try (var live = new Live(folder, Map.of())) {
+            live.write("fleet.csv", "k,line\na,x\nb,x\n");
+            Tail ahead = live.start(FLEET
+                    + "CREATE HIERARCHY ON s (k) FROM fleet; CREATE COMPLETENESS ON s WITH (every = '10');" + select);
+            Tail behind = live.start(select);
+            live.push(0, "a", 0);
+            live.push(0, "b", 0);
+            live.push(10, "a", 0);
+            assertThat(behind.next()).isEqualTo(ahead.next()).isEqualTo("0 COMPLETE");
+            behind.query().pause();
+            Live.await(behind, Query.State.PAUSED);
+            live.push(20, "a", 0);
+            assertThat(ahead.next()).isEqualTo("10 PARTIAL");
+
+            refresh(live, "fleet.csv", "k,line\na,x\n");
+            live.push(30, "a", 0);
+            live.advance(40);
+            assertThat(ahead.next(2)).containsExactly("20 PARTIAL", "30 COMPLETE");
+            behind.query().resume();
+            assertThat(behind.next(3)).containsExactly("10 PARTIAL", "20 PARTIAL", "30 COMPLETE");
+        }
+    }
+
+    @Test
+    void aNewDeviceIsExpectedInTheWindowsThatAreOpenAndNoStatementHelpsThere() throws Exception {
+        try (var live = new Live(folder, Map.of())) {
+            live.write("fleet.csv", "k,line\na,x\n");
+            live.write("said.csv", "since,until\n0,\n");
+            Tail tail = live.start(FLEET.replace("SLACK 0", "SLACK 14") + """
+            CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
+            CREATE HIERARCHY ON s (k) FROM fleet;
+            CREATE COMPLETENESS ON s FROM said;
+            SELECT window_start, COVERAGE() FROM s [TUMBLE 10] GROUP BY line;
+            """);
+            for (int time : List.of(0, 10, 24)) {
+                live.push(time, "a", 0);
+            }
+            assertThat(tail.next()).isEqualTo("0 1.0");
+            refresh(live, "fleet.csv", "k,line\na,x\nb,x\n");
+            live.push(30, "a", 0);
+            live.advance(40);
+            assertThat(tail.next(3)).containsExactly("10 0.5", "20 0.75", "30 1.0");
         }
     }
 

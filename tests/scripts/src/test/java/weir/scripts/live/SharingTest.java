@@ -98,6 +98,27 @@ class SharingTest {
     }
 
     @Test
+    void aSinkThatIsDownHoldsUpNoOtherQueryAndSaysWhatItMissed() throws Exception {
+        var wire = new Wire(0);
+        wire.down = true;
+        try (var live = new Live(Bench.STOCK.with(wire), folder, Map.of("max_backlog", "1"))) {
+            List<Tail> tails = live.startAll(
+                    Live.PUSHED
+                            + "CREATE SINK k WITH (transport = 'wire'); CREATE QUERY stuck AS INSERT INTO k SELECT v FROM s; SELECT v FROM s");
+            for (int time = 0; time < 5; time++) {
+                live.push(time, "a", time);
+                assertThat(tails.get(1).next()).isEqualTo(Integer.toString(time));
+            }
+            assertThat(tails.get(0).query().status().reason()).isEqualTo("k is retrying: the wire is down");
+            live.awaitWarning("stuck stands still");
+
+            live.session.drop("stuck");
+            live.awaitWarning("stuck was stopped before its last rows could be committed");
+            live.awaitWarning("stuck was stopped with a backlog");
+        }
+    }
+
+    @Test
     void aReplacedQueryKeepsTheStreamOpen() throws Exception {
         try (var live = new Live(folder, Map.of())) {
             Tail old = live.start(Live.PUSHED + "CREATE QUERY q AS SELECT v FROM s");

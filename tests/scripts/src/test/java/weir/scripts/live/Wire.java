@@ -1,5 +1,6 @@
 package weir.scripts.live;
 
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ final class Wire implements Transport {
 
     private final int partitions;
     private volatile Mailbox mailbox;
+    volatile boolean down;
 
     /** @param partitions 0 for none */
     Wire(int partitions) {
@@ -74,7 +76,12 @@ final class Wire implements Transport {
             public void open() {}
 
             @Override
-            public void write(Batch rows) {
+            public void write(Batch rows) throws IOException {
+                endpoint.persist(() -> {
+                    if (down) {
+                        throw new IOException("the wire is down");
+                    }
+                });
                 IntStream.range(0, rows.size())
                         .forEach(row -> pending.add((rows.isRetraction(row) ? "-" : "+") + rows.row(row)));
             }

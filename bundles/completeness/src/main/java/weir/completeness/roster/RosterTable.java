@@ -1,0 +1,132 @@
+package weir.completeness.roster;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.held.Pile;
+import weir.api.held.Row;
+import weir.api.operator.Refresh;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+
+/**
+ * The rows of a roster's table, over all its refreshes. Leaves keep their numbers: one that has gone is retired, and a new one is
+ * appended. A refresh changes no row's leaf at a time that the stream has shown, so a row finds the same one in whichever step and however
+ * late it is looked up. A new leaf is expected from the watermark on all the same, and so has a time in which nothing can vouch for it.
+ */
+public final class RosterTable implements Stateful {
+    private final Hierarchy hierarchy;
+    private final List<Type> types;
+
+    /** The table's columns, and then the time from which rows find each leaf. */
+    private final Pile rows;
+
+    private record Service(Row columns, long since, long until, long known) {
+        /** What must agree for two to be one leaf from a time on. */
+        Row identityFrom(long time) {
+            return columns.plus(Row.ofValues(Math.max(since, time)));
+        }
+
+        boolean lastsBeyond(long time) {
+            return until > Math.max(since, time);
+        }
+
+        Row asRow() {
+            return columns.plus(Row.ofValues(since, until, known));
+        }
+    }
+
+    public RosterTable(Hierarchy hierarchy) {
+        this.hierarchy = hierarchy;
+        types = Stream.concat(hierarchy.table().schema().types().stream(), Stream.of(Type.BIGINT))
+                .toList();
+        rows = new Pile(types);
+    }
+
+    public void add(Batch more) {
+        rows.add(more.plus(List.of(Column.repeat(Type.BIGINT, null, more.size()))));
+    }
+
+    /** @throws RunException if a row could find two leaves */
+    public Roster roster() {
+        return new Roster(hierarchy, rows.rows());
+    }
+
+    /**
+     * The table after a refresh. This one stays as it is.
+     *
+     * @throws RunException if the new rows make no roster
+     */
+    public RosterTable revised(Refresh refresh, String stream) {
+        Span underWay = refresh.underWay().getOrDefault(stream, new Span(EventTime.BEGINNING, EventTime.BEGINNING));
+        long unseen = underWay.end();
+        var given = new RosterTable(hierarchy);
+        given.add(refresh.rows());
+        var fresh = new LinkedHashMap<Row, Service>();
+        given.services().stream()
+                .filter(service -> service.lastsBeyond(underWay.start()))
+                .forEach(service -> fresh.put(
+                        service.identityFrom(unseen)
+                                .plus(Row.ofValues(service.lastsBeyond(unseen) ? null : service.until)),
+                        service));
+        int[] key = hierarchy.columns().indexesOf(hierarchy.keys());
+        var takenUntil = new HashMap<Row, Long>();
+        var all = new ArrayList<Row>();
+        for (Service old : services()) {
+            Service same = old.lastsBeyond(unseen)
+                    ? fresh.remove(old.identityFrom(unseen).plus(Row.ofNulls(1)))
+                    : null;
+            long until = same != null ? same.until : Math.min(old.until, Math.max(old.since, unseen));
+            all.add(new Service(old.columns, old.since, until, old.known).asRow());
+            if (old.since < Math.min(until, unseen)) {
+                takenUntil.merge(old.columns.select(key), Math.min(until, unseen), Math::max);
+            }
+        }
+        for (Service added : fresh.values()) {
+            long since = Math.max(
+                    Math.max(added.since, underWay.start()),
+                    takenUntil.getOrDefault(added.columns.select(key), EventTime.BEGINNING));
+            if (since < added.until) {
+                all.add(new Service(added.columns, since, added.until, unseen).asRow());
+            }
+        }
+        var revised = new RosterTable(hierarchy);
+        revised.rows.add(Batch.at(EventTime.BEGINNING, Row.toColumns(types, all), all.size()));
+        return revised;
+    }
+
+    private List<Service> services() {
+        Roster roster = roster();
+        List<Column> columns = roster.leaves().columns();
+        return IntStream.range(0, roster.size())
+                .mapToObj(leaf -> {
+                    Span span = roster.inService(leaf, new Span(EventTime.BEGINNING, EventTime.END));
+                    return new Service(Row.of(columns, leaf), span.start(), span.end(), roster.knownFrom(leaf));
+                })
+                .toList();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        rows.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        rows.restore(in);
+    }
+
+    @Override
+    public long footprint() {
+        return rows.footprint();
+    }
+}

@@ -1,0 +1,85 @@
+package weir.engine;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
+import weir.api.problem.Place;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.time.EventTime;
+import weir.engine.catalog.Catalog;
+import weir.engine.intake.Feed;
+import weir.engine.io.SinkDefinition;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.Environment;
+import weir.engine.plugins.Failures;
+
+/** Refuses a script whose queries could not start beside those that run on, before any is stopped for it. */
+final class Conflicts {
+    private Conflicts() {}
+
+    /** @throws ScriptException if a live stream would be connected twice, or a file written by two */
+    static void check(List<PlannedQuery> planned, List<PlannedQuery> staying, Place place) {
+        var readers = new HashMap<String, PlannedQuery>();
+        staying.forEach(query -> liveScans(query).forEach(scan -> readers.put(Catalog.key(scan.name()), query)));
+        for (PlannedQuery query : planned) {
+            liveScans(query).forEach(scan -> {
+                PlannedQuery other = readers.get(Catalog.key(scan.name()));
+                if (other != null
+                        && !(other.scans().contains(scan)
+                                && other.environment()
+                                        .zone()
+                                        .equals(query.environment().zone()))) {
+                    throw new ScriptException(
+                            place,
+                            "the query " + other.name() + " reads " + scan.name()
+                                    + " under another definition or time zone, and a live stream has one connection; drop that query first");
+                }
+            });
+            SinkDefinition sink = query.sink();
+            for (PlannedQuery other : sink == null ? List.<PlannedQuery>of() : staying) {
+                if (sink != null && other.sink() != null && sink.isSameFileAs(other.sink())) {
+                    throw new ScriptException(
+                            place,
+                            "the query " + other.name() + " writes to the file of " + sink.name()
+                                    + " already; drop it, or use another file");
+                }
+            }
+        }
+    }
+
+    /** @throws ScriptException if a finite input cannot be opened, or a table not be read to its end */
+    static void tryInputs(List<PlannedQuery> planned, Place place) {
+        var tried = new HashSet<Scan>();
+        for (PlannedQuery query : planned) {
+            for (Scan scan : query.scans()) {
+                if (scan.finite() && !scan.option("path").equals("-") && tried.add(scan)) {
+                    tryInput(scan, query.environment(), place);
+                }
+            }
+        }
+    }
+
+    private static void tryInput(Scan scan, Environment environment, Place place) {
+        try (Feed feed = Feed.of(scan, environment)) {
+            feed.open(() -> {});
+            boolean more =
+                    scan.table() && feed.reading().supply().fitting().obstacle().isEmpty();
+            while (more) {
+                more = feed.next().watermark() != EventTime.END;
+            }
+        } catch (IOException | RunException failure) {
+            throw new ScriptException(
+                    place,
+                    String.valueOf(
+                            Failures.explain(failure, "reading " + scan.name()).getMessage()));
+        }
+    }
+
+    private static Stream<Scan> liveScans(PlannedQuery query) {
+        return query.scans().stream().filter(scan -> !scan.finite());
+    }
+}

@@ -3,6 +3,7 @@ package weir.operators.simple;
 import java.util.List;
 import weir.api.algebra.Reorder;
 import weir.api.data.Batch;
+import weir.api.held.LatestTime;
 import weir.api.held.Parts;
 import weir.api.held.TimeQueue;
 import weir.api.operator.Operator;
@@ -11,6 +12,7 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 
 /** Runs {@link Reorder}. */
@@ -22,7 +24,7 @@ public final class ReorderKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Reordering(new TimeQueue(step.schema().types()));
+        return new Reordering(new TimeQueue(step.schema().types()), new LatestTime());
     }
 
     @Override
@@ -30,23 +32,30 @@ public final class ReorderKind implements OperatorKind {
         return "by event time";
     }
 
-    private record Reordering(TimeQueue waiting) implements Operator, Parts {
+    /** A row at the watermark goes on at once, since a label that is given early counts on that in a stream that is in order. */
+    private record Reordering(TimeQueue waiting, LatestTime watermark) implements Operator, Parts {
         @Override
         public void accept(int input, Batch rows, Output out) {
             waiting.add(rows);
+            release(out);
         }
 
         @Override
-        public long advance(long watermark, Output out) {
-            if (waiting.firstTime() <= watermark) {
-                out.emit(waiting.takeBefore(EventTime.plus(watermark, 1)));
+        public long advance(long reached, Output out) {
+            watermark.see(reached);
+            release(out);
+            return reached;
+        }
+
+        private void release(Output out) {
+            if (waiting.firstTime() <= watermark.get()) {
+                out.emit(waiting.takeBefore(EventTime.plus(watermark.get(), 1)));
             }
-            return watermark;
         }
 
         @Override
-        public List<TimeQueue> parts() {
-            return List.of(waiting);
+        public List<Stateful> parts() {
+            return List.of(waiting, watermark);
         }
     }
 }

@@ -170,6 +170,17 @@ record Fleet(
                 || lines.stream().distinct().count() < lines.size();
     }
 
+    /** Rows of one time are paired by number, so the second of such a pair looks like a skip, and takes back what the first proved. */
+    boolean wrapsWithinAMillisecond() {
+        return numbered
+                && lines.stream()
+                        .filter(line -> line.number < MODULO / 2)
+                        .anyMatch(first -> lines.stream()
+                                .anyMatch(line -> line.key.equals(first.key)
+                                        && line.time == first.time
+                                        && line.number >= MODULO / 2));
+    }
+
     /** Declares some fleets, and the table that random queries join them with. */
     static String declareAll(List<Fleet> fleets, Path folder, Function<Fleet, String> declaration) {
         Bench.write(folder.resolve("t.csv"), "k,g,v\nx,p,1\nz,q,4\nz,q,\nn,p,2\n");

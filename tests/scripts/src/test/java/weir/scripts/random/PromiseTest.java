@@ -44,9 +44,9 @@ class PromiseTest {
                 .isGreaterThan(200);
     }
 
-    /** A cell is spoilt in a window that is given early, or a row owes its instant or its window to one that is not true. */
+    /** A window is given early over spoilt cells or tied rows, or a row owes its instant or its window to one that is not true. */
     @ParameterizedTest
-    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900})
+    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900, 48270, 56842})
     void rareTrialsKeepThePromiseToo(long seed) throws IOException {
         compareWithTruth(seed, new StringBuilder(), null);
     }
@@ -102,7 +102,12 @@ class PromiseTest {
                     .isEqualTo(outcome.rows());
         }
         if (query.emitsChanges()) {
-            compareEmits(query, script, outcome, fleets.stream().noneMatch(Fleet::hasRepeatsOrStrangers));
+            compareEmits(
+                    query,
+                    script,
+                    outcome,
+                    fleets.stream()
+                            .noneMatch(fleet -> fleet.hasRepeatsOrStrangers() || fleet.wrapsWithinAMillisecond()));
         }
     }
 

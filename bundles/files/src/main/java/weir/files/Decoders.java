@@ -12,7 +12,7 @@ import weir.api.io.Records;
 import weir.api.syntax.ColumnDefinition;
 
 /** The decoders of one source, by the extensions of its files, and the columns that the transport adds. */
-final class Decoders {
+public final class Decoders {
     private static final String PATH = "path";
 
     private final Endpoint endpoint;
@@ -26,16 +26,16 @@ final class Decoders {
         of(location.text());
     }
 
-    Decoder of(String path) {
+    public Decoder of(String path) {
         return byFormat.computeIfAbsent(
                 endpoint.format(Location.contentName(path)), format -> format.decoder(endpoint, metadata.others()));
     }
 
-    Decoding follow(Supply supply, String name) {
+    public Decoding follow(Supply supply, String name) {
         return new Decoding(supply, name, of(name), metadata.others());
     }
 
-    Records withMetadata(Records records) {
+    public Records withMetadata(Records records) {
         return records.size() == 0 ? records : metadata.addTo(records, Map.of(PATH, records.origin()));
     }
 }

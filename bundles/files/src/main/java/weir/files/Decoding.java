@@ -19,7 +19,7 @@ import weir.api.syntax.ColumnDefinition;
  * The records of a supply, read without waiting for it. A decoder can only wait for bytes, so it has a thread of its own. That
  * takes turns with the caller, and does nothing between two calls.
  */
-final class Decoding implements Closeable {
+public final class Decoding implements Closeable {
     private final Supply supply;
     private final String name;
     private final List<ColumnDefinition.Read> columns;
@@ -51,7 +51,7 @@ final class Decoding implements Closeable {
 
     /** None if the supply holds no further whole record for now; null at its end. A line that the end cuts short is a broken record. */
     @Nullable
-    Records read(int most) throws IOException {
+    public Records read(int most) throws IOException {
         wanted = most;
         while (state != State.ENDED) {
             if (state == State.HUNGRY) {
@@ -70,7 +70,7 @@ final class Decoding implements Closeable {
     }
 
     /** The number of the line that has begun and not ended, or else 0. */
-    long unfinishedLine() {
+    public long unfinishedLine() {
         return lines.isUnfinished() ? lines.number() : 0;
     }
 

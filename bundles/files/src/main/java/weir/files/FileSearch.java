@@ -24,7 +24,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.Suggestion;
 
 /** Finds the files that a location stands for, in the order of their names. */
-final class FileSearch {
+public final class FileSearch {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern DIGITS = Pattern.compile("\\d+");
     private static final int WIDEST_NUMBER = 20;
@@ -34,7 +34,7 @@ final class FileSearch {
     private final Location location;
     private Set<Path> passedOver = Set.of();
 
-    FileSearch(Endpoint endpoint, Location location) {
+    public FileSearch(Endpoint endpoint, Location location) {
         this.endpoint = endpoint;
         this.location = location;
     }
@@ -56,7 +56,7 @@ final class FileSearch {
     }
 
     /** The files to follow at the moment, which may be none. In a folder, those of other extensions may be rotated or half written. */
-    List<Path> present() throws IOException {
+    public List<Path> present() throws IOException {
         Path path = location.path();
         if (Files.isDirectory(path)) {
             Map<Boolean, List<Path>> known = byKnownExtension(below(path, Integer.MAX_VALUE, false));
@@ -80,7 +80,7 @@ final class FileSearch {
     }
 
     /** Whether a file would be among those {@link #present}, if it were there. */
-    boolean covers(Path file) throws IOException {
+    public boolean covers(Path file) throws IOException {
         Path path = whole(location.path());
         Path other = whole(file);
         return other.equals(path)
@@ -92,7 +92,7 @@ final class FileSearch {
     }
 
     /** Says that nothing was found, and where it was looked for. */
-    String absence() throws IOException {
+    public String absence() throws IOException {
         if (Files.isDirectory(location.path())) {
             return location.text() + ": the folder has no file to read";
         }

@@ -13,6 +13,8 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
+import weir.files.tail.FollowedInput;
+import weir.files.tail.TailSource;
 
 /** Files, globs, folders and standard input. */
 @Component(service = Transport.class)

@@ -15,10 +15,10 @@ import weir.api.problem.RunException;
  * @param text as the user wrote it
  * @param folder what it is relative to
  */
-record Location(String text, Path folder) {
+public record Location(String text, Path folder) {
     private static final String GZIP = ".gz";
 
-    static Location of(Endpoint endpoint) {
+    public static Location of(Endpoint endpoint) {
         var location = new Location(endpoint.options().text(FileTransport.PATH), endpoint.folder());
         if (location.text.isBlank() || location.text.matches("\\w{2,}://.*") || location.text.indexOf(0) >= 0) {
             throw endpoint.options().wrong(FileTransport.PATH, "a path on this machine");
@@ -30,7 +30,7 @@ record Location(String text, Path folder) {
         return text.equals("-");
     }
 
-    Path path() {
+    public Path path() {
         try {
             return folder.resolve(text);
         } catch (InvalidPathException invalid) {
@@ -39,7 +39,7 @@ record Location(String text, Path folder) {
     }
 
     /** What messages call a file that was found here: its path as the user would write it. */
-    String nameOf(Path file) {
+    public String nameOf(Path file) {
         return Path.of(text).isAbsolute() || !file.startsWith(folder)
                 ? file.toString()
                 : file.subpath(folder.toString().isEmpty() ? 0 : folder.getNameCount(), file.getNameCount())
@@ -57,7 +57,7 @@ record Location(String text, Path folder) {
     }
 
     /** @param verb "read" or "written" */
-    static RunException failure(String name, String verb, IOException cause) {
+    public static RunException failure(String name, String verb, IOException cause) {
         String reason = cause instanceof AccessDeniedException
                 ? "permission is denied"
                 : cause instanceof NoSuchFileException ? "it does not exist" : String.valueOf(cause.getMessage());

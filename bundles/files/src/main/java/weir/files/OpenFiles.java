@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The files that sources are reading, which no sink may replace. */
-final class OpenFiles {
+public final class OpenFiles {
     private final Map<Object, Claim> bySource = new ConcurrentHashMap<>();
 
     /** Which files one source reads, or will. */
     @FunctionalInterface
-    interface Claim {
+    public interface Claim {
         boolean covers(Path file) throws IOException;
     }
 
@@ -30,15 +30,15 @@ final class OpenFiles {
         };
     }
 
-    void add(Object source, Claim claim) {
+    public void add(Object source, Claim claim) {
         bySource.put(source, claim);
     }
 
-    void remove(Object source) {
+    public void remove(Object source) {
         bySource.remove(source);
     }
 
-    boolean has(Path file) throws IOException {
+    public boolean has(Path file) throws IOException {
         for (Claim claim : bySource.values()) {
             if (claim.covers(file)) {
                 return true;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Bytes that come only once. The first megabytes are kept, so that a second reader can look ahead. A thread of its own
  * does the reading, since a read from a pipe ignores interrupts.
  */
-final class Pipe {
+public final class Pipe {
     private static final int CHUNK = 64 << 10;
     private static final int MOST_KEPT = 16 << 20;
     private static final int CHUNKS_AHEAD = 8;
@@ -29,7 +29,7 @@ final class Pipe {
     private boolean opened;
 
     @FunctionalInterface
-    interface Opener {
+    public interface Opener {
         InputStream open() throws IOException;
     }
 
@@ -37,14 +37,14 @@ final class Pipe {
     private record Chunk(ByteBuffer bytes, @Nullable IOException failure) {}
 
     /** @param owned whether to close the stream after use */
-    Pipe(Opener opener, boolean owned) {
+    public Pipe(Opener opener, boolean owned) {
         this.opener = opener;
         this.owned = owned;
         pump.setDaemon(true);
     }
 
     /** The first stream gives all the bytes. A later one fails where those that are kept end. */
-    InputStream open() {
+    public InputStream open() {
         boolean first = !opened;
         if (first) {
             opened = true;

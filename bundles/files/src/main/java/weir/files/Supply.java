@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes that come over time. Asking for them never waits. */
-interface Supply extends Closeable {
+public interface Supply extends Closeable {
     int CHUNK = 64 << 10;
 
     /** The next bytes: none if there are none for now, and null at the end. */

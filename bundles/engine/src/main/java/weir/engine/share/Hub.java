@@ -2,6 +2,7 @@ package weir.engine.share;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -41,7 +42,7 @@ final class Hub {
     private final Object ledge = new Object();
 
     private long watermark = EventTime.BEGINNING;
-    private long unseen = EventTime.BEGINNING;
+    private long unseen;
     private long announced = EventTime.BEGINNING;
     private long lastWake = System.nanoTime();
     private volatile boolean opened;
@@ -50,7 +51,9 @@ final class Hub {
     private volatile boolean over;
     private volatile @Nullable Throwable failure;
 
-    Hub(Scan scan, Environment environment) {
+    /** @param unseen the end of the times that went to an earlier intake, and will not come again */
+    Hub(Scan scan, Environment environment, long unseen) {
+        this.unseen = unseen;
         this.scan = scan;
         feed = Feed.of(scan, environment);
     }
@@ -66,6 +69,15 @@ final class Hub {
     /** Whether it has ended or failed, so that a new query needs another. */
     boolean isOver() {
         return over;
+    }
+
+    /** The end of the times that a program has pushed, if it may go on from there with a later query. Other sources replay, or tell of their gaps. */
+    OptionalLong pushedUntil() {
+        synchronized (ledge) {
+            return watermark != EventTime.END && feed.reading().supply().inlet().isPresent()
+                    ? OptionalLong.of(unseen)
+                    : OptionalLong.empty();
+        }
     }
 
     int readers() {

@@ -5,6 +5,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -16,6 +17,7 @@ import weir.api.held.Row;
 import weir.api.io.Inlet;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
+import weir.api.time.EventTime;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 
@@ -27,10 +29,18 @@ public final class Shared {
     private final Map<Key, Hub> hubs = new ConcurrentHashMap<>();
     private final Map<Key, Refresher> refreshers = new HashMap<>();
 
+    private final Map<Scan, Long> pushedUntil = new HashMap<>();
+
     public synchronized Tap tap(Scan scan, Environment environment) {
         var key = new Key(scan, environment.zone());
         Hub hub = hubs.compute(
-                key, (same, known) -> known == null || known.isOver() ? new Hub(scan, environment) : known);
+                key,
+                (same, known) -> known == null || known.isOver()
+                        ? new Hub(
+                                scan,
+                                environment,
+                                Objects.requireNonNullElse(pushedUntil.remove(scan), EventTime.BEGINNING))
+                        : known);
         var tap = new Tap(hub, environment, closing -> release(key, closing, environment.warnings()));
         hub.attach(tap);
         return tap;
@@ -42,6 +52,7 @@ public final class Shared {
         hub.detach(tap);
         if (hub.readers() == 0) {
             hubs.remove(key, hub);
+            hub.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
             try {
                 hub.close();
             } catch (IOException | RuntimeException failure) {

@@ -54,6 +54,21 @@ class SharingTest {
     }
 
     @Test
+    void norDoesOneThatStartsAfterAllOthersHaveGone() throws Exception {
+        try (var live = new Live(folder, Map.of())) {
+            Tail first = live.start(VOUCHED + "CREATE QUERY first AS SELECT v FROM s");
+            live.push(3, "a", 1);
+            assertThat(first.next()).isEqualTo("1");
+            live.session.drop("first");
+
+            Tail late = live.start(SUMS);
+            live.push(7, "a", 2);
+            live.advance(10);
+            assertThat(late.next()).isEqualTo("0 2 PARTIAL");
+        }
+    }
+
+    @Test
     void aPausedQueryLosesNothingAndHoldsUpNoOther() throws Exception {
         try (var live = new Live(folder, Map.of())) {
             List<Tail> together = live.startAll(Live.PUSHED + "SELECT v FROM s; SELECT v FROM s;");

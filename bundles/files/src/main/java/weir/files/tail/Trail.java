@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -12,9 +12,13 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
+import weir.files.Decoders;
+import weir.files.FileSearch;
+import weir.files.Location;
+import weir.files.OpenFiles;
 
 /** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
-final class TailSource implements Source {
+public final class TailSource implements Source {
     private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** A large folder is looked at so rarely that this takes a tenth of the time. */
@@ -33,7 +37,7 @@ final class TailSource implements Source {
     private boolean hasLooked;
     private volatile @Nullable String trouble;
 
-    TailSource(Endpoint endpoint, Location location, Decoders decoders, long lingerMillis, OpenFiles reading) {
+    public TailSource(Endpoint endpoint, Location location, Decoders decoders, long lingerMillis, OpenFiles reading) {
         this.endpoint = endpoint;
         this.location = location;
         this.decoders = decoders;

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -7,6 +7,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
+import weir.files.Decoders;
+import weir.files.Decoding;
 
 /**
  * One file of a tail, through renames and truncations. It can be closed at any time: reading on decodes it from its start again, which

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,6 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.files.Decoders;
+import weir.files.Location;
 
 /** The files of a tail, oldest first. Each look at the location tells which of them have grown, moved or gone, and which are new. */
 final class FollowedFiles implements Closeable {

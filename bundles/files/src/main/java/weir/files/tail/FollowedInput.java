@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,9 +9,14 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
+import weir.files.Decoders;
+import weir.files.Decoding;
+import weir.files.Location;
+import weir.files.Pipe;
+import weir.files.Supply;
 
 /** Standard input as a live source. It ends when the input does. */
-final class FollowedInput implements Source {
+public final class FollowedInput implements Source {
     private static final String NAME = "standard input";
 
     private final Decoders decoders;
@@ -19,7 +24,7 @@ final class FollowedInput implements Source {
     private @Nullable Decoding decoding;
     private boolean caughtUp;
 
-    FollowedInput(Decoders decoders) {
+    public FollowedInput(Decoders decoders) {
         this.decoders = decoders;
     }
 

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.tail;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
+import weir.files.Supply;
 
 /**
  * The bytes of an open file, from its start, under whatever name it has by now. Each read takes in the last bytes of the one before,

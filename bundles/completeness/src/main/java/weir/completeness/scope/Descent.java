@@ -48,6 +48,9 @@ public final class Descent {
     private final Lookbacks lookbacks = new Lookbacks();
     private int parts;
 
+    /** Whether the steps passed so far can give a row for a window in which the step at hand gives none. */
+    private boolean mayBeAbsent;
+
     private Descent(Accounts accounts, PlanContext context, Place place) {
         this.accounts = accounts;
         this.context = context;
@@ -74,8 +77,9 @@ public final class Descent {
 
     /** The scope of all that a plan gives at one time, whatever the groups. Its lookbacks are not kept. */
     public static Scope ofAllRows(Plan rows, Accounts accounts, PlanContext context, Place place) {
-        return new Descent(accounts, context, place)
-                .down(rows, new Demand(Choice.pinning(List.of()), Set.of(), List.of(), stands(rows), true));
+        var descent = new Descent(accounts, context, place);
+        descent.mayBeAbsent = true;
+        return descent.down(rows, new Demand(Choice.pinning(List.of()), Set.of(), List.of(), stands(rows), true));
     }
 
     /** Whether a plan is a relation that changes from instant to instant. */
@@ -160,6 +164,7 @@ public final class Descent {
     /** A table's rows take the stream's first time, which depends on all that came before. */
     private Scope union(Plan step, Demand demand) {
         boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.readsOnlyTables(input));
+        mayBeAbsent = true;
         Demand each = hasTable ? demand.then(TimeRule.EVER).sharing(List.of()) : demand;
         return new Scope.Together(step.inputs().stream()
                 .map(input -> down(input, each))
@@ -190,6 +195,7 @@ public final class Descent {
         }
         Demand demand = above.through(aggregate.input(), aggregate.keys(), all)
                 .decidedBy(aggregate.keys().stream().map(Assignment::expression).toList());
+        mayBeAbsent |= aggregate.includeEmpty() != null;
         Plan instants = aggregate.extent() == Extent.INSTANT ? aggregate.openings() : null;
         Scope rows = down(aggregate.input(), over(aggregate.extent(), demand));
         return instants == null ? rows : fromFirstInstant(rows, instants, demand);
@@ -260,6 +266,8 @@ public final class Descent {
     private Scope join(Join join, Demand above) {
         Extent extent = join.extent() == null && join.keepsTable() ? Extent.WHOLE : join.extent();
         Demand demand = (extent == null ? above : over(extent, above)).decidedBy(List.of(join.condition()));
+        boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();
+        mayBeAbsent |= join.type() != JoinType.INNER;
         Scope rows = each(Stream.of(
                 down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
                 down(join.right(), demand.choosing(JoinSides.right(join, demand.choice())))));
@@ -270,8 +278,9 @@ public final class Descent {
         if (extent == Extent.INSTANT) {
             return fromFirstInstant(rows, stream, demand);
         }
-        // The table's rows appear in each window that has any row, so that row must be a true one.
-        return isComputed(stream)
+        // The table's rows appear in each window that has a row of any leaf. Only a true one in the result's own window
+        // settles that.
+        return isComputed(stream) || !windowIsShown
                 ? each(Stream.of(rows, down(stream, demand.choosing(Choice.pinning(List.of())))))
                 : rows;
     }

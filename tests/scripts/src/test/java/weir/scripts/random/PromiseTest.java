@@ -46,7 +46,7 @@ class PromiseTest {
 
     /** A window is given early over spoilt cells or tied rows, or a row owes its instant or its window to one that is not true. */
     @ParameterizedTest
-    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900, 48270, 56842})
+    @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900, 48270, 56842, 109975})
     void rareTrialsKeepThePromiseToo(long seed) throws IOException {
         compareWithTruth(seed, new StringBuilder(), null);
     }

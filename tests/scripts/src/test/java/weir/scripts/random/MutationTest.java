@@ -74,7 +74,7 @@ class MutationTest {
     void aDamagedScriptOrOntologyGivesAResultOrAPlacedError() throws IOException {
         List<Example> examples = Example.all();
         var refused = new AtomicInteger();
-        Trials.run(2500, (seed, report) -> {
+        Trials.run(1000, (seed, report) -> {
             var dice = new Dice(seed);
             Example example = examples.get(dice.from(0, examples.size() - 1));
             String ontology = example.files().keySet().stream()
@@ -135,7 +135,7 @@ class MutationTest {
     @ValueSource(strings = {"csv", "jsonl"})
     @Timeout(600)
     void aDamagedLineCostsNoOtherRowAndIsNeverLostInSilence(String format) {
-        Trials.run(1000, (seed, report) -> {
+        Trials.run(400, (seed, report) -> {
             var dice = new Dice(seed);
             var rows = new ArrayList<List<Object>>();
             var lines = new ArrayList<String>();

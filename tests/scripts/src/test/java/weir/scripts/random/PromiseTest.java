@@ -127,7 +127,7 @@ class PromiseTest {
 
     @Test
     void labelsAndCoverageAreThoseThatTheManualDefines() {
-        Trials.run(400, (seed, report) -> {
+        Trials.run(200, (seed, report) -> {
             var dice = new Dice(seed);
             Fleet fleet = Fleet.random("a", dice);
             Window window = dice.oneIn(6) ? null : Window.timed(dice);

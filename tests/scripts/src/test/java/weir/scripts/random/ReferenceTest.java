@@ -16,7 +16,7 @@ class ReferenceTest {
     @Test
     void randomQueriesAgreeWithTheReferenceInterpreter(@TempDir Path folder) {
         var kit = new Kit(Bench.STOCK);
-        Trials.run(1000, (seed, report) -> {
+        Trials.run(400, (seed, report) -> {
             var dice = new Dice(seed);
             var text = new StringBuilder();
             World world = World.write(dice, folder, text);

@@ -1,5 +1,6 @@
 package weir.engine;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -29,7 +30,12 @@ public final class BundleEngine implements Engine {
 
     @Override
     public Session open(Map<String, String> settings, Consumer<String> warnings) {
-        return engine.open(this, settings, warnings);
+        return engine.open(this, null, settings, warnings);
+    }
+
+    @Override
+    public Session open(Path data, Map<String, String> settings, Consumer<String> warnings) {
+        return engine.open(this, data, settings, warnings);
     }
 
     @Override

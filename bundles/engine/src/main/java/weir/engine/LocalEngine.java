@@ -1,12 +1,16 @@
 package weir.engine;
 
 import java.net.URL;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
@@ -14,6 +18,7 @@ import weir.api.plugin.Options;
 import weir.engine.plugins.Settings;
 import weir.engine.plugins.Whiteboard;
 import weir.engine.run.Supervisor;
+import weir.engine.store.Store;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {
@@ -22,6 +27,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
     /** Each with whoever opened it. */
     private final Map<Session, Object> sessions = new ConcurrentHashMap<>();
 
+    private final Set<Path> dataFolders = ConcurrentHashMap.newKeySet();
     private volatile Options defaults = Options.NONE;
 
     /** What all sessions share. */
@@ -44,15 +50,27 @@ public final class LocalEngine implements Engine, AutoCloseable {
 
     @Override
     public Session open(Map<String, String> settings, Consumer<String> warnings) {
-        return open(this, settings, warnings);
+        return open(this, null, settings, warnings);
     }
 
-    Session open(Object owner, Map<String, String> settings, Consumer<String> warnings) {
+    @Override
+    public Session open(Path data, Map<String, String> settings, Consumer<String> warnings) {
+        return open(this, data, settings, warnings);
+    }
+
+    Session open(Object owner, @Nullable Path data, Map<String, String> settings, Consumer<String> warnings) {
         Options fixed = Options.of(settings);
         Options weaker = defaults;
         Settings.check(weaker, parts.whiteboard.snapshot());
         Settings.check(fixed, parts.whiteboard.snapshot());
-        var session = new LocalSession(parts, weaker, fixed, warnings, sessions::remove);
+        Store store = data == null ? null : Store.open(data, dataFolders);
+        var session = new LocalSession(parts, weaker, fixed, warnings, store, sessions::remove);
+        try {
+            session.restore();
+        } catch (RuntimeException failure) {
+            Optional.ofNullable(store).ifPresent(Store::close);
+            throw failure;
+        }
         sessions.put(session, owner);
         return session;
     }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.net.URL;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.engine.Defined;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
@@ -26,13 +29,16 @@ import weir.engine.catalog.Catalog;
 import weir.engine.catalog.Recipe;
 import weir.engine.catalog.Replanner;
 import weir.engine.catalog.ScriptBinder;
+import weir.engine.catalog.Submission;
 import weir.engine.catalog.WatchBinder;
+import weir.engine.checkpoint.Inventory;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
 import weir.engine.query.RunningQuery;
 import weir.engine.run.Patience;
 import weir.engine.run.RunningJob;
 import weir.engine.share.Shared;
+import weir.engine.store.Store;
 
 /** A catalog, and the jobs that were prepared against it. */
 final class LocalSession implements Session {
@@ -47,6 +53,14 @@ final class LocalSession implements Session {
     private final Roll roll = new Roll();
     private final Resources resources;
     private volatile Catalog catalog;
+    private final @Nullable Store store;
+    private final @Nullable Keeping keeping;
+    private final List<Session.Restored> restored = new ArrayList<>();
+
+    /** The scripts of the checkpoint that have not been deployed again since. */
+    private final Set<Submission> undeployed = new HashSet<>();
+
+    private final Object closing = new Object();
     private volatile boolean closed;
 
     LocalSession(
@@ -54,31 +68,92 @@ final class LocalSession implements Session {
             Options defaults,
             Options fixedSettings,
             Consumer<String> warnings,
+            @Nullable Store store,
             Consumer<Session> onClose) {
+        this.store = store;
         this.engine = engine;
         this.fixedSettings = fixedSettings;
         this.warnings = warnings;
         this.onClose = onClose;
         catalog = new Catalog(defaults);
         resources = new Resources(engine.neighbours());
+        keeping = store == null
+                ? null
+                : new Keeping(store, this::environment, new FoldedWarnings(warnings), defaults, this::inventory);
+    }
+
+    /** Goes on from the last checkpoint of its data folder, if there is one, and begins to write others. */
+    void restore() {
+        if (keeping == null) {
+            return;
+        }
+        keeping.restore(shared, engine.supervisor()).ifPresent(found -> {
+            catalog = found.catalog();
+            for (var script : found.scripts()) {
+                enter(script.job(), script.recipes());
+                Submission from = script.submission();
+                undeployed.add(from);
+                restored.add(new Session.Restored(from.script(), from.inputs(), script.job()));
+            }
+        });
+        keeping.start();
     }
 
     @Override
-    public synchronized Job prepare(Script script, Map<String, String> inputs) {
-        var folded = new FoldedWarnings(warnings);
-        Catalog changed = catalog.copy();
-        return accept(script, new ScriptBinder(script, inputs, changed, environment(folded)).bind(), changed, folded);
+    public List<Session.Restored> restored() {
+        return List.copyOf(restored);
+    }
+
+    private synchronized Inventory inventory() {
+        return new Inventory(catalog, roll.inventory());
     }
 
     @Override
-    public synchronized Job deploy(Script script) {
+    public Job prepare(Script script, Map<String, String> inputs) {
         var folded = new FoldedWarnings(warnings);
-        Catalog changed = catalog.copy();
-        ScriptBinder.Outcome outcome = new ScriptBinder(script, Map.of(), changed, environment(folded))
-                .rebind()
-                .without(query -> roll.has(query, script.name()));
-        Conflicts.tryInputs(outcome.queries(), placeOf(script));
-        return accept(script, outcome, changed, folded);
+        Job job;
+        synchronized (this) {
+            Catalog changed = catalog.copy();
+            job = accept(
+                    script,
+                    new ScriptBinder(new Submission(script, inputs), changed, environment(folded)).bind(),
+                    changed,
+                    folded);
+        }
+        return settled(job);
+    }
+
+    @Override
+    public Job deploy(Script script) {
+        var folded = new FoldedWarnings(warnings);
+        var submission = new Submission(script, Map.of());
+        Job job;
+        synchronized (this) {
+            Catalog changed = catalog.copy();
+            boolean unchanged = undeployed.contains(submission);
+            ScriptBinder.Outcome outcome = new ScriptBinder(submission, changed, environment(folded))
+                    .rebind()
+                    .without(query -> roll.has(query, submission, unchanged));
+            Conflicts.tryInputs(outcome.queries(), placeOf(script));
+            job = accept(script, outcome, changed, folded);
+            undeployed.removeIf(earlier -> earlier.script().name().equals(script.name()));
+        }
+        return settled(job);
+    }
+
+    /** A job with no queries need not be started, so it takes effect at once. */
+    private Job settled(Job job) {
+        if (job.queries().isEmpty()) {
+            job.close();
+            awaitCheckpoint();
+        }
+        return job;
+    }
+
+    private void awaitCheckpoint() {
+        if (store != null) {
+            store.demand().awaitNext();
+        }
     }
 
     private static Place placeOf(Script script) {
@@ -86,19 +161,18 @@ final class LocalSession implements Session {
     }
 
     private Job accept(Script script, ScriptBinder.Outcome outcome, Catalog changed, FoldedWarnings folded) {
-        Map<Boolean, List<RunningQuery>> byDropped = roll.runningAmong(outcome.droppedQueries());
+        Map<Boolean, List<RunningQuery>> byDropped = roll.among(outcome.droppedQueries());
         Conflicts.check(
                 outcome.queries(),
                 requireNonNull(byDropped.get(false)).stream()
+                        .filter(RunningQuery::isRunning)
                         .map(RunningQuery::planned)
                         .toList(),
                 placeOf(script));
         folded.summarise();
         catalog = changed;
         Runnable makeWay = roll.remove(outcome.droppedQueries());
-        if (outcome.queries().isEmpty()) {
-            makeWay.run();
-        }
+
         if (outcome.declares()) {
             try {
                 roll.follow(new Replanner(changed, false)).forEach(warnings);
@@ -132,19 +206,24 @@ final class LocalSession implements Session {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded);
+        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store);
     }
 
     private RunningJob enter(
             List<PlannedQuery> planned, Map<String, Recipe> recipes, Runnable makeWay, FoldedWarnings folded) {
-        var job = new RunningJob(planned, shared, engine.supervisor(), makeWay, folded::summarise);
+        List<RunningQuery> queries = planned.stream().map(RunningQuery::new).toList();
+        var job = new RunningJob(queries, shared, engine.supervisor(), makeWay, folded::summarise);
+        enter(job, recipes);
+        return job;
+    }
+
+    private void enter(RunningJob job, Map<String, Recipe> recipes) {
         roll.add(job, recipes);
         jobs.add(job);
         var unused = job.over().whenComplete((done, failure) -> jobs.remove(job));
         if (closed) {
             job.close();
         }
-        return job;
     }
 
     @Override
@@ -165,6 +244,7 @@ final class LocalSession implements Session {
             catalog.forgetQuery(query);
         }
         stop.run();
+        awaitCheckpoint();
     }
 
     @Override
@@ -196,11 +276,24 @@ final class LocalSession implements Session {
 
     @Override
     public void close() {
-        closed = true;
-        List<RunningJob> closing = List.copyOf(jobs);
-        closing.forEach(Job::close);
-        Patience.await(closing.stream().map(RunningJob::over).toList(), CLOSING);
-        resources.delete();
+        synchronized (closing) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            if (keeping != null) {
+                keeping.wrapUp(
+                        shared,
+                        jobs.stream().flatMap(job -> job.running().stream()).toList());
+            }
+            List<RunningJob> left = List.copyOf(jobs);
+            left.forEach(Job::close);
+            Patience.await(left.stream().map(RunningJob::over).toList(), CLOSING);
+            resources.delete();
+            if (keeping != null) {
+                keeping.letGo();
+            }
+        }
         onClose.accept(this);
     }
 }

@@ -6,8 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
@@ -19,6 +21,9 @@ import weir.api.problem.ScriptException;
 import weir.engine.catalog.Catalog;
 import weir.engine.catalog.Recipe;
 import weir.engine.catalog.Replanner;
+import weir.engine.catalog.StoredCatalog;
+import weir.engine.catalog.Submission;
+import weir.engine.checkpoint.Inventory;
 import weir.engine.graph.Graph;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Failures;
@@ -32,6 +37,9 @@ final class Roll {
     private static final Duration REPLANNING = Duration.ofSeconds(10);
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+    /** Those that were dropped or replaced, until they are over. */
+    private final Queue<Entry> leaving = new ConcurrentLinkedQueue<>();
 
     /** @param recipe null for a watch */
     record Entry(
@@ -47,25 +55,47 @@ final class Roll {
         return List.copyOf(entries.values());
     }
 
+    /** All that belongs in a checkpoint. A watch does not. */
+    synchronized List<Inventory.Item> inventory() {
+        var items = new ArrayList<Inventory.Item>();
+        leaving.forEach(entry -> addItem(entry, false, items));
+        entries.values().forEach(entry -> addItem(entry, true, items));
+        return items;
+    }
+
+    private static void addItem(Entry entry, boolean listed, List<Inventory.Item> items) {
+        if (entry.recipe != null) {
+            items.add(new Inventory.Item(
+                    entry.query,
+                    new StoredCatalog.Planned(entry.query.planned(), entry.recipe),
+                    entry.job.laneOf(entry.query).orElse(null),
+                    listed));
+        }
+    }
+
     synchronized Entry named(String name) {
         return Optional.ofNullable(entries.get(Catalog.key(name)))
                 .orElseThrow(() -> ScriptException.unknown(Place.NOWHERE, "query", name, entries.keySet()));
     }
 
-    /** Whether a query does just the same, or has done it to the end. */
-    synchronized boolean has(PlannedQuery planned, String script) {
+    /**
+     * Whether a query does just the same, or has done it to the end.
+     *
+     * @param unchanged whether it is enough that the script is the same, since a later Weir may plan that in another way
+     */
+    synchronized boolean has(PlannedQuery planned, Submission from, boolean unchanged) {
         Entry entry = entries.get(Catalog.key(planned.name()));
         return entry != null
-                && (entry.query.isRunning() || entry.query.status().state() == Query.State.ENDED)
-                && entry.query.planned().isSameAs(planned, script);
+                && (entry.query.isWanted() || entry.query.status().state() == Query.State.ENDED)
+                && (unchanged
+                        || entry.query.planned().isSameAs(planned, from.script().name()));
     }
 
-    /** The queries that run, by whether they are among some names. */
-    synchronized Map<Boolean, List<RunningQuery>> runningAmong(List<String> names) {
+    /** The queries, by whether they are among some names. */
+    synchronized Map<Boolean, List<RunningQuery>> among(List<String> names) {
         Set<String> keys = names.stream().map(Catalog::key).collect(Collectors.toSet());
         return entries.values().stream()
                 .map(Entry::query)
-                .filter(RunningQuery::isRunning)
                 .collect(Collectors.partitioningBy(query -> keys.contains(Catalog.key(query.name()))));
     }
 
@@ -74,6 +104,10 @@ final class Roll {
         var removed = new AtomicReference<List<Entry>>(names.stream()
                 .flatMap(name -> Stream.ofNullable(entries.remove(Catalog.key(name))))
                 .toList());
+        for (Entry entry : removed.get()) {
+            leaving.add(entry);
+            var unused = entry.query.over().thenRun(() -> leaving.remove(entry));
+        }
         return () -> stop(removed.getAndSet(List.of()));
     }
 
@@ -81,7 +115,7 @@ final class Roll {
         stopping.forEach(entry -> entry.query.stop());
         Patience.await(
                 stopping.stream()
-                        .map(entry -> entry.job.ask(entry.query, Graph::settle))
+                        .map(entry -> entry.query.over().thenCompose(over -> entry.job.ask(entry.query, Graph::settle)))
                         .toList(),
                 STOPPING);
     }

@@ -7,8 +7,12 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** A place in a file: so many records into it for a source, and so many bytes for a sink. */
-record Bookmark(String file, long offset) {
+/**
+ * A place in a file: so many records into it for a source, and so many bytes for a sink.
+ *
+ * @param check a hash of what lies just before it, which tells whether the file is still the same
+ */
+record Bookmark(String file, long offset, int check) {
     private static final byte VERSION = 1;
 
     static Bookmark of(byte[] bytes) throws IOException {
@@ -16,7 +20,7 @@ record Bookmark(String file, long offset) {
         if (in.readByte() != VERSION) {
             throw new IOException("its saved position is of an unknown version");
         }
-        return new Bookmark(in.readUTF(), in.readLong());
+        return new Bookmark(in.readUTF(), in.readLong(), in.readInt());
     }
 
     byte[] toBytes() {
@@ -25,6 +29,7 @@ record Bookmark(String file, long offset) {
             out.writeByte(VERSION);
             out.writeUTF(file);
             out.writeLong(offset);
+            out.writeInt(check);
         } catch (IOException impossibleInMemory) {
             throw new UncheckedIOException(impossibleInMemory);
         }

@@ -7,11 +7,14 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Arrays;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +23,11 @@ import org.jspecify.annotations.Nullable;
  * The bytes of a file that is being written. They go to a hidden file beside it, which takes its place at the first
  * commit, so a query that fails leaves the old file as it was. A device or a named pipe is written directly.
  *
- * <p>It uses no channel, since the interrupt that stops a query would close that before the file is ended.
+ * <p>It writes through no channel, since the interrupt that stops a query would close that before the file is ended.
  */
 final class Draft extends OutputStream {
     private static final int BUFFER = 64 << 10;
+    private static final int CHECKED_BYTES = 1024;
 
     private final Path target;
     private final Path hidden;
@@ -34,8 +38,17 @@ final class Draft extends OutputStream {
     private long length;
     private long committed = -1;
 
-    /** @param goesOn whether to write at the end of the file itself, all of which counts as committed */
-    Draft(Path path, boolean gzipped, boolean goesOn) throws IOException {
+    /** Where its bytes go first. */
+    enum Start {
+        /** To a hidden file of its own. */
+        ANEW,
+        /** To the hidden file that an earlier run may have left behind, emptied. */
+        AGAIN,
+        /** To the end of the file itself, all of which counts as committed. */
+        ONWARD
+    }
+
+    Draft(Path path, boolean gzipped, Start start) throws IOException {
         this.gzipped = gzipped;
         if (Files.isDirectory(path)) {
             throw new IOException("it is a folder; name a file in it");
@@ -43,7 +56,10 @@ final class Draft extends OutputStream {
         boolean replaces = Files.isRegularFile(path);
         boolean isDevice = !replaces && Files.exists(path);
         target = replaces ? path.toRealPath() : path;
-        hidden = replaces && goesOn ? target : target.resolveSibling(".weir-" + UUID.randomUUID() + ".part");
+        UUID name = start == Start.AGAIN
+                ? UUID.nameUUIDFromBytes(target.getFileName().toString().getBytes(StandardCharsets.UTF_8))
+                : UUID.randomUUID();
+        hidden = replaces && start == Start.ONWARD ? target : target.resolveSibling(".weir-" + name + ".part");
         if (replaces && !Files.isWritable(target)) {
             throw new AccessDeniedException(path.toString());
         }
@@ -78,17 +94,46 @@ final class Draft extends OutputStream {
         if (file != null) {
             file.getFD().sync();
         }
-        return new Bookmark(hidden.toString(), file == null ? length : file.length());
+        return file == null
+                ? new Bookmark("", length, 0)
+                : new Bookmark("", file.length(), checkBefore(file, file.length()));
     }
 
-    /** Takes this draft's bookmark, or that of one which an earlier run left behind. */
     void commit(Bookmark prepared) throws IOException {
-        Path written = Path.of(prepared.file());
-        if (!written.equals(target) && Files.exists(written)) {
-            Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
+        if (file != null && !isCommitted() && !isInPlace()) {
+            Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
+            syncName();
         }
-        if (written.equals(hidden)) {
-            committed = Math.max(committed, prepared.offset());
+        committed = Math.max(committed, prepared.offset());
+    }
+
+    /** Cuts a file back to a bookmark, unless it is no longer the file of that bookmark. */
+    static boolean cutBack(Path path, Bookmark bookmark) throws IOException {
+        if (!Files.isRegularFile(path) || Files.size(path) < bookmark.offset()) {
+            return false;
+        }
+        try (var file = new RandomAccessFile(path.toFile(), "rw")) {
+            boolean isSame = checkBefore(file, bookmark.offset()) == bookmark.check();
+            if (isSame) {
+                file.setLength(bookmark.offset());
+            }
+            return isSame;
+        }
+    }
+
+    /** It leaves the file at that place. */
+    private static int checkBefore(RandomAccessFile file, long offset) throws IOException {
+        var last = new byte[(int) Math.min(CHECKED_BYTES, offset)];
+        file.seek(offset - last.length);
+        file.readFully(last);
+        return Arrays.hashCode(last);
+    }
+
+    private void syncName() {
+        try (var folder = FileChannel.open(requireNonNull(target.getParent()))) {
+            folder.force(true);
+        } catch (IOException unsupported) {
+            // Windows cannot open a folder, and keeps its names in a log of its own.
         }
     }
 
@@ -127,6 +172,7 @@ final class Draft extends OutputStream {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
+        Files.deleteIfExists(hidden);
         Files.createFile(hidden);
         if (replaces && Files.getFileStore(hidden).supportsFileAttributeView(PosixFileAttributeView.class)) {
             Files.setPosixFilePermissions(hidden, Files.getPosixFilePermissions(target));

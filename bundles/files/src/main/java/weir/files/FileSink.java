@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.data.ColumnBuilder;
+import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
@@ -47,7 +47,10 @@ final class FileSink implements Sink {
                 throw new RunException(location.text() + ": a stream or a table reads this file, and the sink "
                         + endpoint.name() + " would replace it; write somewhere that no input's path takes in");
             }
-            draft = new Draft(location.path().toAbsolutePath(), Location.isGzipped(location.text()), false);
+            draft = new Draft(
+                    location.path().toAbsolutePath(),
+                    Location.isGzipped(location.text()),
+                    endpoint.isDurable() ? Draft.Start.AGAIN : Draft.Start.ANEW);
             encoder = format.encoder(endpoint, schema, draft);
         } catch (IOException cause) {
             throw failure(cause);
@@ -64,12 +67,7 @@ final class FileSink implements Sink {
                 open();
                 return;
             }
-            Batch none = Batch.at(
-                    0,
-                    schema.types().stream()
-                            .map(type -> new ColumnBuilder(type).build())
-                            .toList(),
-                    0);
+            Batch none = nulls(0);
             var header = new ByteArrayOutputStream();
             var onward = new Switch(header);
             Encoder continuing = format.encoder(endpoint, schema, onward);
@@ -83,9 +81,35 @@ final class FileSink implements Sink {
             if (isFile && !startsWith(path, header.toByteArray())) {
                 throw cannotGoOn("it does not start with the header of these columns; move it away");
             }
-            draft = new Draft(path, Location.isGzipped(location.text()), true);
-            onward.turnTo(draft);
-            encoder = continuing;
+            goOn(path, continuing, onward);
+        } catch (IOException cause) {
+            throw failure(cause);
+        }
+    }
+
+    /** Takes back what follows the bookmark. The new encoder is first given a row that goes nowhere, so that it too is past its start. */
+    @Override
+    public int recover(byte[] prepared) {
+        try {
+            Bookmark bookmark = Bookmark.of(prepared);
+            Path path = location.path().toAbsolutePath();
+            if (bookmark.offset() == 0) {
+                open();
+            } else if (Draft.cutBack(path, bookmark)) {
+                var onward = new Switch(OutputStream.nullOutputStream());
+                Encoder continuing = format.encoder(endpoint, schema, onward);
+                continuing.write(nulls(1));
+                continuing.flush();
+                goOn(path, continuing, onward);
+            } else {
+                if (Files.isRegularFile(path) || !Files.exists(path)) {
+                    endpoint.warnings()
+                            .tell(location.text() + " was moved or changed since " + endpoint.name()
+                                    + " last wrote to it, so its last rows may come once more");
+                }
+                reopen();
+            }
+            return 0;
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -134,6 +158,21 @@ final class FileSink implements Sink {
         } catch (IOException cause) {
             throw failure(cause);
         }
+    }
+
+    private void goOn(Path path, Encoder continuing, Switch onward) throws IOException {
+        draft = new Draft(path, Location.isGzipped(location.text()), Draft.Start.ONWARD);
+        onward.turnTo(draft);
+        encoder = continuing;
+    }
+
+    private Batch nulls(int rows) {
+        return Batch.at(
+                0,
+                schema.types().stream()
+                        .map(type -> Column.repeat(type, null, rows))
+                        .toList(),
+                rows);
     }
 
     private static boolean startsWith(Path file, byte[] header) throws IOException {

@@ -26,6 +26,7 @@ final class FileSource implements Source {
     private volatile List<FileInput> inputs = List.of();
     private int current;
     private long recordsRead;
+    private int lastRecord;
     private Decoder.@Nullable Cursor cursor;
 
     FileSource(Endpoint endpoint, Location location, Decoders decoders, OpenFiles reading) {
@@ -44,7 +45,7 @@ final class FileSource implements Source {
     public void open(byte @Nullable [] position) throws IOException {
         try {
             inputs = location.isStandardInput() ? List.of(FileInput.standardInput()) : find();
-            Bookmark bookmark = position == null ? new Bookmark(inputs.get(0).name(), 0) : Bookmark.of(position);
+            Bookmark bookmark = position == null ? new Bookmark(inputs.get(0).name(), 0, 0) : Bookmark.of(position);
             begin(inputs.stream().map(FileInput::name).toList().indexOf(bookmark.file()), bookmark);
         } catch (IOException cause) {
             throw failure(cause);
@@ -57,7 +58,7 @@ final class FileSource implements Source {
             while (cursor != null) {
                 Records records = cursor.read(most);
                 if (records != null) {
-                    recordsRead += records.size();
+                    count(records);
                     return decoders.withMetadata(records);
                 }
                 if (current + 1 < inputs.size()) {
@@ -77,7 +78,7 @@ final class FileSource implements Source {
     public byte @Nullable [] position() {
         return inputs.isEmpty() || inputs.get(current).size() < 0
                 ? null
-                : new Bookmark(inputs.get(current).name(), recordsRead).toBytes();
+                : new Bookmark(inputs.get(current).name(), recordsRead, lastRecord).toBytes();
     }
 
     @Override
@@ -100,6 +101,11 @@ final class FileSource implements Source {
         }
     }
 
+    private void count(Records records) {
+        recordsRead += records.size();
+        lastRecord = records.raw(records.size() - 1).hashCode();
+    }
+
     private List<FileInput> find() throws IOException {
         var found = new ArrayList<FileInput>();
         var families = new HashMap<Decoder, List<Decoder.Input>>();
@@ -120,6 +126,7 @@ final class FileSource implements Source {
     private Decoder.Cursor begin(int index) throws IOException {
         current = index;
         recordsRead = 0;
+        lastRecord = 0;
         cursor = decoders.of(inputs.get(index).name()).open(inputs.get(index));
         return cursor;
     }
@@ -131,11 +138,11 @@ final class FileSource implements Source {
             if (skipped == null) {
                 break;
             }
-            recordsRead += skipped.size();
+            count(skipped);
         }
-        if (opened == null || recordsRead != bookmark.offset()) {
+        if (opened == null || recordsRead != bookmark.offset() || lastRecord != bookmark.check()) {
             throw new RunException(bookmark.file() + ": cannot be read on after record " + bookmark.offset()
-                    + ", since it has changed");
+                    + ", since it has changed; put it back, or start anew");
         }
     }
 

@@ -1,5 +1,7 @@
 package weir.shell;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -41,6 +43,26 @@ public final class Desk {
             session = engine.open(settings, this::tell);
         }
         return session;
+    }
+
+    /** Opens the session on a data folder, and starts the queries that it had. Those that only a console listened to are dropped. */
+    public synchronized Session resume(Path data, Map<String, String> settings) {
+        Session resumed = engine.open(data, settings, this::tell);
+        session = resumed;
+        var names = new ArrayList<String>();
+        for (Query query : resumed.queries()) {
+            if (!query.isNamed() && query.sink().isEmpty()) {
+                resumed.drop(query.name());
+            } else if (!query.status().state().isFinal()) {
+                mind(query);
+                names.add(query.name());
+            }
+        }
+        if (!names.isEmpty()) {
+            tell("going on from the last checkpoint with " + String.join(", ", names));
+        }
+        resumed.restored().forEach(script -> script.job().start());
+        return resumed;
     }
 
     public Session session() {

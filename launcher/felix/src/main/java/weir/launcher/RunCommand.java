@@ -1,5 +1,6 @@
 package weir.launcher;
 
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -7,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
+import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.LossSummary;
 import weir.api.engine.Query;
+import weir.api.engine.Session;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
@@ -30,8 +33,45 @@ final class RunCommand extends ScriptCommand {
     @Nullable
     String queryName;
 
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Keep checkpoints in this folder, and go on from the last one there.")
+    @Nullable
+    Path data;
+
     RunCommand(Console console) {
         super(console);
+    }
+
+    @Override
+    Job prepare(Engine engine, Script script, Map<String, String> paths) {
+        Path folder = data;
+        if (folder == null) {
+            return super.prepare(engine, script, paths);
+        }
+        Session session = closedAtExit(engine.open(folder, settings, console::tell));
+        if (session.queries().isEmpty() && session.restored().isEmpty()) {
+            return session.prepare(script, paths);
+        }
+        Session.Restored earlier = session.restored().get(0);
+        if (session.restored().size() > 1
+                || !earlier.script().text().equals(script.text())
+                || !earlier.script()
+                        .folder()
+                        .equals(script.folder().toAbsolutePath().normalize())
+                || !earlier.inputs().equals(paths)) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    folder
+                            + " has the checkpoints of another script, or of other inputs; name another folder, or remove that one to start anew");
+        }
+        console.tell(
+                earlier.job().queries().stream()
+                                .allMatch(query -> query.status().state().isFinal())
+                        ? script.name() + ": has run to its end already; remove " + folder + " to run it again"
+                        : script.name() + ": going on from the last checkpoint in " + folder);
+        return earlier.job();
     }
 
     @Override

@@ -8,7 +8,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
-import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
@@ -46,8 +45,11 @@ abstract class ScriptCommand extends EngineCommand {
         Script script = script();
         console.reserveOutput();
         Engine engine = start(Distribution.locate(), Map.of()).engine();
-        Session session = closedAtExit(engine.open(settings, console::tell));
-        return use(script, session.prepare(script, absoluteInputs()));
+        return use(script, prepare(engine, script, absoluteInputs()));
+    }
+
+    Job prepare(Engine engine, Script script, Map<String, String> paths) {
+        return closedAtExit(engine.open(settings, console::tell)).prepare(script, paths);
     }
 
     private Script script() {

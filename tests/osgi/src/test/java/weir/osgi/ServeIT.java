@@ -84,7 +84,7 @@ class ServeIT {
         await("data/shifts.csv", "n\n3\n");
         assertThat(data.resolve("bundles/shifts.jar")).hasSameBinaryContentAs(Build.SHIFTS_BUNDLE);
 
-        Call.of("serve", "--data", data.toString()).assertFailed(1, "another server");
+        Call.of("serve", "--data", data.toString()).assertFailed(1, "another Weir");
         assertThat(Files.getPosixFilePermissions(data.resolve("run")))
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         server.destroy();

@@ -1,5 +1,6 @@
 package weir.api.engine;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -21,6 +22,16 @@ public interface Engine {
      * @throws ScriptException if a setting has a wrong value
      */
     Session open(Map<String, String> settings, Consumer<String> warnings);
+
+    /**
+     * Opens a session that keeps its catalog and the state of its queries in a folder, and has them as they were at the last
+     * checkpoint there. {@link Session#restored} gives the jobs, for you to start. Its sinks get each result once a checkpoint
+     * holds it, and closing it writes a last one.
+     *
+     * @throws RunException if another session has the folder, or what is stored cannot be read. Nothing is lost then
+     * @throws ScriptException if what is stored needs a language or a {@code ${KEY}} that is not there
+     */
+    Session open(Path data, Map<String, String> settings, Consumer<String> warnings);
 
     /** The queries of every session, whoever opened it. */
     List<Query> queries();

@@ -58,6 +58,9 @@ public interface Session extends AutoCloseable {
      */
     List<String> reload();
 
+    /** The scripts of which anything was in the checkpoint that it was opened on, oldest first. */
+    List<Restored> restored();
+
     /** The queries of all its jobs, oldest first, but for those that were dropped. */
     List<Query> queries();
 
@@ -87,7 +90,13 @@ public interface Session extends AutoCloseable {
      */
     Inlet inlet(String stream);
 
-    /** Stops all its jobs, and waits a few seconds at most for their sources and sinks to close. */
+    /** Stops all its jobs, and waits a few seconds at most for their sources and sinks to close. With a data folder, they will go on from there. */
     @Override
     void close();
+
+    /**
+     * A script of an earlier run. Its job has the queries that are left of it. Those that had not ended go on where they were
+     * once it is started, and until then their input waits.
+     */
+    record Restored(Script script, Map<String, String> inputs, Job job) {}
 }

@@ -22,6 +22,11 @@ public interface Endpoint extends Surroundings {
     /** All of its options, with variables filled in. The engine refuses those that nobody involved has declared. */
     Options options();
 
+    /** Whether its session has a data folder, so that it may have to go on after a crash. */
+    default boolean isDurable() {
+        return false;
+    }
+
     /** What its paths are relative to. */
     Path folder();
 

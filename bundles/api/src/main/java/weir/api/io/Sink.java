@@ -23,9 +23,22 @@ public interface Sink extends Closeable {
         open();
     }
 
+    /**
+     * Opens it after a crash or a failure, in a {@linkplain Endpoint#isDurable durable} session. The same rows as before will be
+     * written again, with the commits in the same places. To have each row once, it either takes back what was committed
+     * since, or says how many of those commits to leave out.
+     *
+     * @param prepared what {@link #prepare} gave for some commit that was made, or for no rows, right after it was opened
+     * @return how many later commits stand
+     */
+    default int recover(byte[] prepared) throws IOException {
+        reopen();
+        return 0;
+    }
+
     void write(Batch rows) throws IOException;
 
-    /** Makes all that was written ready to commit. The bytes are enough to commit it, even after a restart. */
+    /** Makes all that was written ready to commit. The bytes tell where the sink will then stand, and hold no secret. */
     byte[] prepare() throws IOException;
 
     /** Makes prepared rows final. It may be repeated. */

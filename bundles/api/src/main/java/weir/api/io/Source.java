@@ -38,6 +38,14 @@ public interface Source extends Closeable {
         return null;
     }
 
+    /**
+     * Whether {@link #position} speaks of all that has been read. If not, a checkpoint reads on, record by record, until it does.
+     * Those records must stay valid.
+     */
+    default boolean isAtPosition() {
+        return true;
+    }
+
     /** All before a position is durable, and will not be asked for again. */
     default void acknowledge(byte[] position) throws IOException {}
 

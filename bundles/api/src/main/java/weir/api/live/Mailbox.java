@@ -25,6 +25,12 @@ public interface Mailbox {
      */
     boolean deliver(InputStream bytes, Envelope envelope) throws IOException, InterruptedException;
 
+    /**
+     * Waits until all that has been delivered would outlast a crash, so that it can be acknowledged. That takes a write to disk,
+     * which may serve many messages. With no data folder it returns at once.
+     */
+    void secure() throws InterruptedException;
+
     /** Whether a delivery would be taken without waiting, unless another comes first. */
     boolean hasRoom();
 
@@ -40,9 +46,9 @@ public interface Mailbox {
     /** Whether a partition has more to give than has been delivered. Until this is called, none has. */
     void behind(int partition, boolean behind);
 
-    /** Notes how far all that has been delivered so far reaches. */
+    /** Notes how far all that has been delivered so far reaches. Tell of a gap before the bookmark that passes it. */
     void bookmark(byte[] position);
 
-    /** The latest bookmark, to go on from. It outlasts a lost connection, and an update of the transport's bundle. */
+    /** The latest bookmark, to go on from. It outlasts a lost connection, an update of the transport's bundle, and with a data folder a restart. */
     byte @Nullable [] bookmark();
 }

@@ -27,4 +27,19 @@ public interface Receiver extends Closeable {
     default boolean isPartitioned() {
         return false;
     }
+
+    /** How its stream goes on after a restart. */
+    default Recovery recovery() {
+        return Recovery.NONE;
+    }
+
+    /** What keeps messages from being lost in a crash. */
+    enum Recovery {
+        /** Nothing does. The time from the last checkpoint to the restart is void. */
+        NONE,
+        /** It reads again from its {@linkplain Mailbox#bookmark(byte[]) bookmark}, which it sets after every few messages. */
+        BOOKMARK,
+        /** It has the mailbox {@linkplain Mailbox#secure secure} each message before it acknowledges that. It has no partitions. */
+        ACKNOWLEDGEMENT
+    }
 }

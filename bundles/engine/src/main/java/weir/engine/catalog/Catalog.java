@@ -1,6 +1,6 @@
 package weir.engine.catalog;
 
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,13 +11,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weir.api.engine.Defined;
 import weir.api.plugin.Options;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.io.DeclaredEndpoint;
+import weir.engine.io.SinkDefinition;
+import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Plugins;
+import weir.engine.plugins.Settings;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations and the
@@ -30,18 +34,34 @@ public final class Catalog {
 
     private Options settings;
 
+    /** What has made the settings what they are. */
+    private List<Written<Statement.Setting>> sets = List.of();
+
     /** @param settings those that hold until a script sets others */
     public Catalog(Options settings) {
         this.settings = settings;
     }
 
-    /** A statement, and the name and the folder of the script that it came from. */
-    record Written<S extends Statement>(S statement, String script, Path folder) {}
-
     /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
     record Definition(String kind, Name name, Written<?> written, List<Written<Statement.Declare>> declarations) {
         Definition with(List<Written<Statement.Declare>> others) {
             return new Definition(kind, name, written, List.copyOf(others));
+        }
+
+        /** As they were written. A view has none. */
+        Optional<Options> options() {
+            Statement statement = written.statement();
+            return Optional.ofNullable(
+                    statement instanceof Statement.CreateStream stream
+                            ? stream.options()
+                            : statement instanceof Statement.CreateTable table
+                                    ? table.options()
+                                    : statement instanceof Statement.CreateSink sink ? sink.options() : null);
+        }
+
+        SinkDefinition asSink(Environment environment) {
+            return new SinkDefinition(
+                    name.text(), Variables.fill(options().orElseThrow(), environment.settings()), written.folder());
         }
     }
 
@@ -59,12 +79,7 @@ public final class Catalog {
     public List<Defined> describe(Plugins plugins) {
         return definitions().stream()
                 .map(definition -> {
-                    Statement statement = definition.written.statement;
-                    Options options = statement instanceof Statement.CreateStream stream
-                            ? stream.options()
-                            : statement instanceof Statement.CreateTable table
-                                    ? table.options()
-                                    : statement instanceof Statement.CreateSink sink ? sink.options() : null;
+                    Options options = definition.options().orElse(null);
                     String transport = options == null ? "" : DeclaredEndpoint.transportIn(options);
                     return new Defined(
                             definition.name.text(),
@@ -86,6 +101,7 @@ public final class Catalog {
     Catalog definitionsAlone() {
         var copy = new Catalog(settings);
         copy.definitions.putAll(definitions);
+        copy.sets = sets;
         return copy;
     }
 
@@ -117,7 +133,7 @@ public final class Catalog {
         return Collections.unmodifiableSet(queries.keySet());
     }
 
-    void addQuery(String name, String script) {
+    public void addQuery(String name, String script) {
         queries.put(key(name), script);
     }
 
@@ -132,9 +148,9 @@ public final class Catalog {
         var orphans = new HashMap<String, List<Written<Statement.Declare>>>();
         for (Definition definition : definitions()) {
             List<Written<Statement.Declare>> others = definition.declarations.stream()
-                    .filter(declared -> !declared.script.equals(script))
+                    .filter(declared -> !declared.script().equals(script))
                     .toList();
-            if (definition.written.script.equals(script)) {
+            if (definition.written.script().equals(script)) {
                 remove(definition.name.text());
                 orphans.put(key(definition.name.text()), others);
             } else {
@@ -158,7 +174,33 @@ public final class Catalog {
         return settings;
     }
 
-    void set(Options.Entry entry) {
-        settings = settings.with(entry);
+    /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
+    void set(Written<Statement.Setting> set, Environment base) {
+        Options.Entry entry = set.statement().entry();
+        Options filled =
+                Variables.fill(Options.NONE.with(entry), base.under(settings).settings());
+        Settings.check(filled, base.plugins());
+        settings = settings.with(filled.entries().get(0));
+        List<Written<Statement.Setting>> all = new ArrayList<>(sets);
+        all.add(set);
+        if (all.stream()
+                .noneMatch(each -> Variables.isUsedIn(each.statement().entry().value(), entry.key()))) {
+            all.subList(0, sets.size())
+                    .removeIf(each -> each.statement().entry().key().equalsIgnoreCase(entry.key()));
+        }
+        sets = all;
+    }
+
+    List<Written<Statement.Setting>> sets() {
+        return sets;
+    }
+
+    /** All the statements that it stands on. */
+    Stream<Written<?>> written() {
+        return Stream.<Written<?>>concat(
+                definitions.values().stream()
+                        .flatMap(definition -> Stream.<Written<?>>concat(
+                                Stream.of(definition.written), definition.declarations.stream())),
+                sets.stream());
     }
 }

@@ -33,7 +33,7 @@ public final class Replanner {
     /** Empty if the plan would be the same. */
     public Optional<Replanned> replan(PlannedQuery query, Recipe recipe) {
         Environment environment = query.environment();
-        Predicate<Catalog.Written<Statement.Declare>> isFollowed = written -> environment
+        Predicate<Written<Statement.Declare>> isFollowed = written -> environment
                 .plugins()
                 .find(ExtensionPoint.DECLARATION, written.statement().kind().text())
                 .filter(DeclarationKind::isFollowed)
@@ -41,7 +41,7 @@ public final class Replanner {
         Catalog revised = recipe.definitions().definitionsAlone();
         boolean mayDiffer = false;
         for (Catalog.Definition then : recipe.definitions().definitions()) {
-            List<Catalog.Written<Statement.Declare>> now =
+            List<Written<Statement.Declare>> now =
                     catalog.find(then.name().text()).map(Catalog.Definition::declarations).orElse(List.of()).stream()
                             .filter(isFollowed)
                             .toList();
@@ -63,7 +63,7 @@ public final class Replanner {
                         recipe.select().place());
         return planned.plan().equals(query.plan())
                 ? Optional.empty()
-                : Optional.of(new Replanned(query.replanned(planned), new Recipe(recipe.select(), revised)));
+                : Optional.of(new Replanned(query.replanned(planned), new Recipe(recipe.written(), revised)));
     }
 
     /** The new ones stand where the first old one did, since a later declaration may build on them. */

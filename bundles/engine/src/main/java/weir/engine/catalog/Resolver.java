@@ -137,7 +137,7 @@ final class Resolver implements Names {
 
     private Relation declared(Catalog.Definition definition, Relation undeclared) {
         Relation relation = undeclared;
-        for (Catalog.Written<Statement.Declare> written : definition.declarations()) {
+        for (Written<Statement.Declare> written : definition.declarations()) {
             Statement.Declare declare = written.statement();
             DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
             Options options = Variables.fill(declare.options(), environment.settings());

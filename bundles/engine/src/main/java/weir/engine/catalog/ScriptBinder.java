@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,9 +23,7 @@ import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
-import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
-import weir.engine.expression.BindingContext;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.Planner;
@@ -40,10 +37,9 @@ import weir.engine.select.SelectBinder;
 public final class ScriptBinder {
     static final String SINK = "sink";
     private static final String QUERY = "query";
-    private static final String PATH = "path";
 
     private final Script script;
-    private final Map<String, String> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Submission submission;
     private final Catalog catalog;
     private final Environment base;
     private final Map<String, PlannedQuery> queries = new LinkedHashMap<>();
@@ -83,13 +79,12 @@ public final class ScriptBinder {
     }
 
     /**
-     * @param inputs paths that replace those of the script's streams and tables
      * @param catalog is changed, even by a script that fails
      * @param base its settings win over the catalog's
      */
-    public ScriptBinder(Script script, Map<String, String> inputs, Catalog catalog, Environment base) {
-        this.script = script;
-        this.inputs.putAll(inputs);
+    public ScriptBinder(Submission submission, Catalog catalog, Environment base) {
+        this.submission = submission;
+        script = submission.script();
         this.catalog = catalog;
         this.base = base;
         environment = base.under(catalog.settings());
@@ -100,7 +95,7 @@ public final class ScriptBinder {
     public Outcome rebind() {
         namesLast = true;
         catalog.queriesOf(script.name()).forEach(this::dropQuery);
-        Map<String, List<Catalog.Written<Statement.Declare>>> orphans = catalog.withdraw(script.name());
+        Map<String, List<Written<Statement.Declare>>> orphans = catalog.withdraw(script.name());
         Outcome outcome = bind();
         orphans.forEach((name, declarations) -> catalog.find(name)
                 .ifPresent(definition -> catalog.put(
@@ -112,9 +107,10 @@ public final class ScriptBinder {
     public Outcome bind() {
         try {
             var problems = new LinkedHashSet<Problem>();
-            for (Statement statement : parse()) {
+            List<Statement> statements = submission.statements(environment.plugins(), environment.settings());
+            for (int index = 0; index < statements.size(); index++) {
                 try {
-                    carryOut(statement);
+                    carryOut(new Written<>(statements.get(index), submission, index));
                 } catch (ScriptException wrong) {
                     problems.addAll(wrong.problems());
                 }
@@ -124,10 +120,11 @@ public final class ScriptBinder {
             }
         } catch (StackOverflowError tooDeep) {
             throw new ScriptException(
-                    start(), "this script nests too deeply to be planned, even within max_nesting; flatten it");
+                    submission.start(),
+                    "this script nests too deeply to be planned, even within max_nesting; flatten it");
         }
         List<String> sources = catalog.names(kind -> kind.equals("stream") || kind.equals("table"));
-        for (String input : inputs.keySet()) {
+        for (String input : submission.inputs().keySet()) {
             if (sources.stream().noneMatch(input::equalsIgnoreCase)) {
                 throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
             }
@@ -135,51 +132,22 @@ public final class ScriptBinder {
         return new Outcome(List.copyOf(queries.values()), recipes, droppedQueries, declares);
     }
 
-    private List<Statement> parse() {
-        Options settings = environment.settings();
-        if (script.text().length() > settings.size(ScriptFile.MAX_SIZE)) {
-            throw new ScriptException(
-                    start(),
-                    "the script is longer than max_script_size (" + settings.text(ScriptFile.MAX_SIZE)
-                            + "); split it, or raise that with --set");
-        }
-        String extension = script.name().substring(script.name().lastIndexOf('.') + 1);
-        Plugins plugins = environment.plugins();
-        return plugins.find(ExtensionPoint.LANGUAGE, extension)
-                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL))
-                .parse(script, settings);
-    }
-
-    private void carryOut(Statement statement) {
-        if (statement instanceof Statement.Setting setting) {
-            set(setting.entry());
+    private void carryOut(Written<?> written) {
+        Statement statement = written.statement();
+        if (statement instanceof Statement.Setting) {
+            set(written.as(Statement.Setting.class));
         } else if (statement instanceof Statement.CreateStream stream) {
-            define(
-                    "stream",
-                    stream.name(),
-                    stream.replace(),
-                    new Statement.CreateStream(
-                            stream.name(),
-                            stream.replace(),
-                            stream.columns(),
-                            stream.orderBy(),
-                            stream.slack(),
-                            withInput(stream.name(), stream.options())));
+            define("stream", stream.name(), stream.replace(), written);
         } else if (statement instanceof Statement.CreateTable table) {
-            define(
-                    "table",
-                    table.name(),
-                    table.replace(),
-                    new Statement.CreateTable(
-                            table.name(), table.replace(), table.columns(), withInput(table.name(), table.options())));
+            define("table", table.name(), table.replace(), written);
         } else if (statement instanceof Statement.CreateView view) {
-            define("view", view.name(), view.replace(), view);
+            define("view", view.name(), view.replace(), written);
         } else if (statement instanceof Statement.CreateSink sink) {
-            define(SINK, sink.name(), sink.replace(), sink);
-        } else if (statement instanceof Statement.CreateQuery query) {
-            plan(query);
-        } else if (statement instanceof Statement.Declare declare) {
-            declare(declare);
+            define(SINK, sink.name(), sink.replace(), written);
+        } else if (statement instanceof Statement.CreateQuery) {
+            plan(written.as(Statement.CreateQuery.class));
+        } else if (statement instanceof Statement.Declare) {
+            declare(written.as(Statement.Declare.class));
         } else if (statement instanceof Statement.Undeclare undeclare) {
             undeclare(undeclare);
         } else {
@@ -187,28 +155,20 @@ public final class ScriptBinder {
         }
     }
 
-    private void set(Options.Entry entry) {
+    private void set(Written<Statement.Setting> set) {
+        Options.Entry entry = set.statement().entry();
         List<String> known =
                 Settings.known(base.plugins()).stream().map(Parameter::name).toList();
         if (known.stream().noneMatch(entry.key()::equalsIgnoreCase)
                 && !Variables.isUsedIn(script.text(), entry.key())) {
             throw Plugins.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
-        Options.Entry filled = Variables.fill(Options.NONE.with(entry), environment.settings())
-                .entries()
-                .get(0);
-        Settings.check(Options.NONE.with(filled), base.plugins());
-        catalog.set(filled);
+        catalog.set(set, base);
         environment = base.under(catalog.settings());
         resolver = new Resolver(catalog, environment, broken);
     }
 
-    private Options withInput(Name name, Options options) {
-        String path = inputs.get(name.text());
-        return path == null ? options : options.with(new Options.Entry(PATH, options.place(), path, options.place()));
-    }
-
-    private void define(String kind, Name name, boolean replace, Statement statement) {
+    private void define(String kind, Name name, boolean replace, Written<?> written) {
         Optional<Catalog.Definition> earlier = catalog.find(name.text());
         if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
             throw new ScriptException(
@@ -222,23 +182,24 @@ public final class ScriptBinder {
         change(new Catalog.Definition(
                 kind,
                 name,
-                new Catalog.Written<>(statement, script.name(), script.folder()),
+                written,
                 earlier.map(Catalog.Definition::declarations).orElse(List.of())));
     }
 
-    private void declare(Statement.Declare declare) {
+    private void declare(Written<Statement.Declare> written) {
+        Statement.Declare declare = written.statement();
         declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
         Catalog.Definition definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
                 new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
-        declarations.add(new Catalog.Written<>(declare, script.name(), script.folder()));
+        declarations.add(written);
         change(definition.with(declarations));
     }
 
     private void undeclare(Statement.Undeclare undeclare) {
         Catalog.Definition definition = declaredOn(undeclare.relation(), true);
-        List<Catalog.Written<Statement.Declare>> left = without(definition, undeclare.kind());
+        List<Written<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
             throw ScriptException.unknown(
                     undeclare.kind().place(),
@@ -263,7 +224,7 @@ public final class ScriptBinder {
         return catalog.find(relation.text()).orElseThrow();
     }
 
-    private static List<Catalog.Written<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
+    private static List<Written<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
         return definition.declarations().stream()
                 .filter(written -> !written.statement().kind().is(kind.text()))
                 .toList();
@@ -275,7 +236,7 @@ public final class ScriptBinder {
         resolver.forget(definition.name());
         try {
             if (definition.kind().equals(SINK)) {
-                sinkOf(definition).create(environment, Schema.EMPTY, false);
+                definition.asSink(environment).create(environment, Schema.EMPTY, false);
             } else {
                 resolver.relation(definition.name());
             }
@@ -316,7 +277,8 @@ public final class ScriptBinder {
         }
     }
 
-    private void plan(Statement.CreateQuery query) {
+    private void plan(Written<Statement.CreateQuery> written) {
+        Statement.CreateQuery query = written.statement();
         Name given = query.name();
         String name = given != null ? given.text() : nameFor(query.sink());
         if (given != null && catalog.queries().contains(Catalog.key(name))) {
@@ -334,7 +296,7 @@ public final class ScriptBinder {
         Planner.Planned planned =
                 new Planner(environment).plan(bound, query.select().place());
         SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan(), revises);
-        recipes.put(Catalog.key(name), new Recipe(query.select(), catalog.definitionsAlone()));
+        recipes.put(Catalog.key(name), new Recipe(written, catalog.definitionsAlone()));
         catalog.addQuery(name, script.name());
         queries.put(
                 Catalog.key(name),
@@ -353,7 +315,7 @@ public final class ScriptBinder {
         }
         SinkDefinition sink = catalog.find(name.text())
                 .filter(definition -> definition.kind().equals(SINK))
-                .map(this::sinkOf)
+                .map(definition -> definition.asSink(environment))
                 .orElseThrow(
                         () -> ScriptException.unknown(name.place(), SINK, name.text(), catalog.names(SINK::equals)));
         for (PlannedQuery other : queries.values()) {
@@ -366,17 +328,5 @@ public final class ScriptBinder {
         }
         sink.create(environment, plan.schema(), revises);
         return sink;
-    }
-
-    private SinkDefinition sinkOf(Catalog.Definition definition) {
-        Options options = ((Statement.CreateSink) definition.written().statement()).options();
-        return new SinkDefinition(
-                definition.name().text(),
-                Variables.fill(options, environment.settings()),
-                definition.written().folder());
-    }
-
-    private Place start() {
-        return new Place(script.name(), 1, 1, "");
     }
 }

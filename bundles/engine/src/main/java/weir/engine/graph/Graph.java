@@ -2,11 +2,15 @@ package weir.engine.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
@@ -18,6 +22,9 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
 import weir.engine.query.RunningQuery;
+import weir.engine.share.Cut;
+import weir.engine.share.Resumption;
+import weir.engine.share.SavedTap;
 import weir.engine.share.Shared;
 
 /** The nodes of some queries, with equal steps shared. One thread uses it, but for what is marked. */
@@ -48,6 +55,57 @@ public final class Graph {
         }
     }
 
+    /** One that goes on from a checkpoint, with a node for each step of each query's plan. It opens nothing. */
+    public Graph(Map<RunningQuery, List<SavedNode>> saved, Shared shared, Resumption taps) {
+        this.shared = shared;
+        var restored = new HashSet<Node>();
+        saved.forEach((query, states) -> {
+            PlannedQuery planned = query.planned();
+            List<Plan> steps = planned.plan().steps();
+            List<Node> own = nodesFor(planned, fresh -> {}, plan -> {
+                Supplier<SavedTap> tap = states.get(steps.indexOf(plan)).tap();
+                return tap == null
+                        ? Feed.of(Scan.of(plan), planned.environment())
+                        : taps.tap(tap.get(), Scan.of(plan), planned.environment());
+            });
+            for (int index = 0; index < own.size(); index++) {
+                if (restored.add(own.get(index))) {
+                    own.get(index).restore(states.get(index));
+                }
+            }
+            connect(query, planned, own);
+        });
+    }
+
+    /** The nodes behind each query that is wanted. While tables are read, which may change meanwhile, all starts anew but for the streams. */
+    public Map<RunningQuery, List<SavedNode>> save(Cut cut) {
+        boolean startsAnew = springs.stream().anyMatch(spring -> !spring.scan().table())
+                && springs.stream()
+                        .anyMatch(
+                                table -> table.scan().table() && table.isActive() && table.watermark() != EventTime.END)
+                && branches.keySet().stream().noneMatch(RunningQuery::hasGivenRows);
+        idle(false);
+        var saved = new HashMap<Node, SavedNode>();
+        var byQuery = new HashMap<RunningQuery, List<SavedNode>>();
+        branches.forEach((query, branch) -> {
+            if (query.isWanted()) {
+                byQuery.put(
+                        query,
+                        branch.nodes.stream()
+                                .map(node -> saved.computeIfAbsent(
+                                        node,
+                                        first -> startsAnew
+                                                        && !(node instanceof Spring spring
+                                                                && !spring.scan()
+                                                                        .table())
+                                                ? SavedNode.FRESH
+                                                : node.save(cut)))
+                                .toList());
+            }
+        });
+        return byQuery;
+    }
+
     /** Any thread may ask. */
     public List<Spring> springs() {
         return springs;
@@ -63,9 +121,16 @@ public final class Graph {
         return !branches.isEmpty();
     }
 
-    /** Whether it must read nothing for now, since a plug-in is missing or all its queries are paused. */
+    /** Whether it must read nothing for now, since a plug-in is missing, all its queries are paused, or results cannot be passed on. */
     public boolean isHeld() {
-        return !obstacle.isEmpty() || branches.keySet().stream().allMatch(RunningQuery::isPaused);
+        boolean anyReads = false;
+        for (RunningQuery query : branches.keySet()) {
+            if (query.holdsIntake()) {
+                return true;
+            }
+            anyReads |= !query.isPaused() && query.isWanted();
+        }
+        return !obstacle.isEmpty() || !anyReads;
     }
 
     /** Whether a plug-in that it needs is missing. Any thread may ask. */
@@ -149,6 +214,11 @@ public final class Graph {
         branches.keySet().forEach(query -> query.idle(lasting));
     }
 
+    /** The queries whose sinks have something to do. */
+    public List<RunningQuery> deliveries() {
+        return branches.keySet().stream().filter(RunningQuery::hasDelivery).toList();
+    }
+
     public void weigh() {
         branches.values().forEach(Branch::weigh);
     }
@@ -184,18 +254,20 @@ public final class Graph {
 
     /** The nodes that it has for a plan, and new ones that are not yet connected. */
     private List<Node> nodesFor(PlannedQuery planned, Consumer<Step> prepare) {
+        return nodesFor(planned, prepare, plan -> {
+            Scan scan = Scan.of(plan);
+            return scan.finite() ? Feed.of(scan, planned.environment()) : shared.tap(scan, planned.environment());
+        });
+    }
+
+    private List<Node> nodesFor(PlannedQuery planned, Consumer<Step> prepare, Function<Plan, Feed> feedOf) {
         Environment environment = planned.environment();
         Map<String, String> settings = environment.settings().toMap();
         var own = new LinkedHashMap<Plan, Node>();
         for (Plan plan : planned.plan().steps()) {
             Node node = nodes.get(new SharedStep(plan, settings));
             if (node == null && plan.is(Scan.KIND)) {
-                Scan scan = Scan.of(plan);
-                var spring = new Spring(
-                        plan,
-                        environment,
-                        scan.finite() ? Feed.of(scan, environment) : shared.tap(scan, environment),
-                        pulse);
+                var spring = new Spring(plan, environment, feedOf.apply(plan), pulse);
                 springs.add(spring);
                 nodes.put(new SharedStep(plan, settings), spring);
                 node = spring;

@@ -34,7 +34,7 @@ final class Handover {
     private static boolean holdsAnything(Step step) {
         return step.plan().is(Reorder.KIND)
                 ? step.footprint() > 0
-                : step.state().bytes().length > 0;
+                : !step.state().bytes().isEmpty();
     }
 
     void prepare(Step fresh) {

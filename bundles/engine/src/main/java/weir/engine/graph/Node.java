@@ -15,6 +15,7 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
 import weir.engine.query.RunningQuery;
+import weir.engine.share.Cut;
 
 /** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
 public abstract class Node implements Output {
@@ -53,6 +54,12 @@ public abstract class Node implements Output {
 
     /** What a message calls it. */
     abstract String title();
+
+    /** Its state, between two batches. If that cannot be had, its queries fail. */
+    abstract SavedNode save(Cut cut);
+
+    /** It is called before anything is opened. */
+    abstract void restore(SavedNode saved);
 
     /** Lets go of all that it holds. */
     abstract void release();

@@ -5,13 +5,14 @@ import weir.api.operator.Operator;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.store.Bytes;
 
 /** An operator's state, which holds nothing of the bundle that it came from. */
-record SavedState(byte[] bytes, int version) {
+public record SavedState(Bytes bytes, int version) {
     static SavedState of(Operator operator) {
         var out = new StateWriter();
         operator.save(out);
-        return new SavedState(out.toBytes(), operator.stateVersion());
+        return new SavedState(new Bytes(out.toBytes()), operator.stateVersion());
     }
 
     /** @throws RunException if the operator does not read just what was written */
@@ -20,7 +21,7 @@ record SavedState(byte[] bytes, int version) {
             throw new RunException(
                     "the state has version " + version + ", and it reads only up to " + operator.stateVersion());
         }
-        var in = new StateReader(bytes, version);
+        var in = new StateReader(bytes.array(), version);
         try {
             operator.restore(in);
         } catch (BufferUnderflowException | IndexOutOfBoundsException tooShort) {

@@ -1,26 +1,36 @@
 package weir.engine.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
+import weir.api.held.Pile;
 import weir.api.io.Inlet;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.intake.Delivery;
+import weir.engine.intake.DeliveryBytes;
 import weir.engine.intake.Feed;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
+import weir.engine.share.Cut;
 import weir.engine.share.Tap;
+import weir.engine.store.Bytes;
+import weir.engine.store.Sections;
 
 /** Where a feed enters the graph. It cuts each delivery at the deadlines of the steps downstream. */
 public final class Spring extends Node {
@@ -36,6 +46,9 @@ public final class Spring extends Node {
     private long watermark = EventTime.BEGINNING;
     private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
+
+    /** The rows of a table in a graph where one is refreshed. */
+    private @Nullable Pile kept;
 
     Spring(Plan plan, Environment environment, Feed feed, Pulse pulse) {
         super(plan, environment);
@@ -97,9 +110,67 @@ public final class Spring extends Node {
         return isDrained() && feed.reading().mayWait();
     }
 
+    /** From now on it keeps its rows, after any that were restored. */
+    void keepRows() {
+        if (kept == null) {
+            kept = new Pile(scan.schema().types());
+        }
+    }
+
+    Batch keptRows() {
+        return requireNonNull(kept).rows();
+    }
+
+    void replaceKeptRows(Batch rows) {
+        kept = new Pile(scan.schema().types());
+        kept.add(rows);
+    }
+
+    @Override
+    SavedNode save(Cut cut) {
+        var out = new StateWriter();
+        DeliveryBytes.write(out, isDrained() ? Delivery.nothing(delivery.watermark()) : delivery);
+        out.writeInt(isDrained() ? 0 : nextRow);
+        out.writeInt(isDrained() ? 0 : nextLoss);
+        out.writeLong(unseen);
+        Sections.writeOptional(out, kept == null ? null : Sections.bytesOf(kept::save));
+        try {
+            cut.onDurable(feed.save(out));
+        } catch (IOException | RuntimeException failure) {
+            fail(failure);
+        }
+        return new SavedNode(
+                watermark,
+                watermark,
+                new SavedState(new Bytes(out.toBytes()), Sections.VERSION),
+                tap().filter(open -> watermark != EventTime.END).map(cut::add).orElse(null));
+    }
+
+    @Override
+    void restore(SavedNode saved) {
+        if (saved.state() == null) {
+            return;
+        }
+        StateReader in = saved.state().bytes().reader();
+        watermark = saved.watermark();
+        delivery = DeliveryBytes.read(in);
+        nextRow = in.readInt();
+        nextLoss = in.readInt();
+        unseen = in.readLong();
+        byte[] rows = Sections.readOptional(in);
+        if (rows != null) {
+            replaceKeptRows(Sections.reader(rows).readBatch());
+        }
+        if (!in.isAtEnd()) {
+            feed.restore(in);
+        }
+    }
+
     void open(Runnable wake) {
         try {
-            feed.open(wake);
+            if (watermark != EventTime.END) {
+                feed.open(wake);
+            }
         } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
         }
@@ -163,7 +234,11 @@ public final class Spring extends Node {
                     Math.min(from + batchSize(), rows.size()),
                     EventTime.firstAtOrAfter(delivery.marks(), from, deadline()) + 1);
             giveLossesBefore(nextRow);
-            emit(rows.slice(from, nextRow));
+            Batch piece = rows.slice(from, nextRow);
+            if (kept != null) {
+                kept.add(piece);
+            }
+            emit(piece);
             advanceTo(delivery.marks()[nextRow - 1]);
         }
         if (nextRow == rows.size()) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
+import weir.engine.share.Cut;
 
 /** Drives one operator. What it throws fails its own queries, and never reaches the step that fed it. */
 final class Step extends Node {
@@ -132,6 +134,22 @@ final class Step extends Node {
         return saved != null ? saved : SavedState.of(operator);
     }
 
+    @Override
+    SavedNode save(Cut cut) {
+        var state = new AtomicReference<@Nullable SavedState>(saved);
+        if (!operator.equals(RETIRED)) {
+            guarded(() -> state.set(SavedState.of(operator)));
+        }
+        return new SavedNode(told, watermark, state.get(), null);
+    }
+
+    @Override
+    void restore(SavedNode node) {
+        saved = node.state();
+        told = node.told();
+        watermark = node.watermark();
+    }
+
     /** Goes on where a step of an earlier plan stands, which stays as it is. */
     void succeed(Step forerunner) {
         install(forerunner.state());
@@ -193,7 +211,7 @@ final class Step extends Node {
 
     @Override
     long footprint() {
-        return saved != null ? saved.bytes().length : operator.footprint();
+        return saved != null ? saved.bytes().array().length : operator.footprint();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package weir.engine.graph;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,7 +27,7 @@ public final class Tables {
     private static final int MOST_WAITING = 100;
 
     private final Graph graph;
-    private final Map<Spring, Pile> rows = new HashMap<>();
+    private final List<Spring> tables;
 
     private final Deque<Change> waiting = new ArrayDeque<>();
 
@@ -39,11 +37,9 @@ public final class Tables {
     /** It must be made before any table is read. */
     public Tables(Graph graph) {
         this.graph = graph;
-        graph.springs().stream().filter(spring -> spring.scan().table()).forEach(spring -> {
-            var pile = new Pile(spring.scan().schema().types());
-            rows.put(spring, pile);
-            spring.addReader(collecting(pile));
-        });
+        tables =
+                graph.springs().stream().filter(spring -> spring.scan().table()).toList();
+        tables.forEach(Spring::keepRows);
     }
 
     /** Has a table's new rows wait their turn behind the backlog, so that a query which is behind changes over at the same row as any other. Any thread may call it. */
@@ -65,20 +61,17 @@ public final class Tables {
     private synchronized @Nullable Change takeDue() {
         boolean due = !waiting.isEmpty()
                 && !graph.isSuspended()
-                && rows.keySet().stream().noneMatch(spring -> spring.isActive() && spring.watermark() != EventTime.END)
+                && tables.stream().noneMatch(spring -> spring.isActive() && spring.watermark() != EventTime.END)
                 && waiting.element().due.stream().allMatch(BooleanSupplier::getAsBoolean);
         return due ? waiting.remove() : null;
     }
 
     /** Gives a table's new rows to all the steps that read it, or to none. */
     private void refresh(Spring table, Batch fresh) {
-        if (table.isActive()
-                && !Shared.haveSameRows(requireNonNull(rows.get(table)).rows(), fresh)) {
+        if (table.isActive() && !Shared.haveSameRows(table.keptRows(), fresh)) {
             try {
                 prepare(table, fresh).forEach(Runnable::run);
-                var pile = new Pile(table.scan().schema().types());
-                pile.add(fresh);
-                rows.put(table, pile);
+                table.replaceKeptRows(fresh);
                 table.environment()
                         .warnings()
                         .tell(table.scan().name() + " has new rows, " + fresh.size() + " in all, for "
@@ -120,9 +113,7 @@ public final class Tables {
     private Batch rowsOf(Node node, Map<Node, Batch> reckoned) {
         Batch known = reckoned.get(node);
         if (known == null) {
-            known = node instanceof Step step
-                    ? reckon(step, reckoned)
-                    : requireNonNull(rows.get((Spring) node)).rows();
+            known = node instanceof Step step ? reckon(step, reckoned) : ((Spring) node).keptRows();
             reckoned.put(node, known);
         }
         return known;

@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
 import weir.api.io.Records;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.plugins.Environment;
 
@@ -93,6 +95,22 @@ final class DirectFeed implements Feed {
                 sequencing.raise(partition, now - Objects.requireNonNullElse(scan.slack(), 0L));
             }
         }
+    }
+
+    @Override
+    public Runnable save(StateWriter out) throws IOException {
+        DeliveryBytes.writeAll(out, ready);
+        sequencing.save(out);
+        reading.saveLosses(out);
+        return reading.savePlace(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        ready.addAll(DeliveryBytes.readAll(in));
+        sequencing.restore(in);
+        reading.restoreLosses(in);
+        reading.restorePlace(in);
     }
 
     @Override

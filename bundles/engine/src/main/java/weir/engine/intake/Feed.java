@@ -4,6 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.engine.plugins.Environment;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
@@ -39,6 +41,12 @@ public interface Feed extends Closeable {
     default void refit() throws IOException {
         reading().supply().refit();
     }
+
+    /** Writes all that another needs to go on in its place. It gives what is to be run once that is durable. */
+    Runnable save(StateWriter out) throws IOException;
+
+    /** It is called before the feed is opened. */
+    void restore(StateReader in);
 
     /** The share of its work that is done. Any thread may ask. */
     OptionalDouble progress();

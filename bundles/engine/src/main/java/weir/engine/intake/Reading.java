@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.engine.Job;
@@ -18,9 +19,12 @@ import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.engine.io.SourceDefinition;
 import weir.engine.io.Supply;
 import weir.engine.plugins.Environment;
+import weir.engine.store.Sections;
 
 /** A source being read: its screened records, and the counts of what came and what was lost. */
 public final class Reading implements Closeable {
@@ -73,6 +77,39 @@ public final class Reading implements Closeable {
     @Override
     public void close() throws IOException {
         supply.close();
+    }
+
+    synchronized void saveLosses(StateWriter out) {
+        Sections.writeList(out, tallies.values(), tally -> {
+            out.writeLong(tally.count());
+            DeliveryBytes.writeLoss(out, tally.first());
+        });
+        Sections.writeList(out, latest, loss -> DeliveryBytes.writeLoss(out, loss));
+    }
+
+    synchronized void restoreLosses(StateReader in) {
+        Sections.readList(in, () -> new Job.Tally(in.readLong(), DeliveryBytes.readLoss(in)))
+                .forEach(tally -> tallies.put(tally.first().reason(), tally));
+        latest.addAll(Sections.readList(in, () -> DeliveryBytes.readLoss(in)));
+    }
+
+    /** As {@link Supply#save}. */
+    Runnable savePlace(StateWriter out) throws IOException {
+        out.writeLong(read.get());
+        out.writeString(origin);
+        out.writeBoolean(originHasRow);
+        DeliveryBytes.writeRejections(out, Stream.ofNullable(firstUnreadable).toList());
+        screening.save(out);
+        return supply.save(out);
+    }
+
+    void restorePlace(StateReader in) {
+        read.set(in.readLong());
+        origin = in.readString();
+        originHasRow = in.readBoolean();
+        firstUnreadable = DeliveryBytes.readRejections(in).stream().findFirst().orElse(null);
+        screening.restore(in);
+        supply.restore(in);
     }
 
     Options options() {

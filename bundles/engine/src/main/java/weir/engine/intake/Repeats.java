@@ -7,6 +7,8 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.keys.KeyIndex;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 
 /** Remembers the times at which each key was accepted, for as long as a row could still repeat it. */
@@ -79,6 +81,23 @@ final class Repeats {
 
     long footprint() {
         return keys.footprint() + (long) times.length * (Long.BYTES + Integer.BYTES);
+    }
+
+    void save(StateWriter out) {
+        out.writeColumns(keys.keys());
+        out.writeInts(Arrays.copyOf(newest, keys.size()));
+        out.writeInts(Arrays.copyOf(earlier, entries));
+        out.writeLongs(Arrays.copyOf(times, entries));
+    }
+
+    void restore(StateReader in) {
+        List<Column> known = in.readColumns();
+        newest = in.readInts();
+        keys.add(known, newest.length);
+        int[] links = in.readInts();
+        entries = links.length;
+        earlier = Arrays.copyOf(links, entries + 1);
+        times = Arrays.copyOf(in.readLongs(), entries + 1);
     }
 
     private void add(int key, long time) {

@@ -14,6 +14,8 @@ import weir.api.io.Records;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.TimeAmount;
 import weir.api.time.Timestamps;
@@ -85,6 +87,14 @@ final class Screening {
     long stampNow() {
         lastStamp = Math.max(lastStamp, environment.clock().millis());
         return lastStamp;
+    }
+
+    void save(StateWriter out) {
+        out.writeLong(lastStamp);
+    }
+
+    void restore(StateReader in) {
+        lastStamp = in.readLong();
     }
 
     private record Verdict(Loss.Reason reason, String detail) {}

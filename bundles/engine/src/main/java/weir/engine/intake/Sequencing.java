@@ -15,9 +15,12 @@ import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
+import weir.engine.store.Sections;
 
 /**
  * Keeps the watermark of each of a stream's partitions row by row, takes out the rows that are late or repeated or only heartbeats, and
@@ -66,6 +69,29 @@ final class Sequencing {
 
     long footprint() {
         return repeats == null ? 0 : repeats.footprint();
+    }
+
+    void save(StateWriter out) {
+        Sections.writeList(out, partitions, partition -> {
+            out.writeLong(partition.watermark);
+            DeliveryBytes.writeRejections(out, partition.waiting);
+        });
+        DeliveryBytes.writePlaced(out, placed);
+        Sections.writeOptional(out, repeats == null ? null : Sections.bytesOf(repeats::save));
+    }
+
+    void restore(StateReader in) {
+        partitions.clear();
+        for (int left = in.readInt(); left > 0; left--) {
+            var partition = new Partition(in.readLong());
+            partition.waiting.addAll(DeliveryBytes.readRejections(in));
+            partitions.add(partition);
+        }
+        placed.addAll(DeliveryBytes.readPlaced(in));
+        byte[] seen = Sections.readOptional(in);
+        if (repeats != null && seen != null) {
+            repeats.restore(Sections.reader(seen));
+        }
     }
 
     int partitions() {

@@ -19,17 +19,20 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Settings;
 import weir.engine.spool.Replay;
 import weir.engine.spool.Spool;
 
-/** Reads all of a finite stream with no SLACK, then delivers its rows and its losses by time. */
+/** Reads all of a finite stream with no SLACK, then delivers its rows and its losses by time. After a restart it reads and sorts it all again, and passes over what it has delivered. */
 final class SortedFeed implements Feed {
     /** About how much of the work lies in reading. */
     private static final double READING_SHARE = 0.7;
 
+    private final String name;
     private final Reading reading;
     private final Sequencing sequencing;
     private final int width;
@@ -42,11 +45,20 @@ final class SortedFeed implements Feed {
     private Batch unsent = Delivery.NO_ROWS;
     private long spooled;
     private long replayed;
+    private long replayedLosses;
+
+    /** Of the times that have been read, in their order. */
+    private long hash;
+
+    /** That of the whole input, once it has been read in this run or an earlier one. */
+    private long wholeHash;
+
     private volatile double replayedShare;
 
     private record Replays(Replay rows, Replay losses) {}
 
     SortedFeed(Scan scan, Reading reading, Environment environment) {
+        name = scan.name();
         this.reading = reading;
         sequencing = new Sequencing(scan, reading, environment.zone());
         List<Type> types = scan.schema().types();
@@ -77,7 +89,7 @@ final class SortedFeed implements Feed {
                 return Delivery.nothing(EventTime.BEGINNING);
             }
             if (replays == null) {
-                replays = new Replays(rows.replay(), losses.replay());
+                replays = sort();
             }
             return replay(replays);
         } catch (IOException failure) {
@@ -110,6 +122,38 @@ final class SortedFeed implements Feed {
         }
     }
 
+    @Override
+    public Runnable save(StateWriter out) {
+        out.writeLong(replayed);
+        out.writeLong(replayedLosses);
+        out.writeLong(wholeHash);
+        DeliveryBytes.writeAll(out, ready);
+        sequencing.save(out);
+        reading.saveLosses(out);
+        return () -> {};
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        replayed = in.readLong();
+        replayedLosses = in.readLong();
+        wholeHash = in.readLong();
+        ready.addAll(DeliveryBytes.readAll(in));
+        sequencing.restore(in);
+        reading.restoreLosses(in);
+    }
+
+    private Replays sort() throws IOException {
+        var sorted = new Replays(rows.replay(), losses.replay());
+        if (replayed + replayedLosses > 0
+                && !(hash == wholeHash && sorted.rows.skip(replayed) && sorted.losses.skip(replayedLosses))) {
+            throw new RunException("the input of " + name
+                    + " has changed since the checkpoint; put it back, or start anew in another data folder");
+        }
+        wholeHash = hash;
+        return sorted;
+    }
+
     private void spool(Screened screened) throws IOException {
         Batch kept = screened.rows();
         if (sequencing.dropsRepeats()) {
@@ -122,6 +166,9 @@ final class SortedFeed implements Feed {
         }
         rows.add(kept);
         spooled += kept.size();
+        for (long time : kept.times()) {
+            hash = 31 * hash + time;
+        }
         var lost = new BatchBuilder(lossTypes);
         screened.rejections().forEach(rejection -> lost.addRow(rejection.time(), rejection.asRow()));
         losses.add(lost.build());
@@ -145,6 +192,7 @@ final class SortedFeed implements Feed {
         Batch sent = block.slice(0, EventTime.firstAtOrAfter(times, 0, sorted.losses.nextTime()));
         unsent = block.slice(sent.size(), block.size());
         replayed += sent.size();
+        replayedLosses += lost.size();
         replayedShare = replayed / (spooled + 1.0);
         ready.addAll(sequencing.sequence(
                 new Screened(

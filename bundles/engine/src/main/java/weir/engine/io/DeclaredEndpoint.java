@@ -116,7 +116,13 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     @Override
     public Source receiving(
             String fileName, List<ColumnDefinition.Read> columns, Map<String, Type> offered, Receiver receiver) {
-        return new ReceivingSource(this, format(fileName), new Metadata(columns, offered, clock()), receiver);
+        return new ReceivingSource(
+                this, format(fileName), new Metadata(columns, offered, clock()), receiver, this::newJournal);
+    }
+
+    @Override
+    public boolean isDurable() {
+        return store().isPresent();
     }
 
     @Override

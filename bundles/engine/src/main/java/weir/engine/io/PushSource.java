@@ -153,6 +153,15 @@ final class PushSource implements Source, Inlet {
                 name);
     }
 
+    /** What has been pushed is still read. */
+    @Override
+    public boolean hangUp() {
+        closed = true;
+        door.lock();
+        door.unlock();
+        return true;
+    }
+
     @Override
     public void close() {
         closed = true;

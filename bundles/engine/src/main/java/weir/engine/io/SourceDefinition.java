@@ -13,6 +13,7 @@ import weir.api.io.Source;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
@@ -48,6 +49,13 @@ public record SourceDefinition(
                 source.find("heartbeat", Expression.class).orElse(null),
                 Options.of(options),
                 Path.of(source.text("folder")));
+    }
+
+    /** A scan's step with other options, and another folder for its paths. */
+    public static Plan withOptions(Plan step, Options options, Path folder) {
+        SourceDefinition old = of(Scan.of(step));
+        var changed = new SourceDefinition(old.name, old.read, old.computed, old.heartbeat, options, folder);
+        return step.withParameters(step.parameters().with("source", changed.parameters()));
     }
 
     public Parameters parameters() {

@@ -7,6 +7,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
@@ -17,13 +20,20 @@ import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.plan.Expression;
 import weir.api.plugin.Parameter;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.engine.expression.RunContext;
+import weir.engine.live.RecordsBytes;
 import weir.engine.plan.Needs;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Fitting;
+import weir.engine.store.Sections;
+import weir.engine.store.Unsettled;
 
 /** A source's records with their computed columns. It outlasts the plug-ins behind them, and goes on where those left off. */
 public final class Supply implements Closeable {
+    private static final long SETTLING_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Scan scan;
     private final SourceDefinition definition;
     private final List<Parameter> intakeOptions;
@@ -35,6 +45,12 @@ public final class Supply implements Closeable {
     private int partitions;
     private boolean closed;
 
+    private final boolean durable;
+    private final Rereading rereading = new Rereading();
+    private final AtomicReference<byte @Nullable []> unacknowledged = new AtomicReference<>();
+    private boolean restored;
+    private boolean rereads;
+
     private record Parts(
             Source source,
             ComputedColumns computed,
@@ -43,6 +59,7 @@ public final class Supply implements Closeable {
     /** @param intakeOptions those that are not the transport's business */
     public Supply(Scan scan, List<Parameter> intakeOptions, Environment environment) {
         this.scan = scan;
+        durable = environment.store().isPresent();
         this.intakeOptions = intakeOptions;
         definition = SourceDefinition.of(scan);
         fitting = new Fitting(environment, Needs.ofStep(scan.plan()));
@@ -63,7 +80,14 @@ public final class Supply implements Closeable {
         if (made == null) {
             return Records.none();
         }
+        byte[] safe = durable ? unacknowledged.getAndSet(null) : null;
+        if (safe != null) {
+            made.source.acknowledge(safe);
+        }
         Records records = leftovers.isEmpty() ? made.source.read(most) : leftovers.remove();
+        if (rereads && records != null) {
+            rereading.note(records);
+        }
         partitions = Math.max(partitions, made.source.partitions());
         return records == null || records.size() == 0
                 ? records
@@ -116,8 +140,70 @@ public final class Supply implements Closeable {
                 return;
             }
             disconnect(old.source);
+            if (position == null) {
+                interrupt("a plug-in was swapped");
+            }
         }
         connect(onNews);
+    }
+
+    /** Takes in no more for good, and keeps what has been taken in for the last checkpoint. */
+    public void hangUp() throws IOException {
+        Parts made = parts;
+        closed = true;
+        if (made != null) {
+            disconnect(made.source);
+        }
+    }
+
+    /** Tells, after what it holds, that rows may have been missed. */
+    public void interrupt(String reason) {
+        for (int partition = 0; partition < Math.max(1, partitions); partition++) {
+            leftovers.add(Records.interruption(reason).in(partition));
+        }
+    }
+
+    /**
+     * Gives what acknowledges the position, for any thread to run once these bytes are durable.
+     *
+     * @throws Unsettled if the source is between two positions
+     */
+    public Runnable save(StateWriter out) throws IOException {
+        Parts made = parts;
+        if (made != null) {
+            settle(made.source);
+        }
+        byte[] reached = made == null ? position : made.source.position();
+        Sections.writeOptional(out, reached);
+        out.writeInt(partitions);
+        RecordsBytes.write(out, leftovers);
+        rereading.save(out);
+        return () -> unacknowledged.set(reached);
+    }
+
+    public void restore(StateReader in) {
+        position = Sections.readOptional(in);
+        partitions = in.readInt();
+        leftovers.addAll(RecordsBytes.read(in));
+        rereading.restore(in);
+        restored = true;
+    }
+
+    private void settle(Source source) throws IOException {
+        long deadline = System.nanoTime() + SETTLING_NANOS;
+        while (!source.isAtPosition()) {
+            Records more = source.read(1);
+            if (more == null) {
+                return;
+            }
+            if (!more.isNone()) {
+                leftovers.add(more);
+            } else if (System.nanoTime() - deadline > 0) {
+                throw new Unsettled("a position of " + scan.name());
+            } else {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            }
+        }
     }
 
     private void disconnect(Source source) throws IOException {
@@ -132,9 +218,6 @@ public final class Supply implements Closeable {
                 }
             }
             position = source.position();
-            for (int partition = 0; position == null && partition < Math.max(1, partitions); partition++) {
-                leftovers.add(Records.interruption("a plug-in was swapped").in(partition));
-            }
         }
     }
 
@@ -153,6 +236,19 @@ public final class Supply implements Closeable {
         if (made != null) {
             made.source.whenReady(onNews);
             made.source.open(position);
+            if (durable && made.source.position() == null) {
+                goOnWithoutPosition(made.source);
+            }
+            restored = false;
+        }
+    }
+
+    private void goOnWithoutPosition(Source source) throws IOException {
+        rereads = scan.finite();
+        if (rereads) {
+            rereading.skip(source, scan.name());
+        } else if (restored) {
+            interrupt("Weir was restarted, and its source cannot replay");
         }
     }
 

@@ -22,6 +22,11 @@ record Upserts(Sink sink, int[] key, boolean revises) implements Sink {
     }
 
     @Override
+    public int recover(byte[] prepared) throws IOException {
+        return sink.recover(prepared);
+    }
+
+    @Override
     public void write(Batch rows) throws IOException {
         Batch changes = revises ? signed(rows) : rows;
         List<Column> keys = changes.columns(key);

@@ -24,6 +24,12 @@ final class Post {
     private final Map<Integer, Integer> itemsOfPartitions = new HashMap<>();
     private long bytes;
     private boolean shut;
+    private final Runnable onRecords;
+
+    /** @param onRecords is run as any are taken, in turn with the effects */
+    Post(Runnable onRecords) {
+        this.onRecords = onRecords;
+    }
 
     synchronized boolean hasRoom() {
         return bytes < MOST_BYTES && !shut;
@@ -33,14 +39,27 @@ final class Post {
         return itemsOfPartitions.containsKey(partition);
     }
 
-    /** Adds all or none. */
-    synchronized void add(List<Records> all) throws InterruptedException {
+    synchronized void awaitRoom() throws InterruptedException {
         while (!hasRoom()) {
             if (shut) {
                 throw new InterruptedException("the stream is being closed");
             }
             wait();
         }
+    }
+
+    /** Adds records, and what takes effect once all of them have been taken. */
+    synchronized void add(List<Records> all, Runnable effect) {
+        add(all);
+        addEffect(effect);
+    }
+
+    synchronized void addWhenRoom(List<Records> all) throws InterruptedException {
+        awaitRoom();
+        add(all);
+    }
+
+    private void add(List<Records> all) {
         for (Records records : all) {
             long size = IntStream.range(0, records.size())
                     .mapToLong(row -> BYTES_PER_RECORD + records.raw(row).length())
@@ -60,11 +79,12 @@ final class Post {
     }
 
     private void add(Records records, long size) {
-        items.add(new Item(
-                records,
-                size,
-                () -> itemsOfPartitions.computeIfPresent(
-                        records.partition(), (same, count) -> count == 1 ? null : count - 1)));
+        items.add(new Item(records, size, () -> {
+            itemsOfPartitions.computeIfPresent(records.partition(), (same, count) -> count == 1 ? null : count - 1);
+            if (records.size() > 0) {
+                onRecords.run();
+            }
+        }));
         itemsOfPartitions.merge(records.partition(), 1, Integer::sum);
         bytes += size;
     }

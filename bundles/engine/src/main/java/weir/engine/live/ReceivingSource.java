@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
@@ -18,16 +19,19 @@ import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.RunException;
+import weir.engine.store.Journal;
 
 /** A receiver as a source. */
 public final class ReceivingSource implements Source {
     private static final long PATIENCE_MILLIS = 1500;
 
     private final String name;
+    private boolean isAtPosition = true;
     private final Messages messages;
     private final Receiver receiver;
     private final Retries retries;
-    private final Post post = new Post();
+    private final Post post = new Post(() -> isAtPosition = false);
+    private final @Nullable Journaling journaling;
     private final CountDownLatch tried = new CountDownLatch(1);
     private final Set<Integer> behind = ConcurrentHashMap.newKeySet();
     private @Nullable Thread thread;
@@ -36,11 +40,21 @@ public final class ReceivingSource implements Source {
     private volatile boolean connected;
     private volatile boolean closed;
     private volatile byte @Nullable [] posted;
-    private byte @Nullable [] taken;
+    private Reached taken = Reached.START;
     private boolean ended;
     private @Nullable Throwable failure;
 
-    public ReceivingSource(Endpoint endpoint, Format format, Metadata metadata, Receiver receiver) {
+    public ReceivingSource(
+            Endpoint endpoint,
+            Format format,
+            Metadata metadata,
+            Receiver receiver,
+            Supplier<Optional<Journal>> journal) {
+        journaling = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
+                ? null
+                : journal.get()
+                        .map(kept -> new Journaling(kept, post, entry -> reach(new Reached(entry, null))))
+                        .orElse(null);
         this.receiver = receiver;
         name = endpoint.name();
         messages = new Messages(metadata, format, endpoint);
@@ -66,9 +80,10 @@ public final class ReceivingSource implements Source {
     /** It waits a moment for the first attempt, so that whoever starts a query can send to it at once. */
     @Override
     public void open(byte @Nullable [] position) {
-        posted = position;
-        taken = position;
-        thread = new Thread(this::receive, "weir-receiver-" + name);
+        taken = Reached.of(position);
+        posted = taken.bookmark();
+        long entry = taken.entry();
+        thread = new Thread(() -> receive(entry), "weir-receiver-" + name);
         thread.setDaemon(true);
         thread.start();
         try {
@@ -105,12 +120,36 @@ public final class ReceivingSource implements Source {
 
     @Override
     public Optional<String> trouble() {
-        return retries.trouble().or(() -> connected ? Optional.empty() : Optional.of("connecting"));
+        return Optional.ofNullable(journaling)
+                .flatMap(Journaling::trouble)
+                .or(retries::trouble)
+                .or(() -> connected ? Optional.empty() : Optional.of("connecting"));
     }
 
     @Override
     public byte @Nullable [] position() {
-        return taken;
+        return hasPosition() ? taken.toBytes() : null;
+    }
+
+    @Override
+    public boolean isAtPosition() {
+        return isAtPosition || !hasPosition();
+    }
+
+    @Override
+    public void acknowledge(byte[] position) throws IOException {
+        if (journaling != null) {
+            journaling.forget(Reached.of(position).entry());
+        }
+    }
+
+    private boolean hasPosition() {
+        return journaling != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
+    }
+
+    private void reach(Reached place) {
+        taken = place;
+        isAtPosition = true;
     }
 
     @Override
@@ -133,6 +172,9 @@ public final class ReceivingSource implements Source {
             } finally {
                 receiving.interrupt();
                 awaitEnd(receiving);
+                if (journaling != null) {
+                    journaling.close();
+                }
             }
         }
     }
@@ -150,9 +192,12 @@ public final class ReceivingSource implements Source {
         }
     }
 
-    private void receive() {
+    private void receive(long lastEntry) {
         var mailbox = new Slot();
         try {
+            if (journaling != null) {
+                journaling.replay(lastEntry, wake);
+            }
             retries.persist(() -> attempt(mailbox));
             end(null);
         } catch (InterruptedException | RuntimeException | Error thrown) {
@@ -211,8 +256,20 @@ public final class ReceivingSource implements Source {
         }
 
         private void add(List<Records> records) throws InterruptedException {
-            post.add(records);
+            if (journaling == null) {
+                post.addWhenRoom(records);
+            } else {
+                post.awaitRoom();
+                journaling.add(records);
+            }
             wake.run();
+        }
+
+        @Override
+        public void secure() throws InterruptedException {
+            if (journaling != null) {
+                journaling.secure();
+            }
         }
 
         @Override
@@ -222,7 +279,16 @@ public final class ReceivingSource implements Source {
 
         @Override
         public void interrupted(int partition, String reason) {
-            post.addInterruption(partition, reason);
+            try {
+                if (journaling == null) {
+                    post.addInterruption(partition, reason);
+                } else {
+                    journaling.add(List.of(Records.interruption(reason)));
+                }
+            } catch (InterruptedException closing) {
+                // The next start tells of an interruption anyway.
+                Thread.currentThread().interrupt();
+            }
             wake.run();
         }
 
@@ -249,7 +315,9 @@ public final class ReceivingSource implements Source {
         @Override
         public void bookmark(byte[] position) {
             posted = position;
-            post.addEffect(() -> taken = position);
+            if (journaling == null) {
+                post.addEffect(() -> reach(new Reached(0, position)));
+            }
         }
 
         @Override

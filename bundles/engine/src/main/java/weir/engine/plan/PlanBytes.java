@@ -4,11 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -22,6 +18,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.TimeAmount;
 import weir.engine.expression.TermBinder;
+import weir.engine.store.Sections;
 
 /** A plan as versioned bytes: its distinct steps, each after its inputs, which it names by their numbers. */
 public final class PlanBytes {
@@ -33,12 +30,12 @@ public final class PlanBytes {
         var out = new StateWriter();
         out.writeInt(VERSION);
         List<Plan> steps = plan.steps();
-        writeList(out, steps, step -> {
+        Sections.writeList(out, steps, step -> {
             out.writeString(step.kind());
             writeParameters(out, step.parameters());
             out.writeInts(step.inputs().stream().mapToInt(steps::indexOf).toArray());
             out.writeInt(step.carriedInputs());
-            writeList(out, step.own().fields(), field -> {
+            Sections.writeList(out, step.own().fields(), field -> {
                 out.writeString(field.name());
                 out.writeString(field.type().name());
             });
@@ -60,13 +57,14 @@ public final class PlanBytes {
                     readParameters(in),
                     Arrays.stream(in.readInts()).mapToObj(steps::get).toList(),
                     in.readInt(),
-                    new Schema(readList(in, () -> new Field(in.readString(), Type.valueOf(in.readString()))))));
+                    new Schema(
+                            Sections.readList(in, () -> new Field(in.readString(), Type.valueOf(in.readString()))))));
         }
         return steps.get(steps.size() - 1);
     }
 
     private static void writeParameters(StateWriter out, Parameters parameters) {
-        writeList(out, parameters.asMap().entrySet(), entry -> {
+        Sections.writeList(out, parameters.asMap().entrySet(), entry -> {
             out.writeString(entry.getKey());
             writeValue(out, entry.getValue());
         });
@@ -83,7 +81,7 @@ public final class PlanBytes {
     private static void writeValue(StateWriter out, Object value) {
         if (value instanceof List<?> list) {
             out.writeString("list");
-            writeList(out, list, element -> writeValue(out, element));
+            Sections.writeList(out, list, element -> writeValue(out, element));
         } else if (value instanceof Parameters parameters) {
             out.writeString("parameters");
             writeParameters(out, parameters);
@@ -114,7 +112,7 @@ public final class PlanBytes {
         } else if (expression instanceof Expression.Call call) {
             out.writeString("call");
             out.writeString(call.function());
-            writeList(out, call.arguments(), argument -> writeExpression(out, argument));
+            Sections.writeList(out, call.arguments(), argument -> writeExpression(out, argument));
             out.writeString(call.type().name());
         } else {
             throw new IllegalArgumentException("a plan with a marker is not finished: " + expression);
@@ -124,7 +122,7 @@ public final class PlanBytes {
     private static Object readValue(StateReader in) {
         String tag = in.readString();
         return switch (tag) {
-            case "list" -> readList(in, () -> readValue(in));
+            case "list" -> Sections.readList(in, () -> readValue(in));
             case "parameters" -> readParameters(in);
             case "duration" -> new TimeAmount(in.readLong(), TimeAmount.Unit.valueOf(in.readString()));
             case "assignment" -> new Assignment(in.readString(), (Expression) readValue(in));
@@ -136,18 +134,11 @@ public final class PlanBytes {
             case "column" -> new Expression.Reference(in.readString(), Type.valueOf(in.readString()));
             case "call" ->
                 new Expression.Call(
-                        in.readString(), readList(in, () -> (Expression) readValue(in)), Type.valueOf(in.readString()));
+                        in.readString(),
+                        Sections.readList(in, () -> (Expression) readValue(in)),
+                        Type.valueOf(in.readString()));
             default ->
                 throw new RunException("a stored plan is damaged: it holds a value of the unknown kind '" + tag + "'");
         };
-    }
-
-    private static <T> void writeList(StateWriter out, Collection<T> elements, Consumer<T> write) {
-        out.writeInt(elements.size());
-        elements.forEach(write);
-    }
-
-    private static <T> List<T> readList(StateReader in, Supplier<T> read) {
-        return Stream.generate(read).limit(in.readInt()).toList();
     }
 }

@@ -1,11 +1,18 @@
 package weir.engine.plugins;
 
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Warnings;
+import weir.engine.store.Backlog;
+import weir.engine.store.Journal;
+import weir.engine.store.Scratch;
+import weir.engine.store.Store;
 
 /** The plug-ins and the surroundings of a statement or a query. The contexts that plug-ins are given extend it. */
 public class Environment implements Surroundings {
@@ -15,8 +22,27 @@ public class Environment implements Surroundings {
     private final Clock clock;
     private final Warnings warnings;
 
-    /** @param plugins gives those of the moment */
-    public Environment(Supplier<Plugins> plugins, Options settings, Clock clock, Warnings warnings) {
+    private final @Nullable Store store;
+    private final @Nullable String journal;
+
+    /**
+     * @param plugins gives those of the moment
+     * @param store the session's data folder, if it has one
+     */
+    public Environment(
+            Supplier<Plugins> plugins, Options settings, Clock clock, Warnings warnings, @Nullable Store store) {
+        this(plugins, settings, clock, warnings, store, null);
+    }
+
+    private Environment(
+            Supplier<Plugins> plugins,
+            Options settings,
+            Clock clock,
+            Warnings warnings,
+            @Nullable Store store,
+            @Nullable String journal) {
+        this.store = store;
+        this.journal = journal;
         this.plugins = plugins;
         this.settings = settings;
         this.zone = Settings.zone(settings);
@@ -25,7 +51,7 @@ public class Environment implements Surroundings {
     }
 
     protected Environment(Environment other) {
-        this(other.plugins, other.settings, other.clock, other.warnings);
+        this(other.plugins, other.settings, other.clock, other.warnings, other.store, other.journal);
     }
 
     /** The same with further settings, over which its own win. */
@@ -34,7 +60,41 @@ public class Environment implements Surroundings {
         for (Options.Entry own : settings.entries()) {
             all = all.with(own);
         }
-        return new Environment(plugins, all, clock, warnings);
+        return with(all);
+    }
+
+    /** The same with other settings. */
+    public final Environment with(Options others) {
+        return new Environment(plugins, others, clock, warnings, store, journal);
+    }
+
+    /** The same for a live stream, whose journal would be the attachment of this name. */
+    public final Environment withJournal(String attachment) {
+        return new Environment(plugins, settings, clock, warnings, store, attachment);
+    }
+
+    public final Optional<Store> store() {
+        return Optional.ofNullable(store);
+    }
+
+    /** With a data folder, waits a little until what has been done so far would outlast a crash. */
+    public final void awaitCheckpoint() {
+        if (store != null) {
+            store.demand().awaitNext();
+        }
+    }
+
+    public final Optional<Journal> newJournal() {
+        return store == null || journal == null
+                ? Optional.empty()
+                : Optional.of(new Journal(store.attachments(), journal));
+    }
+
+    public final <T> Backlog<T> newBacklog(Backlog.Codec<T> codec) {
+        return new Backlog<>(
+                codec,
+                store != null ? store.attachments() : new Scratch(Path.of(settings.text(Settings.SPOOL_FOLDER))),
+                settings.size(Settings.SPOOL_MEMORY));
     }
 
     public final Plugins plugins() {
@@ -46,7 +106,7 @@ public class Environment implements Surroundings {
     }
 
     final Environment noting(Usage usage) {
-        return new Environment(usage::plugins, settings, clock, warnings);
+        return new Environment(usage::plugins, settings, clock, warnings, store, journal);
     }
 
     public final int batchSize() {

@@ -32,23 +32,26 @@ public final class Settings {
             "spool_memory",
             Parameter.Kind.SIZE,
             "32 MB",
-            "how much of an input with no SLACK is sorted in memory at a time");
+            "how much of a backlog, or of an input that is being sorted, is held in memory");
     public static final Parameter SPOOL_FOLDER = Parameter.withDefault(
-            "spool_folder",
-            Parameter.Kind.TEXT,
-            System.getProperty("java.io.tmpdir"),
-            "where the rest of such an input waits");
+            "spool_folder", Parameter.Kind.TEXT, System.getProperty("java.io.tmpdir"), "where the rest waits");
 
     public static final Parameter MAX_BACKLOG = Parameter.withDefault(
             "max_backlog",
             Parameter.Kind.SIZE,
-            "64 MB",
+            "1 GB",
             "how much of a live stream may wait for a query that is slow, paused or suspended");
     public static final Parameter MAX_STALL = Parameter.withDefault(
             "max_stall",
             Parameter.Kind.DURATION,
             "1 minute",
             "how long one call of an operator may take in a live query, or 0 for no limit");
+
+    public static final Parameter CHECKPOINT_INTERVAL = Parameter.withDefault(
+            "checkpoint_interval",
+            Parameter.Kind.DURATION,
+            "10 seconds",
+            "the longest time between two checkpoints of a data folder");
 
     private static final int LARGEST_BATCH = 1 << 20;
     private static final List<Parameter> OWN = List.of(
@@ -60,6 +63,7 @@ public final class Settings {
             MAX_STATE,
             MAX_BACKLOG,
             MAX_STALL,
+            CHECKPOINT_INTERVAL,
             SPOOL_MEMORY,
             SPOOL_FOLDER);
 

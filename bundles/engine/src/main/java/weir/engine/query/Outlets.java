@@ -1,26 +1,46 @@
 package weir.engine.query;
 
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.engine.intake.Delivery;
+import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
+import weir.engine.store.Backlog;
 
 /** The outlets of one query, and the rows that wait for them while it is paused. */
 final class Outlets {
+    private static final Backlog.Codec<Batch> ROWS = new Backlog.Codec<>() {
+        @Override
+        public long footprint(Batch rows) {
+            return Delivery.footprintOf(rows);
+        }
+
+        @Override
+        public void write(StateWriter out, Batch rows) {
+            out.writeBatch(rows);
+        }
+
+        @Override
+        public Batch read(StateReader in) {
+            return in.readBatch();
+        }
+    };
+
     private final List<Outlet> each = new CopyOnWriteArrayList<>();
-    private final Deque<Batch> held = new ArrayDeque<>();
+    private final Backlog<Batch> held;
     private final Consumer<RunException> fail;
     private final AtomicLong given = new AtomicLong();
-    private final AtomicLong heldBytes = new AtomicLong();
 
     @FunctionalInterface
     interface Call {
@@ -28,7 +48,8 @@ final class Outlets {
     }
 
     /** @param fail is told of an outlet that throws, and closes them all */
-    Outlets(Consumer<RunException> fail) {
+    Outlets(Environment environment, Consumer<RunException> fail) {
+        held = environment.newBacklog(ROWS);
         this.fail = fail;
     }
 
@@ -45,20 +66,40 @@ final class Outlets {
     }
 
     long heldBytes() {
-        return heldBytes.get();
+        return held.bytes();
     }
 
-    void hold(Batch rows) {
+    /** False if there is no room for more. */
+    synchronized boolean hold(Batch rows) {
         held.add(rows);
-        heldBytes.addAndGet(Delivery.footprintOf(rows));
+        return !held.isJammed();
     }
 
     /** Writes what was held. */
     void release() {
-        while (!held.isEmpty()) {
-            heldBytes.addAndGet(-Delivery.footprintOf(held.element()));
-            write(held.remove());
+        try {
+            while (held.bytes() > 0) {
+                Optional.ofNullable(takeHeld()).ifPresent(this::write);
+            }
+        } catch (RunException unreadable) {
+            fail.accept(unreadable);
         }
+    }
+
+    /** Gives the attachments that it has named. */
+    synchronized List<String> save(StateWriter out) {
+        out.writeLong(given.get());
+        held.save(out);
+        return held.chunks();
+    }
+
+    synchronized void restore(StateReader in) {
+        given.set(in.readLong());
+        held.restore(in);
+    }
+
+    private synchronized @Nullable Batch takeHeld() {
+        return held.poll();
     }
 
     void write(Batch rows) {
@@ -81,8 +122,9 @@ final class Outlets {
     void close(Query.Status status, Warnings warnings) {
         List<Outlet> closing = List.copyOf(each);
         each.clear();
-        held.clear();
-        heldBytes.set(0);
+        synchronized (this) {
+            held.clear();
+        }
         for (Outlet outlet : closing) {
             try {
                 outlet.close(status);

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -19,6 +21,8 @@ import weir.api.engine.Query;
 import weir.api.io.Format;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.engine.io.DeclaredEndpoint;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.Explanation;
@@ -27,12 +31,19 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
+import weir.engine.store.Bytes;
+import weir.engine.store.Store;
 
 /** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
 public final class RunningQuery implements Query {
-    private final Consumer<RunningQuery> onAsked;
+    private final long id;
+    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    private volatile Runnable onAsked = () -> {};
     private final long maxBacklog;
-    private final Outlets outlets = new Outlets(this::fail);
+    private final Outlets outlets;
+    private final @Nullable Store store;
+    private final @Nullable DeferredSinking deferred;
+    private volatile boolean setAside;
     private final @Nullable Sinking sinking;
     private volatile PlannedQuery planned;
     private volatile Workings workings = Workings.NONE;
@@ -40,13 +51,34 @@ public final class RunningQuery implements Query {
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
-    /** @param onAsked wakes whoever must act on a stop, a pause or a resumption */
-    public RunningQuery(PlannedQuery planned, Consumer<RunningQuery> onAsked) {
+    public RunningQuery(PlannedQuery planned) {
+        this(planned, ThreadLocalRandom.current().nextLong());
+    }
+
+    /** @param id tells it from all others in checkpoints */
+    public RunningQuery(PlannedQuery planned, long id) {
         this.planned = planned;
-        this.onAsked = onAsked;
+        this.id = id;
+        outlets = new Outlets(planned.environment(), this::fail);
         maxBacklog = planned.environment().settings().size(Settings.MAX_BACKLOG);
+        store = planned.environment().store().orElse(null);
         SinkDefinition sink = planned.sink();
-        sinking = sink == null ? null : new Sinking(planned, sink);
+        deferred = sink == null || store == null ? null : new DeferredSinking(planned, sink, store.demand());
+        sinking = sink == null || deferred != null ? deferred : new DirectSinking(planned, sink);
+    }
+
+    /** @param wake wakes whoever must act on a stop, a pause or a resumption */
+    public void whenAsked(Runnable wake) {
+        onAsked = wake;
+    }
+
+    /** It completes when its outlets are closed. */
+    public CompletableFuture<Boolean> over() {
+        return over;
+    }
+
+    public long id() {
+        return id;
     }
 
     @Override
@@ -137,13 +169,13 @@ public final class RunningQuery implements Query {
     @Override
     public void pause() {
         pauseAsked = true;
-        onAsked.accept(this);
+        onAsked.run();
     }
 
     @Override
     public void resume() {
         pauseAsked = false;
-        onAsked.accept(this);
+        onAsked.run();
     }
 
     @Override
@@ -151,7 +183,7 @@ public final class RunningQuery implements Query {
         stopAsked = true;
         Optional.ofNullable(sinking).ifPresent(Sinking::giveUp);
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
-        onAsked.accept(this);
+        onAsked.run();
     }
 
     public PlannedQuery planned() {
@@ -177,7 +209,97 @@ public final class RunningQuery implements Query {
 
     /** Whether its sink is being retried. */
     public boolean awaitsSink() {
-        return sinking != null && sinking.trouble().isPresent();
+        return (sinking != null && sinking.trouble().isPresent())
+                || (deferred != null && !deferred.obstacle().isEmpty());
+    }
+
+    /** Whether nothing may be read for it, since its results or its state could not be stored. */
+    public boolean holdsIntake() {
+        return store != null
+                && (store.holdsIntake()
+                        || (deferred != null
+                                && (!deferred.obstacle().isEmpty() || deferred.isChoked(workings.stateBytes()))));
+    }
+
+    /** Whether results are on their way to a sink that takes them. */
+    public boolean isDelivering() {
+        return isRunning() && isOwing() && !awaitsSink();
+    }
+
+    public boolean hasDelivery() {
+        return deferred != null && isRunning() && deferred.isDue();
+    }
+
+    /** Gives its sink what is durable. That may take long, and leaves its steps alone. */
+    public void deliver() {
+        // The interrupt that woke its thread must not break the writes.
+        boolean interrupted = Thread.interrupted();
+        outlets.onEach(outlet -> {
+            if (outlet instanceof DeferredSinking sink) {
+                sink.deliver();
+            }
+        });
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    public boolean hasGivenRows() {
+        return outlets.given() > 0 || outlets.heldBytes() > 0;
+    }
+
+    /** @param onDurable takes what is to be run once the checkpoint stands */
+    public SavedOutlets save(Consumer<Runnable> onDurable) {
+        var out = new StateWriter();
+        List<String> attachments = outlets.save(out);
+        if (deferred != null) {
+            onDurable.accept(deferred.save(out));
+            onDurable.accept(onAsked);
+        }
+        return new SavedOutlets(new Bytes(out.toBytes()), attachments);
+    }
+
+    /** What it would have saved before it began. Any thread may ask. */
+    public SavedOutlets unbegun() {
+        var fresh = new RunningQuery(planned, id);
+        if (fresh.sinking != null && sinking != null && sinking.goesOn()) {
+            fresh.sinking.goOn();
+        }
+        return fresh.save(action -> {});
+    }
+
+    public void restore(SavedOutlets saved) {
+        StateReader in = saved.state().reader();
+        outlets.restore(in);
+        if (deferred != null) {
+            deferred.restore(in);
+        }
+    }
+
+    /** It was over at the checkpoint. */
+    public void restoreAs(Status last) {
+        status = last;
+        over.complete(true);
+    }
+
+    /** It was being stopped at the checkpoint. Its sink gets one chance. */
+    public void deliverAndStop() {
+        boolean delivers = isOwing() && begin();
+        stop();
+        if (delivers) {
+            deliver();
+            finish(RunningQuery::isUnderWay, Status.of(State.STOPPED));
+        }
+    }
+
+    /** The last checkpoint has all that it would go on from, so a stop gives up nothing. */
+    public void setAside() {
+        setAside = true;
+        Optional.ofNullable(deferred).ifPresent(DeferredSinking::setAside);
+    }
+
+    private boolean isOwing() {
+        return deferred != null && deferred.isOwing();
     }
 
     /** Has its sink go on after the rows of a live query that it replaces, if that wrote to the same file. */
@@ -223,8 +345,7 @@ public final class RunningQuery implements Query {
             outlets.write(rows);
             return;
         }
-        outlets.hold(rows);
-        if (pauseAsked && outlets.heldBytes() > maxBacklog) {
+        if ((!outlets.hold(rows) || outlets.heldBytes() > maxBacklog) && pauseAsked) {
             fail(new RunException(
                     name() + " was paused until more than max_backlog of its results had piled up; create it again"));
         }
@@ -238,9 +359,12 @@ public final class RunningQuery implements Query {
     /**
      * Acts on what was asked of it, and ends it if it has given all its rows.
      *
-     * @param obstacle what suspends it, or the empty text
+     * @param missing what suspends its steps, or the empty text
      */
-    public void settle(boolean exhausted, String obstacle) {
+    public void settle(boolean exhausted, String missing) {
+        String obstacle = !missing.isEmpty() || store == null
+                ? missing
+                : deferred == null || deferred.obstacle().isEmpty() ? store.trouble() : deferred.obstacle();
         State state = !obstacle.isEmpty() ? State.SUSPENDED : pauseAsked ? State.PAUSED : State.RUNNING;
         if (!stopAsked && (state != status.state() || !obstacle.equals(status.reason()))) {
             var next = new Status(state, obstacle, null);
@@ -248,10 +372,13 @@ public final class RunningQuery implements Query {
                 outlets.onEach(outlet -> outlet.changed(next));
             }
         }
-        if (state == State.RUNNING && !stopAsked) {
+        if (state == State.RUNNING && !stopAsked && !(store != null && store.holdsIntake())) {
             outlets.release();
         }
-        if (isRunning() && (stopAsked || (exhausted && state == State.RUNNING))) {
+        boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outlets.heldBytes() == 0);
+        if (isDone && deferred != null && deferred.isOwing() && state != State.SUSPENDED) {
+            deferred.hurry();
+        } else if (isDone && isRunning()) {
             // The interrupt that woke its thread must not break the last writes.
             boolean interrupted = Thread.interrupted();
             outlets.onEach(Outlet::finish);
@@ -296,7 +423,7 @@ public final class RunningQuery implements Query {
     private void finish(Predicate<State> from, Status last) {
         if (change(from, last)) {
             long unread = figures().backlogBytes();
-            if (last.state() == State.STOPPED && sinking != null && unread > 0) {
+            if (last.state() == State.STOPPED && sinking != null && unread > 0 && !setAside) {
                 planned.environment()
                         .warnings()
                         .tell(name() + " was stopped with a backlog of " + (unread / 1024 + 1)
@@ -304,6 +431,7 @@ public final class RunningQuery implements Query {
             }
             workings = Workings.NONE;
             outlets.close(last, planned.environment().warnings());
+            over.complete(true);
         }
     }
 }

@@ -1,27 +1,28 @@
 package weir.engine.query;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import weir.api.data.Batch;
 import weir.api.engine.Query;
+import weir.api.io.Sink;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Need;
 
-/** A sink as an outlet. A query that fails commits nothing more. */
-final class Sinking implements Outlet {
+/** A sink as an outlet, across swaps of its plug-ins. A query that fails commits nothing more. */
+abstract class Sinking implements Outlet {
     private final PlannedQuery query;
     private final SinkDefinition definition;
     private final Fitting fitting;
     private volatile SinkDefinition.@Nullable Made made;
-    private volatile boolean everCommitted;
-    private @Nullable Sinking forerunner;
-    private boolean uncommitted;
+    private volatile boolean goesOn;
+    private volatile boolean givenUp;
+    private volatile @Nullable Sinking forerunner;
 
     Sinking(PlannedQuery query, SinkDefinition definition) {
         this.query = query;
@@ -29,110 +30,125 @@ final class Sinking implements Outlet {
         fitting = new Fitting(query.environment(), List.of(new Need(ExtensionPoint.TRANSPORT, definition.transport())));
     }
 
+    /** Whether closing it now would give up results. */
+    abstract boolean wouldLoseRows();
+
+    /** Whether the sink has rows of this query's or its forerunners', or soon will. */
+    boolean hasWritten() {
+        return goesOn();
+    }
+
     /** The other will have been closed by the time that this one opens. */
-    void succeed(Sinking other) {
+    final void succeed(Sinking other) {
         if (definition.isSameFileAs(other.definition)) {
             forerunner = other;
         }
     }
 
-    private void takeOver(Sinking other) {
-        everCommitted = other.everCommitted
-                && query.plan().schema().equals(other.query.plan().schema())
-                && definition.isWrittenAs(other.definition);
-        if (other.everCommitted && !everCommitted) {
-            query.environment()
-                    .warnings()
-                    .tell(query.name()
-                            + " has other columns or options than before, so its first rows will replace the file of "
-                            + definition.name());
-        }
+    /** Whether it must be opened after rows that are there. */
+    final boolean goesOn() {
+        Sinking other = forerunner;
+        return goesOn
+                || (other != null
+                        && other.hasWritten()
+                        && query.plan().schema().equals(other.query.plan().schema())
+                        && definition.isWrittenAs(other.definition));
     }
 
-    Fitting fitting() {
+    final void goOn() {
+        goesOn = true;
+    }
+
+    final Fitting fitting() {
         return fitting;
     }
 
     /** Why it waits for its connection, if it does. Any thread may ask. */
-    Optional<String> trouble() {
+    final Optional<String> trouble() {
         return Optional.ofNullable(made)
                 .flatMap(sink -> sink.endpoint().trouble())
-                .map(why -> definition.name() + " is " + why);
+                .map(why -> name() + " is " + why);
     }
 
     /** Its query is being stopped, which must not wait for a server that is down. Any thread may call it. */
-    void giveUp() {
+    final void giveUp() {
+        givenUp = true;
         Optional.ofNullable(made).ifPresent(sink -> sink.endpoint().giveUp());
     }
 
-    @Override
-    public String title() {
-        return "writing to " + definition.name();
+    final boolean isGivenUp() {
+        return givenUp;
+    }
+
+    final String name() {
+        return definition.name();
     }
 
     @Override
-    public void refit() throws IOException {
-        if (fitting.isCurrent()) {
-            return;
-        }
-        if (forerunner != null) {
-            takeOver(forerunner);
-            forerunner = null;
-        }
-        idle(true);
+    public final String title() {
+        return "writing to " + name();
+    }
+
+    /** Closes the sink, and makes a new one if its plug-ins are there. */
+    final boolean remake() throws IOException {
         letGo();
-        SinkDefinition.Made fresh = fitting.make(environment ->
+        made = fitting.make(environment ->
                         definition.create(environment, query.plan().schema(), query.revises()))
                 .orElse(null);
-        made = fresh;
-        if (fresh != null && everCommitted) {
-            fresh.sink().reopen();
-        } else if (fresh != null) {
+        if (givenUp) {
+            giveUp();
+        }
+        return isMade();
+    }
 
-            fresh.sink().open();
+    final boolean isMade() {
+        return made != null;
+    }
+
+    final Sink sink() {
+        return requireNonNull(made).sink();
+    }
+
+    final void open() throws IOException {
+        goesOn = goesOn();
+        Sinking other = forerunner;
+        forerunner = null;
+        if (other != null && other.hasWritten() && !goesOn) {
+            tell(" has other columns or options than before, so its first rows will replace the file of ");
+        }
+        if (goesOn) {
+            sink().reopen();
+        } else {
+            sink().open();
         }
     }
 
-    @Override
-    public void write(Batch rows) throws IOException {
-        uncommitted = true;
-        Objects.requireNonNull(made).sink().write(rows);
+    /** Gives what the sink prepared. */
+    final byte[] commit() throws IOException {
+        byte[] prepared = sink().prepare();
+        sink().commit(prepared);
+        goesOn = true;
+        return prepared;
     }
 
     @Override
-    public void idle(boolean lasting) throws IOException {
-        if (lasting && uncommitted) {
-            finish();
-        }
-    }
-
-    @Override
-    public void finish() throws IOException {
-        SinkDefinition.Made open = made;
-        if (open != null) {
-            open.sink().commit(open.sink().prepare());
-            everCommitted = true;
-        }
-        uncommitted = false;
-    }
-
-    @Override
-    public void close(Query.Status status) throws IOException {
-        if (uncommitted && status.state() == Query.State.STOPPED) {
-            query.environment()
-                    .warnings()
-                    .tell(query.name() + " was stopped before its last rows could be committed to "
-                            + definition.name());
+    public final void close(Query.Status status) throws IOException {
+        if (wouldLoseRows() && status.state() == Query.State.STOPPED) {
+            tell(" was stopped before its last rows could be committed to ");
         }
         letGo();
     }
 
-    private void letGo() throws IOException {
+    final void letGo() throws IOException {
         SinkDefinition.Made open = made;
         made = null;
         fitting.letGo("");
         if (open != null) {
             open.sink().close();
         }
+    }
+
+    private void tell(String between) {
+        query.environment().warnings().tell(query.name() + between + name());
     }
 }

@@ -1,17 +1,21 @@
 package weir.engine.run;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.engine.graph.Graph;
+import weir.engine.graph.SavedNode;
 import weir.engine.graph.Spring;
 import weir.engine.graph.Tables;
 import weir.engine.intake.IntakeOptions;
@@ -20,11 +24,12 @@ import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
 import weir.engine.query.RunningQuery;
+import weir.engine.share.Cut;
 import weir.engine.share.Shared;
 import weir.engine.share.Tap;
 
 /** The thread of one graph. */
-final class Lane {
+public final class Lane {
     /** Rows pass through a plan by nested calls, so a deep plan needs a deep stack. */
     private static final long STACK_BYTES = 64L << 20;
 
@@ -33,27 +38,53 @@ final class Lane {
     final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private final Shared shared;
+    private final Guard guard = new Guard();
     private final Scheduler scheduler;
     private final Thread thread;
     private final List<Runnable> unfollowings = new CopyOnWriteArrayList<>();
     private final AtomicBoolean refitIsDue = new AtomicBoolean();
     private final long maxStall;
 
-    /** @param queries they have begun */
-    Lane(List<RunningQuery> queries, Shared shared) {
+    Lane(List<RunningQuery> queries, Graph graph, Shared shared) {
         this.queries = queries;
         this.shared = shared;
-        graph = new Graph(queries, shared);
-        scheduler = new Scheduler(graph);
+        this.graph = graph;
+        scheduler = new Scheduler(graph, guard);
         String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
         scheduler.taps().forEach(tap -> tap.readBy(names, this::standsStill));
-        thread = new Thread(null, this::run, "weir-job-" + queries.get(0).name(), STACK_BYTES);
+        thread = new Thread(
+                null, () -> guard.hold(this::run), "weir-job-" + queries.get(0).name(), STACK_BYTES);
         thread.setDaemon(true);
         Options settings = queries.get(0).planned().environment().settings();
         // One call over a whole finite input, such as a sort, may rightly take long.
         maxStall = scheduler.taps().isEmpty() && !settings.has(Settings.MAX_STALL)
                 ? 0
                 : settings.duration(Settings.MAX_STALL).length();
+    }
+
+    /**
+     * Saves its graph between two batches, and has a visitor look at that before the next.
+     *
+     * @return false if its thread did not come to rest in time
+     */
+    public boolean visit(Duration patience, Cut cut, Consumer<Map<RunningQuery, List<SavedNode>>> visitor)
+            throws InterruptedException {
+        if (over.isDone()) {
+            visitor.accept(Map.of());
+            return true;
+        }
+        return guard.visit(patience, () -> visitor.accept(graph.save(cut)));
+    }
+
+    /** Whether it reads a stream that does not wait for it. */
+    public boolean isLive() {
+        return !scheduler.taps().isEmpty();
+    }
+
+    /** It was restored, and will never be started. */
+    void discard() {
+        guard.hold(graph::retireUnread);
+        over.complete(true);
     }
 
     /** In milliseconds; 0 for no limit. */
@@ -63,8 +94,8 @@ final class Lane {
 
     void start() {
         scheduler.taps().forEach(Tap::connect);
-        if (!scheduler.taps().isEmpty()) {
-            followTables();
+        if (isLive()) {
+            guard.hold(this::followTables);
         }
         thread.start();
     }
@@ -85,7 +116,7 @@ final class Lane {
     }
 
     boolean isUnwanted() {
-        return queries.stream().noneMatch(RunningQuery::isWanted);
+        return queries.stream().noneMatch(query -> query.isWanted() || query.isDelivering());
     }
 
     /** Whether the supervisor has anything to look for. */

@@ -3,8 +3,10 @@ package weir.engine.run;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -13,10 +15,11 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.engine.graph.Graph;
+import weir.engine.graph.SavedNode;
 import weir.engine.graph.Spring;
 import weir.engine.plan.Explanation;
-import weir.engine.plan.PlannedQuery;
 import weir.engine.query.RunningQuery;
+import weir.engine.share.Resumption;
 import weir.engine.share.Shared;
 
 /** A script's queries, and the lanes that run them. */
@@ -28,7 +31,7 @@ public final class RunningJob implements Job {
     private final CompletableFuture<Boolean> lanesOver = new CompletableFuture<>();
     private final CompletableFuture<Void> over;
     private final Map<RunningQuery, Lane> laneOf = new ConcurrentHashMap<>();
-    private volatile List<Lane> lanes = List.of();
+    private final List<Lane> lanes = new CopyOnWriteArrayList<>();
     private volatile boolean started;
 
     /**
@@ -37,17 +40,31 @@ public final class RunningJob implements Job {
      * @param summarise is run when no query can warn any more
      */
     public RunningJob(
-            List<PlannedQuery> planned, Shared shared, Supervisor supervisor, Runnable makeWay, Runnable summarise) {
+            List<RunningQuery> queries, Shared shared, Supervisor supervisor, Runnable makeWay, Runnable summarise) {
         this.shared = shared;
         this.supervisor = supervisor;
         this.makeWay = makeWay;
-        queries = planned.stream()
-                .map(query -> new RunningQuery(query, this::wake))
-                .toList();
+        this.queries = queries;
+        queries.forEach(query -> query.whenAsked(() -> wake(query)));
         over = lanesOver.thenRun(summarise);
-        if (queries.isEmpty()) {
+        if (queries.stream().noneMatch(RunningQuery::isWanted)) {
             lanesOver.complete(true);
         }
+    }
+
+    /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
+    public void resume(Map<RunningQuery, List<SavedNode>> saved, Resumption taps) {
+        add(List.copyOf(saved.keySet()), new Graph(saved, shared, taps));
+    }
+
+    public Optional<Lane> laneOf(RunningQuery query) {
+        return Optional.ofNullable(laneOf.get(query));
+    }
+
+    private void add(List<RunningQuery> group, Graph graph) {
+        var lane = new Lane(group, graph, shared);
+        lanes.add(lane);
+        group.forEach(query -> laneOf.put(query, lane));
     }
 
     /** It completes when all its sources and sinks are closed. */
@@ -62,7 +79,9 @@ public final class RunningJob implements Job {
     /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
     public CompletableFuture<Object> ask(RunningQuery query, Consumer<Graph> task) {
         Lane lane = laneOf.get(query);
-        return lane == null ? CompletableFuture.completedFuture(false) : lane.ask(() -> task.accept(lane.graph));
+        return lane == null || !started
+                ? CompletableFuture.completedFuture(false)
+                : lane.ask(() -> task.accept(lane.graph));
     }
 
     @Override
@@ -81,10 +100,9 @@ public final class RunningJob implements Job {
             return;
         }
         started = true;
-        lanes = Grouping.of(queries.stream().filter(RunningQuery::begin).toList()).stream()
-                .map(group -> new Lane(group, shared))
-                .toList();
-        lanes.forEach(lane -> lane.queries.forEach(query -> laneOf.put(query, lane)));
+        List<RunningQuery> begun = queries.stream().filter(RunningQuery::begin).toList();
+        Grouping.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
+                .forEach(group -> add(group, new Graph(group, shared)));
         makeWay.run();
         for (Lane lane : lanes) {
             supervisor.add(lane);
@@ -93,6 +111,7 @@ public final class RunningJob implements Job {
         var unused = CompletableFuture.allOf(
                         lanes.stream().map(lane -> lane.over).toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> lanesOver.complete(true));
+        queries.stream().limit(1).forEach(query -> query.planned().environment().awaitCheckpoint());
     }
 
     @Override
@@ -135,9 +154,10 @@ public final class RunningJob implements Job {
 
     private void wake(RunningQuery asked) {
         Lane lane = laneOf.get(asked);
-        if (lane != null) {
+        if (lane != null && started) {
             lane.wake();
         } else if (!started && queries.stream().noneMatch(RunningQuery::isWanted)) {
+            lanes.forEach(Lane::discard);
             lanesOver.complete(true);
         }
     }

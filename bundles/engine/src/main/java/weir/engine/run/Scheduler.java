@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import weir.api.time.EventTime;
 import weir.engine.graph.Graph;
 import weir.engine.graph.Spring;
@@ -30,7 +31,10 @@ final class Scheduler {
     private Runnable chore = () -> {};
     private long lastCommit = System.nanoTime();
 
-    Scheduler(Graph graph) {
+    private final Guard guard;
+
+    Scheduler(Graph graph, Guard guard) {
+        this.guard = guard;
         this.graph = graph;
         taps = graph.springs().stream().flatMap(spring -> spring.tap().stream()).toList();
     }
@@ -66,6 +70,8 @@ final class Scheduler {
             for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
                 task.run();
             }
+            guard.admit();
+            graph.deliveries().forEach(query -> guard.aside(query::deliver));
             graph.settle();
             if (!graph.isAlive()) {
                 return;
@@ -121,11 +127,14 @@ final class Scheduler {
     }
 
     private boolean awaitNews(long millis) {
-        try {
-            return news.tryAcquire(millis, TimeUnit.MILLISECONDS);
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-            return true;
-        }
+        var woken = new AtomicBoolean(true);
+        guard.aside(() -> {
+            try {
+                woken.set(news.tryAcquire(millis, TimeUnit.MILLISECONDS));
+            } catch (InterruptedException stopping) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        return woken.get();
     }
 }

@@ -3,15 +3,22 @@ package weir.engine.share;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.Feed;
 import weir.engine.plugins.Environment;
+import weir.engine.store.Bytes;
+import weir.engine.store.Unsettled;
 
 /**
  * The one intake of a live stream. It has no thread: a tap that has run out reads for all. So the stream goes at the pace of its
@@ -33,7 +40,9 @@ final class Hub {
         BUSY
     }
 
+    private final String id;
     private final Scan scan;
+    private final Environment environment;
     private final Feed feed;
     private final List<Tap> taps = new CopyOnWriteArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
@@ -43,6 +52,7 @@ final class Hub {
 
     private long watermark = EventTime.BEGINNING;
     private long unseen;
+    private long handed;
     private long announced = EventTime.BEGINNING;
     private long lastWake = System.nanoTime();
     private volatile boolean opened;
@@ -53,9 +63,68 @@ final class Hub {
 
     /** @param unseen the end of the times that went to an earlier intake, and will not come again */
     Hub(Scan scan, Environment environment, long unseen) {
+        this(environment.store().map(store -> UUID.randomUUID().toString()).orElse(""), scan, environment);
         this.unseen = unseen;
+    }
+
+    private Hub(String id, Scan scan, Environment environment) {
+        this.id = id;
         this.scan = scan;
-        feed = Feed.of(scan, environment);
+        this.environment = environment;
+        environment.store().ifPresent(store -> store.attachments().use(id));
+        feed = Feed.of(scan, environment.withJournal(id));
+    }
+
+    static Hub restored(SavedHub saved, Scan scan, Environment environment) {
+        var hub = new Hub(saved.id(), scan, environment);
+        StateReader in = saved.state().reader();
+        hub.handed = saved.handed();
+        hub.watermark = in.readLong();
+        hub.unseen = in.readLong();
+        hub.over = hub.watermark == EventTime.END;
+        hub.feed.restore(in);
+        if (in.readBoolean()) {
+            hub.feed.reading().supply().interrupt("reading it had failed");
+        }
+        return hub;
+    }
+
+    /**
+     * Saves it, and ends the noting of its taps at just that place.
+     *
+     * @param onDurable takes what acknowledges its source
+     */
+    SavedHub save(Consumer<Runnable> onDurable) throws InterruptedException {
+        if (!lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            throw new Unsettled("the source of " + scan.name());
+        }
+        try {
+            var out = new StateWriter();
+            out.writeLong(watermark);
+            out.writeLong(unseen);
+            onDurable.accept(feed.save(out));
+            out.writeBoolean(failure != null);
+            taps.forEach(Tap::endNoting);
+            return new SavedHub(id, scan.name(), handed, new Bytes(out.toBytes()));
+        } catch (IOException | RunException unreadable) {
+            failure = unreadable;
+            over = true;
+            wakeAll();
+            throw new Unsettled("the source of " + scan.name());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Has its source take in no more, before the last checkpoint. */
+    void hangUp() throws IOException, InterruptedException {
+        if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            try {
+                feed.reading().supply().hangUp();
+            } finally {
+                lock.unlock();
+            }
+        }
     }
 
     Scan scan() {
@@ -87,6 +156,16 @@ final class Hub {
     void attach(Tap tap) {
         synchronized (ledge) {
             tap.startAt(watermark, unseen);
+            taps.add(tap);
+        }
+    }
+
+    void attach(Tap tap, SavedTap saved) {
+        synchronized (ledge) {
+            tap.restore(saved);
+            if (saved.handed() != handed) {
+                tap.missUntil(watermark, unseen);
+            }
             taps.add(tap);
         }
     }
@@ -157,8 +236,8 @@ final class Hub {
                                 : Math.max(
                                         delivery.unseen(scan), delivery.span().end()));
                 over = watermark == EventTime.END;
-                long bytes = delivery.footprint();
-                taps.forEach(tap -> tap.add(delivery, bytes, feed.isDry()));
+                handed++;
+                taps.forEach(tap -> tap.add(delivery, feed.isDry()));
             }
         }
         boolean onlyTheClock = feed.isDry() && delivery.isEmpty();
@@ -186,6 +265,7 @@ final class Hub {
     /** A source that hangs is left to itself. */
     void close() throws IOException {
         over = true;
+        environment.store().ifPresent(store -> store.attachments().release(id));
         boolean interrupted = Thread.interrupted();
         try {
             if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {

@@ -41,9 +41,27 @@ public final class Shared {
                                 environment,
                                 Objects.requireNonNullElse(pushedUntil.remove(scan), EventTime.BEGINNING))
                         : known);
-        var tap = new Tap(hub, environment, closing -> release(key, closing, environment.warnings()));
+        Tap tap = tap(hub, environment);
         hub.attach(tap);
         return tap;
+    }
+
+    /** One that has yet to be attached. */
+    synchronized Tap tap(Hub hub, Environment environment) {
+        var key = new Key(hub.scan(), environment.zone());
+        hubs.merge(key, hub, (known, given) -> known.isOver() ? given : known);
+        return new Tap(hub, environment, closing -> release(key, closing, environment.warnings()));
+    }
+
+    /** Has every source take in no more, before the last checkpoint. */
+    public void hangUp(Warnings warnings) throws InterruptedException {
+        for (Hub hub : hubs.values()) {
+            try {
+                hub.hangUp();
+            } catch (IOException | RuntimeException failure) {
+                Failures.warnOfUnclosed(hub.scan().name(), failure, warnings);
+            }
+        }
     }
 
     /** The source is closed under the lock, so that its port is free for the next. */

@@ -1,7 +1,7 @@
 package weir.engine.share;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -9,14 +9,19 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.operator.Loss;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.intake.Delivery;
+import weir.engine.intake.DeliveryBytes;
 import weir.engine.intake.Feed;
 import weir.engine.intake.Reading;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Settings;
+import weir.engine.store.Backlog;
+import weir.engine.store.Bytes;
 
 /** One reader's way into a live stream, with the backlog that it has yet to take. What it does not get is a loss of its own. */
 public final class Tap implements Feed {
@@ -24,9 +29,9 @@ public final class Tap implements Feed {
     private final Consumer<Tap> onClose;
     private final Environment environment;
     private final long mostBytes;
-    private final Deque<Entry> backlog = new ArrayDeque<>();
+    private final Backlog<Entry> backlog;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile long bytes;
+    private @Nullable List<Delivery> noted;
     private volatile BooleanSupplier stands = () -> false;
     private volatile String readerNames = "a query";
     private long added;
@@ -37,20 +42,11 @@ public final class Tap implements Feed {
     private boolean dry;
     private boolean unsure;
 
-    /** What comes to be merged with a later entry of its kind. */
-    private enum Kind {
-        DATA,
-        CLOCK,
-        OVERFLOW
-    }
-
-    /** @param number rises from one to the next */
-    private record Entry(Kind kind, Delivery delivery, long bytes, long number) {}
-
     Tap(Hub hub, Environment environment, Consumer<Tap> onClose) {
         this.hub = hub;
         this.environment = environment;
         this.onClose = onClose;
+        backlog = environment.newBacklog(Entry.CODEC);
         mostBytes = environment.settings().size(Settings.MAX_BACKLOG);
     }
 
@@ -80,11 +76,12 @@ public final class Tap implements Feed {
      * @param drained whether the reader is through with the last delivery
      */
     public synchronized boolean hasGiven(long place, boolean drained) {
-        return taken > place || (drained && (backlog.isEmpty() || backlog.element().number > place));
+        Entry next = backlog.first();
+        return taken > place || (drained && (next == null || next.number() > place));
     }
 
     public long backlogBytes() {
-        return bytes;
+        return backlog.bytes();
     }
 
     /** How many read the stream. The more they are, the less often each needs to look. */
@@ -112,9 +109,9 @@ public final class Tap implements Feed {
         if (entry == null && failure != null) {
             throw Failures.explain(failure, "reading " + hub.scan().name());
         }
-        dry = entry == null ? look != Hub.Look.MORE : entry.kind == Kind.CLOCK;
-        watermark = entry == null ? watermark : entry.delivery.watermark();
-        return entry == null ? Delivery.nothing(watermark) : entry.delivery;
+        dry = entry == null ? look != Hub.Look.MORE : entry.kind() == Entry.Kind.CLOCK;
+        watermark = entry == null ? watermark : entry.delivery().watermark();
+        return entry == null ? Delivery.nothing(watermark) : entry.delivery();
     }
 
     @Override
@@ -126,6 +123,15 @@ public final class Tap implements Feed {
     public boolean isCaughtUp() {
         return dry && !unsure;
     }
+
+    /** A {@link Cut} saves it, in step with its hub. */
+    @Override
+    public Runnable save(StateWriter out) {
+        return () -> {};
+    }
+
+    @Override
+    public void restore(StateReader in) {}
 
     @Override
     public void refit() {
@@ -149,7 +155,6 @@ public final class Tap implements Feed {
             onClose.accept(this);
             synchronized (this) {
                 backlog.clear();
-                bytes = 0;
             }
         }
     }
@@ -167,7 +172,50 @@ public final class Tap implements Feed {
     }
 
     boolean pushesBack() {
-        return bytes > mostBytes && isReading();
+        return isFull() && isReading();
+    }
+
+    private boolean isFull() {
+        return backlog.bytes() > mostBytes || backlog.isJammed();
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    /** Saves its backlog, and from now on notes what comes. */
+    synchronized Cut.Noted beginNoting() {
+        var later = new ArrayList<Delivery>();
+        noted = later;
+        Bytes saved = Bytes.of(out -> {
+            out.writeLong(added);
+            out.writeLong(latest);
+            out.writeLong(watermark);
+            backlog.save(out);
+        });
+        return new Cut.Noted(saved, backlog.chunks(), later);
+    }
+
+    synchronized void endNoting() {
+        noted = null;
+    }
+
+    synchronized void restore(SavedTap saved) {
+        StateReader in = saved.backlog().reader();
+        added = in.readLong();
+        latest = in.readLong();
+        watermark = in.readLong();
+        backlog.restore(in);
+        for (Delivery delivery : DeliveryBytes.readAll(saved.later().reader())) {
+            var unused = queue(delivery, false);
+        }
+    }
+
+    /** The stream has gone on without it. */
+    synchronized void missUntil(long streamMark, long unseen) {
+        var missed = new Span(latest, Math.max(latest, unseen));
+        latest = streamMark;
+        backlog.add(new Entry(Entry.Kind.DATA, missing(missed, streamMark, "the query had failed"), ++added));
     }
 
     synchronized boolean isEmpty() {
@@ -179,13 +227,13 @@ public final class Tap implements Feed {
         latest = streamMark;
         if (unseen != EventTime.BEGINNING) {
             var missed = new Span(EventTime.BEGINNING, unseen);
-            backlog.add(new Entry(Kind.DATA, missing(missed, streamMark, "the query started later"), 0, ++added));
+            backlog.add(new Entry(Entry.Kind.DATA, missing(missed, streamMark, "the query started later"), ++added));
         }
     }
 
     /** @param byClock whether nothing came but the time */
-    void add(Delivery delivery, long size, boolean byClock) {
-        if (queue(delivery, size, byClock)) {
+    void add(Delivery delivery, boolean byClock) {
+        if (queue(delivery, byClock)) {
             environment
                     .warnings()
                     .tell(readerNames + " stands still with more than max_backlog ("
@@ -196,28 +244,34 @@ public final class Tap implements Feed {
     }
 
     /** Tells whether it has just begun to overflow. */
-    private synchronized boolean queue(Delivery delivery, long size, boolean byClock) {
-        Entry last = backlog.peekLast();
+    private synchronized boolean queue(Delivery delivery, boolean byClock) {
+        if (noted != null) {
+            noted.add(delivery);
+        }
+        Entry last = backlog.last();
         long before = latest;
         latest = delivery.watermark();
-        if (bytes > mostBytes && !isReading()) {
-            boolean begins = last == null || last.kind != Kind.OVERFLOW;
+        if (isFull() && !isReading()) {
+            boolean begins = true;
             Span span = delivery.span();
-            Span earlier = begins
-                    ? new Span(before, before)
-                    : backlog.removeLast().delivery.span();
+            var earlier = new Span(before, before);
+            if (last != null && last.kind() == Entry.Kind.OVERFLOW) {
+                begins = false;
+                earlier = last.delivery().span();
+                backlog.removeLast();
+            }
             var missed = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
-            backlog.add(new Entry(Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full"), 0, ++added));
+            backlog.add(
+                    new Entry(Entry.Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full"), ++added));
             return begins;
         }
         if (byClock && delivery.isEmpty()) {
-            if (last != null && last.kind == Kind.CLOCK) {
+            if (last != null && last.kind() == Entry.Kind.CLOCK) {
                 backlog.removeLast();
             }
-            backlog.add(new Entry(Kind.CLOCK, delivery, 0, ++added));
+            backlog.add(new Entry(Entry.Kind.CLOCK, delivery, ++added));
         } else {
-            backlog.add(new Entry(Kind.DATA, delivery, size, ++added));
-            bytes = bytes + size;
+            backlog.add(new Entry(Entry.Kind.DATA, delivery, ++added));
         }
         return false;
     }
@@ -228,10 +282,10 @@ public final class Tap implements Feed {
         if (entry == null) {
             return null;
         }
-        bytes = bytes - entry.bytes;
-        taken = entry.number;
-        return entry.kind == Kind.CLOCK && !backlog.isEmpty()
-                ? new Entry(Kind.DATA, entry.delivery, 0, entry.number)
+
+        taken = entry.number();
+        return entry.kind() == Entry.Kind.CLOCK && !backlog.isEmpty()
+                ? new Entry(Entry.Kind.DATA, entry.delivery(), entry.number())
                 : entry;
     }
 

@@ -36,6 +36,17 @@ public final class Replay {
         return taken;
     }
 
+    /** Passes over some rows, and tells whether there were so many. */
+    public boolean skip(long count) throws IOException {
+        long left = count;
+        for (Batch rows = block; rows != null && left > 0; rows = block) {
+            int skipped = (int) Math.min(left, rows.size() - next);
+            left -= skipped;
+            skipTo(rows, next + skipped);
+        }
+        return left == 0;
+    }
+
     /** As {@link #take}, for a caller that knows there is such a row. */
     void moveTo(BatchBuilder target, long latest) throws IOException {
         Batch rows = requireNonNull(block);

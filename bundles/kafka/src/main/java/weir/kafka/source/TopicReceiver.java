@@ -36,6 +36,11 @@ public final class TopicReceiver implements Receiver {
     }
 
     @Override
+    public Recovery recovery() {
+        return Recovery.BOOKMARK;
+    }
+
+    @Override
     public void receive(Mailbox mailbox) throws IOException, InterruptedException {
         try (var unused = new ContextLoader();
                 var surveyor = new Surveyor(clients)) {

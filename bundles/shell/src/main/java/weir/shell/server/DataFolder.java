@@ -41,7 +41,7 @@ final class DataFolder implements Closeable {
         }
         if (lock.tryLock() == null) {
             lock.close();
-            throw new RunException("another server is using " + folder + "; stop that one, or name another folder");
+            throw new RunException("another Weir is using " + folder + "; stop that one, or name another folder");
         }
     }
 
@@ -57,7 +57,7 @@ final class DataFolder implements Closeable {
     }
 
     Path deploy() {
-        return folder.resolve("deploy");
+        return folder.resolve("deploy").toAbsolutePath().normalize();
     }
 
     Path bundles() {

@@ -13,10 +13,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
+import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
@@ -37,6 +39,8 @@ final class Deployer {
     private final Options settings;
     private final Map<Path, Bundle> installed = new HashMap<>();
 
+    private List<Path> atStart = List.of();
+
     /** Each with what was last said of it. */
     private final Map<Path, String> refused = new TreeMap<>();
 
@@ -48,8 +52,32 @@ final class Deployer {
         changes = new Changes(folder);
     }
 
+    /** At the start, the jars come first, since the queries of the last checkpoint may need them. */
+    void installJars() throws IOException {
+        // A file counts once it has been seen twice.
+        changes.look();
+        atStart = changes.look();
+        deployAll(atStart.stream()
+                .filter(file -> folder.equals(file.getParent()) && is(JAR, file))
+                .collect(Collectors.toCollection(TreeSet::new)));
+    }
+
+    /** Deploys the rest of what was there at the start, and takes away the scripts that have gone since the last checkpoint. */
+    void catchUp(List<Session.Restored> restored) {
+        Stream<Path> earlier = restored.stream()
+                .filter(script -> script.script().folder().equals(folder))
+                .map(script -> folder.resolve(script.script().name()));
+        take(Stream.concat(earlier, atStart.stream())
+                .filter(file -> !is(JAR, file))
+                .distinct()
+                .toList());
+    }
+
     void look() throws IOException {
-        List<Path> changed = changes.look();
+        take(changes.look());
+    }
+
+    private void take(List<Path> changed) {
         if (changed.isEmpty()) {
             return;
         }

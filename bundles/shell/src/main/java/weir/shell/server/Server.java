@@ -49,15 +49,13 @@ public final class Server extends Tool {
         var unused = desk.hear(message -> err.println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + message));
         try (var folder = new DataFolder(data)) {
             bundles.keepIn(folder.bundles()).forEach(desk::tell);
-            desk.open(call.preferences().settings());
             var deployer = new Deployer(
                     folder.deploy(),
                     desk,
                     bundles,
                     Options.of(call.preferences().settings()));
-            // A file counts once it has been seen twice, and a shell should find what was there at the start.
-            deployer.look();
-            deployer.look();
+            deployer.installJars();
+            deployer.catchUp(desk.resume(data, call.preferences().settings()).restored());
             try (ServerSocketChannel door = folder.listen()) {
                 inBackground(() -> admit(door), "weir-door");
                 desk.tell("serving " + data + "; put scripts in " + folder.deploy()

@@ -1,0 +1,82 @@
+package weir.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import weir.api.plugin.Options;
+import weir.api.problem.Warnings;
+import weir.engine.checkpoint.Checkpointer;
+import weir.engine.checkpoint.Inventory;
+import weir.engine.checkpoint.Restored;
+import weir.engine.plugins.Environment;
+import weir.engine.query.RunningQuery;
+import weir.engine.run.Supervisor;
+import weir.engine.share.Shared;
+import weir.engine.store.Store;
+
+/** A session's hold on its data folder, from the checkpoint that it goes on from to its last. */
+final class Keeping {
+    private static final long DELIVERY_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long LOOK_MILLIS = 10;
+
+    private final Store store;
+    private final Checkpointer checkpointer;
+    private final FoldedWarnings warnings;
+
+    Keeping(
+            Store store,
+            Function<Warnings, Environment> environment,
+            FoldedWarnings warnings,
+            Options defaults,
+            Supplier<Inventory> inventory) {
+        this.store = store;
+        this.warnings = warnings;
+        checkpointer = new Checkpointer(store, environment.apply(warnings), defaults, inventory);
+    }
+
+    Optional<Restored> restore(Shared shared, Supervisor supervisor) {
+        return checkpointer.restore(shared, supervisor, warnings::summarise);
+    }
+
+    void start() {
+        checkpointer.start();
+    }
+
+    void letGo() {
+        store.close();
+    }
+
+    /**
+     * Stops intake and writes a checkpoint. It then gives the sinks a moment for their results, and writes one more, so that
+     * none gets a row again.
+     */
+    void wrapUp(Shared shared, List<RunningQuery> queries) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            store.beginToClose();
+            checkpointer.stop();
+            shared.hangUp(warnings);
+            if (checkpointer.writeLast()
+                    && queries.stream().anyMatch(query -> query.sink().isPresent())) {
+                awaitDelivery(queries);
+                var unused = checkpointer.writeLast();
+            }
+        } catch (InterruptedException again) {
+            interrupted = true;
+        } finally {
+            queries.forEach(RunningQuery::setAside);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static void awaitDelivery(List<RunningQuery> queries) throws InterruptedException {
+        long deadline = System.nanoTime() + DELIVERY_NANOS;
+        while (System.nanoTime() - deadline < 0 && queries.stream().anyMatch(RunningQuery::isDelivering)) {
+            Thread.sleep(LOOK_MILLIS);
+        }
+    }
+}

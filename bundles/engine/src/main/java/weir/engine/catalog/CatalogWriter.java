@@ -1,0 +1,75 @@
+package weir.engine.catalog;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import weir.api.algebra.Scan;
+import weir.api.plugin.Options;
+import weir.api.state.StateWriter;
+import weir.engine.io.SourceDefinition;
+import weir.engine.plan.PlanBytes;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.store.Sections;
+
+/** Writes a {@link StoredCatalog}. A script is written where it is first met, and from then on named by its number. */
+final class CatalogWriter {
+    private final StateWriter out = new StateWriter();
+    private final Map<Submission, Integer> numbers = new HashMap<>();
+    private final Path home;
+
+    CatalogWriter(Path home) {
+        this.home = home;
+    }
+
+    byte[] write(StoredCatalog stored) {
+        write(stored.catalog());
+        Sections.writeList(out, stored.queries(), planned -> write(planned.query(), planned.recipe()));
+        return out.toBytes();
+    }
+
+    private void write(Catalog catalog) {
+        Sections.writeList(out, catalog.sets(), this::write);
+        Sections.writeList(out, catalog.definitions(), definition -> {
+            out.writeString(definition.kind());
+            write(definition.written());
+            Sections.writeList(out, definition.declarations(), this::write);
+        });
+    }
+
+    private void write(PlannedQuery query, Recipe recipe) {
+        write(recipe.written());
+        write(recipe.definitions());
+        out.writeString(query.environment().zone().getId());
+        out.writeString(query.name());
+        out.writeBoolean(query.named());
+        out.writeBytes(PlanBytes.write(query.plan()
+                .transform(step ->
+                        step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step)));
+        Sections.writeList(out, query.rewrites(), out::writeString);
+        out.writeBoolean(query.revises());
+    }
+
+    private void write(Written<?> written) {
+        Submission from = written.from();
+        Integer number = numbers.putIfAbsent(from, numbers.size());
+        out.writeInt(number == null ? numbers.size() - 1 : number);
+        if (number == null) {
+            writePath(from.script().name());
+            out.writeString(from.script().text());
+            writePath(from.script().folder().toAbsolutePath().normalize().toString());
+            Sections.writeList(out, new TreeMap<>(from.inputs()).entrySet(), input -> {
+                out.writeString(input.getKey());
+                writePath(input.getValue());
+            });
+        }
+        out.writeInt(written.index());
+    }
+
+    private void writePath(String path) {
+        boolean below = (path + File.separator).startsWith(home + File.separator);
+        out.writeBoolean(below);
+        out.writeString(below ? home.relativize(Path.of(path)).toString() : path);
+    }
+}

@@ -1,0 +1,37 @@
+package weir.engine.catalog;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import weir.api.plugin.Options;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.Environment;
+import weir.engine.store.Sections;
+
+/**
+ * A catalog and the plans of its queries, as they are stored. Definitions are places in their scripts. Plans are stored whole,
+ * and never made again, but without the options of their sources and sinks, whose {@code ${KEY}}s may stand for secrets.
+ */
+public record StoredCatalog(Catalog catalog, List<Planned> queries) {
+    /** A query's plan, and what it was made from. */
+    public record Planned(PlannedQuery query, Recipe recipe) {}
+
+    /** @param home paths below it are stored as relative ones, so that it can be moved */
+    public byte[] toBytes(Path home) {
+        return new CatalogWriter(home).write(this);
+    }
+
+    /** @param defaults the settings that hold where no script has set others */
+    public static StoredCatalog of(byte[] bytes, Path home, Options defaults, Environment base) {
+        return new CatalogReader(Sections.reader(bytes), home, defaults, base).read();
+    }
+
+    /** The scripts of which anything is left, each once. */
+    public List<Submission> submissions() {
+        return Stream.concat(
+                        catalog.written().map(Written::from),
+                        queries.stream().map(planned -> planned.recipe.submission()))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,72 @@
+package weir.engine.catalog;
+
+import java.util.List;
+import java.util.Map;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Script;
+import weir.api.syntax.ScriptFile;
+import weir.api.syntax.Statement;
+import weir.engine.expression.BindingContext;
+import weir.engine.plugins.ExtensionPoint;
+import weir.engine.plugins.Plugins;
+
+/**
+ * A script as it was given to a session. A checkpoint keeps this in the place of its statements.
+ *
+ * @param inputs paths that replace those of its streams and tables
+ */
+public record Submission(Script script, Map<String, String> inputs) {
+    private static final String PATH = "path";
+
+    public Submission {
+        inputs = Map.copyOf(inputs);
+    }
+
+    List<Statement> statements(Plugins plugins, Options settings) {
+        if (script.text().length() > settings.size(ScriptFile.MAX_SIZE)) {
+            throw new ScriptException(
+                    start(),
+                    "the script is longer than max_script_size (" + settings.text(ScriptFile.MAX_SIZE)
+                            + "); split it, or raise that with --set");
+        }
+        String extension = script.name().substring(script.name().lastIndexOf('.') + 1);
+        return plugins
+                .find(ExtensionPoint.LANGUAGE, extension)
+                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL))
+                .parse(script, settings)
+                .stream()
+                .map(this::withInput)
+                .toList();
+    }
+
+    Place start() {
+        return new Place(script.name(), 1, 1, "");
+    }
+
+    private Statement withInput(Statement statement) {
+        if (statement instanceof Statement.CreateStream stream) {
+            return new Statement.CreateStream(
+                    stream.name(),
+                    stream.replace(),
+                    stream.columns(),
+                    stream.orderBy(),
+                    stream.slack(),
+                    withInput(stream.name(), stream.options()));
+        }
+        return statement instanceof Statement.CreateTable table
+                ? new Statement.CreateTable(
+                        table.name(), table.replace(), table.columns(), withInput(table.name(), table.options()))
+                : statement;
+    }
+
+    private Options withInput(Name name, Options options) {
+        return inputs.entrySet().stream()
+                .filter(input -> name.is(input.getKey()))
+                .findFirst()
+                .map(input -> options.with(new Options.Entry(PATH, options.place(), input.getValue(), options.place())))
+                .orElse(options);
+    }
+}

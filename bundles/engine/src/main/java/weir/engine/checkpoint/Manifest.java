@@ -1,0 +1,151 @@
+package weir.engine.checkpoint;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import weir.api.engine.Query;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.catalog.StoredCatalog;
+import weir.engine.graph.SavedNode;
+import weir.engine.graph.SavedState;
+import weir.engine.query.SavedOutlets;
+import weir.engine.share.SavedHub;
+import weir.engine.share.SavedTap;
+import weir.engine.store.Bytes;
+import weir.engine.store.Sections;
+
+/** A checkpoint as sections: the catalog, then the manifest, and then each state that the manifest names by its number. */
+final class Manifest {
+    private static final int FIRST_STATE = 2;
+
+    private Manifest() {}
+
+    /** @param catalog the bytes of the checkpoint's stored catalog */
+    static List<byte[]> write(Checkpoint checkpoint, byte[] catalog) {
+        var writer = new Writer();
+        Sections.writeList(writer.out, checkpoint.hubs(), writer::write);
+        checkpoint.queries().forEach(writer::write);
+        var sections = new ArrayList<>(List.of(catalog, writer.out.toBytes()));
+        sections.addAll(writer.states);
+        return sections;
+    }
+
+    static Checkpoint read(List<byte[]> sections, Function<byte[], StoredCatalog> catalogOf) {
+        StoredCatalog stored = catalogOf.apply(sections.get(0));
+        var reader = new Reader(sections);
+        List<SavedHub> hubs = Sections.readList(reader.in, reader::readHub);
+        return new Checkpoint(
+                stored.catalog(),
+                stored.queries().stream().map(reader::readQuery).toList(),
+                hubs);
+    }
+
+    private static final class Writer {
+        final StateWriter out = new StateWriter();
+        final List<byte[]> states = new ArrayList<>();
+        private final IdentityHashMap<SavedNode, Integer> numbers = new IdentityHashMap<>();
+
+        void write(SavedHub hub) {
+            out.writeString(hub.id());
+            out.writeString(hub.stream());
+            out.writeLong(hub.handed());
+            write(hub.state());
+        }
+
+        void write(SavedQuery query) {
+            out.writeLong(query.id());
+            out.writeBoolean(query.listed());
+            out.writeString(query.state().name());
+            out.writeString(query.reason());
+            write(query.outlets().state());
+            Sections.writeList(out, query.outlets().attachments(), out::writeString);
+            out.writeLong(query.lane());
+            Sections.writeList(out, query.nodes(), this::write);
+        }
+
+        /** One that queries share is written where it is first met. */
+        private void write(SavedNode node) {
+            Integer number = numbers.putIfAbsent(node, numbers.size());
+            out.writeInt(number == null ? numbers.size() - 1 : number);
+            if (number != null) {
+                return;
+            }
+            out.writeLong(node.told());
+            out.writeLong(node.watermark());
+            out.writeBoolean(node.state() != null);
+            if (node.state() != null) {
+                write(node.state().bytes());
+                out.writeInt(node.state().version());
+            }
+            out.writeBoolean(node.tap() != null);
+            if (node.tap() != null) {
+                write(node.tap().get());
+            }
+        }
+
+        private void write(SavedTap tap) {
+            out.writeString(tap.hub());
+            out.writeLong(tap.handed());
+            write(tap.backlog());
+            write(tap.later());
+            Sections.writeList(out, tap.attachments(), out::writeString);
+        }
+
+        private void write(Bytes state) {
+            out.writeInt(FIRST_STATE + states.size());
+            states.add(state.array());
+        }
+    }
+
+    private static final class Reader {
+        final StateReader in;
+        private final List<byte[]> sections;
+        private final List<SavedNode> nodes = new ArrayList<>();
+
+        Reader(List<byte[]> sections) {
+            this.sections = sections;
+            in = Sections.reader(sections.get(1));
+        }
+
+        SavedHub readHub() {
+            return new SavedHub(in.readString(), in.readString(), in.readLong(), readState());
+        }
+
+        SavedQuery readQuery(StoredCatalog.Planned planned) {
+            return new SavedQuery(
+                    in.readLong(),
+                    planned,
+                    in.readBoolean(),
+                    Query.State.valueOf(in.readString()),
+                    in.readString(),
+                    new SavedOutlets(readState(), Sections.readList(in, in::readString)),
+                    in.readLong(),
+                    Sections.readList(in, this::readNode));
+        }
+
+        private SavedNode readNode() {
+            int number = in.readInt();
+            if (number == nodes.size()) {
+                nodes.add(new SavedNode(
+                        in.readLong(),
+                        in.readLong(),
+                        in.readBoolean() ? new SavedState(readState(), in.readInt()) : null,
+                        in.readBoolean() ? readTap() : null));
+            }
+            return nodes.get(number);
+        }
+
+        private Supplier<SavedTap> readTap() {
+            var tap = new SavedTap(
+                    in.readString(), in.readLong(), readState(), readState(), Sections.readList(in, in::readString));
+            return () -> tap;
+        }
+
+        private Bytes readState() {
+            return new Bytes(sections.get(in.readInt()));
+        }
+    }
+}

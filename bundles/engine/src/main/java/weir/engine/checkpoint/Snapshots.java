@@ -1,0 +1,174 @@
+package weir.engine.checkpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.api.engine.Query;
+import weir.engine.graph.SavedNode;
+import weir.engine.query.RunningQuery;
+import weir.engine.run.Lane;
+import weir.engine.share.Cut;
+import weir.engine.share.SavedHub;
+import weir.engine.share.SavedTap;
+import weir.engine.store.Unsettled;
+
+/** Takes the state of a session, one lane after the other. Each stands still only while its own state is copied. */
+final class Snapshots {
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private final Supplier<Inventory> inventory;
+    private final Supplier<Optional<Checkpoint>> lastWritten;
+
+    /** The lanes that cannot be saved as they are, each as the last checkpoint had it. */
+    private final Map<Lane, Earlier> earlier = new HashMap<>();
+
+    /** The lane that the last attempt waited for in vain. It goes first, when no backlog is being noted for the wait. */
+    private @Nullable Lane laggard;
+
+    private Duration patience = PATIENCE;
+
+    private record Earlier(Map<Long, SavedQuery> queries, List<SavedHub> hubs) {}
+
+    Snapshots(Supplier<Inventory> inventory, Supplier<Optional<Checkpoint>> lastWritten) {
+        this.inventory = inventory;
+        this.lastWritten = lastWritten;
+    }
+
+    /** @throws Unsettled if the session changed meanwhile, or a lane did not come to rest */
+    Checkpoint take(Cut cut) throws InterruptedException {
+        Inventory before = inventory.get();
+        var saved = new HashMap<RunningQuery, SavedQuery>();
+        Map<Lane, List<Inventory.Item>> lanes = lanesOf(before);
+        earlier.keySet().retainAll(lanes.keySet());
+        for (var lane : lanes.entrySet()) {
+            save(lane.getKey(), lane.getValue(), cut, saved);
+        }
+        var hubs = new ArrayList<>(cut.saveHubs());
+        earlier.forEach((lane, then) -> putBack(then, requireNonNull(lanes.get(lane)), saved, hubs));
+        List<SavedQuery> queries = before.items().stream()
+                .map(item -> saved.computeIfAbsent(item.query(), unsaved -> asItStands(item, 0, List.of(), cut)))
+                .toList();
+        if (!inventory.get().equals(before)) {
+            throw new Unsettled("the catalog to stop changing");
+        }
+        laggard = null;
+        patience = PATIENCE;
+        return new Checkpoint(before.catalog(), queries, hubs);
+    }
+
+    private Map<Lane, List<Inventory.Item>> lanesOf(Inventory session) {
+        var lanes = new LinkedHashMap<Lane, List<Inventory.Item>>();
+        if (laggard != null) {
+            lanes.put(laggard, new ArrayList<>());
+        }
+        for (Inventory.Item item : session.items()) {
+            if (item.lane() != null) {
+                lanes.computeIfAbsent(item.lane(), first -> new ArrayList<>()).add(item);
+            }
+        }
+        lanes.values().removeIf(List::isEmpty);
+        return lanes;
+    }
+
+    private void save(Lane lane, List<Inventory.Item> items, Cut cut, Map<RunningQuery, SavedQuery> saved)
+            throws InterruptedException {
+        boolean visited = lane.visit(patience, cut, nodes -> {
+            if (!hasFailed(items)) {
+                for (Inventory.Item item : items) {
+                    long number = items.get(0).query().id();
+                    saved.put(item.query(), asItStands(item, number, nodes.getOrDefault(item.query(), List.of()), cut));
+                }
+            }
+        });
+        if (saved.containsKey(items.get(0).query())) {
+            earlier.remove(lane);
+        } else if (visited || !lane.isLive()) {
+            earlier.computeIfAbsent(lane, first -> lookUp(items));
+        } else {
+            if (laggard != null && !laggard.equals(lane)) {
+                patience = patience.multipliedBy(2);
+            }
+            laggard = lane;
+            throw new Unsettled(items.get(0).query().name() + " to finish a batch");
+        }
+    }
+
+    /** Such a lane keeps its last checkpoint, so that a restart tries again from there. */
+    private static boolean hasFailed(List<Inventory.Item> items) {
+        return items.stream().noneMatch(item -> item.query().isRunning())
+                && items.stream().anyMatch(item -> item.query().status().state() == Query.State.FAILED)
+                && items.stream().noneMatch(item -> item.query().status().state() == Query.State.ENDED);
+    }
+
+    private Earlier lookUp(List<Inventory.Item> items) {
+        Set<Long> ids = items.stream().map(item -> item.query().id()).collect(Collectors.toSet());
+        Optional<Checkpoint> last = lastWritten.get();
+        Map<Long, SavedQuery> queries = last.stream()
+                .flatMap(checkpoint -> checkpoint.queries().stream())
+                .filter(query -> ids.contains(query.id()))
+                .collect(Collectors.toMap(SavedQuery::id, query -> query));
+        Set<String> read = queries.values().stream()
+                .flatMap(SavedQuery::taps)
+                .map(SavedTap::hub)
+                .collect(Collectors.toSet());
+        return new Earlier(
+                queries,
+                last.stream()
+                        .flatMap(checkpoint -> checkpoint.hubs().stream())
+                        .filter(hub -> read.contains(hub.id()))
+                        .toList());
+    }
+
+    /** A lane cannot go on from an earlier state once one of its streams has been opened anew. */
+    private static void putBack(
+            Earlier then, List<Inventory.Item> items, Map<RunningQuery, SavedQuery> saved, List<SavedHub> hubs) {
+        List<SavedHub> gone = then.hubs.stream()
+                .filter(old -> hubs.stream().noneMatch(hub -> hub.id().equals(old.id())))
+                .toList();
+        if (gone.stream()
+                .anyMatch(old -> hubs.stream().anyMatch(hub -> hub.stream().equalsIgnoreCase(old.stream())))) {
+            return;
+        }
+        hubs.addAll(gone);
+        for (Inventory.Item item : items) {
+            SavedQuery query = then.queries.get(item.query().id());
+            if (item.listed() && item.query().status().state() != Query.State.STOPPED) {
+                saved.put(item.query(), query != null ? query : unbegun(item));
+            }
+        }
+    }
+
+    private static SavedQuery unbegun(Inventory.Item item) {
+        RunningQuery query = item.query();
+        return new SavedQuery(query.id(), item.planned(), true, Query.State.PLANNED, "", query.unbegun(), 0, List.of());
+    }
+
+    private static SavedQuery asItStands(Inventory.Item item, long lane, List<SavedNode> nodes, Cut cut) {
+        RunningQuery query = item.query();
+        Query.Status status = query.status();
+        Query.State state = status.state().isFinal()
+                ? status.state()
+                : !item.listed() || !query.isWanted()
+                        ? Query.State.STOPPED
+                        : query.isPaused() ? Query.State.PAUSED : Query.State.RUNNING;
+        return new SavedQuery(
+                query.id(),
+                item.planned(),
+                item.listed(),
+                state,
+                state == Query.State.FAILED ? status.reason() : "",
+                query.save(cut::onDurable),
+                lane,
+                state.isFinal() ? List.of() : nodes);
+    }
+}

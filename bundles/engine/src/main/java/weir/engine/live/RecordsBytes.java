@@ -1,0 +1,58 @@
+package weir.engine.live;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+import weir.api.data.Column;
+import weir.api.io.Records;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.engine.store.Sections;
+
+/** Records that wait, as they are stored. */
+public final class RecordsBytes {
+    private RecordsBytes() {}
+
+    public static void write(StateWriter out, Collection<Records> all) {
+        Sections.writeList(out, all, records -> {
+            out.writeInt(records.partition());
+            out.writeLongs(records.positions());
+            if (records.size() == 0) {
+                out.writeLong(records.watermark());
+                out.writeString(records.interruption().orElse(""));
+                return;
+            }
+            out.writeColumns(records.columns());
+            Sections.writeList(out, records.flaws(), flaw -> {
+                out.writeInt(flaw.row());
+                out.writeString(flaw.detail());
+                out.writeBoolean(flaw.wholeRecord());
+            });
+            IntStream.range(0, records.size()).mapToObj(records::raw).forEach(out::writeString);
+            out.writeString(records.origin());
+        });
+    }
+
+    public static List<Records> read(StateReader in) {
+        return Sections.readList(in, () -> {
+            int partition = in.readInt();
+            return readOne(in, in.readLongs()).in(partition);
+        });
+    }
+
+    private static Records readOne(StateReader in, long[] positions) {
+        if (positions.length == 0) {
+            long watermark = in.readLong();
+            String reason = in.readString();
+            return watermark == EventTime.BEGINNING ? Records.interruption(reason) : Records.reaching(watermark);
+        }
+        List<Column> columns = in.readColumns();
+        List<Records.Flaw> flaws =
+                Sections.readList(in, () -> new Records.Flaw(in.readInt(), in.readString(), in.readBoolean()));
+        var texts = new String[positions.length];
+        Arrays.setAll(texts, row -> in.readString());
+        return new Records(columns, positions, flaws, row -> texts[row], in.readString());
+    }
+}

@@ -1,0 +1,11 @@
+package weir.engine.share;
+
+import weir.engine.store.Bytes;
+
+/**
+ * The intake of a live stream in a checkpoint.
+ *
+ * @param id also the name of its journal
+ * @param handed how many deliveries it has handed to its taps
+ */
+public record SavedHub(String id, String stream, long handed, Bytes state) {}

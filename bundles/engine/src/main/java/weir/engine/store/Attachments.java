@@ -1,0 +1,116 @@
+package weir.engine.store;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The files that checkpoints name and do not hold. Each lasts while it is in use, or one of the last two checkpoints names it. */
+public final class Attachments implements Spill {
+    private final Path folder;
+    private final Demand demand;
+    private final Set<String> inUse = ConcurrentHashMap.newKeySet();
+    private Set<String> named = Set.of();
+
+    Attachments(Path folder, Demand demand) {
+        this.folder = folder;
+        this.demand = demand;
+    }
+
+    /** Keeps an attachment until it is released. */
+    public void use(String name) {
+        inUse.add(name);
+    }
+
+    public void release(String name) {
+        inUse.remove(name);
+    }
+
+    @Override
+    public Chunk put(byte[] bytes) throws IOException {
+        Chunk chunk = find(UUID.randomUUID() + ".backlog");
+        Path path = pathOf(chunk.name());
+        try (var file = new FileOutputStream(path.toFile())) {
+            Sections.write(new DataOutputStream(file), bytes);
+            file.getFD().sync();
+        } catch (IOException failure) {
+            chunk.release();
+            Files.deleteIfExists(path);
+            throw failure;
+        }
+        Disk.syncNames(folder);
+        return chunk;
+    }
+
+    @Override
+    public Chunk find(String name) {
+        use(name);
+        return new Kept(name);
+    }
+
+    /** Takes the names in a checkpoint that is now durable, and deletes what nobody needs. */
+    public void keep(Set<String> names) throws IOException {
+        Set<String> before;
+        synchronized (this) {
+            before = named;
+            named = names;
+            notifyAll();
+        }
+        for (Path attachment : Disk.list(folder, "")) {
+            String name = attachment.getFileName().toString();
+            if (!inUse.contains(name) && !names.contains(name) && !before.contains(name)) {
+                for (Path file : Files.isDirectory(attachment) ? Disk.list(attachment, "") : List.<Path>of()) {
+                    Files.delete(file);
+                }
+                Files.delete(attachment);
+            }
+        }
+    }
+
+    /** Waits until a restart would find an attachment. */
+    synchronized void awaitNamed(String name) throws InterruptedException {
+        while (!named.contains(name)) {
+            if (!inUse.contains(name)) {
+                throw new InterruptedException("the stream was closed");
+            }
+            demand.raise(Demand.Urgency.NOW);
+            TimeUnit.SECONDS.timedWait(this, 1);
+        }
+    }
+
+    Path pathOf(String name) {
+        return folder.resolve(name);
+    }
+
+    private final class Kept implements Chunk {
+        private final String name;
+
+        Kept(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public byte[] read() throws IOException {
+            try (DataInputStream in = Sections.open(pathOf(name))) {
+                return Sections.read(in, Files.size(pathOf(name)));
+            }
+        }
+
+        @Override
+        public void release() {
+            Attachments.this.release(name);
+        }
+    }
+}

@@ -94,11 +94,12 @@ public final class Batch {
 
     /** A copy with the given rows, in the given order. */
     public Batch take(int[] rows) {
+        long[] takenTimes = LongColumn.take(times, rows);
         var taken = new ArrayList<Column>(columns.size());
         for (Column column : columns) {
-            taken.add(column.take(rows));
+            taken.add(isTime(column) ? new LongColumn(column.type(), takenTimes, null) : column.take(rows));
         }
-        return new Batch(taken, LongColumn.take(times, rows), Masks.take(retractions, rows));
+        return new Batch(taken, takenTimes, Masks.take(retractions, rows));
     }
 
     /** The rows for which the condition is true; a copy unless that is all of them. */
@@ -112,10 +113,16 @@ public final class Batch {
         if (from == 0 && to == size()) {
             return this;
         }
+        long[] slicedTimes = Arrays.copyOfRange(times, from, to);
         var sliced = new ArrayList<Column>(columns.size());
         for (Column column : columns) {
-            sliced.add(column.slice(from, to));
+            sliced.add(isTime(column) ? new LongColumn(column.type(), slicedTimes, null) : column.slice(from, to));
         }
-        return new Batch(sliced, Arrays.copyOfRange(times, from, to), Masks.slice(retractions, from, to));
+        return new Batch(sliced, slicedTimes, Masks.slice(retractions, from, to));
+    }
+
+    /** Whether a column has the very array of the times, so that one copy serves both. */
+    private boolean isTime(Column column) {
+        return column instanceof LongColumn longs && longs.values() == times && longs.nulls() == null;
     }
 }

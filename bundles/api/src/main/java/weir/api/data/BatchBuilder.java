@@ -4,15 +4,20 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A batch that grows, to gather output or to hold rows back. What it gives out are copies, so it can go on growing. */
+/** A batch that grows, to gather output or to hold rows back. What it gives out never changes, so it can go on growing. */
 public final class BatchBuilder {
     private final List<ColumnBuilder> columns;
-    private long[] times = {};
+    private long[] times;
     private boolean @Nullable [] retractions;
     private int size;
 
     public BatchBuilder(List<Type> types) {
-        columns = types.stream().map(ColumnBuilder::new).toList();
+        this(types, 0);
+    }
+
+    public BatchBuilder(List<Type> types, int capacity) {
+        columns = types.stream().map(type -> new ColumnBuilder(type, capacity)).toList();
+        times = new long[capacity];
     }
 
     public int size() {
@@ -62,7 +67,7 @@ public final class BatchBuilder {
     public Batch build() {
         return new Batch(
                 columns.stream().map(ColumnBuilder::build).toList(),
-                Arrays.copyOf(times, size),
+                size == times.length ? times : Arrays.copyOf(times, size),
                 Masks.slice(retractions, 0, size));
     }
 

@@ -1,5 +1,6 @@
 package weir.api.data;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,11 @@ public sealed interface Column permits BooleanColumn, LongColumn, DoubleColumn, 
 
     /** A column that repeats one boxed value. */
     static Column repeat(Type type, @Nullable Object value, int size) {
+        if (value instanceof Long number && (type == Type.BIGINT || type == Type.TIMESTAMP)) {
+            var values = new long[size];
+            Arrays.fill(values, number);
+            return new LongColumn(type, values, null);
+        }
         return of(type, Collections.singletonList(value)).take(new int[size]);
     }
 

@@ -3,7 +3,7 @@ package weir.api.data;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A column that grows. Each {@code add} must suit the type. What it gives out are copies, so it can go on growing. */
+/** A column that grows. Each {@code add} must suit the type. What it gives out never changes, so it can go on growing. */
 public final class ColumnBuilder {
     private static final int FIRST_CAPACITY = 8;
     /** A string's header, its array's header and a reference, with the text of a typical key. */
@@ -95,13 +95,18 @@ public final class ColumnBuilder {
             case BIGINT, TIMESTAMP -> System.arraycopy(((LongColumn) source).values(), from, longs, size, count);
             case DOUBLE -> System.arraycopy(((DoubleColumn) source).values(), from, doubles, size, count);
             case STRING -> {
-                for (int i = 0; i < count; i++) {
-                    strings[size + i] = ((StringColumn) source).get(from + i);
+                var texts = (StringColumn) source;
+                if (texts.codes() == null) {
+                    System.arraycopy(texts.entries(), from, strings, size, count);
+                } else {
+                    for (int i = 0; i < count; i++) {
+                        strings[size + i] = texts.get(from + i);
+                    }
                 }
             }
         }
         boolean[] sourceNulls = type == Type.STRING ? null : source.nulls();
-        if (sourceNulls != null) {
+        if (sourceNulls != null && count > 0) {
             System.arraycopy(sourceNulls, from, mask(), size, count);
         }
         size += count;
@@ -113,7 +118,8 @@ public final class ColumnBuilder {
     }
 
     public Column build() {
-        return whole().slice(0, size);
+        // Full arrays can be given away, since the next row goes into larger ones.
+        return size == capacity ? whole() : whole().slice(0, size);
     }
 
     /** An estimate of the heap that it holds, in bytes. */

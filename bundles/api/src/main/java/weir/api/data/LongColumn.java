@@ -8,6 +8,8 @@ public final class LongColumn implements Column {
     private final Type type;
     private final long[] values;
     private final boolean @Nullable [] nulls;
+    private int searches;
+    private @Nullable Postings postings;
 
     public LongColumn(Type type, long[] values, boolean @Nullable [] nulls) {
         if (type != Type.BIGINT && type != Type.TIMESTAMP) {
@@ -24,6 +26,25 @@ public final class LongColumn implements Column {
 
     public long[] values() {
         return values;
+    }
+
+    /** The rows that have a value, in order. The array must not be changed. A column that is searched often gets an index. */
+    public int[] rowsOf(long wanted) {
+        Postings index = postings;
+        if (index == null && ++searches >= Postings.WORTH_IT) {
+            index = new Postings(this);
+            postings = index;
+        }
+        if (index != null) {
+            return index.of(wanted);
+        }
+        var rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            rows[count] = row;
+            count += values[row] == wanted && !isNull(row) ? 1 : 0;
+        }
+        return Arrays.copyOf(rows, count);
     }
 
     @Override

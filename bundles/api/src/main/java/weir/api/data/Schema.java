@@ -29,7 +29,12 @@ public record Schema(List<Field> fields) {
     }
 
     public boolean has(String name) {
-        return fields.stream().anyMatch(field -> field.name().equals(name));
+        for (Field field : fields) {
+            if (field.name().equals(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The position of a field, which must exist. */

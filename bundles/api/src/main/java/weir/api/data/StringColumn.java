@@ -13,6 +13,8 @@ public final class StringColumn implements Column {
     private final @Nullable String[] entries;
     private final int @Nullable [] codes;
     private @Nullable Numbering numbering;
+    private int searches;
+    private @Nullable Postings postings;
 
     /**
      * A number for each row, from 0 and below a bound, that the owner gives to that text in any column. It saves hashing a text again.
@@ -47,6 +49,25 @@ public final class StringColumn implements Column {
     /** Each row's index into {@link #entries()}, or null if the column is plain. */
     public int @Nullable [] codes() {
         return codes;
+    }
+
+    /** The rows that have a value, in order. The array must not be changed. A column that is searched often gets an index. */
+    public int[] rowsOf(String wanted) {
+        Postings index = postings;
+        if (index == null && ++searches >= Postings.WORTH_IT) {
+            index = new Postings(this);
+            postings = index;
+        }
+        if (index != null) {
+            return index.of(wanted);
+        }
+        var rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            rows[count] = row;
+            count += wanted.equals(get(row)) ? 1 : 0;
+        }
+        return Arrays.copyOf(rows, count);
     }
 
     @Override

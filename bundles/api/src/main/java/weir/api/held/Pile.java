@@ -1,5 +1,6 @@
 package weir.api.held;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import weir.api.data.Batch;
@@ -12,10 +13,19 @@ import weir.api.state.Stateful;
 
 /** Rows, kept in columns in their order of arrival. */
 public final class Pile implements Stateful {
-    private final BatchBuilder rows;
+    /** A batch of this many rows is kept as it is. Smaller ones are copied together. */
+    private static final int LEAST_KEPT = 512;
+
+    private static final int STRING_BYTES = 64;
+
+    private final List<Type> types;
+    private final List<Batch> whole = new ArrayList<>();
+    private int wholeRows;
+    private BatchBuilder rest;
 
     public Pile(List<Type> types) {
-        rows = new BatchBuilder(types);
+        this.types = types;
+        rest = new BatchBuilder(types);
     }
 
     /** The rows by event time, ties as they were. */
@@ -33,22 +43,39 @@ public final class Pile implements Stateful {
         if (batches.size() == 1) {
             return batches.iterator().next();
         }
-        var all = new BatchBuilder(types);
+        var all = new BatchBuilder(types, batches.stream().mapToInt(Batch::size).sum());
         batches.forEach(all::addAll);
         return all.build();
     }
 
     public void add(Batch more) {
-        rows.addAll(more);
+        if (more.size() < LEAST_KEPT) {
+            rest.addAll(more);
+            return;
+        }
+        if (rest.size() > 0) {
+            keep(rest.build());
+            rest = new BatchBuilder(types);
+        }
+        keep(more);
     }
 
     public int size() {
-        return rows.size();
+        return wholeRows + rest.size();
     }
 
-    /** A copy of all the rows. */
+    /** All the rows so far. */
     public Batch rows() {
-        return rows.build();
+        return concat(types, batches());
+    }
+
+    /** The same in pieces, which spares a copy. None is empty. */
+    public List<Batch> batches() {
+        var all = new ArrayList<>(whole);
+        if (rest.size() > 0) {
+            all.add(rest.build());
+        }
+        return all;
     }
 
     @Override
@@ -63,6 +90,15 @@ public final class Pile implements Stateful {
 
     @Override
     public long footprint() {
-        return rows.footprint();
+        long rowBytes = Long.BYTES;
+        for (Type type : types) {
+            rowBytes += type == Type.STRING ? STRING_BYTES : Long.BYTES;
+        }
+        return wholeRows * rowBytes + rest.footprint();
+    }
+
+    private void keep(Batch rows) {
+        whole.add(rows);
+        wholeRows += rows.size();
     }
 }

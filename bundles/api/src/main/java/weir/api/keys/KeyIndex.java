@@ -36,15 +36,34 @@ public final class KeyIndex {
     /** Each row's id. Keys that are new get the next ones. */
     public int[] add(List<Column> keys, int rows) {
         int[] ids = idsOf(keys, rows, true);
-        for (int row = 0; row < rows; row++) {
-            if (ids[row] == size) {
-                for (int level = 0; level < levels.size(); level++) {
-                    levels.get(level).values.add(keys.get(level), row);
+        int known = levels.size() == 1
+                ? levels.get(0).size()
+                : levels.isEmpty() ? 1 : levels.get(levels.size() - 1).pairs.size();
+        if (known > size && rows > 0) {
+            var firsts = new int[known - size];
+            for (int row = 0, found = 0; found < firsts.length; row++) {
+                if (ids[row] == size + found) {
+                    firsts[found++] = row;
                 }
-                size++;
             }
+            for (int level = 0; level < levels.size(); level++) {
+                Column fresh = firsts.length == rows
+                        ? keys.get(level)
+                        : keys.get(level).take(firsts);
+                levels.get(level).values.addAll(fresh, 0, firsts.length);
+            }
+            size = known;
         }
         return ids;
+    }
+
+    /** Makes room for about so many keys at once, which is faster than growing. */
+    public void expect(int keys) {
+        if (levels.size() == 1) {
+            levels.get(0).expect(keys);
+        } else if (!levels.isEmpty()) {
+            levels.get(levels.size() - 1).pairs.expect(keys);
+        }
     }
 
     /** Each row's id, or {@link #ABSENT}. */
@@ -57,7 +76,7 @@ public final class KeyIndex {
         return ids;
     }
 
-    /** A copy of all the keys, in the order of their ids. Adding them to a new index restores this one. */
+    /** All the keys, in the order of their ids. Adding them to a new index restores this one. */
     public List<Column> keys() {
         return levels.stream().map(level -> level.values.build()).toList();
     }
@@ -82,7 +101,7 @@ public final class KeyIndex {
         }
         int[] ids = levels.get(0).idsOf(keys.get(0), adding);
         for (int level = 1; level < levels.size(); level++) {
-            levels.get(level).extend(ids, keys.get(level), adding);
+            ids = levels.get(level).extend(ids, keys.get(level), adding);
         }
         return ids;
     }
@@ -94,31 +113,41 @@ public final class KeyIndex {
         private final LongIds primitives = new LongIds();
         private final LongIds pairs = new LongIds();
 
+        private final boolean isText;
+
         Level(Type type) {
             values = new ColumnBuilder(type);
+            isText = type == Type.STRING;
+        }
+
+        int size() {
+            return isText ? strings.size() : primitives.size();
+        }
+
+        void expect(int keys) {
+            if (isText) {
+                strings.expect(keys);
+            } else {
+                primitives.expect(keys);
+            }
         }
 
         int[] idsOf(Column column, boolean adding) {
             if (column instanceof StringColumn text) {
                 return strings.idsOf(text, adding);
             }
-            long[] bits = bitsOf(column);
-            boolean[] nulls = column.nulls();
-            var ids = new int[bits.length];
-            for (int row = 0; row < ids.length; row++) {
-                ids[row] =
-                        nulls != null && nulls[row] ? primitives.idOfNull(adding) : primitives.idOf(bits[row], adding);
-            }
-            return ids;
+            return primitives.idsOf(bitsOf(column), column.nulls(), adding);
         }
 
-        void extend(int[] ids, Column column, boolean adding) {
+        int[] extend(int[] before, Column column, boolean adding) {
             int[] own = idsOf(column, adding);
+            var ids = new int[own.length];
             for (int row = 0; row < ids.length; row++) {
-                ids[row] = ids[row] == ABSENT || own[row] == ABSENT
+                ids[row] = before[row] == ABSENT || own[row] == ABSENT
                         ? ABSENT
-                        : pairs.idOf(((long) ids[row] << 32) | own[row], adding);
+                        : pairs.idOf(((long) before[row] << 32) | own[row], adding);
             }
+            return ids;
         }
 
         private static long[] bitsOf(Column column) {

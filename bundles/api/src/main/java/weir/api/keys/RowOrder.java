@@ -1,26 +1,39 @@
 package weir.api.keys;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
-import java.util.stream.IntStream;
-import weir.api.data.Batch;
 import weir.api.data.Column;
 
-/** Stable sorts that give the rows' indexes in order, ready for {@link Batch#take}. */
+/** Stable sorts that give the rows' indexes in order, ready for {@link weir.api.data.Batch#take}. */
 public final class RowOrder {
+    /** Fewer rows than this are sorted faster by comparing them. */
+    private static final int LEAST_FOR_RADIX = 64;
+
     private RowOrder() {}
 
     /** Ascending by each column in turn, with NULLs last. */
     public static int[] byColumns(List<Column> columns, int rows) {
-        return by(rows, (left, right) -> {
+        IntBinaryOperator comparison = (left, right) -> {
             int order = 0;
             for (int index = 0; order == 0 && index < columns.size(); index++) {
                 Column column = columns.get(index);
                 order = column.compare(left, column, right);
             }
             return order;
-        });
+        };
+        long[] prefixes = rows < LEAST_FOR_RADIX || columns.isEmpty() ? null : Prefixes.of(columns.get(0));
+        if (prefixes == null) {
+            return by(rows, comparison);
+        }
+        int[] order = Radix.sort(prefixes);
+        var spare = new int[rows];
+        for (int from = 0, to = 1; to <= rows; to++) {
+            if (to == rows || prefixes[to] != prefixes[from]) {
+                sort(order, spare, from, to, comparison);
+                from = to;
+            }
+        }
+        return order;
     }
 
     public static int[] byTime(long[] times) {
@@ -33,33 +46,39 @@ public final class RowOrder {
             latest = Math.max(latest, time);
         }
         if (sorted) {
-            return IntStream.range(0, times.length).toArray();
+            return asTheyAre(times.length);
         }
-        int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(times.length);
-        if (Long.numberOfLeadingZeros(latest - earliest) <= indexBits) {
+        if (times.length < LEAST_FOR_RADIX) {
             return by(times.length, (left, right) -> Long.compare(times[left], times[right]));
         }
-        // A time and its index fit one long, which sorts several times faster.
-        var packed = new long[times.length];
-        for (int row = 0; row < packed.length; row++) {
-            packed[row] = ((times[row] - earliest) << indexBits) | row;
+        var since = new long[times.length];
+        for (int row = 0; row < since.length; row++) {
+            since[row] = times[row] - earliest;
         }
-        Arrays.sort(packed);
-        var order = new int[packed.length];
-        Arrays.setAll(order, place -> (int) (packed[place] & ((1L << indexBits) - 1)));
-        return order;
+        return Radix.sort(since);
     }
 
     /** By a comparison of two rows' indexes. Rows that are in order already cost one comparison each. */
     public static int[] by(int rows, IntBinaryOperator comparison) {
-        int[] order = IntStream.range(0, rows).toArray();
-        var spare = new int[rows];
-        for (int width = 1; width < rows; width *= 2) {
-            for (int from = 0; from + width < rows; from += 2 * width) {
-                merge(order, spare, from, from + width, Math.min(from + 2 * width, rows), comparison);
-            }
+        int[] order = asTheyAre(rows);
+        sort(order, new int[rows], 0, rows, comparison);
+        return order;
+    }
+
+    static int[] asTheyAre(int rows) {
+        var order = new int[rows];
+        for (int row = 0; row < rows; row++) {
+            order[row] = row;
         }
         return order;
+    }
+
+    private static void sort(int[] order, int[] spare, int start, int end, IntBinaryOperator comparison) {
+        for (int width = 1; width < end - start; width *= 2) {
+            for (int from = start; from + width < end; from += 2 * width) {
+                merge(order, spare, from, from + width, Math.min(from + 2 * width, end), comparison);
+            }
+        }
     }
 
     private static void merge(int[] order, int[] spare, int from, int middle, int to, IntBinaryOperator comparison) {

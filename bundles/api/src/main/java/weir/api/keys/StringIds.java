@@ -11,9 +11,8 @@ final class StringIds {
     private static final int ENTRIES_PER_ROW = 8;
 
     private @Nullable String[] keys = new String[8];
-    /** Each slot's hash in the high half, and its id in the low half. */
-    private long[] slots = new long[8];
-
+    private int[] ids = new int[8];
+    private int[] hashes = new int[8];
     private int nullId = KeyIndex.ABSENT;
     private int size;
 
@@ -32,27 +31,69 @@ final class StringIds {
         if (numbering != null && remembers(numbering.owner(), numbering.bound(), column.size())) {
             return byCodes(column, numbering.numbers(), adding);
         }
-        var ids = new int[column.size()];
-        for (int row = 0; row < ids.length; row++) {
-            ids[row] = idOf(column.get(row), adding);
-        }
+        int[] found = codes == null ? ofTexts(column.entries(), adding) : byRows(column, adding);
         if (adding && numbering == null) {
-            column.keep(new StringColumn.Numbering(identity, size, ids.clone()));
+            column.keep(new StringColumn.Numbering(identity, size, found.clone()));
         }
-        return ids;
+        return found;
+    }
+
+    int size() {
+        return size;
+    }
+
+    void expect(int count) {
+        int length = Integer.highestOneBit(Math.min(count, 1 << 26)) * 4;
+        if (length > keys.length) {
+            resize(length);
+        }
+    }
+
+    /**
+     * The first pass finds the texts that sit, as the same object, in their first slot. It has no branch that depends
+     * on them, so many look-ups wait for memory at once.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    private int[] ofTexts(@Nullable String[] texts, boolean adding) {
+        var found = new int[texts.length];
+        @Nullable String[] table = keys;
+        int[] tableIds = ids;
+        int shift = Integer.numberOfLeadingZeros(table.length - 1);
+        int missing = 0;
+        for (int row = 0; row < texts.length; row++) {
+            String text = texts[row];
+            int slot = text == null ? 0 : (text.hashCode() * GOLDEN_RATIO) >>> shift;
+            int id = text != null && table[slot] == text ? tableIds[slot] : KeyIndex.ABSENT;
+            found[row] = id;
+            missing |= id;
+        }
+        for (int row = 0; missing < 0 && row < texts.length; row++) {
+            if (found[row] == KeyIndex.ABSENT) {
+                found[row] = idOf(texts[row], adding);
+            }
+        }
+        return found;
+    }
+
+    private int[] byRows(StringColumn column, boolean adding) {
+        var found = new int[column.size()];
+        for (int row = 0; row < found.length; row++) {
+            found[row] = idOf(column.get(row), adding);
+        }
+        return found;
     }
 
     private int[] byCodes(StringColumn column, int[] codes, boolean adding) {
-        var ids = new int[codes.length];
-        for (int row = 0; row < ids.length; row++) {
+        var found = new int[codes.length];
+        for (int row = 0; row < found.length; row++) {
             int id = idsByCode[codes[row]] - 1;
             if (id == KeyIndex.ABSENT) {
                 id = idOf(column.get(row), adding);
                 idsByCode[codes[row]] = id + 1;
             }
-            ids[row] = id;
+            found[row] = id;
         }
-        return ids;
+        return found;
     }
 
     /** Whether it has a table for the codes of a dictionary or a numbering, all of which are below a bound. */
@@ -79,16 +120,16 @@ final class StringIds {
             return nullId;
         }
         int hash = key.hashCode();
-        int mask = slots.length - 1;
+        int mask = keys.length - 1;
         for (int slot = firstSlot(hash); ; slot = (slot + 1) & mask) {
             String found = keys[slot];
             if (found == key) {
-                return (int) slots[slot];
+                return ids[slot];
             }
-            if (found != null && (int) (slots[slot] >> 32) == hash && found.equals(key)) {
+            if (found != null && hashes[slot] == hash && found.equals(key)) {
                 // The object that has just come is the likelier to come again.
                 keys[slot] = key;
-                return (int) slots[slot];
+                return ids[slot];
             }
             if (found == null) {
                 return adding ? insert(key, hash, slot) : KeyIndex.ABSENT;
@@ -97,31 +138,35 @@ final class StringIds {
     }
 
     private int firstSlot(int hash) {
-        return (hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(slots.length - 1);
+        return (hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(keys.length - 1);
     }
 
     private int insert(String key, int hash, int slot) {
         keys[slot] = key;
-        slots[slot] = ((long) hash << 32) | size++;
-        if (size * 2 > slots.length) {
-            grow();
+        hashes[slot] = hash;
+        ids[slot] = size++;
+        if (size * 2 > keys.length) {
+            resize(2 * keys.length);
         }
         return size - 1;
     }
 
-    private void grow() {
+    private void resize(int length) {
         @Nullable String[] oldKeys = keys;
-        long[] oldSlots = slots;
-        keys = new String[oldKeys.length * 2];
-        slots = new long[oldSlots.length * 2];
+        int[] oldIds = ids;
+        int[] oldHashes = hashes;
+        keys = new String[length];
+        ids = new int[length];
+        hashes = new int[length];
         for (int old = 0; old < oldKeys.length; old++) {
             if (oldKeys[old] != null) {
-                int slot = firstSlot((int) (oldSlots[old] >> 32));
+                int slot = firstSlot(oldHashes[old]);
                 while (keys[slot] != null) {
-                    slot = (slot + 1) & (slots.length - 1);
+                    slot = (slot + 1) & (length - 1);
                 }
                 keys[slot] = oldKeys[old];
-                slots[slot] = oldSlots[old];
+                ids[slot] = oldIds[old];
+                hashes[slot] = oldHashes[old];
             }
         }
     }

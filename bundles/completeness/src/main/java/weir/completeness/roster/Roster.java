@@ -89,21 +89,26 @@ public final class Roster {
     }
 
     private void check(int leaf, String table) {
-        String row = "row " + (leaf + 1) + " of " + table + " (" + nameOf(leaf) + ")";
+
         for (String key : keys) {
             if (column(key).isNull(leaf)) {
-                throw new RunException(row + " has no " + key + "; fill it in, or leave the row out with a view");
+                throw new RunException(
+                        rowOf(leaf, table) + " has no " + key + "; fill it in, or leave the row out with a view");
             }
         }
         if (since[leaf] > until[leaf]) {
-            throw new RunException(row + " has an until before its since; swap them");
+            throw new RunException(rowOf(leaf, table) + " has an until before its since; swap them");
         }
         int earlier = nextWithKey[leaf];
         if (earlier != STRANGER && until[earlier] > since[leaf]) {
-            throw new RunException("row " + (earlier + 1) + " of " + table + " (" + nameOf(earlier) + ") and " + row
+            throw new RunException(rowOf(earlier, table) + " and " + rowOf(leaf, table)
                     + " cannot be told apart by " + String.join(", ", keys)
                     + "; drop one, or give them times in service (since, until) that do not overlap");
         }
+    }
+
+    private String rowOf(int leaf, String table) {
+        return "row " + (leaf + 1) + " of " + table + " (" + nameOf(leaf) + ")";
     }
 
     public int size() {

@@ -1,88 +1,129 @@
 package weir.functions.aggregate;
 
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.Type;
+import weir.api.function.Accumulator;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.functions.kernel.Nulls;
 import weir.functions.kernel.Overflow;
 
 /**
- * SUM and AVG of DOUBLEs. Each sum is followed by what its additions have rounded away, which is exact (Knuth's TwoSum).
- *
- * <p>Huge values, infinities and NaN go to a second sum, scaled down. Neither sum can overflow on the way, so the order of
- * rows and merges does not decide whether there is a result.
+ * SUM and AVG of DOUBLEs. Huge values, infinities and NaN go to a second sum, scaled down, which is made when the first comes.
+ * Neither sum can overflow on the way, so the order of rows and merges does not decide whether there is a result.
  */
-final class RealSum extends PackedAccumulator {
-    private static final int COUNT = 0;
-    private static final int ORDINARY = 1;
-    private static final int HUGE = 3;
-    private static final int WIDTH = 5;
+final class RealSum implements Accumulator {
     private static final double SMALLEST_HUGE = 0x1p900;
     private static final double SCALE = 0x1p-128;
 
     private final Expression.Call call;
     private final boolean averages;
+    private final Sums ordinary = new Sums();
+    private @Nullable Sums huge;
 
     RealSum(Expression.Call call, boolean averages) {
-        super(Type.DOUBLE, new long[WIDTH]);
         this.call = call;
         this.averages = averages;
     }
 
     @Override
+    public void reserve(int groups) {
+        ordinary.reserve(groups);
+        if (huge != null) {
+            huge.reserve(groups);
+        }
+    }
+
+    @Override
     public void add(int[] groups, Batch arguments) {
-        long[] state = words;
         double[] values = ((DoubleColumn) arguments.column(0)).values();
         boolean[] nulls = arguments.column(0).nulls();
+        double[] state = ordinary.state;
         for (int row = 0; row < groups.length; row++) {
             if (!Nulls.at(nulls, row)) {
-                int at = groups[row] * WIDTH;
-                state[at + COUNT]++;
                 if (Math.abs(values[row]) < SMALLEST_HUGE) {
-                    addTo(state, at + ORDINARY, values[row]);
+                    Sums.add(state, groups[row], values[row]);
                 } else {
-                    addTo(state, at + HUGE, values[row] * SCALE);
+                    Sums.add(huge().state, groups[row], values[row] * SCALE);
                 }
             }
         }
     }
 
-    private static void addTo(long[] state, int index, double value) {
-        double before = real(state, index);
-        double sum = before + value;
-        double added = sum - before;
-        setReal(state, index, sum);
-        setReal(state, index + 1, real(state, index + 1) + ((before - (sum - added)) + (value - added)));
-    }
-
     @Override
-    void mergeAt(int at, long[] source, int from) {
-        words[at + COUNT] += source[from + COUNT];
-        for (int sum = ORDINARY; sum < WIDTH; sum += 2) {
-            setReal(words, at + sum + 1, real(words, at + sum + 1) + real(source, from + sum + 1));
-            addTo(words, at + sum, real(source, from + sum));
+    public void merge(int group, Accumulator source, int sourceGroup) {
+        var other = (RealSum) source;
+        ordinary.merge(group, other.ordinary, sourceGroup);
+        if (other.huge != null) {
+            huge().merge(group, other.huge, sourceGroup);
         }
     }
 
     @Override
-    void addResult(int at, ColumnBuilder results) {
-        if (words[at + COUNT] == 0) {
-            results.addNull();
-        } else {
-            results.addDouble(sumOver(at, averages ? (double) words[at + COUNT] : 1));
+    public void clear(int group) {
+        ordinary.clear(group);
+        if (huge != null) {
+            huge.clear(group);
         }
     }
 
-    private double sumOver(int at, double divisor) {
-        if (!Double.isFinite(real(words, at + HUGE))) {
-            return real(words, at + HUGE);
+    @Override
+    public Column results(int[] groups) {
+        var results = new ColumnBuilder(Type.DOUBLE, groups.length);
+        for (int group : groups) {
+            double count = ordinary.count(group) + (huge == null ? 0 : huge.count(group));
+            if (count == 0) {
+                results.addNull();
+            } else {
+                results.addDouble(sumOver(group, averages ? count : 1));
+            }
         }
-        double ordinary = real(words, at + ORDINARY) + real(words, at + ORDINARY + 1);
-        double huge = real(words, at + HUGE) + real(words, at + HUGE + 1);
-        double result = huge == 0 ? ordinary / divisor : (huge + ordinary * SCALE) / divisor / SCALE;
+        return results.build();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        ordinary.save(out);
+        out.writeBoolean(huge != null);
+        if (huge != null) {
+            huge.save(out);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        ordinary.restore(in);
+        if (in.readBoolean()) {
+            huge().restore(in);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return ordinary.footprint() + (huge == null ? 0 : huge.footprint());
+    }
+
+    private Sums huge() {
+        if (huge == null) {
+            huge = new Sums();
+            huge.reserve(ordinary.groups());
+        }
+        return huge;
+    }
+
+    private double sumOver(int group, double divisor) {
+        double scaled = huge == null ? 0 : huge.sum(group);
+        if (!Double.isFinite(scaled)) {
+            return scaled;
+        }
+        double sum = ordinary.sum(group);
+        double result = scaled == 0 ? sum / divisor : (scaled + sum * SCALE) / divisor / SCALE;
         if (Double.isInfinite(result)) {
             throw new RunException("cannot compute " + call + ": " + Overflow.OF_DOUBLE);
         }

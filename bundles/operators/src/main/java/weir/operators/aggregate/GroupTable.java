@@ -35,9 +35,17 @@ final class GroupTable implements Gathering {
     /** Adds all that another table holds, as if its rows had come later. */
     void merge(GroupTable other) {
         int[] groups = open(other.index.keys(), other.index.size());
-        for (int theirs = 0; theirs < groups.length; theirs++) {
-            tally.merge(groups[theirs], other.tally, theirs);
-        }
+        tally.mergeAll(groups, other.tally);
+    }
+
+    int size() {
+        return index.size();
+    }
+
+    /** Makes room for about so many groups. */
+    GroupTable expecting(int groups) {
+        index.expect(groups);
+        return this;
     }
 
     private int[] open(List<Column> keys, int rows) {

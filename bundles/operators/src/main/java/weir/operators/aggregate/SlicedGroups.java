@@ -1,7 +1,6 @@
 package weir.operators.aggregate;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
@@ -22,11 +21,16 @@ final class SlicedGroups implements Operator, Parts {
     private final Slicing slicing;
     private final Slices<GroupTable> slices;
     private final Shelf<Long, GroupTable> openedByEnd;
+    private final Blocks blocks;
+
+    /** How many groups the last slice had that was closed, which the next is likely to have too. */
+    private int usualGroups;
 
     SlicedGroups(Grouping grouping, Slicing slicing) {
         this.grouping = grouping;
         this.slicing = slicing;
-        slices = new Slices<>(slicing, () -> new GroupTable(grouping));
+        slices = new Slices<>(slicing, this::newSlice);
+        blocks = new Blocks(slices, this::merge);
         openedByEnd = new Shelf<>(Shelf.Keys.TIMES, end -> new GroupTable(grouping));
     }
 
@@ -59,17 +63,31 @@ final class SlicedGroups implements Operator, Parts {
     }
 
     private GroupTable groupsOf(Span window) {
-        Collection<GroupTable> parts = slices.within(window);
-        var merged = new ArrayList<>(parts);
+        var merged = new ArrayList<>(blocks.of(window));
+        usualGroups = merged.stream().mapToInt(GroupTable::size).min().orElse(0);
         while (!openedByEnd.isEmpty() && openedByEnd.firstKey() <= window.end()) {
             merged.add(openedByEnd.remove(openedByEnd.firstKey()));
         }
-        if (merged.size() == 1) {
-            return merged.get(0);
-        }
-        var all = new GroupTable(grouping);
-        merged.forEach(all::merge);
+        return merged.size() == 1 ? merged.get(0) : merge(merged);
+    }
+
+    /** Only the first new slice is made large, since a leap in time may open many with a row each. */
+    private GroupTable newSlice() {
+        GroupTable slice = new GroupTable(grouping).expecting(usualGroups);
+        usualGroups = 0;
+        return slice;
+    }
+
+    private GroupTable merge(List<GroupTable> parts) {
+        GroupTable all = new GroupTable(grouping)
+                .expecting(parts.stream().mapToInt(GroupTable::size).max().orElse(0));
+        parts.forEach(all::merge);
         return all;
+    }
+
+    @Override
+    public long footprint() {
+        return Parts.super.footprint() + blocks.footprint();
     }
 
     @Override

@@ -24,6 +24,17 @@ record Tally(Grouping grouping, List<Accumulator> parts) implements Parts {
         }
     }
 
+    /** Merges each of the source's groups, in turn, into the one that is given for it. */
+    void mergeAll(int[] groups, Tally source) {
+        for (int measure = 0; measure < parts.size(); measure++) {
+            Accumulator own = parts.get(measure);
+            Accumulator other = source.parts.get(measure);
+            for (int theirs = 0; theirs < groups.length; theirs++) {
+                own.merge(groups[theirs], other, theirs);
+            }
+        }
+    }
+
     void clear(int group) {
         parts.forEach(accumulator -> accumulator.clear(group));
     }

@@ -5,6 +5,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.held.Row;
 import weir.api.held.Shelf;
@@ -38,6 +39,10 @@ public record Frame(long time, Row bounds) implements Comparable<Frame> {
     public static void split(Batch rows, int[] boundColumns, BiConsumer<Frame, Batch> taker) {
         List<Column> bounds = rows.columns(boundColumns);
         long[] times = rows.times();
+        if (times.length > 0 && areAlike(times) && bounds.stream().allMatch(Frame::isConstantNumber)) {
+            taker.accept(new Frame(times[0], Row.of(bounds, 0)), rows);
+            return;
+        }
         int from = 0;
         for (int to = 1; to <= times.length; to++) {
             if (to == times.length || times[to] != times[from] || differ(bounds, from, to)) {
@@ -45,6 +50,19 @@ public record Frame(long time, Row bounds) implements Comparable<Frame> {
                 from = to;
             }
         }
+    }
+
+    private static boolean isConstantNumber(Column column) {
+        return column instanceof LongColumn longs && longs.nulls() == null && areAlike(longs.values());
+    }
+
+    private static boolean areAlike(long[] values) {
+        long first = values[0];
+        long differing = 0;
+        for (long value : values) {
+            differing |= value ^ first;
+        }
+        return differing == 0;
     }
 
     private static boolean differ(List<Column> columns, int one, int other) {

@@ -25,10 +25,8 @@ final class GatheredJoin implements Gathering, Parts {
 
     @Override
     public void finish(Frame frame, Output out) {
-        var right =
-                new HashedRows(pairing, Pairing.RIGHT, sides.get(Pairing.RIGHT).rows(), frame);
-        Batch left = sides.get(Pairing.LEFT).rows();
-        if (!left.isEmpty()) {
+        var right = new HashedRows(pairing, Pairing.RIGHT, sides.get(Pairing.RIGHT), frame, false);
+        for (Batch left : sides.get(Pairing.LEFT).batches()) {
             right.probe(Batch.at(frame.time(), left.columns(), left.size()), out);
         }
         right.giveUnmatched(frame.time(), out);

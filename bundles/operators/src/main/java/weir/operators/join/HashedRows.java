@@ -1,12 +1,15 @@
 package weir.operators.join;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
+import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.held.Pile;
@@ -24,49 +27,74 @@ final class HashedRows {
     private final int side;
     private final Frame frame;
     private final int size;
-    /** The rows, and after them the one that stands for no match. */
+    /** The rows, and after them, if the other side keeps those without a match, one that stands for none. */
     private final List<Column> columns;
 
     private final KeyIndex index;
     private final int[] firstOfKey;
     private final int[] nextWithKey;
     private final boolean[] matched;
+    private boolean keysAreUnique = true;
 
-    HashedRows(Pairing pairing, int side, Batch rows, Frame frame) {
+    /** The ids of each column of keys. In a join of a stream with itself, the very same ones come to probe. */
+    private final IdentityHashMap<Column, int[]> idsOfOwnKeys = new IdentityHashMap<>();
+
+    /** @param lasting whether it will be probed by many more rows than it has, so that coding its texts pays */
+    HashedRows(Pairing pairing, int side, Pile pile, Frame frame, boolean lasting) {
         this.pairing = pairing;
         this.side = side;
         this.frame = frame;
-        size = rows.size();
+        size = pile.size();
         List<Type> types = pairing.types(side);
-        var absent = Batch.at(0, Row.toColumns(types, List.of(pairing.absent(side, frame))), 1);
-        columns = Pile.concat(types, List.of(rows, absent)).columns();
+        List<Batch> batches = pile.batches();
+        var all = new ArrayList<>(batches);
+        if (pairing.keeps(Pairing.other(side))) {
+            all.add(Batch.at(0, Row.toColumns(types, List.of(pairing.absent(side, frame))), 1));
+        }
+        columns = Pile.concat(types, all).columns().stream()
+                .map(column -> lasting && column instanceof StringColumn texts ? coded(texts) : column)
+                .toList();
         index = new KeyIndex(pairing.keyTypes);
+        index.expect(size);
         nextWithKey = new int[size];
         matched = new boolean[size];
         firstOfKey = new int[size];
+        chain(batches);
+    }
+
+    private static Column coded(StringColumn texts) {
+        var distinct = new KeyIndex(List.of(Type.STRING));
+        int[] codes = distinct.add(List.of(texts), texts.size());
+        return StringColumn.coded(((StringColumn) distinct.keys().get(0)).entries(), codes);
+    }
+
+    private void chain(List<Batch> batches) {
+        int[] ids = nextWithKey;
+        int from = 0;
+        for (Batch rows : batches) {
+            List<Column> keys = pairing.keysOf(side, rows);
+            int[] added = index.add(keys, rows.size());
+            System.arraycopy(added, 0, ids, from, rows.size());
+            if (keys.size() == 1) {
+                idsOfOwnKeys.put(keys.get(0), added);
+            }
+            for (Column key : keys) {
+                boolean[] nulls = key.nulls();
+                for (int row = 0; nulls != null && row < nulls.length; row++) {
+                    ids[from + row] = nulls[row] ? NONE : ids[from + row];
+                }
+            }
+            from += rows.size();
+        }
         Arrays.fill(firstOfKey, NONE);
-        if (size > 0) {
-            chain(pairing.keysOf(side, rows));
-        }
-    }
-
-    private void chain(List<Column> keys) {
-        int[] ids = index.add(keys, size);
         for (int row = size - 1; row >= 0; row--) {
-            if (!hasNull(keys, row)) {
-                nextWithKey[row] = firstOfKey[ids[row]];
-                firstOfKey[ids[row]] = row;
+            int id = ids[row];
+            if (id != NONE) {
+                nextWithKey[row] = firstOfKey[id];
+                firstOfKey[id] = row;
+                keysAreUnique &= nextWithKey[row] == NONE;
             }
         }
-    }
-
-    private static boolean hasNull(List<Column> keys, int row) {
-        for (Column key : keys) {
-            if (key.isNull(row)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Which of the rows have been matched. It is the array itself, so that it can be saved and restored. */
@@ -76,16 +104,31 @@ final class HashedRows {
 
     /** Gives each row of the other side with its matches, in their order. It keeps its time and sign. */
     void probe(Batch rows, Output out) {
-        int[] ids = index.find(pairing.keysOf(Pairing.other(side), rows), rows.size());
-        var pairs = new Pairs(rows.size());
-        int from = 0;
+        List<Column> keys = pairing.keysOf(Pairing.other(side), rows);
+        int[] own = keys.size() == 1 ? idsOfOwnKeys.remove(keys.get(0)) : null;
+        int[] ids = own != null ? own : index.find(keys, rows.size());
+        int lacking = 0;
         for (int row = 0; row < ids.length; row++) {
-            int match = ids[row] == KeyIndex.ABSENT ? NONE : firstOfKey[ids[row]];
-            for (; match != NONE; match = nextWithKey[match]) {
+            ids[row] = ids[row] == KeyIndex.ABSENT ? NONE : firstOfKey[ids[row]];
+            lacking |= ids[row];
+        }
+        if (lacking >= 0 && keysAreUnique && pairing.rest == null && !pairing.keeps(side)) {
+            out.emit(Pairing.beside(Pairing.other(side), rows, take(columns, ids)));
+        } else {
+            pair(rows, ids, out);
+        }
+    }
+
+    /** @param firsts each row's first match */
+    private void pair(Batch rows, int[] firsts, Output out) {
+        var pairs = new Pairs(2 * rows.size());
+        int from = 0;
+        for (int row = 0; row < firsts.length; row++) {
+            for (int match = firsts[row]; match != NONE; match = nextWithKey[match]) {
                 pairs.add(row, match);
             }
-            if (pairs.size >= PAIRS_PER_BATCH || row == ids.length - 1) {
-                out.emit(join(rows, settle(rows, pairs, from, row + 1)));
+            if (pairs.size >= PAIRS_PER_BATCH || row == firsts.length - 1) {
+                out.emit(join(rows, columns, settle(rows, pairs, from, row + 1)));
                 pairs.size = 0;
                 from = row + 1;
             }
@@ -99,8 +142,15 @@ final class HashedRows {
         if (rest == null && !keepsUnmatched && !pairing.keeps(side)) {
             return candidates;
         }
-        BooleanColumn passed =
-                rest == null || candidates.size == 0 ? null : (BooleanColumn) rest.evaluate(join(rows, candidates));
+        BooleanColumn passed = rest == null || candidates.size == 0
+                ? null
+                : (BooleanColumn) rest.evaluate(join(
+                        rows.with(pairing.readByRest(Pairing.other(side), rows.columns())),
+                        pairing.readByRest(side, columns),
+                        candidates));
+        if (passed != null && !keepsUnmatched && !pairing.keeps(side)) {
+            return candidates.only(passed.trueRows());
+        }
         var kept = new Pairs(to - from);
         int pair = 0;
         for (int row = from; row < to; row++) {
@@ -118,9 +168,9 @@ final class HashedRows {
         return kept;
     }
 
-    private Batch join(Batch rows, Pairs pairs) {
+    private Batch join(Batch rows, List<Column> own, Pairs pairs) {
         Batch probing = pairs.takesEachOnce(rows.size()) ? rows : rows.take(Arrays.copyOf(pairs.probing, pairs.size));
-        return Pairing.beside(Pairing.other(side), probing, take(Arrays.copyOf(pairs.hashed, pairs.size)));
+        return Pairing.beside(Pairing.other(side), probing, take(own, Arrays.copyOf(pairs.hashed, pairs.size)));
     }
 
     /** Gives the rows that nothing matched, if the join keeps them. */
@@ -130,11 +180,11 @@ final class HashedRows {
             int other = Pairing.other(side);
             List<Column> absent =
                     Row.toColumns(pairing.types(other), Collections.nCopies(rows.length, pairing.absent(other, frame)));
-            out.emit(Pairing.beside(side, Batch.at(time, take(rows), rows.length), absent));
+            out.emit(Pairing.beside(side, Batch.at(time, take(columns, rows), rows.length), absent));
         }
     }
 
-    private List<Column> take(int[] rows) {
+    private static List<Column> take(List<Column> columns, int[] rows) {
         return columns.stream().map(column -> column.take(rows)).toList();
     }
 
@@ -156,6 +206,14 @@ final class HashedRows {
             }
             probing[size] = probingRow;
             hashed[size++] = hashedRow;
+        }
+
+        Pairs only(int[] chosen) {
+            var kept = new Pairs(chosen.length);
+            for (int pair : chosen) {
+                kept.add(probing[pair], hashed[pair]);
+            }
+            return kept;
         }
 
         boolean takesEachOnce(int rows) {

@@ -83,7 +83,7 @@ final class Lookup implements Operator {
 
     private HashedRows hashed() {
         if (hashed == null) {
-            hashed = new HashedRows(pairing, tableSide, table.rows(), Frame.NONE);
+            hashed = new HashedRows(pairing, tableSide, table, Frame.NONE, true);
         }
         return hashed;
     }

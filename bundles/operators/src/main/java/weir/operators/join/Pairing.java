@@ -2,6 +2,8 @@ package weir.operators.join;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
 import weir.api.data.Batch;
@@ -21,7 +23,10 @@ final class Pairing {
     static final int RIGHT = 1;
 
     final List<Type> keyTypes;
+    /** It takes the columns of {@link #readByRest} alone, the left ones first. */
     final @Nullable Evaluator rest;
+
+    private final List<int[]> readByRest;
 
     private final JoinType type;
     private final List<Schema> schemas;
@@ -48,7 +53,15 @@ final class Pairing {
         }
         keyTypes = leftKeys.stream().map(Expression::type).toList();
         keys = List.of(context.compile(leftKeys, left), context.compile(rightKeys, right));
-        rest = others.isEmpty() ? null : context.compile(Expression.allOf(others), left.plus(right));
+        Set<String> read = Expression.allOf(others).columns();
+        List<List<String>> names = schemas.stream()
+                .map(schema -> schema.names().stream().filter(read::contains).toList())
+                .toList();
+        readByRest = List.of(left.indexesOf(names.get(LEFT)), right.indexesOf(names.get(RIGHT)));
+        rest = others.isEmpty()
+                ? null
+                : context.compile(
+                        Expression.allOf(others), left.select(names.get(LEFT)).plus(right.select(names.get(RIGHT))));
         bounds = schemas.stream()
                 .map(schema -> schema.indexesOf(
                         join.bounds().stream().filter(schema::has).toList()))
@@ -79,6 +92,19 @@ final class Pairing {
     /** Whether the side's rows are given even without a match. */
     boolean keeps(int side) {
         return side == LEFT ? type.keepsLeft() : type.keepsRight();
+    }
+
+    /** Those of a side's columns that the rest of the condition reads. */
+    List<Column> readByRest(int side, List<Column> columns) {
+        return IntStream.of(readByRest.get(side)).mapToObj(columns::get).toList();
+    }
+
+    /** The same among the columns of whole pairs. */
+    List<Column> readByRest(List<Column> pairs) {
+        int width = schemas.get(LEFT).size();
+        var read = new ArrayList<>(readByRest(LEFT, pairs));
+        read.addAll(readByRest(RIGHT, pairs.subList(width, pairs.size())));
+        return read;
     }
 
     List<Column> keysOf(int side, Batch rows) {

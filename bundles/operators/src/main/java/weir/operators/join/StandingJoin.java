@@ -167,7 +167,8 @@ final class StandingJoin implements Standing, Parts {
         }
         List<Row> pairs =
                 candidates.stream().map(match -> mine.pair(row, match.getKey())).toList();
-        var passed = (BooleanColumn) rest.evaluate(Batch.at(0, Row.toColumns(pairTypes, pairs), pairs.size()));
+        var passed = (BooleanColumn)
+                rest.evaluate(Batch.at(0, pairing.readByRest(Row.toColumns(pairTypes, pairs)), pairs.size()));
         return IntStream.of(passed.trueRows()).mapToObj(candidates::get).toList();
     }
 

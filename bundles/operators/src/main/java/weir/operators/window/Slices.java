@@ -26,6 +26,7 @@ public final class Slices<T extends Stateful> implements Parts {
     private final Shelf<Long, T> byStart;
     private final LatestTime closedUpTo = new LatestTime();
     private Span recent = new Span(0, 0);
+    private Span before = recent;
 
     public Slices(Slicing slicing, Supplier<T> maker) {
         this.slicing = slicing;
@@ -36,16 +37,14 @@ public final class Slices<T extends Stateful> implements Parts {
     public void add(Batch rows, BiConsumer<T, Batch> adder) {
         long[] times = rows.times();
         Span first = sliceAt(times[0]);
-        int inFirst = 1;
-        while (inFirst < times.length && first.contains(times[inFirst])) {
-            inFirst++;
-        }
-        if (inFirst == times.length) {
+        if (holdsAll(first, times)) {
             adder.accept(byStart.at(first.start()), rows);
             return;
         }
         var starts = new long[times.length];
-        Arrays.setAll(starts, row -> sliceAt(times[row]).start());
+        for (int row = 0; row < starts.length; row++) {
+            starts[row] = sliceAt(times[row]).start();
+        }
         int[] order = RowOrder.byTime(starts);
         int from = 0;
         for (int to = 1; to <= order.length; to++) {
@@ -54,6 +53,17 @@ public final class Slices<T extends Stateful> implements Parts {
                 from = to;
             }
         }
+    }
+
+    /** With no branch, so that it runs on vectors. No time is so far from an edge that the difference overflows. */
+    private static boolean holdsAll(Span slice, long[] times) {
+        long start = Math.max(slice.start(), -2 * EventTime.LIMIT);
+        long last = Math.min(slice.end(), 2 * EventTime.LIMIT) - 1;
+        long outside = 0;
+        for (long time : times) {
+            outside |= (time - start) | (last - time);
+        }
+        return outside >= 0;
     }
 
     /** The first open window that may hold rows and ends after a time, if there is one. */
@@ -104,7 +114,9 @@ public final class Slices<T extends Stateful> implements Parts {
 
     private Span sliceAt(long time) {
         if (!recent.contains(time)) {
-            recent = slicing.sliceAt(time);
+            Span next = before.contains(time) ? before : slicing.sliceAt(time);
+            before = recent;
+            recent = next;
         }
         return recent;
     }

@@ -48,7 +48,7 @@ final class TimedWindows implements Operator, Parts {
         for (Span window = slicing.windowEndingAfter(time);
                 window.contains(time) && window.end() <= givenUpTo.get();
                 window = slicing.windowEndingAfter(window.end())) {
-            give(window, rows.slice(row, row + 1), out);
+            give(window, List.of(rows.slice(row, row + 1)), out);
         }
     }
 
@@ -58,8 +58,9 @@ final class TimedWindows implements Operator, Parts {
         for (Span window = slices.nextWindow(givenUpTo.get());
                 window != null && window.end() <= due;
                 window = slices.nextWindow(window.end())) {
-            List<Batch> parts = slices.within(window).stream().map(Pile::rows).toList();
-            give(window, Pile.byTime(Pile.concat(types, parts)), out);
+            for (Pile slice : slices.within(window)) {
+                give(window, byTime(slice), out);
+            }
         }
         if (watermark != EventTime.BEGINNING && watermark != EventTime.END) {
             givenUpTo.see(due);
@@ -68,9 +69,30 @@ final class TimedWindows implements Operator, Parts {
         return watermark;
     }
 
-    private void give(Span window, Batch rows, Output out) {
+    private static List<Batch> byTime(Pile slice) {
+        List<Batch> batches = slice.batches();
+        long latest = EventTime.BEGINNING;
+        for (Batch rows : batches) {
+            for (long time : rows.times()) {
+                if (time < latest) {
+                    return List.of(Pile.byTime(slice.rows()));
+                }
+                latest = time;
+            }
+        }
+        return batches;
+    }
+
+    /** Batches of one size share their times and bounds. */
+    private void give(Span window, List<Batch> batches, Output out) {
         Frame frame = Frame.of(window, slicing);
-        out.emit(Batch.at(frame.time(), rows.columns(), rows.size()).plus(frame.columns(boundTypes, rows.size())));
+        Batch bounds = null;
+        for (Batch rows : batches) {
+            if (bounds == null || bounds.size() != rows.size()) {
+                bounds = Batch.at(frame.time(), frame.columns(boundTypes, rows.size()), rows.size());
+            }
+            out.emit(bounds.with(rows.columns()).plus(bounds.columns()));
+        }
     }
 
     @Override

@@ -35,13 +35,22 @@ final class Sieves {
         Values values = variable.values();
         var kept = new int[matches.size()];
         int count = 0;
+        double[] reals = values.doubles();
+        // A metric's value is often just the constant, so the verdict on that is worked out once.
+        int keepsEqual = -1;
         for (int match = 0; match < kept.length; match++) {
             int index = variable.index(match);
-            double excess = values.sort(index) == Values.NO_NUMBER ? Double.NaN : values.real(index) - limit;
+            double real = reals != null
+                    ? reals[index]
+                    : values.sort(index) == Values.NO_NUMBER ? Double.NaN : values.real(index);
+            double excess = real - limit;
             kept[count] = match;
             if (Math.abs(excess) > margin && Math.abs(excess) < MODEST) {
                 int less = (int) (Double.doubleToRawLongBits(excess) >>> (Long.SIZE - 1));
                 count += (less & keepsLess) | (~less & keepsGreater);
+            } else if (reals != null && Double.doubleToRawLongBits(real) == Double.doubleToRawLongBits(limit)) {
+                keepsEqual = keepsEqual >= 0 ? keepsEqual : exactly.test(match) ? 1 : 0;
+                count += keepsEqual;
             } else if (exactly.test(match)) {
                 count++;
             }

@@ -105,6 +105,11 @@ final class Values {
         return texts;
     }
 
+    /** The column's array, if these are the values of one of DOUBLEs. */
+    double @Nullable [] doubles() {
+        return sorts == null ? reals : null;
+    }
+
     long whole(int index) {
         return Objects.requireNonNull(wholes)[index];
     }

@@ -61,6 +61,9 @@ public final class RulesStep extends RowStep {
             var nulls = new boolean[values.length];
             for (int row = 0; row < values.length; row++) {
                 values[row] = Double.isNaN(values[row]) ? otherwise : values[row];
+            }
+            boolean lacksAny = Double.isNaN(otherwise) || !judgement.failed.isEmpty();
+            for (int row = 0; lacksAny && row < values.length; row++) {
                 nulls[row] = Double.isNaN(values[row]);
             }
             judgement.failed.stream().forEach(row -> {
@@ -70,7 +73,7 @@ public final class RulesStep extends RowStep {
                         "a rule of " + rules.name() + " failed on a row (" + judgement.firstFault
                                 + "), so it is NULL there; test divisors with notEqual first, and keep NaN out");
             });
-            return new DoubleColumn(values, nulls);
+            return new DoubleColumn(values, lacksAny ? nulls : null);
         };
     }
 

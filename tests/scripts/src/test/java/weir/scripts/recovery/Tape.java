@@ -18,6 +18,7 @@ import weir.api.syntax.ColumnDefinition;
 /** A live stream that can replay: a test appends lines, and its position is their number. */
 final class Tape implements Transport {
     final List<String> lines = new CopyOnWriteArrayList<>();
+    volatile boolean ended;
 
     @Override
     public Description describe() {
@@ -32,7 +33,7 @@ final class Tape implements Transport {
                 byte[] bookmark = mailbox.bookmark();
                 int next = bookmark == null ? 0 : ByteBuffer.wrap(bookmark).getInt();
                 mailbox.connected();
-                while (true) {
+                while (!ended || next < lines.size()) {
                     for (int end = Math.min(lines.size(), next + 3); next < end; next++) {
                         mailbox.deliver(
                                 lines.get(next).getBytes(StandardCharsets.UTF_8),

@@ -1,0 +1,128 @@
+package weir.scripts.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import weir.api.engine.Query;
+import weir.scripts.Bench;
+
+/**
+ * Each folder {@code format-N} is a data folder as the Weir of that format left it, halfway through the same readings. None may
+ * ever change. For a new format, {@code -Dstore=format-N} writes one.
+ */
+class StoredFormatTest {
+    private static final Path STORED = Path.of("src/test/stored");
+    private static final int HALFWAY = 112;
+    private static final int END = 200;
+
+    @TempDir
+    static Path folder;
+
+    private static Map<String, String> undisturbed;
+
+    @BeforeAll
+    static void runUndisturbed() throws Exception {
+        String name = System.getProperty("store");
+        if (name != null) {
+            store(STORED.resolve(name));
+        }
+        var tape = new Tape();
+        try (Home home = begin(tape, "undisturbed")) {
+            undisturbed = finish(home, tape);
+        }
+        assertThat(undisturbed)
+                .hasSize(9)
+                .allSatisfy((file, text) -> assertThat(text.lines()).as(file).hasSizeGreaterThan(3));
+    }
+
+    static List<Path> formats() throws IOException {
+        try (Stream<Path> folders = Files.list(STORED)) {
+            return folders.filter(each -> each.getFileName().toString().startsWith("format-"))
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void whatAnEarlierWeirStoredOpensWhole(Path stored) throws Exception {
+        var tape = new Tape();
+        try (var home = new Home(Bench.STOCK.with(tape), folder.resolve(stored.getFileName()))) {
+            Home.copy(STORED.resolve("script"), home.folder);
+            Home.copy(stored, home.folder);
+            home.open();
+            assertThat(home.session.intakes())
+                    .anyMatch(intake ->
+                            intake.live() && intake.read() == readings(HALFWAY).size());
+            // What was read before the checkpoint must not be needed again.
+            readings(HALFWAY).forEach(line -> tape.lines.add("spoilt"));
+            home.resume();
+            home.await("paused", Query.State.PAUSED);
+            home.session.query("paused").resume();
+            assertThat(finish(home, tape)).isEqualTo(undisturbed);
+        }
+    }
+
+    private static void store(Path target) throws Exception {
+        var tape = new Tape();
+        try (Home home = begin(tape, "stored")) {
+            home.session.query("paused").pause();
+            home.await("paused", Query.State.PAUSED);
+            for (String line : readings(HALFWAY)) {
+                tape.lines.add(line);
+                home.awaitRead(tape.lines.size());
+            }
+            home.checkpoint();
+            home.crash();
+            Files.createDirectory(target);
+            Home.copy(home.folder.resolve("checkpoints"), target.resolve("checkpoints"));
+            Home.copy(home.folder.resolve("out"), target.resolve("out"));
+        }
+    }
+
+    private static Home begin(Tape tape, String name) throws IOException {
+        var home = new Home(Bench.STOCK.with(tape), folder.resolve(name));
+        Home.copy(STORED.resolve("script"), home.folder);
+        home.open().start(home.read("everything.cql"));
+        return home;
+    }
+
+    private static Map<String, String> finish(Home home, Tape tape) throws Exception {
+        List<String> all = readings(END);
+        tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
+        tape.ended = true;
+        for (Query query : home.session.queries()) {
+            home.await(query.name(), Query.State.ENDED);
+        }
+        try (Stream<Path> files = Files.list(home.folder.resolve("out"))) {
+            return files.map(file -> file.getFileName().toString())
+                    .collect(Collectors.toMap(file -> file, file -> home.read("out/" + file)));
+        }
+    }
+
+    /** Three devices report every 5 ticks, with outages, repeats, late rows and broken ones. */
+    private static List<String> readings(int until) {
+        var random = new Random(1);
+        var lines = new ArrayList<String>();
+        for (int time = 0; time < until; time++) {
+            int luck = random.nextInt(20);
+            if (time % 5 < 3 && luck > 1) {
+                String line = "{\"ts\": %d, \"k\": \"%s\", \"v\": %d, \"seq\": %d}"
+                        .formatted(luck == 2 ? time - 10 : time, "abc".charAt(time % 5), random.nextInt(6), time / 5);
+                lines.addAll(luck == 3 ? List.of(line, line) : List.of(luck == 4 ? "broken" : line));
+            }
+        }
+        return lines;
+    }
+}

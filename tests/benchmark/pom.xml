@@ -9,11 +9,12 @@
   </parent>
 
   <artifactId>weir-benchmark</artifactId>
-  <description>Weir beside Esper and Siddhi. Esper is under the GPL, so nothing built here is shipped.</description>
+  <description>Weir beside its peers. Esper is under the GPL, so nothing built here is shipped.</description>
 
   <properties>
     <!-- Siddhi brings an annotation processor that fails on records. -->
     <maven.compiler.proc>none</maven.compiler.proc>
+    <flink.version>2.2.1</flink.version>
   </properties>
 
   <dependencies>
@@ -52,7 +53,44 @@
       <artifactId>disruptor</artifactId>
       <version>3.4.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- What only a run needs, which a build that just checks the code does not fetch. -->
+    <profile>
+      <id>peers</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-clients</artifactId>
+          <version>${flink.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-planner-loader</artifactId>
+          <version>${flink.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>2.0.0.1</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 
   <build>
     <plugins>

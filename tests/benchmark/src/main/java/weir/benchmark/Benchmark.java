@@ -1,5 +1,8 @@
 package weir.benchmark;
 
+import weir.benchmark.engines.Entrant;
+import java.util.EnumSet;
+import weir.benchmark.workload.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,23 +15,26 @@ import picocli.CommandLine.Option;
 /** The benchmark's command line. The engines take turns, round by round, so that a slow spell of the machine hits all. */
 @Command(name = "tests/benchmark/run", showDefaultValues = true, sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-    @Option(names = "--queries", split = ",", paramLabel = "QUERY", description = "The queries to run.")
-    List<Workload> workloads = List.of(Workload.values());
+    @Option(names = "--queries", split = ",", paramLabel = "QUERY", description = "Any of Q1 to Q6, disorder, keys, slides and filters.")
+    List<Workload> workloads = List.copyOf(EnumSet.range(Workload.Q1, Workload.Q6));
 
-    @Option(names = "--engines", split = ",", paramLabel = "ENGINE", description = "The engines to run them on.")
-    List<Contender.Name> engines = List.of(Contender.Name.values());
+    @Option(names = "--engines", split = ",", paramLabel = "ENGINE", description = "Any of ${COMPLETION-CANDIDATES}.")
+    List<Entrant> engines = List.of(Entrant.values());
 
-    @Option(names = "--minutes", description = "The length of the input. A minute has 600,000 events.")
+    @Option(names = "--minutes", description = "The longest input. A minute has 600,000 events.")
     int minutes = 10;
 
     @Option(names = "--rounds", description = "How many JVMs each engine gets for each query.")
     int rounds = 2;
 
     @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long each JVM runs before it is timed.")
-    int warmUpSeconds = 4;
+    double warmUp = 4;
 
     @Option(names = "--passes", description = "How many passes over the input each JVM has timed.")
     int passes = 3;
+
+    @Option(names = "--budget", paramLabel = "SECONDS", description = "How long those should take. A slow engine gets a shorter input, and then fewer passes.")
+    double budget = 6;
 
     @Option(names = "--java", paramLabel = "OPTION", description = "One more option for those JVMs.")
     List<String> javaOptions = new ArrayList<>();
@@ -44,37 +50,34 @@ public final class Benchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        if (minutes < 1 || rounds < 1 || passes < 1) {
-            System.err.println("--minutes, --rounds and --passes must be at least 1");
+        if (minutes < 1 || rounds < 1 || passes < 1 || budget <= 0) {
+            System.err.println("--minutes, --rounds and --passes must be at least 1, and --budget above 0");
             return ExitCode.USAGE;
         }
-        var options =
-                new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-Xmn4g", "-XX:+AlwaysPreTouch"));
-        options.addAll(javaOptions);
         var scores = new Scores();
         int status = ExitCode.OK;
         for (int round = 0; round < rounds; round++) {
             for (Trial trial : trials()) {
                 try {
-                    List<Double> rates = trial.fork(options);
+                    long start = System.nanoTime(); List<Double> rates = trial.fork(javaOptions);
                     scores.add(trial.engine(), trial.workload(), rates);
-                    System.err.println(trial.workload() + " " + trial.engine() + ": " + Scores.cell(rates));
+                    System.err.printf("%s, %s: %s, in %.0f s%n", trial.workload(), trial.engine().title(), Markdown.spread(rates, 1e6), (System.nanoTime() - start) / 1e9);
                 } catch (IOException failure) {
-                    System.err.println(failure.getMessage());
-                    status = ExitCode.SOFTWARE;
+                    scores.fail(trial.engine(), trial.workload(), String.valueOf(failure.getMessage()));
+                    status = trial.engine().isPeer() ? status : ExitCode.SOFTWARE;
                 }
             }
         }
         System.out.printf(
-                "Millions of events a second: median (least–most). Java %s, %d cores.%n%n%s",
-                Runtime.version(), Runtime.getRuntime().availableProcessors(), scores.table(workloads));
-        return status;
+                "Millions of events a second: median (least–most). %s%n%n%s",
+                Markdown.machine(), scores.table(workloads, engines));
+return status;
     }
 
     private List<Trial> trials() {
         return workloads.stream()
                 .flatMap(workload -> engines.stream()
-                        .map(engine -> new Trial(engine, engine.runs(workload), minutes, warmUpSeconds, passes)))
+                        .flatMap(engine -> engine.runs(workload).map(run -> new Trial(engine, run, minutes, warmUp, passes, budget)).stream()))
                 .distinct()
                 .toList();
     }

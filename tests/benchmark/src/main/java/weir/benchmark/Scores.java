@@ -1,77 +1,65 @@
 package weir.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
+import weir.benchmark.engines.Entrant;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
-
+import weir.benchmark.workload.Workload;
 /** The rates that were measured, and their table. */
 final class Scores {
-    private record Entry(Contender.Name engine, Workload workload) {}
+    private record Entry(Entrant engine, Workload workload) {}
 
     private final Map<Entry, List<Double>> rates = new HashMap<>();
+    private final Map<Entry, String> failures = new LinkedHashMap<>();
 
-    void add(Contender.Name engine, Workload workload, List<Double> eventsPerSecond) {
+    void add(Entrant engine, Workload workload, List<Double> eventsPerSecond) {
         rates.computeIfAbsent(new Entry(engine, workload), entry -> new ArrayList<>())
                 .addAll(eventsPerSecond);
     }
 
-    /** In Markdown: millions of events a second, as the median with the least and the most, and the ratio of medians. */
-    String table(Collection<Workload> workloads) {
-        List<Contender.Name> engines = List.of(Contender.Name.values());
-        var table = new StringBuilder(row("query", engines.stream().map(String::valueOf), "Weir ÷ faster peer"));
-        table.append(row("---", engines.stream().map(engine -> "--:"), "--:"));
+    void fail(Entrant engine, Workload workload, String reason) {
+        failures.put(new Entry(engine, workload), reason);
+    }
+
+    /** In Markdown: millions of events a second, as the median with the least and the most, and the ratios of medians. */
+    String table(List<Workload> workloads, List<Entrant> engines) {
+        List<Entrant> own = Stream.of(Entrant.WEIR, Entrant.ROWS).filter(engines::contains).toList();
+        var titles = new ArrayList<>(List.of("query"));
+        engines.forEach(engine -> titles.add(engine.title()));
+        own.forEach(engine -> titles.add(engine.title() + " ÷ best peer"));
+        var table = new StringBuilder(Markdown.header(titles));
         for (Workload workload : workloads) {
-            table.append(row(
-                    workload + " " + workload.summary(),
-                    engines.stream().map(engine -> cell(measured(engine, workload))),
-                    ratio(workload)));
+            var cells = new ArrayList<>(List.of(workload.title()));
+            engines.forEach(engine -> cells.add(Markdown.spread(measured(engine, workload), 1e6)));
+            own.forEach(engine -> cells.add(ratio(engine, workload)));
+            table.append(Markdown.row(cells));
         }
+        failures.forEach((entry, reason) -> table.append(
+                "\n%s has no figure for %s: %s.\n".formatted(entry.engine.title(), entry.workload.title(), reason)));
         return table.toString();
     }
 
-    private String ratio(Workload workload) {
-        List<Double> own = measured(Contender.Name.WEIR, workload);
-        OptionalDouble fasterPeer = Arrays.stream(Contender.Name.values())
-                .filter(engine -> engine != Contender.Name.WEIR)
+    private String ratio(Entrant engine, Workload workload) {
+        List<Double> own = measured(engine, workload);
+        OptionalDouble best = Arrays.stream(Entrant.values())
+                .filter(Entrant::isPeer)
                 .map(peer -> measured(peer, workload))
                 .filter(peerRates -> !peerRates.isEmpty())
-                .mapToDouble(Scores::median)
+                .mapToDouble(Markdown::median)
                 .max();
-        return own.isEmpty() || fasterPeer.isEmpty()
-                ? ""
-                : String.format(Locale.ROOT, "%.1f", median(own) / fasterPeer.getAsDouble());
+        return own.isEmpty() || best.isEmpty() ? "" : Markdown.figure(Markdown.median(own) / best.getAsDouble());
     }
 
-    private List<Double> measured(Contender.Name engine, Workload workload) {
-        return rates.getOrDefault(new Entry(engine, engine.runs(workload)), List.of());
-    }
-
-    private static double median(List<Double> rates) {
-        List<Double> sorted = rates.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    }
-
-    static String cell(List<Double> rates) {
-        return rates.isEmpty()
-                ? ""
-                : millions(median(rates)) + " (" + millions(Collections.min(rates)) + "–"
-                        + millions(Collections.max(rates)) + ")";
-    }
-
-    private static String millions(double rate) {
-        return String.format(Locale.ROOT, rate < 10e6 ? "%.2f" : "%.1f", rate / 1e6);
-    }
-
-    private static String row(String first, Stream<String> middle, String last) {
-        return "| " + first + " | " + middle.collect(joining(" | ")) + " | " + last + " |\n";
+    private List<Double> measured(Entrant engine, Workload workload) {
+        return engine.runs(workload)
+                .map(run -> new Entry(engine, run))
+                .filter(entry -> !failures.containsKey(entry))
+                .map(rates::get)
+                .orElse(List.of());
     }
 }

@@ -1,93 +1,88 @@
 package weir.benchmark;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import weir.benchmark.engines.Contender;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.engines.Entrant;
+import weir.benchmark.workload.Events;
+import java.io.IOException;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-
-/** One engine on one query, in a JVM of its own, so that no engine's profile or garbage slows another. */
-record Trial(Contender.Name engine, Workload workload, int minutes, int warmUpSeconds, int passes) {
-    private static final String RATE = "events a second: ";
-
-    /** What the peers' libraries say at every start. */
-    private static final Pattern CHATTER = Pattern.compile("SLF4J: |ANTLR (Tool|Runtime) version ");
-
-    /**
-     * Gives each timed pass's events a second.
-     *
-     * @throws IOException if the engine failed or gave a wrong result, which it has then told of
-     */
+import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.workload.Workload;
+/**
+ * One engine on one query. It warms up on one minute of events, which also shows how long an input it can afford.
+ *
+ * @param minutes the longest input
+ * @param budget the seconds that the timed passes should take together
+ */
+record Trial(Entrant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
+    /** Gives each timed pass's events a second. */
     List<Double> fork(List<String> javaOptions) throws IOException, InterruptedException {
-        var command = new ArrayList<String>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(javaOptions);
-        command.add("-Dweir.home=" + System.getProperty("weir.home"));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
-        Stream.of(engine.name(), workload, minutes, warmUpSeconds, passes)
-                .map(String::valueOf)
-                .forEach(command::add);
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        var rates = new ArrayList<Double>();
-        try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
-            output.lines().forEach(line -> {
-                if (line.startsWith(RATE)) {
-                    rates.add(Double.valueOf(line.substring(RATE.length())));
-                } else if (!CHATTER.matcher(line).lookingAt()) {
-                    System.err.println(line);
-                }
-            });
-        }
-        if (process.waitFor() != 0) {
-            throw new IOException(engine + " failed on " + workload);
-        }
-        return rates;
+        return new Fork(Trial.class, javaOptions).call(engine, workload, minutes, warmUp, passes, budget);
     }
 
     public static void main(String[] arguments) {
-        try {
-            new Trial(
-                            Contender.Name.valueOf(arguments[0]),
-                            Workload.valueOf(arguments[1]),
-                            Integer.parseInt(arguments[2]),
-                            Integer.parseInt(arguments[3]),
-                            Integer.parseInt(arguments[4]))
-                    .run();
-        } catch (Exception failure) {
-            failure.printStackTrace(System.err);
-            System.exit(1);
-        }
+        Fork.answer(new Trial(
+                Entrant.valueOf(arguments[0]),
+                Workload.valueOf(arguments[1]),
+                Integer.parseInt(arguments[2]),
+                Double.parseDouble(arguments[3]),
+                Integer.parseInt(arguments[4]),
+                Double.parseDouble(arguments[5]))::run);
     }
 
-    private void run() throws Exception {
-        var events = new Events(minutes);
-        Digest expected = new Expected(events).of(workload);
-        try (Contender contender = engine.start(events)) {
+    private List<Double> run() throws Exception {
+        try (Contender contender = engine.start(event -> {})) {
+            Course course = new Course(contender, 1);
+            double fastest = Double.MAX_VALUE;
+            long start = System.nanoTime();
+            do {
+                fastest = Math.min(fastest, course.seconds());
+            } while (secondsSince(start) < warmUp);
+            // DuckDB is as fast on a short table, and loading a long one would take most of the run.
+            int longest = engine == Entrant.DUCKDB ? Math.min(minutes, 3) : minutes;
+            int affordable = (int) Math.min(longest, budget / passes / fastest);
+            if (affordable > 1) {
+                course = new Course(contender, affordable);
+            }
             // This moves the input to the old generation, where no timed collection has to copy it.
             System.gc();
-            double warmed = 0;
-            while (warmed < warmUpSeconds) {
-                warmed += seconds(contender, expected);
+            if (affordable > 2 && fastest * affordable * passes * 2 < budget) {
+                course.seconds();
             }
-            for (int pass = 0; pass < passes; pass++) {
-                System.out.println(RATE + events.size / seconds(contender, expected));
+            var rates = new ArrayList<Double>();
+            double spent = 0;
+            while (rates.size() < passes && spent < budget) {
+                double seconds = course.seconds();
+                rates.add(course.size / seconds);
+                spent += seconds;
             }
+            return rates;
         }
     }
 
-    private double seconds(Contender contender, Digest expected) throws Exception {
-        var results = new Digest();
-        Contender.Pass pass = contender.prepare(workload, results);
-        long start = System.nanoTime();
-        pass.feed().run();
-        long elapsed = System.nanoTime() - start;
-        pass.undeploy().run();
-        if (!results.matches(expected)) {
-            throw new IllegalStateException(engine + " gave " + results + ", and a plain loop gives " + expected);
+    private static double secondsSince(long start) {
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** An input, loaded, and the result that it must give. */
+    private final class Course {
+        private final int size;
+        private final Digest expected;
+        private final Contender.Pass pass;
+
+        Course(Contender contender, int length) throws Exception {
+            Events events = Events.ofMinutes(workload, length);
+            size = events.size;
+            expected = new PlainLoops(workload, events).digest();
+            pass = contender.load(workload, events);
         }
-        return elapsed / 1e9;
+
+        double seconds() throws Exception {
+            var results = new Digest();
+            long elapsed = pass.run(results);
+            results.require(expected);
+            return elapsed / 1e9;
+        }
     }
 }

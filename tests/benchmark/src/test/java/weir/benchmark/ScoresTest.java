@@ -1,19 +1,30 @@
 package weir.benchmark;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import weir.benchmark.engines.Entrant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-
+import weir.benchmark.workload.Workload;
+import static org.assertj.core.api.Assertions.assertThat;
 class ScoresTest {
-    @Test
-    void weirsMedianOnQ6IsDividedByTheFasterPeersOnQ2() {
-        var scores = new Scores();
-        scores.add(Contender.Name.WEIR, Workload.Q6, List.of(30e6, 1e6, 12e6));
-        scores.add(Contender.Name.ESPER, Workload.Q2, List.of(5e6, 3e6));
-        scores.add(Contender.Name.SIDDHI, Workload.Q2, List.of(1e6, 2e6, 9e6));
+    private final Scores scores = new Scores();
 
-        assertThat(scores.table(List.of(Workload.Q6)))
-                .endsWith("| 12.0 (1.00–30.0) | 4.00 (3.00–5.00) | 2.00 (1.00–9.00) | 3.0 |\n");
+    @Test
+    void weirsMedianOnQ6IsDividedByTheBestStreamingPeersOnQ2() {
+        scores.add(Entrant.WEIR, Workload.Q6, List.of(30e6, 1e6, 12e6));
+        scores.add(Entrant.ESPER, Workload.Q2, List.of(5e6, 3e6));
+        scores.add(Entrant.FLINK, Workload.Q2, List.of(1e6, 2e6, 9e6));
+        scores.add(Entrant.DUCKDB, Workload.Q2, List.of(200e6));
+
+        assertThat(scores.table(List.of(Workload.Q6), List.of(Entrant.WEIR, Entrant.ESPER, Entrant.FLINK, Entrant.DUCKDB)))
+                .endsWith("| 12.0 (1.00–30.0) | 4.00 (3.00–5.00) | 2.00 (1.00–9.00) | 200 (200–200) | 3.00 |\n");
+    }
+
+    @Test
+    void anEngineThatFailedOnceHasAReasonInPlaceOfAFigure() {
+        scores.add(Entrant.SIDDHI, Workload.SLIDES, List.of(2e6));
+        scores.fail(Entrant.SIDDHI, Workload.SLIDES, "its rows are wrong");
+
+        assertThat(scores.table(List.of(Workload.SLIDES), List.of(Entrant.SIDDHI)))
+                .endsWith("long |  |\n\nSiddhi has no figure for Q3, 100 slides long: its rows are wrong.\n");
     }
 }

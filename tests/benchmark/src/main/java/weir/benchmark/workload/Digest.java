@@ -1,7 +1,7 @@
-package weir.benchmark;
+package weir.benchmark.workload;
 
 /** Consumes result rows, in any order, and keeps enough of them to tell whether two results are the same. */
-final class Digest {
+public class Digest {
     private static final long ODD = 0x9E3779B97F4A7C15L;
     private static final double ROUNDING = 1e-11;
 
@@ -10,13 +10,13 @@ final class Digest {
     private double weightedSum;
 
     /** Adds a row that must be exact. The time of a window's row is the window's end. */
-    void add(long time, String key, long exact) {
+    public void add(long time, String key, long exact) {
         rows++;
         hashes += hash(time, key, exact);
     }
 
     /** Adds a row with a value whose last digits may differ. */
-    void add(long time, String key, long exact, double rounded) {
+    public void add(long time, String key, long exact, double rounded) {
         add(time, key, exact);
         weightedSum += rounded * (1 + (hash(time, key, exact) & 7));
     }
@@ -24,6 +24,13 @@ final class Digest {
     private static long hash(long time, String key, long exact) {
         long mixed = ((time * ODD + key.hashCode()) * ODD + exact) * ODD;
         return mixed ^ (mixed >>> 32);
+    }
+
+    /** @throws IllegalStateException unless it matches */
+    public void require(Digest expected) {
+        if (!matches(expected)) {
+            throw new IllegalStateException("its rows are wrong (" + this + "; a plain loop gives " + expected + ")");
+        }
     }
 
     boolean matches(Digest other) {

@@ -1,5 +1,8 @@
-package weir.benchmark;
+package weir.benchmark.engines;
 
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.Workload;
 import io.siddhi.core.SiddhiAppRuntime;
 import io.siddhi.core.SiddhiManager;
 import io.siddhi.core.event.Event;
@@ -20,25 +23,6 @@ final class SiddhiContender implements Contender {
             """;
 
     private final SiddhiManager siddhi = new SiddhiManager();
-    private final List<Events.Vehicle> fleet;
-    private final List<Event[]> batches;
-
-    SiddhiContender(Events events) {
-        fleet = events.fleet;
-        batches = new ArrayList<>(events.cut(
-                BATCH_MILLISECONDS,
-                (from, to) -> IntStream.range(from, to)
-                        .mapToObj(event -> event(
-                                events.times[event],
-                                events.vehicles[event],
-                                events.lines[event],
-                                events.speeds[event],
-                                events.cards[event]))
-                        .toArray(Event[]::new)));
-        // Only a later event closes a window. This one shows in no result.
-        batches.add(new Event[] {event(events.end, events.vehicles[0], events.lines[0], 0, -1)});
-    }
-
     private static Event event(long time, String vehicle, String line, double speed, long card) {
         return new Event(time, new Object[] {time, vehicle, line, speed, card});
     }
@@ -46,17 +30,17 @@ final class SiddhiContender implements Contender {
     private static String query(Workload workload) {
         return switch (workload) {
             case Q1 -> "from Reports[speed > 30] select ts, vehicle, speed insert into Results;";
-            case Q2 -> """
+            case Q2, KEYS -> """
                     from Reports#window.externalTimeBatch(ts, 1 min, 0)
                     select ts, vehicle, count() as n, avg(speed) as mean group by vehicle insert into Results;""";
-            case Q3 -> """
-                    from Reports#window.externalTimeBatch(ts, 10 sec, 0)
+            case Q3, SLIDES, BRIEF -> """
+                    from Reports#window.externalTimeBatch(ts, %d milliseconds, 0)
                     select ts, line, count() as n, sum(speed) as total, max(speed) as top
                     group by line insert into Panes;
                     partition with (line of Panes) begin
-                      from Panes#window.length(6)
+                      from Panes#window.length(%d)
                       select ts, line, sum(n) as n, sum(total) / sum(n) as mean, max(top) as top insert into Results;
-                    end;""";
+                    end;""".formatted(workload.slide(), workload.range() / workload.slide());
             case Q4 -> """
                     @PrimaryKey('vehicle') define table Fleet (vehicle string, depot string);
                     from Listings insert into Fleet;
@@ -69,13 +53,45 @@ final class SiddhiContender implements Contender {
                     from Reports select ts, card, vehicle insert into Seen;
                     from Reports as b join Seen as a on a.card == b.card and a.ts < b.ts
                     select b.ts as later, b.vehicle, a.ts as earlier insert into Results;""";
-            case Q6 -> throw new IllegalArgumentException("Siddhi has neither labels nor metrics");
+            // Its windows have no slack. With one for the even minutes and one for the odd, each closes a minute late.
+            case DISORDER -> """
+                    from Reports[ts / 60000 % 2 == 0]#window.externalTimeBatch(ts, 1 min, 0)
+                    select ts, vehicle, count() as n, avg(speed) as mean group by vehicle insert into Results;
+                    from Reports[ts / 60000 % 2 == 1]#window.externalTimeBatch(ts, 1 min, 0)
+                    select ts, vehicle, count() as n, avg(speed) as mean group by vehicle insert into Results;""";
+            case Q6, FILTERS -> throw new IllegalArgumentException("Siddhi is not entered for " + workload);
         };
     }
 
     @Override
-    public Pass prepare(Workload workload, Digest results) throws InterruptedException {
-        SiddhiAppRuntime runtime = siddhi.createSiddhiAppRuntime(DECLARATIONS + query(workload));
+    public Pass load(Workload workload, Events events) {
+        var batches = new ArrayList<>(events.cut(
+                BATCH_MILLISECONDS,
+                (from, to) -> IntStream.range(from, to)
+                        .mapToObj(event -> event(
+                                events.times[event],
+                                events.vehicles[event],
+                                events.lines[event],
+                                events.speeds[event],
+                                events.cards[event]))
+                        .toArray(Event[]::new)));
+        // Only a later event closes a window. These show in no result.
+        batches.add(new Event[] {event(events.end, events.vehicles[0], events.lines[0], 0, -1)});
+        if (workload == Workload.DISORDER) {
+            batches.add(new Event[] {event(events.end + Events.MINUTE, events.vehicles[0], events.lines[0], 0, -1)});
+        }
+        return results -> {
+            SiddhiAppRuntime runtime = deploy(workload, events.fleet, results);
+            long start = System.nanoTime();
+            feed(runtime, batches);
+            long elapsed = System.nanoTime() - start;
+            runtime.shutdown();
+            return elapsed;
+        };
+    }
+
+    private SiddhiAppRuntime deploy(Workload workload, List<Events.Vehicle> fleet, Digest results) throws InterruptedException {
+SiddhiAppRuntime runtime = siddhi.createSiddhiAppRuntime(DECLARATIONS + query(workload));
         runtime.addCallback("Results", new StreamCallback() {
             @Override
             public void receive(Event[] rows) {
@@ -88,10 +104,10 @@ final class SiddhiContender implements Contender {
         for (Events.Vehicle vehicle : fleet) {
             runtime.getInputHandler("Listings").send(new Object[] {vehicle.name(), vehicle.depot()});
         }
-        return new Pass(() -> feed(runtime), runtime::shutdown);
+        return runtime;
     }
 
-    private void feed(SiddhiAppRuntime runtime) throws InterruptedException {
+    private static void feed(SiddhiAppRuntime runtime, List<Event[]> batches) throws InterruptedException {
         InputHandler reports = runtime.getInputHandler("Reports");
         long minute = 0;
         for (Event[] batch : batches) {
@@ -106,12 +122,11 @@ final class SiddhiContender implements Contender {
     private static void consume(Workload workload, Object[] row, Digest results) {
         long time = (Long) row[0];
         var key = (String) row[1];
-        switch (workload) {
-            case Q1 -> results.add(time, key, Double.doubleToRawLongBits((Double) row[2]));
+        switch (workload.form()) { case Q1 -> results.add(time, key, Double.doubleToRawLongBits((Double) row[2]));
             case Q2 -> results.add(Events.endAfter(time, Events.MINUTE), key, (Long) row[2], (Double) row[3]);
             case Q3 ->
                 results.add(
-                        Events.endAfter(time, Events.PANE),
+                        Events.endAfter(time, workload.slide()),
                         key,
                         (Long) row[2] + Double.doubleToRawLongBits((Double) row[4]),
                         (Double) row[3]);

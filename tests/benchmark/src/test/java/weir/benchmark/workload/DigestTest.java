@@ -1,4 +1,4 @@
-package weir.benchmark;
+package weir.benchmark.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

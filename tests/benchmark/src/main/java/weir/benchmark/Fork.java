@@ -1,0 +1,65 @@
+package weir.benchmark;
+
+import java.util.ArrayList;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+/** A main class in a JVM of its own, so that no engine's profile or garbage slows another. */
+record Fork(Class<?> main, List<String> javaOptions) {
+    private static final String ANSWER = "answer: ";
+
+    private static final List<String> HEAP =
+            List.of("-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-Xmn4g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages");
+
+    /** What the peers' libraries say at every start. */
+    private static final Pattern CHATTER = Pattern.compile("SLF4J|ANTLR (Tool|Runtime) version ");
+
+    /** Works out the answers. */
+    @FunctionalInterface
+    interface Work {
+        List<Double> answers() throws Exception;
+    }
+
+    /** @throws IOException with the reason, if it failed */
+    List<Double> call(Object... arguments) throws IOException, InterruptedException {
+        var command = new ArrayList<String>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(HEAP);
+        command.addAll(javaOptions);
+        command.add("-Dweir.home=" + System.getProperty("weir.home"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        Stream.of(arguments).map(String::valueOf).forEach(command::add);
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        var answers = new ArrayList<String>();
+        try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
+            output.lines().forEach(line -> {
+                if (line.startsWith(ANSWER)) {
+                    answers.add(line.substring(ANSWER.length()));
+                } else if (!CHATTER.matcher(line).lookingAt()) {
+                    System.err.println(line);
+                }
+            });
+        }
+        if (process.waitFor() != 0) {
+            throw new IOException(answers.isEmpty() ? "its JVM failed" : answers.get(answers.size() - 1));
+        }
+        return answers.stream().map(Double::valueOf).toList();
+    }
+
+    /** The other side, which ends the JVM whatever threads an engine has left. */
+    static void answer(Work work) {
+        try {
+            work.answers().forEach(answer -> System.out.println(ANSWER + answer));
+            System.exit(0);
+        } catch (Exception failure) {
+            failure.printStackTrace(System.err);
+            System.out.println(ANSWER + Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+            System.exit(1);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package weir.benchmark.engines;
+
+import java.io.IOException;
+import java.util.function.IntConsumer;
+import java.util.Optional;
+import weir.benchmark.workload.PlainLoops;
+import java.sql.SQLException;
+import weir.benchmark.workload.Workload;
+/** The engines, and the ways of feeding them, that can be measured. */
+public enum Entrant {
+    WEIR("Weir"),
+    ROWS("Weir, row by row"),
+    ESPER("Esper"),
+    SIDDHI("Siddhi"),
+    FLINK("Flink SQL"),
+    DUCKDB("DuckDB"),
+    LOOPS("plain loop");
+
+    private final String title;
+
+    Entrant(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    /** Whether it is a stream engine that Weir is held against. */
+    public boolean isPeer() {
+        return this == ESPER || this == SIDDHI || this == FLINK;
+    }
+
+    /** @param pace is told of each event before it is handed over, by those that take them one at a time */
+    public Contender start(IntConsumer pace) throws IOException, SQLException {
+        return switch (this) {
+            case WEIR -> WeirContender.fedBatches();
+            case ROWS -> WeirContender.fedRows(pace);
+            case ESPER -> new EsperContender(pace);
+            case SIDDHI -> new SiddhiContender();
+            case FLINK -> new FlinkContender();
+            case DUCKDB -> new DuckDbContender();
+            case LOOPS ->
+                (workload, events) -> results -> {
+                    long start = System.nanoTime();
+                    new PlainLoops(workload, events).run(results);
+                    return System.nanoTime() - start;
+                };
+        };
+    }
+
+    /** What it runs for a query. The other engines have neither labels nor metrics, so their Q2 stands in for Q6. */
+    public Optional<Workload> runs(Workload asked) {
+        boolean entered = switch (this) {
+            case WEIR, ESPER, LOOPS -> true;
+            case ROWS -> asked.compareTo(Workload.Q4) <= 0;
+            case SIDDHI, FLINK, DUCKDB -> asked != Workload.FILTERS;
+        };
+        boolean bare = asked == Workload.Q6 && this != WEIR && this != LOOPS;
+        return entered ? Optional.of(bare ? Workload.Q2 : asked) : Optional.empty();
+    }
+}

@@ -1,0 +1,78 @@
+package weir.benchmark.engines;
+
+import weir.benchmark.workload.Events;
+import java.nio.file.Files;
+import weir.benchmark.workload.Filter;
+import java.io.IOException;
+import java.nio.file.Path;
+import weir.benchmark.workload.PlainLoops;
+import weir.api.syntax.Script;
+import weir.benchmark.workload.Workload;
+import static java.util.stream.Collectors.joining;
+
+/** The queries in CQL. */
+public final class WeirScripts {
+    private static final String DECLARATIONS = """
+            CREATE STREAM events (ts TIMESTAMP, vehicle STRING, line STRING, speed DOUBLE, card BIGINT)
+              ORDER BY ts SLACK %d MILLISECONDS WITH (transport = 'push');
+            CREATE TABLE fleet (vehicle STRING, line STRING, depot STRING) WITH (path = 'fleet.csv');
+            """;
+
+    private static final String ONTOLOGY = """
+            @prefix dq: <urn:weir:dq#> .
+            @prefix : <urn:weir:benchmark#> .
+
+            :plausible a dq:Range ; dq:column "speed" ; dq:min 0 ; dq:max %s .
+            :moving a dq:Variation ; dq:column "speed" ; dq:per "vehicle" ; dq:rows 2 .
+            :trusted a dq:Rules ; dq:default 1 ; dq:rules '''
+                [absurd: (?t :plausible ?p) lessThan(?p, 1) -> (?t :trusted 0)]
+                [stuck: (?t :moving ?m) lessThan(?m, 1) -> (?t :trusted 0)]
+            ''' .
+            """.formatted(PlainLoops.PLAUSIBLE_SPEED);
+
+    private WeirScripts() {}
+
+    /** A script that reads the {@code push} stream {@code events}, with its files in a temporary folder. */
+    public static Script pushed(Workload workload, Events events) throws IOException {
+        Path folder = Files.createTempDirectory("weir-benchmark-");
+        folder.toFile().deleteOnExit();
+        String fleet = events.fleet.stream()
+                .map(vehicle -> String.join(",", vehicle.name(), vehicle.line(), vehicle.depot()))
+                .collect(joining("\n", "vehicle,line,depot\n", "\n"));
+        Files.writeString(folder.resolve("fleet.csv"), fleet).toFile().deleteOnExit();
+        Files.writeString(folder.resolve("events.ttl"), ONTOLOGY).toFile().deleteOnExit();
+        return new Script(workload + ".cql", DECLARATIONS.formatted(workload.slack()) + query(workload), folder);
+    }
+
+    public static String query(Workload workload) {
+        return switch (workload) {
+            case Q1 -> "SELECT ts, vehicle, speed FROM events WHERE speed > 30";
+            case Q2, DISORDER, KEYS ->
+                "SELECT window_end, vehicle, COUNT(*), AVG(speed) FROM events [TUMBLE 1 MINUTE] GROUP BY vehicle";
+            case Q3, SLIDES, BRIEF -> """
+                    SELECT window_end, line, COUNT(*), AVG(speed), MAX(speed)
+                    FROM events [RANGE %d MILLISECONDS SLIDE %d MILLISECONDS] GROUP BY line""".formatted(workload.range(), workload.slide());
+            case Q4 -> """
+                    SELECT window_end, f.depot, COUNT(*)
+                    FROM events [TUMBLE 1 MINUTE] AS e JOIN fleet AS f ON e.vehicle = f.vehicle GROUP BY f.depot""";
+            case Q5 -> """
+                    SELECT b.ts AS later, b.vehicle, a.ts AS earlier
+                    FROM events [TUMBLE 1 MINUTE] AS a JOIN events [TUMBLE 1 MINUTE] AS b
+                      ON a.card = b.card AND a.ts < b.ts""";
+            case Q6 -> """
+                    CREATE HIERARCHY ON events (line, vehicle) FROM fleet;
+                    CREATE COMPLETENESS ON events WITH (every = '1 second');
+                    CREATE QUALITY ON events WITH (ontology = 'events.ttl');
+                    SELECT window_end, vehicle, COUNT(*), AVG(speed), COMPLETENESS(),
+                           QUALITY(plausible), QUALITY(moving), QUALITY(trusted)
+                    FROM events [TUMBLE 1 MINUTE] GROUP BY vehicle""";
+            case FILTERS ->
+                Filter.all().stream()
+                        .map(filter -> """
+                                SELECT window_end, '%s', COUNT(*), AVG(speed) FROM events [TUMBLE 1 MINUTE]
+                                WHERE line = '%s' AND speed > %s;
+                                """.formatted(filter.name(), filter.line(), filter.above()))
+                        .collect(joining());
+        };
+    }
+}

@@ -1,0 +1,127 @@
+package weir.benchmark.process;
+
+import java.util.concurrent.Callable;
+import java.util.Collections;
+import weir.benchmark.workload.Digest;
+import java.time.Duration;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.EventsFile;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import weir.benchmark.Markdown;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.engines.WeirScripts;
+import weir.benchmark.workload.Workload;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** A generated CSV file through Q2, from the start of the process to its end, beside DuckDB's own command line. */
+@Command(name = "tests/benchmark/run file", showDefaultValues = true, sortOptions = false)
+public final class LargeFile implements Callable<Integer> {
+    @Option(names = "--rows", description = "The length of the file.")
+    int rows = 5_000_000;
+
+    @Option(names = "--rounds", description = "How often each command is run.")
+    int rounds = 3;
+
+    @Option(names = "--duckdb", paramLabel = "PROGRAM", description = "DuckDB's command line.")
+    String duckdb = "duckdb";
+
+    @Option(names = "--keep", paramLabel = "FILE", description = "Write the file here, and keep it.")
+    @Nullable Path kept;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new LargeFile()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path file = kept == null ? Files.createTempFile("weir-benchmark-", ".csv") : kept;
+        if (kept == null) {
+            file.toFile().deleteOnExit();
+        }
+        Digest expected = generate(file);
+        List<Launch> launches = List.of(
+                duckdb(file),
+                weir("Weir, 1 thread", file, "", 1),
+                weir("Weir, 2 threads", file, "", 2),
+                weir("Weir with a SLACK, 1 thread", file, "SLACK 0 SECONDS", 1),
+                weir("Weir with a SLACK, 2 threads", file, "SLACK 0 SECONDS", 2));
+        launches.get(1).rehearse();
+        for (int round = 0; round < rounds; round++) {
+            for (Launch launch : launches) {
+                digest(launch.run()).require(expected);
+            }
+        }
+        System.out.printf(
+                "%d rows in %d MB: median (least–most). %s%n%n%s",
+                rows, Files.size(file) / 1_000_000, Markdown.machine(), table(launches));
+        return 0;
+    }
+
+    private Digest generate(Path file) throws IOException {
+        Events events = Events.ofRows(Workload.Q2, rows);
+        EventsFile.write(events, file);
+        return new PlainLoops(Workload.Q2, events).digest();
+    }
+
+    private static Launch weir(String title, Path file, String slack, int threads) {
+        String script = """
+                CREATE STREAM events (ts TIMESTAMP, vehicle STRING, line STRING, speed DOUBLE, card BIGINT)
+                  ORDER BY ts %s WITH (path = '%s');
+                %s""".formatted(slack, file, WeirScripts.query(Workload.Q2));
+        return new Launch(title, Launch.weir(), "run", "--set", "threads=" + threads, "-e", script);
+    }
+
+    private Launch duckdb(Path file) {
+        String script = """
+                SET threads = 1; SET preserve_insertion_order = false; SET autoinstall_known_extensions = false;
+                COPY (SELECT strftime(epoch_ms(minute * 60000 + 60000), '%%Y-%%m-%%dT%%H:%%M:%%SZ'), vehicle, n, mean
+                      FROM (SELECT epoch_ms(ts) // 60000 AS minute, vehicle, count(*) AS n, avg(speed) AS mean
+                            FROM read_csv('%s', %s) GROUP BY ALL)) TO '/dev/stdout' (FORMAT csv)
+                """.formatted(file, EventsFile.DUCKDB_OPTIONS);
+        return new Launch("DuckDB, 1 thread", duckdb, "-c", script);
+    }
+
+    private static Digest digest(List<String> lines) {
+        var digest = new Digest();
+        for (String line : lines) {
+            String[] cells = line.split(",", -1);
+            digest.add(
+                    Duration.between(EventsFile.ORIGIN, Instant.parse(cells[0])).toMillis(),
+                    cells[1],
+                    Long.parseLong(cells[2]),
+                    Double.parseDouble(cells[3]));
+        }
+        return digest;
+    }
+
+    /** DuckDB comes first, and each run on two threads follows its run on one. */
+    private static String table(List<Launch> launches) {
+        var table = new StringBuilder(Markdown.header(
+                List.of("process", "seconds", "processor seconds", "peak MB", "speed ÷ DuckDB's", "speed ÷ 1 thread's")));
+        for (int index = 0; index < launches.size(); index++) {
+            Launch launch = launches.get(index);
+            table.append(Markdown.row(List.of(
+                    launch.title,
+                    Markdown.spread(launch.seconds, 1),
+                    Markdown.figure(Markdown.median(launch.processorSeconds)),
+                    Markdown.figure(Collections.max(launch.peakBytes) / 1e6),
+                    index == 0 ? "" : speedUp(launch, launches.get(0)),
+                    index == 0 || index % 2 == 1 ? "" : speedUp(launch, launches.get(index - 1)))));
+        }
+        return table.toString();
+    }
+
+    private static String speedUp(Launch launch, Launch other) {
+        return Markdown.figure(Markdown.median(other.seconds) / Markdown.median(launch.seconds));
+    }
+}

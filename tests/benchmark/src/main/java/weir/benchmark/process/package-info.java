@@ -1,0 +1,5 @@
+/** Whole processes, timed from outside. */
+@NullMarked
+package weir.benchmark.process;
+
+import org.jspecify.annotations.NullMarked;

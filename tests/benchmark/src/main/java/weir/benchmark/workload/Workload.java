@@ -1,0 +1,67 @@
+package weir.benchmark.workload;
+
+import static weir.benchmark.workload.Events.MINUTE;
+import static weir.benchmark.workload.Events.SECOND;
+
+/** The queries. Each says what it gives to the {@link Digest} for a result row. */
+public enum Workload {
+    /** Events with a speed above 30: their time, vehicle and speed. */
+    Q1("Q1 filter and project"),
+    /** For each minute and vehicle: the count and the mean speed. */
+    Q2("Q2 tumbling, 10,000 groups"),
+    /** For each line, every 10 seconds over the last minute: the count plus the top speed's bits, and the mean speed. */
+    Q3("Q3 sliding, 100 groups", MINUTE, 10 * SECOND),
+    /** For each minute and depot, which a table gives for the vehicle: the count. */
+    Q4("Q4 table join, then tumbling"),
+    /** Each two events of one card at different times in one minute: the later one's time and vehicle, and the earlier time. */
+    Q5("Q5 self-join in a window"),
+    /** As Q2, with the count negated unless it is COMPLETE, and with the means of three metrics added to the speed. */
+    Q6("Q6 Q2, labelled and rated"),
+    DISORDER("Q2, 5% out of order"),
+    KEYS("Q2, a million keys"),
+    SLIDES("Q3, 100 slides long", 100 * SECOND, SECOND),
+    /** For each minute and {@link Filter} that an event passes: the filter's name, the count and the mean speed. */
+    FILTERS("1,000 filtered aggregates"),
+    /** As Q3, with so many windows that their delays have percentiles. */
+    BRIEF("Q3, tumbling every 1,000 rows", 100, 100);
+
+    private final String title;
+    private final long range;
+    private final long slide;
+
+    Workload(String title) {
+        this(title, MINUTE, MINUTE);
+    }
+
+    Workload(String title, long range, long slide) {
+        this.title = title;
+        this.range = range;
+        this.slide = slide;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public long range() {
+        return range;
+    }
+
+    public long slide() {
+        return slide;
+    }
+
+    /** The most milliseconds by which an event comes after a later one. */
+    public long slack() {
+        return this == DISORDER ? 2 * SECOND : 0;
+    }
+
+    /** The query whose columns it has. */
+    public Workload form() {
+        return switch (this) {
+            case DISORDER, KEYS, FILTERS -> Q2;
+            case SLIDES, BRIEF -> Q3;
+            default -> this;
+        };
+    }
+}

@@ -39,8 +39,7 @@ public final class Delays implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var table = new StringBuilder(Markdown.header(List.of("engine", "median", "99th percentile", "longest")));
         for (Entrant engine : List.of(Entrant.ROWS, Entrant.ESPER)) {
-            List<Double> delays = new Fork(Paced.class, List.of())
-                    .call(engine, rate, minutes).stream().sorted().toList();
+            List<Double> delays = new Fork(Paced.class, engine, List.of()).call( rate, minutes).stream().sorted().toList();
             table.append(Markdown.row(List.of(
                     engine.title(),
                     Markdown.figure(Markdown.median(delays)),

@@ -1,5 +1,8 @@
 package weir.benchmark;
 
+import weir.benchmark.engines.Entrant;
+import java.io.File;
+import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -10,7 +13,7 @@ import java.util.regex.Pattern;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 /** A main class in a JVM of its own, so that no engine's profile or garbage slows another. */
-record Fork(Class<?> main, List<String> javaOptions) {
+record Fork(Class<?> main, Entrant engine, List<String> javaOptions) {
     private static final String ANSWER = "answer: ";
 
     private static final List<String> HEAP =
@@ -25,14 +28,17 @@ record Fork(Class<?> main, List<String> javaOptions) {
         List<Double> answers() throws Exception;
     }
 
-    /** @throws IOException with the reason, if it failed */
+    /**
+     * @param arguments those that follow the engine's name
+     * @throws IOException with the reason, if it failed
+     */
     List<Double> call(Object... arguments) throws IOException, InterruptedException {
         var command = new ArrayList<String>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(HEAP);
         command.addAll(javaOptions);
         command.add("-Dweir.home=" + System.getProperty("weir.home"));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath(), main.getName(), engine.name()));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         var answers = new ArrayList<String>();
@@ -49,6 +55,13 @@ record Fork(Class<?> main, List<String> javaOptions) {
             throw new IOException(answers.isEmpty() ? "its JVM failed" : answers.get(answers.size() - 1));
         }
         return answers.stream().map(Double::valueOf).toList();
+    }
+
+    /** Flink packs its own version of Janino, which the one that Esper needs would hide. */
+    private String classPath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(jar -> !jar.contains(engine == Entrant.FLINK ? "janino" : "flink"))
+                .collect(joining(File.pathSeparator));
     }
 
     /** The other side, which ends the JVM whatever threads an engine has left. */

@@ -18,7 +18,7 @@ import weir.benchmark.workload.Workload;
 record Trial(Entrant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
     /** Gives each timed pass's events a second. */
     List<Double> fork(List<String> javaOptions) throws IOException, InterruptedException {
-        return new Fork(Trial.class, javaOptions).call(engine, workload, minutes, warmUp, passes, budget);
+        return new Fork(Trial.class, engine, javaOptions).call( workload, minutes, warmUp, passes, budget);
     }
 
     public static void main(String[] arguments) {

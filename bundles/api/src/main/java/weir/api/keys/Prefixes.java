@@ -1,5 +1,7 @@
 package weir.api.keys;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
@@ -9,6 +11,8 @@ import weir.api.data.StringColumn;
 final class Prefixes {
     private static final long NULL = -1;
     private static final int TOP_BYTE = 0xFF;
+    private static final int SAMPLES = 256;
+    private static final int AT_ONCE = 256;
 
     private Prefixes() {}
 
@@ -27,12 +31,31 @@ final class Prefixes {
         return bits;
     }
 
+    /** It leaves out the start that all have in common. That is guessed from a few, so that as a rule each text is fetched once. */
     private static long[] of(StringColumn texts) {
-        int common = commonLength(texts);
+        long[] bits = after(commonStart(texts, 1 + texts.size() / SAMPLES), texts);
+        return bits != null ? bits : requireNonNull(after(commonStart(texts, 1), texts));
+    }
+
+    /** Null if a text lacks the start. */
+    private static long @Nullable [] after(String start, StringColumn texts) {
         var bits = new long[texts.size()];
-        for (int row = 0; row < bits.length; row++) {
-            String text = texts.get(row);
-            bits[row] = text == null ? NULL : of(text, common);
+        for (int from = 0; from < bits.length; from += AT_ONCE) {
+            int to = Math.min(bits.length, from + AT_ONCE);
+            // In so short a loop, these reads wait for memory all at once.
+            for (int row = from; row < to; row++) {
+                String text = texts.get(row);
+                bits[row] = text == null ? NULL : text.length();
+            }
+            for (int row = from; row < to; row++) {
+                String text = texts.get(row);
+                if (text != null) {
+                    if (!text.startsWith(start)) {
+                        return null;
+                    }
+                    bits[row] = of(text, start.length());
+                }
+            }
         }
         return bits;
     }
@@ -51,16 +74,16 @@ final class Prefixes {
         return bits;
     }
 
-    /** How many characters all start with alike. */
-    private static int commonLength(StringColumn texts) {
+    /** What the texts of every so many rows start with alike. */
+    private static String commonStart(StringColumn texts, int stride) {
         String common = null;
-        for (int row = 0; row < texts.size(); row++) {
+        for (int row = 0; row < texts.size(); row += stride) {
             String text = texts.get(row);
             common = common == null ? text : common;
             while (text != null && common != null && !text.startsWith(common)) {
                 common = common.substring(0, Math.min(text.length(), common.length() - 1));
             }
         }
-        return common == null ? 0 : common.length();
+        return common == null ? "" : common;
     }
 }

@@ -7,12 +7,18 @@ import weir.api.data.StringColumn;
 /** Numbers strings from 0 in order of first sight, by open addressing. A coded column costs one look-up for each code. */
 final class StringIds {
     private static final int GOLDEN_RATIO = 0x9E3779B9;
+    private static final int CACHED_SLOTS = 1 << 16;
+
     /** A table by code is made once the rows seen are at least this fraction of the dictionary, so that it pays. */
     private static final int ENTRIES_PER_ROW = 8;
 
     private @Nullable String[] keys = new String[8];
     private int[] ids = new int[8];
     private int[] hashes = new int[8];
+    /** What was read of a large table only to have it in the cache. It is kept so that the compiler does not leave that out. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
+
     private int nullId = KeyIndex.ABSENT;
     private int size;
 
@@ -50,22 +56,30 @@ final class StringIds {
     }
 
     /**
-     * The first pass finds the texts that sit, as the same object, in their first slot. It has no branch that depends
-     * on them, so many look-ups wait for memory at once.
+     * In short passes, so that many reads wait for memory at once: the hashes, then the texts that sit as the very same object in
+     * their first or second slot, and then the rest.
      */
     @SuppressWarnings("ReferenceEquality")
     private int[] ofTexts(@Nullable String[] texts, boolean adding) {
         var found = new int[texts.length];
+        for (int row = 0; row < texts.length; row++) {
+            String text = texts[row];
+            found[row] = text == null ? 0 : text.hashCode();
+        }
         @Nullable String[] table = keys;
         int[] tableIds = ids;
         int shift = Integer.numberOfLeadingZeros(table.length - 1);
         int missing = 0;
+        for (int row = 0; table.length > CACHED_SLOTS && row < texts.length; row++) {
+            int slot = (found[row] * GOLDEN_RATIO) >>> shift;
+            fetched += tableIds[slot] + hashes[slot] + (table[slot] == null ? 0 : 1);
+        }
         for (int row = 0; row < texts.length; row++) {
             String text = texts[row];
-            int slot = text == null ? 0 : (text.hashCode() * GOLDEN_RATIO) >>> shift;
-            int id = text != null && table[slot] == text ? tableIds[slot] : KeyIndex.ABSENT;
-            found[row] = id;
-            missing |= id;
+            int first = (found[row] * GOLDEN_RATIO) >>> shift;
+            int slot = table[first] == text ? first : (first + 1) & (table.length - 1);
+            found[row] = table[slot] == text && text != null ? tableIds[slot] : KeyIndex.ABSENT;
+            missing |= found[row];
         }
         for (int row = 0; missing < 0 && row < texts.length; row++) {
             if (found[row] == KeyIndex.ABSENT) {

@@ -65,9 +65,13 @@ interface Arrivals extends Stateful {
             long[] times = batch.times();
             long lastAllowed = EventTime.plus(cut, slack);
             int from = nextRow;
+            int to = from;
+            long reached = latest;
             do {
-                latest = Math.max(latest, times[nextRow++]);
-            } while (nextRow < times.length && latest < lastAllowed);
+                reached = Math.max(reached, times[to++]);
+            } while (to < times.length && reached < lastAllowed);
+            nextRow = to;
+            latest = reached;
             Batch taken = batch.slice(from, nextRow);
             heldRows -= taken.size();
             if (nextRow == times.length) {

@@ -1,6 +1,7 @@
 package weir.operators.aggregate;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
@@ -45,6 +46,7 @@ final class GroupTable implements Gathering {
     /** Makes room for about so many groups. */
     GroupTable expecting(int groups) {
         index.expect(groups);
+        tally.reserve(groups);
         return this;
     }
 
@@ -65,7 +67,14 @@ final class GroupTable implements Gathering {
         Batch groups = grouping.timeKey < 0
                 ? Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
                 : new Batch(List.of(), ((LongColumn) keys.get(grouping.timeKey)).values());
-        out.emit(groups.plus(keys).plus(tally.results(order)));
+        out.emit(groups.plus(keys).plus(inOrder(order)));
+    }
+
+    /** Working them out as they lie and then moving them is faster than leaping about in their state. */
+    private List<Column> inOrder(int[] order) {
+        return tally.results(IntStream.range(0, order.length).toArray()).stream()
+                .map(column -> column.take(order))
+                .toList();
     }
 
     @Override

@@ -16,6 +16,9 @@ public final class ComputedStep extends RowStep {
     public static final String KIND = "quality_value";
     private static final String VALUE = "value";
 
+    /** A look-up needs no branch, which a processor could not foresee. */
+    private static final double[] AS_NUMBER = {0, 1};
+
     public static Parameters parameters(Expression value) {
         return Parameters.NONE.with(VALUE, value);
     }
@@ -41,7 +44,7 @@ public final class ComputedStep extends RowStep {
         boolean[] holds = conditions.values();
         var numbers = new double[holds.length];
         for (int row = 0; row < holds.length; row++) {
-            numbers[row] = holds[row] ? 1 : 0;
+            numbers[row] = AS_NUMBER[holds[row] ? 1 : 0];
         }
         return new DoubleColumn(numbers, conditions.nulls());
     }

@@ -20,6 +20,7 @@
     <module>operators</module>
     <module>windows</module>
     <module>functions</module>
+    <module>shedders</module>
     <module>formats</module>
     <module>files</module>
     <module>completeness</module>

@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>weir</groupId>
+      <artifactId>weir-shedders</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
       <artifactId>weir-functions</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -44,6 +44,12 @@
     </dependency>
     <dependency>
       <groupId>weir</groupId>
+      <artifactId>weir-shedders</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
       <artifactId>weir-functions</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

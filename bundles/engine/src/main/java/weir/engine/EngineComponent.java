@@ -38,6 +38,7 @@ public final class EngineComponent {
             + "(objectClass=weir.api.window.*Window*)"
             + "(objectClass=weir.api.function.*Function)"
             + "(objectClass=weir.api.function.SimpleAggregate)"
+            + "(objectClass=weir.api.load.*)"
             + "(objectClass=weir.api.io.Format)"
             + "(objectClass=weir.api.io.Transport))";
 

@@ -32,16 +32,18 @@ import weir.engine.catalog.ScriptBinder;
 import weir.engine.catalog.Submission;
 import weir.engine.catalog.WatchBinder;
 import weir.engine.checkpoint.Inventory;
+import weir.engine.load.Terms;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
 import weir.engine.query.RunningQuery;
 import weir.engine.run.Patience;
 import weir.engine.run.RunningJob;
 import weir.engine.share.Shared;
+import weir.engine.stats.Census;
 import weir.engine.store.Store;
 
 /** A catalog, and the jobs that were prepared against it. */
-final class LocalSession implements Session {
+final class LocalSession implements Session, Census {
     private static final Duration CLOSING = Duration.ofSeconds(4);
 
     private final LocalEngine.Parts engine;
@@ -116,7 +118,8 @@ final class LocalSession implements Session {
             Catalog changed = catalog.copy();
             job = accept(
                     script,
-                    new ScriptBinder(new Submission(script, inputs), changed, environment(folded)).bind(),
+                    new ScriptBinder(new Submission(script, inputs), changed, environment(folded), roll.running())
+                            .bind(),
                     changed,
                     folded);
         }
@@ -131,7 +134,7 @@ final class LocalSession implements Session {
         synchronized (this) {
             Catalog changed = catalog.copy();
             boolean unchanged = undeployed.contains(submission);
-            ScriptBinder.Outcome outcome = new ScriptBinder(submission, changed, environment(folded))
+            ScriptBinder.Outcome outcome = new ScriptBinder(submission, changed, environment(folded), roll.running())
                     .rebind()
                     .without(query -> roll.has(query, submission, unchanged));
             Conflicts.tryInputs(outcome.queries(), placeOf(script));
@@ -175,7 +178,8 @@ final class LocalSession implements Session {
 
         if (outcome.declares()) {
             try {
-                roll.follow(new Replanner(changed, false)).forEach(warnings);
+                follow(Replanner.Cause.DECLARATIONS, outcome.terms(), outcome.queries())
+                        .forEach(warnings);
             } catch (ScriptException unfit) {
                 warnings.accept("the running queries go on as they were, since one does not fit the new declaration: "
                         + unfit.getMessage());
@@ -199,14 +203,21 @@ final class LocalSession implements Session {
 
     @Override
     public synchronized List<String> reload() {
-        return roll.follow(new Replanner(catalog, true));
+        return follow(Replanner.Cause.FILES, Map.of(), List.of());
+    }
+
+    private List<String> follow(Replanner.Cause cause, Map<String, Terms> terms, List<PlannedQuery> fresh) {
+        List<PlannedQuery> peers = Stream.concat(
+                        roll.running().values().stream().map(Replanner.Replanned::query), fresh.stream())
+                .toList();
+        return shared.whilePlansChange(() -> roll.follow(new Replanner(catalog, cause, terms, peers)));
     }
 
     private Environment environment(Warnings folded) {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store);
+        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store, this);
     }
 
     private RunningJob enter(

@@ -2,6 +2,7 @@ package weir.engine;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,17 @@ final class Roll {
 
     synchronized List<Entry> entries() {
         return List.copyOf(entries.values());
+    }
+
+    /** The queries that run, but for watches, by the keys of their names. */
+    synchronized Map<String, Replanner.Replanned> running() {
+        var running = new HashMap<String, Replanner.Replanned>();
+        entries.forEach((key, entry) -> {
+            if (entry.recipe != null && entry.query.isRunning()) {
+                running.put(key, new Replanner.Replanned(entry.query.planned(), entry.recipe));
+            }
+        });
+        return running;
     }
 
     /** All that belongs in a checkpoint. A watch does not. */

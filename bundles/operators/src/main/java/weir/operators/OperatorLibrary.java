@@ -12,6 +12,7 @@ import weir.operators.optimiser.KeepRowTimes;
 import weir.operators.optimiser.MergeProjections;
 import weir.operators.optimiser.PruneColumns;
 import weir.operators.optimiser.PushFilters;
+import weir.operators.optimiser.ShedEarly;
 import weir.operators.optimiser.SkipReordering;
 import weir.operators.optimiser.SliceAggregates;
 import weir.operators.rank.RankKind;
@@ -48,6 +49,7 @@ public final class OperatorLibrary implements Library {
                 new MergeProjections(),
                 new PruneColumns(),
                 new PushFilters(),
+                new ShedEarly(),
                 new SliceAggregates(),
                 new KeepRowTimes(),
                 new SkipReordering());

@@ -39,6 +39,12 @@ public record Scan(
     /** The last column of a stream with partitions, which no query sees: the watermark of a row's own partition when it came. */
     public static final String MARK = "$mark";
 
+    /** A list among any step's parameters: the columns by which a row finds its leaf. */
+    public static final String LEAF_KEYS = "keys";
+
+    /** A flag among any step's parameters: its state is the rows of its tables, whatever columns its first input has. */
+    public static final String KEEPS_TABLES_ALONE = "keeps_tables_alone";
+
     public static Scan of(Plan plan) {
         Parameters parameters = plan.parameters();
         return new Scan(

@@ -37,10 +37,11 @@ public final class LossSummary {
                 : first.reason().name().toLowerCase(Locale.ROOT);
         return String.format(
                 Locale.ROOT,
-                "  %,d %s, %sat line %d: %s",
+                "  %,d %s, %sat %s %d: %s",
                 tally.count(),
                 reason,
                 tally.count() == 1 ? "" : "the first ",
+                first.reason() == Loss.Reason.SHED ? "row" : "line",
                 first.position(),
                 first.detail().replaceAll("\\p{Cc}", " "));
     }

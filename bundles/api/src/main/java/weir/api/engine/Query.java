@@ -104,7 +104,27 @@ public interface Query {
      * @param stateBytes an estimate, which may be a second old
      * @param backlogBytes an estimate of the input and the results that wait for it
      */
-    record Figures(long rows, long stateBytes, long backlogBytes) {}
+    record Figures(long rows, long stateBytes, long backlogBytes, Load load) {}
+
+    /**
+     * How it has fared in about the last second. A finite input has no rate and no latency.
+     *
+     * @param rowsPerSecond the rows that it has taken from live streams, shed or not
+     * @param latencyMillis the longest that a row has taken, from entering the process to passing the query's steps
+     * @param shed all the rows that it has gone without so far, by its own shedder or that of a stream
+     * @param delivered the share of rows that its shedders have kept
+     * @param utility from 0 to 1, by its QoS; with none, the share delivered
+     * @param met whether its QoS is being met; null if it has none
+     */
+    record Load(
+            double rowsPerSecond,
+            double latencyMillis,
+            long shed,
+            double delivered,
+            double utility,
+            @Nullable Boolean met) {
+        public static final Load NONE = new Load(0, 0, 0, 1, 1, null);
+    }
 
     /** Ends a subscription. A call that is under way may still finish, and no other follows. */
     @ProviderType

@@ -6,7 +6,8 @@ import weir.api.time.Span;
 /**
  * A row that a stream dropped, or kept without one of its values.
  *
- * @param position where it was in its source: for a file, the line on which it starts, from 1
+ * @param position where it was in its source: for a file, the line on which it starts, from 1. For a row that was shed,
+ *     its number among those that the stream accepted
  * @param raw its text, as far as that is known
  * @param met the watermark of its partition when it was read
  * @param noticed the event time at which the loss is reported; not before the watermark

@@ -2,6 +2,8 @@ package weir.completeness.label;
 
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Set;
+import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.bind.Arguments;
 import weir.api.bind.Operand;
@@ -12,6 +14,7 @@ import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
+import weir.api.plan.Assignment;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
@@ -56,7 +59,8 @@ public final class GapsKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Scan stream = Hierarchy.streamUnder(operand.plan())
+        Plan declared = withHiddenColumns(operand.plan());
+        Scan stream = Hierarchy.streamUnder(declared)
                 .orElseThrow(() -> new ScriptException(
                         operand.name().place(),
                         "GAPS reads a stream's evidence, and " + operand.name().text()
@@ -68,14 +72,28 @@ public final class GapsKind implements OperatorKind {
                         .orElseThrow(() -> new ScriptException(
                                 arguments.placeOf(LONGER_THAN), "longer_than must be " + Lengths.example(stream))))
                 .orElse(0L);
-        Schema roster = Hierarchy.under(operand.plan()).map(Hierarchy::columns).orElse(Schema.EMPTY);
+        Schema roster = Hierarchy.under(declared).map(Hierarchy::columns).orElse(Schema.EMPTY);
         Type time = Hierarchy.timeType(stream);
         Schema own = Schema.of(
                 new Field(Hierarchy.SINCE, time),
                 new Field(Hierarchy.UNTIL, time),
                 new Field(roster.unusedName("reason"), Type.STRING));
-        return Plan.making(
-                KIND, Parameters.NONE.with(LONGER_THAN.name(), least), List.of(operand.plan()), roster.plus(own));
+        return Plan.making(KIND, Parameters.NONE.with(LONGER_THAN.name(), least), List.of(declared), roster.plus(own));
+    }
+
+    /** An operator is given a stream without the columns that no query sees, and a ledger needs those. */
+    private static Plan withHiddenColumns(Plan operand) {
+        if (!operand.is(Project.KIND)) {
+            return operand;
+        }
+        List<Assignment> all = Project.keeping(operand.input()).columns();
+        List<Assignment> shown =
+                all.stream().filter(column -> !column.name().startsWith("$")).toList();
+        return shown.size() < all.size()
+                        && Set.copyOf(shown)
+                                .equals(Set.copyOf(Project.of(operand).columns()))
+                ? operand.input()
+                : operand;
     }
 
     @Override

@@ -2,6 +2,7 @@ package weir.completeness.ledger;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -12,8 +13,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.completeness.kinds.Evidence;
@@ -25,13 +29,26 @@ import weir.completeness.roster.Hierarchy;
  * @param feed the stream's rows and losses in order of arrival, with the columns that the evidence reads
  */
 public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, List<Evidence> evidence) {
+    /** The feed's column that is true for each row that is shed. A live stream always has it, so that it can gain a shedder. */
+    static final String SHED = "$shed";
+
     /** The account of a stream with its declarations. */
-    public static Account of(Plan declared) {
+    public static Account of(Plan shed) {
+        Plan declared = shed;
+        while (declared.is(Shedding.KIND)) {
+            declared = declared.input();
+        }
+        var chances = new ArrayDeque<Expression.Reference>();
         var evidence = new ArrayDeque<Evidence>();
         Plan step = declared;
         for (; !step.is(Scan.KIND); step = step.input()) {
             if (step.is(Evidence.KIND)) {
                 evidence.addFirst(Evidence.of(step));
+            } else if (step.is(Shedding.CHOOSE)) {
+                chances.addFirst(Shedding.chanceOf(step));
+            } else if (step.is(Shedding.KIND)) {
+                throw new IllegalStateException(
+                        "rows of " + Shedding.streamOf(step) + " are shed where no ledger sees them");
             }
         }
         Scan stream = Scan.of(step);
@@ -43,18 +60,30 @@ public record Account(Scan stream, Plan feed, @Nullable Hierarchy hierarchy, Lis
             read.add(Scan.MARK);
         }
         Plan lowest = declared;
-        while (!lowest.is(Scan.KIND) && read.stream().allMatch(lowest.input().schema()::has)) {
+        while (!lowest.is(Scan.KIND)
+                && !lowest.is(Shedding.CHOOSE)
+                && read.stream().allMatch(lowest.input().schema()::has)) {
             lowest = lowest.input();
         }
         List<Assignment> columns = lowest.schema().fields().stream()
                 .filter(field -> read.contains(field.name()))
                 .map(Assignment::keep)
                 .toList();
+        var feed = new Project(lowest, columns);
         return new Account(
                 stream,
-                new Project(lowest, columns).plan(),
+                (chances.isEmpty() && stream.finite() ? feed : feed.plus(new Assignment(SHED, anyIsZero(chances))))
+                        .plan(),
                 hierarchy,
                 evidence.stream().map(each -> timed(each, stream)).toList());
+    }
+
+    private static Expression anyIsZero(Collection<Expression.Reference> chances) {
+        return chances.stream()
+                .<Expression>map(chance -> new Expression.Call(
+                        "=", List.of(chance, new Expression.Literal(0.0, Type.DOUBLE)), Type.BOOLEAN))
+                .reduce((one, other) -> new Expression.Call("or", List.of(one, other), Type.BOOLEAN))
+                .orElse(new Expression.Literal(false, Type.BOOLEAN));
     }
 
     private static Evidence timed(Evidence evidence, Scan stream) {

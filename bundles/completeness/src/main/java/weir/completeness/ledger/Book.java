@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -28,6 +29,7 @@ public final class Book implements Parts {
     private final OperatorContext context;
     private final Roster roster;
     private final int[] keyColumns;
+    private final int shedColumn;
     private final List<Type> keyTypes;
     private final Voids voids = new Voids();
     private final Strangers strangers;
@@ -43,6 +45,7 @@ public final class Book implements Parts {
         this.context = context;
         keyColumns = account.feed().schema().indexesOf(roster.keys());
         keyTypes = account.feed().schema().select(roster.keys()).types();
+        shedColumn = account.feed().schema().names().indexOf(Account.SHED);
         strangers = new Strangers(keyTypes);
         promised = new Promises(roster.size());
         panels = account.evidence().stream()
@@ -93,10 +96,20 @@ public final class Book implements Parts {
 
     void read(Batch rows, long watermark) {
         int[] leaves = roster.find(rows.columns(keyColumns), rows.times());
+        BooleanColumn shed = shedColumn < 0 ? null : (BooleanColumn) rows.column(shedColumn);
         int known = 0;
         for (int row = 0; row < leaves.length; row++) {
             long time = rows.times()[row];
-            if (leaves[row] == Roster.STRANGER) {
+            if (shed != null && shed.isTrue(row)) {
+                int leaf = leaves[row] == Roster.STRANGER
+                        ? roster.size() + strangers.add(Row.of(rows.columns(keyColumns), row), time)
+                        : leaves[row];
+                voids.addDrop(leaf, time);
+                touched.add(leaf);
+                checkPromise(leaf, time);
+                // Like a stranger, it is no evidence.
+                leaves[row] = Roster.STRANGER;
+            } else if (leaves[row] == Roster.STRANGER) {
                 Row key = Row.of(rows.columns(keyColumns), row);
                 touched.add(roster.size() + strangers.add(key, time));
                 if (warnsOfStrangers) {

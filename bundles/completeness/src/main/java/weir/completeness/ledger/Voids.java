@@ -52,8 +52,12 @@ final class Voids implements Parts {
             spots.spoilt.add(span.start(), span.end());
         }
         if (lost.reason() != Loss.Reason.NULLED && lost.timed()) {
-            spots.drops.add(span.start(), 0);
+            spots.drops.tally(span.start());
         }
+    }
+
+    void addDrop(int leaf, long time) {
+        ofLeaves.at(leaf).drops.tally(time);
     }
 
     void addMissed(Span span) {
@@ -105,7 +109,7 @@ final class Voids implements Parts {
 
     int drops(int leaf, Span span) {
         Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.find(leaf);
-        return spots == null ? 0 : spots.drops.countWithin(span);
+        return spots == null ? 0 : (int) Math.min(Integer.MAX_VALUE, spots.drops.tallyWithin(span));
     }
 
     /** Why a leaf is not vouched for at a time. */

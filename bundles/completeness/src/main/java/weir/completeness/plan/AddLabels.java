@@ -13,6 +13,7 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.algebra.Union;
 import weir.api.algebra.Windowing;
 import weir.api.bind.PlanContext;
@@ -44,8 +45,15 @@ public final class AddLabels implements Rewrite {
     private static final Set<String> OWN_STEPS =
             Set.of(Hierarchy.KIND, GapsKind.KIND, OpeningsKind.KIND, WatchKind.KIND);
 
-    private static final Set<String> CORE_STEPS =
-            Set.of(Project.KIND, Filter.KIND, Windowing.KIND, Aggregate.KIND, Join.KIND, Reorder.KIND, Rank.KIND);
+    private static final Set<String> CORE_STEPS = Set.of(
+            Project.KIND,
+            Filter.KIND,
+            Windowing.KIND,
+            Aggregate.KIND,
+            Join.KIND,
+            Reorder.KIND,
+            Rank.KIND,
+            Shedding.KIND);
 
     @Override
     public Description describe() {
@@ -153,6 +161,7 @@ public final class AddLabels implements Rewrite {
                     .filter(column -> read.contains(column.name()))
                     .toList());
             Parameters parameters = step.parameters()
+                    .with(Scan.KEEPS_TABLES_ALONE, true)
                     .with(
                             RosterKind.QUIET,
                             watched.contains(Scan.under(step.input()).get(0)));

@@ -72,7 +72,7 @@ public record Hierarchy(String name, Plan table, List<List<String>> levels, List
         List<List<String>> levels = parameters.list("hierarchies", Parameters.class).stream()
                 .map(hierarchy -> hierarchy.list("levels", String.class))
                 .toList();
-        return new Hierarchy(parameters.text("table"), table, levels, parameters.list("keys", String.class));
+        return new Hierarchy(parameters.text("table"), table, levels, parameters.list(Scan.LEAF_KEYS, String.class));
     }
 
     public Parameters parameters() {
@@ -83,7 +83,7 @@ public record Hierarchy(String name, Plan table, List<List<String>> levels, List
                         levels.stream()
                                 .map(names -> Parameters.NONE.with("levels", names))
                                 .toList())
-                .with("keys", keys);
+                .with(Scan.LEAF_KEYS, keys);
     }
 
     /** The roster columns. */

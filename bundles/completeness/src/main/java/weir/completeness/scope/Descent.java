@@ -17,6 +17,7 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
@@ -113,6 +114,11 @@ public final class Descent {
         return switch (step.kind()) {
             case Scan.KIND -> part(declared == null ? step : declared, demand.flowing());
             case Evidence.KIND, Hierarchy.KIND -> down(step.input(), demand, declared == null ? step : declared);
+            // A ledger can tell whose rows are shed only while they are still the stream's own.
+            case Shedding.KIND ->
+                Hierarchy.streamUnder(step).isEmpty()
+                        ? new Scope.Unknown()
+                        : down(step.input(), demand, declared == null ? step : declared);
             case Project.KIND ->
                 down(
                         step.input(),

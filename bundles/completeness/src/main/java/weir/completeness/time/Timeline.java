@@ -70,6 +70,23 @@ public final class Timeline implements Stateful {
         return index;
     }
 
+    /** Counts one more at a time. An entry then stands for one more than its number, so a busy millisecond takes no more room. */
+    public void tally(long time) {
+        if (size() > 0 && time(size() - 1) == time) {
+            pairs[2 * end - 1]++;
+        } else {
+            add(time, 0);
+        }
+    }
+
+    public long tallyWithin(Span span) {
+        long sum = 0;
+        for (int index = countBefore(span.start()); index < size() && time(index) < span.end(); index++) {
+            sum += 1 + number(index);
+        }
+        return sum;
+    }
+
     public void dropFirst(int entries) {
         first += entries;
         if (first == end) {

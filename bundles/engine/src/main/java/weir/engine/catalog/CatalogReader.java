@@ -20,6 +20,7 @@ import weir.engine.plan.PlanBytes;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Settings;
+import weir.engine.stats.StatsKind;
 import weir.engine.store.Sections;
 
 /** Reads what a {@link CatalogWriter} wrote. */
@@ -73,7 +74,9 @@ final class CatalogReader {
                 in.readString(),
                 in.readBoolean(),
                 PlanBytes.read(in.readBytes())
-                        .transform(step -> step.is(Scan.KIND) ? withOptions(step, then, environment) : step),
+                        .transform(step -> step.is(Scan.KIND) && !StatsKind.isScan(step)
+                                ? withOptions(step, then, environment)
+                                : step),
                 Sections.readList(in, in::readString),
                 in.readBoolean(),
                 sink == null ? null : then.find(sink.text()).orElseThrow().asSink(environment),

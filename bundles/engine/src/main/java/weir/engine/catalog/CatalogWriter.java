@@ -11,6 +11,7 @@ import weir.api.state.StateWriter;
 import weir.engine.io.SourceDefinition;
 import weir.engine.plan.PlanBytes;
 import weir.engine.plan.PlannedQuery;
+import weir.engine.stats.StatsKind;
 import weir.engine.store.Sections;
 
 /** Writes a {@link StoredCatalog}. A script is written where it is first met, and from then on named by its number. */
@@ -45,8 +46,9 @@ final class CatalogWriter {
         out.writeString(query.name());
         out.writeBoolean(query.named());
         out.writeBytes(PlanBytes.write(query.plan()
-                .transform(step ->
-                        step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step)));
+                .transform(step -> step.is(Scan.KIND) && !StatsKind.isScan(step)
+                        ? SourceDefinition.withOptions(step, Options.NONE, Path.of(""))
+                        : step)));
         Sections.writeList(out, query.rewrites(), out::writeString);
         out.writeBoolean(query.revises());
     }

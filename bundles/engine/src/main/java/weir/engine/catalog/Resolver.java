@@ -2,13 +2,16 @@ package weir.engine.catalog;
 
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import weir.api.algebra.Scan;
 import weir.api.bind.Declaration;
 import weir.api.bind.DeclarationKind;
 import weir.api.bind.Operand;
@@ -21,11 +24,13 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.expression.BindingContext;
 import weir.engine.expression.Scope;
+import weir.engine.load.Terms;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.relation.Relation;
 import weir.engine.select.Names;
 import weir.engine.select.SelectBinder;
+import weir.engine.shed.SheddingDeclaration;
 
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
 final class Resolver implements Names {
@@ -34,6 +39,11 @@ final class Resolver implements Names {
     private final Set<String> broken;
     private final Map<String, Bound> bound = new HashMap<>();
     private final Deque<Binding> underway = new ArrayDeque<>();
+
+    /** Binds what declarations read, which no query's own shedder touches. */
+    private Resolver plain = this;
+
+    private UnaryOperator<Plan> onEachStream = UnaryOperator.identity();
 
     /** A relation, the keys of all that it is built on, and the length of the longest chain of those. */
     private record Bound(Relation relation, Set<String> uses, int depth) {}
@@ -72,6 +82,25 @@ final class Resolver implements Names {
             user.depth = Math.max(user.depth, found.depth + 1);
         }
         return found.relation;
+    }
+
+    /** One for a query, whose streams get its own shedder. */
+    Resolver under(Terms terms, String query) {
+        Options shedding = terms.shedding();
+        if (shedding == null) {
+            return this;
+        }
+        var own = new Resolver(catalog, environment, broken);
+        own.plain = this;
+        own.onEachStream = stream ->
+                terms.from().isEmpty() || Scan.under(stream).get(0).name().equalsIgnoreCase(terms.from())
+                        ? SheddingDeclaration.declared(stream, shedding, query, new BindingContext(environment))
+                        : stream;
+        return own;
+    }
+
+    static boolean isShedding(Written<Statement.Declare> written) {
+        return written.statement().kind().is(SheddingDeclaration.KIND);
     }
 
     /** Whether one relation is built on another. */
@@ -137,7 +166,10 @@ final class Resolver implements Names {
 
     private Relation declared(Catalog.Definition definition, Relation undeclared) {
         Relation relation = undeclared;
-        for (Written<Statement.Declare> written : definition.declarations()) {
+        // Shedding comes last, since it reads the columns that the others add.
+        for (Written<Statement.Declare> written : definition.declarations().stream()
+                .sorted(Comparator.comparing(Resolver::isShedding))
+                .toList()) {
             Statement.Declare declare = written.statement();
             DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
             Options options = Variables.fill(declare.options(), environment.settings());
@@ -147,14 +179,16 @@ final class Resolver implements Names {
                     declare.kind(),
                     new Operand(declare.relation(), relation.plan()),
                     declare.columns(),
-                    from == null ? null : new Operand(from, relation(from).plan()),
+                    from == null ? null : new Operand(from, plain.relation(from).plan()),
                     options,
                     written.folder());
             Plan wrapped = kind.declare(declaration, new BindingContext(environment));
             Schema before = relation.plan().schema();
-            Scope added = Scope.of(wrapped.schema()).keep(entry -> !before.has(entry.name()));
+            Scope added = Scope.of(wrapped.schema()).keep(entry -> !before.has(entry.name()) && !isShedding(written));
             relation = new Relation(wrapped, relation.scope().plus(added), relation.form());
         }
-        return relation;
+        return definition.written().statement() instanceof Statement.CreateStream
+                ? relation.with(onEachStream.apply(relation.plan()))
+                : relation;
     }
 }

@@ -1,5 +1,7 @@
 package weir.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,8 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.engine.io.SinkDefinition;
+import weir.engine.load.Qos;
+import weir.engine.load.Terms;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.Planner;
 import weir.engine.plugins.Environment;
@@ -46,6 +51,8 @@ public final class ScriptBinder {
     private final Map<String, Recipe> recipes = new HashMap<>();
     private final List<String> droppedQueries = new ArrayList<>();
     private final Set<String> broken = new HashSet<>();
+    private final Map<String, Replanner.Replanned> running;
+    private final Map<String, Terms> terms = new HashMap<>();
     private Environment environment;
     private Resolver resolver;
     private boolean declares;
@@ -57,9 +64,14 @@ public final class ScriptBinder {
      * @param recipes by the keys of the queries' names
      * @param droppedQueries the names of earlier queries that the script drops or replaces
      * @param declares whether it has a declaration, which running queries may follow
+     * @param terms the new ones of running queries, by the keys of their names
      */
     public record Outcome(
-            List<PlannedQuery> queries, Map<String, Recipe> recipes, List<String> droppedQueries, boolean declares) {
+            List<PlannedQuery> queries,
+            Map<String, Recipe> recipes,
+            List<String> droppedQueries,
+            boolean declares,
+            Map<String, Terms> terms) {
         /** The same, but that some queries are neither dropped nor planned. */
         public Outcome without(Predicate<PlannedQuery> staying) {
             Set<String> kept = queries.stream()
@@ -74,15 +86,19 @@ public final class ScriptBinder {
                     droppedQueries.stream()
                             .filter(name -> !kept.contains(Catalog.key(name)))
                             .toList(),
-                    declares);
+                    declares,
+                    terms);
         }
     }
 
     /**
      * @param catalog is changed, even by a script that fails
      * @param base its settings win over the catalog's
+     * @param running the queries that run, by the keys of their names
      */
-    public ScriptBinder(Submission submission, Catalog catalog, Environment base) {
+    public ScriptBinder(
+            Submission submission, Catalog catalog, Environment base, Map<String, Replanner.Replanned> running) {
+        this.running = new HashMap<>(running);
         this.submission = submission;
         script = submission.script();
         this.catalog = catalog;
@@ -129,7 +145,58 @@ public final class ScriptBinder {
                 throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
             }
         }
-        return new Outcome(List.copyOf(queries.values()), recipes, droppedQueries, declares);
+        List<PlannedQuery> peers = Stream.concat(
+                        running.values().stream().map(Replanner.Replanned::query), queries.values().stream())
+                .toList();
+        var replanner = new Replanner(catalog, Replanner.Cause.OVERLOAD, Map.of(), peers);
+        for (String key : List.copyOf(queries.keySet())) {
+            replanner
+                    .replan(requireNonNull(queries.get(key)), requireNonNull(recipes.get(key)))
+                    .ifPresent(replanned -> {
+                        put(key, replanned);
+                        // Running queries may have had no window for their stream's shedder.
+                        declares = true;
+                    });
+        }
+        return new Outcome(List.copyOf(queries.values()), recipes, droppedQueries, declares, terms);
+    }
+
+    private void put(String key, Replanner.Replanned replanned) {
+        queries.put(key, replanned.query());
+        recipes.put(key, replanned.recipe());
+    }
+
+    /** A relation goes before a query of the same name. */
+    private boolean isOnQuery(Name kind, Name name) {
+        return QueryTerms.takes(kind)
+                && catalog.queries().contains(Catalog.key(name.text()))
+                && (kind.is(Qos.KIND)
+                        || catalog.find(name.text())
+                                .filter(known -> !known.kind().equals(SINK))
+                                .isEmpty());
+    }
+
+    /** Changes the declarations on a query. One that runs is only tried here, and follows once the script is accepted. */
+    private void amend(Name name, UnaryOperator<Terms> change) {
+        String key = Catalog.key(name.text());
+        PlannedQuery own = queries.get(key);
+        Replanner.Replanned known =
+                own == null ? running.get(key) : new Replanner.Replanned(own, requireNonNull(recipes.get(key)));
+        if (known == null) {
+            throw new ScriptException(
+                    name.place(),
+                    "the query " + name.text() + " does not run; declare this in the script that creates it");
+        }
+        Terms changed =
+                change.apply(terms.getOrDefault(key, Terms.of(known.query().plan())));
+        Optional<Replanner.Replanned> replanned = new Replanner(
+                        catalog, Replanner.Cause.OVERLOAD, Map.of(key, changed), List.of())
+                .replan(known.query(), known.recipe());
+        if (own == null) {
+            terms.put(key, changed);
+        } else {
+            replanned.ifPresent(next -> put(key, next));
+        }
     }
 
     private void carryOut(Written<?> written) {
@@ -190,6 +257,15 @@ public final class ScriptBinder {
         Statement.Declare declare = written.statement();
         declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
+        if (isOnQuery(declare.kind(), declare.relation())) {
+            amend(declare.relation(), earlier -> QueryTerms.declared(earlier, declare, environment));
+            return;
+        }
+        if (declare.kind().is(Qos.KIND)
+                && catalog.find(declare.relation().text()).isEmpty()) {
+            throw ScriptException.unknown(
+                    declare.relation().place(), QUERY, declare.relation().text(), catalog.queries());
+        }
         Catalog.Definition definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
                 new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
@@ -198,6 +274,11 @@ public final class ScriptBinder {
     }
 
     private void undeclare(Statement.Undeclare undeclare) {
+        declares |= QueryTerms.takes(undeclare.kind());
+        if (isOnQuery(undeclare.kind(), undeclare.relation())) {
+            amend(undeclare.relation(), earlier -> QueryTerms.undeclared(earlier, undeclare));
+            return;
+        }
         Catalog.Definition definition = declaredOn(undeclare.relation(), true);
         List<Written<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
@@ -272,6 +353,8 @@ public final class ScriptBinder {
 
     private void dropQuery(String name) {
         catalog.forgetQuery(name);
+        running.remove(Catalog.key(name));
+        terms.remove(Catalog.key(name));
         if (queries.remove(Catalog.key(name)) == null) {
             droppedQueries.add(name);
         }

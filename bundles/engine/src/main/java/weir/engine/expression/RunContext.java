@@ -13,13 +13,26 @@ import weir.api.plan.Expression;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
+import weir.engine.load.Probe;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 
 /** Looks up the behaviour that a plan names, and compiles expressions into loops over columns. */
 public final class RunContext extends Environment implements OperatorContext {
+    private final @Nullable Probe probe;
+
     public RunContext(Environment environment) {
+        this(environment, null);
+    }
+
+    public RunContext(Environment environment, @Nullable Probe probe) {
         super(environment);
+        this.probe = probe;
+    }
+
+    /** For the engine's own steps that shed. */
+    public Probe probe() {
+        return probe == null ? Probe.detached() : probe;
     }
 
     @Override

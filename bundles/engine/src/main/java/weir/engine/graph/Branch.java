@@ -4,31 +4,42 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import weir.api.data.Batch;
+import weir.api.engine.Query;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.problem.RunException;
+import weir.engine.load.Standing;
+import weir.engine.load.Terms;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
 import weir.engine.query.RunningQuery;
 import weir.engine.query.Workings;
 import weir.engine.share.Tap;
+import weir.engine.shed.Choice;
 
 /** The nodes behind one query, each after its inputs, and the way from the last of them to the query. */
 final class Branch implements Workings, Output {
+    /** A sink that takes longer than this over a batch is taken to wait for something. */
+    private static final long SLOW_NANOS = 2_000_000;
+
     final RunningQuery query;
     final List<Node> nodes;
 
     private final List<Spring> springs;
     private final Pulse pulse;
     private final long maxState;
+    final Standing standing;
+    private final boolean hasSink;
+    private boolean sinkIsSlow;
     private volatile long stateBytes;
 
     /** What suspends the query, or the empty text. */
     String obstacle = "";
 
-    Branch(RunningQuery query, List<Node> nodes, Pulse pulse) {
+    Branch(RunningQuery query, PlannedQuery planned, List<Node> nodes, Pulse pulse) {
         this.query = query;
         this.nodes = nodes;
         this.pulse = pulse;
@@ -37,6 +48,16 @@ final class Branch implements Workings, Output {
                 .map(Spring.class::cast)
                 .toList();
         maxState = query.planned().environment().settings().size(Settings.MAX_STATE);
+        hasSink = planned.sink() != null;
+        standing = new Standing(
+                Terms.of(planned.plan()),
+                springs.stream().map(Spring::gauge).toList(),
+                nodes.stream()
+                        .flatMap(node -> node instanceof Step step && step.chooses()
+                                ? Stream.of(new Standing.Shedding(
+                                        step.probe(), Choice.of(step.plan()).limitNanos()))
+                                : Stream.empty())
+                        .toList());
     }
 
     Node last() {
@@ -75,7 +96,12 @@ final class Branch implements Workings, Output {
     public void emit(Batch rows) {
         Node outer = pulse.enter(null);
         try {
+            if (sinkIsSlow) {
+                pulse.aboutToWait();
+            }
+            long start = hasSink ? System.nanoTime() : 0;
             query.take(rows);
+            sinkIsSlow = hasSink && System.nanoTime() - start > SLOW_NANOS;
         } finally {
             pulse.enter(outer);
         }
@@ -109,5 +135,10 @@ final class Branch implements Workings, Output {
                 .flatMap(spring -> spring.tap().stream())
                 .mapToLong(Tap::backlogBytes)
                 .sum();
+    }
+
+    @Override
+    public Query.Load load() {
+        return standing.figures();
     }
 }

@@ -12,10 +12,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.intake.Feed;
+import weir.engine.load.Standing;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.SharedStep;
 import weir.engine.plugins.Environment;
@@ -116,6 +118,13 @@ public final class Graph {
         return pulse;
     }
 
+    /** By the queries' names. */
+    public Map<String, Standing> standings() {
+        var standings = new LinkedHashMap<String, Standing>();
+        branches.forEach((query, branch) -> standings.put(query.name(), branch.standing));
+        return standings;
+    }
+
     /** Whether any query still runs. */
     public boolean isAlive() {
         return !branches.isEmpty();
@@ -207,6 +216,7 @@ public final class Graph {
         steps().stream().filter(step -> !step.isActive()).forEach(Step::disconnect);
         nodes.values().removeIf(node -> !node.isActive());
         springs.forEach(spring -> spring.downstream().removeIf(step -> !step.isActive()));
+        springs.forEach(Spring::noteShedders);
     }
 
     /** @param lasting whether sinks should commit */
@@ -301,7 +311,10 @@ public final class Graph {
                         .forEach(spring -> spring.downstream().add(step));
             }
         }
-        var branch = new Branch(query, own, pulse);
+        if (own.stream().anyMatch(node -> node.plan().is(Shedding.CHOOSE))) {
+            springs.forEach(Spring::noteShedders);
+        }
+        var branch = new Branch(query, planned, own, pulse);
         branch.connect(planned);
         branches.put(query, branch);
     }

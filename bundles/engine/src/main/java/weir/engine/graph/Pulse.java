@@ -11,6 +11,17 @@ public final class Pulse {
     private final AtomicReference<@Nullable Node> busy = new AtomicReference<>();
     private final AtomicLong beats = new AtomicLong();
 
+    private Runnable beforeWaiting = () -> {};
+
+    /** Has the graph's thread run something before it is likely to wait for a sink. */
+    public void beforeWaiting(Runnable action) {
+        beforeWaiting = action;
+    }
+
+    void aboutToWait() {
+        beforeWaiting.run();
+    }
+
     /** It changes whenever the thread enters or leaves a step. */
     public long beats() {
         return beats.get();

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
 import weir.api.held.Pile;
@@ -24,11 +25,14 @@ import weir.api.time.Span;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.DeliveryBytes;
 import weir.engine.intake.Feed;
+import weir.engine.load.Gauge;
+import weir.engine.load.StreamLoad;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
 import weir.engine.share.Cut;
 import weir.engine.share.Tap;
+import weir.engine.shed.Choice;
 import weir.engine.store.Bytes;
 import weir.engine.store.Sections;
 
@@ -39,6 +43,7 @@ public final class Spring extends Node {
     private final Scan scan;
     private final Feed feed;
     private final Pulse pulse;
+    private final Gauge gauge;
     private final Set<Step> downstream = new LinkedHashSet<>();
     private Delivery delivery = NOTHING;
     private int nextRow;
@@ -55,6 +60,30 @@ public final class Spring extends Node {
         scan = Scan.of(plan);
         this.feed = feed;
         this.pulse = pulse;
+        if (feed instanceof Tap tap) {
+            gauge = tap.gauge();
+        } else {
+            gauge = new Gauge(new StreamLoad(feed.reading()::countShed), false);
+            gauge.join(Gauge.Backlog.NONE);
+        }
+    }
+
+    public Gauge gauge() {
+        return gauge;
+    }
+
+    /** Tells its gauge of the shedders that it now feeds. */
+    void noteShedders() {
+        List<Plan> choosing = downstream.stream()
+                .filter(step -> step.chooses() && step.probe().gauge().equals(gauge))
+                .map(Step::plan)
+                .toList();
+        gauge.expect(
+                choosing.stream()
+                        .mapToLong(step -> Choice.of(step).limitNanos())
+                        .min()
+                        .orElse(Gauge.NO_LIMIT),
+                choosing.stream().anyMatch(Shedding::isShared));
     }
 
     public Scan scan() {
@@ -133,6 +162,7 @@ public final class Spring extends Node {
         out.writeInt(isDrained() ? 0 : nextRow);
         out.writeInt(isDrained() ? 0 : nextLoss);
         out.writeLong(unseen);
+        out.writeLong(gauge.next());
         Sections.writeOptional(out, kept == null ? null : Sections.bytesOf(kept::save));
         try {
             cut.onDurable(feed.save(out));
@@ -157,6 +187,7 @@ public final class Spring extends Node {
         nextRow = in.readInt();
         nextLoss = in.readInt();
         unseen = in.readLong();
+        gauge.moveTo(in.readLong());
         byte[] rows = Sections.readOptional(in);
         if (rows != null) {
             replaceKeptRows(Sections.reader(rows).readBatch());
@@ -231,15 +262,17 @@ public final class Spring extends Node {
         if (nextRow < rows.size()) {
             int from = nextRow;
             nextRow = Math.min(
-                    Math.min(from + batchSize(), rows.size()),
+                    Math.min(from + Math.min(batchSize(), gauge.mostRows()), endOfRun(from)),
                     EventTime.firstAtOrAfter(delivery.marks(), from, deadline()) + 1);
             giveLossesBefore(nextRow);
             Batch piece = rows.slice(from, nextRow);
             if (kept != null) {
                 kept.add(piece);
             }
+            gauge.begin(piece.size());
             emit(piece);
             advanceTo(delivery.marks()[nextRow - 1]);
+            gauge.end(watermark, nextRow == rows.size());
         }
         if (nextRow == rows.size()) {
             giveLossesBefore(nextRow + 1);
@@ -247,6 +280,17 @@ public final class Spring extends Node {
                 advanceTo(delivery.watermark());
             }
         }
+    }
+
+    /** Where a piece must end. With a shedder that is at the next loss, so that all that is dropped stays in its order. */
+    private int endOfRun(int from) {
+        List<Delivery.Placed> losses = delivery.losses();
+        for (int loss = nextLoss; gauge.sharesShedder() && loss < losses.size(); loss++) {
+            if (losses.get(loss).after() > from) {
+                return losses.get(loss).after();
+            }
+        }
+        return delivery.rows().size();
     }
 
     /** A deadline that it has reached already waits for another source. */

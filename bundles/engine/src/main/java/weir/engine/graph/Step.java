@@ -1,5 +1,7 @@
 package weir.engine.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -7,8 +9,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -17,6 +21,9 @@ import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
 import weir.engine.expression.RunContext;
+import weir.engine.load.Gauge;
+import weir.engine.load.Meter;
+import weir.engine.load.Probe;
 import weir.engine.plan.Needs;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
@@ -37,6 +44,7 @@ final class Step extends Node {
     private final Fitting fitting;
     private final Pulse pulse;
     private final Runnable weigh;
+    private final @Nullable Probe probe;
     private Operator operator = RETIRED;
 
     /** The state, while there is no operator to hold it. */
@@ -53,15 +61,37 @@ final class Step extends Node {
         this.inputs = inputs;
         this.pulse = pulse;
         this.weigh = weigh;
+        probe = plan.is(Shedding.CHOOSE) || plan.is(Shedding.NUMBER)
+                ? new Probe(gaugeUnder(inputs).orElseThrow(), new Meter())
+                : null;
         fitting = new Fitting(environment, Needs.ofStep(plan));
         ports = IntStream.range(0, inputs.size()).mapToObj(Port::new).toList();
     }
 
-    static Operator create(Plan plan, Environment environment) {
+    private static Optional<Gauge> gaugeUnder(List<Node> nodes) {
+        return nodes.stream()
+                .flatMap(node -> node instanceof Spring spring
+                        ? Stream.of(spring)
+                                .filter(source -> !source.scan().table())
+                                .map(Spring::gauge)
+                        : gaugeUnder(((Step) node).inputs).stream())
+                .findFirst();
+    }
+
+    boolean chooses() {
+        return plan().is(Shedding.CHOOSE);
+    }
+
+    /** Only a step that sheds has one. */
+    Probe probe() {
+        return requireNonNull(probe);
+    }
+
+    static Operator create(Plan plan, Environment environment, @Nullable Probe probe) {
         return environment
                 .plugins()
                 .required(ExtensionPoint.OPERATOR, plan.kind())
-                .create(plan, new RunContext(environment));
+                .create(plan, new RunContext(environment, probe));
     }
 
     List<Node> inputs() {
@@ -117,7 +147,7 @@ final class Step extends Node {
     void install(@Nullable SavedState state) {
         try {
             Optional<Operator> made = fitting.make(environment -> {
-                Operator fresh = create(plan(), environment);
+                Operator fresh = create(plan(), environment, probe);
                 if (state != null) {
                     state.restoreInto(fresh);
                 }

@@ -122,7 +122,7 @@ public final class Tables {
     private Batch reckon(Step step, Map<Node, Batch> reckoned) {
         var result = new Pile(step.plan().schema().types());
         Output out = collecting(result);
-        Operator operator = Step.create(step.plan(), step.environment());
+        Operator operator = Step.create(step.plan(), step.environment(), null);
         for (int input = 0; input < step.inputs().size(); input++) {
             Batch given = rowsOf(step.inputs().get(input), reckoned);
             if (!given.isEmpty()) {

@@ -39,6 +39,11 @@ public final class Reading implements Closeable {
     private final AtomicLong read = new AtomicLong();
     private final Map<Loss.Reason, Job.Tally> tallies = new EnumMap<>(Loss.Reason.class);
     private final Deque<Loss> latest = new ArrayDeque<>();
+
+    /** The latest rows that were shed, which become losses only if they are asked for. */
+    private final Deque<List<Loss>> latestShed = new ArrayDeque<>();
+
+    private int latestShedRows;
     private volatile OptionalDouble progress = OptionalDouble.empty();
     private volatile boolean mayWait;
     private String origin = "";
@@ -64,6 +69,7 @@ public final class Reading implements Closeable {
     }
 
     public synchronized Job.Intake report(OptionalDouble done) {
+        takeInShed();
         return new Job.Intake(
                 scan.name(),
                 !scan.finite(),
@@ -80,6 +86,7 @@ public final class Reading implements Closeable {
     }
 
     synchronized void saveLosses(StateWriter out) {
+        takeInShed();
         Sections.writeList(out, tallies.values(), tally -> {
             out.writeLong(tally.count());
             DeliveryBytes.writeLoss(out, tally.first());
@@ -126,7 +133,50 @@ public final class Reading implements Closeable {
 
     /** A live stream has no end at which to sum up, so it tells of its first loss for each reason at once. */
     void count(Loss loss) {
-        if (tally(loss) == 1 && !scan.finite() && loss.reason().isDrop()) {
+        if (tally(loss) == 1) {
+            warnOfFirst(loss);
+        }
+    }
+
+    /** Counts rows that were shed, looking at none but the first. Any thread may call it. */
+    public void countShed(List<Loss> shed) {
+        if (tallyShed(shed) == shed.size()) {
+            warnOfFirst(shed.get(0));
+        }
+    }
+
+    /** A checkpoint may have counted shed rows that will be chosen from again. */
+    public synchronized void recountShed(long count) {
+        tallies.computeIfPresent(
+                Loss.Reason.SHED, (reason, known) -> count == 0 ? null : new Job.Tally(count, known.first()));
+    }
+
+    private synchronized long tallyShed(List<Loss> shed) {
+        latestShed.add(shed);
+        latestShedRows += shed.size();
+        while (latestShedRows - latestShed.element().size() >= LATEST_KEPT) {
+            latestShedRows -= latestShed.remove().size();
+        }
+        Job.Tally known = tallies.get(Loss.Reason.SHED);
+        var now = known == null
+                ? new Job.Tally(shed.size(), shed.get(0))
+                : new Job.Tally(known.count() + shed.size(), known.first());
+        tallies.put(Loss.Reason.SHED, now);
+        return now.count();
+    }
+
+    private void takeInShed() {
+        for (List<Loss> shed = latestShed.poll(); shed != null; shed = latestShed.poll()) {
+            latest.addAll(shed.subList(Math.max(0, latestShedRows - LATEST_KEPT), shed.size()));
+            latestShedRows -= shed.size();
+        }
+        while (latest.size() > LATEST_KEPT) {
+            latest.remove();
+        }
+    }
+
+    private void warnOfFirst(Loss loss) {
+        if (!scan.finite() && loss.reason().isDrop()) {
             warnings.warn(
                     "rows dropped by " + scan.name(),
                     scan.name() + " dropped a row as " + loss.reason().name().toLowerCase(Locale.ROOT) + ": "
@@ -140,6 +190,7 @@ public final class Reading implements Closeable {
     }
 
     private synchronized long tally(Loss loss) {
+        takeInShed();
         latest.add(loss);
         if (latest.size() > LATEST_KEPT) {
             latest.remove();

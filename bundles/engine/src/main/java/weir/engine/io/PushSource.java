@@ -19,7 +19,7 @@ import weir.api.io.Source;
 import weir.api.time.EventTime;
 
 /** A short queue between a program and its job. */
-final class PushSource implements Source, Inlet {
+final class PushSource implements Source, Inlet, Queueing {
     private static final int WAITING_PUSHES = 16;
     private static final long PATIENCE_MILLIS = 20;
 
@@ -34,9 +34,14 @@ final class PushSource implements Source, Inlet {
     private volatile boolean closed;
     private volatile Runnable wake = () -> {};
     private long given;
+    private long lastArrival;
 
     /** Columns, or with none, a watermark. */
-    private record Push(List<Column> columns, long watermark) {}
+    private record Push(List<Column> columns, long watermark, long arrival) {
+        Push(List<Column> columns, long watermark) {
+            this(columns, watermark, System.nanoTime());
+        }
+    }
 
     PushSource(String name, List<Type> types) {
         this.name = name;
@@ -134,6 +139,7 @@ final class PushSource implements Source, Inlet {
         if (push == null) {
             return Records.none();
         }
+        lastArrival = push.arrival;
         List<Column> columns = push.columns;
         if (columns.isEmpty()) {
             return push.watermark == EventTime.END ? null : Records.reaching(push.watermark);
@@ -165,5 +171,10 @@ final class PushSource implements Source, Inlet {
     @Override
     public void close() {
         closed = true;
+    }
+
+    @Override
+    public long lastArrival() {
+        return lastArrival;
     }
 }

@@ -50,6 +50,7 @@ public final class Supply implements Closeable {
     private final AtomicReference<byte @Nullable []> unacknowledged = new AtomicReference<>();
     private boolean restored;
     private boolean rereads;
+    private long lastArrival = System.nanoTime();
 
     private record Parts(
             Source source,
@@ -84,7 +85,11 @@ public final class Supply implements Closeable {
         if (safe != null) {
             made.source.acknowledge(safe);
         }
-        Records records = leftovers.isEmpty() ? made.source.read(most) : leftovers.remove();
+        boolean isFresh = leftovers.isEmpty();
+        Records records = isFresh ? made.source.read(most) : leftovers.remove();
+        if (records != null && records.size() > 0) {
+            lastArrival = isFresh && made.source instanceof Queueing queue ? queue.lastArrival() : System.nanoTime();
+        }
         if (rereads && records != null) {
             rereading.note(records);
         }
@@ -92,6 +97,11 @@ public final class Supply implements Closeable {
         return records == null || records.size() == 0
                 ? records
                 : made.computed.addTo(records).in(records.partition());
+    }
+
+    /** As {@link Queueing#lastArrival}. Other records enter the process by being read. */
+    public long lastArrival() {
+        return lastArrival;
     }
 
     /** The rows that only move the watermark, in order. */

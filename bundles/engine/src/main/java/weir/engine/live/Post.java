@@ -18,12 +18,17 @@ final class Post {
     private static final int BYTES_PER_RECORD = 256;
 
     /** Records, or else something that takes effect when intake gets that far. */
-    private record Item(@Nullable Records records, long bytes, Runnable effect) {}
+    private record Item(@Nullable Records records, long bytes, Runnable effect, long arrival) {
+        Item(@Nullable Records records, long bytes, Runnable effect) {
+            this(records, bytes, effect, System.nanoTime());
+        }
+    }
 
     private final Deque<Item> items = new ArrayDeque<>();
     private final Map<Integer, Integer> itemsOfPartitions = new HashMap<>();
     private long bytes;
     private boolean shut;
+    private long lastArrival;
     private final Runnable onRecords;
 
     /** @param onRecords is run as any are taken, in turn with the effects */
@@ -112,12 +117,18 @@ final class Post {
             items.remove().effect.run();
             bytes -= item.bytes;
             if (records != null) {
+                lastArrival = taken.isEmpty() ? item.arrival : lastArrival;
                 taken.add(records);
                 count += records.size();
             }
         }
         notifyAll();
         return taken.isEmpty() ? Records.none() : taken.size() == 1 ? taken.get(0) : joined(taken);
+    }
+
+    /** When the first of the records that were last taken was posted. */
+    synchronized long lastArrival() {
+        return lastArrival;
     }
 
     private static boolean mayJoin(Records first, Records next) {

@@ -19,10 +19,11 @@ import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.RunException;
+import weir.engine.io.Queueing;
 import weir.engine.store.Journal;
 
 /** A receiver as a source. */
-public final class ReceivingSource implements Source {
+public final class ReceivingSource implements Source, Queueing {
     private static final long PATIENCE_MILLIS = 1500;
 
     private final String name;
@@ -106,6 +107,11 @@ public final class ReceivingSource implements Source {
             throw new RunException("reading " + name + " failed: " + failure, failure);
         }
         return null;
+    }
+
+    @Override
+    public long lastArrival() {
+        return post.lastArrival();
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
 import weir.api.plan.Expression;
@@ -12,6 +13,7 @@ import weir.api.plan.Plan;
 import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Need;
+import weir.engine.shed.Choice;
 
 /** The plug-ins that a plan names. */
 public final class Needs {
@@ -33,6 +35,9 @@ public final class Needs {
                     }
                 });
         windowOf(step).ifPresent(window -> needs.add(new Need(ExtensionPoint.WINDOW, window.name())));
+        if (step.is(Shedding.CHOOSE)) {
+            needs.add(new Need(ExtensionPoint.SHEDDER, Choice.of(step).shedder()));
+        }
         if (step.is(Aggregate.KIND)) {
             Aggregate.of(step)
                     .measures()

@@ -11,6 +11,7 @@ import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -20,10 +21,10 @@ import weir.engine.plugins.Environment;
 
 /**
  * Which step of a running plan hands its state to which step of the plan that replaces it. The two come from one select under two
- * ontologies, so they differ in how columns are worked out, and little else.
+ * ontologies or shedders, so they differ in how columns are worked out, and little else.
  */
 public final class Succession {
-    private static final Set<String> ROW_BY_ROW = Set.of(Project.KIND, Filter.KIND, Reorder.KIND);
+    private static final Set<String> ROW_BY_ROW = Set.of(Project.KIND, Filter.KIND, Reorder.KIND, Shedding.KIND);
 
     private final BindingContext context;
     private final Map<Plan, Plan> forerunners = new HashMap<>();
@@ -40,6 +41,8 @@ public final class Succession {
                 place(step);
             }
         }
+        // No result rests on what a shedder has learnt.
+        heirless.removeIf(step -> step.is(Shedding.CHOOSE));
     }
 
     public Optional<Plan> forerunnerOf(Plan step) {
@@ -76,6 +79,15 @@ public final class Succession {
     private List<Object> outline(Plan step) {
         if (keepsHistory(step)) {
             return List.of(step.kind(), step.own(), step.parameters());
+        }
+        if (step.is(Shedding.CHOOSE)) {
+            return List.of(step.kind(), step.own());
+        }
+        if (step.parameters().flag(Scan.KEEPS_TABLES_ALONE)) {
+            return List.of(
+                    step.kind(),
+                    step.parameters(),
+                    step.inputs().subList(1, step.inputs().size()));
         }
         boolean keepsNoRows = step.is(Aggregate.KIND) && Aggregate.of(step).slicedBy() != null;
         return List.of(

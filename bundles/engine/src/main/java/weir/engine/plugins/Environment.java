@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Warnings;
+import weir.engine.stats.Census;
 import weir.engine.store.Backlog;
 import weir.engine.store.Journal;
 import weir.engine.store.Scratch;
@@ -23,6 +24,7 @@ public class Environment implements Surroundings {
     private final Warnings warnings;
 
     private final @Nullable Store store;
+    private final Census census;
     private final @Nullable String journal;
 
     /**
@@ -30,8 +32,13 @@ public class Environment implements Surroundings {
      * @param store the session's data folder, if it has one
      */
     public Environment(
-            Supplier<Plugins> plugins, Options settings, Clock clock, Warnings warnings, @Nullable Store store) {
-        this(plugins, settings, clock, warnings, store, null);
+            Supplier<Plugins> plugins,
+            Options settings,
+            Clock clock,
+            Warnings warnings,
+            @Nullable Store store,
+            Census census) {
+        this(plugins, settings, clock, warnings, store, census, null);
     }
 
     private Environment(
@@ -40,8 +47,10 @@ public class Environment implements Surroundings {
             Clock clock,
             Warnings warnings,
             @Nullable Store store,
+            Census census,
             @Nullable String journal) {
         this.store = store;
+        this.census = census;
         this.journal = journal;
         this.plugins = plugins;
         this.settings = settings;
@@ -51,7 +60,7 @@ public class Environment implements Surroundings {
     }
 
     protected Environment(Environment other) {
-        this(other.plugins, other.settings, other.clock, other.warnings, other.store, other.journal);
+        this(other.plugins, other.settings, other.clock, other.warnings, other.store, other.census, other.journal);
     }
 
     /** The same with further settings, over which its own win. */
@@ -65,12 +74,16 @@ public class Environment implements Surroundings {
 
     /** The same with other settings. */
     public final Environment with(Options others) {
-        return new Environment(plugins, others, clock, warnings, store, journal);
+        return new Environment(plugins, others, clock, warnings, store, census, journal);
     }
 
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final Environment withJournal(String attachment) {
-        return new Environment(plugins, settings, clock, warnings, store, attachment);
+        return new Environment(plugins, settings, clock, warnings, store, census, attachment);
+    }
+
+    public final Census census() {
+        return census;
     }
 
     public final Optional<Store> store() {
@@ -106,7 +119,7 @@ public class Environment implements Surroundings {
     }
 
     final Environment noting(Usage usage) {
-        return new Environment(usage::plugins, settings, clock, warnings, store, journal);
+        return new Environment(usage::plugins, settings, clock, warnings, store, census, journal);
     }
 
     public final int batchSize() {

@@ -8,6 +8,8 @@ import weir.api.function.AggregateFunction;
 import weir.api.function.ScalarFunction;
 import weir.api.io.Format;
 import weir.api.io.Transport;
+import weir.api.load.SchedulingPolicy;
+import weir.api.load.Shedder;
 import weir.api.operator.OperatorKind;
 import weir.api.plugin.Plugin;
 import weir.api.syntax.Language;
@@ -33,6 +35,21 @@ public record ExtensionPoint<P extends Plugin>(String word, Class<P> type) {
     public static final ExtensionPoint<Format> FORMAT = new ExtensionPoint<>("format", Format.class);
     public static final ExtensionPoint<Transport> TRANSPORT = new ExtensionPoint<>("transport", Transport.class);
 
-    static final List<ExtensionPoint<?>> ALL =
-            List.of(LANGUAGE, DECLARATION, REWRITE, OPERATOR, WINDOW, FUNCTION, MACRO, AGGREGATE, FORMAT, TRANSPORT);
+    public static final ExtensionPoint<Shedder> SHEDDER = new ExtensionPoint<>("shedder", Shedder.class);
+    public static final ExtensionPoint<SchedulingPolicy> SCHEDULER =
+            new ExtensionPoint<>("scheduler", SchedulingPolicy.class);
+
+    static final List<ExtensionPoint<?>> ALL = List.of(
+            LANGUAGE,
+            DECLARATION,
+            REWRITE,
+            OPERATOR,
+            WINDOW,
+            FUNCTION,
+            MACRO,
+            AGGREGATE,
+            FORMAT,
+            TRANSPORT,
+            SHEDDER,
+            SCHEDULER);
 }

@@ -10,6 +10,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Suggestion;
 import weir.api.syntax.Language;
+import weir.api.syntax.Name;
 import weir.api.syntax.ScriptFile;
 
 /** The engine's own settings. */
@@ -53,6 +54,14 @@ public final class Settings {
             "10 seconds",
             "the longest time between two checkpoints of a data folder");
 
+    public static final Parameter TURNS = Parameter.withDefault(
+            "turns",
+            Parameter.Kind.INTEGER,
+            Integer.toString(Runtime.getRuntime().availableProcessors()),
+            "how many threads of queries may work at once; by default the cores");
+    public static final Parameter SCHEDULER = Parameter.withDefault(
+            "scheduler", Parameter.Kind.TEXT, "utility", "the policy that says which query gets the next turn");
+
     private static final int LARGEST_BATCH = 1 << 20;
     private static final List<Parameter> OWN = List.of(
             TIME_ZONE,
@@ -63,6 +72,8 @@ public final class Settings {
             MAX_STATE,
             MAX_BACKLOG,
             MAX_STALL,
+            TURNS,
+            SCHEDULER,
             CHECKPOINT_INTERVAL,
             SPOOL_MEMORY,
             SPOOL_FOLDER);
@@ -80,6 +91,12 @@ public final class Settings {
         zone(settings);
         if (settings.integer(BATCH_SIZE) < 1 || settings.integer(BATCH_SIZE) > LARGEST_BATCH) {
             throw settings.wrong(BATCH_SIZE, "from 1 to " + LARGEST_BATCH);
+        }
+        if (settings.integer(TURNS) < 1) {
+            throw settings.wrong(TURNS, "at least 1");
+        }
+        if (settings.has(SCHEDULER)) {
+            plugins.named(ExtensionPoint.SCHEDULER, new Name(settings.text(SCHEDULER), settings.placeOf(SCHEDULER)));
         }
         if (settings.integer(Language.MAX_NESTING) < 1) {
             throw settings.wrong(Language.MAX_NESTING, "at least 1");

@@ -48,6 +48,7 @@ public final class RunningQuery implements Query {
     private volatile PlannedQuery planned;
     private volatile Workings workings = Workings.NONE;
     private volatile Status status = Status.of(State.PLANNED);
+    private volatile Load lastLoad = Load.NONE;
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
@@ -142,7 +143,12 @@ public final class RunningQuery implements Query {
 
     @Override
     public Figures figures() {
-        return new Figures(outlets.given(), workings.stateBytes(), workings.backlogBytes() + outlets.heldBytes());
+        Workings steps = workings;
+        return new Figures(
+                outlets.given(),
+                steps.stateBytes(),
+                steps.backlogBytes() + outlets.heldBytes(),
+                steps.equals(Workings.NONE) ? lastLoad : steps.load());
     }
 
     @Override
@@ -429,6 +435,8 @@ public final class RunningQuery implements Query {
                         .tell(name() + " was stopped with a backlog of " + (unread / 1024 + 1)
                                 + " KB, which will not reach its sink");
             }
+            Load load = workings.load();
+            lastLoad = new Load(0, 0, load.shed(), load.delivered(), load.utility(), load.met());
             workings = Workings.NONE;
             outlets.close(last, planned.environment().warnings());
             over.complete(true);

@@ -2,6 +2,7 @@ package weir.engine.query;
 
 import java.util.List;
 import java.util.Optional;
+import weir.api.engine.Query;
 import weir.engine.plugins.Fitting;
 
 /** What the running steps behind a query tell of themselves. Any thread may ask. */
@@ -24,5 +25,9 @@ public interface Workings {
 
     default long backlogBytes() {
         return 0;
+    }
+
+    default Query.Load load() {
+        return Query.Load.NONE;
     }
 }

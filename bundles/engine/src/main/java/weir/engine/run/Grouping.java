@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
+import weir.engine.load.Terms;
 import weir.engine.plan.Needs;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Plugins;
@@ -12,7 +13,7 @@ import weir.engine.query.RunningQuery;
 
 /**
  * Which of a job's queries share a thread. Those that read a finite stream do, so that it is read once. The others do if they would
- * stand still together anyway: they use the same services, and none waits for a sink.
+ * stand still together anyway: they use the same services, and none waits for a sink or has a shedder or a QoS of its own.
  */
 final class Grouping {
     private Grouping() {}
@@ -30,7 +31,7 @@ final class Grouping {
         if (streams.isEmpty() || streams.stream().anyMatch(Scan::finite)) {
             return List.of();
         }
-        if (query.sink() != null) {
+        if (query.sink() != null || !Terms.of(query.plan()).equals(Terms.NONE)) {
             return query.name();
         }
         Plugins plugins = query.environment().plugins();

@@ -27,6 +27,8 @@ import weir.engine.query.RunningQuery;
 import weir.engine.share.Cut;
 import weir.engine.share.Shared;
 import weir.engine.share.Tap;
+import weir.engine.turns.Turn;
+import weir.engine.turns.Turns;
 
 /** The thread of one graph. */
 public final class Lane {
@@ -38,6 +40,7 @@ public final class Lane {
     final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private final Shared shared;
+    private final Turns turns;
     private final Guard guard = new Guard();
     private final Scheduler scheduler;
     private final Thread thread;
@@ -45,7 +48,8 @@ public final class Lane {
     private final AtomicBoolean refitIsDue = new AtomicBoolean();
     private final long maxStall;
 
-    Lane(List<RunningQuery> queries, Graph graph, Shared shared) {
+    Lane(List<RunningQuery> queries, Graph graph, Shared shared, Turns turns) {
+        this.turns = turns;
         this.queries = queries;
         this.shared = shared;
         this.graph = graph;
@@ -199,8 +203,8 @@ public final class Lane {
     }
 
     private void run() {
-        try {
-            scheduler.run();
+        try (var turn = new Turn(turns, queries.get(0).planned().environment())) {
+            scheduler.run(turn);
         } catch (RuntimeException | Error failure) {
             queries.forEach(query -> query.fail(Failures.explain(failure, "the job")));
         } finally {

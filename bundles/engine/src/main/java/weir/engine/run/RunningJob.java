@@ -62,7 +62,7 @@ public final class RunningJob implements Job {
     }
 
     private void add(List<RunningQuery> group, Graph graph) {
-        var lane = new Lane(group, graph, shared);
+        var lane = new Lane(group, graph, shared, supervisor.turns());
         lanes.add(lane);
         group.forEach(query -> laneOf.put(query, lane));
     }

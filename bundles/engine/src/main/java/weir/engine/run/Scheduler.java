@@ -11,7 +11,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import weir.api.time.EventTime;
 import weir.engine.graph.Graph;
 import weir.engine.graph.Spring;
+import weir.engine.query.RunningQuery;
 import weir.engine.share.Tap;
+import weir.engine.turns.LaneClaim;
+import weir.engine.turns.Turn;
 
 /** Reads a graph's tables, then its streams in step by event time: always the one whose watermark is furthest behind. */
 final class Scheduler {
@@ -62,8 +65,10 @@ final class Scheduler {
     }
 
     /** Returns when no query runs any more. */
-    void run() {
+    void run(Turn turn) {
+        graph.pulse().beforeWaiting(turn::leave);
         graph.open(this::wake);
+        graph.springs().forEach(spring -> spring.gauge().rested());
         var waiting = new ArrayList<Spring>();
         while (true) {
             news.drainPermits();
@@ -71,7 +76,10 @@ final class Scheduler {
                 task.run();
             }
             guard.admit();
-            graph.deliveries().forEach(query -> guard.aside(query::deliver));
+            for (RunningQuery query : graph.deliveries()) {
+                turn.leave();
+                guard.aside(query::deliver);
+            }
             graph.settle();
             if (!graph.isAlive()) {
                 return;
@@ -85,11 +93,14 @@ final class Scheduler {
                 }
             }
             waiting.sort(TURN);
-            if (!anyFlows(waiting)) {
+            if (!anyFlows(waiting, turn)) {
+                turn.leave();
                 rest();
+                graph.springs().forEach(spring -> spring.gauge().rested());
             }
             if (!taps.isEmpty() && System.nanoTime() - lastCommit > COMMIT_NANOS) {
                 lastCommit = System.nanoTime();
+                turn.leave();
                 graph.idle(true);
                 graph.weigh();
             }
@@ -97,15 +108,22 @@ final class Scheduler {
     }
 
     /** A live stream with nothing at hand does not hold up the others. */
-    private boolean anyFlows(List<Spring> springs) {
+    private boolean anyFlows(List<Spring> springs, Turn turn) {
         for (Spring spring : springs) {
             if (spring.mayWait()) {
+                if (spring.scan().finite()) {
+                    turn.leave();
+                }
                 graph.idle(false);
             }
             if (spring.isActive()) {
                 boolean hasNews = spring.fill();
                 if (hasNews) {
                     springs.forEach(Spring::doubtCaughtUp);
+                    if (!turn.isAtHand()) {
+                        var claim = new LaneClaim(graph.standings());
+                        guard.aside(() -> turn.await(claim, () -> !tasks.isEmpty()));
+                    }
                 }
                 spring.flow();
                 if (hasNews) {

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import weir.engine.graph.Pulse;
+import weir.engine.turns.Turns;
 
 /** Looks after all of an engine's lanes: it tells them of changes of plug-ins, and gives up on one that hangs. */
 public final class Supervisor {
@@ -17,6 +18,7 @@ public final class Supervisor {
     private static final long ROUNDS_OF_GRACE = 10;
 
     private final Map<Lane, Watch> lanes = new ConcurrentHashMap<>();
+    private final Turns turns = new Turns();
     private boolean watching;
 
     /** Rounds are counted, not time, so a pause of the whole process is no hang. */
@@ -32,6 +34,10 @@ public final class Supervisor {
                 lanes.keySet().stream().filter(Lane::holdsDeparted).toList();
         lanes.keySet().forEach(Lane::refitSoon);
         Patience.await(affected.stream().map(lane -> lane.ask(() -> {})).toList(), SAVING);
+    }
+
+    Turns turns() {
+        return turns;
     }
 
     synchronized void add(Lane lane) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import weir.api.algebra.Project;
 import weir.api.bind.Arguments;
 import weir.api.data.Schema;
+import weir.api.load.Shedder;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Assignment;
 import weir.api.plan.Parameters;
@@ -26,6 +27,7 @@ import weir.engine.relation.JoinBinder;
 import weir.engine.relation.Relation;
 import weir.engine.relation.WindowBinder;
 import weir.engine.relation.Yields;
+import weir.engine.shed.SheddingDeclaration;
 
 /** Binds a FROM clause. */
 final class FromBinder {
@@ -85,6 +87,10 @@ final class FromBinder {
             ArgumentBinder.requireSameClock(given.values(), given);
             return called(Relation.of(operator.get().plan(given, new BindingContext(environment))), name);
         }
+        Optional<Shedder> shedder = plugins.find(ExtensionPoint.SHEDDER, name.text());
+        if (shedder.isPresent()) {
+            return shed(invocation, shedder.get());
+        }
         if (plugins.find(ExtensionPoint.WINDOW, name.text()).isPresent()
                 && !invocation.arguments().isEmpty()) {
             return bind(asWindow(invocation));
@@ -93,8 +99,25 @@ final class FromBinder {
         throw Plugins.unknown(
                 "operator",
                 name,
-                Stream.concat(operators, plugins.names(ExtensionPoint.WINDOW).stream())
+                Stream.concat(
+                                operators,
+                                Stream.concat(
+                                        plugins.names(ExtensionPoint.WINDOW).stream(),
+                                        plugins.names(ExtensionPoint.SHEDDER).stream()))
                         .toList());
+    }
+
+    /** The rows that a shedder keeps are its input's in all else, and have that one's columns and form. */
+    private Relation shed(Invocation invocation, Shedder shedder) {
+        var inputs = new ArrayList<Relation>();
+        Arguments given = new ArgumentBinder(environment, term -> {
+                    inputs.add(Yields.asStream(bind(relationIn(term))));
+                    return inputs.get(0);
+                })
+                .bind(invocation, SheddingDeclaration.parametersOf(shedder), null);
+        return called(
+                inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment))),
+                invocation.name());
     }
 
     /** A window that is called like an operator takes its stream first, and its partition's keys by name. */

@@ -16,6 +16,7 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.Feed;
+import weir.engine.load.StreamLoad;
 import weir.engine.plugins.Environment;
 import weir.engine.store.Bytes;
 import weir.engine.store.Unsettled;
@@ -33,6 +34,9 @@ final class Hub {
 
     private static final long PATIENCE_SECONDS = 2;
 
+    /** Under a limit on latency, the source is read up to this many times for each delivery that a reader takes. */
+    private static final int READS_AHEAD = 32;
+
     /** What a look at the source found. */
     enum Look {
         MORE,
@@ -44,6 +48,7 @@ final class Hub {
     private final Scan scan;
     private final Environment environment;
     private final Feed feed;
+    private final StreamLoad load;
     private final List<Tap> taps = new CopyOnWriteArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
 
@@ -53,6 +58,7 @@ final class Hub {
     private long watermark = EventTime.BEGINNING;
     private long unseen;
     private long handed;
+    private long rows;
     private long announced = EventTime.BEGINNING;
     private long lastWake = System.nanoTime();
     private volatile boolean opened;
@@ -73,6 +79,7 @@ final class Hub {
         this.environment = environment;
         environment.store().ifPresent(store -> store.attachments().use(id));
         feed = Feed.of(scan, environment.withJournal(id));
+        load = new StreamLoad(feed.reading()::countShed);
     }
 
     static Hub restored(SavedHub saved, Scan scan, Environment environment) {
@@ -82,7 +89,10 @@ final class Hub {
         hub.watermark = in.readLong();
         hub.unseen = in.readLong();
         hub.over = hub.watermark == EventTime.END;
+        hub.rows = in.readLong();
+        long shed = hub.load.restore(in);
         hub.feed.restore(in);
+        hub.feed.reading().recountShed(shed);
         if (in.readBoolean()) {
             hub.feed.reading().supply().interrupt("reading it had failed");
         }
@@ -102,6 +112,8 @@ final class Hub {
             var out = new StateWriter();
             out.writeLong(watermark);
             out.writeLong(unseen);
+            out.writeLong(rows);
+            load.save(out);
             onDurable.accept(feed.save(out));
             out.writeBoolean(failure != null);
             taps.forEach(Tap::endNoting);
@@ -131,6 +143,10 @@ final class Hub {
         return scan;
     }
 
+    StreamLoad load() {
+        return load;
+    }
+
     Feed feed() {
         return feed;
     }
@@ -155,7 +171,7 @@ final class Hub {
 
     void attach(Tap tap) {
         synchronized (ledge) {
-            tap.startAt(watermark, unseen);
+            tap.startAt(watermark, unseen, rows);
             taps.add(tap);
         }
     }
@@ -164,7 +180,7 @@ final class Hub {
         synchronized (ledge) {
             tap.restore(saved);
             if (saved.handed() != handed) {
-                tap.missUntil(watermark, unseen);
+                tap.missUntil(watermark, unseen, rows);
             }
             taps.add(tap);
         }
@@ -205,18 +221,34 @@ final class Hub {
         }
         whileLocked(() -> {
             if (asker.isEmpty()) {
-                quiet = true;
-                if (taps.stream().noneMatch(Tap::pushesBack)) {
-                    Delivery delivery = feed.next();
-                    if (!feed.isDry()) {
-                        quiet = false;
-                    }
-                    hand(delivery, asker);
-                }
-                lastLook = System.nanoTime();
+                read(asker);
             }
         });
         return quiet || over ? Look.DRY : Look.MORE;
+    }
+
+    /** Under a limit on latency, rows wait in the backlogs, where their wait shows, and do not hold up their sender. */
+    void readAhead(Tap asker) {
+        if (load.isAdaptive() && (!quiet || System.nanoTime() - lastLook >= QUIET_NANOS) && lock.tryLock()) {
+            whileLocked(() -> {
+                int reads = 0;
+                do {
+                    read(asker);
+                } while (!quiet && !over && ++reads < READS_AHEAD);
+            });
+        }
+    }
+
+    private void read(Tap asker) throws IOException {
+        quiet = true;
+        if (taps.stream().noneMatch(Tap::pushesBack)) {
+            Delivery delivery = feed.next();
+            if (!feed.isDry()) {
+                quiet = false;
+            }
+            hand(delivery, asker);
+        }
+        lastLook = System.nanoTime();
     }
 
     /** What ended it, once a tap has given all that came before. */
@@ -237,7 +269,9 @@ final class Hub {
                                         delivery.unseen(scan), delivery.span().end()));
                 over = watermark == EventTime.END;
                 handed++;
-                taps.forEach(tap -> tap.add(delivery, feed.isDry()));
+                rows += delivery.rows().size();
+                long arrival = feed.reading().supply().lastArrival();
+                taps.forEach(tap -> tap.add(delivery, feed.isDry(), arrival));
             }
         }
         boolean onlyTheClock = feed.isDry() && delivery.isEmpty();

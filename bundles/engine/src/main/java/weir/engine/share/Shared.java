@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
@@ -18,6 +19,7 @@ import weir.api.io.Inlet;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
+import weir.engine.load.StreamLoad;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 
@@ -94,6 +96,17 @@ public final class Shared {
         if (refresher.followers.remove(follower) && refresher.followers.isEmpty()) {
             refreshers.remove(key);
             refresher.stop();
+        }
+    }
+
+    /** Has running queries change their plans. A stream that gains a shedder sheds no row until all of them have. */
+    public <T> T whilePlansChange(Supplier<T> change) {
+        List<StreamLoad> loads = hubs.values().stream().map(Hub::load).toList();
+        loads.forEach(StreamLoad::hold);
+        try {
+            return change.get();
+        } finally {
+            loads.forEach(StreamLoad::release);
         }
     }
 

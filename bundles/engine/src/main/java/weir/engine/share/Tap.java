@@ -17,6 +17,7 @@ import weir.engine.intake.Delivery;
 import weir.engine.intake.DeliveryBytes;
 import weir.engine.intake.Feed;
 import weir.engine.intake.Reading;
+import weir.engine.load.Gauge;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Settings;
@@ -24,17 +25,22 @@ import weir.engine.store.Backlog;
 import weir.engine.store.Bytes;
 
 /** One reader's way into a live stream, with the backlog that it has yet to take. What it does not get is a loss of its own. */
-public final class Tap implements Feed {
+public final class Tap implements Feed, Gauge.Backlog {
     private final Hub hub;
     private final Consumer<Tap> onClose;
     private final Environment environment;
     private final long mostBytes;
+    private final Gauge gauge;
     private final Backlog<Entry> backlog;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable List<Delivery> noted;
     private volatile BooleanSupplier stands = () -> false;
     private volatile String readerNames = "a query";
     private long added;
+
+    /** How many rows the stream had before the next that comes. */
+    private long rows;
+
     private long taken;
     private volatile Runnable wake = () -> {};
     private long latest = EventTime.BEGINNING;
@@ -48,6 +54,16 @@ public final class Tap implements Feed {
         this.onClose = onClose;
         backlog = environment.newBacklog(Entry.CODEC);
         mostBytes = environment.settings().size(Settings.MAX_BACKLOG);
+        gauge = new Gauge(hub.load(), true);
+    }
+
+    public Gauge gauge() {
+        return gauge;
+    }
+
+    @Override
+    public double fullness() {
+        return backlog.isJammed() ? 1 : (double) backlog.bytes() / (double) Math.max(1, mostBytes);
     }
 
     /** Connects the stream, if nobody has. A failure shows at the first read. */
@@ -106,6 +122,12 @@ public final class Tap implements Feed {
         Hub.Look look = isEmpty() ? hub.readFor(this) : Hub.Look.MORE;
         unsure = look == Hub.Look.BUSY;
         Entry entry = take();
+        if (entry != null) {
+            gauge.took(entry.delivery().rows().size(), entry.firstRow(), entry.arrival());
+        }
+        if (entry != null && entry.kind() == Entry.Kind.DATA) {
+            hub.readAhead(this);
+        }
         if (entry == null && failure != null) {
             throw Failures.explain(failure, "reading " + hub.scan().name());
         }
@@ -152,6 +174,7 @@ public final class Tap implements Feed {
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
+            gauge.leave();
             onClose.accept(this);
             synchronized (this) {
                 backlog.clear();
@@ -167,7 +190,8 @@ public final class Tap implements Feed {
         wake.run();
     }
 
-    boolean isReading() {
+    @Override
+    public boolean isReading() {
         return !stands.getAsBoolean();
     }
 
@@ -186,9 +210,13 @@ public final class Tap implements Feed {
     /** Saves its backlog, and from now on notes what comes. */
     synchronized Cut.Noted beginNoting() {
         var later = new ArrayList<Delivery>();
+        if (noted == null) {
+            hub.load().pin();
+        }
         noted = later;
         Bytes saved = Bytes.of(out -> {
             out.writeLong(added);
+            out.writeLong(rows);
             out.writeLong(latest);
             out.writeLong(watermark);
             backlog.save(out);
@@ -197,25 +225,31 @@ public final class Tap implements Feed {
     }
 
     synchronized void endNoting() {
+        if (noted != null) {
+            hub.load().unpin();
+        }
         noted = null;
     }
 
     synchronized void restore(SavedTap saved) {
         StateReader in = saved.backlog().reader();
+        gauge.join(this);
         added = in.readLong();
+        rows = in.readLong();
         latest = in.readLong();
         watermark = in.readLong();
         backlog.restore(in);
         for (Delivery delivery : DeliveryBytes.readAll(saved.later().reader())) {
-            var unused = queue(delivery, false);
+            var unused = queue(delivery, false, System.nanoTime());
         }
     }
 
     /** The stream has gone on without it. */
-    synchronized void missUntil(long streamMark, long unseen) {
+    synchronized void missUntil(long streamMark, long unseen, long rowsSoFar) {
+        rows = rowsSoFar;
         var missed = new Span(latest, Math.max(latest, unseen));
         latest = streamMark;
-        backlog.add(new Entry(Entry.Kind.DATA, missing(missed, streamMark, "the query had failed"), ++added));
+        backlog.add(rowless(Entry.Kind.DATA, missing(missed, streamMark, "the query had failed")));
     }
 
     synchronized boolean isEmpty() {
@@ -223,17 +257,20 @@ public final class Tap implements Feed {
     }
 
     /** @param unseen the end of the times that the stream's earlier rows and losses had */
-    synchronized void startAt(long streamMark, long unseen) {
+    synchronized void startAt(long streamMark, long unseen, long rowsSoFar) {
+        rows = rowsSoFar;
+        gauge.moveTo(rows);
+        gauge.join(this);
         latest = streamMark;
         if (unseen != EventTime.BEGINNING) {
             var missed = new Span(EventTime.BEGINNING, unseen);
-            backlog.add(new Entry(Entry.Kind.DATA, missing(missed, streamMark, "the query started later"), ++added));
+            backlog.add(rowless(Entry.Kind.DATA, missing(missed, streamMark, "the query started later")));
         }
     }
 
     /** @param byClock whether nothing came but the time */
-    void add(Delivery delivery, boolean byClock) {
-        if (queue(delivery, byClock)) {
+    void add(Delivery delivery, boolean byClock, long arrival) {
+        if (queue(delivery, byClock, arrival)) {
             environment
                     .warnings()
                     .tell(readerNames + " stands still with more than max_backlog ("
@@ -244,7 +281,8 @@ public final class Tap implements Feed {
     }
 
     /** Tells whether it has just begun to overflow. */
-    private synchronized boolean queue(Delivery delivery, boolean byClock) {
+    private synchronized boolean queue(Delivery delivery, boolean byClock, long arrival) {
+        rows += delivery.rows().size();
         if (noted != null) {
             noted.add(delivery);
         }
@@ -261,19 +299,23 @@ public final class Tap implements Feed {
                 backlog.removeLast();
             }
             var missed = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
-            backlog.add(
-                    new Entry(Entry.Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full"), ++added));
+            backlog.add(rowless(Entry.Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full")));
             return begins;
         }
         if (byClock && delivery.isEmpty()) {
             if (last != null && last.kind() == Entry.Kind.CLOCK) {
                 backlog.removeLast();
             }
-            backlog.add(new Entry(Entry.Kind.CLOCK, delivery, ++added));
+            backlog.add(rowless(Entry.Kind.CLOCK, delivery));
         } else {
-            backlog.add(new Entry(Entry.Kind.DATA, delivery, ++added));
+            backlog.add(new Entry(
+                    Entry.Kind.DATA, delivery, ++added, rows - delivery.rows().size(), arrival));
         }
         return false;
+    }
+
+    private synchronized Entry rowless(Entry.Kind kind, Delivery delivery) {
+        return new Entry(kind, delivery, ++added, rows, System.nanoTime());
     }
 
     /** A tick of the clock that other entries follow counts as data, or its reader would take the stream for dry. */
@@ -284,9 +326,7 @@ public final class Tap implements Feed {
         }
 
         taken = entry.number();
-        return entry.kind() == Entry.Kind.CLOCK && !backlog.isEmpty()
-                ? new Entry(Entry.Kind.DATA, entry.delivery(), entry.number())
-                : entry;
+        return entry.kind() == Entry.Kind.CLOCK && !backlog.isEmpty() ? entry.asData() : entry;
     }
 
     private static Delivery missing(Span span, long watermark, String why) {

@@ -16,6 +16,7 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.algebra.Windowing;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
@@ -126,13 +127,13 @@ public final class PruneColumns implements Rewrite {
         return step;
     }
 
-    /** Spares a step that copies rows the columns of a scan that it does not need. */
+    /** Spares a step that copies rows the columns of a scan, or of a shedder, that it does not need. */
     private static Plan narrowed(Plan input, Plan reader, Set<String> read) {
         List<Assignment> kept = input.schema().fields().stream()
                 .filter(field -> read.contains(field.name()))
                 .map(Assignment::keep)
                 .toList();
-        return input.is(Scan.KIND)
+        return (input.is(Scan.KIND) || input.is(Shedding.KIND))
                         && !reader.is(Project.KIND)
                         && kept.size() < input.schema().size()
                 ? new Project(input, kept).plan()

@@ -5,6 +5,7 @@ import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Reorder;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.algebra.Union;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
@@ -32,7 +33,8 @@ public final class SkipReordering implements Rewrite {
         return switch (step.kind()) {
             case Scan.KIND -> Scan.of(step).isOrdered();
             case Reorder.KIND, Union.KIND -> true;
-            case Filter.KIND, Project.KIND, Lag.KIND -> isOrdered(step.input());
+            case Filter.KIND, Project.KIND, Lag.KIND, Shedding.KIND, Shedding.CHOOSE, Shedding.NUMBER ->
+                isOrdered(step.input());
             default -> false;
         };
     }

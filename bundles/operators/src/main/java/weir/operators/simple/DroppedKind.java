@@ -3,6 +3,7 @@ package weir.operators.simple;
 import java.util.List;
 import java.util.Locale;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Shedding;
 import weir.api.bind.Arguments;
 import weir.api.bind.Operand;
 import weir.api.bind.PlanContext;
@@ -56,7 +57,13 @@ public final class DroppedKind implements OperatorKind {
             throw new ScriptException(
                     operand.name().place(), "'" + operand.name().text() + "' " + problem);
         }
-        return Plan.making(KIND, Parameters.NONE, List.of(streams.get(0).plan()), COLUMNS);
+        Plan stream = operand.plan().steps().stream()
+                .filter(step -> step.is(Shedding.KIND)
+                        && Shedding.isShared(step)
+                        && Shedding.streamOf(step).equals(streams.get(0).name()))
+                .findFirst()
+                .orElse(streams.get(0).plan());
+        return Plan.making(KIND, Parameters.NONE, List.of(stream), COLUMNS);
     }
 
     @Override

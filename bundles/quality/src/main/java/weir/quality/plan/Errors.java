@@ -20,6 +20,7 @@ import weir.api.plan.Plan;
 /** Brings a column's error from the relation that states it up to the step that asks for it. */
 final class Errors {
     private final Attributes attributes;
+    private final Sampling sampling = new Sampling();
     private final Map<Need, Expression> met = new HashMap<>();
 
     private record Need(ErrorMacro kind, Draft rows, String column) {
@@ -103,8 +104,20 @@ final class Errors {
         return aggregate.measures().stream()
                 .filter(measure -> measure.name().equals(need.column))
                 .findFirst()
-                .map(measure -> ofMeasure(need, measure))
+                .map(measure -> withSampling(need, measure))
                 .orElse(UNKNOWN);
+    }
+
+    /** Where no error is stated for what is measured, that of sampling stands alone. */
+    private Expression withSampling(Need need, Measure measure) {
+        Expression measured = ofMeasure(need, measure);
+        Expression sampled = need.kind == ErrorMacro.STANDARD_ERROR ? sampling.of(measure, need.rows) : ZERO;
+        if (sampled.equals(ZERO)) {
+            return measured;
+        }
+        return isUnknown(measured) || measured.equals(ZERO)
+                ? sampled
+                : apply("sqrt", plus(times(measured, measured), times(sampled, sampled)));
     }
 
     private Expression ofMeasure(Need need, Measure measure) {

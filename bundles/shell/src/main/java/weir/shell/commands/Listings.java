@@ -109,16 +109,33 @@ final class Listings {
                                 .toList())
                 + "\n"
                 + Table.of(
-                        List.of("query", "state", "rows", "held", "backlog"),
+                        List.of(
+                                "query",
+                                "state",
+                                "rows",
+                                "held",
+                                "backlog",
+                                "rate",
+                                "latency",
+                                "shed",
+                                "delivered",
+                                "utility"),
                         queries.stream()
                                 .map(query -> {
                                     Query.Figures figures = query.figures();
+                                    Query.Load load = figures.load();
                                     return List.of(
                                             query.name(),
                                             Table.word(query.status().state()),
                                             counted(figures.rows()),
                                             kilobytes(figures.stateBytes()),
-                                            kilobytes(figures.backlogBytes()));
+                                            kilobytes(figures.backlogBytes()),
+                                            counted(Math.round(load.rowsPerSecond())) + "/s",
+                                            counted(Math.round(load.latencyMillis())) + " ms",
+                                            counted(load.shed()),
+                                            Math.round(100 * load.delivered()) + "%",
+                                            String.format(Locale.ROOT, "%.2f", load.utility())
+                                                    + (load.met() == null ? "" : load.met() ? " (met)" : " (not met)"));
                                 })
                                 .toList());
     }

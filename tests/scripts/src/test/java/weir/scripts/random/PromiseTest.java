@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -58,8 +59,24 @@ class PromiseTest {
                 .hasMessageContaining("is among the true rows");
     }
 
+    @Test
+    void noCompleteRowDiffersFromTheTrueOneWhenRowsAreShed() {
+        Trials.run(
+                150, (seed, report) -> compareWithTruth(seed, report, null, Shedders.random(new Dice(~seed), folder)));
+        assertThat(complete).as("COMPLETE rows").isGreaterThan(30);
+        assertThat(wrongButNotComplete)
+                .as("wrong rows, which the labels had to catch")
+                .isGreaterThan(200);
+    }
+
     /** @param sabotage null for none */
     private void compareWithTruth(long seed, StringBuilder report, Sabotage sabotage) throws IOException {
+        compareWithTruth(seed, report, sabotage, UnaryOperator.identity());
+    }
+
+    /** @param shedding puts declarations around the query */
+    private void compareWithTruth(long seed, StringBuilder report, Sabotage sabotage, UnaryOperator<String> shedding)
+            throws IOException {
         var dice = new Dice(seed);
         List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
         RandomQuery query = Stream.generate(() -> RandomQuery.random(dice))
@@ -76,9 +93,8 @@ class PromiseTest {
         String labelled = !query.emitsChanges() && dice.oneIn(3)
                 ? "SELECT *, COMPLETENESS() AS status FROM (" + query.sql("") + ") AS q"
                 : query.sql(", COMPLETENESS() AS status");
-        report.append(Trials.filesIn(folder)).append(arrived).append(labelled);
-
-        Script script = Bench.script(arrived + labelled, folder);
+        Script script = Bench.script(arrived + shedding.apply(labelled), folder);
+        report.append(Trials.filesIn(folder)).append(script.text());
         Outcome outcome = (sabotage == null ? Bench.STOCK : Bench.STOCK.wrapping(sabotage)).run(script, Map.of());
         List<List<Object>> trueRows = query.actual(Bench.run(truth + query.sql(""), folder));
         var unmatched = new ArrayList<>(trueRows);

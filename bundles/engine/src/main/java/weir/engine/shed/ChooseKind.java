@@ -1,0 +1,34 @@
+package weir.engine.shed;
+
+import weir.api.algebra.Shedding;
+import weir.api.operator.Lineage;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.engine.expression.RunContext;
+
+/** Runs the first step of {@link Shedding}. */
+final class ChooseKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(Shedding.CHOOSE, "Each row with the chance that a shedder gave it.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new Chooser(step, (RunContext) context);
+    }
+
+    /** Its column may depend on earlier rows, but a ledger reads that column itself, and no result rests on it otherwise. */
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.RowByRow();
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "by " + Choice.of(step).inWords();
+    }
+}

@@ -1,0 +1,38 @@
+package weir.operators.optimiser;
+
+import weir.api.algebra.Reorder;
+import weir.api.algebra.Shedding;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+
+/** Drops the rows that are shed before columns are worked out for them which no shedder, history or ledger reads. */
+public final class ShedEarly implements Rewrite {
+    @Override
+    public Description describe() {
+        return Description.of("shed-early", "Works out no needless column for a row that is shed.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.OPTIMISE;
+    }
+
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
+        var readers = new Readers(plan);
+        return plan.transform(step -> step.is(Shedding.KIND) ? lowered(step, readers, context) : step);
+    }
+
+    private static Plan lowered(Plan shed, Readers readers, PlanContext context) {
+        Plan below = shed.input();
+        boolean passes = below.carriedInputs() == 1
+                && !below.is(Shedding.KIND)
+                && !below.is(Shedding.CHOOSE)
+                && !readers.isShared(below)
+                && (below.is(Reorder.KIND) || context.lineage(below) instanceof Lineage.RowByRow);
+        return passes ? below.withInput(lowered(shed.withInput(below.input()), readers, context)) : shed;
+    }
+}

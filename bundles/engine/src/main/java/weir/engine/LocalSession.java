@@ -78,7 +78,7 @@ final class LocalSession implements Session, Census {
         this.warnings = warnings;
         this.onClose = onClose;
         catalog = new Catalog(defaults);
-        resources = new Resources(engine.neighbours());
+        resources = new Resources(engine.neighbours(), store);
         keeping = store == null
                 ? null
                 : new Keeping(store, this::environment, new FoldedWarnings(warnings), defaults, this::inventory);

@@ -23,19 +23,23 @@ import java.util.function.Function;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
+import weir.engine.store.Store;
 
 /** Scripts at URLs. Plug-ins read files, so the resources beside a packed script are copied to a folder of the session's. */
 final class Resources {
     private final Function<URL, List<URL>> neighbours;
+    private final @Nullable Store store;
     private final Set<Path> folders = ConcurrentHashMap.newKeySet();
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle, and none for any other URL */
-    Resources(Function<URL, List<URL>> neighbours) {
+    Resources(Function<URL, List<URL>> neighbours, @Nullable Store store) {
+        this.store = store;
         this.neighbours = neighbours;
     }
 
@@ -44,8 +48,7 @@ final class Resources {
             if (script.getProtocol().equals("file")) {
                 return ScriptFile.read(Path.of(script.toURI()), settings);
             }
-            Path folder = Files.createTempDirectory("weir-resources-");
-            folders.add(folder);
+            Path folder = newFolder();
             String base = script.getPath().substring(0, script.getPath().lastIndexOf('/') + 1);
             Path own = copy(script, base, folder);
             for (URL other : script.getProtocol().equals("jar") ? inJar(script) : neighbours.apply(script)) {
@@ -59,6 +62,17 @@ final class Resources {
         } catch (IOException | URISyntaxException | IllegalArgumentException failure) {
             throw new ScriptException(new Place(script.getPath(), 0, 0, ""), "cannot read the script: " + failure);
         }
+    }
+
+    /** A checkpoint's plans name these files, so where there are checkpoints, the files must last as long. */
+    private Path newFolder() throws IOException {
+        if (store != null) {
+            return Files.createTempDirectory(
+                    Files.createDirectories(store.folder().resolve("resources")), "");
+        }
+        Path folder = Files.createTempDirectory("weir-resources-");
+        folders.add(folder);
+        return folder;
     }
 
     void delete() {

@@ -134,6 +134,12 @@ final class Link implements Closeable {
         return message;
     }
 
+    /** The next message, if it has come already. */
+    @Nullable
+    Message atHand() {
+        return arrived.poll();
+    }
+
     void acknowledge(Message message) throws IOException {
         try {
             client.messageArrivedComplete(message.number(), message.qos());

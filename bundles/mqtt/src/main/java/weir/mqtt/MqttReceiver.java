@@ -2,6 +2,7 @@ package weir.mqtt;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -13,9 +14,10 @@ import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.RunException;
 
-/** Subscribes in a persistent session, and acknowledges a message once the mailbox has it. An interrupt ends any of its waits. */
+/** Subscribes in a persistent session, and acknowledges a message once the mailbox has secured it. An interrupt ends any of its waits. */
 final class MqttReceiver implements Receiver {
     private static final int REFUSED = 0x80;
+    private static final int LONGEST_BURST = 256;
     /** So many polls in a row that bring nothing end a backlog. */
     private static final int LULL = 10;
 
@@ -48,8 +50,7 @@ final class MqttReceiver implements Receiver {
                 Message message = link.poll();
                 if (message != null) {
                     quiet = 0;
-                    take(message, takesRetained, mailbox);
-                    link.acknowledge(message);
+                    takeBurst(message, link, takesRetained, mailbox);
                 } else if (subscribed && behind && ++quiet == LULL) {
                     behind = false;
                     continuity.caughtUp(mailbox);
@@ -61,6 +62,27 @@ final class MqttReceiver implements Receiver {
                     mailbox.connected();
                 }
             }
+        }
+    }
+
+    @Override
+    public Recovery recovery() {
+        return Recovery.ACKNOWLEDGEMENT;
+    }
+
+    /** One write to disk serves all that are at hand, since a broker sends only a few ahead of their acknowledgements. */
+    private void takeBurst(Message first, Link link, boolean takesRetained, Mailbox mailbox)
+            throws IOException, InterruptedException {
+        var taken = new ArrayList<Message>();
+        for (Message message = first;
+                message != null;
+                message = taken.size() < LONGEST_BURST && mailbox.hasRoom() ? link.atHand() : null) {
+            take(message, takesRetained, mailbox);
+            taken.add(message);
+        }
+        mailbox.secure();
+        for (Message message : taken) {
+            link.acknowledge(message);
         }
     }
 

@@ -1,21 +1,25 @@
 package weir.benchmark;
 
-import weir.benchmark.engines.Entrant;
-import java.util.EnumSet;
-import weir.benchmark.workload.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
+import weir.benchmark.engines.Entrant;
+import weir.benchmark.workload.Workload;
 
 /** The benchmark's command line. The engines take turns, round by round, so that a slow spell of the machine hits all. */
 @Command(name = "tests/benchmark/run", showDefaultValues = true, sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-    @Option(names = "--queries", split = ",", paramLabel = "QUERY", description = "Any of Q1 to Q6, disorder, keys, slides and filters.")
+    @Option(
+            names = "--queries",
+            split = ",",
+            paramLabel = "QUERY",
+            description = "Any of Q1 to Q6, disorder, keys, slides and filters.")
     List<Workload> workloads = List.copyOf(EnumSet.range(Workload.Q1, Workload.Q6));
 
     @Option(names = "--engines", split = ",", paramLabel = "ENGINE", description = "Any of ${COMPLETION-CANDIDATES}.")
@@ -33,7 +37,10 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--passes", description = "How many passes over the input each JVM has timed.")
     int passes = 3;
 
-    @Option(names = "--budget", paramLabel = "SECONDS", description = "How long those should take. A slow engine gets a shorter input, and then fewer passes.")
+    @Option(
+            names = "--budget",
+            paramLabel = "SECONDS",
+            description = "How long those should take. A slow engine gets a shorter input, and then fewer passes.")
     double budget = 6;
 
     @Option(names = "--java", paramLabel = "OPTION", description = "One more option for those JVMs.")
@@ -59,9 +66,15 @@ public final class Benchmark implements Callable<Integer> {
         for (int round = 0; round < rounds; round++) {
             for (Trial trial : trials()) {
                 try {
-                    long start = System.nanoTime(); List<Double> rates = trial.fork(javaOptions);
+                    long start = System.nanoTime();
+                    List<Double> rates = trial.fork(javaOptions);
                     scores.add(trial.engine(), trial.workload(), rates);
-                    System.err.printf("%s, %s: %s, in %.0f s%n", trial.workload(), trial.engine().title(), Markdown.spread(rates, 1e6), (System.nanoTime() - start) / 1e9);
+                    System.err.printf(
+                            "%s, %s: %s, in %.0f s%n",
+                            trial.workload(),
+                            trial.engine().title(),
+                            Markdown.spread(rates, 1e6),
+                            (System.nanoTime() - start) / 1e9);
                 } catch (IOException failure) {
                     scores.fail(trial.engine(), trial.workload(), String.valueOf(failure.getMessage()));
                     status = trial.engine().isPeer() ? status : ExitCode.SOFTWARE;
@@ -71,13 +84,17 @@ public final class Benchmark implements Callable<Integer> {
         System.out.printf(
                 "Millions of events a second: median (least–most). %s%n%n%s",
                 Markdown.machine(), scores.table(workloads, engines));
-return status;
+        return status;
     }
 
     private List<Trial> trials() {
         return workloads.stream()
                 .flatMap(workload -> engines.stream()
-                        .flatMap(engine -> engine.runs(workload).map(run -> new Trial(engine, run, minutes, warmUp, passes, budget)).stream()))
+                        .flatMap(
+                                engine -> engine
+                                        .runs(workload)
+                                        .map(run -> new Trial(engine, run, minutes, warmUp, passes, budget))
+                                        .stream()))
                 .distinct()
                 .toList();
     }

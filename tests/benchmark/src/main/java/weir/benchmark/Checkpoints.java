@@ -1,33 +1,34 @@
 package weir.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
-import weir.api.data.Column;
 import java.util.Comparator;
-import weir.benchmark.workload.Digest;
-import weir.api.engine.Engine;
-import weir.benchmark.workload.Events;
-import java.nio.file.Files;
-import java.io.IOException;
-import weir.api.io.Inlet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import weir.api.data.LongColumn;
 import java.util.Map;
-import java.nio.file.Path;
-import weir.benchmark.workload.PlainLoops;
-import weir.api.engine.Session;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import weir.api.data.Type;
-import weir.benchmark.engines.WeirContender;
-import weir.benchmark.engines.WeirScripts;
-import weir.benchmark.workload.Workload;
-import static java.util.Objects.requireNonNull;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.Type;
+import weir.api.engine.Engine;
+import weir.api.engine.Session;
+import weir.api.io.Inlet;
+import weir.benchmark.engines.WeirContender;
+import weir.benchmark.engines.WeirScripts;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.workload.Workload;
 import weir.launcher.felix.EmbeddedWeir;
 
 /** Q2 with and without a data folder, in turns. The events come round again and again, each lap later in time. */
@@ -77,7 +78,8 @@ public final class Checkpoints implements Callable<Integer> {
                 Markdown.spread(measured, 1e6),
                 Math.round(100 * (1 - Markdown.median(measured) / bare)) + "%"))));
         System.out.printf(
-                "Millions of events a second over %d s: median (least–most). %s%n%n%s", seconds, Markdown.machine(), table);
+                "Millions of events a second over %d s: median (least–most). %s%n%n%s",
+                seconds, Markdown.machine(), table);
         return 0;
     }
 
@@ -95,7 +97,8 @@ public final class Checkpoints implements Callable<Integer> {
             return (double) laps.fed * events.size / elapsed * 1e9;
         } finally {
             try (Stream<Path> files = Files.walk(data)) {
-                files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                files.sorted(Comparator.reverseOrder())
+                        .forEach(file -> file.toFile().delete());
             }
         }
     }

@@ -1,18 +1,18 @@
 package weir.benchmark;
 
-import java.util.concurrent.Callable;
-import weir.benchmark.engines.Contender;
-import weir.benchmark.workload.Digest;
-import weir.benchmark.engines.Entrant;
-import weir.benchmark.workload.Events;
 import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
-import weir.benchmark.workload.PlainLoops;
-import weir.benchmark.workload.Workload;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import weir.benchmark.engines.Contender;
+import weir.benchmark.engines.Entrant;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.workload.Workload;
 
 /**
  * Hands over rows one at a time, at a steady pace. A window's delay runs from the moment when the row that closes it is
@@ -39,7 +39,8 @@ public final class Delays implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var table = new StringBuilder(Markdown.header(List.of("engine", "median", "99th percentile", "longest")));
         for (Entrant engine : List.of(Entrant.ROWS, Entrant.ESPER)) {
-            List<Double> delays = new Fork(Paced.class, engine, List.of()).call( rate, minutes).stream().sorted().toList();
+            List<Double> delays = new Fork(Paced.class, engine, List.of())
+                    .call(rate, minutes).stream().sorted().toList();
             table.append(Markdown.row(List.of(
                     engine.title(),
                     Markdown.figure(Markdown.median(delays)),
@@ -61,7 +62,10 @@ public final class Delays implements Callable<Integer> {
 
         public static void main(String[] arguments) {
             Fork.answer(() -> new Paced()
-                    .delays(Entrant.valueOf(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2])));
+                    .delays(
+                            Entrant.valueOf(arguments[0]),
+                            Integer.parseInt(arguments[1]),
+                            Integer.parseInt(arguments[2])));
         }
 
         private List<Double> delays(Entrant engine, int rate, int minutes) throws Exception {

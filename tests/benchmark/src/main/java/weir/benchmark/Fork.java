@@ -1,23 +1,25 @@
 package weir.benchmark;
 
-import weir.benchmark.engines.Entrant;
-import java.io.File;
 import static java.util.stream.Collectors.joining;
-import java.util.ArrayList;
+
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
+import weir.benchmark.engines.Entrant;
+
 /** A main class in a JVM of its own, so that no engine's profile or garbage slows another. */
 record Fork(Class<?> main, Entrant engine, List<String> javaOptions) {
     private static final String ANSWER = "answer: ";
 
-    private static final List<String> HEAP =
-            List.of("-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-Xmn4g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages");
+    private static final List<String> HEAP = List.of(
+            "-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-Xmn4g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages");
 
     /** What the peers' libraries say at every start. */
     private static final Pattern CHATTER = Pattern.compile("SLF4J|ANTLR (Tool|Runtime) version ");

@@ -3,6 +3,7 @@ package weir.benchmark;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+
 /** The pieces of a printed table. */
 public final class Markdown {
     private Markdown() {}

@@ -2,14 +2,15 @@ package weir.benchmark;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import weir.benchmark.engines.Entrant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
+import weir.benchmark.engines.Entrant;
 import weir.benchmark.workload.Workload;
+
 /** The rates that were measured, and their table. */
 final class Scores {
     private record Entry(Entrant engine, Workload workload) {}
@@ -28,7 +29,8 @@ final class Scores {
 
     /** In Markdown: millions of events a second, as the median with the least and the most, and the ratios of medians. */
     String table(List<Workload> workloads, List<Entrant> engines) {
-        List<Entrant> own = Stream.of(Entrant.WEIR, Entrant.ROWS).filter(engines::contains).toList();
+        List<Entrant> own =
+                Stream.of(Entrant.WEIR, Entrant.ROWS).filter(engines::contains).toList();
         var titles = new ArrayList<>(List.of("query"));
         engines.forEach(engine -> titles.add(engine.title()));
         own.forEach(engine -> titles.add(engine.title() + " ÷ best peer"));

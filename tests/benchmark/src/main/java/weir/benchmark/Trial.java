@@ -1,14 +1,15 @@
 package weir.benchmark;
 
-import java.util.ArrayList;
-import weir.benchmark.engines.Contender;
-import weir.benchmark.workload.Digest;
-import weir.benchmark.engines.Entrant;
-import weir.benchmark.workload.Events;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import weir.benchmark.engines.Contender;
+import weir.benchmark.engines.Entrant;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
 import weir.benchmark.workload.PlainLoops;
 import weir.benchmark.workload.Workload;
+
 /**
  * One engine on one query. It warms up on one minute of events, which also shows how long an input it can afford.
  *
@@ -18,7 +19,7 @@ import weir.benchmark.workload.Workload;
 record Trial(Entrant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
     /** Gives each timed pass's events a second. */
     List<Double> fork(List<String> javaOptions) throws IOException, InterruptedException {
-        return new Fork(Trial.class, engine, javaOptions).call( workload, minutes, warmUp, passes, budget);
+        return new Fork(Trial.class, engine, javaOptions).call(workload, minutes, warmUp, passes, budget);
     }
 
     public static void main(String[] arguments) {

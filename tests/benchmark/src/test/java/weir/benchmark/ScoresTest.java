@@ -1,10 +1,12 @@
 package weir.benchmark;
 
-import weir.benchmark.engines.Entrant;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import weir.benchmark.engines.Entrant;
 import weir.benchmark.workload.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ScoresTest {
     private final Scores scores = new Scores();
 
@@ -15,7 +17,8 @@ class ScoresTest {
         scores.add(Entrant.FLINK, Workload.Q2, List.of(1e6, 2e6, 9e6));
         scores.add(Entrant.DUCKDB, Workload.Q2, List.of(200e6));
 
-        assertThat(scores.table(List.of(Workload.Q6), List.of(Entrant.WEIR, Entrant.ESPER, Entrant.FLINK, Entrant.DUCKDB)))
+        assertThat(scores.table(
+                        List.of(Workload.Q6), List.of(Entrant.WEIR, Entrant.ESPER, Entrant.FLINK, Entrant.DUCKDB)))
                 .endsWith("| 12.0 (1.00–30.0) | 4.00 (3.00–5.00) | 2.00 (1.00–9.00) | 200 (200–200) | 3.00 |\n");
     }
 

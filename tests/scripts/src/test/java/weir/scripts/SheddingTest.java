@@ -13,6 +13,7 @@ import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,7 +65,7 @@ class SheddingTest {
         Bench.write(folder.resolve("s.ttl"), """
                 @prefix dq: <urn:weir:dq#> .
                 <urn:x#small> a dq:Range ; dq:column "kwh" ; dq:max 49 .
-                <urn:x#steady> a dq:Jump ; dq:column "kwh" ; dq:per "meter" ; dq:max 30 .
+                <urn:x#steady> a dq:Step ; dq:column "kwh" ; dq:per "meter" ; dq:max 30 .
                 """);
     }
 

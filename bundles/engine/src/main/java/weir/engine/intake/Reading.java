@@ -46,6 +46,7 @@ public final class Reading implements Closeable {
     private int latestShedRows;
     private volatile OptionalDouble progress = OptionalDouble.empty();
     private volatile boolean mayWait;
+    private volatile long readBefore;
     private String origin = "";
     private boolean originHasRow;
     private @Nullable Rejection firstUnreadable;
@@ -74,7 +75,7 @@ public final class Reading implements Closeable {
                 scan.name(),
                 !scan.finite(),
                 supply.trouble(),
-                read.get(),
+                count(),
                 done,
                 List.copyOf(tallies.values()),
                 List.copyOf(latest));
@@ -117,6 +118,16 @@ public final class Reading implements Closeable {
         firstUnreadable = DeliveryBytes.readRejections(in).stream().findFirst().orElse(null);
         screening.restore(in);
         supply.restore(in);
+    }
+
+    /** How many records have been read. */
+    long count() {
+        return Math.max(read.get(), readBefore);
+    }
+
+    /** An earlier run has read so many records, which will be read again and not counted twice. */
+    void recall(long records) {
+        readBefore = records;
     }
 
     Options options() {

@@ -127,6 +127,7 @@ final class SortedFeed implements Feed {
         out.writeLong(replayed);
         out.writeLong(replayedLosses);
         out.writeLong(wholeHash);
+        out.writeLong(reading.count());
         DeliveryBytes.writeAll(out, ready);
         sequencing.save(out);
         reading.saveLosses(out);
@@ -138,6 +139,7 @@ final class SortedFeed implements Feed {
         replayed = in.readLong();
         replayedLosses = in.readLong();
         wholeHash = in.readLong();
+        reading.recall(in.readLong());
         ready.addAll(DeliveryBytes.readAll(in));
         sequencing.restore(in);
         reading.restoreLosses(in);

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import javax.security.auth.login.LoginException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.BootstrapResolutionException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
@@ -48,6 +49,10 @@ public final class Failures {
         if (has(failure, RecordTooLargeException.class)) {
             throw fatal("a row is too large for " + address + ": " + detail(failure)
                     + "; raise kafka.max.request.size and the topic's max.message.bytes");
+        }
+        if (has(failure, GroupAuthorizationException.class)) {
+            throw fatal("may not record its commits in " + address.servers() + ": " + detail(failure)
+                    + "; allow it to read its topic, and the groups that start as its kafka.transactional.id");
         }
         if (has(failure, InvalidConfigurationException.class) || has(failure, InvalidTimestampException.class)) {
             throw fatal(address + " cannot be used: " + detail(failure));

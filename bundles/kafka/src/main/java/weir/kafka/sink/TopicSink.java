@@ -10,7 +10,10 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.io.Endpoint;
 import weir.api.io.Sink;
+import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.kafka.client.Address;
 import weir.kafka.client.Clients;
 import weir.kafka.client.ContextLoader;
@@ -20,6 +23,8 @@ import weir.kafka.client.ContextLoader;
  * again, and a short one holds up no reader.
  */
 public final class TopicSink implements Sink {
+    private static final int VERSION = 1;
+
     private final Endpoint endpoint;
     private final String fileName;
     private final Schema schema;
@@ -43,7 +48,7 @@ public final class TopicSink implements Sink {
         keys = key.isEmpty() || schema.size() == 0
                 ? null
                 : new MessageKeys(key.stream().mapToInt(this::indexOf).toArray());
-        transactions = new Transactions(clients);
+        transactions = new Transactions(clients, endpoint.isDurable());
         List<Column> none =
                 schema.types().stream().map(type -> Column.of(type, List.of())).toList();
         var unused = endpoint.encode(fileName, schema, new Batch(none, new long[0]));
@@ -57,6 +62,27 @@ public final class TopicSink implements Sink {
     }
 
     @Override
+    public int recover(byte[] token) throws IOException {
+        var in = new StateReader(token, VERSION);
+        if (in.readInt() != VERSION) {
+            throw new RunException(
+                    endpoint.name() + " was last written by a later version of the kafka transport; install that");
+        }
+        String id = in.readString();
+        long known = in.readLong();
+        try (var unused = new ContextLoader()) {
+            endpoint.persist(() -> {
+                if (!transactions.takeOver(id, known)) {
+                    endpoint.warnings()
+                            .tell("the brokers no longer know how far " + endpoint.name()
+                                    + " had got, so its last rows may come once more");
+                }
+            });
+        }
+        return Math.toIntExact(transactions.commits() - known);
+    }
+
+    @Override
     public void write(Batch rows) {
         for (int row = 0; row < rows.size(); row++) {
             byte[] key = keys == null ? null : keys.of(rows, row);
@@ -67,11 +93,15 @@ public final class TopicSink implements Sink {
         }
     }
 
-    /** The messages stay in memory, so they do not outlast this sink. */
+    /** It gives the id of its transactions, and how many there will have been. */
     @Override
     public byte[] prepare() {
         prepared = held.size();
-        return new byte[0];
+        var out = new StateWriter();
+        out.writeInt(VERSION);
+        out.writeString(transactions.id());
+        out.writeLong(transactions.commits() + (prepared > 0 ? 1 : 0));
+        return out.toBytes();
     }
 
     @Override

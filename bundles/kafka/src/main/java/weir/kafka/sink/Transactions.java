@@ -4,15 +4,21 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
@@ -29,16 +35,60 @@ final class Transactions {
     private static final Duration TIME_TO_ABORT = Duration.ofSeconds(1);
 
     private final Clients clients;
-    private final String id;
+    private String id;
     private final Duration linger;
     private @Nullable Producer<byte[], byte[]> producer;
     private boolean inDoubt;
 
-    Transactions(Clients clients) {
+    /** Whether each transaction records its number, as the offset of a group that bears the same id. */
+    private final boolean counted;
+
+    private long commits;
+
+    Transactions(Clients clients, boolean counted) {
+        this.counted = counted;
         this.clients = clients;
         // Two queries may write through one sink, and with one id each would fence off the other.
         id = clients.property("transactional.id", "weir") + "-" + UUID.randomUUID();
         linger = Duration.ofMillis(Long.parseLong(clients.property("linger.ms", "0")));
+    }
+
+    String id() {
+        return id;
+    }
+
+    long commits() {
+        return commits;
+    }
+
+    /**
+     * Goes on in the place of a writer that has crashed. Connecting under its id fences it off, and settles its last transaction.
+     *
+     * @param known how many commits it is known to have made
+     * @return false if the brokers have forgotten how many it made
+     */
+    boolean takeOver(String earlierId, long known) throws IOException, InterruptedException {
+        id = earlierId;
+        var unused = connect();
+        Admin admin = clients.admin();
+        try {
+            OffsetAndMetadata recorded = admin.listConsumerGroupOffsets(
+                            Map.of(id, new ListConsumerGroupOffsetsSpec().topicPartitions(List.of(counter()))),
+                            new ListConsumerGroupOffsetsOptions().requireStable(true))
+                    .partitionsToOffsetAndMetadata(id)
+                    .get()
+                    .get(counter());
+            commits = recorded == null ? known : Math.max(known, recorded.offset());
+            return recorded != null || known == 0;
+        } catch (ExecutionException failure) {
+            throw clients.failures().explain(failure);
+        } finally {
+            Clients.release(() -> admin.close(Duration.ZERO));
+        }
+    }
+
+    private TopicPartition counter() {
+        return new TopicPartition(clients.address().topic(), 0);
     }
 
     Producer<byte[], byte[]> connect() throws IOException, InterruptedException {
@@ -65,6 +115,7 @@ final class Transactions {
             switch (stateAtCoordinator()) {
                 case PREPARE_COMMIT, COMPLETE_COMMIT -> {
                     settle();
+                    commits++;
                     return;
                 }
                 case PREPARE_ABORT, COMPLETE_ABORT, PREPARE_EPOCH_FENCE -> {
@@ -82,6 +133,7 @@ final class Transactions {
             throw clients.failures().explain(failure);
         }
         inDoubt = false;
+        commits++;
     }
 
     /** Aborts an open transaction if the brokers answer in time, since it holds up the topic's readers. */
@@ -106,6 +158,9 @@ final class Transactions {
             while (!receipts.isEmpty()) {
                 clients.await(receipts.remove(), linger);
             }
+            if (counted) {
+                sender.sendOffsetsToTransaction(Map.of(counter(), new OffsetAndMetadata(commits + 1)), group());
+            }
             acknowledged = true;
         } catch (KafkaException | IllegalStateException failure) {
             throw clients.failures().explain(failure);
@@ -114,6 +169,11 @@ final class Transactions {
                 close();
             }
         }
+    }
+
+    @SuppressWarnings("removal") // The other way to one is a consumer, which this group never has.
+    private ConsumerGroupMetadata group() {
+        return new ConsumerGroupMetadata(id);
     }
 
     private TransactionState stateAtCoordinator() throws IOException, InterruptedException {

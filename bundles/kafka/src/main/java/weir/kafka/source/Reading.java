@@ -56,20 +56,22 @@ final class Reading {
         if (fromLatest) {
             survey.ends().forEach(progress::addPartition);
         }
-        assign();
-        for (int partition = 0; partition < assigned; partition++) {
+        for (int partition = 0; partition < progress.partitions(); partition++) {
             long start = progress.next(partition).offset();
             if (start > 0) {
+                mailbox.partitions(survey.partitions());
                 mailbox.interrupted(partition, named(partition) + " is read from its latest offset, " + start);
             }
         }
+        assign();
     }
 
     void beginAgain() {
-        assign();
-        for (int partition = 0; partition < assigned; partition++) {
+        mailbox.partitions(survey.partitions());
+        for (int partition = 0; partition < survey.partitions(); partition++) {
             courier.reportLoss(named(partition), named(partition) + " was deleted and made anew", mailbox);
         }
+        assign();
     }
 
     void resume(Progress earlier) {

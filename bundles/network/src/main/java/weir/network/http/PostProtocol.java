@@ -16,6 +16,7 @@ import java.util.zip.GZIPInputStream;
 import weir.api.io.Endpoint;
 import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
+import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.network.socket.Checks;
@@ -103,6 +104,12 @@ final class PostProtocol implements Server.Protocol {
         byte[] text = isGzipped ? unpack(body) : body;
         mailbox.deliver(text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
         interrupted.set(false);
+        mailbox.secure();
+    }
+
+    @Override
+    public Receiver.Recovery recovery() {
+        return Receiver.Recovery.ACKNOWLEDGEMENT;
     }
 
     private boolean isAuthorized(String header) {

@@ -44,6 +44,11 @@ public final class Server implements Receiver {
         /** Is told once where the server listens. */
         default void listening(InetAddress address) {}
 
+        /** What its senders can count on after a crash. */
+        default Recovery recovery() {
+            return Recovery.NONE;
+        }
+
         /**
          * Serves a connection to its end, and reports what it may have lost. The server closes it.
          *
@@ -81,6 +86,11 @@ public final class Server implements Receiver {
                 thread.interrupt();
             });
         }
+    }
+
+    @Override
+    public Recovery recovery() {
+        return protocol.recovery();
     }
 
     @Override

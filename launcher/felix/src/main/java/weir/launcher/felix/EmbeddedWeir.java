@@ -34,7 +34,8 @@ import weir.api.problem.RunException;
  * Each has a framework and a temporary cache of its own, so any number may run at once.
  */
 public final class EmbeddedWeir implements AutoCloseable {
-    private static final long STOP_MILLISECONDS = 5_000;
+    /** Enough for a last checkpoint. */
+    private static final long STOP_MILLISECONDS = 30_000;
 
     private final Path cache;
     private final Framework framework;

@@ -3,6 +3,7 @@ package weir.benchmark.engines;
 import weir.benchmark.workload.Digest;
 import weir.benchmark.workload.Events;
 import weir.benchmark.workload.Workload;
+
 /** An engine that has been started. */
 public interface Contender extends AutoCloseable {
     /** Puts the events into the form that the engine is fastest with, which is not timed. */

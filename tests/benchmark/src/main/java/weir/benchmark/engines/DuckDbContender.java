@@ -1,18 +1,19 @@
 package weir.benchmark.engines;
 
-import weir.benchmark.workload.Digest;
-import java.sql.DriverManager;
-import weir.benchmark.workload.Events;
-import weir.benchmark.workload.EventsFile;
-import java.nio.file.Files;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import weir.benchmark.workload.Workload;
-import static java.util.stream.Collectors.joining;
-import java.sql.Connection;
 import java.sql.Statement;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.EventsFile;
+import weir.benchmark.workload.Workload;
 
 /**
  * DuckDB on one thread, with the events already in a table. It is timed until its result is in another table, since
@@ -49,14 +50,16 @@ final class DuckDbContender implements Contender {
         Path file = Files.createTempFile("weir-benchmark-", ".csv");
         try {
             EventsFile.write(events, file);
-            execute("CREATE OR REPLACE TABLE events AS SELECT * REPLACE (epoch_ms(ts) - %d AS ts) FROM read_csv('%s', %s)"
-                    .formatted(EventsFile.ORIGIN.toEpochMilli(), file, EventsFile.DUCKDB_OPTIONS));
+            execute(
+                    "CREATE OR REPLACE TABLE events AS SELECT * REPLACE (epoch_ms(ts) - %d AS ts) FROM read_csv('%s', %s)"
+                            .formatted(EventsFile.ORIGIN.toEpochMilli(), file, EventsFile.DUCKDB_OPTIONS));
         } finally {
             Files.delete(file);
         }
         execute(events.fleet.stream()
                 .map(vehicle -> "('%s', '%s')".formatted(vehicle.name(), vehicle.depot()))
-                .collect(joining(",", "CREATE OR REPLACE TABLE fleet AS FROM (VALUES ", ") AS listed(vehicle, depot)")));
+                .collect(
+                        joining(",", "CREATE OR REPLACE TABLE fleet AS FROM (VALUES ", ") AS listed(vehicle, depot)")));
         return results -> {
             long start = System.nanoTime();
             execute("CREATE TABLE result AS " + query(workload, events.end));
@@ -78,7 +81,10 @@ final class DuckDbContender implements Contender {
                     case Q2 -> results.add(time, key, row.getLong(3), row.getDouble(4));
                     case Q3 ->
                         results.add(
-                                time, key, row.getLong(3) + Double.doubleToRawLongBits(row.getDouble(5)), row.getDouble(4));
+                                time,
+                                key,
+                                row.getLong(3) + Double.doubleToRawLongBits(row.getDouble(5)),
+                                row.getDouble(4));
                     default -> results.add(time, key, row.getLong(3));
                 }
             }

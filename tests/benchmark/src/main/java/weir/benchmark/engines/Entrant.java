@@ -1,11 +1,12 @@
 package weir.benchmark.engines;
 
 import java.io.IOException;
-import java.util.function.IntConsumer;
-import java.util.Optional;
-import weir.benchmark.workload.PlainLoops;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+import weir.benchmark.workload.PlainLoops;
 import weir.benchmark.workload.Workload;
+
 /** The engines, and the ways of feeding them, that can be measured. */
 public enum Entrant {
     WEIR("Weir"),

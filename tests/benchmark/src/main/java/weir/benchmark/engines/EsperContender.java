@@ -1,15 +1,5 @@
 package weir.benchmark.engines;
 
-import weir.benchmark.workload.Digest;
-import weir.benchmark.workload.Events;
-import weir.benchmark.workload.Filter;
-import java.util.HashMap;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import weir.benchmark.workload.Workload;
 import com.espertech.esper.common.client.EPCompiled;
 import com.espertech.esper.common.client.EventSender;
 import com.espertech.esper.common.client.configuration.Configuration;
@@ -23,6 +13,16 @@ import com.espertech.esper.runtime.client.EPEventService;
 import com.espertech.esper.runtime.client.EPRuntime;
 import com.espertech.esper.runtime.client.EPRuntimeProvider;
 import com.espertech.esper.runtime.client.EPStatement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.Filter;
+import weir.benchmark.workload.Workload;
 
 /**
  * Esper, fed ready-made beans through an event sender, with a subscriber in place of a listener, no locks and no timer.
@@ -177,15 +177,18 @@ public final class EsperContender implements Contender {
             arguments.getPath().add(runtime.getRuntimePath());
             EPCompiled module = EPCompilerProvider.getCompiler().compile(text, arguments);
             compiled = new Compiled(
-                    module, new ByteArrayProvidingClassLoader(module.getClasses(), getClass().getClassLoader()));
+                    module,
+                    new ByteArrayProvidingClassLoader(
+                            module.getClasses(), getClass().getClassLoader()));
             modules.put(text, compiled);
         }
         ClassLoader classes = compiled.classes();
         var options = new DeploymentOptions();
         options.setDeploymentClassLoaderOption(context -> classes);
         options.setStatementSubstitutionParameter(statement -> parameters.forEach(statement::setObject));
-        EPStatement[] statements =
-                runtime.getDeploymentService().deploy(compiled.module(), options).getStatements();
+        EPStatement[] statements = runtime.getDeploymentService()
+                .deploy(compiled.module(), options)
+                .getStatements();
         return statements[statements.length - 1];
     }
 

@@ -1,14 +1,12 @@
 package weir.benchmark.engines;
 
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import weir.benchmark.workload.Events;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import weir.benchmark.workload.Workload;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.DataTypes;
@@ -22,7 +20,9 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.utils.DataTypeUtils;
-import org.apache.flink.core.execution.JobClient;
+import org.jspecify.annotations.Nullable;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.Workload;
 
 /**
  * Flink SQL with a parallelism of 1 and object reuse, fed ready-made internal rows. One job takes every pass, each at a
@@ -86,7 +86,8 @@ final class FlinkContender implements Contender {
         tables.createTemporarySystemFunction("depot_of", new FlinkDepots(events.fleet));
         Table result = tables.sqlQuery(query(workload));
         DataStream<RowData> rows = tables.toDataStream(
-                result, DataTypeUtils.toInternalDataType(result.getResolvedSchema().toSourceRowDataType()));
+                result,
+                DataTypeUtils.toInternalDataType(result.getResolvedSchema().toSourceRowDataType()));
         rows.sinkTo(new FlinkPass.Results());
         return environment.executeAsync();
     }
@@ -99,20 +100,24 @@ final class FlinkContender implements Contender {
         CompletableFuture<?> ended = job.getJobExecutionResult();
         var texts = new HashMap<String, StringData>();
         var rows = new GenericRowData[events.size];
-        Arrays.setAll(rows, event -> GenericRowData.of(
-                TimestampData.fromEpochMillis(events.times[event]),
-                texts.computeIfAbsent(events.vehicles[event], StringData::fromString),
-                texts.computeIfAbsent(events.lines[event], StringData::fromString),
-                events.speeds[event],
-                events.cards[event]));
+        Arrays.setAll(
+                rows,
+                event -> GenericRowData.of(
+                        TimestampData.fromEpochMillis(events.times[event]),
+                        texts.computeIfAbsent(events.vehicles[event], StringData::fromString),
+                        texts.computeIfAbsent(events.lines[event], StringData::fromString),
+                        events.speeds[event],
+                        events.cards[event]));
         return results -> {
             boolean windowed = workload != Workload.Q1;
             if (windowed) {
                 var times = new TimestampData[(int) events.end];
                 Arrays.setAll(times, time -> TimestampData.fromEpochMillis(origin + time));
-                IntStream.range(0, rows.length).forEach(event -> rows[event].setField(0, times[(int) events.times[event]]));
+                IntStream.range(0, rows.length)
+                        .forEach(event -> rows[event].setField(0, times[(int) events.times[event]]));
             }
-            var pass = new FlinkPass(workload, events, rows, origin, windowed ? origin : 0, origin + events.end + GAP - 1, results);
+            var pass = new FlinkPass(
+                    workload, events, rows, origin, windowed ? origin : 0, origin + events.end + GAP - 1, results);
             origin += events.end + GAP;
             return pass.run(ended);
         };

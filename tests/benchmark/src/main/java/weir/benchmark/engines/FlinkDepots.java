@@ -1,14 +1,14 @@
 package weir.benchmark.engines;
 
-import weir.benchmark.workload.Events;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ScalarFunction;
+import org.jspecify.annotations.Nullable;
+import weir.benchmark.workload.Events;
 
 /** Q4's table as a function over a map, which spares Flink the machinery of a lookup join. */
 public final class FlinkDepots extends ScalarFunction {

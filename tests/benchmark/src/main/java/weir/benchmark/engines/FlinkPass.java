@@ -1,20 +1,21 @@
 package weir.benchmark.engines;
 
-import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import weir.benchmark.workload.Digest;
-import weir.benchmark.workload.Events;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
-import weir.benchmark.workload.Workload;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.apache.flink.table.data.RowData;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.Workload;
 
 /** One pass through a Flink job that is already running. */
 @SuppressWarnings("deprecation") // The old source interface is the one that lets a plain loop emit the rows.
@@ -39,7 +40,14 @@ final class FlinkPass {
      * @param origin where its watermarks begin
      * @param shift what has been added to the times of the rows
      */
-    FlinkPass(Workload workload, Events events, RowData[] rows, long origin, long shift, long lastWatermark, Digest results) {
+    FlinkPass(
+            Workload workload,
+            Events events,
+            RowData[] rows,
+            long origin,
+            long shift,
+            long lastWatermark,
+            Digest results) {
         this.workload = workload;
         this.form = workload.form();
         this.events = events;

@@ -1,8 +1,5 @@
 package weir.benchmark.engines;
 
-import weir.benchmark.workload.Digest;
-import weir.benchmark.workload.Events;
-import weir.benchmark.workload.Workload;
 import io.siddhi.core.SiddhiAppRuntime;
 import io.siddhi.core.SiddhiManager;
 import io.siddhi.core.event.Event;
@@ -11,6 +8,9 @@ import io.siddhi.core.stream.output.StreamCallback;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.Workload;
 
 /** Siddhi, fed arrays of ready-made events on the caller's thread. Its tables are indexed. */
 final class SiddhiContender implements Contender {
@@ -23,6 +23,7 @@ final class SiddhiContender implements Contender {
             """;
 
     private final SiddhiManager siddhi = new SiddhiManager();
+
     private static Event event(long time, String vehicle, String line, double speed, long card) {
         return new Event(time, new Object[] {time, vehicle, line, speed, card});
     }
@@ -90,8 +91,9 @@ final class SiddhiContender implements Contender {
         };
     }
 
-    private SiddhiAppRuntime deploy(Workload workload, List<Events.Vehicle> fleet, Digest results) throws InterruptedException {
-SiddhiAppRuntime runtime = siddhi.createSiddhiAppRuntime(DECLARATIONS + query(workload));
+    private SiddhiAppRuntime deploy(Workload workload, List<Events.Vehicle> fleet, Digest results)
+            throws InterruptedException {
+        SiddhiAppRuntime runtime = siddhi.createSiddhiAppRuntime(DECLARATIONS + query(workload));
         runtime.addCallback("Results", new StreamCallback() {
             @Override
             public void receive(Event[] rows) {
@@ -122,7 +124,8 @@ SiddhiAppRuntime runtime = siddhi.createSiddhiAppRuntime(DECLARATIONS + query(wo
     private static void consume(Workload workload, Object[] row, Digest results) {
         long time = (Long) row[0];
         var key = (String) row[1];
-        switch (workload.form()) { case Q1 -> results.add(time, key, Double.doubleToRawLongBits((Double) row[2]));
+        switch (workload.form()) {
+            case Q1 -> results.add(time, key, Double.doubleToRawLongBits((Double) row[2]));
             case Q2 -> results.add(Events.endAfter(time, Events.MINUTE), key, (Long) row[2], (Double) row[3]);
             case Q3 ->
                 results.add(

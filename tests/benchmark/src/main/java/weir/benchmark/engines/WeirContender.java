@@ -1,30 +1,32 @@
 package weir.benchmark.engines;
 
-import weir.launcher.felix.EmbeddedWeir;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import java.util.function.Consumer;
-import weir.benchmark.workload.Digest;
 import weir.api.data.DoubleColumn;
-import weir.benchmark.workload.Events;
-import java.util.function.Function;
-import java.io.IOException;
-import weir.api.io.Inlet;
-import java.util.function.IntConsumer;
-import weir.api.engine.Job;
-import java.util.List;
 import weir.api.data.LongColumn;
-import java.util.Map;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.engine.Job;
 import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.io.Inlet;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
-import weir.api.engine.Session;
-import weir.api.data.StringColumn;
-import java.util.function.Supplier;
-import weir.api.data.Type;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
 import weir.benchmark.workload.Workload;
-import static java.util.Objects.requireNonNull;
+import weir.launcher.felix.EmbeddedWeir;
+
 /** Weir's distribution on Felix, fed through a {@code push} stream. Strings go in plain, not coded. */
 public final class WeirContender implements Contender {
     private static final long BATCH_MILLISECONDS = 400;
@@ -46,7 +48,8 @@ public final class WeirContender implements Contender {
         return new WeirContender(events -> {
             List<List<Column>> batches = batches(events);
             return () -> {
-                List<List<Column>> fresh = batches.stream().map(WeirContender::unused).toList();
+                List<List<Column>> fresh =
+                        batches.stream().map(WeirContender::unused).toList();
                 return inlet -> {
                     for (List<Column> batch : fresh) {
                         inlet.push(batch);
@@ -60,7 +63,11 @@ public final class WeirContender implements Contender {
         return new WeirContender(events -> {
             var rows = new Object[events.size][];
             Arrays.setAll(rows, event -> new Object[] {
-                events.times[event], events.vehicles[event], events.lines[event], events.speeds[event], events.cards[event]
+                events.times[event],
+                events.vehicles[event],
+                events.lines[event],
+                events.speeds[event],
+                events.cards[event]
             });
             return () -> inlet -> {
                 for (int event = 0; event < rows.length; event++) {
@@ -103,11 +110,12 @@ public final class WeirContender implements Contender {
     /** The start is timed too, since the job then reads its table on a thread that cannot be waited for. */
     public static long time(Job job, Feed feed, Consumer<Batch> consumer) throws InterruptedException {
         var turn = new Object();
-        job.queries().forEach(query -> query.subscribe(rows -> {
-            synchronized (turn) {
-                consumer.accept(rows);
-            }
-        }));
+        job.queries()
+                .forEach(query -> query.subscribe(rows -> {
+                    synchronized (turn) {
+                        consumer.accept(rows);
+                    }
+                }));
         long start = System.nanoTime();
         job.start();
         try {

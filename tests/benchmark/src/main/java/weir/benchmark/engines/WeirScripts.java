@@ -1,14 +1,15 @@
 package weir.benchmark.engines;
 
-import weir.benchmark.workload.Events;
-import java.nio.file.Files;
-import weir.benchmark.workload.Filter;
-import java.io.IOException;
-import java.nio.file.Path;
-import weir.benchmark.workload.PlainLoops;
-import weir.api.syntax.Script;
-import weir.benchmark.workload.Workload;
 import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import weir.api.syntax.Script;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.Filter;
+import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.workload.Workload;
 
 /** The queries in CQL. */
 public final class WeirScripts {

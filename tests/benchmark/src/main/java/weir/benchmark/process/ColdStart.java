@@ -1,24 +1,26 @@
 package weir.benchmark.process;
 
-import java.util.concurrent.Callable;
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import weir.benchmark.Markdown;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import weir.benchmark.Markdown;
 
 /** From the start of a process to the first row of Q1. Weir reads its one event from a file, and Esper is handed it. */
 @Command(name = "tests/benchmark/run start", showDefaultValues = true, sortOptions = false)
 public final class ColdStart implements Callable<Integer> {
     private static final String ROW = "vehicle-1,42.5";
-    private static final Pattern ESPERS_JARS = Pattern.compile("weir-benchmark|esper-|janino|commons-compiler|antlr4-runtime|slf4j-api");
+    private static final Pattern ESPERS_JARS =
+            Pattern.compile("weir-benchmark|esper-|janino|commons-compiler|antlr4-runtime|slf4j-api");
 
     @Option(names = "--rounds", description = "How often each command is run.")
     int rounds = 5;
@@ -33,7 +35,8 @@ public final class ColdStart implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("weir-benchmark-");
-        Path file = Files.writeString(folder.resolve("events.csv"), "ts,vehicle,speed\n2024-05-01T00:00:00Z," + ROW + "\n");
+        Path file =
+                Files.writeString(folder.resolve("events.csv"), "ts,vehicle,speed\n2024-05-01T00:00:00Z," + ROW + "\n");
         Path archive = folder.resolve("esper.jsa");
         Stream.of(folder, file, archive).forEach(path -> path.toFile().deleteOnExit());
         esper("", "-XX:ArchiveClassesAtExit=" + archive).rehearse();
@@ -67,9 +70,19 @@ public final class ColdStart implements Callable<Integer> {
 
     private static Launch esper(String title, String sharing) {
         String jars = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(jar -> ESPERS_JARS.matcher(Path.of(jar).getFileName().toString()).lookingAt())
+                .filter(jar -> ESPERS_JARS
+                        .matcher(Path.of(jar).getFileName().toString())
+                        .lookingAt())
                 .collect(joining(File.pathSeparator));
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return new Launch(title, java, sharing, "-XX:+UseParallelGC", "-XX:-UsePerfData", "-cp", jars, EsperStart.class.getName());
+        return new Launch(
+                title,
+                java,
+                sharing,
+                "-XX:+UseParallelGC",
+                "-XX:-UsePerfData",
+                "-cp",
+                jars,
+                EsperStart.class.getName());
     }
 }

@@ -22,8 +22,11 @@ public final class EsperStart {
         var compiled = EPCompilerProvider.getCompiler()
                 .compile("select vehicle, speed from Report(speed > 30)", new CompilerArguments(configuration));
         EPRuntime runtime = EPRuntimeProvider.getDefaultRuntime(configuration);
-        runtime.getDeploymentService().deploy(compiled).getStatements()[0].addListener((rows, old, statement, from) ->
-                System.out.println("vehicle,speed\n" + rows[0].get("vehicle") + "," + rows[0].get("speed")));
+        runtime.getDeploymentService()
+                .deploy(compiled)
+                .getStatements()[0]
+                .addListener((rows, old, statement, from) ->
+                        System.out.println("vehicle,speed\n" + rows[0].get("vehicle") + "," + rows[0].get("speed")));
         runtime.getEventService().sendEventBean(new Report(0, "vehicle-1", 42.5), "Report");
     }
 }

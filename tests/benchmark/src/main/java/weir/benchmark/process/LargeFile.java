@@ -1,24 +1,24 @@
 package weir.benchmark.process;
 
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import weir.benchmark.workload.Digest;
-import java.time.Duration;
-import weir.benchmark.workload.Events;
-import weir.benchmark.workload.EventsFile;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import weir.benchmark.Markdown;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import weir.benchmark.workload.PlainLoops;
-import weir.benchmark.engines.WeirScripts;
-import weir.benchmark.workload.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import weir.benchmark.Markdown;
+import weir.benchmark.engines.WeirScripts;
+import weir.benchmark.workload.Digest;
+import weir.benchmark.workload.Events;
+import weir.benchmark.workload.EventsFile;
+import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.workload.Workload;
 
 /** A generated CSV file through Q2, from the start of the process to its end, beside DuckDB's own command line. */
 @Command(name = "tests/benchmark/run file", showDefaultValues = true, sortOptions = false)
@@ -33,7 +33,8 @@ public final class LargeFile implements Callable<Integer> {
     String duckdb = "duckdb";
 
     @Option(names = "--keep", paramLabel = "FILE", description = "Write the file here, and keep it.")
-    @Nullable Path kept;
+    @Nullable
+    Path kept;
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
@@ -106,8 +107,8 @@ public final class LargeFile implements Callable<Integer> {
 
     /** DuckDB comes first, and each run on two threads follows its run on one. */
     private static String table(List<Launch> launches) {
-        var table = new StringBuilder(Markdown.header(
-                List.of("process", "seconds", "processor seconds", "peak MB", "speed ÷ DuckDB's", "speed ÷ 1 thread's")));
+        var table = new StringBuilder(Markdown.header(List.of(
+                "process", "seconds", "processor seconds", "peak MB", "speed ÷ DuckDB's", "speed ÷ 1 thread's")));
         for (int index = 0; index < launches.size(); index++) {
             Launch launch = launches.get(index);
             table.append(Markdown.row(List.of(

@@ -1,14 +1,15 @@
 package weir.benchmark.process;
 
-import java.util.ArrayList;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** A command, and what each run of it took. Its memory is read by GNU time. */
 final class Launch {
     /** Seconds until the process ended. */

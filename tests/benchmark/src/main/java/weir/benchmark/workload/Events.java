@@ -3,10 +3,11 @@ package weir.benchmark.workload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
 /**
  * The generated input, whose time starts at 0. Each vehicle reports once a second, at a millisecond of its own, and now
  * and then misses a report or repeats its speed. Only the first {@link #size} values of each array count.

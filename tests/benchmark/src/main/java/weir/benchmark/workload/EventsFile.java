@@ -1,13 +1,14 @@
 package weir.benchmark.workload;
 
-import java.time.format.DateTimeFormatter;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.Locale;
-import java.nio.file.Path;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
 /** The events as a CSV file, with ISO times and every digit of each speed. */
 public final class EventsFile {
     /** The date that the events' time 0 is written as. */
@@ -17,8 +18,8 @@ public final class EventsFile {
     public static final String DUCKDB_OPTIONS = "header = true, auto_detect = false, columns = "
             + "{ts: 'TIMESTAMP', vehicle: 'VARCHAR', line: 'VARCHAR', speed: 'DOUBLE', card: 'BIGINT'}";
 
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     private EventsFile() {}
 
@@ -33,7 +34,10 @@ public final class EventsFile {
                 }
                 line.setLength(0);
                 line.append(time).append(',').append(events.vehicles[event]).append(',');
-                line.append(events.lines[event]).append(',').append(events.speeds[event]).append(',');
+                line.append(events.lines[event])
+                        .append(',')
+                        .append(events.speeds[event])
+                        .append(',');
                 out.append(line.append(events.cards[event]).append('\n'));
             }
         }

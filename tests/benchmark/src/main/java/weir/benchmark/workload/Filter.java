@@ -1,7 +1,8 @@
 package weir.benchmark.workload;
 
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /** One of a thousand conditions: a line, and one of ten speeds that an event must be above. */
 public record Filter(String name, String line, double above) {
     private static final int STEPS = 10;

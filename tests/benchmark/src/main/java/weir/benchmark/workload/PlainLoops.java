@@ -1,12 +1,14 @@
 package weir.benchmark.workload;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Each query's result, by plain loops with a HashMap on the strings. They share nothing with any engine. */
 public record PlainLoops(Workload workload, Events events) {
     /** The top of Q6's range. */
@@ -107,7 +109,8 @@ public record PlainLoops(Workload workload, Events events) {
 
     private void close(List<Map<String, Speeds>> panes, int last, Digest results) {
         int first = last + 1 - (int) (workload.range() / workload.slide());
-        Map<String, Speeds> window = first == last ? panes.get(last) : merge(panes.subList(Math.max(0, first), last + 1));
+        Map<String, Speeds> window =
+                first == last ? panes.get(last) : merge(panes.subList(Math.max(0, first), last + 1));
         long end = (last + 1) * workload.slide();
         window.forEach((key, speeds) -> {
             double mean = speeds.total / (double) speeds.count;
@@ -151,7 +154,8 @@ public record PlainLoops(Workload workload, Events events) {
         long start = 0;
         for (IntStream minute : events.cut(Events.MINUTE, IntStream::range)) {
             long end = start + Events.MINUTE;
-            minute.forEach(event -> rate(event, end, fleet.computeIfAbsent(events.vehicles[event], any -> new Conduct())));
+            minute.forEach(
+                    event -> rate(event, end, fleet.computeIfAbsent(events.vehicles[event], any -> new Conduct())));
             fleet.forEach((vehicle, conduct) -> {
                 Speeds speeds = conduct.speeds;
                 results.add(

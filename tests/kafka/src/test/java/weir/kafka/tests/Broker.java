@@ -18,7 +18,7 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /** A real broker in this JVM, on loopback. It has a plain door, one that wants a password, and one behind a {@link Relay}. */
-final class Broker implements AutoCloseable {
+public final class Broker implements AutoCloseable {
     static final String PASSWORD = "open-sesame";
 
     private final Path folder = Files.createTempDirectory("weir-kafka");
@@ -28,7 +28,7 @@ final class Broker implements AutoCloseable {
     private final Map<String, String> settings = new HashMap<>();
     private KafkaRaftServer server;
 
-    Broker() throws Exception {
+    public Broker() throws Exception {
         String controller;
         String relayed;
         try (var first = freePort();
@@ -51,6 +51,7 @@ final class Broker implements AutoCloseable {
         sasl.enabled.mechanisms=PLAIN
         auto.create.topics.enable=false
         offsets.topic.replication.factor=1
+                offsets.topic.num.partitions=1
         transaction.state.log.replication.factor=1
         transaction.state.log.min.isr=1
         transaction.state.log.num.partitions=1
@@ -84,7 +85,7 @@ final class Broker implements AutoCloseable {
         return "127.0.0.1:" + socket.getLocalPort();
     }
 
-    String servers() {
+    public String servers() {
         return plain;
     }
 
@@ -96,7 +97,7 @@ final class Broker implements AutoCloseable {
         return relay;
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 

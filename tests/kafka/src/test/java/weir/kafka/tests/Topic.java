@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -18,18 +19,19 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import weir.kit.Tail;
 
 /** A topic as other programs see it, through Kafka's own clients. */
-final class Topic implements AutoCloseable {
+public final class Topic implements AutoCloseable {
     private final String servers;
     private final String name;
     private final Admin admin;
 
-    Topic(String servers, String name) {
+    public Topic(String servers, String name) {
         this.servers = servers;
         this.name = name;
         admin = Admin.create(Map.of("bootstrap.servers", servers));
@@ -39,7 +41,7 @@ final class Topic implements AutoCloseable {
         return name;
     }
 
-    void create(int partitions) throws Exception {
+    public void create(int partitions) throws Exception {
         create(partitions, Map.of());
     }
 
@@ -68,13 +70,13 @@ final class Topic implements AutoCloseable {
                 .get();
     }
 
-    Producer<byte[], byte[]> producer(Map<String, String> settings) {
+    public Producer<byte[], byte[]> producer(Map<String, String> settings) {
         var all = new HashMap<String, Object>(settings);
         all.put("bootstrap.servers", servers);
         return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    ProducerRecord<byte[], byte[]> message(int partition, String key, String value) {
+    public ProducerRecord<byte[], byte[]> message(int partition, String key, String value) {
         return new ProducerRecord<>(
                 name,
                 partition,
@@ -96,8 +98,21 @@ final class Topic implements AutoCloseable {
         }
     }
 
-    List<String> committed() {
+    public List<String> committed() {
         return read("read_committed");
+    }
+
+    /** Whether partition 0 holds messages of a transaction that has not ended. */
+    public boolean hasOpenTransaction() throws Exception {
+        return end(IsolationLevel.READ_COMMITTED) < end(IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    private long end(IsolationLevel isolation) throws Exception {
+        var partition = new TopicPartition(name, 0);
+        return admin.listOffsets(Map.of(partition, OffsetSpec.latest()), new ListOffsetsOptions(isolation))
+                .partitionResult(partition)
+                .get()
+                .offset();
     }
 
     /** With the messages of open and aborted transactions. */

@@ -2,6 +2,7 @@ package weir.scripts.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.Policy;
 import java.util.Collections;
@@ -104,7 +105,7 @@ class OverloadTest {
     }
 
     @Test
-    void runningQueriesGainChangeAndLoseAShedderAndKeepTheirWindows() throws InterruptedException {
+    void runningQueriesGainChangeAndLoseAShedderAndKeepTheirWindows() throws InterruptedException, IOException {
         try (var live = new Live(folder, Map.of())) {
             live.write("r.csv", "g,k\np,x\n");
             List<Tail> tails = live.startAll(Live.PUSHED + """

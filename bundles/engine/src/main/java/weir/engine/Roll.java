@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -113,14 +113,15 @@ final class Roll {
 
     /** Forgets some queries. What it gives stops them, once, and waits a little for their sources and sinks to close. */
     synchronized Runnable remove(List<String> names) {
-        var removed = new AtomicReference<List<Entry>>(names.stream()
+        List<Entry> removed = names.stream()
                 .flatMap(name -> Stream.ofNullable(entries.remove(Catalog.key(name))))
-                .toList());
-        for (Entry entry : removed.get()) {
+                .toList();
+        for (Entry entry : removed) {
             leaving.add(entry);
             var unused = entry.query.over().thenRun(() -> leaving.remove(entry));
         }
-        return () -> stop(removed.getAndSet(List.of()));
+        var stopped = new AtomicBoolean();
+        return () -> stop(stopped.getAndSet(true) ? List.of() : removed);
     }
 
     private static void stop(List<Entry> stopping) {

@@ -87,8 +87,8 @@ public final class Checkpoints implements Callable<Integer> {
         Path data = Files.createTempDirectory("weir-benchmark-");
         var laps = new Laps(length);
         try (Session session = interval.equals(NONE)
-                ? engine.open(Map.of(), System.err::println)
-                : engine.open(data, Map.of("checkpoint_interval", interval), System.err::println)) {
+                ? engine.open(Map.of(), WeirContender::warn)
+                : engine.open(data, Map.of("checkpoint_interval", interval), WeirContender::warn)) {
             long elapsed = WeirContender.time(
                     session.prepare(WeirScripts.pushed(Workload.Q2, events)),
                     laps::feed,

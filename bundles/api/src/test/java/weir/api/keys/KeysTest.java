@@ -55,7 +55,7 @@ class KeysTest {
 
     private static List<Type> types(Random random) {
         return random.ints(1 + random.nextInt(3), 0, Type.values().length)
-                .mapToObj(type -> Type.values()[type])
+                .mapToObj(List.of(Type.values())::get)
                 .toList();
     }
 
@@ -74,7 +74,7 @@ class KeysTest {
         int rows = random.nextInt(1500);
         List<Column> columns =
                 types(random).stream().map(type -> column(type, rows, random)).toList();
-        Comparator<Integer> order = (left, right) -> 0;
+        Comparator<Integer> order = Comparator.comparingInt(row -> 0);
         for (Column column : columns) {
             order = order.thenComparing((left, right) -> column.compare(left, column, right));
         }

@@ -164,8 +164,11 @@ final class PushSource implements Source, Inlet, Queueing {
     public boolean hangUp() {
         closed = true;
         door.lock();
-        door.unlock();
-        return true;
+        try {
+            return true;
+        } finally {
+            door.unlock();
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
@@ -23,7 +24,7 @@ public final class Backlog<T> {
     private final Deque<T> tail = new ArrayDeque<>();
     private long tailBytes;
     private long nextSpill = System.nanoTime();
-    private volatile long bytes;
+    private final AtomicLong bytes = new AtomicLong();
     private volatile boolean jammed;
 
     /** How its elements are weighed and stored. */
@@ -46,7 +47,7 @@ public final class Backlog<T> {
 
     /** The heap that all its elements would take. */
     public long bytes() {
-        return bytes;
+        return bytes.get();
     }
 
     /** Whether its memory is used up, and the disk takes nothing. */
@@ -74,7 +75,7 @@ public final class Backlog<T> {
     /** Takes out what {@link #last} gave. */
     public void removeLast() {
         if (tail.isEmpty()) {
-            bytes = bytes - codec.footprint(head.removeLast());
+            bytes.addAndGet(-codec.footprint(head.removeLast()));
         } else {
             countInTail(-codec.footprint(tail.removeLast()));
         }
@@ -94,7 +95,7 @@ public final class Backlog<T> {
         if (first != null && head.isEmpty()) {
             countInTail(-codec.footprint(tail.remove()));
         } else if (first != null) {
-            bytes = bytes - codec.footprint(head.remove());
+            bytes.addAndGet(-codec.footprint(head.remove()));
         }
         return first;
     }
@@ -105,7 +106,7 @@ public final class Backlog<T> {
         head.clear();
         tail.clear();
         countInTail(-tailBytes);
-        bytes = 0;
+        bytes.set(0);
     }
 
     /** The chunks that {@link #save} names. */
@@ -125,15 +126,15 @@ public final class Backlog<T> {
     public void restore(StateReader in) {
         head.addAll(read(in));
         middle.addAll(Sections.readList(in, () -> new Spilt(spill.find(in.readString()), in.readLong())));
-        bytes = head.stream().mapToLong(codec::footprint).sum()
-                + middle.stream().mapToLong(Spilt::bytes).sum();
+        bytes.set(head.stream().mapToLong(codec::footprint).sum()
+                + middle.stream().mapToLong(Spilt::bytes).sum());
         tail.addAll(read(in));
         countInTail(tail.stream().mapToLong(codec::footprint).sum());
     }
 
     private void countInTail(long more) {
         tailBytes += more;
-        bytes = bytes + more;
+        bytes.addAndGet(more);
         jammed = jammed && tailBytes > budget / 2;
     }
 

@@ -79,9 +79,11 @@ final class FlinkContender implements Contender {
                         DataTypes.FIELD("speed", DataTypes.DOUBLE().notNull()),
                         DataTypes.FIELD("card", DataTypes.BIGINT().notNull()))
                 .getLogicalType();
+        @SuppressWarnings("deprecation") // It pushes its rows in a loop, where a newer source is polled for each.
+        DataStream<RowData> source = environment.addSource(new FlinkPass.Source(), InternalTypeInfo.of(type));
         tables.createTemporaryView(
                 "events",
-                environment.addSource(new FlinkPass.Source(), InternalTypeInfo.of(type)),
+                source,
                 Schema.newBuilder().watermark("ts", "SOURCE_WATERMARK()").build());
         tables.createTemporarySystemFunction("depot_of", new FlinkDepots(events.fleet));
         Table result = tables.sqlQuery(query(workload));

@@ -101,7 +101,7 @@ public final class WeirContender implements Contender {
         Script script = WeirScripts.pushed(workload, events);
         Supplier<Feed> feeds = loader.apply(events);
         return results -> {
-            try (Session session = weir.engine().open(Map.of(), System.err::println)) {
+            try (Session session = weir.engine().open(Map.of(), WeirContender::warn)) {
                 return time(session.prepare(script), feeds.get(), rows -> consume(workload, events.end, rows, results));
             }
         };
@@ -189,5 +189,9 @@ public final class WeirContender implements Contender {
     @Override
     public void close() {
         weir.close();
+    }
+
+    public static void warn(String warning) {
+        System.err.println(warning);
     }
 }

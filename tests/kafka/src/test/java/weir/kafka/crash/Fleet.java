@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.Producer;
 import weir.kafka.tests.Topic;
 
@@ -24,7 +25,7 @@ final class Fleet implements AutoCloseable {
     private final Producer<byte[], byte[]> producer;
     private final int[] values = new int[METERS];
     private final Ticker ticker;
-    private volatile long time;
+    private final AtomicLong time = new AtomicLong();
 
     Fleet(long seed, Path file, Topic topic) throws Exception {
         random = new Random(seed);
@@ -37,16 +38,16 @@ final class Fleet implements AutoCloseable {
 
     /** All before this has been sent. */
     long time() {
-        return time;
+        return time.get();
     }
 
     private void report() throws IOException {
         var lines = new StringBuilder();
-        for (long beat = time; beat < time + ROUND; beat += PERIOD) {
+        for (long beat = time(); beat < time() + ROUND; beat += PERIOD) {
             for (int meter = 0; meter < METERS; meter++) {
                 values[meter] = random.nextBoolean() ? values[meter] : random.nextInt(50);
                 // Odd meters are a period behind the others.
-                long at = beat - meter % 2 * PERIOD;
+                long at = beat - meter % 2L * PERIOD;
                 String line = "{\"ts\": %d, \"meter\": \"m%d\", \"kwh\": %s, \"seq\": %d}"
                         .formatted(at, meter, random.nextInt(100) == 0 ? "\"none\"" : values[meter], beat / PERIOD);
                 if (random.nextInt(40) > 0) {
@@ -56,7 +57,7 @@ final class Fleet implements AutoCloseable {
             }
         }
         Files.writeString(file, lines, StandardOpenOption.APPEND);
-        time += ROUND;
+        time.addAndGet(ROUND);
     }
 
     @Override

@@ -46,8 +46,9 @@ class KillIT {
             Files.delete(calm.data.resolve("deploy/unreplayed.cql"));
             var killer =
                     new Killer(SEED, killed, totals, broker.folder().resolve("killed-0/" + "0".repeat(20) + ".log"));
+            List<Killer.Moment> moments = List.of(Killer.Moment.values());
             for (int kill = 0; kill < KILLS; kill++) {
-                killer.strike(Killer.Moment.values()[kill % Killer.Moment.values().length]);
+                killer.strike(moments.get(kill % moments.size()));
             }
             insist(killer, Killer.Moment.IN_A_CHECKPOINT, "mid-checkpoint");
             insist(killer, Killer.Moment.IN_A_TRANSACTION, "mid-commit");
@@ -77,8 +78,11 @@ class KillIT {
     @Test
     void aLongFileJobThatIsKilledGoesOnWhereItWas() throws Exception {
         int rows = 1_500_000;
-        Files.write(folder.resolve("year.csv"), (Iterable<String>)
-                IntStream.range(-1, rows).mapToObj(row -> row < 0 ? "ts,n" : row + "," + row % 7)::iterator);
+        Files.write(
+                folder.resolve("year.csv"),
+                IntStream.range(-1, rows)
+                        .mapToObj(row -> row < 0 ? "ts,n" : row + "," + row % 7)
+                        .toList());
         Path script = Files.writeString(folder.resolve("year.cql"), """
                 CREATE STREAM s (ts BIGINT, n BIGINT) ORDER BY ts SLACK 0 WITH (path = 'year.csv');
                 CREATE SINK sums WITH (path = 'job/sums.csv');

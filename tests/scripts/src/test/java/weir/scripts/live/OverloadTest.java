@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -96,9 +95,10 @@ class OverloadTest {
             assertThat(load.shed()).isGreaterThan(990);
             assertThat(load.met()).isFalse();
             assertThat(shed(live)).isZero();
-            var next = new AtomicInteger(2000);
-            while (!Boolean.TRUE.equals(tail.query().figures().load().met())) {
-                push(live, next.get(), next.addAndGet(1000));
+            for (int next = 2000;
+                    !Boolean.TRUE.equals(tail.query().figures().load().met());
+                    next += 1000) {
+                push(live, next, next + 1000);
                 Thread.sleep(20);
             }
         }

@@ -11,6 +11,7 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
+import weir.formats.chunk.Chunking;
 import weir.formats.csv.CsvFinder;
 import weir.formats.csv.CsvOptions;
 import weir.formats.output.CsvEncoder;
@@ -29,7 +30,7 @@ public final class CsvFormat implements Format {
                 "csv",
                 "Values separated by commas, semicolons, tabs or spaces",
                 options,
-                List.of(TextOptions.MAX_RECORD_SIZE, CsvEncoder.ESCAPE_FORMULAS));
+                List.of(TextOptions.MAX_RECORD_SIZE, Chunking.THREADS, CsvEncoder.ESCAPE_FORMULAS));
     }
 
     @Override
@@ -39,7 +40,8 @@ public final class CsvFormat implements Format {
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(endpoint, columns, new CsvFinder(endpoint.options(), columns));
+        return new RowDecoder(
+                endpoint, columns, new CsvFinder(endpoint.options(), columns), Chunking.of(endpoint.settings()));
     }
 
     @Override

@@ -76,6 +76,10 @@ final class Declaration implements Endpoint {
         return this;
     }
 
+    List<ColumnDefinition.Read> columns() {
+        return columns;
+    }
+
     List<String> warned() {
         return warned;
     }

@@ -32,7 +32,7 @@ record Row(long line, List<Object> values, List<String> flaws, String raw) {
 
     private static Row of(Records records, int row) {
         return new Row(
-                records.positions()[row],
+                records.position(row),
                 records.columns().stream().map(column -> value(column, row)).toList(),
                 records.flaws().stream()
                         .filter(flaw -> flaw.row() == row)

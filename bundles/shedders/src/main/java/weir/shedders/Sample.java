@@ -52,7 +52,7 @@ final class Sample {
             cutFor = share;
         }
         // A utility that keeps rising is always above the edge, so at a very high share even the best must go.
-        return value < edge ? 1 : value == edge ? partAtEdge : Math.max(0, 1 - (1 - share) * SIZE);
+        return share == 0 ? 0 : value < edge ? 1 : value == edge ? partAtEdge : Math.max(0, 1 - (1 - share) * SIZE);
     }
 
     private int countBelow(double value, int size) {

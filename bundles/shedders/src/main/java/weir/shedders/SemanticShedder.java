@@ -35,7 +35,13 @@ final class SemanticShedder implements Shedder {
     }
 
     private static final class ByRank implements Policy {
+        /** So many rows of arrears would raise the share from none to all. */
+        private static final double MOST_ARREARS = 64;
+
         private final Sample recent = new Sample();
+
+        /** How many more rows should have gone. Utilities may drift, so that the recent ones put the edge in the wrong place. */
+        private double arrears;
 
         @Override
         public double[] choose(Offer offer) {
@@ -45,7 +51,10 @@ final class SemanticShedder implements Shedder {
             for (int row = 0; row < chances.length; row++) {
                 double utility = numberAt(utilities, row);
                 recent.see(utility);
-                chances[row] = offer.draw(row) < recent.partAmongLeast(utility, share) ? DROP : CHOSEN;
+                double due = share == 1 ? 1 : Math.max(0, Math.min(1, share + (int) arrears / MOST_ARREARS));
+                double part = recent.partAmongLeast(utility, due);
+                arrears = Math.max(-MOST_ARREARS, Math.min(MOST_ARREARS, arrears + share - part));
+                chances[row] = offer.draw(row) < part ? DROP : CHOSEN;
             }
             return chances;
         }
@@ -66,11 +75,13 @@ final class SemanticShedder implements Shedder {
         @Override
         public void save(StateWriter out) {
             recent.save(out);
+            out.writeDouble(arrears);
         }
 
         @Override
         public void restore(StateReader in) {
             recent.restore(in);
+            arrears = in.readDouble();
         }
     }
 }

@@ -40,6 +40,10 @@ record Trial(Entrant engine, Workload workload, int minutes, double warmUp, int 
             do {
                 fastest = Math.min(fastest, course.seconds());
             } while (secondsSince(start) < warmUp);
+            if (fastest > 2 * budget) {
+                // So long a pass was its own warm-up.
+                return List.of(course.size / fastest);
+            }
             // DuckDB is as fast on a short table, and loading a long one would take most of the run.
             int longest = engine == Entrant.DUCKDB ? Math.min(minutes, 3) : minutes;
             int affordable = (int) Math.min(longest, budget / passes / fastest);

@@ -82,7 +82,7 @@ final class Reader implements AutoCloseable {
     private static String textOf(Records records, int row) {
         return records.flaws().stream()
                 .filter(flaw -> flaw.row() == row)
-                .map(flaw -> "? " + records.positions()[row] + " " + flaw.detail())
+                .map(flaw -> "? " + records.position(row) + " " + flaw.detail())
                 .findFirst()
                 .orElseGet(() -> records.columns().stream()
                         .map(column -> String.valueOf(column.value(row)))

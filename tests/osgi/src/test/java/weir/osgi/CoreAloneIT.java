@@ -106,7 +106,7 @@ public class CoreAloneIT {
         assertEquals(
                 "{generator=[generator], jdbc=[jdbc], kafka=[kafka], mqtt=[mqtt], network=[http, tcp]}",
                 offered.toString());
-        assertEquals(Set.of("file", "push"), transports());
+        assertEquals(Set.of("file", "push", "stats"), transports());
     }
 
     @Test

@@ -25,7 +25,7 @@ class ShedderSwapIT {
                 weir:tail --rows 1 --format csv before
                 weir:install '%s'
                 weir:cql "CREATE OR REPLACE SHEDDING ON g WITH (shedder = 'handover', max_latency = '100 ms')"
-                weir:cql "CREATE QUERY after AS SELECT detail FROM DROPPED(g) WHERE position %% 1000 = 0"
+                weir:cql "CREATE QUERY after AS SELECT detail FROM DROPPED(g) WHERE MOD(position, 1000) = 0"
                 weir:tail --rows 1 --format csv after
                 weir:explain sums
                 weir:stats

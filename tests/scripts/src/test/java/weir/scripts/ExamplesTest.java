@@ -16,8 +16,8 @@ import weir.kit.Kit;
 
 /** Runs the examples of the manual and the scripts beside this test, each under the kit and without the optimiser too. */
 class ExamplesTest {
-    /** No script runs these: one stands in a plan only until it is rewritten, and the other has a test of its own. */
-    private static final Set<String> UNSCRIPTED = Set.of("quality_note", "watch");
+    /** No script runs these: the first three stand in a plan only until it runs, and the last has a test of its own. */
+    private static final Set<String> UNSCRIPTED = Set.of("quality_note", "terms", "stats", "watch");
 
     @TestFactory
     Stream<DynamicTest> everyExampleGivesWhatItSays(@TempDir Path folder) throws IOException {

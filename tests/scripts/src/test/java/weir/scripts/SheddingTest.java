@@ -121,12 +121,14 @@ class SheddingTest {
     void semanticDropsTheRowsOfLeastUtility() {
         Outcome outcome = Bench.run(
                 LARGE + "CREATE SHEDDING ON s WITH (shedder = 'semantic', utility = 'kwh', drop = 0.3);"
-                        + "SELECT COUNT(*), MIN(kwh) FROM s WHERE seq > 0",
+                        + "SELECT COUNT(*), AVG(kwh) FROM s WHERE seq > 0",
                 folder);
 
         assertThat((Long) outcome.rows().get(0).get(0) / (double) (ROWS - METERS))
                 .isBetween(0.68, 0.72);
-        assertThat((Double) outcome.rows().get(0).get(1)).isGreaterThan(18);
+        assertThat((Double) outcome.rows().get(0).get(1))
+                .as("the mean of 30 to 99 is 64.5, and that of all 49.5")
+                .isBetween(64.0, 65.0);
     }
 
     @ParameterizedTest
@@ -164,7 +166,7 @@ class SheddingTest {
     void missingRowsAndGapsTellOfWhatWasShed() {
         String declared = LARGE + "CREATE TABLE said (since TIMESTAMP, until TIMESTAMP) WITH (path = 'said.csv');"
                 + "CREATE COMPLETENESS ON s FROM said; CREATE SHEDDING ON s WITH (drop = 0.01);";
-        Bench.write(folder.resolve("said.csv"), "since,until\n,\n");
+        Bench.write(folder.resolve("said.csv"), "since,until\n1969-01-01,\n");
 
         List<Object> row = Bench.run(declared + "SELECT COUNT(*), MISSING_ROWS() FROM s", folder)
                 .rows()

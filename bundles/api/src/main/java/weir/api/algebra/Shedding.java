@@ -24,6 +24,9 @@ public record Shedding(Plan input, String stream, String chance, boolean shared,
     /** The kind of the step that numbers a stream's rows, so that all its queries can agree on each. */
     public static final String NUMBER = "number";
 
+    /** The kind of the step behind {@code DROPPED(stream)}, which keeps no state. */
+    public static final String DROPPED = "dropped";
+
     private static final String STREAM = "stream";
     private static final String CHANCE = "chance";
     private static final String SHARED = "shared";

@@ -3,6 +3,8 @@ package weir.api.io;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.time.EventTime;
@@ -10,7 +12,8 @@ import weir.api.time.EventTime;
 /** Records as a source read them, readable or not. Intake decides what becomes of each. */
 public final class Records {
     private final List<Column> columns;
-    private final long[] positions;
+    private final int size;
+    private final IntToLongFunction position;
     private final List<Flaw> flaws;
     private final IntFunction<String> raw;
     private final String origin;
@@ -35,12 +38,19 @@ public final class Records {
      * @param origin the file that they come from, or whatever else a message should name
      */
     public Records(List<Column> columns, long[] positions, List<Flaw> flaws, IntFunction<String> raw, String origin) {
-        this(columns, positions, flaws, raw, origin, 0, null, EventTime.BEGINNING);
+        this(columns, positions.length, row -> positions[row], flaws, raw, origin, 0, null, EventTime.BEGINNING);
+    }
+
+    /** Records with no flaw, whose positions count up from a first. */
+    public static Records successive(
+            List<Column> columns, int size, long first, IntFunction<String> raw, String origin) {
+        return new Records(columns, size, row -> first + row, List.of(), raw, origin, 0, null, EventTime.BEGINNING);
     }
 
     private Records(
             List<Column> columns,
-            long[] positions,
+            int size,
+            IntToLongFunction position,
             List<Flaw> flaws,
             IntFunction<String> raw,
             String origin,
@@ -51,7 +61,8 @@ public final class Records {
         this.partition = partition;
         this.interruption = interruption;
         this.columns = List.copyOf(columns);
-        this.positions = positions;
+        this.size = size;
+        this.position = position;
         this.flaws = List.copyOf(flaws);
         this.raw = raw;
         this.origin = origin;
@@ -63,7 +74,7 @@ public final class Records {
 
     /** No records, but word that rows may have been sent, between the last and the next, which will never be read. */
     public static Records interruption(String reason) {
-        return new Records(List.of(), new long[0], List.of(), row -> "", "", 0, reason, EventTime.BEGINNING);
+        return new Records(List.of(), 0, row -> 0, List.of(), row -> "", "", 0, reason, EventTime.BEGINNING);
     }
 
     /** The reason, if this is an {@link #interruption(String)}. */
@@ -73,12 +84,12 @@ public final class Records {
 
     /** The same, from a partition of the source. They are numbered from 0. */
     public Records in(int number) {
-        return new Records(columns, positions, flaws, raw, origin, number, interruption, watermark);
+        return new Records(columns, size, position, flaws, raw, origin, number, interruption, watermark);
     }
 
     /** No records, but word that no later one has an earlier time. */
     public static Records reaching(long watermark) {
-        return new Records(List.of(), new long[0], List.of(), row -> "", "", 0, null, watermark);
+        return new Records(List.of(), 0, row -> 0, List.of(), row -> "", "", 0, null, watermark);
     }
 
     /** The time of {@link #reaching}, or else {@link EventTime#BEGINNING}. */
@@ -96,15 +107,20 @@ public final class Records {
     }
 
     public int size() {
-        return positions.length;
+        return size;
     }
 
     public List<Column> columns() {
         return columns;
     }
 
+    public long position(int row) {
+        return position.applyAsLong(row);
+    }
+
+    /** A copy of every record's position. */
     public long[] positions() {
-        return positions;
+        return IntStream.range(0, size).mapToLong(position).toArray();
     }
 
     public List<Flaw> flaws() {

@@ -2,6 +2,7 @@ package weir.engine.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +18,8 @@ import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.intake.Feed;
+import weir.engine.intake.IntakeOptions;
+import weir.engine.io.SourceDefinition;
 import weir.engine.load.Standing;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.SharedStep;
@@ -50,7 +53,7 @@ public final class Graph {
         this.shared = shared;
         for (RunningQuery query : queries) {
             try {
-                connect(query, query.planned(), nodesFor(query.planned(), fresh -> {}));
+                connect(query, query.planned(), nodesFor(query.planned()));
             } catch (RuntimeException | LinkageError failure) {
                 query.fail(Failures.explain(failure, "starting " + query.name()));
             }
@@ -226,11 +229,30 @@ public final class Graph {
 
     /** The queries whose sinks have something to do. */
     public List<RunningQuery> deliveries() {
-        return branches.keySet().stream().filter(RunningQuery::hasDelivery).toList();
+        var due = new ArrayList<RunningQuery>();
+        for (RunningQuery query : branches.keySet()) {
+            if (query.hasDelivery()) {
+                due.add(query);
+            }
+        }
+        return due;
     }
 
     public void weigh() {
         branches.values().forEach(Branch::weigh);
+    }
+
+    /** One query stands for all that share a node, since there may be thousands. Each has its own steps weighed too. */
+    private void weigh(Node node) {
+        for (RunningQuery query : node.queries()) {
+            Branch branch = branches.get(query);
+            if (branch != null && query.isRunning()) {
+                branch.weigh();
+                if (query.isRunning()) {
+                    return;
+                }
+            }
+        }
     }
 
     /**
@@ -246,13 +268,29 @@ public final class Graph {
         if (isSuspended()) {
             throw new RunException("it is suspended");
         }
-        var handover = new Handover(query.planned(), next, old.nodes);
-        List<Node> own = nodesFor(next, handover::prepare);
+        var handover = new Handover(query.planned(), next, old.nodes, steps());
+        List<Spring> known = List.copyOf(springs);
+        List<Node> own;
+        try {
+            own = nodesFor(next, handover::prepare, plan -> furtherTable(Scan.of(plan), next.environment()));
+        } catch (RuntimeException refusal) {
+            retireUnread();
+            springs.retainAll(known);
+            throw refusal;
+        }
         old.disconnect();
         connect(query, next, own);
         retireUnread();
         handover.warn();
+        springs.stream().filter(spring -> !known.contains(spring)).forEach(Spring::readWhole);
         steps().forEach(Step::advance);
+    }
+
+    private static Feed furtherTable(Scan table, Environment environment) {
+        if (IntakeOptions.refreshOf(SourceDefinition.of(table).options()).isPresent()) {
+            throw new RunException("it would have to begin to follow the table " + table.name());
+        }
+        return Feed.of(table, environment);
     }
 
     List<Step> steps() {
@@ -263,8 +301,8 @@ public final class Graph {
     }
 
     /** The nodes that it has for a plan, and new ones that are not yet connected. */
-    private List<Node> nodesFor(PlannedQuery planned, Consumer<Step> prepare) {
-        return nodesFor(planned, prepare, plan -> {
+    private List<Node> nodesFor(PlannedQuery planned) {
+        return nodesFor(planned, fresh -> {}, plan -> {
             Scan scan = Scan.of(plan);
             return scan.finite() ? Feed.of(scan, planned.environment()) : shared.tap(scan, planned.environment());
         });

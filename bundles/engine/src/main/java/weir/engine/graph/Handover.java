@@ -6,6 +6,7 @@ import java.util.Map;
 import weir.api.algebra.Reorder;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
+import weir.api.time.EventTime;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.Succession;
 
@@ -14,10 +15,15 @@ final class Handover {
     private final PlannedQuery next;
     private final Succession succession;
     private final Map<Plan, Node> running = new HashMap<>();
+    private final List<Step> neighbours;
     private boolean forgets;
 
-    /** @throws RunException if state would be lost that is more than a column's history */
-    Handover(PlannedQuery old, PlannedQuery next, List<Node> nodes) {
+    /**
+     * @param neighbours all the steps of the graph
+     * @throws RunException if state would be lost that is more than a column's history
+     */
+    Handover(PlannedQuery old, PlannedQuery next, List<Node> nodes, List<Step> neighbours) {
+        this.neighbours = neighbours;
         this.next = next;
         nodes.forEach(node -> running.put(node.plan(), node));
         succession = new Succession(old.plan(), next.plan(), next.environment());
@@ -40,6 +46,11 @@ final class Handover {
     void prepare(Step fresh) {
         if (succession.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof Step forerunner) {
             fresh.succeed(forerunner);
+        } else if (fresh.inputs().stream().anyMatch(input -> input.watermark() == EventTime.END)) {
+            fresh.succeed(neighbours.stream()
+                    .filter(step -> succession.holdsTablesOf(step.plan(), fresh.plan()))
+                    .findFirst()
+                    .orElseThrow(() -> new RunException("a table that it has read would be needed again")));
         } else {
             fresh.install(null);
         }

@@ -207,6 +207,15 @@ public final class Spring extends Node {
         }
     }
 
+    /** Gives all of a table at once, so that no checkpoint finds a running query with half of one. */
+    void readWhole() {
+        open(() -> {});
+        while (isActive() && watermark != EventTime.END) {
+            fill();
+            flow();
+        }
+    }
+
     /** Whether it has a piece for the graph. It asks its feed if it has run out. */
     public boolean fill() {
         pulse.enter(scan.finite() ? null : this);

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ final class Step extends Node {
     private final List<Port> ports;
     private final Fitting fitting;
     private final Pulse pulse;
-    private final Runnable weigh;
+    private final Consumer<Node> weigh;
     private final @Nullable Probe probe;
     private Operator operator = RETIRED;
 
@@ -54,8 +55,8 @@ final class Step extends Node {
     private long watermark = EventTime.BEGINNING;
     private int unweighedRows;
 
-    /** @param weigh fails the queries whose state is too large */
-    Step(Plan plan, Environment environment, List<Node> inputs, Pulse pulse, Runnable weigh) {
+    /** @param weigh fails the queries that read a step, if their state is too large */
+    Step(Plan plan, Environment environment, List<Node> inputs, Pulse pulse, Consumer<Node> weigh) {
         super(plan, environment);
         awaited = !plan.parameters().flag(Scan.UNAWAITED);
         this.inputs = inputs;
@@ -293,7 +294,7 @@ final class Step extends Node {
                 unweighedRows += rows.size();
                 if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
                     unweighedRows = 0;
-                    weigh.run();
+                    weigh.accept(Step.this);
                 }
             });
         }

@@ -51,7 +51,7 @@ final class Screening {
                 : Math.min(EventTime.LIMIT, environment.clock().millis() + maxAhead.length());
         var all = new Batch(records.columns(), times.values());
         if (records.flaws().isEmpty() && (scan.table() || areBelievable(times, latest))) {
-            return new Screened(all, row -> records.positions()[row], records::raw, List.of());
+            return new Screened(all, records::position, records::raw, List.of());
         }
         var kept = new int[all.size()];
         int count = 0;
@@ -66,7 +66,7 @@ final class Screening {
                 rejections.add(new Rejection(
                         count,
                         verdict.reason,
-                        records.positions()[row],
+                        records.position(row),
                         verdict.detail,
                         records.raw(row),
                         timed ? times.get(row) : Rejection.UNTIMED,
@@ -78,7 +78,7 @@ final class Screening {
         }
         return new Screened(
                 all.take(Arrays.copyOf(kept, count)),
-                row -> records.positions()[kept[row]],
+                row -> records.position(kept[row]),
                 row -> records.raw(kept[row]),
                 rejections);
     }
@@ -131,7 +131,7 @@ final class Screening {
                             + (onError.equals("null") ? "" : ", or keep it with on_error = 'null'")
                     : "mend that row, or let " + scan.name() + " go on with on_error = 'drop'";
             throw new RunException(
-                    records.origin() + ":" + records.positions()[row] + ": " + verdict.detail + "; " + cure);
+                    records.origin() + ":" + records.position(row) + ": " + verdict.detail + "; " + cure);
         }
     }
 
@@ -148,12 +148,13 @@ final class Screening {
         return new LongColumn(Type.TIMESTAMP, stamps, null);
     }
 
+    /** With no branch, so that it runs on vectors. A time for which one difference overflows makes the other negative. */
     private static boolean areBelievable(LongColumn times, long latest) {
-        boolean all = times.nulls() == null;
+        long outside = 0;
         for (long time : times.values()) {
-            all &= isBelievable(time, latest);
+            outside |= (time + EventTime.LIMIT) | (latest - time);
         }
-        return all;
+        return outside >= 0 && times.nulls() == null;
     }
 
     private static boolean isBelievable(long time, long latest) {

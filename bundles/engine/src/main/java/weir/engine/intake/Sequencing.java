@@ -190,18 +190,28 @@ final class Sequencing {
     }
 
     private long @Nullable [] marksIfNoneIsLate(long[] times, long watermark) {
+        if (slack == 0) {
+            return neverFall(times, watermark) ? times : null;
+        }
         long mark = watermark;
-        long[] marks = slack == 0 ? times : new long[times.length];
+        long[] marks = new long[times.length];
         for (int row = 0; row < times.length; row++) {
             if (times[row] < mark) {
                 return null;
             }
             mark = Math.max(mark, times[row] - slack);
-            if (slack != 0) {
-                marks[row] = mark;
-            }
+            marks[row] = mark;
         }
         return marks;
+    }
+
+    /** With no branch. Screening has let through no times whose difference overflows. */
+    private static boolean neverFall(long[] times, long start) {
+        long steps = 0;
+        for (int row = 1; row < times.length; row++) {
+            steps |= times[row] - times[row - 1];
+        }
+        return steps >= 0 && (times.length == 0 || times[0] >= start);
     }
 
     private Delivery rowByRow(Screened screened, Partition partition) {

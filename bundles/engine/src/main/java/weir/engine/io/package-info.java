@@ -1,4 +1,4 @@
-/** Sources and sinks as scripts define them, and the one transport that the engine has itself. */
+/** Sources and sinks as scripts define them. */
 @NullMarked
 package weir.engine.io;
 

@@ -24,7 +24,8 @@ import weir.engine.plugins.Environment;
  * ontologies or shedders, so they differ in how columns are worked out, and little else.
  */
 public final class Succession {
-    private static final Set<String> ROW_BY_ROW = Set.of(Project.KIND, Filter.KIND, Reorder.KIND, Shedding.KIND);
+    private static final Set<String> ROW_BY_ROW =
+            Set.of(Project.KIND, Filter.KIND, Reorder.KIND, Shedding.KIND, Shedding.DROPPED);
 
     private final BindingContext context;
     private final Map<Plan, Plan> forerunners = new HashMap<>();
@@ -41,8 +42,8 @@ public final class Succession {
                 place(step);
             }
         }
-        // No result rests on what a shedder has learnt.
-        heirless.removeIf(step -> step.is(Shedding.CHOOSE));
+        // No result rests on what a shedder has learnt, or on a table that nothing reads.
+        heirless.removeIf(step -> step.is(Shedding.CHOOSE) || keepsTablesAlone(step));
     }
 
     public Optional<Plan> forerunnerOf(Plan step) {
@@ -59,7 +60,19 @@ public final class Succession {
         return context.lineage(step) instanceof Lineage.History;
     }
 
+    /** Whether a step's state would serve another too, though that is in another query. */
+    public boolean holdsTablesOf(Plan step, Plan other) {
+        return keepsTablesAlone(step) && outline(step).equals(outline(other));
+    }
+
+    private static boolean keepsTablesAlone(Plan step) {
+        return step.parameters().flag(Scan.KEEPS_TABLES_ALONE);
+    }
+
     private void place(Plan step) {
+        if (Scan.readsOnlyTables(step) && heirless.stream().noneMatch(Scan::readsOnlyTables)) {
+            return;
+        }
         if (step.is(Scan.KIND) || Scan.readsOnlyTables(step)) {
             throw new RunException("a table that it has read would change");
         }
@@ -69,7 +82,7 @@ public final class Succession {
         if (forerunner.isPresent()) {
             heirless.remove(forerunner.get());
             forerunners.put(step, forerunner.get());
-        } else if (step.inputs().size() > 1
+        } else if ((step.inputs().size() > 1 && !keepsTablesAlone(step))
                 || (!ROW_BY_ROW.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared)) {
             throw new RunException("its " + step.kind() + " step would have to keep other things");
         }
@@ -83,7 +96,7 @@ public final class Succession {
         if (step.is(Shedding.CHOOSE)) {
             return List.of(step.kind(), step.own());
         }
-        if (step.parameters().flag(Scan.KEEPS_TABLES_ALONE)) {
+        if (keepsTablesAlone(step)) {
             return List.of(
                     step.kind(),
                     step.parameters(),

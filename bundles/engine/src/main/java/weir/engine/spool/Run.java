@@ -10,21 +10,20 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.state.StateReader;
-import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 
 /** Sorted rows in a file that nobody else can open, and that is gone when it is closed or the process dies. */
 final class Run implements Blocks, Closeable {
-    private static final int VERSION = 1;
 
     private final FileChannel file;
+    private final Packing packing;
     private final int merges;
     private long lastTime = EventTime.BEGINNING;
     private long readUpTo;
 
     /** @param merges how many merges its rows have been through */
-    Run(Path folder, int merges) throws IOException {
+    Run(Path folder, Packing packing, int merges) throws IOException {
+        this.packing = packing;
         this.merges = merges;
         file = FileChannel.open(
                 Files.createTempFile(folder, "weir-", ".spool"),
@@ -42,10 +41,8 @@ final class Run implements Blocks, Closeable {
     }
 
     void append(Batch block) throws IOException {
-        var out = new StateWriter();
-        out.writeBatch(block);
-        byte[] bytes = out.toBytes();
-        ByteBuffer[] parts = {ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes.length), ByteBuffer.wrap(bytes)};
+        ByteBuffer bytes = packing.pack(block);
+        ByteBuffer[] parts = {ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes.remaining()), bytes};
         while (parts[1].hasRemaining()) {
             file.write(parts);
         }
@@ -54,20 +51,21 @@ final class Run implements Blocks, Closeable {
 
     @Override
     public @Nullable Batch next() throws IOException {
-        return readUpTo == file.size()
-                ? null
-                : new StateReader(read(read(Integer.BYTES).getInt(0)).array(), VERSION).readBatch();
+        if (readUpTo == file.size()) {
+            return null;
+        }
+        int length = fill(ByteBuffer.allocate(Integer.BYTES)).getInt();
+        return packing.unpack(fill(packing.room(length)));
     }
 
-    private ByteBuffer read(int length) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
+    private ByteBuffer fill(ByteBuffer bytes) throws IOException {
         while (bytes.hasRemaining()) {
             if (file.read(bytes, readUpTo + bytes.position()) < 0) {
                 throw new EOFException("a spool file was cut short");
             }
         }
-        readUpTo += length;
-        return bytes;
+        readUpTo += bytes.limit();
+        return bytes.flip();
     }
 
     @Override

@@ -30,10 +30,11 @@ public final class Spool implements Closeable {
     private final List<Type> types;
     private final long budget;
     private final Path folder;
+    private final Packing packing;
     private final List<Run> runs = new ArrayList<>();
     private final Deque<Batch> held = new ArrayDeque<>();
     private long heldBytes;
-    private boolean heldInOrder = true;
+    private boolean allInOrder = true;
     private long lastTime = EventTime.BEGINNING;
     private int blockRows = LARGEST_BLOCK;
 
@@ -42,15 +43,18 @@ public final class Spool implements Closeable {
         this.types = types;
         this.budget = budget;
         this.folder = folder;
+        packing = new Packing(budget / 4);
     }
 
     public void add(Batch rows) throws IOException {
         if (rows.isEmpty()) {
             return;
         }
-        for (long time : rows.times()) {
-            heldInOrder &= time >= lastTime;
-            lastTime = time;
+        allInOrder = allInOrder && follows(lastTime, rows.times());
+        lastTime = rows.times()[rows.size() - 1];
+        if (allInOrder && !runs.isEmpty()) {
+            runs.get(0).append(rows);
+            return;
         }
         held.add(rows);
         heldBytes += footprint(rows);
@@ -62,7 +66,7 @@ public final class Spool implements Closeable {
     /** Ends the input. */
     public Replay replay() throws IOException {
         if (runs.isEmpty()) {
-            return new Replay(heldInOrder ? held::poll : sortHeld());
+            return new Replay(allInOrder ? held::poll : sortHeld());
         }
         spill();
         return new Replay(runs.size() == 1 ? runs.get(0) : merge(runs));
@@ -76,16 +80,29 @@ public final class Spool implements Closeable {
         }
     }
 
+    private static boolean follows(long earlier, long[] times) {
+        long last = earlier;
+        for (long time : times) {
+            if (time < last) {
+                return false;
+            }
+            last = time;
+        }
+        return true;
+    }
+
     private void spill() throws IOException {
         if (held.isEmpty()) {
             return;
         }
         long rowBytes = heldBytes / held.stream().mapToLong(Batch::size).sum();
         blockRows = (int) Math.max(1, Math.min(LARGEST_BLOCK, budget / FAN_IN / rowBytes));
-        Blocks sorted = sortHeld();
+        // Batches that are in order stay as they are. They all go to the first run, so a merge holds only one of them.
+        Blocks sorted = allInOrder ? held::poll : sortHeld();
+        heldBytes = 0;
         for (Batch block = sorted.next(); block != null; block = sorted.next()) {
             if (runs.isEmpty() || block.times()[0] < runs.get(runs.size() - 1).lastTime()) {
-                runs.add(new Run(folder, 0));
+                runs.add(new Run(folder, packing, 0));
             }
             runs.get(runs.size() - 1).append(block);
         }
@@ -97,7 +114,7 @@ public final class Spool implements Closeable {
     }
 
     private void mergeNewest() throws IOException {
-        var merged = new Run(folder, runs.get(runs.size() - 1).merges() + 1);
+        var merged = new Run(folder, packing, runs.get(runs.size() - 1).merges() + 1);
         runs.add(merged);
         List<Run> newest = runs.subList(runs.size() - 1 - FAN_IN, runs.size() - 1);
         Blocks blocks = merge(newest);
@@ -123,7 +140,6 @@ public final class Spool implements Closeable {
         while (!held.isEmpty()) {
             all.addAll(held.remove());
         }
-        heldBytes = 0;
         var times = new long[all.size()];
         Arrays.setAll(times, all::time);
         int[] order = RowOrder.byTime(times);

@@ -3,6 +3,7 @@ package weir.formats.csv;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
@@ -18,9 +19,10 @@ final class CsvRows implements Rows {
     private static final int SPARE_CELLS = 64;
 
     private final TextBuffer text;
+    private final CsvOptions options;
     private final Layout layout;
     private final Shape[] shapes;
-    private final boolean ragged;
+    private final int columnCount;
     private final Splitter record;
     private final Joiner.Parts cells;
     private final Joiner joiner = new Joiner();
@@ -39,10 +41,11 @@ final class CsvRows implements Rows {
             List<ColumnDefinition.Read> columns,
             Warnings warnings) {
         this.text = text;
+        this.options = options;
         this.layout = layout;
         shapes = layout.shapes().toArray(Shape[]::new);
         shape = shapes.length;
-        ragged = options.ragged();
+        columnCount = columns.size();
         record = new Splitter(text, layout.separator(), options.quote(), layout.width() + SPARE_CELLS);
         cells = record::select;
         int[] typed = IntStream.range(0, columns.size())
@@ -115,6 +118,25 @@ final class CsvRows implements Rows {
         return layout.separator().favorsDecimalPoint();
     }
 
+    /** Not before the first sound row, which has a say in how many cells the others may have. */
+    @Override
+    public Optional<Tabular> tabular() {
+        byte[] separator = layout.separator().text().getBytes(StandardCharsets.UTF_8);
+        List<int[]> sources =
+                IntStream.range(0, columnCount).mapToObj(shapes[0]::cellsOf).toList();
+        boolean plain = separator.length == 1
+                && shapes.length == 1
+                && layout.fewestCells() <= layout.width()
+                && layout.width() < Splitter.MOST_CELLS
+                && (options.ragged() || mostCells >= 0)
+                && sources.stream().allMatch(source -> source.length == 1 && source[0] < layout.width());
+        return plain
+                ? Optional.of(new Tabular(
+                        new PlainLines(separator[0], options, layout.width(), header, text.longestRecord()),
+                        sources.stream().map(source -> source[0]).toList()))
+                : Optional.empty();
+    }
+
     /** Whether the record that was just split is a row, damaged or not. */
     private boolean examine() {
         if (comments.includes(record)) {
@@ -125,7 +147,7 @@ final class CsvRows implements Rows {
                 && (isBlank() || Arrays.equals(text.bytes(), start, record.end(), header, 0, header.length))) {
             return false;
         }
-        boolean fits = !record.isMisquoted() && (ragged || hasRightWidth());
+        boolean fits = !record.isMisquoted() && (options.ragged() || hasRightWidth());
         if (!fits && record.innerLines() > 0) {
             record.cutToFirstLine();
         }

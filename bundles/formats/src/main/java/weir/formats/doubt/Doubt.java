@@ -83,6 +83,18 @@ public final class Doubt {
         return found;
     }
 
+    /** Whether {@link #admits} would say yes, and learn nothing. */
+    public boolean hasProof(Convention convention) {
+        return proofs.containsKey(convention);
+    }
+
+    /** Whether {@link #settle} would give this convention, and learn nothing. */
+    public boolean hasChosen(Convention convention, @Nullable Convention presumed) {
+        return choice != null
+                && choice.convention == convention
+                && (presumed == null ? !choice.presumed : presumed == convention);
+    }
+
     private RunException stop(String place, String value, String remark) {
         return new RunException(place + ": " + value + " is ambiguous" + remark + ". " + question.apply(value));
     }

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.io.Decoder;
 import weir.api.io.Records;
+import weir.formats.chunk.Chunking;
+import weir.formats.chunk.Chunks;
+import weir.formats.chunk.Grid;
+import weir.formats.chunk.Shortcut;
 import weir.formats.doubt.Convention;
 import weir.formats.doubt.Site;
 import weir.formats.text.Alphabet;
@@ -34,6 +38,9 @@ final class RowCursor implements Decoder.Cursor {
     private int[] ends = new int[FIRST_CAPACITY];
     private int size;
     private @Nullable Survey survey;
+    private @Nullable Chunks chunks;
+    private Chunks.@Nullable Table table;
+    private int tableRowsGiven;
 
     RowCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, Rows rows) {
         this.decoder = decoder;
@@ -50,7 +57,9 @@ final class RowCursor implements Decoder.Cursor {
         size = 0;
         flaws.clear();
         while (size < wanted) {
-            if (rows.advance()) {
+            if (table != null) {
+                return nextOf(table, wanted);
+            } else if (rows.advance()) {
                 addRow();
             } else if (size > 0) {
                 break;
@@ -58,7 +67,7 @@ final class RowCursor implements Decoder.Cursor {
                 rows.finish();
                 return null;
             } else {
-                text.refill();
+                readOn();
             }
         }
         var columns = new ArrayList<Column>(readers.length);
@@ -80,6 +89,58 @@ final class RowCursor implements Decoder.Cursor {
                 survey.close();
             }
         }
+    }
+
+    /** Gets the next chunk as a table, or else more bytes. */
+    private void readOn() throws IOException {
+        if (chunks == null) {
+            chunks = divide();
+        }
+        table = chunks != null && text.position() == text.limit() ? chunks.take() : null;
+        tableRowsGiven = 0;
+        if (table == null) {
+            text.refill();
+        }
+    }
+
+    /** Null if the input cannot be read in chunks, or not yet. One that is followed is never read ahead. */
+    private @Nullable Chunks divide() {
+        Chunking chunking = decoder.chunking();
+        Rows.Tabular tabular =
+                chunking != null && input.isRepeatable() ? rows.tabular().orElse(null) : null;
+        if (chunking == null || tabular == null || shortcuts().size() < readers.length) {
+            return null;
+        }
+        int[] cells = tabular.cells().stream().mapToInt(Integer::intValue).toArray();
+        return text.divert(in -> new Chunks(in, chunking, tabular.cutter(), cells, this::shortcuts));
+    }
+
+    private List<Shortcut> shortcuts() {
+        var shortcuts = new ArrayList<Shortcut>(readers.length);
+        for (ColumnReader reader : readers) {
+            reader.shortcut().ifPresent(shortcuts::add);
+        }
+        return shortcuts;
+    }
+
+    private Records nextOf(Chunks.Table whole, int wanted) {
+        Grid grid = whole.grid();
+        int first = tableRowsGiven;
+        int count = Math.min(wanted, grid.rows() - first);
+        var columns = new ArrayList<>(whole.columns());
+        if (count < grid.rows()) {
+            columns.replaceAll(column -> column.slice(first, first + count));
+        }
+        long line = text.line();
+        text.passLines(count);
+        tableRowsGiven += count;
+        table = tableRowsGiven < grid.rows() ? whole : null;
+        return Records.successive(
+                columns,
+                count,
+                line,
+                row -> Alphabet.guess(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
+                text.name());
     }
 
     private void addRow() {

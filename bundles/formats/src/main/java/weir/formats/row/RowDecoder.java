@@ -14,6 +14,7 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
+import weir.formats.chunk.Chunking;
 import weir.formats.doubt.Convention;
 import weir.formats.doubt.Witness;
 import weir.formats.text.TextBuffer;
@@ -31,11 +32,19 @@ public final class RowDecoder implements Decoder {
     private final TextOptions textOptions;
     private final Notations notations;
     private final Warnings warnings;
+    private final @Nullable Chunking chunking;
     private final Map<Question, Optional<Convention>> familyAnswers = new ConcurrentHashMap<>();
 
     private record Question(int column, Convention either) {}
 
     public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, Rows.Finder finder) {
+        this(endpoint, columns, finder, null);
+    }
+
+    /** @param chunking null to read every input row by row */
+    public RowDecoder(
+            Endpoint endpoint, List<ColumnDefinition.Read> columns, Rows.Finder finder, @Nullable Chunking chunking) {
+        this.chunking = chunking;
         this.columns = List.copyOf(columns);
         this.finder = finder;
         textOptions = TextOptions.of(endpoint);
@@ -56,6 +65,11 @@ public final class RowDecoder implements Decoder {
 
     List<ColumnDefinition.Read> columns() {
         return columns;
+    }
+
+    @Nullable
+    Chunking chunking() {
+        return chunking;
     }
 
     Notations notations() {

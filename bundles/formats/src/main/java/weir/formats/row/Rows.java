@@ -1,9 +1,12 @@
 package weir.formats.row;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.problem.Warnings;
+import weir.formats.chunk.Grid;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
 
@@ -29,6 +32,14 @@ public interface Rows {
 
     /** Whether the layout makes decimal commas unlikely. */
     boolean favorsDecimalPoint();
+
+    /** How chunks of the lines that follow can be read by themselves, if they can and that is known by now. */
+    default Optional<Tabular> tabular() {
+        return Optional.empty();
+    }
+
+    /** @param cells the one that each column is read from */
+    record Tabular(Grid.Cutter cutter, List<Integer> cells) {}
 
     /** Checks what can be told only once all of an input that ends has been read. */
     default void finish() {}

@@ -36,6 +36,12 @@ public final class Alphabet {
         return utf8 || text.indexOf(UNDEFINED) >= 0 ? null : text;
     }
 
+    /** Whether these bytes are sound, and would be decoded alike now and at any later time. */
+    public boolean isSureOf(byte[] bytes, int from, int to) {
+        int wide = wideCharacters(bytes, from, to);
+        return wide == 0 || (utf8 && wide > 0);
+    }
+
     public boolean acceptsAsUtf8(byte[] bytes, int from, int to) {
         int wide = wideCharacters(bytes, from, to);
         utf8 |= wide > 0;

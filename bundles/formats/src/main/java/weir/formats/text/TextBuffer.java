@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.Function;
 import weir.api.problem.RunException;
 
 /** The bytes of an input that are at hand, with a position among them and the number of its line. */
@@ -13,9 +14,10 @@ public final class TextBuffer implements Closeable {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private final String name;
-    private final InputStream in;
+
     private final Alphabet alphabet;
     private final int longestRecord;
+    private InputStream in;
     private byte[] bytes = new byte[FIRST_CAPACITY];
     private int position;
     private int limit;
@@ -120,6 +122,19 @@ public final class TextBuffer implements Closeable {
             afterReturn = bytes[position++] == '\r';
             line++;
         }
+    }
+
+    /** Counts whole lines that followed those at hand, and were read elsewhere. */
+    public void passLines(int count) {
+        line += count;
+        afterReturn = false;
+    }
+
+    /** From now on it gets its bytes through a stream that wraps the present one. */
+    public <S extends InputStream> S divert(Function<InputStream, S> wrapper) {
+        S wrapped = wrapper.apply(in);
+        in = wrapped;
+        return wrapped;
     }
 
     public Mark mark() {

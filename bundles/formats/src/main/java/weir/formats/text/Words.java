@@ -30,7 +30,7 @@ public final class Words {
 
     /** The position of the first byte that is the wanted one, or is no higher than a carriage return; else the limit. */
     public static int findOrControl(byte[] bytes, int from, int limit, byte wanted) {
-        long pattern = ONES * (wanted & 0xFF);
+        long pattern = filledWith(wanted);
         int at = from;
         for (; at + Long.BYTES <= limit; at += Long.BYTES) {
             long word = at(bytes, at);
@@ -43,6 +43,16 @@ public final class Words {
             at++;
         }
         return at;
+    }
+
+    public static long filledWith(byte value) {
+        return ONES * (value & 0xFF);
+    }
+
+    /** Sets the sign of just those bytes in which two words agree. */
+    public static long matches(long word, long other) {
+        long difference = word ^ other;
+        return ~(((difference & ~SIGNS) + ~SIGNS) | difference) & SIGNS;
     }
 
     /** Sets the sign of the first byte that is below a bound, and of none before it. */

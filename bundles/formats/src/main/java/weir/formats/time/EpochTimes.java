@@ -3,6 +3,8 @@ package weir.formats.time;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import weir.formats.text.Cell;
 
@@ -39,6 +41,11 @@ enum EpochTimes implements TimeFormat {
     @Override
     public String complaint() {
         return "is not a time in " + name().toLowerCase(Locale.ROOT) + " since 1970, as FORMAT says";
+    }
+
+    @Override
+    public Optional<Supplier<TimeFormat>> plainPart(boolean steady) {
+        return Optional.of(() -> this);
     }
 
     private long readDecimal(String text) {

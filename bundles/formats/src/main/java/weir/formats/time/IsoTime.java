@@ -9,7 +9,7 @@ import weir.formats.text.Cell;
  * The spelling that programs write, such as {@code 2024-03-13T08:00:00.250Z}, read by fixed positions for speed. What it
  * declines is left to {@link WrittenTime}, which would read all that it does in the same way.
  */
-final class IsoTime {
+final class IsoTime implements TimeFormat {
     private static final int MINUTES_END = 16;
     private static final int SECONDS_END = 19;
     private static final int MILLIS_END = 23;
@@ -18,23 +18,35 @@ final class IsoTime {
     /** So far below zero that no sum of other digits makes up for it. */
     private static final int NO_DIGITS = -100_000;
 
+    private final boolean readsLocal;
     private int lastDate = -1;
     private long lastMidnight;
 
-    long read(Cell cell, LocalClock clock) {
+    /** @param readsLocal whether it reads times without a Z too */
+    IsoTime(boolean readsLocal) {
+        this.readsLocal = readsLocal;
+    }
+
+    @Override
+    public String complaint() {
+        return "is not a time as ISO 8601 writes it";
+    }
+
+    @Override
+    public long read(Cell cell, LocalClock clock) {
         byte[] text = cell.bytes();
         int from = cell.from();
         boolean isUtc = text[cell.to() - 1] == 'Z';
         int length = cell.length() - (isUtc ? 1 : 0);
-        if (!hasMarks(text, from, length)) {
-            return TimeFormat.UNREADABLE;
+        if (!(isUtc || readsLocal) || !hasMarks(text, from, length)) {
+            return UNREADABLE;
         }
         int hour = pair(text, from + 11);
         int minute = pair(text, from + 14);
         int second = length > MINUTES_END ? pair(text, from + 17) : 0;
         int millis = length > SECONDS_END ? pair(text, from + 20) * 10 + digit(text[from + 22]) : 0;
         if ((hour | minute | second | millis) < 0 || hour > 23 || minute > 59 || second > 59 || !readDate(text, from)) {
-            return TimeFormat.UNREADABLE;
+            return UNREADABLE;
         }
         long reading = lastMidnight + ((hour * 60 + minute) * 60 + second) * 1000L + millis;
         return isUtc ? reading : clock.instantOf(reading);

@@ -25,6 +25,16 @@ public final class LocalClock {
         this.warnings = warnings;
     }
 
+    /** Whether its zone never changes its offset, so that no reading is in doubt. */
+    public boolean isSteady() {
+        return zone.getRules().isFixedOffset();
+    }
+
+    /** One for another thread. */
+    public LocalClock copy() {
+        return new LocalClock(zone, place, warnings);
+    }
+
     /** @param reading milliseconds since the wall clock showed 1970-01-01 00:00 */
     long instantOf(long reading) {
         if (reading >= from && reading < until) {

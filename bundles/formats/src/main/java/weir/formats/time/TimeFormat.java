@@ -2,6 +2,7 @@ package weir.formats.time;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import weir.api.data.Type;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
@@ -16,6 +17,15 @@ public interface TimeFormat {
 
     /** What is wrong with a cell that it cannot read, as the words that follow the value. */
     String complaint();
+
+    /**
+     * Makes formats that read some of what this one does, just as it does, and depend on no earlier value.
+     *
+     * @param steady whether the clock is {@link LocalClock#isSteady steady}. If not, they never ask it
+     */
+    default Optional<Supplier<TimeFormat>> plainPart(boolean steady) {
+        return Optional.empty();
+    }
 
     /** What a column's FORMAT names. */
     static Optional<TimeFormat> declaredFor(ColumnDefinition.Read column) {

@@ -1,5 +1,7 @@
 package weir.formats.time;
 
+import java.util.Optional;
+import java.util.function.Supplier;
 import weir.api.problem.Warnings;
 import weir.formats.doubt.Convention;
 import weir.formats.doubt.Doubt;
@@ -12,7 +14,7 @@ public final class UsualTimes implements TimeFormat {
     private static final String QUESTION =
             "Does the day or the month come first? Give the column a FORMAT, such as FORMAT '%s' or FORMAT '%s'";
 
-    private final IsoTime iso = new IsoTime();
+    private final IsoTime iso = new IsoTime(true);
     private final WrittenTime written = new WrittenTime();
     private final Doubt doubt;
 
@@ -53,6 +55,11 @@ public final class UsualTimes implements TimeFormat {
     @Override
     public String complaint() {
         return "is not a date or a time in a usual spelling; if it is one, give the column a FORMAT";
+    }
+
+    @Override
+    public Optional<Supplier<TimeFormat>> plainPart(boolean steady) {
+        return Optional.of(() -> new IsoTime(steady));
     }
 
     /** Ten digits of seconds or thirteen of milliseconds, from 2001 on. Ten that could be yyyyMMddHH are not guessed at. */

@@ -1,6 +1,9 @@
 package weir.formats.value;
 
+import java.util.Optional;
 import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.formats.chunk.Shortcut;
 import weir.formats.text.Cell;
 
 /** Truth values as programs and spreadsheets write them. */
@@ -27,5 +30,10 @@ final class BooleanNotation implements Notation {
     @Override
     public String complaint(Cell cell) {
         return "is neither true nor false";
+    }
+
+    @Override
+    public Optional<Shortcut> shortcut(NullMarkers markers) {
+        return Optional.of(new PlainValues(Type.BOOLEAN, BooleanNotation::new, markers));
     }
 }

@@ -1,7 +1,9 @@
 package weir.formats.value;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
+import weir.formats.chunk.Shortcut;
 import weir.formats.text.Cell;
 
 /** Gathers the cells of one column of one input. */
@@ -14,4 +16,7 @@ public interface ColumnReader {
 
     /** The values added since the last call. */
     Column take();
+
+    /** A faster way to read many cells as this would, if it has one. It has one always or never. */
+    Optional<Shortcut> shortcut();
 }

@@ -1,6 +1,8 @@
 package weir.formats.value;
 
+import java.util.Optional;
 import weir.api.data.ColumnBuilder;
+import weir.formats.chunk.Shortcut;
 import weir.formats.text.Cell;
 
 /** The ways in which the values of one type are written. */
@@ -10,4 +12,7 @@ interface Notation {
 
     /** What is wrong with a cell that was just refused, as the words that follow the value. */
     String complaint(Cell cell);
+
+    /** As {@link ColumnReader#shortcut}. */
+    Optional<Shortcut> shortcut(NullMarkers markers);
 }

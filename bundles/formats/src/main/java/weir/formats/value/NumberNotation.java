@@ -1,9 +1,12 @@
 package weir.formats.value;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
+import weir.formats.chunk.Shortcut;
 import weir.formats.doubt.Convention;
 import weir.formats.doubt.Doubt;
 import weir.formats.doubt.Site;
@@ -62,6 +65,24 @@ final class NumberNotation implements Notation {
             return "is not a number";
         }
         return whole && Math.abs(numeral.toDouble()) < 0x1p63 ? "is not a whole number" : "is too large a number";
+    }
+
+    @Override
+    public Optional<Shortcut> shortcut(NullMarkers markers) {
+        return Optional.of((grid, cell) -> {
+            var numbers = new PlainNumbers(grid, cell, markers);
+            Column column = whole ? numbers.wholes() : numbers.doubles();
+            return column == null ? null : () -> isSureOfPoints(numbers) ? column : null;
+        });
+    }
+
+    /** Whether {@link #settleMarks} would take each point as a decimal one, and learn nothing. */
+    private boolean isSureOfPoints(PlainNumbers numbers) {
+        Convention point = Convention.DECIMAL_POINT;
+        boolean given = marks.decimal() == point;
+        boolean proven = given || doubt.hasProof(point);
+        boolean chosen = given || (marks.thousands() == null ? doubt.hasChosen(point, presumed) : proven);
+        return (proven || !numbers.provesPoint()) && (chosen || !numbers.hasAmbiguity());
     }
 
     private boolean settleMarks(Cell cell) {

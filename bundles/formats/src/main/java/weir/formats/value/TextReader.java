@@ -1,9 +1,13 @@
 package weir.formats.value;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
+import weir.formats.chunk.Grid;
+import weir.formats.chunk.Lexicon;
+import weir.formats.chunk.Shortcut;
 import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
 import weir.formats.text.Words;
@@ -34,6 +38,10 @@ final class TextReader implements ColumnReader {
     private long footprint;
     private long repeats;
     private boolean coding = true;
+    private @Nullable Lexicon lexicon;
+    private long generation;
+    private long misses;
+
     private int[] codes = new int[FIRST_CAPACITY];
     private int size;
 
@@ -46,7 +54,7 @@ final class TextReader implements ColumnReader {
 
     @Override
     public @Nullable String add(Cell cell) {
-        int code = cell.kind() == Cell.Kind.NULL || nulls.lists(cell) ? NULL_CODE : coding ? lookUp(cell) : enter(cell);
+        int code = codeOf(cell);
         addCode(code == DAMAGED ? NULL_CODE : code);
         return code == DAMAGED ? Alphabet.COMPLAINT : null;
     }
@@ -59,20 +67,75 @@ final class TextReader implements ColumnReader {
     @Override
     public Column take() {
         int[] taken = Arrays.copyOf(codes, size);
+        size = 0;
+        return column(taken);
+    }
+
+    /** It looks texts up in a copy of the dictionary, which is renewed once the misses have cost as much as that does. */
+    @Override
+    public Optional<Shortcut> shortcut() {
+        if (lexicon == null || (coding && misses > entryCount && lexicon.isBehind(entryCount))) {
+            lexicon = new Lexicon(keys, coding ? entryCount : 0);
+            misses = 0;
+        }
+        Lexicon known = lexicon;
+        long copied = generation;
+        return Optional.of((grid, cell) -> {
+            int[] found = lookUp(known, grid, cell);
+            return () -> complete(found, copied != generation, grid, cell);
+        });
+    }
+
+    private static int[] lookUp(Lexicon known, Grid grid, int cell) {
+        var found = new int[grid.rows()];
+        var view = new Cell();
+        for (int row = 0; row < found.length; row++) {
+            grid.select(row, cell, view);
+            found[row] = view.length() == 0 ? NULL_CODE : known.codeOf(view.bytes(), view.from(), view.to());
+        }
+        return found;
+    }
+
+    /** @param outdated whether the codes are those of a dictionary that has been given up since */
+    private @Nullable Column complete(int[] found, boolean outdated, Grid grid, int cell) {
+        var view = new Cell();
+        int hits = 0;
+        for (int row = 0; row < found.length; row++) {
+            if (outdated || found[row] == Lexicon.UNKNOWN) {
+                grid.select(row, cell, view);
+                misses++;
+                if (!alphabet.isSureOf(view.bytes(), view.from(), view.to())) {
+                    return null;
+                }
+                found[row] = codeOf(view);
+            } else if (found[row] != NULL_CODE) {
+                hits++;
+            }
+        }
+        repeats += hits;
+        return column(found);
+    }
+
+    private int codeOf(Cell cell) {
+        return cell.kind() == Cell.Kind.NULL || nulls.lists(cell) ? NULL_CODE : coding ? lookUp(cell) : enter(cell);
+    }
+
+    private Column column(int[] taken) {
         Column column = coding
                 ? StringColumn.coded(entries, taken)
                 : StringColumn.plain(entries).take(taken);
         if (!coding || footprint > budget) {
             coding &= repeats > entryCount;
-            entries = new String[Math.max(FIRST_CAPACITY, Integer.highestOneBit(size) * 2)];
+            entries = new String[Math.max(FIRST_CAPACITY, Integer.highestOneBit(taken.length) * 2)];
             keys = new byte[coding ? entries.length : 0][];
             prints = new long[keys.length];
             slots = new int[keys.length * SLOTS_PER_ENTRY];
             entryCount = 1;
             footprint = 0;
             repeats = 0;
+            lexicon = null;
+            generation++;
         }
-        size = 0;
         return column;
     }
 

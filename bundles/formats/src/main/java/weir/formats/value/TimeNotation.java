@@ -1,7 +1,10 @@
 package weir.formats.value;
 
 import java.util.Arrays;
+import java.util.Optional;
 import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.formats.chunk.Shortcut;
 import weir.formats.text.Cell;
 import weir.formats.time.LocalClock;
 import weir.formats.time.TimeFormat;
@@ -40,5 +43,15 @@ final class TimeNotation implements Notation {
     @Override
     public String complaint(Cell cell) {
         return format.complaint();
+    }
+
+    @Override
+    public Optional<Shortcut> shortcut(NullMarkers markers) {
+        boolean steady = clock.isSteady();
+        return date && !steady
+                ? Optional.empty()
+                : format.plainPart(steady)
+                        .map(formats -> new PlainValues(
+                                Type.TIMESTAMP, () -> new TimeNotation(formats.get(), clock.copy(), date), markers));
     }
 }

@@ -1,9 +1,11 @@
 package weir.formats.value;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
+import weir.formats.chunk.Shortcut;
 import weir.formats.text.Cell;
 
 /** Reads a column of any type but STRING. */
@@ -14,10 +16,14 @@ final class TypedReader implements ColumnReader {
     private ColumnBuilder values;
 
     TypedReader(Type type, Notation notation, NullMarkers nulls) {
+        this(type, notation, nulls, 0);
+    }
+
+    TypedReader(Type type, Notation notation, NullMarkers nulls, int capacity) {
         this.type = type;
         this.notation = notation;
         this.nulls = nulls;
-        values = new ColumnBuilder(type);
+        values = new ColumnBuilder(type, capacity);
     }
 
     @Override
@@ -32,9 +38,12 @@ final class TypedReader implements ColumnReader {
             return null;
         }
         addNull();
-        return absent || cell.isWord("na") || cell.isWord("n/a") || cell.isWord("null")
-                ? null
-                : notation.complaint(cell);
+        return absent || isNothing(cell) ? null : notation.complaint(cell);
+    }
+
+    /** Whether a trimmed cell that holds no value is a usual way to say so. */
+    static boolean isNothing(Cell cell) {
+        return cell.length() == 0 || cell.isWord("na") || cell.isWord("n/a") || cell.isWord("null");
     }
 
     @Override
@@ -47,5 +56,15 @@ final class TypedReader implements ColumnReader {
         Column column = values.build();
         values = new ColumnBuilder(type, column.size());
         return column;
+    }
+
+    @Override
+    public Optional<Shortcut> shortcut() {
+        return notation.shortcut(nulls);
+    }
+
+    /** As {@link #take}, for the last time. */
+    Column built() {
+        return values.build();
     }
 }

@@ -8,6 +8,8 @@ import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
 import weir.operators.extent.Hosting;
 import weir.operators.plan.Phrases;
 import weir.operators.plan.Traits;
@@ -17,19 +19,29 @@ public final class AggregateKind implements OperatorKind {
     /** A parameter that names the column with the times that the aggregates are to see, in place of the rows' own. */
     public static final String TIMED_BY = "timed_by";
 
+    private static final int MOST_SHARDS = 64;
+    private static final Parameter SHARDS = Parameter.withDefault(
+            "shards",
+            Parameter.Kind.INTEGER,
+            "1",
+            "over how many threads the groups of a stepped time window are divided");
+
     @Override
     public Description describe() {
-        return Description.of(Aggregate.KIND, "A row for each group.");
+        return Description.of(Aggregate.KIND, "A row for each group.").reading(SHARDS);
     }
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        var grouping = new Grouping(step, context);
-        Aggregate aggregate = grouping.aggregate;
+        Aggregate aggregate = Aggregate.of(step);
         WindowCall window = aggregate.slicedBy();
         if (window != null) {
-            return new SlicedGroups(grouping, context.slicing(window));
+            return new ShardedGroups(
+                    aggregate.keys().isEmpty() ? 1 : shards(context.settings()),
+                    context.slicing(window),
+                    () -> new SlicedGroups(new Grouping(step, context), context.slicing(window)));
         }
+        var grouping = new Grouping(step, context);
         boolean retracts = Traits.retracts(aggregate.input(), context);
         return new Hosting(step, aggregate.bounds().names())
                 .host(
@@ -52,5 +64,13 @@ public final class AggregateKind implements OperatorKind {
         Aggregate aggregate = Aggregate.of(step);
         return Traits.onlyGains(aggregate.extent(), aggregate.input())
                 && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(Measure::distinct));
+    }
+
+    private static int shards(Options settings) {
+        long shards = settings.integer(SHARDS);
+        if (shards < 1 || shards > MOST_SHARDS) {
+            throw settings.wrong(SHARDS, "from 1 to " + MOST_SHARDS);
+        }
+        return (int) shards;
     }
 }

@@ -56,9 +56,13 @@ final class GroupTable implements Gathering {
         return groups;
     }
 
-    /** Gives the groups in the order of their keys, and leaves them as they are. */
     @Override
     public void finish(Frame frame, Output out) {
+        out.emit(results(frame));
+    }
+
+    /** The groups in the order of their keys. It leaves them as they are. */
+    Batch results(Frame frame) {
         if (grouping.alwaysHasRow()) {
             open(List.of(), 1);
         }
@@ -67,7 +71,7 @@ final class GroupTable implements Gathering {
         Batch groups = grouping.timeKey < 0
                 ? Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
                 : new Batch(List.of(), ((LongColumn) keys.get(grouping.timeKey)).values());
-        out.emit(groups.plus(keys).plus(inOrder(order)));
+        return groups.plus(keys).plus(inOrder(order));
     }
 
     /** Working them out as they lie and then moving them is faster than leaping about in their state. */

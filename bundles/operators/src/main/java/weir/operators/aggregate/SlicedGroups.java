@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.held.Parts;
 import weir.api.held.Shelf;
-import weir.api.operator.Operator;
-import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -16,7 +14,7 @@ import weir.operators.extent.Frame;
 import weir.operators.window.Slices;
 
 /** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */
-final class SlicedGroups implements Operator, Parts {
+final class SlicedGroups implements Parts {
     private final Grouping grouping;
     private final Slicing slicing;
     private final Slices<GroupTable> slices;
@@ -34,8 +32,11 @@ final class SlicedGroups implements Operator, Parts {
         openedByEnd = new Shelf<>(Shelf.Keys.TIMES, end -> new GroupTable(grouping));
     }
 
-    @Override
-    public void accept(int input, Batch rows, Output out) {
+    Grouping grouping() {
+        return grouping;
+    }
+
+    void add(int input, Batch rows) {
         if (input == Grouping.OPENINGS) {
             Frame.split(
                     rows,
@@ -46,16 +47,16 @@ final class SlicedGroups implements Operator, Parts {
         }
     }
 
-    @Override
-    public long advance(long watermark, Output out) {
-        for (Span window = nextWindow(); window != null && window.end() <= watermark; window = nextWindow()) {
-            groupsOf(window).finish(Frame.of(window, slicing), out);
-            slices.closeUpTo(window.end());
-        }
-        return watermark;
+    /** The groups of a window that no more rows can enter, in the order of their keys. */
+    Batch close(Span window) {
+        Batch groups = groupsOf(window).results(Frame.of(window, slicing));
+        slices.closeUpTo(window.end());
+        return groups;
     }
 
-    private @Nullable Span nextWindow() {
+    /** The first open window that has a group. */
+    @Nullable
+    Span nextWindow() {
         Span filled = slices.nextWindow(EventTime.BEGINNING);
         return openedByEnd.isEmpty() || (filled != null && filled.end() <= openedByEnd.firstKey())
                 ? filled

@@ -127,13 +127,15 @@ public final class PruneColumns implements Rewrite {
         return step;
     }
 
-    /** Spares a step that copies rows the columns of a scan, or of a shedder, that it does not need. */
+    /** Spares a step that copies rows the columns of a scan or a shedder that it does not need, and a window those of any step. */
     private static Plan narrowed(Plan input, Plan reader, Set<String> read) {
         List<Assignment> kept = input.schema().fields().stream()
                 .filter(field -> read.contains(field.name()))
                 .map(Assignment::keep)
                 .toList();
-        return (input.is(Scan.KIND) || input.is(Shedding.KIND))
+        return (input.is(Scan.KIND)
+                                || input.is(Shedding.KIND)
+                                || (reader.is(Windowing.KIND) && input.carriedInputs() == 1))
                         && !reader.is(Project.KIND)
                         && kept.size() < input.schema().size()
                 ? new Project(input, kept).plan()

@@ -23,7 +23,14 @@ public final class ShedEarly implements Rewrite {
     @Override
     public Plan apply(Plan plan, PlanContext context) {
         var readers = new Readers(plan);
-        return plan.transform(step -> step.is(Shedding.KIND) ? lowered(step, readers, context) : step);
+        return plan.transform(step -> step.is(Shedding.KIND)
+                ? lowered(step, readers, context)
+                : step.is(Shedding.DROPPED) ? step.withInput(lastToDrop(step.input())) : step);
+    }
+
+    /** DROPPED reads no column that is added after that. */
+    private static Plan lastToDrop(Plan rows) {
+        return rows.is(Shedding.KIND) || rows.carriedInputs() != 1 ? rows : lastToDrop(rows.input());
     }
 
     private static Plan lowered(Plan shed, Readers readers, PlanContext context) {

@@ -27,7 +27,7 @@ import weir.operators.plan.Phrases;
 
 /** {@code FROM DROPPED(stream)}: a row for each that the stream dropped, at the time when that was noticed. */
 public final class DroppedKind implements OperatorKind {
-    private static final String KIND = "dropped";
+    private static final String KIND = Shedding.DROPPED;
     private static final Schema COLUMNS = Schema.of(
             new Field("reason", Type.STRING),
             new Field("position", Type.BIGINT),

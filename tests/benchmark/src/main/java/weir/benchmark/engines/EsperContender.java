@@ -1,5 +1,7 @@
 package weir.benchmark.engines;
 
+import static java.util.Objects.requireNonNull;
+
 import com.espertech.esper.common.client.EPCompiled;
 import com.espertech.esper.common.client.EventSender;
 import com.espertech.esper.common.client.configuration.Configuration;
@@ -64,11 +66,12 @@ public final class EsperContender implements Contender {
         }
     }
 
-    /** A compiled module whose deployments share their classes, so that the JIT compiler's work lasts. */
-    private record Compiled(EPCompiled module, ClassLoader classes) {}
-
     private final Configuration configuration = new Configuration();
-    private final Map<String, Compiled> modules = new HashMap<>();
+    private final Map<String, EPCompiled> modules = new HashMap<>();
+
+    /** Each deployment gets the classes that it had in the last pass, so that the JIT compiler's work lasts. */
+    private final Map<String, ClassLoader> loaders = new HashMap<>();
+
     private final EPRuntime runtime;
     private final IntConsumer pace;
 
@@ -171,24 +174,21 @@ public final class EsperContender implements Contender {
     /** Gives the module's last statement. */
     private EPStatement deploy(String text, Map<String, Object> parameters)
             throws EPCompileException, EPDeployException {
-        Compiled compiled = modules.get(text);
-        if (compiled == null) {
+        if (!modules.containsKey(text)) {
             var arguments = new CompilerArguments(configuration);
             arguments.getPath().add(runtime.getRuntimePath());
-            EPCompiled module = EPCompilerProvider.getCompiler().compile(text, arguments);
-            compiled = new Compiled(
-                    module,
-                    new ByteArrayProvidingClassLoader(
-                            module.getClasses(), getClass().getClassLoader()));
-            modules.put(text, compiled);
+            modules.put(text, EPCompilerProvider.getCompiler().compile(text, arguments));
         }
-        ClassLoader classes = compiled.classes();
+        EPCompiled module = requireNonNull(modules.get(text));
+        ClassLoader classes = loaders.computeIfAbsent(
+                text + parameters,
+                first -> new ByteArrayProvidingClassLoader(
+                        module.getClasses(), getClass().getClassLoader()));
         var options = new DeploymentOptions();
         options.setDeploymentClassLoaderOption(context -> classes);
         options.setStatementSubstitutionParameter(statement -> parameters.forEach(statement::setObject));
-        EPStatement[] statements = runtime.getDeploymentService()
-                .deploy(compiled.module(), options)
-                .getStatements();
+        EPStatement[] statements =
+                runtime.getDeploymentService().deploy(module, options).getStatements();
         return statements[statements.length - 1];
     }
 

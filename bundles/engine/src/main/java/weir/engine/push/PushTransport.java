@@ -1,4 +1,4 @@
-package weir.engine.io;
+package weir.engine.push;
 
 import java.util.List;
 import org.osgi.service.component.annotations.Component;

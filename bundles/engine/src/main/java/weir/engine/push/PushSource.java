@@ -1,15 +1,13 @@
-package weir.engine.io;
+package weir.engine.push;
 
 import static java.util.stream.Collectors.joining;
 
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
@@ -17,31 +15,49 @@ import weir.api.io.Inlet;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.time.EventTime;
+import weir.engine.io.Queueing;
 
-/** A short queue between a program and its job. */
+/** A short queue between a program and its job. Single rows share a place in it, and can be read as soon as they are there. */
 final class PushSource implements Source, Inlet, Queueing {
     private static final int WAITING_PUSHES = 16;
     private static final long PATIENCE_MILLIS = 20;
+    private static final int SMALLEST_TRAY = 4;
+    private static final int LARGEST_TRAY = 4096;
 
     private final String name;
     private final List<Type> types;
-    private final BlockingQueue<Push> queue = new ArrayBlockingQueue<>(WAITING_PUSHES);
+    private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(WAITING_PUSHES);
 
     /** Held while a push waits for room, so that no push can slip in behind the end. */
     private final ReentrantLock door = new ReentrantLock();
 
     private boolean ended;
+
+    /** The last in the queue, while it takes rows. */
+    private @Nullable Tray open;
+
     private volatile boolean closed;
     private volatile Runnable wake = () -> {};
+
+    /** Whether the reader has found nothing, and has not been woken since. */
+    private volatile boolean resting;
+
+    /** No row of the open tray that is yet to be read came before this. */
+    private volatile long trayArrival = System.nanoTime();
+
+    private @Nullable Waiting head;
     private long given;
     private long lastArrival;
 
-    /** Columns, or with none, a watermark. */
-    private record Push(List<Column> columns, long watermark, long arrival) {
-        Push(List<Column> columns, long watermark) {
-            this(columns, watermark, System.nanoTime());
-        }
-    }
+    private sealed interface Push {}
+
+    private record Columns(List<Column> columns) implements Push {}
+
+    private record Rows(Tray tray) implements Push {}
+
+    private record Watermark(long time) implements Push {}
+
+    private record Waiting(Push push, long arrival) {}
 
     PushSource(String name, List<Type> types) {
         this.name = name;
@@ -59,7 +75,7 @@ final class PushSource implements Source, Inlet, Queueing {
             throw new IllegalArgumentException("the columns for " + name + " differ in length");
         }
         if (rows.get(0).size() > 0) {
-            enqueue(new Push(rows, EventTime.BEGINNING));
+            enqueue(new Columns(rows));
         }
     }
 
@@ -68,27 +84,26 @@ final class PushSource implements Source, Inlet, Queueing {
         if (values.length != types.size()) {
             throw new IllegalArgumentException(name + " takes " + types.size() + " values, not " + values.length);
         }
-        push(IntStream.range(0, values.length)
-                .mapToObj(index -> Column.repeat(types.get(index), boxed(values[index], index), 1))
-                .toList());
+        door.lockInterruptibly();
+        try {
+            Tray tray = open;
+            (tray == null || tray.isFull() || closed ? openTray(tray) : tray).add(values);
+        } finally {
+            door.unlock();
+        }
+        if (resting) {
+            trayArrival = System.nanoTime();
+            resting = false;
+            wake.run();
+        }
     }
 
-    private @Nullable Object boxed(@Nullable Object value, int index) {
-        Type type = types.get(index);
-        boolean whole = value instanceof Long || value instanceof Integer;
-        Object boxed = switch (type) {
-            case BIGINT -> whole && value instanceof Number number ? (Object) number.longValue() : null;
-            case TIMESTAMP ->
-                value instanceof Instant time ? (Object) time.toEpochMilli() : value instanceof Long ? value : null;
-            case DOUBLE -> value instanceof Number number ? (Object) number.doubleValue() : null;
-            case STRING -> value instanceof String ? value : null;
-            case BOOLEAN -> value instanceof Boolean ? value : null;
-        };
-        if (boxed == null && value != null) {
-            throw new IllegalArgumentException("value " + (index + 1) + " of " + name + " is a " + type + ", not a "
-                    + value.getClass().getSimpleName());
-        }
-        return boxed;
+    /** Trays grow while they are filled, so a row between two other pushes takes little room. */
+    private Tray openTray(@Nullable Tray last) throws InterruptedException {
+        var tray = new Tray(name, types, last == null ? SMALLEST_TRAY : Math.min(LARGEST_TRAY, 2 * last.capacity()));
+        enqueue(new Rows(tray));
+        open = tray;
+        return tray;
     }
 
     @Override
@@ -96,24 +111,29 @@ final class PushSource implements Source, Inlet, Queueing {
         if (watermark > EventTime.LIMIT) {
             throw new IllegalArgumentException("no row can be as late as " + watermark + "; end the stream instead");
         }
-        enqueue(new Push(List.of(), watermark));
+        enqueue(new Watermark(watermark));
     }
 
     @Override
     public void end() throws InterruptedException {
-        enqueue(new Push(List.of(), EventTime.END));
+        enqueue(new Watermark(EventTime.END));
     }
 
     private void enqueue(Push push) throws InterruptedException {
+        var waiting = new Waiting(push, System.nanoTime());
         door.lockInterruptibly();
         try {
+            if (open != null) {
+                open.seal();
+                open = null;
+            }
             do {
                 if (ended || closed) {
                     throw new IllegalStateException(
                             ended ? name + " has ended" : "the queries that read " + name + " have stopped");
                 }
-            } while (!queue.offer(push, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
-            ended = push.watermark == EventTime.END;
+            } while (!queue.offer(waiting, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
+            ended = push instanceof Watermark watermark && watermark.time == EventTime.END;
             wake.run();
         } finally {
             door.unlock();
@@ -135,24 +155,46 @@ final class PushSource implements Source, Inlet, Queueing {
 
     @Override
     public @Nullable Records read(int most) {
-        Push push = queue.poll();
-        if (push == null) {
-            return Records.none();
+        Waiting next = head;
+        while (next == null || (next.push instanceof Rows rows && rows.tray.isSpent())) {
+            next = queue.poll();
+            head = next;
+            if (next == null) {
+                resting = true;
+                return Records.none();
+            }
         }
-        lastArrival = push.arrival;
-        List<Column> columns = push.columns;
-        if (columns.isEmpty()) {
-            return push.watermark == EventTime.END ? null : Records.reaching(push.watermark);
+        if (next.push instanceof Rows rows) {
+            return take(rows.tray, next.arrival);
         }
-        var positions = new long[columns.get(0).size()];
-        for (int row = 0; row < positions.length; row++) {
-            positions[row] = given + row + 1;
+        head = null;
+        lastArrival = next.arrival;
+        if (next.push instanceof Watermark watermark) {
+            return watermark.time == EventTime.END ? null : Records.reaching(watermark.time);
         }
-        given += positions.length;
-        return new Records(
+        return records(((Columns) next.push).columns);
+    }
+
+    private @Nullable Records take(Tray tray, long opened) {
+        if (!tray.hasRows()) {
+            resting = true;
+            // A row that came just now has woken nobody.
+            if (!tray.hasRows()) {
+                return tray.isSpent() ? read(0) : Records.none();
+            }
+        }
+        lastArrival = tray.isBegun() && trayArrival - opened > 0 ? trayArrival : opened;
+        trayArrival = System.nanoTime();
+        return records(tray.take());
+    }
+
+    private Records records(List<Column> columns) {
+        int size = columns.get(0).size();
+        given += size;
+        return Records.successive(
                 columns,
-                positions,
-                List.of(),
+                size,
+                given - size + 1,
                 row -> columns.stream()
                         .map(column -> Objects.toString(column.value(row), ""))
                         .collect(joining(",")),

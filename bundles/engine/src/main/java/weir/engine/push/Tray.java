@@ -1,0 +1,145 @@
+package weir.engine.push;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+
+/** Rows that were pushed one at a time, gathered into columns. One thread at a time adds, while another takes what is there. */
+final class Tray {
+    private final String stream;
+    private final Type[] types;
+    private final int capacity;
+
+    /** For each column an array of its type. */
+    private final Object[] values;
+
+    /** A mask is made at its first NULL, and published with the count. */
+    private final boolean[] @Nullable [] nulls;
+
+    private final AtomicInteger count = new AtomicInteger();
+    private volatile boolean sealed;
+    private int taken;
+
+    Tray(String stream, List<Type> types, int capacity) {
+        this.stream = stream;
+        this.types = types.toArray(Type[]::new);
+        this.capacity = capacity;
+        values = types.stream()
+                .map(type -> switch (type) {
+                    case BIGINT, TIMESTAMP -> new long[capacity];
+                    case DOUBLE -> new double[capacity];
+                    case STRING -> new String[capacity];
+                    case BOOLEAN -> new boolean[capacity];
+                })
+                .toArray();
+        nulls = new boolean[values.length][];
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    /** Only the thread that adds may ask. */
+    boolean isFull() {
+        return count.getPlain() == capacity;
+    }
+
+    /** @throws IllegalArgumentException if a value does not fit its column. Nothing has been added then */
+    void add(@Nullable Object[] row) {
+        int place = count.getPlain();
+        boolean hasNull = false;
+        for (int column = 0; column < types.length; column++) {
+            Object value = row[column];
+            if (value == null) {
+                hasNull = true;
+            } else if (!put(values[column], place, value, types[column])) {
+                throw new IllegalArgumentException("value " + (column + 1) + " of " + stream + " is a " + types[column]
+                        + ", not a " + value.getClass().getSimpleName());
+            }
+        }
+        if (hasNull) {
+            markNulls(row, place);
+        }
+        count.setRelease(place + 1);
+    }
+
+    /** Says that no more will be added. */
+    void seal() {
+        sealed = true;
+    }
+
+    boolean hasRows() {
+        return count.get() > taken;
+    }
+
+    /** Whether any of its rows have been taken. */
+    boolean isBegun() {
+        return taken > 0;
+    }
+
+    boolean isSpent() {
+        return sealed && !hasRows();
+    }
+
+    /** The rows that have been added since the last call. */
+    List<Column> take() {
+        int from = taken;
+        taken = count.get();
+        var columns = new ArrayList<Column>(types.length);
+        for (int column = 0; column < types.length; column++) {
+            Column whole = whole(column);
+            columns.add(taken - from == capacity ? whole : whole.slice(from, taken));
+        }
+        return columns;
+    }
+
+    private Column whole(int column) {
+        return switch (types[column]) {
+            case BIGINT, TIMESTAMP -> new LongColumn(types[column], (long[]) values[column], nulls[column]);
+            case DOUBLE -> new DoubleColumn((double[]) values[column], nulls[column]);
+            case STRING -> StringColumn.plain((String[]) values[column]);
+            case BOOLEAN -> new BooleanColumn((boolean[]) values[column], nulls[column]);
+        };
+    }
+
+    private static boolean put(Object array, int place, Object value, Type type) {
+        if (array instanceof long[] longs && value instanceof Long number) {
+            longs[place] = number;
+        } else if (array instanceof String[] texts && value instanceof String text) {
+            texts[place] = text;
+        } else if (array instanceof double[] doubles && value instanceof Number number) {
+            doubles[place] = number.doubleValue();
+        } else if (array instanceof boolean[] truths && value instanceof Boolean truth) {
+            truths[place] = truth;
+        } else if (type == Type.BIGINT && value instanceof Integer number) {
+            ((long[]) array)[place] = number;
+        } else if (type == Type.TIMESTAMP && value instanceof Instant time) {
+            ((long[]) array)[place] = time.toEpochMilli();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** A row that was refused may have left a value in the place. */
+    private void markNulls(@Nullable Object[] row, int place) {
+        for (int column = 0; column < types.length; column++) {
+            if (row[column] == null && values[column] instanceof @Nullable String[] texts) {
+                texts[place] = null;
+            } else if (row[column] == null) {
+                if (nulls[column] == null) {
+                    nulls[column] = new boolean[capacity];
+                }
+                nulls[column][place] = true;
+            }
+        }
+    }
+}

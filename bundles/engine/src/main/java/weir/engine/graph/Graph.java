@@ -349,11 +349,11 @@ public final class Graph {
                         .forEach(spring -> spring.downstream().add(step));
             }
         }
-        if (own.stream().anyMatch(node -> node.plan().is(Shedding.CHOOSE))) {
-            springs.forEach(Spring::noteShedders);
-        }
         var branch = new Branch(query, planned, own, pulse);
         branch.connect(planned);
         branches.put(query, branch);
+        if (own.stream().anyMatch(node -> node.plan().is(Shedding.CHOOSE))) {
+            springs.forEach(Spring::noteShedders);
+        }
     }
 }

@@ -83,7 +83,12 @@ public final class Spring extends Node {
                         .mapToLong(step -> Choice.of(step).limitNanos())
                         .min()
                         .orElse(Gauge.NO_LIMIT),
-                choosing.stream().anyMatch(Shedding::isShared));
+                choosing.stream().anyMatch(Shedding::isShared),
+                downstream.stream()
+                        .filter(step -> step.plan().is(Shedding.KIND))
+                        .flatMap(step -> step.queries().stream())
+                        .anyMatch(query ->
+                                query.planned().plan().steps().stream().noneMatch(step -> step.is(Shedding.DROPPED))));
     }
 
     public Scan scan() {

@@ -20,6 +20,7 @@ public final class Gauge {
     private volatile Backlog backlog = Backlog.NONE;
     private volatile long limit = NO_LIMIT;
     private volatile boolean sharesShedder;
+    private volatile boolean relieved;
     private volatile long next;
     private volatile long finished;
     private volatile long watermark = EventTime.BEGINNING;
@@ -79,8 +80,10 @@ public final class Gauge {
      * Says what the reader's plans ask for.
      *
      * @param limitNanos the least max_latency among its shedders
+     * @param isRelieved whether it has less to do when rows are shed, as one that reads only DROPPED has not
      */
-    public void expect(long limitNanos, boolean onStream) {
+    public void expect(long limitNanos, boolean onStream, boolean isRelieved) {
+        relieved = isRelieved;
         limit = live ? limitNanos : NO_LIMIT;
         sharesShedder = onStream;
     }
@@ -106,14 +109,15 @@ public final class Gauge {
         busySince = System.nanoTime();
     }
 
-    /** The most rows that the next piece may have. */
+    /** The most rows that the next piece may have. Those that will be shed do not count, or shedding would make pieces small and dear. */
     public int mostRows() {
         if (limit == NO_LIMIT) {
             return Integer.MAX_VALUE;
         }
         double cost = Math.max(busyNanos / Math.max(1, ownRows), sharesShedder ? stream.dearestRow() : 0);
         return measured && !Double.isNaN(cost)
-                ? (int) Math.max(FEWEST_ROWS, (double) limit / PIECES_PER_LIMIT / cost)
+                ? (int) Math.max(
+                        FEWEST_ROWS, (double) limit / PIECES_PER_LIMIT / cost / (1 - shareToDrop(limit, sharesShedder)))
                 : FEWEST_ROWS;
     }
 
@@ -193,7 +197,7 @@ public final class Gauge {
 
     /** Whether shedding on the stream would help it. */
     boolean counts() {
-        return sharesShedder && backlog.isReading();
+        return sharesShedder && relieved && backlog.isReading();
     }
 
     boolean isMeasured() {

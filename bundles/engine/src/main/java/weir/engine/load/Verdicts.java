@@ -1,6 +1,7 @@
 package weir.engine.load;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import weir.api.state.StateReader;
@@ -20,6 +21,7 @@ final class Verdicts {
     private static final class Page {
         final float[] chances = new float[PAGE];
         long latest = EventTime.BEGINNING;
+        final BitSet dropped = new BitSet(PAGE);
         int shed;
 
         Page() {
@@ -64,6 +66,7 @@ final class Verdicts {
                 page.latest = Math.max(page.latest, times[row]);
                 if (page.chances[slot] == 0) {
                     page.shed++;
+                    page.dropped.set(slot);
                     shed[count++] = row;
                 }
             }
@@ -87,9 +90,9 @@ final class Verdicts {
                 kept -= page.shed;
                 continue;
             }
-            for (long number = Math.max(from, start); number < Math.min(to, start + PAGE); number++) {
-                kept -= page.chances[(int) (number - start)] == 0 ? 1 : 0;
-            }
+            kept -= page.dropped
+                    .get((int) Math.max(0, from - start), (int) Math.min(PAGE, to - start))
+                    .cardinality();
         }
         return kept;
     }
@@ -135,8 +138,9 @@ final class Verdicts {
             int[] bits = in.readInts();
             for (int slot = 0; slot < PAGE; slot++) {
                 page.chances[slot] = Float.intBitsToFloat(bits[slot]);
-                page.shed += page.chances[slot] == 0 ? 1 : 0;
+                page.dropped.set(slot, page.chances[slot] == 0);
             }
+            page.shed = page.dropped.cardinality();
         }
         return total;
     }

@@ -16,6 +16,9 @@ import weir.api.state.StateWriter;
 public final class Backlog<T> {
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** Its reader waits while a chunk is written or read, so that is a small part of the budget. */
+    private static final int CHUNKS_PER_BUDGET = 16;
+
     private final Codec<T> codec;
     private final Spill spill;
     private final long budget;
@@ -60,7 +63,7 @@ public final class Backlog<T> {
     }
 
     public void add(T element) {
-        if (tailBytes > budget / 2 && System.nanoTime() - nextSpill >= 0) {
+        if (tailBytes > budget / CHUNKS_PER_BUDGET && System.nanoTime() - nextSpill >= 0) {
             spillTail();
         }
         tail.add(element);
@@ -135,12 +138,12 @@ public final class Backlog<T> {
     private void countInTail(long more) {
         tailBytes += more;
         bytes.addAndGet(more);
-        jammed = jammed && tailBytes > budget / 2;
+        jammed = jammed && tailBytes > budget / CHUNKS_PER_BUDGET;
     }
 
     private void spillTail() {
         try {
-            if (head.isEmpty() && middle.isEmpty()) {
+            if (middle.isEmpty() && (head.isEmpty() || bytes.get() <= budget)) {
                 head.addAll(tail);
             } else {
                 middle.add(new Spilt(spill.put(Sections.bytesOf(out -> write(out, tail))), tailBytes));

@@ -199,7 +199,7 @@
                 <copy todir="${home}">
                   <fileset dir="src/main/distribution"/>
                 </copy>
-                <chmod file="${home}/bin/weir" perm="755"/>
+                <chmod dir="${home}/bin" includes="*" perm="755"/>
                 <copy todir="${home}/lib" flatten="true">
                   <path path="${libraries}"/>
                   <file file="${project.build.directory}/weir-launcher.jar"/>
@@ -213,6 +213,8 @@
                 <delete file="${home}/bundles/quality/weir-quality.jar"/>
                 <unzip src="${home}/bundles/kafka/weir-kafka.jar" dest="${home}/bundles/kafka/weir-kafka"/>
                 <delete file="${home}/bundles/kafka/weir-kafka.jar"/>
+                <!-- Weir runs without the archive too, so a Java that cannot make one fails no build. -->
+                <exec executable="${home}/bin/weir-rehearse" osfamily="unix" failonerror="false"/>
               </target>
             </configuration>
           </execution>

@@ -33,6 +33,11 @@ abstract class EngineCommand implements Callable<Integer> {
         this.console = console;
     }
 
+    /** Whether bundles may come and go while it runs. */
+    boolean swapsBundles() {
+        return true;
+    }
+
     final EmbeddedWeir start(Distribution distribution, Map<String, String> properties) {
         var all = new HashMap<>(properties);
         all.put("felix.log.level", console.isVerbose() ? "2" : "0");
@@ -41,7 +46,10 @@ abstract class EngineCommand implements Callable<Integer> {
         // A signal that comes during the start waits for the lock, and then finds the framework to close.
         synchronized (this) {
             Runtime.getRuntime().addShutdownHook(new Thread(this::closeAll, "weir-exit"));
-            weir = closedAtExit(new EmbeddedWeir(distribution, all));
+            weir = closedAtExit(
+                    bundles.isEmpty() && !swapsBundles()
+                            ? EmbeddedWeir.unchanging(distribution, all)
+                            : new EmbeddedWeir(distribution, all));
         }
         weir.install(distribution.engineBundles());
         weir.install(bundles);

@@ -37,6 +37,11 @@ abstract class ScriptCommand extends EngineCommand {
         super(console);
     }
 
+    @Override
+    final boolean swapsBundles() {
+        return false;
+    }
+
     /** Gives the exit status. */
     abstract int use(Script script, Job job) throws InterruptedException;
 

@@ -39,6 +39,7 @@ public final class EmbeddedWeir implements AutoCloseable {
 
     private final Path cache;
     private final Framework framework;
+    private final ClassPathBundles onClassPath;
     private boolean closed;
 
     /** Starts the distribution that {@link Distribution#locate()} finds, with all its features but the shell. */
@@ -64,12 +65,22 @@ public final class EmbeddedWeir implements AutoCloseable {
      * @param properties more properties for the framework
      */
     public EmbeddedWeir(Distribution distribution, Map<String, String> properties) {
+        this(distribution, properties, new ClassPathBundles(List.of()));
+    }
+
+    /** The same for a run in which only the distribution's bundles are installed, and none is updated. It starts sooner if they are on the class path. */
+    public static EmbeddedWeir unchanging(Distribution distribution, Map<String, String> properties) {
+        return new EmbeddedWeir(distribution, properties, ClassPathBundles.ofThisProgram());
+    }
+
+    private EmbeddedWeir(Distribution distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
+        this.onClassPath = onClassPath;
         try {
             var configuration = new HashMap<>(properties);
             configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, distribution.apiPackages());
             cache = Files.createTempDirectory("weir-felix-");
             configuration.put(Constants.FRAMEWORK_STORAGE, cache.toString());
-            framework = new Felix(configuration);
+            framework = new Felix(configuration, onClassPath);
         } catch (IOException failure) {
             throw new RunException(
                     "cannot start: " + failure + "; -Djava.io.tmpdir=FOLDER names another temporary folder", failure);
@@ -88,7 +99,7 @@ public final class EmbeddedWeir implements AutoCloseable {
      * @throws ScriptException if one is missing, is no bundle or does not resolve
      */
     public synchronized void install(List<Path> bundles) {
-        new Installation(framework.getBundleContext()).start(bundles);
+        new Installation(framework.getBundleContext(), onClassPath).start(bundles);
     }
 
     public Engine engine() {

@@ -15,7 +15,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 
 /** Installs and starts bundles, and says in a user's words why one will not. */
-record Installation(BundleContext context) {
+record Installation(BundleContext context, ClassPathBundles onClassPath) {
     private static final Pattern MISSING_PACKAGE = Pattern.compile("osgi\\.wiring\\.package=([\\w.]+)");
 
     void start(List<Path> files) {
@@ -24,14 +24,18 @@ record Installation(BundleContext context) {
         bundles.forEach(Installation::start);
     }
 
+    private String locationOf(Path file) {
+        String address = ClassPathBundles.addressOf(file);
+        return onClassPath.connect(address).isPresent() ? address : "reference:" + address;
+    }
+
     private Bundle install(Path file) {
         if (!Files.exists(file)) {
             throw refusal(file, "there is no such bundle");
         }
         Bundle bundle;
         try {
-            bundle = context.installBundle(
-                    "reference:" + file.toAbsolutePath().normalize().toUri());
+            bundle = context.installBundle(locationOf(file));
         } catch (BundleException failure) {
             throw refusal(
                     file,

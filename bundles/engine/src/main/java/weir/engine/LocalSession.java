@@ -134,6 +134,11 @@ final class LocalSession implements Session, Census {
         synchronized (this) {
             Catalog changed = catalog.copy();
             boolean unchanged = undeployed.contains(submission);
+            if (unchanged && !roll.hasFailure(submission)) {
+                // The checkpoint has it with all that was done to it since, such as a query that was dropped.
+                undeployed.remove(submission);
+                return enter(List.of(), Map.of(), () -> {}, folded);
+            }
             ScriptBinder.Outcome outcome = new ScriptBinder(submission, changed, environment(folded), roll.running())
                     .rebind()
                     .without(query -> roll.has(query, submission, unchanged));

@@ -103,6 +103,13 @@ final class Roll {
                         || entry.query.planned().isSameAs(planned, from.script().name()));
     }
 
+    synchronized boolean hasFailure(Submission from) {
+        return entries.values().stream()
+                .anyMatch(entry -> entry.recipe != null
+                        && entry.recipe.submission().equals(from)
+                        && entry.query.status().state() == Query.State.FAILED);
+    }
+
     /** The queries, by whether they are among some names. */
     synchronized Map<Boolean, List<RunningQuery>> among(List<String> names) {
         Set<String> keys = names.stream().map(Catalog::key).collect(Collectors.toSet());

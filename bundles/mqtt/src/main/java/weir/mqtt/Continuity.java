@@ -29,7 +29,8 @@ final class Continuity {
     }
 
     void connected(boolean resumed, Mailbox mailbox) {
-        inUnkeptTime = resumed && sawQosZero;
+        // Of an earlier run it is not known whether it had messages of QoS 0.
+        inUnkeptTime = resumed && (sawQosZero || !started);
         numberedSinceConnecting = false;
         if (!started) {
             mailbox.interrupted(0, "messages from before the start may be missing");

@@ -89,12 +89,12 @@ final class EarlyLabels extends Judging {
     }
 
     private void settle(Collection<OpenRows.Entry> entries, boolean closing, Outbox out) {
-        if (mode != LabelKind.Mode.REVISED) {
+        if (!mode.revises()) {
             passOnReleases(entries);
         }
         for (OpenRows.Entry entry : entries) {
             out.at(entry.time);
-            if (mode == LabelKind.Mode.REVISED) {
+            if (mode.revises()) {
                 revise(entry, closing, out);
             } else if (entry.given < entry.copies && (closing || mode == LabelKind.Mode.WHEN_COMPLETE)) {
                 release(entry, closing, out);
@@ -106,7 +106,7 @@ final class EarlyLabels extends Judging {
         Row labels = entry.labels;
         if (entry.copies > 0) {
             Verdict verdict = judge.judge(entry.row, entry.time, false);
-            labels = LabelFunction.valuesOf(functions, verdict);
+            labels = LabelFunction.valuesOf(functions, verdict, !closing && mode == LabelKind.Mode.REVISED_WARILY);
             if (closing) {
                 verdict.giveOut();
             }

@@ -66,14 +66,22 @@ public enum LabelFunction implements Macro {
     }
 
     static Row valuesOf(List<LabelFunction> functions, Verdict verdict) {
+        return valuesOf(functions, verdict, false);
+    }
+
+    /** @param underWay whether rows that have arrived may be yet to reach the result */
+    static Row valuesOf(List<LabelFunction> functions, Verdict verdict, boolean underWay) {
         @Nullable Object[] values = new Object[functions.size()];
-        Arrays.setAll(values, index -> functions.get(index).of(verdict));
+        Arrays.setAll(values, index -> functions.get(index).of(verdict, underWay));
         return Row.ofValues(values);
     }
 
-    private @Nullable Object of(Verdict verdict) {
+    private @Nullable Object of(Verdict verdict, boolean underWay) {
         return switch (this) {
-            case COMPLETENESS -> verdict.proof().label();
+            case COMPLETENESS ->
+                underWay && verdict.proof().isComplete()
+                        ? "PARTIAL"
+                        : verdict.proof().label();
             case COVERAGE -> verdict.proof().coverage();
             case MISSING_ROWS -> verdict.proof().missingRows();
             case MISSING_PARTS -> verdict.parts(false);

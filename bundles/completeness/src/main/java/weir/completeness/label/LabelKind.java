@@ -26,10 +26,17 @@ public final class LabelKind implements OperatorKind {
         FINAL,
         /** At once, and again whenever its label changes. */
         REVISED,
+        /** The same, but never as COMPLETE before its window closes, since an earlier step may hold rows of it back. */
+        REVISED_WARILY,
+
         /** Once: as soon as it is complete, or else when its window closes. */
         WHEN_COMPLETE,
         /** Once, when its window closes, since evidence could overtake rows that an earlier step holds back. */
-        AT_CLOSE
+        AT_CLOSE;
+
+        boolean revises() {
+            return this == REVISED || this == REVISED_WARILY;
+        }
     }
 
     private final EvidenceKinds kinds;
@@ -77,6 +84,8 @@ public final class LabelKind implements OperatorKind {
         String when = switch (Mode.valueOf(step.parameters().text("mode"))) {
             case FINAL -> "";
             case REVISED -> ", revised until each window closes";
+            case REVISED_WARILY ->
+                ", revised until each window closes, and not complete before, since a step holds rows back";
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
             case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
         };

@@ -115,10 +115,10 @@ public final class AddLabels implements Rewrite {
             Plan rows, List<LabelFunction> functions, Expression.Marker asked, boolean gated, PlanContext context) {
         boolean revised = rows.steps().stream()
                 .anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
-        LabelKind.Mode once = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack)
-                ? LabelKind.Mode.AT_CLOSE
-                : LabelKind.Mode.WHEN_COMPLETE;
-        LabelKind.Mode mode = gated ? once : revised ? LabelKind.Mode.REVISED : LabelKind.Mode.FINAL;
+        boolean held = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack);
+        LabelKind.Mode once = held ? LabelKind.Mode.AT_CLOSE : LabelKind.Mode.WHEN_COMPLETE;
+        LabelKind.Mode often = held ? LabelKind.Mode.REVISED_WARILY : LabelKind.Mode.REVISED;
+        LabelKind.Mode mode = gated ? once : revised ? often : LabelKind.Mode.FINAL;
         var columns = new Schema(functions.stream()
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());

@@ -1,6 +1,7 @@
 package weir.engine.catalog;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,6 +32,9 @@ public final class Catalog {
     private final Map<String, Definition> definitions = new LinkedHashMap<>();
     /** For the key of each query's name, the name of its script. */
     private final Map<String, String> queries = new HashMap<>();
+
+    /** The last version of each script that is deployed, by its name. */
+    private final Map<String, Submission> deployed = new LinkedHashMap<>();
 
     private Options settings;
 
@@ -73,6 +77,7 @@ public final class Catalog {
     public Catalog copy() {
         Catalog copy = definitionsAlone();
         copy.queries.putAll(queries);
+        copy.deployed.putAll(deployed);
         return copy;
     }
 
@@ -141,6 +146,35 @@ public final class Catalog {
         return queries.keySet().stream()
                 .filter(name -> script.equals(queries.get(name)))
                 .toList();
+    }
+
+    Collection<Submission> deployed() {
+        return deployed.values();
+    }
+
+    /** An empty text takes a script away. */
+    void noteDeployed(Submission from) {
+        if (from.script().text().isEmpty()) {
+            deployed.remove(from.script().name());
+        } else {
+            deployed.put(from.script().name(), from);
+        }
+    }
+
+    /** Declares again on a definition what {@link #withdraw} gave for it. */
+    void redeclare(String name, List<Written<Statement.Declare>> orphans) {
+        find(name).ifPresent(definition -> {
+            var all = new ArrayList<>(definition.declarations);
+            for (Written<Statement.Declare> orphan : orphans) {
+                if (orphan.statement().replace() || Resolver.isShedding(orphan)) {
+                    all.removeIf(earlier -> earlier.statement()
+                            .kind()
+                            .is(orphan.statement().kind().text()));
+                }
+                all.add(orphan);
+            }
+            put(definition.with(all));
+        });
     }
 
     /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */

@@ -45,7 +45,9 @@ final class CatalogReader {
     }
 
     StoredCatalog read() {
-        return new StoredCatalog(readCatalog(), Sections.readList(in, this::readQuery));
+        Catalog catalog = readCatalog();
+        Sections.readList(in, this::readScript).forEach(script -> catalog.noteDeployed(script.submission));
+        return new StoredCatalog(catalog, Sections.readList(in, this::readQuery));
     }
 
     private Catalog readCatalog() {
@@ -101,7 +103,7 @@ final class CatalogReader {
                 definition.written().folder());
     }
 
-    private Written<?> readWritten() {
+    private Parsed readScript() {
         int number = in.readInt();
         if (number == scripts.size()) {
             var script = new Script(readPath(), in.readString(), Path.of(readPath()));
@@ -112,7 +114,11 @@ final class CatalogReader {
             var submission = new Submission(script, inputs);
             scripts.add(new Parsed(submission, submission.statements(base.plugins(), NO_LIMITS)));
         }
-        Parsed parsed = scripts.get(number);
+        return scripts.get(number);
+    }
+
+    private Written<?> readWritten() {
+        Parsed parsed = readScript();
         int index = in.readInt();
         return new Written<>(parsed.statements.get(index), parsed.submission, index);
     }

@@ -26,6 +26,7 @@ final class CatalogWriter {
 
     byte[] write(StoredCatalog stored) {
         write(stored.catalog());
+        Sections.writeList(out, stored.catalog().deployed(), this::write);
         Sections.writeList(out, stored.queries(), planned -> write(planned.query(), planned.recipe()));
         return out.toBytes();
     }
@@ -54,7 +55,11 @@ final class CatalogWriter {
     }
 
     private void write(Written<?> written) {
-        Submission from = written.from();
+        write(written.from());
+        out.writeInt(written.index());
+    }
+
+    private void write(Submission from) {
         Integer number = numbers.putIfAbsent(from, numbers.size());
         out.writeInt(number == null ? numbers.size() - 1 : number);
         if (number == null) {
@@ -66,7 +71,6 @@ final class CatalogWriter {
                 writePath(input.getValue());
             });
         }
-        out.writeInt(written.index());
     }
 
     private void writePath(String path) {

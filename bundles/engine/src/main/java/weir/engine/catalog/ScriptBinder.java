@@ -112,15 +112,21 @@ public final class ScriptBinder {
         namesLast = true;
         catalog.queriesOf(script.name()).forEach(this::dropQuery);
         Map<String, List<Written<Statement.Declare>>> orphans = catalog.withdraw(script.name());
-        Outcome outcome = bind();
-        orphans.forEach((name, declarations) -> catalog.find(name)
-                .ifPresent(definition -> catalog.put(
-                        definition.with(Stream.concat(definition.declarations().stream(), declarations.stream())
-                                .toList()))));
-        return outcome;
+        carryOutAll();
+        orphans.forEach(catalog::redeclare);
+        catalog.noteDeployed(submission);
+        return outcome(
+                orphans.values().stream().allMatch(List::isEmpty)
+                        ? Replanner.Cause.OVERLOAD
+                        : Replanner.Cause.DECLARATIONS);
     }
 
     public Outcome bind() {
+        carryOutAll();
+        return outcome(Replanner.Cause.OVERLOAD);
+    }
+
+    private void carryOutAll() {
         try {
             var problems = new LinkedHashSet<Problem>();
             List<Statement> statements = submission.statements(environment.plugins(), environment.settings());
@@ -145,10 +151,14 @@ public final class ScriptBinder {
                 throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
             }
         }
+    }
+
+    /** @param cause which of the declarations that came after a query it must follow */
+    private Outcome outcome(Replanner.Cause cause) {
         List<PlannedQuery> peers = Stream.concat(
                         running.values().stream().map(Replanner.Replanned::query), queries.values().stream())
                 .toList();
-        var replanner = new Replanner(catalog, Replanner.Cause.OVERLOAD, Map.of(), peers);
+        var replanner = new Replanner(catalog, cause, Map.of(), peers);
         for (String key : List.copyOf(queries.keySet())) {
             replanner
                     .replan(requireNonNull(queries.get(key)), requireNonNull(recipes.get(key)))
@@ -282,13 +292,11 @@ public final class ScriptBinder {
         Catalog.Definition definition = declaredOn(undeclare.relation(), true);
         List<Written<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
-            throw ScriptException.unknown(
+            environment.plugins().named(ExtensionPoint.DECLARATION, undeclare.kind());
+            throw new ScriptException(
                     undeclare.kind().place(),
-                    "declaration on " + definition.name().text(),
-                    undeclare.kind().text(),
-                    left.stream()
-                            .map(written -> written.statement().kind().text())
-                            .toList());
+                    definition.name().text() + " has no " + undeclare.kind().text()
+                            + " to drop; DROP ... IF EXISTS passes over that");
         }
         change(definition.with(left));
     }

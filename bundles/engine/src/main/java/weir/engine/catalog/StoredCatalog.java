@@ -2,6 +2,7 @@ package weir.engine.catalog;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.plugin.Options;
 import weir.engine.plan.PlannedQuery;
@@ -26,11 +27,13 @@ public record StoredCatalog(Catalog catalog, List<Planned> queries) {
         return new CatalogReader(Sections.reader(bytes), home, defaults, base).read();
     }
 
-    /** The scripts of which anything is left, each once. */
+    /** The scripts that are deployed, or of which anything is left, each once. */
     public List<Submission> submissions() {
-        return Stream.concat(
+        return Stream.of(
                         catalog.written().map(Written::from),
-                        queries.stream().map(planned -> planned.recipe.submission()))
+                        queries.stream().map(planned -> planned.recipe.submission()),
+                        catalog.deployed().stream())
+                .flatMap(Function.identity())
                 .distinct()
                 .toList();
     }

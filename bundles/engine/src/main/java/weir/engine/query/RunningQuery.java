@@ -174,14 +174,20 @@ public final class RunningQuery implements Query {
 
     @Override
     public void pause() {
-        pauseAsked = true;
-        onAsked.run();
+        askForPause(true);
     }
 
     @Override
     public void resume() {
-        pauseAsked = false;
+        askForPause(false);
+    }
+
+    private void askForPause(boolean wanted) {
+        pauseAsked = wanted;
         onAsked.run();
+        if (isRunning() && status().state() != State.PLANNED) {
+            planned.environment().awaitCheckpoint();
+        }
     }
 
     @Override

@@ -56,7 +56,7 @@ public final class TailSource implements Source {
         reading.add(this, search::covers);
         try {
             if (position != null) {
-                files.restore(Trail.allIn(position));
+                files.restore(Trail.allIn(position, location.folder()));
             }
             look();
         } catch (IOException cause) {
@@ -85,10 +85,13 @@ public final class TailSource implements Source {
 
     @Override
     public byte[] position() {
-        return Trail.toBytes(files.all().stream()
-                .filter(file -> !file.hasEnded() || !file.trail().doubt().isEmpty())
-                .map(FollowedFile::trail)
-                .toList());
+        return Trail.toBytes(
+                files.all().stream()
+                        .filter(file ->
+                                !file.hasEnded() || !file.trail().doubt().isEmpty())
+                        .map(FollowedFile::trail)
+                        .toList(),
+                location);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import weir.files.Location;
 
 /**
  * How far one followed file has been read.
@@ -26,7 +27,8 @@ record Trail(
         Path origin, Sighting seen, long records, GrowingFile.Mark mark, boolean drained, long fragment, String doubt) {
     private static final byte VERSION = 2;
 
-    static List<Trail> allIn(byte[] bytes) throws IOException {
+    /** @param folder that of the script. If it has moved since, the files are looked for where they would have moved with it */
+    static List<Trail> allIn(byte[] bytes, Path folder) throws IOException {
         var in = new DataInputStream(new ByteArrayInputStream(bytes));
         if (in.readByte() != VERSION) {
             throw new IOException("its saved position is of an unknown version");
@@ -34,9 +36,9 @@ record Trail(
         var trails = new ArrayList<Trail>();
         while (in.available() > 0) {
             trails.add(new Trail(
-                    Path.of(in.readUTF()),
+                    folder.resolve(in.readUTF()),
                     new Sighting(
-                            Path.of(in.readUTF()),
+                            folder.resolve(in.readUTF()),
                             in.readUTF(),
                             in.readLong(),
                             FileTime.from(in.readLong(), TimeUnit.NANOSECONDS)),
@@ -49,12 +51,12 @@ record Trail(
         return trails;
     }
 
-    static byte[] toBytes(List<Trail> trails) {
+    static byte[] toBytes(List<Trail> trails, Location location) {
         var bytes = new ByteArrayOutputStream();
         try (var out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
             for (Trail trail : trails) {
-                trail.writeTo(out);
+                trail.writeTo(out, location);
             }
         } catch (IOException impossibleInMemory) {
             throw new UncheckedIOException(impossibleInMemory);
@@ -62,9 +64,9 @@ record Trail(
         return bytes.toByteArray();
     }
 
-    private void writeTo(DataOutputStream out) throws IOException {
-        out.writeUTF(origin.toString());
-        out.writeUTF(seen.path().toString());
+    private void writeTo(DataOutputStream out, Location location) throws IOException {
+        out.writeUTF(location.nameOf(origin));
+        out.writeUTF(location.nameOf(seen.path()));
         out.writeUTF(seen.key());
         out.writeLong(seen.size());
         out.writeLong(seen.modified().to(TimeUnit.NANOSECONDS));

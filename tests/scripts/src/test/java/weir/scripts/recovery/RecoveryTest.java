@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.engine.Defined;
 import weir.api.engine.Query;
+import weir.api.syntax.Script;
 import weir.kit.Tail;
 import weir.scripts.Bench;
 
@@ -288,5 +290,52 @@ class RecoveryTest {
 
         String table = "CREATE TABLE t (window_end BIGINT, total BIGINT) WITH (path = '" + name + "'); SELECT * FROM t";
         assertThat(Bench.run(table, home.folder).rows()).containsExactly(List.of(10L, 1L), List.of(20L, 2L));
+    }
+
+    @Test
+    void aFileThatIsFollowedInsideACopiedFolderIsNotReadAgain() throws Exception {
+        Files.writeString(home.folder.resolve("in.csv"), "ts\n1\n11\n12\n");
+        home.session
+                .prepare(Bench.script("""
+        CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (path = '../in.csv', follow = true);
+        CREATE SINK counts WITH (path = '../counts.csv');
+        INSERT INTO counts SELECT COUNT(*) AS n FROM s [TUMBLE 10];
+        """, Files.createDirectory(home.folder.resolve("deploy"))))
+                .start();
+        home.awaitFile("counts.csv", "n\n1\n");
+        home.crash();
+        Files.writeString(home.folder.resolve("in.csv"), "13\n21\n", StandardOpenOption.APPEND);
+        home.open().resume();
+        home.awaitFile("counts.csv", "n\n1\n3\n");
+        assertThat(home.warnings).isEmpty();
+    }
+
+    @Test
+    void whatWasDoneToADeployedScriptOutlastsACrash() throws Exception {
+        String text = SUMS + "CREATE SHEDDING ON s WITH (drop = 1);";
+        String other = "CREATE QUERY each AS SELECT v FROM s";
+        deploy("a.cql", text);
+        deploy("b.cql", other);
+        home.start("CREATE OR REPLACE SHEDDING ON s WITH (drop = 0)");
+        home.session.drop("each");
+        home.await("q", Query.State.RUNNING);
+        home.session.query("q").pause();
+        home.crash();
+
+        home.open().resume();
+        deploy("a.cql", text);
+        deploy("b.cql", other);
+        assertThat(home.session.queries()).extracting(Query::name).containsExactly("q");
+        home.await("q", Query.State.PAUSED);
+        home.session.query("q").resume();
+        deploy("a.cql", text + "CREATE VIEW more AS SELECT v FROM s");
+        tape.add(1, "a", 1);
+        tape.add(11, "a", 2);
+        home.awaitFile("sums.csv", HEADER + "10,1\n");
+        assertThat(home.warnings).isEmpty();
+    }
+
+    private void deploy(String name, String text) {
+        home.session.deploy(new Script(name, text, home.folder)).start();
     }
 }

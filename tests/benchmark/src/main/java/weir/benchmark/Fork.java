@@ -18,8 +18,8 @@ import weir.benchmark.engines.Entrant;
 record Fork(Class<?> main, Entrant engine, List<String> javaOptions) {
     private static final String ANSWER = "answer: ";
 
-    private static final List<String> HEAP = List.of(
-            "-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-Xmn4g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages");
+    private static final List<String> HEAP =
+            List.of("-XX:+UseParallelGC", "-Xms6g", "-Xmx6g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages");
 
     /** What the peers' libraries say at every start. */
     private static final Pattern CHATTER = Pattern.compile("SLF4J|ANTLR (Tool|Runtime) version ");
@@ -38,6 +38,7 @@ record Fork(Class<?> main, Entrant engine, List<String> javaOptions) {
         var command = new ArrayList<String>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(HEAP);
+        command.add("-Xmn" + engine.youngGeneration());
         command.addAll(javaOptions);
         command.add("-Dweir.home=" + System.getProperty("weir.home"));
         command.addAll(List.of("-cp", classPath(), main.getName(), engine.name()));

@@ -27,6 +27,11 @@ public enum Entrant {
         return title;
     }
 
+    /** Weir's is that of its command line, which keeps batches near the cache. The peers' rows live longer, and a large one spares their copying. */
+    public String youngGeneration() {
+        return this == WEIR || this == ROWS ? "96m" : "4g";
+    }
+
     /** Whether it is a stream engine that Weir is held against. */
     public boolean isPeer() {
         return this == ESPER || this == SIDDHI || this == FLINK;

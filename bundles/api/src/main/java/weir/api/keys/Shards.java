@@ -27,7 +27,7 @@ public final class Shards {
             own[count] = row;
             // Other bits than those that pick a slot in an index, or each shard would fill only a part of its own.
             int mixed = (hashes[row] ^ hashes[row] >>> 15) * 0x85EBCA6B;
-            count += (int) (Integer.toUnsignedLong(mixed) * shards >>> Integer.SIZE) == shard ? 1 : 0;
+            count += (int) ((Integer.toUnsignedLong(mixed) * shards) >>> Integer.SIZE) == shard ? 1 : 0;
         }
         return Arrays.copyOf(own, count);
     }

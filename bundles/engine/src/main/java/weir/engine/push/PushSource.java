@@ -34,7 +34,7 @@ final class PushSource implements Source, Inlet, Queueing {
     private boolean ended;
 
     /** The last in the queue, while it takes rows. */
-    private @Nullable Tray open;
+    private volatile @Nullable Tray open;
 
     private volatile boolean closed;
     private volatile Runnable wake = () -> {};
@@ -84,12 +84,9 @@ final class PushSource implements Source, Inlet, Queueing {
         if (values.length != types.size()) {
             throw new IllegalArgumentException(name + " takes " + types.size() + " values, not " + values.length);
         }
-        door.lockInterruptibly();
-        try {
-            Tray tray = open;
-            (tray == null || tray.isFull() || closed ? openTray(tray) : tray).add(values);
-        } finally {
-            door.unlock();
+        Tray tray = open;
+        if (tray == null || closed || !tray.add(values)) {
+            addToNewTray(values);
         }
         if (resting) {
             trayArrival = System.nanoTime();
@@ -99,11 +96,18 @@ final class PushSource implements Source, Inlet, Queueing {
     }
 
     /** Trays grow while they are filled, so a row between two other pushes takes little room. */
-    private Tray openTray(@Nullable Tray last) throws InterruptedException {
-        var tray = new Tray(name, types, last == null ? SMALLEST_TRAY : Math.min(LARGEST_TRAY, 2 * last.capacity()));
-        enqueue(new Rows(tray));
-        open = tray;
-        return tray;
+    private void addToNewTray(@Nullable Object[] values) throws InterruptedException {
+        door.lockInterruptibly();
+        try {
+            for (Tray last = open; last == null || closed || !last.add(values); last = open) {
+                var tray = new Tray(
+                        name, types, last == null ? SMALLEST_TRAY : Math.min(LARGEST_TRAY, 2 * last.capacity()));
+                enqueue(new Rows(tray));
+                open = tray;
+            }
+        } finally {
+            door.unlock();
+        }
     }
 
     @Override
@@ -123,10 +127,7 @@ final class PushSource implements Source, Inlet, Queueing {
         var waiting = new Waiting(push, System.nanoTime());
         door.lockInterruptibly();
         try {
-            if (open != null) {
-                open.seal();
-                open = null;
-            }
+            sealTray();
             do {
                 if (ended || closed) {
                     throw new IllegalStateException(
@@ -207,9 +208,18 @@ final class PushSource implements Source, Inlet, Queueing {
         closed = true;
         door.lock();
         try {
+            sealTray();
             return true;
         } finally {
             door.unlock();
+        }
+    }
+
+    private void sealTray() {
+        Tray tray = open;
+        open = null;
+        if (tray != null) {
+            tray.seal();
         }
     }
 

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
@@ -12,8 +13,15 @@ import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 
-/** Rows that were pushed one at a time, gathered into columns. One thread at a time adds, while another takes what is there. */
+/** Rows that were pushed one at a time, gathered into columns. Any threads add, and one takes what is there. A row costs one atomic step. */
 final class Tray {
+    /** Flags in the state, above the count of rows. */
+    private static final int BUSY = 1 << 30;
+
+    private static final int SEALED = 1 << 29;
+
+    private static final int LOOKS_BEFORE_YIELDING = 100;
+
     private final String stream;
     private final Type[] types;
     private final int capacity;
@@ -24,8 +32,7 @@ final class Tray {
     /** A mask is made at its first NULL, and published with the count. */
     private final boolean[] @Nullable [] nulls;
 
-    private final AtomicInteger count = new AtomicInteger();
-    private volatile boolean sealed;
+    private final AtomicInteger state = new AtomicInteger();
     private int taken;
 
     Tray(String stream, List<Type> types, int capacity) {
@@ -47,14 +54,75 @@ final class Tray {
         return capacity;
     }
 
-    /** Only the thread that adds may ask. */
-    boolean isFull() {
-        return count.getPlain() == capacity;
+    /**
+     * False if it is full or sealed.
+     *
+     * @throws IllegalArgumentException if a value does not fit its column. Nothing has been added then
+     */
+    boolean add(@Nullable Object[] row) {
+        int count = settled();
+        for (; count < capacity && !state.compareAndSet(count, count | BUSY); count = settled()) {
+            Thread.onSpinWait();
+        }
+        if (count >= capacity) {
+            return false;
+        }
+        try {
+            fill(row, count);
+            count++;
+        } finally {
+            state.setRelease(count);
+        }
+        return true;
     }
 
-    /** @throws IllegalArgumentException if a value does not fit its column. Nothing has been added then */
-    void add(@Nullable Object[] row) {
-        int place = count.getPlain();
+    /** Lets no more be added. */
+    void seal() {
+        for (int seen = settled(); !state.compareAndSet(seen, seen | SEALED); seen = settled()) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** With no other row, it waits for one that is being added. */
+    boolean hasRows() {
+        return (state.get() & ~(BUSY | SEALED)) > taken || (settled() & ~SEALED) > taken;
+    }
+
+    /** Whether any of its rows have been taken. */
+    boolean isBegun() {
+        return taken > 0;
+    }
+
+    boolean isSpent() {
+        return state.get() == (SEALED | taken);
+    }
+
+    /** The rows that have been added since the last call. */
+    List<Column> take() {
+        int from = taken;
+        taken = state.get() & ~(BUSY | SEALED);
+        var columns = new ArrayList<Column>(types.length);
+        for (int column = 0; column < types.length; column++) {
+            Column whole = whole(column);
+            columns.add(taken - from == capacity ? whole : whole.slice(from, taken));
+        }
+        return columns;
+    }
+
+    /** The state, once no row is half added. */
+    private int settled() {
+        int seen = state.get();
+        for (int looks = 0; (seen & BUSY) != 0; seen = state.get()) {
+            if (++looks < LOOKS_BEFORE_YIELDING) {
+                Thread.onSpinWait();
+            } else {
+                LockSupport.parkNanos(1);
+            }
+        }
+        return seen;
+    }
+
+    private void fill(@Nullable Object[] row, int place) {
         boolean hasNull = false;
         for (int column = 0; column < types.length; column++) {
             Object value = row[column];
@@ -68,37 +136,6 @@ final class Tray {
         if (hasNull) {
             markNulls(row, place);
         }
-        count.setRelease(place + 1);
-    }
-
-    /** Says that no more will be added. */
-    void seal() {
-        sealed = true;
-    }
-
-    boolean hasRows() {
-        return count.get() > taken;
-    }
-
-    /** Whether any of its rows have been taken. */
-    boolean isBegun() {
-        return taken > 0;
-    }
-
-    boolean isSpent() {
-        return sealed && !hasRows();
-    }
-
-    /** The rows that have been added since the last call. */
-    List<Column> take() {
-        int from = taken;
-        taken = count.get();
-        var columns = new ArrayList<Column>(types.length);
-        for (int column = 0; column < types.length; column++) {
-            Column whole = whole(column);
-            columns.add(taken - from == capacity ? whole : whole.slice(from, taken));
-        }
-        return columns;
     }
 
     private Column whole(int column) {

@@ -59,7 +59,7 @@ public final class Digits {
         if (pastMiddle == 0 || pastMiddle == -1) {
             return Double.NaN;
         }
-        long exponent = Long.SIZE - shift - SCALES[decimals];
+        long exponent = (long) Long.SIZE - shift - SCALES[decimals];
         return (double) product * Double.longBitsToDouble((exponent + Double.MAX_EXPONENT) << (SIGNIFICAND_BITS - 1));
     }
 }

@@ -84,6 +84,6 @@ public final class Lexicon {
             hash = (Long.rotateLeft(hash, 29) ^ Words.at(bytes, at)) * GOLDEN_RATIO;
         }
         hash = (Long.rotateLeft(hash, 29) ^ tail) * GOLDEN_RATIO;
-        return (int) ((hash ^ hash >>> Integer.SIZE) * GOLDEN_RATIO >>> 40);
+        return (int) (((hash ^ (hash >>> Integer.SIZE)) * GOLDEN_RATIO) >>> 40);
     }
 }

@@ -59,7 +59,10 @@ class MqttSourceTest extends WithBroker {
         listen("").close();
         publish(0, 1000);
         try (var source = listen("")) {
-            assertThat(source.until(999)).hasSize(1001).startsWith(START, "0", "1");
+            assertThat(source.until(999))
+                    .as("what was sent at QoS 0 meanwhile could lie anywhere")
+                    .hasSize(2001)
+                    .startsWith(START, UNKEPT, "0", UNKEPT, "1");
         }
     }
 
@@ -74,8 +77,9 @@ class MqttSourceTest extends WithBroker {
             List<String> first = source.hangUp();
             try (var next = listen("")) {
                 assertThat(Stream.concat(first.stream(), next.until(59).stream())
+                                .filter(heard -> !heard.startsWith("["))
                                 .distinct())
-                        .hasSize(61);
+                        .hasSize(60);
             }
         }
     }
@@ -154,7 +158,9 @@ class MqttSourceTest extends WithBroker {
                 var device = new Device(broker)) {
             device.publish("old", row(1));
             device.publish("n", row(2));
-            assertThat(source.until(2)).containsExactly(START, "2");
+            assertThat(source.until(2))
+                    .filteredOn(heard -> !heard.equals(UNKEPT))
+                    .containsExactly(START, "2");
         }
     }
 

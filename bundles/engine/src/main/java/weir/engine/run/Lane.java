@@ -27,6 +27,7 @@ import weir.engine.query.RunningQuery;
 import weir.engine.share.Cut;
 import weir.engine.share.Shared;
 import weir.engine.share.Tap;
+import weir.engine.store.Demand;
 import weir.engine.turns.Turn;
 import weir.engine.turns.Turns;
 
@@ -56,8 +57,8 @@ public final class Lane {
         scheduler = new Scheduler(graph, guard);
         String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
         scheduler.taps().forEach(tap -> tap.readBy(names, this::standsStill));
-        thread = new Thread(
-                null, () -> guard.hold(this::run), "weir-job-" + queries.get(0).name(), STACK_BYTES);
+        thread = new Demand.Worker(
+                () -> guard.hold(this::run), "weir-job-" + queries.get(0).name(), STACK_BYTES);
         thread.setDaemon(true);
         Options settings = queries.get(0).planned().environment().settings();
         // One call over a whole finite input, such as a sort, may rightly take long.

@@ -20,6 +20,7 @@ import weir.completeness.ledger.HeadStartKind;
 import weir.completeness.ledger.IntactKind;
 import weir.completeness.plan.AddLabels;
 import weir.completeness.roster.HierarchyDeclaration;
+import weir.completeness.roster.LeavesKind;
 import weir.completeness.roster.RosterKind;
 import weir.completeness.watch.WatchKind;
 
@@ -50,6 +51,7 @@ public final class CompletenessLibrary implements Library {
                 new LabelKind(kinds),
                 new OpeningsKind(kinds),
                 new GapsKind(kinds),
+                new LeavesKind(),
                 new WatchKind(kinds)));
         return plugins;
     }

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Observer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -53,6 +54,7 @@ final class LocalSession implements Session, Census {
     private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
     private final Shared shared = new Shared();
     private final Roll roll = new Roll();
+    private final Observers observers;
     private final Resources resources;
     private volatile Catalog catalog;
     private final @Nullable Store store;
@@ -75,13 +77,14 @@ final class LocalSession implements Session, Census {
         this.store = store;
         this.engine = engine;
         this.fixedSettings = fixedSettings;
-        this.warnings = warnings;
+        observers = new Observers(warnings);
+        this.warnings = observers::warn;
         this.onClose = onClose;
         catalog = new Catalog(defaults);
         resources = new Resources(engine.neighbours(), store);
         keeping = store == null
                 ? null
-                : new Keeping(store, this::environment, new FoldedWarnings(warnings), defaults, this::inventory);
+                : new Keeping(store, this::environment, new FoldedWarnings(this.warnings), defaults, this::inventory);
     }
 
     /** Goes on from the last checkpoint of its data folder, if there is one, and begins to write others. */
@@ -151,6 +154,7 @@ final class LocalSession implements Session, Census {
 
     /** A job with no queries need not be started, so it takes effect at once. */
     private Job settled(Job job) {
+        observers.redefined();
         if (job.queries().isEmpty()) {
             job.close();
             awaitCheckpoint();
@@ -207,8 +211,51 @@ final class LocalSession implements Session, Census {
     }
 
     @Override
-    public synchronized List<String> reload() {
-        return follow(Replanner.Cause.FILES, Map.of(), List.of());
+    public void check(Script script) {
+        var unused = bindAside(script, environment((topic, message) -> {}));
+    }
+
+    @Override
+    public Job lookOn(Script selects, Consumer<String> theirWarnings) {
+        var folded = new FoldedWarnings(theirWarnings);
+        List<PlannedQuery> planned = bindAside(selects, environment(folded).lookingOn());
+        if (planned.stream().anyMatch(query -> query.sink() != null)) {
+            throw new ScriptException(
+                    placeOf(selects), "a query that only looks on cannot write to a sink; prepare it instead");
+        }
+        var job = new RunningJob(
+                planned.stream().map(RunningQuery::new).toList(),
+                shared,
+                engine.supervisor(),
+                () -> {},
+                folded::summarise);
+        keep(job);
+        return job;
+    }
+
+    private List<PlannedQuery> bindAside(Script script, Environment environment) {
+        return new ScriptBinder(new Submission(script, Map.of()), copyOfCatalog(), environment, roll.running())
+                .bind()
+                .queries();
+    }
+
+    private synchronized Catalog copyOfCatalog() {
+        return catalog.copy();
+    }
+
+    @Override
+    public Query.Subscription observe(Observer observer) {
+        return observers.add(observer, this::queries);
+    }
+
+    @Override
+    public List<String> reload() {
+        List<String> refusals;
+        synchronized (this) {
+            refusals = follow(Replanner.Cause.FILES, Map.of(), List.of());
+        }
+        observers.redefined();
+        return refusals;
     }
 
     private List<String> follow(Replanner.Cause cause, Map<String, Terms> terms, List<PlannedQuery> fresh) {
@@ -235,6 +282,11 @@ final class LocalSession implements Session, Census {
 
     private void enter(RunningJob job, Map<String, Recipe> recipes) {
         roll.add(job, recipes);
+        job.whenStarted(observers::started);
+        keep(job);
+    }
+
+    private void keep(RunningJob job) {
         jobs.add(job);
         var unused = job.over().whenComplete((done, failure) -> jobs.remove(job));
         if (closed) {

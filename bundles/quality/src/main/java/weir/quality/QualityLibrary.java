@@ -18,6 +18,7 @@ import weir.quality.ontology.QualityDeclaration;
 import weir.quality.plan.AddQualityAttributes;
 import weir.quality.plan.AttributeMacro;
 import weir.quality.plan.ErrorMacro;
+import weir.quality.plan.MetricsKind;
 import weir.quality.plan.Note;
 import weir.quality.plan.WorstReason;
 import weir.quality.rules.RulesStep;
@@ -54,6 +55,7 @@ public final class QualityLibrary implements Library {
                 new AddQualityAttributes(),
                 new WorstReason(),
                 new Note.Kind(),
+                new MetricsKind(),
                 new ComputedStep(),
                 new VariationStep(),
                 new JumpStep(),

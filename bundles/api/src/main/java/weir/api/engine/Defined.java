@@ -9,7 +9,13 @@ import weir.api.syntax.Statement;
  * @param kind "stream", "table", "view" or "sink"
  * @param transport empty for a view
  * @param bundle the transport's; empty if there is none
+ * @param countsTicks whether it is a stream whose event time is a BIGINT that it reads
  * @param declarations those on it, oldest first
  */
 public record Defined(
-        String name, String kind, String transport, String bundle, List<Statement.Declare> declarations) {}
+        String name,
+        String kind,
+        String transport,
+        String bundle,
+        boolean countsTicks,
+        List<Statement.Declare> declarations) {}

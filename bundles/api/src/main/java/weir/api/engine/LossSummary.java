@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import weir.api.operator.Loss;
+import weir.api.syntax.Quoted;
 
 /** Tells a user what a job's streams dropped. */
 public final class LossSummary {
@@ -51,6 +52,6 @@ public final class LossSummary {
     }
 
     private static String asTyped(String name) {
-        return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+        return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : Quoted.name(name);
     }
 }

@@ -44,6 +44,9 @@ public interface Query {
     /** Its plan, with the bundle behind each step. */
     String explain();
 
+    /** The same step by step, from the result down, with what each has given. */
+    List<Step> steps();
+
     Status status();
 
     Figures figures();
@@ -101,10 +104,18 @@ public interface Query {
 
     /**
      * @param rows how many it has given
+     * @param watermark its steps have given all results with an earlier event time
      * @param stateBytes an estimate, which may be a second old
      * @param backlogBytes an estimate of the input and the results that wait for it
      */
-    record Figures(long rows, long stateBytes, long backlogBytes, Load load) {}
+    record Figures(long rows, long watermark, long stateBytes, long backlogBytes, Load load) {}
+
+    /**
+     * @param depth how many steps lie between it and the result. Its inputs follow it, one deeper
+     * @param repeated whether it was listed before, with its inputs
+     * @param rows how many it has given since this process started it
+     */
+    record Step(int depth, String kind, String details, String bundle, boolean repeated, long rows) {}
 
     /**
      * How it has fared in about the last second. A finite input has no rate and no latency.

@@ -4,6 +4,8 @@ import java.net.URL;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.io.Inlet;
 import weir.api.syntax.Script;
@@ -51,7 +53,26 @@ public interface Session extends AutoCloseable {
     Job watch(Map<String, String> selects);
 
     /**
-     * Reads the ontologies of the running queries again, and has each query go on under the new one with the state that it has.
+     * Finds a script's errors as {@link #prepare} would, and changes nothing.
+     *
+     * @throws ScriptException with every problem that was found
+     */
+    void check(Script script);
+
+    /**
+     * Plans selects that only look on. They leave no trace in the catalog, the list of queries or a checkpoint, and
+     * follow no later declaration. They get a live stream's rows while other queries read it, and fail when none does.
+     * They never hold it up: what they are too slow for, they miss, and their labels say so.
+     *
+     * @param warnings gets theirs, in the place of the session's consumer
+     * @throws ScriptException if the script is wrong, or writes to a sink
+     */
+    Job lookOn(Script selects, Consumer<String> warnings);
+
+    /** Has an observer told of what happens from now on, and at once of the queries that have started. */
+    Query.Subscription observe(Observer observer);
+
+    /** Reads the ontologies of the running queries again, and has each query go on under the new one with the state that it has.
      *
      * @return for each query that cannot, why. It goes on under the old one
      * @throws ScriptException if an ontology is wrong; no query has changed then
@@ -99,4 +120,17 @@ public interface Session extends AutoCloseable {
      * once it is started, and until then their input waits.
      */
     record Restored(Script script, Map<String, String> inputs, Job job) {}
+
+    /** Is told of a session's life, on whichever thread caused the news. */
+    @ConsumerType
+    interface Observer {
+        /** The query has its place at its live streams. If it is starting just now, it has read no row yet. */
+        default void started(Query query) {}
+
+        /** A script has changed the catalog, or the ontologies have been read again. */
+        default void redefined() {}
+
+        /** It must neither wait nor call the session. */
+        default void warned(String message) {}
+    }
 }

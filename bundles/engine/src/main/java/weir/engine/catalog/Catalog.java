@@ -13,8 +13,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import weir.api.data.Type;
 import weir.api.engine.Defined;
 import weir.api.plugin.Options;
+import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.io.DeclaredEndpoint;
@@ -63,6 +65,15 @@ public final class Catalog {
                                     : statement instanceof Statement.CreateSink sink ? sink.options() : null);
         }
 
+        boolean countsTicks() {
+            return written.statement() instanceof Statement.CreateStream stream
+                    && stream.columns().stream()
+                            .anyMatch(column -> column instanceof ColumnDefinition.Read read
+                                    && read.type() == Type.BIGINT
+                                    && stream.orderBy() != null
+                                    && stream.orderBy().is(read.name().text()));
+        }
+
         SinkDefinition asSink(Environment environment) {
             return new SinkDefinition(
                     name.text(), Variables.fill(options().orElseThrow(), environment.settings()), written.folder());
@@ -91,6 +102,7 @@ public final class Catalog {
                             definition.kind,
                             transport,
                             options == null ? "" : plugins.bundleOf(ExtensionPoint.TRANSPORT, transport),
+                            definition.countsTicks(),
                             definition.declarations.stream()
                                     .map(Written::statement)
                                     .toList());

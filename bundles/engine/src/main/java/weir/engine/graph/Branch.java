@@ -3,13 +3,17 @@ package weir.engine.graph;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
+import weir.api.plan.Plan;
 import weir.api.problem.RunException;
+import weir.api.time.EventTime;
 import weir.engine.load.Standing;
 import weir.engine.load.Terms;
 import weir.engine.plan.PlannedQuery;
@@ -35,6 +39,7 @@ final class Branch implements Workings, Output {
     private final boolean hasSink;
     private boolean sinkIsSlow;
     private volatile long stateBytes;
+    private volatile long watermark = EventTime.BEGINNING;
 
     /** What suspends the query, or the empty text. */
     String obstacle = "";
@@ -68,6 +73,12 @@ final class Branch implements Workings, Output {
         nodes.forEach(node -> node.queries().add(query));
         last().addReader(this);
         query.runOn(planned, this);
+    }
+
+    /** Lets the query act on what was asked of it. */
+    void settle() {
+        watermark = last().watermark();
+        query.settle(watermark == EventTime.END, obstacle);
     }
 
     void disconnect() {
@@ -140,5 +151,15 @@ final class Branch implements Workings, Output {
     @Override
     public Query.Load load() {
         return standing.figures();
+    }
+
+    @Override
+    public long watermark() {
+        return watermark;
+    }
+
+    @Override
+    public Map<Plan, Long> given() {
+        return nodes.stream().collect(Collectors.toMap(Node::plan, Node::given));
     }
 }

@@ -199,7 +199,7 @@ public final class Graph {
         boolean changed = false;
         for (var each = branches.values().iterator(); each.hasNext(); ) {
             Branch branch = each.next();
-            branch.query.settle(branch.last().watermark() == EventTime.END, branch.obstacle);
+            branch.settle();
             if (!branch.query.isRunning()) {
                 branch.disconnect();
                 each.remove();

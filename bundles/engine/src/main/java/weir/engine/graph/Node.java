@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
@@ -25,6 +26,7 @@ public abstract class Node implements Output {
     private final List<Output> readers = new ArrayList<>();
     private final Set<RunningQuery> queries = new LinkedHashSet<>();
     private boolean active = true;
+    private final AtomicLong given = new AtomicLong();
 
     Node(Plan plan, Environment environment) {
         this.plan = plan;
@@ -72,6 +74,11 @@ public abstract class Node implements Output {
         return environment;
     }
 
+    /** Any thread may ask. */
+    final long given() {
+        return given.get();
+    }
+
     final String queryNames() {
         return queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
     }
@@ -113,6 +120,7 @@ public abstract class Node implements Output {
 
     @Override
     public final void emit(Batch rows) {
+        given.setRelease(given.getPlain() + rows.size());
         for (int from = 0; from < rows.size(); from += batchSize) {
             if (!isWanted()) {
                 // Nobody wants the rest of what may be a very large output.

@@ -1,10 +1,14 @@
 package weir.engine.plan;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
+import weir.api.engine.Query;
 import weir.api.plan.Plan;
 import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.ExtensionPoint;
@@ -23,6 +27,30 @@ public final class Explanation {
         queries.forEach(query -> explanation.countReaders(SharedStep.of(query.plan(), query.environment())));
         queries.forEach(explanation::add);
         return explanation.text.toString();
+    }
+
+    /** @param given the rows that each step has given */
+    public static List<Query.Step> steps(PlannedQuery query, Map<Plan, Long> given) {
+        var steps = new ArrayList<Query.Step>();
+        var listed = new HashSet<Plan>();
+        Plugins plugins = query.environment().plugins();
+        var waiting = new ArrayDeque<>(List.of(Map.entry(query.plan(), 0)));
+        while (!waiting.isEmpty()) {
+            int depth = waiting.element().getValue();
+            Plan plan = waiting.pop().getKey();
+            boolean repeated = !listed.add(plan);
+            steps.add(new Query.Step(
+                    depth,
+                    plan.kind(),
+                    details(plan, plugins),
+                    bundleOf(plan, plugins),
+                    repeated,
+                    given.getOrDefault(plan, 0L)));
+            for (int input = plan.inputs().size() - 1; input >= 0 && !repeated; input--) {
+                waiting.push(Map.entry(plan.inputs().get(input), depth + 1));
+            }
+        }
+        return steps;
     }
 
     private void countReaders(SharedStep step) {

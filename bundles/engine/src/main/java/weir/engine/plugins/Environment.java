@@ -26,6 +26,7 @@ public class Environment implements Surroundings {
     private final @Nullable Store store;
     private final Census census;
     private final @Nullable String journal;
+    private final boolean looksOn;
 
     /**
      * @param plugins gives those of the moment
@@ -38,7 +39,7 @@ public class Environment implements Surroundings {
             Warnings warnings,
             @Nullable Store store,
             Census census) {
-        this(plugins, settings, clock, warnings, store, census, null);
+        this(plugins, settings, clock, warnings, store, census, null, false);
     }
 
     private Environment(
@@ -48,7 +49,9 @@ public class Environment implements Surroundings {
             Warnings warnings,
             @Nullable Store store,
             Census census,
-            @Nullable String journal) {
+            @Nullable String journal,
+            boolean looksOn) {
+        this.looksOn = looksOn;
         this.store = store;
         this.census = census;
         this.journal = journal;
@@ -60,7 +63,15 @@ public class Environment implements Surroundings {
     }
 
     protected Environment(Environment other) {
-        this(other.plugins, other.settings, other.clock, other.warnings, other.store, other.census, other.journal);
+        this(
+                other.plugins,
+                other.settings,
+                other.clock,
+                other.warnings,
+                other.store,
+                other.census,
+                other.journal,
+                other.looksOn);
     }
 
     /** The same with further settings, over which its own win. */
@@ -74,12 +85,21 @@ public class Environment implements Surroundings {
 
     /** The same with other settings. */
     public final Environment with(Options others) {
-        return new Environment(plugins, others, clock, warnings, store, census, journal);
+        return new Environment(plugins, others, clock, warnings, store, census, journal, looksOn);
     }
 
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final Environment withJournal(String attachment) {
-        return new Environment(plugins, settings, clock, warnings, store, census, attachment);
+        return new Environment(plugins, settings, clock, warnings, store, census, attachment, looksOn);
+    }
+
+    /** The same for queries that only look on. They store nothing. */
+    public final Environment lookingOn() {
+        return new Environment(plugins, settings, clock, warnings, null, census, null, true);
+    }
+
+    public final boolean looksOn() {
+        return looksOn;
     }
 
     public final Census census() {
@@ -119,7 +139,7 @@ public class Environment implements Surroundings {
     }
 
     final Environment noting(Usage usage) {
-        return new Environment(usage::plugins, settings, clock, warnings, store, census, journal);
+        return new Environment(usage::plugins, settings, clock, warnings, store, census, journal, looksOn);
     }
 
     public final int batchSize() {

@@ -48,7 +48,7 @@ public final class RunningQuery implements Query {
     private volatile PlannedQuery planned;
     private volatile Workings workings = Workings.NONE;
     private volatile Status status = Status.of(State.PLANNED);
-    private volatile Load lastLoad = Load.NONE;
+
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
@@ -128,6 +128,11 @@ public final class RunningQuery implements Query {
     }
 
     @Override
+    public List<Step> steps() {
+        return Explanation.steps(planned, workings.given());
+    }
+
+    @Override
     public Status status() {
         Status known = status;
         return known.state() != State.RUNNING
@@ -146,9 +151,10 @@ public final class RunningQuery implements Query {
         Workings steps = workings;
         return new Figures(
                 outlets.given(),
+                steps.watermark(),
                 steps.stateBytes(),
                 steps.backlogBytes() + outlets.heldBytes(),
-                steps.equals(Workings.NONE) ? lastLoad : steps.load());
+                steps.load());
     }
 
     @Override
@@ -441,9 +447,7 @@ public final class RunningQuery implements Query {
                         .tell(name() + " was stopped with a backlog of " + (unread / 1024 + 1)
                                 + " KB, which will not reach its sink");
             }
-            Load load = workings.load();
-            lastLoad = new Load(0, 0, load.shed(), load.delivered(), load.utility(), load.met());
-            workings = Workings.NONE;
+            workings = workings.remains();
             outlets.close(last, planned.environment().warnings());
             over.complete(true);
         }

@@ -1,8 +1,11 @@
 package weir.engine.query;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import weir.api.engine.Query;
+import weir.api.plan.Plan;
+import weir.api.time.EventTime;
 import weir.engine.plugins.Fitting;
 
 /** What the running steps behind a query tell of themselves. Any thread may ask. */
@@ -29,5 +32,37 @@ public interface Workings {
 
     default Query.Load load() {
         return Query.Load.NONE;
+    }
+
+    default long watermark() {
+        return EventTime.BEGINNING;
+    }
+
+    /** How many rows each step has given. */
+    default Map<Plan, Long> given() {
+        return Map.of();
+    }
+
+    /** The figures that outlast the steps. */
+    default Workings remains() {
+        Query.Load last = load();
+        long watermark = watermark();
+        Map<Plan, Long> given = given();
+        return new Workings() {
+            @Override
+            public Query.Load load() {
+                return new Query.Load(0, 0, last.shed(), last.delivered(), last.utility(), last.met());
+            }
+
+            @Override
+            public long watermark() {
+                return watermark;
+            }
+
+            @Override
+            public Map<Plan, Long> given() {
+                return given;
+            }
+        };
     }
 }

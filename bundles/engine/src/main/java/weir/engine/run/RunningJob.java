@@ -28,6 +28,7 @@ public final class RunningJob implements Job {
     private final Shared shared;
     private final Supervisor supervisor;
     private final Runnable makeWay;
+    private volatile Consumer<Query> onStart = query -> {};
     private final CompletableFuture<Boolean> lanesOver = new CompletableFuture<>();
     private final CompletableFuture<Void> over;
     private final Map<RunningQuery, Lane> laneOf = new ConcurrentHashMap<>();
@@ -50,6 +51,11 @@ public final class RunningJob implements Job {
         if (queries.stream().noneMatch(RunningQuery::isWanted)) {
             lanesOver.complete(true);
         }
+    }
+
+    /** @param action is told of each query that has its place at the live streams, before it reads a row */
+    public void whenStarted(Consumer<Query> action) {
+        onStart = action;
     }
 
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
@@ -104,6 +110,7 @@ public final class RunningJob implements Job {
         Grouping.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
                 .forEach(group -> add(group, new Graph(group, shared)));
         makeWay.run();
+        begun.forEach(onStart);
         for (Lane lane : lanes) {
             supervisor.add(lane);
             lane.start();

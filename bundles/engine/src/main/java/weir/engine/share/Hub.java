@@ -2,6 +2,7 @@ package weir.engine.share;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -165,8 +166,18 @@ final class Hub {
         }
     }
 
+    /** Onlookers do not count. */
     int readers() {
-        return taps.size();
+        return (int) taps.stream().filter(tap -> !tap.looksOn()).count();
+    }
+
+    /** Whether the last look at the source found nothing. */
+    boolean isQuiet() {
+        return quiet;
+    }
+
+    static RunException unread(Scan scan) {
+        return new RunException("no query reads " + scan.name());
     }
 
     void attach(Tap tap) {
@@ -299,6 +310,8 @@ final class Hub {
     /** A source that hangs is left to itself. */
     void close() throws IOException {
         over = true;
+        failure = Objects.requireNonNullElse(failure, unread(scan));
+        wakeAll();
         environment.store().ifPresent(store -> store.attachments().release(id));
         boolean interrupted = Thread.interrupted();
         try {

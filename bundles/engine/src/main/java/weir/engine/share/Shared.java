@@ -35,14 +35,18 @@ public final class Shared {
 
     public synchronized Tap tap(Scan scan, Environment environment) {
         var key = new Key(scan, environment.zone());
-        Hub hub = hubs.compute(
-                key,
-                (same, known) -> known == null || known.isOver()
-                        ? new Hub(
-                                scan,
-                                environment,
-                                Objects.requireNonNullElse(pushedUntil.remove(scan), EventTime.BEGINNING))
-                        : known);
+        Hub hub = environment.looksOn()
+                ? Optional.ofNullable(hubs.get(key))
+                        .filter(known -> !known.isOver())
+                        .orElseThrow(() -> Hub.unread(scan))
+                : hubs.compute(
+                        key,
+                        (same, known) -> known == null || known.isOver()
+                                ? new Hub(
+                                        scan,
+                                        environment,
+                                        Objects.requireNonNullElse(pushedUntil.remove(scan), EventTime.BEGINNING))
+                                : known);
         Tap tap = tap(hub, environment);
         hub.attach(tap);
         return tap;
@@ -70,7 +74,7 @@ public final class Shared {
     private synchronized void release(Key key, Tap tap, Warnings warnings) {
         Hub hub = tap.hub();
         hub.detach(tap);
-        if (hub.readers() == 0) {
+        if (!tap.looksOn() && hub.readers() == 0) {
             hubs.remove(key, hub);
             hub.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
             try {

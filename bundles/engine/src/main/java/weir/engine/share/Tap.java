@@ -26,6 +26,9 @@ import weir.engine.store.Bytes;
 
 /** One reader's way into a live stream, with the backlog that it has yet to take. What it does not get is a loss of its own. */
 public final class Tap implements Feed, Gauge.Backlog {
+    /** An onlooker that is further behind has lost its use. */
+    private static final long MOST_BYTES_OF_ONLOOKER = 16 << 20;
+
     private final Hub hub;
     private final Consumer<Tap> onClose;
     private final Environment environment;
@@ -53,7 +56,8 @@ public final class Tap implements Feed, Gauge.Backlog {
         this.environment = environment;
         this.onClose = onClose;
         backlog = environment.newBacklog(Entry.CODEC);
-        mostBytes = environment.settings().size(Settings.MAX_BACKLOG);
+        mostBytes = Math.min(
+                environment.settings().size(Settings.MAX_BACKLOG), looksOn() ? MOST_BYTES_OF_ONLOOKER : Long.MAX_VALUE);
         gauge = new Gauge(hub.load(), true);
     }
 
@@ -68,7 +72,9 @@ public final class Tap implements Feed, Gauge.Backlog {
 
     /** Connects the stream, if nobody has. A failure shows at the first read. */
     public void connect() {
-        hub.open();
+        if (!looksOn()) {
+            hub.open();
+        }
     }
 
     /**
@@ -119,13 +125,13 @@ public final class Tap implements Feed, Gauge.Backlog {
     @Override
     public Delivery next() {
         Throwable failure = hub.failure();
-        Hub.Look look = isEmpty() ? hub.readFor(this) : Hub.Look.MORE;
+        Hub.Look look = !isEmpty() ? Hub.Look.MORE : looksOn() ? Hub.Look.DRY : hub.readFor(this);
         unsure = look == Hub.Look.BUSY;
         Entry entry = take();
         if (entry != null) {
             gauge.took(entry.delivery().rows().size(), entry.firstRow(), entry.arrival());
         }
-        if (entry != null && entry.kind() == Entry.Kind.DATA) {
+        if (entry != null && entry.kind() == Entry.Kind.DATA && !looksOn()) {
             hub.readAhead(this);
         }
         if (entry == null && failure != null) {
@@ -143,7 +149,7 @@ public final class Tap implements Feed, Gauge.Backlog {
 
     @Override
     public boolean isCaughtUp() {
-        return dry && !unsure;
+        return dry && !unsure && (!looksOn() || hub.isQuiet());
     }
 
     /** A {@link Cut} saves it, in step with its hub. */
@@ -192,7 +198,12 @@ public final class Tap implements Feed, Gauge.Backlog {
 
     @Override
     public boolean isReading() {
-        return !stands.getAsBoolean();
+        return !looksOn() && !stands.getAsBoolean();
+    }
+
+    /** Whether it takes only what others have read. */
+    boolean looksOn() {
+        return environment.looksOn();
     }
 
     boolean pushesBack() {

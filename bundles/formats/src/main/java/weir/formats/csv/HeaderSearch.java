@@ -15,7 +15,7 @@ import weir.formats.text.TextBuffer;
  * a line that looks like one gives way to a plain header below it.
  */
 final class HeaderSearch {
-    private static final Pattern VALUE = Pattern.compile("[-+]?[.,]?\\d[-+\\d.,:/ TZeE]*(?:[AP]M|UTC)?|NA|N/A|null");
+    static final Pattern VALUE = Pattern.compile("[-+]?[.,]?\\d[-+\\d.,:/ TZeE]*(?:[AP]M|UTC)?|NA|N/A|null");
 
     private final TextBuffer text;
     private final CsvOptions options;

@@ -1,0 +1,118 @@
+package weir.formats.csv;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.plugin.Options;
+import weir.formats.row.Names;
+import weir.formats.row.Outline;
+import weir.formats.text.TextBuffer;
+
+/** Finds the separator and the header of a file from its first lines alone. */
+public final class CsvOutline {
+    private static final int MOST_LINES = 200;
+
+    /** A separator is taken if this share of the lines agree on a width under it. */
+    private static final double CONVINCING = 0.8;
+
+    private record Line(List<String> cells, boolean isComment) {}
+
+    /** The lines of the commonest width under one separator. */
+    private record Body(List<Line> lines, double share) {}
+
+    private CsvOutline() {}
+
+    public static Outline of(TextBuffer text) throws IOException {
+        Body best = new Body(List.of(), 0);
+        for (List<Line> lines : split(text).values()) {
+            Body body = bodyOf(lines);
+            best = best.share < CONVINCING && body.share > best.share ? body : best;
+        }
+        List<Line> rows = best.lines.stream().filter(line -> !line.isComment).toList();
+        if (rows.isEmpty()) {
+            throw text.failure(1, "no table of two or more columns can be found at the top");
+        }
+        Optional<Line> header = isHeader(rows)
+                ? Optional.of(rows.get(0))
+                : best.lines.stream().findFirst().filter(Line::isComment);
+        return new Outline(
+                "csv",
+                header.map(CsvOutline::names)
+                        .orElseGet(
+                                () -> IntStream.rangeClosed(1, rows.get(0).cells.size())
+                                        .mapToObj(number -> "column_" + number)
+                                        .toList()),
+                header.isPresent(),
+                header.filter(Line::isComment).map(line -> "#").orElse(null),
+                null);
+    }
+
+    private static Map<Separator, List<Line>> split(TextBuffer text) throws IOException {
+        var splits = new LinkedHashMap<Separator, List<Line>>();
+        Separator.USUAL.forEach(separator -> splits.put(separator, new ArrayList<>()));
+        var lines = new TopLines(text, CsvOptions.of(Options.NONE));
+        for (int seen = 0; seen < MOST_LINES && lines.next(true); seen++) {
+            for (var split : splits.entrySet()) {
+                Splitter cells = lines.split(split.getKey(), lines.commentMark());
+                if (cells.filled() > 0 && !cells.isMisquoted()) {
+                    split.getValue().add(new Line(cells.texts(), lines.commentMark() > 0));
+                }
+            }
+        }
+        return splits;
+    }
+
+    private static Body bodyOf(List<Line> lines) {
+        List<Line> plain = lines.stream().filter(line -> !line.isComment).toList();
+        Map<Integer, Long> widths = plain.stream()
+                .map(line -> line.cells.size())
+                .filter(width -> width > 1)
+                .collect(Collectors.groupingBy(width -> width, TreeMap::new, Collectors.counting()));
+        return widths.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(commonest -> new Body(
+                        lines.stream()
+                                .filter(line -> line.cells.size() == commonest.getKey())
+                                .dropWhile(CsvOutline::isTitle)
+                                .toList(),
+                        (double) commonest.getValue() / plain.size()))
+                .orElse(new Body(List.of(), 0));
+    }
+
+    /** A spreadsheet pads a title with empty cells. */
+    private static boolean isTitle(Line line) {
+        return line.cells.stream().filter(cell -> !cell.isEmpty()).count() < Math.max(2, line.cells.size() / 2);
+    }
+
+    /** It is one if it has no value, or a word above a column of values. */
+    private static boolean isHeader(List<Line> rows) {
+        List<String> first = rows.get(0).cells;
+        return first.stream().noneMatch(CsvOutline::isValue)
+                || IntStream.range(0, first.size())
+                        .anyMatch(cell -> first.get(cell).length() > 2
+                                && !isValue(first.get(cell))
+                                && rows.stream()
+                                                .skip(1)
+                                                .filter(row -> isValue(row.cells.get(cell)))
+                                                .count()
+                                        >= CONVINCING * (rows.size() - 1));
+    }
+
+    private static boolean isValue(String cell) {
+        return HeaderSearch.VALUE.matcher(cell).matches();
+    }
+
+    /** A header that is empty or comes twice cannot be named. */
+    private static List<String> names(Line header) {
+        var names = new Names(header.cells);
+        return names.all().stream()
+                .filter(name -> !name.isEmpty() && names.find(name).size() == 1)
+                .toList();
+    }
+}

@@ -27,6 +27,9 @@
     <module>jdbc</module>
     <module>generator</module>
     <module>shell</module>
+    <module>init</module>
+    <module>web</module>
+    <module>jetty</module>
     <module>karaf</module>
   </modules>
 

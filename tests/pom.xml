@@ -19,6 +19,7 @@
     <module>servers</module>
     <module>kafka</module>
     <module>osgi</module>
+    <module>web</module>
     <module>karaf</module>
   </modules>
 

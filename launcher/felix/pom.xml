@@ -151,6 +151,45 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-feature-init</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-feature-web</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-feature-jetty</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -213,8 +252,28 @@
                 <delete file="${home}/bundles/quality/weir-quality.jar"/>
                 <unzip src="${home}/bundles/kafka/weir-kafka.jar" dest="${home}/bundles/kafka/weir-kafka"/>
                 <delete file="${home}/bundles/kafka/weir-kafka.jar"/>
+                <copy todir="${home}">
+                  <fileset dir="../.." includes="README.md docs/** ontology/** examples/**" excludes="**/target/** **/src/test/** examples/t*/src/** examples/t*/pom.xml"/>
+                </copy>
                 <!-- Weir runs without the archive too, so a Java that cannot make one fails no build. -->
                 <exec executable="${home}/bin/weir-rehearse" osfamily="unix" failonerror="false"/>
+              </target>
+            </configuration>
+          </execution>
+          <!-- The class-data archive serves one Java in one place, so it stays behind. -->
+          <execution>
+            <id>archives</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="top" value="weir-${project.version}"/>
+                <zip destfile="${project.build.directory}/${top}.zip" level="1" modificationtime="2026-01-01T00:00:00">
+                  <zipfileset dir="${project.build.directory}/weir" prefix="${top}" includes="bin/*" filemode="755"/>
+                  <zipfileset dir="${project.build.directory}/weir" prefix="${top}" excludes="bin/** rehearsal/*.jsa .sources"/>
+                </zip>
               </target>
             </configuration>
           </execution>

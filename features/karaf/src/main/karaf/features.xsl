@@ -8,7 +8,8 @@
 
   <xsl:template match="/pom:project">
     <features name="weir">
-      <xsl:for-each select="pom:modules/pom:module[. != 'karaf']">
+      <!-- init is a command of Weir's own launcher, and Karaf's whiteboard takes no Jakarta servlets. -->
+      <xsl:for-each select="pom:modules/pom:module[not(. = 'karaf' or . = 'init' or . = 'web' or . = 'jetty')]">
         <xsl:variable name="module" select="document(concat(., '/pom.xml'), .)/pom:project"/>
         <feature name="weir-{.}" version="{$version}" description="{$module/pom:description}">
           <xsl:choose>

@@ -2,8 +2,11 @@ package weir.shell;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ public final class Desk {
     private final Engine engine;
     private final List<Consumer<String>> hearers = new CopyOnWriteArrayList<>();
     private final Outages outages = new Outages();
+    private final Set<Query> minded = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private @Nullable Session session;
 
     @Activate
@@ -45,8 +49,11 @@ public final class Desk {
         return session;
     }
 
-    /** Opens the session on a data folder, and starts the queries that it had. Those that only a console listened to are dropped. */
-    public synchronized Session resume(Path data, Map<String, String> settings) {
+    /** Opens the session on a data folder, and starts the queries that it had. Those that only a console listened to are dropped.
+     *
+     * @param beforeStart gets the session before any query reads
+     */
+    public synchronized Session resume(Path data, Map<String, String> settings, Consumer<Session> beforeStart) {
         Session resumed = engine.open(data, settings, this::tell);
         session = resumed;
         var names = new ArrayList<String>();
@@ -61,6 +68,15 @@ public final class Desk {
         if (!names.isEmpty()) {
             tell("going on from the last checkpoint with " + String.join(", ", names));
         }
+        var unused = resumed.observe(new Session.Observer() {
+            @Override
+            public void started(Query query) {
+                if (query.isLive() && (query.isNamed() || query.sink().isPresent())) {
+                    mind(query);
+                }
+            }
+        });
+        beforeStart.accept(resumed);
         resumed.restored().forEach(script -> script.job().start());
         return resumed;
     }
@@ -84,6 +100,9 @@ public final class Desk {
 
     /** Has it told when a query that nobody waits for is suspended, goes on or fails. */
     public void mind(Query query) {
+        if (!minded.add(query)) {
+            return;
+        }
         outages.recordIfMeant(query);
         query.subscribe(new Query.Listener() {
             private Query.State known = Query.State.RUNNING;

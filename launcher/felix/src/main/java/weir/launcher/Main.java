@@ -47,6 +47,7 @@ public final class Main {
 
     private static CommandLine commandLine(Console console) {
         var commands = new CommandLine(new Main(console))
+                .addSubcommand(new InitCommand(console))
                 .addSubcommand(new RunCommand(console))
                 .addSubcommand(new CheckCommand(console))
                 .addSubcommand(new ExplainCommand(console))

@@ -17,6 +17,7 @@ import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
+import weir.launcher.felix.EmbeddedWeir;
 
 @Command(name = "run", description = "Run a script until its inputs end.")
 final class RunCommand extends ScriptCommand {
@@ -40,17 +41,35 @@ final class RunCommand extends ScriptCommand {
     @Nullable
     Path data;
 
+    @Option(
+            names = "--report",
+            paramLabel = "FILE.html",
+            description = "Also write a page with the outages, the results, their quality and the dropped rows.")
+    @Nullable
+    Path reportPath;
+
+    private @Nullable ReportFile report;
+
     RunCommand(Console console) {
         super(console);
     }
 
     @Override
-    Job prepare(Engine engine, Script script, Map<String, String> paths) {
+    Session open(Engine engine) {
         Path folder = data;
-        if (folder == null) {
-            return super.prepare(engine, script, paths);
-        }
-        Session session = closedAtExit(engine.open(folder, settings, console::tell));
+        return folder == null ? super.open(engine) : engine.open(folder, settings, console::tell);
+    }
+
+    @Override
+    Job prepare(EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
+        Job job = resumeOrPrepare(session, script, paths);
+        Path page = reportPath;
+        report = page == null ? null : ReportFile.of(page, weir, session, job, paths.values());
+        return job;
+    }
+
+    private Job resumeOrPrepare(Session session, Script script, Map<String, String> paths) {
+        Path folder = data;
         if (session.queries().isEmpty() && session.restored().isEmpty()) {
             return session.prepare(script, paths);
         }
@@ -97,6 +116,9 @@ final class RunCommand extends ScriptCommand {
             job.await();
         }
         LossSummary.of(job.intakes()).forEach(console::tell);
+        if (report != null) {
+            report.write(script, console);
+        }
         return reportFailures(job.queries().stream()
                 .filter(query -> !(query.equals(chosen) && results.isAbandoned()))
                 .toList());

@@ -8,12 +8,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
+import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.launcher.felix.Distribution;
+import weir.launcher.felix.EmbeddedWeir;
 
 /** A command that plans one script, and then does something with its job. */
 abstract class ScriptCommand extends EngineCommand {
@@ -49,12 +51,16 @@ abstract class ScriptCommand extends EngineCommand {
     public final Integer call() throws InterruptedException {
         Script script = script();
         console.reserveOutput();
-        Engine engine = start(Distribution.locate(), Map.of()).engine();
-        return use(script, prepare(engine, script, absoluteInputs()));
+        EmbeddedWeir weir = start(Distribution.locate(), Map.of());
+        return use(script, prepare(weir, closedAtExit(open(weir.engine())), script, absoluteInputs()));
     }
 
-    Job prepare(Engine engine, Script script, Map<String, String> paths) {
-        return closedAtExit(engine.open(settings, console::tell)).prepare(script, paths);
+    Session open(Engine engine) {
+        return engine.open(settings, console::tell);
+    }
+
+    Job prepare(EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
+        return session.prepare(script, paths);
     }
 
     private Script script() {

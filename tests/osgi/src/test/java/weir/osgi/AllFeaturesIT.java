@@ -36,7 +36,7 @@ public class AllFeaturesIT {
     @Configuration
     public Option[] configuration() throws IOException {
         return Container.with(Stream.of(Build.features())
-                .filter(name -> !name.equals("shell"))
+                .filter(name -> !name.equals("shell") && !name.equals("jetty"))
                 .toArray(String[]::new));
     }
 

@@ -42,7 +42,7 @@ class ServeIT {
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        server = Call.command("serve", "--data", data.toString())
+        server = Call.command("serve", "--data", data.toString(), "--web", "off")
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile())
                 .start();
@@ -84,7 +84,7 @@ class ServeIT {
         await("data/shifts.csv", "n\n3\n");
         assertThat(data.resolve("bundles/shifts.jar")).hasSameBinaryContentAs(Build.SHIFTS_BUNDLE);
 
-        Call.of("serve", "--data", data.toString()).assertFailed(1, "another Weir");
+        Call.of("serve", "--data", data.toString(), "--web", "off").assertFailed(1, "another Weir");
         assertThat(Files.getPosixFilePermissions(data.resolve("run")))
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         server.destroy();

@@ -13,6 +13,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.Quoted;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.shell.Desk;
@@ -77,8 +78,8 @@ public final class ScriptCommands {
         Session session = desk.session();
         session.prepare(Typed.script(
                 gogo,
-                "CREATE OR REPLACE QUALITY ON " + Typed.asName(arguments[0]) + " WITH (ontology = "
-                        + Typed.asText(arguments[1]) + ")"));
+                "CREATE OR REPLACE QUALITY ON " + Quoted.name(arguments[0]) + " WITH (ontology = "
+                        + Quoted.text(arguments[1]) + ")"));
         List<String> refusals = session.reload();
         if (!refusals.isEmpty()) {
             throw new RunException("new queries get the ontology, but " + String.join("\n", refusals));

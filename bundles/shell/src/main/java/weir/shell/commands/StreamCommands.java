@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,6 +28,7 @@ import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
+import weir.api.syntax.Quoted;
 import weir.api.syntax.Statement;
 import weir.shell.Desk;
 import weir.shell.Outages;
@@ -46,7 +46,6 @@ import weir.shell.Outages;
         immediate = true)
 public final class StreamCommands {
     private final Desk desk;
-    private final AtomicLong questions = new AtomicLong();
 
     @Activate
     public StreamCommands(@Reference Desk desk) {
@@ -64,7 +63,7 @@ public final class StreamCommands {
         Defined stream = defined(Typed.one(name, "gaps scans"));
         Outages.Log log = desk.outages().of(stream.name()).orElse(null);
         if (log == null) {
-            String select = "SELECT * FROM GAPS(" + Typed.asName(stream.name()) + ")";
+            String select = "SELECT * FROM GAPS(" + Quoted.name(stream.name()) + ")";
             log = ask(gogo, select, Outages.Log::new).orElse(null);
             if (log == null) {
                 watch(gogo, stream, select);
@@ -80,8 +79,8 @@ public final class StreamCommands {
             Query.Listener collect = rows -> leaves.addAll(Row.allOf(rows.columns(), rows.size()));
             ask(
                     gogo,
-                    "SELECT DISTINCT " + levels.stream().map(Typed::asName).collect(Collectors.joining(", ")) + " FROM "
-                            + Typed.asName(requireNonNull(hierarchy.from()).text()),
+                    "SELECT DISTINCT " + levels.stream().map(Quoted::name).collect(Collectors.joining(", ")) + " FROM "
+                            + Quoted.name(requireNonNull(hierarchy.from()).text()),
                     schema -> collect);
         }
         print(new GapTree(levels, log, desk.session().zone()).of(stream.name(), leaves));
@@ -100,7 +99,7 @@ public final class StreamCommands {
     @Descriptor("list a relation's metrics, and for a finite one, their values over all its rows")
     public void quality(CommandSession gogo, @Descriptor("RELATION") String... name) throws InterruptedException {
         String from = " FROM "
-                + Typed.asName(defined(Typed.one(name, "quality weather")).name());
+                + Quoted.name(defined(Typed.one(name, "quality weather")).name());
         var metrics = new ArrayList<String>();
         boolean live = plan(gogo, "SELECT QUALITY(*)" + from, job -> {
             metrics.addAll(job.queries().get(0).schema().names());
@@ -121,7 +120,7 @@ public final class StreamCommands {
     private void watch(CommandSession gogo, Defined stream, String select) {
         String query = Outages.queryOf(stream.name());
         Job job = desk.session()
-                .prepare(Typed.script(gogo, "CREATE OR REPLACE QUERY " + Typed.asName(query) + " AS " + select));
+                .prepare(Typed.script(gogo, "CREATE OR REPLACE QUERY " + Quoted.name(query) + " AS " + select));
         job.queries().forEach(desk::mind);
         job.start();
         print("The query " + query + " keeps the gaps of " + stream.name()
@@ -152,10 +151,9 @@ public final class StreamCommands {
 
     /** Plans a query that leaves no trace. */
     private <T> T plan(CommandSession gogo, String select, Use<T> use) throws InterruptedException {
-        String name = "asked by the shell " + questions.incrementAndGet();
         Job job;
         try {
-            job = desk.session().prepare(Typed.script(gogo, "CREATE QUERY " + Typed.asName(name) + " AS " + select));
+            job = desk.session().lookOn(Typed.script(gogo, select), desk::tell);
         } catch (ScriptException wrong) {
             throw new ScriptException(wrong.problems().stream()
                     .map(problem -> problem.place().file().equals("cql")
@@ -163,10 +161,8 @@ public final class StreamCommands {
                             : problem)
                     .toList());
         }
-        try {
+        try (job) {
             return use.of(job);
-        } finally {
-            desk.session().drop(name);
         }
     }
 

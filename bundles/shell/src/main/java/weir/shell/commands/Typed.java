@@ -7,7 +7,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 
-/** What a user typed after a command, and CQL that is made of it. */
+/** What a user typed after a command. */
 final class Typed {
     private Typed() {}
 
@@ -36,13 +36,5 @@ final class Typed {
 
     static Script script(CommandSession gogo, String text) {
         return new Script("cql", text, folder(gogo));
-    }
-
-    static String asName(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    static String asText(String text) {
-        return "'" + text.replace("'", "''") + "'";
     }
 }

@@ -25,7 +25,7 @@ public record Call(List<String> arguments) {
         return new Preferences(settings, arguments.contains("--color"), arguments.contains("--verbose"));
     }
 
-    private Stream<String> values(String key) {
+    public Stream<String> values(String key) {
         String prefix = "--" + key + "=";
         return arguments.stream()
                 .filter(argument -> argument.startsWith(prefix))

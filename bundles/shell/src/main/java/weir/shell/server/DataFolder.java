@@ -29,8 +29,10 @@ final class DataFolder implements Closeable {
         this.folder = folder;
         Path run = socketIn(folder).getParent();
         try {
-            Files.createDirectories(run, PosixFilePermissions.asFileAttribute(OWNER_ALONE));
-            Files.setPosixFilePermissions(run, OWNER_ALONE);
+            Files.createDirectories(run);
+            if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(run, OWNER_ALONE);
+            }
             Files.createDirectories(deploy());
             lock = FileChannel.open(
                     requireNonNull(run).resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -58,6 +60,10 @@ final class DataFolder implements Closeable {
 
     Path deploy() {
         return folder.resolve("deploy").toAbsolutePath().normalize();
+    }
+
+    Path token() {
+        return socketIn(folder).resolveSibling("token");
     }
 
     Path bundles() {

@@ -73,6 +73,14 @@ final class Deployer {
                 .toList());
     }
 
+    /** Deploys a script that is not in the folder, once. A fault in it stops the start. */
+    void deployFromElsewhere(Path script) {
+        Job job = desk.session().deploy(ScriptFile.read(script, settings));
+        job.queries().forEach(desk::mind);
+        job.start();
+        desk.tell(script.getFileName() + " is deployed");
+    }
+
     void look() throws IOException {
         take(changes.look());
     }

@@ -6,14 +6,18 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.spi.ToolProvider;
 import org.apache.felix.service.command.CommandProcessor;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.shell.Bundles;
 import weir.shell.Desk;
@@ -28,11 +32,17 @@ public final class Server extends Tool {
     private final CommandProcessor processor;
     private final Desk desk;
     private final Bundles bundles;
+    private final BundleContext context;
     private final CountDownLatch stopping = new CountDownLatch(1);
 
     @Activate
-    public Server(@Reference CommandProcessor processor, @Reference Desk desk, @Reference Bundles bundles) {
+    public Server(
+            @Reference CommandProcessor processor,
+            @Reference Desk desk,
+            @Reference Bundles bundles,
+            BundleContext context) {
         super("weir-serve");
+        this.context = context;
         this.processor = processor;
         this.desk = desk;
         this.bundles = bundles;
@@ -55,7 +65,16 @@ public final class Server extends Tool {
                     bundles,
                     Options.of(call.preferences().settings()));
             deployer.installJars();
-            deployer.catchUp(desk.resume(data, call.preferences().settings()).restored());
+            Path entrance = call.value("console").isEmpty()
+                    ? null
+                    : Token.provide(folder.token(), call.value("console").orElseThrow());
+            deployer.catchUp(desk.resume(data, call.preferences().settings(), session -> publish(session, folder))
+                    .restored());
+            call.values("script").map(Path::of).forEach(deployer::deployFromElsewhere);
+            if (entrance != null) {
+                desk.tell("the console is at " + call.value("console").orElseThrow() + ", and its token in "
+                        + folder.token() + "; to sign in at once, open " + entrance.toUri());
+            }
             try (ServerSocketChannel door = folder.listen()) {
                 inBackground(() -> admit(door), "weir-door");
                 desk.tell("serving " + data + "; put scripts in " + folder.deploy()
@@ -66,6 +85,18 @@ public final class Server extends Tool {
             }
         }
         return 0;
+    }
+
+    /** The web bundle serves the session that it finds as a service. */
+    private void publish(Session session, DataFolder folder) {
+        context.registerService(
+                Session.class,
+                session,
+                FrameworkUtil.asDictionary(Map.of(
+                        "weir.token",
+                        folder.token().toString(),
+                        "weir.folder",
+                        folder.deploy().toString())));
     }
 
     private void admit(ServerSocketChannel door) {

@@ -5,6 +5,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import weir.api.problem.RunException;
@@ -14,7 +15,8 @@ public record Distribution(Path home) {
     /** The API is on the class path, so that the program and the bundles share its classes. It is not installed. */
     private static final String API = "weir-api.jar";
 
-    private static final String SHELL = "shell";
+    /** The features that only some commands need. */
+    private static final Set<String> TOOLS = Set.of("shell", "init", "web", "jetty");
 
     public Distribution {
         if (!Files.isRegularFile(home.resolve("bundles/core").resolve(API))) {
@@ -40,17 +42,17 @@ public record Distribution(Path home) {
         }
     }
 
-    /** The bundles of every feature but the shell. */
+    /** The bundles of every feature but the tools: the shell, init and the web console. */
     public List<Path> engineBundles() {
         return list(home.resolve("bundles")).stream()
-                .filter(feature -> Files.isDirectory(feature) && !feature.endsWith(SHELL))
+                .filter(feature -> Files.isDirectory(feature) && TOOLS.stream().noneMatch(feature::endsWith))
                 .flatMap(feature -> list(feature).stream())
                 .filter(bundle -> !bundle.endsWith(API))
                 .toList();
     }
 
-    public List<Path> shellBundles() {
-        return list(home.resolve("bundles").resolve(SHELL));
+    public List<Path> bundlesOf(String feature) {
+        return list(home.resolve("bundles").resolve(feature));
     }
 
     /** The API's {@code Export-Package} header. */

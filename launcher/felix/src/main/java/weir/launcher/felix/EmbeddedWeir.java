@@ -17,6 +17,7 @@ import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import weir.api.engine.Engine;
+import weir.api.engine.Session;
 import weir.api.problem.RunException;
 
 /**
@@ -42,12 +43,12 @@ public final class EmbeddedWeir implements AutoCloseable {
     private final ClassPathBundles onClassPath;
     private boolean closed;
 
-    /** Starts the distribution that {@link Distribution#locate()} finds, with all its features but the shell. */
+    /** Starts the distribution that {@link Distribution#locate()} finds, with all its features but the tools. */
     public static EmbeddedWeir start() {
         return start(Distribution.locate());
     }
 
-    /** Starts a distribution with all its features but the shell. */
+    /** Starts a distribution with all its features but the tools. */
     public static EmbeddedWeir start(Distribution distribution) {
         var weir = new EmbeddedWeir(distribution, Map.of());
         try {
@@ -106,8 +107,12 @@ public final class EmbeddedWeir implements AutoCloseable {
         return service(Engine.class);
     }
 
-    /**
-     * The best service of a type that the program and the bundles share: one of the API or of the JDK.
+    /** Offers a session as a service, to the bundles that work on one. */
+    public void publish(Session session) {
+        framework.getBundleContext().registerService(Session.class, session, null);
+    }
+
+    /** The best service of a type that the program and the bundles share: one of the API or of the JDK.
      *
      * @throws RunException if there is none
      */

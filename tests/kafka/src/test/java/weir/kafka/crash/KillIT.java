@@ -177,6 +177,8 @@ class KillIT {
                         Integer.toString(senders.tcpPort),
                         "HTTP",
                         Integer.toString(senders.httpPort)),
-                "serve");
+                "serve",
+                "--web",
+                "0");
     }
 }

@@ -1,0 +1,119 @@
+package weir.init;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import weir.api.engine.Session;
+import weir.api.problem.Place;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.init.draft.Draft;
+import weir.init.draft.Findings;
+import weir.init.draft.Words;
+import weir.init.guess.Fleet;
+import weir.init.sample.Origin;
+import weir.init.sample.Reading;
+import weir.init.sample.Sample;
+import weir.init.sample.Sampler;
+
+/** From some files to a draft in a folder. */
+public final class Drafting {
+    private final Reading reading;
+    private final Path folder;
+    private final PrintWriter out;
+
+    /** @param out is told what was found and written */
+    public Drafting(Session session, Path folder, PrintWriter out) {
+        reading = new Reading(session, folder.toAbsolutePath().normalize());
+        this.folder = folder;
+        this.out = out;
+    }
+
+    /**
+     * Gives the script's path.
+     *
+     * @param replace whether an earlier draft may be written over
+     * @throws RunException if a file cannot be read, none has a time, or the draft cannot be written
+     */
+    public Path run(List<Path> files, boolean replace) {
+        try {
+            Files.createDirectories(folder);
+            Draft draft = draft(files);
+            write(draft, files, replace);
+            draft.streams().forEach((name, fleet) -> tell(name, fleet, draft));
+            Path script = folder.resolve(draft.script());
+            out.println("wrote "
+                    + draft.files().keySet().stream()
+                            .map(name -> folder.resolve(name).toString())
+                            .collect(Collectors.joining(", ")));
+            out.println("read the script's remarks, and then: weir run "
+                    + (script.toString().matches("[\\w./\\\\-]+") ? script : "\"" + script + "\""));
+            return script;
+        } catch (IOException failure) {
+            throw new RunException(
+                    "cannot write the draft into " + reading.folder() + " (" + failure
+                            + "); name another folder with --to",
+                    failure);
+        }
+    }
+
+    private Draft draft(List<Path> files) throws IOException {
+        List<Sample> samples = Origin.of(files, reading).stream()
+                .map(origin -> Sampler.of(origin, reading))
+                .toList();
+        List<Sample> tables =
+                samples.stream().filter(sample -> sample.time().isEmpty()).toList();
+        List<Fleet> fleets = samples.stream()
+                .flatMap(sample -> sample.time().map(time -> Fleet.of(sample, time, tables)).stream())
+                .sorted(Comparator.comparingInt(fleet -> -fleet.sample().size()))
+                .toList();
+        if (fleets.isEmpty()) {
+            Origin first = samples.get(0).origin();
+            throw new RunException(
+                    first.path() + ": no column seems to hold a time, among " + String.join(", ", first.headers())
+                            + "; declare the stream yourself, and give that column a FORMAT");
+        }
+        return Draft.of(fleets, tables, reading);
+    }
+
+    private void write(Draft draft, List<Path> inputs, boolean replace) throws IOException {
+        for (String name : draft.files().keySet()) {
+            Path file = folder.resolve(name);
+            if (inputs.stream()
+                    .anyMatch(input -> input.toAbsolutePath()
+                            .normalize()
+                            .equals(file.toAbsolutePath().normalize()))) {
+                throw new ScriptException(
+                        Place.NOWHERE, file + " is one of the files to read; name another folder with --to");
+            }
+            if (!replace && Files.exists(file)) {
+                throw new ScriptException(
+                        Place.NOWHERE,
+                        file + " is there already; name another folder with --to, or replace it with --force");
+            }
+        }
+        for (var file : draft.files().entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue());
+        }
+    }
+
+    private void tell(String name, Fleet fleet, Draft draft) {
+        var lines = new ArrayList<>(List.of(Findings.hierarchy(fleet), Findings.evidence(fleet)));
+        fleet.measures().stream()
+                .filter(measure -> measure.outside() > 0)
+                .forEach(measure -> lines.add(
+                        measure.column().name() + " has " + Words.count(measure.outside(), "implausible value")));
+        if (fleet.hasEvidence() && fleet.sample().isWhole()) {
+            lines.addAll(Findings.outages(fleet, name, draft.declarations(), reading));
+        }
+        out.println(name + ": " + (fleet.sample().isWhole() ? "" : "the first ")
+                + Words.count(fleet.sample().size(), "row") + ", timed by "
+                + fleet.time().name());
+        lines.forEach(line -> out.println("  " + line));
+    }
+}

@@ -1,0 +1,86 @@
+package weir.init.draft;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+import weir.init.guess.Cadence;
+import weir.init.guess.Fleet;
+import weir.init.guess.Measure;
+import weir.init.guess.Round;
+import weir.init.guess.Tracks;
+import weir.init.sample.Attribute;
+import weir.init.sample.Naming;
+
+/** A first query over a stream: its readings by window and by the top of its hierarchy, with how far each result can be trusted. */
+final class Summary {
+    private static final int MOST_WINDOWS = 31;
+    private static final int MOST_GROUPS = 100;
+    private static final int MOST_MEASURES = 3;
+    private static final List<Map.Entry<Long, String>> WINDOWS = List.of(
+            Map.entry(Round.SECOND, "1 SECOND"),
+            Map.entry(10 * Round.SECOND, "10 SECONDS"),
+            Map.entry(Round.MINUTE, "1 MINUTE"),
+            Map.entry(10 * Round.MINUTE, "10 MINUTES"),
+            Map.entry(Round.HOUR, "1 HOUR"),
+            Map.entry(Round.DAY, "1 DAY"),
+            Map.entry(7 * Round.DAY, "1 WEEK"),
+            Map.entry(30 * Round.DAY, "1 MONTH"));
+
+    private Summary() {}
+
+    static String of(Fleet fleet, String stream, Cql cql) {
+        List<Attribute> groups = Stream.concat(Stream.ofNullable(fleet.levels().title()), fleet.hierarchy().stream())
+                .limit(1)
+                .filter(column -> column.distinct() <= MOST_GROUPS)
+                .toList();
+        var naming = new Naming();
+        fleet.sample().attributes().forEach(column -> naming.of(column.name()));
+        var figures = new StringJoiner(", ").add("COUNT(*) AS " + naming.of("reports"));
+        fleet.measures().stream()
+                .filter(Measure::isTelling)
+                .sorted(Comparator.comparing(measure -> measure.column().type() != Type.DOUBLE
+                        && measure.column().distinct() < 20))
+                .limit(MOST_MEASURES)
+                .forEach(measure -> {
+                    String name = measure.column().name();
+                    figures.add((measure.addsUp() ? "SUM(%s) AS " : "ROUND(AVG(%s), 2) AS ").formatted(cql.name(name))
+                            + naming.of((measure.addsUp() ? "total_" : "mean_") + name));
+                });
+        return """
+SELECT window_start, %s
+       %s,
+       COMPLETENESS() AS %s, TRUNC(COVERAGE(), 3) AS %s%s
+FROM %s [TUMBLE %s]
+%sINCLUDE EMPTY;""".formatted(
+                        groups.isEmpty() ? "" : cql.names(groups) + ",",
+                        figures,
+                        naming.of("status"),
+                        naming.of("coverage"),
+                        fleet.measures().isEmpty()
+                                ? ""
+                                : ", TRUNC(QUALITY(" + OntologyDraft.VERDICT + "), 4) AS "
+                                        + naming.of(OntologyDraft.VERDICT),
+                        stream,
+                        windowOf(fleet),
+                        groups.isEmpty() ? "" : "GROUP BY " + cql.names(groups) + " ")
+                .replace(" \n", "\n");
+    }
+
+    /** Long enough for a few rows of each device, and for a result that fits on some screens. */
+    private static String windowOf(Fleet fleet) {
+        Tracks tracks = fleet.key().tracks();
+        long least = Math.max(
+                (tracks.last() - tracks.first()) / MOST_WINDOWS,
+                2 * fleet.timer().map(Cadence::longest).orElse(1L));
+        return fleet.countsTicks()
+                ? Long.toString((long) Math.pow(10, Math.ceil(Math.log10((double) least))))
+                : WINDOWS.stream()
+                        .filter(window -> window.getKey() >= least)
+                        .findFirst()
+                        .orElse(WINDOWS.get(WINDOWS.size() - 1))
+                        .getValue();
+    }
+}

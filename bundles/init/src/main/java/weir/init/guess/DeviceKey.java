@@ -1,0 +1,83 @@
+package weir.init.guess;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import weir.api.data.Type;
+import weir.init.sample.Attribute;
+import weir.init.sample.Sample;
+
+/** The columns that tell devices apart: those under which no time comes twice, rows come most regularly, and that are named like a device. */
+public record DeviceKey(List<Attribute> columns, Tracks tracks) {
+    private static final String DEVICE_WORDS =
+            "device|dev|sensor|station|vehicle|meter|channel|detector|node|bus|car|buoy|machine|unit|probe|logger|turbine|host|eui|serial|imei|mac";
+    private static final int MOST_CANDIDATES = 12;
+
+    /** Real files repeat a few rows. */
+    private static final double FEW_REPEATS = 0.005;
+
+    private record Rated(DeviceKey key, double repeats, double merit) {}
+
+    static DeviceKey of(Sample sample, Attribute time) {
+        List<Attribute> candidates = sample.attributes().stream()
+                .filter(column -> column.isDiscrete()
+                        && !column.equals(time)
+                        && column.filled() > 0.95
+                        && column.distinct() * 2 <= sample.size()
+                        && (column.distinct() > 1 || nameMerit(column) > 0))
+                .sorted(Comparator.comparingDouble(column -> -nameMerit(column)))
+                .limit(MOST_CANDIDATES)
+                .toList();
+        var rated = new ArrayList<>(List.of(rate(time, List.of())));
+        candidates.forEach(column -> rated.add(rate(time, List.of(column))));
+        if (rated.stream().allMatch(single -> single.repeats > 10 * FEW_REPEATS)) {
+            for (int one = 0; one < candidates.size(); one++) {
+                for (Attribute other : candidates.subList(one + 1, candidates.size())) {
+                    if (nameMerit(other) + nameMerit(candidates.get(one)) >= 0) {
+                        rated.add(rate(time, inFileOrder(sample, candidates.get(one), other)));
+                    }
+                }
+            }
+        }
+        // A fleet that reports on events has repeats under its true key too.
+        double fewest = rated.stream().mapToDouble(Rated::repeats).min().orElse(0);
+        return rated.stream()
+                .max(Comparator.<Rated>comparingDouble(each -> Math.floor(
+                                20 * (each.merit - (each.repeats > fewest + FEW_REPEATS ? 0.5 + each.repeats : 0))))
+                        .thenComparingInt(each -> -each.key.tracks.size()))
+                .orElseThrow()
+                .key;
+    }
+
+    private static List<Attribute> inFileOrder(Sample sample, Attribute one, Attribute other) {
+        return sample.attributes().stream()
+                .filter(column -> column.equals(one) || column.equals(other))
+                .toList();
+    }
+
+    private static Rated rate(Attribute time, List<Attribute> columns) {
+        var tracks = new Tracks(time, columns);
+        return new Rated(
+                new DeviceKey(columns, tracks),
+                tracks.repeats(),
+                tracks.regularity()
+                        + columns.stream()
+                                .mapToDouble(DeviceKey::nameMerit)
+                                .average()
+                                .orElse(0));
+    }
+
+    /** A number with no telling name is likelier a reading. */
+    static double nameMerit(Attribute column) {
+        if (column.declared().isCalled("type|kind|model|status|state|count|speed")) {
+            return -0.3;
+        }
+        return column.declared().isCalled(DEVICE_WORDS)
+                ? 0.4
+                : column.declared().isCalled("id|site|name|route|line") ? 0.2 : column.type() == Type.STRING ? 0 : -0.2;
+    }
+
+    Attribute last() {
+        return columns.get(columns.size() - 1);
+    }
+}

@@ -1,0 +1,42 @@
+package weir.init.guess;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.stream.LongStream;
+
+/** Numbers as a person would write them. */
+public final class Round {
+    public static final long SECOND = 1000;
+    public static final long MINUTE = 60 * SECOND;
+    public static final long HOUR = 60 * MINUTE;
+    public static final long DAY = 24 * HOUR;
+
+    private Round() {}
+
+    /** In the largest unit that changes it by under half a per cent. */
+    static long duration(long millis) {
+        return LongStream.of(DAY, HOUR, MINUTE, SECOND, 100, 10)
+                .map(unit -> (millis + unit / 2) / unit * unit)
+                .filter(rounded -> Math.abs(rounded - millis) * 200 < millis)
+                .findFirst()
+                .orElse(millis);
+    }
+
+    static long durationUp(long millis) {
+        long unit = LongStream.of(DAY, HOUR, MINUTE, SECOND)
+                .filter(length -> length <= millis)
+                .findFirst()
+                .orElse(1);
+        return (long) up((double) millis / (double) unit, (double) millis / (double) unit * 10) * unit;
+    }
+
+    /** To the next multiple of the power of ten that is about a tenth of a span. */
+    static double up(double value, double span) {
+        if (span <= 0) {
+            return value;
+        }
+        return BigDecimal.valueOf(value)
+                .setScale(1 - (int) Math.floor(Math.log10(span)), RoundingMode.CEILING)
+                .doubleValue();
+    }
+}

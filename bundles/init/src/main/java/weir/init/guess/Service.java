@@ -1,0 +1,64 @@
+package weir.init.guess;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.init.sample.Attribute;
+
+/**
+ * A device's time under one parent.
+ *
+ * @param row one of its rows in that time
+ * @param since null for no bound, as is until
+ */
+public record Service(
+        int device, int row, @Nullable Long since, @Nullable Long until) {
+    /** A device counts as there from the start if it begins within this share of the sample's time. */
+    private static final double EDGE = 0.1;
+
+    /** In a fleet that is mostly there throughout, one that falls silent has an outage, and is not retired. */
+    static boolean comeAndGo(Tracks tracks) {
+        return tracks.each().stream()
+                                .filter(track -> beginsLate(tracks, track)
+                                        || (double) (tracks.last() - tracks.last(track)) > edge(tracks))
+                                .count()
+                        * 2
+                > tracks.size();
+    }
+
+    static List<Service> of(Tracks tracks, List<Attribute> above, boolean retires) {
+
+        var all = new ArrayList<Service>();
+
+        for (int device = 0; device < tracks.size(); device++) {
+            int[] track = tracks.each().get(device);
+            int from = track[0];
+            Long since = (retires ? tracks.first(track) > tracks.first() : beginsLate(tracks, track))
+                    ? tracks.first(track)
+                    : null;
+            for (int row : track) {
+                int earlier = from;
+                if (tracks.time(row) > tracks.time(from)
+                        && above.stream().anyMatch(level -> level.id(row) != level.id(earlier))) {
+                    all.add(new Service(device, from, since, tracks.time(row)));
+                    from = row;
+                    since = tracks.time(row);
+                }
+            }
+            all.add(new Service(
+                    device,
+                    from,
+                    since,
+                    retires && tracks.last(track) < tracks.last() ? tracks.last(track) + 1 : null));
+        }
+        return all;
+    }
+
+    private static boolean beginsLate(Tracks tracks, int[] track) {
+        return (double) (tracks.first(track) - tracks.first()) > edge(tracks);
+    }
+
+    private static double edge(Tracks tracks) {
+        return EDGE * (double) (tracks.last() - tracks.first());
+    }
+}

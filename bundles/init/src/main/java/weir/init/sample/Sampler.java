@@ -1,0 +1,167 @@
+package weir.init.sample;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.problem.RunException;
+import weir.api.syntax.Quoted;
+
+/** Reads an origin as text, and then again with the types that this suggests, until the reader agrees. */
+public final class Sampler {
+    private static final int MOST_CELLS = 10_000_000;
+
+    private final Origin origin;
+    private final Reading reading;
+    private final int mostRows;
+    private final Map<String, String> options;
+    private final List<String> doubts = new ArrayList<>();
+    private final Set<String> markers = new TreeSet<>();
+
+    private Sampler(Origin origin, Reading reading) {
+        this.origin = origin;
+        this.reading = reading;
+        mostRows = MOST_CELLS / origin.headers().size();
+        options = new LinkedHashMap<>(origin.options());
+    }
+
+    /** @throws RunException if it cannot be read, or has no rows */
+    public static Sample of(Origin origin, Reading reading) {
+        return new Sampler(origin, reading).sample();
+    }
+
+    private Sample sample() {
+        var naming = new Naming();
+        List<Declared> plain = origin.headers().stream()
+                .map(header ->
+                        new Declared(naming.ofHeader(header, origin.headers()), Type.STRING, List.of(header), null))
+                .toList();
+        List<Attribute> raw = read(plain);
+        int size = raw.get(0).values().size();
+        if (size == 0) {
+            throw new RunException(origin.path() + ": has no rows to draw on");
+        }
+        List<Texts> texts = raw.stream()
+                .map(column -> Texts.of(column.declared(), column.values()))
+                .toList();
+        var typed = new ArrayList<>(texts.stream().map(Texts::typed).toList());
+        if (origin.hasHeader()) {
+            Assembly.of(texts, naming).ifPresent(typed::add);
+        }
+        noteMarkers(texts);
+        List<Attribute> attributes = readSettlingMarks(typed, texts);
+        List<Declared> agreed =
+                attributes.stream().map(column -> agreed(column, texts, raw)).toList();
+        if (markers.addAll(Sentinels.in(attributes)) || !agreed.equals(typed)) {
+            attributes = read(agreed);
+        }
+        agreed.stream()
+                .filter(column -> column.format() != null && column.format().matches("[dM][-/].*"))
+                .forEach(
+                        column -> doubts.add(
+                                "No date of " + column.name()
+                                        + " shows whether the day or the month comes first. Its FORMAT is the one under which they lie closer together."));
+        if (!markers.isEmpty()) {
+            options.put("nulls", String.join(", ", markers));
+        }
+        return new Sample(
+                origin,
+                options,
+                attributes,
+                size,
+                size < mostRows,
+                hasLocalTimes(texts, typed.size() > texts.size()),
+                doubts);
+    }
+
+    /** The option holds for every column, so a text that is a true value anywhere is no marker. */
+    private void noteMarkers(List<Texts> texts) {
+        Map<Boolean, Set<String>> byText = texts.stream()
+                .collect(Collectors.partitioningBy(
+                        column -> column.typed().type() == Type.STRING,
+                        Collectors.flatMapping(
+                                column -> column.counts().keySet().stream().filter(Spelling::isMarker),
+                                Collectors.toSet())));
+        markers.addAll(requireNonNull(byText.get(false)));
+        markers.removeAll(requireNonNull(byText.get(true)));
+    }
+
+    private List<Attribute> readSettlingMarks(List<Declared> typed, List<Texts> texts) {
+        try {
+            return read(typed);
+        } catch (RunException ambiguous) {
+            String mark = texts.stream()
+                    .filter(column -> column.spelling() == Spelling.NUMBER)
+                    .flatMap(column -> column.counts().keySet().stream())
+                    .filter(text -> text.matches("-?\\d{1,3}[.,]\\d{3}"))
+                    .map(text -> text.contains(",") ? "," : ".")
+                    .findFirst()
+                    .orElseThrow(() -> ambiguous);
+            options.put("decimal", mark);
+            doubts.add(
+                    "Nothing shows whether the mark in a number such as 1" + mark
+                            + "234 is a decimal one. It was taken for that; if it groups thousands, change the option decimal.");
+            return read(typed);
+        }
+    }
+
+    /** A column that the reader cannot read is text after all. One with a few flaws keeps its rows. */
+    private Declared agreed(Attribute column, List<Texts> texts, List<Attribute> raw) {
+        int index = raw.stream().map(Attribute::name).toList().indexOf(column.name());
+        if (index < 0 || column.type() == Type.STRING) {
+            return column.declared();
+        }
+        Column given = raw.get(index).values();
+        long unread = IntStream.range(0, Math.min(given.size(), column.values().size()))
+                .filter(row -> column.values().isNull(row)
+                        && given.value(row) instanceof String text
+                        && !markers.contains(text)
+                        && !Spelling.isNull(text))
+                .count();
+        if (column.distinct() == 0
+                && unread > 0
+                && !texts.get(index).counts().keySet().stream().allMatch(Spelling::isMarker)) {
+            return column.declared().as(Type.STRING);
+        }
+        if (unread > 0) {
+            options.put("on_error", "null");
+        }
+        return column.declared();
+    }
+
+    private static boolean hasLocalTimes(List<Texts> texts, boolean assembled) {
+        return assembled
+                || texts.stream()
+                        .filter(column -> column.spelling() == Spelling.TIME)
+                        .flatMap(column -> column.counts().keySet().stream().limit(1))
+                        .anyMatch(time -> !time.matches(".*:.*(Z|UTC|GMT|[-+]\\d\\d(:?\\d\\d)?)"));
+    }
+
+    private List<Attribute> read(List<Declared> columns) {
+        var all = new LinkedHashMap<>(options);
+        all.put("on_error", "null");
+        if (!markers.isEmpty()) {
+            all.put("nulls", String.join(", ", markers));
+        }
+        Batch rows = reading.rows(
+                "CREATE TABLE sample (%s) WITH (%s); SELECT * FROM sample"
+                        .formatted(
+                                columns.stream()
+                                        .map(column -> column.inCql(Quoted.name(column.name())))
+                                        .collect(Collectors.joining(", ")),
+                                origin.optionsInCql(all)),
+                mostRows);
+        return IntStream.range(0, columns.size())
+                .mapToObj(index -> new Attribute(columns.get(index), rows.column(index)))
+                .toList();
+    }
+}

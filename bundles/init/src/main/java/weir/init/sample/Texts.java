@@ -1,0 +1,129 @@
+package weir.init.sample;
+
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import weir.api.data.Column;
+import weir.api.data.Type;
+
+/** A column that has been read as text. */
+record Texts(Declared column, Map<String, Long> counts, Spelling spelling) {
+    static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|tick|ticks";
+    private static final String CALENDAR_WORDS =
+            "year|yy|yyyy|yr|month|mm|mo|day|dd|dy|hour|hh|hr|minute|mn|second|ss|week|weekday";
+    private static final Pattern DAY_AND_MONTH =
+            Pattern.compile("(\\d{1,2})([-/])(\\d{1,2})\\2(\\d{4}|\\d\\d)(?!\\d)(.*)");
+
+    /** So many values, spread over the file, tell its spelling. */
+    private static final int LOOKS = 20_000;
+
+    static Texts of(Declared column, Column values) {
+        var counts = new LinkedHashMap<String, Long>();
+        // An odd stride meets every device of a small fleet.
+        for (int row = 0; row < values.size(); row += values.size() / LOOKS | 1) {
+            if (values.value(row) instanceof String text) {
+                counts.merge(text, 1L, Long::sum);
+            }
+        }
+        return new Texts(column, counts, Spelling.of(counts));
+    }
+
+    String header() {
+        return column.from().get(0);
+    }
+
+    static boolean isCalendarPart(Declared column) {
+        return column.name().replaceFirst("_\\d$", "").matches("(?i)" + CALENDAR_WORDS);
+    }
+
+    /** The column with the type that its texts suggest. */
+    Declared typed() {
+        return switch (spelling) {
+            case DATE, TIME ->
+                new Declared(
+                        column.name(),
+                        Type.TIMESTAMP,
+                        column.from(),
+                        formatIfAmbiguous("").orElse(null));
+            case WHOLE, NUMBER -> typedAsNumber();
+            case TRUTH -> column.as(Type.BOOLEAN);
+            case CLOCK, TEXT -> column;
+        };
+    }
+
+    private Declared typedAsNumber() {
+        for (var count : Map.of("epoch_s", "[12]\\d{9}([.,]\\d+)?", "epoch_ms", "[12]\\d{12}")
+                .entrySet()) {
+            if (column.isCalled(TIME_WORDS) && mostly(count.getValue())) {
+                return new Declared(column.name(), Type.TIMESTAMP, column.from(), count.getKey());
+            }
+        }
+        if (column.isCalled(TIME_WORDS) && mostly("(19|20)\\d\\d[01]\\d[0-3]\\d(\\d{4}|\\d{6})?")) {
+            return new Declared(
+                    column.name(),
+                    Type.TIMESTAMP,
+                    column.from(),
+                    "yyyyMMddHHmmss"
+                            .substring(
+                                    0,
+                                    counts.keySet().stream()
+                                            .mapToInt(String::length)
+                                            .map(length -> Math.min(length, 14))
+                                            .max()
+                                            .orElse(8)));
+        }
+        boolean isLabel = column.isCalled("id|eui|serial|code|imei|zip|plz")
+                || (counts.keySet().stream().anyMatch(text -> text.matches("0\\d+|\\d{19,}"))
+                        && !isCalendarPart(column));
+        return isLabel ? column : column.as(spelling == Spelling.WHOLE ? Type.BIGINT : Type.DOUBLE);
+    }
+
+    private boolean mostly(String pattern) {
+        return counts.keySet().stream()
+                        .filter(Pattern.compile(pattern).asMatchPredicate())
+                        .count()
+                > (1 - Spelling.MOST_FLAWS) * counts.size();
+    }
+
+    /**
+     * Where no date shows whether its day or its month comes first, the reading under which they lie closer together.
+     *
+     * @param clock a sample of the time of day that another column adds, with its space, or else empty
+     */
+    Optional<String> formatIfAmbiguous(String clock) {
+        List<MatchResult> dates = counts.keySet().stream()
+                .map(DAY_AND_MONTH::matcher)
+                .filter(Matcher::matches)
+                .map(Matcher::toMatchResult)
+                .toList();
+        if (dates.isEmpty() || dates.stream().anyMatch(date -> part(date, 1) > 12 || part(date, 3) > 12)) {
+            return Optional.empty();
+        }
+        MatchResult first = dates.get(0);
+        String order = spanOf(dates, 1, 3) <= spanOf(dates, 3, 1) ? "d/M/" : "M/d/";
+        return Optional.of(order.replace("/", first.group(2))
+                + "y".repeat(first.group(4).length())
+                + clockPattern(first.group(5) + clock));
+    }
+
+    private static String clockPattern(String sample) {
+        String plain = sample.replaceFirst("\\d+:\\d\\d", "H:mm").replaceFirst("mm:\\d\\d", "mm:ss");
+        return plain.matches(".*[AaPp][Mm]") ? plain.replace('H', 'h').replaceFirst("..$", "a") : plain;
+    }
+
+    private static int spanOf(List<MatchResult> dates, int day, int month) {
+        IntSummaryStatistics days = dates.stream()
+                .mapToInt(date -> (part(date, 4) * 12 + part(date, month)) * 31 + part(date, day))
+                .summaryStatistics();
+        return days.getMax() - days.getMin();
+    }
+
+    private static int part(MatchResult date, int group) {
+        return Integer.parseInt(date.group(group));
+    }
+}

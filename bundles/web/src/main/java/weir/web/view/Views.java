@@ -1,0 +1,101 @@
+package weir.web.view;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Field;
+import weir.api.data.Type;
+import weir.api.engine.Engine;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.operator.Loss;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.api.time.Timestamps;
+import weir.web.watch.Results;
+
+/** The smaller answers. */
+public final class Views {
+    private static final int LONGEST_RAW = 2000;
+
+    /** @param id tells it from others that have had its name */
+    public record Detail(
+            String id, Overview.Summary summary, List<Field> columns, boolean revises, List<Query.Step> steps) {}
+
+    /**
+     * @param skipped how many rows came before these that the reader has not had
+     * @param times each row's event time
+     */
+    public record Rows(long skipped, List<Long> times, List<List<@Nullable Object>> rows) {}
+
+    public record Dropped(Loss.Reason reason, long position, String detail, String raw) {}
+
+    public record Offered(
+            String kind, String name, String help, String bundle, boolean outranked, List<Parameter> parameters) {}
+
+    /** It leaves out the line's text, which may hold a secret. */
+    public record Fault(String file, int line, int column, String message) {}
+
+    private Views() {}
+
+    public static Detail detail(Query query, Results results) {
+        return new Detail(
+                results.id(), Overview.Summary.of(query), query.schema().fields(), query.revises(), query.steps());
+    }
+
+    public static Rows rows(Results.Portion portion, ZoneId zone) {
+        var times = new ArrayList<Long>();
+        var rows = new ArrayList<List<@Nullable Object>>();
+        for (Batch batch : portion.rows()) {
+            for (int row = 0; row < batch.size(); row++) {
+                var values = new ArrayList<@Nullable Object>();
+                for (Column column : batch.columns()) {
+                    values.add(
+                            column.type() == Type.TIMESTAMP && column.value(row) instanceof Long time
+                                    ? Timestamps.format(time, zone)
+                                    : column.value(row));
+                }
+                rows.add(values);
+                times.add(batch.times()[row]);
+            }
+        }
+        return new Rows(portion.skipped(), times, rows);
+    }
+
+    public static List<Dropped> dropped(Session session, String input) {
+        return session.intakes().stream()
+                .filter(intake -> intake.name().equalsIgnoreCase(input))
+                .flatMap(intake -> intake.latest().stream())
+                .map(loss -> new Dropped(
+                        loss.reason(),
+                        loss.position(),
+                        loss.detail(),
+                        loss.raw().length() > LONGEST_RAW ? loss.raw().substring(0, LONGEST_RAW) + "…" : loss.raw()))
+                .toList();
+    }
+
+    public static List<Offered> plugins(Engine engine) {
+        return engine.plugins().stream()
+                .map(plugin -> new Offered(
+                        plugin.extensionPoint(),
+                        plugin.description().name(),
+                        plugin.description().help(),
+                        plugin.bundle(),
+                        plugin.outranked(),
+                        plugin.description().parameters()))
+                .toList();
+    }
+
+    public static List<Fault> faults(ScriptException wrong) {
+        return wrong.problems().stream()
+                .map(problem -> new Fault(
+                        problem.place().file(),
+                        problem.place().line(),
+                        problem.place().column(),
+                        problem.message()))
+                .toList();
+    }
+}

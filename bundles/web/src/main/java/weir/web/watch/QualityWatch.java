@@ -1,0 +1,97 @@
+package weir.web.watch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.DoubleColumn;
+import weir.api.engine.Defined;
+import weir.api.engine.Session;
+import weir.api.held.Row;
+import weir.api.syntax.Quoted;
+
+/** A stream's metrics over time, and the reasons for the rows that its scores mark down. */
+public final class QualityWatch extends Watch {
+    public record News(State state, List<Series.View> metrics) {}
+
+    private record Metric(String name, boolean isScore) {}
+
+    private final Map<Metric, Series> series = new LinkedHashMap<>();
+
+    /** @param earlier one whose series go on, if it watched a live stream */
+    static QualityWatch of(Session session, Defined stream, @Nullable QualityWatch earlier) {
+        String from = Quoted.name(stream.name());
+        List<Metric> metrics = metricsOf(session, from);
+        List<String> levels = levelsOf(stream);
+        String device = levels.isEmpty() ? "''" : Quoted.name(levels.get(levels.size() - 1));
+        var selects = new ArrayList<>(List.of("SELECT QUALITY(*) FROM " + from));
+        metrics.stream()
+                .filter(Metric::isScore)
+                .forEach(metric ->
+                        selects.add("SELECT %1$s, QUALITY(%2$s), QUALITY_REASON(%2$s) FROM %3$s WHERE QUALITY(%2$s) < 1"
+                                .formatted(device, Quoted.text(metric.name), from)));
+        return new QualityWatch(
+                new Inquiry(session, selects),
+                stream,
+                metrics,
+                earlier == null || !earlier.inquiry.isLive() ? Map.of() : earlier.series);
+    }
+
+    private QualityWatch(Inquiry inquiry, Defined stream, List<Metric> metrics, Map<Metric, Series> earlier) {
+        super(inquiry, stream);
+        for (Metric metric : metrics) {
+            series.put(metric, earlier.getOrDefault(metric, new Series(metric.name, metric.isScore, inquiry.isLive())));
+        }
+        List<Series> all = List.copyOf(series.values());
+        listen(
+                0,
+                (schema, rows) -> IntStream.range(0, all.size())
+                        .forEach(metric -> all.get(metric).add(rows.times(), (DoubleColumn) rows.column(metric))));
+        int place = 1;
+        for (Metric metric : metrics) {
+            Series own = requireNonNull(series.get(metric));
+            if (metric.isScore) {
+                listen(
+                        place++,
+                        (schema, rows) -> IntStream.range(0, rows.size())
+                                .forEach(row -> own.add(new Series.Finding(
+                                        rows.times()[row],
+                                        Objects.toString(rows.column(0).value(row), ""),
+                                        ((DoubleColumn) rows.column(1)).get(row),
+                                        Objects.toString(rows.column(2).value(row), "")))));
+            }
+        }
+    }
+
+    private static List<Metric> metricsOf(Session session, String stream) {
+        var metrics = new CopyOnWriteArrayList<Metric>();
+        try (var inquiry = new Inquiry(session, List.of("SELECT name, is_score FROM METRICS(" + stream + ")"))) {
+            inquiry.queries()
+                    .forEach(query -> query.subscribe(rows -> Row.allOf(rows.columns(), rows.size())
+                            .forEach(row -> metrics.add(
+                                    new Metric(String.valueOf(row.get(0)), Objects.equals(row.get(1), true))))));
+            inquiry.start();
+            inquiry.await();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return metrics;
+    }
+
+    /** @param inDetail which metrics come with their rules and findings */
+    public News news(Predicate<String> inDetail) {
+        State state = state();
+        return new News(
+                state,
+                series.entrySet().stream()
+                        .map(each -> each.getValue().view(inDetail.test(each.getKey().name)))
+                        .toList());
+    }
+}

@@ -1,0 +1,89 @@
+package weir.web.watch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.held.Row;
+
+/** The devices of a stream, from the rows of {@code LEAVES}. Leaves with the same path are one device, which keeps its number. */
+final class RosterLog {
+    private static final int MOST_STRANGERS = 100;
+
+    private final List<String> levels;
+    private final Map<List<String>, Integer> numbers = new LinkedHashMap<>();
+    private final Map<Integer, List<String>> titles = new HashMap<>();
+    private final Map<Long, Service> services = new HashMap<>();
+    private final List<String> strangers = new ArrayList<>();
+    private long strangerCount;
+    private long version;
+
+    private record Service(int device, Timeline.Period period) {}
+
+    RosterLog(List<String> levels) {
+        this.levels = levels;
+        if (levels.isEmpty()) {
+            services.put(1L, new Service(numberOf(List.of()), new Timeline.Period(null, null)));
+        }
+    }
+
+    void add(Schema schema, Batch rows) {
+        int since = schema.indexOf("since");
+        for (Row row : Row.allOf(rows.columns(), rows.size())) {
+            if (row.get(since + 2) instanceof Long leaf) {
+                int device = deviceOf(schema, row);
+                titles.put(device, textsOf(schema, row, "_name"));
+                services.put(leaf, new Service(device, new Timeline.Period((Long) row.get(since), (Long)
+                        row.get(since + 1))));
+                version++;
+            } else if (++strangerCount <= MOST_STRANGERS) {
+                strangers.add(textsOf(schema, row, "").stream()
+                        .filter(text -> !text.isEmpty())
+                        .collect(Collectors.joining(" / ")));
+            }
+        }
+    }
+
+    int deviceOf(Schema schema, Row row) {
+        return numberOf(textsOf(schema, row, ""));
+    }
+
+    /** It rises whenever {@link #devices} changes. */
+    long version() {
+        return version + numbers.size();
+    }
+
+    List<Timeline.Device> devices() {
+        Map<Integer, List<Timeline.Period>> periods = services.values().stream()
+                .collect(Collectors.groupingBy(
+                        Service::device, Collectors.mapping(Service::period, Collectors.toList())));
+        return numbers.entrySet().stream()
+                .map(device -> new Timeline.Device(
+                        device.getKey(),
+                        titles.getOrDefault(device.getValue(), List.of()),
+                        periods.getOrDefault(device.getValue(), List.of())))
+                .toList();
+    }
+
+    Timeline.Strangers strangers() {
+        return new Timeline.Strangers(strangerCount, List.copyOf(strangers));
+    }
+
+    private int numberOf(List<String> path) {
+        return numbers.computeIfAbsent(path, first -> numbers.size());
+    }
+
+    /** For each level, the text in the column of its name and a suffix. */
+    private List<String> textsOf(Schema schema, Row row, String suffix) {
+        return levels.stream()
+                .map(level -> schema.find(level + suffix)
+                        .map(field -> row.get(schema.indexOf(field.name())))
+                        .map(Object::toString)
+                        .orElse(""))
+                .toList();
+    }
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>weir</groupId>
+    <artifactId>weir-features</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>weir-feature-init</artifactId>
+  <description>The tool behind weir init; needs core, completeness and quality</description>
+  <packaging>pom</packaging>
+
+  <dependencies>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-init</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

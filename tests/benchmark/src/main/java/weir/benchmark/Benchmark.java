@@ -32,7 +32,7 @@ public final class Benchmark implements Callable<Integer> {
     int rounds = 2;
 
     @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long each JVM runs before it is timed.")
-    double warmUp = 4;
+    double warmUp = 8;
 
     @Option(names = "--passes", description = "How many passes over the input each JVM has timed.")
     int passes = 3;

@@ -39,7 +39,7 @@ record Trial(Entrant engine, Workload workload, int minutes, double warmUp, int 
             long start = System.nanoTime();
             do {
                 fastest = Math.min(fastest, course.seconds());
-            } while (secondsSince(start) < warmUp);
+            } while (secondsSince(start) < (engine.needsWarming() ? warmUp : warmUp / 4));
             if (fastest > 2 * budget) {
                 // So long a pass was its own warm-up.
                 return List.of(course.size / fastest);

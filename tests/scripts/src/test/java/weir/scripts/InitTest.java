@@ -128,7 +128,8 @@ class InitTest {
                 "node.jsonl",
                 lines(
                         400,
-                        row -> "{\"t\": " + (START / 1000 + row * row) + ", \"up\": {\"frame\": " + row % 256 + "}}"));
+                        row -> "{\"t\": " + (START / 1000 + (long) row * row) + ", \"up\": {\"frame\": " + row % 256
+                                + "}}"));
         assertThat(script)
                 .contains(
                         "t TIMESTAMP FORMAT 'epoch_s'",

@@ -99,13 +99,17 @@ final class StringIds {
 
     private int[] byCodes(StringColumn column, int[] codes, boolean adding) {
         var found = new int[codes.length];
+        int[] known = idsByCode;
+        int missing = 0;
         for (int row = 0; row < found.length; row++) {
-            int id = idsByCode[codes[row]] - 1;
-            if (id == KeyIndex.ABSENT) {
-                id = idOf(column.get(row), adding);
-                idsByCode[codes[row]] = id + 1;
+            found[row] = known[codes[row]] - 1;
+            missing |= found[row];
+        }
+        for (int row = 0; missing < 0 && row < found.length; row++) {
+            if (known[codes[row]] == 0) {
+                known[codes[row]] = idOf(column.get(row), adding) + 1;
             }
-            found[row] = id;
+            found[row] = known[codes[row]] - 1;
         }
         return found;
     }

@@ -97,26 +97,42 @@ final class Beats implements Witness {
     @Override
     public void read(Batch rows, int[] ids, long watermark) {
         long[] times = rows.times();
-        for (int row = 0; row < times.length; row++) {
-            long period = periods[ids[row]];
-            int id = ids[row];
-            long time = times[row];
-            if (period == NO_PERIOD) {
-                continue;
+        for (int row = inOrder ? onTheBeat(times, ids, 0) : 0;
+                row < times.length;
+                row = inOrder ? onTheBeat(times, ids, row + 1) : row + 1) {
+            if (periods[ids[row]] != NO_PERIOD) {
+                read(ids[row], times[row], watermark);
             }
-            if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
-                hearing.repeated(id, time);
-            }
-            if (time - period + tolerance < latest[id] && time > latest[id]) {
-                warnOfHaste(id);
-            }
-            if (time < latest[id] || time - period - tolerance > latest[id]) {
-                Stretches runs = runsOf(id);
-                runs.addBridging(time, time + 1, period + tolerance - 1);
-                unbrokenSince[id] = runs.start(runs.size() - 1);
-            }
-            latest[id] = Math.max(latest[id], time);
         }
+    }
+
+    /** Takes rows that come on the beat, in a loop that calls nothing, and gives the first that does not. */
+    private int onTheBeat(long[] times, int[] ids, int from) {
+        for (int row = from; row < times.length; row++) {
+            int id = ids[row];
+            long due = times[row] - periods[id];
+            if (periods[id] == NO_PERIOD || due + tolerance < latest[id] || due - tolerance > latest[id]) {
+                return row;
+            }
+            latest[id] = times[row];
+        }
+        return times.length;
+    }
+
+    private void read(int id, long time, long watermark) {
+        long period = periods[id];
+        if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
+            hearing.repeated(id, time);
+        }
+        if (time - period + tolerance < latest[id] && time > latest[id]) {
+            warnOfHaste(id);
+        }
+        if (time < latest[id] || time - period - tolerance > latest[id]) {
+            Stretches runs = runsOf(id);
+            runs.addBridging(time, time + 1, period + tolerance - 1);
+            unbrokenSince[id] = runs.start(runs.size() - 1);
+        }
+        latest[id] = Math.max(latest[id], time);
     }
 
     private void warnOfHaste(int id) {

@@ -2,8 +2,11 @@ package weir.completeness.roster;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
+import weir.api.data.StringColumn;
 import weir.api.keys.KeyIndex;
 
 /**
@@ -11,8 +14,10 @@ import weir.api.keys.KeyIndex;
  * The others, which have few values, then need only be checked, which is much quicker than hashing the whole key.
  */
 public final class LeafIndex {
-    /** A column that is checked: its values, and for each key, the number of its value there. */
-    private record Checked(KeyIndex values, int[] ofKeys) {}
+    /** A column that is checked. It takes away the keys that some rows have found, where their values there differ. */
+    private interface Checked {
+        void check(Column values, int[] found);
+    }
 
     private final KeyIndex index;
     private final List<Checked> checked = new ArrayList<>();
@@ -28,8 +33,7 @@ public final class LeafIndex {
         boolean lastSuffices = byLast.size() == whole.size();
         index = lastSuffices ? byLast : whole;
         for (Column level : whole.keys().subList(0, lastSuffices ? columns.size() - last.size() : 0)) {
-            var values = new KeyIndex(List.of(level.type()));
-            checked.add(new Checked(values, values.add(List.of(level), level.size())));
+            checked.add(level instanceof StringColumn texts ? byTexts(texts) : byNumbering(level));
         }
         leavesOfKey =
                 new Lists(index.size(), keyOfLeaf, IntStream.range(0, leaves).toArray());
@@ -53,14 +57,44 @@ public final class LeafIndex {
     public int[] find(List<Column> keys, int rows) {
         int[] found = index.find(keys.subList(checked.size(), keys.size()), rows);
         for (int level = 0; level < checked.size(); level++) {
-            int[] values = checked.get(level).values.find(keys.subList(level, level + 1), rows);
-            int[] expected = checked.get(level).ofKeys;
-            for (int row = 0; row < rows; row++) {
-                if (found[row] != KeyIndex.ABSENT && values[row] != expected[found[row]]) {
+            checked.get(level).check(keys.get(level), found);
+        }
+        return found;
+    }
+
+    private static Checked byNumbering(Column ofKeys) {
+        var index = new KeyIndex(List.of(ofKeys.type()));
+        int[] expected = index.add(List.of(ofKeys), ofKeys.size());
+        return (values, found) -> {
+            int[] ids = index.find(List.of(values), found.length);
+            for (int row = 0; row < found.length; row++) {
+                if (found[row] != KeyIndex.ABSENT && ids[row] != expected[found[row]]) {
                     found[row] = KeyIndex.ABSENT;
                 }
             }
+        };
+    }
+
+    @SuppressWarnings(
+            "ReferenceEquality") // A key's text mostly comes as the same object as last time, and needs no look then.
+    private static Checked byTexts(StringColumn ofKeys) {
+        var expected = new @Nullable String[ofKeys.size()];
+        for (int key = 0; key < expected.length; key++) {
+            expected[key] = ofKeys.get(key);
         }
-        return found;
+        return (values, found) -> {
+            var texts = (StringColumn) values;
+            for (int row = 0; row < found.length; row++) {
+                int key = found[row];
+                String text = texts.get(row);
+                if (key != KeyIndex.ABSENT && text != expected[key]) {
+                    if (Objects.equals(text, expected[key])) {
+                        expected[key] = text;
+                    } else {
+                        found[row] = KeyIndex.ABSENT;
+                    }
+                }
+            }
+        };
     }
 }

@@ -4,8 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,19 @@ import weir.engine.io.Queueing;
 
 /** A short queue between a program and its job. Single rows share a place in it, and can be read as soon as they are there. */
 final class PushSource implements Source, Inlet, Queueing {
-    private static final int WAITING_PUSHES = 16;
+    private static final int WAITING_PUSHES = 32;
+
+    /** Waking a pusher costs as much as a thousand rows, so room is given back in lots. */
+    private static final int FREED_AT_ONCE = 16;
+
     private static final long PATIENCE_MILLIS = 20;
     private static final int SMALLEST_TRAY = 4;
     private static final int LARGEST_TRAY = 4096;
 
     private final String name;
     private final List<Type> types;
-    private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(WAITING_PUSHES);
+    private final Queue<Waiting> queue = new ConcurrentLinkedQueue<>();
+    private final Semaphore room = new Semaphore(WAITING_PUSHES);
 
     /** Held while a push waits for room, so that no push can slip in behind the end. */
     private final ReentrantLock door = new ReentrantLock();
@@ -46,6 +52,7 @@ final class PushSource implements Source, Inlet, Queueing {
     private volatile long trayArrival = System.nanoTime();
 
     private @Nullable Waiting head;
+    private int freed;
     private long given;
     private long lastArrival;
 
@@ -133,7 +140,8 @@ final class PushSource implements Source, Inlet, Queueing {
                     throw new IllegalStateException(
                             ended ? name + " has ended" : "the queries that read " + name + " have stopped");
                 }
-            } while (!queue.offer(waiting, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
+            } while (!room.tryAcquire(PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
+            queue.add(waiting);
             ended = push instanceof Watermark watermark && watermark.time == EventTime.END;
             wake.run();
         } finally {
@@ -163,6 +171,10 @@ final class PushSource implements Source, Inlet, Queueing {
             if (next == null) {
                 resting = true;
                 return Records.none();
+            }
+            if (++freed == FREED_AT_ONCE) {
+                room.release(freed);
+                freed = 0;
             }
         }
         if (next.push instanceof Rows rows) {

@@ -27,7 +27,8 @@ public final class Round {
                 .filter(length -> length <= millis)
                 .findFirst()
                 .orElse(1);
-        return (long) up((double) millis / (double) unit, (double) millis / (double) unit * 10) * unit;
+        double units = (double) millis / (double) unit;
+        return unit * (long) up(units, 10 * units);
     }
 
     /** To the next multiple of the power of ten that is about a tenth of a span. */

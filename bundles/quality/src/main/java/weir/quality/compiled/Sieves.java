@@ -36,10 +36,14 @@ final class Sieves {
         var kept = new int[matches.size()];
         int count = 0;
         double[] reals = values.doubles();
-        // A metric's value is often just the constant, so the verdict on that is worked out once.
+        int[] indexes = Objects.requireNonNull(variable.indexes());
+        // A score is mostly just the constant, so the verdict on that is worked out once, and if it fails, runs of it
+        // are skipped.
         int keepsEqual = -1;
-        for (int match = 0; match < kept.length; match++) {
-            int index = variable.index(match);
+        for (int match = 0;
+                match < kept.length;
+                match = keepsEqual == 0 && reals != null ? nextOther(reals, indexes, match + 1, limit) : match + 1) {
+            int index = indexes[match];
             double real = reals != null
                     ? reals[index]
                     : values.sort(index) == Values.NO_NUMBER ? Double.NaN : values.real(index);
@@ -56,6 +60,15 @@ final class Sieves {
             }
         }
         return matches.take(kept, count);
+    }
+
+    private static int nextOther(double[] reals, int[] indexes, int from, double usual) {
+        int match = from;
+        // Zero is left out, since the verdicts on its two signs differ.
+        while (match < indexes.length && usual != 0 && reals[indexes[match]] == usual) {
+            match++;
+        }
+        return match;
     }
 
     static Matches equalTo(Matches matches, Term variable, StringColumn texts, String constant) {

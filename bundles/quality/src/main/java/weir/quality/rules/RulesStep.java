@@ -58,12 +58,13 @@ public final class RulesStep extends RowStep {
         return rows -> {
             Judgement judgement = judge.apply(rows);
             double[] values = judgement.values;
-            var nulls = new boolean[values.length];
+
             for (int row = 0; row < values.length; row++) {
                 values[row] = Double.isNaN(values[row]) ? otherwise : values[row];
             }
             boolean lacksAny = Double.isNaN(otherwise) || !judgement.failed.isEmpty();
-            for (int row = 0; lacksAny && row < values.length; row++) {
+            var nulls = new boolean[lacksAny ? values.length : 0];
+            for (int row = 0; row < nulls.length; row++) {
                 nulls[row] = Double.isNaN(values[row]);
             }
             judgement.failed.stream().forEach(row -> {

@@ -32,6 +32,11 @@ public enum Entrant {
         return this == WEIR || this == ROWS ? "96m" : "4g";
     }
 
+    /** Whether it has much code for Java to compile. */
+    public boolean needsWarming() {
+        return this != DUCKDB && this != LOOPS;
+    }
+
     /** Whether it is a stream engine that Weir is held against. */
     public boolean isPeer() {
         return this == ESPER || this == SIDDHI || this == FLINK;

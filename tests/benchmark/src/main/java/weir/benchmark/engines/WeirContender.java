@@ -101,7 +101,8 @@ public final class WeirContender implements Contender {
         Script script = WeirScripts.pushed(workload, events);
         Supplier<Feed> feeds = loader.apply(events);
         return results -> {
-            try (Session session = weir.engine().open(Map.of(), WeirContender::warn)) {
+            try (Session session =
+                    weir.engine().open(Map.of("shards", System.getProperty("shards", "1")), WeirContender::warn)) {
                 return time(session.prepare(script), feeds.get(), rows -> consume(workload, events.end, rows, results));
             }
         };

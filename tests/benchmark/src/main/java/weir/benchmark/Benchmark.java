@@ -77,7 +77,7 @@ public final class Benchmark implements Callable<Integer> {
                             (System.nanoTime() - start) / 1e9);
                 } catch (IOException failure) {
                     scores.fail(trial.engine(), trial.workload(), String.valueOf(failure.getMessage()));
-                    status = trial.engine().isPeer() ? status : ExitCode.SOFTWARE;
+                    status = ExitCode.SOFTWARE;
                 }
             }
         }

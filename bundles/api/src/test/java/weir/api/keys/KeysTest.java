@@ -126,4 +126,20 @@ class KeysTest {
                             .toArray());
         }
     }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void codedTextsGetTheNumbersOfPlainOnes(long seed) {
+        var random = new Random(seed * 7919);
+        String[] dictionary = ((StringColumn) column(Type.STRING, 200, random)).entries();
+        var ofCoded = new KeyIndex(List.of(Type.STRING));
+        var ofPlain = new KeyIndex(List.of(Type.STRING));
+        for (int round = 0; round < 6; round++) {
+            int[] codes = random.ints(random.nextInt(100), 0, dictionary.length).toArray();
+            List<Column> coded = List.of(StringColumn.coded(dictionary, codes));
+            List<Column> plain = List.of(StringColumn.plain(dictionary).take(codes));
+            assertThat(ofCoded.find(coded, codes.length)).isEqualTo(ofPlain.find(plain, codes.length));
+            assertThat(ofCoded.add(coded, codes.length)).isEqualTo(ofPlain.add(plain, codes.length));
+        }
+    }
 }

@@ -22,6 +22,7 @@ import weir.api.plan.Expression;
 import weir.api.plugin.Parameter;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
 import weir.engine.expression.RunContext;
 import weir.engine.live.RecordsBytes;
 import weir.engine.plan.Needs;
@@ -87,6 +88,9 @@ public final class Supply implements Closeable {
         }
         boolean isFresh = leftovers.isEmpty();
         Records records = isFresh ? made.source.read(most) : leftovers.remove();
+        if (records != null && records.watermark() == EventTime.END) {
+            return null;
+        }
         if (records != null && records.size() > 0) {
             lastArrival = isFresh && made.source instanceof Queueing queue ? queue.lastArrival() : System.nanoTime();
         }

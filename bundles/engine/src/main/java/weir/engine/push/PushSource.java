@@ -183,7 +183,8 @@ final class PushSource implements Source, Inlet, Queueing {
         head = null;
         lastArrival = next.arrival;
         if (next.push instanceof Watermark watermark) {
-            return watermark.time == EventTime.END ? null : Records.reaching(watermark.time);
+            // Once it has hung up, null would only say that it holds no more.
+            return watermark.time == EventTime.END && !closed ? null : Records.reaching(watermark.time);
         }
         return records(((Columns) next.push).columns);
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import weir.api.time.Span;
+import weir.api.window.Slicing;
 import weir.operators.window.Slices;
 
 /**
@@ -19,11 +20,13 @@ final class Blocks {
 
     private static final int BITS_PER_LEVEL = 2;
 
+    private final Slicing slicing;
     private final Slices<GroupTable> slices;
     private final Function<List<GroupTable>, GroupTable> merger;
     private final Map<Span, GroupTable> merged = new HashMap<>();
 
-    Blocks(Slices<GroupTable> slices, Function<List<GroupTable>, GroupTable> merger) {
+    Blocks(Slicing slicing, Slices<GroupTable> slices, Function<List<GroupTable>, GroupTable> merger) {
+        this.slicing = slicing;
         this.slices = slices;
         this.merger = merger;
     }
@@ -32,7 +35,7 @@ final class Blocks {
     List<GroupTable> of(Span window) {
         merged.keySet().removeIf(block -> block.start() < window.start());
         var parts = new ArrayList<GroupTable>();
-        if (slices.within(window).stream().skip(FEW).findAny().isEmpty()) {
+        if (hasFewSlices(window)) {
             parts.addAll(slices.within(window));
         } else {
             int bits = Long.SIZE - 1 - Long.numberOfLeadingZeros(window.end() - window.start());
@@ -43,6 +46,15 @@ final class Blocks {
 
     long footprint() {
         return merged.values().stream().mapToLong(GroupTable::footprint).sum();
+    }
+
+    /** Empty ones count too. Otherwise a key's rounding would depend on the other keys of its shard. */
+    private boolean hasFewSlices(Span window) {
+        long reached = window.start();
+        for (int count = 0; count < FEW && reached < window.end(); count++) {
+            reached = slicing.sliceAt(reached).end();
+        }
+        return reached >= window.end();
     }
 
     /** Covers a span with blocks of a size, and its ragged ends with smaller ones. */

@@ -28,7 +28,7 @@ final class SlicedGroups implements Parts {
         this.grouping = grouping;
         this.slicing = slicing;
         slices = new Slices<>(slicing, this::newSlice);
-        blocks = new Blocks(slices, this::merge);
+        blocks = new Blocks(slicing, slices, this::merge);
         openedByEnd = new Shelf<>(Shelf.Keys.TIMES, end -> new GroupTable(grouping));
     }
 

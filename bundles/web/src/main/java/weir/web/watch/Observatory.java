@@ -115,9 +115,11 @@ public final class Observatory implements Session.Observer {
     }
 
     private void goRound() {
-        results.keySet()
-                .removeIf(query ->
-                        query.status().state().isFinal() && !session.queries().contains(query));
+        List<Query> over = results.keySet().stream()
+                .filter(query -> query.status().state().isFinal())
+                .toList();
+        Set<Query> listed = Set.copyOf(session.queries());
+        over.stream().filter(query -> !listed.contains(query)).forEach(results::remove);
         timelines.followLive();
         qualities.followLive();
     }

@@ -61,7 +61,7 @@ final class FlinkContender implements Contender {
                     SELECT window_end, depot, COUNT(*) FROM %s
                     GROUP BY window_start, window_end, depot""".formatted(minutes.formatted("placed"));
             case Q5 -> """
-                    SELECT b.ts AS later, b.vehicle, a.ts AS earlier
+                    SELECT CAST(b.ts AS TIMESTAMP(3)) AS later, b.vehicle, CAST(a.ts AS TIMESTAMP(3)) AS earlier
                     FROM (SELECT * FROM %1$s) AS a JOIN (SELECT * FROM %1$s) AS b
                       ON a.card = b.card AND a.window_start = b.window_start AND a.window_end = b.window_end
                       AND a.ts < b.ts""".formatted(minutes.formatted("events"));

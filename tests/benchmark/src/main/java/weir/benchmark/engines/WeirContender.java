@@ -172,8 +172,8 @@ public final class WeirContender implements Contender {
                             "COMPLETE".equals(rows.column(4).value(row)) ? numbers[row] : -numbers[row],
                             doubles(rows, 3)[row]
                                     + doubles(rows, 5)[row]
-                                    + doubles(rows, 6)[row]
-                                    + doubles(rows, 7)[row]);
+                                    + 2 * doubles(rows, 6)[row]
+                                    + 4 * doubles(rows, 7)[row]);
                 default -> results.add(times[row], key, numbers[row]);
             }
         }

@@ -18,7 +18,7 @@ public class Digest {
     /** Adds a row with a value whose last digits may differ. */
     public void add(long time, String key, long exact, double rounded) {
         add(time, key, exact);
-        weightedSum += rounded * (1 + (hash(time, key, exact) & 7));
+        weightedSum += rounded * (1 + (hash(time, key, exact) & 1023));
     }
 
     private static long hash(long time, String key, long exact) {

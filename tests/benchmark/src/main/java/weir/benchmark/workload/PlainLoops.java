@@ -178,7 +178,7 @@ public record PlainLoops(Workload workload, Events events) {
         boolean moving = speed != conduct.previous;
         conduct.previous = speed;
         conduct.speeds.add(1, speed, speed);
-        conduct.passed += (plausible ? 1 : 0) + (moving ? 1 : 0) + (plausible && moving ? 1 : 0);
+        conduct.passed += (plausible ? 1 : 0) + (moving ? 2 : 0) + (plausible && moving ? 4 : 0);
         conduct.vouchedUntil = events.times[event] + Events.SECOND;
         conduct.vouched += Math.min(conduct.vouchedUntil, end) - events.times[event];
     }

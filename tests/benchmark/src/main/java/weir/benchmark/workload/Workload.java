@@ -15,7 +15,7 @@ public enum Workload {
     Q4("Q4 table join, then tumbling"),
     /** Each two events of one card at different times in one minute: the later one's time and vehicle, and the earlier time. */
     Q5("Q5 self-join in a window"),
-    /** As Q2, with the count negated unless it is COMPLETE, and with the means of three metrics added to the speed. */
+    /** As Q2, with the count negated unless it is COMPLETE, and with the means of three metrics added to the speed once, twice and four times. */
     Q6("Q6 Q2, labelled and rated"),
     DISORDER("Q2, 5% out of order"),
     KEYS("Q2, a million keys"),

@@ -45,7 +45,7 @@ class ShardsTest {
                     CREATE TABLE keys (k STRING) WITH (path = 'keys.csv');
                     CREATE STREAM s (ts BIGINT, k STRING, v BIGINT) ORDER BY ts SLACK 3 WITH (path = 's.csv');
                     CREATE HIERARCHY ON s (k) FROM keys;
-                    SELECT window_end, %s, COUNT(*), AVG(v / 7.0), FIRST(v), COUNT(DISTINCT v) FROM s [%s] GROUP BY %s %s""".formatted(
+                    SELECT window_end, %s, COUNT(*), AVG(v / 7.0), VARIANCE(v / 7.0), FIRST(v), COUNT(DISTINCT v) FROM s [%s] GROUP BY %s %s""".formatted(
                     keys, WINDOWS.get(random.nextInt(WINDOWS.size())), keys, keys.equals("k") ? "INCLUDE EMPTY" : "");
             report.append(text);
             Script script = Bench.script(text, folder);
@@ -54,5 +54,20 @@ class ShardsTest {
                     .isNotEmpty()
                     .isEqualTo(Bench.STOCK.run(script, Map.of()).rows());
         });
+    }
+
+    @Test
+    void soItIsWhenTheShardsWorkWhileRowsStillCome() {
+        Bench.write(
+                folder.resolve("s.csv"),
+                IntStream.range(0, 80_000)
+                        .mapToObj(row -> row / 10 + "," + row * 31 % 997)
+                        .collect(joining("\n", "ts,k\n", "\n")));
+        Script script = Bench.script(
+                "CREATE STREAM s (ts BIGINT, k BIGINT) ORDER BY ts WITH (path = 's.csv'); SELECT k, SUM(ts), LAST(ts) FROM s [TUMBLE 7000] GROUP BY k",
+                folder);
+        assertThat(Bench.STOCK.run(script, Map.of("shards", "3")).rows())
+                .hasSize(2 * 997)
+                .isEqualTo(Bench.STOCK.run(script, Map.of()).rows());
     }
 }

@@ -183,6 +183,23 @@ class RecoveryTest {
     }
 
     @Test
+    void anEndThatWasPushedOutlastsACleanStop() throws Exception {
+        home.start("""
+        CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (transport = 'push');
+        CREATE SINK counts WITH (path = 'counts.csv');
+        CREATE QUERY q AS INSERT INTO counts SELECT COUNT(*) AS n FROM s [TUMBLE 10];
+        """);
+        home.session.query("q").pause();
+        home.session.inlet("s").pushRow(1);
+        home.session.inlet("s").end();
+        home.session.close();
+
+        home.open().resume();
+        home.session.query("q").resume();
+        home.awaitFile("counts.csv", "n\n1\n");
+    }
+
+    @Test
     void aBacklogSpillsToDiskAndOutlastsACrash() throws Exception {
         home.start("SET spool_memory = '2 KB';" + SUMS + "CREATE QUERY other AS SELECT COUNT(*) FROM s [TUMBLE 10]");
         home.session.query("q").pause();

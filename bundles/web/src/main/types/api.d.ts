@@ -36,7 +36,14 @@ declare namespace Weir {
     warnings: { time: number; message: string }[];
   };
   type Step = { depth: number; kind: string; details: string; bundle: string; repeated: boolean; rows: number };
-  type Detail = { id: string; summary: Query; columns: Column[]; revises: boolean; steps: Step[] };
+  type Detail = {
+    id: string;
+    summary: Query;
+    columns: Column[];
+    label: number | null;
+    revises: boolean;
+    steps: Step[];
+  };
   type Rows = { skipped: number; times: Value[]; rows: Value[][] };
   type WatchState = { live: boolean; ticks: boolean; reading: boolean; trouble: string };
   type Device = { path: string[]; titles: string[]; service: Period[] };

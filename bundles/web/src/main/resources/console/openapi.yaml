@@ -262,6 +262,7 @@ components:
           items:
             type: object
             properties: { name: { type: string }, type: { enum: [boolean, bigint, double, string, timestamp] } }
+        label: { type: [integer, "null"], description: The place of the column of COMPLETENESS(). }
         revises: { type: boolean, description: Whether the first column says insert or retract. }
         steps:
           type: array

@@ -44,7 +44,9 @@ public final class OutlineFormat implements Format {
         return input -> {
             try (TextBuffer text = options.open(input)) {
                 return cursor(
-                        JsonOutline.begins(text) ? JsonOutline.of(text) : CsvOutline.of(text), places, input.name());
+                        JsonOutline.begins(text) ? JsonOutline.of(text) : CsvOutline.of(text, endpoint.warnings()),
+                        places,
+                        input.name());
             }
         };
     }

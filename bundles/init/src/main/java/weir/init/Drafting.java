@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import weir.api.engine.Session;
@@ -66,18 +65,18 @@ public final class Drafting {
         List<Sample> samples = Origin.of(files, reading).stream()
                 .map(origin -> Sampler.of(origin, reading))
                 .toList();
-        List<Sample> tables =
-                samples.stream().filter(sample -> sample.time().isEmpty()).toList();
-        List<Fleet> fleets = samples.stream()
-                .flatMap(sample -> sample.time().map(time -> Fleet.of(sample, time, tables)).stream())
-                .sorted(Comparator.comparingInt(fleet -> -fleet.sample().size()))
-                .toList();
+        List<Fleet> fleets = Fleet.among(samples);
         if (fleets.isEmpty()) {
             Origin first = samples.get(0).origin();
             throw new RunException(
                     first.path() + ": no column seems to hold a time, among " + String.join(", ", first.headers())
                             + "; declare the stream yourself, and give that column a FORMAT");
         }
+        List<Sample> tables = samples.stream()
+                .filter(sample -> fleets.stream().noneMatch(fleet -> fleet.uses(sample)))
+                .toList();
+        tables.forEach(table -> out.println(table.origin().path()
+                + ": has no time, and no row for each device, so it is a plain table and no roster"));
         return Draft.of(fleets, tables, reading);
     }
 
@@ -104,6 +103,7 @@ public final class Drafting {
 
     private void tell(String name, Fleet fleet, Draft draft) {
         var lines = new ArrayList<>(List.of(Findings.hierarchy(fleet), Findings.evidence(fleet)));
+        lines.addAll(Findings.cautions(fleet));
         fleet.measures().stream()
                 .filter(measure -> measure.outside() > 0)
                 .forEach(measure -> lines.add(

@@ -61,7 +61,7 @@ export class Results {
   draw() {
     const { results } = this;
     const hasRows = results.rows.length > 0;
-    const label = results.labelName() ?? "";
+    const label = results.columns[results.label]?.name;
     const scores = results.scoreNames();
     const numbers = results.namesOf("double", "bigint").filter((name) => hasRows && !/^window_/.test(name));
     const texts = results.namesOf("string").filter((name) => name !== label);
@@ -74,7 +74,7 @@ export class Results {
     const rows = results.rows.filter((row) => [ALL, "", String(row.values[group])].includes(only));
     const places = {
       group,
-      label: results.placeOf(label),
+      label: results.label,
       score: results.placeOf(this.score.value),
       value: results.placeOf(this.value.value),
     };

@@ -1,5 +1,3 @@
-import { SIGNS } from "../parts/widgets.js";
-
 const MOST_KEPT = 10_000;
 const SCORE_NAME = /qual|trust|sound|confid|valid|genuine|plausib|believ|score|\bok\b|in_?range/i;
 
@@ -12,7 +10,9 @@ export class ResultRows {
   version = 0;
 
   /** @param {Weir.Detail} query */
-  constructor({ columns, revises }) {
+  constructor({ columns, label, revises }) {
+    /** The place of COMPLETENESS() among the values, or -1. */
+    this.label = label === null ? -1 : label - Number(revises);
     this.revises = revises;
     this.columns = columns.slice(revises ? 1 : 0);
   }
@@ -44,11 +44,6 @@ export class ResultRows {
   /** @param {string} name */
   placeOf(name) {
     return this.columns.findIndex((column) => column.name === name);
-  }
-
-  /** The column of COMPLETENESS(), if there is one. */
-  labelName() {
-    return this.namesOf("string").find((name) => this.allIn(name, (value) => Object.hasOwn(SIGNS, String(value))));
   }
 
   /** @param {string[]} names */

@@ -30,7 +30,7 @@ record ReportFile(Path file, EmbeddedWeir weir) {
             throw refusal("is for a run that ends; weir serve shows live streams in its console");
         }
         if (inputs.contains("-")) {
-            throw refusal("reads the inputs twice, so save standard input to a file first");
+            throw refusal("reads the streams twice, so save standard input to a file first");
         }
         weir.install(Distribution.locate().bundlesOf("web"));
         weir.publish(session);

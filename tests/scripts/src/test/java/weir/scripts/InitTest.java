@@ -8,9 +8,11 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -19,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.api.syntax.Script;
@@ -117,7 +121,9 @@ class InitTest {
 
     @Test
     void anExportsRowNumberIsNoEvidence() {
-        draft("tank.csv", "seq,ts\n" + lines(100, row -> row + "," + at(60 * (row < 50 ? row : row + 20))));
+        draft(
+                "tank.csv",
+                "seq,ts\n" + lines(100, row -> (row < 9 ? row : row + 1) + "," + at(60 * (row < 50 ? row : row + 20))));
         assertThat(script).contains("every = '1 minute'").doesNotContain("sequence =");
         assertThat(told).contains("1 outage:", "from 2025-03-14T00:50:00Z until 2025-03-14T01:10:00Z");
     }
@@ -273,5 +279,100 @@ class InitTest {
 
     private static String at(int second) {
         return Instant.ofEpochMilli(START + 1000L * second).toString();
+    }
+
+    @Test
+    void loggersWithAFileEachAreToldApartByIt() {
+        draft(
+                "garage.csv",
+                "ts,v\n" + lines(100, row -> at(row * 60) + ",1"),
+                "kitchen.csv",
+                "ts,v\n" + lines(80, row -> at((row < 40 ? row : row + 20) * 60) + ",2"));
+        assertThat(told)
+                .contains(
+                        "2 devices, by file",
+                        "file kitchen.csv, 1 device, from 2025-03-14T00:40:00Z until 2025-03-14T01:00:00Z");
+    }
+
+    @Test
+    void devicesThatNothingTellsApartVouchForNothing() {
+        assertThat(draft("x.csv", "ts,v\n" + lines(200, row -> at(row / 2 * 60) + "," + row * 0.37))
+                        .csv())
+                .doesNotContain("COMPLETE");
+    }
+
+    @Test
+    void aKeyMayTakeThreeColumnsAndItsInventoryMayHaveADate() {
+        Outcome outcome = draft(
+                "x.csv",
+                "ts,site,unit,metric\n"
+                        + lines(
+                                400,
+                                row -> at(row / 8 * 60) + ",s" + row % 2 + ",u" + row / 2 % 2 + ",m" + row / 4 % 2),
+                "stock.csv",
+                "site,unit,metric,installed\n"
+                        + lines(
+                                9,
+                                row -> "s" + row % 2 + ",u" + (row == 8 ? 7 : row / 2 % 2) + ",m" + row / 4 % 2
+                                        + ",2020-01-1" + row));
+        assertThat(script).contains("(site, unit, metric) FROM stock");
+        assertThat(outcome.csv().lines().skip(1))
+                .allMatch(line -> line.contains(line.contains(",s1,") ? "COMPLETE" : "PARTIAL"));
+    }
+
+    @Test
+    void devicesThatDieAreNotRetiredAndOneCalled999IsNoSentinel() {
+        draft(
+                "x.csv",
+                "station,ts\n"
+                        + lines(100, row -> (row < 50 ? "1,@\n999,@\n2,@" : "3,@\n2,@").replace("@", at(row * 60))));
+        assertThat(told).contains("4 devices", "2 outages", "station 999");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "time|%1$tY%1$tm%1$td%1$tH",
+                "time|%tQ000000",
+                "date,hour|%1$tm/%1$td/%1$tY,%1$tk",
+                "Jahr,Monat,Tag,Stunde|%1$tY,%1$tm,%1$td,%1$tk",
+                "Date,Time,exported|%1$tF,%1$tR,2026-01-01 10:00"
+            })
+    void hoursAreFoundHoweverTheyAreWritten(String header, String pattern) {
+        Outcome outcome = draft(
+                "x.csv",
+                header + ",v\n"
+                        + lines(
+                                72,
+                                row -> String.format(
+                                                Locale.ROOT,
+                                                pattern,
+                                                Instant.parse(at(row * 3600)).atZone(ZoneOffset.UTC))
+                                        + "," + row));
+        assertThat(told).contains("every 1 hour", "0 outages");
+        assertThat(outcome.csv()).contains("2025-03-15T00:00:00Z,24,35.5,COMPLETE");
+    }
+
+    @Test
+    void theHour24IsTheNextMidnight() {
+        draft("x.csv", "date,hour,v\n" + lines(72, row -> "2025-03-" + (14 + row / 24) + "," + (1 + row % 24) + ",1"));
+        assertThat(told).contains("72 rows", "0 outages");
+    }
+
+    @Test
+    void numbersAreNotMisreadInSilence() {
+        draft(
+                "x.csv",
+                "ts,load,rain,a,a\n"
+                        + lines(
+                                50_000,
+                                row -> at(row) + (row % 2 == 0 ? ",900," : ",\"1,100\",") + (row == 1 ? "0.4" : "0")
+                                        + ",1,2"));
+        assertThat(script).contains("rain DOUBLE");
+        assertThat(told).contains("'a' are left out");
+        assertThat(Bench.run(script + "SELECT AVG(load), SUM(rain) FROM x", folder)
+                        .csv())
+                .endsWith("1000,0.4\n");
     }
 }

@@ -202,6 +202,47 @@ class ApiIT {
         assertThat(last.get("outages")).hasSize(1);
     }
 
+    @Test
+    void aLateRowVoidsThePictureAsItDoesTheLabel() throws Exception {
+        server.write("said.csv", "since,until\n0,\n");
+        server.write("late.csv", "ts,car\n0,a\n30,a\n7,b\n7,b\n40,a\n");
+        server.run("""
+        CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
+        CREATE STREAM late (twice AS 2 * ts, ts BIGINT, car STRING) ORDER BY ts SLACK 0 WITH (path = 'late.csv');
+        CREATE HIERARCHY ON late (depot, car) FROM cars;
+        CREATE COMPLETENESS ON late FROM said;
+        CREATE QUERY late AS SELECT 'COMPLETE', COMPLETENESS() FROM late [TUMBLE 100] GROUP BY car EMIT CHANGES;""");
+        assertThat(server.await("/api/streams/late/timeline", ApiIT::isRead).get("outages"))
+                .singleElement()
+                .asString()
+                .startsWith("{\"device\":1,\"since\":7,\"until\":8,");
+        assertThat(server.get("/api/queries/late").get("label").asInt()).isEqualTo(2);
+    }
+
+    @Test
+    void thePictureHasTheRosterThatTheLatestQueryRead() throws Exception {
+        server.write("few.csv", "car\na\n");
+        server.write("some.csv", "ts,car\n0,a\n10,a\n");
+        server.run("""
+        CREATE TABLE few (car STRING) WITH (path = 'few.csv');
+        CREATE STREAM some (ts BIGINT, car STRING) ORDER BY ts SLACK 0 WITH (path = 'some.csv', follow = true);
+        CREATE HIERARCHY ON some (car) FROM few;
+        SELECT * FROM some;""");
+        server.await(
+                "/api/streams/some/timeline",
+                timeline -> timeline.get("devices").size() == 1
+                        && timeline.at("/span/end").asInt() == 10);
+        server.write("few.csv", "car\na\nsilent\n");
+        server.run("SELECT car FROM some");
+
+        server.append("some.csv", "20,a\n30,a\n");
+        assertThat(server.await(
+                                "/api/streams/some/timeline",
+                                timeline -> timeline.at("/span/end").asInt() == 30)
+                        .get("devices"))
+                .hasSize(2);
+    }
+
     private static boolean isRead(JsonNode news) {
         return !news.at("/state/reading").asBoolean(true);
     }

@@ -29,6 +29,9 @@ public interface Query {
     /** The result's columns, named as they were typed. */
     Schema schema();
 
+    /** Where each of those columns comes from. */
+    List<Origin> origins();
+
     /** Whether it revises its results. Its first column, {@code op}, then says "insert" or "retract". */
     boolean revises();
 
@@ -75,6 +78,9 @@ public interface Query {
 
     /** Asks it to stop, closing no unfinished window, and returns at once. The job's other queries go on. */
     void stop();
+
+    /** The kind of step that made a column, and its name for it. */
+    record Origin(String step, String column) {}
 
     /** Where a query is in its life. */
     enum State {

@@ -2,8 +2,6 @@ package weir.completeness.label;
 
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Set;
-import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.bind.Arguments;
 import weir.api.bind.Operand;
@@ -14,7 +12,6 @@ import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
-import weir.api.plan.Assignment;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
@@ -33,6 +30,12 @@ public final class GapsKind implements OperatorKind {
 
     private static final Parameter LONGER_THAN =
             Parameter.optional("longer_than", Parameter.Kind.DURATION, "how long an outage must last to be reported");
+
+    private static final Parameter HINDSIGHT = Parameter.withDefault(
+            "hindsight",
+            Parameter.Kind.BOOLEAN,
+            "false",
+            "whether to report too what a later loss has made void, such as a late row's millisecond");
 
     private final EvidenceKinds kinds;
 
@@ -53,13 +56,14 @@ public final class GapsKind implements OperatorKind {
                 KIND,
                 "The outages of a stream's leaves.",
                 Parameter.required("stream", Parameter.Kind.RELATION, "the stream"),
-                LONGER_THAN);
+                LONGER_THAN,
+                HINDSIGHT);
     }
 
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Plan declared = withHiddenColumns(operand.plan());
+        Plan declared = Hierarchy.asDeclared(operand.plan());
         Scan stream = Hierarchy.streamUnder(declared)
                 .orElseThrow(() -> new ScriptException(
                         operand.name().place(),
@@ -78,22 +82,13 @@ public final class GapsKind implements OperatorKind {
                 new Field(Hierarchy.SINCE, time),
                 new Field(Hierarchy.UNTIL, time),
                 new Field(roster.unusedName("reason"), Type.STRING));
-        return Plan.making(KIND, Parameters.NONE.with(LONGER_THAN.name(), least), List.of(declared), roster.plus(own));
-    }
-
-    /** An operator is given a stream without the columns that no query sees, and a ledger needs those. */
-    private static Plan withHiddenColumns(Plan operand) {
-        if (!operand.is(Project.KIND)) {
-            return operand;
-        }
-        List<Assignment> all = Project.keeping(operand.input()).columns();
-        List<Assignment> shown =
-                all.stream().filter(column -> !column.name().startsWith("$")).toList();
-        return shown.size() < all.size()
-                        && Set.copyOf(shown)
-                                .equals(Set.copyOf(Project.of(operand).columns()))
-                ? operand.input()
-                : operand;
+        return Plan.making(
+                KIND,
+                Parameters.NONE
+                        .with(LONGER_THAN.name(), least)
+                        .with(HINDSIGHT.name(), arguments.values().flag(HINDSIGHT.name()) ? true : null),
+                List.of(declared),
+                roster.plus(own));
     }
 
     @Override
@@ -101,6 +96,7 @@ public final class GapsKind implements OperatorKind {
         return new Outages(
                 new Ledger(accountOf(step), kinds, context),
                 step.parameters().integer(LONGER_THAN.name()),
+                step.parameters().flag(HINDSIGHT.name()),
                 step.schema().types());
     }
 

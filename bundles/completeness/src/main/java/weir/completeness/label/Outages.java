@@ -43,6 +43,11 @@ final class Outages implements Operator {
         }
     }
 
+    private record Voided(int[] leaves, Span span) {}
+
+    /** The losses that have just been read. */
+    private final List<Voided> voided = new ArrayList<>();
+
     private final Ledger ledger;
     private final long least;
     private final List<Type> types;
@@ -50,7 +55,10 @@ final class Outages implements Operator {
     private final NavigableSet<Watch> agenda = new TreeSet<>(Watch.BY_DUE);
     private long now = EventTime.BEGINNING;
 
-    Outages(Ledger ledger, long longerThan, List<Type> types) {
+    Outages(Ledger ledger, long longerThan, boolean hindsight, List<Type> types) {
+        if (hindsight) {
+            ledger.whenLost((leaves, span) -> voided.add(new Voided(leaves, span)));
+        }
         this.ledger = ledger;
         this.types = types;
         least = Math.max(1, longerThan);
@@ -84,10 +92,11 @@ final class Outages implements Operator {
             ledger.readFor(now);
             scheduleNews();
             Span rows = ledger.rowSpan().orElse(null);
+            outbox.at(now);
+            lookBack(rows == null ? EventTime.END : rows.start(), outbox);
             if (rows != null && now >= rows.end() && watermark == EventTime.END) {
                 break;
             }
-            outbox.at(now);
             while (!agenda.isEmpty() && agenda.first().due <= now) {
                 Watch watch = agenda.first();
                 schedule(
@@ -100,6 +109,7 @@ final class Outages implements Operator {
         outbox.flush();
         if (ledger.lookahead() == EventTime.END) {
             ledger.readFor(now);
+            voided.clear();
             return watermark == EventTime.END ? watermark : EventTime.BEGINNING;
         }
         ledger.forgetBefore(() -> watches.stream()
@@ -171,9 +181,31 @@ final class Outages implements Operator {
         return EventTime.END;
     }
 
+    /** Reports the gaps that losses have left in times that were dealt with. */
+    private void lookBack(long firstRow, Outbox out) {
+        for (Voided loss : voided) {
+            for (int leaf : loss.leaves) {
+                long start = Math.max(loss.span.start(), firstRow);
+                long end = leaf < watches.size() ? Math.min(loss.span.end(), watches.get(leaf).from) : start;
+                if (start < end) {
+                    var gaps = new Stretches();
+                    ledger.book().find(leaf, new Span(start, end), false).gapsInto(gaps);
+                    gaps.within(
+                            new Span(start, end),
+                            (since, until) -> out.insert(
+                                    rowOf(leaf, since, until, ledger.book().reason(leaf, since))));
+                }
+            }
+        }
+        voided.clear();
+    }
+
+    private Row rowOf(int leaf, long since, @Nullable Long until, String reason) {
+        return Row.of(ledger.book().roster().leaves().columns(), leaf).plus(Row.ofValues(since, until, reason));
+    }
+
     private void report(Watch watch, @Nullable Long until, Outbox out) {
-        Row leaf = Row.of(ledger.book().roster().leaves().columns(), watch.leaf);
-        out.insert(leaf.plus(Row.ofValues(watch.from, until, watch.outage)));
+        out.insert(rowOf(watch.leaf, watch.from, until, watch.outage));
         if (until != null) {
             watch.outage = "";
         }

@@ -186,6 +186,13 @@ public final class Book implements Parts {
         }
     }
 
+    int[] leavesThatMayLack(Inbox.Lost lost) {
+        int[] named = lost.reason() == Loss.Reason.MISSED || lost.key().hasNull()
+                ? new int[0]
+                : roster.everWith(Row.toColumns(keyTypes, List.of(lost.key())));
+        return named.length > 0 ? named : IntStream.range(0, roster.size()).toArray();
+    }
+
     /** @param early whether rows may still come within the span */
     public Finding find(int leaf, Span span, boolean early) {
         if (leaf >= roster.size()) {

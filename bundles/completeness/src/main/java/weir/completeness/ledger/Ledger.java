@@ -3,6 +3,7 @@ package weir.completeness.ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ public final class Ledger implements Stateful {
     private @Nullable RosterTable table;
     private final List<Heard> statements = new ArrayList<>();
     private @Nullable Book book;
+    private @Nullable BiConsumer<int[], Span> onLoss;
     private long lookahead;
     private long entriesSinceSweep;
 
@@ -103,6 +105,11 @@ public final class Ledger implements Stateful {
         }
     }
 
+    /** @param listener is told, as each loss is entered, of the roster's leaves and the times that it may concern */
+    public void whenLost(BiConsumer<int[], Span> listener) {
+        onLoss = listener;
+    }
+
     /** Takes the losses of the feed. */
     public void lose(Losses losses) {
         losses.each().forEach(inbox::add);
@@ -145,6 +152,9 @@ public final class Ledger implements Stateful {
         }
         inbox.takeLosses(cut, lost -> {
             book().lose(lost);
+            if (onLoss != null) {
+                onLoss.accept(book().leavesThatMayLack(lost), lost.span());
+            }
             entriesSinceSweep++;
         });
         for (Heard heard : statements) {

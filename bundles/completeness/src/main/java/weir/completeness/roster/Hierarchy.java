@@ -3,7 +3,10 @@ package weir.completeness.roster;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import weir.api.algebra.Filter;
+import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Windowing;
 import weir.api.bind.Declaration;
@@ -11,6 +14,7 @@ import weir.api.bind.Operand;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
@@ -49,6 +53,17 @@ public record Hierarchy(String name, Plan table, List<List<String>> levels, List
             step = step.input();
         }
         return step.is(Scan.KIND) && !Scan.of(step).table() ? Optional.of(Scan.of(step)) : Optional.empty();
+    }
+
+    /** An operator is given a stream with its columns in their written order, and without those that no query sees. This undoes that. */
+    public static Plan asDeclared(Plan operand) {
+        if (!operand.is(Project.KIND)) {
+            return operand;
+        }
+        Set<Assignment> shown = Project.keeping(operand.input()).columns().stream()
+                .filter(column -> !column.name().startsWith("$"))
+                .collect(Collectors.toSet());
+        return shown.equals(Set.copyOf(Project.of(operand).columns())) ? operand.input() : operand;
     }
 
     public static Type timeType(Scan stream) {

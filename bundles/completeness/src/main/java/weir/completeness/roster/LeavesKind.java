@@ -33,8 +33,9 @@ public final class LeavesKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Scan stream = Hierarchy.streamUnder(operand.plan()).orElse(null);
-        Hierarchy hierarchy = Hierarchy.under(operand.plan()).orElse(null);
+        Plan declared = Hierarchy.asDeclared(operand.plan());
+        Scan stream = Hierarchy.streamUnder(declared).orElse(null);
+        Hierarchy hierarchy = Hierarchy.under(declared).orElse(null);
         if (stream == null || hierarchy == null) {
             throw new ScriptException(
                     operand.name().place(),
@@ -47,13 +48,13 @@ public final class LeavesKind implements OperatorKind {
                 new Field(Hierarchy.SINCE, time),
                 new Field(Hierarchy.UNTIL, time),
                 new Field(roster.unusedName("leaf"), Type.BIGINT));
-        List<Assignment> keys = operand.plan().schema().select(hierarchy.keys()).fields().stream()
+        List<Assignment> keys = declared.schema().select(hierarchy.keys()).fields().stream()
                 .map(Assignment::keep)
                 .toList();
         return Plan.making(
                 KIND,
                 hierarchy.parameters(),
-                List.of(new Project(operand.plan(), keys).plan(), hierarchy.table()),
+                List.of(new Project(declared, keys).plan(), hierarchy.table()),
                 roster.plus(own));
     }
 

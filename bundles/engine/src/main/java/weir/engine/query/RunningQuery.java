@@ -26,6 +26,7 @@ import weir.api.state.StateWriter;
 import weir.engine.io.DeclaredEndpoint;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.Explanation;
+import weir.engine.plan.Origins;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
@@ -100,6 +101,11 @@ public final class RunningQuery implements Query {
     @Override
     public Schema schema() {
         return planned.plan().schema();
+    }
+
+    @Override
+    public List<Query.Origin> origins() {
+        return Origins.of(planned.plan());
     }
 
     @Override

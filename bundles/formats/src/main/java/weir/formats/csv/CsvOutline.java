@@ -10,8 +10,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.plugin.Options;
+import weir.api.problem.Warnings;
 import weir.formats.row.Names;
 import weir.formats.row.Outline;
+import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
 
 /** Finds the separator and the header of a file from its first lines alone. */
@@ -28,7 +30,7 @@ public final class CsvOutline {
 
     private CsvOutline() {}
 
-    public static Outline of(TextBuffer text) throws IOException {
+    public static Outline of(TextBuffer text, Warnings warnings) throws IOException {
         Body best = new Body(List.of(), 0);
         for (List<Line> lines : split(text).values()) {
             Body body = bodyOf(lines);
@@ -41,6 +43,16 @@ public final class CsvOutline {
         Optional<Line> header = isHeader(rows)
                 ? Optional.of(rows.get(0))
                 : best.lines.stream().findFirst().filter(Line::isComment);
+        header.map(line -> line.cells.stream()
+                        .filter(name -> !name.isBlank()
+                                && new Names(line.cells).find(name).size() > 1)
+                        .distinct()
+                        .toList())
+                .filter(twice -> !twice.isEmpty())
+                .ifPresent(twice -> warnings.warn(
+                        "headers that come twice",
+                        text.name() + ": the columns called " + Cell.listed(twice)
+                                + " are left out, since several have that name; rename them"));
         return new Outline(
                 "csv",
                 header.map(CsvOutline::names)

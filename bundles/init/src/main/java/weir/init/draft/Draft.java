@@ -22,7 +22,7 @@ import weir.init.sample.Sample;
  * @param files the texts by their names, the script last
  */
 public record Draft(Map<String, Fleet> streams, String declarations, String script, Map<String, String> files) {
-    /** @param tables the files that have no time */
+    /** @param tables the files that are neither a stream nor a roster */
     public static Draft of(List<Fleet> fleets, List<Sample> tables, Reading reading) throws IOException {
         var naming = new Naming();
         var streams = new LinkedHashMap<String, Fleet>();
@@ -53,18 +53,14 @@ public record Draft(Map<String, Fleet> streams, String declarations, String scri
             draft.declareEvidence();
             draft.declareQuality();
         }
-        tables.stream()
-                .filter(table -> fleets.stream()
-                        .map(Fleet::given)
-                        .noneMatch(given -> given != null && given.table().equals(table)))
-                .forEach(table -> cql.paragraph()
-                        .remark("This file has no time and is no roster, so it is a table to join.")
-                        .line("CREATE TABLE "
-                                + cql.name(naming.of(table.origin().title())) + " "
-                                + cql.columns(table.attributes().stream()
-                                        .map(Attribute::declared)
-                                        .toList()))
-                        .line("  WITH (" + table.origin().optionsInCql(table.options()) + ");"));
+        tables.forEach(table -> cql.paragraph()
+                .remark("This file has no time and is no roster, so it is a table to join.")
+                .line("CREATE TABLE "
+                        + cql.name(naming.of(table.origin().title())) + " "
+                        + cql.columns(table.attributes().stream()
+                                .map(Attribute::declared)
+                                .toList()))
+                .line("  WITH (" + table.origin().optionsInCql(table.options()) + ");"));
         String declarations = cql.toString();
         List<String> names = List.copyOf(streams.keySet());
         for (int index = names.size() - 1; index >= 0; index--) {

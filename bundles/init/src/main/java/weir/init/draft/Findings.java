@@ -18,6 +18,7 @@ import weir.api.time.Timestamps;
 import weir.init.guess.Cadence;
 import weir.init.guess.Counter;
 import weir.init.guess.Fleet;
+import weir.init.guess.Service;
 import weir.init.sample.Attribute;
 import weir.init.sample.Reading;
 
@@ -44,8 +45,15 @@ public final class Findings {
             return counter.column().name() + " numbers each device's rows, and skips "
                     + Words.count(counter.skipped(), "number");
         }
+        if (fleet.isBlurred()) {
+            return Words.share(fleet.key().tracks().repeats())
+                    + " of the rows have the time of their device's last, so a lost one would not show";
+        }
         if (cadence == null) {
             return "the rows come on no timer and have no numbers, so a lost one would not show";
+        }
+        if (!cadence.isShared() && fleet.given() != null) {
+            return "the devices have periods of their own, which the roster lacks; give it a column of them, and name that in the option every";
         }
         String every = cadence.isShared()
                 ? "every " + Words.duration(cadence.longest(), fleet.countsTicks())
@@ -54,6 +62,27 @@ public final class Findings {
                 ? "each device reports " + every + " (" + Words.share(cadence.onTime()) + " of the rows come on time)"
                 : "devices report " + every + ", but " + Words.share(cadence.hasty())
                         + " of the rows come much sooner, so a lost one would not show";
+    }
+
+    /** The guesses that could make a result wrong without a sign. */
+    public static List<String> cautions(Fleet fleet) {
+        var cautions = new ArrayList<>(fleet.sample().doubts());
+        long retired = fleet.services().stream()
+                .filter(service -> fleet.comeAndGo() && service.until() != null)
+                .map(Service::device)
+                .distinct()
+                .count();
+        if (retired > 0) {
+            cautions.add(Words.count(retired, "device")
+                    + " fell silent for good, and are taken to be out of service from then on.");
+        }
+        if (!fleet.services().isEmpty()) {
+            cautions.add("The roster lacks any device that "
+                    + (fleet.sample().isWhole() ? "never spoke." : "is not in these first rows."));
+        }
+        return cautions.stream()
+                .map(caution -> "check: " + caution.replaceAll("\\p{Cc}", " "))
+                .toList();
     }
 
     /** The longest outages that the draft's own declarations show. Those that devices of one node share count once. */

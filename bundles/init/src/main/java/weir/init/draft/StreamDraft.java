@@ -86,8 +86,8 @@ final class StreamDraft {
 
     /** A row finds its leaf by columns of the same name and type. */
     private Declared asInStream(Attribute column, GivenRoster given) {
-        Optional<Attribute> twin = column.equals(given.key())
-                ? Optional.of(fleet.key().columns().get(0))
+        Optional<Attribute> twin = given.keys().contains(column)
+                ? Optional.of(fleet.key().columns().get(given.keys().indexOf(column)))
                 : fleet.sample().attributes().stream()
                         .filter(own -> own.name().equalsIgnoreCase(column.name()))
                         .findFirst();
@@ -119,12 +119,12 @@ final class StreamDraft {
             cql.remark("This holds only if the devices give the numbers, and not an export.");
             cql.line(start + "sequence = " + Quoted.text(counter.column().name())
                     + (counter.modulo() == 0 ? "" : ", modulo = " + counter.modulo()) + ");");
-        } else if (cadence != null && cadence.isTruthful()) {
+        } else if (cadence != null && fleet.timer().isPresent()) {
             cql.remark("A row is taken to open its period. If it closes it, add stamped = 'end'.");
             cql.line(start + optionsOf(cadence) + ");");
         } else {
             cql.remark(
-                    "Every label is therefore UNKNOWN. Have the devices number their rows, or confirm their uploads, and declare that with CREATE COMPLETENESS.");
+                    "Every label is therefore UNKNOWN. The manual's page on completeness tells what evidence CREATE COMPLETENESS takes.");
         }
         if (fleet.timer().isPresent() && fleet.key().tracks().repeats() > 0) {
             cql.remark(

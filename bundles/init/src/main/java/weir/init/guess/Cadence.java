@@ -14,6 +14,7 @@ import java.util.stream.LongStream;
  * @param hasty the share that are too short for any tolerance, which would make the evidence untruthful
  */
 public record Cadence(long[] periods, long tolerance, double onTime, double hasty) {
+    private static final double LEAST_ON_TIME = 0.6;
     private static final int FEWEST_GAPS = 3;
     private static final double MOST_HASTY = 0.001;
 
@@ -34,7 +35,8 @@ public record Cadence(long[] periods, long tolerance, double onTime, double hast
         Cadence apart = under(own, gaps);
         // A device that loses most of its rows seems to have a longer period, so that alone is no reason.
         boolean differ = !shared.isTruthful() || (apart.onTime > 0.9 && shared.onTime < 0.9);
-        return Optional.of(differ && apart.isTruthful() ? apart : shared).filter(cadence -> cadence.onTime > 0.3);
+        return Optional.of(differ && apart.isTruthful() ? apart : shared)
+                .filter(cadence -> cadence.onTime > (cadence.isTruthful() ? LEAST_ON_TIME : LEAST_ON_TIME / 2));
     }
 
     /** The middle of the shortest distance that is common. Lost rows make multiples of it. */

@@ -45,13 +45,13 @@ public record Counter(Attribute column, long modulo, long skipped) {
         }
         long usual = medianTime(single);
         boolean skipsTakeLonger = !skips.isEmpty() && medianTime(skips) * 2 > usual * 3;
-        // An export's row number runs on through an outage, and would vouch for it.
-        boolean ignoresOutages = skips.isEmpty()
-                && single.stream()
-                                .filter(step -> Math.abs(step.time - usual) * 10 <= usual)
+        // An export's row number runs on through the outage of a device that is otherwise steady, and would vouch for
+        // it.
+        boolean ignoresOutages = single.stream()
+                                .filter(step -> Math.abs(step.time - usual) * 2 <= usual)
                                 .count()
                         > 0.8 * single.size()
-                && single.stream().anyMatch(step -> step.time * 2 > usual * 3);
+                && single.stream().anyMatch(step -> step.time > 2 * usual - usual / 10);
         boolean isNamed = column.declared().isCalled("seq|seqno|sequence|f?cnt|counter|frame|msg|packet");
         if (ignoresOutages || !(isNamed || skipsTakeLonger)) {
             return Optional.empty();

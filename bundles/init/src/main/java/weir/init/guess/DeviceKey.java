@@ -12,6 +12,8 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
     private static final String DEVICE_WORDS =
             "device|dev|sensor|station|vehicle|meter|channel|detector|node|bus|car|buoy|machine|unit|probe|logger|turbine|host|eui|serial|imei|mac";
     private static final int MOST_CANDIDATES = 12;
+    private static final int WIDEST = 3;
+    private static final int MOST_TRIES = 30;
 
     /** Real files repeat a few rows. */
     private static final double FEW_REPEATS = 0.005;
@@ -30,14 +32,20 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
                 .toList();
         var rated = new ArrayList<>(List.of(rate(time, List.of())));
         candidates.forEach(column -> rated.add(rate(time, List.of(column))));
-        if (rated.stream().allMatch(single -> single.repeats > 10 * FEW_REPEATS)) {
-            for (int one = 0; one < candidates.size(); one++) {
-                for (Attribute other : candidates.subList(one + 1, candidates.size())) {
-                    if (nameMerit(other) + nameMerit(candidates.get(one)) >= 0) {
-                        rated.add(rate(time, inFileOrder(sample, candidates.get(one), other)));
-                    }
-                }
-            }
+        List<List<Attribute>> wider = candidates.stream().map(List::of).toList();
+        for (int width = 2;
+                width <= WIDEST && rated.stream().allMatch(narrower -> narrower.repeats > 10 * FEW_REPEATS);
+                width++) {
+            wider = wider.stream()
+                    .flatMap(columns -> candidates.stream()
+                            .filter(more -> !columns.contains(more))
+                            .map(more -> inFileOrder(sample, columns, more)))
+                    .distinct()
+                    .filter(columns ->
+                            columns.stream().mapToDouble(DeviceKey::nameMerit).sum() >= 0)
+                    .limit(MOST_TRIES)
+                    .toList();
+            wider.forEach(columns -> rated.add(rate(time, columns)));
         }
         // A fleet that reports on events has repeats under its true key too.
         double fewest = rated.stream().mapToDouble(Rated::repeats).min().orElse(0);
@@ -49,9 +57,9 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
                 .key;
     }
 
-    private static List<Attribute> inFileOrder(Sample sample, Attribute one, Attribute other) {
+    private static List<Attribute> inFileOrder(Sample sample, List<Attribute> some, Attribute more) {
         return sample.attributes().stream()
-                .filter(column -> column.equals(one) || column.equals(other))
+                .filter(column -> some.contains(column) || column.equals(more))
                 .toList();
     }
 
@@ -75,9 +83,5 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
         return column.declared().isCalled(DEVICE_WORDS)
                 ? 0.4
                 : column.declared().isCalled("id|site|name|route|line") ? 0.2 : column.type() == Type.STRING ? 0 : -0.2;
-    }
-
-    Attribute last() {
-        return columns.get(columns.size() - 1);
     }
 }

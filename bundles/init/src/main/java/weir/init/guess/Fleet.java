@@ -1,6 +1,7 @@
 package weir.init.guess;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,27 +28,30 @@ public record Fleet(
         @Nullable Cadence cadence,
         @Nullable Counter counter,
         List<Measure> measures) {
-    /** @param tables the user's other files, one of which may be the roster */
-    public static Fleet of(Sample sample, Attribute time, List<Sample> tables) {
+    /** More repeats than this show that the key does not tell the devices apart. */
+    private static final double MOST_REPEATS = 0.05;
+
+    /** @param tables the user's smaller files, one of which may be the roster */
+    private static Fleet of(Sample sample, Attribute time, List<Sample> tables) {
         DeviceKey key = DeviceKey.of(sample, time);
         Tracks tracks = key.tracks();
         GivenRoster given = GivenRoster.among(tables, key).orElse(null);
         Levels levels = given != null
-                ? Levels.ofTable(given.table(), given.key())
+                ? Levels.ofTable(given.table(), given.keys())
                 : key.columns().size() == 1 ? Levels.ofStream(sample, key) : new Levels(List.of(), null);
         boolean comeAndGo = sample.isWhole() && Service.comeAndGo(tracks);
         Counter counter = Counter.of(sample, time, tracks).orElse(null);
         var taken = new ArrayList<>(key.columns());
-        taken.add(time);
+        taken.addAll(sample.attributes().stream()
+                .filter(column ->
+                        time.declared().from().containsAll(column.declared().from()))
+                .toList());
         taken.addAll(sample.attributes().stream()
                 .filter(column ->
                         levels.above().stream().anyMatch(level -> level.name().equalsIgnoreCase(column.name())))
                 .toList());
         Optional.ofNullable(counter).map(Counter::column).ifPresent(taken::add);
-        Cadence cadence = Cadence.of(tracks)
-                .filter(found ->
-                        found.isShared() || (given == null && !key.columns().isEmpty()))
-                .orElse(null);
+        Cadence cadence = Cadence.of(tracks).orElse(null);
         return new Fleet(
                 sample,
                 time,
@@ -61,6 +65,26 @@ public record Fleet(
                 Measure.of(sample, taken, tracks));
     }
 
+    /** The samples that have a time, largest first, but for those that serve a larger one as its roster. */
+    public static List<Fleet> among(List<Sample> samples) {
+        var left = new ArrayList<>(samples.stream()
+                .sorted(Comparator.comparingInt(sample -> -sample.size()))
+                .toList());
+        var fleets = new ArrayList<Fleet>();
+        for (Sample sample : List.copyOf(left)) {
+            if (fleets.stream().noneMatch(fleet -> fleet.uses(sample))
+                    && sample.time().isPresent()) {
+                left.remove(sample);
+                fleets.add(of(sample, sample.time().orElseThrow(), left));
+            }
+        }
+        return fleets;
+    }
+
+    public boolean uses(Sample file) {
+        return sample.equals(file) || (given != null && given.table().equals(file));
+    }
+
     /** The columns of the hierarchy, from the top down. */
     public List<Attribute> hierarchy() {
         return Stream.concat(levels.above().stream(), key.columns().stream()).toList();
@@ -68,7 +92,14 @@ public record Fleet(
 
     /** The cadence, if it is what vouches. Numbers prove more. */
     public Optional<Cadence> timer() {
-        return Optional.ofNullable(cadence).filter(found -> counter == null && found.isTruthful());
+        return Optional.ofNullable(cadence)
+                .filter(found ->
+                        counter == null && found.isTruthful() && !isBlurred() && (found.isShared() || given == null));
+    }
+
+    /** Whether several devices may hide behind one key, so that one's rows would cover for another's. */
+    public boolean isBlurred() {
+        return key.tracks().repeats() > MOST_REPEATS;
     }
 
     public boolean hasEvidence() {

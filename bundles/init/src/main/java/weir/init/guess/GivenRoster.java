@@ -1,5 +1,6 @@
 package weir.init.guess;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -8,30 +9,46 @@ import java.util.stream.IntStream;
 import weir.init.sample.Attribute;
 import weir.init.sample.Sample;
 
-/** A table among the user's files that has a row for each device. */
-public record GivenRoster(Sample table, Attribute key) {
+/**
+ * A table among the user's files that has a row for each device.
+ *
+ * @param keys its columns for those of the device's key, in their order
+ */
+public record GivenRoster(Sample table, List<Attribute> keys) {
     private static final double FEWEST_KNOWN = 0.9;
 
-    static Optional<GivenRoster> among(List<Sample> tables, DeviceKey device) {
-        if (device.columns().size() != 1) {
-            return Optional.empty();
-        }
-        Set<String> heard = valuesOf(device.last());
-        return tables.stream()
-                .flatMap(table -> table.attributes().stream()
-                        .filter(column -> column.filled() == 1
-                                && column.isDiscrete()
-                                && (column.distinct() == table.size() || hasTimes(table)))
-                        .filter(column -> valuesOf(column).stream()
-                                        .filter(heard::contains)
-                                        .count()
-                                >= FEWEST_KNOWN * heard.size())
-                        .map(column -> new GivenRoster(table, column)))
+    static Optional<GivenRoster> among(List<Sample> others, DeviceKey device) {
+        return others.stream()
+                .map(table -> new GivenRoster(
+                        table,
+                        device.columns().stream()
+                                .flatMap(column -> twinOf(column, table).stream())
+                                .distinct()
+                                .toList()))
+                .filter(given -> !given.keys.isEmpty()
+                        && given.keys.size() == device.columns().size()
+                        && given.listsEachOnce())
                 .findFirst();
     }
 
-    private static boolean hasTimes(Sample table) {
-        return table.attributes().stream().anyMatch(column -> column.name().equalsIgnoreCase("since"));
+    /** The column that has nearly all of another's values; of several, the one of the same name. */
+    private static Optional<Attribute> twinOf(Attribute column, Sample table) {
+        Set<String> heard = valuesOf(column);
+        return table.attributes().stream()
+                .filter(other -> other.filled() == 1
+                        && other.isDiscrete()
+                        && valuesOf(other).stream().filter(heard::contains).count() >= FEWEST_KNOWN * heard.size())
+                .max(Comparator.comparing(other -> other.name().equalsIgnoreCase(column.name())));
+    }
+
+    private boolean listsEachOnce() {
+        return table.attributes().stream().anyMatch(column -> column.name().equalsIgnoreCase("since"))
+                || IntStream.range(0, table.size())
+                                .mapToObj(row ->
+                                        keys.stream().map(key -> key.id(row)).toList())
+                                .distinct()
+                                .count()
+                        == table.size();
     }
 
     private static Set<String> valuesOf(Attribute column) {

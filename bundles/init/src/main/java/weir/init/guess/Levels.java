@@ -36,10 +36,10 @@ public record Levels(List<Attribute> above, @Nullable Attribute title) {
     }
 
     /** Those of a table with a row for each device. */
-    static Levels ofTable(Sample table, Attribute key) {
+    static Levels ofTable(Sample table, List<Attribute> keys) {
         return among(
                 table.attributes().stream()
-                        .filter(column -> !column.equals(key) && column.isDiscrete() && column.filled() == 1)
+                        .filter(column -> !keys.contains(column) && column.isDiscrete() && column.filled() == 1)
                         .toList(),
                 IntStream.range(0, table.size()).toArray());
     }

@@ -16,14 +16,17 @@ public record Service(
     /** A device counts as there from the start if it begins within this share of the sample's time. */
     private static final double EDGE = 0.1;
 
-    /** In a fleet that is mostly there throughout, one that falls silent has an outage, and is not retired. */
+    private static final int FEWEST_NEWCOMERS = 3;
+
+    /** Unless devices both come and go, one that falls silent has an outage, and is not retired. */
     static boolean comeAndGo(Tracks tracks) {
-        return tracks.each().stream()
-                                .filter(track -> beginsLate(tracks, track)
-                                        || (double) (tracks.last() - tracks.last(track)) > edge(tracks))
-                                .count()
-                        * 2
-                > tracks.size();
+        long late = tracks.each().stream()
+                .filter(track -> beginsLate(tracks, track))
+                .count();
+        long early = tracks.each().stream()
+                .filter(track -> (double) (tracks.last() - tracks.last(track)) > edge(tracks))
+                .count();
+        return late >= Math.max(FEWEST_NEWCOMERS, tracks.size() / 10) && (late + early) * 2 > tracks.size();
     }
 
     static List<Service> of(Tracks tracks, List<Attribute> above, boolean retires) {

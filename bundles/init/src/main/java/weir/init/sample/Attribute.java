@@ -72,11 +72,13 @@ public final class Attribute {
 
     /** Whether it only repeats a part of the time. */
     public boolean isCalendarPart() {
-        return Texts.isCalendarPart(declared);
+        return Assembly.isCalendarPart(declared);
     }
 
-    /** Whether its values could be names. */
+    /** Whether it could be a level of a roster, which has a since and an until of its own. */
     public boolean isDiscrete() {
-        return (type() == Type.STRING || type() == Type.BIGINT) && !isCalendarPart();
+        return (type() == Type.STRING || type() == Type.BIGINT)
+                && !isCalendarPart()
+                && !name().matches("(?i)since|until");
     }
 }

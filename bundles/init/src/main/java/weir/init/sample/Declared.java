@@ -10,17 +10,32 @@ import weir.api.syntax.Quoted;
 /**
  * A column as a script declares it.
  *
- * @param from the headers that it is read from
- * @param format null for the usual spellings
+ * @param from the headers that it rests on
+ * @param clause what follows its name, if it is not simply read from those
  */
 public record Declared(
-        String name, Type type, List<String> from, @Nullable String format) {
+        String name,
+        Type type,
+        List<String> from,
+        @Nullable String format,
+        @Nullable String clause) {
+    public Declared(String name, Type type, List<String> from, @Nullable String format) {
+        this(name, type, from, format, null);
+    }
+
+    static Declared computed(String name, Type type, List<String> from, String expression) {
+        return new Declared(name, type, from, null, "AS " + expression);
+    }
+
     Declared as(Type other) {
         return new Declared(name, other, from, null);
     }
 
     /** @param spelt its name as the script spells it */
     public String inCql(String spelt) {
+        if (clause != null) {
+            return spelt + " " + clause;
+        }
         String sources = from.stream().map(Quoted::text).collect(Collectors.joining(", "));
         return spelt + " " + type
                 + (from.equals(List.of(name)) ? "" : from.size() == 1 ? " FROM " + sources : " FROM (" + sources + ")")

@@ -21,8 +21,9 @@ import weir.api.syntax.Quoted;
  *
  * @param paths relative to the folder of the draft
  * @param options those that the layout needs
+ * @param doubts what was passed over
  */
-public record Origin(List<String> paths, List<String> headers, Map<String, String> options) {
+public record Origin(List<String> paths, List<String> headers, Map<String, String> options, List<String> doubts) {
     private static final int MOST_COLUMNS = 1000;
 
     /** The files, with those that are alike taken together. */
@@ -53,10 +54,12 @@ public record Origin(List<String> paths, List<String> headers, Map<String, Strin
     }
 
     private static Origin of(String path, Reading reading) {
+        var doubts = new ArrayList<String>();
         Batch outline = reading.rows(
                 "CREATE TABLE outline (name STRING, \"format\" STRING, header STRING, comment STRING, records STRING) WITH (path = %s, format = 'outline'); SELECT * FROM outline"
                         .formatted(Quoted.text(path)),
-                MOST_COLUMNS);
+                MOST_COLUMNS,
+                doubts::add);
         if (outline.isEmpty()) {
             throw new RunException(path + ": has no column with a name and plain values");
         }
@@ -81,7 +84,8 @@ public record Origin(List<String> paths, List<String> headers, Map<String, Strin
                         .mapToObj(row -> String.valueOf(outline.column(0).value(row)))
                         .distinct()
                         .toList(),
-                options);
+                options,
+                doubts);
     }
 
     private boolean isLike(Origin other) {
@@ -90,7 +94,7 @@ public record Origin(List<String> paths, List<String> headers, Map<String, Strin
 
     private Origin plus(Origin other) {
         return new Origin(
-                Stream.concat(paths.stream(), other.paths.stream()).distinct().toList(), headers, options);
+                Stream.concat(paths.stream(), other.paths.stream()).distinct().toList(), headers, options, doubts);
     }
 
     public boolean hasHeader() {

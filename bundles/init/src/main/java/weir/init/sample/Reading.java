@@ -1,6 +1,7 @@
 package weir.init.sample;
 
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.engine.Job;
@@ -19,7 +20,11 @@ public record Reading(Session session, Path folder) {
      * @throws RunException if it fails
      */
     public Batch rows(String script, int most) {
-        try (Job job = session.lookOn(new Script("draft.cql", script, folder), warning -> {})) {
+        return rows(script, most, warning -> {});
+    }
+
+    Batch rows(String script, int most, Consumer<String> warnings) {
+        try (Job job = session.lookOn(new Script("draft.cql", script, folder), warnings)) {
             Query query = job.queries().get(0);
             var rows = new BatchBuilder(query.schema().types());
             query.subscribe(batch -> {

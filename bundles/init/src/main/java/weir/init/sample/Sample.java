@@ -32,9 +32,8 @@ public record Sample(
                 .thenComparing(time -> time.declared().format() == null);
         return attributes.stream()
                 .filter(column -> column.type() == Type.TIMESTAMP
-                        && column.distinct() > 1
-                        && column.filled() > 0.5
-                        && !column.declared().isCalled("since|until|installed|removed|built"))
+                        && column.distinct() >= Math.min(2, size)
+                        && column.filled() > 0.5)
                 .max(better)
                 .or(() -> attributes.stream()
                         .filter(column ->

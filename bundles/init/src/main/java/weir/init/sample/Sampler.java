@@ -32,6 +32,7 @@ public final class Sampler {
         this.reading = reading;
         mostRows = MOST_CELLS / origin.headers().size();
         options = new LinkedHashMap<>(origin.options());
+        doubts.addAll(origin.doubts());
     }
 
     /** @throws RunException if it cannot be read, or has no rows */
@@ -57,10 +58,14 @@ public final class Sampler {
         if (origin.hasHeader()) {
             Assembly.of(texts, naming).ifPresent(typed::add);
         }
+        boolean isAssembled = typed.size() > texts.size();
+        if (origin.paths().size() > 1) {
+            typed.addAll(fileName(naming));
+        }
         noteMarkers(texts);
         List<Attribute> attributes = readSettlingMarks(typed, texts);
         List<Declared> agreed =
-                attributes.stream().map(column -> agreed(column, texts, raw)).toList();
+                attributes.stream().map(column -> agreed(column, raw)).toList();
         if (markers.addAll(Sentinels.in(attributes)) || !agreed.equals(typed)) {
             attributes = read(agreed);
         }
@@ -79,8 +84,17 @@ public final class Sampler {
                 attributes,
                 size,
                 size < mostRows,
-                hasLocalTimes(texts, typed.size() > texts.size()),
+                hasLocalTimes(
+                        texts, isAssembled && typed.get(texts.size()).from().size() > 1),
                 doubts);
+    }
+
+    /** Where each logger has a file of its own, that is all that tells them apart. */
+    private static List<Declared> fileName(Naming naming) {
+        String path = naming.of("file_path");
+        return List.of(
+                Declared.computed(naming.of("file"), Type.STRING, List.of(), "SPLIT_PART(" + path + ", '/', -1)"),
+                new Declared(path, Type.STRING, List.of(), null, "STRING METADATA FROM 'path'"));
     }
 
     /** The option holds for every column, so a text that is a true value anywhere is no marker. */
@@ -99,43 +113,47 @@ public final class Sampler {
         try {
             return read(typed);
         } catch (RunException ambiguous) {
-            String mark = texts.stream()
+            Set<String> numbers = texts.stream()
                     .filter(column -> column.spelling() == Spelling.NUMBER)
-                    .flatMap(column -> column.counts().keySet().stream())
-                    .filter(text -> text.matches("-?\\d{1,3}[.,]\\d{3}"))
-                    .map(text -> text.contains(",") ? "," : ".")
+                    .map(column -> column.counts().keySet())
+                    .filter(values -> values.stream().anyMatch(text -> text.matches("-?\\d{1,3}[.,]\\d{3}")))
                     .findFirst()
                     .orElseThrow(() -> ambiguous);
-            options.put("decimal", mark);
-            doubts.add(
-                    "Nothing shows whether the mark in a number such as 1" + mark
-                            + "234 is a decimal one. It was taken for that; if it groups thousands, change the option decimal.");
+            String mark = numbers.stream().anyMatch(text -> text.contains(",")) ? "," : ".";
+            // Fractions that all have three digits would hardly stand beside whole numbers in the hundreds.
+            boolean groups = numbers.stream().anyMatch(text -> text.matches("-?\\d{3}"));
+            options.put("decimal", groups == mark.equals(",") ? "." : ",");
+            doubts.add("Nothing proves whether the mark in a number such as 1" + mark
+                    + "234 is a decimal one or groups thousands. It was taken " + (groups ? "to group" : "as decimal")
+                    + "; if not, change the option decimal.");
             return read(typed);
         }
     }
 
-    /** A column that the reader cannot read is text after all. One with a few flaws keeps its rows. */
-    private Declared agreed(Attribute column, List<Texts> texts, List<Attribute> raw) {
-        int index = raw.stream().map(Attribute::name).toList().indexOf(column.name());
-        if (index < 0 || column.type() == Type.STRING) {
+    /** A column that the reader cannot read is text after all. One with a rare fraction is a DOUBLE, and one with a few flaws keeps its rows. */
+    private Declared agreed(Attribute column, List<Attribute> raw) {
+        Column given = raw.stream()
+                .filter(text -> text.name().equals(column.name()) && column.type() != Type.STRING)
+                .map(Attribute::values)
+                .findFirst()
+                .orElse(null);
+        if (given == null) {
             return column.declared();
         }
-        Column given = raw.get(index).values();
-        long unread = IntStream.range(0, Math.min(given.size(), column.values().size()))
-                .filter(row -> column.values().isNull(row)
-                        && given.value(row) instanceof String text
-                        && !markers.contains(text)
-                        && !Spelling.isNull(text))
-                .count();
-        if (column.distinct() == 0
-                && unread > 0
-                && !texts.get(index).counts().keySet().stream().allMatch(Spelling::isMarker)) {
+        Set<String> unread = IntStream.range(
+                        0, Math.min(given.size(), column.values().size()))
+                .filter(row -> column.values().isNull(row) && !given.isNull(row))
+                .mapToObj(row -> String.valueOf(given.value(row)))
+                .filter(text -> !markers.contains(text) && !Spelling.isNull(text))
+                .collect(Collectors.toSet());
+        if (column.distinct() == 0 && !unread.stream().allMatch(Spelling::isMarker)) {
             return column.declared().as(Type.STRING);
         }
-        if (unread > 0) {
+        boolean widens = column.type() == Type.BIGINT && unread.stream().anyMatch(Spelling.NUMBER::fits);
+        if (!(widens ? unread.stream().allMatch(Spelling.NUMBER::fits) : unread.isEmpty())) {
             options.put("on_error", "null");
         }
-        return column.declared();
+        return widens ? column.declared().as(Type.DOUBLE) : column.declared();
     }
 
     private static boolean hasLocalTimes(List<Texts> texts, boolean assembled) {

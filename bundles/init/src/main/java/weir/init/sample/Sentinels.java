@@ -2,6 +2,8 @@ package weir.init.sample;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
@@ -27,12 +29,28 @@ final class Sentinels {
                             .filter(sorted -> Arrays.binarySearch(sorted, value) >= 0)
                             .toList();
                     return having.stream().anyMatch(sorted -> others(sorted).length > 0)
-                            && having.stream().allMatch(sorted -> standsApart(value, others(sorted)))
+                            && having.stream()
+                                    .allMatch(sorted ->
+                                            standsApart(value, others(sorted)) && !couldBeAName(value, sorted))
                             && attributes.stream()
                                     .noneMatch(attribute -> attribute.type() == Type.STRING
                                             && ((StringColumn) attribute.values()).rowsOf(text).length > 0);
                 })
                 .toList();
+    }
+
+    /** Whether it is one of some whole numbers and comes about as often as the others, as devices' numbers do. */
+    private static boolean couldBeAName(double value, double[] sorted) {
+        Map<Double, Long> counts =
+                DoubleStream.of(sorted).boxed().collect(Collectors.groupingBy(number -> number, Collectors.counting()));
+        long own = counts.getOrDefault(value, 0L);
+        long usual = counts.values().stream().sorted().toList().get(counts.size() / 2);
+        return value > 0
+                && own > 2
+                && counts.size() > 1
+                && counts.keySet().stream().allMatch(number -> number == Math.rint(number))
+                && 3 * own > usual
+                && own < 3 * usual;
     }
 
     private static double[] others(double[] sorted) {

@@ -11,6 +11,7 @@ enum Spelling {
             "\\d{1,4}([-/.])\\d{1,2}\\1\\d{1,4}|\\d{1,2}[-. ]+\\p{L}{3,9}[-. ]+\\d{2,4}|\\p{L}{3,9}\\.? \\d{1,2},? \\d{4}"),
     TIME(
             "(\\p{L}{3,9},? )?(\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}|\\d{1,2}[-. ]+\\p{L}{3,9}[-. ]+\\d{2,4}|\\p{L}{3,9}\\.? \\d{1,2},? \\d{4})[T ,_]+\\d.*|\\d{8}T\\d{4}.*"),
+    MONTH("(19|20)\\d\\d-(0\\d|1[012])"),
     WHOLE("[-+]?\\d{1,18}"),
     NUMBER("[-+−]?([\\d.,'’ \\u00A0\\u202F]{0,30}\\d\\.?([eE][-+]?\\d+)?|(?i:inf|infinity))"),
     TRUTH("(?i)true|false|yes|no"),
@@ -19,8 +20,8 @@ enum Spelling {
     /** Those that Weir takes for NULL by itself. */
     private static final Pattern NULL = Pattern.compile("(?i)NA|N/A|null");
 
-    private static final Pattern MARKER =
-            Pattern.compile("(?i)-+|[?.*]|M+|nan|none|nil|n\\.a\\.?|#N/A|#NV|missing|no ?data|err(or)?|\\\\N");
+    private static final Pattern MARKER = Pattern.compile(
+            "(?i)-+|[?.*]|M+|nan|none|nil|n\\.a\\.?|#N/A|#NV|missing|unavailable|unknown|offline|no ?data|err(or)?|\\\\N");
 
     /** So few cells may be of another kind. */
     static final double MOST_FLAWS = 0.02;
@@ -60,7 +61,7 @@ enum Spelling {
     }
 
     /** A spreadsheet writes midnight as its date alone. */
-    private boolean fits(String text) {
+    boolean fits(String text) {
         return pattern.matcher(text).matches() || (this == TIME && DATE.fits(text));
     }
 }

@@ -1,5 +1,6 @@
 package weir.init.sample;
 
+import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,12 +11,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.syntax.Quoted;
 
 /** A column that has been read as text. */
 record Texts(Declared column, Map<String, Long> counts, Spelling spelling) {
-    static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|tick|ticks";
-    private static final String CALENDAR_WORDS =
-            "year|yy|yyyy|yr|month|mm|mo|day|dd|dy|hour|hh|hr|minute|mn|second|ss|week|weekday";
+    static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|datum|fecha|tick|ticks";
     private static final Pattern DAY_AND_MONTH =
             Pattern.compile("(\\d{1,2})([-/])(\\d{1,2})\\2(\\d{4}|\\d\\d)(?!\\d)(.*)");
 
@@ -37,8 +37,9 @@ record Texts(Declared column, Map<String, Long> counts, Spelling spelling) {
         return column.from().get(0);
     }
 
-    static boolean isCalendarPart(Declared column) {
-        return column.name().replaceFirst("_\\d$", "").matches("(?i)" + CALENDAR_WORDS);
+    /** Its name in an expression. */
+    String cql() {
+        return Quoted.name(column.name());
     }
 
     /** The column with the type that its texts suggest. */
@@ -52,38 +53,38 @@ record Texts(Declared column, Map<String, Long> counts, Spelling spelling) {
                         formatIfAmbiguous("").orElse(null));
             case WHOLE, NUMBER -> typedAsNumber();
             case TRUTH -> column.as(Type.BOOLEAN);
+            case MONTH -> new Declared(column.name(), Type.TIMESTAMP, column.from(), "yyyy-MM");
             case CLOCK, TEXT -> column;
         };
     }
 
     private Declared typedAsNumber() {
-        for (var count : Map.of("epoch_s", "[12]\\d{9}([.,]\\d+)?", "epoch_ms", "[12]\\d{12}")
-                .entrySet()) {
-            if (column.isCalled(TIME_WORDS) && mostly(count.getValue())) {
-                return new Declared(column.name(), Type.TIMESTAMP, column.from(), count.getKey());
-            }
-        }
-        if (column.isCalled(TIME_WORDS) && mostly("(19|20)\\d\\d[01]\\d[0-3]\\d(\\d{4}|\\d{6})?")) {
-            return new Declared(
-                    column.name(),
-                    Type.TIMESTAMP,
-                    column.from(),
-                    "yyyyMMddHHmmss"
+        if (column.isCalled(TIME_WORDS)) {
+            // Ten digits that are all dates and hours are hardly seconds since 1970.
+            String format = mostly("(19|20)\\d\\d(0\\d|1[012])[0-3]\\d([012]\\d([0-5]\\d){0,2})?")
+                    ? "yyyyMMddHHmmss"
                             .substring(
                                     0,
                                     counts.keySet().stream()
                                             .mapToInt(String::length)
                                             .map(length -> Math.min(length, 14))
                                             .max()
-                                            .orElse(8)));
+                                            .orElse(8))
+                    : mostly("[12]\\d{9}([.,]\\d+)?") ? "epoch_s" : mostly("[12]\\d{12}") ? "epoch_ms" : null;
+            if (format != null) {
+                return new Declared(column.name(), Type.TIMESTAMP, column.from(), format);
+            }
+            if (mostly("[12]\\d{18}")) {
+                return column.as(Type.BIGINT);
+            }
         }
         boolean isLabel = column.isCalled("id|eui|serial|code|imei|zip|plz")
                 || (counts.keySet().stream().anyMatch(text -> text.matches("0\\d+|\\d{19,}"))
-                        && !isCalendarPart(column));
+                        && !Assembly.isCalendarPart(column));
         return isLabel ? column : column.as(spelling == Spelling.WHOLE ? Type.BIGINT : Type.DOUBLE);
     }
 
-    private boolean mostly(String pattern) {
+    boolean mostly(String pattern) {
         return counts.keySet().stream()
                         .filter(Pattern.compile(pattern).asMatchPredicate())
                         .count()
@@ -104,11 +105,17 @@ record Texts(Declared column, Map<String, Long> counts, Spelling spelling) {
         if (dates.isEmpty() || dates.stream().anyMatch(date -> part(date, 1) > 12 || part(date, 3) > 12)) {
             return Optional.empty();
         }
-        MatchResult first = dates.get(0);
+        List<MatchResult> byLength = dates.stream()
+                .sorted(Comparator.comparingInt(date -> date.group(5).length()))
+                .toList();
+        MatchResult first = byLength.get(0);
+        String fullest = byLength.get(dates.size() - 1).group(5);
         String order = spanOf(dates, 1, 3) <= spanOf(dates, 3, 1) ? "d/M/" : "M/d/";
         return Optional.of(order.replace("/", first.group(2))
                 + "y".repeat(first.group(4).length())
-                + clockPattern(first.group(5) + clock));
+                + (clock.isEmpty() && first.group(5).isEmpty() != fullest.isEmpty()
+                        ? "[" + clockPattern(fullest) + "]"
+                        : clockPattern(fullest + clock)));
     }
 
     private static String clockPattern(String sample) {

@@ -65,7 +65,11 @@ final class Deployer {
     /** Deploys the rest of what was there at the start, and takes away the scripts that have gone since the last checkpoint. */
     void catchUp(List<Session.Restored> restored) {
         Stream<Path> earlier = restored.stream()
-                .filter(script -> script.script().folder().equals(folder))
+                // One that was posted or typed has no path for a name.
+                .filter(script -> script.script().folder().equals(folder)
+                        && script.script()
+                                .name()
+                                .contains(folder.getFileSystem().getSeparator()))
                 .map(script -> folder.resolve(script.script().name()));
         take(Stream.concat(earlier, atStart.stream())
                 .filter(file -> !is(JAR, file))

@@ -3,6 +3,7 @@ package weir.web.view;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
@@ -21,9 +22,17 @@ import weir.web.watch.Results;
 public final class Views {
     private static final int LONGEST_RAW = 2000;
 
-    /** @param id tells it from others that have had its name */
+    /**
+     * @param id tells it from others that have had its name
+     * @param label the place of the column that is the rows' COMPLETENESS()
+     */
     public record Detail(
-            String id, Overview.Summary summary, List<Field> columns, boolean revises, List<Query.Step> steps) {}
+            String id,
+            Overview.Summary summary,
+            List<Field> columns,
+            @Nullable Integer label,
+            boolean revises,
+            List<Query.Step> steps) {}
 
     /**
      * @param skipped how many rows came before these that the reader has not had
@@ -43,7 +52,23 @@ public final class Views {
 
     public static Detail detail(Query query, Results results) {
         return new Detail(
-                results.id(), Overview.Summary.of(query), query.schema().fields(), query.revises(), query.steps());
+                results.id(),
+                Overview.Summary.of(query),
+                query.schema().fields(),
+                labelOf(query),
+                query.revises(),
+                query.steps());
+    }
+
+    /** A column of data may well hold the same words. */
+    private static @Nullable Integer labelOf(Query query) {
+        List<Query.Origin> origins = query.origins();
+        return IntStream.range(0, origins.size())
+                .filter(column -> origins.get(column).step().equals("label")
+                        && origins.get(column).column().matches("\\W?completeness.*"))
+                .boxed()
+                .findFirst()
+                .orElse(null);
     }
 
     public static Rows rows(Results.Portion portion, ZoneId zone) {

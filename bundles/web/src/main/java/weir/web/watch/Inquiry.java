@@ -2,11 +2,13 @@ package weir.web.watch;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
+import weir.api.held.Row;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
@@ -15,7 +17,7 @@ import weir.api.time.EventTime;
 /** Some selects that look on at a session. */
 final class Inquiry implements AutoCloseable {
     private final @Nullable Job job;
-    private final String refusal;
+    private volatile String refusal;
 
     /** Plans them, and reads nothing yet. */
     Inquiry(Session session, List<String> selects) {
@@ -29,6 +31,27 @@ final class Inquiry implements AutoCloseable {
         }
         job = planned;
         refusal = why;
+    }
+
+    /** Runs a select to its end, unless it is live or wrong. */
+    static void read(Session session, String select, Consumer<Row> taker) {
+        try (var inquiry = new Inquiry(session, List.of(select))) {
+            if (!inquiry.isLive()) {
+                inquiry.queries()
+                        .forEach(query -> query.subscribe(
+                                rows -> Row.allOf(rows.columns(), rows.size()).forEach(taker)));
+                inquiry.start();
+                inquiry.await();
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Ends them before they start. */
+    void refuse(String reason) {
+        refusal = reason;
+        close();
     }
 
     /** None if they were refused. */

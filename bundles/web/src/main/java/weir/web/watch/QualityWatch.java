@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.DoubleColumn;
 import weir.api.engine.Defined;
 import weir.api.engine.Session;
-import weir.api.held.Row;
 import weir.api.syntax.Quoted;
 
 /** A stream's metrics over time, and the reasons for the rows that its scores mark down. */
@@ -72,16 +71,10 @@ public final class QualityWatch extends Watch {
 
     private static List<Metric> metricsOf(Session session, String stream) {
         var metrics = new CopyOnWriteArrayList<Metric>();
-        try (var inquiry = new Inquiry(session, List.of("SELECT name, is_score FROM METRICS(" + stream + ")"))) {
-            inquiry.queries()
-                    .forEach(query -> query.subscribe(rows -> Row.allOf(rows.columns(), rows.size())
-                            .forEach(row -> metrics.add(
-                                    new Metric(String.valueOf(row.get(0)), Objects.equals(row.get(1), true))))));
-            inquiry.start();
-            inquiry.await();
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Inquiry.read(
+                session,
+                "SELECT name, is_score FROM METRICS(" + stream + ")",
+                row -> metrics.add(new Metric(String.valueOf(row.get(0)), Objects.equals(row.get(1), true))));
         return metrics;
     }
 

@@ -2,8 +2,6 @@ package weir.web.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +20,6 @@ import weir.api.time.Span;
 
 /** A stream's roster and outages. Within the time that it speaks of, a device in service is vouched for wherever it has no outage. */
 public final class Timeline extends Watch {
-    private static final int MOST_OUTAGES = 200_000;
 
     /** Null stands for no bound. */
     public record Period(@Nullable Long since, @Nullable Long until) {}
@@ -51,23 +48,24 @@ public final class Timeline extends Watch {
             Strangers strangers,
             List<Outage> outages) {}
 
-    private record Change(long number, Outage outage) {}
+    record Change(long number, Outage outage) {}
 
     private final String id = UUID.randomUUID().toString();
     private final List<String> levels;
     private final RosterLog roster;
     private final Map<Outage, Change> open = new HashMap<>();
-    private final Deque<Change> closed = new ArrayDeque<>();
+    private final Ended ended = new Ended();
     private long changes;
     private long firstRow = EventTime.END;
     private long lastRow = EventTime.BEGINNING;
-    private long forgotten = EventTime.BEGINNING;
 
     Timeline(Session session, Defined stream) {
         super(
                 new Inquiry(
                         session,
-                        Stream.of("SELECT 1 FROM %s", "SELECT * FROM GAPS(%s)", "SELECT * FROM LEAVES(%s)")
+                        Stream.of(
+                                        "SELECT 1 FROM %s",
+                                        "SELECT * FROM GAPS(%s, hindsight => true)", "SELECT * FROM LEAVES(%s)")
                                 .limit(levelsOf(stream).isEmpty() ? 2 : 3)
                                 .map(select -> select.formatted(Quoted.name(stream.name())))
                                 .toList()),
@@ -98,12 +96,8 @@ public final class Timeline extends Watch {
             if (outage.until == null) {
                 open.put(begun, new Change(++changes, outage));
             } else {
-                open.remove(begun);
-                closed.add(new Change(++changes, outage));
-            }
-            if (closed.size() > MOST_OUTAGES) {
-                Outage oldest = closed.remove().outage;
-                forgotten = Math.max(forgotten, requireNonNull(oldest.until));
+                (open.remove(begun) != null ? List.of(outage) : ended.news(outage))
+                        .forEach(part -> ended.add(new Change(++changes, part)));
             }
         }
     }
@@ -119,19 +113,19 @@ public final class Timeline extends Watch {
                     ? Long.parseLong(cursor.substring(stem.length()))
                     : -1;
             // A reader that has missed the end of a forgotten outage would keep it open.
-            boolean goesOn = known >= 0 && (closed.size() < MOST_OUTAGES || known >= closed.element().number);
-            List<Outage> outages = Stream.concat(closed.stream(), open.values().stream())
+            boolean goesOn = known >= 0 && ended.reachesBackTo(known);
+            List<Outage> outages = Stream.concat(ended.stream(), open.values().stream())
                     .filter(change -> !goesOn || change.number > known)
                     .map(Change::outage)
                     .toList();
-            long from = Math.max(firstRow, forgotten);
+            long from = Math.max(firstRow, ended.forgottenBefore());
             long to = watermark == EventTime.END ? lastRow + 1 : watermark;
             return new News(
                     state,
                     stem + changes,
                     levels,
                     from < to ? new Span(from, to) : null,
-                    forgotten > firstRow,
+                    from > firstRow,
                     goesOn ? null : roster.devices(),
                     roster.strangers(),
                     outages);

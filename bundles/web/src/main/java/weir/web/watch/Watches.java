@@ -1,32 +1,56 @@
 package weir.web.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Defined;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.api.syntax.Name;
 
 /** The watches of one kind, by their streams. */
 final class Watches<W extends Watch> {
-    /**
-     * @param declared what was declared on the stream when the watch began; null once it is out of date
-     * @param reread whether a query on the stream has started since, so that a watch that is over may begin again
-     */
-    private record Kept<W>(W watch, @Nullable List<String> declared, boolean reread) {}
+    private final class Kept {
+        final W watch;
+        final Footing footing;
+
+        /** Whether a query on the stream has started since, so that a watch that is over may begin again. */
+        boolean reread;
+
+        /**
+         * One that began with such a query, in case that has found the stream or its tables changed. Whether it has shows only a moment
+         * later, when the first rows would have passed.
+         */
+        @Nullable
+        Kept standby;
+
+        boolean outdated;
+
+        Kept(W watch, Footing footing) {
+            this.watch = watch;
+            this.footing = footing;
+        }
+
+        void close() {
+            watch.inquiry.close();
+            if (standby != null) {
+                standby.close();
+            }
+        }
+    }
 
     private final Session session;
     private final Set<String> kinds;
     private final BiFunction<Defined, @Nullable W, W> maker;
-    private final Map<String, Kept<W>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Kept> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private boolean closed;
 
     /**
@@ -43,94 +67,107 @@ final class Watches<W extends Watch> {
         if (closed || !isWatched(stream)) {
             return Optional.empty();
         }
-        Kept<W> known = kept.get(stream.name());
+        Kept known = kept.get(stream.name());
+        Kept standby = known == null ? null : known.standby;
+        if (known != null && standby != null) {
+            known.standby = null;
+            boolean takesOver = known.watch.inquiry.isOver() || !known.footing.equals(standby.footing);
+            (takesOver ? known : standby).close();
+            known = takesOver ? standby : known;
+            kept.put(stream.name(), known);
+        }
         return Optional.of(known != null && isCurrent(known, stream) ? known.watch : begin(stream));
     }
 
-    /** Watches each live stream that is being read, and lets go of what is no longer declared. */
+    /** Keeps a watch on each live stream that is being read, and lets go of what is no longer declared. */
     synchronized void followLive() {
-        Map<String, Defined> streams = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        session.catalog().stream().filter(this::isWatched).forEach(stream -> streams.put(stream.name(), stream));
-        forget((name, watch) -> !streams.containsKey(name));
-        if (closed || streams.isEmpty()) {
-            return;
-        }
-        for (Job.Intake intake : session.intakes()) {
-            Defined stream = streams.get(intake.name());
-            Kept<W> known = kept.get(intake.name());
-            if (stream != null && intake.live() && isRead(stream) && (known == null || !isCurrent(known, stream))) {
-                begin(stream);
+        List<Defined> streams =
+                session.catalog().stream().filter(this::isWatched).toList();
+        forget(name -> streams.stream().map(Defined::name).noneMatch(name::equalsIgnoreCase));
+        streams.stream().filter(this::isReadLive).forEach(this::of);
+    }
+
+    /** A query on some inputs is about to read its first row. */
+    synchronized void noteReader(List<String> inputs) {
+        for (Defined stream : session.catalog()) {
+            if (!closed && isWatched(stream) && inputs.stream().anyMatch(stream.name()::equalsIgnoreCase)) {
+                Kept known = kept.get(stream.name());
+                if (known != null) {
+                    known.reread = true;
+                }
+                if (!isReadLive(stream)) {
+                    continue;
+                }
+                if (known == null || !isCurrent(known, stream)) {
+                    begin(stream);
+                } else if (known.standby == null) {
+                    known.standby = start(stream, null);
+                }
             }
         }
     }
 
-    synchronized void noteReader(List<String> streams) {
-        streams.forEach(stream ->
-                kept.computeIfPresent(stream, (name, known) -> new Kept<>(known.watch, known.declared, true)));
-        followLive();
-    }
-
     synchronized void outdate() {
-        kept.replaceAll((name, known) -> new Kept<>(known.watch, null, known.reread));
+        kept.values().forEach(known -> known.outdated = true);
     }
 
     synchronized void close() {
         closed = true;
-        forget((name, watch) -> true);
-    }
-
-    private boolean isRead(Defined stream) {
-        return session.queries().stream()
-                .anyMatch(query -> query.status().state() != Query.State.PLANNED
-                        && !query.status().state().isFinal()
-                        && query.inputs().stream().anyMatch(stream.name()::equalsIgnoreCase));
+        forget(name -> true);
     }
 
     private W begin(Defined stream) {
-        Kept<W> earlier = kept.remove(stream.name());
+        Kept earlier = kept.remove(stream.name());
         if (earlier != null) {
-            earlier.watch.inquiry.close();
+            earlier.close();
         }
-        W watch = maker.apply(stream, earlier == null ? null : earlier.watch);
-        kept.put(stream.name(), new Kept<>(watch, declaredOn(stream), false));
-        watch.inquiry.start();
-        return watch;
+        Kept begun = start(stream, earlier == null ? null : earlier.watch);
+        kept.put(stream.name(), begun);
+        return begun.watch;
     }
 
-    private void forget(BiPredicate<String, W> which) {
-        kept.entrySet().removeIf(each -> {
-            boolean goes = which.test(each.getKey(), each.getValue().watch);
-            if (goes) {
-                each.getValue().watch.inquiry.close();
-            }
-            return goes;
-        });
+    private Kept start(Defined stream, @Nullable W earlier) {
+        Footing footing = Footing.of(stream, session);
+        W watch = maker.apply(stream, earlier);
+        if (stream.transport().equals("file")
+                && intakeOf(stream)
+                        .anyMatch(intake -> !intake.live() && intake.progress().isEmpty())) {
+            watch.inquiry.refuse("it is empty, or a pipe, which cannot be read twice");
+        }
+        watch.inquiry.start();
+        return new Kept(watch, footing);
+    }
+
+    private void forget(Predicate<String> which) {
+        List.copyOf(kept.keySet()).stream()
+                .filter(which)
+                .forEach(name -> requireNonNull(kept.remove(name)).close());
+    }
+
+    /** What was learnt of a live stream stays on show while nothing reads it. */
+    private boolean isCurrent(Kept known, Defined stream) {
+        Inquiry inquiry = known.watch.inquiry;
+        return (inquiry.isLive() && !isReadLive(stream))
+                || (!known.outdated
+                        && known.footing.declared().equals(Footing.declaredOn(stream))
+                        && !(known.reread && inquiry.isOver()));
+    }
+
+    private boolean isReadLive(Defined stream) {
+        return session.queries().stream()
+                        .anyMatch(query -> query.status().state() != Query.State.PLANNED
+                                && !query.status().state().isFinal()
+                                && query.inputs().stream().anyMatch(stream.name()::equalsIgnoreCase))
+                && intakeOf(stream).anyMatch(Job.Intake::live);
+    }
+
+    private Stream<Job.Intake> intakeOf(Defined stream) {
+        return session.intakes().stream().filter(intake -> intake.name().equalsIgnoreCase(stream.name()));
     }
 
     private boolean isWatched(Defined stream) {
         return stream.kind().equals("stream")
                 && stream.declarations().stream()
                         .anyMatch(declared -> kinds.stream().anyMatch(declared.kind()::is));
-    }
-
-    /** What was learnt of a live stream stays on show while nothing reads it. */
-    private boolean isCurrent(Kept<W> known, Defined stream) {
-        Inquiry inquiry = known.watch.inquiry;
-        return (inquiry.isLive() && !isRead(stream))
-                || (declaredOn(stream).equals(known.declared) && !(known.reread && inquiry.isOver()));
-    }
-
-    /** Without their places, which move when a script is edited. */
-    private static List<String> declaredOn(Defined stream) {
-        return stream.declarations().stream()
-                .map(declared -> Stream.of(
-                                        Stream.of(declared.kind()),
-                                        declared.columns().stream(),
-                                        Stream.ofNullable(declared.from()))
-                                .flatMap(names -> names)
-                                .map(Name::text)
-                                .toList()
-                        + " " + declared.options().toMap())
-                .toList();
     }
 }

@@ -230,7 +230,7 @@ function notesOn(news, lacksEvidence) {
         h("code", {}, "CREATE HIERARCHY"),
         ", and how to tell that they did with ",
         h("code", {}, "CREATE COMPLETENESS"),
-        ". ",
+        ". The command ",
         h("code", {}, "weir init FILE"),
         " drafts both from sample data.",
       ),

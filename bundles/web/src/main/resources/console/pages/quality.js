@@ -62,7 +62,7 @@ export class QualityPage {
           "No stream has metrics yet",
           "Declare an ontology with ",
           h("code", {}, "CREATE QUALITY"),
-          ". ",
+          ". The command ",
           h("code", {}, "weir init FILE"),
           " drafts one from sample data.",
         ),

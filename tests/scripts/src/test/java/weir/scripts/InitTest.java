@@ -375,4 +375,17 @@ class InitTest {
                         .csv())
                 .endsWith("1000,0.4\n");
     }
+
+    @Test
+    void aSpreadsheetsDaysAreNotSecondsAndABrokenLastLineIsCounted() {
+        Outcome outcome = draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
+        assertThat(outcome.csv()).contains("2025-03-15T00:00:00Z,24,35.5,COMPLETE");
+        assertThat(outcome.summary().get(0)).contains("1 dropped");
+    }
+
+    @Test
+    void devicesThatWorkInShiftsAreExpectedOnlyDuringThem() {
+        draft("x.csv", "van,ts\n" + lines(300, row -> "v" + row / 30 + "," + at((row / 30 * 10 + row % 30) * 60)));
+        assertThat(told).contains("9 devices fell silent for good", "0 outages");
+    }
 }

@@ -26,7 +26,7 @@ public record Levels(List<Attribute> above, @Nullable Attribute title) {
         List<Attribute> steady = sample.attributes().stream()
                 .filter(column -> !key.columns().contains(column))
                 .filter(column -> column.isDiscrete()
-                        && column.filled() == 1
+                        && tracks.each().stream().flatMapToInt(IntStream::of).noneMatch(column.values()::isNull)
                         && tracks.each().stream()
                                         .mapToLong(track -> moves(column, track))
                                         .sum()

@@ -2,6 +2,7 @@ package weir.init.guess;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.init.sample.Attribute;
 
@@ -17,16 +18,20 @@ public record Service(
     private static final double EDGE = 0.1;
 
     private static final int FEWEST_NEWCOMERS = 3;
+    private static final int FEWEST_DEPARTURES = 20;
 
-    /** Unless devices both come and go, one that falls silent has an outage, and is not retired. */
+    /** Unless most devices come and go, or dozens leave one by one, one that falls silent has an outage, and is not retired. */
     static boolean comeAndGo(Tracks tracks) {
         long late = tracks.each().stream()
                 .filter(track -> beginsLate(tracks, track))
                 .count();
-        long early = tracks.each().stream()
-                .filter(track -> (double) (tracks.last() - tracks.last(track)) > edge(tracks))
-                .count();
-        return late >= Math.max(FEWEST_NEWCOMERS, tracks.size() / 10) && (late + early) * 2 > tracks.size();
+        long[] ends = tracks.each().stream()
+                .mapToLong(tracks::last)
+                .filter(last -> (double) (tracks.last() - last) > edge(tracks))
+                .toArray();
+        boolean worksInShifts = late >= Math.max(FEWEST_NEWCOMERS, tracks.size() / 10)
+                || LongStream.of(ends).distinct().count() >= FEWEST_DEPARTURES;
+        return worksInShifts && (late + ends.length) * 2 > tracks.size();
     }
 
     static List<Service> of(Tracks tracks, List<Attribute> above, boolean retires) {

@@ -24,6 +24,7 @@ final class Assembly {
             new Part("second|ss|sekunde", "s"));
 
     private static final int PARTS_OF_A_DATE = 3;
+    private static final int SERIAL_OF_1970 = 25_569;
 
     private final List<Texts> columns;
     private final Naming naming;
@@ -109,7 +110,7 @@ final class Assembly {
                         PARTS.stream().limit(found.size()).map(Part::pattern).collect(Collectors.joining(" "))));
     }
 
-    /** Microseconds or nanoseconds since 1970, or seconds with a fraction since any start. */
+    /** Microseconds or nanoseconds since 1970, a spreadsheet's days, or seconds with a fraction since any start. */
     private Optional<Declared> ofCount() {
         return columns.stream()
                 .filter(column -> column.column().isCalled(Texts.TIME_WORDS))
@@ -118,7 +119,9 @@ final class Assembly {
                             ? "DIV(%s, 1000)"
                             : column.mostly("[12]\\d{18}")
                                     ? "DIV(%s, 1000000)"
-                                    : column.spelling() == Spelling.NUMBER ? "CAST(1000 * %s AS BIGINT)" : null;
+                                    : column.spelling() == Spelling.NUMBER && column.mostly("[345]\\d{4}([.,]\\d+)?")
+                                            ? "1000 * CAST((%s - " + SERIAL_OF_1970 + ") * 86400 AS BIGINT)"
+                                            : column.spelling() == Spelling.NUMBER ? "CAST(1000 * %s AS BIGINT)" : null;
                     return Stream.ofNullable(millis)
                             .map(count -> Declared.computed(
                                     naming.of("ts"),

@@ -59,6 +59,10 @@ public final class Sampler {
             Assembly.of(texts, naming).ifPresent(typed::add);
         }
         boolean isAssembled = typed.size() > texts.size();
+        typed.stream()
+                .filter(column -> column.clause() != null)
+                .forEach(time -> doubts.add("The time is worked out from " + String.join(" and ", time.from()) + ", as "
+                        + time.name() + " " + time.clause() + "."));
         if (origin.paths().size() > 1) {
             typed.addAll(fileName(naming));
         }
@@ -164,6 +168,7 @@ public final class Sampler {
                         .anyMatch(time -> !time.matches(".*:.*(Z|UTC|GMT|[-+]\\d\\d(:?\\d\\d)?)"));
     }
 
+    /** As a stream, since a table would stop at a broken row. */
     private List<Attribute> read(List<Declared> columns) {
         var all = new LinkedHashMap<>(options);
         all.put("on_error", "null");
@@ -171,7 +176,7 @@ public final class Sampler {
             all.put("nulls", String.join(", ", markers));
         }
         Batch rows = reading.rows(
-                "CREATE TABLE sample (%s) WITH (%s); SELECT * FROM sample"
+                "CREATE STREAM sample (%s) WITH (%s); SELECT * FROM sample"
                         .formatted(
                                 columns.stream()
                                         .map(column -> column.inCql(Quoted.name(column.name())))

@@ -129,7 +129,7 @@
           <plugin>
             <groupId>biz.aQute.bnd</groupId>
             <artifactId>bnd-baseline-maven-plugin</artifactId>
-            <version>7.4.0</version>
+            <version>7.3.0</version>
             <configuration>
               <failOnMissing>false</failOnMissing>
             </configuration>

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plugin.Description;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
 
 /**
  * The engine, as an OSGi service. Any thread may call it. Each bundle gets its own view of it, and when that bundle stops or lets go of

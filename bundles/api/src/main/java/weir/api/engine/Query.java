@@ -13,6 +13,7 @@ import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
 
 /** One query of a job. Any thread may call it. */
 @ProviderType

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.io.Inlet;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 
 /**

@@ -5,6 +5,7 @@ import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.problem.RunException;
 
 /** A compiled expression. One thread calls it at a time, and a row's value depends on that row alone. */
 @ConsumerType

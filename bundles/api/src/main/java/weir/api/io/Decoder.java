@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.problem.RunException;
 
 /** Reads the records in the inputs of one source, such as the files of a folder. */
 @ConsumerType

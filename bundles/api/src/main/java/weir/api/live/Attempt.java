@@ -2,6 +2,7 @@ package weir.api.live;
 
 import java.io.IOException;
 import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.problem.RunException;
 
 /** Work that needs a connection. After a failure it is run again from the start, so it reconnects if it must. */
 @ConsumerType

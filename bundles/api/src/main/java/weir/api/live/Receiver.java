@@ -3,6 +3,7 @@ package weir.api.live;
 import java.io.Closeable;
 import java.io.IOException;
 import org.osgi.annotation.versioning.ConsumerType;
+import weir.api.problem.RunException;
 
 /**
  * The way in from a broker, a socket or a growing file. The engine gives it a thread, decodes what it receives, queues that, and

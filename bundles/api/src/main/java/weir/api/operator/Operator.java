@@ -3,6 +3,7 @@ package weir.api.operator;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Batch;
+import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;

@@ -5,6 +5,7 @@ import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
 import weir.api.plugin.Plugin;
 import weir.api.plugin.Surroundings;
+import weir.api.problem.ScriptException;
 
 /** What {@code [name(arguments)]} means. Implement {@link TimeWindow} or {@link RowWindow}, and publish it as this. */
 @ConsumerType

@@ -12,6 +12,7 @@ import weir.api.data.Type;
 import weir.api.held.Pile;
 import weir.api.held.Row;
 import weir.api.operator.Refresh;
+import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;

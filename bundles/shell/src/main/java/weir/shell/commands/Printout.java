@@ -16,6 +16,7 @@ import org.apache.felix.service.command.Process;
 import weir.api.engine.Job;
 import weir.api.engine.LossSummary;
 import weir.api.engine.Query;
+import weir.api.problem.RunException;
 import weir.shell.Desk;
 import weir.shell.console.Preferences;
 

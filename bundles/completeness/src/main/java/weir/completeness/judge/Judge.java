@@ -76,7 +76,7 @@ public final class Judge implements Parts {
         }
     }
 
-    /** As {@link Operator#refresh}. */
+    /** As {@link weir.api.operator.Operator#refresh}. */
     public Optional<Runnable> refresh(int input, Refresh table) {
         if (input >= ledgers.inputCount()) {
             return Optional.empty();

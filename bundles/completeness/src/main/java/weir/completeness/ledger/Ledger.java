@@ -77,7 +77,7 @@ public final class Ledger implements Stateful {
         }
     }
 
-    /** As {@link Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #book}. */
+    /** As {@link weir.api.operator.Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #book}. */
     public Runnable refresh(int input, Refresh fresh) {
         if (table == null || input > 1) {
             return () -> restate(heardAt(input), fresh.rows());

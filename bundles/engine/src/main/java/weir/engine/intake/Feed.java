@@ -24,7 +24,7 @@ public interface Feed extends Closeable {
         reading().supply().open(wake);
     }
 
-    /** The next delivery, which may be empty. The last has the watermark {@link EventTime#END}. */
+    /** The next delivery, which may be empty. The last has the watermark {@link weir.api.time.EventTime#END}. */
     Delivery next() throws IOException;
 
     /** Whether a live source had nothing at hand for the last delivery. The clock may still have moved its watermark. */

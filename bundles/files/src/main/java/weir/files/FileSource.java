@@ -45,6 +45,9 @@ final class FileSource implements Source {
     public void open(byte @Nullable [] position) throws IOException {
         try {
             inputs = location.isStandardInput() ? List.of(FileInput.standardInput()) : find();
+            if (endpoint.looksOn() && inputs.stream().anyMatch(input -> input.size() < 0)) {
+                throw new RunException(location.text() + ": is a pipe, which cannot be read twice; save it to a file");
+            }
             Bookmark bookmark = position == null ? new Bookmark(inputs.get(0).name(), 0, 0) : Bookmark.of(position);
             begin(inputs.stream().map(FileInput::name).toList().indexOf(bookmark.file()), bookmark);
         } catch (IOException cause) {

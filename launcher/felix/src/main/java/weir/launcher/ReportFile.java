@@ -4,7 +4,6 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.spi.ToolProvider;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
@@ -18,7 +17,7 @@ import weir.launcher.felix.EmbeddedWeir;
 /** The page of {@code weir run --report}. */
 record ReportFile(Path file, EmbeddedWeir weir) {
     /** Has the web bundle look on from before the job starts, and refuses what could give no report. */
-    static ReportFile of(Path file, EmbeddedWeir weir, Session session, Job job, Collection<String> inputs) {
+    static ReportFile of(Path file, EmbeddedWeir weir, Session session, Job job) {
         Path folder = file.toAbsolutePath().getParent();
         if (folder == null || !Files.isWritable(folder) || Files.isDirectory(file)) {
             throw refusal("cannot write " + file + "; name a file in a folder that you may write to");
@@ -28,9 +27,6 @@ record ReportFile(Path file, EmbeddedWeir weir) {
         }
         if (job.queries().stream().anyMatch(Query::isLive)) {
             throw refusal("is for a run that ends; weir serve shows live streams in its console");
-        }
-        if (inputs.contains("-")) {
-            throw refusal("reads the streams twice, so save standard input to a file first");
         }
         weir.install(Distribution.locate().bundlesOf("web"));
         weir.publish(session);

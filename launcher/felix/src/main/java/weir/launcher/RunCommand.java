@@ -64,7 +64,7 @@ final class RunCommand extends ScriptCommand {
     Job prepare(EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
         Job job = resumeOrPrepare(session, script, paths);
         Path page = reportPath;
-        report = page == null ? null : ReportFile.of(page, weir, session, job, paths.values());
+        report = page == null ? null : ReportFile.of(page, weir, session, job);
         return job;
     }
 

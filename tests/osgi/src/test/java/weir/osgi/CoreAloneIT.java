@@ -86,7 +86,8 @@ public class CoreAloneIT {
         Set<String> stock = transports();
         var offered = new TreeMap<String, Set<String>>();
         for (String feature : Build.features()) {
-            if (!Set.of("core", "completeness", "quality", "shell").contains(feature)) {
+            if (!Set.of("core", "completeness", "quality", "shell", "init", "web", "jetty")
+                    .contains(feature)) {
                 var bundles = new ArrayList<Bundle>();
                 for (Path jar : Build.bundles(feature)) {
                     bundles.add(context.installBundle(jar.toUri().toString()));

@@ -27,6 +27,11 @@ public interface Endpoint extends Surroundings {
         return false;
     }
 
+    /** Whether it is for a query that only looks on, and so must take nothing that others would then lack. */
+    default boolean looksOn() {
+        return false;
+    }
+
     /** What its paths are relative to. */
     Path folder();
 

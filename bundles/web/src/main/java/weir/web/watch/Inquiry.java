@@ -17,7 +17,7 @@ import weir.api.time.EventTime;
 /** Some selects that look on at a session. */
 final class Inquiry implements AutoCloseable {
     private final @Nullable Job job;
-    private volatile String refusal;
+    private final String refusal;
 
     /** Plans them, and reads nothing yet. */
     Inquiry(Session session, List<String> selects) {
@@ -46,12 +46,6 @@ final class Inquiry implements AutoCloseable {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    /** Ends them before they start. */
-    void refuse(String reason) {
-        refusal = reason;
-        close();
     }
 
     /** None if they were refused. */

@@ -129,11 +129,6 @@ final class Watches<W extends Watch> {
     private Kept start(Defined stream, @Nullable W earlier) {
         Footing footing = Footing.of(stream, session);
         W watch = maker.apply(stream, earlier);
-        if (stream.transport().equals("file")
-                && intakeOf(stream)
-                        .anyMatch(intake -> !intake.live() && intake.progress().isEmpty())) {
-            watch.inquiry.refuse("it is empty, or a pipe, which cannot be read twice");
-        }
         watch.inquiry.start();
         return new Kept(watch, footing);
     }

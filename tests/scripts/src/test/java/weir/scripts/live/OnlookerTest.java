@@ -113,6 +113,15 @@ class OnlookerTest {
         }
     }
 
+    @Test
+    void anOnlookerTakesNothingFromAPipe() throws Exception {
+        try (var live = new Live(folder, Map.of())) {
+            Tail looking = lookOn(live, "CREATE TABLE t (a STRING) WITH (path = '-'); SELECT * FROM t");
+            Live.await(looking, Query.State.FAILED);
+            assertThat(looking.query().status().reason()).contains("cannot be read twice");
+        }
+    }
+
     private Tail lookOn(Live live, String script) {
         return Tail.start(live.session.lookOn(Bench.script(script, folder), warning -> {}));
     }

@@ -97,6 +97,8 @@ class SharingTest {
             paused.query().pause();
             Live.await(paused, Query.State.PAUSED);
             live.push(1, "a", 1);
+            // Rows that are read together wait together.
+            Tail.await("the first row was read", () -> paused.query().figures().backlogBytes() > 0);
             live.push(2, "a", 2);
             live.push(11, "a", 4);
             assertThat(running.next()).isEqualTo("0 3 COMPLETE");

@@ -205,7 +205,7 @@ class ApiIT {
     @Test
     void aLateRowVoidsThePictureAsItDoesTheLabel() throws Exception {
         server.write("said.csv", "since,until\n0,\n");
-        server.write("late.csv", "ts,car\n0,a\n30,a\n7,b\n7,b\n40,a\n");
+        server.write("late.csv", "ts,car\n0,a\n10,b\n20,b\n30,a\n7,b\n7,b\n40,a\n");
         server.run("""
         CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
         CREATE STREAM late (twice AS 2 * ts, ts BIGINT, car STRING) ORDER BY ts SLACK 0 WITH (path = 'late.csv');

@@ -12,6 +12,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
+import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 
@@ -55,6 +56,9 @@ public interface Query {
 
     Figures figures();
 
+    /** The rows that it alone has gone without, and the results that never reached its sink. With a data folder, they outlast a restart. */
+    Dropped dropped();
+
     /** Adds a listener, which gets the rows from now on. One that comes after the end is told of that at once. */
     Subscription subscribe(Listener listener);
 
@@ -83,6 +87,14 @@ public interface Query {
 
     /** The kind of step that made a column, and its name for it. */
     record Origin(String step, String column) {}
+
+    /**
+     * What a query has set aside, with the queries that it replaced.
+     *
+     * @param losses how many for each reason
+     * @param latest the last thousand, oldest first. One may stand for many rows, and its detail then says how many
+     */
+    record Dropped(List<Job.Tally> losses, List<Loss> latest) {}
 
     /** Where a query is in its life. */
     enum State {

@@ -37,7 +37,13 @@ public record Loss(
         /** No one row: the source may have missed any in the span, since it was not connected. */
         INTERRUPTED,
         /** No one row: this query has not seen all that the stream had in the span. It started late, or its backlog was full. */
-        MISSED;
+        MISSED,
+        /** The row has no answer in one live query, as after a failed CAST. Other queries still get it. */
+        FAILED,
+        /** A result that its sink refused for its own data. */
+        REFUSED,
+        /** A query was edited or dropped while it still held the row: in an open window, in its backlog, or as a result. */
+        DISCARDED;
 
         /** Whether one row was dropped for it. */
         public boolean isDrop() {

@@ -73,7 +73,7 @@ public final class Checkpointer {
         try {
             Checkpoint last = store.checkpoints()
                     .recover(warnings::tell)
-                    .map(sections -> Manifest.read(sections, catalogOf))
+                    .map(stored -> Manifest.read(stored, catalogOf))
                     .orElse(null);
             store.attachments().keep(last == null ? Set.of() : last.attachments());
             if (last != null) {
@@ -196,7 +196,7 @@ public final class Checkpointer {
 
     private Optional<Checkpoint> lastWritten() {
         try {
-            return store.checkpoints().newest().map(sections -> Manifest.read(sections, catalogOf));
+            return store.checkpoints().newest().map(stored -> Manifest.read(stored, catalogOf));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

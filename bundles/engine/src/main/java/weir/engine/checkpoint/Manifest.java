@@ -15,6 +15,7 @@ import weir.engine.query.SavedOutlets;
 import weir.engine.share.SavedHub;
 import weir.engine.share.SavedTap;
 import weir.engine.store.Bytes;
+import weir.engine.store.CheckpointFiles;
 import weir.engine.store.Sections;
 
 /** A checkpoint as sections: the catalog, then the manifest, and then each state that the manifest names by its number. */
@@ -33,9 +34,9 @@ final class Manifest {
         return sections;
     }
 
-    static Checkpoint read(List<byte[]> sections, Function<byte[], StoredCatalog> catalogOf) {
-        StoredCatalog stored = catalogOf.apply(sections.get(0));
-        var reader = new Reader(sections);
+    static Checkpoint read(CheckpointFiles.Stored file, Function<byte[], StoredCatalog> catalogOf) {
+        StoredCatalog stored = catalogOf.apply(file.sections().get(0));
+        var reader = new Reader(file);
         List<SavedHub> hubs = Sections.readList(reader.in, reader::readHub);
         return new Checkpoint(
                 stored.catalog(),
@@ -61,6 +62,7 @@ final class Manifest {
             out.writeString(query.state().name());
             out.writeString(query.reason());
             write(query.outlets().state());
+            write(query.outlets().dropped());
             Sections.writeList(out, query.outlets().attachments(), out::writeString);
             out.writeLong(query.lane());
             Sections.writeList(out, query.nodes(), this::write);
@@ -105,9 +107,9 @@ final class Manifest {
         private final List<byte[]> sections;
         private final List<SavedNode> nodes = new ArrayList<>();
 
-        Reader(List<byte[]> sections) {
-            this.sections = sections;
-            in = Sections.reader(sections.get(1));
+        Reader(CheckpointFiles.Stored file) {
+            sections = file.sections();
+            in = new StateReader(sections.get(1), file.version());
         }
 
         SavedHub readHub() {
@@ -121,9 +123,15 @@ final class Manifest {
                     in.readBoolean(),
                     Query.State.valueOf(in.readString()),
                     in.readString(),
-                    new SavedOutlets(readState(), Sections.readList(in, in::readString)),
+                    readOutlets(),
                     in.readLong(),
                     Sections.readList(in, this::readNode));
+        }
+
+        private SavedOutlets readOutlets() {
+            Bytes state = readState();
+            Bytes dropped = in.version() < 2 ? Bytes.NONE : readState();
+            return new SavedOutlets(state, Sections.readList(in, in::readString), dropped);
         }
 
         private SavedNode readNode() {

@@ -37,6 +37,7 @@ public final class RunningQuery implements Query, Dependant {
     private final Outlets outlets;
     private final Life life;
     private final Destination destination;
+    private final DroppedRows dropped = new DroppedRows();
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile Workings workings = Workings.NONE;
@@ -149,6 +150,15 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     @Override
+    public Dropped dropped() {
+        return dropped.report();
+    }
+
+    public DroppedRows droppedRows() {
+        return dropped;
+    }
+
+    @Override
     public Subscription subscribe(Listener listener) {
         var outlet = new Outlet.Listening(listener);
         if (!life.attach(outlet)) {
@@ -257,7 +267,7 @@ public final class RunningQuery implements Query, Dependant {
             onDurable.accept(sink.save(out));
             onDurable.accept(onAsked);
         });
-        return new SavedOutlets(new Bytes(out.toBytes()), attachments);
+        return new SavedOutlets(new Bytes(out.toBytes()), attachments, Bytes.of(dropped::save));
     }
 
     /** What it would have saved before it began. Any thread may ask. */
@@ -270,6 +280,7 @@ public final class RunningQuery implements Query, Dependant {
     public void restore(SavedOutlets saved) {
         StateReader in = saved.state().reader();
         outlets.restore(in);
+        dropped.restore(saved.dropped().reader());
         destination.deferred().ifPresent(sink -> sink.restore(in));
     }
 

@@ -7,5 +7,6 @@ import weir.engine.store.Bytes;
  * What a query has yet to pass on, in a checkpoint.
  *
  * @param attachments what it has spilt while paused
+ * @param dropped the rows that it has set aside
  */
-public record SavedOutlets(Bytes state, List<String> attachments) {}
+public record SavedOutlets(Bytes state, List<String> attachments, Bytes dropped) {}

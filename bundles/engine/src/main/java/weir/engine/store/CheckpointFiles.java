@@ -30,39 +30,42 @@ public final class CheckpointFiles {
 
     private final Path folder;
 
+    /** One checkpoint, in the format of the Weir that took it. */
+    public record Stored(int version, List<byte[]> sections) {}
+
     CheckpointFiles(Path folder) {
         this.folder = folder;
     }
 
     /**
-     * The sections of the newest that is whole, if there is any file. It has two whole copies on return.
+     * The newest that is whole, if there is any file. It has two whole copies on return.
      *
      * @throws RunException if neither of the newest two files is whole
      */
-    public Optional<List<byte[]>> recover(Consumer<String> warnings) throws IOException {
+    public Optional<Stored> recover(Consumer<String> warnings) throws IOException {
         List<Path> files = Disk.list(folder, SUFFIX);
         if (files.isEmpty()) {
             return Optional.empty();
         }
         Path newest = files.get(files.size() - 1);
         Path before = files.get(Math.max(0, files.size() - 2));
-        List<byte[]> sections;
+        Stored stored;
         try {
-            sections = read(newest);
+            stored = read(newest);
         } catch (IOException damage) {
-            sections = fallBack(newest, damage, before);
+            stored = fallBack(newest, damage, before);
             warnings.accept(newest + " is damaged (" + reasonOf(damage) + "); going on from the checkpoint before it");
             Files.move(newest, folder.resolve("damaged"), StandardCopyOption.REPLACE_EXISTING);
             newest = before;
         }
         if (newest.equals(before) || Files.mismatch(newest, before) >= 0) {
-            writeCopy(sections);
+            writeCopy(stored);
         }
-        return Optional.of(sections);
+        return Optional.of(stored);
     }
 
-    /** The sections of the newest, if there is one. */
-    public Optional<List<byte[]>> newest() throws IOException {
+    /** The newest, if there is one. */
+    public Optional<Stored> newest() throws IOException {
         List<Path> files = Disk.list(folder, SUFFIX);
         return files.isEmpty() ? Optional.empty() : Optional.of(read(files.get(files.size() - 1)));
     }
@@ -71,12 +74,12 @@ public final class CheckpointFiles {
     public void write(List<byte[]> sections) throws IOException {
         keepNewest(COPIES);
         for (int copy = 0; copy < COPIES; copy++) {
-            writeCopy(sections);
+            writeCopy(new Stored(Sections.VERSION, sections));
             keepNewest(KEPT);
         }
     }
 
-    private List<byte[]> fallBack(Path newest, IOException damage, Path before) {
+    private Stored fallBack(Path newest, IOException damage, Path before) {
         try {
             return read(before);
         } catch (IOException again) {
@@ -88,7 +91,7 @@ public final class CheckpointFiles {
         }
     }
 
-    private void writeCopy(List<byte[]> sections) throws IOException {
+    private void writeCopy(Stored stored) throws IOException {
         List<Path> files = Disk.list(folder, SUFFIX);
         long number = files.isEmpty() ? 1 : Disk.numberOf(files.get(files.size() - 1)) + 1;
         Path draft = folder.resolve("draft");
@@ -96,10 +99,10 @@ public final class CheckpointFiles {
             var out = new DataOutputStream(new BufferedOutputStream(file));
             Sections.write(out, Sections.bytesOf(header -> {
                 header.writeLong(MAGIC);
-                header.writeInt(Sections.VERSION);
-                header.writeInt(sections.size());
+                header.writeInt(stored.version());
+                header.writeInt(stored.sections().size());
             }));
-            for (byte[] section : sections) {
+            for (byte[] section : stored.sections()) {
                 Sections.write(out, section);
             }
             out.flush();
@@ -121,7 +124,7 @@ public final class CheckpointFiles {
         }
     }
 
-    private static List<byte[]> read(Path file) throws IOException {
+    private static Stored read(Path file) throws IOException {
         long size = Files.size(file);
         try (DataInputStream in = Sections.open(file)) {
             ByteBuffer header = ByteBuffer.wrap(Sections.read(in, size));
@@ -137,7 +140,7 @@ public final class CheckpointFiles {
             for (int left = header.getInt(); left > 0; left--) {
                 sections.add(Sections.read(in, size));
             }
-            return sections;
+            return new Stored(version, sections);
         }
     }
 

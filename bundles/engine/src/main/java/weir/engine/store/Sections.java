@@ -21,8 +21,11 @@ import weir.api.state.StateWriter;
 
 /** The frame of all that is stored: each section is its length, its bytes and their checksum. */
 public final class Sections {
-    /** The version of all that is stored, but for the state of operators and the positions of sources, which have their own. */
-    public static final int VERSION = 1;
+    /**
+     * The version of all that is stored, but for the state of operators and the positions of sources, which have their own. A state may
+     * be carried unread into a later checkpoint, so it grows only at its end, and its reader asks whether more follows.
+     */
+    public static final int VERSION = 2;
 
     private Sections() {}
 

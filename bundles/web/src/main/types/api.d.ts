@@ -26,6 +26,7 @@ declare namespace Weir {
     rows: number;
     stateBytes: number;
     backlogBytes: number;
+    lost: Record<string, number>;
     load: Load;
   };
   type Overview = {
@@ -94,7 +95,7 @@ declare namespace Weir {
     overview(): Promise<Overview>;
     timeline(stream: string, cursor: string): Promise<Timeline>;
     quality(stream: string, metric: string): Promise<Quality>;
-    dropped(stream: string): Promise<Dropped[]>;
+    dropped(kind: "streams" | "queries", name: string): Promise<Dropped[]>;
     query(name: string): Promise<Detail>;
     /** It ends when the query does. */
     follow(name: string, take: (rows: Rows) => void, signal: AbortSignal): Promise<void>;

@@ -163,15 +163,18 @@ paths:
           description: Oldest first.
           content:
             application/json:
-              schema:
-                type: array
-                items:
-                  type: object
-                  properties:
-                    reason: { type: string }
-                    position: { type: integer }
-                    detail: { type: string }
-                    raw: { type: string }
+              schema: { type: array, items: { $ref: "#/components/schemas/Dropped" } }
+        "4XX": { $ref: "#/components/responses/Refused" }
+  /api/queries/{name}/dropped:
+    parameters: [{ $ref: "#/components/parameters/Name" }]
+    get:
+      summary: The last thousand rows that a query has set aside.
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Dropped" } }
         "4XX": { $ref: "#/components/responses/Refused" }
 components:
   securitySchemes:
@@ -230,6 +233,13 @@ components:
         warnings:
           type: array
           items: { type: object, properties: { time: { type: integer }, message: { type: string } } }
+    Dropped:
+      type: object
+      properties:
+        reason: { type: string }
+        position: { type: integer }
+        detail: { type: string }
+        raw: { type: string }
     Query:
       type: object
       properties:
@@ -243,6 +253,7 @@ components:
         rows: { type: integer }
         stateBytes: { type: integer }
         backlogBytes: { type: integer }
+        lost: { type: object, additionalProperties: { type: integer } }
         load:
           type: object
           properties:

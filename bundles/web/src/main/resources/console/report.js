@@ -16,7 +16,7 @@ const stored = {
   timeline: async (stream, cursor) =>
     cursor ? { ...report.timelines[stream], devices: null, outages: [] } : report.timelines[stream],
   quality: async (stream) => report.qualities[stream],
-  dropped: async (stream) => report.dropped[stream],
+  dropped: async (kind, name) => (kind === "streams" ? report.dropped[name] : []),
   query: async (name) => report.queries[name],
   follow: async (name, take) => take(report.rows[name]),
 };

@@ -4,8 +4,10 @@ import { counted } from "../parts/format.js";
 import { askForRefresh } from "../parts/frame.js";
 import { Chooser, emptyNote, table } from "../parts/widgets.js";
 
+const QUERY = "query ";
+
 /**
- * What each input has read and lost, the latest rows that it dropped, and the session's warnings.
+ * What each input has read and lost, what each query has set aside, the latest of those rows, and the session's warnings.
  * @implements {Weir.Page}
  */
 export class LossesPage {
@@ -28,12 +30,22 @@ export class LossesPage {
   }
 
   /** @param {Weir.Overview} overview */
-  async refresh({ inputs, warnings, zone }) {
-    paint(this.inputs, inputs, () => [
+  async refresh({ inputs, queries, warnings, zone }) {
+    const losing = queries.filter(hasLost).map(({ name, lost }) => ({ name, lost }));
+    paint(this.inputs, [inputs, losing], () => [
       h("h2", {}, "Inputs"),
       inputs.length
         ? table(["input", "status", ">read", "lost"], inputs.map(cellsOf))
         : emptyNote("Nothing has been read yet", "Inputs appear here when a query reads them."),
+      ...(losing.length
+        ? [
+            h("h2", {}, "Queries"),
+            table(
+              ["query", "set aside"],
+              losing.map(({ name, lost }) => [h("b", {}, name), chipsOf(lost)]),
+            ),
+          ]
+        : []),
     ]);
     const clock = new Clock(zone, false);
     paint(this.warnings, warnings, () => [
@@ -51,10 +63,12 @@ export class LossesPage {
           )
         : h("p", { class: "calm" }, "✓ None."),
     ]);
-    const chosen = this.chooser.offer(
-      inputs.filter((input) => Object.keys(input.lost).length > 0).map((input) => input.name),
-    );
-    const rows = chosen ? await this.source.dropped(chosen) : [];
+    const chosen = this.chooser.offer([
+      ...inputs.filter(hasLost).map((input) => input.name),
+      ...losing.map((query) => QUERY + query.name),
+    ]);
+    const query = losing.find(({ name }) => QUERY + name === chosen);
+    const rows = chosen ? await this.source.dropped(query ? "queries" : "streams", query?.name ?? chosen) : [];
     this.latest.hidden = !chosen;
     paint(this.rows, rows, () => [
       table(
@@ -74,16 +88,21 @@ export class LossesPage {
 
 /** @param {Weir.Input} input */
 function cellsOf({ name, live, trouble, read, lost }) {
-  const losses = Object.entries(lost).map(([reason, count]) =>
-    h("span", { class: "chip partial" }, `${counted(count)} ${reason}`),
-  );
   const status = trouble
     ? h("span", { class: "chip failed" }, `✕ ${trouble}`)
     : h("span", {}, live ? "connected" : "finite");
-  return [
-    h("b", {}, name),
-    status,
-    counted(read),
-    losses.length ? h("span", { class: "tools" }, ...losses) : h("span", { class: "calm" }, "✓ nothing"),
-  ];
+  return [h("b", {}, name), status, counted(read), chipsOf(lost)];
+}
+
+/** @param {{ lost: Record<string, number> }} loser */
+function hasLost({ lost }) {
+  return Object.keys(lost).length > 0;
+}
+
+/** @param {Record<string, number>} lost */
+function chipsOf(lost) {
+  const chips = Object.entries(lost).map(([reason, count]) =>
+    h("span", { class: "chip partial" }, `${counted(count)} ${reason}`),
+  );
+  return chips.length ? h("span", { class: "tools" }, ...chips) : h("span", { class: "calm" }, "✓ nothing");
 }

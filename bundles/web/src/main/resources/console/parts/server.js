@@ -52,7 +52,7 @@ export class Server {
     this.json(`streams/${encodeURIComponent(stream)}/quality?metric=${encodeURIComponent(metric)}`);
 
   /** @type {Weir.Source["dropped"]} */
-  dropped = (stream) => this.json(`streams/${encodeURIComponent(stream)}/dropped`);
+  dropped = (kind, name) => this.json(`${kind}/${encodeURIComponent(name)}/dropped`);
 
   /** @type {Weir.Source["query"]} */
   query = (name) => this.json(`queries/${encodeURIComponent(name)}`);

@@ -124,6 +124,7 @@ final class RunCommand extends ScriptCommand {
         Placement placement = cluster.placement().orElse(null);
         LossSummary.of(placement == null ? runHere(job) : runOn(placement, weir, script, job))
                 .forEach(console::tell);
+        LossSummary.ofQueries(job.queries()).forEach(console::tell);
         if (report != null) {
             report.write(script, console);
         }

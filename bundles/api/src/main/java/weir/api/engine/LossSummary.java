@@ -6,7 +6,7 @@ import java.util.Locale;
 import weir.api.operator.Loss;
 import weir.api.syntax.Quoted;
 
-/** Tells a user what a job's streams dropped. */
+/** Tells a user what a job's streams and queries dropped. */
 public final class LossSummary {
     private LossSummary() {}
 
@@ -26,6 +26,32 @@ public final class LossSummary {
             intake.losses().forEach(tally -> lines.add(line(tally)));
             if (dropped > 0) {
                 lines.add("  to see every dropped row: SELECT * FROM DROPPED(" + asTyped(intake.name()) + ")");
+            }
+        }
+        return lines;
+    }
+
+    /** For each query that has set rows aside: a count and the first example for each reason. */
+    public static List<String> ofQueries(List<Query> queries) {
+        var lines = new ArrayList<String>();
+        for (Query query : queries) {
+            List<Job.Tally> losses = query.dropped().losses();
+            if (!losses.isEmpty()) {
+                lines.add(query.name() + ": "
+                        + rows(losses.stream().mapToLong(Job.Tally::count).sum()) + " set aside");
+            }
+            for (Job.Tally tally : losses) {
+                Loss first = tally.first();
+                lines.add(String.format(
+                                Locale.ROOT,
+                                "  %,d %s%s: %s",
+                                tally.count(),
+                                first.reason().name().toLowerCase(Locale.ROOT),
+                                first.raw().isEmpty()
+                                        ? ""
+                                        : (tally.count() == 1 ? ", the row " : ", the first ") + first.raw(),
+                                first.detail())
+                        .replaceAll("\\p{Cc}", " "));
             }
         }
         return lines;

@@ -109,7 +109,7 @@ final class Report {
                 load.latencyMillis(),
                 figures.backlogBytes(),
                 figures.stateBytes(),
-                null,
+                query.dropped().losses().stream().mapToLong(Job.Tally::count).sum(),
                 load.shed(),
                 load.delivered(),
                 load.utility(),

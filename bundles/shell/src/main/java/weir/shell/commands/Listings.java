@@ -10,6 +10,7 @@ import weir.api.engine.Defined;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
+import weir.api.operator.Loss;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
@@ -97,15 +98,8 @@ final class Listings {
         return Table.of(
                         List.of("input", "read", "dropped"),
                         intakes.stream()
-                                .map(intake -> List.of(
-                                        intake.name(),
-                                        counted(intake.read()),
-                                        intake.losses().stream()
-                                                .map(tally -> counted(tally.count()) + " "
-                                                        + Table.word(
-                                                                tally.first().reason()))
-                                                .reduce((some, more) -> some + ", " + more)
-                                                .orElse("0")))
+                                .map(intake ->
+                                        List.of(intake.name(), counted(intake.read()), byReason(intake.losses())))
                                 .toList())
                 + "\n"
                 + Table.of(
@@ -113,6 +107,7 @@ final class Listings {
                                 "query",
                                 "state",
                                 "rows",
+                                "dropped",
                                 "held",
                                 "backlog",
                                 "rate",
@@ -128,6 +123,7 @@ final class Listings {
                                             query.name(),
                                             Table.word(query.status().state()),
                                             counted(figures.rows()),
+                                            byReason(query.dropped().losses()),
                                             kilobytes(figures.stateBytes()),
                                             kilobytes(figures.backlogBytes()),
                                             counted(Math.round(load.rowsPerSecond())) + "/s",
@@ -140,12 +136,20 @@ final class Listings {
                                 .toList());
     }
 
-    static String dropped(Job.Intake intake) {
-        return intake.latest().isEmpty()
-                ? intake.name() + " has dropped nothing\n"
+    private static String byReason(List<Job.Tally> losses) {
+        return losses.stream()
+                .map(tally ->
+                        counted(tally.count()) + " " + Table.word(tally.first().reason()))
+                .reduce((some, more) -> some + ", " + more)
+                .orElse("0");
+    }
+
+    static String dropped(String name, List<Loss> latest) {
+        return latest.isEmpty()
+                ? name + " has dropped nothing\n"
                 : Table.of(
                         List.of("reason", "position", "raw", "detail"),
-                        intake.latest().stream()
+                        latest.stream()
                                 .map(loss -> List.of(
                                         Table.word(loss.reason()),
                                         Long.toString(loss.position()),

@@ -86,13 +86,23 @@ public final class StreamCommands {
         print(new GapTree(levels, log, desk.session().zone()).of(stream.name(), leaves));
     }
 
-    @Descriptor("show the latest rows that a stream dropped")
-    public void dropped(@Descriptor("STREAM") String... name) {
-        Defined stream = defined(Typed.one(name, "dropped scans"));
+    @Descriptor("show the latest rows that a stream dropped, or that a query set aside")
+    public void dropped(@Descriptor("STREAM or QUERY") String... name) {
+        String asked = Typed.one(name, "dropped scans");
+        Optional<Query> query = desk.session().queries().stream()
+                .filter(each -> each.name().equalsIgnoreCase(asked))
+                .findFirst();
+        if (query.isPresent()
+                && desk.session().intakes().stream()
+                        .noneMatch(intake -> intake.name().equalsIgnoreCase(asked))) {
+            print(Listings.dropped(query.get().name(), query.get().dropped().latest()));
+            return;
+        }
+        Defined stream = defined(asked);
         print(desk.session().intakes().stream()
                 .filter(intake -> intake.name().equalsIgnoreCase(stream.name()))
                 .findFirst()
-                .map(Listings::dropped)
+                .map(intake -> Listings.dropped(intake.name(), intake.latest()))
                 .orElse("no query has read " + stream.name() + "\n"));
     }
 

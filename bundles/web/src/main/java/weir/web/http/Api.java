@@ -76,6 +76,7 @@ public final class Api {
                 new Route("POST", "api/scripts", (exchange, none) -> run(exchange)),
                 get("api/queries/*", (exchange, name) -> detail(query(name))),
                 new Route("GET", "api/queries/*/rows", (exchange, name) -> rows(exchange, query(name))),
+                get("api/queries/*/dropped", (exchange, name) -> Views.dropped(query(name))),
                 act("DELETE", "api/queries/*", query -> session.drop(query.name())),
                 act("POST", "api/queries/*/pause", Query::pause),
                 act("POST", "api/queries/*/resume", Query::resume),

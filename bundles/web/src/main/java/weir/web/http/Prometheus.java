@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -44,11 +45,12 @@ final class Prometheus {
                                         "input_lost_rows",
                                         "Losses, by their reason.",
                                         session.inputs().stream()
-                                                .flatMap(input -> input.lost().entrySet().stream()
-                                                        .map(lost -> new Point(
-                                                                Labels.of(
-                                                                        "input", input.name(), "reason", lost.getKey()),
-                                                                lost.getValue().doubleValue())))),
+                                                .flatMap(input -> byReason("input", input.name(), input.lost()))),
+                                counter(
+                                        "query_lost_rows",
+                                        "Rows that it has set aside, by their reason.",
+                                        session.queries().stream()
+                                                .flatMap(query -> byReason("query", query.name(), query.lost()))),
                                 gauge(
                                         "input_connected",
                                         "0 while its source is not connected.",
@@ -88,6 +90,13 @@ final class Prometheus {
                                         "From 0 to 1, by its quality of service.",
                                         queries.apply(query -> query.load().utility()))));
         return text.toString(StandardCharsets.UTF_8);
+    }
+
+    private static Stream<Point> byReason(String kind, String name, Map<String, Long> lost) {
+        return lost.entrySet().stream()
+                .map(each -> new Point(
+                        Labels.of(kind, name, "reason", each.getKey()),
+                        each.getValue().doubleValue()));
     }
 
     private static MetricSnapshot counter(String name, String help, Stream<Point> points) {

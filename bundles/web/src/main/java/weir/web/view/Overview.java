@@ -53,6 +53,7 @@ public record Overview(
             long rows,
             long stateBytes,
             long backlogBytes,
+            Map<String, Long> lost,
             Load load) {
         static Summary of(Query query) {
             Query.Status status = query.status();
@@ -68,6 +69,7 @@ public record Overview(
                     figures.rows(),
                     figures.stateBytes(),
                     figures.backlogBytes(),
+                    byReason(query.dropped().losses()),
                     Load.of(figures.load()));
         }
     }
@@ -92,17 +94,18 @@ public record Overview(
                                 intake.live(),
                                 intake.trouble(),
                                 intake.read(),
-                                intake.losses().stream()
-                                        .collect(Collectors.toMap(
-                                                tally -> tally.first()
-                                                        .reason()
-                                                        .name()
-                                                        .toLowerCase(Locale.ROOT),
-                                                Job.Tally::count,
-                                                Long::sum,
-                                                TreeMap::new))))
+                                byReason(intake.losses())))
                         .toList(),
                 session.queries().stream().map(Summary::of).toList(),
                 observatory.warnings());
+    }
+
+    private static Map<String, Long> byReason(List<Job.Tally> losses) {
+        return losses.stream()
+                .collect(Collectors.toMap(
+                        tally -> tally.first().reason().name().toLowerCase(Locale.ROOT),
+                        Job.Tally::count,
+                        Long::sum,
+                        TreeMap::new));
     }
 }

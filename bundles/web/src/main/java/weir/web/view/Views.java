@@ -47,7 +47,15 @@ public final class Views {
      */
     public record Rows(long skipped, List<Long> times, List<List<@Nullable Object>> rows) {}
 
-    public record Dropped(Loss.Reason reason, long position, String detail, String raw) {}
+    public record Dropped(Loss.Reason reason, long position, String detail, String raw) {
+        static Dropped of(Loss loss) {
+            return new Dropped(
+                    loss.reason(),
+                    loss.position(),
+                    loss.detail(),
+                    loss.raw().length() > LONGEST_RAW ? loss.raw().substring(0, LONGEST_RAW) + "…" : loss.raw());
+        }
+    }
 
     public record Offered(
             String kind, String name, String help, String bundle, boolean outranked, List<Option> parameters) {}
@@ -125,12 +133,12 @@ public final class Views {
         return session.intakes().stream()
                 .filter(intake -> intake.name().equalsIgnoreCase(input))
                 .flatMap(intake -> intake.latest().stream())
-                .map(loss -> new Dropped(
-                        loss.reason(),
-                        loss.position(),
-                        loss.detail(),
-                        loss.raw().length() > LONGEST_RAW ? loss.raw().substring(0, LONGEST_RAW) + "…" : loss.raw()))
+                .map(Dropped::of)
                 .toList();
+    }
+
+    public static List<Dropped> dropped(Query query) {
+        return query.dropped().latest().stream().map(Dropped::of).toList();
     }
 
     public static List<Offered> plugins(Engine engine) {

@@ -190,7 +190,7 @@ class OverloadTest {
                 seen.add(stats.next());
             }
             assertThat(seen)
-                    .containsOnly("input s connected 30 0 30 30 null", "query counts running null 0 null 30 true");
+                    .containsOnly("input s connected 30 0 30 30 null", "query counts running null 0 0 30 true");
         }
     }
 

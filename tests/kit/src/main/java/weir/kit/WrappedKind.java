@@ -1,5 +1,6 @@
 package weir.kit;
 
+import java.util.List;
 import java.util.function.BiFunction;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
@@ -8,6 +9,7 @@ import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 
@@ -37,6 +39,11 @@ public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, O
     @Override
     public Sharding sharding(Plan step) {
         return kind.sharding(step);
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        return kind.computedFor(step, input);
     }
 
     @Override

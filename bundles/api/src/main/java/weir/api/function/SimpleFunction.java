@@ -1,6 +1,8 @@
 package weir.api.function;
 
+import java.time.DateTimeException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Column;
@@ -8,11 +10,15 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
+import weir.api.problem.RunException;
 
 /** A function of one row's boxed values, which gives NULL if any of them is NULL. */
 @ConsumerType
 public interface SimpleFunction extends ScalarFunction {
-    /** The value, or null. Both it and the arguments are boxed as {@link Type} says. */
+    /**
+     * The value, or null. Both it and the arguments are boxed as {@link Type} says. An {@link IllegalArgumentException}, an {@link
+     * ArithmeticException} or a {@link DateTimeException} says that this row has no answer, and any other exception that the function is broken.
+     */
     @Nullable
     Object apply(List<Object> arguments);
 
@@ -22,7 +28,15 @@ public interface SimpleFunction extends ScalarFunction {
             List<Column> columns = Evaluator.evaluateAll(arguments, rows);
             var results = new ColumnBuilder(call.type(), rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                results.addValue(Boxed.row(columns, row).map(this::apply).orElse(null));
+                Optional<List<Object>> values = Boxed.row(columns, row);
+                Object value;
+                try {
+                    value = values.map(this::apply).orElse(null);
+                } catch (IllegalArgumentException | ArithmeticException | DateTimeException failure) {
+                    throw new RunException(
+                            "cannot compute " + call + " for " + values.orElseThrow() + ": " + failure, failure);
+                }
+                results.addValue(value);
             }
             return results.build();
         };

@@ -29,6 +29,11 @@ public final class Outbox {
         now = time;
     }
 
+    /** The event time of the rows that are added now. */
+    public long time() {
+        return now;
+    }
+
     public void insert(Row row) {
         add(row, false);
     }

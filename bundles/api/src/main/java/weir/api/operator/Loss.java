@@ -38,7 +38,10 @@ public record Loss(
         INTERRUPTED,
         /** No one row: this query has not seen all that the stream had in the span. It started late, or its backlog was full. */
         MISSED,
-        /** The row has no answer in one live query, as after a failed CAST. Other queries still get it. */
+        /**
+         * The row has no answer in one live query, as after a failed CAST. Other queries still get it. It may be a result of earlier steps,
+         * so the span is its time at the step that failed. A value that a step added to the stream is named {@code kind.column}.
+         */
         FAILED,
         /** A result that its sink refused for its own data. */
         REFUSED,

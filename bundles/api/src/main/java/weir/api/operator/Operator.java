@@ -70,7 +70,10 @@ public interface Operator extends Stateful {
         return 1;
     }
 
-    /** An operator that keeps nothing from one batch to the next. */
+    /**
+     * An operator that keeps nothing from one batch to the next. If it throws a {@link RunException} before it has emitted anything, a live
+     * query gives it the batch again in pieces, and sets aside only the rows that fail alone.
+     */
     @ConsumerType
     @FunctionalInterface
     interface Stateless extends Operator {

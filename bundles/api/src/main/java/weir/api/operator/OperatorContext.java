@@ -1,14 +1,17 @@
 package weir.api.operator;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
+import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
+import weir.api.problem.RunException;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 
@@ -23,6 +26,16 @@ public interface OperatorContext extends Surroundings {
                 .map(expression -> compile(expression, input))
                 .toList();
     }
+
+    /**
+     * Finds the rows to blame, after a computation on all of them has thrown a {@link RunException}. A live query sets those aside, and
+     * voids the labels that they touch. For any other query the exception is thrown again.
+     *
+     * @param shown the first columns of the rows, under their names in the step's own schema
+     * @param computation changes nothing, and is tried on pieces of the rows
+     * @return the numbers of the other rows
+     */
+    int[] setAsideFailing(Batch rows, Schema shown, Consumer<Batch> computation);
 
     /** The aggregate of this name, as a {@link weir.api.algebra.Measure} gives it. */
     AggregateFunction aggregate(String name);

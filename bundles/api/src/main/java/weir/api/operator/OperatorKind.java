@@ -7,6 +7,7 @@ import weir.api.bind.Operand;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
 
@@ -40,6 +41,23 @@ public interface OperatorKind extends Plugin {
             return Sharding.byKeys(step, keys, new Sharding.Order.Kept());
         }
         return lineage instanceof Lineage.RowByRow ? new Sharding.Anywhere(true) : new Sharding.InStep();
+    }
+
+    /**
+     * What the step computes for every row of an input. In a live query, a row for which one of these has no value is set aside before
+     * the operator sees it. By default they are the expressions among the arguments that it declares. An {@link Operator.Stateless} needs
+     * none.
+     */
+    default List<Expression> computedFor(Plan step, int input) {
+        Parameters declared = step.parameters();
+        for (String name : step.parameters().asMap().keySet()) {
+            if (input > 0 || describe().parameters().stream().noneMatch(parameter -> parameter.matches(name))) {
+                declared = declared.with(name, null);
+            }
+        }
+        return declared.expressions().stream()
+                .filter(expression -> step.input().schema().names().containsAll(expression.columns()))
+                .toList();
     }
 
     /** What {@code explain} says after the step's name. Further lines are shown under it. */

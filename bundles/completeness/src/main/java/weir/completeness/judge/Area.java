@@ -2,16 +2,33 @@ package weir.completeness.judge;
 
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.ledger.Finding;
 import weir.completeness.ledger.Ledger;
 import weir.completeness.time.Stretches;
 
-/** The leaves and the span that one part of a scope has for one result row. */
-public record Area(Ledger ledger, int[] leaves, Span span, boolean early) {
+/**
+ * The leaves and the span that one part of a scope has for one result row.
+ *
+ * @param failures null if no row has failed
+ */
+public record Area(
+        Ledger ledger,
+        int[] leaves,
+        Span span,
+        boolean early,
+        @Nullable Failures failures) {
+    /** The rows that had no answer, of which those before a time may be missing from the result. */
+    public record Failures(FailedRows rows, long before) {}
+
     Finding find(int leaf) {
-        return ledger.book().find(leaf, span, early);
+        Finding finding = ledger.book().find(leaf, span, early);
+        if (failures != null && span.start() < failures.before) {
+            failures.rows.removeFrom(finding, ledger.book().roster(), leaf, new Span(span.start(), failures.before));
+        }
+        return finding;
     }
 
     /** The place of a leaf that has a gap, looking from a place on and around. */

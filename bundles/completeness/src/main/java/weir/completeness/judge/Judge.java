@@ -15,6 +15,7 @@ import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.held.Parts;
 import weir.api.held.Row;
+import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Refresh;
@@ -40,6 +41,12 @@ public final class Judge implements Parts {
     private final OperatorContext context;
     private final Ledgers ledgers;
     private final List<Trail> trails;
+
+    /** For each ledger. */
+    private final List<FailedRows> failed;
+
+    private boolean hasNewFailure;
+    private long failuresKeptFrom = EventTime.BEGINNING;
     private final List<Scope.Part> parts;
     private final List<Timing> timings;
     private final List<int[]> pinnedColumns;
@@ -57,6 +64,7 @@ public final class Judge implements Parts {
         this.context = context;
         scope = basis.scope();
         ledgers = new Ledgers(basis.accounts(), kinds, context);
+        failed = basis.accounts().stream().map(FailedRows::new).toList();
         trails = basis.lookbacks().stream().map(Trail::new).toList();
         parts = scope.parts().distinct().toList();
         timings = parts.stream().map(part -> new Timing(part, trails, context)).toList();
@@ -95,6 +103,22 @@ public final class Judge implements Parts {
         }
     }
 
+    /** Takes the losses that came with the result rows. Those of rows that had no answer are in no ledger. */
+    public void loseResults(Losses losses) {
+        for (Loss loss : losses.each()) {
+            if (loss.reason() == Loss.Reason.FAILED) {
+                FailedRows.enter(failed, losses.stream(), loss);
+                hasNewFailure = true;
+                verdicts.clear();
+            }
+        }
+    }
+
+    /** The state that {@link #loseResults} makes, which is not among its parts. */
+    public Stateful failures() {
+        return Parts.of(failed);
+    }
+
     /** Whether all that counts for the results of a time has come. */
     public boolean isReady(long time, long watermark) {
         return watermark == EventTime.END
@@ -116,6 +140,16 @@ public final class Judge implements Parts {
 
     /** No result before a time will be asked about again. */
     public void forgetBefore(long time) {
+        if (failed.stream().anyMatch(rows -> !rows.isEmpty())) {
+            long horizon = timings.stream()
+                    .mapToLong(timing -> timing.horizon(time))
+                    .min()
+                    .orElse(time);
+            if (horizon > failuresKeptFrom) {
+                failuresKeptFrom = horizon;
+                failed.forEach(rows -> rows.forgetBefore(horizon));
+            }
+        }
         for (Ledger ledger : ledgers.each()) {
             ledger.forgetBefore(() -> IntStream.range(0, parts.size())
                     .filter(part -> ledgerOf(part).equals(ledger))
@@ -172,7 +206,13 @@ public final class Judge implements Parts {
             var areas = new ArrayList<Area>(parts.size());
             for (int part = 0; part < parts.size(); part++) {
                 Span span = spanOf(part, time, names -> Row.of(rows.columns(result.indexesOf(names)), row));
-                areas.add(new Area(ledgerOf(part), selection(part).leavesOf(groups.get(part)[row]), span, early));
+                FailedRows lacking = failed.get(parts.get(part).account());
+                areas.add(new Area(
+                        ledgerOf(part),
+                        selection(part).leavesOf(groups.get(part)[row]),
+                        span,
+                        early,
+                        lacking.isEmpty() ? null : new Area.Failures(lacking, Math.max(span.end(), time + 1))));
             }
             return areas;
         };
@@ -191,7 +231,8 @@ public final class Judge implements Parts {
     /** The groups of which there has been news since the last call, unless that could be any. */
     public Optional<Set<Group>> takeNews() {
         var news = new HashSet<Group>();
-        boolean any = !trails.isEmpty();
+        boolean any = !trails.isEmpty() || hasNewFailure;
+        hasNewFailure = false;
         for (int account = 0; account < ledgers.each().size(); account++) {
             Touched touched = ledgers.each().get(account).book().touched();
             any |= touched.isAll();

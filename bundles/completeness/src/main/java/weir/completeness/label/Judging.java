@@ -7,6 +7,8 @@ import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.completeness.judge.Judge;
 
 /** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
@@ -34,10 +36,36 @@ abstract class Judging implements Operator, Parts {
     @Override
     public final void lose(int input, Losses losses, Output out) {
         if (input < ownInputs) {
+            judge.loseResults(losses);
             out.lose(losses);
         } else {
             judge.lose(input - ownInputs, losses);
         }
+    }
+
+    @Override
+    public final void save(StateWriter out) {
+        Parts.super.save(out);
+        judge.failures().save(out);
+    }
+
+    /** The first version ends before the failures. */
+    @Override
+    public final void restore(StateReader in) {
+        Parts.super.restore(in);
+        if (!in.isAtEnd()) {
+            judge.failures().restore(in);
+        }
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    @Override
+    public final long footprint() {
+        return Parts.super.footprint() + judge.failures().footprint();
     }
 
     @Override

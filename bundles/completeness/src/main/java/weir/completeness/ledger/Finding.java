@@ -32,6 +32,18 @@ public final class Finding implements Testimony {
         return vouched;
     }
 
+    /** Notes rows that the query itself dropped, at the last expected millisecond up to a time, or else at the first. */
+    public void voidNear(long time, int rows) {
+        if (expected.isEmpty()) {
+            return;
+        }
+        int next = expected.firstEndingAfter(time);
+        boolean within = next < expected.size() && expected.start(next) <= time;
+        long at = within ? time : next > 0 ? expected.end(next - 1) - 1 : expected.start(0);
+        vouched.remove(at, at + 1);
+        drops += rows;
+    }
+
     /** Puts into a set the expected times that are not vouched for, in the place of what it had. */
     public void gapsInto(Stretches gaps) {
         gaps.setToDifference(expected, vouched);

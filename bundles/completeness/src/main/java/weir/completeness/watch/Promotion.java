@@ -139,7 +139,7 @@ final class Promotion {
             return new Proof((double) tree.leavesUnder(node) * (double) (span.end() - span.start()), 0, 0);
         }
         if (!isInner(node)) {
-            return new Area(ledger, new int[] {leafOf(node)}, span, false).prove();
+            return new Area(ledger, new int[] {leafOf(node)}, span, false, null).prove();
         }
         Map<Integer, Proof> known = proofs.computeIfAbsent(span, unused -> new HashMap<>());
         Proof proof = known.get(node);

@@ -14,6 +14,7 @@ import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.plan.Expression;
+import weir.engine.expression.Bisection;
 import weir.engine.expression.RunContext;
 import weir.engine.expression.TermBinder;
 import weir.engine.graph.Node;
@@ -48,6 +49,14 @@ final class Dispatch implements Output {
             sendToEach(new Parcel.Rows(number, rows));
             return;
         }
+        // A row whose key cannot be computed goes to any one shard, where the step that needs the key deals with it.
+        Bisection.run(
+                rows,
+                this::sendByKeys,
+                (row, failure) -> post.send(exchange.stage(), 0, new Parcel.Rows(number, row).toBytes()));
+    }
+
+    private void sendByKeys(Batch rows) {
         int[][] rowsOfShards = Shards.divide(shards, Evaluator.evaluateAll(keys, rows), rows.size());
         for (int shard = 0; shard < shards; shard++) {
             if (rowsOfShards[shard].length > 0) {

@@ -1,5 +1,7 @@
 package weir.engine.expression;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
@@ -20,13 +22,18 @@ import weir.engine.plugins.ExtensionPoint;
 /** Looks up the behaviour that a plan names, and compiles expressions into loops over columns. */
 public final class RunContext extends Environment implements OperatorContext {
     private final @Nullable Probe probe;
+    private final Function<Schema, Bisection.Failed> failures;
 
     public RunContext(Environment environment) {
-        this(environment, null);
+        this(environment, null, shown -> (row, failure) -> {
+            throw failure;
+        });
     }
 
-    public RunContext(Environment environment, @Nullable Probe probe) {
+    /** @param failures takes each row, with these columns, that an operator finds to have no answer */
+    public RunContext(Environment environment, @Nullable Probe probe, Function<Schema, Bisection.Failed> failures) {
         super(environment);
+        this.failures = failures;
         this.probe = probe;
     }
 
@@ -50,6 +57,11 @@ public final class RunContext extends Environment implements OperatorContext {
                     .compile(call, compile(call.arguments(), input), this);
         }
         throw new IllegalArgumentException("no rewrite has replaced " + expression);
+    }
+
+    @Override
+    public int[] setAsideFailing(Batch rows, Schema shown, Consumer<Batch> computation) {
+        return Bisection.passing(rows, computation, failures.apply(shown));
     }
 
     @Override

@@ -178,6 +178,7 @@ public final class Fragment {
     private static final class Owner implements Dependant {
         final String name;
         final List<Plan> steps;
+        final boolean live;
 
         @Nullable
         RunException failure;
@@ -185,6 +186,7 @@ public final class Fragment {
         Owner(String name, List<Plan> steps) {
             this.name = name;
             this.steps = steps;
+            live = steps.stream().flatMap(step -> Scan.under(step).stream()).anyMatch(scan -> !scan.finite());
         }
 
         @Override
@@ -206,6 +208,15 @@ public final class Fragment {
         public boolean isWanted() {
             return failure == null;
         }
+
+        @Override
+        public boolean isLive() {
+            return live;
+        }
+
+        /** The warnings count them, and reach the submitter. */
+        @Override
+        public void countFailedRow(String why, String row) {}
 
         @Override
         public void fail(RunException cause) {

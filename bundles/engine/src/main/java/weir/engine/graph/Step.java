@@ -14,8 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Shedding;
 import weir.api.data.Batch;
+import weir.api.function.Evaluator;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
+import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
@@ -44,7 +46,11 @@ final class Step extends Node {
     private final Pulse pulse;
     private final Consumer<Node> weigh;
     private final @Nullable Probe probe;
+    private final FailingRows failing = new FailingRows(this);
     private Operator operator = RETIRED;
+
+    /** For each input, what a row must have a value for before the operator gets it. */
+    private List<List<Evaluator>> computed = List.of();
 
     /** The state, while there is no operator to hold it. */
     private @Nullable SavedState saved;
@@ -86,11 +92,8 @@ final class Step extends Node {
         return requireNonNull(probe);
     }
 
-    static Operator create(Plan plan, Environment environment, @Nullable Probe probe) {
-        return environment
-                .plugins()
-                .required(ExtensionPoint.OPERATOR, plan.kind())
-                .create(plan, new RunContext(environment, probe));
+    static OperatorKind kindOf(Plan plan, Environment environment) {
+        return environment.plugins().required(ExtensionPoint.OPERATOR, plan.kind());
     }
 
     List<Node> inputs() {
@@ -136,6 +139,7 @@ final class Step extends Node {
                         .warn("plug-ins that could not take over", queryNames() + " goes on as before, since " + why);
             } else {
                 operator = RETIRED;
+                computed = List.of();
                 saved = state;
                 fitting.letGo(why + "; put the earlier one back, or drop the query");
             }
@@ -146,13 +150,19 @@ final class Step extends Node {
     void install(@Nullable SavedState state) {
         try {
             Optional<Operator> made = fitting.make(environment -> {
-                Operator fresh = create(plan(), environment, probe);
+                OperatorKind kind = kindOf(plan(), environment);
+                var context = new RunContext(environment, probe, failing::ofResults);
+                Operator fresh = kind.create(plan(), context);
                 if (state != null) {
                     state.restoreInto(fresh);
                 }
+                computed = IntStream.range(0, inputs.size())
+                        .mapToObj(input -> failing.checksFor(kind, input, context))
+                        .toList();
                 return fresh;
             });
             operator = made.orElse(RETIRED);
+            computed = made.isPresent() ? computed : List.of();
             saved = made.isPresent() ? null : state;
         } catch (IOException impossibleInMemory) {
             throw new UncheckedIOException(impossibleInMemory);
@@ -246,6 +256,7 @@ final class Step extends Node {
     @Override
     void release() {
         operator = RETIRED;
+        computed = List.of();
         saved = null;
         fitting.letGo("");
     }
@@ -262,6 +273,7 @@ final class Step extends Node {
         try {
             if (isActive()) {
                 call.run();
+                failing.report(told);
             }
         } catch (RuntimeException | Error failure) {
             fail(failure);
@@ -280,7 +292,11 @@ final class Step extends Node {
         @Override
         public void emit(Batch rows) {
             guarded(() -> {
-                operator.accept(input, inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows), Step.this);
+                failing.feed(
+                        operator,
+                        input,
+                        computed.isEmpty() ? List.of() : computed.get(input),
+                        inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows));
                 unweighedRows += rows.size();
                 if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
                     unweighedRows = 0;

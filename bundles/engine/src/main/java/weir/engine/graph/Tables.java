@@ -18,6 +18,7 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.expression.RunContext;
 import weir.engine.plugins.Failures;
 import weir.engine.share.Shared;
 
@@ -122,7 +123,8 @@ public final class Tables {
     private Batch reckon(Step step, Map<Node, Batch> reckoned) {
         var result = new Pile(step.plan().schema().types());
         Output out = collecting(result);
-        Operator operator = Step.create(step.plan(), step.environment(), null);
+        Operator operator =
+                Step.kindOf(step.plan(), step.environment()).create(step.plan(), new RunContext(step.environment()));
         for (int input = 0; input < step.inputs().size(); input++) {
             Batch given = rowsOf(step.inputs().get(input), reckoned);
             if (!given.isEmpty()) {

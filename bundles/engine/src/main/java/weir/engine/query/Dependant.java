@@ -14,5 +14,10 @@ public interface Dependant {
     /** Whether anybody still wants its rows. */
     boolean isWanted();
 
+    /** Whether it goes on after a row that has no answer. */
+    boolean isLive();
+
+    void countFailedRow(String why, String row);
+
     void fail(RunException failure);
 }

@@ -16,6 +16,7 @@ import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.engine.Query;
+import weir.api.operator.Loss;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
@@ -152,6 +153,11 @@ public final class RunningQuery implements Query, Dependant {
     @Override
     public Dropped dropped() {
         return dropped.report();
+    }
+
+    @Override
+    public void countFailedRow(String why, String row) {
+        dropped.add(Loss.Reason.FAILED, 1, why, row);
     }
 
     public DroppedRows droppedRows() {

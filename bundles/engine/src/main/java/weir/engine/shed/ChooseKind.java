@@ -1,11 +1,14 @@
 package weir.engine.shed;
 
+import java.util.List;
+import java.util.stream.Stream;
 import weir.api.algebra.Shedding;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.engine.expression.RunContext;
@@ -26,6 +29,13 @@ final class ChooseKind implements OperatorKind {
     @Override
     public Lineage lineage(Plan step) {
         return new Lineage.RowByRow();
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        Choice choice = Choice.of(step);
+        return Stream.concat(choice.arguments().expressions().stream(), choice.leaf().stream())
+                .toList();
     }
 
     @Override

@@ -4,21 +4,17 @@ import java.time.ZoneId;
 import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Shedding;
 import weir.api.data.Batch;
 import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
-import weir.api.data.Type;
 import weir.api.operator.Loss;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.time.Span;
-import weir.api.time.Timestamps;
+import weir.engine.plan.RowText;
 
 /** Makes a loss of a shed row, but only when somebody looks at it. */
 final class ShedRows {
@@ -68,26 +64,23 @@ final class ShedRows {
 
     private Loss lossAt(Batch rows, int row) {
         var values = new HashMap<String, Object>();
-        var raw = new StringJoiner(",");
         for (int index = 0; index < places.length; index++) {
             Object value = rows.column(places[index]).value(row);
             if (value != null) {
                 values.put(columns.get(index).name(), value);
             }
-            raw.add(
-                    value instanceof Long time && columns.get(index).type() == Type.TIMESTAMP
-                            ? Timestamps.format(time, zone)
-                            : cell(value));
         }
         long time = rows.times()[row];
         long position = number < 0 ? 0 : numbers(rows)[row] + 1;
         return new Loss(
-                Loss.Reason.SHED, position, detail, raw.toString(), time, time, new Span(time, time + 1), true, values);
-    }
-
-    private static String cell(@Nullable Object value) {
-        return value instanceof String text && text.chars().anyMatch(letter -> ",\"\r\n".indexOf(letter) >= 0)
-                ? '"' + text.replace("\"", "\"\"") + '"'
-                : Objects.toString(value, "");
+                Loss.Reason.SHED,
+                position,
+                detail,
+                RowText.of(rows.columns(places), row, zone),
+                time,
+                time,
+                new Span(time, time + 1),
+                true,
+                values);
     }
 }

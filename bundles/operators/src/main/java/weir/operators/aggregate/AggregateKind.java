@@ -1,5 +1,6 @@
 package weir.operators.aggregate;
 
+import java.util.ArrayList;
 import java.util.List;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Measure;
@@ -53,6 +54,30 @@ public final class AggregateKind implements OperatorKind {
                         aggregate.extent(),
                         () -> new GroupTable(grouping),
                         frame -> new StandingGroups(grouping, frame, retracts));
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        if (input > 0) {
+            return List.of();
+        }
+        Aggregate aggregate = Aggregate.of(step);
+        var computed = new ArrayList<Expression>();
+        aggregate.keys().forEach(key -> computed.add(key.expression()));
+        for (Measure measure : aggregate.measures()) {
+            Expression filter = measure.filter();
+            if (filter != null) {
+                computed.add(filter);
+            }
+            for (Expression argument : measure.arguments()) {
+                var absent = new Expression.Literal(null, argument.type());
+                computed.add(
+                        filter != null && argument instanceof Expression.Call
+                                ? new Expression.Call("if", List.of(filter, argument, absent), argument.type())
+                                : argument);
+            }
+        }
+        return computed;
     }
 
     @Override

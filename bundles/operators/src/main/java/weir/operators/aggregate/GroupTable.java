@@ -2,12 +2,15 @@ package weir.operators.aggregate;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
+import weir.api.data.Type;
 import weir.api.keys.KeyIndex;
 import weir.api.keys.RowOrder;
 import weir.api.operator.Output;
+import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.extent.Frame;
@@ -71,7 +74,25 @@ final class GroupTable implements Gathering {
         Batch groups = grouping.timeKey < 0
                 ? Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
                 : new Batch(List.of(), ((LongColumn) keys.get(grouping.timeKey)).values());
-        return groups.plus(keys).plus(inOrder(order));
+        try {
+            return groups.plus(keys).plus(inOrder(order));
+        } catch (RunException inSomeGroup) {
+            return withoutFailing(groups.plus(keys), order);
+        }
+    }
+
+    /** A group whose sum overflows has no row. */
+    private Batch withoutFailing(Batch groups, int[] order) {
+        int last = groups.columns().size();
+        var numbers =
+                new LongColumn(Type.BIGINT, IntStream.of(order).asLongStream().toArray(), null);
+        int[] kept = grouping.setAsideFailing(
+                groups.plus(List.of(numbers)),
+                piece -> tally.results(LongStream.of(((LongColumn) piece.column(last)).values())
+                        .mapToInt(group -> (int) group)
+                        .toArray()));
+        return groups.take(kept)
+                .plus(tally.results(IntStream.of(kept).map(row -> order[row]).toArray()));
     }
 
     /** Working them out as they lie and then moving them is faster than leaping about in their state. */

@@ -1,6 +1,7 @@
 package weir.operators.aggregate;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
@@ -44,9 +45,16 @@ final class Grouping {
     private final List<Compiled> measures;
     private final int[] openingKeys;
     private final int timeColumn;
+    private final Schema groupColumns;
+    private final OperatorContext context;
 
     Grouping(Plan step, OperatorContext context) {
+        this.context = context;
         aggregate = Aggregate.of(step);
+        groupColumns = aggregate
+                .bounds()
+                .plus(new Schema(
+                        aggregate.keys().stream().map(Assignment::field).toList()));
         Schema input = step.input().schema();
         List<Expression> keyValues =
                 aggregate.keys().stream().map(Assignment::expression).toList();
@@ -91,6 +99,11 @@ final class Grouping {
     /** Whether there is one group, which has its row even when it is empty. */
     boolean alwaysHasRow() {
         return keys.isEmpty() && (aggregate.extent() == Extent.WHOLE || aggregate.extent() == Extent.INSTANT);
+    }
+
+    /** As {@link OperatorContext#setAsideFailing}, for rows that start with the bounds and the keys of groups. */
+    int[] setAsideFailing(Batch groups, Consumer<Batch> computation) {
+        return context.setAsideFailing(groups, groupColumns, computation);
     }
 
     Tally newTally() {

@@ -97,6 +97,11 @@ final class MergeTree implements Members {
 
     @Override
     public Row measures() {
+        mergeStale();
+        return Row.of(tally.results(new int[] {ROOT}), 0);
+    }
+
+    private void mergeStale() {
         tally.reserve(2 * capacity);
         fillLeaves();
         for (Integer node = stale.pollLast(); node != null; node = stale.pollLast()) {
@@ -109,7 +114,6 @@ final class MergeTree implements Members {
                 stale.add(node / 2);
             }
         }
-        return Row.of(tally.results(new int[] {ROOT}), 0);
     }
 
     private void fillLeaves() {
@@ -159,7 +163,7 @@ final class MergeTree implements Members {
         for (boolean taken : in.readBooleans()) {
             append(taken ? new Leaf(standing.times()[next], Row.of(standing.columns(), next++)) : null);
         }
-        measures();
+        mergeStale();
     }
 
     @Override

@@ -3,13 +3,16 @@ package weir.operators.aggregate;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.held.Outbox;
 import weir.api.held.Parts;
 import weir.api.held.Row;
 import weir.api.held.Shelf;
+import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
@@ -87,19 +90,35 @@ final class StandingGroups implements Standing, Parts {
         for (Row key : changed) {
             Group group = groups.at(key);
             boolean stands = group.opened || grouping.alwaysHasRow() || !group.members.isEmpty();
-            Row measures = stands ? group.members.measures() : null;
+            Row measures = stands ? measuresOf(key, group, out.time()) : null;
             Row before = group.given;
             if (before != null && !before.equals(measures)) {
                 out.retract(bounds.plus(key).plus(before));
             }
-            if (measures == null) {
-                groups.remove(key);
-            } else if (!measures.equals(before)) {
+            if (measures != null && !measures.equals(before)) {
                 out.insert(bounds.plus(key).plus(measures));
-                group.given = measures;
+            }
+            group.given = measures;
+            if (!stands) {
+                groups.remove(key);
             }
         }
         changed.clear();
+    }
+
+    /** Null while they have no value, as when a sum overflows. */
+    private @Nullable Row measuresOf(Row key, Group group, long time) {
+        try {
+            return group.members.measures();
+        } catch (RunException failure) {
+            List<Type> types = Stream.concat(grouping.boundTypes.stream(), grouping.keyTypes.stream())
+                    .toList();
+            var unused = grouping.setAsideFailing(
+                    Batch.at(time, Row.toColumns(types, List.of(bounds.plus(key))), 1), alone -> {
+                        throw failure;
+                    });
+            return null;
+        }
     }
 
     @Override

@@ -1,12 +1,15 @@
 package weir.operators.rank;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Rank;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.operators.extent.Hosting;
@@ -26,6 +29,14 @@ public final class RankKind implements OperatorKind {
         var ranking = new Ranking(rank, context);
         return new Hosting(step, rank.bounds())
                 .host(rank.extent(), () -> new GatheredRanks(ranking), frame -> new StandingRanks(ranking));
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        Rank rank = Rank.of(step);
+        return Stream.concat(
+                        rank.partitionBy().stream(), rank.orderBy().stream().map(Rank.Key::expression))
+                .toList();
     }
 
     @Override

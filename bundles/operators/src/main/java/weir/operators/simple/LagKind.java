@@ -51,6 +51,11 @@ public final class LagKind implements OperatorKind {
     }
 
     @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        return step.parameters().expressions();
+    }
+
+    @Override
     public Sharding sharding(Plan step) {
         return Sharding.byKeys(step, Lag.of(step).partitionBy(), new Sharding.Order.Kept());
     }

@@ -1,10 +1,12 @@
 package weir.operators.window;
 
+import java.util.List;
 import weir.api.algebra.Windowing;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.window.RowWindow;
@@ -28,6 +30,11 @@ public final class WindowingKind implements OperatorKind {
             return (Operator.Stateless) (input, rows, out) -> out.emit(rows);
         }
         return new RowWindows(window, policy, context);
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        return step.parameters().expressions();
     }
 
     @Override

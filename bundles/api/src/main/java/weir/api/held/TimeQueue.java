@@ -48,6 +48,10 @@ public final class TimeQueue implements Stateful {
         }
     }
 
+    public long size() {
+        return runs.stream().mapToLong(run -> run.rows.size() - run.next).sum();
+    }
+
     /** The earliest time that waits, or {@link EventTime#END}. */
     public long firstTime() {
         Run first = runs.peek();

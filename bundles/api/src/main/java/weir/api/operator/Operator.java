@@ -65,6 +65,11 @@ public interface Operator extends Stateful {
         return Optional.empty();
     }
 
+    /** How many input rows it holds in open windows, or has yet to pass on. They count as discarded if its query is edited or dropped. */
+    default long heldRows() {
+        return 0;
+    }
+
     /** The version of what {@link #save} writes. {@link #restore} reads this one and every earlier one. */
     default int stateVersion() {
         return 1;

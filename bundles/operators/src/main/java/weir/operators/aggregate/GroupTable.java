@@ -22,6 +22,9 @@ final class GroupTable implements Gathering {
     private final KeyIndex index;
     private final Tally tally;
 
+    /** How many rows were added. It is not part of what it saves. */
+    long added;
+
     GroupTable(Grouping grouping) {
         this.grouping = grouping;
         index = new KeyIndex(grouping.keyTypes);
@@ -33,6 +36,7 @@ final class GroupTable implements Gathering {
         int[] groups = open(grouping.keysOf(input, rows), rows.size());
         if (input != Grouping.OPENINGS) {
             tally.add(groups, rows);
+            added += rows.size();
         }
     }
 

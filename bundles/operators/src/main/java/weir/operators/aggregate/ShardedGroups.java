@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.held.Parts;
@@ -124,6 +125,7 @@ final class ShardedGroups implements Operator {
         distribute();
         out.writeInt(shards.size());
         shards.forEach(shard -> shard.save(out));
+        slices().forEach(slice -> out.writeLong(slice.added));
     }
 
     /** It keeps as many shards as the state has, whatever the setting says by now. */
@@ -132,6 +134,23 @@ final class ShardedGroups implements Operator {
         shards.clear();
         growTo(in.readInt());
         shards.forEach(shard -> shard.restore(in));
+        // The first version did not count rows, and each group had at least one.
+        slices().forEach(slice -> slice.added = in.version() < 2 ? slice.size() : in.readLong());
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    @Override
+    public long heldRows() {
+        distribute();
+        return slices().mapToLong(slice -> slice.added).sum();
+    }
+
+    private Stream<GroupTable> slices() {
+        return shards.stream().flatMap(shard -> shard.slices().stream());
     }
 
     @Override

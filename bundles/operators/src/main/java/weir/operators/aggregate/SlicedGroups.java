@@ -1,6 +1,7 @@
 package weir.operators.aggregate;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
@@ -34,6 +35,10 @@ final class SlicedGroups implements Parts {
 
     Grouping grouping() {
         return grouping;
+    }
+
+    Collection<GroupTable> slices() {
+        return slices.all();
     }
 
     void add(int input, Batch rows) {

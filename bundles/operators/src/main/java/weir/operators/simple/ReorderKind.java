@@ -60,6 +60,11 @@ public final class ReorderKind implements OperatorKind {
         }
 
         @Override
+        public long heldRows() {
+            return waiting.size();
+        }
+
+        @Override
         public List<Stateful> parts() {
             return List.of(waiting, watermark);
         }

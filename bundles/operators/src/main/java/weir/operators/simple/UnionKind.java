@@ -96,6 +96,11 @@ public final class UnionKind implements OperatorKind {
         }
 
         @Override
+        public long heldRows() {
+            return waiting.stream().mapToLong(TimeQueue::size).sum();
+        }
+
+        @Override
         public List<TimeQueue> parts() {
             return waiting;
         }

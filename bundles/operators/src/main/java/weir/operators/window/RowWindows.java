@@ -167,6 +167,11 @@ final class RowWindows implements Operator, Partition.Listener {
     }
 
     @Override
+    public long heldRows() {
+        return partitions.values().stream().mapToLong(Partition::size).sum();
+    }
+
+    @Override
     public long footprint() {
         return bytes;
     }

@@ -82,6 +82,11 @@ public final class Slices<T extends Stateful> implements Parts {
         return byStart.view().subMap(window.start(), window.end()).values();
     }
 
+    /** In order of time. */
+    public Collection<T> all() {
+        return byStart.view().values();
+    }
+
     /** Closes the windows that end by a time, and forgets the slices that no later one holds. */
     public void closeUpTo(long time) {
         closedUpTo.see(time);

@@ -101,6 +101,11 @@ final class TimedWindows implements Operator, Parts {
     }
 
     @Override
+    public long heldRows() {
+        return slices.all().stream().mapToLong(Pile::size).sum();
+    }
+
+    @Override
     public List<Stateful> parts() {
         return List.of(slices, givenUpTo);
     }

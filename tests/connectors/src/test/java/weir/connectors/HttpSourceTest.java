@@ -14,6 +14,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.network.http.HttpTransport;
@@ -117,6 +119,35 @@ class HttpSourceTest {
             assertThat(post(ROW).statusCode()).isEqualTo(204);
             send(inBody, ": 2}");
             assertThat(stream.next(2)).containsExactly("1 /", "2 /slow");
+        }
+    }
+
+    @Test
+    void connectionsThatShowNoTokenKeepNoSenderOut() throws Exception {
+        var strangers = new ArrayList<Socket>();
+        List<String> openings = List.of("", "POST / HT", "POST / HTTP/1.1\r\nContent-Length: 8\r\n\r\n{");
+        try (Reader stream = listen(", token = 'sesame', max_connections = 1, timeout = '5 minutes'")) {
+            for (int count = 0; count < 900; count++) {
+                strangers.add(connect(port));
+                send(strangers.get(count), openings.get(count % openings.size()));
+            }
+            assertThat(post(ROW, "Authorization", "Bearer sesame").statusCode()).isEqualTo(204);
+            assertThat(stream.next()).isEqualTo("1 /");
+        } finally {
+            for (Socket stranger : strangers) {
+                stranger.close();
+            }
+        }
+    }
+
+    @Test
+    void aConnectionThatIsKeptAliveGivesWayToASender() throws Exception {
+        try (Reader stream = listen(", max_connections = 1, timeout = '5 minutes'");
+                Socket kept = connect(port)) {
+            send(kept, "POST /kept HTTP/1.1\r\nContent-Length: 8\r\n\r\n" + ROW);
+            assertThat(stream.next()).isEqualTo("1 /kept");
+            assertThat(post(ROW).statusCode()).isEqualTo(204);
+            assertThat(stream.next()).isEqualTo("1 /");
         }
     }
 

@@ -95,16 +95,23 @@ class TcpTest {
     }
 
     @Test
-    void aConnectionBeyondTheLimitWaitsForAPlace() throws Exception {
+    void anIdleSenderGivesItsPlaceToOneThatWaitsAndIsAnInterruption() throws Exception {
         Declared declared = declare(", max_connections = 1");
         try (Reader stream = started(declared);
+                Socket silent = connect(port);
                 Socket first = connect(port);
                 Socket second = connect(port)) {
-            send(second, "{\"n\": 2}\n");
-            stream.quietUntil("it had to wait", () -> !declared.warnings.isEmpty() && !stream.source.isCaughtUp(0));
             send(first, "{\"n\": 1}\n");
-            first.shutdownOutput();
-            assertThat(stream.next(2)).containsExactly("null 1 127.0.0.1", "null 2 127.0.0.1");
+            assertThat(stream.next()).isEqualTo("null 1 127.0.0.1");
+            send(second, "{\"n\": 2}\n");
+            assertThat(stream.next(2))
+                    .containsExactlyInAnyOrder(
+                            "null 2 127.0.0.1",
+                            "! the connection from 127.0.0.1 broke: it was idle, and another sender needed its place");
+            assertThat(declared.warnings).singleElement().asString().contains("raise max_connections");
+            second.shutdownOutput();
+            send(silent, "{\"n\": 3}\n");
+            assertThat(stream.next()).isEqualTo("null 3 127.0.0.1");
         }
     }
 

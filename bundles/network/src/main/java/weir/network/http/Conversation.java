@@ -47,10 +47,10 @@ final class Conversation {
     private final Connection connection = new Connection();
     private @Nullable ClassicHttpRequest request;
 
-    Conversation(Socket socket, Duration timeout) throws IOException {
+    Conversation(Socket socket, InputStream input, Duration timeout) throws IOException {
         this.socket = socket;
         this.timeout = timeout;
-        in = new Timed(socket.getInputStream());
+        in = new Timed(input);
         connection.attach();
     }
 

@@ -3,7 +3,6 @@ package weir.network.http;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -11,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.zip.GZIPInputStream;
 import weir.api.io.Endpoint;
 import weir.api.live.Envelope;
@@ -20,6 +18,7 @@ import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.network.socket.Checks;
+import weir.network.socket.Connection;
 import weir.network.socket.Server;
 
 /** Takes the body of each POST as one message: all of it, or none. */
@@ -59,14 +58,16 @@ final class PostProtocol implements Server.Protocol {
     }
 
     @Override
-    public void serve(Socket socket, Mailbox mailbox, BooleanSupplier isCrowded) throws InterruptedException {
-        String sender = socket.getInetAddress().getHostAddress();
+    public void serve(Connection connection, Mailbox mailbox) throws InterruptedException {
+        String sender = connection.sender();
         try {
-            var conversation = new Conversation(socket, timeout);
+            var conversation = new Conversation(connection.socket(), connection.input(), timeout);
             try {
                 while (conversation.next()) {
+                    checkAccess(conversation);
+                    connection.takePlace();
                     take(conversation, sender, mailbox);
-                    if (!conversation.accept(!isCrowded.getAsBoolean())) {
+                    if (!conversation.accept(!connection.isCrowded())) {
                         return;
                     }
                 }
@@ -79,7 +80,7 @@ final class PostProtocol implements Server.Protocol {
         }
     }
 
-    private void take(Conversation request, String sender, Mailbox mailbox) throws Refusal, InterruptedException {
+    private void checkAccess(Conversation request) throws Refusal {
         // No page is served from here, so any origin is another one, even if its name has been pointed at this machine.
         if (request.header("Origin").isPresent()) {
             throw new Refusal(Refusal.Kind.FROM_WEB_PAGE, "a web page may not send rows here");
@@ -87,6 +88,9 @@ final class PostProtocol implements Server.Protocol {
         if (!isAuthorized(request.header("Authorization").orElse(""))) {
             throw new Refusal(Refusal.Kind.UNAUTHORIZED, "the bearer token is missing or wrong");
         }
+    }
+
+    private void take(Conversation request, String sender, Mailbox mailbox) throws Refusal, InterruptedException {
         if (!request.method().equals("POST")) {
             throw new Refusal(Refusal.Kind.NOT_POST, "send rows with POST");
         }

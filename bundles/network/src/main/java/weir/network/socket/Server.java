@@ -8,8 +8,6 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Endpoint;
 import weir.api.live.Mailbox;
@@ -18,7 +16,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 
-/** Listens, and serves each connection on a thread of its own. Those beyond its limit wait in the system's queue. */
+/** Listens, and serves each connection on a thread of its own. {@link Places} bounds how many. */
 public final class Server implements Receiver {
     public static final Parameter MAX_CONNECTIONS = Parameter.withDefault(
             "max_connections", Parameter.Kind.INTEGER, "256", "how many senders a stream serves at once");
@@ -34,7 +32,7 @@ public final class Server implements Receiver {
     private final Address address;
     private final int limit;
     private final Protocol protocol;
-    private final Semaphore places;
+
     private final Map<Socket, Thread> connections = new ConcurrentHashMap<>();
     private volatile @Nullable ServerSocket listening;
     private volatile boolean closed;
@@ -51,10 +49,8 @@ public final class Server implements Receiver {
 
         /**
          * Serves a connection to its end, and reports what it may have lost. The server closes it.
-         *
-         * @param isCrowded whether others may be waiting for its place
          */
-        void serve(Socket socket, Mailbox mailbox, BooleanSupplier isCrowded) throws InterruptedException;
+        void serve(Connection connection, Mailbox mailbox) throws InterruptedException;
     }
 
     public Server(Endpoint endpoint, Protocol protocol) {
@@ -63,7 +59,6 @@ public final class Server implements Receiver {
         warnings = endpoint.warnings();
         address = Address.of(endpoint.options());
         limit = Checks.between(endpoint.options(), MAX_CONNECTIONS, 1, MOST_CONNECTIONS);
-        places = new Semaphore(limit);
     }
 
     @Override
@@ -77,8 +72,9 @@ public final class Server implements Receiver {
             mailbox.interrupted(
                     0, "what was sent to " + address + " before " + name + " listened there was not received");
             mailbox.connected();
+            var places = new Places(limit, crowded -> noteCrowding(crowded, mailbox));
             while (!closed) {
-                admit(server.accept(), mailbox);
+                admit(server.accept(), places, mailbox);
             }
         } finally {
             connections.forEach((socket, thread) -> {
@@ -123,33 +119,38 @@ public final class Server implements Receiver {
         protocol.listening(server.getInetAddress());
     }
 
-    private void admit(Socket socket, Mailbox mailbox) throws InterruptedException {
-        var thread = new Thread(() -> serve(socket, mailbox), "weir-connection-" + name);
-        thread.setDaemon(true);
-        connections.put(socket, thread);
-        if (!places.tryAcquire()) {
+    private void noteCrowding(boolean crowded, Mailbox mailbox) {
+        if (crowded) {
             warnings.warn(
                     "senders waiting for " + name,
-                    name + " has " + limit + " connections, so another must wait; raise max_connections");
-            mailbox.behind(0, true);
-            places.acquire();
-            mailbox.behind(0, false);
+                    name + " has " + limit
+                            + " senders, so another must wait until one ends or is idle; raise max_connections");
         }
+        mailbox.behind(0, crowded);
+    }
+
+    private void admit(Socket socket, Places places, Mailbox mailbox) throws InterruptedException {
+        var connection = new Connection(socket, places);
+        var thread = new Thread(() -> serve(connection, places, mailbox), "weir-connection-" + name);
+        thread.setDaemon(true);
+        connections.put(socket, thread);
+        places.admit(connection);
         thread.start();
     }
 
-    private void serve(Socket socket, Mailbox mailbox) {
+    private void serve(Connection connection, Places places, Mailbox mailbox) {
+        Socket socket = connection.socket();
         try (socket) {
             socket.setKeepAlive(true);
             socket.setTcpNoDelay(true);
-            protocol.serve(socket, mailbox, places::hasQueuedThreads);
+            protocol.serve(connection, mailbox);
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
         } catch (IOException | RuntimeException | VirtualMachineError failure) {
             mailbox.interrupted(0, "a connection to " + name + " failed: " + failure);
         } finally {
             connections.remove(socket);
-            places.release();
+            places.leave(connection);
         }
     }
 }

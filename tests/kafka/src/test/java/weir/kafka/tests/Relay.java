@@ -5,10 +5,12 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
 
 /** The network between a client and the broker. It can break each connection on which one kind of request is made. */
@@ -29,6 +31,7 @@ final class Relay implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger losses = new AtomicInteger();
     private volatile Fault fault;
+    private volatile Map<Uuid, Uuid> disguises = Map.of();
 
     Relay(ServerSocket door, int brokerPort) {
         this.door = door;
@@ -50,12 +53,18 @@ final class Relay implements AutoCloseable {
         lose(null, Lost.REQUEST);
     }
 
+    /** Has clients see a topic under another id. */
+    void disguise(Uuid real, Uuid shown) {
+        disguises = Map.of(real, shown);
+    }
+
     int losses() {
         return losses.get();
     }
 
     void mend() {
         fault = null;
+        disguises = Map.of();
     }
 
     @Override
@@ -90,6 +99,7 @@ final class Relay implements AutoCloseable {
                     }
                     doomed.set(true);
                 }
+                disguises.forEach((real, shown) -> replace(request, shown, real));
                 broker.getOutputStream().write(request);
             }
         } catch (IOException hungUp) {
@@ -97,13 +107,25 @@ final class Relay implements AutoCloseable {
         }
     }
 
-    private static void carryAnswers(Socket broker, Socket client, AtomicBoolean doomed) {
+    private void carryAnswers(Socket broker, Socket client, AtomicBoolean doomed) {
         try (client) {
             for (byte[] answer = frameFrom(broker); !doomed.get(); answer = frameFrom(broker)) {
-                client.getOutputStream().write(answer);
+                byte[] frame = answer;
+                disguises.forEach((real, shown) -> replace(frame, real, shown));
+                client.getOutputStream().write(frame);
             }
         } catch (IOException hungUp) {
             // Closing the client's socket passes that on.
+        }
+    }
+
+    private static void replace(byte[] frame, Uuid from, Uuid to) {
+        ByteBuffer bytes = ByteBuffer.wrap(frame);
+        for (int at = 0; at + 2 * Long.BYTES <= frame.length; at++) {
+            if (bytes.getLong(at) == from.getMostSignificantBits()
+                    && bytes.getLong(at + Long.BYTES) == from.getLeastSignificantBits()) {
+                bytes.putLong(at, to.getMostSignificantBits()).putLong(at + Long.BYTES, to.getLeastSignificantBits());
+            }
         }
     }
 

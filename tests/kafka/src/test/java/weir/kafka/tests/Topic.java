@@ -21,6 +21,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import weir.kit.Tail;
@@ -50,6 +51,14 @@ public final class Topic implements AutoCloseable {
                 .all()
                 .get();
         awaitLeader(partitions - 1);
+    }
+
+    Uuid id() throws Exception {
+        return admin.describeTopics(List.of(name))
+                .allTopicNames()
+                .get()
+                .get(name)
+                .topicId();
     }
 
     void grow(int partitions) throws Exception {

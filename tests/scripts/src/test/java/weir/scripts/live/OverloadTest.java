@@ -189,8 +189,7 @@ class OverloadTest {
             while (seen.size() < 2) {
                 seen.add(stats.next());
             }
-            assertThat(seen)
-                    .containsOnly("input s connected 30 0 30 30 null", "query counts running null 0 0 30 true");
+            assertThat(seen).containsOnly("input s connected 30 0 30 30 null", "query counts running null 0 0 30 true");
         }
     }
 

@@ -35,7 +35,7 @@ class StoredFormatTest {
     @BeforeAll
     static void runUndisturbed() throws Exception {
         String name = System.getProperty("store");
-        if (name != null) {
+        if (name != null && name.startsWith("format-")) {
             store(STORED.resolve(name));
         }
         var tape = new Tape();

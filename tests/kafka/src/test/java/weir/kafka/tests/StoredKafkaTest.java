@@ -1,0 +1,91 @@
+package weir.kafka.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.Uuid;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import weir.kit.Fixture;
+import weir.kit.FixtureSession;
+import weir.kit.Tail;
+import weir.kit.Workbench;
+
+/** Goes on from what version 1.0 stored. Each of the numbers 1 to 10 must count once. */
+class StoredKafkaTest {
+    private static final String TOPIC_ID = "topic-id";
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private final Workbench bench = Workbench.ofClassPath().at(Clock.systemUTC());
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aStreamGoesOnFromItsOffsets() throws Exception {
+        var fixture = new Fixture("source");
+        rig.topic.create(2);
+        rig.topic.send(0, rows(1, 3, 5));
+        rig.topic.send(1, rows(2, 4));
+        if (fixture.isToBeStored()) {
+            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+                run.awaitRead("consumed", 5);
+                run.checkpoint();
+                fixture.store(run.data(), Map.of(TOPIC_ID, rig.topic.id().toString()));
+            }
+        }
+        rig.topic.send(0, rows(7, 9, 200));
+        rig.topic.send(1, rows(6, 8, 10, 200));
+        // With another id, it would be a topic that was made anew, and be read from its start.
+        rig.broker
+                .relay()
+                .disguise(rig.topic.id(), Uuid.fromString(fixture.results().get(TOPIC_ID)));
+        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+            assertThat(run.firstRow("consumed.csv")).isEqualTo("10,55");
+            run.awaitRead("consumed", 12);
+        }
+    }
+
+    @Test
+    void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
+        var fixture = new Fixture("sinks");
+        rig.topic.create(1);
+        if (fixture.isToBeStored()) {
+            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+                run.push("numbers", 1, 3);
+                Tail.await("both sinks had three", () -> rig.topic.committed().size() == 6);
+                run.checkpoint();
+                rig.broker.relay().cut();
+                run.pileUp();
+                fixture.store(run.data(), Map.of());
+            }
+            rig.broker.relay().mend();
+        }
+        int before = rig.topic.committed().size();
+        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+            run.finishNumbers();
+        }
+        Tail.await("all was committed", () -> rig.topic.committed().size() >= before + 14);
+        for (String form : new String[] {"{\"sink\":\"plain\",\"n\":#}", "# {\"sink\":\"keyed\",\"n\":#}"}) {
+            assertThat(rig.topic.committed().stream().skip(before))
+                    .filteredOn(message -> message.contains("plain") == form.contains("plain"))
+                    .containsExactlyElementsOf(IntStream.rangeClosed(4, 10)
+                            .mapToObj(n -> form.replace("#", "" + n))
+                            .toList());
+        }
+    }
+
+    private Map<String, String> settings() {
+        return Map.of("SERVERS", rig.broker.relay().address(), "TOPIC", rig.topic.name());
+    }
+
+    private static String[] rows(int... numbers) {
+        return IntStream.of(numbers).mapToObj(n -> "{\"n\":" + n + "}").toArray(String[]::new);
+    }
+}

@@ -1,0 +1,255 @@
+package weir.scripts.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import weir.api.engine.Query;
+import weir.api.syntax.Script;
+import weir.kit.Fixture;
+import weir.kit.Tail;
+import weir.scripts.Bench;
+
+/** Finishes the queries that version 1.0 stored partway, and holds their results against those of its own undisturbed run. */
+class StoredQueriesTest {
+    private static final int HALFWAY = 113;
+    private static final int END = 200;
+    private static final Duration SECOND = Duration.ofSeconds(1);
+    private static final String PAUSED = "paused";
+    private static final Pattern LITERAL = Pattern.compile("\"[^\"]*\"\\^\\^");
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"aggregates", "operators", "labels"})
+    void liveQueriesFinishAsTheyWouldHave(String name) throws Exception {
+        var fixture = new Fixture(name);
+        assertSame(finishLive(fixture, SECOND), fixture.results());
+    }
+
+    /** Their bounds, labels and NULL rows may be those of either version. */
+    @Test
+    void queriesThatArePlannedOtherwiseNowLoseAndDoubleNoRow() throws Exception {
+        var fixture = new Fixture("replanned");
+        Map<String, String> now = finishLive(fixture, Duration.ofMinutes(20));
+        Map<String, String> then = fixture.results();
+        assertThat(now.keySet()).isEqualTo(then.keySet());
+        for (String file : List.of("newest.csv", "berlin_rows.csv", "inherited.csv")) {
+            assertThat(now.get(file)).as(file).isEqualTo(then.get(file));
+        }
+        for (String file : List.of("trusted.csv", "dated.csv", "singapore.csv", "berlin.csv", "berlin_hops.csv")) {
+            assertThat(sum(now.get(file), "n")).as(file).isEqualTo(sum(then.get(file), "n"));
+        }
+        for (String file : List.of("singapore.csv", "berlin.csv")) {
+            assertThat(sum(now.get(file), "total")).as(file).isEqualTo(sum(then.get(file), "total"));
+            assertThat(column(now.get(file), "window_start")).as(file).doesNotHaveDuplicates();
+        }
+        List<String> pairs = then.get("bounded.csv").lines().toList();
+        assertThat(now.get("bounded.csv").lines().filter(line -> !line.endsWith(",")))
+                .containsExactlyInAnyOrderElementsOf(
+                        pairs.stream().filter(line -> !line.endsWith(",")).toList());
+        assertThat(leftSides(now.get("bounded.csv"))).isEqualTo(leftSides(then.get("bounded.csv")));
+    }
+
+    @Test
+    void aFiniteJobFinishesAsItWouldHave() throws Exception {
+        var fixture = new Fixture("finite");
+        if (fixture.isToBeStored()) {
+            storeFinite(fixture);
+        }
+        try (var home = new Home(Bench.STOCK, withInputs(fixture.unpackTo(folder.resolve("opened"))))) {
+            home.open();
+            assertThat(home.session.queries())
+                    .isNotEmpty()
+                    .noneMatch(query -> query.status().state().isFinal());
+            home.resume();
+            assertSame(results(home), fixture.results());
+        }
+    }
+
+    /** {@code plug-ins.txt} lists the aggregates, operators, windows and shedders of that version. */
+    @Test
+    void thePlansHaveEveryPlugInThatADataFolderCanHold() throws Exception {
+        var stored = new StringBuilder();
+        for (String name : List.of("aggregates", "operators", "labels", "finite")) {
+            Path data = new Fixture(name).unpackTo(folder.resolve(name));
+            for (Path checkpoint : new Home(Bench.STOCK, data).checkpoints()) {
+                stored.append(Files.readString(checkpoint, StandardCharsets.ISO_8859_1));
+            }
+        }
+        assertThat(Files.readAllLines(Path.of("src/test/stored/plug-ins.txt")).stream()
+                        .map(line -> line.substring(line.indexOf(' ') + 1))
+                        // A text is stored after its length.
+                        .filter(name -> stored.indexOf((char) name.length() + name) < 0))
+                .as(
+                        "those of a cluster, those that no finished query has, and stats, which is among the stored sources")
+                .containsExactlyInAnyOrder(
+                        "collate",
+                        "exchange",
+                        "findings",
+                        "mark",
+                        "merged_label",
+                        "serial",
+                        "signs_of_life",
+                        "quality_note",
+                        "watch",
+                        "stats");
+    }
+
+    private Map<String, String> finishLive(Fixture fixture, Duration tick) throws Exception {
+        if (fixture.isToBeStored()) {
+            storeLive(fixture, tick);
+        }
+        var tape = new Tape();
+        // What was read before the checkpoint must not be needed again.
+        Readings.json(HALFWAY, tick).forEach(line -> tape.lines.add("spoilt"));
+        List<String> all = Readings.json(END, tick);
+        tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
+        tape.ended = true;
+        try (var home = new Home(Bench.STOCK.with(tape), fixture.unpackTo(folder.resolve("opened")))) {
+            home.open().resume();
+            for (Query query : toBePaused(home)) {
+                home.await(PAUSED, Query.State.PAUSED);
+                query.resume();
+            }
+            return results(home);
+        }
+    }
+
+    private void storeLive(Fixture fixture, Duration tick) throws Exception {
+        var whole = new Tape();
+        Map<String, String> results;
+        try (Home home = begin(new Home(Bench.STOCK.with(whole), fixture.copyGivenTo(folder.resolve("whole"))))) {
+            whole.lines.addAll(Readings.json(END, tick));
+            whole.ended = true;
+            results = results(home);
+        }
+        var half = new Tape();
+        try (Home home = begin(new Home(Bench.STOCK.with(half), fixture.copyGivenTo(folder.resolve("half"))))) {
+            for (Query query : toBePaused(home)) {
+                query.pause();
+                home.await(PAUSED, Query.State.PAUSED);
+            }
+            feed(home, half, Readings.json(HALFWAY - 25, tick));
+            Tail.await(
+                    "most sinks had written",
+                    () -> Fixture.textsIn(home.folder.resolve("out")).size() >= results.size() - 3);
+            // These results may still wait for their sinks.
+            feed(home, half, Readings.json(HALFWAY, tick));
+            fixture.store(home.folder, results);
+        }
+    }
+
+    private static void feed(Home home, Tape tape, List<String> lines) throws InterruptedException {
+        tape.lines.addAll(lines.subList(tape.lines.size(), lines.size()));
+        Tail.await(
+                "all was read and worked off",
+                () -> home.session.intakes().stream()
+                                .allMatch(intake -> !intake.live() || intake.read() == lines.size())
+                        && home.session.queries().stream()
+                                .allMatch(query -> query.name().equals(PAUSED)
+                                        || query.figures().backlogBytes() == 0));
+        home.checkpoint();
+    }
+
+    private void storeFinite(Fixture fixture) throws Exception {
+        Map<String, String> results;
+        try (Home home = begin(new Home(Bench.STOCK, withInputs(fixture.copyGivenTo(folder.resolve("whole")))))) {
+            results = results(home);
+        }
+        Path half = withInputs(fixture.copyGivenTo(folder.resolve("half")));
+        try (Home home = begin(new Home(Bench.STOCK, half))) {
+            Query first = home.session.query("slack_whole");
+            while (first.steps().stream().allMatch(step -> step.rows() < 3000)) {
+                Thread.onSpinWait();
+            }
+        }
+        for (String input : Fixture.textsIn(half.resolve("in")).keySet()) {
+            Files.delete(half.resolve("in").resolve(input));
+        }
+        fixture.store(half, results);
+    }
+
+    private static Path withInputs(Path data) throws IOException {
+        Path in = Files.createDirectory(data.resolve("in"));
+        Bench.write(in.resolve("readings.jsonl"), String.join("\n", Readings.json(15_000, SECOND)) + "\n");
+        List<String> rows = Readings.csv(15_000, SECOND);
+        Bench.write(in.resolve("part-1.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(0, 1000)) + "\n");
+        Bench.write(
+                in.resolve("part-2.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(1000, rows.size())) + "\n");
+        return data;
+    }
+
+    private static Home begin(Home home) {
+        home.open();
+        Fixture.textsIn(home.folder).forEach((name, text) -> {
+            if (name.endsWith(".cql")) {
+                home.session.prepare(new Script(name, text, home.folder)).start();
+            }
+        });
+        return home;
+    }
+
+    private static List<Query> toBePaused(Home home) {
+        return home.session.queries().stream()
+                .filter(query -> query.name().equals(PAUSED))
+                .toList();
+    }
+
+    private static Map<String, String> results(Home home) throws InterruptedException {
+        for (Query query : home.session.queries()) {
+            Tail.await(query.name() + " was over", () -> query.status().state().isFinal());
+            assertThat(query.status()).as(query.name()).isEqualTo(Query.Status.of(Query.State.ENDED));
+        }
+        return Fixture.textsIn(home.folder.resolve("out"));
+    }
+
+    private static void assertSame(Map<String, String> now, Map<String, String> then) {
+        assertThat(now.keySet()).isNotEmpty().isEqualTo(then.keySet());
+        then.forEach((file, text) -> {
+            if (file.endsWith(".ttl")) {
+                // That version kept the last value of a commit in memory, so the stored file lacks one for good.
+                List<String> found = literals(now.get(file));
+                assertThat(literals(text)).containsSubsequence(found).hasSize(found.size() + 1);
+            } else {
+                assertThat(now.get(file)).as(file).isEqualTo(text);
+            }
+        });
+    }
+
+    /** Turtle may name its blank nodes in any way. */
+    private static List<String> literals(String turtle) {
+        return LITERAL.matcher(turtle).results().map(MatchResult::group).toList();
+    }
+
+    private static Stream<String> column(String csv, String name) {
+        int index =
+                List.of(csv.lines().findFirst().orElseThrow().split(",", -1)).indexOf(name);
+        return csv.lines().skip(1).map(line -> line.split(",", -1)[index]);
+    }
+
+    private static long sum(String csv, String name) {
+        return column(csv, name).mapToLong(Long::parseLong).sum();
+    }
+
+    private static Set<String> leftSides(String csv) {
+        return new TreeSet<>(csv.lines()
+                .map(line -> line.substring(0, line.lastIndexOf(',')))
+                .toList());
+    }
+}

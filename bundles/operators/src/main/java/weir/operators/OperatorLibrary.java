@@ -6,6 +6,8 @@ import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.operators.aggregate.AggregateKind;
 import weir.operators.changes.ChangesKind;
+import weir.operators.changes.InsertionsKind;
+import weir.operators.changes.RetractionsKind;
 import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimes;
@@ -45,6 +47,8 @@ public final class OperatorLibrary implements Library {
                 new JoinKind(),
                 new RankKind(),
                 new ChangesKind(),
+                new InsertionsKind(),
+                new RetractionsKind(),
                 new FoldConstants(),
                 new MergeProjections(),
                 new PruneColumns(),

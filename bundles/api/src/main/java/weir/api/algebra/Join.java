@@ -16,6 +16,8 @@ import weir.api.syntax.JoinType;
  * @param table which input is a table, whose rows stand in every window
  * @param bounds the columns of either input that hold a window's bounds, the left's first. They are filled in even where
  *     the rest of their side is NULL
+ * @param interval for two streams that never retract a row, joined at each instant. The join then retracts none either: it forgets a
+ *     row after the last instant at which a match could come, and that is the event time of one that it keeps unmatched
  */
 public record Join(
         Plan left,
@@ -24,8 +26,23 @@ public record Join(
         Expression condition,
         @Nullable Extent extent,
         Side table,
-        List<String> bounds) {
+        List<String> bounds,
+        @Nullable JoinInterval interval) {
     public static final String KIND = "join";
+
+    /** The name of the parameter that holds the interval. */
+    public static final String INTERVAL = "interval";
+
+    public Join(
+            Plan left,
+            Plan right,
+            JoinType type,
+            Expression condition,
+            @Nullable Extent extent,
+            Side table,
+            List<String> bounds) {
+        this(left, right, type, condition, extent, table, bounds, null);
+    }
 
     /** One of a join's inputs, or none. */
     public enum Side {
@@ -43,11 +60,25 @@ public record Join(
                 parameters.expression("condition"),
                 parameters.find("extent", String.class).map(Extent::valueOf).orElse(null),
                 Side.valueOf(parameters.text("table")),
-                parameters.list("bounds", String.class));
+                parameters.list("bounds", String.class),
+                parameters
+                        .find(INTERVAL, Parameters.class)
+                        .map(JoinInterval::of)
+                        .orElse(null));
     }
 
     public Join with(Plan otherLeft, Plan otherRight, Expression otherCondition) {
-        return new Join(otherLeft, otherRight, type, otherCondition, extent, table, bounds);
+        return new Join(otherLeft, otherRight, type, otherCondition, extent, table, bounds, interval);
+    }
+
+    /** This join at each instant, within an interval. */
+    public Join within(JoinInterval limits) {
+        return new Join(left, right, type, condition, Extent.INSTANT, table, bounds, limits);
+    }
+
+    /** Whether it is an outer join that gives an unmatched row only once no match can come. */
+    public boolean waitsForMatches() {
+        return interval != null && type != JoinType.INNER;
     }
 
     /** Whether it keeps the rows of its table that match nothing. */
@@ -61,7 +92,8 @@ public record Join(
                 .with("condition", condition)
                 .with("extent", extent == null ? null : extent.name())
                 .with("table", table.name())
-                .with("bounds", bounds);
+                .with("bounds", bounds)
+                .with(INTERVAL, interval == null ? null : interval.parameters());
         return new Plan(KIND, parameters, List.of(left, right), 2, Schema.EMPTY);
     }
 }

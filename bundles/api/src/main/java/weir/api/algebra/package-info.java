@@ -3,7 +3,7 @@
  * {@code plan} writes one. Rewrites and operators share them, so that nobody else spells out their parameters.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.algebra;
 

@@ -11,6 +11,7 @@ import weir.api.algebra.Changes;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
+import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Measure;
 import weir.api.algebra.Project;
@@ -90,7 +91,7 @@ public final class Descent {
             case Aggregate.KIND -> Aggregate.of(plan).extent() == Extent.INSTANT;
             case Changes.KIND -> Changes.of(plan).give() == Changes.Give.SIGNED;
             case Join.KIND ->
-                Join.of(plan).extent() == Extent.INSTANT
+                (Join.of(plan).extent() == Extent.INSTANT && !Join.of(plan).waitsForMatches())
                         || plan.inputs().stream().anyMatch(Descent::stands);
             case Union.KIND -> plan.inputs().stream().anyMatch(Descent::stands);
             default -> !plan.inputs().isEmpty() && stands(plan.input());
@@ -269,7 +270,24 @@ public final class Descent {
                         .inGroups(false));
     }
 
+    /** An unmatched row has the last time at which a match could have come, so all that had a say in it lies at or before its time. */
+    private Scope waitingJoin(Join join, JoinInterval interval, Demand above) {
+        Demand demand = above.flowing().inGroups(false).decidedBy(List.of(join.condition()));
+        mayBeAbsent = true;
+        TimeRule left = JoinSides.lookBack(
+                interval.left(), interval.right(), join.type().keepsRight());
+        TimeRule right = JoinSides.lookBack(
+                interval.right(), interval.left(), join.type().keepsLeft());
+        return each(Stream.of(
+                down(join.left(), demand.then(left).choosing(JoinSides.left(join, demand.choice()))),
+                down(join.right(), demand.then(right).choosing(JoinSides.right(join, demand.choice())))));
+    }
+
     private Scope join(Join join, Demand above) {
+        JoinInterval interval = join.interval();
+        if (interval != null && join.waitsForMatches()) {
+            return waitingJoin(join, interval, above);
+        }
         Extent extent = join.extent() == null && join.keepsTable() ? Extent.WHOLE : join.extent();
         Demand demand = (extent == null ? above : over(extent, above)).decidedBy(List.of(join.condition()));
         boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();

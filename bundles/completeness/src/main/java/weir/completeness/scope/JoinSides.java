@@ -5,10 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import weir.api.algebra.Join;
+import weir.api.algebra.JoinInterval;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.syntax.JoinType;
+import weir.api.time.EventTime;
 
 /** Which rows of each side of a join matter to the chosen rows of its output. */
 final class JoinSides {
@@ -62,6 +64,16 @@ final class JoinSides {
                 .flatMap(pin ->
                         Stream.ofNullable(equals.get(pin.expression())).map(mine -> new Assignment(pin.name(), mine)))
                 .toList());
+    }
+
+    /** Back to a side's rows that may have waited until a result, and to those that could have matched a row which waited in vain. */
+    static TimeRule lookBack(JoinInterval.Limit own, JoinInterval.Limit other, boolean otherIsKept) {
+        if (!otherIsKept) {
+            return TimeRule.back(own.longestWait());
+        }
+        return own.after() == EventTime.END || other.after() == EventTime.END
+                ? TimeRule.EVER
+                : TimeRule.back(Math.max(own.longestWait(), other.longestWait() + own.after()));
     }
 
     private static boolean reads(Expression expression, Plan side) {

@@ -27,7 +27,10 @@ import weir.engine.expression.Scope;
 import weir.engine.load.Terms;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
+import weir.engine.relation.Form;
+import weir.engine.relation.Insertions;
 import weir.engine.relation.Relation;
+import weir.engine.relation.Yields;
 import weir.engine.select.Names;
 import weir.engine.select.SelectBinder;
 import weir.engine.shed.SheddingDeclaration;
@@ -165,6 +168,11 @@ final class Resolver implements Names {
     }
 
     private Relation declared(Catalog.Definition definition, Relation undeclared) {
+        if (undeclared.form() instanceof Form.Continuous
+                && !definition.declarations().isEmpty()) {
+            var insertions = new Insertions(undeclared);
+            return insertions.withRetractions(declared(definition, insertions.stream()));
+        }
         Relation relation = undeclared;
         // Shedding comes last, since it reads the columns that the others add.
         for (Written<Statement.Declare> written : definition.declarations().stream()
@@ -179,7 +187,10 @@ final class Resolver implements Names {
                     declare.kind(),
                     new Operand(declare.relation(), relation.plan()),
                     declare.columns(),
-                    from == null ? null : new Operand(from, plain.relation(from).plan()),
+                    from == null
+                            ? null
+                            : new Operand(
+                                    from, Yields.asStream(plain.relation(from)).plan()),
                     options,
                     written.folder());
             Plan wrapped = kind.declare(declaration, new BindingContext(environment));

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Join;
 import weir.api.algebra.Scan;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
@@ -93,12 +94,15 @@ record Drawing(
                 fingerprintOf(query, layout, shards));
     }
 
-    /** The options of sources have no say, so that a password or a broker may change. */
+    /** The options of sources have no say, so that a password or a broker may change. Nor has what lets an inner join forget rows. */
     static int fingerprintOf(PlannedQuery query, Layout layout, int shards) {
         SinkDefinition sink = query.sink();
         Plan plan = layout.plan()
                 .transform(step ->
-                        step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step);
+                        step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step)
+                .transform(step -> step.is(Join.KIND) && !Join.of(step).waitsForMatches()
+                        ? step.withParameters(step.parameters().with(Join.INTERVAL, null))
+                        : step);
         return Sections.checksumOf(Sections.bytesOf(out -> {
             out.writeBytes(PlanBytes.write(plan));
             out.writeInt(shards);

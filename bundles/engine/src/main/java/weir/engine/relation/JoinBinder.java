@@ -1,23 +1,28 @@
 package weir.engine.relation;
 
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Join;
+import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Project;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
+import weir.engine.expression.BindingContext;
 import weir.engine.expression.Overloads;
 import weir.engine.expression.Scope;
+import weir.engine.interval.JoinIntervals;
 import weir.engine.plugins.Environment;
 
 /** Joins two relations, in the manner that their forms call for. */
@@ -40,7 +45,10 @@ public final class JoinBinder {
                 && right.form() instanceof Form.Stepped theirs
                 && mine.isLike(theirs)) {
             Form.Stepped both = mine.and(theirs);
-            return join(left, right, both.extent(), Join.Side.NEITHER, both);
+            Relation byWindow = join(left, right, both.extent(), Join.Side.NEITHER, both);
+            if (!both.yielded() || both.revised() || !spansWindows(left, right)) {
+                return byWindow;
+            }
         }
         if (isRevised(left) || isRevised(right)) {
             throw WindowBinder.needsTimedWindow(syntax.place());
@@ -48,17 +56,63 @@ public final class JoinBinder {
         Relation first = Yields.asContinuous(left);
         Relation second = Yields.asContinuous(right);
         if (isUnwindowed(left) && isUnwindowed(right)) {
-            if (syntax.type() == JoinType.INNER) {
-                return join(first, second, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0));
+            Relation streams = ofStreams(first, second);
+            if (syntax.type() == JoinType.INNER || joinUnder(streams).waitsForMatches()) {
+                return streams;
             }
             // Only the end of the input shows that a row will never find a match.
             if (left.isFinite() && right.isFinite()) {
                 return join(first, second, Extent.WHOLE, Join.Side.NEITHER, new Form.Flowing(0));
             }
+            environment
+                    .warnings()
+                    .warn(
+                            "outer joins with no bound on time",
+                            syntax.place()
+                                    + ": nothing bounds the times in this outer join, so a row is given with NULLs at once, and again with each"
+                                    + " match that comes later; to wait for a match, add a bound to ON, as in b.ts <= a.ts + INTERVAL '1' MINUTE");
         }
         return join(
                 first, second, Extent.INSTANT, Join.Side.NEITHER, ((Form.Continuous) first.form()).and((Form.Continuous)
                                 second.form()));
+    }
+
+    /** Whether the condition rules out rows of one window, as where each day's result is joined with that of the day before. */
+    private boolean spansWindows(Relation left, Relation right) {
+        Join join = joinUnder(join(left, right, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0)));
+        JoinInterval interval = new JoinIntervals(ZoneOffset.UTC, new BindingContext(environment)).of(join);
+        return interval.left().after() < 0 || interval.right().after() < 0;
+    }
+
+    /** Two streams at each instant, within the interval that the condition gives if that bounds the wait of every row to be kept. */
+    private Relation ofStreams(Relation left, Relation right) {
+        Relation joined = join(left, right, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0));
+        var intervals = new JoinIntervals(environment.zone(), new BindingContext(environment));
+        Join join = joinUnder(joined);
+        JoinInterval interval = intervals.of(join);
+        boolean leftEnds = interval.left().isBounded();
+        boolean rightEnds = interval.right().isBounded();
+        Plan plan = joined.plan();
+        if ((leftEnds || rightEnds)
+                && (leftEnds || !join.type().keepsLeft())
+                && (rightEnds || !join.type().keepsRight())) {
+            plan = plan.is(Join.KIND)
+                    ? join.within(interval).plan()
+                    : plan.withInput(join.within(interval).plan());
+        }
+        var inOrder = new ArrayList<Field>();
+        for (Scope.Entry entry : joined.scope().entries()) {
+            if (entry.followsTime() && intervals.followsTime(plan, entry.field().name())) {
+                inOrder.add(entry.field());
+            }
+        }
+        return new Relation(plan, joined.scope().outOfOrder(new Schema(inOrder)), joined.form());
+    }
+
+    /** USING puts a projection over the join. */
+    private static Join joinUnder(Relation joined) {
+        return Join.of(
+                joined.plan().is(Join.KIND) ? joined.plan() : joined.plan().input());
     }
 
     private Relation withTable(Relation left, Relation right) {

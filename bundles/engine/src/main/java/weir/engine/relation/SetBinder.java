@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Filter;
@@ -34,6 +35,17 @@ public final class SetBinder {
 
     public SetBinder(Environment environment) {
         this.environment = environment;
+    }
+
+    /** As {@link #combine}, but a relation that meets a stream gives the rows that it gains. */
+    public Relation combineAsResult(Relation first, Relation second, Select.Combined syntax) {
+        boolean hasStream =
+                Stream.of(first, second).anyMatch(side -> !side.isTable() && !(side.form() instanceof Form.Continuous));
+        return hasStream ? combine(gained(first), gained(second), syntax) : combine(first, second, syntax);
+    }
+
+    private static Relation gained(Relation side) {
+        return side.form() instanceof Form.Continuous ? Yields.asStream(side) : side;
     }
 
     public Relation combine(Relation first, Relation second, Select.Combined syntax) {
@@ -106,7 +118,10 @@ public final class SetBinder {
         return relation.with(new Aggregate(relation.plan(), extent, relation.bounds(), keys, measures).plan());
     }
 
-    /** Sides with the same kind of window are combined window by window, and a table stands in each. Any others meet as streams. */
+    /**
+     * Sides with the same kind of window are combined window by window, and a table stands in each. Beside a continuous relation, a
+     * stream is all its rows so far. Any others meet as streams.
+     */
     private static Relation alignedWith(Relation relation, Relation other, Select.Combined syntax) {
         if (relation.form() instanceof Form.Stepped mine) {
             if (other.form() instanceof Form.Stepped theirs ? mine.isLike(theirs) : other.isTable() && !syntax.all()) {
@@ -119,9 +134,11 @@ public final class SetBinder {
         if (relation.isTable() && other.form() instanceof Form.Stepped stepped && !syntax.all()) {
             return inEachWindow(relation, stepped);
         }
-        boolean staysContinuous = relation.form() instanceof Form.Continuous
-                && (other.form() instanceof Form.Continuous || other.isTable());
-        return staysContinuous ? relation : Yields.asStream(relation);
+        if (relation.form() instanceof Form.Continuous) {
+            return relation;
+        }
+        Relation stream = Yields.asStream(relation);
+        return other.form() instanceof Form.Continuous ? Yields.asContinuous(stream) : stream;
     }
 
     private static Relation inEachWindow(Relation table, Form.Stepped stepped) {

@@ -121,7 +121,8 @@ final class Analytics {
                 || (input.form() instanceof Form.Stepped stepped && stepped.revised())) {
             throw new ScriptException(
                     place,
-                    "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window");
+                    "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window,"
+                            + " or over a subquery that says SELECT ISTREAM");
         }
         boolean byTime = orderBy.isEmpty() || (orderBy.size() == 1 && followsTime(orderBy.get(0), input.scope()));
         Plan ordered = byTime

@@ -14,13 +14,16 @@ import weir.api.data.Schema;
 import weir.api.function.AggregateFunction;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
+import weir.engine.expression.BindingContext;
 import weir.engine.expression.Scope;
 import weir.engine.expression.TermBinder;
+import weir.engine.interval.JoinIntervals;
 import weir.engine.plugins.Environment;
 import weir.engine.relation.Form;
 import weir.engine.relation.Relation;
@@ -71,7 +74,7 @@ final class BlockBinder implements TermBinder.Across {
         List<Rank.Key> sortKeys =
                 order == null || block.distinct() ? List.of() : Sorting.keys(order.orderBy(), this::sortKey);
 
-        Relation relation = where.isEmpty() ? input : input.with(new Filter(input.plan(), where.get(0)).plan());
+        Relation relation = where.isEmpty() ? input : filtered(where.get(0));
         UnaryOperator<Expression> lift = UnaryOperator.identity();
         if (!grouping.isEmpty() || having != null || block.includeEmpty() != null) {
             relation = grouping.aggregate(relation.plan(), block);
@@ -129,6 +132,14 @@ final class BlockBinder implements TermBinder.Across {
             mentions.putIfAbsent(input.scope().resolve(reference).field().name(), reference.name());
         }
         return aliased;
+    }
+
+    private Relation filtered(Expression condition) {
+        Plan rows = input.form() instanceof Form.Flowing
+                ? new JoinIntervals(environment.zone(), new BindingContext(environment))
+                        .under(input.plan(), condition.conjuncts())
+                : input.plan();
+        return input.with(new Filter(rows, condition).plan());
     }
 
     private void addItem(Select.Item item) {

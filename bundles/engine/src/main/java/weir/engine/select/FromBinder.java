@@ -23,6 +23,8 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Plugins;
 import weir.engine.relation.ArgumentBinder;
+import weir.engine.relation.Form;
+import weir.engine.relation.Insertions;
 import weir.engine.relation.JoinBinder;
 import weir.engine.relation.Relation;
 import weir.engine.relation.WindowBinder;
@@ -37,14 +39,12 @@ final class FromBinder {
     private final Names names;
     private final SelectBinder selects;
     private final Select.Emit emit;
-    private final ArgumentBinder arguments;
 
     FromBinder(Environment environment, Names names, SelectBinder selects, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.selects = selects;
         this.emit = emit;
-        this.arguments = new ArgumentBinder(environment, term -> operand(bind(relationIn(term))));
     }
 
     /** What a select with no FROM reads: a table of one row and no columns. */
@@ -63,6 +63,7 @@ final class FromBinder {
             return selects.nested(subquery.select());
         }
         if (from instanceof From.Windowed windowed) {
+            var arguments = new ArgumentBinder(environment, term -> operand(bind(relationIn(term))));
             return new WindowBinder(environment, arguments)
                     .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
         }
@@ -82,10 +83,7 @@ final class FromBinder {
                 .filter(kind -> name.is(kind.describe().name()))
                 .findFirst();
         if (operator.isPresent()) {
-            Arguments given =
-                    arguments.bind(invocation, operator.get().describe().parameters(), null);
-            ArgumentBinder.requireSameClock(given.values(), given);
-            return called(Relation.of(operator.get().plan(given, new BindingContext(environment))), name);
+            return called(operated(invocation, operator.get()), name);
         }
         Optional<Shedder> shedder = plugins.find(ExtensionPoint.SHEDDER, name.text());
         if (shedder.isPresent()) {
@@ -107,17 +105,49 @@ final class FromBinder {
                         .toList());
     }
 
+    /** An operator sees the rows that enter a continuous relation, and its result is a relation too. */
+    private Relation operated(Invocation invocation, OperatorKind operator) {
+        var relations = new ArrayList<Insertions>();
+        Arguments given = new ArgumentBinder(environment, term -> operand(entering(term, relations)))
+                .bind(invocation, operator.describe().parameters(), null);
+        ArgumentBinder.requireSameClock(given.values(), given);
+        var context = new BindingContext(environment);
+        Plan plan = operator.plan(given, context);
+        relations.removeIf(relation -> !relation.areReadBy(plan));
+        if (relations.isEmpty()) {
+            return Relation.of(plan);
+        }
+        if (relations.size() > 1 || !relations.get(0).arePassedOnBy(plan, context)) {
+            throw new ScriptException(
+                    invocation.name().place(),
+                    invocation.name().text()
+                            + " takes a stream, and this is a relation whose rows also leave; make its select say ISTREAM, DSTREAM or RSTREAM");
+        }
+        return relations.get(0).withRetractions(Relation.of(plan));
+    }
+
+    /** An argument as a stream. A continuous relation is added to the list. */
+    private Relation entering(Term argument, List<Insertions> relations) {
+        Relation relation = bind(relationIn(argument));
+        if (!(relation.form() instanceof Form.Continuous)) {
+            return Yields.asStream(relation);
+        }
+        var insertions = new Insertions(relation);
+        relations.add(insertions);
+        return insertions.stream();
+    }
+
     /** The rows that a shedder keeps are its input's in all else, and have that one's columns and form. */
     private Relation shed(Invocation invocation, Shedder shedder) {
         var inputs = new ArrayList<Relation>();
+        var relations = new ArrayList<Insertions>();
         Arguments given = new ArgumentBinder(environment, term -> {
-                    inputs.add(Yields.asStream(bind(relationIn(term))));
+                    inputs.add(entering(term, relations));
                     return inputs.get(0);
                 })
                 .bind(invocation, SheddingDeclaration.parametersOf(shedder), null);
-        return called(
-                inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment))),
-                invocation.name());
+        Relation kept = inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
+        return called(relations.isEmpty() ? kept : relations.get(0).withRetractions(kept), invocation.name());
     }
 
     /** A window that is called like an operator takes its stream first, and its partition's keys by name. */

@@ -40,20 +40,20 @@ public final class SelectBinder {
                 .plan();
     }
 
-    /** A select that something else reads: a view, a subquery or a name of WITH. */
+    /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
     public Relation nested(Select select) {
-        return Yields.apply(
-                new SelectBinder(environment, names, Select.Emit.FINAL).bind(select),
-                Select.Yield.DEFAULT,
-                select.place());
+        return new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
     }
 
     private Relation emitted(Select select) {
         if (select instanceof Select.With with) {
             return within(with).emitted(with.body());
         }
-        if (!(select instanceof Select.Emitted emitted) || emitted.emit() == Select.Emit.FINAL) {
-            return nested(select);
+        if (!(select instanceof Select.Emitted emitted)) {
+            return Yields.apply(unionAll(select), Select.Yield.DEFAULT, select.place());
+        }
+        if (emitted.emit() == Select.Emit.FINAL) {
+            return emitted(emitted.input());
         }
         Relation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
         if (!(result.form() instanceof Form.Stepped stepped && stepped.revised())) {
@@ -64,7 +64,15 @@ public final class SelectBinder {
                 : Yields.whenComplete(result, emitted.place());
     }
 
-    /** A continuous result is left as a relation, for a set operation to take. */
+    /** In a query's result, a row that leaves a relation must not cancel an equal one that a stream beside it gives. */
+    private Relation unionAll(Select select) {
+        if (!(select instanceof Select.Combined both && both.all() && both.operator() == Select.SetOperator.UNION)) {
+            return bind(select);
+        }
+        return new SetBinder(environment).combineAsResult(unionAll(both.left()), unionAll(both.right()), both);
+    }
+
+    /** A continuous result is left as a relation. */
     private Relation bind(Select select) {
         if (select instanceof Select.Block block) {
             return block(block, null);

@@ -113,7 +113,7 @@ record Arc(Select select, Window window, Stage stage) {
 
     Arc yielding(Select.Yield mode, Name kind) {
         Arc base = (yields() ? wrapped(kind.place()) : this).inItsWindow(kind);
-        return new Arc(Blocks.yielding(base.select, mode), Window.NONE, Stage.FINISHED);
+        return new Arc(Blocks.yielding(base.select, mode, kind.place()), Window.NONE, Stage.FINISHED);
     }
 
     Arc combined(Select.SetOperator operator, boolean all, Arc other, Place place) {

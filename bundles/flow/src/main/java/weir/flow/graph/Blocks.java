@@ -66,17 +66,16 @@ final class Blocks {
                 yields, distinct, b.items(), b.from(), b.where(), b.groupBy(), b.includeEmpty(), b.having(), b.place());
     }
 
-    /** As in CQL, the first block of a select says how the whole of it becomes a stream. */
-    static Select yielding(Select select, Select.Yield mode) {
-        if (select instanceof Select.Ordered sorted) {
+    /** Only a block can say how it becomes a stream, so a set operation is read by a new one. */
+    static Select yielding(Select select, Select.Yield mode, Place place) {
+        if (select instanceof Select.Block block) {
+            return giving(block, mode, block.distinct());
+        }
+        if (select instanceof Select.Ordered sorted && sorted.input() instanceof Select.Block block) {
             return new Select.Ordered(
-                    yielding(sorted.input(), mode), sorted.orderBy(), sorted.limit(), sorted.offset(), sorted.place());
+                    yielding(block, mode, place), sorted.orderBy(), sorted.limit(), sorted.offset(), sorted.place());
         }
-        if (select instanceof Select.Combined set) {
-            return new Select.Combined(yielding(set.left(), mode), set.operator(), set.all(), set.right(), set.place());
-        }
-        var block = (Select.Block) select;
-        return giving(block, mode, block.distinct());
+        return yielding(readingAll(new From.Subquery(select, place), place), mode, place);
     }
 
     /** Whether the select says how it becomes a stream. */

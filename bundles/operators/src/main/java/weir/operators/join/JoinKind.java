@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import weir.api.algebra.Extent;
 import weir.api.algebra.Join;
+import weir.api.algebra.JoinInterval;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -27,6 +28,10 @@ public final class JoinKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         Join join = Join.of(step);
         var pairing = new Pairing(join, context);
+        JoinInterval interval = join.interval();
+        if (interval != null) {
+            return new IntervalJoin(join, interval, pairing, context);
+        }
         Extent extent = join.extent();
         int table = switch (join.table()) {
             case LEFT -> Pairing.LEFT;
@@ -64,12 +69,17 @@ public final class JoinKind implements OperatorKind {
         return Phrases.sentence(
                 join.type().name().toLowerCase(Locale.ROOT),
                 join.condition().equals(Expression.Literal.TRUE) ? "" : "on " + join.condition(),
-                extent == null ? "row by row with a table" : Phrases.of(extent));
+                extent == null ? "row by row with a table" : Phrases.of(extent),
+                join.interval() == null ? "" : "forgetting the rows that can no longer match");
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
         Join join = Join.of(step);
+        JoinInterval interval = join.interval();
+        if (interval != null) {
+            return !interval.left().isBounded() || !interval.right().isBounded();
+        }
         return step.inputs().stream().anyMatch(input -> Traits.onlyGains(join.extent(), input));
     }
 

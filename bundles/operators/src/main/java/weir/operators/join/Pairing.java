@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
 import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -29,6 +30,7 @@ final class Pairing {
     private final List<int[]> readByRest;
 
     private final JoinType type;
+    private final List<Type> pairTypes;
     private final List<Schema> schemas;
     private final List<List<Evaluator>> keys;
     private final List<int[]> bounds;
@@ -38,6 +40,7 @@ final class Pairing {
         Schema left = join.left().schema();
         Schema right = join.right().schema();
         schemas = List.of(left, right);
+        pairTypes = left.plus(right).types();
         Condition condition = Condition.of(join);
         List<Expression> others = condition.rest();
         keyTypes = condition.leftKeys().stream().map(Expression::type).toList();
@@ -75,8 +78,16 @@ final class Pairing {
         return IntStream.of(readByRest.get(side)).mapToObj(columns::get).toList();
     }
 
-    /** The same among the columns of whole pairs. */
-    List<Column> readByRest(List<Column> pairs) {
+    /** The places of the pairs that meet the rest of the condition. */
+    int[] passing(List<Row> pairs) {
+        if (rest == null || pairs.isEmpty()) {
+            return IntStream.range(0, pairs.size()).toArray();
+        }
+        Batch read = Batch.at(0, readByRest(Row.toColumns(pairTypes, pairs)), pairs.size());
+        return ((BooleanColumn) rest.evaluate(read)).trueRows();
+    }
+
+    private List<Column> readByRest(List<Column> pairs) {
         int width = schemas.get(LEFT).size();
         var read = new ArrayList<>(readByRest(LEFT, pairs));
         read.addAll(readByRest(RIGHT, pairs.subList(width, pairs.size())));

@@ -4,12 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import weir.api.data.Batch;
-import weir.api.data.BooleanColumn;
-import weir.api.data.Type;
-import weir.api.function.Evaluator;
 import weir.api.held.Outbox;
 import weir.api.held.Parts;
 import weir.api.held.Row;
@@ -96,13 +93,12 @@ final class StandingJoin implements Standing, Parts {
     }
 
     private final Pairing pairing;
-    private final List<Type> pairTypes;
+
     private final List<Side> sides;
 
     StandingJoin(Pairing pairing, Frame frame) {
         this.pairing = pairing;
-        pairTypes = Stream.concat(pairing.types(Pairing.LEFT).stream(), pairing.types(Pairing.RIGHT).stream())
-                .toList();
+
         sides = List.of(new Side(Pairing.LEFT, frame), new Side(Pairing.RIGHT, frame));
     }
 
@@ -161,15 +157,23 @@ final class StandingJoin implements Standing, Parts {
             return List.of();
         }
         var candidates = new ArrayList<>(sameKey.entrySet());
-        Evaluator rest = pairing.rest;
-        if (rest == null) {
+        if (pairing.rest == null) {
             return candidates;
         }
         List<Row> pairs =
                 candidates.stream().map(match -> mine.pair(row, match.getKey())).toList();
-        var passed = (BooleanColumn)
-                rest.evaluate(Batch.at(0, pairing.readByRest(Row.toColumns(pairTypes, pairs)), pairs.size()));
-        return IntStream.of(passed.trueRows()).mapToObj(candidates::get).toList();
+        return IntStream.of(pairing.passing(pairs)).mapToObj(candidates::get).toList();
+    }
+
+    /** Hands over the key and the values of each row that stands on a side. */
+    void forEachRow(int side, BiConsumer<Row, Row> taker) {
+        sides.get(side)
+                .byKey
+                .forEach((key, rows) -> rows.forEach((row, counts) -> {
+                    for (long copy = 0; copy < counts.copies; copy++) {
+                        taker.accept(key, row);
+                    }
+                }));
     }
 
     @Override

@@ -47,7 +47,9 @@ public final class Traits {
             case Aggregate.KIND -> keepsChanging(Aggregate.of(plan).extent());
             case Rank.KIND -> keepsChanging(Rank.of(plan).extent());
             case Join.KIND ->
-                keepsChanging(Join.of(plan).extent()) && Join.of(plan).type() != JoinType.INNER;
+                keepsChanging(Join.of(plan).extent())
+                        && Join.of(plan).type() != JoinType.INNER
+                        && !Join.of(plan).waitsForMatches();
             default -> !isPlain(plan) && isRevised(plan);
         };
         return itself || plan.inputs().stream().anyMatch(input -> retracts(input, context, seen));

@@ -246,7 +246,9 @@ final class Attributes {
             case Changes.KIND -> Changes.of(step).give() == Changes.Give.SIGNED;
             case Windowing.KIND -> Windowing.of(step).shape() == Windowing.Shape.CONTINUOUS;
             case Join.KIND ->
-                (Join.of(step).extent() == Extent.INSTANT && Join.of(step).type() != JoinType.INNER)
+                (Join.of(step).extent() == Extent.INSTANT
+                                && Join.of(step).type() != JoinType.INNER
+                                && !Join.of(step).waitsForMatches())
                         || step.inputs().stream().anyMatch(Attributes::mayRetract);
             case Aggregate.KIND -> Aggregate.of(step).extent() == Extent.INSTANT && !givesFirstRows(step);
             default -> step.inputs().stream().anyMatch(Attributes::mayRetract);

@@ -22,7 +22,38 @@ import weir.kit.Outcome;
  */
 record RandomQuery(From from, Selection select, String yield, String operator, Selection other, boolean emitsChanges) {
     static RandomQuery random(Dice dice) {
-        From from = From.random(dice);
+        return over(From.random(dice), dice);
+    }
+
+    /** One that reads a subquery over a continuous window. RSTREAM is left out, since its instants are the inner window's. */
+    static RandomQuery overARelation(Dice dice) {
+        return Stream.generate(() -> over(Subrelation.random(dice, 2).from(dice), dice))
+                .filter(query -> !query.yield.equals("RSTREAM"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** One that puts a window on a join of the two streams which bounds their times. */
+    static RandomQuery overAnIntervalJoin(Dice dice) {
+        Window window = dice.of(
+                Window.timed(dice),
+                Window.timed(dice),
+                new Window(
+                        "[NOW]",
+                        null,
+                        null,
+                        (rows, now) ->
+                                rows.stream().filter(row -> row.time() == now).toList()));
+        var from = new From(BoundedJoin.random(dice).source(), window, null, null, null, null);
+        // The reference does not know the order of a join's rows within an instant.
+        return Stream.generate(() -> over(from, dice))
+                .filter(query ->
+                        !query.sql("").contains("FIRST(") && !query.sql("").contains("LAST("))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static RandomQuery over(From from, Dice dice) {
         boolean inOrder = from.join() == null
                 && (!from.isContinuous() || from.left().sql().length() == 1);
         Selection select = Selection.random(dice, from.join() != null, inOrder);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
@@ -13,14 +14,31 @@ import weir.kit.Outcome;
 import weir.scripts.Bench;
 
 class ReferenceTest {
+    @TempDir
+    Path folder;
+
     @Test
-    void randomQueriesAgreeWithTheReferenceInterpreter(@TempDir Path folder) {
+    void randomQueriesAgreeWithTheReferenceInterpreter() {
+        compare(400, RandomQuery::random);
+    }
+
+    @Test
+    void aSubqueryOverAContinuousWindowIsARelation() {
+        compare(80, RandomQuery::overARelation);
+    }
+
+    @Test
+    void aJoinThatBoundsTheTimesGivesWhatAllPairsWould() {
+        compare(80, RandomQuery::overAnIntervalJoin);
+    }
+
+    private void compare(int trials, Function<Dice, RandomQuery> queries) {
         var kit = new Kit(Bench.STOCK);
-        Trials.run(400, (seed, report) -> {
+        Trials.run(trials, (seed, report) -> {
             var dice = new Dice(seed);
             var text = new StringBuilder();
             World world = World.write(dice, folder, text);
-            RandomQuery query = RandomQuery.random(dice);
+            RandomQuery query = queries.apply(dice);
             Script script = Bench.script(text.append(query.sql("")).toString(), folder);
             report.append(Trials.filesIn(folder)).append(text);
 

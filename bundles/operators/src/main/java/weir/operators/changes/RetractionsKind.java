@@ -1,0 +1,103 @@
+package weir.operators.changes;
+
+import java.util.List;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.held.Bag;
+import weir.api.held.Outbox;
+import weir.api.held.Parts;
+import weir.api.held.Row;
+import weir.api.held.Shelf;
+import weir.api.operator.Lineage;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Sharding;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.state.Stateful;
+import weir.operators.extent.Hosting;
+import weir.operators.extent.Standing;
+
+/**
+ * Makes a relation again of rows that were made from a relation's insertions. Its first input is those rows, and its second the
+ * relation, whose columns they still have.
+ */
+public final class RetractionsKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(
+                "retractions", "Retracts each row when the row that it was made from leaves its relation.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new Hosting(step, List.of()).byInstant(new Retracting(step), 2);
+    }
+
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.RowByRow();
+    }
+
+    @Override
+    public Sharding sharding(Plan step) {
+        return Sharding.ONE_TASK;
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "as its rows leave the relation";
+    }
+
+    private static final class Retracting implements Standing, Parts {
+        private final List<int[]> sharedColumns;
+        private final Shelf<Row, Bag> byOrigin;
+
+        Retracting(Plan step) {
+            Schema made = step.input().schema();
+            Schema relation = step.inputs().get(1).schema();
+            List<String> shared = relation.names().stream().filter(made::has).toList();
+            sharedColumns = List.of(made.indexesOf(shared), relation.indexesOf(shared));
+            byOrigin = new Shelf<>(Shelf.Keys.rows(made.select(shared).types()), origin -> new Bag(made.types()));
+        }
+
+        @Override
+        public void change(int input, Batch rows, int from, int to, Outbox out) {
+            List<Column> origins = rows.columns(sharedColumns.get(input));
+            for (int index = from; index < to; index++) {
+                if (input == 0) {
+                    Row row = Row.of(rows.columns(), index);
+                    byOrigin.at(Row.of(origins, index)).add(row);
+                    out.insert(row);
+                } else if (rows.isRetraction(index)) {
+                    retract(Row.of(origins, index), out);
+                }
+            }
+        }
+
+        /** Nothing was made of a row that a shedder dropped. */
+        private void retract(Row origin, Outbox out) {
+            Bag made = byOrigin.at(origin);
+            if (!made.isEmpty()) {
+                Row oldest = made.rows().iterator().next();
+                made.remove(oldest);
+                out.retract(oldest);
+            }
+            if (made.isEmpty()) {
+                byOrigin.remove(origin);
+            }
+        }
+
+        @Override
+        public void settle(Outbox out) {
+            // Every change has been given as it came.
+        }
+
+        @Override
+        public List<Stateful> parts() {
+            return List.of(byOrigin);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package weir.scripts.random;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import weir.api.syntax.JoinType;
+
+/** A join of the streams a and b on their keys, where b's row is from {@code least} to {@code most} milliseconds after a's. */
+record BoundedJoin(JoinType type, int least, int most, String bound) {
+    static BoundedJoin random(Dice dice) {
+        JoinType type = dice.of(JoinType.values());
+        int least = dice.from(-8, 4);
+        int most = least + dice.from(0, 10);
+        String earliest = "l.ts + INTERVAL '%d' MILLISECOND".formatted(least);
+        String latest = "l.ts + INTERVAL '%d' MILLISECOND".formatted(most);
+        String lower = dice.of(
+                "r.ts >= " + earliest,
+                "NOT r.ts < " + earliest,
+                "r.ts - INTERVAL '%d' MILLISECOND > l.ts".formatted(least - 1),
+                "TIMESTAMPDIFF(MILLISECOND, r.ts, l.ts) <= " + -least);
+        String upper = dice.of(
+                latest + " >= r.ts",
+                "r.ts < TIMESTAMPADD(MILLISECOND, %d, l.ts)".formatted(most + 1),
+                "r.ts::BIGINT - l.ts::BIGINT <= " + most,
+                "(r.ts < %s OR r.ts = %s)".formatted(latest, latest));
+        int width = Math.abs(most);
+        return switch (dice.from(0, 7)) {
+            case 0 -> new BoundedJoin(type, 0, 0, "l.ts = r.ts");
+            case 1 ->
+                new BoundedJoin(type, -width, width, "ABS(TIMESTAMPDIFF(MILLISECOND, l.ts, r.ts)) < " + (width + 1));
+            case 2 -> new BoundedJoin(type, least, most, "r.ts BETWEEN %s AND %s".formatted(earliest, latest));
+            default -> new BoundedJoin(type, least, most, lower + " AND " + upper);
+        };
+    }
+
+    Source source() {
+        return new Source(
+                ("(SELECT COALESCE(l.k, r.k) AS k, COALESCE(l.g, r.g) AS g, COALESCE(l.v, 7) - COALESCE(r.v, 9) AS v"
+                                + " FROM a AS l %s JOIN (SELECT * FROM b) AS r ON l.k = r.k AND %s)")
+                        .formatted(type, bound),
+                this::rows,
+                world -> Tuple.byTime(Stream.concat(world.a().stream(), world.b().stream())));
+    }
+
+    /** A pair comes with the later of its rows, and a row without a match at the last time at which one could have come. */
+    private List<Tuple> rows(World world) {
+        var rows = new ArrayList<Tuple>();
+        for (Tuple left : world.a()) {
+            world.b().stream()
+                    .filter(right -> match(left, right))
+                    .forEach(right -> rows.add(pair(Math.max(left.time(), right.time()), left, right)));
+        }
+        world.a().stream()
+                .filter(left -> type.keepsLeft() && world.b().stream().noneMatch(right -> match(left, right)))
+                .forEach(left -> rows.add(pair(left.time() + Math.max(0, most), left, null)));
+        world.b().stream()
+                .filter(right -> type.keepsRight() && world.a().stream().noneMatch(left -> match(left, right)))
+                .forEach(right -> rows.add(pair(right.time() + Math.max(0, -least), null, right)));
+        return Tuple.byTime(rows.stream());
+    }
+
+    private boolean match(Tuple left, Tuple right) {
+        long later = right.time() - left.time();
+        return left.get("k") != null && left.get("k").equals(right.get("k")) && later >= least && later <= most;
+    }
+
+    private static Tuple pair(long time, Tuple left, Tuple right) {
+        Tuple either = left == null ? right : left;
+        return Tuple.of(time, either.get("k"), either.get("g"), valueOr(left, 7) - valueOr(right, 9));
+    }
+
+    private static long valueOr(Tuple row, long otherwise) {
+        return row == null || row.get("v") == null ? otherwise : row.number("v");
+    }
+}

@@ -29,6 +29,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-kit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <!-- The tests see the engine only as a bundle. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>example</groupId>
       <artifactId>shifts</artifactId>
       <version>1.0.0-SNAPSHOT</version>

@@ -1,5 +1,8 @@
 package weir.flink.tests;
 
+import weir.kit.Fixture;
+import org.junit.jupiter.api.Test;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -27,7 +30,7 @@ class StoredFormatIT {
     @BeforeAll
     static void storeIfAsked(@TempDir Path folder) throws Exception {
         String name = System.getProperty("store");
-        if (name == null) {
+        if (name == null || !name.startsWith("format-")) {
             return;
         }
         copy(STORED.resolve("script"), folder);
@@ -74,6 +77,63 @@ class StoredFormatIT {
         var all = new ArrayList<>(before);
         all.addAll(after);
         assertThat(all).containsExactlyInAnyOrderElementsOf(rowsOf(new Command(folder, "run", "fleet.cql").lines()));
+    }
+
+    /** The oracle is an undisturbed run of version 1.0. A label may say less now, and a zone's windows may have other bounds. */
+    @Test
+    void aJobWithManyKindsOfQueryGoesOn(@TempDir Path folder) throws Exception {
+        var fixture = new Fixture("kinds");
+        if (fixture.isToBeStored()) {
+            store(fixture, folder);
+        }
+        Path job = fixture.unpackTo(folder.resolve("opened"));
+        Map<String, String> then = fixture.results();
+        assertThat(Fixture.textsIn(job.resolve("out"))).isNotEmpty().doesNotContainValue(then.get("zoned.csv"));
+        new Command(job, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 1).lines();
+        Map<String, String> now = Fixture.textsIn(job.resolve("out"));
+        assertThat(now.keySet()).isEqualTo(then.keySet());
+        for (String file : then.keySet()) {
+            if (file.equals("zoned.csv")) {
+                assertThat(totals(now.get(file))).isEqualTo(totals(then.get(file)));
+            } else {
+                assertThat(unlabelled(now.get(file)))
+                        .as(file)
+                        .containsExactlyInAnyOrderElementsOf(unlabelled(then.get(file)));
+            }
+        }
+    }
+
+    private static void store(Fixture fixture, Path folder) throws Exception {
+        Path whole = fixture.copyGivenTo(folder.resolve("whole"));
+        new Command(whole, "run", "script.cql").lines();
+        Map<String, String> results = Fixture.textsIn(whole.resolve("out"));
+        Path half = fixture.copyGivenTo(folder.resolve("half"));
+        try (var run = new Command(half, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 2, "--shards", 3)) {
+            run.await("sinks had written", () -> Fixture.textsIn(half.resolve("out")).containsKey("trusted.csv"));
+            run.interrupt();
+            assertThat(run.errors()).contains("stopped with the savepoint");
+        }
+        Path kept = folder.resolve("kept");
+        copy(half.resolve("data"), kept.resolve("data"));
+        copy(half.resolve("out"), kept.resolve("out"));
+        blankOut(half.toString(), kept);
+        fixture.store(kept, results);
+    }
+
+    private static List<String> unlabelled(String csv) {
+        return csv.lines()
+                .map(line -> line.replaceAll(",(COMPLETE|PARTIAL|UNKNOWN)$", ""))
+                .toList();
+    }
+
+    /** The sums of the second and the third column. */
+    private static List<Long> totals(String csv) {
+        return Stream.of(1, 2)
+                .map(column -> csv.lines()
+                        .skip(1)
+                        .mapToLong(line -> Long.parseLong(line.split(",", -1)[column]))
+                        .sum())
+                .toList();
     }
 
     private static Command onFlink(Path folder, int parallelism) throws IOException {

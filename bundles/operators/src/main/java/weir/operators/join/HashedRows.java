@@ -7,7 +7,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
-import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
@@ -142,26 +141,32 @@ final class HashedRows {
         if (rest == null && !keepsUnmatched && !pairing.keeps(side)) {
             return candidates;
         }
-        BooleanColumn passed = rest == null || candidates.size == 0
+        Pairing.Matches passed = rest == null || candidates.size == 0
                 ? null
-                : (BooleanColumn) rest.evaluate(join(
-                        rows.with(pairing.readByRest(Pairing.other(side), rows.columns())),
-                        pairing.readByRest(side, columns),
-                        candidates));
-        if (passed != null && !keepsUnmatched && !pairing.keeps(side)) {
-            return candidates.only(passed.trueRows());
+                : pairing.test(
+                        join(
+                                rows.with(pairing.readByRest(Pairing.other(side), rows.columns())),
+                                pairing.readByRest(side, columns),
+                                candidates),
+                        () -> join(rows, columns, candidates));
+        if (passed != null && passed.unanswered().isEmpty() && !keepsUnmatched && !pairing.keeps(side)) {
+            return candidates.only(passed.places());
         }
         var kept = new Pairs(to - from);
         int pair = 0;
+        int next = 0;
         for (int row = from; row < to; row++) {
-            int before = kept.size;
+            int before = next;
             for (; pair < candidates.size && candidates.probing[pair] == row; pair++) {
-                if (passed == null || passed.isTrue(pair)) {
-                    kept.add(row, candidates.hashed[pair]);
+                if (passed == null || (next < passed.places().length && passed.places()[next] == pair)) {
+                    next++;
                     matched[candidates.hashed[pair]] = true;
+                    if (passed == null || passed.isGiven(pair)) {
+                        kept.add(row, candidates.hashed[pair]);
+                    }
                 }
             }
-            if (keepsUnmatched && kept.size == before) {
+            if (keepsUnmatched && next == before) {
                 kept.add(row, size);
             }
         }

@@ -67,6 +67,10 @@ final class HeldRows implements Stateful {
         return first == null ? EventTime.END : first.deadline;
     }
 
+    int size() {
+        return byDeadline.size();
+    }
+
     Held removeFirst() {
         Held first = byDeadline.remove();
         Set<Held> sameKey = Objects.requireNonNull(byKey.get(first.key));

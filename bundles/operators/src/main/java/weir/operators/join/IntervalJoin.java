@@ -145,13 +145,15 @@ final class IntervalJoin implements Operator, Parts {
         List<HeldRows.Held> candidates = mine.other().held.withKey(key);
         List<Row> pairs =
                 candidates.stream().map(held -> mine.pair(row, held.row)).toList();
-        int[] matches = pairing.passing(pairs);
+        Pairing.Matches matches = pairing.test(pairs, due.time(), false);
         out.at(due.time());
-        for (int match : matches) {
+        for (int match : matches.places()) {
             candidates.get(match).matched = true;
-            out.insert(pairs.get(match));
+            if (matches.isGiven(match)) {
+                out.insert(pairs.get(match));
+            }
         }
-        mine.held.add(key, row, due.deadline(), matches.length > 0);
+        mine.held.add(key, row, due.deadline(), matches.places().length > 0);
         due.next++;
     }
 
@@ -168,6 +170,13 @@ final class IntervalJoin implements Operator, Parts {
     private Side firstToExpire() {
         Side left = sides.get(Pairing.LEFT);
         return left.held.firstDeadline() <= left.other().held.firstDeadline() ? left : left.other();
+    }
+
+    @Override
+    public long heldRows() {
+        return sides.stream()
+                .mapToLong(side -> side.waiting.size() + side.held.size())
+                .sum();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package weir.operators.join;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import weir.api.algebra.Extent;
@@ -50,6 +51,20 @@ public final class JoinKind implements OperatorKind {
                 .toList();
         return new Hosting(step, bounds, extent == Extent.WHOLE ? Hosting.NO_TABLE : table, 2)
                 .host(extent, () -> new GatheredJoin(pairing), frame -> new StandingJoin(pairing, frame));
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        Join join = Join.of(step);
+        Condition condition = Condition.of(join);
+        var computed = new ArrayList<>(input == Pairing.LEFT ? condition.leftKeys() : condition.rightKeys());
+        JoinInterval interval = join.interval();
+        if (interval != null) {
+            (input == Pairing.LEFT ? interval.left() : interval.right())
+                    .deadlines()
+                    .forEach(deadline -> computed.add(deadline.time()));
+        }
+        return computed;
     }
 
     @Override

@@ -1,8 +1,12 @@
 package weir.operators.join;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
@@ -15,6 +19,7 @@ import weir.api.function.Evaluator;
 import weir.api.held.Row;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
+import weir.api.problem.RunException;
 import weir.api.syntax.JoinType;
 import weir.operators.extent.Frame;
 
@@ -23,6 +28,18 @@ final class Pairing {
     static final int LEFT = 0;
     static final int RIGHT = 1;
 
+    /**
+     * The places of the pairs that match, in their order. One for which the condition has no answer is set aside. It is among them, so that
+     * an outer join does not call its rows unmatched, and is not given.
+     */
+    record Matches(int[] places, BitSet unanswered) {
+        private static final BitSet ALL_ANSWERED = new BitSet();
+
+        boolean isGiven(int place) {
+            return !unanswered.get(place);
+        }
+    }
+
     final List<Type> keyTypes;
     /** It takes the columns of {@link #readByRest} alone, the left ones first. */
     final @Nullable Evaluator rest;
@@ -30,6 +47,8 @@ final class Pairing {
     private final List<int[]> readByRest;
 
     private final JoinType type;
+    private final OperatorContext context;
+    private final Schema pairColumns;
     private final List<Type> pairTypes;
     private final List<Schema> schemas;
     private final List<List<Evaluator>> keys;
@@ -40,7 +59,9 @@ final class Pairing {
         Schema left = join.left().schema();
         Schema right = join.right().schema();
         schemas = List.of(left, right);
-        pairTypes = left.plus(right).types();
+        this.context = context;
+        pairColumns = left.plus(right);
+        pairTypes = pairColumns.types();
         Condition condition = Condition.of(join);
         List<Expression> others = condition.rest();
         keyTypes = condition.leftKeys().stream().map(Expression::type).toList();
@@ -78,13 +99,43 @@ final class Pairing {
         return IntStream.of(readByRest.get(side)).mapToObj(columns::get).toList();
     }
 
-    /** The places of the pairs that meet the rest of the condition. */
-    int[] passing(List<Row> pairs) {
+    /** Tests the pairs that a row makes as it comes or, if it is a retraction, leaves. */
+    Matches test(List<Row> pairs, long time, boolean retraction) {
         if (rest == null || pairs.isEmpty()) {
-            return IntStream.range(0, pairs.size()).toArray();
+            return new Matches(IntStream.range(0, pairs.size()).toArray(), Matches.ALL_ANSWERED);
         }
-        Batch read = Batch.at(0, readByRest(Row.toColumns(pairTypes, pairs)), pairs.size());
-        return ((BooleanColumn) rest.evaluate(read)).trueRows();
+        Batch rows = Batch.at(time, Row.toColumns(pairTypes, pairs), pairs.size());
+        return test(rows.with(readByRest(rows.columns())), () -> {
+            var signs = new boolean[pairs.size()];
+            Arrays.fill(signs, retraction);
+            return new Batch(rows.columns(), rows.times(), signs);
+        });
+    }
+
+    /**
+     * @param read the columns that the rest of the condition reads
+     * @param whole the same pairs with all their columns, which only one with no answer needs
+     */
+    Matches test(Batch read, Supplier<Batch> whole) {
+        try {
+            return new Matches(meeting(read), Matches.ALL_ANSWERED);
+        } catch (RunException inSomePair) {
+            Batch pairs = whole.get();
+            int[] answered = context.setAsideFailing(
+                    pairs, pairColumns, piece -> meeting(piece.with(readByRest(piece.columns()))));
+            var unanswered = new BitSet();
+            unanswered.set(0, read.size());
+            IntStream.of(answered).forEach(unanswered::clear);
+            IntStream met = answered.length == 0
+                    ? IntStream.empty()
+                    : IntStream.of(meeting(read.take(answered))).map(place -> answered[place]);
+            return new Matches(
+                    IntStream.concat(met, unanswered.stream()).sorted().toArray(), unanswered);
+        }
+    }
+
+    private int[] meeting(Batch read) {
+        return ((BooleanColumn) Objects.requireNonNull(rest).evaluate(read)).trueRows();
     }
 
     private List<Column> readByRest(List<Column> pairs) {

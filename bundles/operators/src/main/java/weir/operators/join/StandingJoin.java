@@ -1,11 +1,9 @@
 package weir.operators.join;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.held.Outbox;
 import weir.api.held.Parts;
@@ -125,7 +123,14 @@ final class StandingJoin implements Standing, Parts {
     private void change(Side mine, Row key, Row row, boolean retraction, Outbox out) {
         Side theirs = sides.get(Pairing.other(mine.side));
         long matches = 0;
-        for (Map.Entry<Row, Counts> match : matches(mine, key, row)) {
+        List<Map.Entry<Row, Counts>> candidates = key.hasNull()
+                ? List.of()
+                : List.copyOf(theirs.byKey.getOrDefault(key, Map.of()).entrySet());
+        List<Row> pairs =
+                candidates.stream().map(each -> mine.pair(row, each.getKey())).toList();
+        Pairing.Matches found = pairing.test(pairs, out.time(), retraction);
+        for (int place : found.places()) {
+            Map.Entry<Row, Counts> match = candidates.get(place);
             Counts counts = match.getValue();
             boolean wasAlone = counts.matches == 0;
             counts.matches += retraction ? -1 : 1;
@@ -134,7 +139,9 @@ final class StandingJoin implements Standing, Parts {
                 if (alonenessChanged) {
                     out.add(theirs.pair(match.getKey(), mine.absent), wasAlone);
                 }
-                out.add(mine.pair(row, match.getKey()), retraction);
+                if (found.isGiven(place)) {
+                    out.add(pairs.get(place), retraction);
+                }
             }
             matches += counts.copies;
         }
@@ -148,21 +155,6 @@ final class StandingJoin implements Standing, Parts {
             counts.copies++;
             counts.matches = matches;
         }
-    }
-
-    private List<Map.Entry<Row, Counts>> matches(Side mine, Row key, Row row) {
-        Map<Row, Counts> sameKey =
-                key.hasNull() ? null : sides.get(Pairing.other(mine.side)).byKey.get(key);
-        if (sameKey == null) {
-            return List.of();
-        }
-        var candidates = new ArrayList<>(sameKey.entrySet());
-        if (pairing.rest == null) {
-            return candidates;
-        }
-        List<Row> pairs =
-                candidates.stream().map(match -> mine.pair(row, match.getKey())).toList();
-        return IntStream.of(pairing.passing(pairs)).mapToObj(candidates::get).toList();
     }
 
     /** Hands over the key and the values of each row that stands on a side. */

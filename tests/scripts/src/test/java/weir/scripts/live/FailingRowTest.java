@@ -59,6 +59,11 @@ class FailingRowTest {
             SELECT v FROM s [TUMBLE 10] ORDER BY SQRT(v) DESC LIMIT 2                              | 9, 4
             SELECT v FROM s [LATEST BY k WHERE SQRT(v) > 1]                                        | 4, 9
             SELECT COUNT(*) FROM s [PARTITION BY SQRT(v) > 1 SESSION 10]                           | 1, 2
+            SELECT v FROM s JOIN fleet f ON f.k = s.k AND LENGTH(f.line) = SIGN(SQRT(v))           | 1, 4, 9
+            SELECT v, f.k FROM s LEFT JOIN fleet f ON f.k = s.k AND LENGTH(f.line) < SQRT(v)       | 1 null, 4 a, 9 a
+            SELECT a.v FROM s [TUMBLE 10] a LEFT JOIN s [TUMBLE 10] b ON a.ts = b.ts AND SQRT(a.v) < b.v | 1, 4, 9
+            SELECT a.v FROM s [RANGE 9] a LEFT JOIN s [RANGE 9] b ON a.ts = b.ts AND SQRT(a.v) < b.v     | 1, 4, 9
+            SELECT a.v FROM s a LEFT JOIN s b ON a.ts = b.ts AND SQRT(a.v) < b.v                   | 1, 4, 9
             """)
     void theOtherRowsGoOn(String select, String expected) throws Exception {
         Tail tail = live.start(Live.PUSHED + FLEET + select);

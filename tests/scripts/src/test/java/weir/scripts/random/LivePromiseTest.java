@@ -1,0 +1,222 @@
+package weir.scripts.random;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.function.Signature;
+import weir.api.function.SimpleFunction;
+import weir.api.plugin.Description;
+import weir.kit.Outcome;
+import weir.kit.Workbench;
+import weir.scripts.Bench;
+
+/** The promise holds for a live query that is edited, restarted and given rows with no answer, at random moments. */
+class LivePromiseTest {
+    private static final long POISON = 6;
+    private static final Workbench TOLERANT = Bench.STOCK.with(new Fragile(false));
+
+    @TempDir
+    Path root;
+
+    private int complete;
+    private int wrongButNotComplete;
+    private long failedRows;
+
+    /** Gives its argument. One that breaks has no answer for the poison. */
+    private record Fragile(boolean breaks) implements SimpleFunction {
+        @Override
+        public Description describe() {
+            return Description.of("fragile", "A test's own.");
+        }
+
+        @Override
+        public List<Signature> signatures() {
+            return List.of(Signature.of(Type.BIGINT, Type.BIGINT));
+        }
+
+        @Override
+        public Object apply(List<Object> arguments) {
+            if (breaks && arguments.get(0).equals(POISON)) {
+                throw new IllegalArgumentException("poison");
+            }
+            return arguments.get(0);
+        }
+    }
+
+    /** One text of the query, and all that it gave across restarts. */
+    private static final class Version implements Query.Listener {
+        final RandomQuery query;
+        final List<List<Object>> rows = new ArrayList<>();
+        final List<Long> times = new ArrayList<>();
+        final String fragile;
+        CompletableFuture<Query.Status> end;
+
+        Version(Dice dice) {
+            query = Stream.generate(() -> RandomQuery.thatCanBeLabelled(dice))
+                    .filter(RandomQuery::isTimed)
+                    .findFirst()
+                    .orElseThrow();
+            fragile = dice.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
+        }
+
+        String sql(String more) {
+            return query.sql(more).replaceAll("\\b" + fragile, "fragile($0)");
+        }
+
+        void start(Job job) {
+            end = new CompletableFuture<>();
+            job.queries().forEach(each -> each.subscribe(this));
+            job.start();
+        }
+
+        @Override
+        public synchronized void rows(Batch batch) {
+            for (int row = 0; row < batch.size(); row++) {
+                rows.add(batch.row(row));
+                times.add(batch.times()[row]);
+            }
+        }
+
+        @Override
+        public void finished(Query.Status status) {
+            end.complete(status);
+        }
+
+        synchronized List<List<Object>> given() {
+            return query.actual(new Outcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
+        }
+    }
+
+    @Test
+    void noCompleteRowDiffersFromTheTrueOne() {
+        Trials.run(60, this::compareWithTruth);
+
+        System.out.printf(
+                "%d COMPLETE, %d wrong and not COMPLETE, %d failed%n", complete, wrongButNotComplete, failedRows);
+        assertThat(complete).as("COMPLETE rows").isGreaterThan(30);
+        assertThat(wrongButNotComplete)
+                .as("wrong rows, which the labels had to catch")
+                .isGreaterThan(30);
+        assertThat(failedRows).as("rows with no answer").isGreaterThan(10);
+    }
+
+    private void compareWithTruth(long seed, StringBuilder report) throws Exception {
+        var dice = new Dice(seed);
+        Path folder = Files.createDirectory(root.resolve("files"));
+        List<Fleet> fleets = List.of(withSlack("a", dice), withSlack("b", dice));
+        String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
+                .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', file = $1");
+        String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME));
+        int poisoned = dice.from(0, 20);
+        for (String file : List.of("a.csv", "b.csv", "a_true.csv", "b_true.csv")) {
+            poison(folder.resolve(file), poisoned);
+        }
+        report.append(Trials.filesIn(folder)).append(arrived);
+
+        for (Version version : runDisturbed(arrived, folder, dice, report)) {
+            List<List<Object>> trueRows =
+                    version.query.actual(TOLERANT.run(Bench.script(truth + version.sql(""), folder), Map.of()));
+            var unmatched = new ArrayList<>(trueRows);
+            for (List<Object> row : version.given()) {
+                List<Object> values = row.subList(0, row.size() - 1);
+                if (row.get(row.size() - 1).equals("COMPLETE")) {
+                    complete++;
+                    assertThat(unmatched.remove(values))
+                            .as("%s of %s is among the true rows %s", row, version.sql(""), trueRows)
+                            .isTrue();
+                } else if (!trueRows.contains(values)) {
+                    wrongButNotComplete++;
+                }
+            }
+        }
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** The versions whose rows stand. The revisions of one that was replaced were never finished. */
+    private List<Version> runDisturbed(String declarations, Path folder, Dice dice, StringBuilder report)
+            throws Exception {
+        var files = new PacedFiles(folder);
+        Workbench bench = Bench.STOCK.with(files, new Fragile(true));
+        Map<String, String> settings = Map.of("batch_size", dice.of("1", "5", "4096"));
+        var versions = new ArrayList<Version>();
+        var version = new Version(dice);
+        Session session = bench.engine().open(folder, settings, warning -> {});
+        try {
+            version.start(session.prepare(Bench.script(declarations + creation(version, report), folder)));
+            for (int share = dice.from(1, 110); share < PacedFiles.WHOLE; share += dice.from(1, 100)) {
+                files.allow(share);
+                Thread.sleep(dice.from(0, 3));
+                report.append("\n-- at ").append(share).append("%");
+                if (dice.oneIn(2)) {
+                    report.append(", a restart");
+                    session.close();
+                    session = bench.engine().open(folder, settings, warning -> {});
+                    for (Session.Restored script : session.restored()) {
+                        if (!script.job().queries().isEmpty()) {
+                            version.start(script.job());
+                        }
+                    }
+                } else {
+                    if (!version.query.emitsChanges()) {
+                        versions.add(version);
+                    }
+                    version = new Version(dice);
+                    version.start(session.prepare(Bench.script(creation(version, report), folder)));
+                }
+            }
+            files.allow(PacedFiles.WHOLE);
+            assertThat(version.end.get(2, TimeUnit.MINUTES)).isEqualTo(Query.Status.of(Query.State.ENDED));
+            failedRows += session.query("q").dropped().latest().stream()
+                    .filter(loss -> loss.detail().contains("poison"))
+                    .count();
+        } finally {
+            session.close();
+        }
+        versions.add(version);
+        return versions;
+    }
+
+    private static String creation(Version version, StringBuilder report) {
+        String text = "\nCREATE OR REPLACE QUERY q AS " + version.sql(", COMPLETENESS() AS status");
+        report.append(text);
+        return text;
+    }
+
+    private static Fleet withSlack(String name, Dice dice) {
+        return Stream.generate(() -> Fleet.random(name, dice))
+                .filter(fleet -> fleet.slack() != null)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Gives the poison to the rows with one number, where they have a value. */
+    private static void poison(Path file, int number) throws IOException {
+        Files.writeString(
+                file,
+                Files.readAllLines(file).stream()
+                        .map(line -> line.replaceFirst(",\\d," + number + "$", "," + POISON + "," + number))
+                        .collect(joining("\n", "", "\n")));
+    }
+}

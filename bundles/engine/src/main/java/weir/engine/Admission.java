@@ -1,7 +1,5 @@
 package weir.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +17,7 @@ import weir.engine.catalog.BoundScript;
 import weir.engine.catalog.Catalog;
 import weir.engine.catalog.Recipe;
 import weir.engine.catalog.Replanner;
+import weir.engine.catalog.Repointer;
 import weir.engine.catalog.ScriptBinder;
 import weir.engine.catalog.Submission;
 import weir.engine.catalog.WatchBinder;
@@ -78,7 +77,7 @@ final class Admission {
     synchronized Job prepare(Submission submission) {
         var folded = new FoldedWarnings(observers::warn);
         Catalog changed = catalog.copy();
-        return accept(submission.script(), binder(submission, changed, folded).bind(), changed, folded);
+        return accept(submission, binder(submission, changed, folded).bind(), changed, folded);
     }
 
     /** Empty if the checkpoint has the script with all that was done to it since, such as a query that was dropped. */
@@ -94,7 +93,7 @@ final class Admission {
         BoundScript bound =
                 binder(submission, changed, folded).rebind().without(query -> roll.has(query, submission, unchanged));
         Conflicts.tryInputs(bound.queries(), placeOf(script));
-        Job job = accept(script, bound, changed, folded);
+        Job job = accept(submission, bound, changed, folded);
         undeployed.removeIf(earlier -> earlier.script().name().equals(script.name()));
         return Optional.of(job);
     }
@@ -143,17 +142,22 @@ final class Admission {
         return catalog.copy();
     }
 
-    private Job accept(Script script, BoundScript bound, Catalog changed, FoldedWarnings folded) {
-        Map<Boolean, List<RunningQuery>> byDropped = roll.among(bound.droppedQueries());
+    private Job accept(Submission submission, BoundScript whole, Catalog changed, FoldedWarnings folded) {
+        Script script = submission.script();
+        var sinks = new SinkChanges(
+                roll, whole, script.name(), new Repointer(changed, submission, environments.apply(folded)));
+        BoundScript bound = sinks.rest();
         Conflicts.check(
-                bound.queries(),
-                requireNonNull(byDropped.get(false)).stream()
-                        .filter(RunningQuery::isRunning)
+                Stream.concat(sinks.repointed().stream(), bound.queries().stream())
+                        .toList(),
+                roll.allBut(bound.droppedQueries()).stream()
+                        .filter(query -> query.isRunning() && !sinks.repoints(query))
                         .map(RunningQuery::planned)
                         .toList(),
                 placeOf(script));
         folded.summarise();
         catalog = changed;
+        sinks.repoint();
         Runnable makeWay = roll.remove(bound.droppedQueries());
 
         if (bound.declares()) {
@@ -166,7 +170,7 @@ final class Admission {
             }
         }
         RunningJob job = enter(bound.queries(), bound.recipes(), makeWay, folded);
-        job.running().forEach(query -> requireNonNull(byDropped.get(true)).forEach(query::succeed));
+        sinks.handOver(job.running());
         return job;
     }
 

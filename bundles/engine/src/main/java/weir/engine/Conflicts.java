@@ -1,6 +1,7 @@
 package weir.engine;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,7 @@ final class Conflicts {
     static void check(List<PlannedQuery> planned, List<PlannedQuery> staying, Place place) {
         var readers = new HashMap<String, PlannedQuery>();
         staying.forEach(query -> liveScans(query).forEach(scan -> readers.put(Catalog.key(scan.name()), query)));
+        var writers = new ArrayList<>(staying);
         for (PlannedQuery query : planned) {
             liveScans(query).forEach(scan -> {
                 PlannedQuery other = readers.get(Catalog.key(scan.name()));
@@ -40,7 +42,7 @@ final class Conflicts {
                 }
             });
             SinkDefinition sink = query.sink();
-            for (PlannedQuery other : sink == null ? List.<PlannedQuery>of() : staying) {
+            for (PlannedQuery other : writers) {
                 if (sink != null && other.sink() != null && sink.isSameFileAs(other.sink())) {
                     throw new ScriptException(
                             place,
@@ -48,6 +50,7 @@ final class Conflicts {
                                     + " already; drop it, or use another file");
                 }
             }
+            writers.add(query);
         }
     }
 

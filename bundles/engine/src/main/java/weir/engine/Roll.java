@@ -110,12 +110,12 @@ final class Roll {
                         && entry.query.status().state() == Query.State.FAILED);
     }
 
-    /** The queries, by whether they are among some names. */
-    synchronized Map<Boolean, List<RunningQuery>> among(List<String> names) {
+    synchronized List<RunningQuery> allBut(List<String> names) {
         Set<String> keys = names.stream().map(Catalog::key).collect(Collectors.toSet());
         return entries.values().stream()
                 .map(Entry::query)
-                .collect(Collectors.partitioningBy(query -> keys.contains(Catalog.key(query.name()))));
+                .filter(query -> !keys.contains(Catalog.key(query.name())))
+                .toList();
     }
 
     /** Forgets some queries. What it gives stops them, once, and waits a little for their sources and sinks to close. */
@@ -132,7 +132,7 @@ final class Roll {
     }
 
     private static void stop(List<Entry> stopping) {
-        stopping.forEach(entry -> entry.query.stop());
+        stopping.forEach(entry -> entry.query.drop());
         Patience.await(
                 stopping.stream()
                         .map(entry -> entry.query.over().thenCompose(over -> entry.job.ask(entry.query, Graph::settle)))
@@ -169,7 +169,7 @@ final class Roll {
         return List.copyOf(refusals);
     }
 
-    private synchronized void replace(Entry old, Entry next) {
+    synchronized void replace(Entry old, Entry next) {
         entries.computeIfPresent(
                 Catalog.key(old.query.name()), (name, known) -> known.query.equals(old.query) ? next : known);
     }

@@ -8,13 +8,16 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ final class Draft extends OutputStream {
     private final boolean gzipped;
     private final @Nullable RandomAccessFile file;
     private final FileOutputStream out;
+    private final @Nullable Object key;
     private @Nullable GZIPOutputStream member;
     private long length;
     private long committed = -1;
@@ -56,10 +60,14 @@ final class Draft extends OutputStream {
         boolean replaces = Files.isRegularFile(path);
         boolean isDevice = !replaces && Files.exists(path);
         target = replaces ? path.toRealPath() : path;
-        UUID name = start == Start.AGAIN
-                ? UUID.nameUUIDFromBytes(target.getFileName().toString().getBytes(StandardCharsets.UTF_8))
-                : UUID.randomUUID();
-        hidden = replaces && start == Start.ONWARD ? target : target.resolveSibling(".weir-" + name + ".part");
+        Path usual = usualBeside(target);
+        hidden = replaces && start == Start.ONWARD
+                ? target
+                : start == Start.AGAIN ? usual : hiddenBeside(target, UUID.randomUUID());
+        if (isInPlace()) {
+            // A crash may have left it behind.
+            var unused = usual.toFile().delete();
+        }
         if (replaces && !Files.isWritable(target)) {
             throw new AccessDeniedException(path.toString());
         }
@@ -68,6 +76,7 @@ final class Draft extends OutputStream {
         }
         file = isDevice ? null : new RandomAccessFile(hidden.toFile(), "rw");
         out = file == null ? new FileOutputStream(target.toFile(), true) : new FileOutputStream(file.getFD());
+        key = file == null ? null : keyOf(hidden);
         if (file != null && isInPlace()) {
             committed = file.length();
             file.seek(committed);
@@ -102,22 +111,72 @@ final class Draft extends OutputStream {
     void commit(Bookmark prepared) throws IOException {
         if (file != null && !isCommitted() && !isInPlace()) {
             Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
-            syncName();
+            syncName(target);
         }
         committed = Math.max(committed, prepared.offset());
     }
 
-    /** Cuts a file back to a bookmark, unless it is no longer the file of that bookmark. */
-    static boolean cutBack(Path path, Bookmark bookmark) throws IOException {
-        if (!Files.isRegularFile(path) || Files.size(path) < bookmark.offset()) {
-            return false;
+    /** Whether a file still has the bytes before a bookmark. */
+    static boolean has(Path path, Bookmark bookmark) throws IOException {
+        try (var file = new RandomAccessFile(path.toFile(), "r")) {
+            return file.length() >= bookmark.offset() && checkBefore(file, bookmark.offset()) == bookmark.check();
         }
-        try (var file = new RandomAccessFile(path.toFile(), "rw")) {
-            boolean isSame = checkBefore(file, bookmark.offset()) == bookmark.check();
-            if (isSame) {
-                file.setLength(bookmark.offset());
+    }
+
+    /** Gives up what follows an offset, if it writes in place. */
+    void cutTo(long offset) throws IOException {
+        if (file != null && isInPlace()) {
+            file.setLength(offset);
+            file.seek(offset);
+            committed = offset;
+        }
+    }
+
+    /** False if another program has moved, deleted or cut the file that it writes in place. */
+    boolean isAsItWasLeft() throws IOException {
+        return file == null
+                || (Files.exists(target) && Objects.equals(key, keyOf(target)) && file.length() >= committed);
+    }
+
+    private static @Nullable Object keyOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    }
+
+    static void createIfAbsent(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            createFolderOf(path);
+            new FileOutputStream(path.toFile(), true).close();
+            syncName(path);
+        }
+    }
+
+    /** Keeps other sinks out until it is closed, those of other processes too. */
+    void lock() throws IOException {
+        if (file != null) {
+            lock(file);
+        }
+    }
+
+    static void requireUnlocked(Path path) throws IOException {
+        if (Files.isRegularFile(path) && Files.isWritable(path)) {
+            try (var file = new RandomAccessFile(path.toFile(), "rw")) {
+                lock(file);
             }
-            return isSame;
+        }
+    }
+
+    /** The locked byte lies beyond any content, since on Windows a lock keeps readers out. */
+    private static void lock(RandomAccessFile file) throws IOException {
+        boolean isFree;
+        try {
+            isFree = file.getChannel().tryLock(Long.MAX_VALUE - 1, 1, false) != null;
+        } catch (OverlappingFileLockException inThisProcess) {
+            isFree = false;
+        } catch (IOException hasNoLocks) {
+            isFree = true;
+        }
+        if (!isFree) {
+            throw new IOException("a live query is writing to it; stop that one, or use another file");
         }
     }
 
@@ -129,7 +188,7 @@ final class Draft extends OutputStream {
         return Arrays.hashCode(last);
     }
 
-    private void syncName() {
+    private static void syncName(Path target) {
         try (var folder = FileChannel.open(requireNonNull(target.getParent()))) {
             folder.force(true);
         } catch (IOException unsupported) {
@@ -145,6 +204,7 @@ final class Draft extends OutputStream {
     long rollBack() throws IOException {
         endMember();
         if (file != null) {
+            committed = Math.min(committed, file.length());
             file.setLength(committed);
         }
         return committed;
@@ -162,20 +222,38 @@ final class Draft extends OutputStream {
         }
     }
 
+    /** Whether a crash has left a hidden file beside one that is there. */
+    static boolean isLeftBeside(Path file) throws IOException {
+        return Files.exists(usualBeside(file.toRealPath()));
+    }
+
+    private static Path usualBeside(Path file) {
+        return hiddenBeside(
+                file, UUID.nameUUIDFromBytes(String.valueOf(file.getFileName()).getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private static Path hiddenBeside(Path file, UUID name) {
+        return file.resolveSibling(".weir-" + name + ".part");
+    }
+
     private boolean isInPlace() {
         return hidden.equals(target);
     }
 
     /** A file that only its owner may read stays so. */
     private void createHidden(boolean replaces) throws IOException {
-        Path folder = requireNonNull(hidden.getParent());
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-        }
+        createFolderOf(hidden);
         Files.deleteIfExists(hidden);
         Files.createFile(hidden);
         if (replaces && Files.getFileStore(hidden).supportsFileAttributeView(PosixFileAttributeView.class)) {
             Files.setPosixFilePermissions(hidden, Files.getPosixFilePermissions(target));
+        }
+    }
+
+    private static void createFolderOf(Path file) throws IOException {
+        Path folder = requireNonNull(file.getParent());
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
         }
     }
 

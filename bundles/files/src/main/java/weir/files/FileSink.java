@@ -2,15 +2,12 @@ package weir.files;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.ByteArrayOutputStream;
-import java.io.FileInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
@@ -51,67 +48,46 @@ final class FileSink implements Sink {
     @Override
     public void open() {
         try {
-            check();
-            draft = new Draft(
-                    location.path().toAbsolutePath(),
-                    Location.isGzipped(location.text()),
-                    endpoint.isDurable() ? Draft.Start.AGAIN : Draft.Start.ANEW);
-            encoder = format.encoder(endpoint, schema, draft);
+            claim();
+            begin();
         } catch (IOException cause) {
             throw failure(cause);
         }
     }
 
-    /** A format can be written on if all that it puts around the rows is a header. The new encoder's is left out. */
+    /** A file that it cannot add to is kept under another name. */
     @Override
     public void reopen() {
         try {
-            Path path = location.path().toAbsolutePath();
-            boolean isFile = Files.isRegularFile(path);
-            if (!Files.exists(path) || (isFile && Files.size(path) == 0)) {
-                open();
-                return;
+            claim();
+            OptionalLong end = Files.isRegularFile(path()) ? found().endOfRows() : OptionalLong.of(0);
+            if (end.isEmpty()) {
+                moveAside();
             }
-            Batch none = nulls(0);
-            var header = new ByteArrayOutputStream();
-            var onward = new Switch(header);
-            Encoder continuing = format.encoder(endpoint, schema, onward);
-            continuing.write(none);
-            continuing.flush();
-            if (!Arrays.equals(
-                    header.toByteArray(), endpoint.encode(Location.contentName(location.text()), schema, none))) {
-                throw cannotGoOn("a file in the " + format.describe().name()
-                        + " format is closed by its ending; write csv or jsonl");
-            }
-            if (isFile && !startsWith(path, header.toByteArray())) {
-                throw cannotGoOn("it does not start with the header of these columns; move it away");
-            }
-            goOn(path, continuing, onward);
+            goOnAt(end.orElse(0));
         } catch (IOException cause) {
             throw failure(cause);
         }
     }
 
-    /** Takes back what follows the bookmark. The new encoder is first given a row that goes nowhere, so that it too is past its start. */
+    /** Takes back what follows the bookmark. */
     @Override
     public int recover(byte[] prepared) {
         try {
+            claim();
             Bookmark bookmark = Bookmark.of(prepared);
-            Path path = location.path().toAbsolutePath();
-            if (bookmark.offset() == 0) {
-                open();
-            } else if (Draft.cutBack(path, bookmark)) {
-                var onward = new Switch(OutputStream.nullOutputStream());
-                Encoder continuing = format.encoder(endpoint, schema, onward);
-                continuing.write(nulls(1));
-                continuing.flush();
-                goOn(path, continuing, onward);
-            } else {
-                if (Files.isRegularFile(path) || !Files.exists(path)) {
-                    endpoint.warnings()
-                            .tell(location.text() + " was moved or changed since " + endpoint.name()
-                                    + " last wrote to it, so its last rows may come once more");
+            if (isIn(bookmark)) {
+                goOnAt(bookmark.offset());
+            } else if (bookmark.offset() == 0 && bookmark.file().isEmpty()) {
+                // Format 1 left an older file in place, beside its draft, until the first commit.
+                if (Draft.isLeftBeside(path())) {
+                    moveAside();
                 }
+                begin();
+            } else {
+                endpoint.warnings()
+                        .tell(location.text() + " was moved or changed since " + endpoint.name()
+                                + " last wrote to it, so its last rows may come once more");
                 reopen();
             }
             return 0;
@@ -121,8 +97,26 @@ final class FileSink implements Sink {
     }
 
     @Override
+    public void resume(byte[] prepared) {
+        try {
+            claim();
+            Bookmark bookmark = Bookmark.of(prepared);
+            if (isIn(bookmark) && (!Files.isRegularFile(path()) || found().endsAt(bookmark.offset()))) {
+                goOnAt(bookmark.offset());
+            } else {
+                reopen();
+            }
+        } catch (IOException cause) {
+            throw failure(cause);
+        }
+    }
+
+    @Override
     public void write(Batch rows) {
         try {
+            if (endpoint.isLiveSink() && !requireNonNull(draft).isAsItWasLeft()) {
+                throw new IOException("it was moved, deleted or cut meanwhile");
+            }
             encoder.write(rows);
         } catch (IOException cause) {
             throw failure(cause);
@@ -133,7 +127,8 @@ final class FileSink implements Sink {
     public byte[] prepare() {
         try {
             encoder.flush();
-            return requireNonNull(draft).prepare().toBytes();
+            Bookmark end = requireNonNull(draft).prepare();
+            return new Bookmark(nameHash(), end.offset(), end.check()).toBytes();
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -165,10 +160,85 @@ final class FileSink implements Sink {
         }
     }
 
-    private void goOn(Path path, Encoder continuing, Switch onward) throws IOException {
-        draft = new Draft(path, Location.isGzipped(location.text()), Draft.Start.ONWARD);
-        onward.turnTo(draft);
-        encoder = continuing;
+    private void claim() throws IOException {
+        check();
+        Draft.requireUnlocked(path());
+    }
+
+    /** Whether the file is still the one of a bookmark. */
+    private boolean isIn(Bookmark bookmark) throws IOException {
+        if (!Files.isRegularFile(path())) {
+            return bookmark.offset() == 0 || Files.exists(path());
+        }
+        if (bookmark.offset() > 0) {
+            return Draft.has(path(), bookmark);
+        }
+        return !endpoint.isLiveSink() || bookmark.file().equals(nameHash()) || found().endsAt(0);
+    }
+
+    /** A live query writes in place, where a second writer meets its lock. */
+    private void begin() throws IOException {
+        Draft.Start start = endpoint.isDurable() ? Draft.Start.AGAIN : Draft.Start.ANEW;
+        if (endpoint.isLiveSink()) {
+            start = Draft.Start.ONWARD;
+            Draft.createIfAbsent(path());
+        }
+        encoder = format.encoder(endpoint, schema, newDraft(start, 0));
+    }
+
+    /** The new encoder is first given a row that goes nowhere, so that it too is past its start. */
+    private void goOnAt(long offset) throws IOException {
+        if (offset == 0) {
+            begin();
+            return;
+        }
+        var onward = new Switch(OutputStream.nullOutputStream());
+        encoder = format.encoder(endpoint, schema, onward);
+        encoder.write(nulls(1));
+        encoder.flush();
+        onward.turnTo(newDraft(Draft.Start.ONWARD, offset));
+    }
+
+    private Draft newDraft(Draft.Start start, long offset) throws IOException {
+        var made = new Draft(path(), Location.isGzipped(location.text()), start);
+        draft = made;
+        if (endpoint.isLiveSink()) {
+            lock(made);
+        }
+        made.cutTo(offset);
+        return made;
+    }
+
+    /** Without the lock, not even an ending may be written. */
+    private void lock(Draft made) throws IOException {
+        try {
+            made.lock();
+        } catch (IOException taken) {
+            draft = null;
+            made.close();
+            throw taken;
+        }
+    }
+
+    private void moveAside() throws IOException {
+        endpoint.warnings()
+                .tell(endpoint.name() + " cannot add to " + location.text()
+                        + ", which may have other columns or end within a row, so that is kept as "
+                        + found().moveAside());
+    }
+
+    private ResultFile found() throws IOException {
+        return new ResultFile(
+                path(), Location.isGzipped(location.text()), out -> format.encoder(endpoint, schema, out), nulls(1));
+    }
+
+    private Path path() {
+        return location.path().toAbsolutePath();
+    }
+
+    /** Tells the start of this file from that of another. */
+    private String nameHash() {
+        return Integer.toHexString(String.valueOf(path().getFileName()).hashCode());
     }
 
     private Batch nulls(int rows) {
@@ -178,17 +248,6 @@ final class FileSink implements Sink {
                         .map(type -> Column.repeat(type, null, rows))
                         .toList(),
                 rows);
-    }
-
-    private static boolean startsWith(Path file, byte[] header) throws IOException {
-        try (InputStream in = FileInput.unpacked(new FileInputStream(file.toFile()))) {
-            return Arrays.equals(in.readNBytes(header.length), header);
-        }
-    }
-
-    private RunException cannotGoOn(String reason) {
-        return new RunException(
-                location.text() + ": keeps its rows, but " + endpoint.name() + " cannot add to them, since " + reason);
     }
 
     private RunException failure(IOException cause) {

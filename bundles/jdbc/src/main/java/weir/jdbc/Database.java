@@ -69,7 +69,7 @@ final class Database {
                 .replaceFirst("\\.$", "");
     }
 
-    private boolean isPostgreSql() {
+    boolean isPostgreSql() {
         return url.startsWith(POSTGRESQL);
     }
 

@@ -17,8 +17,9 @@ record Heading(String title, List<Slot> slots) {
     /**
      * @param number from 1
      * @param type one of {@link Types}
+     * @param precision how many digits or characters it holds; 0 if there is no limit
      */
-    record Slot(int number, String name, int type, String typeName, boolean nullable) {}
+    record Slot(int number, String name, int type, String typeName, int precision, int scale) {}
 
     static Heading of(String title, ResultSetMetaData columns) throws SQLException {
         var slots = new ArrayList<Slot>();
@@ -35,9 +36,16 @@ record Heading(String title, List<Slot> slots) {
                     columns.getColumnLabel(number),
                     type,
                     typeName,
-                    columns.isNullable(number) != ResultSetMetaData.columnNoNulls));
+                    columns.getPrecision(number),
+                    scaleOf(columns, number)));
         }
         return new Heading(title, slots);
+    }
+
+    /** PostgreSQL's driver gives a negative scale as its eleven bits. */
+    private static int scaleOf(ResultSetMetaData columns, int number) throws SQLException {
+        int scale = columns.getScale(number);
+        return scale >= 1 << 10 && scale < 1 << 11 ? scale - (1 << 11) : scale;
     }
 
     /** The column of exactly that name, or else the one that differs only in letter case. */

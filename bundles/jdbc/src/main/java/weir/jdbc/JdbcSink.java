@@ -4,38 +4,44 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.io.Endpoint;
+import weir.api.io.RefusedRowException;
 import weir.api.io.Sink;
 import weir.api.plugin.Options;
-import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 
-/** Keeps the rows since the last commit, and writes them in one transaction, which is repeated whole after a lost connection. */
+/**
+ * Keeps the rows since the last commit, and writes them in one transaction, which is repeated whole after a lost connection. With a
+ * key, that changes nothing twice. Without, it first finds out whether the commit stands: from a {@link CommitTable} if it must outlast
+ * a crash and may have one, and otherwise from PostgreSQL's own record of transactions.
+ */
 final class JdbcSink implements Sink {
-    private static final String UNIQUE_VIOLATION = "23505";
-
     private final Endpoint endpoint;
     private final Schema schema;
     private final TableName table;
     private final List<String> key;
     private final Line line;
     private final List<Batch> pending = new ArrayList<>();
-    private @Nullable Target target;
+    private final Database database;
+    private final String title;
+    private Progress progress = Progress.start();
+    private @Nullable CommitTable commitTable;
+    private @Nullable Transaction transaction;
 
-    private record Change(List<@Nullable Object> row, boolean deletes) {}
+    /** Whether a commit was asked for, and not answered. */
+    private boolean inDoubt;
 
     JdbcSink(Endpoint endpoint, Database database, Schema schema) {
         this.endpoint = endpoint;
         this.schema = schema;
+        this.database = database;
         Options options = endpoint.options();
         table = TableName.of(options);
         for (String name : schema.names()) {
@@ -53,44 +59,71 @@ final class JdbcSink implements Sink {
                         .map(Field::name)
                         .distinct()
                         .toList();
-        line = new Line(database, endpoint.name() + " cannot write to the table " + table);
+        title = endpoint.name() + " cannot write to the table " + table;
+        line = new Line(database, title, Line.PASSING_STATES_OF_WRITES);
     }
 
     @Override
     public void open() throws IOException {
-        endpoint.persist(() -> line.run(this::target));
+        var unused = connect(Progress.start(), true);
+    }
+
+    /** A table that has gone while rows waited for it may only have been renamed, so none is created in its place. */
+    @Override
+    public int recover(byte[] prepared) throws IOException {
+        return connect(Progress.of(prepared), prepared.length == 0);
     }
 
     @Override
-    public void write(Batch rows) {
+    public void resume(byte[] prepared) throws IOException {
+        var unused = connect(Progress.of(prepared), true);
+    }
+
+    @Override
+    public int takeOver(byte[] prepared) throws IOException {
+        return connect(Progress.of(prepared), true);
+    }
+
+    /** A live query's rows go to the database at once, to learn whether it takes them. */
+    @Override
+    public void write(Batch rows) throws IOException {
+        if (endpoint.isLiveSink()) {
+            endpoint.persist(() -> {
+                Optional<SQLException> refusal =
+                        line.run((connection, fresh) -> begun(connection, fresh).write(List.of(rows)));
+                if (refusal.isPresent()) {
+                    throw new RefusedRowException(title + ": " + database.words(refusal.get()));
+                }
+            });
+        }
         pending.add(rows);
     }
 
     @Override
+    public boolean prefersLargeBatches() {
+        return true;
+    }
+
+    @Override
     public byte[] prepare() {
-        return new byte[0];
+        return progress.at(progress.commits() + (pending.isEmpty() ? 0 : 1)).toBytes();
     }
 
     @Override
     public void commit(byte[] prepared) throws IOException {
-        if (pending.isEmpty()) {
-            return;
+        if (!pending.isEmpty()) {
+            endpoint.persist(this::tryToCommit);
+            progress = progress.at(progress.commits() + 1);
+            inDoubt = false;
+            pending.clear();
+        } else if (transaction != null) {
+            // All its rows were refused.
+            endpoint.persist(() -> line.run((connection, fresh) -> {
+                connection.rollback();
+                return true;
+            }));
         }
-        List<Batch> batches = List.copyOf(pending);
-        endpoint.persist(() -> line.run((connection, fresh) -> {
-            Target open = target(connection, fresh);
-            if (key.isEmpty()) {
-                for (Batch rows : batches) {
-                    open.insert(
-                            IntStream.range(0, rows.size()).mapToObj(rows::row).toList());
-                }
-            } else {
-                change(open, batches);
-            }
-            connection.commit();
-            return open;
-        }));
-        pending.clear();
+        transaction = null;
     }
 
     @Override
@@ -98,55 +131,83 @@ final class JdbcSink implements Sink {
         line.close();
     }
 
-    private Target target(Connection connection, boolean fresh) throws SQLException {
-        if (fresh || target == null) {
-            target = Target.open(connection, table, schema, key, endpoint.zone());
-        }
-        return target;
+    /** Gives how many commits stand beyond those that are known. */
+    private int connect(Progress known, boolean mayCreate) throws IOException {
+        endpoint.persist(() -> line.run((connection, fresh) -> {
+            if (mayCreate) {
+                Target.createIfAbsent(connection, table, schema, key);
+            }
+            var unused = Target.of(connection, table, schema, key, endpoint.zone());
+            commitTable = key.isEmpty() && endpoint.isDurable()
+                    ? CommitTable.open(connection, table, known).orElse(null)
+                    : null;
+            progress = known.at(commitsThatStand(connection, known));
+            return true;
+        }));
+        return Math.toIntExact(progress.commits() - known.commits());
     }
 
-    private void change(Target open, List<Batch> batches) throws SQLException {
-        List<Integer> columns = key.stream().map(schema::indexOf).toList();
-        var deleted = new ArrayList<List<@Nullable Object>>();
-        var kept = new ArrayList<List<@Nullable Object>>();
-        lastChanges(batches, columns).forEach(change -> (change.deletes ? deleted : kept).add(change.row));
-        for (int column : columns) {
-            if (!open.columns().get(column).slot().nullable()
-                    && kept.stream().anyMatch(row -> row.get(column) == null)) {
-                throw new RunException(endpoint.name() + ": a row has NULL in the key column "
-                        + schema.names().get(column)
-                        + ", which the table " + table
-                        + " does not allow; replace it with COALESCE, leave such rows out,"
-                        + " or create the table with no primary key");
-            }
-        }
-        for (boolean first = true; ; first = false) {
-            try {
-                open.delete(deleted, columns);
-                open.upsert(kept, columns);
-                return;
-            } catch (SQLException failure) {
-                // Another writer may have inserted a key between the update and the insertion.
-                if (!first || !UNIQUE_VIOLATION.equals(failure.getSQLState())) {
-                    throw failure;
-                }
-                open.connection().rollback();
-            }
-        }
+    private long commitsThatStand(Connection connection, Progress known) throws SQLException {
+        long recorded =
+                commitTable == null ? 0 : commitTable.read(connection, known).orElse(0);
+        boolean oneMore = database.isPostgreSql()
+                && !known.transaction().isEmpty()
+                && PostgreSql.isCommitted(connection, known.transaction());
+        connection.rollback();
+        return Math.max(recorded, known.commits() + (oneMore ? 1 : 0));
     }
 
-    private static Collection<Change> lastChanges(List<Batch> batches, List<Integer> columns) {
-        var changes = new LinkedHashMap<List<@Nullable Object>, Change>();
-        for (Batch rows : batches) {
-            for (int row = 0; row < rows.size(); row++) {
-                List<@Nullable Object> values = rows.row(row);
-                var identity = new ArrayList<@Nullable Object>();
-                // Adding zero makes -0 the same key as 0.
-                columns.forEach(column -> identity.add(
-                        values.get(column) instanceof Double real ? (Object) (real + 0.0) : values.get(column)));
-                changes.put(identity, new Change(values, rows.isRetraction(row)));
+    /** The open transaction, with all the rows since the last commit. */
+    private Transaction begun(Connection connection, boolean fresh) throws SQLException {
+        Transaction open = fresh ? null : transaction;
+        if (open == null) {
+            open = new Transaction(
+                    Target.of(connection, table, schema, key, endpoint.zone()),
+                    key.stream().map(schema::indexOf).toList(),
+                    database.isPostgreSql());
+            if (endpoint.isLiveSink() && database.isPostgreSql()) {
+                PostgreSql.checkConstraintsAtOnce(connection);
             }
+            Optional<SQLException> refusal = pending.isEmpty() ? Optional.empty() : open.write(List.copyOf(pending));
+            if (refusal.isPresent()) {
+                throw refusal.get();
+            }
+            transaction = open;
         }
-        return changes.values();
+        return open;
+    }
+
+    private void tryToCommit() throws IOException, InterruptedException {
+        if (inDoubt && line.run((connection, fresh) -> commitsThatStand(connection, progress)) > progress.commits()) {
+            return;
+        }
+        if (inDoubt) {
+            transaction = null;
+            inDoubt = false;
+        }
+        progress = progress.asking(line.run(
+                (connection, fresh) -> record(begun(connection, fresh).table().connection())));
+        if (!progress.transaction().isEmpty()) {
+            endpoint.remember(progress.toBytes());
+        }
+        inDoubt = true;
+        line.run((connection, fresh) -> {
+            connection.commit();
+            return true;
+        });
+    }
+
+    /** Makes sure that the outcome of the commit can be asked for. It gives the transaction, if that is the way to ask. */
+    private String record(Connection connection) throws SQLException {
+        if (!key.isEmpty()) {
+            return "";
+        }
+        if (database.isPostgreSql()) {
+            PostgreSql.limitWaitForCommit(connection);
+        }
+        if (commitTable != null) {
+            commitTable.write(connection, progress.at(progress.commits() + 1));
+        }
+        return commitTable == null && database.isPostgreSql() ? PostgreSql.transaction(connection) : "";
     }
 }

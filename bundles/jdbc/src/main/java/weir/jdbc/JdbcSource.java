@@ -52,7 +52,7 @@ final class JdbcSource implements Source {
         readings = metadata.others().stream()
                 .map(column -> new Reading(endpoint, column))
                 .toList();
-        line = new Line(database, "cannot read " + origin);
+        line = new Line(database, "cannot read " + origin, Line.PASSING_STATES);
     }
 
     @Override

@@ -21,12 +21,16 @@ import weir.api.problem.RunException;
  * takes no notice of an interrupt, and a query must be able to stop while the database makes it wait.
  */
 final class Line implements Closeable {
-    /** Lost connections, rolled back transactions, lack of resources, a lock not to be had, and a server that stops or starts. */
-    private static final Pattern PASSING_STATES =
-            Pattern.compile("08(?!004)...|40(001|P01)|53[123]00|55P03|57P0[1235]");
+    /** Lost connections, rolled back transactions, lack of resources, locks, idle time-outs, and a server that stops or starts. */
+    static final Pattern PASSING_STATES =
+            Pattern.compile("08(?!004)...|25P03|40(000|001|003|P01)|53[0123]00|55(006|P03)|57P0[1235]|58030");
+
+    /** Also a server that is read-only, as in a failover, and time-outs, which a writer meets while it waits for locks. */
+    static final Pattern PASSING_STATES_OF_WRITES = Pattern.compile(PASSING_STATES + "|25006|25P04|57014");
 
     private final Database database;
     private final String title;
+    private final Pattern passingStates;
     private final ExecutorService worker;
     private volatile @Nullable Connection connection;
 
@@ -37,7 +41,8 @@ final class Line implements Closeable {
     }
 
     /** @param title starts the message of a failure that no retry cures */
-    Line(Database database, String title) {
+    Line(Database database, String title, Pattern passingStates) {
+        this.passingStates = passingStates;
         this.database = database;
         this.title = title;
         worker = Executors.newSingleThreadExecutor(task -> {
@@ -64,14 +69,18 @@ final class Line implements Closeable {
             if (!(failed.getCause() instanceof SQLException thrown)) {
                 throw new IllegalStateException(title, failed.getCause());
             }
-            SQLException failure = thrown instanceof BatchUpdateException && thrown.getNextException() != null
-                    ? thrown.getNextException()
-                    : thrown;
+            SQLException failure = unwrapped(thrown);
             if (mayPass(failure)) {
                 throw new IOException(database.words(failure));
             }
             throw new RunException(title + ": " + database.words(failure));
         }
+    }
+
+    static SQLException unwrapped(SQLException thrown) {
+        return thrown instanceof BatchUpdateException && thrown.getNextException() != null
+                ? thrown.getNextException()
+                : thrown;
     }
 
     /** Whatever was not committed is rolled back. */
@@ -124,7 +133,7 @@ final class Line implements Closeable {
         }
     }
 
-    private static boolean mayPass(SQLException failure) {
+    private boolean mayPass(SQLException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException || cause instanceof FileNotFoundException) {
                 return false;
@@ -132,6 +141,6 @@ final class Line implements Closeable {
         }
         return failure instanceof SQLTransientException
                 || failure instanceof SQLRecoverableException
-                || PASSING_STATES.matcher(String.valueOf(failure.getSQLState())).matches();
+                || passingStates.matcher(String.valueOf(failure.getSQLState())).matches();
     }
 }

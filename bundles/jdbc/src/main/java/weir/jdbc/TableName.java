@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weir.api.plugin.Options;
 
 /** A table's name, with its schema's if that was given. Each part is taken letter for letter. */
@@ -30,6 +31,12 @@ record TableName(List<String> parts) {
 
     static String quote(String identifier, String mark) {
         return mark + identifier.replace(mark, mark + mark) + mark;
+    }
+
+    /** A table in the same schema. */
+    TableName sibling(String name) {
+        return new TableName(Stream.concat(parts.stream().limit(parts.size() - 1L), Stream.of(name))
+                .toList());
     }
 
     String quoted(String mark) {

@@ -19,39 +19,41 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.api.problem.RunException;
 
-/** A sink's table, as one connection sees it. */
+/** A sink's table, as one transaction sees it. */
 record Target(Connection connection, String mark, TableName name, List<Writing> columns) {
     /** The states in which PostgreSQL and others say that there is no such table. */
     private static final Set<String> ABSENT = Set.of("42P01", "42S02", "42S03", "42S04");
 
-    /** Finds the table, or creates it with the key as its primary key. */
-    static Target open(Connection connection, TableName name, Schema schema, List<String> key, ZoneId zone)
+    /** Creates the table if there is none, with the key as its primary key. */
+    static void createIfAbsent(Connection connection, TableName name, Schema schema, List<String> key)
             throws SQLException {
         String mark = TableName.markOf(connection);
-        Optional<Heading> found = find(connection, name, mark);
-        if (found.isEmpty()) {
+        if (!exists(connection, name, mark)) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(definition(name, schema, key, mark));
                 connection.commit();
             } catch (SQLException failure) {
                 connection.rollback();
                 // Another sink may have created it meanwhile.
-                if (find(connection, name, mark).isEmpty()) {
+                if (!exists(connection, name, mark)) {
                     throw failure;
                 }
             }
-            found = find(connection, name, mark);
         }
-        Heading heading = found.orElseThrow(() -> new SQLException("it was dropped as soon as it was created"));
+    }
+
+    /** The table as it is now. In PostgreSQL, its columns then stay as they are until the transaction ends. */
+    static Target of(Connection connection, TableName name, Schema schema, List<String> key, ZoneId zone)
+            throws SQLException {
+        String mark = TableName.markOf(connection);
+        Heading heading = find(connection, name, mark)
+                .orElseThrow(() -> new SQLException("it is no longer there; put it back, or make it again with "
+                        + definition(name, schema, key, mark)));
         List<Writing> columns = schema.fields().stream()
                 .map(field -> new Writing(field, heading.find(field.name()), zone))
                 .toList();
-        columns.stream().filter(Writing::rounds).findFirst().ifPresent(column -> {
-            throw new RunException("the column " + column.slot().name() + " of " + heading.title()
-                    + " holds whole numbers, and would round a DOUBLE; CAST it to BIGINT, or change the column's type");
-        });
+        columns.forEach(column -> column.check(heading));
         return new Target(connection, mark, name, columns);
     }
 
@@ -133,19 +135,22 @@ record Target(Connection connection, String mark, TableName name, List<Writing> 
         return TableName.quote(columns.get(column).slot().name(), mark);
     }
 
+    private static boolean exists(Connection connection, TableName name, String mark) throws SQLException {
+        boolean exists = find(connection, name, mark).isPresent();
+        connection.rollback();
+        return exists;
+    }
+
     private static Optional<Heading> find(Connection connection, TableName name, String mark) throws SQLException {
-        Optional<Heading> found;
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM " + name.quoted(mark) + " WHERE 1 = 0")) {
-            found = Optional.of(Heading.of("the table " + name, none.getMetaData()));
+            return Optional.of(Heading.of("the table " + name, none.getMetaData()));
         } catch (SQLException failure) {
             if (!ABSENT.contains(String.valueOf(failure.getSQLState()))) {
                 throw failure;
             }
-            found = Optional.empty();
+            return Optional.empty();
         }
-        connection.rollback();
-        return found;
     }
 
     private static String definition(TableName name, Schema schema, List<String> key, String mark) {

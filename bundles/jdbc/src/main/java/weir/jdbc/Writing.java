@@ -1,19 +1,25 @@
 package weir.jdbc;
 
 import java.sql.PreparedStatement;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
 import weir.api.data.Type;
+import weir.api.problem.RunException;
 import weir.api.time.Timestamps;
 
 /** Puts the values of a result's column into a table's. */
 record Writing(Field field, Heading.Slot slot, ZoneId zone) {
+    private static final Set<Integer> WHOLE_NUMBERS =
+            Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
+
     /** The type of the column that is created for it. */
     static String declaration(Type type) {
         return switch (type) {
@@ -25,23 +31,39 @@ record Writing(Field field, Heading.Slot slot, ZoneId zone) {
         };
     }
 
-    /** Whether the database would drop fractions in silence. */
-    boolean rounds() {
-        return field.type() == Type.DOUBLE
-                && List.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT)
-                        .contains(slot.type());
+    /** Refuses a column that would drop a part of nearly every value. */
+    void check(Heading table) {
+        String column = "the column " + slot.name() + " of " + table.title();
+        if (field.type() == Type.DOUBLE && WHOLE_NUMBERS.contains(slot.type())) {
+            throw new RunException(column
+                    + " holds whole numbers, and would round a DOUBLE; CAST it to BIGINT, or change the column's type");
+        }
+        if (field.type() == Type.TIMESTAMP && Fit.isTimeOfDay(slot)) {
+            throw new RunException(
+                    column
+                            + " holds times of day, and would drop the date of a TIMESTAMP; write the time as a text, or change the column's type");
+        }
     }
 
+    /** @throws SQLDataException if the column would hold another value */
     void set(PreparedStatement statement, int number, @Nullable Object value) throws SQLException {
         if (value == null) {
             statement.setNull(number, Types.NULL);
-        } else if (field.type() == Type.TIMESTAMP) {
-            statement.setObject(number, time((Long) value));
-        } else if (isText() || (slot.type() == Types.REAL && field.type() == Type.DOUBLE)) {
-            // As a text it takes the column's own type, so that a key is compared with what was stored for it.
-            statement.setString(number, value.toString());
+            return;
+        }
+        Object given = field.type() == Type.TIMESTAMP ? time((Long) value) : isText() ? value.toString() : value;
+        Fit.check(slot, given);
+        if (slot.type() == Types.DATE && field.type() == Type.TIMESTAMP) {
+            statement.setObject(number, LocalDate.ofInstant(Instant.ofEpochMilli((Long) value), zone));
+        } else if (given instanceof Double real && Fit.isDecimal(slot)) {
+            statement.setString(
+                    number, Double.isFinite(real) ? Fit.decimal(slot, real).toPlainString() : real.toString());
+        } else if (given instanceof Double real && slot.type() == Types.REAL) {
+            // As a text it takes the column's own type, so that a key is compared with what was stored for it, by the
+            // index.
+            statement.setString(number, real.toString());
         } else {
-            statement.setObject(number, value);
+            statement.setObject(number, given);
         }
     }
 
@@ -49,7 +71,7 @@ record Writing(Field field, Heading.Slot slot, ZoneId zone) {
         OffsetDateTime time = OffsetDateTime.ofInstant(Instant.ofEpochMilli(millis), zone);
         return switch (slot.type()) {
             case Types.TIMESTAMP -> time.toLocalDateTime();
-            case Types.DATE -> time.toLocalDate();
+            case Types.DATE -> time.toZonedDateTime().withZoneSameInstant(zone);
             default -> isText() ? Timestamps.format(millis, zone) : time;
         };
     }

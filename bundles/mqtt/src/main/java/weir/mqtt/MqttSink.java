@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,14 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.io.Endpoint;
+import weir.api.io.RefusedRowException;
 import weir.api.io.Sink;
 
 /** Publishes a message for each row, and keeps it until the broker has acknowledged it. */
 final class MqttSink implements Sink {
     private static final int MOST_IN_FLIGHT = 64;
-    private static final int MOST_PENDING = 4096;
+    private static final int ROWS_AT_ONCE = 1024;
+    private static final int TRIES_OF_LARGE_MESSAGE = 3;
 
     private final Endpoint endpoint;
     private final Schema schema;
@@ -26,7 +29,17 @@ final class MqttSink implements Sink {
     private final Deque<Letter> pending = new ArrayDeque<>();
     private @Nullable Link link;
 
-    private record Letter(String topic, byte[] payload) {}
+    /** How many rows of the batch at hand have arrived. */
+    private int acknowledged;
+
+    /** The size of the largest message that has arrived since the broker was last out of reach. */
+    private int largest;
+
+    private record Letter(String topic, byte[] payload) {
+        int size() {
+            return topic.length() + payload.length;
+        }
+    }
 
     MqttSink(Endpoint endpoint, Schema schema) {
         this.endpoint = endpoint;
@@ -45,14 +58,32 @@ final class MqttSink implements Sink {
 
     @Override
     public void write(Batch rows) throws IOException {
-        for (int row = 0; row < rows.size(); row++) {
-            pending.add(new Letter(
-                    topic.of(rows, row),
-                    endpoint.encode(MqttTransport.MESSAGE_NAME, schema, rows.slice(row, row + 1))));
+        pending.clear();
+        acknowledged = 0;
+        RefusedRowException unfit = null;
+        try {
+            for (int row = 0; row < rows.size(); row++) {
+                pending.add(new Letter(
+                        topic.of(rows, row),
+                        endpoint.encode(MqttTransport.MESSAGE_NAME, schema, rows.slice(row, row + 1))));
+            }
+        } catch (RefusedRowException refused) {
+            unfit = new RefusedRowException(String.valueOf(refused.getMessage()), pending.size());
         }
-        if (pending.size() >= MOST_PENDING) {
-            endpoint.persist(this::publish);
+        endpoint.persist(this::publish);
+        if (unfit != null) {
+            throw unfit;
         }
+    }
+
+    @Override
+    public OptionalInt rowsPerRequest() {
+        return OptionalInt.of(ROWS_AT_ONCE);
+    }
+
+    @Override
+    public boolean prefersLargeBatches() {
+        return true;
     }
 
     @Override
@@ -61,11 +92,7 @@ final class MqttSink implements Sink {
     }
 
     @Override
-    public void commit(byte[] prepared) throws IOException {
-        if (!pending.isEmpty()) {
-            endpoint.persist(this::publish);
-        }
-    }
+    public void commit(byte[] prepared) {}
 
     @Override
     public void close() throws IOException {
@@ -86,21 +113,62 @@ final class MqttSink implements Sink {
     }
 
     private void publish() throws IOException, InterruptedException {
-        Link open = connected();
-        var inFlight = new ArrayDeque<Future<?>>();
-        Iterator<Letter> unsent = List.copyOf(pending).iterator();
         try {
             while (!pending.isEmpty()) {
-                while (unsent.hasNext() && inFlight.size() < MOST_IN_FLIGHT) {
-                    Letter letter = unsent.next();
-                    inFlight.add(open.publish(letter.topic, letter.payload));
+                if (pending.element().size() > largest) {
+                    publishAlone();
+                } else {
+                    publishTogether();
                 }
-                open.await(inFlight.remove());
-                pending.remove();
             }
         } catch (IOException lost) {
             close();
+            largest = 0;
             throw lost;
         }
+    }
+
+    /** A broker hangs up on a message that is too large, and gives no reason. It shows by doing so each time, and yet answering. */
+    private void publishAlone() throws IOException, InterruptedException {
+        Letter letter = pending.element();
+        Link open = connected();
+        for (int tries = 0; tries < TRIES_OF_LARGE_MESSAGE; tries++) {
+            try {
+                open.await(open.publish(letter.topic, letter.payload));
+                largest = letter.size();
+                noteAcknowledged();
+                return;
+            } catch (IOException lost) {
+                close();
+                open = connected();
+            }
+        }
+        throw new RefusedRowException(
+                endpoint.name() + ": " + broker + " hangs up on a message of " + letter.payload.length
+                        + " bytes; check its limit on the size of packets, and the right to publish to that topic",
+                acknowledged);
+    }
+
+    /** Publishes the first messages, up to one that is larger than any before. */
+    private void publishTogether() throws IOException, InterruptedException {
+        Link open = connected();
+        var inFlight = new ArrayDeque<Future<?>>();
+        Iterator<Letter> unsent = pending.stream()
+                .takeWhile(letter -> letter.size() <= largest)
+                .toList()
+                .iterator();
+        while (unsent.hasNext() || !inFlight.isEmpty()) {
+            while (unsent.hasNext() && inFlight.size() < MOST_IN_FLIGHT) {
+                Letter letter = unsent.next();
+                inFlight.add(open.publish(letter.topic, letter.payload));
+            }
+            open.await(inFlight.remove());
+            noteAcknowledged();
+        }
+    }
+
+    private void noteAcknowledged() {
+        pending.remove();
+        acknowledged++;
     }
 }

@@ -14,8 +14,8 @@ import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.io.Endpoint;
+import weir.api.io.RefusedRowException;
 import weir.api.plugin.Options;
-import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.time.Timestamps;
 
@@ -57,7 +57,7 @@ final class TopicTemplate {
         }
         String topic = filled.toString();
         if (topic.isEmpty() || !Characters.fit(topic)) {
-            throw new RunException(endpoint.name() + ": a row makes the topic '"
+            throw new RefusedRowException(endpoint.name() + ": a row makes the topic '"
                     + endpoint.options().text(TOPIC)
                     + (topic.isEmpty() ? "' empty; give it a fixed part" : "' longer than 64 KB; shorten the value"));
         }

@@ -1,7 +1,6 @@
 package weir.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +9,6 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.io.Sink;
-import weir.api.problem.RunException;
 import weir.files.FileTransport;
 
 class FileSinkTest {
@@ -28,20 +26,21 @@ class FileSinkTest {
     }
 
     @Test
-    void aJsonArrayIsRefusedAndKept() {
-        assertThatThrownBy(() -> writeTwice("out.json"))
-                .isInstanceOf(RunException.class)
-                .hasMessageContainingAll("keeps its rows", "write csv or jsonl");
-        assertThat(folder.resolve("out.json")).hasContent("[\n{\"n\":1}\n]\n");
+    void aJsonArrayIsOpenedAgain() throws IOException {
+        assertThat(writeTwice("out.json")).hasContent("[\n{\"n\":1},\n{\"n\":3}\n]\n");
     }
 
     @Test
-    void aFileOfOtherColumnsIsRefusedAndKept() throws IOException {
+    void aFileOfOtherColumnsIsKeptUnderAnotherName() throws IOException {
         Files.writeString(folder.resolve("out.csv"), "m\n1\n");
+        Files.writeString(folder.resolve("out.1.csv"), "older");
         try (Sink sink = declare("out.csv").numbers()) {
-            assertThatThrownBy(sink::reopen).hasMessageContaining("does not start with the header");
+            sink.reopen();
+            commitOneAndAbandonTheNext(sink, 2);
         }
-        assertThat(folder.resolve("out.csv")).hasContent("m\n1\n");
+        assertThat(folder.resolve("out.1.csv")).hasContent("older");
+        assertThat(folder.resolve("out.2.csv")).hasContent("m\n1\n");
+        assertThat(folder.resolve("out.csv")).hasContent("n\n2\n");
     }
 
     @Test

@@ -29,7 +29,7 @@ final class Live implements AutoCloseable {
 
     final Workbench bench = Workbench.ofClassPath();
 
-    private final Session session = bench.engine().open(Map.of(), warnings::add);
+    final Session session = bench.engine().open(Map.of(), warnings::add);
 
     Live(Path folder, String script) {
         tail = Tail.start(session.prepare(new Script("test.cql", script, folder)));

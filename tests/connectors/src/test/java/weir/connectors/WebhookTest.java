@@ -11,7 +11,9 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
@@ -22,9 +24,16 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
 import weir.kit.Outcome;
+import weir.kit.Tail;
 
 class WebhookTest {
     private static final int HANG_UP = 0;
@@ -79,6 +88,52 @@ class WebhookTest {
                 .hasMessageNotContaining("secret");
         assertThatThrownBy(() -> post("")).hasMessageContaining("redirects are not followed");
         assertThat(bodies).hasSize(2);
+    }
+
+    @Test
+    void aLiveQuerySetsARefusedRowAsideAndWaitsOutAnyOtherRefusal() throws Exception {
+        answers.addAll(List.of(413, 200, 404, 422, 400, 200));
+        try (var live = new Live(folder, liveScript())) {
+            live.session.inlet("s").push(List.of(Column.of(Type.BIGINT, List.of(1L, 2L, 3L))));
+            live.session.inlet("s").end();
+            Tail.await("it ended", () -> live.tail.query().status().state() == Query.State.ENDED);
+
+            assertThat(bodies).containsExactly("1\n2\n3\n", "1\n", "2\n3\n", "2\n3\n", "2\n", "3\n");
+            assertThat(live.tail.query().dropped().latest())
+                    .extracting(Loss::raw)
+                    .containsExactly("2");
+            assertThat(live.warnings).anyMatch(warning -> warning.contains("waits for its sink: out: " + name()));
+        }
+    }
+
+    @Test
+    void theKeyOfTheSameRowsOutlastsARestartAndThatOfEqualOnesDiffers() throws Exception {
+        answers.addAll(Collections.nCopies(1000, 404));
+        Path data = folder.resolve("data");
+        try (Session first = Live.BENCH.engine().open(data, Map.of(), warning -> {})) {
+            first.prepare(new Script("test.cql", liveScript(), folder)).start();
+            first.inlet("s").pushRow(1);
+            Tail.await("it was tried", () -> !bodies.isEmpty());
+        }
+        answers.clear();
+        try (Session second = Live.BENCH.engine().open(data, Map.of(), warning -> {})) {
+            int tries = bodies.size();
+            second.restored().get(0).job().start();
+            Tail.await("it was tried again", () -> headers.size() > tries);
+            assertThat(keys()).hasSize(1);
+
+            second.inlet("s").pushRow(1);
+            Tail.await("an equal row came", () -> headers.size() > tries + 1);
+            assertThat(keys()).hasSize(2);
+        }
+    }
+
+    private String liveScript() {
+        return """
+                CREATE STREAM s (n BIGINT) WITH (transport = 'push');
+                CREATE SINK out WITH (transport = 'http', url = 'http://127.0.0.1:%d/', format = 'csv', header = false);
+                INSERT INTO out SELECT n FROM s;
+                """.formatted(server.getAddress().getPort());
     }
 
     @Test

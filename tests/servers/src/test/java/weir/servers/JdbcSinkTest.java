@@ -52,7 +52,7 @@ class JdbcSinkTest extends WithDatabase {
                 "id DOUBLE, ts TIMESTAMP",
                 "id,ts\n0.1,2024-05-01T23:00:00Z\n2,\n",
                 "table = 't', key = 'id'",
-                "id AS ID, ts AS \"local\", ts AS \"day\", ts AS said, '[1]' AS doc");
+                "id AS ID, ts AS \"local\", DATE_TRUNC('day', ts) AS \"day\", ts AS said, '[1]' AS doc");
         assertThat(database.rows("SELECT * FROM t ORDER BY id"))
                 .containsExactly(
                         "kept 0.1 2024-05-02 01:00:00 2024-05-02 2024-05-02T01:00:00+02:00 [1]",
@@ -147,7 +147,8 @@ class JdbcSinkTest extends WithDatabase {
     }
 
     @Test
-    void aWrongPasswordOrCertificateIsNotRetried() throws Exception {
+    void aWrongPasswordOrCertificateEndsAFiniteRun() throws Exception {
+        Files.writeString(folder.resolve("in.csv"), "n\n1\n");
         Programs.certify(folder, "other", "IP:127.0.0.1");
         Map<String, String> messages = Map.of(
                 "?password=wrong",
@@ -155,10 +156,37 @@ class JdbcSinkTest extends WithDatabase {
                 "?sslmode=verify-full&sslrootcert=" + folder.resolve("other.crt"),
                 "SSL error");
         messages.forEach((properties, message) -> assertThatThrownBy(
-                        () -> desk.run(Desk.NUMBERS + "CREATE SINK out WITH (" + database.options(properties)
+                        () -> desk.run("CREATE TABLE numbers (n BIGINT) WITH (path = 'in.csv'); CREATE SINK out WITH ("
+                                + database.options(properties)
                                 + ", table = 't'); INSERT INTO out SELECT n FROM numbers;"))
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining(message));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "numeric(5,2) | 0.1 + 1 | 1.10 | 1.005",
+                "numeric(5,2) | '1.50' | 1.50 | '1.501'",
+                "numeric(5,-1) | 120 | 120 | 125",
+                "numeric | 0.1 + 0.2 | 0.30000000000000004 | 'x'",
+                "real | 0.1 | 0.1 | 0.123456789",
+                "real | 16777216 | 1.6777216e+07 | 16777217",
+                "double precision | 4 | 4 | 9007199254740993",
+                "timestamp(0) | TIMESTAMP '2024-05-01 08:00:01' | 2024-05-01 08:00:01 | TIMESTAMP '2024-05-01 08:00:01.5'",
+                "timestamp(1) | '2024-05-01 08:00:01.50' | 2024-05-01 08:00:01.5 | '2024-05-01 08:00:01.55'",
+                "date | TIMESTAMP '2024-05-01 00:00:00' | 2024-05-01 | TIMESTAMP '2024-05-01 08:00:00'",
+                "varchar(2) | 'a🌊' | a🌊 | 'ab '",
+                "char(3) | 'a' | a | 'a '"
+            })
+    void aValueIsNeverRoundedToItsColumn(String type, String fits, String stored, String other) throws Exception {
+        database.execute("CREATE TABLE t (x " + type + ")");
+        write("n BIGINT", "n\n1\n", "table = 't'", fits + " AS x");
+        assertThatThrownBy(() -> write("n BIGINT", "n\n1\n", "table = 't'", other + " AS x"))
+                .hasMessageContaining("out cannot write to the table t");
+        assertThat(database.rows("SELECT x::text FROM t")).containsExactly(stored);
     }
 
     private void write(String columns, String csv, String options, String select) throws IOException {

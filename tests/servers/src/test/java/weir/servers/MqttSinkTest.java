@@ -7,6 +7,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.kit.Tail;
@@ -26,6 +28,27 @@ class MqttSinkTest extends WithBroker {
             for (String level : List.of("a%2Fb", "%2B%23", "%24SYS", "5%25", "Zürich %F0%9F%8C%8A", "x%0Ay")) {
                 assertThat(device.receive()).startsWith(level + "/to/null {");
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"max_packet_size 500"})
+    void aMessageOverTheBrokersSizeCostsOneRow(String limit) throws Exception {
+        broker.start(limit);
+        try (var device = new Device(broker)) {
+            device.subscribe("n");
+            Job job = desk.prepare(Desk.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+                    + ", topic = 'n'); INSERT INTO out SELECT n, CASE WHEN n = 1 THEN '" + "x".repeat(600)
+                    + "' END AS note FROM numbers;");
+            job.start();
+            Desk.push(job, 0, 3);
+
+            assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+            assertThat(List.of(device.receive(), device.receive()))
+                    .containsExactly("n {\"n\":0,\"note\":null}", "n {\"n\":2,\"note\":null}");
+            assertThat(job.queries().get(0).dropped().latest())
+                    .singleElement()
+                    .satisfies(loss -> assertThat(loss.raw()).startsWith("1, xxx"));
         }
     }
 

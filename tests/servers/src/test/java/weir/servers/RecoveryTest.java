@@ -43,6 +43,11 @@ class RecoveryTest {
                         INSERT INTO out SELECT COUNT(*) AS seen, SUM(n) AS total FROM s [TUMBLE 1000];
                         """.formatted(broker.options()));
                 broker.awaitSubscription();
+                Tail.await("the sink was open", () -> Files.exists(data.resolve("out.csv")));
+                // An empty script returns once a checkpoint has it. The second comes after the one that the sink asks
+                // for.
+                session.prepare(new Script("empty.cql", "", data));
+                session.prepare(new Script("empty.cql", "", data));
                 List<Path> before = checkpoints(data);
                 publish(broker, 0, 100);
                 awaitRead(session, 100);

@@ -28,6 +28,19 @@ public interface Endpoint extends Surroundings {
         return false;
     }
 
+    /** Whether it is the sink of a live query, which commits soon after it writes, and goes on after a {@link RefusedRowException}. */
+    default boolean isLiveSink() {
+        return false;
+    }
+
+    /**
+     * For a sink that is about to commit: if it fails or crashes before the commit returns, {@link Sink#recover} gets these bytes. With
+     * a data folder, that takes a checkpoint. On a cluster it does nothing.
+     *
+     * @throws InterruptedIOException if the query is stopped first
+     */
+    default void remember(byte[] prepared) throws InterruptedIOException {}
+
     /** Whether it is for a query that only looks on, and so must take nothing that others would then lack. */
     default boolean looksOn() {
         return false;

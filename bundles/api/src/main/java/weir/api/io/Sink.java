@@ -2,11 +2,18 @@ package weir.api.io;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.OptionalInt;
+import java.util.UUID;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Batch;
 import weir.api.plugin.Parameter;
 
-/** Takes a query's results. One thread uses it. Closing it gives up whatever was not committed, as far as it can. */
+/**
+ * Takes a query's results. One thread at a time uses it. Closing it gives up whatever was not committed, as far as it can.
+ *
+ * <p>If it throws an IOException or a RunException, a finite query fails. A live query closes it, waits, and has a new one
+ * {@linkplain #recover recover}.
+ */
 @ConsumerType
 public interface Sink extends Closeable {
     /**
@@ -25,13 +32,13 @@ public interface Sink extends Closeable {
     /** Opens it to write from the start, once, before any rows. */
     void open() throws IOException;
 
-    /** Opens it to go on after all that another has committed, which was closed because a plug-in was swapped. */
+    /** Opens it to go on after whatever is there, which may have other columns. A live query never asks for {@link #open}. */
     default void reopen() throws IOException {
         open();
     }
 
     /**
-     * Opens it after a crash or a failure, in a {@linkplain Endpoint#isDurable durable} session. The same rows as before will be
+     * Opens it after a crash or a failure, for a live query or in a {@linkplain Endpoint#isDurable durable} session. The same rows as before will be
      * written again, with the commits in the same places. To have each row once, it either takes back what was committed
      * since, or says how many of those commits to leave out.
      *
@@ -43,8 +50,44 @@ public interface Sink extends Closeable {
         return 0;
     }
 
-    /** Takes rows of the schema that it was made for. They need not show before they are committed. */
+    /** Like {@link #recover}, when no later commit was begun. Whatever has been added since is another writer's. */
+    default void resume(byte[] prepared) throws IOException {
+        var unused = recover(prepared);
+    }
+
+    /**
+     * Like {@link #recover}, in the place of a sink of this transport with other options, which cannot be reached to ask how many of
+     * its commits stand. This one may know, if it leads to the same server.
+     */
+    default int takeOver(byte[] prepared) throws IOException {
+        reopen();
+        return 0;
+    }
+
+    /**
+     * Takes rows of the schema that it was made for. They need not show before they are committed.
+     *
+     * @throws RefusedRowException if one of them can never be written
+     */
     void write(Batch rows) throws IOException;
+
+    /** @param id is the same whenever these very rows are written again, even after a crash, and differs for all others */
+    default void write(Batch rows, UUID id) throws IOException {
+        write(rows);
+    }
+
+    /** Whether each write has a price of its own, so that the results which wait for it are better joined into one batch. */
+    default boolean prefersLargeBatches() {
+        return false;
+    }
+
+    /**
+     * If each write is final once it returns, with no commit, then how many rows the sink sends at once. A query that may have to
+     * write rows again gives it no more than that in a batch, and so knows which have arrived.
+     */
+    default OptionalInt rowsPerRequest() {
+        return OptionalInt.empty();
+    }
 
     /** Makes all that was written ready to commit. The bytes tell where the sink will then stand, and hold no secret. */
     byte[] prepare() throws IOException;

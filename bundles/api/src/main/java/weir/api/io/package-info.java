@@ -1,6 +1,6 @@
 /** Where rows come from and go: a transport moves bytes or rows, and a format turns one into the other. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.io;
 

@@ -1,6 +1,6 @@
 /** What goes wrong, said with its place and its cure. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.problem;
 

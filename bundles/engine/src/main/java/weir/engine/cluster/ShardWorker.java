@@ -3,6 +3,7 @@ package weir.engine.cluster;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.cluster.Post;
 import weir.api.cluster.Worker;
 import weir.api.plan.Parameters;
@@ -44,6 +45,8 @@ final class ShardWorker extends Hosted implements Worker {
         return new ShardSink(
                 new PlannedQuery(drawing.query(), true, result, List.of(), drawing.revises(), definition, environment),
                 definition,
+                drawing.layout().plan().steps().stream()
+                        .anyMatch(step -> step.is(Scan.KIND) && !Scan.of(step).finite()),
                 drawing.layout().siteOf(drawing.layout().plan()).divided());
     }
 

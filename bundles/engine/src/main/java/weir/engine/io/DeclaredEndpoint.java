@@ -44,15 +44,37 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     private final String name;
     private final Options options;
     private final Path folder;
+    private final boolean liveSink;
+    private Memory memory = prepared -> {};
     private final Retries retries;
     private final Map<String, Format> formatsOfExtensions = new ConcurrentHashMap<>();
 
     public DeclaredEndpoint(Environment environment, String name, Options options, Path folder) {
+        this(environment, name, options, folder, false);
+    }
+
+    DeclaredEndpoint(Environment environment, String name, Options options, Path folder, boolean liveSink) {
         super(environment);
+        this.liveSink = liveSink;
         this.name = name;
         this.options = options;
         this.folder = folder;
         retries = new Retries(name, warnings());
+    }
+
+    /** What stands behind {@link #remember}. */
+    @FunctionalInterface
+    public interface Memory {
+        void remember(byte[] prepared) throws InterruptedIOException;
+    }
+
+    public void rememberIn(Memory given) {
+        memory = given;
+    }
+
+    @Override
+    public void remember(byte[] prepared) throws InterruptedIOException {
+        memory.remember(prepared);
     }
 
     public static String transportIn(Options options) {
@@ -84,6 +106,11 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     @Override
     public Options options() {
         return options;
+    }
+
+    @Override
+    public boolean isLiveSink() {
+        return liveSink;
     }
 
     @Override

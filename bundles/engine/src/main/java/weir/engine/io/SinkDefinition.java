@@ -21,7 +21,12 @@ public record SinkDefinition(String name, Options options, Path folder) {
      * @param revises whether the first column is the op of EMIT CHANGES
      */
     public Made create(Environment environment, Schema schema, boolean revises) {
-        var endpoint = new DeclaredEndpoint(environment, name, options, folder);
+        return create(environment, schema, revises, false);
+    }
+
+    /** @param live whether it is for a live query */
+    public Made create(Environment environment, Schema schema, boolean revises, boolean live) {
+        var endpoint = new DeclaredEndpoint(environment, name, options, folder, live);
         return new Made(
                 endpoint.connect(List.of(), transport -> {
                     if (!options.has(Sink.KEY)
@@ -49,9 +54,13 @@ public record SinkDefinition(String name, Options options, Path folder) {
         return file().isPresent() && file().equals(other.file());
     }
 
-    /** Whether the two have the same options. */
+    public boolean isFile() {
+        return file().isPresent();
+    }
+
+    /** Whether the two have the same options, and those lead to the same place. */
     public boolean isWrittenAs(SinkDefinition other) {
-        return options.toMap().equals(other.options.toMap());
+        return options.toMap().equals(other.options.toMap()) && file().equals(other.file());
     }
 
     private int[] keyIn(Schema schema) {

@@ -3,6 +3,8 @@ package weir.engine.io;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
@@ -32,13 +34,37 @@ record Upserts(Sink sink, int[] key, boolean revises) implements Sink {
     }
 
     @Override
+    public void resume(byte[] prepared) throws IOException {
+        sink.resume(prepared);
+    }
+
+    @Override
+    public int takeOver(byte[] prepared) throws IOException {
+        return sink.takeOver(prepared);
+    }
+
+    @Override
+    public OptionalInt rowsPerRequest() {
+        return sink.rowsPerRequest();
+    }
+
+    @Override
     public void write(Batch rows) throws IOException {
+        sink.write(lastChanges(rows));
+    }
+
+    @Override
+    public void write(Batch rows, UUID id) throws IOException {
+        sink.write(lastChanges(rows), id);
+    }
+
+    private Batch lastChanges(Batch rows) {
         Batch changes = revises ? signed(rows) : rows;
         List<Column> keys = changes.columns(key);
         var lastOfKey = new HashMap<Row, Integer>();
         IntStream.range(0, changes.size()).forEach(row -> lastOfKey.put(Row.of(keys, row), row));
-        sink.write(changes.take(
-                lastOfKey.values().stream().mapToInt(Integer::intValue).sorted().toArray()));
+        return changes.take(
+                lastOfKey.values().stream().mapToInt(Integer::intValue).sorted().toArray());
     }
 
     private static Batch signed(Batch rows) {
@@ -47,6 +73,11 @@ record Upserts(Sink sink, int[] key, boolean revises) implements Sink {
             retractions[row] = "retract".equals(rows.column(0).value(row));
         }
         return new Batch(rows.columns().subList(1, rows.columns().size()), rows.times(), retractions);
+    }
+
+    @Override
+    public boolean prefersLargeBatches() {
+        return sink.prefersLargeBatches();
     }
 
     @Override

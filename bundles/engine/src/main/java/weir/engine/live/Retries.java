@@ -49,6 +49,7 @@ public final class Retries {
     /** From now on, an attempt that fails is the last. */
     public void giveUp() {
         lastTry = true;
+        backoff.cancel();
     }
 
     public Optional<String> trouble() {

@@ -28,6 +28,14 @@ public record PlannedQuery(
         return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
     }
 
+    public PlannedQuery writingTo(@Nullable SinkDefinition other) {
+        return new PlannedQuery(name, named, plan, rewrites, revises, other, environment);
+    }
+
+    public boolean isLive() {
+        return scans().stream().anyMatch(scan -> !scan.finite());
+    }
+
     /** Whether two queries of one script would do just the same. What other scripts have set since has no say, but for the zone. */
     public boolean isSameAs(PlannedQuery other, String script) {
         return name.equals(other.name)

@@ -1,102 +1,179 @@
 package weir.engine.query;
 
 import java.io.IOException;
-import java.util.List;
+import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.engine.Query;
+import weir.api.operator.Loss;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.Failures;
+import weir.engine.sink.Parcels;
+import weir.engine.sink.Refusal;
+import weir.engine.sink.ResultColumns;
+import weir.engine.sink.SinkAccess;
+import weir.engine.sink.SinkConnection;
+import weir.engine.sink.SinkWriter;
 import weir.engine.store.Demand;
 import weir.engine.store.Disk;
 
-/** Gives a sink each result only once a checkpoint holds it, so that after a crash the very same rows can be given again. */
-final class DeferredSinking extends Sinking {
+/**
+ * Keeps results until the sink has committed them, so that the very same rows can be given again, or to another sink. With
+ * checkpoints, the sink gets a result only once one holds it.
+ */
+final class DeferredSinking implements Sinking {
     private static final long LEAST_CHOKING_BYTES = 16 << 20;
-    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final Demand demand;
-    private final Parcels parcels = new Parcels();
+    /** With no checkpoints and no lull, commits take about this part of the time. */
+    private static final int PAUSE_PER_COST = 10;
+
+    private final PlannedQuery query;
+    private final ResultColumns columns;
+    private final @Nullable Demand demand;
+    private final DroppedRows dropped;
+    private final Parcels parcels;
+    private final SinkAccess access = new SinkAccess();
+    private volatile SinkWriter writer;
+
+    /** Has all its results, and those still to come. */
+    private volatile @Nullable DeferredSinking successor;
+
     private volatile String obstacle = "";
     private volatile boolean setAside;
-    private long nextTry = System.nanoTime();
-    private boolean opened;
+    private volatile long pause = FIRST_PAUSE_NANOS;
+    private volatile long nextTry = System.nanoTime();
 
-    DeferredSinking(PlannedQuery query, SinkDefinition definition, Demand demand) {
-        super(query, definition);
+    /** @param demand null if there are no checkpoints */
+    DeferredSinking(
+            PlannedQuery query, SinkDefinition definition, boolean live, @Nullable Demand demand, DroppedRows dropped) {
+        this.query = query;
         this.demand = demand;
+        this.dropped = dropped;
+        columns = ResultColumns.of(query);
+        parcels = new Parcels(columns, this::count);
+        writer = writerFor(definition, live);
+    }
+
+    private SinkWriter writerFor(SinkDefinition definition, boolean live) {
+        return new SinkWriter(new SinkConnection(definition, query.environment(), live), parcels, columns, demand);
+    }
+
+    @Override
+    public SinkConnection connection() {
+        return writer.connection();
+    }
+
+    Parcels parcels() {
+        return parcels;
+    }
+
+    SinkWriter writer() {
+        return writer;
     }
 
     @Override
     public void refit() throws IOException {
-        if (!fitting().isCurrent()) {
-            opened = false;
-            var unused = remake();
-        }
+        use(SinkWriter::refit);
     }
 
     @Override
     public void write(Batch rows) {
-        parcels.add(rows);
-        demand.raise(Demand.Urgency.SOON);
+        add(columns, rows);
+    }
+
+    private synchronized void add(ResultColumns given, Batch rows) {
+        DeferredSinking next = successor;
+        if (next != null) {
+            next.add(given, rows);
+        } else {
+            parcels.add(given, rows);
+            raise(Demand.Urgency.SOON);
+        }
     }
 
     @Override
-    public void idle(boolean lasting) {}
+    public void idle(boolean lasting) {
+        if (lasting && demand == null && obstacle.isEmpty()) {
+            parcels.releaseAll();
+        }
+    }
 
     /** Whether {@link #deliver} has anything to do. */
     boolean isDue() {
-        return (obstacle.isEmpty() ? isMade() : System.nanoTime() - nextTry >= 0)
-                && (!opened || parcels.next() != null);
+        boolean isTime = System.nanoTime() - nextTry >= 0;
+        if (demand == null && isTime) {
+            parcels.releaseAll();
+        }
+        return (isTime || obstacle.isEmpty()) && !access.isTaken() && writer.isDue();
     }
 
     /** Opens the sink, and commits what is durable. It may wait for long, and a checkpoint may be taken meanwhile. */
     void deliver() throws IOException {
-        try {
-            refit();
-            if (isMade()) {
-                openOnce();
-                for (List<Batch> parcel = parcels.next(); parcel != null; parcel = parcels.next()) {
-                    for (Batch rows : parcel) {
-                        sink().write(rows);
-                    }
-                    parcels.delivered(1, commit());
-                }
+        use(current -> {
+            long start = System.nanoTime();
+            current.deliver();
+            long end = System.nanoTime();
+            nextTry = end + Math.min(LONGEST_PAUSE_NANOS, PAUSE_PER_COST * (end - start));
+            if (!obstacle.isEmpty() && !current.connection().isRecalled()) {
+                tell(query.name() + " writes to " + name() + " again");
+                obstacle = "";
+                pause = FIRST_PAUSE_NANOS;
             }
-            obstacle = "";
-        } catch (IOException | RuntimeException failure) {
-            if (!Disk.isFull(failure) || isGivenUp()) {
-                throw failure;
-            }
-            awaitRoom(failure);
-        }
+        });
     }
 
-    private void openOnce() throws IOException {
-        if (opened) {
+    @FunctionalInterface
+    private interface Work {
+        void on(SinkWriter writer) throws IOException;
+    }
+
+    private void use(Work work) throws IOException {
+        if (!access.enter()) {
             return;
         }
-        byte[] mark = parcels.mark();
-        int standing = 0;
-        if (mark == null) {
-            open();
-        } else {
-            standing = sink().recover(mark);
+        SinkWriter current = writer;
+        try {
+            work.on(current);
+        } catch (IOException | RuntimeException failure) {
+            SinkConnection failed = current.connection();
+            if (!failed.isRecalled()) {
+                if (failed.isGivenUp() || !(Disk.isFull(failure) || (failed.isLive() && mayBeCured(failure)))) {
+                    throw failure;
+                }
+                await(failure);
+            }
+            failed.abandon();
+        } finally {
+            access.leave();
         }
-        parcels.delivered(standing, sink().prepare());
-        opened = true;
-        demand.raise(Demand.Urgency.SOON);
     }
 
-    private void awaitRoom(Exception failure) {
-        obstacle = "the disk is full for " + name() + "; intake goes on when there is room";
-        nextTry = System.nanoTime() + RETRY_NANOS;
-        try {
-            letGo();
-        } catch (IOException | RuntimeException again) {
-            failure.addSuppressed(again);
+    /** Any other exception is a plug-in's mistake. */
+    private static boolean mayBeCured(Exception failure) {
+        return failure instanceof IOException
+                || failure instanceof UncheckedIOException
+                || failure instanceof RunException
+                || failure instanceof ScriptException;
+    }
+
+    private void await(Exception failure) {
+        String why = Disk.isFull(failure)
+                ? "the disk is full for " + name() + "; intake goes on when there is room"
+                : String.valueOf(Failures.explain(failure, title()).getMessage());
+        if (obstacle.isEmpty()) {
+            tell(query.name() + " waits for its sink: " + why);
         }
+        obstacle = why;
+        nextTry = System.nanoTime() + pause;
+        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
     }
 
     /** Why nothing can be written, or else the empty text. Any thread may ask. */
@@ -106,7 +183,11 @@ final class DeferredSinking extends Sinking {
 
     /** Whether its query should wait for a checkpoint. One with much state waits later, so that checkpoints take their share and no more. */
     boolean isChoked(long stateBytes) {
-        boolean choked = parcels.bytes() > Math.max(LEAST_CHOKING_BYTES, stateBytes);
+        DeferredSinking next = successor;
+        if (next != null) {
+            return next.isChoked(stateBytes);
+        }
+        boolean choked = parcels.bytes() > Math.max(LEAST_CHOKING_BYTES, demand == null ? 0 : stateBytes);
         if (choked) {
             hurry();
         }
@@ -119,52 +200,112 @@ final class DeferredSinking extends Sinking {
     }
 
     void hurry() {
-        if (parcels.awaitsCheckpoint()) {
-            demand.raise(Demand.Urgency.NOW);
+        if (demand == null) {
+            parcels.releaseAll();
+        } else if (parcels.awaitsCheckpoint()) {
+            raise(Demand.Urgency.NOW);
         }
     }
 
     /** The last checkpoint has been written, and a later run will go on from there. */
     void setAside() {
         setAside = true;
+        writer.noteLastCheckpoint();
     }
 
-    /** A query with no result still makes its file. */
+    /** Closes the sink, so that another may be opened in its place. {@link #repoint} or {@link #handTo} must follow. */
+    void leaveFor(SinkDefinition next) {
+        connection().recall();
+        access.take();
+        if (!writer.leaveFor(next)) {
+            tell(name() + " cannot be asked whether its last commit stands, so if it now leads to another server,"
+                    + " both may have those rows");
+        }
+        obstacle = "";
+        pause = FIRST_PAUSE_NANOS;
+        nextTry = System.nanoTime();
+    }
+
+    void repoint(SinkDefinition next) {
+        writer = writerFor(next, true);
+        access.giveBack();
+        hurry();
+    }
+
+    synchronized void handTo(DeferredSinking next) {
+        next.parcels.takeFrom(parcels);
+        next.writer.append();
+        successor = next;
+    }
+
     @Override
     public void finish() throws IOException {
-        if (opened && isMade() && !setAside) {
-            var unused = commit();
+        if (!setAside && !isOwing() && access.enter()) {
+            try {
+                writer.finish();
+            } finally {
+                access.leave();
+            }
         }
     }
 
+    /** A query that has failed keeps its results for a restart or a successor. */
     @Override
-    boolean wouldLoseRows() {
-        return isOwing();
+    public void close(Query.Status status) throws IOException {
+        if (status.state() == Query.State.STOPPED) {
+            discard();
+        } else if (status.state() == Query.State.FAILED && demand == null && isOwing()) {
+            tell(query.name() + " has failed with " + results(parcels.rows()) + " not yet committed to " + name());
+        }
+        if (!access.isTaken()) {
+            connection().close();
+        }
     }
 
-    @Override
-    boolean hasWritten() {
-        return super.hasWritten() || parcels.bytes() > 0;
+    /** Gives up the results that wait, unless a later run is to go on with them. */
+    void discard() {
+        synchronized (parcels) {
+            long rows = setAside ? 0 : parcels.discard();
+            if (rows > 0) {
+                String why = query.name() + " was stopped before its last rows could be committed to " + name() + "; "
+                        + results(rows) + " discarded";
+                dropped.add(Loss.Reason.DISCARDED, rows, why, "");
+                tell(why);
+            }
+        }
     }
 
     /** Gives what is to be run once that is durable. */
     Runnable save(StateWriter out) {
-        out.writeBoolean(goesOn());
+        out.writeBoolean(writer.appends());
         return parcels.save(out);
     }
 
     void restore(StateReader in) {
         if (in.readBoolean()) {
-            goOn();
+            writer.append();
         }
         parcels.restore(in);
     }
 
-    /** The restored rows have reached the sink. One with a mark of its own finds that out for itself, or takes them back. */
-    void forgetDelivered() {
-        byte[] mark = parcels.mark();
-        if (mark != null && mark.length == 0) {
-            parcels.delivered(Integer.MAX_VALUE, mark);
+    private void count(Refusal refusal) {
+        dropped.add(Loss.Reason.REFUSED, 1, refusal.reason(), refusal.row());
+        query.environment()
+                .warnings()
+                .warn("rows that " + name() + " refused", query.name() + " has set a row aside: " + refusal.reason());
+    }
+
+    private static String results(long count) {
+        return count + (count == 1 ? " result" : " results");
+    }
+
+    private void raise(Demand.Urgency urgency) {
+        if (demand != null) {
+            demand.raise(urgency);
         }
+    }
+
+    private void tell(String message) {
+        query.environment().warnings().tell(message);
     }
 }

@@ -4,24 +4,39 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weir.api.state.StateWriter;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.store.Store;
 
 /** Where a query's results and state are put: its sink and its data folder, either of which it may lack. */
 final class Destination {
+    private final PlannedQuery planned;
+    private final DroppedRows dropped;
     private final @Nullable Store store;
-    private final @Nullable Sinking sinking;
-    /** The same sink, if there is a data folder. */
-    private final @Nullable DeferredSinking deferred;
+    private volatile @Nullable Sinking sinking;
+
+    /** The same sink, if it keeps the results that wait. */
+    private volatile @Nullable DeferredSinking deferred;
 
     private volatile boolean setAside;
+    private volatile boolean inherited;
 
-    Destination(PlannedQuery planned) {
+    Destination(PlannedQuery planned, DroppedRows dropped) {
+        this.planned = planned;
+        this.dropped = dropped;
         store = planned.environment().store().orElse(null);
         SinkDefinition sink = planned.sink();
-        deferred = sink == null || store == null ? null : new DeferredSinking(planned, sink, store.demand());
-        sinking = sink == null || deferred != null ? deferred : new DirectSinking(planned, sink);
+        if (sink != null) {
+            sinking = store != null || planned.isLive() ? defer(sink) : new DirectSinking(planned, sink);
+        }
+    }
+
+    private DeferredSinking defer(SinkDefinition sink) {
+        var made = new DeferredSinking(planned, sink, planned.isLive(), store == null ? null : store.demand(), dropped);
+        sinking = made;
+        deferred = made;
+        return made;
     }
 
     Optional<Sinking> sinking() {
@@ -34,19 +49,19 @@ final class Destination {
 
     /** Why its sink waits for a connection, if it does. */
     Optional<String> trouble() {
-        return sinking().flatMap(Sinking::trouble);
+        return sinking().flatMap(sink -> sink.connection().trouble());
     }
 
-    /** Why nothing can be stored, or else the empty text. */
+    /** Why nothing can be written or stored, or else the empty text. */
     String obstacle() {
-        return store == null ? "" : isSinkFull() ? requireNonNull(deferred).obstacle() : store.trouble();
+        return isSinkBlocked() ? requireNonNull(deferred).obstacle() : store == null ? "" : store.trouble();
     }
 
     boolean awaitsSink() {
-        return trouble().isPresent() || isSinkFull();
+        return trouble().isPresent() || isSinkBlocked();
     }
 
-    private boolean isSinkFull() {
+    private boolean isSinkBlocked() {
         return deferred != null && !deferred.obstacle().isEmpty();
     }
 
@@ -55,7 +70,7 @@ final class Destination {
     }
 
     boolean holdsIntake(Workings workings) {
-        return storeHoldsIntake() || isSinkFull() || (deferred != null && deferred.isChoked(workings.stateBytes()));
+        return storeHoldsIntake() || isSinkBlocked() || (deferred != null && deferred.isChoked(workings.stateBytes()));
     }
 
     boolean isOwing() {
@@ -76,16 +91,28 @@ final class Destination {
         return sinking != null && !setAside;
     }
 
+    /** Takes over the results that wait for another's sink, which has been closed. Its own query has not begun. */
     void succeed(Destination earlier) {
-        if (sinking != null && earlier.sinking != null) {
-            sinking.succeed(earlier.sinking);
-        }
+        inherited = true;
+        DeferredSinking own = deferred;
+        requireNonNull(earlier.deferred).handTo(own != null ? own : defer(requireNonNull(planned.sink())));
     }
 
-    /** Has its sink open after the rows that are there, if the other's would. */
-    void goOnAs(Destination other) {
-        if (sinking != null && other.sinking != null && other.sinking.goesOn()) {
-            sinking.goOn();
+    /** Whether it has a live query's results, its own or a forerunner's, which must not be made again. */
+    boolean hasLiveResults() {
+        return planned.isLive() || inherited;
+    }
+
+    /** Gives what is to be run once that is durable. */
+    Runnable save(StateWriter out, StateWriter droppedOut) {
+        DeferredSinking sink = deferred;
+        if (sink == null) {
+            dropped.save(droppedOut);
+            return () -> {};
+        }
+        synchronized (sink.parcels()) {
+            dropped.save(droppedOut);
+            return sink.save(out);
         }
     }
 }

@@ -2,31 +2,49 @@ package weir.engine.query;
 
 import java.io.IOException;
 import weir.api.data.Batch;
+import weir.api.engine.Query;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
+import weir.engine.sink.ResultColumns;
+import weir.engine.sink.SinkConnection;
 
-/** Writes results as they come, and commits at each lull. */
-final class DirectSinking extends Sinking {
+/** Writes the results of a finite query with no data folder as they come, and commits at each lull. */
+final class DirectSinking implements Sinking {
+    private final PlannedQuery query;
+    private final SinkConnection connection;
     private boolean uncommitted;
+    private boolean committed;
 
     DirectSinking(PlannedQuery query, SinkDefinition definition) {
-        super(query, definition);
+        this.query = query;
+        connection = new SinkConnection(definition, query.environment(), false);
+    }
+
+    @Override
+    public SinkConnection connection() {
+        return connection;
     }
 
     @Override
     public void refit() throws IOException {
-        if (!fitting().isCurrent()) {
-            idle(true);
-            if (remake()) {
-                open();
-            }
+        if (connection.fitting().isCurrent()) {
+            return;
+        }
+        idle(true);
+        if (!connection.remake(ResultColumns.of(query))) {
+            return;
+        }
+        if (committed) {
+            connection.sink().reopen();
+        } else {
+            connection.sink().open();
         }
     }
 
     @Override
     public void write(Batch rows) throws IOException {
         uncommitted = true;
-        sink().write(rows);
+        connection.sink().write(rows);
     }
 
     @Override
@@ -38,14 +56,20 @@ final class DirectSinking extends Sinking {
 
     @Override
     public void finish() throws IOException {
-        if (isMade()) {
-            var unused = commit();
+        if (connection.isMade()) {
+            connection.sink().commit(connection.sink().prepare());
+            committed = true;
         }
         uncommitted = false;
     }
 
     @Override
-    boolean wouldLoseRows() {
-        return uncommitted;
+    public void close(Query.Status status) throws IOException {
+        if (uncommitted && status.state() == Query.State.STOPPED) {
+            query.environment()
+                    .warnings()
+                    .tell(query.name() + " was stopped before its last rows could be committed to " + name());
+        }
+        connection.close();
     }
 }

@@ -86,6 +86,17 @@ final class Outlets {
         }
     }
 
+    /** Gives what was held to one taker instead. What cannot be read back stays. */
+    synchronized void drainTo(Consumer<Batch> taker) {
+        try {
+            for (Batch rows = held.poll(); rows != null; rows = held.poll()) {
+                taker.accept(rows);
+            }
+        } catch (RunException unreadable) {
+            fail.accept(unreadable);
+        }
+    }
+
     /** Gives the attachments that it has named. */
     synchronized List<String> save(StateWriter out) {
         out.writeLong(given.get());

@@ -56,7 +56,7 @@ public final class RunningQuery implements Query, Dependant {
         outlets = new Outlets(planned.environment(), this::fail);
         maxBacklog = planned.environment().settings().size(Settings.MAX_BACKLOG);
         life = new Life(outlets);
-        destination = new Destination(planned);
+        destination = new Destination(planned, dropped);
     }
 
     /** @param wake wakes whoever must act on a stop, a pause or a resumption */
@@ -85,7 +85,7 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public boolean isLive() {
-        return planned.scans().stream().anyMatch(scan -> !scan.finite());
+        return planned.isLive();
     }
 
     @Override
@@ -201,9 +201,22 @@ public final class RunningQuery implements Query, Dependant {
     @Override
     public void stop() {
         stopAsked = true;
-        destination.sinking().ifPresent(Sinking::giveUp);
+        destination.sinking().ifPresent(sink -> sink.connection().giveUp());
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
+        discardIf(State.STOPPED);
         onAsked.run();
+    }
+
+    /** Stops it for good, so that not even a query that has failed keeps its results. */
+    public void drop() {
+        stop();
+        discardIf(State.FAILED);
+    }
+
+    private void discardIf(State state) {
+        if (life.state() == state && destination.hasLiveResults()) {
+            destination.deferred().ifPresent(DeferredSinking::discard);
+        }
     }
 
     @Override
@@ -224,7 +237,8 @@ public final class RunningQuery implements Query, Dependant {
     /** Those of its steps, its sources and its sink. */
     public Stream<Fitting> fittings() {
         return Stream.concat(
-                workings.fittings().stream(), destination.sinking().stream().map(Sinking::fitting));
+                workings.fittings().stream(),
+                destination.sinking().stream().map(sink -> sink.connection().fitting()));
     }
 
     /** Whether it has started and is not over. */
@@ -269,18 +283,16 @@ public final class RunningQuery implements Query, Dependant {
     public SavedOutlets save(Consumer<Runnable> onDurable) {
         var out = new StateWriter();
         List<String> attachments = outlets.save(out);
-        destination.deferred().ifPresent(sink -> {
-            onDurable.accept(sink.save(out));
-            onDurable.accept(onAsked);
-        });
-        return new SavedOutlets(new Bytes(out.toBytes()), attachments, Bytes.of(dropped::save));
+        var droppedOut = new StateWriter();
+        onDurable.accept(destination.save(out, droppedOut));
+        destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
+        return new SavedOutlets(new Bytes(out.toBytes()), attachments, new Bytes(droppedOut.toBytes()));
     }
 
-    /** What it would have saved before it began. Any thread may ask. */
+    /** What a query that begins anew goes on from. Any thread may ask. */
     public SavedOutlets unbegun() {
-        var fresh = new RunningQuery(planned, id);
-        fresh.destination.goOnAs(destination);
-        return fresh.save(action -> {});
+        return (destination.hasLiveResults() && planned.sink() != null ? this : new RunningQuery(planned, id))
+                .save(action -> {});
     }
 
     public void restore(SavedOutlets saved) {
@@ -301,6 +313,7 @@ public final class RunningQuery implements Query, Dependant {
         boolean delivers = destination.isOwing() && begin();
         stop();
         if (delivers) {
+            destination.deferred().ifPresent(sink -> sink.writer().stopWaitingForCheckpoints());
             deliver();
             finish(Life::isUnderWay, Status.of(State.STOPPED));
         }
@@ -311,11 +324,28 @@ public final class RunningQuery implements Query, Dependant {
         destination.setAside();
     }
 
-    /** Has its sink go on after the rows of a live query that it replaces, if that wrote to the same file. */
+    /** Closes the sink of a live query, whose results are to go to another. {@link #repoint} or {@link #succeed} must follow. */
+    public void leaveSinkFor(SinkDefinition next) {
+        destination.deferred().orElseThrow().leaveFor(next);
+    }
+
+    /** Has its results go to another sink, those that wait among them. */
+    public void repoint(SinkDefinition next) {
+        planned = planned.writingTo(next);
+        destination.deferred().orElseThrow().repoint(next);
+        onAsked.run();
+    }
+
+    /** Takes over all the results that a live query which it replaces has not written, and those that it has yet to give. */
     public void succeed(RunningQuery earlier) {
-        if (earlier.isLive()) {
-            destination.succeed(earlier.destination);
-        }
+        destination.succeed(earlier.destination);
+        earlier.drainHeldResults();
+        earlier.onAsked.run();
+    }
+
+    /** What a pause has held back joins the results that wait, to be handed over or counted with them. */
+    private void drainHeldResults() {
+        destination.deferred().ifPresent(sink -> outlets.drainTo(sink::write));
     }
 
     public boolean isPaused() {
@@ -336,7 +366,10 @@ public final class RunningQuery implements Query, Dependant {
     /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
     public String refit() {
         outlets.onEach(Outlet::refit);
-        return destination.sinking().map(sink -> sink.fitting().obstacle()).orElse("");
+        return destination
+                .sinking()
+                .map(sink -> sink.connection().fitting().obstacle())
+                .orElse("");
     }
 
     /** Takes the rows of the plan's last step. */
@@ -409,6 +442,9 @@ public final class RunningQuery implements Query, Dependant {
 
     private void finish(Predicate<State> from, Status last) {
         if (life.change(from, last)) {
+            if (last.state() == State.STOPPED && destination.wouldLoseBacklog()) {
+                drainHeldResults();
+            }
             long unread = figures().backlogBytes();
             if (last.state() == State.STOPPED && unread > 0 && destination.wouldLoseBacklog()) {
                 planned.environment()

@@ -13,12 +13,14 @@ import weir.engine.store.Demand;
 
 /** A sink on a cluster, where the host says when a checkpoint stands. */
 public final class ShardSink {
+    private static final long RETRY_MILLIS = 2000;
+
     private final DeferredSinking sinking;
     private boolean wanted;
 
     /** @param lazy whether it is one of many, and so is opened only once it has a row */
-    public ShardSink(PlannedQuery query, SinkDefinition definition, boolean lazy) {
-        sinking = new DeferredSinking(query, definition, new Demand());
+    public ShardSink(PlannedQuery query, SinkDefinition definition, boolean live, boolean lazy) {
+        sinking = new DeferredSinking(query, definition, live, new Demand(), new DroppedRows());
         wanted = !lazy;
     }
 
@@ -51,7 +53,7 @@ public final class ShardSink {
         wanted = in.readBoolean();
         sinking.restore(in);
         if (committed) {
-            sinking.forgetDelivered();
+            sinking.parcels().forgetDelivered();
         }
     }
 
@@ -69,13 +71,26 @@ public final class ShardSink {
     private void deliver() {
         if (wanted) {
             attempt(outlet -> sinking.deliver());
+            while (sinking.connection().isLive() && !sinking.obstacle().isEmpty()) {
+                attempt(outlet -> retry());
+            }
             String obstacle = sinking.obstacle().isEmpty()
-                    ? sinking.fitting().obstacle()
+                    ? sinking.connection().fitting().obstacle()
                     : "the disk is full for " + sinking.name();
             if (!obstacle.isEmpty()) {
                 throw new RunException(obstacle);
             }
         }
+    }
+
+    private void retry() throws IOException {
+        try {
+            Thread.sleep(RETRY_MILLIS);
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+            throw new RunException(sinking.obstacle(), cancelled);
+        }
+        sinking.deliver();
     }
 
     private void attempt(Outlets.Call call) {

@@ -2,8 +2,12 @@ package weir.formats.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
@@ -66,6 +70,24 @@ public final class JsonEncoder implements Encoder {
     @Override
     public void flush() throws IOException {
         json.flush();
+    }
+
+    @Override
+    public boolean hasSameColumnsAs(InputStream file) throws IOException {
+        try (JsonParser first = new JsonFactory().createParser(file)) {
+            if ((inArray && first.nextToken() != JsonToken.START_ARRAY)
+                    || first.nextToken() != JsonToken.START_OBJECT) {
+                return false;
+            }
+            for (SerializedString key : keys) {
+                if (!first.nextFieldName(key) || first.nextToken() == null) {
+                    return false;
+                }
+            }
+            return first.nextToken() == JsonToken.END_OBJECT;
+        } catch (JsonProcessingException notJson) {
+            return false;
+        }
     }
 
     @Override

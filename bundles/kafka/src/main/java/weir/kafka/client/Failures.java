@@ -12,9 +12,11 @@ import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import weir.api.io.RefusedRowException;
 import weir.api.problem.RunException;
 
 /** Puts the client's failures in a user's words. What it gives has no cause, since a cause may quote a secret. */
@@ -46,8 +48,8 @@ public final class Failures {
             throw fatal("cannot log in to " + address.servers() + ": " + detail(failure)
                     + "; check the options kafka.sasl.* and kafka.ssl.*");
         }
-        if (has(failure, RecordTooLargeException.class)) {
-            throw fatal("a row is too large for " + address + ": " + detail(failure)
+        if (has(failure, RecordTooLargeException.class) || has(failure, RecordBatchTooLargeException.class)) {
+            throw new RefusedRowException(name + ": a row is too large for " + address + ": " + detail(failure)
                     + "; raise kafka.max.request.size and the topic's max.message.bytes");
         }
         if (has(failure, GroupAuthorizationException.class)) {

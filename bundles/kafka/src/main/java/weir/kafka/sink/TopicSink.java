@@ -9,6 +9,7 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.io.Endpoint;
+import weir.api.io.RefusedRowException;
 import weir.api.io.Sink;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
@@ -20,7 +21,7 @@ import weir.kafka.client.ContextLoader;
 
 /**
  * A message for each row, and a transaction for each commit. Messages are held until then, since an aborted transaction must be sent
- * again, and a short one holds up no reader.
+ * again. A finite query, which may not commit for long, sends them only then, since an open transaction holds up readers.
  */
 public final class TopicSink implements Sink {
     private static final int VERSION = 1;
@@ -38,6 +39,14 @@ public final class TopicSink implements Sink {
 
     private boolean retrying;
 
+    /** With compression, a message's size tells nothing of another's. */
+    private final boolean compresses;
+
+    private int largestTaken = -1;
+
+    /** A refusal aborts the transaction, so until the next commit a message of this size is tried only by itself. */
+    private int suspectSize = Integer.MAX_VALUE;
+
     /** @param fileName implies the default format */
     public TopicSink(Endpoint endpoint, String fileName, Schema schema, Clients clients) {
         this.endpoint = endpoint;
@@ -48,6 +57,7 @@ public final class TopicSink implements Sink {
         keys = key.isEmpty() || schema.size() == 0
                 ? null
                 : new MessageKeys(key.stream().mapToInt(this::indexOf).toArray());
+        compresses = !clients.property("compression.type", "none").equals("none");
         transactions = new Transactions(clients, endpoint.isDurable());
         List<Column> none =
                 schema.types().stream().map(type -> Column.of(type, List.of())).toList();
@@ -83,7 +93,18 @@ public final class TopicSink implements Sink {
     }
 
     @Override
-    public void write(Batch rows) {
+    public int takeOver(byte[] token) throws IOException {
+        var in = new StateReader(token, VERSION);
+        if (in.readInt() == VERSION && transactions.mayUse(in.readString())) {
+            return recover(token);
+        }
+        open();
+        return 0;
+    }
+
+    @Override
+    public void write(Batch rows) throws IOException {
+        int before = held.size();
         for (int row = 0; row < rows.size(); row++) {
             byte[] key = keys == null ? null : keys.of(rows, row);
             byte[] value = key != null && rows.isRetraction(row)
@@ -91,6 +112,47 @@ public final class TopicSink implements Sink {
                     : endpoint.encode(fileName, schema, rows.slice(row, row + 1));
             held.add(new ProducerRecord<>(topic, key, value));
         }
+        if (endpoint.isLiveSink()) {
+            try (var unused = new ContextLoader()) {
+                stage(before);
+            } catch (RefusedRowException refused) {
+                held.subList(before, held.size()).clear();
+                throw refused;
+            }
+        }
+    }
+
+    /** Sends the messages from an index on at once, unless it is known that the brokers take them. */
+    private void stage(int from) throws IOException {
+        int largest = held.subList(from, held.size()).stream()
+                .mapToInt(TopicSink::sizeOf)
+                .max()
+                .orElse(0);
+        if (largest <= largestTaken) {
+            return;
+        }
+        if (largest >= suspectSize && held.size() - from > 1) {
+            throw new RefusedRowException(endpoint.name() + ": a row may be too large");
+        }
+        endpoint.persist(() -> {
+            try {
+                transactions.stage(held.subList(0, from));
+            } catch (RefusedRowException ofEarlierRows) {
+                throw new RunException(String.valueOf(ofEarlierRows.getMessage()));
+            }
+            try {
+                transactions.stage(held);
+            } catch (RefusedRowException refused) {
+                suspectSize = Math.min(suspectSize, largest);
+                throw refused;
+            }
+        });
+        largestTaken = compresses ? -1 : largest;
+    }
+
+    private static int sizeOf(ProducerRecord<byte[], byte[]> message) {
+        return (message.key() == null ? 0 : message.key().length)
+                + (message.value() == null ? 0 : message.value().length);
     }
 
     /** It gives the id of its transactions, and how many there will have been. */
@@ -106,6 +168,7 @@ public final class TopicSink implements Sink {
 
     @Override
     public void commit(byte[] token) throws IOException {
+        suspectSize = Integer.MAX_VALUE;
         if (prepared == 0) {
             return;
         }

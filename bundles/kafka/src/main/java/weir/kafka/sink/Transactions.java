@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -40,6 +42,9 @@ final class Transactions {
     private @Nullable Producer<byte[], byte[]> producer;
     private boolean inDoubt;
 
+    /** How many messages the open transaction has. */
+    private int staged;
+
     /** Whether each transaction records its number, as the offset of a group that bears the same id. */
     private final boolean counted;
 
@@ -57,6 +62,11 @@ final class Transactions {
         return id;
     }
 
+    /** Whether an id starts as its own must. */
+    boolean mayUse(String other) {
+        return other.startsWith(clients.property("transactional.id", "weir") + "-");
+    }
+
     long commits() {
         return commits;
     }
@@ -70,16 +80,26 @@ final class Transactions {
     boolean takeOver(String earlierId, long known) throws IOException, InterruptedException {
         id = earlierId;
         var unused = connect();
+        if (!counted) {
+            commits = known;
+            return true;
+        }
         Admin admin = clients.admin();
         try {
-            OffsetAndMetadata recorded = admin.listConsumerGroupOffsets(
-                            Map.of(id, new ListConsumerGroupOffsetsSpec().topicPartitions(List.of(counter()))),
+            // The sink may have had another topic before.
+            OptionalLong recorded = admin
+                    .listConsumerGroupOffsets(
+                            Map.of(id, new ListConsumerGroupOffsetsSpec()),
                             new ListConsumerGroupOffsetsOptions().requireStable(true))
                     .partitionsToOffsetAndMetadata(id)
                     .get()
-                    .get(counter());
-            commits = recorded == null ? known : Math.max(known, recorded.offset());
-            return recorded != null || known == 0;
+                    .values()
+                    .stream()
+                    .filter(Objects::nonNull)
+                    .mapToLong(OffsetAndMetadata::offset)
+                    .max();
+            commits = Math.max(known, recorded.orElse(known));
+            return recorded.isPresent() || known == 0;
         } catch (ExecutionException failure) {
             throw clients.failures().explain(failure);
         } finally {
@@ -110,7 +130,7 @@ final class Transactions {
     /** After a failure, it must be called again with the same messages. */
     void commit(List<ProducerRecord<byte[], byte[]>> messages) throws IOException, InterruptedException {
         if (!inDoubt) {
-            send(messages);
+            send(messages, true);
         } else {
             switch (stateAtCoordinator()) {
                 case PREPARE_COMMIT, COMPLETE_COMMIT -> {
@@ -120,7 +140,7 @@ final class Transactions {
                 }
                 case PREPARE_ABORT, COMPLETE_ABORT, PREPARE_EPOCH_FENCE -> {
                     settle();
-                    send(messages);
+                    send(messages, true);
                 }
                 case ONGOING -> {}
                 case EMPTY, UNKNOWN -> throw forgotten();
@@ -141,13 +161,24 @@ final class Transactions {
         discard(TIME_TO_ABORT);
     }
 
-    private void send(List<ProducerRecord<byte[], byte[]>> messages) throws IOException, InterruptedException {
+    /** Puts messages into the open transaction, but for the first ones, if it has those already. A failure aborts it. */
+    void stage(List<ProducerRecord<byte[], byte[]>> messages) throws IOException, InterruptedException {
+        if (staged < messages.size()) {
+            send(messages, false);
+        }
+    }
+
+    /** @param last whether the commit is to follow */
+    private void send(List<ProducerRecord<byte[], byte[]>> messages, boolean last)
+            throws IOException, InterruptedException {
         Producer<byte[], byte[]> sender = connect();
         var receipts = new ArrayDeque<Future<RecordMetadata>>();
         boolean acknowledged = false;
         try {
-            sender.beginTransaction();
-            for (ProducerRecord<byte[], byte[]> message : messages) {
+            if (staged == 0) {
+                sender.beginTransaction();
+            }
+            for (ProducerRecord<byte[], byte[]> message : messages.subList(staged, messages.size())) {
                 Future<RecordMetadata> receipt = sender.send(message);
                 if (receipt.isDone()) {
                     clients.await(receipt, linger);
@@ -158,7 +189,8 @@ final class Transactions {
             while (!receipts.isEmpty()) {
                 clients.await(receipts.remove(), linger);
             }
-            if (counted) {
+            staged = last ? 0 : messages.size();
+            if (counted && last) {
                 sender.sendOffsetsToTransaction(Map.of(counter(), new OffsetAndMetadata(commits + 1)), group());
             }
             acknowledged = true;
@@ -205,6 +237,7 @@ final class Transactions {
     private void discard(Duration patience) {
         Producer<byte[], byte[]> old = producer;
         producer = null;
+        staged = 0;
         if (old != null) {
             Clients.release(() -> old.close(patience));
         }

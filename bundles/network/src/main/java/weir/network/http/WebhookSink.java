@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
@@ -27,6 +28,7 @@ import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
+import weir.api.io.RefusedRowException;
 import weir.api.io.Sink;
 import weir.api.problem.RunException;
 import weir.network.socket.Checks;
@@ -36,6 +38,7 @@ final class WebhookSink implements Sink {
     private static final String IDEMPOTENCY_KEY = "idempotency-key";
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
     private static final Set<Integer> PASSING = Set.of(408, 429);
+    private static final Set<Integer> REFUSING_DATA = Set.of(400, 413, 422);
 
     private final Endpoint endpoint;
     private final Schema schema;
@@ -66,16 +69,29 @@ final class WebhookSink implements Sink {
     @Override
     public void write(Batch rows) throws IOException {
         for (int from = 0; from < rows.size(); from += maxRows) {
-            byte[] body = endpoint.encode(
-                    HttpTransport.CONTENT, schema, rows.slice(from, Math.min(rows.size(), from + maxRows)));
-            HttpRequest.Builder builder = HttpRequest.newBuilder(webhook.uri())
-                    .timeout(timeout)
-                    .header(IDEMPOTENCY_KEY, UUID.randomUUID().toString())
-                    .POST(HttpRequest.BodyPublishers.ofByteArray(body));
-            webhook.headers().forEach(builder::setHeader);
-            HttpRequest request = builder.build();
-            endpoint.persist(() -> post(request));
+            write(rows.slice(from, Math.min(rows.size(), from + maxRows)), UUID.randomUUID());
         }
+    }
+
+    @Override
+    public void write(Batch rows, UUID id) throws IOException {
+        HttpRequest.Builder builder = HttpRequest.newBuilder(webhook.uri())
+                .timeout(timeout)
+                .header(IDEMPOTENCY_KEY, id.toString())
+                .POST(HttpRequest.BodyPublishers.ofByteArray(endpoint.encode(HttpTransport.CONTENT, schema, rows)));
+        webhook.headers().forEach(builder::setHeader);
+        HttpRequest request = builder.build();
+        endpoint.persist(() -> post(request));
+    }
+
+    @Override
+    public OptionalInt rowsPerRequest() {
+        return OptionalInt.of(maxRows);
+    }
+
+    @Override
+    public boolean prefersLargeBatches() {
+        return true;
     }
 
     @Override
@@ -100,7 +116,8 @@ final class WebhookSink implements Sink {
             return;
         }
         if (status / 100 != 5 && !PASSING.contains(status)) {
-            throw new RunException(endpoint.name() + ": " + webhook + " answered " + status + "; " + cure(status));
+            String message = endpoint.name() + ": " + webhook + " answered " + status + "; " + cure(status);
+            throw REFUSING_DATA.contains(status) ? new RefusedRowException(message) : new RunException(message);
         }
         notBefore = System.nanoTime()
                 + response.headers()
@@ -164,7 +181,7 @@ final class WebhookSink implements Sink {
             case 301, 302, 303, 307, 308 -> "redirects are not followed, so give the url that it leads to";
             case 401, 403 -> "check the token and the headers";
             case 404, 405, 410 -> "check the url";
-            case 413 -> "lower max_rows";
+            case 413 -> "lower max_rows, or shorten the rows";
             default -> "check that it takes this format and these columns";
         };
     }

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
@@ -18,6 +19,7 @@ import weir.network.socket.Address;
 /** Writes rows to a connection as they come. Each connection is a text of its own, so a header is written again. */
 final class TcpSink implements Sink {
     private static final int CONNECT_MILLIS = 10_000;
+    private static final int ROWS_AT_ONCE = 1024;
     private static final int IGNORED_AT_ONCE = 8 << 10;
     private static final int MOST_IGNORED = 16 << 20;
 
@@ -44,6 +46,11 @@ final class TcpSink implements Sink {
     @Override
     public void write(Batch rows) throws IOException {
         endpoint.persist(() -> send(rows));
+    }
+
+    @Override
+    public OptionalInt rowsPerRequest() {
+        return OptionalInt.of(ROWS_AT_ONCE);
     }
 
     @Override

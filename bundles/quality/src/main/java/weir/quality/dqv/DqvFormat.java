@@ -1,19 +1,16 @@
 package weir.quality.dqv;
 
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.jena.atlas.io.IndentedWriter;
 import org.apache.jena.atlas.lib.IRILib;
 import org.apache.jena.graph.Node;
-import org.apache.jena.graph.NodeFactory;
-import org.apache.jena.graph.Triple;
-import org.apache.jena.riot.system.StreamRDF;
-import org.apache.jena.riot.writer.WriterStreamRDFBlocks;
-import org.apache.jena.sparql.util.Context;
-import org.apache.jena.vocabulary.RDF;
+import org.apache.jena.riot.out.NodeFormatter;
+import org.apache.jena.riot.out.NodeFormatterTTL;
+import org.apache.jena.riot.system.PrefixMapFactory;
 import org.apache.jena.vocabulary.XSD;
 import weir.api.data.Batch;
 import weir.api.data.Field;
@@ -67,39 +64,47 @@ public final class DqvFormat implements Format {
         if (!options.text(METRICS).matches("[A-Za-z][\\w+.-]*:[^\\s<>\"{}|^`\\\\]*")) {
             throw options.wrong(METRICS, "the start of an IRI, such as 'urn:example:weather#'");
         }
-        return Jena.call(() -> new Measurements(schema, measured, options.text(METRICS), out));
+        // In a file that several encoders have written, equal labels would merge rows.
+        String labels = endpoint.isLiveSink() || endpoint.isDurable()
+                ? "_:run" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "row"
+                : "_:row";
+        return Jena.call(() -> new Measurements(schema, measured, options.text(METRICS), labels, out));
     }
 
+    /** Each triple is written at once, so that the text is whole after any row. */
     private static final class Measurements implements Encoder {
         private final List<String> columns;
         private final List<String> measured;
         private final String metrics;
+        private final String labels;
         private final IndentedWriter text;
-        private final StreamRDF turtle;
+        private final Map<String, String> prefixes;
+        private final NodeFormatter turtle;
         private long rows;
 
-        Measurements(Schema schema, List<String> measured, String metrics, OutputStream out) {
+        /** @param labels starts the labels of its blank nodes */
+        Measurements(Schema schema, List<String> measured, String metrics, String labels, OutputStream out) {
             this.measured = measured;
             this.metrics = metrics;
+            this.labels = labels;
             columns = schema.names();
             text = new IndentedWriter(out);
-            turtle = new WriterStreamRDFBlocks(text, new Context());
+            prefixes = new TreeMap<>(Map.of("dqv", DQV, "col", Terms.COLUMNS, "xsd", XSD.NS, "", metrics));
+            turtle = new NodeFormatterTTL(null, PrefixMapFactory.create(prefixes));
         }
 
         @Override
         public void write(Batch batch) {
             for (int row = 0; row < batch.size(); row++) {
                 if (rows++ == 0) {
-                    turtle.start();
-                    new TreeMap<>(Map.of("dqv", DQV, "col", Terms.COLUMNS, "xsd", XSD.NS, "", metrics))
-                            .forEach(turtle::prefix);
+                    prefixes.forEach((prefix, iri) -> text.print("@prefix " + prefix + ": <" + iri + "> .\n"));
                 }
-                write(batch, row, NodeFactory.createBlankNode("row" + rows));
+                text.print("\n");
+                write(batch, row, labels + rows);
             }
         }
 
-        private void write(Batch batch, int row, Node result) {
-            var measurements = new ArrayList<Triple>();
+        private void write(Batch batch, int row, String result) {
             for (int column = 0; column < columns.size(); column++) {
                 if (batch.column(column).isNull(row)) {
                     continue;
@@ -107,21 +112,17 @@ public final class DqvFormat implements Format {
                 String name = IRILib.encodeUriComponent(columns.get(column));
                 Node value = Terms.nodeOf(batch.column(column), row);
                 if (measured.contains(columns.get(column))) {
-                    Node measurement = NodeFactory.createBlankNode("row" + rows + "value" + column);
-                    measurements.add(Triple.create(measurement, RDF.Nodes.type, dqv("QualityMeasurement")));
-                    measurements.add(
-                            Triple.create(measurement, dqv("isMeasurementOf"), NodeFactory.createURI(metrics + name)));
-                    measurements.add(Triple.create(measurement, dqv("computedOn"), result));
-                    measurements.add(Triple.create(measurement, dqv("value"), value));
+                    text.print("[] a dqv:QualityMeasurement ; dqv:isMeasurementOf ");
+                    turtle.formatURI(text, metrics + name);
+                    text.print(" ; dqv:computedOn " + result + " ; dqv:value ");
                 } else {
-                    turtle.triple(Triple.create(result, NodeFactory.createURI(Terms.COLUMNS + name), value));
+                    text.print(result + " ");
+                    turtle.formatURI(text, Terms.COLUMNS + name);
+                    text.print(" ");
                 }
+                turtle.format(text, value);
+                text.print(" .\n");
             }
-            measurements.forEach(turtle::triple);
-        }
-
-        private static Node dqv(String term) {
-            return NodeFactory.createURI(DQV + term);
         }
 
         @Override
@@ -131,9 +132,6 @@ public final class DqvFormat implements Format {
 
         @Override
         public void finish() {
-            if (rows > 0) {
-                turtle.finish();
-            }
             flush();
         }
     }

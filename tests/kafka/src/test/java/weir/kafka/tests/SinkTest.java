@@ -3,13 +3,17 @@ package weir.kafka.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.engine.Job;
+import weir.api.engine.Query;
 import weir.kafka.tests.Relay.Lost;
 import weir.kit.Tail;
 
@@ -140,23 +144,34 @@ class SinkTest {
         assertThat(finish(2)).isEqualTo(messages(2));
     }
 
-    @Test
-    void aRowThatIsTooLargeFailsTheQuery() throws Exception {
-        start("DIRECT, kafka.max.request.size = 20");
-        push(0, 1);
-        job.await();
-        assertThat(job.queries().get(0).status().failure())
-                .hasMessageContainingAll("too large", "kafka.max.request.size");
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRowThatIsTooLargeCostsOneRow(boolean forTheClient) throws Exception {
+        rig.topic.create(1, forTheClient ? Map.of() : Map.of("max.message.bytes", "1000"));
+        job = rig.prepare("CREATE STREAM s (n BIGINT) WITH (transport = 'push'); CREATE SINK out WITH (DIRECT"
+                + (forTheClient ? ", kafka.max.request.size = 1000" : "")
+                + "); INSERT INTO out SELECT n, CASE WHEN n = 5 THEN '" + "x".repeat(2000) + "' END AS note FROM s");
+        job.start();
+        push(0, 200);
+        assertThat(finish(199))
+                .isEqualTo(LongStream.range(0, 200)
+                        .filter(n -> n != 5)
+                        .mapToObj(n -> "{\"n\":" + n + ",\"note\":null}")
+                        .toList());
+        assertThat(job.queries().get(0).dropped().latest())
+                .singleElement()
+                .satisfies(loss -> assertThat(loss.detail()).contains("too large", "kafka.max.request.size"));
     }
 
     @Test
-    void aKeyStoreThatIsMissingFailsTheQueryWithoutItsPassword() throws Exception {
+    void aKeyStoreThatIsMissingSuspendsTheQueryWithoutItsPassword() throws Exception {
         run("DIRECT, kafka.security.protocol = 'SSL', kafka.ssl.keystore.location = 'no-such.jks',"
                 + " kafka.ssl.keystore.password = 'open-barley'");
-        job.await();
-        assertThat(job.queries().get(0).status().failure())
-                .hasMessageContainingAll("out: the options kafka.* do not work", "no-such.jks")
-                .hasMessageNotContaining("barley");
+        Query query = job.queries().get(0);
+        Tail.await("it was suspended", () -> query.status().state() == Query.State.SUSPENDED);
+        assertThat(query.status().reason())
+                .contains("out: the options kafka.* do not work", "no-such.jks")
+                .doesNotContain("barley");
     }
 
     private void start(String options) throws Exception {

@@ -128,7 +128,10 @@ class RecoveryTest {
             Files.delete(file);
         }
         home.open().resume();
-        finishSums();
+        tape.add(12, "a", 4);
+        tape.add(21, "a", 8);
+        Tail.await("the second window came", () -> home.read("sums.csv").endsWith("20,6\n"));
+        assertThat(home.read("sums.csv").lines().distinct()).containsExactly(HEADER.strip(), "10,1", "20,6");
     }
 
     @Test
@@ -255,14 +258,14 @@ class RecoveryTest {
     }
 
     @Test
-    void aQueryThatFailsAtAStartIsTriedAgainAtTheNext() throws Exception {
+    void aQueryWhoseSinkCannotBeOpenedAtAStartKeepsItsState() throws Exception {
         startSums();
         home.close();
         Path sink = home.folder.resolve("sums.csv");
         Path aside = Files.move(sink, home.folder.resolve("aside"));
         Files.createDirectory(sink);
         home.open().resume();
-        home.await("q", Query.State.FAILED);
+        home.await("q", Query.State.SUSPENDED);
         home.checkpoint();
         home.close();
 

@@ -1,0 +1,144 @@
+package weir.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
+import weir.engine.catalog.BoundScript;
+import weir.engine.catalog.Catalog;
+import weir.engine.catalog.Recipe;
+import weir.engine.catalog.Replanner.Replanned;
+import weir.engine.catalog.Repointer;
+import weir.engine.graph.Graph;
+import weir.engine.io.SinkDefinition;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.query.RunningQuery;
+import weir.engine.run.Patience;
+
+/**
+ * Where one script sends the results of the live queries that were there before it. A query of which only the sink changes runs on. One
+ * that is replaced leaves its results to its successor. No checkpoint may be taken between the first change and the last.
+ */
+final class SinkChanges {
+    private static final Duration CATCHING_UP = Duration.ofSeconds(3);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    /** What makes a query another's successor, the strongest first. Both have a sink. */
+    private static final List<BiPredicate<PlannedQuery, PlannedQuery>> SUCCESSION = List.of(
+            (old, next) -> sinkOf(old).isSameFileAs(sinkOf(next)),
+            (old, next) -> sinkOf(old).isSameAs(sinkOf(next)) && old.name().equalsIgnoreCase(next.name()),
+            (old, next) -> sinkOf(old).isSameAs(sinkOf(next)),
+            (old, next) -> sinkOf(old).isWrittenAs(sinkOf(next)),
+            (old, next) -> old.name().equalsIgnoreCase(next.name()),
+            (old, next) -> old.plan().equals(next.plan()));
+
+    private final Roll roll;
+    private final BoundScript rest;
+    private final Map<Roll.Entry, Replanned> repointed = new LinkedHashMap<>();
+    private final Map<Roll.Entry, PlannedQuery> successors = new LinkedHashMap<>();
+
+    /** It changes nothing yet. */
+    SinkChanges(Roll roll, BoundScript bound, String script, Repointer repointer) {
+        this.roll = roll;
+        List<Roll.Entry> writing = roll.entries().stream()
+                .filter(entry -> entry.recipe() != null
+                        && entry.query().isLive()
+                        && entry.query().sink().isPresent())
+                .toList();
+        var staying = new ArrayList<PlannedQuery>();
+        for (Roll.Entry entry : writing) {
+            PlannedQuery old = entry.query().planned();
+            Optional<PlannedQuery> same = bound.queries().stream()
+                    .filter(next -> entry.query().isWanted() && differsInSinkAlone(old, next, script))
+                    .findFirst();
+            if (same.isPresent()) {
+                Recipe recipe = requireNonNull(bound.recipes().get(Catalog.key(old.name())));
+                repointed.put(entry, new Replanned(old.writingTo(same.get().sink()), recipe));
+                staying.add(same.get());
+            } else if (entry.query().isWanted()
+                    && bound.droppedQueries().stream().noneMatch(old.name()::equalsIgnoreCase)) {
+                repointer.repoint(old, requireNonNull(entry.recipe())).ifPresent(next -> repointed.put(entry, next));
+            }
+        }
+        rest = bound.without(staying::contains);
+        for (Roll.Entry entry : writing) {
+            if (rest.droppedQueries().stream().anyMatch(entry.query().name()::equalsIgnoreCase)) {
+                successorOf(entry.query().planned(), rest.queries()).ifPresent(next -> successors.put(entry, next));
+            }
+        }
+    }
+
+    /** The script, without the queries that merely get another sink. */
+    BoundScript rest() {
+        return rest;
+    }
+
+    /** The queries that run on with another sink, as they will be. */
+    List<PlannedQuery> repointed() {
+        return repointed.values().stream().map(Replanned::query).toList();
+    }
+
+    boolean repoints(RunningQuery query) {
+        return repointed.keySet().stream().anyMatch(entry -> entry.query().equals(query));
+    }
+
+    /** All the old sinks are closed before any new one opens, since two queries may swap files. */
+    void repoint() {
+        repointed.forEach((entry, next) -> entry.query().leaveSinkFor(sinkOf(next.query())));
+        successors.forEach((entry, next) -> entry.query().leaveSinkFor(sinkOf(next)));
+        repointed.forEach((entry, next) -> {
+            entry.query().repoint(sinkOf(next.query()));
+            roll.replace(entry, new Roll.Entry(entry.query(), entry.job(), next.recipe()));
+            var unused = entry.job().ask(entry.query(), Graph::refit);
+        });
+    }
+
+    /** A replaced query no longer waits for its sink, and is given a moment to work off its backlog. */
+    void handOver(List<RunningQuery> fresh) {
+        successors.forEach((entry, next) -> fresh.stream()
+                .filter(query -> query.name().equals(next.name()))
+                .forEach(query -> query.succeed(entry.query())));
+        long deadline = System.nanoTime() + CATCHING_UP.toNanos();
+        while (System.nanoTime() - deadline < 0
+                && successors.keySet().stream().map(Roll.Entry::query).anyMatch(SinkChanges::isCatchingUp)) {
+            LockSupport.parkNanos(LOOK_NANOS);
+        }
+        Patience.await(
+                successors.keySet().stream()
+                        .map(entry -> entry.job().ask(entry.query(), graph -> {}))
+                        .toList(),
+                CATCHING_UP);
+    }
+
+    private static boolean isCatchingUp(RunningQuery query) {
+        return query.isRunning()
+                && !query.isPaused()
+                && !query.holdsIntake()
+                && query.figures().backlogBytes() > 0;
+    }
+
+    /** One that reads a finite stream too shares its thread with its old script's others, and so cannot pass to the new script. */
+    private static boolean differsInSinkAlone(PlannedQuery old, PlannedQuery next, String script) {
+        return next.sink() != null
+                && !sinkOf(old).isWrittenAs(sinkOf(next))
+                && old.writingTo(next.sink()).isSameAs(next, script)
+                && old.scans().stream().allMatch(scan -> scan.table() || !scan.finite());
+    }
+
+    private static Optional<PlannedQuery> successorOf(PlannedQuery old, List<PlannedQuery> planned) {
+        return SUCCESSION.stream()
+                .flatMap(rule -> planned.stream().filter(next -> next.sink() != null && rule.test(old, next)))
+                .findFirst();
+    }
+
+    private static SinkDefinition sinkOf(PlannedQuery query) {
+        return requireNonNull(query.sink());
+    }
+}

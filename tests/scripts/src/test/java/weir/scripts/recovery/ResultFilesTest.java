@@ -1,0 +1,178 @@
+package weir.scripts.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import org.apache.jena.rdf.model.Model;
+import org.apache.jena.riot.Lang;
+import org.apache.jena.riot.RDFParser;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import weir.api.engine.Query;
+import weir.api.syntax.Script;
+import weir.kit.Tail;
+import weir.scripts.Bench;
+
+/** A live query keeps what it and its forerunners have written. */
+class ResultFilesTest {
+    private static final String STREAM = "CREATE STREAM s (k STRING, v DOUBLE) WITH (transport = 'push');";
+
+    private Home home;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        home = new Home(Bench.STOCK, folder.resolve("data")).open();
+    }
+
+    @AfterEach
+    void close() {
+        home.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "jsonl", "json", "csv.gz", "json.gz"})
+    void aRunWithNoDataFolderAddsToTheFileUnlessItsColumnsDiffer(String extension) throws Exception {
+        String name = "out." + extension;
+        for (String key : List.of("one", "two", "three")) {
+            restartInMemory();
+            deploy(name, "", key.equals("three") ? "k, v" : "k");
+            write(name, key);
+        }
+        home.close();
+
+        assertThat(keysIn("out.1." + extension)).containsExactly("one", "two");
+        assertThat(keysIn(name)).containsExactly("three");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", header = false", ", format = 'json'", ", format = 'table'", ", format = 'dqv'"})
+    void anEditAddsToTheFileUnlessItChangesTheColumns(String options) throws Exception {
+        deploy("out.csv", options, "k");
+        write("out.csv", "one");
+        deploy("out.csv", options, "LOWER(k) AS k");
+        write("out.csv", "two");
+        deploy("out.csv", options, "k, v");
+        write("out.csv", "three");
+
+        assertThat(home.read("out.1.csv")).contains("one", "two").doesNotContain("three");
+        assertThat(home.read("out.csv")).doesNotContain("one", "two");
+    }
+
+    @Test
+    void aQueryThatIsDroppedAndCreatedAgainAddsToTheFile() throws Exception {
+        deploy("out.csv", "", "k");
+        write("out.csv", "one");
+        home.session.drop("q");
+        home.start("INSERT INTO out SELECT k FROM s");
+        write("out.csv", "two");
+        assertThat(home.read("out.csv")).isEqualTo("k\none\ntwo\n");
+    }
+
+    @Test
+    void aFileThatEndsWithinARowIsKeptUnderAnotherName() throws Exception {
+        Files.writeString(home.folder.resolve("out.csv"), "k\none\ntw");
+        deploy("out.csv", "", "k");
+        write("out.csv", "three");
+        assertThat(home.read("out.1.csv")).isEqualTo("k\none\ntw");
+        assertThat(home.read("out.csv")).isEqualTo("k\nthree\n");
+    }
+
+    @Test
+    void whatAnotherRunHasAddedMeanwhileIsNotCutOff() throws Exception {
+        deploy("out.csv", "", "k");
+        write("out.csv", "one");
+        restartInMemory();
+        deploy("out.csv", "", "k");
+        write("out.csv", "two");
+        home.close();
+
+        home.open().resume();
+        write("out.csv", "three");
+        assertThat(home.read("out.csv")).isEqualTo("k\none\ntwo\nthree\n");
+    }
+
+    @Test
+    void aSecondWriterOfAFileWaitsForTheFirst() throws Exception {
+        deploy("out.csv", "", "k");
+        write("out.csv", "one");
+        Files.createSymbolicLink(home.folder.resolve("link.csv"), home.folder.resolve("out.csv"));
+        home.start(
+                "CREATE SINK link WITH (path = 'link.csv'); CREATE QUERY second AS INSERT INTO link SELECT UPPER(k) AS k FROM s");
+        home.await("second", Query.State.SUSPENDED);
+        assertThat(home.session.query("second").status().reason()).contains("a live query is writing to it");
+
+        write("out.csv", "two");
+        home.session.drop("q");
+        home.awaitFile("out.csv", "k\none\ntwo\nTWO\n");
+    }
+
+    @Test
+    void aFileThatIsMovedAwayIsBegunAgain() throws Exception {
+        deploy("out.csv", "", "k");
+        write("out.csv", "one");
+        Files.move(home.folder.resolve("out.csv"), home.folder.resolve("old.csv"));
+        write("out.csv", "two");
+        assertThat(home.read("old.csv") + home.read("out.csv")).isEqualTo("k\none\nk\ntwo\n");
+    }
+
+    @Test
+    void aDqvFileKeepsItsRowsApartAcrossACrash() throws Exception {
+        deploy("out.ttl", "", "k, v");
+        write("out.ttl", "one");
+        home.crash();
+        home.open().resume();
+        write("out.ttl", "two");
+        home.close();
+
+        Model written = RDFParser.fromString(home.read("out.ttl"), Lang.TURTLE).toModel();
+        var computedOn = written.createProperty("http://www.w3.org/ns/dqv#computedOn");
+        var key = written.createProperty("urn:weir:column#k");
+        assertThat(written.listObjectsOfProperty(computedOn).toList())
+                .map(row -> row.asResource().getProperty(key).getString())
+                .containsExactlyInAnyOrder("one", "two");
+    }
+
+    private void restartInMemory() {
+        home.close();
+        home.session = home.bench.engine().open(Map.of(), home.warnings::add);
+    }
+
+    private void deploy(String name, String options, String columns) {
+        String text = STREAM + "CREATE SINK out WITH (path = '" + name + "'" + options + ");"
+                + "CREATE QUERY q AS INSERT INTO out SELECT " + columns + " FROM s";
+        home.session.deploy(new Script("a.cql", text, home.folder)).start();
+    }
+
+    private void write(String name, String key) throws InterruptedException {
+        home.session.inlet("s").pushRow(key, 1.0);
+        Tail.await(key + " was written", () -> textOf(home.folder.resolve(name)).contains(key));
+    }
+
+    private List<Object> keysIn(String name) {
+        return Bench.run("CREATE TABLE t (k STRING) WITH (path = '" + name + "'); SELECT * FROM t", home.folder)
+                .rows()
+                .stream()
+                .<Object>map(row -> row.get(0))
+                .toList();
+    }
+
+    private static String textOf(Path file) {
+        try (InputStream stored = Files.newInputStream(file);
+                InputStream in = file.toString().endsWith(".gz") ? new GZIPInputStream(stored) : stored) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException notYet) {
+            return "";
+        }
+    }
+}

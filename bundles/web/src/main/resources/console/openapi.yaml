@@ -3,8 +3,8 @@ info:
   title: Weir
   version: "1"
   description: >-
-    The API of `weir serve`. Every route but /health needs the token, and answers 401 without it. A request from another
-    origin gets 403. Event times and their spans are milliseconds since 1970, or ticks. Answers may gain fields.
+    The API of `weir serve`. Every route but /health and /health/live needs the token, and answers 401 without it. A
+    request from another origin gets 403. Event times and their spans are milliseconds since 1970, or ticks. Answers may gain fields.
 servers:
   - url: /
 security:
@@ -18,7 +18,23 @@ paths:
         "4XX": { description: The same page., content: { text/html: {} } }
   /health:
     get:
-      summary: Whether the server runs.
+      summary: Whether all queries do their work. It needs no token, so /api/overview alone says which does not, and why.
+      security: []
+      responses:
+        "200":
+          description: They do.
+          content:
+            application/json:
+              schema: { type: object, properties: { status: { const: up } } }
+        "503":
+          description: One has failed, is suspended, or has waited five seconds for a connection.
+          content:
+            application/json:
+              schema: { type: object, properties: { status: { const: down } } }
+        "4XX": { $ref: "#/components/responses/Refused" }
+  /health/live:
+    get:
+      summary: Whether the process answers, for a supervisor that would restart it.
       security: []
       responses:
         "200":

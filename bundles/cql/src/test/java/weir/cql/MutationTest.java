@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import weir.api.problem.OptionValues;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
@@ -85,7 +86,9 @@ class MutationTest {
         Place place = problem.place();
         String line = script.split("\r\n|\r|\n", -1)[place.line() - 1];
         int[] points = line.codePoints().toArray();
-        assertThat(place.lineText()).as(script).isEqualTo(line);
+        assertThat(place.lineText())
+                .as(script)
+                .isEqualTo(new OptionValues(script).starred().split("\r\n|\r|\n", -1)[place.line() - 1]);
         assertThat(place.column()).as(script).isBetween(1, points.length + 1);
         if (!problem.message().contains("the end of the text")) {
             assertThat(points[place.column() - 1]).as(problem.toString()).isNotEqualTo(' ');

@@ -74,10 +74,11 @@ final class Admission {
         }
     }
 
-    synchronized Job prepare(Submission submission) {
+    /** @param isolated whether its SETs end with it, as those of a deployed script do */
+    synchronized Job prepare(Submission submission, boolean isolated) {
         var folded = new FoldedWarnings(observers::warn);
         Catalog changed = catalog.copy();
-        return accept(submission, binder(submission, changed, folded).bind(), changed, folded);
+        return accept(submission, binder(submission, changed, folded).bind(isolated), changed, folded);
     }
 
     /** Empty if the checkpoint has the script with all that was done to it since, such as a query that was dropped. */
@@ -112,9 +113,9 @@ final class Admission {
     }
 
     /** Plans a script's queries, and changes nothing. */
-    List<PlannedQuery> bindAside(Script script, Environment environment) {
+    List<PlannedQuery> bindAside(Script script, boolean isolated, Environment environment) {
         return new ScriptBinder(new Submission(script, Map.of()), copyOfCatalog(), environment, roll.running())
-                .bind()
+                .bind(isolated)
                 .queries();
     }
 
@@ -165,7 +166,7 @@ final class Admission {
                 follow(Replanner.Cause.DECLARATIONS, bound.terms(), bound.queries())
                         .forEach(observers::warn);
             } catch (ScriptException unfit) {
-                observers.warn("the running queries go on as they were, since one does not fit the new declaration: "
+                observers.warn("the running queries that do not fit the declarations go on as they were: "
                         + unfit.getMessage());
             }
         }

@@ -3,7 +3,11 @@ package weir.engine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -46,6 +50,15 @@ public final class BundleEngine implements Engine, Sharder {
     @Override
     public List<Query> queries() {
         return engine.queries();
+    }
+
+    @Override
+    public List<Query> queriesUsing(Set<String> bundles) {
+        return engine.queriesUsing(
+                bundles,
+                type -> Optional.ofNullable(FrameworkUtil.getBundle(type))
+                        .map(Bundle::getSymbolicName)
+                        .orElse(""));
     }
 
     @Override

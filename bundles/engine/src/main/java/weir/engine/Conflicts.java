@@ -12,6 +12,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.time.EventTime;
 import weir.engine.catalog.Catalog;
+import weir.engine.expression.StatedZone;
 import weir.engine.intake.Feed;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
@@ -31,10 +32,9 @@ final class Conflicts {
             liveScans(query).forEach(scan -> {
                 PlannedQuery other = readers.get(Catalog.key(scan.name()));
                 if (other != null
-                        && !(other.scans().contains(scan)
-                                && other.environment()
-                                        .zone()
-                                        .equals(query.environment().zone()))) {
+                        && liveScans(other)
+                                .map(theirs -> StatedZone.stated(theirs, other.environment()))
+                                .noneMatch(StatedZone.stated(scan, query.environment())::equals)) {
                     throw new ScriptException(
                             place,
                             "the query " + other.name() + " reads " + scan.name()

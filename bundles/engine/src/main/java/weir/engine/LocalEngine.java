@@ -27,7 +27,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
     private final Parts parts;
 
     /** Each with whoever opened it. */
-    private final Map<Session, Object> sessions = new ConcurrentHashMap<>();
+    private final Map<LocalSession, Object> sessions = new ConcurrentHashMap<>();
 
     private final Set<Path> dataFolders = ConcurrentHashMap.newKeySet();
     private volatile Options defaults = Options.NONE;
@@ -81,6 +81,17 @@ public final class LocalEngine implements Engine, AutoCloseable {
     public List<Query> queries() {
         return sessions.keySet().stream()
                 .flatMap(session -> session.queries().stream())
+                .toList();
+    }
+
+    @Override
+    public List<Query> queriesUsing(Set<String> bundles) {
+        return queriesUsing(bundles, inNoBundle -> "");
+    }
+
+    List<Query> queriesUsing(Set<String> bundles, Function<Class<?>, String> bundleOf) {
+        return sessions.keySet().stream()
+                .flatMap(session -> session.queriesUsing(bundles, bundleOf))
                 .toList();
     }
 

@@ -3,11 +3,15 @@ package weir.engine;
 import java.net.URL;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Observer;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Defined;
@@ -25,6 +29,7 @@ import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.FoldedWarnings;
 import weir.engine.run.RunningJob;
+import weir.engine.secret.Secrets;
 import weir.engine.share.Shared;
 import weir.engine.stats.Census;
 import weir.engine.store.Store;
@@ -36,6 +41,7 @@ final class LocalSession implements Session, Census {
     private final Consumer<Session> onClose;
     private final Shared shared = new Shared();
     private final Roll roll = new Roll();
+    private final Secrets secrets = new Secrets();
     private final Jobs jobs;
     private final Admission admission;
     private final Observers observers;
@@ -56,7 +62,7 @@ final class LocalSession implements Session, Census {
         this.store = store;
         this.engine = engine;
         this.fixedSettings = fixedSettings;
-        observers = new Observers(warnings);
+        observers = new Observers(warnings, secrets);
         this.onClose = onClose;
         jobs = new Jobs(shared, engine.supervisor());
         admission = new Admission(defaults, roll, jobs, shared, observers, this::environment);
@@ -72,7 +78,7 @@ final class LocalSession implements Session, Census {
         if (keeping == null) {
             return;
         }
-        keeping.restore(shared, engine.supervisor()).ifPresent(found -> {
+        hiding(secrets, () -> keeping.restore(shared, engine.supervisor())).ifPresent(found -> {
             admission.restore(found);
             for (var script : found.scripts()) {
                 Submission from = script.submission();
@@ -89,13 +95,17 @@ final class LocalSession implements Session, Census {
 
     @Override
     public Job prepare(Script script, Map<String, String> inputs) {
-        return settled(admission.prepare(new Submission(script, inputs)));
+        return settled(hiding(secrets, () -> admission.prepare(new Submission(script, inputs), false)));
+    }
+
+    @Override
+    public Job prepareIsolated(Script script) {
+        return settled(hiding(secrets, () -> admission.prepare(new Submission(script, Map.of()), true)));
     }
 
     @Override
     public Job deploy(Script script) {
-        return admission
-                .deploy(new Submission(script, Map.of()))
+        return hiding(secrets, () -> admission.deploy(new Submission(script, Map.of())))
                 .map(this::settled)
                 .orElseGet(admission::emptyJob);
     }
@@ -123,19 +133,34 @@ final class LocalSession implements Session, Census {
 
     @Override
     public Job watch(Map<String, String> selects) {
-        return admission.watch(selects);
+        return hiding(secrets, () -> admission.watch(selects));
     }
 
     @Override
     public void check(Script script) {
-        var unused = admission.bindAside(script, environment((topic, message) -> {}));
+        check(script, false);
+    }
+
+    @Override
+    public void checkIsolated(Script script) {
+        check(script, true);
+    }
+
+    /** An editor checks as one types, and the session must not take each half of a password for a secret. */
+    private void check(Script script, boolean isolated) {
+        Secrets own = secrets.copy();
+        var unused = hiding(
+                own,
+                () -> admission.bindAside(
+                        script, isolated, environment((topic, message) -> {}).hiding(own)));
     }
 
     @Override
     public Job lookOn(Script selects, Consumer<String> theirWarnings) {
-        var folded = new FoldedWarnings(theirWarnings);
-        List<PlannedQuery> planned =
-                admission.bindAside(selects, environment(folded).lookingOn());
+        var folded = new FoldedWarnings(warning -> theirWarnings.accept(secrets.hide(warning)));
+        List<PlannedQuery> planned = hiding(
+                secrets,
+                () -> admission.bindAside(selects, false, environment(folded).lookingOn()));
         if (planned.stream().anyMatch(query -> query.sink() != null)) {
             throw new ScriptException(
                     Admission.placeOf(selects),
@@ -153,16 +178,45 @@ final class LocalSession implements Session, Census {
 
     @Override
     public List<String> reload() {
-        List<String> refusals = admission.reload();
-        observers.redefined();
-        return refusals;
+        try {
+            return hiding(secrets, admission::reload).stream()
+                    .map(secrets::hide)
+                    .toList();
+        } finally {
+            observers.redefined();
+        }
+    }
+
+    @Override
+    public String hideSecrets(String text) {
+        return secrets.hide(text);
+    }
+
+    private static <T> T hiding(Secrets known, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException failure) {
+            throw known.hideAny(failure);
+        }
+    }
+
+    Stream<Query> queriesUsing(Set<String> bundles, Function<Class<?>, String> bundleOf) {
+        return roll.entries().stream()
+                .filter(entry -> !entry.query().status().state().isFinal())
+                .filter(entry -> !Collections.disjoint(bundles, entry.query().bundles())
+                        || (entry.recipe() != null
+                                && !Collections.disjoint(
+                                        bundles,
+                                        entry.recipe().bundles(entry.query().planned(), bundleOf))))
+                .map(Roll.Entry::query);
     }
 
     private Environment environment(Warnings folded) {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store, this);
+        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store, this)
+                .hiding(secrets);
     }
 
     @Override
@@ -198,7 +252,7 @@ final class LocalSession implements Session, Census {
         var byName = new LinkedHashMap<String, Job.Intake>();
         Stream.concat(
                         roll.entries().stream().map(Roll.Entry::job).distinct().flatMap(job -> job.intakes().stream()),
-                        shared.intakes().stream())
+                        shared.intakes().stream().map(secrets::hide))
                 .forEach(intake -> byName.put(Catalog.key(intake.name()), intake));
         return List.copyOf(byName.values());
     }

@@ -6,13 +6,17 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
+import weir.engine.secret.Secrets;
 
 /** Those who observe a session. One that throws is warned of, and harms no query. */
 final class Observers {
     private final Consumer<String> warnings;
     private final List<Session.Observer> each = new CopyOnWriteArrayList<>();
 
-    Observers(Consumer<String> warnings) {
+    private final Secrets secrets;
+
+    Observers(Consumer<String> warnings, Secrets secrets) {
+        this.secrets = secrets;
         this.warnings = warnings;
     }
 
@@ -33,7 +37,8 @@ final class Observers {
         tell(Session.Observer::redefined);
     }
 
-    void warn(String message) {
+    void warn(String text) {
+        String message = secrets.hide(text);
         warnings.accept(message);
         tell(observer -> observer.warned(message));
     }
@@ -43,7 +48,7 @@ final class Observers {
             try {
                 news.accept(observer);
             } catch (RuntimeException | LinkageError failure) {
-                warnings.accept("an observer of the session has failed: " + failure);
+                warnings.accept(secrets.hide("an observer of the session has failed: " + failure));
             }
         }
     }

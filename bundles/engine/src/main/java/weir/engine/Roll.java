@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Query;
 import weir.api.problem.Place;
+import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.engine.catalog.Catalog;
 import weir.engine.catalog.Recipe;
@@ -144,14 +146,20 @@ final class Roll {
      * Plans the running queries again, and then has each take its new plan.
      *
      * @return the refusals
+     * @throws ScriptException if some cannot be planned, once the others have their new plans
      */
     List<String> follow(Replanner replanner) {
+        var problems = new LinkedHashSet<Problem>();
         var changes = new LinkedHashMap<Entry, Replanner.Replanned>();
         for (Entry entry : entries()) {
             if (entry.recipe != null && entry.query.isRunning()) {
-                replanner
-                        .replan(entry.query.planned(), entry.recipe)
-                        .ifPresent(replanned -> changes.put(entry, replanned));
+                try {
+                    replanner
+                            .replan(entry.query.planned(), entry.recipe)
+                            .ifPresent(replanned -> changes.put(entry, replanned));
+                } catch (ScriptException unfit) {
+                    problems.addAll(unfit.problems());
+                }
             }
         }
         var refusals = new CopyOnWriteArrayList<String>();
@@ -166,6 +174,10 @@ final class Roll {
             }
         })));
         Patience.await(asked, REPLANNING);
+        if (!problems.isEmpty()) {
+            refusals.forEach(refusal -> problems.add(new Problem(Place.NOWHERE, refusal)));
+            throw new ScriptException(List.copyOf(problems));
+        }
         return List.copyOf(refusals);
     }
 

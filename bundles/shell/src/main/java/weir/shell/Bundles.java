@@ -8,10 +8,12 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -141,6 +143,13 @@ public final class Bundles {
                             .toList());
         }
         return found;
+    }
+
+    /** The symbolic names of some bundles, and of all that import their packages and so would stop with them. */
+    public Set<String> withDependants(List<Bundle> bundles) {
+        return context.getBundle(0).adapt(FrameworkWiring.class).getDependencyClosure(bundles).stream()
+                .flatMap(bundle -> Stream.ofNullable(bundle.getSymbolicName()))
+                .collect(Collectors.toSet());
     }
 
     public synchronized void uninstall(Bundle bundle) throws BundleException, IOException {

@@ -38,7 +38,8 @@ public final class WebConsole extends HttpServlet {
         gate = new Gate(
                 Files.readString(Path.of(String.valueOf(session.get("weir.token"))))
                         .strip(),
-                new Api(observatory, engine, Path.of(String.valueOf(session.get("weir.folder")))));
+                new Api(observatory, engine, Path.of(String.valueOf(session.get("weir.folder")))),
+                observatory::isHealthy);
     }
 
     @Override

@@ -24,8 +24,10 @@ export function showPages(source, pages, caption) {
     try {
       const overview = await source.overview();
       const failed = overview.queries.filter((query) => query.state === "failed").length;
-      paint(health, failed, () => [
+      const waiting = overview.queries.filter((query) => query.state !== "failed" && query.reason !== "").length;
+      paint(health, `${failed} ${waiting}`, () => [
         failed > 0 && h("a", { href: "#queries", class: "chip failed" }, `✕ ${failed} failed`),
+        waiting > 0 && h("a", { href: "#queries", class: "chip suspended" }, `${waiting} waiting`),
         caption,
       ]);
       await pages[shownName()].refresh(overview);

@@ -5,11 +5,15 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import picocli.CommandLine.ExitCode;
+import weir.api.engine.Session;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 
@@ -22,6 +26,7 @@ final class Console {
     private final Set<String> terminals;
     private volatile boolean verbose;
     private volatile boolean exiting;
+    private volatile UnaryOperator<String> hideSecrets = UnaryOperator.identity();
     private boolean showsStatus;
     private boolean midLine;
 
@@ -63,6 +68,11 @@ final class Console {
         this.verbose = verbose;
     }
 
+    /** What a cluster reports has not passed through the session, so every message does so here. */
+    void hideSecretsOf(Session session) {
+        hideSecrets = session::hideSecrets;
+    }
+
     /** Sends what a bundle prints to standard error, so that standard output carries results alone. */
     void reserveOutput() {
         System.setOut(err);
@@ -82,7 +92,7 @@ final class Console {
 
     synchronized void tell(String message) {
         eraseStatus();
-        err.println(message);
+        err.println(hideSecrets.apply(message));
     }
 
     /** Shows a line, on a terminal alone, until anything else is written. */
@@ -106,7 +116,9 @@ final class Console {
             tell(explain(failure));
         }
         if (verbose) {
-            failure.printStackTrace(err);
+            var trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            tell(trace.toString().stripTrailing());
         }
         return failure instanceof ScriptException ? ExitCode.USAGE : ExitCode.SOFTWARE;
     }

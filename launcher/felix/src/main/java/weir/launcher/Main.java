@@ -37,6 +37,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        SilentLibraries.install();
         var console = Console.ofProcess();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
             int status = console.report(failure);
@@ -60,9 +61,17 @@ public final class Main {
         return commands;
     }
 
+    /** What follows an unknown option may be a secret, as in a misspelt {@code --set}. */
+    private static String withoutValues(ParameterException wrong) {
+        if (wrong instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+            return "Unknown option: '" + unmatched.getUnmatched().get(0).split("=", -1)[0] + "'";
+        }
+        return String.valueOf(wrong.getMessage()).replaceAll("('[\\w.-]+=)[^']+", "$1***");
+    }
+
     private static int refuse(ParameterException wrong) {
         CommandLine command = wrong.getCommandLine();
-        command.getErr().println("weir: " + wrong.getMessage());
+        command.getErr().println("weir: " + withoutValues(wrong));
         UnmatchedArgumentException.printSuggestions(wrong, command.getErr());
         if (command.getParent() == null) {
             command.usage(command.getErr());

@@ -61,7 +61,9 @@ abstract class ScriptCommand extends EngineCommand {
         Script script = script();
         console.reserveOutput();
         EmbeddedWeir weir = start(Distribution.locate(), Map.of());
-        return use(weir, script, prepare(weir, closedAtExit(open(weir.engine())), script, absoluteInputs()));
+        Session session = closedAtExit(open(weir.engine()));
+        console.hideSecretsOf(session);
+        return use(weir, script, prepare(weir, session, script, absoluteInputs()));
     }
 
     /** Lays the queries out for a cluster, if one is asked for, which refuses those that cannot run there. */

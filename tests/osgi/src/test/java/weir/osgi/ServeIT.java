@@ -113,6 +113,21 @@ class ServeIT {
         assertThat(second.status()).isEqualTo(2);
     }
 
+    @Test
+    void aBundleIsInUseForItsKindOfMetricAndForItsLibraries() throws Exception {
+        Files.copy(Build.SHIFTS_BUNDLE, data.resolve("deploy/shifts.jar"));
+        deploy(
+                "cars.ttl",
+                "@prefix dq: <urn:weir:dq#> . @prefix s: <urn:example:shifts#> ."
+                        + " <urn:x#legal> a s:InShift ; dq:column \"ts\" ; s:shift \"early\" .");
+        deploy("cars.cql", SCRIPT.formatted(port).replace("shift(8 HOURS)", "TUMBLE 8 HOURS"));
+        server.await("log", "cars.cql is deployed");
+
+        server.attach("uninstall shifts").assertFailed(1, "judged", "--force");
+        server.attach("uninstall org.antlr.antlr4-runtime").assertFailed(1, "judged", "--force");
+        assertThat(server.attach("uninstall sketches").status()).isZero();
+    }
+
     private void deploy(String name, String text) throws IOException {
         Files.writeString(data.resolve("deploy").resolve(name), text);
     }

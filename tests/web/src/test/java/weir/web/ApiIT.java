@@ -3,8 +3,13 @@ package weir.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,7 +47,7 @@ class ApiIT {
 
     @Test
     void everyRouteButHealthIsRefusedWithNoTokenAndWithAWrongOne() {
-        assertThat(description.routes()).hasSize(16);
+        assertThat(description.routes()).hasSize(17);
         for (Description.Route route : description.routes()) {
             for (String header : List.of(
                     "",
@@ -56,7 +61,7 @@ class ApiIT {
                         server.send(header.isEmpty() ? request : request.header("Authorization", header));
                 assertThat(answer.statusCode())
                         .as("%s %s with '%s'", route.method(), route.path(), header)
-                        .isEqualTo(route.path().equals("/health") ? 200 : 401);
+                        .isEqualTo(route.path().startsWith("/health") ? 200 : 401);
                 assertThat(answer.body()).doesNotContain("speeds", server.token);
             }
         }
@@ -148,6 +153,51 @@ class ApiIT {
         assertThat(server.ask("GET", "/api/queries/many/rows", "", "Last-Event-ID", "19998")
                         .body())
                 .contains("\"skipped\":0", "\"rows\":[[19999],[20000]]");
+    }
+
+    @Test
+    void healthFailsWhileAQueryHasFailedAndTellsNoMore() throws Exception {
+        try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            server.run("CREATE STREAM unheard (n BIGINT) WITH (transport = 'tcp', port = " + taken.getLocalPort()
+                    + "); CREATE QUERY deaf AS SELECT n FROM unheard");
+            server.await(
+                    "/api/queries/deaf",
+                    query -> query.at("/summary/state").asText().equals("failed"));
+        }
+        HttpResponse<String> down = server.send(server.request("GET", "/health", ""));
+        int live = server.send(server.request("GET", "/health/live", "")).statusCode();
+        server.run("DROP QUERY deaf; DROP STREAM unheard");
+
+        assertThat(down.statusCode()).isEqualTo(503);
+        assertThat(down.body()).isEqualTo("{\"status\":\"down\"}");
+        assertThat(live).isEqualTo(200);
+        assertThat(server.get("/health").get("status").asText()).isEqualTo("up");
+    }
+
+    @Test
+    void strangersWhoReadNoAnswerKeepNobodyOut() throws Exception {
+        var strangers = new ArrayList<Socket>();
+        byte[] requests = "GET / HTTP/1.1\r\nHost: here\r\n\r\n".repeat(100).getBytes(StandardCharsets.UTF_8);
+        try {
+            while (strangers.size() < 250) {
+                var stranger = new Socket(server.address.getHost(), server.address.getPort());
+                strangers.add(stranger);
+                stranger.getOutputStream().write(requests);
+            }
+            assertThat(server.send(server.request("GET", "/", "")).headers().firstValue("Connection"))
+                    .contains("close");
+            assertThat(server.ask("GET", "/api/overview", "").statusCode()).isEqualTo(200);
+        } finally {
+            for (Socket stranger : strangers) {
+                stranger.close();
+            }
+        }
+    }
+
+    @Test
+    void aPostedSetEndsWithItsScript() {
+        server.run("SET time_zone = 'Asia/Tokyo'");
+        assertThat(server.get("/api/overview").get("zone").asText()).isEqualTo("UTC");
     }
 
     @Test

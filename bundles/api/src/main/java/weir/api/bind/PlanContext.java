@@ -37,6 +37,12 @@ public interface PlanContext extends Surroundings {
      */
     Lineage lineage(Plan step);
 
+    /**
+     * Notes that the plan is made with a service that the engine does not look up itself, such as a kind of metric. Its query then counts
+     * as using that service's bundle.
+     */
+    void uses(Object service);
+
     /** What a window whose edges depend on its rows declares of them. */
     Reach reach(WindowCall window);
 }

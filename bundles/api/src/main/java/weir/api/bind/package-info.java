@@ -1,6 +1,6 @@
 /** Extension points that take part in making a plan. They report a user's mistake as a placed {@link ScriptException}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.bind;
 

@@ -3,6 +3,7 @@ package weir.api.engine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plugin.Description;
@@ -37,6 +38,14 @@ public interface Engine {
 
     /** The queries of every session, whoever opened it. */
     List<Query> queries();
+
+    /**
+     * The queries of every session that are not over and use any of some bundles: to run, or to be planned again, as with a macro or a
+     * kind of metric.
+     *
+     * @param bundles symbolic names
+     */
+    List<Query> queriesUsing(Set<String> bundles);
 
     /** Every plug-in, by extension point and name. */
     List<Installed> plugins();

@@ -1,6 +1,7 @@
 package weir.api.engine;
 
 import java.io.OutputStream;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,9 @@ public interface Query {
 
     /** Whether it revises its results. Its first column, {@code op}, then says "insert" or "retract". */
     boolean revises();
+
+    /** The time zone that was set for it, in which its results are spelt. */
+    ZoneId zone();
 
     /** The sink that it inserts into. */
     Optional<String> sink();

@@ -37,10 +37,14 @@ public interface Session extends AutoCloseable {
      */
     Job prepare(URL script);
 
+    /** The same for a script that is isolated: its SETs end with it and others' do not hold for it, as with {@link #deploy}. */
+    Job prepareIsolated(Script script);
+
     /**
      * Prepares a script in the place of the last one of its name: what that defined and declared is gone, and its queries are replaced. One
      * that would do just the same runs on with its state, and is not in the job. One with no name is called after its sink. Finite inputs
-     * are tried first. An empty script takes all away.
+     * are tried first. An empty script takes all away. Its SETs end with it, and those of other scripts do not hold for it. What it
+     * defines keeps its time zone and its variables, whichever script reads that.
      */
     Job deploy(Script script);
 
@@ -61,6 +65,9 @@ public interface Session extends AutoCloseable {
      */
     void check(Script script);
 
+    /** The same as {@link #prepareIsolated} would. */
+    void checkIsolated(Script script);
+
     /**
      * Plans selects that only look on. They leave no trace in the catalog, the list of queries or a checkpoint, and
      * follow no later declaration. They get a live stream's rows while other queries read it, and fail when none does.
@@ -77,7 +84,7 @@ public interface Session extends AutoCloseable {
     /** Reads the ontologies of the running queries again, and has each query go on under the new one with the state that it has.
      *
      * @return for each query that cannot, why. It goes on under the old one
-     * @throws ScriptException if an ontology is wrong; no query has changed then
+     * @throws ScriptException if an ontology is wrong. The queries that have it go on under the old one, and the others have changed
      */
     List<String> reload();
 
@@ -97,7 +104,13 @@ public interface Session extends AutoCloseable {
      */
     void drop(String query);
 
-    /** The time zone that is set. */
+    /**
+     * A text without the passwords, tokens, secret parts of URLs and values of {@code ${KEY}} that its scripts have named. Its own errors,
+     * warnings, statuses and plans have none already.
+     */
+    String hideSecrets(String text);
+
+    /** The time zone that is set, but for isolated scripts. */
     ZoneId zone();
 
     /** Its streams, tables, views and sinks, oldest first. */

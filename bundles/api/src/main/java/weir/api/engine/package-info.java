@@ -5,7 +5,7 @@
  * them by their accessors, not by patterns.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.engine;
 

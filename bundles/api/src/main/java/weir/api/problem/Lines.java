@@ -6,7 +6,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The places in a text. A line ends in a line feed, a carriage return, or both. */
+/** The places in a text. A line ends in a line feed, a carriage return, or both. Its text has its {@link OptionValues} starred out. */
 public final class Lines {
     private static final Pattern AFTER_LINE_END = Pattern.compile("(?<=\n)|(?<=\r)(?!\n)");
 
@@ -18,7 +18,7 @@ public final class Lines {
         this.start = start;
         boolean opensMidLine = start.column() > 1 || !start.lineText().isEmpty();
         int offset = 0;
-        for (String line : AFTER_LINE_END.split(text, -1)) {
+        for (String line : AFTER_LINE_END.split(new OptionValues(text).starred(), -1)) {
             var own = new Place(
                     start.file(),
                     start.line() + lineStarts.size(),

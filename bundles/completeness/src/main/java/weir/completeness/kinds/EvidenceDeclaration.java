@@ -56,6 +56,7 @@ public final class EvidenceDeclaration implements DeclarationKind {
         Operand from = declaration.from();
         Options options = declaration.options();
         EvidenceKind kind = from == null ? chosenByOption(declaration) : kinds.named(Statements.NAME);
+        context.uses(kind);
         var allowed = new ArrayList<>(kind.describe().parameters());
         if (from == null) {
             allowed.add(VALID);

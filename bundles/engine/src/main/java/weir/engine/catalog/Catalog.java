@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.engine.Defined;
 import weir.api.plugin.Options;
@@ -27,8 +29,8 @@ import weir.engine.plugins.Plugins;
 import weir.engine.plugins.Settings;
 
 /**
- * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations and the
- * time zone that hold when it is used.
+ * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
+ * hold when it is used. One from an isolated script is bound under that script's settings, and any other under the session's.
  */
 public final class Catalog {
     private final Map<String, Definition> definitions = new LinkedHashMap<>();
@@ -38,14 +40,18 @@ public final class Catalog {
     /** The last version of each script that is deployed, by its name. */
     private final Map<String, Submission> deployed = new LinkedHashMap<>();
 
+    private final Map<Submission, ScriptSettings> isolated = new HashMap<>();
+
+    private final Options defaults;
     private Options settings;
 
     /** What has made the settings what they are. */
     private List<Written<Statement.Setting>> sets = List.of();
 
-    /** @param settings those that hold until a script sets others */
-    public Catalog(Options settings) {
-        this.settings = settings;
+    /** @param defaults the settings that hold until a script sets others */
+    public Catalog(Options defaults) {
+        this.defaults = defaults;
+        settings = defaults;
     }
 
     /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
@@ -74,9 +80,10 @@ public final class Catalog {
                                     && stream.orderBy().is(read.name().text()));
         }
 
+        /** @param environment that of {@link #environmentOf} */
         SinkDefinition asSink(Environment environment) {
             return new SinkDefinition(
-                    name.text(), Variables.fill(options().orElseThrow(), environment.settings()), written.folder());
+                    name.text(), Variables.fill(options().orElseThrow(), environment), written.folder());
         }
     }
 
@@ -116,7 +123,9 @@ public final class Catalog {
 
     /** A copy without the names of the queries. */
     Catalog definitionsAlone() {
-        var copy = new Catalog(settings);
+        var copy = new Catalog(defaults);
+        copy.settings = settings;
+        copy.isolated.putAll(isolated);
         copy.definitions.putAll(definitions);
         copy.sets = sets;
         return copy;
@@ -215,7 +224,55 @@ public final class Catalog {
                 .orElseThrow();
     }
 
-    /** What scripts have SET. */
+    /** From now on, a script's SETs hold for it alone. */
+    void isolate(Submission script, List<Statement> statements, Environment base) {
+        isolated.put(script, new ScriptSettings(statements, defaults, base.settings()));
+    }
+
+    /** Has a script be isolated here if it is in another catalog. */
+    void isolateAsIn(Catalog other, Submission script) {
+        Optional.ofNullable(other.isolated.get(script)).ifPresent(own -> isolated.put(script, own));
+    }
+
+    /** Forgets that a script which comes again was isolated, and all those of which nothing is left. */
+    void pruneIsolated(Submission coming) {
+        isolated.remove(coming);
+        isolated.keySet().retainAll(written().map(Written::from).collect(Collectors.toSet()));
+    }
+
+    Options defaults() {
+        return defaults;
+    }
+
+    boolean isIsolated(Submission script) {
+        return isolated.containsKey(script);
+    }
+
+    /** That of a query's statement. */
+    Environment environmentAt(Written<?> query, Environment base) {
+        ScriptSettings own = isolated.get(query.from());
+        return own == null ? base.under(settings) : own.at(query.index(), base);
+    }
+
+    /**
+     * That in which a definition or a declaration is bound for some script.
+     *
+     * @param reader null if no script uses it
+     * @param readers the environment of the statement that uses it
+     */
+    Environment environmentOf(Written<?> written, @Nullable Submission reader, Environment readers) {
+        if (written.from().equals(reader)) {
+            return readers;
+        }
+        ScriptSettings own = isolated.get(written.from());
+        if (own != null) {
+            return own.ofDefinition(written.index(), readers);
+        }
+        ScriptSettings ofReader = isolated.get(reader);
+        return ofReader == null ? readers : ofReader.under(settings, readers);
+    }
+
+    /** What scripts that are not isolated have SET. */
     public Options settings() {
         return settings;
     }
@@ -223,8 +280,7 @@ public final class Catalog {
     /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
     void set(Written<Statement.Setting> set, Environment base) {
         Options.Entry entry = set.statement().entry();
-        Options filled =
-                Variables.fill(Options.NONE.with(entry), base.under(settings).settings());
+        Options filled = Variables.fill(Options.NONE.with(entry), base.under(settings));
         Settings.check(filled, base.plugins());
         settings = settings.with(filled.entries().get(0));
         List<Written<Statement.Setting>> all = new ArrayList<>(sets);

@@ -5,21 +5,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
-import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
+import weir.engine.io.SinkDefinition;
 import weir.engine.io.SourceDefinition;
 import weir.engine.plan.PlanBytes;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
-import weir.engine.plugins.Settings;
 import weir.engine.stats.StatsKind;
 import weir.engine.store.Sections;
 
@@ -37,6 +39,19 @@ final class CatalogReader {
 
     private record Parsed(Submission submission, List<Statement> statements) {}
 
+    /** A catalog as it is stored. Which of its scripts are isolated comes at the very end. */
+    private record Unbound(List<Written<Statement.Setting>> sets, List<Catalog.Definition> definitions) {}
+
+    private record UnboundQuery(
+            Written<Statement.CreateQuery> written,
+            Unbound catalog,
+            String zone,
+            String name,
+            boolean named,
+            Plan plan,
+            List<String> rewrites,
+            boolean revises) {}
+
     CatalogReader(StateReader in, Path home, Options defaults, Environment base) {
         this.in = in;
         this.home = home;
@@ -45,62 +60,111 @@ final class CatalogReader {
     }
 
     StoredCatalog read() {
-        Catalog catalog = readCatalog();
-        Sections.readList(in, this::readScript).forEach(script -> catalog.noteDeployed(script.submission));
-        return new StoredCatalog(catalog, Sections.readList(in, this::readQuery));
+        Unbound main = readCatalog();
+        List<Parsed> deployed = Sections.readList(in, this::readScript);
+        List<UnboundQuery> queries = Sections.readList(in, this::readQuery);
+        boolean listsIsolated = !in.isAtEnd();
+        Catalog catalog = listsIsolated
+                ? catalogOf(main, Sections.readList(in, this::readScript))
+                : catalogOf(withoutSetsOf(deployed, main), deployed);
+        deployed.forEach(script -> catalog.noteDeployed(script.submission));
+        var planned = new ArrayList<StoredCatalog.Planned>();
+        for (UnboundQuery query : queries) {
+            planned.add(bind(query, listsIsolated ? Sections.readList(in, this::readScript) : List.of()));
+        }
+        return new StoredCatalog(catalog, planned);
     }
 
-    private Catalog readCatalog() {
+    /** Where no script is listed as isolated, the SETs of deployed ones were stored as the session's. Stored queries keep those. */
+    private static Unbound withoutSetsOf(List<Parsed> deployed, Unbound catalog) {
+        List<String> names = deployed.stream()
+                .map(script -> script.submission.script().name())
+                .toList();
+        return new Unbound(
+                catalog.sets.stream()
+                        .filter(set -> !names.contains(set.script())
+                                || catalog.sets.stream()
+                                        .anyMatch(other -> Variables.isUsedIn(
+                                                other.statement().entry().value(),
+                                                set.statement().entry().key())))
+                        .toList(),
+                catalog.definitions);
+    }
+
+    private Unbound readCatalog() {
+        return new Unbound(
+                Sections.readList(in, () -> readWritten().as(Statement.Setting.class)),
+                Sections.readList(in, this::readDefinition));
+    }
+
+    private Catalog.Definition readDefinition() {
+        String kind = in.readString();
+        Written<?> written = readWritten();
+        return new Catalog.Definition(
+                kind,
+                nameIn(written.statement()),
+                written,
+                Sections.readList(in, () -> readWritten().as(Statement.Declare.class)));
+    }
+
+    private UnboundQuery readQuery() {
+        return new UnboundQuery(
+                readWritten().as(Statement.CreateQuery.class),
+                readCatalog(),
+                in.readString(),
+                in.readString(),
+                in.readBoolean(),
+                PlanBytes.read(in.readBytes()),
+                Sections.readList(in, in::readString),
+                in.readBoolean());
+    }
+
+    private Catalog catalogOf(Unbound stored, List<Parsed> isolated) {
         var catalog = new Catalog(defaults);
-        for (Written<?> set : Sections.readList(in, this::readWritten)) {
-            catalog.set(set.as(Statement.Setting.class), base);
-        }
-        for (int left = in.readInt(); left > 0; left--) {
-            String kind = in.readString();
-            Written<?> written = readWritten();
-            catalog.put(new Catalog.Definition(
-                    kind,
-                    nameIn(written.statement()),
-                    written,
-                    Sections.readList(in, () -> readWritten().as(Statement.Declare.class))));
-        }
+        stored.sets.forEach(set -> catalog.set(set, base));
+        stored.definitions.forEach(catalog::put);
+        isolated.forEach(script -> catalog.isolate(script.submission, script.statements, base));
         return catalog;
     }
 
-    private StoredCatalog.Planned readQuery() {
-        Written<Statement.CreateQuery> written = readWritten().as(Statement.CreateQuery.class);
-        Catalog then = readCatalog();
-        Environment environment = inZone(base.under(then.settings()), in.readString());
-        Name sink = written.statement().sink();
-        var query = new PlannedQuery(
-                in.readString(),
-                in.readBoolean(),
-                PlanBytes.read(in.readBytes())
-                        .transform(step -> step.is(Scan.KIND) && !StatsKind.isScan(step)
-                                ? withOptions(step, then, environment)
-                                : step),
-                Sections.readList(in, in::readString),
-                in.readBoolean(),
-                sink == null ? null : then.find(sink.text()).orElseThrow().asSink(environment),
-                environment);
-        return new StoredCatalog.Planned(query, new Recipe(written, then));
+    private StoredCatalog.Planned bind(UnboundQuery stored, List<Parsed> isolated) {
+        Catalog then = catalogOf(stored.catalog, isolated);
+        // Its open windows were laid out in that zone, whatever is set now.
+        Environment environment = then.environmentAt(stored.written, base).inZone(stored.zone);
+        Function<Catalog.Definition, Environment> environmentOf =
+                definition -> then.environmentOf(definition.written(), stored.written.from(), environment);
+        Plan plan = stored.plan.transform(step -> {
+            if (!step.is(Scan.KIND) || StatsKind.isScan(step)) {
+                return step;
+            }
+            Catalog.Definition source = then.find(Scan.of(step).name()).orElseThrow();
+            return SourceDefinition.withOptions(
+                    step,
+                    Variables.fill(source.options().orElseThrow(), environmentOf.apply(source)),
+                    source.written().folder());
+        });
+        SinkDefinition sink = Optional.ofNullable(stored.written.statement().sink())
+                .map(name -> then.find(name.text()).orElseThrow())
+                .map(definition -> definition.asSink(environmentOf.apply(definition)))
+                .orElse(null);
+        learnSecretsOfDeclarations(then, stored.written.from(), environment);
+        return new StoredCatalog.Planned(
+                new PlannedQuery(stored.name, stored.named, plan, stored.rewrites, stored.revises, sink, environment),
+                new Recipe(stored.written, then));
     }
 
-    /** Its open windows were laid out in that zone, whatever is set now. */
-    private static Environment inZone(Environment environment, String zone) {
-        return environment.zone().getId().equals(zone)
-                ? environment
-                : environment.with(environment
-                        .settings()
-                        .with(new Options.Entry(Settings.TIME_ZONE.name(), Place.NOWHERE, zone, Place.NOWHERE)));
-    }
-
-    private static Plan withOptions(Plan scan, Catalog catalog, Environment environment) {
-        Catalog.Definition definition = catalog.find(Scan.of(scan).name()).orElseThrow();
-        return SourceDefinition.withOptions(
-                scan,
-                Variables.fill(definition.options().orElseThrow(), environment.settings()),
-                definition.written().folder());
+    /** A stored plan holds what its declarations were filled with, and {@code explain} would show that. */
+    private static void learnSecretsOfDeclarations(Catalog catalog, Submission reader, Environment environment) {
+        for (Catalog.Definition definition : catalog.definitions()) {
+            for (Written<Statement.Declare> declared : definition.declarations()) {
+                try {
+                    var unused = Variables.fill(
+                            declared.statement().options(), catalog.environmentOf(declared, reader, environment));
+                } catch (ScriptException noValue) {
+                    // The plan runs without it.
+                }
+            }
+        }
     }
 
     private Parsed readScript() {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.plugin.Options;
 import weir.api.state.StateWriter;
@@ -28,7 +29,23 @@ final class CatalogWriter {
         write(stored.catalog());
         Sections.writeList(out, stored.catalog().deployed(), this::write);
         Sections.writeList(out, stored.queries(), planned -> write(planned.query(), planned.recipe()));
+        writeIsolated(stored.catalog(), Stream.of());
+        stored.queries()
+                .forEach(planned -> writeIsolated(
+                        planned.recipe().definitions(),
+                        Stream.of(planned.recipe().written())));
         return out.toBytes();
+    }
+
+    private void writeIsolated(Catalog catalog, Stream<Written<?>> query) {
+        Sections.writeList(
+                out,
+                Stream.concat(catalog.written(), query)
+                        .map(Written::from)
+                        .distinct()
+                        .filter(catalog::isIsolated)
+                        .toList(),
+                this::write);
     }
 
     private void write(Catalog catalog) {

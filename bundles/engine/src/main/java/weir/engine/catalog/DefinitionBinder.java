@@ -11,7 +11,6 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
-import weir.api.syntax.Script;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.io.SinkDefinition;
@@ -25,19 +24,36 @@ import weir.engine.select.SelectBinder;
 final class DefinitionBinder {
     static final String SINK = "sink";
 
-    private final Script script;
+    private final Submission submission;
     private final Catalog catalog;
     private final Environment base;
     private final Set<String> broken = new HashSet<>();
+
+    /** Takes the SETs: the catalog itself, unless the script is isolated. */
+    private Catalog setIn;
+
     private Environment environment;
     private Resolver resolver;
 
-    DefinitionBinder(Script script, Catalog catalog, Environment base) {
-        this.script = script;
+    DefinitionBinder(Submission submission, Catalog catalog, Environment base) {
+        this.submission = submission;
+        setIn = catalog;
         this.catalog = catalog;
         this.base = base;
         environment = base.under(catalog.settings());
-        resolver = new Resolver(catalog, environment, broken);
+        resolver = new Resolver(catalog, submission, environment, broken);
+    }
+
+    /** Parses the script. It comes before any statement is carried out. */
+    List<Statement> begin(boolean isolated) {
+        catalog.pruneIsolated(submission);
+        setIn = isolated ? new Catalog(catalog.defaults()) : catalog;
+        takeSettings();
+        List<Statement> statements = submission.statements(environment.plugins(), environment.settings());
+        if (isolated) {
+            catalog.isolate(submission, statements, base);
+        }
+        return statements;
     }
 
     /** With the settings so far. */
@@ -55,7 +71,8 @@ final class DefinitionBinder {
         }
         return catalog.find(name.text())
                 .filter(definition -> definition.kind().equals(SINK))
-                .map(definition -> definition.asSink(environment))
+                .map(definition ->
+                        definition.asSink(catalog.environmentOf(definition.written(), submission, environment)))
                 .orElseThrow(
                         () -> ScriptException.unknown(name.place(), SINK, name.text(), catalog.names(SINK::equals)));
     }
@@ -71,12 +88,16 @@ final class DefinitionBinder {
         List<String> known =
                 Settings.known(base.plugins()).stream().map(Parameter::name).toList();
         if (known.stream().noneMatch(entry.key()::equalsIgnoreCase)
-                && !Variables.isUsedIn(script.text(), entry.key())) {
+                && !Variables.isUsedIn(submission.script().text(), entry.key())) {
             throw Plugins.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
-        catalog.set(set, base);
-        environment = base.under(catalog.settings());
-        resolver = new Resolver(catalog, environment, broken);
+        setIn.set(set, base);
+        takeSettings();
+    }
+
+    private void takeSettings() {
+        environment = base.under(setIn.settings());
+        resolver = new Resolver(catalog, submission, environment, broken);
     }
 
     void define(String kind, Name name, boolean replace, Written<?> written) {

@@ -36,7 +36,7 @@ final class QueryTerms {
             throw new ScriptException(
                     kind.place(), "CREATE " + word + " takes no columns" + (sheds ? "" : " and no FROM"));
         }
-        Options options = Variables.fill(declare.options(), environment.settings());
+        Options options = Variables.fill(declare.options(), environment);
         options.check(environment
                 .plugins()
                 .named(ExtensionPoint.DECLARATION, kind)

@@ -54,9 +54,9 @@ public final class Replanner {
     public Optional<Replanned> replan(PlannedQuery query, Recipe recipe) {
         Catalog revised = recipe.definitions().definitionsAlone();
         Terms own = terms.get(Catalog.key(query.name()));
-        boolean mayDiffer = revise(revised, query.environment()) || own != null;
+        boolean mayDiffer = revise(revised, recipe.submission(), query.environment()) || own != null;
         Planner.Planned planned = mayDiffer
-                ? plan(query, recipe.select(), revised, own == null ? Terms.of(query.plan()) : own)
+                ? plan(query, recipe, revised, own == null ? Terms.of(query.plan()) : own)
                 : new Planner.Planned(query.plan(), query.rewrites());
         Plan plan = Windows.fitted(planned.plan(), peers, query.environment());
         return plan.equals(query.plan())
@@ -67,7 +67,7 @@ public final class Replanner {
     }
 
     /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
-    private boolean revise(Catalog revised, Environment environment) {
+    private boolean revise(Catalog revised, Submission script, Environment environment) {
         Predicate<Written<Statement.Declare>> sheds = Resolver::isShedding;
         Predicate<Written<Statement.Declare>> isFollowed = sheds.negate()
                 .and(written -> cause != Cause.OVERLOAD
@@ -91,15 +91,23 @@ public final class Replanner {
                     now.stream().filter(sheds).toList()));
             mayDiffer |= (cause == Cause.FILES && !followed.isEmpty()) || !next.equals(then);
             revised.put(next);
+            next.declarations().stream()
+                    .filter(declared -> !then.declarations().contains(declared)
+                            && !declared.from().equals(script))
+                    .forEach(declared -> revised.isolateAsIn(catalog, declared.from()));
         }
         return mayDiffer;
     }
 
-    private Planner.Planned plan(PlannedQuery query, Select select, Catalog revised, Terms own) {
+    private Planner.Planned plan(PlannedQuery query, Recipe recipe, Catalog revised, Terms own) {
+        Select select = recipe.select();
         Environment environment = query.environment();
         Resolver resolver = resolvers.computeIfAbsent(
-                List.of(revised.definitions(), environment.settings().toMap()),
-                unused -> new Resolver(revised, environment, Set.of()));
+                List.of(
+                        recipe.submission(),
+                        revised.definitions(),
+                        environment.settings().toMap()),
+                unused -> new Resolver(revised, recipe.submission(), environment, Set.of()));
         Planner.Planned planned = new Planner(environment)
                 .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
         QueryTerms.check(own, query.name(), planned.plan());

@@ -40,6 +40,7 @@ public final class Repointer {
         }
         Catalog revised = recipe.definitions().definitionsAlone();
         revised.put(now);
+        revised.isolateAsIn(catalog, script);
         List<Options.Entry> options = now.options().orElseThrow().entries();
         for (Written<Statement.Setting> set : catalog.sets()) {
             String key = set.statement().entry().key();
@@ -48,7 +49,8 @@ public final class Repointer {
                 revised.set(set, base);
             }
         }
-        SinkDefinition next = now.asSink(base.under(revised.settings()));
+        SinkDefinition next = now.asSink(revised.environmentOf(
+                now.written(), recipe.submission(), revised.environmentAt(recipe.written(), base)));
         if (next.isWrittenAs(old)) {
             return Optional.empty();
         }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.bind.Declaration;
 import weir.api.bind.DeclarationKind;
@@ -24,6 +25,7 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.expression.BindingContext;
 import weir.engine.expression.Scope;
+import weir.engine.expression.StatedZone;
 import weir.engine.load.Terms;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
@@ -38,6 +40,7 @@ import weir.engine.shed.SheddingDeclaration;
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
 final class Resolver implements Names {
     private final Catalog catalog;
+    private final @Nullable Submission reader;
     private final Environment environment;
     private final Set<String> broken;
     private final Map<String, Bound> bound = new HashMap<>();
@@ -62,8 +65,12 @@ final class Resolver implements Names {
         }
     }
 
-    /** @param broken the keys of relations whose errors have been reported already */
-    Resolver(Catalog catalog, Environment environment, Set<String> broken) {
+    /**
+     * @param reader the script that names them, if any does
+     * @param broken the keys of relations whose errors have been reported already
+     */
+    Resolver(Catalog catalog, @Nullable Submission reader, Environment environment, Set<String> broken) {
+        this.reader = reader;
         this.catalog = catalog;
         this.environment = environment;
         this.broken = broken;
@@ -93,7 +100,7 @@ final class Resolver implements Names {
         if (shedding == null) {
             return this;
         }
-        var own = new Resolver(catalog, environment, broken);
+        var own = new Resolver(catalog, reader, environment, broken);
         own.plain = this;
         own.onEachStream = stream ->
                 terms.from().isEmpty() || Scan.under(stream).get(0).name().equalsIgnoreCase(terms.from())
@@ -106,9 +113,13 @@ final class Resolver implements Names {
         return written.statement().kind().is(SheddingDeclaration.KIND);
     }
 
-    /** Whether one relation is built on another. */
+    /** Whether one relation is built on another. One that no longer binds, for a broken ontology say, holds nothing up. */
     boolean uses(Name user, Name used) {
-        return resolve(user).uses.contains(Catalog.key(used.text()));
+        try {
+            return resolve(user).uses.contains(Catalog.key(used.text()));
+        } catch (ScriptException unbound) {
+            return false;
+        }
     }
 
     /** Forgets a relation that has changed, and all that are built on it. */
@@ -153,18 +164,27 @@ final class Resolver implements Names {
 
     private Relation undeclared(Catalog.Definition definition, Name name) {
         Statement statement = definition.written().statement();
-        var scans = new ScanBinder(environment, definition.written().folder());
+        Environment own = catalog.environmentOf(definition.written(), reader, environment);
+        var scans = new ScanBinder(own, definition.written().folder());
         if (statement instanceof Statement.CreateStream stream) {
-            return scans.stream(stream);
+            return withZone(scans.stream(stream), own);
         }
         if (statement instanceof Statement.CreateTable table) {
-            return scans.table(table);
+            return withZone(scans.table(table), own);
         }
         if (statement instanceof Statement.CreateView view) {
-            return new SelectBinder(environment, this).nested(view.select());
+            return new SelectBinder(statingOtherZone(own), this).nested(view.select());
         }
         throw new ScriptException(
                 name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
+    }
+
+    private Relation withZone(Relation scan, Environment own) {
+        return own.zone().equals(environment.zone()) ? scan : scan.with(StatedZone.onScan(scan.plan(), own.zone()));
+    }
+
+    private Environment statingOtherZone(Environment own) {
+        return own.zone().equals(environment.zone()) ? own : own.statingZone();
     }
 
     private Relation declared(Catalog.Definition definition, Relation undeclared) {
@@ -180,7 +200,8 @@ final class Resolver implements Names {
                 .toList()) {
             Statement.Declare declare = written.statement();
             DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
-            Options options = Variables.fill(declare.options(), environment.settings());
+            Environment own = statingOtherZone(catalog.environmentOf(written, reader, environment));
+            Options options = Variables.fill(declare.options(), own);
             options.check(kind.describe().parameters());
             Name from = declare.from();
             var declaration = new Declaration(
@@ -193,7 +214,7 @@ final class Resolver implements Names {
                                     from, Yields.asStream(plain.relation(from)).plan()),
                     options,
                     written.folder());
-            Plan wrapped = kind.declare(declaration, new BindingContext(environment));
+            Plan wrapped = kind.declare(declaration, new BindingContext(own));
             Schema before = relation.plan().schema();
             Scope added = Scope.of(wrapped.schema()).keep(entry -> !before.has(entry.name()) && !isShedding(written));
             relation = new Relation(wrapped, relation.scope().plus(added), relation.form());

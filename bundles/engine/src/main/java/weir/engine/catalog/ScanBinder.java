@@ -103,8 +103,8 @@ final class ScanBinder {
         if (read.isEmpty()) {
             throw new ScriptException(name.place(), name.text() + " reads no column; declare at least one with a type");
         }
-        var source = new SourceDefinition(
-                name.text(), read, List.of(), null, Variables.fill(options, environment.settings()), folder);
+        var source =
+                new SourceDefinition(name.text(), read, List.of(), null, Variables.fill(options, environment), folder);
         for (ColumnDefinition column : columns) {
             if (column instanceof ColumnDefinition.Computed computed) {
                 Plan earlier = Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema());

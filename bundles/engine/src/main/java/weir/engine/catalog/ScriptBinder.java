@@ -31,16 +31,16 @@ public final class ScriptBinder {
             Submission submission, Catalog catalog, Environment base, Map<String, Replanner.Replanned> running) {
         this.submission = submission;
         this.catalog = catalog;
-        definitions = new DefinitionBinder(submission.script(), catalog, base);
+        definitions = new DefinitionBinder(submission, catalog, base);
         queries = new QueryBinder(submission.script(), catalog, definitions, running);
     }
 
-    /** Binds the script in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
+    /** Binds the script, isolated, in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
     public BoundScript rebind() {
         queries.replaceLastVersion();
         Map<String, List<Written<Statement.Declare>>> orphans =
                 catalog.withdraw(submission.script().name());
-        carryOutAll();
+        carryOutAll(true);
         orphans.forEach(catalog::redeclare);
         catalog.noteDeployed(submission);
         return queries.outcome(
@@ -50,16 +50,16 @@ public final class ScriptBinder {
                 declares);
     }
 
-    public BoundScript bind() {
-        carryOutAll();
+    /** @param isolated whether its SETs end with it, and those of others do not hold for it */
+    public BoundScript bind(boolean isolated) {
+        carryOutAll(isolated);
         return queries.outcome(Replanner.Cause.OVERLOAD, declares);
     }
 
-    private void carryOutAll() {
+    private void carryOutAll(boolean isolated) {
         try {
             var problems = new LinkedHashSet<Problem>();
-            Environment environment = definitions.environment();
-            List<Statement> statements = submission.statements(environment.plugins(), environment.settings());
+            List<Statement> statements = definitions.begin(isolated);
             for (int index = 0; index < statements.size(); index++) {
                 try {
                     carryOut(new Written<>(statements.get(index), submission, index));

@@ -27,6 +27,17 @@ public record StoredCatalog(Catalog catalog, List<Planned> queries) {
         return new CatalogReader(Sections.reader(bytes), home, defaults, base).read();
     }
 
+    /** The settings that its queries have a say by: an isolated script's own, and else the session's. Never none. */
+    public List<Options> settingsInForce() {
+        return queries.isEmpty()
+                ? List.of(catalog.settings())
+                : queries.stream()
+                        .map(planned -> planned.recipe.definitions().isIsolated(planned.recipe.submission())
+                                ? planned.query.environment().settings()
+                                : catalog.settings())
+                        .toList();
+    }
+
     /** The scripts that are deployed, or of which anything is left, each once. */
     public List<Submission> submissions() {
         return Stream.of(

@@ -3,8 +3,11 @@ package weir.engine.catalog;
 import java.util.List;
 import java.util.Map;
 import weir.api.plugin.Options;
+import weir.api.problem.OptionValues;
 import weir.api.problem.Place;
+import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.Language;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
@@ -32,14 +35,23 @@ public record Submission(Script script, Map<String, String> inputs) {
                     "the script is longer than max_script_size (" + settings.text(ScriptFile.MAX_SIZE)
                             + "); split it, or raise that with --set");
         }
-        String extension = script.name().substring(script.name().lastIndexOf('.') + 1);
-        return plugins
-                .find(ExtensionPoint.LANGUAGE, extension)
-                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL))
-                .parse(script, settings)
-                .stream()
-                .map(this::withInput)
-                .toList();
+        try {
+            return language(plugins).parse(script, settings).stream()
+                    .map(this::withInput)
+                    .toList();
+        } catch (ScriptException wrong) {
+            var values = new OptionValues(script.text());
+            throw new ScriptException(wrong.problems().stream()
+                    .map(problem -> new Problem(problem.place(), values.hideIn(problem.message())))
+                    .toList());
+        }
+    }
+
+    Language language(Plugins plugins) {
+        return plugins.find(
+                        ExtensionPoint.LANGUAGE,
+                        script.name().substring(script.name().lastIndexOf('.') + 1))
+                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL));
     }
 
     Place start() {

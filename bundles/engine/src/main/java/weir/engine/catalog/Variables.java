@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.engine.plugins.Environment;
 
 /** Fills in {@code ${KEY}} in options, from the settings or else from the process's environment. */
 final class Variables {
@@ -20,8 +21,8 @@ final class Variables {
                 .anyMatch(variable -> variable.group(1).equalsIgnoreCase(key));
     }
 
-    /** It also refuses a key that is given twice. */
-    static Options fill(Options options, Options settings) {
+    /** It also refuses a key that is given twice. Every option passes here, so this is where the session learns its secrets. */
+    static Options fill(Options options, Environment environment) {
         var entries = new ArrayList<Options.Entry>();
         for (Options.Entry entry : options.entries()) {
             if (entries.stream().anyMatch(earlier -> earlier.key().equalsIgnoreCase(entry.key()))) {
@@ -30,18 +31,23 @@ final class Variables {
             }
             String value = VARIABLE.matcher(entry.value())
                     .replaceAll(variable ->
-                            Matcher.quoteReplacement(valueOf(variable.group(1), settings, entry.valuePlace())));
+                            Matcher.quoteReplacement(valueOf(variable.group(1), environment, entry.valuePlace())));
             entries.add(new Options.Entry(entry.key(), entry.keyPlace(), value, entry.valuePlace()));
         }
+        entries.forEach(environment.secrets()::learn);
         return new Options(entries, options.place());
     }
 
-    private static String valueOf(String key, Options settings, Place place) {
-        return settings.find(key)
+    private static String valueOf(String key, Environment environment, Place place) {
+        String value = environment
+                .settings()
+                .find(key)
                 .map(Options.Entry::value)
                 .or(() -> Optional.ofNullable(System.getenv(key)))
                 .orElseThrow(() -> new ScriptException(
                         place,
                         "${" + key + "} has no value; give one with --set " + key + "=VALUE, or in the environment"));
+        environment.secrets().learnVariable(key, value, place);
+        return value;
     }
 }

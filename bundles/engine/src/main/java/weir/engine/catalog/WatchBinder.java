@@ -35,7 +35,7 @@ public final class WatchBinder {
     public WatchBinder(Catalog catalog, Environment base) {
         this.catalog = catalog;
         environment = base.under(catalog.settings());
-        resolver = new Resolver(catalog, environment, Set.of());
+        resolver = new Resolver(catalog, null, environment, Set.of());
     }
 
     public PlannedQuery bind(Map<String, String> selects) {

@@ -54,18 +54,22 @@ public final class Checkpointer {
         this.store = store;
         warnings = environment.warnings();
         this.environment = environment;
-        follow(defaults);
+        follow(List.of(defaults));
         catalogOf = bytes -> StoredCatalog.of(bytes, store.folder(), defaults, environment);
         snapshots = new Snapshots(inventory, this::lastWritten);
         thread.setDaemon(true);
     }
 
-    private void follow(Options settings) {
-        interval = TimeUnit.MILLISECONDS.toNanos(environment
-                .under(settings)
-                .settings()
-                .duration(Settings.CHECKPOINT_INTERVAL)
-                .length());
+    /** One checkpoint holds all queries, so the shortest interval that any asks for counts. */
+    private void follow(List<Options> settings) {
+        interval = TimeUnit.MILLISECONDS.toNanos(settings.stream()
+                .mapToLong(each -> environment
+                        .under(each)
+                        .settings()
+                        .duration(Settings.CHECKPOINT_INTERVAL)
+                        .length())
+                .min()
+                .orElseThrow());
     }
 
     /** @param summarise is run at the end of each job */
@@ -77,7 +81,7 @@ public final class Checkpointer {
                     .orElse(null);
             store.attachments().keep(last == null ? Set.of() : last.attachments());
             if (last != null) {
-                follow(last.catalog().settings());
+                follow(last.storedCatalog().settingsInForce());
             }
             return Optional.ofNullable(last).map(found -> new Restoration(found, shared, supervisor).run(summarise));
         } catch (IOException failure) {
@@ -171,7 +175,7 @@ public final class Checkpointer {
         long start = System.nanoTime();
         try (var cut = new Cut()) {
             Checkpoint checkpoint = snapshots.take(cut);
-            follow(checkpoint.catalog().settings());
+            follow(checkpoint.storedCatalog().settingsInForce());
             List<byte[]> sections = Manifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));
             List<Integer> sums = sections.stream().map(Sections::checksumOf).toList();
             if (!mayBeSkipped || !sums.equals(checksums)) {

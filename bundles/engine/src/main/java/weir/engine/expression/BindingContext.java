@@ -54,6 +54,11 @@ public class BindingContext extends Environment implements PlanContext {
     }
 
     @Override
+    public final void uses(Object service) {
+        plugins().noteUseOf(service);
+    }
+
+    @Override
     public final Reach reach(WindowCall window) {
         return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).reach(window.arguments());
     }

@@ -35,7 +35,8 @@ public final class Overloads {
 
     public Expression call(Name name, List<Expression> arguments) {
         Match match = match(environment.plugins().named(ExtensionPoint.FUNCTION, name), name, arguments);
-        return new Expression.Call(name.text().toLowerCase(Locale.ROOT), match.arguments, match.result);
+        return StatedZone.onCall(
+                new Expression.Call(name.text().toLowerCase(Locale.ROOT), match.arguments, match.result), environment);
     }
 
     public Match match(Overloaded function, Name name, List<Expression> arguments) {
@@ -73,7 +74,7 @@ public final class Overloads {
         if (!cast.signatures().contains(Signature.of(type, value.type()))) {
             throw new ScriptException(place, "a " + value.type() + " cannot be cast to " + type);
         }
-        return new Expression.Call("cast", List.of(value), type);
+        return StatedZone.onCall(new Expression.Call("cast", List.of(value), type), environment);
     }
 
     /** The expression as a condition, which it must be. */

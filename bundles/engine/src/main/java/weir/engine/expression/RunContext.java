@@ -52,9 +52,13 @@ public final class RunContext extends Environment implements OperatorContext {
             return new Constant(literal);
         }
         if (expression instanceof Expression.Call call) {
+            String function = StatedZone.functionOf(call);
             return plugins()
-                    .required(ExtensionPoint.FUNCTION, call.function())
-                    .compile(call, compile(call.arguments(), input), this);
+                    .required(ExtensionPoint.FUNCTION, function)
+                    .compile(
+                            new Expression.Call(function, call.arguments(), call.type()),
+                            compile(call.arguments(), input),
+                            StatedZone.of(call, this));
         }
         throw new IllegalArgumentException("no rewrite has replaced " + expression);
     }
@@ -72,7 +76,7 @@ public final class RunContext extends Environment implements OperatorContext {
     @Override
     public Slicing slicing(WindowCall window) {
         return ((TimeWindow) plugins().required(ExtensionPoint.WINDOW, window.name()))
-                .slicing(window.arguments(), zone());
+                .slicing(window.arguments(), StatedZone.of(window, this));
     }
 
     @Override

@@ -6,12 +6,14 @@ import java.util.OptionalDouble;
 import weir.api.algebra.Scan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.expression.StatedZone;
 import weir.engine.plugins.Environment;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
 public interface Feed extends Closeable {
     /** One with a source of its own. */
-    static Feed of(Scan scan, Environment environment) {
+    static Feed of(Scan scan, Environment readers) {
+        Environment environment = StatedZone.of(scan, readers);
         var reading = new Reading(scan, environment);
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;
         return sorted ? new SortedFeed(scan, reading, environment) : new DirectFeed(scan, reading, environment);

@@ -19,6 +19,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
+import weir.engine.expression.StatedZone;
 import weir.engine.plugins.Berth;
 import weir.engine.plugins.Environment;
 
@@ -56,7 +57,8 @@ public record SourceDefinition(
     public static Plan withOptions(Plan step, Options options, Path folder) {
         SourceDefinition old = of(Scan.of(step));
         var changed = new SourceDefinition(old.name, old.read, old.computed, old.heartbeat, options, folder);
-        return step.withParameters(step.parameters().with("source", changed.parameters()));
+        return step.withParameters(step.parameters()
+                .with("source", StatedZone.carried(Scan.of(step).source(), changed.parameters())));
     }
 
     public Parameters parameters() {

@@ -12,6 +12,7 @@ import weir.api.algebra.WindowCall;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
 import weir.engine.io.SourceDefinition;
+import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Plugins;
 
@@ -52,7 +53,7 @@ public final class Explanation {
             steps.add(new Query.Step(
                     depth,
                     plan.kind(),
-                    details(plan, plugins),
+                    query.environment().secrets().hide(details(plan, plugins)),
                     bundleOf(plan, plugins),
                     repeated,
                     given.getOrDefault(plan, 0L)));
@@ -72,11 +73,7 @@ public final class Explanation {
     private void add(PlannedQuery query) {
         text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
         text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
-        add(
-                SharedStep.of(query.plan(), query.environment()),
-                query.environment().plugins(),
-                "",
-                "");
+        add(SharedStep.of(query.plan(), query.environment()), query.environment(), "", "");
         if (!query.rewrites().isEmpty()) {
             text.append("rewrites: ")
                     .append(String.join(", ", query.rewrites()))
@@ -84,14 +81,16 @@ public final class Explanation {
         }
     }
 
-    private void add(SharedStep step, Plugins plugins, String branch, String indent) {
+    private void add(SharedStep step, Environment environment, String branch, String indent) {
+        Plugins plugins = environment.plugins();
         Plan plan = step.plan();
         text.append(branch).append(plan.kind());
         if (numbers.containsKey(step)) {
             text.append(" (shared step ").append(numbers.get(step)).append(", as above)\n");
             return;
         }
-        List<String> lines = details(plan, plugins).lines().toList();
+        List<String> lines =
+                environment.secrets().hide(details(plan, plugins)).lines().toList();
         text.append(lines.isEmpty() ? "" : " " + lines.get(0))
                 .append("  [")
                 .append(bundleOf(plan, plugins))
@@ -117,7 +116,7 @@ public final class Explanation {
                         .append('\n'));
         for (int index = 0; index < inputs.size(); index++) {
             boolean last = index == inputs.size() - 1;
-            add(inputs.get(index), plugins, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+            add(inputs.get(index), environment, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
         }
     }
 

@@ -8,7 +8,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.plugin.Surroundings;
+import weir.api.problem.Place;
 import weir.api.problem.Warnings;
+import weir.engine.secret.Secrets;
 import weir.engine.stats.Census;
 import weir.engine.store.Backlog;
 import weir.engine.store.Journal;
@@ -28,6 +30,8 @@ public class Environment implements Surroundings {
     private final @Nullable String journal;
     private final boolean looksOn;
     private final @Nullable Berth berth;
+    private final Secrets secrets;
+    private final boolean statesZone;
 
     /**
      * @param plugins gives those of the moment
@@ -40,7 +44,7 @@ public class Environment implements Surroundings {
             Warnings warnings,
             @Nullable Store store,
             Census census) {
-        this(plugins, settings, clock, warnings, store, census, null, false, null);
+        this(plugins, settings, clock, warnings, store, census, null, false, null, new Secrets(), false);
     }
 
     private Environment(
@@ -52,7 +56,11 @@ public class Environment implements Surroundings {
             Census census,
             @Nullable String journal,
             boolean looksOn,
-            @Nullable Berth berth) {
+            @Nullable Berth berth,
+            Secrets secrets,
+            boolean statesZone) {
+        this.secrets = secrets;
+        this.statesZone = statesZone;
         this.looksOn = looksOn;
         this.berth = berth;
         this.store = store;
@@ -75,7 +83,9 @@ public class Environment implements Surroundings {
                 other.census,
                 other.journal,
                 other.looksOn,
-                other.berth);
+                other.berth,
+                other.secrets,
+                other.statesZone);
     }
 
     /** The same with further settings, over which its own win. */
@@ -89,22 +99,69 @@ public class Environment implements Surroundings {
 
     /** The same with other settings. */
     public final Environment with(Options others) {
-        return new Environment(plugins, others, clock, warnings, store, census, journal, looksOn, berth);
+        return new Environment(
+                plugins, others, clock, warnings, store, census, journal, looksOn, berth, secrets, statesZone);
+    }
+
+    /** The same, but that its warnings reach nobody. */
+    public final Environment quiet() {
+        return new Environment(
+                plugins,
+                settings,
+                clock,
+                (topic, message) -> {},
+                store,
+                census,
+                journal,
+                looksOn,
+                berth,
+                secrets,
+                statesZone);
+    }
+
+    /** The same in another time zone. */
+    public final Environment inZone(String id) {
+        return zone.getId().equals(id)
+                ? this
+                : with(settings.with(new Options.Entry(Settings.TIME_ZONE.name(), Place.NOWHERE, id, Place.NOWHERE)));
+    }
+
+    /** The same for binding a part of a query that runs in another zone, so that the plan must state this one. */
+    public final Environment statingZone() {
+        return new Environment(
+                plugins, settings, clock, warnings, store, census, journal, looksOn, berth, secrets, true);
+    }
+
+    public final boolean statesZone() {
+        return statesZone;
+    }
+
+    /** The same for a session that has come to know these. */
+    public final Environment hiding(Secrets known) {
+        return new Environment(
+                plugins, settings, clock, warnings, store, census, journal, looksOn, berth, known, statesZone);
+    }
+
+    public final Secrets secrets() {
+        return secrets;
     }
 
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final Environment withJournal(String attachment) {
-        return new Environment(plugins, settings, clock, warnings, store, census, attachment, looksOn, berth);
+        return new Environment(
+                plugins, settings, clock, warnings, store, census, attachment, looksOn, berth, secrets, statesZone);
     }
 
     /** The same for queries that only look on. They store nothing. */
     public final Environment lookingOn() {
-        return new Environment(plugins, settings, clock, warnings, null, census, null, true, berth);
+        return new Environment(
+                plugins, settings, clock, warnings, null, census, null, true, berth, secrets, statesZone);
     }
 
     /** The same for a task on a cluster. */
     public final Environment at(Berth place) {
-        return new Environment(plugins, settings, clock, warnings, store, census, journal, looksOn, place);
+        return new Environment(
+                plugins, settings, clock, warnings, store, census, journal, looksOn, place, secrets, statesZone);
     }
 
     public final Optional<Berth> berth() {
@@ -152,12 +209,13 @@ public class Environment implements Surroundings {
         return plugins.get();
     }
 
-    final Usage newUsage() {
+    public final Usage newUsage() {
         return new Usage(plugins);
     }
 
-    final Environment noting(Usage usage) {
-        return new Environment(usage::plugins, settings, clock, warnings, store, census, journal, looksOn, berth);
+    public final Environment noting(Usage usage) {
+        return new Environment(
+                usage::plugins, settings, clock, warnings, store, census, journal, looksOn, berth, secrets, statesZone);
     }
 
     public final int batchSize() {

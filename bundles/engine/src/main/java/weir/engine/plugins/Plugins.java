@@ -122,6 +122,13 @@ public final class Plugins {
         return winner(need.point(), need.name()).map(Offer::service).orElse(0L);
     }
 
+    /** For a service that is no plug-in of the engine's own. */
+    public void noteUseOf(Object service) {
+        if (usage != null) {
+            usage.note(service);
+        }
+    }
+
     Plugins notedBy(Usage noting) {
         return new Plugins(offers, noting);
     }

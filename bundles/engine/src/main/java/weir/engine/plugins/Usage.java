@@ -3,6 +3,7 @@ package weir.engine.plugins;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -13,6 +14,8 @@ import java.util.function.Supplier;
 public final class Usage {
     private final Supplier<Plugins> current;
     private final Map<Need, Plugins.Offer> used = new ConcurrentHashMap<>();
+
+    private final Set<Class<?>> services = ConcurrentHashMap.newKeySet();
 
     Usage(Supplier<Plugins> current) {
         this.current = current;
@@ -25,6 +28,15 @@ public final class Usage {
     Optional<Plugins.Offer> pin(Need need, Supplier<Optional<Plugins.Offer>> winner) {
         return Optional.ofNullable(
                 used.computeIfAbsent(need, first -> winner.get().orElse(null)));
+    }
+
+    void note(Object service) {
+        services.add(service.getClass());
+    }
+
+    /** The classes of the services that plug-ins have said they use. */
+    public Set<Class<?>> services() {
+        return Set.copyOf(services);
     }
 
     /** Each with the bundle that met it. */

@@ -2,14 +2,18 @@ package weir.engine.query;
 
 import java.util.function.Predicate;
 import weir.api.engine.Query;
+import weir.engine.secret.Secrets;
 
 /** A query's status. An outlet joins under the same lock as that changes, so none misses the end. */
 final class Life {
     private final Outlets outlets;
     private volatile Query.Status status = Query.Status.of(Query.State.PLANNED);
 
-    Life(Outlets outlets) {
+    private final Secrets secrets;
+
+    Life(Outlets outlets, Secrets secrets) {
         this.outlets = outlets;
+        this.secrets = secrets;
     }
 
     static boolean isUnderWay(Query.State state) {
@@ -50,7 +54,8 @@ final class Life {
     }
 
     /** Takes a status while it is under way, and tells the outlets if that is news. */
-    void announce(Query.Status next) {
+    void announce(Query.Status given) {
+        Query.Status next = given.reason().isEmpty() ? given : secrets.hide(given);
         if (!next.equals(status) && change(Life::isUnderWay, next)) {
             outlets.onEach(outlet -> outlet.changed(next));
         }

@@ -1,6 +1,7 @@
 package weir.engine.query;
 
 import java.io.OutputStream;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ import weir.engine.plan.Origins;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
+import weir.engine.secret.Secrets;
 import weir.engine.store.Bytes;
 
 /** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
@@ -55,7 +57,7 @@ public final class RunningQuery implements Query, Dependant {
         this.id = id;
         outlets = new Outlets(planned.environment(), this::fail);
         maxBacklog = planned.environment().settings().size(Settings.MAX_BACKLOG);
-        life = new Life(outlets);
+        life = new Life(outlets, planned.environment().secrets());
         destination = new Destination(planned, dropped);
     }
 
@@ -104,6 +106,11 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     @Override
+    public ZoneId zone() {
+        return planned.environment().zone();
+    }
+
+    @Override
     public Optional<String> sink() {
         return Optional.ofNullable(planned.sink()).map(SinkDefinition::name);
     }
@@ -135,7 +142,11 @@ public final class RunningQuery implements Query, Dependant {
                 ? known
                 : new Status(
                         State.RUNNING,
-                        destination.trouble().or(workings::trouble).orElse(""),
+                        destination
+                                .trouble()
+                                .or(workings::trouble)
+                                .map(secrets()::hide)
+                                .orElse(""),
                         null);
     }
 
@@ -152,7 +163,7 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public Dropped dropped() {
-        return dropped.report();
+        return secrets().hide(dropped.report());
     }
 
     @Override
@@ -427,8 +438,12 @@ public final class RunningQuery implements Query, Dependant {
                     Life::isUnderWay,
                     stopAsked
                             ? Status.of(State.STOPPED)
-                            : new Status(State.FAILED, String.valueOf(failure.getMessage()), failure));
+                            : secrets().hide(new Status(State.FAILED, String.valueOf(failure.getMessage()), failure)));
         }
+    }
+
+    private Secrets secrets() {
+        return planned.environment().secrets();
     }
 
     /** The interrupt that woke its thread must not break the writes. */

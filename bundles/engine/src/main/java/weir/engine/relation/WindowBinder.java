@@ -21,6 +21,7 @@ import weir.api.window.RowWindow;
 import weir.api.window.TimeWindow;
 import weir.api.window.WindowKind;
 import weir.engine.expression.Scope;
+import weir.engine.expression.StatedZone;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 
@@ -51,7 +52,7 @@ public final class WindowBinder {
         }
         WindowKind named = environment.plugins().named(ExtensionPoint.WINDOW, name);
         Arguments given = arguments.bind(invocation, named.describe().parameters(), input);
-        WindowCall call = named.bind(given, environment);
+        WindowCall call = StatedZone.onWindow(named.bind(given, environment), environment);
         ArgumentBinder.requireSameClock(call.arguments(), given);
         List<Expression> keys = input.binder(environment, "PARTITION BY").bind(partitionBy);
         Windowing.Shape shape = shapeOf(call, name);

@@ -146,6 +146,7 @@ public final class RunningJob implements Job {
         return springs()
                 .filter(spring -> seen.add(spring.scan()))
                 .map(Spring::report)
+                .map(intake -> queries.get(0).planned().environment().secrets().hide(intake))
                 .toList();
     }
 

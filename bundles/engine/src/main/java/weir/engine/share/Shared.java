@@ -1,7 +1,6 @@
 package weir.engine.share;
 
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +18,7 @@ import weir.api.io.Inlet;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
+import weir.engine.expression.StatedZone;
 import weir.engine.load.StreamLoad;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
@@ -26,7 +26,11 @@ import weir.engine.plugins.Failures;
 /** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
 public final class Shared {
     /** Timestamps are read in the zone, so readers in two zones cannot share. */
-    private record Key(Scan scan, ZoneId zone) {}
+    private record Key(Scan scan) {
+        static Key of(Scan scan, Environment environment) {
+            return new Key(StatedZone.stated(scan, environment));
+        }
+    }
 
     private final Map<Key, Hub> hubs = new ConcurrentHashMap<>();
     private final Map<Key, Refresher> refreshers = new HashMap<>();
@@ -34,7 +38,7 @@ public final class Shared {
     private final Map<Scan, Long> pushedUntil = new HashMap<>();
 
     public synchronized Tap tap(Scan scan, Environment environment) {
-        var key = new Key(scan, environment.zone());
+        var key = Key.of(scan, environment);
         Hub hub = environment.looksOn()
                 ? Optional.ofNullable(hubs.get(key))
                         .filter(known -> !known.isOver())
@@ -45,7 +49,7 @@ public final class Shared {
                                 ? new Hub(
                                         scan,
                                         environment,
-                                        Objects.requireNonNullElse(pushedUntil.remove(scan), EventTime.BEGINNING))
+                                        Objects.requireNonNullElse(pushedUntil.remove(key.scan), EventTime.BEGINNING))
                                 : known);
         Tap tap = tap(hub, environment);
         hub.attach(tap);
@@ -54,7 +58,7 @@ public final class Shared {
 
     /** One that has yet to be attached. */
     synchronized Tap tap(Hub hub, Environment environment) {
-        var key = new Key(hub.scan(), environment.zone());
+        var key = Key.of(hub.scan(), environment);
         hubs.merge(key, hub, (known, given) -> known.isOver() ? given : known);
         return new Tap(hub, environment, closing -> release(key, closing, environment.warnings()));
     }
@@ -87,7 +91,7 @@ public final class Shared {
 
     /** Has a follower told, on another thread, of a table's rows each time that they are read. It gives what ends that. */
     public synchronized Runnable follow(Scan table, long period, Environment environment, Consumer<Batch> follower) {
-        var key = new Key(table, environment.zone());
+        var key = Key.of(table, environment);
         Refresher refresher = refreshers.computeIfAbsent(key, first -> new Refresher(table, period, environment));
         refresher.followers.add(follower);
         if (refresher.followers.size() == 1) {

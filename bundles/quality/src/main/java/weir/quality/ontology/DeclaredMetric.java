@@ -41,6 +41,7 @@ public final class DeclaredMetric extends Described implements Metric {
     }
 
     Definition define() {
+        site.context().uses(kind);
         Expression value = kind.define(this);
         var unexplained =
                 new Definition(heading, List.copyOf(steps), value, Formulas.UNKNOWN, errorBounds, standardErrors);

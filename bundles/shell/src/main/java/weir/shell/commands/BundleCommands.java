@@ -2,7 +2,6 @@ package weir.shell.commands;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -81,14 +80,13 @@ public final class BundleCommands {
         if (names.stream().anyMatch(VITAL.asMatchPredicate())) {
             throw new ScriptException(Place.NOWHERE, "the engine or the shell cannot run without " + name[0]);
         }
-        String users = desk.engine().queries().stream()
-                .filter(query -> !query.status().state().isFinal() && !Collections.disjoint(query.bundles(), names))
+        String users = desk.engine().queriesUsing(bundles.withDependants(leaving)).stream()
                 .map(Query::name)
                 .collect(Collectors.joining(", "));
         if (!users.isEmpty() && !force) {
-            throw new RunException(
-                    "these queries use " + name[0] + ", and would be suspended unless another bundle takes over: "
-                            + users + "; weir:uninstall --force " + name[0] + " does so");
+            throw new RunException("these queries use " + name[0]
+                    + ", and would be suspended or could not be planned again, unless another bundle takes over: "
+                    + users + "; weir:uninstall --force " + name[0] + " does so");
         }
         for (Bundle bundle : leaving) {
             bundles.uninstall(bundle);

@@ -80,7 +80,12 @@ public final class ScriptCommands {
                 gogo,
                 "CREATE OR REPLACE QUALITY ON " + Quoted.name(arguments[0]) + " WITH (ontology = "
                         + Quoted.text(arguments[1]) + ")"));
-        List<String> refusals = session.reload();
+        List<String> refusals = List.of();
+        try {
+            refusals = session.reload();
+        } catch (ScriptException another) {
+            desk.tell("some queries go on under their old ontologies:\n" + another.getMessage());
+        }
         if (!refusals.isEmpty()) {
             throw new RunException("new queries get the ontology, but " + String.join("\n", refusals));
         }

@@ -14,7 +14,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.felix.service.command.CommandSession;
 import org.jline.builtins.Completers;
@@ -59,9 +58,6 @@ final class TerminalLines implements Lines, AutoCloseable {
             "TIMESTAMP",
             "DROPPED");
 
-    /** A line with one of these is kept out of the history. */
-    private static final List<String> SECRETS = List.of("password", "secret", "token", "jaas", "authorization");
-
     private final CommandSession gogo;
     private final Desk desk;
 
@@ -81,17 +77,9 @@ final class TerminalLines implements Lines, AutoCloseable {
                 .completer(this::complete)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
-                .variable(
-                        LineReader.HISTORY_IGNORE,
-                        SECRETS.stream().map(TerminalLines::inAnyCase).collect(Collectors.joining(":")))
+                .history(new HistoryWithoutSecrets(desk.engine()::plugins))
                 .build();
         historyFile().ifPresent(file -> reader.setVariable(LineReader.HISTORY_FILE, file));
-    }
-
-    private static String inAnyCase(String word) {
-        return word.chars()
-                .mapToObj(letter -> "[" + (char) letter + (char) Character.toUpperCase(letter) + "]")
-                .collect(Collectors.joining("", "*", "*"));
     }
 
     /** Prints above what is being typed. */

@@ -152,7 +152,12 @@ final class Deployer {
             return Optional.empty();
         } catch (ScriptException wrong) {
             return Optional.of(String.valueOf(wrong.getMessage()));
-        } catch (IOException | BundleException | RuntimeException | LinkageError failure) {
+        } catch (IOException
+                | BundleException
+                | RuntimeException
+                | LinkageError
+                | VirtualMachineError
+                | AssertionError failure) {
             return Optional.of(failure.toString());
         }
     }
@@ -169,7 +174,10 @@ final class Deployer {
             desk.session().reload().forEach(desk::tell);
             files.forEach(file -> desk.tell(file + " has been read again"));
         } catch (ScriptException wrong) {
-            desk.tell("the queries go on under their old ontologies:\n" + wrong.getMessage());
+            desk.tell("the queries of a broken ontology go on under the old one, and all others follow theirs:\n"
+                    + wrong.getMessage());
+        } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError failure) {
+            desk.tell("the queries go on under their old ontologies: " + failure);
         }
     }
 

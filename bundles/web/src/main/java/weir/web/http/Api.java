@@ -129,7 +129,7 @@ public final class Api {
     private void check(Exchange exchange) throws IOException {
         List<Views.Fault> problems = List.of();
         try {
-            session.check(script(exchange));
+            session.checkIsolated(script(exchange));
         } catch (ScriptException wrong) {
             problems = Views.faults(wrong);
         }
@@ -137,7 +137,7 @@ public final class Api {
     }
 
     private void run(Exchange exchange) throws IOException {
-        Job job = session.prepare(script(exchange));
+        Job job = session.prepareIsolated(script(exchange));
         job.start();
         exchange.json(
                 SC_CREATED,
@@ -149,7 +149,7 @@ public final class Api {
     }
 
     private void rows(Exchange exchange, Query query) throws IOException {
-        events.serve(exchange, query, observatory.results(query), session.zone());
+        events.serve(exchange, query, observatory.results(query), query.zone());
     }
 
     private Script script(Exchange exchange) throws IOException {

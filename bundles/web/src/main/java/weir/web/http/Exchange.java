@@ -57,7 +57,9 @@ public record Exchange(HttpServletRequest request, HttpServletResponse response)
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         response.setStatus(status);
         response.setContentType(type + "; charset=utf-8");
-        response.setContentLength(bytes.length);
+        // An answer that stays in the buffer is sent after this thread has left, so a reader that stalls holds up no
+        // other.
+        response.setBufferSize(Math.max(response.getBufferSize(), bytes.length + 1));
         response.getOutputStream().write(bytes);
     }
 }

@@ -4,6 +4,7 @@ import static jakarta.servlet.http.HttpServletResponse.SC_BAD_REQUEST;
 import static jakarta.servlet.http.HttpServletResponse.SC_FORBIDDEN;
 import static jakarta.servlet.http.HttpServletResponse.SC_INTERNAL_SERVER_ERROR;
 import static jakarta.servlet.http.HttpServletResponse.SC_OK;
+import static jakarta.servlet.http.HttpServletResponse.SC_SERVICE_UNAVAILABLE;
 import static jakarta.servlet.http.HttpServletResponse.SC_UNAUTHORIZED;
 
 import jakarta.servlet.http.HttpServletRequest;
@@ -13,6 +14,7 @@ import java.security.MessageDigest;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.web.view.Page;
@@ -25,14 +27,16 @@ public final class Gate {
 
     private final byte[] token;
     private final Api api;
+    private final BooleanSupplier isHealthy;
     private final Page console = Page.of("console.js", Map.of());
 
-    public Gate(String token, Api api) {
+    public Gate(String token, Api api, BooleanSupplier isHealthy) {
         if (token.length() < SHORTEST_TOKEN) {
             throw new IllegalArgumentException("a token needs at least " + SHORTEST_TOKEN + " characters");
         }
         this.token = token.getBytes(StandardCharsets.UTF_8);
         this.api = api;
+        this.isHealthy = isHealthy;
     }
 
     public void serve(Exchange exchange) throws IOException {
@@ -46,8 +50,13 @@ public final class Gate {
                         "Referrer-Policy",
                         "same-origin")
                 .forEach(exchange.response()::setHeader);
+        boolean known = hasToken(exchange.request());
+        if (!known) {
+            // Or a stranger who asks again and again, and reads no answer, would keep a thread waiting.
+            exchange.response().setHeader("Connection", "close");
+        }
         try {
-            admit(exchange);
+            admit(exchange, known);
         } catch (Refusal refusal) {
             exchange.json(refusal.status, Map.of("error", String.valueOf(refusal.getMessage())));
         } catch (ScriptException wrong) {
@@ -63,17 +72,21 @@ public final class Gate {
         }
     }
 
-    private void admit(Exchange exchange) throws IOException {
+    private void admit(Exchange exchange, boolean known) throws IOException {
         HttpServletRequest request = exchange.request();
         if (isFromElsewhere(request)) {
             throw new Refusal(SC_FORBIDDEN, "requests from another origin are refused");
         }
         boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
         if (reads && exchange.path().equals(List.of("health"))) {
+            boolean up = isHealthy.getAsBoolean();
+            exchange.json(up ? SC_OK : SC_SERVICE_UNAVAILABLE, Map.of("status", up ? "up" : "down"));
+            return;
+        }
+        if (reads && exchange.path().equals(List.of("health", "live"))) {
             exchange.json(SC_OK, Map.of("status", "up"));
             return;
         }
-        boolean known = hasToken(request);
         if (!known) {
             exchange.response().setHeader("WWW-Authenticate", "Bearer realm=\"weir\"");
         }

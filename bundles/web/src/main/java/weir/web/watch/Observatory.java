@@ -34,6 +34,7 @@ public final class Observatory implements Session.Observer {
     private final Map<Query, Results> results = new ConcurrentHashMap<>();
     private final Watches<Timeline> timelines;
     private final Watches<QualityWatch> qualities;
+    private final Health health = new Health();
     private final Deque<Warning> warnings = new ArrayDeque<>();
     private final ScheduledExecutorService rounds = Executors.newSingleThreadScheduledExecutor(work -> {
         var thread = new Thread(work, "weir-console");
@@ -68,6 +69,11 @@ public final class Observatory implements Session.Observer {
 
     public Session session() {
         return session;
+    }
+
+    /** False while a query has failed, is suspended, or has long waited for a connection. */
+    public boolean isHealthy() {
+        return health.look(session.queries());
     }
 
     public Results results(Query query) {
@@ -115,6 +121,7 @@ public final class Observatory implements Session.Observer {
     }
 
     private void goRound() {
+        var unused = isHealthy();
         List<Query> over = results.keySet().stream()
                 .filter(query -> query.status().state().isFinal())
                 .toList();

@@ -37,6 +37,8 @@ public final class EmbeddedWeir implements AutoCloseable {
     /** Enough for a last checkpoint. */
     private static final long STOP_MILLISECONDS = 30_000;
 
+    private static final String JETTY_HOST = "org.apache.felix.http.host";
+
     private final Path cache;
     private final Framework framework;
     private final ClassPathBundles onClassPath;
@@ -77,6 +79,8 @@ public final class EmbeddedWeir implements AutoCloseable {
         this.onClassPath = onClassPath;
         try {
             var configuration = new HashMap<>(properties);
+            // Jetty would listen on every interface, should its feature be installed later.
+            configuration.putIfAbsent(JETTY_HOST, System.getProperty(JETTY_HOST, "127.0.0.1"));
             configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, distribution.apiPackages());
             cache = Files.createTempDirectory("weir-felix-");
             configuration.put(Constants.FRAMEWORK_STORAGE, cache.toString());

@@ -126,7 +126,7 @@ class DeployTest {
             assertThatThrownBy(
                             () -> live.prepare(
                                     "CREATE SINK k WITH (pth = 'x', password = 'it''s me', url = 'a://u:hunter2@h/?token=abc')"))
-                    .hasMessageContaining("password = '********', url = 'a://*********@h/?token=***'");
+                    .hasMessageContaining("(pth = '*', password = '********', url = '**************************')");
         }
     }
 }

@@ -1,0 +1,115 @@
+package weir.scripts.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.engine.Job;
+import weir.api.syntax.Script;
+import weir.scripts.Bench;
+
+/** What one deployed script sets, or gets wrong, is no other's business. */
+class IsolatedScriptTest {
+    private static final String TOKYO = """
+        SET time_zone = 'Asia/Tokyo'; SET name = 'seen';
+        CREATE STREAM seen (ts TIMESTAMP, hour AS HOUR(ts)) ORDER BY ts WITH (path = '${name}.csv');
+        CREATE VIEW days AS SELECT window_start, COUNT(*) AS n FROM seen [TUMBLE 1 DAY] GROUP BY window_start;
+        CREATE VIEW mornings AS SELECT ts, CAST(ts AS STRING) AS said FROM seen WHERE HOUR(ts) < 9;
+        CREATE STREAM s (ts TIMESTAMP, hour AS HOUR(ts)) ORDER BY ts SLACK 0s WITH (transport = 'push');
+        CREATE SINK own WITH (path = 'own.csv'); INSERT INTO own SELECT ts, hour FROM s;""";
+    private static final String RANGE =
+            "@prefix dq: <urn:weir:dq#> . <urn:x#legal> a dq:Range ; dq:column \"v\" ; dq:max %d .";
+
+    private Home home;
+
+    @BeforeEach
+    void open(@TempDir Path folder) throws IOException {
+        home = new Home(Bench.STOCK.with(), Files.createDirectory(folder.resolve("data"))).open();
+        write("seen.csv", "ts\n2024-05-01 08:00\n2024-05-01 10:00\n");
+    }
+
+    @AfterEach
+    void close() {
+        home.close();
+    }
+
+    @Test
+    void aStreamAndAViewKeepTheZoneAndTheVariablesOfTheirScript() throws Exception {
+        deploy("tokyo.cql", TOKYO);
+        restart();
+
+        assertThat(rowsOf("a", "SELECT ts, hour, HOUR(ts) AS here FROM seen"))
+                .isEqualTo("ts,hour,here\n2024-04-30T23:00:00Z,8,23\n2024-05-01T01:00:00Z,10,1\n");
+        assertThat(rowsOf("b", "SELECT * FROM days")).isEqualTo("window_start,n\n2024-04-30T15:00:00Z,2\n");
+        assertThat(rowsOf("c", "SELECT said FROM mornings WHERE HOUR(ts) = 23"))
+                .isEqualTo("said\n2024-05-01T08:00:00+09:00\n");
+        assertThatThrownBy(() -> deploy("d.cql", "CREATE SINK d WITH (path = '${name}.out')"))
+                .hasMessageContaining("${name} has no value");
+        assertThat(home.session.zone()).hasToString("UTC");
+    }
+
+    @Test
+    void scriptsInTwoZonesShareALiveStreamAcrossARestart() throws Exception {
+        deploy("tokyo.cql", TOKYO);
+        String plain = "CREATE SINK other WITH (path = 'other.csv'); INSERT INTO other SELECT ts, hour FROM s;";
+        deploy("plain.cql", plain);
+        restart();
+        home.start("SET time_zone = 'Europe/Berlin'");
+
+        assertThat(deploy("plain.cql", plain + " -- edited").queries()).isEmpty();
+        home.session.inlet("s").pushRow(Instant.parse("2024-05-01T00:00:00Z"));
+
+        home.awaitFile("own.csv", "ts,hour\n2024-05-01T09:00:00+09:00,9\n");
+        home.awaitFile("other.csv", "ts,hour\n2024-05-01T00:00:00Z,9\n");
+    }
+
+    @Test
+    void aBrokenOntologyHoldsUpOnlyItsOwnQueries() throws Exception {
+        for (String name : new String[] {"a", "b"}) {
+            write(name + ".ttl", RANGE.formatted(1));
+            deploy(name + ".cql", """
+                CREATE STREAM # (v BIGINT) WITH (transport = 'push'); CREATE QUALITY ON # WITH (ontology = '#.ttl');
+                CREATE SINK out_# WITH (path = '#.csv'); INSERT INTO out_# SELECT QUALITY(legal) AS q FROM #;""".replace("#", name));
+        }
+        write("a.ttl", "no Turtle");
+        write("b.ttl", RANGE.formatted(9));
+
+        assertThatThrownBy(home.session::reload).hasMessageContaining("a.ttl");
+        home.start("CREATE VIEW unrelated AS SELECT 1; DROP VIEW unrelated");
+        home.session.inlet("a").pushRow(5);
+        home.session.inlet("b").pushRow(5);
+
+        home.awaitFile("a.csv", "q\n0\n");
+        home.awaitFile("b.csv", "q\n1\n");
+    }
+
+    private String rowsOf(String name, String select) throws InterruptedException {
+        deploy(
+                        name + ".cql",
+                        "CREATE SINK " + name + " WITH (path = '" + name + ".csv'); INSERT INTO " + name + " " + select)
+                .await();
+        return home.read(name + ".csv");
+    }
+
+    private Job deploy(String name, String text) {
+        Job job = home.session.deploy(new Script(name, text, home.folder));
+        job.start();
+        return job;
+    }
+
+    private void restart() {
+        home.close();
+        home.open().resume();
+    }
+
+    private void write(String name, String text) throws IOException {
+        Files.writeString(home.folder.resolve(name), text);
+    }
+}

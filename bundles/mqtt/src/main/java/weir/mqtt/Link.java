@@ -28,6 +28,9 @@ final class Link implements Closeable {
     /** Paho wants an address, but is handed a connection that stands. */
     private static final String UNUSED_ADDRESS = "tcp://127.0.0.1";
 
+    /** A filter that no stream has, since commas part a stream's filters. */
+    private static final String NO_FILTER = "weir,none";
+
     private static final int QOS = 1;
     private static final int KEEP_ALIVE_SECONDS = 30;
     private static final int MOST_IN_FLIGHT = 65_535;
@@ -105,6 +108,16 @@ final class Link implements Closeable {
         Arrays.fill(levels, QOS);
         return ask(listener -> client.subscribe(filters.toArray(String[]::new), levels, null, listener))
                 .thenApply(IMqttToken::getGrantedQos);
+    }
+
+    /**
+     * Asks the broker something that changes nothing, behind the acknowledgements so far.
+     *
+     * @return how many messages this connection had brought when the answer came, or -1 if it failed
+     */
+    CompletableFuture<Long> roundTrip() {
+        return ask(listener -> client.unsubscribe(NO_FILTER, null, listener))
+                .handle((answer, failure) -> failure == null ? wire.packets().messagesBeforeUnsuback() : -1);
     }
 
     /** It is done when the broker has acknowledged the message. */

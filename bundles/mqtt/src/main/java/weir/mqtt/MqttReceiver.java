@@ -18,8 +18,6 @@ import weir.api.problem.RunException;
 final class MqttReceiver implements Receiver {
     private static final int REFUSED = 0x80;
     private static final int LONGEST_BURST = 256;
-    /** So many polls in a row that bring nothing end a backlog. */
-    private static final int LULL = 10;
 
     private final Endpoint endpoint;
     private final Broker broker;
@@ -41,20 +39,14 @@ final class MqttReceiver implements Receiver {
         try (Link link = Link.open(broker, endpoint.name(), clientId, true)) {
             boolean takesRetained = wantsRetained && !(continuity.hasStarted() && link.isResumed());
             continuity.connected(link.isResumed(), mailbox);
-            mailbox.behind(0, link.isResumed());
             Future<int[]> subscription = link.subscribe(filters.all());
             boolean subscribed = false;
-            boolean behind = link.isResumed();
-            int quiet = 0;
+            var probe = new QueueProbe(link);
             while (true) {
                 Message message = link.poll();
-                if (message != null) {
-                    quiet = 0;
-                    takeBurst(message, link, takesRetained, mailbox);
-                } else if (subscribed && behind && ++quiet == LULL) {
-                    behind = false;
-                    continuity.caughtUp(mailbox);
-                    mailbox.behind(0, false);
+                probe.polled(message == null ? 0 : takeBurst(message, link, takesRetained, mailbox));
+                if (subscribed && continuity.awaitsEmptyQueue() && probe.findsEmpty()) {
+                    continuity.queueWasEmpty(mailbox);
                 }
                 if (!subscribed && subscription.isDone()) {
                     check(link.await(subscription));
@@ -70,8 +62,8 @@ final class MqttReceiver implements Receiver {
         return Recovery.ACKNOWLEDGEMENT;
     }
 
-    /** One write to disk serves all that are at hand, since a broker sends only a few ahead of their acknowledgements. */
-    private void takeBurst(Message first, Link link, boolean takesRetained, Mailbox mailbox)
+    /** One write to disk serves all that are at hand, since a broker sends only a few ahead of their acknowledgements. It gives their number. */
+    private int takeBurst(Message first, Link link, boolean takesRetained, Mailbox mailbox)
             throws IOException, InterruptedException {
         var taken = new ArrayList<Message>();
         for (Message message = first;
@@ -84,6 +76,7 @@ final class MqttReceiver implements Receiver {
         for (Message message : taken) {
             link.acknowledge(message);
         }
+        return taken.size();
     }
 
     private void take(Message message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {

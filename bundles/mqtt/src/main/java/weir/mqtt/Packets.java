@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Packets {
     private static final int CONNACK = 2;
     private static final int PUBLISH = 3;
+    private static final int UNSUBACK = 11;
     private static final int DIGIT_BITS = 7;
     private static final int DIGIT = 0x7f;
     private static final int MORE = 0x80;
@@ -28,6 +29,8 @@ final class Packets {
     private final Map<String, String> topics = new ConcurrentHashMap<>();
     private ByteArrayInputStream packet = new ByteArrayInputStream(new byte[0]);
     private long count;
+    private long messages;
+    private volatile long messagesBeforeUnsuback;
 
     Packets(InputStream in) {
         this.in = new DataInputStream(in);
@@ -46,6 +49,11 @@ final class Packets {
         return Objects.requireNonNull(topics.remove(ticket));
     }
 
+    /** How many messages came ahead of the latest UNSUBACK. Paho tells of answers and messages in no fixed order. */
+    long messagesBeforeUnsuback() {
+        return messagesBeforeUnsuback;
+    }
+
     private byte[] next() throws IOException {
         int header = in.readUnsignedByte();
         int type = header >> 4;
@@ -54,7 +62,10 @@ final class Packets {
         }
         int length = readLength();
         var ticket = new ByteArrayOutputStream();
-        if (type == PUBLISH) {
+        if (type == UNSUBACK) {
+            messagesBeforeUnsuback = messages;
+        } else if (type == PUBLISH) {
+            messages++;
             byte[] topic = read(in.readUnsignedShort());
             length -= Short.BYTES + topic.length;
             topics.put(Long.toString(count), new String(topic, StandardCharsets.UTF_8));

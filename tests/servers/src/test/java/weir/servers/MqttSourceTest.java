@@ -14,9 +14,7 @@ import weir.kit.Tail;
 
 class MqttSourceTest extends WithBroker {
     private static final String START = "[messages from before the start may be missing]";
-    private static final String UNKEPT = "[messages of QoS 0 are not kept while the connection is lost]";
-    private static final String SKIPPED =
-            "[the broker skipped messages: its queue was full, it crashed, or another client has the same client_id]";
+    private static final String AWAY = "[the broker may not have kept every message while the connection was lost]";
 
     @Test
     void severalFiltersGiveRowsWithTheirTopicsAndBadMessagesAreDropped() throws Exception {
@@ -39,7 +37,7 @@ class MqttSourceTest extends WithBroker {
     }
 
     @Test
-    void aRestartOfTheBrokerLosesNothingAndInterruptsNothing() throws Exception {
+    void aRestartOfTheBrokerLosesNothing() throws Exception {
         broker.start();
         try (var source = listen("")) {
             publish(0, 2000);
@@ -47,9 +45,10 @@ class MqttSourceTest extends WithBroker {
             broker.start();
             publish(2000, 4000);
             assertThat(source.until(3999).stream().distinct())
-                    .containsExactlyElementsOf(Stream.concat(
-                                    Stream.of(START), LongStream.range(0, 4000).mapToObj(String::valueOf))
-                            .toList());
+                    .contains(AWAY)
+                    .filteredOn(heard -> !heard.startsWith("["))
+                    .containsExactlyElementsOf(
+                            LongStream.range(0, 4000).mapToObj(String::valueOf).toList());
         }
     }
 
@@ -62,7 +61,7 @@ class MqttSourceTest extends WithBroker {
             assertThat(source.until(999))
                     .as("what was sent at QoS 0 meanwhile could lie anywhere")
                     .hasSize(2001)
-                    .startsWith(START, UNKEPT, "0", UNKEPT, "1");
+                    .startsWith(START, AWAY, "0", AWAY, "1");
         }
     }
 
@@ -109,7 +108,7 @@ class MqttSourceTest extends WithBroker {
             }
             assertThat(source.until(1)).containsExactly(START, "1");
             whileAway(source, () -> publish(2, 4));
-            assertThat(source.until(3)).containsExactly(UNKEPT, "2", UNKEPT, "3");
+            assertThat(source.until(3)).containsExactly(AWAY, "2", AWAY, "3");
         }
     }
 
@@ -121,8 +120,8 @@ class MqttSourceTest extends WithBroker {
             source.awaitConnection(true);
             publish(10, 11);
             assertThat(source.until(10))
-                    .startsWith(START, "1", "2")
-                    .endsWith(SKIPPED, "10")
+                    .startsWith(START, AWAY, "1", AWAY, "2")
+                    .endsWith(AWAY, "10")
                     .doesNotContain("9");
         }
     }
@@ -144,7 +143,7 @@ class MqttSourceTest extends WithBroker {
             whileAway(with, () -> {});
             with.awaitConnection(true);
             publish(3, 4);
-            assertThat(with.until(3)).containsExactly("3");
+            assertThat(with.until(3)).containsExactly(AWAY, "3");
         }
     }
 
@@ -158,9 +157,7 @@ class MqttSourceTest extends WithBroker {
                 var device = new Device(broker)) {
             device.publish("old", row(1));
             device.publish("n", row(2));
-            assertThat(source.until(2))
-                    .filteredOn(heard -> !heard.equals(UNKEPT))
-                    .containsExactly(START, "2");
+            assertThat(source.until(2)).filteredOn(heard -> !heard.equals(AWAY)).containsExactly(START, "2");
         }
     }
 

@@ -27,6 +27,17 @@
       <artifactId>kafka-clients</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <!-- The client reads OAUTHBEARER's tokens with Jackson and checks them with jose4j (both Apache 2.0), and declares neither. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.23.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+      <version>0.9.6</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -32,7 +32,11 @@ final class Weir implements AutoCloseable {
         command.command().addAll(List.of("--data", data.toString()));
         command.environment().putAll(environment);
         // A killed process leaves its temporary files behind.
-        command.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + data.getParent());
+        command.environment()
+                .put(
+                        "JAVA_OPTS",
+                        environment.getOrDefault("JAVA_OPTS", "") + " -XX:TieredStopAtLevel=1 -Djava.io.tmpdir="
+                                + data.getParent());
         command.redirectErrorStream(true).redirectOutput(log.toFile());
     }
 

@@ -19,7 +19,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 
 /** A real broker in this JVM, on loopback. It has a plain door, one that wants a password, and one behind a {@link Relay}. */
 public final class Broker implements AutoCloseable {
-    static final String PASSWORD = "open-sesame";
+    public static final String PASSWORD = "open-sesame";
 
     private final Path folder = Files.createTempDirectory("weir-kafka");
     private final String plain;
@@ -29,6 +29,11 @@ public final class Broker implements AutoCloseable {
     private KafkaRaftServer server;
 
     public Broker() throws Exception {
+        this(Map.of());
+    }
+
+    /** @param more settings that win over the usual ones */
+    public Broker(Map<String, String> more) throws Exception {
         String controller;
         String relayed;
         try (var first = freePort();
@@ -70,6 +75,7 @@ public final class Broker implements AutoCloseable {
         settings.put(
                 "listener.name.guarded.plain.sasl.jaas.config",
                 "org.apache.kafka.common.security.plain.PlainLoginModule required user_ada=\"" + PASSWORD + "\";");
+        settings.putAll(more);
         new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
                 .setNodeId(1)
@@ -89,7 +95,7 @@ public final class Broker implements AutoCloseable {
         return plain;
     }
 
-    String guardedServers() {
+    public String guardedServers() {
         return guarded;
     }
 

@@ -9,10 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
@@ -21,6 +25,8 @@ import weir.launcher.cluster.ClusterRunner;
 
 /** The folder of {@code --data}: Flink's checkpoints and savepoints, and a note of what they do not tell. */
 record DataFolder(Path path) {
+    private static final String LOCK = "flink.lock";
+
     /**
      * @param fingerprint that of the job's queries
      * @param wayBack the name under which checkpoints hold letters that no submitter has had, or empty if there are none
@@ -40,17 +46,36 @@ record DataFolder(Path path) {
         return new DataFolder(path);
     }
 
-    /** Keeps other submitters out, until what it gives is closed. */
-    FileChannel lock() throws IOException {
+    /**
+     * Keeps other submitters out, until what it gives is closed, and other users out of the state for good.
+     *
+     * @param embedded whether Flink runs in this process
+     */
+    FileChannel lock(boolean embedded) throws IOException {
         var file = FileChannel.open(
-                Files.createDirectories(path).resolve("flink.lock"),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.WRITE);
+                Files.createDirectories(path).resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (file.tryLock() == null) {
             file.close();
             throw new RunException(path + " is in use by another Weir; stop that, or name another folder");
         }
+        hideStates(embedded);
         return file;
+    }
+
+    /** A folder that belongs to another user, or that others may write to, is shared with the user of a cluster, who needs the state. */
+    private void hideStates(boolean embedded) throws IOException {
+        if (!path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return;
+        }
+        UserPrincipal self = Files.getOwner(path.resolve(LOCK));
+        Set<PosixFilePermission> rights = Files.getPosixFilePermissions(path);
+        boolean shared = !Files.getOwner(path).equals(self)
+                || rights.contains(PosixFilePermission.GROUP_WRITE)
+                || rights.contains(PosixFilePermission.OTHERS_WRITE);
+        if ((embedded || !shared)
+                && Files.getOwner(Files.createDirectories(states())).equals(self)) {
+            Files.setPosixFilePermissions(states(), PosixFilePermissions.fromString("rwx------"));
+        }
     }
 
     String uri() {

@@ -15,6 +15,7 @@ import org.apache.flink.streaming.api.operators.collect.CollectResultIterator;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 import weir.api.problem.RunException;
+import weir.flink.task.FlinkVersion;
 import weir.launcher.cluster.ClusterRunner;
 import weir.launcher.cluster.Submission;
 
@@ -28,6 +29,7 @@ public final class FlinkRunner implements ClusterRunner {
 
     @Override
     public ClusterRunner.Run start(Submission submission) {
+        FlinkVersion.checkOwn("the Flink in Weir's Flink part", "unpack weir-flink-VERSION.zip into an empty folder");
         try {
             var recovery = new Recovery(submission);
             if (recovery.isFinished()) {
@@ -53,7 +55,7 @@ public final class FlinkRunner implements ClusterRunner {
         int parallelism = Math.min(
                 recovery.shards(), cluster.parallelism(submission.placement().parallelism(), name));
         DataFolder data = recovery.data().orElse(null);
-        FileChannel lock = data == null ? null : data.lock();
+        FileChannel lock = data == null ? null : data.lock(address == null);
         if (recovery.origin() != null) {
             submission.messages().accept(submission.name() + ": going on from " + recovery.origin());
         }

@@ -18,6 +18,7 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
 import weir.flink.task.Cargo;
+import weir.flink.task.FlinkVersion;
 import weir.launcher.cluster.Submission;
 
 /** A session cluster that somebody else runs. */
@@ -45,12 +46,14 @@ final class RemoteCluster implements Cluster {
         int free;
         boolean isRunning;
         try (var client = new RestClusterClient<>(once, title)) {
-            free = client.getClusterOverview()
-                    .get(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    .getNumSlotsAvailable();
+            var overview = client.getClusterOverview().get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            FlinkVersion.check(overview.getVersion(), title, "name a cluster of that version");
+            free = overview.getNumSlotsAvailable();
             isRunning = client.listJobs().get(PATIENCE_SECONDS, TimeUnit.SECONDS).stream()
                     .anyMatch(job -> job.getJobName().equals(jobName)
                             && !job.getJobState().isGloballyTerminalState());
+        } catch (RunException otherVersion) {
+            throw otherVersion;
         } catch (Exception failure) {
             throw new RunException(
                     "cannot reach " + title + " (" + Failures.rootOf(failure)

@@ -55,6 +55,7 @@ public final class Engines {
     }
 
     private static Held start() {
+        Brief.guarded(() -> FlinkVersion.checkOwn("the Flink of a task manager", "give them all that version"));
         try {
             Path folder = Files.createTempDirectory("weir-bundles-");
             var closing = new ArrayDeque<Runnable>(List.of(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +47,8 @@ class EmbeddedIT {
         assertThat(folder.resolve("flink.json"))
                 .hasSameBinaryContentAs(folder.resolve("alone.json"))
                 .isNotEmptyFile();
+        assertThat(Files.getPosixFilePermissions(folder.resolve("data/flink")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         var again = new Command(folder, onFlink);
         assertThat(again.status()).isZero();
         assertThat(again.errors()).contains("has run to its end already");

@@ -1,8 +1,5 @@
 package weir.flink.tests;
 
-import weir.kit.Fixture;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -11,12 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import weir.kit.Fixture;
 
 /**
  * Each folder {@code format-N} has the data folder and the printed rows of a job that the Weir of that format stopped partway. None
@@ -108,8 +108,11 @@ class StoredFormatIT {
         new Command(whole, "run", "script.cql").lines();
         Map<String, String> results = Fixture.textsIn(whole.resolve("out"));
         Path half = fixture.copyGivenTo(folder.resolve("half"));
-        try (var run = new Command(half, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 2, "--shards", 3)) {
-            run.await("sinks had written", () -> Fixture.textsIn(half.resolve("out")).containsKey("trusted.csv"));
+        try (var run = new Command(
+                half, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 2, "--shards", 3)) {
+            run.await(
+                    "sinks had written",
+                    () -> Fixture.textsIn(half.resolve("out")).containsKey("trusted.csv"));
             run.interrupt();
             assertThat(run.errors()).contains("stopped with the savepoint");
         }

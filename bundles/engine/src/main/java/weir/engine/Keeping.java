@@ -23,22 +23,25 @@ final class Keeping {
     private static final long LOOK_MILLIS = 10;
 
     private final Store store;
+    private final Shared shared;
     private final Checkpointer checkpointer;
     private final FoldedWarnings warnings;
 
     Keeping(
             Store store,
+            Shared shared,
             Function<Warnings, Environment> environment,
             FoldedWarnings warnings,
             Options defaults,
             Supplier<Inventory> inventory) {
         this.store = store;
+        this.shared = shared;
         this.warnings = warnings;
-        checkpointer = new Checkpointer(store, environment.apply(warnings), defaults, inventory);
+        checkpointer = new Checkpointer(store, shared, environment.apply(warnings), defaults, inventory);
     }
 
-    Optional<Restored> restore(Shared shared, Supervisor supervisor) {
-        return checkpointer.restore(shared, supervisor, warnings::summarise);
+    Optional<Restored> restore(Supervisor supervisor) {
+        return checkpointer.restore(supervisor, warnings::summarise);
     }
 
     void start() {
@@ -53,7 +56,7 @@ final class Keeping {
      * Stops intake and writes a checkpoint. It then gives the sinks a moment for their results, and writes one more, so that
      * none gets a row again.
      */
-    void wrapUp(Shared shared, List<RunningQuery> queries) {
+    void wrapUp(List<RunningQuery> queries) {
         boolean interrupted = Thread.interrupted();
         try {
             store.beginToClose();

@@ -20,6 +20,7 @@ import weir.engine.cluster.LocalSharder;
 import weir.engine.plugins.Settings;
 import weir.engine.plugins.Whiteboard;
 import weir.engine.run.Supervisor;
+import weir.engine.store.HeapBudget;
 import weir.engine.store.Store;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
@@ -33,7 +34,12 @@ public final class LocalEngine implements Engine, AutoCloseable {
     private volatile Options defaults = Options.NONE;
 
     /** What all sessions share. */
-    record Parts(Whiteboard whiteboard, Supervisor supervisor, Clock clock, Function<URL, List<URL>> neighbours) {}
+    record Parts(
+            Whiteboard whiteboard,
+            Supervisor supervisor,
+            HeapBudget heap,
+            Clock clock,
+            Function<URL, List<URL>> neighbours) {}
 
     public LocalEngine(Whiteboard whiteboard, Clock clock) {
         this(whiteboard, clock, resource -> List.of());
@@ -41,7 +47,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle */
     LocalEngine(Whiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
-        parts = new Parts(whiteboard, new Supervisor(), clock, neighbours);
+        parts = new Parts(whiteboard, new Supervisor(), new HeapBudget(), clock, neighbours);
         whiteboard.watch(parts.supervisor::pluginsChanged);
     }
 

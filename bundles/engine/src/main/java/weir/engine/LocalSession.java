@@ -70,7 +70,12 @@ final class LocalSession implements Session, Census {
         keeping = store == null
                 ? null
                 : new Keeping(
-                        store, this::environment, new FoldedWarnings(observers::warn), defaults, admission::inventory);
+                        store,
+                        shared,
+                        this::environment,
+                        new FoldedWarnings(observers::warn),
+                        defaults,
+                        admission::inventory);
     }
 
     /** Goes on from the last checkpoint of its data folder, if there is one, and begins to write others. */
@@ -78,7 +83,7 @@ final class LocalSession implements Session, Census {
         if (keeping == null) {
             return;
         }
-        hiding(secrets, () -> keeping.restore(shared, engine.supervisor())).ifPresent(found -> {
+        hiding(secrets, () -> keeping.restore(engine.supervisor())).ifPresent(found -> {
             admission.restore(found);
             for (var script : found.scripts()) {
                 Submission from = script.submission();
@@ -215,7 +220,7 @@ final class LocalSession implements Session, Census {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store, this)
+        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store, engine.heap(), this)
                 .hiding(secrets);
     }
 
@@ -250,10 +255,14 @@ final class LocalSession implements Session, Census {
     @Override
     public List<Job.Intake> intakes() {
         var byName = new LinkedHashMap<String, Job.Intake>();
-        Stream.concat(
-                        roll.entries().stream().map(Roll.Entry::job).distinct().flatMap(job -> job.intakes().stream()),
-                        shared.intakes().stream().map(secrets::hide))
+        roll.entries().stream()
+                .map(Roll.Entry::job)
+                .distinct()
+                .flatMap(job -> job.intakes().stream())
                 .forEach(intake -> byName.put(Catalog.key(intake.name()), intake));
+        for (Job.Intake live : shared.intakes().stream().map(secrets::hide).toList()) {
+            byName.merge(Catalog.key(live.name()), live, (ofJob, same) -> ofJob.live() ? live : ofJob);
+        }
         return List.copyOf(byName.values());
     }
 
@@ -273,7 +282,9 @@ final class LocalSession implements Session, Census {
             closed = true;
             jobs.refuseMore();
             if (keeping != null) {
-                keeping.wrapUp(shared, jobs.queries());
+                keeping.wrapUp(jobs.queries());
+            } else {
+                shared.drain(new FoldedWarnings(observers::warn));
             }
             jobs.close();
             resources.delete();

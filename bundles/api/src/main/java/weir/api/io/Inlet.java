@@ -12,7 +12,7 @@ public interface Inlet {
      * Gives rows as one column for each that the stream declares and does not compute.
      *
      * @throws IllegalArgumentException if the columns do not fit the stream
-     * @throws IllegalStateException if the stream has ended or its queries have stopped
+     * @throws IllegalStateException if the stream has ended, its queries have stopped, or the disk is full. No row was taken then
      */
     void push(List<? extends Column> columns) throws InterruptedException;
 

@@ -31,6 +31,13 @@ public interface Mailbox {
      */
     void secure() throws InterruptedException;
 
+    /**
+     * Delivers one message and secures it, for a sender that waits for an answer. It does not wait for room on disk.
+     *
+     * @throws IOException if it cannot be stored for now, as when the disk is full. None of it was taken
+     */
+    void deliverOrRefuse(byte[] message, Envelope envelope) throws IOException, InterruptedException;
+
     /** Whether a delivery would be taken without waiting, unless another comes first. */
     boolean hasRoom();
 

@@ -1,6 +1,6 @@
 /** The doors for transports that stay connected: they receive or send messages, and the engine does the rest. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.live;
 

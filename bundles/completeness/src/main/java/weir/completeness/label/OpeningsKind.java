@@ -1,5 +1,7 @@
 package weir.completeness.label;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +20,11 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.plugin.Parameter;
-import weir.api.problem.RunException;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.completeness.judge.EmptyWindows;
 import weir.completeness.judge.Judge;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.Account;
@@ -37,12 +38,6 @@ import weir.completeness.time.Stretches;
 public final class OpeningsKind implements OperatorKind {
     public static final String KIND = "openings";
     private static final String EARLY_BY = "early_by";
-
-    private static final Parameter MAX_EMPTY = Parameter.withDefault(
-            "max_empty_windows",
-            Parameter.Kind.INTEGER,
-            "100000",
-            "how many successive windows with no row at all INCLUDE EMPTY fills in a finite input");
 
     private final EvidenceKinds kinds;
 
@@ -70,7 +65,7 @@ public final class OpeningsKind implements OperatorKind {
     @Override
     public Description describe() {
         return Description.of(KIND, "A row for each group of the roster in each window.")
-                .reading(MAX_EMPTY);
+                .reading(EmptyWindows.MOST);
     }
 
     @Override
@@ -123,7 +118,8 @@ public final class OpeningsKind implements OperatorKind {
 
         private final List<Type> types;
         private final long earlyBy;
-        private final long mostEmpty;
+        private final boolean live;
+        private final @Nullable EmptyWindows empty;
         private final @Nullable Slicing slicing;
         /** The times that WHERE lets through. */
         private final Span allowed;
@@ -132,16 +128,20 @@ public final class OpeningsKind implements OperatorKind {
         /** The ends of the windows that have been opened, and all between. */
         private final Stretches opened = new Stretches();
 
+        /** The watermark at which the next window is opened, once that is known. */
+        private long nextDue = EVERY_ROW;
+
         Opening(Plan step, Basis basis, Judge judge, OperatorContext context) {
             super(judge, 0);
             var part = (Scope.Part) basis.scope();
             whole = judge.ledger(basis.accounts().size() - 1);
             types = step.schema().types();
-            mostEmpty = context.settings().integer(MAX_EMPTY);
+            live = !whole.account().stream().finite();
             earlyBy = step.parameters().integer(EARLY_BY);
             allowed = new Span(part.from(), part.to());
             WindowCall window = part.rules().get(0).window();
             slicing = window == null ? null : context.slicing(window);
+            empty = slicing == null ? null : new EmptyWindows(slicing, context);
             List<String> pins =
                     part.leaves().pins().stream().map(Assignment::name).toList();
             keys = step.schema().names().stream()
@@ -174,7 +174,7 @@ public final class OpeningsKind implements OperatorKind {
 
         /** Reads up to one window's end at a time, so that a leap in time is seen before any of its windows is filled. */
         private void readRows() {
-            while (slicing != null && whole.account().stream().finite() && whole.nextNews() != EventTime.END) {
+            while (slicing != null && !live && whole.nextNews() != EventTime.END) {
                 Optional<Span> before = whole.rowSpan();
                 long news = whole.nextNews();
                 judge.readFor(
@@ -183,27 +183,14 @@ public final class OpeningsKind implements OperatorKind {
                                 : Math.max(news, slicing.windowEndingAfter(news).end() - 1));
                 Span after = whole.rowSpan().orElse(null);
                 if (before.isPresent() && after != null) {
-                    refuseLeap(
-                            slicing,
-                            Math.max(before.get().end() - 1, allowed.start()),
-                            Math.min(after.end(), allowed.end()) - 1);
+                    requireNonNull(empty)
+                            .refuseLeap(
+                                    whole,
+                                    Math.max(before.get().end() - 1, allowed.start()),
+                                    Math.min(after.end(), allowed.end()) - 1);
                 }
             }
             judge.readFor(EventTime.END);
-        }
-
-        private void refuseLeap(Slicing edges, long from, long to) {
-            long empty = 0;
-            for (Span window = edges.windowEndingAfter(from);
-                    window.end() <= to;
-                    window = edges.windowEndingAfter(window.end())) {
-                if (window.start() > from && ++empty > mostEmpty) {
-                    throw new RunException(whole.account().stream().name() + " has no row from about "
-                            + whole.book().shown(from) + " to " + whole.book().shown(to)
-                            + ", which is more empty windows than max_empty_windows (" + mostEmpty
-                            + "); if a time there is wrong, bound the time with WHERE, and else raise the setting");
-                }
-            }
         }
 
         private void openWindows(Slicing edges, Span rows, long watermark, Outbox out) {
@@ -211,11 +198,24 @@ public final class OpeningsKind implements OperatorKind {
             long lastEnd = EventTime.plus(watermark, earlyBy);
             Span window = edges.windowEndingAfter(Math.max(rows.start(), allowed.start()));
             long firstEnd = window.end();
+            long reached = Math.min(Math.min(watermark, lastStart), allowed.end());
+            long lastRowBefore = EventTime.END;
+            boolean mayLeap = live;
             while (window.start() <= lastStart && window.start() < allowed.end() && window.end() <= lastEnd) {
                 if (opened.covers(window.end(), window.end() + 1)) {
                     opened.add(firstEnd, window.end());
                     window = edges.windowEndingAfter(opened.end(opened.size() - 1) - 1);
+                } else if (mayLeap && window.start() > lastRowBefore) {
+                    mayLeap = false;
+                    if (requireNonNull(empty).skips(whole, window.start() - 1, reached)) {
+                        window = edges.windowEndingAfter(reached);
+                        opened.add(firstEnd, window.end());
+                    }
                 } else {
+                    // The last watermark was before this window's end, and only the row that has passed that is new.
+                    lastRowBefore = Math.min(
+                            lastRowBefore,
+                            EventTime.plus(window.end() - 1, whole.account().slack()));
                     open(
                             window.end() - 1,
                             Row.ofValues(window.start() - edges.shift(), window.end() - edges.shift()),
@@ -224,6 +224,7 @@ public final class OpeningsKind implements OperatorKind {
                     window = edges.windowEndingAfter(window.end());
                 }
             }
+            nextDue = window.end();
             if (watermark != EventTime.END) {
                 judge.forgetBefore(watermark);
             }
@@ -234,9 +235,10 @@ public final class OpeningsKind implements OperatorKind {
             judge.groupsWithScope(0, time).forEach(group -> out.insert(bounds.plus(group.select(keys))));
         }
 
+        /** A live stream is cut at each window's end, so that a leap in its time is told from many rows. */
         @Override
         public long deadline() {
-            return earlyBy == 0 ? EventTime.END : EVERY_ROW;
+            return earlyBy != 0 ? EVERY_ROW : live && slicing != null ? nextDue : EventTime.END;
         }
 
         @Override

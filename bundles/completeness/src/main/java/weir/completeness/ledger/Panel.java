@@ -2,6 +2,7 @@ package weir.completeness.ledger;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
@@ -12,6 +13,7 @@ import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.problem.RunException;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.evidence.Hearing;
@@ -32,6 +34,9 @@ final class Panel implements Hearing {
     private final OperatorContext context;
     private final @Nullable Evaluator valid;
 
+    /** On a live stream, all that is computed of a row for this evidence. */
+    private final List<Evaluator> computed;
+
     Panel(
             Evidence evidence,
             EvidenceKind kind,
@@ -49,10 +54,46 @@ final class Panel implements Hearing {
         valid = evidence.valid().equals(Expression.Literal.TRUE)
                 ? null
                 : context.compile(evidence.valid(), account.feed().schema());
+        computed = account.stream().finite()
+                ? List.of()
+                : Stream.concat(Stream.of(evidence.valid()), evidence.bound().asMap().values().stream())
+                        .flatMap(value -> value instanceof Expression.Call call ? Stream.of(call) : Stream.empty())
+                        .filter(call -> account.feed().schema().names().containsAll(call.columns()))
+                        .map(call -> context.compile(call, account.feed().schema()))
+                        .toList();
         witness = kind.witness(evidence.bound(), this);
     }
 
     void read(Batch rows, int[] leaves, long watermark) {
+        if (computed.isEmpty() || hasAnswers(rows)) {
+            readValid(rows, leaves, watermark);
+            return;
+        }
+        int[] kept = IntStream.range(0, rows.size())
+                .filter(row -> hasAnswers(rows.slice(row, row + 1)))
+                .toArray();
+        if (kept.length > 0) {
+            readValid(
+                    rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+        }
+    }
+
+    /** A row that has none is no evidence, like one that is not valid. */
+    private boolean hasAnswers(Batch rows) {
+        try {
+            Evaluator.evaluateAll(computed, rows);
+            return true;
+        } catch (RunException failure) {
+            String name = account.stream().name();
+            context.warnings()
+                    .warn(
+                            "rows of " + name + " that are no evidence",
+                            "a row of " + name + " is no evidence: " + failure.getMessage());
+            return false;
+        }
+    }
+
+    private void readValid(Batch rows, int[] leaves, long watermark) {
         if (valid == null) {
             witness.read(rows, leaves, watermark);
             return;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.held.Row;
+import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -13,6 +14,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.completeness.judge.EmptyWindows;
 import weir.completeness.judge.Timing;
 import weir.completeness.ledger.Ledger;
 import weir.completeness.scope.Scope;
@@ -44,6 +46,7 @@ final class Calendar implements Stateful {
     private final List<Timing> timings;
     private final List<Ledger> ledgers;
     private final Slicing slicing;
+    private final EmptyWindows empty;
     private final long slack;
     private final boolean finite;
 
@@ -63,6 +66,7 @@ final class Calendar implements Stateful {
                 .distinct()
                 .toList();
         slicing = context.slicing(Watched.windowOf(shape).orElseThrow());
+        empty = new EmptyWindows(slicing, context);
         slack = ledgers.stream()
                 .mapToLong(ledger -> ledger.account().slack())
                 .min()
@@ -82,6 +86,21 @@ final class Calendar implements Stateful {
         long opening = coming != null && mayOpen(coming, ended) ? coming.start() - slack : EventTime.END;
         return Math.min(
                 opening, open.isEmpty() ? EventTime.END : open.get(0).span.end() - 1);
+    }
+
+    /** On a live stream, the watermark at which the next window opens. Cutting there tells a leap in time from many rows. */
+    long deadline() {
+        return finite ? EventTime.END : coming == null ? Operator.EVERY_ROW : coming.start() - slack + 1;
+    }
+
+    /** Leaves out the windows that a live stream's watermark has leapt over, if they are too many. */
+    void skipLeapTo(long watermark) {
+        if (!finite
+                && coming != null
+                && watermark != EventTime.END
+                && empty.skips(ledgers.get(0), coming.start() - 1, Math.min(watermark, allowed.end()))) {
+            coming = slicing.windowEndingAfter(watermark);
+        }
     }
 
     /** Opens the windows that are due, and gives them. None opens past the last row of an input that ends. */

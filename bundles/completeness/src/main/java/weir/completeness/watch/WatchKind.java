@@ -14,6 +14,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
+import weir.completeness.judge.EmptyWindows;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.Account;
 import weir.completeness.roster.Hierarchy;
@@ -38,7 +39,7 @@ public final class WatchKind implements OperatorKind {
     @Override
     public Description describe() {
         return Description.of(KIND, "Notices of how complete the windows of some queries are, which are not run.")
-                .reading(INTERVAL);
+                .reading(INTERVAL, EmptyWindows.MOST);
     }
 
     @Override

@@ -74,6 +74,7 @@ final class Watching implements Operator {
             return watermark;
         }
         boolean ended = watermark == EventTime.END;
+        calendars.forEach(calendar -> calendar.skipLeapTo(watermark));
         long next = nextTime(ended);
         for (; next < watermark && ledgers.areReady(next, watermark); next = nextTime(ended)) {
             now = next;
@@ -81,6 +82,15 @@ final class Watching implements Operator {
         }
         notices.flush(out);
         return Math.min(next, ledgers.readyBefore(watermark));
+    }
+
+    @Override
+    public long deadline() {
+        long nearest = EventTime.END;
+        for (Calendar calendar : calendars) {
+            nearest = Math.min(nearest, calendar.deadline());
+        }
+        return nearest;
     }
 
     @Override

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Set;
 import weir.engine.catalog.Catalog;
 import weir.engine.catalog.StoredCatalog;
-import weir.engine.share.SavedHub;
+import weir.engine.share.SavedStreams;
 
 /** All that a session needs to go on. */
-record Checkpoint(Catalog catalog, List<SavedQuery> queries, List<SavedHub> hubs) {
+record Checkpoint(Catalog catalog, List<SavedQuery> queries, SavedStreams streams) {
     StoredCatalog storedCatalog() {
         return new StoredCatalog(
                 catalog, queries.stream().map(SavedQuery::planned).toList());
@@ -16,7 +16,7 @@ record Checkpoint(Catalog catalog, List<SavedQuery> queries, List<SavedHub> hubs
 
     Set<String> attachments() {
         var names = new HashSet<String>();
-        hubs.forEach(hub -> names.add(hub.id()));
+        streams.hubs().forEach(hub -> names.add(hub.id()));
         for (SavedQuery query : queries) {
             names.addAll(query.outlets().attachments());
             query.taps().forEach(tap -> names.addAll(tap.attachments()));

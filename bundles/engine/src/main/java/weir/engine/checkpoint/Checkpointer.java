@@ -18,6 +18,7 @@ import weir.engine.plugins.Failures;
 import weir.engine.plugins.Settings;
 import weir.engine.run.Supervisor;
 import weir.engine.share.Cut;
+import weir.engine.share.Resumption;
 import weir.engine.share.Shared;
 import weir.engine.store.Demand;
 import weir.engine.store.Disk;
@@ -37,6 +38,7 @@ public final class Checkpointer {
     private static final int LAST_ATTEMPTS = 3;
 
     private final Store store;
+    private final Shared shared;
     private final Warnings warnings;
     private final Environment environment;
     private final Function<byte[], StoredCatalog> catalogOf;
@@ -50,13 +52,15 @@ public final class Checkpointer {
     private long lastCost;
 
     /** @param defaults the settings that hold where no script has set others */
-    public Checkpointer(Store store, Environment environment, Options defaults, Supplier<Inventory> inventory) {
+    public Checkpointer(
+            Store store, Shared shared, Environment environment, Options defaults, Supplier<Inventory> inventory) {
         this.store = store;
+        this.shared = shared;
         warnings = environment.warnings();
         this.environment = environment;
         follow(List.of(defaults));
         catalogOf = bytes -> StoredCatalog.of(bytes, store.folder(), defaults, environment);
-        snapshots = new Snapshots(inventory, this::lastWritten);
+        snapshots = new Snapshots(shared, inventory, this::lastWritten);
         thread.setDaemon(true);
     }
 
@@ -73,17 +77,24 @@ public final class Checkpointer {
     }
 
     /** @param summarise is run at the end of each job */
-    public Optional<Restored> restore(Shared shared, Supervisor supervisor, Runnable summarise) {
+    public Optional<Restored> restore(Supervisor supervisor, Runnable summarise) {
         try {
             Checkpoint last = store.checkpoints()
                     .recover(warnings::tell)
                     .map(stored -> Manifest.read(stored, catalogOf))
                     .orElse(null);
             store.attachments().keep(last == null ? Set.of() : last.attachments());
-            if (last != null) {
-                follow(last.storedCatalog().settingsInForce());
+            if (last == null) {
+                return Optional.empty();
             }
-            return Optional.ofNullable(last).map(found -> new Restoration(found, shared, supervisor).run(summarise));
+            follow(last.storedCatalog().settingsInForce());
+            var taps = new Resumption(shared, last.streams());
+            Restored restored = new Restoration(last, shared, supervisor).run(taps, summarise);
+            taps.discardUnread(store, warnings);
+            return Optional.of(restored);
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+            throw new RunException("going on from the checkpoints in " + store.folder() + " was stopped", stopped);
         } catch (IOException failure) {
             throw new RunException(
                     "cannot go on from the checkpoints in " + store.folder() + " (" + failure + ")", failure);

@@ -13,6 +13,7 @@ import weir.engine.graph.SavedNode;
 import weir.engine.graph.SavedState;
 import weir.engine.query.SavedOutlets;
 import weir.engine.share.SavedHub;
+import weir.engine.share.SavedStreams;
 import weir.engine.share.SavedTap;
 import weir.engine.store.Bytes;
 import weir.engine.store.CheckpointFiles;
@@ -27,7 +28,8 @@ final class Manifest {
     /** @param catalog the bytes of the checkpoint's stored catalog */
     static List<byte[]> write(Checkpoint checkpoint, byte[] catalog) {
         var writer = new Writer();
-        Sections.writeList(writer.out, checkpoint.hubs(), writer::write);
+        Sections.writeList(writer.out, checkpoint.streams().hubs(), writer::write);
+        writer.write(checkpoint.streams().closedCounts());
         checkpoint.queries().forEach(writer::write);
         var sections = new ArrayList<>(List.of(catalog, writer.out.toBytes()));
         sections.addAll(writer.states);
@@ -37,11 +39,11 @@ final class Manifest {
     static Checkpoint read(CheckpointFiles.Stored file, Function<byte[], StoredCatalog> catalogOf) {
         StoredCatalog stored = catalogOf.apply(file.sections().get(0));
         var reader = new Reader(file);
-        List<SavedHub> hubs = Sections.readList(reader.in, reader::readHub);
+        var streams = new SavedStreams(Sections.readList(reader.in, reader::readHub), reader.readStateOfFormat2());
         return new Checkpoint(
                 stored.catalog(),
                 stored.queries().stream().map(reader::readQuery).toList(),
-                hubs);
+                streams);
     }
 
     private static final class Writer {
@@ -54,6 +56,7 @@ final class Manifest {
             out.writeString(hub.stream());
             out.writeLong(hub.handed());
             write(hub.state());
+            write(hub.account());
         }
 
         void write(SavedQuery query) {
@@ -113,7 +116,11 @@ final class Manifest {
         }
 
         SavedHub readHub() {
-            return new SavedHub(in.readString(), in.readString(), in.readLong(), readState());
+            return new SavedHub(in.readString(), in.readString(), in.readLong(), readState(), readStateOfFormat2());
+        }
+
+        Bytes readStateOfFormat2() {
+            return in.version() < 2 ? Bytes.NONE : readState();
         }
 
         SavedQuery readQuery(StoredCatalog.Planned planned) {
@@ -130,7 +137,7 @@ final class Manifest {
 
         private SavedOutlets readOutlets() {
             Bytes state = readState();
-            Bytes dropped = in.version() < 2 ? Bytes.NONE : readState();
+            Bytes dropped = readStateOfFormat2();
             return new SavedOutlets(state, Sections.readList(in, in::readString), dropped);
         }
 

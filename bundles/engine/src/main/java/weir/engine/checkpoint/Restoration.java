@@ -33,7 +33,7 @@ final class Restoration {
     }
 
     /** @param summarise is run at the end of each job */
-    Restored run(Runnable summarise) {
+    Restored run(Resumption taps, Runnable summarise) {
         var bySubmission = new LinkedHashMap<Submission, Map<RunningQuery, SavedQuery>>();
         checkpoint.storedCatalog().submissions().forEach(each -> bySubmission.put(each, new LinkedHashMap<>()));
         for (SavedQuery saved : checkpoint.queries()) {
@@ -44,7 +44,6 @@ final class Restoration {
                 checkpoint.catalog().addQuery(query.name(), from.script().name());
             }
         }
-        var taps = new Resumption(shared, checkpoint.hubs());
         var jobs = new ArrayList<Restored.Submitted>();
         bySubmission.forEach((submission, queries) -> {
             var job = new RunningJob(List.copyOf(queries.keySet()), shared, supervisor, () -> {}, summarise);

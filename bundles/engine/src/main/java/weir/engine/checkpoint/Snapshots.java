@@ -19,18 +19,21 @@ import weir.engine.query.RunningQuery;
 import weir.engine.run.Lane;
 import weir.engine.share.Cut;
 import weir.engine.share.SavedHub;
+import weir.engine.share.SavedStreams;
 import weir.engine.share.SavedTap;
+import weir.engine.share.Shared;
 import weir.engine.store.Unsettled;
 
 /** Takes the state of a session, one lane after the other. Each stands still only while its own state is copied. */
 final class Snapshots {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
+    private final Shared shared;
     private final Supplier<Inventory> inventory;
     private final Supplier<Optional<Checkpoint>> lastWritten;
 
-    /** The lanes that cannot be saved as they are, each as the last checkpoint had it. */
-    private final Map<Lane, Earlier> earlier = new HashMap<>();
+    /** The lanes that cannot be saved as they are, each as the last checkpoint had it, or empty once it cannot go on from there. */
+    private final Map<Lane, Optional<Earlier>> earlier = new HashMap<>();
 
     /** The lane that the last attempt waited for in vain. It goes first, when no backlog is being noted for the wait. */
     private @Nullable Lane laggard;
@@ -39,7 +42,8 @@ final class Snapshots {
 
     private record Earlier(Map<Long, SavedQuery> queries, List<SavedHub> hubs) {}
 
-    Snapshots(Supplier<Inventory> inventory, Supplier<Optional<Checkpoint>> lastWritten) {
+    Snapshots(Shared shared, Supplier<Inventory> inventory, Supplier<Optional<Checkpoint>> lastWritten) {
+        this.shared = shared;
         this.inventory = inventory;
         this.lastWritten = lastWritten;
     }
@@ -54,7 +58,11 @@ final class Snapshots {
             save(lane.getKey(), lane.getValue(), cut, saved);
         }
         var hubs = new ArrayList<>(cut.saveHubs());
-        earlier.forEach((lane, then) -> putBack(then, requireNonNull(lanes.get(lane)), saved, hubs));
+        earlier.replaceAll(
+                (lane, then) -> then.isPresent() && putBack(then.get(), requireNonNull(lanes.get(lane)), saved, hubs)
+                        ? then
+                        : Optional.empty());
+        SavedStreams streams = cut.saveOtherStreams(shared, hubs);
         List<SavedQuery> queries = before.items().stream()
                 .map(item -> saved.computeIfAbsent(item.query(), unsaved -> asItStands(item, 0, List.of(), cut)))
                 .toList();
@@ -63,7 +71,7 @@ final class Snapshots {
         }
         laggard = null;
         patience = PATIENCE;
-        return new Checkpoint(before.catalog(), queries, hubs);
+        return new Checkpoint(before.catalog(), queries, streams);
     }
 
     private Map<Lane, List<Inventory.Item>> lanesOf(Inventory session) {
@@ -93,7 +101,7 @@ final class Snapshots {
         if (saved.containsKey(items.get(0).query())) {
             earlier.remove(lane);
         } else if (visited || !lane.isLive()) {
-            earlier.computeIfAbsent(lane, first -> lookUp(items));
+            earlier.computeIfAbsent(lane, first -> Optional.of(lookUp(items)));
         } else {
             if (laggard != null && !laggard.equals(lane)) {
                 patience = patience.multipliedBy(2);
@@ -124,20 +132,20 @@ final class Snapshots {
         return new Earlier(
                 queries,
                 last.stream()
-                        .flatMap(checkpoint -> checkpoint.hubs().stream())
+                        .flatMap(checkpoint -> checkpoint.streams().hubs().stream())
                         .filter(hub -> read.contains(hub.id()))
                         .toList());
     }
 
     /** A lane cannot go on from an earlier state once one of its streams has been opened anew. */
-    private static void putBack(
+    private static boolean putBack(
             Earlier then, List<Inventory.Item> items, Map<RunningQuery, SavedQuery> saved, List<SavedHub> hubs) {
         List<SavedHub> gone = then.hubs.stream()
                 .filter(old -> hubs.stream().noneMatch(hub -> hub.id().equals(old.id())))
                 .toList();
         if (gone.stream()
                 .anyMatch(old -> hubs.stream().anyMatch(hub -> hub.stream().equalsIgnoreCase(old.stream())))) {
-            return;
+            return false;
         }
         hubs.addAll(gone);
         for (Inventory.Item item : items) {
@@ -146,6 +154,7 @@ final class Snapshots {
                 saved.put(item.query(), query != null ? query : unbegun(item));
             }
         }
+        return true;
     }
 
     private static SavedQuery unbegun(Inventory.Item item) {

@@ -20,14 +20,16 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.Whiteboard;
 import weir.engine.query.RunningQuery;
 import weir.engine.stats.Census;
+import weir.engine.store.HeapBudget;
 
 /** The engine's side of a cluster, in the submitter's process and in those of the tasks. */
 public final class LocalSharder implements Sharder {
     private final Function<Warnings, Environment> surroundings;
 
     public LocalSharder(Whiteboard whiteboard, Clock clock) {
-        surroundings =
-                warnings -> new Environment(whiteboard::snapshot, Options.NONE, clock, warnings, null, Census.NOBODY);
+        var heap = new HeapBudget();
+        surroundings = warnings ->
+                new Environment(whiteboard::snapshot, Options.NONE, clock, warnings, null, heap, Census.NOBODY);
     }
 
     @Override

@@ -3,6 +3,7 @@ package weir.engine.graph;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -23,9 +24,10 @@ import weir.engine.query.RunningQuery;
 import weir.engine.query.Workings;
 import weir.engine.share.Tap;
 import weir.engine.shed.Choice;
+import weir.engine.store.HeapBudget;
 
 /** The nodes behind one query, each after its inputs, and the way from the last of them to the query. */
-final class Branch implements Workings, Output {
+final class Branch implements Workings, Output, HeapBudget.Holder {
     /** A sink that takes longer than this over a batch is taken to wait for something. */
     private static final long SLOW_NANOS = 2_000_000;
 
@@ -35,10 +37,16 @@ final class Branch implements Workings, Output {
     private final List<Spring> springs;
     private final Pulse pulse;
     private final long maxState;
+    private final HeapBudget heap;
     final Standing standing;
     private final boolean hasSink;
     private boolean sinkIsSlow;
     private volatile long stateBytes;
+
+    /** The limit that all queries together have passed, if this is the one that must go. */
+    private volatile long evictedAt = -1;
+
+    private boolean suspended;
     private volatile long watermark = EventTime.BEGINNING;
 
     /** What suspends the query, or the empty text. */
@@ -53,6 +61,7 @@ final class Branch implements Workings, Output {
                 .map(Spring.class::cast)
                 .toList();
         maxState = query.planned().environment().settings().size(Settings.MAX_STATE);
+        heap = planned.environment().heap();
         hasSink = planned.sink() != null;
         standing = new Standing(
                 Terms.of(planned.plan()),
@@ -73,34 +82,74 @@ final class Branch implements Workings, Output {
         nodes.forEach(node -> node.queries().add(query));
         last().addReader(this);
         query.runOn(planned, this);
+        heap.add(this);
     }
 
     /** Lets the query act on what was asked of it. */
     void settle() {
         watermark = last().watermark();
+        failIfEvicted();
         query.settle(watermark == EventTime.END, obstacle);
+        String noRoom = query.storageTrouble();
+        if (suspended || !noRoom.isEmpty()) {
+            suspended = !noRoom.isEmpty();
+            springs.forEach(spring -> spring.setObstacle(noRoom));
+        }
     }
 
     void disconnect() {
         nodes.forEach(node -> node.queries().remove(query));
         last().removeReader(this);
+        heap.remove(this);
     }
 
-    /** Fails the query if its state is too large. */
+    /** Fails the query if its state is too large, and the largest query if that of all together is. */
     void weigh() {
         long bytes = 0;
         for (Node node : nodes) {
-            bytes += node.footprint();
+            bytes += node.weigh();
         }
         stateBytes = bytes;
         if (bytes > maxState && query.isRunning()) {
-            query.fail(new RunException("the state of " + query.name() + " has passed max_state ("
-                    + query.planned().environment().settings().text(Settings.MAX_STATE) + "), most of it in "
-                    + Collections.max(nodes, Comparator.comparingLong(Node::footprint))
-                            .title()
-                    + "; use a smaller window or fewer keys, or raise max_state and the heap"));
-            nodes.stream().filter(Step.class::isInstance).forEach(Node::retireIfUnread);
+            failForState("the state of " + query.name() + " has passed max_state ("
+                    + query.planned().environment().settings().text(Settings.MAX_STATE) + ")");
         }
+        heap.enforce(this);
+        failIfEvicted();
+    }
+
+    private void failIfEvicted() {
+        if (evictedAt >= 0 && query.isRunning()) {
+            failForState(String.format(
+                    Locale.ROOT,
+                    "the state of all queries together has passed max_state (%,d KB), and %s has the largest (%,d KB)",
+                    evictedAt >> 10,
+                    query.name(),
+                    stateBytes >> 10));
+        }
+    }
+
+    private void failForState(String excess) {
+        query.fail(new RunException(excess + ", most of it in "
+                + Collections.max(nodes, Comparator.comparingLong(Node::footprint))
+                        .title()
+                + "; use a smaller window or fewer keys, or raise max_state and the heap"));
+        nodes.stream().filter(Step.class::isInstance).forEach(Node::retireIfUnread);
+    }
+
+    @Override
+    public long maxState() {
+        return maxState;
+    }
+
+    @Override
+    public boolean isLeaving() {
+        return evictedAt >= 0 || !query.isRunning();
+    }
+
+    @Override
+    public void evict(long limit) {
+        evictedAt = limit;
     }
 
     @Override

@@ -28,6 +28,7 @@ public abstract class Node implements Output {
     private final List<Output> readers = new ArrayList<>();
     private final Set<Dependant> queries = new LinkedHashSet<>();
     private boolean active = true;
+    private long weighed;
     private final AtomicLong given = new AtomicLong();
 
     Node(Plan plan, Environment environment) {
@@ -60,6 +61,22 @@ public abstract class Node implements Output {
 
     /** An estimate of the heap that its state holds, in bytes. */
     abstract long footprint();
+
+    /** Its {@link #footprint}, which it also enters in the engine's total. */
+    final long weigh() {
+        long bytes = active ? footprint() : 0;
+        long own = bytes == 0 ? 0 : bytes / sharers();
+        if (own != weighed) {
+            environment.heap().countState(own - weighed);
+            weighed = own;
+        }
+        return bytes;
+    }
+
+    /** How many nodes report the same state. */
+    int sharers() {
+        return 1;
+    }
 
     /** What a message calls it. */
     abstract String title();
@@ -114,6 +131,7 @@ public abstract class Node implements Output {
         if (active && queries.stream().noneMatch(Dependant::isRunning)) {
             active = false;
             release();
+            var unused = weigh();
         }
     }
 
@@ -121,6 +139,7 @@ public abstract class Node implements Output {
     final void fail(Throwable cause) {
         active = false;
         release();
+        var unused = weigh();
         RunException failure = Failures.explain(cause, title());
         queries.forEach(query -> query.fail(failure));
     }

@@ -177,6 +177,7 @@ public final class Spring extends Node {
         Sections.writeOptional(out, kept == null ? null : Sections.bytesOf(kept::save));
         try {
             cut.onDurable(feed.save(out));
+            feed.saveAppendix(out);
         } catch (IOException | RuntimeException failure) {
             fail(failure);
         }
@@ -205,6 +206,9 @@ public final class Spring extends Node {
         }
         if (!in.isAtEnd()) {
             feed.restore(in);
+        }
+        if (!in.isAtEnd()) {
+            feed.restoreAppendix(in);
         }
     }
 
@@ -361,6 +365,18 @@ public final class Spring extends Node {
     @Override
     long footprint() {
         return feed.footprint();
+    }
+
+    @Override
+    int sharers() {
+        return feed instanceof Tap tap ? Math.max(1, tap.readers()) : 1;
+    }
+
+    /** As {@link Tap#setObstacle}. */
+    void setObstacle(String why) {
+        if (feed instanceof Tap tap) {
+            tap.setObstacle(why);
+        }
     }
 
     @Override

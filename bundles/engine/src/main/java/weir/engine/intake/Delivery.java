@@ -7,7 +7,7 @@ import java.util.stream.LongStream;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.data.Type;
+import weir.api.data.StringColumn;
 import weir.api.operator.Loss;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -22,6 +22,8 @@ import weir.api.time.Span;
 public record Delivery(Batch rows, long[] marks, List<Placed> losses, long watermark) {
     private static final int BYTES_PER_ARRAY = 64;
     private static final int BYTES_PER_TEXT = 64;
+    private static final int BYTES_PER_EMPTY_TEXT = 44;
+    private static final int SAMPLED_TEXTS = 8;
     private static final int BYTES_PER_LOSS = 1024;
 
     static final Batch NO_ROWS = new Batch(List.of(), new long[0]);
@@ -70,10 +72,21 @@ public record Delivery(Batch rows, long[] marks, List<Placed> losses, long water
     public static long footprintOf(Batch rows) {
         long bytes = BYTES_PER_ARRAY + 2L * Long.BYTES * rows.size();
         for (Column column : rows.columns()) {
-            bytes +=
-                    BYTES_PER_ARRAY + (long) rows.size() * (column.type() == Type.STRING ? BYTES_PER_TEXT : Long.BYTES);
+            bytes += BYTES_PER_ARRAY
+                    + rows.size() * (column instanceof StringColumn texts ? bytesPerText(texts) : Long.BYTES);
         }
         return bytes;
+    }
+
+    /** By a few of them. It depends only on their values, so rows weigh the same when they have been stored. */
+    private static long bytesPerText(StringColumn texts) {
+        int samples = Math.min(texts.size(), SAMPLED_TEXTS);
+        long length = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            String text = texts.get((int) ((long) sample * texts.size() / samples));
+            length += text == null ? 0 : text.length();
+        }
+        return Math.max(BYTES_PER_TEXT, BYTES_PER_EMPTY_TEXT + length / Math.max(1, samples));
     }
 
     public static Delivery of(Batch rows, long watermark) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.engine.Job;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -49,6 +50,25 @@ public final class DeliveryBytes {
 
     static List<Delivery.Placed> readPlaced(StateReader in) {
         return Sections.readList(in, () -> new Delivery.Placed(in.readInt(), readLoss(in)));
+    }
+
+    public static void writeTallies(StateWriter out, Collection<Job.Tally> tallies) {
+        Sections.writeList(out, tallies, tally -> {
+            out.writeLong(tally.count());
+            writeLoss(out, tally.first());
+        });
+    }
+
+    public static List<Job.Tally> readTallies(StateReader in) {
+        return Sections.readList(in, () -> new Job.Tally(in.readLong(), readLoss(in)));
+    }
+
+    public static void writeLosses(StateWriter out, Collection<Loss> losses) {
+        Sections.writeList(out, losses, loss -> writeLoss(out, loss));
+    }
+
+    public static List<Loss> readLosses(StateReader in) {
+        return Sections.readList(in, () -> readLoss(in));
     }
 
     public static void writeLoss(StateWriter out, Loss loss) {

@@ -8,6 +8,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.io.Records;
 import weir.api.state.StateReader;
@@ -20,6 +22,9 @@ final class DirectFeed implements Feed {
     private final Scan scan;
     private final Reading reading;
     private final Sequencing sequencing;
+    /** Only a live stream with times of its own has one. */
+    private final @Nullable LiveTimes times;
+
     private final Clock clock;
     private final long idle;
     private final Deque<Delivery> ready = new ArrayDeque<>();
@@ -32,7 +37,10 @@ final class DirectFeed implements Feed {
     DirectFeed(Scan scan, Reading reading, Environment environment) {
         this.scan = scan;
         this.reading = reading;
-        sequencing = new Sequencing(scan, reading, environment.zone());
+        sequencing = new Sequencing(scan, reading);
+        times = scan.finite() || scan.timeColumn() == null
+                ? null
+                : new LiveTimes(scan, reading, sequencing, environment);
         clock = environment.clock();
         idle = reading.options().has(IntakeOptions.IDLE)
                 ? reading.options().duration(IntakeOptions.IDLE).length()
@@ -56,34 +64,69 @@ final class DirectFeed implements Feed {
         Records records = reading.read();
         dry = records != null && records.isNone() && !scan.finite();
         if (records == null) {
+            for (int partition = 0; times != null && partition < sequencing.partitions(); partition++) {
+                ready.addAll(times.releaseAll(partition, clock.millis()));
+            }
             ready.add(sequencing.end());
             return;
         }
         int partition = scan.isPartitioned() ? records.partition() : 0;
         sequencing.expect(
                 scan.isPartitioned() ? Math.max(partition + 1, reading.supply().partitions()) : 1);
+        if (times != null) {
+            readLive(records, partition, times);
+            return;
+        }
         records.interruption().ifPresent(reason -> sequencing.interrupt(partition, reason));
         if (records.watermark() != EventTime.BEGINNING && scan.timeColumn() != null) {
             sequencing.raise(partition, records.watermark());
         }
-        if (!dry) {
+        if (dry) {
+            sequencing.raise(0, reading.screening().stampNow());
+            ready.add(sequencing.rest());
+        } else {
             ready.addAll(sequencing.sequence(reading.screen(records), partition));
         }
-        if (dry && scan.timeColumn() == null) {
-            sequencing.raise(0, reading.screening().stampNow());
-        } else if (idle != EventTime.END) {
-            followClock(dry ? -1 : partition);
+    }
+
+    /** Rows that have waited in a queue or a journal are held against the clock as it was when they came. */
+    private void readLive(Records records, int partition, LiveTimes live) {
+        long now =
+                Math.min(clock.millis(), dry ? EventTime.END : reading.supply().lastReceived());
+        records.interruption().ifPresent(reason -> {
+            sequencing.interrupt(partition, reason);
+            live.interrupt(partition, now);
+        });
+        if (records.watermark() != EventTime.BEGINNING) {
+            ready.addAll(live.raise(partition, records.watermark(), now));
         }
-        if (dry || idle != EventTime.END) {
-            Delivery rest = sequencing.rest();
-            if (dry || !rest.isEmpty() || rest.watermark() > ready.getLast().watermark()) {
-                ready.add(rest);
+        if (records.size() > 0) {
+            ready.addAll(live.sequence(reading.screen(records), partition, now));
+        }
+        for (int each = 0; each < sequencing.partitions(); each++) {
+            if (!live.holds(each)) {
+                continue;
             }
+            if ((each == partition && records.size() > 0) || reading.supply().isCaughtUp(each)) {
+                ready.addAll(live.release(each, now));
+            } else {
+                live.postpone(each, now);
+            }
+        }
+        if (idle != EventTime.END) {
+            followClock(dry ? -1 : partition, live);
+        }
+        dry &= ready.isEmpty();
+        Delivery rest = sequencing.rest();
+        if (ready.isEmpty()
+                || !rest.isEmpty()
+                || rest.watermark() > ready.getLast().watermark()) {
+            ready.add(rest);
         }
     }
 
     /** @param speaker the partition that has just given something, if any */
-    private void followClock(int speaker) {
+    private void followClock(int speaker, LiveTimes live) {
         long now = clock.millis();
         for (int partition = 0; partition < sequencing.partitions(); partition++) {
             if (partition == heard.size()) {
@@ -92,7 +135,7 @@ final class DirectFeed implements Feed {
             if (partition == speaker || !reading.supply().isCaughtUp(partition)) {
                 heard.set(partition, now);
             } else if (now - heard.get(partition) >= idle) {
-                sequencing.raise(partition, now - Objects.requireNonNullElse(scan.slack(), 0L));
+                ready.addAll(live.raise(partition, now - Objects.requireNonNullElse(scan.slack(), 0L), now));
             }
         }
     }
@@ -114,6 +157,31 @@ final class DirectFeed implements Feed {
     }
 
     @Override
+    public void saveAppendix(StateWriter out) {
+        reading.lateCause().save(out);
+        reading.supply().saveAppendix(out);
+        if (times != null) {
+            times.save(out);
+        }
+    }
+
+    @Override
+    public void restoreAppendix(StateReader in) {
+        reading.lateCause().restore(in);
+        reading.supply().restoreAppendix(in);
+        if (times != null) {
+            times.restore(in);
+        }
+    }
+
+    @Override
+    public UnreadRows undelivered() {
+        var sequenced = UnreadRows.of(
+                ready.stream().mapToLong(delivery -> delivery.rows().size()).sum(), Stream.empty());
+        return times == null ? sequenced : sequenced.plus(times.held());
+    }
+
+    @Override
     public boolean isDry() {
         return dry;
     }
@@ -125,7 +193,7 @@ final class DirectFeed implements Feed {
 
     @Override
     public long footprint() {
-        return sequencing.footprint();
+        return sequencing.footprint() + (times == null ? 0 : times.footprint());
     }
 
     @Override

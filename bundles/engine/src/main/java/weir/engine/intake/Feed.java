@@ -50,6 +50,16 @@ public interface Feed extends Closeable {
     /** It is called before the feed is opened. */
     void restore(StateReader in);
 
+    /** Writes what format 1 lacks. Its owner puts that at the end of its own state. */
+    default void saveAppendix(StateWriter out) {}
+
+    default void restoreAppendix(StateReader in) {}
+
+    /** The rows that it has read and not yet delivered. */
+    default UnreadRows undelivered() {
+        return UnreadRows.NONE;
+    }
+
     /** The share of its work that is done. Any thread may ask. */
     OptionalDouble progress();
 

@@ -2,6 +2,7 @@ package weir.engine.intake;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -21,10 +22,10 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.time.Timestamps;
 import weir.engine.io.SourceDefinition;
 import weir.engine.io.Supply;
 import weir.engine.plugins.Environment;
-import weir.engine.store.Sections;
 
 /** A source being read: its screened records, and the counts of what came and what was lost. */
 public final class Reading implements Closeable {
@@ -35,7 +36,9 @@ public final class Reading implements Closeable {
     private final Supply supply;
     private final Screening screening;
     private final Warnings warnings;
+    private final ZoneId zone;
     private final int batchSize;
+    private final LateCause lateCause = new LateCause();
     private final AtomicLong read = new AtomicLong();
     private final Map<Loss.Reason, Job.Tally> tallies = new EnumMap<>(Loss.Reason.class);
     private final Deque<Loss> latest = new ArrayDeque<>();
@@ -57,6 +60,7 @@ public final class Reading implements Closeable {
         supply = new Supply(scan, scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS, environment);
         screening = new Screening(scan, options, environment);
         warnings = environment.warnings();
+        zone = environment.zone();
         batchSize = environment.batchSize();
     }
 
@@ -77,8 +81,50 @@ public final class Reading implements Closeable {
                 supply.trouble(),
                 count(),
                 done,
-                List.copyOf(tallies.values()),
+                tallies.values().stream().map(this::withCause).toList(),
                 List.copyOf(latest));
+    }
+
+    private Job.Tally withCause(Job.Tally tally) {
+        Loss first = tally.first();
+        return first.reason() != Loss.Reason.LATE
+                ? tally
+                : new Job.Tally(
+                        tally.count(),
+                        new Loss(
+                                first.reason(),
+                                first.position(),
+                                first.detail() + lateCause.describe(this::shown),
+                                first.raw(),
+                                first.met(),
+                                first.noticed(),
+                                first.span(),
+                                first.timed(),
+                                first.values()));
+    }
+
+    /** Counts rows that were taken in and will reach no query, and says so. */
+    public void discard(Job.Intake rows) {
+        synchronized (this) {
+            read.addAndGet(rows.read());
+            rows.losses().forEach(tally -> tallies.merge(tally.first().reason(), tally, IntakeCounts::sum));
+            latest.addAll(rows.latest());
+            takeInShed();
+        }
+        IntakeCounts.warnOfDiscarded(rows, warnings);
+    }
+
+    /** The row at a position of the input at hand has moved the watermark. */
+    void noteMover(long position, long time) {
+        lateCause.moved(origin, position, time);
+    }
+
+    LateCause lateCause() {
+        return lateCause;
+    }
+
+    String shown(long time) {
+        return scan.hasLogicalTime() ? Long.toString(time) : Timestamps.format(time, zone);
     }
 
     @Override
@@ -88,17 +134,13 @@ public final class Reading implements Closeable {
 
     synchronized void saveLosses(StateWriter out) {
         takeInShed();
-        Sections.writeList(out, tallies.values(), tally -> {
-            out.writeLong(tally.count());
-            DeliveryBytes.writeLoss(out, tally.first());
-        });
-        Sections.writeList(out, latest, loss -> DeliveryBytes.writeLoss(out, loss));
+        DeliveryBytes.writeTallies(out, tallies.values());
+        DeliveryBytes.writeLosses(out, latest);
     }
 
     synchronized void restoreLosses(StateReader in) {
-        Sections.readList(in, () -> new Job.Tally(in.readLong(), DeliveryBytes.readLoss(in)))
-                .forEach(tally -> tallies.put(tally.first().reason(), tally));
-        latest.addAll(Sections.readList(in, () -> DeliveryBytes.readLoss(in)));
+        DeliveryBytes.readTallies(in).forEach(tally -> tallies.put(tally.first().reason(), tally));
+        latest.addAll(DeliveryBytes.readLosses(in));
     }
 
     /** As {@link Supply#save}. */
@@ -144,6 +186,9 @@ public final class Reading implements Closeable {
 
     /** A live stream has no end at which to sum up, so it tells of its first loss for each reason at once. */
     void count(Loss loss) {
+        if (loss.reason() == Loss.Reason.LATE) {
+            lateCause.countLate();
+        }
         if (tally(loss) == 1) {
             warnOfFirst(loss);
         }
@@ -236,7 +281,7 @@ public final class Reading implements Closeable {
             origin = records.origin();
         }
         read.addAndGet(records.size());
-        Screened screened = screening.screen(records);
+        Screened screened = screenOrDiscard(records);
         originHasRow = originHasRow
                 || !screened.rows().isEmpty()
                 || screened.rejections().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);
@@ -244,6 +289,18 @@ public final class Reading implements Closeable {
             firstUnreadable = screened.rejections().get(0);
         }
         return screened;
+    }
+
+    private Screened screenOrDiscard(Records records) {
+        try {
+            return screening.screen(records);
+        } catch (RunException failure) {
+            if (!scan.finite()) {
+                discard(UnreadRows.of(List.of(records))
+                        .discarded(scan.name(), "a row that came with it has stopped the stream", 0));
+            }
+            throw failure;
+        }
     }
 
     private void leaveOrigin() {

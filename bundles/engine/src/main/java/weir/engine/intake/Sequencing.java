@@ -1,6 +1,5 @@
 package weir.engine.intake;
 
-import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +18,6 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.api.time.Timestamps;
 import weir.engine.store.Sections;
 
 /**
@@ -36,6 +34,9 @@ final class Sequencing {
 
         long watermark;
 
+        /** No loss that is placed from now on is known to be earlier than this. */
+        long doubtUntil = EventTime.BEGINNING;
+
         Partition(long watermark) {
             this.watermark = watermark;
         }
@@ -43,16 +44,14 @@ final class Sequencing {
 
     private final Scan scan;
     private final Reading reading;
-    private final ZoneId zone;
     private final long slack;
     private final @Nullable Repeats repeats;
     private final List<Partition> partitions = new ArrayList<>(List.of(new Partition(EventTime.BEGINNING)));
     private List<Delivery.Placed> placed = new ArrayList<>();
 
-    Sequencing(Scan scan, Reading reading, ZoneId zone) {
+    Sequencing(Scan scan, Reading reading) {
         this.scan = scan;
         this.reading = reading;
-        this.zone = zone;
         slack = Objects.requireNonNullElse(scan.slack(), 0L);
         Options options = reading.options();
         long within = options.has(IntakeOptions.UNIQUE_WITHIN)
@@ -98,6 +97,16 @@ final class Sequencing {
         return partitions.size();
     }
 
+    long watermark(int number) {
+        return partitions.get(number).watermark;
+    }
+
+    /** From now on, the doubt of a partition's losses reaches at least to a time, whatever its next row says. */
+    void extendDoubt(int number, long time) {
+        Partition partition = partitions.get(number);
+        partition.doubtUntil = Math.max(partition.doubtUntil, time);
+    }
+
     /** A partition that turns up later starts at the stream's watermark. */
     void expect(int count) {
         while (partitions.size() < count) {
@@ -112,6 +121,9 @@ final class Sequencing {
         int from = 0;
         for (int heartbeat : reading.supply().heartbeats(screened.rows())) {
             Delivery before = sequence(screened.slice(from, heartbeat), partition);
+            if (screened.rows().times()[heartbeat] - slack > partition.watermark) {
+                noteMover(screened, heartbeat);
+            }
             raise(number, screened.rows().times()[heartbeat] - slack);
             deliveries.add(before);
             deliveries.add(rest());
@@ -162,7 +174,17 @@ final class Sequencing {
             return rowByRow(screened, partition);
         }
         partition.watermark = marks.length == 0 ? before : marks[marks.length - 1];
+        if (partition.watermark > before) {
+            noteMover(screened, EventTime.firstAtOrAfter(marks, 0, partition.watermark));
+        }
         return delivery(rows, before, marks, partition);
+    }
+
+    private void noteMover(Screened screened, int row) {
+        if (scan.finite() && scan.slack() != null && row >= 0) {
+            reading.noteMover(
+                    screened.position().applyAsLong(row), screened.rows().times()[row]);
+        }
     }
 
     /** @param marks the partition's own, after each row */
@@ -223,6 +245,7 @@ final class Sequencing {
         var kept = new int[rows.size()];
         var marks = new long[rows.size()];
         int count = 0;
+        int mover = -1;
         for (int row = 0; row < rows.size(); row++) {
             long time = rows.times()[row];
             Rejection dropped = time < partition.watermark
@@ -241,14 +264,18 @@ final class Sequencing {
                 }
             }
             if (dropped != null) {
+                noteMover(screened, mover);
+                mover = -1;
                 lose(partition, dropped, count);
                 continue;
             }
             release(partition, count, time);
+            mover = time - slack > partition.watermark ? row : mover;
             partition.watermark = Math.max(partition.watermark, time - slack);
             marks[count] = partition.watermark;
             kept[count++] = row;
         }
+        noteMover(screened, mover);
         for (Rejection rejection : rejections) {
             lose(partition, rejection, count);
         }
@@ -288,7 +315,7 @@ final class Sequencing {
         // With no SLACK, the order of a finite input says nothing about time.
         Span doubt = scan.slack() == null && scan.finite()
                 ? new Span(EventTime.BEGINNING, EventTime.END)
-                : new Span(watermark, EventTime.plus(nextTime, slack + 1));
+                : new Span(watermark, EventTime.plus(Math.max(nextTime, partition.doubtUntil), slack + 1));
         boolean knowsNext = nextTime != EventTime.END && nextTime != EventTime.BEGINNING;
         long now = watermark != EventTime.BEGINNING ? watermark + slack : knowsNext ? nextTime : 0;
         return rejection.toLoss(
@@ -308,11 +335,7 @@ final class Sequencing {
     }
 
     private String lateness(long time, long watermark) {
-        return "its time " + shown(time) + " is before the watermark " + shown(watermark)
+        return "its time " + reading.shown(time) + " is before the watermark " + reading.shown(watermark)
                 + "; a longer SLACK would keep it";
-    }
-
-    private String shown(long time) {
-        return scan.hasLogicalTime() ? Long.toString(time) : Timestamps.format(time, zone);
     }
 }

@@ -60,7 +60,7 @@ final class SortedFeed implements Feed {
     SortedFeed(Scan scan, Reading reading, Environment environment) {
         name = scan.name();
         this.reading = reading;
-        sequencing = new Sequencing(scan, reading, environment.zone());
+        sequencing = new Sequencing(scan, reading);
         List<Type> types = scan.schema().types();
         width = types.size();
         lossTypes = concat(types, Rejection.ADDED_TYPES);

@@ -3,6 +3,9 @@ package weir.engine.io;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -23,12 +26,14 @@ import weir.api.plugin.Parameter;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.expression.Bisection;
 import weir.engine.expression.RunContext;
 import weir.engine.live.RecordsBytes;
 import weir.engine.plan.Needs;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Fitting;
 import weir.engine.store.Sections;
+import weir.engine.store.Store;
 import weir.engine.store.Unsettled;
 
 /** A source's records with their computed columns. It outlasts the plug-ins behind them, and goes on where those left off. */
@@ -39,7 +44,8 @@ public final class Supply implements Closeable {
     private final SourceDefinition definition;
     private final List<Parameter> intakeOptions;
     private final Fitting fitting;
-    private final Deque<Records> leftovers = new ArrayDeque<>();
+    private final Deque<Leftover> leftovers = new ArrayDeque<>();
+    private final @Nullable Store store;
     private volatile @Nullable Parts parts;
     private byte @Nullable [] position;
     private @Nullable Runnable wake;
@@ -52,6 +58,14 @@ public final class Supply implements Closeable {
     private boolean restored;
     private boolean rereads;
     private long lastArrival = System.nanoTime();
+    private long lastReceived = EventTime.END;
+    private volatile String obstacle = "";
+
+    /** Null while it takes in records. After that, whether its source still holds any. */
+    private @Nullable Boolean holdsRest;
+
+    /** @param received as {@link Queueing#lastReceived} */
+    private record Leftover(Records records, long received) {}
 
     private record Parts(
             Source source,
@@ -62,6 +76,7 @@ public final class Supply implements Closeable {
     public Supply(Scan scan, List<Parameter> intakeOptions, Environment environment) {
         this.scan = scan;
         durable = environment.isDurable();
+        store = environment.store().orElse(null);
         this.intakeOptions = intakeOptions;
         definition = SourceDefinition.of(scan);
         fitting = new Fitting(environment, Needs.ofStep(scan.plan()));
@@ -79,20 +94,25 @@ public final class Supply implements Closeable {
     /** As {@link Source#read}. While a plug-in is missing, there are none. */
     public @Nullable Records read(int most) throws IOException {
         Parts made = parts;
-        if (made == null) {
+        if (made == null || (Boolean.FALSE.equals(holdsRest) && leftovers.isEmpty())) {
             return Records.none();
         }
         byte[] safe = durable ? unacknowledged.getAndSet(null) : null;
         if (safe != null) {
             made.source.acknowledge(safe);
         }
-        boolean isFresh = leftovers.isEmpty();
-        Records records = isFresh ? made.source.read(most) : leftovers.remove();
+        Leftover left = leftovers.poll();
+        Records records = left == null ? made.source.read(most) : left.records;
+        lastReceived = left == null ? receivedBy(made.source) : left.received;
+        if (records == null && holdsRest != null) {
+            return Records.none();
+        }
         if (records != null && records.watermark() == EventTime.END) {
             return null;
         }
         if (records != null && records.size() > 0) {
-            lastArrival = isFresh && made.source instanceof Queueing queue ? queue.lastArrival() : System.nanoTime();
+            lastArrival =
+                    left == null && made.source instanceof Queueing queue ? queue.lastArrival() : System.nanoTime();
         }
         if (rereads && records != null) {
             rereading.note(records);
@@ -100,7 +120,46 @@ public final class Supply implements Closeable {
         partitions = Math.max(partitions, made.source.partitions());
         return records == null || records.size() == 0
                 ? records
-                : made.computed.addTo(records).in(records.partition());
+                : flagFailingHeartbeats(made.computed.addTo(records), made.heartbeat)
+                        .in(records.partition());
+    }
+
+    /** On a live stream, a row for which the condition has no answer cannot be read. */
+    private Records flagFailingHeartbeats(Records records, @Nullable Evaluator heartbeat) {
+        if (heartbeat == null || scan.finite()) {
+            return records;
+        }
+        var numbers = new long[records.size()];
+        Arrays.setAll(numbers, row -> row);
+        var flaws = new ArrayList<>(records.flaws());
+        Bisection.run(
+                new Batch(records.columns(), numbers),
+                heartbeat::evaluate,
+                (row, failure) ->
+                        flaws.add(new Records.Flaw((int) row.times()[0], "heartbeat: " + failure.getMessage(), true)));
+        if (flaws.size() == records.flaws().size()) {
+            return records;
+        }
+        flaws.sort(Comparator.comparingInt(Records.Flaw::row));
+        return new Records(records.columns(), records.positions(), flaws, records::raw, records.origin());
+    }
+
+    private static long receivedBy(Source source) {
+        return source instanceof Queueing queue ? queue.lastReceived() : EventTime.END;
+    }
+
+    /** As {@link Queueing#lastReceived}. */
+    public long lastReceived() {
+        return lastReceived;
+    }
+
+    /** Says why none of its readers can store its results, or with the empty text that one can. Any thread may call it. */
+    public void setObstacle(String why) {
+        obstacle = why;
+    }
+
+    private String refusal() {
+        return store == null || store.trouble().isEmpty() ? obstacle : store.trouble();
     }
 
     /** As {@link Queueing#lastArrival}. Other records enter the process by being read. */
@@ -122,7 +181,7 @@ public final class Supply implements Closeable {
 
     public boolean isCaughtUp(int partition) {
         Parts made = parts;
-        return made != null && leftovers.isEmpty() && made.source.isCaughtUp(partition);
+        return made != null && holdsRest == null && leftovers.isEmpty() && made.source.isCaughtUp(partition);
     }
 
     public OptionalDouble progress() {
@@ -161,6 +220,26 @@ public final class Supply implements Closeable {
         connect(onNews);
     }
 
+    /** Takes in no more for good. What has been taken in is still read. */
+    public void stopReceiving() throws IOException {
+        Parts made = parts;
+        closed = true;
+        if (made != null && holdsRest == null) {
+            holdsRest = made.source.hangUp();
+        }
+    }
+
+    /** The records that it has taken from its source and not yet given. */
+    public List<Records> leftovers() {
+        return leftovers.stream().map(Leftover::records).toList();
+    }
+
+    /** That of its source after the leftovers. */
+    public byte @Nullable [] position() {
+        Parts made = parts;
+        return made == null ? position : made.source.position();
+    }
+
     /** Takes in no more for good, and keeps what has been taken in for the last checkpoint. */
     public void hangUp() throws IOException {
         Parts made = parts;
@@ -173,7 +252,7 @@ public final class Supply implements Closeable {
     /** Tells, after what it holds, that rows may have been missed. */
     public void interrupt(String reason) {
         for (int partition = 0; partition < Math.max(1, partitions); partition++) {
-            leftovers.add(Records.interruption(reason).in(partition));
+            leftovers.add(new Leftover(Records.interruption(reason).in(partition), EventTime.END));
         }
     }
 
@@ -187,10 +266,10 @@ public final class Supply implements Closeable {
         if (made != null) {
             settle(made.source);
         }
-        byte[] reached = made == null ? position : made.source.position();
+        byte[] reached = position();
         Sections.writeOptional(out, reached);
         out.writeInt(partitions);
-        RecordsBytes.write(out, leftovers);
+        RecordsBytes.write(out, leftovers());
         rereading.save(out);
         return () -> unacknowledged.set(reached);
     }
@@ -198,9 +277,19 @@ public final class Supply implements Closeable {
     public void restore(StateReader in) {
         position = Sections.readOptional(in);
         partitions = in.readInt();
-        leftovers.addAll(RecordsBytes.read(in));
+        RecordsBytes.read(in).forEach(records -> leftovers.add(new Leftover(records, EventTime.END)));
         rereading.restore(in);
         restored = true;
+    }
+
+    public void saveAppendix(StateWriter out) {
+        out.writeLongs(leftovers.stream().mapToLong(Leftover::received).toArray());
+    }
+
+    public void restoreAppendix(StateReader in) {
+        for (long received : in.readLongs()) {
+            leftovers.add(new Leftover(leftovers.remove().records, received));
+        }
     }
 
     private void settle(Source source) throws IOException {
@@ -211,7 +300,7 @@ public final class Supply implements Closeable {
                 return;
             }
             if (!more.isNone()) {
-                leftovers.add(more);
+                leftovers.add(new Leftover(more, receivedBy(source)));
             } else if (System.nanoTime() - deadline > 0) {
                 throw new Unsettled("a position of " + scan.name());
             } else {
@@ -224,14 +313,21 @@ public final class Supply implements Closeable {
         try (source) {
             parts = null;
             fitting.letGo("");
-            if (source.hangUp()) {
-                for (Records rest = source.read(Integer.MAX_VALUE);
-                        rest != null && !rest.isNone();
-                        rest = source.read(Integer.MAX_VALUE)) {
-                    leftovers.add(rest);
+            try {
+                if (holdsRest == null ? source.hangUp() : holdsRest) {
+                    takeRest(source);
                 }
+            } finally {
+                position = source.position();
             }
-            position = source.position();
+        }
+    }
+
+    private void takeRest(Source source) throws IOException {
+        for (Records rest = source.read(Integer.MAX_VALUE);
+                rest != null && !rest.isNone();
+                rest = source.read(Integer.MAX_VALUE)) {
+            leftovers.add(new Leftover(rest, receivedBy(source)));
         }
     }
 
@@ -249,6 +345,9 @@ public final class Supply implements Closeable {
         parts = made;
         if (made != null) {
             made.source.whenReady(onNews);
+            if (made.source instanceof Queueing queue) {
+                queue.refuseWhile(this::refusal);
+            }
             made.source.open(position);
             if (durable && made.source.position() == null) {
                 goOnWithoutPosition(made.source);

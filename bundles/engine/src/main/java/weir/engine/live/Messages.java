@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -71,13 +72,20 @@ final class Messages {
     }
 
     Records broken(Exception cause, String raw, Envelope envelope) {
+        return broken(1, String.valueOf(cause.getMessage()), raw, envelope);
+    }
+
+    /** So many records of which no value is known. */
+    Records broken(int count, String detail, String raw, Envelope envelope) {
         List<Column> nulls = metadata.others().stream()
-                .map(column -> Column.repeat(column.type(), null, 1))
+                .map(column -> Column.repeat(column.type(), null, count))
                 .toList();
-        var flaw = new Records.Flaw(0, String.valueOf(cause.getMessage()), true);
-        return addressed(
-                new Records(nulls, new long[] {envelope.position()}, List.of(flaw), row -> raw, envelope.origin()),
-                envelope);
+        List<Records.Flaw> flaws = IntStream.range(0, count)
+                .mapToObj(row -> new Records.Flaw(row, detail, true))
+                .toList();
+        var positions = new long[count];
+        Arrays.fill(positions, envelope.position());
+        return addressed(new Records(nulls, positions, flaws, row -> raw, envelope.origin()), envelope);
     }
 
     private Records addressed(Records records, Envelope envelope) {

@@ -11,16 +11,20 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.ColumnBuilder;
 import weir.api.io.Records;
+import weir.api.time.EventTime;
 
 /** What a receiver has posted and intake has yet to take, in order. It is bounded by records and by their text. */
 final class Post {
     private static final long MOST_BYTES = 8 << 20;
     private static final int BYTES_PER_RECORD = 256;
 
+    /** Records that are taken together count as having come at one time. */
+    private static final long JOINED_MILLIS = 100;
+
     /** Records, or else something that takes effect when intake gets that far. */
-    private record Item(@Nullable Records records, long bytes, Runnable effect, long arrival) {
-        Item(@Nullable Records records, long bytes, Runnable effect) {
-            this(records, bytes, effect, System.nanoTime());
+    private record Item(@Nullable Records records, long bytes, Runnable effect, long arrival, long received) {
+        Item(@Nullable Records records, long bytes, Runnable effect, long received) {
+            this(records, bytes, effect, System.nanoTime(), received);
         }
     }
 
@@ -29,6 +33,7 @@ final class Post {
     private long bytes;
     private boolean shut;
     private long lastArrival;
+    private long lastReceived = EventTime.END;
     private final Runnable onRecords;
 
     /** @param onRecords is run as any are taken, in turn with the effects */
@@ -54,22 +59,22 @@ final class Post {
     }
 
     /** Adds records, and what takes effect once all of them have been taken. */
-    synchronized void add(List<Records> all, Runnable effect) {
-        add(all);
+    synchronized void add(List<Records> all, long received, Runnable effect) {
+        add(all, received);
         addEffect(effect);
     }
 
-    synchronized void addWhenRoom(List<Records> all) throws InterruptedException {
+    synchronized void addWhenRoom(List<Records> all, long received) throws InterruptedException {
         awaitRoom();
-        add(all);
+        add(all, received);
     }
 
-    private void add(List<Records> all) {
+    private void add(List<Records> all, long received) {
         for (Records records : all) {
             long size = IntStream.range(0, records.size())
                     .mapToLong(row -> BYTES_PER_RECORD + records.raw(row).length())
                     .sum();
-            add(records, size);
+            add(records, size, received);
         }
     }
 
@@ -79,23 +84,24 @@ final class Post {
                 || last.records == null
                 || last.records.interruption().isEmpty()
                 || last.records.partition() != partition) {
-            add(Records.interruption(reason).in(partition), 0);
+            add(Records.interruption(reason).in(partition), 0, EventTime.END);
         }
     }
 
-    private void add(Records records, long size) {
-        items.add(new Item(records, size, () -> {
+    private void add(Records records, long size, long received) {
+        Runnable onTaken = () -> {
             itemsOfPartitions.computeIfPresent(records.partition(), (same, count) -> count == 1 ? null : count - 1);
             if (records.size() > 0) {
                 onRecords.run();
             }
-        }));
+        };
+        items.add(new Item(records, size, onTaken, received));
         itemsOfPartitions.merge(records.partition(), 1, Integer::sum);
         bytes += size;
     }
 
     synchronized void addEffect(Runnable effect) {
-        items.add(new Item(null, 0, effect));
+        items.add(new Item(null, 0, effect, EventTime.END));
     }
 
     /** Refuses further records. Those that it has can still be taken. */
@@ -108,16 +114,23 @@ final class Post {
     synchronized Records take(int most) {
         var taken = new ArrayList<Records>();
         int count = 0;
+        long firstReceived = 0;
         while (!items.isEmpty()) {
             Item item = items.element();
             Records records = item.records;
-            if (records != null && !taken.isEmpty() && (count >= most || !mayJoin(taken.get(0), records))) {
+            if (records != null
+                    && !taken.isEmpty()
+                    && (count >= most
+                            || !mayJoin(taken.get(0), records)
+                            || item.received - firstReceived > JOINED_MILLIS)) {
                 break;
             }
             items.remove().effect.run();
             bytes -= item.bytes;
             if (records != null) {
                 lastArrival = taken.isEmpty() ? item.arrival : lastArrival;
+                firstReceived = taken.isEmpty() ? item.received : firstReceived;
+                lastReceived = taken.isEmpty() ? item.received : Math.max(lastReceived, item.received);
                 taken.add(records);
                 count += records.size();
             }
@@ -129,6 +142,11 @@ final class Post {
     /** When the first of the records that were last taken was posted. */
     synchronized long lastArrival() {
         return lastArrival;
+    }
+
+    /** When the last of them was received, by the session's clock. */
+    synchronized long lastReceived() {
+        return lastReceived;
     }
 
     private static boolean mayJoin(Records first, Records next) {

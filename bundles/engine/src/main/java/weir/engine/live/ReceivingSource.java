@@ -3,6 +3,7 @@ package weir.engine.live;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,12 +33,14 @@ public final class ReceivingSource implements Source, Queueing {
     private final Messages messages;
     private final Receiver receiver;
     private final Retries retries;
+    private final Clock clock;
     private final Post post = new Post(() -> isAtPosition = false);
     private final @Nullable Journaling journaling;
     private final CountDownLatch tried = new CountDownLatch(1);
     private final Set<Integer> behind = ConcurrentHashMap.newKeySet();
     private @Nullable Thread thread;
     private volatile Runnable wake = () -> {};
+    private volatile Supplier<String> refusal = () -> "";
     private volatile int partitions;
     private volatile boolean connected;
     private volatile boolean closed;
@@ -52,14 +55,15 @@ public final class ReceivingSource implements Source, Queueing {
             Metadata metadata,
             Receiver receiver,
             Supplier<Optional<Journal>> journal) {
+        clock = endpoint.clock();
+        messages = new Messages(metadata, format, endpoint);
         journaling = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
                 ? null
                 : journal.get()
-                        .map(kept -> new Journaling(kept, post, entry -> reach(new Reached(entry, null))))
+                        .map(kept -> new Journaling(kept, post, messages, endpoint, this::reach))
                         .orElse(null);
         this.receiver = receiver;
         name = endpoint.name();
-        messages = new Messages(metadata, format, endpoint);
         retries = new Retries(name, endpoint.warnings());
         partitions = receiver.isPartitioned() ? 0 : 1;
     }
@@ -84,8 +88,8 @@ public final class ReceivingSource implements Source, Queueing {
     public void open(byte @Nullable [] position) {
         taken = Reached.of(position);
         posted = taken.bookmark();
-        long entry = taken.entry();
-        thread = new Thread(() -> receive(entry), "weir-receiver-" + name);
+        Reached start = taken;
+        thread = new Thread(() -> receive(start), "weir-receiver-" + name);
         thread.setDaemon(true);
         thread.start();
         try {
@@ -113,6 +117,16 @@ public final class ReceivingSource implements Source, Queueing {
     @Override
     public long lastArrival() {
         return post.lastArrival();
+    }
+
+    @Override
+    public long lastReceived() {
+        return post.lastReceived();
+    }
+
+    @Override
+    public void refuseWhile(Supplier<String> reason) {
+        refusal = reason;
     }
 
     @Override
@@ -219,11 +233,11 @@ public final class ReceivingSource implements Source, Queueing {
         }
     }
 
-    private void receive(long lastEntry) {
+    private void receive(Reached start) {
         var mailbox = new Slot();
         try {
             if (journaling != null) {
-                journaling.replay(lastEntry, wake);
+                journaling.replay(start, wake);
             }
             retries.persist(() -> attempt(mailbox));
             end(null);
@@ -284,12 +298,31 @@ public final class ReceivingSource implements Source, Queueing {
 
         private void add(List<Records> records) throws InterruptedException {
             if (journaling == null) {
-                post.addWhenRoom(records);
+                post.addWhenRoom(records, clock.millis());
             } else {
                 post.awaitRoom();
                 journaling.add(records);
             }
             wake.run();
+        }
+
+        @Override
+        public void deliverOrRefuse(byte[] message, Envelope envelope) throws IOException, InterruptedException {
+            do {
+                String why = refusal.get();
+                if (!why.isEmpty()) {
+                    throw new IOException(why);
+                }
+            } while (journaling != null && !journaling.awaitFindable());
+            if (journaling == null) {
+                deliver(message, envelope);
+                return;
+            }
+            List<Records> records = messages.decode(message, envelope);
+            post.awaitRoom();
+            journaling.addOrRefuse(records);
+            wake.run();
+            secure();
         }
 
         @Override
@@ -310,7 +343,7 @@ public final class ReceivingSource implements Source, Queueing {
                 if (journaling == null) {
                     post.addInterruption(partition, reason);
                 } else {
-                    journaling.add(List.of(Records.interruption(reason)));
+                    journaling.interrupt(reason);
                 }
             } catch (InterruptedException closing) {
                 // The next start tells of an interruption anyway.
@@ -343,7 +376,7 @@ public final class ReceivingSource implements Source, Queueing {
         public void bookmark(byte[] position) {
             posted = position;
             if (journaling == null) {
-                post.addEffect(() -> reach(new Reached(0, position)));
+                post.addEffect(() -> reach(new Reached(0, position, 0)));
             }
         }
 

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
@@ -13,6 +14,7 @@ import weir.api.problem.Warnings;
 import weir.engine.secret.Secrets;
 import weir.engine.stats.Census;
 import weir.engine.store.Backlog;
+import weir.engine.store.HeapBudget;
 import weir.engine.store.Journal;
 import weir.engine.store.Scratch;
 import weir.engine.store.Store;
@@ -26,6 +28,7 @@ public class Environment implements Surroundings {
     private final Warnings warnings;
 
     private final @Nullable Store store;
+    private final HeapBudget heap;
     private final Census census;
     private final @Nullable String journal;
     private final boolean looksOn;
@@ -43,8 +46,9 @@ public class Environment implements Surroundings {
             Clock clock,
             Warnings warnings,
             @Nullable Store store,
+            HeapBudget heap,
             Census census) {
-        this(plugins, settings, clock, warnings, store, census, null, false, null, new Secrets(), false);
+        this(plugins, settings, clock, warnings, store, heap, census, null, false, null, new Secrets(), false);
     }
 
     private Environment(
@@ -53,6 +57,7 @@ public class Environment implements Surroundings {
             Clock clock,
             Warnings warnings,
             @Nullable Store store,
+            HeapBudget heap,
             Census census,
             @Nullable String journal,
             boolean looksOn,
@@ -64,6 +69,7 @@ public class Environment implements Surroundings {
         this.looksOn = looksOn;
         this.berth = berth;
         this.store = store;
+        this.heap = heap;
         this.census = census;
         this.journal = journal;
         this.plugins = plugins;
@@ -80,6 +86,7 @@ public class Environment implements Surroundings {
                 other.clock,
                 other.warnings,
                 other.store,
+                other.heap,
                 other.census,
                 other.journal,
                 other.looksOn,
@@ -100,7 +107,7 @@ public class Environment implements Surroundings {
     /** The same with other settings. */
     public final Environment with(Options others) {
         return new Environment(
-                plugins, others, clock, warnings, store, census, journal, looksOn, berth, secrets, statesZone);
+                plugins, others, clock, warnings, store, heap, census, journal, looksOn, berth, secrets, statesZone);
     }
 
     /** The same, but that its warnings reach nobody. */
@@ -111,6 +118,7 @@ public class Environment implements Surroundings {
                 clock,
                 (topic, message) -> {},
                 store,
+                heap,
                 census,
                 journal,
                 looksOn,
@@ -129,7 +137,7 @@ public class Environment implements Surroundings {
     /** The same for binding a part of a query that runs in another zone, so that the plan must state this one. */
     public final Environment statingZone() {
         return new Environment(
-                plugins, settings, clock, warnings, store, census, journal, looksOn, berth, secrets, true);
+                plugins, settings, clock, warnings, store, heap, census, journal, looksOn, berth, secrets, true);
     }
 
     public final boolean statesZone() {
@@ -139,7 +147,7 @@ public class Environment implements Surroundings {
     /** The same for a session that has come to know these. */
     public final Environment hiding(Secrets known) {
         return new Environment(
-                plugins, settings, clock, warnings, store, census, journal, looksOn, berth, known, statesZone);
+                plugins, settings, clock, warnings, store, heap, census, journal, looksOn, berth, known, statesZone);
     }
 
     public final Secrets secrets() {
@@ -149,19 +157,19 @@ public class Environment implements Surroundings {
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final Environment withJournal(String attachment) {
         return new Environment(
-                plugins, settings, clock, warnings, store, census, attachment, looksOn, berth, secrets, statesZone);
+                plugins, settings, clock, warnings, store, heap, census, attachment, looksOn, berth, secrets, statesZone);
     }
 
     /** The same for queries that only look on. They store nothing. */
     public final Environment lookingOn() {
         return new Environment(
-                plugins, settings, clock, warnings, null, census, null, true, berth, secrets, statesZone);
+                plugins, settings, clock, warnings, null, heap, census, null, true, berth, secrets, statesZone);
     }
 
     /** The same for a task on a cluster. */
     public final Environment at(Berth place) {
         return new Environment(
-                plugins, settings, clock, warnings, store, census, journal, looksOn, place, secrets, statesZone);
+                plugins, settings, clock, warnings, store, heap, census, journal, looksOn, place, secrets, statesZone);
     }
 
     public final Optional<Berth> berth() {
@@ -198,11 +206,18 @@ public class Environment implements Surroundings {
                 : Optional.of(new Journal(store.attachments(), journal));
     }
 
-    public final <T> Backlog<T> newBacklog(Backlog.Codec<T> codec) {
+    public final HeapBudget heap() {
+        return heap;
+    }
+
+    /** @param onLost is told why a part of it cannot be read back, and of how many rows */
+    public final <T> Backlog<T> newBacklog(Backlog.Codec<T> codec, ObjLongConsumer<String> onLost) {
         return new Backlog<>(
                 codec,
                 store != null ? store.attachments() : new Scratch(Path.of(settings.text(Settings.SPOOL_FOLDER))),
-                settings.size(Settings.SPOOL_MEMORY));
+                settings.size(Settings.SPOOL_MEMORY),
+                heap,
+                onLost);
     }
 
     public final Plugins plugins() {
@@ -215,7 +230,7 @@ public class Environment implements Surroundings {
 
     public final Environment noting(Usage usage) {
         return new Environment(
-                usage::plugins, settings, clock, warnings, store, census, journal, looksOn, berth, secrets, statesZone);
+                usage::plugins, settings, clock, warnings, store, heap, census, journal, looksOn, berth, secrets, statesZone);
     }
 
     public final int batchSize() {

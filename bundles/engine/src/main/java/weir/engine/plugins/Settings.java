@@ -28,7 +28,7 @@ public final class Settings {
             "max_state",
             Parameter.Kind.SIZE,
             (Runtime.getRuntime().maxMemory() >> 21) + " MB",
-            "the most state that a query may hold; by default half the heap");
+            "the most state that a query may hold, and all queries together; by default half the heap");
     public static final Parameter SPOOL_MEMORY = Parameter.withDefault(
             "spool_memory",
             Parameter.Kind.SIZE,

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
@@ -44,6 +45,7 @@ final class PushSource implements Source, Inlet, Queueing {
 
     private volatile boolean closed;
     private volatile Runnable wake = () -> {};
+    private volatile Supplier<String> refusal = () -> "";
 
     /** Whether the reader has found nothing, and has not been woken since. */
     private volatile boolean resting;
@@ -91,6 +93,7 @@ final class PushSource implements Source, Inlet, Queueing {
         if (values.length != types.size()) {
             throw new IllegalArgumentException(name + " takes " + types.size() + " values, not " + values.length);
         }
+        requireRoom();
         Tray tray = open;
         if (tray == null || closed || !tray.add(values)) {
             addToNewTray(values);
@@ -140,6 +143,7 @@ final class PushSource implements Source, Inlet, Queueing {
                     throw new IllegalStateException(
                             ended ? name + " has ended" : "the queries that read " + name + " have stopped");
                 }
+                requireRoom();
             } while (!room.tryAcquire(PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
             queue.add(waiting);
             ended = push instanceof Watermark watermark && watermark.time == EventTime.END;
@@ -147,6 +151,18 @@ final class PushSource implements Source, Inlet, Queueing {
         } finally {
             door.unlock();
         }
+    }
+
+    private void requireRoom() {
+        String why = refusal.get();
+        if (!why.isEmpty()) {
+            throw new IllegalStateException(name + " takes nothing for now, so push this again later: " + why);
+        }
+    }
+
+    @Override
+    public void refuseWhile(Supplier<String> reason) {
+        refusal = reason;
     }
 
     @Override

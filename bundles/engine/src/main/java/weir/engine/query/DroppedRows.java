@@ -12,7 +12,6 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.intake.DeliveryBytes;
-import weir.engine.store.Sections;
 
 /** Counts the rows that one query has set aside, and keeps the latest. Any thread may call it. */
 public final class DroppedRows {
@@ -39,7 +38,11 @@ public final class DroppedRows {
                 new Span(EventTime.BEGINNING, EventTime.END),
                 false,
                 Map.of());
-        include(new Query.Dropped(List.of(new Job.Tally(rows, loss)), List.of(loss)));
+        // An overflow is counted batch by batch, and must not push the rows that can be looked at out of the list.
+        Loss last = latest.peekLast();
+        boolean continues =
+                reason == Loss.Reason.MISSED && last != null && last.detail().equals(loss.detail());
+        include(new Query.Dropped(List.of(new Job.Tally(rows, loss)), continues ? List.of() : List.of(loss)));
     }
 
     /** Adds what another query has dropped. */
@@ -61,19 +64,14 @@ public final class DroppedRows {
     }
 
     synchronized void save(StateWriter out) {
-        Sections.writeList(out, tallies.values(), tally -> {
-            out.writeLong(tally.count());
-            DeliveryBytes.writeLoss(out, tally.first());
-        });
-        Sections.writeList(out, latest, loss -> DeliveryBytes.writeLoss(out, loss));
+        DeliveryBytes.writeTallies(out, tallies.values());
+        DeliveryBytes.writeLosses(out, latest);
     }
 
     /** Format 1 has nothing here. */
     void restore(StateReader in) {
         if (!in.isAtEnd()) {
-            include(new Query.Dropped(
-                    Sections.readList(in, () -> new Job.Tally(in.readLong(), DeliveryBytes.readLoss(in))),
-                    Sections.readList(in, () -> DeliveryBytes.readLoss(in))));
+            include(new Query.Dropped(DeliveryBytes.readTallies(in), DeliveryBytes.readLosses(in)));
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
@@ -24,6 +25,11 @@ final class Outlets {
         @Override
         public long footprint(Batch rows) {
             return Delivery.footprintOf(rows);
+        }
+
+        @Override
+        public long rows(Batch rows) {
+            return rows.size();
         }
 
         @Override
@@ -47,9 +53,12 @@ final class Outlets {
         void on(Outlet outlet) throws IOException;
     }
 
-    /** @param fail is told of an outlet that throws, and closes them all */
-    Outlets(Environment environment, Consumer<RunException> fail) {
-        held = environment.newBacklog(ROWS);
+    /**
+     * @param fail is told of an outlet that throws, and closes them all
+     * @param onLost is told why held rows cannot be read back, and of how many
+     */
+    Outlets(Environment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
+        held = environment.newBacklog(ROWS, onLost);
         this.fail = fail;
     }
 
@@ -69,31 +78,25 @@ final class Outlets {
         return held.bytes();
     }
 
-    /** False if there is no room for more. */
-    synchronized boolean hold(Batch rows) {
+    boolean isFull(long mostBytes) {
+        return held.bytes() > mostBytes || held.isJammed();
+    }
+
+    synchronized void hold(Batch rows) {
         held.add(rows);
-        return !held.isJammed();
     }
 
     /** Writes what was held. */
     void release() {
-        try {
-            while (held.bytes() > 0) {
-                Optional.ofNullable(takeHeld()).ifPresent(this::write);
-            }
-        } catch (RunException unreadable) {
-            fail.accept(unreadable);
+        while (held.bytes() > 0) {
+            Optional.ofNullable(takeHeld()).ifPresent(this::write);
         }
     }
 
-    /** Gives what was held to one taker instead. What cannot be read back stays. */
+    /** Gives what was held to one taker instead. */
     synchronized void drainTo(Consumer<Batch> taker) {
-        try {
-            for (Batch rows = held.poll(); rows != null; rows = held.poll()) {
-                taker.accept(rows);
-            }
-        } catch (RunException unreadable) {
-            fail.accept(unreadable);
+        for (Batch rows = held.poll(); rows != null; rows = held.poll()) {
+            taker.accept(rows);
         }
     }
 

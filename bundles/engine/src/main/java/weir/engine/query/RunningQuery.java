@@ -55,7 +55,7 @@ public final class RunningQuery implements Query, Dependant {
     public RunningQuery(PlannedQuery planned, long id) {
         this.planned = planned;
         this.id = id;
-        outlets = new Outlets(planned.environment(), this::fail);
+        outlets = new Outlets(planned.environment(), this::fail, this::missResults);
         maxBacklog = planned.environment().settings().size(Settings.MAX_BACKLOG);
         life = new Life(outlets, planned.environment().secrets());
         destination = new Destination(planned, dropped);
@@ -263,6 +263,11 @@ public final class RunningQuery implements Query, Dependant {
         return destination.awaitsSink();
     }
 
+    /** Why its results or its state cannot be stored, or else the empty text. */
+    public String storageTrouble() {
+        return destination.obstacle();
+    }
+
     /** Whether nothing may be read for it, since its results or its state could not be stored. */
     public boolean holdsIntake() {
         return destination.holdsIntake(workings);
@@ -392,9 +397,21 @@ public final class RunningQuery implements Query, Dependant {
             outlets.write(rows);
             return;
         }
-        if ((!outlets.hold(rows) || outlets.heldBytes() > maxBacklog) && pauseAsked) {
-            fail(new RunException(
-                    name() + " was paused until more than max_backlog of its results had piled up; create it again"));
+        if (pauseAsked && outlets.isFull(maxBacklog)) {
+            missResults("it was paused with more than max_backlog of its results waiting", rows.size());
+        } else {
+            outlets.hold(rows);
+        }
+    }
+
+    /** With a change missing, the later ones would add up to a wrong result. */
+    private void missResults(String why, long rows) {
+        dropped.add(Loss.Reason.MISSED, rows, why, "");
+        String news = name() + " has lost results, since " + why;
+        if (revises()) {
+            fail(new RunException(news + "; create it again"));
+        } else {
+            planned.environment().warnings().warn("results that " + name() + " has lost", news);
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.engine.graph.Graph;
@@ -56,7 +57,9 @@ public final class Lane {
         this.graph = graph;
         scheduler = new Scheduler(graph, guard);
         String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
-        scheduler.taps().forEach(tap -> tap.readBy(names, this::standsStill));
+        scheduler
+                .taps()
+                .forEach(tap -> tap.readBy(names, this::standsStill, (why, rows) -> countMissed(tap, why, rows)));
         thread = new Demand.Worker(
                 () -> guard.hold(this::run), "weir-job-" + queries.get(0).name(), STACK_BYTES);
         thread.setDaemon(true);
@@ -193,6 +196,12 @@ public final class Lane {
 
     private static OptionalLong periodOf(Spring spring) {
         return IntakeOptions.refreshOf(SourceDefinition.of(spring.scan()).options());
+    }
+
+    private void countMissed(Tap tap, String why, long rows) {
+        queries.stream()
+                .filter(query -> query.isWanted() && query.inputs().contains(tap.scan().name()))
+                .forEach(query -> query.droppedRows().add(Loss.Reason.MISSED, rows, why, ""));
     }
 
     /** Whether it reads nothing for a reason that may last. Any thread may ask. */

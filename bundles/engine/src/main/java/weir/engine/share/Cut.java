@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.DeliveryBytes;
 import weir.engine.store.Bytes;
@@ -55,6 +56,21 @@ public final class Cut implements AutoCloseable {
             }
         }
         return List.copyOf(hubs.values());
+    }
+
+    /**
+     * Adds the hubs that no saved query reads, as while their last is being replaced, and the counts of those that are closed.
+     *
+     * @throws Unsettled if a stream is being closed
+     */
+    public SavedStreams saveOtherStreams(Shared shared, List<SavedHub> saved) throws InterruptedException {
+        StreamCounts.Rest rest =
+                shared.counts().beside(saved.stream().map(SavedHub::id).collect(Collectors.toSet()));
+        var all = new ArrayList<>(saved);
+        for (Hub hub : rest.open()) {
+            all.add(hub.save(this::onDurable));
+        }
+        return new SavedStreams(all, rest.closed());
     }
 
     public void acknowledge() {

@@ -21,6 +21,11 @@ record Entry(Kind kind, Delivery delivery, long number, long firstRow, long arri
             return entry.kind == Kind.DATA ? entry.delivery.footprint() : 0;
         }
 
+        @Override
+        public long rows(Entry entry) {
+            return entry.delivery.rows().size();
+        }
+
         /** The arrival goes by the wall clock, since another process may read it. */
         @Override
         public void write(StateWriter out, Entry entry) {

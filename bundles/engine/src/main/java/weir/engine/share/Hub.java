@@ -11,15 +11,18 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.engine.Job;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.Feed;
+import weir.engine.io.Supply;
 import weir.engine.load.StreamLoad;
 import weir.engine.plugins.Environment;
 import weir.engine.store.Bytes;
+import weir.engine.store.Store;
 import weir.engine.store.Unsettled;
 
 /**
@@ -57,15 +60,19 @@ final class Hub {
     private final Object ledge = new Object();
 
     private long watermark = EventTime.BEGINNING;
-    private long unseen;
+    private volatile long unseen;
     private long handed;
     private long rows;
     private long announced = EventTime.BEGINNING;
     private long lastWake = System.nanoTime();
     private volatile boolean opened;
     private volatile boolean quiet;
+    /** Whether the last read found nothing. Unlike being quiet, being pushed back does not count. */
+    private volatile boolean exhausted;
+
     private volatile long lastLook;
     private volatile boolean over;
+    private volatile boolean closed;
     private volatile @Nullable Throwable failure;
 
     /** @param unseen the end of the times that went to an earlier intake, and will not come again */
@@ -94,7 +101,11 @@ final class Hub {
         long shed = hub.load.restore(in);
         hub.feed.restore(in);
         hub.feed.reading().recountShed(shed);
-        if (in.readBoolean()) {
+        boolean hadFailed = in.readBoolean();
+        if (!in.isAtEnd()) {
+            hub.feed.restoreAppendix(in);
+        }
+        if (hadFailed) {
             hub.feed.reading().supply().interrupt("reading it had failed");
         }
         return hub;
@@ -110,6 +121,9 @@ final class Hub {
             throw new Unsettled("the source of " + scan.name());
         }
         try {
+            if (closed) {
+                throw new Unsettled(scan.name() + " to close");
+            }
             var out = new StateWriter();
             out.writeLong(watermark);
             out.writeLong(unseen);
@@ -117,8 +131,14 @@ final class Hub {
             load.save(out);
             onDurable.accept(feed.save(out));
             out.writeBoolean(failure != null);
+            feed.saveAppendix(out);
             taps.forEach(Tap::endNoting);
-            return new SavedHub(id, scan.name(), handed, new Bytes(out.toBytes()));
+            return new SavedHub(
+                    id,
+                    scan.name(),
+                    handed,
+                    new Bytes(out.toBytes()),
+                    HubAccount.of(feed).toBytes());
         } catch (IOException | RunException unreadable) {
             failure = unreadable;
             over = true;
@@ -129,15 +149,47 @@ final class Hub {
         }
     }
 
-    /** Has its source take in no more, before the last checkpoint. */
-    void hangUp() throws IOException, InterruptedException {
+    @FunctionalInterface
+    interface SupplyCall {
+        void on(Supply supply) throws IOException;
+    }
+
+    /** Makes the call between two reads, unless the source hangs. */
+    void onSupply(SupplyCall call) throws IOException, InterruptedException {
         if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
             try {
-                feed.reading().supply().hangUp();
+                call.on(feed.reading().supply());
             } finally {
+                exhausted = false;
                 lock.unlock();
+                wakeOne();
             }
         }
+    }
+
+    /** Whether the readers that go on have had all, once its source takes in no more. */
+    boolean isDrained() {
+        return taps.stream().filter(Tap::isReading).allMatch(tap -> (exhausted || over) && tap.hasRunOut());
+    }
+
+    /** Has senders turned away while none of its readers can store its results. */
+    synchronized void noteObstacles() {
+        List<String> obstacles =
+                taps.stream().filter(tap -> !tap.looksOn()).map(Tap::obstacle).toList();
+        feed.reading().supply().setObstacle(obstacles.isEmpty() || obstacles.contains("") ? "" : obstacles.get(0));
+    }
+
+    String id() {
+        return id;
+    }
+
+    Job.Intake report() {
+        return feed.reading().report(feed.progress());
+    }
+
+    /** The end of the times that it has handed on. */
+    long unseen() {
+        return unseen;
     }
 
     Scan scan() {
@@ -185,6 +237,7 @@ final class Hub {
             tap.startAt(watermark, unseen, rows);
             taps.add(tap);
         }
+        feed.reading().supply().setObstacle("");
     }
 
     void attach(Tap tap, SavedTap saved) {
@@ -258,6 +311,7 @@ final class Hub {
                 quiet = false;
             }
             hand(delivery, asker);
+            exhausted = feed.isDry();
         }
         lastLook = System.nanoTime();
     }
@@ -309,15 +363,15 @@ final class Hub {
 
     /** A source that hangs is left to itself. */
     void close() throws IOException {
+        closed = true;
         over = true;
         failure = Objects.requireNonNullElse(failure, unread(scan));
         wakeAll();
-        environment.store().ifPresent(store -> store.attachments().release(id));
         boolean interrupted = Thread.interrupted();
         try {
             if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-                try {
-                    feed.close();
+                try (feed) {
+                    discardUnread();
                 } finally {
                     lock.unlock();
                 }
@@ -325,10 +379,25 @@ final class Hub {
         } catch (InterruptedException again) {
             interrupted = true;
         } finally {
+            environment.store().ifPresent(store -> store.attachments().release(id));
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private void discardUnread() throws IOException, InterruptedException {
+        if (environment.store().filter(Store::isClosing).isPresent()) {
+            return;
+        }
+        try {
+            feed.reading().supply().hangUp();
+        } catch (RunException ofSource) {
+            // It comes after all that the source had taken in, and no query is left to hear of it.
+        }
+        feed.reading()
+                .discard(HubAccount.of(feed)
+                        .discarded(environment.withJournal(id).newJournal()));
     }
 
     @FunctionalInterface

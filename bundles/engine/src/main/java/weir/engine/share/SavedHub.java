@@ -7,5 +7,6 @@ import weir.engine.store.Bytes;
  *
  * @param id also the name of its journal
  * @param handed how many deliveries it has handed to its taps
+ * @param account empty in format 1
  */
-public record SavedHub(String id, String stream, long handed, Bytes state) {}
+public record SavedHub(String id, String stream, long handed, Bytes state, Bytes account) {}

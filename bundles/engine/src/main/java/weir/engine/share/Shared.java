@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -19,12 +20,16 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.engine.expression.StatedZone;
+import weir.engine.io.Supply;
 import weir.engine.load.StreamLoad;
 import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 
 /** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
 public final class Shared {
+    private static final long DRAINING_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LOOK_MILLIS = 2;
+
     /** Timestamps are read in the zone, so readers in two zones cannot share. */
     private record Key(Scan scan) {
         static Key of(Scan scan, Environment environment) {
@@ -36,6 +41,7 @@ public final class Shared {
     private final Map<Key, Refresher> refreshers = new HashMap<>();
 
     private final Map<Scan, Long> pushedUntil = new HashMap<>();
+    private final StreamCounts counts = new StreamCounts();
 
     public synchronized Tap tap(Scan scan, Environment environment) {
         var key = Key.of(scan, environment);
@@ -60,14 +66,36 @@ public final class Shared {
     synchronized Tap tap(Hub hub, Environment environment) {
         var key = Key.of(hub.scan(), environment);
         hubs.merge(key, hub, (known, given) -> known.isOver() ? given : known);
+        counts.opened(hub);
         return new Tap(hub, environment, closing -> release(key, closing, environment.warnings()));
     }
 
     /** Has every source take in no more, before the last checkpoint. */
     public void hangUp(Warnings warnings) throws InterruptedException {
+        onEachSupply(Supply::hangUp, warnings);
+    }
+
+    /** Has every source take in no more, and gives the queries a moment for what has been taken in, since no checkpoint will hold it. */
+    public void drain(Warnings warnings) {
+        long deadline = System.nanoTime() + DRAINING_NANOS;
+        boolean interrupted = Thread.interrupted();
+        try {
+            onEachSupply(Supply::stopReceiving, warnings);
+            while (System.nanoTime() - deadline < 0 && !hubs.values().stream().allMatch(Hub::isDrained)) {
+                Thread.sleep(LOOK_MILLIS);
+            }
+        } catch (InterruptedException again) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void onEachSupply(Hub.SupplyCall call, Warnings warnings) throws InterruptedException {
         for (Hub hub : hubs.values()) {
             try {
-                hub.hangUp();
+                hub.onSupply(call);
             } catch (IOException | RuntimeException failure) {
                 Failures.warnOfUnclosed(hub.scan().name(), failure, warnings);
             }
@@ -85,6 +113,8 @@ public final class Shared {
                 hub.close();
             } catch (IOException | RuntimeException failure) {
                 Failures.warnOfUnclosed(hub.scan().name(), failure, warnings);
+            } finally {
+                counts.closed(hub);
             }
         }
     }
@@ -118,10 +148,13 @@ public final class Shared {
         }
     }
 
+    /** For each live stream that has been read, the counts of all its connections. */
     public List<Job.Intake> intakes() {
-        return hubs.values().stream()
-                .map(hub -> hub.feed().reading().report(hub.feed().progress()))
-                .toList();
+        return counts.report();
+    }
+
+    StreamCounts counts() {
+        return counts;
     }
 
     public Optional<Inlet> inlet(String stream) {

@@ -3,11 +3,14 @@ package weir.engine.share;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -36,6 +39,12 @@ public final class Tap implements Feed, Gauge.Backlog {
     private final Gauge gauge;
     private final Backlog<Entry> backlog;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final MissedRows missed = new MissedRows();
+    private volatile String obstacle = "";
+
+    /** Why a part of the backlog is lost that lies before its first entry, if one is. */
+    private @Nullable String damage;
+
     private @Nullable List<Delivery> noted;
     private volatile BooleanSupplier stands = () -> false;
     private volatile String readerNames = "a query";
@@ -48,17 +57,21 @@ public final class Tap implements Feed, Gauge.Backlog {
     private volatile Runnable wake = () -> {};
     private long latest = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
-    private boolean dry;
+    private volatile boolean dry;
     private boolean unsure;
 
     Tap(Hub hub, Environment environment, Consumer<Tap> onClose) {
         this.hub = hub;
         this.environment = environment;
         this.onClose = onClose;
-        backlog = environment.newBacklog(Entry.CODEC);
+        backlog = environment.newBacklog(Entry.CODEC, this::noteDamage);
         mostBytes = Math.min(
                 environment.settings().size(Settings.MAX_BACKLOG), looksOn() ? MOST_BYTES_OF_ONLOOKER : Long.MAX_VALUE);
         gauge = new Gauge(hub.load(), true);
+    }
+
+    public Scan scan() {
+        return hub.scan();
     }
 
     public Gauge gauge() {
@@ -81,8 +94,10 @@ public final class Tap implements Feed, Gauge.Backlog {
      * Says who reads it.
      *
      * @param standsStill any thread may ask. While that holds, a full backlog overflows, and does not hold up the stream
+     * @param counter is told why, and how many, whenever rows are missed
      */
-    public void readBy(String names, BooleanSupplier standsStill) {
+    public synchronized void readBy(String names, BooleanSupplier standsStill, ObjLongConsumer<String> counter) {
+        missed.countWith(counter);
         readerNames = names;
         stands = standsStill;
     }
@@ -98,12 +113,37 @@ public final class Tap implements Feed, Gauge.Backlog {
      * @param drained whether the reader is through with the last delivery
      */
     public synchronized boolean hasGiven(long place, boolean drained) {
-        Entry next = backlog.first();
-        return taken > place || (drained && (next == null || next.number() > place));
+        return taken > place
+                || (drained
+                        && (backlog.isEmpty()
+                                || taken == place
+                                || backlog.isNextInMemory(next -> next.number() > place)));
     }
 
     public long backlogBytes() {
         return backlog.bytes();
+    }
+
+    /** How many rows wait in its backlog. */
+    public synchronized long backlogRows() {
+        return backlog.rows();
+    }
+
+    /** Says why its reader cannot store its results, or with the empty text that it can. */
+    public void setObstacle(String why) {
+        if (!why.equals(obstacle)) {
+            obstacle = why;
+            hub.noteObstacles();
+        }
+    }
+
+    String obstacle() {
+        return obstacle;
+    }
+
+    /** Whether its reader is through with all that it was given. */
+    synchronized boolean hasRunOut() {
+        return dry && backlog.isEmpty();
     }
 
     /** How many read the stream. The more they are, the less often each needs to look. */
@@ -225,6 +265,7 @@ public final class Tap implements Feed, Gauge.Backlog {
             hub.load().pin();
         }
         noted = later;
+        missed.defer(true);
         Bytes saved = Bytes.of(out -> {
             out.writeLong(added);
             out.writeLong(rows);
@@ -240,6 +281,7 @@ public final class Tap implements Feed, Gauge.Backlog {
             hub.load().unpin();
         }
         noted = null;
+        missed.defer(false);
     }
 
     synchronized void restore(SavedTap saved) {
@@ -257,10 +299,11 @@ public final class Tap implements Feed, Gauge.Backlog {
 
     /** The stream has gone on without it. */
     synchronized void missUntil(long streamMark, long unseen, long rowsSoFar) {
+        missed.add(rowsSoFar - rows, "the query had failed while " + hub.scan().name() + " went on");
         rows = rowsSoFar;
-        var missed = new Span(latest, Math.max(latest, unseen));
+        var span = new Span(latest, Math.max(latest, unseen));
         latest = streamMark;
-        backlog.add(rowless(Entry.Kind.DATA, missing(missed, streamMark, "the query had failed")));
+        backlog.add(rowless(Entry.Kind.DATA, missing(span, streamMark, "the query had failed")));
     }
 
     synchronized boolean isEmpty() {
@@ -274,8 +317,8 @@ public final class Tap implements Feed, Gauge.Backlog {
         gauge.join(this);
         latest = streamMark;
         if (unseen != EventTime.BEGINNING) {
-            var missed = new Span(EventTime.BEGINNING, unseen);
-            backlog.add(rowless(Entry.Kind.DATA, missing(missed, streamMark, "the query started later")));
+            var span = new Span(EventTime.BEGINNING, unseen);
+            backlog.add(rowless(Entry.Kind.DATA, missing(span, streamMark, "the query started later")));
         }
     }
 
@@ -284,10 +327,11 @@ public final class Tap implements Feed, Gauge.Backlog {
         if (queue(delivery, byClock, arrival)) {
             environment
                     .warnings()
-                    .tell(readerNames + " stands still with more than max_backlog ("
-                            + environment.settings().text(Settings.MAX_BACKLOG) + ") of "
-                            + hub.scan().name()
-                            + " waiting; it misses what comes until it goes on, and its labels will say so");
+                    .tell(
+                            readerNames + " stands still with more than max_backlog ("
+                                    + environment.settings().text(Settings.MAX_BACKLOG) + ") of "
+                                    + hub.scan().name()
+                                    + " waiting; it misses what comes until it goes on, which is counted, and its labels will say so");
         }
     }
 
@@ -309,8 +353,11 @@ public final class Tap implements Feed, Gauge.Backlog {
                 earlier = last.delivery().span();
                 backlog.removeLast();
             }
-            var missed = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
-            backlog.add(rowless(Entry.Kind.OVERFLOW, missing(missed, latest, "the query's backlog was full")));
+            var whole = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
+            backlog.add(rowless(Entry.Kind.OVERFLOW, missing(whole, latest, "the query's backlog was full")));
+            missed.add(
+                    delivery.rows().size(),
+                    "the backlog of " + hub.scan().name() + " was full while the query stood still");
             return begins;
         }
         if (byClock && delivery.isEmpty()) {
@@ -331,13 +378,45 @@ public final class Tap implements Feed, Gauge.Backlog {
 
     /** A tick of the clock that other entries follow counts as data, or its reader would take the stream for dry. */
     private synchronized @Nullable Entry take() {
+        Entry next = backlog.first();
+        String cause = damage;
+        if (cause != null) {
+            damage = null;
+            dry = false;
+            return standInFor(next, cause);
+        }
         Entry entry = backlog.poll();
         if (entry == null) {
             return null;
         }
+        dry = false;
 
         taken = entry.number();
         return entry.kind() == Entry.Kind.CLOCK && !backlog.isEmpty() ? entry.asData() : entry;
+    }
+
+    private void noteDamage(String why, long lostRows) {
+        damage = why;
+        missed.add(lostRows, why);
+        environment
+                .warnings()
+                .tell(readerNames + " has missed " + lostRows + " of the rows of "
+                        + hub.scan().name() + ", since " + why
+                        + "; it goes on with the rest, and its labels will say so");
+    }
+
+    /** The loss of all between the last entry that was taken and the next. A partition may have been any way ahead. */
+    private Entry standInFor(@Nullable Entry next, String why) {
+        Scan scan = hub.scan();
+        long end = next == null || scan.isPartitioned() || next.delivery().watermark() == EventTime.END
+                ? hub.unseen()
+                : EventTime.plus(next.delivery().unseen(scan), Objects.requireNonNullElse(scan.slack(), 0L));
+        return new Entry(
+                Entry.Kind.DATA,
+                missing(new Span(watermark, Math.max(watermark, end)), watermark, why),
+                taken,
+                next == null ? rows : next.firstRow(),
+                System.nanoTime());
     }
 
     private static Delivery missing(Span span, long watermark, String why) {

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 
 /** The files that checkpoints name and do not hold. Each lasts while it is in use, or one of the last two checkpoints names it. */
 public final class Attachments implements Spill {
+    private static final long PATIENCE_MILLIS = 200;
+
     private final Path folder;
     private final Demand demand;
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
@@ -34,8 +36,8 @@ public final class Attachments implements Spill {
     }
 
     @Override
-    public Chunk put(byte[] bytes) throws IOException {
-        Chunk chunk = find(UUID.randomUUID() + ".backlog");
+    public Chunk put(byte[] bytes, long rows) throws IOException {
+        Chunk chunk = find(UUID.randomUUID() + "." + rows + ".backlog");
         Path path = pathOf(chunk.name());
         try (var file = new FileOutputStream(path.toFile())) {
             Sections.write(new DataOutputStream(file), bytes);
@@ -64,7 +66,7 @@ public final class Attachments implements Spill {
             notifyAll();
         }
         for (Path attachment : Disk.list(folder, "")) {
-            String name = attachment.getFileName().toString();
+            String name = attachment.getFileName().toString().replace(Journal.EXTENT_SUFFIX, "");
             if (!inUse.contains(name) && !names.contains(name) && !before.contains(name)) {
                 for (Path file : Files.isDirectory(attachment) ? Disk.list(attachment, "") : List.<Path>of()) {
                     Files.delete(file);
@@ -74,15 +76,16 @@ public final class Attachments implements Spill {
         }
     }
 
-    /** Waits until a restart would find an attachment. */
-    synchronized void awaitNamed(String name) throws InterruptedException {
-        while (!named.contains(name)) {
+    /** Waits a moment until a restart would find an attachment, and tells whether it would. */
+    synchronized boolean awaitNamed(String name) throws InterruptedException {
+        if (!named.contains(name)) {
             if (!inUse.contains(name)) {
                 throw new InterruptedException("the stream was closed");
             }
             demand.raise(Demand.Urgency.NOW);
-            TimeUnit.SECONDS.timedWait(this, 1);
+            TimeUnit.MILLISECONDS.timedWait(this, PATIENCE_MILLIS);
         }
+        return named.contains(name);
     }
 
     Path pathOf(String name) {
@@ -99,6 +102,13 @@ public final class Attachments implements Spill {
         @Override
         public String name() {
             return name;
+        }
+
+        /** It is in the name, since it is wanted when the file is lost. Format 1 does not have it, so there a chunk counts as one row. */
+        @Override
+        public long rows() {
+            String[] parts = name.split("\\.", -1);
+            return parts.length == 3 ? Long.parseLong(parts[1]) : 1;
         }
 
         @Override

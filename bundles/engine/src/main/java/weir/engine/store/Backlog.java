@@ -7,8 +7,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
@@ -22,10 +23,15 @@ public final class Backlog<T> {
     private final Codec<T> codec;
     private final Spill spill;
     private final long budget;
+    private final HeapBudget heap;
+    private final ObjLongConsumer<String> onLost;
     private final Deque<T> head = new ArrayDeque<>();
     private final Deque<Spilt> middle = new ArrayDeque<>();
     private final Deque<T> tail = new ArrayDeque<>();
     private long tailBytes;
+    private long spiltBytes;
+    private long countedBytes;
+    private long rows;
     private long nextSpill = System.nanoTime();
     private final AtomicLong bytes = new AtomicLong();
     private volatile boolean jammed;
@@ -34,6 +40,8 @@ public final class Backlog<T> {
     public interface Codec<T> {
         long footprint(T element);
 
+        long rows(T element);
+
         void write(StateWriter out, T element);
 
         T read(StateReader in);
@@ -41,8 +49,13 @@ public final class Backlog<T> {
 
     private record Spilt(Spill.Chunk chunk, long bytes) {}
 
-    /** @param budget about how many bytes it holds in memory */
-    public Backlog(Codec<T> codec, Spill spill, long budget) {
+    /**
+     * @param budget about how many bytes it holds in memory, if the heap has room
+     * @param onLost is told why a part cannot be read back, and of how many rows. The rest is still given
+     */
+    public Backlog(Codec<T> codec, Spill spill, long budget, HeapBudget heap, ObjLongConsumer<String> onLost) {
+        this.heap = heap;
+        this.onLost = onLost;
         this.codec = codec;
         this.spill = spill;
         this.budget = budget;
@@ -51,6 +64,10 @@ public final class Backlog<T> {
     /** The heap that all its elements would take. */
     public long bytes() {
         return bytes.get();
+    }
+
+    public long rows() {
+        return rows;
     }
 
     /** Whether its memory is used up, and the disk takes nothing. */
@@ -63,10 +80,11 @@ public final class Backlog<T> {
     }
 
     public void add(T element) {
-        if (tailBytes > budget / CHUNKS_PER_BUDGET && System.nanoTime() - nextSpill >= 0) {
+        if (isTailFull() && System.nanoTime() - nextSpill >= 0) {
             spillTail();
         }
         tail.add(element);
+        rows += codec.rows(element);
         countInTail(codec.footprint(element));
     }
 
@@ -77,28 +95,28 @@ public final class Backlog<T> {
 
     /** Takes out what {@link #last} gave. */
     public void removeLast() {
-        if (tail.isEmpty()) {
-            bytes.addAndGet(-codec.footprint(head.removeLast()));
-        } else {
-            countInTail(-codec.footprint(tail.removeLast()));
-        }
+        boolean inTail = !tail.isEmpty();
+        countOut(inTail ? tail.removeLast() : head.removeLast(), inTail);
     }
 
-    /** @throws RunException if what was spilt cannot be read back */
     public @Nullable T first() {
-        if (head.isEmpty() && !middle.isEmpty()) {
-            load(middle.element().chunk);
-            middle.remove().chunk.release();
+        while (head.isEmpty() && !middle.isEmpty()) {
+            load(middle.remove());
         }
         return head.isEmpty() ? tail.peek() : head.peek();
     }
 
+    /** Whether the oldest element is in memory and passes a test. */
+    public boolean isNextInMemory(Predicate<T> test) {
+        T next = head.isEmpty() && middle.isEmpty() ? tail.peek() : head.peek();
+        return next != null && test.test(next);
+    }
+
     public @Nullable T poll() {
         T first = first();
-        if (first != null && head.isEmpty()) {
-            countInTail(-codec.footprint(tail.remove()));
-        } else if (first != null) {
-            bytes.addAndGet(-codec.footprint(head.remove()));
+        if (first != null) {
+            boolean inTail = head.isEmpty();
+            countOut(inTail ? tail.remove() : head.remove(), inTail);
         }
         return first;
     }
@@ -108,8 +126,10 @@ public final class Backlog<T> {
         middle.clear();
         head.clear();
         tail.clear();
+        rows = 0;
+        spiltBytes = 0;
+        bytes.set(tailBytes);
         countInTail(-tailBytes);
-        bytes.set(0);
     }
 
     /** The chunks that {@link #save} names. */
@@ -129,24 +149,55 @@ public final class Backlog<T> {
     public void restore(StateReader in) {
         head.addAll(read(in));
         middle.addAll(Sections.readList(in, () -> new Spilt(spill.find(in.readString()), in.readLong())));
-        bytes.set(head.stream().mapToLong(codec::footprint).sum()
-                + middle.stream().mapToLong(Spilt::bytes).sum());
         tail.addAll(read(in));
-        countInTail(tail.stream().mapToLong(codec::footprint).sum());
+        rows = rowsOf(head)
+                + middle.stream().mapToLong(spilt -> spilt.chunk.rows()).sum()
+                + rowsOf(tail);
+        spiltBytes = middle.stream().mapToLong(Spilt::bytes).sum();
+        count(footprintOf(head) + spiltBytes);
+        countInTail(footprintOf(tail));
+    }
+
+    private long rowsOf(Collection<T> elements) {
+        return elements.stream().mapToLong(codec::rows).sum();
+    }
+
+    private long footprintOf(Collection<T> elements) {
+        return elements.stream().mapToLong(codec::footprint).sum();
+    }
+
+    private boolean isTailFull() {
+        return tailBytes > Math.min(budget / CHUNKS_PER_BUDGET, heap.chunkBytes());
+    }
+
+    private void countOut(T element, boolean inTail) {
+        rows -= codec.rows(element);
+        if (inTail) {
+            countInTail(-codec.footprint(element));
+        } else {
+            count(-codec.footprint(element));
+        }
+    }
+
+    private void count(long more) {
+        long inMemory = bytes.addAndGet(more) - spiltBytes;
+        heap.countBacklog(countedBytes, inMemory);
+        countedBytes = inMemory;
     }
 
     private void countInTail(long more) {
         tailBytes += more;
-        bytes.addAndGet(more);
-        jammed = jammed && tailBytes > budget / CHUNKS_PER_BUDGET;
+        count(more);
+        jammed = jammed && isTailFull();
     }
 
     private void spillTail() {
         try {
-            if (middle.isEmpty() && (head.isEmpty() || bytes.get() <= budget)) {
+            if (middle.isEmpty() && (head.isEmpty() || (bytes.get() <= budget && heap.hasRoomForBacklogs()))) {
                 head.addAll(tail);
             } else {
-                middle.add(new Spilt(spill.put(Sections.bytesOf(out -> write(out, tail))), tailBytes));
+                middle.add(new Spilt(spill.put(Sections.bytesOf(out -> write(out, tail)), rowsOf(tail)), tailBytes));
+                spiltBytes += tailBytes;
             }
             tail.clear();
             tailBytes = 0;
@@ -156,13 +207,19 @@ public final class Backlog<T> {
         }
     }
 
-    private void load(Spill.Chunk chunk) {
+    private void load(Spilt spilt) {
+        boolean damaged = false;
         try {
-            head.addAll(read(Sections.reader(chunk.read())));
+            head.addAll(read(Sections.reader(spilt.chunk.read())));
         } catch (IOException failure) {
-            throw new RunException(
-                    "the backlog in " + chunk.name() + " cannot be read back (" + failure + "); create the query again",
-                    failure);
+            damaged = true;
+        }
+        spilt.chunk.release();
+        spiltBytes -= spilt.bytes;
+        rows += rowsOf(head) - spilt.chunk.rows();
+        count(footprintOf(head) - spilt.bytes);
+        if (damaged) {
+            onLost.accept("the backlog file " + spilt.chunk.name() + " is missing or damaged", spilt.chunk.rows());
         }
     }
 

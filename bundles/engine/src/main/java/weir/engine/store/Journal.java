@@ -1,5 +1,7 @@
 package weir.engine.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -9,71 +11,132 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weir.api.state.StateReader;
 
 /** Numbered entries that outlast a crash, in files that are named for their first. Any thread may call it. */
 public final class Journal implements Closeable {
+    static final String EXTENT_SUFFIX = ".extent";
     private static final String SUFFIX = ".journal";
 
     private final Attachments attachments;
     private final String name;
     private final Path folder;
+    private final Path extentPath;
     private @Nullable RandomAccessFile file;
+    private @Nullable RandomAccessFile extentFile;
     private long last;
+    private long rows;
     private long synced;
     private boolean closed;
 
-    /** Takes the entries of an earlier run. */
+    /** Takes the entries that are whole. */
     @FunctionalInterface
     public interface Reader {
-        /** Numbers that are skipped are those of entries that were lost. */
+        /** @param number by counting from the start of its file, where a damaged stretch counts as one entry */
         void take(long number, byte[] entry) throws InterruptedException;
     }
+
+    /** How far a journal reaches: the number of an entry, and how many rows the entries hold up to that. */
+    public record Extent(long entry, long rows) {}
 
     /** @param name of an attachment that is in use */
     public Journal(Attachments attachments, String name) {
         this.attachments = attachments;
         this.name = name;
         folder = attachments.pathOf(name);
+        extentPath = attachments.pathOf(name + EXTENT_SUFFIX);
     }
 
     public Path folder() {
         return folder;
     }
 
-    /**
-     * Gives the entries after a number. It must be called before any is added.
-     *
-     * @return whether there has been an earlier run
-     */
-    public boolean open(long after, Reader reader) throws IOException, InterruptedException {
-        boolean existed = Files.isDirectory(folder);
-        Files.createDirectories(folder);
-        Disk.syncNames(attachments.pathOf(""));
-        long reached = after;
-        for (Path segment : Disk.list(folder, SUFFIX)) {
-            long size = Files.size(segment);
-            long number = Disk.numberOf(segment);
-            try (DataInputStream in = Sections.open(segment)) {
-                for (byte[] entry = next(in, size); entry != null; entry = next(in, size), number++) {
-                    if (number > reached) {
-                        reader.take(number, entry);
-                        reached = number;
-                    }
-                }
-            }
-        }
-        synchronized (this) {
-            last = reached;
-        }
-        return existed;
+    /** Whether anything of it is on disk. */
+    public boolean exists() {
+        return Files.isDirectory(folder) || Files.exists(extentPath);
     }
 
-    /** Gives the entry's number. If it throws, it may be tried again. */
-    public synchronized long add(byte[] entry) throws IOException, InterruptedException {
+    /** Gives all the entries that are whole. */
+    public void read(Reader reader) throws IOException, InterruptedException {
+        for (Path segment : Files.isDirectory(folder) ? Disk.list(folder, SUFFIX) : List.<Path>of()) {
+            read(segment, reader);
+        }
+    }
+
+    private static void read(Path segment, Reader reader) throws IOException, InterruptedException {
+        long size = Files.size(segment);
+        long number = Disk.numberOf(segment);
+        for (long offset = 0; offset < size; number++) {
+            try (DataInputStream in = Sections.open(segment)) {
+                in.skipNBytes(offset);
+                for (byte[] entry = next(in, size); entry != null; entry = next(in, size)) {
+                    reader.take(number++, entry);
+                    offset += entry.length + Sections.FRAME_BYTES;
+                }
+            }
+            try (DataInputStream in = Sections.open(segment)) {
+                in.skipNBytes(offset);
+                offset += Sections.nextWhole(in.readAllBytes());
+            }
+        }
+    }
+
+    /** How far it reached when it was last synced, if that is known. What is missing before that was not merely torn by a crash. */
+    public Optional<Extent> syncedExtent() {
+        try (DataInputStream in = Sections.open(extentPath)) {
+            StateReader extent = Sections.reader(Sections.read(in, 2 * Long.BYTES));
+            return Optional.of(new Extent(extent.readLong(), extent.readLong()));
+        } catch (IOException unknown) {
+            return Optional.empty();
+        }
+    }
+
+    /** It must be called before any entry is added. */
+    public synchronized void openAfter(Extent end) throws IOException, InterruptedException {
+        requireOpen();
+        Files.createDirectories(folder);
+        last = end.entry;
+        rows = end.rows;
+        if (extentFile == null) {
+            extentFile = new RandomAccessFile(extentPath.toFile(), "rw");
+        }
+        if (syncedExtent().isEmpty()) {
+            writeExtent();
+            extentFile.getFD().sync();
+        }
+        Disk.syncNames(attachments.pathOf(""));
+    }
+
+    private void writeExtent() throws IOException {
+        RandomAccessFile open = requireNonNull(extentFile);
+        open.seek(0);
+        open.write(framed(Sections.bytesOf(out -> {
+            out.writeLong(last);
+            out.writeLong(rows);
+        })));
+    }
+
+    private static byte[] framed(byte[] section) throws IOException {
+        var framed = new ByteArrayOutputStream(section.length + Sections.FRAME_BYTES);
+        Sections.write(new DataOutputStream(framed), section);
+        return framed.toByteArray();
+    }
+
+    public synchronized Extent extent() {
+        return new Extent(last, rows);
+    }
+
+    private void requireOpen() throws InterruptedException {
         if (closed) {
             throw new InterruptedException("the stream was closed");
         }
+    }
+
+    /** If it throws, the entry is not in it, and may be tried again. */
+    public synchronized void add(byte[] entry, long itsRows) throws IOException, InterruptedException {
+        requireOpen();
         RandomAccessFile open = file;
         if (open == null) {
             open = new RandomAccessFile(Disk.numbered(folder, last + 1, SUFFIX).toFile(), "rw");
@@ -81,32 +144,41 @@ public final class Journal implements Closeable {
             Disk.syncNames(folder);
             file = open;
         }
-        var framed = new ByteArrayOutputStream(entry.length + 2 * Integer.BYTES);
-        Sections.write(new DataOutputStream(framed), entry);
         long start = open.getFilePointer();
         try {
-            open.write(framed.toByteArray());
+            open.write(framed(entry));
         } catch (IOException failure) {
             open.seek(start);
             throw failure;
         }
-        return ++last;
+        last++;
+        rows += itsRows;
+    }
+
+    /** Waits a moment for a checkpoint that names it, and tells whether there is one. */
+    public boolean awaitFindable() throws InterruptedException {
+        return attachments.awaitNamed(name);
     }
 
     /** On return, a restart would find all that has been added. */
     public void sync() throws IOException, InterruptedException {
-        attachments.awaitNamed(name);
+        while (!awaitFindable()) {
+            // Each look asks for a checkpoint.
+        }
         flush();
     }
 
     /** The entries up to a number are in a checkpoint. */
     public synchronized void forget(long number) throws IOException {
+        if (extentFile == null) {
+            // It is still being read, and its end is not known.
+            return;
+        }
         endSegment();
         List<Path> segments = Disk.list(folder, SUFFIX);
         for (int index = 0; index < segments.size(); index++) {
             long end = index + 1 < segments.size() ? Disk.numberOf(segments.get(index + 1)) - 1 : last;
-            // Until it has been opened, the end of the last is not known.
-            if (end <= number && (last > 0 || index + 1 < segments.size())) {
+            if (end <= number) {
                 Files.delete(segments.get(index));
             }
         }
@@ -115,12 +187,15 @@ public final class Journal implements Closeable {
     @Override
     public synchronized void close() throws IOException {
         closed = true;
-        endSegment();
+        try (RandomAccessFile unused = extentFile) {
+            endSegment();
+        }
     }
 
     private synchronized void flush() throws IOException {
         if (file != null && synced < last) {
             file.getFD().sync();
+            writeExtent();
             synced = last;
         }
     }
@@ -134,7 +209,7 @@ public final class Journal implements Closeable {
         }
     }
 
-    /** Null at the end, which a crash may have torn. */
+    /** Null at the end, and at damage. */
     private static byte @Nullable [] next(DataInputStream in, long most) {
         try {
             return Sections.read(in, most);

@@ -9,9 +9,9 @@ import java.nio.file.Path;
 /** Where a backlog spills in a session with no data folder. Where the system allows, its files have no names, so none outlasts the process. */
 public record Scratch(Path folder) implements Spill {
     @Override
-    public Chunk put(byte[] bytes) throws IOException {
+    public Chunk put(byte[] bytes, long rows) throws IOException {
         File path = Files.createTempFile(folder, "weir-", ".backlog").toFile();
-        var chunk = new Open(path, new RandomAccessFile(path, "rw"));
+        var chunk = new Open(path, new RandomAccessFile(path, "rw"), rows);
         path.delete();
         try {
             Sections.write(chunk.file, bytes);
@@ -27,7 +27,7 @@ public record Scratch(Path folder) implements Spill {
         throw new IllegalStateException("nothing is restored without a data folder");
     }
 
-    private record Open(File path, RandomAccessFile file) implements Chunk {
+    private record Open(File path, RandomAccessFile file, long rows) implements Chunk {
         @Override
         public String name() {
             return path.toString();

@@ -27,6 +27,8 @@ public final class Sections {
      */
     public static final int VERSION = 2;
 
+    static final int FRAME_BYTES = 2 * Integer.BYTES;
+
     private Sections() {}
 
     static void write(DataOutput out, byte[] section) throws IOException {
@@ -47,6 +49,23 @@ public final class Sections {
             throw new IOException("a checksum does not match");
         }
         return section;
+    }
+
+    /** Where the next whole section starts in some bytes, after damage at their start; or their length, if none does. */
+    static int nextWhole(byte[] bytes) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        var checksum = new CRC32C();
+        for (int start = 1; start + FRAME_BYTES <= bytes.length; start++) {
+            int length = buffer.getInt(start);
+            if (length > 0 && length <= bytes.length - start - FRAME_BYTES) {
+                checksum.reset();
+                checksum.update(bytes, start, Integer.BYTES + length);
+                if ((int) checksum.getValue() == buffer.getInt(start + Integer.BYTES + length)) {
+                    return start;
+                }
+            }
+        }
+        return bytes.length;
     }
 
     /** It covers the length too, or a stretch of zeros would pass for empty sections. */

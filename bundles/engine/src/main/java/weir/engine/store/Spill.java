@@ -4,7 +4,8 @@ import java.io.IOException;
 
 /** Where bytes wait on disk. Any thread may call it, and an interrupt breaks nothing. */
 public interface Spill {
-    Chunk put(byte[] bytes) throws IOException;
+    /** @param rows how many rows are lost if the bytes are */
+    Chunk put(byte[] bytes, long rows) throws IOException;
 
     /** One that a checkpoint names. */
     Chunk find(String name);
@@ -12,6 +13,8 @@ public interface Spill {
     /** Bytes that never change. */
     interface Chunk {
         String name();
+
+        long rows();
 
         byte[] read() throws IOException;
 

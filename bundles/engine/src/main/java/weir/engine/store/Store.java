@@ -89,6 +89,11 @@ public final class Store implements Closeable {
         closing = true;
     }
 
+    /** Whether what is unread now is in the last checkpoint. */
+    public boolean isClosing() {
+        return closing;
+    }
+
     /** Whether nothing may be read for now, since no checkpoint would hold it. */
     public boolean holdsIntake() {
         return closing || !trouble.isEmpty();

@@ -106,9 +106,15 @@ final class PostProtocol implements Server.Protocol {
         }
         boolean isGzipped = encoding.endsWith("gzip") || (body.length > 1 && body[0] == 0x1F && body[1] == (byte) 0x8B);
         byte[] text = isGzipped ? unpack(body) : body;
-        mailbox.deliver(text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
+        try {
+            mailbox.deliverOrRefuse(
+                    text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
+        } catch (IOException noRoom) {
+            throw new Refusal(
+                    Refusal.Kind.NO_ROOM,
+                    "there is no room on disk, and none of these rows was taken; send them again later");
+        }
         interrupted.set(false);
-        mailbox.secure();
     }
 
     @Override

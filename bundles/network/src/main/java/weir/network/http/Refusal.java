@@ -18,7 +18,8 @@ final class Refusal extends Exception {
         NO_LENGTH(411, true),
         TOO_LARGE(413, true),
         UNKNOWN_ENCODING(415, true),
-        QUEUE_FULL(429, true);
+        QUEUE_FULL(429, true),
+        NO_ROOM(503, true);
 
         private final int status;
         private final boolean mayLoseRows;
@@ -43,6 +44,7 @@ final class Refusal extends Exception {
                 case NOT_POST -> Map.of("Allow", "POST");
                 case UNKNOWN_ENCODING -> Map.of("Accept-Encoding", "gzip");
                 case QUEUE_FULL -> Map.of("Retry-After", "1");
+                case NO_ROOM -> Map.of("Retry-After", "5");
                 case NOT_HTTP, MALFORMED, FROM_WEB_PAGE, TOO_SLOW, NO_LENGTH, TOO_LARGE -> Map.of();
             };
         }

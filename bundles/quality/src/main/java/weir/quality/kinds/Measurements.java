@@ -6,6 +6,7 @@ import static weir.quality.plan.Formulas.*;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
@@ -15,6 +16,7 @@ import weir.quality.metric.Capability;
 import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
+import weir.quality.plan.Formulas;
 import weir.quality.steps.AgeStep;
 
 /** The kinds whose value is a quantity, and the one whose value is whatever the user computes. */
@@ -73,8 +75,9 @@ final class Measurements {
     private static Expression accuracy(Metric metric) {
         StockKinds.numericColumn(metric, COLUMN);
         Expression column = metric.column(COLUMN);
-        Optional<Expression> bound = error(metric, ERROR, Capability.ERROR);
-        Optional<Expression> standard = error(metric, STANDARD_ERROR, Capability.STANDARD_ERROR);
+        Optional<Expression> bound = error(metric, ERROR, Capability.ERROR, Capability.RELATIVE_ERROR);
+        Optional<Expression> standard =
+                error(metric, STANDARD_ERROR, Capability.STANDARD_ERROR, Capability.RELATIVE_STANDARD_ERROR);
         bound.ifPresent(error -> metric.stateErrorBound(column, error));
         standard.ifPresent(error -> metric.stateStandardError(column, error));
         return whereKnown(
@@ -83,12 +86,17 @@ final class Measurements {
                         .orElseThrow(
                                 () -> metric.wrong(
                                         Metric.DEVICE,
-                                        "a dq:Accuracy needs dq:error, dq:standardError, or a dq:device whose sosa:Sensor has an ssn-system:Accuracy or Precision with a schema:value")));
+                                        "a dq:Accuracy needs dq:error, dq:standardError, or a dq:device whose sosa:Sensor has an ssn-system:Accuracy or Precision with a schema:value, minValue or maxValue")));
     }
 
-    /** The device's own error, or else the metric's. */
-    private static Optional<Expression> error(Metric metric, Parameter property, Capability capability) {
-        Optional<Expression> ofDevice = metric.ofDevice(capability);
+    /** The device's own error, which is the worse if it has one of each kind, or else the metric's. */
+    private static Optional<Expression> error(
+            Metric metric, Parameter property, Capability absolute, Capability relative) {
+        Optional<Expression> ofDevice = Stream.concat(
+                        metric.ofDevice(absolute).stream(),
+                        metric.ofDevice(relative).stream()
+                                .map(share -> Formulas.times(share, abs(StockKinds.numericColumn(metric, COLUMN)))))
+                .reduce((one, other) -> Formulas.greatest(one, other));
         if (!metric.has(property)) {
             return ofDevice;
         }

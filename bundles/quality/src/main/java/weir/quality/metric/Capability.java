@@ -9,5 +9,9 @@ public enum Capability {
     /** Its {@code ssn-system:Accuracy}, as a worst-case error. */
     ERROR,
     /** Its {@code ssn-system:Precision}, as a standard error. */
-    STANDARD_ERROR
+    STANDARD_ERROR,
+    /** An accuracy in percent, as a share of the value. */
+    RELATIVE_ERROR,
+    /** A precision in percent, as a share of the value. */
+    RELATIVE_STANDARD_ERROR
 }

@@ -1,6 +1,6 @@
 /** The extension point for kinds of metric. It shows nothing of Jena. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.quality.metric;
 

@@ -1,9 +1,14 @@
 package weir.quality.ontology;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.jena.graph.Node;
 import org.apache.jena.graph.Triple;
@@ -21,26 +26,49 @@ import weir.quality.rules.Terms;
 record Sensors(Ontology ontology, @Nullable Node observed) {
     private static final String SOSA = "http://www.w3.org/ns/sosa/";
     private static final String SYSTEM = "http://www.w3.org/ns/ssn/systems/";
+    private static final String OM = "http://www.ontology-of-units-of-measure.org/resource/om-2/";
+    private static final String RANGE = "MeasurementRange";
     private static final Set<String> FOR_PROPERTY = Set.of("http://www.w3.org/ns/ssn/forProperty");
     private static final Set<String> IDENTIFIER = Set.of(
             "http://purl.org/dc/terms/identifier", "http://schema.org/identifier", "https://schema.org/identifier");
+
+    private static final Set<String> UNIT = Set.of(
+            "http://schema.org/unitCode",
+            "https://schema.org/unitCode",
+            "http://schema.org/unitText",
+            "https://schema.org/unitText",
+            "http://qudt.org/schema/qudt/unit",
+            "http://qudt.org/schema/qudt/hasUnit",
+            "http://qudt.org/1.1/schema/qudt#unit",
+            OM + "hasUnit");
+    private static final Set<String> VALUE = Set.of(
+            "http://schema.org/value",
+            "https://schema.org/value",
+            "http://qudt.org/schema/qudt/value",
+            "http://qudt.org/schema/qudt/numericValue",
+            "http://qudt.org/1.1/schema/qudt#numericValue",
+            OM + "hasNumericalValue");
+    private static final Set<String> LEAST = Set.of("http://schema.org/minValue", "https://schema.org/minValue");
+    private static final Set<String> GREATEST = Set.of("http://schema.org/maxValue", "https://schema.org/maxValue");
+
+    /** As a sign, a word, the UN/CEFACT code, or the name in QUDT or OM; and what follows it, as in "%RH" or "% FS". */
+    private static final Pattern PERCENT = Pattern.compile("(?i)(?:%|per ?cent(?:age)?|P1$)[ _-]*(.*)");
+
+    private static final Pattern FULL_SCALE = Pattern.compile("(?i)(of )?(F\\.?S\\.?|full.?scale|span|range)");
+    private static final Pattern HUMIDITY = Pattern.compile("(?i)R\\.?H\\.?");
 
     /** The numbers, by the value that stands for each sensor in a column: its identifier, or else its local name. */
     Map<Object, Double> stating(Capability capability, Type idType) {
         var numbers = new LinkedHashMap<Object, Double>();
         for (Node sensor : ontology.subjects()) {
-            List<Triple> stated = ontology.isA(sensor, SOSA + "Sensor") ? statements(sensor, capability) : List.of();
-            for (Triple statement : stated) {
-                double number = Described.numberOf(statement.getObject())
-                        .map(Terms::asDouble)
-                        .orElseThrow(() -> new ScriptException(
-                                ontology.placeOf(statement), "this must be a number; write it without quotes"));
+            List<Stated> all = ontology.isA(sensor, SOSA + "Sensor") ? statedOf(sensor, capability) : List.of();
+            for (Stated stated : all) {
                 for (Object id : idsOf(sensor, idType)) {
-                    Double other = numbers.put(id, number);
-                    if (other != null && other != number) {
+                    Double other = numbers.put(id, stated.number);
+                    if (other != null && other != stated.number) {
                         throw new ScriptException(
-                                ontology.placeOf(statement),
-                                "the sensor " + id + " has both " + other + " and " + number
+                                ontology.placeOf(stated.by),
+                                "the sensor " + id + " has both " + other + " and " + stated.number
                                         + " here; say with dq:observes which property the metric is about");
                     }
                 }
@@ -49,22 +77,90 @@ record Sensors(Ontology ontology, @Nullable Node observed) {
         return numbers;
     }
 
-    private List<Triple> statements(Node sensor, Capability capability) {
-        String type = switch (capability) {
-            case MIN, MAX -> "MeasurementRange";
-            case ERROR -> "Accuracy";
-            case STANDARD_ERROR -> "Precision";
+    private record Stated(double number, Triple by) {}
+
+    private List<Stated> statedOf(Node sensor, Capability capability) {
+        return switch (capability) {
+            case MIN -> rangeEnds(sensor, LEAST);
+            case MAX -> rangeEnds(sensor, GREATEST);
+            case ERROR -> errors(sensor, "Accuracy", false);
+            case RELATIVE_ERROR -> errors(sensor, "Accuracy", true);
+            case STANDARD_ERROR -> errors(sensor, "Precision", false);
+            case RELATIVE_STANDARD_ERROR -> errors(sensor, "Precision", true);
         };
-        String value = capability == Capability.MIN ? "minValue" : capability == Capability.MAX ? "maxValue" : "value";
+    }
+
+    private List<Stated> rangeEnds(Node sensor, Set<String> end) {
+        return properties(sensor, RANGE).flatMap(range -> numbers(range, end)).toList();
+    }
+
+    /** Of a least and a greatest error, the larger holds in both directions. */
+    private List<Stated> errors(Node sensor, String type, boolean relative) {
+        var errors = new ArrayList<Stated>();
+        for (Node property : properties(sensor, type).toList()) {
+            Stated worst = Stream.of(VALUE, LEAST, GREATEST)
+                    .flatMap(term -> numbers(property, term))
+                    .max(Comparator.comparingDouble(stated -> Math.abs(stated.number)))
+                    .orElse(null);
+            if (worst == null) {
+                continue;
+            }
+            Optional<String> percentOf = percentOf(property).filter(rest -> !isInPercent(sensor, rest));
+            boolean ofRange = percentOf.filter(FULL_SCALE.asMatchPredicate()).isPresent();
+            if (relative == (percentOf.isPresent() && !ofRange)) {
+                double size = Math.abs(worst.number) * (ofRange ? widthOfRange(sensor, worst.by) : 1);
+                errors.add(new Stated(percentOf.isPresent() ? size / 100 : size, worst.by));
+            }
+        }
+        return errors;
+    }
+
+    /** Whether the sensor's values are percentages themselves, so that an error in percent is in their own unit. */
+    private boolean isInPercent(Node sensor, String afterSign) {
+        return HUMIDITY.matcher(afterSign).matches()
+                || (afterSign.isEmpty()
+                        && properties(sensor, RANGE)
+                                .anyMatch(range -> percentOf(range).isPresent()));
+    }
+
+    private double widthOfRange(Node sensor, Triple error) {
+        List<Stated> least = rangeEnds(sensor, LEAST);
+        List<Stated> greatest = rangeEnds(sensor, GREATEST);
+        if (least.size() != 1 || greatest.size() != 1) {
+            throw new ScriptException(
+                    ontology.placeOf(error),
+                    "this is a share of the full scale; give the sensor one ssn-system:MeasurementRange with both its ends");
+        }
+        return greatest.get(0).number - least.get(0).number;
+    }
+
+    /** If its unit is percent, what the unit says after that. */
+    private Optional<String> percentOf(Node property) {
+        return objects(property, UNIT)
+                .map(unit -> PERCENT.matcher(
+                        unit.isURI()
+                                ? Ontology.localName(unit)
+                                : Ontology.textOf(unit).strip()))
+                .filter(Matcher::matches)
+                .map(percent -> percent.group(1))
+                .findFirst();
+    }
+
+    private Stream<Stated> numbers(Node property, Set<String> term) {
+        return ontology.valuesOf(property, term).stream()
+                .map(statement -> new Stated(
+                        Described.numberOf(statement.getObject())
+                                .map(Terms::asDouble)
+                                .orElseThrow(() -> new ScriptException(
+                                        ontology.placeOf(statement), "this must be a number; write it without quotes")),
+                        statement));
+    }
+
+    private Stream<Node> properties(Node sensor, String type) {
         return objects(sensor, Set.of(SYSTEM + "hasSystemCapability"))
                 .filter(each -> isForObserved(sensor, each))
                 .flatMap(each -> objects(each, Set.of(SYSTEM + "hasSystemProperty")))
-                .filter(property -> ontology.isA(property, SYSTEM + type))
-                .flatMap(
-                        property -> ontology
-                                .valuesOf(property, Set.of("http://schema.org/" + value, "https://schema.org/" + value))
-                                .stream())
-                .toList();
+                .filter(property -> ontology.isA(property, SYSTEM + type));
     }
 
     private boolean isForObserved(Node sensor, Node capability) {

@@ -12,6 +12,7 @@ import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimes;
 import weir.operators.optimiser.MergeProjections;
+import weir.operators.optimiser.OrderHistories;
 import weir.operators.optimiser.PruneColumns;
 import weir.operators.optimiser.PushFilters;
 import weir.operators.optimiser.ShedEarly;
@@ -49,6 +50,7 @@ public final class OperatorLibrary implements Library {
                 new ChangesKind(),
                 new InsertionsKind(),
                 new RetractionsKind(),
+                new OrderHistories(),
                 new FoldConstants(),
                 new MergeProjections(),
                 new PruneColumns(),

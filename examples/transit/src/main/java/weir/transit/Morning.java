@@ -52,8 +52,8 @@ public final class Morning {
         List<Scan> received = received();
         write(
                 folder.resolve("fleet.csv"),
-                "vehicle_type,line,vehicle",
-                BUSES.stream().map(bus -> row("bus", bus.charAt(0), bus)));
+                "vehicle_type,line,vehicle,since",
+                BUSES.stream().map(bus -> row("bus", bus.charAt(0), bus, START)));
         write(
                 folder.resolve("scans.csv"),
                 "time,vehicle,stop,card",

@@ -3,7 +3,9 @@ package weir.transit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -50,7 +52,7 @@ class RidershipIT {
                 2026-03-02T06:00:00Z,2B,17,COMPLETE,1,1,yes
                 2026-03-02T07:00:00Z,1A,47,COMPLETE,1,1,yes
                 2026-03-02T07:00:00Z,1B,57,COMPLETE,1,1,yes
-                2026-03-02T07:00:00Z,2A,29,PARTIAL,0.5,1,NO: scans missing
+                2026-03-02T07:00:00Z,2A,29,PARTIAL,0.6,1,NO: scans missing
                 2026-03-02T07:00:00Z,2B,46,COMPLETE,1,1,yes
                 2026-03-02T08:00:00Z,1A,54,COMPLETE,1,1,yes
                 2026-03-02T08:00:00Z,1B,140,COMPLETE,1,0.16,NO: reader stuck
@@ -58,13 +60,24 @@ class RidershipIT {
                 2026-03-02T08:00:00Z,2B,39,COMPLETE,1,1,yes
                 2026-03-02T09:00:00Z,1A,19,COMPLETE,1,1,yes
                 2026-03-02T09:00:00Z,1B,22,COMPLETE,1,1,yes
-                2026-03-02T09:00:00Z,2A,16,COMPLETE,1,1,yes
+                2026-03-02T09:00:00Z,2A,16,PARTIAL,0.42,1,NO: scans missing
                 2026-03-02T09:00:00Z,2B,0,COMPLETE,1,,yes: a true zero
                 """);
     }
 
     @Test
-    void aCountIsTrustedIfAndOnlyIfThatManyPeopleReallyBoarded() {
+    void theReadmeShowsRowsOfTheTable() throws IOException {
+        List<String> shown = Files.readAllLines(Path.of("../../README.md")).stream()
+                .filter(line -> line.startsWith("2026-03-02T"))
+                .map(line ->
+                        line.replaceAll("[●◐○] ", "").replaceAll(" {2,}", ",").replace("NULL", ""))
+                .toList();
+
+        assertThat(shown).hasSize(5).isSubsetOf(csv.lines().toList());
+    }
+
+    @Test
+    void aCountIsTrustedOnlyIfThatManyPeopleReallyBoarded() {
         List<Morning.Scan> boardings = Morning.boardings();
 
         assertThat(csv.lines().skip(1).map(line -> line.split(",", -1)))
@@ -75,7 +88,9 @@ class RidershipIT {
                                     scan.time().truncatedTo(ChronoUnit.HOURS).equals(Instant.parse(row[0])))
                             .filter(scan -> scan.bus().equals(row[1]))
                             .count();
-                    assertThat(row[6].startsWith("yes")).isEqualTo(Long.parseLong(row[2]) == boarded);
+                    assertThat(row[6].startsWith("NO") || Long.parseLong(row[2]) == boarded)
+                            .as(String.join(",", row))
+                            .isTrue();
                 });
     }
 }

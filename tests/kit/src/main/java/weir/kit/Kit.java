@@ -7,8 +7,10 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -16,7 +18,10 @@ import weir.api.plan.Plan;
 import weir.api.syntax.Script;
 import weir.engine.plan.PlanBytes;
 
-/** Holds the operators of a script to their contract: no split into batches, and no save and restore, changes its output. */
+/**
+ * Holds the operators of a script to their contract: no split into batches, and no save and restore, changes its output, and none reads
+ * more than its lineage says.
+ */
 public final class Kit {
     private static final List<Integer> BATCH_SIZES = List.of(1, 3, 1024);
 
@@ -31,6 +36,7 @@ public final class Kit {
      * Runs a script plainly, and then shaken, with batches of several sizes.
      *
      * @throws AssertionError if any run gives other rows, in another order, or at other times
+     * @throws weir.api.problem.RunException if an operator breaks its watermark, its schema or its lineage
      */
     public Outcome check(Script script, Map<String, String> settings) {
         return check(session -> session.prepare(script), settings, script.text().hashCode());
@@ -68,10 +74,11 @@ public final class Kit {
         if (!stored.equals(step)) {
             throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
         }
-        return new Shaken(
-                step,
-                () -> kind.create(stored, context),
-                new SplittableRandom(seed ^ step.kind().hashCode()));
+        Supplier<Operator> maker = () -> kind.create(stored, context);
+        var shaken =
+                new Shaken(step, maker, new SplittableRandom(seed ^ step.kind().hashCode()));
+        Lineage lineage = kind.lineage(step);
+        return LineageCheck.appliesTo(step, lineage) ? new LineageCheck(step, lineage, shaken, maker, context) : shaken;
     }
 
     private static void compare(Outcome plain, Outcome shaken, int size) {

@@ -109,6 +109,11 @@ final class Shaken implements Operator {
     }
 
     @Override
+    public int stateVersion() {
+        return operator.stateVersion();
+    }
+
+    @Override
     public void save(StateWriter out) {
         operator.save(out);
     }

@@ -47,6 +47,11 @@ public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, O
     }
 
     @Override
+    public Plan stateBearing(Plan step) {
+        return kind.stateBearing(step);
+    }
+
+    @Override
     public String explain(Plan step) {
         return kind.explain(step);
     }

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
@@ -18,16 +19,19 @@ import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.syntax.Script;
 import weir.kit.Kit;
 import weir.kit.Outcome;
 
@@ -44,7 +48,12 @@ class KitTest {
         COUNTS_BATCHES
     }
 
-    private record Numbered(Fault fault) implements OperatorKind {
+    private record Numbered(Fault fault, Lineage declared) implements OperatorKind {
+        @Override
+        public Lineage lineage(Plan step) {
+            return declared;
+        }
+
         @Override
         public Description describe() {
             return Description.of(
@@ -96,13 +105,51 @@ class KitTest {
     Path folder;
 
     private Outcome check(Fault fault) {
-        Bench.write(folder.resolve("s.csv"), "n\n" + "7\n".repeat(20));
-        return new Kit(Bench.STOCK.with(new Numbered(fault))).check(Bench.script(SCRIPT, folder), Map.of());
+        return check(fault, new Lineage.Undeclared());
+    }
+
+    private Outcome check(Fault fault, Lineage declared) {
+        Bench.write(folder.resolve("s.csv"), "n\n" + "8\n7\n".repeat(10));
+        return new Kit(Bench.STOCK.with(new Numbered(fault, declared))).check(Bench.script(SCRIPT, folder), Map.of());
     }
 
     @Test
     void passesASoundOperator() {
         assertThat(check(Fault.NONE).rows()).hasSize(20).endsWith(List.of(7L, 19L));
+    }
+
+    @Test
+    void passesALineageThatNamesAllThatIsRead() {
+        assertThat(check(Fault.NONE, new Lineage.History(List.of(), new Reach.Everything()))
+                        .rows())
+                .hasSize(20);
+    }
+
+    static List<Lineage> tooNarrow() {
+        return List.of(
+                new Lineage.RowByRow(),
+                new Lineage.History(List.of(), new Reach.Rows(3)),
+                new Lineage.History(List.of(), new Reach.Time(3)),
+                new Lineage.History(List.of("n"), new Reach.Everything()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("tooNarrow")
+    void failsAnOperatorThatReadsMoreThanItsLineageSays(Lineage declared) {
+        assertThatThrownBy(() -> check(Fault.NONE, declared)).hasMessageContaining("contradicts its lineage");
+    }
+
+    @Test
+    void anOperatorWithAHistoryGetsItsRowsInOrderUnderASlack() {
+        Bench.write(folder.resolve("s.csv"), "ts\n2\n1\n3\n");
+        Script script = Bench.script("""
+                CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 5 WITH (path = 's.csv');
+                SELECT * FROM numbered(s);
+                """, folder);
+        var numbered = new Numbered(Fault.NONE, new Lineage.History(List.of(), new Reach.Everything()));
+
+        assertThat(new Kit(Bench.STOCK.with(numbered)).check(script, Map.of()).rows())
+                .containsExactly(List.of(1L, 0L), List.of(2L, 1L), List.of(3L, 2L));
     }
 
     @ParameterizedTest

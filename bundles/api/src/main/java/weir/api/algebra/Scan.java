@@ -6,6 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
@@ -66,6 +67,11 @@ public record Scan(
     /** The text of one of its options, by its key in lower case; empty if it was not given. */
     public String option(String key) {
         return source.get("options", Parameters.class).find(key, String.class).orElse("");
+    }
+
+    /** The columns that are computed, each from those before it. */
+    public List<Assignment> computed() {
+        return source.list("computed", Assignment.class);
     }
 
     /** Whether a row with an unreadable cell is kept, with NULL there. */

@@ -70,6 +70,12 @@ public interface Operator extends Stateful {
         return 0;
     }
 
+    /**
+     * Learns that its query has been planned again, and that a step upstream whose lineage is a {@link Lineage.History} goes on without
+     * the rows so far.
+     */
+    default void historyRestarted() {}
+
     /** The version of what {@link #save} writes. {@link #restore} reads this one and every earlier one. */
     default int stateVersion() {
         return 1;

@@ -60,6 +60,14 @@ public interface OperatorKind extends Plugin {
                 .toList();
     }
 
+    /**
+     * The step without the parameters and inputs that its state does not depend on. When a running query is planned again, as under
+     * an edited ontology, a step takes over the state of one that is alike in the rest.
+     */
+    default Plan stateBearing(Plan step) {
+        return step;
+    }
+
     /** What {@code explain} says after the step's name. Further lines are shown under it. */
     default String explain(Plan step) {
         return step.parameters().toString();

@@ -17,5 +17,11 @@ public final class CommonParameters {
     /** A list of texts: the columns by which a row finds its leaf. */
     public static final String LEAF_KEYS = "keys";
 
+    /** Of a plan's last step, a list of texts: the columns that only describe the rows that came, so that no label covers them. */
+    public static final String DESCRIPTIVE = "descriptive";
+
+    /** At any depth, a value on which no state depends, so that a step takes over stored state whatever that is. */
+    public static final String STATELESS = "stateless";
+
     private CommonParameters() {}
 }

@@ -1,6 +1,6 @@
 /** Plans: immutable data that names behaviour and holds none, so that it can be stored, sent and compared. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.plan;
 

@@ -12,6 +12,9 @@ import weir.api.time.Span;
  */
 @ConsumerType
 public interface Witness extends Stateful {
+    /** As an {@link #explain explanation}: nothing has come since the gap began. It is asked for again when the gap has ended. */
+    String SILENT = "silent since";
+
     /**
      * Takes rows that the stream accepted, in order of arrival, without strangers and those that are not valid.
      *
@@ -37,6 +40,11 @@ public interface Witness extends Stateful {
 
     /** How long after a time rows or statements may still come that have a say in it; {@link EventTime#END} for no bound. */
     long lookahead();
+
+    /** Why it cannot vouch for a leaf in a gap, in a few words for GAPS, if it can tell. A gap that lasts ends at {@link EventTime#END}. */
+    default Optional<String> explain(int leaf, Span gap) {
+        return Optional.empty();
+    }
 
     /** The statement that vouched for a leaf at a time, in words, if it still knows. */
     default Optional<String> cite(int leaf, long time) {

@@ -1,6 +1,6 @@
 /** The extension point for kinds of evidence. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.completeness.evidence;
 

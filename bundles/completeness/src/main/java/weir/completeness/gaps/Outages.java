@@ -20,6 +20,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.completeness.evidence.Witness;
 import weir.completeness.ledger.Finding;
 import weir.completeness.ledger.Ledger;
 import weir.completeness.ledger.Touched;
@@ -160,6 +161,9 @@ final class Outages implements Operator {
             if (end > now) {
                 return end;
             }
+            if (end > watch.from && watch.outage.equals(Witness.SILENT)) {
+                watch.outage = ledger.book().reason(watch.leaf, new Span(watch.from, end));
+            }
             report(watch, end, out);
         }
         for (; gap < gaps.size(); gap++) {
@@ -169,7 +173,7 @@ final class Outages implements Operator {
                 return reportable;
             }
             if (gaps.end(gap) > reportable) {
-                watch.outage = ledger.book().reason(watch.leaf, watch.from);
+                watch.outage = ledger.book().reason(watch.leaf, new Span(watch.from, gaps.end(gap)));
                 report(watch, null, out);
                 if (gaps.end(gap) > now) {
                     return gaps.end(gap);
@@ -193,7 +197,7 @@ final class Outages implements Operator {
                     gaps.within(
                             new Span(start, end),
                             (since, until) -> out.insert(
-                                    rowOf(leaf, since, until, ledger.book().reason(leaf, since))));
+                                    rowOf(leaf, since, until, ledger.book().reason(leaf, new Span(since, until)))));
                 }
             }
         }

@@ -73,8 +73,9 @@ public record Area(
             }
             vouched += proved.length();
             boolean whole = expected.size() == 1 && proved.covers(expected.start(0), expected.end(0));
-            unvouched += whole ? 0 : expected.without(proved).length();
-            missing = Proof.sum(missing, endless ? Double.NaN : finding.missing());
+            double gaps = whole ? 0 : expected.without(proved).length();
+            missing = Proof.sum(missing, unvouched, endless ? Double.NaN : finding.missing(), gaps);
+            unvouched += gaps;
             drops += finding.drops();
         }
         return new Findings(vouched, unvouched, missing, drops, ledger.book().namelessDrops(span));

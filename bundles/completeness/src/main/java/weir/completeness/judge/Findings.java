@@ -15,7 +15,7 @@ public record Findings(double vouched, double unvouched, double missing, long dr
         return new Findings(
                 vouched + other.vouched,
                 unvouched + other.unvouched,
-                Proof.sum(missing, other.missing),
+                Proof.sum(missing, unvouched, other.missing, other.unvouched),
                 drops + other.drops,
                 Math.max(namelessDrops, other.namelessDrops));
     }

@@ -20,6 +20,8 @@ import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Refresh;
 import weir.api.plan.Assignment;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -32,11 +34,15 @@ import weir.completeness.scope.Basis;
 import weir.completeness.scope.Scope;
 
 /** Runs a {@link Basis}: it takes that one's inputs, and gives verdicts on result rows in order of their times. */
-public final class Judge implements Parts {
+public final class Judge implements Stateful {
+    /** The version of the state of an operator that saves a judge. Since 2, that says how its scope looked back. */
+    public static final int STATE_VERSION = 2;
+
     /** The leaves that one part has for some values of its pins. */
     public record Group(int part, Row pinned) {}
 
     private final Scope scope;
+    private final String looksBackBy;
     private final Schema result;
     private final OperatorContext context;
     private final Ledgers ledgers;
@@ -63,6 +69,7 @@ public final class Judge implements Parts {
         this.result = result;
         this.context = context;
         scope = basis.scope();
+        looksBackBy = basis.looksBackBy();
         ledgers = new Ledgers(basis.accounts(), kinds, context);
         failed = basis.accounts().stream().map(FailedRows::new).toList();
         trails = basis.lookbacks().stream().map(Trail::new).toList();
@@ -272,7 +279,7 @@ public final class Judge implements Parts {
 
     private Span spanOf(int part, long time, Function<List<String>, Row> pinned) {
         Timing timing = timings.get(part);
-        return timing.isWhole() ? timing.wholeSpan(ledgerOf(part).rowSpan()) : timing.spanFor(time, pinned);
+        return timing.isWhole() ? timing.wholeSpan(ledgerOf(part).rowSpan(), pinned) : timing.spanFor(time, pinned);
     }
 
     private Selection selection(int part) {
@@ -285,8 +292,41 @@ public final class Judge implements Parts {
         return selections.get(part);
     }
 
+    /** Where a scope looks back, it can no longer count on the rows so far. */
+    public void historyRestarted() {
+        if (!looksBackBy.isEmpty()) {
+            ledgers.each().forEach(Ledger::voidRowsSoFar);
+        }
+    }
+
     @Override
-    public List<Stateful> parts() {
-        return List.of(ledgers, Parts.of(trails));
+    public void save(StateWriter out) {
+        ledgers.save(out);
+        out.writeString(looksBackBy);
+        var saved = new StateWriter();
+        Parts.of(trails).save(saved);
+        out.writeBytes(saved.toBytes());
+    }
+
+    /** The state may be that of a scope which looked back in another way, so that it does not tell what the rows so far have read. */
+    @Override
+    public void restore(StateReader in) {
+        ledgers.restore(in);
+        if (in.version() == 1) {
+            Parts.of(trails).restore(in);
+            return;
+        }
+        boolean alike = in.readString().equals(looksBackBy);
+        var saved = new StateReader(in.readBytes(), in.version());
+        if (alike) {
+            Parts.of(trails).restore(saved);
+        } else {
+            ledgers.each().forEach(Ledger::voidRowsSoFar);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return ledgers.footprint() + Parts.of(trails).footprint();
     }
 }

@@ -46,7 +46,7 @@ public record Proof(double vouched, double unvouched, double missing) {
     }
 
     public Proof plus(Proof other) {
-        return new Proof(vouched + other.vouched, unvouched + other.unvouched, sum(missing, other.missing));
+        return new Proof(vouched + other.vouched, unvouched + other.unvouched, missingWith(other));
     }
 
     /** The less proved of the two. An empty one is unknown, and stays so in any sum. */
@@ -55,10 +55,21 @@ public record Proof(double vouched, double unvouched, double missing) {
         return new Proof(
                 less.vouched,
                 less.vouched == 0 ? Math.max(less.unvouched, vouched + other.vouched) : less.unvouched,
-                sum(missing, other.missing));
+                missingWith(other));
     }
 
-    static double sum(double one, double other) {
+    private double missingWith(Proof other) {
+        return sum(missing, unvouched, other.missing, other.unvouched);
+    }
+
+    /** The missing rows of two scopes, each with its unvouched time. None is missing only if neither has a gap of which nothing tells. */
+    static double sum(double one, double oneGaps, double other, double otherGaps) {
+        double sum = sum(one, other);
+        boolean untold = (oneGaps > 0 && Double.isNaN(one)) || (otherGaps > 0 && Double.isNaN(other));
+        return sum == 0 && untold ? Double.NaN : sum;
+    }
+
+    private static double sum(double one, double other) {
         return Double.isNaN(one) ? other : Double.isNaN(other) ? one : one + other;
     }
 }

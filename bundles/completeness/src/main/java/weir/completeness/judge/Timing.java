@@ -12,17 +12,23 @@ import weir.api.operator.OperatorContext;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.completeness.scope.Period;
 import weir.completeness.scope.Scope;
 import weir.completeness.scope.TimeRule;
 
 /** Applies a part's time rules. */
 public final class Timing {
-    private static final Span NOTHING = new Span(0, 0);
+    private static final Span NOTHING = PeriodSpans.NOTHING;
 
     private final Scope.Part part;
     private final List<Trail> trails;
     private final Map<TimeRule, Slicing> slicings = new HashMap<>();
     private final boolean whole;
+    private final List<PeriodSpans> periods;
+
+    /** The look-backs of a result that speaks of periods, where its own cannot be told from the others. */
+    private final List<TimeRule> readBackBy;
+
     private long lastTime = EventTime.END;
     private Span lastSpan = NOTHING;
 
@@ -36,6 +42,17 @@ public final class Timing {
             }
         }
         whole = part.rules().stream().anyMatch(rule -> rule.kind() == TimeRule.Kind.WHOLE);
+        periods = part.rules().stream()
+                .flatMap(rule -> rule.periods().stream())
+                .map(each -> new PeriodSpans(each, context))
+                .toList();
+        boolean ofPeriods = part.rules().stream()
+                .flatMap(rule -> rule.periods().stream())
+                .flatMap(each -> each.each().stream())
+                .anyMatch(Period::narrows);
+        readBackBy = part.rules().stream()
+                .filter(rule -> ofPeriods && rule.looksBack())
+                .toList();
     }
 
     /** Whether the span is that of the whole input, so that all of it must have been read. */
@@ -47,14 +64,14 @@ public final class Timing {
     public Span spanFor(long time, Function<List<String>, Row> pinned) {
         if (time != lastTime || !trails.isEmpty()) {
             lastTime = time;
-            lastSpan = follow(time, pinned);
+            lastSpan = follow(new Span(time, time + 1), part.rules(), pinned);
         }
         return lastSpan;
     }
 
-    private Span follow(long time, Function<List<String>, Row> pinned) {
-        var span = new Span(time, time + 1);
-        for (TimeRule rule : part.rules()) {
+    private Span follow(Span asked, List<TimeRule> rules, Function<List<String>, Row> pinned) {
+        Span span = asked;
+        for (TimeRule rule : rules) {
             if (isPastFirstInstant(rule, span.start())) {
                 return NOTHING;
             }
@@ -67,14 +84,37 @@ public final class Timing {
         return between(Math.max(span.start(), part.from()), Math.min(span.end(), part.to()));
     }
 
-    /** The span of the whole input, with the inner windows at its ends in full. WHERE may set either end. */
-    Span wholeSpan(Optional<Span> rows) {
-        Span span = rows.orElse(null);
+    /** The span of a result of the whole input: that of its own periods and all that their rows read, or else that of all the rows. */
+    Span wholeSpan(Optional<Span> rows, Function<List<String>, Row> pinned) {
+        Span span = allRows(rows);
+        for (int index = periods.size() - 1; index >= 0; index--) {
+            Optional<Span> own = part.rules().get(0).kind() == TimeRule.Kind.WHOLE
+                    ? periods.get(index).own(span, pinned)
+                    : Optional.empty();
+            if (own.isPresent()) {
+                return PeriodSpans.isEmpty(own.get())
+                        ? NOTHING
+                        : follow(own.get(), part.rules().subList(1, part.rules().size()), pinned);
+            }
+            Span wide = periods.get(index).widened(span, pinned);
+            span = wide.equals(span) ? span : follow(withWindowsInFull(wide), List.of(), pinned);
+        }
+        return readBackBy.isEmpty() || PeriodSpans.isEmpty(span) ? span : follow(span, readBackBy, pinned);
+    }
+
+    private Span withWindowsInFull(Span rows) {
+        Span span = rows;
         for (TimeRule rule : part.rules()) {
-            if (span != null && rule.kind() == TimeRule.Kind.WINDOWS) {
+            if (rule.kind() == TimeRule.Kind.WINDOWS) {
                 span = windowsOverlapping(slicing(rule), span);
             }
         }
+        return span;
+    }
+
+    /** From the first row to the last, with the inner windows at the ends in full. WHERE may set either end. */
+    private Span allRows(Optional<Span> rows) {
+        Span span = rows.map(this::withWindowsInFull).orElse(null);
         boolean bounded = part.from() != EventTime.BEGINNING && part.to() != EventTime.END;
         if (span == null) {
             return bounded ? between(part.from(), part.to()) : NOTHING;

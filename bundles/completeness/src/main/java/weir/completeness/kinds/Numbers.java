@@ -2,6 +2,7 @@ package weir.completeness.kinds;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
@@ -48,6 +49,10 @@ final class Numbers implements Witness, Parts {
         final Timeline skips = new Timeline();
 
         final Timeline unpaired = new Timeline();
+
+        long latestTime() {
+            return unpaired.size() == 0 ? chain.lastTime : unpaired.time(unpaired.size() - 1);
+        }
 
         @Override
         public void save(StateWriter out) {
@@ -159,6 +164,29 @@ final class Numbers implements Witness, Parts {
             return;
         }
         leaf.vouched.within(span, testimony::vouch);
+        var proved = new Stretches();
+        double skipped = skippedWithin(leaf, span, (start, end) -> {
+            testimony.vouch(start, end);
+            proved.add(start, end);
+        });
+        // Only a later row tells how many were lost, and it is in that row's time that they count.
+        long last = span.end() - 1;
+        if (skipped > 0 || leaf.vouched.covers(last, span.end()) || proved.covers(last, span.end())) {
+            testimony.missing(skipped);
+        }
+    }
+
+    @Override
+    public Optional<String> explain(int id, Span gap) {
+        Leaf leaf = leaves.find(id);
+        if (leaf != null && skippedWithin(leaf, gap, (start, end) -> {}) > 0) {
+            return Optional.of("lost some");
+        }
+        return leaf == null || leaf.latestTime() <= gap.start() ? Optional.of(SILENT) : Optional.empty();
+    }
+
+    /** @param vouched takes what the rows prove that are not yet paired for good */
+    private double skippedWithin(Leaf leaf, Span span, Stretches.Taker vouched) {
         double skipped = 0;
         for (int skip = leaf.skips.countBefore(span.start());
                 skip < leaf.skips.size() && leaf.skips.time(skip) < span.end();
@@ -168,10 +196,10 @@ final class Numbers implements Witness, Parts {
         Chain chain = leaf.chain.copy();
         for (int row = 0; row < leaf.unpaired.size() && chain.lastTime < span.end(); row++) {
             long time = leaf.unpaired.time(row);
-            long numbers = pair(chain, time, leaf.unpaired.number(row), testimony::vouch);
+            long numbers = pair(chain, time, leaf.unpaired.number(row), vouched);
             skipped += span.contains(time) ? (double) numbers : 0;
         }
-        testimony.missing(skipped);
+        return skipped;
     }
 
     @Override

@@ -17,7 +17,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.judge.Judge;
 import weir.completeness.judge.Verdict;
-import weir.completeness.scope.Descent;
+import weir.completeness.scope.RowKinds;
 
 /** Holds each row until all the evidence that counts for it has come. */
 final class FinalLabels extends Judging {
@@ -33,7 +33,7 @@ final class FinalLabels extends Judging {
         types = step.own().types();
         List<Type> input = step.input().schema().types();
         waiting = new TimeQueue(input);
-        given = Descent.stands(step.input()) ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(types)) : null;
+        given = RowKinds.stands(step.input()) ? new Shelf<>(Shelf.Keys.rows(input), row -> new Bag(types)) : null;
     }
 
     @Override

@@ -59,13 +59,18 @@ abstract class Judging implements Operator, Parts {
     }
 
     @Override
-    public int stateVersion() {
-        return 2;
+    public final long footprint() {
+        return Parts.super.footprint() + judge.failures().footprint();
     }
 
     @Override
-    public final long footprint() {
-        return Parts.super.footprint() + judge.failures().footprint();
+    public final void historyRestarted() {
+        judge.historyRestarted();
+    }
+
+    @Override
+    public final int stateVersion() {
+        return Judge.STATE_VERSION;
     }
 
     @Override

@@ -79,6 +79,15 @@ public final class LabelKind implements OperatorKind {
         return new Lineage.RowByRow();
     }
 
+    /** The judge sees for itself whether it looks back as its forerunner did. */
+    @Override
+    public Plan stateBearing(Plan step) {
+        Basis basis = Basis.of(step, 1);
+        return step.withInputs(step.inputs()
+                        .subList(0, step.inputs().size() - basis.lookbacks().size()))
+                .withParameters(step.parameters().with("scope", null).with("lookbacks", null));
+    }
+
     @Override
     public Sharding sharding(Plan step) {
         return Mode.valueOf(step.parameters().text("mode")) == Mode.FINAL

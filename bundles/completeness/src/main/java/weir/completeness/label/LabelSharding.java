@@ -13,7 +13,7 @@ import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.Account;
 import weir.completeness.ledger.MarkKind;
 import weir.completeness.scope.Basis;
-import weir.completeness.scope.Descent;
+import weir.completeness.scope.RowKinds;
 import weir.completeness.scope.Scope;
 import weir.completeness.scope.TimeRule;
 
@@ -60,7 +60,7 @@ final class LabelSharding {
                 && part.leaves().shared() == null
                 && part.rules().stream().allMatch(rule -> BOUNDED.contains(rule.kind()))
                 && LabelKind.functionsOf(label).stream().allMatch(LabelFunction::addsUp)
-                && !Descent.stands(label.input());
+                && !RowKinds.stands(label.input());
     }
 
     /** The columns of the feed, and of the roster's table, by which a row finds its leaf. */

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.LongStream;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.LongColumn;
@@ -28,6 +29,9 @@ interface Arrivals extends Stateful {
 
     /** The watermark that the next row met, or {@link EventTime#END} if none waits. No row that is yet to be read is earlier. */
     long nextMark();
+
+    /** No row that waits is later. */
+    long latestWaiting();
 
     /** Some more rows that met a watermark before a cut. There must be one. */
     Batch take(long cut);
@@ -57,6 +61,13 @@ interface Arrivals extends Stateful {
         @Override
         public long nextMark() {
             return batches.isEmpty() ? EventTime.END : EventTime.plus(latest, -slack);
+        }
+
+        @Override
+        public long latestWaiting() {
+            return batches.stream()
+                    .flatMapToLong(rows -> LongStream.of(rows.times()))
+                    .reduce(EventTime.BEGINNING, Math::max);
         }
 
         @Override
@@ -118,6 +129,16 @@ interface Arrivals extends Stateful {
         @Override
         public long nextMark() {
             return byMark.firstTime();
+        }
+
+        @Override
+        public long latestWaiting() {
+            if (nextMark() == EventTime.END) {
+                return EventTime.BEGINNING;
+            }
+            Batch rows = take(EventTime.END);
+            add(rows);
+            return LongStream.of(rows.times()).reduce(EventTime.BEGINNING, Math::max);
         }
 
         @Override

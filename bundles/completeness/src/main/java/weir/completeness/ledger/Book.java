@@ -2,6 +2,7 @@ package weir.completeness.ledger;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +25,8 @@ import weir.completeness.roster.Roster;
 
 /** The evidence and the voids of one stream, leaf by leaf. Strangers are numbered on from the roster's leaves. */
 public final class Book implements Parts {
+
+    private static final String NO_EVIDENCE = "no evidence";
 
     private final Account account;
     private final OperatorContext context;
@@ -226,9 +229,17 @@ public final class Book implements Parts {
         return voids.drops(Voids.ANY_LEAF, span);
     }
 
-    /** Why a leaf is not vouched for at a time. */
-    public String reason(int leaf, long time) {
-        return voids.reason(leaf, time);
+    /** Why a leaf is not vouched for at the start of a gap. The evidence names a cause only if all its kinds agree on it. */
+    public String reason(int leaf, Span gap) {
+        String voided = voids.reason(leaf, gap.start());
+        if (!voided.isEmpty()) {
+            return voided;
+        }
+        List<Optional<String>> causes = Stream.of(panels)
+                .map(panel -> panel.witness.explain(leaf, gap))
+                .distinct()
+                .toList();
+        return causes.size() == 1 ? causes.get(0).orElse(NO_EVIDENCE) : NO_EVIDENCE;
     }
 
     /** Notes that a result which rests on a leaf's span has been given out as COMPLETE. */

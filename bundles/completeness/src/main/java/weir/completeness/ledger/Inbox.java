@@ -56,6 +56,14 @@ final class Inbox implements Stateful {
         }
     }
 
+    void missAllSoFar() {
+        long latest = Math.max(last, arrivals.latestWaiting());
+        if (latest != EventTime.BEGINNING) {
+            var span = new Span(EventTime.BEGINNING, latest + 1);
+            add(new Lost(EventTime.BEGINNING, Loss.Reason.MISSED, span, false, Row.ofNulls(keys.size())));
+        }
+    }
+
     private void add(Lost lost) {
         losses.computeIfAbsent(lost.due, unused -> new ArrayList<>()).add(lost);
         heldLosses++;

@@ -115,6 +115,11 @@ public final class Ledger implements Stateful {
         losses.each().forEach(inbox::add);
     }
 
+    /** Voids all time up to the latest row that has come, read or not. */
+    public void voidRowsSoFar() {
+        inbox.missAllSoFar();
+    }
+
     /** It is opened at the first call, which must wait until the tables have ended: for a watermark, or a stream's row. */
     public Book book() {
         if (book == null) {

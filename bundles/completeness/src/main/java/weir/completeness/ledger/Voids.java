@@ -112,7 +112,7 @@ final class Voids implements Parts {
         return spots == null ? 0 : (int) Math.min(Integer.MAX_VALUE, spots.drops.tallyWithin(span));
     }
 
-    /** Why a leaf is not vouched for at a time. */
+    /** Why a leaf's time is void, or else the empty text. */
     String reason(int leaf, long time) {
         Spots spots = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Spots::new);
         if (missed.covers(time, time + 1)) {
@@ -127,7 +127,7 @@ final class Voids implements Parts {
         boolean dropped = drops(leaf, new Span(time, time + 1)) > 0
                 || spots.doubt.covers(time, time + 1)
                 || ofAll.doubt.covers(time, time + 1);
-        return dropped ? "dropped row" : "no evidence";
+        return dropped ? "dropped row" : "";
     }
 
     /** @param repeatsBefore no later than the time: a counted statement asks about all of its own span */

@@ -1,6 +1,10 @@
 package weir.completeness.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,6 +42,7 @@ import weir.completeness.roster.Hierarchy;
 import weir.completeness.roster.RosterKind;
 import weir.completeness.scope.Basis;
 import weir.completeness.scope.Descent;
+import weir.completeness.scope.UsedColumns;
 import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
@@ -68,12 +73,11 @@ public final class AddLabels implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        Plan placed = plan.steps().stream().anyMatch(Markers::areIn) ? Placing.apply(plan) : plan;
+        Plan query = plan.withParameters(plan.parameters().with(CommonParameters.DESCRIPTIVE, null));
         // A step is worked out over its inputs as they were declared, so openings and gaps come last.
-        Plan labelled = placed.transform(step -> labelled(step, context))
-                .transform(step -> Markers.gateOf(step)
-                        .map(gate -> labelStep(step.input(), List.of(), gate, true, context))
-                        .orElse(step))
+        Plan labelled = (query.steps().stream().anyMatch(Markers::areIn)
+                        ? withLabels(Placing.apply(query), UsedColumns.ofResult(plan), context)
+                        : query)
                 .transform(step -> {
                     if (step.is(Aggregate.KIND)
                             && Aggregate.of(step).includeEmpty() instanceof Expression.Marker marker) {
@@ -84,7 +88,35 @@ public final class AddLabels implements Rewrite {
         return withoutDeclarations(labelled, context);
     }
 
-    private static Plan labelled(Plan step, PlanContext context) {
+    /** @param covered the columns of the result that its labels cover */
+    private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
+        Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
+        var labelled = new HashMap<Plan, Plan>();
+        for (Plan step : placed.steps()) {
+            Plan over = step.withInputs(step.inputs().stream()
+                    .map(input -> requireNonNull(labelled.get(input)))
+                    .toList());
+            labelled.put(
+                    step,
+                    step.inputs().isEmpty() ? step : labelled(over, requireNonNull(used.get(step.input())), context));
+        }
+        var usedNow = new HashMap<Plan, Set<String>>();
+        labelled.forEach((before, now) -> usedNow.put(now, requireNonNull(used.get(before))));
+        return requireNonNull(labelled.get(placed))
+                .transform(step -> Markers.gateOf(step)
+                        .map(gate -> labelStep(
+                                step.input(),
+                                usedNow.getOrDefault(
+                                        step, Set.copyOf(step.schema().names())),
+                                List.of(),
+                                gate,
+                                true,
+                                context))
+                        .orElse(step));
+    }
+
+    /** @param covered columns of the step's input */
+    private static Plan labelled(Plan step, Set<String> covered, PlanContext context) {
         List<Expression.Marker> markers = Markers.labelsIn(step);
         if (markers.isEmpty()) {
             return step;
@@ -99,7 +131,8 @@ public final class AddLabels implements Rewrite {
                 .distinct()
                 .toList();
         boolean gated = Markers.gateOf(step.input()).isPresent();
-        Plan labels = labelStep(gated ? step.input().input() : step.input(), functions, markers.get(0), gated, context);
+        Plan labels = labelStep(
+                gated ? step.input().input() : step.input(), covered, functions, markers.get(0), gated, context);
         Parameters filled = step.parameters()
                 .mapExpressions(expression -> expression.transform(part -> LabelFunction.markedBy(part)
                         .<Expression>map(function ->
@@ -113,7 +146,12 @@ public final class AddLabels implements Rewrite {
     }
 
     private static Plan labelStep(
-            Plan rows, List<LabelFunction> functions, Expression.Marker asked, boolean gated, PlanContext context) {
+            Plan rows,
+            Set<String> covered,
+            List<LabelFunction> functions,
+            Expression.Marker asked,
+            boolean gated,
+            PlanContext context) {
         boolean revised = rows.steps().stream()
                 .anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
         boolean held = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack);
@@ -123,7 +161,7 @@ public final class AddLabels implements Rewrite {
         var columns = new Schema(functions.stream()
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());
-        return LabelKind.plan(rows, Descent.ofRows(rows, context, asked.place()), mode, functions, columns);
+        return LabelKind.plan(rows, Descent.ofRows(rows, covered, context, asked.place()), mode, functions, columns);
     }
 
     private static boolean holdsRowsBack(Plan step) {

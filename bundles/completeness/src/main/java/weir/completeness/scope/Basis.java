@@ -3,6 +3,7 @@ package weir.completeness.scope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
@@ -29,6 +30,20 @@ public record Basis(Scope scope, List<Account> accounts, List<Lookback> lookback
                 .with("scope", scope.parameters())
                 .with("accounts", accounts.stream().map(Account::parameters).toList())
                 .with("lookbacks", lookbacks.stream().map(Lookback::parameters).toList());
+    }
+
+    /** A text that is the same for two bases that look back alike, and empty for one that does not. It is part of stored state. */
+    public String looksBackBy() {
+        return Stream.concat(
+                        scope.parts()
+                                .flatMap(part -> part.rules().stream())
+                                .filter(TimeRule::looksBack)
+                                .map(rule -> rule.kind().name() + " " + rule.amount()),
+                        lookbacks.stream()
+                                .map(lookback -> lookback.distance() + " " + lookback.standing() + " "
+                                        + lookback.pinned().size() + " "
+                                        + lookback.rows().schema().types()))
+                .collect(Collectors.joining(", "));
     }
 
     public List<Plan> inputs() {

@@ -35,6 +35,13 @@ public record Choice(
         return shared == null ? conditions : laterConditions;
     }
 
+    /** The pins that every row that matters agrees with itself. */
+    List<Assignment> sharedPins() {
+        return pins.stream()
+                .filter(pin -> shared == null || shared.contains(pin.expression()))
+                .toList();
+    }
+
     Choice where(List<Expression> more) {
         return shared == null
                 ? new Choice(pins, both(conditions, more), null, List.of())

@@ -1,9 +1,13 @@
 package weir.completeness.scope;
 
+import static weir.completeness.scope.TimeUses.Narrowing.ALL;
+import static weir.completeness.scope.TimeUses.Narrowing.NOTHING;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
@@ -23,6 +27,7 @@ import weir.api.algebra.Union;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
 import weir.api.bind.PlanContext;
+import weir.api.data.Schema;
 import weir.api.operator.Lineage;
 import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
@@ -62,18 +67,19 @@ public final class Descent {
     /**
      * The basis for labelling a plan's rows.
      *
+     * @param covered the columns whose values the label speaks of
      * @throws ScriptException if no window or aggregate made them
      */
-    public static Basis ofRows(Plan rows, PlanContext context, Place place) {
+    public static Basis ofRows(Plan rows, Set<String> covered, PlanContext context, Place place) {
         List<Assignment> pins =
                 rows.schema().fields().stream().map(Assignment::keep).toList();
         return new Descent(new Accounts(), context, place)
-                .from(rows, new Demand(Choice.pinning(pins), Set.of(), List.of(), stands(rows), false));
+                .from(rows, Demand.of(pins, covered, RowKinds.stands(rows), false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
     public static Basis ofGroups(Aggregate aggregate, PlanContext context, Place place) {
-        var demand = new Demand(Choice.pinning(aggregate.keys()), Set.of(), List.of(), false, true);
+        var demand = Demand.of(aggregate.keys(), Set.of(), false, true);
         return new Descent(new Accounts(), context, place).from(aggregate.input(), over(aggregate.extent(), demand));
     }
 
@@ -81,21 +87,7 @@ public final class Descent {
     public static Scope ofAllRows(Plan rows, Accounts accounts, PlanContext context, Place place) {
         var descent = new Descent(accounts, context, place);
         descent.mayBeAbsent = true;
-        return descent.down(rows, new Demand(Choice.pinning(List.of()), Set.of(), List.of(), stands(rows), true));
-    }
-
-    /** Whether a plan is a relation that changes from instant to instant. */
-    public static boolean stands(Plan plan) {
-        return switch (plan.kind()) {
-            case Windowing.KIND -> Windowing.of(plan).shape() == Windowing.Shape.CONTINUOUS;
-            case Aggregate.KIND -> Aggregate.of(plan).extent() == Extent.INSTANT;
-            case Changes.KIND -> Changes.of(plan).give() == Changes.Give.SIGNED;
-            case Join.KIND ->
-                (Join.of(plan).extent() == Extent.INSTANT && !Join.of(plan).waitsForMatches())
-                        || plan.inputs().stream().anyMatch(Descent::stands);
-            case Union.KIND -> plan.inputs().stream().anyMatch(Descent::stands);
-            default -> !plan.inputs().isEmpty() && stands(plan.input());
-        };
+        return descent.down(rows, Demand.of(List.of(), UsedColumns.ofResult(rows), RowKinds.stands(rows), true));
     }
 
     private Basis from(Plan rows, Demand demand) {
@@ -131,7 +123,7 @@ public final class Descent {
                 List<Expression> conditions = Filter.of(step).condition().conjuncts();
                 yield down(
                         step.input(),
-                        demand.choosing(demand.choice().where(conditions)).decidedBy(conditions));
+                        demand.choosing(demand.choice().where(conditions)).testedBy(conditions));
             }
             case Reorder.KIND -> down(step.input(), demand, declared);
             case Union.KIND -> union(step, demand);
@@ -165,14 +157,19 @@ public final class Descent {
                 .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
                         ? Stream.empty()
                         : Stream.of(expression));
-        return new Scope.Part(number, leaves, allowed.start(), allowed.end(), demand.rules());
+        return new Scope.Part(
+                number,
+                leaves,
+                allowed.start(),
+                allowed.end(),
+                StreamPeriods.rulesOf(demand, account.stream(), context));
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
     private Scope union(Plan step, Demand demand) {
         boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.readsOnlyTables(input));
         mayBeAbsent = true;
-        Demand each = hasTable ? demand.then(TimeRule.EVER).sharing(List.of()) : demand;
+        Demand each = hasTable ? demand.then(TimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING) : demand;
         return new Scope.Together(step.inputs().stream()
                 .map(input -> down(input, each))
                 .distinct()
@@ -181,8 +178,18 @@ public final class Descent {
 
     private Scope window(Windowing window, Demand above) {
         boolean continuous = window.shape() == Windowing.Shape.CONTINUOUS;
-        Demand demand = (continuous ? above : above.flowing()).inGroups(false).over(window.input());
-        if (window.shape() == Windowing.Shape.TIMED) {
+        boolean timed = window.shape() == Windowing.Shape.TIMED;
+        Demand demand = (continuous ? above : above.flowing())
+                .narrowingBy(timed ? ALL : NOTHING)
+                .withPeriods(
+                        new Schema(window.bounds().fields().stream().limit(2).toList()),
+                        timed ? window.window() : null,
+                        condition -> false)
+                .narrowingBy(NOTHING)
+                .inGroups(false)
+                .over(window.input())
+                .decidedBy(window.window().arguments().expressions());
+        if (timed) {
             return down(window.input(), demand.then(new TimeRule(TimeRule.Kind.WINDOWS, 0, window.window())));
         }
         Reach reach = context.reach(window.window());
@@ -195,13 +202,24 @@ public final class Descent {
     }
 
     private Scope aggregate(Aggregate aggregate, Demand above) {
-        var all = new ArrayList<>(aggregate.keys());
+        var followed = new ArrayList<>(aggregate.keys());
+        if (above.isOfWholeInput()) {
+            aggregate.bounds().fields().forEach(bound -> followed.add(Assignment.keep(bound)));
+        }
+        var all = new ArrayList<>(followed);
+        // A measure of another type than its argument, such as a count of times, is no time.
+        Set<String> counts = aggregate.measures().stream()
+                .filter(measure -> measure.arguments().isEmpty()
+                        || measure.arguments().get(0).type() != measure.field().type())
+                .map(Measure::name)
+                .collect(Collectors.toSet());
         for (Measure measure : aggregate.measures()) {
             Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))
                     .forEach(argument -> all.add(new Assignment(measure.name(), argument)));
         }
-        Demand demand = above.through(aggregate.input(), aggregate.keys(), all)
-                .decidedBy(aggregate.keys().stream().map(Assignment::expression).toList());
+        Demand demand = above.using(above.uses().over(column -> !counts.contains(column)))
+                .through(aggregate.input(), followed, all)
+                .groupedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         mayBeAbsent |= aggregate.includeEmpty() != null;
         Plan instants = aggregate.extent() == Extent.INSTANT ? aggregate.openings() : null;
         Scope rows = down(aggregate.input(), over(aggregate.extent(), demand));
@@ -216,7 +234,7 @@ public final class Descent {
     private static Demand over(Extent extent, Demand demand) {
         return switch (extent) {
             case STEP, REVISED -> demand.flowing().inGroups(false);
-            case WHOLE -> demand.then(TimeRule.WHOLE).inGroups(false);
+            case WHOLE -> demand.ofWholeInput().inGroups(false);
             case INSTANT -> demand.inGroups(true);
         };
     }
@@ -226,22 +244,16 @@ public final class Descent {
         boolean competing = rank.number() != null || rank.limit() != null || rank.offset() > 0;
         return down(
                 rank.input(),
-                competing
-                        ? demand.sharing(rank.partitionBy())
-                                .decidedBy(rank.orderBy().stream()
-                                        .map(Rank.Key::expression)
-                                        .toList())
-                        : new Demand(
-                                demand.choice(),
-                                demand.deciding(),
-                                demand.rules(),
-                                demand.standing(),
-                                above.grouped()));
+                (competing ? demand.sharing(rank.partitionBy()) : demand.grouped(demand.standing(), above.grouped()))
+                        .decidedBy(rank.orderBy().stream()
+                                .map(Rank.Key::expression)
+                                .toList()));
     }
 
     private Scope changes(Changes changes, Demand above) {
         Demand demand = (changes.give() == Changes.Give.SIGNED ? above : above.flowing())
                 .over(changes.input())
+                .narrowingBy(NOTHING)
                 .decidedBy(changes.columns().fields().stream()
                         .<Expression>map(Expression.Reference::to)
                         .toList());
@@ -251,17 +263,12 @@ public final class Descent {
                     demand.then(TimeRule.back(changes.give() == Changes.Give.RSTREAM ? 0 : 1))
                             .inGroups(true));
             // A row that came is a true instant, but one that was computed from others may not be.
-            var instants = new Demand(
-                    Choice.pinning(List.of()),
-                    Set.of(),
-                    demand.then(TimeRule.back(1)).rules(),
-                    false,
-                    true);
+            var instants = Demand.ofAllRows(demand.then(TimeRule.back(1)).rules(), false);
             return each(Stream.concat(
                     Stream.of(rows),
                     changes.ticks().stream()
-                            .filter(this::isComputed)
-                            .map(ticks -> down(ticks, instants.inGroups(stands(ticks))))));
+                            .filter(ticks -> RowKinds.isComputed(ticks, context))
+                            .map(ticks -> down(ticks, instants.inGroups(RowKinds.stands(ticks))))));
         }
         WindowCall steps = changes.steps();
         return down(
@@ -272,15 +279,20 @@ public final class Descent {
 
     /** An unmatched row has the last time at which a match could have come, so all that had a say in it lies at or before its time. */
     private Scope waitingJoin(Join join, JoinInterval interval, Demand above) {
-        Demand demand = above.flowing().inGroups(false).decidedBy(List.of(join.condition()));
+        Demand demand = above.flowing()
+                .inGroups(false)
+                .testedBy(join.condition().conjuncts())
+                .narrowingBy(NOTHING);
         mayBeAbsent = true;
         TimeRule left = JoinSides.lookBack(
                 interval.left(), interval.right(), join.type().keepsRight());
         TimeRule right = JoinSides.lookBack(
                 interval.right(), interval.left(), join.type().keepsLeft());
         return each(Stream.of(
-                down(join.left(), demand.then(left).choosing(JoinSides.left(join, demand.choice()))),
-                down(join.right(), demand.then(right).choosing(JoinSides.right(join, demand.choice())))));
+                down(join.left(), demand.over(join.left()).then(left).choosing(JoinSides.left(join, demand.choice()))),
+                down(
+                        join.right(),
+                        demand.over(join.right()).then(right).choosing(JoinSides.right(join, demand.choice())))));
     }
 
     private Scope join(Join join, Demand above) {
@@ -289,12 +301,14 @@ public final class Descent {
             return waitingJoin(join, interval, above);
         }
         Extent extent = join.extent() == null && join.keepsTable() ? Extent.WHOLE : join.extent();
-        Demand demand = (extent == null ? above : over(extent, above)).decidedBy(List.of(join.condition()));
+        Demand demand = (extent == null ? above : over(extent, above))
+                .testedBy(join.condition().conjuncts())
+                .narrowingBy(Scan.readsOnlyTables(join.left()) || Scan.readsOnlyTables(join.right()) ? ALL : NOTHING);
         boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();
         mayBeAbsent |= join.type() != JoinType.INNER;
         Scope rows = each(Stream.of(
-                down(join.left(), demand.choosing(JoinSides.left(join, demand.choice()))),
-                down(join.right(), demand.choosing(JoinSides.right(join, demand.choice())))));
+                down(join.left(), demand.over(join.left()).choosing(JoinSides.left(join, demand.choice()))),
+                down(join.right(), demand.over(join.right()).choosing(JoinSides.right(join, demand.choice())))));
         if (!join.keepsTable() || extent == Extent.WHOLE) {
             return rows;
         }
@@ -304,8 +318,8 @@ public final class Descent {
         }
         // The table's rows appear in each window that has a row of any leaf. Only a true one in the result's own window
         // settles that.
-        return isComputed(stream) || !windowIsShown
-                ? each(Stream.of(rows, down(stream, demand.choosing(Choice.pinning(List.of())))))
+        return RowKinds.isComputed(stream, context) || !windowIsShown
+                ? each(Stream.of(rows, down(stream, demand.over(stream).choosing(Choice.pinning(List.of())))))
                 : rows;
     }
 
@@ -316,24 +330,12 @@ public final class Descent {
         return ofStreams.size() == 1 ? ofStreams.get(0) : new Scope.Each(ofStreams);
     }
 
-    /** Whether it may have a row at a time when it truly has none. The NULL for an unreadable cell can get a row past a condition. */
-    private boolean isComputed(Plan rows) {
-        boolean hasSpoiltRows = Scan.under(rows).stream().anyMatch(Scan::keepsSpoiltRows);
-        return rows.steps().stream().anyMatch(step -> switch (step.kind()) {
-            case Aggregate.KIND, Rank.KIND, Changes.KIND, Lag.KIND -> true;
-            case Filter.KIND -> hasSpoiltRows;
-            case Join.KIND -> hasSpoiltRows || Join.of(step).type() != JoinType.INNER;
-            case Windowing.KIND -> Windowing.of(step).shape() == Windowing.Shape.STEPPED;
-            default -> context.lineage(step) instanceof Lineage.History;
-        });
-    }
-
     private Scope lag(Lag lag, Demand demand) {
         Demand reaching = lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), demand);
         return down(
                 lag.input(),
-                reaching.sharing(lag.partitionBy())
-                        .decidedBy(List.of(lag.value().expression())));
+                reaching.readingBack(lag.partitionBy())
+                        .decidedBy(List.of(lag.value().expression(), lag.otherwise())));
     }
 
     private Scope foreign(Plan step, Demand above, @Nullable Plan declared) {
@@ -342,20 +344,18 @@ public final class Descent {
             return new Scope.Unknown();
         }
         Plan input = step.input();
-        Demand demand = above.choosing(above.choice().over(column -> !step.own().has(column)));
+        Demand demand = above.over(input);
         if (Collections.disjoint(step.own().names(), demand.deciding())) {
             return down(input, demand, declared);
         }
-        demand = demand.decidedBy(input.schema().fields().stream()
-                .<Expression>map(Expression.Reference::to)
-                .toList());
+        demand = demand.decidedByColumns(UsedColumns.behind(step, lineage));
         if (lineage instanceof Lineage.History history) {
             List<Expression> keys = input.schema().select(history.keys()).fields().stream()
                     .<Expression>map(Expression.Reference::to)
                     .toList();
             demand = lookbacks
                     .ofHistory(input, keys, history.reach(), demand.flowing())
-                    .sharing(keys);
+                    .readingBack(keys);
         }
         return down(input, demand, declared);
     }

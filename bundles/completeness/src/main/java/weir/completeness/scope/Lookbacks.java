@@ -2,8 +2,6 @@ package weir.completeness.scope;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Windowing;
 import weir.api.data.Type;
@@ -23,8 +21,9 @@ final class Lookbacks {
 
     Demand ofWindow(Windowing window, Reach reach, Demand demand) {
         List<Expression> keys = window.partitionBy();
-        List<Assignment> pins =
-                ownPins(demand).filter(pin -> keys.contains(pin.expression())).toList();
+        List<Assignment> pins = demand.choice().sharedPins().stream()
+                .filter(pin -> keys.contains(pin.expression()))
+                .toList();
         boolean continuous = window.shape() == Windowing.Shape.CONTINUOUS;
         if (!continuous && reach instanceof Reach.Silence silence) {
             Expression start = Expression.Reference.to(window.bounds().fields().get(0));
@@ -45,7 +44,7 @@ final class Lookbacks {
     /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
     Demand ofFirstInstant(Plan instants, Demand demand) {
         all.add(Lookback.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
-        return new Demand(Choice.pinning(List.of()), Set.of(), demand.rules(), Descent.stands(instants), true)
+        return Demand.ofAllRows(demand.rules(), RowKinds.stands(instants))
                 .then(new TimeRule(TimeRule.Kind.FIRST_INSTANT, all.size() - 1, null));
     }
 
@@ -54,7 +53,7 @@ final class Lookbacks {
             return demand.then(TimeRule.back(time.length()));
         }
         if (reach instanceof Reach.Rows rows) {
-            List<Assignment> pins = ownPins(demand)
+            List<Assignment> pins = demand.choice().sharedPins().stream()
                     .filter(pin -> pin.expression() instanceof Expression.Reference column
                             && input.schema().has(column.name()))
                     .toList();
@@ -65,12 +64,6 @@ final class Lookbacks {
                             demand);
         }
         return demand.then(TimeRule.EVER);
-    }
-
-    /** The pins that every row that matters agrees with itself. */
-    private static Stream<Assignment> ownPins(Demand demand) {
-        List<Expression> shared = demand.choice().shared();
-        return demand.choice().pins().stream().filter(pin -> shared == null || shared.contains(pin.expression()));
     }
 
     private Demand through(Lookback lookback, Demand demand) {

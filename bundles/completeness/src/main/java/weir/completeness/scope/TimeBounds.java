@@ -42,6 +42,10 @@ final class TimeBounds {
         return new Span(from, Math.max(from, to));
     }
 
+    static boolean isBound(Expression condition, Scan stream, PlanContext context) {
+        return !of(List.of(condition), stream, context).equals(new Span(EventTime.BEGINNING, EventTime.END));
+    }
+
     private static boolean isTime(Expression expression, Scan stream) {
         return expression instanceof Expression.Reference column
                 && column.name().equals(stream.timeColumn());

@@ -1,7 +1,10 @@
 package weir.completeness.scope;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowCall;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.time.EventTime;
 
@@ -9,8 +12,9 @@ import weir.api.time.EventTime;
  * Turns the event times that matter above a step into those that matter below it.
  *
  * @param amount for {@link Kind#BACK} a length; for {@link Kind#LOOKBACK} the number of a {@link Lookback}
+ * @param periods for {@link Kind#WHOLE}, those by which rows are grouped and tested, outermost first
  */
-public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
+public record TimeRule(Kind kind, long amount, @Nullable WindowCall window, List<Periods> periods) {
     /** What it does to a span. */
     public enum Kind {
         /** The times in the windows whose results lie in it. */
@@ -24,19 +28,43 @@ public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
         FIRST_INSTANT,
         /** Back without bound, since a row could be missing even before the first. */
         EVER,
-        /** From the stream's first row to its last, whatever it was. */
+        /** From the stream's first row to its last, whatever it was, or as its periods say. */
         WHOLE
     }
 
     public static final TimeRule EVER = new TimeRule(Kind.EVER, 0, null);
     static final TimeRule WHOLE = new TimeRule(Kind.WHOLE, 0, null);
 
+    TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
+        this(kind, amount, window, List.of());
+    }
+
     static TimeRule back(long length) {
         return length == EventTime.END ? EVER : new TimeRule(Kind.BACK, length, null);
     }
 
+    /** Whether rows have a say in later ones. */
+    public boolean looksBack() {
+        return kind == Kind.BACK || kind == Kind.LOOKBACK || kind == Kind.EVER;
+    }
+
+    TimeRule with(Periods more) {
+        return new TimeRule(
+                kind,
+                amount,
+                window,
+                Stream.concat(periods.stream(), Stream.of(more)).toList());
+    }
+
     Parameters parameters() {
-        Parameters parameters = Parameters.NONE.with("kind", kind.name()).with("amount", amount);
+        Parameters parameters = Parameters.NONE
+                .with("kind", kind.name())
+                .with("amount", amount)
+                .with(
+                        CommonParameters.STATELESS,
+                        periods.isEmpty()
+                                ? null
+                                : periods.stream().map(Periods::parameters).toList());
         return window == null
                 ? parameters
                 : parameters.with("window", window.name()).with("arguments", window.arguments());
@@ -46,6 +74,12 @@ public record TimeRule(Kind kind, long amount, @Nullable WindowCall window) {
         WindowCall window = parameters.has("window")
                 ? new WindowCall(parameters.text("window"), parameters.get("arguments", Parameters.class))
                 : null;
-        return new TimeRule(Kind.valueOf(parameters.text("kind")), parameters.integer("amount"), window);
+        return new TimeRule(
+                Kind.valueOf(parameters.text("kind")),
+                parameters.integer("amount"),
+                window,
+                parameters.list(CommonParameters.STATELESS, Parameters.class).stream()
+                        .map(Periods::of)
+                        .toList());
     }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
 import weir.api.algebra.Scan;
 import weir.api.data.Schema;
+import weir.api.plan.CommonParameters;
+import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.state.StateReader;
@@ -94,6 +96,19 @@ record Drawing(
                 fingerprintOf(query, layout, shards));
     }
 
+    private static Object withoutStateless(Object value) {
+        if (value instanceof Parameters parameters) {
+            Parameters kept = parameters.with(CommonParameters.STATELESS, null);
+            for (var entry : kept.asMap().entrySet()) {
+                kept = kept.with(entry.getKey(), withoutStateless(entry.getValue()));
+            }
+            return kept;
+        }
+        return value instanceof List<?> list
+                ? list.stream().map(Drawing::withoutStateless).toList()
+                : value;
+    }
+
     /** The options of sources have no say, so that a password or a broker may change. Nor has what lets an inner join forget rows. */
     static int fingerprintOf(PlannedQuery query, Layout layout, int shards) {
         SinkDefinition sink = query.sink();
@@ -102,7 +117,8 @@ record Drawing(
                         step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step)
                 .transform(step -> step.is(Join.KIND) && !Join.of(step).waitsForMatches()
                         ? step.withParameters(step.parameters().with(Join.INTERVAL, null))
-                        : step);
+                        : step)
+                .transform(step -> step.withParameters((Parameters) withoutStateless(step.parameters())));
         return Sections.checksumOf(Sections.bytesOf(out -> {
             out.writeBytes(PlanBytes.write(plan));
             out.writeInt(shards);

@@ -46,6 +46,9 @@ final class Handover {
     void prepare(Step fresh) {
         if (succession.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof Step forerunner) {
             fresh.succeed(forerunner);
+            if (succession.readsRestartedHistory(fresh.plan())) {
+                fresh.historyRestarted();
+            }
         } else if (fresh.inputs().stream().anyMatch(input -> input.watermark() == EventTime.END)) {
             fresh.succeed(neighbours.stream()
                     .filter(step -> succession.holdsTablesOf(step.plan(), fresh.plan()))

@@ -196,6 +196,10 @@ final class Step extends Node {
         watermark = forerunner.watermark;
     }
 
+    void historyRestarted() {
+        operator.historyRestarted();
+    }
+
     /** As {@link Operator#refresh}. */
     Optional<Runnable> refresh(int input, Refresh table) {
         return operator.refresh(input, table).map(change -> () -> guarded(change));

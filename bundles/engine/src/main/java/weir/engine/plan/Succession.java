@@ -2,6 +2,7 @@ package weir.engine.plan;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.engine.expression.BindingContext;
 import weir.engine.plugins.Environment;
+import weir.engine.plugins.ExtensionPoint;
 
 /**
  * Which step of a running plan hands its state to which step of the plan that replaces it. The two come from one select under two
@@ -31,6 +33,7 @@ public final class Succession {
     private final BindingContext context;
     private final Map<Plan, Plan> forerunners = new HashMap<>();
     private final List<Plan> heirless;
+    private final Set<Plan> restarted = new HashSet<>();
 
     /** @throws RunException if a new step would have had to see earlier rows */
     public Succession(Plan running, Plan next, Environment environment) {
@@ -61,6 +64,11 @@ public final class Succession {
         return context.lineage(step) instanceof Lineage.History;
     }
 
+    /** Whether a step of the new plan reads, however indirectly, a history that starts anew. */
+    public boolean readsRestartedHistory(Plan step) {
+        return step.inputs().stream().flatMap(input -> input.steps().stream()).anyMatch(restarted::contains);
+    }
+
     /** Whether a step's state would serve another too, though that is in another query. */
     public boolean holdsTablesOf(Plan step, Plan other) {
         return keepsTablesAlone(step) && outline(step).equals(outline(other));
@@ -86,6 +94,8 @@ public final class Succession {
         } else if ((step.inputs().size() > 1 && !keepsTablesAlone(step))
                 || (!ROW_BY_ROW.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared)) {
             throw new RunException("its " + step.kind() + " step would have to keep other things");
+        } else if (keepsHistory(step)) {
+            restarted.add(step);
         }
     }
 
@@ -104,11 +114,15 @@ public final class Succession {
                     step.inputs().subList(1, step.inputs().size()));
         }
         boolean keepsNoRows = step.is(Aggregate.KIND) && Aggregate.of(step).slicedBy() != null;
+        Plan bearing = context.plugins()
+                .find(ExtensionPoint.OPERATOR, step.kind())
+                .map(kind -> kind.stateBearing(step))
+                .orElse(step);
         return List.of(
                 step.kind(),
                 step.own().types(),
-                step.parameters().mapExpressions(expression -> new Expression.Literal(null, expression.type())),
-                step.inputs().stream()
+                bearing.parameters().mapExpressions(expression -> new Expression.Literal(null, expression.type())),
+                bearing.inputs().stream()
                         .skip(keepsNoRows ? 1 : 0)
                         .map(Plan::schema)
                         .toList());

@@ -42,12 +42,14 @@ public final class LagKind implements OperatorKind {
 
     @Override
     public Lineage lineage(Plan step) {
+        Lag lag = Lag.of(step);
+        List<String> keys = lag.partitionBy().stream()
+                .flatMap(key -> key instanceof Expression.Reference column ? Stream.of(column.name()) : Stream.empty())
+                .toList();
+        // A computed key has no name, so its partition's rows may lie anywhere among those of the other keys.
         return new Lineage.History(
-                Lag.of(step).partitionBy().stream()
-                        .flatMap(key ->
-                                key instanceof Expression.Reference column ? Stream.of(column.name()) : Stream.empty())
-                        .toList(),
-                new Reach.Rows(Lag.of(step).distance()));
+                keys,
+                keys.size() == lag.partitionBy().size() ? new Reach.Rows(lag.distance()) : new Reach.Everything());
     }
 
     @Override

@@ -3,9 +3,12 @@ package weir.quality.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import weir.api.algebra.Join;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
@@ -46,7 +49,13 @@ public final class AddQualityAttributes implements Rewrite {
             }
         }
         drafts.values().forEach(Draft::finish);
-        return requireNonNull(drafts.get(plan)).finished();
+        Plan finished = requireNonNull(drafts.get(plan)).finished();
+        List<String> bare = BareAttributes.of(plan);
+        // Only a history makes a column rest on other rows than its own.
+        return bare.isEmpty()
+                        || finished.steps().stream().noneMatch(step -> context.lineage(step) instanceof Lineage.History)
+                ? finished
+                : finished.withParameters(finished.parameters().with(CommonParameters.DESCRIPTIVE, bare));
     }
 
     private static boolean mayConcernQuality(Plan step) {

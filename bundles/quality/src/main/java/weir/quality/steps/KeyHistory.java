@@ -224,7 +224,8 @@ public final class KeyHistory implements Operator {
                     step.parameters().list(PER, Expression.class).stream()
                             .flatMap(key -> key.columns().stream())
                             .toList(),
-                    new Reach.Rows(earlierRows, counted));
+                    new Reach.Rows(earlierRows, counted),
+                    RowStep.columnsReadBy(step));
         }
 
         @Override

@@ -1,6 +1,8 @@
 package weir.quality.steps;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import weir.api.function.Evaluator;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
@@ -25,7 +27,13 @@ public abstract class RowStep implements OperatorKind {
 
     @Override
     public final Lineage lineage(Plan step) {
-        return new Lineage.RowByRow();
+        return new Lineage.RowByRow(columnsReadBy(step));
+    }
+
+    static Set<String> columnsReadBy(Plan step) {
+        return step.parameters().expressions().stream()
+                .flatMap(expression -> expression.columns().stream())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     @Override

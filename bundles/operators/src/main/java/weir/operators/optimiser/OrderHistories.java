@@ -1,0 +1,41 @@
+package weir.operators.optimiser;
+
+import weir.api.algebra.Lag;
+import weir.api.algebra.Reorder;
+import weir.api.algebra.Scan;
+import weir.api.algebra.Union;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+
+/** Gives each step that reads earlier rows its input in order of time, since labels take "earlier" to mean that. */
+public final class OrderHistories implements Rewrite {
+    @Override
+    public Description describe() {
+        return Description.of("order-histories", "Sorts rows by time for a step that reads earlier ones.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.ADD_COLUMNS;
+    }
+
+    /** LAG has the order that its query asks for. */
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
+        return plan.transform(step ->
+                !step.is(Lag.KIND) && context.lineage(step) instanceof Lineage.History && mayBeOutOfOrder(step.input())
+                        ? step.withInput(new Reorder(step.input()).plan())
+                        : step);
+    }
+
+    private static boolean mayBeOutOfOrder(Plan step) {
+        return switch (step.kind()) {
+            case Scan.KIND -> !Scan.of(step).table() && !Scan.of(step).isOrdered();
+            case Reorder.KIND, Union.KIND -> false;
+            default -> step.inputs().stream().anyMatch(OrderHistories::mayBeOutOfOrder);
+        };
+    }
+}

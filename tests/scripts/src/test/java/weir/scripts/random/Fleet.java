@@ -165,6 +165,32 @@ record Fleet(
         return statements;
     }
 
+    /** The same where only the rows of a span were recorded, and only what is said of that span. */
+    Fleet recordedWithin(Span span) {
+        return new Fleet(
+                name,
+                leaves,
+                period,
+                tolerance,
+                stampedAtEnd,
+                numbered,
+                slack,
+                keepsSpoilt,
+                truth,
+                lines.stream().filter(line -> span.contains(line.time)).toList(),
+                statements == null
+                        ? null
+                        : statements.stream()
+                                .filter(said ->
+                                        said.since != null && said.since >= span.start() && said.until <= span.end())
+                                .toList(),
+                statementsFlow);
+    }
+
+    boolean hasStrangers() {
+        return lines.stream().anyMatch(line -> line.key.equals("w"));
+    }
+
     boolean hasRepeatsOrStrangers() {
         return lines.stream().anyMatch(line -> line.key.equals("w") || !truth.contains(line))
                 || lines.stream().distinct().count() < lines.size();

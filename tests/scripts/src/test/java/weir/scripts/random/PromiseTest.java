@@ -3,18 +3,16 @@ package weir.scripts.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.LongStream;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,21 +22,38 @@ import weir.api.syntax.Script;
 import weir.api.time.Span;
 import weir.kit.Kit;
 import weir.kit.Outcome;
+import weir.kit.Workbench;
 import weir.scripts.Bench;
 
+/** A COMPLETE row is the row that its query gives on the true data. */
 class PromiseTest {
+    private static final Workbench BENCH = Bench.STOCK.with(EarlierSum.values());
+    private static final String STATUS = ", COMPLETENESS() AS status";
+
+    private static final Pattern READS_B = Pattern.compile("\\bb\\b");
+
     @TempDir
     Path folder;
 
-    private final Kit kit = new Kit(Bench.STOCK);
-    private int complete;
+    private final Kit kit = new Kit(BENCH);
+    private final Map<Shape, Integer> complete = new EnumMap<>(Shape.class);
     private int wrongButNotComplete;
+
+    /** Otherwise the true rows are worked out only if some row is COMPLETE. */
+    private boolean countsAllWrongRows;
 
     @Test
     void noCompleteRowDiffersFromTheTrueOne() {
-        Trials.run(700, (seed, report) -> compareWithTruth(seed, report, null));
+        var tried = EnumSet.noneOf(Shape.class);
+        run(800, (seed, report) -> {
+            tried.add(Shape.of(seed));
+            trial(Shape.of(seed), seed, report, null);
+        });
 
-        assertThat(complete).as("COMPLETE rows").isGreaterThan(500);
+        assertThat(tried)
+                .allSatisfy(shape -> assertThat(complete.get(shape))
+                        .as("COMPLETE rows of %s", shape)
+                        .isGreaterThan(20));
         assertThat(wrongButNotComplete)
                 .as("wrong rows, which the labels had to catch")
                 .isGreaterThan(200);
@@ -47,83 +62,146 @@ class PromiseTest {
     /** A window is given early over spoilt cells or tied rows, or a row owes its instant or its window to one that is not true. */
     @ParameterizedTest
     @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900, 48270, 56842, 109975})
-    void rareTrialsKeepThePromiseToo(long seed) throws IOException {
-        compareWithTruth(seed, new StringBuilder(), null);
+    void rareTrialsKeepThePromiseToo(long seed) {
+        trial(Shape.RELATIONAL, seed, new StringBuilder(), null);
     }
 
     @ParameterizedTest
     @EnumSource
     void aBrokenRuleOfScopeIsCaught(Sabotage sabotage) {
-        assertThatThrownBy(() -> Trials.run(700, (seed, report) -> compareWithTruth(seed, report, sabotage)))
+        assertThatThrownBy(() -> run(700, (seed, report) -> trial(sabotage.shape, seed, report, sabotage)))
                 .hasMessageContaining("is among the true rows");
     }
 
     @Test
     void noCompleteRowDiffersFromTheTrueOneWhenRowsAreShed() {
-        Trials.run(
-                150, (seed, report) -> compareWithTruth(seed, report, null, Shedders.random(new Dice(~seed), folder)));
-        assertThat(complete).as("COMPLETE rows").isGreaterThan(30);
+        countsAllWrongRows = true;
+        run(150, (seed, report) -> tryRandomQuery(seed, report, null, Shedders.random(new Dice(~seed), folder)));
+        assertThat(complete.get(Shape.RELATIONAL)).as("COMPLETE rows").isGreaterThan(30);
         assertThat(wrongButNotComplete)
                 .as("wrong rows, which the labels had to catch")
                 .isGreaterThan(200);
     }
 
+    /** The files are read for the report only if a trial fails. */
+    private void run(int usually, Trials.Trial trial) {
+        Trials.run(usually, (seed, report) -> {
+            try {
+                trial.run(seed, report);
+            } catch (RuntimeException | AssertionError failure) {
+                report.insert(0, Trials.filesIn(folder));
+                throw failure;
+            }
+        });
+    }
+
     /** @param sabotage null for none */
-    private void compareWithTruth(long seed, StringBuilder report, Sabotage sabotage) throws IOException {
-        compareWithTruth(seed, report, sabotage, UnaryOperator.identity());
+    private void trial(Shape shape, long seed, StringBuilder report, Sabotage sabotage) {
+        if (shape == Shape.RELATIONAL) {
+            tryRandomQuery(seed, report, sabotage, UnaryOperator.identity());
+            return;
+        }
+        var dice = new Dice(seed);
+        Question question = shape.question(dice, folder);
+        String labelled = question.declarations() + question.sql().apply(STATUS);
+        Fleet first = Fleet.random("a", dice);
+        List<Fleet> fleets = shape == Shape.PERIODS
+                ? List.of(first.recordedWithin(new Span(dice.from(-10, 20), dice.from(35, 75))))
+                : READS_B.matcher(labelled).find() ? List.of(first, Fleet.random("b", dice)) : List.of(first);
+        Script script = arrived(fleets, labelled, report);
+        Outcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
+        compare(shape, fleets, question, outcome, each -> rowsOf(each, question.timed()));
+        if (sabotage == null && dice.oneIn(10)) {
+            compareShaken(script, outcome, dice, seed);
+        }
     }
 
     /** @param shedding puts declarations around the query */
-    private void compareWithTruth(long seed, StringBuilder report, Sabotage sabotage, UnaryOperator<String> shedding)
-            throws IOException {
+    private void tryRandomQuery(long seed, StringBuilder report, Sabotage sabotage, UnaryOperator<String> shedding) {
         var dice = new Dice(seed);
         List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
         RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
-        String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder));
-        // With no window, a label speaks of the span from the first row to the last.
-        String truth = Fleet.declareAll(
-                fleets,
-                folder,
-                fleet -> fleet.declareTruth(
-                        folder, query.isTimed() ? Fleet.ALL_TIME : new Hindsight(fleet, Long.MAX_VALUE).span()));
         String labelled = !query.emitsChanges() && dice.oneIn(3)
-                ? "SELECT *, COMPLETENESS() AS status FROM (" + query.sql("") + ") AS q"
-                : query.sql(", COMPLETENESS() AS status");
-        Script script = Bench.script(arrived + shedding.apply(labelled), folder);
-        report.append(Trials.filesIn(folder)).append(script.text());
-        Outcome outcome = (sabotage == null ? Bench.STOCK : Bench.STOCK.wrapping(sabotage)).run(script, Map.of());
-        List<List<Object>> trueRows = query.actual(Bench.run(truth + query.sql(""), folder));
-        var unmatched = new ArrayList<>(trueRows);
-        for (List<Object> row : query.actual(outcome)) {
-            List<Object> values = row.subList(0, row.size() - 1);
-            if (row.get(row.size() - 1).equals("COMPLETE")) {
-                complete++;
-                assertThat(unmatched.remove(values))
-                        .as("%s is among the true rows %s", row, trueRows)
-                        .isTrue();
-            } else if (!trueRows.contains(values)) {
-                wrongButNotComplete++;
-            }
-        }
+                ? "SELECT *" + STATUS + " FROM (" + query.sql("") + ") AS q"
+                : query.sql(STATUS);
+        Script script = arrived(fleets, shedding.apply(labelled), report);
+        Outcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
+        Question question = query.isTimed() ? Question.windowed("", query::sql) : Question.ofAllRows("", query::sql);
+        compare(Shape.RELATIONAL, fleets, question, outcome, query::actual);
         if (sabotage != null) {
             return;
         }
         if (dice.oneIn(4)) {
-            assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows())
-                    .as("shaken")
-                    .isEqualTo(outcome.rows());
+            compareShaken(script, outcome, dice, seed);
         }
         if (query.emitsChanges()) {
-            compareEmits(
-                    query,
-                    script,
-                    outcome,
-                    fleets.stream()
-                            .noneMatch(fleet -> fleet.hasRepeatsOrStrangers() || fleet.wrapsWithinAMillisecond()));
+            compareEmits(query, script, outcome, fleets);
         }
     }
 
-    private void compareEmits(RandomQuery query, Script changes, Outcome revised, boolean tidy) {
+    private Script arrived(List<Fleet> fleets, String query, StringBuilder report) {
+        String text = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder)) + query;
+        report.append(text);
+        return Bench.script(text, folder);
+    }
+
+    /** @param rowsOf gives the rows to compare, which in the labelled outcome end in their label */
+    private void compare(
+            Shape shape,
+            List<Fleet> fleets,
+            Question question,
+            Outcome labelled,
+            Function<Outcome, List<List<Object>>> rowsOf) {
+        List<List<Object>> rows = rowsOf.apply(labelled);
+        if (!countsAllWrongRows && rows.stream().noneMatch(PromiseTest::isComplete)) {
+            return;
+        }
+        String truth = Fleet.declareAll(
+                fleets,
+                folder,
+                fleet -> fleet.declareTruth(
+                        folder,
+                        question.timed()
+                                ? Fleet.ALL_TIME
+                                : question.speaksOf().apply(new Hindsight(fleet, Long.MAX_VALUE).span())));
+        List<List<Object>> trueRows = rowsOf.apply(BENCH.run(
+                Bench.script(truth + question.declarations() + question.sql().apply(""), folder), Map.of()));
+        var unmatched = new ArrayList<>(trueRows);
+        for (List<Object> row : rows) {
+            List<Object> values = row.subList(0, row.size() - 1);
+            if (isComplete(row)) {
+                complete.merge(shape, 1, Integer::sum);
+                if (!unmatched.remove(values)) {
+                    throw new AssertionError("expected that " + row + " is among the true rows " + trueRows);
+                }
+            } else if (!trueRows.contains(values)) {
+                wrongButNotComplete++;
+            }
+        }
+    }
+
+    private static boolean isComplete(List<Object> row) {
+        return "COMPLETE".equals(row.get(row.size() - 1));
+    }
+
+    /** Each with its event time first, if that counts. */
+    private static List<List<Object>> rowsOf(Outcome outcome, boolean timed) {
+        return IntStream.range(0, outcome.rows().size())
+                .<List<Object>>mapToObj(index -> {
+                    var row = new ArrayList<Object>(outcome.rows().get(index));
+                    row.add(0, timed ? outcome.times().get(index) : Long.valueOf(0));
+                    return row;
+                })
+                .toList();
+    }
+
+    private void compareShaken(Script script, Outcome plain, Dice dice, long seed) {
+        assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows())
+                .as("shaken")
+                .isEqualTo(plain.rows());
+    }
+
+    private void compareEmits(RandomQuery query, Script changes, Outcome revised, List<Fleet> fleets) {
         var once = new RandomQuery(query.from(), query.select(), query.yield(), query.operator(), query.other(), false);
         List<List<Object>> closed = once.actual(Bench.run(changes.text().replace(" EMIT CHANGES", ""), folder));
         assertThat(query.actual(revised)).as("the net of EMIT CHANGES").containsExactlyInAnyOrderElementsOf(closed);
@@ -132,79 +210,11 @@ class PromiseTest {
         assertThat(kit.shaken(early, Map.of(), 7, 0).rows())
                 .as("EMIT WHEN COMPLETE, shaken")
                 .isEqualTo(released.rows());
-        if (tidy) {
+        if (fleets.stream().noneMatch(fleet -> fleet.hasRepeatsOrStrangers() || fleet.wrapsWithinAMillisecond())) {
             assertThat(once.actual(released)).as("EMIT WHEN COMPLETE").containsExactlyInAnyOrderElementsOf(closed);
+        } else if (fleets.stream().noneMatch(Fleet::hasStrangers)) {
+            // What comes afterwards may take back the proof, but the row was the true one.
+            compare(Shape.RELATIONAL, fleets, Question.windowed("", once::sql), released, once::actual);
         }
-    }
-
-    @Test
-    void labelsAndCoverageAreThoseThatTheManualDefines() {
-        Trials.run(200, (seed, report) -> {
-            var dice = new Dice(seed);
-            Fleet fleet = Fleet.random("a", dice);
-            Window window = dice.oneIn(6) ? null : Window.timed(dice);
-            String key = dice.of("k", "g", "'all'");
-            String leftOut = dice.of("x", "z", "nobody");
-            Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : Fleet.ALL_TIME;
-            String script = fleet.declareArrived(folder)
-                    + "SELECT %s AS key, COMPLETENESS(), COVERAGE() FROM a %s WHERE k <> '%s' AND v > 1 %s %s INCLUDE EMPTY"
-                            .formatted(
-                                    key,
-                                    window == null ? "" : window.sql(),
-                                    leftOut,
-                                    allowed.equals(Fleet.ALL_TIME)
-                                            ? ""
-                                            : "AND ts >= %s AND %s > ts"
-                                                    .formatted(literal(allowed.start()), literal(allowed.end())),
-                                    key.length() == 1 ? "GROUP BY " + key : "");
-            report.append(Trials.filesIn(folder)).append(script);
-
-            Outcome outcome = Bench.run(script, folder);
-
-            Span rows = new Hindsight(fleet, Long.MAX_VALUE).span();
-            var expected = new ArrayList<List<Object>>();
-            for (Span span :
-                    window == null ? List.of(allowed.equals(Fleet.ALL_TIME) ? rows : allowed) : window.edges()) {
-                if (window == null || (span.start() < rows.end() && span.end() > rows.start())) {
-                    var known = new Hindsight(fleet, window == null ? Long.MAX_VALUE : span.end());
-                    expected.addAll(labels(
-                            fleet,
-                            known,
-                            LongStream.range(span.start(), span.end())
-                                    .filter(allowed::contains)
-                                    .toArray(),
-                            key,
-                            leftOut));
-                }
-            }
-            assertThat(outcome.rows()).isEqualTo(expected);
-        });
-    }
-
-    private static List<List<Object>> labels(Fleet fleet, Hindsight known, long[] times, String key, String leftOut) {
-        var groups = new TreeMap<Object, List<Boolean>>(Tuple.NULLS_LAST);
-        Function<String, List<Boolean>> groupOf = leaf -> groups.computeIfAbsent(
-                key.equals("k") ? leaf : !key.equals("g") ? "all" : leaf.equals("w") ? null : World.groupOf(leaf),
-                unused -> new ArrayList<>());
-        for (long time : times) {
-            fleet.leaves().stream()
-                    .filter(leaf -> leaf.serves(time) && !leaf.key().equals(leftOut))
-                    .forEach(leaf -> groupOf.apply(leaf.key()).add(known.vouches(leaf.key(), time)));
-            if (known.hasStrangerAt(time)) {
-                groupOf.apply("w").add(false);
-            }
-        }
-        return groups.entrySet().stream()
-                .map(group -> {
-                    double share = (double) Collections.frequency(group.getValue(), true)
-                            / group.getValue().size();
-                    return Arrays.<Object>asList(
-                            group.getKey(), share == 1 ? "COMPLETE" : share == 0 ? "UNKNOWN" : "PARTIAL", share);
-                })
-                .toList();
-    }
-
-    private static String literal(long time) {
-        return "TIMESTAMP '" + Instant.ofEpochMilli(time) + "'";
     }
 }

@@ -3,6 +3,7 @@ package weir.scripts.random;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import weir.api.operator.OperatorKind;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.kit.WrappedKind;
 
@@ -14,12 +15,26 @@ enum Sabotage implements UnaryOperator<OperatorKind> {
     THE_STEP_BEFORE_HAS_NO_SAY(scope -> without(scope, "PREVIOUS_STEP")),
     A_SLIDING_WINDOW_HAS_NO_LENGTH(scope -> without(scope, "BACK")),
     EARLIER_ROWS_ARE_NOT_READ(scope -> without(scope, "LOOKBACK")),
-    NOTHING_REACHES_ALL_THE_WAY_BACK(scope -> without(scope, "EVER"));
+    NOTHING_REACHES_ALL_THE_WAY_BACK(scope -> without(scope, "EVER")),
+    A_METRIC_HAS_NO_HISTORY(Shape.METRICS, scope -> without(scope, "LOOKBACK")),
+    A_LAG_HAS_NO_HISTORY(Shape.LAGS, scope -> without(scope, "LOOKBACK")),
+    A_PLUG_IN_READS_NO_EARLIER_TIME(Shape.PLUG_INS, scope -> without(scope, "BACK")),
+    A_DAY_ENDS_WITH_THE_ROWS(Shape.PERIODS, scope -> scope.with(CommonParameters.STATELESS, null)),
+    A_SUBQUERY_HOLDS_NO_EARLIER_ROWS(Shape.SUBQUERIES, scope -> without(scope, "BACK")),
+    THE_OTHER_SIDE_HAS_NO_SAY(Shape.BOUNDED_JOINS, scope -> keeping(scope, "each"));
+
+    /** The queries among which it must show. */
+    final Shape shape;
 
     @SuppressWarnings("ImmutableEnumChecker") // They are functions of their argument alone.
     private final UnaryOperator<Parameters> change;
 
     Sabotage(UnaryOperator<Parameters> change) {
+        this(Shape.RELATIONAL, change);
+    }
+
+    Sabotage(Shape shape, UnaryOperator<Parameters> change) {
+        this.shape = shape;
         this.change = change;
     }
 

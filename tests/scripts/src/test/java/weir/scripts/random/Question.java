@@ -1,0 +1,23 @@
+package weir.scripts.random;
+
+import java.util.function.UnaryOperator;
+import weir.api.time.Span;
+
+/**
+ * A random query on the streams of two {@link Fleet}s, whose labels are held to the truth.
+ *
+ * @param declarations what it needs besides the fleets
+ * @param sql gives its text with further columns, each after a comma
+ * @param speaksOf the true times that its labels speak of, given the span of a stream's rows
+ * @param timed whether the event times of its results count
+ */
+record Question(String declarations, UnaryOperator<String> sql, UnaryOperator<Span> speaksOf, boolean timed) {
+    static Question windowed(String declarations, UnaryOperator<String> sql) {
+        return new Question(declarations, sql, rows -> Fleet.ALL_TIME, true);
+    }
+
+    /** With no window, a label speaks of the span from the first row to the last. */
+    static Question ofAllRows(String declarations, UnaryOperator<String> sql) {
+        return new Question(declarations, sql, UnaryOperator.identity(), false);
+    }
+}

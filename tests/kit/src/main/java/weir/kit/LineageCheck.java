@@ -85,7 +85,7 @@ final class LineageCheck implements Operator {
 
     private void check(Batch rows) {
         require(step.carriedInputs() == 1, "it does not carry its first input's columns");
-        var added = new HashMap<Row, Deque<Row>>();
+        var added = new HashMap<Row, Deque<List<@Nullable Object>>>();
         Batch results = Pile.concat(step.schema().types(), given);
         require(results.size() == rows.size(), "it gave " + results.size() + " rows for " + rows.size());
         for (int row = 0; row < results.size(); row++) {
@@ -94,10 +94,11 @@ final class LineageCheck implements Operator {
         }
         var earlier = new EarlierRows(rows);
         for (int row = 0; row < rows.size(); row++) {
-            Row own = added.getOrDefault(carried(rows, row), new ArrayDeque<>()).poll();
+            List<@Nullable Object> own =
+                    added.getOrDefault(carried(rows, row), new ArrayDeque<>()).poll();
             require(own != null, "it did not give the row " + rows.row(row) + " unchanged and at its own time");
             if (step.own().size() > 0 && row % (rows.size() / MOST_TRIED + 1) == 0) {
-                Row alone = addedToLast(rows.take(earlier.upTo(row)));
+                List<@Nullable Object> alone = addedToLast(rows.take(earlier.upTo(row)));
                 require(
                         isNear(Objects.requireNonNull(own), alone),
                         "it added " + own + " to the row " + rows.row(row) + ", but " + alone
@@ -107,7 +108,7 @@ final class LineageCheck implements Operator {
         }
     }
 
-    private Row addedToLast(Batch rows) {
+    private List<@Nullable Object> addedToLast(Batch rows) {
         Operator fresh = maker.get();
         var results = new ArrayList<Batch>();
         Output out = keeping(results, null);
@@ -137,15 +138,13 @@ final class LineageCheck implements Operator {
                 .plus(Row.ofValues(rows.times()[row]));
     }
 
-    private Row added(Batch results, int row) {
-        return Row.of(
-                results.columns()
-                        .subList(step.input().schema().size(), results.columns().size()),
-                row);
+    private List<@Nullable Object> added(Batch results, int row) {
+        return results.row(row)
+                .subList(step.input().schema().size(), step.schema().size());
     }
 
     /** A running sum keeps the rounding errors of rows that have left it. */
-    private boolean isNear(Row one, Row other) {
+    private boolean isNear(List<@Nullable Object> one, List<@Nullable Object> other) {
         return IntStream.range(0, step.own().size())
                 .allMatch(column -> Objects.equals(one.get(column), other.get(column))
                         || (one.get(column) instanceof Double first

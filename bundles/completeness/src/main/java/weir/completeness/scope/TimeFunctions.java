@@ -147,11 +147,12 @@ final class TimeFunctions {
     }
 
     private static boolean isPositive(Expression value) {
-        return value instanceof Expression.Call call && call.function().equals("cast")
-                ? isPositive(call.arguments().get(0))
-                : value instanceof Expression.Literal literal
-                        && literal.value() instanceof Number number
-                        && number.doubleValue() > 0;
+        if (value instanceof Expression.Call call && call.function().equals("cast")) {
+            return isPositive(call.arguments().get(0));
+        }
+        return value instanceof Expression.Literal literal
+                && literal.value() instanceof Number number
+                && number.doubleValue() > 0;
     }
 
     private static boolean isSortableText(Expression value) {

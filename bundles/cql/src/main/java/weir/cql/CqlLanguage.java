@@ -14,6 +14,7 @@ import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
+import weir.cql.text.ForeignWords;
 import weir.cql.text.Nesting;
 import weir.cql.text.Phrase;
 import weir.cql.text.Source;
@@ -41,7 +42,12 @@ public final class CqlLanguage implements Language {
         for (List<Token> tokens : Words.statements(source)) {
             try {
                 var phrase = new Phrase<>(source, tokens, CqlParser::wholeStatement);
-                Statement statement = nesting.statement(phrase, parsed -> trees.statement(parsed.statement()));
+                Statement statement = nesting.statement(phrase, parsed -> {
+                    if (!settings.has(STORED)) {
+                        ForeignWords.refuseAsAliases(phrase, parsed);
+                    }
+                    return trees.statement(parsed.statement());
+                });
                 statements.add(statement);
                 if (statement instanceof Statement.Setting setting
                         && setting.entry().key().equalsIgnoreCase(MAX_NESTING.name())) {

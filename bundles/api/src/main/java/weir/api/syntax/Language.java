@@ -15,6 +15,10 @@ public interface Language extends Plugin {
     Parameter MAX_NESTING = Parameter.withDefault(
             "max_nesting", Parameter.Kind.INTEGER, "200", "how deep expressions, subqueries and views may nest");
 
+    /** Set where a script is read again from a checkpoint. What an earlier version of the language accepted must then be accepted. */
+    Parameter STORED =
+            Parameter.optional("$stored", Parameter.Kind.BOOLEAN, "whether the script comes from a checkpoint");
+
     /** The script's statements, in order. A checkpoint keeps a statement as its number, so the same text must always give the same list. */
     List<Statement> parse(Script script, Options settings);
 

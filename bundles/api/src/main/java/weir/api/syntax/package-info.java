@@ -4,7 +4,7 @@
  * <p>A later version may add cases to the sealed types, and components to the records, which then keep their present constructors.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.syntax;
 

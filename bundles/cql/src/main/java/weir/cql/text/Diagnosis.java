@@ -37,7 +37,8 @@ final class Diagnosis {
     }
 
     ScriptException error() {
-        Optional<ScriptException> known = ForeignForms.refusal(phrase.source(), tokens, stop);
+        Optional<ScriptException> known = ForeignWords.refusal(phrase.source(), tokens, stop)
+                .or(() -> ForeignForms.refusal(phrase.source(), tokens, stop));
         if (stop > MOST_TOKENS_TRIED) {
             return known.orElseGet(() -> at(stop, "unexpected " + shown(stop)));
         }

@@ -85,10 +85,7 @@ public final class Terms {
     }
 
     private Term negation(CqlParser.NegationContext negation) {
-        Term term = concatenation(negation.concatenation());
-        for (var test : negation.test()) {
-            term = test(term, test);
-        }
+        Term term = tested(negation.concatenation(), new ArrayDeque<>(negation.test()), 0);
         List<TerminalNode> nots = negation.NOT();
         for (int i = nots.size() - 1; i >= 0; i--) {
             term = call("not", nots.get(i).getSymbol(), term);
@@ -96,14 +93,28 @@ public final class Terms {
         return term;
     }
 
-    private Term test(Term subject, CqlParser.TestContext test) {
+    /** An operand under those of the tests after it that bind more tightly than some strength. It takes them from the queue. */
+    private Term tested(CqlParser.ConcatenationContext operand, Deque<CqlParser.TestContext> tests, int strength) {
+        Term term = concatenation(operand);
+        while (!tests.isEmpty() && strengthOf(tests.element()) > strength) {
+            term = test(term, tests.remove(), tests);
+        }
+        return term;
+    }
+
+    /** As in PostgreSQL, IS binds less tightly than a comparison, and that less than BETWEEN, IN and LIKE. */
+    private static int strengthOf(CqlParser.TestContext test) {
+        return test instanceof CqlParser.IdentityContext ? 1 : test instanceof CqlParser.ComparisonContext ? 2 : 3;
+    }
+
+    private Term test(Term subject, CqlParser.TestContext test, Deque<CqlParser.TestContext> later) {
         if (test instanceof CqlParser.ComparisonContext comparison) {
             String operator = comparison.operator.getText().replace("!=", "<>");
-            return call(operator, test.start, subject, concatenation(comparison.concatenation()));
+            return call(operator, test.start, subject, tested(comparison.concatenation(), later, strengthOf(test)));
         }
         boolean negated = test.getToken(CqlParser.NOT, 0) != null;
         if (test instanceof CqlParser.IdentityContext identity) {
-            return identity(subject, identity, negated);
+            return identity(subject, identity, negated, later);
         }
         var operands = new ArrayList<>(List.of(subject));
         String operator;
@@ -122,12 +133,15 @@ public final class Terms {
         return negatedIf(negated, call(operator, test.start, operands.toArray(Term[]::new)));
     }
 
-    private Term identity(Term subject, CqlParser.IdentityContext test, boolean negated) {
+    private Term identity(
+            Term subject, CqlParser.IdentityContext test, boolean negated, Deque<CqlParser.TestContext> later) {
         if (test.NULL() != null) {
             return negatedIf(negated, call("is_null", test.start, subject));
         }
         if (test.DISTINCT() != null) {
-            return negatedIf(negated, call("is_distinct", test.start, subject, concatenation(test.concatenation())));
+            return negatedIf(
+                    negated,
+                    call("is_distinct", test.start, subject, tested(test.concatenation(), later, strengthOf(test))));
         }
         var truth = new Term.Literal(test.TRUE() != null, source.place(test.stop));
         return negatedIf(!negated, call("is_distinct", test.start, subject, truth));

@@ -28,8 +28,13 @@ import weir.engine.store.Sections;
 /** Reads what a {@link CatalogWriter} wrote. */
 final class CatalogReader {
     /** What was let in once is let in again. */
-    private static final Options NO_LIMITS =
-            Options.of(Map.of(ScriptFile.MAX_SIZE.name(), "2 GB", Language.MAX_NESTING.name(), "1000000"));
+    private static final Options NO_LIMITS = Options.of(Map.of(
+            ScriptFile.MAX_SIZE.name(),
+            "2 GB",
+            Language.MAX_NESTING.name(),
+            "1000000",
+            Language.STORED.name(),
+            "true"));
 
     private final StateReader in;
     private final Path home;

@@ -1,0 +1,108 @@
+package weir.scripts.random;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.problem.ScriptException;
+import weir.scripts.Bench;
+
+/** Holds expressions without brackets against DuckDB, whose parser is PostgreSQL's. Where both take one, they must agree. */
+class PrecedenceTest {
+    @TempDir
+    Path folder;
+
+    private int compared;
+
+    @Test
+    void operatorsBindAsInPostgres() throws SQLException {
+        compare(
+                400,
+                dice -> "SELECT (" + dice.of(condition(dice, 3), condition(dice, 2), text(dice, 3)) + ")::VARCHAR");
+        assertThat(compared).isGreaterThan(150);
+    }
+
+    @Test
+    void soDoSetOperatorsCommasAndJoins() throws SQLException {
+        compare(20, dice -> {
+            var sql = new StringBuilder("SELECT " + dice.from(1, 2) + " AS v");
+            for (int more = 0; more < 4; more++) {
+                sql.append(dice.of(" UNION ", " UNION ALL ", " EXCEPT ", " INTERSECT "))
+                        .append("SELECT ")
+                        .append(dice.from(1, 2));
+            }
+            return "SELECT COUNT(*) * 100 + COALESCE(SUM(v), 0) FROM (" + sql + ") AS sets";
+        });
+        compare(
+                10,
+                dice ->
+                        ("WITH t AS (SELECT 1 AS v UNION ALL SELECT 2 UNION ALL SELECT 3) SELECT COUNT(*) * 100 + COUNT(a.v)"
+                                        + " FROM t AS a%s t AS b %s JOIN t AS c ON b.v = c.v + 1")
+                                .formatted(dice.of(",", " CROSS JOIN"), dice.of("LEFT", "RIGHT", "FULL")));
+        assertThat(compared).isGreaterThanOrEqualTo(30);
+    }
+
+    private void compare(int trials, Function<Dice, String> selects) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
+            Trials.run(trials, (seed, report) -> {
+                String select = selects.apply(new Dice(seed));
+                report.append(select);
+                try (Statement statement = duck.createStatement();
+                        ResultSet results = statement.executeQuery(select)) {
+                    results.next();
+                    assertThat(Objects.toString(
+                                    Bench.run(select, folder).rows().get(0).get(0), null))
+                            .isEqualTo(results.getString(1));
+                    compared++;
+                } catch (SQLException | ScriptException refused) {
+                    // Without its brackets, an expression may have the wrong types, or chain operators that do not
+                    // associate.
+                }
+            });
+        }
+    }
+
+    private static String condition(Dice dice, int depth) {
+        if (depth == 0) {
+            return dice.of("TRUE", "FALSE", "TRUE", "FALSE", "NULL::BOOLEAN");
+        }
+        Supplier<String> truth = () -> condition(dice, dice.from(0, depth - 1));
+        String comparison = dice.of(" = ", " <> ", " < ", " >= ");
+        String not = dice.of("", " NOT");
+        return switch (dice.from(0, 9)) {
+            case 0 -> truth.get() + dice.of(" AND ", " OR ") + truth.get();
+            case 1 -> "NOT " + truth.get();
+            case 2, 3 -> truth.get() + comparison + truth.get();
+            case 4 -> truth.get() + " IS" + not + dice.of(" NULL", " TRUE", " FALSE");
+            case 5 -> truth.get() + " IS" + not + " DISTINCT FROM " + truth.get();
+            case 6 -> truth.get() + not + " IN (" + truth.get() + ")";
+            case 7 -> truth.get() + not + " BETWEEN " + condition(dice, 0) + " AND " + truth.get();
+            case 8 -> number(dice, depth - 1) + comparison + number(dice, depth - 1);
+            default -> text(dice, depth - 1) + not + " LIKE " + text(dice, depth - 1) + " || '%'";
+        };
+    }
+
+    private static String number(Dice dice, int depth) {
+        return switch (depth == 0 ? 0 : dice.from(0, 4)) {
+            case 0 -> Integer.toString(dice.from(1, 7));
+            case 1 -> "- " + number(dice, depth - 1);
+            case 2 -> number(dice, depth - 1) + "::BIGINT";
+            default -> number(dice, depth - 1) + dice.of(" + ", " - ", " * ", " % ") + number(dice, depth - 1);
+        };
+    }
+
+    private static String text(Dice dice, int depth) {
+        return depth == 0
+                ? dice.of("'1'", "'2'")
+                : text(dice, depth - 1) + " || " + dice.of(text(dice, 0), number(dice, depth - 1));
+    }
+}

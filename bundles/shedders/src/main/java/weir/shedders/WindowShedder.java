@@ -1,6 +1,8 @@
 package weir.shedders;
 
 import java.security.Policy;
+import java.time.Instant;
+import java.time.zone.ZoneRules;
 import weir.api.load.Shedder;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
@@ -13,6 +15,7 @@ import weir.api.time.TimeAmount;
  */
 final class WindowShedder implements Shedder {
     private static final long USUAL_LENGTH = 60_000;
+    private static final long DAY = 86_400_000;
     private static final Parameter ROTATION = Parameter.withDefault(
             "rotation",
             Parameter.Kind.INTEGER,
@@ -44,9 +47,13 @@ final class WindowShedder implements Shedder {
             double share = offer.share();
             var chances = new double[times.length];
             double turned = 0;
+            ZoneRules zone = offer.zone().getRules();
+            boolean followsClock = DAY % length == 0 || length % DAY == 0;
             for (int row = 0; row < times.length; row++) {
                 if (row == 0 || times[row] != times[row - 1]) {
-                    turned = (double) Math.floorMod(Math.floorDiv(times[row], length), rotation) / (double) rotation;
+                    Instant when = followsClock ? Instant.ofEpochMilli(times[row]) : Instant.EPOCH;
+                    long local = times[row] + 1000L * zone.getOffset(when).getTotalSeconds();
+                    turned = (double) Math.floorMod(Math.floorDiv(local, length), rotation) / (double) rotation;
                 }
                 double place = seats[row] + turned;
                 chances[row] = (place < 1 ? place : place - 1) < share ? DROP : CHOSEN;

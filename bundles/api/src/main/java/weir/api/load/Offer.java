@@ -1,5 +1,7 @@
 package weir.api.load;
 
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Column;
 
@@ -13,6 +15,11 @@ public interface Offer {
 
     /** The rows' event times. */
     long[] times();
+
+    /** The zone by whose clock windows of those times are laid out. It is UTC for logical time. */
+    default ZoneId zone() {
+        return ZoneOffset.UTC;
+    }
 
     /** The rows' values of an argument that is an expression. */
     Column values(String parameter);

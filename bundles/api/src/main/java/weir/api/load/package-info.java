@@ -1,6 +1,6 @@
 /** What decides under overload: which rows are dropped, and which query goes first. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.load;
 

@@ -1,6 +1,6 @@
 /** Windows, as arithmetic and rules alone. Operators hold the rows, so a window has no state to save. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.window;
 

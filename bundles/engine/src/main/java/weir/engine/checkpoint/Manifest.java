@@ -31,6 +31,7 @@ final class Manifest {
         Sections.writeList(writer.out, checkpoint.streams().hubs(), writer::write);
         writer.write(checkpoint.streams().closedCounts());
         checkpoint.queries().forEach(writer::write);
+        StoredEdges.write(writer.out, checkpoint.queries());
         var sections = new ArrayList<>(List.of(catalog, writer.out.toBytes()));
         sections.addAll(writer.states);
         return sections;
@@ -42,7 +43,9 @@ final class Manifest {
         var streams = new SavedStreams(Sections.readList(reader.in, reader::readHub), reader.readStateOfFormat2());
         return new Checkpoint(
                 stored.catalog(),
-                stored.queries().stream().map(reader::readQuery).toList(),
+                StoredEdges.read(
+                        reader.in,
+                        stored.queries().stream().map(reader::readQuery).toList()),
                 streams);
     }
 

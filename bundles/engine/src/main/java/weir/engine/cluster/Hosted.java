@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.cluster.Post;
 import weir.api.cluster.Task;
@@ -14,11 +15,13 @@ import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.expression.FormerEdges;
 import weir.engine.graph.Fragment;
 import weir.engine.graph.Inflow;
 import weir.engine.intake.Delivery;
@@ -164,15 +167,41 @@ abstract class Hosted implements Task {
     /** Refuses state that a later Weir has written. */
     static StateReader readerOf(byte[] state) {
         StateReader in = Sections.reader(state);
-        if (in.readInt() > Sections.VERSION) {
-            throw new RunException("the saved state was written by a later version of Weir; use that");
-        }
+        readHeader(in);
         return in;
     }
 
-    static StateWriter newState() {
+    /**
+     * The drawing for a task that goes on from a state. No task knows how far the others have come, so a job that was saved in format 1
+     * keeps its {@link FormerEdges} for as long as it runs.
+     */
+    static Drawing resumed(Drawing drawing, byte @Nullable [] state) {
+        long until = state == null ? EventTime.BEGINNING : readHeader(Sections.reader(state));
+        return new Drawing(
+                drawing.query(),
+                FormerEdges.keptUntil(until, drawing.settings()),
+                drawing.layout(),
+                drawing.shards(),
+                drawing.columns(),
+                drawing.revises(),
+                drawing.sink(),
+                drawing.tables(),
+                drawing.fingerprint());
+    }
+
+    /** Gives the time until which windows keep their former edges. */
+    private static long readHeader(StateReader in) {
+        int version = in.readInt();
+        if (version > Sections.VERSION) {
+            throw new RunException("the saved state was written by a later version of Weir; use that");
+        }
+        return version < 2 ? EventTime.END : in.readLong();
+    }
+
+    static StateWriter newState(Options settings) {
         var out = new StateWriter();
         out.writeInt(Sections.VERSION);
+        out.writeLong(FormerEdges.until(settings));
         return out;
     }
 

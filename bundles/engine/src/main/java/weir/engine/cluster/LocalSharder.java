@@ -68,12 +68,13 @@ public final class LocalSharder implements Sharder {
         return new Blueprint() {
             @Override
             public Reader reader(byte[] state, Post post, Runnable wake) {
-                return StreamReader.open(drawing, state, post, wake, surroundings);
+                return StreamReader.open(Hosted.resumed(drawing, state), state, post, wake, surroundings);
             }
 
             @Override
             public Worker worker(int stage, int shard, byte @Nullable [] state, boolean committed, Post post) {
-                return new ShardWorker(drawing, stage, shard, post, surroundings).begin(state, committed);
+                return new ShardWorker(Hosted.resumed(drawing, state), stage, shard, post, surroundings)
+                        .begin(state, committed);
             }
         };
     }

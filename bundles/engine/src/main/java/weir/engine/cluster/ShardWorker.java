@@ -90,7 +90,7 @@ final class ShardWorker extends Hosted implements Worker {
 
     @Override
     public byte[] save() {
-        StateWriter out = newState();
+        StateWriter out = newState(drawing.settings());
         saveFragment(out);
         if (sink != null) {
             ShardSink own = sink;

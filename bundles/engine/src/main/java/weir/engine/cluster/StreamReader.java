@@ -3,6 +3,7 @@ package weir.engine.cluster;
 import java.util.function.Function;
 import weir.api.cluster.Post;
 import weir.api.cluster.Reader;
+import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -30,7 +31,7 @@ final class StreamReader extends Hosted implements Reader {
     }
 
     static byte[] firstState(Site site, Berth berth) {
-        return headed(site, berth).toBytes();
+        return headed(site, berth, Options.NONE).toBytes();
     }
 
     static Reader open(
@@ -55,8 +56,8 @@ final class StreamReader extends Hosted implements Reader {
         }
     }
 
-    private static StateWriter headed(Site site, Berth berth) {
-        StateWriter out = newState();
+    private static StateWriter headed(Site site, Berth berth, Options settings) {
+        StateWriter out = newState(settings);
         out.writeString(site.stream());
         out.writeInt(berth.number());
         out.writeInt(berth.peers());
@@ -97,7 +98,7 @@ final class StreamReader extends Hosted implements Reader {
 
     @Override
     public byte[] save() {
-        StateWriter out = headed(site, berth);
+        StateWriter out = headed(site, berth, drawing.settings());
         saveFragment(out);
         return out.toBytes();
     }

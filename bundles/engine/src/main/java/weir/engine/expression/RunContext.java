@@ -76,7 +76,7 @@ public final class RunContext extends Environment implements OperatorContext {
     @Override
     public Slicing slicing(WindowCall window) {
         return ((TimeWindow) plugins().required(ExtensionPoint.WINDOW, window.name()))
-                .slicing(window.arguments(), StatedZone.of(window, this));
+                .slicing(FormerEdges.argumentsOf(window, this), StatedZone.of(window, this));
     }
 
     @Override

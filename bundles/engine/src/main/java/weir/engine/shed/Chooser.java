@@ -1,5 +1,7 @@
 package weir.engine.shed;
 
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -44,6 +46,7 @@ final class Chooser implements Operator {
     private final List<Evaluator> earlier;
     private final ShedRows losses;
     private final long seed;
+    private final ZoneId zone;
     private Shedder.Policy policy;
     private long offered;
     private long shed;
@@ -54,6 +57,7 @@ final class Chooser implements Operator {
         shared = Shedding.isShared(step);
         probe = context.probe();
         warnings = context.warnings();
+        zone = Scan.under(step).stream().anyMatch(Scan::hasLogicalTime) ? ZoneOffset.UTC : context.zone();
         Schema input = step.input().schema();
         choice.arguments().asMap().forEach((name, value) -> {
             if (value instanceof Expression expression) {
@@ -119,7 +123,7 @@ final class Chooser implements Operator {
             Arrays.fill(all, 1);
             return all;
         }
-        double[] chances = policy.choose(new Offering(rows, share, arguments, leaf, seed, offered))
+        double[] chances = policy.choose(new Offering(rows, share, arguments, leaf, seed, offered, zone))
                 .clone();
         boolean fit = chances.length == rows.size();
         for (double chance : chances) {

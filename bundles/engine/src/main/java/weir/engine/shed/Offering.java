@@ -1,5 +1,6 @@
 package weir.engine.shed;
 
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,13 @@ import weir.api.problem.RunException;
 
 /** The rows of one batch, as a shedder sees them. */
 record Offering(
-        Batch rows, double share, Map<String, Evaluator> arguments, List<Evaluator> leaf, long seed, long before)
+        Batch rows,
+        double share,
+        Map<String, Evaluator> arguments,
+        List<Evaluator> leaf,
+        long seed,
+        long before,
+        ZoneId zone)
         implements Offer {
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 

@@ -37,6 +37,24 @@ final class LocalCalendar {
         return millis + offset;
     }
 
+    /**
+     * The start of the tumbling window of a length that holds an instant. One in which the clock changes by a part of that length is
+     * stretched or cut.
+     */
+    long startOfStep(long millis, long length) {
+        long start = millis - Math.floorMod(wallClock(millis), length);
+        long change = steady.start();
+        if (change == Long.MIN_VALUE || start - change >= length) {
+            return start;
+        }
+        long before =
+                zone.getRules().getOffset(Instant.ofEpochMilli(change - 1)).getTotalSeconds() * 1000L;
+        long lastStep = Math.floorDiv(change - 1 + before, length);
+        return Math.floorDiv(millis + before + (offset - before) % length, length) > lastStep
+                ? Math.max(start, change)
+                : lastStep * length - before;
+    }
+
     long millisOfDay(long millis) {
         return Math.floorMod(wallClock(millis), DAY_MILLIS);
     }

@@ -43,7 +43,7 @@ enum Unit {
     /** The start of the unit that holds an instant. A week starts on Monday. */
     long truncate(long millis, LocalCalendar calendar) {
         if (base == ChronoUnit.MILLIS) {
-            return millis - Math.floorMod(calendar.wallClock(millis), length);
+            return calendar.startOfStep(millis, length);
         }
         LocalDate date = calendar.date(millis);
         int dayOfUnit = switch (this) {

@@ -43,6 +43,8 @@ interface Edges {
         @Override
         public long firstAfter(long time) {
             long index = (long) ((time - (double) at(0)) / meanStep);
+            // The clock may have drifted by hours since the first edge, which is very many short steps.
+            index += (long) ((double) (time - at(index)) / meanStep);
             while (at(index) > time) {
                 index--;
             }

@@ -46,7 +46,10 @@ public final class HopWindow implements TimeWindow {
 
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
-        return Hops.of(Sizes.duration(arguments, RANGE), Sizes.duration(arguments, SLIDE), Grid.of(arguments, zone));
+        return Grid.slicing(
+                arguments,
+                zone,
+                grid -> Hops.of(Sizes.duration(arguments, RANGE), Sizes.duration(arguments, SLIDE), grid));
     }
 
     /** On a clock's time, a bare number counts rows, unless OFFSET or CLOSED shows that a unit was forgotten. */

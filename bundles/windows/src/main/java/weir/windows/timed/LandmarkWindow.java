@@ -1,6 +1,7 @@
 package weir.windows.timed;
 
 import java.time.ZoneId;
+import java.util.function.LongFunction;
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
 import weir.api.plan.Parameters;
@@ -46,12 +47,30 @@ public final class LandmarkWindow implements TimeWindow {
 
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
-        Grid grid = Grid.of(arguments, zone);
-        return new Landmarks(grid.edges(Sizes.duration(arguments, RESET)), Sizes.duration(arguments, SLIDE), grid);
+        TimeAmount reset = Sizes.duration(arguments, RESET);
+        TimeAmount slide = Sizes.duration(arguments, SLIDE);
+        return Grid.slicing(
+                arguments, zone, grid -> new Landmarks(grid.edges(reset), steps(reset, slide, grid), grid.shift()));
+    }
+
+    /** Gives the steps that count from a reset at some instant. */
+    private static LongFunction<Edges> steps(TimeAmount reset, TimeAmount slide, Grid grid) {
+        boolean resetsAreSteps = grid.isOnTheClock(slide)
+                && (reset.unit().followsCalendar()
+                        || (grid.isOnTheClock(reset) && reset.length() % slide.length() == 0));
+        if (slide.unit().followsCalendar() || resetsAreSteps) {
+            Edges always = grid.edges(slide);
+            return start -> always;
+        }
+        if (grid.isOnTheClock(slide)) {
+            var clock = new GridClock(grid.zone(), slide.length());
+            return start -> clock.edges(clock.timeAt(start - grid.shift()), grid.shift());
+        }
+        return start -> new Edges.Even(start, slide.length());
     }
 
     /** A reset is a step too, so that the rows after the last whole slide are not lost. */
-    private record Landmarks(Edges resets, TimeAmount slide, Grid grid) implements Slicing {
+    private record Landmarks(Edges resets, LongFunction<Edges> stepsFrom, long shift) implements Slicing {
         @Override
         public Span windowEndingAfter(long time) {
             return new Span(resets.around(time).start(), sliceAt(time).end());
@@ -60,15 +79,8 @@ public final class LandmarkWindow implements TimeWindow {
         @Override
         public Span sliceAt(long time) {
             Span period = resets.around(time);
-            Edges steps =
-                    slide.unit().followsCalendar() ? grid.edges(slide) : new Edges.Even(period.start(), slide.length());
-            Span step = steps.around(time);
+            Span step = stepsFrom.apply(period.start()).around(time);
             return new Span(Math.max(period.start(), step.start()), Math.min(period.end(), step.end()));
-        }
-
-        @Override
-        public long shift() {
-            return grid.shift();
         }
     }
 }

@@ -39,6 +39,6 @@ public final class TumbleWindow implements TimeWindow {
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
         TimeAmount range = Sizes.duration(arguments, RANGE);
-        return Hops.of(range, range, Grid.of(arguments, zone));
+        return Grid.slicing(arguments, zone, grid -> Hops.of(range, range, grid));
     }
 }

@@ -59,6 +59,11 @@ class StoredQueriesTest {
             assertThat(sum(now.get(file), "total")).as(file).isEqualTo(sum(then.get(file), "total"));
             assertThat(column(now.get(file), "window_start")).as(file).doesNotHaveDuplicates();
         }
+        assertThat(column(now.get("singapore.csv"), "window_start")
+                        .map(start -> start.substring(14, 16))
+                        .distinct())
+                .as("the minutes of the stored edges, and then those of the wall clock")
+                .containsExactly("30", "00");
         List<String> pairs = then.get("bounded.csv").lines().toList();
         assertThat(now.get("bounded.csv").lines().filter(line -> !line.endsWith(",")))
                 .containsExactlyInAnyOrderElementsOf(
@@ -122,6 +127,9 @@ class StoredQueriesTest {
         tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
         tape.ended = true;
         try (var home = new Home(Bench.STOCK.with(tape), fixture.unpackTo(folder.resolve("opened")))) {
+            // What the upgrade decided must outlast the next restart.
+            home.open().checkpoint();
+            home.close();
             home.open().resume();
             for (Query query : toBePaused(home)) {
                 home.await(PAUSED, Query.State.PAUSED);

@@ -171,7 +171,7 @@ final class Admission {
             }
         }
         RunningJob job = enter(bound.queries(), bound.recipes(), makeWay, folded);
-        sinks.handOver(job.running());
+        sinks.handOver(job);
         return job;
     }
 

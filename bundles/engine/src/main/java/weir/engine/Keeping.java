@@ -70,7 +70,7 @@ final class Keeping {
         } catch (InterruptedException again) {
             interrupted = true;
         } finally {
-            queries.forEach(RunningQuery::setAside);
+            queries.forEach(RunningQuery::leaveToCheckpoint);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

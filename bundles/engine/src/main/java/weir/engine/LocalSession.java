@@ -220,7 +220,14 @@ final class LocalSession implements Session, Census {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        return new Environment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, store, engine.heap(), this)
+        return new Environment(
+                        engine.whiteboard()::snapshot,
+                        fixedSettings,
+                        engine.clock(),
+                        folded,
+                        store,
+                        engine.heap(),
+                        this)
                 .hiding(secrets);
     }
 

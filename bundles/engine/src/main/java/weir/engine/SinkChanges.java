@@ -20,7 +20,7 @@ import weir.engine.graph.Graph;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.query.RunningQuery;
-import weir.engine.run.Patience;
+import weir.engine.run.RunningJob;
 
 /**
  * Where one script sends the results of the live queries that were there before it. A query of which only the sink changes runs on. One
@@ -41,6 +41,7 @@ final class SinkChanges {
 
     private final Roll roll;
     private final BoundScript rest;
+    private final List<RunningQuery> replaced;
     private final Map<Roll.Entry, Replanned> repointed = new LinkedHashMap<>();
     private final Map<Roll.Entry, PlannedQuery> successors = new LinkedHashMap<>();
 
@@ -68,6 +69,11 @@ final class SinkChanges {
             }
         }
         rest = bound.without(staying::contains);
+        replaced = roll.entries().stream()
+                .map(Roll.Entry::query)
+                .filter(query ->
+                        query.isLive() && rest.droppedQueries().stream().anyMatch(query.name()::equalsIgnoreCase))
+                .toList();
         for (Roll.Entry entry : writing) {
             if (rest.droppedQueries().stream().anyMatch(entry.query().name()::equalsIgnoreCase)) {
                 successorOf(entry.query().planned(), rest.queries()).ifPresent(next -> successors.put(entry, next));
@@ -100,21 +106,27 @@ final class SinkChanges {
         });
     }
 
-    /** A replaced query no longer waits for its sink, and is given a moment to work off its backlog. */
-    void handOver(List<RunningQuery> fresh) {
-        successors.forEach((entry, next) -> fresh.stream()
+    /** A replaced query no longer waits for its sink, and is given a moment to work off its backlog. The rest is its successor's. */
+    void handOver(RunningJob fresh) {
+        var heirs = new LinkedHashMap<Roll.Entry, RunningQuery>();
+        successors.forEach((entry, next) -> fresh.running().stream()
                 .filter(query -> query.name().equals(next.name()))
-                .forEach(query -> query.succeed(entry.query())));
+                .forEach(query -> heirs.put(entry, query)));
+        heirs.forEach((entry, query) -> query.succeed(entry.query()));
         long deadline = System.nanoTime() + CATCHING_UP.toNanos();
         while (System.nanoTime() - deadline < 0
                 && successors.keySet().stream().map(Roll.Entry::query).anyMatch(SinkChanges::isCatchingUp)) {
             LockSupport.parkNanos(LOOK_NANOS);
         }
-        Patience.await(
-                successors.keySet().stream()
-                        .map(entry -> entry.job().ask(entry.query(), graph -> {}))
-                        .toList(),
-                CATCHING_UP);
+        heirs.forEach((entry, query) -> {
+            fresh.takeOver(query, entry.job(), entry.query());
+            entry.query().droppedRows().passTo(query.droppedRows());
+        });
+        for (RunningQuery earlier : replaced) {
+            fresh.running().stream()
+                    .filter(query -> query.name().equalsIgnoreCase(earlier.name()))
+                    .forEach(query -> earlier.droppedRows().passTo(query.droppedRows()));
+        }
     }
 
     private static boolean isCatchingUp(RunningQuery query) {

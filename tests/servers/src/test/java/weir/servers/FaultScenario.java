@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,11 +33,17 @@ final class FaultScenario implements AutoCloseable {
     private final FaultyFleet fleet;
     private final IdCollector webhook = new IdCollector();
     private final Map<String, Integer> versions = new HashMap<>();
+    private final Map<String, String> scripts = new LinkedHashMap<>();
+
+    /** A stream can be defined anew only together with all its queries. */
+    private final boolean inOneScript;
+
     private int hookAddress;
 
     FaultScenario(long seed, Path folder, Postgres database) throws Exception {
         this.database = database;
         random = new Random(seed);
+        inOneScript = seed % 2 == 0;
         fleet = new FaultyFleet(random);
         server = new ServerProcess(folder);
         out = Files.createDirectory(folder.resolve("out"));
@@ -70,7 +77,7 @@ final class FaultScenario implements AutoCloseable {
             case 3 -> database.execute(note("the table refuses", "REVOKE INSERT ON " + table + " FROM writer"));
             case 4 -> mendSinks();
             case 5, 6, 7 -> deploy(note("edit " + query, query));
-            case 8 -> deploy(note("edit the stream", "readings"));
+            case 8 -> deploy(inOneScript ? note("edit the stream", "readings") : note("edit " + query, query));
             case 9 -> killDuringPost();
             case 10 -> restart(query);
             default -> Thread.sleep(random.nextInt(300));
@@ -127,8 +134,11 @@ final class FaultScenario implements AutoCloseable {
             assertThat(idsOf(query)).as(query).doesNotHaveDuplicates();
         }
         var reasons = new TreeMap<String, Long>();
-        server.get("/api/overview").findValues("lost").forEach(lost -> lost.properties()
-                .forEach(each -> reasons.merge(each.getKey(), each.getValue().asLong(), Long::sum)));
+        server.get("/api/overview")
+                .findValues("lost")
+                .forEach(lost -> lost.properties()
+                        .forEach(each ->
+                                reasons.merge(each.getKey(), each.getValue().asLong(), Long::sum)));
         return reasons;
     }
 
@@ -159,7 +169,10 @@ final class FaultScenario implements AutoCloseable {
 
     private List<Long> idsOf(String query) {
         return switch (query) {
-            case "stored" -> database.rows("SELECT id FROM " + table).stream().map(Long::valueOf).toList();
+            case "stored" ->
+                database.rows("SELECT id FROM " + table).stream()
+                        .map(Long::valueOf)
+                        .toList();
             case "posted" -> webhook.ids();
             default -> firstCells(query);
         };
@@ -169,7 +182,8 @@ final class FaultScenario implements AutoCloseable {
     private List<Long> firstCells(String sink) {
         try (Stream<Path> files = Files.list(out)) {
             var cells = new ArrayList<Long>();
-            for (Path file : files.filter(each -> each.getFileName().toString().startsWith(sink)).toList()) {
+            for (Path file : files.filter(each -> each.getFileName().toString().startsWith(sink))
+                    .toList()) {
                 String text = Files.readString(file);
                 text.substring(0, text.lastIndexOf('\n') + 1)
                         .lines()
@@ -199,7 +213,8 @@ final class FaultScenario implements AutoCloseable {
                 CREATE SINK copy_file WITH (path = '../../out/copies.csv');
                 CREATE QUERY copies AS INSERT INTO copy_file SELECT id, CAST(v AS BIGINT) AS n%s FROM readings;
                 """.formatted(odd ? "" : ", ts");
-            case "counts" -> """
+            case "counts" ->
+                """
                 CREATE SINK count_file WITH (path = '../../out/counts.csv');
                 CREATE QUERY counts AS INSERT INTO count_file
                 SELECT COUNT(*) AS n, SUM(CAST(v AS BIGINT)) AS total FROM readings [%s] GROUP BY LENGTH(note);
@@ -213,7 +228,10 @@ final class FaultScenario implements AutoCloseable {
                 CREATE QUERY posted AS INSERT INTO hook SELECT id, note%s FROM readings;
                 """.formatted(webhook.url("/" + hookAddress), odd ? "" : ", v");
         };
-        server.deploy(name + ".cql", script + "CREATE SINK " + name + "_" + version + " WITH (path = 'unused.csv');");
+        scripts.put(name, script + "CREATE SINK " + name + "_" + version + " WITH (path = 'unused.csv');");
+        server.deploy(
+                inOneScript ? "all.cql" : name + ".cql",
+                inOneScript ? String.join("\n", scripts.values()) : scripts.get(name));
     }
 
     private void awaitDeployed() throws InterruptedException {

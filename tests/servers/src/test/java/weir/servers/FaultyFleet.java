@@ -65,7 +65,8 @@ final class FaultyFleet {
     /** One attempt, which counts for nothing. */
     boolean offer(String body) {
         try {
-            var connection = (HttpURLConnection) URI.create("http://127.0.0.1:" + port).toURL().openConnection();
+            var connection = (HttpURLConnection)
+                    URI.create("http://127.0.0.1:" + port).toURL().openConnection();
             byte[] bytes = body.getBytes(StandardCharsets.UTF_8);
             connection.setRequestProperty("Connection", "close");
             connection.setDoOutput(true);

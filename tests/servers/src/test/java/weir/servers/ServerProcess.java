@@ -16,7 +16,8 @@ import weir.kit.Tail;
 final class ServerProcess implements AutoCloseable {
     static final ObjectMapper JSON = new ObjectMapper();
 
-    private static final Path PROGRAM = Path.of("../../launcher/felix/target/weir/bin/weir").toAbsolutePath();
+    private static final Path PROGRAM =
+            Path.of("../../launcher/felix/target/weir/bin/weir").toAbsolutePath();
 
     private final Path folder;
     private final int port = Programs.freePort();
@@ -32,7 +33,8 @@ final class ServerProcess implements AutoCloseable {
         var command = new ProcessBuilder(PROGRAM.toString(), "serve", "--data", "data", "--web", "127.0.0.1:" + port)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()));
+                .redirectOutput(
+                        ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()));
         // A killed process leaves its temporary files behind.
         command.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
         process = command.start();
@@ -58,9 +60,12 @@ final class ServerProcess implements AutoCloseable {
     /** A missing node while it does not answer. */
     JsonNode get(String path) {
         try {
-            var connection = (HttpURLConnection) URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
+            var connection = (HttpURLConnection)
+                    URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
             connection.setRequestProperty(
-                    "Authorization", "Bearer " + Files.readString(folder.resolve("data/run/token")).strip());
+                    "Authorization",
+                    "Bearer "
+                            + Files.readString(folder.resolve("data/run/token")).strip());
             try (var in = connection.getInputStream()) {
                 return JSON.readTree(in);
             }

@@ -19,7 +19,8 @@ import weir.api.syntax.Script;
 public interface Session extends AutoCloseable {
     /**
      * Carries out a script's statements and plans its queries, without reading a row. The queries that it drops or replaces stop when
-     * the job is started or closed, or at once if it has none of its own. Running queries follow a replaced ontology.
+     * the job is started or closed, or at once if it has none of its own. A live one with a sink leaves its input to its successor at once.
+     * Running queries follow a replaced ontology.
      *
      * @param inputs paths that replace those of the script's streams and tables, by name; {@code -} is standard input
      * @throws ScriptException with every problem that was found; the session is then as it was before

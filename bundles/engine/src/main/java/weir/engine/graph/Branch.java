@@ -1,5 +1,6 @@
 package weir.engine.graph;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -47,6 +48,7 @@ final class Branch implements Workings, Output, HeapBudget.Holder {
     private volatile long evictedAt = -1;
 
     private boolean suspended;
+    private boolean counted;
     private volatile long watermark = EventTime.BEGINNING;
 
     /** What suspends the query, or the empty text. */
@@ -89,11 +91,46 @@ final class Branch implements Workings, Output, HeapBudget.Holder {
     void settle() {
         watermark = last().watermark();
         failIfEvicted();
+        if (query.isGivenUp()) {
+            countDiscarded();
+        }
         query.settle(watermark == EventTime.END, obstacle);
         String noRoom = query.storageTrouble();
         if (suspended || !noRoom.isEmpty()) {
             suspended = !noRoom.isEmpty();
             springs.forEach(spring -> spring.setObstacle(noRoom));
+        }
+    }
+
+    /**
+     * Has a query that shares no node read no more, and counts what it holds.
+     *
+     * @return its places in the live streams that its successor reads too. It leaves the others
+     */
+    List<Tap> retire(PlannedQuery successor) {
+        var passed = new ArrayList<Tap>();
+        for (Spring spring : springs) {
+            if (spring.isActive()
+                    && spring.tap()
+                            .filter(tap -> successor.scans().stream()
+                                    .anyMatch(scan -> tap.serves(scan, successor.environment())))
+                            .isPresent()) {
+                passed.add(spring.passTo(successor.environment()));
+            }
+        }
+        countDiscarded();
+        springs.stream().filter(spring -> spring.tap().isPresent()).forEach(Spring::detach);
+        return passed;
+    }
+
+    private void countDiscarded() {
+        if (!counted) {
+            counted = true;
+            long held = nodes.stream()
+                    .mapToLong(node -> node instanceof Step step ? step.heldRows() : 0)
+                    .sum();
+            query.countDiscarded(held, "its open windows");
+            query.countDiscarded(springs.stream().mapToLong(Spring::unreadRows).sum(), "its backlog");
         }
     }
 

@@ -32,6 +32,7 @@ import weir.engine.share.Cut;
 import weir.engine.share.Resumption;
 import weir.engine.share.SavedTap;
 import weir.engine.share.Shared;
+import weir.engine.share.Tap;
 
 /** The nodes of some queries, with equal steps shared. One thread uses it, but for what is marked. */
 public final class Graph {
@@ -49,12 +50,16 @@ public final class Graph {
 
     private boolean begun;
 
-    /** It takes its place at each live stream, and opens nothing. */
-    public Graph(List<RunningQuery> queries, Shared shared) {
+    /**
+     * It takes its place at each live stream, and opens nothing.
+     *
+     * @param inherited the places that a query which it replaces had
+     */
+    public Graph(List<RunningQuery> queries, Shared shared, List<Tap> inherited) {
         this.shared = shared;
         for (RunningQuery query : queries) {
             try {
-                connect(query, query.planned(), nodesFor(query.planned()));
+                connect(query, query.planned(), nodesFor(query.planned(), inherited));
             } catch (RuntimeException | LinkageError failure) {
                 query.fail(Failures.explain(failure, "starting " + query.name()));
             }
@@ -215,6 +220,17 @@ public final class Graph {
         }
     }
 
+    /** As {@link Branch#retire}. With any other query here, it does nothing. */
+    public List<Tap> retire(RunningQuery query, PlannedQuery successor) {
+        Branch branch = branches.get(query);
+        if (branch == null || branches.size() > 1) {
+            return List.of();
+        }
+        // One that was restored may not have made its operators yet, which know what they hold.
+        steps().forEach(Step::refit);
+        return branch.retire(successor);
+    }
+
     public void retireUnread() {
         nodes.values().forEach(Node::retireIfUnread);
         steps().stream().filter(step -> !step.isActive()).forEach(Step::disconnect);
@@ -302,10 +318,15 @@ public final class Graph {
     }
 
     /** The nodes that it has for a plan, and new ones that are not yet connected. */
-    private List<Node> nodesFor(PlannedQuery planned) {
+    private List<Node> nodesFor(PlannedQuery planned, List<Tap> inherited) {
         return nodesFor(planned, fresh -> {}, plan -> {
             Scan scan = Scan.of(plan);
-            return scan.finite() ? Feed.of(scan, planned.environment()) : shared.tap(scan, planned.environment());
+            return scan.finite()
+                    ? Feed.of(scan, planned.environment())
+                    : inherited.stream()
+                            .filter(tap -> tap.serves(scan, planned.environment()))
+                            .findFirst()
+                            .orElseGet(() -> shared.tap(scan, planned.environment()));
         });
     }
 

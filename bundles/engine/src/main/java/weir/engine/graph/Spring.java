@@ -52,6 +52,9 @@ public final class Spring extends Node {
     private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
 
+    /** Whether it reads no more, and has no feed to close. */
+    private volatile boolean detached;
+
     /** The rows of a table in a graph where one is refreshed. */
     private @Nullable Pile kept;
 
@@ -96,7 +99,27 @@ public final class Spring extends Node {
 
     /** Its feed, if that is a live stream's. */
     public Optional<Tap> tap() {
-        return feed instanceof Tap tap ? Optional.of(tap) : Optional.empty();
+        return feed instanceof Tap tap && !detached ? Optional.of(tap) : Optional.empty();
+    }
+
+    /** How many rows of a live stream wait for it. */
+    long unreadRows() {
+        return tap().map(tap -> tap.backlogRows() + delivery.rows().size() - nextRow)
+                .orElse(0L);
+    }
+
+    /** Gives up its live stream, with the rows that it has not read. */
+    Tap passTo(Environment successor) {
+        Tap tap = tap().orElseThrow();
+        tap.passTo(successor, delivery.after(nextRow, nextLoss), watermark);
+        detached = true;
+        return tap;
+    }
+
+    /** Leaves its live stream at once, whatever its query does next. */
+    void detach() {
+        release();
+        detached = true;
     }
 
     public Optional<Inlet> inlet() {
@@ -214,7 +237,7 @@ public final class Spring extends Node {
 
     void open(Runnable wake) {
         try {
-            if (watermark != EventTime.END) {
+            if (watermark != EventTime.END && !detached) {
                 feed.open(wake);
             }
         } catch (IOException | RuntimeException | Error failure) {
@@ -233,6 +256,9 @@ public final class Spring extends Node {
 
     /** Whether it has a piece for the graph. It asks its feed if it has run out. */
     public boolean fill() {
+        if (detached) {
+            return false;
+        }
         pulse.enter(scan.finite() ? null : this);
         try {
             if (isDrained()) {
@@ -253,7 +279,7 @@ public final class Spring extends Node {
     /** Gives the graph one piece, or with none, tells it that it has caught up. */
     public void flow() {
         try {
-            if (!isActive()) {
+            if (!isActive() || detached) {
                 return;
             }
             if (hasNews()) {
@@ -374,9 +400,7 @@ public final class Spring extends Node {
 
     /** As {@link Tap#setObstacle}. */
     void setObstacle(String why) {
-        if (feed instanceof Tap tap) {
-            tap.setObstacle(why);
-        }
+        tap().ifPresent(tap -> tap.setObstacle(why));
     }
 
     @Override
@@ -387,7 +411,9 @@ public final class Spring extends Node {
     @Override
     void release() {
         try {
-            feed.close();
+            if (!detached) {
+                feed.close();
+            }
         } catch (IOException | RuntimeException failure) {
             Failures.warnOfUnclosed(scan.name(), failure, environment().warnings());
         }

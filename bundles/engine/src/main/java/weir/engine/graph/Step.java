@@ -252,6 +252,11 @@ final class Step extends Node {
         return saved != null ? saved.bytes().array().length : operator.footprint();
     }
 
+    /** As {@link Operator#heldRows}. */
+    long heldRows() {
+        return operator.heldRows();
+    }
+
     @Override
     String title() {
         return "the " + plan().kind() + " step";

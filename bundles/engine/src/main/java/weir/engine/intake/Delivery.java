@@ -36,6 +36,18 @@ public record Delivery(Batch rows, long[] marks, List<Placed> losses, long water
         return rows.isEmpty() && losses.isEmpty();
     }
 
+    /** What is left once some of its rows and losses have been taken. */
+    public Delivery after(int takenRows, int takenLosses) {
+        return new Delivery(
+                rows.slice(takenRows, rows.size()),
+                Arrays.copyOfRange(marks, takenRows, marks.length),
+                losses.stream()
+                        .skip(takenLosses)
+                        .map(placed -> new Placed(Math.max(0, placed.after - takenRows), placed.loss))
+                        .toList(),
+                watermark);
+    }
+
     /** The same with one loss, ahead of its rows. */
     public Delivery with(Loss loss) {
         return new Delivery(rows, marks, List.of(new Placed(0, loss)), watermark);

@@ -157,7 +157,18 @@ public class Environment implements Surroundings {
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final Environment withJournal(String attachment) {
         return new Environment(
-                plugins, settings, clock, warnings, store, heap, census, attachment, looksOn, berth, secrets, statesZone);
+                plugins,
+                settings,
+                clock,
+                warnings,
+                store,
+                heap,
+                census,
+                attachment,
+                looksOn,
+                berth,
+                secrets,
+                statesZone);
     }
 
     /** The same for queries that only look on. They store nothing. */
@@ -230,7 +241,18 @@ public class Environment implements Surroundings {
 
     public final Environment noting(Usage usage) {
         return new Environment(
-                usage::plugins, settings, clock, warnings, store, heap, census, journal, looksOn, berth, secrets, statesZone);
+                usage::plugins,
+                settings,
+                clock,
+                warnings,
+                store,
+                heap,
+                census,
+                journal,
+                looksOn,
+                berth,
+                secrets,
+                statesZone);
     }
 
     public final int batchSize() {

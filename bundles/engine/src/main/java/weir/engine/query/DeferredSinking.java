@@ -47,7 +47,7 @@ final class DeferredSinking implements Sinking {
     private volatile @Nullable DeferredSinking successor;
 
     private volatile String obstacle = "";
-    private volatile boolean setAside;
+    private volatile boolean leftToCheckpoint;
     private volatile long pause = FIRST_PAUSE_NANOS;
     private volatile long nextTry = System.nanoTime();
 
@@ -196,7 +196,7 @@ final class DeferredSinking implements Sinking {
 
     /** Whether results have yet to be delivered before its query may end. Any thread may ask. */
     boolean isOwing() {
-        return !setAside && parcels.bytes() > 0;
+        return !leftToCheckpoint && parcels.bytes() > 0;
     }
 
     void hurry() {
@@ -208,8 +208,8 @@ final class DeferredSinking implements Sinking {
     }
 
     /** The last checkpoint has been written, and a later run will go on from there. */
-    void setAside() {
-        setAside = true;
+    void leaveToCheckpoint() {
+        leftToCheckpoint = true;
         writer.noteLastCheckpoint();
     }
 
@@ -240,7 +240,7 @@ final class DeferredSinking implements Sinking {
 
     @Override
     public void finish() throws IOException {
-        if (!setAside && !isOwing() && access.enter()) {
+        if (!leftToCheckpoint && !isOwing() && access.enter()) {
             try {
                 writer.finish();
             } finally {
@@ -265,7 +265,7 @@ final class DeferredSinking implements Sinking {
     /** Gives up the results that wait, unless a later run is to go on with them. */
     void discard() {
         synchronized (parcels) {
-            long rows = setAside ? 0 : parcels.discard();
+            long rows = leftToCheckpoint ? 0 : parcels.discard();
             if (rows > 0) {
                 String why = query.name() + " was stopped before its last rows could be committed to " + name() + "; "
                         + results(rows) + " discarded";

@@ -19,7 +19,7 @@ final class Destination {
     /** The same sink, if it keeps the results that wait. */
     private volatile @Nullable DeferredSinking deferred;
 
-    private volatile boolean setAside;
+    private volatile boolean leftToCheckpoint;
     private volatile boolean inherited;
 
     Destination(PlannedQuery planned, DroppedRows dropped) {
@@ -81,14 +81,18 @@ final class Destination {
         return deferred != null && deferred.isDue();
     }
 
-    void setAside() {
-        setAside = true;
-        deferred().ifPresent(DeferredSinking::setAside);
+    void leaveToCheckpoint() {
+        leftToCheckpoint = true;
+        deferred().ifPresent(DeferredSinking::leaveToCheckpoint);
+    }
+
+    boolean isLeftToCheckpoint() {
+        return leftToCheckpoint;
     }
 
     /** Whether a stop keeps its query's backlog from a sink for good. */
     boolean wouldLoseBacklog() {
-        return sinking != null && !setAside;
+        return sinking != null && !leftToCheckpoint;
     }
 
     /** Takes over the results that wait for another's sink, which has been closed. Its own query has not begun. */

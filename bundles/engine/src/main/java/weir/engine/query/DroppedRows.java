@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.operator.Loss;
@@ -20,6 +21,7 @@ public final class DroppedRows {
 
     private final Map<Loss.Reason, Job.Tally> tallies = new EnumMap<>(Loss.Reason.class);
     private final ArrayDeque<Loss> latest = new ArrayDeque<>();
+    private @Nullable DroppedRows successor;
 
     /**
      * @param rows how many this entry stands for
@@ -45,8 +47,18 @@ public final class DroppedRows {
         include(new Query.Dropped(List.of(new Job.Tally(rows, loss)), continues ? List.of() : List.of(loss)));
     }
 
-    /** Adds what another query has dropped. */
-    public synchronized void include(Query.Dropped other) {
+    /** Adds all that it has, and all that it will have, to that of the first query to replace its own. */
+    public synchronized void passTo(DroppedRows next) {
+        if (successor == null) {
+            successor = next;
+            next.include(report());
+        }
+    }
+
+    private synchronized void include(Query.Dropped other) {
+        if (successor != null) {
+            successor.include(other);
+        }
         for (Job.Tally tally : other.losses()) {
             tallies.merge(
                     tally.first().reason(),

@@ -3,6 +3,7 @@ package weir.engine.query;
 import java.io.OutputStream;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -171,6 +172,28 @@ public final class RunningQuery implements Query, Dependant {
         dropped.add(Loss.Reason.FAILED, 1, why, row);
     }
 
+    /** Whether it is a live query that is being stopped, and no checkpoint will go on with what it holds. */
+    public boolean isGivenUp() {
+        return stopAsked && isLive() && !destination.isLeftToCheckpoint();
+    }
+
+    /** @param where in which of its parts the rows were */
+    public void countDiscarded(long rows, String where) {
+        if (rows > 0) {
+            String why = String.format(
+                    Locale.ROOT,
+                    "%s was edited or stopped with %,d %s in %s, which will be in no result",
+                    name(),
+                    rows,
+                    rows == 1 ? "row" : "rows",
+                    where);
+            dropped.add(Loss.Reason.DISCARDED, rows, why, "");
+            if (planned.sink() != null) {
+                planned.environment().warnings().tell(why);
+            }
+        }
+    }
+
     public DroppedRows droppedRows() {
         return dropped;
     }
@@ -336,8 +359,8 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     /** The last checkpoint has all that it would go on from, so a stop gives up nothing. */
-    public void setAside() {
-        destination.setAside();
+    public void leaveToCheckpoint() {
+        destination.leaveToCheckpoint();
     }
 
     /** Closes the sink of a live query, whose results are to go to another. {@link #repoint} or {@link #succeed} must follow. */
@@ -476,13 +499,6 @@ public final class RunningQuery implements Query, Dependant {
         if (life.change(from, last)) {
             if (last.state() == State.STOPPED && destination.wouldLoseBacklog()) {
                 drainHeldResults();
-            }
-            long unread = figures().backlogBytes();
-            if (last.state() == State.STOPPED && unread > 0 && destination.wouldLoseBacklog()) {
-                planned.environment()
-                        .warnings()
-                        .tell(name() + " was stopped with a backlog of " + (unread / 1024 + 1)
-                                + " KB, which will not reach its sink");
             }
             workings = workings.remains();
             outlets.close(last, planned.environment().warnings());

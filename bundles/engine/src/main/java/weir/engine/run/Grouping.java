@@ -25,6 +25,10 @@ final class Grouping {
                 .values();
     }
 
+    static boolean isAlone(RunningQuery query) {
+        return keyOf(query.planned()).equals(query.name());
+    }
+
     private static Object keyOf(PlannedQuery query) {
         List<Scan> streams =
                 query.scans().stream().filter(scan -> !scan.table()).toList();

@@ -1,6 +1,7 @@
 package weir.engine.run;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -21,6 +22,7 @@ import weir.engine.graph.Spring;
 import weir.engine.graph.Tables;
 import weir.engine.intake.IntakeOptions;
 import weir.engine.io.SourceDefinition;
+import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
@@ -36,6 +38,8 @@ import weir.engine.turns.Turns;
 public final class Lane {
     /** Rows pass through a plan by nested calls, so a deep plan needs a deep stack. */
     private static final long STACK_BYTES = 64L << 20;
+
+    private static final Duration RETIRING = Duration.ofSeconds(10);
 
     final List<RunningQuery> queries;
     final Graph graph;
@@ -82,6 +86,17 @@ public final class Lane {
             return true;
         }
         return guard.visit(patience, () -> visitor.accept(graph.save(cut)));
+    }
+
+    /** As {@link Graph#retire}, between two batches. A thread that does not come to rest keeps its places. */
+    List<Tap> retire(RunningQuery query, PlannedQuery successor) {
+        var passed = new ArrayList<Tap>();
+        try {
+            var unused = guard.visit(RETIRING, () -> passed.addAll(graph.retire(query, successor)));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return passed;
     }
 
     /** Whether it reads a stream that does not wait for it. */
@@ -168,7 +183,7 @@ public final class Lane {
                 + queries.get(0).planned().environment().settings().text(Settings.MAX_STALL)
                 + "); mend the plug-in, or raise that");
         queries.forEach(query -> query.fail(failure));
-        scheduler.taps().forEach(Tap::close);
+        graph.springs().forEach(spring -> spring.tap().ifPresent(Tap::close));
         unfollowings.forEach(Runnable::run);
         over.complete(true);
         thread.interrupt();
@@ -200,7 +215,8 @@ public final class Lane {
 
     private void countMissed(Tap tap, String why, long rows) {
         queries.stream()
-                .filter(query -> query.isWanted() && query.inputs().contains(tap.scan().name()))
+                .filter(query ->
+                        query.isWanted() && query.inputs().contains(tap.scan().name()))
                 .forEach(query -> query.droppedRows().add(Loss.Reason.MISSED, rows, why, ""));
     }
 

@@ -21,6 +21,7 @@ import weir.engine.plan.Explanation;
 import weir.engine.query.RunningQuery;
 import weir.engine.share.Resumption;
 import weir.engine.share.Shared;
+import weir.engine.share.Tap;
 
 /** A script's queries, and the lanes that run them. */
 public final class RunningJob implements Job {
@@ -61,6 +62,19 @@ public final class RunningJob implements Job {
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
     public void resume(Map<RunningQuery, List<SavedNode>> saved, Resumption taps) {
         add(List.copyOf(saved.keySet()), new Graph(saved, shared, taps));
+    }
+
+    /**
+     * Has one of its queries read on where a query of another job stops, so that no row reaches both or neither. From now on its input
+     * waits, and checkpoints hold that.
+     */
+    public void takeOver(RunningQuery query, RunningJob other, RunningQuery earlier) {
+        if (Grouping.isAlone(query) && !laneOf.containsKey(query)) {
+            List<Tap> places = other.laneOf(earlier)
+                    .map(lane -> lane.retire(earlier, query.planned()))
+                    .orElse(List.of());
+            add(List.of(query), new Graph(List.of(query), shared, places));
+        }
     }
 
     public Optional<Lane> laneOf(RunningQuery query) {
@@ -108,7 +122,7 @@ public final class RunningJob implements Job {
         started = true;
         List<RunningQuery> begun = queries.stream().filter(RunningQuery::begin).toList();
         Grouping.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
-                .forEach(group -> add(group, new Graph(group, shared)));
+                .forEach(group -> add(group, new Graph(group, shared, List.of())));
         makeWay.run();
         begun.forEach(onStart);
         for (Lane lane : lanes) {

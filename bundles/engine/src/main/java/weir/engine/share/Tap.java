@@ -16,6 +16,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.expression.StatedZone;
 import weir.engine.intake.Delivery;
 import weir.engine.intake.DeliveryBytes;
 import weir.engine.intake.Feed;
@@ -34,8 +35,8 @@ public final class Tap implements Feed, Gauge.Backlog {
 
     private final Hub hub;
     private final Consumer<Tap> onClose;
-    private final Environment environment;
-    private final long mostBytes;
+    private volatile Environment environment;
+    private volatile long mostBytes;
     private final Gauge gauge;
     private final Backlog<Entry> backlog;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -65,9 +66,36 @@ public final class Tap implements Feed, Gauge.Backlog {
         this.environment = environment;
         this.onClose = onClose;
         backlog = environment.newBacklog(Entry.CODEC, this::noteDamage);
-        mostBytes = Math.min(
-                environment.settings().size(Settings.MAX_BACKLOG), looksOn() ? MOST_BYTES_OF_ONLOOKER : Long.MAX_VALUE);
+        mostBytes = looksOn() ? Math.min(maxBacklog(), MOST_BYTES_OF_ONLOOKER) : maxBacklog();
         gauge = new Gauge(hub.load(), true);
+    }
+
+    private long maxBacklog() {
+        return environment.settings().size(Settings.MAX_BACKLOG);
+    }
+
+    /**
+     * Gets ready for another reader, which goes on where the last has stopped. The times that the stream has had so far are void for it.
+     *
+     * @param unread what is left of the last delivery
+     * @param reached the last reader's watermark
+     */
+    public synchronized void passTo(Environment successor, Delivery unread, long reached) {
+        environment = successor;
+        mostBytes = maxBacklog();
+        watermark = reached;
+        dry = false;
+        long next = gauge.next();
+        backlog.addFirst(new Entry(Entry.Kind.DATA, unread, taken, next, System.nanoTime()));
+        if (hub.unseen() != EventTime.BEGINNING) {
+            Delivery earlier = missing(new Span(EventTime.BEGINNING, hub.unseen()), reached, "the query started later");
+            backlog.addFirst(new Entry(Entry.Kind.DATA, earlier, taken, next, System.nanoTime()));
+        }
+    }
+
+    /** Whether a query with these settings would read the same connection. */
+    public boolean serves(Scan stream, Environment reader) {
+        return StatedZone.stated(stream, reader).equals(StatedZone.stated(hub.scan(), environment));
     }
 
     public Scan scan() {

@@ -88,6 +88,13 @@ public final class Backlog<T> {
         countInTail(codec.footprint(element));
     }
 
+    /** Makes an element the oldest. */
+    public void addFirst(T element) {
+        head.addFirst(element);
+        rows += codec.rows(element);
+        count(codec.footprint(element));
+    }
+
     /** The newest, if that is in memory, as it is when it has just been added. */
     public @Nullable T last() {
         return tail.isEmpty() && middle.isEmpty() ? head.peekLast() : tail.peekLast();

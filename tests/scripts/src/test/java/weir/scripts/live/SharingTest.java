@@ -131,7 +131,7 @@ class SharingTest {
 
             live.session.drop("stuck");
             live.awaitWarning("stuck was stopped before its last rows could be committed");
-            live.awaitWarning("stuck was stopped with a backlog");
+            live.awaitWarning("in its backlog, which will be in no result");
         }
     }
 

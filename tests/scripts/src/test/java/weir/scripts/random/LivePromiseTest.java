@@ -67,6 +67,7 @@ class LivePromiseTest {
         final List<List<Object>> rows = new ArrayList<>();
         final List<Long> times = new ArrayList<>();
         final String fragile;
+        final boolean writes;
         CompletableFuture<Query.Status> end;
 
         Version(Dice dice) {
@@ -74,6 +75,7 @@ class LivePromiseTest {
                     .filter(RandomQuery::isTimed)
                     .findFirst()
                     .orElseThrow();
+            writes = !dice.oneIn(3);
             fragile = dice.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
         }
 
@@ -123,7 +125,8 @@ class LivePromiseTest {
         Path folder = Files.createDirectory(root.resolve("files"));
         List<Fleet> fleets = List.of(withSlack("a", dice), withSlack("b", dice));
         String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
-                .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', file = $1");
+                        .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', file = $1")
+                + "CREATE SINK out WITH (path = 'out.csv');";
         String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME));
         int poisoned = dice.from(0, 20);
         for (String file : List.of("a.csv", "b.csv", "a_true.csv", "b_true.csv")) {
@@ -199,7 +202,8 @@ class LivePromiseTest {
     }
 
     private static String creation(Version version, StringBuilder report) {
-        String text = "\nCREATE OR REPLACE QUERY q AS " + version.sql(", COMPLETENESS() AS status");
+        String text = "\nCREATE OR REPLACE QUERY q AS " + (version.writes ? "INSERT INTO out " : "")
+                + version.sql(", COMPLETENESS() AS status");
         report.append(text);
         return text;
     }

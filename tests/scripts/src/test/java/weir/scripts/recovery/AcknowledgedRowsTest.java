@@ -107,11 +107,25 @@ class AcknowledgedRowsTest {
     }
 
     @Test
-    void aCrashBeforeAReplacementHasStartedCountsTheJournal() throws Exception {
+    void aCrashBeforeASuccessorHasStartedLosesNothing() throws Exception {
         home.start(STREAM + COPY);
         pause();
         receipts.send(1, 2);
         home.session.prepare(Bench.script(COPY.replace("SELECT ts", "SELECT ts + 1 AS ts"), home.folder));
+        home.checkpoint();
+        receipts.send(3);
+        home.crash();
+        home.open().resume();
+        home.awaitFile("copy.csv", "ts\n2\n3\n4\n");
+        assertThat(stream().losses()).isEmpty();
+    }
+
+    @Test
+    void aCrashBeforeAReplacementWithNoSinkHasStartedCountsTheJournal() throws Exception {
+        home.start(STREAM + COPY);
+        pause();
+        receipts.send(1, 2);
+        home.session.prepare(Bench.script("CREATE OR REPLACE QUERY q AS SELECT ts + 1 FROM s", home.folder));
         home.checkpoint();
         receipts.send(3);
         for (int crashes = 0; crashes < 2; crashes++) {

@@ -66,7 +66,9 @@ public final class Main {
         if (wrong instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
             return "Unknown option: '" + unmatched.getUnmatched().get(0).split("=", -1)[0] + "'";
         }
-        return String.valueOf(wrong.getMessage()).replaceAll("('[\\w.-]+=)[^']+", "$1***");
+        return String.valueOf(wrong.getMessage())
+                .replaceAll("('[\\w.-]+=)[^']+", "$1***")
+                .replaceFirst("(?s)(format but was ).*", "$1***");
     }
 
     private static int refuse(ParameterException wrong) {

@@ -17,6 +17,15 @@ class CommandLineIT {
     Path folder;
 
     @Test
+    void aWrongCallIsRefusedWithoutItsValues() throws Exception {
+        for (String option : new String[] {"--sett", "--set"}) {
+            Call wrong = Call.of("check", option, "hunter2", "-e", "SELECT 1");
+            wrong.assertFailed(2, option);
+            assertThat(wrong.err()).doesNotContain("hunter2");
+        }
+    }
+
+    @Test
     void aScriptFindsItsFilesBesideItAndLeavesNothingBehind() throws Exception {
         Files.writeString(folder.resolve("cars.csv"), "ts,car,speed\n2026-03-02 08:00,Käfer,31\n");
         Path script = Files.writeString(folder.resolve("fast cars.cql"), FAST_CARS);

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -103,10 +104,30 @@ public sealed interface Expression {
         }
     }
 
-    /** A function, by its name in lower case, whose arguments have exactly the types of one of its signatures. */
+    /**
+     * A function, by its name in lower case, whose arguments have exactly the types of one of its signatures. One from another script's
+     * view may name that script's time zone, as in {@code date@Asia/Tokyo}.
+     */
     record Call(String function, List<Expression> arguments, Type type) implements Expression {
         public Call {
             arguments = List.copyOf(arguments);
+        }
+
+        /** The function's name without a time zone. */
+        public String name() {
+            int at = function.indexOf('@');
+            return at < 0 ? function : function.substring(0, at);
+        }
+
+        /** The time zone that it is worked out in, if that is not its query's. */
+        public Optional<String> zone() {
+            int at = function.indexOf('@');
+            return at < 0 ? Optional.empty() : Optional.of(function.substring(at + 1));
+        }
+
+        /** The same call in a time zone. */
+        public Call inZone(String zone) {
+            return new Call(name() + '@' + zone, arguments, type);
         }
 
         @Override

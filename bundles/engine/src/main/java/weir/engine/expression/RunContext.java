@@ -52,7 +52,7 @@ public final class RunContext extends Environment implements OperatorContext {
             return new Constant(literal);
         }
         if (expression instanceof Expression.Call call) {
-            String function = StatedZone.functionOf(call);
+            String function = call.name();
             return plugins()
                     .required(ExtensionPoint.FUNCTION, function)
                     .compile(

@@ -17,7 +17,6 @@ import weir.engine.plugins.Environment;
 public final class StatedZone {
     private static final String ZONE = "$zone";
     private static final String SOURCE = "source";
-    private static final char AT = '@';
 
     /** These only compare or choose among instants, and rewrites know them by name. */
     private static final Set<String> OF_INSTANTS = Set.of(
@@ -61,19 +60,12 @@ public final class StatedZone {
 
     static Expression.Call onCall(Expression.Call call, Environment binding) {
         return binding.statesZone() && mayReadZone(call)
-                ? new Expression.Call(call.function() + AT + binding.zone().getId(), call.arguments(), call.type())
+                ? call.inZone(binding.zone().getId())
                 : call;
     }
 
-    /** The name of a call's function, without its zone. */
-    public static String functionOf(Expression.Call call) {
-        int at = call.function().indexOf(AT);
-        return at < 0 ? call.function() : call.function().substring(0, at);
-    }
-
     static Environment of(Expression.Call call, Environment query) {
-        int at = call.function().indexOf(AT);
-        return at < 0 ? query : query.inZone(call.function().substring(at + 1));
+        return call.zone().map(query::inZone).orElse(query);
     }
 
     static ZoneId of(WindowCall window, Environment query) {

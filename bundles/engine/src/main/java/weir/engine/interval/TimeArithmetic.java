@@ -108,7 +108,7 @@ final class TimeArithmetic {
     private TimeTerm length(TimeTerm count, Expression unit) {
         return unitOf(unit)
                 .filter(one -> isConstant(count) && Math.abs(count.low()) * one.length() < EventTime.LIMIT)
-                .map(one -> length(new TimeAmount((long) count.low() * one.amount(), one.unit())))
+                .map(one -> length(new TimeAmount(((long) count.low()) * one.amount(), one.unit())))
                 .orElse(TimeTerm.UNKNOWN);
     }
 

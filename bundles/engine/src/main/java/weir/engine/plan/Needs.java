@@ -10,7 +10,6 @@ import weir.api.algebra.WindowCall;
 import weir.api.algebra.Windowing;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.engine.expression.StatedZone;
 import weir.engine.io.SourceDefinition;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Need;
@@ -32,7 +31,7 @@ public final class Needs {
                 .flatMap(expression -> expression.parts().stream())
                 .forEach(part -> {
                     if (part instanceof Expression.Call call) {
-                        needs.add(new Need(ExtensionPoint.FUNCTION, StatedZone.functionOf(call)));
+                        needs.add(new Need(ExtensionPoint.FUNCTION, call.name()));
                     }
                 });
         windowOf(step).ifPresent(window -> needs.add(new Need(ExtensionPoint.WINDOW, window.name())));

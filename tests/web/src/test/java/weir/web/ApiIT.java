@@ -47,7 +47,7 @@ class ApiIT {
 
     @Test
     void everyRouteButHealthIsRefusedWithNoTokenAndWithAWrongOne() {
-        assertThat(description.routes()).hasSize(17);
+        assertThat(description.routes()).hasSize(18);
         for (Description.Route route : description.routes()) {
             for (String header : List.of(
                     "",

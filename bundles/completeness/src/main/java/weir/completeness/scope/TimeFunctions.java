@@ -83,14 +83,20 @@ final class TimeFunctions {
             return Stream.of(value);
         }
         Expression time = soleTime(call).filter(TimeFunctions::rises).orElse(null);
-        if (time != null && isInstant(time) && COMPARISONS.contains(call.function())) {
+        if (time != null && isInstant(time) && COMPARISONS.contains(call.name())) {
             return edges(call, time);
         }
         Optional<String> unit = time == null ? Optional.empty() : unitOf(call);
         return time != null && unit.isPresent()
-                ? Stream.of(new Expression.Call(
-                        "date_trunc", List.of(new Expression.Literal(unit.get(), Type.STRING), time), Type.TIMESTAMP))
+                ? Stream.of(truncated(time, unit.get(), call))
                 : call.arguments().stream().flatMap(TimeFunctions::grains);
+    }
+
+    /** In the time zone of the call that it stands for. */
+    private static Expression truncated(Expression time, String unit, Expression.Call original) {
+        var call = new Expression.Call(
+                "date_trunc", List.of(new Expression.Literal(unit, Type.STRING), time), Type.TIMESTAMP);
+        return original.zone().map(call::inZone).orElse(call);
     }
 
     /** For each time that it names in a comparison, a condition that holds from that time on. One that it rules out is not named. */
@@ -99,22 +105,22 @@ final class TimeFunctions {
             return Stream.empty();
         }
         Optional<Expression> time = soleTime(call).filter(each -> rises(each) || isSortableText(each));
-        return COMPARISONS.contains(call.function()) && time.isPresent()
+        return COMPARISONS.contains(call.name()) && time.isPresent()
                 ? edges(call, time.get())
                 : call.arguments().stream().flatMap(TimeFunctions::namedTimes);
     }
 
     private static boolean excludes(Expression.Call call) {
-        return call.function().equals("<>")
-                || (call.function().equals("not")
+        return call.name().equals("<>")
+                || (call.name().equals("not")
                         && call.arguments().get(0) instanceof Expression.Call inner
-                        && Set.of("=", "in").contains(inner.function()));
+                        && Set.of("=", "in").contains(inner.name()));
     }
 
     /** The conditions that begin to hold where a comparison with constants changes. */
     private static Stream<Expression> edges(Expression.Call comparison, Expression time) {
         boolean timeFirst = comparison.arguments().get(0).equals(time);
-        List<String> tests = switch (comparison.function()) {
+        List<String> tests = switch (comparison.name()) {
             case "<", ">=" -> List.of(timeFirst ? ">=" : ">");
             case ">", "<=" -> List.of(timeFirst ? ">" : ">=");
             default -> List.of(">=", ">");
@@ -134,20 +140,20 @@ final class TimeFunctions {
         return soleTime(call).filter(TimeFunctions::rises).isPresent()
                 && (isShift(call)
                         || (ROUNDINGS.contains(partOf(call)) && call.type() != Type.STRING)
-                        || (SCALINGS.contains(call.function()) && isPositive(arguments.get(1)))
-                        || (call.function().equals("timestampdiff")
+                        || (SCALINGS.contains(call.name()) && isPositive(arguments.get(1)))
+                        || (call.name().equals("timestampdiff")
                                 && arguments.get(1).columns().isEmpty()));
     }
 
     private static boolean isShift(Expression.Call call) {
         List<Expression> arguments = call.arguments();
-        return SHIFTS.contains(call.function())
+        return SHIFTS.contains(call.name())
                 && (call.type().isNumeric() || call.type() == Type.TIMESTAMP)
-                && (!call.function().equals("-") || arguments.get(1).columns().isEmpty());
+                && (!call.name().equals("-") || arguments.get(1).columns().isEmpty());
     }
 
     private static boolean isPositive(Expression value) {
-        if (value instanceof Expression.Call call && call.function().equals("cast")) {
+        if (value instanceof Expression.Call call && call.name().equals("cast")) {
             return isPositive(call.arguments().get(0));
         }
         return value instanceof Expression.Literal literal
@@ -162,7 +168,7 @@ final class TimeFunctions {
     }
 
     private static Optional<String> unitOf(Expression.Call call) {
-        boolean template = call.function().equals("to_char");
+        boolean template = call.name().equals("to_char");
         return Optional.ofNullable(CYCLIC.get(partOf(call)))
                 .or(() -> formatOf(call)
                         .map(format -> format.replaceAll(template ? "\"[^\"]*\"" : "'[^']*'", " "))
@@ -175,16 +181,16 @@ final class TimeFunctions {
     }
 
     private static Optional<String> formatOf(Expression.Call call) {
-        return Set.of("to_char", "date_format").contains(call.function())
+        return Set.of("to_char", "date_format").contains(call.name())
                 ? textOf(call.arguments().get(1))
                 : Optional.empty();
     }
 
     /** The function's name, or for EXTRACT that of its shorthand. */
     private static String partOf(Expression.Call call) {
-        return Set.of("extract", "date_part").contains(call.function())
+        return Set.of("extract", "date_part").contains(call.name())
                 ? textOf(call.arguments().get(0)).orElse("").toLowerCase(Locale.ROOT)
-                : call.function();
+                : call.name();
     }
 
     private static Optional<String> textOf(Expression value) {

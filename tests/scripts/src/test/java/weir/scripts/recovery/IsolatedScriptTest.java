@@ -7,6 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,6 +57,30 @@ class IsolatedScriptTest {
         assertThatThrownBy(() -> deploy("d.cql", "CREATE SINK d WITH (path = '${name}.out')"))
                 .hasMessageContaining("${name} has no value");
         assertThat(home.session.zone()).hasToString("UTC");
+    }
+
+    @Test
+    void aLabelTakesInTheWholeDayOfTheViewsZone() throws Exception {
+        write(
+                "hours.csv",
+                IntStream.range(0, 36)
+                        .mapToObj(
+                                hour -> LocalDate.of(2024, 5, 1).atStartOfDay().plusHours(hour) + ",a\n")
+                        .collect(Collectors.joining("", "ts,device\n", "")));
+        write("fleet.csv", "device\na\n");
+        deploy("tokyo.cql", """
+            SET time_zone = 'Asia/Tokyo';
+            CREATE TABLE fleet (device STRING) WITH (path = 'fleet.csv');
+            CREATE STREAM s (ts TIMESTAMP, device STRING) ORDER BY ts WITH (path = 'hours.csv');
+            CREATE HIERARCHY ON s (device) FROM fleet; CREATE COMPLETENESS ON s WITH (every = '1 hour');
+            CREATE VIEW dated AS SELECT device, DATE(ts) AS whole, DAY(ts) AS of_month FROM s;""");
+
+        for (String key : List.of("whole", "of_month")) {
+            assertThat(rowsOf(
+                            key,
+                            "SELECT COUNT(*) AS n, COMPLETENESS() = 'COMPLETE' AS sure FROM dated GROUP BY " + key))
+                    .isEqualTo("n,sure\n24,true\n12,false\n");
+        }
     }
 
     @Test

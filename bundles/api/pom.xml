@@ -10,4 +10,13 @@
 
   <artifactId>weir-api</artifactId>
   <description>The contracts: data, plans, extension points and the Engine service</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -255,6 +255,11 @@ final class LocalSession implements Session, Census {
     }
 
     @Override
+    public List<String> leafColumns(String stream) {
+        return admission.catalog().leafColumns(stream, engine.whiteboard().snapshot());
+    }
+
+    @Override
     public List<Defined> catalog() {
         return admission.catalog().describe(engine.whiteboard().snapshot());
     }

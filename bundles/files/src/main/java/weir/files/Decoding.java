@@ -1,7 +1,6 @@
 package weir.files;
 
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -87,7 +86,7 @@ public final class Decoding implements Closeable {
         if (cause == null) {
             return null;
         }
-        if (cause instanceof EOFException) {
+        if (cause instanceof Lines.UnfinishedException) {
             List<Column> nulls = columns.stream()
                     .map(column -> Column.repeat(column.type(), null, 1))
                     .toList();

@@ -1,5 +1,6 @@
 package weir.files;
 
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -9,12 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.GZIPInputStream;
 import weir.api.io.Decoder;
+import weir.api.io.StrictGzipInputStream;
 
 /** One file or pipe, unpacked if its first bytes are gzip's. */
 final class FileInput implements Decoder.Input {
-    private static final int BUFFER = 64 << 10;
     private static final byte[] GZIP_SIGNATURE = {0x1F, (byte) 0x8B};
 
     private final String name;
@@ -56,6 +56,9 @@ final class FileInput implements Decoder.Input {
     /** The first stream is the one that counts as progress. The others look ahead. */
     @Override
     public InputStream open() throws IOException {
+        if (size >= 0 && size < GZIP_SIGNATURE.length && Location.isGzipped(name)) {
+            throw new EOFException();
+        }
         InputStream stored = opened ? bytes.open() : new Counted(bytes.open());
         opened = true;
         return unpacked(stored);
@@ -66,7 +69,7 @@ final class FileInput implements Decoder.Input {
         try {
             byte[] first = in.readNBytes(GZIP_SIGNATURE.length);
             in.unread(first);
-            return Arrays.equals(first, GZIP_SIGNATURE) ? new GZIPInputStream(new NeverDry(in), BUFFER) : in;
+            return Arrays.equals(first, GZIP_SIGNATURE) ? new StrictGzipInputStream(in) : in;
         } catch (IOException failure) {
             in.close();
             throw failure;
@@ -105,18 +108,6 @@ final class FileInput implements Decoder.Input {
             count += Math.max(0, read);
             consumed = count;
             return read;
-        }
-    }
-
-    /** GZIPInputStream takes a pause between two members of an archive for its end, unless bytes seem to be available. */
-    private static final class NeverDry extends FilterInputStream {
-        NeverDry(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int available() {
-            return 1;
         }
     }
 }

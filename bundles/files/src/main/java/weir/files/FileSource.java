@@ -1,6 +1,5 @@
 package weir.files;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.io.Endpoint;
@@ -198,8 +196,6 @@ final class FileSource implements Source {
             throw cause;
         }
         String name = inputs.isEmpty() ? location.text() : inputs.get(current).name();
-        return cause instanceof ZipException || cause instanceof EOFException
-                ? new RunException(name + ": the gzip archive is damaged or cut short", cause)
-                : Location.failure(name, "read", cause);
+        return Location.failure(name, "read", cause);
     }
 }

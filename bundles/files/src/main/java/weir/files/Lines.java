@@ -1,7 +1,6 @@
 package weir.files;
 
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,12 @@ final class Lines {
     private final ByteArrayOutputStream rest = new ByteArrayOutputStream();
     private long number = 1;
 
-    /** The same bytes. They end with an {@link EOFException} if their last line is unfinished. */
+    /** The text has ended within a line. */
+    static final class UnfinishedException extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** The same bytes. They end with an {@link UnfinishedException} if their last line is unfinished. */
     InputStream watch(InputStream text) {
         return new FilterInputStream(text) {
             @Override
@@ -27,7 +31,7 @@ final class Lines {
             public int read(byte[] into, int offset, int length) throws IOException {
                 int count = in.read(into, offset, length);
                 if (count < 0 && isUnfinished()) {
-                    throw new EOFException();
+                    throw new UnfinishedException();
                 }
                 note(into, offset, offset + count);
                 return count;

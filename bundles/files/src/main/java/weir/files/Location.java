@@ -1,11 +1,13 @@
 package weir.files;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.zip.ZipException;
 import weir.api.io.Endpoint;
 import weir.api.problem.RunException;
 
@@ -58,6 +60,9 @@ public record Location(String text, Path folder) {
 
     /** @param verb "read" or "written" */
     public static RunException failure(String name, String verb, IOException cause) {
+        if (verb.equals("read") && (cause instanceof ZipException || cause instanceof EOFException)) {
+            return new RunException(name + ": the gzip archive is damaged or cut short", cause);
+        }
         String reason = cause instanceof AccessDeniedException
                 ? "permission is denied"
                 : cause instanceof NoSuchFileException ? "it does not exist" : String.valueOf(cause.getMessage());

@@ -115,6 +115,7 @@ final class JdbcSource implements Source {
                 .map(reading -> new ColumnBuilder(reading.type(), rows.size()))
                 .toList();
         var flaws = new ArrayList<Records.Flaw>();
+        var guesses = new ArrayList<Records.Guess>();
         for (int row = 0; row < rows.size(); row++) {
             for (int index = 0; index < columns.size(); index++) {
                 String text = rows.get(row)[index];
@@ -123,16 +124,19 @@ final class JdbcSource implements Source {
                 columns.get(index).addValue(value);
                 if (text != null && value == null) {
                     flaws.add(new Records.Flaw(row, readings.get(index).complaint(text), false));
+                } else if (value instanceof Long) {
+                    readings.get(index).guess(row).ifPresent(guesses::add);
                 }
             }
         }
         return new Records(
-                columns.stream().map(ColumnBuilder::build).toList(),
-                LongStream.rangeClosed(given + 1, given + rows.size()).toArray(),
-                flaws,
-                row -> Arrays.stream(rows.get(row))
-                        .map(text -> Objects.toString(text, ""))
-                        .collect(Collectors.joining(",")),
-                origin);
+                        columns.stream().map(ColumnBuilder::build).toList(),
+                        LongStream.rangeClosed(given + 1, given + rows.size()).toArray(),
+                        flaws,
+                        row -> Arrays.stream(rows.get(row))
+                                .map(text -> Objects.toString(text, ""))
+                                .collect(Collectors.joining(",")),
+                        origin)
+                .with(guesses);
     }
 }

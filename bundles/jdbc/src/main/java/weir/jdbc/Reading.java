@@ -12,15 +12,16 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
-import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import weir.api.data.Type;
 import weir.api.io.Endpoint;
+import weir.api.io.Records;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.api.time.Timestamps;
+import weir.api.time.LocalTimes;
 
 /**
  * Makes one declared column's values of the database's texts. A driver's own conversions would round, wrap, or use the machine's zone,
@@ -44,6 +45,7 @@ final class Reading {
 
     private final Endpoint endpoint;
     private final ColumnDefinition.Read column;
+    private OptionalLong other = OptionalLong.empty();
 
     Reading(Endpoint endpoint, ColumnDefinition.Read column) {
         this.endpoint = endpoint;
@@ -69,6 +71,7 @@ final class Reading {
 
     /** The boxed value, unless the text does not fit the type. */
     Optional<Object> read(String text) {
+        other = OptionalLong.empty();
         try {
             return Optional.of(
                     switch (column.type()) {
@@ -81,6 +84,13 @@ final class Reading {
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException unfit) {
             return Optional.empty();
         }
+    }
+
+    /** For the text that was just read, if it is a local time that a clock change repeats or skips. */
+    Optional<Records.Guess> guess(int row) {
+        return other.stream()
+                .mapToObj(time -> new Records.Guess(row, column.name().text(), time))
+                .findFirst();
     }
 
     String complaint(String text) {
@@ -134,15 +144,9 @@ final class Reading {
         if (!(time instanceof LocalDateTime local)) {
             return Instant.from(time);
         }
-        Instant instant = local.atZone(zone).toInstant();
-        ZoneOffsetTransition change = zone.getRules().getTransition(local);
-        if (change != null) {
-            endpoint.warnings()
-                    .warn(
-                            change.isGap() ? "local times that a clock change skips" : "ambiguous local times",
-                            endpoint.name() + "." + column.name().text() + ": the clocks of " + zone + " change at "
-                                    + local + "; it is read as " + Timestamps.format(instant.toEpochMilli(), zone));
-        }
-        return instant;
+        long usual = LocalTimes.usualReading(local, zone);
+        long second = LocalTimes.otherReading(local, zone);
+        other = usual == second || column.date() ? OptionalLong.empty() : OptionalLong.of(second);
+        return Instant.ofEpochMilli(usual);
     }
 }

@@ -246,10 +246,12 @@ class FileTailTest {
     }
 
     @Test
-    void aFileThatLacksAColumnStopsTheRun() throws Exception {
-        append("log.csv", "id,m\n".repeat(1001));
+    void eachRowUnderAHeaderThatLacksAColumnIsDroppedUntilABetterOneComes() throws Exception {
+        append("log.csv", "id,m\na,1\n");
         try (Reader tail = follow("log.csv", "").open()) {
-            assertThatThrownBy(tail::next).isInstanceOf(RunException.class).hasMessageContaining("log.csv:1");
+            assertThat(tail.next()).startsWith("? 2 there is no column 'n'");
+            append("log.csv", "n,id\n2,b\n");
+            assertThat(tail.next()).isEqualTo("b 2");
         }
     }
 

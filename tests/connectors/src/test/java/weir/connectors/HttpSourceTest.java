@@ -43,7 +43,7 @@ class HttpSourceTest {
                     .isEqualTo(204);
             assertThat(post("m\n4\n").statusCode()).isEqualTo(204);
             assertThat(stream.next(3)).containsExactly("1 /", "2 /", "3 /bus/7 a");
-            assertThat(stream.next()).startsWith("? 1 a POST from 127.0.0.1");
+            assertThat(stream.next()).startsWith("? 2 there is no column 'n'");
         }
     }
 

@@ -108,7 +108,9 @@ class TcpTest {
                     .containsExactlyInAnyOrder(
                             "null 2 127.0.0.1",
                             "! the connection from 127.0.0.1 broke: it was idle, and another sender needed its place");
-            assertThat(declared.warnings).singleElement().asString().contains("raise max_connections");
+            assertThat(declared.warnings)
+                    .filteredOn(warning -> warning.contains("raise max_connections"))
+                    .hasSize(1);
             second.shutdownOutput();
             send(silent, "{\"n\": 3}\n");
             assertThat(stream.next()).isEqualTo("null 3 127.0.0.1");

@@ -14,6 +14,11 @@ public interface DeclarationKind extends Plugin {
      */
     Plan declare(Declaration declaration, PlanContext context);
 
+    /** Whether those of its columns that a stream has tell its senders apart, each of which sends its own rows in order. */
+    default boolean namesLeaves() {
+        return false;
+    }
+
     /** Whether running queries follow when one is replaced, or its files change. That suits one that only adds columns to each row. */
     default boolean isFollowed() {
         return false;

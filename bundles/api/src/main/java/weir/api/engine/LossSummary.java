@@ -61,7 +61,9 @@ public final class LossSummary {
         Loss first = tally.first();
         String reason = first.reason() == Loss.Reason.NULLED
                 ? "kept with NULL for an unreadable cell"
-                : first.reason().name().toLowerCase(Locale.ROOT);
+                : first.reason() == Loss.Reason.GUESSED
+                        ? "kept with a guessed time"
+                        : first.reason().name().toLowerCase(Locale.ROOT);
         return String.format(
                 Locale.ROOT,
                 "  %,d %s, %sat %s %d: %s",

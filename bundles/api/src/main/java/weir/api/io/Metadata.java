@@ -50,7 +50,8 @@ public final class Metadata {
                             ? Column.repeat(column.type(), valueOf(column, values), records.size())
                             : read.next());
         }
-        return new Records(all, records.positions(), records.flaws(), records::raw, records.origin());
+        return new Records(all, records.positions(), records.flaws(), records::raw, records.origin())
+                .with(records.guesses());
     }
 
     private @Nullable Object valueOf(ColumnDefinition.Read column, Map<String, Object> values) {

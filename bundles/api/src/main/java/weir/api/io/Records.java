@@ -15,6 +15,7 @@ public final class Records {
     private final int size;
     private final IntToLongFunction position;
     private final List<Flaw> flaws;
+    private final List<Guess> guesses;
     private final IntFunction<String> raw;
     private final String origin;
     private final int partition;
@@ -29,6 +30,13 @@ public final class Records {
      *     NULL, unless they are sure to be in their right columns
      */
     public record Flaw(int row, String detail, boolean wholeRecord) {}
+
+    /**
+     * A local time that a clock change repeats or skips. Its cell holds the reading by the offset from before the change.
+     *
+     * @param other the reading by the offset from after it
+     */
+    public record Guess(int row, String column, long other) {}
 
     /**
      * @param columns one for each that was asked for, in that order
@@ -64,8 +72,22 @@ public final class Records {
         this.size = size;
         this.position = position;
         this.flaws = List.copyOf(flaws);
+        guesses = List.of();
         this.raw = raw;
         this.origin = origin;
+    }
+
+    private Records(Records same, int partition, List<Guess> guesses) {
+        this.partition = partition;
+        this.guesses = List.copyOf(guesses);
+        watermark = same.watermark;
+        interruption = same.interruption;
+        columns = same.columns;
+        size = same.size;
+        position = same.position;
+        flaws = same.flaws;
+        raw = same.raw;
+        origin = same.origin;
     }
 
     public static Records none() {
@@ -84,7 +106,12 @@ public final class Records {
 
     /** The same, from a partition of the source. They are numbered from 0. */
     public Records in(int number) {
-        return new Records(columns, size, position, flaws, raw, origin, number, interruption, watermark);
+        return new Records(this, number, guesses);
+    }
+
+    /** The same, with these guesses, in order of their rows. */
+    public Records with(List<Guess> guessed) {
+        return new Records(this, partition, guessed);
     }
 
     /** No records, but word that no later one has an earlier time. */
@@ -125,6 +152,10 @@ public final class Records {
 
     public List<Flaw> flaws() {
         return flaws;
+    }
+
+    public List<Guess> guesses() {
+        return guesses;
     }
 
     public String raw(int row) {

@@ -46,11 +46,15 @@ public record Loss(
         /** A result that its sink refused for its own data. */
         REFUSED,
         /** A query was edited or dropped while it still held the row: in an open window, in its backlog, or as a result. */
-        DISCARDED;
+        DISCARDED,
+        /** The row was kept, with a guess for a local time that a clock change repeats or skips. It has a loss at each reading. */
+        GUESSED,
+        /** No loss: later rows have borne out such a guess, which takes back its loss at this time. The values are a later row's. */
+        RESOLVED;
 
         /** Whether one row was dropped for it. */
         public boolean isDrop() {
-            return this != NULLED && this != INTERRUPTED && this != MISSED;
+            return this != NULLED && this != GUESSED && this != RESOLVED && this != INTERRUPTED && this != MISSED;
         }
     }
 }

@@ -17,4 +17,13 @@ public interface Warnings {
     default void tell(String message) {
         warn(message, message);
     }
+
+    /**
+     * Reports a local time that a clock change repeats or skips, and gives the reading to take. While a stream computes its columns,
+     * that may be the other one.
+     */
+    default long guess(long usual, long other, String message) {
+        warn("ambiguous local times", message);
+        return usual;
+    }
 }

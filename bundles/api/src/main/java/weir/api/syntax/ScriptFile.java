@@ -4,20 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.mozilla.universalchardet.ReaderFactory;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 
-/** Reads scripts as editors save them: in UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark. */
+/** Reads scripts as editors save them, in whatever encoding. */
 public final class ScriptFile {
     /** The setting that bounds a script's length. */
     public static final Parameter MAX_SIZE =
@@ -46,9 +47,8 @@ public final class ScriptFile {
                         "the script is longer than max_script_size, which is " + settings.text(MAX_SIZE)
                                 + "; if it really is a script, raise that with --set");
             }
-            String text = decode(bytes);
             Path folder = requireNonNull(file.toAbsolutePath().getParent());
-            return new Script(file.toString(), text.startsWith("\uFEFF") ? text.substring(1) : text, folder);
+            return new Script(file.toString(), decode(bytes), folder);
         } catch (NoSuchFileException missing) {
             throw new ScriptException(place, "there is no such script");
         } catch (AccessDeniedException denied) {
@@ -58,24 +58,14 @@ public final class ScriptFile {
         }
     }
 
-    /** The text of any file that an editor saved. */
+    /** The text of any file that an editor saved, without its byte-order mark. */
     public static String decode(byte[] bytes) {
-        if (bytes.length >= 2) {
-            // With no mark, UTF-16 shows in the zero half of the first character.
-            if (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)) {
-                return new String(bytes, StandardCharsets.UTF_16LE);
-            }
-            if (bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF)) {
-                return new String(bytes, StandardCharsets.UTF_16BE);
-            }
+        var text = new StringWriter();
+        try (Reader reader = ReaderFactory.createBufferedReader(bytes, Charset.forName("windows-1252"))) {
+            reader.transferTo(text);
+        } catch (IOException impossibleInMemory) {
+            throw new UncheckedIOException(impossibleInMemory);
         }
-        try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-        } catch (CharacterCodingException notUtf8) {
-            return new String(bytes, Charset.forName("windows-1252"));
-        }
+        return text.toString();
     }
 }

@@ -3,6 +3,7 @@ package weir.api.time;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import weir.api.problem.Warnings;
 
 /** Timestamps as users type them in a script, and as results show them. */
 public final class Timestamps {
@@ -19,7 +21,9 @@ public final class Timestamps {
     private static final DateTimeFormatter MILLIS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXXXX", Locale.ROOT);
     private static final Pattern TYPED = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?) ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?");
+            "(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?) ?(?:(Z|[-+]\\d\\d(?::?\\d\\d)?)|([A-Z]{3,5}))?)?");
+
+    private static final int SECONDS_START = "HH:mm:".length();
 
     private Timestamps() {}
 
@@ -31,18 +35,28 @@ public final class Timestamps {
 
     /** Reads an ISO date, with or without a time and an offset. A local time that comes twice takes the earlier offset. */
     public static OptionalLong parse(String text, ZoneId zone) {
+        return parse(text, zone, (topic, message) -> {});
+    }
+
+    /** The same, where {@link Warnings#guess} chooses for a local time that a clock change repeats or skips. */
+    public static OptionalLong parse(String text, ZoneId zone, Warnings warnings) {
         Matcher typed = TYPED.matcher(text.strip());
         if (!typed.matches()) {
             return OptionalLong.empty();
         }
         try {
-            LocalTime time = typed.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(typed.group(2));
-            ZoneId place = typed.group(3) == null ? zone : ZoneOffset.of(typed.group(3));
-            return OptionalLong.of(LocalDate.parse(typed.group(1))
-                    .atTime(time)
-                    .atZone(place)
-                    .toInstant()
-                    .toEpochMilli());
+            LocalDate date = LocalDate.parse(typed.group(1));
+            String time = typed.group(2);
+            if (time == null) {
+                return OptionalLong.of(date.atStartOfDay(zone).toInstant().toEpochMilli());
+            }
+            LocalDateTime local = time.startsWith("60", SECONDS_START)
+                    ? LocalTimes.endOfMinute(date.atTime(LocalTime.parse(time.substring(0, SECONDS_START - 1))))
+                    : date.atTime(LocalTime.parse(time));
+            ZoneId place = typed.group(4) != null
+                    ? ZoneNames.offsetOf(typed.group(4), date.getYear(), zone).orElse(null)
+                    : typed.group(3) == null ? zone : ZoneOffset.of(typed.group(3));
+            return place == null ? OptionalLong.empty() : OptionalLong.of(LocalTimes.read(local, place, warnings));
         } catch (DateTimeException impossibleDate) {
             return OptionalLong.empty();
         }

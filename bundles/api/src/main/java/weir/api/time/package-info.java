@@ -1,6 +1,6 @@
 /** Event time: milliseconds since 1970 or, on logical time, ticks. Either way it is a long. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.time;
 

@@ -231,7 +231,7 @@ public final class Book implements Parts {
 
     /** Why a leaf is not vouched for at the start of a gap. The evidence names a cause only if all its kinds agree on it. */
     public String reason(int leaf, Span gap) {
-        String voided = voids.reason(leaf, gap.start());
+        String voided = voids.reason(leaf, gap.start(), account.stream().keepsSpoiltRows());
         if (!voided.isEmpty()) {
             return voided;
         }

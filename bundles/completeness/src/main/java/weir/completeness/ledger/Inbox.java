@@ -29,9 +29,14 @@ final class Inbox implements Stateful {
      */
     record Lost(long due, Loss.Reason reason, Span span, boolean timed, Row key) {}
 
+    /** No row has this time. In the place of the first, it says that the state of the guesses comes before it. */
+    private static final long GUESSES_FOLLOW = EventTime.BEGINNING + 1;
+
     private final List<String> keys;
     private final List<Type> keyTypes;
     private final Arrivals arrivals;
+    private final Guesses guesses;
+    private final boolean keepsSpoiltRows;
     private final NavigableMap<Long, List<Lost>> losses = new TreeMap<>();
 
     private long heldLosses;
@@ -43,6 +48,8 @@ final class Inbox implements Stateful {
         arrivals = Arrivals.of(account);
         keys = hierarchy == null ? List.of() : hierarchy.keys();
         keyTypes = account.feed().schema().select(keys).types();
+        guesses = new Guesses(account.feed().schema(), keys);
+        keepsSpoiltRows = account.stream().keepsSpoiltRows();
     }
 
     void add(Batch rows) {
@@ -52,6 +59,14 @@ final class Inbox implements Stateful {
     void add(Loss loss) {
         if (loss.reason() != Loss.Reason.DUPLICATE) {
             Row key = Row.ofValues(keys.stream().map(loss.values()::get).toArray());
+            if (loss.reason() == Loss.Reason.GUESSED) {
+                guesses.doubt(key, loss.span().start());
+            }
+            // The void of a guess cannot be told from that of an unreadable cell, so where there may be one it stays.
+            if (loss.reason() == Loss.Reason.RESOLVED
+                    && (!guesses.resolve(key, loss.span().start()) || keepsSpoiltRows || key.hasNull())) {
+                return;
+            }
             add(new Lost(loss.met(), loss.reason(), loss.span(), loss.timed(), key));
         }
     }
@@ -99,6 +114,10 @@ final class Inbox implements Stateful {
         return taken;
     }
 
+    Guesses guesses() {
+        return guesses;
+    }
+
     void takeLosses(long cut, Consumer<Lost> taker) {
         while (!losses.isEmpty() && losses.firstKey() < cut) {
             List<Lost> due = losses.pollFirstEntry().getValue();
@@ -109,6 +128,10 @@ final class Inbox implements Stateful {
 
     @Override
     public void save(StateWriter out) {
+        if (!guesses.isEmpty()) {
+            out.writeLong(GUESSES_FOLLOW);
+            guesses.save(out);
+        }
         out.writeLong(first);
         out.writeLong(last);
         arrivals.save(out);
@@ -126,6 +149,10 @@ final class Inbox implements Stateful {
     @Override
     public void restore(StateReader in) {
         first = in.readLong();
+        if (first == GUESSES_FOLLOW) {
+            guesses.restore(in);
+            first = in.readLong();
+        }
         last = in.readLong();
         arrivals.restore(in);
         for (Row key : Row.read(in)) {
@@ -140,6 +167,6 @@ final class Inbox implements Stateful {
 
     @Override
     public long footprint() {
-        return arrivals.footprint() + 200 * heldLosses;
+        return arrivals.footprint() + guesses.footprint() + 200 * heldLosses;
     }
 }

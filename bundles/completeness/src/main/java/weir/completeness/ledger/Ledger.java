@@ -11,6 +11,7 @@ import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.held.Parts;
 import weir.api.held.TimeQueue;
+import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Refresh;
@@ -150,14 +151,18 @@ public final class Ledger implements Stateful {
     public void readFor(long time) {
         long cut = cutFor(time);
         long first = inbox.first();
+        if (inbox.guesses().hasFreed()) {
+            Batch freed = inbox.guesses().takeFreed();
+            book().read(freed, Math.min(freed.times()[0], inbox.mark()));
+        }
         for (long mark = inbox.mark(); mark < cut; mark = inbox.mark()) {
-            Batch rows = inbox.takeRows(cut);
+            Batch rows = inbox.guesses().sure(inbox.takeRows(cut), mark);
             book().read(rows, mark);
             entriesSinceSweep += rows.size();
         }
         inbox.takeLosses(cut, lost -> {
             book().lose(lost);
-            if (onLoss != null) {
+            if (onLoss != null && lost.reason() != Loss.Reason.RESOLVED) {
                 onLoss.accept(book().leavesThatMayLack(lost), lost.span());
             }
             entriesSinceSweep++;

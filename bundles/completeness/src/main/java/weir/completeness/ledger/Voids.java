@@ -14,7 +14,7 @@ import weir.completeness.time.Timeline;
 final class Voids implements Parts {
     /**
      * @param drops the times of rows that were dropped
-     * @param spoilt those of rows that were kept with an unreadable cell
+     * @param spoilt those of rows that were kept with an unreadable cell or a guessed time
      * @param doubt where a row may have been lost whose leaf or time is unknown
      */
     private record Spots(Timeline drops, Stretches spoilt, Stretches repeats, Stretches doubt) implements Parts {
@@ -46,12 +46,17 @@ final class Voids implements Parts {
     void add(int leaf, Inbox.Lost lost) {
         Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
         Span span = lost.span();
+        if (lost.reason() == Loss.Reason.RESOLVED) {
+            spots.spoilt.remove(span.start(), span.end());
+            return;
+        }
+        boolean isKept = lost.reason() == Loss.Reason.NULLED || lost.reason() == Loss.Reason.GUESSED;
         if (leaf == ANY_LEAF || !lost.timed()) {
             spots.doubt.add(span.start(), span.end());
-        } else if (lost.reason() == Loss.Reason.NULLED) {
+        } else if (isKept) {
             spots.spoilt.add(span.start(), span.end());
         }
-        if (lost.reason() != Loss.Reason.NULLED && lost.timed()) {
+        if (!isKept && lost.timed()) {
             spots.drops.tally(span.start());
         }
     }
@@ -113,7 +118,7 @@ final class Voids implements Parts {
     }
 
     /** Why a leaf's time is void, or else the empty text. */
-    String reason(int leaf, long time) {
+    String reason(int leaf, long time, boolean keepsSpoiltRows) {
         Spots spots = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Spots::new);
         if (missed.covers(time, time + 1)) {
             return "missed by this query";
@@ -122,7 +127,7 @@ final class Voids implements Parts {
             return "repeated row";
         }
         if (spots.spoilt.covers(time, time + 1)) {
-            return "unreadable cell";
+            return keepsSpoiltRows ? "unreadable cell" : "guessed time";
         }
         boolean dropped = drops(leaf, new Span(time, time + 1)) > 0
                 || spots.doubt.covers(time, time + 1)

@@ -58,6 +58,11 @@ public final class HierarchyDeclaration implements DeclarationKind {
         return rows.transform(step -> step.equals(first) ? hierarchy.on(step.input(), step.own()) : step);
     }
 
+    @Override
+    public boolean namesLeaves() {
+        return true;
+    }
+
     private static Operand tableOf(Declaration declaration) {
         Operand table = declaration.from();
         if (table == null || declaration.columns().isEmpty()) {

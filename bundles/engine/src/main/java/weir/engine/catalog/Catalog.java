@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.bind.DeclarationKind;
 import weir.api.data.Type;
 import weir.api.engine.Defined;
 import weir.api.plugin.Options;
@@ -129,6 +130,19 @@ public final class Catalog {
         copy.definitions.putAll(definitions);
         copy.sets = sets;
         return copy;
+    }
+
+    /** The columns that a relation's declarations name, of those that {@link DeclarationKind#namesLeaves name leaves}. */
+    public List<String> leafColumns(String relation, Plugins plugins) {
+        return find(relation).stream()
+                .flatMap(definition -> definition.declarations().stream())
+                .map(Written::statement)
+                .filter(declare -> plugins.find(
+                                ExtensionPoint.DECLARATION, declare.kind().text())
+                        .filter(DeclarationKind::namesLeaves)
+                        .isPresent())
+                .flatMap(declare -> declare.columns().stream().map(Name::text))
+                .toList();
     }
 
     List<Definition> definitions() {

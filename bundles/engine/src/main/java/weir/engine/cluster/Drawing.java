@@ -16,6 +16,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.clock.LeafColumns;
 import weir.engine.io.SinkDefinition;
 import weir.engine.io.SourceDefinition;
 import weir.engine.layout.Layout;
@@ -86,7 +87,7 @@ record Drawing(
     static Drawing of(PlannedQuery query, Layout layout, int shards, Map<String, List<byte[]>> tables) {
         return new Drawing(
                 query.name(),
-                query.environment().settings(),
+                LeafColumns.travelling(query.scans(), query.environment()),
                 layout,
                 shards,
                 query.plan().schema(),

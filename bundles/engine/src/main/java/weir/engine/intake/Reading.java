@@ -23,6 +23,7 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.Timestamps;
+import weir.engine.clock.ClockChanges;
 import weir.engine.io.SourceDefinition;
 import weir.engine.io.Supply;
 import weir.engine.plugins.Environment;
@@ -34,6 +35,7 @@ public final class Reading implements Closeable {
     private final Scan scan;
     private final Options options;
     private final Supply supply;
+    private final ClockChanges clockChanges;
     private final Screening screening;
     private final Warnings warnings;
     private final ZoneId zone;
@@ -58,6 +60,7 @@ public final class Reading implements Closeable {
         this.scan = scan;
         options = SourceDefinition.of(scan).options();
         supply = new Supply(scan, scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS, environment);
+        clockChanges = new ClockChanges(scan, supply, environment);
         screening = new Screening(scan, options, environment);
         warnings = environment.warnings();
         zone = environment.zone();
@@ -145,7 +148,11 @@ public final class Reading implements Closeable {
 
     /** As {@link Supply#save}. */
     Runnable savePlace(StateWriter out) throws IOException {
-        out.writeLong(read.get());
+        // The sign of the count tells whether that state follows.
+        out.writeLong(clockChanges.hasState() ? ~read.get() : read.get());
+        if (clockChanges.hasState()) {
+            clockChanges.save(out);
+        }
         out.writeString(origin);
         out.writeBoolean(originHasRow);
         DeliveryBytes.writeRejections(out, Stream.ofNullable(firstUnreadable).toList());
@@ -154,7 +161,11 @@ public final class Reading implements Closeable {
     }
 
     void restorePlace(StateReader in) {
-        read.set(in.readLong());
+        long count = in.readLong();
+        read.set(count < 0 ? ~count : count);
+        if (count < 0) {
+            clockChanges.restore(in);
+        }
         origin = in.readString();
         originHasRow = in.readBoolean();
         firstUnreadable = DeliveryBytes.readRejections(in).stream().findFirst().orElse(null);
@@ -176,6 +187,10 @@ public final class Reading implements Closeable {
         return options;
     }
 
+    ClockChanges clockChanges() {
+        return clockChanges;
+    }
+
     Screening screening() {
         return screening;
     }
@@ -189,7 +204,7 @@ public final class Reading implements Closeable {
         if (loss.reason() == Loss.Reason.LATE) {
             lateCause.countLate();
         }
-        if (tally(loss) == 1) {
+        if (!GuessedTimes.isUncounted(loss, scan) && tally(loss) == 1) {
             warnOfFirst(loss);
         }
     }
@@ -232,6 +247,9 @@ public final class Reading implements Closeable {
     }
 
     private void warnOfFirst(Loss loss) {
+        if (!scan.finite() && loss.reason() == Loss.Reason.GUESSED) {
+            warnings.warn("times guessed by " + scan.name(), scan.name() + " guessed a time: " + loss.detail());
+        }
         if (!scan.finite() && loss.reason().isDrop()) {
             warnings.warn(
                     "rows dropped by " + scan.name(),
@@ -263,7 +281,7 @@ public final class Reading implements Closeable {
     /** Null at the end. */
     @Nullable
     Records read() throws IOException {
-        Records records = supply.read(batchSize);
+        Records records = clockChanges.read(batchSize);
         progress = supply.progress();
         mayWait = records != null && progress.isEmpty() && (records.size() < batchSize || batchSize == 1);
         if (records == null) {

@@ -50,17 +50,29 @@ final class Screening {
                 ? EventTime.LIMIT
                 : Math.min(EventTime.LIMIT, environment.clock().millis() + maxAhead.length());
         var all = new Batch(records.columns(), times.values());
-        if (records.flaws().isEmpty() && (scan.table() || areBelievable(times, latest))) {
+        if (records.flaws().isEmpty()
+                && records.guesses().isEmpty()
+                && (scan.table() || areBelievable(times, latest))) {
             return new Screened(all, records::position, records::raw, List.of());
         }
         var kept = new int[all.size()];
         int count = 0;
         var rejections = new ArrayList<Rejection>();
         var flaws = new ArrayDeque<Records.Flaw>(records.flaws());
+        var guesses = new ArrayDeque<Records.Guess>(records.guesses());
         for (int row = 0; row < all.size(); row++) {
             boolean timed = scan.table() || (!times.isNull(row) && isBelievable(times.get(row), latest));
             boolean flawed = !flaws.isEmpty() && flaws.element().row() == row;
             Verdict verdict = flawed ? onFlaws(flaws, row, timed) : timed ? null : onTime(times, row);
+            while (!guesses.isEmpty() && guesses.element().row() == row) {
+                Records.Guess guess = guesses.remove();
+                if (scan.table()) {
+                    GuessedTimes.warn(records, guess, environment);
+                } else if (timed) {
+                    rejections.addAll(GuessedTimes.of(
+                            records, guess, count, times.get(row), all.row(row), scan, environment.zone()));
+                }
+            }
             if (verdict != null) {
                 stopIfAsked(verdict, records, row);
                 rejections.add(new Rejection(

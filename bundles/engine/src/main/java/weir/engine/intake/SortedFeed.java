@@ -46,6 +46,7 @@ final class SortedFeed implements Feed {
     private long spooled;
     private long replayed;
     private long replayedLosses;
+    private boolean isResolved;
 
     /** Of the times that have been read, in their order. */
     private long hash;
@@ -124,7 +125,8 @@ final class SortedFeed implements Feed {
 
     @Override
     public Runnable save(StateWriter out) {
-        out.writeLong(replayed);
+        // The sign of the count tells whether the rows were sorted with their local times resolved.
+        out.writeLong(isResolved || reading.clockChanges().hasMetGuess() ? ~replayed : replayed);
         out.writeLong(replayedLosses);
         out.writeLong(wholeHash);
         out.writeLong(reading.count());
@@ -136,8 +138,13 @@ final class SortedFeed implements Feed {
 
     @Override
     public void restore(StateReader in) {
-        replayed = in.readLong();
+        long count = in.readLong();
+        isResolved = count < 0;
+        replayed = isResolved ? ~count : count;
         replayedLosses = in.readLong();
+        if (!isResolved && replayed + replayedLosses > 0) {
+            reading.clockChanges().keepUsualReadings();
+        }
         wholeHash = in.readLong();
         reading.recall(in.readLong());
         ready.addAll(DeliveryBytes.readAll(in));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -27,6 +28,7 @@ import weir.api.live.Attempt;
 import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.engine.live.ReceivingSource;
@@ -37,6 +39,14 @@ import weir.engine.plugins.ExtensionPoint;
 /** A stream, a table or a sink, which finds its transport and its formats and refuses the options that none of them has. */
 public final class DeclaredEndpoint extends Environment implements Endpoint {
     private static final String DEFAULT_FORMAT = "csv";
+
+    /** The extensions of other formats and of archives, which only a plug-in can give a meaning. */
+    private static final Set<String> NOT_CSV = Set.of(
+            ("parquet pq avro orc arrow arrows ipc feather xlsx xlsm xlsb xls ods numbers xml html htm yaml yml toml pdf doc docx"
+                            + " geojson gpx kml shp gpkg db sqlite sqlite3 duckdb mdb accdb dbf h5 hdf5 nc mat npy npz pkl pickle rds sav dta"
+                            + " pb protobuf msgpack cbor bson ttl nt rdf jsonld zip tar tgz bz2 xz zst lz4 snappy br 7z rar")
+                    .split(" "));
+
     private static final Parameter TRANSPORT =
             Parameter.withDefault("transport", Parameter.Kind.TEXT, "file", "the way in or out");
     private static final Parameter FORMAT = Parameter.optional("format", Parameter.Kind.TEXT, "how the rows are spelt");
@@ -136,8 +146,18 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
                         .filter(known -> known.extensions().contains(extension))
                         .map(known -> known.describe().name())
                         .findFirst()
-                        .orElse(DEFAULT_FORMAT),
+                        .orElseGet(() -> formatOfUnknown(extension)),
                 options.place());
+    }
+
+    private String formatOfUnknown(String extension) {
+        if (NOT_CSV.contains(extension)) {
+            throw new ScriptException(
+                    options.place(),
+                    "no installed format reads or writes ." + extension + " files, which " + name
+                            + " names; use a file such as .csv or .jsonl, or install a bundle for that format");
+        }
+        return DEFAULT_FORMAT;
     }
 
     @Override

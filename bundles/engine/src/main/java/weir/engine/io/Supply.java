@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.TimeUnit;
@@ -141,7 +142,8 @@ public final class Supply implements Closeable {
             return records;
         }
         flaws.sort(Comparator.comparingInt(Records.Flaw::row));
-        return new Records(records.columns(), records.positions(), flaws, records::raw, records.origin());
+        return new Records(records.columns(), records.positions(), flaws, records::raw, records.origin())
+                .with(records.guesses());
     }
 
     private static long receivedBy(Source source) {
@@ -160,6 +162,11 @@ public final class Supply implements Closeable {
 
     private String refusal() {
         return store == null || store.trouble().isEmpty() ? obstacle : store.trouble();
+    }
+
+    /** The values that one of the records just read has if its guesses are taken the other way. */
+    public List<@Nullable Object> otherReading(Records records, int row, List<Records.Guess> guesses) {
+        return Objects.requireNonNull(parts).computed.otherReading(records, row, guesses);
     }
 
     /** As {@link Queueing#lastArrival}. Other records enter the process by being read. */

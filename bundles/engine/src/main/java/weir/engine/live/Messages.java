@@ -64,8 +64,8 @@ final class Messages {
                         .map(line -> envelope.position() + line - 1)
                         .toArray();
                 taker.take(addressed(
-                        new Records(
-                                records.columns(), positions, records.flaws(), row -> texts[row], envelope.origin()),
+                        new Records(records.columns(), positions, records.flaws(), row -> texts[row], envelope.origin())
+                                .with(records.guesses()),
                         envelope));
             }
         }

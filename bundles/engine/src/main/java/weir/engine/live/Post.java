@@ -159,6 +159,7 @@ final class Post {
                 .map(column -> new ColumnBuilder(column.type()))
                 .toList();
         var flaws = new ArrayList<Records.Flaw>();
+        var guesses = new ArrayList<Records.Guess>();
         var texts = new ArrayList<String>();
         for (Records records : all) {
             for (int index = 0; index < columns.size(); index++) {
@@ -167,6 +168,9 @@ final class Post {
             records.flaws()
                     .forEach(flaw ->
                             flaws.add(new Records.Flaw(texts.size() + flaw.row(), flaw.detail(), flaw.wholeRecord())));
+            records.guesses()
+                    .forEach(guess ->
+                            guesses.add(new Records.Guess(texts.size() + guess.row(), guess.column(), guess.other())));
             IntStream.range(0, records.size()).mapToObj(records::raw).forEach(texts::add);
         }
         long[] positions = all.stream()
@@ -176,6 +180,7 @@ final class Post {
                 ? first.origin()
                 : first.origin() + " and others";
         return new Records(columns.stream().map(ColumnBuilder::build).toList(), positions, flaws, texts::get, origin)
+                .with(guesses)
                 .in(first.partition());
     }
 }

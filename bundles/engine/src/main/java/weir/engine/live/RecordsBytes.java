@@ -17,7 +17,15 @@ public final class RecordsBytes {
 
     public static void write(StateWriter out, Collection<Records> all) {
         Sections.writeList(out, all, records -> {
-            out.writeInt(records.partition());
+            // The sign of the partition tells whether guesses follow.
+            out.writeInt(records.guesses().isEmpty() ? records.partition() : ~records.partition());
+            if (!records.guesses().isEmpty()) {
+                Sections.writeList(out, records.guesses(), guess -> {
+                    out.writeInt(guess.row());
+                    out.writeString(guess.column());
+                    out.writeLong(guess.other());
+                });
+            }
             out.writeLongs(records.positions());
             if (records.size() == 0) {
                 out.writeLong(records.watermark());
@@ -38,7 +46,10 @@ public final class RecordsBytes {
     public static List<Records> read(StateReader in) {
         return Sections.readList(in, () -> {
             int partition = in.readInt();
-            return readOne(in, in.readLongs()).in(partition);
+            List<Records.Guess> guesses = partition >= 0
+                    ? List.of()
+                    : Sections.readList(in, () -> new Records.Guess(in.readInt(), in.readString(), in.readLong()));
+            return readOne(in, in.readLongs()).with(guesses).in(partition < 0 ? ~partition : partition);
         });
     }
 

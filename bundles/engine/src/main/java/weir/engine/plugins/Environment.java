@@ -154,6 +154,12 @@ public class Environment implements Surroundings {
         return secrets;
     }
 
+    /** The same with another taker of its warnings. */
+    public final Environment warning(Warnings taker) {
+        return new Environment(
+                plugins, settings, clock, taker, store, heap, census, journal, looksOn, berth, secrets, statesZone);
+    }
+
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final Environment withJournal(String attachment) {
         return new Environment(

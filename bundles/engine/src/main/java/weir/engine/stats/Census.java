@@ -22,4 +22,9 @@ public interface Census {
     List<Query> queries();
 
     List<Job.Intake> intakes();
+
+    /** The columns by which a stream's declarations tell its senders apart. */
+    default List<String> leafColumns(String stream) {
+        return List.of();
+    }
 }

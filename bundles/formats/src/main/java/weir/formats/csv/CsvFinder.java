@@ -38,7 +38,7 @@ public final class CsvFinder implements Rows.Finder {
                         .run()
                 : PositionSearch.run(text, options, columns);
         if (layout != null) {
-            return new CsvRows(text, options, layout, columns, warnings);
+            return new CsvRows(text, options, layout, columns, unpivot, warnings);
         }
         if (!text.isExhausted() && options.header()) {
             throw text.failure(
@@ -52,6 +52,6 @@ public final class CsvFinder implements Rows.Finder {
         }
         var none = new Layout(
                 Separator.COMMA, List.of(new Shape(new int[columns.size()][0])), Integer.MAX_VALUE, 0, "", false);
-        return new CsvRows(text, options, none, columns, warnings);
+        return new CsvRows(text, options, none, columns, unpivot, warnings);
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
+import weir.formats.output.CsvEncoder;
 
 /**
  * What the options say of a file's layout.
@@ -19,7 +20,8 @@ public record CsvOptions(
         boolean header,
         long skip,
         @Nullable String comment,
-        boolean ragged) {
+        boolean ragged,
+        boolean escapesFormulas) {
     public static final Parameter DELIMITER = Parameter.optional(
             "delimiter",
             Parameter.Kind.TEXT,
@@ -55,7 +57,8 @@ public record CsvOptions(
                 options.flag(HEADER),
                 options.integer(SKIP),
                 options.has(COMMENT) ? options.text(COMMENT) : null,
-                options.flag(RAGGED));
+                options.flag(RAGGED),
+                options.flag(CsvEncoder.ESCAPE_FORMULAS));
     }
 
     List<Separator> separators() {

@@ -13,49 +13,64 @@ import weir.formats.row.Joiner;
 import weir.formats.row.Rows;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
 
-/** The rows below a header. Blank lines, lines of separators alone, comments and repeats of the header are none. */
+/** The rows below a header. Lines with no value and comments are none, and a further header governs the rows below it. */
 final class CsvRows implements Rows {
     private static final int SPARE_CELLS = 64;
 
     private final TextBuffer text;
     private final CsvOptions options;
-    private final Layout layout;
-    private final Shape[] shapes;
+    private final Warnings warnings;
     private final int columnCount;
+    private final int[] typed;
     private final Splitter record;
     private final Joiner.Parts cells;
     private final Joiner joiner = new Joiner();
-    private final Comments comments;
-    private final byte[] header;
+    private final LaterHeaders headers;
+    private final Layout first;
+    private Layout layout;
+    private Shape[] shapes;
+    private Comments comments;
+    private byte[] header;
     private int shape;
-    private int mostCells = -1;
     private long line;
     private int start;
+    private int end;
     private @Nullable String damage;
+    private long emptyRows;
+    private long firstEmptyLine;
 
     CsvRows(
             TextBuffer text,
             CsvOptions options,
             Layout layout,
             List<ColumnDefinition.Read> columns,
+            @Nullable Unpivot unpivot,
             Warnings warnings) {
         this.text = text;
         this.options = options;
-        this.layout = layout;
-        shapes = layout.shapes().toArray(Shape[]::new);
-        shape = shapes.length;
+        this.warnings = warnings;
+        first = layout;
         columnCount = columns.size();
         record = new Splitter(text, layout.separator(), options.quote(), layout.width() + SPARE_CELLS);
         cells = record::select;
-        int[] typed = IntStream.range(0, columns.size())
+        typed = IntStream.range(0, columns.size())
                 .filter(column -> columns.get(column).type() != Type.STRING)
                 .toArray();
-        boolean startsWithText = Arrays.stream(typed).noneMatch(column -> shapes[0].reads(column, 0));
-        comments = new Comments(text, options, layout, startsWithText, warnings);
+        headers = new LaterHeaders(columns, unpivot);
+        adopt(layout);
+    }
+
+    private void adopt(Layout next) {
+        layout = next;
+        shapes = next.shapes().toArray(Shape[]::new);
+        shape = shapes.length;
+        comments = new Comments(text, options, next, !isTyped(0), warnings);
         // One text alone may well be the same as its header.
-        header =
-                typed.length > 0 || layout.width() > 1 ? layout.header().getBytes(StandardCharsets.UTF_8) : new byte[0];
+        header = next.fault() == null && (typed.length > 0 || next.width() > 1)
+                ? next.header().getBytes(StandardCharsets.UTF_8)
+                : new byte[0];
     }
 
     @Override
@@ -66,13 +81,25 @@ final class CsvRows implements Rows {
         shape = shapes.length;
         while (true) {
             text.settle();
-            if (text.position() == text.limit() || !record.split(text.position())) {
+            if (text.position() == text.limit()) {
                 return false;
             }
+            boolean isWhole = record.split(text.position());
             start = text.position();
             line = text.line();
+            if (text.isTooLong(isWhole ? record.end() : text.limit())) {
+                damage = text.tooLong();
+                end = text.lineEnd();
+                text.passLine();
+                shape = 0;
+                return true;
+            }
+            if (!isWhole) {
+                return false;
+            }
             boolean isRow = examine();
-            text.pass(record.end(), record.innerLines());
+            end = record.end();
+            text.pass(end, record.innerLines());
             if (isRow) {
                 shape = 0;
                 return true;
@@ -92,7 +119,7 @@ final class CsvRows implements Rows {
 
     @Override
     public int end() {
-        return record.end();
+        return end;
     }
 
     @Override
@@ -114,62 +141,132 @@ final class CsvRows implements Rows {
     }
 
     @Override
+    public String unescape(String cell) {
+        return options.escapesFormulas() ? Formulas.unescape(cell) : cell;
+    }
+
+    @Override
     public boolean favorsDecimalPoint() {
         return layout.separator().favorsDecimalPoint();
     }
 
-    /** Not before the first sound row, which has a say in how many cells the others may have. */
     @Override
     public Optional<Tabular> tabular() {
+        if (!isTabular() || shapes.length != 1) {
+            return Optional.empty();
+        }
         byte[] separator = layout.separator().text().getBytes(StandardCharsets.UTF_8);
         List<int[]> sources =
                 IntStream.range(0, columnCount).mapToObj(shapes[0]::cellsOf).toList();
         boolean plain = separator.length == 1
-                && shapes.length == 1
                 && layout.fewestCells() <= layout.width()
                 && layout.width() < Splitter.MOST_CELLS
-                && (options.ragged() || mostCells >= 0)
                 && sources.stream().allMatch(source -> source.length == 1 && source[0] < layout.width());
+        LaterHeaders unseen = options.header() && headers.isAllText() ? headers : null;
         return plain
                 ? Optional.of(new Tabular(
-                        new PlainLines(separator[0], options, layout.width(), header, text.longestRecord()),
+                        new PlainLines(separator[0], options, layout.width(), header, text.longestRecord(), unseen),
                         sources.stream().map(source -> source[0]).toList()))
                 : Optional.empty();
+    }
+
+    @Override
+    public boolean isTabular() {
+        return layout.header().equals(first.header());
+    }
+
+    @Override
+    public void finish() {
+        if (emptyRows > 0 && !text.isLive()) {
+            warnOfEmptyRows();
+        }
     }
 
     /** Whether the record that was just split is a row, damaged or not. */
     private boolean examine() {
         if (comments.includes(record)) {
+            if (layout.headerIsComment() && record.split(start + options.commentMark().length)) {
+                var unused = takeHeader();
+            }
             record.cutToFirstLine();
             return false;
         }
-        if (!record.isMisquoted()
-                && (isBlank() || Arrays.equals(text.bytes(), start, record.end(), header, 0, header.length))) {
-            return false;
+        if (!record.isMisquoted()) {
+            if (hasNoValue()) {
+                countEmptyRow();
+                return false;
+            }
+            if (Arrays.equals(text.bytes(), start, record.end(), header, 0, header.length) || takeHeader()) {
+                return false;
+            }
         }
         boolean fits = !record.isMisquoted() && (options.ragged() || hasRightWidth());
         if (!fits && record.innerLines() > 0) {
             record.cutToFirstLine();
         }
-        damage = fits ? null : describeDamage();
+        damage = layout.fault() != null ? layout.fault() : fits ? null : describeDamage();
         return true;
     }
 
-    /** In a file of one column, a pair of quotes is how a NULL differs from a blank line. */
-    private boolean isBlank() {
-        return record.filled() == 0
-                && !(layout.width() == 1 && record.end() - start == 2 && text.bytes()[start] == '"');
-    }
-
-    /** Empty cells past the header's pass if the first row has them too. Else they are the sign of a stray separator. */
-    private boolean hasRightWidth() {
-        if (record.count() < layout.fewestCells() || record.filled() > layout.width()) {
+    /** Whether the record is a further header, which then holds. */
+    private boolean takeHeader() {
+        Header found = options.header() && !record.isMisquoted() ? headers.in(record, layout) : null;
+        if (found == null) {
             return false;
         }
-        if (mostCells < 0) {
-            mostCells = Math.max(layout.width(), record.count());
+        var next = new Layout(
+                layout.separator(),
+                found.shapes(),
+                record.filled(),
+                record.count(),
+                Utf8.lenient(text.bytes(), start, record.end()),
+                layout.headerIsComment());
+        String fault = found.fault().orElse(null);
+        if (fault != null && !text.isLive()) {
+            throw text.failure(line, fault);
         }
-        return record.count() <= mostCells;
+        adopt(fault == null ? next : next.spoiltBy(fault));
+        return true;
+    }
+
+    /** A pair of quotes is a value if it is alone in its line, or an empty text where NULLs are not quoted. */
+    private boolean hasNoValue() {
+        if (record.filled() > 0) {
+            return false;
+        }
+        int[] quoted =
+                IntStream.range(0, record.count()).filter(record::isQuoted).toArray();
+        return quoted.length == 0
+                || (layout.width() > 1 && Arrays.stream(quoted).anyMatch(this::isTyped));
+    }
+
+    private boolean isTyped(int cell) {
+        return shapes.length > 0 && Arrays.stream(typed).anyMatch(column -> shapes[0].reads(column, cell));
+    }
+
+    /** A blank line is a row only where there is one column. A live input has no end at which to sum up. */
+    private void countEmptyRow() {
+        if (record.count() > 1 || layout.width() == 1) {
+            firstEmptyLine = emptyRows++ == 0 ? line : firstEmptyLine;
+            if (text.isLive()) {
+                warnOfEmptyRows();
+                emptyRows = 0;
+            }
+        }
+    }
+
+    private void warnOfEmptyRows() {
+        warnings.warn(
+                "rows with no value",
+                text.name() + ": " + emptyRows
+                        + (emptyRows == 1
+                                ? " row with no value was passed over, at line "
+                                : " rows with no value were passed over, the first at line ")
+                        + firstEmptyLine);
+    }
+
+    private boolean hasRightWidth() {
+        return record.count() >= layout.fewestCells() && record.filled() <= layout.width();
     }
 
     private String describeDamage() {

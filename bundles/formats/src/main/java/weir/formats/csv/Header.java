@@ -57,6 +57,12 @@ final class Header {
         return found;
     }
 
+    /** Whether any of its cells is a number or a time. */
+    boolean hasValue() {
+        return names.all().stream()
+                .anyMatch(cell -> HeaderSearch.VALUE.matcher(cell).matches());
+    }
+
     int width() {
         return names.all().size();
     }

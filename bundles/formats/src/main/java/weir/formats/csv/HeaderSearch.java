@@ -61,8 +61,15 @@ final class HeaderSearch {
     @Nullable
     Layout run() throws IOException {
         var lines = new TopLines(text, options);
-        while ((best == null || !best.isConvincing()) && lines.next(best == null || !best.header.hasAll())) {
+        TextBuffer.Mark top = text.mark();
+        while ((best == null || !best.isConvincing())
+                && !hasRowsUnderWrongHeader()
+                && lines.next(best == null || !best.header.hasAll())) {
             int mark = lines.commentMark();
+            if (best != null && best.header.hasAll() && mark == 0 && opensQuote(lines.line())) {
+                // The lines within a cell are no headers.
+                break;
+            }
             for (Separator separator : options.separators()) {
                 if (lines.suggests(separator)) {
                     tryLine(lines, separator, mark);
@@ -73,11 +80,22 @@ final class HeaderSearch {
         if (chosen == null) {
             return null;
         }
-        chosen.header.fault().ifPresent(fault -> {
-            throw text.failure(chosen.line, fault);
-        });
+        String fault = chosen.header.fault().orElse(null);
+        if (fault != null) {
+            if (!text.isLive()) {
+                throw text.failure(chosen.line, fault);
+            }
+            boolean isRow =
+                    chosen.header.hasValue() || chosen.line > top.line() || chosen.body.position() == text.limit();
+            text.reset(isRow ? top : chosen.body);
+            return chosen.layout.spoiltBy(fault);
+        }
         for (Passed above : passed) {
             if (above.line < chosen.line && looksLikeRow(above, chosen.layout)) {
+                if (text.isLive()) {
+                    text.reset(top);
+                    return chosen.layout.spoiltBy("it stands above the header; send the header first");
+                }
                 throw text.failure(
                         above.line,
                         "this looks like a row, but the header comes only in line " + chosen.line
@@ -89,6 +107,24 @@ final class HeaderSearch {
         return chosen.header.width() == 1 && options.separator() == null
                 ? chosen.layout.with(Separator.NONE)
                 : chosen.layout;
+    }
+
+    private boolean opensQuote(String line) {
+        return line.chars().filter(letter -> letter == options.quote()).count() % 2 == 1;
+    }
+
+    /** A live input is not kept waiting for a better header, which would still hold if it came. */
+    private boolean hasRowsUnderWrongHeader() {
+        Candidate wrong = best;
+        return text.isLive()
+                && wrong != null
+                && wrong.header.found() > 0
+                && !wrong.header.hasAll()
+                && passed.stream()
+                        .anyMatch(below -> below.line > wrong.line
+                                && below.separator.equals(wrong.layout.separator())
+                                && below.cells.size() == wrong.layout.width()
+                                && below.cells.stream().anyMatch(VALUE.asMatchPredicate()));
     }
 
     /** Whether it is as wide as the header, and its numbers and times are where the header would have them. */

@@ -1,6 +1,7 @@
 package weir.formats.csv;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a file's records hold the declared columns.
@@ -10,9 +11,32 @@ import java.util.List;
  * @param width the cells of the header, or else of the first record that fits
  * @param header the text of its line; empty if there is none
  * @param headerIsComment whether that line is marked as a comment
+ * @param fault why no record can be read under it; null if they can
  */
 record Layout(
-        Separator separator, List<Shape> shapes, int fewestCells, int width, String header, boolean headerIsComment) {
+        Separator separator,
+        List<Shape> shapes,
+        int fewestCells,
+        int width,
+        String header,
+        boolean headerIsComment,
+        @Nullable String fault) {
+
+    Layout(
+            Separator separator,
+            List<Shape> shapes,
+            int fewestCells,
+            int width,
+            String header,
+            boolean headerIsComment) {
+        this(separator, shapes, fewestCells, width, header, headerIsComment, null);
+    }
+
+    /** The same for a live input that lacks a usable header, each of whose rows is dropped until one comes. */
+    Layout spoiltBy(String reason) {
+        return new Layout(separator, List.of(), fewestCells, width, header, headerIsComment, reason);
+    }
+
     Layout with(Separator other) {
         return new Layout(other, shapes, fewestCells, width, header, headerIsComment);
     }

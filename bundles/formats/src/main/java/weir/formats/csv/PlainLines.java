@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.formats.chunk.Chunk;
 import weir.formats.chunk.Grid;
+import weir.formats.text.Cell;
 import weir.formats.text.Words;
 
 /** Cuts a chunk into cells if it has no quotes, and every line in it is a row of the header's width. */
@@ -19,8 +20,17 @@ final class PlainLines implements Grid.Cutter {
     private final byte[] header;
     private final byte[] commentMark;
     private final int longestRecord;
+    private final @Nullable LaterHeaders headers;
 
-    PlainLines(byte separator, CsvOptions options, int width, byte[] header, int longestRecord) {
+    /** @param headers null if a column that is no text would decline a header */
+    PlainLines(
+            byte separator,
+            CsvOptions options,
+            int width,
+            byte[] header,
+            int longestRecord,
+            @Nullable LaterHeaders headers) {
+        this.headers = headers;
         this.separator = separator;
         this.width = width;
         this.header = header;
@@ -52,7 +62,20 @@ final class PlainLines implements Grid.Cutter {
                 return null;
             }
         }
-        return grid;
+        return headers != null && hasName(grid, headers) ? null : grid;
+    }
+
+    private boolean hasName(Grid grid, LaterHeaders names) {
+        var view = new Cell();
+        for (int row = 0; row < grid.rows(); row++) {
+            for (int cell = 0; cell < width; cell++) {
+                grid.select(row, cell, view);
+                if (names.mayBeName(view.bytes(), view.from(), view.to())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** @param end where its text should end, which is at its last mark or at a carriage return before that */

@@ -56,6 +56,14 @@ final class PositionSearch {
             }
         }
         text.reset(start);
-        return fallback;
+        return fallback == null && text.isTooLong(text.limit())
+                ? new Layout(
+                        Objects.requireNonNullElse(options.separator(), Separator.COMMA),
+                        shapes,
+                        needed,
+                        needed,
+                        "",
+                        false)
+                : fallback;
     }
 }

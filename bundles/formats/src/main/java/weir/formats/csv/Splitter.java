@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.Words;
@@ -26,6 +27,7 @@ final class Splitter {
     private int[] starts = new int[16];
     private int[] ends = new int[16];
     private boolean[] escaped = new boolean[16];
+    private boolean[] quoted = new boolean[16];
     private int count;
     private int filled;
     private int end;
@@ -53,6 +55,9 @@ final class Splitter {
         misquoted = false;
         int at = skipBlanks(bytes, from, limit);
         while (true) {
+            if (at + 1 < limit && bytes[at] == '=' && bytes[at + 1] == quote && isLiteral(bytes, at + 2, limit)) {
+                at++;
+            }
             at = at < limit && bytes[at] == quote ? addQuoted(bytes, at + 1, limit) : addPlain(bytes, at, limit);
             if (at == limit || TextBuffer.isLineEnd(bytes[at]) || misquoted) {
                 break;
@@ -107,11 +112,43 @@ final class Splitter {
             cell.clear(Cell.Kind.NULL);
         } else if (!escaped[index]) {
             cell.view(bytes, starts[index], ends[index]);
+            if (quoted[index]) {
+                cell.mark(Cell.Kind.TEXT);
+            }
         } else {
             cell.clear(Cell.Kind.TEXT);
             for (int at = starts[index]; at < ends[index]; at += bytes[at] == quote ? 2 : 1) {
                 cell.append(bytes[at]);
             }
+            unwrapLiteral(cell);
+        }
+    }
+
+    boolean isQuoted(int index) {
+        return index < Math.min(count, MOST_CELLS) && quoted[index];
+    }
+
+    /** Whether a quoted text that starts at a place is all of its cell, as in the ="007" by which a spreadsheet keeps zeros. */
+    private boolean isLiteral(byte[] bytes, int from, int limit) {
+        int close = closingQuote(bytes, from, limit);
+        if (close == limit || text.linesIn(from, close) > 0) {
+            return false;
+        }
+        int after = aligned ? close + 1 : skipBlanks(bytes, close + 1, limit);
+        return after == limit || TextBuffer.isLineEnd(bytes[after]) || isSeparatorAt(bytes, after);
+    }
+
+    /** The same within quotes. */
+    private static void unwrapLiteral(Cell cell) {
+        byte[] own = cell.bytes();
+        int last = cell.to() - 1;
+        if (last >= 2
+                && own[0] == '='
+                && own[1] == '"'
+                && own[last] == '"'
+                && IntStream.range(2, last).noneMatch(at -> own[at] == '"')) {
+            cell.view(own, 2, last);
+            cell.mark(Cell.Kind.TEXT);
         }
     }
 
@@ -135,13 +172,13 @@ final class Splitter {
             to--;
         }
         doubledQuotes = false;
-        add(from, to);
+        add(from, to, false);
         return at;
     }
 
     private int addQuoted(byte[] bytes, int from, int limit) {
         int close = closingQuote(bytes, from, limit);
-        add(from, close);
+        add(from, close, true);
         if (close == limit) {
             misquoted = true;
             return limit;
@@ -187,16 +224,18 @@ final class Splitter {
         return value == ' ' || value == '\t';
     }
 
-    private void add(int from, int to) {
+    private void add(int from, int to, boolean inQuotes) {
         if (count < MOST_CELLS) {
             if (count == starts.length) {
                 starts = Arrays.copyOf(starts, count * 2);
                 ends = Arrays.copyOf(ends, count * 2);
                 escaped = Arrays.copyOf(escaped, count * 2);
+                quoted = Arrays.copyOf(quoted, count * 2);
             }
             starts[count] = from;
             ends[count] = to;
             escaped[count] = doubledQuotes;
+            quoted[count] = inQuotes;
         }
         count++;
         filled = to > from ? count : filled;

@@ -3,8 +3,8 @@ package weir.formats.csv;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import weir.formats.text.Alphabet;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
 
 /** The lines at the top of a text, each of which can be split in several ways before any is settled on. */
 final class TopLines {
@@ -40,7 +40,7 @@ final class TopLines {
             text.pass(text.lineEnd(), 0);
         }
         while (!hasLine()) {
-            if (text.hasEnded() || !(mayWait || text.isReady())) {
+            if (text.hasEnded() || text.isTooLong(text.limit()) || !(mayWait || text.isReady())) {
                 return false;
             }
             text.fill();
@@ -59,7 +59,7 @@ final class TopLines {
         Splitter splitter = splitters.computeIfAbsent(
                 separator, wanted -> new Splitter(text, wanted, options.quote(), WIDEST_OVER_SEVERAL_LINES));
         while (!splitter.split(text.position() + offset)) {
-            if (text.limit() - text.lineEnd() > MOST_BYTES) {
+            if (text.limit() - text.lineEnd() > MOST_BYTES || text.isTooLong(text.limit())) {
                 splitter.cutToFirstLine();
                 break;
             }
@@ -76,7 +76,7 @@ final class TopLines {
     }
 
     String line() {
-        return Alphabet.guess(text.bytes(), text.position(), text.lineEnd());
+        return Utf8.lenient(text.bytes(), text.position(), text.lineEnd());
     }
 
     private boolean hasLine() {

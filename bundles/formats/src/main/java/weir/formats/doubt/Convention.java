@@ -5,7 +5,9 @@ public enum Convention {
     DECIMAL_POINT,
     DECIMAL_COMMA,
     DAY_FIRST,
-    MONTH_FIRST;
+    MONTH_FIRST,
+    YEAR_FIRST,
+    YEAR_LAST;
 
     public Convention rival() {
         return switch (this) {
@@ -13,6 +15,8 @@ public enum Convention {
             case DECIMAL_COMMA -> DECIMAL_POINT;
             case DAY_FIRST -> MONTH_FIRST;
             case MONTH_FIRST -> DAY_FIRST;
+            case YEAR_FIRST -> YEAR_LAST;
+            case YEAR_LAST -> YEAR_FIRST;
         };
     }
 }

@@ -4,13 +4,12 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.formats.text.Cell;
 
 /**
- * Which of two conventions a column follows. A value that can be read in two ways is read as the others prove. The run
- * stops if they prove nothing, or both, even if that turns out only later.
+ * Which of two conventions a column follows. A value that can be read in two ways is read as the others prove. It throws an
+ * {@link AmbiguityException} if they prove nothing, or both, even if that turns out only later.
  */
 public final class Doubt {
     private final Convention either;
@@ -95,7 +94,7 @@ public final class Doubt {
                 && (presumed == null ? !choice.presumed : presumed == convention);
     }
 
-    private RunException stop(String place, String value, String remark) {
-        return new RunException(place + ": " + value + " is ambiguous" + remark + ". " + question.apply(value));
+    private AmbiguityException stop(String place, String value, String remark) {
+        return new AmbiguityException(place, value + " is ambiguous" + remark + ". " + question.apply(value));
     }
 }

@@ -1,14 +1,14 @@
 package weir.formats.doubt;
 
 import org.jspecify.annotations.Nullable;
-import weir.formats.text.Alphabet;
 
 /** What the reader of a column may ask of the input that it reads. */
 public interface Site {
     /** The file, the line and the column at hand, to start a message. */
     String place();
 
-    Alphabet alphabet();
+    /** The text that a cell stands for. */
+    String unescape(String cell);
 
     /** Whether the layout of the input makes decimal commas unlikely. */
     boolean favorsDecimalPoint();

@@ -26,6 +26,7 @@ final class Absences {
     private final BitSet seenAnywhere = new BitSet();
     private byte[] firstSample = {};
     private int finished;
+    private boolean reported;
 
     Absences(JsonFactory factory, List<String> paths) {
         this.factory = factory;
@@ -55,6 +56,18 @@ final class Absences {
             warnings.warn(
                     "files that lack a path",
                     input.name() + ": no record has " + Cell.quoted(paths.get(notHere)) + ", so it is NULL there");
+        }
+    }
+
+    /** A live stream has no end at which to judge, so it tells at once of the paths that its first records lack. */
+    synchronized void report(Decoder.Input input, BitSet seen, byte[] sample, Warnings warnings) {
+        if (reported || sample.length == 0) {
+            return;
+        }
+        reported = true;
+        for (int path = seen.nextClearBit(0); path < paths.size(); path = seen.nextClearBit(path + 1)) {
+            warnings.tell(input.name() + ": no record so far has " + Cell.quotedAmong(paths.get(path), pathsIn(sample))
+                    + ", so it is NULL. FROM 'a.b' reads a column from another path");
         }
     }
 

@@ -1,10 +1,11 @@
 package weir.formats.json;
 
+import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
-import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
 
 /**
  * Records that may span lines: objects one after another, the elements of an array, or those of an array inside objects.
@@ -21,6 +22,7 @@ final class DocumentFraming implements Framing {
     private boolean inArray;
     private boolean hadArray;
     private boolean afterValue;
+    private @Nullable Remainder skipped;
 
     DocumentFraming(TextBuffer text, Envelope envelope, Warnings warnings) {
         this.text = text;
@@ -30,6 +32,11 @@ final class DocumentFraming implements Framing {
 
     @Override
     public int nextEnd() {
+        if (skipped != null) {
+            int end = skipped.end(text.bytes(), text.position(), text.limit());
+            skipped = end == Brackets.OPEN ? skipped : null;
+            passTo(end == Brackets.OPEN ? text.limit() : end);
+        }
         while (Brackets.skipSpace(text)) {
             byte next = text.bytes()[text.position()];
             if (next == ',' && afterValue) {
@@ -44,6 +51,11 @@ final class DocumentFraming implements Framing {
                 throw misplaced();
             } else if (inArray || (next == '{' && envelope.keys().isEmpty())) {
                 int end = endOfValueAt(text.position());
+                if (end == NONE && text.isTooLong(text.limit())) {
+                    skipped = new Remainder();
+                    var unused = skipped.end(text.bytes(), text.position(), text.limit());
+                    end = text.limit();
+                }
                 afterValue = end != NONE;
                 return end;
             } else if (depth == 0) {
@@ -94,7 +106,7 @@ final class DocumentFraming implements Framing {
         if (bytes[start] != '"' || bytes[colon] != ':') {
             throw misplaced();
         }
-        String key = Alphabet.guess(bytes, start + 1, keyEnd - 1);
+        String key = Utf8.lenient(bytes, start + 1, keyEnd - 1);
         if (envelope.leadsOn(depth, key) && (bytes[value] == '[' || bytes[value] == '{')) {
             passTo(value);
             if (!enter(bytes[value])) {
@@ -140,7 +152,7 @@ final class DocumentFraming implements Framing {
     }
 
     private RunException misplaced() {
-        String rest = Alphabet.guess(text.bytes(), text.position(), text.lineEnd());
+        String rest = Utf8.lenient(text.bytes(), text.position(), text.lineEnd());
         return text.failure(
                 text.line(),
                 "the JSON cannot go on with " + Cell.quoted(rest) + "; mend it, or set format if the file is no JSON");

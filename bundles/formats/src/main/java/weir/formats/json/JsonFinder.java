@@ -17,8 +17,8 @@ import weir.api.syntax.Language;
 import weir.formats.row.Joiner;
 import weir.formats.row.RowDecoder;
 import weir.formats.row.Rows;
-import weir.formats.text.Alphabet;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
 
 /** Finds the records in JSON by how the text starts, since an extension often names the wrong layout. */
 public final class JsonFinder implements Rows.Finder {
@@ -77,6 +77,8 @@ public final class JsonFinder implements Rows.Finder {
         return new JsonRows(text, framing, new Values(factory, paths), pathsOfColumns, (seen, sample) -> {
             if (input.isRepeatable()) {
                 absences.judge(input, seen, sample, warnings);
+            } else {
+                absences.report(input, seen, sample, warnings);
             }
         });
     }
@@ -126,7 +128,7 @@ public final class JsonFinder implements Rows.Finder {
     }
 
     private Envelope envelopeOf(TextBuffer text) throws IOException {
-        try (JsonParser parser = factory.createParser(Alphabet.guess(text.bytes(), text.position(), text.limit()))) {
+        try (JsonParser parser = factory.createParser(Utf8.lenient(text.bytes(), text.position(), text.limit()))) {
             return Envelope.foundBy(parser, new Paths(paths));
         }
     }

@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import weir.formats.row.Outline;
-import weir.formats.text.Alphabet;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
 
 /** Finds the paths that have plain values in the first records of a file. Arrays within a record are passed over. */
 public final class JsonOutline {
@@ -75,7 +75,7 @@ public final class JsonOutline {
             text.reset(new TextBuffer.Mark(text.limit(), text.line(), false));
             text.refill();
         }
-        return Alphabet.guess(top.toByteArray(), 0, top.size()).strip();
+        return Utf8.lenient(top.toByteArray(), 0, top.size()).strip();
     }
 
     private void read(String json) throws IOException {

@@ -1,15 +1,15 @@
 package weir.formats.json;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.formats.row.Joiner;
 import weir.formats.row.Rows;
-import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
+import weir.formats.text.Words;
 
 /** A row for each record. */
 final class JsonRows implements Rows {
@@ -17,12 +17,9 @@ final class JsonRows implements Rows {
     private final Framing framing;
     private final Values values;
     private final int[][] pathsOfColumns;
-    private final BiConsumer<BitSet, byte[]> atEnd;
+    private final BiConsumer<BitSet, byte[]> judge;
     private final Joiner joiner = new Joiner();
     private final Joiner.Parts parts;
-
-    /** Its own, since the cells are UTF-8 whatever the text is. */
-    private final Alphabet alphabet;
 
     private final BitSet seen = new BitSet();
     private byte[] sample = {};
@@ -31,33 +28,38 @@ final class JsonRows implements Rows {
     private int end;
     private @Nullable String damage;
 
-    /** @param atEnd is given the paths that any record had, and the first record that could be read */
+    /** @param judge is given the paths that any record had, and the first record that could be read: at the end, or
+     *     on a live input at each pause */
     JsonRows(
-            TextBuffer text, Framing framing, Values values, int[][] pathsOfColumns, BiConsumer<BitSet, byte[]> atEnd) {
+            TextBuffer text, Framing framing, Values values, int[][] pathsOfColumns, BiConsumer<BitSet, byte[]> judge) {
         this.text = text;
         this.framing = framing;
         this.values = values;
         this.pathsOfColumns = pathsOfColumns;
-        this.atEnd = atEnd;
+        this.judge = judge;
         parts = values::select;
-        alphabet = text.alphabet().copy();
     }
 
     @Override
     public boolean advance() {
         int next = framing.nextEnd();
         if (next == Framing.NONE) {
+            if (text.isLive()) {
+                judge.accept(seen, sample);
+            }
             return false;
         }
         start = text.position();
         end = next;
         line = text.line();
-        text.pass(end, text.linesIn(start, end));
-        if (alphabet.acceptsAsUtf8(text.bytes(), start, end)) {
-            read(text.bytes(), start, end);
+        if (text.isTooLong(end)) {
+            damage = text.tooLong();
+        } else if (Words.findHigh(text.bytes(), start, end) < end && Utf8.decode(text.bytes(), start, end) == null) {
+            damage = "it " + Utf8.COMPLAINT;
         } else {
-            readWestern();
+            read(text.bytes(), start, end);
         }
+        framing.pass(text, end);
         return true;
     }
 
@@ -94,17 +96,7 @@ final class JsonRows implements Rows {
     @Override
     public void finish() {
         framing.finish();
-        atEnd.accept(seen, sample);
-    }
-
-    private void readWestern() {
-        String record = alphabet.decode(text.bytes(), start, end);
-        if (record == null) {
-            damage = "it " + Alphabet.COMPLAINT;
-        } else {
-            byte[] bytes = record.getBytes(StandardCharsets.UTF_8);
-            read(bytes, 0, bytes.length);
-        }
+        judge.accept(seen, sample);
     }
 
     private void read(byte[] bytes, int from, int to) {

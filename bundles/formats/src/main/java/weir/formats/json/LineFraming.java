@@ -21,12 +21,21 @@ final class LineFraming implements Framing {
         byte[] bytes = text.bytes();
         int lineEnd = restOfLine > 0 ? text.position() + restOfLine : text.lineEnd();
         if (lineEnd == text.limit() && !text.hasEnded()) {
-            return NONE;
+            return text.isTooLong(lineEnd) ? lineEnd : NONE;
         }
         int end = Brackets.valueEnd(bytes, text.position(), lineEnd);
         int next = end < 0 ? lineEnd : Brackets.skipSpace(bytes, end, lineEnd);
         boolean shared = next < lineEnd && bytes[text.position()] == '{' && bytes[next] == '{';
         restOfLine = shared ? lineEnd - next : 0;
         return shared ? end : lineEnd;
+    }
+
+    @Override
+    public void pass(TextBuffer same, int end) {
+        if (end == text.limit()) {
+            text.passLine();
+        } else {
+            text.pass(end, 0);
+        }
     }
 }

@@ -9,7 +9,8 @@ import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
@@ -19,6 +20,7 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.formats.csv.CsvOptions;
+import weir.formats.csv.Formulas;
 import weir.formats.csv.Separator;
 
 /** Writes RFC 4180 in UTF-8, with line feeds. NULL is an empty cell, and the empty text a pair of quotes. */
@@ -28,9 +30,6 @@ public final class CsvEncoder implements Encoder {
             Parameter.Kind.BOOLEAN,
             "true",
             "whether a text that a spreadsheet would run gets a leading '");
-
-    private static final String FORMULA_STARTS = "=+-@\t\r";
-    private static final Pattern PLAIN_NUMBER = Pattern.compile("[-+](\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
 
     private final Schema schema;
     private final Spelling spelling;
@@ -53,7 +52,7 @@ public final class CsvEncoder implements Encoder {
         writer = CsvWriter.builder()
                 .fieldSeparator(separator.charAt(0))
                 .lineDelimiter(LineDelimiter.LF)
-                .quoteStrategy(new KeepingSpaces())
+                .quoteStrategy(new KeepingSpaces(schema, headerIsDue))
                 .build(new OutputStreamWriter(out, StandardCharsets.UTF_8));
     }
 
@@ -65,8 +64,8 @@ public final class CsvEncoder implements Encoder {
                 String text = spelling.of(rows, index, row);
                 cells[index] = text != null && rows.column(index).type() == Type.STRING ? harmless(text) : text;
             }
-            if (cells.length == 1 && cells[0] == null) {
-                // A blank line would be no row.
+            if (cells.length == 1 && cells[0] == null && rows.column(0).type() != Type.STRING) {
+                // A blank line would be no row, and only a text can be empty.
                 cells[0] = "";
             }
             writeCells();
@@ -101,18 +100,30 @@ public final class CsvEncoder implements Encoder {
     }
 
     private String harmless(String text) {
-        boolean runs = escapesFormulas
-                && !text.isEmpty()
-                && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
-                && !PLAIN_NUMBER.matcher(text).matches();
-        return runs ? "'" + text : text;
+        return escapesFormulas ? Formulas.escape(text) : text;
     }
 
-    /** Quotes what a reader would otherwise trim or take for NULL. */
+    /** Quotes what a reader would otherwise trim, or take for NULL, a byte-order mark, a separator or a header. */
     private static final class KeepingSpaces implements QuoteStrategy {
+        private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+        private final boolean isOneColumn;
+
+        KeepingSpaces(Schema schema, boolean hasHeader) {
+            isOneColumn = schema.size() == 1;
+            if (hasHeader && schema.size() > 1 && schema.types().stream().allMatch(Type.STRING::equals)) {
+                names.addAll(schema.names());
+            }
+        }
+
         @Override
         public boolean quoteValue(int line, int field, String value) {
-            return value.isEmpty() || value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ';
+            return value.isEmpty()
+                    || value.charAt(0) <= ' '
+                    || value.charAt(value.length() - 1) <= ' '
+                    || value.charAt(0) == '\uFEFF'
+                    || (isOneColumn && value.chars().anyMatch(letter -> ",;|\t".indexOf(letter) >= 0))
+                    || (line > 1 && names.contains(value));
         }
 
         @Override

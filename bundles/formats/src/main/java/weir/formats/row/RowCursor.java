@@ -4,19 +4,24 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Records;
+import weir.api.problem.RunException;
 import weir.formats.chunk.Chunking;
 import weir.formats.chunk.Chunks;
 import weir.formats.chunk.Grid;
 import weir.formats.chunk.Shortcut;
+import weir.formats.doubt.AmbiguityException;
 import weir.formats.doubt.Convention;
 import weir.formats.doubt.Site;
-import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
 import weir.formats.text.TextBuffer;
+import weir.formats.text.Utf8;
 import weir.formats.value.ColumnReader;
 
 /** Reads one input. A batch ends where the bytes at hand do, so its rows' text stays in the buffer until the next. */
@@ -33,6 +38,9 @@ final class RowCursor implements Decoder.Cursor {
     private final ColumnReader[] readers;
     private final Cell cell = new Cell();
     private final List<Records.Flaw> flaws = new ArrayList<>();
+    private final List<Records.Guess> guesses = new ArrayList<>();
+    private final int[] timeColumns;
+    private @Nullable RunException failure;
     private long[] lines = new long[FIRST_CAPACITY];
     private int[] starts = new int[FIRST_CAPACITY];
     private int[] ends = new int[FIRST_CAPACITY];
@@ -49,6 +57,9 @@ final class RowCursor implements Decoder.Cursor {
         this.rows = rows;
         readers = new ColumnReader[decoder.columns().size()];
         Arrays.setAll(readers, column -> decoder.notations().reader(column, new ColumnSite(column)));
+        timeColumns = IntStream.range(0, readers.length)
+                .filter(column -> decoder.columns().get(column).type() == Type.TIMESTAMP)
+                .toArray();
     }
 
     @Override
@@ -56,10 +67,11 @@ final class RowCursor implements Decoder.Cursor {
         int wanted = Math.max(1, Math.min(most, MOST_CELLS / (readers.length + 1)));
         size = 0;
         flaws.clear();
+        guesses.clear();
         while (size < wanted) {
             if (table != null) {
                 return nextOf(table, wanted);
-            } else if (rows.advance()) {
+            } else if (advance()) {
                 addRow();
             } else if (size > 0) {
                 break;
@@ -75,11 +87,13 @@ final class RowCursor implements Decoder.Cursor {
             columns.add(reader.take());
         }
         return new Records(
-                columns,
-                Arrays.copyOf(lines, size),
-                flaws,
-                row -> Alphabet.guess(text.bytes(), starts[row], ends[row]),
-                text.name());
+                        columns,
+                        Arrays.copyOf(lines, size),
+                        flaws,
+                        row -> Utf8.lenient(
+                                text.bytes(), starts[row], Math.min(ends[row], starts[row] + text.longestRecord())),
+                        text.name())
+                .with(guesses);
     }
 
     @Override
@@ -91,12 +105,28 @@ final class RowCursor implements Decoder.Cursor {
         }
     }
 
+    /** The rows of a live input that came before a failure are given first. */
+    private boolean advance() {
+        if (failure != null) {
+            throw failure;
+        }
+        try {
+            return rows.advance();
+        } catch (RunException unreadable) {
+            if (size == 0 || !text.isLive()) {
+                throw unreadable;
+            }
+            failure = unreadable;
+            return false;
+        }
+    }
+
     /** Gets the next chunk as a table, or else more bytes. */
     private void readOn() throws IOException {
         if (chunks == null) {
             chunks = divide();
         }
-        table = chunks != null && text.position() == text.limit() ? chunks.take() : null;
+        table = chunks != null && rows.isTabular() && text.position() == text.limit() ? chunks.take() : null;
         tableRowsGiven = 0;
         if (table == null) {
             text.refill();
@@ -139,7 +169,7 @@ final class RowCursor implements Decoder.Cursor {
                 columns,
                 count,
                 line,
-                row -> Alphabet.guess(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
+                row -> Utf8.lenient(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
                 text.name());
     }
 
@@ -164,9 +194,24 @@ final class RowCursor implements Decoder.Cursor {
     private void addCells() {
         for (int column = 0; column < readers.length; column++) {
             rows.select(column, cell);
-            String complaint = readers[column].add(cell);
-            if (complaint != null) {
-                flaws.add(new Records.Flaw(size, nameOf(column) + ": " + cell.quoted() + " " + complaint, false));
+            try {
+                String complaint = readers[column].add(cell);
+                if (complaint != null) {
+                    flaws.add(new Records.Flaw(size, nameOf(column) + ": " + cell.quoted() + " " + complaint, false));
+                }
+            } catch (AmbiguityException ambiguous) {
+                if (!text.isLive()) {
+                    throw new RunException(ambiguous.place() + ": " + ambiguous.getMessage(), ambiguous);
+                }
+                readers[column].addNull();
+                flaws.add(new Records.Flaw(size, nameOf(column) + ": " + ambiguous.getMessage(), false));
+            }
+        }
+        for (int column : timeColumns) {
+            OptionalLong other = readers[column].otherReading();
+            if (other.isPresent()) {
+                guesses.add(new Records.Guess(
+                        size, decoder.columns().get(column).name().text(), other.getAsLong()));
             }
         }
     }
@@ -188,8 +233,8 @@ final class RowCursor implements Decoder.Cursor {
         }
 
         @Override
-        public Alphabet alphabet() {
-            return text.alphabet();
+        public String unescape(String written) {
+            return rows.unescape(written);
         }
 
         @Override

@@ -77,9 +77,11 @@ public final class RowDecoder implements Decoder {
     }
 
     Survey survey(Input input) {
-        List<Witness> witnesses =
-                IntStream.range(0, columns.size()).mapToObj(notations::witness).toList();
-        return new Survey(input, textOptions, finder, witnesses);
+        return new Survey(input, textOptions, finder, witnesses());
+    }
+
+    private List<List<Witness>> witnesses() {
+        return IntStream.range(0, columns.size()).mapToObj(notations::witnesses).toList();
     }
 
     /** The convention on which all inputs of a family agree that prove one. */
@@ -88,8 +90,9 @@ public final class RowDecoder implements Decoder {
         return familyAnswers
                 .computeIfAbsent(new Question(column, either), question -> {
                     Set<Convention> proven = EnumSet.noneOf(Convention.class);
+                    List<List<Witness>> shared = witnesses();
                     for (Input member : family) {
-                        try (Survey survey = survey(member)) {
+                        try (Survey survey = new Survey(member, textOptions, finder, shared)) {
                             Optional.ofNullable(survey.find(column, either, true))
                                     .ifPresent(proven::add);
                         }

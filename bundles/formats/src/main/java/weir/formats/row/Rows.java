@@ -30,12 +30,22 @@ public interface Rows {
     /** Points a cell at the row's value for a declared column. */
     void select(int column, Cell cell);
 
+    /** The text that a cell stands for. */
+    default String unescape(String cell) {
+        return cell;
+    }
+
     /** Whether the layout makes decimal commas unlikely. */
     boolean favorsDecimalPoint();
 
     /** How chunks of the lines that follow can be read by themselves, if they can and that is known by now. */
     default Optional<Tabular> tabular() {
         return Optional.empty();
+    }
+
+    /** Whether what {@link #tabular} gave holds for the lines that follow. */
+    default boolean isTabular() {
+        return false;
     }
 
     /** @param cells the one that each column is read from */

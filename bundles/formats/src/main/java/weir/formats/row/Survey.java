@@ -2,8 +2,10 @@ package weir.formats.row;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.problem.RunException;
@@ -20,20 +22,22 @@ final class Survey implements AutoCloseable {
     private final Decoder.Input input;
     private final TextOptions textOptions;
     private final Rows.Finder finder;
-    private final List<Witness> witnesses;
-    private final @Nullable Convention[] proofs;
+    private final List<List<Witness>> witnesses;
+    private final List<Set<Convention>> proofs;
     private final Cell cell = new Cell();
     private @Nullable TextBuffer text;
     private @Nullable Rows rows;
     private long rowsSeen;
     private boolean over;
 
-    Survey(Decoder.Input input, TextOptions textOptions, Rows.Finder finder, List<Witness> witnesses) {
+    Survey(Decoder.Input input, TextOptions textOptions, Rows.Finder finder, List<List<Witness>> witnesses) {
         this.input = input;
         this.textOptions = textOptions;
         this.finder = finder;
         this.witnesses = witnesses;
-        proofs = new Convention[witnesses.size()];
+        proofs = Stream.<Set<Convention>>generate(() -> EnumSet.noneOf(Convention.class))
+                .limit(witnesses.size())
+                .toList();
         over = !input.isRepeatable();
     }
 
@@ -41,17 +45,18 @@ final class Survey implements AutoCloseable {
     @Nullable
     Convention find(int column, Convention either, boolean thorough) {
         try {
-            if (!over && proofs[column] == null) {
-                readOn(column, thorough);
+            if (!over && proofOf(column, either) == null) {
+                readOn(column, either, thorough);
             }
         } catch (IOException | RunException obstacle) {
             // The first pass reports it when it gets there.
             close();
         }
-        if (proofs[column] != null) {
-            return proofs[column];
+        Convention own = proofOf(column, either);
+        if (own != null) {
+            return own;
         }
-        List<@Nullable Convention> all = Arrays.asList(proofs);
+        List<Convention> all = proofs.stream().flatMap(Set::stream).toList();
         return all.contains(either) == all.contains(either.rival())
                 ? null
                 : all.contains(either) ? either : either.rival();
@@ -69,12 +74,17 @@ final class Survey implements AutoCloseable {
         }
     }
 
-    private void readOn(int column, boolean thorough) throws IOException {
+    private @Nullable Convention proofOf(int column, Convention either) {
+        Set<Convention> proven = proofs.get(column);
+        return proven.contains(either) ? either : proven.contains(either.rival()) ? either.rival() : null;
+    }
+
+    private void readOn(int column, Convention either, boolean thorough) throws IOException {
         if (text == null || rows == null) {
             text = textOptions.open(input);
             rows = finder.in(text, input, (topic, message) -> {});
         }
-        while (proofs[column] == null && (thorough || rowsSeen < ROWS_IN_A_GLANCE)) {
+        while (proofOf(column, either) == null && (thorough || rowsSeen < ROWS_IN_A_GLANCE)) {
             if (rows.advance()) {
                 examine(rows);
             } else if (text.hasEnded() || !(thorough || text.isReady())) {
@@ -87,11 +97,14 @@ final class Survey implements AutoCloseable {
 
     private void examine(Rows row) {
         rowsSeen++;
-        for (int column = 0; column < proofs.length && row.damage() == null; column++) {
-            if (proofs[column] == null) {
+        for (int column = 0; column < proofs.size() && row.damage() == null; column++) {
+            for (Witness witness : witnesses.get(column)) {
                 row.select(column, cell);
                 cell.trim();
-                proofs[column] = witnesses.get(column).provenBy(cell);
+                Convention proven = witness.provenBy(cell);
+                if (proven != null && proofOf(column, proven) == null) {
+                    proofs.get(column).add(proven);
+                }
             }
         }
     }

@@ -138,7 +138,7 @@ public final class Cell {
 
     @Override
     public String toString() {
-        return Alphabet.guess(bytes, from, to);
+        return Utf8.lenient(bytes, from, to);
     }
 
     private static boolean isSpace(byte value) {

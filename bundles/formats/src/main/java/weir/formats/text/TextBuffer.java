@@ -15,7 +15,7 @@ public final class TextBuffer implements Closeable {
 
     private final String name;
 
-    private final Alphabet alphabet;
+    private final boolean live;
     private final int longestRecord;
     private InputStream in;
     private byte[] bytes = new byte[FIRST_CAPACITY];
@@ -24,14 +24,15 @@ public final class TextBuffer implements Closeable {
     private long line = 1;
     private boolean afterReturn;
     private boolean ended;
+    private boolean skipsLine;
 
     /** A place to come back to, until {@link #refill}. */
     public record Mark(int position, long line, boolean afterReturn) {}
 
-    TextBuffer(String name, InputStream in, Alphabet alphabet, int longestRecord) {
+    TextBuffer(String name, InputStream in, int longestRecord, boolean live) {
         this.name = name;
         this.in = in;
-        this.alphabet = alphabet;
+        this.live = live;
         this.longestRecord = longestRecord;
     }
 
@@ -39,8 +40,9 @@ public final class TextBuffer implements Closeable {
         return name;
     }
 
-    public Alphabet alphabet() {
-        return alphabet;
+    /** Whether it cannot be mended and read again, so that a bad record must cost no other. */
+    public boolean isLive() {
+        return live;
     }
 
     public byte[] bytes() {
@@ -80,6 +82,11 @@ public final class TextBuffer implements Closeable {
 
     /** Passes over what is no part of a record: the second half of a CRLF, and a byte-order mark, even of a file joined on. */
     public void settle() {
+        if (skipsLine) {
+            position = lineEnd();
+            skipsLine = position == limit;
+            pass(position, 0);
+        }
         if (afterReturn && position < limit) {
             position += bytes[position] == '\n' ? 1 : 0;
             afterReturn = false;
@@ -115,13 +122,33 @@ public final class TextBuffer implements Closeable {
 
     /** Moves past a record in which so many lines end, and past the line end that follows it, if one does. */
     public void pass(int end, int innerLines) {
-        checkLength(end);
+        if (!live) {
+            checkLength(end);
+        }
         position = end;
         line += innerLines;
         if (end < limit && isLineEnd(bytes[end])) {
             afterReturn = bytes[position++] == '\r';
             line++;
         }
+    }
+
+    /** Whether a live input's record, from the position to a place, is to be given up for its length. */
+    public boolean isTooLong(int end) {
+        return live && end - position > longestRecord;
+    }
+
+    /** What is wrong with such a record. */
+    public String tooLong() {
+        return "it is longer than max_record_size, which is " + longestRecord
+                + " bytes; look for a quote or a bracket that is not closed, or raise that setting";
+    }
+
+    /** Moves past the line at the position, and passes over what is yet to come of it. */
+    public void passLine() {
+        int end = lineEnd();
+        skipsLine = end == limit;
+        pass(end, 0);
     }
 
     /** Counts whole lines that followed those at hand, and were read elsewhere. */

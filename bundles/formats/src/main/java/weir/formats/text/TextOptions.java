@@ -1,11 +1,7 @@
 package weir.formats.text;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +19,7 @@ import weir.api.problem.RunException;
  */
 public record TextOptions(@Nullable Charset encoding, int longestRecord) {
     public static final Parameter ENCODING = Parameter.optional(
-            "encoding", Parameter.Kind.TEXT, "the character set, if it is not UTF-8, UTF-16 or Windows-1252");
+            "encoding", Parameter.Kind.TEXT, "the character set, if it is not to be found from the text");
     public static final Parameter MAX_RECORD_SIZE =
             Parameter.withDefault("max_record_size", Parameter.Kind.SIZE, "8 MB", "the size of the longest record");
 
@@ -57,51 +53,23 @@ public record TextOptions(@Nullable Charset encoding, int longestRecord) {
     }
 
     public TextBuffer open(Decoder.Input input) throws IOException {
-        var in = new PushbackInputStream(input.open(), SIGNATURE_LENGTH);
+        var in = new Peeked(input.open());
         try {
-            String signature = signature(in);
+            String signature = HexFormat.of().formatHex(in.peekLine(SIGNATURE_LENGTH));
             if (NOT_TEXT.containsKey(signature)) {
                 throw new RunException(input.name() + ": is " + NOT_TEXT.get(signature)
                         + ", not text; save or unpack it as CSV or JSON");
             }
-            Charset charset = encodingOf(signature);
-            boolean direct = charset == null || charset.equals(StandardCharsets.UTF_8);
             var text = new TextBuffer(
                     input.name(),
-                    direct ? in : new Transcoder(input.name(), in, requireNonNull(charset)),
-                    new Alphabet(charset != null),
-                    longestRecord);
+                    encoding == null ? new DetectedText(in) : Transcoder.of(in, encoding),
+                    longestRecord,
+                    !input.isRepeatable());
             text.fill();
             return text;
         } catch (IOException | RuntimeException failure) {
             in.close();
             throw failure;
         }
-    }
-
-    private static String signature(PushbackInputStream in) throws IOException {
-        byte[] first = in.readNBytes(SIGNATURE_LENGTH);
-        in.unread(first);
-        return HexFormat.of().formatHex(first);
-    }
-
-    /** A byte-order mark outranks the option. Without either, UTF-16 shows in the zero bytes of its first letters. */
-    private @Nullable Charset encodingOf(String signature) {
-        if (signature.equals("fffe0000") || signature.equals("0000feff")) {
-            return Charset.forName("UTF-32");
-        }
-        if (signature.startsWith("fffe") || signature.startsWith("feff")) {
-            return StandardCharsets.UTF_16;
-        }
-        if (signature.startsWith("efbbbf")) {
-            return StandardCharsets.UTF_8;
-        }
-        if (encoding != null && !encoding.equals(StandardCharsets.UTF_16)) {
-            return encoding;
-        }
-        if (signature.startsWith("00", 2) && signature.startsWith("00", 6)) {
-            return StandardCharsets.UTF_16LE;
-        }
-        return signature.startsWith("00") && signature.startsWith("00", 4) ? StandardCharsets.UTF_16BE : encoding;
     }
 }

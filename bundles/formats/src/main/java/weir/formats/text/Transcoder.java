@@ -5,23 +5,24 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import weir.api.problem.RunException;
+import java.util.Arrays;
 
-/** Text in another encoding, as UTF-8. */
+/** Text in another encoding, as UTF-8. What is damaged in it stays damaged, and so costs only its own row. */
 final class Transcoder extends InputStream {
-    private final String name;
-    private final Charset charset;
+    private static final byte[] REPLACEMENT = "\uFFFD".getBytes(StandardCharsets.UTF_8);
+
     private final Reader reader;
     private final char[] characters = new char[8192];
     private ByteBuffer pending = ByteBuffer.allocate(0);
 
-    Transcoder(String name, InputStream in, Charset charset) {
-        this.name = name;
-        this.charset = charset;
-        reader = new InputStreamReader(in, charset.newDecoder());
+    private Transcoder(InputStream in, Charset charset) {
+        reader = new InputStreamReader(in, charset);
+    }
+
+    static InputStream of(InputStream in, Charset charset) {
+        return charset.equals(StandardCharsets.UTF_8) ? in : new Transcoder(in, charset);
     }
 
     @Override
@@ -50,16 +51,17 @@ final class Transcoder extends InputStream {
     }
 
     private boolean refill() throws IOException {
-        try {
-            if (!pending.hasRemaining()) {
-                int count = Math.max(0, reader.read(characters));
-                pending = ByteBuffer.wrap(new String(characters, 0, count).getBytes(StandardCharsets.UTF_8));
+        if (!pending.hasRemaining()) {
+            var text = new String(characters, 0, Math.max(0, reader.read(characters)));
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            int last = text.indexOf('\uFFFD') < 0 ? -1 : bytes.length - REPLACEMENT.length;
+            for (int at = 0; at <= last; at++) {
+                if (Arrays.equals(bytes, at, at + REPLACEMENT.length, REPLACEMENT, 0, REPLACEMENT.length)) {
+                    bytes[at] = (byte) 0xFF;
+                }
             }
-            return pending.hasRemaining();
-        } catch (CharacterCodingException misfit) {
-            throw new RunException(
-                    name + ": has bytes that are not " + charset + "; it is damaged, or encoding must name another",
-                    misfit);
+            pending = ByteBuffer.wrap(bytes);
         }
+        return pending.hasRemaining();
     }
 }

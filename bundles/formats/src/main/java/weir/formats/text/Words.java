@@ -45,6 +45,18 @@ public final class Words {
         return at;
     }
 
+    /** The position of the first byte that is not ASCII; else the limit. */
+    public static int findHigh(byte[] bytes, int from, int limit) {
+        int at = from;
+        while (at + 2 * Long.BYTES <= limit && ((at(bytes, at) | at(bytes, at + Long.BYTES)) & SIGNS) == 0) {
+            at += 2 * Long.BYTES;
+        }
+        while (at < limit && bytes[at] >= 0) {
+            at++;
+        }
+        return at;
+    }
+
     public static long filledWith(byte value) {
         return ONES * (value & 0xFF);
     }

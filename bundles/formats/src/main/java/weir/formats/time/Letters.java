@@ -1,8 +1,8 @@
 package weir.formats.time;
 
 import java.util.Locale;
-import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
+import weir.formats.text.Utf8;
 
 /** A position in a cell, from which the parts of a time are taken one by one. */
 final class Letters {
@@ -100,6 +100,6 @@ final class Letters {
         while (isAtWord()) {
             at++;
         }
-        return Alphabet.guess(bytes, from, at).toLowerCase(Locale.ROOT);
+        return Utf8.lenient(bytes, from, at).toLowerCase(Locale.ROOT);
     }
 }

@@ -6,23 +6,60 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
-import java.util.function.Supplier;
-import weir.api.problem.Warnings;
-import weir.api.time.Timestamps;
+import java.util.OptionalLong;
+import weir.api.time.LocalTimes;
 
 /** Turns the readings of a zone's wall clock into instants. It remembers the stretch between two clock changes. */
 public final class LocalClock {
     private final ZoneId zone;
-    private final Supplier<String> place;
-    private final Warnings warnings;
     private long from;
     private long until;
     private long offset;
 
-    public LocalClock(ZoneId zone, Supplier<String> place, Warnings warnings) {
+    private OptionalLong other = OptionalLong.empty();
+    private boolean refusedZone;
+
+    public LocalClock(ZoneId zone) {
         this.zone = zone;
-        this.place = place;
-        this.warnings = warnings;
+    }
+
+    ZoneId zone() {
+        return zone;
+    }
+
+    /** The second reading of the last time, if a clock change gave it two. It is given once. */
+    public OptionalLong takeOtherReading() {
+        OptionalLong taken = other;
+        other = OptionalLong.empty();
+        return taken;
+    }
+
+    /** Whether the last time was refused for the name of its zone. It is told once. */
+    public boolean takeRefusal() {
+        boolean taken = refusedZone;
+        refusedZone = false;
+        return taken;
+    }
+
+    /** Notes that a time is refused for the name of its zone. */
+    long refuseZone() {
+        refusedZone = true;
+        return TimeFormat.UNREADABLE;
+    }
+
+    /** A time in a zone that it names itself. */
+    long instantOf(LocalDateTime local, ZoneId named) {
+        long usual = LocalTimes.usualReading(local, named);
+        long second = LocalTimes.otherReading(local, named);
+        other = second == usual ? OptionalLong.empty() : OptionalLong.of(second);
+        return usual;
+    }
+
+    /** The start of a day, even of one whose midnight a clock change repeats or skips. */
+    long startOf(long midnight) {
+        long start = instantOf(midnight);
+        other = OptionalLong.empty();
+        return start;
     }
 
     /** Whether its zone never changes its offset, so that no reading is in doubt. */
@@ -32,7 +69,7 @@ public final class LocalClock {
 
     /** One for another thread. */
     public LocalClock copy() {
-        return new LocalClock(zone, place, warnings);
+        return new LocalClock(zone);
     }
 
     /** @param reading milliseconds since the wall clock showed 1970-01-01 00:00 */
@@ -54,11 +91,7 @@ public final class LocalClock {
                     : millis(next.isGap() ? next.getDateTimeBefore() : next.getDateTimeAfter());
             offset = reading - instant.toEpochMilli();
         } else {
-            warnings.warn(
-                    change.isGap() ? "local times that a clock change skips" : "ambiguous local times",
-                    place.get() + ": " + local + (change.isGap() ? " does not exist in " : " is ambiguous in ") + zone
-                            + ", as the clocks change; it is read as "
-                            + Timestamps.format(instant.toEpochMilli(), zone));
+            return instantOf(local, zone);
         }
         return instant.toEpochMilli();
     }

@@ -2,7 +2,6 @@ package weir.formats.time;
 
 import java.text.ParsePosition;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -18,10 +17,13 @@ import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.api.time.LocalTimes;
+import weir.api.time.ZoneNames;
 import weir.formats.text.Cell;
 
 /** Times in a {@code java.time} pattern. Leading zeros may be missing, but 30 February is not rounded to a real day. */
@@ -29,13 +31,14 @@ final class PatternTimes implements TimeFormat {
     private static final ZonedDateTime SAMPLE = ZonedDateTime.of(2024, 1, 23, 14, 35, 46, 0, ZoneId.of("UTC"));
     private static final Pattern END_OF_DAY = Pattern.compile("(?<![\\d:])24(?=:00(?!:(?!00)))");
     private static final int EARLIEST_YEAR = 100;
-    private static final long DAY = 86_400_000;
 
     private final String pattern;
+    private final boolean namesZone;
     private final List<java.text.Format> parsers;
 
     PatternTimes(String pattern, Place place) {
         this.pattern = pattern;
+        namesZone = pattern.replaceAll("'[^']*+'", "").contains("z");
         try {
             DateTimeFormatter exact = formatter(new DateTimeFormatterBuilder());
             parsers = List.of(
@@ -56,8 +59,16 @@ final class PatternTimes implements TimeFormat {
     @Override
     public long read(Cell cell, LocalClock clock) {
         String text = cell.toString();
-        long instant = read(text, 0, clock);
-        return instant != UNREADABLE ? instant : read(END_OF_DAY.matcher(text).replaceFirst("00"), DAY, clock);
+        long instant = read(text, local -> local, clock);
+        if (instant == UNREADABLE) {
+            instant = read(END_OF_DAY.matcher(text).replaceFirst("00"), local -> local.plusDays(1), clock);
+        }
+        return instant != UNREADABLE
+                ? instant
+                : read(
+                        LocalTimes.withoutLeapSecond(text),
+                        local -> local.getSecond() == 59 ? LocalTimes.endOfMinute(local) : null,
+                        clock);
     }
 
     @Override
@@ -65,18 +76,28 @@ final class PatternTimes implements TimeFormat {
         return "does not fit FORMAT '" + pattern + "'";
     }
 
-    private long read(String text, long shift, LocalClock clock) {
+    /** @param meant gives the time that the one in the text stands for, if any */
+    private long read(String text, Function<LocalDateTime, @Nullable LocalDateTime> meant, LocalClock clock) {
+        String readable = namesZone ? ZoneNames.readable(text) : text;
         for (java.text.Format parser : parsers) {
             var position = new ParsePosition(0);
-            if (parser.parseObject(text, position) instanceof TemporalAccessor fields
-                    && position.getIndex() == text.length()) {
-                LocalDateTime local = localTime(fields);
+            if (parser.parseObject(readable, position) instanceof TemporalAccessor fields
+                    && position.getIndex() == readable.length()) {
+                LocalDateTime written = localTime(fields);
+                LocalDateTime local = written == null ? null : meant.apply(written);
                 if (local == null || local.getYear() < EARLIEST_YEAR || local.getYear() > 9999) {
                     return UNREADABLE;
                 }
-                return fields.isSupported(ChronoField.INSTANT_SECONDS)
-                        ? Instant.from(fields).toEpochMilli() + shift
-                        : clock.instantOf(local.toInstant(ZoneOffset.UTC).toEpochMilli() + shift);
+                ZoneId zone = ZoneNames.zoneOf(text, fields, namesZone, local.getYear(), clock.zone())
+                        .orElse(null);
+                if (zone == null) {
+                    return clock.refuseZone();
+                }
+                if (!zone.equals(clock.zone())) {
+                    return clock.instantOf(local, zone);
+                }
+                long reading = local.toInstant(ZoneOffset.UTC).toEpochMilli();
+                return fields.isSupported(ChronoField.HOUR_OF_DAY) ? clock.instantOf(reading) : clock.startOf(reading);
             }
         }
         return UNREADABLE;

@@ -1,8 +1,10 @@
 package weir.formats.time;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.problem.Warnings;
+import weir.formats.doubt.AmbiguityException;
 import weir.formats.doubt.Convention;
 import weir.formats.doubt.Doubt;
 import weir.formats.doubt.Site;
@@ -17,8 +19,11 @@ public final class UsualTimes implements TimeFormat {
     private final IsoTime iso = new IsoTime(true);
     private final WrittenTime written = new WrittenTime();
     private final Doubt doubt;
+    private final Site site;
+    private boolean yearIsLast;
 
     public UsualTimes(Site site, Warnings warnings) {
+        this.site = site;
         doubt = new Doubt(
                 Convention.DAY_FIRST,
                 value -> QUESTION.formatted(pattern(value, "d", "M"), pattern(value, "M", "d")),
@@ -26,9 +31,9 @@ public final class UsualTimes implements TimeFormat {
                 warnings);
     }
 
-    public static Witness witness() {
+    public static List<Witness> witnesses() {
         var written = new WrittenTime();
-        return cell -> written.scan(cell) ? written.proof() : null;
+        return List.of(cell -> written.scan(cell) ? written.proof() : null, new YearWitness());
     }
 
     @Override
@@ -41,6 +46,9 @@ public final class UsualTimes implements TimeFormat {
         if (!written.scan(cell)) {
             return readCount(cell, clock);
         }
+        if (!yearIsLast && written.isNumeric()) {
+            settleYear(cell);
+        }
         Convention presumed = written.isDotted() ? Convention.DAY_FIRST : null;
         Convention proof = written.proof();
         if (proof != null && !doubt.admits(proof, cell, presumed)) {
@@ -50,6 +58,22 @@ public final class UsualTimes implements TimeFormat {
             written.swapDayAndMonth();
         }
         return written.instant(clock);
+    }
+
+    /** Dates that run as if their year came first may also be one day of successive years, so they need a FORMAT. */
+    private void settleYear(Cell cell) {
+        Convention found = written.dayIfYearFirst() == WrittenTime.NO_DAY
+                ? Convention.YEAR_LAST
+                : site.lookAhead(Convention.YEAR_LAST, true);
+        yearIsLast = found == Convention.YEAR_LAST || (found == null && written.isDotted());
+        if (!yearIsLast) {
+            String last = pattern(cell.quoted(), "d", "M");
+            throw new AmbiguityException(
+                    site.place(),
+                    cell.quoted() + " is ambiguous. Does the year come first or last? Give the column a FORMAT,"
+                            + " such as FORMAT '" + last.replaceFirst("^d(.)M.yy", "yy$1MM$1dd") + "' or FORMAT '"
+                            + last + "'");
+        }
     }
 
     @Override

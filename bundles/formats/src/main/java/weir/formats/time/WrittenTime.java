@@ -3,13 +3,18 @@ package weir.formats.time;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.time.ZoneNames;
 import weir.formats.doubt.Convention;
 import weir.formats.text.Cell;
 
 /** Takes apart a date in one of the usual spellings, with or without a time of day and an offset. */
 final class WrittenTime {
+    static final long NO_DAY = Long.MIN_VALUE;
+
     private static final int NO_OFFSET = Integer.MIN_VALUE;
     private static final int MINUTE = 60_000;
     private static final int HOUR = 60 * MINUTE;
@@ -29,6 +34,9 @@ final class WrittenTime {
     private @Nullable Convention proof;
     private int timeOfDay;
     private int offset;
+    private boolean hasTime;
+    private String zoneName = "";
+    private long dayIfYearFirst;
     private int lastDate = -1;
     private long lastMidnight;
 
@@ -40,6 +48,9 @@ final class WrittenTime {
         proof = null;
         timeOfDay = 0;
         offset = NO_OFFSET;
+        hasTime = false;
+        zoneName = "";
+        dayIfYearFirst = NO_DAY;
         if (!readDate() || !(text.isDone() || readTime()) || !text.isDone()) {
             return false;
         }
@@ -58,6 +69,22 @@ final class WrittenTime {
 
     boolean isAmbiguous() {
         return orderIsOpen && proof == null && day != month;
+    }
+
+    /** Whether its day, its month and its year are all numbers, of which the year was taken to be the last. */
+    boolean isNumeric() {
+        return orderIsOpen;
+    }
+
+    /** The day since 1970 that a date such as 24/03/01 is if its year comes first; else {@link #NO_DAY}. */
+    long dayIfYearFirst() {
+        return dayIfYearFirst;
+    }
+
+    /** The day since 1970 as it has been read, or with day and month swapped if they may be. */
+    long epochDay(boolean swapped) {
+        return (swapped && isAmbiguous() ? LocalDate.of(year, day, month) : LocalDate.of(year, month, day))
+                .toEpochDay();
     }
 
     boolean isDotted() {
@@ -80,6 +107,13 @@ final class WrittenTime {
         if (date != lastDate) {
             lastDate = date;
             lastMidnight = LocalDate.of(year, month, day).toEpochDay() * DAY;
+        }
+        if (!zoneName.isEmpty()) {
+            ZoneOffset named = ZoneNames.offsetOf(zoneName, year, clock.zone()).orElse(null);
+            return named == null ? clock.refuseZone() : lastMidnight + timeOfDay - named.getTotalSeconds() * 1000L;
+        }
+        if (!hasTime) {
+            return clock.startOf(lastMidnight);
         }
         return offset == NO_OFFSET ? clock.instantOf(lastMidnight + timeOfDay) : lastMidnight + timeOfDay - offset;
     }
@@ -122,6 +156,7 @@ final class WrittenTime {
     }
 
     private boolean readYearLast() {
+        boolean mayBeYear = text.digitsAhead() == 2;
         readDay();
         byte mark = text.peek();
         boolean marked = takeDateMark(mark);
@@ -139,7 +174,16 @@ final class WrittenTime {
         }
         text.skipSpaces();
         // 24-03-13 starts with its year as often as it ends with it.
-        return readYear(mark != '-');
+        mayBeYear &= text.digitsAhead() == 2;
+        if (!readYear(mark != '-')) {
+            return false;
+        }
+        if (mayBeYear && month >= 1 && month <= 12) {
+            YearMonth first = YearMonth.of(day + (day < PIVOT_YEAR ? 2000 : 1900), month);
+            dayIfYearFirst =
+                    first.isValidDay(year % 100) ? first.atDay(year % 100).toEpochDay() : NO_DAY;
+        }
+        return true;
     }
 
     private boolean readAfterMonthName(String name) {
@@ -180,6 +224,7 @@ final class WrittenTime {
     }
 
     private boolean readTime() {
+        hasTime = true;
         text.skipAny("Tt ,:_");
         int digits = text.digitsAhead();
         boolean compact = digits == 4 || digits == 6;
@@ -197,6 +242,10 @@ final class WrittenTime {
         } else if (!hasMinute) {
             return false;
         }
+        if (second == 60 && millis >= 0) {
+            second = 59;
+            millis = 999;
+        }
         timeOfDay = hour * HOUR + minute * MINUTE + second * 1000 + millis;
         return (hour | minute | second | millis) >= 0 && minute < 60 && second < 60 && timeOfDay <= DAY && readOffset();
     }
@@ -211,6 +260,9 @@ final class WrittenTime {
     private boolean readOffset() {
         if (text.take("z") || text.take("utc") || text.take("gmt")) {
             offset = 0;
+        } else if (text.isAtWord()) {
+            zoneName = text.word();
+            return ZoneNames.isAbbreviation(zoneName);
         }
         int sign = text.take('+') ? 1 : text.take('-') ? -1 : 0;
         if (sign != 0) {

@@ -1,6 +1,7 @@
 package weir.formats.value;
 
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.formats.chunk.Shortcut;
@@ -13,6 +14,11 @@ public interface ColumnReader {
     String add(Cell cell);
 
     void addNull();
+
+    /** If the value that was just read is a local time with two readings, the one that was not taken. */
+    default OptionalLong otherReading() {
+        return OptionalLong.empty();
+    }
 
     /** The values added since the last call. */
     Column take();

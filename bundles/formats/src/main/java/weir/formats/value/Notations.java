@@ -43,7 +43,7 @@ public final class Notations {
     public ColumnReader reader(int column, Site site) {
         Type type = columns.get(column).type();
         return switch (type) {
-            case STRING -> new TextReader(site.alphabet(), nulls, DICTIONARY_BUDGET / stringColumns());
+            case STRING -> new TextReader(site::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
             case BOOLEAN -> new TypedReader(type, new BooleanNotation(), nulls);
             case BIGINT, DOUBLE ->
                 new TypedReader(type, new NumberNotation(type, marks, nulls, site, endpoint.warnings()), nulls);
@@ -51,13 +51,13 @@ public final class Notations {
         };
     }
 
-    public Witness witness(int column) {
+    public List<Witness> witnesses(int column) {
         Type type = columns.get(column).type();
         if (type.isNumeric()) {
             var numeral = new Numeral();
-            return cell -> nulls.lists(cell) ? null : numeral.provenBy(cell);
+            return List.of(cell -> nulls.lists(cell) ? null : numeral.provenBy(cell));
         }
-        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? UsualTimes.witness() : cell -> null;
+        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? UsualTimes.witnesses() : List.of();
     }
 
     private long stringColumns() {
@@ -65,7 +65,7 @@ public final class Notations {
     }
 
     private Notation timeNotation(int column, Site site) {
-        var clock = new LocalClock(endpoint.zone(), site::place, endpoint.warnings());
+        var clock = new LocalClock(endpoint.zone());
         TimeFormat format = formats.get(column).orElseGet(() -> new UsualTimes(site, endpoint.warnings()));
         return new TimeNotation(format, clock, columns.get(column).date());
     }

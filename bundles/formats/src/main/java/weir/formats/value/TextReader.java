@@ -2,14 +2,15 @@ package weir.formats.value;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.formats.chunk.Grid;
 import weir.formats.chunk.Lexicon;
 import weir.formats.chunk.Shortcut;
-import weir.formats.text.Alphabet;
 import weir.formats.text.Cell;
+import weir.formats.text.Utf8;
 import weir.formats.text.Words;
 
 /**
@@ -27,7 +28,7 @@ final class TextReader implements ColumnReader {
     /** After so many collisions a text just gets another entry, so that no input can make look-ups slow. */
     private static final int MOST_PROBES = 16;
 
-    private final Alphabet alphabet;
+    private final UnaryOperator<String> unescape;
     private final NullMarkers nulls;
     private final long budget;
     private @Nullable String[] entries = new String[FIRST_CAPACITY];
@@ -46,8 +47,8 @@ final class TextReader implements ColumnReader {
     private int size;
 
     /** @param budget the heap that the dictionary may hold, in bytes */
-    TextReader(Alphabet alphabet, NullMarkers nulls, long budget) {
-        this.alphabet = alphabet;
+    TextReader(UnaryOperator<String> unescape, NullMarkers nulls, long budget) {
+        this.unescape = unescape;
         this.nulls = nulls;
         this.budget = budget;
     }
@@ -56,7 +57,7 @@ final class TextReader implements ColumnReader {
     public @Nullable String add(Cell cell) {
         int code = codeOf(cell);
         addCode(code == DAMAGED ? NULL_CODE : code);
-        return code == DAMAGED ? Alphabet.COMPLAINT : null;
+        return code == DAMAGED ? Utf8.COMPLAINT : null;
     }
 
     @Override
@@ -104,10 +105,10 @@ final class TextReader implements ColumnReader {
             if (outdated || found[row] == Lexicon.UNKNOWN) {
                 grid.select(row, cell, view);
                 misses++;
-                if (!alphabet.isSureOf(view.bytes(), view.from(), view.to())) {
+                found[row] = codeOf(view);
+                if (found[row] == DAMAGED) {
                     return null;
                 }
-                found[row] = codeOf(view);
             } else if (found[row] != NULL_CODE) {
                 hits++;
             }
@@ -179,7 +180,7 @@ final class TextReader implements ColumnReader {
     }
 
     private int enter(Cell cell) {
-        String text = alphabet.decode(cell.bytes(), cell.from(), cell.to());
+        String text = Utf8.decode(cell.bytes(), cell.from(), cell.to());
         if (text == null) {
             return DAMAGED;
         }
@@ -187,7 +188,7 @@ final class TextReader implements ColumnReader {
             entries = Arrays.copyOf(entries, entryCount * 2);
         }
         footprint += ENTRY_OVERHEAD + 2L * cell.length();
-        entries[entryCount] = text;
+        entries[entryCount] = unescape.apply(text);
         return entryCount++;
     }
 

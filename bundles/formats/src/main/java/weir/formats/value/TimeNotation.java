@@ -2,8 +2,10 @@ package weir.formats.value;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalLong;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
+import weir.api.time.ZoneNames;
 import weir.formats.chunk.Shortcut;
 import weir.formats.text.Cell;
 import weir.formats.time.LocalClock;
@@ -17,6 +19,7 @@ final class TimeNotation implements Notation {
     private byte[] lastText = new byte[32];
     private int lastLength;
     private long last;
+    private OptionalLong lastOther = OptionalLong.empty();
 
     TimeNotation(TimeFormat format, LocalClock clock, boolean date) {
         this.format = format;
@@ -28,10 +31,12 @@ final class TimeNotation implements Notation {
     public boolean read(Cell cell, ColumnBuilder into) {
         if (!Arrays.equals(cell.bytes(), cell.from(), cell.to(), lastText, 0, lastLength)) {
             long instant = format.read(cell, clock);
+            OptionalLong other = clock.takeOtherReading();
             if (instant == TimeFormat.UNREADABLE) {
                 return false;
             }
             last = date ? clock.startOfDay(instant) : instant;
+            lastOther = date ? OptionalLong.empty() : other;
             lastLength = cell.length();
             lastText = lastLength > lastText.length ? new byte[lastLength] : lastText;
             System.arraycopy(cell.bytes(), cell.from(), lastText, 0, lastLength);
@@ -41,8 +46,13 @@ final class TimeNotation implements Notation {
     }
 
     @Override
+    public OptionalLong otherReading() {
+        return lastOther;
+    }
+
+    @Override
     public String complaint(Cell cell) {
-        return format.complaint();
+        return clock.takeRefusal() ? ZoneNames.CURE : format.complaint();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package weir.formats.value;
 
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
@@ -14,6 +15,7 @@ final class TypedReader implements ColumnReader {
     private final Notation notation;
     private final NullMarkers nulls;
     private ColumnBuilder values;
+    private boolean hasValue;
 
     TypedReader(Type type, Notation notation, NullMarkers nulls) {
         this(type, notation, nulls, 0);
@@ -35,6 +37,7 @@ final class TypedReader implements ColumnReader {
         }
         boolean absent = cell.length() == 0 || nulls.lists(cell);
         if (!absent && notation.read(cell, values)) {
+            hasValue = true;
             return null;
         }
         addNull();
@@ -48,7 +51,13 @@ final class TypedReader implements ColumnReader {
 
     @Override
     public void addNull() {
+        hasValue = false;
         values.addNull();
+    }
+
+    @Override
+    public OptionalLong otherReading() {
+        return hasValue ? notation.otherReading() : OptionalLong.empty();
     }
 
     @Override

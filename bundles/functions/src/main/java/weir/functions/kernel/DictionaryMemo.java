@@ -2,13 +2,13 @@ package weir.functions.kernel;
 
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.problem.RunException;
 
 /**
  * A function of one text, worked out once for each entry of a dictionary. Only entries that a row uses are looked at: the
@@ -18,11 +18,18 @@ final class DictionaryMemo implements Evaluator {
     private final Evaluator argument;
     private final Type type;
     private final Function<StringColumn, Column> function;
+    private final LongSupplier guesses;
     private @Nullable String[] dictionary = {};
     private boolean[] known = {};
     private @Nullable Cells answers;
 
     DictionaryMemo(Evaluator argument, Type type, Function<StringColumn, Column> function) {
+        this(argument, type, function, () -> 0);
+    }
+
+    /** @param guesses counts the answers that must be worked out again each time */
+    DictionaryMemo(Evaluator argument, Type type, Function<StringColumn, Column> function, LongSupplier guesses) {
+        this.guesses = guesses;
         this.argument = argument;
         this.type = type;
         this.function = function;
@@ -59,16 +66,18 @@ final class DictionaryMemo implements Evaluator {
         if (fresh.length == 0) {
             return;
         }
+        boolean lasts = false;
         try {
+            long before = guesses.getAsLong();
             Column results = function.apply(StringColumn.coded(dictionary, fresh));
             for (int index = 0; index < fresh.length; index++) {
                 cells.set(fresh[index], results, index);
             }
-        } catch (RunException failure) {
+            lasts = guesses.getAsLong() == before;
+        } finally {
             for (int code : fresh) {
-                known[code] = false;
+                known[code] = lasts;
             }
-            throw failure;
         }
     }
 

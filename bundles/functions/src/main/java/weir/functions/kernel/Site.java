@@ -4,6 +4,8 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import weir.api.data.Column;
 import weir.api.data.Type;
@@ -11,6 +13,7 @@ import weir.api.function.Evaluator;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
 
 /** One call of a function, as it is compiled. */
 public record Site(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
@@ -34,13 +37,25 @@ public record Site(Expression.Call call, List<Evaluator> arguments, Surroundings
 
     /** Runs a kernel on all the arguments. If a text is the only one to vary, it runs once for each dictionary entry. */
     public Evaluator byColumn(Kernel kernel) {
+        return byColumn(kernel, () -> 0);
+    }
+
+    /** As {@link #byRow}, for a function that may have to {@link Warnings#guess guess} a local time, which is never remembered. */
+    public Evaluator byRowGuessing(Function<Warnings, RowFunction> maker) {
+        var guesses = new CountedGuesses(surroundings.warnings());
+        RowFunction function = maker.apply(guesses);
+        return byColumn((operands, size) -> Row.applyToEach(function, this, operands, size), guesses::count);
+    }
+
+    private Evaluator byColumn(Kernel kernel, LongSupplier guesses) {
         var operands = new Operands(call.arguments());
         int[] varying = operands.varying();
         if (varying.length == 1 && type(varying[0]) == Type.STRING) {
             return new DictionaryMemo(
                     arguments.get(varying[0]),
                     call.type(),
-                    texts -> kernel.apply(operands.of(argument -> texts, texts.size()), texts.size()));
+                    texts -> kernel.apply(operands.of(argument -> texts, texts.size()), texts.size()),
+                    guesses);
         }
         return rows ->
                 kernel.apply(operands.of(argument -> arguments.get(argument).evaluate(rows), rows.size()), rows.size());

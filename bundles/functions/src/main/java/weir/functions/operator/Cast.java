@@ -67,20 +67,19 @@ public final class Cast {
         if (source == BIGINT && target == DOUBLE) {
             return rows -> widen((LongColumn) site.arguments().get(0).evaluate(rows));
         }
-        return site.byRow(
-                switch (target) {
-                    case BOOLEAN ->
-                        (row, results) -> results.addBoolean(source == STRING ? readBoolean(row) : row.getLong(0) != 0);
-                    case BIGINT -> (row, results) -> results.addLong(toLong(row));
-                    case DOUBLE ->
-                        (row, results) -> results.addDouble(source == STRING ? readDouble(row) : (double) toLong(row));
-                    case STRING -> (row, results) -> results.addString(row.spell(0));
-                    case TIMESTAMP ->
-                        (row, results) -> results.addLong(
-                                source == STRING
-                                        ? TimeText.readIso(row, site.surroundings())
-                                        : TimeRange.checked(row.getLong(0), row));
-                });
+        return site.byRowGuessing(warnings -> switch (target) {
+            case BOOLEAN ->
+                (row, results) -> results.addBoolean(source == STRING ? readBoolean(row) : row.getLong(0) != 0);
+            case BIGINT -> (row, results) -> results.addLong(toLong(row));
+            case DOUBLE ->
+                (row, results) -> results.addDouble(source == STRING ? readDouble(row) : (double) toLong(row));
+            case STRING -> (row, results) -> results.addString(row.spell(0));
+            case TIMESTAMP ->
+                (row, results) -> results.addLong(
+                        source == STRING
+                                ? TimeText.readIso(row, site.zone(), warnings)
+                                : TimeRange.checked(row.getLong(0), row));
+        });
     }
 
     private static Column widen(LongColumn wholes) {

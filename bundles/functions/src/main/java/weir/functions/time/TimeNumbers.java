@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
+import weir.api.time.LocalTimes;
 import weir.functions.kernel.Definition;
 import weir.functions.kernel.Row;
 import weir.functions.kernel.Site;
@@ -39,11 +40,10 @@ public final class TimeNumbers {
                 LocalDateTime local = row.has(3)
                         ? date.atTime(field(row, 3), field(row, 4)).plusNanos(millisOfMinute(row) * 1_000_000)
                         : date.atStartOfDay();
-                long millis = local.atZone(site.zone()).toInstant().toEpochMilli();
-                if (TimeText.comesTwice(millis, site.zone())) {
-                    TimeText.warnOfAmbiguity(
-                            local.toString(), site.zone(), site.surroundings().warnings());
-                }
+                long millis = row.has(3)
+                        ? LocalTimes.read(
+                                local, site.zone(), site.surroundings().warnings())
+                        : LocalTimes.usualReading(local, site.zone());
                 results.addLong(TimeRange.checked(millis, row));
             } catch (DateTimeException | ArithmeticException impossible) {
                 throw row.failure(

@@ -14,7 +14,11 @@ import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import weir.api.plan.Expression;
+import weir.api.problem.Warnings;
+import weir.api.time.LocalTimes;
+import weir.api.time.ZoneNames;
 import weir.functions.kernel.Constants;
 
 /** A {@code java.time} pattern, in English. It reads strictly, in any letter case. */
@@ -22,6 +26,7 @@ final class TimePattern {
     private static final String EXAMPLE = "'yyyy-MM-dd HH:mm:ss'";
 
     private final DateTimeFormatter formatter;
+    private final boolean namesZone;
 
     /** @throws IllegalArgumentException if it is no pattern */
     TimePattern(String pattern) {
@@ -30,6 +35,7 @@ final class TimePattern {
             // Strict reading wants the era of a year of era.
             builder.parseDefaulting(ChronoField.ERA, 1);
         }
+        namesZone = letters(pattern).contains("z");
         formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
     }
 
@@ -74,12 +80,41 @@ final class TimePattern {
         return formatter.format(time);
     }
 
-    TemporalAccessor parse(String text) {
-        return formatter.parse(text.strip());
+    /**
+     * The instant in a text; empty if the name of its zone is refused.
+     *
+     * @throws DateTimeException if it does not fit
+     */
+    OptionalLong read(String text, ZoneId zone, Warnings warnings) {
+        TemporalAccessor fields;
+        LocalDateTime local;
+        try {
+            fields = parse(text);
+            local = localTime(fields);
+        } catch (DateTimeException mismatch) {
+            fields = parse(LocalTimes.withoutLeapSecond(text));
+            if (localTime(fields).getSecond() != 59) {
+                throw mismatch;
+            }
+            local = LocalTimes.endOfMinute(localTime(fields));
+        }
+        ZoneId stated =
+                ZoneNames.zoneOf(text, fields, namesZone, local.getYear(), zone).orElse(null);
+        if (stated == null) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(
+                fields.isSupported(ChronoField.HOUR_OF_DAY)
+                        ? LocalTimes.read(local, stated, warnings)
+                        : LocalTimes.usualReading(local, stated));
+    }
+
+    private TemporalAccessor parse(String text) {
+        return formatter.parse(namesZone ? ZoneNames.readable(text.strip()) : text.strip());
     }
 
     /** The date and time that were read: midnight if there was no part of a time. */
-    static LocalDateTime localTime(TemporalAccessor fields) {
+    private static LocalDateTime localTime(TemporalAccessor fields) {
         boolean timeless = fields.query(TemporalQueries.localTime()) == null
                 && Arrays.stream(ChronoField.values())
                         .noneMatch(field -> field.isTimeBased() && fields.isSupported(field));

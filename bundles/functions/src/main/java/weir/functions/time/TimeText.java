@@ -6,18 +6,15 @@ import static weir.api.data.Type.TIMESTAMP;
 
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.api.plugin.Surroundings;
 import weir.api.problem.Warnings;
 import weir.api.time.Timestamps;
+import weir.api.time.ZoneNames;
 import weir.functions.kernel.Definition;
 import weir.functions.kernel.Row;
 import weir.functions.kernel.Site;
@@ -80,23 +77,18 @@ public final class TimeText {
             });
         }
         if (site.arguments().size() == 1) {
-            return site.byRow((row, results) -> results.addLong(readIso(row, site.surroundings())));
+            return site.byRowGuessing(
+                    warnings -> (row, results) -> results.addLong(readIso(row, site.zone(), warnings)));
         }
         var pattern = new TimePattern(site.text(1));
-        return site.byRow((row, results) -> results.addLong(read(row, pattern, site.surroundings())));
+        return site.byRowGuessing(
+                warnings -> (row, results) -> results.addLong(read(row, pattern, site.zone(), warnings)));
     }
 
-    private static long read(Row row, TimePattern pattern, Surroundings surroundings) {
+    private static long read(Row row, TimePattern pattern, ZoneId zone, Warnings warnings) {
         try {
-            TemporalAccessor fields = pattern.parse(row.getString(0));
-            ZoneId stated = fields.query(TemporalQueries.offset());
-            stated = stated == null ? fields.query(TemporalQueries.zoneId()) : stated;
-            ZoneId zone = stated == null ? surroundings.zone() : stated;
-            long millis = TimePattern.localTime(fields).atZone(zone).toInstant().toEpochMilli();
-            if (comesTwice(millis, zone)) {
-                warnOfAmbiguity(row.getString(0), zone, surroundings.warnings());
-            }
-            return TimeRange.checked(millis, row);
+            OptionalLong millis = pattern.read(row.getString(0), zone, warnings);
+            return TimeRange.checked(millis.orElseThrow(() -> row.failure("the text " + ZoneNames.CURE)), row);
         } catch (DateTimeException | ArithmeticException mismatch) {
             throw row.failure(
                     "the text is no time in this pattern; mend the pattern, or pass over such text with CASE");
@@ -104,29 +96,10 @@ public final class TimeText {
     }
 
     /** The first argument, read as a script's own timestamps are. */
-    public static long readIso(Row row, Surroundings surroundings) {
-        String text = row.getString(0);
-        long millis = Timestamps.parse(text, surroundings.zone())
+    public static long readIso(Row row, ZoneId zone, Warnings warnings) {
+        return Timestamps.parse(row.getString(0), zone, warnings)
                 .orElseThrow(
                         () -> row.failure(
                                 "the text is no time like '2024-03-31 14:30:00'; TO_TIMESTAMP(text, pattern) reads other forms"));
-        // Text with an offset of its own means the same in every zone.
-        if (comesTwice(millis, surroundings.zone())
-                && !Timestamps.parse(text, ZoneOffset.MIN).equals(Timestamps.parse(text, ZoneOffset.MAX))) {
-            warnOfAmbiguity(text, surroundings.zone(), surroundings.warnings());
-        }
-        return millis;
-    }
-
-    static boolean comesTwice(long millis, ZoneId zone) {
-        return zone.getRules()
-                        .getValidOffsets(LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), zone))
-                        .size()
-                > 1;
-    }
-
-    static void warnOfAmbiguity(String text, ZoneId zone, Warnings warnings) {
-        warnings.warn(
-                "ambiguous local times", "'" + text + "' comes twice in " + zone + ", and is taken as the earlier");
     }
 }

@@ -10,8 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.zip.GZIPInputStream;
 import weir.api.io.Endpoint;
+import weir.api.io.StrictGzipInputStream;
 import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
@@ -131,7 +131,7 @@ final class PostProtocol implements Server.Protocol {
     }
 
     private byte[] unpack(byte[] body) throws Refusal {
-        try (var in = new GZIPInputStream(new ByteArrayInputStream(body))) {
+        try (var in = new StrictGzipInputStream(new ByteArrayInputStream(body))) {
             byte[] text = in.readNBytes(maxBody + 1);
             if (text.length > maxBody) {
                 throw tooLarge();

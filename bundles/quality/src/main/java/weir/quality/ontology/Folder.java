@@ -47,10 +47,7 @@ public final class Folder {
                                 + settings.text(QualityDeclaration.MAX_SIZE)
                                 + "; keep in it only what the metrics need, or raise that");
             }
-            return new Document(
-                    file.normalize().toString(),
-                    ScriptFile.decode(bytes).replaceFirst("^\uFEFF", ""),
-                    Optional.of(file));
+            return new Document(file.normalize().toString(), ScriptFile.decode(bytes), Optional.of(file));
         } catch (IOException failure) {
             throw new ScriptException(asked, "cannot read " + file + " (" + failure + "); check its permissions");
         }

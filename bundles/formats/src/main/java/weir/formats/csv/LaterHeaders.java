@@ -1,0 +1,92 @@
+package weir.formats.csv;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.row.Joiner;
+import weir.formats.text.Cell;
+
+/** Finds a header among the rows, as where files were joined. It may have other columns, or another order. */
+final class LaterHeaders {
+    private final List<ColumnDefinition.Read> columns;
+    private final @Nullable Unpivot unpivot;
+    private final byte[][] names;
+    private final int[] typed;
+    private final Cell cell = new Cell();
+
+    /** Has the bit of each name's length, which rules out most cells. */
+    private final long lengths;
+
+    LaterHeaders(List<ColumnDefinition.Read> columns, @Nullable Unpivot unpivot) {
+        this.columns = columns;
+        this.unpivot = unpivot;
+        names = IntStream.range(0, columns.size())
+                .filter(column -> unpivot == null || !unpivot.fills(column))
+                .mapToObj(columns::get)
+                .flatMap(column -> Joiner.sourcesOf(column).stream())
+                .map(name -> name.strip().getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
+        typed = IntStream.range(0, columns.size())
+                .filter(column -> columns.get(column).type() != Type.STRING)
+                .toArray();
+        long bits = 0;
+        for (byte[] name : names) {
+            bits |= 1L << name.length;
+        }
+        lengths = bits;
+    }
+
+    /** Whether all columns are texts, so that any line could be a row. */
+    boolean isAllText() {
+        return typed.length == 0;
+    }
+
+    /** Whether some bytes may be one of the declared names, in any letter case. Any thread may ask. */
+    boolean mayBeName(byte[] bytes, int from, int to) {
+        if ((lengths >>> (to - from) & 1) == 0) {
+            return false;
+        }
+        for (byte[] name : names) {
+            int same = 0;
+            while (name.length == to - from
+                    && same < name.length
+                    && (name[same] < 0 || (name[same] | ' ') == (bytes[from + same] | ' '))) {
+                same++;
+            }
+            if (same == to - from && same > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The header that a record is, if it is one. One that lacks a column must have more to show that it is no row. */
+    @Nullable
+    Header in(Splitter record, Layout layout) {
+        if (!hasName(record) || (isAllText() && layout.fault() == null && !mayBeAmongTexts(record, layout))) {
+            return null;
+        }
+        var header = new Header(record.texts(), columns, unpivot);
+        boolean isPartial =
+                !isAllText() && header.width() > 1 && !header.hasValue() && 2 * header.found() >= names.length;
+        return header.hasAll() || isPartial ? header : null;
+    }
+
+    private boolean hasName(Splitter record) {
+        for (int index = Math.min(record.filled(), Splitter.MOST_CELLS) - 1; index >= 0; index--) {
+            record.select(index, cell);
+            if (mayBeName(cell.bytes(), cell.from(), cell.to())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** One text alone may well be a column's name, and so may texts that are quoted where the header was not. */
+    private boolean mayBeAmongTexts(Splitter record, Layout layout) {
+        return names.length > 1 && (!record.isQuoted(0) || layout.header().contains("\""));
+    }
+}

@@ -1,0 +1,59 @@
+package weir.formats.text;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UniversalDetector;
+
+/**
+ * An input as UTF-8, in the encoding that juniversalchardet finds. A stream cannot be read ahead, so it is shown the first line that is
+ * more than ASCII, whenever that comes.
+ */
+final class DetectedText extends InputStream {
+    private static final int LONGEST_SAMPLE = 4096;
+
+    private final Peeked in;
+    private @Nullable InputStream text;
+
+    DetectedText(Peeked in) {
+        this.in = in;
+    }
+
+    @Override
+    public int read() throws IOException {
+        var one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        if (text == null) {
+            int count = in.read(into, offset, length);
+            int ascii = Words.findHigh(into, offset, offset + Math.max(0, count)) - offset;
+            if (ascii >= count) {
+                return count;
+            }
+            in.unread(Arrays.copyOfRange(into, offset + ascii, offset + count));
+            if (ascii > 0) {
+                return ascii;
+            }
+            String found = UniversalDetector.detectCharset(new ByteArrayInputStream(in.peekLine(LONGEST_SAMPLE)));
+            text = Transcoder.of(in, Charset.forName(Objects.requireNonNullElse(found, "windows-1252")));
+        }
+        return text.read(into, offset, length);
+    }
+
+    @Override
+    public int available() throws IOException {
+        return (text == null ? in : text).available();
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

@@ -12,10 +12,15 @@ public final class Jena {
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(Jena.class.getClassLoader());
         try {
-            JenaSystem.init();
+            initialise();
             return work.get();
         } finally {
             thread.setContextClassLoader(before);
         }
+    }
+
+    /** A second thread must wait until the first is through, or the two can deadlock in Jena's static initialisers. */
+    private static synchronized void initialise() {
+        JenaSystem.init();
     }
 }

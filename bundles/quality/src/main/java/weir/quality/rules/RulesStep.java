@@ -33,7 +33,7 @@ public final class RulesStep extends RowStep {
 
     @Override
     protected Evaluator column(Plan step, OperatorContext context) {
-        RuleSet rules = RuleSet.of(step.parameters());
+        RuleSet rules = Jena.call(() -> RuleSet.of(step.parameters()));
         List<Evaluator> inputs = context.compile(
                 rules.inputs().stream().map(Assignment::expression).toList(),
                 step.input().schema());

@@ -14,6 +14,7 @@ import weir.api.engine.Query;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.load.Standing;
@@ -62,7 +63,7 @@ final class Branch implements Workings, Output, HeapBudget.Holder {
                 .filter(Spring.class::isInstance)
                 .map(Spring.class::cast)
                 .toList();
-        maxState = query.planned().environment().settings().size(Settings.MAX_STATE);
+        maxState = Settings.maxState(planned.environment().settings(), planned.isLive());
         heap = planned.environment().heap();
         hasSink = planned.sink() != null;
         standing = new Standing(
@@ -148,8 +149,10 @@ final class Branch implements Workings, Output, HeapBudget.Holder {
         }
         stateBytes = bytes;
         if (bytes > maxState && query.isRunning()) {
+            Options settings = query.planned().environment().settings();
             failForState("the state of " + query.name() + " has passed max_state ("
-                    + query.planned().environment().settings().text(Settings.MAX_STATE) + ")");
+                    + (settings.has(Settings.MAX_STATE) ? settings.text(Settings.MAX_STATE) : (maxState >> 20) + " MB")
+                    + ")");
         }
         heap.enforce(this);
         failIfEvicted();

@@ -48,7 +48,7 @@ final class LiveTimes {
         warnings = environment.warnings();
         logical = scan.hasLogicalTime();
         slack = Objects.requireNonNullElse(scan.slack(), 0L);
-        mostBytes = environment.settings().size(Settings.MAX_STATE) / SHARE_OF_STATE;
+        mostBytes = Settings.maxState(environment.settings(), true) / SHARE_OF_STATE;
     }
 
     /** @param now the clock when the rows had come */

@@ -28,7 +28,7 @@ public final class Settings {
             "max_state",
             Parameter.Kind.SIZE,
             (Runtime.getRuntime().maxMemory() >> 21) + " MB",
-            "the most state that a query may hold, and all queries together; by default half the heap");
+            "the most state that a query may hold, and all queries together; by default half the heap, or a quarter for live ones");
     public static final Parameter SPOOL_MEMORY = Parameter.withDefault(
             "spool_memory",
             Parameter.Kind.SIZE,
@@ -101,6 +101,11 @@ public final class Settings {
         if (settings.integer(Language.MAX_NESTING) < 1) {
             throw settings.wrong(Language.MAX_NESTING, "at least 1");
         }
+    }
+
+    /** Live queries must leave the heap room for each other while a table doubles or a checkpoint copies it. */
+    public static long maxState(Options settings, boolean live) {
+        return settings.size(MAX_STATE) / (live && !settings.has(MAX_STATE) ? 2 : 1);
     }
 
     static ZoneId zone(Options settings) {

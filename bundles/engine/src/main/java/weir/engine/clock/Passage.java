@@ -61,7 +61,7 @@ final class Passage {
         return hasOneRowAtATime && size == 2 && times[0] == times[1] && prints[0] != prints[1];
     }
 
-    /** Resolves it if it can be. @param after the time of the leaf's next row outside the hour */
+    /** Resolves it if it can be, given the time of the leaf's next row outside the hour. */
     void close(long after) {
         boolean mayAscend = (before == NONE || before < times[0]) && (after == NONE || after > times[0]);
         boolean mayDescend = (before == NONE || before > times[0]) && (after == NONE || after < times[0]);

@@ -1,5 +1,7 @@
 package weir.launcher;
 
+import weir.launcher.cluster.SavedQueries;
+import java.util.HashMap;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -76,7 +78,25 @@ final class RunCommand extends ScriptCommand {
             throw new ScriptException(Place.NOWHERE, "--report is for a run in this process; leave out --engine flink");
         }
         report = page == null ? null : ReportFile.of(page, weir, session, job);
-        return job;
+        return asSaved(weir, script, paths, job);
+    }
+
+    /** State on Flink is bound to its plans, and version 1.0 planned some labels with a narrower scope. */
+    private Job asSaved(EmbeddedWeir weir, Script script, Map<String, String> paths, Job job) {
+        Path folder = data;
+        SavedQueries saved = folder == null || cluster.placement().isEmpty() ? null : SavedQueries.in(folder).orElse(null);
+        if (saved == null || saved.areAmong(job.queries(), weir.service(Sharder.class))) {
+            return job;
+        }
+        var earlier = new HashMap<>(settings);
+        earlier.put("label_scopes", "1.0");
+        Job former = closedAtExit(weir.engine().open(earlier, console::tell)).prepare(script, paths);
+        if (!saved.areAmong(former.queries(), weir.service(Sharder.class))) {
+            return job;
+        }
+        console.tell(script.name()
+                + ": goes on with the labels of version 1.0, which do not cover the values of metrics with a history; start anew in another folder for those that do");
+        return former;
     }
 
     private Job resumeOrPrepare(Session session, Script script, Map<String, String> paths) {

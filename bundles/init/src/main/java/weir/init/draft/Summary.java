@@ -61,7 +61,7 @@ FROM %s [TUMBLE %s]
                         naming.of("coverage"),
                         fleet.measures().isEmpty()
                                 ? ""
-                                : ", TRUNC(QUALITY(" + OntologyDraft.VERDICT + "), 4) AS "
+                                : ", QUALITY(" + OntologyDraft.VERDICT + ") AS "
                                         + naming.of(OntologyDraft.VERDICT),
                         stream,
                         windowOf(fleet),

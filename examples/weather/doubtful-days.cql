@@ -4,7 +4,7 @@ CREATE STREAM weather (
   ts TIMESTAMP FROM 'time_hour', origin STRING, temp DOUBLE, dewp DOUBLE, wind_speed DOUBLE, wind_gust DOUBLE, pressure DOUBLE)
   ORDER BY ts WITH (path = 'weather.csv');
 
-CREATE TABLE airports (origin STRING) WITH (path = 'airports.csv');
+CREATE TABLE airports (origin STRING, since TIMESTAMP) WITH (path = 'airports.csv');
 CREATE HIERARCHY ON weather (origin) FROM airports;
 CREATE COMPLETENESS ON weather WITH (every = '1 hour');
 CREATE QUALITY ON weather WITH (ontology = 'weather.ttl');

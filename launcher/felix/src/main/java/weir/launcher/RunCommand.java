@@ -1,8 +1,7 @@
 package weir.launcher;
 
-import weir.launcher.cluster.SavedQueries;
-import java.util.HashMap;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.launcher.cluster.Placement;
+import weir.launcher.cluster.SavedQueries;
 import weir.launcher.cluster.Submission;
 import weir.launcher.felix.Distribution;
 import weir.launcher.felix.EmbeddedWeir;
@@ -84,7 +84,9 @@ final class RunCommand extends ScriptCommand {
     /** State on Flink is bound to its plans, and version 1.0 planned some labels with a narrower scope. */
     private Job asSaved(EmbeddedWeir weir, Script script, Map<String, String> paths, Job job) {
         Path folder = data;
-        SavedQueries saved = folder == null || cluster.placement().isEmpty() ? null : SavedQueries.in(folder).orElse(null);
+        SavedQueries saved = folder == null || cluster.placement().isEmpty()
+                ? null
+                : SavedQueries.in(folder).orElse(null);
         if (saved == null || saved.areAmong(job.queries(), weir.service(Sharder.class))) {
             return job;
         }
@@ -94,8 +96,9 @@ final class RunCommand extends ScriptCommand {
         if (!saved.areAmong(former.queries(), weir.service(Sharder.class))) {
             return job;
         }
-        console.tell(script.name()
-                + ": goes on with the labels of version 1.0, which do not cover the values of metrics with a history; start anew in another folder for those that do");
+        console.tell(
+                script.name()
+                        + ": goes on with the labels of version 1.0, which do not cover the values of metrics with a history; start anew in another folder for those that do");
         return former;
     }
 

@@ -74,7 +74,13 @@ public final class Descent {
         List<Assignment> pins =
                 rows.schema().fields().stream().map(Assignment::keep).toList();
         return new Descent(new Accounts(), context, place)
-                .from(rows, Demand.of(pins, UsedColumns.areCovered(context) ? covered : Set.of(), RowKinds.stands(rows), false));
+                .from(
+                        rows,
+                        Demand.of(
+                                pins,
+                                UsedColumns.areCovered(context) ? covered : Set.of(),
+                                RowKinds.stands(rows),
+                                false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
@@ -188,7 +194,10 @@ public final class Descent {
                 .narrowingBy(NOTHING)
                 .inGroups(false)
                 .over(window.input())
-                .decidedBy(UsedColumns.areCovered(context) ? window.window().arguments().expressions() : List.of());
+                .decidedBy(
+                        UsedColumns.areCovered(context)
+                                ? window.window().arguments().expressions()
+                                : List.of());
         if (timed) {
             return down(window.input(), demand.then(new TimeRule(TimeRule.Kind.WINDOWS, 0, window.window())));
         }

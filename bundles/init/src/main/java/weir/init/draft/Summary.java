@@ -61,8 +61,7 @@ FROM %s [TUMBLE %s]
                         naming.of("coverage"),
                         fleet.measures().isEmpty()
                                 ? ""
-                                : ", QUALITY(" + OntologyDraft.VERDICT + ") AS "
-                                        + naming.of(OntologyDraft.VERDICT),
+                                : ", QUALITY(" + OntologyDraft.VERDICT + ") AS " + naming.of(OntologyDraft.VERDICT),
                         stream,
                         windowOf(fleet),
                         groups.isEmpty() ? "" : "GROUP BY " + cql.names(groups) + " ")

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plugins.Environment;
+import weir.engine.plugins.Settings;
 
 /**
  * A query that is ready to run.
@@ -45,10 +47,14 @@ public record PlannedQuery(
                 && (sink == null ? other.sink == null : other.sink != null && sink.isWrittenAs(other.sink));
     }
 
+    /** A variable counts only through the options that it has filled in. */
     private Map<String, String> settingsOf(String script) {
+        List<Parameter> known = Settings.known(environment.plugins());
         return new Options(
                         environment.settings().entries().stream()
                                 .filter(entry -> entry.keyPlace().file().equals(script))
+                                .filter(entry ->
+                                        known.stream().map(Parameter::name).anyMatch(entry.key()::equalsIgnoreCase))
                                 .toList(),
                         Place.NOWHERE)
                 .toMap();

@@ -208,7 +208,7 @@ class WaitingResultsTest {
     }
 
     private void deploy(String address, String select) {
-        String text = STREAM + sink(address)
+        String text = "SET address = '" + address + "';" + STREAM + sink("${address}")
                 + "CREATE QUERY reading AS SELECT k FROM s; CREATE QUERY q AS INSERT INTO out " + select;
         home.session.deploy(new Script("a.cql", text, home.folder)).start();
     }

@@ -343,7 +343,7 @@ public final class RunningQuery implements Query, Dependant {
 
     /** It was over at the checkpoint. */
     public void restoreAs(Status last) {
-        life.change(any -> true, last);
+        life.change(any -> true, secrets().hide(last));
         over.complete(true);
     }
 

@@ -54,7 +54,7 @@ record TimeTerm(int left, int right, double scale, double low, double high) {
 
     /** The same of the other row. */
     TimeTerm mirrored() {
-        return new TimeTerm(right, left, scale, low, high);
+        return new TimeTerm(/* left= */ right, /* right= */ left, scale, low, high);
     }
 
     /** What is known of a value that is either this one or the other. */

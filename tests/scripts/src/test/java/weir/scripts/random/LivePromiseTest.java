@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,7 +33,8 @@ import weir.scripts.Bench;
 /** The promise holds for a live query that is edited, restarted and given rows with no answer, at random moments. */
 class LivePromiseTest {
     private static final long POISON = 6;
-    private static final Workbench TOLERANT = Bench.STOCK.with(new Fragile(false));
+    private static final Workbench TOLERANT =
+            Bench.STOCK.with(EarlierSum.values()).with(new Fragile(false));
 
     @TempDir
     Path root;
@@ -63,24 +66,34 @@ class LivePromiseTest {
 
     /** One text of the query, and all that it gave across restarts. */
     private static final class Version implements Query.Listener {
+        final Question question;
+
+        /** Null unless the question is one, which may revise its rows. */
         final RandomQuery query;
+
         final List<List<Object>> rows = new ArrayList<>();
         final List<Long> times = new ArrayList<>();
         final String fragile;
         final boolean writes;
         CompletableFuture<Query.Status> end;
 
-        Version(Dice dice) {
-            query = Stream.generate(() -> RandomQuery.thatCanBeLabelled(dice))
-                    .filter(RandomQuery::isTimed)
-                    .findFirst()
-                    .orElseThrow();
+        /** @param given null for a random query */
+        Version(Question given, Dice dice) {
+            query = given != null ? null : firstOf(() -> RandomQuery.thatCanBeLabelled(dice), RandomQuery::isTimed);
+            question = given != null ? given : Question.windowed("", query::sql);
             writes = !dice.oneIn(3);
             fragile = dice.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
         }
 
         String sql(String more) {
-            return query.sql(more).replaceAll("\\b" + fragile, "fragile($0)");
+            return question.sql()
+                    .apply(more)
+                    .replaceAll("\\b" + fragile, "fragile($0)")
+                    .replace("SUM(v", "SUM(fragile(v)");
+        }
+
+        List<List<Object>> rowsOf(Outcome outcome) {
+            return query != null ? query.actual(outcome) : question.rowsOf(outcome);
         }
 
         void start(Job job) {
@@ -103,13 +116,13 @@ class LivePromiseTest {
         }
 
         synchronized List<List<Object>> given() {
-            return query.actual(new Outcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
+            return rowsOf(new Outcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
         }
     }
 
     @Test
     void noCompleteRowDiffersFromTheTrueOne() {
-        Trials.run(60, this::compareWithTruth);
+        Trials.run(40, this::compareWithTruth);
 
         System.out.printf(
                 "%d COMPLETE, %d wrong and not COMPLETE, %d failed%n", complete, wrongButNotComplete, failedRows);
@@ -123,20 +136,25 @@ class LivePromiseTest {
     private void compareWithTruth(long seed, StringBuilder report) throws Exception {
         var dice = new Dice(seed);
         Path folder = Files.createDirectory(root.resolve("files"));
+        Shape shape = Shape.of(seed);
+        Question question = shape == Shape.RELATIONAL || shape == Shape.PERIODS
+                ? null
+                : firstOf(() -> shape.question(dice, folder), Question::timed);
+        String declared = question == null ? "" : question.declarations();
         List<Fleet> fleets = List.of(withSlack("a", dice), withSlack("b", dice));
         String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                         .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', file = $1")
-                + "CREATE SINK out WITH (path = 'out.csv');";
-        String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME));
+                + "CREATE SINK out WITH (path = 'out.csv');" + declared;
+        String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME)) + declared;
         int poisoned = dice.from(0, 20);
         for (String file : List.of("a.csv", "b.csv", "a_true.csv", "b_true.csv")) {
             poison(folder.resolve(file), poisoned);
         }
         report.append(Trials.filesIn(folder)).append(arrived);
 
-        for (Version version : runDisturbed(arrived, folder, dice, report)) {
+        for (Version version : runDisturbed(arrived, question, folder, dice, report)) {
             List<List<Object>> trueRows =
-                    version.query.actual(TOLERANT.run(Bench.script(truth + version.sql(""), folder), Map.of()));
+                    version.rowsOf(TOLERANT.run(Bench.script(truth + version.sql(""), folder), Map.of()));
             var unmatched = new ArrayList<>(trueRows);
             for (List<Object> row : version.given()) {
                 List<Object> values = row.subList(0, row.size() - 1);
@@ -158,13 +176,13 @@ class LivePromiseTest {
     }
 
     /** The versions whose rows stand. The revisions of one that was replaced were never finished. */
-    private List<Version> runDisturbed(String declarations, Path folder, Dice dice, StringBuilder report)
-            throws Exception {
+    private List<Version> runDisturbed(
+            String declarations, Question question, Path folder, Dice dice, StringBuilder report) throws Exception {
         var files = new PacedFiles(folder);
-        Workbench bench = Bench.STOCK.with(files, new Fragile(true));
+        Workbench bench = TOLERANT.with(files, new Fragile(true));
         Map<String, String> settings = Map.of("batch_size", dice.of("1", "5", "4096"));
         var versions = new ArrayList<Version>();
-        var version = new Version(dice);
+        var version = new Version(question, dice);
         Session session = bench.engine().open(folder, settings, warning -> {});
         try {
             version.start(session.prepare(Bench.script(declarations + creation(version, report), folder)));
@@ -172,7 +190,11 @@ class LivePromiseTest {
                 files.allow(share);
                 Thread.sleep(dice.from(0, 3));
                 report.append("\n-- at ").append(share).append("%");
-                if (dice.oneIn(2)) {
+                if (declarations.contains("metrics.ttl") && dice.oneIn(2)) {
+                    report.append(", an edit of the metrics");
+                    editMetrics(folder.resolve("metrics.ttl"));
+                    assertThat(session.reload()).isEmpty();
+                } else if (dice.oneIn(2)) {
                     report.append(", a restart");
                     session.close();
                     session = bench.engine().open(folder, settings, warning -> {});
@@ -182,10 +204,10 @@ class LivePromiseTest {
                         }
                     }
                 } else {
-                    if (!version.query.emitsChanges()) {
+                    if (version.query == null || !version.query.emitsChanges()) {
                         versions.add(version);
                     }
-                    version = new Version(dice);
+                    version = new Version(question, dice);
                     version.start(session.prepare(Bench.script(creation(version, report), folder)));
                 }
             }
@@ -209,10 +231,16 @@ class LivePromiseTest {
     }
 
     private static Fleet withSlack(String name, Dice dice) {
-        return Stream.generate(() -> Fleet.random(name, dice))
-                .filter(fleet -> fleet.slack() != null)
-                .findFirst()
-                .orElseThrow();
+        return firstOf(() -> Fleet.random(name, dice), fleet -> fleet.slack() != null);
+    }
+
+    private static <T> T firstOf(Supplier<T> random, Predicate<T> wanted) {
+        return Stream.generate(random).filter(wanted).findFirst().orElseThrow();
+    }
+
+    /** Each limit of a step grows by less than 1, which changes no verdict on whole numbers. */
+    private static void editMetrics(Path ontology) throws IOException {
+        Files.writeString(ontology, Files.readString(ontology).replaceAll("(dq:max [12])(?:\\.(\\d+))?", "$1.$21"));
     }
 
     /** Gives the poison to the rows with one number, where they have a value. */

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,7 +109,7 @@ class PromiseTest {
                 : READS_B.matcher(labelled).find() ? List.of(first, Fleet.random("b", dice)) : List.of(first);
         Script script = arrived(fleets, labelled, report);
         Outcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
-        compare(shape, fleets, question, outcome, each -> rowsOf(each, question.timed()));
+        compare(shape, fleets, question, outcome, question::rowsOf);
         if (sabotage == null && dice.oneIn(10)) {
             compareShaken(script, outcome, dice, seed);
         }
@@ -182,17 +181,6 @@ class PromiseTest {
 
     private static boolean isComplete(List<Object> row) {
         return "COMPLETE".equals(row.get(row.size() - 1));
-    }
-
-    /** Each with its event time first, if that counts. */
-    private static List<List<Object>> rowsOf(Outcome outcome, boolean timed) {
-        return IntStream.range(0, outcome.rows().size())
-                .<List<Object>>mapToObj(index -> {
-                    var row = new ArrayList<Object>(outcome.rows().get(index));
-                    row.add(0, timed ? outcome.times().get(index) : Long.valueOf(0));
-                    return row;
-                })
-                .toList();
     }
 
     private void compareShaken(Script script, Outcome plain, Dice dice, long seed) {

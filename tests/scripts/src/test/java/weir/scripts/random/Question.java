@@ -1,7 +1,11 @@
 package weir.scripts.random;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import weir.api.time.Span;
+import weir.kit.Outcome;
 
 /**
  * A random query on the streams of two {@link Fleet}s, whose labels are held to the truth.
@@ -19,5 +23,16 @@ record Question(String declarations, UnaryOperator<String> sql, UnaryOperator<Sp
     /** With no window, a label speaks of the span from the first row to the last. */
     static Question ofAllRows(String declarations, UnaryOperator<String> sql) {
         return new Question(declarations, sql, UnaryOperator.identity(), false);
+    }
+
+    /** An outcome's rows, each with its event time first, if that counts. */
+    List<List<Object>> rowsOf(Outcome outcome) {
+        return IntStream.range(0, outcome.rows().size())
+                .<List<Object>>mapToObj(index -> {
+                    var row = new ArrayList<Object>(outcome.rows().get(index));
+                    row.add(0, timed ? outcome.times().get(index) : Long.valueOf(0));
+                    return row;
+                })
+                .toList();
     }
 }

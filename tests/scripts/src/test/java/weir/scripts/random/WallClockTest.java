@@ -68,8 +68,12 @@ class WallClockTest {
             String script = stream + "SELECT window_start, window_end, COUNT(*) FROM s [" + window + "]";
             report.append(change).append('\n').append(script);
 
-            List<Long> edges = edges(zone, middle, slide, offset);
             var resets = new TreeSet<>(edges(zone, middle, 1440, offset));
+            var steps = new TreeSet<>(edges(zone, middle, slide, offset));
+            if (slides == 0) {
+                steps.addAll(resets);
+            }
+            List<Long> edges = List.copyOf(steps);
             var expected = new ArrayList<List<Object>>();
             for (int index = 3; index < edges.size(); index++) {
                 long end = edges.get(index);

@@ -279,7 +279,7 @@
                 <unzip src="${home}/bundles/kafka/weir-kafka.jar" dest="${home}/bundles/kafka/weir-kafka"/>
                 <delete file="${home}/bundles/kafka/weir-kafka.jar"/>
                 <copy todir="${home}">
-                  <fileset dir="../.." includes="README.md docs/** ontology/** examples/**" excludes="**/target/** **/src/test/** examples/t*/src/** examples/t*/pom.xml"/>
+                  <fileset dir="../.." includes="README.md CHANGELOG.md docs/** ontology/** examples/**" excludes="**/target/** **/src/test/** examples/t*/src/** examples/t*/pom.xml"/>
                 </copy>
                 <!-- Weir runs without the archive too, so a Java that cannot make one fails no build. -->
                 <exec executable="${home}/bin/weir-rehearse" osfamily="unix" failonerror="false"/>

@@ -124,8 +124,8 @@ final class PeriodSpans {
                 ? CALENDAR
                 : new Span(-EventTime.LIMIT, EventTime.LIMIT);
         for (Evaluator named : period.namedTimes) {
-            long time = firstTrue(List.of(named), range);
-            if (time > range.start() + 1 && time < range.end()) {
+            long time = firstTrue(List.of(named), range, isEmpty(rows) ? 0 : rows.start());
+            if (time > range.start() + 1 && time < range.end() && changesAt(named, time)) {
                 start = Math.min(start, time);
                 end = Math.max(end, time);
             }
@@ -209,18 +209,25 @@ final class PeriodSpans {
         return Math.min(same, FOR_GOOD);
     }
 
-    private long firstTrue(List<Evaluator> rising, Span range) {
+    /** @param usual a time for which it has a value. Far from that it may overflow, and then counts as it would if it could go on */
+    private long firstTrue(List<Evaluator> rising, Span range, long usual) {
         long before = range.start();
         long from = range.end();
         while (from - before > 1) {
             long middle = before + (from - before) / 2;
-            if (at(rising, middle).equals(TRUE)) {
+            Row value = at(rising, middle);
+            if (value.hasNull() ? middle > usual : value.equals(TRUE)) {
                 from = middle;
             } else {
                 before = middle;
             }
         }
         return from;
+    }
+
+    private boolean changesAt(Evaluator condition, long time) {
+        return !at(List.of(condition), time - 1).hasNull()
+                && !at(List.of(condition), time).hasNull();
     }
 
     /** A window's bounds at a time are those of the next window to end. */

@@ -65,6 +65,12 @@ class PromiseTest {
         trial(Shape.RELATIONAL, seed, new StringBuilder(), null);
     }
 
+    /** The day that a FILTER names lies wholly after the rows. */
+    @Test
+    void aNamedDayIsFoundThoughFarTimesOverflow() {
+        trial(Shape.PERIODS, 205924, new StringBuilder(), null);
+    }
+
     @ParameterizedTest
     @EnumSource
     void aBrokenRuleOfScopeIsCaught(Sabotage sabotage) {

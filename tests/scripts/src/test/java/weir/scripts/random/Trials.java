@@ -3,6 +3,7 @@ package weir.scripts.random;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.stream.Stream;
 
 /** Runs one seeded trial after another. The system properties {@code trials} and {@code seed} say how many, and from which. */
@@ -12,19 +13,35 @@ public final class Trials {
         void run(long seed, StringBuilder report) throws Exception;
     }
 
+    /** A run of so many tells of its progress, and goes on past a failure. */
+    private static final int LONG_RUN = 5000;
+
     private Trials() {}
 
     public static void run(int usually, Trial trial) {
         long first = Long.getLong("seed", 0);
-        for (long seed = first; seed < first + Integer.getInteger("trials", usually); seed++) {
+        int count = Integer.getInteger("trials", usually);
+        var failed = new ArrayList<Long>();
+        for (long seed = first; seed < first + count; seed++) {
             var report = new StringBuilder();
             try {
                 trial.run(seed, report);
             } catch (Exception | AssertionError failure) {
-                throw new AssertionError(
+                var error = new AssertionError(
                         "seed " + seed + ":\n" + report + "\n" + failure.getMessage(),
                         failure instanceof AssertionError ? null : failure);
+                if (count < LONG_RUN) {
+                    throw error;
+                }
+                error.printStackTrace();
+                failed.add(seed);
             }
+            if ((seed - first + 1) % LONG_RUN == 0) {
+                System.out.printf("%,d trials, %d failed%n", seed - first + 1, failed.size());
+            }
+        }
+        if (!failed.isEmpty()) {
+            throw new AssertionError("the seeds " + failed + " failed");
         }
     }
 

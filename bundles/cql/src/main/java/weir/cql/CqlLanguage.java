@@ -10,6 +10,7 @@ import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
@@ -35,7 +36,7 @@ public final class CqlLanguage implements Language {
     @Override
     public List<Statement> parse(Script script, Options settings) {
         var source = Source.ofFile(script.name(), script.text());
-        var trees = new Statements(source);
+        var trees = new Statements(source, settings);
         var statements = new ArrayList<Statement>();
         var problems = new ArrayList<Problem>();
         var nesting = Nesting.of(settings);
@@ -43,7 +44,7 @@ public final class CqlLanguage implements Language {
             try {
                 var phrase = new Phrase<>(source, tokens, CqlParser::wholeStatement);
                 Statement statement = nesting.statement(phrase, parsed -> {
-                    if (!settings.has(STORED)) {
+                    if (!settings.has(STORED) && !PlanAs.isVersion1(settings)) {
                         ForeignWords.refuseAsAliases(phrase, parsed);
                     }
                     return trees.statement(parsed.statement());
@@ -70,6 +71,6 @@ public final class CqlLanguage implements Language {
     public Term parseExpression(String text, Place start, Options settings) {
         var source = new Source(text, start);
         var phrase = new Phrase<>(source, Words.all(source), CqlParser::wholeExpression);
-        return Nesting.of(settings).term(phrase, parsed -> new Terms(source).term(parsed.expression()));
+        return Nesting.of(settings).term(phrase, parsed -> new Terms(source, settings).term(parsed.expression()));
     }
 }

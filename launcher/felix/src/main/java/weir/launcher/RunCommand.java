@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -18,6 +19,7 @@ import weir.api.engine.Session;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Script;
 import weir.launcher.cluster.Placement;
 import weir.launcher.cluster.SavedQueries;
@@ -72,34 +74,52 @@ final class RunCommand extends ScriptCommand {
 
     @Override
     Job prepare(EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
-        Job job = resumeOrPrepare(session, script, paths);
+        Job job = Optional.ofNullable(data)
+                .filter(folder -> cluster.placement().isPresent())
+                .flatMap(SavedQueries::in)
+                .map(saved -> asSaved(saved, weir, session, script, paths))
+                .orElseGet(() -> resumeOrPrepare(session, script, paths));
         Path page = reportPath;
         if (page != null && cluster.placement().isPresent()) {
             throw new ScriptException(Place.NOWHERE, "--report is for a run in this process; leave out --engine flink");
         }
         report = page == null ? null : ReportFile.of(page, weir, session, job);
-        return asSaved(weir, script, paths, job);
+        return job;
     }
 
-    /** State on Flink is bound to its plans, and version 1.0 planned some labels with a narrower scope. */
-    private Job asSaved(EmbeddedWeir weir, Script script, Map<String, String> paths, Job job) {
-        Path folder = data;
-        SavedQueries saved = folder == null || cluster.placement().isEmpty()
-                ? null
-                : SavedQueries.in(folder).orElse(null);
-        if (saved == null || saved.areAmong(job.queries(), weir.service(Sharder.class))) {
-            return job;
+    /** State on Flink is bound to its plans, which may be those that version 1.0 made of the script. */
+    private Job asSaved(
+            SavedQueries saved, EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
+        Job job;
+        try {
+            job = session.prepare(script, paths);
+        } catch (ScriptException refusedNow) {
+            return asVersion1(saved, weir, script, paths).orElseThrow(() -> refusedNow);
         }
+        return saved.areAmong(job.queries(), weir.service(Sharder.class))
+                ? job
+                : asVersion1(saved, weir, script, paths).orElse(job);
+    }
+
+    /** Empty unless those plans are the saved ones. */
+    private Optional<Job> asVersion1(SavedQueries saved, EmbeddedWeir weir, Script script, Map<String, String> paths) {
         var earlier = new HashMap<>(settings);
-        earlier.put("label_scopes", "1.0");
-        Job former = closedAtExit(weir.engine().open(earlier, console::tell)).prepare(script, paths);
-        if (!saved.areAmong(former.queries(), weir.service(Sharder.class))) {
-            return job;
+        earlier.put(PlanAs.SETTING.name(), PlanAs.VERSION_1);
+        Session session = closedAtExit(weir.engine().open(earlier, console::tell));
+        Job job;
+        try {
+            job = session.prepare(script, paths);
+        } catch (ScriptException refusedThen) {
+            return Optional.empty();
         }
+        if (!saved.areAmong(job.queries(), weir.service(Sharder.class))) {
+            return Optional.empty();
+        }
+        console.hideSecretsOf(session);
         console.tell(
                 script.name()
-                        + ": goes on with the labels of version 1.0, which do not cover the values of metrics with a history; start anew in another folder for those that do");
-        return former;
+                        + ": goes on with the plans of version 1.0, whose results and labels may differ from today's; start anew in another folder for those");
+        return Optional.of(job);
     }
 
     private Job resumeOrPrepare(Session session, Script script, Map<String, String> paths) {

@@ -158,6 +158,16 @@ public final class Workbench {
         }
     }
 
+    /** What the saved state of a script's last query on a cluster is bound to. */
+    public String fingerprint(Script script, Map<String, String> settings, int shards) {
+        try (Session session = engine.open(settings, warning -> {})) {
+            List<Query> queries = session.prepare(script).queries();
+            return engine.sharder()
+                    .divide(queries.get(queries.size() - 1), shards)
+                    .fingerprint();
+        }
+    }
+
     /** The plan of a script's last query on a cluster. */
     public String explainDivided(Script script, int shards) {
         try (Session session = engine.open(Map.of(), warning -> {})) {

@@ -63,8 +63,7 @@ public final class AddLabels implements Rewrite {
 
     @Override
     public Description describe() {
-        return Description.of("add-labels", "Works out the scope of each result that asks about its completeness.")
-                .reading(UsedColumns.SCOPES);
+        return Description.of("add-labels", "Works out the scope of each result that asks about its completeness.");
     }
 
     @Override

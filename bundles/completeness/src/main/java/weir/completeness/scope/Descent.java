@@ -36,6 +36,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.JoinType;
+import weir.api.syntax.PlanAs;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.Evidence;
@@ -53,6 +54,10 @@ public final class Descent {
     private final Place place;
     private final Accounts accounts;
     private final Lookbacks lookbacks = new Lookbacks();
+
+    /** That version followed fewer columns down, and so found fewer histories. */
+    private final boolean asVersion1;
+
     private int parts;
 
     /** Whether the steps passed so far can give a row for a window in which the step at hand gives none. */
@@ -62,6 +67,7 @@ public final class Descent {
         this.accounts = accounts;
         this.context = context;
         this.place = place;
+        asVersion1 = PlanAs.isVersion1(context.settings());
     }
 
     /**
@@ -78,7 +84,7 @@ public final class Descent {
                         rows,
                         Demand.of(
                                 pins,
-                                UsedColumns.areCovered(context) ? covered : Set.of(),
+                                PlanAs.isVersion1(context.settings()) ? Set.of() : covered,
                                 RowKinds.stands(rows),
                                 false));
     }
@@ -194,10 +200,7 @@ public final class Descent {
                 .narrowingBy(NOTHING)
                 .inGroups(false)
                 .over(window.input())
-                .decidedBy(
-                        UsedColumns.areCovered(context)
-                                ? window.window().arguments().expressions()
-                                : List.of());
+                .decidedBy(asVersion1 ? List.of() : window.window().arguments().expressions());
         if (timed) {
             return down(window.input(), demand.then(new TimeRule(TimeRule.Kind.WINDOWS, 0, window.window())));
         }
@@ -212,7 +215,7 @@ public final class Descent {
 
     private Scope aggregate(Aggregate aggregate, Demand above) {
         var followed = new ArrayList<>(aggregate.keys());
-        if (above.isOfWholeInput()) {
+        if (above.isOfWholeInput() && !asVersion1) {
             aggregate.bounds().fields().forEach(bound -> followed.add(Assignment.keep(bound)));
         }
         var all = new ArrayList<>(followed);
@@ -254,9 +257,12 @@ public final class Descent {
         return down(
                 rank.input(),
                 (competing ? demand.sharing(rank.partitionBy()) : demand.grouped(demand.standing(), above.grouped()))
-                        .decidedBy(rank.orderBy().stream()
-                                .map(Rank.Key::expression)
-                                .toList()));
+                        .decidedBy(
+                                asVersion1 && !competing
+                                        ? List.of()
+                                        : rank.orderBy().stream()
+                                                .map(Rank.Key::expression)
+                                                .toList()));
     }
 
     private Scope changes(Changes changes, Demand above) {
@@ -344,7 +350,8 @@ public final class Descent {
         return down(
                 lag.input(),
                 reaching.readingBack(lag.partitionBy())
-                        .decidedBy(List.of(lag.value().expression(), lag.otherwise())));
+                        .decidedBy(List.of(lag.value().expression()))
+                        .decidedBy(asVersion1 ? List.of() : List.of(lag.otherwise())));
     }
 
     private Scope foreign(Plan step, Demand above, @Nullable Plan declared) {
@@ -357,7 +364,7 @@ public final class Descent {
         if (Collections.disjoint(step.own().names(), demand.deciding())) {
             return down(input, demand, declared);
         }
-        demand = demand.decidedByColumns(UsedColumns.behind(step, lineage));
+        demand = demand.decidedByColumns(asVersion1 ? input.schema().names() : UsedColumns.behind(step, lineage));
         if (lineage instanceof Lineage.History history) {
             List<Expression> keys = input.schema().select(history.keys()).fields().stream()
                     .<Expression>map(Expression.Reference::to)

@@ -26,22 +26,10 @@ import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.plugin.Parameter;
 
 /** Finds the columns that a label must cover: those that have a say in a query's result, but for its descriptive columns. */
 public final class UsedColumns {
-    /** Flink's state is bound to the plan, so a job that version 1.0 saved must be planned as it was then. */
-    public static final Parameter SCOPES = Parameter.choice(
-            "label_scopes",
-            List.of("current", "1.0"),
-            "'1.0' plans labels as that version did, to finish a job that it saved on Flink");
-
     private UsedColumns() {}
-
-    /** Whether labels cover the values of columns, and not only the conditions on them. */
-    static boolean areCovered(PlanContext context) {
-        return context.settings().text(SCOPES).equals("current");
-    }
 
     /** Those of the result itself. */
     public static Set<String> ofResult(Plan query) {

@@ -20,9 +20,9 @@ final class Selects {
     private final Terms terms;
     private final Quantities quantities;
 
-    Selects(Source source) {
+    Selects(Source source, Terms terms) {
         this.source = source;
-        this.terms = new Terms(source);
+        this.terms = terms;
         this.quantities = new Quantities(source);
     }
 

@@ -23,10 +23,10 @@ public final class Statements {
     private final Terms terms;
     private final Selects selects;
 
-    public Statements(Source source) {
+    public Statements(Source source, Options settings) {
         this.source = source;
-        this.terms = new Terms(source);
-        this.selects = new Selects(source);
+        this.terms = new Terms(source, settings);
+        this.selects = new Selects(source, terms);
     }
 
     public Statement statement(CqlParser.StatementContext statement) {

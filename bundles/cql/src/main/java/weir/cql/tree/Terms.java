@@ -9,6 +9,8 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlParser;
@@ -18,8 +20,10 @@ import weir.cql.text.Source;
 public final class Terms {
     private final Source source;
     private final Primaries primaries;
+    private final boolean testsBindAlike;
 
-    public Terms(Source source) {
+    public Terms(Source source, Options settings) {
+        this.testsBindAlike = PlanAs.isVersion1(settings);
         this.source = source;
         this.primaries = new Primaries(source, this);
     }
@@ -103,8 +107,10 @@ public final class Terms {
     }
 
     /** As in PostgreSQL, IS binds less tightly than a comparison, and that less than BETWEEN, IN and LIKE. */
-    private static int strengthOf(CqlParser.TestContext test) {
-        return test instanceof CqlParser.IdentityContext ? 1 : test instanceof CqlParser.ComparisonContext ? 2 : 3;
+    private int strengthOf(CqlParser.TestContext test) {
+        return testsBindAlike || test instanceof CqlParser.IdentityContext
+                ? 1
+                : test instanceof CqlParser.ComparisonContext ? 2 : 3;
     }
 
     private Term test(Term subject, CqlParser.TestContext test, Deque<CqlParser.TestContext> later) {

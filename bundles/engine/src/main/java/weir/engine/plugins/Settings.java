@@ -11,6 +11,7 @@ import weir.api.problem.ScriptException;
 import weir.api.problem.Suggestion;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.ScriptFile;
 
 /** The engine's own settings. */
@@ -69,6 +70,7 @@ public final class Settings {
             OPTIMISER,
             ScriptFile.MAX_SIZE,
             Language.MAX_NESTING,
+            PlanAs.SETTING,
             MAX_STATE,
             MAX_BACKLOG,
             MAX_STALL,

@@ -18,6 +18,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
 import weir.engine.expression.Overloads;
@@ -30,9 +31,13 @@ public final class JoinBinder {
     private final Environment environment;
     private final From.Joined syntax;
 
+    /** Whether the bounds that a condition puts on the times have a say in the plan. */
+    private final boolean readsBounds;
+
     public JoinBinder(Environment environment, From.Joined syntax) {
         this.environment = environment;
         this.syntax = syntax;
+        readsBounds = !PlanAs.isVersion1(environment.settings());
     }
 
     public Relation bind(Relation left, Relation right) {
@@ -46,7 +51,7 @@ public final class JoinBinder {
                 && mine.isLike(theirs)) {
             Form.Stepped both = mine.and(theirs);
             Relation byWindow = join(left, right, both.extent(), Join.Side.NEITHER, both);
-            if (!both.yielded() || both.revised() || !spansWindows(left, right)) {
+            if (!both.yielded() || both.revised() || !readsBounds || !spansWindows(left, right)) {
                 return byWindow;
             }
         }
@@ -64,7 +69,7 @@ public final class JoinBinder {
             if (left.isFinite() && right.isFinite()) {
                 return join(first, second, Extent.WHOLE, Join.Side.NEITHER, new Form.Flowing(0));
             }
-            environment
+            (readsBounds ? environment : environment.quiet())
                     .warnings()
                     .warn(
                             "outer joins with no bound on time",
@@ -87,6 +92,9 @@ public final class JoinBinder {
     /** Two streams at each instant, within the interval that the condition gives if that bounds the wait of every row to be kept. */
     private Relation ofStreams(Relation left, Relation right) {
         Relation joined = join(left, right, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0));
+        if (!readsBounds) {
+            return joined;
+        }
         var intervals = new JoinIntervals(environment.zone(), new BindingContext(environment));
         Join join = joinUnder(joined);
         JoinInterval interval = intervals.of(join);

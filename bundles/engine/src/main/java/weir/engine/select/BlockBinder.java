@@ -18,6 +18,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
@@ -135,7 +136,7 @@ final class BlockBinder implements TermBinder.Across {
     }
 
     private Relation filtered(Expression condition) {
-        Plan rows = input.form() instanceof Form.Flowing
+        Plan rows = input.form() instanceof Form.Flowing && !PlanAs.isVersion1(environment.settings())
                 ? new JoinIntervals(environment.zone(), new BindingContext(environment))
                         .under(input.plan(), condition.conjuncts())
                 : input.plan();

@@ -16,6 +16,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
@@ -129,7 +130,7 @@ final class FromBinder {
     /** An argument as a stream. A continuous relation is added to the list. */
     private Relation entering(Term argument, List<Insertions> relations) {
         Relation relation = bind(relationIn(argument));
-        if (!(relation.form() instanceof Form.Continuous)) {
+        if (!(relation.form() instanceof Form.Continuous) || PlanAs.isVersion1(environment.settings())) {
             return Yields.asStream(relation);
         }
         var insertions = new Insertions(relation);

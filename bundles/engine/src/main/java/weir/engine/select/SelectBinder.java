@@ -5,6 +5,7 @@ import weir.api.algebra.Project;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.engine.plugins.Environment;
 import weir.engine.relation.Form;
@@ -42,7 +43,10 @@ public final class SelectBinder {
 
     /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
     public Relation nested(Select select) {
-        return new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
+        Relation bound = new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
+        return PlanAs.isVersion1(environment.settings())
+                ? Yields.apply(bound, Select.Yield.DEFAULT, select.place())
+                : bound;
     }
 
     private Relation emitted(Select select) {
@@ -81,7 +85,12 @@ public final class SelectBinder {
             return within(with).bind(with.body());
         }
         if (select instanceof Select.Combined combined) {
-            return new SetBinder(environment).combine(bind(combined.left()), bind(combined.right()), combined);
+            var sets = new SetBinder(environment);
+            Relation left = bind(combined.left());
+            Relation right = bind(combined.right());
+            return PlanAs.isVersion1(environment.settings())
+                    ? sets.combineAsResult(left, right, combined)
+                    : sets.combine(left, right, combined);
         }
         if (select instanceof Select.Ordered ordered) {
             return ordered.input() instanceof Select.Block block

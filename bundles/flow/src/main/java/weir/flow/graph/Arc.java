@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
+import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 
@@ -111,9 +113,12 @@ record Arc(Select select, Window window, Stage stage) {
         return new Arc(new Select.Ordered(base.select, keys, limit, offset, kind.place()), base.window, Stage.FINISHED);
     }
 
-    Arc yielding(Select.Yield mode, Name kind) {
+    Arc yielding(Select.Yield mode, Name kind, Options settings) {
         Arc base = (yields() ? wrapped(kind.place()) : this).inItsWindow(kind);
-        return new Arc(Blocks.yielding(base.select, mode, kind.place()), Window.NONE, Stage.FINISHED);
+        Select given = PlanAs.isVersion1(settings)
+                ? Blocks.yieldingInFirstBlock(base.select, mode)
+                : Blocks.yielding(base.select, mode, kind.place());
+        return new Arc(given, Window.NONE, Stage.FINISHED);
     }
 
     Arc combined(Select.SetOperator operator, boolean all, Arc other, Place place) {

@@ -78,6 +78,23 @@ final class Blocks {
         return yielding(readingAll(new From.Subquery(select, place), place), mode, place);
     }
 
+    /** Version 1.0 had the first block of a set operation say it. */
+    static Select yieldingInFirstBlock(Select select, Select.Yield mode) {
+        if (select instanceof Select.Ordered sorted) {
+            return new Select.Ordered(
+                    yieldingInFirstBlock(sorted.input(), mode),
+                    sorted.orderBy(),
+                    sorted.limit(),
+                    sorted.offset(),
+                    sorted.place());
+        }
+        if (select instanceof Select.Combined set) {
+            return new Select.Combined(
+                    yieldingInFirstBlock(set.left(), mode), set.operator(), set.all(), set.right(), set.place());
+        }
+        return yielding(select, mode, select.place());
+    }
+
     /** Whether the select says how it becomes a stream. */
     static boolean yields(Select select) {
         Select first = select;

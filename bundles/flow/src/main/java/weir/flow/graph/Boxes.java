@@ -80,7 +80,8 @@ final class Boxes {
             case "sort" -> takes(2, MANY, "input, key DESC, ...").ordered(orderings(1), null, 0, box.kind());
             case "top" -> top();
             case "istream", "dstream", "rstream" ->
-                takes(1, 1, "input").yielding(Select.Yield.valueOf(kind.toUpperCase(Locale.ROOT)), box.kind());
+                takes(1, 1, "input")
+                        .yielding(Select.Yield.valueOf(kind.toUpperCase(Locale.ROOT)), box.kind(), graph.settings());
             default -> provided();
         };
     }

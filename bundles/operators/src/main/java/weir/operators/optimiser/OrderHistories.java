@@ -9,6 +9,7 @@ import weir.api.bind.Rewrite;
 import weir.api.operator.Lineage;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.syntax.PlanAs;
 
 /** Gives each step that reads earlier rows its input in order of time, since labels take "earlier" to mean that. */
 public final class OrderHistories implements Rewrite {
@@ -25,6 +26,9 @@ public final class OrderHistories implements Rewrite {
     /** LAG has the order that its query asks for. */
     @Override
     public Plan apply(Plan plan, PlanContext context) {
+        if (PlanAs.isVersion1(context.settings())) {
+            return plan;
+        }
         return plan.transform(step ->
                 !step.is(Lag.KIND) && context.lineage(step) instanceof Lineage.History && mayBeOutOfOrder(step.input())
                         ? step.withInput(new Reorder(step.input()).plan())

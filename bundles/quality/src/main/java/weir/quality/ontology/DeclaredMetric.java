@@ -16,6 +16,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
+import weir.api.syntax.PlanAs;
 import weir.quality.metric.Capability;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
@@ -111,7 +112,9 @@ public final class DeclaredMetric extends Described implements Metric {
             throw wrong(DEVICE, "dq:device must name a STRING or a BIGINT column");
         }
         Map<Object, Double> numbers = new Sensors(
-                        ontology, has(OBSERVES) ? one(OBSERVES).getObject() : null)
+                        ontology,
+                        has(OBSERVES) ? one(OBSERVES).getObject() : null,
+                        PlanAs.isVersion1(site.context().settings()))
                 .stating(capability, device.type());
         return numbers.isEmpty()
                 ? Optional.empty()

@@ -22,8 +22,9 @@ import weir.quality.rules.Terms;
  * Reads what SOSA/SSN descriptions say of each sensor. A sensor has the capabilities of its classes, unless it has its own.
  *
  * @param observed the property that they must observe, if any
+ * @param asVersion1 whether an error is its {@code schema:value}, whatever the unit
  */
-record Sensors(Ontology ontology, @Nullable Node observed) {
+record Sensors(Ontology ontology, @Nullable Node observed, boolean asVersion1) {
     private static final String SOSA = "http://www.w3.org/ns/sosa/";
     private static final String SYSTEM = "http://www.w3.org/ns/ssn/systems/";
     private static final String OM = "http://www.ontology-of-units-of-measure.org/resource/om-2/";
@@ -96,6 +97,14 @@ record Sensors(Ontology ontology, @Nullable Node observed) {
 
     /** Of a least and a greatest error, the larger holds in both directions. */
     private List<Stated> errors(Node sensor, String type, boolean relative) {
+        if (asVersion1) {
+            return relative
+                    ? List.of()
+                    : properties(sensor, type)
+                            .flatMap(property ->
+                                    numbers(property, Set.of("http://schema.org/value", "https://schema.org/value")))
+                            .toList();
+        }
         var errors = new ArrayList<Stated>();
         for (Node property : properties(sensor, type).toList()) {
             Stated worst = Stream.of(VALUE, LEAST, GREATEST)

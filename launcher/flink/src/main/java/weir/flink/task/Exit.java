@@ -28,9 +28,9 @@ public final class Exit extends AbstractStreamOperator<byte[]> implements OneInp
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("fingerprint", Types.STRING));
         for (String earlier : saved.get()) {
             if (!earlier.equals(fingerprint)) {
-                throw new SuppressRestartsException(
-                        new RunException(
-                                "the saved state is that of other queries, or of another time zone; put those back, or start anew"));
+                throw new SuppressRestartsException(new RunException(
+                        "the saved state is that of other queries, or of another time zone; put those back, or start anew."
+                                + " For a savepoint of version 1.0, try --set plan_as=1.0"));
             }
         }
         saved.update(List.of(fingerprint));

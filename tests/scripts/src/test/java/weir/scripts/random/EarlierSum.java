@@ -26,7 +26,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
 /** Plug-ins that add the sum of v over the earlier rows of the same k, as far back as their lineage says, in the order in which they come. */
-enum EarlierSum implements OperatorKind {
+public enum EarlierSum implements OperatorKind {
     OF_TWO_ROWS(2, Long.MAX_VALUE),
     OF_NINE_MS(Long.MAX_VALUE, 9),
     OF_ALL(Long.MAX_VALUE, Long.MAX_VALUE);

@@ -16,14 +16,17 @@ import weir.kit.Tail;
 @Timeout(180)
 class MqttContinuityTest {
     @AutoClose
-    private ScriptedBroker broker;
+    private final ScriptedBroker broker;
 
     @AutoClose
     private Transcript source;
 
+    MqttContinuityTest() throws Exception {
+        broker = new ScriptedBroker();
+    }
+
     @BeforeEach
     void connect(@TempDir Path folder) throws Exception {
-        broker = new ScriptedBroker();
         source = new Transcript(folder, broker.options());
         broker.publish(1, 2, 1);
         source.until(1);

@@ -2,6 +2,8 @@ package weir.formats.csv;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
@@ -87,6 +89,23 @@ final class LaterHeaders {
 
     /** One text alone may well be a column's name, and so may texts that are quoted where the header was not. */
     private boolean mayBeAmongTexts(Splitter record, Layout layout) {
-        return names.length > 1 && (!record.isQuoted(0) || layout.header().contains("\""));
+        return (names.length > 1 || reorders(record, layout))
+                && (!record.isQuoted(0) || layout.header().contains("\""));
+    }
+
+    /** Whether a record has the cells of a header of several, the undeclared ones too. */
+    private static boolean reorders(Splitter record, Layout layout) {
+        String[] header = layout.header()
+                .replace("\"", "")
+                .split(Pattern.quote(layout.separator().text()), -1);
+        return layout.width() > 1 && wordsOf(record.texts()).equals(wordsOf(List.of(header)));
+    }
+
+    private static List<String> wordsOf(List<String> cells) {
+        return cells.stream()
+                .map(text -> text.strip().toLowerCase(Locale.ROOT))
+                .filter(text -> !text.isEmpty())
+                .sorted()
+                .toList();
     }
 }

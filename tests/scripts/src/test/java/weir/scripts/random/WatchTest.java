@@ -3,12 +3,14 @@ package weir.scripts.random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,6 +83,32 @@ class WatchTest {
             compareWithLabels(largeFleet(dice), selects, true);
         });
         assertThat(complete).isGreaterThan(60);
+    }
+
+    @Test
+    void soTheyAreAcrossClockChanges() {
+        var selects = new TreeMap<String, String>();
+        for (String window :
+                List.of("TUMBLE 1 HOUR", "TUMBLE 8 HOURS", "TUMBLE 1 DAY", "RANGE 3 HOURS SLIDE 90 MINUTES")) {
+            selects.put(window, "SELECT %s FROM s [" + window + "]");
+        }
+        for (String start : List.of("2024-03-29T23:00:00Z", "2024-10-25T22:00:00Z")) {
+            Bench.write(
+                    folder.resolve("s.csv"),
+                    IntStream.range(0, 144)
+                            .filter(beat -> beat != 54)
+                            .mapToObj(beat -> Instant.parse(start)
+                                    .plusSeconds(1800L * beat)
+                                    .toString())
+                            .collect(Collectors.joining("\n", "ts\n", "\n")));
+            compareWithLabels("""
+                    SET time_zone = 'Europe/Berlin';
+                    SET watch_interval = '10 minutes';
+                    CREATE STREAM s (ts TIMESTAMP) ORDER BY ts SLACK 1 MINUTE WITH (path = 's.csv');
+                    CREATE COMPLETENESS ON s WITH (every = '30 minutes');
+                    """, selects, false);
+        }
+        assertThat(complete).isGreaterThan(200);
     }
 
     /** Statements name any level of either hierarchy, and a line has more buses than a node has children. */

@@ -18,6 +18,8 @@ import weir.api.syntax.JoinType;
  *     the rest of their side is NULL
  * @param interval for two streams that never retract a row, joined at each instant. The join then retracts none either: it forgets a
  *     row after the last instant at which a match could come, and that is the event time of one that it keeps unmatched
+ * @param instants a control input with no columns. At each instant, the table's rows stand from its first row on, though the other side
+ *     may have none yet
  */
 public record Join(
         Plan left,
@@ -27,7 +29,8 @@ public record Join(
         @Nullable Extent extent,
         Side table,
         List<String> bounds,
-        @Nullable JoinInterval interval) {
+        @Nullable JoinInterval interval,
+        @Nullable Plan instants) {
     public static final String KIND = "join";
 
     /** The name of the parameter that holds the interval. */
@@ -41,7 +44,7 @@ public record Join(
             @Nullable Extent extent,
             Side table,
             List<String> bounds) {
-        this(left, right, type, condition, extent, table, bounds, null);
+        this(left, right, type, condition, extent, table, bounds, null, null);
     }
 
     /** One of a join's inputs, or none. */
@@ -64,16 +67,22 @@ public record Join(
                 parameters
                         .find(INTERVAL, Parameters.class)
                         .map(JoinInterval::of)
-                        .orElse(null));
+                        .orElse(null),
+                plan.inputs().size() > 2 ? plan.inputs().get(2) : null);
     }
 
     public Join with(Plan otherLeft, Plan otherRight, Expression otherCondition) {
-        return new Join(otherLeft, otherRight, type, otherCondition, extent, table, bounds, interval);
+        return new Join(otherLeft, otherRight, type, otherCondition, extent, table, bounds, interval, instants);
     }
 
     /** This join at each instant, within an interval. */
     public Join within(JoinInterval limits) {
-        return new Join(left, right, type, condition, Extent.INSTANT, table, bounds, limits);
+        return new Join(left, right, type, condition, Extent.INSTANT, table, bounds, limits, instants);
+    }
+
+    /** This join with other {@link #instants}. */
+    public Join startingWith(@Nullable Plan control) {
+        return new Join(left, right, type, condition, extent, table, bounds, interval, control);
     }
 
     /** Whether it is an outer join that gives an unmatched row only once no match can come. */
@@ -94,6 +103,11 @@ public record Join(
                 .with("table", table.name())
                 .with("bounds", bounds)
                 .with(INTERVAL, interval == null ? null : interval.parameters());
-        return new Plan(KIND, parameters, List.of(left, right), 2, Schema.EMPTY);
+        return new Plan(
+                KIND,
+                parameters,
+                instants == null ? List.of(left, right) : List.of(left, right, instants),
+                2,
+                Schema.EMPTY);
     }
 }

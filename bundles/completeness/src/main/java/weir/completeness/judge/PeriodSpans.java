@@ -88,13 +88,23 @@ final class PeriodSpans {
             Row own = keysOf(pinned).select(new int[] {key});
             List<Evaluator> value = keys.get(key).value;
             Span edges = known.edges.get(key);
+            boolean isDate = keys.get(key).period.role() == Period.Role.DATE;
+            Row first = at(value, rows.start());
+            Row last = at(value, rows.end() - 1);
+            boolean isUnknown = isDate && !isSpeltAlike(own, first);
+            boolean mayBeFirst = isUnknown || (isDate ? own.compareTo(first) <= 0 : own.equals(first));
+            boolean mayBeLast = isUnknown || (isDate ? own.compareTo(last) >= 0 : own.equals(last));
             span = hull(
-                    span,
-                    new Span(
-                            at(value, rows.start()).equals(own) ? edges.start() : rows.start(),
-                            at(value, rows.end() - 1).equals(own) ? edges.end() : rows.end()));
+                    span, new Span(mayBeFirst ? edges.start() : rows.start(), mayBeLast ? edges.end() : rows.end()));
         }
         return span;
+    }
+
+    /** Whether two values differ in nothing but their digits. */
+    private static boolean isSpeltAlike(Row one, Row other) {
+        return String.valueOf(one.get(0))
+                .replaceAll("\\d", "0")
+                .equals(String.valueOf(other.get(0)).replaceAll("\\d", "0"));
     }
 
     private Row keysOf(Function<List<String>, Row> pinned) {
@@ -136,7 +146,7 @@ final class PeriodSpans {
     /** How far the period that holds a time goes on in a direction. One that has no end goes as far as its grain. */
     private long beyond(Compiled period, long time, int direction) {
         Row value = at(period.value, time);
-        boolean isGroup = period.period.role() == Period.Role.GROUP;
+        boolean isGroup = period.period.role() == Period.Role.GROUP || period.period.role() == Period.Role.DATE;
         if (!isGroup && !value.equals(TRUE)) {
             return 0;
         }

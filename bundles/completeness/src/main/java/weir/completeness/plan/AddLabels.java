@@ -32,6 +32,7 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
 import weir.completeness.kinds.Evidence;
 import weir.completeness.label.LabelFunction;
@@ -76,7 +77,10 @@ public final class AddLabels implements Rewrite {
         Plan query = plan.withParameters(plan.parameters().with(CommonParameters.DESCRIPTIVE, null));
         // A step is worked out over its inputs as they were declared, so openings and gaps come last.
         Plan labelled = (query.steps().stream().anyMatch(Markers::areIn)
-                        ? withLabels(Placing.apply(query), UsedColumns.ofResult(plan), context)
+                        ? withLabels(
+                                Placing.apply(query, !PlanAs.isVersion1(context.settings())),
+                                UsedColumns.ofResult(plan),
+                                context)
                         : query)
                 .transform(step -> {
                     if (step.is(Aggregate.KIND)
@@ -91,6 +95,9 @@ public final class AddLabels implements Rewrite {
     /** @param covered the columns of the result that its labels cover */
     private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
         Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
+        if (!PlanAs.isVersion1(context.settings())) {
+            StandingLabels.requireFresh(placed, used);
+        }
         var labelled = new HashMap<Plan, Plan>();
         for (Plan step : placed.steps()) {
             Plan over = step.withInputs(step.inputs().stream()

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Changes;
 import weir.api.algebra.Filter;
+import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.Union;
@@ -21,13 +22,14 @@ import weir.api.problem.ScriptException;
 
 /**
  * Moves each label to where it speaks of the row that the user sees. That is below projections, which hide a group's
- * keys, and above LIMIT, ranks, EXCEPT, ISTREAM and DSTREAM, where rows that are not in the result have a say.
+ * keys, and above LIMIT, ranks, EXCEPT, ISTREAM and DSTREAM, where rows that are not in the result have a say, and
+ * above the joins of a continuous relation.
  */
 final class Placing {
     private Placing() {}
 
-    static Plan apply(Plan plan) {
-        return plan.transform(Placing::place);
+    static Plan apply(Plan plan, boolean aboveJoins) {
+        return plan.transform(step -> aboveJoins && step.is(Join.KIND) ? StandingLabels.aboveJoin(step) : place(step));
     }
 
     private static Plan place(Plan step) {
@@ -220,7 +222,7 @@ final class Placing {
         };
     }
 
-    private static boolean isSetOperation(Aggregate aggregate) {
+    static boolean isSetOperation(Aggregate aggregate) {
         return aggregate.measures().stream()
                 .allMatch(measure -> measure.arguments().isEmpty() && measure.filter() != null);
     }

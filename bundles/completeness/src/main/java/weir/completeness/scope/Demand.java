@@ -3,7 +3,6 @@ package weir.completeness.scope;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,14 +90,18 @@ record Demand(
         return rules.stream().anyMatch(rule -> rule.kind() == TimeRule.Kind.WHOLE);
     }
 
-    /** With the periods over some columns of time, if it is of the whole input. A window's scope is no more than the window. */
-    Demand withPeriods(Schema times, @Nullable WindowCall window, Predicate<Expression> isBound) {
-        List<Period> each = isOfWholeInput() ? uses.periods(times, choice, isBound) : List.of();
-        return each.isEmpty()
+    /** With the periods over a window's bounds, if it is of the whole input. A window's scope is no more than the window. */
+    Demand withPeriods(Schema bounds, @Nullable WindowCall window) {
+        return isOfWholeInput()
+                ? with(new Periods(bounds, window, uses.periods(bounds, choice, condition -> false)))
+                : this;
+    }
+
+    Demand with(Periods periods) {
+        return periods.each().isEmpty()
                 ? this
                 : ruledBy(rules.stream()
-                        .map(rule ->
-                                rule.kind() == TimeRule.Kind.WHOLE ? rule.with(new Periods(times, window, each)) : rule)
+                        .map(rule -> rule.kind() == TimeRule.Kind.WHOLE ? rule.with(periods) : rule)
                         .toList());
     }
 

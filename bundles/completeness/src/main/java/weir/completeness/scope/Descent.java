@@ -6,6 +6,7 @@ import static weir.completeness.scope.TimeUses.Narrowing.NOTHING;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -174,7 +175,7 @@ public final class Descent {
                 leaves,
                 allowed.start(),
                 allowed.end(),
-                StreamPeriods.rulesOf(demand, account.stream(), context));
+                StreamPeriods.rulesOf(demand, account.stream(), account.rosterColumns(), context));
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
@@ -194,9 +195,7 @@ public final class Descent {
         Demand demand = (continuous ? above : above.flowing())
                 .narrowingBy(timed ? ALL : NOTHING)
                 .withPeriods(
-                        new Schema(window.bounds().fields().stream().limit(2).toList()),
-                        timed ? window.window() : null,
-                        condition -> false)
+                        new Schema(window.bounds().fields().stream().limit(2).toList()), timed ? window.window() : null)
                 .narrowingBy(NOTHING)
                 .inGroups(false)
                 .over(window.input())
@@ -329,7 +328,7 @@ public final class Descent {
         }
         Plan stream = Scan.readsOnlyTables(join.left()) ? join.right() : join.left();
         if (extent == Extent.INSTANT) {
-            return fromFirstInstant(rows, stream, demand);
+            return fromFirstInstant(rows, Objects.requireNonNullElse(join.instants(), stream), demand);
         }
         // The table's rows appear in each window that has a row of any leaf. Only a true one in the result's own window
         // settles that.

@@ -18,6 +18,8 @@ public record Period(
     public enum Role {
         /** Rows with the same value belong together. */
         GROUP,
+        /** As a group, by a column that is taken to hold the date. The pinned column may spell it otherwise, or hold a time of day. */
+        DATE,
         /** The rows for which it is true belong together. */
         TEST,
         /** As a test, and no other row has a say. */

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import weir.api.data.Type;
@@ -90,6 +91,45 @@ final class TimeFunctions {
         return time != null && unit.isPresent()
                 ? Stream.of(truncated(time, unit.get(), call))
                 : call.arguments().stream().flatMap(TimeFunctions::grains);
+    }
+
+    /**
+     * For a period of a time that is mixed with other columns, as in {@code DATE(COALESCE(ts, sent))}, the same period of each time that
+     * can be followed. If other values may move that time, no edge of a period is known, so those just before and after count too.
+     */
+    static Stream<Expression> overEachTime(Expression value, Predicate<String> followed) {
+        if (!(value instanceof Expression.Call call)
+                || !(ROUNDINGS.contains(partOf(call)) || unitOf(call).isPresent())) {
+            return Stream.empty();
+        }
+        Expression mixed =
+                soleTime(call).filter(time -> time.type() == Type.TIMESTAMP).orElse(null);
+        if (mixed == null) {
+            return Stream.empty();
+        }
+        boolean isMoved =
+                mixed.parts().stream().anyMatch(part -> part instanceof Expression.Call inner && isShift(inner));
+        return mixed.parts().stream()
+                .filter(part -> part instanceof Expression.Reference column
+                        && column.type() == Type.TIMESTAMP
+                        && followed.test(column.name()))
+                .flatMap(time -> isMoved ? Stream.of(moved(time, -1), moved(time, 1)) : Stream.of(time))
+                .map(time -> new Expression.Call(
+                        call.function(),
+                        call.arguments().stream()
+                                .map(argument -> argument.equals(mixed) ? time : argument)
+                                .toList(),
+                        call.type()));
+    }
+
+    private static Expression moved(Expression time, long millis) {
+        return new Expression.Call(
+                "timestampadd",
+                List.of(
+                        new Expression.Literal("millisecond", Type.STRING),
+                        new Expression.Literal(millis, Type.BIGINT),
+                        time),
+                Type.TIMESTAMP);
     }
 
     /** In the time zone of the call that it stands for. */

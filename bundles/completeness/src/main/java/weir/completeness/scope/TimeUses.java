@@ -106,6 +106,8 @@ record TimeUses(List<Expression> groups, List<Expression> tests, Narrowing narro
         return value.columns().stream().allMatch(followed)
                         && value.parts().stream().noneMatch(Expression.Marker.class::isInstance)
                 ? Stream.of(value)
-                : value.arguments().stream().flatMap(argument -> partsOver(argument, followed));
+                : Stream.concat(
+                        TimeFunctions.overEachTime(value, followed),
+                        value.arguments().stream().flatMap(argument -> partsOver(argument, followed)));
     }
 }

@@ -9,6 +9,7 @@ import weir.api.algebra.Extent;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Project;
+import weir.api.algebra.Windowing;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.plan.Assignment;
@@ -143,6 +144,9 @@ public final class JoinBinder {
         boolean byWindow = extent == Extent.STEP || extent == Extent.REVISED;
         List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
         var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
+        if (join.keepsTable() && form instanceof Form.Continuous continuous && mayStartLate(join)) {
+            join = join.startingWith(Yields.instants(continuous.arrivals()));
+        }
         Scope rightScope = byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
         Form joinedForm = form instanceof Form.Stepped stepped
                 ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds())
@@ -159,6 +163,18 @@ public final class JoinBinder {
                                 join.right(),
                                 joined.binder(environment, "ON").condition(on))
                         .plan());
+    }
+
+    /** Whether the side opposite the table is a subquery that may have no row when the first one enters its window. */
+    private boolean mayStartLate(Join join) {
+        boolean isLeft = join.table() == Join.Side.RIGHT;
+        Plan rows = isLeft ? join.left() : join.right();
+        while (rows.is(Project.KIND)) {
+            rows = rows.input();
+        }
+        return !PlanAs.isVersion1(environment.settings())
+                && !rows.is(Windowing.KIND)
+                && !((isLeft ? syntax.left() : syntax.right()) instanceof From.Joined);
     }
 
     /** Each USING column comes once, first, with the value of whichever side is there. */

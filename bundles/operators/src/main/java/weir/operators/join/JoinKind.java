@@ -55,6 +55,9 @@ public final class JoinKind implements OperatorKind {
 
     @Override
     public List<Expression> computedFor(Plan step, int input) {
+        if (input == Pairing.INSTANTS) {
+            return List.of();
+        }
         Join join = Join.of(step);
         Condition condition = Condition.of(join);
         var computed = new ArrayList<>(input == Pairing.LEFT ? condition.leftKeys() : condition.rightKeys());
@@ -95,7 +98,7 @@ public final class JoinKind implements OperatorKind {
         if (interval != null) {
             return !interval.left().isBounded() || !interval.right().isBounded();
         }
-        return step.inputs().stream().anyMatch(input -> Traits.onlyGains(join.extent(), input));
+        return step.inputs().stream().limit(2).anyMatch(input -> Traits.onlyGains(join.extent(), input));
     }
 
     /** Windows that step by rows are matched by their numbers, which each shard would count for itself. */

@@ -27,6 +27,7 @@ import weir.operators.extent.Frame;
 final class Pairing {
     static final int LEFT = 0;
     static final int RIGHT = 1;
+    static final int INSTANTS = 2;
 
     /**
      * The places of the pairs that match, in their order. One for which the condition has no answer is set aside. It is among them, so that

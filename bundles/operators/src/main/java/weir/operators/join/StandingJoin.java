@@ -103,11 +103,14 @@ final class StandingJoin implements Standing, Parts {
     /** Puts the keys after the row's own columns. */
     @Override
     public Batch prepare(int input, Batch rows) {
-        return rows.isEmpty() ? rows : rows.plus(pairing.keysOf(input, rows));
+        return rows.isEmpty() || input == Pairing.INSTANTS ? rows : rows.plus(pairing.keysOf(input, rows));
     }
 
     @Override
     public void change(int input, Batch prepared, int from, int to, Outbox out) {
+        if (input == Pairing.INSTANTS) {
+            return;
+        }
         int width = pairing.types(input).size();
         for (int index = from; index < to; index++) {
             Row both = Row.of(prepared.columns(), index);

@@ -49,7 +49,8 @@ final class Steps {
             case Note.KIND -> Declarations.lower(Note.of(step), first, lowering);
             case Project.KIND -> Projection.of(Project.of(step).columns(), first, lowering);
             case Filter.KIND -> filter(Filter.of(step), first.doubt());
-            case Join.KIND -> Joins.lower(Join.of(original), first, inputs.get(1), lowering);
+            case Join.KIND ->
+                Joins.lower(Join.of(original).startingWith(Join.of(step).instants()), first, inputs.get(1), lowering);
             case Union.KIND -> Unions.lower(original, inputs, lowering);
             case Aggregate.KIND -> Groups.lower(Aggregate.of(step), first, lowering);
             case Windowing.KIND -> window(step, first.doubt());

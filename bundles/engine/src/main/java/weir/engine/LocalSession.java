@@ -86,6 +86,10 @@ final class LocalSession implements Session, Census {
         hiding(secrets, () -> keeping.restore(engine.supervisor())).ifPresent(found -> {
             admission.restore(found);
             for (var script : found.scripts()) {
+                script.job().whenStarted(query -> {
+                    observers.started(query);
+                    LabelUpgrade.apply(query, roll, admission.catalog(), observers);
+                });
                 Submission from = script.submission();
                 restored.add(new Session.Restored(from.script(), from.inputs(), script.job()));
             }

@@ -1,5 +1,7 @@
 package weir.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -164,21 +167,41 @@ final class Roll {
         }
         var refusals = new CopyOnWriteArrayList<String>();
         var asked = new ArrayList<CompletableFuture<Object>>();
-        changes.forEach((entry, replanned) -> asked.add(entry.job.ask(entry.query, graph -> {
-            try {
-                graph.replan(entry.query, replanned.query());
-                replace(entry, new Entry(entry.query, entry.job, replanned.recipe()));
-            } catch (RuntimeException refusal) {
-                refusals.add(entry.query.name() + " goes on as it was, since "
-                        + Failures.explain(refusal, "changing it").getMessage() + "; create it again to change it");
-            }
-        })));
+        changes.forEach((entry, replanned) -> asked.add(change(
+                entry,
+                replanned,
+                why -> refusals.add(
+                        entry.query.name() + " goes on as it was, since " + why + "; create it again to change it"))));
         Patience.await(asked, REPLANNING);
         if (!problems.isEmpty()) {
             refusals.forEach(refusal -> problems.add(new Problem(Place.NOWHERE, refusal)));
             throw new ScriptException(List.copyOf(problems));
         }
         return List.copyOf(refusals);
+    }
+
+    /** Plans one query again, and does not wait for it to take its new plan. One that is about to start takes it before its first row. */
+    void followSoon(Entry entry, Replanner replanner, Consumer<String> onRefusal) {
+        try {
+            replanner
+                    .replan(entry.query.planned(), requireNonNull(entry.recipe))
+                    .ifPresent(replanned -> {
+                        var unused = change(entry, replanned, onRefusal);
+                    });
+        } catch (RuntimeException unfit) {
+            onRefusal.accept(String.valueOf(unfit.getMessage()));
+        }
+    }
+
+    private CompletableFuture<Object> change(Entry entry, Replanner.Replanned replanned, Consumer<String> onRefusal) {
+        return entry.job.ask(entry.query, graph -> {
+            try {
+                graph.replan(entry.query, replanned.query());
+                replace(entry, new Entry(entry.query, entry.job, replanned.recipe()));
+            } catch (RuntimeException refusal) {
+                onRefusal.accept(Failures.explain(refusal, "changing it").getMessage());
+            }
+        });
     }
 
     synchronized void replace(Entry old, Entry next) {

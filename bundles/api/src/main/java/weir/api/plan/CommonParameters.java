@@ -23,5 +23,8 @@ public final class CommonParameters {
     /** At any depth, a value on which no state depends, so that a step takes over stored state whatever that is. */
     public static final String STATELESS = "stateless";
 
+    /** A flag on a label step that was stored by version 1.0. Its scope may be too narrow, so it must vouch for nothing. */
+    public static final String OUTDATED = "outdated";
+
     private CommonParameters() {}
 }

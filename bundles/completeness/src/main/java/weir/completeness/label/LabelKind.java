@@ -9,6 +9,7 @@ import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
@@ -66,7 +67,12 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        var judge = new Judge(Basis.of(step, 1), step.input().schema(), kinds, context);
+        Basis basis = Basis.of(step, 1);
+        var judge = new Judge(
+                step.parameters().flag(CommonParameters.OUTDATED) ? basis.withUnknown() : basis,
+                step.input().schema(),
+                kinds,
+                context);
         List<LabelFunction> functions = functionsOf(step);
         Mode mode = Mode.valueOf(step.parameters().text("mode"));
         return mode == Mode.FINAL
@@ -85,7 +91,10 @@ public final class LabelKind implements OperatorKind {
         Basis basis = Basis.of(step, 1);
         return step.withInputs(step.inputs()
                         .subList(0, step.inputs().size() - basis.lookbacks().size()))
-                .withParameters(step.parameters().with("scope", null).with("lookbacks", null));
+                .withParameters(step.parameters()
+                        .with("scope", null)
+                        .with("lookbacks", null)
+                        .with(CommonParameters.OUTDATED, null));
     }
 
     @Override

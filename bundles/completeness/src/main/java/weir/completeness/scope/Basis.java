@@ -46,6 +46,11 @@ public record Basis(Scope scope, List<Account> accounts, List<Lookback> lookback
                 .collect(Collectors.joining(", "));
     }
 
+    /** The same, with the same state, but that its scope also has a part of which nothing is known. */
+    public Basis withUnknown() {
+        return new Basis(new Scope.Each(List.of(scope, new Scope.Unknown())), accounts, lookbacks);
+    }
+
     public List<Plan> inputs() {
         return Stream.concat(
                         accounts.stream().flatMap(account -> account.inputs().stream()),

@@ -9,9 +9,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import weir.api.bind.DeclarationKind;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.load.Terms;
+import weir.engine.plan.OutdatedLabels;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plan.Planner;
 import weir.engine.plugins.Environment;
@@ -54,7 +58,9 @@ public final class Replanner {
     public Optional<Replanned> replan(PlannedQuery query, Recipe recipe) {
         Catalog revised = recipe.definitions().definitionsAlone();
         Terms own = terms.get(Catalog.key(query.name()));
-        boolean mayDiffer = revise(revised, recipe.submission(), query.environment()) || own != null;
+        boolean mayDiffer = revise(revised, recipe.submission(), query.environment())
+                || own != null
+                || (cause == Cause.FILES && OutdatedLabels.areIn(query.plan()));
         Planner.Planned planned = mayDiffer
                 ? plan(query, recipe, revised, own == null ? Terms.of(query.plan()) : own)
                 : new Planner.Planned(query.plan(), query.rewrites());
@@ -101,17 +107,26 @@ public final class Replanner {
 
     private Planner.Planned plan(PlannedQuery query, Recipe recipe, Catalog revised, Terms own) {
         Select select = recipe.select();
-        Environment environment = query.environment();
+        // The state of version 1.0 fits only its own joins and subqueries. Labels are added by rewrites, which are
+        // today's.
+        Environment environment =
+                OutdatedLabels.areIn(query.plan()) ? asVersion1(query.environment()) : query.environment();
         Resolver resolver = resolvers.computeIfAbsent(
                 List.of(
                         recipe.submission(),
                         revised.definitions(),
                         environment.settings().toMap()),
                 unused -> new Resolver(revised, recipe.submission(), environment, Set.of()));
-        Planner.Planned planned = new Planner(environment)
+        Planner.Planned planned = new Planner(query.environment())
                 .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
         QueryTerms.check(own, query.name(), planned.plan());
         return new Planner.Planned(own.on(planned.plan()), planned.rewrites());
+    }
+
+    private static Environment asVersion1(Environment environment) {
+        return environment.with(environment
+                .settings()
+                .with(new Options.Entry(PlanAs.SETTING.name(), Place.NOWHERE, PlanAs.VERSION_1, Place.NOWHERE)));
     }
 
     /** The new ones stand where the first old one did, since a later declaration may build on them. */

@@ -11,6 +11,7 @@ import weir.api.state.StateWriter;
 import weir.engine.catalog.StoredCatalog;
 import weir.engine.graph.SavedNode;
 import weir.engine.graph.SavedState;
+import weir.engine.plan.OutdatedLabels;
 import weir.engine.query.SavedOutlets;
 import weir.engine.share.SavedHub;
 import weir.engine.share.SavedStreams;
@@ -45,7 +46,13 @@ final class Manifest {
                 stored.catalog(),
                 StoredEdges.read(
                         reader.in,
-                        stored.queries().stream().map(reader::readQuery).toList()),
+                        stored.queries().stream()
+                                .map(query -> reader.in.version() > 1
+                                        ? query
+                                        : new StoredCatalog.Planned(
+                                                OutdatedLabels.marked(query.query()), query.recipe()))
+                                .map(reader::readQuery)
+                                .toList()),
                 streams);
     }
 

@@ -41,7 +41,7 @@ public record PlannedQuery(
     /** Whether two queries of one script would do just the same. What other scripts have set since has no say, but for the zone. */
     public boolean isSameAs(PlannedQuery other, String script) {
         return name.equals(other.name)
-                && plan.equals(other.plan)
+                && OutdatedLabels.unmarked(plan).equals(other.plan)
                 && environment.zone().equals(other.environment.zone())
                 && settingsOf(script).equals(other.settingsOf(script))
                 && (sink == null ? other.sink == null : other.sink != null && sink.isWrittenAs(other.sink));

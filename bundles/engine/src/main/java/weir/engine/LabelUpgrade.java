@@ -1,0 +1,36 @@
+package weir.engine;
+
+import java.util.List;
+import java.util.Map;
+import weir.api.engine.Query;
+import weir.engine.catalog.Catalog;
+import weir.engine.catalog.Replanner;
+import weir.engine.plan.OutdatedLabels;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.query.RunningQuery;
+
+/** Gives a restored query with {@link OutdatedLabels} today's labels, before it reads a row. */
+final class LabelUpgrade {
+    private LabelUpgrade() {}
+
+    /** @param query one that is about to start */
+    static void apply(Query query, Roll roll, Catalog catalog, Observers observers) {
+        List<Roll.Entry> entries = roll.entries();
+        for (Roll.Entry entry : entries) {
+            if (entry.query().equals(query)
+                    && OutdatedLabels.areIn(entry.query().planned().plan())) {
+                List<PlannedQuery> peers = entries.stream()
+                        .map(Roll.Entry::query)
+                        .filter(RunningQuery::isWanted)
+                        .map(RunningQuery::planned)
+                        .toList();
+                roll.followSoon(
+                        entry,
+                        new Replanner(catalog, Replanner.Cause.FILES, Map.of(), peers),
+                        why -> observers.warn(query.name()
+                                + " labels nothing COMPLETE, since its labels are of version 1.0 and cannot be planned again: "
+                                + why + "; mend that and reload, or create the query again"));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package weir.scripts.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import weir.api.engine.Query;
+import weir.kit.Fixture;
+import weir.kit.Tail;
+import weir.scripts.Bench;
+
+/** The stored query {@code trusted} reads a metric with a history in an expression, which its label of version 1.0 does not cover. */
+class StoredLabelsTest {
+    /** The header and the results that were written before the checkpoint. */
+    private static final int WRITTEN = 19;
+
+    /** From this line on, no window looks back past the checkpoint. */
+    private static final int CLEAR = 22;
+
+    private final Fixture fixture = new Fixture("replanned");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aStoredQueryGetsTodaysScopeAndKeepsItsWindows() throws Exception {
+        List<String> then = fixture.results().get("trusted.csv").lines().toList();
+        List<String> today;
+        try (Home home = homeIn(fixture.copyGivenTo(folder.resolve("anew"))).open()) {
+            home.start(Files.readString(home.folder.resolve("1-shapes.cql")));
+            today = finish(home, "trusted");
+        }
+        try (Home home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
+            // A restart before the query has run must not make it pass for one of today's.
+            home.open().checkpoint();
+            home.close();
+            home.open().resume();
+            List<String> now = finish(home, "trusted");
+
+            assertThat(unlabelled(now)).isEqualTo(unlabelled(then));
+            assertThat(then.subList(WRITTEN, CLEAR)).anyMatch(StoredLabelsTest::isComplete);
+            assertThat(now.subList(WRITTEN, CLEAR)).noneMatch(StoredLabelsTest::isComplete);
+            assertThat(now.subList(CLEAR, now.size()))
+                    .anyMatch(StoredLabelsTest::isComplete)
+                    .isEqualTo(today.subList(CLEAR, today.size()));
+            assertThat(home.warnings).noneMatch(warning -> warning.contains("version 1.0"));
+        }
+    }
+
+    @Test
+    void oneThatCannotBePlannedAgainGoesOnAndLabelsNothingComplete() throws Exception {
+        List<String> then = fixture.results().get("trusted.csv").lines().toList();
+        try (Home home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
+            Files.delete(home.folder.resolve("metrics.ttl"));
+            home.open().resume();
+            List<String> now = finish(home, "trusted");
+
+            assertThat(unlabelled(now)).isEqualTo(unlabelled(then));
+            assertThat(now.subList(WRITTEN, now.size())).noneMatch(StoredLabelsTest::isComplete);
+            assertThat(home.warnings)
+                    .anySatisfy(
+                            warning -> assertThat(warning).contains("trusted labels nothing COMPLETE", "metrics.ttl"));
+        }
+    }
+
+    /** The ontology is declared on the stream that these read, though they ask for no metric. */
+    @Test
+    void soDoThoseThatGiveRowsEarlyOrOfEmptyGroups() throws Exception {
+        var labels = new Fixture("labels");
+        try (Home home = homeIn(labels.unpackTo(folder.resolve("opened")), Duration.ofSeconds(1))) {
+            Files.delete(home.folder.resolve("metrics.ttl"));
+            home.open().resume();
+            for (String query : List.of("early", "timed_labels")) {
+                List<String> now = finish(home, query);
+                List<String> then = labels.results().get(query + ".csv").lines().toList();
+                assertThat(now).as(query).hasSameSizeAs(then);
+                assertThat(now.subList(now.size() - 9, now.size())).noneMatch(line -> line.contains(",COMPLETE"));
+                assertThat(then.subList(now.size() - 9, now.size())).anyMatch(line -> line.contains(",COMPLETE"));
+            }
+        }
+    }
+
+    private static Home homeIn(Path data) {
+        return homeIn(data, Duration.ofMinutes(20));
+    }
+
+    private static Home homeIn(Path data, Duration tick) {
+        var tape = new Tape();
+        tape.lines.addAll(Readings.json(200, tick));
+        tape.ended = true;
+        return new Home(Bench.STOCK.with(tape), data);
+    }
+
+    private static List<String> finish(Home home, String name) throws InterruptedException {
+        Query query = home.session.query(name);
+        Tail.await("it was over", () -> query.status().state().isFinal());
+        assertThat(query.status()).isEqualTo(Query.Status.of(Query.State.ENDED));
+        return Fixture.textsIn(home.folder.resolve("out"))
+                .get(name + ".csv")
+                .lines()
+                .toList();
+    }
+
+    private static boolean isComplete(String line) {
+        return line.endsWith(",COMPLETE");
+    }
+
+    private static List<String> unlabelled(List<String> lines) {
+        return lines.stream()
+                .map(line -> line.substring(0, line.lastIndexOf(',')))
+                .toList();
+    }
+}

@@ -93,6 +93,14 @@ final class Admission {
         Catalog changed = catalog.copy();
         BoundScript bound =
                 binder(submission, changed, folded).rebind().without(query -> roll.has(query, submission, unchanged));
+        Conflicts.checkRedefinitions(
+                roll.running().values().stream()
+                        .filter(each -> bound.droppedQueries().stream()
+                                .noneMatch(each.query().name()::equalsIgnoreCase))
+                        .toList(),
+                submission,
+                catalog,
+                changed);
         Conflicts.tryInputs(bound.queries(), placeOf(script));
         Job job = accept(submission, bound, changed, folded);
         undeployed.removeIf(earlier -> earlier.script().name().equals(script.name()));

@@ -2,9 +2,12 @@ package weir.engine;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.problem.Place;
@@ -12,6 +15,8 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.time.EventTime;
 import weir.engine.catalog.Catalog;
+import weir.engine.catalog.Replanner.Replanned;
+import weir.engine.catalog.Submission;
 import weir.engine.expression.StatedZone;
 import weir.engine.intake.Feed;
 import weir.engine.io.SinkDefinition;
@@ -52,6 +57,42 @@ final class Conflicts {
             }
             writers.add(query);
         }
+    }
+
+    /**
+     * One script can follow a stream that was redefined, by replacing all its readers at once. Two cannot, since each would have to go first.
+     *
+     * @throws ScriptException if a deployed script redefines a live stream that the queries of several others read
+     */
+    static void checkRedefinitions(Collection<Replanned> running, Submission script, Catalog before, Catalog after) {
+        var readers = new LinkedHashMap<Scan, List<Replanned>>();
+        for (Replanned each : running) {
+            if (!scriptOf(each).equals(script.script().name())) {
+                liveScans(each.query())
+                        .filter(scan -> after.isDefinedBy(scan.name(), script))
+                        .forEach(scan -> readers.computeIfAbsent(scan, first -> new ArrayList<>())
+                                .add(each));
+            }
+        }
+        readers.forEach((scan, queries) -> {
+            Replanned any = queries.get(0);
+            if (queries.stream().map(Conflicts::scriptOf).distinct().count() > 1
+                    && any.recipe().isOutdated(any.query(), scan, after)
+                    && !any.recipe().isOutdated(any.query(), scan, before)) {
+                throw new ScriptException(
+                        Admission.placeOf(script.script()),
+                        "this redefines " + scan.name() + ", which queries of other scripts read ("
+                                + queries.stream()
+                                        .map(each -> each.query().name())
+                                        .sorted()
+                                        .collect(Collectors.joining(", "))
+                                + "), and a live stream has one connection; drop them, or take their scripts out, until this one is deployed");
+            }
+        });
+    }
+
+    private static String scriptOf(Replanned query) {
+        return query.recipe().submission().script().name();
     }
 
     /** @throws ScriptException if a finite input cannot be opened, or a table not be read to its end */

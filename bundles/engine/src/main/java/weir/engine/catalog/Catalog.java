@@ -145,6 +145,12 @@ public final class Catalog {
                 .toList();
     }
 
+    public boolean isDefinedBy(String name, Submission script) {
+        return find(name)
+                .filter(definition -> definition.written.from().equals(script))
+                .isPresent();
+    }
+
     List<Definition> definitions() {
         return List.copyOf(definitions.values());
     }

@@ -4,9 +4,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import weir.api.algebra.Scan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
+import weir.engine.expression.StatedZone;
 import weir.engine.load.Terms;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Environment;
@@ -50,6 +52,23 @@ public final class Recipe {
                         usage.needs().values().stream(),
                         usage.services().stream().map(bundleOf))
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether a catalog defines a stream that the query reads in another way, so that the two could not share a connection. */
+    public boolean isOutdated(PlannedQuery query, Scan stream, Catalog catalog) {
+        Environment quiet = query.environment().quiet();
+        var resolver = new Resolver(catalog, submission(), quiet, Set.of());
+        try {
+            return catalog.find(stream.name())
+                    .filter(definition -> Scan.under(
+                                    resolver.relation(definition.name()).plan())
+                            .stream()
+                            .map(scan -> StatedZone.stated(scan, quiet))
+                            .noneMatch(StatedZone.stated(stream, quiet)::equals))
+                    .isPresent();
+        } catch (ScriptException unbound) {
+            return false;
+        }
     }
 
     Written<Statement.CreateQuery> written() {

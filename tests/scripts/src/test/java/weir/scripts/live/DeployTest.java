@@ -107,6 +107,29 @@ class DeployTest {
     }
 
     @Test
+    void aStreamThatSeveralOtherScriptsReadIsNotRedefinedUnderThem() throws Exception {
+        try (var live = new Live(folder, Map.of())) {
+            String wider = Live.PUSHED.replace("SLACK 0", "SLACK 1");
+            deploy(live, "a.cql", Live.PUSHED);
+            deploy(live, "b.cql", "CREATE QUERY b AS SELECT v FROM s").start();
+            deploy(live, "c.cql", "CREATE QUERY c AS SELECT k FROM s").start();
+
+            assertThatThrownBy(() -> deploy(live, "a.cql", wider))
+                    .hasMessageContaining("redefines s, which queries of other scripts read (b, c)");
+            deploy(live, "a.cql", "CREATE SINK unused WITH (path = 'unused.csv');\n" + Live.PUSHED);
+            Tail edited = Tail.start(deploy(live, "b.cql", "CREATE QUERY b AS SELECT -v FROM s"));
+            live.push(1, "a", 1);
+            assertThat(edited.next()).isEqualTo("-1");
+
+            deploy(live, "c.cql", "");
+            deploy(live, "a.cql", wider);
+            assertThat(deploy(live, "b.cql", "CREATE QUERY b AS SELECT -v FROM s")
+                            .queries())
+                    .hasSize(1);
+        }
+    }
+
+    @Test
     void whatAnotherScriptDeclaredOutlastsANewVersionAndGoesWithItsOwn() {
         try (var live = new Live(folder, Map.of())) {
             deploy(live, "a.cql", Live.PUSHED);

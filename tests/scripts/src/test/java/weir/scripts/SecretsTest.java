@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Script;
+import weir.kit.Tail;
 
 class SecretsTest {
     private static final Map<String, String> SETTINGS = Map.of("X", "hunter2-s3cr3t");
@@ -106,6 +108,20 @@ class SecretsTest {
             SELECT k FROM s""", folder), Map.of("share", "0.4711"));
 
         assertThat(plan).contains("${share}").doesNotContain("0.4711");
+    }
+
+    @Test
+    void theDetailOfADroppedRowShowsAVariableByItsKey() throws Exception {
+        try (Session session = Bench.STOCK.engine().open(Map.of("ahead", "47 minutes"), said::add)) {
+            Tail dropped = Tail.start(session.prepare(Bench.script("""
+                CREATE STREAM s (ts TIMESTAMP) ORDER BY ts SLACK 0 SECONDS WITH (transport = 'push', max_ahead = '${ahead}');
+                SELECT detail FROM DROPPED(s)""", folder)));
+
+            session.inlet("s").pushRow(Instant.parse("2999-01-01T00:00:00Z"));
+            session.inlet("s").end();
+
+            assertThat(dropped.next()).contains("max_ahead (${ahead})");
+        }
     }
 
     /** Quotes all its options: once in a failure that is retried, and then in one that is final. */

@@ -22,6 +22,7 @@ import weir.engine.load.Terms;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
+import weir.engine.query.Leftovers;
 import weir.engine.query.RunningQuery;
 import weir.engine.query.Workings;
 import weir.engine.share.Tap;
@@ -127,11 +128,26 @@ final class Branch implements Workings, Output, HeapBudget.Holder {
     private void countDiscarded() {
         if (!counted) {
             counted = true;
-            long held = nodes.stream()
-                    .mapToLong(node -> node instanceof Step step ? step.heldRows() : 0)
-                    .sum();
-            query.countDiscarded(held, "its open windows");
+            query.countDiscarded(heldRows(), "its open windows");
             query.countDiscarded(springs.stream().mapToLong(Spring::unreadRows).sum(), "its backlog");
+        }
+    }
+
+    private long heldRows() {
+        return nodes.stream()
+                .mapToLong(node -> node instanceof Step step ? step.heldRows() : 0)
+                .sum();
+    }
+
+    /** Has a live query that has failed keep what it leaves unread. It must come before the nodes let go of their streams. */
+    void noteLeftovers() {
+        if (!counted && query.isLive() && query.status().state() == Query.State.FAILED) {
+            counted = true;
+            query.keep(new Leftovers(
+                    heldRows(),
+                    springs.stream()
+                            .flatMap(spring -> spring.departure().stream())
+                            .toList()));
         }
     }
 

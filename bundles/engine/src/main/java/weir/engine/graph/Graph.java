@@ -207,6 +207,7 @@ public final class Graph {
             Branch branch = each.next();
             branch.settle();
             if (!branch.query.isRunning()) {
+                branch.noteLeftovers();
                 branch.disconnect();
                 each.remove();
                 changed = true;

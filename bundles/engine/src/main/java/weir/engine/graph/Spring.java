@@ -31,6 +31,7 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
 import weir.engine.share.Cut;
+import weir.engine.share.Departure;
 import weir.engine.share.Tap;
 import weir.engine.shed.Choice;
 import weir.engine.store.Bytes;
@@ -106,6 +107,11 @@ public final class Spring extends Node {
     long unreadRows() {
         return tap().map(tap -> tap.backlogRows() + delivery.rows().size() - nextRow)
                 .orElse(0L);
+    }
+
+    /** Where it stands in its live stream. */
+    Optional<Departure> departure() {
+        return tap().map(tap -> tap.departure((long) delivery.rows().size() - nextRow));
     }
 
     /** Gives up its live stream, with the rows that it has not read. */
@@ -360,10 +366,12 @@ public final class Spring extends Node {
             nextLoss++;
         }
         if (nextLoss > from) {
+            boolean shown = downstream.stream().anyMatch(step -> step.plan().is(Shedding.DROPPED));
             lose(new Losses(
                     scan.name(),
                     losses.subList(from, nextLoss).stream()
                             .map(Delivery.Placed::loss)
+                            .map(loss -> shown ? environment().secrets().hide(loss) : loss)
                             .toList()));
         }
     }

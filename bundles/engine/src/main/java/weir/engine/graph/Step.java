@@ -31,6 +31,7 @@ import weir.engine.plugins.Environment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.plugins.Failures;
 import weir.engine.plugins.Fitting;
+import weir.engine.query.Dependant;
 import weir.engine.share.Cut;
 
 /** Drives one operator. What it throws fails its own queries, and never reaches the step that fed it. */
@@ -58,6 +59,9 @@ final class Step extends Node {
     private long told = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
     private int unweighedRows;
+
+    /** What the operator held when it was let go. */
+    private long lastHeld;
 
     /** @param weigh fails the queries that read a step, if their state is too large */
     Step(Plan plan, Environment environment, List<Node> inputs, Pulse pulse, Consumer<Node> weigh) {
@@ -254,7 +258,7 @@ final class Step extends Node {
 
     /** As {@link Operator#heldRows}. */
     long heldRows() {
-        return operator.heldRows();
+        return operator.equals(RETIRED) ? lastHeld : operator.heldRows();
     }
 
     @Override
@@ -264,6 +268,11 @@ final class Step extends Node {
 
     @Override
     void release() {
+        try {
+            lastHeld = told != EventTime.END && queries().stream().anyMatch(Dependant::isLive) ? heldRows() : 0;
+        } catch (RuntimeException | Error broken) {
+            // An operator that has thrown may be in any state, and must still be let go.
+        }
         operator = RETIRED;
         computed = List.of();
         saved = null;

@@ -10,10 +10,12 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
@@ -31,6 +33,8 @@ import weir.engine.plan.PlannedQuery;
 import weir.engine.plugins.Fitting;
 import weir.engine.plugins.Settings;
 import weir.engine.secret.Secrets;
+import weir.engine.share.Departure;
+import weir.engine.share.Tap;
 import weir.engine.store.Bytes;
 
 /** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
@@ -42,6 +46,7 @@ public final class RunningQuery implements Query, Dependant {
     private final Life life;
     private final Destination destination;
     private final DroppedRows dropped = new DroppedRows();
+    private final AtomicReference<@Nullable Leftovers> leftovers = new AtomicReference<>();
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile Workings workings = Workings.NONE;
@@ -194,6 +199,29 @@ public final class RunningQuery implements Query, Dependant {
         }
     }
 
+    /** It has failed, and leaves these. */
+    public void keep(Leftovers left) {
+        leftovers.set(left);
+        if (isGivenUp()) {
+            countLeftovers(List.of());
+        }
+    }
+
+    /** Counts, once, the input that it gives up if it has failed. A successor gets what comes after the start of its own taps. */
+    public void countLeftovers(List<Tap> ofSuccessor) {
+        Leftovers left = leftovers.getAndSet(null);
+        if (left != null) {
+            countDiscarded(left.held(), "its open windows");
+            countDiscarded(left.streams().stream().mapToLong(Departure::unread).sum(), "its backlog");
+            long missed = left.streams().stream()
+                    .mapToLong(stream -> stream.missed(ofSuccessor))
+                    .sum();
+            if (missed > 0) {
+                dropped.add(Loss.Reason.MISSED, missed, "the query had failed while its input went on", "");
+            }
+        }
+    }
+
     public DroppedRows droppedRows() {
         return dropped;
     }
@@ -238,6 +266,9 @@ public final class RunningQuery implements Query, Dependant {
         destination.sinking().ifPresent(sink -> sink.connection().giveUp());
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
         discardIf(State.STOPPED);
+        if (isGivenUp()) {
+            countLeftovers(List.of());
+        }
         onAsked.run();
     }
 

@@ -14,6 +14,7 @@ import weir.engine.query.RunningQuery;
 /**
  * Which of a job's queries share a thread. Those that read a finite stream do, so that it is read once. The others do if they would
  * stand still together anyway: they use the same services, and none waits for a sink or has a shedder or a QoS of its own.
+ * One that emits changes is alone too: a pause must hold back its input, since it cannot miss a result.
  */
 final class Grouping {
     private Grouping() {}
@@ -35,7 +36,7 @@ final class Grouping {
         if (streams.isEmpty() || streams.stream().anyMatch(Scan::finite)) {
             return List.of();
         }
-        if (query.sink() != null || !Terms.of(query.plan()).equals(Terms.NONE)) {
+        if (query.sink() != null || query.revises() || !Terms.of(query.plan()).equals(Terms.NONE)) {
             return query.name();
         }
         Plugins plugins = query.environment().plugins();

@@ -73,7 +73,11 @@ public final class RunningJob implements Job {
             List<Tap> places = other.laneOf(earlier)
                     .map(lane -> lane.retire(earlier, query.planned()))
                     .orElse(List.of());
-            add(List.of(query), new Graph(List.of(query), shared, places));
+            var graph = new Graph(List.of(query), shared, places);
+            add(List.of(query), graph);
+            earlier.countLeftovers(graph.springs().stream()
+                    .flatMap(spring -> spring.tap().stream())
+                    .toList());
         }
     }
 

@@ -130,7 +130,7 @@ public final class Secrets {
     }
 
     /** A row's own text is data, and stays. */
-    private Loss hide(Loss loss) {
+    public Loss hide(Loss loss) {
         return new Loss(
                 loss.reason(),
                 loss.position(),

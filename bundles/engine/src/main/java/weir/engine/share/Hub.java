@@ -192,6 +192,13 @@ final class Hub {
         return unseen;
     }
 
+    /** How many rows it has handed on. */
+    long rows() {
+        synchronized (ledge) {
+            return rows;
+        }
+    }
+
     Scan scan() {
         return scan;
     }

@@ -54,6 +54,7 @@ public final class Tap implements Feed, Gauge.Backlog {
     /** How many rows the stream had before the next that comes. */
     private long rows;
 
+    private volatile long firstRow;
     private long taken;
     private volatile Runnable wake = () -> {};
     private long latest = EventTime.BEGINNING;
@@ -155,6 +156,16 @@ public final class Tap implements Feed, Gauge.Backlog {
     /** How many rows wait in its backlog. */
     public synchronized long backlogRows() {
         return backlog.rows();
+    }
+
+    /** @param inHand how many rows its reader has taken and not read */
+    public synchronized Departure departure(long inHand) {
+        return new Departure(hub, rows, backlog.rows() + inHand);
+    }
+
+    /** How many rows the stream had before it was attached. */
+    long firstRow() {
+        return firstRow;
     }
 
     /** Says why its reader cannot store its results, or with the empty text that it can. */
@@ -341,6 +352,7 @@ public final class Tap implements Feed, Gauge.Backlog {
     /** @param unseen the end of the times that the stream's earlier rows and losses had */
     synchronized void startAt(long streamMark, long unseen, long rowsSoFar) {
         rows = rowsSoFar;
+        firstRow = rowsSoFar;
         gauge.moveTo(rows);
         gauge.join(this);
         latest = streamMark;

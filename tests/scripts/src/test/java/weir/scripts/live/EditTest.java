@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,58 @@ class EditTest {
 
             assertThat(second.next(2)).containsExactly("0 2 PARTIAL", "10 2 COMPLETE");
             assertThat(second.query().dropped().losses()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {EDIT, "CREATE OR REPLACE QUERY q AS "})
+    void whatAFailedQueryHeldAndMissedIsCountedForItsSuccessor(String edit) throws Exception {
+        try (var live = new Live(folder, Map.of())) {
+            Tail bystander = live.start(Live.PUSHED + "SELECT ts FROM s");
+            Tail first = live.start(SINK + edit + "SELECT COUNT(*) FROM s [TUMBLE 10]");
+            first.query().subscribe(rows -> {
+                throw new IllegalStateException("broken");
+            });
+            live.push(0, "a", 1);
+            live.push(10, "a", 1);
+            Live.await(first, Query.State.FAILED);
+            for (int time = 11; time < 14; time++) {
+                live.push(time, "a", 1);
+            }
+            bystander.next(5);
+
+            Tail second = live.start(edit + "SELECT ts FROM s");
+            live.push(14, "a", 1);
+
+            assertThat(second.next()).isEqualTo("14");
+            assertThat(second.query().dropped().losses().stream()
+                            .mapToLong(Job.Tally::count)
+                            .sum())
+                    .isEqualTo(4);
+        }
+    }
+
+    @Test
+    void aPausedQueryThatEmitsChangesOutlastsAFullBacklog() throws Exception {
+        try (var live = new Live(folder, Map.of("max_backlog", "1"))) {
+            String count = "SELECT COUNT(*) FROM s [TUMBLE 10] EMIT CHANGES;";
+            List<Tail> tails = live.startAll(Live.PUSHED + count + count);
+            Tail paused = tails.get(0);
+            paused.query().pause();
+            Live.await(paused, Query.State.PAUSED);
+            live.push(0, "a", 1);
+            for (int time = 10; time <= 40; time += 10) {
+                live.push(time, "a", 1);
+                tails.get(1).next();
+            }
+
+            paused.query().resume();
+
+            assertThat(paused.next()).isEqualTo("insert 1");
+            assertThat(paused.query().status().state()).isEqualTo(Query.State.RUNNING);
+            assertThat(paused.query().dropped().losses())
+                    .extracting(tally -> tally.first().reason())
+                    .containsExactly(Loss.Reason.MISSED);
         }
     }
 

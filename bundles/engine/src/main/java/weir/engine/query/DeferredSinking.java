@@ -148,6 +148,10 @@ final class DeferredSinking implements Sinking {
                 if (failed.isGivenUp() || !(Disk.isFull(failure) || (failed.isLive() && mayBeCured(failure)))) {
                     throw failure;
                 }
+                if (failed.isMade() && parcels.bytes() == 0) {
+                    // A sink that may not be opened at all is a mistake in the script, which no waiting cures.
+                    failed.sink().check();
+                }
                 await(failure);
             }
             failed.abandon();

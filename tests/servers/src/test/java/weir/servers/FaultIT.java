@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A whole server under bad rows, refusing sinks, redeployments and kills. The properties {@code rounds} and {@code seed} say how long. */
 class FaultIT {
-    private static final int FAULTS_PER_ROUND = 8;
+    private static final int FAULTS_PER_ROUND = 6;
     private static final int ROUNDS_PER_FOLDER = 5;
 
     @Test

@@ -1,10 +1,15 @@
 package weir.quality.dqv;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import org.apache.jena.atlas.io.IndentedWriter;
 import org.apache.jena.atlas.lib.IRILib;
 import org.apache.jena.graph.Node;
@@ -68,7 +73,8 @@ public final class DqvFormat implements Format {
         String labels = endpoint.isLiveSink() || endpoint.isDurable()
                 ? "_:run" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "row"
                 : "_:row";
-        return Jena.call(() -> new Measurements(schema, measured, options.text(METRICS), labels, out));
+        return Jena.call(
+                () -> new Measurements(schema, measured, options.text(METRICS), labels, endpoint.isLiveSink(), out));
     }
 
     /** Each triple is written at once, so that the text is whole after any row. */
@@ -77,16 +83,22 @@ public final class DqvFormat implements Format {
         private final List<String> measured;
         private final String metrics;
         private final String labels;
+        private final boolean live;
         private final IndentedWriter text;
         private final Map<String, String> prefixes;
         private final NodeFormatter turtle;
         private long rows;
 
-        /** @param labels starts the labels of its blank nodes */
-        Measurements(Schema schema, List<String> measured, String metrics, String labels, OutputStream out) {
+        /**
+         * @param labels starts the labels of its blank nodes
+         * @param live whether it names its columns in a comment, so that a later run can add to its file
+         */
+        Measurements(
+                Schema schema, List<String> measured, String metrics, String labels, boolean live, OutputStream out) {
             this.measured = measured;
             this.metrics = metrics;
             this.labels = labels;
+            this.live = live;
             columns = schema.names();
             text = new IndentedWriter(out);
             prefixes = new TreeMap<>(Map.of("dqv", DQV, "col", Terms.COLUMNS, "xsd", XSD.NS, "", metrics));
@@ -97,11 +109,28 @@ public final class DqvFormat implements Format {
         public void write(Batch batch) {
             for (int row = 0; row < batch.size(); row++) {
                 if (rows++ == 0) {
-                    prefixes.forEach((prefix, iri) -> text.print("@prefix " + prefix + ": <" + iri + "> .\n"));
+                    text.print(opening());
                 }
                 text.print("\n");
                 write(batch, row, labels + rows);
             }
+        }
+
+        @Override
+        public boolean hasSameColumnsAs(InputStream file) throws IOException {
+            byte[] opening = opening().getBytes(StandardCharsets.UTF_8);
+            return live && Arrays.equals(file.readNBytes(opening.length), opening);
+        }
+
+        private String opening() {
+            var opening = new StringBuilder();
+            prefixes.forEach((prefix, iri) -> opening.append("@prefix " + prefix + ": <" + iri + "> .\n"));
+            if (live) {
+                opening.append(columns.stream()
+                        .map(IRILib::encodeUriComponent)
+                        .collect(Collectors.joining(", ", "# columns: ", "\n")));
+            }
+            return opening.toString();
         }
 
         private void write(Batch batch, int row, String result) {

@@ -143,6 +143,25 @@ class ResultFilesTest {
                 .containsExactlyInAnyOrder("one", "two");
     }
 
+    @Test
+    void aDqvFileIsAddedToWithNoDataFolderUntilItsColumnsChange() throws Exception {
+        for (String key : List.of("one", "two")) {
+            restartInMemory();
+            deploy("out.ttl", "", "k, v");
+            write("out.ttl", key);
+        }
+        restartInMemory();
+        deploy("out.ttl", "", "k");
+        write("out.ttl", "three");
+        home.close();
+
+        Model kept = RDFParser.fromString(home.read("out.1.ttl"), Lang.TURTLE).toModel();
+        assertThat(kept.listObjectsOfProperty(kept.createProperty("urn:weir:column#k"))
+                        .toList())
+                .map(key -> key.asLiteral().getString())
+                .containsExactlyInAnyOrder("one", "two");
+    }
+
     private void restartInMemory() {
         home.close();
         home.session = home.bench.engine().open(Map.of(), home.warnings::add);

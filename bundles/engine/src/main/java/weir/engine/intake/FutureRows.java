@@ -9,7 +9,8 @@ import weir.api.time.EventTime;
 
 /**
  * Holds the rows of one partition that are ahead of the clock, so that they make no other row late. Each goes on in its place in time:
- * just before a later row that is not ahead, or by the clock once such rows have stopped moving the watermark.
+ * just before a later row that is not ahead, or by the clock once such rows have stopped moving the watermark. That clock is set back by as
+ * much as those rows were behind.
  */
 final class FutureRows {
     /** While other rows move the watermark this often, the clock does not, since they may be further behind it than the slack. */
@@ -24,6 +25,7 @@ final class FutureRows {
     private long numbered;
     private long bytes;
     private long lead;
+    private long lag;
     private long quietSince = EventTime.BEGINNING;
 
     boolean isEmpty() {
@@ -61,7 +63,18 @@ final class FutureRows {
         }
     }
 
-    /** Another row has moved the watermark, or may be on its way. */
+    /** A row that is not ahead has moved the watermark. */
+    void noteRow(long time, long now) {
+        lag = Math.max(0, now - time);
+        postpone(now);
+    }
+
+    /** The time that the other senders are likely to have reached. */
+    long othersAt(long now) {
+        return now - lag;
+    }
+
+    /** Another row may be on its way. */
     void postpone(long now) {
         quietSince = now;
     }
@@ -80,11 +93,13 @@ final class FutureRows {
 
     void save(StateWriter out) {
         out.writeLong(lead);
+        out.writeLong(lag);
         HeldRow.write(out, queue.stream().sorted(ORDER).map(Waiting::row).toList());
     }
 
     void restore(StateReader in) {
         lead = in.readLong();
+        lag = in.readLong();
         HeldRow.read(in).forEach(this::add);
     }
 }

@@ -65,7 +65,7 @@ final class LiveTimes {
         long before = sequencing.watermark(number);
         List<Delivery> deliveries = sequencing.sequence(screened, number);
         if (sequencing.watermark(number) > before) {
-            partition.future.postpone(now);
+            partition.future.noteRow(latestOf(number), now);
         }
         return deliveries;
     }
@@ -107,8 +107,9 @@ final class LiveTimes {
         if (!partition.future.followsClock(now)) {
             return List.of();
         }
-        Pass pass = upTo(now, number, now);
-        return partition.future.isEmpty() ? pass.sequence() : pass.sequenceAndRaise(now - slack);
+        long reached = partition.future.othersAt(now);
+        Pass pass = upTo(reached, number, now);
+        return partition.future.isEmpty() ? pass.sequence() : pass.sequenceAndRaise(reached - slack);
     }
 
     /** As {@link Sequencing#raise}, after the rows that would otherwise be late. */
@@ -224,7 +225,7 @@ final class LiveTimes {
             }
             if (row.time() > latest) {
                 latest = row.time();
-                partition.future.postpone(now);
+                partition.future.noteRow(latest, now);
                 partition.future.releaseUpTo(latest, kept);
             }
             kept.add(row);

@@ -73,6 +73,24 @@ class WrongClockTest {
     }
 
     @Test
+    void norDoesItMakeSendersLateThatLagAndFallSilentForAWhile() throws Exception {
+        var wire = new Wire(0);
+        try (var live = over(wire, Map.of())) {
+            Tail tail = live.start(TIMED.formatted(0, "") + "SELECT v FROM s");
+            wire.send(0, at(-600, "a", 1) + at(3000, "fast", 2));
+            assertThat(tail.next()).isEqualTo("1");
+            seconds.addAndGet(60);
+            Tail.await(
+                    "the clock moved the watermark",
+                    () -> tail.query().figures().watermark() > (NOON - 600) * 1000);
+            wire.send(0, at(-540, "a", 3));
+            awaitRead(live, 3);
+            assertThat(losses(live)).isEmpty();
+            assertThat(tail.next()).isEqualTo("3");
+        }
+    }
+
+    @Test
     void rowsThatHaveWaitedAreHeldAgainstTheClockOfTheirArrival() throws Exception {
         var wire = new Wire(0);
         try (var live = over(wire, Map.of())) {

@@ -72,9 +72,7 @@ final class Outages implements Operator {
 
     @Override
     public void lose(int input, Losses losses, Output out) {
-        if (input == 0) {
-            ledger.lose(losses);
-        }
+        ledger.lose(input, losses);
     }
 
     @Override
@@ -213,6 +211,11 @@ final class Outages implements Operator {
         if (until != null) {
             watch.outage = "";
         }
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
     }
 
     @Override

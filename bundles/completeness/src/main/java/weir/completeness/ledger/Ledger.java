@@ -31,7 +31,7 @@ public final class Ledger implements Stateful {
     /** Forgetting visits every leaf, so it waits for this many entries for each. */
     private static final int ENTRIES_PER_LEAF = 32;
 
-    private record Heard(int evidence, boolean table, TimeQueue waiting) {}
+    private record Heard(int evidence, boolean table, TimeQueue waiting, GuessedStatements guessed) {}
 
     private final Account account;
     private final EvidenceKinds kinds;
@@ -57,7 +57,8 @@ public final class Ledger implements Stateful {
                 statements.add(new Heard(
                         index,
                         Scan.readsOnlyTables(from),
-                        new TimeQueue(from.schema().types())));
+                        new TimeQueue(from.schema().types()),
+                        new GuessedStatements(from.schema())));
             }
         }
     }
@@ -68,13 +69,12 @@ public final class Ledger implements Stateful {
 
     /** @param input its number among the account's */
     public void accept(int input, Batch rows) {
-
         if (input == 0) {
             inbox.add(rows);
         } else if (input == 1 && table != null) {
             table.add(rows);
         } else {
-            heardAt(input).waiting.add(rows);
+            heardAt(input).waiting.add(heardAt(input).guessed.without(rows));
         }
     }
 
@@ -100,7 +100,7 @@ public final class Ledger implements Stateful {
 
     private void restate(Heard heard, Batch rows) {
         var unused = heard.waiting.takeBefore(EventTime.END);
-        heard.waiting.add(rows);
+        heard.waiting.add(heard.guessed.without(rows));
         if (book != null) {
             book.forgetStatements(heard.evidence);
         }
@@ -111,9 +111,13 @@ public final class Ledger implements Stateful {
         onLoss = listener;
     }
 
-    /** Takes the losses of the feed. */
-    public void lose(Losses losses) {
-        losses.each().forEach(inbox::add);
+    /** @param input its number among the account's */
+    public void lose(int input, Losses losses) {
+        if (input == 0) {
+            losses.each().forEach(inbox::add);
+        } else if (input > 1 || table == null) {
+            heardAt(input).guessed.note(losses);
+        }
     }
 
     /** Voids all time up to the latest row that has come, read or not. */
@@ -238,6 +242,7 @@ public final class Ledger implements Stateful {
         return Parts.of(List.of(
                 inbox,
                 Parts.of(Stream.ofNullable(table).toList()),
-                Parts.of(statements.stream().map(Heard::waiting).toList())));
+                Parts.of(statements.stream().map(Heard::waiting).toList()),
+                Parts.of(statements.stream().map(Heard::guessed).toList())));
     }
 }

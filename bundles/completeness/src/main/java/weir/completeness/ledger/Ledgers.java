@@ -44,11 +44,8 @@ public final class Ledgers implements Parts {
         return inputs.get(input).ledger.refresh(inputs.get(input).number, table);
     }
 
-    /** Only the losses of a feed matter. */
     public void lose(int input, Losses losses) {
-        if (inputs.get(input).number == 0) {
-            inputs.get(input).ledger.lose(losses);
-        }
+        inputs.get(input).ledger.lose(inputs.get(input).number, losses);
     }
 
     /** Whether all that counts for a result of a time has come. */

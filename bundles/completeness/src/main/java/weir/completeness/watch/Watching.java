@@ -152,6 +152,11 @@ final class Watching implements Operator {
     }
 
     @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    @Override
     public void save(StateWriter out) {
         out.writeLong(now);
         saved().save(out);

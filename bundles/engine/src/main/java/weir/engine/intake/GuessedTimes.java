@@ -41,7 +41,7 @@ final class GuessedTimes {
                         .toList();
     }
 
-    /** A table has no losses. */
+    /** A table has no summary of its own while it is refreshed. */
     static void warn(Records records, Records.Guess guess, Environment environment) {
         environment
                 .warnings()

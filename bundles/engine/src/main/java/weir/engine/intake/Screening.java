@@ -68,7 +68,8 @@ final class Screening {
                 Records.Guess guess = guesses.remove();
                 if (scan.table()) {
                     GuessedTimes.warn(records, guess, environment);
-                } else if (timed) {
+                }
+                if (timed) {
                     rejections.addAll(GuessedTimes.of(
                             records, guess, count, times.get(row), all.row(row), scan, environment.zone()));
                 }

@@ -1,6 +1,6 @@
 /** Containers in which operators hold rows, and which save and restore themselves. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.held;
 

@@ -109,7 +109,9 @@ public class HotSwapIT {
     @Test
     public void aPluginThatThrowsOrHangsFailsOnlyItsOwnQueries() throws Exception {
         var never = new Semaphore(0);
-        ServiceRegistration<?> throwing = offer("throwing", value -> 1 / (value - 1));
+        ServiceRegistration<?> throwing = offer("throwing", value -> {
+            throw new IllegalStateException("out of order");
+        });
         ServiceRegistration<?> hanging = offer("hanging", value -> {
             never.acquireUninterruptibly();
             return value;
@@ -127,7 +129,7 @@ public class HotSwapIT {
             job.inlet("s").end();
             job.await();
 
-            assertReason(heard.get(0), "by zero");
+            assertReason(heard.get(0), "out of order");
             assertReason(heard.get(1), "max_stall");
             assertEquals(List.of("[2]", "[3]"), heard.get(2).given());
             assertEquals(Query.State.ENDED, heard.get(2).query.status().state());

@@ -42,7 +42,7 @@ class ArchiveIT {
             assertThat(weir(home, java, work, "run", home.resolve("examples/transit/ridership.cql")))
                     .as(java.toString())
                     .startsWith("hour,bus,")
-                    .contains("PARTIAL,0.5,1,NO: scans missing")
+                    .contains("PARTIAL,0.6,1,NO: scans missing")
                     .doesNotContain("WARNING");
         }
         Path java = Path.of(System.getProperty("java.home"));

@@ -61,13 +61,18 @@ class ArchitectureIT {
     }
 
     @Test
-    void theApiNeedsNothingButTheJdk() {
+    void theApiNeedsNothingButTheJdkAndTheDetectorThatItCarries() {
         classes()
                 .that()
                 .resideInAPackage("weir.api..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("weir.api..", "java..", "org.jspecify..", "org.osgi.annotation..")
+                .resideInAnyPackage(
+                        "weir.api..",
+                        "java..",
+                        "org.jspecify..",
+                        "org.osgi.annotation..",
+                        "org.mozilla.universalchardet..")
                 .check(weir);
     }
 

@@ -31,7 +31,7 @@ class ClusterIT {
             List<Process> taskManagers = new ArrayList<>(List.of(cluster.addTaskManager(), cluster.addTaskManager()));
             try (var broker = new Broker();
                     var readings = new Topic(broker.servers(), "readings");
-                    var onFlink = new Topic(broker.servers(), "flink");
+                    var onFlink = new Topic(broker.servers(), "divided");
                     var alone = new Topic(broker.servers(), "alone")) {
                 onFlink.create(1);
                 alone.create(1);
@@ -81,7 +81,7 @@ class ClusterIT {
                 List<String> totals = before(end, alone.committed());
                 assertThat(String.join("\n", totals)).contains("COMPLETE", "PARTIAL", "UNKNOWN", "night", "early");
                 assertThat(before(end, onFlink.committed())).isEqualTo(totals);
-                assertThat(before(end, visits("flink"))).isNotEmpty().isEqualTo(before(end, visits("alone")));
+                assertThat(before(end, visits("divided"))).isNotEmpty().isEqualTo(before(end, visits("alone")));
             }
         }
     }
@@ -107,7 +107,7 @@ class ClusterIT {
                 "--set",
                 "SERVERS=" + broker.servers(),
                 "--set",
-                "RUN=flink",
+                "RUN=divided",
                 "--set",
                 "checkpoint_interval=500 ms");
     }
@@ -125,7 +125,7 @@ class ClusterIT {
     private long catchUp(Command job, Topic totals, Meters meters) throws Exception {
         long time = meters.time();
         long later = time + 15 * Meters.MINUTE;
-        job.await("the file went on", () -> visits("flink").stream().anyMatch(row -> timeOf(row) > later));
+        job.await("the file went on", () -> visits("divided").stream().anyMatch(row -> timeOf(row) > later));
         job.await(
                 "every street went on",
                 () -> totals.committed().stream()

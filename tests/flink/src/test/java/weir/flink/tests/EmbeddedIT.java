@@ -80,7 +80,7 @@ class EmbeddedIT {
         INSERT INTO out SELECT n + 5 AS n FROM s;
         SELECT n FROM t""");
             assertThat(run.status()).isEqualTo(1);
-            assertThat(run.errors()).contains(input + ": a stream or a table reads this file");
+            assertThat(run.errors()).contains("${TO}: a stream or a table reads this file");
         }
         assertThat(folder.resolve("s.csv")).hasContent("n\n1");
         assertThat(folder.resolve("t.csv")).hasContent("n\n2");

@@ -13,9 +13,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.github.albfernandez</groupId>
-      <artifactId>juniversalchardet</artifactId>
-      <version>2.5.2</version>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>79.1</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

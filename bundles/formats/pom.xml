@@ -28,11 +28,5 @@
       <artifactId>jackson-core</artifactId>
       <version>2.23.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.github.albfernandez</groupId>
-      <artifactId>juniversalchardet</artifactId>
-      <version>2.5.2</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 </project>

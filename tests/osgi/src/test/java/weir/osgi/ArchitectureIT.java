@@ -68,11 +68,7 @@ class ArchitectureIT {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "weir.api..",
-                        "java..",
-                        "org.jspecify..",
-                        "org.osgi.annotation..",
-                        "org.mozilla.universalchardet..")
+                        "weir.api..", "java..", "org.jspecify..", "org.osgi.annotation..", "com.ibm.icu.text..")
                 .check(weir);
     }
 

@@ -144,6 +144,16 @@ class ReadingTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"é", "°C", "µg/m³", "Åäö ÅÄÖ", "àèìòù", "the reading at the café is in the range"})
+    void aShortTextIsNotTakenForAnotherAlphabet(String word) throws IOException {
+        for (String charset : new String[] {"UTF-8", "windows-1252"}) {
+            Files.write(folder.resolve("t.csv"), ("t\n" + word + "\n").getBytes(Charset.forName(charset)));
+
+            assertThat(table("t STRING", "t.csv").csv()).as(charset).endsWith("\n" + word + "\n");
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource({"STRING", "BIGINT"})
     void aLaterHeaderGovernsAlsoWhereAFileIsReadInChunks(String type) {
         Bench.write(

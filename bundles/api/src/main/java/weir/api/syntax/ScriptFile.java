@@ -4,15 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.mozilla.universalchardet.ReaderFactory;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
@@ -60,12 +55,6 @@ public final class ScriptFile {
 
     /** The text of any file that an editor saved, without its byte-order mark. */
     public static String decode(byte[] bytes) {
-        var text = new StringWriter();
-        try (Reader reader = ReaderFactory.createBufferedReader(bytes, Charset.forName("windows-1252"))) {
-            reader.transferTo(text);
-        } catch (IOException impossibleInMemory) {
-            throw new UncheckedIOException(impossibleInMemory);
-        }
-        return text.toString();
+        return new String(bytes, Encodings.of(bytes)).replaceFirst("^\\uFEFF", "");
     }
 }

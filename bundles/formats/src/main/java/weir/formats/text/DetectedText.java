@@ -1,17 +1,14 @@
 package weir.formats.text;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.mozilla.universalchardet.UniversalDetector;
+import weir.api.syntax.Encodings;
 
 /**
- * An input as UTF-8, in the encoding that juniversalchardet finds. A stream cannot be read ahead, so it is shown the first line that is
- * more than ASCII, whenever that comes.
+ * An input as UTF-8, in the encoding of its first line that is more than ASCII. A stream cannot be read ahead, so that
+ * is decided, whenever that comes.
  */
 final class DetectedText extends InputStream {
     private static final int LONGEST_SAMPLE = 4096;
@@ -41,8 +38,7 @@ final class DetectedText extends InputStream {
             if (ascii > 0) {
                 return ascii;
             }
-            String found = UniversalDetector.detectCharset(new ByteArrayInputStream(in.peekLine(LONGEST_SAMPLE)));
-            text = Transcoder.of(in, Charset.forName(Objects.requireNonNullElse(found, "windows-1252")));
+            text = Transcoder.of(in, Encodings.of(in.peekLine(LONGEST_SAMPLE)));
         }
         return text.read(into, offset, length);
     }

@@ -39,6 +39,7 @@ final class FaultScenario implements AutoCloseable {
     private final boolean inOneScript;
 
     private int hookAddress;
+    private int marks;
 
     FaultScenario(long seed, Path folder, Postgres database) throws Exception {
         this.database = database;
@@ -234,10 +235,14 @@ final class FaultScenario implements AutoCloseable {
                 inOneScript ? String.join("\n", scripts.values()) : scripts.get(name));
     }
 
-    private void awaitDeployed() throws InterruptedException {
+    /** A script shows in the catalog before its queries have started, but the next is deployed only after that. */
+    private void awaitDeployed() throws IOException, InterruptedException {
         for (var each : versions.entrySet()) {
             server.awaitDefined(each.getKey() + "_" + each.getValue());
         }
+        String mark = "mark_" + ++marks;
+        server.deploy("mark.cql", "CREATE SINK " + mark + " WITH (path = 'unused.csv');");
+        server.awaitDefined(mark);
     }
 
     private <T> T note(String event, T value) {

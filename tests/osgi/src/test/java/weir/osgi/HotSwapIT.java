@@ -122,10 +122,10 @@ public class HotSwapIT {
             List<Heard> heard = job.queries().stream().map(Heard::from).toList();
             job.start();
 
-            job.inlet("s").pushRow(1L, 1);
+            job.inlet("s").pushRow(System.currentTimeMillis(), 1);
             heard.get(0).await(Query.State.FAILED);
             heard.get(1).await(Query.State.FAILED);
-            job.inlet("s").pushRow(2L, 2);
+            job.inlet("s").pushRow(System.currentTimeMillis(), 2);
             job.inlet("s").end();
             job.await();
 

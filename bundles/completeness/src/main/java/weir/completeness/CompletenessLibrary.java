@@ -13,15 +13,15 @@ import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.gaps.GapsKind;
 import weir.completeness.kinds.EvidenceDeclaration;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.label.FindingsKind;
+import weir.completeness.label.ShardEvidenceKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
 import weir.completeness.label.MergedLabelKind;
-import weir.completeness.label.OpeningsKind;
-import weir.completeness.label.SignsOfLifeKind;
-import weir.completeness.ledger.HeadStartKind;
-import weir.completeness.ledger.IntactKind;
-import weir.completeness.ledger.MarkKind;
+import weir.completeness.label.EmptyGroupRowsKind;
+import weir.completeness.label.NonEmptySlicesKind;
+import weir.completeness.ledger.ShiftStatementsKind;
+import weir.completeness.ledger.DropDamagedRowsKind;
+import weir.completeness.ledger.WatermarkColumnKind;
 import weir.completeness.plan.AddLabels;
 import weir.completeness.roster.HierarchyDeclaration;
 import weir.completeness.roster.LeavesKind;
@@ -50,14 +50,14 @@ public final class CompletenessLibrary implements Library {
                 new EvidenceDeclaration(kinds),
                 new AddLabels(),
                 new RosterKind(),
-                new HeadStartKind(),
-                new IntactKind(),
-                new MarkKind(),
+                new ShiftStatementsKind(),
+                new DropDamagedRowsKind(),
+                new WatermarkColumnKind(),
                 new LabelKind(kinds),
-                new FindingsKind(kinds),
+                new ShardEvidenceKind(kinds),
                 new MergedLabelKind(),
-                new SignsOfLifeKind(),
-                new OpeningsKind(kinds),
+                new NonEmptySlicesKind(),
+                new EmptyGroupRowsKind(kinds),
                 new GapsKind(kinds),
                 new LeavesKind(),
                 new WatchKind(kinds)));

@@ -15,13 +15,13 @@ import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.ForeignWords;
-import weir.cql.text.Nesting;
-import weir.cql.text.Phrase;
-import weir.cql.text.Source;
-import weir.cql.text.Words;
-import weir.cql.tree.Statements;
-import weir.cql.tree.Terms;
+import weir.cql.text.UnsupportedKeywords;
+import weir.cql.text.NestingLimit;
+import weir.cql.text.StatementTokens;
+import weir.cql.text.SourceText;
+import weir.cql.text.CqlTokenizer;
+import weir.cql.tree.StatementTreeBuilder;
+import weir.cql.tree.TermTreeBuilder;
 
 /** The continuous query language: SQL with windows. */
 @Component(service = Language.class, property = "language=cql")
@@ -35,24 +35,24 @@ public final class CqlLanguage implements Language {
 
     @Override
     public List<Statement> parse(Script script, Options settings) {
-        var source = Source.ofFile(script.name(), script.text());
-        var trees = new Statements(source, settings);
+        var source = SourceText.ofFile(script.name(), script.text());
+        var trees = new StatementTreeBuilder(source, settings);
         var statements = new ArrayList<Statement>();
         var problems = new ArrayList<Problem>();
-        var nesting = Nesting.of(settings);
-        for (List<Token> tokens : Words.statements(source)) {
+        var nesting = NestingLimit.of(settings);
+        for (List<Token> tokens : CqlTokenizer.statements(source)) {
             try {
-                var phrase = new Phrase<>(source, tokens, CqlParser::wholeStatement);
+                var phrase = new StatementTokens<>(source, tokens, CqlParser::wholeStatement);
                 Statement statement = nesting.statement(phrase, parsed -> {
                     if (!settings.has(STORED) && !PlanAs.isVersion1(settings)) {
-                        ForeignWords.refuseAsAliases(phrase, parsed);
+                        UnsupportedKeywords.refuseAsAliases(phrase, parsed);
                     }
                     return trees.statement(parsed.statement());
                 });
                 statements.add(statement);
                 if (statement instanceof Statement.Setting setting
                         && setting.entry().key().equalsIgnoreCase(MAX_NESTING.name())) {
-                    nesting = Nesting.of(settings.with(setting.entry()));
+                    nesting = NestingLimit.of(settings.with(setting.entry()));
                 }
             } catch (ScriptException wrong) {
                 problems.addAll(wrong.problems());
@@ -69,8 +69,8 @@ public final class CqlLanguage implements Language {
 
     @Override
     public Term parseExpression(String text, Place start, Options settings) {
-        var source = new Source(text, start);
-        var phrase = new Phrase<>(source, Words.all(source), CqlParser::wholeExpression);
-        return Nesting.of(settings).term(phrase, parsed -> new Terms(source, settings).term(parsed.expression()));
+        var source = new SourceText(text, start);
+        var phrase = new StatementTokens<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
+        return NestingLimit.of(settings).term(phrase, parsed -> new TermTreeBuilder(source, settings).term(parsed.expression()));
     }
 }

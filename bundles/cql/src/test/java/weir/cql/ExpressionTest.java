@@ -39,7 +39,7 @@ class ExpressionTest {
             a IS NOT DISTINCT FROM b      → not(is_distinct(a, b))
             """)
     void operatorsBindAsInSql(String text, String tree) {
-        assertThat(Trees.ofExpression(text)).isEqualTo(tree);
+        assertThat(SyntaxTreePrinter.ofExpression(text)).isEqualTo(tree);
     }
 
     @ParameterizedTest
@@ -60,7 +60,7 @@ class ExpressionTest {
             f(10s, 500 ms, 1 WEEK, 1.5 h) → f(<10 seconds>, <500 milliseconds>, <1 week>, <5400000 milliseconds>)
             """)
     void literalsKeepTheirValues(String text, String tree) {
-        assertThat(Trees.ofExpression(text)).isEqualTo(tree);
+        assertThat(SyntaxTreePrinter.ofExpression(text)).isEqualTo(tree);
     }
 
     @ParameterizedTest
@@ -90,7 +90,7 @@ class ExpressionTest {
             ROW_NUMBER() OVER (ORDER BY a DESC, b)   → Call{ROW_NUMBER Over{[Ordering{a descending nullsFirst}, Ordering{b}]}}
             """)
     void keywordFormsBecomeCallsAndCasts(String text, String tree) {
-        assertThat(Trees.ofExpression(text)).isEqualTo(tree);
+        assertThat(SyntaxTreePrinter.ofExpression(text)).isEqualTo(tree);
     }
 
     @Test

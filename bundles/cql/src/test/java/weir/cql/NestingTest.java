@@ -45,13 +45,13 @@ class NestingTest {
     @ParameterizedTest
     @MethodSource("shapes")
     void whatIsWithinTheLimitParses(Shape shape) {
-        assertThat(Trees.parse(shape.at(60))).hasSize(1);
+        assertThat(SyntaxTreePrinter.parse(shape.at(60))).hasSize(1);
     }
 
     @ParameterizedTest
     @MethodSource("shapes")
     void whatIsFarPastTheLimitIsRefusedByItsName(Shape shape) {
-        assertThatThrownBy(() -> Trees.parse(shape.at(5_000)))
+        assertThatThrownBy(() -> SyntaxTreePrinter.parse(shape.at(5_000)))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContaining("more than 200 deep")
                 .hasMessageContaining("max_nesting");
@@ -59,19 +59,19 @@ class NestingTest {
 
     @Test
     void theRefusalPointsAtTheFirstBracketTooMany() {
-        assertThatThrownBy(() -> Trees.parse("SELECT ((((1))))", Options.of(Map.of("max_nesting", "3"))))
+        assertThatThrownBy(() -> SyntaxTreePrinter.parse("SELECT ((((1))))", Options.of(Map.of("max_nesting", "3"))))
                 .hasMessageStartingWith("test.cql:1:11: this nests more than 3 deep");
     }
 
     @Test
     void aScriptMayRaiseTheLimit() {
-        assertThat(Trees.parse("SET max_nesting = 400; SELECT a" + " + 1".repeat(300)))
+        assertThat(SyntaxTreePrinter.parse("SET max_nesting = 400; SELECT a" + " + 1".repeat(300)))
                 .hasSize(2);
     }
 
     @Test
     void aLimitThatNoStackCanHoldStillGivesAPlacedError() {
-        assertThatThrownBy(() -> Trees.parse(
+        assertThatThrownBy(() -> SyntaxTreePrinter.parse(
                         "SET max_nesting = 1000000; SELECT " + "(".repeat(50_000) + "1" + ")".repeat(50_000)))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageStartingWith("test.cql:1:28: this nests too deeply");
@@ -79,13 +79,13 @@ class NestingTest {
 
     @Test
     void longListsAreNoNesting() {
-        assertThat(Trees.parse("SELECT a IN (0" + ", 1".repeat(5_000) + ")" + " OR b".repeat(5_000)))
+        assertThat(SyntaxTreePrinter.parse("SELECT a IN (0" + ", 1".repeat(5_000) + ")" + " OR b".repeat(5_000)))
                 .hasSize(1);
     }
 
     @Test
     void aShortTextThatSpellsOutAVastTreeIsRefused() {
-        assertThatThrownBy(() -> Trees.parse("SELECT a" + " BETWEEN 1 AND 2".repeat(60)))
+        assertThatThrownBy(() -> SyntaxTreePrinter.parse("SELECT a" + " BETWEEN 1 AND 2".repeat(60)))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContaining("parts when it is spelled out");
     }

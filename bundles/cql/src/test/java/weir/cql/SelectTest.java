@@ -37,7 +37,7 @@ class SelectTest {
             tumble(1 HOUR)                           → tumble(<1 hour>)
             """)
     void eachFormOfWindowInvokesAStockWindow(String window, String tree) {
-        assertThat(Trees.ofFrom("s [" + window + "]")).isEqualTo("Windowed{s " + tree + "}");
+        assertThat(SyntaxTreePrinter.ofFrom("s [" + window + "]")).isEqualTo("Windowed{s " + tree + "}");
     }
 
     @ParameterizedTest
@@ -55,7 +55,7 @@ class SelectTest {
             STATS()                              → Applied{STATS()}
             """)
     void fromTakesJoinsSubqueriesAndOperators(String from, String tree) {
-        assertThat(Trees.ofFrom(from)).isEqualTo(tree);
+        assertThat(SyntaxTreePrinter.ofFrom(from)).isEqualTo(tree);
     }
 
     @ParameterizedTest
@@ -78,7 +78,7 @@ class SelectTest {
             WITH a AS (SELECT 1), b AS (SELECT 2) SELECT 3 → With{a Block{[1]} With{b Block{[2]} Block{[3]}}}
             """)
     void clausesNestAsInSql(String select, String tree) {
-        assertThat(Trees.ofSelect(select)).isEqualTo(tree);
+        assertThat(SyntaxTreePrinter.ofSelect(select)).isEqualTo(tree);
     }
 
     @ParameterizedTest
@@ -107,7 +107,7 @@ class SelectTest {
                 "window"
             })
     void everydayWordsServeAsNames(String word) {
-        assertThat(Trees.ofScript(
+        assertThat(SyntaxTreePrinter.ofScript(
                         "CREATE STREAM # (# INT) ORDER BY #; SELECT #, #.# AS # FROM # [PARTITION BY # NOW] WHERE # > 0 GROUP BY # ORDER BY #"
                                 .replace("#", word)))
                 .isEqualTo(("CreateStream{# [Read{# BIGINT}] # {}}; "
@@ -117,7 +117,7 @@ class SelectTest {
 
     @Test
     void aResultColumnKeepsTheTextThatWasTyped() {
-        var block = (Select.Block) Trees.select("SELECT '🚲', Sum( a )+1 /* total */ FROM s");
+        var block = (Select.Block) SyntaxTreePrinter.select("SELECT '🚲', Sum( a )+1 /* total */ FROM s");
         assertThat(block.items()).extracting(Select.Item::text).containsExactly("'🚲'", "Sum( a )+1");
     }
 }

@@ -26,7 +26,7 @@ class StatementTest {
             ;; SELECT 1; /* ; */ SELECT 2 -- ; SELECT 3         → CreateQuery{Block{[1]}}; CreateQuery{Block{[2]}}
             """)
     void eachStatementKeepsItsParts(String script, String tree) {
-        assertThat(Trees.ofScript(script)).isEqualTo(tree);
+        assertThat(SyntaxTreePrinter.ofScript(script)).isEqualTo(tree);
     }
 
     @ParameterizedTest
@@ -42,11 +42,11 @@ class StatementTest {
             a AS SPLIT_PART(topic, '/', 2)                  → Computed{a SPLIT_PART(topic, '/', 2)}
             """)
     void aColumnIsReadOrComputed(String column, String tree) {
-        assertThat(Trees.ofScript("CREATE TABLE t (" + column + ")")).isEqualTo("CreateTable{t [" + tree + "] {}}");
+        assertThat(SyntaxTreePrinter.ofScript("CREATE TABLE t (" + column + ")")).isEqualTo("CreateTable{t [" + tree + "] {}}");
     }
 
     @Test
     void aScriptOfCommentsAloneHasNoStatements() {
-        assertThat(Trees.parse("\uFEFF-- nothing yet\r\n/** nor here **/")).isEmpty();
+        assertThat(SyntaxTreePrinter.parse("\uFEFF-- nothing yet\r\n/** nor here **/")).isEmpty();
     }
 }

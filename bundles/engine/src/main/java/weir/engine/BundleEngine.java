@@ -13,18 +13,18 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
-import weir.api.cluster.Blueprint;
-import weir.api.cluster.Division;
-import weir.api.cluster.Sharder;
+import weir.api.cluster.TaskFactory;
+import weir.api.cluster.ClusterQuery;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
 
 /** The engine as one bundle sees it, so that what the bundle opened ends with it. */
 @Component(
-        service = {Engine.class, Sharder.class},
+        service = {Engine.class, ClusterPlanner.class},
         scope = ServiceScope.BUNDLE)
-public final class BundleEngine implements Engine, Sharder {
+public final class BundleEngine implements Engine, ClusterPlanner {
     private final LocalEngine engine;
 
     @Activate
@@ -67,7 +67,7 @@ public final class BundleEngine implements Engine, Sharder {
     }
 
     @Override
-    public Division divide(Query query, int shards) {
+    public ClusterQuery divide(Query query, int shards) {
         return engine.sharder().divide(query, shards);
     }
 
@@ -77,7 +77,7 @@ public final class BundleEngine implements Engine, Sharder {
     }
 
     @Override
-    public Blueprint open(byte[] blueprint) {
+    public TaskFactory open(byte[] blueprint) {
         return engine.sharder().open(blueprint);
     }
 }

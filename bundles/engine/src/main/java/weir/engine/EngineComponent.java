@@ -23,7 +23,7 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.engine.plugins.Whiteboard;
+import weir.engine.plugins.PluginWhiteboard;
 
 /** Holds the engine, and keeps it in step with the service registry and its configuration. */
 @Component(service = EngineComponent.class, configurationPid = "weir.engine")
@@ -42,7 +42,7 @@ public final class EngineComponent {
             + "(objectClass=weir.api.io.Format)"
             + "(objectClass=weir.api.io.Transport))";
 
-    private final Whiteboard whiteboard = new Whiteboard();
+    private final PluginWhiteboard whiteboard = new PluginWhiteboard();
     private final LocalEngine engine;
 
     @Activate

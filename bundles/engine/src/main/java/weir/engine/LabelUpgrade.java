@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import weir.api.engine.Query;
 import weir.engine.catalog.Catalog;
-import weir.engine.catalog.Replanner;
+import weir.engine.catalog.QueryReplanner;
 import weir.engine.plan.OutdatedLabels;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.query.RunningQuery;
@@ -14,19 +14,19 @@ final class LabelUpgrade {
     private LabelUpgrade() {}
 
     /** @param query one that is about to start */
-    static void apply(Query query, Roll roll, Catalog catalog, Observers observers) {
-        List<Roll.Entry> entries = roll.entries();
-        for (Roll.Entry entry : entries) {
+    static void apply(Query query, QueryRegistry roll, Catalog catalog, SessionObservers observers) {
+        List<QueryRegistry.Entry> entries = roll.entries();
+        for (QueryRegistry.Entry entry : entries) {
             if (entry.query().equals(query)
                     && OutdatedLabels.areIn(entry.query().planned().plan())) {
                 List<PlannedQuery> peers = entries.stream()
-                        .map(Roll.Entry::query)
+                        .map(QueryRegistry.Entry::query)
                         .filter(RunningQuery::isWanted)
                         .map(RunningQuery::planned)
                         .toList();
                 roll.followSoon(
                         entry,
-                        new Replanner(catalog, Replanner.Cause.FILES, Map.of(), peers),
+                        new QueryReplanner(catalog, QueryReplanner.Cause.FILES, Map.of(), peers),
                         why -> observers.warn(query.name()
                                 + " labels nothing COMPLETE, since its labels are of version 1.0 and cannot be planned again: "
                                 + why + "; mend that and reload, or create the query again"));

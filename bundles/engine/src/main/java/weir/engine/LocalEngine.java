@@ -11,17 +11,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import weir.api.cluster.Sharder;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.api.plugin.Options;
-import weir.engine.cluster.LocalSharder;
-import weir.engine.plugins.Settings;
-import weir.engine.plugins.Whiteboard;
-import weir.engine.run.Supervisor;
+import weir.engine.cluster.EngineClusterPlanner;
+import weir.engine.plugins.EngineSettings;
+import weir.engine.plugins.PluginWhiteboard;
+import weir.engine.run.TaskSupervisor;
 import weir.engine.store.HeapBudget;
-import weir.engine.store.Store;
+import weir.engine.store.SessionDataFolder;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {
@@ -35,19 +35,19 @@ public final class LocalEngine implements Engine, AutoCloseable {
 
     /** What all sessions share. */
     record Parts(
-            Whiteboard whiteboard,
-            Supervisor supervisor,
+            PluginWhiteboard whiteboard,
+            TaskSupervisor supervisor,
             HeapBudget heap,
             Clock clock,
             Function<URL, List<URL>> neighbours) {}
 
-    public LocalEngine(Whiteboard whiteboard, Clock clock) {
+    public LocalEngine(PluginWhiteboard whiteboard, Clock clock) {
         this(whiteboard, clock, resource -> List.of());
     }
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle */
-    LocalEngine(Whiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
-        parts = new Parts(whiteboard, new Supervisor(), new HeapBudget(), clock, neighbours);
+    LocalEngine(PluginWhiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
+        parts = new Parts(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
         whiteboard.watch(parts.supervisor::pluginsChanged);
     }
 
@@ -69,14 +69,14 @@ public final class LocalEngine implements Engine, AutoCloseable {
     Session open(Object owner, @Nullable Path data, Map<String, String> settings, Consumer<String> warnings) {
         Options fixed = Options.of(settings);
         Options weaker = defaults;
-        Settings.check(weaker, parts.whiteboard.snapshot());
-        Settings.check(fixed, parts.whiteboard.snapshot());
-        Store store = data == null ? null : Store.open(data, dataFolders);
+        EngineSettings.check(weaker, parts.whiteboard.snapshot());
+        EngineSettings.check(fixed, parts.whiteboard.snapshot());
+        SessionDataFolder store = data == null ? null : SessionDataFolder.open(data, dataFolders);
         var session = new LocalSession(parts, weaker, fixed, warnings, store, sessions::remove);
         try {
             session.restore();
         } catch (RuntimeException failure) {
-            Optional.ofNullable(store).ifPresent(Store::close);
+            Optional.ofNullable(store).ifPresent(SessionDataFolder::close);
             throw failure;
         }
         sessions.put(session, owner);
@@ -120,7 +120,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
         sessions.keySet().forEach(Session::close);
     }
 
-    public Sharder sharder() {
-        return new LocalSharder(parts.whiteboard, parts.clock);
+    public ClusterPlanner sharder() {
+        return new EngineClusterPlanner(parts.whiteboard, parts.clock);
     }
 }

@@ -24,30 +24,30 @@ import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
 import weir.api.syntax.Script;
 import weir.engine.catalog.Catalog;
-import weir.engine.catalog.Submission;
+import weir.engine.catalog.SubmittedScript;
 import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.Environment;
-import weir.engine.plugins.FoldedWarnings;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.plugins.WarningLimiter;
 import weir.engine.run.RunningJob;
-import weir.engine.secret.Secrets;
-import weir.engine.share.Shared;
-import weir.engine.stats.Census;
-import weir.engine.store.Store;
+import weir.engine.secret.SessionSecrets;
+import weir.engine.share.SharedSources;
+import weir.engine.stats.SessionStatistics;
+import weir.engine.store.SessionDataFolder;
 
 /** A catalog, and the jobs that were prepared against it. */
-final class LocalSession implements Session, Census {
+final class LocalSession implements Session, SessionStatistics {
     private final LocalEngine.Parts engine;
     private final Options fixedSettings;
     private final Consumer<Session> onClose;
-    private final Shared shared = new Shared();
-    private final Roll roll = new Roll();
-    private final Secrets secrets = new Secrets();
-    private final Jobs jobs;
-    private final Admission admission;
-    private final Observers observers;
-    private final Resources resources;
-    private final @Nullable Store store;
-    private final @Nullable Keeping keeping;
+    private final SharedSources shared = new SharedSources();
+    private final QueryRegistry roll = new QueryRegistry();
+    private final SessionSecrets secrets = new SessionSecrets();
+    private final ActiveJobs jobs;
+    private final ScriptAdmission admission;
+    private final SessionObservers observers;
+    private final ScriptUrls resources;
+    private final @Nullable SessionDataFolder store;
+    private final @Nullable SessionPersistence keeping;
     private final List<Session.Restored> restored = new ArrayList<>();
     private final Object closing = new Object();
     private volatile boolean closed;
@@ -57,23 +57,23 @@ final class LocalSession implements Session, Census {
             Options defaults,
             Options fixedSettings,
             Consumer<String> warnings,
-            @Nullable Store store,
+            @Nullable SessionDataFolder store,
             Consumer<Session> onClose) {
         this.store = store;
         this.engine = engine;
         this.fixedSettings = fixedSettings;
-        observers = new Observers(warnings, secrets);
+        observers = new SessionObservers(warnings, secrets);
         this.onClose = onClose;
-        jobs = new Jobs(shared, engine.supervisor());
-        admission = new Admission(defaults, roll, jobs, shared, observers, this::environment);
-        resources = new Resources(engine.neighbours(), store);
+        jobs = new ActiveJobs(shared, engine.supervisor());
+        admission = new ScriptAdmission(defaults, roll, jobs, shared, observers, this::environment);
+        resources = new ScriptUrls(engine.neighbours(), store);
         keeping = store == null
                 ? null
-                : new Keeping(
+                : new SessionPersistence(
                         store,
                         shared,
                         this::environment,
-                        new FoldedWarnings(observers::warn),
+                        new WarningLimiter(observers::warn),
                         defaults,
                         admission::inventory);
     }
@@ -90,7 +90,7 @@ final class LocalSession implements Session, Census {
                     observers.started(query);
                     LabelUpgrade.apply(query, roll, admission.catalog(), observers);
                 });
-                Submission from = script.submission();
+                SubmittedScript from = script.submission();
                 restored.add(new Session.Restored(from.script(), from.inputs(), script.job()));
             }
         });
@@ -104,17 +104,17 @@ final class LocalSession implements Session, Census {
 
     @Override
     public Job prepare(Script script, Map<String, String> inputs) {
-        return settled(hiding(secrets, () -> admission.prepare(new Submission(script, inputs), false)));
+        return settled(hiding(secrets, () -> admission.prepare(new SubmittedScript(script, inputs), false)));
     }
 
     @Override
     public Job prepareIsolated(Script script) {
-        return settled(hiding(secrets, () -> admission.prepare(new Submission(script, Map.of()), true)));
+        return settled(hiding(secrets, () -> admission.prepare(new SubmittedScript(script, Map.of()), true)));
     }
 
     @Override
     public Job deploy(Script script) {
-        return hiding(secrets, () -> admission.deploy(new Submission(script, Map.of())))
+        return hiding(secrets, () -> admission.deploy(new SubmittedScript(script, Map.of())))
                 .map(this::settled)
                 .orElseGet(admission::emptyJob);
     }
@@ -157,7 +157,7 @@ final class LocalSession implements Session, Census {
 
     /** An editor checks as one types, and the session must not take each half of a password for a secret. */
     private void check(Script script, boolean isolated) {
-        Secrets own = secrets.copy();
+        SessionSecrets own = secrets.copy();
         var unused = hiding(
                 own,
                 () -> admission.bindAside(
@@ -166,13 +166,13 @@ final class LocalSession implements Session, Census {
 
     @Override
     public Job lookOn(Script selects, Consumer<String> theirWarnings) {
-        var folded = new FoldedWarnings(warning -> theirWarnings.accept(secrets.hide(warning)));
+        var folded = new WarningLimiter(warning -> theirWarnings.accept(secrets.hide(warning)));
         List<PlannedQuery> planned = hiding(
                 secrets,
                 () -> admission.bindAside(selects, false, environment(folded).lookingOn()));
         if (planned.stream().anyMatch(query -> query.sink() != null)) {
             throw new ScriptException(
-                    Admission.placeOf(selects),
+                    ScriptAdmission.placeOf(selects),
                     "a query that only looks on cannot write to a sink; prepare it instead");
         }
         RunningJob job = jobs.create(planned, () -> {}, folded);
@@ -201,7 +201,7 @@ final class LocalSession implements Session, Census {
         return secrets.hide(text);
     }
 
-    private static <T> T hiding(Secrets known, Supplier<T> work) {
+    private static <T> T hiding(SessionSecrets known, Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException failure) {
@@ -217,14 +217,14 @@ final class LocalSession implements Session, Census {
                                 && !Collections.disjoint(
                                         bundles,
                                         entry.recipe().bundles(entry.query().planned(), bundleOf))))
-                .map(Roll.Entry::query);
+                .map(QueryRegistry.Entry::query);
     }
 
-    private Environment environment(Warnings folded) {
+    private QueryEnvironment environment(Warnings folded) {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        return new Environment(
+        return new QueryEnvironment(
                         engine.whiteboard()::snapshot,
                         fixedSettings,
                         engine.clock(),
@@ -237,7 +237,7 @@ final class LocalSession implements Session, Census {
 
     @Override
     public List<Query> queries() {
-        return roll.entries().stream().<Query>map(Roll.Entry::query).toList();
+        return roll.entries().stream().<Query>map(QueryRegistry.Entry::query).toList();
     }
 
     @Override
@@ -272,7 +272,7 @@ final class LocalSession implements Session, Census {
     public List<Job.Intake> intakes() {
         var byName = new LinkedHashMap<String, Job.Intake>();
         roll.entries().stream()
-                .map(Roll.Entry::job)
+                .map(QueryRegistry.Entry::job)
                 .distinct()
                 .flatMap(job -> job.intakes().stream())
                 .forEach(intake -> byName.put(Catalog.key(intake.name()), intake));
@@ -300,7 +300,7 @@ final class LocalSession implements Session, Census {
             if (keeping != null) {
                 keeping.wrapUp(jobs.queries());
             } else {
-                shared.drain(new FoldedWarnings(observers::warn));
+                shared.drain(new WarningLimiter(observers::warn));
             }
             jobs.close();
             resources.delete();

@@ -13,10 +13,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import weir.engine.catalog.BoundScript;
 import weir.engine.catalog.Catalog;
-import weir.engine.catalog.Recipe;
-import weir.engine.catalog.Replanner.Replanned;
-import weir.engine.catalog.Repointer;
-import weir.engine.graph.Graph;
+import weir.engine.catalog.QueryDefinition;
+import weir.engine.catalog.QueryReplanner.Replanned;
+import weir.engine.catalog.SinkRebinder;
+import weir.engine.graph.OperatorGraph;
 import weir.engine.io.SinkDefinition;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.query.RunningQuery;
@@ -39,28 +39,28 @@ final class SinkChanges {
             (old, next) -> old.name().equalsIgnoreCase(next.name()),
             (old, next) -> old.plan().equals(next.plan()));
 
-    private final Roll roll;
+    private final QueryRegistry roll;
     private final BoundScript rest;
     private final List<RunningQuery> replaced;
-    private final Map<Roll.Entry, Replanned> repointed = new LinkedHashMap<>();
-    private final Map<Roll.Entry, PlannedQuery> successors = new LinkedHashMap<>();
+    private final Map<QueryRegistry.Entry, Replanned> repointed = new LinkedHashMap<>();
+    private final Map<QueryRegistry.Entry, PlannedQuery> successors = new LinkedHashMap<>();
 
     /** It changes nothing yet. */
-    SinkChanges(Roll roll, BoundScript bound, String script, Repointer repointer) {
+    SinkChanges(QueryRegistry roll, BoundScript bound, String script, SinkRebinder repointer) {
         this.roll = roll;
-        List<Roll.Entry> writing = roll.entries().stream()
+        List<QueryRegistry.Entry> writing = roll.entries().stream()
                 .filter(entry -> entry.recipe() != null
                         && entry.query().isLive()
                         && entry.query().sink().isPresent())
                 .toList();
         var staying = new ArrayList<PlannedQuery>();
-        for (Roll.Entry entry : writing) {
+        for (QueryRegistry.Entry entry : writing) {
             PlannedQuery old = entry.query().planned();
             Optional<PlannedQuery> same = bound.queries().stream()
                     .filter(next -> entry.query().isWanted() && differsInSinkAlone(old, next, script))
                     .findFirst();
             if (same.isPresent()) {
-                Recipe recipe = requireNonNull(bound.recipes().get(Catalog.key(old.name())));
+                QueryDefinition recipe = requireNonNull(bound.recipes().get(Catalog.key(old.name())));
                 repointed.put(entry, new Replanned(old.writingTo(same.get().sink()), recipe));
                 staying.add(same.get());
             } else if (entry.query().isWanted()
@@ -70,11 +70,11 @@ final class SinkChanges {
         }
         rest = bound.without(staying::contains);
         replaced = roll.entries().stream()
-                .map(Roll.Entry::query)
+                .map(QueryRegistry.Entry::query)
                 .filter(query ->
                         query.isLive() && rest.droppedQueries().stream().anyMatch(query.name()::equalsIgnoreCase))
                 .toList();
-        for (Roll.Entry entry : writing) {
+        for (QueryRegistry.Entry entry : writing) {
             if (rest.droppedQueries().stream().anyMatch(entry.query().name()::equalsIgnoreCase)) {
                 successorOf(entry.query().planned(), rest.queries()).ifPresent(next -> successors.put(entry, next));
             }
@@ -101,21 +101,21 @@ final class SinkChanges {
         successors.forEach((entry, next) -> entry.query().leaveSinkFor(sinkOf(next)));
         repointed.forEach((entry, next) -> {
             entry.query().repoint(sinkOf(next.query()));
-            roll.replace(entry, new Roll.Entry(entry.query(), entry.job(), next.recipe()));
-            var unused = entry.job().ask(entry.query(), Graph::refit);
+            roll.replace(entry, new QueryRegistry.Entry(entry.query(), entry.job(), next.recipe()));
+            var unused = entry.job().ask(entry.query(), OperatorGraph::refit);
         });
     }
 
     /** A replaced query no longer waits for its sink, and is given a moment to work off its backlog. The rest is its successor's. */
     void handOver(RunningJob fresh) {
-        var heirs = new LinkedHashMap<Roll.Entry, RunningQuery>();
+        var heirs = new LinkedHashMap<QueryRegistry.Entry, RunningQuery>();
         successors.forEach((entry, next) -> fresh.running().stream()
                 .filter(query -> query.name().equals(next.name()))
                 .forEach(query -> heirs.put(entry, query)));
         heirs.forEach((entry, query) -> query.succeed(entry.query()));
         long deadline = System.nanoTime() + CATCHING_UP.toNanos();
         while (System.nanoTime() - deadline < 0
-                && successors.keySet().stream().map(Roll.Entry::query).anyMatch(SinkChanges::isCatchingUp)) {
+                && successors.keySet().stream().map(QueryRegistry.Entry::query).anyMatch(SinkChanges::isCatchingUp)) {
             LockSupport.parkNanos(LOOK_NANOS);
         }
         heirs.forEach((entry, query) -> {

@@ -37,7 +37,7 @@ final class FileInput implements Decoder.Input {
     }
 
     static FileInput standardInput() {
-        return new FileInput("standard input", new Pipe(() -> System.in, false)::open, -1, List.of());
+        return new FileInput("standard input", new PipeInput(() -> System.in, false)::open, -1, List.of());
     }
 
     /** @param family the list that this file and those like it will be in by the time they are read */
@@ -45,7 +45,7 @@ final class FileInput implements Decoder.Input {
         if (Files.isRegularFile(path)) {
             return new FileInput(name, () -> Files.newInputStream(path), Files.size(path), family);
         }
-        return new FileInput(name, new Pipe(() -> new FileInputStream(path.toFile()), true)::open, -1, List.of());
+        return new FileInput(name, new PipeInput(() -> new FileInputStream(path.toFile()), true)::open, -1, List.of());
     }
 
     @Override
@@ -56,7 +56,7 @@ final class FileInput implements Decoder.Input {
     /** The first stream is the one that counts as progress. The others look ahead. */
     @Override
     public InputStream open() throws IOException {
-        if (size >= 0 && size < GZIP_SIGNATURE.length && Location.isGzipped(name)) {
+        if (size >= 0 && size < GZIP_SIGNATURE.length && PathOption.isGzipped(name)) {
             throw new EOFException();
         }
         InputStream stored = opened ? bytes.open() : new Counted(bytes.open());

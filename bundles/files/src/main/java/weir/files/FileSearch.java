@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.io.Endpoint;
 import weir.api.problem.RunException;
-import weir.api.problem.Suggestion;
+import weir.api.problem.NameSuggestion;
 
 /** Finds the files that a location stands for, in the order of their names. */
 public final class FileSearch {
@@ -31,10 +31,10 @@ public final class FileSearch {
     private static final int MOST_NEIGHBOURS = 10_000;
 
     private final Endpoint endpoint;
-    private final Location location;
+    private final PathOption location;
     private Set<Path> passedOver = Set.of();
 
-    public FileSearch(Endpoint endpoint, Location location) {
+    public FileSearch(Endpoint endpoint, PathOption location) {
         this.endpoint = endpoint;
         this.location = location;
     }
@@ -127,7 +127,7 @@ public final class FileSearch {
     }
 
     private boolean hasKnownExtension(Path file) {
-        String name = Location.contentName(file.getFileName().toString()).toLowerCase(Locale.ROOT);
+        String name = PathOption.contentName(file.getFileName().toString()).toLowerCase(Locale.ROOT);
         return endpoint.format(name).extensions().stream().anyMatch(extension -> name.endsWith("." + extension));
     }
 
@@ -210,7 +210,7 @@ public final class FileSearch {
         Optional<String> nearest = Optional.empty();
         if (parent != null && Files.isDirectory(parent) && Files.isReadable(parent)) {
             try (Stream<Path> neighbours = Files.list(parent)) {
-                nearest = Suggestion.nearest(
+                nearest = NameSuggestion.nearest(
                         whole.getFileName().toString(),
                         neighbours
                                 .limit(MOST_NEIGHBOURS)

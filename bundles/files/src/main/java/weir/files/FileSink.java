@@ -21,19 +21,19 @@ import weir.api.problem.RunException;
 /** Writes a file, in the format of its extension. */
 final class FileSink implements Sink {
     private final Endpoint endpoint;
-    private final Location location;
+    private final PathOption location;
     private final Schema schema;
     private final Format format;
     private final OpenFiles reading;
-    private @Nullable Draft draft;
+    private @Nullable PendingFile draft;
     private Encoder encoder;
 
-    FileSink(Endpoint endpoint, Location location, Schema schema, OpenFiles reading) {
+    FileSink(Endpoint endpoint, PathOption location, Schema schema, OpenFiles reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
         this.schema = schema;
-        format = endpoint.format(Location.contentName(location.text()));
+        format = endpoint.format(PathOption.contentName(location.text()));
         encoder = format.encoder(endpoint, schema, OutputStream.nullOutputStream());
     }
 
@@ -75,12 +75,12 @@ final class FileSink implements Sink {
     public int recover(byte[] prepared) {
         try {
             claim();
-            Bookmark bookmark = Bookmark.of(prepared);
+            FileOffset bookmark = FileOffset.of(prepared);
             if (isIn(bookmark)) {
                 goOnAt(bookmark.offset());
             } else if (bookmark.offset() == 0 && bookmark.file().isEmpty()) {
                 // Format 1 left an older file in place, beside its draft, until the first commit.
-                if (Draft.isLeftBeside(path())) {
+                if (PendingFile.isLeftBeside(path())) {
                     moveAside();
                 }
                 begin();
@@ -100,7 +100,7 @@ final class FileSink implements Sink {
     public void resume(byte[] prepared) {
         try {
             claim();
-            Bookmark bookmark = Bookmark.of(prepared);
+            FileOffset bookmark = FileOffset.of(prepared);
             if (isIn(bookmark) && (!Files.isRegularFile(path()) || found().endsAt(bookmark.offset()))) {
                 goOnAt(bookmark.offset());
             } else {
@@ -127,8 +127,8 @@ final class FileSink implements Sink {
     public byte[] prepare() {
         try {
             encoder.flush();
-            Bookmark end = requireNonNull(draft).prepare();
-            return new Bookmark(nameHash(), end.offset(), end.check()).toBytes();
+            FileOffset end = requireNonNull(draft).prepare();
+            return new FileOffset(nameHash(), end.offset(), end.check()).toBytes();
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -137,7 +137,7 @@ final class FileSink implements Sink {
     @Override
     public void commit(byte[] prepared) {
         try {
-            requireNonNull(draft).commit(Bookmark.of(prepared));
+            requireNonNull(draft).commit(FileOffset.of(prepared));
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -146,7 +146,7 @@ final class FileSink implements Sink {
     /** What was committed gets its ending, such as the bracket that closes an array. */
     @Override
     public void close() {
-        Draft open = draft;
+        PendingFile open = draft;
         draft = null;
         try (open) {
             if (open != null && open.isCommitted()) {
@@ -162,26 +162,26 @@ final class FileSink implements Sink {
 
     private void claim() throws IOException {
         check();
-        Draft.requireUnlocked(path());
+        PendingFile.requireUnlocked(path());
     }
 
     /** Whether the file is still the one of a bookmark. */
-    private boolean isIn(Bookmark bookmark) throws IOException {
+    private boolean isIn(FileOffset bookmark) throws IOException {
         if (!Files.isRegularFile(path())) {
             return bookmark.offset() == 0 || Files.exists(path());
         }
         if (bookmark.offset() > 0) {
-            return Draft.has(path(), bookmark);
+            return PendingFile.has(path(), bookmark);
         }
         return !endpoint.isLiveSink() || bookmark.file().equals(nameHash()) || found().endsAt(0);
     }
 
     /** A live query writes in place, where a second writer meets its lock. */
     private void begin() throws IOException {
-        Draft.Start start = endpoint.isDurable() ? Draft.Start.AGAIN : Draft.Start.ANEW;
+        PendingFile.Start start = endpoint.isDurable() ? PendingFile.Start.AGAIN : PendingFile.Start.ANEW;
         if (endpoint.isLiveSink()) {
-            start = Draft.Start.ONWARD;
-            Draft.createIfAbsent(path());
+            start = PendingFile.Start.ONWARD;
+            PendingFile.createIfAbsent(path());
         }
         encoder = format.encoder(endpoint, schema, newDraft(start, 0));
     }
@@ -196,11 +196,11 @@ final class FileSink implements Sink {
         encoder = format.encoder(endpoint, schema, onward);
         encoder.write(nulls(1));
         encoder.flush();
-        onward.turnTo(newDraft(Draft.Start.ONWARD, offset));
+        onward.turnTo(newDraft(PendingFile.Start.ONWARD, offset));
     }
 
-    private Draft newDraft(Draft.Start start, long offset) throws IOException {
-        var made = new Draft(path(), Location.isGzipped(location.text()), start);
+    private PendingFile newDraft(PendingFile.Start start, long offset) throws IOException {
+        var made = new PendingFile(path(), PathOption.isGzipped(location.text()), start);
         draft = made;
         if (endpoint.isLiveSink()) {
             lock(made);
@@ -210,7 +210,7 @@ final class FileSink implements Sink {
     }
 
     /** Without the lock, not even an ending may be written. */
-    private void lock(Draft made) throws IOException {
+    private void lock(PendingFile made) throws IOException {
         try {
             made.lock();
         } catch (IOException taken) {
@@ -227,9 +227,9 @@ final class FileSink implements Sink {
                         + found().moveAside());
     }
 
-    private ResultFile found() throws IOException {
-        return new ResultFile(
-                path(), Location.isGzipped(location.text()), out -> format.encoder(endpoint, schema, out), nulls(1));
+    private ExistingResultFile found() throws IOException {
+        return new ExistingResultFile(
+                path(), PathOption.isGzipped(location.text()), out -> format.encoder(endpoint, schema, out), nulls(1));
     }
 
     private Path path() {
@@ -251,7 +251,7 @@ final class FileSink implements Sink {
     }
 
     private RunException failure(IOException cause) {
-        return Location.failure(location.text(), "written", cause);
+        return PathOption.failure(location.text(), "written", cause);
     }
 
     private static final class Switch extends FilterOutputStream {

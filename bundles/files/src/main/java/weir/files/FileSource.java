@@ -19,20 +19,20 @@ final class FileSource implements Source {
     private static final int SKIPPED_AT_ONCE = 4096;
 
     private final Endpoint endpoint;
-    private final Location location;
+    private final PathOption location;
     private final OpenFiles reading;
-    private final Decoders decoders;
+    private final FileDecoders decoders;
     private volatile List<FileInput> inputs = List.of();
 
     /** The files to read, if not all. The others may still settle a doubt about them. */
-    private @Nullable Portion portion;
+    private @Nullable AssignedFiles portion;
 
     private int current;
     private long recordsRead;
     private int lastRecord;
     private Decoder.@Nullable Cursor cursor;
 
-    FileSource(Endpoint endpoint, Location location, Decoders decoders, OpenFiles reading) {
+    FileSource(Endpoint endpoint, PathOption location, FileDecoders decoders, OpenFiles reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
@@ -51,7 +51,7 @@ final class FileSource implements Source {
             if (endpoint.looksOn() && inputs.stream().anyMatch(input -> input.size() < 0)) {
                 throw new RunException(location.text() + ": is a pipe, which cannot be read twice; save it to a file");
             }
-            Bookmark bookmark = position == null ? new Bookmark(inputs.get(0).name(), 0, 0) : Bookmark.of(position);
+            FileOffset bookmark = position == null ? new FileOffset(inputs.get(0).name(), 0, 0) : FileOffset.of(position);
             begin(inputs.stream().map(FileInput::name).toList().indexOf(bookmark.file()), bookmark);
         } catch (IOException cause) {
             throw failure(cause);
@@ -84,7 +84,7 @@ final class FileSource implements Source {
     public byte @Nullable [] position() {
         return inputs.isEmpty() || inputs.get(current).size() < 0
                 ? null
-                : new Bookmark(inputs.get(current).name(), recordsRead, lastRecord).toBytes();
+                : new FileOffset(inputs.get(current).name(), recordsRead, lastRecord).toBytes();
     }
 
     @Override
@@ -117,7 +117,7 @@ final class FileSource implements Source {
         List<String> names = claim().stream().map(location::nameOf).toList();
         int count = Math.min(most, names.size());
         return IntStream.range(0, count)
-                .mapToObj(part -> new Portion(
+                .mapToObj(part -> new AssignedFiles(
                                 names.subList(names.size() * part / count, names.size() * (part + 1) / count),
                                 names.size())
                         .toBytes())
@@ -126,11 +126,11 @@ final class FileSource implements Source {
 
     @Override
     public void confine(byte[] bytes) {
-        portion = Portion.of(bytes);
+        portion = AssignedFiles.of(bytes);
     }
 
     private List<FileInput> confined(List<FileInput> found) {
-        Portion own = portion;
+        AssignedFiles own = portion;
         if (own == null) {
             return found;
         }
@@ -176,7 +176,7 @@ final class FileSource implements Source {
         return cursor;
     }
 
-    private void begin(int index, Bookmark bookmark) throws IOException {
+    private void begin(int index, FileOffset bookmark) throws IOException {
         Decoder.Cursor opened = index < 0 ? null : begin(index);
         while (opened != null && recordsRead < bookmark.offset()) {
             Records skipped = opened.read((int) Math.min(SKIPPED_AT_ONCE, bookmark.offset() - recordsRead));
@@ -196,6 +196,6 @@ final class FileSource implements Source {
             throw cause;
         }
         String name = inputs.isEmpty() ? location.text() : inputs.get(current).name();
-        return Location.failure(name, "read", cause);
+        return PathOption.failure(name, "read", cause);
     }
 }

@@ -13,7 +13,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
-import weir.files.tail.FollowedInput;
+import weir.files.tail.StandardInputSource;
 import weir.files.tail.TailSource;
 
 /** Files, globs, folders and standard input. */
@@ -41,8 +41,8 @@ public final class FileTransport implements Transport {
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         Options options = endpoint.options();
-        Location location = Location.of(endpoint);
-        var decoders = new Decoders(endpoint, location, columns);
+        PathOption location = PathOption.of(endpoint);
+        var decoders = new FileDecoders(endpoint, location, columns);
         if (!options.flag(FOLLOW)) {
             refuse(options, LINGER, "goes with follow = true");
             return new FileSource(endpoint, location, decoders, reading);
@@ -52,13 +52,13 @@ public final class FileTransport implements Transport {
             throw options.wrong(LINGER, "a duration with a unit, such as '1 minute'");
         }
         return location.isStandardInput()
-                ? new FollowedInput(decoders)
+                ? new StandardInputSource(decoders)
                 : new TailSource(endpoint, location, decoders, linger.length(), reading);
     }
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        Location location = Location.of(endpoint);
+        PathOption location = PathOption.of(endpoint);
         if (location.isStandardInput()) {
             throw endpoint.options().wrong(PATH, "a file, since a query without a sink is what prints");
         }

@@ -16,10 +16,10 @@ import weir.api.syntax.Language;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
-import weir.flow.graph.Graph;
-import weir.flow.text.Box;
+import weir.flow.graph.FlowGraph;
+import weir.flow.text.FlowBox;
 import weir.flow.text.FlowText;
-import weir.flow.text.Span;
+import weir.flow.text.TokenRange;
 
 /** Queries as graphs of named boxes. Its declarations and expressions are those of CQL, whose service parses them. */
 @Component(service = Language.class)
@@ -45,13 +45,13 @@ public final class FlowLanguage implements Language {
         var declarations = new ArrayDeque<Statement>();
         attempt(problems, () -> declarations.addAll(cql.parse(text.declarations(), settings)));
 
-        var graph = new Graph(
+        var graph = new FlowGraph(
                 text.statements().stream()
-                        .filter(Span::isAssignment)
-                        .map(Span::name)
+                        .filter(TokenRange::isAssignment)
+                        .map(TokenRange::name)
                         .toList(),
                 settings);
-        for (Span statement : text.statements()) {
+        for (TokenRange statement : text.statements()) {
             if (statement.isAssignment()) {
                 attempt(problems, () -> add(statement, graph));
             } else if (!declarations.isEmpty()) {
@@ -70,9 +70,9 @@ public final class FlowLanguage implements Language {
         return cql.parseExpression(text, start, settings);
     }
 
-    private void add(Span assignment, Graph graph) {
+    private void add(TokenRange assignment, FlowGraph graph) {
         try {
-            graph.add(Box.read(assignment, cql, graph.settings()));
+            graph.add(FlowBox.read(assignment, cql, graph.settings()));
         } catch (ScriptException wrong) {
             graph.skip(assignment.name());
             throw wrong;

@@ -11,8 +11,8 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.chunk.Chunking;
-import weir.formats.csv.CsvFinder;
+import weir.formats.chunk.ChunkOptions;
+import weir.formats.csv.CsvLayoutDetector;
 import weir.formats.csv.CsvOptions;
 import weir.formats.output.CsvEncoder;
 import weir.formats.row.RowDecoder;
@@ -30,7 +30,7 @@ public final class CsvFormat implements Format {
                 "csv",
                 "Values separated by commas, semicolons, tabs or spaces",
                 options,
-                List.of(TextOptions.MAX_RECORD_SIZE, Chunking.THREADS, CsvEncoder.ESCAPE_FORMULAS));
+                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS, CsvEncoder.ESCAPE_FORMULAS));
     }
 
     @Override
@@ -41,7 +41,7 @@ public final class CsvFormat implements Format {
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         return new RowDecoder(
-                endpoint, columns, new CsvFinder(endpoint.options(), columns), Chunking.of(endpoint.settings()));
+                endpoint, columns, new CsvLayoutDetector(endpoint.options(), columns), ChunkOptions.of(endpoint.settings()));
     }
 
     @Override

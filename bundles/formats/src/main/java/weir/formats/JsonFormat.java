@@ -10,7 +10,7 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.json.JsonFinder;
+import weir.formats.json.JsonLayoutDetector;
 import weir.formats.output.JsonEncoder;
 import weir.formats.row.RowDecoder;
 import weir.formats.text.TextOptions;
@@ -21,12 +21,12 @@ public final class JsonFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "json", "An array of JSON objects", JsonFinder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+                "json", "An array of JSON objects", JsonLayoutDetector.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
     }
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(endpoint, columns, new JsonFinder(endpoint, columns, false));
+        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, false));
     }
 
     @Override

@@ -10,7 +10,7 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.json.JsonFinder;
+import weir.formats.json.JsonLayoutDetector;
 import weir.formats.output.JsonEncoder;
 import weir.formats.row.RowDecoder;
 import weir.formats.text.TextOptions;
@@ -21,7 +21,7 @@ public final class JsonLinesFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "jsonl", "A JSON object on each line", JsonFinder.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+                "jsonl", "A JSON object on each line", JsonLayoutDetector.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
     }
 
     @Override
@@ -31,7 +31,7 @@ public final class JsonLinesFormat implements Format {
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(endpoint, columns, new JsonFinder(endpoint, columns, true));
+        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, true));
     }
 
     @Override

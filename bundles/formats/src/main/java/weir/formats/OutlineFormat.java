@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Type;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 import weir.api.io.Decoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
@@ -16,8 +16,8 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.csv.CsvOutline;
 import weir.formats.json.JsonOutline;
-import weir.formats.row.Joiner;
-import weir.formats.row.Outline;
+import weir.formats.row.CellConcatenator;
+import weir.formats.row.DetectedColumns;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
 
@@ -52,7 +52,7 @@ public final class OutlineFormat implements Format {
     }
 
     private static int placeOf(ColumnDefinition.Read column) {
-        int place = COLUMNS.indexOf(Joiner.sourcesOf(column).get(0).toLowerCase(Locale.ROOT));
+        int place = COLUMNS.indexOf(CellConcatenator.sourcesOf(column).get(0).toLowerCase(Locale.ROOT));
         if (place < 0 || column.type() != Type.STRING) {
             throw new ScriptException(
                     column.name().place(), "an outline has the STRING columns " + String.join(", ", COLUMNS));
@@ -60,9 +60,9 @@ public final class OutlineFormat implements Format {
         return place;
     }
 
-    private static Decoder.Cursor cursor(Outline outline, int[] places, String origin) {
-        List<Row> rows = outline.names().stream()
-                .map(name -> Row.ofValues(
+    private static Decoder.Cursor cursor(DetectedColumns outline, int[] places, String origin) {
+        List<BoxedRow> rows = outline.names().stream()
+                .map(name -> BoxedRow.ofValues(
                                 name,
                                 outline.format(),
                                 String.valueOf(outline.hasHeader()),
@@ -71,7 +71,7 @@ public final class OutlineFormat implements Format {
                         .select(places))
                 .toList();
         Records all = Records.successive(
-                Row.toColumns(Collections.nCopies(places.length, Type.STRING), rows),
+                BoxedRow.toColumns(Collections.nCopies(places.length, Type.STRING), rows),
                 rows.size(),
                 1,
                 outline.names()::get,

@@ -4,13 +4,13 @@ import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.functions.aggregate.Aggregates;
+import weir.functions.aggregate.AggregateDefinitions;
 
 /** The stock aggregates. */
 @Component(service = Library.class)
 public final class AggregateLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
-        return Aggregates.all();
+        return AggregateDefinitions.all();
     }
 }

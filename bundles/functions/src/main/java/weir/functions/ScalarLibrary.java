@@ -5,26 +5,26 @@ import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.functions.number.Buckets;
-import weir.functions.number.Maths;
-import weir.functions.number.Rounding;
-import weir.functions.number.WholeNumbers;
-import weir.functions.operator.Arithmetic;
-import weir.functions.operator.Cast;
-import weir.functions.operator.Choice;
-import weir.functions.operator.Comparison;
-import weir.functions.operator.Logic;
-import weir.functions.operator.Membership;
-import weir.functions.text.Building;
-import weir.functions.text.Characters;
-import weir.functions.text.Concat;
-import weir.functions.text.Digests;
-import weir.functions.text.Like;
-import weir.functions.text.Regex;
+import weir.functions.number.WidthBucketFunction;
+import weir.functions.number.MathFunctions;
+import weir.functions.number.RoundingFunctions;
+import weir.functions.number.IntegerFunctions;
+import weir.functions.operator.ArithmeticOperators;
+import weir.functions.operator.CastFunction;
+import weir.functions.operator.ConditionalFunctions;
+import weir.functions.operator.ComparisonOperators;
+import weir.functions.operator.LogicalOperators;
+import weir.functions.operator.InOperator;
+import weir.functions.text.ExpandingTextFunctions;
+import weir.functions.text.CharacterFunctions;
+import weir.functions.text.ConcatFunctions;
+import weir.functions.text.DigestFunctions;
+import weir.functions.text.LikeMatcher;
+import weir.functions.text.RegexFunctions;
 import weir.functions.text.TextFunctions;
 import weir.functions.time.TimeFunctions;
-import weir.functions.time.TimeNumbers;
-import weir.functions.time.TimeText;
+import weir.functions.time.MakeTimestampFunctions;
+import weir.functions.time.TimeTextFunctions;
 
 /** The stock operators and scalar functions. */
 @Component(service = Library.class)
@@ -32,24 +32,24 @@ public final class ScalarLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         return Stream.of(
-                        Arithmetic.definitions(),
-                        Comparison.definitions(),
-                        Logic.definitions(),
-                        Choice.definitions(),
-                        List.of(Membership.definition(), Cast.definition(), Cast.isDecimal()),
-                        Maths.definitions(),
-                        Rounding.definitions(),
-                        WholeNumbers.definitions(),
-                        List.of(Buckets.definition()),
-                        Like.definitions(),
+                        ArithmeticOperators.definitions(),
+                        ComparisonOperators.definitions(),
+                        LogicalOperators.definitions(),
+                        ConditionalFunctions.definitions(),
+                        List.of(InOperator.definition(), CastFunction.definition(), CastFunction.isDecimal()),
+                        MathFunctions.definitions(),
+                        RoundingFunctions.definitions(),
+                        IntegerFunctions.definitions(),
+                        List.of(WidthBucketFunction.definition()),
+                        LikeMatcher.definitions(),
                         TextFunctions.definitions(),
-                        Characters.definitions(),
-                        Digests.definitions(),
-                        Regex.definitions(),
-                        Building.definitions(),
-                        List.of(Concat.values()),
-                        TimeText.definitions(),
-                        TimeNumbers.definitions(),
+                        CharacterFunctions.definitions(),
+                        DigestFunctions.definitions(),
+                        RegexFunctions.definitions(),
+                        ExpandingTextFunctions.definitions(),
+                        List.of(ConcatFunctions.values()),
+                        TimeTextFunctions.definitions(),
+                        MakeTimestampFunctions.definitions(),
                         TimeFunctions.definitions())
                 .<Plugin>flatMap(List::stream)
                 .toList();

@@ -52,7 +52,7 @@ class AggregateTest {
 
     private record Subject(String name, Signature signature) {
         static Subject of(String name, Type type) {
-            return Calls.named(AggregateFunction.class, name).signatures().stream()
+            return FunctionCalls.named(AggregateFunction.class, name).signatures().stream()
                     .filter(signature -> signature.parameters().contains(type))
                     .map(signature -> new Subject(name, signature))
                     .findFirst()
@@ -79,16 +79,16 @@ class AggregateTest {
 
         Accumulator create() {
             List<Expression> arguments = List.of(
-                    Calls.column(0, type()), takesPairs() ? Calls.column(1, secondType()) : Calls.term(constant()));
-            return Calls.named(AggregateFunction.class, name)
+                    FunctionCalls.column(0, type()), takesPairs() ? FunctionCalls.column(1, secondType()) : FunctionCalls.term(constant()));
+            return FunctionCalls.named(AggregateFunction.class, name)
                     .accumulator(arguments.subList(0, signature.parameters().size()), signature.result());
         }
 
         void add(Accumulator accumulator, int[] groups, List<Reading> readings, Random random) {
             List<Column> columns = List.of(
-                    Samples.column(type(), readings.stream().map(Reading::value).toList(), random),
+                    EdgeCaseValues.column(type(), readings.stream().map(Reading::value).toList(), random),
                     takesPairs()
-                            ? Samples.column(
+                            ? EdgeCaseValues.column(
                                     secondType(),
                                     readings.stream().map(Reading::partner).toList(),
                                     random)
@@ -129,7 +129,7 @@ class AggregateTest {
     }
 
     private static Stream<DynamicTest> forEverySignature(BiConsumer<Subject, Random> check) {
-        return Calls.all(AggregateFunction.class).stream()
+        return FunctionCalls.all(AggregateFunction.class).stream()
                 .flatMap(function -> function.signatures().stream()
                         .map(signature -> new Subject(function.describe().name(), signature)))
                 .map(subject -> DynamicTest.dynamicTest(
@@ -140,7 +140,7 @@ class AggregateTest {
     private static List<Reading> readings(Subject subject, int count, Random random) {
         // Few keys make for ties.
         Supplier<Object> partners = () ->
-                subject.name().endsWith("_by") ? Samples.pick(subject.secondType(), random) : value(DOUBLE, random);
+                subject.name().endsWith("_by") ? EdgeCaseValues.pick(subject.secondType(), random) : value(DOUBLE, random);
         return Stream.generate(() -> new Reading(random.nextInt(5) - 2L, value(subject.type(), random), partners.get()))
                 .limit(count)
                 .toList();
@@ -150,7 +150,7 @@ class AggregateTest {
         return switch (type) {
             case BIGINT -> random.nextInt(8) == 0 ? null : random.nextLong() >> 20;
             case DOUBLE -> random.nextInt(8) == 0 ? null : 1e9 + random.nextGaussian();
-            default -> Samples.pick(type, random);
+            default -> EdgeCaseValues.pick(type, random);
         };
     }
 
@@ -172,7 +172,7 @@ class AggregateTest {
                 pieces = random.nextBoolean() ? copy : pieces;
                 from = to;
             }
-            assertThat(Calls.values(pieces.results(all))).isEqualTo(Calls.values(whole.results(all)));
+            assertThat(FunctionCalls.values(pieces.results(all))).isEqualTo(FunctionCalls.values(whole.results(all)));
         });
     }
 
@@ -461,12 +461,12 @@ class AggregateTest {
 
     @Test
     void aPercentileNeedsAConstantFraction() {
-        AggregateFunction percentile = Calls.named(AggregateFunction.class, "percentile");
-        Expression value = Calls.column(0, DOUBLE);
+        AggregateFunction percentile = FunctionCalls.named(AggregateFunction.class, "percentile");
+        Expression value = FunctionCalls.column(0, DOUBLE);
         for (Object fraction : List.of(95.0, -0.1, Double.NaN, DOUBLE, value)) {
-            assertThat(percentile.objection(List.of(value, Calls.term(fraction))))
+            assertThat(percentile.objection(List.of(value, FunctionCalls.term(fraction))))
                     .isPresent();
         }
-        assertThat(percentile.objection(List.of(value, Calls.cast(1, DOUBLE)))).isEmpty();
+        assertThat(percentile.objection(List.of(value, FunctionCalls.cast(1, DOUBLE)))).isEmpty();
     }
 }

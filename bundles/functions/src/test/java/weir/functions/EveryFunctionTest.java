@@ -29,11 +29,11 @@ import weir.api.problem.RunException;
 
 /** What holds for each signature of each scalar function. */
 class EveryFunctionTest {
-    private final Calls calls = new Calls("Europe/Berlin");
+    private final FunctionCalls calls = new FunctionCalls("Europe/Berlin");
 
     @Test
     void noTwoShareAName() {
-        assertThat(Calls.all(Plugin.class))
+        assertThat(FunctionCalls.all(Plugin.class))
                 .extracting(plugin -> plugin.describe().name())
                 .doesNotHaveDuplicates();
     }
@@ -53,7 +53,7 @@ class EveryFunctionTest {
                 "ilike",
                 "add_time",
                 "join_texts");
-        assertThat(Calls.all(Plugin.class))
+        assertThat(FunctionCalls.all(Plugin.class))
                 .extracting(plugin -> plugin.describe().name())
                 .filteredOn(name -> name.matches("\\w+") && !spelledOtherwise.contains(name))
                 .allSatisfy(name -> assertThat(manual).containsPattern("`" + name.toUpperCase(Locale.ROOT) + "[(`]"));
@@ -61,7 +61,7 @@ class EveryFunctionTest {
 
     @TestFactory
     Stream<DynamicTest> aRowsValueDependsOnNeitherItsBatchNorItsCodingNorWhatIsConstant() {
-        return Calls.all(ScalarFunction.class).stream()
+        return FunctionCalls.all(ScalarFunction.class).stream()
                 .map(function -> DynamicTest.dynamicTest(function.describe().name(), () -> {
                     var random = new Random(function.describe().name().hashCode());
                     for (Signature signature : function.signatures()) {
@@ -81,11 +81,11 @@ class EveryFunctionTest {
 
     private static List<Expression> arguments(Signature signature, Random random) {
         var arguments = new ArrayList<Expression>();
-        for (Type type : Calls.parameters(signature, 1 + random.nextInt(4))) {
+        for (Type type : FunctionCalls.parameters(signature, 1 + random.nextInt(4))) {
             arguments.add(
                     random.nextInt(3) == 0
-                            ? new Expression.Literal(Samples.pick(type, random), type)
-                            : Calls.column(arguments.size(), type));
+                            ? new Expression.Literal(EdgeCaseValues.pick(type, random), type)
+                            : FunctionCalls.column(arguments.size(), type));
         }
         return arguments;
     }
@@ -99,10 +99,10 @@ class EveryFunctionTest {
             List<Expression.Literal> literals = call.arguments().stream()
                     .map(argument -> argument instanceof Expression.Literal literal
                             ? literal
-                            : new Expression.Literal(Samples.pick(argument.type(), random), argument.type()))
+                            : new Expression.Literal(EdgeCaseValues.pick(argument.type(), random), argument.type()))
                     .toList();
             var constant = new Expression.Call(call.function(), List.<Expression>copyOf(literals), call.type());
-            if (Calls.objection(constant).isPresent()) {
+            if (FunctionCalls.objection(constant).isPresent()) {
                 continue;
             }
             try {
@@ -119,7 +119,7 @@ class EveryFunctionTest {
         for (int[] range : new int[][] {{0, cut}, {cut, all.size()}, {0, all.size()}, {cut, cut}, {0, cut}}) {
             Column results = evaluator.evaluate(all.slice(range[0], range[1]));
             assertThat(results.type()).isEqualTo(call.type());
-            assertThat(Calls.values(results))
+            assertThat(FunctionCalls.values(results))
                     .as("%s on %s", call, rows)
                     .isEqualTo(expected.subList(range[0], range[1]));
         }
@@ -127,7 +127,7 @@ class EveryFunctionTest {
 
     private static Batch batch(Expression.Call call, List<List<Expression.Literal>> rows, Random random) {
         List<Column> columns = IntStream.range(0, call.arguments().size())
-                .mapToObj(index -> Samples.column(
+                .mapToObj(index -> EdgeCaseValues.column(
                         call.arguments().get(index).type(),
                         rows.stream().map(row -> row.get(index).value()).toList(),
                         random))
@@ -138,23 +138,23 @@ class EveryFunctionTest {
     @Test
     void aDictionaryMayBeFilledLater() {
         String[] dictionary = {"a", null, null};
-        Evaluator upper = calls.compile(Calls.call("upper", Calls.call("trim", Calls.column(0, Type.STRING))));
-        Column before = upper.evaluate(Calls.batch(StringColumn.coded(dictionary, new int[] {0, 0, 2, 0})));
+        Evaluator upper = calls.compile(FunctionCalls.call("upper", FunctionCalls.call("trim", FunctionCalls.column(0, Type.STRING))));
+        Column before = upper.evaluate(FunctionCalls.batch(StringColumn.coded(dictionary, new int[] {0, 0, 2, 0})));
         dictionary[1] = " b";
-        Column after = upper.evaluate(Calls.batch(StringColumn.coded(dictionary, new int[] {1, 0, 2, 1})));
+        Column after = upper.evaluate(FunctionCalls.batch(StringColumn.coded(dictionary, new int[] {1, 0, 2, 1})));
 
-        assertThat(Calls.values(before)).containsExactly("A", "A", null, "A");
-        assertThat(Calls.values(after)).containsExactly("B", "A", null, "B");
+        assertThat(FunctionCalls.values(before)).containsExactly("A", "A", null, "A");
+        assertThat(FunctionCalls.values(after)).containsExactly("B", "A", null, "B");
         assertThat(((StringColumn) after).entries()).isSameAs(((StringColumn) before).entries());
     }
 
     @Test
     void anEntryThatFailedOnceFailsAgain() {
-        Evaluator cast = calls.compile(Calls.cast(Calls.column(0, Type.STRING), Type.BIGINT));
-        Batch rows = Calls.batch(StringColumn.coded(new String[] {"1", "x"}, new int[] {0, 1, 0}));
+        Evaluator cast = calls.compile(FunctionCalls.cast(FunctionCalls.column(0, Type.STRING), Type.BIGINT));
+        Batch rows = FunctionCalls.batch(StringColumn.coded(new String[] {"1", "x"}, new int[] {0, 1, 0}));
 
         assertThatThrownBy(() -> cast.evaluate(rows)).hasMessageContaining("c0 is 'x'");
         assertThatThrownBy(() -> cast.evaluate(rows)).hasMessageContaining("c0 is 'x'");
-        assertThat(Calls.values(cast.evaluate(rows.slice(0, 1)))).containsExactly(1L);
+        assertThat(FunctionCalls.values(cast.evaluate(rows.slice(0, 1)))).containsExactly(1L);
     }
 }

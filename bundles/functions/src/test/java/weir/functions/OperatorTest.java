@@ -7,9 +7,9 @@ import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.DOUBLE;
 import static weir.api.data.Type.STRING;
 import static weir.api.data.Type.TIMESTAMP;
-import static weir.functions.Calls.call;
-import static weir.functions.Calls.cast;
-import static weir.functions.Calls.column;
+import static weir.functions.FunctionCalls.call;
+import static weir.functions.FunctionCalls.cast;
+import static weir.functions.FunctionCalls.column;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -31,7 +31,7 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 
 class OperatorTest {
-    private final Calls calls = new Calls("Europe/Berlin");
+    private final FunctionCalls calls = new FunctionCalls("Europe/Berlin");
 
     @Test
     void wholeArithmeticIsExactOrFails() {
@@ -45,8 +45,8 @@ class OperatorTest {
                 "%",
                 (left, right) -> right.signum() == 0 ? null : left.remainder(right));
         oracles.forEach((symbol, oracle) -> {
-            for (Object left : Samples.of(BIGINT)) {
-                for (Object right : Samples.of(BIGINT)) {
+            for (Object left : EdgeCaseValues.of(BIGINT)) {
+                for (Object right : EdgeCaseValues.of(BIGINT)) {
                     BigInteger exact = oracle.apply(BigInteger.valueOf((Long) left), BigInteger.valueOf((Long) right));
                     if (exact != null && exact.bitLength() > 63) {
                         calls.fails(call(symbol, left, right), "overflows a BIGINT");
@@ -79,7 +79,7 @@ class OperatorTest {
         assertThat(calls.value("*", Double.POSITIVE_INFINITY, 0.0)).isEqualTo(Double.NaN);
         assertThat(calls.value("/", 7.0, 2.0)).isEqualTo(3.5);
         assertThat(calls.value("%", -7.5, 2.0)).isEqualTo(-1.5);
-        for (Object dividend : Samples.of(DOUBLE)) {
+        for (Object dividend : EdgeCaseValues.of(DOUBLE)) {
             assertThat(calls.value("/", dividend, -0.0)).isNull();
             assertThat(calls.value("%", dividend, 0.0)).isNull();
         }
@@ -103,10 +103,10 @@ class OperatorTest {
                 "is_distinct",
                 order -> order != 0);
         oracles.forEach((symbol, oracle) -> {
-            for (Signature signature : Calls.named(ScalarFunction.class, symbol).signatures()) {
+            for (Signature signature : FunctionCalls.named(ScalarFunction.class, symbol).signatures()) {
                 List<Type> types = signature.parameters();
-                for (Object left : Samples.of(types.get(0))) {
-                    for (Object right : Samples.of(types.get(1))) {
+                for (Object left : EdgeCaseValues.of(types.get(0))) {
+                    for (Object right : EdgeCaseValues.of(types.get(1))) {
                         var comparison = call(
                                 symbol,
                                 new Expression.Literal(left, types.get(0)),

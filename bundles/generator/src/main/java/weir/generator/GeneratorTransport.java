@@ -16,14 +16,14 @@ public final class GeneratorTransport implements Transport {
         return new Description(
                 "generator",
                 "Generates a transit fleet or a flow of traffic from a seed",
-                Recipe.PARAMETERS,
+                GeneratorOptions.PARAMETERS,
                 List.of());
     }
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        Recipe recipe = Recipe.of(endpoint.options(), endpoint.zone());
-        return endpoint.options().flag(Recipe.ROSTER)
+        GeneratorOptions recipe = GeneratorOptions.of(endpoint.options(), endpoint.zone());
+        return endpoint.options().flag(GeneratorOptions.ROSTER)
                 ? new RosterSource(endpoint, columns, recipe)
                 : new ReportSource(endpoint, columns, recipe);
     }

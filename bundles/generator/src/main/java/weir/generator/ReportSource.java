@@ -16,26 +16,26 @@ import weir.api.syntax.ColumnDefinition;
 final class ReportSource implements Source {
     private static final int POSITION_BYTES = 5 * Long.BYTES + Integer.BYTES;
 
-    private final Recipe recipe;
+    private final GeneratorOptions recipe;
     private final Clock clock;
-    private final Selection selection;
-    private Arrivals arrivals;
+    private final SelectedColumns selection;
+    private ReportArrivalOrder arrivals;
     private long start;
     private long opened;
     private long given;
     private boolean caughtUp;
 
-    ReportSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, Recipe recipe) {
+    ReportSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, GeneratorOptions recipe) {
         this.recipe = recipe;
         clock = endpoint.clock();
-        var offers = new ArrayList<Offer>();
-        offers.add(new Offer("ts", Type.TIMESTAMP, report -> start + report.elapsed()));
+        var offers = new ArrayList<GeneratedColumn>();
+        offers.add(new GeneratedColumn("ts", Type.TIMESTAMP, report -> start + report.elapsed()));
         offers.addAll(recipe.scenario().roster());
-        offers.add(new Offer("seq", Type.BIGINT, report -> report.beat() + 1));
+        offers.add(new GeneratedColumn("seq", Type.BIGINT, report -> report.beat() + 1));
         offers.addAll(recipe.scenario().readings());
-        offers.add(new Offer("faulty", Type.BOOLEAN, Report::faulty));
-        selection = new Selection(endpoint, columns, offers);
-        arrivals = new Arrivals(recipe, Report.NONE);
+        offers.add(new GeneratedColumn("faulty", Type.BOOLEAN, DeviceReport::faulty));
+        selection = new SelectedColumns(endpoint, columns, offers);
+        arrivals = new ReportArrivalOrder(recipe, DeviceReport.NONE);
     }
 
     @Override
@@ -54,7 +54,7 @@ final class ReportSource implements Source {
             start = saved.getLong();
             opened = saved.getLong();
             given = saved.getLong();
-            arrivals = new Arrivals(recipe, new Report(saved.getInt(), saved.getLong(), 0, saved.getLong(), false));
+            arrivals = new ReportArrivalOrder(recipe, new DeviceReport(saved.getInt(), saved.getLong(), 0, saved.getLong(), false));
         }
     }
 
@@ -66,7 +66,7 @@ final class ReportSource implements Source {
         }
         long now = clock.millis();
         long due = isFinite() ? Long.MAX_VALUE : Math.min(now - start, (long) ((now - opened) * recipe.pace()));
-        List<Report> reports = arrivals.take(most, due);
+        List<DeviceReport> reports = arrivals.take(most, due);
         caughtUp = arrivals.hasReached(now - start);
         given += reports.size();
         return reports.isEmpty() ? Records.none() : selection.of(reports, given - reports.size());
@@ -74,7 +74,7 @@ final class ReportSource implements Source {
 
     @Override
     public byte[] position() {
-        Report last = arrivals.last();
+        DeviceReport last = arrivals.last();
         return ByteBuffer.allocate(POSITION_BYTES)
                 .putLong(start)
                 .putLong(opened)

@@ -12,12 +12,12 @@ import weir.api.syntax.ColumnDefinition;
 /** A row for each device. */
 final class RosterSource implements Source {
     private final int devices;
-    private final Selection selection;
+    private final SelectedColumns selection;
     private int next;
 
-    RosterSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, Recipe recipe) {
+    RosterSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, GeneratorOptions recipe) {
         devices = recipe.devices();
-        selection = new Selection(endpoint, columns, recipe.scenario().roster());
+        selection = new SelectedColumns(endpoint, columns, recipe.scenario().roster());
     }
 
     @Override
@@ -34,8 +34,8 @@ final class RosterSource implements Source {
     public @Nullable Records read(int most) {
         int from = next;
         next += Math.min(most, devices - from);
-        List<Report> rows = IntStream.range(from, next)
-                .mapToObj(device -> new Report(device, 0, 0, 0, false))
+        List<DeviceReport> rows = IntStream.range(from, next)
+                .mapToObj(device -> new DeviceReport(device, 0, 0, 0, false))
                 .toList();
         return rows.isEmpty() ? null : selection.of(rows, from);
     }

@@ -26,7 +26,7 @@ public final class InitTool implements ToolProvider {
 
     @Override
     public int run(PrintWriter out, PrintWriter err, String... arguments) {
-        var unused = new Drafting(session, Path.of(arguments[0]), out)
+        var unused = new DraftWriter(session, Path.of(arguments[0]), out)
                 .run(Stream.of(arguments).skip(2).map(Path::of).toList(), Boolean.parseBoolean(arguments[1]));
         return 0;
     }

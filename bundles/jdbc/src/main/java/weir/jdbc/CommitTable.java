@@ -20,13 +20,13 @@ record CommitTable(String quoted, String writer, String commits) {
     private static final String NO_RIGHT = "42501";
 
     /** Finds or creates it beside a sink's table, with a row for that sink. Empty if the user lacks a right for that. */
-    static Optional<CommitTable> open(Connection connection, TableName beside, Progress progress) throws SQLException {
+    static Optional<CommitTable> open(Connection connection, TableName beside, CommitProgress progress) throws SQLException {
         TableName name = beside.sibling(NAME);
         String mark = TableName.markOf(connection);
         var table =
                 new CommitTable(name.quoted(mark), TableName.quote("writer", mark), TableName.quote("commits", mark));
         try {
-            Target.createIfAbsent(connection, name, COLUMNS, List.of("writer"));
+            TargetTable.createIfAbsent(connection, name, COLUMNS, List.of("writer"));
             if (table.read(connection, progress).isEmpty()) {
                 table.insert(connection, progress);
             }
@@ -42,7 +42,7 @@ record CommitTable(String quoted, String writer, String commits) {
     }
 
     /** It waits for a commit that is still under way, since that has the row locked. */
-    OptionalLong read(Connection connection, Progress progress) throws SQLException {
+    OptionalLong read(Connection connection, CommitProgress progress) throws SQLException {
         try (PreparedStatement select = connection.prepareStatement(
                 "SELECT " + commits + " FROM " + quoted + " WHERE " + writer + " = ? FOR UPDATE")) {
             select.setString(1, progress.writer());
@@ -52,18 +52,18 @@ record CommitTable(String quoted, String writer, String commits) {
         }
     }
 
-    void write(Connection connection, Progress progress) throws SQLException {
+    void write(Connection connection, CommitProgress progress) throws SQLException {
         if (execute(connection, "UPDATE " + quoted + " SET " + commits + " = ? WHERE " + writer + " = ?", progress)
                 == 0) {
             insert(connection, progress);
         }
     }
 
-    private void insert(Connection connection, Progress progress) throws SQLException {
+    private void insert(Connection connection, CommitProgress progress) throws SQLException {
         execute(connection, "INSERT INTO " + quoted + " (" + commits + ", " + writer + ") VALUES (?, ?)", progress);
     }
 
-    private static int execute(Connection connection, String command, Progress progress) throws SQLException {
+    private static int execute(Connection connection, String command, CommitProgress progress) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(command)) {
             statement.setLong(1, progress.commits());
             statement.setString(2, progress.writer());

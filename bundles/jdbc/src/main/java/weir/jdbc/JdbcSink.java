@@ -27,18 +27,18 @@ final class JdbcSink implements Sink {
     private final Schema schema;
     private final TableName table;
     private final List<String> key;
-    private final Line line;
+    private final LazyConnection line;
     private final List<Batch> pending = new ArrayList<>();
-    private final Database database;
+    private final DatabaseLogin database;
     private final String title;
-    private Progress progress = Progress.start();
+    private CommitProgress progress = CommitProgress.start();
     private @Nullable CommitTable commitTable;
-    private @Nullable Transaction transaction;
+    private @Nullable TransactionWriter transaction;
 
     /** Whether a commit was asked for, and not answered. */
     private boolean inDoubt;
 
-    JdbcSink(Endpoint endpoint, Database database, Schema schema) {
+    JdbcSink(Endpoint endpoint, DatabaseLogin database, Schema schema) {
         this.endpoint = endpoint;
         this.schema = schema;
         this.database = database;
@@ -60,28 +60,28 @@ final class JdbcSink implements Sink {
                         .distinct()
                         .toList();
         title = endpoint.name() + " cannot write to the table " + table;
-        line = new Line(database, title, Line.PASSING_STATES_OF_WRITES);
+        line = new LazyConnection(database, title, LazyConnection.PASSING_STATES_OF_WRITES);
     }
 
     @Override
     public void open() throws IOException {
-        var unused = connect(Progress.start(), true);
+        var unused = connect(CommitProgress.start(), true);
     }
 
     /** A table that has gone while rows waited for it may only have been renamed, so none is created in its place. */
     @Override
     public int recover(byte[] prepared) throws IOException {
-        return connect(Progress.of(prepared), prepared.length == 0);
+        return connect(CommitProgress.of(prepared), prepared.length == 0);
     }
 
     @Override
     public void resume(byte[] prepared) throws IOException {
-        var unused = connect(Progress.of(prepared), true);
+        var unused = connect(CommitProgress.of(prepared), true);
     }
 
     @Override
     public int takeOver(byte[] prepared) throws IOException {
-        return connect(Progress.of(prepared), true);
+        return connect(CommitProgress.of(prepared), true);
     }
 
     /** A live query's rows go to the database at once, to learn whether it takes them. */
@@ -132,12 +132,12 @@ final class JdbcSink implements Sink {
     }
 
     /** Gives how many commits stand beyond those that are known. */
-    private int connect(Progress known, boolean mayCreate) throws IOException {
+    private int connect(CommitProgress known, boolean mayCreate) throws IOException {
         endpoint.persist(() -> line.run((connection, fresh) -> {
             if (mayCreate) {
-                Target.createIfAbsent(connection, table, schema, key);
+                TargetTable.createIfAbsent(connection, table, schema, key);
             }
-            var unused = Target.of(connection, table, schema, key, endpoint.zone());
+            var unused = TargetTable.of(connection, table, schema, key, endpoint.zone());
             commitTable = key.isEmpty() && endpoint.isDurable()
                     ? CommitTable.open(connection, table, known).orElse(null)
                     : null;
@@ -147,26 +147,26 @@ final class JdbcSink implements Sink {
         return Math.toIntExact(progress.commits() - known.commits());
     }
 
-    private long commitsThatStand(Connection connection, Progress known) throws SQLException {
+    private long commitsThatStand(Connection connection, CommitProgress known) throws SQLException {
         long recorded =
                 commitTable == null ? 0 : commitTable.read(connection, known).orElse(0);
         boolean oneMore = database.isPostgreSql()
                 && !known.transaction().isEmpty()
-                && PostgreSql.isCommitted(connection, known.transaction());
+                && PostgresDialect.isCommitted(connection, known.transaction());
         connection.rollback();
         return Math.max(recorded, known.commits() + (oneMore ? 1 : 0));
     }
 
     /** The open transaction, with all the rows since the last commit. */
-    private Transaction begun(Connection connection, boolean fresh) throws SQLException {
-        Transaction open = fresh ? null : transaction;
+    private TransactionWriter begun(Connection connection, boolean fresh) throws SQLException {
+        TransactionWriter open = fresh ? null : transaction;
         if (open == null) {
-            open = new Transaction(
-                    Target.of(connection, table, schema, key, endpoint.zone()),
+            open = new TransactionWriter(
+                    TargetTable.of(connection, table, schema, key, endpoint.zone()),
                     key.stream().map(schema::indexOf).toList(),
                     database.isPostgreSql());
             if (endpoint.isLiveSink() && database.isPostgreSql()) {
-                PostgreSql.checkConstraintsAtOnce(connection);
+                PostgresDialect.checkConstraintsAtOnce(connection);
             }
             Optional<SQLException> refusal = pending.isEmpty() ? Optional.empty() : open.write(List.copyOf(pending));
             if (refusal.isPresent()) {
@@ -203,11 +203,11 @@ final class JdbcSink implements Sink {
             return "";
         }
         if (database.isPostgreSql()) {
-            PostgreSql.limitWaitForCommit(connection);
+            PostgresDialect.limitWaitForCommit(connection);
         }
         if (commitTable != null) {
             commitTable.write(connection, progress.at(progress.commits() + 1));
         }
-        return commitTable == null && database.isPostgreSql() ? PostgreSql.transaction(connection) : "";
+        return commitTable == null && database.isPostgreSql() ? PostgresDialect.transaction(connection) : "";
     }
 }

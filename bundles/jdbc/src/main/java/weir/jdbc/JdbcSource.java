@@ -32,15 +32,15 @@ import weir.api.syntax.ColumnDefinition;
 final class JdbcSource implements Source {
     private final Endpoint endpoint;
     private final Metadata metadata;
-    private final List<Reading> readings;
+    private final List<JdbcValueReader> readings;
     private final @Nullable TableName table;
     private final String origin;
-    private final Line line;
-    private @Nullable Cursor cursor;
+    private final LazyConnection line;
+    private @Nullable JdbcCursor cursor;
     private byte[] fingerprint = {};
     private long given;
 
-    JdbcSource(Endpoint endpoint, Database database, List<ColumnDefinition.Read> columns) {
+    JdbcSource(Endpoint endpoint, DatabaseLogin database, List<ColumnDefinition.Read> columns) {
         this.endpoint = endpoint;
         Options options = endpoint.options();
         if (options.has(TABLE) == options.has(QUERY)) {
@@ -50,9 +50,9 @@ final class JdbcSource implements Source {
         origin = table == null ? "the query of " + endpoint.name() : "the table " + table;
         metadata = new Metadata(columns, Map.of(), endpoint.clock());
         readings = metadata.others().stream()
-                .map(column -> new Reading(endpoint, column))
+                .map(column -> new JdbcValueReader(endpoint, column))
                 .toList();
-        line = new Line(database, "cannot read " + origin, Line.PASSING_STATES);
+        line = new LazyConnection(database, "cannot read " + origin, LazyConnection.PASSING_STATES);
     }
 
     @Override
@@ -77,7 +77,7 @@ final class JdbcSource implements Source {
     public @Nullable Records read(int most) throws IOException {
         var rows = new ArrayList<@Nullable String[]>();
         endpoint.persist(() -> rows.addAll(line.run((connection, fresh) -> {
-            Cursor open = fresh ? ask(connection) : Objects.requireNonNull(cursor);
+            JdbcCursor open = fresh ? ask(connection) : Objects.requireNonNull(cursor);
             List<@Nullable String[]> next = open.read(most);
             fingerprint = open.fingerprint();
             return next;
@@ -95,12 +95,12 @@ final class JdbcSource implements Source {
         line.close();
     }
 
-    private Cursor ask(Connection connection) throws SQLException {
+    private JdbcCursor ask(Connection connection) throws SQLException {
         String query = table == null
                 ? endpoint.options().text(QUERY)
                 : "SELECT * FROM " + table.quoted(TableName.markOf(connection));
-        var asked = new Cursor(
-                connection, query, origin, readings.stream().map(Reading::names).toList());
+        var asked = new JdbcCursor(
+                connection, query, origin, readings.stream().map(JdbcValueReader::names).toList());
         asked.skip(given);
         if (given > 0 && !Arrays.equals(asked.fingerprint(), fingerprint)) {
             throw new RunException("the connection was lost while " + origin + " was being read, and its first " + given

@@ -30,7 +30,7 @@ public final class JdbcTransport implements Transport {
     static final Parameter QUERY = Parameter.optional(
             "query", Parameter.Kind.TEXT, "a query in the database's own SQL, to read instead of a table");
 
-    private final Drivers drivers = new Drivers();
+    private final JdbcDrivers drivers = new JdbcDrivers();
 
     @Override
     public Description describe() {
@@ -71,9 +71,9 @@ public final class JdbcTransport implements Transport {
         drivers.release();
     }
 
-    private Database database(Endpoint endpoint) {
+    private DatabaseLogin database(Endpoint endpoint) {
         refuse(endpoint, "format", "a database's rows have no format");
-        return new Database(endpoint, drivers);
+        return new DatabaseLogin(endpoint, drivers);
     }
 
     private static void refuse(Endpoint endpoint, String option, String reason) {

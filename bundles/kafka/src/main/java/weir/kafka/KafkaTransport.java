@@ -11,9 +11,9 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.kafka.client.Address;
-import weir.kafka.client.Clients;
-import weir.kafka.client.Role;
+import weir.kafka.client.TopicAddress;
+import weir.kafka.client.KafkaClientFactory;
+import weir.kafka.client.ClientRole;
 import weir.kafka.sink.TopicSink;
 import weir.kafka.source.TopicReceiver;
 
@@ -31,8 +31,8 @@ public final class KafkaTransport implements Transport {
         return Description.of(
                 "kafka",
                 "Reads the partitions of a Kafka topic, and writes to one in transactions",
-                Address.SERVERS,
-                Address.TOPIC,
+                TopicAddress.SERVERS,
+                TopicAddress.TOPIC,
                 START,
                 Sink.KEY,
                 PROPERTIES);
@@ -42,19 +42,19 @@ public final class KafkaTransport implements Transport {
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         refuse(endpoint, Sink.KEY, "key is for sinks; a stream reads it with the column key STRING METADATA");
         boolean fromLatest = endpoint.options().text(START).equals("latest");
-        var receiver = new TopicReceiver(new Clients(endpoint, Role.READER), fromLatest, endpoint.warnings());
+        var receiver = new TopicReceiver(new KafkaClientFactory(endpoint, ClientRole.READER), fromLatest, endpoint.warnings());
         return endpoint.receiving(MESSAGE, columns, TopicReceiver.METADATA, receiver);
     }
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
         refuse(endpoint, START, "start is for streams; a sink always adds to the end of its topic");
-        return new TopicSink(endpoint, MESSAGE, schema, new Clients(endpoint, Role.WRITER));
+        return new TopicSink(endpoint, MESSAGE, schema, new KafkaClientFactory(endpoint, ClientRole.WRITER));
     }
 
     private static void refuse(Endpoint endpoint, Parameter option, String reason) {
         if (endpoint.options().has(option)) {
-            throw new ScriptException(Address.unquoted(endpoint.options().placeOf(option)), reason);
+            throw new ScriptException(TopicAddress.unquoted(endpoint.options().placeOf(option)), reason);
         }
     }
 }

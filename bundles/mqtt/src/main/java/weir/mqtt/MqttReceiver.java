@@ -20,30 +20,30 @@ final class MqttReceiver implements Receiver {
     private static final int LONGEST_BURST = 256;
 
     private final Endpoint endpoint;
-    private final Broker broker;
-    private final Filters filters;
+    private final BrokerAddress broker;
+    private final TopicFilters filters;
     private final boolean wantsRetained;
-    private final Continuity continuity = new Continuity();
+    private final MessageGapDetector continuity = new MessageGapDetector();
     private long position;
 
     MqttReceiver(Endpoint endpoint) {
         this.endpoint = endpoint;
-        broker = new Broker(endpoint);
-        filters = Filters.of(endpoint.options());
+        broker = new BrokerAddress(endpoint);
+        filters = TopicFilters.of(endpoint.options());
         wantsRetained = endpoint.options().flag(MqttTransport.RETAINED);
     }
 
     @Override
     public void receive(Mailbox mailbox) throws IOException, InterruptedException {
         String clientId = broker.text(MqttTransport.CLIENT_ID).orElseGet(this::stableId);
-        try (Link link = Link.open(broker, endpoint.name(), clientId, true)) {
+        try (MqttConnection link = MqttConnection.open(broker, endpoint.name(), clientId, true)) {
             boolean takesRetained = wantsRetained && !(continuity.hasStarted() && link.isResumed());
             continuity.connected(link.isResumed(), mailbox);
             Future<int[]> subscription = link.subscribe(filters.all());
             boolean subscribed = false;
             var probe = new QueueProbe(link);
             while (true) {
-                Message message = link.poll();
+                ReceivedMessage message = link.poll();
                 probe.polled(message == null ? 0 : takeBurst(message, link, takesRetained, mailbox));
                 if (subscribed && continuity.awaitsEmptyQueue() && probe.findsEmpty()) {
                     continuity.queueWasEmpty(mailbox);
@@ -63,23 +63,23 @@ final class MqttReceiver implements Receiver {
     }
 
     /** One write to disk serves all that are at hand, since a broker sends only a few ahead of their acknowledgements. It gives their number. */
-    private int takeBurst(Message first, Link link, boolean takesRetained, Mailbox mailbox)
+    private int takeBurst(ReceivedMessage first, MqttConnection link, boolean takesRetained, Mailbox mailbox)
             throws IOException, InterruptedException {
-        var taken = new ArrayList<Message>();
-        for (Message message = first;
+        var taken = new ArrayList<ReceivedMessage>();
+        for (ReceivedMessage message = first;
                 message != null;
                 message = taken.size() < LONGEST_BURST && mailbox.hasRoom() ? link.atHand() : null) {
             take(message, takesRetained, mailbox);
             taken.add(message);
         }
         mailbox.secure();
-        for (Message message : taken) {
+        for (ReceivedMessage message : taken) {
             link.acknowledge(message);
         }
         return taken.size();
     }
 
-    private void take(Message message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {
+    private void take(ReceivedMessage message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {
         continuity.before(message, mailbox);
         if (!filters.mayMatch(message.topic())) {
             endpoint.warnings()
@@ -122,6 +122,6 @@ final class MqttReceiver implements Receiver {
                 endpoint.name().toLowerCase(Locale.ROOT),
                 broker.text(MqttTransport.USERNAME).orElse(""),
                 filters.all().stream().sorted().collect(Collectors.joining("\n")));
-        return Link.clientId(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
+        return MqttConnection.clientId(UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
     }
 }

@@ -24,10 +24,10 @@ final class MqttSink implements Sink {
 
     private final Endpoint endpoint;
     private final Schema schema;
-    private final Broker broker;
+    private final BrokerAddress broker;
     private final TopicTemplate topic;
     private final Deque<Letter> pending = new ArrayDeque<>();
-    private @Nullable Link link;
+    private @Nullable MqttConnection link;
 
     /** How many rows of the batch at hand have arrived. */
     private int acknowledged;
@@ -44,7 +44,7 @@ final class MqttSink implements Sink {
     MqttSink(Endpoint endpoint, Schema schema) {
         this.endpoint = endpoint;
         this.schema = schema;
-        broker = new Broker(endpoint);
+        broker = new BrokerAddress(endpoint);
         topic = new TopicTemplate(endpoint, schema);
         List<Column> none =
                 schema.types().stream().map(type -> Column.of(type, List.of())).toList();
@@ -96,18 +96,18 @@ final class MqttSink implements Sink {
 
     @Override
     public void close() throws IOException {
-        Link open = link;
+        MqttConnection open = link;
         link = null;
         if (open != null) {
             open.close();
         }
     }
 
-    private Link connected() throws IOException, InterruptedException {
+    private MqttConnection connected() throws IOException, InterruptedException {
         if (link == null || link.isLost()) {
             close();
-            String clientId = broker.text(MqttTransport.CLIENT_ID).orElseGet(() -> Link.clientId(UUID.randomUUID()));
-            link = Link.open(broker, endpoint.name(), clientId, false);
+            String clientId = broker.text(MqttTransport.CLIENT_ID).orElseGet(() -> MqttConnection.clientId(UUID.randomUUID()));
+            link = MqttConnection.open(broker, endpoint.name(), clientId, false);
         }
         return link;
     }
@@ -131,7 +131,7 @@ final class MqttSink implements Sink {
     /** A broker hangs up on a message that is too large, and gives no reason. It shows by doing so each time, and yet answering. */
     private void publishAlone() throws IOException, InterruptedException {
         Letter letter = pending.element();
-        Link open = connected();
+        MqttConnection open = connected();
         for (int tries = 0; tries < TRIES_OF_LARGE_MESSAGE; tries++) {
             try {
                 open.await(open.publish(letter.topic, letter.payload));
@@ -151,7 +151,7 @@ final class MqttSink implements Sink {
 
     /** Publishes the first messages, up to one that is larger than any before. */
     private void publishTogether() throws IOException, InterruptedException {
-        Link open = connected();
+        MqttConnection open = connected();
         var inFlight = new ArrayDeque<Future<?>>();
         Iterator<Letter> unsent = pending.stream()
                 .takeWhile(letter -> letter.size() <= largest)

@@ -16,7 +16,7 @@ final class QueueProbe {
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final Link link;
+    private final MqttConnection link;
     private long acknowledged;
     private int quietPolls;
     private int clearTrips;
@@ -24,7 +24,7 @@ final class QueueProbe {
     private long acknowledgedBeforeTrip;
     private long tripStart = System.nanoTime() - PAUSE_NANOS;
 
-    QueueProbe(Link link) {
+    QueueProbe(MqttConnection link) {
         this.link = link;
     }
 

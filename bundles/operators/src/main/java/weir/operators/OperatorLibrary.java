@@ -19,15 +19,15 @@ import weir.operators.optimiser.ShedEarly;
 import weir.operators.optimiser.SkipReordering;
 import weir.operators.optimiser.SliceAggregates;
 import weir.operators.rank.RankKind;
-import weir.operators.simple.DroppedKind;
+import weir.operators.simple.DroppedRowsKind;
 import weir.operators.simple.FilterKind;
 import weir.operators.simple.LagKind;
 import weir.operators.simple.OneRowKind;
 import weir.operators.simple.ProjectKind;
-import weir.operators.simple.ReorderKind;
-import weir.operators.simple.StampKind;
+import weir.operators.simple.TimeSortKind;
+import weir.operators.simple.EventTimeColumnKind;
 import weir.operators.simple.UnionKind;
-import weir.operators.window.WindowingKind;
+import weir.operators.window.WindowStepKind;
 
 /** The stock operators and rewrites. Each becomes a plug-in of its own, which another of the same name can replace. */
 @Component(service = Library.class)
@@ -37,13 +37,13 @@ public final class OperatorLibrary implements Library {
         return List.of(
                 new FilterKind(),
                 new ProjectKind(),
-                new ReorderKind(),
+                new TimeSortKind(),
                 new UnionKind(),
                 new LagKind(),
-                new DroppedKind(),
+                new DroppedRowsKind(),
                 new OneRowKind(),
-                new StampKind(),
-                new WindowingKind(),
+                new EventTimeColumnKind(),
+                new WindowStepKind(),
                 new AggregateKind(),
                 new JoinKind(),
                 new RankKind(),

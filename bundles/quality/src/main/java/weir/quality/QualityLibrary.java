@@ -12,15 +12,15 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.quality.dqv.DqvFormat;
-import weir.quality.kinds.StockKinds;
+import weir.quality.kinds.StockMetricKinds;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.QualityDeclaration;
 import weir.quality.plan.AddQualityAttributes;
 import weir.quality.plan.AttributeMacro;
 import weir.quality.plan.ErrorMacro;
-import weir.quality.plan.MetricsKind;
-import weir.quality.plan.Note;
-import weir.quality.plan.WorstReason;
+import weir.quality.plan.MetricsTableKind;
+import weir.quality.plan.QualityAnnotation;
+import weir.quality.plan.WorstReasonAggregate;
 import weir.quality.rules.RulesStep;
 import weir.quality.steps.AgeStep;
 import weir.quality.steps.ComputedStep;
@@ -53,9 +53,9 @@ public final class QualityLibrary implements Library {
                 ErrorMacro.ERROR_BOUND,
                 ErrorMacro.STANDARD_ERROR,
                 new AddQualityAttributes(),
-                new WorstReason(),
-                new Note.Kind(),
-                new MetricsKind(),
+                new WorstReasonAggregate(),
+                new QualityAnnotation.Kind(),
+                new MetricsTableKind(),
                 new ComputedStep(),
                 new VariationStep(),
                 new JumpStep(),
@@ -68,7 +68,7 @@ public final class QualityLibrary implements Library {
 
     private List<MetricKind> kinds() {
         var ranked = new ArrayList<Map.Entry<MetricKind, Integer>>();
-        StockKinds.all().forEach(kind -> ranked.add(Map.entry(kind, 0)));
+        StockMetricKinds.all().forEach(kind -> ranked.add(Map.entry(kind, 0)));
         rankings.forEach((kind, ranking) -> ranked.add(Map.entry(kind, ranking)));
         ranked.sort(Map.Entry.comparingByValue());
         var byClass = new LinkedHashMap<String, MetricKind>();

@@ -11,6 +11,6 @@ public final class ShedderLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         return List.of(
-                new RandomShedder(), new SemanticShedder(), new WindowShedder(), new RoundRobin(), new ByUtility());
+                new RandomShedder(), new SemanticShedder(), new WindowShedder(), new RoundRobinPolicy(), new UtilitySchedulingPolicy());
     }
 }

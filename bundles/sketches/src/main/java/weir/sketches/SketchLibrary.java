@@ -11,7 +11,7 @@ import weir.api.plugin.Plugin;
 public final class SketchLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
-        return Stream.of(CountDistinct.aggregates(), Quantile.aggregates(), TopK.aggregates(), Sample.aggregates())
+        return Stream.of(ApproxCountDistinct.aggregates(), ApproxQuantile.aggregates(), ApproxTopK.aggregates(), ReservoirSample.aggregates())
                 .<Plugin>flatMap(List::stream)
                 .toList();
     }

@@ -6,15 +6,15 @@ import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.uncertainty.declare.Distribution;
+import weir.uncertainty.declare.DistributionFunctions;
 import weir.uncertainty.declare.UncertaintyDeclaration;
-import weir.uncertainty.functions.DeclaredLaw;
-import weir.uncertainty.functions.FirstMatch;
-import weir.uncertainty.functions.Likeliest;
-import weir.uncertainty.functions.Reading;
-import weir.uncertainty.functions.Total;
+import weir.uncertainty.functions.DeclaredDistribution;
+import weir.uncertainty.functions.SingleMatchCheck;
+import weir.uncertainty.functions.MostLikelyValue;
+import weir.uncertainty.functions.ProbabilityFunction;
+import weir.uncertainty.functions.DistributionSumAggregate;
 import weir.uncertainty.plan.AddUncertainty;
-import weir.uncertainty.plan.Ask;
+import weir.uncertainty.plan.UncertaintyMacro;
 
 /** Publishes the bundle's plug-ins. */
 @Component(service = Library.class)
@@ -22,12 +22,12 @@ public final class UncertaintyLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         var plugins = new ArrayList<Plugin>(
-                List.of(new UncertaintyDeclaration(), new AddUncertainty(), FirstMatch.CHECK, Likeliest.PICK));
-        Collections.addAll(plugins, Distribution.values());
-        Collections.addAll(plugins, Ask.values());
-        Collections.addAll(plugins, DeclaredLaw.values());
-        Collections.addAll(plugins, Reading.values());
-        Collections.addAll(plugins, Total.values());
+                List.of(new UncertaintyDeclaration(), new AddUncertainty(), SingleMatchCheck.CHECK, MostLikelyValue.PICK));
+        Collections.addAll(plugins, DistributionFunctions.values());
+        Collections.addAll(plugins, UncertaintyMacro.values());
+        Collections.addAll(plugins, DeclaredDistribution.values());
+        Collections.addAll(plugins, ProbabilityFunction.values());
+        Collections.addAll(plugins, DistributionSumAggregate.values());
         return List.copyOf(plugins);
     }
 }

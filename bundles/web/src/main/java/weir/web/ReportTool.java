@@ -10,17 +10,17 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import weir.api.problem.RunException;
-import weir.web.view.Page;
-import weir.web.view.Report;
-import weir.web.watch.Observatory;
+import weir.web.view.HtmlPage;
+import weir.web.view.RunReport;
+import weir.web.watch.SessionMonitor;
 
 /** Lets a launcher outside the framework write the report. The arguments are its title and its file. */
 @Component(service = ToolProvider.class, property = "tool=report")
 public final class ReportTool implements ToolProvider {
-    private final Observatory observatory;
+    private final SessionMonitor observatory;
 
     @Activate
-    public ReportTool(@Reference Observatory observatory) {
+    public ReportTool(@Reference SessionMonitor observatory) {
         this.observatory = observatory;
     }
 
@@ -35,7 +35,7 @@ public final class ReportTool implements ToolProvider {
             // Files.writeString would refuse half a surrogate pair in a user's text.
             Files.write(
                     Path.of(arguments[1]),
-                    Page.of("report.js", Report.of(arguments[0], observatory))
+                    HtmlPage.of("report.js", RunReport.of(arguments[0], observatory))
                             .html()
                             .getBytes(StandardCharsets.UTF_8));
             return 0;

@@ -13,10 +13,10 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import weir.api.engine.Engine;
 import weir.api.engine.Session;
-import weir.web.http.Api;
-import weir.web.http.Exchange;
-import weir.web.http.Gate;
-import weir.web.watch.Observatory;
+import weir.web.http.HttpRoutes;
+import weir.web.http.WebExchange;
+import weir.web.http.AccessFilter;
+import weir.web.watch.SessionMonitor;
 
 /**
  * Serves the console of a session whose service has the properties {@code weir.token}, the file that holds the token, and {@code weir.folder},
@@ -26,24 +26,24 @@ import weir.web.watch.Observatory;
 public final class WebConsole extends HttpServlet {
     private static final long serialVersionUID = 1;
 
-    private final transient Gate gate;
+    private final transient AccessFilter gate;
 
     @Activate
     public WebConsole(
-            @Reference Observatory observatory,
+            @Reference SessionMonitor observatory,
             @Reference Engine engine,
             @Reference(service = Session.class, target = "(&(weir.token=*)(weir.folder=*))")
                     Map<String, Object> session)
             throws IOException {
-        gate = new Gate(
+        gate = new AccessFilter(
                 Files.readString(Path.of(String.valueOf(session.get("weir.token"))))
                         .strip(),
-                new Api(observatory, engine, Path.of(String.valueOf(session.get("weir.folder")))),
+                new HttpRoutes(observatory, engine, Path.of(String.valueOf(session.get("weir.folder")))),
                 observatory::isHealthy);
     }
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        gate.serve(new Exchange(request, response));
+        gate.serve(new WebExchange(request, response));
     }
 }

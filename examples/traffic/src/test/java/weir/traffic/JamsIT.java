@@ -21,7 +21,7 @@ class JamsIT {
 
     @Test
     void theChanceOfAJamIsThatOfSimulatedSpeedometers() throws IOException, InterruptedException {
-        Map<List<Object>, Object> reported = Scripts.rowsOf("jams.cql").stream()
+        Map<List<Object>, Object> reported = ExampleScripts.rowsOf("jams.cql").stream()
                 .collect(Collectors.toMap(row -> row.subList(0, 2), row -> row.get(5)));
         var random = new SplittableRandom(1);
         Map<List<Object>, List<Double>> speeds = speedsByWindowAndSection();

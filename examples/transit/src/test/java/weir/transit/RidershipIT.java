@@ -78,7 +78,7 @@ class RidershipIT {
 
     @Test
     void aCountIsTrustedOnlyIfThatManyPeopleReallyBoarded() {
-        List<Morning.Scan> boardings = Morning.boardings();
+        List<GeneratedMorning.Scan> boardings = GeneratedMorning.boardings();
 
         assertThat(csv.lines().skip(1).map(line -> line.split(",", -1)))
                 .hasSize(16)

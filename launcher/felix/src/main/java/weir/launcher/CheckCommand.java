@@ -8,7 +8,7 @@ import weir.launcher.felix.EmbeddedWeir;
 
 @Command(name = "check", description = "Find every error that shows without reading rows.")
 final class CheckCommand extends ScriptCommand {
-    CheckCommand(Console console) {
+    CheckCommand(StandardStreams console) {
         super(console);
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Option;
-import weir.launcher.felix.Distribution;
+import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
 /** A command that needs an engine. However the process ends, Ctrl-C included, the engine is stopped and its cache deleted. */
@@ -24,12 +24,12 @@ abstract class EngineCommand implements Callable<Integer> {
     @Option(names = "--bundle", paramLabel = "JAR", description = "One more bundle to install.")
     List<Path> bundles = new ArrayList<>();
 
-    final Console console;
+    final StandardStreams console;
 
     /** What to close at the exit, latest first. */
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
-    EngineCommand(Console console) {
+    EngineCommand(StandardStreams console) {
         this.console = console;
     }
 
@@ -38,7 +38,7 @@ abstract class EngineCommand implements Callable<Integer> {
         return true;
     }
 
-    final EmbeddedWeir start(Distribution distribution, Map<String, String> properties) {
+    final EmbeddedWeir start(DistributionFolder distribution, Map<String, String> properties) {
         var all = new HashMap<>(properties);
         all.put("felix.log.level", console.isVerbose() ? "2" : "0");
         all.put("ds.log.enabled", String.valueOf(console.isVerbose()));

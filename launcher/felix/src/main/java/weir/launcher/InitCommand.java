@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import weir.api.engine.Session;
-import weir.launcher.felix.Distribution;
+import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
 @Command(name = "init", description = "Draft a script, a roster and an ontology from sample data.")
@@ -32,13 +32,13 @@ final class InitCommand extends EngineCommand {
     @Option(names = "--force", description = "Replace an earlier draft.")
     boolean force;
 
-    InitCommand(Console console) {
+    InitCommand(StandardStreams console) {
         super(console);
     }
 
     @Override
     public Integer call() {
-        Distribution distribution = Distribution.locate();
+        DistributionFolder distribution = DistributionFolder.locate();
         EmbeddedWeir weir = start(distribution, Map.of());
         weir.install(distribution.bundlesOf("init"));
         weir.publish(Session.class, closedAtExit(weir.engine().open(settings, console::tell)));

@@ -30,15 +30,15 @@ public final class Main {
         console.setVerbose(verbose);
     }
 
-    private final Console console;
+    private final StandardStreams console;
 
-    private Main(Console console) {
+    private Main(StandardStreams console) {
         this.console = console;
     }
 
     public static void main(String[] arguments) {
-        SilentLibraries.install();
-        var console = Console.ofProcess();
+        SilentLoggingConfiguration.install();
+        var console = StandardStreams.ofProcess();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
             int status = console.report(failure);
             console.exit(status);
@@ -46,7 +46,7 @@ public final class Main {
         console.exit(commandLine(console).execute(arguments));
     }
 
-    private static CommandLine commandLine(Console console) {
+    private static CommandLine commandLine(StandardStreams console) {
         var commands = new CommandLine(new Main(console))
                 .addSubcommand(new InitCommand(console))
                 .addSubcommand(new RunCommand(console))

@@ -12,10 +12,10 @@ final class ProgressBar implements AutoCloseable {
     private static final long FRAME_MILLISECONDS = 200;
     private static final int WIDTH = 24;
 
-    private final Console console;
+    private final StandardStreams console;
     private final Thread painter;
 
-    ProgressBar(Job job, Console console) {
+    ProgressBar(Job job, StandardStreams console) {
         this.console = console;
         painter = new Thread(() -> paint(job), "weir-progress");
         painter.setDaemon(true);

@@ -8,10 +8,10 @@ import weir.api.problem.RunException;
 
 /** Standard output, which remembers why it could not be written. */
 final class ResultStream extends OutputStream {
-    private final Console console;
+    private final StandardStreams console;
     private volatile @Nullable IOException failure;
 
-    ResultStream(Console console) {
+    ResultStream(StandardStreams console) {
         this.console = console;
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import weir.api.cluster.Sharder;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.LossSummary;
@@ -21,10 +21,10 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Script;
-import weir.launcher.cluster.Placement;
+import weir.launcher.cluster.ClusterTarget;
 import weir.launcher.cluster.SavedQueries;
-import weir.launcher.cluster.Submission;
-import weir.launcher.felix.Distribution;
+import weir.launcher.cluster.ClusterSubmission;
+import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
 @Command(name = "run", description = "Run a script until its inputs end.")
@@ -58,7 +58,7 @@ final class RunCommand extends ScriptCommand {
 
     private @Nullable ReportFile report;
 
-    RunCommand(Console console) {
+    RunCommand(StandardStreams console) {
         super(console);
     }
 
@@ -96,7 +96,7 @@ final class RunCommand extends ScriptCommand {
         } catch (ScriptException refusedNow) {
             return asVersion1(saved, weir, script, paths).orElseThrow(() -> refusedNow);
         }
-        return saved.areAmong(job.queries(), weir.service(Sharder.class))
+        return saved.areAmong(job.queries(), weir.service(ClusterPlanner.class))
                 ? job
                 : asVersion1(saved, weir, script, paths).orElse(job);
     }
@@ -112,7 +112,7 @@ final class RunCommand extends ScriptCommand {
         } catch (ScriptException refusedThen) {
             return Optional.empty();
         }
-        if (!saved.areAmong(job.queries(), weir.service(Sharder.class))) {
+        if (!saved.areAmong(job.queries(), weir.service(ClusterPlanner.class))) {
             return Optional.empty();
         }
         console.hideSecretsOf(session);
@@ -164,7 +164,7 @@ final class RunCommand extends ScriptCommand {
                 }
             }
         }
-        Placement placement = cluster.placement().orElse(null);
+        ClusterTarget placement = cluster.placement().orElse(null);
         LossSummary.of(placement == null ? runHere(job) : runOn(placement, weir, script, job))
                 .forEach(console::tell);
         LossSummary.ofQueries(job.queries()).forEach(console::tell);
@@ -185,16 +185,16 @@ final class RunCommand extends ScriptCommand {
         return job.intakes();
     }
 
-    private List<Job.Intake> runOn(Placement placement, EmbeddedWeir weir, Script script, Job job) {
+    private List<Job.Intake> runOn(ClusterTarget placement, EmbeddedWeir weir, Script script, Job job) {
 
         List<Query> wanted = job.queries().stream()
                 .filter(query -> !query.status().state().isFinal())
                 .toList();
-        var submission = new Submission(
+        var submission = new ClusterSubmission(
                 script.name(),
                 wanted,
-                weir.service(Sharder.class),
-                Distribution.locate(),
+                weir.service(ClusterPlanner.class),
+                DistributionFolder.locate(),
                 bundles,
                 placement,
                 data,

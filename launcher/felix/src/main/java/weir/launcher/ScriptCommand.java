@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import weir.api.cluster.Division;
-import weir.api.cluster.Sharder;
+import weir.api.cluster.ClusterQuery;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
@@ -19,8 +19,8 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.launcher.cluster.Divisions;
-import weir.launcher.felix.Distribution;
+import weir.launcher.cluster.ClusterQueries;
+import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
 /** A command that plans one script, and then does something with its job. */
@@ -44,7 +44,7 @@ abstract class ScriptCommand extends EngineCommand {
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
 
-    ScriptCommand(Console console) {
+    ScriptCommand(StandardStreams console) {
         super(console);
     }
 
@@ -60,16 +60,16 @@ abstract class ScriptCommand extends EngineCommand {
     public final Integer call() throws InterruptedException {
         Script script = script();
         console.reserveOutput();
-        EmbeddedWeir weir = start(Distribution.locate(), Map.of());
+        EmbeddedWeir weir = start(DistributionFolder.locate(), Map.of());
         Session session = closedAtExit(open(weir.engine()));
         console.hideSecretsOf(session);
         return use(weir, script, prepare(weir, session, script, absoluteInputs()));
     }
 
     /** Lays the queries out for a cluster, if one is asked for, which refuses those that cannot run there. */
-    final Optional<List<Division>> divide(EmbeddedWeir weir, Job job) {
+    final Optional<List<ClusterQuery>> divide(EmbeddedWeir weir, Job job) {
         return cluster.placement()
-                .map(placement -> Divisions.of(job.queries(), weir.service(Sharder.class), placement.shardsOrUsual()));
+                .map(placement -> ClusterQueries.of(job.queries(), weir.service(ClusterPlanner.class), placement.shardsOrUsual()));
     }
 
     Session open(Engine engine) {

@@ -26,7 +26,7 @@ final class ServeCommand extends ToolCommand {
     @Mixin
     WebOptions web = new WebOptions();
 
-    ServeCommand(Console console) {
+    ServeCommand(StandardStreams console) {
         super(console);
     }
 

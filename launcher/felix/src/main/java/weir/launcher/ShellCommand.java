@@ -18,7 +18,7 @@ final class ShellCommand extends ToolCommand {
     @Nullable
     Path data;
 
-    ShellCommand(Console console) {
+    ShellCommand(StandardStreams console) {
         super(console);
     }
 

@@ -47,7 +47,7 @@ final class WebOptions {
     /** @param properties those that make the framework's Jetty listen there */
     record Listener(String url, Map<String, String> properties) {}
 
-    Optional<Listener> listener(Console console) {
+    Optional<Listener> listener(StandardStreams console) {
         if ("off".equals(address)) {
             return Optional.empty();
         }

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
-import weir.flink.task.Engines;
-import weir.launcher.cluster.Submission;
+import weir.flink.task.JobEngines;
+import weir.launcher.cluster.ClusterSubmission;
 
 /** Flink's own small cluster in this process, on loopback. If a task fails there, so has the machine, and nothing is restarted. */
-final class EmbeddedCluster implements Cluster {
+final class EmbeddedCluster implements FlinkCluster {
     private String lent = "";
 
     @Override
@@ -19,8 +19,8 @@ final class EmbeddedCluster implements Cluster {
     }
 
     @Override
-    public Configuration prepare(String job, Submission submission, int parallelism, Path scratch) {
-        Engines.lend(job, submission.sharder());
+    public Configuration prepare(String job, ClusterSubmission submission, int parallelism, Path scratch) {
+        JobEngines.lend(job, submission.sharder());
         lent = job;
         var settings = new HashMap<>(Map.of(
                 "execution.target",
@@ -62,6 +62,6 @@ final class EmbeddedCluster implements Cluster {
 
     @Override
     public void close() {
-        Engines.release(lent);
+        JobEngines.release(lent);
     }
 }

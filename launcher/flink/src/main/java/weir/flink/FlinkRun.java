@@ -15,10 +15,10 @@ import java.util.function.Consumer;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.jspecify.annotations.Nullable;
-import weir.api.cluster.Division;
+import weir.api.cluster.ClusterQuery;
 import weir.api.engine.Job;
 import weir.api.problem.RunException;
-import weir.flink.task.Letter;
+import weir.flink.task.AddressedMessage;
 import weir.launcher.cluster.ClusterRunner;
 
 /** A job that Flink runs. */
@@ -27,16 +27,16 @@ public final class FlinkRun implements ClusterRunner.Run {
 
     private final JobClient job;
     private final Iterator<byte[]> letters;
-    private final List<Division> divisions;
-    private final Recovery recovery;
+    private final List<ClusterQuery> divisions;
+    private final RecoverySettings recovery;
     private final Consumer<String> messages;
     private final Runnable cleanUp;
-    private final Set<Division> wanted;
-    private final LastWarnings lastWarnings;
+    private final Set<ClusterQuery> wanted;
+    private final FinalCommitWarnings lastWarnings;
     private final CompletableFuture<Map<String, Object>> over = new CompletableFuture<>();
     private volatile boolean stopping;
 
-    FlinkRun(JobClient job, Iterator<byte[]> letters, Recovery recovery, Consumer<String> messages, Runnable cleanUp) {
+    FlinkRun(JobClient job, Iterator<byte[]> letters, RecoverySettings recovery, Consumer<String> messages, Runnable cleanUp) {
         this.job = job;
         this.letters = letters;
         divisions = recovery.divisions();
@@ -44,7 +44,7 @@ public final class FlinkRun implements ClusterRunner.Run {
         this.messages = messages;
         this.cleanUp = cleanUp;
         wanted = new HashSet<>(divisions);
-        lastWarnings = new LastWarnings(job, this::passOn);
+        lastWarnings = new FinalCommitWarnings(job, this::passOn);
     }
 
     @Override
@@ -57,7 +57,7 @@ public final class FlinkRun implements ClusterRunner.Run {
             lastWarnings.takeFrom(figures);
             end(null);
         } catch (ExecutionException | IOException | InterruptedException | RuntimeException failure) {
-            end(stopping ? null : Failures.explain(failure, recovery.origin()));
+            end(stopping ? null : FlinkErrorMessages.explain(failure, recovery.origin()));
         } finally {
             lastWarnings.close();
             cleanUp.run();
@@ -75,7 +75,7 @@ public final class FlinkRun implements ClusterRunner.Run {
         boolean inputsEnded = false;
         while (letters.hasNext()) {
             byte[] letter = letters.next();
-            inputsEnded = Letter.isLast(letter);
+            inputsEnded = AddressedMessage.isLast(letter);
             if (inputsEnded) {
                 lastWarnings.expect();
             } else if (!passOn(letter)) {
@@ -89,8 +89,8 @@ public final class FlinkRun implements ClusterRunner.Run {
 
     /** Gives whether any query is still wanted. */
     private synchronized boolean passOn(byte[] letter) {
-        Division division = divisions.get(Letter.query(letter));
-        if (wanted.contains(division) && !division.receive(Letter.parcel(letter))) {
+        ClusterQuery division = divisions.get(AddressedMessage.query(letter));
+        if (wanted.contains(division) && !division.receive(AddressedMessage.parcel(letter))) {
             wanted.remove(division);
         }
         return !wanted.isEmpty();
@@ -120,13 +120,13 @@ public final class FlinkRun implements ClusterRunner.Run {
         } catch (ExecutionException | TimeoutException | InterruptedException | IllegalStateException failure) {
             if (!over.isDone()) {
                 messages.accept("the job " + job.getJobID() + " may still run, since Flink did not stop it: "
-                        + Failures.rootOf(failure));
+                        + FlinkErrorMessages.rootOf(failure));
             }
         }
     }
 
     private boolean stopWithSavepoint() throws InterruptedException {
-        DataFolder data = recovery.data().orElse(null);
+        FlinkDataFolder data = recovery.data().orElse(null);
         if (data == null) {
             return false;
         }
@@ -139,7 +139,7 @@ public final class FlinkRun implements ClusterRunner.Run {
             return true;
         } catch (ExecutionException | TimeoutException failure) {
             messages.accept("no savepoint was written ("
-                    + (failure instanceof TimeoutException ? "a sink or a step holds it up" : Failures.rootOf(failure))
+                    + (failure instanceof TimeoutException ? "a sink or a step holds it up" : FlinkErrorMessages.rootOf(failure))
                     + "), so the next run goes on from the last checkpoint");
             return false;
         }

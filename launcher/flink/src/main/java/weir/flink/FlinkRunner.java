@@ -17,7 +17,7 @@ import org.apache.flink.util.IOUtils;
 import weir.api.problem.RunException;
 import weir.flink.task.FlinkVersion;
 import weir.launcher.cluster.ClusterRunner;
-import weir.launcher.cluster.Submission;
+import weir.launcher.cluster.ClusterSubmission;
 
 /** Submits queries to Flink as one job. */
 public final class FlinkRunner implements ClusterRunner {
@@ -28,10 +28,10 @@ public final class FlinkRunner implements ClusterRunner {
             "state.backend.type", "hashmap");
 
     @Override
-    public ClusterRunner.Run start(Submission submission) {
+    public ClusterRunner.Run start(ClusterSubmission submission) {
         FlinkVersion.checkOwn("the Flink in Weir's Flink part", "unpack weir-flink-VERSION.zip into an empty folder");
         try {
-            var recovery = new Recovery(submission);
+            var recovery = new RecoverySettings(submission);
             if (recovery.isFinished()) {
                 submission
                         .messages()
@@ -46,15 +46,15 @@ public final class FlinkRunner implements ClusterRunner {
         }
     }
 
-    private static FlinkRun submit(Submission submission, Recovery recovery) throws IOException {
+    private static FlinkRun submit(ClusterSubmission submission, RecoverySettings recovery) throws IOException {
         String job = recovery.job();
         String name = submission.name()
                 + recovery.data().map(data -> " in " + data.path()).orElse(" (" + job + ")");
         InetSocketAddress address = submission.placement().address();
-        Cluster cluster = address == null ? new EmbeddedCluster() : new RemoteCluster(address);
+        FlinkCluster cluster = address == null ? new EmbeddedCluster() : new RemoteCluster(address);
         int parallelism = Math.min(
                 recovery.shards(), cluster.parallelism(submission.placement().parallelism(), name));
-        DataFolder data = recovery.data().orElse(null);
+        FlinkDataFolder data = recovery.data().orElse(null);
         FileChannel lock = data == null ? null : data.lock(address == null);
         if (recovery.origin() != null) {
             submission.messages().accept(submission.name() + ": going on from " + recovery.origin());
@@ -71,7 +71,7 @@ public final class FlinkRunner implements ClusterRunner {
             var flink = new StreamExecutionEnvironment(settings)
                     .setParallelism(parallelism)
                     .setMaxParallelism(recovery.shards());
-            CollectResultIterator<byte[]> letters = Pipeline.draw(flink, submission.queries(), recovery);
+            CollectResultIterator<byte[]> letters = FlinkJobBuilder.draw(flink, submission.queries(), recovery);
             recovery.noteStart();
             JobClient client = flink.executeAsync(name);
             letters.setJobClient(client);
@@ -82,7 +82,7 @@ public final class FlinkRunner implements ClusterRunner {
             return new FlinkRun(client, letters, recovery, submission.messages(), cleanUp);
         } catch (Exception failure) {
             cleanUp.run();
-            throw Failures.explain(failure, recovery.origin());
+            throw FlinkErrorMessages.explain(failure, recovery.origin());
         }
     }
 }

@@ -17,12 +17,12 @@ import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
-import weir.flink.task.Cargo;
+import weir.flink.task.JobBundlesJar;
 import weir.flink.task.FlinkVersion;
-import weir.launcher.cluster.Submission;
+import weir.launcher.cluster.ClusterSubmission;
 
 /** A session cluster that somebody else runs. */
-final class RemoteCluster implements Cluster {
+final class RemoteCluster implements FlinkCluster {
     private static final long PATIENCE_SECONDS = 20;
 
     private final String title;
@@ -56,7 +56,7 @@ final class RemoteCluster implements Cluster {
             throw otherVersion;
         } catch (Exception failure) {
             throw new RunException(
-                    "cannot reach " + title + " (" + Failures.rootOf(failure)
+                    "cannot reach " + title + " (" + FlinkErrorMessages.rootOf(failure)
                             + "); name the host and port of its REST endpoint",
                     failure);
         }
@@ -71,9 +71,9 @@ final class RemoteCluster implements Cluster {
     }
 
     @Override
-    public Configuration prepare(String job, Submission submission, int parallelism, Path scratch) throws IOException {
+    public Configuration prepare(String job, ClusterSubmission submission, int parallelism, Path scratch) throws IOException {
         Path cargo = scratch.resolve("weir-cargo.jar");
-        Cargo.pack(submission.distribution(), submission.bundles(), cargo);
+        JobBundlesJar.pack(submission.distribution(), submission.bundles(), cargo);
         var jars = new ArrayList<>(List.of(
                 cargo.toUri().toString(),
                 RemoteCluster.class
@@ -91,7 +91,7 @@ final class RemoteCluster implements Cluster {
     @Override
     public void follow(JobID job, int parallelism, Consumer<String> messages) {
         messages.accept("runs as the job " + job + " with a parallelism of " + parallelism);
-        watcher = new Thread(new Restarts(settings, job, messages), "weir-restarts");
+        watcher = new Thread(new RestartReporter(settings, job, messages), "weir-restarts");
         watcher.setDaemon(true);
         watcher.start();
     }

@@ -9,7 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import weir.benchmark.engines.Entrant;
+import weir.benchmark.engines.EngineVariant;
 import weir.benchmark.workload.Workload;
 
 /** The benchmark's command line. The engines take turns, round by round, so that a slow spell of the machine hits all. */
@@ -23,7 +23,7 @@ public final class Benchmark implements Callable<Integer> {
     List<Workload> workloads = List.copyOf(EnumSet.range(Workload.Q1, Workload.Q6));
 
     @Option(names = "--engines", split = ",", paramLabel = "ENGINE", description = "Any of ${COMPLETION-CANDIDATES}.")
-    List<Entrant> engines = List.of(Entrant.values());
+    List<EngineVariant> engines = List.of(EngineVariant.values());
 
     @Option(names = "--minutes", description = "The longest input. A minute has 600,000 events.")
     int minutes = 10;
@@ -61,10 +61,10 @@ public final class Benchmark implements Callable<Integer> {
             System.err.println("--minutes, --rounds and --passes must be at least 1, and --budget above 0");
             return ExitCode.USAGE;
         }
-        var scores = new Scores();
+        var scores = new MeasuredRates();
         int status = ExitCode.OK;
         for (int round = 0; round < rounds; round++) {
-            for (Trial trial : trials()) {
+            for (ThroughputTrial trial : trials()) {
                 try {
                     long start = System.nanoTime();
                     List<Double> rates = trial.fork(javaOptions);
@@ -73,7 +73,7 @@ public final class Benchmark implements Callable<Integer> {
                             "%s, %s: %s, in %.0f s%n",
                             trial.workload(),
                             trial.engine().title(),
-                            Markdown.spread(rates, 1e6),
+                            MarkdownTable.spread(rates, 1e6),
                             (System.nanoTime() - start) / 1e9);
                 } catch (IOException failure) {
                     scores.fail(trial.engine(), trial.workload(), String.valueOf(failure.getMessage()));
@@ -83,17 +83,17 @@ public final class Benchmark implements Callable<Integer> {
         }
         System.out.printf(
                 "Millions of events a second: median (least–most). %s%n%n%s",
-                Markdown.machine(), scores.table(workloads, engines));
+                MarkdownTable.machine(), scores.table(workloads, engines));
         return status;
     }
 
-    private List<Trial> trials() {
+    private List<ThroughputTrial> trials() {
         return workloads.stream()
                 .flatMap(workload -> engines.stream()
                         .flatMap(
                                 engine -> engine
                                         .runs(workload)
-                                        .map(run -> new Trial(engine, run, minutes, warmUp, passes, budget))
+                                        .map(run -> new ThroughputTrial(engine, run, minutes, warmUp, passes, budget))
                                         .stream()))
                 .distinct()
                 .toList();

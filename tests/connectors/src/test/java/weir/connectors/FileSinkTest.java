@@ -53,7 +53,7 @@ class FileSinkTest {
     }
 
     private Path writeTwice(String name) throws IOException {
-        Declared out = declare(name);
+        EndpointFactory out = declare(name);
         try (Sink first = out.numbers()) {
             first.open();
             commitOneAndAbandonTheNext(first, 1);
@@ -69,12 +69,12 @@ class FileSinkTest {
     }
 
     private static void commitOneAndAbandonTheNext(Sink sink, long number) throws IOException {
-        sink.write(Declared.batch(number));
+        sink.write(EndpointFactory.batch(number));
         sink.commit(sink.prepare());
-        sink.write(Declared.batch(number + 1));
+        sink.write(EndpointFactory.batch(number + 1));
     }
 
-    private Declared declare(String name) {
-        return new Declared(new FileTransport(), folder, "CREATE SINK out WITH (path = '" + name + "');");
+    private EndpointFactory declare(String name) {
+        return new EndpointFactory(new FileTransport(), folder, "CREATE SINK out WITH (path = '" + name + "');");
     }
 }

@@ -27,8 +27,8 @@ class FileTailTest {
 
     @Test
     void itWaitsForTheFileAndForTheEndOfEachLine() throws Exception {
-        Declared stream = follow("log.csv", "");
-        try (Reader tail = stream.open()) {
+        EndpointFactory stream = follow("log.csv", "");
+        try (RecordByRecordReader tail = stream.open()) {
             assertThat(tail.source.trouble()).contains("waiting for log.csv");
             assertThat(stream.warnings)
                     .singleElement()
@@ -49,7 +49,7 @@ class FileTailTest {
     @Test
     void aRenamedFileIsFinishedFirstAndEachHasItsOwnHeader() throws Exception {
         append("log.csv", "id,n\na,1\n");
-        try (Reader tail = follow("log.csv", "").open()) {
+        try (RecordByRecordReader tail = follow("log.csv", "").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
             tail.quietUntilCaughtUp();
             rename("log.csv", "log.csv.1");
@@ -65,7 +65,7 @@ class FileTailTest {
     @Test
     void aRenamedFileThatStillMatchesIsNotReadAgain() throws Exception {
         append("log.csv", "id,n\na,1\n");
-        try (Reader tail = follow("log*", "").open()) {
+        try (RecordByRecordReader tail = follow("log*", "").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
             rename("log.csv", "log.csv.1");
             append("log.csv.1", "b,2\n");
@@ -78,7 +78,7 @@ class FileTailTest {
     @Test
     void halfALineAtARotationIsAnInterruptionAndADroppedRow() throws Exception {
         append("log.csv", "id,n\na,1\nb,2");
-        try (Reader tail = follow("log.csv", ", linger = '0 s'").open()) {
+        try (RecordByRecordReader tail = follow("log.csv", ", linger = '0 s'").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
             rename("log.csv", "log.csv.1");
             append("log.csv", "id,n\nc,3\n");
@@ -94,7 +94,7 @@ class FileTailTest {
     void aTruncationIsAnInterruptionEvenIfTheFileHasGrownAgain() throws Exception {
         String interruption = "! log.csv was truncated, and rows that were written just before may be lost";
         append("log.csv", "id,n\na,1\n");
-        try (Reader tail = follow("log.csv", "").open()) {
+        try (RecordByRecordReader tail = follow("log.csv", "").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
             Files.writeString(folder.resolve("log.csv"), "id,n\nb,2\nc,3\n");
             assertThat(tail.next(3)).containsExactly(interruption, "b 2", "c 3");
@@ -109,7 +109,7 @@ class FileTailTest {
     void aFileThatWasRotatedAwayUnseenIsAnInterruption() throws Exception {
         append("log.csv", "id,n\na,1\n");
         Files.setLastModifiedTime(folder.resolve("log.csv"), FileTime.fromMillis(1000));
-        try (Reader tail = follow("log.csv", "").open()) {
+        try (RecordByRecordReader tail = follow("log.csv", "").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
             rename("log.csv", "log.csv.2");
             append("log.csv.1", "id,n\nb,2\n");
@@ -122,7 +122,7 @@ class FileTailTest {
     @Test
     void aLongerCopyThatReplacesTheFileGoesOnWhereThatEnded() throws Exception {
         append("log.csv", "id,n\na,1\n");
-        try (Reader tail = follow("log.csv", "").open()) {
+        try (RecordByRecordReader tail = follow("log.csv", "").open()) {
             assertThat(tail.next()).isEqualTo("a 1");
             append(".copy", "id,n\na,1\nb,2\n");
             Files.move(folder.resolve(".copy"), folder.resolve("log.csv"), StandardCopyOption.ATOMIC_MOVE);
@@ -134,17 +134,17 @@ class FileTailTest {
     void theFilesOfAFolderAreReadAsTheyAppearAndGrow() throws Exception {
         append("in/part-10.csv", "id,n\nb,2\n");
         append("in/part-2.csv", "id,n\na,1\n");
-        var stream = new Declared(
+        var stream = new EndpointFactory(
                 new FileTransport(),
                 folder,
                 "CREATE STREAM s (n BIGINT, path STRING METADATA) WITH (path = 'in', follow = true);");
-        try (Reader tail = stream.open()) {
+        try (RecordByRecordReader tail = stream.open()) {
             assertThat(tail.next(2)).containsExactly("1 in/part-2.csv", "2 in/part-10.csv");
             append("in/c.jsonl.tmp", "{\"n\": 3}\n");
             tail.quietUntil("it was passed over", () -> !stream.warnings.isEmpty());
             rename("in/c.jsonl.tmp", "in/c.jsonl");
             assertThat(tail.next()).isEqualTo("3 in/c.jsonl");
-            Files.write(folder.resolve("in/d.csv.gz"), Live.gzip("id,n\nd,4\n"));
+            Files.write(folder.resolve("in/d.csv.gz"), RunningScript.gzip("id,n\nd,4\n"));
             assertThat(tail.next()).isEqualTo("4 in/d.csv.gz");
             Files.write(folder.resolve("in/e.csv"), "\uFEFFid,n\r\ne,5\r\n".getBytes(StandardCharsets.UTF_16LE));
             assertThat(tail.next()).isEqualTo("5 in/e.csv");
@@ -158,7 +158,7 @@ class FileTailTest {
         for (int file = 0; file < 300; file++) {
             append("in/" + file + ".csv", "id,n\na," + file + "\nb,");
         }
-        try (Reader tail = follow("in/*.csv", "").open()) {
+        try (RecordByRecordReader tail = follow("in/*.csv", "").open()) {
             assertThat(tail.next(300))
                     .isEqualTo(IntStream.range(0, 300).mapToObj(n -> "a " + n).toList());
             tail.quietUntilCaughtUp();
@@ -170,8 +170,8 @@ class FileTailTest {
     @Test
     void itGoesOnFromEveryBookmarkAndThroughARotationThatItMissed() throws Exception {
         append("log.csv", "A title\nid,n\na,1\nb,2\nc,x\nd,");
-        Declared stream = follow("log.csv", "");
-        Reader tail = stream.open();
+        EndpointFactory stream = follow("log.csv", "");
+        RecordByRecordReader tail = stream.open();
         for (String expected : List.of("a 1", "b 2", "? 5 column n: 'x'")) {
             assertThat(tail.next()).startsWith(expected);
             tail = stream.open(tail.leave());
@@ -181,7 +181,7 @@ class FileTailTest {
         rename("log.csv", "log.csv.1");
         append("log.csv.1", "4\n");
         append("log.csv", "id,n\ne,5\n");
-        try (Reader resumed = stream.open(position)) {
+        try (RecordByRecordReader resumed = stream.open(position)) {
             assertThat(resumed.next(2)).containsExactly("d 4", "e 5");
             resumed.quietUntilCaughtUp();
         }
@@ -190,17 +190,17 @@ class FileTailTest {
     @Test
     void aBookmarkInAFileThatHasGoneOrChangedIsAnInterruption() throws Exception {
         append("log.csv", "id,n\na,1\n");
-        Declared stream = follow("log.csv", "");
-        Reader tail = stream.open();
+        EndpointFactory stream = follow("log.csv", "");
+        RecordByRecordReader tail = stream.open();
         assertThat(tail.next()).isEqualTo("a 1");
         byte[] position = tail.leave();
         Files.writeString(folder.resolve("log.csv"), "id,n\nb,2\nc,3\n");
-        try (Reader resumed = stream.open(position)) {
+        try (RecordByRecordReader resumed = stream.open(position)) {
             assertThat(resumed.next()).startsWith("! log.csv was truncated");
             assertThat(resumed.next(2)).containsExactly("b 2", "c 3");
         }
         Files.delete(folder.resolve("log.csv"));
-        try (Reader resumed = stream.open(position)) {
+        try (RecordByRecordReader resumed = stream.open(position)) {
             assertThat(resumed.next()).isEqualTo("! log.csv has gone, and may have held rows that were not read");
         }
     }
@@ -208,7 +208,7 @@ class FileTailTest {
     @Test
     void aWriterThatRotatesAsItGoesLosesNoRowOfARunningQuery() throws Exception {
         append("log.csv", "id,n\n");
-        try (var live = new Live(
+        try (var live = new RunningScript(
                 folder, "CREATE STREAM s (n BIGINT) WITH (path = 'log.csv', follow = true); SELECT n FROM s;")) {
             for (int file = 0; file < 3; file++) {
                 int first = file * 20_000;
@@ -232,14 +232,14 @@ class FileTailTest {
         InputStream before = System.in;
         var out = new PipedOutputStream();
         System.setIn(new PipedInputStream(out));
-        try (Reader tail = follow("-", "").open()) {
+        try (RecordByRecordReader tail = follow("-", "").open()) {
             out.write("id,n\na,1\nb,2".getBytes(StandardCharsets.UTF_8));
             out.flush();
             assertThat(tail.next()).isEqualTo("a 1");
             out.close();
             assertThat(tail.next(2))
                     .containsExactly(
-                            "? 3 the input ends in the middle of this line, which may be cut short", Reader.END);
+                            "? 3 the input ends in the middle of this line, which may be cut short", RecordByRecordReader.END);
         } finally {
             System.setIn(before);
         }
@@ -248,7 +248,7 @@ class FileTailTest {
     @Test
     void eachRowUnderAHeaderThatLacksAColumnIsDroppedUntilABetterOneComes() throws Exception {
         append("log.csv", "id,m\na,1\n");
-        try (Reader tail = follow("log.csv", "").open()) {
+        try (RecordByRecordReader tail = follow("log.csv", "").open()) {
             assertThat(tail.next()).startsWith("? 2 there is no column 'n'");
             append("log.csv", "n,id\n2,b\n");
             assertThat(tail.next()).isEqualTo("b 2");
@@ -257,7 +257,7 @@ class FileTailTest {
 
     @Test
     void aSinkMayNotWriteWhereAStreamWouldFollowIt() {
-        assertThatThrownBy(() -> Live.run(folder, """
+        assertThatThrownBy(() -> RunningScript.run(folder, """
                 CREATE STREAM s (n BIGINT) WITH (path = '*.csv', follow = true);
                 CREATE SINK out WITH (path = 'out.csv');
                 INSERT INTO out SELECT n FROM s;
@@ -266,8 +266,8 @@ class FileTailTest {
                 .hasMessageContaining("write somewhere that no input's path takes in");
     }
 
-    private Declared follow(String path, String options) {
-        return new Declared(
+    private EndpointFactory follow(String path, String options) {
+        return new EndpointFactory(
                 new FileTransport(),
                 folder,
                 "CREATE STREAM s (id STRING, n BIGINT) WITH (path = '" + path + "', follow = true" + options + ");");

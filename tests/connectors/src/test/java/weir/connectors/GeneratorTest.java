@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.generator.GeneratorTransport;
 import weir.kit.Kit;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 
 class GeneratorTest {
     private static final String FAULTS =
@@ -36,30 +36,30 @@ class GeneratorTest {
                 .results()
                 .map(block -> block.group(1))
                 .toList();
-        assertThat(Live.run(folder, blocks.get(0)).csv()).isEqualTo(blocks.get(1));
+        assertThat(RunningScript.run(folder, blocks.get(0)).csv()).isEqualTo(blocks.get(1));
     }
 
     @Test
     void theSeedDecidesTheRowsAndTheBatchSizeDoesNot() {
         String script = transit(FAULTS + ", seed = 5") + "SELECT * FROM s;";
-        Outcome rows = new Kit(Live.BENCH).check(new Script("test.cql", script, folder), Map.of());
+        ScriptOutcome rows = new Kit(RunningScript.BENCH).check(new Script("test.cql", script, folder), Map.of());
         assertThat(rows.summary()).isEmpty();
         assertThat(rows.rows()).hasSizeBetween(1000, 1300);
-        assertThat(Live.run(folder, script.replace("seed = 5", "seed = 6")).rows())
+        assertThat(RunningScript.run(folder, script.replace("seed = 5", "seed = 6")).rows())
                 .isNotEqualTo(rows.rows());
     }
 
     @Test
     void faultsLeaveTheOtherRowsAsTheyWere() {
-        Outcome clean = Live.run(folder, transit("length = '20 minutes'") + "SELECT * FROM s;");
+        ScriptOutcome clean = RunningScript.run(folder, transit("length = '20 minutes'") + "SELECT * FROM s;");
         assertThat(clean.rows()).hasSize(12 * 120);
         assertThat(new HashSet<>(clean.rows()))
-                .containsAll(Live.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE NOT faulty;")
+                .containsAll(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE NOT faulty;")
                         .rows());
-        assertThat(Live.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE faulty <> (boardings < 0 OR speed > 100);")
+        assertThat(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE faulty <> (boardings < 0 OR speed > 100);")
                         .rows())
                 .isEmpty();
-        assertThat(Live.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE faulty;")
+        assertThat(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE faulty;")
                         .rows())
                 .hasSizeBetween(80, 160);
     }
@@ -67,12 +67,12 @@ class GeneratorTest {
     @Test
     void disorderMakesRowsLateUnderTooShortASlack() {
         String script = transit(FAULTS).replace("SLACK 25", "SLACK 5") + "SELECT DISTINCT reason FROM DROPPED(s);";
-        assertThat(Live.run(folder, script).rows()).isNotEmpty().containsOnly(List.of("late"));
+        assertThat(RunningScript.run(folder, script).rows()).isNotEmpty().containsOnly(List.of("late"));
     }
 
     @Test
     void theRosterMatchesTheTraffic() {
-        assertThat(Live.run(folder, """
+        assertThat(RunningScript.run(folder, """
                 CREATE TABLE roads (road STRING, section STRING, detector STRING)
                   WITH (transport = 'generator', scenario = 'traffic', devices = 7, roster = true);
                 CREATE STREAM s (ts TIMESTAMP, detector STRING, cars BIGINT FROM 'vehicles', speed DOUBLE, occupancy DOUBLE) ORDER BY ts
@@ -88,8 +88,8 @@ class GeneratorTest {
 
     @Test
     void itGoesOnFromAnyPosition() throws Exception {
-        var stream = new Declared(new GeneratorTransport(), folder, transit(FAULTS));
-        Reader reader = stream.open();
+        var stream = new EndpointFactory(new GeneratorTransport(), folder, transit(FAULTS));
+        RecordByRecordReader reader = stream.open();
         var resumed = new ArrayList<String>();
         while (resumed.size() < 300) {
             resumed.add(reader.next());
@@ -102,12 +102,12 @@ class GeneratorTest {
     void aLiveStreamKeepsItsPaceAndNeverPassesTheClock() throws Exception {
         var now = new AtomicReference<>(Instant.ofEpochSecond(100));
         InstantSource time = now::get;
-        var stream = new Declared(
+        var stream = new EndpointFactory(
                 new GeneratorTransport(),
-                Live.BENCH.at(time.withZone(ZoneOffset.UTC)),
+                RunningScript.BENCH.at(time.withZone(ZoneOffset.UTC)),
                 folder,
                 "CREATE STREAM s (ts TIMESTAMP) WITH (transport = 'generator', devices = 1, start = '1970-01-01', pace = 10);");
-        try (Reader reader = stream.open()) {
+        try (RecordByRecordReader reader = stream.open()) {
             assertThat(reader.next()).isEqualTo("0");
             now.set(Instant.ofEpochSecond(102));
             assertThat(reader.next(2)).containsExactly("10000", "20000");
@@ -121,7 +121,7 @@ class GeneratorTest {
 
     @Test
     void aLiveStreamStartsAtTheClock() throws Exception {
-        try (var live = new Live(
+        try (var live = new RunningScript(
                 folder,
                 "CREATE STREAM s (ts TIMESTAMP, vehicle STRING) WITH (transport = 'generator', devices = 2); SELECT * FROM s;")) {
             assertThat(live.tail.next(2)).containsExactly("1893456000000 1A", "1893456000000 1B");
@@ -130,15 +130,15 @@ class GeneratorTest {
 
     @Test
     void slipsAreRefusedWithTheirCure() {
-        assertThatThrownBy(() -> Live.run(folder, transit(FAULTS).replace("boardings", "bordings")))
+        assertThatThrownBy(() -> RunningScript.run(folder, transit(FAULTS).replace("boardings", "bordings")))
                 .hasMessageContaining("did you mean 'boardings'?");
-        assertThatThrownBy(() -> Live.run(folder, transit(FAULTS).replace("speed DOUBLE", "speed STRING")))
+        assertThatThrownBy(() -> RunningScript.run(folder, transit(FAULTS).replace("speed DOUBLE", "speed STRING")))
                 .hasMessageContaining("speed is a DOUBLE");
-        assertThatThrownBy(() -> Live.run(folder, transit("outages = 20")))
+        assertThatThrownBy(() -> RunningScript.run(folder, transit("outages = 20")))
                 .hasMessageContaining("outages must be from 0 to 1");
-        assertThatThrownBy(() -> Live.run(folder, transit("every = 10")))
+        assertThatThrownBy(() -> RunningScript.run(folder, transit("every = 10")))
                 .hasMessageContaining("every must be a duration with a unit");
-        assertThatThrownBy(() -> Live.run(folder, transit(FAULTS + ", pace = 2")))
+        assertThatThrownBy(() -> RunningScript.run(folder, transit(FAULTS + ", pace = 2")))
                 .hasMessageContaining("leave out pace or length");
     }
 

@@ -1,8 +1,8 @@
 package weir.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.connectors.Live.connect;
-import static weir.connectors.Live.send;
+import static weir.connectors.RunningScript.connect;
+import static weir.connectors.RunningScript.send;
 
 import java.io.ByteArrayInputStream;
 import java.net.Socket;
@@ -24,16 +24,16 @@ class HttpSourceTest {
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
     private static final String ROW = "{\"n\": 1}";
 
-    private final int port = Live.freePort();
+    private final int port = RunningScript.freePort();
 
     @TempDir
     Path folder;
 
     @Test
     void aBodyMayBePlainChunkedOrGzipped() throws Exception {
-        try (Reader stream = listen(", format = 'csv'")) {
+        try (RecordByRecordReader stream = listen(", format = 'csv'")) {
             assertThat(post("n\n1\n2").statusCode()).isEqualTo(204);
-            byte[] packed = Live.gzip("n\n3\n");
+            byte[] packed = RunningScript.gzip("n\n3\n");
             BodyPublisher chunks = BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(packed));
             assertThat(call(to("/bus/7%20a?key=secret")
                                     .header("Content-Encoding", "gzip")
@@ -49,7 +49,7 @@ class HttpSourceTest {
 
     @Test
     void strangersAreRefusedAndInterruptNothing() throws Exception {
-        try (Reader stream = listen(", token = 'sesame'")) {
+        try (RecordByRecordReader stream = listen(", token = 'sesame'")) {
             HttpResponse<String> anonymous = post(ROW);
             assertThat(anonymous.statusCode()).isEqualTo(401);
             assertThat(anonymous.headers().firstValue("WWW-Authenticate")).contains("Bearer");
@@ -70,12 +70,12 @@ class HttpSourceTest {
     @Test
     void aBodyThatIsRefusedGivesNoRowButAnInterruption() throws Exception {
         String large = (ROW + "\n").repeat(200);
-        try (Reader stream = listen(", max_body = '1 KB'")) {
+        try (RecordByRecordReader stream = listen(", max_body = '1 KB'")) {
             assertThat(post(large.repeat(100)).body())
                     .isEqualTo("the body is larger than max_body, which is 1024 bytes; send it in parts\n");
             BodyPublisher chunks = BodyPublishers.fromPublisher(BodyPublishers.ofString(large));
             assertThat(call(to("/").POST(chunks)).statusCode()).isEqualTo(413);
-            assertThat(call(to("/").POST(BodyPublishers.ofByteArray(Live.gzip(large))))
+            assertThat(call(to("/").POST(BodyPublishers.ofByteArray(RunningScript.gzip(large))))
                             .statusCode())
                     .isEqualTo(413);
             assertThat(post(ROW, "Content-Encoding", "gzip").statusCode()).isEqualTo(400);
@@ -96,7 +96,7 @@ class HttpSourceTest {
 
     @Test
     void aFullQueueAnswers429UntilItHasRoom() throws Exception {
-        try (Reader stream = listen("")) {
+        try (RecordByRecordReader stream = listen("")) {
             assertThat(post((ROW + "\n").repeat(40_000)).statusCode()).isEqualTo(204);
             HttpResponse<String> full = post("{\"n\": 2}");
             assertThat(full.statusCode()).isEqualTo(429);
@@ -111,7 +111,7 @@ class HttpSourceTest {
 
     @Test
     void aSlowClientHoldsUpNoOther() throws Exception {
-        try (Reader stream = listen(", timeout = '5 minutes'");
+        try (RecordByRecordReader stream = listen(", timeout = '5 minutes'");
                 Socket inHead = connect(port);
                 Socket inBody = connect(port)) {
             send(inHead, "POST / HT");
@@ -126,7 +126,7 @@ class HttpSourceTest {
     void connectionsThatShowNoTokenKeepNoSenderOut() throws Exception {
         var strangers = new ArrayList<Socket>();
         List<String> openings = List.of("", "POST / HT", "POST / HTTP/1.1\r\nContent-Length: 8\r\n\r\n{");
-        try (Reader stream = listen(", token = 'sesame', max_connections = 1, timeout = '5 minutes'")) {
+        try (RecordByRecordReader stream = listen(", token = 'sesame', max_connections = 1, timeout = '5 minutes'")) {
             for (int count = 0; count < 900; count++) {
                 strangers.add(connect(port));
                 send(strangers.get(count), openings.get(count % openings.size()));
@@ -142,7 +142,7 @@ class HttpSourceTest {
 
     @Test
     void aConnectionThatIsKeptAliveGivesWayToASender() throws Exception {
-        try (Reader stream = listen(", max_connections = 1, timeout = '5 minutes'");
+        try (RecordByRecordReader stream = listen(", max_connections = 1, timeout = '5 minutes'");
                 Socket kept = connect(port)) {
             send(kept, "POST /kept HTTP/1.1\r\nContent-Length: 8\r\n\r\n" + ROW);
             assertThat(stream.next()).isEqualTo("1 /kept");
@@ -153,7 +153,7 @@ class HttpSourceTest {
 
     @Test
     void aBodyThatNeverComesLosesItsPlace() throws Exception {
-        try (Reader stream = listen(", timeout = '1 second'");
+        try (RecordByRecordReader stream = listen(", timeout = '1 second'");
                 Socket slow = connect(port)) {
             send(slow, "POST / HTTP/1.1\r\nContent-Length: 8\r\n\r\n{");
             assertThat(slow.getInputStream().readAllBytes()).asString().startsWith("HTTP/1.1 408");
@@ -161,8 +161,8 @@ class HttpSourceTest {
         }
     }
 
-    private Reader listen(String options) throws Exception {
-        Reader stream = new Declared(
+    private RecordByRecordReader listen(String options) throws Exception {
+        RecordByRecordReader stream = new EndpointFactory(
                         new HttpTransport(),
                         folder,
                         "CREATE STREAM s (n BIGINT, path STRING METADATA) WITH (transport = 'http', port = " + port

@@ -27,16 +27,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Query;
-import weir.kit.Fixture;
-import weir.kit.FixtureSession;
+import weir.kit.StoredFolder;
+import weir.kit.StoredFolderSession;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 
 /** Goes on from the sources and sinks that version 1.0 stored. Each of the numbers 1 to 10 must count once. */
 @Timeout(180)
 class StoredConnectorsTest {
-    private final int tcp = Live.freePort();
-    private final int http = Live.freePort();
+    private final int tcp = RunningScript.freePort();
+    private final int http = RunningScript.freePort();
     private final Map<String, String> ports = Map.of("TCP_PORT", "" + tcp, "HTTP_PORT", "" + http);
     private final List<String> hooked = new CopyOnWriteArrayList<>();
 
@@ -45,11 +45,11 @@ class StoredConnectorsTest {
 
     @Test
     void sourcesGoOnInTheirOpenWindows() throws Exception {
-        var fixture = new Fixture("sources");
+        var fixture = new StoredFolder("sources");
         if (fixture.isToBeStored()) {
             storeSources(fixture);
         }
-        try (var run = FixtureSession.resume(fixture, at(60), folder.resolve("opened"), ports)) {
+        try (var run = StoredFolderSession.resume(fixture, at(60), folder.resolve("opened"), ports)) {
             Files.writeString(run.data().resolve("in.csv"), "6\n7\n8\n9\n10\n200\n", StandardOpenOption.APPEND);
             send(json(6, 10) + json(200, 200));
             post(json(200, 200));
@@ -64,14 +64,14 @@ class StoredConnectorsTest {
 
     @Test
     void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new Fixture("sinks");
+        var fixture = new StoredFolder("sinks");
         if (fixture.isToBeStored()) {
             storeSinks(fixture);
         }
         HttpServer hook = webhook();
-        try (var peer = new ServerSocket(0, 1, Live.LOOPBACK)) {
-            try (var run = FixtureSession.resume(
-                    fixture, Live.BENCH, folder.resolve("opened"), peers(hook, peer.getLocalPort()))) {
+        try (var peer = new ServerSocket(0, 1, RunningScript.LOOPBACK)) {
+            try (var run = StoredFolderSession.resume(
+                    fixture, RunningScript.BENCH, folder.resolve("opened"), peers(hook, peer.getLocalPort()))) {
                 run.finishNumbers();
             }
             try (Socket connection = peer.accept()) {
@@ -84,8 +84,8 @@ class StoredConnectorsTest {
         assertThat(String.join("", hooked)).isEqualTo(json(4, 10));
     }
 
-    private void storeSources(Fixture fixture) throws Exception {
-        try (var run = FixtureSession.begin(fixture, at(0), folder.resolve("stored"), ports)) {
+    private void storeSources(StoredFolder fixture) throws Exception {
+        try (var run = StoredFolderSession.begin(fixture, at(0), folder.resolve("stored"), ports)) {
             run.awaitRead("generated", 1);
             Files.writeString(run.data().resolve("in.csv"), "n\n1\n2\n3\n4\n5\n");
             send(json(1, 5));
@@ -101,13 +101,13 @@ class StoredConnectorsTest {
         }
     }
 
-    private void storeSinks(Fixture fixture) throws Exception {
+    private void storeSinks(StoredFolder fixture) throws Exception {
         HttpServer hook = webhook();
         // The port is bound and does not listen, so the peer is down and no other program takes its place.
         try (var down = new Socket()) {
-            down.bind(new InetSocketAddress(Live.LOOPBACK, 0));
-            try (var run = FixtureSession.begin(
-                    fixture, Live.BENCH, folder.resolve("stored"), peers(hook, down.getLocalPort()))) {
+            down.bind(new InetSocketAddress(RunningScript.LOOPBACK, 0));
+            try (var run = StoredFolderSession.begin(
+                    fixture, RunningScript.BENCH, folder.resolve("stored"), peers(hook, down.getLocalPort()))) {
                 run.push("numbers", 1, 3);
                 Tail.await(
                         "the webhook had three", () -> String.join("", hooked).equals(json(1, 3)));
@@ -121,11 +121,11 @@ class StoredConnectorsTest {
     }
 
     private static Workbench at(int second) {
-        return Live.BENCH.at(Clock.fixed(Instant.parse("2030-01-01T00:00:00Z").plusSeconds(second), ZoneOffset.UTC));
+        return RunningScript.BENCH.at(Clock.fixed(Instant.parse("2030-01-01T00:00:00Z").plusSeconds(second), ZoneOffset.UTC));
     }
 
     private HttpServer webhook() throws IOException {
-        HttpServer hook = HttpServer.create(new InetSocketAddress(Live.LOOPBACK, 0), 0);
+        HttpServer hook = HttpServer.create(new InetSocketAddress(RunningScript.LOOPBACK, 0), 0);
         hook.createContext("/", exchange -> {
             hooked.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             exchange.sendResponseHeaders(204, -1);
@@ -140,13 +140,13 @@ class StoredConnectorsTest {
     }
 
     private void send(String lines) throws Exception {
-        try (Socket socket = Live.connect(tcp)) {
-            Live.send(socket, lines);
+        try (Socket socket = RunningScript.connect(tcp)) {
+            RunningScript.send(socket, lines);
         }
     }
 
     private void post(String lines) throws Exception {
-        Live.connect(http).close();
+        RunningScript.connect(http).close();
         HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + http))
                 .version(HttpClient.Version.HTTP_1_1)
                 .POST(HttpRequest.BodyPublishers.ofString(lines))

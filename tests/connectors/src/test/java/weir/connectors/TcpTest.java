@@ -2,8 +2,8 @@ package weir.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weir.connectors.Live.connect;
-import static weir.connectors.Live.send;
+import static weir.connectors.RunningScript.connect;
+import static weir.connectors.RunningScript.send;
 
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -20,14 +20,14 @@ import weir.kit.Tail;
 import weir.network.tcp.TcpTransport;
 
 class TcpTest {
-    private final int port = Live.freePort();
+    private final int port = RunningScript.freePort();
 
     @TempDir
     Path folder;
 
     @Test
     void eachConnectionHasItsOwnLinesAndHeader() throws Exception {
-        try (Reader stream = listen(", format = 'csv'");
+        try (RecordByRecordReader stream = listen(", format = 'csv'");
                 Socket first = connect(port);
                 Socket second = connect(port)) {
             send(first, "id,n\na,1\nb,");
@@ -43,7 +43,7 @@ class TcpTest {
 
     @Test
     void aLineThatIsCutShortIsNoRow() throws Exception {
-        try (Reader stream = listen(", format = 'csv'")) {
+        try (RecordByRecordReader stream = listen(", format = 'csv'")) {
             try (Socket socket = connect(port)) {
                 send(socket, "id,n\na,1\nb,2");
             }
@@ -57,7 +57,7 @@ class TcpTest {
 
     @Test
     void aResetIsAnInterruption() throws Exception {
-        try (Reader stream = listen("")) {
+        try (RecordByRecordReader stream = listen("")) {
             try (Socket socket = connect(port)) {
                 send(socket, "{\"id\": \"a\", \"n\": 1}\n");
                 assertThat(stream.next()).isEqualTo("a 1 127.0.0.1");
@@ -71,7 +71,7 @@ class TcpTest {
     void aFullQueueSlowsTheSenderAndLosesNothing() throws Exception {
         String padding = "x".repeat(4000);
         var sent = new AtomicInteger();
-        try (Reader stream = listen("");
+        try (RecordByRecordReader stream = listen("");
                 Socket socket = connect(port)) {
             var sender = new FutureTask<>(() -> {
                 while (sent.get() < 12_000) {
@@ -96,8 +96,8 @@ class TcpTest {
 
     @Test
     void anIdleSenderGivesItsPlaceToOneThatWaitsAndIsAnInterruption() throws Exception {
-        Declared declared = declare(", max_connections = 1");
-        try (Reader stream = started(declared);
+        EndpointFactory declared = declare(", max_connections = 1");
+        try (RecordByRecordReader stream = started(declared);
                 Socket silent = connect(port);
                 Socket first = connect(port);
                 Socket second = connect(port)) {
@@ -119,8 +119,8 @@ class TcpTest {
 
     @Test
     void whatABrowserSendsIsNotRead() throws Exception {
-        Declared declared = declare("");
-        try (Reader stream = started(declared);
+        EndpointFactory declared = declare("");
+        try (RecordByRecordReader stream = started(declared);
                 Socket browser = connect(port);
                 Socket device = connect(port)) {
             send(browser, "POST / HTTP/1.1\r\nHost: localhost\r\n\r\n{\"n\": 1}\n");
@@ -132,8 +132,8 @@ class TcpTest {
 
     @Test
     void aPortThatIsTakenFailsTheStreamAndIsFreeAfterwards() throws Exception {
-        try (Reader first = listen("");
-                Reader second = declare("").open()) {
+        try (RecordByRecordReader first = listen("");
+                RecordByRecordReader second = declare("").open()) {
             assertThatThrownBy(second::next)
                     .isInstanceOf(RunException.class)
                     .hasMessageContaining("s cannot listen on 127.0.0.1:" + port);
@@ -144,24 +144,24 @@ class TcpTest {
 
     @Test
     void aSinkWaitsForItsPeerAndWritesAHeaderOnEachConnection() throws Exception {
-        var out = new Declared(
+        var out = new EndpointFactory(
                 new TcpTransport(),
                 folder,
                 "CREATE SINK out WITH (transport = 'tcp', format = 'csv', port = " + port + ");");
         Sink sink = out.numbers();
         sink.open();
         var writing = new FutureTask<>(() -> {
-            sink.write(Declared.batch(1, 2));
+            sink.write(EndpointFactory.batch(1, 2));
             return true;
         });
         new Thread(writing).start();
         Tail.await("it failed to connect", () -> !out.warnings.isEmpty());
-        try (var server = new ServerSocket(port, 1, Live.LOOPBACK)) {
+        try (var server = new ServerSocket(port, 1, RunningScript.LOOPBACK)) {
             try (Socket first = server.accept()) {
                 assertThat(first.getInputStream().readNBytes(6)).asString().isEqualTo("n\n1\n2\n");
             }
             assertThat(writing.get()).isTrue();
-            sink.write(Declared.batch(3));
+            sink.write(EndpointFactory.batch(3));
             sink.close();
             try (Socket second = server.accept()) {
                 assertThat(second.getInputStream()).hasContent("n\n3\n");
@@ -182,24 +182,24 @@ class TcpTest {
                 .hasMessageContaining("host must be a name");
         assertThatThrownBy(() -> declare(", max_connections = 0"))
                 .hasMessageContaining("max_connections must be from 1");
-        assertThatThrownBy(() -> Live.run(folder, "CREATE SINK out WITH (transport = 'tcp');"))
+        assertThatThrownBy(() -> RunningScript.run(folder, "CREATE SINK out WITH (transport = 'tcp');"))
                 .hasMessageContaining("the option port is missing");
     }
 
-    private Declared declare(String options) {
-        return new Declared(
+    private EndpointFactory declare(String options) {
+        return new EndpointFactory(
                 new TcpTransport(),
                 folder,
                 "CREATE STREAM s (id STRING, n BIGINT, sender STRING METADATA) WITH (transport = 'tcp', port = " + port
                         + options + ");");
     }
 
-    private Reader listen(String options) throws Exception {
+    private RecordByRecordReader listen(String options) throws Exception {
         return started(declare(options));
     }
 
-    private Reader started(Declared declared) throws Exception {
-        Reader stream = declared.open();
+    private RecordByRecordReader started(EndpointFactory declared) throws Exception {
+        RecordByRecordReader stream = declared.open();
         assertThat(stream.next())
                 .isEqualTo("! what was sent to 127.0.0.1:" + port + " before s listened there was not received");
         return stream;

@@ -32,7 +32,7 @@ import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 import weir.kit.Tail;
 
 class WebhookTest {
@@ -49,7 +49,7 @@ class WebhookTest {
     @BeforeEach
     void startTheWebhook() throws IOException {
         Files.writeString(folder.resolve("in.csv"), "n\n1\n2\n3\n");
-        server = HttpServer.create(new InetSocketAddress(Live.LOOPBACK, 0), 0);
+        server = HttpServer.create(new InetSocketAddress(RunningScript.LOOPBACK, 0), 0);
         server.createContext("/", this::answer);
         server.start();
     }
@@ -73,7 +73,7 @@ class WebhookTest {
     @Test
     void aPassingFailureIsRetriedUnderTheSameKey() {
         answers.addAll(List.of(503, HANG_UP, 429, 408));
-        Outcome outcome = post("");
+        ScriptOutcome outcome = post("");
         assertThat(bodies).hasSize(5).containsOnly("{\"n\":1}\n{\"n\":2}\n{\"n\":3}\n");
         assertThat(keys()).hasSize(1);
         assertThat(outcome.warnings()).first().asString().endsWith("out: " + name() + " answered 503; retrying");
@@ -93,7 +93,7 @@ class WebhookTest {
     @Test
     void aLiveQuerySetsARefusedRowAsideAndWaitsOutAnyOtherRefusal() throws Exception {
         answers.addAll(List.of(413, 200, 404, 422, 400, 200));
-        try (var live = new Live(folder, liveScript())) {
+        try (var live = new RunningScript(folder, liveScript())) {
             live.session.inlet("s").push(List.of(Column.of(Type.BIGINT, List.of(1L, 2L, 3L))));
             live.session.inlet("s").end();
             Tail.await("it ended", () -> live.tail.query().status().state() == Query.State.ENDED);
@@ -110,13 +110,13 @@ class WebhookTest {
     void theKeyOfTheSameRowsOutlastsARestartAndThatOfEqualOnesDiffers() throws Exception {
         answers.addAll(Collections.nCopies(1000, 404));
         Path data = folder.resolve("data");
-        try (Session first = Live.BENCH.engine().open(data, Map.of(), warning -> {})) {
+        try (Session first = RunningScript.BENCH.engine().open(data, Map.of(), warning -> {})) {
             first.prepare(new Script("test.cql", liveScript(), folder)).start();
             first.inlet("s").pushRow(1);
             Tail.await("it was tried", () -> !bodies.isEmpty());
         }
         answers.clear();
-        try (Session second = Live.BENCH.engine().open(data, Map.of(), warning -> {})) {
+        try (Session second = RunningScript.BENCH.engine().open(data, Map.of(), warning -> {})) {
             int tries = bodies.size();
             second.restored().get(0).job().start();
             Tail.await("it was tried again", () -> headers.size() > tries);
@@ -143,7 +143,7 @@ class WebhookTest {
         assertThatThrownBy(() -> post(", header.a = 'one\ntwo'"))
                 .hasMessageContaining("header.a must be one line of ASCII");
         assertThatThrownBy(() -> post(", port = 1")).hasMessageContaining("the option port is only for a stream");
-        assertThatThrownBy(() -> Live.run(folder, "CREATE SINK out WITH (transport = 'http', url = 'hooks/secret');"))
+        assertThatThrownBy(() -> RunningScript.run(folder, "CREATE SINK out WITH (transport = 'http', url = 'hooks/secret');"))
                 .isInstanceOfSatisfying(
                         ScriptException.class,
                         refusal -> assertThat(refusal.problems().get(0).message())
@@ -151,8 +151,8 @@ class WebhookTest {
         assertThat(bodies).isEmpty();
     }
 
-    private Outcome post(String options) {
-        return Live.run(folder, """
+    private ScriptOutcome post(String options) {
+        return RunningScript.run(folder, """
                 CREATE STREAM s (n BIGINT) WITH (path = 'in.csv');
                 CREATE SINK out WITH (transport = 'http', url = 'http://127.0.0.1:%d/secret'%s);
                 INSERT INTO out SELECT n FROM s;

@@ -14,7 +14,7 @@ class KarafIT {
 
     @Test
     void theFeaturesAreInstalledApartAndRunQueries(@TempDir Path base) throws Exception {
-        try (var karaf = new Karaf(base)) {
+        try (var karaf = new KarafProcess(base)) {
             karaf.typeOnceKnown("kar:install "
                     + ROOT.resolve("features/karaf/target/weir.kar").toUri());
             assertThat(karaf.type("feature:install weir-shell")).doesNotContain("Error");

@@ -16,7 +16,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.syntax.Script;
-import weir.engine.plan.PlanBytes;
+import weir.engine.plan.PlanCodec;
 
 /**
  * Holds the operators of a script to their contract: no split into batches, and no save and restore, changes its output, and none reads
@@ -38,29 +38,29 @@ public final class Kit {
      * @throws AssertionError if any run gives other rows, in another order, or at other times
      * @throws weir.api.problem.RunException if an operator breaks its watermark, its schema or its lineage
      */
-    public Outcome check(Script script, Map<String, String> settings) {
+    public ScriptOutcome check(Script script, Map<String, String> settings) {
         return check(session -> session.prepare(script), settings, script.text().hashCode());
     }
 
     /** The same for any job that is prepared in a new session, such as a watch. */
-    public Outcome check(Function<Session, Job> work, Map<String, String> settings) {
+    public ScriptOutcome check(Function<Session, Job> work, Map<String, String> settings) {
         return check(work, settings, 0);
     }
 
     /** One shaken run. */
-    public Outcome shaken(Script script, Map<String, String> settings, int batchSize, long seed) {
+    public ScriptOutcome shaken(Script script, Map<String, String> settings, int batchSize, long seed) {
         return shaken(session -> session.prepare(script), settings, batchSize, seed);
     }
 
-    private Outcome check(Function<Session, Job> work, Map<String, String> settings, long seed) {
-        Outcome plain = bench.run(work, settings);
+    private ScriptOutcome check(Function<Session, Job> work, Map<String, String> settings, long seed) {
+        ScriptOutcome plain = bench.run(work, settings);
         for (int size : BATCH_SIZES) {
             compare(plain, shaken(work, settings, size, seed), size);
         }
         return plain;
     }
 
-    private Outcome shaken(Function<Session, Job> work, Map<String, String> settings, int batchSize, long seed) {
+    private ScriptOutcome shaken(Function<Session, Job> work, Map<String, String> settings, int batchSize, long seed) {
         var sized = new HashMap<>(settings);
         sized.put("batch_size", Integer.toString(batchSize));
         return bench.wrapping(
@@ -70,18 +70,18 @@ public final class Kit {
 
     private Operator shake(OperatorKind kind, Plan step, OperatorContext context, long seed) {
         used.add(step.kind());
-        Plan stored = PlanBytes.read(PlanBytes.write(step));
+        Plan stored = PlanCodec.read(PlanCodec.write(step));
         if (!stored.equals(step)) {
             throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
         }
         Supplier<Operator> maker = () -> kind.create(stored, context);
         var shaken =
-                new Shaken(step, maker, new SplittableRandom(seed ^ step.kind().hashCode()));
+                new StressedOperator(step, maker, new SplittableRandom(seed ^ step.kind().hashCode()));
         Lineage lineage = kind.lineage(step);
         return LineageCheck.appliesTo(step, lineage) ? new LineageCheck(step, lineage, shaken, maker, context) : shaken;
     }
 
-    private static void compare(Outcome plain, Outcome shaken, int size) {
+    private static void compare(ScriptOutcome plain, ScriptOutcome shaken, int size) {
         if (!plain.rows().equals(shaken.rows()) || !plain.times().equals(shaken.times())) {
             throw new AssertionError("shaken, with batch_size " + size + ", the script gave\n" + shaken.csv() + "at "
                     + shaken.times() + "\nand not\n" + plain.csv() + "at " + plain.times());

@@ -12,12 +12,12 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.SheddingSteps;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.api.held.Pile;
-import weir.api.held.Row;
+import weir.api.held.RowBuffer;
+import weir.api.held.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -39,7 +39,7 @@ final class LineageCheck implements Operator {
 
     /** The stock steps whose columns speak of the run and not of the data, and the pair that takes a relation's retractions around others. */
     private static final Set<String> EXEMPT =
-            Set.of("label", Shedding.CHOOSE, Shedding.NUMBER, "insertions", "retractions");
+            Set.of("label", SheddingSteps.CHOOSE, SheddingSteps.NUMBER, "insertions", "retractions");
 
     private final Plan step;
     private final Lineage lineage;
@@ -78,15 +78,15 @@ final class LineageCheck implements Operator {
     public long advance(long watermark, Output out) {
         long own = operator.advance(watermark, keeping(given, out));
         if (watermark == EventTime.END) {
-            check(Pile.concat(step.input().schema().types(), taken.get(0)));
+            check(RowBuffer.concat(step.input().schema().types(), taken.get(0)));
         }
         return own;
     }
 
     private void check(Batch rows) {
         require(step.carriedInputs() == 1, "it does not carry its first input's columns");
-        var added = new HashMap<Row, Deque<List<@Nullable Object>>>();
-        Batch results = Pile.concat(step.schema().types(), given);
+        var added = new HashMap<BoxedRow, Deque<List<@Nullable Object>>>();
+        Batch results = RowBuffer.concat(step.schema().types(), given);
         require(results.size() == rows.size(), "it gave " + results.size() + " rows for " + rows.size());
         for (int row = 0; row < results.size(); row++) {
             added.computeIfAbsent(carried(results, row), unused -> new ArrayDeque<>())
@@ -128,14 +128,14 @@ final class LineageCheck implements Operator {
                 .toList();
         fresh.accept(0, new Batch(shown, rows.times(), rows.retractions()), out);
         fresh.advance(EventTime.END, out);
-        Batch all = Pile.concat(step.schema().types(), results);
+        Batch all = RowBuffer.concat(step.schema().types(), results);
         require(all.size() == rows.size(), "it gave " + all.size() + " rows for " + rows.size());
         return added(all, all.size() - 1);
     }
 
-    private Row carried(Batch rows, int row) {
-        return Row.of(rows.columns().subList(0, step.input().schema().size()), row)
-                .plus(Row.ofValues(rows.times()[row]));
+    private BoxedRow carried(Batch rows, int row) {
+        return BoxedRow.of(rows.columns().subList(0, step.input().schema().size()), row)
+                .plus(BoxedRow.ofValues(rows.times()[row]));
     }
 
     private List<@Nullable Object> added(Batch results, int row) {
@@ -186,7 +186,7 @@ final class LineageCheck implements Operator {
         private final Reach reach;
         private final List<Column> keys;
         private final @Nullable BooleanColumn counted;
-        private final Map<Row, List<Integer>> byKeys = new HashMap<>();
+        private final Map<BoxedRow, List<Integer>> byKeys = new HashMap<>();
 
         EarlierRows(Batch rows) {
             Lineage.History history =
@@ -203,14 +203,14 @@ final class LineageCheck implements Operator {
 
         void pass(int row) {
             if (counts(row)) {
-                byKeys.computeIfAbsent(Row.of(keys, row), unused -> new ArrayList<>())
+                byKeys.computeIfAbsent(BoxedRow.of(keys, row), unused -> new ArrayList<>())
                         .add(row);
             }
         }
 
         /** Those that a row may read, and then itself. */
         int[] upTo(int row) {
-            List<Integer> known = counts(row) ? byKeys.getOrDefault(Row.of(keys, row), List.of()) : List.of();
+            List<Integer> known = counts(row) ? byKeys.getOrDefault(BoxedRow.of(keys, row), List.of()) : List.of();
             return IntStream.concat(
                             known.stream()
                                     .skip(

@@ -26,14 +26,14 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.engine.LocalEngine;
-import weir.engine.plugins.Whiteboard;
+import weir.engine.plugins.PluginWhiteboard;
 
 /** An engine with the plug-ins of every bundle on the class path, and any others. */
 public final class Workbench {
     private static final Clock CLOCK = Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
 
     private final List<Plugin> plugins;
-    private final Whiteboard whiteboard = new Whiteboard();
+    private final PluginWhiteboard whiteboard = new PluginWhiteboard();
     private final Clock clock;
     private final LocalEngine engine;
 
@@ -46,7 +46,7 @@ public final class Workbench {
     }
 
     public static Workbench ofClassPath() {
-        return new Workbench(Components.plugins(), CLOCK);
+        return new Workbench(ComponentLoader.plugins(), CLOCK);
     }
 
     /** The same with further plug-ins, which win over those of the same name. */
@@ -87,12 +87,12 @@ public final class Workbench {
      * @throws ScriptException if it is wrong
      * @throws RunException if a query fails
      */
-    public Outcome run(Script script, Map<String, String> settings) {
+    public ScriptOutcome run(Script script, Map<String, String> settings) {
         return run(session -> session.prepare(script), settings);
     }
 
     /** The same for any job that is prepared in a new session, such as a watch. */
-    public Outcome run(Function<Session, Job> work, Map<String, String> settings) {
+    public ScriptOutcome run(Function<Session, Job> work, Map<String, String> settings) {
         return run(work, settings, (job, last) -> {
             job.start();
             job.await();
@@ -104,11 +104,11 @@ public final class Workbench {
      * Runs a script's last query divided as for a cluster, with its tasks on one thread. That tests what operators declare of their
      * {@link weir.api.operator.Sharding}.
      */
-    public Outcome runDivided(Script script, Map<String, String> settings, int shards, long seed) {
+    public ScriptOutcome runDivided(Script script, Map<String, String> settings, int shards, long seed) {
         return run(
                 session -> session.prepare(script),
                 settings,
-                (job, last) -> new Scattered(engine.sharder(), last, shards, seed).run());
+                (job, last) -> new SimulatedCluster(engine.sharder(), last, shards, seed).run());
     }
 
     private interface Driver {
@@ -116,12 +116,12 @@ public final class Workbench {
         List<Job.Intake> run(Job job, Query last) throws InterruptedException;
     }
 
-    private Outcome run(Function<Session, Job> work, Map<String, String> settings, Driver driver) {
+    private ScriptOutcome run(Function<Session, Job> work, Map<String, String> settings, Driver driver) {
         var warnings = new CopyOnWriteArrayList<String>();
         try (Session session = engine.open(settings, warnings::add)) {
             Job job = work.apply(session);
             if (job.queries().isEmpty()) {
-                return new Outcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of());
+                return new ScriptOutcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of());
             }
             Query query = job.queries().get(job.queries().size() - 1);
             var rows = new ArrayList<List<@Nullable Object>>();
@@ -139,7 +139,7 @@ public final class Workbench {
                     throw failure;
                 }
             }
-            return new Outcome(
+            return new ScriptOutcome(
                     query.schema(),
                     rows,
                     times,

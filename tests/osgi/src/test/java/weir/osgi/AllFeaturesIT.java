@@ -35,7 +35,7 @@ public class AllFeaturesIT {
 
     @Configuration
     public Option[] configuration() throws IOException {
-        return Container.with(Stream.of(Build.features())
+        return OsgiContainer.with(Stream.of(BuildPaths.features())
                 .filter(name -> !name.equals("shell") && !name.equals("jetty"))
                 .toArray(String[]::new));
     }
@@ -50,18 +50,18 @@ public class AllFeaturesIT {
                 FROM cars [RANGE 2 HOURS SLIDE 2 HOURS OFFSET 1 HOUR]""";
         List<String> expected = List.of("since,n,status,legal", "5,2,COMPLETE,true", "13,2,COMPLETE,false");
 
-        assertEquals(expected, Container.run(engine, query));
-        assertEquals(expected, Container.run(engine, query, Map.of("quality.rules", "jena")));
+        assertEquals(expected, OsgiContainer.run(engine, query));
+        assertEquals(expected, OsgiContainer.run(engine, query, Map.of("quality.rules", "jena")));
     }
 
     @Test
     public void thePlugInExampleRunsAndItsMetricLeavesWithIt() throws Exception {
-        Path example = Build.SHIFTS_BUNDLE.resolve("../..").normalize();
-        Bundle shifts = Container.start(context, Build.SHIFTS_BUNDLE);
+        Path example = BuildPaths.SHIFTS_BUNDLE.resolve("../..").normalize();
+        Bundle shifts = OsgiContainer.start(context, BuildPaths.SHIFTS_BUNDLE);
 
         try (Session session = engine.open(Map.of(), warning -> {})) {
             Job job = session.prepare(example.resolve("presses.cql").toUri().toURL());
-            Heard heard = Heard.from(job.queries().get(0));
+            RecordingListener heard = RecordingListener.from(job.queries().get(0));
             job.start();
             job.await();
 
@@ -69,7 +69,7 @@ public class AllFeaturesIT {
         }
         shifts.uninstall();
 
-        Container.assertRefused(
+        OsgiContainer.assertRefused(
                 engine,
                 "CREATE QUALITY ON cars WITH (ontology = '" + example.resolve("presses.ttl") + "')",
                 "no kind of metric");
@@ -77,7 +77,7 @@ public class AllFeaturesIT {
 
     @Test
     public void theEmbeddingExampleRunsItsOwnResourcesAndGetsLabelledResults() throws Exception {
-        Bundle bundle = Container.start(context, Build.METERS_BUNDLE);
+        Bundle bundle = OsgiContainer.start(context, BuildPaths.METERS_BUNDLE);
         Meters meters = context.getService(context.getServiceReference(Meters.class));
 
         meters.read("2024-05-01T08:00:00Z", "e1", 2);
@@ -101,7 +101,7 @@ public class AllFeaturesIT {
         for (String file : List.of("cars.rdf", "cars.jsonld")) {
             assertEquals(
                     List.of("named", "1"),
-                    Container.run(
+                    OsgiContainer.run(
                             engine,
                             "CREATE QUALITY ON cars WITH (ontology = '" + file
                                     + "'); SELECT MIN(QUALITY(named)) AS named FROM cars"));

@@ -34,7 +34,7 @@ class ArchitectureIT {
     @BeforeAll
     static void readTheJars() throws IOException {
         var urls = new ArrayList<URL>();
-        for (Path bundle : Build.bundles(Build.features())) {
+        for (Path bundle : BuildPaths.bundles(BuildPaths.features())) {
             if (bundle.getFileName().toString().startsWith("weir-")) {
                 urls.add(contents(bundle));
                 try (var jar = new JarFile(bundle.toFile())) {
@@ -43,7 +43,7 @@ class ArchitectureIT {
                 }
             }
         }
-        urls.add(contents(Build.DISTRIBUTION.resolve("lib/weir-launcher.jar")));
+        urls.add(contents(BuildPaths.DISTRIBUTION.resolve("lib/weir-launcher.jar")));
         weir = new ClassFileImporter().importUrls(urls);
     }
 

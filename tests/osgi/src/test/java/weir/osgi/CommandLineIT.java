@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CommandLineIT {
-    private static final String FAST_CARS = Build.CARS + "SELECT car FROM cars WHERE speed > 30";
+    private static final String FAST_CARS = BuildPaths.CARS + "SELECT car FROM cars WHERE speed > 30";
 
     @TempDir
     Path folder;
@@ -19,7 +19,7 @@ class CommandLineIT {
     @Test
     void aWrongCallIsRefusedWithoutItsValues() throws Exception {
         for (String option : new String[] {"--sett", "--set"}) {
-            Call wrong = Call.of("check", option, "hunter2", "-e", "SELECT 1");
+            CommandLineRun wrong = CommandLineRun.of("check", option, "hunter2", "-e", "SELECT 1");
             wrong.assertFailed(2, option);
             assertThat(wrong.err()).doesNotContain("hunter2");
         }
@@ -30,17 +30,17 @@ class CommandLineIT {
         Files.writeString(folder.resolve("cars.csv"), "ts,car,speed\n2026-03-02 08:00,Käfer,31\n");
         Path script = Files.writeString(folder.resolve("fast cars.cql"), FAST_CARS);
         Path temporary = Files.createDirectory(folder.resolve("temporary"));
-        ProcessBuilder command = Call.command("run", script.toString());
+        ProcessBuilder command = CommandLineRun.command("run", script.toString());
         command.environment().putAll(Map.of("LC_ALL", "C", "JAVA_OPTS", "-Xmx64m -Djava.io.tmpdir=" + temporary));
 
-        assertThat(Call.of(command, "")).isEqualTo(new Call(0, "car\nKäfer\n", ""));
+        assertThat(CommandLineRun.of(command, "")).isEqualTo(new CommandLineRun(0, "car\nKäfer\n", ""));
         assertThat(temporary).isEmptyDirectory();
     }
 
     @Test
     void standardOutputCarriesResultsAloneAndDroppedRowsAreSummedUpBesideIt() throws Exception {
-        Call call = Call.of(
-                Call.command("run", "-e", FAST_CARS, "--input", "cars=-", "--format", "jsonl"),
+        CommandLineRun call = CommandLineRun.of(
+                CommandLineRun.command("run", "-e", FAST_CARS, "--input", "cars=-", "--format", "jsonl"),
                 "ts,car,speed\n2026-03-02 08:00,a,fast\n2026-03-02 08:01,b,31\n");
 
         assertThat(call.status()).as(call.err()).isZero();
@@ -50,43 +50,43 @@ class CommandLineIT {
 
     @Test
     void aMissingInputFailsTheRunButNotTheCheck() throws Exception {
-        Call.of("run", "-e", FAST_CARS, "--input", "cars=gone.csv").assertFailed(1, "gone.csv");
+        CommandLineRun.of("run", "-e", FAST_CARS, "--input", "cars=gone.csv").assertFailed(1, "gone.csv");
 
-        assertThat(Call.of("check", "-e", FAST_CARS, "--input", "cars=gone.csv"))
-                .isEqualTo(new Call(0, "", "-e: no errors found\n"));
+        assertThat(CommandLineRun.of("check", "-e", FAST_CARS, "--input", "cars=gone.csv"))
+                .isEqualTo(new CommandLineRun(0, "", "-e: no errors found\n"));
     }
 
     @Test
     void aWrongScriptIsShownWithItsPlaceAndASuggestion() throws Exception {
-        Path script = Files.writeString(folder.resolve("slip.cql"), Build.CARS + "\nSELECT sped FROM cars");
+        Path script = Files.writeString(folder.resolve("slip.cql"), BuildPaths.CARS + "\nSELECT sped FROM cars");
 
-        Call.of("run", script.toString()).assertFailed(2, "slip.cql:2:8", "SELECT sped FROM cars", "'speed'");
+        CommandLineRun.of("run", script.toString()).assertFailed(2, "slip.cql:2:8", "SELECT sped FROM cars", "'speed'");
     }
 
     @Test
     void aWrongCallIsRefused() throws Exception {
-        Call.of("run", "--formats", "csv").assertFailed(2, "--formats");
-        Call.of("run", "gone.cql").assertFailed(2, "gone.cql");
-        Call.of("run", "-e", FAST_CARS, "--format", "cvs").assertFailed(2, "'csv'");
-        Call.of("run", "-e", FAST_CARS, "--bundle", "cars.csv").assertFailed(2, "cars.csv", "bundle");
+        CommandLineRun.of("run", "--formats", "csv").assertFailed(2, "--formats");
+        CommandLineRun.of("run", "gone.cql").assertFailed(2, "gone.cql");
+        CommandLineRun.of("run", "-e", FAST_CARS, "--format", "cvs").assertFailed(2, "'csv'");
+        CommandLineRun.of("run", "-e", FAST_CARS, "--bundle", "cars.csv").assertFailed(2, "cars.csv", "bundle");
     }
 
     @Test
     void oneOfSeveralQueriesMustBeChosen() throws Exception {
         String script = FAST_CARS + "; CREATE QUERY total AS SELECT COUNT(*) AS n FROM cars";
 
-        Call.of("run", "-e", script).assertFailed(2, "--query", "total");
-        assertThat(Call.of("run", "-e", script, "--query", "total")).isEqualTo(new Call(0, "n\n4\n", ""));
+        CommandLineRun.of("run", "-e", script).assertFailed(2, "--query", "total");
+        assertThat(CommandLineRun.of("run", "-e", script, "--query", "total")).isEqualTo(new CommandLineRun(0, "n\n4\n", ""));
     }
 
     @Test
     void explainNamesTheBundleBehindAStep() throws Exception {
-        Call call = Call.of(
+        CommandLineRun call = CommandLineRun.of(
                 "explain",
                 "--bundle",
-                Build.SHIFTS_BUNDLE.toString(),
+                BuildPaths.SHIFTS_BUNDLE.toString(),
                 "-e",
-                Build.CARS + "SELECT COUNT(*) FROM cars [shift(8 HOURS)]");
+                BuildPaths.CARS + "SELECT COUNT(*) FROM cars [shift(8 HOURS)]");
 
         assertThat(call.status()).as(call.err()).isZero();
         assertThat(call.out()).contains("shift", "weir.operators");
@@ -97,7 +97,7 @@ class CommandLineIT {
         Path many = Files.writeString(
                 folder.resolve("many.csv"), "ts,car,speed\n" + "2026-03-02T08:00:00Z,a long name,31\n".repeat(50_000));
         Process process =
-                Call.command("run", "-e", FAST_CARS, "--input", "cars=" + many).start();
+                CommandLineRun.command("run", "-e", FAST_CARS, "--input", "cars=" + many).start();
 
         try (BufferedReader results = process.inputReader(StandardCharsets.UTF_8)) {
             assertThat(results.readLine()).isEqualTo("car");

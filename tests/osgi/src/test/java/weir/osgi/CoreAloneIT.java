@@ -32,43 +32,43 @@ public class CoreAloneIT {
 
     @Configuration
     public Option[] configuration() {
-        return Container.with("core");
+        return OsgiContainer.with("core");
     }
 
     @Test
     public void aPlainQueryRuns() throws Exception {
         assertEquals(
                 List.of("car,n", "a,2", "b,1"),
-                Container.run(
+                OsgiContainer.run(
                         engine, "SELECT car, COUNT(*) AS n FROM cars [TUMBLE 1 DAY] WHERE speed > 10 GROUP BY car"));
     }
 
     @Test
     public void whatNeedsTheCompletenessBundleNamesIt() throws Exception {
-        Container.assertRefused(engine, "CREATE COMPLETENESS ON cars WITH (every = '1 hour')", "weir.completeness");
-        Container.assertRefused(engine, "CREATE HIERARCHY ON cars (car) FROM cars", "weir.completeness");
-        Container.assertRefused(engine, "SELECT COUNT(*), COVERAGE() FROM cars [TUMBLE 1 DAY]", "weir.completeness");
+        OsgiContainer.assertRefused(engine, "CREATE COMPLETENESS ON cars WITH (every = '1 hour')", "weir.completeness");
+        OsgiContainer.assertRefused(engine, "CREATE HIERARCHY ON cars (car) FROM cars", "weir.completeness");
+        OsgiContainer.assertRefused(engine, "SELECT COUNT(*), COVERAGE() FROM cars [TUMBLE 1 DAY]", "weir.completeness");
     }
 
     @Test
     public void whatNeedsTheQualityBundleNamesIt() throws Exception {
-        Container.assertRefused(engine, "CREATE QUALITY ON cars WITH (ontology = 'cars.ttl')", "weir.quality");
-        Container.assertRefused(engine, "SELECT QUALITY(legal) FROM cars", "weir.quality");
+        OsgiContainer.assertRefused(engine, "CREATE QUALITY ON cars WITH (ontology = 'cars.ttl')", "weir.quality");
+        OsgiContainer.assertRefused(engine, "SELECT QUALITY(legal) FROM cars", "weir.quality");
     }
 
     @Test
     public void aWindowAndAFunctionComeAndGoWithABundleWhoseMetricLacksQuality() throws Exception {
         String query = "SELECT window_start, COUNT(*) AS n FROM cars [shift(8 HOURS)]";
-        Container.assertRefused(engine, query, "unknown window", "shift");
+        OsgiContainer.assertRefused(engine, query, "unknown window", "shift");
 
-        Bundle shifts = Container.start(context, Build.SHIFTS_BUNDLE);
+        Bundle shifts = OsgiContainer.start(context, BuildPaths.SHIFTS_BUNDLE);
 
         assertEquals(
                 List.of("window_start,n", "2026-03-01T22:00:00Z,1", "2026-03-02T06:00:00Z,2", "2026-03-02T14:00:00Z,1"),
-                Container.run(engine, query));
+                OsgiContainer.run(engine, query));
         assertEquals(
                 List.of("shift", "night", "early", "early", "late"),
-                Container.run(engine, "SELECT shift_name(ts) AS shift FROM cars"));
+                OsgiContainer.run(engine, "SELECT shift_name(ts) AS shift FROM cars"));
         assertEquals(
                 List.of("shifts"),
                 engine.plugins().stream()
@@ -78,18 +78,18 @@ public class CoreAloneIT {
 
         shifts.uninstall();
 
-        Container.assertRefused(engine, query, "unknown window", "shift");
+        OsgiContainer.assertRefused(engine, query, "unknown window", "shift");
     }
 
     @Test
     public void eachConnectorIsInstalledApartAndOffersItsTransports() throws Exception {
         Set<String> stock = transports();
         var offered = new TreeMap<String, Set<String>>();
-        for (String feature : Build.features()) {
+        for (String feature : BuildPaths.features()) {
             if (!Set.of("core", "completeness", "quality", "shell", "init", "web", "jetty")
                     .contains(feature)) {
                 var bundles = new ArrayList<Bundle>();
-                for (Path jar : Build.bundles(feature)) {
+                for (Path jar : BuildPaths.bundles(feature)) {
                     bundles.add(context.installBundle(jar.toUri().toString()));
                 }
                 for (Bundle bundle : bundles) {

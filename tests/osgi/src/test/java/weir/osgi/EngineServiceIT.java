@@ -38,19 +38,19 @@ public class EngineServiceIT {
     @Configuration
     public Option[] configuration() {
         return OptionUtils.combine(
-                Container.with("core"),
-                CoreOptions.bundle(Build.CONFIGURATION_ADMIN.toUri().toString()));
+                OsgiContainer.with("core"),
+                CoreOptions.bundle(BuildPaths.CONFIGURATION_ADMIN.toUri().toString()));
     }
 
     @Test
     public void whatABundleOpenedIsClosedWhenItStopsAndNothingElse() throws Exception {
-        Bundle bundle = Container.start(context, Build.SHIFTS_BUNDLE);
+        Bundle bundle = OsgiContainer.start(context, BuildPaths.SHIFTS_BUNDLE);
         BundleContext its = bundle.getBundleContext();
         Session forgotten =
                 its.getService(its.getServiceReference(Engine.class)).open(Map.of(), warning -> {});
         try (Session own = engine.open(Map.of(), warning -> {})) {
-            Heard orphan = startLive(forgotten);
-            Heard kept = startLive(own);
+            RecordingListener orphan = startLive(forgotten);
+            RecordingListener kept = startLive(own);
 
             bundle.stop();
             own.inlet("s").pushRow(7);
@@ -68,33 +68,33 @@ public class EngineServiceIT {
     public void aConfigurationGivesLaterSessionsTheirSettingsAndLeavesRunningQueriesAlone() throws Exception {
         var configuration = configurations.getConfiguration("weir.engine", "?");
         try (Session earlier = engine.open(Map.of(), warning -> {})) {
-            Heard running = startLive(earlier);
+            RecordingListener running = startLive(earlier);
 
             configuration.update(FrameworkUtil.asDictionary(Map.of("time_zone", "Asia/Tokyo", "batch_size", 2)));
 
-            Container.await("the zone was set", () -> firstHour("", Map.of()).equals("14"));
+            OsgiContainer.await("the zone was set", () -> firstHour("", Map.of()).equals("14"));
             assertEquals("6", firstHour("SET time_zone = 'Europe/Berlin';", Map.of()));
             assertEquals("5", firstHour("", Map.of("time_zone", "UTC")));
 
             configuration.delete();
 
-            Container.await("the zone was unset", () -> firstHour("", Map.of()).equals("5"));
+            OsgiContainer.await("the zone was unset", () -> firstHour("", Map.of()).equals("5"));
             assertEquals(Query.State.RUNNING, running.query.status().state());
         }
     }
 
     private String firstHour(String before, Map<String, String> settings) {
         try {
-            return Container.run(engine, before + "SELECT EXTRACT(HOUR FROM ts) FROM cars", settings)
+            return OsgiContainer.run(engine, before + "SELECT EXTRACT(HOUR FROM ts) FROM cars", settings)
                     .get(1);
         } catch (InterruptedException interrupted) {
             throw new AssertionError(interrupted);
         }
     }
 
-    private static Heard startLive(Session session) {
-        Job job = Container.prepare(session, "CREATE STREAM s (v BIGINT) WITH (transport = 'push'); SELECT v FROM s");
-        Heard heard = Heard.from(job.queries().get(0));
+    private static RecordingListener startLive(Session session) {
+        Job job = OsgiContainer.prepare(session, "CREATE STREAM s (v BIGINT) WITH (transport = 'push'); SELECT v FROM s");
+        RecordingListener heard = RecordingListener.from(job.queries().get(0));
         job.start();
         return heard;
     }

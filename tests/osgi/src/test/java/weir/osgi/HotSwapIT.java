@@ -59,17 +59,17 @@ public class HotSwapIT {
 
     @Configuration
     public Option[] configuration() {
-        return Container.with("core");
+        return OsgiContainer.with("core");
     }
 
     @Test
     public void aBundleInUseIsUpdatedUnderLoadAndLeavesNoTrace() throws Exception {
-        Bundle shifts = Container.start(context, Build.SHIFTS_BUNDLE);
+        Bundle shifts = OsgiContainer.start(context, BuildPaths.SHIFTS_BUNDLE);
         try (Session disturbed = engine.open(Map.of(), warning -> {});
                 Session calm = engine.open(Map.of(), warning -> {})) {
-            Job job = Container.prepare(disturbed, QUERIES);
-            Heard swapped = Heard.from(disturbed.query("swapped"));
-            Heard other = Heard.from(disturbed.query("other"));
+            Job job = OsgiContainer.prepare(disturbed, QUERIES);
+            RecordingListener swapped = RecordingListener.from(disturbed.query("swapped"));
+            RecordingListener other = RecordingListener.from(disturbed.query("other"));
             job.start();
             var enough = new AtomicBoolean();
             var load = new FutureTask<>(() -> pushUntil(enough, job.inlet("s")));
@@ -82,13 +82,13 @@ public class HotSwapIT {
                 enough.set(true);
             }
             long batches = load.get();
-            Container.await("the old class loaders were collected", () -> areCollected(loaders));
+            OsgiContainer.await("the old class loaders were collected", () -> areCollected(loaders));
             assertEquals(Query.State.RUNNING, swapped.query.status().state());
             job.inlet("s").end();
             job.await();
 
-            Job again = Container.prepare(calm, QUERIES);
-            List<Heard> expected = again.queries().stream().map(Heard::from).toList();
+            Job again = OsgiContainer.prepare(calm, QUERIES);
+            List<RecordingListener> expected = again.queries().stream().map(RecordingListener::from).toList();
             again.start();
             for (long batch = 0; batch < batches; batch++) {
                 push(again.inlet("s"), batch);
@@ -117,9 +117,9 @@ public class HotSwapIT {
             return value;
         });
         try (Session session = engine.open(Map.of("max_stall", "2s"), warning -> {})) {
-            Job job = Container.prepare(
+            Job job = OsgiContainer.prepare(
                     session, STREAM + "SELECT throwing(v) FROM s; SELECT hanging(v) FROM s; SELECT v + 1 FROM s");
-            List<Heard> heard = job.queries().stream().map(Heard::from).toList();
+            List<RecordingListener> heard = job.queries().stream().map(RecordingListener::from).toList();
             job.start();
 
             job.inlet("s").pushRow(System.currentTimeMillis(), 1);
@@ -141,7 +141,7 @@ public class HotSwapIT {
     }
 
     /** Every other time the bundle stays stopped until the other query has given more rows. */
-    private static List<WeakReference<ClassLoader>> updateRepeatedly(Bundle shifts, Heard swapped, Heard other)
+    private static List<WeakReference<ClassLoader>> updateRepeatedly(Bundle shifts, RecordingListener swapped, RecordingListener other)
             throws Exception {
         var loaders = new ArrayList<WeakReference<ClassLoader>>();
         for (int cycle = 0; cycle < CYCLES; cycle++) {
@@ -183,7 +183,7 @@ public class HotSwapIT {
         return loaders.stream().allMatch(loader -> loader.get() == null);
     }
 
-    private static void assertReason(Heard heard, String words) {
+    private static void assertReason(RecordingListener heard, String words) {
         String reason = heard.query.status().reason();
         assertTrue(reason, reason.contains(words));
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Bundles that the engine has never heard of join a server that is running. */
 class LateInstallIT {
-    /** A feature; a query over {@link Build#CARS} that needs it; what its refusal names; a pattern for its table. */
+    /** A feature; a query over {@link BuildPaths#CARS} that needs it; what its refusal names; a pattern for its table. */
     static Stream<Arguments> features() {
         return Stream.of(
                 arguments(
@@ -34,16 +34,16 @@ class LateInstallIT {
     @MethodSource("features")
     void aQueryIsRefusedUntilItsBundleIsInstalledFromTheShell(
             String feature, String query, String unknown, String table, @TempDir Path folder) throws Exception {
-        Files.copy(Build.DATA.resolve("cars.csv"), folder.resolve("cars.csv"));
-        String load = "weir:load '" + Files.writeString(folder.resolve("query.cql"), Build.CARS + query) + "'";
+        Files.copy(BuildPaths.DATA.resolve("cars.csv"), folder.resolve("cars.csv"));
+        String load = "weir:load '" + Files.writeString(folder.resolve("query.cql"), BuildPaths.CARS + query) + "'";
         var commands = new StringBuilder();
-        Build.bundles(feature)
+        BuildPaths.bundles(feature)
                 .forEach(jar -> commands.append("weir:install '").append(jar).append("'; "));
 
-        try (var server = Server.start(distributionWithout(feature, folder.resolve("weir")), folder)) {
+        try (var server = RunningServer.start(distributionWithout(feature, folder.resolve("weir")), folder)) {
             server.attach(load).assertFailed(2, "unknown", unknown);
 
-            Call installed = server.attach(commands + load);
+            CommandLineRun installed = server.attach(commands + load);
 
             assertThat(installed.status()).as(installed.err()).isZero();
             assertThat(installed.out()).containsPattern(table);
@@ -51,10 +51,10 @@ class LateInstallIT {
     }
 
     private static Path distributionWithout(String feature, Path copy) throws IOException {
-        Path left = Build.DISTRIBUTION.resolve("bundles").resolve(feature);
-        try (Stream<Path> files = Files.walk(Build.DISTRIBUTION)) {
+        Path left = BuildPaths.DISTRIBUTION.resolve("bundles").resolve(feature);
+        try (Stream<Path> files = Files.walk(BuildPaths.DISTRIBUTION)) {
             for (Path file : files.filter(file -> !file.startsWith(left)).toList()) {
-                Files.copy(file, copy.resolve(Build.DISTRIBUTION.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+                Files.copy(file, copy.resolve(BuildPaths.DISTRIBUTION.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
         return copy;

@@ -32,7 +32,7 @@ class ServeIT {
     Path folder;
 
     private Path data;
-    private Server server;
+    private RunningServer server;
     private int port;
 
     @BeforeEach
@@ -41,7 +41,7 @@ class ServeIT {
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        server = Server.start(Build.DISTRIBUTION, folder);
+        server = RunningServer.start(BuildPaths.DISTRIBUTION, folder);
     }
 
     @AfterEach
@@ -54,7 +54,7 @@ class ServeIT {
         deploy("cars.ttl", ONTOLOGY.formatted(50));
         deploy("cars.cql", SCRIPT.formatted(port));
         server.await("log", "unknown window 'shift'");
-        Files.copy(Build.SHIFTS_BUNDLE, data.resolve("deploy/shifts.jar"));
+        Files.copy(BuildPaths.SHIFTS_BUNDLE, data.resolve("deploy/shifts.jar"));
         server.await("log", "cars.cql is deployed");
         send("07:00", "a", 60);
         server.await("data/judged.csv", "a,0\n");
@@ -69,18 +69,18 @@ class ServeIT {
         server.await("data/judged.csv", "a,0\nb,1\n");
 
         server.attach("uninstall shifts").assertFailed(1, "counts", "--force");
-        Call suspended = server.attach("uninstall --force shifts; queries");
+        CommandLineRun suspended = server.attach("uninstall --force shifts; queries");
         assertThat(suspended.out()).containsPattern("counts +suspended .*the window shift has left with shifts");
         send("09:00", "c", 80);
         send("15:00", "d", 10);
         server.await("data/judged.csv", "a,0\nb,1\nc,0\nd,1\n");
-        assertThat(server.attach("install '" + Build.SHIFTS_BUNDLE + "'; streams")
+        assertThat(server.attach("install '" + BuildPaths.SHIFTS_BUNDLE + "'; streams")
                         .out())
                 .containsPattern("cars +stream +tcp +weir.network +quality +2 +connected");
         server.await("data/shifts.csv", "n\n3\n");
-        assertThat(data.resolve("bundles/shifts.jar")).hasSameBinaryContentAs(Build.SHIFTS_BUNDLE);
+        assertThat(data.resolve("bundles/shifts.jar")).hasSameBinaryContentAs(BuildPaths.SHIFTS_BUNDLE);
 
-        Call.of("serve", "--data", data.toString(), "--web", "off").assertFailed(1, "another Weir");
+        CommandLineRun.of("serve", "--data", data.toString(), "--web", "off").assertFailed(1, "another Weir");
         assertThat(Files.getPosixFilePermissions(data.resolve("run")))
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         server.process().destroy();
@@ -96,14 +96,14 @@ class ServeIT {
 
     @Test
     void anAttachedShellsLiveQueriesOutlastIt() throws Exception {
-        Call first = Call.of(Call.command("shell", "--data", data.toString()), """
+        CommandLineRun first = CommandLineRun.of(CommandLineRun.command("shell", "--data", data.toString()), """
                 weir:cql
                 CREATE STREAM g (ts TIMESTAMP, vehicle STRING) ORDER BY ts SLACK 0s WITH (transport = 'generator', devices = 2, every = '50 ms');
                 CREATE QUERY counts AS SELECT COUNT(*) AS n FROM g [TUMBLE 100 ms] WHERE vehicle > '' HAVING COUNT(*) > 3;
                 """);
         assertThat(first.err()).contains("counts is running");
 
-        Call second = server.attach(
+        CommandLineRun second = server.attach(
                 "tail --rows 2 --format csv counts; pause counts; queries; resume counts; explain counts; drop counts; tail counts");
         assertThat(second.out())
                 .startsWith("n\n4\n4\n")
@@ -115,7 +115,7 @@ class ServeIT {
 
     @Test
     void aBundleIsInUseForItsKindOfMetricAndForItsLibraries() throws Exception {
-        Files.copy(Build.SHIFTS_BUNDLE, data.resolve("deploy/shifts.jar"));
+        Files.copy(BuildPaths.SHIFTS_BUNDLE, data.resolve("deploy/shifts.jar"));
         deploy(
                 "cars.ttl",
                 "@prefix dq: <urn:weir:dq#> . @prefix s: <urn:example:shifts#> ."

@@ -14,7 +14,7 @@ class ShedderSwapIT {
                 IntStream.range(0, 100)
                         .mapToObj(term -> "POWER(boardings + 2, 0." + term + "1)")
                         .toList());
-        Call call = Call.of(Call.command("shell"), """
+        CommandLineRun call = CommandLineRun.of(CommandLineRun.command("shell"), """
                 weir:cql
                 CREATE STREAM g (ts TIMESTAMP, vehicle STRING, boardings BIGINT) ORDER BY ts SLACK 0s
                   WITH (transport = 'generator', devices = 2000, every = '1 ms');
@@ -32,7 +32,7 @@ class ShedderSwapIT {
                 weir:drop sums
                 weir:drop before
                 weir:drop after
-                """.formatted(costly, Build.SHIFTS_BUNDLE));
+                """.formatted(costly, BuildPaths.SHIFTS_BUNDLE));
 
         assertThat(call.status()).as(call.err()).isZero();
         assertThat(call.err()).doesNotContain("goes on as", "go on as");

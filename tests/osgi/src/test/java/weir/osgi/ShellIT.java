@@ -10,10 +10,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ShellIT {
     @Test
     void pipedCommandsShareOneCatalog(@TempDir Path folder) throws Exception {
-        Files.copy(Build.DATA.resolve("cars.csv"), folder.resolve("cars.csv"));
-        Path script = Files.writeString(folder.resolve("cars.cql"), Build.CARS);
+        Files.copy(BuildPaths.DATA.resolve("cars.csv"), folder.resolve("cars.csv"));
+        Path script = Files.writeString(folder.resolve("cars.cql"), BuildPaths.CARS);
 
-        Call call = Call.of(Call.command("shell"), """
+        CommandLineRun call = CommandLineRun.of(CommandLineRun.command("shell"), """
                 weir:load '%s'
                 weir:cql "CREATE QUERY total AS SELECT SUM(speed) AS speeds FROM cars"
                 weir:cql
@@ -31,7 +31,7 @@ class ShellIT {
 
     @Test
     void aBundleInstalledByFelixsOwnCommandIsListed() throws Exception {
-        Call call = Call.of("shell", "-c", "felix:start '" + Build.SHIFTS_BUNDLE.toUri() + "'; weir:plugins window");
+        CommandLineRun call = CommandLineRun.of("shell", "-c", "felix:start '" + BuildPaths.SHIFTS_BUNDLE.toUri() + "'; weir:plugins window");
 
         assertThat(call.status()).as(call.err()).isZero();
         assertThat(call.out()).containsPattern("window +shift +shifts").contains("weir.windows");
@@ -53,8 +53,8 @@ class ShellIT {
          CREATE COMPLETENESS ON r WITH (every = '5');
          SELECT COUNT(*) FROM r;
          """);
-        Call call = Call.of(
-                Call.command("shell", "-c", "load r.cql; gaps r; dropped r; ontology r r.ttl; quality r; queries")
+        CommandLineRun call = CommandLineRun.of(
+                CommandLineRun.command("shell", "-c", "load r.cql; gaps r; dropped r; ontology r r.ttl; quality r; queries")
                         .directory(folder.toFile()),
                 "");
 
@@ -74,7 +74,7 @@ class ShellIT {
 
     @Test
     void aFailedCommandEndsAScriptWithItsStatus() throws Exception {
-        Call.of(Call.command("shell"), "weir:cql \"SELECT a FROM nowhere\"\nweir:plugins\n")
+        CommandLineRun.of(CommandLineRun.command("shell"), "weir:cql \"SELECT a FROM nowhere\"\nweir:plugins\n")
                 .assertFailed(2, "nowhere");
     }
 }

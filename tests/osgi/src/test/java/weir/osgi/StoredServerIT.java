@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import weir.kit.Fixture;
+import weir.kit.StoredFolder;
 import weir.kit.Tail;
 
 /**
@@ -29,7 +29,7 @@ class StoredServerIT {
     /** A round that comes weeks later closes every window. */
     private static final int LATER = 400;
 
-    private final Fixture fixture = new Fixture("served");
+    private final StoredFolder fixture = new StoredFolder("served");
 
     @TempDir
     Path folder;
@@ -40,7 +40,7 @@ class StoredServerIT {
             store();
         }
         Path data = fixture.unpackTo(folder.resolve("data"));
-        try (var unused = Server.start(Build.DISTRIBUTION, folder)) {
+        try (var unused = RunningServer.start(BuildPaths.DISTRIBUTION, folder)) {
             append(data, IntStream.concat(IntStream.range(HALFWAY, ROUNDS), IntStream.of(LATER)));
             for (String query : List.of("trusted", "dated", "singapore", "berlin", "inherited")) {
                 assertThat(awaitSum(data, query, READINGS)).as(query).isEqualTo(READINGS);
@@ -55,7 +55,7 @@ class StoredServerIT {
             assertThat(rows(data, "inherited"))
                     .as("the days of the zone that it was planned in")
                     .allMatch(row -> row.contains("T00:00:00+02:00,"));
-            assertThat(Fixture.textsIn(data.resolve("out")))
+            assertThat(StoredFolder.textsIn(data.resolve("out")))
                     .as("no file was set aside")
                     .hasSize(9);
         }
@@ -66,10 +66,10 @@ class StoredServerIT {
         Path data = fixture.copyGivenTo(home.resolve("data"));
         Files.createDirectory(data.resolve("in"));
         append(data, IntStream.range(0, HALFWAY));
-        try (var server = Server.start(Build.DISTRIBUTION, home)) {
+        try (var server = RunningServer.start(BuildPaths.DISTRIBUTION, home)) {
             Tail.await(
                     "all but the week's query had written",
-                    () -> Fixture.textsIn(data.resolve("out")).size() == 8);
+                    () -> StoredFolder.textsIn(data.resolve("out")).size() == 8);
             server.process().destroy();
             server.process().waitFor();
         }
@@ -108,7 +108,7 @@ class StoredServerIT {
 
     /** The whole lines of a result, or one empty line if it has none. */
     private static List<String> lines(Path data, String query) {
-        String text = Fixture.textsIn(data.resolve("out")).getOrDefault(query + ".csv", "");
+        String text = StoredFolder.textsIn(data.resolve("out")).getOrDefault(query + ".csv", "");
         return List.of(text.substring(0, Math.max(0, text.lastIndexOf('\n'))).split("\r?\n", -1));
     }
 }

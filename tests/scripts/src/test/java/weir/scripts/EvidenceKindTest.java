@@ -26,9 +26,9 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.CompletenessLibrary;
 import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.Hearing;
-import weir.completeness.evidence.Testimony;
-import weir.completeness.evidence.Witness;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceOutput;
+import weir.completeness.evidence.EvidenceCollector;
 import weir.kit.Kit;
 import weir.kit.Workbench;
 
@@ -55,14 +55,14 @@ class EvidenceKindTest {
         }
 
         @Override
-        public Witness witness(Parameters bound, Hearing hearing) {
+        public EvidenceCollector witness(Parameters bound, EvidenceContext hearing) {
             var flushed = new long[hearing.leafCount()];
             Arrays.fill(flushed, EventTime.BEGINNING);
             return new Flushed(hearing.context().compile(bound.expression(FLUSH.name()), hearing.rows()), flushed);
         }
     }
 
-    private record Flushed(Evaluator isFlush, long[] until) implements Witness {
+    private record Flushed(Evaluator isFlush, long[] until) implements EvidenceCollector {
         @Override
         public void read(Batch rows, int[] leaves, long watermark) {
             for (int row : ((BooleanColumn) isFlush.evaluate(rows)).trueRows()) {
@@ -71,7 +71,7 @@ class EvidenceKindTest {
         }
 
         @Override
-        public void testify(int leaf, Span span, Testimony testimony) {
+        public void testify(int leaf, Span span, EvidenceOutput testimony) {
             testimony.vouchForSending(EventTime.BEGINNING, until[leaf]);
         }
 
@@ -103,8 +103,8 @@ class EvidenceKindTest {
 
     @Test
     void itsOptionDeclaresItAndVoidsStillApply(@TempDir Path folder) {
-        Bench.write(folder.resolve("s.csv"), "ts,note,n\n0,,1\n10,flush,1\n12,,?\n15,,1\n25,flush,1\n31,,1\n");
-        Script script = Bench.script("""
+        StockWorkbench.write(folder.resolve("s.csv"), "ts,note,n\n0,,1\n10,flush,1\n12,,?\n15,,1\n25,flush,1\n31,,1\n");
+        Script script = StockWorkbench.script("""
                 CREATE STREAM s (ts BIGINT, note STRING, n BIGINT) ORDER BY ts WITH (path = 's.csv');
                 CREATE COMPLETENESS ON s WITH (flush = 'note = ''flush''');
                 SELECT window_end, COUNT(*), COMPLETENESS(), COVERAGE() FROM s [TUMBLE 10];
@@ -112,7 +112,7 @@ class EvidenceKindTest {
         var library = new CompletenessLibrary();
         var kind = new Flushes();
         library.addKind(kind, Map.of());
-        Workbench bench = Bench.STOCK.with(library.plugins().toArray(Plugin[]::new));
+        Workbench bench = StockWorkbench.STOCK.with(library.plugins().toArray(Plugin[]::new));
         assertThat(new Kit(bench).check(script, Map.of()).rows())
                 .containsExactly(
                         List.of(10L, 1L, "COMPLETE", 1.0),

@@ -32,8 +32,8 @@ class ExamplesTest {
 
     @TestFactory
     Stream<DynamicTest> everyExampleGivesWhatItSays(@TempDir Path folder) throws IOException {
-        List<Example> examples = Example.all();
-        var kit = new Kit(Bench.STOCK);
+        List<MarkdownExample> examples = MarkdownExample.all();
+        var kit = new Kit(StockWorkbench.STOCK);
         return Stream.concat(
                 examples.stream()
                         .map(example -> dynamicTest(
@@ -45,7 +45,7 @@ class ExamplesTest {
     }
 
     private static List<String> stockOperators() {
-        List<String> names = Bench.STOCK.engine().plugins().stream()
+        List<String> names = StockWorkbench.STOCK.engine().plugins().stream()
                 .filter(plugin -> plugin.extensionPoint().equals("operator"))
                 .map(plugin -> plugin.description().name())
                 .filter(name -> !UNSCRIPTED.contains(name))

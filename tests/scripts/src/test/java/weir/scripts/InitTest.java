@@ -27,9 +27,9 @@ import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.init.Drafting;
-import weir.kit.Outcome;
-import weir.scripts.random.Trials;
+import weir.init.DraftWriter;
+import weir.kit.ScriptOutcome;
+import weir.scripts.random.SeededTrials;
 
 class InitTest {
     private static final long START = Instant.parse("2025-03-14T00:00:00Z").toEpochMilli();
@@ -43,7 +43,7 @@ class InitTest {
     /** Whatever the names, the layout and the order, no window with a lost row is COMPLETE, and every other inner one is. */
     @Test
     void aGeneratedFleetIsFoundAndItsLabelsAreTrue() {
-        Trials.run(12, (seed, report) -> {
+        SeededTrials.run(12, (seed, report) -> {
             var random = new Random(seed);
             long period = List.of(5_000L, 60_000L, 600_000L).get(random.nextInt(3));
             int jitter = random.nextBoolean() ? 0 : (int) period / 20;
@@ -71,7 +71,7 @@ class InitTest {
                 }
             }
             Collections.shuffle(rows, random);
-            Outcome outcome = draft(
+            ScriptOutcome outcome = draft(
                     "log.csv",
                     String.join(separator, "Mode", "Hall", "Kiln", "Seen At", numbered ? "msg" : "gear", "Heat (°C)")
                             + "\n" + String.join("\n", rows));
@@ -111,7 +111,7 @@ class InitTest {
 
     @Test
     void rowsThatAlsoComeBetweenTheBeatsVouchForNothing() {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "doors.csv",
                 "door,ts\n"
                         + lines(100, row -> "d," + at(row * 60) + (row % 7 == 0 ? "\nd," + at(row * 60 + 10) : "")));
@@ -145,7 +145,7 @@ class InitTest {
 
     @Test
     void devicesWithPeriodsOfTheirOwnGetThemInTheRoster() throws IOException {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "m.csv",
                 "meter,ts\n"
                         + lines(
@@ -175,7 +175,7 @@ class InitTest {
 
     @Test
     void aTableOfDevicesBecomesTheRosterAndKnowsOfOneThatNeverSpoke() {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "r.csv",
                 "unit,ts\n" + lines(120, row -> "u" + row % 3 + "," + at(row / 3 * 60)),
                 "units.csv",
@@ -187,7 +187,7 @@ class InitTest {
 
     @Test
     void sentinelsBecomeNullAndAWildValueIsMarkedDown() {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "w.csv",
                 "Datum;Zeit;Wert\n"
                         + lines(
@@ -208,14 +208,14 @@ class InitTest {
 
     @Test
     void ambiguousDatesAreReadTheCloserWayAndThatIsSaid() {
-        Outcome outcome = draft("d.csv", "day,level\n" + lines(9, row -> "03/0" + (row + 1) + "/2025," + row * 1.5));
+        ScriptOutcome outcome = draft("d.csv", "day,level\n" + lines(9, row -> "03/0" + (row + 1) + "/2025," + row * 1.5));
         assertThat(script).contains("FORMAT 'M/d/yyyy'", "whether the day or the month comes first");
         assertThat(outcome.csv()).contains("2025-03-03T");
     }
 
     @Test
     void namesStayWhatTheyAreInTheScriptAndOutOfASpreadsheetsReach() {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "it's.csv",
                 "\"order\",\"from\n; DROP\",device,select\n"
                         + lines(
@@ -230,7 +230,7 @@ class InitTest {
 
     @Test
     void filesThatAreAlikeAreOneStreamInAnyLayout() {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "log-1.json",
                 "{\"data\": [" + lines(30, row -> "{\"time\": " + row + ", \"v\": 1},") + "]}",
                 "log-2.json",
@@ -245,7 +245,7 @@ class InitTest {
     @Test
     void nothingIsWrittenOverAndAFileWithNoTimeIsRefused() {
         draft("a.csv", "ts,v\n" + lines(9, row -> at(row) + ",1"));
-        Bench.write(folder.resolve("a.cql"), "edited");
+        StockWorkbench.write(folder.resolve("a.cql"), "edited");
         assertThatThrownBy(() -> run(List.of(folder.resolve("a.csv")), false)).hasMessageContaining("--force");
         assertThat(folder.resolve("a.cql")).hasContent("edited");
         assertThatThrownBy(() -> draft("b.csv", "name,v\na,1\nb,2"))
@@ -253,21 +253,21 @@ class InitTest {
     }
 
     /** Drafts from files, given as names and texts in turn, and runs the draft. */
-    private Outcome draft(String... namesAndTexts) {
+    private ScriptOutcome draft(String... namesAndTexts) {
         var files = new ArrayList<Path>();
         for (int index = 0; index < namesAndTexts.length; index += 2) {
             files.add(folder.resolve(namesAndTexts[index]));
-            Bench.write(files.get(index / 2), namesAndTexts[index + 1]);
+            StockWorkbench.write(files.get(index / 2), namesAndTexts[index + 1]);
         }
         Script drafted = ScriptFile.read(run(files, true), Options.NONE);
         script = drafted.text();
-        return Bench.STOCK.run(drafted, Map.of());
+        return StockWorkbench.STOCK.run(drafted, Map.of());
     }
 
     private Path run(List<Path> files, boolean replace) {
         var out = new StringWriter();
-        try (Session session = Bench.STOCK.engine().open(Map.of(), warning -> {})) {
-            Path written = new Drafting(session, folder, new PrintWriter(out)).run(files, replace);
+        try (Session session = StockWorkbench.STOCK.engine().open(Map.of(), warning -> {})) {
+            Path written = new DraftWriter(session, folder, new PrintWriter(out)).run(files, replace);
             told = out.toString();
             return written;
         }
@@ -303,7 +303,7 @@ class InitTest {
 
     @Test
     void aKeyMayTakeThreeColumnsAndItsInventoryMayHaveADate() {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "x.csv",
                 "ts,site,unit,metric\n"
                         + lines(
@@ -340,7 +340,7 @@ class InitTest {
                 "Date,Time,exported|%1$tF,%1$tR,2026-01-01 10:00"
             })
     void hoursAreFoundHoweverTheyAreWritten(String header, String pattern) {
-        Outcome outcome = draft(
+        ScriptOutcome outcome = draft(
                 "x.csv",
                 header + ",v\n"
                         + lines(
@@ -371,14 +371,14 @@ class InitTest {
                                         + ",1,2"));
         assertThat(script).contains("rain DOUBLE");
         assertThat(told).contains("'a' are left out");
-        assertThat(Bench.run(script + "SELECT AVG(load), SUM(rain) FROM x", folder)
+        assertThat(StockWorkbench.run(script + "SELECT AVG(load), SUM(rain) FROM x", folder)
                         .csv())
                 .endsWith("1000,0.4\n");
     }
 
     @Test
     void aSpreadsheetsDaysAreNotSecondsAndABrokenLastLineIsCounted() {
-        Outcome outcome = draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
+        ScriptOutcome outcome = draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
         assertThat(outcome.csv()).contains("2025-03-15T00:00:00Z,24,35.5,COMPLETE");
         assertThat(outcome.summary().get(0)).contains("1 dropped");
     }

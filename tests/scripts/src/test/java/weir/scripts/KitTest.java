@@ -33,7 +33,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 
 /** The kit must catch the faults that it is there for. */
 class KitTest {
@@ -104,13 +104,13 @@ class KitTest {
     @TempDir
     Path folder;
 
-    private Outcome check(Fault fault) {
+    private ScriptOutcome check(Fault fault) {
         return check(fault, new Lineage.Undeclared());
     }
 
-    private Outcome check(Fault fault, Lineage declared) {
-        Bench.write(folder.resolve("s.csv"), "n\n" + "8\n7\n".repeat(10));
-        return new Kit(Bench.STOCK.with(new Numbered(fault, declared))).check(Bench.script(SCRIPT, folder), Map.of());
+    private ScriptOutcome check(Fault fault, Lineage declared) {
+        StockWorkbench.write(folder.resolve("s.csv"), "n\n" + "8\n7\n".repeat(10));
+        return new Kit(StockWorkbench.STOCK.with(new Numbered(fault, declared))).check(StockWorkbench.script(SCRIPT, folder), Map.of());
     }
 
     @Test
@@ -141,14 +141,14 @@ class KitTest {
 
     @Test
     void anOperatorWithAHistoryGetsItsRowsInOrderUnderASlack() {
-        Bench.write(folder.resolve("s.csv"), "ts\n2\n1\n3\n");
-        Script script = Bench.script("""
+        StockWorkbench.write(folder.resolve("s.csv"), "ts\n2\n1\n3\n");
+        Script script = StockWorkbench.script("""
                 CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 5 WITH (path = 's.csv');
                 SELECT * FROM numbered(s);
                 """, folder);
         var numbered = new Numbered(Fault.NONE, new Lineage.History(List.of(), new Reach.Everything()));
 
-        assertThat(new Kit(Bench.STOCK.with(numbered)).check(script, Map.of()).rows())
+        assertThat(new Kit(StockWorkbench.STOCK.with(numbered)).check(script, Map.of()).rows())
                 .containsExactly(List.of(1L, 0L), List.of(2L, 1L), List.of(3L, 2L));
     }
 

@@ -38,36 +38,36 @@ class LimitsTest {
             max_state          | 10 KB | SELECT k FROM s ORDER BY k
             """)
     void aLowLimitRefusesWhatTheDefaultAllows(String setting, String value, String select) {
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("s.csv"),
                 IntStream.range(0, 9000)
                         .mapToObj(row -> (row == 0 ? -9 : row) + ",key" + row + "\n")
                         .collect(joining("", "ts,k\n", "")));
-        Bench.write(folder.resolve("s.ttl"), "<urn:example#ok> a <urn:weir:dq#Volume> .");
-        Script script = Bench.script(STREAM + select, folder);
+        StockWorkbench.write(folder.resolve("s.ttl"), "<urn:example#ok> a <urn:weir:dq#Volume> .");
+        Script script = StockWorkbench.script(STREAM + select, folder);
 
-        assertThat(Bench.STOCK.run(script, Map.of()).rows()).isNotEmpty();
-        assertThatThrownBy(() -> Bench.STOCK.run(script, Map.of(setting, value)))
+        assertThat(StockWorkbench.STOCK.run(script, Map.of()).rows()).isNotEmpty();
+        assertThatThrownBy(() -> StockWorkbench.STOCK.run(script, Map.of(setting, value)))
                 .isInstanceOfAny(ScriptException.class, RunException.class)
                 .hasMessageContaining(setting);
     }
 
     @Test
     void anEndlessChainOfOperatorsIsRefused() {
-        assertThatThrownBy(() -> Bench.run("SELECT 1" + "+1".repeat(100_000), folder))
+        assertThatThrownBy(() -> StockWorkbench.run("SELECT 1" + "+1".repeat(100_000), folder))
                 .hasMessageContainingAll("test.cql:1:80407", "max_nesting");
     }
 
     @Test
     void anInputThatIsSortedOnDiskGivesTheSameRows() {
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("s.csv"),
                 IntStream.range(0, 30_000)
                         .mapToObj(row -> row * 7919 % 1000 + ",key" + row + "\n")
                         .collect(joining("", "ts,k\n", "")));
-        Script script = Bench.script(STREAM.replace("SLACK 0", "") + "SELECT ts, k FROM s", folder);
+        Script script = StockWorkbench.script(STREAM.replace("SLACK 0", "") + "SELECT ts, k FROM s", folder);
 
-        List<List<Object>> rows = Bench.STOCK
+        List<List<Object>> rows = StockWorkbench.STOCK
                 .run(script, Map.of("spool_memory", "16 KB", "batch_size", "100"))
                 .rows();
 

@@ -30,12 +30,12 @@ class LiveEvidenceTest {
     Path folder;
 
     private final List<String> warnings = new CopyOnWriteArrayList<>();
-    private final Session session = Bench.STOCK.engine().open(Map.of(), warnings::add);
+    private final Session session = StockWorkbench.STOCK.engine().open(Map.of(), warnings::add);
 
     @BeforeEach
     void declare() {
-        Bench.write(folder.resolve("fleet.csv"), "line,bus\n1,1A\n1,1B\n2,2A\n");
-        session.prepare(Bench.script(DECLARATIONS, folder));
+        StockWorkbench.write(folder.resolve("fleet.csv"), "line,bus\n1,1A\n1,1B\n2,2A\n");
+        session.prepare(StockWorkbench.script(DECLARATIONS, folder));
     }
 
     @AfterEach
@@ -45,7 +45,7 @@ class LiveEvidenceTest {
 
     @Test
     void aSilentStreamOfStatementsHoldsNoWindowBack() throws InterruptedException {
-        var feeder = new Feeder(session.prepare(Bench.script(
+        var feeder = new PushStreamFeeder(session.prepare(StockWorkbench.script(
                 "SELECT window_end, COMPLETENESS() FROM scans [TUMBLE 10] WHERE bus = '1A' GROUP BY bus", folder)));
         feeder.push("scans", 1, "1A");
         feeder.push("scans", 15, "1A");
@@ -61,7 +61,7 @@ class LiveEvidenceTest {
 
     @Test
     void aWatchTellsOfEachQueryAsSoonAsItsLeavesAreVouchedFor() throws InterruptedException {
-        var feeder = new Feeder(session.watch(new TreeMap<>(Map.of(
+        var feeder = new PushStreamFeeder(session.watch(new TreeMap<>(Map.of(
                 "all",
                 "SELECT COUNT(*) FROM scans [TUMBLE 10]",
                 "one",

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 
 /** What an ontology may not do, and how its mistakes are told. */
 class OntologyTest {
@@ -43,22 +43,22 @@ class OntologyTest {
     @BeforeEach
     void writeRows() {
         folder = outside.resolve("tree");
-        Bench.write(folder.resolve("s.csv"), "v,n,name,flag\n1.5,7,a,true\n9,0,b,false\n");
+        StockWorkbench.write(folder.resolve("s.csv"), "v,n,name,flag\n1.5,7,a,true\n9,0,b,false\n");
     }
 
     private Script script(String file, String ontology, String select) {
-        Bench.write(folder.resolve(file), ontology);
-        return Bench.script("""
+        StockWorkbench.write(folder.resolve(file), ontology);
+        return StockWorkbench.script("""
                 CREATE STREAM s (v DOUBLE, n BIGINT, name STRING, flag BOOLEAN) WITH (path = 's.csv');
                 CREATE QUALITY ON s WITH (ontology = '%s');
                 %s""".formatted(file, select), folder);
     }
 
-    private Outcome run(String file, String ontology) {
-        return Bench.STOCK.run(script(file, ontology, "SELECT QUALITY(ok) FROM s"), Map.of());
+    private ScriptOutcome run(String file, String ontology) {
+        return StockWorkbench.STOCK.run(script(file, ontology, "SELECT QUALITY(ok) FROM s"), Map.of());
     }
 
-    private Outcome run(String turtle) {
+    private ScriptOutcome run(String turtle) {
         return run("s.ttl", PREFIXES + turtle);
     }
 
@@ -95,7 +95,7 @@ class OntologyTest {
 
     @Test
     void aMetricHasWhatItsClassesAndTheirRestrictionsState() {
-        Bench.write(folder.resolve("more/classes.ttl"), PREFIXES + """
+        StockWorkbench.write(folder.resolve("more/classes.ttl"), PREFIXES + """
                 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
                 :Sensor rdfs:subClassOf dq:Range, [ owl:onProperty dq:min ; owl:hasValue 2 ] ; dq:max 5 .
                 :Wide rdfs:subClassOf :Sensor ; dq:max 10 .
@@ -187,7 +187,7 @@ class OntologyTest {
 
     @Test
     void aRowOnWhichABuiltinFailsIsNotJudged() {
-        Outcome outcome = run(rules("[(?t col:n ?n) quotient(14, ?n, ?q) -> (?t :ok ?q)]"));
+        ScriptOutcome outcome = run(rules("[(?t col:n ?n) quotient(14, ?n, ?q) -> (?t :ok ?q)]"));
 
         assertThat(outcome.rows()).containsExactly(List.of(2.0), Arrays.asList((Object) null));
         assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("failed on a row"));
@@ -250,10 +250,10 @@ class OntologyTest {
 
     @Test
     void rulesComeFromFilesInTheTree() {
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("rules/a.rules"),
                 "# Both files count.\n@include <b.rules> .\n[low: (?t col:v ?v) lessThan(?v, 2) -> (?t :ok 0.1)]");
-        Bench.write(folder.resolve("rules/b.rules"), "@include <a.rules> .\n(?t col:name 'b') -> (?t :ok 0) .");
+        StockWorkbench.write(folder.resolve("rules/b.rules"), "@include <a.rules> .\n(?t col:name 'b') -> (?t :ok 0) .");
 
         assertThat(run(":ok a dq:Rules ; dq:rulesFile \"rules/a.rules\" .").rows())
                 .containsExactly(List.of(0.1), List.of(0.0));
@@ -265,13 +265,13 @@ class OntologyTest {
                 "s.ttl",
                 PREFIXES + RANGE + ":moving a dq:Variation ; dq:column \"v\" ; dq:rows 2 .",
                 "SELECT name, SUM(v) FROM s GROUP BY name");
-        Script bare = Bench.script(declared.text().replaceFirst("CREATE QUALITY.*", ""), folder);
+        Script bare = StockWorkbench.script(declared.text().replaceFirst("CREATE QUALITY.*", ""), folder);
 
         assertThat(stepsOf(declared)).isEqualTo(stepsOf(bare)).hasSizeGreaterThan(2);
     }
 
     private static List<String> stepsOf(Script script) {
-        return Bench.STOCK
+        return StockWorkbench.STOCK
                 .explain(script, Map.of())
                 .lines()
                 .filter(line -> !line.contains("rewrites"))
@@ -282,7 +282,7 @@ class OntologyTest {
     void resultsCanBeWrittenAsDqvMeasurements() throws IOException {
         String select =
                 "CREATE SINK out WITH (path = 'out.ttl', metrics = 'urn:example#'); INSERT INTO out SELECT name, QUALITY(ok) AS ok FROM s";
-        Bench.STOCK.run(script("s.ttl", PREFIXES + RANGE, select), Map.of());
+        StockWorkbench.STOCK.run(script("s.ttl", PREFIXES + RANGE, select), Map.of());
 
         Model written = RDFParser.fromString(Files.readString(folder.resolve("out.ttl")), Lang.TURTLE)
                 .toModel();

@@ -69,7 +69,7 @@ class SecretsTest {
                 "CREATE STREAM s (a BIGINT) WITH (transport = 'push'); CREATE QUALITY ON s WITH (ontology = '${X}/a.ttl')"
             })
     void aFaultyScriptIsRefusedWithoutItsSecretInEitherLanguage(String text) {
-        try (Session session = Bench.STOCK.engine().open(SETTINGS, said::add)) {
+        try (Session session = StockWorkbench.STOCK.engine().open(SETTINGS, said::add)) {
             for (String name : List.of("a.cql", "a.flow")) {
                 assertThatThrownBy(() -> session.check(new Script(name, text, folder)))
                         .isInstanceOf(ScriptException.class)
@@ -81,8 +81,8 @@ class SecretsTest {
 
     @Test
     void whatATransportQuotesIsHiddenInWarningsStatusesAndCauses() throws Exception {
-        try (Session session = Bench.STOCK.with(new Indiscreet()).engine().open(SETTINGS, said::add)) {
-            Job job = session.prepare(Bench.script("""
+        try (Session session = StockWorkbench.STOCK.with(new Indiscreet()).engine().open(SETTINGS, said::add)) {
+            Job job = session.prepare(StockWorkbench.script("""
                 CREATE STREAM s (a BIGINT) WITH (transport = 'indiscreet', name = '${X}', password = 'barley',
                   url = 'amqp://ann:open%20sesame@example.org/rye-and-oats?key=oat');
                 SELECT a FROM s""", folder));
@@ -102,7 +102,7 @@ class SecretsTest {
 
     @Test
     void aPlanShowsAVariableByItsKey() {
-        String plan = Bench.STOCK.explain(Bench.script("""
+        String plan = StockWorkbench.STOCK.explain(StockWorkbench.script("""
             CREATE STREAM s (ts BIGINT, k STRING) ORDER BY ts SLACK 0 WITH (transport = 'push');
             CREATE SHEDDING ON s WITH (shedder = 'random', drop = '${share}');
             SELECT k FROM s""", folder), Map.of("share", "0.4711"));
@@ -112,8 +112,8 @@ class SecretsTest {
 
     @Test
     void theDetailOfADroppedRowShowsAVariableByItsKey() throws Exception {
-        try (Session session = Bench.STOCK.engine().open(Map.of("ahead", "47 minutes"), said::add)) {
-            Tail dropped = Tail.start(session.prepare(Bench.script("""
+        try (Session session = StockWorkbench.STOCK.engine().open(Map.of("ahead", "47 minutes"), said::add)) {
+            Tail dropped = Tail.start(session.prepare(StockWorkbench.script("""
                 CREATE STREAM s (ts TIMESTAMP) ORDER BY ts SLACK 0 SECONDS WITH (transport = 'push', max_ahead = '${ahead}');
                 SELECT detail FROM DROPPED(s)""", folder)));
 

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.Outcome;
-import weir.kit.Restarts;
+import weir.kit.ScriptOutcome;
+import weir.kit.RestartingRunner;
 
 class SheddingTest {
     private static final int METERS = 200;
@@ -52,17 +52,17 @@ class SheddingTest {
                 .mapToObj(row -> "%d,m%d,%d,%d\n".formatted(row * 75, row % METERS, random.nextInt(100), row / METERS))
                 .toList();
         String header = "ts,meter,kwh,seq\n";
-        Bench.write(folder.resolve("large.csv"), header + String.join("", rows));
-        Bench.write(
+        StockWorkbench.write(folder.resolve("large.csv"), header + String.join("", rows));
+        StockWorkbench.write(
                 folder.resolve("small.csv"),
                 header + String.join("", rows.subList(0, 300)) + "1,m1,1,0\n22500,m1,?,1\n"
                         + String.join("", rows.subList(300, 500)));
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("meters.csv"),
                 IntStream.range(0, METERS)
                         .mapToObj(meter -> "s" + meter % 4 + ",m" + meter)
                         .collect(joining("\n", "street,meter\n", "\n")));
-        Bench.write(folder.resolve("s.ttl"), """
+        StockWorkbench.write(folder.resolve("s.ttl"), """
                 @prefix dq: <urn:weir:dq#> .
                 <urn:x#small> a dq:Range ; dq:column "kwh" ; dq:max 49 .
                 <urn:x#steady> a dq:Step ; dq:column "kwh" ; dq:per "meter" ; dq:max 30 .
@@ -80,10 +80,10 @@ class SheddingTest {
     void eachRowIsEitherProcessedOrDroppedWhateverTheBatches(String shedder) {
         String declared = SMALL + "CREATE QUALITY ON s WITH (ontology = 's.ttl');"
                 + "CREATE SHEDDING ON s WITH (drop = 0.4, shedder = " + shedder + ");";
-        var kit = new Kit(Bench.STOCK);
-        Outcome kept = kit.check(
-                Bench.script(declared + "SELECT meter, seq, street, QUALITY('steady') FROM s", folder), Map.of());
-        Outcome dropped = kit.check(Bench.script(declared + "SELECT reason, raw FROM DROPPED(s)", folder), Map.of());
+        var kit = new Kit(StockWorkbench.STOCK);
+        ScriptOutcome kept = kit.check(
+                StockWorkbench.script(declared + "SELECT meter, seq, street, QUALITY('steady') FROM s", folder), Map.of());
+        ScriptOutcome dropped = kit.check(StockWorkbench.script(declared + "SELECT reason, raw FROM DROPPED(s)", folder), Map.of());
 
         List<String> shed = dropped.rows().stream()
                 .filter(row -> row.get(0).equals("shed"))
@@ -101,7 +101,7 @@ class SheddingTest {
 
     @Test
     void aRowIsCountedOnceHoweverManyQueriesLoseIt() {
-        Outcome outcome = Bench.run(
+        ScriptOutcome outcome = StockWorkbench.run(
                 SMALL + HALF + "SELECT street FROM s; SELECT * FROM DROPPED(s); SELECT COUNT(*) FROM s", folder);
 
         long kept = (Long) outcome.rows().get(0).get(0);
@@ -113,13 +113,13 @@ class SheddingTest {
         String rated = SMALL + "CREATE QUALITY ON s WITH (ontology = 's.ttl');";
         String select = "SELECT meter, seq, QUALITY('steady') FROM s";
 
-        assertThat(Bench.run(rated + select, folder).rows())
-                .containsAll(Bench.run(rated + HALF + select, folder).rows());
+        assertThat(StockWorkbench.run(rated + select, folder).rows())
+                .containsAll(StockWorkbench.run(rated + HALF + select, folder).rows());
     }
 
     @Test
     void semanticDropsTheRowsOfLeastUtility() {
-        Outcome outcome = Bench.run(
+        ScriptOutcome outcome = StockWorkbench.run(
                 LARGE + "CREATE SHEDDING ON s WITH (shedder = 'semantic', utility = 'kwh', drop = 0.3);"
                         + "SELECT COUNT(*), AVG(kwh) FROM s WHERE seq > 0",
                 folder);
@@ -136,10 +136,10 @@ class SheddingTest {
     void atHalfTheRowsWindowKeepsTwoFifthsOfTheResultsCompleteAndExact(String on, String evidence) {
         String query = LARGE + "CREATE COMPLETENESS ON s WITH (" + evidence + ");"
                 + "CREATE QUERY q AS SELECT window_start, meter, SUM(kwh), COMPLETENESS() FROM s [TUMBLE 1 MINUTE] GROUP BY meter;";
-        var truth = Set.copyOf(Bench.run(query, folder).rows());
+        var truth = Set.copyOf(StockWorkbench.run(query, folder).rows());
 
-        Outcome shed =
-                Bench.run(query + "CREATE SHEDDING ON " + on + " WITH (shedder = 'window', drop = 0.5);", folder);
+        ScriptOutcome shed =
+                StockWorkbench.run(query + "CREATE SHEDDING ON " + on + " WITH (shedder = 'window', drop = 0.5);", folder);
 
         List<List<Object>> complete = shed.rows().stream()
                 .filter(row -> row.get(3).equals("COMPLETE"))
@@ -154,11 +154,11 @@ class SheddingTest {
                 "SELECT COMPLETENESS() FROM s [TUMBLE 10 MINUTES] WHERE ts >= TIMESTAMP '1970-01-01T00:10:00Z' AND seq < 80 HAVING COUNT(*) > 0;";
         String own = "CREATE QUERY q AS " + labelled + "CREATE SHEDDING ON q WITH (drop = 0.01);";
 
-        Outcome alone = Bench.run(LARGE + EVERY + own, folder);
+        ScriptOutcome alone = StockWorkbench.run(LARGE + EVERY + own, folder);
         assertThat(alone.rows()).containsExactly(List.of("PARTIAL"));
         assertThat(alone.warnings()).singleElement().asString().matches("q has shed \\d+ of 25,600 rows of s");
-        assertThat(Bench.run(LARGE + EVERY + own + labelled, folder).rows()).containsExactly(List.of("COMPLETE"));
-        assertThat(Bench.run(LARGE + own + "SELECT * FROM DROPPED(s)", folder).rows())
+        assertThat(StockWorkbench.run(LARGE + EVERY + own + labelled, folder).rows()).containsExactly(List.of("COMPLETE"));
+        assertThat(StockWorkbench.run(LARGE + own + "SELECT * FROM DROPPED(s)", folder).rows())
                 .isEmpty();
     }
 
@@ -166,14 +166,14 @@ class SheddingTest {
     void missingRowsAndGapsTellOfWhatWasShed() {
         String declared = LARGE + "CREATE TABLE said (since TIMESTAMP, until TIMESTAMP) WITH (path = 'said.csv');"
                 + "CREATE COMPLETENESS ON s FROM said; CREATE SHEDDING ON s WITH (drop = 0.01);";
-        Bench.write(folder.resolve("said.csv"), "since,until\n1969-01-01,\n");
+        StockWorkbench.write(folder.resolve("said.csv"), "since,until\n1969-01-01,\n");
 
-        List<Object> row = Bench.run(declared + "SELECT COUNT(*), MISSING_ROWS() FROM s", folder)
+        List<Object> row = StockWorkbench.run(declared + "SELECT COUNT(*), MISSING_ROWS() FROM s", folder)
                 .rows()
                 .get(0);
         long shed = ROWS - (Long) row.get(0);
         assertThat(((Number) row.get(1)).longValue()).isEqualTo(shed).isPositive();
-        assertThat(Bench.run(
+        assertThat(StockWorkbench.run(
                                 declared + "SELECT reason, COUNT(*) FROM GAPS(s) WHERE until IS NULL GROUP BY reason",
                                 folder)
                         .rows())
@@ -187,7 +187,7 @@ class SheddingTest {
                         + " STANDARD_ERROR(AVG(kwh)) FROM s; CREATE SHEDDING ON q%1$d WITH (drop = 0.7, seed = %1$d);";
         List<List<Object>> results = IntStream.range(0, Integer.getInteger("seeds", 200))
                 .mapToObj(seed ->
-                        Bench.run(SMALL + select.formatted(seed), folder).rows().get(0))
+                        StockWorkbench.run(SMALL + select.formatted(seed), folder).rows().get(0))
                 .toList();
 
         for (int measure = 0; measure < 3; measure++) {
@@ -214,30 +214,30 @@ class SheddingTest {
     void theStandardErrorIsNotKnownWhereRowsWereChosenByNoDraw() {
         String select = "SELECT STANDARD_ERROR(AVG(kwh)), STANDARD_ERROR(COUNT(*)), STANDARD_ERROR(MAX(kwh)) FROM s";
 
-        assertThat(Bench.run(SMALL + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 0.5);" + select, folder)
+        assertThat(StockWorkbench.run(SMALL + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 0.5);" + select, folder)
                         .rows())
                 .containsExactly(Arrays.asList(null, null, null));
-        assertThat(Bench.run(SMALL + "CREATE SHEDDING ON s WITH (drop = 0);" + select, folder)
+        assertThat(StockWorkbench.run(SMALL + "CREATE SHEDDING ON s WITH (drop = 0);" + select, folder)
                         .rows())
                 .containsExactly(List.of(0.0, 0.0, 0.0));
     }
 
     @Test
     void aShedderIsABoxAndCanBeCalledInFrom() {
-        Outcome boxes = Bench.STOCK.run(new Script("test.flow", SMALL + EVERY + """
+        ScriptOutcome boxes = StockWorkbench.STOCK.run(new Script("test.flow", SMALL + EVERY + """
                         some = window(s, drop => 0.5, seed => 3);
                         minutes = tumble(some, 1 MINUTE);
                         sums = aggregate(minutes, SUM(kwh) AS kwh, COMPLETENESS() AS status, by => (meter));
                         result = output(sums);
                         """, folder), Map.of());
-        Outcome called = Bench.run(
+        ScriptOutcome called = StockWorkbench.run(
                 SMALL + EVERY
                         + "SELECT meter, SUM(kwh), COMPLETENESS() FROM window(s, drop => 0.5, seed => 3) [TUMBLE 1 MINUTE] GROUP BY meter",
                 folder);
 
         assertThat(boxes.rows().size()).isBetween(80, 120);
         assertThat(boxes.rows()).isEqualTo(called.rows()).anyMatch(row -> row.contains("PARTIAL"));
-        assertThat(Bench.run(
+        assertThat(StockWorkbench.run(
                                 SMALL + EVERY
                                         + "SELECT COMPLETENESS(), COUNT(*) > 0 FROM random((SELECT kwh FROM s), 0.1)",
                                 folder)
@@ -247,14 +247,14 @@ class SheddingTest {
 
     @Test
     void restartsChangeNothingOfWhatIsShed(@TempDir Path data) throws InterruptedException {
-        Script script = Bench.script(
+        Script script = StockWorkbench.script(
                 SMALL + EVERY + "CREATE SHEDDING ON s WITH (shedder = 'semantic', utility = 'kwh', drop = 0.3);"
                         + "CREATE QUERY q AS SELECT street, COUNT(*), COVERAGE() FROM s [TUMBLE 2 SECONDS] GROUP BY street;"
                         + "CREATE SHEDDING ON q WITH (drop = 0.2); CREATE QOS ON q WITH (at_least = 0.5);",
                 folder);
-        Outcome undisturbed = Bench.STOCK.run(script, Map.of());
+        ScriptOutcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
 
-        var restarted = new Restarts(Bench.STOCK, script, Map.of("batch_size", "7"), data, () -> 10);
+        var restarted = new RestartingRunner(StockWorkbench.STOCK, script, Map.of("batch_size", "7"), data, () -> 10);
 
         assertThat(restarted.restarts()).isGreaterThan(2);
         assertThat(restarted.rows()).isEqualTo(undisturbed.rows());
@@ -263,8 +263,8 @@ class SheddingTest {
 
     @Test
     void aFileHasNoLatencyToKeepTo() {
-        Outcome outcome =
-                Bench.run(SMALL + "CREATE SHEDDING ON s WITH (max_latency = '1 ms'); SELECT COUNT(*) FROM s", folder);
+        ScriptOutcome outcome =
+                StockWorkbench.run(SMALL + "CREATE SHEDDING ON s WITH (max_latency = '1 ms'); SELECT COUNT(*) FROM s", folder);
 
         assertThat(outcome.rows()).containsExactly(List.of(500L));
         assertThat(outcome.warnings()).singleElement().asString().contains("s is finite", "drop = 0.3");
@@ -291,7 +291,7 @@ class SheddingTest {
             SET scheduler = 'fair'                                                   | round_robin
             """)
     void aMistakeIsToldWithItsCure(String statement, String words) {
-        assertThatThrownBy(() -> Bench.run(SMALL + "CREATE QUERY q AS SELECT * FROM s;\n" + statement, folder))
+        assertThatThrownBy(() -> StockWorkbench.run(SMALL + "CREATE QUERY q AS SELECT * FROM s;\n" + statement, folder))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContaining(words)
                 .hasMessageContaining("test.cql:6:");

@@ -18,8 +18,8 @@ class FaultIT {
     void everyAcknowledgedRowIsInAResultOrSetAside(@TempDir Path folder) throws Exception {
         var reasons = new TreeMap<String, Long>();
         var faults = new TreeMap<String, Integer>();
-        try (var database = new Postgres()) {
-            database.execute("CREATE ROLE writer LOGIN PASSWORD '" + Postgres.PASSWORD + "';"
+        try (var database = new PostgresServer()) {
+            database.execute("CREATE ROLE writer LOGIN PASSWORD '" + PostgresServer.PASSWORD + "';"
                     + "GRANT CREATE ON SCHEMA public TO writer; GRANT CREATE ON DATABASE postgres TO writer");
             long seed = Long.getLong("seed", 0);
             for (int left = Integer.getInteger("rounds", 3); left > 0; left -= ROUNDS_PER_FOLDER, seed++) {

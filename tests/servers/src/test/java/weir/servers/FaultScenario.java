@@ -27,7 +27,7 @@ final class FaultScenario implements AutoCloseable {
     final ServerProcess server;
 
     private final Random random;
-    private final Postgres database;
+    private final PostgresServer database;
     private final Path out;
     private final String table;
     private final FaultyFleet fleet;
@@ -41,7 +41,7 @@ final class FaultScenario implements AutoCloseable {
     private int hookAddress;
     private int marks;
 
-    FaultScenario(long seed, Path folder, Postgres database) throws Exception {
+    FaultScenario(long seed, Path folder, PostgresServer database) throws Exception {
         this.database = database;
         random = new Random(seed);
         inOneScript = seed % 2 == 0;

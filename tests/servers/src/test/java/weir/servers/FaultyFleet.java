@@ -12,7 +12,7 @@ import weir.kit.Tail;
 final class FaultyFleet {
     private static final long MILLIS_PER_ROW = 100;
 
-    final int port = Programs.freePort();
+    final int port = ServerPrograms.freePort();
     private final Random random;
     private long time = Instant.parse("2024-05-01T08:00:00Z").toEpochMilli();
     private long acknowledged;

@@ -26,16 +26,16 @@ class FleetTest {
 
     @Test
     void aSilentDeviceFiresOneAlertWhichClearsAndItsResultsSaySo(@TempDir Path folder) throws Exception {
-        try (var broker = new Mosquitto(folder);
-                var database = new Postgres();
-                var desk = new Desk(folder)) {
+        try (var broker = new MosquittoServer(folder);
+                var database = new PostgresServer();
+                var desk = new RecordingSession(folder)) {
             broker.start();
             database.execute(
                     "CREATE TABLE meters (street text, meter text); INSERT INTO meters VALUES ('Elm', 'e1'), ('Elm', 'e2'), ('Oak', 'o1')");
             desk.prepare(SCRIPT.formatted(database.options(), broker.options())).start();
             broker.awaitSubscription();
-            try (var devices = new Device(broker);
-                    var pager = new Device(broker)) {
+            try (var devices = new MqttTestClient(broker);
+                    var pager = new MqttTestClient(broker)) {
                 pager.subscribe("alerts/+");
                 report(devices, 0, 3, "e1", "e2", "o1");
                 report(devices, 3, 6, "e1", "o1");
@@ -61,7 +61,7 @@ class FleetTest {
         }
     }
 
-    private static void report(Device devices, int from, int until, String... meters) throws IOException {
+    private static void report(MqttTestClient devices, int from, int until, String... meters) throws IOException {
         for (int minute = from; minute < until; minute++) {
             for (String meter : meters) {
                 devices.publish("meters/" + meter, "{\"ts\":\"2024-05-01T08:0" + minute + ":00Z\",\"kwh\":1}");

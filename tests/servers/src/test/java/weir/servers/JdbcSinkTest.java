@@ -79,12 +79,12 @@ class JdbcSinkTest extends WithDatabase {
                         + sink("table = 't', key = 'window_start'")
                         + "INSERT INTO out SELECT window_start, COUNT(*) AS seen FROM numbers [TUMBLE 10] HAVING COUNT(*) < 3 EMIT CHANGES;");
         job.start();
-        Desk.push(job, 9, 11);
-        Desk.push(job, 20, 21);
+        RecordingSession.push(job, 9, 11);
+        RecordingSession.push(job, 20, 21);
         database.await("SELECT * FROM t ORDER BY 1", "0 1", "10 1");
-        Desk.push(job, 11, 12);
+        RecordingSession.push(job, 11, 12);
         database.await("SELECT * FROM t ORDER BY 1", "0 1", "10 2");
-        Desk.push(job, 12, 13);
+        RecordingSession.push(job, 12, 13);
         database.await("SELECT * FROM t ORDER BY 1", "0 1");
     }
 
@@ -95,37 +95,37 @@ class JdbcSinkTest extends WithDatabase {
             value = {"table = 't'", "table = 't', key = 'n'"})
     void aCrashInTheMiddleOfATransactionLosesAndRepeatsNothing(String options) throws Exception {
         database.execute("CREATE TABLE t (n bigint UNIQUE)");
-        Job job = desk.prepare(Desk.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
+        Job job = desk.prepare(RecordingSession.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
         job.start();
-        Desk.push(job, 0, 500);
+        RecordingSession.push(job, 0, 500);
         database.await("SELECT count(*) FROM t", "500");
         Connection holder = database.connect();
         holder.createStatement().execute("BEGIN; INSERT INTO t VALUES (900)");
-        Desk.push(job, 500, 1000);
+        RecordingSession.push(job, 500, 1000);
         database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
         database.stop();
         holder.abort(Runnable::run);
         desk.awaitWarning("retrying");
-        Desk.push(job, 1000, 1500);
+        RecordingSession.push(job, 1000, 1500);
         database.start();
-        assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         assertThat(database.rows("SELECT count(*), min(n), max(n) FROM t")).containsExactly("1500 0 1499");
     }
 
     @Test
     void aKeyThatAnotherWriterInsertsMeanwhileIsUpdated() throws Exception {
         database.execute("CREATE TABLE t (n bigint PRIMARY KEY, writer text)");
-        Job job = desk.prepare(Desk.NUMBERS + sink("table = 't', key = 'n'")
+        Job job = desk.prepare(RecordingSession.NUMBERS + sink("table = 't', key = 'n'")
                 + "INSERT INTO out SELECT n, 'weir' AS writer FROM numbers;");
         job.start();
         try (Connection other = database.connect();
                 Statement statement = other.createStatement()) {
             statement.execute("BEGIN; INSERT INTO t VALUES (2, 'other')");
-            Desk.push(job, 1, 3);
+            RecordingSession.push(job, 1, 3);
             database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
             statement.execute("COMMIT");
         }
-        assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         assertThat(database.rows("SELECT * FROM t ORDER BY n")).containsExactly("1 weir", "2 weir");
     }
 
@@ -149,7 +149,7 @@ class JdbcSinkTest extends WithDatabase {
     @Test
     void aWrongPasswordOrCertificateEndsAFiniteRun() throws Exception {
         Files.writeString(folder.resolve("in.csv"), "n\n1\n");
-        Programs.certify(folder, "other", "IP:127.0.0.1");
+        ServerPrograms.certify(folder, "other", "IP:127.0.0.1");
         Map<String, String> messages = Map.of(
                 "?password=wrong",
                 "password authentication failed",

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 import weir.kit.Tail;
 
 class JdbcSourceTest extends WithDatabase {
@@ -76,7 +76,7 @@ class JdbcSourceTest extends WithDatabase {
             UTC           | TIMESTAMP FORMAT 'epoch_s' | 1714550400.5               | 2024-05-01T08:00:00.500Z
             """)
     void timesAreReadInTheScriptsZone(String zone, String type, String value, String expected) {
-        Outcome outcome = desk.run("SET time_zone = '" + zone + "'; CREATE TABLE t (ts " + type + ") WITH ("
+        ScriptOutcome outcome = desk.run("SET time_zone = '" + zone + "'; CREATE TABLE t (ts " + type + ") WITH ("
                 + database.options() + ", query = 'SELECT " + value.replace("'", "''") + " AS ts'); SELECT * FROM t;");
         assertThat(outcome.csv().lines()).containsExactly("ts", expected);
         assertThat(outcome.warnings()).hasSize(value.contains("10-27") ? 1 : 0);
@@ -113,22 +113,22 @@ class JdbcSourceTest extends WithDatabase {
     @Test
     void aRefreshedTableKeepsItsRowsWhileTheDatabaseIsDown() throws Exception {
         database.execute("CREATE TABLE t AS SELECT 'old' AS name, 0 AS n");
-        Job job = desk.prepare(Desk.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
+        Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
                 + ", table = 't', refresh = '100 ms'); SELECT name FROM numbers JOIN t ON numbers.n = t.n;");
         Tail rows = Tail.start(job);
-        Desk.push(job, 0, 1);
+        RecordingSession.push(job, 0, 1);
         assertThat(rows.next()).isEqualTo("old");
         database.stop();
         try {
             desk.awaitWarning("cannot read the table t");
-            Desk.push(job, 0, 1);
+            RecordingSession.push(job, 0, 1);
             assertThat(rows.next()).isEqualTo("old");
         } finally {
             database.start();
         }
         database.execute("UPDATE t SET name = 'new'");
         do {
-            Desk.push(job, 0, 1);
+            RecordingSession.push(job, 0, 1);
         } while (rows.next().equals("old"));
     }
 
@@ -161,7 +161,7 @@ class JdbcSourceTest extends WithDatabase {
         assertFails(
                 "transport = 'jdbc', url = 'jdbc:unheard:hush', table = 't'", "no driver takes this jdbc:unheard url");
         assertFails(
-                "transport = 'jdbc', url = 'jdbc:postgresql://127.0.0.1:" + Programs.freePort()
+                "transport = 'jdbc', url = 'jdbc:postgresql://127.0.0.1:" + ServerPrograms.freePort()
                         + "/d?password=hush', table = 't'",
                 "refused");
     }
@@ -175,7 +175,7 @@ class JdbcSourceTest extends WithDatabase {
                                         + ", query = 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()'); SELECT * FROM t;")
                         .rows())
                 .containsExactly(List.of(true));
-        Programs.certify(folder, "other", "IP:127.0.0.1");
+        ServerPrograms.certify(folder, "other", "IP:127.0.0.1");
         assertFails(database.options(checking + folder.resolve("other.crt")) + ", table = 't'", "SSL error");
     }
 
@@ -203,7 +203,7 @@ class JdbcSourceTest extends WithDatabase {
         return rows;
     }
 
-    private Outcome read(String columns, String what) {
+    private ScriptOutcome read(String columns, String what) {
         return desk.run(
                 "CREATE TABLE t (" + columns + ") WITH (" + database.options() + ", " + what + "); SELECT * FROM t;");
     }
@@ -214,7 +214,7 @@ class JdbcSourceTest extends WithDatabase {
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hush");
-        try (var other = new Desk(folder)) {
+        try (var other = new RecordingSession(folder)) {
             assertThat(other.prepare(script).explain()).doesNotContain("hush");
         }
     }

@@ -14,10 +14,10 @@ import weir.api.problem.RunException;
 class MqttAccessTest extends WithBroker {
     @Test
     void theRightPasswordGetsInAndAWrongOneFailsUnquoted() throws Exception {
-        Programs.run(
+        ServerPrograms.run(
                 folder,
                 List.of(
-                        Programs.find("mosquitto_passwd", List.of()).toString(),
+                        ServerPrograms.find("mosquitto_passwd", List.of()).toString(),
                         "-c",
                         "-b",
                         "users",
@@ -40,7 +40,7 @@ class MqttAccessTest extends WithBroker {
         Path plugin;
         try (Stream<Path> found = Files.find(
                 Path.of("/usr/lib"), 2, (file, attributes) -> file.endsWith("mosquitto_dynamic_security.so"))) {
-            plugin = found.findFirst().orElseGet(() -> Programs.absent("Mosquitto's dynamic security plug-in"));
+            plugin = found.findFirst().orElseGet(() -> ServerPrograms.absent("Mosquitto's dynamic security plug-in"));
         }
         Files.writeString(folder.resolve("rights.json"), """
                 {"defaultACLAccess": {"subscribe": false}, "anonymousGroup": "all", "clients": [], "roles": [], "groups": [{"groupname": "all"}]}
@@ -53,8 +53,8 @@ class MqttAccessTest extends WithBroker {
 
     @Test
     void tlsChecksBothSides() throws Exception {
-        Programs.certify(folder, "broker", "IP:127.0.0.1");
-        Programs.certify(folder, "client", "DNS:client.invalid");
+        ServerPrograms.certify(folder, "broker", "IP:127.0.0.1");
+        ServerPrograms.certify(folder, "client", "DNS:client.invalid");
         broker.start("certfile broker.crt", "keyfile broker.key", "cafile client.crt", "require_certificate true");
         String secure = broker.options().replace("tcp:", "ssl:");
         String trusting = secure + ", ca_file = 'broker.crt'";
@@ -69,13 +69,13 @@ class MqttAccessTest extends WithBroker {
 
     @Test
     void aTrustedCertificateForAnotherHostIsRefused() throws Exception {
-        Programs.certify(folder, "broker", "DNS:elsewhere.invalid");
+        ServerPrograms.certify(folder, "broker", "DNS:elsewhere.invalid");
         broker.start("certfile broker.crt", "keyfile broker.key", "cafile broker.crt");
         assertFails(broker.options().replace("tcp:", "ssl:") + ", ca_file = 'broker.crt'", "127.0.0.1 found");
     }
 
     private void roundTrip(String options) throws Exception {
-        try (var source = new Transcript(folder, options + ", topic = 'n'")) {
+        try (var source = new RecordedMqttSource(folder, options + ", topic = 'n'")) {
             desk.run(writing(options));
             assertThat(source.until(7)).hasSize(2);
         }

@@ -19,7 +19,7 @@ class MqttContinuityTest {
     private final ScriptedBroker broker;
 
     @AutoClose
-    private Transcript source;
+    private RecordedMqttSource source;
 
     MqttContinuityTest() throws Exception {
         broker = new ScriptedBroker();
@@ -27,7 +27,7 @@ class MqttContinuityTest {
 
     @BeforeEach
     void connect(@TempDir Path folder) throws Exception {
-        source = new Transcript(folder, broker.options());
+        source = new RecordedMqttSource(folder, broker.options());
         broker.publish(1, 2, 1);
         source.until(1);
         Tail.await("it was acknowledged", broker::isEmpty);

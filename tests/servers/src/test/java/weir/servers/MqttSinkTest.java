@@ -18,7 +18,7 @@ class MqttSinkTest extends WithBroker {
     void aValueStaysWithinItsLevelOfTheTopic() throws Exception {
         broker.start();
         Files.writeString(folder.resolve("names.csv"), "name\nplain\na/b\n+#\n$SYS\n5%\nZürich 🌊\n\"x\ny\"\n");
-        try (var device = new Device(broker)) {
+        try (var device = new MqttTestClient(broker)) {
             device.subscribe("+/to/+");
             desk.run(
                     "CREATE TABLE names (name STRING) WITH (path = 'names.csv'); CREATE SINK out WITH ("
@@ -35,15 +35,15 @@ class MqttSinkTest extends WithBroker {
     @ValueSource(strings = {"max_packet_size 500"})
     void aMessageOverTheBrokersSizeCostsOneRow(String limit) throws Exception {
         broker.start(limit);
-        try (var device = new Device(broker)) {
+        try (var device = new MqttTestClient(broker)) {
             device.subscribe("n");
-            Job job = desk.prepare(Desk.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+            Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                     + ", topic = 'n'); INSERT INTO out SELECT n, CASE WHEN n = 1 THEN '" + "x".repeat(600)
                     + "' END AS note FROM numbers;");
             job.start();
-            Desk.push(job, 0, 3);
+            RecordingSession.push(job, 0, 3);
 
-            assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+            assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
             assertThat(List.of(device.receive(), device.receive()))
                     .containsExactly("n {\"n\":0,\"note\":null}", "n {\"n\":2,\"note\":null}");
             assertThat(job.queries().get(0).dropped().latest())
@@ -55,24 +55,24 @@ class MqttSinkTest extends WithBroker {
     @Test
     void aRestartOfTheBrokerLosesNothing() throws Exception {
         broker.start();
-        try (var device = new Device(broker, "reader")) {
+        try (var device = new MqttTestClient(broker, "reader")) {
             device.subscribe("n");
         }
-        Job job = desk.prepare(Desk.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                 + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
-        try (var witness = new Device(broker)) {
+        try (var witness = new MqttTestClient(broker)) {
             witness.subscribe("n");
             job.start();
-            Desk.push(job, 0, 3000);
+            RecordingSession.push(job, 0, 3000);
             witness.receive();
             broker.stop();
         }
-        Desk.push(job, 3000, 3100);
+        RecordingSession.push(job, 3000, 3100);
         desk.awaitWarning("retrying");
         broker.start();
-        assertThat(Desk.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         var received = new LinkedHashSet<String>();
-        try (var device = new Device(broker, "reader")) {
+        try (var device = new MqttTestClient(broker, "reader")) {
             while (!received.contains("n {\"n\":3099}")) {
                 received.add(device.receive());
             }
@@ -86,13 +86,13 @@ class MqttSinkTest extends WithBroker {
     @Test
     void aQueryStopsWhileItsBrokerIsDown() throws Exception {
         broker.start();
-        Job job = desk.prepare(Desk.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                 + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
         Tail rows = Tail.start(job);
-        Desk.push(job, 0, 1);
+        RecordingSession.push(job, 0, 1);
         rows.next();
         broker.stop();
-        Desk.push(job, 1, 2);
+        RecordingSession.push(job, 1, 2);
         desk.awaitWarning("retrying");
         job.close();
         job.await();

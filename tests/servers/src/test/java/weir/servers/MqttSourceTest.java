@@ -24,7 +24,7 @@ class MqttSourceTest extends WithBroker {
         var dropped = new Tail(job.queries().get(0));
         Tail rows = Tail.start(job);
         broker.awaitSubscription();
-        try (var device = new Device(broker)) {
+        try (var device = new MqttTestClient(broker)) {
             device.publish("a/1", row(1));
             device.publish("a/1/deeper", row(2));
             device.publish("b/x/y", row(3) + "\n" + row(4));
@@ -69,7 +69,7 @@ class MqttSourceTest extends WithBroker {
     void whatTheEngineHadNoRoomForIsNotAcknowledged() throws Exception {
         broker.start();
         try (var source = listen("");
-                var device = new Device(broker)) {
+                var device = new MqttTestClient(broker)) {
             for (int n = 0; n < 60; n++) {
                 device.publish("n", "{\"n\":" + n + ",\"padding\":\"" + "x".repeat(500_000) + "\"}");
             }
@@ -103,7 +103,7 @@ class MqttSourceTest extends WithBroker {
     void afterQosZeroALostConnectionInterruptsAllThroughTheBacklog() throws Exception {
         broker.start();
         try (var source = listen("")) {
-            try (var device = new Device(broker)) {
+            try (var device = new MqttTestClient(broker)) {
                 device.publishAtQosZero("n", row(1));
             }
             assertThat(source.until(1)).containsExactly(START, "1");
@@ -129,12 +129,12 @@ class MqttSourceTest extends WithBroker {
     @Test
     void retainedMessagesAreReadOnlyOnRequestAndOnlyOnce() throws Exception {
         broker.start();
-        try (var device = new Device(broker)) {
+        try (var device = new MqttTestClient(broker)) {
             device.retain("n", row(1));
         }
         try (var without = listen("");
                 var with = listen(", retained = true, client_id = 'other'")) {
-            try (var device = new Device(broker)) {
+            try (var device = new MqttTestClient(broker)) {
                 device.retain("n", row(2));
             }
             assertThat(without.until(2)).containsExactly(START, "2");
@@ -150,11 +150,11 @@ class MqttSourceTest extends WithBroker {
     @Test
     void anOlderSubscriptionOfTheSessionGivesNoRows() throws Exception {
         broker.start();
-        try (var former = new Device(broker, "kept")) {
+        try (var former = new MqttTestClient(broker, "kept")) {
             former.subscribe("old");
         }
         try (var source = listen(", client_id = 'kept'");
-                var device = new Device(broker)) {
+                var device = new MqttTestClient(broker)) {
             device.publish("old", row(1));
             device.publish("n", row(2));
             assertThat(source.until(2)).filteredOn(heard -> !heard.equals(AWAY)).containsExactly(START, "2");
@@ -183,11 +183,11 @@ class MqttSourceTest extends WithBroker {
     }
 
     /** Does something while the broker runs on another port, where the source cannot find it. */
-    private void whileAway(Transcript source, Work work, String... configuration) throws Exception {
-        Mosquitto usual = broker;
+    private void whileAway(RecordedMqttSource source, Work work, String... configuration) throws Exception {
+        MosquittoServer usual = broker;
         usual.stop();
         source.awaitConnection(false);
-        try (var elsewhere = new Mosquitto(folder)) {
+        try (var elsewhere = new MosquittoServer(folder)) {
             broker = elsewhere;
             elsewhere.start(configuration);
             work.run();
@@ -197,12 +197,12 @@ class MqttSourceTest extends WithBroker {
         usual.start();
     }
 
-    private Transcript listen(String more) throws IOException, InterruptedException {
-        return new Transcript(folder, broker.options() + ", topic = 'n'" + more);
+    private RecordedMqttSource listen(String more) throws IOException, InterruptedException {
+        return new RecordedMqttSource(folder, broker.options() + ", topic = 'n'" + more);
     }
 
     private void publish(long from, long until) throws IOException {
-        try (var device = new Device(broker)) {
+        try (var device = new MqttTestClient(broker)) {
             for (long n = from; n < until; n++) {
                 device.publish("n", row(n));
             }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Clock;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import weir.kit.Fixture;
-import weir.kit.FixtureSession;
+import weir.kit.StoredFolder;
+import weir.kit.StoredFolderSession;
 import weir.kit.Workbench;
 
 /** Goes on from what version 1.0 stored. Each number must count once. */
@@ -16,31 +16,31 @@ class StoredJdbcTest extends WithDatabase {
 
     private final Workbench bench = Workbench.ofClassPath().at(Clock.systemUTC());
     private final Map<String, String> settings =
-            Map.of("DATABASE", database.url() + "?sslmode=disable", "PASSWORD", Postgres.PASSWORD);
+            Map.of("DATABASE", database.url() + "?sslmode=disable", "PASSWORD", PostgresServer.PASSWORD);
 
     @Test
     void aQueryIsReadOnFromWhereItWas() throws Exception {
-        var fixture = new Fixture("jdbc-source");
+        var fixture = new StoredFolder("jdbc-source");
         if (fixture.isToBeStored()) {
-            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings)) {
+            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings)) {
                 while (run.session().intakes().stream().allMatch(intake -> intake.read() < 3000)) {
                     Thread.onSpinWait();
                 }
             }
             fixture.store(folder.resolve("stored"), Map.of());
         }
-        assertThat(Fixture.textsIn(fixture.unpackTo(folder.resolve("seen")).resolve("out")))
+        assertThat(StoredFolder.textsIn(fixture.unpackTo(folder.resolve("seen")).resolve("out")))
                 .doesNotContainKey("asked.csv");
-        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings)) {
+        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings)) {
             assertThat(run.firstRow("asked.csv")).isEqualTo("20000,200010000");
         }
     }
 
     @Test
     void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new Fixture("jdbc-sinks");
+        var fixture = new StoredFolder("jdbc-sinks");
         if (fixture.isToBeStored()) {
-            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings)) {
+            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings)) {
                 run.push("numbers", 1, 3);
                 database.await(INSERTED, "1", "2", "3");
                 database.await(UPSERTED, "1", "2", "3");
@@ -58,7 +58,7 @@ class StoredJdbcTest extends WithDatabase {
                     CREATE TABLE upserted (k bigint PRIMARY KEY, n bigint);
                     INSERT INTO upserted VALUES (1, 1), (2, 2), (3, 3)""");
         }
-        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings)) {
+        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings)) {
             run.finishNumbers();
         }
         assertThat(database.rows(INSERTED)).containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "9", "10");

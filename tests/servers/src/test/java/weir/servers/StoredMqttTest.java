@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Clock;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import weir.kit.Fixture;
-import weir.kit.FixtureSession;
+import weir.kit.StoredFolder;
+import weir.kit.StoredFolderSession;
 import weir.kit.Workbench;
 
 /** Goes on from what version 1.0 stored. Each of the numbers 1 to 10 must count once. */
@@ -15,10 +15,10 @@ class StoredMqttTest extends WithBroker {
 
     @Test
     void aStreamGoesOnWithItsOpenWindowAndItsJournal() throws Exception {
-        var fixture = new Fixture("mqtt-source");
+        var fixture = new StoredFolder("mqtt-source");
         broker.start();
         if (fixture.isToBeStored()) {
-            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
                 broker.awaitSubscription();
                 publish(1, 5);
                 run.awaitRead("heard", 5);
@@ -28,7 +28,7 @@ class StoredMqttTest extends WithBroker {
                 fixture.store(run.data(), Map.of());
             }
         }
-        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
             broker.awaitSubscription();
             publish(200, 200);
             assertThat(run.firstRow("heard.csv")).isEqualTo("10,55");
@@ -37,11 +37,11 @@ class StoredMqttTest extends WithBroker {
 
     @Test
     void aSinkGetsTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new Fixture("mqtt-sink");
+        var fixture = new StoredFolder("mqtt-sink");
         broker.start();
         if (fixture.isToBeStored()) {
-            try (var reader = new Device(broker);
-                    var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+            try (var reader = new MqttTestClient(broker);
+                    var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
                 reader.subscribe("out/+");
                 run.push("numbers", 1, 3);
                 assertReceives(reader, 1, 3);
@@ -52,9 +52,9 @@ class StoredMqttTest extends WithBroker {
             }
             broker.start();
         }
-        try (var reader = new Device(broker)) {
+        try (var reader = new MqttTestClient(broker)) {
             reader.subscribe("out/+");
-            try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+            try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
                 run.finishNumbers();
             }
             assertReceives(reader, 4, 10);
@@ -66,14 +66,14 @@ class StoredMqttTest extends WithBroker {
     }
 
     private void publish(int first, int last) throws Exception {
-        try (var device = new Device(broker)) {
+        try (var device = new MqttTestClient(broker)) {
             for (int n = first; n <= last; n++) {
                 device.publish("in", "{\"n\":" + n + "}");
             }
         }
     }
 
-    private static void assertReceives(Device reader, int first, int last) throws Exception {
+    private static void assertReceives(MqttTestClient reader, int first, int last) throws Exception {
         for (int n = first; n <= last; n++) {
             assertThat(reader.receive()).isEqualTo("out/" + n + " {\"n\":" + n + "}");
         }

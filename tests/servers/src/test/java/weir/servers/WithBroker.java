@@ -14,14 +14,14 @@ abstract class WithBroker {
     Path folder;
 
     @AutoClose
-    Mosquitto broker;
+    MosquittoServer broker;
 
     @AutoClose
-    Desk desk;
+    RecordingSession desk;
 
     @BeforeEach
     void prepare() throws IOException {
-        broker = new Mosquitto(folder);
-        desk = new Desk(folder);
+        broker = new MosquittoServer(folder);
+        desk = new RecordingSession(folder);
     }
 }

@@ -13,22 +13,22 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 abstract class WithDatabase {
     @AutoClose
-    static Postgres database;
+    static PostgresServer database;
 
     @TempDir
     Path folder;
 
     @AutoClose
-    Desk desk;
+    RecordingSession desk;
 
     @BeforeAll
     static void startTheDatabase() throws IOException, InterruptedException {
-        database = new Postgres();
+        database = new PostgresServer();
     }
 
     @BeforeEach
     void prepare() throws SQLException {
         database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-        desk = new Desk(folder);
+        desk = new RecordingSession(folder);
     }
 }

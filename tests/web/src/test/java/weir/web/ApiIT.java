@@ -17,16 +17,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ApiIT {
-    private static Served server;
-    private static Description description;
+    private static ServerUnderTest server;
+    private static OpenApiDescription description;
 
     @BeforeAll
     static void serve(@TempDir Path folder) throws Exception {
-        server = new Served(folder);
-        description = new Description(server);
+        server = new ServerUnderTest(folder);
+        description = new OpenApiDescription(server);
         server.write("cars.csv", "depot,car\nnorth,a\nnorth,b\n");
         server.write("speeds.csv", "ts,car,speed\n0,a,1\n0,b,200\n10,a,3\n15,x,4\n20,a,fast\n20,b,5\n");
-        server.write("speeds.ttl", Served.ONTOLOGY);
+        server.write("speeds.ttl", ServerUnderTest.ONTOLOGY);
         server.run("""
         CREATE TABLE cars (depot STRING, car STRING) WITH (path = 'cars.csv');
         CREATE STREAM speeds (ts BIGINT, car STRING, speed DOUBLE) ORDER BY ts WITH (path = 'speeds.csv');
@@ -48,7 +48,7 @@ class ApiIT {
     @Test
     void everyRouteButHealthIsRefusedWithNoTokenAndWithAWrongOne() {
         assertThat(description.routes()).hasSize(18);
-        for (Description.Route route : description.routes()) {
+        for (OpenApiDescription.Route route : description.routes()) {
             for (String header : List.of(
                     "",
                     "Bearer ",
@@ -70,7 +70,7 @@ class ApiIT {
 
     @Test
     void everyRouteIsRefusedToAnotherOriginEvenWithTheToken() {
-        for (Description.Route route : description.routes()) {
+        for (OpenApiDescription.Route route : description.routes()) {
             for (String origin : List.of("http://elsewhere.example", "null", "http://127.0.0.1:1")) {
                 HttpResponse<String> answer = server.ask(route.method(), route.to("speeds"), "", "Origin", origin);
                 assertThat(answer.statusCode()).as(route.path()).isEqualTo(403);
@@ -89,7 +89,7 @@ class ApiIT {
     void everyRouteAnswersAsItIsDescribed() throws Exception {
         server.await("/api/streams/speeds/timeline", ApiIT::isRead);
         server.await("/api/streams/speeds/quality", ApiIT::isRead);
-        for (Description.Route route : description.routes()) {
+        for (OpenApiDescription.Route route : description.routes()) {
             server.run("CREATE OR REPLACE QUERY spare AS SELECT 1");
             String body = route.path().endsWith("check")
                     ? "SELECT nothing"
@@ -103,7 +103,7 @@ class ApiIT {
                     .as(route.path() + ": " + answer.body())
                     .isTrue();
             if (described.at("/content").has("application/json")) {
-                description.check(Served.json(answer), described.at("/content/application~1json/schema"), route.path());
+                description.check(ServerUnderTest.json(answer), described.at("/content/application~1json/schema"), route.path());
             }
         }
     }
@@ -207,7 +207,7 @@ class ApiIT {
                 "/api/scripts",
                 "CREATE VIEW fine AS SELECT 1;\nCREATE SINK s WITH (transport = 'mqt', password = 'hunter2')");
         assertThat(answer.statusCode()).isEqualTo(400);
-        assertThat(Served.json(answer).at("/problems/0/line").asInt()).isEqualTo(2);
+        assertThat(ServerUnderTest.json(answer).at("/problems/0/line").asInt()).isEqualTo(2);
         assertThat(answer.body()).contains("did you mean 'mqtt'").doesNotContain("hunter2");
         server.ask("POST", "/api/check", "CREATE VIEW fine AS SELECT 1");
         assertThat(server.get("/api/overview").get("catalog").findValuesAsText("name"))

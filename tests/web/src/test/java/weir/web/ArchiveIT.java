@@ -29,11 +29,11 @@ class ArchiveIT {
         Path work = Files.createDirectory(folder.resolve("my work"));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
         Files.setPosixFilePermissions(work, PosixFilePermissions.fromString("rwxrwxrwx"));
-        Programs.succeed(Programs.command(
+        InstalledPrograms.succeed(InstalledPrograms.command(
                 folder,
-                Programs.find("unzip"),
+                InstalledPrograms.find("unzip"),
                 "-q",
-                only(Programs.ROOT.resolve("launcher/felix/target"), "weir-*.zip"),
+                only(InstalledPrograms.ROOT.resolve("launcher/felix/target"), "weir-*.zip"),
                 "-d",
                 "my programs"));
         Path home = only(folder.resolve("my programs"), "weir-*");
@@ -54,16 +54,16 @@ class ArchiveIT {
     }
 
     private static String weir(Path home, Path java, Path work, Object... arguments) throws Exception {
-        ProcessBuilder command = Programs.command(
+        ProcessBuilder command = InstalledPrograms.command(
                 work,
                 Stream.concat(Stream.of(home.resolve("bin/weir")), Stream.of(arguments))
                         .toArray());
-        if (Programs.AS_ROOT) {
+        if (InstalledPrograms.AS_ROOT) {
             command.command()
                     .addAll(
                             0,
                             List.of(
-                                    Programs.find("setpriv").toString(),
+                                    InstalledPrograms.find("setpriv").toString(),
                                     "--reuid",
                                     NOBODY,
                                     "--regid",
@@ -71,7 +71,7 @@ class ArchiveIT {
                                     "--clear-groups"));
         }
         command.environment().put("JAVA_HOME", java.toString());
-        return Programs.succeed(command);
+        return InstalledPrograms.succeed(command);
     }
 
     private static Set<Path> javas() throws IOException {

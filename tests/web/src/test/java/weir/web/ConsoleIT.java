@@ -18,19 +18,19 @@ import org.openqa.selenium.Keys;
 class ConsoleIT {
     private static final String EVIL = "<script>alert(1)</script>";
 
-    private static Browser browser;
+    private static HeadlessBrowser browser;
 
     @TempDir
     Path folder;
 
     @BeforeAll
     static void open() {
-        browser = new Browser();
+        browser = new HeadlessBrowser();
     }
 
     @AfterAll
     static void close() {
-        Optional.ofNullable(browser).ifPresent(Browser::close);
+        Optional.ofNullable(browser).ifPresent(HeadlessBrowser::close);
     }
 
     @AfterEach
@@ -41,12 +41,12 @@ class ConsoleIT {
 
     @Test
     void aQueryIsSubmittedItsRowsAreSeenAndAGapIsFound() throws Exception {
-        try (var server = new Served(folder)) {
+        try (var server = new ServerUnderTest(folder)) {
             server.write("cars.csv", "depot,car\nnorth,a\nnorth," + EVIL + "\n");
             server.write(
                     "speeds.csv",
                     "ts,car,speed\n" + minute(0, "a", EVIL) + minute(1, "a") + EVIL + "\n" + minute(2, "a"));
-            server.write("speeds.ttl", Served.ONTOLOGY);
+            server.write("speeds.ttl", ServerUnderTest.ONTOLOGY);
             server.run("""
         CREATE TABLE cars (depot STRING, car STRING) WITH (path = 'cars.csv');
         CREATE STREAM speeds (ts TIMESTAMP, car STRING, speed DOUBLE) ORDER BY ts SLACK 0s WITH (path = 'speeds.csv', follow = true);
@@ -100,7 +100,7 @@ class ConsoleIT {
         CREATE COMPLETENESS ON reports WITH (every = '1 minute');
         SELECT line, FLOOR(COVERAGE() * 1000) / 10, COMPLETENESS(), '</script><script>' FROM reports GROUP BY line""");
         var expected = new HashSet<String>();
-        Programs.succeed(Programs.command(folder, Programs.WEIR, "run", "fleet.cql", "--report", "fleet.html"))
+        InstalledPrograms.succeed(InstalledPrograms.command(folder, InstalledPrograms.WEIR, "run", "fleet.cql", "--report", "fleet.html"))
                 .lines()
                 .map(line -> line.split(",", -1))
                 .filter(cells -> cells.length >= 4)

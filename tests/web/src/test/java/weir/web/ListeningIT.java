@@ -20,7 +20,7 @@ class ListeningIT {
     @Test
     void withAKeystoreItSpeaksTlsAloneAndKeepsItsToken() throws Exception {
         Path keystore = folder.resolve("keys.p12");
-        Programs.succeed(Programs.command(
+        InstalledPrograms.succeed(InstalledPrograms.command(
                 folder,
                 Path.of(System.getProperty("java.home"), "bin", "keytool"),
                 "-genkeypair",
@@ -41,15 +41,15 @@ class ListeningIT {
         String token = "a-token-of-my-own-choice";
         Files.writeString(Files.createDirectories(folder.resolve("data/run")).resolve("token"), token);
 
-        try (var server = new Served(folder, "--keystore", "keys.p12")) {
+        try (var server = new ServerUnderTest(folder, "--keystore", "keys.p12")) {
             server.client = HttpClient.newBuilder().sslContext(tls).build();
             assertThat(server.address).hasScheme("https").hasHost("127.0.0.1");
             assertThat(server.token).isEqualTo(token);
             assertThat(server.get("/api/overview").get("zone").asText()).isEqualTo("UTC");
             assertThat(server.log()).doesNotContain("keystore-secret", token);
         }
-        Programs.Ran wrong = Programs.run(Programs.command(
-                folder, Programs.WEIR, "serve", "--data", "data", "--web", 0, "--keystore", "keys.p12"));
+        InstalledPrograms.Ran wrong = InstalledPrograms.run(InstalledPrograms.command(
+                folder, InstalledPrograms.WEIR, "serve", "--data", "data", "--web", 0, "--keystore", "keys.p12"));
         assertThat(wrong.status()).isEqualTo(2);
         assertThat(wrong.output()).contains("WEIR_KEYSTORE_PASSWORD");
     }
@@ -57,8 +57,8 @@ class ListeningIT {
     @Test
     void aPortThatIsTakenStopsTheStart() throws Exception {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Programs.Ran refused = Programs.run(
-                    Programs.command(folder, Programs.WEIR, "serve", "--data", "data", "--web", taken.getLocalPort()));
+            InstalledPrograms.Ran refused = InstalledPrograms.run(
+                    InstalledPrograms.command(folder, InstalledPrograms.WEIR, "serve", "--data", "data", "--web", taken.getLocalPort()));
             assertThat(refused.status()).isEqualTo(1);
             assertThat(refused.output()).contains("cannot listen on 127.0.0.1:" + taken.getLocalPort(), "--web");
         }

@@ -14,7 +14,7 @@ import weir.api.plan.Plan;
  * their keys. A group that no row reaches gives none, unless it is opened; but beyond stepped windows, an aggregate
  * without keys always has its row.
  *
- * @param bounds for {@link Extent#STEP}, the input's columns that hold the window's bounds
+ * @param bounds for {@link RowGrouping#STEP}, the input's columns that hold the window's bounds
  * @param slicedBy set by the optimiser, which takes a timed window out of the input and has it aggregated in slices.
  *     The bounds are then this step's to fill
  * @param includeEmpty where the user wrote INCLUDE EMPTY, a marker that a rewrite must replace with openings
@@ -23,10 +23,10 @@ import weir.api.plan.Plan;
  */
 public record Aggregate(
         Plan input,
-        Extent extent,
+        RowGrouping extent,
         Schema bounds,
         List<Assignment> keys,
-        List<Measure> measures,
+        List<AggregateCall> measures,
         @Nullable WindowCall slicedBy,
         @Nullable Expression includeEmpty,
         @Nullable Plan openings) {
@@ -35,7 +35,7 @@ public record Aggregate(
     /** The name of the marker in {@link #includeEmpty}. */
     public static final String INCLUDE_EMPTY = "include empty";
 
-    public Aggregate(Plan input, Extent extent, Schema bounds, List<Assignment> keys, List<Measure> measures) {
+    public Aggregate(Plan input, RowGrouping extent, Schema bounds, List<Assignment> keys, List<AggregateCall> measures) {
         this(input, extent, bounds, keys, measures, null, null, null);
     }
 
@@ -43,11 +43,11 @@ public record Aggregate(
         Parameters parameters = plan.parameters();
         return new Aggregate(
                 plan.input(),
-                Extent.valueOf(parameters.text("extent")),
+                RowGrouping.valueOf(parameters.text("extent")),
                 plan.schema().select(parameters.list("bounds", String.class)),
                 parameters.list("keys", Assignment.class),
                 parameters.list("measures", Parameters.class).stream()
-                        .map(Measure::of)
+                        .map(AggregateCall::of)
                         .toList(),
                 parameters
                         .find("sliced_by", Parameters.class)
@@ -57,7 +57,7 @@ public record Aggregate(
                 plan.inputs().size() > 1 ? plan.inputs().get(1) : null);
     }
 
-    public Aggregate with(Plan otherInput, List<Assignment> otherKeys, List<Measure> otherMeasures) {
+    public Aggregate with(Plan otherInput, List<Assignment> otherKeys, List<AggregateCall> otherMeasures) {
         return new Aggregate(otherInput, extent, bounds, otherKeys, otherMeasures, slicedBy, includeEmpty, openings);
     }
 
@@ -71,11 +71,11 @@ public record Aggregate(
                 .with("extent", extent.name())
                 .with("bounds", bounds.names())
                 .with("keys", keys)
-                .with("measures", measures.stream().map(Measure::parameters).toList())
+                .with("measures", measures.stream().map(AggregateCall::parameters).toList())
                 .with("sliced_by", slicedBy == null ? null : slicedBy.parameters())
                 .with("include_empty", includeEmpty);
         Schema made = new Schema(Stream.concat(
-                        keys.stream().map(Assignment::field), measures.stream().map(Measure::field))
+                        keys.stream().map(Assignment::field), measures.stream().map(AggregateCall::field))
                 .toList());
         return Plan.making(
                 KIND, parameters, openings == null ? List.of(input) : List.of(input, openings), bounds.plus(made));

@@ -26,7 +26,7 @@ public record Join(
         Plan right,
         JoinType type,
         Expression condition,
-        @Nullable Extent extent,
+        @Nullable RowGrouping extent,
         Side table,
         List<String> bounds,
         @Nullable JoinInterval interval,
@@ -41,7 +41,7 @@ public record Join(
             Plan right,
             JoinType type,
             Expression condition,
-            @Nullable Extent extent,
+            @Nullable RowGrouping extent,
             Side table,
             List<String> bounds) {
         this(left, right, type, condition, extent, table, bounds, null, null);
@@ -61,7 +61,7 @@ public record Join(
                 plan.inputs().get(1),
                 JoinType.valueOf(parameters.text("type")),
                 parameters.expression("condition"),
-                parameters.find("extent", String.class).map(Extent::valueOf).orElse(null),
+                parameters.find("extent", String.class).map(RowGrouping::valueOf).orElse(null),
                 Side.valueOf(parameters.text("table")),
                 parameters.list("bounds", String.class),
                 parameters
@@ -77,7 +77,7 @@ public record Join(
 
     /** This join at each instant, within an interval. */
     public Join within(JoinInterval limits) {
-        return new Join(left, right, type, condition, Extent.INSTANT, table, bounds, limits, instants);
+        return new Join(left, right, type, condition, RowGrouping.INSTANT, table, bounds, limits, instants);
     }
 
     /** This join with other {@link #instants}. */

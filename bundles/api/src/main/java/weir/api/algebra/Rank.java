@@ -19,7 +19,7 @@ import weir.api.plan.Plan;
  */
 public record Rank(
         Plan input,
-        Extent extent,
+        RowGrouping extent,
         List<String> bounds,
         List<Expression> partitionBy,
         List<Key> orderBy,
@@ -59,7 +59,7 @@ public record Rank(
                 .orElse(null);
         return new Rank(
                 plan.input(),
-                Extent.valueOf(parameters.text("extent")),
+                RowGrouping.valueOf(parameters.text("extent")),
                 parameters.list("bounds", String.class),
                 parameters.list("partition_by", Expression.class),
                 orderBy,

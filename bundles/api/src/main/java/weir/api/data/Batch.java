@@ -19,7 +19,7 @@ public final class Batch {
     public Batch(List<? extends Column> columns, long[] times, boolean @Nullable [] retractions) {
         this.columns = List.copyOf(columns);
         this.times = times;
-        this.retractions = Masks.checked(retractions, times.length);
+        this.retractions = NullMasks.checked(retractions, times.length);
         for (Column column : this.columns) {
             if (column.size() != times.length) {
                 throw new IllegalArgumentException("a column of " + column.size() + " in a batch of " + times.length);
@@ -99,7 +99,7 @@ public final class Batch {
         for (Column column : columns) {
             taken.add(isTime(column) ? new LongColumn(column.type(), takenTimes, null) : column.take(rows));
         }
-        return new Batch(taken, takenTimes, Masks.take(retractions, rows));
+        return new Batch(taken, takenTimes, NullMasks.take(retractions, rows));
     }
 
     /** The rows for which the condition is true; a copy unless that is all of them. */
@@ -118,7 +118,7 @@ public final class Batch {
         for (Column column : columns) {
             sliced.add(isTime(column) ? new LongColumn(column.type(), slicedTimes, null) : column.slice(from, to));
         }
-        return new Batch(sliced, slicedTimes, Masks.slice(retractions, from, to));
+        return new Batch(sliced, slicedTimes, NullMasks.slice(retractions, from, to));
     }
 
     /** Whether a column has the very array of the times, so that one copy serves both. */

@@ -61,14 +61,14 @@ public final class BatchBuilder {
         return new Batch(
                 columns.stream().map(column -> column.take(rows)).toList(),
                 LongColumn.take(times, rows),
-                Masks.take(retractions, rows));
+                NullMasks.take(retractions, rows));
     }
 
     public Batch build() {
         return new Batch(
                 columns.stream().map(ColumnBuilder::build).toList(),
                 size == times.length ? times : Arrays.copyOf(times, size),
-                Masks.slice(retractions, 0, size));
+                NullMasks.slice(retractions, 0, size));
     }
 
     /** An estimate of the heap that it holds, in bytes. */
@@ -83,7 +83,7 @@ public final class BatchBuilder {
     private void reserve(int more) {
         if (size + more > times.length) {
             times = Arrays.copyOf(times, Math.max(size + more, times.length * 2));
-            retractions = Masks.slice(retractions, 0, times.length);
+            retractions = NullMasks.slice(retractions, 0, times.length);
         }
     }
 }

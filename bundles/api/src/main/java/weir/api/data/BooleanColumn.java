@@ -14,7 +14,7 @@ public final class BooleanColumn implements Column {
     public BooleanColumn(boolean[] values, boolean @Nullable [] nulls) {
 
         this.values = values;
-        this.nulls = Masks.checked(nulls, values.length);
+        this.nulls = NullMasks.checked(nulls, values.length);
     }
 
     public boolean get(int row) {
@@ -76,12 +76,12 @@ public final class BooleanColumn implements Column {
 
     @Override
     public BooleanColumn take(int[] rows) {
-        return new BooleanColumn(requireNonNull(Masks.take(values, rows)), Masks.take(nulls, rows));
+        return new BooleanColumn(requireNonNull(NullMasks.take(values, rows)), NullMasks.take(nulls, rows));
     }
 
     @Override
     public BooleanColumn slice(int from, int to) {
-        return new BooleanColumn(Arrays.copyOfRange(values, from, to), Masks.slice(nulls, from, to));
+        return new BooleanColumn(Arrays.copyOfRange(values, from, to), NullMasks.slice(nulls, from, to));
     }
 
     @Override

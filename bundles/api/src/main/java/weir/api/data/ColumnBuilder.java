@@ -151,7 +151,7 @@ public final class ColumnBuilder {
 
     private void resize(int newCapacity) {
         capacity = newCapacity;
-        nulls = Masks.slice(nulls, 0, capacity);
+        nulls = NullMasks.slice(nulls, 0, capacity);
         switch (type) {
             case BOOLEAN -> booleans = Arrays.copyOf(booleans, capacity);
             case BIGINT, TIMESTAMP -> longs = Arrays.copyOf(longs, capacity);

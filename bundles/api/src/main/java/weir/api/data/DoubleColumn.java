@@ -12,7 +12,7 @@ public final class DoubleColumn implements Column {
     public DoubleColumn(double[] values, boolean @Nullable [] nulls) {
 
         this.values = values;
-        this.nulls = Masks.checked(nulls, values.length);
+        this.nulls = NullMasks.checked(nulls, values.length);
     }
 
     public double get(int row) {
@@ -54,12 +54,12 @@ public final class DoubleColumn implements Column {
         for (int i = 0; i < rows.length; i++) {
             taken[i] = values[rows[i]];
         }
-        return new DoubleColumn(taken, Masks.take(nulls, rows));
+        return new DoubleColumn(taken, NullMasks.take(nulls, rows));
     }
 
     @Override
     public DoubleColumn slice(int from, int to) {
-        return new DoubleColumn(Arrays.copyOfRange(values, from, to), Masks.slice(nulls, from, to));
+        return new DoubleColumn(Arrays.copyOfRange(values, from, to), NullMasks.slice(nulls, from, to));
     }
 
     @Override

@@ -9,7 +9,7 @@ public final class LongColumn implements Column {
     private final long[] values;
     private final boolean @Nullable [] nulls;
     private int searches;
-    private @Nullable Postings postings;
+    private @Nullable InvertedIndex postings;
 
     public LongColumn(Type type, long[] values, boolean @Nullable [] nulls) {
         if (type != Type.BIGINT && type != Type.TIMESTAMP) {
@@ -17,7 +17,7 @@ public final class LongColumn implements Column {
         }
         this.type = type;
         this.values = values;
-        this.nulls = Masks.checked(nulls, values.length);
+        this.nulls = NullMasks.checked(nulls, values.length);
     }
 
     public long get(int row) {
@@ -30,9 +30,9 @@ public final class LongColumn implements Column {
 
     /** The rows that have a value, in order. The array must not be changed. A column that is searched often gets an index. */
     public int[] rowsOf(long wanted) {
-        Postings index = postings;
-        if (index == null && ++searches >= Postings.WORTH_IT) {
-            index = new Postings(this);
+        InvertedIndex index = postings;
+        if (index == null && ++searches >= InvertedIndex.WORTH_IT) {
+            index = new InvertedIndex(this);
             postings = index;
         }
         if (index != null) {
@@ -74,7 +74,7 @@ public final class LongColumn implements Column {
 
     @Override
     public LongColumn take(int[] rows) {
-        return new LongColumn(type, take(values, rows), Masks.take(nulls, rows));
+        return new LongColumn(type, take(values, rows), NullMasks.take(nulls, rows));
     }
 
     static long[] take(long[] values, int[] rows) {
@@ -87,7 +87,7 @@ public final class LongColumn implements Column {
 
     @Override
     public LongColumn slice(int from, int to) {
-        return new LongColumn(type, Arrays.copyOfRange(values, from, to), Masks.slice(nulls, from, to));
+        return new LongColumn(type, Arrays.copyOfRange(values, from, to), NullMasks.slice(nulls, from, to));
     }
 
     @Override

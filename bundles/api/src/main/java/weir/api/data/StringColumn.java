@@ -14,7 +14,7 @@ public final class StringColumn implements Column {
     private final int @Nullable [] codes;
     private @Nullable Numbering numbering;
     private int searches;
-    private @Nullable Postings postings;
+    private @Nullable InvertedIndex postings;
 
     /**
      * A number for each row, from 0 and below a bound, that the owner gives to that text in any column. It saves hashing a text again.
@@ -53,9 +53,9 @@ public final class StringColumn implements Column {
 
     /** The rows that have a value, in order. The array must not be changed. A column that is searched often gets an index. */
     public int[] rowsOf(String wanted) {
-        Postings index = postings;
-        if (index == null && ++searches >= Postings.WORTH_IT) {
-            index = new Postings(this);
+        InvertedIndex index = postings;
+        if (index == null && ++searches >= InvertedIndex.WORTH_IT) {
+            index = new InvertedIndex(this);
             postings = index;
         }
         if (index != null) {

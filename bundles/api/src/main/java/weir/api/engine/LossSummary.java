@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import weir.api.operator.Loss;
-import weir.api.syntax.Quoted;
+import weir.api.syntax.CqlQuoting;
 
 /** Tells a user what a job's streams and queries dropped. */
 public final class LossSummary {
@@ -80,6 +80,6 @@ public final class LossSummary {
     }
 
     private static String asTyped(String name) {
-        return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : Quoted.name(name);
+        return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : CqlQuoting.name(name);
     }
 }

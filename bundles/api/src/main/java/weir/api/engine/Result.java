@@ -6,7 +6,7 @@ import weir.api.data.Batch;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.problem.Suggestion;
+import weir.api.problem.NameSuggestion;
 
 /**
  * One row of a query's results. A getter takes a column's name in any letter case, gives null for NULL, and throws an
@@ -75,7 +75,7 @@ public final class Result {
     private @Nullable Object value(String column, Type type) {
         Field field = schema.find(column)
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "there is no column '" + column + "'" + Suggestion.of(column, schema.names())));
+                        "there is no column '" + column + "'" + NameSuggestion.of(column, schema.names())));
         if (field.type() != type) {
             throw new IllegalArgumentException("the column '" + column + "' is a " + field.type() + ", not a " + type);
         }

@@ -109,9 +109,9 @@ public final class KeyIndex {
     /** One column of the key. It numbers its values, and then the pairs of the key so far and such a value. */
     private static final class Level {
         final ColumnBuilder values;
-        private final StringIds strings = new StringIds();
-        private final LongIds primitives = new LongIds();
-        private final LongIds pairs = new LongIds();
+        private final StringDictionary strings = new StringDictionary();
+        private final LongDictionary primitives = new LongDictionary();
+        private final LongDictionary pairs = new LongDictionary();
 
         private final boolean isText;
 

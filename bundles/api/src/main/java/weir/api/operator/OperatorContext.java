@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.algebra.WindowCall;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.function.AggregateFunction;
@@ -37,10 +37,10 @@ public interface OperatorContext extends Surroundings {
      */
     int[] setAsideFailing(Batch rows, Schema shown, Consumer<Batch> computation);
 
-    /** The aggregate of this name, as a {@link weir.api.algebra.Measure} gives it. */
+    /** The aggregate of this name, as a {@link weir.api.algebra.AggregateCall} gives it. */
     AggregateFunction aggregate(String name);
 
-    /** The arithmetic of a {@link Windowing.Shape#TIMED} window. */
+    /** The arithmetic of a {@link WindowStep.Shape#TIMED} window. */
     Slicing slicing(WindowCall window);
 
     /** The rule of any other window. */

@@ -21,7 +21,7 @@ public final class ScriptException extends RuntimeException {
 
     /** Says that there is no such thing ({@code what} is "column", say), and suggests the nearest valid name. */
     public static ScriptException unknown(Place place, String what, String name, Collection<String> valid) {
-        return new ScriptException(place, "unknown " + what + " '" + name + "'" + Suggestion.of(name, valid));
+        return new ScriptException(place, "unknown " + what + " '" + name + "'" + NameSuggestion.of(name, valid));
     }
 
     public List<Problem> problems() {

@@ -55,6 +55,6 @@ public final class ScriptFile {
 
     /** The text of any file that an editor saved, without its byte-order mark. */
     public static String decode(byte[] bytes) {
-        return new String(bytes, Encodings.of(bytes)).replaceFirst("^\\uFEFF", "");
+        return new String(bytes, EncodingDetector.of(bytes)).replaceFirst("^\\uFEFF", "");
     }
 }

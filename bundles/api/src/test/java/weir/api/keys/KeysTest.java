@@ -78,10 +78,10 @@ class KeysTest {
         for (Column column : columns) {
             order = order.thenComparing((left, right) -> column.compare(left, column, right));
         }
-        assertThat(RowOrder.byColumns(columns, rows)).isEqualTo(plainly(rows, order));
+        assertThat(RowSorter.byColumns(columns, rows)).isEqualTo(plainly(rows, order));
 
         long[] times = ((LongColumn) column(Type.BIGINT, rows, random)).values();
-        assertThat(RowOrder.byTime(times)).isEqualTo(plainly(rows, Comparator.comparingLong(row -> times[row])));
+        assertThat(RowSorter.byTime(times)).isEqualTo(plainly(rows, Comparator.comparingLong(row -> times[row])));
     }
 
     @ParameterizedTest

@@ -21,10 +21,10 @@ public interface EvidenceKind extends Plugin {
     Parameters bind(Declaration declaration, PlanContext context);
 
     /** A witness that has seen nothing yet. */
-    Witness witness(Parameters bound, Hearing hearing);
+    EvidenceCollector witness(Parameters bound, EvidenceContext hearing);
 
     /**
-     * Whether its witnesses go by each leaf's own rows alone, hear no statements, and never {@linkplain Testimony#vouchForSending vouch
+     * Whether its witnesses go by each leaf's own rows alone, hear no statements, and never {@linkplain EvidenceOutput#vouchForSending vouch
      * for sending}. A cluster then divides the leaves among several.
      */
     default boolean isByLeaf() {

@@ -19,10 +19,10 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.time.TimeAmount;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.kinds.Lengths;
-import weir.completeness.ledger.Account;
-import weir.completeness.ledger.Ledger;
-import weir.completeness.roster.Hierarchy;
+import weir.completeness.kinds.DurationReader;
+import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.roster.RosterHierarchy;
 
 /** {@code FROM GAPS(stream)}: a row when a leaf's outage begins, and one when it ends. */
 public final class GapsKind implements OperatorKind {
@@ -45,7 +45,7 @@ public final class GapsKind implements OperatorKind {
 
     /** The step as it runs: over its stream's account, in the place of the stream. */
     public static Plan withAccount(Plan step) {
-        Account account = Account.of(step.input());
+        LedgerInputs account = LedgerInputs.of(step.input());
         return Plan.making(
                 KIND, step.parameters().with("account", account.parameters()), account.inputs(), step.schema());
     }
@@ -63,8 +63,8 @@ public final class GapsKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Plan declared = Hierarchy.asDeclared(operand.plan());
-        Scan stream = Hierarchy.streamUnder(declared)
+        Plan declared = RosterHierarchy.asDeclared(operand.plan());
+        Scan stream = RosterHierarchy.streamUnder(declared)
                 .orElseThrow(() -> new ScriptException(
                         operand.name().place(),
                         "GAPS reads a stream's evidence, and " + operand.name().text()
@@ -72,15 +72,15 @@ public final class GapsKind implements OperatorKind {
         long least = arguments
                 .values()
                 .find(LONGER_THAN.name(), TimeAmount.class)
-                .map(amount -> Lengths.of(amount, stream)
+                .map(amount -> DurationReader.of(amount, stream)
                         .orElseThrow(() -> new ScriptException(
-                                arguments.placeOf(LONGER_THAN), "longer_than must be " + Lengths.example(stream))))
+                                arguments.placeOf(LONGER_THAN), "longer_than must be " + DurationReader.example(stream))))
                 .orElse(0L);
-        Schema roster = Hierarchy.under(declared).map(Hierarchy::columns).orElse(Schema.EMPTY);
-        Type time = Hierarchy.timeType(stream);
+        Schema roster = RosterHierarchy.under(declared).map(RosterHierarchy::columns).orElse(Schema.EMPTY);
+        Type time = RosterHierarchy.timeType(stream);
         Schema own = Schema.of(
-                new Field(Hierarchy.SINCE, time),
-                new Field(Hierarchy.UNTIL, time),
+                new Field(RosterHierarchy.SINCE, time),
+                new Field(RosterHierarchy.UNTIL, time),
                 new Field(roster.unusedName("reason"), Type.STRING));
         return Plan.making(
                 KIND,
@@ -93,8 +93,8 @@ public final class GapsKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Outages(
-                new Ledger(accountOf(step), kinds, context),
+        return new OutageDetector(
+                new EvidenceLedger(accountOf(step), kinds, context),
                 step.parameters().integer(LONGER_THAN.name()),
                 step.parameters().flag(HINDSIGHT.name()),
                 step.schema().types());
@@ -105,7 +105,7 @@ public final class GapsKind implements OperatorKind {
         return "of " + accountOf(step).inWords();
     }
 
-    private static Account accountOf(Plan step) {
-        return Account.of(step.parameters().get("account", Parameters.class), new ArrayDeque<>(step.inputs()));
+    private static LedgerInputs accountOf(Plan step) {
+        return LedgerInputs.of(step.parameters().get("account", Parameters.class), new ArrayDeque<>(step.inputs()));
     }
 }

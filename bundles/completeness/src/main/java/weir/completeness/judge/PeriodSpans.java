@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
-import weir.completeness.scope.Period;
-import weir.completeness.scope.Periods;
+import weir.completeness.scope.TimePeriodExpression;
+import weir.completeness.scope.TimePeriodSet;
 
-/** Finds where {@link Periods} begin and end, by evaluating them at chosen times. */
+/** Finds where {@link TimePeriodSet} begin and end, by evaluating them at chosen times. */
 final class PeriodSpans {
     static final Span NOTHING = new Span(0, 0);
 
@@ -37,11 +37,11 @@ final class PeriodSpans {
     /** The years 1000 to 9999, which have four digits in every zone. */
     private static final Span CALENDAR = new Span(-30_610_000_000_000L, 253_402_000_000_000L);
 
-    private static final Row TRUE = Row.ofValues(true);
+    private static final BoxedRow TRUE = BoxedRow.ofValues(true);
 
-    private record Compiled(Period period, List<Evaluator> value, List<Evaluator> grains, List<Evaluator> namedTimes) {}
+    private record Compiled(TimePeriodExpression period, List<Evaluator> value, List<Evaluator> grains, List<Evaluator> namedTimes) {}
 
-    private final Periods periods;
+    private final TimePeriodSet periods;
     private final @Nullable Slicing slicing;
     private final List<Compiled> all;
     private final List<Compiled> keys;
@@ -55,13 +55,13 @@ final class PeriodSpans {
      * @param edges for each key, the same with its own periods
      * @param byKeys from the first time to the last that has each value of the keys, if that is known
      */
-    private record Layout(Span rows, Span wide, List<Span> edges, Optional<Map<Row, Span>> byKeys) {}
+    private record Layout(Span rows, Span wide, List<Span> edges, Optional<Map<BoxedRow, Span>> byKeys) {}
 
-    PeriodSpans(Periods periods, OperatorContext context) {
+    PeriodSpans(TimePeriodSet periods, OperatorContext context) {
         this.periods = periods;
         slicing = periods.window() == null ? null : context.slicing(periods.window());
         Function<List<Expression>, List<Evaluator>> compile =
-                expressions -> Lenient.compile(expressions, periods.times(), context);
+                expressions -> NullOnErrorEvaluator.compile(expressions, periods.times(), context);
         all = periods.each().stream()
                 .map(period -> new Compiled(
                         period,
@@ -71,26 +71,26 @@ final class PeriodSpans {
                 .toList();
         keys = all.stream().filter(each -> each.period.pinned() != null).toList();
         filters = all.stream()
-                .filter(each -> each.period.role() == Period.Role.FILTER)
+                .filter(each -> each.period.role() == TimePeriodExpression.Role.FILTER)
                 .toList();
     }
 
     /** The times of a result's own periods, which may lie beyond the rows. Empty if they cannot be told from the others. */
-    Optional<Span> own(Span rows, Function<List<String>, Row> pinned) {
+    Optional<Span> own(Span rows, Function<List<String>, BoxedRow> pinned) {
         return layoutFor(rows).byKeys.map(spans -> spans.getOrDefault(keysOf(pinned), NOTHING));
     }
 
     /** The span of the rows, with those periods at its ends in full that may have a say in a result. */
-    Span widened(Span rows, Function<List<String>, Row> pinned) {
+    Span widened(Span rows, Function<List<String>, BoxedRow> pinned) {
         Layout known = layoutFor(rows);
         Span span = known.wide;
         for (int key = 0; key < keys.size() && !isEmpty(rows); key++) {
-            Row own = keysOf(pinned).select(new int[] {key});
+            BoxedRow own = keysOf(pinned).select(new int[] {key});
             List<Evaluator> value = keys.get(key).value;
             Span edges = known.edges.get(key);
-            boolean isDate = keys.get(key).period.role() == Period.Role.DATE;
-            Row first = at(value, rows.start());
-            Row last = at(value, rows.end() - 1);
+            boolean isDate = keys.get(key).period.role() == TimePeriodExpression.Role.DATE;
+            BoxedRow first = at(value, rows.start());
+            BoxedRow last = at(value, rows.end() - 1);
             boolean isUnknown = isDate && !isSpeltAlike(own, first);
             boolean mayBeFirst = isUnknown || (isDate ? own.compareTo(first) <= 0 : own.equals(first));
             boolean mayBeLast = isUnknown || (isDate ? own.compareTo(last) >= 0 : own.equals(last));
@@ -101,15 +101,15 @@ final class PeriodSpans {
     }
 
     /** Whether two values differ in nothing but their digits. */
-    private static boolean isSpeltAlike(Row one, Row other) {
+    private static boolean isSpeltAlike(BoxedRow one, BoxedRow other) {
         return String.valueOf(one.get(0))
                 .replaceAll("\\d", "0")
                 .equals(String.valueOf(other.get(0)).replaceAll("\\d", "0"));
     }
 
-    private Row keysOf(Function<List<String>, Row> pinned) {
+    private BoxedRow keysOf(Function<List<String>, BoxedRow> pinned) {
         return keys.isEmpty()
-                ? Row.EMPTY
+                ? BoxedRow.EMPTY
                 : pinned.apply(keys.stream()
                         .map(key -> Objects.requireNonNull(key.period.pinned()))
                         .toList());
@@ -145,8 +145,8 @@ final class PeriodSpans {
 
     /** How far the period that holds a time goes on in a direction. One that has no end goes as far as its grain. */
     private long beyond(Compiled period, long time, int direction) {
-        Row value = at(period.value, time);
-        boolean isGroup = period.period.role() == Period.Role.GROUP || period.period.role() == Period.Role.DATE;
+        BoxedRow value = at(period.value, time);
+        boolean isGroup = period.period.role() == TimePeriodExpression.Role.GROUP || period.period.role() == TimePeriodExpression.Role.DATE;
         if (!isGroup && !value.equals(TRUE)) {
             return 0;
         }
@@ -169,7 +169,7 @@ final class PeriodSpans {
         return grain;
     }
 
-    private Optional<Map<Row, Span>> byKeys(Span span) {
+    private Optional<Map<BoxedRow, Span>> byKeys(Span span) {
         List<Compiled> known = Stream.concat(keys.stream(), filters.stream()).toList();
         if (known.isEmpty() || known.stream().anyMatch(each -> each.grains.isEmpty())) {
             return Optional.empty();
@@ -178,7 +178,7 @@ final class PeriodSpans {
                 known.stream().flatMap(each -> each.grains.stream()).toList();
         List<Evaluator> values =
                 keys.stream().flatMap(key -> key.value.stream()).toList();
-        var spans = new HashMap<Row, Span>();
+        var spans = new HashMap<BoxedRow, Span>();
         long length = 1;
         long time = span.start();
         for (int count = 0; count < MOST_PERIODS && time < span.end(); count++) {
@@ -198,7 +198,7 @@ final class PeriodSpans {
      * @param guess the likely distance of the first time at which they do not
      */
     private long sameFor(List<Evaluator> values, long time, int direction, long guess) {
-        Row first = at(values, time);
+        BoxedRow first = at(values, time);
         long same = guess > 1 && at(values, time + direction * (guess - 1)).equals(first) ? guess - 1 : 0;
         long other = same > 0 ? guess : Math.max(1, guess - 1);
         while (at(values, time + direction * other).equals(first)) {
@@ -225,7 +225,7 @@ final class PeriodSpans {
         long from = range.end();
         while (from - before > 1) {
             long middle = before + (from - before) / 2;
-            Row value = at(rising, middle);
+            BoxedRow value = at(rising, middle);
             if (value.hasNull() ? middle > usual : value.equals(TRUE)) {
                 from = middle;
             } else {
@@ -241,22 +241,22 @@ final class PeriodSpans {
     }
 
     /** A window's bounds at a time are those of the next window to end. */
-    private Row at(List<Evaluator> values, long time) {
+    private BoxedRow at(List<Evaluator> values, long time) {
         if (values.isEmpty()) {
-            return Row.EMPTY;
+            return BoxedRow.EMPTY;
         }
-        Row times;
+        BoxedRow times;
         if (slicing == null) {
-            times = Row.ofValues(IntStream.range(0, periods.times().size())
+            times = BoxedRow.ofValues(IntStream.range(0, periods.times().size())
                     .mapToObj(column -> time)
                     .toArray());
         } else {
             Span window = slicing.windowEndingAfter(time);
-            times = Row.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift());
+            times = BoxedRow.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift());
         }
-        return Row.of(
+        return BoxedRow.of(
                 Evaluator.evaluateAll(
-                        values, Batch.at(time, Row.toColumns(periods.times().types(), List.of(times)), 1)),
+                        values, Batch.at(time, BoxedRow.toColumns(periods.times().types(), List.of(times)), 1)),
                 0);
     }
 

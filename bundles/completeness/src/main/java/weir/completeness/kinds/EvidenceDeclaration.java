@@ -16,7 +16,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.roster.Hierarchy;
+import weir.completeness.roster.RosterHierarchy;
 
 /** {@code CREATE COMPLETENESS ON stream FROM statements} and {@code ... WITH (options)}. */
 public final class EvidenceDeclaration implements DeclarationKind {
@@ -47,7 +47,7 @@ public final class EvidenceDeclaration implements DeclarationKind {
 
     @Override
     public Plan declare(Declaration declaration, PlanContext context) {
-        Hierarchy.declaredStream(declaration);
+        RosterHierarchy.declaredStream(declaration);
         if (!declaration.columns().isEmpty()) {
             throw new ScriptException(
                     declaration.columns().get(0).place(),
@@ -55,7 +55,7 @@ public final class EvidenceDeclaration implements DeclarationKind {
         }
         Operand from = declaration.from();
         Options options = declaration.options();
-        EvidenceKind kind = from == null ? chosenByOption(declaration) : kinds.named(Statements.NAME);
+        EvidenceKind kind = from == null ? chosenByOption(declaration) : kinds.named(StatementEvidence.NAME);
         context.uses(kind);
         var allowed = new ArrayList<>(kind.describe().parameters());
         if (from == null) {
@@ -69,7 +69,7 @@ public final class EvidenceDeclaration implements DeclarationKind {
         if (valid.type() != Type.BOOLEAN) {
             throw options.wrong(VALID, "a condition, such as 'value IS NOT NULL'");
         }
-        return new Evidence(
+        return new DeclaredEvidence(
                         kind.describe().name(),
                         kind.bind(declaration, context),
                         valid,
@@ -79,7 +79,7 @@ public final class EvidenceDeclaration implements DeclarationKind {
 
     private EvidenceKind chosenByOption(Declaration declaration) {
         Map<String, EvidenceKind> offered = kinds.byName();
-        offered.remove(Statements.NAME);
+        offered.remove(StatementEvidence.NAME);
         List<String> chosen = offered.keySet().stream()
                 .filter(name -> declaration.options().find(name).isPresent())
                 .toList();

@@ -8,14 +8,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.bind.Macro;
 import weir.api.data.Type;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
-import weir.completeness.judge.Proof;
-import weir.completeness.judge.Verdict;
+import weir.completeness.judge.VouchedShare;
+import weir.completeness.judge.ScopeCoverage;
 
 /** What can be asked of a result row's scope. A call is a marker until a rewrite puts a label step under it. */
 public enum LabelFunction implements Macro {
@@ -66,20 +66,20 @@ public enum LabelFunction implements Macro {
         return List.of(new Assignment(word(), new Expression.Marker(word(), List.of(), type, call.place())));
     }
 
-    static Row valuesOf(List<LabelFunction> functions, Verdict verdict) {
+    static BoxedRow valuesOf(List<LabelFunction> functions, ScopeCoverage verdict) {
         return valuesOf(functions, verdict, false);
     }
 
     /** @param underWay whether rows that have arrived may be yet to reach the result */
-    static Row valuesOf(List<LabelFunction> functions, Verdict verdict, boolean underWay) {
+    static BoxedRow valuesOf(List<LabelFunction> functions, ScopeCoverage verdict, boolean underWay) {
         @Nullable Object[] values = new Object[functions.size()];
         Arrays.setAll(values, index -> functions.get(index).of(verdict, underWay));
-        return Row.ofValues(values);
+        return BoxedRow.ofValues(values);
     }
 
     /** For functions that {@link #addsUp add up}. */
-    static Row valuesOf(List<LabelFunction> functions, Proof proof) {
-        return Row.ofValues(
+    static BoxedRow valuesOf(List<LabelFunction> functions, VouchedShare proof) {
+        return BoxedRow.ofValues(
                 functions.stream().map(function -> function.of(proof)).toArray());
     }
 
@@ -88,14 +88,14 @@ public enum LabelFunction implements Macro {
         return this != MISSING_PARTS && this != COMPLETE_PARTS;
     }
 
-    private @Nullable Object of(Verdict verdict, boolean underWay) {
+    private @Nullable Object of(ScopeCoverage verdict, boolean underWay) {
         if (!addsUp()) {
             return verdict.parts(this == COMPLETE_PARTS);
         }
         return this == COMPLETENESS && underWay && verdict.proof().isComplete() ? "PARTIAL" : of(verdict.proof());
     }
 
-    private @Nullable Object of(Proof proof) {
+    private @Nullable Object of(VouchedShare proof) {
         return switch (this) {
             case COMPLETENESS -> proof.label();
             case COVERAGE -> proof.coverage();

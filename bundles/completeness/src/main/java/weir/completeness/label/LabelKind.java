@@ -13,12 +13,12 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.completeness.judge.Judge;
+import weir.completeness.judge.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.Account;
-import weir.completeness.scope.Basis;
+import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.scope.ScopeWithInputs;
 
-/** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link Basis}. */
+/** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link ScopeWithInputs}. */
 public final class LabelKind implements OperatorKind {
     public static final String KIND = "label";
     static final String FUNCTIONS = "functions";
@@ -49,7 +49,7 @@ public final class LabelKind implements OperatorKind {
     }
 
     /** @param columns one for each function */
-    public static Plan plan(Plan rows, Basis basis, Mode mode, List<LabelFunction> functions, Schema columns) {
+    public static Plan plan(Plan rows, ScopeWithInputs basis, Mode mode, List<LabelFunction> functions, Schema columns) {
         Parameters parameters = basis.parameters()
                 .with("mode", mode.name())
                 .with(FUNCTIONS, functions.stream().map(LabelFunction::name).toList());
@@ -67,8 +67,8 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        Basis basis = Basis.of(step, 1);
-        var judge = new Judge(
+        ScopeWithInputs basis = ScopeWithInputs.of(step, 1);
+        var judge = new ScopeEvaluator(
                 step.parameters().flag(CommonParameters.OUTDATED) ? basis.withUnknown() : basis,
                 step.input().schema(),
                 kinds,
@@ -76,8 +76,8 @@ public final class LabelKind implements OperatorKind {
         List<LabelFunction> functions = functionsOf(step);
         Mode mode = Mode.valueOf(step.parameters().text("mode"));
         return mode == Mode.FINAL
-                ? new FinalLabels(step, judge, verdict -> LabelFunction.valuesOf(functions, verdict))
-                : new EarlyLabels(step, judge, functions, mode);
+                ? new FinalLabelOperator(step, judge, verdict -> LabelFunction.valuesOf(functions, verdict))
+                : new EarlyLabelOperator(step, judge, functions, mode);
     }
 
     @Override
@@ -88,7 +88,7 @@ public final class LabelKind implements OperatorKind {
     /** The judge sees for itself whether it looks back as its forerunner did. */
     @Override
     public Plan stateBearing(Plan step) {
-        Basis basis = Basis.of(step, 1);
+        ScopeWithInputs basis = ScopeWithInputs.of(step, 1);
         return step.withInputs(step.inputs()
                         .subList(0, step.inputs().size() - basis.lookbacks().size()))
                 .withParameters(step.parameters()
@@ -114,16 +114,16 @@ public final class LabelKind implements OperatorKind {
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
             case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
         };
-        List<Account> accounts = Basis.of(step, 1).accounts();
+        List<LedgerInputs> accounts = ScopeWithInputs.of(step, 1).accounts();
         return (accounts.isEmpty()
                         ? "with no stream to ask about"
-                        : accounts.stream().map(Account::inWords).collect(Collectors.joining("; ", "from ", "")))
+                        : accounts.stream().map(LedgerInputs::inWords).collect(Collectors.joining("; ", "from ", "")))
                 + when;
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
-        return Basis.of(step, 1).scope().reachesAllTheWayBack();
+        return ScopeWithInputs.of(step, 1).scope().reachesAllTheWayBack();
     }
 
     static List<LabelFunction> functionsOf(Plan step) {

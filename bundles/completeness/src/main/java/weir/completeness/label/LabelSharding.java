@@ -10,12 +10,12 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.Account;
-import weir.completeness.ledger.MarkKind;
-import weir.completeness.scope.Basis;
-import weir.completeness.scope.RowKinds;
-import weir.completeness.scope.Scope;
-import weir.completeness.scope.TimeRule;
+import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.WatermarkColumnKind;
+import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.scope.PlanRowKinds;
+import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.ScopeTimeRule;
 
 /**
  * Divides a label step by leaf where each leaf's evidence stands alone. If a result row names a part of its leaves' key, it goes to
@@ -23,22 +23,22 @@ import weir.completeness.scope.TimeRule;
  */
 final class LabelSharding {
     /** The others ask for the stream's first or last row, which a shard may not have. */
-    private static final Set<TimeRule.Kind> BOUNDED =
-            Set.of(TimeRule.Kind.WINDOWS, TimeRule.Kind.PREVIOUS_STEP, TimeRule.Kind.BACK);
+    private static final Set<ScopeTimeRule.Kind> BOUNDED =
+            Set.of(ScopeTimeRule.Kind.WINDOWS, ScopeTimeRule.Kind.PREVIOUS_STEP, ScopeTimeRule.Kind.BACK);
 
     private LabelSharding() {}
 
     static Sharding of(Plan label, EvidenceKinds kinds) {
-        Basis basis = Basis.of(label, 1);
-        if (!basis.accounts().stream().allMatch(Account::isFedDirectly)) {
+        ScopeWithInputs basis = ScopeWithInputs.of(label, 1);
+        if (!basis.accounts().stream().allMatch(LedgerInputs::isFedDirectly)) {
             return new Sharding.InStep();
         }
-        if (!(basis.scope() instanceof Scope.Part part) || !standsAlone(label, basis, part, kinds)) {
+        if (!(basis.scope() instanceof LabelScope.Part part) || !standsAlone(label, basis, part, kinds)) {
             return new Sharding.ByKeys(List.of(), List.of(), new Sharding.Order.Kept());
         }
-        Account account = basis.accounts().get(0);
-        if (!account.feed().is(MarkKind.KIND)) {
-            Plan marked = MarkKind.plan(
+        LedgerInputs account = basis.accounts().get(0);
+        if (!account.feed().is(WatermarkColumnKind.KIND)) {
+            Plan marked = WatermarkColumnKind.plan(
                     account.feed(), requireNonNull(account.hierarchy()).keys());
             return new Sharding.Instead(label.withInputs(
                     List.of(label.input(), marked, label.inputs().get(2))));
@@ -51,8 +51,8 @@ final class LabelSharding {
         return new Sharding.ByKeys(List.of(pinned(pins), ofLeaves, ofLeaves), pinned(pins), new Sharding.Order.Kept());
     }
 
-    private static boolean standsAlone(Plan label, Basis basis, Scope.Part part, EvidenceKinds kinds) {
-        Account account = basis.accounts().get(0);
+    private static boolean standsAlone(Plan label, ScopeWithInputs basis, LabelScope.Part part, EvidenceKinds kinds) {
+        LedgerInputs account = basis.accounts().get(0);
         return label.inputs().size() == 3
                 && account.hierarchy() != null
                 && account.evidence().stream()
@@ -60,16 +60,16 @@ final class LabelSharding {
                 && part.leaves().shared() == null
                 && part.rules().stream().allMatch(rule -> BOUNDED.contains(rule.kind()))
                 && LabelKind.functionsOf(label).stream().allMatch(LabelFunction::addsUp)
-                && !RowKinds.stands(label.input());
+                && !PlanRowKinds.stands(label.input());
     }
 
     /** The columns of the feed, and of the roster's table, by which a row finds its leaf. */
-    static List<Expression> leafOf(Account account) {
+    static List<Expression> leafOf(LedgerInputs account) {
         return columns(account.feed(), requireNonNull(account.hierarchy()).keys());
     }
 
     /** The result's columns that equal one of those. */
-    static List<Assignment> pinsOnKeys(Scope.Part part, Account account, Schema result) {
+    static List<Assignment> pinsOnKeys(LabelScope.Part part, LedgerInputs account, Schema result) {
         return part.leaves().pins().stream()
                 .filter(pin -> leafOf(account).contains(pin.expression())
                         && result.fields().contains(pin.field()))

@@ -8,9 +8,9 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.Parts;
-import weir.api.held.Row;
-import weir.api.held.TimeQueue;
+import weir.api.held.CompositeState;
+import weir.api.held.BoxedRow;
+import weir.api.held.EventTimeQueue;
 import weir.api.keys.KeyIndex;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -20,7 +20,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.completeness.judge.Findings;
+import weir.completeness.judge.EvidenceTotals;
 
 /** On a cluster, adds up the findings of all shards on each result row, and gives that row once with its labels. */
 public final class MergedLabelKind implements OperatorKind {
@@ -30,7 +30,7 @@ public final class MergedLabelKind implements OperatorKind {
     static Plan plan(Plan label) {
         Parameters parameters =
                 Parameters.NONE.with(LabelKind.FUNCTIONS, label.parameters().list(LabelKind.FUNCTIONS, String.class));
-        Plan merged = Plan.carrying(KIND, parameters, List.of(FindingsKind.plan(label)), label.own());
+        Plan merged = Plan.carrying(KIND, parameters, List.of(ShardEvidenceKind.plan(label)), label.own());
         return new Project(merged, Project.keeping(label).columns()).plan();
     }
 
@@ -45,14 +45,14 @@ public final class MergedLabelKind implements OperatorKind {
         Schema input = step.input().schema();
         return new Merging(
                 LabelKind.functionsOf(step),
-                input.indexesOf(FindingsKind.COLUMNS.names()),
+                input.indexesOf(ShardEvidenceKind.COLUMNS.names()),
                 step.own().types(),
-                new TimeQueue(input.types()));
+                new EventTimeQueue(input.types()));
     }
 
     @Override
     public Sharding sharding(Plan step) {
-        List<String> number = List.of(FindingsKind.NUMBER);
+        List<String> number = List.of(ShardEvidenceKind.NUMBER);
         return Sharding.byKeys(step, LabelSharding.columns(step.input(), number), new Sharding.Order.By(number));
     }
 
@@ -62,8 +62,8 @@ public final class MergedLabelKind implements OperatorKind {
     }
 
     /** Once the watermark has passed a row, every shard has spoken of it. */
-    private record Merging(List<LabelFunction> functions, int[] findings, List<Type> types, TimeQueue waiting)
-            implements Operator, Parts {
+    private record Merging(List<LabelFunction> functions, int[] findings, List<Type> types, EventTimeQueue waiting)
+            implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
             waiting.add(rows);
@@ -80,23 +80,23 @@ public final class MergedLabelKind implements OperatorKind {
         private Batch merged(Batch rows) {
             List<Column> columns = rows.columns(findings);
             int[] results = new KeyIndex(List.of(Type.BIGINT)).add(columns.subList(0, 1), rows.size());
-            var sums = new ArrayList<Findings>();
+            var sums = new ArrayList<EvidenceTotals>();
             IntStream.Builder firsts = IntStream.builder();
             for (int row = 0; row < results.length; row++) {
                 if (results[row] == sums.size()) {
-                    sums.add(Findings.NONE);
+                    sums.add(EvidenceTotals.NONE);
                     firsts.add(row);
                 }
-                sums.set(results[row], sums.get(results[row]).plus(FindingsKind.read(columns, row)));
+                sums.set(results[row], sums.get(results[row]).plus(ShardEvidenceKind.read(columns, row)));
             }
-            List<Row> labels = sums.stream()
+            List<BoxedRow> labels = sums.stream()
                     .map(sum -> LabelFunction.valuesOf(functions, sum.proof()))
                     .toList();
-            return rows.take(firsts.build().toArray()).plus(Row.toColumns(types, labels));
+            return rows.take(firsts.build().toArray()).plus(BoxedRow.toColumns(types, labels));
         }
 
         @Override
-        public List<TimeQueue> parts() {
+        public List<EventTimeQueue> parts() {
             return List.of(waiting);
         }
     }

@@ -9,17 +9,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Changes;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.Reorder;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.Union;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
@@ -34,15 +34,15 @@ import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
-import weir.completeness.kinds.Evidence;
+import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
-import weir.completeness.label.OpeningsKind;
-import weir.completeness.ledger.Account;
-import weir.completeness.roster.Hierarchy;
+import weir.completeness.label.EmptyGroupRowsKind;
+import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.RosterKind;
-import weir.completeness.scope.Basis;
-import weir.completeness.scope.Descent;
+import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.scope.ScopeAnalyzer;
 import weir.completeness.scope.UsedColumns;
 import weir.completeness.watch.WatchKind;
 
@@ -50,17 +50,17 @@ import weir.completeness.watch.WatchKind;
 public final class AddLabels implements Rewrite {
     /** These take roster columns from the table, not from the rows. */
     private static final Set<String> OWN_STEPS =
-            Set.of(Hierarchy.KIND, GapsKind.KIND, OpeningsKind.KIND, WatchKind.KIND);
+            Set.of(RosterHierarchy.KIND, GapsKind.KIND, EmptyGroupRowsKind.KIND, WatchKind.KIND);
 
     private static final Set<String> CORE_STEPS = Set.of(
             Project.KIND,
             Filter.KIND,
-            Windowing.KIND,
+            WindowStep.KIND,
             Aggregate.KIND,
             Join.KIND,
-            Reorder.KIND,
+            TimeSort.KIND,
             Rank.KIND,
-            Shedding.KIND);
+            SheddingSteps.KIND);
 
     @Override
     public Description describe() {
@@ -76,16 +76,16 @@ public final class AddLabels implements Rewrite {
     public Plan apply(Plan plan, PlanContext context) {
         Plan query = plan.withParameters(plan.parameters().with(CommonParameters.DESCRIPTIVE, null));
         // A step is worked out over its inputs as they were declared, so openings and gaps come last.
-        Plan labelled = (query.steps().stream().anyMatch(Markers::areIn)
+        Plan labelled = (query.steps().stream().anyMatch(LabelMarkers::areIn)
                         ? withLabels(
-                                Placing.apply(query, !PlanAs.isVersion1(context.settings())),
+                                LabelPlacement.apply(query, !PlanAs.isVersion1(context.settings())),
                                 UsedColumns.ofResult(plan),
                                 context)
                         : query)
                 .transform(step -> {
                     if (step.is(Aggregate.KIND)
                             && Aggregate.of(step).includeEmpty() instanceof Expression.Marker marker) {
-                        return EmptyGroups.open(Aggregate.of(step), marker.place(), context);
+                        return IncludeEmptyRewrite.open(Aggregate.of(step), marker.place(), context);
                     }
                     return step.is(GapsKind.KIND) ? GapsKind.withAccount(step) : step;
                 });
@@ -96,7 +96,7 @@ public final class AddLabels implements Rewrite {
     private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
         Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
         if (!PlanAs.isVersion1(context.settings())) {
-            StandingLabels.requireFresh(placed, used);
+            ContinuousLabelRewrite.requireFresh(placed, used);
         }
         var labelled = new HashMap<Plan, Plan>();
         for (Plan step : placed.steps()) {
@@ -110,7 +110,7 @@ public final class AddLabels implements Rewrite {
         var usedNow = new HashMap<Plan, Set<String>>();
         labelled.forEach((before, now) -> usedNow.put(now, requireNonNull(used.get(before))));
         return requireNonNull(labelled.get(placed))
-                .transform(step -> Markers.gateOf(step)
+                .transform(step -> LabelMarkers.gateOf(step)
                         .map(gate -> labelStep(
                                 step.input(),
                                 usedNow.getOrDefault(
@@ -124,7 +124,7 @@ public final class AddLabels implements Rewrite {
 
     /** @param covered columns of the step's input */
     private static Plan labelled(Plan step, Set<String> covered, PlanContext context) {
-        List<Expression.Marker> markers = Markers.labelsIn(step);
+        List<Expression.Marker> markers = LabelMarkers.labelsIn(step);
         if (markers.isEmpty()) {
             return step;
         }
@@ -137,7 +137,7 @@ public final class AddLabels implements Rewrite {
                 .flatMap(marker -> LabelFunction.markedBy(marker).stream())
                 .distinct()
                 .toList();
-        boolean gated = Markers.gateOf(step.input()).isPresent();
+        boolean gated = LabelMarkers.gateOf(step.input()).isPresent();
         Plan labels = labelStep(
                 gated ? step.input().input() : step.input(), covered, functions, markers.get(0), gated, context);
         Parameters filled = step.parameters()
@@ -160,7 +160,7 @@ public final class AddLabels implements Rewrite {
             boolean gated,
             PlanContext context) {
         boolean revised = rows.steps().stream()
-                .anyMatch(step -> step.is(Windowing.KIND) && Windowing.of(step).earlyBy() != null);
+                .anyMatch(step -> step.is(WindowStep.KIND) && WindowStep.of(step).earlyBy() != null);
         boolean held = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack);
         LabelKind.Mode once = held ? LabelKind.Mode.AT_CLOSE : LabelKind.Mode.WHEN_COMPLETE;
         LabelKind.Mode often = held ? LabelKind.Mode.REVISED_WARILY : LabelKind.Mode.REVISED;
@@ -168,7 +168,7 @@ public final class AddLabels implements Rewrite {
         var columns = new Schema(functions.stream()
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());
-        return LabelKind.plan(rows, Descent.ofRows(rows, covered, context, asked.place()), mode, functions, columns);
+        return LabelKind.plan(rows, ScopeAnalyzer.ofRows(rows, covered, context, asked.place()), mode, functions, columns);
     }
 
     private static boolean holdsRowsBack(Plan step) {
@@ -176,15 +176,15 @@ public final class AddLabels implements Rewrite {
                 Scan.under(step).stream().filter(scan -> !scan.table()).toList();
         return !streams.isEmpty()
                 && switch (step.kind()) {
-                    case Reorder.KIND -> !streams.stream().allMatch(Scan::isOrdered);
-                    case Windowing.KIND -> Windowing.of(step).earlyBy() == null;
-                    case Aggregate.KIND -> Aggregate.of(step).extent() != Extent.REVISED;
-                    case Rank.KIND -> Rank.of(step).extent() != Extent.REVISED;
+                    case TimeSort.KIND -> !streams.stream().allMatch(Scan::isOrdered);
+                    case WindowStep.KIND -> WindowStep.of(step).earlyBy() == null;
+                    case Aggregate.KIND -> Aggregate.of(step).extent() != RowGrouping.REVISED;
+                    case Rank.KIND -> Rank.of(step).extent() != RowGrouping.REVISED;
                     case Join.KIND ->
                         Join.of(step).extent() == null
                                 ? Join.of(step).keepsTable()
-                                : Join.of(step).extent() != Extent.REVISED;
-                    case Union.KIND, Changes.KIND -> true;
+                                : Join.of(step).extent() != RowGrouping.REVISED;
+                    case Union.KIND, RelationChanges.KIND -> true;
                     default -> false;
                 };
     }
@@ -192,15 +192,15 @@ public final class AddLabels implements Rewrite {
     private static Plan withoutDeclarations(Plan plan, PlanContext context) {
         Set<Scan> watched = plan.steps().stream()
                 .filter(step -> step.is(LabelKind.KIND))
-                .flatMap(step -> Basis.of(step, 1).accounts().stream())
-                .map(Account::stream)
+                .flatMap(step -> ScopeWithInputs.of(step, 1).accounts().stream())
+                .map(LedgerInputs::stream)
                 .collect(Collectors.toSet());
-        Plan bare = plan.transform(step -> step.is(Evidence.KIND) ? step.input() : step);
+        Plan bare = plan.transform(step -> step.is(DeclaredEvidence.KIND) ? step.input() : step);
         Set<String> read = bare.steps().stream()
                 .flatMap(step -> columnsNamedBy(step, context))
                 .collect(Collectors.toSet());
         return bare.transform(step -> {
-            if (!step.is(Hierarchy.KIND)) {
+            if (!step.is(RosterHierarchy.KIND)) {
                 return step;
             }
             var added = new Schema(step.own().fields().stream()

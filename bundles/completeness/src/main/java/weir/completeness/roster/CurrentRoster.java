@@ -13,7 +13,7 @@ final class CurrentRoster implements Stateful {
     private RosterTable table;
     private @Nullable Roster roster;
 
-    CurrentRoster(Hierarchy hierarchy, String stream) {
+    CurrentRoster(RosterHierarchy hierarchy, String stream) {
         this.stream = stream;
         table = new RosterTable(hierarchy);
     }

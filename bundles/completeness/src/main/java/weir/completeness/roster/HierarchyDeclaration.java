@@ -28,21 +28,21 @@ public final class HierarchyDeclaration implements DeclarationKind {
 
     @Override
     public Plan declare(Declaration declaration, PlanContext context) {
-        Scan stream = Hierarchy.declaredStream(declaration);
+        Scan stream = RosterHierarchy.declaredStream(declaration);
         Operand table = tableOf(declaration);
         Plan rows = declaration.relation().plan();
-        Optional<Hierarchy> earlier = Hierarchy.under(rows);
+        Optional<RosterHierarchy> earlier = RosterHierarchy.under(rows);
         if (earlier.isPresent() && !earlier.get().table().input().equals(table.plan())) {
             throw new ScriptException(
                     table.name().place(),
                     "the hierarchies of one stream share their leaves; declare this one FROM "
                             + earlier.get().name() + " too");
         }
-        var levels = new ArrayList<>(earlier.map(Hierarchy::levels).orElse(List.of()));
+        var levels = new ArrayList<>(earlier.map(RosterHierarchy::levels).orElse(List.of()));
         levels.add(levelsOf(declaration, table, stream));
         List<String> allLevels =
                 levels.stream().flatMap(List::stream).distinct().toList();
-        var hierarchy = new Hierarchy(
+        var hierarchy = new RosterHierarchy(
                 table.name().text(),
                 leavesOf(table, stream, allLevels),
                 List.copyOf(levels),
@@ -54,7 +54,7 @@ public final class HierarchyDeclaration implements DeclarationKind {
                             .filter(column -> !rows.schema().has(column.name()))
                             .toList()));
         }
-        Plan first = Hierarchy.stepUnder(rows).orElseThrow();
+        Plan first = RosterHierarchy.stepUnder(rows).orElseThrow();
         return rows.transform(step -> step.equals(first) ? hierarchy.on(step.input(), step.own()) : step);
     }
 
@@ -84,12 +84,12 @@ public final class HierarchyDeclaration implements DeclarationKind {
         var levels = new ArrayList<String>();
         Schema offered = table.plan().schema();
         for (Name level : declaration.columns()) {
-            Field column = Columns.find(offered, level.text())
+            Field column = ColumnFinder.find(offered, level.text())
                     .filter(field -> !isBound(field))
                     .orElseThrow(() -> ScriptException.unknown(
                             level.place(), "column of " + table.name().text(), level.text(), offered.names()));
-            Field own = Columns.find(stream.schema(), column.name()).orElse(column);
-            Columns.findAs(table, column.name(), own.type());
+            Field own = ColumnFinder.find(stream.schema(), column.name()).orElse(column);
+            ColumnFinder.findAs(table, column.name(), own.type());
             if (levels.contains(own.name())) {
                 throw new ScriptException(
                         level.place(), "the level " + level.text() + " is listed twice; leave one out");
@@ -109,16 +109,16 @@ public final class HierarchyDeclaration implements DeclarationKind {
     private static Plan leavesOf(Operand table, Scan stream, List<String> levels) {
         var columns = new ArrayList<Assignment>();
         for (Field column : table.plan().schema().fields()) {
-            Optional<Field> own = Columns.find(stream.schema(), column.name());
+            Optional<Field> own = ColumnFinder.find(stream.schema(), column.name());
             if (!isBound(column) && (own.isEmpty() || levels.contains(own.get().name()))) {
                 columns.add(new Assignment(own.orElse(column).name(), Expression.Reference.to(column)));
             }
         }
-        Type time = Hierarchy.timeType(stream);
-        for (String bound : List.of(Hierarchy.SINCE, Hierarchy.UNTIL)) {
+        Type time = RosterHierarchy.timeType(stream);
+        for (String bound : List.of(RosterHierarchy.SINCE, RosterHierarchy.UNTIL)) {
             columns.add(new Assignment(
                     bound,
-                    Columns.findAs(table, bound, time)
+                    ColumnFinder.findAs(table, bound, time)
                             .<Expression>map(Expression.Reference::to)
                             .orElse(new Expression.Literal(null, time))));
         }
@@ -126,6 +126,6 @@ public final class HierarchyDeclaration implements DeclarationKind {
     }
 
     private static boolean isBound(Field column) {
-        return column.name().equalsIgnoreCase(Hierarchy.SINCE) || column.name().equalsIgnoreCase(Hierarchy.UNTIL);
+        return column.name().equalsIgnoreCase(RosterHierarchy.SINCE) || column.name().equalsIgnoreCase(RosterHierarchy.UNTIL);
     }
 }

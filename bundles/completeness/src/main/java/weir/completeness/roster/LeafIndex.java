@@ -22,7 +22,7 @@ public final class LeafIndex {
     private final KeyIndex index;
     private final List<Checked> checked = new ArrayList<>();
     private final int[] keyOfLeaf;
-    private final Lists leavesOfKey;
+    private final PackedIntLists leavesOfKey;
 
     public LeafIndex(List<Column> columns, int leaves) {
         var whole = new KeyIndex(columns.stream().map(Column::type).toList());
@@ -36,7 +36,7 @@ public final class LeafIndex {
             checked.add(level instanceof StringColumn texts ? byTexts(texts) : byNumbering(level));
         }
         leavesOfKey =
-                new Lists(index.size(), keyOfLeaf, IntStream.range(0, leaves).toArray());
+                new PackedIntLists(index.size(), keyOfLeaf, IntStream.range(0, leaves).toArray());
     }
 
     /** The number of keys. */
@@ -49,7 +49,7 @@ public final class LeafIndex {
     }
 
     /** The leaves of each key. */
-    public Lists leaves() {
+    public PackedIntLists leaves() {
         return leavesOfKey;
     }
 

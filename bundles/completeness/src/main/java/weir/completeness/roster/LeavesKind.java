@@ -33,9 +33,9 @@ public final class LeavesKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Plan declared = Hierarchy.asDeclared(operand.plan());
-        Scan stream = Hierarchy.streamUnder(declared).orElse(null);
-        Hierarchy hierarchy = Hierarchy.under(declared).orElse(null);
+        Plan declared = RosterHierarchy.asDeclared(operand.plan());
+        Scan stream = RosterHierarchy.streamUnder(declared).orElse(null);
+        RosterHierarchy hierarchy = RosterHierarchy.under(declared).orElse(null);
         if (stream == null || hierarchy == null) {
             throw new ScriptException(
                     operand.name().place(),
@@ -43,10 +43,10 @@ public final class LeavesKind implements OperatorKind {
                             + " has none; name a stream with a HIERARCHY");
         }
         Schema roster = hierarchy.columns();
-        Type time = Hierarchy.timeType(stream);
+        Type time = RosterHierarchy.timeType(stream);
         Schema own = Schema.of(
-                new Field(Hierarchy.SINCE, time),
-                new Field(Hierarchy.UNTIL, time),
+                new Field(RosterHierarchy.SINCE, time),
+                new Field(RosterHierarchy.UNTIL, time),
                 new Field(roster.unusedName("leaf"), Type.BIGINT));
         List<Assignment> keys = declared.schema().select(hierarchy.keys()).fields().stream()
                 .map(Assignment::keep)
@@ -60,12 +60,12 @@ public final class LeavesKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new RollCall(step);
+        return new LeavesOperator(step);
     }
 
     @Override
     public String explain(Plan step) {
-        return "of " + Hierarchy.of(step.parameters(), step.inputs().get(1)).name();
+        return "of " + RosterHierarchy.of(step.parameters(), step.inputs().get(1)).name();
     }
 
     @Override

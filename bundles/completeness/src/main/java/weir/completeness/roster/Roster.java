@@ -11,9 +11,9 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 import weir.api.keys.KeyIndex;
-import weir.api.keys.RowOrder;
+import weir.api.keys.RowSorter;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
@@ -38,7 +38,7 @@ public final class Roster {
     private final int[] firstWithKey;
     private final int[] nextWithKey;
     private final boolean alwaysInService;
-    private @Nullable Tree tree;
+    private @Nullable RosterTree tree;
 
     /** The roster of a stream with no hierarchy. */
     public Roster() {
@@ -50,7 +50,7 @@ public final class Roster {
     }
 
     /** @throws RunException if a row could find two leaves */
-    Roster(Hierarchy hierarchy, Batch table) {
+    Roster(RosterHierarchy hierarchy, Batch table) {
         this(hierarchy.columns(), hierarchy.keys(), hierarchy.levels(), table);
         IntStream.range(0, size()).forEach(leaf -> check(leaf, hierarchy.name()));
     }
@@ -74,7 +74,7 @@ public final class Roster {
         Arrays.fill(firstWithKey, STRANGER);
         Arrays.fill(nextWithKey, STRANGER);
         // Each key's leaves are chained from the latest back.
-        for (int leaf : RowOrder.byTime(since)) {
+        for (int leaf : RowSorter.byTime(since)) {
             if (since[leaf] < until[leaf]) {
                 nextWithKey[leaf] = firstWithKey[index.keyOf(leaf)];
                 firstWithKey[index.keyOf(leaf)] = leaf;
@@ -138,9 +138,9 @@ public final class Roster {
         return Batch.at(0, values.stream().map(column -> column.take(chosen)).toList(), chosen.length);
     }
 
-    public Tree tree() {
+    public RosterTree tree() {
         if (tree == null) {
-            tree = new Tree(this);
+            tree = new RosterTree(this);
         }
         return tree;
     }
@@ -196,18 +196,18 @@ public final class Roster {
         List<String> names = levels.stream().flatMap(List::stream).distinct().toList();
         return names.isEmpty()
                 ? "the stream"
-                : inWords(names, Row.of(names.stream().map(this::column).toList(), leaf));
+                : inWords(names, BoxedRow.of(names.stream().map(this::column).toList(), leaf));
     }
 
     /** Warns of a row that found no leaf. */
-    public static void warnOfStranger(Hierarchy hierarchy, String stream, Row key, Warnings warnings) {
+    public static void warnOfStranger(RosterHierarchy hierarchy, String stream, BoxedRow key, Warnings warnings) {
         warnings.warn(
                 "strangers in " + stream,
                 "a row of " + stream + " has " + inWords(hierarchy.keys(), key) + ", for which " + hierarchy.name()
                         + " has no leaf in service; it is kept, but no result that it could touch is COMPLETE");
     }
 
-    public static String inWords(List<String> names, Row values) {
+    public static String inWords(List<String> names, BoxedRow values) {
         return IntStream.range(0, names.size())
                 .mapToObj(index -> names.get(index) + " " + Objects.requireNonNullElse(values.get(index), "NULL"))
                 .collect(Collectors.joining(", "));

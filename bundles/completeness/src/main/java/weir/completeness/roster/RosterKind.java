@@ -9,8 +9,8 @@ import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.api.held.Parts;
-import weir.api.held.Row;
+import weir.api.held.CompositeState;
+import weir.api.held.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -30,7 +30,7 @@ public final class RosterKind implements OperatorKind {
 
     @Override
     public Description describe() {
-        return Description.of(Hierarchy.KIND, "Each row with the columns of its leaf in the roster.");
+        return Description.of(RosterHierarchy.KIND, "Each row with the columns of its leaf in the roster.");
     }
 
     @Override
@@ -46,19 +46,19 @@ public final class RosterKind implements OperatorKind {
     /** By the last level, so that no task holds the whole roster. */
     @Override
     public Sharding sharding(Plan step) {
-        List<String> keys = Hierarchy.under(step).orElseThrow().keys();
+        List<String> keys = RosterHierarchy.under(step).orElseThrow().keys();
         List<Expression> last = List.of(Expression.Reference.to(step.schema().field(keys.get(keys.size() - 1))));
         return new Sharding.ByKeys(List.of(last, last), last, new Sharding.Order.Kept());
     }
 
     @Override
     public String explain(Plan step) {
-        Hierarchy hierarchy = Hierarchy.under(step).orElseThrow();
+        RosterHierarchy hierarchy = RosterHierarchy.under(step).orElseThrow();
         return hierarchy.name() + " by " + String.join(", ", hierarchy.keys());
     }
 
-    private static final class Enrolling implements Operator, Parts {
-        private final Hierarchy hierarchy;
+    private static final class Enrolling implements Operator, CompositeState {
+        private final RosterHierarchy hierarchy;
         private final String stream;
         private final Schema added;
         private final int[] keys;
@@ -69,7 +69,7 @@ public final class RosterKind implements OperatorKind {
         private @Nullable List<Column> values;
 
         Enrolling(Plan step, OperatorContext context) {
-            hierarchy = Hierarchy.under(step).orElseThrow();
+            hierarchy = RosterHierarchy.under(step).orElseThrow();
             stream = Scan.under(step.input()).get(0).name();
             added = step.own();
             keys = step.input().schema().indexesOf(hierarchy.keys());
@@ -89,7 +89,7 @@ public final class RosterKind implements OperatorKind {
                 if (leaves[row] == Roster.STRANGER) {
                     leaves[row] = roster.get().size();
                     if (warns) {
-                        Roster.warnOfStranger(hierarchy, stream, Row.of(rows.columns(keys), row), warnings);
+                        Roster.warnOfStranger(hierarchy, stream, BoxedRow.of(rows.columns(keys), row), warnings);
                     }
                 }
             }

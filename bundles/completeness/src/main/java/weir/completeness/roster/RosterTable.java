@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
-import weir.api.held.Pile;
-import weir.api.held.Row;
+import weir.api.held.RowBuffer;
+import weir.api.held.BoxedRow;
 import weir.api.operator.Refresh;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
@@ -25,32 +25,32 @@ import weir.api.time.Span;
  * late it is looked up. A new leaf is expected from the watermark on all the same, and so has a time in which nothing can vouch for it.
  */
 public final class RosterTable implements Stateful {
-    private final Hierarchy hierarchy;
+    private final RosterHierarchy hierarchy;
     private final List<Type> types;
 
     /** The table's columns, and then the time from which rows find each leaf. */
-    private final Pile rows;
+    private final RowBuffer rows;
 
-    private record Service(Row columns, long since, long until, long known) {
+    private record Service(BoxedRow columns, long since, long until, long known) {
         /** What must agree for two to be one leaf from a time on. */
-        Row identityFrom(long time) {
-            return columns.plus(Row.ofValues(Math.max(since, time)));
+        BoxedRow identityFrom(long time) {
+            return columns.plus(BoxedRow.ofValues(Math.max(since, time)));
         }
 
         boolean lastsBeyond(long time) {
             return until > Math.max(since, time);
         }
 
-        Row asRow() {
-            return columns.plus(Row.ofValues(since, until, known));
+        BoxedRow asRow() {
+            return columns.plus(BoxedRow.ofValues(since, until, known));
         }
     }
 
-    public RosterTable(Hierarchy hierarchy) {
+    public RosterTable(RosterHierarchy hierarchy) {
         this.hierarchy = hierarchy;
         types = Stream.concat(hierarchy.table().schema().types().stream(), Stream.of(Type.BIGINT))
                 .toList();
-        rows = new Pile(types);
+        rows = new RowBuffer(types);
     }
 
     public void add(Batch more) {
@@ -72,19 +72,19 @@ public final class RosterTable implements Stateful {
         long unseen = underWay.end();
         var given = new RosterTable(hierarchy);
         given.add(refresh.rows());
-        var fresh = new LinkedHashMap<Row, Service>();
+        var fresh = new LinkedHashMap<BoxedRow, Service>();
         given.services().stream()
                 .filter(service -> service.lastsBeyond(underWay.start()))
                 .forEach(service -> fresh.put(
                         service.identityFrom(unseen)
-                                .plus(Row.ofValues(service.lastsBeyond(unseen) ? null : service.until)),
+                                .plus(BoxedRow.ofValues(service.lastsBeyond(unseen) ? null : service.until)),
                         service));
         int[] key = hierarchy.columns().indexesOf(hierarchy.keys());
-        var takenUntil = new HashMap<Row, Long>();
-        var all = new ArrayList<Row>();
+        var takenUntil = new HashMap<BoxedRow, Long>();
+        var all = new ArrayList<BoxedRow>();
         for (Service old : services()) {
             Service same = old.lastsBeyond(unseen)
-                    ? fresh.remove(old.identityFrom(unseen).plus(Row.ofNulls(1)))
+                    ? fresh.remove(old.identityFrom(unseen).plus(BoxedRow.ofNulls(1)))
                     : null;
             long until = same != null ? same.until : Math.min(old.until, Math.max(old.since, unseen));
             all.add(new Service(old.columns, old.since, until, old.known).asRow());
@@ -101,7 +101,7 @@ public final class RosterTable implements Stateful {
             }
         }
         var revised = new RosterTable(hierarchy);
-        revised.rows.add(Batch.at(EventTime.BEGINNING, Row.toColumns(types, all), all.size()));
+        revised.rows.add(Batch.at(EventTime.BEGINNING, BoxedRow.toColumns(types, all), all.size()));
         return revised;
     }
 
@@ -111,7 +111,7 @@ public final class RosterTable implements Stateful {
         return IntStream.range(0, roster.size())
                 .mapToObj(leaf -> {
                     Span span = roster.inService(leaf, new Span(EventTime.BEGINNING, EventTime.END));
-                    return new Service(Row.of(columns, leaf), span.start(), span.end(), roster.knownFrom(leaf));
+                    return new Service(BoxedRow.of(columns, leaf), span.start(), span.end(), roster.knownFrom(leaf));
                 })
                 .toList();
     }

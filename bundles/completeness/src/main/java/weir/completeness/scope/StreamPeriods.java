@@ -14,7 +14,7 @@ final class StreamPeriods {
     private StreamPeriods() {}
 
     /** The rules of a demand on the stream, with those periods. */
-    static List<TimeRule> rulesOf(Demand demand, Scan stream, Schema rosterColumns, PlanContext context) {
+    static List<ScopeTimeRule> rulesOf(RequiredRows demand, Scan stream, Schema rosterColumns, PlanContext context) {
         String name = stream.timeColumn();
         if (name == null || !demand.isOfWholeInput()) {
             return demand.rules();
@@ -22,18 +22,18 @@ final class StreamPeriods {
         Expression.Reference time = Expression.Reference.to(stream.schema().field(name));
         UnaryOperator<Expression> inlined = inlining(stream);
         Expression formula = inlined.apply(time);
-        var parts = new TimeParts(stream, time, formula.columns(), rosterColumns);
+        var parts = new EventTimeColumns(stream, time, formula.columns(), rosterColumns);
         UnaryOperator<Expression> overTime =
                 value -> parts.marked(inlined.apply(value).transform(part -> part.equals(formula) ? time : part));
-        List<Expression> certain = TimeUses.conjunctsOf(demand.choice().certain());
+        List<Expression> certain = TimeExpressionUses.conjunctsOf(demand.choice().certain());
         Schema times = stream.schema().select(List.of(name));
-        List<Period> periods = demand.uses()
+        List<TimePeriodExpression> periods = demand.uses()
                 .mapped(overTime)
                 .periods(
                         times.plus(parts.columns()),
                         demand.choice().mapped(value -> Stream.of(overTime.apply(value))),
-                        condition -> certain.contains(condition) && TimeBounds.isBound(condition, stream, context));
-        return demand.with(new Periods(
+                        condition -> certain.contains(condition) && ConstantTimeBounds.isBound(condition, stream, context));
+        return demand.with(new TimePeriodSet(
                         times,
                         null,
                         periods.stream().map(parts::overTime).distinct().toList()))

@@ -10,16 +10,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Changes;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.Reorder;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.TimeSort;
+import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.Union;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
@@ -76,11 +76,11 @@ public final class UsedColumns {
                                 .filter(measure -> wanted.contains(measure.name()))
                                 .flatMap(measure -> Stream.concat(
                                         measure.arguments().stream(), Stream.ofNullable(measure.filter())))));
-            case Changes.KIND ->
-                Changes.of(step).give() == Changes.Give.OP
+            case RelationChanges.KIND ->
+                RelationChanges.of(step).give() == RelationChanges.Give.OP
                         ? wanted.stream()
-                        : Stream.concat(wanted.stream(), Changes.of(step).columns().names().stream());
-            case Filter.KIND, Join.KIND, Lag.KIND, Rank.KIND, Reorder.KIND, Shedding.KIND, Union.KIND, Windowing.KIND ->
+                        : Stream.concat(wanted.stream(), RelationChanges.of(step).columns().names().stream());
+            case Filter.KIND, Join.KIND, Lag.KIND, Rank.KIND, TimeSort.KIND, SheddingSteps.KIND, Union.KIND, WindowStep.KIND ->
                 Stream.concat(wanted.stream(), columnsOf(step.parameters().expressions().stream()));
             default -> {
                 Lineage lineage = context.lineage(step);

@@ -14,11 +14,11 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.completeness.judge.EmptyWindows;
+import weir.completeness.judge.EmptyWindowLimit;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.Account;
-import weir.completeness.roster.Hierarchy;
-import weir.completeness.scope.Basis;
+import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.roster.RosterHierarchy;
+import weir.completeness.scope.ScopeWithInputs;
 
 /** The step behind {@link Session#watch}. It reads the evidence of the queries' streams, and none of the queries' own steps run. */
 public final class WatchKind implements OperatorKind {
@@ -39,14 +39,14 @@ public final class WatchKind implements OperatorKind {
     @Override
     public Description describe() {
         return Description.of(KIND, "Notices of how complete the windows of some queries are, which are not run.")
-                .reading(INTERVAL, EmptyWindows.MOST);
+                .reading(INTERVAL, EmptyWindowLimit.MOST);
     }
 
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
-        Watched watched = Watched.of(arguments.relations(), context);
+        WatchedQueries watched = WatchedQueries.of(arguments.relations(), context);
         List<Type> times = watched.accounts().stream()
-                .map(account -> Hierarchy.timeType(account.stream()))
+                .map(account -> RosterHierarchy.timeType(account.stream()))
                 .distinct()
                 .toList();
         if (times.size() != 1) {
@@ -56,27 +56,27 @@ public final class WatchKind implements OperatorKind {
                             ? "a watch needs a query; give it at least one"
                             : "some of these streams count time in ticks, and others do not; watch them apart");
         }
-        return watched.plan(KIND, Notices.schema(times.get(0)));
+        return watched.plan(KIND, WatchNoticeBuffer.schema(times.get(0)));
     }
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        Watched watched = Watched.of(step);
+        WatchedQueries watched = WatchedQueries.of(step);
         long interval = watched.accounts().get(0).stream().hasLogicalTime()
                 ? 1
                 : Math.max(1, context.settings().duration(INTERVAL).length());
-        return new Watching(watched, interval, step.schema(), kinds, context);
+        return new WatchOperator(watched, interval, step.schema(), kinds, context);
     }
 
     @Override
     public String explain(Plan step) {
-        Watched watched = Watched.of(step);
+        WatchedQueries watched = WatchedQueries.of(step);
         return watched.queries().size() + " queries, from "
-                + watched.accounts().stream().map(Account::inWords).collect(joining("; "));
+                + watched.accounts().stream().map(LedgerInputs::inWords).collect(joining("; "));
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
-        return Basis.of(step, 0).scope().reachesAllTheWayBack();
+        return ScopeWithInputs.of(step, 0).scope().reachesAllTheWayBack();
     }
 }

@@ -2,7 +2,7 @@
  * One statement of CQL, or one expression.
  *
  * Chains of operators are loops, so rules recur only through brackets and CASE, whose depth is checked before parsing.
- * The lexer knows no keywords: it gives WORDs, which weir.cql.text.Words sorts into the tokens below.
+ * The lexer knows no keywords: it gives WORDs, which weir.cql.text.CqlTokenizer sorts into the tokens below.
  */
 grammar Cql;
 

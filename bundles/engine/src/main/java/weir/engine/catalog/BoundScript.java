@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import weir.engine.load.Terms;
+import weir.engine.load.QueryDeclarations;
 import weir.engine.plan.PlannedQuery;
 
 /**
@@ -18,10 +18,10 @@ import weir.engine.plan.PlannedQuery;
  */
 public record BoundScript(
         List<PlannedQuery> queries,
-        Map<String, Recipe> recipes,
+        Map<String, QueryDefinition> recipes,
         List<String> droppedQueries,
         boolean declares,
-        Map<String, Terms> terms) {
+        Map<String, QueryDeclarations> terms) {
     /** The same, but that some queries are neither dropped nor planned. */
     public BoundScript without(Predicate<PlannedQuery> staying) {
         Set<String> kept = queries.stream()

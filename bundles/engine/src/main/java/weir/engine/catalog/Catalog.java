@@ -24,10 +24,10 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.io.DeclaredEndpoint;
 import weir.engine.io.SinkDefinition;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
-import weir.engine.plugins.Plugins;
-import weir.engine.plugins.Settings;
+import weir.engine.plugins.PluginSnapshot;
+import weir.engine.plugins.EngineSettings;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
@@ -39,15 +39,15 @@ public final class Catalog {
     private final Map<String, String> queries = new HashMap<>();
 
     /** The last version of each script that is deployed, by its name. */
-    private final Map<String, Submission> deployed = new LinkedHashMap<>();
+    private final Map<String, SubmittedScript> deployed = new LinkedHashMap<>();
 
-    private final Map<Submission, ScriptSettings> isolated = new HashMap<>();
+    private final Map<SubmittedScript, ScriptSettings> isolated = new HashMap<>();
 
     private final Options defaults;
     private Options settings;
 
     /** What has made the settings what they are. */
-    private List<Written<Statement.Setting>> sets = List.of();
+    private List<SourcedStatement<Statement.Setting>> sets = List.of();
 
     /** @param defaults the settings that hold until a script sets others */
     public Catalog(Options defaults) {
@@ -56,8 +56,8 @@ public final class Catalog {
     }
 
     /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
-    record Definition(String kind, Name name, Written<?> written, List<Written<Statement.Declare>> declarations) {
-        Definition with(List<Written<Statement.Declare>> others) {
+    record Definition(String kind, Name name, SourcedStatement<?> written, List<SourcedStatement<Statement.Declare>> declarations) {
+        Definition with(List<SourcedStatement<Statement.Declare>> others) {
             return new Definition(kind, name, written, List.copyOf(others));
         }
 
@@ -82,9 +82,9 @@ public final class Catalog {
         }
 
         /** @param environment that of {@link #environmentOf} */
-        SinkDefinition asSink(Environment environment) {
+        SinkDefinition asSink(QueryEnvironment environment) {
             return new SinkDefinition(
-                    name.text(), Variables.fill(options().orElseThrow(), environment), written.folder());
+                    name.text(), OptionVariables.fill(options().orElseThrow(), environment), written.folder());
         }
     }
 
@@ -100,7 +100,7 @@ public final class Catalog {
         return copy;
     }
 
-    public List<Defined> describe(Plugins plugins) {
+    public List<Defined> describe(PluginSnapshot plugins) {
         return definitions().stream()
                 .map(definition -> {
                     Options options = definition.options().orElse(null);
@@ -112,7 +112,7 @@ public final class Catalog {
                             options == null ? "" : plugins.bundleOf(ExtensionPoint.TRANSPORT, transport),
                             definition.countsTicks(),
                             definition.declarations.stream()
-                                    .map(Written::statement)
+                                    .map(SourcedStatement::statement)
                                     .toList());
                 })
                 .toList();
@@ -133,10 +133,10 @@ public final class Catalog {
     }
 
     /** The columns that a relation's declarations name, of those that {@link DeclarationKind#namesLeaves name leaves}. */
-    public List<String> leafColumns(String relation, Plugins plugins) {
+    public List<String> leafColumns(String relation, PluginSnapshot plugins) {
         return find(relation).stream()
                 .flatMap(definition -> definition.declarations().stream())
-                .map(Written::statement)
+                .map(SourcedStatement::statement)
                 .filter(declare -> plugins.find(
                                 ExtensionPoint.DECLARATION, declare.kind().text())
                         .filter(DeclarationKind::namesLeaves)
@@ -145,7 +145,7 @@ public final class Catalog {
                 .toList();
     }
 
-    public boolean isDefinedBy(String name, Submission script) {
+    public boolean isDefinedBy(String name, SubmittedScript script) {
         return find(name)
                 .filter(definition -> definition.written.from().equals(script))
                 .isPresent();
@@ -189,12 +189,12 @@ public final class Catalog {
                 .toList();
     }
 
-    Collection<Submission> deployed() {
+    Collection<SubmittedScript> deployed() {
         return deployed.values();
     }
 
     /** An empty text takes a script away. */
-    void noteDeployed(Submission from) {
+    void noteDeployed(SubmittedScript from) {
         if (from.script().text().isEmpty()) {
             deployed.remove(from.script().name());
         } else {
@@ -203,11 +203,11 @@ public final class Catalog {
     }
 
     /** Declares again on a definition what {@link #withdraw} gave for it. */
-    void redeclare(String name, List<Written<Statement.Declare>> orphans) {
+    void redeclare(String name, List<SourcedStatement<Statement.Declare>> orphans) {
         find(name).ifPresent(definition -> {
             var all = new ArrayList<>(definition.declarations);
-            for (Written<Statement.Declare> orphan : orphans) {
-                if (orphan.statement().replace() || Resolver.isShedding(orphan)) {
+            for (SourcedStatement<Statement.Declare> orphan : orphans) {
+                if (orphan.statement().replace() || RelationResolver.isShedding(orphan)) {
                     all.removeIf(earlier -> earlier.statement()
                             .kind()
                             .is(orphan.statement().kind().text()));
@@ -219,10 +219,10 @@ public final class Catalog {
     }
 
     /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */
-    Map<String, List<Written<Statement.Declare>>> withdraw(String script) {
-        var orphans = new HashMap<String, List<Written<Statement.Declare>>>();
+    Map<String, List<SourcedStatement<Statement.Declare>>> withdraw(String script) {
+        var orphans = new HashMap<String, List<SourcedStatement<Statement.Declare>>>();
         for (Definition definition : definitions()) {
-            List<Written<Statement.Declare>> others = definition.declarations.stream()
+            List<SourcedStatement<Statement.Declare>> others = definition.declarations.stream()
                     .filter(declared -> !declared.script().equals(script))
                     .toList();
             if (definition.written.script().equals(script)) {
@@ -245,31 +245,31 @@ public final class Catalog {
     }
 
     /** From now on, a script's SETs hold for it alone. */
-    void isolate(Submission script, List<Statement> statements, Environment base) {
+    void isolate(SubmittedScript script, List<Statement> statements, QueryEnvironment base) {
         isolated.put(script, new ScriptSettings(statements, defaults, base.settings()));
     }
 
     /** Has a script be isolated here if it is in another catalog. */
-    void isolateAsIn(Catalog other, Submission script) {
+    void isolateAsIn(Catalog other, SubmittedScript script) {
         Optional.ofNullable(other.isolated.get(script)).ifPresent(own -> isolated.put(script, own));
     }
 
     /** Forgets that a script which comes again was isolated, and all those of which nothing is left. */
-    void pruneIsolated(Submission coming) {
+    void pruneIsolated(SubmittedScript coming) {
         isolated.remove(coming);
-        isolated.keySet().retainAll(written().map(Written::from).collect(Collectors.toSet()));
+        isolated.keySet().retainAll(written().map(SourcedStatement::from).collect(Collectors.toSet()));
     }
 
     Options defaults() {
         return defaults;
     }
 
-    boolean isIsolated(Submission script) {
+    boolean isIsolated(SubmittedScript script) {
         return isolated.containsKey(script);
     }
 
     /** That of a query's statement. */
-    Environment environmentAt(Written<?> query, Environment base) {
+    QueryEnvironment environmentAt(SourcedStatement<?> query, QueryEnvironment base) {
         ScriptSettings own = isolated.get(query.from());
         return own == null ? base.under(settings) : own.at(query.index(), base);
     }
@@ -280,7 +280,7 @@ public final class Catalog {
      * @param reader null if no script uses it
      * @param readers the environment of the statement that uses it
      */
-    Environment environmentOf(Written<?> written, @Nullable Submission reader, Environment readers) {
+    QueryEnvironment environmentOf(SourcedStatement<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
         if (written.from().equals(reader)) {
             return readers;
         }
@@ -298,30 +298,30 @@ public final class Catalog {
     }
 
     /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
-    void set(Written<Statement.Setting> set, Environment base) {
+    void set(SourcedStatement<Statement.Setting> set, QueryEnvironment base) {
         Options.Entry entry = set.statement().entry();
-        Options filled = Variables.fill(Options.NONE.with(entry), base.under(settings));
-        Settings.check(filled, base.plugins());
+        Options filled = OptionVariables.fill(Options.NONE.with(entry), base.under(settings));
+        EngineSettings.check(filled, base.plugins());
         settings = settings.with(filled.entries().get(0));
-        List<Written<Statement.Setting>> all = new ArrayList<>(sets);
+        List<SourcedStatement<Statement.Setting>> all = new ArrayList<>(sets);
         all.add(set);
         if (all.stream()
-                .noneMatch(each -> Variables.isUsedIn(each.statement().entry().value(), entry.key()))) {
+                .noneMatch(each -> OptionVariables.isUsedIn(each.statement().entry().value(), entry.key()))) {
             all.subList(0, sets.size())
                     .removeIf(each -> each.statement().entry().key().equalsIgnoreCase(entry.key()));
         }
         sets = all;
     }
 
-    List<Written<Statement.Setting>> sets() {
+    List<SourcedStatement<Statement.Setting>> sets() {
         return sets;
     }
 
     /** All the statements that it stands on. */
-    Stream<Written<?>> written() {
-        return Stream.<Written<?>>concat(
+    Stream<SourcedStatement<?>> written() {
+        return Stream.<SourcedStatement<?>>concat(
                 definitions.values().stream()
-                        .flatMap(definition -> Stream.<Written<?>>concat(
+                        .flatMap(definition -> Stream.<SourcedStatement<?>>concat(
                                 Stream.of(definition.written), definition.declarations.stream())),
                 sets.stream());
     }

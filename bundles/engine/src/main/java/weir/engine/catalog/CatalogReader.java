@@ -19,11 +19,11 @@ import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
 import weir.engine.io.SinkDefinition;
 import weir.engine.io.SourceDefinition;
-import weir.engine.plan.PlanBytes;
+import weir.engine.plan.PlanCodec;
 import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.stats.StatsKind;
-import weir.engine.store.Sections;
+import weir.engine.store.ChecksummedSections;
 
 /** Reads what a {@link CatalogWriter} wrote. */
 final class CatalogReader {
@@ -39,16 +39,16 @@ final class CatalogReader {
     private final StateReader in;
     private final Path home;
     private final Options defaults;
-    private final Environment base;
+    private final QueryEnvironment base;
     private final List<Parsed> scripts = new ArrayList<>();
 
-    private record Parsed(Submission submission, List<Statement> statements) {}
+    private record Parsed(SubmittedScript submission, List<Statement> statements) {}
 
     /** A catalog as it is stored. Which of its scripts are isolated comes at the very end. */
-    private record Unbound(List<Written<Statement.Setting>> sets, List<Catalog.Definition> definitions) {}
+    private record Unbound(List<SourcedStatement<Statement.Setting>> sets, List<Catalog.Definition> definitions) {}
 
     private record UnboundQuery(
-            Written<Statement.CreateQuery> written,
+            SourcedStatement<Statement.CreateQuery> written,
             Unbound catalog,
             String zone,
             String name,
@@ -57,7 +57,7 @@ final class CatalogReader {
             List<String> rewrites,
             boolean revises) {}
 
-    CatalogReader(StateReader in, Path home, Options defaults, Environment base) {
+    CatalogReader(StateReader in, Path home, Options defaults, QueryEnvironment base) {
         this.in = in;
         this.home = home;
         this.defaults = defaults;
@@ -66,16 +66,16 @@ final class CatalogReader {
 
     StoredCatalog read() {
         Unbound main = readCatalog();
-        List<Parsed> deployed = Sections.readList(in, this::readScript);
-        List<UnboundQuery> queries = Sections.readList(in, this::readQuery);
+        List<Parsed> deployed = ChecksummedSections.readList(in, this::readScript);
+        List<UnboundQuery> queries = ChecksummedSections.readList(in, this::readQuery);
         boolean listsIsolated = !in.isAtEnd();
         Catalog catalog = listsIsolated
-                ? catalogOf(main, Sections.readList(in, this::readScript))
+                ? catalogOf(main, ChecksummedSections.readList(in, this::readScript))
                 : catalogOf(withoutSetsOf(deployed, main), deployed);
         deployed.forEach(script -> catalog.noteDeployed(script.submission));
         var planned = new ArrayList<StoredCatalog.Planned>();
         for (UnboundQuery query : queries) {
-            planned.add(bind(query, listsIsolated ? Sections.readList(in, this::readScript) : List.of()));
+            planned.add(bind(query, listsIsolated ? ChecksummedSections.readList(in, this::readScript) : List.of()));
         }
         return new StoredCatalog(catalog, planned);
     }
@@ -89,7 +89,7 @@ final class CatalogReader {
                 catalog.sets.stream()
                         .filter(set -> !names.contains(set.script())
                                 || catalog.sets.stream()
-                                        .anyMatch(other -> Variables.isUsedIn(
+                                        .anyMatch(other -> OptionVariables.isUsedIn(
                                                 other.statement().entry().value(),
                                                 set.statement().entry().key())))
                         .toList(),
@@ -98,18 +98,18 @@ final class CatalogReader {
 
     private Unbound readCatalog() {
         return new Unbound(
-                Sections.readList(in, () -> readWritten().as(Statement.Setting.class)),
-                Sections.readList(in, this::readDefinition));
+                ChecksummedSections.readList(in, () -> readWritten().as(Statement.Setting.class)),
+                ChecksummedSections.readList(in, this::readDefinition));
     }
 
     private Catalog.Definition readDefinition() {
         String kind = in.readString();
-        Written<?> written = readWritten();
+        SourcedStatement<?> written = readWritten();
         return new Catalog.Definition(
                 kind,
                 nameIn(written.statement()),
                 written,
-                Sections.readList(in, () -> readWritten().as(Statement.Declare.class)));
+                ChecksummedSections.readList(in, () -> readWritten().as(Statement.Declare.class)));
     }
 
     private UnboundQuery readQuery() {
@@ -119,8 +119,8 @@ final class CatalogReader {
                 in.readString(),
                 in.readString(),
                 in.readBoolean(),
-                PlanBytes.read(in.readBytes()),
-                Sections.readList(in, in::readString),
+                PlanCodec.read(in.readBytes()),
+                ChecksummedSections.readList(in, in::readString),
                 in.readBoolean());
     }
 
@@ -135,8 +135,8 @@ final class CatalogReader {
     private StoredCatalog.Planned bind(UnboundQuery stored, List<Parsed> isolated) {
         Catalog then = catalogOf(stored.catalog, isolated);
         // Its open windows were laid out in that zone, whatever is set now.
-        Environment environment = then.environmentAt(stored.written, base).inZone(stored.zone);
-        Function<Catalog.Definition, Environment> environmentOf =
+        QueryEnvironment environment = then.environmentAt(stored.written, base).inZone(stored.zone);
+        Function<Catalog.Definition, QueryEnvironment> environmentOf =
                 definition -> then.environmentOf(definition.written(), stored.written.from(), environment);
         Plan plan = stored.plan.transform(step -> {
             if (!step.is(Scan.KIND) || StatsKind.isScan(step)) {
@@ -145,7 +145,7 @@ final class CatalogReader {
             Catalog.Definition source = then.find(Scan.of(step).name()).orElseThrow();
             return SourceDefinition.withOptions(
                     step,
-                    Variables.fill(source.options().orElseThrow(), environmentOf.apply(source)),
+                    OptionVariables.fill(source.options().orElseThrow(), environmentOf.apply(source)),
                     source.written().folder());
         });
         SinkDefinition sink = Optional.ofNullable(stored.written.statement().sink())
@@ -155,15 +155,15 @@ final class CatalogReader {
         learnSecretsOfDeclarations(then, stored.written.from(), environment);
         return new StoredCatalog.Planned(
                 new PlannedQuery(stored.name, stored.named, plan, stored.rewrites, stored.revises, sink, environment),
-                new Recipe(stored.written, then));
+                new QueryDefinition(stored.written, then));
     }
 
     /** A stored plan holds what its declarations were filled with, and {@code explain} would show that. */
-    private static void learnSecretsOfDeclarations(Catalog catalog, Submission reader, Environment environment) {
+    private static void learnSecretsOfDeclarations(Catalog catalog, SubmittedScript reader, QueryEnvironment environment) {
         for (Catalog.Definition definition : catalog.definitions()) {
-            for (Written<Statement.Declare> declared : definition.declarations()) {
+            for (SourcedStatement<Statement.Declare> declared : definition.declarations()) {
                 try {
-                    var unused = Variables.fill(
+                    var unused = OptionVariables.fill(
                             declared.statement().options(), catalog.environmentOf(declared, reader, environment));
                 } catch (ScriptException noValue) {
                     // The plan runs without it.
@@ -180,16 +180,16 @@ final class CatalogReader {
             for (int left = in.readInt(); left > 0; left--) {
                 inputs.put(in.readString(), readPath());
             }
-            var submission = new Submission(script, inputs);
+            var submission = new SubmittedScript(script, inputs);
             scripts.add(new Parsed(submission, submission.statements(base.plugins(), NO_LIMITS)));
         }
         return scripts.get(number);
     }
 
-    private Written<?> readWritten() {
+    private SourcedStatement<?> readWritten() {
         Parsed parsed = readScript();
         int index = in.readInt();
-        return new Written<>(parsed.statements.get(index), parsed.submission, index);
+        return new SourcedStatement<>(parsed.statements.get(index), parsed.submission, index);
     }
 
     private String readPath() {

@@ -10,15 +10,15 @@ import weir.api.algebra.Scan;
 import weir.api.plugin.Options;
 import weir.api.state.StateWriter;
 import weir.engine.io.SourceDefinition;
-import weir.engine.plan.PlanBytes;
+import weir.engine.plan.PlanCodec;
 import weir.engine.plan.PlannedQuery;
 import weir.engine.stats.StatsKind;
-import weir.engine.store.Sections;
+import weir.engine.store.ChecksummedSections;
 
 /** Writes a {@link StoredCatalog}. A script is written where it is first met, and from then on named by its number. */
 final class CatalogWriter {
     private final StateWriter out = new StateWriter();
-    private final Map<Submission, Integer> numbers = new HashMap<>();
+    private final Map<SubmittedScript, Integer> numbers = new HashMap<>();
     private final Path home;
 
     CatalogWriter(Path home) {
@@ -27,8 +27,8 @@ final class CatalogWriter {
 
     byte[] write(StoredCatalog stored) {
         write(stored.catalog());
-        Sections.writeList(out, stored.catalog().deployed(), this::write);
-        Sections.writeList(out, stored.queries(), planned -> write(planned.query(), planned.recipe()));
+        ChecksummedSections.writeList(out, stored.catalog().deployed(), this::write);
+        ChecksummedSections.writeList(out, stored.queries(), planned -> write(planned.query(), planned.recipe()));
         writeIsolated(stored.catalog(), Stream.of());
         stored.queries()
                 .forEach(planned -> writeIsolated(
@@ -37,11 +37,11 @@ final class CatalogWriter {
         return out.toBytes();
     }
 
-    private void writeIsolated(Catalog catalog, Stream<Written<?>> query) {
-        Sections.writeList(
+    private void writeIsolated(Catalog catalog, Stream<SourcedStatement<?>> query) {
+        ChecksummedSections.writeList(
                 out,
                 Stream.concat(catalog.written(), query)
-                        .map(Written::from)
+                        .map(SourcedStatement::from)
                         .distinct()
                         .filter(catalog::isIsolated)
                         .toList(),
@@ -49,41 +49,41 @@ final class CatalogWriter {
     }
 
     private void write(Catalog catalog) {
-        Sections.writeList(out, catalog.sets(), this::write);
-        Sections.writeList(out, catalog.definitions(), definition -> {
+        ChecksummedSections.writeList(out, catalog.sets(), this::write);
+        ChecksummedSections.writeList(out, catalog.definitions(), definition -> {
             out.writeString(definition.kind());
             write(definition.written());
-            Sections.writeList(out, definition.declarations(), this::write);
+            ChecksummedSections.writeList(out, definition.declarations(), this::write);
         });
     }
 
-    private void write(PlannedQuery query, Recipe recipe) {
+    private void write(PlannedQuery query, QueryDefinition recipe) {
         write(recipe.written());
         write(recipe.definitions());
         out.writeString(query.environment().zone().getId());
         out.writeString(query.name());
         out.writeBoolean(query.named());
-        out.writeBytes(PlanBytes.write(query.plan()
+        out.writeBytes(PlanCodec.write(query.plan()
                 .transform(step -> step.is(Scan.KIND) && !StatsKind.isScan(step)
                         ? SourceDefinition.withOptions(step, Options.NONE, Path.of(""))
                         : step)));
-        Sections.writeList(out, query.rewrites(), out::writeString);
+        ChecksummedSections.writeList(out, query.rewrites(), out::writeString);
         out.writeBoolean(query.revises());
     }
 
-    private void write(Written<?> written) {
+    private void write(SourcedStatement<?> written) {
         write(written.from());
         out.writeInt(written.index());
     }
 
-    private void write(Submission from) {
+    private void write(SubmittedScript from) {
         Integer number = numbers.putIfAbsent(from, numbers.size());
         out.writeInt(number == null ? numbers.size() - 1 : number);
         if (number == null) {
             writePath(from.script().name());
             out.writeString(from.script().text());
             writePath(from.script().folder().toAbsolutePath().normalize().toString());
-            Sections.writeList(out, new TreeMap<>(from.inputs()).entrySet(), input -> {
+            ChecksummedSections.writeList(out, new TreeMap<>(from.inputs()).entrySet(), input -> {
                 out.writeString(input.getKey());
                 writePath(input.getValue());
             });

@@ -14,34 +14,34 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.io.SinkDefinition;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
-import weir.engine.plugins.Plugins;
-import weir.engine.plugins.Settings;
+import weir.engine.plugins.PluginSnapshot;
+import weir.engine.plugins.EngineSettings;
 import weir.engine.select.SelectBinder;
 
 /** Carries out one script's statements on settings, streams, tables, views and sinks, and binds names as they then stand. */
 final class DefinitionBinder {
     static final String SINK = "sink";
 
-    private final Submission submission;
+    private final SubmittedScript submission;
     private final Catalog catalog;
-    private final Environment base;
+    private final QueryEnvironment base;
     private final Set<String> broken = new HashSet<>();
 
     /** Takes the SETs: the catalog itself, unless the script is isolated. */
     private Catalog setIn;
 
-    private Environment environment;
-    private Resolver resolver;
+    private QueryEnvironment environment;
+    private RelationResolver resolver;
 
-    DefinitionBinder(Submission submission, Catalog catalog, Environment base) {
+    DefinitionBinder(SubmittedScript submission, Catalog catalog, QueryEnvironment base) {
         this.submission = submission;
         setIn = catalog;
         this.catalog = catalog;
         this.base = base;
         environment = base.under(catalog.settings());
-        resolver = new Resolver(catalog, submission, environment, broken);
+        resolver = new RelationResolver(catalog, submission, environment, broken);
     }
 
     /** Parses the script. It comes before any statement is carried out. */
@@ -57,7 +57,7 @@ final class DefinitionBinder {
     }
 
     /** With the settings so far. */
-    Environment environment() {
+    QueryEnvironment environment() {
         return environment;
     }
 
@@ -83,13 +83,13 @@ final class DefinitionBinder {
                 .isPresent();
     }
 
-    void set(Written<Statement.Setting> set) {
+    void set(SourcedStatement<Statement.Setting> set) {
         Options.Entry entry = set.statement().entry();
         List<String> known =
-                Settings.known(base.plugins()).stream().map(Parameter::name).toList();
+                EngineSettings.known(base.plugins()).stream().map(Parameter::name).toList();
         if (known.stream().noneMatch(entry.key()::equalsIgnoreCase)
-                && !Variables.isUsedIn(submission.script().text(), entry.key())) {
-            throw Plugins.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
+                && !OptionVariables.isUsedIn(submission.script().text(), entry.key())) {
+            throw PluginSnapshot.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
         setIn.set(set, base);
         takeSettings();
@@ -97,10 +97,10 @@ final class DefinitionBinder {
 
     private void takeSettings() {
         environment = base.under(setIn.settings());
-        resolver = new Resolver(catalog, submission, environment, broken);
+        resolver = new RelationResolver(catalog, submission, environment, broken);
     }
 
-    void define(String kind, Name name, boolean replace, Written<?> written) {
+    void define(String kind, Name name, boolean replace, SourcedStatement<?> written) {
         Optional<Catalog.Definition> earlier = catalog.find(name.text());
         if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
             throw new ScriptException(
@@ -118,7 +118,7 @@ final class DefinitionBinder {
                 earlier.map(Catalog.Definition::declarations).orElse(List.of())));
     }
 
-    void declare(Written<Statement.Declare> written) {
+    void declare(SourcedStatement<Statement.Declare> written) {
         Statement.Declare declare = written.statement();
         Catalog.Definition definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
@@ -129,7 +129,7 @@ final class DefinitionBinder {
 
     void undeclare(Statement.Undeclare undeclare) {
         Catalog.Definition definition = declaredOn(undeclare.relation(), true);
-        List<Written<Statement.Declare>> left = without(definition, undeclare.kind());
+        List<SourcedStatement<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
             environment.plugins().named(ExtensionPoint.DECLARATION, undeclare.kind());
             throw new ScriptException(
@@ -159,7 +159,7 @@ final class DefinitionBinder {
         return catalog.find(relation.text()).orElseThrow();
     }
 
-    private static List<Written<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
+    private static List<SourcedStatement<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
         return definition.declarations().stream()
                 .filter(written -> !written.statement().kind().is(kind.text()))
                 .toList();

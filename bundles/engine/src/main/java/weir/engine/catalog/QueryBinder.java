@@ -11,33 +11,33 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.Changes;
+import weir.api.algebra.RelationChanges;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.engine.io.SinkDefinition;
-import weir.engine.load.Terms;
+import weir.engine.load.QueryDeclarations;
 import weir.engine.plan.PlannedQuery;
-import weir.engine.plan.Planner;
-import weir.engine.plugins.Environment;
+import weir.engine.plan.QueryPlanner;
+import weir.engine.plugins.QueryEnvironment;
 
 /** Carries out one script's statements on queries, and gathers what they do to those of the session. */
 final class QueryBinder {
     private final Script script;
     private final Catalog catalog;
     private final DefinitionBinder definitions;
-    private final Map<String, Replanner.Replanned> running;
+    private final Map<String, QueryReplanner.Replanned> running;
     private final Map<String, PlannedQuery> queries = new LinkedHashMap<>();
-    private final Map<String, Recipe> recipes = new HashMap<>();
+    private final Map<String, QueryDefinition> recipes = new HashMap<>();
     private final List<String> droppedQueries = new ArrayList<>();
-    private final Map<String, Terms> terms = new HashMap<>();
+    private final Map<String, QueryDeclarations> terms = new HashMap<>();
     /** Whether a query must have the same name in the script's next version, wherever it then stands. */
     private boolean namesLast;
 
     QueryBinder(
-            Script script, Catalog catalog, DefinitionBinder definitions, Map<String, Replanner.Replanned> running) {
+            Script script, Catalog catalog, DefinitionBinder definitions, Map<String, QueryReplanner.Replanned> running) {
         this.script = script;
         this.catalog = catalog;
         this.definitions = definitions;
@@ -50,7 +50,7 @@ final class QueryBinder {
         catalog.queriesOf(script.name()).forEach(this::drop);
     }
 
-    void plan(Written<Statement.CreateQuery> written) {
+    void plan(SourcedStatement<Statement.CreateQuery> written) {
         Statement.CreateQuery query = written.statement();
         Name given = query.name();
         String name = given != null ? given.text() : nameFor(query.sink());
@@ -63,14 +63,14 @@ final class QueryBinder {
             }
             drop(name);
         }
-        Environment environment = definitions.environment();
+        QueryEnvironment environment = definitions.environment();
         Plan bound = definitions.bind(query.select());
         boolean revises =
-                bound.input().is(Changes.KIND) && Changes.of(bound.input()).give() == Changes.Give.OP;
-        Planner.Planned planned =
-                new Planner(environment).plan(bound, query.select().place());
+                bound.input().is(RelationChanges.KIND) && RelationChanges.of(bound.input()).give() == RelationChanges.Give.OP;
+        QueryPlanner.Planned planned =
+                new QueryPlanner(environment).plan(bound, query.select().place());
         SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan(), revises);
-        recipes.put(Catalog.key(name), new Recipe(written, catalog.definitionsAlone()));
+        recipes.put(Catalog.key(name), new QueryDefinition(written, catalog.definitionsAlone()));
         catalog.addQuery(name, script.name());
         queries.put(
                 Catalog.key(name),
@@ -107,20 +107,20 @@ final class QueryBinder {
     }
 
     /** Changes the declarations on a query. One that runs is only tried here, and follows once the script is accepted. */
-    void amend(Name name, UnaryOperator<Terms> change) {
+    void amend(Name name, UnaryOperator<QueryDeclarations> change) {
         String key = Catalog.key(name.text());
         PlannedQuery own = queries.get(key);
-        Replanner.Replanned known =
-                own == null ? running.get(key) : new Replanner.Replanned(own, requireNonNull(recipes.get(key)));
+        QueryReplanner.Replanned known =
+                own == null ? running.get(key) : new QueryReplanner.Replanned(own, requireNonNull(recipes.get(key)));
         if (known == null) {
             throw new ScriptException(
                     name.place(),
                     "the query " + name.text() + " does not run; declare this in the script that creates it");
         }
-        Terms changed =
-                change.apply(terms.getOrDefault(key, Terms.of(known.query().plan())));
-        Optional<Replanner.Replanned> replanned = new Replanner(
-                        catalog, Replanner.Cause.OVERLOAD, Map.of(key, changed), List.of())
+        QueryDeclarations changed =
+                change.apply(terms.getOrDefault(key, QueryDeclarations.of(known.query().plan())));
+        Optional<QueryReplanner.Replanned> replanned = new QueryReplanner(
+                        catalog, QueryReplanner.Cause.OVERLOAD, Map.of(key, changed), List.of())
                 .replan(known.query(), known.recipe());
         if (own == null) {
             terms.put(key, changed);
@@ -133,14 +133,14 @@ final class QueryBinder {
      * @param cause which of the declarations that came after a query it must follow
      * @param declared whether the script has a declaration
      */
-    BoundScript outcome(Replanner.Cause cause, boolean declared) {
+    BoundScript outcome(QueryReplanner.Cause cause, boolean declared) {
         List<PlannedQuery> peers = Stream.concat(
-                        running.values().stream().map(Replanner.Replanned::query), queries.values().stream())
+                        running.values().stream().map(QueryReplanner.Replanned::query), queries.values().stream())
                 .toList();
-        var replanner = new Replanner(catalog, cause, Map.of(), peers);
+        var replanner = new QueryReplanner(catalog, cause, Map.of(), peers);
         boolean declares = declared;
         for (String key : List.copyOf(queries.keySet())) {
-            Optional<Replanner.Replanned> replanned =
+            Optional<QueryReplanner.Replanned> replanned =
                     replanner.replan(requireNonNull(queries.get(key)), requireNonNull(recipes.get(key)));
             replanned.ifPresent(next -> put(key, next));
             // Running queries may have had no window for their stream's shedder.
@@ -149,7 +149,7 @@ final class QueryBinder {
         return new BoundScript(List.copyOf(queries.values()), recipes, droppedQueries, declares, terms);
     }
 
-    private void put(String key, Replanner.Replanned replanned) {
+    private void put(String key, QueryReplanner.Replanned replanned) {
         queries.put(key, replanned.query());
         recipes.put(key, replanned.recipe());
     }

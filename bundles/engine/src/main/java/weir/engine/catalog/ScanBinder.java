@@ -20,26 +20,26 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
-import weir.engine.expression.Scope;
+import weir.engine.expression.VisibleColumns;
 import weir.engine.expression.TermBinder;
 import weir.engine.intake.IntakeOptions;
 import weir.engine.io.SourceDefinition;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.relation.ArgumentBinder;
-import weir.engine.relation.Form;
-import weir.engine.relation.Relation;
+import weir.engine.relation.RelationForm;
+import weir.engine.relation.BoundRelation;
 
 /** Binds CREATE STREAM and CREATE TABLE, checking all that can be checked without opening anything. */
 final class ScanBinder {
-    private final Environment environment;
+    private final QueryEnvironment environment;
     private final Path folder;
 
-    ScanBinder(Environment environment, Path folder) {
+    ScanBinder(QueryEnvironment environment, Path folder) {
         this.environment = environment;
         this.folder = folder;
     }
 
-    Relation table(Statement.CreateTable table) {
+    BoundRelation table(Statement.CreateTable table) {
         SourceDefinition source = source(table.name(), table.columns(), table.options());
         if (!source.create(environment, IntakeOptions.OF_TABLES).isFinite()) {
             throw new ScriptException(
@@ -48,10 +48,10 @@ final class ScanBinder {
         var unused = IntakeOptions.refreshOf(source.options());
         Schema schema = source.schema();
         Plan scan = new Scan(table.name().text(), schema, true, true, null, null, source.parameters()).plan();
-        return new Relation(scan, inWrittenOrder(table.columns(), schema, null), new Form.Table());
+        return new BoundRelation(scan, inWrittenOrder(table.columns(), schema, null), new RelationForm.Table());
     }
 
-    Relation stream(Statement.CreateStream stream) {
+    BoundRelation stream(Statement.CreateStream stream) {
         SourceDefinition source = withHeartbeat(source(stream.name(), stream.columns(), stream.options()));
         Source made = source.create(environment, IntakeOptions.OF_STREAMS);
         boolean finite = made.isFinite();
@@ -83,8 +83,8 @@ final class ScanBinder {
                         length,
                         source.parameters())
                 .plan();
-        return new Relation(
-                scan, inWrittenOrder(stream.columns(), schema, time), new Form.Flowing(length == null ? 0 : length));
+        return new BoundRelation(
+                scan, inWrittenOrder(stream.columns(), schema, time), new RelationForm.Flowing(length == null ? 0 : length));
     }
 
     private SourceDefinition source(Name name, List<ColumnDefinition> columns, Options options) {
@@ -104,14 +104,14 @@ final class ScanBinder {
             throw new ScriptException(name.place(), name.text() + " reads no column; declare at least one with a type");
         }
         var source =
-                new SourceDefinition(name.text(), read, List.of(), null, Variables.fill(options, environment), folder);
+                new SourceDefinition(name.text(), read, List.of(), null, OptionVariables.fill(options, environment), folder);
         for (ColumnDefinition column : columns) {
             if (column instanceof ColumnDefinition.Computed computed) {
                 Plan earlier = Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema());
                 Expression value = new TermBinder(
                                 environment,
                                 earlier,
-                                Scope.of(earlier.schema()),
+                                VisibleColumns.of(earlier.schema()),
                                 TermBinder.Across.refusedIn("a computed column"))
                         .bind(computed.term());
                 if (value.parts().stream().anyMatch(Expression.Marker.class::isInstance)) {
@@ -155,10 +155,10 @@ final class ScanBinder {
         return field;
     }
 
-    private static Scope inWrittenOrder(List<ColumnDefinition> columns, Schema schema, @Nullable Field time) {
-        return new Scope(columns.stream()
+    private static VisibleColumns inWrittenOrder(List<ColumnDefinition> columns, Schema schema, @Nullable Field time) {
+        return new VisibleColumns(columns.stream()
                 .map(column -> schema.field(column.name().text()))
-                .map(field -> new Scope.Entry(null, field.name(), field, Scope.Visibility.LISTED, field.equals(time)))
+                .map(field -> new VisibleColumns.Entry(null, field.name(), field, VisibleColumns.Visibility.LISTED, field.equals(time)))
                 .toList());
     }
 }

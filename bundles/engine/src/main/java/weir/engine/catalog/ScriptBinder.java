@@ -8,15 +8,15 @@ import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.engine.load.Qos;
-import weir.engine.plugins.Environment;
+import weir.engine.load.QualityOfService;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
 
 /** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
 public final class ScriptBinder {
     private static final String QUERY = "query";
 
-    private final Submission submission;
+    private final SubmittedScript submission;
     private final Catalog catalog;
     private final DefinitionBinder definitions;
     private final QueryBinder queries;
@@ -28,7 +28,7 @@ public final class ScriptBinder {
      * @param running the queries that run, by the keys of their names
      */
     public ScriptBinder(
-            Submission submission, Catalog catalog, Environment base, Map<String, Replanner.Replanned> running) {
+            SubmittedScript submission, Catalog catalog, QueryEnvironment base, Map<String, QueryReplanner.Replanned> running) {
         this.submission = submission;
         this.catalog = catalog;
         definitions = new DefinitionBinder(submission, catalog, base);
@@ -38,22 +38,22 @@ public final class ScriptBinder {
     /** Binds the script, isolated, in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
     public BoundScript rebind() {
         queries.replaceLastVersion();
-        Map<String, List<Written<Statement.Declare>>> orphans =
+        Map<String, List<SourcedStatement<Statement.Declare>>> orphans =
                 catalog.withdraw(submission.script().name());
         carryOutAll(true);
         orphans.forEach(catalog::redeclare);
         catalog.noteDeployed(submission);
         return queries.outcome(
                 orphans.values().stream().allMatch(List::isEmpty)
-                        ? Replanner.Cause.OVERLOAD
-                        : Replanner.Cause.DECLARATIONS,
+                        ? QueryReplanner.Cause.OVERLOAD
+                        : QueryReplanner.Cause.DECLARATIONS,
                 declares);
     }
 
     /** @param isolated whether its SETs end with it, and those of others do not hold for it */
     public BoundScript bind(boolean isolated) {
         carryOutAll(isolated);
-        return queries.outcome(Replanner.Cause.OVERLOAD, declares);
+        return queries.outcome(QueryReplanner.Cause.OVERLOAD, declares);
     }
 
     private void carryOutAll(boolean isolated) {
@@ -62,7 +62,7 @@ public final class ScriptBinder {
             List<Statement> statements = definitions.begin(isolated);
             for (int index = 0; index < statements.size(); index++) {
                 try {
-                    carryOut(new Written<>(statements.get(index), submission, index));
+                    carryOut(new SourcedStatement<>(statements.get(index), submission, index));
                 } catch (ScriptException wrong) {
                     problems.addAll(wrong.problems());
                 }
@@ -83,7 +83,7 @@ public final class ScriptBinder {
         }
     }
 
-    private void carryOut(Written<?> written) {
+    private void carryOut(SourcedStatement<?> written) {
         Statement statement = written.statement();
         if (statement instanceof Statement.Setting) {
             definitions.set(written.as(Statement.Setting.class));
@@ -106,14 +106,14 @@ public final class ScriptBinder {
         }
     }
 
-    private void declare(Written<Statement.Declare> written) {
+    private void declare(SourcedStatement<Statement.Declare> written) {
         Statement.Declare declare = written.statement();
-        Environment environment = definitions.environment();
+        QueryEnvironment environment = definitions.environment();
         declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
         if (isOnQuery(declare.kind(), declare.relation())) {
-            queries.amend(declare.relation(), earlier -> QueryTerms.declared(earlier, declare, environment));
-        } else if (declare.kind().is(Qos.KIND)
+            queries.amend(declare.relation(), earlier -> QueryDeclarationBinder.declared(earlier, declare, environment));
+        } else if (declare.kind().is(QualityOfService.KIND)
                 && catalog.find(declare.relation().text()).isEmpty()) {
             throw ScriptException.unknown(
                     declare.relation().place(), QUERY, declare.relation().text(), catalog.queries());
@@ -123,9 +123,9 @@ public final class ScriptBinder {
     }
 
     private void undeclare(Statement.Undeclare undeclare) {
-        declares |= QueryTerms.takes(undeclare.kind());
+        declares |= QueryDeclarationBinder.takes(undeclare.kind());
         if (isOnQuery(undeclare.kind(), undeclare.relation())) {
-            queries.amend(undeclare.relation(), earlier -> QueryTerms.undeclared(earlier, undeclare));
+            queries.amend(undeclare.relation(), earlier -> QueryDeclarationBinder.undeclared(earlier, undeclare));
         } else {
             definitions.undeclare(undeclare);
         }
@@ -133,9 +133,9 @@ public final class ScriptBinder {
 
     /** A relation goes before a query of the same name. */
     private boolean isOnQuery(Name kind, Name name) {
-        return QueryTerms.takes(kind)
+        return QueryDeclarationBinder.takes(kind)
                 && catalog.queries().contains(Catalog.key(name.text()))
-                && (kind.is(Qos.KIND) || !definitions.isRelation(name));
+                && (kind.is(QualityOfService.KIND) || !definitions.isRelation(name));
     }
 
     private void drop(Statement.Drop drop) {

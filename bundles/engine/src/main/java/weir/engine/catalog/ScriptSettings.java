@@ -3,7 +3,7 @@ package weir.engine.catalog;
 import java.util.List;
 import weir.api.plugin.Options;
 import weir.api.syntax.Statement;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 
 /** The settings of an isolated script: one whose SETs end with it, and which sees no other's. */
 final class ScriptSettings {
@@ -19,7 +19,7 @@ final class ScriptSettings {
     }
 
     /** An environment with the settings that hold at a statement. */
-    Environment at(int index, Environment any) {
+    QueryEnvironment at(int index, QueryEnvironment any) {
         return under(setBefore(index, any), any);
     }
 
@@ -27,7 +27,7 @@ final class ScriptSettings {
      * The same for a definition that another script uses. A SET that follows it counts too, up to the script's next query, unless one
      * before it has set that key. So the other script reads it as that query does.
      */
-    Environment ofDefinition(int index, Environment any) {
+    QueryEnvironment ofDefinition(int index, QueryEnvironment any) {
         int query = index;
         while (query < statements.size() && !(statements.get(query) instanceof Statement.CreateQuery)) {
             query++;
@@ -40,15 +40,15 @@ final class ScriptSettings {
     }
 
     /** An environment with some settings, and the fixed ones over those. */
-    Environment under(Options settings, Environment any) {
+    QueryEnvironment under(Options settings, QueryEnvironment any) {
         return any.with(fixed).under(settings);
     }
 
-    private Options setBefore(int index, Environment any) {
+    private Options setBefore(int index, QueryEnvironment any) {
         Options settings = defaults;
         for (Statement statement : statements.subList(0, index)) {
             if (statement instanceof Statement.Setting set) {
-                settings = settings.with(Variables.fill(Options.NONE.with(set.entry()), under(settings, any))
+                settings = settings.with(OptionVariables.fill(Options.NONE.with(set.entry()), under(settings, any))
                         .entries()
                         .get(0));
             }

@@ -6,8 +6,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.plugin.Options;
 import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.Environment;
-import weir.engine.store.Sections;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.store.ChecksummedSections;
 
 /**
  * A catalog and the plans of its queries, as they are stored. Definitions are places in their scripts. Plans are stored whole,
@@ -15,7 +15,7 @@ import weir.engine.store.Sections;
  */
 public record StoredCatalog(Catalog catalog, List<Planned> queries) {
     /** A query's plan, and what it was made from. */
-    public record Planned(PlannedQuery query, Recipe recipe) {}
+    public record Planned(PlannedQuery query, QueryDefinition recipe) {}
 
     /** @param home paths below it are stored as relative ones, so that it can be moved */
     public byte[] toBytes(Path home) {
@@ -23,8 +23,8 @@ public record StoredCatalog(Catalog catalog, List<Planned> queries) {
     }
 
     /** @param defaults the settings that hold where no script has set others */
-    public static StoredCatalog of(byte[] bytes, Path home, Options defaults, Environment base) {
-        return new CatalogReader(Sections.reader(bytes), home, defaults, base).read();
+    public static StoredCatalog of(byte[] bytes, Path home, Options defaults, QueryEnvironment base) {
+        return new CatalogReader(ChecksummedSections.reader(bytes), home, defaults, base).read();
     }
 
     /** The settings that its queries have a say by: an isolated script's own, and else the session's. Never none. */
@@ -39,9 +39,9 @@ public record StoredCatalog(Catalog catalog, List<Planned> queries) {
     }
 
     /** The scripts that are deployed, or of which anything is left, each once. */
-    public List<Submission> submissions() {
+    public List<SubmittedScript> submissions() {
         return Stream.of(
-                        catalog.written().map(Written::from),
+                        catalog.written().map(SourcedStatement::from),
                         queries.stream().map(planned -> planned.recipe.submission()),
                         catalog.deployed().stream())
                 .flatMap(Function.identity())

@@ -18,8 +18,8 @@ import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.engine.expression.BindingContext;
 import weir.engine.plan.PlannedQuery;
-import weir.engine.plan.Planner;
-import weir.engine.plugins.Environment;
+import weir.engine.plan.QueryPlanner;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
 import weir.engine.select.SelectBinder;
 
@@ -28,14 +28,14 @@ public final class WatchBinder {
     private static final String WATCH = "watch";
 
     private final Catalog catalog;
-    private final Environment environment;
-    private final Resolver resolver;
+    private final QueryEnvironment environment;
+    private final RelationResolver resolver;
 
     /** @param catalog gains the query's name */
-    public WatchBinder(Catalog catalog, Environment base) {
+    public WatchBinder(Catalog catalog, QueryEnvironment base) {
         this.catalog = catalog;
         environment = base.under(catalog.settings());
-        resolver = new Resolver(catalog, null, environment, Set.of());
+        resolver = new RelationResolver(catalog, null, environment, Set.of());
     }
 
     public PlannedQuery bind(Map<String, String> selects) {
@@ -56,8 +56,8 @@ public final class WatchBinder {
         Plan watch = kind.plan(
                 new Arguments(new Name(WATCH, Place.NOWHERE), Parameters.NONE, bound, Map.of(), false),
                 new BindingContext(environment));
-        Planner.Planned planned =
-                new Planner(environment).plan(Project.keeping(watch).plan(), Place.NOWHERE);
+        QueryPlanner.Planned planned =
+                new QueryPlanner(environment).plan(Project.keeping(watch).plan(), Place.NOWHERE);
         String name = catalog.unusedQueryName(WATCH);
         catalog.addQuery(name, "");
         return new PlannedQuery(name, false, planned.plan(), planned.rewrites(), false, null, environment);
@@ -76,6 +76,6 @@ public final class WatchBinder {
                     "a watch takes one SELECT for each name; prepare anything else as a script first");
         }
         Plan plan = new SelectBinder(environment, resolver).query(query.select());
-        return new Operand(new Name(name, query.select().place()), new Planner(environment).withColumns(plan));
+        return new Operand(new Name(name, query.select().place()), new QueryPlanner(environment).withColumns(plan));
     }
 }

@@ -13,18 +13,18 @@ import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.engine.catalog.StoredCatalog;
-import weir.engine.plugins.Environment;
-import weir.engine.plugins.Failures;
-import weir.engine.plugins.Settings;
-import weir.engine.run.Supervisor;
-import weir.engine.share.Cut;
-import weir.engine.share.Resumption;
-import weir.engine.share.Shared;
-import weir.engine.store.Demand;
-import weir.engine.store.Disk;
-import weir.engine.store.Sections;
-import weir.engine.store.Store;
-import weir.engine.store.Unsettled;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.plugins.FailureMessages;
+import weir.engine.plugins.EngineSettings;
+import weir.engine.run.TaskSupervisor;
+import weir.engine.share.ConsistentSnapshot;
+import weir.engine.share.SubscriptionRestorer;
+import weir.engine.share.SharedSources;
+import weir.engine.store.CheckpointRequests;
+import weir.engine.store.DurableFiles;
+import weir.engine.store.ChecksummedSections;
+import weir.engine.store.SessionDataFolder;
+import weir.engine.store.CheckpointNotReadyException;
 
 /**
  * Writes the checkpoints of one session, on a thread of its own: at each interval, and sooner while results wait for one, as long
@@ -37,12 +37,12 @@ public final class Checkpointer {
     private static final long UNSETTLED_MILLIS = 10;
     private static final int LAST_ATTEMPTS = 3;
 
-    private final Store store;
-    private final Shared shared;
+    private final SessionDataFolder store;
+    private final SharedSources shared;
     private final Warnings warnings;
-    private final Environment environment;
+    private final QueryEnvironment environment;
     private final Function<byte[], StoredCatalog> catalogOf;
-    private final Snapshots snapshots;
+    private final SnapshotTaker snapshots;
     private final Thread thread = new Thread(this::run, "weir-checkpoints");
     private @Nullable StoredCatalog catalog;
     private byte[] catalogBytes = {};
@@ -53,14 +53,14 @@ public final class Checkpointer {
 
     /** @param defaults the settings that hold where no script has set others */
     public Checkpointer(
-            Store store, Shared shared, Environment environment, Options defaults, Supplier<Inventory> inventory) {
+            SessionDataFolder store, SharedSources shared, QueryEnvironment environment, Options defaults, Supplier<SessionContents> inventory) {
         this.store = store;
         this.shared = shared;
         warnings = environment.warnings();
         this.environment = environment;
         follow(List.of(defaults));
         catalogOf = bytes -> StoredCatalog.of(bytes, store.folder(), defaults, environment);
-        snapshots = new Snapshots(shared, inventory, this::lastWritten);
+        snapshots = new SnapshotTaker(shared, inventory, this::lastWritten);
         thread.setDaemon(true);
     }
 
@@ -70,26 +70,26 @@ public final class Checkpointer {
                 .mapToLong(each -> environment
                         .under(each)
                         .settings()
-                        .duration(Settings.CHECKPOINT_INTERVAL)
+                        .duration(EngineSettings.CHECKPOINT_INTERVAL)
                         .length())
                 .min()
                 .orElseThrow());
     }
 
     /** @param summarise is run at the end of each job */
-    public Optional<Restored> restore(Supervisor supervisor, Runnable summarise) {
+    public Optional<RestoredSession> restore(TaskSupervisor supervisor, Runnable summarise) {
         try {
             Checkpoint last = store.checkpoints()
                     .recover(warnings::tell)
-                    .map(stored -> Manifest.read(stored, catalogOf))
+                    .map(stored -> CheckpointManifest.read(stored, catalogOf))
                     .orElse(null);
             store.attachments().keep(last == null ? Set.of() : last.attachments());
             if (last == null) {
                 return Optional.empty();
             }
             follow(last.storedCatalog().settingsInForce());
-            var taps = new Resumption(shared, last.streams());
-            Restored restored = new Restoration(last, shared, supervisor).run(taps, summarise);
+            var taps = new SubscriptionRestorer(shared, last.streams());
+            RestoredSession restored = new JobRestorer(last, shared, supervisor).run(taps, summarise);
             taps.discardUnread(store, warnings);
             return Optional.of(restored);
         } catch (InterruptedException stopped) {
@@ -118,7 +118,7 @@ public final class Checkpointer {
             try {
                 write(false);
                 return true;
-            } catch (Unsettled unsettled) {
+            } catch (CheckpointNotReadyException unsettled) {
                 obstacle = "it waited in vain for " + unsettled.getMessage();
             } catch (IOException | RuntimeException failure) {
                 obstacle = failure.toString();
@@ -130,12 +130,12 @@ public final class Checkpointer {
 
     private void run() {
         try {
-            Demand demand = store.demand();
+            CheckpointRequests demand = store.demand();
             for (var met = demand.begin(this::dueAt); met.isPresent(); met = demand.begin(this::dueAt)) {
-                if (tryToWrite(met.get() == Demand.Urgency.NONE)) {
+                if (tryToWrite(met.get() == CheckpointRequests.Urgency.NONE)) {
                     demand.finish();
                 } else {
-                    demand.raise(Demand.Urgency.NOW);
+                    demand.raise(CheckpointRequests.Urgency.NOW);
                 }
             }
         } catch (InterruptedException stopped) {
@@ -143,7 +143,7 @@ public final class Checkpointer {
         }
     }
 
-    private long dueAt(Demand.Urgency urgency) {
+    private long dueAt(CheckpointRequests.Urgency urgency) {
         return lastEnd
                 + switch (urgency) {
                     case NONE -> Math.max(LEAST_PAUSE_NANOS, interval);
@@ -157,17 +157,17 @@ public final class Checkpointer {
             write(mayBeSkipped);
             tellOf("");
             return true;
-        } catch (Unsettled unsettled) {
+        } catch (CheckpointNotReadyException unsettled) {
             if (System.nanoTime() - lastEnd > interval + TimeUnit.SECONDS.toNanos(10)) {
                 warnings.warn(
                         "late checkpoints", "checkpoints, and with them all sinks, wait for " + unsettled.getMessage());
             }
             Thread.sleep(UNSETTLED_MILLIS);
         } catch (IOException failure) {
-            tellOf(Disk.troubleWith(store.folder(), failure));
+            tellOf(DurableFiles.troubleWith(store.folder(), failure));
             Thread.sleep(RETRY_MILLIS);
         } catch (RuntimeException | OutOfMemoryError failure) {
-            tellOf(Failures.explain(failure, "writing a checkpoint").getMessage()
+            tellOf(FailureMessages.explain(failure, "writing a checkpoint").getMessage()
                     + "; intake goes on when one is written");
             Thread.sleep(RETRY_MILLIS);
         }
@@ -184,11 +184,11 @@ public final class Checkpointer {
     /** @param mayBeSkipped whether nobody waits, so that an idle session leaves its disk alone */
     private void write(boolean mayBeSkipped) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        try (var cut = new Cut()) {
+        try (var cut = new ConsistentSnapshot()) {
             Checkpoint checkpoint = snapshots.take(cut);
             follow(checkpoint.storedCatalog().settingsInForce());
-            List<byte[]> sections = Manifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));
-            List<Integer> sums = sections.stream().map(Sections::checksumOf).toList();
+            List<byte[]> sections = CheckpointManifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));
+            List<Integer> sums = sections.stream().map(ChecksummedSections::checksumOf).toList();
             if (!mayBeSkipped || !sums.equals(checksums)) {
                 checksums = List.of();
                 store.checkpoints().write(sections);
@@ -211,7 +211,7 @@ public final class Checkpointer {
 
     private Optional<Checkpoint> lastWritten() {
         try {
-            return store.checkpoints().newest().map(stored -> Manifest.read(stored, catalogOf));
+            return store.checkpoints().newest().map(stored -> CheckpointManifest.read(stored, catalogOf));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

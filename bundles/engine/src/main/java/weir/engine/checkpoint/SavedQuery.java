@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import weir.api.engine.Query;
 import weir.engine.catalog.StoredCatalog;
 import weir.engine.graph.SavedNode;
-import weir.engine.query.SavedOutlets;
-import weir.engine.share.SavedTap;
+import weir.engine.query.SavedOutputs;
+import weir.engine.share.SavedSubscription;
 
 /**
  * A query in a checkpoint.
@@ -21,10 +21,10 @@ record SavedQuery(
         boolean listed,
         Query.State state,
         String reason,
-        SavedOutlets outlets,
+        SavedOutputs outlets,
         long lane,
         List<SavedNode> nodes) {
-    Stream<SavedTap> taps() {
+    Stream<SavedSubscription> taps() {
         return nodes.stream().flatMap(node -> Stream.ofNullable(node.tap())).map(Supplier::get);
     }
 }

@@ -14,33 +14,33 @@ import weir.api.problem.Place;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
 
 /** The binder's services to plug-ins. */
-public class BindingContext extends Environment implements PlanContext {
+public class BindingContext extends QueryEnvironment implements PlanContext {
     /** The language of expressions in options and ontologies, and of scripts that no other claims. */
     public static final String CQL = "cql";
 
-    public BindingContext(Environment environment) {
+    public BindingContext(QueryEnvironment environment) {
         super(environment);
     }
 
     @Override
     public final Expression expression(String text, Place start, Plan input) {
         Term term = plugins().required(ExtensionPoint.LANGUAGE, CQL).parseExpression(text, start, settings());
-        return new TermBinder(this, input, Scope.of(input.schema()), TermBinder.Across.refusedIn("this expression"))
+        return new TermBinder(this, input, VisibleColumns.of(input.schema()), TermBinder.Across.refusedIn("this expression"))
                 .bind(term);
     }
 
     @Override
     public final Expression call(String function, Place place, Expression... arguments) {
-        return new Overloads(this).call(new Name(function, place), List.of(arguments));
+        return new OverloadResolver(this).call(new Name(function, place), List.of(arguments));
     }
 
     @Override
     public final Expression.Literal evaluate(Expression constant) {
-        Column value = new RunContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
+        Column value = new RuntimeOperatorContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
         return new Expression.Literal(value.value(0), constant.type());
     }
 

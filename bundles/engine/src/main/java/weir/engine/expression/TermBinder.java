@@ -17,20 +17,20 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
-import weir.engine.plugins.Plugins;
+import weir.engine.plugins.PluginSnapshot;
 
 /** Binds terms to the columns of one plan. */
 public final class TermBinder {
     /** A CASE with more branches is split in halves, so that it nests no deeper than a stack allows. */
     private static final int LONGEST_CHAIN = 24;
 
-    private final Environment environment;
+    private final QueryEnvironment environment;
     private final Plan input;
-    private final Scope scope;
+    private final VisibleColumns scope;
     private final Across across;
-    private final Overloads overloads;
+    private final OverloadResolver overloads;
 
     /** Takes care of what is no function of one row. */
     public interface Across {
@@ -65,19 +65,19 @@ public final class TermBinder {
         }
     }
 
-    public TermBinder(Environment environment, Plan input, Scope scope, Across across) {
+    public TermBinder(QueryEnvironment environment, Plan input, VisibleColumns scope, Across across) {
         this.environment = environment;
         this.input = input;
         this.scope = scope;
         this.across = across;
-        this.overloads = new Overloads(environment);
+        this.overloads = new OverloadResolver(environment);
     }
 
     public TermBinder with(Across other) {
         return new TermBinder(environment, input, scope, other);
     }
 
-    public Overloads overloads() {
+    public OverloadResolver overloads() {
         return overloads;
     }
 
@@ -136,7 +136,7 @@ public final class TermBinder {
     }
 
     private Expression call(Term.Call call) {
-        Plugins plugins = environment.plugins();
+        PluginSnapshot plugins = environment.plugins();
         Name name = call.function();
         if (call.over() != null) {
             return across.analytic(call, call.over(), this);
@@ -166,7 +166,7 @@ public final class TermBinder {
         if (name.is("lag") || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))) {
             return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
         }
-        return Plugins.unknown(
+        return PluginSnapshot.unknown(
                 "function",
                 name,
                 Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
@@ -218,7 +218,7 @@ public final class TermBinder {
         List<Expression> results =
                 bind(choice.branches().stream().map(Term.When::result).toList());
         results.add(choice.otherwise() == null ? literal(null) : bind(choice.otherwise()));
-        Type type = Overloads.commonType(results)
+        Type type = OverloadResolver.commonType(results)
                 .orElseThrow(() -> new ScriptException(
                         choice.place(),
                         "the results of this CASE differ in type: "

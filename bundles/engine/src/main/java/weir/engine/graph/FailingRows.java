@@ -21,10 +21,10 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.Span;
-import weir.engine.expression.Bisection;
-import weir.engine.plan.RowText;
-import weir.engine.plan.StreamColumns;
-import weir.engine.query.Dependant;
+import weir.engine.expression.FailingRowSearch;
+import weir.engine.plan.DroppedRowText;
+import weir.engine.plan.StreamColumnTracer;
+import weir.engine.query.NodeConsumer;
 
 /** Sets aside the rows that have no answer in one step of a live query, and sends them on as losses. */
 final class FailingRows {
@@ -32,14 +32,14 @@ final class FailingRows {
 
     private record ColumnOf(Plan step, String name) {}
 
-    private final Node step;
+    private final GraphNode step;
 
     /** An operator may find them on several threads. */
     private final Queue<Failure> found = new ConcurrentLinkedQueue<>();
 
     private final Map<ColumnOf, Optional<String>> sources = new HashMap<>();
 
-    FailingRows(Node step) {
+    FailingRows(GraphNode step) {
         this.step = step;
     }
 
@@ -73,7 +73,7 @@ final class FailingRows {
             if (step.given() != given || !isLive(input)) {
                 throw failure;
             }
-            Bisection.run(rows, piece -> operator.accept(input, piece, step), ofInput(input));
+            FailingRowSearch.run(rows, piece -> operator.accept(input, piece, step), ofInput(input));
         }
     }
 
@@ -82,17 +82,17 @@ final class FailingRows {
             Evaluator.evaluateAll(computed, rows);
             return rows;
         } catch (RunException inSomeRow) {
-            return rows.take(Bisection.passing(rows, piece -> Evaluator.evaluateAll(computed, piece), ofInput(input)));
+            return rows.take(FailingRowSearch.passing(rows, piece -> Evaluator.evaluateAll(computed, piece), ofInput(input)));
         }
     }
 
-    private Bisection.Failed ofInput(int input) {
+    private FailingRowSearch.Failed ofInput(int input) {
         Plan source = step.plan().inputs().get(input);
         return (row, failure) -> found.add(new Failure(source, source.schema(), row, failure));
     }
 
     /** Takes the results that the operator itself cannot compute. */
-    Bisection.Failed ofResults(Schema shown) {
+    FailingRowSearch.Failed ofResults(Schema shown) {
         return (row, failure) -> {
             if (!isLive(step.plan())) {
                 throw failure;
@@ -109,7 +109,7 @@ final class FailingRows {
     private boolean isLive(Plan source) {
         return !Scan.readsOnlyTables(source)
                 && (Scan.under(source).stream().anyMatch(scan -> !scan.finite())
-                        || step.queries().stream().anyMatch(Dependant::isLive));
+                        || step.queries().stream().anyMatch(NodeConsumer::isLive));
     }
 
     /** Counts and passes on what was found since the last call. A retraction's row was counted when it was inserted. */
@@ -119,7 +119,7 @@ final class FailingRows {
                 continue;
             }
             Loss loss = lossOf(failure, watermark);
-            for (Dependant query : new ArrayList<>(step.queries())) {
+            for (NodeConsumer query : new ArrayList<>(step.queries())) {
                 if (query.isLive()) {
                     query.countFailedRow(loss.detail(), loss.raw());
                     step.environment()
@@ -131,7 +131,7 @@ final class FailingRows {
                     query.fail(failure.cause);
                 }
             }
-            step.lose(new Losses(StreamColumns.streamOf(failure.source), List.of(loss)));
+            step.lose(new Losses(StreamColumnTracer.streamOf(failure.source), List.of(loss)));
         }
     }
 
@@ -143,7 +143,7 @@ final class FailingRows {
             Object value = failure.row.column(index).value(0);
             if (value != null) {
                 sources.computeIfAbsent(
-                                new ColumnOf(failure.source, name), of -> StreamColumns.sourceOf(of.step, of.name))
+                                new ColumnOf(failure.source, name), of -> StreamColumnTracer.sourceOf(of.step, of.name))
                         .ifPresent(source -> values.put(source, value));
             }
             if (!name.equals(Scan.MARK)) {
@@ -155,7 +155,7 @@ final class FailingRows {
                 Loss.Reason.FAILED,
                 0,
                 String.valueOf(failure.cause.getMessage()),
-                RowText.of(shown, 0, step.environment().zone()),
+                DroppedRowText.of(shown, 0, step.environment().zone()),
                 Math.min(watermark, time),
                 Math.max(watermark, time),
                 new Span(time, time + 1),

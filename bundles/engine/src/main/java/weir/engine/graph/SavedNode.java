@@ -3,7 +3,7 @@ package weir.engine.graph;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
-import weir.engine.share.SavedTap;
+import weir.engine.share.SavedSubscription;
 
 /**
  * A node in a checkpoint. Queries that share one have the same object.
@@ -15,7 +15,7 @@ import weir.engine.share.SavedTap;
 public record SavedNode(
         long told,
         long watermark,
-        @Nullable SavedState state,
-        @Nullable Supplier<SavedTap> tap) {
+        @Nullable SavedOperatorState state,
+        @Nullable Supplier<SavedSubscription> tap) {
     static final SavedNode FRESH = new SavedNode(EventTime.BEGINNING, EventTime.BEGINNING, null, null);
 }

@@ -21,16 +21,16 @@ record HeldRow(long time, long position, String raw, List<@Nullable Object> cell
     interface Output {
         void add(HeldRow row);
 
-        void reject(Rejection rejection);
+        void reject(RejectedRow rejection);
     }
 
-    static void split(Screened screened, Output out) {
+    static void split(ValidatedRecords screened, Output out) {
         Batch rows = screened.rows();
         var rejections = new ArrayDeque<>(screened.rejections());
         for (int row = 0; row < rows.size(); row++) {
             String nulled = "";
             while (!rejections.isEmpty() && rejections.element().before() == row) {
-                Rejection rejection = rejections.remove();
+                RejectedRow rejection = rejections.remove();
                 if (rejection.reason() == Loss.Reason.NULLED) {
                     nulled = rejection.detail();
                 } else {
@@ -48,12 +48,12 @@ record HeldRow(long time, long position, String raw, List<@Nullable Object> cell
     }
 
     /** Its time is not believed, so the loss has none. */
-    Rejection rejected(Loss.Reason reason, String detail) {
-        return new Rejection(0, reason, position, detail, raw, Rejection.UNTIMED, cells);
+    RejectedRow rejected(Loss.Reason reason, String detail) {
+        return new RejectedRow(0, reason, position, detail, raw, RejectedRow.UNTIMED, cells);
     }
 
-    Rejection asNulled() {
-        return new Rejection(0, Loss.Reason.NULLED, position, nulled, raw, time, cells);
+    RejectedRow asNulled() {
+        return new RejectedRow(0, Loss.Reason.NULLED, position, nulled, raw, time, cells);
     }
 
     long footprint() {
@@ -61,11 +61,11 @@ record HeldRow(long time, long position, String raw, List<@Nullable Object> cell
     }
 
     static void write(StateWriter out, List<HeldRow> rows) {
-        DeliveryBytes.writeRejections(out, rows.stream().map(HeldRow::asNulled).toList());
+        InputBatchCodec.writeRejections(out, rows.stream().map(HeldRow::asNulled).toList());
     }
 
     static List<HeldRow> read(StateReader in) {
-        return DeliveryBytes.readRejections(in).stream()
+        return InputBatchCodec.readRejections(in).stream()
                 .map(row -> new HeldRow(row.time(), row.position(), row.raw(), row.cells(), row.detail()))
                 .toList();
     }

@@ -48,8 +48,8 @@ public final class IntakeCounts {
     public static void write(StateWriter out, Job.Intake counts) {
         out.writeString(counts.name());
         out.writeLong(counts.read());
-        DeliveryBytes.writeTallies(out, counts.losses());
-        DeliveryBytes.writeLosses(out, counts.latest());
+        InputBatchCodec.writeTallies(out, counts.losses());
+        InputBatchCodec.writeLosses(out, counts.latest());
     }
 
     public static Job.Intake read(StateReader in) {
@@ -59,7 +59,7 @@ public final class IntakeCounts {
                 "",
                 in.readLong(),
                 OptionalDouble.empty(),
-                DeliveryBytes.readTallies(in),
-                DeliveryBytes.readLosses(in));
+                InputBatchCodec.readTallies(in),
+                InputBatchCodec.readLosses(in));
     }
 }

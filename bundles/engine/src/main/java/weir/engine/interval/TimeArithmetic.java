@@ -41,18 +41,18 @@ final class TimeArithmetic {
                 .toArray();
     }
 
-    TimeTerm of(Expression value, Function<String, TimeTerm> columns) {
+    EventTimeTerm of(Expression value, Function<String, EventTimeTerm> columns) {
         if (value instanceof Expression.Reference column) {
             return columns.apply(column.name());
         }
         if (value instanceof Expression.Literal literal && literal.value() instanceof Number number) {
-            return TimeTerm.between(number.doubleValue(), number.doubleValue());
+            return EventTimeTerm.between(number.doubleValue(), number.doubleValue());
         }
         if (!(value instanceof Expression.Call call)) {
-            return TimeTerm.UNKNOWN;
+            return EventTimeTerm.UNKNOWN;
         }
         List<Expression> given = call.arguments();
-        List<TimeTerm> terms = given.stream().map(part -> of(part, columns)).toList();
+        List<EventTimeTerm> terms = given.stream().map(part -> of(part, columns)).toList();
         return switch (call.function()) {
             case "+" -> terms.get(0).plus(terms.get(1));
             case "-" -> terms.get(0).minus(terms.get(1));
@@ -61,23 +61,23 @@ final class TimeArithmetic {
             case "/" ->
                 isConstant(terms.get(1)) && terms.get(1).low() > 0
                         ? terms.get(0).over(terms.get(1).low())
-                        : TimeTerm.UNKNOWN;
+                        : EventTimeTerm.UNKNOWN;
             case "cast" ->
                 isWhole(given.get(0).type()) && (isWhole(call.type()) || call.type() == Type.DOUBLE)
                         ? terms.get(0)
-                        : TimeTerm.UNKNOWN;
+                        : EventTimeTerm.UNKNOWN;
             case "coalesce", "ifnull", "greatest", "least" ->
-                terms.stream().reduce(TimeTerm::or).orElseThrow();
+                terms.stream().reduce(EventTimeTerm::or).orElseThrow();
             case "add_time" -> terms.get(0).plus(length(terms.get(1), given.get(2)));
             case "timestampadd" -> terms.get(2).plus(length(terms.get(1), given.get(0)));
             case "timestampdiff" -> wholeUnits(terms.get(2).minus(terms.get(1)), given.get(0));
             case "date" -> truncated(terms.get(0), new TimeAmount(1, TimeAmount.Unit.DAY));
             case "date_trunc" ->
-                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(TimeTerm.UNKNOWN);
+                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(EventTimeTerm.UNKNOWN);
             case "epoch", "unix_timestamp" -> seconds(terms.get(0));
             case "extract", "date_part" ->
-                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : TimeTerm.UNKNOWN;
-            default -> TimeTerm.UNKNOWN;
+                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : EventTimeTerm.UNKNOWN;
+            default -> EventTimeTerm.UNKNOWN;
         };
     }
 
@@ -86,59 +86,59 @@ final class TimeArithmetic {
     }
 
     /** How long an amount is when it is added to a time. */
-    TimeTerm length(TimeAmount amount) {
+    EventTimeTerm length(TimeAmount amount) {
         if (!amount.unit().followsCalendar()) {
-            return TimeTerm.between((double) amount.length(), (double) amount.length());
+            return EventTimeTerm.between((double) amount.length(), (double) amount.length());
         }
         double longest = (double) amount.length();
         double shortest = amount.unit() == TimeAmount.Unit.MONTH ? longest / 31 * 28 : longest;
-        return TimeTerm.between(
+        return EventTimeTerm.between(
                 Math.min(shortest, longest) - calendarShift, Math.max(shortest, longest) + calendarShift);
     }
 
     /** How long a window is whose edges follow the wall clock by a step. */
-    TimeTerm lengthOfWindow(TimeAmount range, TimeAmount step) {
+    EventTimeTerm lengthOfWindow(TimeAmount range, TimeAmount step) {
         long shift = step.unit().followsCalendar()
                         || Arrays.stream(clockChanges).anyMatch(change -> change % step.length() != 0)
                 ? calendarShift
                 : 0;
-        return length(range).plus(TimeTerm.between((double) -shift, (double) shift));
+        return length(range).plus(EventTimeTerm.between((double) -shift, (double) shift));
     }
 
-    private TimeTerm length(TimeTerm count, Expression unit) {
+    private EventTimeTerm length(EventTimeTerm count, Expression unit) {
         return unitOf(unit)
                 .filter(one -> isConstant(count) && Math.abs(count.low()) * one.length() < EventTime.LIMIT)
                 .map(one -> length(new TimeAmount(((long) count.low()) * one.amount(), one.unit())))
-                .orElse(TimeTerm.UNKNOWN);
+                .orElse(EventTimeTerm.UNKNOWN);
     }
 
-    private TimeTerm truncated(TimeTerm time, TimeAmount unit) {
+    private EventTimeTerm truncated(EventTimeTerm time, TimeAmount unit) {
         double longest = (unit.unit().followsCalendar() ? length(unit) : lengthOfWindow(unit, unit)).high();
-        return time.minus(TimeTerm.between(0, longest - 1));
+        return time.minus(EventTimeTerm.between(0, longest - 1));
     }
 
     /** Months differ too much in length to be a scale. */
-    private TimeTerm wholeUnits(TimeTerm difference, Expression unit) {
+    private EventTimeTerm wholeUnits(EventTimeTerm difference, Expression unit) {
         return unitOf(unit)
                 .filter(one -> one.unit() != TimeAmount.Unit.MONTH)
                 .map(one -> {
                     double error = length(one).high() - 1;
-                    return difference.plus(TimeTerm.between(-error, error)).over((double) one.length());
+                    return difference.plus(EventTimeTerm.between(-error, error)).over((double) one.length());
                 })
-                .orElse(TimeTerm.UNKNOWN);
+                .orElse(EventTimeTerm.UNKNOWN);
     }
 
-    private static TimeTerm seconds(TimeTerm time) {
-        return time.minus(TimeTerm.between(0, 999)).over(1000);
+    private static EventTimeTerm seconds(EventTimeTerm time) {
+        return time.minus(EventTimeTerm.between(0, 999)).over(1000);
     }
 
-    private static TimeTerm product(TimeTerm one, TimeTerm other) {
+    private static EventTimeTerm product(EventTimeTerm one, EventTimeTerm other) {
         return isConstant(one) && isConstant(other)
-                ? TimeTerm.between(one.low() * other.low(), one.low() * other.low())
-                : TimeTerm.UNKNOWN;
+                ? EventTimeTerm.between(one.low() * other.low(), one.low() * other.low())
+                : EventTimeTerm.UNKNOWN;
     }
 
-    private static boolean isConstant(TimeTerm term) {
+    private static boolean isConstant(EventTimeTerm term) {
         return !term.readsTime() && term.scale() == 1 && term.isExact();
     }
 

@@ -20,8 +20,8 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
-import weir.engine.expression.RunContext;
-import weir.engine.plugins.Environment;
+import weir.engine.expression.RuntimeOperatorContext;
+import weir.engine.plugins.QueryEnvironment;
 
 /** Adds a source's computed columns to its records. A value that cannot be computed is a flaw, like one that cannot be read. */
 final class ComputedColumns {
@@ -31,10 +31,10 @@ final class ComputedColumns {
 
     private record Computed(Field field, Evaluator evaluator, int[] inputs) {}
 
-    ComputedColumns(SourceDefinition source, Environment environment) {
+    ComputedColumns(SourceDefinition source, QueryEnvironment environment) {
         schema = source.schema();
         guessing = new Guessing(environment.warnings());
-        var context = new RunContext(environment.warning(guessing));
+        var context = new RuntimeOperatorContext(environment.warning(guessing));
         for (Assignment column : source.computed()) {
             Expression value = column.expression();
             columns.add(new Computed(

@@ -32,12 +32,12 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.engine.live.ReceivingSource;
-import weir.engine.live.Retries;
-import weir.engine.plugins.Environment;
+import weir.engine.live.ConnectionRetries;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
 
 /** A stream, a table or a sink, which finds its transport and its formats and refuses the options that none of them has. */
-public final class DeclaredEndpoint extends Environment implements Endpoint {
+public final class DeclaredEndpoint extends QueryEnvironment implements Endpoint {
     private static final String DEFAULT_FORMAT = "csv";
 
     /** The extensions of other formats and of archives, which only a plug-in can give a meaning. */
@@ -56,20 +56,20 @@ public final class DeclaredEndpoint extends Environment implements Endpoint {
     private final Path folder;
     private final boolean liveSink;
     private Memory memory = prepared -> {};
-    private final Retries retries;
+    private final ConnectionRetries retries;
     private final Map<String, Format> formatsOfExtensions = new ConcurrentHashMap<>();
 
-    public DeclaredEndpoint(Environment environment, String name, Options options, Path folder) {
+    public DeclaredEndpoint(QueryEnvironment environment, String name, Options options, Path folder) {
         this(environment, name, options, folder, false);
     }
 
-    DeclaredEndpoint(Environment environment, String name, Options options, Path folder, boolean liveSink) {
+    DeclaredEndpoint(QueryEnvironment environment, String name, Options options, Path folder, boolean liveSink) {
         super(environment);
         this.liveSink = liveSink;
         this.name = name;
         this.options = options;
         this.folder = folder;
-        retries = new Retries(name, warnings());
+        retries = new ConnectionRetries(name, warnings());
     }
 
     /** What stands behind {@link #remember}. */

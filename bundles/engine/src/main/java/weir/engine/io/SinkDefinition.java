@@ -7,7 +7,7 @@ import weir.api.data.Schema;
 import weir.api.io.Sink;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 
 /** Where a query's results go. */
 public record SinkDefinition(String name, Options options, Path folder) {
@@ -20,12 +20,12 @@ public record SinkDefinition(String name, Options options, Path folder) {
      * @param schema empty before any query is known
      * @param revises whether the first column is the op of EMIT CHANGES
      */
-    public Made create(Environment environment, Schema schema, boolean revises) {
+    public Made create(QueryEnvironment environment, Schema schema, boolean revises) {
         return create(environment, schema, revises, false);
     }
 
     /** @param live whether it is for a live query */
-    public Made create(Environment environment, Schema schema, boolean revises, boolean live) {
+    public Made create(QueryEnvironment environment, Schema schema, boolean revises, boolean live) {
         var endpoint = new DeclaredEndpoint(environment, name, options, folder, live);
         return new Made(
                 endpoint.connect(List.of(), transport -> {
@@ -36,7 +36,7 @@ public record SinkDefinition(String name, Options options, Path folder) {
                     }
                     Schema written = new Schema(schema.fields().subList(revises ? 1 : 0, schema.size()));
                     int[] key = keyIn(written);
-                    return new Upserts(transport.sink(endpoint, written), key, revises);
+                    return new UpsertConverter(transport.sink(endpoint, written), key, revises);
                 }),
                 endpoint);
     }

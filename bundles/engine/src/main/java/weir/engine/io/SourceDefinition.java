@@ -19,9 +19,9 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
-import weir.engine.expression.StatedZone;
-import weir.engine.plugins.Berth;
-import weir.engine.plugins.Environment;
+import weir.engine.expression.TimeZoneOverride;
+import weir.engine.plugins.TaskAssignment;
+import weir.engine.plugins.QueryEnvironment;
 
 /** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
 public record SourceDefinition(
@@ -58,7 +58,7 @@ public record SourceDefinition(
         SourceDefinition old = of(Scan.of(step));
         var changed = new SourceDefinition(old.name, old.read, old.computed, old.heartbeat, options, folder);
         return step.withParameters(step.parameters()
-                .with("source", StatedZone.carried(Scan.of(step).source(), changed.parameters())));
+                .with("source", TimeZoneOverride.carried(Scan.of(step).source(), changed.parameters())));
     }
 
     public Parameters parameters() {
@@ -105,10 +105,10 @@ public record SourceDefinition(
     }
 
     /** Checks the options and makes the source, which touches nothing until it is opened. */
-    public Source create(Environment environment, List<Parameter> intakeOptions) {
+    public Source create(QueryEnvironment environment, List<Parameter> intakeOptions) {
         var endpoint = new DeclaredEndpoint(environment, name, options, folder);
         Source source = endpoint.connect(intakeOptions, transport -> transport.source(endpoint, read));
-        environment.berth().map(Berth::portion).ifPresent(source::confine);
+        environment.berth().map(TaskAssignment::portion).ifPresent(source::confine);
         return source;
     }
 }

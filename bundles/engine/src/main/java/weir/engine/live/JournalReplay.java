@@ -11,13 +11,13 @@ import weir.api.state.StateReader;
 import weir.api.time.EventTime;
 import weir.engine.intake.UnreadRows;
 import weir.engine.store.Journal;
-import weir.engine.store.Sections;
+import weir.engine.store.ChecksummedSections;
 
 /** Goes through a journal's entries after a position, and finds how many rows are missing among them and at their end. */
 public abstract class JournalReplay {
     private Journal.Extent reached;
 
-    JournalReplay(Reached start) {
+    JournalReplay(ReceiverOffset start) {
         reached = start.extent();
     }
 
@@ -31,7 +31,7 @@ public abstract class JournalReplay {
     public static UnreadRows unread(Journal journal, byte @Nullable [] position)
             throws IOException, InterruptedException {
         var found = new AtomicReference<>(UnreadRows.NONE);
-        new JournalReplay(Reached.of(position)) {
+        new JournalReplay(ReceiverOffset.of(position)) {
             @Override
             void take(List<Records> records, long received, Journal.Extent end) {
                 found.accumulateAndGet(UnreadRows.of(records), UnreadRows::plus);
@@ -47,8 +47,8 @@ public abstract class JournalReplay {
 
     /** An entry says where it stands, so that those after a damaged stretch can be placed. */
     static byte[] entry(List<Records> records, long received, Journal.Extent before) {
-        return Sections.bytesOf(out -> {
-            RecordsBytes.write(out, records);
+        return ChecksummedSections.bytesOf(out -> {
+            RecordsCodec.write(out, records);
             out.writeLong(received);
             out.writeLong(before.entry());
             out.writeLong(before.rows());
@@ -71,8 +71,8 @@ public abstract class JournalReplay {
     }
 
     private void read(long number, byte[] entry) throws InterruptedException {
-        StateReader in = Sections.reader(entry);
-        List<Records> records = RecordsBytes.read(in);
+        StateReader in = ChecksummedSections.reader(entry);
+        List<Records> records = RecordsCodec.read(in);
         long received = in.isAtEnd() ? EventTime.END : in.readLong();
         // In format 1, a lost entry counts as one row.
         Journal.Extent before = in.isAtEnd()

@@ -21,21 +21,21 @@ import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.RunException;
-import weir.engine.io.Queueing;
+import weir.engine.io.BufferingSource;
 import weir.engine.store.Journal;
 
 /** A receiver as a source. */
-public final class ReceivingSource implements Source, Queueing {
+public final class ReceivingSource implements Source, BufferingSource {
     private static final long PATIENCE_MILLIS = 1500;
 
     private final String name;
     private boolean isAtPosition = true;
-    private final Messages messages;
+    private final MessageDecoder messages;
     private final Receiver receiver;
-    private final Retries retries;
+    private final ConnectionRetries retries;
     private final Clock clock;
-    private final Post post = new Post(() -> isAtPosition = false);
-    private final @Nullable Journaling journaling;
+    private final ReceiverQueue post = new ReceiverQueue(() -> isAtPosition = false);
+    private final @Nullable JournalWriter journaling;
     private final CountDownLatch tried = new CountDownLatch(1);
     private final Set<Integer> behind = ConcurrentHashMap.newKeySet();
     private @Nullable Thread thread;
@@ -45,7 +45,7 @@ public final class ReceivingSource implements Source, Queueing {
     private volatile boolean connected;
     private volatile boolean closed;
     private volatile byte @Nullable [] posted;
-    private Reached taken = Reached.START;
+    private ReceiverOffset taken = ReceiverOffset.START;
     private boolean ended;
     private @Nullable Throwable failure;
 
@@ -56,15 +56,15 @@ public final class ReceivingSource implements Source, Queueing {
             Receiver receiver,
             Supplier<Optional<Journal>> journal) {
         clock = endpoint.clock();
-        messages = new Messages(metadata, format, endpoint);
+        messages = new MessageDecoder(metadata, format, endpoint);
         journaling = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
                 ? null
                 : journal.get()
-                        .map(kept -> new Journaling(kept, post, messages, endpoint, this::reach))
+                        .map(kept -> new JournalWriter(kept, post, messages, endpoint, this::reach))
                         .orElse(null);
         this.receiver = receiver;
         name = endpoint.name();
-        retries = new Retries(name, endpoint.warnings());
+        retries = new ConnectionRetries(name, endpoint.warnings());
         partitions = receiver.isPartitioned() ? 0 : 1;
     }
 
@@ -86,9 +86,9 @@ public final class ReceivingSource implements Source, Queueing {
     /** It waits a moment for the first attempt, so that whoever starts a query can send to it at once. */
     @Override
     public void open(byte @Nullable [] position) {
-        taken = Reached.of(position);
+        taken = ReceiverOffset.of(position);
         posted = taken.bookmark();
-        Reached start = taken;
+        ReceiverOffset start = taken;
         thread = new Thread(() -> receive(start), "weir-receiver-" + name);
         thread.setDaemon(true);
         thread.start();
@@ -142,7 +142,7 @@ public final class ReceivingSource implements Source, Queueing {
     @Override
     public Optional<String> trouble() {
         return Optional.ofNullable(journaling)
-                .flatMap(Journaling::trouble)
+                .flatMap(JournalWriter::trouble)
                 .or(retries::trouble)
                 .or(() -> connected ? Optional.empty() : Optional.of("connecting"));
     }
@@ -160,7 +160,7 @@ public final class ReceivingSource implements Source, Queueing {
     @Override
     public void acknowledge(byte[] position) throws IOException {
         if (journaling != null) {
-            journaling.forget(Reached.of(position).entry());
+            journaling.forget(ReceiverOffset.of(position).entry());
         }
     }
 
@@ -188,7 +188,7 @@ public final class ReceivingSource implements Source, Queueing {
         return journaling != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
     }
 
-    private void reach(Reached place) {
+    private void reach(ReceiverOffset place) {
         taken = place;
         isAtPosition = true;
     }
@@ -233,7 +233,7 @@ public final class ReceivingSource implements Source, Queueing {
         }
     }
 
-    private void receive(Reached start) {
+    private void receive(ReceiverOffset start) {
         var mailbox = new Slot();
         try {
             if (journaling != null) {
@@ -376,7 +376,7 @@ public final class ReceivingSource implements Source, Queueing {
         public void bookmark(byte[] position) {
             posted = position;
             if (journaling == null) {
-                post.addEffect(() -> reach(new Reached(0, position, 0)));
+                post.addEffect(() -> reach(new ReceiverOffset(0, position, 0)));
             }
         }
 

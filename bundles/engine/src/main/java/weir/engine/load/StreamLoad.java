@@ -16,8 +16,8 @@ import weir.api.time.EventTime;
  * is shed for all or for none, and is counted once.
  */
 public final class StreamLoad {
-    private final List<Gauge> gauges = new CopyOnWriteArrayList<>();
-    private final Verdicts verdicts = new Verdicts();
+    private final List<InputLoadGauge> gauges = new CopyOnWriteArrayList<>();
+    private final SheddingDecisions verdicts = new SheddingDecisions();
     private final Consumer<List<Loss>> tally;
     private final AtomicInteger pins = new AtomicInteger();
     private volatile boolean held;
@@ -30,7 +30,7 @@ public final class StreamLoad {
 
     /** If no reader has a shedder on the stream, none sheds until {@link #release}, since they get theirs one by one. */
     public void hold() {
-        if (gauges.stream().noneMatch(Gauge::sharesShedder)) {
+        if (gauges.stream().noneMatch(InputLoadGauge::sharesShedder)) {
             held = true;
             verdicts.startAt(Long.MAX_VALUE);
         }
@@ -40,13 +40,13 @@ public final class StreamLoad {
     public void release() {
         if (held) {
             held = false;
-            verdicts.startAt(gauges.stream().mapToLong(Gauge::next).max().orElse(0));
+            verdicts.startAt(gauges.stream().mapToLong(InputLoadGauge::next).max().orElse(0));
         }
     }
 
     /** Whether any reader has a limit on its latency. */
     public boolean isAdaptive() {
-        for (Gauge gauge : gauges) {
+        for (InputLoadGauge gauge : gauges) {
             if (gauge.isAdaptive()) {
                 return true;
             }
@@ -66,8 +66,8 @@ public final class StreamLoad {
             tally.accept(losses.apply(Arrays.copyOf(shed, count)));
         }
         if (verdicts.pageCount() > pagesAtLastSweep) {
-            long finished = gauges.stream().mapToLong(Gauge::finished).min().orElse(0);
-            long watermark = gauges.stream().mapToLong(Gauge::watermark).min().orElse(EventTime.END);
+            long finished = gauges.stream().mapToLong(InputLoadGauge::finished).min().orElse(0);
+            long watermark = gauges.stream().mapToLong(InputLoadGauge::watermark).min().orElse(EventTime.END);
             verdicts.forgetBefore(pins.get() > 0 ? 0 : finished, watermark);
             pagesAtLastSweep = verdicts.pageCount();
         }
@@ -91,11 +91,11 @@ public final class StreamLoad {
         return verdicts.restore(in);
     }
 
-    void join(Gauge gauge) {
+    void join(InputLoadGauge gauge) {
         gauges.add(gauge);
     }
 
-    void leave(Gauge gauge) {
+    void leave(InputLoadGauge gauge) {
         gauges.remove(gauge);
     }
 
@@ -106,7 +106,7 @@ public final class StreamLoad {
     /** The pressure on the reader that will take longest to get to a row, given how long that row has waited already. */
     double pressureAt(long number, long waitedNanos, long limitNanos) {
         double pressure = 0;
-        for (Gauge gauge : gauges) {
+        for (InputLoadGauge gauge : gauges) {
             if (gauge.counts()) {
                 double ahead = (double) verdicts.keptWithin(gauge.finished(), number) * gauge.nanosPerSharedRow();
                 pressure = Math.max(
@@ -119,7 +119,7 @@ public final class StreamLoad {
     /** The most that a row costs any reader; NaN if one has yet to show that. */
     double dearestRow() {
         double dearest = 0;
-        for (Gauge gauge : gauges) {
+        for (InputLoadGauge gauge : gauges) {
             if (gauge.counts()) {
                 dearest = Math.max(dearest, gauge.isMeasured() ? gauge.nanosPerSharedRow() : Double.NaN);
             }

@@ -9,8 +9,8 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.engine.io.SinkDefinition;
-import weir.engine.plugins.Environment;
-import weir.engine.plugins.Settings;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.plugins.EngineSettings;
 
 /**
  * A query that is ready to run.
@@ -25,8 +25,8 @@ public record PlannedQuery(
         List<String> rewrites,
         boolean revises,
         @Nullable SinkDefinition sink,
-        Environment environment) {
-    public PlannedQuery replanned(Planner.Planned other) {
+        QueryEnvironment environment) {
+    public PlannedQuery replanned(QueryPlanner.Planned other) {
         return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
     }
 
@@ -49,7 +49,7 @@ public record PlannedQuery(
 
     /** A variable counts only through the options that it has filled in. */
     private Map<String, String> settingsOf(String script) {
-        List<Parameter> known = Settings.known(environment.plugins());
+        List<Parameter> known = EngineSettings.known(environment.plugins());
         return new Options(
                         environment.settings().entries().stream()
                                 .filter(entry -> entry.keyPlace().file().equals(script))

@@ -17,10 +17,10 @@ import weir.api.io.Inlet;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.time.EventTime;
-import weir.engine.io.Queueing;
+import weir.engine.io.BufferingSource;
 
 /** A short queue between a program and its job. Single rows share a place in it, and can be read as soon as they are there. */
-final class PushSource implements Source, Inlet, Queueing {
+final class PushSource implements Source, Inlet, BufferingSource {
     private static final int WAITING_PUSHES = 32;
 
     /** Waking a pusher costs as much as a thousand rows, so room is given back in lots. */
@@ -41,7 +41,7 @@ final class PushSource implements Source, Inlet, Queueing {
     private boolean ended;
 
     /** The last in the queue, while it takes rows. */
-    private volatile @Nullable Tray open;
+    private volatile @Nullable PushedRowBuffer open;
 
     private volatile boolean closed;
     private volatile Runnable wake = () -> {};
@@ -62,7 +62,7 @@ final class PushSource implements Source, Inlet, Queueing {
 
     private record Columns(List<Column> columns) implements Push {}
 
-    private record Rows(Tray tray) implements Push {}
+    private record Rows(PushedRowBuffer tray) implements Push {}
 
     private record Watermark(long time) implements Push {}
 
@@ -94,7 +94,7 @@ final class PushSource implements Source, Inlet, Queueing {
             throw new IllegalArgumentException(name + " takes " + types.size() + " values, not " + values.length);
         }
         requireRoom();
-        Tray tray = open;
+        PushedRowBuffer tray = open;
         if (tray == null || closed || !tray.add(values)) {
             addToNewTray(values);
         }
@@ -109,8 +109,8 @@ final class PushSource implements Source, Inlet, Queueing {
     private void addToNewTray(@Nullable Object[] values) throws InterruptedException {
         door.lockInterruptibly();
         try {
-            for (Tray last = open; last == null || closed || !last.add(values); last = open) {
-                var tray = new Tray(
+            for (PushedRowBuffer last = open; last == null || closed || !last.add(values); last = open) {
+                var tray = new PushedRowBuffer(
                         name, types, last == null ? SMALLEST_TRAY : Math.min(LARGEST_TRAY, 2 * last.capacity()));
                 enqueue(new Rows(tray));
                 open = tray;
@@ -205,7 +205,7 @@ final class PushSource implements Source, Inlet, Queueing {
         return records(((Columns) next.push).columns);
     }
 
-    private @Nullable Records take(Tray tray, long opened) {
+    private @Nullable Records take(PushedRowBuffer tray, long opened) {
         if (!tray.hasRows()) {
             resting = true;
             // A row that came just now has woken nobody.
@@ -245,7 +245,7 @@ final class PushSource implements Source, Inlet, Queueing {
     }
 
     private void sealTray() {
-        Tray tray = open;
+        PushedRowBuffer tray = open;
         open = null;
         if (tray != null) {
             tray.seal();

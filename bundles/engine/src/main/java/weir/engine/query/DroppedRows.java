@@ -12,7 +12,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.intake.DeliveryBytes;
+import weir.engine.intake.InputBatchCodec;
 
 /** Counts the rows that one query has set aside, and keeps the latest. Any thread may call it. */
 public final class DroppedRows {
@@ -76,14 +76,14 @@ public final class DroppedRows {
     }
 
     synchronized void save(StateWriter out) {
-        DeliveryBytes.writeTallies(out, tallies.values());
-        DeliveryBytes.writeLosses(out, latest);
+        InputBatchCodec.writeTallies(out, tallies.values());
+        InputBatchCodec.writeLosses(out, latest);
     }
 
     /** Format 1 has nothing here. */
     void restore(StateReader in) {
         if (!in.isAtEnd()) {
-            include(new Query.Dropped(DeliveryBytes.readTallies(in), DeliveryBytes.readLosses(in)));
+            include(new Query.Dropped(InputBatchCodec.readTallies(in), InputBatchCodec.readLosses(in)));
         }
     }
 

@@ -27,29 +27,29 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.io.SinkDefinition;
-import weir.engine.plan.Explanation;
-import weir.engine.plan.Origins;
+import weir.engine.plan.PlanPrinter;
+import weir.engine.plan.ColumnOrigins;
 import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.Fitting;
-import weir.engine.plugins.Settings;
-import weir.engine.secret.Secrets;
-import weir.engine.share.Departure;
-import weir.engine.share.Tap;
-import weir.engine.store.Bytes;
+import weir.engine.plugins.PluginBinding;
+import weir.engine.plugins.EngineSettings;
+import weir.engine.secret.SessionSecrets;
+import weir.engine.share.SubscriptionEnd;
+import weir.engine.share.StreamSubscription;
+import weir.engine.store.StoredBytes;
 
 /** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
-public final class RunningQuery implements Query, Dependant {
+public final class RunningQuery implements Query, NodeConsumer {
     private final long id;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
     private final long maxBacklog;
-    private final Outlets outlets;
-    private final Life life;
-    private final Destination destination;
+    private final QueryOutputs outlets;
+    private final QueryLifecycle life;
+    private final QueryDestination destination;
     private final DroppedRows dropped = new DroppedRows();
-    private final AtomicReference<@Nullable Leftovers> leftovers = new AtomicReference<>();
+    private final AtomicReference<@Nullable UnprocessedInput> leftovers = new AtomicReference<>();
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
-    private volatile Workings workings = Workings.NONE;
+    private volatile QueryStatistics workings = QueryStatistics.NONE;
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
@@ -61,10 +61,10 @@ public final class RunningQuery implements Query, Dependant {
     public RunningQuery(PlannedQuery planned, long id) {
         this.planned = planned;
         this.id = id;
-        outlets = new Outlets(planned.environment(), this::fail, this::missResults);
-        maxBacklog = planned.environment().settings().size(Settings.MAX_BACKLOG);
-        life = new Life(outlets, planned.environment().secrets());
-        destination = new Destination(planned, dropped);
+        outlets = new QueryOutputs(planned.environment(), this::fail, this::missResults);
+        maxBacklog = planned.environment().settings().size(EngineSettings.MAX_BACKLOG);
+        life = new QueryLifecycle(outlets, planned.environment().secrets());
+        destination = new QueryDestination(planned, dropped);
     }
 
     /** @param wake wakes whoever must act on a stop, a pause or a resumption */
@@ -103,7 +103,7 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public List<Query.Origin> origins() {
-        return Origins.of(planned.plan());
+        return ColumnOrigins.of(planned.plan());
     }
 
     @Override
@@ -133,12 +133,12 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public String explain() {
-        return Explanation.of(List.of(planned));
+        return PlanPrinter.of(List.of(planned));
     }
 
     @Override
     public List<Step> steps() {
-        return Explanation.steps(planned, workings.given());
+        return PlanPrinter.steps(planned, workings.given());
     }
 
     @Override
@@ -158,7 +158,7 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public Figures figures() {
-        Workings steps = workings;
+        QueryStatistics steps = workings;
         return new Figures(
                 outlets.given(),
                 steps.watermark(),
@@ -200,7 +200,7 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     /** It has failed, and leaves these. */
-    public void keep(Leftovers left) {
+    public void keep(UnprocessedInput left) {
         leftovers.set(left);
         if (isGivenUp()) {
             countLeftovers(List.of());
@@ -208,11 +208,11 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     /** Counts, once, the input that it gives up if it has failed. A successor gets what comes after the start of its own taps. */
-    public void countLeftovers(List<Tap> ofSuccessor) {
-        Leftovers left = leftovers.getAndSet(null);
+    public void countLeftovers(List<StreamSubscription> ofSuccessor) {
+        UnprocessedInput left = leftovers.getAndSet(null);
         if (left != null) {
             countDiscarded(left.held(), "its open windows");
-            countDiscarded(left.streams().stream().mapToLong(Departure::unread).sum(), "its backlog");
+            countDiscarded(left.streams().stream().mapToLong(SubscriptionEnd::unread).sum(), "its backlog");
             long missed = left.streams().stream()
                     .mapToLong(stream -> stream.missed(ofSuccessor))
                     .sum();
@@ -228,7 +228,7 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public Subscription subscribe(Listener listener) {
-        var outlet = new Outlet.Listening(listener);
+        var outlet = new QueryOutput.Listening(listener);
         if (!life.attach(outlet)) {
             listener.finished(life.status());
         }
@@ -237,7 +237,7 @@ public final class RunningQuery implements Query, Dependant {
 
     @Override
     public Subscription print(String format, Map<String, String> options, OutputStream out) {
-        Outlet outlet = Outlet.Printing.of(planned, format, Options.of(options), out);
+        QueryOutput outlet = QueryOutput.Printing.of(planned, format, Options.of(options), out);
         life.attach(outlet);
         return () -> outlets.remove(outlet);
     }
@@ -280,7 +280,7 @@ public final class RunningQuery implements Query, Dependant {
 
     private void discardIf(State state) {
         if (life.state() == state && destination.hasLiveResults()) {
-            destination.deferred().ifPresent(DeferredSinking::discard);
+            destination.deferred().ifPresent(BufferedSinkOutput::discard);
         }
     }
 
@@ -294,13 +294,13 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     /** From now on, these steps work for it, by this plan. */
-    public void runOn(PlannedQuery plan, Workings steps) {
+    public void runOn(PlannedQuery plan, QueryStatistics steps) {
         planned = plan;
         workings = steps;
     }
 
     /** Those of its steps, its sources and its sink. */
-    public Stream<Fitting> fittings() {
+    public Stream<PluginBinding> fittings() {
         return Stream.concat(
                 workings.fittings().stream(),
                 destination.sinking().stream().map(sink -> sink.connection().fitting()));
@@ -309,7 +309,7 @@ public final class RunningQuery implements Query, Dependant {
     /** Whether it has started and is not over. */
     @Override
     public boolean isRunning() {
-        return Life.isUnderWay(life.state());
+        return QueryLifecycle.isUnderWay(life.state());
     }
 
     /** Whether its sink is being retried. */
@@ -339,7 +339,7 @@ public final class RunningQuery implements Query, Dependant {
     /** Gives its sink what is durable. That may take long, and leaves its steps alone. */
     public void deliver() {
         uninterrupted(() -> outlets.onEach(outlet -> {
-            if (outlet instanceof DeferredSinking sink) {
+            if (outlet instanceof BufferedSinkOutput sink) {
                 sink.deliver();
             }
         }));
@@ -350,22 +350,22 @@ public final class RunningQuery implements Query, Dependant {
     }
 
     /** @param onDurable takes what is to be run once the checkpoint stands */
-    public SavedOutlets save(Consumer<Runnable> onDurable) {
+    public SavedOutputs save(Consumer<Runnable> onDurable) {
         var out = new StateWriter();
         List<String> attachments = outlets.save(out);
         var droppedOut = new StateWriter();
         onDurable.accept(destination.save(out, droppedOut));
         destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
-        return new SavedOutlets(new Bytes(out.toBytes()), attachments, new Bytes(droppedOut.toBytes()));
+        return new SavedOutputs(new StoredBytes(out.toBytes()), attachments, new StoredBytes(droppedOut.toBytes()));
     }
 
     /** What a query that begins anew goes on from. Any thread may ask. */
-    public SavedOutlets unbegun() {
+    public SavedOutputs unbegun() {
         return (destination.hasLiveResults() && planned.sink() != null ? this : new RunningQuery(planned, id))
                 .save(action -> {});
     }
 
-    public void restore(SavedOutlets saved) {
+    public void restore(SavedOutputs saved) {
         StateReader in = saved.state().reader();
         outlets.restore(in);
         dropped.restore(saved.dropped().reader());
@@ -385,7 +385,7 @@ public final class RunningQuery implements Query, Dependant {
         if (delivers) {
             destination.deferred().ifPresent(sink -> sink.writer().stopWaitingForCheckpoints());
             deliver();
-            finish(Life::isUnderWay, Status.of(State.STOPPED));
+            finish(QueryLifecycle::isUnderWay, Status.of(State.STOPPED));
         }
     }
 
@@ -435,7 +435,7 @@ public final class RunningQuery implements Query, Dependant {
 
     /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
     public String refit() {
-        outlets.onEach(Outlet::refit);
+        outlets.onEach(QueryOutput::refit);
         return destination
                 .sinking()
                 .map(sink -> sink.connection().fitting().obstacle())
@@ -490,11 +490,11 @@ public final class RunningQuery implements Query, Dependant {
         }
         boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outlets.heldBytes() == 0);
         if (isDone && destination.isOwing() && state != State.SUSPENDED) {
-            destination.deferred().ifPresent(DeferredSinking::hurry);
+            destination.deferred().ifPresent(BufferedSinkOutput::hurry);
         } else if (isDone && isRunning()) {
             uninterrupted(() -> {
-                outlets.onEach(Outlet::finish);
-                finish(Life::isUnderWay, Status.of(stopAsked ? State.STOPPED : State.ENDED));
+                outlets.onEach(QueryOutput::finish);
+                finish(QueryLifecycle::isUnderWay, Status.of(stopAsked ? State.STOPPED : State.ENDED));
             });
         }
     }
@@ -506,14 +506,14 @@ public final class RunningQuery implements Query, Dependant {
             settle(false, "");
         } else {
             finish(
-                    Life::isUnderWay,
+                    QueryLifecycle::isUnderWay,
                     stopAsked
                             ? Status.of(State.STOPPED)
                             : secrets().hide(new Status(State.FAILED, String.valueOf(failure.getMessage()), failure)));
         }
     }
 
-    private Secrets secrets() {
+    private SessionSecrets secrets() {
         return planned.environment().secrets();
     }
 

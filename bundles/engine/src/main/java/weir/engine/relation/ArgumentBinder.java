@@ -18,28 +18,28 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.engine.expression.TermBinder;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 
 /** Matches the arguments of a window or an operator to its parameters, and binds each as its kind says. */
 public final class ArgumentBinder {
-    private final Environment environment;
-    private final Function<Term, Relation> relations;
+    private final QueryEnvironment environment;
+    private final Function<Term, BoundRelation> relations;
 
     /** @param relations binds an argument that stands for a relation */
-    public ArgumentBinder(Environment environment, Function<Term, Relation> relations) {
+    public ArgumentBinder(QueryEnvironment environment, Function<Term, BoundRelation> relations) {
         this.environment = environment;
         this.relations = relations;
     }
 
     /** @param windowed a window's input; an operator's is its first relation */
-    public Arguments bind(Invocation invocation, List<Parameter> parameters, @Nullable Relation windowed) {
+    public Arguments bind(Invocation invocation, List<Parameter> parameters, @Nullable BoundRelation windowed) {
         Map<String, Term> terms = match(invocation, parameters);
         var operands = new ArrayList<Operand>();
-        Relation input = windowed;
+        BoundRelation input = windowed;
         for (Parameter parameter : parameters) {
             Term term = terms.get(parameter.name());
             if (term != null && parameter.kind() == Parameter.Kind.RELATION) {
-                Relation relation = Yields.asStream(relations.apply(term));
+                BoundRelation relation = RelationStreamConversions.asStream(relations.apply(term));
                 input = input == null ? relation : input;
                 operands.add(new Operand(
                         term instanceof Term.Reference named ? named.name() : new Name("subquery", term.place()),
@@ -114,7 +114,7 @@ public final class ArgumentBinder {
         return terms;
     }
 
-    private @Nullable Object value(Parameter parameter, Term term, @Nullable Relation input) {
+    private @Nullable Object value(Parameter parameter, Term term, @Nullable BoundRelation input) {
         return switch (parameter.kind()) {
             case RELATION -> null;
             case EXPRESSION -> binder(input, term).bind(term);
@@ -128,7 +128,7 @@ public final class ArgumentBinder {
         };
     }
 
-    private TermBinder binder(@Nullable Relation input, Term term) {
+    private TermBinder binder(@Nullable BoundRelation input, Term term) {
         if (input == null) {
             throw new ScriptException(term.place(), "this expression has no relation to read; give one as an argument");
         }

@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Project;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.plan.Assignment;
@@ -22,36 +22,36 @@ import weir.api.syntax.Name;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
-import weir.engine.expression.Overloads;
-import weir.engine.expression.Scope;
-import weir.engine.interval.JoinIntervals;
-import weir.engine.plugins.Environment;
+import weir.engine.expression.OverloadResolver;
+import weir.engine.expression.VisibleColumns;
+import weir.engine.interval.JoinIntervalFinder;
+import weir.engine.plugins.QueryEnvironment;
 
 /** Joins two relations, in the manner that their forms call for. */
 public final class JoinBinder {
-    private final Environment environment;
+    private final QueryEnvironment environment;
     private final From.Joined syntax;
 
     /** Whether the bounds that a condition puts on the times have a say in the plan. */
     private final boolean readsBounds;
 
-    public JoinBinder(Environment environment, From.Joined syntax) {
+    public JoinBinder(QueryEnvironment environment, From.Joined syntax) {
         this.environment = environment;
         this.syntax = syntax;
         readsBounds = !PlanAs.isVersion1(environment.settings());
     }
 
-    public Relation bind(Relation left, Relation right) {
+    public BoundRelation bind(BoundRelation left, BoundRelation right) {
         left.requireSameClock(right, syntax.place());
         requireOwnNames(left.scope(), right.scope());
         if (left.isTable() || right.isTable()) {
             return withTable(left, right);
         }
-        if (left.form() instanceof Form.Stepped mine
-                && right.form() instanceof Form.Stepped theirs
+        if (left.form() instanceof RelationForm.Stepped mine
+                && right.form() instanceof RelationForm.Stepped theirs
                 && mine.isLike(theirs)) {
-            Form.Stepped both = mine.and(theirs);
-            Relation byWindow = join(left, right, both.extent(), Join.Side.NEITHER, both);
+            RelationForm.Stepped both = mine.and(theirs);
+            BoundRelation byWindow = join(left, right, both.extent(), Join.Side.NEITHER, both);
             if (!both.yielded() || both.revised() || !readsBounds || !spansWindows(left, right)) {
                 return byWindow;
             }
@@ -59,16 +59,16 @@ public final class JoinBinder {
         if (isRevised(left) || isRevised(right)) {
             throw WindowBinder.needsTimedWindow(syntax.place());
         }
-        Relation first = Yields.asContinuous(left);
-        Relation second = Yields.asContinuous(right);
+        BoundRelation first = RelationStreamConversions.asContinuous(left);
+        BoundRelation second = RelationStreamConversions.asContinuous(right);
         if (isUnwindowed(left) && isUnwindowed(right)) {
-            Relation streams = ofStreams(first, second);
+            BoundRelation streams = ofStreams(first, second);
             if (syntax.type() == JoinType.INNER || joinUnder(streams).waitsForMatches()) {
                 return streams;
             }
             // Only the end of the input shows that a row will never find a match.
             if (left.isFinite() && right.isFinite()) {
-                return join(first, second, Extent.WHOLE, Join.Side.NEITHER, new Form.Flowing(0));
+                return join(first, second, RowGrouping.WHOLE, Join.Side.NEITHER, new RelationForm.Flowing(0));
             }
             (readsBounds ? environment : environment.quiet())
                     .warnings()
@@ -79,24 +79,24 @@ public final class JoinBinder {
                                     + " match that comes later; to wait for a match, add a bound to ON, as in b.ts <= a.ts + INTERVAL '1' MINUTE");
         }
         return join(
-                first, second, Extent.INSTANT, Join.Side.NEITHER, ((Form.Continuous) first.form()).and((Form.Continuous)
+                first, second, RowGrouping.INSTANT, Join.Side.NEITHER, ((RelationForm.Continuous) first.form()).and((RelationForm.Continuous)
                                 second.form()));
     }
 
     /** Whether the condition rules out rows of one window, as where each day's result is joined with that of the day before. */
-    private boolean spansWindows(Relation left, Relation right) {
-        Join join = joinUnder(join(left, right, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0)));
-        JoinInterval interval = new JoinIntervals(ZoneOffset.UTC, new BindingContext(environment)).of(join);
+    private boolean spansWindows(BoundRelation left, BoundRelation right) {
+        Join join = joinUnder(join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.Flowing(0)));
+        JoinInterval interval = new JoinIntervalFinder(ZoneOffset.UTC, new BindingContext(environment)).of(join);
         return interval.left().after() < 0 || interval.right().after() < 0;
     }
 
     /** Two streams at each instant, within the interval that the condition gives if that bounds the wait of every row to be kept. */
-    private Relation ofStreams(Relation left, Relation right) {
-        Relation joined = join(left, right, Extent.INSTANT, Join.Side.NEITHER, new Form.Flowing(0));
+    private BoundRelation ofStreams(BoundRelation left, BoundRelation right) {
+        BoundRelation joined = join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.Flowing(0));
         if (!readsBounds) {
             return joined;
         }
-        var intervals = new JoinIntervals(environment.zone(), new BindingContext(environment));
+        var intervals = new JoinIntervalFinder(environment.zone(), new BindingContext(environment));
         Join join = joinUnder(joined);
         JoinInterval interval = intervals.of(join);
         boolean leftEnds = interval.left().isBounded();
@@ -110,48 +110,48 @@ public final class JoinBinder {
                     : plan.withInput(join.within(interval).plan());
         }
         var inOrder = new ArrayList<Field>();
-        for (Scope.Entry entry : joined.scope().entries()) {
+        for (VisibleColumns.Entry entry : joined.scope().entries()) {
             if (entry.followsTime() && intervals.followsTime(plan, entry.field().name())) {
                 inOrder.add(entry.field());
             }
         }
-        return new Relation(plan, joined.scope().outOfOrder(new Schema(inOrder)), joined.form());
+        return new BoundRelation(plan, joined.scope().outOfOrder(new Schema(inOrder)), joined.form());
     }
 
     /** USING puts a projection over the join. */
-    private static Join joinUnder(Relation joined) {
+    private static Join joinUnder(BoundRelation joined) {
         return Join.of(
                 joined.plan().is(Join.KIND) ? joined.plan() : joined.plan().input());
     }
 
-    private Relation withTable(Relation left, Relation right) {
+    private BoundRelation withTable(BoundRelation left, BoundRelation right) {
         Join.Side table = right.isTable() ? Join.Side.RIGHT : Join.Side.LEFT;
-        Relation other = right.isTable() ? left : right;
+        BoundRelation other = right.isTable() ? left : right;
         boolean keepsTable =
                 right.isTable() ? syntax.type().keepsRight() : syntax.type().keepsLeft();
         if (!keepsTable) {
             return join(left, right, null, table, other.form());
         }
-        if (isUnwindowed(other) && other.form() instanceof Form.Stepped) {
-            return withTable(Yields.asStream(left), Yields.asStream(right));
+        if (isUnwindowed(other) && other.form() instanceof RelationForm.Stepped) {
+            return withTable(RelationStreamConversions.asStream(left), RelationStreamConversions.asStream(right));
         }
-        Extent extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
-        return join(left, right, extent == Extent.WHOLE ? null : extent, table, other.form());
+        RowGrouping extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
+        return join(left, right, extent == RowGrouping.WHOLE ? null : extent, table, other.form());
     }
 
-    private Relation join(Relation left, Relation original, @Nullable Extent extent, Join.Side table, Form form) {
-        Relation right = renamed(original, left.plan().schema());
-        boolean byWindow = extent == Extent.STEP || extent == Extent.REVISED;
+    private BoundRelation join(BoundRelation left, BoundRelation original, @Nullable RowGrouping extent, Join.Side table, RelationForm form) {
+        BoundRelation right = renamed(original, left.plan().schema());
+        boolean byWindow = extent == RowGrouping.STEP || extent == RowGrouping.REVISED;
         List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
         var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
-        if (join.keepsTable() && form instanceof Form.Continuous continuous && mayStartLate(join)) {
-            join = join.startingWith(Yields.instants(continuous.arrivals()));
+        if (join.keepsTable() && form instanceof RelationForm.Continuous continuous && mayStartLate(join)) {
+            join = join.startingWith(RelationStreamConversions.instants(continuous.arrivals()));
         }
-        Scope rightScope = byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
-        Form joinedForm = form instanceof Form.Stepped stepped
+        VisibleColumns rightScope = byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
+        RelationForm joinedForm = form instanceof RelationForm.Stepped stepped
                 ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds())
                 : form;
-        var joined = new Relation(join.plan(), left.scope().plus(rightScope), joinedForm);
+        var joined = new BoundRelation(join.plan(), left.scope().plus(rightScope), joinedForm);
         if (!syntax.using().isEmpty()) {
             return using(join, joined, left.scope(), rightScope);
         }
@@ -173,16 +173,16 @@ public final class JoinBinder {
             rows = rows.input();
         }
         return !PlanAs.isVersion1(environment.settings())
-                && !rows.is(Windowing.KIND)
+                && !rows.is(WindowStep.KIND)
                 && !((isLeft ? syntax.left() : syntax.right()) instanceof From.Joined);
     }
 
     /** Each USING column comes once, first, with the value of whichever side is there. */
-    private Relation using(Join join, Relation joined, Scope left, Scope right) {
-        var overloads = new Overloads(environment);
+    private BoundRelation using(Join join, BoundRelation joined, VisibleColumns left, VisibleColumns right) {
+        var overloads = new OverloadResolver(environment);
         var conditions = new ArrayList<Expression>();
         var merged = new ArrayList<Assignment>();
-        var entries = new ArrayList<Scope.Entry>();
+        var entries = new ArrayList<VisibleColumns.Entry>();
         Schema taken = joined.plan().schema();
         for (Name name : syntax.using()) {
             var column = new Term.Reference(null, name);
@@ -197,22 +197,22 @@ public final class JoinBinder {
             var assignment = new Assignment(taken.unusedName(name.text()), value);
             taken = taken.plus(Schema.of(assignment.field()));
             merged.add(assignment);
-            entries.add(new Scope.Entry(null, name.text(), assignment.field(), Scope.Visibility.LISTED, false));
+            entries.add(new VisibleColumns.Entry(null, name.text(), assignment.field(), VisibleColumns.Visibility.LISTED, false));
         }
         Project project = Project.keeping(join.with(join.left(), join.right(), Expression.allOf(conditions))
                 .plan());
         for (Assignment assignment : merged) {
             project = project.plus(assignment);
         }
-        Scope sides = joined.scope()
+        VisibleColumns sides = joined.scope()
                 .map(entry -> syntax.using().stream().anyMatch(name -> name.is(entry.name()))
-                        ? entry.with(Scope.Visibility.QUALIFIED)
+                        ? entry.with(VisibleColumns.Visibility.QUALIFIED)
                         : entry);
-        return new Relation(project.plan(), new Scope(entries).plus(sides), joined.form());
+        return new BoundRelation(project.plan(), new VisibleColumns(entries).plus(sides), joined.form());
     }
 
     /** The relation with new names for those of its fields that the other side has too. */
-    private static Relation renamed(Relation relation, Schema other) {
+    private static BoundRelation renamed(BoundRelation relation, Schema other) {
         Schema own = relation.plan().schema();
         if (own.names().stream().noneMatch(other::has)) {
             return relation;
@@ -228,18 +228,18 @@ public final class JoinBinder {
         }
         UnaryOperator<Field> newField =
                 field -> columns.get(own.indexOf(field.name())).field();
-        Form form = relation.form() instanceof Form.Stepped stepped
+        RelationForm form = relation.form() instanceof RelationForm.Stepped stepped
                 ? stepped.with(new Schema(
                         stepped.bounds().fields().stream().map(newField).toList()))
                 : relation.form();
-        return new Relation(
+        return new BoundRelation(
                 new Project(relation.plan(), columns).plan(),
                 relation.scope().map(entry -> entry.with(newField.apply(entry.field()))),
                 form);
     }
 
     /** The two sides have one window, so the right's names for its bounds lead to the left's. */
-    private static Scope sharingBounds(Relation right, Schema leftBounds) {
+    private static VisibleColumns sharingBounds(BoundRelation right, Schema leftBounds) {
         List<Field> own = right.bounds().fields();
         return right.scope()
                 .map(entry -> own.contains(entry.field())
@@ -247,8 +247,8 @@ public final class JoinBinder {
                         : entry);
     }
 
-    private void requireOwnNames(Scope left, Scope right) {
-        for (Scope.Entry entry : right.entries()) {
+    private void requireOwnNames(VisibleColumns left, VisibleColumns right) {
+        for (VisibleColumns.Entry entry : right.entries()) {
             String qualifier = entry.qualifier();
             if (qualifier != null
                     && left.entries().stream().anyMatch(other -> qualifier.equalsIgnoreCase(other.qualifier()))) {
@@ -259,12 +259,12 @@ public final class JoinBinder {
         }
     }
 
-    private static boolean isRevised(Relation relation) {
-        return relation.form() instanceof Form.Stepped stepped && stepped.revised();
+    private static boolean isRevised(BoundRelation relation) {
+        return relation.form() instanceof RelationForm.Stepped stepped && stepped.revised();
     }
 
-    private static boolean isUnwindowed(Relation relation) {
-        return relation.form() instanceof Form.Flowing
-                || (relation.form() instanceof Form.Stepped stepped && stepped.yielded());
+    private static boolean isUnwindowed(BoundRelation relation) {
+        return relation.form() instanceof RelationForm.Flowing
+                || (relation.form() instanceof RelationForm.Stepped stepped && stepped.yielded());
     }
 }

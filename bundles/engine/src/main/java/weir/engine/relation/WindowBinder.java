@@ -2,9 +2,9 @@ package weir.engine.relation;
 
 import java.util.ArrayList;
 import java.util.List;
-import weir.api.algebra.Reorder;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.WindowCall;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.WindowStep;
 import weir.api.bind.Arguments;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -20,9 +20,9 @@ import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
 import weir.api.window.TimeWindow;
 import weir.api.window.WindowKind;
-import weir.engine.expression.Scope;
-import weir.engine.expression.StatedZone;
-import weir.engine.plugins.Environment;
+import weir.engine.expression.VisibleColumns;
+import weir.engine.expression.TimeZoneOverride;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
 
 /** Puts a window over a stream. */
@@ -32,51 +32,51 @@ public final class WindowBinder {
     private static final String START = "window_start";
     private static final String END = "window_end";
 
-    private final Environment environment;
+    private final QueryEnvironment environment;
     private final ArgumentBinder arguments;
 
-    public WindowBinder(Environment environment, ArgumentBinder arguments) {
+    public WindowBinder(QueryEnvironment environment, ArgumentBinder arguments) {
         this.environment = environment;
         this.arguments = arguments;
     }
 
     /** @param emit what the select ends in */
-    public Relation bind(Relation relation, List<Term> partitionBy, Invocation invocation, Select.Emit emit) {
+    public BoundRelation bind(BoundRelation relation, List<Term> partitionBy, Invocation invocation, Select.Emit emit) {
         boolean revised = emit != Select.Emit.FINAL;
         Name name = invocation.name();
-        Relation input = Yields.asStream(relation);
-        if (!(input.form() instanceof Form.Flowing flowing)) {
+        BoundRelation input = RelationStreamConversions.asStream(relation);
+        if (!(input.form() instanceof RelationForm.Flowing flowing)) {
             throw new ScriptException(
                     name.place(),
                     "a table has no time, so it takes no window; leave it out, or use CREATE STREAM with ORDER BY");
         }
         WindowKind named = environment.plugins().named(ExtensionPoint.WINDOW, name);
         Arguments given = arguments.bind(invocation, named.describe().parameters(), input);
-        WindowCall call = StatedZone.onWindow(named.bind(given, environment), environment);
+        WindowCall call = TimeZoneOverride.onWindow(named.bind(given, environment), environment);
         ArgumentBinder.requireSameClock(call.arguments(), given);
         List<Expression> keys = input.binder(environment, "PARTITION BY").bind(partitionBy);
-        Windowing.Shape shape = shapeOf(call, name);
-        if (revised && shape != Windowing.Shape.TIMED) {
+        WindowStep.Shape shape = shapeOf(call, name);
+        if (revised && shape != WindowStep.Shape.TIMED) {
             throw needsTimedWindow(name.place());
         }
-        Plan rows = shape == Windowing.Shape.TIMED ? input.plan() : new Reorder(input.plan()).plan();
-        if (shape == Windowing.Shape.CONTINUOUS) {
-            Plan plan = new Windowing(rows, call, shape, keys, Schema.EMPTY, null).plan();
-            return new Relation(plan, input.scope(), new Form.Continuous(List.of(input.plan()), List.of(plan)));
+        Plan rows = shape == WindowStep.Shape.TIMED ? input.plan() : new TimeSort(input.plan()).plan();
+        if (shape == WindowStep.Shape.CONTINUOUS) {
+            Plan plan = new WindowStep(rows, call, shape, keys, Schema.EMPTY, null).plan();
+            return new BoundRelation(plan, input.scope(), new RelationForm.Continuous(List.of(input.plan()), List.of(plan)));
         }
-        List<Expression> partitions = shape == Windowing.Shape.TIMED ? List.of() : keys;
+        List<Expression> partitions = shape == WindowStep.Shape.TIMED ? List.of() : keys;
         Schema bounds = bounds(input, shape, partitions);
-        var window = new Windowing(
+        var window = new WindowStep(
                 rows,
                 call,
                 shape,
                 partitions,
                 bounds,
                 revised ? Long.valueOf(emit == Select.Emit.CHANGES ? flowing.slack() : LONGER_THAN_ANY_WINDOW) : null);
-        return new Relation(
+        return new BoundRelation(
                 window.plan(),
                 offeringBounds(keepsOrder(call) ? input.scope() : input.scope().outOfOrder(Schema.EMPTY), bounds),
-                new Form.Stepped(List.of(window), bounds, revised, false));
+                new RelationForm.Stepped(List.of(window), bounds, revised, false));
     }
 
     public static ScriptException needsTimedWindow(Place place) {
@@ -85,13 +85,13 @@ public final class WindowBinder {
                 "EMIT needs the select's own windows to be stepped by time, and alike, such as [TUMBLE 1 MINUTE]");
     }
 
-    private Windowing.Shape shapeOf(WindowCall call, Name name) {
+    private WindowStep.Shape shapeOf(WindowCall call, Name name) {
         WindowKind kind = environment.plugins().named(ExtensionPoint.WINDOW, new Name(call.name(), name.place()));
         if (kind instanceof RowWindow byRows) {
-            return byRows.isStepped(call.arguments()) ? Windowing.Shape.STEPPED : Windowing.Shape.CONTINUOUS;
+            return byRows.isStepped(call.arguments()) ? WindowStep.Shape.STEPPED : WindowStep.Shape.CONTINUOUS;
         }
         if (kind instanceof TimeWindow) {
-            return Windowing.Shape.TIMED;
+            return WindowStep.Shape.TIMED;
         }
         throw new ScriptException(
                 name.place(),
@@ -99,10 +99,10 @@ public final class WindowBinder {
                         + " is neither a TimeWindow nor a RowWindow; its bundle must implement one");
     }
 
-    private static Schema bounds(Relation input, Windowing.Shape shape, List<Expression> partitionBy) {
+    private static Schema bounds(BoundRelation input, WindowStep.Shape shape, List<Expression> partitionBy) {
         Type time = input.hasLogicalTime() ? Type.BIGINT : Type.TIMESTAMP;
         var wanted = new ArrayList<Field>(List.of(new Field(START, time), new Field(END, time)));
-        if (shape == Windowing.Shape.STEPPED) {
+        if (shape == WindowStep.Shape.STEPPED) {
             wanted.add(new Field("window_number", Type.BIGINT));
             partitionBy.forEach(key -> wanted.add(new Field("window_partition", key.type())));
         }
@@ -120,15 +120,15 @@ public final class WindowBinder {
     }
 
     /** This window's bounds hide those that an inner window's result has under the same names. */
-    private static Scope offeringBounds(Scope scope, Schema bounds) {
+    private static VisibleColumns offeringBounds(VisibleColumns scope, Schema bounds) {
         String qualifier =
                 scope.entries().isEmpty() ? null : scope.entries().get(0).qualifier();
-        Scope offered = new Scope(List.of(
-                new Scope.Entry(qualifier, START, bounds.fields().get(0), Scope.Visibility.UNLISTED, true),
-                new Scope.Entry(qualifier, END, bounds.fields().get(1), Scope.Visibility.UNLISTED, true)));
+        VisibleColumns offered = new VisibleColumns(List.of(
+                new VisibleColumns.Entry(qualifier, START, bounds.fields().get(0), VisibleColumns.Visibility.UNLISTED, true),
+                new VisibleColumns.Entry(qualifier, END, bounds.fields().get(1), VisibleColumns.Visibility.UNLISTED, true)));
         return scope.map(entry ->
                         entry.name().equalsIgnoreCase(START) || entry.name().equalsIgnoreCase(END)
-                                ? new Scope.Entry(
+                                ? new VisibleColumns.Entry(
                                         entry.qualifier(),
                                         "inner_" + entry.name(),
                                         entry.field(),

@@ -14,26 +14,26 @@ import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
-import weir.engine.graph.Graph;
+import weir.engine.graph.OperatorGraph;
 import weir.engine.graph.SavedNode;
-import weir.engine.graph.Spring;
-import weir.engine.plan.Explanation;
+import weir.engine.graph.SourceNode;
+import weir.engine.plan.PlanPrinter;
 import weir.engine.query.RunningQuery;
-import weir.engine.share.Resumption;
-import weir.engine.share.Shared;
-import weir.engine.share.Tap;
+import weir.engine.share.SubscriptionRestorer;
+import weir.engine.share.SharedSources;
+import weir.engine.share.StreamSubscription;
 
 /** A script's queries, and the lanes that run them. */
 public final class RunningJob implements Job {
     private final List<RunningQuery> queries;
-    private final Shared shared;
-    private final Supervisor supervisor;
+    private final SharedSources shared;
+    private final TaskSupervisor supervisor;
     private final Runnable makeWay;
     private volatile Consumer<Query> onStart = query -> {};
     private final CompletableFuture<Boolean> lanesOver = new CompletableFuture<>();
     private final CompletableFuture<Void> over;
-    private final Map<RunningQuery, Lane> laneOf = new ConcurrentHashMap<>();
-    private final List<Lane> lanes = new CopyOnWriteArrayList<>();
+    private final Map<RunningQuery, TaskThread> laneOf = new ConcurrentHashMap<>();
+    private final List<TaskThread> lanes = new CopyOnWriteArrayList<>();
     private volatile boolean started;
 
     /**
@@ -42,7 +42,7 @@ public final class RunningJob implements Job {
      * @param summarise is run when no query can warn any more
      */
     public RunningJob(
-            List<RunningQuery> queries, Shared shared, Supervisor supervisor, Runnable makeWay, Runnable summarise) {
+            List<RunningQuery> queries, SharedSources shared, TaskSupervisor supervisor, Runnable makeWay, Runnable summarise) {
         this.shared = shared;
         this.supervisor = supervisor;
         this.makeWay = makeWay;
@@ -60,8 +60,8 @@ public final class RunningJob implements Job {
     }
 
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
-    public void resume(Map<RunningQuery, List<SavedNode>> saved, Resumption taps) {
-        add(List.copyOf(saved.keySet()), new Graph(saved, shared, taps));
+    public void resume(Map<RunningQuery, List<SavedNode>> saved, SubscriptionRestorer taps) {
+        add(List.copyOf(saved.keySet()), new OperatorGraph(saved, shared, taps));
     }
 
     /**
@@ -69,11 +69,11 @@ public final class RunningJob implements Job {
      * waits, and checkpoints hold that.
      */
     public void takeOver(RunningQuery query, RunningJob other, RunningQuery earlier) {
-        if (Grouping.isAlone(query) && !laneOf.containsKey(query)) {
-            List<Tap> places = other.laneOf(earlier)
+        if (ThreadAssignment.isAlone(query) && !laneOf.containsKey(query)) {
+            List<StreamSubscription> places = other.laneOf(earlier)
                     .map(lane -> lane.retire(earlier, query.planned()))
                     .orElse(List.of());
-            var graph = new Graph(List.of(query), shared, places);
+            var graph = new OperatorGraph(List.of(query), shared, places);
             add(List.of(query), graph);
             earlier.countLeftovers(graph.springs().stream()
                     .flatMap(spring -> spring.tap().stream())
@@ -81,12 +81,12 @@ public final class RunningJob implements Job {
         }
     }
 
-    public Optional<Lane> laneOf(RunningQuery query) {
+    public Optional<TaskThread> laneOf(RunningQuery query) {
         return Optional.ofNullable(laneOf.get(query));
     }
 
-    private void add(List<RunningQuery> group, Graph graph) {
-        var lane = new Lane(group, graph, shared, supervisor.turns());
+    private void add(List<RunningQuery> group, OperatorGraph graph) {
+        var lane = new TaskThread(group, graph, shared, supervisor.turns());
         lanes.add(lane);
         group.forEach(query -> laneOf.put(query, lane));
     }
@@ -101,8 +101,8 @@ public final class RunningJob implements Job {
     }
 
     /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
-    public CompletableFuture<Object> ask(RunningQuery query, Consumer<Graph> task) {
-        Lane lane = laneOf.get(query);
+    public CompletableFuture<Object> ask(RunningQuery query, Consumer<OperatorGraph> task) {
+        TaskThread lane = laneOf.get(query);
         return lane == null || !started
                 ? CompletableFuture.completedFuture(false)
                 : lane.ask(() -> task.accept(lane.graph));
@@ -115,7 +115,7 @@ public final class RunningJob implements Job {
 
     @Override
     public String explain() {
-        return Explanation.of(queries.stream().map(RunningQuery::planned).toList());
+        return PlanPrinter.of(queries.stream().map(RunningQuery::planned).toList());
     }
 
     @Override
@@ -125,11 +125,11 @@ public final class RunningJob implements Job {
         }
         started = true;
         List<RunningQuery> begun = queries.stream().filter(RunningQuery::begin).toList();
-        Grouping.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
-                .forEach(group -> add(group, new Graph(group, shared, List.of())));
+        ThreadAssignment.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
+                .forEach(group -> add(group, new OperatorGraph(group, shared, List.of())));
         makeWay.run();
         begun.forEach(onStart);
-        for (Lane lane : lanes) {
+        for (TaskThread lane : lanes) {
             supervisor.add(lane);
             lane.start();
         }
@@ -163,7 +163,7 @@ public final class RunningJob implements Job {
         var seen = new HashSet<Scan>();
         return springs()
                 .filter(spring -> seen.add(spring.scan()))
-                .map(Spring::report)
+                .map(SourceNode::report)
                 .map(intake -> queries.get(0).planned().environment().secrets().hide(intake))
                 .toList();
     }
@@ -174,16 +174,16 @@ public final class RunningJob implements Job {
         makeWay.run();
     }
 
-    private Stream<Spring> springs() {
+    private Stream<SourceNode> springs() {
         return lanes.stream().flatMap(lane -> lane.graph.springs().stream());
     }
 
     private void wake(RunningQuery asked) {
-        Lane lane = laneOf.get(asked);
+        TaskThread lane = laneOf.get(asked);
         if (lane != null && started) {
             lane.wake();
         } else if (!started && queries.stream().noneMatch(RunningQuery::isWanted)) {
-            lanes.forEach(Lane::discard);
+            lanes.forEach(TaskThread::discard);
             lanesOver.complete(true);
         }
     }

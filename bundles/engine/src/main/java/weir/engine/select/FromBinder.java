@@ -20,28 +20,28 @@ import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.expression.BindingContext;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
-import weir.engine.plugins.Plugins;
+import weir.engine.plugins.PluginSnapshot;
 import weir.engine.relation.ArgumentBinder;
-import weir.engine.relation.Form;
-import weir.engine.relation.Insertions;
+import weir.engine.relation.RelationForm;
+import weir.engine.relation.InsertionStream;
 import weir.engine.relation.JoinBinder;
-import weir.engine.relation.Relation;
+import weir.engine.relation.BoundRelation;
 import weir.engine.relation.WindowBinder;
-import weir.engine.relation.Yields;
+import weir.engine.relation.RelationStreamConversions;
 import weir.engine.shed.SheddingDeclaration;
 
 /** Binds a FROM clause. */
 final class FromBinder {
     private static final String PARTITION_BY = "partition_by";
 
-    private final Environment environment;
-    private final Names names;
+    private final QueryEnvironment environment;
+    private final RelationNames names;
     private final SelectBinder selects;
     private final Select.Emit emit;
 
-    FromBinder(Environment environment, Names names, SelectBinder selects, Select.Emit emit) {
+    FromBinder(QueryEnvironment environment, RelationNames names, SelectBinder selects, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.selects = selects;
@@ -53,7 +53,7 @@ final class FromBinder {
         return Plan.making("one_row", Parameters.NONE, List.of(), Schema.EMPTY);
     }
 
-    Relation bind(From from) {
+    BoundRelation bind(From from) {
         if (from instanceof From.Named named) {
             return called(names.relation(named.name()), named.name());
         }
@@ -74,8 +74,8 @@ final class FromBinder {
         return applied(((From.Applied) from).operator());
     }
 
-    private Relation applied(Invocation invocation) {
-        Plugins plugins = environment.plugins();
+    private BoundRelation applied(Invocation invocation) {
+        PluginSnapshot plugins = environment.plugins();
         Name name = invocation.name();
         List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream()
                 .filter(kind -> !kind.describe().parameters().isEmpty())
@@ -95,7 +95,7 @@ final class FromBinder {
             return bind(asWindow(invocation));
         }
         Stream<String> operators = callable.stream().map(kind -> kind.describe().name());
-        throw Plugins.unknown(
+        throw PluginSnapshot.unknown(
                 "operator",
                 name,
                 Stream.concat(
@@ -107,8 +107,8 @@ final class FromBinder {
     }
 
     /** An operator sees the rows that enter a continuous relation, and its result is a relation too. */
-    private Relation operated(Invocation invocation, OperatorKind operator) {
-        var relations = new ArrayList<Insertions>();
+    private BoundRelation operated(Invocation invocation, OperatorKind operator) {
+        var relations = new ArrayList<InsertionStream>();
         Arguments given = new ArgumentBinder(environment, term -> operand(entering(term, relations)))
                 .bind(invocation, operator.describe().parameters(), null);
         ArgumentBinder.requireSameClock(given.values(), given);
@@ -116,7 +116,7 @@ final class FromBinder {
         Plan plan = operator.plan(given, context);
         relations.removeIf(relation -> !relation.areReadBy(plan));
         if (relations.isEmpty()) {
-            return Relation.of(plan);
+            return BoundRelation.of(plan);
         }
         if (relations.size() > 1 || !relations.get(0).arePassedOnBy(plan, context)) {
             throw new ScriptException(
@@ -124,30 +124,30 @@ final class FromBinder {
                     invocation.name().text()
                             + " takes a stream, and this is a relation whose rows also leave; make its select say ISTREAM, DSTREAM or RSTREAM");
         }
-        return relations.get(0).withRetractions(Relation.of(plan));
+        return relations.get(0).withRetractions(BoundRelation.of(plan));
     }
 
     /** An argument as a stream. A continuous relation is added to the list. */
-    private Relation entering(Term argument, List<Insertions> relations) {
-        Relation relation = bind(relationIn(argument));
-        if (!(relation.form() instanceof Form.Continuous) || PlanAs.isVersion1(environment.settings())) {
-            return Yields.asStream(relation);
+    private BoundRelation entering(Term argument, List<InsertionStream> relations) {
+        BoundRelation relation = bind(relationIn(argument));
+        if (!(relation.form() instanceof RelationForm.Continuous) || PlanAs.isVersion1(environment.settings())) {
+            return RelationStreamConversions.asStream(relation);
         }
-        var insertions = new Insertions(relation);
+        var insertions = new InsertionStream(relation);
         relations.add(insertions);
         return insertions.stream();
     }
 
     /** The rows that a shedder keeps are its input's in all else, and have that one's columns and form. */
-    private Relation shed(Invocation invocation, Shedder shedder) {
-        var inputs = new ArrayList<Relation>();
-        var relations = new ArrayList<Insertions>();
+    private BoundRelation shed(Invocation invocation, Shedder shedder) {
+        var inputs = new ArrayList<BoundRelation>();
+        var relations = new ArrayList<InsertionStream>();
         Arguments given = new ArgumentBinder(environment, term -> {
                     inputs.add(entering(term, relations));
                     return inputs.get(0);
                 })
                 .bind(invocation, SheddingDeclaration.parametersOf(shedder), null);
-        Relation kept = inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
+        BoundRelation kept = inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
         return called(relations.isEmpty() ? kept : relations.get(0).withRetractions(kept), invocation.name());
     }
 
@@ -181,8 +181,8 @@ final class FromBinder {
     }
 
     /** The relation with no fields but those that the user knows, since an operator may carry them all through. */
-    private static Relation operand(Relation relation) {
-        Relation stream = Yields.asStream(relation);
+    private static BoundRelation operand(BoundRelation relation) {
+        BoundRelation stream = RelationStreamConversions.asStream(relation);
         Schema visible = stream.visible();
         return visible.equals(stream.plan().schema())
                 ? stream
@@ -192,7 +192,7 @@ final class FromBinder {
                         .plan());
     }
 
-    private static Relation called(Relation relation, Name name) {
+    private static BoundRelation called(BoundRelation relation, Name name) {
         return relation.with(relation.scope().qualifiedBy(name.text()));
     }
 }

@@ -7,24 +7,24 @@ import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
-import weir.engine.plugins.Environment;
-import weir.engine.relation.Form;
-import weir.engine.relation.Relation;
-import weir.engine.relation.SetBinder;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.relation.RelationForm;
+import weir.engine.relation.BoundRelation;
+import weir.engine.relation.SetOperationBinder;
 import weir.engine.relation.WindowBinder;
-import weir.engine.relation.Yields;
+import weir.engine.relation.RelationStreamConversions;
 
 /** Binds whole selects. The scope of a result is its columns, in order. */
 public final class SelectBinder {
-    private final Environment environment;
-    private final Names names;
+    private final QueryEnvironment environment;
+    private final RelationNames names;
     private final Select.Emit emit;
 
-    public SelectBinder(Environment environment, Names names) {
+    public SelectBinder(QueryEnvironment environment, RelationNames names) {
         this(environment, names, Select.Emit.FINAL);
     }
 
-    private SelectBinder(Environment environment, Names names, Select.Emit emit) {
+    private SelectBinder(QueryEnvironment environment, RelationNames names, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.emit = emit;
@@ -32,7 +32,7 @@ public final class SelectBinder {
 
     /** A query's own select, which alone may end in EMIT CHANGES. The plan has just the result's columns, named as typed. */
     public Plan query(Select select) {
-        Relation result = emitted(select);
+        BoundRelation result = emitted(select);
         return new Project(
                         result.plan(),
                         result.scope().entries().stream()
@@ -42,42 +42,42 @@ public final class SelectBinder {
     }
 
     /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
-    public Relation nested(Select select) {
-        Relation bound = new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
+    public BoundRelation nested(Select select) {
+        BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
         return PlanAs.isVersion1(environment.settings())
-                ? Yields.apply(bound, Select.Yield.DEFAULT, select.place())
+                ? RelationStreamConversions.apply(bound, Select.Yield.DEFAULT, select.place())
                 : bound;
     }
 
-    private Relation emitted(Select select) {
+    private BoundRelation emitted(Select select) {
         if (select instanceof Select.With with) {
             return within(with).emitted(with.body());
         }
         if (!(select instanceof Select.Emitted emitted)) {
-            return Yields.apply(unionAll(select), Select.Yield.DEFAULT, select.place());
+            return RelationStreamConversions.apply(unionAll(select), Select.Yield.DEFAULT, select.place());
         }
         if (emitted.emit() == Select.Emit.FINAL) {
             return emitted(emitted.input());
         }
-        Relation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
-        if (!(result.form() instanceof Form.Stepped stepped && stepped.revised())) {
+        BoundRelation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
+        if (!(result.form() instanceof RelationForm.Stepped stepped && stepped.revised())) {
             throw WindowBinder.needsTimedWindow(emitted.place());
         }
         return emitted.emit() == Select.Emit.CHANGES
-                ? Yields.withOp(result)
-                : Yields.whenComplete(result, emitted.place());
+                ? RelationStreamConversions.withOp(result)
+                : RelationStreamConversions.whenComplete(result, emitted.place());
     }
 
     /** In a query's result, a row that leaves a relation must not cancel an equal one that a stream beside it gives. */
-    private Relation unionAll(Select select) {
+    private BoundRelation unionAll(Select select) {
         if (!(select instanceof Select.Combined both && both.all() && both.operator() == Select.SetOperator.UNION)) {
             return bind(select);
         }
-        return new SetBinder(environment).combineAsResult(unionAll(both.left()), unionAll(both.right()), both);
+        return new SetOperationBinder(environment).combineAsResult(unionAll(both.left()), unionAll(both.right()), both);
     }
 
     /** A continuous result is left as a relation. */
-    private Relation bind(Select select) {
+    private BoundRelation bind(Select select) {
         if (select instanceof Select.Block block) {
             return block(block, null);
         }
@@ -85,9 +85,9 @@ public final class SelectBinder {
             return within(with).bind(with.body());
         }
         if (select instanceof Select.Combined combined) {
-            var sets = new SetBinder(environment);
-            Relation left = bind(combined.left());
-            Relation right = bind(combined.right());
+            var sets = new SetOperationBinder(environment);
+            BoundRelation left = bind(combined.left());
+            BoundRelation right = bind(combined.right());
             return PlanAs.isVersion1(environment.settings())
                     ? sets.combineAsResult(left, right, combined)
                     : sets.combine(left, right, combined);
@@ -95,7 +95,7 @@ public final class SelectBinder {
         if (select instanceof Select.Ordered ordered) {
             return ordered.input() instanceof Select.Block block
                     ? block(block, ordered)
-                    : Sorting.ofResult(environment, bind(ordered.input()), ordered);
+                    : OrderByBinder.ofResult(environment, bind(ordered.input()), ordered);
         }
         var emitted = (Select.Emitted) select;
         return switch (emitted.emit()) {
@@ -107,11 +107,11 @@ public final class SelectBinder {
         };
     }
 
-    private Relation block(Select.Block block, Select.@Nullable Ordered order) {
-        Relation input = block.from() == null
-                ? Relation.of(FromBinder.oneRow())
+    private BoundRelation block(Select.Block block, Select.@Nullable Ordered order) {
+        BoundRelation input = block.from() == null
+                ? BoundRelation.of(FromBinder.oneRow())
                 : new FromBinder(environment, names, this, emit).bind(block.from());
-        return new BlockBinder(environment, block, order, input).bind();
+        return new SelectBlockBinder(environment, block, order, input).bind();
     }
 
     private SelectBinder within(Select.With with) {

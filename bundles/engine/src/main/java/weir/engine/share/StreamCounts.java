@@ -9,12 +9,12 @@ import java.util.Set;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
 import weir.engine.intake.IntakeCounts;
-import weir.engine.store.Bytes;
-import weir.engine.store.Sections;
+import weir.engine.store.StoredBytes;
+import weir.engine.store.ChecksummedSections;
 
 /** What a session's live streams have read and dropped, over all their hubs, open and closed. Any thread may call it. */
 final class StreamCounts {
-    private final Set<Hub> open = new LinkedHashSet<>();
+    private final Set<StreamPublisher> open = new LinkedHashSet<>();
 
     /** By the hubs' ids. A checkpoint may still hold such a hub, for a failed query to go on from. */
     private final Map<String, Job.Intake> lately = new LinkedHashMap<>();
@@ -22,11 +22,11 @@ final class StreamCounts {
     /** Of the hubs that are gone for good, by their streams. */
     private final Map<String, Job.Intake> earlier = new LinkedHashMap<>();
 
-    synchronized void opened(Hub hub) {
+    synchronized void opened(StreamPublisher hub) {
         open.add(hub);
     }
 
-    synchronized void closed(Hub hub) {
+    synchronized void closed(StreamPublisher hub) {
         if (!open.remove(hub)) {
             return;
         }
@@ -50,7 +50,7 @@ final class StreamCounts {
     }
 
     /** The hubs that a checkpoint has yet to save, and the counts of all that it does not hold. */
-    record Rest(List<Hub> open, Bytes closed) {}
+    record Rest(List<StreamPublisher> open, StoredBytes closed) {}
 
     /** @param held the ids of the hubs that the checkpoint holds. Other closed ones never come back */
     synchronized Rest beside(Set<String> held) {
@@ -63,13 +63,13 @@ final class StreamCounts {
         }
         return new Rest(
                 open.stream().filter(hub -> !held.contains(hub.id())).toList(),
-                Bytes.of(out -> Sections.writeList(out, earlier.values(), counts -> IntakeCounts.write(out, counts))));
+                StoredBytes.of(out -> ChecksummedSections.writeList(out, earlier.values(), counts -> IntakeCounts.write(out, counts))));
     }
 
-    void restore(Bytes closed) {
+    void restore(StoredBytes closed) {
         if (!closed.isEmpty()) {
             StateReader in = closed.reader();
-            Sections.readList(in, () -> IntakeCounts.read(in)).forEach(this::add);
+            ChecksummedSections.readList(in, () -> IntakeCounts.read(in)).forEach(this::add);
         }
     }
 

@@ -4,8 +4,8 @@ import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.engine.load.Qos;
-import weir.engine.load.Terms;
+import weir.engine.load.QualityOfService;
+import weir.engine.load.QueryDeclarations;
 import weir.engine.stats.StatsKind;
 import weir.engine.stats.StatsTransport;
 
@@ -17,11 +17,11 @@ public final class OverloadLibrary implements Library {
         return List.of(
                 new SheddingDeclaration(),
                 new PlaceShedders(),
-                new NumberKind(),
-                new ChooseKind(),
+                new StreamRowNumberKind(),
+                new ShedSelectionKind(),
                 new ShedKind(),
-                new Qos.Kind(),
-                new Terms.Kind(),
+                new QualityOfService.Kind(),
+                new QueryDeclarations.Kind(),
                 new StatsKind(),
                 new StatsTransport());
     }

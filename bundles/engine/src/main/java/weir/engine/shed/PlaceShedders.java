@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import weir.api.algebra.Reorder;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.SheddingSteps;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
@@ -42,24 +42,24 @@ final class PlaceShedders implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        if (plan.steps().stream().noneMatch(step -> step.is(Shedding.CHOOSE))) {
+        if (plan.steps().stream().noneMatch(step -> step.is(SheddingSteps.CHOOSE))) {
             return plan;
         }
         var binding = (BindingContext) context;
-        return plan.transform(step -> step.is(Shedding.CHOOSE)
-                ? lowered(Shedding.isShared(step) ? numbered(step) : Windows.fitted(step, plan, binding), binding)
+        return plan.transform(step -> step.is(SheddingSteps.CHOOSE)
+                ? lowered(SheddingSteps.isShared(step) ? numbered(step) : SheddingWindowFinder.fitted(step, plan, binding), binding)
                 : step);
     }
 
     private static Plan numbered(Plan choosing) {
-        var number = new Field("$number(" + Shedding.streamOf(choosing) + ")", Type.BIGINT);
+        var number = new Field("$number(" + SheddingSteps.streamOf(choosing) + ")", Type.BIGINT);
         return choosing.withInput(numbered(choosing.input(), number))
-                .withParameters(choosing.parameters().with(Choice.NUMBER, Expression.Reference.to(number)));
+                .withParameters(choosing.parameters().with(SheddingSpec.NUMBER, Expression.Reference.to(number)));
     }
 
     private static Plan numbered(Plan rows, Field number) {
         return rows.is(Scan.KIND)
-                ? Plan.carrying(Shedding.NUMBER, Parameters.NONE, List.of(rows), Schema.of(number))
+                ? Plan.carrying(SheddingSteps.NUMBER, Parameters.NONE, List.of(rows), Schema.of(number))
                 : rows.withInput(numbered(rows.input(), number));
     }
 
@@ -71,11 +71,11 @@ final class PlaceShedders implements Rewrite {
         boolean needsOrder = false;
         Plan rows = choosing.input();
         for (; keepsEachRow(rows, context); rows = rows.input()) {
-            if (rows.is(Shedding.KIND)) {
-                earlier.add(Shedding.chanceOf(rows));
-                read.add(Shedding.chanceOf(rows).name());
+            if (rows.is(SheddingSteps.KIND)) {
+                earlier.add(SheddingSteps.chanceOf(rows));
+                read.add(SheddingSteps.chanceOf(rows).name());
             }
-            if (rows.is(Reorder.KIND)
+            if (rows.is(TimeSort.KIND)
                     ? needsOrder
                     : !Collections.disjoint(rows.own().names(), read)) {
                 below.addFirst(rows);
@@ -85,7 +85,7 @@ final class PlaceShedders implements Rewrite {
                 above.addFirst(rows);
             }
         }
-        below.add(choosing.withParameters(choosing.parameters().with(Choice.EARLIER, earlier)));
+        below.add(choosing.withParameters(choosing.parameters().with(SheddingSpec.EARLIER, earlier)));
         below.addAll(above);
         for (Plan step : below) {
             rows = step.withInput(rows);
@@ -96,8 +96,8 @@ final class PlaceShedders implements Rewrite {
     /** Whether a step only adds columns, or sorts, or is a note that no operator runs. An earlier shedder's rows are passed over. */
     private static boolean keepsEachRow(Plan step, BindingContext context) {
         return step.carriedInputs() == 1
-                && (step.is(Reorder.KIND)
-                        || step.is(Shedding.KIND)
+                && (step.is(TimeSort.KIND)
+                        || step.is(SheddingSteps.KIND)
                         || !(context.lineage(step) instanceof Lineage.Undeclared)
                         || context.plugins()
                                 .find(ExtensionPoint.OPERATOR, step.kind())

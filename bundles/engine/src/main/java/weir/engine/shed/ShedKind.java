@@ -1,7 +1,7 @@
 package weir.engine.shed;
 
 import java.util.Arrays;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.SheddingSteps;
 import weir.api.data.DoubleColumn;
 import weir.api.load.Shedder;
 import weir.api.operator.Losses;
@@ -19,14 +19,14 @@ final class ShedKind implements OperatorKind {
 
     @Override
     public Description describe() {
-        return Description.of(Shedding.KIND, "The rows that a shedder has kept.");
+        return Description.of(SheddingSteps.KIND, "The rows that a shedder has kept.");
     }
 
     @Override
     public Operator.Stateless create(Plan step, OperatorContext context) {
-        int column = step.schema().indexOf(Shedding.chanceOf(step).name());
-        String stream = Shedding.streamOf(step);
-        var losses = new ShedRows(step, context.zone());
+        int column = step.schema().indexOf(SheddingSteps.chanceOf(step).name());
+        String stream = SheddingSteps.streamOf(step);
+        var losses = new ShedRowLosses(step, context.zone());
         return (input, rows, out) -> {
             var chances = (DoubleColumn) rows.column(column);
             var kept = new int[rows.size()];
@@ -48,6 +48,6 @@ final class ShedKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return Shedding.isShared(step) ? "for every query" : "for this query";
+        return SheddingSteps.isShared(step) ? "for every query" : "for this query";
     }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.SheddingSteps;
 import weir.api.bind.Arguments;
 import weir.api.bind.Declaration;
 import weir.api.bind.DeclarationKind;
@@ -26,7 +26,7 @@ import weir.api.syntax.Name;
 import weir.api.time.TimeAmount;
 import weir.engine.expression.BindingContext;
 import weir.engine.plugins.ExtensionPoint;
-import weir.engine.plugins.Plugins;
+import weir.engine.plugins.PluginSnapshot;
 
 /** {@code CREATE SHEDDING ON stream}. It also binds a query's own shedder, and one that is called in FROM. */
 public final class SheddingDeclaration implements DeclarationKind {
@@ -73,7 +73,7 @@ public final class SheddingDeclaration implements DeclarationKind {
                                     ? "table"
                                     : "view; declare it on the stream that the view reads"));
         }
-        if (rows.is(Shedding.KIND)) {
+        if (rows.is(SheddingSteps.KIND)) {
             throw new ScriptException(
                     declaration.kind().place(), name.text() + " has a shedder already; use CREATE OR REPLACE SHEDDING");
         }
@@ -104,7 +104,7 @@ public final class SheddingDeclaration implements DeclarationKind {
         return shed(stream, shedder, values, options::placeOf, owner, owner.isEmpty());
     }
 
-    public static Shedder shedderIn(Options options, Plugins plugins) {
+    public static Shedder shedderIn(Options options, PluginSnapshot plugins) {
         return plugins.named(ExtensionPoint.SHEDDER, new Name(options.text(SHEDDER), options.placeOf(SHEDDER)));
     }
 
@@ -180,7 +180,7 @@ public final class SheddingDeclaration implements DeclarationKind {
                 .flatMap(step -> step.parameters().list(CommonParameters.LEAF_KEYS, String.class).stream())
                 .<Expression>map(key -> Expression.Reference.to(rows.schema().field(key)))
                 .toList();
-        var choice = new Choice(
+        var choice = new SheddingSpec(
                 shedder.describe().name().toLowerCase(Locale.ROOT),
                 arguments,
                 drop,
@@ -194,6 +194,6 @@ public final class SheddingDeclaration implements DeclarationKind {
                 .orElseThrow()
                 .name();
         String chance = rows.schema().unusedName((shared ? "$chance(" : "$own_chance(") + stream + ")");
-        return new Shedding(rows, stream, chance, shared, choice.parameters()).plan();
+        return new SheddingSteps(rows, stream, chance, shared, choice.parameters()).plan();
     }
 }

@@ -9,34 +9,34 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Sink;
 import weir.engine.io.DeclaredEndpoint;
 import weir.engine.io.SinkDefinition;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 import weir.engine.plugins.ExtensionPoint;
-import weir.engine.plugins.Fitting;
-import weir.engine.plugins.Need;
+import weir.engine.plugins.PluginBinding;
+import weir.engine.plugins.PluginReference;
 
 /** The sink of one definition, which is made anew after a failure, for other columns, and when its plug-ins are swapped. */
 public final class SinkConnection {
     private final SinkDefinition definition;
-    private final Environment environment;
+    private final QueryEnvironment environment;
     private final boolean live;
-    private final Fitting fitting;
+    private final PluginBinding fitting;
     private volatile SinkDefinition.@Nullable Made made;
     private volatile boolean givenUp;
     private volatile boolean recalled;
 
     /** @param live whether it is for a live query */
-    public SinkConnection(SinkDefinition definition, Environment environment, boolean live) {
+    public SinkConnection(SinkDefinition definition, QueryEnvironment environment, boolean live) {
         this.definition = definition;
         this.environment = environment;
         this.live = live;
-        fitting = new Fitting(environment, List.of(new Need(ExtensionPoint.TRANSPORT, definition.transport())));
+        fitting = new PluginBinding(environment, List.of(new PluginReference(ExtensionPoint.TRANSPORT, definition.transport())));
     }
 
     public SinkDefinition definition() {
         return definition;
     }
 
-    public Fitting fitting() {
+    public PluginBinding fitting() {
         return fitting;
     }
 
@@ -72,7 +72,7 @@ public final class SinkConnection {
     }
 
     /** Closes the sink, and makes a new one if its plug-ins are there. */
-    public boolean remake(ResultColumns columns) throws IOException {
+    public boolean remake(SinkColumns columns) throws IOException {
         close();
         made = fitting.make(noting -> definition.create(noting, columns.schema(), columns.revises(), live))
                 .orElse(null);
@@ -112,7 +112,7 @@ public final class SinkConnection {
         return requireNonNull(made).endpoint();
     }
 
-    Environment environment() {
+    QueryEnvironment environment() {
         return environment;
     }
 }

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Sink;
 import weir.engine.io.SinkDefinition;
-import weir.engine.store.Demand;
+import weir.engine.store.CheckpointRequests;
 
 /**
  * Commits parcels to the sink of one definition. It never lets the sink get to where the last checkpoint could not recover it from.
@@ -22,15 +22,15 @@ public final class SinkWriter {
     private static final long INQUIRY_SECONDS = 3;
 
     private final SinkConnection connection;
-    private final Parcels parcels;
-    private final ResultColumns own;
+    private final PendingCommits parcels;
+    private final SinkColumns own;
     private final boolean onCluster;
-    private volatile @Nullable Demand demand;
+    private volatile @Nullable CheckpointRequests demand;
     private volatile boolean appends;
     private volatile boolean lastCheckpointWritten;
 
     /** What the sink was made for. */
-    private ResultColumns columns;
+    private SinkColumns columns;
 
     private boolean opened;
 
@@ -38,7 +38,7 @@ public final class SinkWriter {
      * @param own the columns of the query's results from now on
      * @param demand null if there are no checkpoints to wait for
      */
-    public SinkWriter(SinkConnection connection, Parcels parcels, ResultColumns own, @Nullable Demand demand) {
+    public SinkWriter(SinkConnection connection, PendingCommits parcels, SinkColumns own, @Nullable CheckpointRequests demand) {
         this.connection = connection;
         this.parcels = parcels;
         this.own = own;
@@ -90,8 +90,8 @@ public final class SinkWriter {
     public void deliver() throws IOException {
         refit();
         while (connection.isMade() && !connection.isRecalled() && (parcels.isDurable() || demand == null)) {
-            Parcel parcel = parcels.first();
-            Mark mark = parcels.mark();
+            CommitBatch parcel = parcels.first();
+            SinkPosition mark = parcels.mark();
             if (!columns.equals(parcels.nextColumns(own))) {
                 connection.close();
                 refit();
@@ -124,7 +124,7 @@ public final class SinkWriter {
     public boolean leaveFor(SinkDefinition next) {
         SinkDefinition last = connection.definition();
         connection.abandon();
-        Mark mark = parcels.mark();
+        SinkPosition mark = parcels.mark();
         parcels.requireCheckpoint();
         if (mark == null) {
             return true;
@@ -139,20 +139,20 @@ public final class SinkWriter {
             return true;
         }
         boolean mayTell = inDoubt && last.transport().equalsIgnoreCase(next.transport());
-        parcels.setMark(mayTell ? new Mark(mark.prepared(), mark.columns(), true) : null);
+        parcels.setMark(mayTell ? new SinkPosition(mark.prepared(), mark.columns(), true) : null);
         return !inDoubt;
     }
 
     /** Asks the sink once, and not for long, which commits stand. */
-    private boolean inquire(Mark mark) {
-        record Answer(int standing, Mark mark) {}
+    private boolean inquire(SinkPosition mark) {
+        record Answer(int standing, SinkPosition mark) {}
         var last = new SinkConnection(connection.definition(), connection.environment(), connection.isLive());
         last.giveUp();
         var inquiry = new FutureTask<>(() -> {
             try {
                 var unused = last.remake(mark.columns());
                 int standing = recover(last.sink(), mark);
-                return new Answer(standing, new Mark(last.sink().prepare(), mark.columns()));
+                return new Answer(standing, new SinkPosition(last.sink().prepare(), mark.columns()));
             } finally {
                 last.abandon();
             }
@@ -175,7 +175,7 @@ public final class SinkWriter {
         }
     }
 
-    private void open(@Nullable Mark mark) throws IOException {
+    private void open(@Nullable SinkPosition mark) throws IOException {
         Sink sink = connection.sink();
         if (!onCluster) {
             connection.endpoint().rememberIn(this::remember);
@@ -191,7 +191,7 @@ public final class SinkWriter {
         byte[] prepared = sink.prepare();
         synchronized (parcels) {
             parcels.skip(standing);
-            parcels.setMark(new Mark(prepared, columns));
+            parcels.setMark(new SinkPosition(prepared, columns));
         }
         opened = true;
         // A cluster opens a sink before it saves any rows for it, and a job that has ended takes no further checkpoint.
@@ -201,7 +201,7 @@ public final class SinkWriter {
         }
     }
 
-    private int recover(Sink sink, Mark mark) throws IOException {
+    private int recover(Sink sink, SinkPosition mark) throws IOException {
         byte[] prepared = mark.prepared().array();
         if (mark.foreign()) {
             return sink.takeOver(prepared);
@@ -213,11 +213,11 @@ public final class SinkWriter {
         return sink.recover(prepared);
     }
 
-    private void commit(Parcel parcel) throws IOException {
+    private void commit(CommitBatch parcel) throws IOException {
         Sink sink = connection.sink();
-        var write = new ParcelWrite(
+        var write = new CommitAttempt(
                 parcels, parcel, connection, connection.environment().zone());
-        List<Refusal> refusals = write.run();
+        List<RefusedRow> refusals = write.run();
         byte[] prepared = sink.prepare();
         // After a crash, a commit that stands is not written again, so only a checkpoint can tell what it left out.
         if (parcels.noteRefusals(parcel, refusals) && prepared.length > 0 && !onCluster) {
@@ -226,7 +226,7 @@ public final class SinkWriter {
         }
         sink.commit(prepared);
         appends = true;
-        parcels.committed(parcel, new Mark(prepared, columns), write.refusedInSuccession());
+        parcels.committed(parcel, new SinkPosition(prepared, columns), write.refusedInSuccession());
         // A sink does not count a commit with no rows, and would take the next one for it.
         if (!write.hasTakenAny() && prepared.length > 0 && !onCluster) {
             requireCheckpoint();
@@ -234,16 +234,16 @@ public final class SinkWriter {
     }
 
     private void remember(byte[] prepared) throws InterruptedIOException {
-        parcels.setMark(new Mark(prepared, columns));
+        parcels.setMark(new SinkPosition(prepared, columns));
         requireCheckpoint();
         awaitCheckpoint();
     }
 
     private void requireCheckpoint() {
-        Demand checkpoints = demand;
+        CheckpointRequests checkpoints = demand;
         if (checkpoints != null) {
             parcels.requireCheckpoint();
-            checkpoints.raise(Demand.Urgency.NOW);
+            checkpoints.raise(CheckpointRequests.Urgency.NOW);
         }
     }
 

@@ -23,7 +23,7 @@ import weir.engine.io.SourceDefinition;
 public final class StatsKind implements OperatorKind {
     /** Whether a scan is this one, which no catalog defines. */
     public static boolean isScan(Plan scan) {
-        return Scan.of(scan).name().equals(Report.STREAM) && scan.schema().equals(Report.COLUMNS);
+        return Scan.of(scan).name().equals(StatsRowBuilder.STREAM) && scan.schema().equals(StatsRowBuilder.COLUMNS);
     }
 
     @Override
@@ -40,14 +40,14 @@ public final class StatsKind implements OperatorKind {
         if (every.length() < 1) {
             throw new ScriptException(arguments.placeOf(StatsTransport.EVERY), "every must be above 0");
         }
-        List<ColumnDefinition.Read> columns = Report.COLUMNS.fields().stream()
+        List<ColumnDefinition.Read> columns = StatsRowBuilder.COLUMNS.fields().stream()
                 .map(field -> new ColumnDefinition.Read(
                         new Name(field.name(), Place.NOWHERE), field.type(), false, List.of(), null, false))
                 .toList();
         Options options =
                 Options.of(Map.of("transport", StatsTransport.NAME, StatsTransport.EVERY.name(), every.toString()));
-        var source = new SourceDefinition(Report.STREAM, columns, List.of(), null, options, Path.of(""));
-        return new Scan(Report.STREAM, Report.COLUMNS, false, false, "ts", 0L, source.parameters()).plan();
+        var source = new SourceDefinition(StatsRowBuilder.STREAM, columns, List.of(), null, options, Path.of(""));
+        return new Scan(StatsRowBuilder.STREAM, StatsRowBuilder.COLUMNS, false, false, "ts", 0L, source.parameters()).plan();
     }
 
     @Override

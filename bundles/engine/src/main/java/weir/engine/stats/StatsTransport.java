@@ -15,7 +15,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.EventTime;
-import weir.engine.plugins.Environment;
+import weir.engine.plugins.QueryEnvironment;
 
 /** The source behind {@code STATS()}. */
 public final class StatsTransport implements Transport {
@@ -33,24 +33,24 @@ public final class StatsTransport implements Transport {
         if (!columns.stream()
                 .map(column -> new Field(column.name().text(), column.type()))
                 .toList()
-                .equals(Report.COLUMNS.fields())) {
+                .equals(StatsRowBuilder.COLUMNS.fields())) {
             throw new ScriptException(
                     endpoint.options().place(), "this transport has columns of its own; read it with FROM STATS()");
         }
         return new Ticking(
-                (Environment) endpoint, endpoint.options().duration(EVERY).length());
+                (QueryEnvironment) endpoint, endpoint.options().duration(EVERY).length());
     }
 
     private static final class Ticking implements Source {
-        private final Environment environment;
+        private final QueryEnvironment environment;
         private final long period;
-        private final Report report = new Report();
+        private final StatsRowBuilder report = new StatsRowBuilder();
         private long due = System.nanoTime();
         private long time = EventTime.BEGINNING;
         private long given;
         private boolean owesWatermark;
 
-        Ticking(Environment environment, long millis) {
+        Ticking(QueryEnvironment environment, long millis) {
             this.environment = environment;
             period = TimeUnit.MILLISECONDS.toNanos(millis);
         }
@@ -89,7 +89,7 @@ public final class StatsTransport implements Transport {
                     LongStream.rangeClosed(given - rows.size() + 1, given).toArray(),
                     List.of(),
                     row -> rows.row(row).toString(),
-                    Report.STREAM);
+                    StatsRowBuilder.STREAM);
         }
 
         @Override

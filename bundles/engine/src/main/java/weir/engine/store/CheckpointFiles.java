@@ -43,7 +43,7 @@ public final class CheckpointFiles {
      * @throws RunException if neither of the newest two files is whole
      */
     public Optional<Stored> recover(Consumer<String> warnings) throws IOException {
-        List<Path> files = Disk.list(folder, SUFFIX);
+        List<Path> files = DurableFiles.list(folder, SUFFIX);
         if (files.isEmpty()) {
             return Optional.empty();
         }
@@ -66,7 +66,7 @@ public final class CheckpointFiles {
 
     /** The newest, if there is one. */
     public Optional<Stored> newest() throws IOException {
-        List<Path> files = Disk.list(folder, SUFFIX);
+        List<Path> files = DurableFiles.list(folder, SUFFIX);
         return files.isEmpty() ? Optional.empty() : Optional.of(read(files.get(files.size() - 1)));
     }
 
@@ -74,7 +74,7 @@ public final class CheckpointFiles {
     public void write(List<byte[]> sections) throws IOException {
         keepNewest(COPIES);
         for (int copy = 0; copy < COPIES; copy++) {
-            writeCopy(new Stored(Sections.VERSION, sections));
+            writeCopy(new Stored(ChecksummedSections.VERSION, sections));
             keepNewest(KEPT);
         }
     }
@@ -92,18 +92,18 @@ public final class CheckpointFiles {
     }
 
     private void writeCopy(Stored stored) throws IOException {
-        List<Path> files = Disk.list(folder, SUFFIX);
-        long number = files.isEmpty() ? 1 : Disk.numberOf(files.get(files.size() - 1)) + 1;
+        List<Path> files = DurableFiles.list(folder, SUFFIX);
+        long number = files.isEmpty() ? 1 : DurableFiles.numberOf(files.get(files.size() - 1)) + 1;
         Path draft = folder.resolve("draft");
         try (var file = new FileOutputStream(draft.toFile())) {
             var out = new DataOutputStream(new BufferedOutputStream(file));
-            Sections.write(out, Sections.bytesOf(header -> {
+            ChecksummedSections.write(out, ChecksummedSections.bytesOf(header -> {
                 header.writeLong(MAGIC);
                 header.writeInt(stored.version());
                 header.writeInt(stored.sections().size());
             }));
             for (byte[] section : stored.sections()) {
-                Sections.write(out, section);
+                ChecksummedSections.write(out, section);
             }
             out.flush();
             file.getFD().sync();
@@ -113,12 +113,12 @@ public final class CheckpointFiles {
             }
             throw failure;
         }
-        Files.move(draft, Disk.numbered(folder, number, SUFFIX), StandardCopyOption.ATOMIC_MOVE);
-        Disk.syncNames(folder);
+        Files.move(draft, DurableFiles.numbered(folder, number, SUFFIX), StandardCopyOption.ATOMIC_MOVE);
+        DurableFiles.syncNames(folder);
     }
 
     private void keepNewest(int count) throws IOException {
-        List<Path> files = Disk.list(folder, SUFFIX);
+        List<Path> files = DurableFiles.list(folder, SUFFIX);
         for (Path old : files.subList(0, Math.max(0, files.size() - count))) {
             Files.delete(old);
         }
@@ -126,19 +126,19 @@ public final class CheckpointFiles {
 
     private static Stored read(Path file) throws IOException {
         long size = Files.size(file);
-        try (DataInputStream in = Sections.open(file)) {
-            ByteBuffer header = ByteBuffer.wrap(Sections.read(in, size));
+        try (DataInputStream in = ChecksummedSections.open(file)) {
+            ByteBuffer header = ByteBuffer.wrap(ChecksummedSections.read(in, size));
             if (header.remaining() < Long.BYTES + 2 * Integer.BYTES || header.getLong() != MAGIC) {
                 throw new IOException("it is no checkpoint");
             }
             int version = header.getInt();
-            if (version > Sections.VERSION) {
+            if (version > ChecksummedSections.VERSION) {
                 throw new RunException(file + " has format " + version + ", and this Weir reads up to "
-                        + Sections.VERSION + "; use the Weir that wrote it, or a later one");
+                        + ChecksummedSections.VERSION + "; use the Weir that wrote it, or a later one");
             }
             var sections = new ArrayList<byte[]>();
             for (int left = header.getInt(); left > 0; left--) {
-                sections.add(Sections.read(in, size));
+                sections.add(ChecksummedSections.read(in, size));
             }
             return new Stored(version, sections);
         }

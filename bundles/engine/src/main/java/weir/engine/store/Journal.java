@@ -20,7 +20,7 @@ public final class Journal implements Closeable {
     static final String EXTENT_SUFFIX = ".extent";
     private static final String SUFFIX = ".journal";
 
-    private final Attachments attachments;
+    private final CheckpointAttachments attachments;
     private final String name;
     private final Path folder;
     private final Path extentPath;
@@ -42,7 +42,7 @@ public final class Journal implements Closeable {
     public record Extent(long entry, long rows) {}
 
     /** @param name of an attachment that is in use */
-    public Journal(Attachments attachments, String name) {
+    public Journal(CheckpointAttachments attachments, String name) {
         this.attachments = attachments;
         this.name = name;
         folder = attachments.pathOf(name);
@@ -60,33 +60,33 @@ public final class Journal implements Closeable {
 
     /** Gives all the entries that are whole. */
     public void read(Reader reader) throws IOException, InterruptedException {
-        for (Path segment : Files.isDirectory(folder) ? Disk.list(folder, SUFFIX) : List.<Path>of()) {
+        for (Path segment : Files.isDirectory(folder) ? DurableFiles.list(folder, SUFFIX) : List.<Path>of()) {
             read(segment, reader);
         }
     }
 
     private static void read(Path segment, Reader reader) throws IOException, InterruptedException {
         long size = Files.size(segment);
-        long number = Disk.numberOf(segment);
+        long number = DurableFiles.numberOf(segment);
         for (long offset = 0; offset < size; number++) {
-            try (DataInputStream in = Sections.open(segment)) {
+            try (DataInputStream in = ChecksummedSections.open(segment)) {
                 in.skipNBytes(offset);
                 for (byte[] entry = next(in, size); entry != null; entry = next(in, size)) {
                     reader.take(number++, entry);
-                    offset += entry.length + Sections.FRAME_BYTES;
+                    offset += entry.length + ChecksummedSections.FRAME_BYTES;
                 }
             }
-            try (DataInputStream in = Sections.open(segment)) {
+            try (DataInputStream in = ChecksummedSections.open(segment)) {
                 in.skipNBytes(offset);
-                offset += Sections.nextWhole(in.readAllBytes());
+                offset += ChecksummedSections.nextWhole(in.readAllBytes());
             }
         }
     }
 
     /** How far it reached when it was last synced, if that is known. What is missing before that was not merely torn by a crash. */
     public Optional<Extent> syncedExtent() {
-        try (DataInputStream in = Sections.open(extentPath)) {
-            StateReader extent = Sections.reader(Sections.read(in, 2 * Long.BYTES));
+        try (DataInputStream in = ChecksummedSections.open(extentPath)) {
+            StateReader extent = ChecksummedSections.reader(ChecksummedSections.read(in, 2 * Long.BYTES));
             return Optional.of(new Extent(extent.readLong(), extent.readLong()));
         } catch (IOException unknown) {
             return Optional.empty();
@@ -106,21 +106,21 @@ public final class Journal implements Closeable {
             writeExtent();
             extentFile.getFD().sync();
         }
-        Disk.syncNames(attachments.pathOf(""));
+        DurableFiles.syncNames(attachments.pathOf(""));
     }
 
     private void writeExtent() throws IOException {
         RandomAccessFile open = requireNonNull(extentFile);
         open.seek(0);
-        open.write(framed(Sections.bytesOf(out -> {
+        open.write(framed(ChecksummedSections.bytesOf(out -> {
             out.writeLong(last);
             out.writeLong(rows);
         })));
     }
 
     private static byte[] framed(byte[] section) throws IOException {
-        var framed = new ByteArrayOutputStream(section.length + Sections.FRAME_BYTES);
-        Sections.write(new DataOutputStream(framed), section);
+        var framed = new ByteArrayOutputStream(section.length + ChecksummedSections.FRAME_BYTES);
+        ChecksummedSections.write(new DataOutputStream(framed), section);
         return framed.toByteArray();
     }
 
@@ -139,9 +139,9 @@ public final class Journal implements Closeable {
         requireOpen();
         RandomAccessFile open = file;
         if (open == null) {
-            open = new RandomAccessFile(Disk.numbered(folder, last + 1, SUFFIX).toFile(), "rw");
+            open = new RandomAccessFile(DurableFiles.numbered(folder, last + 1, SUFFIX).toFile(), "rw");
             open.setLength(0);
-            Disk.syncNames(folder);
+            DurableFiles.syncNames(folder);
             file = open;
         }
         long start = open.getFilePointer();
@@ -175,9 +175,9 @@ public final class Journal implements Closeable {
             return;
         }
         endSegment();
-        List<Path> segments = Disk.list(folder, SUFFIX);
+        List<Path> segments = DurableFiles.list(folder, SUFFIX);
         for (int index = 0; index < segments.size(); index++) {
-            long end = index + 1 < segments.size() ? Disk.numberOf(segments.get(index + 1)) - 1 : last;
+            long end = index + 1 < segments.size() ? DurableFiles.numberOf(segments.get(index + 1)) - 1 : last;
             if (end <= number) {
                 Files.delete(segments.get(index));
             }
@@ -212,7 +212,7 @@ public final class Journal implements Closeable {
     /** Null at the end, and at damage. */
     private static byte @Nullable [] next(DataInputStream in, long most) {
         try {
-            return Sections.read(in, most);
+            return ChecksummedSections.read(in, most);
         } catch (IOException end) {
             return null;
         }

@@ -7,8 +7,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
-import weir.files.Decoders;
-import weir.files.Decoding;
+import weir.files.FileDecoders;
+import weir.files.NonBlockingDecoder;
 
 /**
  * One file of a tail, through renames and truncations. It can be closed at any time: reading on decodes it from its start again, which
@@ -17,10 +17,10 @@ import weir.files.Decoding;
 final class FollowedFile implements Closeable {
     private static final int SKIPPED_AT_ONCE = 4096;
 
-    private final Decoders decoders;
+    private final FileDecoders decoders;
     private final Path origin;
     private final String name;
-    private Sighting seen;
+    private FileSnapshot seen;
     private long records;
     private GrowingFile.Mark mark;
     private boolean drained;
@@ -36,9 +36,9 @@ final class FollowedFile implements Closeable {
     private boolean isSuperseded;
     private long grewAt = System.nanoTime();
 
-    private record Opened(GrowingFile file, Decoding decoding) {}
+    private record Opened(GrowingFile file, NonBlockingDecoder decoding) {}
 
-    FollowedFile(Trail trail, String name, Decoders decoders) {
+    FollowedFile(TailOffset trail, String name, FileDecoders decoders) {
         this.decoders = decoders;
         this.name = name;
         origin = trail.origin();
@@ -50,8 +50,8 @@ final class FollowedFile implements Closeable {
         doubt = trail.doubt();
     }
 
-    Trail trail() {
-        return new Trail(origin, seen, records, mark, drained, fragment, doubt);
+    TailOffset trail() {
+        return new TailOffset(origin, seen, records, mark, drained, fragment, doubt);
     }
 
     String name() {
@@ -62,7 +62,7 @@ final class FollowedFile implements Closeable {
         return origin;
     }
 
-    Sighting seen() {
+    FileSnapshot seen() {
         return seen;
     }
 
@@ -96,7 +96,7 @@ final class FollowedFile implements Closeable {
         isSuperseded = true;
     }
 
-    void see(Sighting now) {
+    void see(FileSnapshot now) {
         if (!now.equals(seen)) {
             changed = true;
             grewAt = System.nanoTime();
@@ -113,7 +113,7 @@ final class FollowedFile implements Closeable {
     }
 
     /** Whether another file starts with all that was read of this one, as a longer copy that has replaced it does. */
-    boolean goesOnIn(Sighting other) throws IOException {
+    boolean goesOnIn(FileSnapshot other) throws IOException {
         try (GrowingFile file = GrowingFile.open(other).orElse(null)) {
             return file != null && records > 0 && file.has(mark);
         }

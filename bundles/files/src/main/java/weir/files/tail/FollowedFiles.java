@@ -19,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.files.Decoders;
-import weir.files.Location;
+import weir.files.FileDecoders;
+import weir.files.PathOption;
 
 /** The files of a tail, oldest first. Each look at the location tells which of them have grown, moved or gone, and which are new. */
 final class FollowedFiles implements Closeable {
@@ -32,8 +32,8 @@ final class FollowedFiles implements Closeable {
 
     private static final int MOST_OPEN = 256;
 
-    private final Location location;
-    private final Decoders decoders;
+    private final PathOption location;
+    private final FileDecoders decoders;
     private final long lingerNanos;
     private final List<FollowedFile> files = new ArrayList<>();
     private final Set<FollowedFile> gone = new HashSet<>();
@@ -42,13 +42,13 @@ final class FollowedFiles implements Closeable {
 
     private record Succession(FollowedFile predecessor, long since) {}
 
-    FollowedFiles(Location location, Decoders decoders, long lingerMillis) {
+    FollowedFiles(PathOption location, FileDecoders decoders, long lingerMillis) {
         this.location = location;
         this.decoders = decoders;
         lingerNanos = TimeUnit.MILLISECONDS.toNanos(lingerMillis);
     }
 
-    void restore(List<Trail> trails) {
+    void restore(List<TailOffset> trails) {
         trails.forEach(this::add);
     }
 
@@ -61,14 +61,14 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Takes in the files that the location has now. An empty one is not yet new: its writer may still be at the old one. */
-    void look(List<Sighting> present) throws IOException {
+    void look(List<FileSnapshot> present) throws IOException {
         files.removeIf(file -> file.hasEnded() && file.trail().doubt().isEmpty());
         gone.retainAll(new HashSet<>(files));
-        var unknown = new LinkedHashMap<String, Sighting>();
+        var unknown = new LinkedHashMap<String, FileSnapshot>();
         present.forEach(sighting -> unknown.putIfAbsent(sighting.key(), sighting));
         var missing = new ArrayList<FollowedFile>();
         for (FollowedFile file : files) {
-            Sighting now = file.hasEnded() ? null : unknown.remove(file.seen().key());
+            FileSnapshot now = file.hasEnded() ? null : unknown.remove(file.seen().key());
             if (now != null) {
                 gone.remove(file);
                 file.see(now);
@@ -81,7 +81,7 @@ final class FollowedFiles implements Closeable {
         }
         var byOrigin = new HashMap<Path, FollowedFile>();
         files.forEach(file -> byOrigin.put(file.origin(), file));
-        for (Sighting sighting : unknown.values()) {
+        for (FileSnapshot sighting : unknown.values()) {
             if (sighting.size() > 0) {
                 welcome(sighting, byOrigin.get(sighting.path()), present);
             }
@@ -139,7 +139,7 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Follows a file that is not among those present. An open one can be read wherever it is. */
-    private void trace(FollowedFile file, Map<String, Sighting> unknown) throws IOException {
+    private void trace(FollowedFile file, Map<String, FileSnapshot> unknown) throws IOException {
         boolean hasJustLeft = gone.add(file);
         if (!hasJustLeft && file.isOpen()) {
             return;
@@ -147,11 +147,11 @@ final class FollowedFiles implements Closeable {
         if (hasJustLeft) {
             file.leave();
         }
-        Sighting last = file.seen();
-        Optional<Sighting> renamed = Sighting.beside(last.path()).stream()
+        FileSnapshot last = file.seen();
+        Optional<FileSnapshot> renamed = FileSnapshot.beside(last.path()).stream()
                 .filter(neighbour -> neighbour.key().equals(last.key()))
                 .findFirst();
-        Optional<Sighting> replacement = unknown.values().stream()
+        Optional<FileSnapshot> replacement = unknown.values().stream()
                 .filter(other -> other.path().equals(last.path()))
                 .findFirst();
         if (renamed.isPresent()) {
@@ -170,18 +170,18 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Files that rotation has left beside a new one, and that were never followed, put a gap before it. */
-    private void welcome(Sighting sighting, @Nullable FollowedFile predecessor, List<Sighting> present)
+    private void welcome(FileSnapshot sighting, @Nullable FollowedFile predecessor, List<FileSnapshot> present)
             throws IOException {
-        FollowedFile file = add(new Trail(sighting.path(), sighting, 0, GrowingFile.Mark.START, false, 0, ""));
+        FollowedFile file = add(new TailOffset(sighting.path(), sighting, 0, GrowingFile.Mark.START, false, 0, ""));
         if (predecessor != null) {
             waiting.put(file, new Succession(predecessor, System.nanoTime()));
         } else if (files.size() > 1) {
             return;
         }
         Set<String> followed = Stream.concat(present.stream(), files.stream().map(FollowedFile::seen))
-                .map(Sighting::key)
+                .map(FileSnapshot::key)
                 .collect(Collectors.toSet());
-        Sighting.beside(sighting.path()).stream()
+        FileSnapshot.beside(sighting.path()).stream()
                 .filter(other ->
                         other.isRotationOf(sighting.path()) && other.size() > 0 && !followed.contains(other.key()))
                 .filter(other -> predecessor == null
@@ -191,7 +191,7 @@ final class FollowedFiles implements Closeable {
                         + file.name() + ", which were not read"));
     }
 
-    private FollowedFile add(Trail trail) {
+    private FollowedFile add(TailOffset trail) {
         var file = new FollowedFile(trail, location.nameOf(trail.origin()), decoders);
         files.add(file);
         return file;

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
-import weir.files.Supply;
+import weir.files.LiveByteSource;
 
 /**
  * The bytes of an open file, from its start, under whatever name it has by now. Each read takes in the last bytes of the one before,
@@ -17,7 +17,7 @@ import weir.files.Supply;
  *
  * <p>It uses no channel, which an interrupt would close.
  */
-final class GrowingFile implements Supply {
+final class GrowingFile implements LiveByteSource {
     private static final int SEAM = 1024;
 
     private final RandomAccessFile file;
@@ -40,7 +40,7 @@ final class GrowingFile implements Supply {
     }
 
     /** Empty if the file is no longer where it was sighted. */
-    static Optional<GrowingFile> open(Sighting sighting) throws IOException {
+    static Optional<GrowingFile> open(FileSnapshot sighting) throws IOException {
         RandomAccessFile file;
         try {
             file = new RandomAccessFile(sighting.path().toFile(), "r");
@@ -115,8 +115,8 @@ final class GrowingFile implements Supply {
         return sum.getValue();
     }
 
-    private static boolean isThere(Sighting sighting) throws IOException {
-        return Sighting.of(sighting.path())
+    private static boolean isThere(FileSnapshot sighting) throws IOException {
+        return FileSnapshot.of(sighting.path())
                 .filter(now -> now.key().equals(sighting.key()))
                 .isPresent();
     }

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
-import weir.files.Decoders;
+import weir.files.FileDecoders;
 import weir.files.FileSearch;
-import weir.files.Location;
+import weir.files.PathOption;
 import weir.files.OpenFiles;
 
 /** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
@@ -27,8 +27,8 @@ public final class TailSource implements Source {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Endpoint endpoint;
-    private final Location location;
-    private final Decoders decoders;
+    private final PathOption location;
+    private final FileDecoders decoders;
     private final OpenFiles reading;
     private final FileSearch search;
     private final FollowedFiles files;
@@ -37,7 +37,7 @@ public final class TailSource implements Source {
     private boolean hasLooked;
     private volatile @Nullable String trouble;
 
-    public TailSource(Endpoint endpoint, Location location, Decoders decoders, long lingerMillis, OpenFiles reading) {
+    public TailSource(Endpoint endpoint, PathOption location, FileDecoders decoders, long lingerMillis, OpenFiles reading) {
         this.endpoint = endpoint;
         this.location = location;
         this.decoders = decoders;
@@ -56,11 +56,11 @@ public final class TailSource implements Source {
         reading.add(this, search::covers);
         try {
             if (position != null) {
-                files.restore(Trail.allIn(position, location.folder()));
+                files.restore(TailOffset.allIn(position, location.folder()));
             }
             look();
         } catch (IOException cause) {
-            throw Location.failure(location.text(), "read", cause);
+            throw PathOption.failure(location.text(), "read", cause);
         }
     }
 
@@ -78,14 +78,14 @@ public final class TailSource implements Source {
             }
             return records;
         } catch (IOException cause) {
-            throw Location.failure(
+            throw PathOption.failure(
                     round.isEmpty() ? location.text() : round.element().name(), "read", cause);
         }
     }
 
     @Override
     public byte[] position() {
-        return Trail.toBytes(
+        return TailOffset.toBytes(
                 files.all().stream()
                         .filter(file ->
                                 !file.hasEnded() || !file.trail().doubt().isEmpty())
@@ -112,10 +112,10 @@ public final class TailSource implements Source {
 
     private void look() throws IOException {
         long start = System.nanoTime();
-        var present = new ArrayList<Sighting>();
+        var present = new ArrayList<FileSnapshot>();
         try {
             for (Path path : search.present()) {
-                Sighting.of(path).ifPresent(present::add);
+                FileSnapshot.of(path).ifPresent(present::add);
             }
         } catch (NoSuchFileException removedMeanwhile) {
             return;

@@ -5,7 +5,7 @@ import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import weir.api.plugin.Options;
-import weir.api.problem.Lines;
+import weir.api.problem.LineIndex;
 import weir.api.problem.Place;
 import weir.api.syntax.Language;
 import weir.api.syntax.Script;
@@ -15,13 +15,13 @@ import weir.flow.grammar.FlowLexer;
 public final class FlowText {
     private final Script script;
     private final String text;
-    private final Lines lines;
-    private final List<Span> statements = new ArrayList<>();
+    private final LineIndex lines;
+    private final List<TokenRange> statements = new ArrayList<>();
 
     public FlowText(Script script, Language cql, Options settings) {
         this.script = script;
         this.text = script.text().replaceFirst("^\uFEFF", "");
-        this.lines = new Lines(text, new Place(script.name(), 1, 1, ""));
+        this.lines = new LineIndex(text, new Place(script.name(), 1, 1, ""));
         List<Token> tokens = List.copyOf(new FlowLexer(CharStreams.fromString(text)).getAllTokens());
         if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).getType() == FlowLexer.UNCLOSED) {
             // No statement's end can be trusted now. CQL refuses such a text at the quote or comment that is to blame.
@@ -31,22 +31,22 @@ public final class FlowText {
         for (int end = 0; end <= tokens.size(); end++) {
             if (end == tokens.size() || tokens.get(end).getType() == FlowLexer.SEMICOLON) {
                 if (end > start) {
-                    statements.add(new Span(this, tokens.subList(start, end)));
+                    statements.add(new TokenRange(this, tokens.subList(start, end)));
                 }
                 start = end + 1;
             }
         }
-        statements.forEach(Span::refuseRunningIntoBox);
+        statements.forEach(TokenRange::refuseRunningIntoBox);
     }
 
-    public List<Span> statements() {
+    public List<TokenRange> statements() {
         return statements;
     }
 
     /** The script with its boxes blanked out, which leaves CQL with every word in its place. */
     public Script declarations() {
         int[] points = text.codePoints().toArray();
-        for (Span statement : statements) {
+        for (TokenRange statement : statements) {
             if (statement.isAssignment()) {
                 for (int i = statement.firstPoint(); i <= statement.lastPoint(); i++) {
                     points[i] = points[i] == '\n' || points[i] == '\r' ? points[i] : ' ';

@@ -15,7 +15,7 @@ import weir.formats.output.CsvEncoder;
  * @param comment what starts a comment line, or empty if nothing does; null if it is to be found
  */
 public record CsvOptions(
-        @Nullable Separator separator,
+        @Nullable CsvSeparator separator,
         int quote,
         boolean header,
         long skip,
@@ -41,7 +41,7 @@ public record CsvOptions(
             "ragged", Parameter.Kind.BOOLEAN, "false", "whether a row may have fewer or more cells than the header");
 
     public static final List<Parameter> ALL =
-            List.of(DELIMITER, QUOTE, HEADER, SKIP, COMMENT, RAGGED, Unpivot.PATTERN, Unpivot.VALUE);
+            List.of(DELIMITER, QUOTE, HEADER, SKIP, COMMENT, RAGGED, CsvUnpivot.PATTERN, CsvUnpivot.VALUE);
 
     static CsvOptions of(Options options) {
         String quote = options.text(QUOTE);
@@ -52,7 +52,7 @@ public record CsvOptions(
             throw options.wrong(SKIP, "0 or more");
         }
         return new CsvOptions(
-                Separator.given(options).orElse(null),
+                CsvSeparator.given(options).orElse(null),
                 quote.isEmpty() ? NO_QUOTE : quote.charAt(0),
                 options.flag(HEADER),
                 options.integer(SKIP),
@@ -61,8 +61,8 @@ public record CsvOptions(
                 options.flag(CsvEncoder.ESCAPE_FORMULAS));
     }
 
-    List<Separator> separators() {
-        return separator == null ? Separator.USUAL : List.of(separator);
+    List<CsvSeparator> separators() {
+        return separator == null ? CsvSeparator.USUAL : List.of(separator);
     }
 
     /** What starts a line that is, or may be, a comment. */

@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.formats.row.Names;
-import weir.formats.row.Outline;
-import weir.formats.text.Cell;
+import weir.formats.row.HeaderNames;
+import weir.formats.row.DetectedColumns;
+import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 
 /** Finds the separator and the header of a file from its first lines alone. */
@@ -30,7 +30,7 @@ public final class CsvOutline {
 
     private CsvOutline() {}
 
-    public static Outline of(TextBuffer text, Warnings warnings) throws IOException {
+    public static DetectedColumns of(TextBuffer text, Warnings warnings) throws IOException {
         Body best = new Body(List.of(), 0);
         for (List<Line> lines : split(text).values()) {
             Body body = bodyOf(lines);
@@ -45,15 +45,15 @@ public final class CsvOutline {
                 : best.lines.stream().findFirst().filter(Line::isComment);
         header.map(line -> line.cells.stream()
                         .filter(name -> !name.isBlank()
-                                && new Names(line.cells).find(name).size() > 1)
+                                && new HeaderNames(line.cells).find(name).size() > 1)
                         .distinct()
                         .toList())
                 .filter(twice -> !twice.isEmpty())
                 .ifPresent(twice -> warnings.warn(
                         "headers that come twice",
-                        text.name() + ": the columns called " + Cell.listed(twice)
+                        text.name() + ": the columns called " + CellBytes.listed(twice)
                                 + " are left out, since several have that name; rename them"));
-        return new Outline(
+        return new DetectedColumns(
                 "csv",
                 header.map(CsvOutline::names)
                         .orElseGet(
@@ -65,13 +65,13 @@ public final class CsvOutline {
                 null);
     }
 
-    private static Map<Separator, List<Line>> split(TextBuffer text) throws IOException {
-        var splits = new LinkedHashMap<Separator, List<Line>>();
-        Separator.USUAL.forEach(separator -> splits.put(separator, new ArrayList<>()));
+    private static Map<CsvSeparator, List<Line>> split(TextBuffer text) throws IOException {
+        var splits = new LinkedHashMap<CsvSeparator, List<Line>>();
+        CsvSeparator.USUAL.forEach(separator -> splits.put(separator, new ArrayList<>()));
         var lines = new TopLines(text, CsvOptions.of(Options.NONE));
         for (int seen = 0; seen < MOST_LINES && lines.next(true); seen++) {
             for (var split : splits.entrySet()) {
-                Splitter cells = lines.split(split.getKey(), lines.commentMark());
+                CsvRecordSplitter cells = lines.split(split.getKey(), lines.commentMark());
                 if (cells.filled() > 0 && !cells.isMisquoted()) {
                     split.getValue().add(new Line(cells.texts(), lines.commentMark() > 0));
                 }
@@ -122,7 +122,7 @@ public final class CsvOutline {
 
     /** A header that is empty or comes twice cannot be named. */
     private static List<String> names(Line header) {
-        var names = new Names(header.cells);
+        var names = new HeaderNames(header.cells);
         return names.all().stream()
                 .filter(name -> !name.isEmpty() && names.find(name).size() == 1)
                 .toList();

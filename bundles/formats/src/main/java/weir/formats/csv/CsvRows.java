@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.row.Joiner;
-import weir.formats.row.Rows;
-import weir.formats.text.Cell;
+import weir.formats.row.CellConcatenator;
+import weir.formats.row.TextRows;
+import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8;
+import weir.formats.text.Utf8Strings;
 
 /** The rows below a header. Lines with no value and comments are none, and a further header governs the rows below it. */
-final class CsvRows implements Rows {
+final class CsvRows implements TextRows {
     private static final int SPARE_CELLS = 64;
 
     private final TextBuffer text;
@@ -24,14 +24,14 @@ final class CsvRows implements Rows {
     private final Warnings warnings;
     private final int columnCount;
     private final int[] typed;
-    private final Splitter record;
-    private final Joiner.Parts cells;
-    private final Joiner joiner = new Joiner();
-    private final LaterHeaders headers;
-    private final Layout first;
-    private Layout layout;
-    private Shape[] shapes;
-    private Comments comments;
+    private final CsvRecordSplitter record;
+    private final CellConcatenator.Parts cells;
+    private final CellConcatenator joiner = new CellConcatenator();
+    private final RepeatedHeaderDetector headers;
+    private final CsvLayout first;
+    private CsvLayout layout;
+    private CsvColumnMapping[] shapes;
+    private CommentLineDetector comments;
     private byte[] header;
     private int shape;
     private long line;
@@ -44,29 +44,29 @@ final class CsvRows implements Rows {
     CsvRows(
             TextBuffer text,
             CsvOptions options,
-            Layout layout,
+            CsvLayout layout,
             List<ColumnDefinition.Read> columns,
-            @Nullable Unpivot unpivot,
+            @Nullable CsvUnpivot unpivot,
             Warnings warnings) {
         this.text = text;
         this.options = options;
         this.warnings = warnings;
         first = layout;
         columnCount = columns.size();
-        record = new Splitter(text, layout.separator(), options.quote(), layout.width() + SPARE_CELLS);
+        record = new CsvRecordSplitter(text, layout.separator(), options.quote(), layout.width() + SPARE_CELLS);
         cells = record::select;
         typed = IntStream.range(0, columns.size())
                 .filter(column -> columns.get(column).type() != Type.STRING)
                 .toArray();
-        headers = new LaterHeaders(columns, unpivot);
+        headers = new RepeatedHeaderDetector(columns, unpivot);
         adopt(layout);
     }
 
-    private void adopt(Layout next) {
+    private void adopt(CsvLayout next) {
         layout = next;
-        shapes = next.shapes().toArray(Shape[]::new);
+        shapes = next.shapes().toArray(CsvColumnMapping[]::new);
         shape = shapes.length;
-        comments = new Comments(text, options, next, !isTyped(0), warnings);
+        comments = new CommentLineDetector(text, options, next, !isTyped(0), warnings);
         // One text alone may well be the same as its header.
         header = next.fault() == null && (typed.length > 0 || next.width() > 1)
                 ? next.header().getBytes(StandardCharsets.UTF_8)
@@ -128,7 +128,7 @@ final class CsvRows implements Rows {
     }
 
     @Override
-    public void select(int column, Cell cell) {
+    public void select(int column, CellBytes cell) {
         int[] sources = shapes[shape].cellsOf(column);
         if (sources.length == 1) {
             record.select(sources[0], cell);
@@ -142,7 +142,7 @@ final class CsvRows implements Rows {
 
     @Override
     public String unescape(String cell) {
-        return options.escapesFormulas() ? Formulas.unescape(cell) : cell;
+        return options.escapesFormulas() ? SpreadsheetFormulaEscaping.unescape(cell) : cell;
     }
 
     @Override
@@ -160,12 +160,12 @@ final class CsvRows implements Rows {
                 IntStream.range(0, columnCount).mapToObj(shapes[0]::cellsOf).toList();
         boolean plain = separator.length == 1
                 && layout.fewestCells() <= layout.width()
-                && layout.width() < Splitter.MOST_CELLS
+                && layout.width() < CsvRecordSplitter.MOST_CELLS
                 && sources.stream().allMatch(source -> source.length == 1 && source[0] < layout.width());
-        LaterHeaders unseen = options.header() && headers.isAllText() ? headers : null;
+        RepeatedHeaderDetector unseen = options.header() && headers.isAllText() ? headers : null;
         return plain
                 ? Optional.of(new Tabular(
-                        new PlainLines(separator[0], options, layout.width(), header, text.longestRecord(), unseen),
+                        new UnquotedLineSplitter(separator[0], options, layout.width(), header, text.longestRecord(), unseen),
                         sources.stream().map(source -> source[0]).toList()))
                 : Optional.empty();
     }
@@ -210,16 +210,16 @@ final class CsvRows implements Rows {
 
     /** Whether the record is a further header, which then holds. */
     private boolean takeHeader() {
-        Header found = options.header() && !record.isMisquoted() ? headers.in(record, layout) : null;
+        CsvHeader found = options.header() && !record.isMisquoted() ? headers.in(record, layout) : null;
         if (found == null) {
             return false;
         }
-        var next = new Layout(
+        var next = new CsvLayout(
                 layout.separator(),
                 found.shapes(),
                 record.filled(),
                 record.count(),
-                Utf8.lenient(text.bytes(), start, record.end()),
+                Utf8Strings.lenient(text.bytes(), start, record.end()),
                 layout.headerIsComment());
         String fault = found.fault().orElse(null);
         if (fault != null && !text.isLive()) {

@@ -19,21 +19,21 @@ final class HeaderSearch {
 
     private final TextBuffer text;
     private final CsvOptions options;
-    private final Function<List<String>, Header> matcher;
+    private final Function<List<String>, CsvHeader> matcher;
     private final List<Type> types;
     private final List<Passed> passed = new ArrayList<>();
     private @Nullable Candidate best;
 
     /** A line that is no comment, under one separator. */
-    private record Passed(long line, Separator separator, List<String> cells) {}
+    private record Passed(long line, CsvSeparator separator, List<String> cells) {}
 
-    private record Candidate(Header header, Layout layout, long line, TextBuffer.Mark body) {
+    private record Candidate(CsvHeader header, CsvLayout layout, long line, TextBuffer.Mark body) {
         boolean isConvincing() {
             return header.hasAll() && header.width() > 1 && !layout.headerIsComment() && !isAligned();
         }
 
         boolean isAligned() {
-            return layout.separator().equals(Separator.WHITESPACE);
+            return layout.separator().equals(CsvSeparator.WHITESPACE);
         }
 
         boolean beats(Candidate other) {
@@ -50,7 +50,7 @@ final class HeaderSearch {
         }
     }
 
-    HeaderSearch(TextBuffer text, CsvOptions options, List<Type> types, Function<List<String>, Header> matcher) {
+    HeaderSearch(TextBuffer text, CsvOptions options, List<Type> types, Function<List<String>, CsvHeader> matcher) {
         this.types = types;
         this.text = text;
         this.options = options;
@@ -59,7 +59,7 @@ final class HeaderSearch {
 
     /** Leaves the text at the line after the header. Null if the text is blank. */
     @Nullable
-    Layout run() throws IOException {
+    CsvLayout run() throws IOException {
         var lines = new TopLines(text, options);
         TextBuffer.Mark top = text.mark();
         while ((best == null || !best.isConvincing())
@@ -70,7 +70,7 @@ final class HeaderSearch {
                 // The lines within a cell are no headers.
                 break;
             }
-            for (Separator separator : options.separators()) {
+            for (CsvSeparator separator : options.separators()) {
                 if (lines.suggests(separator)) {
                     tryLine(lines, separator, mark);
                 }
@@ -105,7 +105,7 @@ final class HeaderSearch {
         }
         text.reset(chosen.body);
         return chosen.header.width() == 1 && options.separator() == null
-                ? chosen.layout.with(Separator.NONE)
+                ? chosen.layout.with(CsvSeparator.NONE)
                 : chosen.layout;
     }
 
@@ -128,7 +128,7 @@ final class HeaderSearch {
     }
 
     /** Whether it is as wide as the header, and its numbers and times are where the header would have them. */
-    private boolean looksLikeRow(Passed line, Layout layout) {
+    private boolean looksLikeRow(Passed line, CsvLayout layout) {
         if (!line.separator.equals(layout.separator()) || line.cells.size() != layout.width()) {
             return false;
         }
@@ -143,19 +143,19 @@ final class HeaderSearch {
     }
 
     /** A comment mark is part of the first name only if the line does not do without it. */
-    private void tryLine(TopLines lines, Separator separator, int mark) throws IOException {
+    private void tryLine(TopLines lines, CsvSeparator separator, int mark) throws IOException {
         if (!consider(lines, separator, mark) && mark > 0) {
             consider(lines, separator, 0);
         }
     }
 
-    private boolean consider(TopLines lines, Separator separator, int offset) throws IOException {
-        Splitter cells = lines.split(separator, offset);
+    private boolean consider(TopLines lines, CsvSeparator separator, int offset) throws IOException {
+        CsvRecordSplitter cells = lines.split(separator, offset);
         if (cells.isMisquoted() || cells.filled() == 0) {
             return false;
         }
-        Header header = matcher.apply(cells.texts());
-        var layout = new Layout(
+        CsvHeader header = matcher.apply(cells.texts());
+        var layout = new CsvLayout(
                 separator, header.shapes(), cells.filled(), cells.count(), lines.line(), lines.commentMark() > 0);
         TextBuffer.Mark start = text.mark();
         if (lines.commentMark() == 0) {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8;
+import weir.formats.text.Utf8Strings;
 
 /** The lines at the top of a text, each of which can be split in several ways before any is settled on. */
 final class TopLines {
@@ -14,7 +14,7 @@ final class TopLines {
 
     private final TextBuffer text;
     private final CsvOptions options;
-    private final Map<Separator, Splitter> splitters = new HashMap<>();
+    private final Map<CsvSeparator, CsvRecordSplitter> splitters = new HashMap<>();
     private final int start;
     private int visited;
 
@@ -55,9 +55,9 @@ final class TopLines {
     }
 
     /** Splits the record that starts so many bytes into the line. */
-    Splitter split(Separator separator, int offset) throws IOException {
-        Splitter splitter = splitters.computeIfAbsent(
-                separator, wanted -> new Splitter(text, wanted, options.quote(), WIDEST_OVER_SEVERAL_LINES));
+    CsvRecordSplitter split(CsvSeparator separator, int offset) throws IOException {
+        CsvRecordSplitter splitter = splitters.computeIfAbsent(
+                separator, wanted -> new CsvRecordSplitter(text, wanted, options.quote(), WIDEST_OVER_SEVERAL_LINES));
         while (!splitter.split(text.position() + offset)) {
             if (text.limit() - text.lineEnd() > MOST_BYTES || text.isTooLong(text.limit())) {
                 splitter.cutToFirstLine();
@@ -69,14 +69,14 @@ final class TopLines {
     }
 
     /** Whether a separator is worth trying. Spaces are not, in a line that has a likelier one. */
-    boolean suggests(Separator separator) {
+    boolean suggests(CsvSeparator separator) {
         return options.separator() != null
-                || !separator.equals(Separator.WHITESPACE)
+                || !separator.equals(CsvSeparator.WHITESPACE)
                 || line().chars().noneMatch(letter -> ",;|".indexOf(letter) >= 0);
     }
 
     String line() {
-        return Utf8.lenient(text.bytes(), text.position(), text.lineEnd());
+        return Utf8Strings.lenient(text.bytes(), text.position(), text.lineEnd());
     }
 
     private boolean hasLine() {

@@ -3,17 +3,17 @@ package weir.formats.json;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
-import weir.formats.text.Cell;
+import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8;
+import weir.formats.text.Utf8Strings;
 
 /**
  * Records that may span lines: objects one after another, the elements of an array, or those of an array inside objects.
  * Where brackets or quotes do not add up, there is no telling which records were lost, so the run stops.
  */
-final class DocumentFraming implements Framing {
+final class DocumentFraming implements JsonFraming {
     private final TextBuffer text;
-    private final Envelope envelope;
+    private final JsonWrapperObjects envelope;
     private final Warnings warnings;
 
     /** How many of the envelope's objects are open. */
@@ -22,9 +22,9 @@ final class DocumentFraming implements Framing {
     private boolean inArray;
     private boolean hadArray;
     private boolean afterValue;
-    private @Nullable Remainder skipped;
+    private @Nullable OversizedValueSkipper skipped;
 
-    DocumentFraming(TextBuffer text, Envelope envelope, Warnings warnings) {
+    DocumentFraming(TextBuffer text, JsonWrapperObjects envelope, Warnings warnings) {
         this.text = text;
         this.envelope = envelope;
         this.warnings = warnings;
@@ -34,10 +34,10 @@ final class DocumentFraming implements Framing {
     public int nextEnd() {
         if (skipped != null) {
             int end = skipped.end(text.bytes(), text.position(), text.limit());
-            skipped = end == Brackets.OPEN ? skipped : null;
-            passTo(end == Brackets.OPEN ? text.limit() : end);
+            skipped = end == JsonValueScanner.OPEN ? skipped : null;
+            passTo(end == JsonValueScanner.OPEN ? text.limit() : end);
         }
-        while (Brackets.skipSpace(text)) {
+        while (JsonValueScanner.skipSpace(text)) {
             byte next = text.bytes()[text.position()];
             if (next == ',' && afterValue) {
                 step(false);
@@ -52,7 +52,7 @@ final class DocumentFraming implements Framing {
             } else if (inArray || (next == '{' && envelope.keys().isEmpty())) {
                 int end = endOfValueAt(text.position());
                 if (end == NONE && text.isTooLong(text.limit())) {
-                    skipped = new Remainder();
+                    skipped = new OversizedValueSkipper();
                     var unused = skipped.end(text.bytes(), text.position(), text.limit());
                     end = text.limit();
                 }
@@ -98,15 +98,15 @@ final class DocumentFraming implements Framing {
         byte[] bytes = text.bytes();
         int start = text.position();
         int keyEnd = endOfValueAt(start);
-        int colon = keyEnd == NONE ? text.limit() : Brackets.skipSpace(bytes, keyEnd, text.limit());
-        int value = Brackets.skipSpace(bytes, Math.min(colon + 1, text.limit()), text.limit());
+        int colon = keyEnd == NONE ? text.limit() : JsonValueScanner.skipSpace(bytes, keyEnd, text.limit());
+        int value = JsonValueScanner.skipSpace(bytes, Math.min(colon + 1, text.limit()), text.limit());
         if (value == text.limit()) {
             return false;
         }
         if (bytes[start] != '"' || bytes[colon] != ':') {
             throw misplaced();
         }
-        String key = Utf8.lenient(bytes, start + 1, keyEnd - 1);
+        String key = Utf8Strings.lenient(bytes, start + 1, keyEnd - 1);
         if (envelope.leadsOn(depth, key) && (bytes[value] == '[' || bytes[value] == '{')) {
             passTo(value);
             if (!enter(bytes[value])) {
@@ -124,22 +124,22 @@ final class DocumentFraming implements Framing {
     }
 
     private void warnOfRecordsIn(String key, int from, int to) {
-        if (!envelope.isGiven() && Envelope.holdsObjects(text.bytes(), from, to)) {
+        if (!envelope.isGiven() && JsonWrapperObjects.holdsObjects(text.bytes(), from, to)) {
             warnings.warn(
                     "arrays passed over",
-                    text.name() + ":" + text.line() + ": the objects in " + Cell.quoted(key)
+                    text.name() + ":" + text.line() + ": the objects in " + CellBytes.quoted(key)
                             + " are passed over, and those in " + envelope + " are read; set records to choose");
         }
     }
 
     private int endOfValueAt(int start) {
-        int end = Brackets.valueEnd(text.bytes(), start, text.limit());
-        if (end == Brackets.BROKEN || (end == Brackets.OPEN && text.hasEnded())) {
+        int end = JsonValueScanner.valueEnd(text.bytes(), start, text.limit());
+        if (end == JsonValueScanner.BROKEN || (end == JsonValueScanner.OPEN && text.hasEnded())) {
             throw text.failure(
                     text.line(),
                     "a quote or a bracket in the JSON that starts here is not closed; the file is damaged or cut short");
         }
-        return end == Brackets.OPEN ? NONE : end;
+        return end == JsonValueScanner.OPEN ? NONE : end;
     }
 
     private void step(boolean endsValue) {
@@ -152,9 +152,9 @@ final class DocumentFraming implements Framing {
     }
 
     private RunException misplaced() {
-        String rest = Utf8.lenient(text.bytes(), text.position(), text.lineEnd());
+        String rest = Utf8Strings.lenient(text.bytes(), text.position(), text.lineEnd());
         return text.failure(
                 text.line(),
-                "the JSON cannot go on with " + Cell.quoted(rest) + "; mend it, or set format if the file is no JSON");
+                "the JSON cannot go on with " + CellBytes.quoted(rest) + "; mend it, or set format if the file is no JSON");
     }
 }

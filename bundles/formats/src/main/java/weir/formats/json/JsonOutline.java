@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import weir.formats.row.Outline;
+import weir.formats.row.DetectedColumns;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8;
+import weir.formats.text.Utf8Strings;
 
 /** Finds the paths that have plain values in the first records of a file. Arrays within a record are passed over. */
 public final class JsonOutline {
@@ -48,7 +48,7 @@ public final class JsonOutline {
                 .lookingAt();
     }
 
-    public static Outline of(TextBuffer text) throws IOException {
+    public static DetectedColumns of(TextBuffer text) throws IOException {
         String top = topOf(text);
         boolean inLines = LINES.matcher(top).lookingAt();
         var outline = new JsonOutline();
@@ -59,7 +59,7 @@ public final class JsonOutline {
                 .filter(any -> outline.outermost.count == 1)
                 .max(Comparator.comparingInt(each -> each.getValue().count))
                 .orElse(null);
-        return new Outline(
+        return new DetectedColumns(
                 inLines ? "jsonl" : "json",
                 List.copyOf((array == null ? outline.outermost : array.getValue()).paths),
                 true,
@@ -75,7 +75,7 @@ public final class JsonOutline {
             text.reset(new TextBuffer.Mark(text.limit(), text.line(), false));
             text.refill();
         }
-        return Utf8.lenient(top.toByteArray(), 0, top.size()).strip();
+        return Utf8Strings.lenient(top.toByteArray(), 0, top.size()).strip();
     }
 
     private void read(String json) throws IOException {

@@ -4,22 +4,22 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import weir.formats.row.Joiner;
-import weir.formats.row.Rows;
-import weir.formats.text.Cell;
+import weir.formats.row.CellConcatenator;
+import weir.formats.row.TextRows;
+import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8;
-import weir.formats.text.Words;
+import weir.formats.text.Utf8Strings;
+import weir.formats.text.ByteWords;
 
 /** A row for each record. */
-final class JsonRows implements Rows {
+final class JsonRows implements TextRows {
     private final TextBuffer text;
-    private final Framing framing;
-    private final Values values;
+    private final JsonFraming framing;
+    private final JsonPathValues values;
     private final int[][] pathsOfColumns;
     private final BiConsumer<BitSet, byte[]> judge;
-    private final Joiner joiner = new Joiner();
-    private final Joiner.Parts parts;
+    private final CellConcatenator joiner = new CellConcatenator();
+    private final CellConcatenator.Parts parts;
 
     private final BitSet seen = new BitSet();
     private byte[] sample = {};
@@ -31,7 +31,7 @@ final class JsonRows implements Rows {
     /** @param judge is given the paths that any record had, and the first record that could be read: at the end, or
      *     on a live input at each pause */
     JsonRows(
-            TextBuffer text, Framing framing, Values values, int[][] pathsOfColumns, BiConsumer<BitSet, byte[]> judge) {
+            TextBuffer text, JsonFraming framing, JsonPathValues values, int[][] pathsOfColumns, BiConsumer<BitSet, byte[]> judge) {
         this.text = text;
         this.framing = framing;
         this.values = values;
@@ -43,7 +43,7 @@ final class JsonRows implements Rows {
     @Override
     public boolean advance() {
         int next = framing.nextEnd();
-        if (next == Framing.NONE) {
+        if (next == JsonFraming.NONE) {
             if (text.isLive()) {
                 judge.accept(seen, sample);
             }
@@ -54,8 +54,8 @@ final class JsonRows implements Rows {
         line = text.line();
         if (text.isTooLong(end)) {
             damage = text.tooLong();
-        } else if (Words.findHigh(text.bytes(), start, end) < end && Utf8.decode(text.bytes(), start, end) == null) {
-            damage = "it " + Utf8.COMPLAINT;
+        } else if (ByteWords.findHigh(text.bytes(), start, end) < end && Utf8Strings.decode(text.bytes(), start, end) == null) {
+            damage = "it " + Utf8Strings.COMPLAINT;
         } else {
             read(text.bytes(), start, end);
         }
@@ -84,7 +84,7 @@ final class JsonRows implements Rows {
     }
 
     @Override
-    public void select(int column, Cell cell) {
+    public void select(int column, CellBytes cell) {
         joiner.join(pathsOfColumns[column], parts, cell);
     }
 

@@ -3,7 +3,7 @@ package weir.formats.json;
 import weir.formats.text.TextBuffer;
 
 /** A record on each line, so that a damaged one costs no other. Whole objects may also share a line. */
-final class LineFraming implements Framing {
+final class LineFraming implements JsonFraming {
     private final TextBuffer text;
 
     /** What is left of the line at hand, which spares a line of many objects from being searched for each. */
@@ -15,7 +15,7 @@ final class LineFraming implements Framing {
 
     @Override
     public int nextEnd() {
-        if (!Brackets.skipSpace(text)) {
+        if (!JsonValueScanner.skipSpace(text)) {
             return NONE;
         }
         byte[] bytes = text.bytes();
@@ -23,8 +23,8 @@ final class LineFraming implements Framing {
         if (lineEnd == text.limit() && !text.hasEnded()) {
             return text.isTooLong(lineEnd) ? lineEnd : NONE;
         }
-        int end = Brackets.valueEnd(bytes, text.position(), lineEnd);
-        int next = end < 0 ? lineEnd : Brackets.skipSpace(bytes, end, lineEnd);
+        int end = JsonValueScanner.valueEnd(bytes, text.position(), lineEnd);
+        int next = end < 0 ? lineEnd : JsonValueScanner.skipSpace(bytes, end, lineEnd);
         boolean shared = next < lineEnd && bytes[text.position()] == '{' && bytes[next] == '{';
         restOfLine = shared ? lineEnd - next : 0;
         return shared ? end : lineEnd;

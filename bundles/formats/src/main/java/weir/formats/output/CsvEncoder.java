@@ -20,8 +20,8 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.formats.csv.CsvOptions;
-import weir.formats.csv.Formulas;
-import weir.formats.csv.Separator;
+import weir.formats.csv.SpreadsheetFormulaEscaping;
+import weir.formats.csv.CsvSeparator;
 
 /** Writes RFC 4180 in UTF-8, with line feeds. NULL is an empty cell, and the empty text a pair of quotes. */
 public final class CsvEncoder implements Encoder {
@@ -32,7 +32,7 @@ public final class CsvEncoder implements Encoder {
             "whether a text that a spreadsheet would run gets a leading '");
 
     private final Schema schema;
-    private final Spelling spelling;
+    private final ValueFormatter spelling;
     private final CsvWriter writer;
     private final boolean escapesFormulas;
     private final @Nullable String[] cells;
@@ -40,12 +40,12 @@ public final class CsvEncoder implements Encoder {
 
     public CsvEncoder(Endpoint endpoint, Schema schema, OutputStream out) {
         Options options = endpoint.options();
-        String separator = Separator.given(options).map(Separator::text).orElse(",");
+        String separator = CsvSeparator.given(options).map(CsvSeparator::text).orElse(",");
         if (separator.length() != 1 || separator.equals("#")) {
             throw options.wrong(CsvOptions.DELIMITER, "one mark other than #, for writing");
         }
         this.schema = schema;
-        spelling = new Spelling(endpoint.zone(), schema.size());
+        spelling = new ValueFormatter(endpoint.zone(), schema.size());
         escapesFormulas = (options.has(ESCAPE_FORMULAS) ? options : endpoint.settings()).flag(ESCAPE_FORMULAS);
         headerIsDue = options.flag(CsvOptions.HEADER);
         cells = new String[schema.size()];
@@ -100,7 +100,7 @@ public final class CsvEncoder implements Encoder {
     }
 
     private String harmless(String text) {
-        return escapesFormulas ? Formulas.escape(text) : text;
+        return escapesFormulas ? SpreadsheetFormulaEscaping.escape(text) : text;
     }
 
     /** Quotes what a reader would otherwise trim, or take for NULL, a byte-order mark, a separator or a header. */

@@ -26,7 +26,7 @@ import weir.api.io.Encoder;
 /** Writes an object for each row, on a line of its own. Times, and the numbers that JSON lacks, are strings. */
 public final class JsonEncoder implements Encoder {
     private final List<SerializedString> keys = new ArrayList<>();
-    private final Spelling spelling;
+    private final ValueFormatter spelling;
     private final boolean inArray;
     private final JsonGenerator json;
     private boolean started;
@@ -34,7 +34,7 @@ public final class JsonEncoder implements Encoder {
     /** @param inArray whether the objects make one JSON document */
     public JsonEncoder(ZoneId zone, Schema schema, OutputStream out, boolean inArray) {
         this.inArray = inArray;
-        spelling = new Spelling(zone, schema.size());
+        spelling = new ValueFormatter(zone, schema.size());
         Schema named = Schema.EMPTY;
         for (Field field : schema.fields()) {
             String key = named.unusedName(field.name());
@@ -107,7 +107,7 @@ public final class JsonEncoder implements Encoder {
         } else if (column instanceof LongColumn numbers && column.type() == Type.BIGINT) {
             json.writeNumber(numbers.get(row));
         } else if (column instanceof DoubleColumn numbers && Double.isFinite(numbers.get(row))) {
-            json.writeNumber(Spelling.of(numbers.get(row)));
+            json.writeNumber(ValueFormatter.of(numbers.get(row)));
         } else {
             json.writeString(spelling.of(rows, index, row));
         }

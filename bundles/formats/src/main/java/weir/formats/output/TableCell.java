@@ -6,7 +6,7 @@ import java.math.RoundingMode;
 import java.util.Map;
 import weir.api.data.Batch;
 import weir.api.data.DoubleColumn;
-import weir.formats.text.Visible;
+import weir.formats.text.ControlCharacterEscaping;
 
 /**
  * A value as a table shows it.
@@ -28,7 +28,7 @@ record TableCell(String text, String style) {
 
     static final int LABEL_WIDTH = 10;
 
-    static TableCell of(Batch rows, int index, int row, Spelling spelling) {
+    static TableCell of(Batch rows, int index, int row, ValueFormatter spelling) {
         String text = spelling.of(rows, index, row);
         if (text == null) {
             return NULL;
@@ -37,7 +37,7 @@ record TableCell(String text, String style) {
             return new TableCell(rounded(numbers.get(row), text), "");
         }
         TableCell label = LABELS.get(text);
-        return label != null ? label : new TableCell(Visible.of(text), "");
+        return label != null ? label : new TableCell(ControlCharacterEscaping.of(text), "");
     }
 
     boolean isLabel() {
@@ -56,10 +56,10 @@ record TableCell(String text, String style) {
         }
         var decimal = new BigDecimal(exact);
         if (Math.abs(number) >= 1) {
-            return Spelling.of(decimal.setScale(DIGITS, RoundingMode.HALF_EVEN).doubleValue());
+            return ValueFormatter.of(decimal.setScale(DIGITS, RoundingMode.HALF_EVEN).doubleValue());
         }
         double near = decimal.round(new MathContext(DIGITS)).doubleValue();
-        return Spelling.of(Math.abs(near) == 1 ? Math.copySign(0.999999, number) : near);
+        return ValueFormatter.of(Math.abs(near) == 1 ? Math.copySign(0.999999, number) : near);
     }
 
     private static int width(int point) {

@@ -16,7 +16,7 @@ import weir.api.data.Type;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
-import weir.formats.text.Visible;
+import weir.formats.text.ControlCharacterEscaping;
 
 /**
  * Writes aligned columns for people. Rows wait until a flush or until they fill a page, so that their widths are known.
@@ -34,7 +34,7 @@ public final class TableEncoder implements Encoder {
 
     private final List<Type> types;
     private final List<TableCell> header;
-    private final Spelling spelling;
+    private final ValueFormatter spelling;
     private final boolean color;
     private final Writer out;
     private final int[] widths;
@@ -46,9 +46,9 @@ public final class TableEncoder implements Encoder {
         this.out = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
         types = schema.types();
         header = schema.names().stream()
-                .map(name -> new TableCell(Visible.of(name), TableCell.BOLD))
+                .map(name -> new TableCell(ControlCharacterEscaping.of(name), TableCell.BOLD))
                 .toList();
-        spelling = new Spelling(endpoint.zone(), schema.size());
+        spelling = new ValueFormatter(endpoint.zone(), schema.size());
         color = endpoint.options().flag(COLOR);
         widths = header.stream().mapToInt(TableCell::width).toArray();
     }

@@ -12,16 +12,16 @@ import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
-import weir.formats.chunk.Chunking;
-import weir.formats.chunk.Chunks;
-import weir.formats.chunk.Grid;
-import weir.formats.chunk.Shortcut;
+import weir.formats.chunk.ChunkOptions;
+import weir.formats.chunk.ParallelChunkReader;
+import weir.formats.chunk.CellGrid;
+import weir.formats.chunk.BulkColumnParser;
 import weir.formats.doubt.AmbiguityException;
-import weir.formats.doubt.Convention;
-import weir.formats.doubt.Site;
-import weir.formats.text.Cell;
+import weir.formats.doubt.WritingConvention;
+import weir.formats.doubt.ColumnContext;
+import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8;
+import weir.formats.text.Utf8Strings;
 import weir.formats.value.ColumnReader;
 
 /** Reads one input. A batch ends where the bytes at hand do, so its rows' text stays in the buffer until the next. */
@@ -34,9 +34,9 @@ final class RowCursor implements Decoder.Cursor {
     private final RowDecoder decoder;
     private final Decoder.Input input;
     private final TextBuffer text;
-    private final Rows rows;
+    private final TextRows rows;
     private final ColumnReader[] readers;
-    private final Cell cell = new Cell();
+    private final CellBytes cell = new CellBytes();
     private final List<Records.Flaw> flaws = new ArrayList<>();
     private final List<Records.Guess> guesses = new ArrayList<>();
     private final int[] timeColumns;
@@ -45,12 +45,12 @@ final class RowCursor implements Decoder.Cursor {
     private int[] starts = new int[FIRST_CAPACITY];
     private int[] ends = new int[FIRST_CAPACITY];
     private int size;
-    private @Nullable Survey survey;
-    private @Nullable Chunks chunks;
-    private Chunks.@Nullable Table table;
+    private @Nullable ConventionLookahead survey;
+    private @Nullable ParallelChunkReader chunks;
+    private ParallelChunkReader.@Nullable Table table;
     private int tableRowsGiven;
 
-    RowCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, Rows rows) {
+    RowCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, TextRows rows) {
         this.decoder = decoder;
         this.input = input;
         this.text = text;
@@ -90,7 +90,7 @@ final class RowCursor implements Decoder.Cursor {
                         columns,
                         Arrays.copyOf(lines, size),
                         flaws,
-                        row -> Utf8.lenient(
+                        row -> Utf8Strings.lenient(
                                 text.bytes(), starts[row], Math.min(ends[row], starts[row] + text.longestRecord())),
                         text.name())
                 .with(guesses);
@@ -134,27 +134,27 @@ final class RowCursor implements Decoder.Cursor {
     }
 
     /** Null if the input cannot be read in chunks, or not yet. One that is followed is never read ahead. */
-    private @Nullable Chunks divide() {
-        Chunking chunking = decoder.chunking();
-        Rows.Tabular tabular =
+    private @Nullable ParallelChunkReader divide() {
+        ChunkOptions chunking = decoder.chunking();
+        TextRows.Tabular tabular =
                 chunking != null && input.isRepeatable() ? rows.tabular().orElse(null) : null;
         if (chunking == null || tabular == null || shortcuts().size() < readers.length) {
             return null;
         }
         int[] cells = tabular.cells().stream().mapToInt(Integer::intValue).toArray();
-        return text.divert(in -> new Chunks(in, chunking, tabular.cutter(), cells, this::shortcuts));
+        return text.divert(in -> new ParallelChunkReader(in, chunking, tabular.cutter(), cells, this::shortcuts));
     }
 
-    private List<Shortcut> shortcuts() {
-        var shortcuts = new ArrayList<Shortcut>(readers.length);
+    private List<BulkColumnParser> shortcuts() {
+        var shortcuts = new ArrayList<BulkColumnParser>(readers.length);
         for (ColumnReader reader : readers) {
             reader.shortcut().ifPresent(shortcuts::add);
         }
         return shortcuts;
     }
 
-    private Records nextOf(Chunks.Table whole, int wanted) {
-        Grid grid = whole.grid();
+    private Records nextOf(ParallelChunkReader.Table whole, int wanted) {
+        CellGrid grid = whole.grid();
         int first = tableRowsGiven;
         int count = Math.min(wanted, grid.rows() - first);
         var columns = new ArrayList<>(whole.columns());
@@ -169,7 +169,7 @@ final class RowCursor implements Decoder.Cursor {
                 columns,
                 count,
                 line,
-                row -> Utf8.lenient(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
+                row -> Utf8Strings.lenient(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
                 text.name());
     }
 
@@ -220,7 +220,7 @@ final class RowCursor implements Decoder.Cursor {
         return "column " + decoder.columns().get(column).name().text();
     }
 
-    private final class ColumnSite implements Site {
+    private final class ColumnSite implements ColumnContext {
         private final int column;
 
         ColumnSite(int column) {
@@ -243,11 +243,11 @@ final class RowCursor implements Decoder.Cursor {
         }
 
         @Override
-        public @Nullable Convention lookAhead(Convention either, boolean thorough) {
+        public @Nullable WritingConvention lookAhead(WritingConvention either, boolean thorough) {
             if (survey == null) {
                 survey = decoder.survey(input);
             }
-            Convention found = survey.find(column, either, thorough);
+            WritingConvention found = survey.find(column, either, thorough);
             List<Decoder.Input> family = input.family();
             return found == null && thorough && family.size() > 1
                     ? decoder.conventionOf(family, column, either)

@@ -14,41 +14,41 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.chunk.Chunking;
-import weir.formats.doubt.Convention;
-import weir.formats.doubt.Witness;
+import weir.formats.chunk.ChunkOptions;
+import weir.formats.doubt.WritingConvention;
+import weir.formats.doubt.ConventionDetector;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
-import weir.formats.value.Notations;
+import weir.formats.value.SourceNotations;
 
-/** The decoder of any format that can cut a text into {@link Rows}. */
+/** The decoder of any format that can cut a text into {@link TextRows}. */
 public final class RowDecoder implements Decoder {
     /** The options that every such format takes. */
     public static final List<Parameter> OPTIONS =
-            List.of(TextOptions.ENCODING, Notations.DECIMAL, Notations.THOUSANDS, Notations.NULLS);
+            List.of(TextOptions.ENCODING, SourceNotations.DECIMAL, SourceNotations.THOUSANDS, SourceNotations.NULLS);
 
     private final List<ColumnDefinition.Read> columns;
-    private final Rows.Finder finder;
+    private final TextRows.Finder finder;
     private final TextOptions textOptions;
-    private final Notations notations;
+    private final SourceNotations notations;
     private final Warnings warnings;
-    private final @Nullable Chunking chunking;
-    private final Map<Question, Optional<Convention>> familyAnswers = new ConcurrentHashMap<>();
+    private final @Nullable ChunkOptions chunking;
+    private final Map<Question, Optional<WritingConvention>> familyAnswers = new ConcurrentHashMap<>();
 
-    private record Question(int column, Convention either) {}
+    private record Question(int column, WritingConvention either) {}
 
-    public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, Rows.Finder finder) {
+    public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRows.Finder finder) {
         this(endpoint, columns, finder, null);
     }
 
     /** @param chunking null to read every input row by row */
     public RowDecoder(
-            Endpoint endpoint, List<ColumnDefinition.Read> columns, Rows.Finder finder, @Nullable Chunking chunking) {
+            Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRows.Finder finder, @Nullable ChunkOptions chunking) {
         this.chunking = chunking;
         this.columns = List.copyOf(columns);
         this.finder = finder;
         textOptions = TextOptions.of(endpoint);
-        notations = new Notations(endpoint, this.columns);
+        notations = new SourceNotations(endpoint, this.columns);
         warnings = endpoint.warnings();
     }
 
@@ -68,31 +68,31 @@ public final class RowDecoder implements Decoder {
     }
 
     @Nullable
-    Chunking chunking() {
+    ChunkOptions chunking() {
         return chunking;
     }
 
-    Notations notations() {
+    SourceNotations notations() {
         return notations;
     }
 
-    Survey survey(Input input) {
-        return new Survey(input, textOptions, finder, witnesses());
+    ConventionLookahead survey(Input input) {
+        return new ConventionLookahead(input, textOptions, finder, witnesses());
     }
 
-    private List<List<Witness>> witnesses() {
+    private List<List<ConventionDetector>> witnesses() {
         return IntStream.range(0, columns.size()).mapToObj(notations::witnesses).toList();
     }
 
     /** The convention on which all inputs of a family agree that prove one. */
     @Nullable
-    Convention conventionOf(List<Input> family, int column, Convention either) {
+    WritingConvention conventionOf(List<Input> family, int column, WritingConvention either) {
         return familyAnswers
                 .computeIfAbsent(new Question(column, either), question -> {
-                    Set<Convention> proven = EnumSet.noneOf(Convention.class);
-                    List<List<Witness>> shared = witnesses();
+                    Set<WritingConvention> proven = EnumSet.noneOf(WritingConvention.class);
+                    List<List<ConventionDetector>> shared = witnesses();
                     for (Input member : family) {
-                        try (Survey survey = new Survey(member, textOptions, finder, shared)) {
+                        try (ConventionLookahead survey = new ConventionLookahead(member, textOptions, finder, shared)) {
                             Optional.ofNullable(survey.find(column, either, true))
                                     .ifPresent(proven::add);
                         }

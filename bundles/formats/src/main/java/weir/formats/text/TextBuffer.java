@@ -210,9 +210,9 @@ public final class TextBuffer implements Closeable {
     }
 
     private int lineEnd(int from, int to) {
-        int at = Words.findOrControl(bytes, from, to, (byte) '\n');
+        int at = ByteWords.findOrControl(bytes, from, to, (byte) '\n');
         while (at < to && !isLineEnd(bytes[at])) {
-            at = Words.findOrControl(bytes, at + 1, to, (byte) '\n');
+            at = ByteWords.findOrControl(bytes, at + 1, to, (byte) '\n');
         }
         return at;
     }

@@ -53,7 +53,7 @@ public record TextOptions(@Nullable Charset encoding, int longestRecord) {
     }
 
     public TextBuffer open(Decoder.Input input) throws IOException {
-        var in = new Peeked(input.open());
+        var in = new PeekableInput(input.open());
         try {
             String signature = HexFormat.of().formatHex(in.peekLine(SIGNATURE_LENGTH));
             if (NOT_TEXT.containsKey(signature)) {
@@ -62,7 +62,7 @@ public record TextOptions(@Nullable Charset encoding, int longestRecord) {
             }
             var text = new TextBuffer(
                     input.name(),
-                    encoding == null ? new DetectedText(in) : Transcoder.of(in, encoding),
+                    encoding == null ? new EncodingDetectingInput(in) : Utf8Transcoder.of(in, encoding),
                     longestRecord,
                     !input.isRepeatable());
             text.fill();

@@ -6,14 +6,14 @@ import java.util.function.Supplier;
 import weir.api.data.Type;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.text.Cell;
+import weir.formats.text.CellBytes;
 
 /** A way of writing instants. */
 public interface TimeFormat {
     long UNREADABLE = Long.MIN_VALUE;
 
     /** The instant in a trimmed cell, or {@link #UNREADABLE}. */
-    long read(Cell cell, LocalClock clock);
+    long read(CellBytes cell, LocalTimeResolver clock);
 
     /** What is wrong with a cell that it cannot read, as the words that follow the value. */
     String complaint();
@@ -21,7 +21,7 @@ public interface TimeFormat {
     /**
      * Makes formats that read some of what this one does, just as it does, and depend on no earlier value.
      *
-     * @param steady whether the clock is {@link LocalClock#isSteady steady}. If not, they never ask it
+     * @param steady whether the clock is {@link LocalTimeResolver#isSteady steady}. If not, they never ask it
      */
     default Optional<Supplier<TimeFormat>> plainPart(boolean steady) {
         return Optional.empty();
@@ -39,9 +39,9 @@ public interface TimeFormat {
         }
         return Optional.of(
                 switch (format.toLowerCase(Locale.ROOT)) {
-                    case "epoch_s" -> EpochTimes.SECONDS;
-                    case "epoch_ms" -> EpochTimes.MILLISECONDS;
-                    default -> new PatternTimes(format, column.name().place());
+                    case "epoch_s" -> EpochTimeFormat.SECONDS;
+                    case "epoch_ms" -> EpochTimeFormat.MILLISECONDS;
+                    default -> new PatternTimeFormat(format, column.name().place());
                 });
     }
 }

@@ -3,11 +3,11 @@ package weir.formats.value;
 import java.util.Optional;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
-import weir.formats.chunk.Shortcut;
-import weir.formats.text.Cell;
+import weir.formats.chunk.BulkColumnParser;
+import weir.formats.text.CellBytes;
 
 /** Truth values as programs and spreadsheets write them. */
-final class BooleanNotation implements Notation {
+final class BooleanNotation implements ValueNotation {
     private static final String[] TRUE = {
         "true", "1", "t", "yes", "y", "on", "1.0", "wahr", "ja", "vrai", "oui", "verdadero"
     };
@@ -16,7 +16,7 @@ final class BooleanNotation implements Notation {
     };
 
     @Override
-    public boolean read(Cell cell, ColumnBuilder into) {
+    public boolean read(CellBytes cell, ColumnBuilder into) {
         for (int index = 0; index < TRUE.length; index++) {
             boolean isTrue = cell.isWord(TRUE[index]);
             if (isTrue || cell.isWord(FALSE[index])) {
@@ -28,12 +28,12 @@ final class BooleanNotation implements Notation {
     }
 
     @Override
-    public String complaint(Cell cell) {
+    public String complaint(CellBytes cell) {
         return "is neither true nor false";
     }
 
     @Override
-    public Optional<Shortcut> shortcut(NullMarkers markers) {
-        return Optional.of(new PlainValues(Type.BOOLEAN, BooleanNotation::new, markers));
+    public Optional<BulkColumnParser> shortcut(NullMarkers markers) {
+        return Optional.of(new PlainValueColumnParser(Type.BOOLEAN, BooleanNotation::new, markers));
     }
 }

@@ -4,14 +4,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
-import weir.formats.chunk.Shortcut;
-import weir.formats.text.Cell;
+import weir.formats.chunk.BulkColumnParser;
+import weir.formats.text.CellBytes;
 
 /** Gathers the cells of one column of one input. */
 public interface ColumnReader {
     /** Adds the cell's value. If it cannot be read, adds NULL and gives the reason, as the words that follow the value. */
     @Nullable
-    String add(Cell cell);
+    String add(CellBytes cell);
 
     void addNull();
 
@@ -24,5 +24,5 @@ public interface ColumnReader {
     Column take();
 
     /** A faster way to read many cells as this would, if it has one. It has one always or never. */
-    Optional<Shortcut> shortcut();
+    Optional<BulkColumnParser> shortcut();
 }

@@ -3,7 +3,7 @@ package weir.formats.value;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import weir.formats.text.Cell;
+import weir.formats.text.CellBytes;
 
 /** What the {@code nulls} option lists. */
 final class NullMarkers {
@@ -14,8 +14,8 @@ final class NullMarkers {
         texts = markers.stream()
                 .map(marker -> marker.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        var numeral = new Numeral();
-        var cell = new Cell();
+        var numeral = new NumberTextParser();
+        var cell = new CellBytes();
         var values = new double[texts.length];
         int count = 0;
         for (byte[] text : texts) {
@@ -27,7 +27,7 @@ final class NullMarkers {
         numbers = Arrays.copyOf(values, count);
     }
 
-    boolean lists(Cell cell) {
+    boolean lists(CellBytes cell) {
         for (byte[] text : texts) {
             if (cell.is(text)) {
                 return true;

@@ -6,40 +6,40 @@ import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
-import weir.formats.chunk.Shortcut;
-import weir.formats.doubt.Convention;
-import weir.formats.doubt.Doubt;
-import weir.formats.doubt.Site;
-import weir.formats.text.Cell;
+import weir.formats.chunk.BulkColumnParser;
+import weir.formats.doubt.WritingConvention;
+import weir.formats.doubt.ConventionResolver;
+import weir.formats.doubt.ColumnContext;
+import weir.formats.text.CellBytes;
 
 /** BIGINT and DOUBLE values, with either decimal mark and with their digits grouped or not. */
-final class NumberNotation implements Notation {
+final class NumberNotation implements ValueNotation {
     private static final String QUESTION =
             "Is the mark a decimal one, or does it group thousands? Set decimal = '.' or decimal = ','";
 
     private final boolean whole;
-    private final NumberMarks marks;
+    private final NumberSeparators marks;
     private final NullMarkers nulls;
-    private final @Nullable Convention presumed;
-    private final Doubt doubt;
-    private final Numeral numeral = new Numeral();
+    private final @Nullable WritingConvention presumed;
+    private final ConventionResolver doubt;
+    private final NumberTextParser numeral = new NumberTextParser();
     private boolean strayMark;
 
-    NumberNotation(Type type, NumberMarks marks, NullMarkers nulls, Site site, Warnings warnings) {
+    NumberNotation(Type type, NumberSeparators marks, NullMarkers nulls, ColumnContext site, Warnings warnings) {
         this.marks = marks;
         this.nulls = nulls;
         whole = type == Type.BIGINT;
-        presumed = site.favorsDecimalPoint() ? Convention.DECIMAL_POINT : null;
-        doubt = new Doubt(Convention.DECIMAL_POINT, value -> QUESTION, site, warnings);
+        presumed = site.favorsDecimalPoint() ? WritingConvention.DECIMAL_POINT : null;
+        doubt = new ConventionResolver(WritingConvention.DECIMAL_POINT, value -> QUESTION, site, warnings);
     }
 
     @Override
-    public boolean read(Cell cell, ColumnBuilder into) {
+    public boolean read(CellBytes cell, ColumnBuilder into) {
         strayMark = false;
         if (!numeral.scan(cell)) {
             return !whole && readWord(cell, into);
         }
-        if (cell.kind() != Cell.Kind.NUMBER && !settleMarks(cell)) {
+        if (cell.kind() != CellBytes.Kind.NUMBER && !settleMarks(cell)) {
             strayMark = true;
             return false;
         }
@@ -57,7 +57,7 @@ final class NumberNotation implements Notation {
     }
 
     @Override
-    public String complaint(Cell cell) {
+    public String complaint(CellBytes cell) {
         if (strayMark) {
             return "does not have the column's decimal and thousands marks";
         }
@@ -68,26 +68,26 @@ final class NumberNotation implements Notation {
     }
 
     @Override
-    public Optional<Shortcut> shortcut(NullMarkers markers) {
+    public Optional<BulkColumnParser> shortcut(NullMarkers markers) {
         return Optional.of((grid, cell) -> {
-            var numbers = new PlainNumbers(grid, cell, markers);
+            var numbers = new PlainNumberColumnParser(grid, cell, markers);
             Column column = whole ? numbers.wholes() : numbers.doubles();
             return column == null ? null : () -> isSureOfPoints(numbers) ? column : null;
         });
     }
 
     /** Whether {@link #settleMarks} would take each point as a decimal one, and learn nothing. */
-    private boolean isSureOfPoints(PlainNumbers numbers) {
-        Convention point = Convention.DECIMAL_POINT;
+    private boolean isSureOfPoints(PlainNumberColumnParser numbers) {
+        WritingConvention point = WritingConvention.DECIMAL_POINT;
         boolean given = marks.decimal() == point;
         boolean proven = given || doubt.hasProof(point);
         boolean chosen = given || (marks.thousands() == null ? doubt.hasChosen(point, presumed) : proven);
         return (proven || !numbers.provesPoint()) && (chosen || !numbers.hasAmbiguity());
     }
 
-    private boolean settleMarks(Cell cell) {
-        Convention written = numeral.convention();
-        Convention given = marks.decimal();
+    private boolean settleMarks(CellBytes cell) {
+        WritingConvention written = numeral.convention();
+        WritingConvention given = marks.decimal();
         if (written != null && numeral.isAmbiguous() && (given != null || marks.thousands() == null)) {
             if ((given != null ? given : settle(cell, written)) != written) {
                 numeral.takeMarkAsGrouping();
@@ -99,14 +99,14 @@ final class NumberNotation implements Notation {
     }
 
     /** A comma in a fraction is never presumed away. A column of whole numbers speaks for the reading that is one. */
-    private Convention settle(Cell cell, Convention asFraction) {
+    private WritingConvention settle(CellBytes cell, WritingConvention asFraction) {
         return doubt.settle(
                 cell,
                 whole || asFraction == presumed ? presumed : null,
                 whole && !numeral.isWhole() ? asFraction.rival() : null);
     }
 
-    private static boolean readWord(Cell cell, ColumnBuilder into) {
+    private static boolean readWord(CellBytes cell, ColumnBuilder into) {
         if (cell.isWord("nan")) {
             into.addDouble(Double.NaN);
         } else if (cell.isWord("inf") || cell.isWord("infinity") || cell.isWord("+inf") || cell.isWord("+infinity")) {

@@ -6,29 +6,29 @@ import java.util.OptionalLong;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.time.ZoneNames;
-import weir.formats.chunk.Shortcut;
-import weir.formats.text.Cell;
-import weir.formats.time.LocalClock;
+import weir.formats.chunk.BulkColumnParser;
+import weir.formats.text.CellBytes;
+import weir.formats.time.LocalTimeResolver;
 import weir.formats.time.TimeFormat;
 
 /** TIMESTAMP and DATE values. Neighbouring rows often share their time, so the last one is remembered. */
-final class TimeNotation implements Notation {
+final class TimeNotation implements ValueNotation {
     private final TimeFormat format;
-    private final LocalClock clock;
+    private final LocalTimeResolver clock;
     private final boolean date;
     private byte[] lastText = new byte[32];
     private int lastLength;
     private long last;
     private OptionalLong lastOther = OptionalLong.empty();
 
-    TimeNotation(TimeFormat format, LocalClock clock, boolean date) {
+    TimeNotation(TimeFormat format, LocalTimeResolver clock, boolean date) {
         this.format = format;
         this.clock = clock;
         this.date = date;
     }
 
     @Override
-    public boolean read(Cell cell, ColumnBuilder into) {
+    public boolean read(CellBytes cell, ColumnBuilder into) {
         if (!Arrays.equals(cell.bytes(), cell.from(), cell.to(), lastText, 0, lastLength)) {
             long instant = format.read(cell, clock);
             OptionalLong other = clock.takeOtherReading();
@@ -51,17 +51,17 @@ final class TimeNotation implements Notation {
     }
 
     @Override
-    public String complaint(Cell cell) {
+    public String complaint(CellBytes cell) {
         return clock.takeRefusal() ? ZoneNames.CURE : format.complaint();
     }
 
     @Override
-    public Optional<Shortcut> shortcut(NullMarkers markers) {
+    public Optional<BulkColumnParser> shortcut(NullMarkers markers) {
         boolean steady = clock.isSteady();
         return date && !steady
                 ? Optional.empty()
                 : format.plainPart(steady)
-                        .map(formats -> new PlainValues(
+                        .map(formats -> new PlainValueColumnParser(
                                 Type.TIMESTAMP, () -> new TimeNotation(formats.get(), clock.copy(), date), markers));
     }
 }

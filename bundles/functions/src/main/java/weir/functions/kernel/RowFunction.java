@@ -6,5 +6,5 @@ import weir.api.data.ColumnBuilder;
 @FunctionalInterface
 public interface RowFunction {
     /** Adds exactly one value to the results. */
-    void apply(Row row, ColumnBuilder results);
+    void apply(ArgumentCursor row, ColumnBuilder results);
 }

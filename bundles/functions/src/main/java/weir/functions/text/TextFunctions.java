@@ -6,40 +6,40 @@ import static weir.api.data.Type.STRING;
 
 import java.util.List;
 import weir.api.function.Signature;
-import weir.functions.kernel.Definition;
-import weir.functions.kernel.Row;
+import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.ArgumentCursor;
 
 /** The functions that look into a text, or give a piece of it. */
 public final class TextFunctions {
     private TextFunctions() {}
 
-    public static List<Definition> definitions() {
+    public static List<StockFunction> definitions() {
         Signature plain = Signature.of(STRING, STRING);
         Signature counted = Signature.of(STRING, STRING, BIGINT);
         List<Signature> trimming = List.of(plain, Signature.of(STRING, STRING, STRING));
         List<Signature> testing = List.of(Signature.of(BOOLEAN, STRING, STRING));
-        Definition length = Definition.byRow(
+        StockFunction length = StockFunction.byRow(
                 "length",
                 "The number of characters in a text.",
                 List.of(Signature.of(BIGINT, STRING)),
                 (row, results) -> results.addLong(length(row.getString(0))));
-        Definition substring = Definition.ofText(
+        StockFunction substring = StockFunction.ofText(
                 "substring",
                 "The characters from a position on, or so many of them.",
                 List.of(counted, Signature.of(STRING, STRING, BIGINT, BIGINT)),
                 TextFunctions::substring);
-        Definition trim = Definition.ofText(
+        StockFunction trim = StockFunction.ofText(
                 "trim",
                 "A text without spaces, or the given characters, at either end.",
                 trimming,
                 row -> trimEnd(trimStart(row.getString(0), row), row));
         List<Signature> searching = List.of(Signature.of(BIGINT, STRING, STRING));
-        Definition position = Definition.byRow(
+        StockFunction position = StockFunction.byRow(
                 "position",
                 "Where the first text starts in the second, or 0.",
                 searching,
                 (row, results) -> results.addLong(position(row.getString(0), row.getString(1))));
-        Definition strpos = Definition.byRow(
+        StockFunction strpos = StockFunction.byRow(
                 "strpos",
                 "Where the second text starts in the first, or 0.",
                 searching,
@@ -52,27 +52,27 @@ public final class TextFunctions {
                 substring.alias("substr"),
                 trim,
                 trim.alias("btrim"),
-                Definition.ofText(
+                StockFunction.ofText(
                         "ltrim",
                         "A text without spaces, or the given characters, at its start.",
                         trimming,
                         row -> trimStart(row.getString(0), row)),
-                Definition.ofText(
+                StockFunction.ofText(
                         "rtrim",
                         "A text without spaces, or the given characters, at its end.",
                         trimming,
                         row -> trimEnd(row.getString(0), row)),
-                Definition.ofText(
+                StockFunction.ofText(
                         "left",
                         "The first n characters, or for a negative n all but the last.",
                         List.of(counted),
                         TextFunctions::left),
-                Definition.ofText(
+                StockFunction.ofText(
                         "right",
                         "The last n characters, or for a negative n all but the first.",
                         List.of(counted),
                         TextFunctions::right),
-                Definition.ofText(
+                StockFunction.ofText(
                         "split_part",
                         "The nth field between delimiters, from the end if n is negative.",
                         List.of(Signature.of(STRING, STRING, STRING, BIGINT)),
@@ -81,12 +81,12 @@ public final class TextFunctions {
                 position.alias("locate"),
                 strpos,
                 strpos.alias("instr"),
-                Definition.byRow(
+                StockFunction.byRow(
                         "starts_with",
                         "Whether a text starts with another.",
                         testing,
                         (row, results) -> results.addBoolean(row.getString(0).startsWith(row.getString(1)))),
-                Definition.byRow(
+                StockFunction.byRow(
                         "ends_with",
                         "Whether a text ends with another.",
                         testing,
@@ -107,7 +107,7 @@ public final class TextFunctions {
                 : text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
     }
 
-    private static String substring(Row row) {
+    private static String substring(ArgumentCursor row) {
         long from = Math.max(row.getLong(1), -Long.MAX_VALUE) - 1;
         if (!row.has(2)) {
             return slice(row.getString(0), from, Long.MAX_VALUE);
@@ -120,17 +120,17 @@ public final class TextFunctions {
         return slice(row.getString(0), from, from > Long.MAX_VALUE - count ? Long.MAX_VALUE : from + count);
     }
 
-    private static String left(Row row) {
+    private static String left(ArgumentCursor row) {
         long count = row.getLong(1);
         return slice(row.getString(0), 0, count >= 0 ? count : length(row.getString(0)) + count);
     }
 
-    private static String right(Row row) {
+    private static String right(ArgumentCursor row) {
         long count = Math.max(row.getLong(1), -Long.MAX_VALUE);
         return slice(row.getString(0), count >= 0 ? length(row.getString(0)) - count : -count, Long.MAX_VALUE);
     }
 
-    private static String trimStart(String text, Row row) {
+    private static String trimStart(String text, ArgumentCursor row) {
         int start = 0;
         while (start < text.length() && isTrimmed(text.codePointAt(start), row)) {
             start = text.offsetByCodePoints(start, 1);
@@ -138,7 +138,7 @@ public final class TextFunctions {
         return text.substring(start);
     }
 
-    private static String trimEnd(String text, Row row) {
+    private static String trimEnd(String text, ArgumentCursor row) {
         int end = text.length();
         while (end > 0 && isTrimmed(text.codePointBefore(end), row)) {
             end = text.offsetByCodePoints(end, -1);
@@ -146,7 +146,7 @@ public final class TextFunctions {
         return text.substring(0, end);
     }
 
-    private static boolean isTrimmed(int character, Row row) {
+    private static boolean isTrimmed(int character, ArgumentCursor row) {
         return row.has(1) ? row.getString(1).indexOf(character) >= 0 : character == ' ';
     }
 
@@ -155,7 +155,7 @@ public final class TextFunctions {
         return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
     }
 
-    private static String splitPart(Row row) {
+    private static String splitPart(ArgumentCursor row) {
         String text = row.getString(0);
         String delimiter = row.getString(1);
         long field = row.getLong(2);

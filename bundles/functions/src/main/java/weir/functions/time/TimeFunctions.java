@@ -15,32 +15,32 @@ import weir.api.data.LongColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
-import weir.api.problem.Suggestion;
-import weir.functions.kernel.Constants;
-import weir.functions.kernel.Definition;
-import weir.functions.kernel.Row;
-import weir.functions.kernel.Site;
+import weir.api.problem.NameSuggestion;
+import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.CallSite;
 
 /** The functions that take timestamps apart, and reckon with them. */
 public final class TimeFunctions {
     private TimeFunctions() {}
 
-    public static List<Definition> definitions() {
-        Definition extract = Definition.of(
+    public static List<StockFunction> definitions() {
+        StockFunction extract = StockFunction.of(
                         "extract",
                         "A part of a timestamp, such as its hour.",
                         List.of(Signature.of(BIGINT, STRING, TIMESTAMP)),
-                        site -> extract(site, Part.named(site.text(0)).orElseThrow(), 1))
-                .objecting(arguments -> objection(arguments.get(0), "part", Part::named, Part.values()));
+                        site -> extract(site, TimestampField.named(site.text(0)).orElseThrow(), 1))
+                .objecting(arguments -> objection(arguments.get(0), "part", TimestampField::named, TimestampField.values()));
         var definitions = new ArrayList<>(List.of(
                 extract,
                 extract.alias("date_part"),
-                Definition.of(
+                StockFunction.of(
                         "date",
                         "The start of a timestamp's local day.",
                         List.of(Signature.of(TIMESTAMP, TIMESTAMP)),
                         site -> reckon(
-                                site, Unit.DAY, (row, unit, calendar) -> unit.truncate(row.getLong(0), calendar))),
+                                site, CalendarUnit.DAY, (row, unit, calendar) -> unit.truncate(row.getLong(0), calendar))),
                 withUnit(
                         "date_trunc",
                         "The start of the unit of time that holds a timestamp.",
@@ -51,33 +51,33 @@ public final class TimeFunctions {
                         "A timestamp plus an amount of a unit.",
                         Signature.of(TIMESTAMP, TIMESTAMP, BIGINT, STRING),
                         (row, unit, calendar) ->
-                                TimeRange.checked(unit.add(row.getLong(0), row.getLong(1), calendar), row)),
+                                ValidTimeRange.checked(unit.add(row.getLong(0), row.getLong(1), calendar), row)),
                 withUnit(
                         "timestampadd",
                         "An amount of a unit, added to a timestamp.",
                         Signature.of(TIMESTAMP, STRING, BIGINT, TIMESTAMP),
                         (row, unit, calendar) ->
-                                TimeRange.checked(unit.add(row.getLong(2), row.getLong(1), calendar), row)),
+                                ValidTimeRange.checked(unit.add(row.getLong(2), row.getLong(1), calendar), row)),
                 withUnit(
                         "timestampdiff",
                         "The whole units from one timestamp to another.",
                         Signature.of(BIGINT, STRING, TIMESTAMP, TIMESTAMP),
                         (row, unit, calendar) -> unit.between(row.getLong(1), row.getLong(2), calendar))));
-        for (Part part : Part.values()) {
+        for (TimestampField part : TimestampField.values()) {
             definitions.add(shorthand(part));
         }
-        definitions.add(shorthand(Part.DAY).alias("dayofmonth"));
-        definitions.add(shorthand(Part.DOY).alias("dayofyear"));
-        definitions.add(shorthand(Part.EPOCH).alias("unix_timestamp"));
+        definitions.add(shorthand(TimestampField.DAY).alias("dayofmonth"));
+        definitions.add(shorthand(TimestampField.DOY).alias("dayofyear"));
+        definitions.add(shorthand(TimestampField.EPOCH).alias("unix_timestamp"));
         return definitions;
     }
 
-    private static Definition shorthand(Part part) {
-        return Definition.of(
+    private static StockFunction shorthand(TimestampField part) {
+        return StockFunction.of(
                 lowerCase(part), part.help(), List.of(Signature.of(BIGINT, TIMESTAMP)), site -> extract(site, part, 0));
     }
 
-    private static Evaluator extract(Site site, Part part, int argument) {
+    private static Evaluator extract(CallSite site, TimestampField part, int argument) {
         var calendar = new LocalCalendar(site.zone());
         return rows -> {
             var times = (LongColumn) site.arguments().get(argument).evaluate(rows);
@@ -90,37 +90,37 @@ public final class TimeFunctions {
     }
 
     /** A function whose one STRING parameter names a unit. */
-    private static Definition withUnit(String name, String help, Signature signature, Reckoning reckoning) {
+    private static StockFunction withUnit(String name, String help, Signature signature, Reckoning reckoning) {
         int position = signature.parameters().indexOf(STRING);
-        return Definition.of(
+        return StockFunction.of(
                         name,
                         help,
                         List.of(signature),
-                        site -> reckon(site, Unit.named(site.text(position)).orElseThrow(), reckoning))
-                .objecting(arguments -> objection(arguments.get(position), "unit", Unit::named, Unit.values()));
+                        site -> reckon(site, CalendarUnit.named(site.text(position)).orElseThrow(), reckoning))
+                .objecting(arguments -> objection(arguments.get(position), "unit", CalendarUnit::named, CalendarUnit.values()));
     }
 
-    private static Evaluator reckon(Site site, Unit unit, Reckoning reckoning) {
+    private static Evaluator reckon(CallSite site, CalendarUnit unit, Reckoning reckoning) {
         var calendar = new LocalCalendar(site.zone());
         return site.byRow((row, results) -> {
             try {
                 results.addLong(reckoning.apply(row, unit, calendar));
             } catch (ArithmeticException | DateTimeException outOfRange) {
-                throw row.failure(TimeRange.EXCEEDED);
+                throw row.failure(ValidTimeRange.EXCEEDED);
             }
         });
     }
 
     private static Optional<String> objection(
             Expression argument, String what, Function<String, Optional<?>> lookUp, Enum<?>[] valid) {
-        Optional<String> word = Constants.textOf(argument);
+        Optional<String> word = ConstantArguments.textOf(argument);
         if (word.isEmpty()) {
             return Optional.of("the " + what + " of time must be a constant, such as 'hour'");
         }
         List<String> names = Arrays.stream(valid).map(TimeFunctions::lowerCase).toList();
         return word.filter(typed -> lookUp.apply(typed).isEmpty())
                 .map(typed -> "unknown " + what + " of time '" + typed + "'"
-                        + Suggestion.nearest(typed, names)
+                        + NameSuggestion.nearest(typed, names)
                                 .map(name -> "; did you mean '" + name + "'?")
                                 .orElse("; choose from " + String.join(", ", names)));
     }
@@ -130,6 +130,6 @@ public final class TimeFunctions {
     }
 
     private interface Reckoning {
-        long apply(Row row, Unit unit, LocalCalendar calendar);
+        long apply(ArgumentCursor row, CalendarUnit unit, LocalCalendar calendar);
     }
 }

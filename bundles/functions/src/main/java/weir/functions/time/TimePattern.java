@@ -19,7 +19,7 @@ import weir.api.plan.Expression;
 import weir.api.problem.Warnings;
 import weir.api.time.LocalTimes;
 import weir.api.time.ZoneNames;
-import weir.functions.kernel.Constants;
+import weir.functions.kernel.ConstantArguments;
 
 /** A {@code java.time} pattern, in English. It reads strictly, in any letter case. */
 final class TimePattern {
@@ -40,7 +40,7 @@ final class TimePattern {
     }
 
     static Optional<String> objection(Expression argument, boolean reads) {
-        Optional<String> pattern = Constants.textOf(argument);
+        Optional<String> pattern = ConstantArguments.textOf(argument);
         return pattern.isEmpty()
                 ? Optional.of("the pattern must be a constant, such as " + EXAMPLE)
                 : fault(pattern.get(), reads).map(fault -> fault + "; write a java.time pattern, such as " + EXAMPLE);

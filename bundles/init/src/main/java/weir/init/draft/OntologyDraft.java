@@ -4,10 +4,10 @@ import java.text.Normalizer;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import weir.init.guess.Fleet;
-import weir.init.guess.Measure;
-import weir.init.sample.Attribute;
-import weir.init.sample.Naming;
+import weir.init.guess.GuessedStream;
+import weir.init.guess.ReadingColumn;
+import weir.init.sample.SampleColumn;
+import weir.init.sample.ColumnNamer;
 
 /** Metrics for a fleet's readings, and rules that make one verdict of them. */
 final class OntologyDraft {
@@ -15,27 +15,27 @@ final class OntologyDraft {
 
     private static final double USUALLY_FILLED = 0.9;
 
-    private final Fleet fleet;
-    private final Naming naming = new Naming();
+    private final GuessedStream fleet;
+    private final ColumnNamer naming = new ColumnNamer();
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder rules = new StringBuilder();
 
-    private OntologyDraft(Fleet fleet) {
+    private OntologyDraft(GuessedStream fleet) {
         this.fleet = fleet;
     }
 
-    static String of(Fleet fleet) {
+    static String of(GuessedStream fleet) {
         return new OntologyDraft(fleet).write();
     }
 
     private String write() {
         text.append(
-                Words.comment(
+                DraftWording.comment(
                         "#",
                         "Drafted by weir init. Each bound is a guess from the sample: replace it with what the devices' data sheets say."));
         text.append("\n@prefix dq: <urn:weir:dq#> .\n@prefix :   <urn:weir:draft#> .\n");
         fleet.measures().forEach(this::addRange);
-        List<Measure> filled = fleet.measures().stream()
+        List<ReadingColumn> filled = fleet.measures().stream()
                 .filter(measure -> measure.column().filled() >= USUALLY_FILLED)
                 .toList();
         if (!filled.isEmpty()) {
@@ -43,7 +43,7 @@ final class OntologyDraft {
             add(
                     "filled",
                     "empty",
-                    "dq:Presence ; dq:column " + quoted(filled.stream().map(Measure::column)));
+                    "dq:Presence ; dq:column " + quoted(filled.stream().map(ReadingColumn::column)));
         }
         text.append("\n# A row is sound unless one of these fires. A result has the share of its rows that are.\n:"
                         + VERDICT + " a dq:Rules ; dq:default 1 ; dq:rules \"\"\"\n")
@@ -52,28 +52,28 @@ final class OntologyDraft {
         return text.toString();
     }
 
-    private void addRange(Measure measure) {
-        Attribute column = measure.column();
+    private void addRange(ReadingColumn measure) {
+        SampleColumn column = measure.column();
         double[] values = column.numbers();
         text.append('\n')
-                .append(Words.comment(
+                .append(DraftWording.comment(
                         "#",
                         "%s runs from %s to %s%s."
                                 .formatted(
                                         column.name(),
-                                        Words.number(values[0]),
-                                        Words.number(values[values.length - 1]),
+                                        DraftWording.number(values[0]),
+                                        DraftWording.number(values[values.length - 1]),
                                         measure.outside() == 0
                                                 ? ""
-                                                : ", with " + Words.count(measure.outside(), "value")
+                                                : ", with " + DraftWording.count(measure.outside(), "value")
                                                         + " far from the rest")));
         String stem = Normalizer.normalize(column.name(), Normalizer.Form.NFD).replaceAll("\\W|^_+", "");
         String reads = " ; dq:column " + quoted(Stream.of(column));
         add(
                 stem + "_in_range",
                 stem + "_out_of_range",
-                "dq:Range" + reads + " ; dq:min " + Words.number(measure.least()) + " ; dq:max "
-                        + Words.number(measure.most()));
+                "dq:Range" + reads + " ; dq:min " + DraftWording.number(measure.least()) + " ; dq:max "
+                        + DraftWording.number(measure.most()));
         if (measure.stuckFrom() > 0) {
             add(
                     stem + "_varies",
@@ -93,7 +93,7 @@ final class OntologyDraft {
                 "    [%s: (?t :%s ?v) lessThan(?v, 1) -> (?t :%s 0)]\n".formatted(naming.of(rule), metric, VERDICT));
     }
 
-    private static String quoted(Stream<Attribute> columns) {
+    private static String quoted(Stream<SampleColumn> columns) {
         return columns.map(column -> '"' + column.name() + '"').collect(Collectors.joining(", "));
     }
 }

@@ -18,20 +18,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.time.Timestamps;
-import weir.init.guess.Fleet;
-import weir.init.guess.Service;
-import weir.init.sample.Declared;
+import weir.init.guess.GuessedStream;
+import weir.init.guess.ServicePeriod;
+import weir.init.sample.DeclaredColumn;
 
 /** A roster that is drawn from the rows. */
 final class RosterDraft {
     static final String PERIOD = "report_period";
 
-    private final Fleet fleet;
+    private final GuessedStream fleet;
     private final ZoneId zone;
-    private final List<Declared> columns = new ArrayList<>();
-    private final List<Function<Service, @Nullable Object>> cells = new ArrayList<>();
+    private final List<DeclaredColumn> columns = new ArrayList<>();
+    private final List<Function<ServicePeriod, @Nullable Object>> cells = new ArrayList<>();
 
-    RosterDraft(Fleet fleet, ZoneId zone) {
+    RosterDraft(GuessedStream fleet, ZoneId zone) {
         this.fleet = fleet;
         this.zone = zone;
         Stream.concat(
@@ -44,13 +44,13 @@ final class RosterDraft {
                 .ifPresent(timer -> add(
                         PERIOD,
                         Type.STRING,
-                        service -> Words.duration(timer.periods()[service.device()], fleet.countsTicks())));
+                        service -> DraftWording.duration(timer.periods()[service.device()], fleet.countsTicks())));
         add("since", fleet.time().type(), service -> shown(service.since()));
         add("until", fleet.time().type(), service -> shown(service.until()));
     }
 
-    private void add(String name, Type type, Function<Service, @Nullable Object> cell) {
-        columns.add(new Declared(name, type, List.of(name), null));
+    private void add(String name, Type type, Function<ServicePeriod, @Nullable Object> cell) {
+        columns.add(new DeclaredColumn(name, type, List.of(name), null));
         cells.add(cell);
     }
 
@@ -64,7 +64,7 @@ final class RosterDraft {
                 : Timestamps.format(time, zone);
     }
 
-    List<Declared> columns() {
+    List<DeclaredColumn> columns() {
         return columns;
     }
 
@@ -81,7 +81,7 @@ final class RosterDraft {
         if (extension().equals("csv")) {
             try (CsvWriter csv =
                     CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(text)) {
-                csv.writeRecord(columns.stream().map(Declared::name).toList());
+                csv.writeRecord(columns.stream().map(DeclaredColumn::name).toList());
                 rows().forEach(csv::writeRecord);
             }
         } else {

@@ -5,24 +5,24 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import weir.api.syntax.Quoted;
-import weir.init.guess.Cadence;
-import weir.init.guess.Counter;
-import weir.init.guess.Fleet;
-import weir.init.guess.GivenRoster;
-import weir.init.sample.Attribute;
-import weir.init.sample.Declared;
-import weir.init.sample.Sample;
+import weir.api.syntax.CqlQuoting;
+import weir.init.guess.ReportingPeriod;
+import weir.init.guess.SequenceColumn;
+import weir.init.guess.GuessedStream;
+import weir.init.guess.UserRosterTable;
+import weir.init.sample.SampleColumn;
+import weir.init.sample.DeclaredColumn;
+import weir.init.sample.FileSample;
 
 /** The declarations of one stream, each after a remark on what was guessed. */
 final class StreamDraft {
-    private final Fleet fleet;
+    private final GuessedStream fleet;
     private final String name;
-    private final Cql cql;
+    private final CqlScriptBuilder cql;
     private final Map<String, String> files;
 
     /** @param files takes the texts of the roster and the ontology, by their names */
-    StreamDraft(Fleet fleet, String name, Cql cql, Map<String, String> files) {
+    StreamDraft(GuessedStream fleet, String name, CqlScriptBuilder cql, Map<String, String> files) {
         this.fleet = fleet;
         this.name = name;
         this.cql = cql;
@@ -30,9 +30,9 @@ final class StreamDraft {
     }
 
     void declareStream() {
-        Sample sample = fleet.sample();
+        FileSample sample = fleet.sample();
         cql.paragraph()
-                .remark("Guessed from " + (sample.isWhole() ? "all " : "the first ") + Words.count(sample.size(), "row")
+                .remark("Guessed from " + (sample.isWhole() ? "all " : "the first ") + DraftWording.count(sample.size(), "row")
                         + ": the types, and that " + fleet.time().name()
                         + " is the event time. The rows may come in any order.");
         sample.doubts().forEach(cql::remark);
@@ -44,7 +44,7 @@ final class StreamDraft {
         }
         cql.line("CREATE STREAM " + cql.name(name) + " "
                         + cql.columns(sample.attributes().stream()
-                                .map(Attribute::declared)
+                                .map(SampleColumn::declared)
                                 .toList()) + " ORDER BY "
                         + cql.name(fleet.time().name()))
                 .line("  WITH (" + sample.origin().optionsInCql(sample.options()) + ");");
@@ -56,8 +56,8 @@ final class StreamDraft {
             cql.remark("No column seems to tell devices apart, so the whole stream counts as one.");
             return;
         }
-        cql.remark("Guessed: " + Findings.hierarchy(fleet) + ".");
-        GivenRoster given = fleet.given();
+        cql.remark("Guessed: " + GuessDescriptions.hierarchy(fleet) + ".");
+        UserRosterTable given = fleet.given();
         if (given != null) {
             cql.remark(
                     "The roster is your own file. Columns called since and until would give each device's time in service.");
@@ -78,27 +78,27 @@ final class StreamDraft {
                     fleet.comeAndGo()
                             ? "Most devices come and go, so each is taken to be in service from its first row to its last. An outage before or after that does not show."
                             : "A device that begins late is taken to have been installed then. One that falls silent stays in service, and so has an outage.");
-            declareTable(table, roster.columns(), "path = " + Quoted.text(file));
+            declareTable(table, roster.columns(), "path = " + CqlQuoting.text(file));
         }
         cql.line("CREATE HIERARCHY ON " + cql.name(name) + " (" + cql.names(fleet.hierarchy()) + ") FROM "
                 + cql.name(table) + ";");
     }
 
     /** A row finds its leaf by columns of the same name and type. */
-    private Declared asInStream(Attribute column, GivenRoster given) {
-        Optional<Attribute> twin = given.keys().contains(column)
+    private DeclaredColumn asInStream(SampleColumn column, UserRosterTable given) {
+        Optional<SampleColumn> twin = given.keys().contains(column)
                 ? Optional.of(fleet.key().columns().get(given.keys().indexOf(column)))
                 : fleet.sample().attributes().stream()
                         .filter(own -> own.name().equalsIgnoreCase(column.name()))
                         .findFirst();
-        return twin.map(own -> new Declared(
+        return twin.map(own -> new DeclaredColumn(
                         own.name(),
                         own.type(),
                         column.declared().from(),
                         column.declared().format()))
                 .orElse(
                         column.name().matches("(?i)since|until")
-                                ? new Declared(
+                                ? new DeclaredColumn(
                                         column.name(),
                                         fleet.time().type(),
                                         column.declared().from(),
@@ -106,18 +106,18 @@ final class StreamDraft {
                                 : column.declared());
     }
 
-    private void declareTable(String table, List<Declared> columns, String options) {
+    private void declareTable(String table, List<DeclaredColumn> columns, String options) {
         cql.line("CREATE TABLE " + cql.name(table) + " " + cql.columns(columns)).line("  WITH (" + options + ");");
     }
 
     void declareEvidence() {
-        cql.paragraph().remark("Guessed: " + Findings.evidence(fleet) + ".");
-        Counter counter = fleet.counter();
-        Cadence cadence = fleet.cadence();
+        cql.paragraph().remark("Guessed: " + GuessDescriptions.evidence(fleet) + ".");
+        SequenceColumn counter = fleet.counter();
+        ReportingPeriod cadence = fleet.cadence();
         String start = "CREATE COMPLETENESS ON " + cql.name(name) + " WITH (";
         if (counter != null) {
             cql.remark("This holds only if the devices give the numbers, and not an export.");
-            cql.line(start + "sequence = " + Quoted.text(counter.column().name())
+            cql.line(start + "sequence = " + CqlQuoting.text(counter.column().name())
                     + (counter.modulo() == 0 ? "" : ", modulo = " + counter.modulo()) + ");");
         } else if (cadence != null && fleet.timer().isPresent()) {
             cql.remark("A row is taken to open its period. If it closes it, add stamped = 'end'.");
@@ -132,15 +132,15 @@ final class StreamDraft {
         }
     }
 
-    private String optionsOf(Cadence cadence) {
+    private String optionsOf(ReportingPeriod cadence) {
         return "every = "
-                + Quoted.text(
+                + CqlQuoting.text(
                         cadence.isShared()
-                                ? Words.duration(cadence.longest(), fleet.countsTicks())
+                                ? DraftWording.duration(cadence.longest(), fleet.countsTicks())
                                 : RosterDraft.PERIOD)
                 + (cadence.tolerance() == 0
                         ? ""
-                        : ", tolerance = " + Quoted.text(Words.duration(cadence.tolerance(), fleet.countsTicks())));
+                        : ", tolerance = " + CqlQuoting.text(DraftWording.duration(cadence.tolerance(), fleet.countsTicks())));
     }
 
     void declareQuality() {
@@ -148,7 +148,7 @@ final class StreamDraft {
             files.put(name + ".ttl", OntologyDraft.of(fleet));
             cql.paragraph()
                     .remark("What a believable reading looks like.")
-                    .line("CREATE QUALITY ON " + cql.name(name) + " WITH (ontology = " + Quoted.text(name + ".ttl")
+                    .line("CREATE QUALITY ON " + cql.name(name) + " WITH (ontology = " + CqlQuoting.text(name + ".ttl")
                             + ");");
         }
     }

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import weir.api.data.Type;
-import weir.init.sample.Attribute;
-import weir.init.sample.Sample;
+import weir.init.sample.SampleColumn;
+import weir.init.sample.FileSample;
 
 /** The columns that tell devices apart: those under which no time comes twice, rows come most regularly, and that are named like a device. */
-public record DeviceKey(List<Attribute> columns, Tracks tracks) {
+public record DeviceKey(List<SampleColumn> columns, RowsByDevice tracks) {
     private static final String DEVICE_WORDS =
             "device|dev|sensor|station|vehicle|meter|channel|detector|node|bus|car|buoy|machine|unit|probe|logger|turbine|host|eui|serial|imei|mac";
     private static final int MOST_CANDIDATES = 12;
@@ -20,8 +20,8 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
 
     private record Rated(DeviceKey key, double repeats, double merit) {}
 
-    static DeviceKey of(Sample sample, Attribute time) {
-        List<Attribute> candidates = sample.attributes().stream()
+    static DeviceKey of(FileSample sample, SampleColumn time) {
+        List<SampleColumn> candidates = sample.attributes().stream()
                 .filter(column -> column.isDiscrete()
                         && !column.equals(time)
                         && column.filled() > 0.95
@@ -32,7 +32,7 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
                 .toList();
         var rated = new ArrayList<>(List.of(rate(time, List.of())));
         candidates.forEach(column -> rated.add(rate(time, List.of(column))));
-        List<List<Attribute>> wider = candidates.stream().map(List::of).toList();
+        List<List<SampleColumn>> wider = candidates.stream().map(List::of).toList();
         for (int width = 2;
                 width <= WIDEST && rated.stream().allMatch(narrower -> narrower.repeats > 10 * FEW_REPEATS);
                 width++) {
@@ -57,14 +57,14 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
                 .key;
     }
 
-    private static List<Attribute> inFileOrder(Sample sample, List<Attribute> some, Attribute more) {
+    private static List<SampleColumn> inFileOrder(FileSample sample, List<SampleColumn> some, SampleColumn more) {
         return sample.attributes().stream()
                 .filter(column -> some.contains(column) || column.equals(more))
                 .toList();
     }
 
-    private static Rated rate(Attribute time, List<Attribute> columns) {
-        var tracks = new Tracks(time, columns);
+    private static Rated rate(SampleColumn time, List<SampleColumn> columns) {
+        var tracks = new RowsByDevice(time, columns);
         return new Rated(
                 new DeviceKey(columns, tracks),
                 tracks.repeats(),
@@ -76,7 +76,7 @@ public record DeviceKey(List<Attribute> columns, Tracks tracks) {
     }
 
     /** A number with no telling name is likelier a reading. */
-    static double nameMerit(Attribute column) {
+    static double nameMerit(SampleColumn column) {
         if (column.declared().isCalled("type|kind|model|status|state|count|speed")) {
             return -0.3;
         }

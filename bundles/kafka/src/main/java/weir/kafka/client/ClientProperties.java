@@ -13,16 +13,16 @@ import weir.api.problem.ScriptException;
 final class ClientProperties {
     private static final String PREFIX = "kafka.";
 
-    private final Role role;
+    private final ClientRole role;
     private final Map<String, ConfigDef.ConfigKey> known;
 
-    ClientProperties(Role role) {
+    ClientProperties(ClientRole role) {
         this.role = role;
         known = role.definition().configKeys();
     }
 
     /** The values by the client's names for them. */
-    Map<String, String> in(Options options, Secrets secrets) {
+    Map<String, String> in(Options options, KafkaSecrets secrets) {
         var properties = new TreeMap<String, String>();
         for (Options.Entry entry : options.entries()) {
             String option = entry.key().toLowerCase(Locale.ROOT);
@@ -46,15 +46,15 @@ final class ClientProperties {
         ConfigDef.ConfigKey key = known.get(name);
         if (key == null) {
             throw ScriptException.unknown(
-                    Address.unquoted(entry.keyPlace()),
-                    role == Role.READER ? "consumer property" : "producer property",
+                    TopicAddress.unquoted(entry.keyPlace()),
+                    role == ClientRole.READER ? "consumer property" : "producer property",
                     name,
                     known.keySet());
         }
         Optional<String> objection = objectionTo(name, entry.value());
         if (objection.isPresent()) {
             throw new ScriptException(
-                    Address.unquoted(entry.keyPlace()), PREFIX + name + " cannot be set: " + objection.get());
+                    TopicAddress.unquoted(entry.keyPlace()), PREFIX + name + " cannot be set: " + objection.get());
         }
         return key;
     }
@@ -102,6 +102,6 @@ final class ClientProperties {
     }
 
     private static ScriptException wrong(Options.Entry entry, String mustBe) {
-        return new ScriptException(Address.unquoted(entry.valuePlace()), entry.key() + " must be " + mustBe);
+        return new ScriptException(TopicAddress.unquoted(entry.valuePlace()), entry.key() + " must be " + mustBe);
     }
 }

@@ -15,9 +15,9 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.kafka.client.Address;
-import weir.kafka.client.Clients;
-import weir.kafka.client.ContextLoader;
+import weir.kafka.client.TopicAddress;
+import weir.kafka.client.KafkaClientFactory;
+import weir.kafka.client.ContextClassLoaderScope;
 
 /**
  * A message for each row, and a transaction for each commit. Messages are held until then, since an aborted transaction must be sent
@@ -31,7 +31,7 @@ public final class TopicSink implements Sink {
     private final Schema schema;
     private final String topic;
     private final @Nullable MessageKeys keys;
-    private final Transactions transactions;
+    private final TransactionalProducer transactions;
     private final List<ProducerRecord<byte[], byte[]>> held = new ArrayList<>();
 
     /** How many of the held messages have been prepared. */
@@ -48,7 +48,7 @@ public final class TopicSink implements Sink {
     private int suspectSize = Integer.MAX_VALUE;
 
     /** @param fileName implies the default format */
-    public TopicSink(Endpoint endpoint, String fileName, Schema schema, Clients clients) {
+    public TopicSink(Endpoint endpoint, String fileName, Schema schema, KafkaClientFactory clients) {
         this.endpoint = endpoint;
         this.fileName = fileName;
         this.schema = schema;
@@ -58,7 +58,7 @@ public final class TopicSink implements Sink {
                 ? null
                 : new MessageKeys(key.stream().mapToInt(this::indexOf).toArray());
         compresses = !clients.property("compression.type", "none").equals("none");
-        transactions = new Transactions(clients, endpoint.isDurable());
+        transactions = new TransactionalProducer(clients, endpoint.isDurable());
         List<Column> none =
                 schema.types().stream().map(type -> Column.of(type, List.of())).toList();
         var unused = endpoint.encode(fileName, schema, new Batch(none, new long[0]));
@@ -66,7 +66,7 @@ public final class TopicSink implements Sink {
 
     @Override
     public void open() throws IOException {
-        try (var unused = new ContextLoader()) {
+        try (var unused = new ContextClassLoaderScope()) {
             endpoint.persist(transactions::connect);
         }
     }
@@ -80,7 +80,7 @@ public final class TopicSink implements Sink {
         }
         String id = in.readString();
         long known = in.readLong();
-        try (var unused = new ContextLoader()) {
+        try (var unused = new ContextClassLoaderScope()) {
             endpoint.persist(() -> {
                 if (!transactions.takeOver(id, known)) {
                     endpoint.warnings()
@@ -113,7 +113,7 @@ public final class TopicSink implements Sink {
             held.add(new ProducerRecord<>(topic, key, value));
         }
         if (endpoint.isLiveSink()) {
-            try (var unused = new ContextLoader()) {
+            try (var unused = new ContextClassLoaderScope()) {
                 stage(before);
             } catch (RefusedRowException refused) {
                 held.subList(before, held.size()).clear();
@@ -173,7 +173,7 @@ public final class TopicSink implements Sink {
             return;
         }
         List<ProducerRecord<byte[], byte[]>> messages = held.subList(0, prepared);
-        try (var unused = new ContextLoader()) {
+        try (var unused = new ContextClassLoaderScope()) {
             endpoint.persist(() -> attempt(messages));
         }
         messages.clear();
@@ -182,7 +182,7 @@ public final class TopicSink implements Sink {
 
     @Override
     public void close() {
-        try (var unused = new ContextLoader()) {
+        try (var unused = new ContextClassLoaderScope()) {
             transactions.close();
         }
     }
@@ -214,7 +214,7 @@ public final class TopicSink implements Sink {
     private int indexOf(String column) {
         return schema.indexOf(schema.find(column)
                 .orElseThrow(() -> ScriptException.unknown(
-                        Address.unquoted(endpoint.options().placeOf(KEY)), "column", column, schema.names()))
+                        TopicAddress.unquoted(endpoint.options().placeOf(KEY)), "column", column, schema.names()))
                 .name());
     }
 }

@@ -13,24 +13,24 @@ import weir.api.data.Type;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.Warnings;
-import weir.kafka.client.Clients;
-import weir.kafka.client.ContextLoader;
+import weir.kafka.client.KafkaClientFactory;
+import weir.kafka.client.ContextClassLoaderScope;
 
 /** Reads every partition of a topic, from the offsets in the mailbox's bookmark. */
 public final class TopicReceiver implements Receiver {
     public static final Map<String, Type> METADATA =
             Map.of("topic", Type.STRING, "key", Type.STRING, "partition", Type.BIGINT, "offset", Type.BIGINT);
 
-    private final Clients clients;
-    private final Courier courier;
+    private final KafkaClientFactory clients;
+    private final MessageForwarder courier;
     private boolean fromLatest;
-    private Portion portion = Portion.WHOLE;
+    private AssignedPartitions portion = AssignedPartitions.WHOLE;
     private volatile boolean closed;
 
-    public TopicReceiver(Clients clients, boolean fromLatest, Warnings warnings) {
+    public TopicReceiver(KafkaClientFactory clients, boolean fromLatest, Warnings warnings) {
         this.clients = clients;
         this.fromLatest = fromLatest;
-        courier = new Courier(warnings);
+        courier = new MessageForwarder(warnings);
     }
 
     @Override
@@ -45,19 +45,19 @@ public final class TopicReceiver implements Receiver {
 
     @Override
     public void receive(Mailbox mailbox) throws IOException, InterruptedException {
-        try (var unused = new ContextLoader();
-                var surveyor = new Surveyor(clients, portion)) {
-            Survey survey = firstSurvey(surveyor);
+        try (var unused = new ContextClassLoaderScope();
+                var surveyor = new TopicMetadataPoller(clients, portion)) {
+            TopicMetadata survey = firstSurvey(surveyor);
             Consumer<byte[], byte[]> consumer = clients.consumer();
             try {
-                var reading = new Reading(clients.address(), portion, consumer, surveyor, courier, mailbox, survey);
+                var reading = new TopicConsumer(clients.address(), portion, consumer, surveyor, courier, mailbox, survey);
                 resume(reading, mailbox.bookmark(), survey);
                 mailbox.connected();
                 while (!closed) {
                     reading.step();
                 }
             } finally {
-                Clients.release(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+                KafkaClientFactory.release(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
             }
         } catch (KafkaException failure) {
             throw clients.failures().explain(failure);
@@ -71,21 +71,21 @@ public final class TopicReceiver implements Receiver {
 
     @Override
     public List<byte[]> divide(int most) throws IOException, InterruptedException {
-        try (var unused = new ContextLoader();
-                var surveyor = new Surveyor(clients, Portion.WHOLE)) {
+        try (var unused = new ContextClassLoaderScope();
+                var surveyor = new TopicMetadataPoller(clients, AssignedPartitions.WHOLE)) {
             int count = Math.min(most, surveyor.now().partitions());
             return IntStream.range(0, count)
-                    .mapToObj(number -> new Portion(number, count).toBytes())
+                    .mapToObj(number -> new AssignedPartitions(number, count).toBytes())
                     .toList();
         }
     }
 
     @Override
     public void confine(byte[] bytes) {
-        portion = Portion.of(bytes);
+        portion = AssignedPartitions.of(bytes);
     }
 
-    private Survey firstSurvey(Surveyor surveyor) throws IOException, InterruptedException {
+    private TopicMetadata firstSurvey(TopicMetadataPoller surveyor) throws IOException, InterruptedException {
         try {
             return surveyor.now();
         } finally {
@@ -95,8 +95,8 @@ public final class TopicReceiver implements Receiver {
     }
 
     /** Takes up the bookmark, or else makes the first. */
-    private void resume(Reading reading, byte @Nullable [] bookmark, Survey survey) {
-        Progress earlier = bookmark == null ? null : Progress.of(bookmark);
+    private void resume(TopicConsumer reading, byte @Nullable [] bookmark, TopicMetadata survey) {
+        PartitionOffsets earlier = bookmark == null ? null : PartitionOffsets.of(bookmark);
         if (earlier == null) {
             reading.begin(fromLatest);
         } else if (earlier.topicId().equals(survey.topicId())) {

@@ -16,9 +16,9 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.network.socket.Address;
-import weir.network.socket.Checks;
-import weir.network.socket.Server;
+import weir.network.socket.HostAndPort;
+import weir.network.socket.NetworkOptionChecks;
+import weir.network.socket.SocketServer;
 
 /** POSTs, taken or sent. */
 @Component(service = Transport.class)
@@ -46,9 +46,9 @@ public final class HttpTransport implements Transport {
         return Description.of(
                 "http",
                 "Takes POSTs, or calls a webhook",
-                Address.HOST,
-                Address.PORT,
-                Server.MAX_CONNECTIONS,
+                HostAndPort.HOST,
+                HostAndPort.PORT,
+                SocketServer.MAX_CONNECTIONS,
                 MAX_BODY,
                 TOKEN,
                 TIMEOUT,
@@ -59,14 +59,14 @@ public final class HttpTransport implements Transport {
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        Checks.onlyFor("a sink", endpoint.options(), URL, HEADERS, MAX_ROWS);
-        Map<String, Type> offered = Map.of(PostProtocol.PATH, Type.STRING, Server.SENDER, Type.STRING);
-        return endpoint.receiving(CONTENT, columns, offered, new Server(endpoint, new PostProtocol(endpoint)));
+        NetworkOptionChecks.onlyFor("a sink", endpoint.options(), URL, HEADERS, MAX_ROWS);
+        Map<String, Type> offered = Map.of(PostProtocol.PATH, Type.STRING, SocketServer.SENDER, Type.STRING);
+        return endpoint.receiving(CONTENT, columns, offered, new SocketServer(endpoint, new PostProtocol(endpoint)));
     }
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        Checks.onlyFor("a stream", endpoint.options(), Address.HOST, Address.PORT, Server.MAX_CONNECTIONS, MAX_BODY);
+        NetworkOptionChecks.onlyFor("a stream", endpoint.options(), HostAndPort.HOST, HostAndPort.PORT, SocketServer.MAX_CONNECTIONS, MAX_BODY);
         return new WebhookSink(endpoint, schema);
     }
 

@@ -17,12 +17,12 @@ import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.network.socket.Checks;
-import weir.network.socket.Connection;
-import weir.network.socket.Server;
+import weir.network.socket.NetworkOptionChecks;
+import weir.network.socket.AcceptedConnection;
+import weir.network.socket.SocketServer;
 
 /** Takes the body of each POST as one message: all of it, or none. */
-final class PostProtocol implements Server.Protocol {
+final class PostProtocol implements SocketServer.Protocol {
     static final String PATH = "path";
 
     private static final int LARGEST_BODY = 256 << 20;
@@ -42,7 +42,7 @@ final class PostProtocol implements Server.Protocol {
         name = endpoint.name();
         warnings = endpoint.warnings();
         token = HttpTransport.token(options).map(text -> text.getBytes(StandardCharsets.UTF_8));
-        timeout = Checks.timeout(options, HttpTransport.TIMEOUT);
+        timeout = NetworkOptionChecks.timeout(options, HttpTransport.TIMEOUT);
         long size = options.size(HttpTransport.MAX_BODY);
         if (size < 1 || size > LARGEST_BODY) {
             throw options.wrong(HttpTransport.MAX_BODY, "from 1 byte to 256 MB");
@@ -58,10 +58,10 @@ final class PostProtocol implements Server.Protocol {
     }
 
     @Override
-    public void serve(Connection connection, Mailbox mailbox) throws InterruptedException {
+    public void serve(AcceptedConnection connection, Mailbox mailbox) throws InterruptedException {
         String sender = connection.sender();
         try {
-            var conversation = new Conversation(connection.socket(), connection.input(), timeout);
+            var conversation = new HttpConnectionHandler(connection.socket(), connection.input(), timeout);
             try {
                 while (conversation.next()) {
                     checkAccess(conversation);
@@ -71,7 +71,7 @@ final class PostProtocol implements Server.Protocol {
                         return;
                     }
                 }
-            } catch (Refusal refusal) {
+            } catch (RequestRefusal refusal) {
                 report(refusal, sender, mailbox);
                 conversation.refuse(refusal);
             }
@@ -80,38 +80,38 @@ final class PostProtocol implements Server.Protocol {
         }
     }
 
-    private void checkAccess(Conversation request) throws Refusal {
+    private void checkAccess(HttpConnectionHandler request) throws RequestRefusal {
         // No page is served from here, so any origin is another one, even if its name has been pointed at this machine.
         if (request.header("Origin").isPresent()) {
-            throw new Refusal(Refusal.Kind.FROM_WEB_PAGE, "a web page may not send rows here");
+            throw new RequestRefusal(RequestRefusal.Kind.FROM_WEB_PAGE, "a web page may not send rows here");
         }
         if (!isAuthorized(request.header("Authorization").orElse(""))) {
-            throw new Refusal(Refusal.Kind.UNAUTHORIZED, "the bearer token is missing or wrong");
+            throw new RequestRefusal(RequestRefusal.Kind.UNAUTHORIZED, "the bearer token is missing or wrong");
         }
     }
 
-    private void take(Conversation request, String sender, Mailbox mailbox) throws Refusal, InterruptedException {
+    private void take(HttpConnectionHandler request, String sender, Mailbox mailbox) throws RequestRefusal, InterruptedException {
         if (!request.method().equals("POST")) {
-            throw new Refusal(Refusal.Kind.NOT_POST, "send rows with POST");
+            throw new RequestRefusal(RequestRefusal.Kind.NOT_POST, "send rows with POST");
         }
         String encoding = request.header("Content-Encoding").orElse("identity").toLowerCase(Locale.ROOT);
         if (!encoding.matches("identity|(x-)?gzip")) {
-            throw new Refusal(Refusal.Kind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
+            throw new RequestRefusal(RequestRefusal.Kind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
         }
         String path = request.path();
         byte[] body = request.body(maxBody).orElseThrow(this::tooLarge);
         if (!mailbox.hasRoom()) {
-            throw new Refusal(
-                    Refusal.Kind.QUEUE_FULL, "the queue is full, and none of these rows was taken; send them again");
+            throw new RequestRefusal(
+                    RequestRefusal.Kind.QUEUE_FULL, "the queue is full, and none of these rows was taken; send them again");
         }
         boolean isGzipped = encoding.endsWith("gzip") || (body.length > 1 && body[0] == 0x1F && body[1] == (byte) 0x8B);
         byte[] text = isGzipped ? unpack(body) : body;
         try {
             mailbox.deliverOrRefuse(
-                    text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, Server.SENDER, sender)));
+                    text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, SocketServer.SENDER, sender)));
         } catch (IOException noRoom) {
-            throw new Refusal(
-                    Refusal.Kind.NO_ROOM,
+            throw new RequestRefusal(
+                    RequestRefusal.Kind.NO_ROOM,
                     "there is no room on disk, and none of these rows was taken; send them again later");
         }
         interrupted.set(false);
@@ -130,7 +130,7 @@ final class PostProtocol implements Server.Protocol {
                                 token.get()));
     }
 
-    private byte[] unpack(byte[] body) throws Refusal {
+    private byte[] unpack(byte[] body) throws RequestRefusal {
         try (var in = new StrictGzipInputStream(new ByteArrayInputStream(body))) {
             byte[] text = in.readNBytes(maxBody + 1);
             if (text.length > maxBody) {
@@ -138,17 +138,17 @@ final class PostProtocol implements Server.Protocol {
             }
             return text;
         } catch (IOException damaged) {
-            throw new Refusal(Refusal.Kind.MALFORMED, "the gzip archive is damaged or cut short");
+            throw new RequestRefusal(RequestRefusal.Kind.MALFORMED, "the gzip archive is damaged or cut short");
         }
     }
 
-    private Refusal tooLarge() {
-        return new Refusal(
-                Refusal.Kind.TOO_LARGE,
+    private RequestRefusal tooLarge() {
+        return new RequestRefusal(
+                RequestRefusal.Kind.TOO_LARGE,
                 "the body is larger than max_body, which is " + maxBody + " bytes; send it in parts");
     }
 
-    private void report(Refusal refusal, String sender, Mailbox mailbox) {
+    private void report(RequestRefusal refusal, String sender, Mailbox mailbox) {
         String news = "a request from " + sender + " was refused with "
                 + refusal.kind().status() + ": " + refusal.getMessage();
         warnings.warn("requests refused by " + name, name + ": " + news);

@@ -31,7 +31,7 @@ import weir.api.io.Format;
 import weir.api.io.RefusedRowException;
 import weir.api.io.Sink;
 import weir.api.problem.RunException;
-import weir.network.socket.Checks;
+import weir.network.socket.NetworkOptionChecks;
 
 /** POSTs rows as they come, one request after another, each until it is taken. */
 final class WebhookSink implements Sink {
@@ -42,7 +42,7 @@ final class WebhookSink implements Sink {
 
     private final Endpoint endpoint;
     private final Schema schema;
-    private final Webhook webhook;
+    private final WebhookEndpoint webhook;
     private final Duration timeout;
     private final int maxRows;
     private @Nullable HttpClient client;
@@ -53,9 +53,9 @@ final class WebhookSink implements Sink {
         this.schema = schema;
         Format format = endpoint.format(HttpTransport.CONTENT);
         format.encoder(endpoint, schema, OutputStream.nullOutputStream());
-        webhook = Webhook.of(endpoint.options(), format.describe().name());
-        timeout = Checks.timeout(endpoint.options(), HttpTransport.TIMEOUT);
-        maxRows = Checks.between(endpoint.options(), HttpTransport.MAX_ROWS, 1, 1_000_000);
+        webhook = WebhookEndpoint.of(endpoint.options(), format.describe().name());
+        timeout = NetworkOptionChecks.timeout(endpoint.options(), HttpTransport.TIMEOUT);
+        maxRows = NetworkOptionChecks.between(endpoint.options(), HttpTransport.MAX_ROWS, 1, 1_000_000);
     }
 
     @Override

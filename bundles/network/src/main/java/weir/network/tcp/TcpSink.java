@@ -14,7 +14,7 @@ import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.io.Sink;
-import weir.network.socket.Address;
+import weir.network.socket.HostAndPort;
 
 /** Writes rows to a connection as they come. Each connection is a text of its own, so a header is written again. */
 final class TcpSink implements Sink {
@@ -25,7 +25,7 @@ final class TcpSink implements Sink {
 
     private final Endpoint endpoint;
     private final Schema schema;
-    private final Address address;
+    private final HostAndPort address;
     private final Format format;
     private @Nullable Link link;
 
@@ -35,7 +35,7 @@ final class TcpSink implements Sink {
     TcpSink(Endpoint endpoint, Schema schema) {
         this.endpoint = endpoint;
         this.schema = schema;
-        address = Address.of(endpoint.options());
+        address = HostAndPort.of(endpoint.options());
         format = endpoint.format(TcpTransport.CONTENT);
         format.encoder(endpoint, schema, OutputStream.nullOutputStream());
     }

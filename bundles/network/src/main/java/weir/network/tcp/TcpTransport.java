@@ -11,9 +11,9 @@ import weir.api.io.Source;
 import weir.api.io.Transport;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
-import weir.network.socket.Address;
-import weir.network.socket.Checks;
-import weir.network.socket.Server;
+import weir.network.socket.HostAndPort;
+import weir.network.socket.NetworkOptionChecks;
+import weir.network.socket.SocketServer;
 
 /** Lines over TCP. */
 @Component(service = Transport.class)
@@ -26,20 +26,20 @@ public final class TcpTransport implements Transport {
         return Description.of(
                 "tcp",
                 "Listens for lines, or connects and writes them",
-                Address.HOST,
-                Address.PORT,
-                Server.MAX_CONNECTIONS);
+                HostAndPort.HOST,
+                HostAndPort.PORT,
+                SocketServer.MAX_CONNECTIONS);
     }
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        var server = new Server(endpoint, new LineProtocol(endpoint.name(), endpoint.warnings()));
-        return endpoint.receiving(CONTENT, columns, Map.of(Server.SENDER, Type.STRING), server);
+        var server = new SocketServer(endpoint, new LineProtocol(endpoint.name(), endpoint.warnings()));
+        return endpoint.receiving(CONTENT, columns, Map.of(SocketServer.SENDER, Type.STRING), server);
     }
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        Checks.onlyFor("a stream", endpoint.options(), Server.MAX_CONNECTIONS);
+        NetworkOptionChecks.onlyFor("a stream", endpoint.options(), SocketServer.MAX_CONNECTIONS);
         return new TcpSink(endpoint, schema);
     }
 }

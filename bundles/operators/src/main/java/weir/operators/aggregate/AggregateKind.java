@@ -3,7 +3,7 @@ package weir.operators.aggregate;
 import java.util.ArrayList;
 import java.util.List;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Measure;
+import weir.api.algebra.AggregateCall;
 import weir.api.algebra.WindowCall;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -15,10 +15,10 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.operators.extent.Frame;
-import weir.operators.extent.Hosting;
-import weir.operators.plan.Phrases;
-import weir.operators.plan.Traits;
+import weir.operators.extent.WindowBounds;
+import weir.operators.extent.RelationalOperatorFactory;
+import weir.operators.plan.ExplainText;
+import weir.operators.plan.PlanTraits;
 
 /** Runs {@link Aggregate}. */
 public final class AggregateKind implements OperatorKind {
@@ -45,15 +45,15 @@ public final class AggregateKind implements OperatorKind {
             return new ShardedGroups(
                     aggregate.keys().isEmpty() ? 1 : shards(context.settings()),
                     context.slicing(window),
-                    () -> new SlicedGroups(new Grouping(step, context), context.slicing(window)));
+                    () -> new SlicedWindowAggregate(new CompiledAggregate(step, context), context.slicing(window)));
         }
-        var grouping = new Grouping(step, context);
-        boolean retracts = Traits.retracts(aggregate.input(), context);
-        return new Hosting(step, aggregate.bounds().names())
+        var grouping = new CompiledAggregate(step, context);
+        boolean retracts = PlanTraits.retracts(aggregate.input(), context);
+        return new RelationalOperatorFactory(step, aggregate.bounds().names())
                 .host(
                         aggregate.extent(),
                         () -> new GroupTable(grouping),
-                        frame -> new StandingGroups(grouping, frame, retracts));
+                        frame -> new ContinuousAggregate(grouping, frame, retracts));
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class AggregateKind implements OperatorKind {
         Aggregate aggregate = Aggregate.of(step);
         var computed = new ArrayList<Expression>();
         aggregate.keys().forEach(key -> computed.add(key.expression()));
-        for (Measure measure : aggregate.measures()) {
+        for (AggregateCall measure : aggregate.measures()) {
             Expression filter = measure.filter();
             if (filter != null) {
                 computed.add(filter);
@@ -88,8 +88,8 @@ public final class AggregateKind implements OperatorKind {
                 .toList();
         List<Expression> computed =
                 aggregate.keys().stream().map(Assignment::expression).toList();
-        boolean timed = aggregate.bounds().size() <= Frame.NUMBER;
-        return Traits.sharding(
+        boolean timed = aggregate.bounds().size() <= WindowBounds.NUMBER;
+        return PlanTraits.sharding(
                 aggregate.extent(),
                 () -> new Sharding.ByKeys(
                         aggregate.openings() == null ? List.of(computed) : List.of(computed, given),
@@ -104,17 +104,17 @@ public final class AggregateKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         Aggregate aggregate = Aggregate.of(step);
-        return Phrases.sentence(
-                Phrases.listed("", aggregate.measures()),
-                Phrases.listed("by", aggregate.keys()),
-                aggregate.slicedBy() == null ? Phrases.of(aggregate.extent()) : "in slices of " + aggregate.slicedBy());
+        return ExplainText.sentence(
+                ExplainText.listed("", aggregate.measures()),
+                ExplainText.listed("by", aggregate.keys()),
+                aggregate.slicedBy() == null ? ExplainText.of(aggregate.extent()) : "in slices of " + aggregate.slicedBy());
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
         Aggregate aggregate = Aggregate.of(step);
-        return Traits.onlyGains(aggregate.extent(), aggregate.input())
-                && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(Measure::distinct));
+        return PlanTraits.onlyGains(aggregate.extent(), aggregate.input())
+                && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));
     }
 
     private static int shards(Options settings) {

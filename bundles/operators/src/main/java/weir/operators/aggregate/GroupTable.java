@@ -8,24 +8,24 @@ import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.keys.KeyIndex;
-import weir.api.keys.RowOrder;
+import weir.api.keys.RowSorter;
 import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.extent.Frame;
-import weir.operators.extent.Gathering;
+import weir.operators.extent.WindowBounds;
+import weir.operators.extent.WindowComputation;
 
 /** The groups of one window, or of one slice of time. */
-final class GroupTable implements Gathering {
-    private final Grouping grouping;
+final class GroupTable implements WindowComputation {
+    private final CompiledAggregate grouping;
     private final KeyIndex index;
-    private final Tally tally;
+    private final GroupAccumulators tally;
 
     /** How many rows were added. It is not part of what it saves. */
     long added;
 
-    GroupTable(Grouping grouping) {
+    GroupTable(CompiledAggregate grouping) {
         this.grouping = grouping;
         index = new KeyIndex(grouping.keyTypes);
         tally = grouping.newTally();
@@ -34,7 +34,7 @@ final class GroupTable implements Gathering {
     @Override
     public void add(int input, Batch rows) {
         int[] groups = open(grouping.keysOf(input, rows), rows.size());
-        if (input != Grouping.OPENINGS) {
+        if (input != CompiledAggregate.OPENINGS) {
             tally.add(groups, rows);
             added += rows.size();
         }
@@ -64,16 +64,16 @@ final class GroupTable implements Gathering {
     }
 
     @Override
-    public void finish(Frame frame, Output out) {
+    public void finish(WindowBounds frame, Output out) {
         out.emit(results(frame));
     }
 
     /** The groups in the order of their keys. It leaves them as they are. */
-    Batch results(Frame frame) {
+    Batch results(WindowBounds frame) {
         if (grouping.alwaysHasRow()) {
             open(List.of(), 1);
         }
-        int[] order = RowOrder.byColumns(index.keys(), index.size());
+        int[] order = RowSorter.byColumns(index.keys(), index.size());
         List<Column> keys = index.keys(order);
         Batch groups = grouping.timeKey < 0
                 ? Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)

@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.held.Parts;
-import weir.api.keys.Shards;
+import weir.api.held.CompositeState;
+import weir.api.keys.KeyPartitioner;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
@@ -27,16 +27,16 @@ final class ShardedGroups implements Operator {
 
     private record Input(int number, Batch rows) {}
 
-    private final Supplier<SlicedGroups> maker;
+    private final Supplier<SlicedWindowAggregate> maker;
     private final Slicing slicing;
-    private final List<SlicedGroups> shards = new ArrayList<>();
+    private final List<SlicedWindowAggregate> shards = new ArrayList<>();
     private final List<Input> waiting = new ArrayList<>();
     private int waitingRows;
 
     /** No window closes before this. */
     private long nextEnd = EventTime.BEGINNING;
 
-    ShardedGroups(int count, Slicing slicing, Supplier<SlicedGroups> maker) {
+    ShardedGroups(int count, Slicing slicing, Supplier<SlicedWindowAggregate> maker) {
         this.maker = maker;
         this.slicing = slicing;
         growTo(count);
@@ -79,9 +79,9 @@ final class ShardedGroups implements Operator {
     }
 
     private void feed(int number) {
-        SlicedGroups shard = shards.get(number);
+        SlicedWindowAggregate shard = shards.get(number);
         for (Input input : waiting) {
-            int[] own = Shards.rowsOf(
+            int[] own = KeyPartitioner.rowsOf(
                     number, shards.size(), shard.grouping().keysOf(input.number, input.rows), input.rows.size());
             if (own.length > 0) {
                 shard.add(input.number, input.rows.take(own));
@@ -91,7 +91,7 @@ final class ShardedGroups implements Operator {
 
     private @Nullable Span nextWindow() {
         Span first = null;
-        for (SlicedGroups shard : shards) {
+        for (SlicedWindowAggregate shard : shards) {
             Span own = shard.nextWindow();
             first = first == null || (own != null && own.end() < first.end()) ? own : first;
         }
@@ -103,7 +103,7 @@ final class ShardedGroups implements Operator {
             out.emit(shards.get(0).close(window));
             return;
         }
-        Grouping grouping = shards.get(0).grouping();
+        CompiledAggregate grouping = shards.get(0).grouping();
         int firstKey = grouping.boundTypes.size();
         new KeyMerge(
                         shards.parallelStream()
@@ -155,6 +155,6 @@ final class ShardedGroups implements Operator {
 
     @Override
     public long footprint() {
-        return Parts.of(shards).footprint();
+        return CompositeState.of(shards).footprint();
     }
 }

@@ -4,11 +4,11 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.api.held.Bag;
-import weir.api.held.Outbox;
-import weir.api.held.Parts;
-import weir.api.held.Row;
-import weir.api.held.Shelf;
+import weir.api.held.RowMultiset;
+import weir.api.held.OutputBuffer;
+import weir.api.held.CompositeState;
+import weir.api.held.BoxedRow;
+import weir.api.held.SortedStateMap;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -17,8 +17,8 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.Stateful;
-import weir.operators.extent.Hosting;
-import weir.operators.extent.Standing;
+import weir.operators.extent.RelationalOperatorFactory;
+import weir.operators.extent.IncrementalComputation;
 
 /**
  * Makes a relation again of rows that were made from a relation's insertions. Its first input is those rows, and its second the
@@ -33,7 +33,7 @@ public final class RetractionsKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Hosting(step, List.of()).byInstant(new Retracting(step), 2);
+        return new RelationalOperatorFactory(step, List.of()).byInstant(new Retracting(step), 2);
     }
 
     @Override
@@ -51,37 +51,37 @@ public final class RetractionsKind implements OperatorKind {
         return "as its rows leave the relation";
     }
 
-    private static final class Retracting implements Standing, Parts {
+    private static final class Retracting implements IncrementalComputation, CompositeState {
         private final List<int[]> sharedColumns;
-        private final Shelf<Row, Bag> byOrigin;
+        private final SortedStateMap<BoxedRow, RowMultiset> byOrigin;
 
         Retracting(Plan step) {
             Schema made = step.input().schema();
             Schema relation = step.inputs().get(1).schema();
             List<String> shared = relation.names().stream().filter(made::has).toList();
             sharedColumns = List.of(made.indexesOf(shared), relation.indexesOf(shared));
-            byOrigin = new Shelf<>(Shelf.Keys.rows(made.select(shared).types()), origin -> new Bag(made.types()));
+            byOrigin = new SortedStateMap<>(SortedStateMap.Keys.rows(made.select(shared).types()), origin -> new RowMultiset(made.types()));
         }
 
         @Override
-        public void change(int input, Batch rows, int from, int to, Outbox out) {
+        public void change(int input, Batch rows, int from, int to, OutputBuffer out) {
             List<Column> origins = rows.columns(sharedColumns.get(input));
             for (int index = from; index < to; index++) {
                 if (input == 0) {
-                    Row row = Row.of(rows.columns(), index);
-                    byOrigin.at(Row.of(origins, index)).add(row);
+                    BoxedRow row = BoxedRow.of(rows.columns(), index);
+                    byOrigin.at(BoxedRow.of(origins, index)).add(row);
                     out.insert(row);
                 } else if (rows.isRetraction(index)) {
-                    retract(Row.of(origins, index), out);
+                    retract(BoxedRow.of(origins, index), out);
                 }
             }
         }
 
         /** Nothing was made of a row that a shedder dropped. */
-        private void retract(Row origin, Outbox out) {
-            Bag made = byOrigin.at(origin);
+        private void retract(BoxedRow origin, OutputBuffer out) {
+            RowMultiset made = byOrigin.at(origin);
             if (!made.isEmpty()) {
-                Row oldest = made.rows().iterator().next();
+                BoxedRow oldest = made.rows().iterator().next();
                 made.remove(oldest);
                 out.retract(oldest);
             }
@@ -91,7 +91,7 @@ public final class RetractionsKind implements OperatorKind {
         }
 
         @Override
-        public void settle(Outbox out) {
+        public void settle(OutputBuffer out) {
             // Every change has been given as it came.
         }
 

@@ -9,12 +9,12 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.LatestTime;
-import weir.api.held.Outbox;
-import weir.api.held.Parts;
-import weir.api.held.Pile;
-import weir.api.held.Row;
-import weir.api.held.TimeQueue;
+import weir.api.held.LatestEventTime;
+import weir.api.held.OutputBuffer;
+import weir.api.held.CompositeState;
+import weir.api.held.RowBuffer;
+import weir.api.held.BoxedRow;
+import weir.api.held.EventTimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -22,14 +22,14 @@ import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.extent.Frame;
+import weir.operators.extent.WindowBounds;
 
 /**
  * A symmetric hash join of two streams whose matches lie close in time. It takes the rows of each instant once the watermark has
  * passed it, the left's first, and forgets a row at its deadline. One that is kept unmatched is given then.
  */
-final class IntervalJoin implements Operator, Parts {
-    private final Pairing pairing;
+final class IntervalJoin implements Operator, CompositeState {
+    private final CompiledJoinCondition pairing;
     private final List<Type> pairTypes;
     private final List<Side> sides;
 
@@ -37,26 +37,26 @@ final class IntervalJoin implements Operator, Parts {
         final int number;
         final JoinInterval.Limit limit;
         final List<Evaluator> deadlines;
-        final TimeQueue waiting;
-        final HeldRows held;
-        final Row absent;
+        final EventTimeQueue waiting;
+        final IntervalJoinBuffer held;
+        final BoxedRow absent;
 
         Side(int number, JoinInterval.Limit limit, Schema schema, OperatorContext context) {
             this.number = number;
             this.limit = limit;
             deadlines = context.compile(
                     limit.deadlines().stream().map(JoinInterval.Deadline::time).toList(), schema);
-            waiting = new TimeQueue(schema.types());
-            held = new HeldRows(pairing.keyTypes, schema.types());
-            absent = pairing.absent(number, Frame.NONE);
+            waiting = new EventTimeQueue(schema.types());
+            held = new IntervalJoinBuffer(pairing.keyTypes, schema.types());
+            absent = pairing.absent(number, WindowBounds.NONE);
         }
 
         Side other() {
-            return sides.get(Pairing.other(number));
+            return sides.get(CompiledJoinCondition.other(number));
         }
 
-        Row pair(Row mine, Row theirs) {
-            return number == Pairing.LEFT ? mine.plus(theirs) : theirs.plus(mine);
+        BoxedRow pair(BoxedRow mine, BoxedRow theirs) {
+            return number == CompiledJoinCondition.LEFT ? mine.plus(theirs) : theirs.plus(mine);
         }
 
         /** The last instant at which a match can come for a row of some time, whatever its values. */
@@ -101,12 +101,12 @@ final class IntervalJoin implements Operator, Parts {
         }
     }
 
-    IntervalJoin(Join join, JoinInterval interval, Pairing pairing, OperatorContext context) {
+    IntervalJoin(Join join, JoinInterval interval, CompiledJoinCondition pairing, OperatorContext context) {
         this.pairing = pairing;
         pairTypes = join.left().schema().plus(join.right().schema()).types();
         sides = List.of(
-                new Side(Pairing.LEFT, interval.left(), join.left().schema(), context),
-                new Side(Pairing.RIGHT, interval.right(), join.right().schema(), context));
+                new Side(CompiledJoinCondition.LEFT, interval.left(), join.left().schema(), context),
+                new Side(CompiledJoinCondition.RIGHT, interval.right(), join.right().schema(), context));
     }
 
     @Override
@@ -125,9 +125,9 @@ final class IntervalJoin implements Operator, Parts {
                 .noneMatch(side -> Math.min(side.waiting.firstTime(), side.held.firstDeadline()) < watermark)) {
             return watermark;
         }
-        var outbox = new Outbox(pairTypes, out);
-        var left = new Due(sides.get(Pairing.LEFT), watermark);
-        var right = new Due(sides.get(Pairing.RIGHT), watermark);
+        var outbox = new OutputBuffer(pairTypes, out);
+        var left = new Due(sides.get(CompiledJoinCondition.LEFT), watermark);
+        var right = new Due(sides.get(CompiledJoinCondition.RIGHT), watermark);
         while (left.hasNext() || right.hasNext()) {
             Due first = left.time() <= right.time() ? left : right;
             expireBefore(first.time(), outbox);
@@ -138,14 +138,14 @@ final class IntervalJoin implements Operator, Parts {
         return watermark;
     }
 
-    private void insertNext(Due due, Outbox out) {
+    private void insertNext(Due due, OutputBuffer out) {
         Side mine = due.side;
-        Row key = Row.of(due.keys, due.next);
-        Row row = Row.of(due.rows.columns(), due.next);
-        List<HeldRows.Held> candidates = mine.other().held.withKey(key);
-        List<Row> pairs =
+        BoxedRow key = BoxedRow.of(due.keys, due.next);
+        BoxedRow row = BoxedRow.of(due.rows.columns(), due.next);
+        List<IntervalJoinBuffer.Held> candidates = mine.other().held.withKey(key);
+        List<BoxedRow> pairs =
                 candidates.stream().map(held -> mine.pair(row, held.row)).toList();
-        Pairing.Matches matches = pairing.test(pairs, due.time(), false);
+        CompiledJoinCondition.Matches matches = pairing.test(pairs, due.time(), false);
         out.at(due.time());
         for (int match : matches.places()) {
             candidates.get(match).matched = true;
@@ -157,9 +157,9 @@ final class IntervalJoin implements Operator, Parts {
         due.next++;
     }
 
-    private void expireBefore(long time, Outbox out) {
+    private void expireBefore(long time, OutputBuffer out) {
         for (Side side = firstToExpire(); side.held.firstDeadline() < time; side = firstToExpire()) {
-            HeldRows.Held expired = side.held.removeFirst();
+            IntervalJoinBuffer.Held expired = side.held.removeFirst();
             if (!expired.matched && pairing.keeps(side.number)) {
                 out.at(expired.deadline);
                 out.insert(side.pair(expired.row, side.other().absent));
@@ -168,7 +168,7 @@ final class IntervalJoin implements Operator, Parts {
     }
 
     private Side firstToExpire() {
-        Side left = sides.get(Pairing.LEFT);
+        Side left = sides.get(CompiledJoinCondition.LEFT);
         return left.held.firstDeadline() <= left.other().held.firstDeadline() ? left : left.other();
     }
 
@@ -189,17 +189,17 @@ final class IntervalJoin implements Operator, Parts {
         if (in.version() < 2) {
             restoreStanding(in);
         } else {
-            Parts.super.restore(in);
+            CompositeState.super.restore(in);
         }
     }
 
-    /** Version 1 is that of an inner {@link StandingJoin} run by instant. It has no event times, but none is after its last instant. */
+    /** Version 1 is that of an inner {@link SymmetricHashJoin} run by instant. It has no event times, but none is after its last instant. */
     private void restoreStanding(StateReader in) {
-        var standing = new StandingJoin(pairing, Frame.NONE);
-        var horizon = new LatestTime();
-        var lastInstant = new LatestTime();
-        Parts.of(List.of(
-                        new Pile(List.of()),
+        var standing = new SymmetricHashJoin(pairing, WindowBounds.NONE);
+        var horizon = new LatestEventTime();
+        var lastInstant = new LatestEventTime();
+        CompositeState.of(List.of(
+                        new RowBuffer(List.of()),
                         standing,
                         sides.get(0).waiting,
                         sides.get(1).waiting,

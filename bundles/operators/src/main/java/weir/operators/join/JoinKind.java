@@ -3,7 +3,7 @@ package weir.operators.join;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.operator.Operator;
@@ -13,10 +13,10 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.extent.Frame;
-import weir.operators.extent.Hosting;
-import weir.operators.plan.Phrases;
-import weir.operators.plan.Traits;
+import weir.operators.extent.WindowBounds;
+import weir.operators.extent.RelationalOperatorFactory;
+import weir.operators.plan.ExplainText;
+import weir.operators.plan.PlanTraits;
 
 /** Runs {@link Join}. */
 public final class JoinKind implements OperatorKind {
@@ -28,42 +28,42 @@ public final class JoinKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Join join = Join.of(step);
-        var pairing = new Pairing(join, context);
+        var pairing = new CompiledJoinCondition(join, context);
         JoinInterval interval = join.interval();
         if (interval != null) {
             return new IntervalJoin(join, interval, pairing, context);
         }
-        Extent extent = join.extent();
+        RowGrouping extent = join.extent();
         int table = switch (join.table()) {
-            case LEFT -> Pairing.LEFT;
-            case RIGHT -> Pairing.RIGHT;
-            case NEITHER -> Hosting.NO_TABLE;
+            case LEFT -> CompiledJoinCondition.LEFT;
+            case RIGHT -> CompiledJoinCondition.RIGHT;
+            case NEITHER -> RelationalOperatorFactory.NO_TABLE;
         };
         if (extent == null) {
-            return new Lookup(
+            return new LookupJoin(
                     pairing,
                     table,
-                    !Traits.isStream(step),
-                    step.inputs().stream().noneMatch(input -> Traits.retracts(input, context)));
+                    !PlanTraits.isStream(step),
+                    step.inputs().stream().noneMatch(input -> PlanTraits.retracts(input, context)));
         }
         List<List<String>> bounds = step.inputs().stream()
                 .map(input -> join.bounds().stream().filter(input.schema()::has).toList())
                 .toList();
-        return new Hosting(step, bounds, extent == Extent.WHOLE ? Hosting.NO_TABLE : table, 2)
-                .host(extent, () -> new GatheredJoin(pairing), frame -> new StandingJoin(pairing, frame));
+        return new RelationalOperatorFactory(step, bounds, extent == RowGrouping.WHOLE ? RelationalOperatorFactory.NO_TABLE : table, 2)
+                .host(extent, () -> new WindowHashJoin(pairing), frame -> new SymmetricHashJoin(pairing, frame));
     }
 
     @Override
     public List<Expression> computedFor(Plan step, int input) {
-        if (input == Pairing.INSTANTS) {
+        if (input == CompiledJoinCondition.INSTANTS) {
             return List.of();
         }
         Join join = Join.of(step);
-        Condition condition = Condition.of(join);
-        var computed = new ArrayList<>(input == Pairing.LEFT ? condition.leftKeys() : condition.rightKeys());
+        JoinCondition condition = JoinCondition.of(join);
+        var computed = new ArrayList<>(input == CompiledJoinCondition.LEFT ? condition.leftKeys() : condition.rightKeys());
         JoinInterval interval = join.interval();
         if (interval != null) {
-            (input == Pairing.LEFT ? interval.left() : interval.right())
+            (input == CompiledJoinCondition.LEFT ? interval.left() : interval.right())
                     .deadlines()
                     .forEach(deadline -> computed.add(deadline.time()));
         }
@@ -73,21 +73,21 @@ public final class JoinKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         Join join = Join.of(step);
-        Extent extent = join.extent();
+        RowGrouping extent = join.extent();
         if (extent == null) {
             return join.keepsTable() ? Sharding.ONE_TASK : new Sharding.Anywhere(true);
         }
-        return Traits.sharding(extent, () -> inWindows(join));
+        return PlanTraits.sharding(extent, () -> inWindows(join));
     }
 
     @Override
     public String explain(Plan step) {
         Join join = Join.of(step);
-        Extent extent = join.extent();
-        return Phrases.sentence(
+        RowGrouping extent = join.extent();
+        return ExplainText.sentence(
                 join.type().name().toLowerCase(Locale.ROOT),
                 join.condition().equals(Expression.Literal.TRUE) ? "" : "on " + join.condition(),
-                extent == null ? "row by row with a table" : Phrases.of(extent),
+                extent == null ? "row by row with a table" : ExplainText.of(extent),
                 join.interval() == null ? "" : "forgetting the rows that can no longer match");
     }
 
@@ -98,7 +98,7 @@ public final class JoinKind implements OperatorKind {
         if (interval != null) {
             return !interval.left().isBounded() || !interval.right().isBounded();
         }
-        return step.inputs().stream().limit(2).anyMatch(input -> Traits.onlyGains(join.extent(), input));
+        return step.inputs().stream().limit(2).anyMatch(input -> PlanTraits.onlyGains(join.extent(), input));
     }
 
     /** Windows that step by rows are matched by their numbers, which each shard would count for itself. */
@@ -106,10 +106,10 @@ public final class JoinKind implements OperatorKind {
         if (join.table() == Join.Side.RIGHT && !join.keepsTable()) {
             return new Sharding.Anywhere(true);
         }
-        if (join.table() != Join.Side.NEITHER || join.bounds().size() > 2 * Frame.NUMBER) {
+        if (join.table() != Join.Side.NEITHER || join.bounds().size() > 2 * WindowBounds.NUMBER) {
             return Sharding.ONE_TASK;
         }
-        Condition condition = Condition.of(join);
+        JoinCondition condition = JoinCondition.of(join);
         List<Expression> given = !join.type().keepsRight()
                 ? condition.leftKeys()
                 : !join.type().keepsLeft() ? condition.rightKeys() : List.of();

@@ -2,7 +2,7 @@ package weir.operators.optimiser;
 
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RowGrouping;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
@@ -12,7 +12,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.operators.aggregate.AggregateKind;
-import weir.operators.simple.StampKind;
+import weir.operators.simple.EventTimeColumnKind;
 
 /**
  * Shows a revised aggregate its rows' own times. A window gives its rows in order of time, which FIRST and LAST rely on,
@@ -32,14 +32,14 @@ public final class KeepRowTimes implements Rewrite {
     @Override
     public Plan apply(Plan plan, PlanContext context) {
         return plan.transform(
-                step -> step.is(Aggregate.KIND) && Aggregate.of(step).extent() == Extent.REVISED
-                        ? WindowPath.under(Aggregate.of(step))
+                step -> step.is(Aggregate.KIND) && Aggregate.of(step).extent() == RowGrouping.REVISED
+                        ? AggregateWindowPath.under(Aggregate.of(step))
                                 .map(path -> timed(step, path))
                                 .orElse(step)
                         : step);
     }
 
-    private static Plan timed(Plan aggregate, WindowPath path) {
+    private static Plan timed(Plan aggregate, AggregateWindowPath path) {
         var taken = new Schema(aggregate.steps().stream()
                 .flatMap(step -> step.schema().names().stream())
                 .distinct()
@@ -48,7 +48,7 @@ public final class KeepRowTimes implements Rewrite {
         var time = new Field(taken.unusedName("row_time"), Type.BIGINT);
         Plan window = path.window().plan();
         Plan rows = path.over(
-                window.withInput(StampKind.plan(window.input(), time)),
+                window.withInput(EventTimeColumnKind.plan(window.input(), time)),
                 (columns, input) -> Stream.concat(columns.stream(), Stream.of(Assignment.keep(time)))
                         .toList());
         return aggregate

@@ -1,7 +1,7 @@
 package weir.operators.optimiser;
 
 import weir.api.algebra.Lag;
-import weir.api.algebra.Reorder;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.bind.PlanContext;
@@ -31,14 +31,14 @@ public final class OrderHistories implements Rewrite {
         }
         return plan.transform(step ->
                 !step.is(Lag.KIND) && context.lineage(step) instanceof Lineage.History && mayBeOutOfOrder(step.input())
-                        ? step.withInput(new Reorder(step.input()).plan())
+                        ? step.withInput(new TimeSort(step.input()).plan())
                         : step);
     }
 
     private static boolean mayBeOutOfOrder(Plan step) {
         return switch (step.kind()) {
             case Scan.KIND -> !Scan.of(step).table() && !Scan.of(step).isOrdered();
-            case Reorder.KIND, Union.KIND -> false;
+            case TimeSort.KIND, Union.KIND -> false;
             default -> step.inputs().stream().anyMatch(OrderHistories::mayBeOutOfOrder);
         };
     }

@@ -11,19 +11,19 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
-import weir.api.algebra.Measure;
+import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.Reorder;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Shedding;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.plan.Traits;
+import weir.operators.plan.PlanTraits;
 
 /**
  * Stops computing and copying what nothing reads. A scan keeps its columns, so that queries still share it. So does
@@ -85,23 +85,23 @@ public final class PruneColumns implements Rewrite {
     /** The columns that a step reads outside its expressions, or null for all. */
     private static @Nullable List<String> otherColumnsRead(Plan step) {
         return switch (step.kind()) {
-            case Project.KIND, Filter.KIND, Reorder.KIND, Lag.KIND, Windowing.KIND -> List.of();
+            case Project.KIND, Filter.KIND, TimeSort.KIND, Lag.KIND, WindowStep.KIND -> List.of();
             case Aggregate.KIND -> {
                 Aggregate aggregate = Aggregate.of(step);
                 Stream<String> opened = aggregate.openings() == null
                         ? Stream.empty()
                         : aggregate.keys().stream().map(Assignment::name);
-                yield Traits.keepsChanging(aggregate.extent())
+                yield PlanTraits.keepsChanging(aggregate.extent())
                         ? null
                         : Stream.concat(aggregate.bounds().names().stream(), opened)
                                 .toList();
             }
             case Join.KIND ->
-                Traits.keepsChanging(Join.of(step).extent())
+                PlanTraits.keepsChanging(Join.of(step).extent())
                         ? null
                         : Join.of(step).bounds();
             case Rank.KIND ->
-                Traits.keepsChanging(Rank.of(step).extent())
+                PlanTraits.keepsChanging(Rank.of(step).extent())
                         ? null
                         : Rank.of(step).bounds();
             default -> null;
@@ -119,7 +119,7 @@ public final class PruneColumns implements Rewrite {
         }
         if (step.is(Aggregate.KIND)) {
             Aggregate aggregate = Aggregate.of(step);
-            List<Measure> measures = aggregate.measures().stream()
+            List<AggregateCall> measures = aggregate.measures().stream()
                     .filter(measure -> needed.contains(measure.name()))
                     .toList();
             return aggregate.with(aggregate.input(), aggregate.keys(), measures).plan();
@@ -134,8 +134,8 @@ public final class PruneColumns implements Rewrite {
                 .map(Assignment::keep)
                 .toList();
         return (input.is(Scan.KIND)
-                                || input.is(Shedding.KIND)
-                                || (reader.is(Windowing.KIND) && input.carriedInputs() == 1))
+                                || input.is(SheddingSteps.KIND)
+                                || (reader.is(WindowStep.KIND) && input.carriedInputs() == 1))
                         && !reader.is(Project.KIND)
                         && kept.size() < input.schema().size()
                 ? new Project(input, kept).plan()

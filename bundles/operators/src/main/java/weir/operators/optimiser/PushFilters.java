@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Windowing;
+import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.plan.Expression;
@@ -38,14 +38,14 @@ public final class PushFilters implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        var readers = new Readers(plan);
+        var readers = new StepConsumers(plan);
         return plan.transform(step -> step.is(Filter.KIND)
                 ? push(step.input(), Filter.of(step).condition().conjuncts(), readers)
                 : step);
     }
 
     /** The input with all the conditions tested, each as far down as it goes. */
-    private static Plan push(Plan input, List<Expression> conditions, Readers readers) {
+    private static Plan push(Plan input, List<Expression> conditions, StepConsumers readers) {
         Plan below = input;
         var staying = new ArrayList<Expression>();
         for (Expression condition : conditions) {
@@ -60,7 +60,7 @@ public final class PushFilters implements Rewrite {
     }
 
     /** The step with a condition on its output tested inside it, if that can be. */
-    private static @Nullable Plan lower(Plan step, Expression condition, Readers readers) {
+    private static @Nullable Plan lower(Plan step, Expression condition, StepConsumers readers) {
         return switch (step.kind()) {
             case Filter.KIND -> {
                 Plan lowered = readers.isShared(step.input()) ? null : lower(step.input(), condition, readers);
@@ -75,8 +75,8 @@ public final class PushFilters implements Rewrite {
                 Expression inlined = Project.of(step).inline(condition);
                 yield cannotFail(inlined) && !step.input().is(Scan.KIND) ? below(step, 0, inlined, readers) : null;
             }
-            case Windowing.KIND ->
-                Windowing.of(step).shape() == Windowing.Shape.TIMED && reads(condition, step.input())
+            case WindowStep.KIND ->
+                WindowStep.of(step).shape() == WindowStep.Shape.TIMED && reads(condition, step.input())
                         ? below(step, 0, condition, readers)
                         : null;
             case Join.KIND -> intoJoin(step, condition, readers);
@@ -84,10 +84,10 @@ public final class PushFilters implements Rewrite {
         };
     }
 
-    private static @Nullable Plan intoJoin(Plan step, Expression condition, Readers readers) {
+    private static @Nullable Plan intoJoin(Plan step, Expression condition, StepConsumers readers) {
         Join join = Join.of(step);
         // The time of a whole input's result, and the first instant, depend on which rows there are.
-        boolean timeIsFixed = join.extent() == Extent.STEP || (join.extent() == null && !join.keepsTable());
+        boolean timeIsFixed = join.extent() == RowGrouping.STEP || (join.extent() == null && !join.keepsTable());
         if (timeIsFixed && !join.type().keepsRight() && reads(condition, join.left())) {
             return below(step, 0, condition, readers);
         }
@@ -103,7 +103,7 @@ public final class PushFilters implements Rewrite {
         return join.with(join.left(), join.right(), Expression.allOf(all)).plan();
     }
 
-    private static Plan below(Plan step, int input, Expression condition, Readers readers) {
+    private static Plan below(Plan step, int input, Expression condition, StepConsumers readers) {
         var inputs = new ArrayList<>(step.inputs());
         inputs.set(input, push(inputs.get(input), List.of(condition), readers));
         return step.withInputs(inputs);

@@ -1,7 +1,7 @@
 package weir.operators.optimiser;
 
-import weir.api.algebra.Reorder;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.TimeSort;
+import weir.api.algebra.SheddingSteps;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.operator.Lineage;
@@ -22,24 +22,24 @@ public final class ShedEarly implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        var readers = new Readers(plan);
-        return plan.transform(step -> step.is(Shedding.KIND)
+        var readers = new StepConsumers(plan);
+        return plan.transform(step -> step.is(SheddingSteps.KIND)
                 ? lowered(step, readers, context)
-                : step.is(Shedding.DROPPED) ? step.withInput(lastToDrop(step.input())) : step);
+                : step.is(SheddingSteps.DROPPED) ? step.withInput(lastToDrop(step.input())) : step);
     }
 
     /** DROPPED reads no column that is added after that. */
     private static Plan lastToDrop(Plan rows) {
-        return rows.is(Shedding.KIND) || rows.carriedInputs() != 1 ? rows : lastToDrop(rows.input());
+        return rows.is(SheddingSteps.KIND) || rows.carriedInputs() != 1 ? rows : lastToDrop(rows.input());
     }
 
-    private static Plan lowered(Plan shed, Readers readers, PlanContext context) {
+    private static Plan lowered(Plan shed, StepConsumers readers, PlanContext context) {
         Plan below = shed.input();
         boolean passes = below.carriedInputs() == 1
-                && !below.is(Shedding.KIND)
-                && !below.is(Shedding.CHOOSE)
+                && !below.is(SheddingSteps.KIND)
+                && !below.is(SheddingSteps.CHOOSE)
                 && !readers.isShared(below)
-                && (below.is(Reorder.KIND) || context.lineage(below) instanceof Lineage.RowByRow);
+                && (below.is(TimeSort.KIND) || context.lineage(below) instanceof Lineage.RowByRow);
         return passes ? below.withInput(lowered(shed.withInput(below.input()), readers, context)) : shed;
     }
 }

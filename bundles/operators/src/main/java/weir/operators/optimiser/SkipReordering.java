@@ -3,9 +3,9 @@ package weir.operators.optimiser;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
-import weir.api.algebra.Reorder;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
-import weir.api.algebra.Shedding;
+import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.Union;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
@@ -26,14 +26,14 @@ public final class SkipReordering implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        return plan.transform(step -> step.is(Reorder.KIND) && isOrdered(step.input()) ? step.input() : step);
+        return plan.transform(step -> step.is(TimeSort.KIND) && isOrdered(step.input()) ? step.input() : step);
     }
 
     private static boolean isOrdered(Plan step) {
         return switch (step.kind()) {
             case Scan.KIND -> Scan.of(step).isOrdered();
-            case Reorder.KIND, Union.KIND -> true;
-            case Filter.KIND, Project.KIND, Lag.KIND, Shedding.KIND, Shedding.CHOOSE, Shedding.NUMBER ->
+            case TimeSort.KIND, Union.KIND -> true;
+            case Filter.KIND, Project.KIND, Lag.KIND, SheddingSteps.KIND, SheddingSteps.CHOOSE, SheddingSteps.NUMBER ->
                 isOrdered(step.input());
             default -> false;
         };

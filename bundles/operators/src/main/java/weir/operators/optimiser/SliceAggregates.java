@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Project;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
@@ -32,7 +32,7 @@ public final class SliceAggregates implements Rewrite {
     @Override
     public Plan apply(Plan plan, PlanContext context) {
         return plan.transform(step -> step.is(Aggregate.KIND)
-                        && Aggregate.of(step).extent() == Extent.STEP
+                        && Aggregate.of(step).extent() == RowGrouping.STEP
                         && Aggregate.of(step).slicedBy() == null
                 ? sliced(step).orElse(step)
                 : step);
@@ -40,11 +40,11 @@ public final class SliceAggregates implements Rewrite {
 
     private static Optional<Plan> sliced(Plan step) {
         Aggregate aggregate = Aggregate.of(step);
-        return WindowPath.under(aggregate)
+        return AggregateWindowPath.under(aggregate)
                 .filter(path -> boundsOnlyPass(path, step))
                 .map(path -> new Aggregate(
                                 path.over(path.window().input(), SliceAggregates::withoutBounds),
-                                Extent.STEP,
+                                RowGrouping.STEP,
                                 aggregate.bounds(),
                                 aggregate.keys(),
                                 aggregate.measures(),
@@ -55,7 +55,7 @@ public final class SliceAggregates implements Rewrite {
     }
 
     /** Whether nothing is computed from the window's bounds on their way into the aggregate's own. */
-    private static boolean boundsOnlyPass(WindowPath path, Plan aggregate) {
+    private static boolean boundsOnlyPass(AggregateWindowPath path, Plan aggregate) {
         Map<String, Integer> bounds = new HashMap<>();
         List<String> original = path.window().bounds().names();
         for (String name : original) {

@@ -3,7 +3,7 @@ package weir.operators.rank;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import weir.api.algebra.Extent;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Rank;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -12,9 +12,9 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.extent.Hosting;
-import weir.operators.plan.Phrases;
-import weir.operators.plan.Traits;
+import weir.operators.extent.RelationalOperatorFactory;
+import weir.operators.plan.ExplainText;
+import weir.operators.plan.PlanTraits;
 
 /** Runs {@link Rank}. */
 public final class RankKind implements OperatorKind {
@@ -26,9 +26,9 @@ public final class RankKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Rank rank = Rank.of(step);
-        var ranking = new Ranking(rank, context);
-        return new Hosting(step, rank.bounds())
-                .host(rank.extent(), () -> new GatheredRanks(ranking), frame -> new StandingRanks(ranking));
+        var ranking = new CompiledRank(rank, context);
+        return new RelationalOperatorFactory(step, rank.bounds())
+                .host(rank.extent(), () -> new WindowRank(ranking), frame -> new ContinuousRank(ranking));
     }
 
     @Override
@@ -42,7 +42,7 @@ public final class RankKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         Rank rank = Rank.of(step);
-        return Traits.sharding(
+        return PlanTraits.sharding(
                 rank.extent(), () -> Sharding.byKeys(step, rank.partitionBy(), new Sharding.Order.Unknown()));
     }
 
@@ -50,19 +50,19 @@ public final class RankKind implements OperatorKind {
     public String explain(Plan step) {
         Rank rank = Rank.of(step);
         Rank.Ordinal number = rank.number();
-        return Phrases.sentence(
-                Phrases.listed("by", rank.orderBy()),
-                Phrases.listed("for each", rank.partitionBy()),
+        return ExplainText.sentence(
+                ExplainText.listed("by", rank.orderBy()),
+                ExplainText.listed("for each", rank.partitionBy()),
                 number == null ? "" : number.numbering().name().toLowerCase(Locale.ROOT) + " as " + number.column(),
                 rank.offset() == 0 ? "" : "offset " + rank.offset(),
                 rank.limit() == null ? "" : "limit " + rank.limit(),
-                Phrases.of(rank.extent()));
+                ExplainText.of(rank.extent()));
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
         Rank rank = Rank.of(step);
-        return Traits.onlyGains(rank.extent(), rank.input())
-                && (rank.limit() == null || rank.extent() == Extent.INSTANT);
+        return PlanTraits.onlyGains(rank.extent(), rank.input())
+                && (rank.limit() == null || rank.extent() == RowGrouping.INSTANT);
     }
 }

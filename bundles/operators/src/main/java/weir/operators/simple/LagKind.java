@@ -13,7 +13,7 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -26,7 +26,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.plan.Phrases;
+import weir.operators.plan.ExplainText;
 
 /** Runs {@link Lag}. */
 public final class LagKind implements OperatorKind {
@@ -65,8 +65,8 @@ public final class LagKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         Lag lag = Lag.of(step);
-        return Phrases.sentence(
-                lag.value() + ", " + lag.distance() + " back", Phrases.listed("for each", lag.partitionBy()));
+        return ExplainText.sentence(
+                lag.value() + ", " + lag.distance() + " back", ExplainText.listed("for each", lag.partitionBy()));
     }
 
     private static final class Lagging implements Operator {
@@ -76,7 +76,7 @@ public final class LagKind implements OperatorKind {
         private final List<Evaluator> keys;
         private final Evaluator value;
         private final Evaluator otherwise;
-        private final Map<Row, Deque<Row>> earlier = new LinkedHashMap<>();
+        private final Map<BoxedRow, Deque<BoxedRow>> earlier = new LinkedHashMap<>();
         private long bytes;
 
         Lagging(Lag lag, OperatorContext context) {
@@ -96,9 +96,9 @@ public final class LagKind implements OperatorKind {
             Column defaults = otherwise.evaluate(rows);
             var lagged = new ColumnBuilder(type, rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                Deque<Row> history = remember(Row.of(partitions, row), Row.of(values, row));
+                Deque<BoxedRow> history = remember(BoxedRow.of(partitions, row), BoxedRow.of(values, row));
                 if (history.size() > distance) {
-                    Row oldest = history.remove();
+                    BoxedRow oldest = history.remove();
                     bytes -= oldest.footprint();
                     lagged.addValue(oldest.get(0));
                 } else {
@@ -108,8 +108,8 @@ public final class LagKind implements OperatorKind {
             out.emit(rows.plus(List.of(lagged.build())));
         }
 
-        private Deque<Row> remember(Row key, Row latest) {
-            Deque<Row> history = earlier.computeIfAbsent(key, unused -> {
+        private Deque<BoxedRow> remember(BoxedRow key, BoxedRow latest) {
+            Deque<BoxedRow> history = earlier.computeIfAbsent(key, unused -> {
                 bytes += key.footprint();
                 return new ArrayDeque<>(2);
             });
@@ -120,13 +120,13 @@ public final class LagKind implements OperatorKind {
 
         @Override
         public void save(StateWriter out) {
-            Row.write(out, keyTypes, earlier.keySet());
-            earlier.values().forEach(history -> Row.write(out, List.of(type), history));
+            BoxedRow.write(out, keyTypes, earlier.keySet());
+            earlier.values().forEach(history -> BoxedRow.write(out, List.of(type), history));
         }
 
         @Override
         public void restore(StateReader in) {
-            Row.read(in).forEach(key -> Row.read(in).forEach(row -> remember(key, row)));
+            BoxedRow.read(in).forEach(key -> BoxedRow.read(in).forEach(row -> remember(key, row)));
         }
 
         @Override

@@ -10,7 +10,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.plan.Phrases;
+import weir.operators.plan.ExplainText;
 
 /** Runs {@link Project}. */
 public final class ProjectKind implements OperatorKind {
@@ -34,6 +34,6 @@ public final class ProjectKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return Phrases.listed("", Project.of(step).columns());
+        return ExplainText.listed("", Project.of(step).columns());
     }
 }

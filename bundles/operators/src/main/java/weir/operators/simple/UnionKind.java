@@ -6,9 +6,9 @@ import java.util.stream.IntStream;
 import weir.api.algebra.Union;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.api.held.Parts;
-import weir.api.held.Pile;
-import weir.api.held.TimeQueue;
+import weir.api.held.CompositeState;
+import weir.api.held.RowBuffer;
+import weir.api.held.EventTimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -18,7 +18,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.EventTime;
-import weir.operators.plan.Traits;
+import weir.operators.plan.PlanTraits;
 
 /** Runs {@link Union}. */
 public final class UnionKind implements OperatorKind {
@@ -42,11 +42,11 @@ public final class UnionKind implements OperatorKind {
         return "all";
     }
 
-    private static final class Merging implements Operator, Parts {
+    private static final class Merging implements Operator, CompositeState {
         private final List<Type> types;
         private final List<int[]> columns;
         private final List<Boolean> isTable;
-        private final List<TimeQueue> waiting;
+        private final List<EventTimeQueue> waiting;
 
         Merging(Plan step) {
             types = step.schema().types();
@@ -54,8 +54,8 @@ public final class UnionKind implements OperatorKind {
                     .map(input -> input.schema().indexesOf(step.schema().names()))
                     .toList();
             isTable =
-                    step.inputs().stream().map(input -> !Traits.isStream(input)).toList();
-            waiting = step.inputs().stream().map(input -> new TimeQueue(types)).toList();
+                    step.inputs().stream().map(input -> !PlanTraits.isStream(input)).toList();
+            waiting = step.inputs().stream().map(input -> new EventTimeQueue(types)).toList();
         }
 
         @Override
@@ -85,7 +85,7 @@ public final class UnionKind implements OperatorKind {
                                     ? Batch.at(first == EventTime.END ? 0 : first, rows.columns(), rows.size())
                                     : rows);
                 }
-                out.emit(Pile.byTime(Pile.concat(types, due)));
+                out.emit(RowBuffer.byTime(RowBuffer.concat(types, due)));
             }
             return tablesWait() ? EventTime.BEGINNING : watermark;
         }
@@ -97,11 +97,11 @@ public final class UnionKind implements OperatorKind {
 
         @Override
         public long heldRows() {
-            return waiting.stream().mapToLong(TimeQueue::size).sum();
+            return waiting.stream().mapToLong(EventTimeQueue::size).sum();
         }
 
         @Override
-        public List<TimeQueue> parts() {
+        public List<EventTimeQueue> parts() {
             return waiting;
         }
     }

@@ -18,7 +18,7 @@ import org.apache.jena.vocabulary.RDF;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.quality.rules.RuleSet;
-import weir.quality.rules.Terms;
+import weir.quality.rules.RuleVocabulary;
 
 /** Compiles one rule. As in Jena, all its patterns are matched first, and then its builtins are called in order. */
 final class RuleCompiler {
@@ -35,9 +35,9 @@ final class RuleCompiler {
             "notBNode");
     private static final Set<String> ARITHMETIC = Set.of("sum", "difference", "product", "quotient", "min", "max");
 
-    private final Compiler set;
+    private final RuleSetCompiler set;
     private final Rule rule;
-    private final List<Program.Step> steps = new ArrayList<>();
+    private final List<CompiledRules.Step> steps = new ArrayList<>();
     private final Set<Node> rowVariables = new HashSet<>();
     /** The variables that have values so far, each with whether those are all plain. */
     private final Map<Node, Boolean> bound = new HashMap<>();
@@ -46,13 +46,13 @@ final class RuleCompiler {
 
     private int variables;
 
-    RuleCompiler(Compiler set, Rule rule) {
+    RuleCompiler(RuleSetCompiler set, Rule rule) {
         this.set = set;
         this.rule = rule;
         variables = rule.getNumVars();
     }
 
-    Program.CompiledRule compile() {
+    CompiledRules.CompiledRule compile() {
         List<TriplePattern> patterns =
                 RuleSet.clauses(rule.getBody(), TriplePattern.class).toList();
         require(
@@ -65,17 +65,17 @@ final class RuleCompiler {
         patterns.stream().filter(this::isOfRow).forEach(this::matchRow);
         patterns.stream().filter(pattern -> !isOfRow(pattern)).forEach(this::matchBackground);
         RuleSet.clauses(rule.getBody(), Functor.class).forEach(this::call);
-        List<Program.Conclusion> conclusions = RuleSet.clauses(rule.getHead(), TriplePattern.class)
+        List<CompiledRules.Conclusion> conclusions = RuleSet.clauses(rule.getHead(), TriplePattern.class)
                 .map(this::conclude)
                 .toList();
-        return new Program.CompiledRule(variables, steps, conclusions);
+        return new CompiledRules.CompiledRule(variables, steps, conclusions);
     }
 
     private boolean isOfRow(TriplePattern pattern) {
         Node predicate = pattern.getPredicate();
         return set.inputs.contains(predicate)
                 || set.isEverConcluded(predicate)
-                || (predicate.equals(RDF.Nodes.type) && pattern.getObject().equals(Terms.ROW_CLASS));
+                || (predicate.equals(RDF.Nodes.type) && pattern.getObject().equals(RuleVocabulary.ROW_CLASS));
     }
 
     private void matchRow(TriplePattern pattern) {
@@ -83,16 +83,16 @@ final class RuleCompiler {
         List<Triple> stated = set.background.getOrDefault(predicate, List.of());
         if (predicate.equals(RDF.Nodes.type)) {
             require(
-                    pattern.getObject().equals(Terms.ROW_CLASS)
+                    pattern.getObject().equals(RuleVocabulary.ROW_CLASS)
                             && stated.stream()
-                                    .noneMatch(triple -> triple.getObject().equals(Terms.ROW_CLASS)),
+                                    .noneMatch(triple -> triple.getObject().equals(RuleVocabulary.ROW_CLASS)),
                     "reads a concluded class");
             return;
         }
-        require(stated.isEmpty(), "reads " + Terms.shown(predicate) + ", which both rows and the ontology have");
+        require(stated.isEmpty(), "reads " + RuleVocabulary.shown(predicate) + ", which both rows and the ontology have");
         int input = set.inputs.indexOf(predicate);
         int found = slotFor(pattern.getObject());
-        steps.add(input < 0 ? Patterns.ofConclusions(predicate, found) : Patterns.ofInput(input, found));
+        steps.add(input < 0 ? TriplePatternSteps.ofConclusions(predicate, found) : TriplePatternSteps.ofInput(input, found));
         Type type = input < 0 ? null : set.set.inputs().get(input).expression().type();
         boolean plain = type == null
                 ? set.concluded.getOrDefault(predicate, true)
@@ -114,14 +114,14 @@ final class RuleCompiler {
         require(
                 !subject.equals(object)
                         && triples.stream()
-                                .noneMatch(triple -> triple.getSubject().equals(Terms.ROW)),
+                                .noneMatch(triple -> triple.getSubject().equals(RuleVocabulary.ROW)),
                 "relates a resource to itself");
-        boolean plainObjects = triples.stream().allMatch(triple -> Values.isPlain(triple.getObject()));
+        boolean plainObjects = triples.stream().allMatch(triple -> RuleTermValues.isPlain(triple.getObject()));
         boolean byObject = !bound.containsKey(subject) && bound.containsKey(object);
         Node key = byObject ? object : subject;
         int subjects = slotFor(subject);
         int objects = slotFor(object);
-        steps.add(Patterns.ofBackground(
+        steps.add(TriplePatternSteps.ofBackground(
                 triples, bound.containsKey(key) ? numberOf(key) : -1, byObject, subjects, objects));
         if (subject.isVariable()) {
             unify(subject, subjects, true);
@@ -140,14 +140,14 @@ final class RuleCompiler {
     private void unify(Node term, int found, boolean plain) {
         if (!term.isVariable()) {
             steps.add(
-                    plain && Values.isPlain(term)
-                            ? Patterns.same(found, termOf(term))
-                            : Patterns.sameValue(found, term));
+                    plain && RuleTermValues.isPlain(term)
+                            ? TriplePatternSteps.same(found, termOf(term))
+                            : TriplePatternSteps.sameValue(found, term));
         } else if (bound.putIfAbsent(term, plain) != null) {
             require(
                     plain && bound.getOrDefault(term, false),
                     "joins on numbers or times, which Jena matches by how they are written");
-            steps.add(Patterns.same(found, termOf(term)));
+            steps.add(TriplePatternSteps.same(found, termOf(term)));
         }
     }
 
@@ -162,7 +162,7 @@ final class RuleCompiler {
                             && set.inputs.contains(predicate)
                             && !set.isEverConcluded(predicate),
                     "uses noValue on more than the lack of a column or a metric");
-            steps.add(Patterns.withoutInput(set.inputs.indexOf(predicate)));
+            steps.add(TriplePatternSteps.withoutInput(set.inputs.indexOf(predicate)));
             return;
         }
         boolean onTexts = name.equals("regex") || name.equals("strConcat");
@@ -172,7 +172,7 @@ final class RuleCompiler {
         require(
                 !name.equals("regex") || arguments.size() == 2 || hasGroups(arguments.get(1), arguments.size() - 2),
                 "asks regex for groups that it may not have");
-        List<@Nullable Function<Matches, Term>> terms = new ArrayList<>();
+        List<@Nullable Function<RuleMatches, RuleTerm>> terms = new ArrayList<>();
         for (int place = 0; place < arguments.size(); place++) {
             Node argument = arguments.get(place);
             boolean isResult = place >= firstResult
@@ -188,7 +188,7 @@ final class RuleCompiler {
                 concludedValues.add(result);
             }
         }
-        steps.add(new Call(call, rule.getNumVars(), terms, set.builtins));
+        steps.add(new BuiltinCall(call, rule.getNumVars(), terms, set.builtins));
     }
 
     private boolean hasGroups(Node pattern, int groups) {
@@ -196,25 +196,25 @@ final class RuleCompiler {
                 && set.builtins.regex(pattern.getLiteralLexicalForm()).groupCount() >= groups;
     }
 
-    private Program.Conclusion conclude(TriplePattern head) {
+    private CompiledRules.Conclusion conclude(TriplePattern head) {
         Node predicate = head.getPredicate();
         require(rowVariables.contains(head.getSubject()), "concludes something of other than the row");
         require(
                 predicate.isURI() && !set.inputs.contains(predicate) && !predicate.equals(RDF.Nodes.type),
                 "concludes a class, a column or another metric");
         Node object = head.getObject();
-        Function<Matches, Term> value = termOf(object);
+        Function<RuleMatches, RuleTerm> value = termOf(object);
         set.concluded.merge(
                 predicate,
-                object.isVariable() ? bound.getOrDefault(object, false) : Values.isPlain(object),
+                object.isVariable() ? bound.getOrDefault(object, false) : RuleTermValues.isPlain(object),
                 Boolean::logicalAnd);
-        return new Program.Conclusion(predicate, value);
+        return new CompiledRules.Conclusion(predicate, value);
     }
 
-    private Function<Matches, Term> termOf(Node term) {
+    private Function<RuleMatches, RuleTerm> termOf(Node term) {
         if (!term.isVariable()) {
-            require(!term.equals(Terms.ROW), "uses the row as a value");
-            Term constant = Term.constant(term);
+            require(!term.equals(RuleVocabulary.ROW), "uses the row as a value");
+            RuleTerm constant = RuleTerm.constant(term);
             return matches -> constant;
         }
         require(bound.containsKey(term), "reads " + term.getName() + " where it is the row, or has no value");
@@ -228,7 +228,7 @@ final class RuleCompiler {
 
     private void require(boolean condition, String otherwise) {
         if (!condition) {
-            throw new Compiler.Obstacle(rule, otherwise);
+            throw new RuleSetCompiler.Obstacle(rule, otherwise);
         }
     }
 }

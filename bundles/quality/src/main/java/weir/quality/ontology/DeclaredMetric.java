@@ -20,35 +20,35 @@ import weir.api.syntax.PlanAs;
 import weir.quality.metric.Capability;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.plan.Definition;
-import weir.quality.plan.Formulas;
-import weir.quality.plan.Heading;
+import weir.quality.plan.MetricDefinition;
+import weir.quality.plan.DoubleExpressions;
+import weir.quality.plan.MetricHeader;
 import weir.quality.rules.RuleLoader;
 import weir.quality.steps.LookupStep;
 
 /** One metric while its kind defines it. */
-public final class DeclaredMetric extends Described implements Metric {
-    private final Heading heading;
+public final class DeclaredMetric extends OntologyResource implements Metric {
+    private final MetricHeader heading;
     private final MetricKind kind;
-    private final List<Definition.Step> steps = new ArrayList<>();
+    private final List<MetricDefinition.Step> steps = new ArrayList<>();
     private final List<Assignment> errorBounds = new ArrayList<>();
     private final List<Assignment> standardErrors = new ArrayList<>();
     private @Nullable Expression reason;
 
-    DeclaredMetric(Site site, Node node, MetricKind kind, Heading heading) {
+    DeclaredMetric(OntologyContext site, Node node, MetricKind kind, MetricHeader heading) {
         super(site, node, kind.namespace());
         this.kind = kind;
         this.heading = heading;
     }
 
-    Definition define() {
+    MetricDefinition define() {
         site.context().uses(kind);
         Expression value = kind.define(this);
         var unexplained =
-                new Definition(heading, List.copyOf(steps), value, Formulas.UNKNOWN, errorBounds, standardErrors);
+                new MetricDefinition(heading, List.copyOf(steps), value, DoubleExpressions.UNKNOWN, errorBounds, standardErrors);
         Expression why = Objects.requireNonNullElseGet(
                 reason, () -> unexplained.listOfReads(kind.describe().name()));
-        return new Definition(
+        return new MetricDefinition(
                 heading, List.copyOf(steps), value, why, List.copyOf(errorBounds), List.copyOf(standardErrors));
     }
 
@@ -98,7 +98,7 @@ public final class DeclaredMetric extends Described implements Metric {
 
     private Expression add(String operator, Parameters parameters, Type type, boolean inOrder) {
         var column = new Field(site.relation().plan().schema().unusedName("step " + steps.size()), type);
-        steps.add(new Definition.Step(operator, parameters, column, inOrder));
+        steps.add(new MetricDefinition.Step(operator, parameters, column, inOrder));
         return Expression.Reference.to(column);
     }
 
@@ -111,7 +111,7 @@ public final class DeclaredMetric extends Described implements Metric {
         if (device.type() != Type.STRING && device.type() != Type.BIGINT) {
             throw wrong(DEVICE, "dq:device must name a STRING or a BIGINT column");
         }
-        Map<Object, Double> numbers = new Sensors(
+        Map<Object, Double> numbers = new SensorDescriptions(
                         ontology,
                         has(OBSERVES) ? one(OBSERVES).getObject() : null,
                         PlanAs.isVersion1(site.context().settings()))

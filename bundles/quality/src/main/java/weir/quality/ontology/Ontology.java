@@ -20,18 +20,18 @@ import weir.api.problem.Place;
 
 /** The triples of an ontology and all that it imports, each with its place, and what RDFS makes of them. */
 public final class Ontology {
-    private record Origin(Document document, long line, Map<String, String> prefixes) {}
+    private record Origin(OntologyFile document, long line, Map<String, String> prefixes) {}
 
-    private final Folder folder;
+    private final OntologyFileResolver folder;
     private final Map<Triple, Origin> origins = new LinkedHashMap<>();
     private final Map<Node, List<Triple>> bySubject = new LinkedHashMap<>();
     private final Set<String> loaded = new HashSet<>();
 
     Ontology(Path file, Options settings, Place asked) {
-        folder = new Folder(file, settings);
+        folder = new OntologyFileResolver(file, settings);
         var waiting = new ArrayDeque<>(List.of(folder.read(file, asked)));
         while (!waiting.isEmpty()) {
-            Document document = waiting.remove();
+            OntologyFile document = waiting.remove();
             if (loaded.add(document.file()
                     .map(path -> path.toAbsolutePath().normalize().toString())
                     .orElse(document.name()))) {
@@ -41,10 +41,10 @@ public final class Ontology {
     }
 
     /** Gives the documents that it imports. */
-    private List<Document> add(Document document) {
-        var parsed = new Parsing(document);
-        var imported = new ArrayList<Document>();
-        for (Parsing.Stated stated : parsed.triples) {
+    private List<OntologyFile> add(OntologyFile document) {
+        var parsed = new OntologyParser(document);
+        var imported = new ArrayList<OntologyFile>();
+        for (OntologyParser.Stated stated : parsed.triples) {
             Triple triple = stated.triple();
             if (origins.putIfAbsent(triple, new Origin(document, stated.line(), parsed.prefixes)) == null) {
                 bySubject
@@ -53,14 +53,14 @@ public final class Ontology {
             }
             if (triple.getPredicate().equals(OWL.imports.asNode())) {
                 String iri = textOf(triple.getObject());
-                imported.add(Folder.shipped(iri)
+                imported.add(OntologyFileResolver.shipped(iri)
                         .orElseGet(() -> folder.open(iri, document, "owl:imports", placeOf(triple))));
             }
         }
         return imported;
     }
 
-    public Folder folder() {
+    public OntologyFileResolver folder() {
         return folder;
     }
 
@@ -138,7 +138,7 @@ public final class Ontology {
                 .anyMatch(node -> node.isURI() && property.contains(node.getURI()));
     }
 
-    public Document documentOf(Triple triple) {
+    public OntologyFile documentOf(Triple triple) {
         return origin(triple).document;
     }
 

@@ -54,7 +54,7 @@ public final class QualityDeclaration implements DeclarationKind {
             throw options.wrong(ONTOLOGY, "the path of a file");
         }
         try {
-            return Jena.call(() -> new Metrics(
+            return JenaClassLoading.call(() -> new OntologyMetrics(
                             new Ontology(file, context.settings(), options.placeOf(ONTOLOGY)),
                             kinds.get(),
                             options.placeOf(ONTOLOGY))

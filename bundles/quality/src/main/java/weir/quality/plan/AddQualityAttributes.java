@@ -31,24 +31,24 @@ public final class AddQualityAttributes implements Rewrite {
         if (plan.steps().stream().noneMatch(AddQualityAttributes::mayConcernQuality)) {
             return plan;
         }
-        var names = new Draft.Names(plan);
-        var drafts = new LinkedHashMap<Plan, Draft>();
-        var attributes = new Attributes();
+        var names = new StepColumnBuilder.Names(plan);
+        var drafts = new LinkedHashMap<Plan, StepColumnBuilder>();
+        var attributes = new AttributePropagation();
         for (Plan step : plan.steps()) {
-            var draft = new Draft(
+            var draft = new StepColumnBuilder(
                     step,
                     step.inputs().stream()
                             .map(input -> requireNonNull(drafts.get(input)))
                             .toList(),
                     names);
             drafts.put(step, draft);
-            if (!step.is(Note.KIND) && !step.inputs().isEmpty()) {
+            if (!step.is(QualityAnnotation.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.
-                Draft rows = step.is(Join.KIND) ? draft : draft.input();
+                StepColumnBuilder rows = step.is(Join.KIND) ? draft : draft.input();
                 draft.mapExpressions(expression -> attributes.resolve(expression, rows));
             }
         }
-        drafts.values().forEach(Draft::finish);
+        drafts.values().forEach(StepColumnBuilder::finish);
         Plan finished = requireNonNull(drafts.get(plan)).finished();
         List<String> bare = BareAttributes.of(plan);
         // Only a history makes a column rest on other rows than its own.
@@ -59,7 +59,7 @@ public final class AddQualityAttributes implements Rewrite {
     }
 
     private static boolean mayConcernQuality(Plan step) {
-        return step.is(Note.KIND)
+        return step.is(QualityAnnotation.KIND)
                 || step.parameters().expressions().stream()
                         .flatMap(expression -> expression.parts().stream())
                         .anyMatch(Expression.Marker.class::isInstance);

@@ -16,7 +16,6 @@ import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
-import weir.quality.ontology.Site;
 
 /** The functions that take a metric's name: {@code name}, {@code side.name}, or a star for all. */
 public enum AttributeMacro implements Macro {
@@ -73,7 +72,7 @@ public enum AttributeMacro implements Macro {
         Side side = qualifier == null
                 ? new Side(site.input(), "")
                 : new Side(site.input(), "").holding(site.columnsOf(qualifier));
-        NavigableMap<String, Heading> headings = Heading.of(side.plan);
+        NavigableMap<String, MetricHeader> headings = MetricHeader.of(side.plan);
         if (headings.isEmpty()) {
             throw new ScriptException(
                     call.place(),
@@ -84,7 +83,7 @@ public enum AttributeMacro implements Macro {
         }
         return headings.keySet().stream()
                 .filter(metric -> name == null || name.is(metric))
-                .map(metric -> new Assignment(metric + suffix, new Ask(metric, side.path).marker(this, call.place())))
+                .map(metric -> new Assignment(metric + suffix, new AttributeRequest(metric, side.path).marker(this, call.place())))
                 .toList();
     }
 
@@ -112,7 +111,7 @@ public enum AttributeMacro implements Macro {
             }
             for (int index = 0; index < plan.carriedInputs(); index++) {
                 Plan input = plan.inputs().get(index);
-                if (!plan.is(Note.KIND) && input.schema().names().containsAll(columns)) {
+                if (!plan.is(QualityAnnotation.KIND) && input.schema().names().containsAll(columns)) {
                     return plan.is(Join.KIND)
                             ? new Side(input, path + index).holding(columns)
                             : pastJoin(new Side(input, path).holding(columns));

@@ -1,7 +1,7 @@
 package weir.quality.plan;
 
 import java.util.List;
-import weir.api.algebra.Changes;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
@@ -29,13 +29,13 @@ final class BareAttributes {
             case Project.KIND -> {
                 Expression value = Project.of(step)
                         .inline(Expression.Reference.to(step.schema().field(column)));
-                yield Ask.in(value).isPresent()
+                yield AttributeRequest.in(value).isPresent()
                         || (wrapped
                                 && value instanceof Expression.Reference from
                                 && isBare(step.input(), from.name(), false));
             }
             case Union.KIND -> step.inputs().stream().allMatch(input -> isBare(input, column, true));
-            case Changes.KIND, Filter.KIND, Rank.KIND -> isBare(step.input(), column, false);
+            case RelationChanges.KIND, Filter.KIND, Rank.KIND -> isBare(step.input(), column, false);
             default -> false;
         };
     }

@@ -11,7 +11,6 @@ import weir.api.plan.Expression;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
-import weir.quality.ontology.Site;
 
 /** The functions that give an expression's error. */
 public enum ErrorMacro implements Macro {

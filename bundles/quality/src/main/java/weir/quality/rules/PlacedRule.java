@@ -6,10 +6,10 @@ import org.apache.jena.reasoner.TriplePattern;
 import org.apache.jena.reasoner.rulesys.Functor;
 import org.apache.jena.reasoner.rulesys.Rule;
 import weir.api.problem.Place;
-import weir.quality.ontology.Document;
+import weir.quality.ontology.OntologyFile;
 
 /** A rule, and where in its document it starts. */
-record PlacedRule(Rule rule, String text, Document document, int offset) {
+record PlacedRule(Rule rule, String text, OntologyFile document, int offset) {
     Stream<TriplePattern> patterns() {
         return RuleSet.clauses(rule.getBody(), TriplePattern.class);
     }
@@ -37,7 +37,7 @@ record PlacedRule(Rule rule, String text, Document document, int offset) {
     }
 
     Place placeOf(Node term) {
-        return placeOf(term.isURI() && term.getURI().contains(":") ? ":" + Terms.shown(term) : Terms.shown(term));
+        return placeOf(term.isURI() && term.getURI().contains(":") ? ":" + RuleVocabulary.shown(term) : RuleVocabulary.shown(term));
     }
 
     Place placeOf(String words) {

@@ -23,32 +23,32 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.quality.compiled.Compiler;
+import weir.quality.compiled.RuleSetCompiler;
 import weir.quality.metric.MetricKind;
-import weir.quality.ontology.Document;
+import weir.quality.ontology.OntologyFile;
 import weir.quality.ontology.Ontology;
 import weir.quality.ontology.QualityDeclaration;
-import weir.quality.ontology.Site;
-import weir.quality.plan.Heading;
+import weir.quality.ontology.OntologyContext;
+import weir.quality.plan.MetricHeader;
 
 /** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
 public final class RuleLoader {
     private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
     private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
 
-    private final Site site;
+    private final OntologyContext site;
     private final Ontology ontology;
-    private final Heading metric;
-    private final Builtins builtins;
+    private final MetricHeader metric;
+    private final AllowedBuiltins builtins;
     private final List<Parameters> texts = new ArrayList<>();
     private final List<PlacedRule> rules = new ArrayList<>();
     private final Set<String> included = new HashSet<>();
 
-    public RuleLoader(Site site, Heading metric) {
+    public RuleLoader(OntologyContext site, MetricHeader metric) {
         this.site = site;
         this.metric = metric;
         ontology = site.ontology();
-        builtins = new Builtins(metric.name());
+        builtins = new AllowedBuiltins(metric.name());
     }
 
     /** Adds the rules in a triple's object. */
@@ -60,20 +60,20 @@ public final class RuleLoader {
                 ontology.prefixesOf(triple));
     }
 
-    public void addFile(Document file, Map<String, String> prefixes) {
+    public void addFile(OntologyFile file, Map<String, String> prefixes) {
         if (included.add(file.name())) {
             add(file.text(), file, 0, prefixes);
         }
     }
 
     /** @param start about where the text starts in its document, where it may be written with escapes */
-    private void add(String text, Document document, int start, Map<String, String> inherited) {
+    private void add(String text, OntologyFile document, int start, Map<String, String> inherited) {
         String namespace =
                 metric.iri().substring(0, metric.iri().length() - metric.name().length());
-        var prefixes = new TreeMap<>(Map.of("", namespace, "col", Terms.COLUMNS, "dq", MetricKind.DQ));
+        var prefixes = new TreeMap<>(Map.of("", namespace, "col", RuleVocabulary.COLUMNS, "dq", MetricKind.DQ));
         prefixes.putAll(inherited);
         int offset = start;
-        for (RuleTexts.Piece piece : RuleTexts.cut(text)) {
+        for (RuleTextSplitter.Piece piece : RuleTextSplitter.cut(text)) {
             offset = Math.max(
                     offset,
                     document.text()
@@ -94,7 +94,7 @@ public final class RuleLoader {
         }
     }
 
-    private void addRule(String text, Map<String, String> prefixes, Document document, int offset) {
+    private void addRule(String text, Map<String, String> prefixes, OntologyFile document, int offset) {
         Parameters stored = RuleSet.text(text, prefixes);
         try {
             RuleSet.parse(stored, builtins).forEach(rule -> rules.add(new PlacedRule(rule, text, document, offset)));
@@ -116,11 +116,11 @@ public final class RuleLoader {
 
     /** The parameters of a {@link RulesStep}. */
     public Parameters finish(Place place) {
-        rules.forEach(Refusals::check);
+        rules.forEach(RuleValidator::check);
         Map<Node, Expression> inputs = inputs();
         List<Triple> background = background();
-        rules.forEach(rule -> Refusals.checkCost(rule, background));
-        new Traps(metric, rules, inputs, background, site.context().warnings()).warn(place);
+        rules.forEach(rule -> RuleValidator.checkCost(rule, background));
+        new RuleSyntaxWarnings(metric, rules, inputs, background, site.context().warnings()).warn(place);
         String triples = background.stream()
                 .map(triple -> NodeFmtLib.strNT(triple) + "\n")
                 .sorted()
@@ -136,7 +136,7 @@ public final class RuleLoader {
                         RulesStep.ON_JENA,
                         toJena
                                 ? QualityDeclaration.ENGINE.name() + " says so"
-                                : new Compiler(set, builtins).obstacle().orElse(null));
+                                : new RuleSetCompiler(set, builtins).obstacle().orElse(null));
     }
 
     /** The columns and the other metrics that the rules name. A rule whose predicate is a variable sees every column. */
@@ -144,11 +144,11 @@ public final class RuleLoader {
         var inputs = new LinkedHashMap<Node, Expression>();
         for (PlacedRule rule : rules) {
             for (Node predicate : rule.predicatesRead().toList()) {
-                Heading other = predicate.isURI() ? site.headings().get(predicate.getURI()) : null;
+                MetricHeader other = predicate.isURI() ? site.headings().get(predicate.getURI()) : null;
                 if (other != null && !other.equals(metric)) {
                     inputs.putIfAbsent(predicate, other.marker(rule.placeOf(predicate)));
                 }
-                Terms.columnOf(predicate)
+                RuleVocabulary.columnOf(predicate)
                         .ifPresent(name -> inputs.putIfAbsent(predicate, site.column(name, rule.placeOf(predicate))));
                 if (predicate.isVariable()) {
                     site.relation()
@@ -156,7 +156,7 @@ public final class RuleLoader {
                             .schema()
                             .fields()
                             .forEach(column -> inputs.putIfAbsent(
-                                    NodeFactory.createURI(Terms.COLUMNS + IRILib.encodeUriComponent(column.name())),
+                                    NodeFactory.createURI(RuleVocabulary.COLUMNS + IRILib.encodeUriComponent(column.name())),
                                     Expression.Reference.to(column)));
                 }
             }

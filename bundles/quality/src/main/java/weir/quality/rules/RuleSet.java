@@ -50,7 +50,7 @@ public record RuleSet(String metric, List<Parameters> texts, String background, 
     }
 
     /** @throws Rule.ParserException if it is no rule */
-    static List<Rule> parse(Parameters text, Builtins builtins) {
+    static List<Rule> parse(Parameters text, AllowedBuiltins builtins) {
         // One line that starts with a space is never taken for a directive.
         Rule.Parser parser = Rule.rulesParserFromReader(
                 new BufferedReader(new StringReader(text.text("text").replaceAll("\\R", " "))), builtins);
@@ -68,7 +68,7 @@ public record RuleSet(String metric, List<Parameters> texts, String background, 
         return Ontology.localName(target());
     }
 
-    public List<Rule> rules(Builtins builtins) {
+    public List<Rule> rules(AllowedBuiltins builtins) {
         return texts.stream().flatMap(text -> parse(text, builtins).stream()).toList();
     }
 

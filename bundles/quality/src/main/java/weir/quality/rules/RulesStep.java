@@ -15,8 +15,8 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
-import weir.quality.compiled.Compiler;
-import weir.quality.ontology.Jena;
+import weir.quality.compiled.RuleSetCompiler;
+import weir.quality.ontology.JenaClassLoading;
 import weir.quality.steps.RowStep;
 
 /** Appends the value that rules give each row or, to a STRING column, the reason for it. Reasons come from Jena's engine. */
@@ -33,30 +33,30 @@ public final class RulesStep extends RowStep {
 
     @Override
     protected Evaluator column(Plan step, OperatorContext context) {
-        RuleSet rules = Jena.call(() -> RuleSet.of(step.parameters()));
+        RuleSet rules = JenaClassLoading.call(() -> RuleSet.of(step.parameters()));
         List<Evaluator> inputs = context.compile(
                 rules.inputs().stream().map(Assignment::expression).toList(),
                 step.input().schema());
-        Evaluator ofInputs = Jena.call(() -> step.own().types().get(0) == Type.STRING
+        Evaluator ofInputs = JenaClassLoading.call(() -> step.own().types().get(0) == Type.STRING
                 ? reasons(rules)
                 : values(rules, step.parameters(), context.warnings()));
         return rows -> ofInputs.evaluate(rows.with(Evaluator.evaluateAll(inputs, rows)));
     }
 
     private static Evaluator reasons(RuleSet rules) {
-        var reasoning = new Reasoning(rules, true);
+        var reasoning = new JenaRuleRunner(rules, true);
         return rows -> StringColumn.plain(IntStream.range(0, rows.size())
                 .mapToObj(row -> reasoning.explain(rows, row))
                 .toArray(String[]::new));
     }
 
     private static Evaluator values(RuleSet rules, Parameters parameters, Warnings warnings) {
-        Function<Batch, Judgement> judge = parameters.has(ON_JENA)
-                ? new Reasoning(rules, false)::judge
-                : new Compiler(rules, new Builtins(rules.name())).program()::judge;
+        Function<Batch, RuleResults> judge = parameters.has(ON_JENA)
+                ? new JenaRuleRunner(rules, false)::judge
+                : new RuleSetCompiler(rules, new AllowedBuiltins(rules.name())).program()::judge;
         double otherwise = parameters.find(DEFAULT, Double.class).orElse(Double.NaN);
         return rows -> {
-            Judgement judgement = judge.apply(rows);
+            RuleResults judgement = judge.apply(rows);
             double[] values = judgement.values;
 
             for (int row = 0; row < values.length; row++) {
@@ -81,7 +81,7 @@ public final class RulesStep extends RowStep {
     @Override
     protected String formula(Parameters parameters) {
         RuleSet rules = RuleSet.of(parameters);
-        String names = Jena.call(() -> rules.rules(new Builtins(rules.name())).stream()
+        String names = JenaClassLoading.call(() -> rules.rules(new AllowedBuiltins(rules.name())).stream()
                 .map(RuleSet::nameOf)
                 .collect(Collectors.joining(", ")));
         return "rules " + names

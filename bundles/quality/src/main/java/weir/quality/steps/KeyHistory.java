@@ -25,7 +25,7 @@ import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.quality.plan.Formulas;
+import weir.quality.plan.DoubleExpressions;
 
 /** Judges each value that is not NULL by the previous one of its key, and by how often that has come in succession. */
 public final class KeyHistory implements Operator {
@@ -217,7 +217,7 @@ public final class KeyHistory implements Operator {
     abstract static class Kind implements OperatorKind {
         @Override
         public final Lineage lineage(Plan step) {
-            var counted = Formulas.isKnown(step.parameters().expression(VALUE));
+            var counted = DoubleExpressions.isKnown(step.parameters().expression(VALUE));
             long earlierRows =
                     step.parameters().find(VariationStep.ROWS, Long.class).orElse(2L) - 1;
             return new Lineage.History(

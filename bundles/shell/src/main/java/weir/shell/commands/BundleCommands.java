@@ -17,8 +17,8 @@ import weir.api.engine.Query;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.shell.Bundles;
-import weir.shell.Desk;
+import weir.shell.BundleInstaller;
+import weir.shell.SharedSession;
 
 /** The commands on bundles and their plug-ins. */
 @Component(
@@ -34,11 +34,11 @@ public final class BundleCommands {
     private static final Pattern VITAL = Pattern.compile(
             "weir\\.(api|engine|shell)|org\\.apache\\.felix\\.(framework|scr|gogo\\..*)|org\\.osgi\\.(service\\.component|util\\..*)|org\\.jline");
 
-    private final Desk desk;
-    private final Bundles bundles;
+    private final SharedSession desk;
+    private final BundleInstaller bundles;
 
     @Activate
-    public BundleCommands(@Reference Desk desk, @Reference Bundles bundles) {
+    public BundleCommands(@Reference SharedSession desk, @Reference BundleInstaller bundles) {
         this.desk = desk;
         this.bundles = bundles;
     }
@@ -47,17 +47,17 @@ public final class BundleCommands {
     public void plugins(
             @Descriptor("[WORD...]: an extension point, such as window, or a plug-in's name, to see its parameters")
                     String... words) {
-        Process.Utils.current().out().print(Listings.plugins(desk.engine().plugins(), List.of(words)));
+        Process.Utils.current().out().print(CatalogListings.plugins(desk.engine().plugins(), List.of(words)));
     }
 
     @Descriptor("install and start a bundle or a feature, or update the bundle of that name under its running queries")
     public void install(CommandSession gogo, @Descriptor("JAR or FEATURE") String... name)
             throws IOException, BundleException {
-        String typed = Typed.one(name, "install shifts.jar");
+        String typed = CommandArguments.one(name, "install shifts.jar");
         Path feature = bundles.feature(typed).orElse(null);
         for (Bundle bundle : feature != null
                 ? bundles.installFeature(feature)
-                : List.of(bundles.installAndKeep(Typed.path(gogo, typed)))) {
+                : List.of(bundles.installAndKeep(CommandArguments.path(gogo, typed)))) {
             Process.Utils.current()
                     .out()
                     .println(bundle.getSymbolicName() + " " + bundle.getVersion() + " is running, as bundle "
@@ -75,7 +75,7 @@ public final class BundleCommands {
                     boolean force,
             @Descriptor("BUNDLE or FEATURE") String... name)
             throws IOException, BundleException {
-        List<Bundle> leaving = bundles.find(Typed.one(name, "uninstall shifts"));
+        List<Bundle> leaving = bundles.find(CommandArguments.one(name, "uninstall shifts"));
         List<String> names = leaving.stream().map(Bundle::getSymbolicName).toList();
         if (names.stream().anyMatch(VITAL.asMatchPredicate())) {
             throw new ScriptException(Place.NOWHERE, "the engine or the shell cannot run without " + name[0]);

@@ -9,7 +9,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
-import weir.shell.Desk;
+import weir.shell.SharedSession;
 
 /** The commands on queries. */
 @Component(
@@ -29,16 +29,16 @@ public final class QueryCommands {
     private static final long SETTLING_MILLIS = 2000;
     private static final long POLL_MILLIS = 10;
 
-    private final Desk desk;
+    private final SharedSession desk;
 
     @Activate
-    public QueryCommands(@Reference Desk desk) {
+    public QueryCommands(@Reference SharedSession desk) {
         this.desk = desk;
     }
 
     @Descriptor("list the queries, with their state and the reason for it")
     public void queries() {
-        print(Listings.queries(desk.session().queries()));
+        print(CatalogListings.queries(desk.session().queries()));
     }
 
     @Descriptor("show a query's rows from now on, until Ctrl-C")
@@ -52,43 +52,43 @@ public final class QueryCommands {
                     String format,
             @Descriptor("QUERY") String... name)
             throws InterruptedException, IOException {
-        Printout.of(desk, gogo).tail(running(Typed.one(name, "tail alerts")), format, rows, () -> {});
+        ConsoleJobRunner.of(desk, gogo).tail(running(CommandArguments.one(name, "tail alerts")), format, rows, () -> {});
     }
 
     @Descriptor("show a query's plan, with the bundle behind each step")
     public void explain(@Descriptor("QUERY") String... name) {
-        print(desk.session().query(Typed.one(name, "explain alerts")).explain());
+        print(desk.session().query(CommandArguments.one(name, "explain alerts")).explain());
     }
 
     @Descriptor("show the figures of the streams and the queries")
     public void stats() {
-        print(Listings.figures(desk.session().intakes(), desk.session().queries()));
+        print(CatalogListings.figures(desk.session().intakes(), desk.session().queries()));
     }
 
     @Descriptor("hold back a query's results; what comes meanwhile waits")
     public void pause(@Descriptor("QUERY") String... name) throws InterruptedException {
-        Query query = running(Typed.one(name, "pause alerts"));
+        Query query = running(CommandArguments.one(name, "pause alerts"));
         query.pause();
         awaitChange(query, Query.State.RUNNING);
     }
 
     @Descriptor("let a paused query go on")
     public void resume(@Descriptor("QUERY") String... name) throws InterruptedException {
-        Query query = running(Typed.one(name, "resume alerts"));
+        Query query = running(CommandArguments.one(name, "resume alerts"));
         query.resume();
         awaitChange(query, Query.State.PAUSED);
     }
 
     @Descriptor("stop a query, and forget it")
     public void drop(@Descriptor("QUERY") String... name) {
-        desk.session().drop(Typed.one(name, "drop alerts"));
+        desk.session().drop(CommandArguments.one(name, "drop alerts"));
     }
 
     private Query running(String name) {
         Query query = desk.session().query(name);
         Query.Status status = query.status();
         if (status.state().isFinal()) {
-            throw new RunException(query.name() + " has " + Table.word(status.state())
+            throw new RunException(query.name() + " has " + TextTable.word(status.state())
                     + (status.reason().isEmpty() ? "" : ": " + status.reason()));
         }
         return query;

@@ -13,14 +13,14 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.api.syntax.Quoted;
+import weir.api.syntax.CqlQuoting;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.shell.Desk;
+import weir.shell.SharedSession;
 import weir.shell.console.CqlPrompt;
-import weir.shell.console.Lines;
+import weir.shell.console.LineSource;
 import weir.shell.console.PipedLines;
-import weir.shell.console.Preferences;
+import weir.shell.console.ConsolePreferences;
 
 /** The commands that change the catalog. */
 @Component(
@@ -33,10 +33,10 @@ import weir.shell.console.Preferences;
         },
         immediate = true)
 public final class ScriptCommands {
-    private final Desk desk;
+    private final SharedSession desk;
 
     @Activate
-    public ScriptCommands(@Reference Desk desk) {
+    public ScriptCommands(@Reference SharedSession desk) {
         this.desk = desk;
     }
 
@@ -46,8 +46,8 @@ public final class ScriptCommands {
         run(
                 gogo,
                 ScriptFile.read(
-                        Typed.path(gogo, Typed.one(file, "load counts.cql")),
-                        Options.of(Preferences.of(gogo).settings())));
+                        CommandArguments.path(gogo, CommandArguments.one(file, "load counts.cql")),
+                        Options.of(ConsolePreferences.of(gogo).settings())));
     }
 
     @Descriptor("run CQL; with no argument, open a prompt that takes it untouched by Gogo's quoting")
@@ -60,26 +60,26 @@ public final class ScriptCommands {
                             + " or type weir:cql alone, for a prompt that needs no quotes");
         }
         if (text.length == 1) {
-            run(gogo, Typed.script(gogo, text[0]));
+            run(gogo, CommandArguments.script(gogo, text[0]));
             return;
         }
         Process process = Process.Utils.current();
         // Gogo calls every stream a terminal that is not redirected.
-        Lines lines = process.isTty(0) && gogo.get(Lines.VARIABLE) instanceof Lines console
+        LineSource lines = process.isTty(0) && gogo.get(LineSource.VARIABLE) instanceof LineSource console
                 ? console
                 : new PipedLines(process.in());
-        new CqlPrompt(lines, process.err(), Preferences.of(gogo))
-                .run(statement -> run(gogo, Typed.script(gogo, statement)));
+        new CqlPrompt(lines, process.err(), ConsolePreferences.of(gogo))
+                .run(statement -> run(gogo, CommandArguments.script(gogo, statement)));
     }
 
     @Descriptor("load or replace a relation's ontology; running queries follow it")
     public void ontology(CommandSession gogo, @Descriptor("RELATION FILE") String... arguments) {
-        Typed.expect(arguments, 2, "ontology weather weather.ttl");
+        CommandArguments.expect(arguments, 2, "ontology weather weather.ttl");
         Session session = desk.session();
-        session.prepare(Typed.script(
+        session.prepare(CommandArguments.script(
                 gogo,
-                "CREATE OR REPLACE QUALITY ON " + Quoted.name(arguments[0]) + " WITH (ontology = "
-                        + Quoted.text(arguments[1]) + ")"));
+                "CREATE OR REPLACE QUALITY ON " + CqlQuoting.name(arguments[0]) + " WITH (ontology = "
+                        + CqlQuoting.text(arguments[1]) + ")"));
         List<String> refusals = List.of();
         try {
             refusals = session.reload();
@@ -92,6 +92,6 @@ public final class ScriptCommands {
     }
 
     private void run(CommandSession gogo, Script script) throws InterruptedException, IOException {
-        Printout.of(desk, gogo).run(desk.session().prepare(script));
+        ConsoleJobRunner.of(desk, gogo).run(desk.session().prepare(script));
     }
 }

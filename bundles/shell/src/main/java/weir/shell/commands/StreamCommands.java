@@ -23,15 +23,15 @@ import weir.api.engine.Defined;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
-import weir.api.syntax.Quoted;
+import weir.api.syntax.CqlQuoting;
 import weir.api.syntax.Statement;
-import weir.shell.Desk;
-import weir.shell.Outages;
+import weir.shell.SharedSession;
+import weir.shell.RecentOutages;
 
 /** The commands that tell of streams. */
 @Component(
@@ -45,26 +45,26 @@ import weir.shell.Outages;
         },
         immediate = true)
 public final class StreamCommands {
-    private final Desk desk;
+    private final SharedSession desk;
 
     @Activate
-    public StreamCommands(@Reference Desk desk) {
+    public StreamCommands(@Reference SharedSession desk) {
         this.desk = desk;
     }
 
     @Descriptor("list the streams, tables, views and sinks, with their status and the reason for it")
     public void streams() {
         Session session = desk.session();
-        print(Listings.catalog(session.catalog(), session.intakes(), session.queries()));
+        print(CatalogListings.catalog(session.catalog(), session.intakes(), session.queries()));
     }
 
     @Descriptor("show a stream's roster as a tree, with its gaps")
     public void gaps(CommandSession gogo, @Descriptor("STREAM") String... name) throws InterruptedException {
-        Defined stream = defined(Typed.one(name, "gaps scans"));
-        Outages.Log log = desk.outages().of(stream.name()).orElse(null);
+        Defined stream = defined(CommandArguments.one(name, "gaps scans"));
+        RecentOutages.Log log = desk.outages().of(stream.name()).orElse(null);
         if (log == null) {
-            String select = "SELECT * FROM GAPS(" + Quoted.name(stream.name()) + ")";
-            log = ask(gogo, select, Outages.Log::new).orElse(null);
+            String select = "SELECT * FROM GAPS(" + CqlQuoting.name(stream.name()) + ")";
+            log = ask(gogo, select, RecentOutages.Log::new).orElse(null);
             if (log == null) {
                 watch(gogo, stream, select);
                 return;
@@ -74,42 +74,42 @@ public final class StreamCommands {
         List<String> levels = hierarchy == null
                 ? List.of()
                 : hierarchy.columns().stream().map(Name::text).toList();
-        var leaves = new ArrayList<Row>();
+        var leaves = new ArrayList<BoxedRow>();
         if (hierarchy != null) {
-            Query.Listener collect = rows -> leaves.addAll(Row.allOf(rows.columns(), rows.size()));
+            Query.Listener collect = rows -> leaves.addAll(BoxedRow.allOf(rows.columns(), rows.size()));
             ask(
                     gogo,
-                    "SELECT DISTINCT " + levels.stream().map(Quoted::name).collect(Collectors.joining(", ")) + " FROM "
-                            + Quoted.name(requireNonNull(hierarchy.from()).text()),
+                    "SELECT DISTINCT " + levels.stream().map(CqlQuoting::name).collect(Collectors.joining(", ")) + " FROM "
+                            + CqlQuoting.name(requireNonNull(hierarchy.from()).text()),
                     schema -> collect);
         }
-        print(new GapTree(levels, log, desk.session().zone()).of(stream.name(), leaves));
+        print(new RosterTreePrinter(levels, log, desk.session().zone()).of(stream.name(), leaves));
     }
 
     @Descriptor("show the latest rows that a stream dropped, or that a query set aside")
     public void dropped(@Descriptor("STREAM or QUERY") String... name) {
-        String asked = Typed.one(name, "dropped scans");
+        String asked = CommandArguments.one(name, "dropped scans");
         Optional<Query> query = desk.session().queries().stream()
                 .filter(each -> each.name().equalsIgnoreCase(asked))
                 .findFirst();
         if (query.isPresent()
                 && desk.session().intakes().stream()
                         .noneMatch(intake -> intake.name().equalsIgnoreCase(asked))) {
-            print(Listings.dropped(query.get().name(), query.get().dropped().latest()));
+            print(CatalogListings.dropped(query.get().name(), query.get().dropped().latest()));
             return;
         }
         Defined stream = defined(asked);
         print(desk.session().intakes().stream()
                 .filter(intake -> intake.name().equalsIgnoreCase(stream.name()))
                 .findFirst()
-                .map(intake -> Listings.dropped(intake.name(), intake.latest()))
+                .map(intake -> CatalogListings.dropped(intake.name(), intake.latest()))
                 .orElse("no query has read " + stream.name() + "\n"));
     }
 
     @Descriptor("list a relation's metrics, and for a finite one, their values over all its rows")
     public void quality(CommandSession gogo, @Descriptor("RELATION") String... name) throws InterruptedException {
         String from = " FROM "
-                + Quoted.name(defined(Typed.one(name, "quality weather")).name());
+                + CqlQuoting.name(defined(CommandArguments.one(name, "quality weather")).name());
         var metrics = new ArrayList<String>();
         boolean live = plan(gogo, "SELECT QUALITY(*)" + from, job -> {
             metrics.addAll(job.queries().get(0).schema().names());
@@ -120,7 +120,7 @@ public final class StreamCommands {
             Query.Listener keep = rows -> Collections.copy(values, rows.row(0).subList(0, values.size()));
             ask(gogo, "SELECT QUALITY(*), COUNT(*)" + from, schema -> keep);
         }
-        print(Table.of(
+        print(TextTable.of(
                 List.of("metric", live ? "" : "of all rows"),
                 IntStream.range(0, metrics.size())
                         .mapToObj(index -> List.of(metrics.get(index), Objects.toString(values.get(index), "NULL")))
@@ -128,9 +128,9 @@ public final class StreamCommands {
     }
 
     private void watch(CommandSession gogo, Defined stream, String select) {
-        String query = Outages.queryOf(stream.name());
+        String query = RecentOutages.queryOf(stream.name());
         Job job = desk.session()
-                .prepare(Typed.script(gogo, "CREATE OR REPLACE QUERY " + Quoted.name(query) + " AS " + select));
+                .prepare(CommandArguments.script(gogo, "CREATE OR REPLACE QUERY " + CqlQuoting.name(query) + " AS " + select));
         job.queries().forEach(desk::mind);
         job.start();
         print("The query " + query + " keeps the gaps of " + stream.name()
@@ -149,7 +149,7 @@ public final class StreamCommands {
             query.subscribe(listener);
             job.start();
             job.await();
-            Ending.refuseFailures(job.queries());
+            QueryEndWaiter.refuseFailures(job.queries());
             return Optional.of(listener);
         });
     }
@@ -163,7 +163,7 @@ public final class StreamCommands {
     private <T> T plan(CommandSession gogo, String select, Use<T> use) throws InterruptedException {
         Job job;
         try {
-            job = desk.session().lookOn(Typed.script(gogo, select), desk::tell);
+            job = desk.session().lookOn(CommandArguments.script(gogo, select), desk::tell);
         } catch (ScriptException wrong) {
             throw new ScriptException(wrong.problems().stream()
                     .map(problem -> problem.place().file().equals("cql")

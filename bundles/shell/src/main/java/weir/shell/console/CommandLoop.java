@@ -29,8 +29,8 @@ final class CommandLoop {
     }
 
     /** Runs until {@code exit} or the end of the input, or, unless someone is typing, until a command fails. */
-    int run(Lines lines) throws IOException {
-        gogo.put(Lines.VARIABLE, lines);
+    int run(LineSource lines) throws IOException {
+        gogo.put(LineSource.VARIABLE, lines);
         while (true) {
             String commands = lines.nextWhole("weir> ", CommandLoop::isWhole);
             if (commands == null) {
@@ -54,7 +54,7 @@ final class CommandLoop {
             return 0;
         } catch (Exception failure) {
             Integer asked = exitStatus;
-            return asked != null ? asked : Preferences.of(gogo).report(failure, err);
+            return asked != null ? asked : ConsolePreferences.of(gogo).report(failure, err);
         }
     }
 

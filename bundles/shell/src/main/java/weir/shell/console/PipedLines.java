@@ -11,7 +11,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ScriptFile;
 
 /** Lines of UTF-8 from a stream. It reads no further than it must, since a command may want the rest. */
-public record PipedLines(InputStream in) implements Lines {
+public record PipedLines(InputStream in) implements LineSource {
     private static final long LONGEST = Options.NONE.size(ScriptFile.MAX_SIZE);
 
     @Override

@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.engine.Defined;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
-import weir.shell.Desk;
+import weir.shell.SharedSession;
 
 /** Lines typed at a terminal, with editing, history and completion. Ctrl-C drops what has been typed. */
-final class TerminalLines implements Lines, AutoCloseable {
+final class TerminalLines implements LineSource, AutoCloseable {
     private static final int MOST_UNTOLD = 100;
 
     private static final List<String> KEYWORDS = List.of(
@@ -59,7 +59,7 @@ final class TerminalLines implements Lines, AutoCloseable {
             "DROPPED");
 
     private final CommandSession gogo;
-    private final Desk desk;
+    private final SharedSession desk;
 
     /** A terminal that stalls must hold up no query, so news is printed on a thread of its own. */
     private final ExecutorService teller = new ThreadPoolExecutor(
@@ -68,7 +68,7 @@ final class TerminalLines implements Lines, AutoCloseable {
     private final LineReader reader;
     private boolean readsCql;
 
-    TerminalLines(Terminal terminal, CommandSession gogo, Desk desk) {
+    TerminalLines(Terminal terminal, CommandSession gogo, SharedSession desk) {
         this.gogo = gogo;
         this.desk = desk;
         reader = LineReaderBuilder.builder()
@@ -123,7 +123,7 @@ final class TerminalLines implements Lines, AutoCloseable {
     public @Nullable String nextWhole(String prompt, Predicate<String> isWhole) throws IOException {
         readsCql = prompt.equals(CqlPrompt.PROMPT);
         try {
-            return Lines.super.nextWhole(prompt, isWhole);
+            return LineSource.super.nextWhole(prompt, isWhole);
         } catch (UserInterruptException dropped) {
             return "";
         }

@@ -23,8 +23,8 @@ import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.shell.Bundles;
-import weir.shell.Desk;
+import weir.shell.BundleInstaller;
+import weir.shell.SharedSession;
 
 /** Keeps the session and the bundles in step with the deploy folder. What cannot be deployed leaves all as it was, and is tried again after each change. */
 final class Deployer {
@@ -33,9 +33,9 @@ final class Deployer {
     private static final Pattern ONTOLOGY = Pattern.compile("(?i).*\\.(ttl|rdf|owl|jsonld|rules)");
 
     private final Path folder;
-    private final Changes changes;
-    private final Desk desk;
-    private final Bundles bundles;
+    private final FolderChangeDetector changes;
+    private final SharedSession desk;
+    private final BundleInstaller bundles;
     private final Options settings;
     private final Map<Path, Bundle> installed = new HashMap<>();
 
@@ -44,12 +44,12 @@ final class Deployer {
     /** Each with what was last said of it. */
     private final Map<Path, String> refused = new TreeMap<>();
 
-    Deployer(Path folder, Desk desk, Bundles bundles, Options settings) {
+    Deployer(Path folder, SharedSession desk, BundleInstaller bundles, Options settings) {
         this.folder = folder;
         this.desk = desk;
         this.bundles = bundles;
         this.settings = settings;
-        changes = new Changes(folder);
+        changes = new FolderChangeDetector(folder);
     }
 
     /** At the start, the jars come first, since the queries of the last checkpoint may need them. */

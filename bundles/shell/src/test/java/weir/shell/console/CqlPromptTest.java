@@ -23,7 +23,7 @@ class CqlPromptTest {
         return new CqlPrompt(
                 new PipedLines(in),
                 new PrintStream(OutputStream.nullOutputStream()),
-                new Preferences(Map.of(), false, false));
+                new ConsolePreferences(Map.of(), false, false));
     }
 
     private static InputStream input(String text) {

@@ -18,7 +18,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.uncertainty.symbolic.Expressions;
+import weir.uncertainty.symbolic.StockCalls;
 
 /** {@code CREATE UNCERTAINTY ON relation WITH (existence = 'probability', column = 'distribution', ...)}. */
 public final class UncertaintyDeclaration implements DeclarationKind {
@@ -58,13 +58,13 @@ public final class UncertaintyDeclaration implements DeclarationKind {
                 distributions.add(new Assignment(column.name(), distribution(column, entry, given)));
             }
         }
-        return new Note(rows, relation, existence, distributions).plan();
+        return new UncertaintyAnnotation(rows, relation, existence, distributions).plan();
     }
 
     private static void refuseRepeat(Options.Entry entry, String relation, Plan rows) {
         boolean repeats = rows.steps().stream()
-                .filter(step -> step.is(Note.KIND))
-                .map(Note::of)
+                .filter(step -> step.is(UncertaintyAnnotation.KIND))
+                .map(UncertaintyAnnotation::of)
                 .filter(note -> note.relation().equals(relation))
                 .anyMatch(note -> EXISTENCE.matches(entry.key())
                         ? note.existence() != null
@@ -79,14 +79,14 @@ public final class UncertaintyDeclaration implements DeclarationKind {
     }
 
     private static Expression existence(Options.Entry entry, Expression given, Plan rows) {
-        if (Distribution.behind(given).isPresent()
+        if (DistributionFunctions.behind(given).isPresent()
                 && rows.schema().find(entry.key()).isPresent()) {
             throw new ScriptException(
                     entry.keyPlace(),
                     "this option is the probability that a row exists, and not the column of that name; rename the column in a view, and declare on that");
         }
         refuseDistributionsIn(List.of(given));
-        return Distribution.number(given, entry.valuePlace());
+        return DistributionFunctions.number(given, entry.valuePlace());
     }
 
     private static Field column(Options.Entry entry, Plan rows) {
@@ -106,12 +106,12 @@ public final class UncertaintyDeclaration implements DeclarationKind {
     }
 
     private static Expression distribution(Field column, Options.Entry entry, Expression given) {
-        Distribution kind = Distribution.behind(given)
+        DistributionFunctions kind = DistributionFunctions.behind(given)
                 .orElseThrow(
-                        () -> new ScriptException(entry.valuePlace(), "a distribution is " + Distribution.usages()));
+                        () -> new ScriptException(entry.valuePlace(), "a distribution is " + DistributionFunctions.usages()));
         var marker = (Expression.Marker) given;
         refuseDistributionsIn(marker.arguments());
-        if (kind != Distribution.DISCRETE) {
+        if (kind != DistributionFunctions.DISCRETE) {
             if (column.type() != Type.DOUBLE) {
                 throw new ScriptException(
                         entry.keyPlace(),
@@ -129,10 +129,10 @@ public final class UncertaintyDeclaration implements DeclarationKind {
 
     private static Expression outcome(Expression value, Field column, Place place) {
         if (value instanceof Expression.Literal literal && literal.value() == null) {
-            return Expressions.nullOf(column.type());
+            return StockCalls.nullOf(column.type());
         }
         Expression widened =
-                column.type() == Type.DOUBLE && value.type() == Type.BIGINT ? Expressions.real(value) : value;
+                column.type() == Type.DOUBLE && value.type() == Type.BIGINT ? StockCalls.real(value) : value;
         if (widened.type() != column.type()) {
             throw new ScriptException(
                     place,
@@ -145,8 +145,8 @@ public final class UncertaintyDeclaration implements DeclarationKind {
     private static void refuseDistributionsIn(List<Expression> expressions) {
         for (Expression expression : expressions) {
             for (Expression part : expression.parts()) {
-                if (Distribution.behind(part).isPresent()) {
-                    throw Distribution.misplaced((Expression.Marker) part);
+                if (DistributionFunctions.behind(part).isPresent()) {
+                    throw DistributionFunctions.misplaced((Expression.Marker) part);
                 }
             }
         }

@@ -11,9 +11,9 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Place;
-import weir.uncertainty.declare.Distribution;
-import weir.uncertainty.declare.Note;
-import weir.uncertainty.symbolic.Refusal;
+import weir.uncertainty.declare.DistributionFunctions;
+import weir.uncertainty.declare.UncertaintyAnnotation;
+import weir.uncertainty.symbolic.UnsupportedUncertainty;
 
 /** Takes the notes out of a plan, and replaces its asks. A plan with none reads its rows as they were recorded. */
 public final class AddUncertainty implements Rewrite {
@@ -33,33 +33,33 @@ public final class AddUncertainty implements Rewrite {
     public Plan apply(Plan plan, PlanContext context) {
         Place outermostAsk = null;
         for (Plan step : plan.steps()) {
-            List<Expression.Marker> markers = step.is(Note.KIND) ? List.of() : markersIn(step);
+            List<Expression.Marker> markers = step.is(UncertaintyAnnotation.KIND) ? List.of() : markersIn(step);
             for (Expression.Marker marker : markers) {
-                if (Distribution.behind(marker).isPresent()) {
-                    throw Distribution.misplaced(marker);
+                if (DistributionFunctions.behind(marker).isPresent()) {
+                    throw DistributionFunctions.misplaced(marker);
                 }
             }
             outermostAsk = markers.stream()
-                    .filter(marker -> Ask.behind(marker).isPresent())
+                    .filter(marker -> UncertaintyMacro.behind(marker).isPresent())
                     .findFirst()
                     .map(Expression.Marker::place)
                     .orElse(outermostAsk);
         }
         if (outermostAsk == null) {
-            return plan.transform(step -> step.is(Note.KIND) ? step.input() : step);
+            return plan.transform(step -> step.is(UncertaintyAnnotation.KIND) ? step.input() : step);
         }
         try {
-            var cheaply = new Lowering(plan, context, false);
+            var cheaply = new LoweringContext(plan, context, false);
             Plan lowered = lower(plan, cheaply);
-            return cheaply.shapeWasRead() ? lower(plan, new Lowering(plan, context, true)) : lowered;
-        } catch (Refusal refusal) {
+            return cheaply.shapeWasRead() ? lower(plan, new LoweringContext(plan, context, true)) : lowered;
+        } catch (UnsupportedUncertainty refusal) {
             throw refusal.at(outermostAsk);
         }
     }
 
-    private static Plan lower(Plan plan, Lowering lowering) {
-        var steps = new Steps(lowering);
-        var lowered = new HashMap<Plan, Rows>();
+    private static Plan lower(Plan plan, LoweringContext lowering) {
+        var steps = new StepLowering(lowering);
+        var lowered = new HashMap<Plan, LoweredStep>();
         for (Plan step : plan.input().steps()) {
             lowered.put(
                     step,
@@ -69,7 +69,7 @@ public final class AddUncertainty implements Rewrite {
                                     .map(input -> requireNonNull(lowered.get(input)))
                                     .toList()));
         }
-        return Projection.last(Project.of(plan).columns(), requireNonNull(lowered.get(plan.input())), lowering);
+        return UncertainProjection.last(Project.of(plan).columns(), requireNonNull(lowered.get(plan.input())), lowering);
     }
 
     private static List<Expression.Marker> markersIn(Plan step) {

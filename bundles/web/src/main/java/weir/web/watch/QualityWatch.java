@@ -14,53 +14,53 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.DoubleColumn;
 import weir.api.engine.Defined;
 import weir.api.engine.Session;
-import weir.api.syntax.Quoted;
+import weir.api.syntax.CqlQuoting;
 
 /** A stream's metrics over time, and the reasons for the rows that its scores mark down. */
-public final class QualityWatch extends Watch {
-    public record News(State state, List<Series.View> metrics) {}
+public final class QualityWatch extends StreamWatch {
+    public record News(State state, List<MetricSeries.View> metrics) {}
 
     private record Metric(String name, boolean isScore) {}
 
-    private final Map<Metric, Series> series = new LinkedHashMap<>();
+    private final Map<Metric, MetricSeries> series = new LinkedHashMap<>();
 
     /** @param earlier one whose series go on, if it watched a live stream */
     static QualityWatch of(Session session, Defined stream, @Nullable QualityWatch earlier) {
-        String from = Quoted.name(stream.name());
+        String from = CqlQuoting.name(stream.name());
         List<Metric> metrics = metricsOf(session, from);
         List<String> levels = levelsOf(stream);
-        String device = levels.isEmpty() ? "''" : Quoted.name(levels.get(levels.size() - 1));
+        String device = levels.isEmpty() ? "''" : CqlQuoting.name(levels.get(levels.size() - 1));
         var selects = new ArrayList<>(List.of("SELECT QUALITY(*) FROM " + from));
         metrics.stream()
                 .filter(Metric::isScore)
                 .forEach(metric ->
                         selects.add("SELECT %1$s, QUALITY(%2$s), QUALITY_REASON(%2$s) FROM %3$s WHERE QUALITY(%2$s) < 1"
-                                .formatted(device, Quoted.text(metric.name), from)));
+                                .formatted(device, CqlQuoting.text(metric.name), from)));
         return new QualityWatch(
-                new Inquiry(session, selects),
+                new MonitoringQueries(session, selects),
                 stream,
                 metrics,
                 earlier == null || !earlier.inquiry.isLive() ? Map.of() : earlier.series);
     }
 
-    private QualityWatch(Inquiry inquiry, Defined stream, List<Metric> metrics, Map<Metric, Series> earlier) {
+    private QualityWatch(MonitoringQueries inquiry, Defined stream, List<Metric> metrics, Map<Metric, MetricSeries> earlier) {
         super(inquiry, stream);
         for (Metric metric : metrics) {
-            series.put(metric, earlier.getOrDefault(metric, new Series(metric.name, metric.isScore, inquiry.isLive())));
+            series.put(metric, earlier.getOrDefault(metric, new MetricSeries(metric.name, metric.isScore, inquiry.isLive())));
         }
-        List<Series> all = List.copyOf(series.values());
+        List<MetricSeries> all = List.copyOf(series.values());
         listen(
                 0,
                 (schema, rows) -> IntStream.range(0, all.size())
                         .forEach(metric -> all.get(metric).add(rows.times(), (DoubleColumn) rows.column(metric))));
         int place = 1;
         for (Metric metric : metrics) {
-            Series own = requireNonNull(series.get(metric));
+            MetricSeries own = requireNonNull(series.get(metric));
             if (metric.isScore) {
                 listen(
                         place++,
                         (schema, rows) -> IntStream.range(0, rows.size())
-                                .forEach(row -> own.add(new Series.Finding(
+                                .forEach(row -> own.add(new MetricSeries.Finding(
                                         rows.times()[row],
                                         Objects.toString(rows.column(0).value(row), ""),
                                         ((DoubleColumn) rows.column(1)).get(row),
@@ -71,7 +71,7 @@ public final class QualityWatch extends Watch {
 
     private static List<Metric> metricsOf(Session session, String stream) {
         var metrics = new CopyOnWriteArrayList<Metric>();
-        Inquiry.read(
+        MonitoringQueries.read(
                 session,
                 "SELECT name, is_score FROM METRICS(" + stream + ")",
                 row -> metrics.add(new Metric(String.valueOf(row.get(0)), Objects.equals(row.get(1), true))));

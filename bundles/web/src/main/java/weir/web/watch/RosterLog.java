@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
-import weir.api.held.Row;
+import weir.api.held.BoxedRow;
 
 /** The devices of a stream, from the rows of {@code LEAVES}. Leaves with the same path are one device, which keeps its number. */
 final class RosterLog {
@@ -22,22 +22,22 @@ final class RosterLog {
     private long strangerCount;
     private long version;
 
-    private record Service(int device, Timeline.Period period) {}
+    private record Service(int device, OutageTimeline.Period period) {}
 
     RosterLog(List<String> levels) {
         this.levels = levels;
         if (levels.isEmpty()) {
-            services.put(1L, new Service(numberOf(List.of()), new Timeline.Period(null, null)));
+            services.put(1L, new Service(numberOf(List.of()), new OutageTimeline.Period(null, null)));
         }
     }
 
     void add(Schema schema, Batch rows) {
         int since = schema.indexOf("since");
-        for (Row row : Row.allOf(rows.columns(), rows.size())) {
+        for (BoxedRow row : BoxedRow.allOf(rows.columns(), rows.size())) {
             if (row.get(since + 2) instanceof Long leaf) {
                 int device = deviceOf(schema, row);
                 titles.put(device, textsOf(schema, row, "_name"));
-                services.put(leaf, new Service(device, new Timeline.Period((Long) row.get(since), (Long)
+                services.put(leaf, new Service(device, new OutageTimeline.Period((Long) row.get(since), (Long)
                         row.get(since + 1))));
                 version++;
             } else if (++strangerCount <= MOST_STRANGERS) {
@@ -48,7 +48,7 @@ final class RosterLog {
         }
     }
 
-    int deviceOf(Schema schema, Row row) {
+    int deviceOf(Schema schema, BoxedRow row) {
         return numberOf(textsOf(schema, row, ""));
     }
 
@@ -57,20 +57,20 @@ final class RosterLog {
         return version + numbers.size();
     }
 
-    List<Timeline.Device> devices() {
-        Map<Integer, List<Timeline.Period>> periods = services.values().stream()
+    List<OutageTimeline.Device> devices() {
+        Map<Integer, List<OutageTimeline.Period>> periods = services.values().stream()
                 .collect(Collectors.groupingBy(
                         Service::device, Collectors.mapping(Service::period, Collectors.toList())));
         return numbers.entrySet().stream()
-                .map(device -> new Timeline.Device(
+                .map(device -> new OutageTimeline.Device(
                         device.getKey(),
                         titles.getOrDefault(device.getValue(), List.of()),
                         periods.getOrDefault(device.getValue(), List.of())))
                 .toList();
     }
 
-    Timeline.Strangers strangers() {
-        return new Timeline.Strangers(strangerCount, List.copyOf(strangers));
+    OutageTimeline.Strangers strangers() {
+        return new OutageTimeline.Strangers(strangerCount, List.copyOf(strangers));
     }
 
     private int numberOf(List<String> path) {
@@ -78,7 +78,7 @@ final class RosterLog {
     }
 
     /** For each level, the text in the column of its name and a suffix. */
-    private List<String> textsOf(Schema schema, Row row, String suffix) {
+    private List<String> textsOf(Schema schema, BoxedRow row, String suffix) {
         return levels.stream()
                 .map(level -> schema.find(level + suffix)
                         .map(field -> row.get(schema.indexOf(field.name())))

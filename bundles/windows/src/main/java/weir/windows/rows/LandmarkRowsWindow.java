@@ -7,7 +7,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 
 /** {@code [LANDMARK RESET 100 ROWS SLIDE 20 ROWS]}. */
 public final class LandmarkRowsWindow implements RowWindow {
@@ -23,12 +23,12 @@ public final class LandmarkRowsWindow implements RowWindow {
                         "All rows since the last reset, at every step, both counted in rows.",
                         RESET,
                         SLIDE)
-                .reading(Sizes.MAX_OVERLAP);
+                .reading(WindowSizeChecks.MAX_OVERLAP);
     }
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Sizes.requireModestOverlap(arguments, RESET, SLIDE, surroundings);
+        WindowSizeChecks.requireModestOverlap(arguments, RESET, SLIDE, surroundings);
         return RowWindow.super.bind(arguments, surroundings);
     }
 

@@ -23,7 +23,7 @@ public final class LatestWindow implements RowWindow {
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Watching.requireCondition(arguments, WHERE);
+        RowValuePolicy.requireCondition(arguments, WHERE);
         return RowWindow.super.bind(arguments, surroundings);
     }
 
@@ -40,7 +40,7 @@ public final class LatestWindow implements RowWindow {
     @Override
     public Policy policy(Parameters arguments) {
         Expression condition = arguments.find(WHERE.name(), Expression.class).orElse(Expression.Literal.TRUE);
-        return new Watching(
+        return new RowValuePolicy(
                 condition,
                 (contents, met) -> contents.evictOldest(contents.size() - (Objects.equals(met, true) ? 1 : 0)));
     }

@@ -8,7 +8,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 
 /** {@code [RANGE 5 MINUTES]}. */
 public final class RangeWindow implements RowWindow {
@@ -22,7 +22,7 @@ public final class RangeWindow implements RowWindow {
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Sizes.requireFixed(arguments, RANGE);
+        WindowSizeChecks.requireFixed(arguments, RANGE);
         return RowWindow.super.bind(arguments, surroundings);
     }
 
@@ -33,11 +33,11 @@ public final class RangeWindow implements RowWindow {
 
     @Override
     public Reach reach(Parameters arguments) {
-        return new Reach.Time(Sizes.duration(arguments, RANGE).length());
+        return new Reach.Time(WindowSizeChecks.duration(arguments, RANGE).length());
     }
 
     @Override
     public Policy policy(Parameters arguments) {
-        return new Lifetime(Sizes.duration(arguments, RANGE).length());
+        return new FixedLifetimePolicy(WindowSizeChecks.duration(arguments, RANGE).length());
     }
 }

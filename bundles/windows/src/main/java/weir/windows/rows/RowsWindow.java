@@ -8,7 +8,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 
 /** {@code [ROWS 100]} and {@code [ROWS 100 SLIDE 20]}. */
 public final class RowsWindow implements RowWindow {
@@ -24,14 +24,14 @@ public final class RowsWindow implements RowWindow {
 
     @Override
     public Description describe() {
-        return Description.of(NAME, "The latest rows.", COUNT, SLIDE).reading(Sizes.MAX_OVERLAP);
+        return Description.of(NAME, "The latest rows.", COUNT, SLIDE).reading(WindowSizeChecks.MAX_OVERLAP);
     }
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Sizes.positive(arguments, COUNT);
+        WindowSizeChecks.positive(arguments, COUNT);
         if (isStepped(arguments.values())) {
-            Sizes.requireModestOverlap(arguments, COUNT, SLIDE, surroundings);
+            WindowSizeChecks.requireModestOverlap(arguments, COUNT, SLIDE, surroundings);
         }
         return RowWindow.super.bind(arguments, surroundings);
     }

@@ -8,7 +8,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 
 /** {@code [SESSION 5 MINUTES]}. */
 public final class SessionWindow implements RowWindow {
@@ -22,7 +22,7 @@ public final class SessionWindow implements RowWindow {
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Sizes.requireFixed(arguments, GAP);
+        WindowSizeChecks.requireFixed(arguments, GAP);
         return RowWindow.super.bind(arguments, surroundings);
     }
 
@@ -33,12 +33,12 @@ public final class SessionWindow implements RowWindow {
 
     @Override
     public Reach reach(Parameters arguments) {
-        return new Reach.Silence(Sizes.duration(arguments, GAP).length());
+        return new Reach.Silence(WindowSizeChecks.duration(arguments, GAP).length());
     }
 
     @Override
     public Policy policy(Parameters arguments) {
-        return new EndingAfter(Sizes.duration(arguments, GAP).length());
+        return new EndingAfter(WindowSizeChecks.duration(arguments, GAP).length());
     }
 
     private record EndingAfter(long gap) implements Policy {

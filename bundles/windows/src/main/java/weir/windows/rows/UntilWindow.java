@@ -21,7 +21,7 @@ public final class UntilWindow implements RowWindow {
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Watching.requireCondition(arguments, CONDITION);
+        RowValuePolicy.requireCondition(arguments, CONDITION);
         return RowWindow.super.bind(arguments, surroundings);
     }
 
@@ -32,7 +32,7 @@ public final class UntilWindow implements RowWindow {
 
     @Override
     public Policy policy(Parameters arguments) {
-        return new Watching(arguments.expression(CONDITION.name()), (contents, met) -> {
+        return new RowValuePolicy(arguments.expression(CONDITION.name()), (contents, met) -> {
             if (Objects.equals(met, true)) {
                 RowsWindow.stepOverAll(contents);
                 contents.evictOldest(contents.size());

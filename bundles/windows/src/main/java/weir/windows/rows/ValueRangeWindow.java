@@ -46,7 +46,7 @@ public final class ValueRangeWindow implements RowWindow {
     @Override
     public Policy policy(Parameters arguments) {
         double range = arguments.get(RANGE.name(), Double.class);
-        return new Watching(arguments.expression(ON.name()), (contents, value) -> {
+        return new RowValuePolicy(arguments.expression(ON.name()), (contents, value) -> {
             int entered = contents.size() - 1;
             if (value instanceof Number latest && Double.isFinite(latest.doubleValue())) {
                 contents.evictIf(row -> distance((Number) requireNonNull(contents.value(row, 0)), latest) > range);

@@ -10,7 +10,7 @@ import weir.api.plugin.Surroundings;
 import weir.api.time.TimeAmount;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 import weir.windows.rows.RowsWindow;
 
 /** {@code [RANGE 1 MINUTE SLIDE 10 SECONDS]}. */
@@ -27,36 +27,36 @@ public final class HopWindow implements TimeWindow {
                         "Windows of one length that start at even steps, and may overlap or leave gaps.",
                         RANGE,
                         SLIDE,
-                        Grid.OFFSET,
-                        Grid.CLOSED)
-                .reading(Sizes.MAX_OVERLAP);
+                        CalendarGrid.OFFSET,
+                        CalendarGrid.CLOSED)
+                .reading(WindowSizeChecks.MAX_OVERLAP);
     }
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Sizes.requireModestOverlap(arguments, RANGE, SLIDE, surroundings);
+        WindowSizeChecks.requireModestOverlap(arguments, RANGE, SLIDE, surroundings);
         if (countsRows(arguments, RANGE) && countsRows(arguments, SLIDE)) {
-            return RowsWindow.stepping(Sizes.positive(arguments, RANGE), Sizes.positive(arguments, SLIDE));
+            return RowsWindow.stepping(WindowSizeChecks.positive(arguments, RANGE), WindowSizeChecks.positive(arguments, SLIDE));
         }
-        if (!Sizes.duration(arguments.values(), SLIDE).unit().followsCalendar()) {
-            Sizes.requireFixed(arguments, RANGE);
+        if (!WindowSizeChecks.duration(arguments.values(), SLIDE).unit().followsCalendar()) {
+            WindowSizeChecks.requireFixed(arguments, RANGE);
         }
         return TimeWindow.super.bind(arguments, surroundings);
     }
 
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
-        return Grid.slicing(
+        return CalendarGrid.slicing(
                 arguments,
                 zone,
-                grid -> Hops.of(Sizes.duration(arguments, RANGE), Sizes.duration(arguments, SLIDE), grid));
+                grid -> HoppingSlicing.of(WindowSizeChecks.duration(arguments, RANGE), WindowSizeChecks.duration(arguments, SLIDE), grid));
     }
 
     /** On a clock's time, a bare number counts rows, unless OFFSET or CLOSED shows that a unit was forgotten. */
     static boolean countsRows(Arguments arguments, Parameter length) {
         return !arguments.logicalTime()
-                && Sizes.duration(arguments.values(), length).unit() == TimeAmount.Unit.TICK
-                && !arguments.places().containsKey(Grid.OFFSET.name())
-                && !arguments.places().containsKey(Grid.CLOSED.name());
+                && WindowSizeChecks.duration(arguments.values(), length).unit() == TimeAmount.Unit.TICK
+                && !arguments.places().containsKey(CalendarGrid.OFFSET.name())
+                && !arguments.places().containsKey(CalendarGrid.CLOSED.name());
     }
 }

@@ -13,7 +13,7 @@ import weir.api.time.Span;
 import weir.api.time.TimeAmount;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 
 /** {@code [LANDMARK RESET 1 DAY SLIDE 1 HOUR]}. */
 public final class LandmarkWindow implements TimeWindow {
@@ -29,15 +29,15 @@ public final class LandmarkWindow implements TimeWindow {
                         "All rows since the last reset, at every step.",
                         RESET,
                         SLIDE,
-                        Grid.OFFSET,
-                        Grid.CLOSED)
-                .reading(Sizes.MAX_OVERLAP);
+                        CalendarGrid.OFFSET,
+                        CalendarGrid.CLOSED)
+                .reading(WindowSizeChecks.MAX_OVERLAP);
     }
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        Sizes.requireModestOverlap(arguments, RESET, SLIDE, surroundings);
-        if (Sizes.positive(arguments, SLIDE) > Sizes.positive(arguments, RESET)) {
+        WindowSizeChecks.requireModestOverlap(arguments, RESET, SLIDE, surroundings);
+        if (WindowSizeChecks.positive(arguments, SLIDE) > WindowSizeChecks.positive(arguments, RESET)) {
             throw new ScriptException(
                     arguments.placeOf(SLIDE),
                     "the slide is longer than the time between resets; shorten it, or swap the two");
@@ -47,30 +47,30 @@ public final class LandmarkWindow implements TimeWindow {
 
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
-        TimeAmount reset = Sizes.duration(arguments, RESET);
-        TimeAmount slide = Sizes.duration(arguments, SLIDE);
-        return Grid.slicing(
+        TimeAmount reset = WindowSizeChecks.duration(arguments, RESET);
+        TimeAmount slide = WindowSizeChecks.duration(arguments, SLIDE);
+        return CalendarGrid.slicing(
                 arguments, zone, grid -> new Landmarks(grid.edges(reset), steps(reset, slide, grid), grid.shift()));
     }
 
     /** Gives the steps that count from a reset at some instant. */
-    private static LongFunction<Edges> steps(TimeAmount reset, TimeAmount slide, Grid grid) {
+    private static LongFunction<WindowEdges> steps(TimeAmount reset, TimeAmount slide, CalendarGrid grid) {
         boolean resetsAreSteps = grid.isOnTheClock(slide)
                 && (reset.unit().followsCalendar()
                         || (grid.isOnTheClock(reset) && reset.length() % slide.length() == 0));
         if (slide.unit().followsCalendar() || resetsAreSteps) {
-            Edges always = grid.edges(slide);
+            WindowEdges always = grid.edges(slide);
             return start -> always;
         }
         if (grid.isOnTheClock(slide)) {
-            var clock = new GridClock(grid.zone(), slide.length());
+            var clock = new GridWallClock(grid.zone(), slide.length());
             return start -> clock.edges(clock.timeAt(start - grid.shift()), grid.shift());
         }
-        return start -> new Edges.Even(start, slide.length());
+        return start -> new WindowEdges.Even(start, slide.length());
     }
 
     /** A reset is a step too, so that the rows after the last whole slide are not lost. */
-    private record Landmarks(Edges resets, LongFunction<Edges> stepsFrom, long shift) implements Slicing {
+    private record Landmarks(WindowEdges resets, LongFunction<WindowEdges> stepsFrom, long shift) implements Slicing {
         @Override
         public Span windowEndingAfter(long time) {
             return new Span(resets.around(time).start(), sliceAt(time).end());

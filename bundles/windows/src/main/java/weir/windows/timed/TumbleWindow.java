@@ -10,7 +10,7 @@ import weir.api.plugin.Surroundings;
 import weir.api.time.TimeAmount;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.windows.Sizes;
+import weir.windows.WindowSizeChecks;
 import weir.windows.rows.RowsWindow;
 
 /** {@code [TUMBLE 1 DAY]}. */
@@ -24,13 +24,13 @@ public final class TumbleWindow implements TimeWindow {
                 "tumble",
                 "Windows of one length, each starting where the last one ends.",
                 RANGE,
-                Grid.OFFSET,
-                Grid.CLOSED);
+                CalendarGrid.OFFSET,
+                CalendarGrid.CLOSED);
     }
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        long range = Sizes.positive(arguments, RANGE);
+        long range = WindowSizeChecks.positive(arguments, RANGE);
         return HopWindow.countsRows(arguments, RANGE)
                 ? RowsWindow.stepping(range, range)
                 : TimeWindow.super.bind(arguments, surroundings);
@@ -38,7 +38,7 @@ public final class TumbleWindow implements TimeWindow {
 
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
-        TimeAmount range = Sizes.duration(arguments, RANGE);
-        return Grid.slicing(arguments, zone, grid -> Hops.of(range, range, grid));
+        TimeAmount range = WindowSizeChecks.duration(arguments, RANGE);
+        return CalendarGrid.slicing(arguments, zone, grid -> HoppingSlicing.of(range, range, grid));
     }
 }

@@ -12,7 +12,7 @@ public interface ClusterRunner {
      * @throws ScriptException if a query cannot run there, or the submission makes no sense
      * @throws RunException if the cluster cannot be reached, or an input not be read
      */
-    Run start(Submission submission);
+    Run start(ClusterSubmission submission);
 
     /** Queries that have been submitted. */
     interface Run extends AutoCloseable {

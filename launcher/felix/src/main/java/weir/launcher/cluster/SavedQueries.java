@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
-import weir.api.cluster.Sharder;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.engine.Query;
 import weir.api.problem.ScriptException;
 
@@ -27,7 +27,7 @@ public record SavedQueries(int shards, List<String> fingerprints) {
         }
     }
 
-    public boolean areAmong(List<Query> queries, Sharder sharder) {
+    public boolean areAmong(List<Query> queries, ClusterPlanner sharder) {
         var missing = new HashSet<>(fingerprints);
         for (Query query : queries) {
             try {

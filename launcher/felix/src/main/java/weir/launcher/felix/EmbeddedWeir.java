@@ -44,13 +44,13 @@ public final class EmbeddedWeir implements AutoCloseable {
     private final ClassPathBundles onClassPath;
     private boolean closed;
 
-    /** Starts the distribution that {@link Distribution#locate()} finds, with all its features but the tools. */
+    /** Starts the distribution that {@link DistributionFolder#locate()} finds, with all its features but the tools. */
     public static EmbeddedWeir start() {
-        return start(Distribution.locate());
+        return start(DistributionFolder.locate());
     }
 
     /** Starts a distribution with all its features but the tools. */
-    public static EmbeddedWeir start(Distribution distribution) {
+    public static EmbeddedWeir start(DistributionFolder distribution) {
         var weir = new EmbeddedWeir(distribution, Map.of());
         try {
             weir.install(distribution.engineBundles());
@@ -66,16 +66,16 @@ public final class EmbeddedWeir implements AutoCloseable {
      *
      * @param properties more properties for the framework
      */
-    public EmbeddedWeir(Distribution distribution, Map<String, String> properties) {
+    public EmbeddedWeir(DistributionFolder distribution, Map<String, String> properties) {
         this(distribution, properties, new ClassPathBundles(List.of()));
     }
 
     /** The same for a run in which only the distribution's bundles are installed, and none is updated. It starts sooner if they are on the class path. */
-    public static EmbeddedWeir unchanging(Distribution distribution, Map<String, String> properties) {
+    public static EmbeddedWeir unchanging(DistributionFolder distribution, Map<String, String> properties) {
         return new EmbeddedWeir(distribution, properties, ClassPathBundles.ofThisProgram());
     }
 
-    private EmbeddedWeir(Distribution distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
+    private EmbeddedWeir(DistributionFolder distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
         this.onClassPath = onClassPath;
         try {
             var configuration = new HashMap<>(properties);
@@ -103,7 +103,7 @@ public final class EmbeddedWeir implements AutoCloseable {
      * @throws ScriptException if one is missing, is no bundle or does not resolve
      */
     public synchronized void install(List<Path> bundles) {
-        new Installation(framework.getBundleContext(), onClassPath).start(bundles);
+        new BundleInstallation(framework.getBundleContext(), onClassPath).start(bundles);
     }
 
     public Engine engine() {

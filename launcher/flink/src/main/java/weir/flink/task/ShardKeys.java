@@ -22,6 +22,6 @@ public final class ShardKeys implements KeySelector<byte[], Integer> {
 
     @Override
     public Integer getKey(byte[] letter) {
-        return keys[Letter.shard(letter)];
+        return keys[AddressedMessage.shard(letter)];
     }
 }

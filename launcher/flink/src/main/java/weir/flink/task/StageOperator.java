@@ -23,11 +23,11 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
-import weir.api.cluster.Blueprint;
-import weir.api.cluster.Post;
-import weir.api.cluster.Sharder;
-import weir.api.cluster.Task;
-import weir.api.cluster.Worker;
+import weir.api.cluster.TaskFactory;
+import weir.api.cluster.MessageChannel;
+import weir.api.cluster.ClusterPlanner;
+import weir.api.cluster.ClusterTask;
+import weir.api.cluster.StageTask;
 
 /** Hosts one stage: a worker for each key group that Flink gives this task. Letters for later stages pass through. */
 public final class StageOperator extends AbstractStreamOperator<byte[]>
@@ -39,7 +39,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
 
     private static final long serialVersionUID = 1;
 
-    private final Brief brief;
+    private final TaskConfiguration brief;
     private final int stage;
     private transient @Nullable Hosting hosting;
 
@@ -47,15 +47,15 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
     private static final class Hosting {
         final Map<Integer, byte[]> restored = new HashMap<>();
         final Set<Integer> committed = new HashSet<>();
-        final Map<Integer, Worker> workers = new TreeMap<>();
+        final Map<Integer, StageTask> workers = new TreeMap<>();
         final NavigableMap<Long, List<Runnable>> commits = new TreeMap<>();
-        final Figures figures = new Figures();
+        final TaskMetrics figures = new TaskMetrics();
         final ListAccumulator<byte[]> commitLetters = new ListAccumulator<>();
         boolean committing;
         boolean holdsEngine;
     }
 
-    public StageOperator(Brief brief, int stage) {
+    public StageOperator(TaskConfiguration brief, int stage) {
         this.brief = brief;
         this.stage = stage;
     }
@@ -83,17 +83,17 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
     @Override
     public void open() {
         Hosting own = hosting();
-        Sharder sharder = Engines.acquire(brief.job());
+        ClusterPlanner sharder = JobEngines.acquire(brief.job());
         own.holdsEngine = true;
-        Post post = brief.postTo(letter -> {
+        MessageChannel post = brief.postTo(letter -> {
             if (own.committing) {
                 own.commitLetters.add(letter);
             }
             output.collect(new StreamRecord<>(letter));
         });
         getRuntimeContext().addAccumulator(COMMIT_LETTERS, own.commitLetters);
-        Brief.guarded(() -> {
-            Blueprint blueprint = sharder.open(brief.blueprint());
+        TaskConfiguration.guarded(() -> {
+            TaskFactory blueprint = sharder.open(brief.blueprint());
             for (int shard : ((CheckpointableKeyedStateBackend<?>) getKeyedStateBackend()).getKeyGroupRange()) {
                 own.workers.put(
                         shard,
@@ -108,16 +108,16 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
     @Override
     public void processElement(StreamRecord<byte[]> record) {
         byte[] letter = record.getValue();
-        if (Letter.stage(letter) == stage) {
-            Brief.guarded(() ->
-                    requireNonNull(hosting().workers.get(Letter.shard(letter))).receive(Letter.parcel(letter)));
+        if (AddressedMessage.stage(letter) == stage) {
+            TaskConfiguration.guarded(() ->
+                    requireNonNull(hosting().workers.get(AddressedMessage.shard(letter))).receive(AddressedMessage.parcel(letter)));
         } else {
             output.collect(record);
         }
     }
 
     private void flush() {
-        hosting().workers.values().forEach(Task::flush);
+        hosting().workers.values().forEach(ClusterTask::flush);
         hosting().figures.note(hosting().workers.values());
     }
 
@@ -125,7 +125,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
     public void snapshotState(StateSnapshotContext context) throws Exception {
         KeyedStateCheckpointOutputStream groups = context.getRawKeyedOperatorStateOutput();
         var out = new DataOutputStream(groups);
-        for (Map.Entry<Integer, Worker> worker : hosting().workers.entrySet()) {
+        for (Map.Entry<Integer, StageTask> worker : hosting().workers.entrySet()) {
             byte[] state = worker.getValue().save();
             groups.startNewKeyGroup(worker.getKey());
             out.writeUTF(brief.job());
@@ -137,7 +137,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
                 .commits
                 .put(
                         context.getCheckpointId(),
-                        hosting().workers.values().stream().map(Worker::commit).toList());
+                        hosting().workers.values().stream().map(StageTask::commit).toList());
     }
 
     @Override
@@ -147,7 +147,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
         if (!due.isEmpty()) {
             hosting().commitLetters.resetLocal();
             hosting().committing = true;
-            due.lastEntry().getValue().forEach(Brief::guarded);
+            due.lastEntry().getValue().forEach(TaskConfiguration::guarded);
             hosting().committing = false;
             due.clear();
         }
@@ -155,7 +155,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
 
     @Override
     public void finish() {
-        hosting().workers.values().forEach(Worker::finish);
+        hosting().workers.values().forEach(StageTask::finish);
         hosting().figures.note(hosting().workers.values());
     }
 
@@ -168,7 +168,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
             }
         } finally {
             if (own != null && own.holdsEngine) {
-                Engines.release(brief.job());
+                JobEngines.release(brief.job());
             }
             super.close();
         }

@@ -13,8 +13,8 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.apache.flink.table.data.RowData;
-import weir.benchmark.workload.Digest;
-import weir.benchmark.workload.Events;
+import weir.benchmark.workload.ResultDigest;
+import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.Workload;
 
 /** One pass through a Flink job that is already running. */
@@ -27,12 +27,12 @@ final class FlinkPass {
 
     private final Workload workload;
     private final Workload form;
-    private final Events events;
+    private final GeneratedEvents events;
     private final RowData[] rows;
     private final long origin;
     private final long shift;
     private final long lastWatermark;
-    private final Digest results;
+    private final ResultDigest results;
     private final CompletableFuture<Long> finished = new CompletableFuture<>();
     private volatile long started;
 
@@ -42,12 +42,12 @@ final class FlinkPass {
      */
     FlinkPass(
             Workload workload,
-            Events events,
+            GeneratedEvents events,
             RowData[] rows,
             long origin,
             long shift,
             long lastWatermark,
-            Digest results) {
+            ResultDigest results) {
         this.workload = workload;
         this.form = workload.form();
         this.events = events;

@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import weir.api.syntax.Script;
-import weir.benchmark.workload.Events;
-import weir.benchmark.workload.Filter;
-import weir.benchmark.workload.PlainLoops;
+import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.SpeedFilter;
+import weir.benchmark.workload.ReferenceResults;
 import weir.benchmark.workload.Workload;
 
 /** The queries in CQL. */
@@ -29,12 +29,12 @@ public final class WeirScripts {
                 [absurd: (?t :plausible ?p) lessThan(?p, 1) -> (?t :trusted 0)]
                 [stuck: (?t :moving ?m) lessThan(?m, 1) -> (?t :trusted 0)]
             ''' .
-            """.formatted(PlainLoops.PLAUSIBLE_SPEED);
+            """.formatted(ReferenceResults.PLAUSIBLE_SPEED);
 
     private WeirScripts() {}
 
     /** A script that reads the {@code push} stream {@code events}, with its files in a temporary folder. */
-    public static Script pushed(Workload workload, Events events) throws IOException {
+    public static Script pushed(Workload workload, GeneratedEvents events) throws IOException {
         Path folder = Files.createTempDirectory("weir-benchmark-");
         folder.toFile().deleteOnExit();
         String fleet = events.fleet.stream()
@@ -68,7 +68,7 @@ public final class WeirScripts {
                            QUALITY(plausible), QUALITY(moving), QUALITY(trusted)
                     FROM events [TUMBLE 1 MINUTE] GROUP BY vehicle""";
             case FILTERS ->
-                Filter.all().stream()
+                SpeedFilter.all().stream()
                         .map(filter -> """
                                 SELECT window_end, '%s', COUNT(*), AVG(speed) FROM events [TUMBLE 1 MINUTE]
                                 WHERE line = '%s' AND speed > %s;

@@ -23,7 +23,7 @@ public final class EventsFile {
 
     private EventsFile() {}
 
-    public static void write(Events events, Path file) throws IOException {
+    public static void write(GeneratedEvents events, Path file) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
             out.write("ts,vehicle,line,speed,card\n");
             var line = new StringBuilder();

@@ -1,9 +1,9 @@
 package weir.benchmark.workload;
 
-import static weir.benchmark.workload.Events.MINUTE;
-import static weir.benchmark.workload.Events.SECOND;
+import static weir.benchmark.workload.GeneratedEvents.MINUTE;
+import static weir.benchmark.workload.GeneratedEvents.SECOND;
 
-/** The queries. Each says what it gives to the {@link Digest} for a result row. */
+/** The queries. Each says what it gives to the {@link ResultDigest} for a result row. */
 public enum Workload {
     /** Events with a speed above 30: their time, vehicle and speed. */
     Q1("Q1 filter and project"),
@@ -20,7 +20,7 @@ public enum Workload {
     DISORDER("Q2, 5% out of order"),
     KEYS("Q2, a million keys"),
     SLIDES("Q3, 100 slides long", 100 * SECOND, SECOND),
-    /** For each minute and {@link Filter} that an event passes: the filter's name, the count and the mean speed. */
+    /** For each minute and {@link SpeedFilter} that an event passes: the filter's name, the count and the mean speed. */
     FILTERS("1,000 filtered aggregates"),
     /** As Q3, with so many windows that their delays have percentiles. */
     BRIEF("Q3, tumbling every 1,000 rows", 100, 100);

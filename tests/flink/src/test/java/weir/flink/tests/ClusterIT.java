@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import weir.kafka.tests.Broker;
-import weir.kafka.tests.Topic;
+import weir.kafka.tests.EmbeddedKafka;
+import weir.kafka.tests.TopicClient;
 
 /** Kafka to Kafka and to a file on a real cluster, held against one process that reads the same rows from a file. */
 @Timeout(600)
@@ -27,18 +27,18 @@ class ClusterIT {
 
     @Test
     void neitherAKilledTaskManagerNorAnotherParallelismChangesAResult() throws Exception {
-        try (var cluster = new Cluster(folder.resolve("cluster"))) {
+        try (var cluster = new FlinkProcesses(folder.resolve("cluster"))) {
             List<Process> taskManagers = new ArrayList<>(List.of(cluster.addTaskManager(), cluster.addTaskManager()));
-            try (var broker = new Broker();
-                    var readings = new Topic(broker.servers(), "readings");
-                    var onFlink = new Topic(broker.servers(), "divided");
-                    var alone = new Topic(broker.servers(), "alone")) {
+            try (var broker = new EmbeddedKafka();
+                    var readings = new TopicClient(broker.servers(), "readings");
+                    var onFlink = new TopicClient(broker.servers(), "divided");
+                    var alone = new TopicClient(broker.servers(), "alone")) {
                 onFlink.create(1);
                 alone.create(1);
                 long end;
-                try (var meters = new Meters(folder.resolve("readings.jsonl"), readings)) {
+                try (var meters = new GeneratedMeters(folder.resolve("readings.jsonl"), readings)) {
                     cluster.awaitFreeSlots(4);
-                    try (Command first = submit(cluster, broker, 3)) {
+                    try (WeirOnFlinkCommand first = submit(cluster, broker, 3)) {
                         catchUp(first, onFlink, meters);
                         // A task that starts again has only what travelled with the job.
                         Files.delete(folder.resolve("meters.csv"));
@@ -58,7 +58,7 @@ class ClusterIT {
                         assertThat(first.errors()).contains("stopped with the savepoint");
                     }
                     cluster.awaitFreeSlots(4);
-                    try (Command second = submit(cluster, broker, 2)) {
+                    try (WeirOnFlinkCommand second = submit(cluster, broker, 2)) {
                         end = catchUp(second, onFlink, meters);
                         assertThat(second.errors())
                                 .containsPattern("going on from .*savepoint")
@@ -66,12 +66,12 @@ class ClusterIT {
                     }
                 }
                 Path script = write("path = 'readings.jsonl'");
-                new Command(
+                new WeirOnFlinkCommand(
                                 folder,
                                 "run",
                                 script,
                                 "--bundle",
-                                Command.PLUG_IN,
+                                WeirOnFlinkCommand.PLUG_IN,
                                 "--set",
                                 "SERVERS=" + broker.servers(),
                                 "--set",
@@ -86,9 +86,9 @@ class ClusterIT {
         }
     }
 
-    private Command submit(Cluster cluster, Broker broker, int parallelism) throws IOException {
+    private WeirOnFlinkCommand submit(FlinkProcesses cluster, EmbeddedKafka broker, int parallelism) throws IOException {
         Path script = write("transport = 'kafka', servers = '${SERVERS}', topic = 'readings'");
-        return new Command(
+        return new WeirOnFlinkCommand(
                 folder,
                 "run",
                 script,
@@ -103,7 +103,7 @@ class ClusterIT {
                 "--data",
                 "data",
                 "--bundle",
-                Command.PLUG_IN,
+                WeirOnFlinkCommand.PLUG_IN,
                 "--set",
                 "SERVERS=" + broker.servers(),
                 "--set",
@@ -114,7 +114,7 @@ class ClusterIT {
 
     private Path write(String source) throws IOException {
         Path resources = Path.of("src/test/resources");
-        Files.writeString(folder.resolve("meters.csv"), Meters.roster());
+        Files.writeString(folder.resolve("meters.csv"), GeneratedMeters.roster());
         Files.writeString(folder.resolve("meters.ttl"), Files.readString(resources.resolve("meters.ttl")));
         return Files.writeString(
                 folder.resolve("meters.cql"),
@@ -122,14 +122,14 @@ class ClusterIT {
     }
 
     /** Waits until both sinks are well past the rows that have been sent so far, and gives the time of those. */
-    private long catchUp(Command job, Topic totals, Meters meters) throws Exception {
+    private long catchUp(WeirOnFlinkCommand job, TopicClient totals, GeneratedMeters meters) throws Exception {
         long time = meters.time();
-        long later = time + 15 * Meters.MINUTE;
+        long later = time + 15 * GeneratedMeters.MINUTE;
         job.await("the file went on", () -> visits("divided").stream().anyMatch(row -> timeOf(row) > later));
         job.await(
                 "every street went on",
                 () -> totals.committed().stream()
-                                .filter(row -> timeOf(row) == later - later % Meters.MINUTE)
+                                .filter(row -> timeOf(row) == later - later % GeneratedMeters.MINUTE)
                                 .count()
                         >= 7);
         return time;
@@ -141,7 +141,7 @@ class ClusterIT {
         return text.substring(0, text.lastIndexOf('\n') + 1).lines().skip(1).toList();
     }
 
-    private static String jobOf(Command command) {
+    private static String jobOf(WeirOnFlinkCommand command) {
         return Pattern.compile("job (\\p{XDigit}{32})")
                 .matcher(command.errors())
                 .results()

@@ -37,19 +37,19 @@ class EmbeddedIT {
                 CREATE STREAM s (ts BIGINT, k STRING, v DOUBLE) ORDER BY ts WITH (path = 'in', header = false);
                 CREATE SINK sums WITH (path = '${TO}');
                 INSERT INTO sums SELECT window_end, k, SUM(v), LAST(v) FROM s [TUMBLE 5000] GROUP BY k""";
-        new Command(folder, "run", "-e", script, "--set", "TO=alone.json").lines();
+        new WeirOnFlinkCommand(folder, "run", "-e", script, "--set", "TO=alone.json").lines();
         Object[] onFlink = {
             "run", "-e", script, "--set", "TO=flink.json", "--engine", "flink", "--parallelism", 3, "--data", "data"
         };
 
-        new Command(folder, onFlink).lines();
+        new WeirOnFlinkCommand(folder, onFlink).lines();
 
         assertThat(folder.resolve("flink.json"))
                 .hasSameBinaryContentAs(folder.resolve("alone.json"))
                 .isNotEmptyFile();
         assertThat(Files.getPosixFilePermissions(folder.resolve("data/flink")))
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
-        var again = new Command(folder, onFlink);
+        var again = new WeirOnFlinkCommand(folder, onFlink);
         assertThat(again.status()).isZero();
         assertThat(again.errors()).contains("has run to its end already");
     }
@@ -57,7 +57,7 @@ class EmbeddedIT {
     @Test
     void aTaskThatFailsSaysWhyInWeirsWords() throws Exception {
         Files.writeString(folder.resolve("s.csv"), "ts,v\n1,2\n2,x\n");
-        var run = new Command(
+        var run = new WeirOnFlinkCommand(
                 folder,
                 "run",
                 "--engine",
@@ -73,7 +73,7 @@ class EmbeddedIT {
         Files.writeString(folder.resolve("s.csv"), "n\n1\n");
         Files.writeString(folder.resolve("t.csv"), "n\n2\n");
         for (String input : List.of("s.csv", "t.csv")) {
-            var run = new Command(folder, "run", "--engine", "flink", "--set", "TO=" + input, "-e", """
+            var run = new WeirOnFlinkCommand(folder, "run", "--engine", "flink", "--set", "TO=" + input, "-e", """
         CREATE STREAM s (n BIGINT) WITH (path = 's.csv');
         CREATE TABLE t (n BIGINT) WITH (path = 't.csv');
         CREATE SINK out WITH (path = '${TO}');
@@ -95,7 +95,7 @@ class EmbeddedIT {
         CREATE STREAM s (n BIGINT) WITH (path = 's.csv');
         CREATE SINK wire WITH (transport = 'tcp', host = 'localhost', port = %d);
         INSERT INTO wire SELECT n FROM s""".formatted(deaf.getLocalPort());
-            try (var run = new Command(folder, "run", "--engine", "flink", "-e", script)) {
+            try (var run = new WeirOnFlinkCommand(folder, "run", "--engine", "flink", "-e", script)) {
                 run.await("it warned", () -> run.errors().contains("wire: cannot connect"));
             }
         }
@@ -103,7 +103,7 @@ class EmbeddedIT {
 
     @Test
     void whatCannotRunThereIsRefusedByName() throws Exception {
-        var run = new Command(folder, "run", "--engine", "flink", "-e", """
+        var run = new WeirOnFlinkCommand(folder, "run", "--engine", "flink", "-e", """
                 CREATE STREAM posts (k STRING) WITH (transport = 'http', port = 8099);
                 CREATE TABLE names (k STRING) WITH (path = 'names.csv', refresh = '1 minute');
                 CREATE SINK out WITH (path = 'out.csv');
@@ -118,10 +118,10 @@ class EmbeddedIT {
         String script =
                 "CREATE STREAM s (ts BIGINT, k STRING) ORDER BY ts WITH (path = 's.csv'); SELECT k, COUNT(*) AS n FROM s [TUMBLE 5] GROUP BY k ORDER BY n LIMIT 3";
         Path absent = folder.resolve("absent");
-        assertThat(new Command(absent, folder, List.of("explain", "--engine", "flink", "-e", script)).lines())
+        assertThat(new WeirOnFlinkCommand(absent, folder, List.of("explain", "--engine", "flink", "-e", script)).lines())
                 .anyMatch(line -> line.matches(".*aggregate.*runs in 12 shards.*"))
                 .anyMatch(line -> line.matches(".*rank.*runs as one task.*"));
-        var run = new Command(absent, folder, List.of("run", "--engine", "flink", "-e", script));
+        var run = new WeirOnFlinkCommand(absent, folder, List.of("run", "--engine", "flink", "-e", script));
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.errors()).contains("needs Weir's Flink part");
     }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import weir.kit.Fixture;
+import weir.kit.StoredFolder;
 
 /**
  * Each folder {@code format-N} has the data folder and the printed rows of a job that the Weir of that format stopped partway. None
@@ -76,21 +76,21 @@ class StoredFormatIT {
         assertThat(after).isNotEmpty();
         var all = new ArrayList<>(before);
         all.addAll(after);
-        assertThat(all).containsExactlyInAnyOrderElementsOf(rowsOf(new Command(folder, "run", "fleet.cql").lines()));
+        assertThat(all).containsExactlyInAnyOrderElementsOf(rowsOf(new WeirOnFlinkCommand(folder, "run", "fleet.cql").lines()));
     }
 
     /** The oracle is an undisturbed run of version 1.0. A label may say less now, and a zone's windows may have other bounds. */
     @Test
     void aJobWithManyKindsOfQueryGoesOn(@TempDir Path folder) throws Exception {
-        var fixture = new Fixture("kinds");
+        var fixture = new StoredFolder("kinds");
         if (fixture.isToBeStored()) {
             store(fixture, folder);
         }
         Path job = fixture.unpackTo(folder.resolve("opened"));
         Map<String, String> then = fixture.results();
-        assertThat(Fixture.textsIn(job.resolve("out"))).isNotEmpty().doesNotContainValue(then.get("zoned.csv"));
-        new Command(job, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 1).lines();
-        Map<String, String> now = Fixture.textsIn(job.resolve("out"));
+        assertThat(StoredFolder.textsIn(job.resolve("out"))).isNotEmpty().doesNotContainValue(then.get("zoned.csv"));
+        new WeirOnFlinkCommand(job, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 1).lines();
+        Map<String, String> now = StoredFolder.textsIn(job.resolve("out"));
         assertThat(now.keySet()).isEqualTo(then.keySet());
         for (String file : then.keySet()) {
             if (file.equals("zoned.csv")) {
@@ -103,16 +103,16 @@ class StoredFormatIT {
         }
     }
 
-    private static void store(Fixture fixture, Path folder) throws Exception {
+    private static void store(StoredFolder fixture, Path folder) throws Exception {
         Path whole = fixture.copyGivenTo(folder.resolve("whole"));
-        new Command(whole, "run", "script.cql").lines();
-        Map<String, String> results = Fixture.textsIn(whole.resolve("out"));
+        new WeirOnFlinkCommand(whole, "run", "script.cql").lines();
+        Map<String, String> results = StoredFolder.textsIn(whole.resolve("out"));
         Path half = fixture.copyGivenTo(folder.resolve("half"));
-        try (var run = new Command(
+        try (var run = new WeirOnFlinkCommand(
                 half, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 2, "--shards", 3)) {
             run.await(
                     "sinks had written",
-                    () -> Fixture.textsIn(half.resolve("out")).containsKey("trusted.csv"));
+                    () -> StoredFolder.textsIn(half.resolve("out")).containsKey("trusted.csv"));
             run.interrupt();
             assertThat(run.errors()).contains("stopped with the savepoint");
         }
@@ -139,8 +139,8 @@ class StoredFormatIT {
                 .toList();
     }
 
-    private static Command onFlink(Path folder, int parallelism) throws IOException {
-        return new Command(
+    private static WeirOnFlinkCommand onFlink(Path folder, int parallelism) throws IOException {
+        return new WeirOnFlinkCommand(
                 folder, "run", "fleet.cql", "--engine", "flink", "--data", "data", "--parallelism", parallelism);
     }
 

@@ -37,7 +37,7 @@ class VersionIT {
         });
         rest.start();
         String address = "127.0.0.1:" + rest.getAddress().getPort();
-        try (var run = new Command(folder, "run", "-e", SCRIPT, "--engine", "flink", "--cluster", address)) {
+        try (var run = new WeirOnFlinkCommand(folder, "run", "-e", SCRIPT, "--engine", "flink", "--cluster", address)) {
             assertThat(run.status()).isEqualTo(1);
             assertThat(run.errors())
                     .contains("Flink at " + address + " has version 2.20.1, and Weir works only with Flink 2.2")
@@ -50,7 +50,7 @@ class VersionIT {
     @Test
     void librariesOfAnotherVersionAreRefused() throws Exception {
         Path part = Files.createDirectory(folder.resolve("flink"));
-        try (Stream<Path> jars = Files.list(Command.FLINK)) {
+        try (Stream<Path> jars = Files.list(WeirOnFlinkCommand.FLINK)) {
             for (Path jar : jars.toList()) {
                 Path copy = part.resolve(jar.getFileName());
                 if (jar.getFileName().toString().startsWith("flink-runtime-")) {
@@ -64,7 +64,7 @@ class VersionIT {
                 }
             }
         }
-        try (var run = new Command(part, folder, List.of("run", "-e", SCRIPT, "--engine", "flink"))) {
+        try (var run = new WeirOnFlinkCommand(part, folder, List.of("run", "-e", SCRIPT, "--engine", "flink"))) {
             assertThat(run.status()).isEqualTo(1);
             assertThat(run.errors()).contains("has version 2.3.0, and Weir works only with Flink 2.2");
         }

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import weir.kafka.tests.Broker;
-import weir.kafka.tests.Topic;
+import weir.kafka.tests.EmbeddedKafka;
+import weir.kafka.tests.TopicClient;
 
 /** SIGKILL for real processes. {@code -Dkills=200 -Dseed=7} makes a long run of it. */
 @Timeout(value = 2, unit = TimeUnit.HOURS)
@@ -33,28 +33,28 @@ class KillIT {
 
     @Test
     void aServerThatIsKilledAgainAndAgainGivesTheResultsOfOneThatIsNot() throws Exception {
-        try (var broker = new Broker();
-                var readings = new Topic(broker.servers(), "readings");
-                var totals = new Topic(broker.servers(), "killed");
-                var calmTotals = new Topic(broker.servers(), "calm");
-                var fleet = new Fleet(SEED, folder.resolve("readings.jsonl"), readings);
-                var senders = new Senders();
-                Weir killed = server("killed", broker, senders);
-                Weir calm = server("calm", broker, senders)) {
+        try (var broker = new EmbeddedKafka();
+                var readings = new TopicClient(broker.servers(), "readings");
+                var totals = new TopicClient(broker.servers(), "killed");
+                var calmTotals = new TopicClient(broker.servers(), "calm");
+                var fleet = new FaultyMeters(SEED, folder.resolve("readings.jsonl"), readings);
+                var senders = new NonReplayingSenders();
+                KillableWeir killed = server("killed", broker, senders);
+                KillableWeir calm = server("calm", broker, senders)) {
             totals.create(1);
             calmTotals.create(1);
             Files.delete(calm.data.resolve("deploy/unreplayed.cql"));
             var killer =
-                    new Killer(SEED, killed, totals, broker.folder().resolve("killed-0/" + "0".repeat(20) + ".log"));
-            List<Killer.Moment> moments = List.of(Killer.Moment.values());
+                    new ServerKiller(SEED, killed, totals, broker.folder().resolve("killed-0/" + "0".repeat(20) + ".log"));
+            List<ServerKiller.Moment> moments = List.of(ServerKiller.Moment.values());
             for (int kill = 0; kill < KILLS; kill++) {
                 killer.strike(moments.get(kill % moments.size()));
             }
-            insist(killer, Killer.Moment.IN_A_CHECKPOINT, "mid-checkpoint");
-            insist(killer, Killer.Moment.IN_A_TRANSACTION, "mid-commit");
+            insist(killer, ServerKiller.Moment.IN_A_CHECKPOINT, "mid-checkpoint");
+            insist(killer, ServerKiller.Moment.IN_A_TRANSACTION, "mid-commit");
             killer.revive();
-            long end = fleet.time() + 10 * Fleet.ROUND;
-            assertNoFalseLabel(killed, senders.time() + 10 * Fleet.ROUND);
+            long end = fleet.time() + 10 * FaultyMeters.ROUND;
+            assertNoFalseLabel(killed, senders.time() + 10 * FaultyMeters.ROUND);
             long acknowledged = senders.acknowledged();
             assertThat(before(acknowledged, killed, () -> killed.rows("posted")))
                     .isNotEmpty()
@@ -88,7 +88,7 @@ class KillIT {
                 CREATE SINK sums WITH (path = 'job/sums.csv');
                 INSERT INTO sums SELECT window_start, SUM(n) AS n FROM s [TUMBLE 70];
                 """);
-        try (var job = new Weir(
+        try (var job = new KillableWeir(
                 folder.resolve("job"),
                 Map.of(),
                 "run",
@@ -117,22 +117,22 @@ class KillIT {
     }
 
     /** A kill that is aimed at a short moment may come too late. */
-    private static void insist(Killer killer, Killer.Moment moment, String mark) throws Exception {
+    private static void insist(ServerKiller killer, ServerKiller.Moment moment, String mark) throws Exception {
         for (int more = 0; more < 20 && !killer.seen.containsKey(mark); more++) {
             killer.strike(moment);
         }
         assertThat(killer.seen).containsKey(mark);
     }
 
-    private static void assertNoFalseLabel(Weir weir, long end) throws Exception {
+    private static void assertNoFalseLabel(KillableWeir weir, long end) throws Exception {
         List<String> counted = before(end, weir, () -> weir.rows("counted"));
         assertThat(counted)
                 .filteredOn(row -> row.endsWith(",COMPLETE"))
                 .isNotEmpty()
-                .allMatch(row -> row.endsWith("," + Senders.TICKS_PER_ROUND + ",COMPLETE"));
+                .allMatch(row -> row.endsWith("," + NonReplayingSenders.TICKS_PER_ROUND + ",COMPLETE"));
         assertThat(counted)
                 .as("the downtime cut into a window")
-                .anyMatch(row -> !row.contains("," + Senders.TICKS_PER_ROUND + ","));
+                .anyMatch(row -> !row.contains("," + NonReplayingSenders.TICKS_PER_ROUND + ","));
     }
 
     private static void assertSame(String sink, List<String> actual, List<String> expected) {
@@ -146,10 +146,10 @@ class KillIT {
     }
 
     /** Waits until a result is well past a time, and gives its rows before that. They are sorted, since partitions interleave by chance. */
-    private static List<String> before(long end, Weir weir, Callable<List<String>> result) throws Exception {
+    private static List<String> before(long end, KillableWeir weir, Callable<List<String>> result) throws Exception {
         weir.await(
                 "a result passed " + end,
-                () -> result.call().stream().anyMatch(row -> timeOf(row) > end + Fleet.ROUND));
+                () -> result.call().stream().anyMatch(row -> timeOf(row) > end + FaultyMeters.ROUND));
         return result.call().stream().filter(row -> timeOf(row) < end).sorted().toList();
     }
 
@@ -157,14 +157,14 @@ class KillIT {
         return Long.parseLong(row.split(",", 2)[0]);
     }
 
-    private Weir server(String name, Broker broker, Senders senders) throws IOException {
+    private KillableWeir server(String name, EmbeddedKafka broker, NonReplayingSenders senders) throws IOException {
         Path deploy = Files.createDirectories(folder.resolve(name).resolve("deploy"));
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/crash"))) {
             for (Path file : files.toList()) {
                 Files.copy(file, deploy.resolve(file.getFileName()));
             }
         }
-        return new Weir(
+        return new KillableWeir(
                 folder.resolve(name),
                 Map.of(
                         "READINGS",

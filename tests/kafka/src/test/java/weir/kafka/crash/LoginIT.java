@@ -27,15 +27,15 @@ import org.jose4j.jwt.JwtClaims;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import weir.kafka.tests.Broker;
-import weir.kafka.tests.Topic;
+import weir.kafka.tests.EmbeddedKafka;
+import weir.kafka.tests.TopicClient;
 
 /** Only in the distribution does the client have no more classes than its bundle holds. It runs on the newest Java that is installed. */
 @Timeout(300)
 class LoginIT {
     private static final String SECURITY = "org.apache.kafka.common.security.";
     private static final String ALLOWED_URLS = "org.apache.kafka.sasl.oauthbearer.allowed.urls";
-    private static final String USER = " required username=\"ada\" password=\"" + Broker.PASSWORD + "\";";
+    private static final String USER = " required username=\"ada\" password=\"" + EmbeddedKafka.PASSWORD + "\";";
 
     @TempDir
     Path folder;
@@ -46,8 +46,8 @@ class LoginIT {
         key.setKeyId("key");
         HttpServer issuer = issuerOf(key);
         String tokenUrl = "http://127.0.0.1:" + issuer.getAddress().getPort() + "/token";
-        try (Broker broker = brokerThatTrusts(key);
-                var topic = new Topic(broker.servers(), "all")) {
+        try (EmbeddedKafka broker = brokerThatTrusts(key);
+                var topic = new TopicClient(broker.servers(), "all")) {
             topic.create(1);
             addScramUser(broker);
             var script = new StringBuilder("CREATE TABLE one (n BIGINT) WITH (path = 'one.csv');\n");
@@ -75,7 +75,7 @@ class LoginIT {
                     Map.of("SERVERS", broker.guardedServers(), "JAVA_OPTS", "-D" + ALLOWED_URLS + "=" + tokenUrl));
             newestJava().ifPresent(home -> environment.put("JAVA_HOME", home.toString()));
             Path file = Files.writeString(folder.resolve("all.cql"), script);
-            try (var weir = new Weir(folder.resolve("data"), environment, "run", file.toString())) {
+            try (var weir = new KillableWeir(folder.resolve("data"), environment, "run", file.toString())) {
                 weir.start();
                 List<String> codecs = List.of("gzip", "snappy", "lz4", "zstd");
                 for (String reader : codecs) {
@@ -94,13 +94,13 @@ class LoginIT {
                 + " kafka.sasl.mechanism = '" + mechanism + "', kafka.sasl.jaas.config = '" + SECURITY + module + "'";
     }
 
-    private Broker brokerThatTrusts(RsaJsonWebKey key) throws Exception {
+    private EmbeddedKafka brokerThatTrusts(RsaJsonWebKey key) throws Exception {
         String keys = Files.writeString(folder.resolve("keys.json"), new JsonWebKeySet(key).toJson())
                 .toUri()
                 .toString();
         System.setProperty(ALLOWED_URLS, keys);
         String door = "listener.name.guarded.";
-        return new Broker(Map.of(
+        return new EmbeddedKafka(Map.of(
                 "sasl.enabled.mechanisms",
                 "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER",
                 "sasl.oauthbearer.jwks.endpoint.url",
@@ -119,11 +119,11 @@ class LoginIT {
                 SECURITY + "oauthbearer.OAuthBearerValidatorCallbackHandler"));
     }
 
-    private static void addScramUser(Broker broker) throws Exception {
+    private static void addScramUser(EmbeddedKafka broker) throws Exception {
         try (var admin = Admin.create(Map.of("bootstrap.servers", broker.servers()))) {
             for (ScramMechanism mechanism : List.of(ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512)) {
                 admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(
-                                "ada", new ScramCredentialInfo(mechanism, 4096), Broker.PASSWORD)))
+                                "ada", new ScramCredentialInfo(mechanism, 4096), EmbeddedKafka.PASSWORD)))
                         .all()
                         .get();
             }

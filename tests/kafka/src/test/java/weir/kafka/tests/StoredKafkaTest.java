@@ -10,8 +10,8 @@ import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import weir.kit.Fixture;
-import weir.kit.FixtureSession;
+import weir.kit.StoredFolder;
+import weir.kit.StoredFolderSession;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 
@@ -20,7 +20,7 @@ class StoredKafkaTest {
     private static final String TOPIC_ID = "topic-id";
 
     @RegisterExtension
-    final Rig rig = new Rig();
+    final WithKafka rig = new WithKafka();
 
     private final Workbench bench = Workbench.ofClassPath().at(Clock.systemUTC());
 
@@ -29,12 +29,12 @@ class StoredKafkaTest {
 
     @Test
     void aStreamGoesOnFromItsOffsets() throws Exception {
-        var fixture = new Fixture("source");
+        var fixture = new StoredFolder("source");
         rig.topic.create(2);
         rig.topic.send(0, rows(1, 3, 5));
         rig.topic.send(1, rows(2, 4));
         if (fixture.isToBeStored()) {
-            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
                 run.awaitRead("consumed", 5);
                 run.checkpoint();
                 fixture.store(run.data(), Map.of(TOPIC_ID, rig.topic.id().toString()));
@@ -46,7 +46,7 @@ class StoredKafkaTest {
         rig.broker
                 .relay()
                 .disguise(rig.topic.id(), Uuid.fromString(fixture.results().get(TOPIC_ID)));
-        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
             assertThat(run.firstRow("consumed.csv")).isEqualTo("10,55");
             run.awaitRead("consumed", 12);
         }
@@ -54,10 +54,10 @@ class StoredKafkaTest {
 
     @Test
     void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new Fixture("sinks");
+        var fixture = new StoredFolder("sinks");
         rig.topic.create(1);
         if (fixture.isToBeStored()) {
-            try (var run = FixtureSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
                 run.push("numbers", 1, 3);
                 Tail.await("both sinks had three", () -> rig.topic.committed().size() == 6);
                 run.checkpoint();
@@ -68,7 +68,7 @@ class StoredKafkaTest {
             rig.broker.relay().mend();
         }
         int before = rig.topic.committed().size();
-        try (var run = FixtureSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
             run.finishNumbers();
         }
         Tail.await("all was committed", () -> rig.topic.committed().size() >= before + 14);

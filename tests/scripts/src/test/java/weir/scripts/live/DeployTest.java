@@ -12,7 +12,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.syntax.Script;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 class DeployTest {
     private static final String SUMS = "CREATE QUERY sums AS SELECT SUM(v) FROM s [TUMBLE 10];";
@@ -20,27 +20,27 @@ class DeployTest {
     @TempDir
     Path folder;
 
-    private Job deploy(Live live, String name, String text) {
+    private Job deploy(LiveSession live, String name, String text) {
         return live.session.deploy(new Script(name, text, folder));
     }
 
     @Test
     void aScriptTakesThePlaceOfItsLastVersionAndUnchangedQueriesRunOn() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             Tail sums = Tail.start(deploy(
                     live,
                     "a.cql",
-                    Live.PUSHED + "CREATE VIEW old AS SELECT v FROM s; CREATE QUERY each AS SELECT v FROM old;"
+                    LiveSession.PUSHED + "CREATE VIEW old AS SELECT v FROM s; CREATE QUERY each AS SELECT v FROM old;"
                             + SUMS));
             Query each = live.session.query("each");
             live.push(1, "a", 1);
 
-            assertThatThrownBy(() -> deploy(live, "a.cql", Live.PUSHED + "SELECT v FROM old"))
+            assertThatThrownBy(() -> deploy(live, "a.cql", LiveSession.PUSHED + "SELECT v FROM old"))
                     .hasMessageContaining("'old'");
             assertThat(live.session.catalog()).extracting(Defined::name).containsExactly("s", "old");
 
             Job job = deploy(
-                    live, "a.cql", Live.PUSHED + SUMS + "CREATE QUERY each AS SELECT 10 * v FROM s WHERE ts > 1");
+                    live, "a.cql", LiveSession.PUSHED + SUMS + "CREATE QUERY each AS SELECT 10 * v FROM s WHERE ts > 1");
             assertThat(job.queries()).extracting(Query::name).containsExactly("each");
             Tail tenfold = Tail.start(job);
             live.push(2, "a", 2);
@@ -55,13 +55,13 @@ class DeployTest {
 
     @Test
     void aChangedQueryGoesOnInItsFileAndItsNeighboursAreLeftAlone() throws Exception {
-        String sinks = Live.PUSHED + """
+        String sinks = LiveSession.PUSHED + """
           CREATE TABLE t (v BIGINT) WITH (path = 't.csv');
           CREATE SINK one WITH (path = 'one.csv'); CREATE SINK two WITH (path = 'two.csv'); CREATE SINK copy WITH (path = 'copy.csv');
           INSERT INTO copy SELECT v FROM t;
           """;
-        Bench.write(folder.resolve("t.csv"), "v\n1\n");
-        try (var live = new Live(folder, Map.of())) {
+        StockWorkbench.write(folder.resolve("t.csv"), "v\n1\n");
+        try (var live = new LiveSession(folder, Map.of())) {
             Tail first = Tail.start(deploy(live, "a.cql", sinks + "INSERT INTO one SELECT v FROM s"));
             live.push(1, "a", 1);
             assertThat(first.next()).isEqualTo("1");
@@ -77,15 +77,15 @@ class DeployTest {
             Tail changed = Tail.start(deploy(live, "a.cql", sinks + "INSERT INTO one SELECT -v AS v FROM s"));
             live.push(2, "a", 2);
             live.session.inlet("s").end();
-            Live.await(changed, Query.State.ENDED);
+            LiveSession.await(changed, Query.State.ENDED);
         }
         assertThat(folder.resolve("one.csv")).hasContent("v\n1\n-2\n");
     }
 
     @Test
     void aScriptThatCouldNotStartIsRefusedBeforeAnythingStops() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            Tail sums = Tail.start(deploy(live, "a.cql", Live.PUSHED + SUMS));
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail sums = Tail.start(deploy(live, "a.cql", LiveSession.PUSHED + SUMS));
             deploy(live, "b.cql", "CREATE SINK k WITH (path = 'k.csv'); INSERT INTO k SELECT v FROM s")
                     .start();
 
@@ -93,10 +93,10 @@ class DeployTest {
                             () -> deploy(
                                     live,
                                     "a.cql",
-                                    Live.PUSHED
+                                    LiveSession.PUSHED
                                             + "CREATE TABLE t (v BIGINT) WITH (path = 'gone.csv'); SELECT s.v FROM s JOIN t ON s.v = t.v"))
                     .hasMessageContaining("gone.csv");
-            assertThatThrownBy(() -> deploy(live, "a.cql", Live.PUSHED.replace("SLACK 0", "SLACK 1") + SUMS))
+            assertThatThrownBy(() -> deploy(live, "a.cql", LiveSession.PUSHED.replace("SLACK 0", "SLACK 1") + SUMS))
                     .hasMessageContaining("the query k reads s under another definition");
             assertThatThrownBy(() -> deploy(live, "c.cql", "INSERT INTO k SELECT ts FROM s"))
                     .hasMessageContaining("the query k writes to the file");
@@ -108,15 +108,15 @@ class DeployTest {
 
     @Test
     void aStreamThatSeveralOtherScriptsReadIsNotRedefinedUnderThem() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            String wider = Live.PUSHED.replace("SLACK 0", "SLACK 1");
-            deploy(live, "a.cql", Live.PUSHED);
+        try (var live = new LiveSession(folder, Map.of())) {
+            String wider = LiveSession.PUSHED.replace("SLACK 0", "SLACK 1");
+            deploy(live, "a.cql", LiveSession.PUSHED);
             deploy(live, "b.cql", "CREATE QUERY b AS SELECT v FROM s").start();
             deploy(live, "c.cql", "CREATE QUERY c AS SELECT k FROM s").start();
 
             assertThatThrownBy(() -> deploy(live, "a.cql", wider))
                     .hasMessageContaining("redefines s, which queries of other scripts read (b, c)");
-            deploy(live, "a.cql", "CREATE SINK unused WITH (path = 'unused.csv');\n" + Live.PUSHED);
+            deploy(live, "a.cql", "CREATE SINK unused WITH (path = 'unused.csv');\n" + LiveSession.PUSHED);
             Tail edited = Tail.start(deploy(live, "b.cql", "CREATE QUERY b AS SELECT -v FROM s"));
             live.push(1, "a", 1);
             assertThat(edited.next()).isEqualTo("-1");
@@ -131,12 +131,12 @@ class DeployTest {
 
     @Test
     void whatAnotherScriptDeclaredOutlastsANewVersionAndGoesWithItsOwn() {
-        try (var live = new Live(folder, Map.of())) {
-            deploy(live, "a.cql", Live.PUSHED);
+        try (var live = new LiveSession(folder, Map.of())) {
+            deploy(live, "a.cql", LiveSession.PUSHED);
             deploy(live, "b.cql", "CREATE COMPLETENESS ON s WITH (every = '5')");
-            assertThatThrownBy(() -> deploy(live, "c.cql", Live.PUSHED)).hasMessageContaining("already");
+            assertThatThrownBy(() -> deploy(live, "c.cql", LiveSession.PUSHED)).hasMessageContaining("already");
 
-            deploy(live, "a.cql", Live.PUSHED.replace("SLACK 0", "SLACK 1"));
+            deploy(live, "a.cql", LiveSession.PUSHED.replace("SLACK 0", "SLACK 1"));
             assertThat(live.session.catalog().get(0).declarations()).hasSize(1);
             deploy(live, "b.cql", "");
             assertThat(live.session.catalog().get(0).declarations()).isEmpty();
@@ -145,7 +145,7 @@ class DeployTest {
 
     @Test
     void anErrorShowsItsLineWithoutTheSecretsInIt() {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             assertThatThrownBy(
                             () -> live.prepare(
                                     "CREATE SINK k WITH (pth = 'x', password = 'it''s me', url = 'a://u:hunter2@h/?token=abc')"))

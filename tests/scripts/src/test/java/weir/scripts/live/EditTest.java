@@ -32,8 +32,8 @@ class EditTest {
                 "SELECT COUNT(*) FROM s [ROWS 5 SLIDE 5]"
             })
     void theRowsOfItsOpenWindowsAreCounted(String select) throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            Tail first = live.start(Live.PUSHED + SINK + EDIT + select);
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail first = live.start(LiveSession.PUSHED + SINK + EDIT + select);
             for (int time = 0; time < 3; time++) {
                 live.push(time, "a", 1);
             }
@@ -50,12 +50,12 @@ class EditTest {
 
     @Test
     void itsBacklogGoesToItsSuccessorWhoseLabelsKnowOfTheEdit() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             String select = "SELECT window_start, COUNT(*) + %d, COMPLETENESS() FROM s [TUMBLE 10]";
-            Tail bystander = live.start(Live.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
+            Tail bystander = live.start(LiveSession.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
             Tail first = live.start(SINK + EDIT + select.formatted(100));
             first.query().pause();
-            Live.await(first, Query.State.PAUSED);
+            LiveSession.await(first, Query.State.PAUSED);
             live.push(0, "a", 1);
             live.push(5, "a", 1);
             bystander.next(2);
@@ -73,15 +73,15 @@ class EditTest {
     @ParameterizedTest
     @ValueSource(strings = {EDIT, "CREATE OR REPLACE QUERY q AS "})
     void whatAFailedQueryHeldAndMissedIsCountedForItsSuccessor(String edit) throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            Tail bystander = live.start(Live.PUSHED + "SELECT ts FROM s");
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail bystander = live.start(LiveSession.PUSHED + "SELECT ts FROM s");
             Tail first = live.start(SINK + edit + "SELECT COUNT(*) FROM s [TUMBLE 10]");
             first.query().subscribe(rows -> {
                 throw new IllegalStateException("broken");
             });
             live.push(0, "a", 1);
             live.push(10, "a", 1);
-            Live.await(first, Query.State.FAILED);
+            LiveSession.await(first, Query.State.FAILED);
             for (int time = 11; time < 14; time++) {
                 live.push(time, "a", 1);
             }
@@ -100,12 +100,12 @@ class EditTest {
 
     @Test
     void aPausedQueryThatEmitsChangesOutlastsAFullBacklog() throws Exception {
-        try (var live = new Live(folder, Map.of("max_backlog", "1"))) {
+        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
             String count = "SELECT COUNT(*) FROM s [TUMBLE 10] EMIT CHANGES;";
-            List<Tail> tails = live.startAll(Live.PUSHED + count + count);
+            List<Tail> tails = live.startAll(LiveSession.PUSHED + count + count);
             Tail paused = tails.get(0);
             paused.query().pause();
-            Live.await(paused, Query.State.PAUSED);
+            LiveSession.await(paused, Query.State.PAUSED);
             live.push(0, "a", 1);
             for (int time = 10; time <= 40; time += 10) {
                 live.push(time, "a", 1);
@@ -124,11 +124,11 @@ class EditTest {
 
     @Test
     void aDropSaysHowManyRowsItDiscards() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            Tail bystander = live.start(Live.PUSHED + "SELECT ts FROM s");
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail bystander = live.start(LiveSession.PUSHED + "SELECT ts FROM s");
             Tail paused = live.start(SINK + EDIT + "SELECT v FROM s");
             paused.query().pause();
-            Live.await(paused, Query.State.PAUSED);
+            LiveSession.await(paused, Query.State.PAUSED);
             live.push(0, "a", 1);
             live.push(1, "a", 1);
             bystander.next(2);

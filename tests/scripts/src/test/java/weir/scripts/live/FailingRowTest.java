@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.engine.Query;
 import weir.api.operator.Loss;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** A row that has no answer costs a live query that row, and the labels that it touches. */
 class FailingRowTest {
@@ -30,11 +30,11 @@ class FailingRowTest {
     @TempDir
     Path folder;
 
-    private Live live;
+    private LiveSession live;
 
     @BeforeEach
     void open() throws Exception {
-        live = new Live(folder, Map.of());
+        live = new LiveSession(folder, Map.of());
         live.write("fleet.csv", "line,k\nx,a\ny,b\n");
     }
 
@@ -66,7 +66,7 @@ class FailingRowTest {
             SELECT a.v FROM s a LEFT JOIN s b ON a.ts = b.ts AND SQRT(a.v) < b.v                   | 1, 4, 9
             """)
     void theOtherRowsGoOn(String select, String expected) throws Exception {
-        Tail tail = live.start(Live.PUSHED + FLEET + select);
+        Tail tail = live.start(LiveSession.PUSHED + FLEET + select);
 
         assertThat(finish(tail, 1, -1, 4, 9)).containsExactly(expected.split(", "));
         assertThat(tail.query().dropped().losses()).singleElement().satisfies(tally -> {
@@ -80,7 +80,7 @@ class FailingRowTest {
 
     @Test
     void aFilterGuardsItsAggregate() throws Exception {
-        Tail tail = live.start(Live.PUSHED + "SELECT COUNT(*), SUM(SQRT(v)) FILTER (WHERE v > 0) FROM s [TUMBLE 10]");
+        Tail tail = live.start(LiveSession.PUSHED + "SELECT COUNT(*), SUM(SQRT(v)) FILTER (WHERE v > 0) FROM s [TUMBLE 10]");
 
         assertThat(finish(tail, 1, -1, 4)).containsExactly("3 3.0");
         assertThat(tail.query().dropped().losses()).isEmpty();
@@ -89,7 +89,7 @@ class FailingRowTest {
     @Test
     void aProbabilityAboveOneCostsItsRow() throws Exception {
         Tail tail = live.start(
-                Live.PUSHED + "CREATE UNCERTAINTY ON s WITH (existence = 'v / 10'); SELECT v, EXISTENCE() FROM s");
+                LiveSession.PUSHED + "CREATE UNCERTAINTY ON s WITH (existence = 'v / 10'); SELECT v, EXISTENCE() FROM s");
 
         assertThat(finish(tail, 5, 12, 10)).containsExactly("5 0.5", "10 1.0");
     }
@@ -100,7 +100,7 @@ class FailingRowTest {
             [ROWS 2]     | 9000000000000000000, 9000000000000000000
             """)
     void aSumThatOverflowsCostsItsResult(String window, String expected) throws Exception {
-        Tail tail = live.start(Live.PUSHED + "SELECT SUM(v * 9000000000000000000) FROM s " + window);
+        Tail tail = live.start(LiveSession.PUSHED + "SELECT SUM(v * 9000000000000000000) FROM s " + window);
 
         assertThat(finish(tail, 1, 1, 0, 1)).containsExactly(expected.split(", "));
         assertThat(tail.query().dropped().latest())
@@ -110,7 +110,7 @@ class FailingRowTest {
 
     @Test
     void aQueryThatSharesNoStepWithItKeepsTheRow() throws Exception {
-        List<Tail> tails = live.startAll(Live.PUSHED + "SELECT SQRT(v) FROM s; SELECT v FROM s");
+        List<Tail> tails = live.startAll(LiveSession.PUSHED + "SELECT SQRT(v) FROM s; SELECT v FROM s");
 
         assertThat(finish(tails.get(1), 4, -1)).containsExactly("4", "-1");
         assertThat(tails.get(1).query().dropped().losses()).isEmpty();
@@ -126,7 +126,7 @@ class FailingRowTest {
                 "SELECT window_start, k, SUM(SQRT(v)), COMPLETENESS(), MISSING_ROWS() FROM s [TUMBLE 10] GROUP BY k EMIT WHEN COMPLETE"
             })
     void onlyItsOwnGroupAndWindowAreVoid(String select) throws Exception {
-        Tail tail = live.start(Live.PUSHED + FLEET + select);
+        Tail tail = live.start(LiveSession.PUSHED + FLEET + select);
         for (int time = 0; time < 30; time += 5) {
             live.push(time, "a", time == 15 ? -1 : 1);
             live.push(time, "b", 1);
@@ -147,7 +147,7 @@ class FailingRowTest {
         Files.writeString(folder.resolve("f.csv"), "v\n1\n-1\n");
 
         assertThatThrownBy(() ->
-                        Bench.run("CREATE STREAM f (v BIGINT) WITH (path = 'f.csv'); SELECT SQRT(v) FROM f", folder))
+                        StockWorkbench.run("CREATE STREAM f (v BIGINT) WITH (path = 'f.csv'); SELECT SQRT(v) FROM f", folder))
                 .hasMessageContaining("cannot compute sqrt");
     }
 

@@ -30,7 +30,7 @@ import weir.api.operator.Loss;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 class OverloadTest {
     private static final String COUNTS = "CREATE QUERY counts AS SELECT COUNT(*), SUM(v) FROM s [TUMBLE 1000000];";
@@ -40,8 +40,8 @@ class OverloadTest {
 
     @Test
     void queriesOnThreadsOfTheirOwnAgreeOnEachRowWhenEverTheyStarted() throws InterruptedException {
-        try (var live = new Live(folder, Map.of())) {
-            Tail early = live.start(Live.PUSHED
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail early = live.start(LiveSession.PUSHED
                     + "CREATE SHEDDING ON s WITH (shedder = 'semantic', utility = 'v', drop = 0.5); SELECT ts FROM s");
             push(live, 0, 1000);
             awaitLosses(live, early, 1000);
@@ -73,8 +73,8 @@ class OverloadTest {
 
     @Test
     void rowsAreShedWhileTheyComeTooLateAndNoLonger() throws InterruptedException {
-        try (var live = new Live(folder, Map.of())) {
-            Tail tail = live.start(Live.PUSHED
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail tail = live.start(LiveSession.PUSHED
                     + "CREATE QUERY q AS SELECT ts FROM s; CREATE SHEDDING ON q WITH (max_latency = '600 ms');"
                     + "CREATE QOS ON q WITH (at_least = 0.9);");
             var gate = new Semaphore(0);
@@ -106,9 +106,9 @@ class OverloadTest {
 
     @Test
     void runningQueriesGainChangeAndLoseAShedderAndKeepTheirWindows() throws InterruptedException, IOException {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("r.csv", "g,k\np,x\n");
-            List<Tail> tails = live.startAll(Live.PUSHED + """
+            List<Tail> tails = live.startAll(LiveSession.PUSHED + """
                     CREATE TABLE r (g STRING, k STRING) WITH (path = 'r.csv');
                     CREATE HIERARCHY ON s (g, k) FROM r;
                     CREATE COMPLETENESS ON s WITH (every = '1');
@@ -141,11 +141,11 @@ class OverloadTest {
 
     @Test
     void aShedderOfHigherRankTakesOverAndOneThatLeavesSuspends() throws InterruptedException {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             Shedder odd = keeping(time -> time % 2 == 1);
             Shedder none = keeping(time -> false);
             live.bench.install(odd, "odd", 0);
-            Tail tail = live.start(Live.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'own', drop = 0.5);" + COUNTS);
+            Tail tail = live.start(LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'own', drop = 0.5);" + COUNTS);
             push(live, 0, 10);
             Tail.await("half were shed", () -> shed(live) == 5);
             live.bench.install(none, "none", 1);
@@ -154,7 +154,7 @@ class OverloadTest {
             Tail.await("all were shed", () -> shed(live) == 15);
             live.bench.uninstall(odd);
             live.bench.uninstall(none);
-            Live.await(tail, Query.State.SUSPENDED);
+            LiveSession.await(tail, Query.State.SUSPENDED);
             push(live, 20, 30);
             live.bench.install(odd, "odd", 0);
             end(live, tail);
@@ -165,8 +165,8 @@ class OverloadTest {
 
     @Test
     void aLaterDroppedQueryTakesTheWindowThatTheStreamsShedderHas() {
-        try (var live = new Live(folder, Map.of())) {
-            Tail first = live.start(Live.PUSHED
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail first = live.start(LiveSession.PUSHED
                     + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 0.5); SELECT * FROM DROPPED(s)");
             Tail windowed = live.start(COUNTS);
             Tail other = live.start("SELECT COUNT(*) FROM s [TUMBLE 7]");
@@ -178,8 +178,8 @@ class OverloadTest {
 
     @Test
     void statsTellOfEachInputAndQuery() throws InterruptedException {
-        try (var live = new Live(folder, Map.of())) {
-            live.start(Live.PUSHED + "CREATE SHEDDING ON s WITH (drop = 1);" + COUNTS
+        try (var live = new LiveSession(folder, Map.of())) {
+            live.start(LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (drop = 1);" + COUNTS
                     + "CREATE QOS ON counts WITH (at_least = 0)");
             push(live, 0, 30);
             Tail stats = live.start("SELECT kind, name, status, rows_in, rows_out, dropped, shed, qos_met"
@@ -195,9 +195,9 @@ class OverloadTest {
 
     @Test
     void termsVerdictsAndStatsOutlastARestart(@TempDir Path data) throws InterruptedException {
-        try (Session session = Bench.STOCK.engine().open(data, Map.of(), warning -> {})) {
-            Job job = session.prepare(Bench.script(
-                    Live.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 1);" + COUNTS
+        try (Session session = StockWorkbench.STOCK.engine().open(data, Map.of(), warning -> {})) {
+            Job job = session.prepare(StockWorkbench.script(
+                    LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 1);" + COUNTS
                             + "CREATE QOS ON counts WITH (at_least = 0); CREATE QUERY figures AS SELECT name FROM STATS()",
                     folder));
             job.start();
@@ -206,10 +206,10 @@ class OverloadTest {
                     "it was shed",
                     () -> session.query("counts").figures().load().shed() == 1);
         }
-        try (Session session = Bench.STOCK.engine().open(data, Map.of(), warning -> {})) {
+        try (Session session = StockWorkbench.STOCK.engine().open(data, Map.of(), warning -> {})) {
             var figures = new Tail(session.query("figures"));
             session.restored().forEach(restored -> restored.job().start());
-            session.prepare(Bench.script("DROP SHEDDING ON s", folder));
+            session.prepare(StockWorkbench.script("DROP SHEDDING ON s", folder));
 
             assertThat(figures.next()).isEqualTo("s");
             assertThat(session.query("counts").figures().load().met()).isTrue();
@@ -222,9 +222,9 @@ class OverloadTest {
     @ParameterizedTest
     @CsvSource({"utility, 0, 25", "round_robin, 35, 100"})
     void thePolicyDecidesWhoGoesFirst(String policy, int least, int most) throws InterruptedException {
-        try (var live = new Live(folder, Map.of("turns", "1", "scheduler", policy, "batch_size", "1"))) {
+        try (var live = new LiveSession(folder, Map.of("turns", "1", "scheduler", policy, "batch_size", "1"))) {
             List<Tail> tails = live.startAll(
-                    Live.PUSHED + "CREATE QUERY plain AS SELECT ts FROM s; CREATE QUERY urgent AS SELECT ts FROM s;"
+                    LiveSession.PUSHED + "CREATE QUERY plain AS SELECT ts FROM s; CREATE QUERY urgent AS SELECT ts FROM s;"
                             + "CREATE QOS ON urgent WITH (latency = '0:1, 10 minutes:0'); CREATE QOS ON plain WITH (latency = '0:1')");
             var order = new CopyOnWriteArrayList<String>();
             for (Tail tail : tails) {
@@ -247,8 +247,8 @@ class OverloadTest {
     @Test
     void aQueryThatHangsKeepsNoTurnFromTheOthers() throws InterruptedException {
         var gate = new Semaphore(0);
-        try (var live = new Live(folder, Map.of("turns", "1", "batch_size", "1"))) {
-            Tail other = live.start(Live.PUSHED + "SELECT ts FROM s");
+        try (var live = new LiveSession(folder, Map.of("turns", "1", "batch_size", "1"))) {
+            Tail other = live.start(LiveSession.PUSHED + "SELECT ts FROM s");
             Tail hung = live.start(
                     "CREATE QUERY hung AS SELECT ts FROM s; CREATE QOS ON hung WITH (latency = '0:1, 1 hour:0')");
             hung.query().subscribe(rows -> gate.acquireUninterruptibly());
@@ -276,7 +276,7 @@ class OverloadTest {
     }
 
     /** A row for each time in {@code [from, to)}. */
-    private static void push(Live live, int from, int to) throws InterruptedException {
+    private static void push(LiveSession live, int from, int to) throws InterruptedException {
         long[] times = LongStream.range(from, to).toArray();
         live.session
                 .inlet("s")
@@ -291,7 +291,7 @@ class OverloadTest {
                                 null)));
     }
 
-    private static long shed(Live live) {
+    private static long shed(LiveSession live) {
         return live.session.intakes().stream()
                 .flatMap(intake -> intake.losses().stream())
                 .filter(tally -> tally.first().reason() == Loss.Reason.SHED)
@@ -299,12 +299,12 @@ class OverloadTest {
                 .sum();
     }
 
-    private static void awaitLosses(Live live, Tail tail, int pushed) throws InterruptedException {
+    private static void awaitLosses(LiveSession live, Tail tail, int pushed) throws InterruptedException {
         Tail.await("each row was given or shed", () -> tail.query().figures().rows() + shed(live) == pushed);
     }
 
     /** A query changes its plan between two batches, so one that has taken its last is through with it by then. */
-    private static void awaitCaughtUp(Live live) throws InterruptedException {
+    private static void awaitCaughtUp(LiveSession live) throws InterruptedException {
         for (int look = 0; look < 3; look++) {
             Tail.await(
                     "no backlog was left",
@@ -314,10 +314,10 @@ class OverloadTest {
         }
     }
 
-    private static void end(Live live, Tail... tails) throws InterruptedException {
+    private static void end(LiveSession live, Tail... tails) throws InterruptedException {
         live.session.inlet("s").end();
         for (Tail tail : tails) {
-            Live.await(tail, Query.State.ENDED);
+            LiveSession.await(tail, Query.State.ENDED);
         }
     }
 }

@@ -15,7 +15,7 @@ import weir.kit.Tail;
 
 /** Tables, rosters and ontologies that change under running queries. */
 class RefreshTest {
-    private static final String FLEET = Live.PUSHED + """
+    private static final String FLEET = LiveSession.PUSHED + """
             CREATE TABLE fleet (k STRING, line STRING) WITH (path = 'fleet.csv', refresh = '10 ms');
             CREATE VIEW shouted AS SELECT DISTINCT k, UPPER(line) AS line FROM fleet;
             """;
@@ -29,7 +29,7 @@ class RefreshTest {
     Path folder;
 
     /** Waits until the queries have taken a table's new rows. */
-    private static void refresh(Live live, String file, String rows) throws Exception {
+    private static void refresh(LiveSession live, String file, String rows) throws Exception {
         live.warnings.clear();
         live.write(file, rows);
         live.awaitWarning("has new rows");
@@ -37,7 +37,7 @@ class RefreshTest {
 
     @Test
     void aJoinTakesTheNewRowsOfAViewAndAFailedRefreshKeepsTheOld() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\n");
             Tail tail = live.start(FLEET + "SELECT line FROM s JOIN shouted ON s.k = shouted.k");
             live.push(1, "a", 0);
@@ -56,7 +56,7 @@ class RefreshTest {
 
     @Test
     void aRosterGainsAndRetiresDevicesAndEarlierRowsStayWhatTheyWere() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\nb,x\n");
             Job job = live.prepare(FLEET + """
                     CREATE HIERARCHY ON s (line, k) FROM shouted;
@@ -100,7 +100,7 @@ class RefreshTest {
     @Test
     void aQueryThatIsBehindTakesANewRosterWhereTheStreamWas() throws Exception {
         String select = "SELECT window_start, COMPLETENESS() FROM s [TUMBLE 10] GROUP BY line;";
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\nb,x\n");
             Tail ahead = live.start(FLEET
                     + "CREATE HIERARCHY ON s (k) FROM fleet; CREATE COMPLETENESS ON s WITH (every = '10');" + select);
@@ -110,7 +110,7 @@ class RefreshTest {
             live.push(10, "a", 0);
             assertThat(behind.next()).isEqualTo(ahead.next()).isEqualTo("0 COMPLETE");
             behind.query().pause();
-            Live.await(behind, Query.State.PAUSED);
+            LiveSession.await(behind, Query.State.PAUSED);
             live.push(20, "a", 0);
             assertThat(ahead.next()).isEqualTo("10 PARTIAL");
 
@@ -125,7 +125,7 @@ class RefreshTest {
 
     @Test
     void aNewDeviceIsExpectedInTheWindowsThatAreOpenAndNoStatementHelpsThere() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\n");
             live.write("said.csv", "since,until\n0,\n");
             Tail tail = live.start(FLEET.replace("SLACK 0", "SLACK 14") + """
@@ -147,7 +147,7 @@ class RefreshTest {
 
     @Test
     void aRosterThatOneStepRefusesReachesNone() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,5\n");
             Tail tail = live.start(FLEET + """
                     CREATE HIERARCHY ON s (k) FROM fleet;
@@ -169,9 +169,9 @@ class RefreshTest {
 
     @Test
     void aStatementThatARefreshWithdrawsVouchesNoMore() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("said.csv", "since,until\n0,\n");
-            Tail tail = live.start(Live.PUSHED + """
+            Tail tail = live.start(LiveSession.PUSHED + """
                     CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv', refresh = '10 ms');
                     CREATE COMPLETENESS ON s FROM said;
                     SELECT COVERAGE() FROM s [TUMBLE 10];
@@ -187,9 +187,9 @@ class RefreshTest {
 
     @Test
     void aQueryFollowsItsOntologyWithItsWindowsAndHistoriesIntact() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.write("s.ttl", ONTOLOGY.formatted(5, "Sum", 3));
-            List<Tail> tails = live.startAll(Live.PUSHED + """
+            List<Tail> tails = live.startAll(LiveSession.PUSHED + """
                     CREATE QUALITY ON s WITH (ontology = 's.ttl');
                     SELECT QUALITY(small), QUALITY(moving) FROM s;
                     CREATE QUERY sums AS SELECT COUNT(*), QUALITY(small) FROM s [TUMBLE 10];

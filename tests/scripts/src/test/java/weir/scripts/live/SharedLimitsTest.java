@@ -19,9 +19,9 @@ class SharedLimitsTest {
 
     @Test
     void whenAllTogetherPassMaxStateTheLargestFails() throws Exception {
-        try (var live = new Live(folder, Map.of("max_state", "8 MB"))) {
+        try (var live = new LiveSession(folder, Map.of("max_state", "8 MB"))) {
             String wide = "SELECT l.k FROM s [RANGE 1000000] AS l JOIN s [RANGE 1000000] AS r ON l.ts = r.ts - 1000000";
-            live.prepare(Live.PUSHED);
+            live.prepare(LiveSession.PUSHED);
             Tail large = live.start("CREATE QUERY large AS " + wide);
             Tail small = live.start("CREATE QUERY small AS " + wide.replace("s [", "(SELECT * FROM s WHERE v > 0) ["));
             int time = 0;
@@ -45,11 +45,11 @@ class SharedLimitsTest {
 
     @Test
     void aPausedQueryWhoseResultsOverflowCountsThemAndGoesOn() throws Exception {
-        try (var live = new Live(folder, Map.of("max_backlog", "1"))) {
-            List<Tail> together = live.startAll(Live.PUSHED + "SELECT v FROM s; SELECT v FROM s;");
+        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
+            List<Tail> together = live.startAll(LiveSession.PUSHED + "SELECT v FROM s; SELECT v FROM s;");
             Tail paused = together.get(0);
             paused.query().pause();
-            Live.await(paused, Query.State.PAUSED);
+            LiveSession.await(paused, Query.State.PAUSED);
             for (int value = 1; value <= 3; value++) {
                 live.push(value, "a", value);
                 assertThat(together.get(1).next()).isEqualTo(Integer.toString(value));

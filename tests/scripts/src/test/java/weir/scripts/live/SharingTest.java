@@ -18,11 +18,11 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Queries that come, go and stand still on one live stream. */
 class SharingTest {
-    private static final String VOUCHED = Live.PUSHED + """
+    private static final String VOUCHED = LiveSession.PUSHED + """
             CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
             CREATE COMPLETENESS ON s FROM said;
             """;
@@ -33,12 +33,12 @@ class SharingTest {
 
     @BeforeEach
     void vouchForAllTime() {
-        Bench.write(folder.resolve("said.csv"), "since,until\n0,\n");
+        StockWorkbench.write(folder.resolve("said.csv"), "since,until\n0,\n");
     }
 
     @Test
     void aQueryThatStartsWithinAWindowNeverCallsItComplete() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             List<Tail> first = live.startAll(VOUCHED + "SELECT v FROM s;" + SUMS);
             live.push(3, "a", 1);
             assertThat(first.get(0).next()).isEqualTo("1");
@@ -55,7 +55,7 @@ class SharingTest {
 
     @Test
     void norDoesOneThatStartsAfterAllOthersHaveGone() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             Tail first = live.start(VOUCHED + "CREATE QUERY first AS SELECT v FROM s");
             live.push(3, "a", 1);
             assertThat(first.next()).isEqualTo("1");
@@ -70,12 +70,12 @@ class SharingTest {
 
     @Test
     void aPausedQueryLosesNothingAndHoldsUpNoOther() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            List<Tail> together = live.startAll(Live.PUSHED + "SELECT v FROM s; SELECT v FROM s;");
+        try (var live = new LiveSession(folder, Map.of())) {
+            List<Tail> together = live.startAll(LiveSession.PUSHED + "SELECT v FROM s; SELECT v FROM s;");
             Tail alone = live.start("SELECT v FROM s");
             for (Tail paused : List.of(together.get(1), alone)) {
                 paused.query().pause();
-                Live.await(paused, Query.State.PAUSED);
+                LiveSession.await(paused, Query.State.PAUSED);
             }
             live.push(1, "a", 1);
             live.push(2, "a", 2);
@@ -91,11 +91,11 @@ class SharingTest {
 
     @Test
     void whatOverflowsAPausedQuerysBacklogIsVoidForItAlone() throws Exception {
-        try (var live = new Live(folder, Map.of("max_backlog", "1"))) {
+        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
             Tail running = live.start(VOUCHED + SUMS);
             Tail paused = live.start(SUMS);
             paused.query().pause();
-            Live.await(paused, Query.State.PAUSED);
+            LiveSession.await(paused, Query.State.PAUSED);
             live.push(1, "a", 1);
             // Rows that are read together wait together.
             Tail.await("the first row was read", () -> paused.query().figures().backlogBytes() > 0);
@@ -116,11 +116,11 @@ class SharingTest {
 
     @Test
     void aSinkThatIsDownHoldsUpNoOtherQueryAndSaysWhatItMissed() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         wire.down = true;
-        try (var live = new Live(Bench.STOCK.with(wire), folder, Map.of("max_backlog", "1"))) {
+        try (var live = new LiveSession(StockWorkbench.STOCK.with(wire), folder, Map.of("max_backlog", "1"))) {
             List<Tail> tails = live.startAll(
-                    Live.PUSHED
+                    LiveSession.PUSHED
                             + "CREATE SINK k WITH (transport = 'wire'); CREATE QUERY stuck AS INSERT INTO k SELECT v FROM s; SELECT v FROM s");
             for (int time = 0; time < 5; time++) {
                 live.push(time, "a", time);
@@ -137,8 +137,8 @@ class SharingTest {
 
     @Test
     void aReplacedQueryKeepsTheStreamOpen() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            Tail old = live.start(Live.PUSHED + "CREATE QUERY q AS SELECT v FROM s");
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail old = live.start(LiveSession.PUSHED + "CREATE QUERY q AS SELECT v FROM s");
             Inlet inlet = live.session.inlet("s");
             Tail fresh = live.start("CREATE OR REPLACE QUERY q AS SELECT 10 * v FROM s");
             inlet.pushRow(1, "a", 2);
@@ -150,7 +150,7 @@ class SharingTest {
 
     @Test
     void resultsComeTypedWithTheirSignsAndLabels() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             Job job = live.prepare(
                     VOUCHED.replace("SLACK 0", "SLACK 9")
                             + "SELECT SUM(v) AS total, COMPLETENESS() AS status FROM s [TUMBLE 10] WHERE v > 0 GROUP BY k EMIT CHANGES");
@@ -176,8 +176,8 @@ class SharingTest {
     void aThousandQueriesComeAndGoUnderLoadAndLeaveNothingBehind() throws Exception {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         var gone = new ArrayList<WeakReference<Query>>();
-        try (var live = new Live(folder, Map.of())) {
-            Tail witness = live.start(Live.PUSHED + "SELECT SUM(v) FROM s [TUMBLE 1000000000]");
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail witness = live.start(LiveSession.PUSHED + "SELECT SUM(v) FROM s [TUMBLE 1000000000]");
             var standing = new ArrayDeque<Query>();
             var counts = new ArrayList<AtomicLong>();
             int pushed = 0;

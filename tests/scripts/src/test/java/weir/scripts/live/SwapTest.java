@@ -147,10 +147,10 @@ class SwapTest {
 
     @Test
     void aQueryOutlivesItsOperatorAndSaysWhyItCannotGoOn() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             var first = new Tally(2);
             live.bench.install(first, "acme", 0);
-            List<Tail> tails = live.startAll(Live.PUSHED + "SELECT v FROM s; SELECT n FROM tally(s)");
+            List<Tail> tails = live.startAll(LiveSession.PUSHED + "SELECT v FROM s; SELECT n FROM tally(s)");
             Tail tallied = tails.get(1);
             var news = new CopyOnWriteArrayList<Query.State>();
             tallied.query().subscribe(new Query.Listener() {
@@ -166,7 +166,7 @@ class SwapTest {
             assertThat(tallied.next()).isEqualTo("1");
 
             live.bench.uninstall(first);
-            Live.await(tallied, Query.State.SUSPENDED);
+            LiveSession.await(tallied, Query.State.SUSPENDED);
             assertThat(tallied.query().status().reason()).contains("the operator tally", "acme");
             live.push(2, "a", 6);
             assertThat(tails.get(0).next(2)).containsExactly("5", "6");
@@ -181,9 +181,9 @@ class SwapTest {
 
     @Test
     void aFunctionIsOutrankedAndComesBackWithinOneWindow() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.bench.install(new Tweak(value -> value), "plain", 0);
-            Tail tail = live.start(Live.PUSHED.replace("SLACK 0", "SLACK 9")
+            Tail tail = live.start(LiveSession.PUSHED.replace("SLACK 0", "SLACK 9")
                     + "SELECT SUM(tweak(v)) AS total FROM s [TUMBLE 10] EMIT CHANGES");
             live.push(10, "a", 0);
             live.push(1, "a", 1);
@@ -203,9 +203,9 @@ class SwapTest {
 
     @Test
     void aWindowWithOtherEdgesCannotTakeOverOpenWindows() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
+        try (var live = new LiveSession(folder, Map.of())) {
             live.bench.install(new Block(0), "plain", 0);
-            Tail tail = live.start(Live.PUSHED + "SELECT window_start, SUM(v) FROM s [block()]");
+            Tail tail = live.start(LiveSession.PUSHED + "SELECT window_start, SUM(v) FROM s [block()]");
             live.push(1, "a", 1);
             live.push(11, "a", 2);
             assertThat(tail.next()).isEqualTo("0 1");
@@ -221,7 +221,7 @@ class SwapTest {
     @Test
     void aPluginThatThrowsOrHangsFailsOnlyItsOwnQueries() throws Exception {
         var never = new Semaphore(0);
-        try (var live = new Live(folder, Map.of("max_stall", "2s"))) {
+        try (var live = new LiveSession(folder, Map.of("max_stall", "2s"))) {
             live.bench.install(
                     new Tweak(value -> {
                         if (value == 2) {
@@ -231,11 +231,11 @@ class SwapTest {
                     }),
                     "acme",
                     0);
-            Tail throwing = live.start(Live.PUSHED + "SELECT tweak(v - 1) FROM s");
+            Tail throwing = live.start(LiveSession.PUSHED + "SELECT tweak(v - 1) FROM s");
             List<Tail> together = live.startAll("SELECT tweak(v) FROM s; SELECT v + 1 FROM s");
             live.push(1, "a", 2);
-            Live.await(throwing, Query.State.FAILED);
-            Live.await(together.get(0), Query.State.FAILED);
+            LiveSession.await(throwing, Query.State.FAILED);
+            LiveSession.await(together.get(0), Query.State.FAILED);
             live.push(2, "a", 3);
 
             assertThat(throwing.query().status().reason()).contains("by zero");
@@ -248,21 +248,21 @@ class SwapTest {
 
     @Test
     void aTransportThatIsUpdatedLosesNothingThatItHadTakenIn() throws Exception {
-        try (var live = new Live(folder, Map.of())) {
-            var old = new Wire(0);
+        try (var live = new LiveSession(folder, Map.of())) {
+            var old = new FakeTransport(0);
             live.bench.install(old, "wires", 0);
             Tail tail =
                     live.start("CREATE STREAM w (v BIGINT) WITH (transport = 'wire', header = false); SELECT v FROM w");
             tail.query().pause();
-            Live.await(tail, Query.State.PAUSED);
+            LiveSession.await(tail, Query.State.PAUSED);
             old.send(0, "1");
             live.bench.uninstall(old);
             tail.query().resume();
-            Live.await(tail, Query.State.SUSPENDED);
+            LiveSession.await(tail, Query.State.SUSPENDED);
 
-            var fresh = new Wire(0);
+            var fresh = new FakeTransport(0);
             live.bench.install(fresh, "wires", 0);
-            Live.await(tail, Query.State.RUNNING);
+            LiveSession.await(tail, Query.State.RUNNING);
             fresh.send(0, "2");
             assertThat(tail.next(2)).containsExactly("1", "2");
         }

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.operator.Loss;
 import weir.kit.Tail;
-import weir.scripts.Bench;
-import weir.scripts.random.Trials;
+import weir.scripts.StockWorkbench;
+import weir.scripts.random.SeededTrials;
 
 /** Partitions, heartbeats, idleness and interruptions. */
 class WatermarkTest {
@@ -29,14 +29,14 @@ class WatermarkTest {
     @TempDir
     Path folder;
 
-    private Live over(Wire wire) {
-        return new Live(Bench.STOCK.with(wire), folder, Map.of());
+    private LiveSession over(FakeTransport wire) {
+        return new LiveSession(StockWorkbench.STOCK.with(wire), folder, Map.of());
     }
 
     @Test
     void aPartitionThatLagsMakesNoRowLateAndItsEvidenceCounts() throws Exception {
-        Bench.write(folder.resolve("fleet.csv"), "k\na\nb\n");
-        var wire = new Wire(2);
+        StockWorkbench.write(folder.resolve("fleet.csv"), "k\na\nb\n");
+        var wire = new FakeTransport(2);
         try (var live = over(wire)) {
             List<Tail> tails = live.startAll(LOGICAL.formatted(0, "") + """
                     CREATE TABLE fleet (k STRING) WITH (path = 'fleet.csv');
@@ -59,8 +59,8 @@ class WatermarkTest {
 
     @Test
     void labelsDoNotDependOnHowPartitionsInterleave() {
-        Bench.write(folder.resolve("fleet.csv"), "k\np0\np1\np2\n");
-        Trials.run(25, (seed, report) -> {
+        StockWorkbench.write(folder.resolve("fleet.csv"), "k\np0\np1\np2\n");
+        SeededTrials.run(25, (seed, report) -> {
             var random = new SplittableRandom(seed);
             var partitions = new ArrayList<List<String>>();
             for (int partition = 0; partition < 3; partition++) {
@@ -81,7 +81,7 @@ class WatermarkTest {
     }
 
     private List<String> labels(List<List<String>> partitions, SplittableRandom random) throws InterruptedException {
-        var wire = new Wire(partitions.size());
+        var wire = new FakeTransport(partitions.size());
         try (var live = over(wire)) {
             Tail tail = live.start(LOGICAL.formatted(4, "") + """
                     CREATE TABLE fleet (k STRING) WITH (path = 'fleet.csv');
@@ -105,7 +105,7 @@ class WatermarkTest {
 
     @Test
     void aHeartbeatMovesTheWatermarkAndIsNoRow() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire)) {
             Tail tail = live.start(LOGICAL.formatted(2, ", heartbeat = 'k IS NULL'")
                     + "SELECT window_start, COUNT(*) FROM s [TUMBLE 10]");
@@ -120,8 +120,8 @@ class WatermarkTest {
 
     @Test
     void anInterruptionOrAnUnreadableMessageVoidsStatementsWithNoCount() throws Exception {
-        Bench.write(folder.resolve("said.csv"), "since,until\n0,\n");
-        var wire = new Wire(0);
+        StockWorkbench.write(folder.resolve("said.csv"), "since,until\n0,\n");
+        var wire = new FakeTransport(0);
         try (var live = over(wire)) {
             Tail tail = live.start(LOGICAL.formatted(0, "") + """
                     CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
@@ -147,8 +147,8 @@ class WatermarkTest {
             looks.incrementAndGet();
             return Instant.ofEpochMilli(now.get());
         };
-        var wire = new Wire(2);
-        try (var live = new Live(Bench.STOCK.with(wire).at(time.withZone(ZoneOffset.UTC)), folder, Map.of())) {
+        var wire = new FakeTransport(2);
+        try (var live = new LiveSession(StockWorkbench.STOCK.with(wire).at(time.withZone(ZoneOffset.UTC)), folder, Map.of())) {
             Tail tail = live.start("""
                     CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_s', v BIGINT) ORDER BY ts SLACK 1s
                       WITH (transport = 'wire', header = false, idle = '1 minute');
@@ -184,10 +184,10 @@ class WatermarkTest {
                                 "+[insert, a, 2]",
                                 "+[retract, a, 2]"));
         for (String key : expected.keySet()) {
-            var wire = new Wire(0);
+            var wire = new FakeTransport(0);
             try (var live = over(wire)) {
                 live.start(
-                        Live.PUSHED.replace("SLACK 0", "SLACK 9") + "CREATE SINK out WITH (transport = 'wire'" + key
+                        LiveSession.PUSHED.replace("SLACK 0", "SLACK 9") + "CREATE SINK out WITH (transport = 'wire'" + key
                                 + ");"
                                 + "INSERT INTO out SELECT k, COUNT(*) AS n FROM s [TUMBLE 10] GROUP BY k HAVING COUNT(*) < 3 EMIT CHANGES");
                 live.push(10, "z", 0);

@@ -19,7 +19,7 @@ import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.api.operator.Loss;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Senders whose clocks are fast, unset or absurd. */
 class WrongClockTest {
@@ -36,27 +36,27 @@ class WrongClockTest {
     @TempDir
     Path folder;
 
-    private Live over(Wire wire, Map<String, String> settings) {
+    private LiveSession over(FakeTransport wire, Map<String, String> settings) {
         InstantSource time = () -> Instant.ofEpochSecond(seconds.get());
-        return new Live(Bench.STOCK.with(wire).at(time.withZone(ZoneOffset.UTC)), folder, settings);
+        return new LiveSession(StockWorkbench.STOCK.with(wire).at(time.withZone(ZoneOffset.UTC)), folder, settings);
     }
 
     private static String at(long afterNoon, String key, int value) {
         return (NOON + afterNoon) + "," + key + "," + value + "\n";
     }
 
-    private static List<Loss> losses(Live live) {
+    private static List<Loss> losses(LiveSession live) {
         return live.session.intakes().get(0).latest();
     }
 
-    private static void awaitRead(Live live, long rows) throws InterruptedException {
+    private static void awaitRead(LiveSession live, long rows) throws InterruptedException {
         Tail.await("the rows were read", () -> live.session.intakes().get(0).read() == rows);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void aFastClockMakesNoRowLateAndItsOwnRowsCountInTheirPlace(int partitions) throws Exception {
-        var wire = new Wire(partitions);
+        var wire = new FakeTransport(partitions);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT k, v FROM s");
             wire.send(0, at(-5, "a", 1) + at(3000, "fast", 2) + at(-4, "a", 3) + at(20, "fast", 4));
@@ -74,7 +74,7 @@ class WrongClockTest {
 
     @Test
     void norDoesItMakeSendersLateThatLagAndFallSilentForAWhile() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT v FROM s");
             wire.send(0, at(-600, "a", 1) + at(3000, "fast", 2));
@@ -92,11 +92,11 @@ class WrongClockTest {
 
     @Test
     void rowsThatHaveWaitedAreHeldAgainstTheClockOfTheirArrival() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, "") + "SELECT v FROM s");
             tail.query().pause();
-            Live.await(tail, Query.State.PAUSED);
+            LiveSession.await(tail, Query.State.PAUSED);
             wire.send(0, at(0, "a", 1) + at(60, "fast", 2));
             seconds.addAndGet(1);
             wire.send(0, at(1, "a", 3));
@@ -109,7 +109,7 @@ class WrongClockTest {
 
     @Test
     void aHeartbeatFromTheFutureMovesTheWatermarkOnlyWithTheClockAndARepeatIsStillFound() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, ", heartbeat = 'k IS NULL', unique = 'v'")
                     + "SELECT SUM(v) FROM s [TUMBLE 10 SECONDS]");
@@ -125,7 +125,7 @@ class WrongClockTest {
 
     @Test
     void aPushedEndGivesTheRowsThatAreAhead() throws Exception {
-        try (var live = over(new Wire(0), Map.of())) {
+        try (var live = over(new FakeTransport(0), Map.of())) {
             Tail tail = live.start(
                     "CREATE STREAM s (ts TIMESTAMP, v BIGINT) ORDER BY ts SLACK 0 SECONDS WITH (transport = 'push'); SELECT v FROM s");
             Inlet inlet = live.session.inlet("s");
@@ -141,7 +141,7 @@ class WrongClockTest {
 
     @Test
     void tooManyRowsAheadOfTheClockAreDroppedAndFailNoQuery() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of("max_state", "8 KB"))) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT v FROM s");
             wire.send(0, at(60, "fast", 1).repeat(50) + at(0, "a", 2));
@@ -156,7 +156,7 @@ class WrongClockTest {
     @ParameterizedTest
     @ValueSource(strings = {"0,x,9\n", "0,x,9\n1,x,9\n2,x,9\n", "946684800,x,9\n", "-60000000000,x,9\n"})
     void firstRowsFromAnUnsetClockAreSetAside(String unset) throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT COUNT(*) FROM s [TUMBLE 1 SECOND] INCLUDE EMPTY");
             wire.send(0, unset + at(-3, "a", 1) + at(0, "a", 1));
@@ -170,7 +170,7 @@ class WrongClockTest {
 
     @Test
     void aReplayOfOldRowsIsKeptAndTheLeapToThePresentIsNotFilled() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, "") + "SELECT SUM(v) FROM s [TUMBLE 1 SECOND] INCLUDE EMPTY");
             wire.send(0, "946684800,a,1\n946684802,a,2\n" + at(-1000, "a", 3) + at(0, "a", 4));
@@ -184,7 +184,7 @@ class WrongClockTest {
 
     @Test
     void aWatchLeavesOutALeapToo() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             live.prepare(TIMED.formatted(0, "") + "CREATE COMPLETENESS ON s WITH (every = '1 second')");
             Tail tail = Tail.start(live.session.watch(Map.of("w", "SELECT COUNT(*) FROM s [TUMBLE 1 SECOND]")));
@@ -199,7 +199,7 @@ class WrongClockTest {
     @ParameterizedTest
     @ValueSource(strings = {"1,a,1\n9000000000000,x,9\n2,a,1\n3,a,1", "9000000000000,x,9\n1,a,1\n2,a,1\n3,a,1"})
     void aHugeTickCostsItsRow(String rows) throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail =
                     live.start(TICKED.formatted("") + "SELECT window_start, COUNT(*) FROM s [TUMBLE 1] INCLUDE EMPTY");
@@ -211,7 +211,7 @@ class WrongClockTest {
 
     @Test
     void aLeapInTicksThatLaterRowsBearOutIsBelieved() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TICKED.formatted("") + "SELECT v FROM s");
             wire.send(0, "1,a,1\n5000000,a,2\n" + "5000001,a,3\n".repeat(1000) + "12000000,a,4");
@@ -222,7 +222,7 @@ class WrongClockTest {
 
     @Test
     void aHeartbeatOrAnEvidenceThatHasNoAnswerCostsOneRow() throws Exception {
-        var wire = new Wire(0);
+        var wire = new FakeTransport(0);
         try (var live = over(wire, Map.of())) {
             Tail tail = live.start(TICKED.formatted(", heartbeat = 'CAST(k AS DOUBLE) < 0'") + """
                     CREATE COMPLETENESS ON s WITH (every = '5', valid = 'v * 4611686018427387904 >= 0');
@@ -237,8 +237,8 @@ class WrongClockTest {
 
     @Test
     void theSummaryOfAFiniteRunNamesTheRowThatMadeOthersLate() throws Exception {
-        Bench.write(folder.resolve("in.csv"), "ts\n5\n4\n6\n900\n7\n8\n9\n");
-        try (var live = new Live(folder, Map.of())) {
+        StockWorkbench.write(folder.resolve("in.csv"), "ts\n5\n4\n6\n900\n7\n8\n9\n");
+        try (var live = new LiveSession(folder, Map.of())) {
             Job job = live.prepare(
                     "CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (path = 'in.csv'); SELECT * FROM s");
             job.start();

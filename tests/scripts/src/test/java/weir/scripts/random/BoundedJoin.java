@@ -7,7 +7,7 @@ import weir.api.syntax.JoinType;
 
 /** A join of the streams a and b on their keys, where b's row is from {@code least} to {@code most} milliseconds after a's. */
 record BoundedJoin(JoinType type, int least, int most, String bound) {
-    static BoundedJoin random(Dice dice) {
+    static BoundedJoin random(SeededChoices dice) {
         JoinType type = dice.of(JoinType.values());
         int least = dice.from(-8, 4);
         int most = least + dice.from(0, 10);
@@ -33,19 +33,19 @@ record BoundedJoin(JoinType type, int least, int most, String bound) {
         };
     }
 
-    Source source() {
-        return new Source(
+    RandomSource source() {
+        return new RandomSource(
                 ("(SELECT COALESCE(l.k, r.k) AS k, COALESCE(l.g, r.g) AS g, COALESCE(l.v, 7) - COALESCE(r.v, 9) AS v"
                                 + " FROM a AS l %s JOIN (SELECT * FROM b) AS r ON l.k = r.k AND %s)")
                         .formatted(type, bound),
                 this::rows,
-                world -> Tuple.byTime(Stream.concat(world.a().stream(), world.b().stream())));
+                world -> ReferenceRow.byTime(Stream.concat(world.a().stream(), world.b().stream())));
     }
 
     /** A pair comes with the later of its rows, and a row without a match at the last time at which one could have come. */
-    private List<Tuple> rows(World world) {
-        var rows = new ArrayList<Tuple>();
-        for (Tuple left : world.a()) {
+    private List<ReferenceRow> rows(ReferenceInput world) {
+        var rows = new ArrayList<ReferenceRow>();
+        for (ReferenceRow left : world.a()) {
             world.b().stream()
                     .filter(right -> match(left, right))
                     .forEach(right -> rows.add(pair(Math.max(left.time(), right.time()), left, right)));
@@ -56,20 +56,20 @@ record BoundedJoin(JoinType type, int least, int most, String bound) {
         world.b().stream()
                 .filter(right -> type.keepsRight() && world.a().stream().noneMatch(left -> match(left, right)))
                 .forEach(right -> rows.add(pair(right.time() + Math.max(0, -least), null, right)));
-        return Tuple.byTime(rows.stream());
+        return ReferenceRow.byTime(rows.stream());
     }
 
-    private boolean match(Tuple left, Tuple right) {
+    private boolean match(ReferenceRow left, ReferenceRow right) {
         long later = right.time() - left.time();
         return left.get("k") != null && left.get("k").equals(right.get("k")) && later >= least && later <= most;
     }
 
-    private static Tuple pair(long time, Tuple left, Tuple right) {
-        Tuple either = left == null ? right : left;
-        return Tuple.of(time, either.get("k"), either.get("g"), valueOr(left, 7) - valueOr(right, 9));
+    private static ReferenceRow pair(long time, ReferenceRow left, ReferenceRow right) {
+        ReferenceRow either = left == null ? right : left;
+        return ReferenceRow.of(time, either.get("k"), either.get("g"), valueOr(left, 7) - valueOr(right, 9));
     }
 
-    private static long valueOr(Tuple row, long otherwise) {
+    private static long valueOr(ReferenceRow row, long otherwise) {
         return row == null || row.get("v") == null ? otherwise : row.number("v");
     }
 }

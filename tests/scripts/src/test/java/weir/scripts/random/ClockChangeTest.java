@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
 
 /** Devices write local times through a clock change, and rows are lost, sent again and shuffled. */
 class ClockChangeTest {
@@ -42,7 +42,7 @@ class ClockChangeTest {
 
     @Test
     void aCompleteRowEqualsTheRowOnTheTrueData() {
-        Trials.run(60, (seed, report) -> trial(new Random(31 * seed * seed + seed), seed, report));
+        SeededTrials.run(60, (seed, report) -> trial(new Random(31 * seed * seed + seed), seed, report));
         assertThat(completeInTheHour).isPositive();
         assertThat(withheld).isPositive();
     }
@@ -82,7 +82,7 @@ class ClockChangeTest {
         String slack = isLive || (layout == 0 && random.nextBoolean())
                 ? oneOf(random, List.of("SLACK 1 MINUTE", "SLACK 70 MINUTES"))
                 : "";
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("fleet.csv"),
                 IntStream.range(0, devices)
                         .mapToObj(device -> device + "\n")
@@ -91,9 +91,9 @@ class ClockChangeTest {
                 .map(row ->
                         row.local.toString().replace('T', ' ') + "," + row.device + "," + row.number + "," + row.value)
                 .toList();
-        Bench.write(folder.resolve("s.csv"), "ts,device,n,v\n" + String.join("\n", lines));
+        StockWorkbench.write(folder.resolve("s.csv"), "ts,device,n,v\n" + String.join("\n", lines));
         String evidence = random.nextInt(3) > 0 ? "every = '" + period + " minutes'" : "sequence = n";
-        Script script = Bench.script(
+        Script script = StockWorkbench.script(
                 """
                 SET time_zone = '%s';
                 CREATE TABLE fleet (device BIGINT) WITH (path = 'fleet.csv');
@@ -115,11 +115,11 @@ class ClockChangeTest {
                 .append(script.text())
                 .append(settings);
 
-        Outcome outcome = isLive
-                ? Bench.STOCK.with(new Recital(lines)).run(script, settings)
+        ScriptOutcome outcome = isLive
+                ? StockWorkbench.STOCK.with(new CsvMessageTransport(lines)).run(script, settings)
                 : random.nextInt(6) == 0
-                        ? Bench.STOCK.runDivided(script, settings, 3, seed)
-                        : Bench.STOCK.run(script, settings);
+                        ? StockWorkbench.STOCK.runDivided(script, settings, 3, seed)
+                        : StockWorkbench.STOCK.run(script, settings);
         for (List<Object> result : outcome.rows()) {
             long start = (Long) result.get(0);
             long end = (Long) result.get(1);

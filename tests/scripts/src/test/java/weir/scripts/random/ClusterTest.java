@@ -14,16 +14,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 import weir.kit.Workbench;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Holds queries that are divided as for a cluster against the same on one thread. */
 class ClusterTest {
     private static final List<String> LABELS =
             List.of(", COMPLETENESS() AS status", ", COVERAGE() AS share, MISSING_ROWS() AS lacking");
 
-    private static final Workbench BENCH = Bench.STOCK.with(new Partitions());
+    private static final Workbench BENCH = StockWorkbench.STOCK.with(new PartitionedTransport());
 
     @TempDir
     Path folder;
@@ -32,10 +32,10 @@ class ClusterTest {
 
     @Test
     void anyQueryGivesTheSameRows() {
-        Trials.run(150, (seed, report) -> {
-            var dice = new Dice(seed);
+        SeededTrials.run(150, (seed, report) -> {
+            var dice = new SeededChoices(seed);
             var declarations = new StringBuilder();
-            World.write(dice, folder, declarations);
+            ReferenceInput.write(dice, folder, declarations);
             compare(declarations + RandomQuery.random(dice).sql(""), dice, seed, report);
         });
         assertThat(seen.keySet())
@@ -44,12 +44,12 @@ class ClusterTest {
 
     @Test
     void anyQueryGivesTheSameLabels() {
-        Trials.run(50, (seed, report) -> {
-            var dice = new Dice(seed);
-            List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
+        SeededTrials.run(50, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
             RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
             compare(
-                    Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
+                    GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                             + query.sql(LABELS.get(dice.from(0, 1))),
                     dice,
                     seed,
@@ -59,19 +59,19 @@ class ClusterTest {
 
     @Test
     void evidenceByLeafMergesIntoTheSameLabels() {
-        Trials.run(100, (seed, report) -> {
-            var dice = new Dice(seed);
+        SeededTrials.run(100, (seed, report) -> {
+            var dice = new SeededChoices(seed);
             String key = dice.of("k", "g", "g, k", "v", "'all'");
             String groups = key.startsWith("'") ? "" : "GROUP BY " + key;
             String select =
                     "SELECT window_end, %s, COUNT(*), LAST(v), COMPLETENESS(), COVERAGE(), MISSING_ROWS() FROM a %s %s %s %s"
                             .formatted(
                                     key,
-                                    Window.timed(dice).sql(),
+                                    RandomWindow.timed(dice).sql(),
                                     dice.of("", "WHERE k <> 'x'"),
                                     groups,
                                     key.equals("v") ? "" : dice.of("", "INCLUDE EMPTY"));
-            compare(Fleet.random("a", dice).declareArrived(folder) + select, dice, seed, report);
+            compare(GeneratedFleet.random("a", dice).declareArrived(folder) + select, dice, seed, report);
         });
         assertThat(seen.get("label in shards")).isGreaterThan(5);
         assertThat(seen.get("merged_label in shards")).isGreaterThan(5);
@@ -80,15 +80,15 @@ class ClusterTest {
 
     @Test
     void partitionsThatAreReadApartGiveTheSameLabels() {
-        Trials.run(60, (seed, report) -> {
-            var dice = new Dice(seed);
-            String declarations = Stream.generate(() -> Fleet.random("a", dice).declareArrived(folder))
+        SeededTrials.run(60, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            String declarations = Stream.generate(() -> GeneratedFleet.random("a", dice).declareArrived(folder))
                     .filter(text -> text.contains("SLACK"))
                     .findFirst()
                     .orElseThrow();
             List<String> lines = Files.readAllLines(folder.resolve("a.csv"));
-            for (String key : World.KEYS) {
-                Bench.write(
+            for (String key : ReferenceInput.KEYS) {
+                StockWorkbench.write(
                         folder.resolve("key-" + key + ".csv"),
                         lines.stream()
                                 .skip(1)
@@ -99,7 +99,7 @@ class ClusterTest {
             String key = dice.of("k", "g");
             String select =
                     "SELECT window_end, %s, COUNT(*), SUM(v), COMPLETENESS(), COVERAGE(), MISSING_ROWS() FROM a %s GROUP BY %s %s"
-                            .formatted(key, Window.timed(dice).sql(), key, dice.of("", "INCLUDE EMPTY"));
+                            .formatted(key, RandomWindow.timed(dice).sql(), key, dice.of("", "INCLUDE EMPTY"));
             compare(
                     declarations.replace("path = 'a.csv'", "transport = 'partitions', path = 'key-*.csv'") + select,
                     dice,
@@ -111,10 +111,10 @@ class ClusterTest {
 
     @Test
     void rowsKeepTheirOrderFromOneDivisionToTheNext() {
-        Trials.run(60, (seed, report) -> {
-            var dice = new Dice(seed);
+        SeededTrials.run(60, (seed, report) -> {
+            var dice = new SeededChoices(seed);
             var declarations = new StringBuilder();
-            World.write(dice, folder, declarations);
+            ReferenceInput.write(dice, folder, declarations);
             String select = dice.of(
                     "SELECT window_end, g, FIRST(d), LAST(k), SUM(d / 7.0) FROM lagged [TUMBLE 10 ms] GROUP BY g",
                     "SELECT window_end, FIRST(d), LAST(k) FROM lagged [RANGE 10 ms SLIDE 5 ms]",
@@ -132,11 +132,11 @@ class ClusterTest {
         assertThat(seen.get("lag in shards")).isGreaterThan(30);
     }
 
-    private void compare(String text, Dice dice, long seed, StringBuilder report) throws IOException {
-        report.append(Trials.filesIn(folder));
-        Script script = Bench.script(dice.oneIn(2) ? inSeveralFiles(text, dice) : text, folder);
+    private void compare(String text, SeededChoices dice, long seed, StringBuilder report) throws IOException {
+        report.append(SeededTrials.filesIn(folder));
+        Script script = StockWorkbench.script(dice.oneIn(2) ? inSeveralFiles(text, dice) : text, folder);
         report.append(script.text());
-        Outcome alone = BENCH.run(script, Map.of());
+        ScriptOutcome alone = BENCH.run(script, Map.of());
         int shards = dice.of(1, 2, 3, 5);
         String plan = BENCH.explainDivided(script, shards);
         report.append('\n').append(plan);
@@ -146,7 +146,7 @@ class ClusterTest {
                 .forEach(found ->
                         seen.merge(found.group(1) + " " + found.group(2).replaceAll("\\d+ ", ""), 1, Integer::sum));
 
-        Outcome divided = BENCH.runDivided(script, Map.of("batch_size", dice.of("1", "3", "50")), shards, seed);
+        ScriptOutcome divided = BENCH.runDivided(script, Map.of("batch_size", dice.of("1", "3", "50")), shards, seed);
 
         boolean gatheredAsTheyCome =
                 plan.lines().skip(1).findFirst().orElseThrow().startsWith("exchange");
@@ -158,21 +158,21 @@ class ClusterTest {
         assertThat(counts(divided)).containsExactlyInAnyOrderElementsOf(counts(alone));
     }
 
-    private static List<String> counts(Outcome outcome) {
+    private static List<String> counts(ScriptOutcome outcome) {
         return outcome.summary().stream()
                 .filter(line -> line.contains(" read, "))
                 .toList();
     }
 
     /** Cuts the file of the stream a in three. */
-    private String inSeveralFiles(String text, Dice dice) throws IOException {
+    private String inSeveralFiles(String text, SeededChoices dice) throws IOException {
         List<String> lines = Files.readAllLines(folder.resolve("a.csv"));
         if (lines.size() < 16) {
             return text;
         }
         int[] cuts = {1, dice.from(4, 7), dice.from(10, 12), lines.size()};
         for (int part = 0; part < 3; part++) {
-            Bench.write(
+            StockWorkbench.write(
                     folder.resolve("part-" + part + ".csv"),
                     lines.subList(cuts[part], cuts[part + 1]).stream()
                             .collect(joining("\n", lines.get(0) + "\n", "\n")));

@@ -14,8 +14,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.time.Span;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
 
 class CoverageTest {
     @TempDir
@@ -23,34 +23,34 @@ class CoverageTest {
 
     @Test
     void labelsAndCoverageAreThoseThatTheManualDefines() {
-        Trials.run(200, (seed, report) -> {
-            var dice = new Dice(seed);
-            Fleet fleet = Fleet.random("a", dice);
-            Window window = dice.oneIn(6) ? null : Window.timed(dice);
+        SeededTrials.run(200, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            GeneratedFleet fleet = GeneratedFleet.random("a", dice);
+            RandomWindow window = dice.oneIn(6) ? null : RandomWindow.timed(dice);
             String key = dice.of("k", "g", "'all'");
             String leftOut = dice.of("x", "z", "nobody");
-            Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : Fleet.ALL_TIME;
+            Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : GeneratedFleet.ALL_TIME;
             String script = fleet.declareArrived(folder)
                     + "SELECT %s AS key, COMPLETENESS(), COVERAGE() FROM a %s WHERE k <> '%s' AND v > 1 %s %s INCLUDE EMPTY"
                             .formatted(
                                     key,
                                     window == null ? "" : window.sql(),
                                     leftOut,
-                                    allowed.equals(Fleet.ALL_TIME)
+                                    allowed.equals(GeneratedFleet.ALL_TIME)
                                             ? ""
                                             : "AND ts >= %s AND %s > ts"
                                                     .formatted(literal(allowed.start()), literal(allowed.end())),
                                     key.length() == 1 ? "GROUP BY " + key : "");
-            report.append(Trials.filesIn(folder)).append(script);
+            report.append(SeededTrials.filesIn(folder)).append(script);
 
-            Outcome outcome = Bench.run(script, folder);
+            ScriptOutcome outcome = StockWorkbench.run(script, folder);
 
-            Span rows = new Hindsight(fleet, Long.MAX_VALUE).span();
+            Span rows = new ReferenceCoverage(fleet, Long.MAX_VALUE).span();
             var expected = new ArrayList<List<Object>>();
             for (Span span :
-                    window == null ? List.of(allowed.equals(Fleet.ALL_TIME) ? rows : allowed) : window.edges()) {
+                    window == null ? List.of(allowed.equals(GeneratedFleet.ALL_TIME) ? rows : allowed) : window.edges()) {
                 if (window == null || (span.start() < rows.end() && span.end() > rows.start())) {
-                    var known = new Hindsight(fleet, window == null ? Long.MAX_VALUE : span.end());
+                    var known = new ReferenceCoverage(fleet, window == null ? Long.MAX_VALUE : span.end());
                     expected.addAll(labels(
                             fleet,
                             known,
@@ -65,10 +65,10 @@ class CoverageTest {
         });
     }
 
-    private static List<List<Object>> labels(Fleet fleet, Hindsight known, long[] times, String key, String leftOut) {
-        var groups = new TreeMap<Object, List<Boolean>>(Tuple.NULLS_LAST);
+    private static List<List<Object>> labels(GeneratedFleet fleet, ReferenceCoverage known, long[] times, String key, String leftOut) {
+        var groups = new TreeMap<Object, List<Boolean>>(ReferenceRow.NULLS_LAST);
         Function<String, List<Boolean>> groupOf = leaf -> groups.computeIfAbsent(
-                key.equals("k") ? leaf : !key.equals("g") ? "all" : leaf.equals("w") ? null : World.groupOf(leaf),
+                key.equals("k") ? leaf : !key.equals("g") ? "all" : leaf.equals("w") ? null : ReferenceInput.groupOf(leaf),
                 unused -> new ArrayList<>());
         for (long time : times) {
             fleet.leaves().stream()

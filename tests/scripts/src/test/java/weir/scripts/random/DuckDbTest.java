@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.JoinType;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Holds stepped windows against DuckDB, in which each is a relation of rows with their windows' bounds. */
 class DuckDbTest {
@@ -28,7 +28,7 @@ class DuckDbTest {
     /** @param relation over {@code src}, whose rows are numbered by {@code n}; it adds ws, we, and an id for each window */
     private record Stepped(String cql, String relation, boolean timed) {}
 
-    private static Stepped window(Dice dice) {
+    private static Stepped window(SeededChoices dice) {
         int slide = dice.from(1, 9);
         int size = dice.of(slide, 2 * slide, dice.from(1, 12));
         int offset = dice.from(0, slide - 1);
@@ -73,16 +73,16 @@ class DuckDbTest {
     void steppedWindowsAgreeWithDuckDb(@TempDir Path folder) throws SQLException {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duck.createStatement()) {
-            Trials.run(300, (seed, report) -> {
-                var dice = new Dice(seed);
+            SeededTrials.run(300, (seed, report) -> {
+                var dice = new SeededChoices(seed);
                 var cql = new StringBuilder();
-                World world = World.write(dice, folder, cql);
+                ReferenceInput world = ReferenceInput.write(dice, folder, cql);
                 Stepped window = window(dice);
                 String where = " WHERE "
-                        + dice.of(Condition.NONE, Condition.random(dice, "l.")).sql();
+                        + dice.of(RandomCondition.NONE, RandomCondition.random(dice, "l.")).sql();
                 String key = dice.of("l.k", "l.g", "l.v");
                 String join = window.timed && dice.oneIn(2) ? " " + dice.of(JoinType.values()) + " JOIN " : null;
-                String on = " AS r ON " + Condition.joining(dice).sql();
+                String on = " AS r ON " + RandomCondition.joining(dice).sql();
                 String measures = MEASURES + (join == null ? "" : ", COUNT(r.k), SUM(l.v * r.v)");
                 cql.append("SELECT window_start, window_end, %s, %s FROM a %s AS l%s%s GROUP BY %1$s"
                         .formatted(
@@ -98,15 +98,15 @@ class DuckDbTest {
                                 join == null ? "" : join + over(window, world.b()) + on + " AND l.id = r.id",
                                 where,
                                 either.formatted("id"));
-                report.append(Trials.filesIn(folder)).append(cql).append('\n').append(sql);
+                report.append(SeededTrials.filesIn(folder)).append(cql).append('\n').append(sql);
 
-                assertThat(Bench.run(cql.toString(), folder).rows().stream().map(DuckDbTest::rounded))
+                assertThat(StockWorkbench.run(cql.toString(), folder).rows().stream().map(DuckDbTest::rounded))
                         .containsExactlyInAnyOrderElementsOf(rowsOf(statement, sql));
             });
         }
     }
 
-    private static String over(Stepped window, List<Tuple> rows) {
+    private static String over(Stepped window, List<ReferenceRow> rows) {
         String values = IntStream.range(0, rows.size())
                 .mapToObj(index -> Stream.of(
                                 index,

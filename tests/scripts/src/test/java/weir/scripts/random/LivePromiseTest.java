@@ -26,15 +26,15 @@ import weir.api.engine.Session;
 import weir.api.function.Signature;
 import weir.api.function.SimpleFunction;
 import weir.api.plugin.Description;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 import weir.kit.Workbench;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** The promise holds for a live query that is edited, restarted and given rows with no answer, at random moments. */
 class LivePromiseTest {
     private static final long POISON = 6;
     private static final Workbench TOLERANT =
-            Bench.STOCK.with(EarlierSum.values()).with(new Fragile(false));
+            StockWorkbench.STOCK.with(EarlierSumPlugins.values()).with(new Fragile(false));
 
     @TempDir
     Path root;
@@ -66,7 +66,7 @@ class LivePromiseTest {
 
     /** One text of the query, and all that it gave across restarts. */
     private static final class Version implements Query.Listener {
-        final Question question;
+        final LabelledQuery question;
 
         /** Null unless the question is one, which may revise its rows. */
         final RandomQuery query;
@@ -78,9 +78,9 @@ class LivePromiseTest {
         CompletableFuture<Query.Status> end;
 
         /** @param given null for a random query */
-        Version(Question given, Dice dice) {
+        Version(LabelledQuery given, SeededChoices dice) {
             query = given != null ? null : firstOf(() -> RandomQuery.thatCanBeLabelled(dice), RandomQuery::isTimed);
-            question = given != null ? given : Question.windowed("", query::sql);
+            question = given != null ? given : LabelledQuery.windowed("", query::sql);
             writes = !dice.oneIn(3);
             fragile = dice.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
         }
@@ -92,7 +92,7 @@ class LivePromiseTest {
                     .replace("SUM(v", "SUM(fragile(v)");
         }
 
-        List<List<Object>> rowsOf(Outcome outcome) {
+        List<List<Object>> rowsOf(ScriptOutcome outcome) {
             return query != null ? query.actual(outcome) : question.rowsOf(outcome);
         }
 
@@ -116,13 +116,13 @@ class LivePromiseTest {
         }
 
         synchronized List<List<Object>> given() {
-            return rowsOf(new Outcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
+            return rowsOf(new ScriptOutcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
         }
     }
 
     @Test
     void noCompleteRowDiffersFromTheTrueOne() {
-        Trials.run(40, this::compareWithTruth);
+        SeededTrials.run(40, this::compareWithTruth);
 
         System.out.printf(
                 "%d COMPLETE, %d wrong and not COMPLETE, %d failed%n", complete, wrongButNotComplete, failedRows);
@@ -134,27 +134,27 @@ class LivePromiseTest {
     }
 
     private void compareWithTruth(long seed, StringBuilder report) throws Exception {
-        var dice = new Dice(seed);
+        var dice = new SeededChoices(seed);
         Path folder = Files.createDirectory(root.resolve("files"));
-        Shape shape = Shape.of(seed);
-        Question question = shape == Shape.RELATIONAL || shape == Shape.PERIODS
+        LabelledQueryShape shape = LabelledQueryShape.of(seed);
+        LabelledQuery question = shape == LabelledQueryShape.RELATIONAL || shape == LabelledQueryShape.PERIODS
                 ? null
-                : firstOf(() -> shape.question(dice, folder), Question::timed);
+                : firstOf(() -> shape.question(dice, folder), LabelledQuery::timed);
         String declared = question == null ? "" : question.declarations();
-        List<Fleet> fleets = List.of(withSlack("a", dice), withSlack("b", dice));
-        String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
+        List<GeneratedFleet> fleets = List.of(withSlack("a", dice), withSlack("b", dice));
+        String arrived = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                         .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', file = $1")
                 + "CREATE SINK out WITH (path = 'out.csv');" + declared;
-        String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME)) + declared;
+        String truth = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, GeneratedFleet.ALL_TIME)) + declared;
         int poisoned = dice.from(0, 20);
         for (String file : List.of("a.csv", "b.csv", "a_true.csv", "b_true.csv")) {
             poison(folder.resolve(file), poisoned);
         }
-        report.append(Trials.filesIn(folder)).append(arrived);
+        report.append(SeededTrials.filesIn(folder)).append(arrived);
 
         for (Version version : runDisturbed(arrived, question, folder, dice, report)) {
             List<List<Object>> trueRows =
-                    version.rowsOf(TOLERANT.run(Bench.script(truth + version.sql(""), folder), Map.of()));
+                    version.rowsOf(TOLERANT.run(StockWorkbench.script(truth + version.sql(""), folder), Map.of()));
             var unmatched = new ArrayList<>(trueRows);
             for (List<Object> row : version.given()) {
                 List<Object> values = row.subList(0, row.size() - 1);
@@ -177,16 +177,16 @@ class LivePromiseTest {
 
     /** The versions whose rows stand. The revisions of one that was replaced were never finished. */
     private List<Version> runDisturbed(
-            String declarations, Question question, Path folder, Dice dice, StringBuilder report) throws Exception {
-        var files = new PacedFiles(folder);
+            String declarations, LabelledQuery question, Path folder, SeededChoices dice, StringBuilder report) throws Exception {
+        var files = new PacedFileTransport(folder);
         Workbench bench = TOLERANT.with(files, new Fragile(true));
         Map<String, String> settings = Map.of("batch_size", dice.of("1", "5", "4096"));
         var versions = new ArrayList<Version>();
         var version = new Version(question, dice);
         Session session = bench.engine().open(folder, settings, warning -> {});
         try {
-            version.start(session.prepare(Bench.script(declarations + creation(version, report), folder)));
-            for (int share = dice.from(1, 110); share < PacedFiles.WHOLE; share += dice.from(1, 100)) {
+            version.start(session.prepare(StockWorkbench.script(declarations + creation(version, report), folder)));
+            for (int share = dice.from(1, 110); share < PacedFileTransport.WHOLE; share += dice.from(1, 100)) {
                 files.allow(share);
                 Thread.sleep(dice.from(0, 3));
                 report.append("\n-- at ").append(share).append("%");
@@ -208,10 +208,10 @@ class LivePromiseTest {
                         versions.add(version);
                     }
                     version = new Version(question, dice);
-                    version.start(session.prepare(Bench.script(creation(version, report), folder)));
+                    version.start(session.prepare(StockWorkbench.script(creation(version, report), folder)));
                 }
             }
-            files.allow(PacedFiles.WHOLE);
+            files.allow(PacedFileTransport.WHOLE);
             assertThat(version.end.get(2, TimeUnit.MINUTES)).isEqualTo(Query.Status.of(Query.State.ENDED));
             failedRows += session.query("q").dropped().latest().stream()
                     .filter(loss -> loss.detail().contains("poison"))
@@ -230,8 +230,8 @@ class LivePromiseTest {
         return text;
     }
 
-    private static Fleet withSlack(String name, Dice dice) {
-        return firstOf(() -> Fleet.random(name, dice), fleet -> fleet.slack() != null);
+    private static GeneratedFleet withSlack(String name, SeededChoices dice) {
+        return firstOf(() -> GeneratedFleet.random(name, dice), fleet -> fleet.slack() != null);
     }
 
     private static <T> T firstOf(Supplier<T> random, Predicate<T> wanted) {

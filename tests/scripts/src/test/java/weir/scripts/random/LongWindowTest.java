@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 class LongWindowTest {
     @TempDir
@@ -18,7 +18,7 @@ class LongWindowTest {
     /** Without the optimiser, each window is given all its rows. With it, long windows are merged from blocks of slices. */
     @Test
     void aWindowOfManySlidesGivesWhatItsRowsDo() {
-        Trials.run(25, (seed, report) -> {
+        SeededTrials.run(25, (seed, report) -> {
             var random = new Random(seed * 7919);
             var rows = new StringBuilder("ts,k,v\n");
             long time = -random.nextInt(300);
@@ -31,17 +31,17 @@ class LongWindowTest {
                         .append(random.nextInt(9))
                         .append('\n');
             }
-            Bench.write(folder.resolve("s.csv"), rows.toString());
+            StockWorkbench.write(folder.resolve("s.csv"), rows.toString());
             int slide = 1 + random.nextInt(5);
             String text = """
                     CREATE STREAM s (ts BIGINT, k STRING, v BIGINT) ORDER BY ts WITH (path = 's.csv');
                     SELECT window_end, k, COUNT(*), SUM(v), AVG(v), FIRST(v), LAST(v), MEDIAN(v), COUNT(DISTINCT v)
                     FROM s [RANGE %d SLIDE %d] GROUP BY k""".formatted(slide * (7 + random.nextInt(100)) + random.nextInt(2), slide);
             report.append(text);
-            Script script = Bench.script(text, folder);
-            assertThat(new Kit(Bench.STOCK).shaken(script, Map.of(), 7, seed).rows())
+            Script script = StockWorkbench.script(text, folder);
+            assertThat(new Kit(StockWorkbench.STOCK).shaken(script, Map.of(), 7, seed).rows())
                     .isEqualTo(
-                            Bench.STOCK.run(script, Map.of("optimiser", "off")).rows());
+                            StockWorkbench.STOCK.run(script, Map.of("optimiser", "off")).rows());
         });
     }
 }

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.problem.ScriptException;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Holds expressions without brackets against DuckDB, whose parser is PostgreSQL's. Where both take one, they must agree. */
 class PrecedenceTest {
@@ -51,16 +51,16 @@ class PrecedenceTest {
         assertThat(compared).isGreaterThanOrEqualTo(30);
     }
 
-    private void compare(int trials, Function<Dice, String> selects) throws SQLException {
+    private void compare(int trials, Function<SeededChoices, String> selects) throws SQLException {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
-            Trials.run(trials, (seed, report) -> {
-                String select = selects.apply(new Dice(seed));
+            SeededTrials.run(trials, (seed, report) -> {
+                String select = selects.apply(new SeededChoices(seed));
                 report.append(select);
                 try (Statement statement = duck.createStatement();
                         ResultSet results = statement.executeQuery(select)) {
                     results.next();
                     assertThat(Objects.toString(
-                                    Bench.run(select, folder).rows().get(0).get(0), null))
+                                    StockWorkbench.run(select, folder).rows().get(0).get(0), null))
                             .isEqualTo(results.getString(1));
                     compared++;
                 } catch (SQLException | ScriptException refused) {
@@ -71,7 +71,7 @@ class PrecedenceTest {
         }
     }
 
-    private static String condition(Dice dice, int depth) {
+    private static String condition(SeededChoices dice, int depth) {
         if (depth == 0) {
             return dice.of("TRUE", "FALSE", "TRUE", "FALSE", "NULL::BOOLEAN");
         }
@@ -91,7 +91,7 @@ class PrecedenceTest {
         };
     }
 
-    private static String number(Dice dice, int depth) {
+    private static String number(SeededChoices dice, int depth) {
         return switch (depth == 0 ? 0 : dice.from(0, 4)) {
             case 0 -> Integer.toString(dice.from(1, 7));
             case 1 -> "- " + number(dice, depth - 1);
@@ -100,7 +100,7 @@ class PrecedenceTest {
         };
     }
 
-    private static String text(Dice dice, int depth) {
+    private static String text(SeededChoices dice, int depth) {
         return depth == 0
                 ? dice.of("'1'", "'2'")
                 : text(dice, depth - 1) + " || " + dice.of(text(dice, 0), number(dice, depth - 1));

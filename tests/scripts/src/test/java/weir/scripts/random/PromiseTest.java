@@ -20,13 +20,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.syntax.Script;
 import weir.api.time.Span;
 import weir.kit.Kit;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 import weir.kit.Workbench;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** A COMPLETE row is the row that its query gives on the true data. */
 class PromiseTest {
-    private static final Workbench BENCH = Bench.STOCK.with(EarlierSum.values());
+    private static final Workbench BENCH = StockWorkbench.STOCK.with(EarlierSumPlugins.values());
     private static final String STATUS = ", COMPLETENESS() AS status";
 
     private static final Pattern READS_B = Pattern.compile("\\bb\\b");
@@ -35,7 +35,7 @@ class PromiseTest {
     Path folder;
 
     private final Kit kit = new Kit(BENCH);
-    private final Map<Shape, Integer> complete = new EnumMap<>(Shape.class);
+    private final Map<LabelledQueryShape, Integer> complete = new EnumMap<>(LabelledQueryShape.class);
     private int wrongButNotComplete;
 
     /** Otherwise the true rows are worked out only if some row is COMPLETE. */
@@ -43,10 +43,10 @@ class PromiseTest {
 
     @Test
     void noCompleteRowDiffersFromTheTrueOne() {
-        var tried = EnumSet.noneOf(Shape.class);
+        var tried = EnumSet.noneOf(LabelledQueryShape.class);
         run(800, (seed, report) -> {
-            tried.add(Shape.of(seed));
-            trial(Shape.of(seed), seed, report, null);
+            tried.add(LabelledQueryShape.of(seed));
+            trial(LabelledQueryShape.of(seed), seed, report, null);
         });
 
         assertThat(tried)
@@ -62,18 +62,18 @@ class PromiseTest {
     @ParameterizedTest
     @ValueSource(longs = {5198, 8175, 10793, 12735, 14645, 31735, 37900, 48270, 56842, 109975})
     void rareTrialsKeepThePromiseToo(long seed) {
-        trial(Shape.RELATIONAL, seed, new StringBuilder(), null);
+        trial(LabelledQueryShape.RELATIONAL, seed, new StringBuilder(), null);
     }
 
     /** The day that a FILTER names lies wholly after the rows. */
     @Test
     void aNamedDayIsFoundThoughFarTimesOverflow() {
-        trial(Shape.PERIODS, 205924, new StringBuilder(), null);
+        trial(LabelledQueryShape.PERIODS, 205924, new StringBuilder(), null);
     }
 
     @ParameterizedTest
     @EnumSource
-    void aBrokenRuleOfScopeIsCaught(Sabotage sabotage) {
+    void aBrokenRuleOfScopeIsCaught(BrokenScopeRule sabotage) {
         assertThatThrownBy(() -> run(700, (seed, report) -> trial(sabotage.shape, seed, report, sabotage)))
                 .hasMessageContaining("is among the true rows");
     }
@@ -81,40 +81,40 @@ class PromiseTest {
     @Test
     void noCompleteRowDiffersFromTheTrueOneWhenRowsAreShed() {
         countsAllWrongRows = true;
-        run(150, (seed, report) -> tryRandomQuery(seed, report, null, Shedders.random(new Dice(~seed), folder)));
-        assertThat(complete.get(Shape.RELATIONAL)).as("COMPLETE rows").isGreaterThan(30);
+        run(150, (seed, report) -> tryRandomQuery(seed, report, null, RandomShedding.random(new SeededChoices(~seed), folder)));
+        assertThat(complete.get(LabelledQueryShape.RELATIONAL)).as("COMPLETE rows").isGreaterThan(30);
         assertThat(wrongButNotComplete)
                 .as("wrong rows, which the labels had to catch")
                 .isGreaterThan(200);
     }
 
     /** The files are read for the report only if a trial fails. */
-    private void run(int usually, Trials.Trial trial) {
-        Trials.run(usually, (seed, report) -> {
+    private void run(int usually, SeededTrials.Trial trial) {
+        SeededTrials.run(usually, (seed, report) -> {
             try {
                 trial.run(seed, report);
             } catch (RuntimeException | AssertionError failure) {
-                report.insert(0, Trials.filesIn(folder));
+                report.insert(0, SeededTrials.filesIn(folder));
                 throw failure;
             }
         });
     }
 
     /** @param sabotage null for none */
-    private void trial(Shape shape, long seed, StringBuilder report, Sabotage sabotage) {
-        if (shape == Shape.RELATIONAL) {
+    private void trial(LabelledQueryShape shape, long seed, StringBuilder report, BrokenScopeRule sabotage) {
+        if (shape == LabelledQueryShape.RELATIONAL) {
             tryRandomQuery(seed, report, sabotage, UnaryOperator.identity());
             return;
         }
-        var dice = new Dice(seed);
-        Question question = shape.question(dice, folder);
+        var dice = new SeededChoices(seed);
+        LabelledQuery question = shape.question(dice, folder);
         String labelled = question.declarations() + question.sql().apply(STATUS);
-        Fleet first = Fleet.random("a", dice);
-        List<Fleet> fleets = shape == Shape.PERIODS
+        GeneratedFleet first = GeneratedFleet.random("a", dice);
+        List<GeneratedFleet> fleets = shape == LabelledQueryShape.PERIODS
                 ? List.of(first.recordedWithin(new Span(dice.from(-10, 20), dice.from(35, 75))))
-                : READS_B.matcher(labelled).find() ? List.of(first, Fleet.random("b", dice)) : List.of(first);
+                : READS_B.matcher(labelled).find() ? List.of(first, GeneratedFleet.random("b", dice)) : List.of(first);
         Script script = arrived(fleets, labelled, report);
-        Outcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
+        ScriptOutcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
         compare(shape, fleets, question, outcome, question::rowsOf);
         if (sabotage == null && dice.oneIn(10)) {
             compareShaken(script, outcome, dice, seed);
@@ -122,17 +122,17 @@ class PromiseTest {
     }
 
     /** @param shedding puts declarations around the query */
-    private void tryRandomQuery(long seed, StringBuilder report, Sabotage sabotage, UnaryOperator<String> shedding) {
-        var dice = new Dice(seed);
-        List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
+    private void tryRandomQuery(long seed, StringBuilder report, BrokenScopeRule sabotage, UnaryOperator<String> shedding) {
+        var dice = new SeededChoices(seed);
+        List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
         RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
         String labelled = !query.emitsChanges() && dice.oneIn(3)
                 ? "SELECT *" + STATUS + " FROM (" + query.sql("") + ") AS q"
                 : query.sql(STATUS);
         Script script = arrived(fleets, shedding.apply(labelled), report);
-        Outcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
-        Question question = query.isTimed() ? Question.windowed("", query::sql) : Question.ofAllRows("", query::sql);
-        compare(Shape.RELATIONAL, fleets, question, outcome, query::actual);
+        ScriptOutcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
+        LabelledQuery question = query.isTimed() ? LabelledQuery.windowed("", query::sql) : LabelledQuery.ofAllRows("", query::sql);
+        compare(LabelledQueryShape.RELATIONAL, fleets, question, outcome, query::actual);
         if (sabotage != null) {
             return;
         }
@@ -144,33 +144,33 @@ class PromiseTest {
         }
     }
 
-    private Script arrived(List<Fleet> fleets, String query, StringBuilder report) {
-        String text = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder)) + query;
+    private Script arrived(List<GeneratedFleet> fleets, String query, StringBuilder report) {
+        String text = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder)) + query;
         report.append(text);
-        return Bench.script(text, folder);
+        return StockWorkbench.script(text, folder);
     }
 
     /** @param rowsOf gives the rows to compare, which in the labelled outcome end in their label */
     private void compare(
-            Shape shape,
-            List<Fleet> fleets,
-            Question question,
-            Outcome labelled,
-            Function<Outcome, List<List<Object>>> rowsOf) {
+            LabelledQueryShape shape,
+            List<GeneratedFleet> fleets,
+            LabelledQuery question,
+            ScriptOutcome labelled,
+            Function<ScriptOutcome, List<List<Object>>> rowsOf) {
         List<List<Object>> rows = rowsOf.apply(labelled);
         if (!countsAllWrongRows && rows.stream().noneMatch(PromiseTest::isComplete)) {
             return;
         }
-        String truth = Fleet.declareAll(
+        String truth = GeneratedFleet.declareAll(
                 fleets,
                 folder,
                 fleet -> fleet.declareTruth(
                         folder,
                         question.timed()
-                                ? Fleet.ALL_TIME
-                                : question.speaksOf().apply(new Hindsight(fleet, Long.MAX_VALUE).span())));
+                                ? GeneratedFleet.ALL_TIME
+                                : question.speaksOf().apply(new ReferenceCoverage(fleet, Long.MAX_VALUE).span())));
         List<List<Object>> trueRows = rowsOf.apply(BENCH.run(
-                Bench.script(truth + question.declarations() + question.sql().apply(""), folder), Map.of()));
+                StockWorkbench.script(truth + question.declarations() + question.sql().apply(""), folder), Map.of()));
         var unmatched = new ArrayList<>(trueRows);
         for (List<Object> row : rows) {
             List<Object> values = row.subList(0, row.size() - 1);
@@ -189,26 +189,26 @@ class PromiseTest {
         return "COMPLETE".equals(row.get(row.size() - 1));
     }
 
-    private void compareShaken(Script script, Outcome plain, Dice dice, long seed) {
+    private void compareShaken(Script script, ScriptOutcome plain, SeededChoices dice, long seed) {
         assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows())
                 .as("shaken")
                 .isEqualTo(plain.rows());
     }
 
-    private void compareEmits(RandomQuery query, Script changes, Outcome revised, List<Fleet> fleets) {
+    private void compareEmits(RandomQuery query, Script changes, ScriptOutcome revised, List<GeneratedFleet> fleets) {
         var once = new RandomQuery(query.from(), query.select(), query.yield(), query.operator(), query.other(), false);
-        List<List<Object>> closed = once.actual(Bench.run(changes.text().replace(" EMIT CHANGES", ""), folder));
+        List<List<Object>> closed = once.actual(StockWorkbench.run(changes.text().replace(" EMIT CHANGES", ""), folder));
         assertThat(query.actual(revised)).as("the net of EMIT CHANGES").containsExactlyInAnyOrderElementsOf(closed);
-        Script early = Bench.script(changes.text().replace("EMIT CHANGES", "EMIT WHEN COMPLETE"), folder);
-        Outcome released = Bench.STOCK.run(early, Map.of());
+        Script early = StockWorkbench.script(changes.text().replace("EMIT CHANGES", "EMIT WHEN COMPLETE"), folder);
+        ScriptOutcome released = StockWorkbench.STOCK.run(early, Map.of());
         assertThat(kit.shaken(early, Map.of(), 7, 0).rows())
                 .as("EMIT WHEN COMPLETE, shaken")
                 .isEqualTo(released.rows());
         if (fleets.stream().noneMatch(fleet -> fleet.hasRepeatsOrStrangers() || fleet.wrapsWithinAMillisecond())) {
             assertThat(once.actual(released)).as("EMIT WHEN COMPLETE").containsExactlyInAnyOrderElementsOf(closed);
-        } else if (fleets.stream().noneMatch(Fleet::hasStrangers)) {
+        } else if (fleets.stream().noneMatch(GeneratedFleet::hasStrangers)) {
             // What comes afterwards may take back the proof, but the row was the true one.
-            compare(Shape.RELATIONAL, fleets, Question.windowed("", once::sql), released, once::actual);
+            compare(LabelledQueryShape.RELATIONAL, fleets, LabelledQuery.windowed("", once::sql), released, once::actual);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import weir.kit.Outcome;
+import weir.kit.ScriptOutcome;
 
 /**
  * A random query, and the reference interpreter's reading of it. That works out each window and each instant afresh from all
@@ -20,31 +20,31 @@ import weir.kit.Outcome;
  * @param yield ISTREAM, DSTREAM, RSTREAM or nothing
  * @param operator a set operation with the same select under another condition, or null
  */
-record RandomQuery(From from, Selection select, String yield, String operator, Selection other, boolean emitsChanges) {
-    static RandomQuery random(Dice dice) {
-        return over(From.random(dice), dice);
+record RandomQuery(RandomFrom from, RandomSelect select, String yield, String operator, RandomSelect other, boolean emitsChanges) {
+    static RandomQuery random(SeededChoices dice) {
+        return over(RandomFrom.random(dice), dice);
     }
 
     /** One that reads a subquery over a continuous window. RSTREAM is left out, since its instants are the inner window's. */
-    static RandomQuery overARelation(Dice dice) {
-        return Stream.generate(() -> over(Subrelation.random(dice, 2).from(dice), dice))
+    static RandomQuery overARelation(SeededChoices dice) {
+        return Stream.generate(() -> over(RandomSubquery.random(dice, 2).from(dice), dice))
                 .filter(query -> !query.yield.equals("RSTREAM"))
                 .findFirst()
                 .orElseThrow();
     }
 
     /** One that puts a window on a join of the two streams which bounds their times. */
-    static RandomQuery overAnIntervalJoin(Dice dice) {
-        Window window = dice.of(
-                Window.timed(dice),
-                Window.timed(dice),
-                new Window(
+    static RandomQuery overAnIntervalJoin(SeededChoices dice) {
+        RandomWindow window = dice.of(
+                RandomWindow.timed(dice),
+                RandomWindow.timed(dice),
+                new RandomWindow(
                         "[NOW]",
                         null,
                         null,
                         (rows, now) ->
                                 rows.stream().filter(row -> row.time() == now).toList()));
-        var from = new From(BoundedJoin.random(dice).source(), window, null, null, null, null);
+        var from = new RandomFrom(BoundedJoin.random(dice).source(), window, null, null, null, null);
         // The reference does not know the order of a join's rows within an instant.
         return Stream.generate(() -> over(from, dice))
                 .filter(query ->
@@ -53,10 +53,10 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
                 .orElseThrow();
     }
 
-    private static RandomQuery over(From from, Dice dice) {
+    private static RandomQuery over(RandomFrom from, SeededChoices dice) {
         boolean inOrder = from.join() == null
                 && (!from.isContinuous() || from.left().sql().length() == 1);
-        Selection select = Selection.random(dice, from.join() != null, inOrder);
+        RandomSelect select = RandomSelect.random(dice, from.join() != null, inOrder);
         String yield = from.window() == null ? "" : dice.of("", "", "ISTREAM", "DSTREAM", "RSTREAM");
         String operator = yield.isEmpty() && select.limit() == 0 && dice.oneIn(4)
                 ? dice.of("UNION", "UNION ALL", "INTERSECT", "EXCEPT")
@@ -66,11 +66,11 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
                 select,
                 yield,
                 operator,
-                select.filteredBy(Condition.random(dice, "l.")),
+                select.filteredBy(RandomCondition.random(dice, "l.")),
                 from.isTimed() && yield.isEmpty() && dice.oneIn(3));
     }
 
-    static RandomQuery thatCanBeLabelled(Dice dice) {
+    static RandomQuery thatCanBeLabelled(SeededChoices dice) {
         return Stream.generate(() -> random(dice))
                 .filter(each -> each.isTimed() || each.select().keys() != null)
                 .findFirst()
@@ -95,14 +95,14 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
     }
 
     /** The result's rows, each with its event time first. */
-    List<List<Object>> expected(World world) {
+    List<List<Object>> expected(ReferenceInput world) {
         if (from.window() == null) {
             return timed(0, result(from.joined(from.left().rows().apply(world), world.t()), true));
         }
         return from.isContinuous() ? byInstant(world) : byStep(world);
     }
 
-    private List<List<Object>> result(List<Tuple> rows, boolean alwaysRow) {
+    private List<List<Object>> result(List<ReferenceRow> rows, boolean alwaysRow) {
         List<List<Object>> first = select.of(rows, alwaysRow);
         if (operator == null) {
             return first;
@@ -120,19 +120,19 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
         };
     }
 
-    private List<List<Object>> byStep(World world) {
+    private List<List<Object>> byStep(ReferenceInput world) {
         var steps = new ArrayList<>(from.steps(world));
         if (from.isTimed()) {
             long horizon = from.horizon(world);
-            Set<Long> filled = steps.stream().map(Window.Step::time).collect(toSet());
+            Set<Long> filled = steps.stream().map(RandomWindow.Step::time).collect(toSet());
             from.window().edges().stream()
                     .filter(span -> span.start() <= horizon && !filled.contains(span.end() - 1))
-                    .forEach(span -> steps.add(new Window.Step(span.end() - 1, 0, 0, null, List.of())));
-            steps.sort(Comparator.comparingLong(Window.Step::time));
+                    .forEach(span -> steps.add(new RandomWindow.Step(span.end() - 1, 0, 0, null, List.of())));
+            steps.sort(Comparator.comparingLong(RandomWindow.Step::time));
         }
         var rows = new ArrayList<List<Object>>();
         var previous = new HashMap<Object, List<List<Object>>>();
-        for (Window.Step step : steps) {
+        for (RandomWindow.Step step : steps) {
             List<List<Object>> now = result(step.rows(), false);
             List<List<Object>> before = Objects.requireNonNullElse(previous.put(step.partition(), now), List.of());
             rows.addAll(timed(
@@ -147,18 +147,18 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
         return rows;
     }
 
-    private List<List<Object>> byInstant(World world) {
+    private List<List<Object>> byInstant(ReferenceInput world) {
         NavigableSet<Long> arrivals = from.arrivals(world);
-        List<Tuple> lefts = from.left().rows().apply(world);
-        List<Tuple> rights =
+        List<ReferenceRow> lefts = from.left().rows().apply(world);
+        List<ReferenceRow> rights =
                 from.right() == null ? world.t() : from.right().rows().apply(world);
         var rows = new ArrayList<List<Object>>();
         List<List<Object>> before = List.of();
         List<Object> heldBefore = List.of();
         long horizon = from.horizon(world);
         for (long now = arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.first(); now <= horizon; now++) {
-            List<Tuple> left = from.window().at(lefts, now);
-            List<Tuple> right =
+            List<ReferenceRow> left = from.window().at(lefts, now);
+            List<ReferenceRow> right =
                     from.right() == null ? rights : from.rightWindow().at(rights, now);
             List<Object> held = List.of(left.size(), right.size());
             List<List<Object>> result = result(from.joined(left, right), true);
@@ -186,7 +186,7 @@ record RandomQuery(From from, Selection select, String yield, String operator, S
     }
 
     /** The engine's rows in the same form, with any retractions netted out. */
-    List<List<Object>> actual(Outcome outcome) {
+    List<List<Object>> actual(ScriptOutcome outcome) {
         var rows = new ArrayList<List<Object>>();
         for (int index = 0; index < outcome.rows().size(); index++) {
             var row = new ArrayList<Object>(outcome.rows().get(index));

@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
 
 class ReferenceTest {
     @TempDir
@@ -32,19 +32,19 @@ class ReferenceTest {
         compare(80, RandomQuery::overAnIntervalJoin);
     }
 
-    private void compare(int trials, Function<Dice, RandomQuery> queries) {
-        var kit = new Kit(Bench.STOCK);
-        Trials.run(trials, (seed, report) -> {
-            var dice = new Dice(seed);
+    private void compare(int trials, Function<SeededChoices, RandomQuery> queries) {
+        var kit = new Kit(StockWorkbench.STOCK);
+        SeededTrials.run(trials, (seed, report) -> {
+            var dice = new SeededChoices(seed);
             var text = new StringBuilder();
-            World world = World.write(dice, folder, text);
+            ReferenceInput world = ReferenceInput.write(dice, folder, text);
             RandomQuery query = queries.apply(dice);
-            Script script = Bench.script(text.append(query.sql("")).toString(), folder);
-            report.append(Trials.filesIn(folder)).append(text);
+            Script script = StockWorkbench.script(text.append(query.sql("")).toString(), folder);
+            report.append(SeededTrials.filesIn(folder)).append(text);
 
-            Outcome optimised = Bench.STOCK.run(script, Map.of());
-            Outcome plain = Bench.STOCK.run(script, Map.of("optimiser", "off"));
-            Outcome shaken = kit.shaken(script, Map.of(), dice.of(1, 2, 5), seed);
+            ScriptOutcome optimised = StockWorkbench.STOCK.run(script, Map.of());
+            ScriptOutcome plain = StockWorkbench.STOCK.run(script, Map.of("optimiser", "off"));
+            ScriptOutcome shaken = kit.shaken(script, Map.of(), dice.of(1, 2, 5), seed);
 
             List<List<Object>> expected = query.expected(world);
             assertThat(query.actual(optimised)).as("optimised").containsExactlyInAnyOrderElementsOf(expected);

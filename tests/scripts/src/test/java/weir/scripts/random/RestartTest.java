@@ -8,9 +8,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.Outcome;
-import weir.kit.Restarts;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.kit.RestartingRunner;
+import weir.scripts.StockWorkbench;
 
 class RestartTest {
     @TempDir
@@ -23,18 +23,18 @@ class RestartTest {
 
     @Test
     void restartsChangeNoRowLabelOrCountOfLosses() {
-        Trials.run(40, (seed, report) -> {
-            var dice = new Dice(seed);
-            List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
+        SeededTrials.run(40, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
             RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
-            String text = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
+            String text = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                     + query.sql(", COMPLETENESS() AS status");
-            report.append(Trials.filesIn(folder)).append(text);
-            Script script = Bench.script(text, folder);
+            report.append(SeededTrials.filesIn(folder)).append(text);
+            Script script = StockWorkbench.script(text, folder);
 
-            Outcome undisturbed = Bench.STOCK.run(script, Map.of());
-            var restarted = new Restarts(
-                    Bench.STOCK,
+            ScriptOutcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
+            var restarted = new RestartingRunner(
+                    StockWorkbench.STOCK,
                     script,
                     Map.of("batch_size", dice.of("1", "3", "50")),
                     data.resolve("seed" + seed),

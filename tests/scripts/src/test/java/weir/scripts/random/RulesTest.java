@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
 
 class RulesTest {
     private static final String[] NUMBERS = {
@@ -60,9 +60,9 @@ class RulesTest {
     void compiledRulesGiveWhatJenasEngineGives(@TempDir Path folder) {
         var compiled = new AtomicInteger();
         var concluded = new AtomicInteger();
-        Trials.run(400, (seed, report) -> {
-            var dice = new Dice(seed);
-            Bench.write(
+        SeededTrials.run(400, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            StockWorkbench.write(
                     folder.resolve("s.csv"),
                     Stream.generate(() -> String.join(
                                     ",",
@@ -77,7 +77,7 @@ class RulesTest {
             String rules = IntStream.range(0, dice.from(1, 4))
                     .mapToObj(index -> rule(dice, index))
                     .collect(joining("\n"));
-            Bench.write(folder.resolve("s.ttl"), """
+            StockWorkbench.write(folder.resolve("s.ttl"), """
                     @prefix dq: <urn:weir:dq#> . @prefix : <urn:example#> .
                     :known a dq:Range ; dq:column "x" ; dq:max 5 .
                     :score a dq:Rules ; dq:default 99 ; dq:rules \"""
@@ -85,7 +85,7 @@ class RulesTest {
                     [passed: (?t :step ?v) -> (?t :score ?v)]
                     \""" .
                     %s""".formatted(rules, BACKGROUND));
-            Script script = Bench.script("""
+            Script script = StockWorkbench.script("""
                     CREATE TABLE raw (one BIGINT, n BIGINT, x STRING, y STRING, id STRING, flag BOOLEAN) WITH (path = 's.csv');
                     CREATE VIEW s AS SELECT n, CAST(x AS DOUBLE) AS x, CAST(y AS DOUBLE) AS y, id, flag FROM raw;
                     CREATE QUALITY ON s WITH (ontology = 's.ttl');
@@ -93,10 +93,10 @@ class RulesTest {
                     """, folder);
             report.append(rules);
 
-            Outcome byJena = Bench.STOCK.run(script, Map.of("quality.rules", "jena"));
+            ScriptOutcome byJena = StockWorkbench.STOCK.run(script, Map.of("quality.rules", "jena"));
 
-            assertThat(Bench.STOCK.run(script, Map.of()).rows()).containsExactlyElementsOf(byJena.rows());
-            if (Bench.STOCK.explain(script, Map.of()).contains(", compiled")) {
+            assertThat(StockWorkbench.STOCK.run(script, Map.of()).rows()).containsExactlyElementsOf(byJena.rows());
+            if (StockWorkbench.STOCK.explain(script, Map.of()).contains(", compiled")) {
                 compiled.incrementAndGet();
                 concluded.addAndGet((int) byJena.rows().stream()
                         .filter(row -> !Objects.equals(row.get(5), 99.0))
@@ -107,7 +107,7 @@ class RulesTest {
         assertThat(concluded).as("rows on which they fired").hasValueGreaterThan(2000);
     }
 
-    private static String rule(Dice dice, int index) {
+    private static String rule(SeededChoices dice, int index) {
         var conditions = new ArrayList<String>();
         var numbers = new ArrayList<String>();
         boolean readsSteps = false;

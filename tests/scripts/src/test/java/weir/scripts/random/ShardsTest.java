@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 class ShardsTest {
     private static final List<String> KEYS = List.of("k", "v", "k, v > 4", "v / -2.0, k", "NULLIF(k, 'k1')");
@@ -23,10 +23,10 @@ class ShardsTest {
 
     @Test
     void shardsChangeNeitherTheResultsNorTheirOrder() {
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("keys.csv"),
                 IntStream.range(0, 12).mapToObj(key -> "k" + key).collect(joining("\n", "k\n", "\n")));
-        Trials.run(30, (seed, report) -> {
+        SeededTrials.run(30, (seed, report) -> {
             var random = new Random(seed * 7919);
             var rows = new StringBuilder("ts,k,v\n");
             long time = -random.nextInt(300);
@@ -39,7 +39,7 @@ class ShardsTest {
                         .append(random.nextInt(9))
                         .append('\n');
             }
-            Bench.write(folder.resolve("s.csv"), rows.toString());
+            StockWorkbench.write(folder.resolve("s.csv"), rows.toString());
             String keys = KEYS.get(random.nextInt(KEYS.size()));
             String text = """
                     CREATE TABLE keys (k STRING) WITH (path = 'keys.csv');
@@ -48,26 +48,26 @@ class ShardsTest {
                     SELECT window_end, %s, COUNT(*), AVG(v / 7.0), VARIANCE(v / 7.0), FIRST(v), COUNT(DISTINCT v) FROM s [%s] GROUP BY %s %s""".formatted(
                     keys, WINDOWS.get(random.nextInt(WINDOWS.size())), keys, keys.equals("k") ? "INCLUDE EMPTY" : "");
             report.append(text);
-            Script script = Bench.script(text, folder);
+            Script script = StockWorkbench.script(text, folder);
             Map<String, String> sharded = Map.of("shards", Integer.toString(2 + random.nextInt(4)));
-            assertThat(new Kit(Bench.STOCK).shaken(script, sharded, 7, seed).rows())
+            assertThat(new Kit(StockWorkbench.STOCK).shaken(script, sharded, 7, seed).rows())
                     .isNotEmpty()
-                    .isEqualTo(Bench.STOCK.run(script, Map.of()).rows());
+                    .isEqualTo(StockWorkbench.STOCK.run(script, Map.of()).rows());
         });
     }
 
     @Test
     void soItIsWhenTheShardsWorkWhileRowsStillCome() {
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("s.csv"),
                 IntStream.range(0, 80_000)
                         .mapToObj(row -> row / 10 + "," + row * 31 % 997)
                         .collect(joining("\n", "ts,k\n", "\n")));
-        Script script = Bench.script(
+        Script script = StockWorkbench.script(
                 "CREATE STREAM s (ts BIGINT, k BIGINT) ORDER BY ts WITH (path = 's.csv'); SELECT k, SUM(ts), LAST(ts) FROM s [TUMBLE 7000] GROUP BY k",
                 folder);
-        assertThat(Bench.STOCK.run(script, Map.of("shards", "3")).rows())
+        assertThat(StockWorkbench.STOCK.run(script, Map.of("shards", "3")).rows())
                 .hasSize(2 * 997)
-                .isEqualTo(Bench.STOCK.run(script, Map.of()).rows());
+                .isEqualTo(StockWorkbench.STOCK.run(script, Map.of()).rows());
     }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Holds windows around clock changes against edges that are found by watching a {@code java.time} clock minute by minute. */
 class WallClockTest {
@@ -28,8 +28,8 @@ class WallClockTest {
 
     @Test
     void aSlideThatDividesADayFollowsTheWallClock() {
-        Trials.run(120, (seed, report) -> {
-            var dice = new Dice(seed);
+        SeededTrials.run(120, (seed, report) -> {
+            var dice = new SeededChoices(seed);
             ZoneId zone = ZoneId.of(dice.of(
                     "Europe/Berlin",
                     "America/New_York",
@@ -48,7 +48,7 @@ class WallClockTest {
             long[] times = LongStream.rangeClosed(-70, 70)
                     .map(step -> middle + step * 10 * MINUTE - dice.of(0, 0, 1))
                     .toArray();
-            Bench.write(
+            StockWorkbench.write(
                     folder.resolve("s.csv"),
                     LongStream.of(times).mapToObj(time -> time + "\n").collect(Collectors.joining("", "ts\n", "")));
 
@@ -86,10 +86,10 @@ class WallClockTest {
                     expected.add(List.of(start, end, count));
                 }
             }
-            assertThat(Bench.run(script, folder).rows()).isEqualTo(expected);
+            assertThat(StockWorkbench.run(script, folder).rows()).isEqualTo(expected);
 
             var hours = new TreeSet<>(edges(zone, middle, 60, 0));
-            assertThat(Bench.run(stream + "SELECT DATE_TRUNC('hour', ts) FROM s", folder)
+            assertThat(StockWorkbench.run(stream + "SELECT DATE_TRUNC('hour', ts) FROM s", folder)
                             .rows())
                     .isEqualTo(LongStream.of(times)
                             .mapToObj(time -> List.of(hours.floor(time)))

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
 import weir.kit.Kit;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
 
 /** A watch must say of each window what the query itself would, had it run. */
 class WatchTest {
@@ -31,22 +31,22 @@ class WatchTest {
     @TempDir
     Path folder;
 
-    private final Kit kit = new Kit(Bench.STOCK);
+    private final Kit kit = new Kit(StockWorkbench.STOCK);
     private int complete;
 
     private Function<Session, Job> watching(String declarations, Map<String, String> selects) {
         return session -> {
-            session.prepare(Bench.script(declarations, folder));
+            session.prepare(StockWorkbench.script(declarations, folder));
             return session.watch(selects);
         };
     }
 
     @Test
     void finalNoticesAreTheLabelsOfTheQueries() {
-        Trials.run(60, (seed, report) -> {
-            var dice = new Dice(seed);
-            String declarations = Fleet.random("a", dice).declareArrived(folder);
-            String window = Window.timed(dice).sql();
+        SeededTrials.run(60, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            String declarations = GeneratedFleet.random("a", dice).declareArrived(folder);
+            String window = RandomWindow.timed(dice).sql();
             var selects = new TreeMap<String, String>();
             for (String condition : List.of(
                     "v > 1",
@@ -56,7 +56,7 @@ class WatchTest {
                     "k <> 'x' AND ts < TIMESTAMP '1970-01-01 00:00:00.033'")) {
                 selects.put(condition, "SELECT %s FROM a " + window + " WHERE " + condition);
             }
-            report.append(Trials.filesIn(folder)).append(declarations).append(window);
+            report.append(SeededTrials.filesIn(folder)).append(declarations).append(window);
             compareWithLabels(declarations, selects, dice.oneIn(3));
         });
         assertThat(complete).isGreaterThan(400);
@@ -64,8 +64,8 @@ class WatchTest {
 
     @Test
     void soTheyAreInLargeOrthogonalHierarchies() {
-        Trials.run(2, (seed, report) -> {
-            var dice = new Dice(seed);
+        SeededTrials.run(2, (seed, report) -> {
+            var dice = new SeededChoices(seed);
             var selects = new TreeMap<String, String>();
             for (String condition : List.of(
                     "TRUE",
@@ -93,7 +93,7 @@ class WatchTest {
             selects.put(window, "SELECT %s FROM s [" + window + "]");
         }
         for (String start : List.of("2024-03-29T23:00:00Z", "2024-10-25T22:00:00Z")) {
-            Bench.write(
+            StockWorkbench.write(
                     folder.resolve("s.csv"),
                     IntStream.range(0, 144)
                             .filter(beat -> beat != 54)
@@ -112,7 +112,7 @@ class WatchTest {
     }
 
     /** Statements name any level of either hierarchy, and a line has more buses than a node has children. */
-    private String largeFleet(Dice dice) {
+    private String largeFleet(SeededChoices dice) {
         var fleet = new StringBuilder("kind,line,owner,bus,since\n");
         for (int bus = 0; bus < 160; bus++) {
             int line = Math.min(dice.from(0, 7), 4);
@@ -137,9 +137,9 @@ class WatchTest {
                 }
             }
         }
-        Bench.write(folder.resolve("fleet.csv"), fleet.toString());
-        Bench.write(folder.resolve("scans.csv"), scans.toString());
-        Bench.write(folder.resolve("said.csv"), said.toString());
+        StockWorkbench.write(folder.resolve("fleet.csv"), fleet.toString());
+        StockWorkbench.write(folder.resolve("scans.csv"), scans.toString());
+        StockWorkbench.write(folder.resolve("said.csv"), said.toString());
         return """
                 CREATE TABLE fleet (kind BIGINT, line STRING, owner STRING, bus BIGINT, since BIGINT) WITH (path = 'fleet.csv');
                 CREATE STREAM scans (ts BIGINT, bus BIGINT, n BIGINT) ORDER BY ts SLACK 10 WITH (path = 'scans.csv');
@@ -156,9 +156,9 @@ class WatchTest {
         watched.replaceAll((name, select) -> select.formatted("*"));
         Map<String, String> settings = Map.of("watch_interval", "2 ms");
         Function<Session, Job> watch = watching(declarations, watched);
-        List<List<Object>> notices = (shaken ? kit.check(watch, settings) : Bench.STOCK.run(watch, settings)).rows();
+        List<List<Object>> notices = (shaken ? kit.check(watch, settings) : StockWorkbench.STOCK.run(watch, settings)).rows();
         selects.forEach((name, select) -> {
-            List<List<Object>> labels = Bench.run(
+            List<List<Object>> labels = StockWorkbench.run(
                             declarations + select.formatted("window_start, window_end, COMPLETENESS(), COVERAGE()")
                                     + " INCLUDE EMPTY",
                             folder)
@@ -183,19 +183,19 @@ class WatchTest {
 
     @Test
     void aWindowThatIsCompleteHasTheTrueRowsOfAnyQuery() {
-        Trials.run(150, (seed, report) -> {
-            var dice = new Dice(seed);
-            List<Fleet> fleets = List.of(Fleet.random("a", dice), Fleet.random("b", dice));
+        SeededTrials.run(150, (seed, report) -> {
+            var dice = new SeededChoices(seed);
+            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
             RandomQuery query = Stream.generate(() -> RandomQuery.random(dice))
                     .filter(each -> each.from().isTimed() && !each.emitsChanges())
                     .findFirst()
                     .orElseThrow();
-            String arrived = Fleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder));
-            String truth = Fleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, Fleet.ALL_TIME));
-            report.append(Trials.filesIn(folder)).append(arrived).append(query.sql(""));
-            List<List<Object>> given = query.actual(Bench.run(arrived + query.sql(""), folder));
-            List<List<Object>> real = query.actual(Bench.run(truth + query.sql(""), folder));
-            Outcome notices = Bench.STOCK.run(watching(arrived, Map.of("q", query.sql(""))), Map.of());
+            String arrived = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder));
+            String truth = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, GeneratedFleet.ALL_TIME));
+            report.append(SeededTrials.filesIn(folder)).append(arrived).append(query.sql(""));
+            List<List<Object>> given = query.actual(StockWorkbench.run(arrived + query.sql(""), folder));
+            List<List<Object>> real = query.actual(StockWorkbench.run(truth + query.sql(""), folder));
+            ScriptOutcome notices = StockWorkbench.STOCK.run(watching(arrived, Map.of("q", query.sql(""))), Map.of());
             for (int index = 0; index < notices.rows().size(); index++) {
                 List<Object> notice = notices.rows().get(index);
                 if (notice.get(FINAL).equals(true) && notice.get(LABEL).equals("COMPLETE")) {

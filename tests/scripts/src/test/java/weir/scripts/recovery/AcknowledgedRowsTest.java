@@ -28,7 +28,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.operator.Loss;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Each row that a stream has acknowledged is in a result, or is counted once as dropped. */
 class AcknowledgedRowsTest {
@@ -40,12 +40,12 @@ class AcknowledgedRowsTest {
             """;
     private static final String OTHER = "CREATE QUERY other AS SELECT ts FROM s;";
 
-    private final Receipts receipts = new Receipts();
-    private Home home;
+    private final AcknowledgingTransport receipts = new AcknowledgingTransport();
+    private SessionFolder home;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new Home(Bench.STOCK.with(receipts), folder.resolve("data"));
+        home = new SessionFolder(StockWorkbench.STOCK.with(receipts), folder.resolve("data"));
         home.settings.put("checkpoint_interval", "1 hour");
         home.open();
     }
@@ -111,7 +111,7 @@ class AcknowledgedRowsTest {
         home.start(STREAM + COPY);
         pause();
         receipts.send(1, 2);
-        home.session.prepare(Bench.script(COPY.replace("SELECT ts", "SELECT ts + 1 AS ts"), home.folder));
+        home.session.prepare(StockWorkbench.script(COPY.replace("SELECT ts", "SELECT ts + 1 AS ts"), home.folder));
         home.checkpoint();
         receipts.send(3);
         home.crash();
@@ -125,7 +125,7 @@ class AcknowledgedRowsTest {
         home.start(STREAM + COPY);
         pause();
         receipts.send(1, 2);
-        home.session.prepare(Bench.script("CREATE OR REPLACE QUERY q AS SELECT ts + 1 FROM s", home.folder));
+        home.session.prepare(StockWorkbench.script("CREATE OR REPLACE QUERY q AS SELECT ts + 1 FROM s", home.folder));
         home.checkpoint();
         receipts.send(3);
         for (int crashes = 0; crashes < 2; crashes++) {
@@ -223,7 +223,7 @@ class AcknowledgedRowsTest {
 
     @Test
     void aLostBacklogFileAndAFullBacklogAreCountedAndVoid() throws Exception {
-        Bench.write(home.folder.resolve("said.csv"), "since,until\n0,\n");
+        StockWorkbench.write(home.folder.resolve("said.csv"), "since,until\n0,\n");
         home.start("SET spool_memory = '1 KB'; SET max_backlog = '4 KB';" + STREAM + OTHER + """
                 CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
                 CREATE COMPLETENESS ON s FROM said;

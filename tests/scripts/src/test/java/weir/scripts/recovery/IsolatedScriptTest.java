@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Job;
 import weir.api.syntax.Script;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** What one deployed script sets, or gets wrong, is no other's business. */
 class IsolatedScriptTest {
@@ -31,11 +31,11 @@ class IsolatedScriptTest {
     private static final String RANGE =
             "@prefix dq: <urn:weir:dq#> . <urn:x#legal> a dq:Range ; dq:column \"v\" ; dq:max %d .";
 
-    private Home home;
+    private SessionFolder home;
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        home = new Home(Bench.STOCK.with(), Files.createDirectory(folder.resolve("data"))).open();
+        home = new SessionFolder(StockWorkbench.STOCK.with(), Files.createDirectory(folder.resolve("data"))).open();
         write("seen.csv", "ts\n2024-05-01 08:00\n2024-05-01 10:00\n");
     }
 

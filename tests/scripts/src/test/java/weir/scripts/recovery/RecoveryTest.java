@@ -23,7 +23,7 @@ import weir.api.engine.Defined;
 import weir.api.engine.Query;
 import weir.api.syntax.Script;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 class RecoveryTest {
     private static final String SUMS = """
@@ -33,12 +33,12 @@ class RecoveryTest {
             """;
     private static final String HEADER = "window_end,total\n";
 
-    private final Tape tape = new Tape();
-    private Home home;
+    private final ReplayableTransport tape = new ReplayableTransport();
+    private SessionFolder home;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new Home(Bench.STOCK.with(tape), folder.resolve("data")).open();
+        home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve("data")).open();
     }
 
     @AfterEach
@@ -136,7 +136,7 @@ class RecoveryTest {
 
     @Test
     void aFolderServesOneSessionAtATime() {
-        assertThatThrownBy(() -> Bench.STOCK.engine().open(home.folder, Map.of(), warning -> {}))
+        assertThatThrownBy(() -> StockWorkbench.STOCK.engine().open(home.folder, Map.of(), warning -> {}))
                 .hasMessageContaining("another Weir is using");
     }
 
@@ -174,8 +174,8 @@ class RecoveryTest {
 
     @Test
     void whatASourceCannotReplayIsVoidWhateverIsStated() throws Exception {
-        Bench.write(home.folder.resolve("fleet.csv"), "k\na\n");
-        Bench.write(home.folder.resolve("said.csv"), "k,since,until\na,0,100\n");
+        StockWorkbench.write(home.folder.resolve("fleet.csv"), "k\na\n");
+        StockWorkbench.write(home.folder.resolve("said.csv"), "k,since,until\na,0,100\n");
         home.start("""
                 CREATE TABLE fleet (k STRING) WITH (path = 'fleet.csv');
                 CREATE TABLE said (k STRING, since BIGINT, until BIGINT) WITH (path = 'said.csv');
@@ -247,7 +247,7 @@ class RecoveryTest {
     void aQueryWaitsWithItsStateForAPlugInThatIsMissingAtTheStart() throws Exception {
         startSums();
         home.close();
-        home.bench = Bench.STOCK.with();
+        home.bench = StockWorkbench.STOCK.with();
         home.open().resume();
         home.await("q", Query.State.SUSPENDED);
         home.close();
@@ -323,14 +323,14 @@ class RecoveryTest {
         home.close();
 
         String table = "CREATE TABLE t (window_end BIGINT, total BIGINT) WITH (path = '" + name + "'); SELECT * FROM t";
-        assertThat(Bench.run(table, home.folder).rows()).containsExactly(List.of(10L, 1L), List.of(20L, 2L));
+        assertThat(StockWorkbench.run(table, home.folder).rows()).containsExactly(List.of(10L, 1L), List.of(20L, 2L));
     }
 
     @Test
     void aFileThatIsFollowedInsideACopiedFolderIsNotReadAgain() throws Exception {
         Files.writeString(home.folder.resolve("in.csv"), "ts\n1\n11\n12\n");
         home.session
-                .prepare(Bench.script("""
+                .prepare(StockWorkbench.script("""
         CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (path = '../in.csv', follow = true);
         CREATE SINK counts WITH (path = '../counts.csv');
         INSERT INTO counts SELECT COUNT(*) AS n FROM s [TUMBLE 10];

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.Restarts;
-import weir.scripts.Bench;
+import weir.kit.RestartingRunner;
+import weir.scripts.StockWorkbench;
 
 class RepeatedHourTest {
     private static final List<String> TIMES = IntStream.range(0, 51)
@@ -33,8 +33,8 @@ class RepeatedHourTest {
 
     @Test
     void aLiveWindowThatOutlastsTheHourIsCompleteAcrossCrashesAndOneThatClosesFirstIsNot() throws Exception {
-        var tape = new Tape();
-        try (var home = new Home(Bench.STOCK.with(tape), folder.resolve("home")).open()) {
+        var tape = new ReplayableTransport();
+        try (var home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve("home")).open()) {
             home.start(STREAM.formatted("SLACK 0 SECONDS WITH (transport = 'tape')") + """
                     CREATE SINK short WITH (path = 'short.csv');
                     CREATE SINK long WITH (path = 'long.csv');
@@ -64,12 +64,12 @@ class RepeatedHourTest {
     void aFileIsResolvedAlikeWhereverItsRunIsRestarted() throws Exception {
         var text = new StringBuilder("ts,v\n");
         TIMES.forEach(time -> text.append("%s,%d\n".formatted(time, text.length())));
-        Bench.write(folder.resolve("s.csv"), text.toString());
+        StockWorkbench.write(folder.resolve("s.csv"), text.toString());
         for (String slack : List.of("", "SLACK 1 SECOND")) {
             Script script =
-                    Bench.script(STREAM.formatted(slack + " WITH (path = 's.csv')") + "SELECT ts, v FROM s;", folder);
-            var restarted = new Restarts(
-                    Bench.STOCK, script, Map.of("batch_size", "1"), folder.resolve("data" + slack), () -> 6);
+                    StockWorkbench.script(STREAM.formatted(slack + " WITH (path = 's.csv')") + "SELECT ts, v FROM s;", folder);
+            var restarted = new RestartingRunner(
+                    StockWorkbench.STOCK, script, Map.of("batch_size", "1"), folder.resolve("data" + slack), () -> 6);
 
             assertThat(restarted.rows())
                     .extracting(row -> row.get(0))

@@ -22,17 +22,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.engine.Query;
 import weir.api.syntax.Script;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** A live query keeps what it and its forerunners have written. */
 class ResultFilesTest {
     private static final String STREAM = "CREATE STREAM s (k STRING, v DOUBLE) WITH (transport = 'push');";
 
-    private Home home;
+    private SessionFolder home;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new Home(Bench.STOCK, folder.resolve("data")).open();
+        home = new SessionFolder(StockWorkbench.STOCK, folder.resolve("data")).open();
     }
 
     @AfterEach
@@ -179,7 +179,7 @@ class ResultFilesTest {
     }
 
     private List<Object> keysIn(String name) {
-        return Bench.run("CREATE TABLE t (k STRING) WITH (path = '" + name + "'); SELECT * FROM t", home.folder)
+        return StockWorkbench.run("CREATE TABLE t (k STRING) WITH (path = '" + name + "'); SELECT * FROM t", home.folder)
                 .rows()
                 .stream()
                 .<Object>map(row -> row.get(0))

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import weir.api.engine.Query;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /**
  * Each folder {@code format-N} is a data folder as the Weir of that format left it, halfway through the same readings. None may
@@ -38,8 +38,8 @@ class StoredFormatTest {
         if (name != null && name.startsWith("format-")) {
             store(STORED.resolve(name));
         }
-        var tape = new Tape();
-        try (Home home = begin(tape, "undisturbed")) {
+        var tape = new ReplayableTransport();
+        try (SessionFolder home = begin(tape, "undisturbed")) {
             undisturbed = finish(home, tape);
         }
         assertThat(undisturbed)
@@ -57,10 +57,10 @@ class StoredFormatTest {
     @ParameterizedTest
     @MethodSource("formats")
     void whatAnEarlierWeirStoredOpensWhole(Path stored) throws Exception {
-        var tape = new Tape();
-        try (var home = new Home(Bench.STOCK.with(tape), folder.resolve(stored.getFileName()))) {
-            Home.copy(STORED.resolve("script"), home.folder);
-            Home.copy(stored, home.folder);
+        var tape = new ReplayableTransport();
+        try (var home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve(stored.getFileName()))) {
+            SessionFolder.copy(STORED.resolve("script"), home.folder);
+            SessionFolder.copy(stored, home.folder);
             home.open();
             assertThat(home.session.intakes())
                     .anyMatch(intake ->
@@ -75,8 +75,8 @@ class StoredFormatTest {
     }
 
     private static void store(Path target) throws Exception {
-        var tape = new Tape();
-        try (Home home = begin(tape, "stored")) {
+        var tape = new ReplayableTransport();
+        try (SessionFolder home = begin(tape, "stored")) {
             home.session.query("paused").pause();
             home.await("paused", Query.State.PAUSED);
             for (String line : readings(HALFWAY)) {
@@ -86,19 +86,19 @@ class StoredFormatTest {
             home.checkpoint();
             home.crash();
             Files.createDirectory(target);
-            Home.copy(home.folder.resolve("checkpoints"), target.resolve("checkpoints"));
-            Home.copy(home.folder.resolve("out"), target.resolve("out"));
+            SessionFolder.copy(home.folder.resolve("checkpoints"), target.resolve("checkpoints"));
+            SessionFolder.copy(home.folder.resolve("out"), target.resolve("out"));
         }
     }
 
-    private static Home begin(Tape tape, String name) throws IOException {
-        var home = new Home(Bench.STOCK.with(tape), folder.resolve(name));
-        Home.copy(STORED.resolve("script"), home.folder);
+    private static SessionFolder begin(ReplayableTransport tape, String name) throws IOException {
+        var home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve(name));
+        SessionFolder.copy(STORED.resolve("script"), home.folder);
         home.open().start(home.read("everything.cql"));
         return home;
     }
 
-    private static Map<String, String> finish(Home home, Tape tape) throws Exception {
+    private static Map<String, String> finish(SessionFolder home, ReplayableTransport tape) throws Exception {
         List<String> all = readings(END);
         tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
         tape.ended = true;

@@ -9,9 +9,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Query;
-import weir.kit.Fixture;
+import weir.kit.StoredFolder;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** The stored query {@code trusted} reads a metric with a history in an expression, which its label of version 1.0 does not cover. */
 class StoredLabelsTest {
@@ -21,7 +21,7 @@ class StoredLabelsTest {
     /** From this line on, no window looks back past the checkpoint. */
     private static final int CLEAR = 22;
 
-    private final Fixture fixture = new Fixture("replanned");
+    private final StoredFolder fixture = new StoredFolder("replanned");
 
     @TempDir
     Path folder;
@@ -30,11 +30,11 @@ class StoredLabelsTest {
     void aStoredQueryGetsTodaysScopeAndKeepsItsWindows() throws Exception {
         List<String> then = fixture.results().get("trusted.csv").lines().toList();
         List<String> today;
-        try (Home home = homeIn(fixture.copyGivenTo(folder.resolve("anew"))).open()) {
+        try (SessionFolder home = homeIn(fixture.copyGivenTo(folder.resolve("anew"))).open()) {
             home.start(Files.readString(home.folder.resolve("1-shapes.cql")));
             today = finish(home, "trusted");
         }
-        try (Home home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
+        try (SessionFolder home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
             // A restart before the query has run must not make it pass for one of today's.
             home.open().checkpoint();
             home.close();
@@ -54,7 +54,7 @@ class StoredLabelsTest {
     @Test
     void oneThatCannotBePlannedAgainGoesOnAndLabelsNothingComplete() throws Exception {
         List<String> then = fixture.results().get("trusted.csv").lines().toList();
-        try (Home home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
+        try (SessionFolder home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
             Files.delete(home.folder.resolve("metrics.ttl"));
             home.open().resume();
             List<String> now = finish(home, "trusted");
@@ -70,8 +70,8 @@ class StoredLabelsTest {
     /** The ontology is declared on the stream that these read, though they ask for no metric. */
     @Test
     void soDoThoseThatGiveRowsEarlyOrOfEmptyGroups() throws Exception {
-        var labels = new Fixture("labels");
-        try (Home home = homeIn(labels.unpackTo(folder.resolve("opened")), Duration.ofSeconds(1))) {
+        var labels = new StoredFolder("labels");
+        try (SessionFolder home = homeIn(labels.unpackTo(folder.resolve("opened")), Duration.ofSeconds(1))) {
             Files.delete(home.folder.resolve("metrics.ttl"));
             home.open().resume();
             for (String query : List.of("early", "timed_labels")) {
@@ -84,22 +84,22 @@ class StoredLabelsTest {
         }
     }
 
-    private static Home homeIn(Path data) {
+    private static SessionFolder homeIn(Path data) {
         return homeIn(data, Duration.ofMinutes(20));
     }
 
-    private static Home homeIn(Path data, Duration tick) {
-        var tape = new Tape();
-        tape.lines.addAll(Readings.json(200, tick));
+    private static SessionFolder homeIn(Path data, Duration tick) {
+        var tape = new ReplayableTransport();
+        tape.lines.addAll(StoredReadings.json(200, tick));
         tape.ended = true;
-        return new Home(Bench.STOCK.with(tape), data);
+        return new SessionFolder(StockWorkbench.STOCK.with(tape), data);
     }
 
-    private static List<String> finish(Home home, String name) throws InterruptedException {
+    private static List<String> finish(SessionFolder home, String name) throws InterruptedException {
         Query query = home.session.query(name);
         Tail.await("it was over", () -> query.status().state().isFinal());
         assertThat(query.status()).isEqualTo(Query.Status.of(Query.State.ENDED));
-        return Fixture.textsIn(home.folder.resolve("out"))
+        return StoredFolder.textsIn(home.folder.resolve("out"))
                 .get(name + ".csv")
                 .lines()
                 .toList();

@@ -19,13 +19,13 @@ import weir.api.operator.Operator;
 import weir.api.syntax.Script;
 import weir.kit.Workbench;
 import weir.kit.WrappedKind;
-import weir.scripts.Bench;
-import weir.scripts.random.EarlierSum;
+import weir.scripts.StockWorkbench;
+import weir.scripts.random.EarlierSumPlugins;
 
 /** A savepoint opens only under the fingerprint that it was saved with. The stored ones are what version 1.0 gave for three shards. */
 class StoredPlansTest {
     private static final Path PLANS = Path.of("src/test/stored/plans").toAbsolutePath();
-    private static final Workbench BENCH = Bench.STOCK.with(EarlierSum.values());
+    private static final Workbench BENCH = StockWorkbench.STOCK.with(EarlierSumPlugins.values());
 
     @ParameterizedTest
     @CsvFileSource(files = "src/test/stored/plans/fingerprints.tsv", delimiter = '\t')
@@ -38,21 +38,21 @@ class StoredPlansTest {
     /** The join starts with no interval, as in that version, and has one after its first restart. */
     @Test
     void anInnerJoinThatForgetsGoesOnFromTheStateOfOneThatDidNot(@TempDir Path folder) {
-        Bench.write(
+        StockWorkbench.write(
                 folder.resolve("s.csv"),
                 IntStream.range(0, 400)
                         .mapToObj(row -> row / 2 + "," + row % 3)
                         .collect(Collectors.joining("\n", "ts,k\n", "\n")));
-        Script script = Bench.script("""
+        Script script = StockWorkbench.script("""
                 CREATE STREAM s (ts BIGINT, k BIGINT) ORDER BY ts SLACK 2 WITH (path = 's.csv');
                 SELECT a.ts, b.ts AS later FROM s AS a JOIN s AS b ON a.k = b.k AND b.ts BETWEEN a.ts AND a.ts + 9""", folder);
-        List<List<Object>> expected = Bench.STOCK.run(script, Map.of()).rows();
-        assertThat(Bench.STOCK.fingerprint(script, Map.of(), 1))
-                .isEqualTo(Bench.STOCK.fingerprint(script, Map.of("plan_as", "1.0"), 1));
+        List<List<Object>> expected = StockWorkbench.STOCK.run(script, Map.of()).rows();
+        assertThat(StockWorkbench.STOCK.fingerprint(script, Map.of(), 1))
+                .isEqualTo(StockWorkbench.STOCK.fingerprint(script, Map.of("plan_as", "1.0"), 1));
         for (int seed = 0; seed < 4; seed++) {
             var versions = new ArrayList<Integer>();
             Workbench upgraded =
-                    Bench.STOCK.wrapping(kind -> !kind.describe().name().equals(Join.KIND)
+                    StockWorkbench.STOCK.wrapping(kind -> !kind.describe().name().equals(Join.KIND)
                             ? kind
                             : new WrappedKind(kind, (step, context) -> {
                                 Operator join = kind.create(

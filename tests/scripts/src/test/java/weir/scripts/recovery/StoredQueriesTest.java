@@ -20,9 +20,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.engine.Query;
 import weir.api.syntax.Script;
-import weir.kit.Fixture;
+import weir.kit.StoredFolder;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** Finishes the queries that version 1.0 stored partway, and holds their results against those of its own undisturbed run. */
 class StoredQueriesTest {
@@ -38,14 +38,14 @@ class StoredQueriesTest {
     @ParameterizedTest
     @ValueSource(strings = {"aggregates", "operators", "labels"})
     void liveQueriesFinishAsTheyWouldHave(String name) throws Exception {
-        var fixture = new Fixture(name);
+        var fixture = new StoredFolder(name);
         assertSame(finishLive(fixture, SECOND), fixture.results());
     }
 
     /** Their bounds, labels and NULL rows may be those of either version. */
     @Test
     void queriesThatArePlannedOtherwiseNowLoseAndDoubleNoRow() throws Exception {
-        var fixture = new Fixture("replanned");
+        var fixture = new StoredFolder("replanned");
         Map<String, String> now = finishLive(fixture, Duration.ofMinutes(20));
         Map<String, String> then = fixture.results();
         assertThat(now.keySet()).isEqualTo(then.keySet());
@@ -73,11 +73,11 @@ class StoredQueriesTest {
 
     @Test
     void aFiniteJobFinishesAsItWouldHave() throws Exception {
-        var fixture = new Fixture("finite");
+        var fixture = new StoredFolder("finite");
         if (fixture.isToBeStored()) {
             storeFinite(fixture);
         }
-        try (var home = new Home(Bench.STOCK, withInputs(fixture.unpackTo(folder.resolve("opened"))))) {
+        try (var home = new SessionFolder(StockWorkbench.STOCK, withInputs(fixture.unpackTo(folder.resolve("opened"))))) {
             home.open();
             assertThat(home.session.queries())
                     .isNotEmpty()
@@ -92,8 +92,8 @@ class StoredQueriesTest {
     void thePlansHaveEveryPlugInThatADataFolderCanHold() throws Exception {
         var stored = new StringBuilder();
         for (String name : List.of("aggregates", "operators", "labels", "finite")) {
-            Path data = new Fixture(name).unpackTo(folder.resolve(name));
-            for (Path checkpoint : new Home(Bench.STOCK, data).checkpoints()) {
+            Path data = new StoredFolder(name).unpackTo(folder.resolve(name));
+            for (Path checkpoint : new SessionFolder(StockWorkbench.STOCK, data).checkpoints()) {
                 stored.append(Files.readString(checkpoint, StandardCharsets.ISO_8859_1));
             }
         }
@@ -116,17 +116,17 @@ class StoredQueriesTest {
                         "stats");
     }
 
-    private Map<String, String> finishLive(Fixture fixture, Duration tick) throws Exception {
+    private Map<String, String> finishLive(StoredFolder fixture, Duration tick) throws Exception {
         if (fixture.isToBeStored()) {
             storeLive(fixture, tick);
         }
-        var tape = new Tape();
+        var tape = new ReplayableTransport();
         // What was read before the checkpoint must not be needed again.
-        Readings.json(HALFWAY, tick).forEach(line -> tape.lines.add("spoilt"));
-        List<String> all = Readings.json(END, tick);
+        StoredReadings.json(HALFWAY, tick).forEach(line -> tape.lines.add("spoilt"));
+        List<String> all = StoredReadings.json(END, tick);
         tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
         tape.ended = true;
-        try (var home = new Home(Bench.STOCK.with(tape), fixture.unpackTo(folder.resolve("opened")))) {
+        try (var home = new SessionFolder(StockWorkbench.STOCK.with(tape), fixture.unpackTo(folder.resolve("opened")))) {
             // What the upgrade decided must outlast the next restart.
             home.open().checkpoint();
             home.close();
@@ -139,31 +139,31 @@ class StoredQueriesTest {
         }
     }
 
-    private void storeLive(Fixture fixture, Duration tick) throws Exception {
-        var whole = new Tape();
+    private void storeLive(StoredFolder fixture, Duration tick) throws Exception {
+        var whole = new ReplayableTransport();
         Map<String, String> results;
-        try (Home home = begin(new Home(Bench.STOCK.with(whole), fixture.copyGivenTo(folder.resolve("whole"))))) {
-            whole.lines.addAll(Readings.json(END, tick));
+        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK.with(whole), fixture.copyGivenTo(folder.resolve("whole"))))) {
+            whole.lines.addAll(StoredReadings.json(END, tick));
             whole.ended = true;
             results = results(home);
         }
-        var half = new Tape();
-        try (Home home = begin(new Home(Bench.STOCK.with(half), fixture.copyGivenTo(folder.resolve("half"))))) {
+        var half = new ReplayableTransport();
+        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK.with(half), fixture.copyGivenTo(folder.resolve("half"))))) {
             for (Query query : toBePaused(home)) {
                 query.pause();
                 home.await(PAUSED, Query.State.PAUSED);
             }
-            feed(home, half, Readings.json(HALFWAY - 25, tick));
+            feed(home, half, StoredReadings.json(HALFWAY - 25, tick));
             Tail.await(
                     "most sinks had written",
-                    () -> Fixture.textsIn(home.folder.resolve("out")).size() >= results.size() - 3);
+                    () -> StoredFolder.textsIn(home.folder.resolve("out")).size() >= results.size() - 3);
             // These results may still wait for their sinks.
-            feed(home, half, Readings.json(HALFWAY, tick));
+            feed(home, half, StoredReadings.json(HALFWAY, tick));
             fixture.store(home.folder, results);
         }
     }
 
-    private static void feed(Home home, Tape tape, List<String> lines) throws InterruptedException {
+    private static void feed(SessionFolder home, ReplayableTransport tape, List<String> lines) throws InterruptedException {
         tape.lines.addAll(lines.subList(tape.lines.size(), lines.size()));
         Tail.await(
                 "all was read and worked off",
@@ -175,19 +175,19 @@ class StoredQueriesTest {
         home.checkpoint();
     }
 
-    private void storeFinite(Fixture fixture) throws Exception {
+    private void storeFinite(StoredFolder fixture) throws Exception {
         Map<String, String> results;
-        try (Home home = begin(new Home(Bench.STOCK, withInputs(fixture.copyGivenTo(folder.resolve("whole")))))) {
+        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK, withInputs(fixture.copyGivenTo(folder.resolve("whole")))))) {
             results = results(home);
         }
         Path half = withInputs(fixture.copyGivenTo(folder.resolve("half")));
-        try (Home home = begin(new Home(Bench.STOCK, half))) {
+        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK, half))) {
             Query first = home.session.query("slack_whole");
             while (first.steps().stream().allMatch(step -> step.rows() < 3000)) {
                 Thread.onSpinWait();
             }
         }
-        for (String input : Fixture.textsIn(half.resolve("in")).keySet()) {
+        for (String input : StoredFolder.textsIn(half.resolve("in")).keySet()) {
             Files.delete(half.resolve("in").resolve(input));
         }
         fixture.store(half, results);
@@ -195,17 +195,17 @@ class StoredQueriesTest {
 
     private static Path withInputs(Path data) throws IOException {
         Path in = Files.createDirectory(data.resolve("in"));
-        Bench.write(in.resolve("readings.jsonl"), String.join("\n", Readings.json(15_000, SECOND)) + "\n");
-        List<String> rows = Readings.csv(15_000, SECOND);
-        Bench.write(in.resolve("part-1.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(0, 1000)) + "\n");
-        Bench.write(
+        StockWorkbench.write(in.resolve("readings.jsonl"), String.join("\n", StoredReadings.json(15_000, SECOND)) + "\n");
+        List<String> rows = StoredReadings.csv(15_000, SECOND);
+        StockWorkbench.write(in.resolve("part-1.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(0, 1000)) + "\n");
+        StockWorkbench.write(
                 in.resolve("part-2.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(1000, rows.size())) + "\n");
         return data;
     }
 
-    private static Home begin(Home home) {
+    private static SessionFolder begin(SessionFolder home) {
         home.open();
-        Fixture.textsIn(home.folder).forEach((name, text) -> {
+        StoredFolder.textsIn(home.folder).forEach((name, text) -> {
             if (name.endsWith(".cql")) {
                 home.session.prepare(new Script(name, text, home.folder)).start();
             }
@@ -213,18 +213,18 @@ class StoredQueriesTest {
         return home;
     }
 
-    private static List<Query> toBePaused(Home home) {
+    private static List<Query> toBePaused(SessionFolder home) {
         return home.session.queries().stream()
                 .filter(query -> query.name().equals(PAUSED))
                 .toList();
     }
 
-    private static Map<String, String> results(Home home) throws InterruptedException {
+    private static Map<String, String> results(SessionFolder home) throws InterruptedException {
         for (Query query : home.session.queries()) {
             Tail.await(query.name() + " was over", () -> query.status().state().isFinal());
             assertThat(query.status()).as(query.name()).isEqualTo(Query.Status.of(Query.State.ENDED));
         }
-        return Fixture.textsIn(home.folder.resolve("out"));
+        return StoredFolder.textsIn(home.folder.resolve("out"));
     }
 
     private static void assertSame(Map<String, String> now, Map<String, String> then) {

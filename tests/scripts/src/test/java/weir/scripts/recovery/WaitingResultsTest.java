@@ -18,7 +18,7 @@ import weir.api.engine.Query;
 import weir.api.operator.Loss;
 import weir.api.syntax.Script;
 import weir.kit.Tail;
-import weir.scripts.Bench;
+import weir.scripts.StockWorkbench;
 
 /** What becomes of results that a sink does not take. */
 class WaitingResultsTest {
@@ -27,13 +27,13 @@ class WaitingResultsTest {
     private static final String KEYS = "SELECT k FROM s";
     private static final String SUMS = "SELECT SUM(v) AS total FROM s [TUMBLE 10]";
 
-    private final Tape tape = new Tape();
-    private final Ledger ledger = new Ledger();
-    private Home home;
+    private final ReplayableTransport tape = new ReplayableTransport();
+    private final FakeTransactionalServers ledger = new FakeTransactionalServers();
+    private SessionFolder home;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new Home(Bench.STOCK.with(tape, ledger), folder.resolve("data")).open();
+        home = new SessionFolder(StockWorkbench.STOCK.with(tape, ledger), folder.resolve("data")).open();
     }
 
     @AfterEach
@@ -105,9 +105,9 @@ class WaitingResultsTest {
 
     @Test
     void aFiniteRunStopsAtARefusedRow() {
-        Bench.write(home.folder.resolve("in.csv"), "k\nx\nbad\n");
+        StockWorkbench.write(home.folder.resolve("in.csv"), "k\nx\nbad\n");
         String script = "CREATE STREAM s (k STRING) WITH (path = 'in.csv');" + sink("a") + "INSERT INTO out " + KEYS;
-        assertThatThrownBy(() -> home.bench.run(Bench.script(script, home.folder), Map.of()))
+        assertThatThrownBy(() -> home.bench.run(StockWorkbench.script(script, home.folder), Map.of()))
                 .hasMessageContaining("that will not do");
         assertThat(ledger.rowsAt("a")).isEmpty();
     }

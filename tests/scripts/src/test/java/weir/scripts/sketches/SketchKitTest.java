@@ -10,8 +10,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.kit.Kit;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
 import weir.sketches.SketchLibrary;
 
 class SketchKitTest {
@@ -33,7 +33,7 @@ class SketchKitTest {
                 "FROM s [RANGE 8]"
             })
     void everyAggregatePassesTheKit(String from, @TempDir Path folder) {
-        Reading.write(folder, 1, 160);
+        SkewedRow.write(folder, 1, 160);
         String calls = new SketchLibrary()
                 .plugins().stream()
                         .map(plugin -> plugin.describe().name())
@@ -41,8 +41,8 @@ class SketchKitTest {
                                 + ") AS " + name)
                         .collect(joining(", "));
 
-        Outcome outcome = new Kit(Bench.STOCK)
-                .check(Bench.script(Reading.STREAM + "SELECT " + calls + " " + from, folder), Map.of());
+        ScriptOutcome outcome = new Kit(StockWorkbench.STOCK)
+                .check(StockWorkbench.script(SkewedRow.STREAM + "SELECT " + calls + " " + from, folder), Map.of());
 
         for (String error : List.of("approx_quantile_error", "approx_top_k_error", "reservoir_sample_error")) {
             int column = outcome.schema().indexOf(error);

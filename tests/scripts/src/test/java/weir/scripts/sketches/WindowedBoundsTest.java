@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.scripts.Bench;
-import weir.scripts.random.Trials;
+import weir.scripts.StockWorkbench;
+import weir.scripts.random.SeededTrials;
 
 /** Holds the results of hopping windows, which are merged from slices, against the rows that each window has. */
 class WindowedBoundsTest {
@@ -34,16 +34,16 @@ class WindowedBoundsTest {
 
     @Test
     void boundsHoldAcrossSlicesAndShardsChangeNothing() {
-        Trials.run(12, (seed, report) -> {
-            List<Reading> readings = Reading.write(folder, seed, 2000);
-            Script script = Bench.script(Reading.STREAM + QUERY.formatted(seed % 2 == 0 ? 8 : 40), folder);
-            List<List<Object>> rows = Bench.STOCK
+        SeededTrials.run(12, (seed, report) -> {
+            List<SkewedRow> readings = SkewedRow.write(folder, seed, 2000);
+            Script script = StockWorkbench.script(SkewedRow.STREAM + QUERY.formatted(seed % 2 == 0 ? 8 : 40), folder);
+            List<List<Object>> rows = StockWorkbench.STOCK
                     .run(script, Map.of("shards", Long.toString(2 + seed % 3)))
                     .rows();
 
             assertThat(rows)
                     .isNotEmpty()
-                    .isEqualTo(Bench.STOCK.run(script, Map.of()).rows());
+                    .isEqualTo(StockWorkbench.STOCK.run(script, Map.of()).rows());
             for (List<Object> row : rows) {
                 check(
                         row,
@@ -51,7 +51,7 @@ class WindowedBoundsTest {
                                 .filter(reading -> reading.ts() >= (Long) row.get(0)
                                         && reading.ts() < (Long) row.get(1)
                                         && reading.k() == (Long) row.get(2))
-                                .map(Reading::v)
+                                .map(SkewedRow::v)
                                 .sorted()
                                 .toList());
             }

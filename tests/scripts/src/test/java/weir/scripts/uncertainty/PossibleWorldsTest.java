@@ -25,13 +25,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.Outcome;
-import weir.scripts.Bench;
-import weir.scripts.random.Trials;
-import weir.scripts.uncertainty.Formulas.Formula;
-import weir.scripts.uncertainty.Formulas.Values;
-import weir.scripts.uncertainty.Relation.Row;
-import weir.scripts.uncertainty.Relation.World;
+import weir.kit.ScriptOutcome;
+import weir.scripts.StockWorkbench;
+import weir.scripts.random.SeededTrials;
+import weir.scripts.uncertainty.RandomFormulas.Formula;
+import weir.scripts.uncertainty.RandomFormulas.Values;
+import weir.scripts.uncertainty.UncertainRelation.Row;
+import weir.scripts.uncertainty.UncertainRelation.World;
 
 /** Holds random queries on small generated inputs against an enumeration of their possible worlds. */
 class PossibleWorldsTest {
@@ -45,7 +45,7 @@ class PossibleWorldsTest {
             CREATE TABLE t (%1$s) WITH (path = 's.csv');
             CREATE UNCERTAINTY ON t WITH %2$s;
             CREATE TABLE sites (site BIGINT, factor BIGINT) WITH (path = 'sites.csv');
-            """.formatted(Relation.COLUMNS, Relation.UNCERTAINTY);
+            """.formatted(UncertainRelation.COLUMNS, UncertainRelation.UNCERTAINTY);
 
     @TempDir
     Path folder;
@@ -78,7 +78,7 @@ class PossibleWorldsTest {
         trials(trial -> {
             Formula<Boolean> filter = trial.formulas.condition(1);
             Formula<Boolean> asked = trial.formulas.condition(2);
-            Map<Long, Spread> truth = spreads(
+            Map<Long, ValueWeights> truth = spreads(
                     trial.first.worlds(),
                     rows -> where(rows, filter).stream()
                             .map(row -> new Result(row.id(), asked.holds(row.values()) ? 1 : 0)));
@@ -159,26 +159,26 @@ class PossibleWorldsTest {
                             .filter(group -> group.value != null && group.value.doubleValue() <= limit);
             String inner =
                     "(SELECT site, %1$s AS v FROM r GROUP BY site HAVING %1$s <= %2$d)".formatted(fold.cql, limit);
-            Map<Long, Spread> existence = spreads(trial.first.worlds(), groups);
+            Map<Long, ValueWeights> existence = spreads(trial.first.worlds(), groups);
             trial.check(
                     "SELECT site, EXISTENCE() FROM " + inner,
                     existence.keySet(),
                     (key, row) -> assertClose(
                             row.get(1), requireNonNull(existence.get(key)).weight()));
-            var count = new Spread();
+            var count = new ValueWeights();
             trial.first
                     .worlds()
                     .forEach(world -> count.add(groups.apply(world.rows()).count(), world.weight()));
             trial.check(
-                    "SELECT 0, %s FROM %s".formatted(Spread.readings("COUNT(*)"), inner),
+                    "SELECT 0, %s FROM %s".formatted(ValueWeights.readings("COUNT(*)"), inner),
                     Set.of(0L),
                     (key, row) -> count.check(row.subList(1, 4)));
         });
     }
 
     private void trials(Consumer<Trial> test) {
-        Bench.write(folder.resolve("sites.csv"), "site,factor\n0,2\n1,3\n");
-        Trials.run(TRIALS, (seed, report) -> test.accept(new Trial(seed, report)));
+        StockWorkbench.write(folder.resolve("sites.csv"), "site,factor\n0,2\n1,3\n");
+        SeededTrials.run(TRIALS, (seed, report) -> test.accept(new Trial(seed, report)));
     }
 
     private static Row scaled(Row row) {
@@ -204,25 +204,25 @@ class PossibleWorldsTest {
         return rows.stream().filter(row -> condition.holds(row.values())).toList();
     }
 
-    private static Map<Long, Spread> spreads(List<World> worlds, Function<List<Row>, Stream<Result>> query) {
-        var spreads = new HashMap<Long, Spread>();
+    private static Map<Long, ValueWeights> spreads(List<World> worlds, Function<List<Row>, Stream<Result>> query) {
+        var spreads = new HashMap<Long, ValueWeights>();
         for (World world : worlds) {
             query.apply(world.rows())
-                    .forEach(result -> spreads.computeIfAbsent(result.key, key -> new Spread())
+                    .forEach(result -> spreads.computeIfAbsent(result.key, key -> new ValueWeights())
                             .add(result.value, world.weight()));
         }
         return spreads;
     }
 
     private static void assertClose(@Nullable Object actual, double expected) {
-        assertThat((Double) actual).isCloseTo(expected, within(Spread.PRECISION));
+        assertThat((Double) actual).isCloseTo(expected, within(ValueWeights.PRECISION));
     }
 
     private final class Trial {
         final Random random;
-        final Formulas formulas;
-        final Relation first;
-        final Relation second;
+        final RandomFormulas formulas;
+        final UncertainRelation first;
+        final UncertainRelation second;
         private final long seed;
         private final StringBuilder report;
 
@@ -230,11 +230,11 @@ class PossibleWorldsTest {
             this.seed = seed;
             this.report = report;
             random = new Random(new SplittableRandom(seed).nextLong());
-            formulas = new Formulas(random);
-            first = new Relation(random, 3 + random.nextInt(2));
-            second = new Relation(random, first.worlds().size() > 125 ? 1 : 2);
-            Bench.write(folder.resolve("r.csv"), first.csv());
-            Bench.write(folder.resolve("s.csv"), second.csv());
+            formulas = new RandomFormulas(random);
+            first = new UncertainRelation(random, 3 + random.nextInt(2));
+            second = new UncertainRelation(random, first.worlds().size() > 125 ? 1 : 2);
+            StockWorkbench.write(folder.resolve("r.csv"), first.csv());
+            StockWorkbench.write(folder.resolve("s.csv"), second.csv());
             report.append(first.csv()).append(second.csv());
         }
 
@@ -271,11 +271,11 @@ class PossibleWorldsTest {
 
         void checkRows(
                 String key, String value, String from, List<World> worlds, Function<List<Row>, Stream<Result>> query) {
-            Map<Long, Spread> values = spreads(worlds, query);
-            Map<Long, Spread> existence =
+            Map<Long, ValueWeights> values = spreads(worlds, query);
+            Map<Long, ValueWeights> existence =
                     spreads(worlds, query.andThen(results -> results.map(row -> new Result(row.key, 1))));
             check(
-                    "SELECT %s, EXISTENCE(), %s FROM %s".formatted(key, Spread.readings(value), from),
+                    "SELECT %s, EXISTENCE(), %s FROM %s".formatted(key, ValueWeights.readings(value), from),
                     values.keySet(),
                     (id, row) -> {
                         assertClose(
@@ -291,12 +291,12 @@ class PossibleWorldsTest {
                 String from,
                 List<World> worlds,
                 BiFunction<List<Row>, Long, List<Row>> members) {
-            var values = new HashMap<Long, Spread>();
+            var values = new HashMap<Long, ValueWeights>();
             var existence = new HashMap<Long, Double>();
             for (long group = -2; group < 4; group++) {
                 for (World world : worlds) {
                     List<Row> rows = members.apply(world.rows(), group);
-                    values.computeIfAbsent(group, unused -> new Spread()).add(fold.meaning.apply(rows), world.weight());
+                    values.computeIfAbsent(group, unused -> new ValueWeights()).add(fold.meaning.apply(rows), world.weight());
                     if (!rows.isEmpty()) {
                         existence.merge(group, world.weight(), Double::sum);
                     }
@@ -305,10 +305,10 @@ class PossibleWorldsTest {
             int limit = 1 + random.nextInt(5);
             String shape = "SELECT %s, EXISTENCE(), PROBABILITY(%s < %d), %s FROM %s";
             check(
-                    shape.formatted(key, fold.cql, limit, Spread.readings(fold.cql), from),
+                    shape.formatted(key, fold.cql, limit, ValueWeights.readings(fold.cql), from),
                     existence.keySet(),
                     (group, row) -> {
-                        Spread spread = requireNonNull(values.get(group));
+                        ValueWeights spread = requireNonNull(values.get(group));
                         assertClose(row.get(1), requireNonNull(existence.get(group)));
                         assertClose(row.get(2), spread.weightWhere(value -> value < limit));
                         spread.check(row.subList(3, 6));
@@ -323,11 +323,11 @@ class PossibleWorldsTest {
         /** The query's first column is a key, and it must give one row for each of these. */
         void check(String query, Set<Long> keys, BiConsumer<Long, List<@Nullable Object>> checkRow) {
             report.append(query).append('\n');
-            Script script = Bench.script(SETUP + query, folder);
+            Script script = StockWorkbench.script(SETUP + query, folder);
             Map<String, String> settings = Map.of("optimiser", seed % 4 == 1 ? "off" : "on");
-            Outcome outcome = seed % SHAKEN_EVERY == 0
-                    ? new Kit(Bench.STOCK).check(script, settings)
-                    : Bench.STOCK.run(script, settings);
+            ScriptOutcome outcome = seed % SHAKEN_EVERY == 0
+                    ? new Kit(StockWorkbench.STOCK).check(script, settings)
+                    : StockWorkbench.STOCK.run(script, settings);
             report.append(outcome.csv());
             assertThat(outcome.rows().stream().map(row -> (Long) row.get(0))).containsExactlyInAnyOrderElementsOf(keys);
             outcome.rows().forEach(row -> checkRow.accept((Long) requireNonNull(row.get(0)), row));

@@ -20,8 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import weir.kit.Kit;
-import weir.scripts.Bench;
-import weir.scripts.random.Trials;
+import weir.scripts.StockWorkbench;
+import weir.scripts.random.SeededTrials;
 
 /** Holds queries on generated Gaussians and mixtures against a Monte Carlo simulation. */
 class SimulationTest {
@@ -65,7 +65,7 @@ class SimulationTest {
     @ParameterizedTest
     @MethodSource("queries")
     void oneRowsValueIsConditionedByItsFilter(Query query) {
-        Trials.run(2, (seed, report) -> {
+        SeededTrials.run(2, (seed, report) -> {
             var random = new SplittableRandom(seed);
             int draws = 100_000;
             double[] sample = simulate(generate(random, 1), query, "AVG", draws, random);
@@ -90,7 +90,7 @@ class SimulationTest {
     @ParameterizedTest
     @MethodSource("queries")
     void aggregatesOfFewRowsAndOfManyHaveTheSimulatedDistribution(Query query) {
-        Trials.run(2, (seed, report) -> {
+        SeededTrials.run(2, (seed, report) -> {
             var random = new SplittableRandom(seed);
             boolean many = seed % 2 == 1;
             List<Row> rows = generate(random, many ? 250 : 3);
@@ -114,7 +114,7 @@ class SimulationTest {
 
     @Test
     void theMostLikelyValueOfAMixtureIsWhereItsDensityIsHighest() {
-        Trials.run(12, (seed, report) -> {
+        SeededTrials.run(12, (seed, report) -> {
             var random = new SplittableRandom(seed);
             Row row = generate(random, 1).get(0);
             boolean cut = seed % 3 > 0;
@@ -154,8 +154,8 @@ class SimulationTest {
     void anApproximateSumIsTheSameUnderTheKit() {
         generate(new SplittableRandom(4), 12);
         String query = "SELECT PROBABILITY(AVG(x) > 4.5), EXPECTED(SUM(y)) FROM r [RANGE 8 SLIDE 4] WHERE x > 3";
-        assertThat(new Kit(Bench.STOCK)
-                        .check(Bench.script(SETUP + query, folder), Map.of())
+        assertThat(new Kit(StockWorkbench.STOCK)
+                        .check(StockWorkbench.script(SETUP + query, folder), Map.of())
                         .rows())
                 .hasSize(4);
     }
@@ -180,11 +180,11 @@ class SimulationTest {
             Row row = rows.get(id);
             csv.append("%d,%s,%s,%s,%s,%s\n".formatted(id, row.p, row.x, row.sx, row.y, row.w));
         }
-        Bench.write(folder.resolve("r.csv"), csv.toString());
+        StockWorkbench.write(folder.resolve("r.csv"), csv.toString());
     }
 
     private List<Double> run(String query) {
-        return Bench.run(SETUP + query, folder).rows().get(0).stream()
+        return StockWorkbench.run(SETUP + query, folder).rows().get(0).stream()
                 .map(Double.class::cast)
                 .toList();
     }

@@ -1,0 +1,56 @@
+package weir.api.algebra;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Field;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+
+/**
+ * One aggregate of a group's rows.
+ *
+ * @param function its name, in lower case; {@code COUNT(*)} is {@code count} with no arguments
+ * @param filter a condition for a row to count
+ */
+public record AggregateCall(
+        String name,
+        String function,
+        List<Expression> arguments,
+        boolean distinct,
+        @Nullable Expression filter,
+        Type type) {
+    static AggregateCall of(Parameters parameters) {
+        return new AggregateCall(
+                parameters.text("name"),
+                parameters.text("function"),
+                parameters.list("arguments", Expression.class),
+                parameters.flag("distinct"),
+                parameters.find("filter", Expression.class).orElse(null),
+                Type.valueOf(parameters.text("type")));
+    }
+
+    Parameters parameters() {
+        return Parameters.NONE
+                .with("name", name)
+                .with("function", function)
+                .with("arguments", arguments)
+                .with("distinct", distinct)
+                .with("filter", filter)
+                .with("type", type.name());
+    }
+
+    public Field field() {
+        return new Field(name, type);
+    }
+
+    @Override
+    public String toString() {
+        String listed = arguments.isEmpty()
+                ? "*"
+                : arguments.stream().map(Expression::toString).collect(Collectors.joining(", "));
+        return name + " := " + function + "(" + (distinct ? "distinct " : "") + listed + ")"
+                + (filter == null ? "" : " where " + filter);
+    }
+}

@@ -1,0 +1,18 @@
+package weir.api.cluster;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One shard of one stage. */
+@ProviderType
+public interface StageTask extends ClusterTask {
+    void receive(byte[] parcel);
+
+    /**
+     * What gives its sink the results of the last {@link #save}. Run it once that state is part of a completed checkpoint, on the
+     * worker's thread. A later one stands for all earlier ones.
+     */
+    Runnable commit();
+
+    /** No more parcels will come, so the next commit is its last. */
+    void finish();
+}

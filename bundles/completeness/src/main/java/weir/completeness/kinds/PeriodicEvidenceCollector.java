@@ -1,0 +1,235 @@
+package weir.completeness.kinds;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.held.CompositeState;
+import weir.api.plan.Parameters;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceOutput;
+import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.IntervalSet;
+import weir.completeness.time.SortedTimeEntries;
+
+/** The witness of {@link PeriodicEvidence}. It keeps each leaf's runs of rows in which no beat was missed. */
+final class PeriodicEvidenceCollector implements EvidenceCollector {
+    private static final long NO_PERIOD = 0;
+
+    /**
+     * @param runs each from its first row's time to just after its last's
+     * @param recent the rows that a repeat could still follow
+     */
+    private record Leaf(IntervalSet runs, SortedTimeEntries recent) implements CompositeState {
+        @Override
+        public List<Stateful> parts() {
+            return List.of(runs, recent);
+        }
+    }
+
+    private final EvidenceContext hearing;
+    private final long tolerance;
+    private final boolean atEnd;
+    private final long[] periods;
+    private final long longest;
+    private final boolean inOrder;
+    /** The time of each leaf's latest row. A row that comes on the beat changes nothing else. */
+    private final long[] latest;
+    /** The start of each leaf's last run, which answers most questions. */
+    private final long[] unbrokenSince;
+
+    private final LazyStateArray<Leaf> leaves = new LazyStateArray<>(() -> new Leaf(new IntervalSet(), new SortedTimeEntries()));
+
+    PeriodicEvidenceCollector(Parameters bound, EvidenceContext hearing) {
+        this.hearing = hearing;
+        tolerance = bound.integer(PeriodicEvidence.TOLERANCE.name());
+        atEnd = bound.flag(PeriodicEvidence.AT_END);
+        periods = new long[hearing.leafCount()];
+        if (bound.has(PeriodicEvidence.PERIOD)) {
+            Arrays.fill(periods, bound.integer(PeriodicEvidence.PERIOD));
+        } else {
+            String name = bound.text(PeriodicEvidence.PERIOD_COLUMN);
+            Column column = hearing.rosterColumn(name);
+            Arrays.setAll(periods, leaf -> periodOf(leaf, name, column.value(leaf)));
+        }
+        longest = LongStream.of(periods).max().orElse(NO_PERIOD);
+        inOrder = hearing.stream().isOrdered();
+        latest = new long[periods.length];
+        Arrays.fill(latest, EventTime.BEGINNING);
+        unbrokenSince = new long[periods.length];
+        warnOfShortSlack();
+    }
+
+    private long periodOf(int leaf, String column, @Nullable Object value) {
+        if (value == null) {
+            return NO_PERIOD;
+        }
+        return DurationReader.parse(value.toString(), hearing.stream())
+                .filter(period -> PeriodicEvidence.allows(period, tolerance))
+                .orElseThrow(() -> new RunException(
+                        "the " + column + " of " + hearing.nameOf(leaf) + " is '" + value + "'; it must be "
+                                + DurationReader.example(hearing.stream()) + ", and over three times the tolerance"));
+    }
+
+    private void warnOfShortSlack() {
+        Long slack = hearing.stream().slack();
+        long wait = atEnd ? longest + tolerance : 2 * tolerance;
+        if (slack != null && slack < wait) {
+            hearing.context()
+                    .warnings()
+                    .warn(
+                            "streams with too short a SLACK",
+                            "the SLACK of " + hearing.stream().name()
+                                    + " is shorter than the wait for the row that proves a window's end, so few labels will be COMPLETE; make it at least "
+                                    + wait + (hearing.stream().hasLogicalTime() ? "" : " MILLISECONDS"));
+        }
+    }
+
+    @Override
+    public void read(Batch rows, int[] ids, long watermark) {
+        long[] times = rows.times();
+        for (int row = inOrder ? onTheBeat(times, ids, 0) : 0;
+                row < times.length;
+                row = inOrder ? onTheBeat(times, ids, row + 1) : row + 1) {
+            if (periods[ids[row]] != NO_PERIOD) {
+                read(ids[row], times[row], watermark);
+            }
+        }
+    }
+
+    /** Takes rows that come on the beat, in a loop that calls nothing, and gives the first that does not. */
+    private int onTheBeat(long[] times, int[] ids, int from) {
+        for (int row = from; row < times.length; row++) {
+            int id = ids[row];
+            long due = times[row] - periods[id];
+            if (periods[id] == NO_PERIOD || due + tolerance < latest[id] || due - tolerance > latest[id]) {
+                return row;
+            }
+            latest[id] = times[row];
+        }
+        return times.length;
+    }
+
+    private void read(int id, long time, long watermark) {
+        long period = periods[id];
+        if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
+            hearing.repeated(id, time);
+        }
+        if (time - period + tolerance < latest[id] && time > latest[id]) {
+            warnOfHaste(id);
+        }
+        if (time < latest[id] || time - period - tolerance > latest[id]) {
+            IntervalSet runs = runsOf(id);
+            runs.addBridging(time, time + 1, period + tolerance - 1);
+            unbrokenSince[id] = runs.start(runs.size() - 1);
+        }
+        latest[id] = Math.max(latest[id], time);
+    }
+
+    private void warnOfHaste(int id) {
+        String stream = hearing.stream().name();
+        hearing.context()
+                .warnings()
+                .warn(
+                        "rows of " + stream + " that belied their period",
+                        "two rows of " + (hearing.levels().isEmpty() ? stream : hearing.nameOf(id))
+                                + " are closer than every less tolerance, so a lost one may not show, and COMPLETE may be false; "
+                                + (hearing.levels().isEmpty()
+                                        ? "declare a hierarchy if they come from several devices, or else "
+                                        : "")
+                                + "mend every or tolerance");
+    }
+
+    private static boolean isRepeat(SortedTimeEntries recent, long time, long watermark) {
+        recent.forgetBefore(watermark);
+        int place = recent.add(time, 0);
+        return place > 0 && recent.time(place - 1) == time;
+    }
+
+    /** A leaf's runs, with the last one brought up to its latest row. */
+    private IntervalSet runsOf(int id) {
+        IntervalSet runs = leaves.at(id).runs;
+        if (!runs.isEmpty()) {
+            runs.add(runs.end(runs.size() - 1), latest[id] + 1);
+        }
+        return runs;
+    }
+
+    @Override
+    public void testify(int id, Span span, EvidenceOutput testimony) {
+        long period = periods[id];
+        if (period == NO_PERIOD) {
+            return;
+        }
+        long own = period - tolerance - 1;
+        if (unbrokenSince[id] <= span.start() && latest[id] + (atEnd ? 0 : own) >= span.end() - 1) {
+            testimony.vouch(span.start(), span.end());
+            testimony.missing(0);
+            return;
+        }
+        IntervalSet runs = runsOf(id);
+        int run = runs.firstEndingAfter(EventTime.plus(span.start(), -own));
+        double missed = missedBefore(runs, run, period, span);
+        for (; run < runs.size() && runs.start(run) - own < span.end(); run++) {
+            testimony.vouch(runs.start(run) - (atEnd ? own : 0), runs.end(run) + (atEnd ? 0 : own));
+            missed += missedBefore(runs, run + 1, period, span);
+        }
+        testimony.missing(missed);
+    }
+
+    /**
+     * The beats within a span that were due in the silence before a run, which may be the one after the last. A run that starts long
+     * after the span has no say, since it need not have been read yet.
+     */
+    private static double missedBefore(IntervalSet runs, int run, long period, Span span) {
+        boolean follows = run > 0;
+        boolean precedes = run < runs.size() && runs.start(run) - period < span.end();
+        double from = follows ? Math.max(span.start(), runs.end(run - 1)) : span.start();
+        double to = precedes ? Math.min(span.end(), runs.start(run) - period / 2) : span.end();
+        double beat = follows ? runs.end(run - 1) - 1 : precedes ? runs.start(run) : from;
+        return Math.max(0, Math.ceil((to - beat) / period) - Math.ceil((from - beat) / period));
+    }
+
+    /** The last run stays, since missed beats are counted from it. */
+    @Override
+    public long forgetBefore(long time) {
+        long needed = EventTime.plus(time, -longest);
+        leaves.forEach(leaf -> leaf.runs.dropFirst(Math.max(0, leaf.runs.firstEndingAfter(needed) - 1)));
+        return time;
+    }
+
+    @Override
+    public long lookahead() {
+        return longest + tolerance;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLongs(latest);
+        out.writeLongs(unbrokenSince);
+        leaves.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        for (long[] times : List.of(latest, unbrokenSince)) {
+            long[] saved = in.readLongs();
+            System.arraycopy(saved, 0, times, 0, saved.length);
+        }
+        leaves.restore(in);
+    }
+
+    @Override
+    public long footprint() {
+        return 3L * Long.BYTES * latest.length + leaves.footprint();
+    }
+}

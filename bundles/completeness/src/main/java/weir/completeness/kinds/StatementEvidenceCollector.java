@@ -1,0 +1,258 @@
+package weir.completeness.kinds;
+
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.held.CompositeState;
+import weir.api.keys.KeyIndex;
+import weir.api.plan.Parameters;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceOutput;
+import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.roster.ColumnFinder;
+import weir.completeness.roster.RosterHierarchy;
+import weir.completeness.roster.LeafIndex;
+import weir.completeness.roster.PackedIntLists;
+import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.IntervalSetTable;
+import weir.completeness.time.SortedTimeEntries;
+
+/** The witness of {@link StatementEvidence}. A statement is kept once, at the node of the roster that it names. */
+final class StatementEvidenceCollector implements EvidenceCollector {
+    /** The statements that name the same levels, by their nodes. */
+    private record Tier(long named, LeafIndex nodes, IntervalSetTable uncounted, LazyStateArray<CountedStatements> counted)
+            implements CompositeState {
+        @Override
+        public List<Stateful> parts() {
+            return List.of(uncounted, counted);
+        }
+    }
+
+    private final EvidenceContext hearing;
+    private final String source;
+    private final StatementNodeMatcher patterns;
+    private final boolean counts;
+
+    /** For a stream, the longest that a counted statement may be. */
+    private final @Nullable Long longestAllowed;
+
+    private Tier[] tiers = {};
+    private final LazyStateArray<SortedTimeEntries> rowTimes = new LazyStateArray<>(SortedTimeEntries::new);
+    private final IntConsumer revised;
+
+    StatementEvidenceCollector(Parameters bound, EvidenceContext hearing) {
+        this.hearing = hearing;
+        source = bound.text(StatementEvidence.SOURCE);
+        counts = bound.flag(StatementEvidence.ROW_COUNT);
+        longestAllowed = bound.find(StatementEvidence.MAX_STATEMENT.name(), Long.class).orElse(null);
+        patterns = new StatementNodeMatcher(hearing);
+        revised = hearing::revised;
+    }
+
+    @Override
+    public void read(Batch rows, int[] leaves, long watermark) {
+        for (int row = 0; counts && row < leaves.length; row++) {
+            long time = rows.times()[row];
+            rowTimes.at(leaves[row]).add(time, 0);
+            for (Tier tier : tiers) {
+                int node = tier.nodes.keyOf(leaves[row]);
+                CountedStatements counted = tier.counted.find(node);
+                if (counted != null && counted.noteRow(time)) {
+                    tier.nodes.leaves().forEach(node, revised);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void hear(Batch statements) {
+        patterns.match(statements, this::hear);
+    }
+
+    @Override
+    public void forgetStatements() {
+        tiers = new Tier[0];
+    }
+
+    private void hear(Batch statements, long named, int[] nodes) {
+        LongColumn since = column(statements, RosterHierarchy.SINCE);
+        LongColumn until = column(statements, RosterHierarchy.UNTIL);
+        LongColumn stated = counts ? column(statements, StatementEvidence.ROW_COUNT) : null;
+        Tier tier = tier(named);
+        for (int row : roughlySorted(nodes, tier.nodes.size())) {
+            long start = since.isNull(row) ? EventTime.BEGINNING : since.get(row);
+            long end = until.isNull(row) ? EventTime.END : until.get(row);
+            String fault = faultOf(start, end, nodes[row], stated != null && !stated.isNull(row));
+            if (fault != null) {
+                hearing.context()
+                        .warnings()
+                        .warn(
+                                "ignored statements in " + source,
+                                "a statement in " + source + " on " + patterns.ofStatement(statements, row, named)
+                                        + " is ignored: it " + fault);
+                continue;
+            }
+            if (stated != null && !stated.isNull(row)) {
+                tier.counted.at(nodes[row]).add(new Span(start, end), stated.get(row));
+            } else {
+                tier.uncounted.add(nodes[row], start, end);
+            }
+            tier.nodes.leaves().forEach(nodes[row], revised);
+        }
+    }
+
+    /** The places of some nodes, sorted into a few hundred ranges. In a large roster, that keeps the work within the processor's cache. */
+    private static int[] roughlySorted(int[] nodes, int bound) {
+        int shift = Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(bound) - Byte.SIZE);
+        var starts = new int[(bound >> shift) + 2];
+        for (int node : nodes) {
+            starts[((node + 1) >> shift) + 1]++;
+        }
+        for (int range = 1; range < starts.length; range++) {
+            starts[range] += starts[range - 1];
+        }
+        var places = new int[nodes.length];
+        for (int row = 0; row < nodes.length; row++) {
+            places[starts[(nodes[row] + 1) >> shift]++] = row;
+        }
+        return places;
+    }
+
+    private @Nullable String faultOf(long start, long end, int node, boolean counted) {
+        if (start > end) {
+            return "ends before it starts";
+        }
+        if (node == KeyIndex.ABSENT) {
+            return "matches no leaf of the roster";
+        }
+        return counted && longestAllowed != null && end > EventTime.plus(start, longestAllowed)
+                ? "counts the rows of more than max_statement; raise that"
+                : null;
+    }
+
+    private LongColumn column(Batch statements, String name) {
+        Schema schema = hearing.statements();
+        return (LongColumn) statements.column(
+                schema.indexOf(ColumnFinder.find(schema, name).orElseThrow().name()));
+    }
+
+    private Tier tier(long named) {
+        for (Tier tier : tiers) {
+            if (tier.named == named) {
+                return tier;
+            }
+        }
+        LeafIndex nodes = patterns.index(named);
+        var tier = new Tier(named, nodes, new IntervalSetTable(nodes.size()), new LazyStateArray<>(CountedStatements::new));
+        tiers = Stream.concat(Stream.of(tiers), Stream.of(tier)).toArray(Tier[]::new);
+        return tier;
+    }
+
+    @Override
+    public void testify(int leaf, Span span, EvidenceOutput testimony) {
+        double shortfall = Double.NaN;
+        for (Tier tier : tiers) {
+            int node = tier.nodes.keyOf(leaf);
+            tier.uncounted.within(node, span, testimony::vouchForSending);
+            CountedStatements counted = tier.counted.find(node);
+            if (counted != null) {
+                double ofNode = counted.testify(span, new RowsUnder(tier.nodes.leaves(), node), testimony);
+                shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
+            }
+        }
+        if (!Double.isNaN(shortfall)) {
+            testimony.missing(shortfall);
+        }
+    }
+
+    @Override
+    public long forgetBefore(long time) {
+        LongSummaryStatistics needed = LongStream.of(
+                        longestAllowed == null ? time : EventTime.plus(time, -longestAllowed))
+                .summaryStatistics();
+        for (Tier tier : tiers) {
+            tier.uncounted.forgetBefore(time);
+            tier.counted.forEach(counted -> needed.accept(counted.forgetBefore(time)));
+        }
+        rowTimes.forEach(times -> times.forgetBefore(needed.getMin()));
+        return counts ? needed.getMin() : time;
+    }
+
+    @Override
+    public long lookahead() {
+        return EventTime.END;
+    }
+
+    @Override
+    public Optional<String> cite(int leaf, long time) {
+        for (Tier tier : tiers) {
+            int node = tier.nodes.keyOf(leaf);
+            CountedStatements counted = tier.counted.find(node);
+            if (tier.uncounted.overlaps(node, new Span(time, time + 1)) || (counted != null && counted.speakOf(time))) {
+                return Optional.of("the statement in " + source + " on " + patterns.aboveLeaf(leaf, tier.named));
+            }
+        }
+        return Optional.of("a statement in " + source);
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLongs(Stream.of(tiers).mapToLong(Tier::named).toArray());
+        CompositeState.of(List.of(tiers)).save(out);
+        rowTimes.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        for (long named : in.readLongs()) {
+            tier(named).restore(in);
+        }
+        rowTimes.restore(in);
+    }
+
+    @Override
+    public long footprint() {
+        return CompositeState.of(List.of(tiers)).footprint() + rowTimes.footprint();
+    }
+
+    private final class RowsUnder implements CountedStatements.Rows {
+        private final PackedIntLists leaves;
+        private final int node;
+
+        RowsUnder(PackedIntLists leaves, int node) {
+            this.leaves = leaves;
+            this.node = node;
+        }
+
+        @Override
+        public long countWithin(Span span) {
+            return IntStream.of(leaves.copy(node))
+                    .mapToObj(rowTimes::find)
+                    .mapToLong(times -> times == null ? 0 : times.countWithin(span))
+                    .sum();
+        }
+
+        @Override
+        public boolean repeatWithin(Span span) {
+            return IntStream.of(leaves.copy(node)).anyMatch(leaf -> hearing.hasRepeat(leaf, span));
+        }
+
+        @Override
+        public int leafCount() {
+            return leaves.size(node);
+        }
+    }
+}

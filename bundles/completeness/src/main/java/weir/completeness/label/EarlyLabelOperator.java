@@ -1,0 +1,162 @@
+package weir.completeness.label;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import weir.api.data.Batch;
+import weir.api.data.Type;
+import weir.api.held.OutputBuffer;
+import weir.api.held.RowBuffer;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.completeness.judge.ScopeEvaluator;
+import weir.completeness.judge.ScopeCoverage;
+
+/**
+ * Labels rows whose windows are still open. News of a leaf marks the rows that rest on it, and only those are judged
+ * again. It either revises what it gave, or holds each row back until it is complete and then gives it for good.
+ */
+final class EarlyLabelOperator extends ScopeEvaluatingOperator {
+    private final List<LabelFunction> functions;
+    private final LabelKind.Mode mode;
+    private final List<Type> inputTypes;
+    private final List<Type> types;
+    private final OpenWindowRows open;
+    private RowBuffer arrived;
+
+    EarlyLabelOperator(Plan step, ScopeEvaluator judge, List<LabelFunction> functions, LabelKind.Mode mode) {
+        super(judge, 1);
+        this.functions = functions;
+        this.mode = mode;
+        inputTypes = step.input().schema().types();
+        types = step.schema().types();
+        open = new OpenWindowRows(step, judge);
+        arrived = new RowBuffer(inputTypes);
+    }
+
+    @Override
+    void take(Batch rows) {
+        arrived.add(rows);
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        if (watermark == EventTime.BEGINNING) {
+            return watermark;
+        }
+        var outbox = new OutputBuffer(types, out);
+        NavigableSet<OpenWindowRows.Entry> stale = applyArrived();
+        for (long time = open.firstTime();
+                time != EventTime.END && judge.isReady(time, watermark);
+                time = open.firstTime()) {
+            judge.readFor(time);
+            List<OpenWindowRows.Entry> closing = open.of(time);
+            settle(closing, true, outbox);
+            closing.forEach(stale::remove);
+            closing.forEach(open::remove);
+        }
+        long next = Math.min(open.firstTime(), watermark);
+        if (next != EventTime.END) {
+            judge.readFor(next);
+            judge.takeNews()
+                    .ifPresentOrElse(
+                            groups -> groups.forEach(group -> stale.addAll(open.restingOn(group))),
+                            () -> stale.addAll(open.all()));
+            settle(stale, false, outbox);
+            stale.stream().filter(entry -> entry.copies == 0).forEach(open::remove);
+            judge.forgetBefore(next);
+        }
+        outbox.flush();
+        return next;
+    }
+
+    private NavigableSet<OpenWindowRows.Entry> applyArrived() {
+        var changed = new TreeSet<>(OpenWindowRows.Entry.IN_ORDER);
+        if (arrived.size() > 0) {
+            Batch rows = arrived.rows();
+            arrived = new RowBuffer(inputTypes);
+            for (int row = 0; row < rows.size(); row++) {
+                OpenWindowRows.Entry entry = open.at(rows.times()[row], BoxedRow.of(rows.columns(), row));
+                entry.copies += rows.isRetraction(row) ? -1 : 1;
+                changed.add(entry);
+            }
+        }
+        return changed;
+    }
+
+    private void settle(Collection<OpenWindowRows.Entry> entries, boolean closing, OutputBuffer out) {
+        if (!mode.revises()) {
+            passOnReleases(entries);
+        }
+        for (OpenWindowRows.Entry entry : entries) {
+            out.at(entry.time);
+            if (mode.revises()) {
+                revise(entry, closing, out);
+            } else if (entry.given < entry.copies && (closing || mode == LabelKind.Mode.WHEN_COMPLETE)) {
+                release(entry, closing, out);
+            }
+        }
+    }
+
+    private void revise(OpenWindowRows.Entry entry, boolean closing, OutputBuffer out) {
+        BoxedRow labels = entry.labels;
+        if (entry.copies > 0) {
+            ScopeCoverage verdict = judge.judge(entry.row, entry.time, false);
+            labels = LabelFunction.valuesOf(functions, verdict, !closing && mode == LabelKind.Mode.REVISED_WARILY);
+            if (closing) {
+                verdict.giveOut();
+            }
+        }
+        for (long kept = labels.equals(entry.labels) ? entry.copies : 0; entry.given > kept; entry.given--) {
+            out.retract(entry.row.plus(entry.labels));
+        }
+        entry.labels = labels;
+        giveRest(entry, out);
+    }
+
+    private void release(OpenWindowRows.Entry entry, boolean closing, OutputBuffer out) {
+        if (!closing && !judge.isProved(entry.row, entry.time, entry.laggards)) {
+            return;
+        }
+        ScopeCoverage verdict = judge.judge(entry.row, entry.time, !closing);
+        if (closing || verdict.proof().isComplete()) {
+            verdict.giveOut();
+            entry.labels = LabelFunction.valuesOf(functions, verdict);
+            giveRest(entry, out);
+        }
+    }
+
+    private static void giveRest(OpenWindowRows.Entry entry, OutputBuffer out) {
+        for (; entry.given < entry.copies; entry.given++) {
+            out.insert(entry.row.plus(entry.labels));
+        }
+    }
+
+    /** A repeat or a stranger can change a row that has been given for good. The one that replaces it counts as given. */
+    private void passOnReleases(Collection<OpenWindowRows.Entry> entries) {
+        for (OpenWindowRows.Entry replaced : entries) {
+            for (; replaced.given > replaced.copies; replaced.given--) {
+                entries.stream()
+                        .filter(entry -> entry.given < entry.copies
+                                && entry.time == replaced.time
+                                && entry.groups.equals(replaced.groups))
+                        .findFirst()
+                        .ifPresent(entry -> entry.given++);
+            }
+        }
+    }
+
+    @Override
+    public long deadline() {
+        return EVERY_ROW;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(judge, open, arrived);
+    }
+}

@@ -1,0 +1,249 @@
+package weir.completeness.label;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.OutputBuffer;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Output;
+import weir.api.operator.Sharding;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.completeness.judge.EmptyWindowLimit;
+import weir.completeness.judge.ScopeEvaluator;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.time.IntervalSet;
+
+/** For INCLUDE EMPTY: a row for each group that has a scope, in each window from the stream's first row to its last. */
+public final class EmptyGroupRowsKind implements OperatorKind {
+    public static final String KIND = "openings";
+    private static final String EARLY_BY = "early_by";
+
+    private final EvidenceKinds kinds;
+
+    public EmptyGroupRowsKind(EvidenceKinds kinds) {
+        this.kinds = kinds;
+    }
+
+    /**
+     * @param part whose pins are named after the keys, and whose first rule is that of the aggregate's own window
+     * @param earlyBy as in {@link WindowStep#earlyBy}, or 0
+     */
+    public static Plan plan(LabelScope.Part part, LedgerInputs account, Schema bounds, Schema keys, long earlyBy) {
+        var own = new LabelScope.Part(
+                0,
+                part.leaves(),
+                part.from(),
+                part.to(),
+                part.rules().stream()
+                        .filter(rule -> rule.kind() == ScopeTimeRule.Kind.WINDOWS || rule.kind() == ScopeTimeRule.Kind.WHOLE)
+                        .toList());
+        var basis = new ScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
+        return Plan.making(KIND, basis.parameters().with(EARLY_BY, earlyBy), basis.inputs(), bounds.plus(keys));
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of(KIND, "A row for each group of the roster in each window.")
+                .reading(EmptyWindowLimit.MOST);
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        ScopeWithInputs basis = ScopeWithInputs.of(step, 0);
+        return new Opening(step, basis, new ScopeEvaluator(basis, step.schema(), kinds, context), context);
+    }
+
+    /** Its windows run from the stream's first row to its last, so shards of its leaves also get a second account that tells of those. */
+    @Override
+    public Sharding sharding(Plan step) {
+        ScopeWithInputs basis = ScopeWithInputs.of(step, 0);
+        LedgerInputs account = basis.accounts().get(0);
+        var part = (LabelScope.Part) basis.scope();
+        WindowCall window = part.rules().get(0).window();
+        if (step.parameters().integer(EARLY_BY) != 0 || !account.isFedDirectly()) {
+            return new Sharding.InStep();
+        }
+        if (window == null
+                || part.rules().size() > 1
+                || account.hierarchy() == null
+                || part.leaves().shared() != null) {
+            return Sharding.ONE_TASK;
+        }
+        if (basis.accounts().size() == 1) {
+            var signs = new LedgerInputs(account.stream(), NonEmptySlicesKind.plan(account.feed(), window), null, List.of());
+            var both = new ScopeWithInputs(part, List.of(account, signs), List.of());
+            return new Sharding.Instead(
+                    Plan.making(KIND, both.parameters().with(EARLY_BY, 0L), both.inputs(), step.schema()));
+        }
+        List<Assignment> pins = LabelSharding.pinsOnKeys(part, account, step.schema());
+        List<Expression> leaf = pins.isEmpty()
+                ? LabelSharding.leafOf(account)
+                : pins.stream().map(Assignment::expression).toList();
+        return new Sharding.ByKeys(
+                List.of(leaf, leaf, List.of()),
+                LabelSharding.pinned(pins),
+                new Sharding.Order.By(step.schema().names()));
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "for the empty groups of "
+                + ScopeWithInputs.of(step, 0).accounts().get(0).stream().name();
+    }
+
+    private static final class Opening extends ScopeEvaluatingOperator {
+        /** The ledger that knows when the stream begins and ends. */
+        private final EvidenceLedger whole;
+
+        private final List<Type> types;
+        private final long earlyBy;
+        private final boolean live;
+        private final @Nullable EmptyWindowLimit empty;
+        private final @Nullable Slicing slicing;
+        /** The times that WHERE lets through. */
+        private final Span allowed;
+        /** For each key, its place among the pins. */
+        private final int[] keys;
+        /** The ends of the windows that have been opened, and all between. */
+        private final IntervalSet opened = new IntervalSet();
+
+        /** The watermark at which the next window is opened, once that is known. */
+        private long nextDue = EVERY_ROW;
+
+        Opening(Plan step, ScopeWithInputs basis, ScopeEvaluator judge, OperatorContext context) {
+            super(judge, 0);
+            var part = (LabelScope.Part) basis.scope();
+            whole = judge.ledger(basis.accounts().size() - 1);
+            types = step.schema().types();
+            live = !whole.account().stream().finite();
+            earlyBy = step.parameters().integer(EARLY_BY);
+            allowed = new Span(part.from(), part.to());
+            WindowCall window = part.rules().get(0).window();
+            slicing = window == null ? null : context.slicing(window);
+            empty = slicing == null ? null : new EmptyWindowLimit(slicing, context);
+            List<String> pins =
+                    part.leaves().pins().stream().map(Assignment::name).toList();
+            keys = step.schema().names().stream()
+                    .skip(window == null ? 0 : 2)
+                    .mapToInt(pins::indexOf)
+                    .toArray();
+        }
+
+        @Override
+        public long advance(long watermark, Output out) {
+            if (watermark == EventTime.BEGINNING) {
+                return watermark;
+            }
+            judge.ledgerOf(0).book().keepQuiet();
+            readRows();
+            Optional<Span> rows = whole.rowSpan();
+            var outbox = new OutputBuffer(types, out);
+            long own = watermark;
+            if (slicing == null) {
+                own = rows.map(span -> span.end() - 1).orElse(EventTime.BEGINNING);
+                if (watermark == EventTime.END) {
+                    open(rows.isPresent() ? own : 0, BoxedRow.EMPTY, outbox);
+                }
+            } else if (rows.isPresent()) {
+                openWindows(slicing, rows.get(), watermark, outbox);
+            }
+            outbox.flush();
+            return Math.min(own, watermark);
+        }
+
+        /** Reads up to one window's end at a time, so that a leap in time is seen before any of its windows is filled. */
+        private void readRows() {
+            while (slicing != null && !live && whole.nextNews() != EventTime.END) {
+                Optional<Span> before = whole.rowSpan();
+                long news = whole.nextNews();
+                judge.readFor(
+                        before.isEmpty()
+                                ? news
+                                : Math.max(news, slicing.windowEndingAfter(news).end() - 1));
+                Span after = whole.rowSpan().orElse(null);
+                if (before.isPresent() && after != null) {
+                    requireNonNull(empty)
+                            .refuseLeap(
+                                    whole,
+                                    Math.max(before.get().end() - 1, allowed.start()),
+                                    Math.min(after.end(), allowed.end()) - 1);
+                }
+            }
+            judge.readFor(EventTime.END);
+        }
+
+        private void openWindows(Slicing edges, Span rows, long watermark, OutputBuffer out) {
+            long lastStart = watermark == EventTime.END ? rows.end() - 1 : Math.max(rows.end() - 1, watermark);
+            long lastEnd = EventTime.plus(watermark, earlyBy);
+            Span window = edges.windowEndingAfter(Math.max(rows.start(), allowed.start()));
+            long firstEnd = window.end();
+            long reached = Math.min(Math.min(watermark, lastStart), allowed.end());
+            long lastRowBefore = EventTime.END;
+            boolean mayLeap = live;
+            while (window.start() <= lastStart && window.start() < allowed.end() && window.end() <= lastEnd) {
+                if (opened.covers(window.end(), window.end() + 1)) {
+                    opened.add(firstEnd, window.end());
+                    window = edges.windowEndingAfter(opened.end(opened.size() - 1) - 1);
+                } else if (mayLeap && window.start() > lastRowBefore) {
+                    mayLeap = false;
+                    if (requireNonNull(empty).skips(whole, window.start() - 1, reached)) {
+                        window = edges.windowEndingAfter(reached);
+                        opened.add(firstEnd, window.end());
+                    }
+                } else {
+                    // The last watermark was before this window's end, and only the row that has passed that is new.
+                    lastRowBefore = Math.min(
+                            lastRowBefore,
+                            EventTime.plus(window.end() - 1, whole.account().slack()));
+                    open(
+                            window.end() - 1,
+                            BoxedRow.ofValues(window.start() - edges.shift(), window.end() - edges.shift()),
+                            out);
+                    opened.add(firstEnd, window.end() + 1);
+                    window = edges.windowEndingAfter(window.end());
+                }
+            }
+            nextDue = window.end();
+            if (watermark != EventTime.END) {
+                judge.forgetBefore(watermark);
+            }
+        }
+
+        private void open(long time, BoxedRow bounds, OutputBuffer out) {
+            out.at(time);
+            judge.groupsWithScope(0, time).forEach(group -> out.insert(bounds.plus(group.select(keys))));
+        }
+
+        /** A live stream is cut at each window's end, so that a leap in its time is told from many rows. */
+        @Override
+        public long deadline() {
+            return earlyBy != 0 ? EVERY_ROW : live && slicing != null ? nextDue : EventTime.END;
+        }
+
+        @Override
+        public List<Stateful> parts() {
+            return List.of(judge, opened);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package weir.completeness.label;
+
+import java.util.List;
+import weir.api.held.CompositeState;
+import weir.api.held.BoxedRow;
+import weir.api.state.Stateful;
+import weir.completeness.judge.ScopeCoverage;
+
+/** Turns the verdict on each row, in turn, into the columns that are added to it. */
+@FunctionalInterface
+interface LabelColumnBuilder extends CompositeState {
+    BoxedRow of(ScopeCoverage verdict);
+
+    @Override
+    default List<? extends Stateful> parts() {
+        return List.of();
+    }
+}

@@ -1,0 +1,128 @@
+package weir.completeness.label;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import weir.api.data.Type;
+import weir.api.held.BoxedRow;
+import weir.api.plan.Plan;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.completeness.judge.ScopeEvaluator;
+
+/** The rows that stand in windows which have not closed, found by their time and by the groups that they rest on. */
+final class OpenWindowRows implements Stateful {
+    /** Equal rows of one window. */
+    static final class Entry {
+        static final Comparator<Entry> IN_ORDER =
+                Comparator.<Entry>comparingLong(entry -> entry.time).thenComparingLong(entry -> entry.age);
+
+        final long time;
+        final BoxedRow row;
+        final long age;
+        final List<ScopeEvaluator.Group> groups;
+
+        /** For {@link ScopeEvaluator#isProved}. */
+        final int[] laggards;
+
+        long copies;
+        /** How many of them have been given out. */
+        long given;
+
+        BoxedRow labels;
+
+        Entry(long time, BoxedRow row, long age, List<ScopeEvaluator.Group> groups, BoxedRow labels) {
+            this.time = time;
+            this.row = row;
+            this.age = age;
+            this.groups = groups;
+            laggards = new int[groups.size()];
+            this.labels = labels;
+        }
+    }
+
+    private final ScopeEvaluator judge;
+    private final List<Type> rowTypes;
+    private final List<Type> labelTypes;
+    private final NavigableMap<Long, Map<BoxedRow, Entry>> byTime = new TreeMap<>();
+    private final Map<ScopeEvaluator.Group, Set<Entry>> byGroup = new HashMap<>();
+    private long ages;
+    private long bytes;
+
+    OpenWindowRows(Plan step, ScopeEvaluator judge) {
+        this.judge = judge;
+        rowTypes = step.input().schema().types();
+        labelTypes = step.own().types();
+    }
+
+    Entry at(long time, BoxedRow row) {
+        return byTime.computeIfAbsent(time, unused -> new LinkedHashMap<>()).computeIfAbsent(row, unused -> {
+            var entry = new Entry(time, row, ages++, judge.groupsOf(row), BoxedRow.ofNulls(labelTypes.size()));
+            entry.groups.forEach(group ->
+                    byGroup.computeIfAbsent(group, none -> new HashSet<>(2)).add(entry));
+            bytes += 4 * row.footprint();
+            return entry;
+        });
+    }
+
+    void remove(Entry entry) {
+        byTime.computeIfPresent(
+                entry.time, (time, entries) -> entries.remove(entry.row) != null && entries.isEmpty() ? null : entries);
+        entry.groups.forEach(group -> byGroup.computeIfPresent(
+                group, (same, entries) -> entries.remove(entry) && entries.isEmpty() ? null : entries));
+        bytes -= 4 * entry.row.footprint();
+    }
+
+    /** The time of the first window, or {@link EventTime#END}. */
+    long firstTime() {
+        return byTime.isEmpty() ? EventTime.END : byTime.firstKey();
+    }
+
+    List<Entry> of(long time) {
+        return List.copyOf(byTime.getOrDefault(time, Map.of()).values());
+    }
+
+    Set<Entry> restingOn(ScopeEvaluator.Group group) {
+        return byGroup.getOrDefault(group, Set.of());
+    }
+
+    List<Entry> all() {
+        return byTime.values().stream()
+                .flatMap(entries -> entries.values().stream())
+                .toList();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        List<Entry> entries = all();
+        BoxedRow.write(out, rowTypes, entries.stream().map(entry -> entry.row).toList());
+        BoxedRow.write(out, labelTypes, entries.stream().map(entry -> entry.labels).toList());
+        entries.forEach(entry -> out.writeLongs(new long[] {entry.time, entry.copies, entry.given}));
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        List<BoxedRow> rows = BoxedRow.read(in);
+        List<BoxedRow> labels = BoxedRow.read(in);
+        for (int index = 0; index < rows.size(); index++) {
+            long[] saved = in.readLongs();
+            Entry entry = at(saved[0], rows.get(index));
+            entry.copies = saved[1];
+            entry.given = saved[2];
+            entry.labels = labels.get(index);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return bytes;
+    }
+}

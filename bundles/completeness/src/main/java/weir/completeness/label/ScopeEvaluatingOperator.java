@@ -1,0 +1,80 @@
+package weir.completeness.label;
+
+import java.util.Optional;
+import weir.api.data.Batch;
+import weir.api.held.CompositeState;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.operator.Refresh;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.completeness.judge.ScopeEvaluator;
+
+/** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
+abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
+    final ScopeEvaluator judge;
+    private final int ownInputs;
+
+    ScopeEvaluatingOperator(ScopeEvaluator judge, int ownInputs) {
+        this.judge = judge;
+        this.ownInputs = ownInputs;
+    }
+
+    /** Takes rows of an input of its own. */
+    void take(Batch rows) {}
+
+    @Override
+    public final void accept(int input, Batch rows, Output out) {
+        if (input < ownInputs) {
+            take(rows);
+        } else {
+            judge.accept(input - ownInputs, rows);
+        }
+    }
+
+    @Override
+    public final void lose(int input, Losses losses, Output out) {
+        if (input < ownInputs) {
+            judge.loseResults(losses);
+            out.lose(losses);
+        } else {
+            judge.lose(input - ownInputs, losses);
+        }
+    }
+
+    @Override
+    public final void save(StateWriter out) {
+        CompositeState.super.save(out);
+        judge.failures().save(out);
+    }
+
+    /** The first version ends before the failures. */
+    @Override
+    public final void restore(StateReader in) {
+        CompositeState.super.restore(in);
+        if (!in.isAtEnd()) {
+            judge.failures().restore(in);
+        }
+    }
+
+    @Override
+    public final long footprint() {
+        return CompositeState.super.footprint() + judge.failures().footprint();
+    }
+
+    @Override
+    public final void historyRestarted() {
+        judge.historyRestarted();
+    }
+
+    @Override
+    public final int stateVersion() {
+        return ScopeEvaluator.STATE_VERSION;
+    }
+
+    @Override
+    public final Optional<Runnable> refresh(int input, Refresh table) {
+        return input < ownInputs ? Optional.empty() : judge.refresh(input - ownInputs, table);
+    }
+}

@@ -1,0 +1,102 @@
+package weir.completeness.label;
+
+import java.util.List;
+import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
+import weir.api.data.Field;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.completeness.judge.EvidenceTotals;
+import weir.completeness.judge.ScopeEvaluator;
+import weir.completeness.judge.ScopeCoverage;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.scope.ScopeWithInputs;
+
+/** On a cluster, adds to each result row what one shard's leaves say of it. Every shard gets every row, and numbers it alike. */
+public final class ShardEvidenceKind implements OperatorKind {
+    static final String NUMBER = "$row";
+    static final Schema COLUMNS = Schema.of(
+            new Field(NUMBER, Type.BIGINT),
+            new Field("$vouched", Type.DOUBLE),
+            new Field("$unvouched", Type.DOUBLE),
+            new Field("$missing", Type.DOUBLE),
+            new Field("$drops", Type.BIGINT),
+            new Field("$nameless", Type.BIGINT));
+
+    private static final String KIND = "findings";
+
+    private final EvidenceKinds kinds;
+
+    public ShardEvidenceKind(EvidenceKinds kinds) {
+        this.kinds = kinds;
+    }
+
+    static Plan plan(Plan label) {
+        return Plan.carrying(KIND, label.parameters(), label.inputs(), COLUMNS);
+    }
+
+    /** @param columns those of {@link #COLUMNS} */
+    static EvidenceTotals read(List<Column> columns, int row) {
+        return new EvidenceTotals(
+                ((DoubleColumn) columns.get(1)).get(row),
+                ((DoubleColumn) columns.get(2)).get(row),
+                ((DoubleColumn) columns.get(3)).get(row),
+                ((LongColumn) columns.get(4)).get(row),
+                ((LongColumn) columns.get(5)).get(row));
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of(KIND, "On a cluster, each result row with what one shard's leaves say of it.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new FinalLabelOperator(
+                step, new ScopeEvaluator(ScopeWithInputs.of(step, 1), step.input().schema(), kinds, context), new Numbering());
+    }
+
+    @Override
+    public Sharding sharding(Plan step) {
+        List<Expression> leaf =
+                LabelSharding.leafOf(ScopeWithInputs.of(step, 1).accounts().get(0));
+        return new Sharding.ByKeys(List.of(List.of(), leaf, leaf), List.of(), new Sharding.Order.By(List.of(NUMBER)));
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "from " + ScopeWithInputs.of(step, 1).accounts().get(0).inWords();
+    }
+
+    private static final class Numbering implements LabelColumnBuilder {
+        private long next;
+
+        @Override
+        public BoxedRow of(ScopeCoverage verdict) {
+            EvidenceTotals own = verdict.findings();
+            return BoxedRow.ofValues(
+                    next++, own.vouched(), own.unvouched(), own.missing(), own.drops(), own.namelessDrops());
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            out.writeLong(next);
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            next = in.readLong();
+        }
+    }
+}

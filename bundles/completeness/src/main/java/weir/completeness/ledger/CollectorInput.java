@@ -1,0 +1,168 @@
+package weir.completeness.ledger;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.kinds.DeclaredEvidence;
+import weir.completeness.roster.RosterHierarchy;
+import weir.completeness.roster.Roster;
+
+/** One declaration's witness, with the rows and statements that it is to be given. */
+final class CollectorInput implements EvidenceContext {
+    final EvidenceCollector witness;
+
+    private final DeclaredEvidence evidence;
+    private final LedgerInputs account;
+    private final Roster roster;
+    private final VoidIntervals voids;
+    private final ChangedLeaves touched;
+    private final OperatorContext context;
+    private final @Nullable Evaluator valid;
+
+    /** On a live stream, all that is computed of a row for this evidence. */
+    private final List<Evaluator> computed;
+
+    CollectorInput(
+            DeclaredEvidence evidence,
+            EvidenceKind kind,
+            LedgerInputs account,
+            Roster roster,
+            VoidIntervals voids,
+            ChangedLeaves touched,
+            OperatorContext context) {
+        this.touched = touched;
+        this.evidence = evidence;
+        this.account = account;
+        this.roster = roster;
+        this.voids = voids;
+        this.context = context;
+        valid = evidence.valid().equals(Expression.Literal.TRUE)
+                ? null
+                : context.compile(evidence.valid(), account.feed().schema());
+        computed = account.stream().finite()
+                ? List.of()
+                : Stream.concat(Stream.of(evidence.valid()), evidence.bound().asMap().values().stream())
+                        .flatMap(value -> value instanceof Expression.Call call ? Stream.of(call) : Stream.empty())
+                        .filter(call -> account.feed().schema().names().containsAll(call.columns()))
+                        .map(call -> context.compile(call, account.feed().schema()))
+                        .toList();
+        witness = kind.witness(evidence.bound(), this);
+    }
+
+    void read(Batch rows, int[] leaves, long watermark) {
+        if (computed.isEmpty() || hasAnswers(rows)) {
+            readValid(rows, leaves, watermark);
+            return;
+        }
+        int[] kept = IntStream.range(0, rows.size())
+                .filter(row -> hasAnswers(rows.slice(row, row + 1)))
+                .toArray();
+        if (kept.length > 0) {
+            readValid(
+                    rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+        }
+    }
+
+    /** A row that has none is no evidence, like one that is not valid. */
+    private boolean hasAnswers(Batch rows) {
+        try {
+            Evaluator.evaluateAll(computed, rows);
+            return true;
+        } catch (RunException failure) {
+            String name = account.stream().name();
+            context.warnings()
+                    .warn(
+                            "rows of " + name + " that are no evidence",
+                            "a row of " + name + " is no evidence: " + failure.getMessage());
+            return false;
+        }
+    }
+
+    private void readValid(Batch rows, int[] leaves, long watermark) {
+        if (valid == null) {
+            witness.read(rows, leaves, watermark);
+            return;
+        }
+        int[] kept = ((BooleanColumn) valid.evaluate(rows)).trueRows();
+        if (kept.length > 0) {
+            witness.read(
+                    rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
+        }
+    }
+
+    String cite(int leaf, long time) {
+        return witness.cite(leaf, time).orElse("its '" + evidence.kind() + "' evidence");
+    }
+
+    @Override
+    public OperatorContext context() {
+        return context;
+    }
+
+    @Override
+    public Scan stream() {
+        return account.stream();
+    }
+
+    @Override
+    public Schema rows() {
+        return account.feed().schema();
+    }
+
+    @Override
+    public Schema statements() {
+        Plan statements = evidence.statements();
+        return statements == null ? Schema.EMPTY : statements.schema();
+    }
+
+    @Override
+    public List<String> levels() {
+        RosterHierarchy hierarchy = account.hierarchy();
+        return hierarchy == null ? List.of() : hierarchy.allLevels();
+    }
+
+    @Override
+    public int leafCount() {
+        return roster.size();
+    }
+
+    @Override
+    public Column rosterColumn(String name) {
+        return roster.column(name);
+    }
+
+    @Override
+    public String nameOf(int leaf) {
+        return roster.nameOf(leaf);
+    }
+
+    @Override
+    public void revised(int leaf) {
+        touched.add(leaf);
+    }
+
+    @Override
+    public void repeated(int leaf, long time) {
+        voids.addRepeat(leaf, time);
+    }
+
+    @Override
+    public boolean hasRepeat(int leaf, Span span) {
+        return voids.hasRepeat(leaf, span);
+    }
+}

@@ -1,0 +1,76 @@
+package weir.completeness.ledger;
+
+import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceOutput;
+import weir.completeness.time.IntervalSet;
+
+/** What a ledger has on one leaf within a span. It is reused: it holds until the ledger is next asked. */
+public final class LeafEvidence implements EvidenceOutput {
+    final IntervalSet expected = new IntervalSet();
+    final IntervalSet vouched = new IntervalSet();
+    final IntervalSet sent = new IntervalSet();
+    double missing;
+    int drops;
+    private Span span = new Span(0, 0);
+
+    void reset(Span asked) {
+        span = asked;
+        expected.clear();
+        vouched.clear();
+        sent.clear();
+        missing = Double.NaN;
+        drops = 0;
+    }
+
+    /** The times at which the leaf is in service. */
+    public IntervalSet expected() {
+        return expected;
+    }
+
+    /** Those of them at which no row is missing. */
+    public IntervalSet vouched() {
+        return vouched;
+    }
+
+    /** Notes rows that the query itself dropped, at the last expected millisecond up to a time, or else at the first. */
+    public void voidNear(long time, int rows) {
+        if (expected.isEmpty()) {
+            return;
+        }
+        int next = expected.firstEndingAfter(time);
+        boolean within = next < expected.size() && expected.start(next) <= time;
+        long at = within ? time : next > 0 ? expected.end(next - 1) - 1 : expected.start(0);
+        vouched.remove(at, at + 1);
+        drops += rows;
+    }
+
+    /** Puts into a set the expected times that are not vouched for, in the place of what it had. */
+    public void gapsInto(IntervalSet gaps) {
+        gaps.setToDifference(expected, vouched);
+    }
+
+    /** About how many rows are missing, or NaN if nothing tells. A loss that several witnesses saw counts once. */
+    public double missing() {
+        return drops > 0 && !(missing > drops) ? drops : missing;
+    }
+
+    /** How many rows the engine itself dropped. */
+    public int drops() {
+        return drops;
+    }
+
+    @Override
+    public void vouch(long start, long end) {
+        vouched.add(Math.max(start, span.start()), Math.min(end, span.end()));
+    }
+
+    @Override
+    public void vouchForSending(long start, long end) {
+        sent.add(Math.max(start, span.start()), Math.min(end, span.end()));
+    }
+
+    @Override
+    public void missing(double rows) {
+        missing = Double.isNaN(missing) ? rows : Math.max(missing, rows);
+    }
+}

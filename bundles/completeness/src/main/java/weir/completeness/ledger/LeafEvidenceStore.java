@@ -1,0 +1,298 @@
+package weir.completeness.ledger;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.CompositeState;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Loss;
+import weir.api.operator.OperatorContext;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.Span;
+import weir.api.time.Timestamps;
+import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.roster.Roster;
+
+/** The evidence and the voids of one stream, leaf by leaf. Strangers are numbered on from the roster's leaves. */
+public final class LeafEvidenceStore implements CompositeState {
+
+    private static final String NO_EVIDENCE = "no evidence";
+
+    private final LedgerInputs account;
+    private final OperatorContext context;
+    private final Roster roster;
+    private final int[] keyColumns;
+    private final int shedColumn;
+    private final List<Type> keyTypes;
+    private final VoidIntervals voids = new VoidIntervals();
+    private final UnknownDeviceKeys strangers;
+    private final CollectorInput[] panels;
+    private final CompleteLabelHistory promised;
+    private final LeafEvidence finding = new LeafEvidence();
+    private final ChangedLeaves touched = new ChangedLeaves();
+    private boolean warnsOfStrangers = true;
+
+    LeafEvidenceStore(LedgerInputs account, Roster roster, EvidenceKinds kinds, OperatorContext context) {
+        this.account = account;
+        this.roster = roster;
+        this.context = context;
+        keyColumns = account.feed().schema().indexesOf(roster.keys());
+        keyTypes = account.feed().schema().select(roster.keys()).types();
+        shedColumn = account.feed().schema().names().indexOf(LedgerInputs.SHED);
+        strangers = new UnknownDeviceKeys(keyTypes);
+        promised = new CompleteLabelHistory(roster.size());
+        panels = account.evidence().stream()
+                .map(evidence ->
+                        new CollectorInput(evidence, kinds.named(evidence.kind()), account, roster, voids, touched, context))
+                .toArray(CollectorInput[]::new);
+    }
+
+    /** Leaves the warnings of strangers to another step. */
+    public void keepQuiet() {
+        warnsOfStrangers = false;
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    public int leafCount() {
+        return roster.size() + strangers.keys().size();
+    }
+
+    /** The roster columns of the leaves from one on, or of as many of them as the roster itself has. */
+    public Batch leavesFrom(int leaf) {
+        if (leaf < roster.size()) {
+            return roster.leaves().slice(leaf, roster.size());
+        }
+        Schema columns = roster.columns();
+        List<BoxedRow> rows = strangers
+                .keys()
+                .subList(leaf - roster.size(), strangers.keys().size())
+                .stream()
+                .map(key -> BoxedRow.ofNulls(columns.size()).with(columns.indexesOf(roster.keys()), key))
+                .toList();
+        return Batch.at(0, BoxedRow.toColumns(columns.types(), rows), rows.size());
+    }
+
+    public String nameOf(int leaf) {
+        return leaf < roster.size()
+                ? roster.nameOf(leaf)
+                : "the stranger "
+                        + Roster.inWords(roster.keys(), strangers.keys().get(leaf - roster.size()));
+    }
+
+    /** The leaves of which there has been news. Its reader takes it. */
+    public ChangedLeaves touched() {
+        return touched;
+    }
+
+    void read(Batch rows, long watermark) {
+        int[] leaves = roster.find(rows.columns(keyColumns), rows.times());
+        BooleanColumn shed = shedColumn < 0 ? null : (BooleanColumn) rows.column(shedColumn);
+        int known = 0;
+        for (int row = 0; row < leaves.length; row++) {
+            long time = rows.times()[row];
+            if (shed != null && shed.isTrue(row)) {
+                int leaf = leaves[row] == Roster.STRANGER
+                        ? roster.size() + strangers.add(BoxedRow.of(rows.columns(keyColumns), row), time)
+                        : leaves[row];
+                voids.addDrop(leaf, time);
+                touched.add(leaf);
+                checkPromise(leaf, time);
+                // Like a stranger, it is no evidence.
+                leaves[row] = Roster.STRANGER;
+            } else if (leaves[row] == Roster.STRANGER) {
+                BoxedRow key = BoxedRow.of(rows.columns(keyColumns), row);
+                touched.add(roster.size() + strangers.add(key, time));
+                if (warnsOfStrangers) {
+                    Roster.warnOfStranger(
+                            Objects.requireNonNull(account.hierarchy()),
+                            account.stream().name(),
+                            key,
+                            context.warnings());
+                }
+            } else {
+                known++;
+                touched.add(leaves[row]);
+                checkPromise(leaves[row], time);
+            }
+        }
+        int[] kept = known == leaves.length
+                ? null
+                : IntStream.range(0, leaves.length)
+                        .filter(row -> leaves[row] != Roster.STRANGER)
+                        .toArray();
+        for (int index = 0; known > 0 && index < panels.length; index++) {
+            CollectorInput panel = panels[index];
+            panel.read(
+                    kept == null ? rows : rows.take(kept),
+                    kept == null
+                            ? leaves
+                            : IntStream.of(kept).map(row -> leaves[row]).toArray(),
+                    watermark);
+        }
+    }
+
+    void hear(int evidence, Batch statements) {
+        panels[evidence].witness.hear(statements);
+    }
+
+    void forgetStatements(int evidence) {
+        panels[evidence].witness.forgetStatements();
+        touched.addAll();
+    }
+
+    /** Goes on from a book whose roster was the first part of this one's. That one is spent. */
+    void takeOver(LeafEvidenceStore earlier) {
+        earlier.voids.makeRoom(earlier.roster.size(), roster.size() - earlier.roster.size());
+        var state = new StateWriter();
+        earlier.save(state);
+        restore(new StateReader(state.toBytes(), 1));
+    }
+
+    void lose(PendingInput.Lost lost) {
+        if (lost.reason() == Loss.Reason.MISSED) {
+            voids.addMissed(lost.span());
+            touched.addAll();
+            return;
+        }
+        if (lost.key().hasNull()) {
+            voids.add(VoidIntervals.ANY_LEAF, lost);
+            touched.addAll();
+            return;
+        }
+        List<Column> key = BoxedRow.toColumns(keyTypes, List.of(lost.key()));
+        long time = lost.span().start();
+        int[] leaves = lost.timed() ? roster.find(key, new long[] {time}) : roster.everWith(key);
+        if (leaves.length == 0) {
+            voids.add(VoidIntervals.ANY_LEAF, lost);
+            touched.addAll();
+        }
+        for (int found : leaves) {
+            int leaf = found == Roster.STRANGER ? roster.size() + strangers.add(lost.key(), time) : found;
+            voids.add(leaf, lost);
+            touched.add(leaf);
+            if (lost.reason() == Loss.Reason.LATE) {
+                checkPromise(leaf, time);
+            }
+        }
+    }
+
+    int[] leavesThatMayLack(PendingInput.Lost lost) {
+        int[] named = lost.reason() == Loss.Reason.MISSED || lost.key().hasNull()
+                ? new int[0]
+                : roster.everWith(BoxedRow.toColumns(keyTypes, List.of(lost.key())));
+        return named.length > 0 ? named : IntStream.range(0, roster.size()).toArray();
+    }
+
+    /** @param early whether rows may still come within the span */
+    public LeafEvidence find(int leaf, Span span, boolean early) {
+        if (leaf >= roster.size()) {
+            finding.reset(span);
+            strangers.times(leaf - roster.size()).within(span, finding.expected::add);
+            finding.drops = voids.drops(leaf, span);
+            return finding;
+        }
+        Span service = roster.inService(leaf, span);
+        finding.reset(service);
+        if (service.start() < service.end()) {
+            finding.expected.add(service.start(), service.end());
+            for (CollectorInput panel : panels) {
+                panel.witness.testify(leaf, service, finding);
+            }
+            if (!early && !finding.sent.isEmpty()) {
+                voids.removeDoubt(leaf, service, finding.sent);
+                finding.vouched.addAll(finding.sent);
+            }
+            voids.removeOwn(leaf, service, finding.vouched);
+            if (!roster.isAlwaysInService() && roster.knownFrom(leaf) > service.start()) {
+                finding.vouched.remove(service.start(), roster.knownFrom(leaf));
+            }
+            finding.drops = voids.drops(leaf, service);
+        }
+        return finding;
+    }
+
+    /** How many rows were dropped within a span whose leaves are unknown. */
+    public int namelessDrops(Span span) {
+        return voids.drops(VoidIntervals.ANY_LEAF, span);
+    }
+
+    /** Why a leaf is not vouched for at the start of a gap. The evidence names a cause only if all its kinds agree on it. */
+    public String reason(int leaf, Span gap) {
+        String voided = voids.reason(leaf, gap.start(), account.stream().keepsSpoiltRows());
+        if (!voided.isEmpty()) {
+            return voided;
+        }
+        List<Optional<String>> causes = Stream.of(panels)
+                .map(panel -> panel.witness.explain(leaf, gap))
+                .distinct()
+                .toList();
+        return causes.size() == 1 ? causes.get(0).orElse(NO_EVIDENCE) : NO_EVIDENCE;
+    }
+
+    /** Notes that a result which rests on a leaf's span has been given out as COMPLETE. */
+    public void promise(int leaf, Span span) {
+        if (leaf < roster.size()) {
+            promised.add(leaf, roster.inService(leaf, span));
+        }
+    }
+
+    private void checkPromise(int leaf, long time) {
+        if (promised.covers(leaf, time)) {
+            String name = account.stream().name();
+            context.warnings()
+                    .warn(
+                            "rows of " + name + " that belied their evidence",
+                            "a row of " + name + (account.hierarchy() == null ? "" : " for " + nameOf(leaf)) + " at "
+                                    + shown(time)
+                                    + " came after a result was given out as COMPLETE on the word of "
+                                    + Stream.of(panels)
+                                            .map(panel -> panel.cite(leaf, time))
+                                            .collect(Collectors.joining(" or "))
+                                    + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
+        }
+    }
+
+    /** A time in words. */
+    public String shown(long time) {
+        return account.stream().hasLogicalTime() ? Long.toString(time) : Timestamps.format(time, context.zone());
+    }
+
+    /** How long after a time evidence on it may still come. */
+    long lookahead() {
+        return Stream.of(panels)
+                .mapToLong(panel -> panel.witness.lookahead())
+                .max()
+                .orElse(0);
+    }
+
+    void forgetBefore(long time) {
+        long needed = time;
+        for (CollectorInput panel : panels) {
+            needed = Math.min(needed, panel.witness.forgetBefore(time));
+        }
+        voids.forgetBefore(time, needed);
+        strangers.forgetBefore(time);
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(
+                voids,
+                strangers,
+                promised,
+                CompositeState.of(Stream.of(panels).map(panel -> panel.witness).toList()));
+    }
+}

@@ -1,0 +1,172 @@
+package weir.completeness.ledger;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import weir.api.data.Batch;
+import weir.api.data.Type;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Loss;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.completeness.roster.RosterHierarchy;
+
+/**
+ * The rows and losses that have come and not yet been read. A ledger reads them up to a cut: as far as the row that took
+ * the watermark there. So what a label says does not depend on how far its batch happened to go.
+ */
+final class PendingInput implements Stateful {
+    /**
+     * A loss, as far as a ledger cares.
+     *
+     * @param due the watermark when it was read
+     * @param key its values of the roster's keys
+     */
+    record Lost(long due, Loss.Reason reason, Span span, boolean timed, BoxedRow key) {}
+
+    /** No row has this time. In the place of the first, it says that the state of the guesses comes before it. */
+    private static final long GUESSES_FOLLOW = EventTime.BEGINNING + 1;
+
+    private final List<String> keys;
+    private final List<Type> keyTypes;
+    private final PendingRows arrivals;
+    private final GuessedTimeRows guesses;
+    private final boolean keepsSpoiltRows;
+    private final NavigableMap<Long, List<Lost>> losses = new TreeMap<>();
+
+    private long heldLosses;
+    private long first = EventTime.END;
+    private long last = EventTime.BEGINNING;
+
+    PendingInput(LedgerInputs account) {
+        RosterHierarchy hierarchy = account.hierarchy();
+        arrivals = PendingRows.of(account);
+        keys = hierarchy == null ? List.of() : hierarchy.keys();
+        keyTypes = account.feed().schema().select(keys).types();
+        guesses = new GuessedTimeRows(account.feed().schema(), keys);
+        keepsSpoiltRows = account.stream().keepsSpoiltRows();
+    }
+
+    void add(Batch rows) {
+        arrivals.add(rows);
+    }
+
+    void add(Loss loss) {
+        if (loss.reason() != Loss.Reason.DUPLICATE) {
+            BoxedRow key = BoxedRow.ofValues(keys.stream().map(loss.values()::get).toArray());
+            if (loss.reason() == Loss.Reason.GUESSED) {
+                guesses.doubt(key, loss.span().start());
+            }
+            // The void of a guess cannot be told from that of an unreadable cell, so where there may be one it stays.
+            if (loss.reason() == Loss.Reason.RESOLVED
+                    && (!guesses.resolve(key, loss.span().start()) || keepsSpoiltRows || key.hasNull())) {
+                return;
+            }
+            add(new Lost(loss.met(), loss.reason(), loss.span(), loss.timed(), key));
+        }
+    }
+
+    void missAllSoFar() {
+        long latest = Math.max(last, arrivals.latestWaiting());
+        if (latest != EventTime.BEGINNING) {
+            var span = new Span(EventTime.BEGINNING, latest + 1);
+            add(new Lost(EventTime.BEGINNING, Loss.Reason.MISSED, span, false, BoxedRow.ofNulls(keys.size())));
+        }
+    }
+
+    private void add(Lost lost) {
+        losses.computeIfAbsent(lost.due, unused -> new ArrayList<>()).add(lost);
+        heldLosses++;
+    }
+
+    /** The time of the earliest row that has been read, or {@link EventTime#END}. */
+    long first() {
+        return first;
+    }
+
+    /** The time of the latest row that has been read, or {@link EventTime#BEGINNING}. */
+    long last() {
+        return last;
+    }
+
+    /** No row that is yet to be read is earlier; {@link EventTime#END} if none has come. */
+    long mark() {
+        return arrivals.nextMark();
+    }
+
+    /** A cut must be after this to yield anything. */
+    long nextDue() {
+        return Math.min(mark(), losses.isEmpty() ? EventTime.END : losses.firstKey());
+    }
+
+    /** Some more of the rows before a cut, which must be after the {@link #mark}. */
+    Batch takeRows(long cut) {
+        Batch taken = arrivals.take(cut);
+        for (long time : taken.times()) {
+            first = Math.min(first, time);
+            last = Math.max(last, time);
+        }
+        return taken;
+    }
+
+    GuessedTimeRows guesses() {
+        return guesses;
+    }
+
+    void takeLosses(long cut, Consumer<Lost> taker) {
+        while (!losses.isEmpty() && losses.firstKey() < cut) {
+            List<Lost> due = losses.pollFirstEntry().getValue();
+            heldLosses -= due.size();
+            due.forEach(taker);
+        }
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        if (!guesses.isEmpty()) {
+            out.writeLong(GUESSES_FOLLOW);
+            guesses.save(out);
+        }
+        out.writeLong(first);
+        out.writeLong(last);
+        arrivals.save(out);
+        List<Lost> all = losses.values().stream().flatMap(List::stream).toList();
+        BoxedRow.write(out, keyTypes, all.stream().map(Lost::key).toList());
+        for (Lost lost : all) {
+            out.writeLong(lost.due);
+            out.writeString(lost.reason.name());
+            out.writeLong(lost.span.start());
+            out.writeLong(lost.span.end());
+            out.writeBoolean(lost.timed);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        first = in.readLong();
+        if (first == GUESSES_FOLLOW) {
+            guesses.restore(in);
+            first = in.readLong();
+        }
+        last = in.readLong();
+        arrivals.restore(in);
+        for (BoxedRow key : BoxedRow.read(in)) {
+            add(new Lost(
+                    in.readLong(),
+                    Loss.Reason.valueOf(in.readString()),
+                    new Span(in.readLong(), in.readLong()),
+                    in.readBoolean(),
+                    key));
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return arrivals.footprint() + guesses.footprint() + 200 * heldLosses;
+    }
+}

@@ -1,0 +1,161 @@
+package weir.completeness.ledger;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.LongStream;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.CompositeState;
+import weir.api.held.RowBuffer;
+import weir.api.held.EventTimeQueue;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+
+/** The rows that have come and not yet been read, in the order in which they took their watermark onward. */
+interface PendingRows extends Stateful {
+    static PendingRows of(LedgerInputs account) {
+        Schema schema = account.feed().schema();
+        return schema.has(Scan.MARK) ? new Marked(schema) : new InOrder(schema.types(), account.slack());
+    }
+
+    void add(Batch rows);
+
+    /** The watermark that the next row met, or {@link EventTime#END} if none waits. No row that is yet to be read is earlier. */
+    long nextMark();
+
+    /** No row that waits is later. */
+    long latestWaiting();
+
+    /** Some more rows that met a watermark before a cut. There must be one. */
+    Batch take(long cut);
+
+    /** With one watermark for all, that follows from the rows' times. */
+    final class InOrder implements PendingRows {
+        private final List<Type> types;
+        private final long slack;
+        private final Deque<Batch> batches = new ArrayDeque<>();
+        private int nextRow;
+        private long heldRows;
+        private long latest = EventTime.BEGINNING;
+
+        InOrder(List<Type> types, long slack) {
+            this.types = types;
+            this.slack = slack;
+        }
+
+        @Override
+        public void add(Batch rows) {
+            if (!rows.isEmpty()) {
+                batches.add(rows);
+                heldRows += rows.size();
+            }
+        }
+
+        @Override
+        public long nextMark() {
+            return batches.isEmpty() ? EventTime.END : EventTime.plus(latest, -slack);
+        }
+
+        @Override
+        public long latestWaiting() {
+            return batches.stream()
+                    .flatMapToLong(rows -> LongStream.of(rows.times()))
+                    .reduce(EventTime.BEGINNING, Math::max);
+        }
+
+        @Override
+        public Batch take(long cut) {
+            Batch batch = batches.element();
+            long[] times = batch.times();
+            long lastAllowed = EventTime.plus(cut, slack);
+            int from = nextRow;
+            int to = from;
+            long reached = latest;
+            do {
+                reached = Math.max(reached, times[to++]);
+            } while (to < times.length && reached < lastAllowed);
+            nextRow = to;
+            latest = reached;
+            Batch taken = batch.slice(from, nextRow);
+            heldRows -= taken.size();
+            if (nextRow == times.length) {
+                batches.remove();
+                nextRow = 0;
+            }
+            return taken;
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            out.writeLong(latest);
+            Batch rows = RowBuffer.concat(types, batches);
+            out.writeBatch(rows.slice(nextRow, rows.size()));
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            latest = in.readLong();
+            add(in.readBatch());
+        }
+
+        @Override
+        public long footprint() {
+            return 12 * heldRows * (types.size() + 1);
+        }
+    }
+
+    /** Each row carries the watermark of its own partition. */
+    final class Marked implements PendingRows, CompositeState {
+        private final int markColumn;
+        private final EventTimeQueue byMark;
+
+        Marked(Schema schema) {
+            markColumn = schema.indexOf(Scan.MARK);
+            byMark = new EventTimeQueue(schema.types());
+        }
+
+        @Override
+        public void add(Batch rows) {
+            byMark.add(exchanged(rows));
+        }
+
+        @Override
+        public long nextMark() {
+            return byMark.firstTime();
+        }
+
+        @Override
+        public long latestWaiting() {
+            if (nextMark() == EventTime.END) {
+                return EventTime.BEGINNING;
+            }
+            Batch rows = take(EventTime.END);
+            add(rows);
+            return LongStream.of(rows.times()).reduce(EventTime.BEGINNING, Math::max);
+        }
+
+        @Override
+        public Batch take(long cut) {
+            return exchanged(byMark.takeBefore(cut));
+        }
+
+        /** The rows with their marks for times, and their times for marks. */
+        private Batch exchanged(Batch rows) {
+            var columns = new ArrayList<>(rows.columns());
+            var marks = (LongColumn) columns.set(markColumn, new LongColumn(Type.BIGINT, rows.times(), null));
+            return new Batch(columns, marks.values());
+        }
+
+        @Override
+        public List<EventTimeQueue> parts() {
+            return List.of(byMark);
+        }
+    }
+}

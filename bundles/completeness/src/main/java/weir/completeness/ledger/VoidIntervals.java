@@ -1,0 +1,152 @@
+package weir.completeness.ledger;
+
+import java.util.List;
+import java.util.Objects;
+import weir.api.held.CompositeState;
+import weir.api.operator.Loss;
+import weir.api.state.Stateful;
+import weir.api.time.Span;
+import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.IntervalSet;
+import weir.completeness.time.SortedTimeEntries;
+
+/** Where evidence does not count. It is kept apart from what is vouched for, and subtracted on reading. */
+final class VoidIntervals implements CompositeState {
+    /**
+     * @param drops the times of rows that were dropped
+     * @param spoilt those of rows that were kept with an unreadable cell or a guessed time
+     * @param doubt where a row may have been lost whose leaf or time is unknown
+     */
+    private record Spots(SortedTimeEntries drops, IntervalSet spoilt, IntervalSet repeats, IntervalSet doubt) implements CompositeState {
+        Spots() {
+            this(new SortedTimeEntries(), new IntervalSet(), new IntervalSet(), new IntervalSet());
+        }
+
+        void forgetBefore(long time) {
+            drops.forgetBefore(time);
+            spoilt.forgetBefore(time);
+            doubt.forgetBefore(time);
+        }
+
+        @Override
+        public List<Stateful> parts() {
+            return List.of(drops, spoilt, repeats, doubt);
+        }
+    }
+
+    /** In the place of a leaf: it could be any. */
+    static final int ANY_LEAF = -1;
+
+    private final LazyStateArray<Spots> ofLeaves = new LazyStateArray<>(Spots::new);
+    private final Spots ofAll = new Spots();
+
+    /** What this query alone has not seen, of which no evidence can tell. */
+    private final IntervalSet missed = new IntervalSet();
+
+    void add(int leaf, PendingInput.Lost lost) {
+        Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
+        Span span = lost.span();
+        if (lost.reason() == Loss.Reason.RESOLVED) {
+            spots.spoilt.remove(span.start(), span.end());
+            return;
+        }
+        boolean isKept = lost.reason() == Loss.Reason.NULLED || lost.reason() == Loss.Reason.GUESSED;
+        if (leaf == ANY_LEAF || !lost.timed()) {
+            spots.doubt.add(span.start(), span.end());
+        } else if (isKept) {
+            spots.spoilt.add(span.start(), span.end());
+        }
+        if (!isKept && lost.timed()) {
+            spots.drops.tally(span.start());
+        }
+    }
+
+    void addDrop(int leaf, long time) {
+        ofLeaves.at(leaf).drops.tally(time);
+    }
+
+    void addMissed(Span span) {
+        missed.add(span.start(), span.end());
+    }
+
+    /** Moves the strangers' numbers up, for leaves that the roster has gained. */
+    void makeRoom(int firstStranger, int leaves) {
+        ofLeaves.makeRoom(firstStranger, leaves);
+    }
+
+    void addRepeat(int leaf, long time) {
+        ofLeaves.at(leaf).repeats.add(time, time + 1);
+    }
+
+    boolean hasRepeat(int leaf, Span span) {
+        Spots spots = ofLeaves.find(leaf);
+        return spots != null && spots.repeats.overlaps(span.start(), span.end());
+    }
+
+    /** Takes out of a leaf's uncounted statements the times in which a row of it may have been lost. */
+    void removeDoubt(int leaf, Span span, IntervalSet stated) {
+        if (!ofAll.doubt.isEmpty()) {
+            ofAll.doubt.within(span, stated::remove);
+        }
+        Spots spots = ofLeaves.find(leaf);
+        if (spots != null) {
+            spots.doubt.within(span, stated::remove);
+        }
+    }
+
+    /** Takes out of all that is vouched for the times of a leaf's own lost, spoilt and repeated rows, and all that was missed. */
+    void removeOwn(int leaf, Span span, IntervalSet vouched) {
+        if (!missed.isEmpty()) {
+            missed.within(span, vouched::remove);
+        }
+        Spots spots = ofLeaves.find(leaf);
+        if (spots != null) {
+            SortedTimeEntries drops = spots.drops;
+            for (int drop = drops.countBefore(span.start());
+                    drop < drops.size() && drops.time(drop) < span.end();
+                    drop++) {
+                vouched.remove(drops.time(drop), drops.time(drop) + 1);
+            }
+            spots.spoilt.within(span, vouched::remove);
+            spots.repeats.within(span, vouched::remove);
+        }
+    }
+
+    int drops(int leaf, Span span) {
+        Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.find(leaf);
+        return spots == null ? 0 : (int) Math.min(Integer.MAX_VALUE, spots.drops.tallyWithin(span));
+    }
+
+    /** Why a leaf's time is void, or else the empty text. */
+    String reason(int leaf, long time, boolean keepsSpoiltRows) {
+        Spots spots = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Spots::new);
+        if (missed.covers(time, time + 1)) {
+            return "missed by this query";
+        }
+        if (spots.repeats.covers(time, time + 1)) {
+            return "repeated row";
+        }
+        if (spots.spoilt.covers(time, time + 1)) {
+            return keepsSpoiltRows ? "unreadable cell" : "guessed time";
+        }
+        boolean dropped = drops(leaf, new Span(time, time + 1)) > 0
+                || spots.doubt.covers(time, time + 1)
+                || ofAll.doubt.covers(time, time + 1);
+        return dropped ? "dropped row" : "";
+    }
+
+    /** @param repeatsBefore no later than the time: a counted statement asks about all of its own span */
+    void forgetBefore(long time, long repeatsBefore) {
+        ofAll.forgetBefore(time);
+        missed.forgetBefore(time);
+        ofLeaves.forEach(spots -> {
+            spots.forgetBefore(time);
+            spots.repeats.forgetBefore(repeatsBefore);
+        });
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(ofLeaves, ofAll, missed);
+    }
+}

@@ -1,0 +1,33 @@
+package weir.completeness.scope;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.plan.Plan;
+import weir.completeness.ledger.LedgerInputs;
+
+/** Numbers the accounts that some scopes refer to. */
+public final class LedgerInputIndex {
+    private final List<LedgerInputs> all = new ArrayList<>();
+    private final Map<Plan, Integer> numbers = new HashMap<>();
+
+    /** The number of the account of a stream with its declarations. */
+    int numberOf(Plan declared) {
+        return numbers.computeIfAbsent(declared, unused -> {
+            LedgerInputs account = LedgerInputs.of(declared);
+            if (!all.contains(account)) {
+                all.add(account);
+            }
+            return all.indexOf(account);
+        });
+    }
+
+    LedgerInputs get(int number) {
+        return all.get(number);
+    }
+
+    public List<LedgerInputs> all() {
+        return List.copyOf(all);
+    }
+}

@@ -1,0 +1,73 @@
+package weir.completeness.scope;
+
+import java.util.ArrayList;
+import java.util.List;
+import weir.api.algebra.Filter;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Type;
+import weir.api.operator.Reach;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.time.EventTime;
+
+/** Extends demands back over the rows that a window or a history reads, and gathers the inputs that this takes. */
+final class LookbackPlanner {
+    private final List<LookbackInput> all = new ArrayList<>();
+
+    List<LookbackInput> all() {
+        return List.copyOf(all);
+    }
+
+    RequiredRows ofWindow(WindowStep window, Reach reach, RequiredRows demand) {
+        List<Expression> keys = window.partitionBy();
+        List<Assignment> pins = demand.choice().sharedPins().stream()
+                .filter(pin -> keys.contains(pin.expression()))
+                .toList();
+        boolean continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
+        if (!continuous && reach instanceof Reach.Silence silence) {
+            Expression start = Expression.Reference.to(window.bounds().fields().get(0));
+            return through(LookbackInput.of(window.plan(), pins, List.of(start), 0, false), demand)
+                    .then(ScopeTimeRule.back(silence.length() - 1));
+        }
+        // A partition that is not pinned may be one whose rows were all lost, however long ago.
+        if (continuous
+                && reach instanceof Reach.Rows rows
+                && pins.stream().map(Assignment::expression).toList().containsAll(keys)) {
+            return through(
+                    LookbackInput.of(new Filter(window.input(), rows.counted()).plan(), pins, keys, rows.count(), true),
+                    demand);
+        }
+        return demand.then(ScopeTimeRule.EVER);
+    }
+
+    /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
+    RequiredRows ofFirstInstant(Plan instants, RequiredRows demand) {
+        all.add(LookbackInput.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
+        return RequiredRows.ofAllRows(demand.rules(), PlanRowKinds.stands(instants))
+                .then(new ScopeTimeRule(ScopeTimeRule.Kind.FIRST_INSTANT, all.size() - 1, null));
+    }
+
+    RequiredRows ofHistory(Plan input, List<Expression> keys, Reach reach, RequiredRows demand) {
+        if (reach instanceof Reach.Time time) {
+            return demand.then(ScopeTimeRule.back(time.length()));
+        }
+        if (reach instanceof Reach.Rows rows) {
+            List<Assignment> pins = demand.choice().sharedPins().stream()
+                    .filter(pin -> pin.expression() instanceof Expression.Reference column
+                            && input.schema().has(column.name()))
+                    .toList();
+            return rows.count() == 0
+                    ? demand
+                    : through(
+                            LookbackInput.of(new Filter(input, rows.counted()).plan(), pins, keys, rows.count(), false),
+                            demand);
+        }
+        return demand.then(ScopeTimeRule.EVER);
+    }
+
+    private RequiredRows through(LookbackInput lookback, RequiredRows demand) {
+        all.add(lookback);
+        return demand.then(new ScopeTimeRule(ScopeTimeRule.Kind.LOOKBACK, all.size() - 1, null));
+    }
+}

@@ -1,0 +1,85 @@
+package weir.completeness.scope;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowCall;
+import weir.api.plan.CommonParameters;
+import weir.api.plan.Parameters;
+import weir.api.time.EventTime;
+
+/**
+ * Turns the event times that matter above a step into those that matter below it.
+ *
+ * @param amount for {@link Kind#BACK} a length; for {@link Kind#LOOKBACK} the number of a {@link LookbackInput}
+ * @param periods for {@link Kind#WHOLE}, those by which rows are grouped and tested, outermost first
+ */
+public record ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window, List<TimePeriodSet> periods) {
+    /** What it does to a span. */
+    public enum Kind {
+        /** The times in the windows whose results lie in it. */
+        WINDOWS,
+        /** Back to the result of the window before. */
+        PREVIOUS_STEP,
+        BACK,
+        /** Back to the earliest row that its rows read. */
+        LOOKBACK,
+        /** To all earlier time if the span starts by the first row of the lookback of this number, and else to no time at all. */
+        FIRST_INSTANT,
+        /** Back without bound, since a row could be missing even before the first. */
+        EVER,
+        /** From the stream's first row to its last, whatever it was, or as its periods say. */
+        WHOLE
+    }
+
+    public static final ScopeTimeRule EVER = new ScopeTimeRule(Kind.EVER, 0, null);
+    static final ScopeTimeRule WHOLE = new ScopeTimeRule(Kind.WHOLE, 0, null);
+
+    ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window) {
+        this(kind, amount, window, List.of());
+    }
+
+    static ScopeTimeRule back(long length) {
+        return length == EventTime.END ? EVER : new ScopeTimeRule(Kind.BACK, length, null);
+    }
+
+    /** Whether rows have a say in later ones. */
+    public boolean looksBack() {
+        return kind == Kind.BACK || kind == Kind.LOOKBACK || kind == Kind.EVER;
+    }
+
+    ScopeTimeRule with(TimePeriodSet more) {
+        return new ScopeTimeRule(
+                kind,
+                amount,
+                window,
+                Stream.concat(periods.stream(), Stream.of(more)).toList());
+    }
+
+    Parameters parameters() {
+        Parameters parameters = Parameters.NONE
+                .with("kind", kind.name())
+                .with("amount", amount)
+                .with(
+                        CommonParameters.STATELESS,
+                        periods.isEmpty()
+                                ? null
+                                : periods.stream().map(TimePeriodSet::parameters).toList());
+        return window == null
+                ? parameters
+                : parameters.with("window", window.name()).with("arguments", window.arguments());
+    }
+
+    static ScopeTimeRule of(Parameters parameters) {
+        WindowCall window = parameters.has("window")
+                ? new WindowCall(parameters.text("window"), parameters.get("arguments", Parameters.class))
+                : null;
+        return new ScopeTimeRule(
+                Kind.valueOf(parameters.text("kind")),
+                parameters.integer("amount"),
+                window,
+                parameters.list(CommonParameters.STATELESS, Parameters.class).stream()
+                        .map(TimePeriodSet::of)
+                        .toList());
+    }
+}

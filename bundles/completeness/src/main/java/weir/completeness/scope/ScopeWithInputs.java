@@ -1,0 +1,60 @@
+package weir.completeness.scope;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.completeness.ledger.LedgerInputs;
+
+/** A scope, with the accounts and lookbacks that it refers to. A step holds it in its parameters and its last inputs. */
+public record ScopeWithInputs(LabelScope scope, List<LedgerInputs> accounts, List<LookbackInput> lookbacks) {
+    /** @param firstInput the first of the step's inputs that is the basis's */
+    public static ScopeWithInputs of(Plan step, int firstInput) {
+        Parameters parameters = step.parameters();
+        var inputs =
+                new ArrayDeque<>(step.inputs().subList(firstInput, step.inputs().size()));
+        var accounts = new ArrayList<LedgerInputs>();
+        parameters.list("accounts", Parameters.class).forEach(each -> accounts.add(LedgerInputs.of(each, inputs)));
+        var lookbacks = new ArrayList<LookbackInput>();
+        parameters
+                .list("lookbacks", Parameters.class)
+                .forEach(each -> lookbacks.add(LookbackInput.of(each, inputs.remove())));
+        return new ScopeWithInputs(LabelScope.of(parameters.get("scope", Parameters.class)), accounts, lookbacks);
+    }
+
+    public Parameters parameters() {
+        return Parameters.NONE
+                .with("scope", scope.parameters())
+                .with("accounts", accounts.stream().map(LedgerInputs::parameters).toList())
+                .with("lookbacks", lookbacks.stream().map(LookbackInput::parameters).toList());
+    }
+
+    /** A text that is the same for two bases that look back alike, and empty for one that does not. It is part of stored state. */
+    public String looksBackBy() {
+        return Stream.concat(
+                        scope.parts()
+                                .flatMap(part -> part.rules().stream())
+                                .filter(ScopeTimeRule::looksBack)
+                                .map(rule -> rule.kind().name() + " " + rule.amount()),
+                        lookbacks.stream()
+                                .map(lookback -> lookback.distance() + " " + lookback.standing() + " "
+                                        + lookback.pinned().size() + " "
+                                        + lookback.rows().schema().types()))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The same, with the same state, but that its scope also has a part of which nothing is known. */
+    public ScopeWithInputs withUnknown() {
+        return new ScopeWithInputs(new LabelScope.Each(List.of(scope, new LabelScope.Unknown())), accounts, lookbacks);
+    }
+
+    public List<Plan> inputs() {
+        return Stream.concat(
+                        accounts.stream().flatMap(account -> account.inputs().stream()),
+                        lookbacks.stream().map(LookbackInput::rows))
+                .toList();
+    }
+}

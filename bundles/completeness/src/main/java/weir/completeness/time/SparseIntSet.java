@@ -1,0 +1,43 @@
+package weir.completeness.time;
+
+import java.util.Arrays;
+
+/** A set of small numbers that is cheap to add to, to go through and to empty, however few it has. */
+public final class SparseIntSet {
+    private long[] bits = {};
+    private int[] numbers = new int[8];
+    private int size;
+
+    public void add(int number) {
+        int word = number >> 6;
+        if (word >= bits.length) {
+            bits = Arrays.copyOf(bits, 2 * word + 1);
+        }
+        if ((bits[word] & (1L << number)) == 0) {
+            bits[word] |= 1L << number;
+            if (size == numbers.length) {
+                numbers = Arrays.copyOf(numbers, 2 * size);
+            }
+            numbers[size++] = number;
+        }
+    }
+
+    /** Empties it, and gives what it had, in order. */
+    public int[] take() {
+        int[] taken = Arrays.copyOf(numbers, size);
+        if (size < bits.length / 8) {
+            Arrays.sort(taken);
+        } else {
+            for (int word = 0, next = 0; word < bits.length; word++) {
+                for (long left = bits[word]; left != 0; left &= left - 1) {
+                    taken[next++] = (word << 6) + Long.numberOfTrailingZeros(left);
+                }
+            }
+        }
+        for (int number : taken) {
+            bits[number >> 6] = 0;
+        }
+        size = 0;
+        return taken;
+    }
+}

@@ -1,0 +1,145 @@
+package weir.completeness.watch;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.api.operator.Output;
+import weir.completeness.judge.VouchedShare;
+import weir.completeness.scope.LabelScope;
+import weir.completeness.time.SparseIntSet;
+
+/** The watched queries that differ only in their leaves. It judges them by the nodes that they subscribe to, and gives their notices. */
+final class WatchedQueryGroup {
+    private final LabelScope scope;
+    private final WatchedWindows calendar;
+    private final WatchSubscriptions subscriptions;
+    private final WatchNoticeBuffer notices;
+
+    /** The numbers of its queries. They go by their places here. */
+    private final int[] queries;
+
+    /** That of each part's stream. */
+    private final GapPromotion[] promotions;
+
+    /** The queries whose scope is never empty, so that no gap means COMPLETE. */
+    private final BitSet alwaysScoped = new BitSet();
+
+    private final SparseIntSet dirty = new SparseIntSet();
+
+    WatchedQueryGroup(LabelScope scope, int[] queries, WatchedWindows calendar, WatchSubscriptions subscriptions, WatchNoticeBuffer notices) {
+        this.scope = scope;
+        this.queries = queries;
+        this.calendar = calendar;
+        this.subscriptions = subscriptions;
+        this.notices = notices;
+        promotions = scope.parts()
+                .map(part -> subscriptions.promotion(part.account()))
+                .toArray(GapPromotion[]::new);
+        if (!scope.hasUnknown() && Stream.of(promotions).allMatch(GapPromotion::isAlwaysInService)) {
+            IntStream.range(0, queries.length)
+                    .filter(place -> IntStream.range(0, promotions.length)
+                            .allMatch(own -> subscriptions.hasLeaf(part(place, own))))
+                    .forEach(alwaysScoped::set);
+        }
+    }
+
+    void mark(int place) {
+        dirty.add(place);
+    }
+
+    /** @param anyNews whether any query may have changed, marked or not */
+    void look(long now, boolean ended, boolean anyNews, Output out) {
+        List<WatchedWindows.Window> opened = calendar.openDue(now, ended);
+        List<WatchedWindows.Window> open = calendar.open();
+        int[] marked = dirty.take();
+        while (!open.isEmpty() && open.get(0).span().end() - 1 <= now) {
+            WatchedWindows.Window window = open.remove(0);
+            for (int place : marked) {
+                window.announced().clear(place);
+            }
+            close(window, anyNews ? new BitSet() : window.announced(), out);
+        }
+        for (WatchedWindows.Window window : open) {
+            boolean all = anyNews || opened.contains(window);
+            int count = !calendar.counts(window) ? 0 : all ? queries.length : marked.length;
+            for (int index = 0; index < count; index++) {
+                revise(all ? index : marked[index], window, now, out);
+            }
+        }
+    }
+
+    private void revise(int place, WatchedWindows.Window window, long now, Output out) {
+        boolean announced = window.announced().get(place);
+        boolean hasGap = hasGap(place, window);
+        if (announced == hasGap) {
+            VouchedShare proof = prove(place, window, hasGap);
+            if (proof.isComplete() != announced) {
+                window.announced().flip(place);
+                notices.add(now, queries[place], window.bounds(), proof, false, out);
+            }
+        }
+    }
+
+    /** @param unchanged the queries that were found COMPLETE, and have had no news since */
+    private void close(WatchedWindows.Window window, BitSet unchanged, Output out) {
+        if (!calendar.counts(window)) {
+            return;
+        }
+        // Parts that ask the same of one stream share the nodes that have been promised.
+        var shared = new HashMap<List<Object>, BitSet>();
+        var promised = new BitSet[promotions.length];
+        Arrays.setAll(
+                promised,
+                own -> shared.computeIfAbsent(List.of(promotions[own], window.spans()[own]), unused -> new BitSet()));
+        for (int place = 0; place < queries.length; place++) {
+            VouchedShare proof = unchanged.get(place) ? VouchedShare.FULL : prove(place, window, hasGap(place, window));
+            if (proof.isComplete()) {
+                promise(place, window, promised);
+            }
+            notices.add(window.span().end() - 1, queries[place], window.bounds(), proof, true, out);
+        }
+    }
+
+    private boolean hasGap(int place, WatchedWindows.Window window) {
+        for (int own = 0; own < promotions.length; own++) {
+            if (subscriptions.hasGap(part(place, own), promotions[own], window.spans()[own])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private VouchedShare prove(int place, WatchedWindows.Window window, boolean hasGap) {
+        return !hasGap && alwaysScoped.get(place) && window.asksOfEachPart() ? VouchedShare.FULL : proveByNodes(place, window);
+    }
+
+    private VouchedShare proveByNodes(int place, WatchedWindows.Window window) {
+        var proofs = new ArrayList<VouchedShare>(promotions.length);
+        for (int own = 0; own < promotions.length; own++) {
+            int part = part(place, own);
+            VouchedShare proof = VouchedShare.EMPTY;
+            for (int index = subscriptions.nodeCount(part) - 1; index >= 0; index--) {
+                proof = proof.plus(promotions[own].prove(subscriptions.node(part, index), window.spans()[own]));
+            }
+            proofs.add(proof);
+        }
+        return VouchedShare.of(scope, proofs.iterator());
+    }
+
+    private void promise(int place, WatchedWindows.Window window, BitSet[] promised) {
+        for (int own = 0; own < promotions.length; own++) {
+            int part = part(place, own);
+            for (int index = subscriptions.nodeCount(part) - 1; index >= 0; index--) {
+                promotions[own].promise(subscriptions.node(part, index), window.spans()[own], promised[own]);
+            }
+        }
+    }
+
+    private int part(int place, int own) {
+        return subscriptions.part(queries[place], own);
+    }
+}

@@ -1,0 +1,145 @@
+package weir.cql.tree;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.api.problem.NameSuggestion;
+import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+import weir.cql.grammar.CqlParser;
+import weir.cql.text.SourceText;
+
+/** Builds statements, with their columns and options. */
+public final class StatementTreeBuilder {
+    private static final List<String> DROPPABLE = List.of("STREAM", "TABLE", "VIEW", "SINK", "QUERY");
+
+    private final SourceText source;
+    private final TermTreeBuilder terms;
+    private final SelectTreeBuilder selects;
+
+    public StatementTreeBuilder(SourceText source, Options settings) {
+        this.source = source;
+        this.terms = new TermTreeBuilder(source, settings);
+        this.selects = new SelectTreeBuilder(source, terms);
+    }
+
+    public Statement statement(CqlParser.StatementContext statement) {
+        if (statement instanceof CqlParser.SettingContext setting) {
+            return new Statement.Setting(entry(setting.key(), setting.value()));
+        }
+        if (statement instanceof CqlParser.CreationContext creation) {
+            return definition(creation.definition(), creation.REPLACE() != null);
+        }
+        if (statement instanceof CqlParser.RemovalContext removal) {
+            return removal(removal);
+        }
+        return query(null, false, ((CqlParser.UnnamedQueryContext) statement).delivery());
+    }
+
+    private Statement definition(CqlParser.DefinitionContext definition, boolean replace) {
+        if (definition instanceof CqlParser.StreamDefinitionContext stream) {
+            return new Statement.CreateStream(
+                    source.name(stream.name(0)),
+                    replace,
+                    columns(stream.columns()),
+                    stream.time == null ? null : source.name(stream.time),
+                    stream.amount() == null ? null : new QuantityParser(source).duration(stream.amount()),
+                    options(stream.optionList(), stream.name(0)));
+        }
+        if (definition instanceof CqlParser.TableDefinitionContext table) {
+            return new Statement.CreateTable(
+                    source.name(table.name()),
+                    replace,
+                    columns(table.columns()),
+                    options(table.optionList(), table.name()));
+        }
+        if (definition instanceof CqlParser.SinkDefinitionContext sink) {
+            return new Statement.CreateSink(source.name(sink.name()), replace, options(sink.optionList(), sink.name()));
+        }
+        if (definition instanceof CqlParser.ViewDefinitionContext view) {
+            return new Statement.CreateView(source.name(view.name()), replace, selects.select(view.query()));
+        }
+        if (definition instanceof CqlParser.QueryDefinitionContext query) {
+            return query(source.name(query.name()), replace, query.delivery());
+        }
+        var declaration = (CqlParser.DeclarationContext) definition;
+        return new Statement.Declare(
+                source.name(declaration.kind),
+                replace,
+                source.name(declaration.target),
+                selects.names(declaration.names()),
+                declaration.origin == null ? null : source.name(declaration.origin),
+                options(declaration.optionList(), declaration.kind));
+    }
+
+    private Statement query(@Nullable Name name, boolean replace, CqlParser.DeliveryContext delivery) {
+        Name sink = delivery.name() == null ? null : source.name(delivery.name());
+        return new Statement.CreateQuery(name, replace, sink, selects.select(delivery.query()));
+    }
+
+    private Statement removal(CqlParser.RemovalContext removal) {
+        Name kind = source.name(removal.kind);
+        Name target = source.name(removal.target);
+        boolean ifExists = removal.EXISTS() != null;
+        if (removal.ON() != null) {
+            return new Statement.Undeclare(kind, ifExists, target);
+        }
+        if (DROPPABLE.stream().noneMatch(kind::is)) {
+            throw new ScriptException(
+                    kind.place(),
+                    "cannot drop a '" + kind.text() + "' by name (a declaration goes with DROP " + kind.text() + " ON "
+                            + target.text() + ")" + NameSuggestion.of(kind.text(), DROPPABLE));
+        }
+        return new Statement.Drop(kind, ifExists, target);
+    }
+
+    private List<ColumnDefinition> columns(CqlParser.ColumnsContext columns) {
+        return columns.column().stream().map(this::column).toList();
+    }
+
+    private ColumnDefinition column(CqlParser.ColumnContext column) {
+        Name name = source.name(column.name());
+        if (column.expression() != null) {
+            return new ColumnDefinition.Computed(name, terms.term(column.expression()));
+        }
+        var type = NamedType.of(source.name(column.type().name()));
+        List<String> headers = column.headers() == null
+                ? List.of()
+                : column.headers().TEXT().stream()
+                        .map(header -> SourceText.unquoted(header.getSymbol()))
+                        .toList();
+        String format = column.format() == null ? null : SourceText.unquoted(column.format().stop);
+        return new ColumnDefinition.Read(name, type.type(), type.date(), headers, format, column.METADATA() != null);
+    }
+
+    private Options options(CqlParser.@Nullable OptionListContext list, ParserRuleContext owner) {
+        if (list == null) {
+            return new Options(List.of(), source.place(owner));
+        }
+        var entries = new ArrayList<Options.Entry>();
+        var keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (var option : list.option()) {
+            Options.Entry entry = entry(option.key(), option.value());
+            if (!keys.add(entry.key())) {
+                throw new ScriptException(
+                        entry.keyPlace(), "the option " + entry.key() + " is given twice; remove one");
+            }
+            entries.add(entry);
+        }
+        return new Options(entries, source.place(list));
+    }
+
+    private Options.Entry entry(CqlParser.KeyContext key, CqlParser.ValueContext value) {
+        String name = key.TEXT() != null
+                ? SourceText.unquoted(key.start)
+                : key.anyName().stream().map(part -> source.name(part).text()).collect(Collectors.joining("."));
+        String text = value.NUMBER() == null ? SourceText.unquoted(value.start) : SourceText.typed(value);
+        return new Options.Entry(name, source.place(key), text, source.place(value));
+    }
+}

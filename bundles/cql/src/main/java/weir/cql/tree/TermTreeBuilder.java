@@ -1,0 +1,205 @@
+package weir.cql.tree;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+import weir.api.syntax.PlanAs;
+import weir.api.syntax.Term;
+import weir.api.time.TimeAmount;
+import weir.cql.grammar.CqlParser;
+import weir.cql.text.SourceText;
+
+/** Builds expressions out of operators. What they work on comes from {@link PrimaryTermBuilder}. */
+public final class TermTreeBuilder {
+    private final SourceText source;
+    private final PrimaryTermBuilder primaries;
+    private final boolean testsBindAlike;
+
+    public TermTreeBuilder(SourceText source, Options settings) {
+        this.testsBindAlike = PlanAs.isVersion1(settings);
+        this.source = source;
+        this.primaries = new PrimaryTermBuilder(source, this);
+    }
+
+    public Term term(CqlParser.ExpressionContext expression) {
+        var operands = new ArrayList<Term>();
+        for (var conjunction : expression.conjunction()) {
+            var conjuncts = new ArrayList<Term>();
+            for (var negation : conjunction.negation()) {
+                conjuncts.add(negation(negation));
+            }
+            operands.add(flat("and", conjunction.AND(0), conjuncts));
+        }
+        return flat("or", expression.OR(0), operands);
+    }
+
+    List<Term> terms(CqlParser.@Nullable ExpressionsContext list) {
+        if (list == null) {
+            return List.of();
+        }
+        // A loop, since a stream would cost each level of nesting many more frames of the stack.
+        var terms = new ArrayList<Term>();
+        for (var expression : list.expression()) {
+            terms.add(term(expression));
+        }
+        return List.copyOf(terms);
+    }
+
+    /** An argument of a window or an operator, which unlike any other expression may be a list in brackets. */
+    Term argument(CqlParser.ExpressionContext expression) {
+        ParserRuleContext inner = expression;
+        while (inner.getChildCount() == 1 && inner.getChild(0) instanceof ParserRuleContext only) {
+            inner = only;
+        }
+        return inner instanceof CqlParser.BracketedContext list
+                        && list.expressions().COMMA(0) != null
+                ? new Term.Tuple(terms(list.expressions()), source.place(list))
+                : term(expression);
+    }
+
+    Term star(CqlParser.StarContext star) {
+        return new Term.Star(star.name() == null ? null : source.name(star.name()), source.place(star));
+    }
+
+    List<Term.Ordering> orderings(CqlParser.@Nullable OrderByContext orderBy) {
+        return orderBy == null
+                ? List.of()
+                : orderBy.ordering().stream().map(this::ordering).toList();
+    }
+
+    private Term.Ordering ordering(CqlParser.OrderingContext ordering) {
+        boolean descending = ordering.DESC() != null;
+        return new Term.Ordering(
+                term(ordering.expression()),
+                descending,
+                ordering.NULLS() == null ? descending : ordering.FIRST() != null);
+    }
+
+    private Term flat(String operator, TerminalNode first, List<Term> operands) {
+        return operands.size() == 1
+                ? operands.get(0)
+                : call(operator, first.getSymbol(), operands.toArray(Term[]::new));
+    }
+
+    private Term negation(CqlParser.NegationContext negation) {
+        Term term = tested(negation.concatenation(), new ArrayDeque<>(negation.test()), 0);
+        List<TerminalNode> nots = negation.NOT();
+        for (int i = nots.size() - 1; i >= 0; i--) {
+            term = call("not", nots.get(i).getSymbol(), term);
+        }
+        return term;
+    }
+
+    /** An operand under those of the tests after it that bind more tightly than some strength. It takes them from the queue. */
+    private Term tested(CqlParser.ConcatenationContext operand, Deque<CqlParser.TestContext> tests, int strength) {
+        Term term = concatenation(operand);
+        while (!tests.isEmpty() && strengthOf(tests.element()) > strength) {
+            term = test(term, tests.remove(), tests);
+        }
+        return term;
+    }
+
+    /** As in PostgreSQL, IS binds less tightly than a comparison, and that less than BETWEEN, IN and LIKE. */
+    private int strengthOf(CqlParser.TestContext test) {
+        return testsBindAlike || test instanceof CqlParser.IdentityContext
+                ? 1
+                : test instanceof CqlParser.ComparisonContext ? 2 : 3;
+    }
+
+    private Term test(Term subject, CqlParser.TestContext test, Deque<CqlParser.TestContext> later) {
+        if (test instanceof CqlParser.ComparisonContext comparison) {
+            String operator = comparison.operator.getText().replace("!=", "<>");
+            return call(operator, test.start, subject, tested(comparison.concatenation(), later, strengthOf(test)));
+        }
+        boolean negated = test.getToken(CqlParser.NOT, 0) != null;
+        if (test instanceof CqlParser.IdentityContext identity) {
+            return identity(subject, identity, negated, later);
+        }
+        var operands = new ArrayList<>(List.of(subject));
+        String operator;
+        if (test instanceof CqlParser.BetweenContext between) {
+            operator = "and";
+            operands.set(0, call(">=", test.start, subject, concatenation(between.low)));
+            operands.add(call("<=", test.start, subject, concatenation(between.high)));
+        } else if (test instanceof CqlParser.MembershipContext membership) {
+            operator = "in";
+            operands.addAll(terms(membership.expressions()));
+        } else {
+            var likeness = (CqlParser.LikenessContext) test;
+            operator = likeness.LIKE() == null ? "ilike" : "like";
+            likeness.concatenation().forEach(operand -> operands.add(concatenation(operand)));
+        }
+        return negatedIf(negated, call(operator, test.start, operands.toArray(Term[]::new)));
+    }
+
+    private Term identity(
+            Term subject, CqlParser.IdentityContext test, boolean negated, Deque<CqlParser.TestContext> later) {
+        if (test.NULL() != null) {
+            return negatedIf(negated, call("is_null", test.start, subject));
+        }
+        if (test.DISTINCT() != null) {
+            return negatedIf(
+                    negated,
+                    call("is_distinct", test.start, subject, tested(test.concatenation(), later, strengthOf(test))));
+        }
+        var truth = new Term.Literal(test.TRUE() != null, source.place(test.stop));
+        return negatedIf(!negated, call("is_distinct", test.start, subject, truth));
+    }
+
+    private static Term negatedIf(boolean negated, Term term) {
+        return negated ? Term.Call.of("not", term.place(), term) : term;
+    }
+
+    Term concatenation(CqlParser.ConcatenationContext concatenation) {
+        return chain(concatenation.sum(), concatenation.operators, this::sum);
+    }
+
+    private Term sum(CqlParser.SumContext sum) {
+        return chain(sum.product(), sum.operators, this::product);
+    }
+
+    private Term product(CqlParser.ProductContext product) {
+        return chain(product.signed(), product.operators, this::signed);
+    }
+
+    private <T> Term chain(List<T> operands, List<Token> operators, Function<T, Term> operand) {
+        Term term = operand.apply(operands.get(0));
+        for (int i = 0; i < operators.size(); i++) {
+            term = call(operators.get(i).getText(), operators.get(i), term, operand.apply(operands.get(i + 1)));
+        }
+        return term;
+    }
+
+    private Term signed(CqlParser.SignedContext signed) {
+        Deque<Token> minuses = new ArrayDeque<>(signed.signs);
+        minuses.removeIf(sign -> sign.getType() != CqlParser.MINUS);
+        Term term = signed.primary() instanceof CqlParser.NumberContext number
+                ? primaries.number(minuses.pollLast(), number)
+                : primaries.term(signed.primary());
+        for (var type : signed.type()) {
+            term = primaries.cast(term, type, source.place(signed.primary()));
+        }
+        while (!minuses.isEmpty()) {
+            Token minus = minuses.removeLast();
+            term = term instanceof Term.Interval interval
+                    ? new Term.Interval(
+                            new TimeAmount(
+                                    -interval.amount().amount(),
+                                    interval.amount().unit()),
+                            source.place(minus))
+                    : call("negate", minus, term);
+        }
+        return term;
+    }
+
+    Term call(String function, Token at, Term... arguments) {
+        return Term.Call.of(function, source.place(at), arguments);
+    }
+}

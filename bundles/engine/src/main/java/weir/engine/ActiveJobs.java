@@ -1,0 +1,58 @@
+package weir.engine;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import weir.api.engine.Job;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.WarningLimiter;
+import weir.engine.query.RunningQuery;
+import weir.engine.run.ThreadWaiter;
+import weir.engine.run.RunningJob;
+import weir.engine.run.TaskSupervisor;
+import weir.engine.share.SharedSources;
+
+/** A session's jobs that are not over. */
+final class ActiveJobs {
+    private static final Duration CLOSING = Duration.ofSeconds(4);
+
+    private final SharedSources shared;
+    private final TaskSupervisor supervisor;
+    private final Set<RunningJob> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean refusing;
+
+    ActiveJobs(SharedSources shared, TaskSupervisor supervisor) {
+        this.shared = shared;
+        this.supervisor = supervisor;
+    }
+
+    /** @param makeWay stops the queries that it replaces */
+    RunningJob create(List<PlannedQuery> planned, Runnable makeWay, WarningLimiter warnings) {
+        return new RunningJob(
+                planned.stream().map(RunningQuery::new).toList(), shared, supervisor, makeWay, warnings::summarise);
+    }
+
+    void keep(RunningJob job) {
+        open.add(job);
+        var unused = job.over().whenComplete((done, failure) -> open.remove(job));
+        if (refusing) {
+            job.close();
+        }
+    }
+
+    List<RunningQuery> queries() {
+        return open.stream().flatMap(job -> job.running().stream()).toList();
+    }
+
+    /** A job that comes from now on is closed at once. */
+    void refuseMore() {
+        refusing = true;
+    }
+
+    void close() {
+        List<RunningJob> left = List.copyOf(open);
+        left.forEach(Job::close);
+        ThreadWaiter.await(left.stream().map(RunningJob::over).toList(), CLOSING);
+    }
+}

@@ -1,0 +1,205 @@
+package weir.engine;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import weir.api.engine.Job;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.problem.Warnings;
+import weir.api.syntax.Script;
+import weir.engine.catalog.BoundScript;
+import weir.engine.catalog.Catalog;
+import weir.engine.catalog.QueryDefinition;
+import weir.engine.catalog.QueryReplanner;
+import weir.engine.catalog.SinkRebinder;
+import weir.engine.catalog.ScriptBinder;
+import weir.engine.catalog.SubmittedScript;
+import weir.engine.catalog.WatchBinder;
+import weir.engine.checkpoint.SessionContents;
+import weir.engine.checkpoint.RestoredSession;
+import weir.engine.load.QueryDeclarations;
+import weir.engine.plan.PlannedQuery;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.plugins.WarningLimiter;
+import weir.engine.query.RunningQuery;
+import weir.engine.run.RunningJob;
+import weir.engine.share.SharedSources;
+
+/** Lets scripts into a session, one at a time: each changes the catalog and the roll of queries together, or neither. */
+final class ScriptAdmission {
+    private final QueryRegistry roll;
+    private final ActiveJobs jobs;
+    private final SharedSources shared;
+    private final SessionObservers observers;
+    private final Function<Warnings, QueryEnvironment> environments;
+    /** The scripts of the checkpoint that have not been deployed again since. */
+    private final Set<SubmittedScript> undeployed = new HashSet<>();
+
+    private volatile Catalog catalog;
+
+    ScriptAdmission(
+            Options defaults,
+            QueryRegistry roll,
+            ActiveJobs jobs,
+            SharedSources shared,
+            SessionObservers observers,
+            Function<Warnings, QueryEnvironment> environments) {
+        this.roll = roll;
+        this.jobs = jobs;
+        this.shared = shared;
+        this.observers = observers;
+        this.environments = environments;
+        catalog = new Catalog(defaults);
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    synchronized SessionContents inventory() {
+        return new SessionContents(catalog, roll.inventory());
+    }
+
+    void restore(RestoredSession found) {
+        catalog = found.catalog();
+        for (var script : found.scripts()) {
+            enter(script.job(), script.recipes());
+            undeployed.add(script.submission());
+        }
+    }
+
+    /** @param isolated whether its SETs end with it, as those of a deployed script do */
+    synchronized Job prepare(SubmittedScript submission, boolean isolated) {
+        var folded = new WarningLimiter(observers::warn);
+        Catalog changed = catalog.copy();
+        return accept(submission, binder(submission, changed, folded).bind(isolated), changed, folded);
+    }
+
+    /** Empty if the checkpoint has the script with all that was done to it since, such as a query that was dropped. */
+    synchronized Optional<Job> deploy(SubmittedScript submission) {
+        boolean unchanged = undeployed.contains(submission);
+        if (unchanged && !roll.hasFailure(submission)) {
+            undeployed.remove(submission);
+            return Optional.empty();
+        }
+        Script script = submission.script();
+        var folded = new WarningLimiter(observers::warn);
+        Catalog changed = catalog.copy();
+        BoundScript bound =
+                binder(submission, changed, folded).rebind().without(query -> roll.has(query, submission, unchanged));
+        QueryConflicts.checkRedefinitions(
+                roll.running().values().stream()
+                        .filter(each -> bound.droppedQueries().stream()
+                                .noneMatch(each.query().name()::equalsIgnoreCase))
+                        .toList(),
+                submission,
+                catalog,
+                changed);
+        QueryConflicts.tryInputs(bound.queries(), placeOf(script));
+        Job job = accept(submission, bound, changed, folded);
+        undeployed.removeIf(earlier -> earlier.script().name().equals(script.name()));
+        return Optional.of(job);
+    }
+
+    Job emptyJob() {
+        return enter(List.of(), Map.of(), () -> {}, new WarningLimiter(observers::warn));
+    }
+
+    synchronized Job watch(Map<String, String> selects) {
+        var folded = new WarningLimiter(observers::warn);
+        return enter(
+                List.of(new WatchBinder(catalog, environments.apply(folded)).bind(selects)),
+                Map.of(),
+                () -> {},
+                folded);
+    }
+
+    /** Plans a script's queries, and changes nothing. */
+    List<PlannedQuery> bindAside(Script script, boolean isolated, QueryEnvironment environment) {
+        return new ScriptBinder(new SubmittedScript(script, Map.of()), copyOfCatalog(), environment, roll.running())
+                .bind(isolated)
+                .queries();
+    }
+
+    /** Gives the refusals. */
+    synchronized List<String> reload() {
+        return follow(QueryReplanner.Cause.FILES, Map.of(), List.of());
+    }
+
+    /** Forgets a query, and gives what stops it. */
+    synchronized Runnable drop(String query) {
+        Runnable stop = roll.remove(List.of(roll.named(query).query().name()));
+        catalog.forgetQuery(query);
+        return stop;
+    }
+
+    static Place placeOf(Script script) {
+        return new Place(script.name(), 0, 0, "");
+    }
+
+    private ScriptBinder binder(SubmittedScript submission, Catalog changed, Warnings warnings) {
+        return new ScriptBinder(submission, changed, environments.apply(warnings), roll.running());
+    }
+
+    private synchronized Catalog copyOfCatalog() {
+        return catalog.copy();
+    }
+
+    private Job accept(SubmittedScript submission, BoundScript whole, Catalog changed, WarningLimiter folded) {
+        Script script = submission.script();
+        var sinks = new SinkChanges(
+                roll, whole, script.name(), new SinkRebinder(changed, submission, environments.apply(folded)));
+        BoundScript bound = sinks.rest();
+        QueryConflicts.check(
+                Stream.concat(sinks.repointed().stream(), bound.queries().stream())
+                        .toList(),
+                roll.allBut(bound.droppedQueries()).stream()
+                        .filter(query -> query.isRunning() && !sinks.repoints(query))
+                        .map(RunningQuery::planned)
+                        .toList(),
+                placeOf(script));
+        folded.summarise();
+        catalog = changed;
+        sinks.repoint();
+        Runnable makeWay = roll.remove(bound.droppedQueries());
+
+        if (bound.declares()) {
+            try {
+                follow(QueryReplanner.Cause.DECLARATIONS, bound.terms(), bound.queries())
+                        .forEach(observers::warn);
+            } catch (ScriptException unfit) {
+                observers.warn("the running queries that do not fit the declarations go on as they were: "
+                        + unfit.getMessage());
+            }
+        }
+        RunningJob job = enter(bound.queries(), bound.recipes(), makeWay, folded);
+        sinks.handOver(job);
+        return job;
+    }
+
+    private List<String> follow(QueryReplanner.Cause cause, Map<String, QueryDeclarations> terms, List<PlannedQuery> fresh) {
+        List<PlannedQuery> peers = Stream.concat(
+                        roll.running().values().stream().map(QueryReplanner.Replanned::query), fresh.stream())
+                .toList();
+        return shared.whilePlansChange(() -> roll.follow(new QueryReplanner(catalog, cause, terms, peers)));
+    }
+
+    private RunningJob enter(
+            List<PlannedQuery> planned, Map<String, QueryDefinition> recipes, Runnable makeWay, WarningLimiter folded) {
+        RunningJob job = jobs.create(planned, makeWay, folded);
+        enter(job, recipes);
+        return job;
+    }
+
+    private void enter(RunningJob job, Map<String, QueryDefinition> recipes) {
+        roll.add(job, recipes);
+        job.whenStarted(observers::started);
+        jobs.keep(job);
+    }
+}

@@ -1,0 +1,86 @@
+package weir.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import weir.api.plugin.Options;
+import weir.api.problem.Warnings;
+import weir.engine.checkpoint.Checkpointer;
+import weir.engine.checkpoint.SessionContents;
+import weir.engine.checkpoint.RestoredSession;
+import weir.engine.plugins.QueryEnvironment;
+import weir.engine.plugins.WarningLimiter;
+import weir.engine.query.RunningQuery;
+import weir.engine.run.TaskSupervisor;
+import weir.engine.share.SharedSources;
+import weir.engine.store.SessionDataFolder;
+
+/** A session's hold on its data folder, from the checkpoint that it goes on from to its last. */
+final class SessionPersistence {
+    private static final long DELIVERY_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long LOOK_MILLIS = 10;
+
+    private final SessionDataFolder store;
+    private final SharedSources shared;
+    private final Checkpointer checkpointer;
+    private final WarningLimiter warnings;
+
+    SessionPersistence(
+            SessionDataFolder store,
+            SharedSources shared,
+            Function<Warnings, QueryEnvironment> environment,
+            WarningLimiter warnings,
+            Options defaults,
+            Supplier<SessionContents> inventory) {
+        this.store = store;
+        this.shared = shared;
+        this.warnings = warnings;
+        checkpointer = new Checkpointer(store, shared, environment.apply(warnings), defaults, inventory);
+    }
+
+    Optional<RestoredSession> restore(TaskSupervisor supervisor) {
+        return checkpointer.restore(supervisor, warnings::summarise);
+    }
+
+    void start() {
+        checkpointer.start();
+    }
+
+    void letGo() {
+        store.close();
+    }
+
+    /**
+     * Stops intake and writes a checkpoint. It then gives the sinks a moment for their results, and writes one more, so that
+     * none gets a row again.
+     */
+    void wrapUp(List<RunningQuery> queries) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            store.beginToClose();
+            checkpointer.stop();
+            shared.hangUp(warnings);
+            if (checkpointer.writeLast()
+                    && queries.stream().anyMatch(query -> query.sink().isPresent())) {
+                awaitDelivery(queries);
+                var unused = checkpointer.writeLast();
+            }
+        } catch (InterruptedException again) {
+            interrupted = true;
+        } finally {
+            queries.forEach(RunningQuery::leaveToCheckpoint);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static void awaitDelivery(List<RunningQuery> queries) throws InterruptedException {
+        long deadline = System.nanoTime() + DELIVERY_NANOS;
+        while (System.nanoTime() - deadline < 0 && queries.stream().anyMatch(RunningQuery::isDelivering)) {
+            Thread.sleep(LOOK_MILLIS);
+        }
+    }
+}

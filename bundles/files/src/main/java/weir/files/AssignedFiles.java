@@ -1,0 +1,37 @@
+package weir.files;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import weir.api.problem.RunException;
+
+/**
+ * The files that one reader on a cluster has.
+ *
+ * @param among how many files all readers have together
+ */
+record AssignedFiles(List<String> names, int among) {
+    static AssignedFiles of(byte[] bytes) {
+        List<String> parts = List.of(new String(bytes, StandardCharsets.UTF_8).split("\0", -1));
+        return new AssignedFiles(parts.subList(1, parts.size()), Integer.parseInt(parts.get(0)));
+    }
+
+    byte[] toBytes() {
+        return (among + "\0" + String.join("\0", names)).getBytes(StandardCharsets.UTF_8);
+    }
+
+    List<FileInput> pick(List<FileInput> found) {
+        Map<String, FileInput> byName = found.stream().collect(Collectors.toMap(FileInput::name, input -> input));
+        return names.stream()
+                .map(name -> Optional.ofNullable(byName.get(name)).orElseThrow(() -> missing(name)))
+                .toList();
+    }
+
+    private static RunException missing(String name) {
+        return new RunException(
+                name
+                        + ": was among the inputs when the job began, and is not now; put it where every machine finds it under the stream's path, or start anew");
+    }
+}

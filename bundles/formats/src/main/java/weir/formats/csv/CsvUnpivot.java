@@ -1,0 +1,98 @@
+package weir.formats.csv;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.row.HeaderNames;
+import weir.formats.text.CellBytes;
+
+/** Makes a row of each cell whose header matches a pattern. */
+final class CsvUnpivot {
+    static final Parameter PATTERN = Parameter.optional(
+            "unpivot",
+            Parameter.Kind.TEXT,
+            "a pattern for the headers whose cells each make a row; its named groups fill columns");
+    static final Parameter VALUE =
+            Parameter.optional("value", Parameter.Kind.TEXT, "the column that takes an unpivoted cell");
+
+    private static final Pattern GROUP_NAME = Pattern.compile("(?<!\\\\)\\(\\?P?<([\\p{L}_][\\p{L}\\d_]*)>");
+
+    private final String source;
+    private final Pattern pattern;
+    private final int valueColumn;
+    private final Set<Integer> groupColumns = new HashSet<>();
+
+    private CsvUnpivot(Options options, List<String> columns) {
+        source = options.text(PATTERN);
+        valueColumn = indexOf(options.text(VALUE), columns, options.placeOf(VALUE));
+        // A column's name may have letters that a group's may not.
+        String renamed = GROUP_NAME.matcher(source).replaceAll(group -> {
+            int column = indexOf(group.group(1), columns, options.placeOf(PATTERN));
+            if (column == valueColumn || !groupColumns.add(column)) {
+                throw new ScriptException(
+                        options.placeOf(PATTERN), "unpivot fills the column " + group.group(1) + " twice");
+            }
+            return "(?<c" + column + ">";
+        });
+        try {
+            pattern = Pattern.compile(renamed, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
+        } catch (PatternSyntaxException wrong) {
+            throw options.wrong(PATTERN, "a regular expression (" + wrong.getDescription() + ")");
+        }
+    }
+
+    static @Nullable CsvUnpivot of(Options options, List<ColumnDefinition.Read> columns) {
+        if (!options.has(PATTERN)) {
+            if (options.has(VALUE)) {
+                throw new ScriptException(options.placeOf(VALUE), "value has a meaning only beside unpivot");
+            }
+            return null;
+        }
+        if (!options.flag(CsvOptions.HEADER)) {
+            throw new ScriptException(options.placeOf(PATTERN), "unpivot matches headers, so header cannot be false");
+        }
+        return new CsvUnpivot(
+                options, columns.stream().map(column -> column.name().text()).toList());
+    }
+
+    boolean fills(int column) {
+        return column == valueColumn || groupColumns.contains(column);
+    }
+
+    /** The row that the cell under a header makes, if the header matches. */
+    Optional<CsvColumnMapping> shape(CsvColumnMapping common, String header, int cell) {
+        Matcher match = pattern.matcher(header);
+        if (!match.matches()) {
+            return Optional.empty();
+        }
+        CsvColumnMapping shape = common.withCell(valueColumn, cell);
+        for (int column : groupColumns) {
+            shape = shape.withText(column, Objects.requireNonNullElse(match.group("c" + column), ""));
+        }
+        return Optional.of(shape);
+    }
+
+    @Override
+    public String toString() {
+        return "unpivot = " + CellBytes.quoted(source);
+    }
+
+    private static int indexOf(String name, List<String> columns, Place place) {
+        List<Integer> found = new HeaderNames(columns).find(name);
+        if (found.isEmpty()) {
+            throw ScriptException.unknown(place, "column", name, columns);
+        }
+        return found.get(0);
+    }
+}

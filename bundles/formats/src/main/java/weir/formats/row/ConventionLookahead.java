@@ -1,0 +1,111 @@
+package weir.formats.row;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Decoder;
+import weir.api.problem.RunException;
+import weir.formats.doubt.WritingConvention;
+import weir.formats.doubt.ConventionDetector;
+import weir.formats.text.CellBytes;
+import weir.formats.text.TextBuffer;
+import weir.formats.text.TextOptions;
+
+/** A second pass over an input, which goes only as far as it takes to find a value that settles a doubt. */
+final class ConventionLookahead implements AutoCloseable {
+    private static final int ROWS_IN_A_GLANCE = 2000;
+
+    private final Decoder.Input input;
+    private final TextOptions textOptions;
+    private final TextRows.Finder finder;
+    private final List<List<ConventionDetector>> witnesses;
+    private final List<Set<WritingConvention>> proofs;
+    private final CellBytes cell = new CellBytes();
+    private @Nullable TextBuffer text;
+    private @Nullable TextRows rows;
+    private long rowsSeen;
+    private boolean over;
+
+    ConventionLookahead(Decoder.Input input, TextOptions textOptions, TextRows.Finder finder, List<List<ConventionDetector>> witnesses) {
+        this.input = input;
+        this.textOptions = textOptions;
+        this.finder = finder;
+        this.witnesses = witnesses;
+        proofs = Stream.<Set<WritingConvention>>generate(() -> EnumSet.noneOf(WritingConvention.class))
+                .limit(witnesses.size())
+                .toList();
+        over = !input.isRepeatable();
+    }
+
+    /** Which of a convention and its rival the column proves, or else the other columns, if they agree. */
+    @Nullable
+    WritingConvention find(int column, WritingConvention either, boolean thorough) {
+        try {
+            if (!over && proofOf(column, either) == null) {
+                readOn(column, either, thorough);
+            }
+        } catch (IOException | RunException obstacle) {
+            // The first pass reports it when it gets there.
+            close();
+        }
+        WritingConvention own = proofOf(column, either);
+        if (own != null) {
+            return own;
+        }
+        List<WritingConvention> all = proofs.stream().flatMap(Set::stream).toList();
+        return all.contains(either) == all.contains(either.rival())
+                ? null
+                : all.contains(either) ? either : either.rival();
+    }
+
+    @Override
+    public void close() {
+        over = true;
+        try {
+            if (text != null) {
+                text.close();
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private @Nullable WritingConvention proofOf(int column, WritingConvention either) {
+        Set<WritingConvention> proven = proofs.get(column);
+        return proven.contains(either) ? either : proven.contains(either.rival()) ? either.rival() : null;
+    }
+
+    private void readOn(int column, WritingConvention either, boolean thorough) throws IOException {
+        if (text == null || rows == null) {
+            text = textOptions.open(input);
+            rows = finder.in(text, input, (topic, message) -> {});
+        }
+        while (proofOf(column, either) == null && (thorough || rowsSeen < ROWS_IN_A_GLANCE)) {
+            if (rows.advance()) {
+                examine(rows);
+            } else if (text.hasEnded() || !(thorough || text.isReady())) {
+                return;
+            } else {
+                text.refill();
+            }
+        }
+    }
+
+    private void examine(TextRows row) {
+        rowsSeen++;
+        for (int column = 0; column < proofs.size() && row.damage() == null; column++) {
+            for (ConventionDetector witness : witnesses.get(column)) {
+                row.select(column, cell);
+                cell.trim();
+                WritingConvention proven = witness.provenBy(cell);
+                if (proven != null && proofOf(column, proven) == null) {
+                    proofs.get(column).add(proven);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package weir.formats.time;
+
+import org.jspecify.annotations.Nullable;
+import weir.formats.doubt.WritingConvention;
+import weir.formats.doubt.ConventionDetector;
+import weir.formats.text.CellBytes;
+
+/** Tells where dates such as 24/03/01 have their year: one can be read in one way only, or neighbours are close in one way only. */
+final class YearPositionDetector implements ConventionDetector {
+    /** In days. Two months are close, and a year less two months is far. */
+    private static final int CLOSE = 62;
+
+    private static final int FAR = 303;
+
+    private final DateTextParser written = new DateTextParser();
+    private long yearFirst = DateTextParser.NO_DAY;
+    private long dayFirst;
+    private long monthFirst;
+
+    @Override
+    public @Nullable WritingConvention provenBy(CellBytes cell) {
+        if (!written.scan(cell) || !written.isNumeric()) {
+            return null;
+        }
+        if (written.dayIfYearFirst() == DateTextParser.NO_DAY) {
+            return WritingConvention.YEAR_LAST;
+        }
+        boolean hasNeighbour = yearFirst != DateTextParser.NO_DAY;
+        long ifFirst = Math.abs(written.dayIfYearFirst() - yearFirst);
+        long ifLast =
+                Math.min(Math.abs(written.epochDay(false) - dayFirst), Math.abs(written.epochDay(true) - monthFirst));
+        yearFirst = written.dayIfYearFirst();
+        dayFirst = written.epochDay(false);
+        monthFirst = written.epochDay(true);
+        return !hasNeighbour || Math.min(ifFirst, ifLast) > CLOSE || Math.max(ifFirst, ifLast) < FAR
+                ? null
+                : ifFirst < ifLast ? WritingConvention.YEAR_FIRST : WritingConvention.YEAR_LAST;
+    }
+}

@@ -1,0 +1,154 @@
+package weir.functions.aggregate;
+
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.BOOLEAN;
+import static weir.api.data.Type.DOUBLE;
+import static weir.api.data.Type.STRING;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+import weir.api.function.Accumulator;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.api.plugin.Plugin;
+import weir.functions.kernel.ConstantArguments;
+
+/** The names and signatures of the aggregates. */
+public final class AggregateDefinitions {
+    private static final Signature REAL = Signature.of(DOUBLE, DOUBLE);
+
+    private AggregateDefinitions() {}
+
+    public static List<Plugin> all() {
+        return Stream.of(totals(), picks(), statistics())
+                .<Plugin>flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<StockAggregate> totals() {
+        var countable = new ArrayList<>(List.of(Signature.of(BIGINT)));
+        countable.addAll(Signature.forEachType(type -> Signature.of(BIGINT, type)));
+        StockAggregate listing = StockAggregate.of(
+                        "string_agg",
+                        "The texts in the order of their event times, with a separator or else a comma between them.",
+                        List.of(Signature.of(STRING, STRING), Signature.of(STRING, STRING, STRING)),
+                        call -> new StringAggAccumulator(separator(call.arguments()).orElseThrow()))
+                .requiring(AggregateDefinitions::separator, "the separator must be a constant text, such as ', '");
+        return List.of(
+                StockAggregate.of(
+                        "count",
+                        "The number of rows, or of values that are not NULL.",
+                        List.copyOf(countable),
+                        call -> new CountAccumulator()),
+                StockAggregate.of(
+                        "sum",
+                        "The sum of the values.",
+                        List.of(Signature.of(BIGINT, BIGINT), REAL),
+                        call -> sum(call, false)),
+                StockAggregate.of(
+                        "avg",
+                        "The mean of the values.",
+                        List.of(Signature.of(DOUBLE, BIGINT), REAL),
+                        call -> sum(call, true)),
+                listing,
+                listing.alias("listagg"));
+    }
+
+    private static List<StockAggregate> picks() {
+        List<Signature> anyType = Signature.forEachType(type -> Signature.of(type, type));
+        List<Signature> logical = List.of(Signature.of(BOOLEAN, BOOLEAN));
+        StockAggregate all = StockAggregate.of("bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false));
+        StockAggregate first = StockAggregate.of(
+                "first",
+                "The value with the earliest event time.",
+                anyType,
+                call -> new SingleValueAccumulator(SingleValueAccumulator.Rule.FIRST, call.type()));
+        StockAggregate last = StockAggregate.of(
+                "last",
+                "The value with the latest event time.",
+                anyType,
+                call -> new SingleValueAccumulator(SingleValueAccumulator.Rule.LAST, call.type()));
+        return List.of(
+                StockAggregate.of("min", "The least value.", anyType, call -> extreme(call.type(), false)),
+                StockAggregate.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
+                pickBy("min_by", "The first argument, from the row with the least second.", SingleValueAccumulator.Rule.LEAST),
+                pickBy("max_by", "The first argument, from the row with the greatest second.", SingleValueAccumulator.Rule.GREATEST),
+                StockAggregate.of("bool_or", "Whether any value is true.", logical, call -> extreme(BOOLEAN, true)),
+                all,
+                all.alias("every"),
+                first,
+                first.alias("first_value"),
+                last,
+                last.alias("last_value"));
+    }
+
+    private static List<StockAggregate> statistics() {
+        List<Signature> pairs = List.of(Signature.of(DOUBLE, DOUBLE, DOUBLE));
+        var statistics = new ArrayList<>(List.of(
+                spread("stddev", VarianceAccumulator.Statistic.SAMPLE_DEVIATION),
+                spread("stddev_samp", VarianceAccumulator.Statistic.SAMPLE_DEVIATION),
+                spread("stddev_pop", VarianceAccumulator.Statistic.POPULATION_DEVIATION),
+                spread("variance", VarianceAccumulator.Statistic.SAMPLE_VARIANCE),
+                spread("var_samp", VarianceAccumulator.Statistic.SAMPLE_VARIANCE),
+                spread("var_pop", VarianceAccumulator.Statistic.POPULATION_VARIANCE),
+                StockAggregate.of(
+                        "median",
+                        "The middle value, or the mean of the middle two.",
+                        List.of(REAL),
+                        call -> new ExactQuantileAccumulator(0.5)),
+                StockAggregate.of(
+                                "percentile",
+                                "The value at a fraction of the way through the sorted values, interpolated.",
+                                pairs,
+                                call -> new ExactQuantileAccumulator(fraction(call.arguments()).orElseThrow()))
+                        .requiring(AggregateDefinitions::fraction, "the fraction must be a constant from 0 to 1, such as 0.95")));
+        for (RegressionAccumulator.Statistic statistic : RegressionAccumulator.Statistic.values()) {
+            statistics.add(StockAggregate.of(
+                    statistic.name().toLowerCase(Locale.ROOT),
+                    statistic.help(),
+                    pairs,
+                    call -> new RegressionAccumulator(call, statistic)));
+        }
+        return statistics;
+    }
+
+    private static Accumulator sum(Expression.Call call, boolean averages) {
+        return call.arguments().get(0).type() == BIGINT ? new LongSumAccumulator(call, averages) : new DoubleSumAccumulator(call, averages);
+    }
+
+    private static Accumulator extreme(Type type, boolean greatest) {
+        return type == STRING
+                ? new SingleValueAccumulator(greatest ? SingleValueAccumulator.Rule.GREATEST : SingleValueAccumulator.Rule.LEAST, type)
+                : new MinMaxAccumulator(type, greatest);
+    }
+
+    private static StockAggregate pickBy(String name, String help, SingleValueAccumulator.Rule rule) {
+        List<Signature> signatures = Arrays.stream(Type.values())
+                .flatMap(key -> Signature.forEachType(value -> Signature.of(value, value, key)).stream())
+                .toList();
+        return StockAggregate.of(
+                name,
+                help,
+                signatures,
+                call -> new MinMaxByAccumulator(rule, call.type(), call.arguments().get(1).type()));
+    }
+
+    private static StockAggregate spread(String name, VarianceAccumulator.Statistic statistic) {
+        return StockAggregate.of(name, statistic.help(), List.of(REAL), call -> new VarianceAccumulator(call, statistic));
+    }
+
+    private static Optional<Double> fraction(List<Expression> arguments) {
+        return ConstantArguments.valueOf(arguments.get(1))
+                .map(Double.class::cast)
+                .filter(fraction -> fraction >= 0 && fraction <= 1);
+    }
+
+    private static Optional<String> separator(List<Expression> arguments) {
+        return arguments.size() > 1 ? ConstantArguments.textOf(arguments.get(1)) : Optional.of(",");
+    }
+}

@@ -1,0 +1,80 @@
+package weir.functions.aggregate;
+
+import java.util.Arrays;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+
+/** For each group, side by side: a count, a sum, and what its additions have rounded away, which is exact (Knuth's TwoSum). */
+final class CompensatedSums implements Stateful {
+    private static final int COUNT = 0;
+    private static final int SUM = 1;
+    private static final int ROUNDED_AWAY = 2;
+    private static final int WIDTH = 3;
+
+    /** A loop reads it once, for {@link #add}. It is replaced as groups are reserved. */
+    double[] state = {};
+
+    private int groups;
+
+    static void add(double[] state, int group, double value) {
+        state[group * WIDTH + COUNT]++;
+        addTo(state, group * WIDTH, value);
+    }
+
+    int groups() {
+        return groups;
+    }
+
+    void reserve(int wanted) {
+        groups = Math.max(groups, wanted);
+        if (Math.multiplyExact(groups, WIDTH) > state.length) {
+            state = Arrays.copyOf(state, Math.max(groups * WIDTH, 2 * state.length));
+        }
+    }
+
+    void merge(int group, CompensatedSums source, int sourceGroup) {
+        int at = group * WIDTH;
+        int from = sourceGroup * WIDTH;
+        state[at + COUNT] += source.state[from + COUNT];
+        state[at + ROUNDED_AWAY] += source.state[from + ROUNDED_AWAY];
+        addTo(state, at, source.state[from + SUM]);
+    }
+
+    void clear(int group) {
+        Arrays.fill(state, group * WIDTH, (group + 1) * WIDTH, 0);
+    }
+
+    double count(int group) {
+        return state[group * WIDTH + COUNT];
+    }
+
+    double sum(int group) {
+        double sum = state[group * WIDTH + SUM];
+        return Double.isFinite(sum) ? sum + state[group * WIDTH + ROUNDED_AWAY] : sum;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeDoubles(Arrays.copyOf(state, groups * WIDTH));
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        state = in.readDoubles();
+        groups = state.length / WIDTH;
+    }
+
+    @Override
+    public long footprint() {
+        return (long) state.length * Double.BYTES;
+    }
+
+    private static void addTo(double[] state, int at, double value) {
+        double before = state[at + SUM];
+        double sum = before + value;
+        double added = sum - before;
+        state[at + SUM] = sum;
+        state[at + ROUNDED_AWAY] += (before - (sum - added)) + (value - added);
+    }
+}

@@ -1,0 +1,32 @@
+package weir.functions.aggregate;
+
+import weir.api.data.Batch;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.functions.kernel.NullPropagation;
+
+/** COUNT, of rows or of values. */
+final class CountAccumulator extends PackedAccumulator {
+    CountAccumulator() {
+        super(Type.BIGINT, 0);
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        long[] counts = words;
+        boolean[] nulls = NullPropagation.inAny(arguments.columns());
+        for (int row = 0; row < groups.length; row++) {
+            counts[groups[row]] += NullPropagation.at(nulls, row) ? 0 : 1;
+        }
+    }
+
+    @Override
+    void mergeAt(int at, long[] source, int from) {
+        words[at] += source[from];
+    }
+
+    @Override
+    void addResult(int at, ColumnBuilder results) {
+        results.addLong(words[at]);
+    }
+}

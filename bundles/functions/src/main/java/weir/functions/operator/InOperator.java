@@ -1,0 +1,71 @@
+package weir.functions.operator;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.CallSite;
+
+/** IN: an OR of equalities, or a look-up if the whole list is constant. */
+public final class InOperator {
+    private InOperator() {}
+
+    public static StockFunction definition() {
+        return StockFunction.of(
+                "in",
+                "Whether the first value equals any of the others.",
+                Signature.forEachType(
+                        type -> Signature.of(Type.BOOLEAN, type, type).repeatingLast()),
+                InOperator::compile);
+    }
+
+    private static Evaluator compile(CallSite site) {
+        List<Expression> list =
+                site.call().arguments().subList(1, site.arguments().size());
+        if (!list.stream()
+                .allMatch(item -> item instanceof Expression.Literal
+                        || ConstantArguments.valueOf(item).isPresent())) {
+            return site.byColumn(InOperator::compareEach);
+        }
+        List<Object> members =
+                list.stream().flatMap(item -> ConstantArguments.valueOf(item).stream()).toList();
+        boolean listsNull = members.size() < list.size();
+        Function<Column, boolean[]> lookUp = site.type(0) == Type.STRING
+                ? amongTexts(new HashSet<>(members))
+                : new ConstantValueSet(Column.of(site.type(0), members))::containsEach;
+        return site.byFirstArgument(values -> {
+            boolean[] found = lookUp.apply(values);
+            return new BooleanColumn(found, NullPropagation.union(values.nulls(), listsNull ? LogicalOperators.not(found) : null));
+        });
+    }
+
+    private static Function<Column, boolean[]> amongTexts(Set<Object> members) {
+        return texts -> {
+            var found = new boolean[texts.size()];
+            for (int row = 0; row < found.length; row++) {
+                found[row] = members.contains(((StringColumn) texts).get(row));
+            }
+            return found;
+        };
+    }
+
+    private static Column compareEach(List<Column> operands, int size) {
+        Column value = operands.get(0);
+        boolean[] nulls = value.nulls();
+        var any = new BooleanCombiner(true, size);
+        for (Column item : operands.subList(1, operands.size())) {
+            any.add(new BooleanColumn(ComparisonOperators.EQUAL.test(value, item, size), NullPropagation.union(nulls, item.nulls())));
+        }
+        return any.column();
+    }
+}

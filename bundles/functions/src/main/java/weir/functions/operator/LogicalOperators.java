@@ -1,0 +1,60 @@
+package weir.functions.operator;
+
+import static weir.api.data.Type.BOOLEAN;
+
+import java.util.List;
+import weir.api.data.BooleanColumn;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.CallSite;
+
+/** Three-valued logic. AND and OR go from left to right, and a row that is decided needs no further argument. */
+public final class LogicalOperators {
+    private LogicalOperators() {}
+
+    public static List<StockFunction> definitions() {
+        List<Signature> many = List.of(Signature.of(BOOLEAN, BOOLEAN, BOOLEAN).repeatingLast());
+        return List.of(
+                StockFunction.of("and", "Whether all the conditions hold.", many, site -> connect(site, false)),
+                StockFunction.of("or", "Whether any of the conditions holds.", many, site -> connect(site, true)),
+                StockFunction.of(
+                        "not",
+                        "The opposite of a condition.",
+                        List.of(Signature.of(BOOLEAN, BOOLEAN)),
+                        site -> rows -> {
+                            var condition =
+                                    (BooleanColumn) site.arguments().get(0).evaluate(rows);
+                            return new BooleanColumn(not(condition.values()), condition.nulls());
+                        }),
+                StockFunction.of(
+                        "is_null",
+                        "Whether a value is NULL.",
+                        Signature.forEachType(type -> Signature.of(BOOLEAN, type)),
+                        site -> rows -> {
+                            boolean[] nulls =
+                                    site.arguments().get(0).evaluate(rows).nulls();
+                            return new BooleanColumn(nulls == null ? new boolean[rows.size()] : nulls, null);
+                        }));
+    }
+
+    static boolean[] not(boolean[] values) {
+        var opposites = new boolean[values.length];
+        for (int row = 0; row < values.length; row++) {
+            opposites[row] = values[row] ^ true;
+        }
+        return opposites;
+    }
+
+    private static Evaluator connect(CallSite site, boolean decisive) {
+        List<LazyArgument> later = LazyArgument.afterFirst(site);
+        return rows -> {
+            var verdict = new BooleanCombiner(decisive, rows.size());
+            verdict.add((BooleanColumn) site.arguments().get(0).evaluate(rows));
+            for (LazyArgument argument : later) {
+                verdict.add((BooleanColumn) argument.evaluate(rows, verdict.decided(), false));
+            }
+            return verdict.column();
+        };
+    }
+}

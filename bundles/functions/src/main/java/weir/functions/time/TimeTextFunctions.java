@@ -1,0 +1,105 @@
+package weir.functions.time;
+
+import static weir.api.data.Type.DOUBLE;
+import static weir.api.data.Type.STRING;
+import static weir.api.data.Type.TIMESTAMP;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.api.problem.Warnings;
+import weir.api.time.Timestamps;
+import weir.api.time.ZoneNames;
+import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.CallSite;
+
+/** Timestamps to and from text. */
+public final class TimeTextFunctions {
+    private TimeTextFunctions() {}
+
+    public static List<StockFunction> definitions() {
+        return List.of(
+                StockFunction.of(
+                                "to_timestamp",
+                                "The timestamp at a number of seconds since 1970, or in a text.",
+                                List.of(
+                                        Signature.of(TIMESTAMP, DOUBLE),
+                                        Signature.of(TIMESTAMP, STRING),
+                                        Signature.of(TIMESTAMP, STRING, STRING)),
+                                TimeTextFunctions::toTimestamp)
+                        .objecting(arguments -> arguments.size() > 1
+                                ? TimePattern.objection(arguments.get(1), true)
+                                : Optional.empty()),
+                StockFunction.of(
+                                "to_char",
+                                "A timestamp as text, by a template in PostgreSQL's notation.",
+                                List.of(Signature.of(STRING, TIMESTAMP, STRING)),
+                                TimeTextFunctions::fillIn)
+                        .objecting(arguments -> ToCharTemplate.objection(arguments.get(1))),
+                StockFunction.of(
+                                "date_format",
+                                "A timestamp as text, by a java.time pattern.",
+                                List.of(Signature.of(STRING, TIMESTAMP, STRING)),
+                                TimeTextFunctions::format)
+                        .objecting(arguments -> TimePattern.objection(arguments.get(1), false)));
+    }
+
+    private static Evaluator fillIn(CallSite site) {
+        var template = new ToCharTemplate(site.text(1));
+        return site.byRow((row, results) -> results.addString(
+                template.format(Instant.ofEpochMilli(row.getLong(0)).atZone(site.zone()))));
+    }
+
+    private static Evaluator format(CallSite site) {
+        var pattern = new TimePattern(site.text(1));
+        return site.byRow((row, results) -> {
+            try {
+                results.addString(
+                        pattern.format(Instant.ofEpochMilli(row.getLong(0)).atZone(site.zone())));
+            } catch (DateTimeException tooWide) {
+                throw row.failure("the time does not fit the pattern; give the field more letters");
+            }
+        });
+    }
+
+    private static Evaluator toTimestamp(CallSite site) {
+        if (site.type(0) == DOUBLE) {
+            return site.byRow((row, results) -> {
+                double seconds = row.getDouble(0);
+                results.addLong(
+                        ValidTimeRange.checked(Double.isNaN(seconds) ? Long.MAX_VALUE : Math.round(seconds * 1000), row));
+            });
+        }
+        if (site.arguments().size() == 1) {
+            return site.byRowGuessing(
+                    warnings -> (row, results) -> results.addLong(readIso(row, site.zone(), warnings)));
+        }
+        var pattern = new TimePattern(site.text(1));
+        return site.byRowGuessing(
+                warnings -> (row, results) -> results.addLong(read(row, pattern, site.zone(), warnings)));
+    }
+
+    private static long read(ArgumentCursor row, TimePattern pattern, ZoneId zone, Warnings warnings) {
+        try {
+            OptionalLong millis = pattern.read(row.getString(0), zone, warnings);
+            return ValidTimeRange.checked(millis.orElseThrow(() -> row.failure("the text " + ZoneNames.CURE)), row);
+        } catch (DateTimeException | ArithmeticException mismatch) {
+            throw row.failure(
+                    "the text is no time in this pattern; mend the pattern, or pass over such text with CASE");
+        }
+    }
+
+    /** The first argument, read as a script's own timestamps are. */
+    public static long readIso(ArgumentCursor row, ZoneId zone, Warnings warnings) {
+        return Timestamps.parse(row.getString(0), zone, warnings)
+                .orElseThrow(
+                        () -> row.failure(
+                                "the text is no time like '2024-03-31 14:30:00'; TO_TIMESTAMP(text, pattern) reads other forms"));
+    }
+}

@@ -1,7 +1,0 @@
-package weir.generator;
-
-import java.util.function.Function;
-import weir.api.data.Type;
-
-/** A column that the generator can fill, with its boxed value for a report. */
-record Offer(String name, Type type, Function<Report, Object> value) {}

@@ -1,0 +1,85 @@
+package weir.init.draft;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+import weir.init.guess.ReportingPeriod;
+import weir.init.guess.GuessedStream;
+import weir.init.guess.ReadingColumn;
+import weir.init.guess.RoundNumbers;
+import weir.init.guess.RowsByDevice;
+import weir.init.sample.SampleColumn;
+import weir.init.sample.ColumnNamer;
+
+/** A first query over a stream: its readings by window and by the top of its hierarchy, with how far each result can be trusted. */
+final class SummaryQueryDraft {
+    private static final int MOST_WINDOWS = 31;
+    private static final int MOST_GROUPS = 100;
+    private static final int MOST_MEASURES = 3;
+    private static final List<Map.Entry<Long, String>> WINDOWS = List.of(
+            Map.entry(RoundNumbers.SECOND, "1 SECOND"),
+            Map.entry(10 * RoundNumbers.SECOND, "10 SECONDS"),
+            Map.entry(RoundNumbers.MINUTE, "1 MINUTE"),
+            Map.entry(10 * RoundNumbers.MINUTE, "10 MINUTES"),
+            Map.entry(RoundNumbers.HOUR, "1 HOUR"),
+            Map.entry(RoundNumbers.DAY, "1 DAY"),
+            Map.entry(7 * RoundNumbers.DAY, "1 WEEK"),
+            Map.entry(30 * RoundNumbers.DAY, "1 MONTH"));
+
+    private SummaryQueryDraft() {}
+
+    static String of(GuessedStream fleet, String stream, CqlScriptBuilder cql) {
+        List<SampleColumn> groups = Stream.concat(Stream.ofNullable(fleet.levels().title()), fleet.hierarchy().stream())
+                .limit(1)
+                .filter(column -> column.distinct() <= MOST_GROUPS)
+                .toList();
+        var naming = new ColumnNamer();
+        fleet.sample().attributes().forEach(column -> naming.of(column.name()));
+        var figures = new StringJoiner(", ").add("COUNT(*) AS " + naming.of("reports"));
+        fleet.measures().stream()
+                .filter(ReadingColumn::isTelling)
+                .sorted(Comparator.comparing(measure -> measure.column().type() != Type.DOUBLE
+                        && measure.column().distinct() < 20))
+                .limit(MOST_MEASURES)
+                .forEach(measure -> {
+                    String name = measure.column().name();
+                    figures.add((measure.addsUp() ? "SUM(%s) AS " : "ROUND(AVG(%s), 2) AS ").formatted(cql.name(name))
+                            + naming.of((measure.addsUp() ? "total_" : "mean_") + name));
+                });
+        return """
+SELECT window_start, %s
+       %s,
+       COMPLETENESS() AS %s, TRUNC(COVERAGE(), 3) AS %s%s
+FROM %s [TUMBLE %s]
+%sINCLUDE EMPTY;""".formatted(
+                        groups.isEmpty() ? "" : cql.names(groups) + ",",
+                        figures,
+                        naming.of("status"),
+                        naming.of("coverage"),
+                        fleet.measures().isEmpty()
+                                ? ""
+                                : ", QUALITY(" + OntologyDraft.VERDICT + ") AS " + naming.of(OntologyDraft.VERDICT),
+                        stream,
+                        windowOf(fleet),
+                        groups.isEmpty() ? "" : "GROUP BY " + cql.names(groups) + " ")
+                .replace(" \n", "\n");
+    }
+
+    /** Long enough for a few rows of each device, and for a result that fits on some screens. */
+    private static String windowOf(GuessedStream fleet) {
+        RowsByDevice tracks = fleet.key().tracks();
+        long least = Math.max(
+                (tracks.last() - tracks.first()) / MOST_WINDOWS,
+                2 * fleet.timer().map(ReportingPeriod::longest).orElse(1L));
+        return fleet.countsTicks()
+                ? Long.toString((long) Math.pow(10, Math.ceil(Math.log10((double) least))))
+                : WINDOWS.stream()
+                        .filter(window -> window.getKey() >= least)
+                        .findFirst()
+                        .orElse(WINDOWS.get(WINDOWS.size() - 1))
+                        .getValue();
+    }
+}

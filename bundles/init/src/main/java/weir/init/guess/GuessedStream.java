@@ -1,0 +1,112 @@
+package weir.init.guess;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
+import weir.init.sample.SampleColumn;
+import weir.init.sample.FileSample;
+
+/**
+ * All that was guessed of one stream.
+ *
+ * @param given null if the roster must be drawn from the rows
+ * @param services those of a drawn roster
+ * @param comeAndGo whether most devices are there for only a part of the time
+ */
+public record GuessedStream(
+        FileSample sample,
+        SampleColumn time,
+        DeviceKey key,
+        HierarchyLevels levels,
+        @Nullable UserRosterTable given,
+        List<ServicePeriod> services,
+        boolean comeAndGo,
+        @Nullable ReportingPeriod cadence,
+        @Nullable SequenceColumn counter,
+        List<ReadingColumn> measures) {
+    /** More repeats than this show that the key does not tell the devices apart. */
+    private static final double MOST_REPEATS = 0.05;
+
+    /** @param tables the user's smaller files, one of which may be the roster */
+    private static GuessedStream of(FileSample sample, SampleColumn time, List<FileSample> tables) {
+        DeviceKey key = DeviceKey.of(sample, time);
+        RowsByDevice tracks = key.tracks();
+        UserRosterTable given = UserRosterTable.among(tables, key).orElse(null);
+        HierarchyLevels levels = given != null
+                ? HierarchyLevels.ofTable(given.table(), given.keys())
+                : key.columns().size() == 1 ? HierarchyLevels.ofStream(sample, key) : new HierarchyLevels(List.of(), null);
+        boolean comeAndGo = sample.isWhole() && ServicePeriod.comeAndGo(tracks);
+        SequenceColumn counter = SequenceColumn.of(sample, time, tracks).orElse(null);
+        var taken = new ArrayList<>(key.columns());
+        taken.addAll(sample.attributes().stream()
+                .filter(column ->
+                        time.declared().from().containsAll(column.declared().from()))
+                .toList());
+        taken.addAll(sample.attributes().stream()
+                .filter(column ->
+                        levels.above().stream().anyMatch(level -> level.name().equalsIgnoreCase(column.name())))
+                .toList());
+        Optional.ofNullable(counter).map(SequenceColumn::column).ifPresent(taken::add);
+        ReportingPeriod cadence = ReportingPeriod.of(tracks).orElse(null);
+        return new GuessedStream(
+                sample,
+                time,
+                key,
+                levels,
+                given,
+                given != null || key.columns().isEmpty() ? List.of() : ServicePeriod.of(tracks, levels.above(), comeAndGo),
+                comeAndGo,
+                cadence,
+                counter,
+                ReadingColumn.of(sample, taken, tracks));
+    }
+
+    /** The samples that have a time, largest first, but for those that serve a larger one as its roster. */
+    public static List<GuessedStream> among(List<FileSample> samples) {
+        var left = new ArrayList<>(samples.stream()
+                .sorted(Comparator.comparingInt(sample -> -sample.size()))
+                .toList());
+        var fleets = new ArrayList<GuessedStream>();
+        for (FileSample sample : List.copyOf(left)) {
+            if (fleets.stream().noneMatch(fleet -> fleet.uses(sample))
+                    && sample.time().isPresent()) {
+                left.remove(sample);
+                fleets.add(of(sample, sample.time().orElseThrow(), left));
+            }
+        }
+        return fleets;
+    }
+
+    public boolean uses(FileSample file) {
+        return sample.equals(file) || (given != null && given.table().equals(file));
+    }
+
+    /** The columns of the hierarchy, from the top down. */
+    public List<SampleColumn> hierarchy() {
+        return Stream.concat(levels.above().stream(), key.columns().stream()).toList();
+    }
+
+    /** The cadence, if it is what vouches. Numbers prove more. */
+    public Optional<ReportingPeriod> timer() {
+        return Optional.ofNullable(cadence)
+                .filter(found ->
+                        counter == null && found.isTruthful() && !isBlurred() && (found.isShared() || given == null));
+    }
+
+    /** Whether several devices may hide behind one key, so that one's rows would cover for another's. */
+    public boolean isBlurred() {
+        return key.tracks().repeats() > MOST_REPEATS;
+    }
+
+    public boolean hasEvidence() {
+        return counter != null || timer().isPresent();
+    }
+
+    public boolean countsTicks() {
+        return time.type() == Type.BIGINT;
+    }
+}

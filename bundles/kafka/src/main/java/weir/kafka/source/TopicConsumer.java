@@ -1,0 +1,208 @@
+package weir.kafka.source;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import weir.api.live.Mailbox;
+import weir.kafka.client.TopicAddress;
+
+/** The reading of a topic over one connection. It numbers partitions by their places in its portion. It keeps the mailbox told of the partitions, their backlogs and their gaps. */
+final class TopicConsumer {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    /** A survey older than this no longer shows that a partition is caught up. */
+    private static final Duration STALE = Duration.ofSeconds(2);
+
+    private final TopicAddress address;
+    private final AssignedPartitions portion;
+    private final Consumer<byte[], byte[]> consumer;
+    private final TopicMetadataPoller surveyor;
+    private final MessageForwarder courier;
+    private final Mailbox mailbox;
+    private final boolean mayBeCompacted;
+    private final BitSet caughtUp = new BitSet();
+    private TopicMetadata survey;
+    private PartitionOffsets progress;
+    private int assigned;
+
+    TopicConsumer(
+            TopicAddress address,
+            AssignedPartitions portion,
+            Consumer<byte[], byte[]> consumer,
+            TopicMetadataPoller surveyor,
+            MessageForwarder courier,
+            Mailbox mailbox,
+            TopicMetadata survey)
+            throws IOException, InterruptedException {
+        this.address = address;
+        this.portion = portion;
+        this.consumer = consumer;
+        this.surveyor = surveyor;
+        this.courier = courier;
+        this.mailbox = mailbox;
+        this.survey = survey;
+        mayBeCompacted = surveyor.mayBeCompacted();
+        progress = new PartitionOffsets(survey.topicId());
+    }
+
+    void begin(boolean fromLatest) {
+        if (fromLatest) {
+            survey.ends().forEach(progress::addPartition);
+        }
+        for (int partition = 0; partition < progress.partitions(); partition++) {
+            long start = progress.next(partition).offset();
+            if (start > 0) {
+                mailbox.partitions(survey.partitions());
+                mailbox.interrupted(partition, named(partition) + " is read from its latest offset, " + start);
+            }
+        }
+        assign();
+    }
+
+    void beginAgain() {
+        mailbox.partitions(survey.partitions());
+        for (int partition = 0; partition < survey.partitions(); partition++) {
+            courier.reportLoss(named(partition), portion, named(partition) + " was deleted and made anew", mailbox);
+        }
+        assign();
+    }
+
+    void resume(PartitionOffsets earlier) {
+        progress = earlier;
+        assign();
+    }
+
+    /** Delivers what comes within a moment. */
+    void step() throws IOException, InterruptedException {
+        Optional<TopicMetadata> newer = surveyor.after(survey);
+        if (newer.isPresent()) {
+            adopt(newer.get());
+        }
+        tellBacklogs();
+        try {
+            deliver(consumer.poll(POLL));
+        } catch (OffsetOutOfRangeException gone) {
+            skip(gone);
+        }
+    }
+
+    private void adopt(TopicMetadata newer) throws IOException {
+        if (!newer.topicId().equals(progress.topicId())) {
+            throw new IOException(address + " was deleted and made anew");
+        }
+        survey = newer;
+        if (survey.partitions() > assigned) {
+            assign();
+        }
+    }
+
+    /** A new partition starts at 0. If that offset is gone, {@link #skip} says so. */
+    private void assign() {
+        while (progress.partitions() < survey.partitions()) {
+            progress.addPartition(0);
+        }
+        consumer.assign(
+                IntStream.range(0, progress.partitions()).mapToObj(this::named).toList());
+        for (; assigned < progress.partitions(); assigned++) {
+            consumer.seek(named(assigned), progress.next(assigned));
+            mailbox.behind(assigned, true);
+        }
+        mailbox.partitions(assigned);
+        mailbox.bookmark(progress.toBookmark());
+    }
+
+    private void tellBacklogs() {
+        int surveyed = survey.isOlderThan(STALE) ? 0 : survey.partitions();
+        for (int partition = 0; partition < assigned; partition++) {
+            tell(
+                    partition,
+                    partition < surveyed
+                            && progress.next(partition).offset()
+                                    >= survey.ends().get(partition));
+        }
+    }
+
+    private void tell(int partition, boolean isCaughtUp) {
+        if (caughtUp.get(partition) != isCaughtUp) {
+            caughtUp.set(partition, isCaughtUp);
+            mailbox.behind(partition, !isCaughtUp);
+        }
+    }
+
+    private void deliver(ConsumerRecords<byte[], byte[]> messages) throws InterruptedException {
+        if (messages.isEmpty() && messages.nextOffsets().isEmpty()) {
+            return;
+        }
+        messages.partitions().forEach(partition -> tell(portion.placeOf(partition.partition()), false));
+        try {
+            for (ConsumerRecord<byte[], byte[]> message : messages) {
+                if (!caughtUp.isEmpty() && !mailbox.hasRoom()) {
+                    // While this thread waits, any partition may fall behind unseen.
+                    IntStream.range(0, assigned).forEach(partition -> tell(partition, false));
+                }
+                moveTo(
+                        portion.placeOf(message.partition()),
+                        new OffsetAndMetadata(message.offset(), message.leaderEpoch(), ""));
+                courier.deliver(message, portion, mailbox);
+                progress.moveTo(
+                        portion.placeOf(message.partition()),
+                        new OffsetAndMetadata(message.offset() + 1, message.leaderEpoch(), ""));
+            }
+            messages.nextOffsets().forEach((partition, next) -> moveTo(portion.placeOf(partition.partition()), next));
+        } finally {
+            mailbox.bookmark(progress.toBookmark());
+        }
+    }
+
+    /** Offsets without messages are those of transactions' markers and aborted messages, or else compaction has emptied them. */
+    private void moveTo(int partition, OffsetAndMetadata position) {
+        if (position.offset() > progress.next(partition).offset()) {
+            if (mayBeCompacted) {
+                mailbox.interrupted(partition, gap(partition, position.offset()) + " may have been compacted away");
+            }
+            progress.moveTo(partition, position);
+        }
+    }
+
+    /** Goes on from the nearest offset that is still there. */
+    private void skip(OffsetOutOfRangeException gone) throws IOException, InterruptedException {
+        adopt(surveyor.now());
+        Map<TopicPartition, OffsetAndMetadata> forks =
+                gone instanceof LogTruncationException cut ? cut.divergentOffsets() : Map.of();
+        consumer.beginningOffsets(gone.partitions()).forEach((named, first) -> {
+            int partition = portion.placeOf(named.partition());
+            long wanted = progress.next(partition).offset();
+            OffsetAndMetadata fork = forks.get(named);
+            long last = fork == null ? survey.ends().get(partition) : fork.offset();
+            var next = new OffsetAndMetadata(Math.max(first, Math.min(wanted, last)));
+            courier.reportLoss(
+                    named,
+                    portion,
+                    next.offset() > wanted
+                            ? gap(partition, next.offset()) + " were deleted before they were read"
+                            : named + " was cut back from offset " + wanted + " to " + next.offset(),
+                    mailbox);
+            progress.moveTo(partition, next);
+            consumer.seek(named, next);
+        });
+        mailbox.bookmark(progress.toBookmark());
+    }
+
+    private String gap(int partition, long end) {
+        return "the offsets " + progress.next(partition).offset() + " to " + (end - 1) + " of " + named(partition);
+    }
+
+    private TopicPartition named(int partition) {
+        return new TopicPartition(address.topic(), portion.partitionAt(partition));
+    }
+}

@@ -1,0 +1,47 @@
+package weir.operators.aggregate;
+
+import java.util.List;
+import weir.api.data.Batch;
+import weir.api.held.LatestEventTime;
+import weir.api.held.CompositeState;
+import weir.api.held.BoxedRow;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+
+/** A group that never loses a row, and so keeps none. */
+final class AppendOnlyGroup implements GroupRows, CompositeState {
+    private static final int[] ONLY_GROUP = {0};
+
+    private final GroupAccumulators tally;
+    private final LatestEventTime latest = new LatestEventTime();
+
+    AppendOnlyGroup(CompiledAggregate grouping) {
+        tally = grouping.newTally();
+    }
+
+    @Override
+    public void change(Batch rows, int row) {
+        if (rows.isRetraction(row)) {
+            throw new IllegalStateException("a row was retracted by a step that was given no retraction");
+        }
+        tally.reserve(1);
+        tally.add(ONLY_GROUP, rows.slice(row, row + 1));
+        latest.see(rows.times()[row]);
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return latest.get() == EventTime.BEGINNING;
+    }
+
+    @Override
+    public BoxedRow measures() {
+        tally.reserve(1);
+        return BoxedRow.of(tally.results(ONLY_GROUP), 0);
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(tally, latest);
+    }
+}

@@ -1,0 +1,138 @@
+package weir.operators.aggregate;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.RowGrouping;
+import weir.api.algebra.AggregateCall;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.function.Accumulator;
+import weir.api.function.AggregateFunction;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.operators.plan.PlanTraits;
+
+/** An aggregate step, compiled once for all its windows. */
+final class CompiledAggregate {
+    /** The number of the input whose rows open groups. */
+    static final int OPENINGS = 1;
+
+    private record Compiled(
+            AggregateCall measure,
+            AggregateFunction function,
+            List<Evaluator> arguments,
+            @Nullable Evaluator filter) {}
+
+    final Aggregate aggregate;
+    final List<Type> keyTypes;
+    final List<Type> boundTypes;
+    final List<Type> measureTypes;
+    final List<Type> inputTypes;
+    /** Over a whole input, the key that is the event time, which its groups then keep; or -1. */
+    final int timeKey;
+
+    private final List<Evaluator> keys;
+    private final List<Compiled> measures;
+    private final int[] openingKeys;
+    private final int timeColumn;
+    private final Schema groupColumns;
+    private final OperatorContext context;
+
+    CompiledAggregate(Plan step, OperatorContext context) {
+        this.context = context;
+        aggregate = Aggregate.of(step);
+        groupColumns = aggregate
+                .bounds()
+                .plus(new Schema(
+                        aggregate.keys().stream().map(Assignment::field).toList()));
+        Schema input = step.input().schema();
+        List<Expression> keyValues =
+                aggregate.keys().stream().map(Assignment::expression).toList();
+        keyTypes = keyValues.stream().map(Expression::type).toList();
+        boundTypes = aggregate.bounds().types();
+        measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
+        inputTypes = input.types();
+        timeKey = IntStream.range(0, keyValues.size())
+                .filter(key ->
+                        aggregate.extent() == RowGrouping.WHOLE && PlanTraits.isEventTime(keyValues.get(key), step.input()))
+                .findFirst()
+                .orElse(-1);
+        keys = context.compile(keyValues, input);
+        measures = aggregate.measures().stream()
+                .map(measure -> compile(measure, input, context))
+                .toList();
+        Plan openings = aggregate.openings();
+        openingKeys = openings == null
+                ? new int[0]
+                : openings.schema()
+                        .indexesOf(
+                                aggregate.keys().stream().map(Assignment::name).toList());
+        timeColumn = step.parameters()
+                .find(AggregateKind.TIMED_BY, String.class)
+                .map(input::indexOf)
+                .orElse(-1);
+    }
+
+    private static Compiled compile(AggregateCall measure, Schema input, OperatorContext context) {
+        Expression filter = measure.filter();
+        return new Compiled(
+                measure,
+                context.aggregate(measure.function()),
+                context.compile(measure.arguments(), input),
+                filter == null ? null : context.compile(filter, input));
+    }
+
+    List<Column> keysOf(int input, Batch rows) {
+        return input == OPENINGS ? rows.columns(openingKeys) : Evaluator.evaluateAll(keys, rows);
+    }
+
+    /** Whether there is one group, which has its row even when it is empty. */
+    boolean alwaysHasRow() {
+        return keys.isEmpty() && (aggregate.extent() == RowGrouping.WHOLE || aggregate.extent() == RowGrouping.INSTANT);
+    }
+
+    /** As {@link OperatorContext#setAsideFailing}, for rows that start with the bounds and the keys of groups. */
+    int[] setAsideFailing(Batch groups, Consumer<Batch> computation) {
+        return context.setAsideFailing(groups, groupColumns, computation);
+    }
+
+    GroupAccumulators newTally() {
+        return new GroupAccumulators(this, measures.stream().map(CompiledAggregate::accumulator).toList());
+    }
+
+    private static Accumulator accumulator(Compiled compiled) {
+        AggregateCall measure = compiled.measure;
+        Accumulator plain = compiled.function.accumulator(measure.arguments(), measure.type());
+        return measure.distinct()
+                ? new DistinctAccumulator(
+                        plain,
+                        measure.arguments().stream().map(Expression::type).toList())
+                : plain;
+    }
+
+    /** Adds rows to one measure's accumulator. Its arguments are computed only for those that pass its filter. */
+    void feed(int measure, Accumulator accumulator, int[] groups, Batch all) {
+        Compiled compiled = measures.get(measure);
+        Batch rows = timeColumn < 0 ? all : new Batch(all.columns(), ((LongColumn) all.column(timeColumn)).values());
+        int[] fed = groups;
+        Evaluator filter = compiled.filter;
+        if (filter != null) {
+            int[] passed = ((BooleanColumn) filter.evaluate(rows)).trueRows();
+            rows = rows.take(passed);
+            fed = IntStream.of(passed).map(row -> groups[row]).toArray();
+        }
+        if (!rows.isEmpty()) {
+            accumulator.add(fed, rows.with(Evaluator.evaluateAll(compiled.arguments, rows)));
+        }
+    }
+}

@@ -1,0 +1,232 @@
+package weir.operators.join;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.held.RowBuffer;
+import weir.api.held.BoxedRow;
+import weir.api.keys.KeyIndex;
+import weir.api.operator.Output;
+import weir.operators.extent.WindowBounds;
+
+/** All the rows of one side of a join, found by key. */
+final class JoinHashTable {
+    private static final int PAIRS_PER_BATCH = 8192;
+    private static final int NONE = -1;
+
+    private final CompiledJoinCondition pairing;
+    private final int side;
+    private final WindowBounds frame;
+    private final int size;
+    /** The rows, and after them, if the other side keeps those without a match, one that stands for none. */
+    private final List<Column> columns;
+
+    private final KeyIndex index;
+    private final int[] firstOfKey;
+    private final int[] nextWithKey;
+    private final boolean[] matched;
+    private boolean keysAreUnique = true;
+
+    /** The ids of each column of keys. In a join of a stream with itself, the very same ones come to probe. */
+    private final IdentityHashMap<Column, int[]> idsOfOwnKeys = new IdentityHashMap<>();
+
+    /** @param lasting whether it will be probed by many more rows than it has, so that coding its texts pays */
+    JoinHashTable(CompiledJoinCondition pairing, int side, RowBuffer pile, WindowBounds frame, boolean lasting) {
+        this.pairing = pairing;
+        this.side = side;
+        this.frame = frame;
+        size = pile.size();
+        List<Type> types = pairing.types(side);
+        List<Batch> batches = pile.batches();
+        var all = new ArrayList<>(batches);
+        if (pairing.keeps(CompiledJoinCondition.other(side))) {
+            all.add(Batch.at(0, BoxedRow.toColumns(types, List.of(pairing.absent(side, frame))), 1));
+        }
+        columns = RowBuffer.concat(types, all).columns().stream()
+                .map(column -> lasting && column instanceof StringColumn texts ? coded(texts) : column)
+                .toList();
+        index = new KeyIndex(pairing.keyTypes);
+        index.expect(size);
+        nextWithKey = new int[size];
+        matched = new boolean[size];
+        firstOfKey = new int[size];
+        chain(batches);
+    }
+
+    private static Column coded(StringColumn texts) {
+        var distinct = new KeyIndex(List.of(Type.STRING));
+        int[] codes = distinct.add(List.of(texts), texts.size());
+        return StringColumn.coded(((StringColumn) distinct.keys().get(0)).entries(), codes);
+    }
+
+    private void chain(List<Batch> batches) {
+        int[] ids = nextWithKey;
+        int from = 0;
+        for (Batch rows : batches) {
+            List<Column> keys = pairing.keysOf(side, rows);
+            int[] added = index.add(keys, rows.size());
+            System.arraycopy(added, 0, ids, from, rows.size());
+            if (keys.size() == 1) {
+                idsOfOwnKeys.put(keys.get(0), added);
+            }
+            for (Column key : keys) {
+                boolean[] nulls = key.nulls();
+                for (int row = 0; nulls != null && row < nulls.length; row++) {
+                    ids[from + row] = nulls[row] ? NONE : ids[from + row];
+                }
+            }
+            from += rows.size();
+        }
+        Arrays.fill(firstOfKey, NONE);
+        for (int row = size - 1; row >= 0; row--) {
+            int id = ids[row];
+            if (id != NONE) {
+                nextWithKey[row] = firstOfKey[id];
+                firstOfKey[id] = row;
+                keysAreUnique &= nextWithKey[row] == NONE;
+            }
+        }
+    }
+
+    /** Which of the rows have been matched. It is the array itself, so that it can be saved and restored. */
+    boolean[] matched() {
+        return matched;
+    }
+
+    /** Gives each row of the other side with its matches, in their order. It keeps its time and sign. */
+    void probe(Batch rows, Output out) {
+        List<Column> keys = pairing.keysOf(CompiledJoinCondition.other(side), rows);
+        int[] own = keys.size() == 1 ? idsOfOwnKeys.remove(keys.get(0)) : null;
+        int[] ids = own != null ? own : index.find(keys, rows.size());
+        int lacking = 0;
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = ids[row] == KeyIndex.ABSENT ? NONE : firstOfKey[ids[row]];
+            lacking |= ids[row];
+        }
+        if (lacking >= 0 && keysAreUnique && pairing.rest == null && !pairing.keeps(side)) {
+            out.emit(CompiledJoinCondition.beside(CompiledJoinCondition.other(side), rows, take(columns, ids)));
+        } else {
+            pair(rows, ids, out);
+        }
+    }
+
+    /** @param firsts each row's first match */
+    private void pair(Batch rows, int[] firsts, Output out) {
+        var pairs = new Pairs(2 * rows.size());
+        int from = 0;
+        for (int row = 0; row < firsts.length; row++) {
+            for (int match = firsts[row]; match != NONE; match = nextWithKey[match]) {
+                pairs.add(row, match);
+            }
+            if (pairs.size >= PAIRS_PER_BATCH || row == firsts.length - 1) {
+                out.emit(join(rows, columns, settle(rows, pairs, from, row + 1)));
+                pairs.size = 0;
+                from = row + 1;
+            }
+        }
+    }
+
+    /** The pairs that meet the rest of the condition, and those for rows in the range that must be kept without one. */
+    private Pairs settle(Batch rows, Pairs candidates, int from, int to) {
+        Evaluator rest = pairing.rest;
+        boolean keepsUnmatched = pairing.keeps(CompiledJoinCondition.other(side));
+        if (rest == null && !keepsUnmatched && !pairing.keeps(side)) {
+            return candidates;
+        }
+        CompiledJoinCondition.Matches passed = rest == null || candidates.size == 0
+                ? null
+                : pairing.test(
+                        join(
+                                rows.with(pairing.readByRest(CompiledJoinCondition.other(side), rows.columns())),
+                                pairing.readByRest(side, columns),
+                                candidates),
+                        () -> join(rows, columns, candidates));
+        if (passed != null && passed.unanswered().isEmpty() && !keepsUnmatched && !pairing.keeps(side)) {
+            return candidates.only(passed.places());
+        }
+        var kept = new Pairs(to - from);
+        int pair = 0;
+        int next = 0;
+        for (int row = from; row < to; row++) {
+            int before = next;
+            for (; pair < candidates.size && candidates.probing[pair] == row; pair++) {
+                if (passed == null || (next < passed.places().length && passed.places()[next] == pair)) {
+                    next++;
+                    matched[candidates.hashed[pair]] = true;
+                    if (passed == null || passed.isGiven(pair)) {
+                        kept.add(row, candidates.hashed[pair]);
+                    }
+                }
+            }
+            if (keepsUnmatched && next == before) {
+                kept.add(row, size);
+            }
+        }
+        return kept;
+    }
+
+    private Batch join(Batch rows, List<Column> own, Pairs pairs) {
+        Batch probing = pairs.takesEachOnce(rows.size()) ? rows : rows.take(Arrays.copyOf(pairs.probing, pairs.size));
+        return CompiledJoinCondition.beside(CompiledJoinCondition.other(side), probing, take(own, Arrays.copyOf(pairs.hashed, pairs.size)));
+    }
+
+    /** Gives the rows that nothing matched, if the join keeps them. */
+    void giveUnmatched(long time, Output out) {
+        if (pairing.keeps(side)) {
+            int[] rows = IntStream.range(0, size).filter(row -> !matched[row]).toArray();
+            int other = CompiledJoinCondition.other(side);
+            List<Column> absent =
+                    BoxedRow.toColumns(pairing.types(other), Collections.nCopies(rows.length, pairing.absent(other, frame)));
+            out.emit(CompiledJoinCondition.beside(side, Batch.at(time, take(columns, rows), rows.length), absent));
+        }
+    }
+
+    private static List<Column> take(List<Column> columns, int[] rows) {
+        return columns.stream().map(column -> column.take(rows)).toList();
+    }
+
+    /** Indexes of rows of both sides, in the order of the probing ones. */
+    private static final class Pairs {
+        int[] probing;
+        int[] hashed;
+        int size;
+
+        Pairs(int expected) {
+            probing = new int[expected + 1];
+            hashed = new int[expected + 1];
+        }
+
+        void add(int probingRow, int hashedRow) {
+            if (size == probing.length) {
+                probing = Arrays.copyOf(probing, 2 * size);
+                hashed = Arrays.copyOf(hashed, 2 * size);
+            }
+            probing[size] = probingRow;
+            hashed[size++] = hashedRow;
+        }
+
+        Pairs only(int[] chosen) {
+            var kept = new Pairs(chosen.length);
+            for (int pair : chosen) {
+                kept.add(probing[pair], hashed[pair]);
+            }
+            return kept;
+        }
+
+        boolean takesEachOnce(int rows) {
+            int pair = 0;
+            while (pair < size && probing[pair] == pair) {
+                pair++;
+            }
+            return pair == size && size == rows;
+        }
+    }
+}

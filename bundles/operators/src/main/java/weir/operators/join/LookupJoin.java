@@ -1,0 +1,118 @@
+package weir.operators.join;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.held.LatestEventTime;
+import weir.api.held.RowBuffer;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.operator.Refresh;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.operators.extent.WindowBounds;
+
+/** Joins each row with a table as it comes. Rows of the table that must be kept unmatched come when the input ends. */
+final class LookupJoin implements Operator {
+    private final CompiledJoinCondition pairing;
+    private final int tableSide;
+    private final boolean refreshes;
+    private RowBuffer table;
+    private final LatestEventTime latest = new LatestEventTime();
+    /** Where the other side is a table too, its rows wait: nothing says which of two tables ends first. */
+    private final @Nullable RowBuffer waiting;
+
+    private @Nullable JoinHashTable hashed;
+
+    /** @param refreshes false where rows are retracted, since each must meet the same table as its insertion did */
+    LookupJoin(CompiledJoinCondition pairing, int tableSide, boolean bothAreTables, boolean refreshes) {
+        this.refreshes = refreshes;
+        this.pairing = pairing;
+        this.tableSide = tableSide;
+        table = new RowBuffer(pairing.types(tableSide));
+        waiting = bothAreTables ? new RowBuffer(pairing.types(CompiledJoinCondition.other(tableSide))) : null;
+    }
+
+    @Override
+    public void accept(int input, Batch rows, Output out) {
+        if (input == tableSide) {
+            table.add(rows);
+            return;
+        }
+        if (pairing.keeps(tableSide)) {
+            latest.see(rows);
+        }
+        if (waiting == null) {
+            hashed().probe(rows, out);
+        } else {
+            waiting.add(rows);
+        }
+    }
+
+    @Override
+    public void lose(int input, Losses losses, Output out) {
+        out.lose(losses);
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        if (watermark == EventTime.END) {
+            if (waiting != null && waiting.size() > 0) {
+                hashed().probe(waiting.rows(), out);
+            }
+            hashed().giveUnmatched(latest.ofResult(), out);
+            return watermark;
+        }
+        return waiting != null
+                ? EventTime.BEGINNING
+                : pairing.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
+    }
+
+    @Override
+    public Optional<Runnable> refresh(int input, Refresh fresh) {
+        return !refreshes
+                ? Optional.empty()
+                : Optional.of(() -> {
+                    table = new RowBuffer(pairing.types(tableSide));
+                    table.add(fresh.rows());
+                    hashed = null;
+                });
+    }
+
+    private JoinHashTable hashed() {
+        if (hashed == null) {
+            hashed = new JoinHashTable(pairing, tableSide, table, WindowBounds.NONE, true);
+        }
+        return hashed;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        table.save(out);
+        latest.save(out);
+        if (waiting != null) {
+            waiting.save(out);
+        }
+        out.writeBooleans(hashed == null ? new boolean[0] : hashed.matched());
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        table.restore(in);
+        latest.restore(in);
+        if (waiting != null) {
+            waiting.restore(in);
+        }
+        boolean[] matched = in.readBooleans();
+        if (matched.length > 0) {
+            System.arraycopy(matched, 0, hashed().matched(), 0, matched.length);
+        }
+    }
+
+    @Override
+    public long footprint() {
+        return 2 * table.footprint() + (waiting == null ? 0 : waiting.footprint());
+    }
+}

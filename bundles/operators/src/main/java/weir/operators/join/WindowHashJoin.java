@@ -1,0 +1,39 @@
+package weir.operators.join;
+
+import java.util.List;
+import weir.api.data.Batch;
+import weir.api.held.CompositeState;
+import weir.api.held.RowBuffer;
+import weir.api.operator.Output;
+import weir.operators.extent.WindowBounds;
+import weir.operators.extent.WindowComputation;
+
+/** Joins all the rows of one window, in the order of the left ones. */
+final class WindowHashJoin implements WindowComputation, CompositeState {
+    private final CompiledJoinCondition pairing;
+    private final List<RowBuffer> sides;
+
+    WindowHashJoin(CompiledJoinCondition pairing) {
+        this.pairing = pairing;
+        sides = List.of(new RowBuffer(pairing.types(CompiledJoinCondition.LEFT)), new RowBuffer(pairing.types(CompiledJoinCondition.RIGHT)));
+    }
+
+    @Override
+    public void add(int input, Batch rows) {
+        sides.get(input).add(rows);
+    }
+
+    @Override
+    public void finish(WindowBounds frame, Output out) {
+        var right = new JoinHashTable(pairing, CompiledJoinCondition.RIGHT, sides.get(CompiledJoinCondition.RIGHT), frame, false);
+        for (Batch left : sides.get(CompiledJoinCondition.LEFT).batches()) {
+            right.probe(Batch.at(frame.time(), left.columns(), left.size()), out);
+        }
+        right.giveUnmatched(frame.time(), out);
+    }
+
+    @Override
+    public List<RowBuffer> parts() {
+        return sides;
+    }
+}

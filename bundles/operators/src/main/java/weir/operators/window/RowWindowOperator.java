@@ -1,0 +1,182 @@
+package weir.operators.window;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.held.OutputBuffer;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.Output;
+import weir.api.plan.Expression;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.api.window.RowWindow;
+
+/**
+ * Shows a row window's policy each row and each expiry, in order of time.
+ *
+ * <p>A continuous window runs all its expiries when its input ends. Another input may go on for longer, so it is the
+ * step that yields the changes which leaves out those after the last time.
+ */
+final class RowWindowOperator implements Operator, WindowPartition.Listener {
+    private final WindowStep window;
+    private final RowWindow.Policy policy;
+    private final boolean continuous;
+    private final List<Type> outputTypes;
+    private final List<Evaluator> keys;
+    private final List<Evaluator> watched;
+    private final Map<BoxedRow, WindowPartition> partitions = new LinkedHashMap<>();
+    private final NavigableSet<WindowPartition> expiring = new TreeSet<>(WindowPartition.BY_EXPIRY);
+    private @Nullable OutputBuffer outbox;
+    private long ages;
+    private long steps;
+    private long bytes;
+
+    RowWindowOperator(WindowStep window, RowWindow.Policy policy, OperatorContext context) {
+        this.window = window;
+        this.policy = policy;
+        continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
+        outputTypes = window.plan().schema().types();
+        keys = context.compile(window.partitionBy(), window.input().schema());
+        watched = context.compile(policy.watched(), window.input().schema());
+    }
+
+    @Override
+    public void accept(int input, Batch rows, Output out) {
+        outbox = new OutputBuffer(outputTypes, out);
+        List<Column> keyColumns = Evaluator.evaluateAll(keys, rows);
+        List<Column> watchedColumns = Evaluator.evaluateAll(watched, rows);
+        for (int row = 0; row < rows.size(); row++) {
+            var held = new WindowPartition.Held(rows.times()[row], BoxedRow.of(rows.columns(), row), BoxedRow.of(watchedColumns, row));
+            expireUpTo(held.time());
+            outbox().at(held.time());
+            if (continuous) {
+                outbox().insert(held.row());
+            }
+            WindowPartition partition = hold(BoxedRow.of(keyColumns, row), held);
+            policy.entered(partition);
+            reschedule(partition);
+        }
+        outbox().flush();
+    }
+
+    @Override
+    public long advance(long watermark, Output out) {
+        outbox = new OutputBuffer(outputTypes, out);
+        expireUpTo(watermark);
+        outbox().flush();
+        return watermark;
+    }
+
+    private WindowPartition hold(BoxedRow key, WindowPartition.Held held) {
+        WindowPartition partition = partitions.computeIfAbsent(key, unused -> new WindowPartition(key, ages++, this));
+        partition.add(held);
+        bytes += held.row().footprint() + held.watched().footprint();
+        return partition;
+    }
+
+    private void expireUpTo(long time) {
+        while (!expiring.isEmpty() && expiring.first().expiry <= time) {
+            WindowPartition partition = expiring.first();
+            long expiry = partition.expiry;
+            outbox().at(continuous ? expiry : expiry - 1);
+            policy.expired(partition, expiry);
+            reschedule(partition);
+            if (partition.expiry <= expiry) {
+                throw new IllegalStateException("the window " + window.window().name() + " did not move its expiry on");
+            }
+        }
+    }
+
+    private void reschedule(WindowPartition partition) {
+        long expiry = partition.size() == 0 ? EventTime.END : policy.expiry(partition);
+        if (expiry != partition.expiry) {
+            expiring.remove(partition);
+            partition.expiry = expiry;
+            if (expiry != EventTime.END) {
+                expiring.add(partition);
+            }
+        }
+        if (partition.size() == 0) {
+            partitions.remove(partition.key);
+        }
+    }
+
+    @Override
+    public void evicted(WindowPartition.Held held) {
+        bytes -= held.row().footprint() + held.watched().footprint();
+        if (continuous) {
+            outbox().retract(held.row());
+        }
+    }
+
+    @Override
+    public void stepped(WindowPartition partition, long start, long end) {
+        BoxedRow bounds = BoxedRow.ofValues(start, end, steps++).plus(partition.key);
+        partition.rows().forEach(held -> outbox().insert(held.row().plus(bounds)));
+    }
+
+    private OutputBuffer outbox() {
+        return Objects.requireNonNull(outbox);
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLong(steps);
+        BoxedRow.write(out, typesOf(window.partitionBy()), partitions.keySet());
+        for (WindowPartition partition : partitions.values()) {
+            List<WindowPartition.Held> rows = partition.rows();
+            out.writeLongs(rows.stream().mapToLong(WindowPartition.Held::time).toArray());
+            BoxedRow.write(
+                    out,
+                    window.input().schema().types(),
+                    rows.stream().map(WindowPartition.Held::row).toList());
+            BoxedRow.write(
+                    out,
+                    typesOf(policy.watched()),
+                    rows.stream().map(WindowPartition.Held::watched).toList());
+            out.writeLong(partition.count);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        steps = in.readLong();
+        for (BoxedRow key : BoxedRow.read(in)) {
+            long[] times = in.readLongs();
+            List<BoxedRow> rows = BoxedRow.read(in);
+            List<BoxedRow> values = BoxedRow.read(in);
+            for (int row = 0; row < times.length; row++) {
+                hold(key, new WindowPartition.Held(times[row], rows.get(row), values.get(row)));
+            }
+            WindowPartition partition = Objects.requireNonNull(partitions.get(key));
+            partition.count = in.readLong();
+            reschedule(partition);
+        }
+    }
+
+    @Override
+    public long heldRows() {
+        return partitions.values().stream().mapToLong(WindowPartition::size).sum();
+    }
+
+    @Override
+    public long footprint() {
+        return bytes;
+    }
+
+    private static List<Type> typesOf(List<Expression> expressions) {
+        return expressions.stream().map(Expression::type).toList();
+    }
+}

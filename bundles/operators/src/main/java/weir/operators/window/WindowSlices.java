@@ -1,0 +1,133 @@
+package weir.operators.window;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.held.LatestEventTime;
+import weir.api.held.CompositeState;
+import weir.api.held.SortedStateMap;
+import weir.api.keys.RowSorter;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+
+/** What is kept of each stretch of time between the edges of a timed window, until no open window holds it. */
+public final class WindowSlices<T extends Stateful> implements CompositeState {
+    private final Slicing slicing;
+    private final SortedStateMap<Long, T> byStart;
+    private final LatestEventTime closedUpTo = new LatestEventTime();
+    private Span recent = new Span(0, 0);
+    private Span before = recent;
+
+    public WindowSlices(Slicing slicing, Supplier<T> maker) {
+        this.slicing = slicing;
+        byStart = new SortedStateMap<>(SortedStateMap.Keys.TIMES, start -> maker.get());
+    }
+
+    /** Hands each slice its rows, in their order of arrival. */
+    public void add(Batch rows, BiConsumer<T, Batch> adder) {
+        long[] times = rows.times();
+        Span first = sliceAt(times[0]);
+        if (holdsAll(first, times)) {
+            adder.accept(byStart.at(first.start()), rows);
+            return;
+        }
+        var starts = new long[times.length];
+        for (int row = 0; row < starts.length; row++) {
+            starts[row] = sliceAt(times[row]).start();
+        }
+        int[] order = RowSorter.byTime(starts);
+        int from = 0;
+        for (int to = 1; to <= order.length; to++) {
+            if (to == order.length || starts[order[to]] != starts[order[from]]) {
+                adder.accept(byStart.at(starts[order[from]]), rows.take(Arrays.copyOfRange(order, from, to)));
+                from = to;
+            }
+        }
+    }
+
+    /** With no branch, so that it runs on vectors. No time is so far from an edge that the difference overflows. */
+    private static boolean holdsAll(Span slice, long[] times) {
+        long start = Math.max(slice.start(), -2 * EventTime.LIMIT);
+        long last = Math.min(slice.end(), 2 * EventTime.LIMIT) - 1;
+        long outside = 0;
+        for (long time : times) {
+            outside |= (time - start) | (last - time);
+        }
+        return outside >= 0;
+    }
+
+    /** The first open window that may hold rows and ends after a time, if there is one. */
+    public @Nullable Span nextWindow(long after) {
+        long from = Math.max(after, closedUpTo.get());
+        Long start = byStart.view()
+                .ceilingKey(
+                        from == EventTime.BEGINNING
+                                ? from
+                                : slicing.windowEndingAfter(from).start());
+        return start == null ? null : slicing.windowEndingAfter(Math.max(from, start));
+    }
+
+    /** The slices of a window, in order of time. */
+    public Collection<T> within(Span window) {
+        return byStart.view().subMap(window.start(), window.end()).values();
+    }
+
+    /** In order of time. */
+    public Collection<T> all() {
+        return byStart.view().values();
+    }
+
+    /** Closes the windows that end by a time, and forgets the slices that no later one holds. */
+    public void closeUpTo(long time) {
+        closedUpTo.see(time);
+        long needed = slicing.windowEndingAfter(time).start();
+        while (!byStart.isEmpty() && byStart.firstKey() < needed) {
+            byStart.remove(byStart.firstKey());
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        CompositeState.super.restore(in);
+        if (!Arrays.equals(in.readLongs(), edges().toArray())) {
+            throw new RunException("its open windows have other edges than the window would now give them");
+        }
+    }
+
+    /** The edges go along, so that a window which was swapped cannot misread slices that another has cut. */
+    @Override
+    public void save(StateWriter out) {
+        CompositeState.super.save(out);
+        out.writeLongs(edges().toArray());
+    }
+
+    private LongStream edges() {
+        return byStart.view().keySet().stream()
+                .map(slicing::sliceAt)
+                .flatMapToLong(slice -> LongStream.of(slice.start(), slice.end()));
+    }
+
+    private Span sliceAt(long time) {
+        if (!recent.contains(time)) {
+            Span next = before.contains(time) ? before : slicing.sliceAt(time);
+            before = recent;
+            recent = next;
+        }
+        return recent;
+    }
+
+    @Override
+    public List<Stateful> parts() {
+        return List.of(byStart, closedUpTo);
+    }
+}

@@ -1,0 +1,58 @@
+package weir.operators.window;
+
+import java.util.List;
+import weir.api.algebra.WindowStep;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.window.RowWindow;
+import weir.operators.plan.ExplainText;
+
+/** Runs {@link WindowStep}. */
+public final class WindowStepKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(WindowStep.KIND, "A stream seen through a window.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        WindowStep window = WindowStep.of(step);
+        if (window.shape() == WindowStep.Shape.TIMED) {
+            return new TimeWindowOperator(window, context.slicing(window.window()));
+        }
+        RowWindow.Policy policy = context.policy(window.window());
+        if (window.shape() == WindowStep.Shape.CONTINUOUS && !policy.evicts()) {
+            return (Operator.Stateless) (input, rows, out) -> out.emit(rows);
+        }
+        return new RowWindowOperator(window, policy, context);
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        return step.parameters().expressions();
+    }
+
+    @Override
+    public Sharding sharding(Plan step) {
+        WindowStep window = WindowStep.of(step);
+        return switch (window.shape()) {
+            case TIMED -> window.earlyBy() == null ? new Sharding.Anywhere(false) : new Sharding.InStep();
+            case STEPPED -> Sharding.byKeys(step, window.partitionBy(), new Sharding.Order.Unknown());
+            case CONTINUOUS -> Sharding.ONE_TASK;
+        };
+    }
+
+    @Override
+    public String explain(Plan step) {
+        WindowStep window = WindowStep.of(step);
+        return ExplainText.sentence(
+                window.window().toString(),
+                ExplainText.listed("for each", window.partitionBy()),
+                window.earlyBy() == null ? "" : "given early");
+    }
+}

@@ -1,0 +1,202 @@
+package weir.quality.compiled;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.LongBinaryOperator;
+import java.util.stream.IntStream;
+import org.apache.jena.graph.Node;
+import org.apache.jena.reasoner.rulesys.Functor;
+import org.apache.jena.reasoner.rulesys.Node_RuleVariable;
+import org.apache.jena.reasoner.rulesys.impl.BindingVector;
+import org.apache.jena.reasoner.rulesys.impl.RETERuleContext;
+import org.jspecify.annotations.Nullable;
+import weir.quality.rules.AllowedBuiltins;
+import weir.quality.rules.RuleResults;
+
+/**
+ * One call of a builtin.
+ *
+ * @param arguments for each, how to find its value; null for a variable that the call gives one
+ */
+record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleMatches, RuleTerm>> arguments, AllowedBuiltins builtins)
+        implements CompiledRules.Step {
+    private static final int UNSURE = 2;
+    /** Below this, every whole number is exactly a float, however Jena converts it. */
+    private static final double EXACT = 1 << 24;
+    /** Numbers that differ by more than this share are in the same order however Jena converts them. */
+    private static final double CLEARLY = 1e-6;
+
+    private static final Map<String, Order> ORDERS = Map.of(
+            "lessThan",
+            new Order(true, false, false),
+            "le",
+            new Order(true, true, false),
+            "greaterThan",
+            new Order(false, false, true),
+            "ge",
+            new Order(false, true, true),
+            "equal",
+            new Order(false, true, false),
+            "notEqual",
+            new Order(true, false, true));
+
+    /** When a comparison holds. */
+    private record Order(boolean ifLess, boolean ifEqual, boolean ifGreater) {}
+
+    @Override
+    public RuleMatches apply(RuleMatches matches, CompiledRules.Run run) {
+        @Nullable
+        RuleTerm[] terms = arguments.stream()
+                .map(argument -> argument == null ? null : argument.apply(matches))
+                .toArray(RuleTerm[]::new);
+        RuleTermValues.@Nullable Builder[] results = arguments.stream()
+                .map(argument -> argument == null ? new RuleTermValues.Builder(matches.size()) : null)
+                .toArray(RuleTermValues.Builder[]::new);
+        IntPredicate byJena = match -> byJena(terms, results, match, matches.rows()[match], run);
+        Order order = ORDERS.get(functor.getName());
+        RuleTerm left = terms[0];
+        RuleTerm right = terms.length > 1 ? terms[1] : null;
+        if (order != null && left != null && right != null) {
+            IntPredicate exactly = comparing(left, right, order, byJena);
+            return BranchlessFilters.canCompare(left, right)
+                    ? BranchlessFilters.against(matches, left, right, order.ifLess, order.ifGreater, exactly)
+                    : matches.where(exactly);
+        }
+        IntPredicate holds =
+                left == null || right == null ? byJena : shortcut(left, right, results[results.length - 1], byJena);
+        if (!arguments.contains(null)) {
+            return matches.where(holds);
+        }
+        int[] all = IntStream.range(0, matches.size()).toArray();
+        RuleMatches bound = matches;
+        for (int place = 0; place < results.length; place++) {
+            RuleTermValues.Builder result = results[place];
+            if (result != null) {
+                bound = bound.with(
+                        ((Node_RuleVariable) functor.getArgs()[place]).getIndex(), new RuleTerm(result.build(), all));
+            }
+        }
+        return bound.where(holds);
+    }
+
+    private IntPredicate shortcut(RuleTerm left, RuleTerm right, RuleTermValues.@Nullable Builder result, IntPredicate byJena) {
+        return switch (functor.getName()) {
+            case "sum" -> computing(left, right, result, Long::sum, Double::sum, byJena);
+            case "difference" ->
+                computing(left, right, result, (one, other) -> one - other, (one, other) -> one - other, byJena);
+            case "product" ->
+                computing(left, right, result, (one, other) -> one * other, (one, other) -> one * other, byJena);
+            case "quotient" ->
+                computing(left, right, result, (one, other) -> one / other, (one, other) -> one / other, byJena);
+            default -> byJena;
+        };
+    }
+
+    private static IntPredicate comparing(RuleTerm left, RuleTerm right, Order wanted, IntPredicate byJena) {
+        return match -> {
+            int order = compare(left.values(), left.index(match), right.values(), right.index(match));
+            return order == UNSURE
+                    ? byJena.test(match)
+                    : order < 0 ? wanted.ifLess : order == 0 ? wanted.ifEqual : wanted.ifGreater;
+        };
+    }
+
+    private static int compare(RuleTermValues left, int one, RuleTermValues right, int other) {
+        byte leftSort = left.sort(one);
+        byte rightSort = right.sort(other);
+        if (leftSort == RuleTermValues.NO_NUMBER || rightSort == RuleTermValues.NO_NUMBER) {
+            return UNSURE;
+        }
+        if (leftSort == RuleTermValues.WHOLE && rightSort == RuleTermValues.WHOLE) {
+            return Long.compare(left.whole(one), right.whole(other));
+        }
+        double first = left.real(one);
+        double second = right.real(other);
+        if (leftSort == RuleTermValues.FLOATING && rightSort == RuleTermValues.FLOATING) {
+            return Double.compare(first, second);
+        }
+        if (first == second) {
+            return leftSort != RuleTermValues.DECIMAL && rightSort != RuleTermValues.DECIMAL && Math.abs(first) < EXACT ? 0 : UNSURE;
+        }
+        return Math.abs(first - second) > CLEARLY * (Math.abs(first) + Math.abs(second))
+                ? (first < second ? -1 : 1)
+                : UNSURE;
+    }
+
+    private static IntPredicate computing(
+            RuleTerm left,
+            RuleTerm right,
+            RuleTermValues.@Nullable Builder result,
+            LongBinaryOperator ofWholes,
+            DoubleBinaryOperator ofReals,
+            IntPredicate byJena) {
+        if (result == null) {
+            return byJena;
+        }
+        return match -> {
+            int one = left.index(match);
+            int other = right.index(match);
+            byte leftSort = left.values().sort(one);
+            byte rightSort = right.values().sort(other);
+            if (leftSort == RuleTermValues.WHOLE
+                    && rightSort == RuleTermValues.WHOLE
+                    && right.values().whole(other) != 0) {
+                result.set(
+                        match,
+                        ofWholes.applyAsLong(
+                                left.values().whole(one), right.values().whole(other)));
+                return true;
+            }
+            if ((leftSort == RuleTermValues.FLOATING || rightSort == RuleTermValues.FLOATING)
+                    && leftSort != RuleTermValues.NO_NUMBER
+                    && rightSort != RuleTermValues.NO_NUMBER) {
+                result.set(
+                        match,
+                        ofReals.applyAsDouble(
+                                left.values().real(one), right.values().real(other)));
+                return true;
+            }
+            return byJena.test(match);
+        };
+    }
+
+    private boolean byJena(
+            @Nullable RuleTerm[] terms, RuleTermValues.@Nullable Builder[] results, int match, int row, CompiledRules.Run run) {
+        Node[] given = functor.getArgs().clone();
+        for (int place = 0; place < given.length; place++) {
+            RuleTerm term = terms[place];
+            given[place] = term == null ? given[place] : term.node(match);
+        }
+        var bindings = new BindingVector(variables);
+        try {
+            builtins.reset();
+            if (!functor.getImplementor().bodyCall(given, given.length, new Bindings(bindings))) {
+                return false;
+            }
+        } catch (RuntimeException fault) {
+            if (!RuleResults.isOfRow(fault)) {
+                throw fault;
+            }
+            run.judgement.fail(row, fault);
+            return false;
+        }
+        for (int place = 0; place < given.length; place++) {
+            RuleTermValues.Builder result = results[place];
+            if (result != null) {
+                result.set(match, bindings.getGroundVersion(given[place]));
+            }
+        }
+        return true;
+    }
+
+    /** A context with no graph, which the builtins that are compiled never ask for. */
+    private static final class Bindings extends RETERuleContext {
+        Bindings(BindingVector bindings) {
+            super(null, null);
+            setEnv(bindings);
+        }
+    }
+}

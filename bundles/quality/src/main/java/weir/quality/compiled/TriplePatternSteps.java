@@ -1,0 +1,128 @@
+package weir.quality.compiled;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import weir.api.data.Column;
+import weir.api.data.StringColumn;
+import weir.api.keys.RowSorter;
+
+/** The steps that match triple patterns. Each puts what it finds into fresh variables. */
+final class TriplePatternSteps {
+    private static final int[] NONE = {};
+
+    private TriplePatternSteps() {}
+
+    /** The row's value of an input, where it has one. */
+    static CompiledRules.Step ofInput(int input, int variable) {
+        return (matches, run) -> {
+            Column column = run.inputs.column(input);
+            RuleMatches known =
+                    column.nulls() == null ? matches : matches.where(match -> !column.isNull(matches.rows()[match]));
+            return known.with(variable, new RuleTerm(RuleTermValues.of(column), known.rows()));
+        };
+    }
+
+    static CompiledRules.Step withoutInput(int input) {
+        return (matches, run) -> {
+            Column column = run.inputs.column(input);
+            return matches.where(match -> column.isNull(matches.rows()[match]));
+        };
+    }
+
+    /** What earlier rules have concluded of the row. */
+    static CompiledRules.Step ofConclusions(Node predicate, int variable) {
+        return (matches, run) -> {
+            List<CompiledRules.Facts> all = run.concluded.getOrDefault(predicate, List.of());
+            CompiledRules.Facts facts = all.size() == 1 ? all.get(0) : merged(all);
+            var pairs = new CompiledRules.Pairs();
+            int first = 0;
+            for (int match = 0; match < matches.size(); match++) {
+                int row = matches.rows()[match];
+                while (first < facts.rows().length && facts.rows()[first] < row) {
+                    first++;
+                }
+                for (int fact = first; fact < facts.rows().length && facts.rows()[fact] == row; fact++) {
+                    pairs.add(match, fact);
+                }
+            }
+            return matches.take(pairs.matches, pairs.size)
+                    .with(variable, facts.values().take(pairs.others()));
+        };
+    }
+
+    private static CompiledRules.Facts merged(List<CompiledRules.Facts> all) {
+        var rows = new long[all.stream().mapToInt(facts -> facts.rows().length).sum()];
+        var values = new RuleTermValues.Builder(rows.length);
+        int next = 0;
+        for (CompiledRules.Facts facts : all) {
+            for (int fact = 0; fact < facts.rows().length; fact++) {
+                rows[next] = facts.rows()[fact];
+                values.set(next++, facts.values().node(fact));
+            }
+        }
+        int[] order = RowSorter.byTime(rows);
+        return new CompiledRules.Facts(
+                IntStream.of(order).map(fact -> (int) rows[fact]).toArray(), new RuleTerm(values.build(), order));
+    }
+
+    /**
+     * Some of the ontology's triples.
+     *
+     * @param known a variable that one end must equal, or -1
+     * @param byObject whether that end is the object
+     */
+    static CompiledRules.Step ofBackground(List<Triple> triples, int known, boolean byObject, int subject, int object) {
+        RuleTermValues subjects = RuleTermValues.of(triples.stream().map(Triple::getSubject).toList());
+        RuleTermValues objects = RuleTermValues.of(triples.stream().map(Triple::getObject).toList());
+        Map<Object, int[]> byKey = IntStream.range(0, triples.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        triple -> known < 0 ? "" : (byObject ? objects : subjects).key(triple),
+                        Collectors.collectingAndThen(
+                                Collectors.toList(),
+                                found -> found.stream()
+                                        .mapToInt(Integer::intValue)
+                                        .toArray())));
+        return (matches, run) -> {
+            RuleTerm key = known < 0 ? null : matches.term(known);
+            var pairs = new CompiledRules.Pairs();
+            for (int match = 0; match < matches.size(); match++) {
+                for (int triple :
+                        byKey.getOrDefault(key == null ? "" : key.values().key(key.index(match)), NONE)) {
+                    pairs.add(match, triple);
+                }
+            }
+            int[] found = pairs.others();
+            return matches.take(pairs.matches, pairs.size)
+                    .with(subject, new RuleTerm(subjects, found))
+                    .with(object, new RuleTerm(objects, found));
+        };
+    }
+
+    /** Keeps the matches in which two plain terms are the same. */
+    static CompiledRules.Step same(int variable, Function<RuleMatches, RuleTerm> other) {
+        return (matches, run) -> {
+            RuleTerm left = matches.term(variable);
+            RuleTerm right = other.apply(matches);
+            Object constant = right.indexes() == null ? right.values().key(0) : null;
+            StringColumn texts = left.values().texts();
+            if (texts != null && constant instanceof String text) {
+                return BranchlessFilters.equalTo(matches, left, texts, text);
+            }
+            return matches.where(match -> left.values()
+                    .key(left.index(match))
+                    .equals(constant == null ? right.values().key(right.index(match)) : constant));
+        };
+    }
+
+    /** Keeps the matches in which a variable has a constant's value, as Jena tests it. */
+    static CompiledRules.Step sameValue(int variable, Node constant) {
+        return (matches, run) ->
+                matches.where(match -> matches.term(variable).node(match).sameValueAs(constant));
+    }
+}

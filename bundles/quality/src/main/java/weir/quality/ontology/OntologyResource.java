@@ -1,0 +1,232 @@
+package weir.quality.ontology;
+
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import weir.api.algebra.Scan;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.api.time.TimeAmount;
+import weir.api.time.Timestamps;
+import weir.quality.metric.MetricKind;
+import weir.quality.metric.Resource;
+import weir.quality.plan.DoubleExpressions;
+import weir.quality.plan.MetricHeader;
+import weir.quality.rules.RuleVocabulary;
+
+/** A resource of an ontology, read for one relation. */
+class OntologyResource implements Resource {
+    final OntologyContext site;
+    final Ontology ontology;
+    final Node node;
+    private final String namespace;
+
+    OntologyResource(OntologyContext site, Node node, String namespace) {
+        this.site = site;
+        this.node = node;
+        this.namespace = namespace;
+        ontology = site.ontology();
+    }
+
+    final List<Triple> values(Parameter property) {
+        return ontology.valuesOf(
+                node, Set.copyOf(List.of(MetricKind.DQ + property.name(), namespace + property.name())));
+    }
+
+    private List<Triple> some(Parameter property) {
+        List<Triple> values = values(property);
+        if (values.isEmpty() && property.required()) {
+            throw missing(property);
+        }
+        return values;
+    }
+
+    final Triple one(Parameter property) {
+        List<Triple> values = values(property);
+        if (values.isEmpty()) {
+            throw missing(property);
+        }
+        if (values.size() > 1) {
+            throw new ScriptException(
+                    ontology.placeOf(values.get(1)),
+                    "dq:" + property.name() + " has " + values.size() + " values here; keep one");
+        }
+        return values.get(0);
+    }
+
+    private ScriptException missing(Parameter property) {
+        return wrong(property, "this needs dq:" + property.name() + ": " + property.help());
+    }
+
+    @Override
+    public final boolean has(Parameter property) {
+        return !values(property).isEmpty();
+    }
+
+    @Override
+    public final boolean isNumber(Parameter property) {
+        return numberOf(one(property).getObject()).isPresent();
+    }
+
+    @Override
+    public final String text(Parameter property) {
+        return textOf(one(property), property);
+    }
+
+    private String textOf(Triple value, Parameter property) {
+        if (!value.getObject().isLiteral()) {
+            throw new ScriptException(
+                    ontology.placeOf(value), "dq:" + property.name() + " must be a text; put it in double quotes");
+        }
+        return Ontology.textOf(value.getObject());
+    }
+
+    @Override
+    public final double number(Parameter property) {
+        return numberOf(one(property).getObject())
+                .map(RuleVocabulary::asDouble)
+                .filter(Double::isFinite)
+                .orElseThrow(() -> wrong(
+                        property, "dq:" + property.name() + " must be a number; write it without quotes, as in 0.5"));
+    }
+
+    static Optional<Number> numberOf(Node value) {
+        return value.isLiteral()
+                        && value.getLiteral().isWellFormed()
+                        && value.getLiteralValue() instanceof Number number
+                ? Optional.of(number)
+                : Optional.empty();
+    }
+
+    @Override
+    public final long duration(Parameter property) {
+        boolean logical = Scan.under(site.relation().plan()).stream().anyMatch(Scan::hasLogicalTime);
+        String text = text(property);
+        Optional<Long> length = TimeAmount.parse(text)
+                .filter(amount ->
+                        amount.unit() != TimeAmount.Unit.MONTH && (amount.unit() == TimeAmount.Unit.TICK) == logical)
+                .map(TimeAmount::length);
+        return length.or(() -> logical ? Optional.empty() : isoDuration(text))
+                .filter(found -> found >= 0)
+                .orElseThrow(() -> wrong(
+                        property,
+                        "dq:" + property.name() + " must be "
+                                + (logical ? "a number of ticks" : "a fixed duration, such as \"10 minutes\"")));
+    }
+
+    private static Optional<Long> isoDuration(String text) {
+        try {
+            return Optional.of(Duration.parse(text).toMillis());
+        } catch (DateTimeParseException | ArithmeticException noDuration) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public final Expression column(Parameter property) {
+        return columnOf(one(property), property);
+    }
+
+    @Override
+    public final List<Expression> columns(Parameter property) {
+        return some(property).stream().map(value -> columnOf(value, property)).toList();
+    }
+
+    private Expression columnOf(Triple value, Parameter property) {
+        Node name = value.getObject();
+        return site.column(RuleVocabulary.columnOf(name).orElseGet(() -> textOf(value, property)), ontology.placeOf(value));
+    }
+
+    @Override
+    public final List<Expression> constants(Parameter property, Type type) {
+        return some(property).stream()
+                .map(value -> constant(value.getObject(), type)
+                        .orElseThrow(() -> new ScriptException(
+                                ontology.placeOf(value),
+                                "dq:" + property.name() + " is compared with a " + type + " column, so write it like "
+                                        + exampleOf(type))))
+                .toList();
+    }
+
+    final Optional<Expression> constant(Node value, Type type) {
+        if (!value.isLiteral() || !value.getLiteral().isWellFormed()) {
+            return Optional.empty();
+        }
+        Optional<Number> number = numberOf(value);
+        Optional<Expression> real = number.map(RuleVocabulary::asDouble).map(DoubleExpressions::number);
+        return switch (type) {
+            case DOUBLE -> real;
+            case BIGINT ->
+                number.filter(found -> found instanceof Integer || found instanceof Long)
+                        .<Expression>map(whole -> new Expression.Literal(whole.longValue(), type))
+                        .or(() -> real);
+            case STRING -> number.isPresent() ? Optional.empty() : Optional.of(DoubleExpressions.text(Ontology.textOf(value)));
+            case BOOLEAN ->
+                value.getLiteralValue() instanceof Boolean flag
+                        ? Optional.of(new Expression.Literal(flag, type))
+                        : Optional.empty();
+            case TIMESTAMP ->
+                Timestamps.parse(Ontology.textOf(value), site.context().zone()).stream()
+                        .<Expression>mapToObj(time -> new Expression.Literal(time, type))
+                        .findFirst();
+        };
+    }
+
+    private static String exampleOf(Type type) {
+        return switch (type) {
+            case BIGINT, DOUBLE -> "42, without quotes";
+            case STRING -> "\"text\", in quotes";
+            case BOOLEAN -> "true or false";
+            case TIMESTAMP -> "\"2024-01-31 12:00:00\"";
+        };
+    }
+
+    @Override
+    public final Expression expression(Parameter property) {
+        return site.context().expression(text(property), ontology.placeOf(one(property)), site.announced());
+    }
+
+    @Override
+    public final Attribute attribute(Parameter property) {
+        Triple value = one(property);
+        Node named = value.getObject();
+        String name = named.isURI() ? Ontology.localName(named) : Ontology.textOf(named);
+        MetricHeader heading = Optional.ofNullable(site.headings().get(Ontology.textOf(named)))
+                .or(() -> site.headings().values().stream()
+                        .filter(known -> known.name().equalsIgnoreCase(name))
+                        .findFirst())
+                .orElseThrow(() -> ScriptException.unknown(
+                        ontology.placeOf(value),
+                        "metric",
+                        name,
+                        site.headings().values().stream().map(MetricHeader::name).toList()));
+        return new Attribute(heading.name(), heading.marker(ontology.placeOf(value)), heading.isScore());
+    }
+
+    @Override
+    public final List<Resource> parts(Parameter property, List<Parameter> theirs) {
+        var parts = new ArrayList<Resource>();
+        for (Triple value : some(property)) {
+            if (ontology.about(value.getObject()).isEmpty()) {
+                throw new ScriptException(ontology.placeOf(value), "dq:" + property.name() + " is " + property.help());
+            }
+            VocabularyCheck.checkProperties(ontology, value.getObject(), "a dq:" + property.name(), theirs);
+            parts.add(new OntologyResource(site, value.getObject(), namespace));
+        }
+        return parts;
+    }
+
+    @Override
+    public final ScriptException wrong(Parameter property, String message) {
+        List<Triple> values = values(property);
+        return new ScriptException(
+                values.isEmpty() ? ontology.placeOf(node) : ontology.placeOf(values.get(0)), message);
+    }
+}

@@ -1,0 +1,202 @@
+package weir.quality.plan;
+
+import static weir.quality.plan.DoubleExpressions.*;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Lag;
+import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Project;
+import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+
+/** Brings a column's error from the relation that states it up to the step that asks for it. */
+final class ErrorPropagation {
+    private final AttributePropagation attributes;
+    private final SamplingError sampling = new SamplingError();
+    private final Map<Need, Expression> met = new HashMap<>();
+
+    private record Need(ErrorMacro kind, StepColumnBuilder rows, String column) {
+        String label() {
+            return kind.function() + "(" + column + ")";
+        }
+    }
+
+    ErrorPropagation(AttributePropagation attributes) {
+        this.attributes = attributes;
+    }
+
+    /** The error of a value of a step's rows: NULL where that, or the value, is not known. */
+    Expression of(ErrorMacro kind, Expression value, StepColumnBuilder rows) {
+        return whereKnown(value, unguarded(kind, value, rows));
+    }
+
+    /** May be anything where the value is NULL. */
+    private Expression unguarded(ErrorMacro kind, Expression value, StepColumnBuilder rows) {
+        Function<String, Expression> ofColumn = column -> meet(new Need(kind, rows, column));
+        return kind == ErrorMacro.ERROR_BOUND ? new WorstCaseError(ofColumn).of(value) : new LinearisedError(ofColumn).of(value);
+    }
+
+    private Expression meet(Need need) {
+        Expression known = met.get(need);
+        if (known == null) {
+            known = need.rows.step().schema().has(need.column) ? derive(need) : UNKNOWN;
+            met.put(need, known);
+        }
+        return known;
+    }
+
+    private Expression derive(Need need) {
+        StepColumnBuilder rows = need.rows;
+        Plan step = rows.step();
+        var stated = new ArrayList<Expression>();
+        for (MetricDefinition metric : rows.metrics()) {
+            for (Assignment error :
+                    need.kind == ErrorMacro.ERROR_BOUND ? metric.errorBounds() : metric.standardErrors()) {
+                if (error.name().equals(need.column)) {
+                    stated.add(attributes.resolve(error.expression(), metric, rows, need.label()));
+                }
+            }
+        }
+        if (!stated.isEmpty()) {
+            return stated.stream().reduce((one, other) -> greatest(one, other)).orElseThrow();
+        }
+        if (step.is(Project.KIND)) {
+            Expression value = Project.of(step)
+                    .inline(Expression.Reference.to(step.schema().field(need.column)));
+            return rows.pass(need.label(), List.of(unguarded(need.kind, value, rows.input())));
+        }
+        if (step.is(Aggregate.KIND)) {
+            return ofGroups(need, Aggregate.of(step));
+        }
+        if (step.is(Lag.KIND) && step.own().has(need.column)) {
+            Lag lag = Lag.of(step);
+            return rows.lagged(
+                    need.label(),
+                    unguarded(need.kind, lag.value().expression(), rows.input()),
+                    unguarded(need.kind, lag.otherwise(), rows.input()));
+        }
+        List<Expression> below = rows.feeders().stream()
+                .filter(input -> input.step().schema().has(need.column))
+                .map(input -> meet(new Need(need.kind, input, need.column)))
+                .toList();
+        return below.isEmpty() ? UNKNOWN : rows.pass(need.label(), below);
+    }
+
+    private Expression ofGroups(Need need, Aggregate aggregate) {
+        for (Assignment key : aggregate.keys()) {
+            if (key.name().equals(need.column)) {
+                Expression error = unguarded(need.kind, key.expression(), need.rows.input());
+                return error instanceof Expression.Literal
+                        ? error
+                        : AttributePropagation.givesFirstRows(need.rows.step())
+                                ? need.rows.measure(need.label(), "first", List.of(error), null, Type.DOUBLE)
+                                : new Group(need, key.expression(), null).largest();
+            }
+        }
+        return aggregate.measures().stream()
+                .filter(measure -> measure.name().equals(need.column))
+                .findFirst()
+                .map(measure -> withSampling(need, measure))
+                .orElse(UNKNOWN);
+    }
+
+    /** Where no error is stated for what is measured, that of sampling stands alone. */
+    private Expression withSampling(Need need, AggregateCall measure) {
+        Expression measured = ofMeasure(need, measure);
+        Expression sampled = need.kind == ErrorMacro.STANDARD_ERROR ? sampling.of(measure, need.rows) : ZERO;
+        if (sampled.equals(ZERO)) {
+            return measured;
+        }
+        return isUnknown(measured) || measured.equals(ZERO)
+                ? sampled
+                : apply("sqrt", plus(times(measured, measured), times(sampled, sampled)));
+    }
+
+    private Expression ofMeasure(Need need, AggregateCall measure) {
+        Expression filter = measure.filter();
+        if (filter != null && filter.columns().stream().anyMatch(column -> hasError(need, column))) {
+            // Which rows count is itself in doubt.
+            return UNKNOWN;
+        }
+        if (measure.function().equals("count") && !measure.distinct()) {
+            return ZERO;
+        }
+        if (measure.distinct() || measure.arguments().isEmpty()) {
+            return UNKNOWN;
+        }
+        var group = new Group(need, measure.arguments().get(0), measure.filter());
+        if (isUnknown(group.error) || group.error.equals(ZERO)) {
+            return group.error;
+        }
+        boolean worstCase = need.kind == ErrorMacro.ERROR_BOUND;
+        return switch (measure.function()) {
+            case "sum" -> group.ifAllKnown(worstCase ? group.fold("sum", group.error) : group.rootSumOfSquares());
+            case "avg" ->
+                group.ifAllKnown(
+                        worstCase ? group.fold("avg", group.error) : over(group.rootSumOfSquares(), group.size()));
+            case "first", "last" -> group.ifAllKnown(group.fold(measure.function(), group.error));
+            // No value of a given rank can move further than the value that moves furthest.
+            case "min", "max", "median", "percentile" -> worstCase ? group.largest() : UNKNOWN;
+            // A standard deviation is a norm, so the triangle inequality bounds its change.
+            case "stddev", "stddev_samp" ->
+                worstCase
+                        ? group.ifAllKnown(over(
+                                group.rootSumOfSquares(), apply("sqrt", greatest(ZERO, minus(group.size(), ONE)))))
+                        : UNKNOWN;
+            default -> UNKNOWN;
+        };
+    }
+
+    private boolean hasError(Need need, String column) {
+        Expression error = meet(new Need(need.kind, need.rows.input(), column));
+        return !isUnknown(error) && !error.equals(ZERO);
+    }
+
+    /** The rows of a group that count towards one measure. */
+    private final class Group {
+        private final Need need;
+        private final Expression counted;
+        private final Expression error;
+
+        Group(Need need, Expression value, @Nullable Expression filter) {
+            this.need = need;
+            counted = filter == null ? isKnown(value) : Expression.allOf(List.of(filter, isKnown(value)));
+            error = unguarded(need.kind, value, need.rows.input());
+        }
+
+        Expression fold(String function, Expression value) {
+            return need.rows.measure(need.label(), function, List.of(value), counted, Type.DOUBLE);
+        }
+
+        Expression size() {
+            return count(List.of());
+        }
+
+        Expression largest() {
+            return error instanceof Expression.Literal ? error : ifAllKnown(fold("max", error));
+        }
+
+        Expression rootSumOfSquares() {
+            return apply("sqrt", fold("sum", times(error, error)));
+        }
+
+        /** One row whose error is not known makes the group's unknown. */
+        Expression ifAllKnown(Expression result) {
+            return error instanceof Expression.Literal
+                    ? result
+                    : choose(compare(count(List.of(error)), "=", size()), result, UNKNOWN);
+        }
+
+        private Expression count(List<Expression> arguments) {
+            return real(need.rows.measure(need.label(), "count", arguments, counted, Type.BIGINT));
+        }
+    }
+}

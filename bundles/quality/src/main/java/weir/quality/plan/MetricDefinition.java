@@ -1,0 +1,130 @@
+package weir.quality.plan;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import weir.api.data.Field;
+import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.quality.metric.Combine;
+
+/**
+ * A metric as plain data. Its expressions are over the relation's columns, the columns of its steps, and markers for
+ * other metrics.
+ *
+ * @param errorBounds by the names of the columns whose errors they are, as are the standard errors
+ */
+public record MetricDefinition(
+        MetricHeader heading,
+        List<Step> steps,
+        Expression value,
+        Expression reason,
+        List<Assignment> errorBounds,
+        List<Assignment> standardErrors) {
+    /**
+     * An operator that appends a column, if anything reads that.
+     *
+     * @param inOrder whether it needs the rows in order of time
+     */
+    public record Step(String operator, Parameters parameters, Field column, boolean inOrder) {
+        static Step of(Parameters stored) {
+            var column = new Field(stored.text("column"), Type.valueOf(stored.text("type")));
+            return new Step(
+                    stored.text("operator"),
+                    stored.get("parameters", Parameters.class),
+                    column,
+                    stored.flag("in_order"));
+        }
+
+        Parameters stored() {
+            return Parameters.NONE
+                    .with("operator", operator)
+                    .with("parameters", parameters)
+                    .with("column", column.name())
+                    .with("type", column.type().name())
+                    .with("in_order", inOrder);
+        }
+    }
+
+    /** A metric that has a name, and as yet no value. */
+    public static MetricDefinition announced(MetricHeader heading) {
+        return new MetricDefinition(heading, List.of(), DoubleExpressions.UNKNOWN, DoubleExpressions.UNKNOWN, List.of(), List.of());
+    }
+
+    /** The columns of the relation that its value reads, and the markers. */
+    public List<Expression> reads() {
+        return readsOf(value).distinct().toList();
+    }
+
+    /** The names of the metrics that it builds on. */
+    public List<String> dependencies() {
+        return reads().stream()
+                .flatMap(read -> AttributeRequest.in(read).stream())
+                .map(AttributeRequest::name)
+                .distinct()
+                .toList();
+    }
+
+    /** A text that shows what it read, such as "Range: temp = 71.5". */
+    public Expression listOfReads(String kind) {
+        Expression list = DoubleExpressions.text(kind);
+        var shown = new HashSet<String>();
+        for (Expression read : reads()) {
+            String label = AttributeRequest.in(read).map(AttributeRequest::name).orElse(read.toString());
+            if (shown.add(label)) {
+                Expression spelt = DoubleExpressions.firstKnown(
+                        new Expression.Call("cast", List.of(read), Type.STRING), DoubleExpressions.text("NULL"));
+                list = joined(list, joined(DoubleExpressions.text((shown.size() == 1 ? ": " : ", ") + label + " = "), spelt));
+            }
+        }
+        return list;
+    }
+
+    Optional<Step> stepFor(Expression column) {
+        return steps.stream()
+                .filter(step -> Expression.Reference.to(step.column).equals(column))
+                .findFirst();
+    }
+
+    private Stream<Expression> readsOf(Expression expression) {
+        Optional<Step> step = stepFor(expression);
+        if (step.isPresent()) {
+            return step.get().parameters.expressions().stream().flatMap(this::readsOf);
+        }
+        return expression instanceof Expression.Reference || AttributeRequest.in(expression).isPresent()
+                ? Stream.of(expression)
+                : expression.arguments().stream().flatMap(this::readsOf);
+    }
+
+    private static Expression joined(Expression first, Expression second) {
+        return new Expression.Call("||", List.of(first, second), Type.STRING);
+    }
+
+    static MetricDefinition of(Parameters stored) {
+        var heading = new MetricHeader(
+                stored.text("name"), stored.text("iri"), Combine.valueOf(stored.text("combine")), stored.flag("score"));
+        return new MetricDefinition(
+                heading,
+                stored.list("steps", Parameters.class).stream().map(Step::of).toList(),
+                stored.expression("value"),
+                stored.expression("reason"),
+                stored.list("error_bounds", Assignment.class),
+                stored.list("standard_errors", Assignment.class));
+    }
+
+    Parameters stored() {
+        return Parameters.NONE
+                .with("name", heading.name())
+                .with("iri", heading.iri())
+                .with("combine", heading.combine().name())
+                .with("score", heading.isScore())
+                .with("steps", steps.stream().map(Step::stored).toList())
+                .with("value", value)
+                .with("reason", reason)
+                .with("error_bounds", errorBounds)
+                .with("standard_errors", standardErrors);
+    }
+}

@@ -1,0 +1,94 @@
+package weir.quality.plan;
+
+import static weir.quality.plan.DoubleExpressions.*;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Join;
+import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Rank;
+import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+
+/**
+ * The error that comes of rows being shed. Results are not scaled up, so it is the spread of what the kept rows give, over
+ * the draws that could have been made.
+ */
+final class SamplingError {
+    private static final String LABEL = "risk()";
+
+    private final Map<StepColumnBuilder, Expression> risks = new HashMap<>();
+
+    /** Whether a shedder has a say in a step's rows. */
+    static boolean liesUnder(StepColumnBuilder rows) {
+        return rows.step().is(SheddingSteps.KIND) || rows.feeders().stream().anyMatch(SamplingError::liesUnder);
+    }
+
+    /** The standard error of one of an aggregate's measures. It is ZERO if its rows are not sampled. */
+    Expression of(AggregateCall measure, StepColumnBuilder groups) {
+        Expression risk = riskOf(groups.input());
+        if (risk.equals(ZERO)) {
+            // A group of which every row was shed is absent. That changes no sum, but it does change a count of groups.
+            return measure.function().equals("count") && liesUnder(groups) ? UNKNOWN : ZERO;
+        }
+        Expression filter = measure.filter();
+        Expression counted = Expression.allOf(Stream.concat(
+                        Stream.ofNullable(filter), measure.arguments().stream().map(DoubleExpressions::isKnown))
+                .toList());
+        BiFunction<String, Expression, Expression> fold =
+                (function, value) -> groups.measure(LABEL, function, List.of(value), counted, Type.DOUBLE);
+        Expression size = real(groups.measure(LABEL, "count", List.of(), counted, Type.BIGINT));
+        Expression risks = fold.apply("sum", risk);
+        Supplier<Expression> value = () -> real(measure.arguments().get(0));
+        Expression error = switch (measure.distinct() ? "" : measure.function()) {
+            case "count" -> apply("sqrt", risks);
+            case "sum" -> apply("sqrt", fold.apply("sum", times(risk, times(value.get(), value.get()))));
+            case "avg" -> over(times(fold.apply("stddev", value.get()), apply("sqrt", risks)), size);
+            default -> UNKNOWN;
+        };
+        Expression known = real(groups.measure(LABEL, "count", List.of(risk), counted, Type.BIGINT));
+        return choose(compare(known, "=", size), choose(compare(risks, "=", ZERO), ZERO, error), UNKNOWN);
+    }
+
+    /** The probability with which each of a step's rows might have been shed: NULL if that was no draw of its own. */
+    private Expression riskOf(StepColumnBuilder rows) {
+        Expression risk = risks.get(rows);
+        if (risk == null) {
+            risk = derive(rows);
+            risks.put(rows, risk);
+        }
+        return risk;
+    }
+
+    private Expression derive(StepColumnBuilder rows) {
+        Plan step = rows.step();
+        if (step.is(Aggregate.KIND) || !liesUnder(rows)) {
+            return ZERO;
+        }
+        List<Expression> below = rows.feeders().stream().map(this::riskOf).toList();
+        if (step.is(SheddingSteps.KIND)) {
+            Expression earlier = below.get(0);
+            return minus(ONE, times(SheddingSteps.chanceOf(step), earlier.equals(ZERO) ? ONE : minus(ONE, earlier)));
+        }
+        Expression risk = step.is(Join.KIND) ? plus(below.get(0), below.get(1)) : rows.pass(LABEL, below);
+        return risk.equals(ZERO) || !tiesRowsTogether(step) ? risk : choose(compare(risk, "=", ZERO), ZERO, UNKNOWN);
+    }
+
+    /** Whether it depends on other rows of a stream that it gives a row. */
+    private static boolean tiesRowsTogether(Plan step) {
+        return switch (step.kind()) {
+            case Join.KIND -> Join.of(step).table() == Join.Side.NEITHER;
+            case WindowStep.KIND -> WindowStep.of(step).shape() == WindowStep.Shape.STEPPED;
+            case Rank.KIND -> Rank.of(step).limit() != null || Rank.of(step).number() != null;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,111 @@
+package weir.quality.rules;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.jena.graph.Graph;
+import org.apache.jena.graph.GraphMemFactory;
+import org.apache.jena.graph.Node;
+import org.apache.jena.graph.Triple;
+import org.apache.jena.graph.compose.DisjointUnion;
+import org.apache.jena.reasoner.Derivation;
+import org.apache.jena.reasoner.InfGraph;
+import org.apache.jena.reasoner.rulesys.GenericRuleReasoner;
+import org.apache.jena.reasoner.rulesys.RuleDerivation;
+import org.apache.jena.vocabulary.RDF;
+import weir.api.data.Batch;
+
+/** Runs rules on Jena's forward engine, one row at a time. This defines what they mean. */
+final class JenaRuleRunner {
+    private final Node target;
+    private final List<Node> inputs;
+    private final AllowedBuiltins builtins;
+    private final GenericRuleReasoner reasoner;
+    private final Graph background = GraphMemFactory.createDefaultGraphSameValue();
+
+    /** @param explaining whether it will be asked for reasons */
+    JenaRuleRunner(RuleSet rules, boolean explaining) {
+        target = rules.target();
+        inputs = rules.inputTerms();
+        builtins = new AllowedBuiltins(rules.name());
+        reasoner = new GenericRuleReasoner(rules.rules(builtins));
+        reasoner.setMode(GenericRuleReasoner.FORWARD_RETE);
+        reasoner.setDerivationLogging(explaining);
+        rules.triples().forEach(background::add);
+    }
+
+    RuleResults judge(Batch values) {
+        var judgement = new RuleResults(values.size());
+        for (int row = 0; row < values.size(); row++) {
+            try {
+                judgement.values[row] = least(infer(values, row))
+                        .map(found -> RuleVocabulary.valueOf(found.getObject()))
+                        .orElse(Double.NaN);
+            } catch (RuntimeException fault) {
+                if (!RuleResults.isOfRow(fault)) {
+                    throw fault;
+                }
+                judgement.fail(row, fault);
+            }
+        }
+        return judgement;
+    }
+
+    /** Which rule gave a row its value, and on which of the row's values. */
+    String explain(Batch values, int row) {
+        try {
+            InfGraph graph = infer(values, row);
+            return least(graph)
+                    .map(found -> derivation(graph, found, new HashSet<>()))
+                    .orElse("no rule fired");
+        } catch (RuntimeException fault) {
+            if (!RuleResults.isOfRow(fault)) {
+                throw fault;
+            }
+            return "a rule failed: " + fault.getMessage();
+        }
+    }
+
+    private static String derivation(InfGraph graph, Triple triple, Set<Triple> seen) {
+        Iterator<Derivation> derivations = graph.getDerivation(triple);
+        if (!seen.add(triple) || !derivations.hasNext()) {
+            return "";
+        }
+        var derivation = (RuleDerivation) derivations.next();
+        String facts = derivation.getMatches().stream()
+                .filter(match -> match != null
+                        && match.getSubject().equals(RuleVocabulary.ROW)
+                        && !match.getObject().equals(RuleVocabulary.ROW_CLASS))
+                .map(match -> {
+                    String behind = derivation(graph, match, seen);
+                    return RuleVocabulary.shown(match.getPredicate()) + " = " + RuleVocabulary.shown(match.getObject())
+                            + (behind.isEmpty() ? "" : " (" + behind + ")");
+                })
+                .collect(Collectors.joining(", "));
+        return RuleSet.nameOf(derivation.getRule()) + (facts.isEmpty() ? "" : ": " + facts);
+    }
+
+    private InfGraph infer(Batch values, int row) {
+        Graph own = GraphMemFactory.createDefaultGraphSameValue();
+        own.add(RuleVocabulary.ROW, RDF.Nodes.type, RuleVocabulary.ROW_CLASS);
+        for (int input = 0; input < inputs.size(); input++) {
+            if (!values.column(input).isNull(row)) {
+                own.add(RuleVocabulary.ROW, inputs.get(input), RuleVocabulary.nodeOf(values.column(input), row));
+            }
+        }
+        builtins.reset();
+        InfGraph graph = reasoner.bind(background.isEmpty() ? own : new DisjointUnion(own, background));
+        graph.prepare();
+        return graph;
+    }
+
+    private Optional<Triple> least(InfGraph graph) {
+        return graph.find(RuleVocabulary.ROW, target, Node.ANY).toList().stream()
+                .filter(found -> !Double.isNaN(RuleVocabulary.valueOf(found.getObject())))
+                .min(Comparator.comparingDouble(found -> RuleVocabulary.valueOf(found.getObject())));
+    }
+}

@@ -1,0 +1,38 @@
+package weir.shell.console;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.spi.ToolProvider;
+import org.apache.felix.service.command.CommandProcessor;
+import org.jline.terminal.Terminal;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import weir.shell.SharedSession;
+
+/** A shell on the process's standard streams. */
+@Component(service = ToolProvider.class, property = "tool=shell")
+public final class InteractiveShell extends LauncherTool {
+    private final CommandProcessor processor;
+    private final SharedSession desk;
+
+    @Activate
+    public InteractiveShell(@Reference CommandProcessor processor, @Reference SharedSession desk) {
+        super("weir-shell");
+        this.processor = processor;
+        this.desk = desk;
+    }
+
+    @Override
+    protected int run(LauncherArguments call, PrintStream out, PrintStream err) throws IOException {
+        desk.open(call.preferences().settings());
+        try (var conversation = new GogoSession(processor, desk, call, standardInput(), out, err)) {
+            if (!call.isInteractive()) {
+                return conversation.follow(err::println);
+            }
+            try (Terminal terminal = systemTerminal()) {
+                return conversation.converse(terminal);
+            }
+        }
+    }
+}

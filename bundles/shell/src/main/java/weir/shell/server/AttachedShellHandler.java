@@ -1,0 +1,84 @@
+package weir.shell.server;
+
+import java.io.IOError;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import org.apache.felix.service.command.CommandProcessor;
+import org.jline.terminal.Attributes;
+import org.jline.terminal.Size;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.impl.ExternalTerminal;
+import org.jspecify.annotations.Nullable;
+import weir.shell.SharedSession;
+import weir.shell.console.LauncherArguments;
+import weir.shell.console.GogoSession;
+
+/** The server's side of one attached shell. */
+record AttachedShellHandler(ShellConnection line, CommandProcessor processor, SharedSession desk) implements Runnable {
+    @Override
+    public void run() {
+        try (line) {
+            ShellConnection.Frame first = line.receive();
+            if (first != null && first.kind() == ShellConnection.Kind.ARGUMENTS) {
+                serve(LauncherArguments.of(first.text().split("\0", -1)));
+            }
+        } catch (IOException failure) {
+            desk.tell("an attached shell broke off: " + failure.getMessage());
+        }
+    }
+
+    private void serve(LauncherArguments call) throws IOException {
+        var in = new AttachedShellInput();
+        OutputStream out = line.stream(ShellConnection.Kind.OUTPUT);
+        var err = new PrintStream(line.stream(ShellConnection.Kind.ERROR), true, StandardCharsets.UTF_8);
+        try (var conversation = new GogoSession(processor, desk, call, in, out, err);
+                Terminal terminal = call.isInteractive()
+                        ? new ExternalTerminal(
+                                "weir", call.value("terminal").orElse("ansi"), in, out, StandardCharsets.UTF_8)
+                        : null) {
+            call.value("size").ifPresent(size -> resize(terminal, size));
+            if (terminal != null) {
+                // It would echo ^C only after the command that was interrupted has had its say.
+                Attributes attributes = terminal.getAttributes();
+                attributes.setLocalFlag(Attributes.LocalFlag.ECHOCTL, false);
+                terminal.setAttributes(attributes);
+            }
+            var talk = new Thread(() -> talk(conversation, terminal, call, err), "weir-shell");
+            talk.setDaemon(true);
+            talk.start();
+            for (ShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
+                if (frame.kind() == ShellConnection.Kind.SIZE) {
+                    resize(terminal, frame.text());
+                } else {
+                    in.add(frame.bytes());
+                }
+            }
+        } finally {
+            in.add(new byte[0]);
+        }
+    }
+
+    private void talk(GogoSession conversation, @Nullable Terminal terminal, LauncherArguments call, PrintStream err) {
+        int status;
+        try {
+            status = terminal != null
+                    ? conversation.converse(terminal)
+                    : conversation.follow(message -> line.sendIfRoom(new ShellConnection.Frame(ShellConnection.Kind.ERROR, message + "\n")));
+        } catch (IOException | RuntimeException failure) {
+            status = call.preferences().report(failure, err);
+        } catch (IOError hungUp) {
+            status = 1;
+        }
+        line.send(new ShellConnection.Frame(ShellConnection.Kind.STATUS, Integer.toString(status)));
+    }
+
+    private static void resize(@Nullable Terminal terminal, String size) {
+        if (terminal != null) {
+            String[] sides = size.split(" ", 2);
+            terminal.setSize(new Size(Integer.parseInt(sides[0]), Integer.parseInt(sides[1])));
+            terminal.raise(Terminal.Signal.WINCH);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package weir.uncertainty.functions;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.function.ScalarFunction;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.api.plugin.Surroundings;
+import weir.uncertainty.law.Distribution;
+import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.worlds.ModeFinder;
+
+/** The most likely of some values that a DOUBLE cannot hold. The first argument is the law of the true one's position, from 0. */
+public enum MostLikelyValue implements ScalarFunction, InternalFunction {
+    PICK;
+
+    public Expression of(Expression law, List<Expression> values) {
+        return new Expression.Call(
+                function(),
+                Stream.concat(Stream.of(law), values.stream()).toList(),
+                values.get(0).type());
+    }
+
+    @Override
+    public List<Signature> signatures() {
+        return Signature.forEachType(
+                type -> Signature.of(type, Type.STRING, type).repeatingLast());
+    }
+
+    @Override
+    public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
+        return rows -> {
+            Column laws = arguments.get(0).evaluate(rows);
+            List<ArgumentValues> values = ArgumentValues.of(arguments.subList(1, arguments.size()), rows);
+            var results = new ColumnBuilder(call.type(), rows.size());
+            for (int row = 0; row < rows.size(); row++) {
+                results.addValue(likeliest(Distribution.decode((String) requireNonNull(laws.value(row))), values, row));
+            }
+            return results.build();
+        };
+    }
+
+    private static @Nullable Object likeliest(Distribution positions, List<ArgumentValues> values, int row) {
+        var weights = new TreeMap<Object, Double>();
+        for (MixtureComponent position : positions.outcomes()) {
+            Object value =
+                    position.hasValue() ? values.get((int) position.mean()).value(row) : null;
+            if (value != null) {
+                weights.merge(value, position.weight(), Double::sum);
+            }
+        }
+        return weights.isEmpty() ? null : ModeFinder.highest(weights);
+    }
+}

@@ -1,0 +1,61 @@
+package weir.uncertainty.plan;
+
+import java.util.HashSet;
+import java.util.Set;
+import weir.api.bind.PlanContext;
+import weir.api.data.Field;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.uncertainty.symbolic.QuestionCompiler;
+import weir.uncertainty.symbolic.RandomVariable;
+
+/** What the rules share while one plan is lowered. */
+final class LoweringContext {
+    private final PlanContext context;
+    private final boolean shaped;
+    private final Set<String> taken = new HashSet<>();
+    private boolean shapeWasRead;
+
+    /** @param shaped whether aggregates give their whole distribution, and not just its mean and variance */
+    LoweringContext(Plan plan, PlanContext context, boolean shaped) {
+        this.context = context;
+        this.shaped = shaped;
+        plan.steps().forEach(step -> taken.addAll(step.own().names()));
+    }
+
+    PlanContext context() {
+        return context;
+    }
+
+    boolean isShaped() {
+        return shaped;
+    }
+
+    boolean shapeWasRead() {
+        return shapeWasRead;
+    }
+
+    QuestionCompiler inquiry(RowUncertainty doubt) {
+        return new QuestionCompiler(doubt.variables(), () -> shapeWasRead = true);
+    }
+
+    UncertainExpressions meaning(RowUncertainty doubt) {
+        return new UncertainExpressions(doubt, inquiry(doubt));
+    }
+
+    /** A column or a variable with a name that nothing else in the plan has. */
+    Expression.Reference fresh(String role, Type type) {
+        for (int number = taken.size(); ; number++) {
+            if (taken.add("$" + role + number)) {
+                return new Expression.Reference("$" + role + number, type);
+            }
+        }
+    }
+
+    /** Adds that nothing is known of a column's true value. */
+    RowUncertainty withUnknown(RowUncertainty doubt, Field column, String obstacle, boolean recorded) {
+        Expression.Reference unknown = fresh("unknown", column.type());
+        return doubt.with(unknown.name(), RandomVariable.unknown(obstacle, recorded)).withValue(column.name(), unknown);
+    }
+}

@@ -1,0 +1,188 @@
+package weir.uncertainty.plan;
+
+import static weir.uncertainty.symbolic.StockCalls.ONE;
+import static weir.uncertainty.symbolic.StockCalls.TRUE;
+import static weir.uncertainty.symbolic.StockCalls.ZERO;
+import static weir.uncertainty.symbolic.StockCalls.both;
+import static weir.uncertainty.symbolic.StockCalls.choose;
+import static weir.uncertainty.symbolic.StockCalls.isNull;
+import static weir.uncertainty.symbolic.StockCalls.nullOf;
+import static weir.uncertainty.symbolic.StockCalls.real;
+import static weir.uncertainty.symbolic.StockCalls.test;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
+import weir.api.algebra.AggregateCall;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.uncertainty.functions.DistributionSumAggregate;
+import weir.uncertainty.symbolic.QuestionCompiler;
+import weir.uncertainty.symbolic.UnsupportedUncertainty;
+import weir.uncertainty.symbolic.VariableSharing;
+import weir.uncertainty.symbolic.RandomVariable;
+
+/**
+ * Gives each uncertain COUNT, SUM and AVG a hidden measure, whose result is its law. What cannot be worked out is refused only when
+ * something asks about it.
+ */
+final class UncertainAggregates {
+    private final Aggregate aggregate;
+    private final RowUncertainty rows;
+    private final LoweringContext lowering;
+    private final UncertainExpressions meaning;
+    private final String group;
+    private final List<AggregateCall> measures = new ArrayList<>();
+    private final List<AggregateCall> hidden = new ArrayList<>();
+    private RowUncertainty groups = RowUncertainty.NONE;
+
+    private UncertainAggregates(Aggregate aggregate, RowUncertainty rows, LoweringContext lowering) {
+        this.aggregate = aggregate;
+        this.rows = rows;
+        this.lowering = lowering;
+        meaning = lowering.meaning(rows);
+        group = lowering.fresh("group", Type.STRING).name();
+    }
+
+    /** @param aggregate over the plan of {@code input} */
+    static LoweredStep lower(Aggregate aggregate, LoweredStep input, LoweringContext lowering) {
+        return new UncertainAggregates(aggregate, input.doubt(), lowering).lower();
+    }
+
+    private LoweredStep lower() {
+        List<Assignment> keys = aggregate.keys().stream()
+                .map(key -> new Assignment(key.name(), meaning.certain(key.expression(), "GROUP BY or DISTINCT")))
+                .toList();
+        Expression filled = rows.mayBeAbsent() ? test("=", total(DistributionSumAggregate.PRESENCE, ONE, Type.DOUBLE, false), ONE) : TRUE;
+        boolean alwaysHasRow = aggregate.includeEmpty() != null || (keys.isEmpty() && !isStepped());
+        groups = groups.filledWhere(alwaysHasRow ? TRUE : filled);
+        aggregate.measures().forEach(measure -> add(measure, filled));
+        measures.addAll(hidden);
+        return new LoweredStep(aggregate.with(aggregate.input(), keys, measures).plan(), groups);
+    }
+
+    private void add(AggregateCall measure, Expression filled) {
+        boolean counts = measure.function().equals("count") && !measure.distinct();
+        Expression counted = measure.filter() == null ? TRUE : meaning.truth(measure.filter());
+        List<Expression> arguments =
+                measure.arguments().stream().map(meaning::truth).toList();
+        if (counts && !arguments.stream().allMatch(rows::isCertain)) {
+            counted = both(
+                    counted,
+                    meaning.truth(test("not", isNull(measure.arguments().get(0)))));
+            arguments = List.of();
+        }
+        if (!rows.mayBeAbsent() && rows.isCertain(counted) && arguments.stream().allMatch(rows::isCertain)) {
+            measures.add(over(measure, arguments, counted));
+            return;
+        }
+        measures.add(over(
+                measure,
+                measure.arguments().stream().map(meaning::recorded).toList(),
+                measure.filter() == null ? TRUE : meaning.recorded(measure.filter())));
+        boolean recorded = !rows.mayBeAbsent()
+                && rows.isRecorded(counted)
+                && arguments.stream().allMatch(rows::isRecorded);
+        if (measure.distinct() || !Set.of("count", "sum", "avg").contains(measure.function())) {
+            String name = measure.function().toUpperCase(Locale.ROOT) + (measure.distinct() ? " with DISTINCT" : "");
+            groups = lowering.withUnknown(
+                    groups,
+                    measure.field(),
+                    "the distribution of " + name
+                            + " is not known; use COUNT, SUM or AVG, as in PROBABILITY(COUNT(*) FILTER (WHERE x > 3) > 0),"
+                            + " or put RECORDED around it",
+                    recorded);
+            return;
+        }
+        Expression none = nullOf(Type.DOUBLE);
+        Expression added = arguments.isEmpty()
+                ? ONE
+                : counts ? choose(isNull(arguments.get(0)), none, ONE) : real(arguments.get(0));
+        boolean averages = measure.function().equals("avg");
+        Expression total =
+                total(DistributionSumAggregate.of(averages, lowering.isShaped()), choose(counted, added, none), measure.type(), recorded);
+        Expression ofNoRows =
+                averages ? none : measure.type() == Type.BIGINT ? new Expression.Literal(0L, Type.BIGINT) : ZERO;
+        groups = groups.withValue(measure.name(), choose(filled, total, ofNoRows));
+    }
+
+    private static AggregateCall over(AggregateCall measure, List<Expression> arguments, Expression filter) {
+        return new AggregateCall(
+                measure.name(),
+                measure.function(),
+                arguments,
+                measure.distinct(),
+                filter.equals(TRUE) ? null : filter,
+                measure.type());
+    }
+
+    /** A new variable of the groups, for the total of what each row adds. */
+    private Expression total(DistributionSumAggregate total, Expression added, Type type, boolean recorded) {
+        RandomVariable variable;
+        try {
+            variable = measured(total, added, recorded);
+        } catch (UnsupportedUncertainty refusal) {
+            variable = RandomVariable.unknown(refusal.reason(), recorded);
+        }
+        Expression.Reference name = lowering.fresh("variable", type);
+        groups = groups.with(name.name(), variable);
+        return name;
+    }
+
+    private RandomVariable measured(DistributionSumAggregate total, Expression added, boolean recorded) {
+        if (aggregate.extent() == RowGrouping.INSTANT
+                && aggregate.measures().isEmpty()
+                && !isContinuous(aggregate.input())) {
+            throw new UnsupportedUncertainty(
+                    "DISTINCT on a live stream gives a row before all that could make it exist have come; add a window");
+        }
+        QuestionCompiler inquiry = lowering.inquiry(rows);
+        List<RandomVariable> behind = inquiry.variablesIn(List.of(added, rows.present()));
+        VariableSharing sharing = behind.stream()
+                .map(RandomVariable::sharing)
+                .max(Comparator.naturalOrder())
+                .orElse(VariableSharing.NONE);
+        if (sharing != VariableSharing.NONE && (sharing != VariableSharing.ACROSS_WINDOWS || aggregate.extent() == RowGrouping.WHOLE)) {
+            throw sharing.refusal();
+        }
+        Expression argument = choose(
+                Expression.allOf(rows.checks()),
+                inquiry.read(total.reading(), added, rows.present()),
+                nullOf(Type.STRING));
+        Expression.Reference law = lowering.fresh("law", Type.STRING);
+        hidden.add(total.measure(law.name(), argument));
+        Set<String> sources =
+                behind.stream().flatMap(variable -> variable.sources().stream()).collect(Collectors.toSet());
+        return new RandomVariable(
+                total == DistributionSumAggregate.PRESENCE ? RandomVariable.Kind.PRESENCE : RandomVariable.Kind.TOTAL,
+                law,
+                sources,
+                group,
+                Map.of(),
+                sharing,
+                recorded,
+                null);
+    }
+
+    /** Whether a step's rows are those of a continuous window, so that a result may be revised. */
+    private static boolean isContinuous(Plan step) {
+        if (step.is(WindowStep.KIND)) {
+            return WindowStep.of(step).shape() == WindowStep.Shape.CONTINUOUS;
+        }
+        return !step.is(RelationChanges.KIND) && step.inputs().stream().anyMatch(UncertainAggregates::isContinuous);
+    }
+
+    private boolean isStepped() {
+        return aggregate.extent() == RowGrouping.STEP || aggregate.extent() == RowGrouping.REVISED;
+    }
+}

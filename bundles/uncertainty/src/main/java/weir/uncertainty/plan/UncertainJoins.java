@@ -1,0 +1,104 @@
+package weir.uncertainty.plan;
+
+import static weir.uncertainty.symbolic.StockCalls.TRUE;
+import static weir.uncertainty.symbolic.StockCalls.choose;
+import static weir.uncertainty.symbolic.StockCalls.nullOf;
+import static weir.uncertainty.symbolic.StockCalls.test;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import weir.api.algebra.RowGrouping;
+import weir.api.algebra.Join;
+import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.syntax.JoinType;
+import weir.uncertainty.functions.SingleMatchCheck;
+import weir.uncertainty.symbolic.UnsupportedUncertainty;
+import weir.uncertainty.symbolic.VariableSharing;
+
+/** A row of a join exists where both of its rows do, and the condition holds. */
+final class UncertainJoins {
+    private UncertainJoins() {}
+
+    static LoweredStep lower(Join join, LoweredStep leftInput, LoweredStep rightInput, LoweringContext lowering) {
+        LoweredStep left = side(join.left(), leftInput, join.type().keepsRight(), lowering);
+        LoweredStep right = side(join.right(), rightInput, join.type().keepsLeft(), lowering);
+        UncertainExpressions.Split condition =
+                lowering.meaning(left.doubt().and(right.doubt())).split(join.condition());
+        if (join.type() != JoinType.INNER && !condition.uncertain().equals(TRUE)) {
+            throw new UnsupportedUncertainty(
+                    "an outer join cannot have an uncertain condition; use an inner join, or put MOST_LIKELY around the condition");
+        }
+        boolean tableIsLeft = join.table() == Join.Side.LEFT;
+        LoweredStep probe = tableIsLeft ? right : left;
+        LoweredStep table = tableIsLeft ? left : right;
+        List<Expression> keys = join.table() == Join.Side.NEITHER || join.keepsTable() || probe.isCertain()
+                ? List.of()
+                : keysOf(table.plan().schema(), probe.plan().schema(), condition.tested());
+        RowUncertainty probing = probe.doubt().shared(VariableSharing.BY_JOIN);
+        Plan matched = table.plan();
+        if (!keys.isEmpty()) {
+            // Nothing declares a table's keys, so each row's number within its key shows whether a match may be one of
+            // several.
+            Expression.Reference number = lowering.fresh("match", Type.BIGINT);
+            var ordinal = new Rank.Ordinal(number.name(), Rank.Numbering.ROW_NUMBER);
+            matched = new Rank(matched, RowGrouping.WHOLE, List.of(), keys, List.of(), ordinal, 0, null).plan();
+            probing = probe.doubt().checking(test("coalesce", SingleMatchCheck.CHECK.of(number), TRUE));
+        }
+        return new LoweredStep(
+                join.with(
+                                tableIsLeft ? matched : probe.plan(),
+                                tableIsLeft ? probe.plan() : matched,
+                                condition.tested())
+                        .plan(),
+                probing.and(table.doubt().shared(VariableSharing.BY_JOIN)).where(condition.uncertain()));
+    }
+
+    /** @param mayBeNull whether the join gives NULLs for this side where it has no match */
+    private static LoweredStep side(Plan original, LoweredStep input, boolean mayBeNull, LoweringContext lowering) {
+        LoweredStep apart = UncertainProjection.apart(original, input, lowering);
+        String side = lowering.fresh("side", Type.STRING).name();
+        var rows = new LoweredStep(apart.plan(), apart.doubt().mapVariables((name, variable) -> variable.joinedAs(side)));
+        if (!mayBeNull || rows.isCertain()) {
+            return rows;
+        }
+        if (rows.doubt().mayBeAbsent()) {
+            throw new UnsupportedUncertainty(
+                    "an outer join cannot tell whether a row has a match among rows that may not exist; use an inner join");
+        }
+        Expression.Reference matched = lowering.fresh("matched", Type.BOOLEAN);
+        var values = new HashMap<>(rows.doubt().values());
+        values.replaceAll((column, value) ->
+                value instanceof Expression.Reference ? value : choose(matched, value, nullOf(value.type())));
+        return new LoweredStep(
+                Project.of(rows.plan())
+                        .plus(new Assignment(matched.name(), TRUE))
+                        .plan(),
+                rows.doubt().withValues(values));
+    }
+
+    /** The expressions over a table that a condition equates with ones over the other side. */
+    private static List<Expression> keysOf(Schema table, Schema other, Expression condition) {
+        var keys = new ArrayList<Expression>();
+        for (Expression conjunct : condition.conjuncts()) {
+            if (conjunct instanceof Expression.Call call && call.function().equals("=")) {
+                for (int index = 0; index < 2; index++) {
+                    Expression key = call.arguments().get(index);
+                    if (!key.columns().isEmpty()
+                            && table.names().containsAll(key.columns())
+                            && other.names()
+                                    .containsAll(call.arguments().get(1 - index).columns())) {
+                        keys.add(key);
+                    }
+                }
+            }
+        }
+        return keys;
+    }
+}

@@ -1,0 +1,234 @@
+package weir.uncertainty.symbolic;
+
+import static weir.uncertainty.symbolic.StockCalls.TRUE;
+import static weir.uncertainty.symbolic.StockCalls.ZERO;
+import static weir.uncertainty.symbolic.StockCalls.choose;
+import static weir.uncertainty.symbolic.StockCalls.isNull;
+import static weir.uncertainty.symbolic.StockCalls.nullOf;
+import static weir.uncertainty.symbolic.StockCalls.real;
+import static weir.uncertainty.symbolic.StockCalls.test;
+import static weir.uncertainty.symbolic.StockCalls.withArguments;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.uncertainty.worlds.SignComparison;
+import weir.uncertainty.worlds.WorldCondition;
+
+/**
+ * Splits an expression into cases, in each of which it is certain or linear in the variables. So any function can take a discrete
+ * value, since each outcome is a case of its own.
+ */
+final class CaseSplitter {
+    private static final int MOST_CASES = 256;
+
+    /** Each level of CASE, ABS and the like repeats what lies within it. */
+    private static final int MOST_WORK = 100_000;
+
+    private final Set<String> variables;
+    private final QuestionSlots slots;
+    private int work;
+
+    /** What an expression is in some worlds. Exactly one of its cases applies in each world. */
+    record Case(WorldCondition guard, AffineExpression value) {}
+
+    /** One case for each of a call's arguments. */
+    private record Combination(WorldCondition guard, List<AffineExpression> values) {
+        boolean isCertain() {
+            return values.stream().allMatch(AffineExpression::isCertain);
+        }
+
+        Expression applied(Expression.Call call) {
+            return withArguments(call, values.stream().map(AffineExpression::constant).toList());
+        }
+    }
+
+    CaseSplitter(Set<String> variables, QuestionSlots slots) {
+        this.variables = variables;
+        this.slots = slots;
+    }
+
+    List<Case> of(Expression expression) {
+        if (isCertain(expression)) {
+            return List.of(new Case(WorldCondition.always(), AffineExpression.certain(expression)));
+        }
+        if (expression instanceof Expression.Reference variable) {
+            return List.of(new Case(WorldCondition.always(), AffineExpression.variable(variable.name())));
+        }
+        Expression.Call call = callOf(expression);
+        if (isLogical(call)) {
+            WorldCondition yes = is(true, call);
+            WorldCondition no = is(false, call);
+            return List.of(
+                    new Case(yes, AffineExpression.certain(TRUE)),
+                    new Case(no, AffineExpression.certain(new Expression.Literal(false, Type.BOOLEAN))),
+                    new Case(new WorldCondition.Not(WorldCondition.any(List.of(yes, no))), AffineExpression.certain(nullOf(Type.BOOLEAN))));
+        }
+        List<Expression> arguments = call.arguments();
+        if (call.function().equals("if")) {
+            WorldCondition condition = is(true, arguments.get(0));
+            return bounded(Stream.concat(
+                            within(condition, arguments.get(1)), within(new WorldCondition.Not(condition), arguments.get(2)))
+                    .toList());
+        }
+        return spelledOut(call)
+                .map(this::of)
+                .orElseGet(() -> combinations(arguments).stream()
+                        .map(combination -> new Case(combination.guard, apply(call, combination)))
+                        .toList());
+    }
+
+    /** The worlds in which a condition is true, or false. In the rest of them it is the other, or NULL. */
+    WorldCondition is(boolean wanted, Expression condition) {
+        if (isCertain(condition)) {
+            return known(wanted, condition);
+        }
+        Expression.Call call = callOf(condition);
+        List<Expression> arguments = call.arguments();
+        if (!isLogical(call)) {
+            return WorldCondition.any(of(call).stream()
+                    .map(each -> WorldCondition.both(each.guard, known(wanted, each.value.constant())))
+                    .toList());
+        }
+        return switch (call.function()) {
+            case "not" -> is(!wanted, arguments.get(0));
+            case "and", "or" -> {
+                List<WorldCondition> parts =
+                        arguments.stream().map(part -> is(wanted, part)).toList();
+                yield call.function().equals("and") == wanted ? new WorldCondition.All(parts) : WorldCondition.any(parts);
+            }
+            case "in" ->
+                is(
+                        wanted,
+                        new Expression.Call(
+                                "or",
+                                arguments.stream()
+                                        .skip(1)
+                                        .map(member -> test("=", arguments.get(0), member))
+                                        .toList(),
+                                Type.BOOLEAN));
+            default ->
+                WorldCondition.any(combinations(arguments).stream()
+                        .map(combination -> WorldCondition.both(combination.guard, tested(wanted, call, combination)))
+                        .toList());
+        };
+    }
+
+    private WorldCondition tested(boolean wanted, Expression.Call call, Combination combination) {
+        if (combination.isCertain()) {
+            return known(wanted, combination.applied(call));
+        }
+        List<AffineExpression> values = combination.values;
+        Optional<SignComparison> comparison = SignComparison.named(call.function());
+        if (comparison.isEmpty()) {
+            var missing = new WorldCondition.Missing(slots.linear(values.get(0)));
+            return wanted ? missing : new WorldCondition.Not(missing);
+        }
+        return new WorldCondition.Compare(
+                wanted ? comparison.get() : comparison.get().opposite(),
+                slots.linear(values.get(0).plus(values.get(1).negated())));
+    }
+
+    private WorldCondition known(boolean wanted, Expression condition) {
+        return slots.known(wanted ? condition : test("not", condition));
+    }
+
+    private static boolean isLogical(Expression.Call call) {
+        return Set.of("and", "or", "not", "in", "is_null").contains(call.function())
+                || SignComparison.named(call.function()).isPresent();
+    }
+
+    /** A call that chooses among its arguments, written with {@code if}. */
+    private static Optional<Expression> spelledOut(Expression.Call call) {
+        List<Expression> arguments = call.arguments();
+        Expression first = arguments.get(0);
+        Expression rest = arguments.size() <= 2
+                ? arguments.get(arguments.size() - 1)
+                : withArguments(call, arguments.subList(1, arguments.size()));
+        return Optional.ofNullable(
+                switch (call.function()) {
+                    case "coalesce", "ifnull" -> choose(isNull(first), rest, first);
+                    case "greatest" -> choose(test("or", isNull(rest), test(">=", first, rest)), first, rest);
+                    case "least" -> choose(test("or", isNull(rest), test("<=", first, rest)), first, rest);
+                    case "abs" ->
+                        choose(
+                                test("<", real(first), ZERO),
+                                new Expression.Call("negate", arguments, call.type()),
+                                first);
+                    default -> null;
+                });
+    }
+
+    private static AffineExpression apply(Expression.Call call, Combination combination) {
+        if (combination.isCertain()) {
+            return AffineExpression.certain(combination.applied(call));
+        }
+        AffineExpression first = combination.values.get(0);
+        AffineExpression last = combination.values.get(combination.values.size() - 1);
+        AffineExpression result = switch (call.function()) {
+            case "+" -> first.plus(last);
+            case "-" -> first.plus(last.negated());
+            case "negate" -> first.negated();
+            case "cast" -> call.type() == Type.DOUBLE ? first : null;
+            case "*" ->
+                first.isCertain()
+                        ? last.scaled("*", first.constant())
+                        : last.isCertain() ? first.scaled("*", last.constant()) : null;
+            case "/" -> last.isCertain() ? first.scaled("/", last.constant()) : null;
+            default -> null;
+        };
+        if (result == null) {
+            throw notLinear(call.function());
+        }
+        return result;
+    }
+
+    private static UnsupportedUncertainty notLinear(String function) {
+        return new UnsupportedUncertainty("the distribution of '" + function
+                + "' of a Gaussian or an uncertain aggregate is not known; keep to sums,"
+                + " certain factors and comparisons, or put EXPECTED around its argument");
+    }
+
+    private List<Combination> combinations(List<Expression> arguments) {
+        List<Combination> combinations = List.of(new Combination(WorldCondition.always(), List.of()));
+        for (Expression argument : arguments) {
+            List<Case> cases = of(argument);
+            combinations = bounded(combinations.stream()
+                    .flatMap(earlier -> cases.stream()
+                            .map(next -> new Combination(
+                                    WorldCondition.both(earlier.guard, next.guard),
+                                    Stream.concat(earlier.values.stream(), Stream.of(next.value))
+                                            .toList())))
+                    .toList());
+        }
+        return combinations;
+    }
+
+    private Stream<Case> within(WorldCondition guard, Expression value) {
+        return of(value).stream().map(inner -> new Case(WorldCondition.both(guard, inner.guard), inner.value));
+    }
+
+    private <T> List<T> bounded(List<T> cases) {
+        work += cases.size();
+        if (cases.size() > MOST_CASES || work > MOST_WORK) {
+            throw new UnsupportedUncertainty(
+                    "this falls into more than " + MOST_CASES + " cases; ask about fewer uncertain values at once");
+        }
+        return cases;
+    }
+
+    private static Expression.Call callOf(Expression uncertain) {
+        if (uncertain instanceof Expression.Marker marker) {
+            throw notLinear(marker.name());
+        }
+        return (Expression.Call) uncertain;
+    }
+
+    private boolean isCertain(Expression expression) {
+        return Collections.disjoint(expression.columns(), variables);
+    }
+}

@@ -1,0 +1,53 @@
+package weir.uncertainty.symbolic;
+
+import static java.util.Objects.requireNonNull;
+import static weir.uncertainty.symbolic.StockCalls.TRUE;
+import static weir.uncertainty.symbolic.StockCalls.real;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.plan.Expression;
+import weir.uncertainty.worlds.WorldCondition;
+import weir.uncertainty.worlds.LinearValue;
+
+/** Numbers the variables and the certain expressions that one question needs of a row. */
+final class QuestionSlots {
+    private final List<String> variables = new ArrayList<>();
+    private final List<Expression> numbers = new ArrayList<>();
+    private final Map<LinearValue, AffineExpression> origins = new HashMap<>();
+
+    WorldCondition known(Expression condition) {
+        return condition.equals(TRUE) ? WorldCondition.always() : new WorldCondition.Known(positionIn(numbers, real(condition)));
+    }
+
+    LinearValue linear(AffineExpression value) {
+        List<LinearValue.Summand> summands = value.factors().entrySet().stream()
+                .map(entry -> new LinearValue.Summand(
+                        positionIn(variables, entry.getKey()), positionIn(numbers, entry.getValue())))
+                .toList();
+        var linear = new LinearValue(summands, positionIn(numbers, real(value.constant())));
+        origins.put(linear, value);
+        return linear;
+    }
+
+    AffineExpression originOf(LinearValue linear) {
+        return requireNonNull(origins.get(linear));
+    }
+
+    List<String> variables() {
+        return variables;
+    }
+
+    List<Expression> numbers() {
+        return numbers;
+    }
+
+    private static <T> int positionIn(List<T> list, T element) {
+        if (!list.contains(element)) {
+            list.add(element);
+        }
+        return list.indexOf(element);
+    }
+}

@@ -1,0 +1,128 @@
+package weir.uncertainty.worlds;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import weir.uncertainty.law.TruncatedGaussian;
+
+/** Finds the most likely value: the heaviest point if points hold at least half the weight, and else where the density is highest. */
+public final class ModeFinder {
+    /** Closer than this is a tie, which rounding must not decide. */
+    private static final double TIE = 1e-12;
+
+    private static final int MOST_CLIMBS = 32;
+    private static final int MOST_STEPS = 2000;
+
+    private ModeFinder() {}
+
+    /** A Gaussian's density, scaled, between two bounds. */
+    private record Hill(double scale, double mean, double deviation, double low, double high) {
+        /** The piece is one cut Gaussian or one whole one. */
+        static Hill of(PiecewiseValue piece) {
+            if (piece.slopes().isEmpty()) {
+                return new Hill(
+                        piece.weight(),
+                        piece.centre(),
+                        Math.sqrt(piece.freeVariance()),
+                        Double.NEGATIVE_INFINITY,
+                        Double.POSITIVE_INFINITY);
+            }
+            PiecewiseValue.Slope slope = piece.slopes().get(0);
+            double one = piece.centre() + slope.factor() * slope.cut().low();
+            double other = piece.centre() + slope.factor() * slope.cut().high();
+            return new Hill(
+                    piece.weight() / slope.cut().mass(),
+                    piece.centre(),
+                    Math.abs(slope.factor()),
+                    Math.min(one, other),
+                    Math.max(one, other));
+        }
+
+        double at(double value) {
+            return scale * TruncatedGaussian.density((value - mean) / deviation) / deviation;
+        }
+    }
+
+    /** On a tie, the least value. */
+    static double of(List<PiecewiseValue> pieces) {
+        var points = new TreeMap<Double, Double>();
+        var hills = new ArrayList<Hill>();
+        double lead = 0;
+        for (PiecewiseValue piece : pieces) {
+            if (piece.isPoint()) {
+                points.merge(piece.centre() + 0.0, piece.weight(), Double::sum);
+            } else {
+                hills.add(Hill.of(piece));
+            }
+            lead += piece.isPoint() ? piece.weight() : -piece.weight();
+        }
+        return highest(lead >= 0 ? points : summits(hills));
+    }
+
+    /** On a tie, the first. There must be at least one. */
+    public static <T> T highest(NavigableMap<T, Double> heights) {
+        Map.Entry<T, Double> best = heights.firstEntry();
+        for (Map.Entry<T, Double> entry : heights.entrySet()) {
+            if (entry.getValue() > best.getValue() * (1 + TIE)) {
+                best = entry;
+            }
+        }
+        return best.getKey();
+    }
+
+    /** The density is smooth between two bounds that follow each other, so each such stretch is climbed by itself. */
+    private static NavigableMap<Double, Double> summits(List<Hill> hills) {
+        double[] bounds = hills.stream()
+                .flatMapToDouble(hill -> DoubleStream.of(hill.low, hill.high))
+                .sorted()
+                .toArray();
+        var summits = new TreeMap<Double, Double>();
+        summits.put(hills.get(0).mean, 0.0);
+        for (int index = 1; index < bounds.length; index++) {
+            double low = bounds[index - 1];
+            double high = bounds[index];
+            // Two roundings of one bound leave a sliver in which the hills of both sides would count.
+            if (high - low >= TIE * Math.max(1, Math.min(Math.abs(low), Math.abs(high)))) {
+                List<Hill> present = hills.stream()
+                        .filter(hill -> hill.low <= low && hill.high >= high)
+                        .toList();
+                present.stream()
+                        .map(hill -> Math.max(low, Math.min(high, hill.mean)))
+                        .distinct()
+                        .map(start -> Map.entry(start, height(present, start)))
+                        .sorted(Map.Entry.<Double, Double>comparingByValue().reversed())
+                        .limit(MOST_CLIMBS)
+                        .map(start -> climb(present, start.getKey(), low, high))
+                        .forEach(summit -> summits.merge(summit, height(present, summit), Math::max));
+            }
+        }
+        return summits;
+    }
+
+    /** Mean shift, which never goes downhill. */
+    private static double climb(List<Hill> hills, double start, double low, double high) {
+        double value = start;
+        for (int step = 0; step < MOST_STEPS; step++) {
+            double pull = 0;
+            double stiffness = 0;
+            for (Hill hill : hills) {
+                double share = hill.at(value) / (hill.deviation * hill.deviation);
+                pull += share * (hill.mean - value);
+                stiffness += share;
+            }
+            double next = stiffness == 0 ? value : Math.max(low, Math.min(high, value + pull / stiffness));
+            if (Math.abs(next - value) <= Math.ulp(value)) {
+                break;
+            }
+            value = next;
+        }
+        return value;
+    }
+
+    private static double height(List<Hill> hills, double value) {
+        return hills.stream().mapToDouble(hill -> hill.at(value)).sum();
+    }
+}

@@ -1,0 +1,45 @@
+package weir.uncertainty.worlds;
+
+import java.util.ArrayList;
+import java.util.List;
+import weir.api.problem.RunException;
+import weir.uncertainty.law.Distribution;
+import weir.uncertainty.law.MixtureComponent;
+
+/** Answers one question for row after row, by going through every way in which the row's variables can turn out. */
+public final class PossibleWorlds {
+    private static final int MOST_DRAWS = 1 << 20;
+
+    private final ProbabilityQuestion question;
+    private final List<LinearValue> compared;
+
+    public PossibleWorlds(ProbabilityQuestion question) {
+        this.question = question;
+        this.compared = question.compared();
+    }
+
+    public ValueDistribution answer(List<Distribution> laws, RowConstants numbers) {
+        double draws = 1;
+        for (Distribution law : laws) {
+            draws *= law.outcomes().size();
+        }
+        if (draws > MOST_DRAWS) {
+            throw new RunException("the uncertain values of one row can turn out in more than " + MOST_DRAWS
+                    + " ways; ask about fewer of them at once, or put EXPECTED around one");
+        }
+        var answer = new ValueDistribution(laws.stream().anyMatch(Distribution::approximate));
+        for (int draw = 0; draw < draws; draw++) {
+            var outcomes = new ArrayList<MixtureComponent>(laws.size());
+            double weight = 1;
+            int rest = draw;
+            for (Distribution law : laws) {
+                MixtureComponent outcome = law.outcomes().get(rest % law.outcomes().size());
+                rest /= law.outcomes().size();
+                weight *= outcome.weight();
+                outcomes.add(outcome);
+            }
+            new WorldPartitioner(question, compared, new OutcomeCombination(outcomes, numbers), laws).addTo(answer, weight);
+        }
+        return answer;
+    }
+}

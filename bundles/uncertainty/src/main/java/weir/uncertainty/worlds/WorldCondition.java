@@ -1,0 +1,122 @@
+package weir.uncertainty.worlds;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A condition that is true or false in each world, and never NULL. */
+public sealed interface WorldCondition {
+    /** What a formula can ask of a world. */
+    interface World {
+        boolean isSet(int number);
+
+        boolean isNull(LinearValue value);
+
+        boolean holds(Compare comparison);
+    }
+
+    boolean holdsIn(World world);
+
+    /** The comparisons that it makes. */
+    default Stream<Compare> comparisons() {
+        return Stream.empty();
+    }
+
+    static WorldCondition always() {
+        return new All(List.of());
+    }
+
+    static WorldCondition both(WorldCondition first, WorldCondition second) {
+        return first.equals(always()) ? second : second.equals(always()) ? first : new All(List.of(first, second));
+    }
+
+    static WorldCondition any(List<WorldCondition> parts) {
+        return parts.size() == 1
+                ? parts.get(0)
+                : new Not(new All(parts.stream().<WorldCondition>map(Not::new).toList()));
+    }
+
+    /** Every one of some formulas holds. */
+    record All(List<WorldCondition> parts) implements WorldCondition {
+        @Override
+        public boolean holdsIn(World world) {
+            for (WorldCondition part : parts) {
+                if (!part.holdsIn(world)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        @Override
+        public Stream<Compare> comparisons() {
+            return parts.stream().flatMap(WorldCondition::comparisons);
+        }
+
+        @Override
+        public String toString() {
+            return "all " + QuestionTokenizer.listed(parts);
+        }
+    }
+
+    /** A formula does not hold. */
+    record Not(WorldCondition part) implements WorldCondition {
+        @Override
+        public boolean holdsIn(World world) {
+            return !part.holdsIn(world);
+        }
+
+        @Override
+        public Stream<Compare> comparisons() {
+            return part.comparisons();
+        }
+
+        @Override
+        public String toString() {
+            return "not " + part;
+        }
+    }
+
+    /** One of the row's numbers is 1, so it is the same in every world. */
+    record Known(int number) implements WorldCondition {
+        @Override
+        public boolean holdsIn(World world) {
+            return world.isSet(number);
+        }
+
+        @Override
+        public String toString() {
+            return "known " + number;
+        }
+    }
+
+    /** A value is NULL. */
+    record Missing(LinearValue value) implements WorldCondition {
+        @Override
+        public boolean holdsIn(World world) {
+            return world.isNull(value);
+        }
+
+        @Override
+        public String toString() {
+            return "missing " + value;
+        }
+    }
+
+    /** A value is not NULL, and stands so to zero. */
+    record Compare(SignComparison comparison, LinearValue value) implements WorldCondition {
+        @Override
+        public boolean holdsIn(World world) {
+            return world.holds(this);
+        }
+
+        @Override
+        public Stream<Compare> comparisons() {
+            return Stream.of(this);
+        }
+
+        @Override
+        public String toString() {
+            return comparison + " " + value;
+        }
+    }
+}

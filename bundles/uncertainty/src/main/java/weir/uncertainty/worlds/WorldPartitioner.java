@@ -1,0 +1,153 @@
+package weir.uncertainty.worlds;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import weir.api.problem.RunException;
+import weir.uncertainty.law.TruncatedGaussian;
+import weir.uncertainty.law.Distribution;
+
+/**
+ * Parts the worlds of one draw into cells, in each of which every comparison has one result. The compared values lie along
+ * independent axes, so a cell is an interval on each.
+ */
+final class WorldPartitioner implements WorldCondition.World {
+    /** Less than this share of a variance is what rounding left of nothing. */
+    private static final double ROUNDING = 1e-12;
+
+    private final ProbabilityQuestion question;
+    private final OutcomeCombination draw;
+    private final List<Distribution> laws;
+    private final List<Axis> axes = new ArrayList<>();
+
+    /** A standard Gaussian, the places at which comparisons change, and the interval of the cell at hand. */
+    private static final class Axis {
+        final OutcomeCombination.Value along;
+        final NavigableSet<Double> bounds = new TreeSet<>(List.of(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY));
+        TruncatedGaussian cut = new TruncatedGaussian(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+
+        Axis(OutcomeCombination.Value along) {
+            this.along = along;
+        }
+
+        double slopeOf(OutcomeCombination.Value value) {
+            return value.covariance(along) / Math.sqrt(along.variance());
+        }
+
+        double zeroOf(OutcomeCombination.Value value) {
+            return -value.centre / slopeOf(value);
+        }
+    }
+
+    WorldPartitioner(ProbabilityQuestion question, List<LinearValue> compared, OutcomeCombination draw, List<Distribution> laws) {
+        this.question = question;
+        this.draw = draw;
+        this.laws = laws;
+        for (LinearValue linear : compared) {
+            OutcomeCombination.Value value = computable(linear);
+            if (value != null && value.variance() > 0) {
+                Axis axis = axisOf(value);
+                axis.bounds.add(axis.zeroOf(value));
+            }
+        }
+    }
+
+    /** A comparison that cannot be computed fails only in a world that gets as far as making it. */
+    private OutcomeCombination.@Nullable Value computable(LinearValue linear) {
+        try {
+            return draw.of(linear);
+        } catch (RunException thrownAgainIfCompared) {
+            return null;
+        }
+    }
+
+    private Axis axisOf(OutcomeCombination.Value value) {
+        for (Axis axis : axes) {
+            if (axis.slopeOf(value) != 0) {
+                return axis;
+            }
+        }
+        axes.add(new Axis(value));
+        return axes.get(axes.size() - 1);
+    }
+
+    void addTo(ValueDistribution answer, double weight) {
+        visit(0, weight, answer);
+    }
+
+    private void visit(int index, double weight, ValueDistribution answer) {
+        if (weight < TruncatedGaussian.LEAST_MASS) {
+            return;
+        }
+        if (index == axes.size()) {
+            addCell(weight, answer);
+            return;
+        }
+        Axis axis = axes.get(index);
+        double low = Double.NEGATIVE_INFINITY;
+        for (double high : axis.bounds.tailSet(low, false)) {
+            axis.cut = new TruncatedGaussian(low, high);
+            visit(index + 1, weight * axis.cut.mass(), answer);
+            low = high;
+        }
+    }
+
+    private void addCell(double weight, ValueDistribution answer) {
+        if (!question.exists().holdsIn(this)) {
+            answer.addAbsent(weight);
+            return;
+        }
+        OutcomeCombination.Value value = question.branches().stream()
+                .filter(branch -> branch.guard().holdsIn(this))
+                .findFirst()
+                .map(branch -> draw.of(branch.value()))
+                .orElse(null);
+        if (value == null) {
+            answer.addNull(weight);
+            return;
+        }
+        if (Double.isInfinite(value.centre)) {
+            throw OutcomeCombination.notFinite();
+        }
+        var slopes = new ArrayList<PiecewiseValue.Slope>();
+        double free = value.variance();
+        for (Axis axis : axes) {
+            double slope = axis.slopeOf(value);
+            if (slope != 0) {
+                slopes.add(new PiecewiseValue.Slope(slope, axis.cut));
+                free -= slope * slope;
+            }
+        }
+        answer.add(new PiecewiseValue(weight, value.centre, slopes, free > ROUNDING * value.variance() ? free : 0));
+    }
+
+    @Override
+    public boolean isSet(int number) {
+        return Objects.equals(draw.numbers().get(number), 1.0);
+    }
+
+    @Override
+    public boolean isNull(LinearValue value) {
+        return draw.of(value) == null;
+    }
+
+    @Override
+    public boolean holds(WorldCondition.Compare compare) {
+        SignComparison comparison = compare.comparison();
+        if ((comparison == SignComparison.EQUAL || comparison == SignComparison.UNEQUAL)
+                && compare.value().summands().stream()
+                        .anyMatch(summand -> laws.get(summand.variable()).approximate())) {
+            throw new RunException(
+                    "the distribution of this aggregate is approximate, so it cannot tell the chance of one value; ask for a range, as with BETWEEN 9.5 AND 10.5");
+        }
+        OutcomeCombination.Value value = draw.of(compare.value());
+        if (value == null || value.variance() == 0) {
+            return value != null && comparison.holdsFor(value.centre);
+        }
+        Axis axis = axisOf(value);
+        return comparison.holdsFor(axis.cut.low() >= axis.zeroOf(value) ? axis.slopeOf(value) : -axis.slopeOf(value));
+    }
+}

@@ -1,0 +1,21 @@
+package weir.windows.rows;
+
+import weir.api.window.RowWindow;
+
+/** Each row stays for the same length of time. */
+record FixedLifetimePolicy(long length) implements RowWindow.Policy {
+    @Override
+    public void entered(RowWindow.Contents contents) {}
+
+    @Override
+    public long expiry(RowWindow.Contents contents) {
+        return contents.time(0) + length;
+    }
+
+    @Override
+    public void expired(RowWindow.Contents contents, long time) {
+        while (contents.size() > 0 && expiry(contents) <= time) {
+            contents.evictOldest(1);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package weir.flink;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.streaming.api.operators.collect.AbstractCollectResultBuffer;
+import org.apache.flink.streaming.api.operators.collect.CollectCoordinationResponse;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The letters that the submitter has fetched. Each is handed on before the next fetch acknowledges it, so a checkpoint holds all that
+ * was not. Flink's own buffers acknowledge first, and begin only at a job's first letter, so a killed submitter would lose some.
+ */
+final class FetchedMessages extends AbstractCollectResultBuffer<byte[]> {
+    private final Deque<byte[]> letters = new ArrayDeque<>();
+
+    /** The sender takes a new one at each of its starts. */
+    private String version = "";
+
+    private long fetched;
+
+    FetchedMessages() {
+        super(BytePrimitiveArraySerializer.INSTANCE);
+    }
+
+    @Override
+    public void dealWithResponse(CollectCoordinationResponse response, long first) throws IOException {
+        if (!response.getVersion().equals(version)) {
+            version = response.getVersion();
+            fetched = response.getLastCheckpointedOffset();
+        }
+        List<byte[]> fresh = response.getResults(BytePrimitiveArraySerializer.INSTANCE).stream()
+                .skip(Math.max(0, fetched - first))
+                .toList();
+        letters.addAll(fresh);
+        fetched += fresh.size();
+    }
+
+    @Override
+    public byte @Nullable [] next() {
+        return letters.poll();
+    }
+
+    @Override
+    public long getOffset() {
+        return fetched;
+    }
+
+    @Override
+    public String getVersion() {
+        return version;
+    }
+
+    @Override
+    protected void sinkRestarted(long checkpointed) {}
+
+    @Override
+    protected void maintainVisibility(long visible, long checkpointed) {}
+}

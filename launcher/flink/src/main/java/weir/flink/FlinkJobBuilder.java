@@ -1,0 +1,87 @@
+package weir.flink;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.collect.CollectResultIterator;
+import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
+import org.apache.flink.streaming.api.operators.collect.CollectStreamSink;
+import weir.api.cluster.ClusterQuery;
+import weir.api.engine.Query;
+import weir.flink.task.TaskConfiguration;
+import weir.flink.task.JobOutputOperator;
+import weir.flink.task.FlinkReaderSource;
+import weir.flink.task.ShardKeys;
+import weir.flink.task.StageOperator;
+
+/** Draws the Flink job: for each query its readers and then its stages, and one way back for all that is meant for the submitter. */
+final class FlinkJobBuilder {
+    private static final TypeInformation<byte[]> LETTERS = PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+
+    /** Twice this must fit one of Flink's remote calls. */
+    private static final MemorySize FETCHED_AT_ONCE = MemorySize.ofMebiBytes(4);
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private static final int RETRY_MILLIS = 100;
+
+    private FlinkJobBuilder() {}
+
+    /** Gives the letters for the submitter, once it is told of the running job. */
+    static CollectResultIterator<byte[]> draw(
+            StreamExecutionEnvironment flink, List<Query> queries, RecoverySettings recovery) {
+        List<ClusterQuery> divisions = recovery.divisions();
+        DataStream<byte[]> all = IntStream.range(0, queries.size())
+                .mapToObj(number -> draw(
+                        flink,
+                        new TaskConfiguration(
+                                recovery.job(),
+                                recovery.settled(),
+                                number,
+                                divisions.get(number).blueprint()),
+                        queries.get(number).name(),
+                        divisions.get(number)))
+                .reduce(FlinkJobBuilder::union)
+                .orElseThrow()
+                .transform("exit", LETTERS, new JobOutputOperator(recovery.fingerprint()))
+                .uid("exit")
+                .forceNonParallel();
+        String id = recovery.wayBack();
+        var sink = new CollectStreamSink<>(
+                all,
+                new CollectSinkOperatorFactory<>(BytePrimitiveArraySerializer.INSTANCE, id, FETCHED_AT_ONCE, PATIENCE));
+        sink.name("results and warnings").uid(id);
+        flink.addOperator(sink.getTransformation());
+        return new CollectResultIterator<>(new FetchedMessages(), id, id, RETRY_MILLIS);
+    }
+
+    private static DataStream<byte[]> draw(
+            StreamExecutionEnvironment flink, TaskConfiguration brief, String name, ClusterQuery division) {
+        DataStream<byte[]> letters = flink.fromSource(
+                        new FlinkReaderSource(brief, division.readers()),
+                        WatermarkStrategy.noWatermarks(),
+                        name + ": readers",
+                        LETTERS)
+                .uid(brief.query() + "/0");
+        var keys = new ShardKeys(flink.getMaxParallelism());
+        for (int stage = 1; stage <= division.stages(); stage++) {
+            letters = letters.keyBy(keys, Types.INT)
+                    .transform(name + ": stage " + stage, LETTERS, new StageOperator(brief, stage))
+                    .uid(brief.query() + "/" + stage);
+        }
+        return letters;
+    }
+
+    @SuppressWarnings("unchecked") // The array for its varargs is only read.
+    private static DataStream<byte[]> union(DataStream<byte[]> one, DataStream<byte[]> other) {
+        return one.union(other);
+    }
+}

@@ -1,0 +1,179 @@
+package weir.flink;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.api.cluster.ClusterQuery;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.launcher.cluster.ClusterQueries;
+import weir.launcher.cluster.ClusterSubmission;
+
+/** What a job goes on from, and what it keeps in order to go on. */
+final class RecoverySettings {
+    private final String job = UUID.randomUUID().toString();
+    private final ClusterSubmission submission;
+    private final @Nullable FlinkDataFolder data;
+    private final @Nullable String origin;
+    private final int shards;
+    private final List<ClusterQuery> divisions;
+    private final String wayBack;
+    private final String settled;
+    private final boolean finished;
+
+    /** @throws ScriptException if the queries, the shards or the parallelism do not suit the saved state, or each other */
+    RecoverySettings(ClusterSubmission submission) throws IOException {
+        this.submission = submission;
+        Path folder = submission.data();
+        data = folder == null ? null : FlinkDataFolder.open(folder);
+        String named = submission.placement().savepoint();
+        Optional<String> latest = data == null ? Optional.empty() : data.latest();
+        origin = named == null ? latest.orElse(null) : uriOf(named);
+
+        if (latest.isPresent() && !latest.get().equals(origin)) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    folder + " has state of its own, in " + latest.get()
+                            + "; leave --savepoint out to go on from that, or name another folder");
+        }
+
+        // A job that got to no checkpoint binds its folder to nothing.
+        Optional<FlinkDataFolder.Note> note =
+                data == null ? Optional.empty() : data.note().filter(last -> last.finished() || latest.isPresent());
+        shards = note.map(FlinkDataFolder.Note::shards).orElse(submission.placement().shardsOrUsual());
+        checkShards();
+        divisions = ClusterQueries.of(submission.queries(), submission.sharder(), shards);
+        if (note.isPresent() && !note.get().fingerprint().equals(fingerprint())) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    folder
+                            + " has the state of other queries, or of another time zone; put those back, name another folder, or remove that one to start anew");
+        }
+        finished = note.map(FlinkDataFolder.Note::finished).orElse(false);
+        wayBack = note.map(FlinkDataFolder.Note::wayBack)
+                .filter(name -> !name.isEmpty())
+                .orElse(job);
+        settled = note.map(FlinkDataFolder.Note::settled).orElse("");
+    }
+
+    private void checkShards() {
+        Integer asked = submission.placement().shards();
+        Integer parallelism = submission.placement().parallelism();
+        if (asked != null && asked != shards) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    "the state in " + submission.data() + " has " + shards
+                            + " shards, which cannot change; leave --shards out, or start anew in another folder");
+        }
+        if (parallelism != null && parallelism > shards) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    "the job has " + shards + " shards, so --parallelism cannot be " + parallelism
+                            + "; lower it, or start anew with more --shards");
+        }
+    }
+
+    /** Tells this submission from all others. */
+    String job() {
+        return job;
+    }
+
+    /** The last submission that made all its commits before it stopped, or the empty text. */
+    String settled() {
+        return settled;
+    }
+
+    int shards() {
+        return shards;
+    }
+
+    /** The queries, in as many shards as their state has. */
+    List<ClusterQuery> divisions() {
+        return divisions;
+    }
+
+    String fingerprint() {
+        return divisions.stream().map(ClusterQuery::fingerprint).collect(Collectors.joining(","));
+    }
+
+    Optional<FlinkDataFolder> data() {
+        return Optional.ofNullable(data);
+    }
+
+    /** The checkpoint or savepoint that the job goes on from. */
+    @Nullable
+    String origin() {
+        return origin;
+    }
+
+    /** Names the state of the letters for the submitter. It is the last run's, unless that run's submitter got them all. */
+    String wayBack() {
+        return wayBack;
+    }
+
+    boolean isFinished() {
+        return finished;
+    }
+
+    void noteStart() throws IOException {
+        write(new FlinkDataFolder.Note(shards, fingerprint(), wayBack, settled, false));
+    }
+
+    /** Every commit is made, and the submitter has had every letter. */
+    void noteEnd(boolean inputsEnded) throws IOException {
+        write(new FlinkDataFolder.Note(shards, fingerprint(), "", job, inputsEnded));
+    }
+
+    private void write(FlinkDataFolder.Note note) throws IOException {
+        if (data != null) {
+            data.write(note);
+        }
+    }
+
+    Map<String, String> settings() {
+        if (data == null
+                && origin == null
+                && submission.queries().stream().allMatch(query -> query.sink().isEmpty())) {
+            // With no checkpoint, a restart would print all rows again.
+            return Map.of("restart-strategy.type", "none");
+        }
+        long interval =
+                divisions.stream().mapToLong(ClusterQuery::checkpointInterval).min().orElseThrow();
+        var settings = new HashMap<String, String>();
+        settings.put("execution.checkpointing.interval", Math.max(interval, 10) + " ms");
+        settings.put("execution.checkpointing.mode", "EXACTLY_ONCE");
+        // Parcels that overtook a barrier would lose their order when the job is rescaled.
+        settings.put("execution.checkpointing.unaligned.enabled", "false");
+        if (data != null) {
+            settings.put("execution.checkpointing.dir", data.uri());
+            settings.put("execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
+        }
+        if (origin != null) {
+            settings.put("execution.state-recovery.path", origin);
+            settings.put(
+                    "execution.state-recovery.claim-mode",
+                    submission.placement().savepoint() == null ? "CLAIM" : "NO_CLAIM");
+            // That is the state of an earlier way back. The exit refuses that of other queries.
+            settings.put("execution.state-recovery.ignore-unclaimed-state", "true");
+        }
+        return settings;
+    }
+
+    private static String uriOf(String savepoint) {
+        if (savepoint.contains(":/")) {
+            return savepoint;
+        }
+        if (!Files.exists(Path.of(savepoint, "_metadata"))) {
+            throw new ScriptException(
+                    Place.NOWHERE, savepoint + " is no savepoint; name the folder that holds the file _metadata");
+        }
+        return Path.of(savepoint).toAbsolutePath().normalize().toUri().toString();
+    }
+}

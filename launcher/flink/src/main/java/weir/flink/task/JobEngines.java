@@ -1,0 +1,77 @@
+package weir.flink.task;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.util.FileUtils;
+import weir.api.cluster.ClusterPlanner;
+import weir.launcher.felix.DistributionFolder;
+import weir.launcher.felix.EmbeddedWeir;
+
+/**
+ * The engine of each job in this process. Flink hands its tasks only what can be serialised, so they meet here: the first starts a
+ * Felix with the job's bundles, and the last stops it.
+ */
+public final class JobEngines {
+    private static final Map<String, Held> BY_JOB = new HashMap<>();
+
+    private static final class Held {
+        final ClusterPlanner sharder;
+        final Runnable stop;
+        int users;
+
+        Held(ClusterPlanner sharder, Runnable stop) {
+            this.sharder = sharder;
+            this.stop = stop;
+        }
+    }
+
+    private JobEngines() {}
+
+    /** Has the tasks of an embedded cluster use the submitter's engine, until that is released. */
+    public static synchronized void lend(String job, ClusterPlanner sharder) {
+        var held = new Held(sharder, () -> {});
+        held.users++;
+        BY_JOB.put(job, held);
+    }
+
+    static synchronized ClusterPlanner acquire(String job) {
+        Held held = BY_JOB.computeIfAbsent(job, first -> start());
+        held.users++;
+        return held.sharder;
+    }
+
+    public static synchronized void release(String job) {
+        Held held = BY_JOB.get(job);
+        if (held != null && --held.users == 0) {
+            BY_JOB.remove(job);
+            held.stop.run();
+        }
+    }
+
+    private static Held start() {
+        TaskConfiguration.guarded(() -> FlinkVersion.checkOwn("the Flink of a task manager", "give them all that version"));
+        try {
+            Path folder = Files.createTempDirectory("weir-bundles-");
+            var closing = new ArrayDeque<Runnable>(List.of(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
+            try {
+                DistributionFolder distribution = JobBundlesJar.unpack(JobEngines.class.getClassLoader(), folder);
+                // Felix would put its own handlers of URLs into the whole process, where they would outlive the job.
+                var weir = new EmbeddedWeir(distribution, Map.of("felix.service.urlhandlers", "false"));
+                closing.push(weir::close);
+                weir.install(distribution.engineBundles());
+                return new Held(weir.service(ClusterPlanner.class), () -> closing.forEach(Runnable::run));
+            } catch (IOException | RuntimeException failure) {
+                closing.forEach(Runnable::run);
+                throw failure;
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException("cannot unpack the job's bundles", failure);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package weir.benchmark;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import weir.benchmark.engines.EngineDriver;
+import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.workload.ResultDigest;
+import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.Workload;
+
+/**
+ * One engine on one query. It warms up on one minute of events, which also shows how long an input it can afford.
+ *
+ * @param minutes the longest input
+ * @param budget the seconds that the timed passes should take together
+ */
+record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
+    /** Gives each timed pass's events a second. */
+    List<Double> fork(List<String> javaOptions) throws IOException, InterruptedException {
+        return new ForkedJvm(ThroughputTrial.class, engine, javaOptions).call(workload, minutes, warmUp, passes, budget);
+    }
+
+    public static void main(String[] arguments) {
+        ForkedJvm.answer(new ThroughputTrial(
+                EngineVariant.valueOf(arguments[0]),
+                Workload.valueOf(arguments[1]),
+                Integer.parseInt(arguments[2]),
+                Double.parseDouble(arguments[3]),
+                Integer.parseInt(arguments[4]),
+                Double.parseDouble(arguments[5]))::run);
+    }
+
+    private List<Double> run() throws Exception {
+        try (EngineDriver contender = engine.start(event -> {})) {
+            Course course = new Course(contender, 1);
+            double fastest = Double.MAX_VALUE;
+            long start = System.nanoTime();
+            do {
+                fastest = Math.min(fastest, course.seconds());
+            } while (secondsSince(start) < (engine.needsWarming() ? warmUp : warmUp / 4));
+            if (fastest > 2 * budget) {
+                // So long a pass was its own warm-up.
+                return List.of(course.size / fastest);
+            }
+            // DuckDB is as fast on a short table, and loading a long one would take most of the run.
+            int longest = engine == EngineVariant.DUCKDB ? Math.min(minutes, 3) : minutes;
+            int affordable = (int) Math.min(longest, budget / passes / fastest);
+            if (affordable > 1) {
+                course = new Course(contender, affordable);
+            }
+            // This moves the input to the old generation, where no timed collection has to copy it.
+            System.gc();
+            if (affordable > 2 && fastest * affordable * passes * 2 < budget) {
+                course.seconds();
+            }
+            var rates = new ArrayList<Double>();
+            double spent = 0;
+            while (rates.size() < passes && spent < budget) {
+                double seconds = course.seconds();
+                rates.add(course.size / seconds);
+                spent += seconds;
+            }
+            return rates;
+        }
+    }
+
+    private static double secondsSince(long start) {
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** An input, loaded, and the result that it must give. */
+    private final class Course {
+        private final int size;
+        private final ResultDigest expected;
+        private final EngineDriver.Pass pass;
+
+        Course(EngineDriver contender, int length) throws Exception {
+            GeneratedEvents events = GeneratedEvents.ofMinutes(workload, length);
+            size = events.size;
+            expected = new ReferenceResults(workload, events).digest();
+            pass = contender.load(workload, events);
+        }
+
+        double seconds() throws Exception {
+            var results = new ResultDigest();
+            long elapsed = pass.run(results);
+            results.require(expected);
+            return elapsed / 1e9;
+        }
+    }
+}

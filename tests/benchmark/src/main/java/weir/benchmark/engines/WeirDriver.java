@@ -1,0 +1,198 @@
+package weir.benchmark.engines;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.io.Inlet;
+import weir.api.problem.RunException;
+import weir.api.syntax.Script;
+import weir.benchmark.workload.ResultDigest;
+import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.Workload;
+import weir.launcher.felix.EmbeddedWeir;
+
+/** Weir's distribution on Felix, fed through a {@code push} stream. Strings go in plain, not coded. */
+public final class WeirDriver implements EngineDriver {
+    private static final long BATCH_MILLISECONDS = 400;
+
+    /** Hands over all the events of a pass. */
+    @FunctionalInterface
+    public interface Feed {
+        void into(Inlet inlet) throws InterruptedException;
+    }
+
+    private final EmbeddedWeir weir = EmbeddedWeir.start();
+    private final Function<GeneratedEvents, Supplier<Feed>> loader;
+
+    private WeirDriver(Function<GeneratedEvents, Supplier<Feed>> loader) {
+        this.loader = loader;
+    }
+
+    static WeirDriver fedBatches() {
+        return new WeirDriver(events -> {
+            List<List<Column>> batches = batches(events);
+            return () -> {
+                List<List<Column>> fresh =
+                        batches.stream().map(WeirDriver::unused).toList();
+                return inlet -> {
+                    for (List<Column> batch : fresh) {
+                        inlet.push(batch);
+                    }
+                };
+            };
+        });
+    }
+
+    static WeirDriver fedRows(IntConsumer pace) {
+        return new WeirDriver(events -> {
+            var rows = new Object[events.size][];
+            Arrays.setAll(rows, event -> new Object[] {
+                events.times[event],
+                events.vehicles[event],
+                events.lines[event],
+                events.speeds[event],
+                events.cards[event]
+            });
+            return () -> inlet -> {
+                for (int event = 0; event < rows.length; event++) {
+                    pace.accept(event);
+                    inlet.pushRow(rows[event]);
+                }
+            };
+        });
+    }
+
+    public static List<List<Column>> batches(GeneratedEvents events) {
+        return events.cut(
+                BATCH_MILLISECONDS,
+                (from, to) -> List.of(
+                        new LongColumn(Type.TIMESTAMP, Arrays.copyOfRange(events.times, from, to), null),
+                        StringColumn.plain(Arrays.copyOfRange(events.vehicles, from, to)),
+                        StringColumn.plain(Arrays.copyOfRange(events.lines, from, to)),
+                        new DoubleColumn(Arrays.copyOfRange(events.speeds, from, to), null),
+                        new LongColumn(Type.BIGINT, Arrays.copyOfRange(events.cards, from, to), null)));
+    }
+
+    /** A column of texts remembers how its keys were numbered, and no pass may gain from an earlier one's work. */
+    public static List<Column> unused(List<Column> batch) {
+        return batch.stream()
+                .map(column -> column instanceof StringColumn texts ? StringColumn.plain(texts.entries()) : column)
+                .toList();
+    }
+
+    @Override
+    public Pass load(Workload workload, GeneratedEvents events) throws IOException {
+        Script script = WeirScripts.pushed(workload, events);
+        Supplier<Feed> feeds = loader.apply(events);
+        return results -> {
+            try (Session session =
+                    weir.engine().open(Map.of("shards", System.getProperty("shards", "1")), WeirDriver::warn)) {
+                return time(session.prepare(script), feeds.get(), rows -> consume(workload, events.end, rows, results));
+            }
+        };
+    }
+
+    /** The start is timed too, since the job then reads its table on a thread that cannot be waited for. */
+    public static long time(Job job, Feed feed, Consumer<Batch> consumer) throws InterruptedException {
+        var turn = new Object();
+        job.queries()
+                .forEach(query -> query.subscribe(rows -> {
+                    synchronized (turn) {
+                        consumer.accept(rows);
+                    }
+                }));
+        long start = System.nanoTime();
+        job.start();
+        try {
+            Inlet inlet = job.inlet("events");
+            feed.into(inlet);
+            inlet.end();
+            job.await();
+        } catch (IllegalStateException stopped) {
+            requireNoFailure(job);
+            throw stopped;
+        }
+        long elapsed = System.nanoTime() - start;
+        requireNoFailure(job);
+        return elapsed;
+    }
+
+    private static void requireNoFailure(Job job) {
+        for (Query query : job.queries()) {
+            RunException failure = query.status().failure();
+            if (failure != null) {
+                throw failure;
+            }
+        }
+    }
+
+    /** @param end later windows are left out: the end of the input closes them, and the peers never give them */
+    public static void consume(Workload workload, long end, Batch rows, ResultDigest results) {
+        long[] times = longs(rows, 0);
+        var keys = (StringColumn) rows.column(1);
+        Workload form = workload.form();
+        if (form == Workload.Q1) {
+            double[] speeds = doubles(rows, 2);
+            for (int row = 0; row < times.length; row++) {
+                results.add(times[row], requireNonNull(keys.get(row)), Double.doubleToRawLongBits(speeds[row]));
+            }
+            return;
+        }
+        long[] numbers = longs(rows, 2);
+        for (int row = 0; row < times.length && times[row] <= end; row++) {
+            String key = requireNonNull(keys.get(row));
+            switch (form) {
+                case Q2 -> results.add(times[row], key, numbers[row], doubles(rows, 3)[row]);
+                case Q3 ->
+                    results.add(
+                            times[row],
+                            key,
+                            numbers[row] + Double.doubleToRawLongBits(doubles(rows, 4)[row]),
+                            doubles(rows, 3)[row]);
+                case Q6 ->
+                    results.add(
+                            times[row],
+                            key,
+                            "COMPLETE".equals(rows.column(4).value(row)) ? numbers[row] : -numbers[row],
+                            doubles(rows, 3)[row]
+                                    + doubles(rows, 5)[row]
+                                    + 2 * doubles(rows, 6)[row]
+                                    + 4 * doubles(rows, 7)[row]);
+                default -> results.add(times[row], key, numbers[row]);
+            }
+        }
+    }
+
+    private static long[] longs(Batch rows, int column) {
+        return ((LongColumn) rows.column(column)).values();
+    }
+
+    private static double[] doubles(Batch rows, int column) {
+        return ((DoubleColumn) rows.column(column)).values();
+    }
+
+    @Override
+    public void close() {
+        weir.close();
+    }
+
+    public static void warn(String warning) {
+        System.err.println(warning);
+    }
+}

@@ -1,0 +1,116 @@
+package weir.scripts.random;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import weir.api.bind.Arguments;
+import weir.api.bind.PlanContext;
+import weir.api.data.Batch;
+import weir.api.data.Field;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.held.BoxedRow;
+import weir.api.operator.Lineage;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Output;
+import weir.api.operator.Reach;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.plugin.Parameter;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+
+/** Plug-ins that add the sum of v over the earlier rows of the same k, as far back as their lineage says, in the order in which they come. */
+public enum EarlierSumPlugins implements OperatorKind {
+    OF_TWO_ROWS(2, Long.MAX_VALUE),
+    OF_NINE_MS(Long.MAX_VALUE, 9),
+    OF_ALL(Long.MAX_VALUE, Long.MAX_VALUE);
+
+    private final long count;
+    private final long length;
+
+    EarlierSumPlugins(long count, long length) {
+        this.count = count;
+        this.length = length;
+    }
+
+    String call(String rows) {
+        return describe().name() + "(" + rows + ")";
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of(
+                "sum_" + name().toLowerCase(Locale.ROOT),
+                "Sums earlier rows.",
+                Parameter.required("rows", Parameter.Kind.RELATION, "the rows"));
+    }
+
+    @Override
+    public Plan plan(Arguments arguments, PlanContext context) {
+        return Plan.carrying(
+                describe().name(),
+                Parameters.NONE,
+                List.of(arguments.relations().get(0).plan()),
+                Schema.of(new Field("earlier", Type.BIGINT)));
+    }
+
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.History(
+                List.of("k"),
+                switch (this) {
+                    case OF_TWO_ROWS -> new Reach.Rows(count);
+                    case OF_NINE_MS -> new Reach.Time(length);
+                    case OF_ALL -> new Reach.Everything();
+                });
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        int[] read = step.input().schema().indexesOf(List.of("k", "v"));
+        return new Operator() {
+            /** Each has k, v and its time. */
+            private final List<BoxedRow> seen = new ArrayList<>();
+
+            @Override
+            public void accept(int input, Batch rows, Output out) {
+                var sums = new long[rows.size()];
+                for (int index = 0; index < sums.length; index++) {
+                    long time = rows.times()[index];
+                    BoxedRow row = BoxedRow.of(rows.columns(read), index).plus(BoxedRow.ofValues(time));
+                    List<BoxedRow> earlier = seen.stream()
+                            .filter(other ->
+                                    Objects.equals(other.get(0), row.get(0)) && time - (Long) other.get(2) < length)
+                            .toList();
+                    sums[index] = earlier.stream()
+                            .skip(Math.max(0, earlier.size() - count))
+                            .mapToLong(other -> other.get(1) instanceof Long value ? value : 0)
+                            .sum();
+                    seen.add(row);
+                }
+                out.emit(rows.plus(List.of(new LongColumn(Type.BIGINT, sums, null))));
+            }
+
+            @Override
+            public void save(StateWriter out) {
+                BoxedRow.write(out, List.of(Type.STRING, Type.BIGINT, Type.BIGINT), seen);
+            }
+
+            @Override
+            public void restore(StateReader in) {
+                seen.addAll(BoxedRow.read(in));
+            }
+
+            @Override
+            public long footprint() {
+                return 0;
+            }
+        };
+    }
+}

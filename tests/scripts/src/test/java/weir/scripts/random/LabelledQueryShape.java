@@ -1,0 +1,53 @@
+package weir.scripts.random;
+
+import java.nio.file.Path;
+
+/** The kinds of query whose labels are held to the truth. */
+enum LabelledQueryShape {
+    /** Any {@link RandomQuery}. */
+    RELATIONAL,
+    METRICS,
+    LAGS,
+    PLUG_INS,
+    PERIODS,
+    SUBQUERIES,
+    BOUNDED_JOINS;
+
+    /** The system property {@code shape} asks for one alone. */
+    static LabelledQueryShape of(long seed) {
+        String asked = System.getProperty("shape");
+        return asked != null
+                ? valueOf(asked)
+                : new SeededChoices(~seed)
+                        .of(
+                                RELATIONAL,
+                                RELATIONAL,
+                                RELATIONAL,
+                                METRICS,
+                                METRICS,
+                                LAGS,
+                                PLUG_INS,
+                                PERIODS,
+                                PERIODS,
+                                SUBQUERIES,
+                                BOUNDED_JOINS);
+    }
+
+    LabelledQuery question(SeededChoices dice, Path folder) {
+        return switch (this) {
+            case RELATIONAL -> throw new IllegalStateException("a RandomQuery has more to it than a question");
+            case METRICS -> HistoryQueryGenerator.ofMetrics(dice, folder);
+            case LAGS -> HistoryQueryGenerator.ofLags(dice);
+            case PLUG_INS -> HistoryQueryGenerator.ofPlugIns(dice);
+            case PERIODS -> PeriodQueryGenerator.random(dice);
+            case SUBQUERIES ->
+                dice.oneIn(2)
+                        ? RelationQueryGenerator.ofSubqueries(dice)
+                        : LabelledQuery.windowed("", RandomQuery.overARelation(dice)::sql);
+            case BOUNDED_JOINS ->
+                dice.oneIn(2)
+                        ? RelationQueryGenerator.ofBoundedJoins(dice)
+                        : LabelledQuery.windowed("", RandomQuery.overAnIntervalJoin(dice)::sql);
+        };
+    }
+}

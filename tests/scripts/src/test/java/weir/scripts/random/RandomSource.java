@@ -1,0 +1,82 @@
+package weir.scripts.random;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A stream with the columns k, g and v: its text in CQL, and what that means.
+ *
+ * @param scans the rows of the declared streams that it reads
+ */
+record RandomSource(String sql, Function<ReferenceInput, List<ReferenceRow>> rows, Function<ReferenceInput, List<ReferenceRow>> scans) {
+    static RandomSource declared(boolean first) {
+        Function<ReferenceInput, List<ReferenceRow>> rows = first ? ReferenceInput::a : ReferenceInput::b;
+        return new RandomSource(first ? "a" : "b", rows, rows);
+    }
+
+    static RandomSource random(SeededChoices dice, int depth) {
+        if (depth == 0 || dice.oneIn(2)) {
+            return declared(dice.oneIn(2));
+        }
+        RandomSource inner = random(dice, depth - 1);
+        return switch (dice.from(0, 3)) {
+            case 0 -> inner.where(RandomCondition.random(dice, ""));
+            case 1 -> inner.lagged(dice.from(1, 2), dice.of("k", "g", null));
+            case 2 -> inner.union(random(dice, depth - 1));
+            default -> inner.summed(dice.oneIn(4) ? RandomWindow.session(dice, "k") : RandomWindow.timed(dice));
+        };
+    }
+
+    private RandomSource where(RandomCondition condition) {
+        return new RandomSource(
+                "(SELECT k, g, v FROM %s AS s WHERE %s)".formatted(sql, condition.sql()),
+                world -> rows.apply(world).stream().filter(condition.test()).toList(),
+                scans);
+    }
+
+    private RandomSource lagged(int distance, String partition) {
+        String text = "(SELECT k, g, LAG(v, %d) OVER (%s) AS v FROM %s AS s)"
+                .formatted(distance, partition == null ? "" : "PARTITION BY " + partition, sql);
+        return new RandomSource(
+                text,
+                world -> {
+                    var seen = new HashMap<Object, List<Object>>();
+                    var lagged = new ArrayList<ReferenceRow>();
+                    for (ReferenceRow row : rows.apply(world)) {
+                        List<Object> earlier = seen.computeIfAbsent(row.get(partition), unused -> new ArrayList<>());
+                        lagged.add(ReferenceRow.of(
+                                row.time(),
+                                row.get("k"),
+                                row.get("g"),
+                                earlier.size() < distance ? null : earlier.get(earlier.size() - distance)));
+                        earlier.add(row.get("v"));
+                    }
+                    return lagged;
+                },
+                scans);
+    }
+
+    private RandomSource union(RandomSource other) {
+        return new RandomSource(
+                "(SELECT k, g, v FROM %s AS s UNION ALL SELECT k, g, v FROM %s AS s)".formatted(sql, other.sql),
+                world -> ReferenceRow.byTime(Stream.concat(rows.apply(world).stream(), other.rows.apply(world).stream())),
+                world -> ReferenceRow.byTime(Stream.concat(scans.apply(world).stream(), other.scans.apply(world).stream())));
+    }
+
+    private RandomSource summed(RandomWindow window) {
+        return new RandomSource(
+                "(SELECT k, g, SUM(v) AS v FROM %s %s AS s GROUP BY k, g)".formatted(sql, window.sql()),
+                world -> window.steps().apply(rows.apply(world)).stream()
+                        .flatMap(step -> RandomSelect.groups(step.rows(), List.of("k", "g")).entrySet().stream()
+                                .map(group -> ReferenceRow.of(
+                                        step.time(),
+                                        group.getKey().get(0),
+                                        group.getKey().get(1),
+                                        RandomSelect.sum(group.getValue(), "v"))))
+                        .toList(),
+                scans);
+    }
+}

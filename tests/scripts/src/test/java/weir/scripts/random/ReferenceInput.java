@@ -1,0 +1,64 @@
+package weir.scripts.random;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import weir.scripts.StockWorkbench;
+
+/** The rows that two streams accepted, in order of time, and a table. All have the columns k, g and v. */
+record ReferenceInput(List<ReferenceRow> a, List<ReferenceRow> b, List<ReferenceRow> t) {
+    static final List<String> KEYS = List.of("x", "y", "z");
+
+    static String groupOf(Object key) {
+        return key == null ? null : key.equals("z") ? "q" : "p";
+    }
+
+    /** Writes random files with disorder, ties and NULLs, and gives their declarations. */
+    static ReferenceInput write(SeededChoices dice, Path folder, StringBuilder declarations) {
+        var table = new ArrayList<ReferenceRow>();
+        for (int row = dice.from(0, 4); row > 0; row--) {
+            table.add(tuple(dice, 0));
+        }
+        StockWorkbench.write(folder.resolve("t.csv"), csv(table));
+        declarations.append("CREATE TABLE t (k STRING, g STRING, v BIGINT) WITH (path = 't.csv');\n");
+        return new ReferenceInput(stream("a", dice, folder, declarations), stream("b", dice, folder, declarations), table);
+    }
+
+    private static List<ReferenceRow> stream(String name, SeededChoices dice, Path folder, StringBuilder declarations) {
+        Integer slack = dice.of(null, 0, 3, 10);
+        var sent = new ArrayList<ReferenceRow>();
+        long clock = dice.from(-5, 10);
+        for (int row = dice.of(0, 1, 8, 16, 16, 24); row > 0; row--) {
+            clock += dice.of(0, 0, 1, 1, 2, 3, 5, 14);
+            sent.add(tuple(dice, clock - dice.of(0, 0, 0, 0, 2, 4, 12)));
+        }
+        StockWorkbench.write(folder.resolve(name + ".csv"), csv(sent));
+        declarations.append(
+                "CREATE STREAM %s (ts TIMESTAMP FORMAT 'epoch_ms', k STRING, g STRING, v BIGINT) ORDER BY ts %s WITH (path = '%s.csv');\n"
+                        .formatted(name, slack == null ? "" : "SLACK " + slack + " ms", name));
+        var accepted = new ArrayList<ReferenceRow>();
+        for (ReferenceRow row : sent) {
+            if (slack == null || accepted.stream().allMatch(earlier -> row.time() >= earlier.time() - slack)) {
+                accepted.add(row);
+            }
+        }
+        return ReferenceRow.byTime(accepted.stream());
+    }
+
+    private static ReferenceRow tuple(SeededChoices dice, long time) {
+        String key = dice.oneIn(8) ? null : KEYS.get(dice.from(0, 2));
+        return ReferenceRow.of(time, key, groupOf(key), dice.oneIn(6) ? null : (Object) (long) dice.from(0, 5));
+    }
+
+    private static String csv(List<ReferenceRow> rows) {
+        return rows.stream()
+                .map(row -> Stream.of(row.time(), row.get("k"), row.get("g"), row.get("v"))
+                        .map(value -> Objects.toString(value, ""))
+                        .collect(joining(",", "", "\n")))
+                .collect(joining("", "ts,k,g,v\n", ""));
+    }
+}

@@ -137,7 +137,7 @@ public final class StringColumn implements Column {
         return numbering;
     }
 
-    /** Keeps a numbering in the place of the last. It is for {@link weir.api.keys.KeyIndex}, and changes no value. */
+    /** Keeps a numbering in the place of the last. It is for hash tables, and changes no value. */
     public void keep(Numbering known) {
         numbering = known;
     }

@@ -3,6 +3,7 @@ package weir.api.state;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
@@ -11,8 +12,6 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
-import weir.api.data.Type;
-import weir.api.keys.KeyIndex;
 
 /** Writes values for a {@link StateReader} to read in the same order. */
 public final class StateWriter {
@@ -95,12 +94,11 @@ public final class StateWriter {
 
     /** Each distinct string once, then the rows' codes unless they are all the same. */
     private void writeStrings(StringColumn column) {
-        var distinct = new KeyIndex(List.of(Type.STRING));
-        int[] codes = distinct.add(List.of(column), column.size());
-        var entries = (StringColumn) distinct.keys().get(0);
+        var entries = new LinkedHashMap<@Nullable String, Integer>();
+        var codes = new int[column.size()];
+        Arrays.setAll(codes, row -> entries.computeIfAbsent(column.get(row), fresh -> entries.size()));
         writeInt(entries.size());
-        for (int code = 0; code < entries.size(); code++) {
-            String entry = entries.get(code);
+        for (String entry : entries.keySet()) {
             writeBoolean(entry != null);
             if (entry != null) {
                 writeString(entry);

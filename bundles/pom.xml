@@ -14,6 +14,7 @@
 
   <modules>
     <module>api</module>
+    <module>support</module>
     <module>engine</module>
     <module>cql</module>
     <module>flow</module>

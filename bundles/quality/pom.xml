@@ -18,6 +18,12 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-support</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- Jena's jars are no bundles. They are nested whole, since flattening them loses their service entries. -->
     <dependency>
       <groupId>org.apache.jena</groupId>

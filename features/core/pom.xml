@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>weir</groupId>
+      <artifactId>weir-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
       <artifactId>weir-engine</artifactId>
       <version>${project.version}</version>
     </dependency>

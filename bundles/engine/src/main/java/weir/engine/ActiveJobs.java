@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import weir.api.engine.Job;
-import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.WarningLimiter;
-import weir.engine.query.RunningQuery;
-import weir.engine.run.ThreadWaiter;
-import weir.engine.run.RunningJob;
-import weir.engine.run.TaskSupervisor;
-import weir.engine.share.SharedSources;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.WarningLimiter;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.task.ThreadWaiter;
+import weir.engine.runtime.task.RunningJob;
+import weir.engine.runtime.task.TaskSupervisor;
+import weir.engine.runtime.subscription.SharedSources;
 
 /** A session's jobs that are not over. */
 final class ActiveJobs {

@@ -23,7 +23,7 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.engine.plugins.PluginWhiteboard;
+import weir.engine.planner.plugins.PluginWhiteboard;
 
 /** Holds the engine, and keeps it in step with the service registry and its configuration. */
 @Component(service = EngineComponent.class, configurationPid = "weir.engine")

@@ -3,11 +3,11 @@ package weir.engine;
 import java.util.List;
 import java.util.Map;
 import weir.api.engine.Query;
-import weir.engine.catalog.Catalog;
-import weir.engine.catalog.QueryReplanner;
-import weir.engine.plan.OutdatedLabels;
-import weir.engine.plan.PlannedQuery;
-import weir.engine.query.RunningQuery;
+import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.QueryReplanner;
+import weir.engine.planner.plan.OutdatedLabels;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.query.RunningQuery;
 
 /** Gives a restored query with {@link OutdatedLabels} today's labels, before it reads a row. */
 final class LabelUpgrade {

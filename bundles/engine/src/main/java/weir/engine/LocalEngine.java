@@ -16,12 +16,12 @@ import weir.api.engine.Engine;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.api.plugin.Options;
-import weir.engine.cluster.EngineClusterPlanner;
-import weir.engine.plugins.EngineSettings;
-import weir.engine.plugins.PluginWhiteboard;
-import weir.engine.run.TaskSupervisor;
-import weir.engine.store.HeapBudget;
-import weir.engine.store.SessionDataFolder;
+import weir.engine.cluster.task.EngineClusterPlanner;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.PluginWhiteboard;
+import weir.engine.runtime.task.TaskSupervisor;
+import weir.engine.runtime.store.HeapBudget;
+import weir.engine.runtime.store.SessionDataFolder;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {

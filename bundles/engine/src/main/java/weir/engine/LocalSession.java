@@ -23,16 +23,16 @@ import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
 import weir.api.syntax.Script;
-import weir.engine.catalog.Catalog;
-import weir.engine.catalog.SubmittedScript;
-import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.QueryEnvironment;
-import weir.engine.plugins.WarningLimiter;
-import weir.engine.run.RunningJob;
-import weir.engine.secret.SessionSecrets;
-import weir.engine.share.SharedSources;
-import weir.engine.stats.SessionStatistics;
-import weir.engine.store.SessionDataFolder;
+import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.WarningLimiter;
+import weir.engine.runtime.task.RunningJob;
+import weir.engine.planner.secret.SessionSecrets;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.stats.SessionStatistics;
+import weir.engine.runtime.store.SessionDataFolder;
 
 /** A catalog, and the jobs that were prepared against it. */
 final class LocalSession implements Session, SessionStatistics {

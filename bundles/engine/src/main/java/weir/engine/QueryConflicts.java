@@ -14,15 +14,15 @@ import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.time.EventTime;
-import weir.engine.catalog.Catalog;
-import weir.engine.catalog.QueryReplanner.Replanned;
-import weir.engine.catalog.SubmittedScript;
-import weir.engine.expression.TimeZoneOverride;
-import weir.engine.intake.OrderedInput;
-import weir.engine.io.SinkDefinition;
-import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.QueryEnvironment;
-import weir.engine.plugins.FailureMessages;
+import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.QueryReplanner.Replanned;
+import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
 
 /** Refuses a script whose queries could not start beside those that run on, before any is stopped for it. */
 final class QueryConflicts {

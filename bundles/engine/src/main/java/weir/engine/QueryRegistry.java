@@ -24,18 +24,18 @@ import weir.api.engine.Query;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
-import weir.engine.catalog.Catalog;
-import weir.engine.catalog.QueryDefinition;
-import weir.engine.catalog.QueryReplanner;
-import weir.engine.catalog.StoredCatalog;
-import weir.engine.catalog.SubmittedScript;
-import weir.engine.checkpoint.SessionContents;
-import weir.engine.graph.OperatorGraph;
-import weir.engine.plan.PlannedQuery;
-import weir.engine.plugins.FailureMessages;
-import weir.engine.query.RunningQuery;
-import weir.engine.run.ThreadWaiter;
-import weir.engine.run.RunningJob;
+import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.QueryDefinition;
+import weir.engine.planner.catalog.QueryReplanner;
+import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.task.ThreadWaiter;
+import weir.engine.runtime.task.RunningJob;
 
 /** The queries of a session by name, each with its job and what it was planned from. */
 final class QueryRegistry {

@@ -29,7 +29,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.engine.store.SessionDataFolder;
+import weir.engine.runtime.store.SessionDataFolder;
 
 /** Scripts at URLs. Plug-ins read files, so the resources beside a packed script are copied to a folder of the session's. */
 final class ScriptUrls {

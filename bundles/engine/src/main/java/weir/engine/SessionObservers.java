@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.engine.secret.SessionSecrets;
+import weir.engine.planner.secret.SessionSecrets;
 
 /** Those who observe a session. One that throws is warned of, and harms no query. */
 final class SessionObservers {

@@ -7,15 +7,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.engine.checkpoint.Checkpointer;
-import weir.engine.checkpoint.SessionContents;
-import weir.engine.checkpoint.RestoredSession;
-import weir.engine.plugins.QueryEnvironment;
-import weir.engine.plugins.WarningLimiter;
-import weir.engine.query.RunningQuery;
-import weir.engine.run.TaskSupervisor;
-import weir.engine.share.SharedSources;
-import weir.engine.store.SessionDataFolder;
+import weir.engine.runtime.checkpoint.Checkpointer;
+import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.checkpoint.RestoredSession;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.WarningLimiter;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.task.TaskSupervisor;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.store.SessionDataFolder;
 
 /** A session's hold on its data folder, from the checkpoint that it goes on from to its last. */
 final class SessionPersistence {

@@ -11,16 +11,16 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
-import weir.engine.catalog.BoundScript;
-import weir.engine.catalog.Catalog;
-import weir.engine.catalog.QueryDefinition;
-import weir.engine.catalog.QueryReplanner.Replanned;
-import weir.engine.catalog.SinkRebinder;
-import weir.engine.graph.OperatorGraph;
-import weir.engine.io.SinkDefinition;
-import weir.engine.plan.PlannedQuery;
-import weir.engine.query.RunningQuery;
-import weir.engine.run.RunningJob;
+import weir.engine.planner.catalog.BoundScript;
+import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.QueryDefinition;
+import weir.engine.planner.catalog.QueryReplanner.Replanned;
+import weir.engine.planner.catalog.SinkRebinder;
+import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.task.RunningJob;
 
 /**
  * Where one script sends the results of the live queries that were there before it. A query of which only the sink changes runs on. One

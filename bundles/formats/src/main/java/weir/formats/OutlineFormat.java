@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Type;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.io.Decoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;

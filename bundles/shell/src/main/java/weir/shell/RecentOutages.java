@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.engine.Query;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 
 /** Keeps the latest outages of each live stream, from the rows of its query {@code gaps_of_STREAM}. */
 public final class RecentOutages {

@@ -26,7 +26,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.engine.LocalEngine;
-import weir.engine.plugins.PluginWhiteboard;
+import weir.engine.planner.plugins.PluginWhiteboard;
 
 /** An engine with the plug-ins of every bundle on the class path, and any others. */
 public final class Workbench {

@@ -1,7 +1,7 @@
 package weir.osgi;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -52,11 +52,11 @@ class ArchitectureIT {
     }
 
     @Test
-    void bundlesAndTheLauncherKnowEachOtherThroughTheApiAlone() {
+    void bundlesAndTheLauncherKnowEachOtherThroughTheApiAndSupportAlone() {
         slices().matching("weir.(*)..")
                 .should()
                 .notDependOnEachOther()
-                .ignoreDependency(alwaysTrue(), resideInAPackage("weir.api.."))
+                .ignoreDependency(alwaysTrue(), resideInAnyPackage("weir.api..", "weir.support.."))
                 .check(weir);
     }
 
@@ -137,10 +137,10 @@ class ArchitectureIT {
     }
 
     @Test
-    void onlyBundlesWithExtensionPointsExportPackages() {
+    void onlySupportAndBundlesWithExtensionPointsExportPackages() {
         assertThat(MANIFESTS.keySet())
                 .filteredOn(bundle -> MANIFESTS.get(bundle).getValue("Export-Package") != null)
                 .contains("weir.api")
-                .isSubsetOf("weir.api", "weir.completeness", "weir.quality");
+                .isSubsetOf("weir.api", "weir.support", "weir.completeness", "weir.quality");
     }
 }

@@ -6,7 +6,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.held.CompositeState;
+import weir.support.rows.CompositeState;
 import weir.api.plan.Parameters;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;

@@ -7,7 +7,7 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.function.Evaluator;
-import weir.api.held.CompositeState;
+import weir.support.rows.CompositeState;
 import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;

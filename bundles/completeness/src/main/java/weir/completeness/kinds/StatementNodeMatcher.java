@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 import weir.api.problem.RunException;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.roster.ColumnFinder;

@@ -6,15 +6,15 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.api.held.OutputBuffer;
-import weir.api.held.RowBuffer;
-import weir.api.held.BoxedRow;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowBuffer;
+import weir.support.rows.BoxedRow;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.judge.ScopeEvaluator;
-import weir.completeness.judge.ScopeCoverage;
+import weir.completeness.evaluation.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeCoverage;
 
 /**
  * Labels rows whose windows are still open. News of a leaf marks the rows that rest on it, and only those are judged

@@ -7,16 +7,16 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.api.held.RowMultiset;
-import weir.api.held.BoxedRow;
-import weir.api.held.SortedStateMap;
-import weir.api.held.EventTimeQueue;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
+import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.judge.ScopeEvaluator;
-import weir.completeness.judge.ScopeCoverage;
+import weir.completeness.evaluation.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.scope.PlanRowKinds;
 
 /** Holds each row until all the evidence that counts for it has come. */

@@ -1,10 +1,10 @@
 package weir.completeness.label;
 
 import java.util.List;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
 import weir.api.state.Stateful;
-import weir.completeness.judge.ScopeCoverage;
+import weir.completeness.evaluation.ScopeCoverage;
 
 /** Turns the verdict on each row, in turn, into the columns that are added to it. */
 @FunctionalInterface

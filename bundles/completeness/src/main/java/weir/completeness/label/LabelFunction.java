@@ -8,14 +8,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.bind.Macro;
 import weir.api.data.Type;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
-import weir.completeness.judge.VouchedShare;
-import weir.completeness.judge.ScopeCoverage;
+import weir.completeness.evaluation.VouchedShare;
+import weir.completeness.evaluation.ScopeCoverage;
 
 /** What can be asked of a result row's scope. A call is a marker until a rewrite puts a label step under it. */
 public enum LabelFunction implements Macro {

@@ -13,7 +13,7 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.completeness.judge.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.scope.ScopeWithInputs;

@@ -8,10 +8,10 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
-import weir.api.held.EventTimeQueue;
-import weir.api.keys.KeyIndex;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.EventTimeQueue;
+import weir.support.keys.KeyIndex;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -20,7 +20,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.completeness.judge.EvidenceTotals;
+import weir.completeness.evaluation.EvidenceTotals;
 
 /** On a cluster, adds up the findings of all shards on each result row, and gives that row once with its labels. */
 public final class MergedLabelKind implements OperatorKind {

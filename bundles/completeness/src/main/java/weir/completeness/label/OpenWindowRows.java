@@ -10,13 +10,13 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import weir.api.data.Type;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.judge.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeEvaluator;
 
 /** The rows that stand in windows which have not closed, found by their time and by the groups that they rest on. */
 final class OpenWindowRows implements Stateful {

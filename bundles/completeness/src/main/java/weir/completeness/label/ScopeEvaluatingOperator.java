@@ -2,14 +2,14 @@ package weir.completeness.label;
 
 import java.util.Optional;
 import weir.api.data.Batch;
-import weir.api.held.CompositeState;
+import weir.support.rows.CompositeState;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.completeness.judge.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeEvaluator;
 
 /** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
 abstract class ScopeEvaluatingOperator implements Operator, CompositeState {

@@ -8,7 +8,7 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
-import weir.api.held.CompositeState;
+import weir.support.rows.CompositeState;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Refresh;

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;

@@ -2,7 +2,7 @@ package weir.completeness.ledger;
 
 import java.util.List;
 import java.util.Objects;
-import weir.api.held.CompositeState;
+import weir.support.rows.CompositeState;
 import weir.api.operator.Loss;
 import weir.api.state.Stateful;
 import weir.api.time.Span;

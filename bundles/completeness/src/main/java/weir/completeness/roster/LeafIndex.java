@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 
 /**
  * Sorts the leaves by their values in some roster columns, and numbers those keys. Usually the last column tells them all apart.

@@ -9,7 +9,7 @@ import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import weir.api.data.Column;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 
 /**
  * The nodes of a roster's hierarchies, which share their leaves. The leaves keep their numbers, and every node has a lower one

@@ -11,10 +11,10 @@ import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
-import weir.completeness.judge.NullOnErrorEvaluator;
+import weir.completeness.evaluation.NullOnErrorEvaluator;
 import weir.completeness.roster.LeafIndex;
 import weir.completeness.roster.Roster;
 

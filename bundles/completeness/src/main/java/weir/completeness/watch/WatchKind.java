@@ -14,7 +14,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.completeness.judge.EmptyWindowLimit;
+import weir.completeness.evaluation.EmptyWindowLimit;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;

@@ -12,7 +12,7 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.time.Span;
-import weir.completeness.judge.VouchedShare;
+import weir.completeness.evaluation.VouchedShare;
 
 /** Gathers the rows that a watch gives. */
 final class WatchNoticeBuffer {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.operator.Output;
-import weir.completeness.judge.VouchedShare;
+import weir.completeness.evaluation.VouchedShare;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.time.SparseIntSet;
 

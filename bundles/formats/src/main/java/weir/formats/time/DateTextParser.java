@@ -8,7 +8,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.ZoneNames;
-import weir.formats.doubt.WritingConvention;
+import weir.formats.ambiguity.WritingConvention;
 import weir.formats.text.CellBytes;
 
 /** Takes apart a date in one of the usual spellings, with or without a time of day and an offset. */

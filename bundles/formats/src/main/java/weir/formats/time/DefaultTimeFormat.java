@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.problem.Warnings;
-import weir.formats.doubt.AmbiguityException;
-import weir.formats.doubt.WritingConvention;
-import weir.formats.doubt.ConventionResolver;
-import weir.formats.doubt.ColumnContext;
-import weir.formats.doubt.ConventionDetector;
+import weir.formats.ambiguity.AmbiguityException;
+import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.ConventionResolver;
+import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.ConventionDetector;
 import weir.formats.text.CellBytes;
 
 /** Times with no FORMAT: any spelling that {@link DateTextParser} knows, and counts since 1970 that can be nothing else. */

@@ -7,9 +7,9 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
 import weir.formats.chunk.BulkColumnParser;
-import weir.formats.doubt.WritingConvention;
-import weir.formats.doubt.ConventionResolver;
-import weir.formats.doubt.ColumnContext;
+import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.ConventionResolver;
+import weir.formats.ambiguity.ColumnContext;
 import weir.formats.text.CellBytes;
 
 /** BIGINT and DOUBLE values, with either decimal mark and with their digits grouped or not. */

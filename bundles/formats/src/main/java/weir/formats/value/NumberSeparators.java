@@ -3,7 +3,7 @@ package weir.formats.value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
-import weir.formats.doubt.WritingConvention;
+import weir.formats.ambiguity.WritingConvention;
 
 /**
  * What the options say of the marks in numbers.

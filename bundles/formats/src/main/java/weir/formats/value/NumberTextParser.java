@@ -3,8 +3,8 @@ package weir.formats.value;
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
-import weir.formats.doubt.WritingConvention;
-import weir.formats.doubt.ConventionDetector;
+import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.ConventionDetector;
 import weir.formats.text.CellBytes;
 
 /** Takes a written number apart: its sign, its digits, the marks between them and its exponent. */

@@ -7,7 +7,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.formats.chunk.FastDigitParser;
 import weir.formats.chunk.CellGrid;
-import weir.formats.doubt.WritingConvention;
+import weir.formats.ambiguity.WritingConvention;
 import weir.formats.text.CellBytes;
 
 /** One column of a chunk, if its numbers have no mark but a decimal point. */

@@ -12,7 +12,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.syntax.CqlQuoting;
 import weir.api.time.Timestamps;
 import weir.init.guess.ReportingPeriod;

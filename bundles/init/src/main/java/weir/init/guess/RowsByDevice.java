@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import weir.api.data.LongColumn;
-import weir.api.keys.KeyIndex;
-import weir.api.keys.RowSorter;
+import weir.support.keys.KeyIndex;
+import weir.support.keys.RowSorter;
 import weir.init.sample.SampleColumn;
 
 /** The rows that have a time, device by device, and each device's in order of time. */

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Column;
 import weir.api.data.Type;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 
 /** A column of a sample, with its values. */
 public final class SampleColumn {

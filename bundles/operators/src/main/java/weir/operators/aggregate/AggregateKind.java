@@ -15,8 +15,8 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.operators.extent.WindowBounds;
-import weir.operators.extent.RelationalOperatorFactory;
+import weir.operators.relational.WindowBounds;
+import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.PlanTraits;
 

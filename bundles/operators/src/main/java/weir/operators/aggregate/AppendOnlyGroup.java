@@ -2,9 +2,9 @@ package weir.operators.aggregate;
 
 import java.util.List;
 import weir.api.data.Batch;
-import weir.api.held.LatestEventTime;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 

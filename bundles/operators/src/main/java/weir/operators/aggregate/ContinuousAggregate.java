@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
-import weir.api.held.SortedStateMap;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.operators.extent.WindowBounds;
-import weir.operators.extent.IncrementalComputation;
+import weir.operators.relational.WindowBounds;
+import weir.operators.relational.IncrementalComputation;
 
 /** Groups whose rows come and go. When one's measures change, its row is retracted and a new one inserted. */
 final class ContinuousAggregate implements IncrementalComputation, CompositeState {

@@ -4,7 +4,7 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.function.Accumulator;
-import weir.api.held.CompositeState;
+import weir.support.rows.CompositeState;
 
 /** All the measures of groups that are numbered from 0. */
 record GroupAccumulators(CompiledAggregate grouping, List<Accumulator> parts) implements CompositeState {

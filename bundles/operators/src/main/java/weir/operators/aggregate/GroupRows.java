@@ -1,7 +1,7 @@
 package weir.operators.aggregate;
 
 import weir.api.data.Batch;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.state.Stateful;
 
 /** The rows of one standing group, as far as its measures need them. */

@@ -7,14 +7,14 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.api.keys.KeyIndex;
-import weir.api.keys.RowSorter;
+import weir.support.keys.KeyIndex;
+import weir.support.keys.RowSorter;
 import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.extent.WindowBounds;
-import weir.operators.extent.WindowComputation;
+import weir.operators.relational.WindowBounds;
+import weir.operators.relational.WindowComputation;
 
 /** The groups of one window, or of one slice of time. */
 final class GroupTable implements WindowComputation {

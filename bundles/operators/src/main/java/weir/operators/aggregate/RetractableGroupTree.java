@@ -12,10 +12,10 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.extent.IncrementalComputation;
+import weir.operators.relational.IncrementalComputation;
 
 /**
  * A group that can lose any row. Rows are the leaves of a binary tree, in order of arrival, and each node merges its

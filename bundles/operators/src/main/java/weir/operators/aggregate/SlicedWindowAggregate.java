@@ -5,13 +5,13 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.held.CompositeState;
-import weir.api.held.SortedStateMap;
+import weir.support.rows.CompositeState;
+import weir.support.rows.SortedStateMap;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
-import weir.operators.extent.WindowBounds;
+import weir.operators.relational.WindowBounds;
 import weir.operators.window.WindowSlices;
 
 /** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */

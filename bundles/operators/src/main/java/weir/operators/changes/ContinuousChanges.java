@@ -6,11 +6,11 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.RowMultiset;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
-import weir.operators.extent.IncrementalComputation;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
+import weir.operators.relational.IncrementalComputation;
 
 /** The changes of each instant or revision. Rows of further inputs only make an instant. */
 final class ContinuousChanges implements IncrementalComputation, CompositeState {

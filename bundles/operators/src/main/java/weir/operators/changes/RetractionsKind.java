@@ -4,11 +4,11 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.api.held.RowMultiset;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
-import weir.api.held.SortedStateMap;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -17,8 +17,8 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.Stateful;
-import weir.operators.extent.RelationalOperatorFactory;
-import weir.operators.extent.IncrementalComputation;
+import weir.operators.relational.RelationalOperatorFactory;
+import weir.operators.relational.IncrementalComputation;
 
 /**
  * Makes a relation again of rows that were made from a relation's insertions. Its first input is those rows, and its second the

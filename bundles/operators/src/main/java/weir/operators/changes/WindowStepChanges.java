@@ -9,12 +9,12 @@ import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.RowMultiset;
-import weir.api.held.LatestEventTime;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
-import weir.api.held.SortedStateMap;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -22,7 +22,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
-import weir.operators.extent.WindowBounds;
+import weir.operators.relational.WindowBounds;
 
 /** Compares each step of a window with the one before it in the same partition. A step with no rows counts. */
 final class WindowStepChanges implements Operator, CompositeState {

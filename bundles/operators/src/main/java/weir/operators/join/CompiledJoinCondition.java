@@ -16,12 +16,12 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.syntax.JoinType;
-import weir.operators.extent.WindowBounds;
+import weir.operators.relational.WindowBounds;
 
 /** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
 final class CompiledJoinCondition {

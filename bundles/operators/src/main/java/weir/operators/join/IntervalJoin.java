@@ -9,12 +9,12 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.LatestEventTime;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.RowBuffer;
-import weir.api.held.BoxedRow;
-import weir.api.held.EventTimeQueue;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.RowBuffer;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -22,7 +22,7 @@ import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.extent.WindowBounds;
+import weir.operators.relational.WindowBounds;
 
 /**
  * A symmetric hash join of two streams whose matches lie close in time. It takes the rows of each instant once the watermark has

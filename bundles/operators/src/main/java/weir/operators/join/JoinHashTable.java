@@ -11,11 +11,11 @@ import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.RowBuffer;
-import weir.api.held.BoxedRow;
-import weir.api.keys.KeyIndex;
+import weir.support.rows.RowBuffer;
+import weir.support.rows.BoxedRow;
+import weir.support.keys.KeyIndex;
 import weir.api.operator.Output;
-import weir.operators.extent.WindowBounds;
+import weir.operators.relational.WindowBounds;
 
 /** All the rows of one side of a join, found by key. */
 final class JoinHashTable {

@@ -3,8 +3,8 @@ package weir.operators.join;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.held.LatestEventTime;
-import weir.api.held.RowBuffer;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.RowBuffer;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
@@ -12,7 +12,7 @@ import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.operators.extent.WindowBounds;
+import weir.operators.relational.WindowBounds;
 
 /** Joins each row with a table as it comes. Rows of the table that must be kept unmatched come when the input ends. */
 final class LookupJoin implements Operator {

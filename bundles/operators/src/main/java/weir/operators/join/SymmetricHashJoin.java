@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import weir.api.data.Batch;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.operators.extent.WindowBounds;
-import weir.operators.extent.IncrementalComputation;
+import weir.operators.relational.WindowBounds;
+import weir.operators.relational.IncrementalComputation;
 
 /** A symmetric hash join: each change on one side meets the rows that stand on the other. */
 final class SymmetricHashJoin implements IncrementalComputation, CompositeState {

@@ -2,11 +2,11 @@ package weir.operators.join;
 
 import java.util.List;
 import weir.api.data.Batch;
-import weir.api.held.CompositeState;
-import weir.api.held.RowBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.RowBuffer;
 import weir.api.operator.Output;
-import weir.operators.extent.WindowBounds;
-import weir.operators.extent.WindowComputation;
+import weir.operators.relational.WindowBounds;
+import weir.operators.relational.WindowComputation;
 
 /** Joins all the rows of one window, in the order of the left ones. */
 final class WindowHashJoin implements WindowComputation, CompositeState {

@@ -6,7 +6,7 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.operator.OperatorContext;
 
 /** A rank step, compiled once for all its windows. */

@@ -9,15 +9,15 @@ import java.util.TreeSet;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.OutputBuffer;
-import weir.api.held.CompositeState;
-import weir.api.held.BoxedRow;
-import weir.api.held.SortedStateMap;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.CompositeState;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
 import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.operators.extent.IncrementalComputation;
+import weir.operators.relational.IncrementalComputation;
 
 /**
  * Keeps each partition sorted as rows come and go. When its result changes, all of that is retracted and inserted anew,

@@ -8,13 +8,13 @@ import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.held.CompositeState;
-import weir.api.held.RowBuffer;
-import weir.api.keys.KeyIndex;
-import weir.api.keys.RowSorter;
+import weir.support.rows.CompositeState;
+import weir.support.rows.RowBuffer;
+import weir.support.keys.KeyIndex;
+import weir.support.keys.RowSorter;
 import weir.api.operator.Output;
-import weir.operators.extent.WindowBounds;
-import weir.operators.extent.WindowComputation;
+import weir.operators.relational.WindowBounds;
+import weir.operators.relational.WindowComputation;
 
 /** Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it. */
 final class WindowRank implements WindowComputation, CompositeState {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
 

@@ -9,7 +9,7 @@ import org.apache.jena.graph.Node;
 import org.apache.jena.graph.Triple;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
-import weir.api.keys.RowSorter;
+import weir.support.keys.RowSorter;
 
 /** The steps that match triple patterns. Each puts what it finds into fresh variables. */
 final class TriplePatternSteps {

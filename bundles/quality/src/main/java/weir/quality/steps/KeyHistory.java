@@ -12,7 +12,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;

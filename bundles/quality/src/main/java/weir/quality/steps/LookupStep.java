@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.keys.KeyIndex;
+import weir.support.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;

@@ -23,7 +23,7 @@ import weir.api.engine.Defined;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;

@@ -13,8 +13,8 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
-import weir.uncertainty.law.Distribution;
-import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.MixtureComponent;
 
 /** Checks the numbers that a declaration takes from a row, and makes a law of them. The first argument names what is declared. */
 public enum DeclaredDistribution implements ScalarFunction, InternalFunction {

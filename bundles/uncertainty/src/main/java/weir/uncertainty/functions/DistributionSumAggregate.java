@@ -8,9 +8,9 @@ import weir.api.function.SimpleAggregate;
 import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.uncertainty.law.Distribution;
-import weir.uncertainty.law.MixtureComponent;
-import weir.uncertainty.law.DistributionSum;
+import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.MixtureComponent;
+import weir.uncertainty.distribution.DistributionSum;
 
 /** Aggregates the laws of what a group's rows add, and gives a law. That of a sum or an average is given that some row exists. */
 public enum DistributionSumAggregate implements SimpleAggregate<DistributionSum>, InternalFunction {

@@ -14,8 +14,8 @@ import weir.api.function.ScalarFunction;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
-import weir.uncertainty.law.Distribution;
-import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.MixtureComponent;
 import weir.uncertainty.worlds.ModeFinder;
 
 /** The most likely of some values that a DOUBLE cannot hold. The first argument is the law of the true one's position, from 0. */

@@ -13,7 +13,7 @@ import weir.api.function.ScalarFunction;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
-import weir.uncertainty.law.Distribution;
+import weir.uncertainty.distribution.Distribution;
 import weir.uncertainty.worlds.ValueDistribution;
 import weir.uncertainty.worlds.RowConstants;
 import weir.uncertainty.worlds.ProbabilityQuestion;

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
-import weir.uncertainty.law.TruncatedGaussian;
+import weir.uncertainty.distribution.TruncatedGaussian;
 
 /** Finds the most likely value: the heaviest point if points hold at least half the weight, and else where the density is highest. */
 public final class ModeFinder {

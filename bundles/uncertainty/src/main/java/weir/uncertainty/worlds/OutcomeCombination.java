@@ -3,7 +3,7 @@ package weir.uncertainty.worlds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
-import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.distribution.MixtureComponent;
 
 /** A row with one outcome for each variable, so that each linear value is a point or a Gaussian. */
 record OutcomeCombination(List<MixtureComponent> outcomes, RowConstants numbers) {

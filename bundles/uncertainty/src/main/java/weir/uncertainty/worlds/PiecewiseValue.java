@@ -1,9 +1,9 @@
 package weir.uncertainty.worlds;
 
 import java.util.List;
-import weir.uncertainty.law.TruncatedGaussian;
-import weir.uncertainty.law.Distribution;
-import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.distribution.TruncatedGaussian;
+import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.MixtureComponent;
 
 /**
  * A value in some worlds: a centre, plus multiples of cut Gaussians, plus a whole Gaussian, all independent.

@@ -3,8 +3,8 @@ package weir.uncertainty.worlds;
 import java.util.ArrayList;
 import java.util.List;
 import weir.api.problem.RunException;
-import weir.uncertainty.law.Distribution;
-import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.MixtureComponent;
 
 /** Answers one question for row after row, by going through every way in which the row's variables can turn out. */
 public final class PossibleWorlds {

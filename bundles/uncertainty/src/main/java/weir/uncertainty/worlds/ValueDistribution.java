@@ -3,8 +3,8 @@ package weir.uncertainty.worlds;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.uncertainty.law.Distribution;
-import weir.uncertainty.law.MixtureComponent;
+import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.MixtureComponent;
 
 /** How a question's value is distributed for one row. Its readings are of the worlds in which there is a value, and null if there is none. */
 public final class ValueDistribution {

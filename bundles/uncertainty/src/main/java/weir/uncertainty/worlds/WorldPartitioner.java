@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
-import weir.uncertainty.law.TruncatedGaussian;
-import weir.uncertainty.law.Distribution;
+import weir.uncertainty.distribution.TruncatedGaussian;
+import weir.uncertainty.distribution.Distribution;
 
 /**
  * Parts the worlds of one draw into cells, in each of which every comparison has one result. The compared values lie along

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;

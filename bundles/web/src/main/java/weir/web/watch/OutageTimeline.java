@@ -13,7 +13,7 @@ import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.engine.Defined;
 import weir.api.engine.Session;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.syntax.CqlQuoting;
 import weir.api.time.EventTime;
 

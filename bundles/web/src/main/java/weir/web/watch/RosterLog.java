@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 
 /** The devices of a stream, from the rows of {@code LEAVES}. Leaves with the same path are one device, which keeps its number. */
 final class RosterLog {

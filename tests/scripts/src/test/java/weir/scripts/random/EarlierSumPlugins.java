@@ -11,7 +11,7 @@ import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.held.BoxedRow;
+import weir.support.rows.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;

@@ -1,0 +1,27 @@
+package weir.completeness.evaluation;
+
+/**
+ * What the ledgers have on some leaves, in a form that adds up across shards.
+ *
+ * @param missing about how many rows the evidence shows to be missing, or NaN if nothing tells
+ * @param drops the rows of those leaves that the engine dropped
+ * @param namelessDrops those of unknown leaves, of which every shard knows
+ */
+public record EvidenceTotals(double vouched, double unvouched, double missing, long drops, long namelessDrops) {
+    public static final EvidenceTotals NONE = new EvidenceTotals(0, 0, Double.NaN, 0, 0);
+
+    /** With those on other leaves, over the same span. */
+    public EvidenceTotals plus(EvidenceTotals other) {
+        return new EvidenceTotals(
+                vouched + other.vouched,
+                unvouched + other.unvouched,
+                VouchedShare.sum(missing, unvouched, other.missing, other.unvouched),
+                drops + other.drops,
+                Math.max(namelessDrops, other.namelessDrops));
+    }
+
+    public VouchedShare proof() {
+        long dropped = drops + namelessDrops;
+        return new VouchedShare(vouched, unvouched, dropped > 0 && !(missing > dropped) ? dropped : missing);
+    }
+}

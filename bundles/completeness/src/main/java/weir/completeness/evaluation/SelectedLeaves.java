@@ -1,0 +1,133 @@
+package weir.completeness.evaluation;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.function.Evaluator;
+import weir.support.rows.BoxedRow;
+import weir.support.keys.KeyIndex;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.completeness.ledger.LeafEvidenceStore;
+import weir.completeness.scope.RowSelector;
+
+/** The leaves that a {@link RowSelector} picks, in groups by the values of its pins. It takes in strangers as they turn up. */
+final class SelectedLeaves {
+    private static final int[] NO_LEAVES = {};
+
+    private final LeafEvidenceStore book;
+    private final List<Evaluator> pins;
+    private final List<Evaluator> conditions;
+    private final @Nullable List<Evaluator> shared;
+    private final List<Evaluator> laterConditions;
+    private final KeyIndex groups;
+    private final KeyIndex partitions;
+    private int[] groupOfLeaf = {};
+    private int[] partitionOfLeaf = {};
+    private final BitSet chosen = new BitSet();
+    private final BitSet allowed = new BitSet();
+    private int[][] leavesOfGroup = {};
+
+    SelectedLeaves(RowSelector choice, LeafEvidenceStore book, OperatorContext context) {
+        this.book = book;
+        Schema columns = book.roster().columns();
+        List<Expression> pinned =
+                choice.pins().stream().map(Assignment::expression).toList();
+        List<Expression> keys = choice.shared();
+        pins = NullOnErrorEvaluator.compile(pinned, columns, context);
+        conditions = NullOnErrorEvaluator.compile(choice.conditions(), columns, context);
+        shared = keys == null ? null : NullOnErrorEvaluator.compile(keys, columns, context);
+        laterConditions = NullOnErrorEvaluator.compile(choice.laterConditions(), columns, context);
+        groups = new KeyIndex(pinned.stream().map(Expression::type).toList());
+        partitions = new KeyIndex(Stream.ofNullable(keys)
+                .flatMap(List::stream)
+                .map(Expression::type)
+                .toList());
+    }
+
+    int size() {
+        update();
+        return groups.size();
+    }
+
+    /** The group of each row's values of the pins, or {@link KeyIndex#ABSENT}. */
+    int[] find(List<Column> pinned, int rows) {
+        update();
+        return groups.find(pinned, rows);
+    }
+
+    BoxedRow pinsOf(int group) {
+        return BoxedRow.of(groups.keys(new int[] {group}), 0);
+    }
+
+    int[] leavesOf(int group) {
+        return group == KeyIndex.ABSENT ? NO_LEAVES : leavesOfGroup[group];
+    }
+
+    /** The pins of the one group that a leaf can belong to, unless rows compete. */
+    Optional<BoxedRow> groupOf(int leaf) {
+        update();
+        return shared == null ? Optional.of(pinsOf(groupOfLeaf[leaf])) : Optional.empty();
+    }
+
+    private void update() {
+        if (groupOfLeaf.length == book.leafCount()) {
+            return;
+        }
+        while (groupOfLeaf.length < book.leafCount()) {
+            Batch leaves = book.leavesFrom(groupOfLeaf.length);
+            mark(chosen, conditions, leaves);
+            mark(allowed, laterConditions, leaves);
+            int[] own = groups.add(Evaluator.evaluateAll(pins, leaves), leaves.size());
+            partitionOfLeaf = joined(
+                    partitionOfLeaf,
+                    shared == null ? own : partitions.add(Evaluator.evaluateAll(shared, leaves), leaves.size()));
+            groupOfLeaf = joined(groupOfLeaf, own);
+        }
+        leavesOfGroup = listed(chosen, groupOfLeaf, groups.size());
+        if (shared != null) {
+            int[][] leavesOfPartition = listed(allowed, partitionOfLeaf, partitions.size());
+            Arrays.setAll(
+                    leavesOfGroup,
+                    group -> IntStream.of(leavesOfGroup[group])
+                            .map(leaf -> partitionOfLeaf[leaf])
+                            .distinct()
+                            .mapToObj(partition -> leavesOfPartition[partition])
+                            .reduce(SelectedLeaves::joined)
+                            .orElse(NO_LEAVES));
+        }
+    }
+
+    private void mark(BitSet meeting, List<Evaluator> tests, Batch leaves) {
+        List<Column> met = Evaluator.evaluateAll(tests, leaves);
+        IntStream.range(0, leaves.size())
+                .filter(row -> met.stream().allMatch(test -> ((BooleanColumn) test).isTrue(row)))
+                .forEach(row -> meeting.set(groupOfLeaf.length + row));
+    }
+
+    /** For each number, those of some leaves that have it. */
+    private static int[][] listed(BitSet leaves, int[] numberOfLeaf, int numbers) {
+        var counts = new int[numbers];
+        leaves.stream().forEach(leaf -> counts[numberOfLeaf[leaf]]++);
+        var lists = new int[numbers][];
+        Arrays.setAll(lists, number -> new int[counts[number]]);
+        leaves.stream().forEach(leaf -> {
+            int[] list = lists[numberOfLeaf[leaf]];
+            list[list.length - counts[numberOfLeaf[leaf]]--] = leaf;
+        });
+        return lists;
+    }
+
+    private static int[] joined(int[] first, int[] second) {
+        return IntStream.concat(IntStream.of(first), IntStream.of(second)).toArray();
+    }
+}

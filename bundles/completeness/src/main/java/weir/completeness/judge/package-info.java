@@ -1,5 +1,0 @@
-/** Holds a scope against the ledgers, for one result row at a time. */
-@NullMarked
-package weir.completeness.judge;
-
-import org.jspecify.annotations.NullMarked;

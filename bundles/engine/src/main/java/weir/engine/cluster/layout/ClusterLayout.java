@@ -1,0 +1,134 @@
+package weir.engine.cluster.layout;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.engine.planner.plugins.PluginSnapshot;
+
+/** A plan with its exchanges, and the site of each of its steps. Those that read only tables have none: they run wherever they are read. */
+public final class ClusterLayout {
+    /** Who takes the results. */
+    public enum Taker {
+        SUBMITTER,
+        /** A sink that one task writes. */
+        ONE_SINK,
+        /** A sink that any number write at once. */
+        MANY_SINKS
+    }
+
+    private final Plan plan;
+    private final Set<String> dividedStreams;
+    private final Map<Plan, StepLocation> sites = new HashMap<>();
+    private final List<Plan> steps;
+    private final List<Plan> exchanges;
+
+    /** @param dividedStreams the names of those that have readers of their own */
+    public ClusterLayout(Plan plan, Set<String> dividedStreams) {
+        this.plan = plan;
+        this.dividedStreams = new TreeSet<>(dividedStreams);
+        steps = plan.steps();
+        for (Plan step : steps) {
+            if (step.is(ExchangeStep.KIND) && (step.equals(plan) || StagePlanner.isStream(step))) {
+                sites.put(step, ExchangeStep.of(step).destination());
+            } else if (step.is(Scan.KIND) && !Scan.of(step).table()) {
+                String name = Scan.of(step).name();
+                sites.put(step, dividedStreams.contains(name) ? StepLocation.readersOf(name) : StepLocation.MAIN_READER);
+            } else {
+                step.inputs().stream()
+                        .filter(sites::containsKey)
+                        .findFirst()
+                        .ifPresent(input -> sites.put(step, siteOf(input)));
+            }
+        }
+        exchanges = steps.stream()
+                .filter(step -> step.is(ExchangeStep.KIND) && sites.containsKey(step))
+                .toList();
+    }
+
+    /**
+     * Its result has the columns of the given plan, and after them perhaps others.
+     *
+     * @param sinkKey the columns by which a row replaces an earlier one, so that such rows must keep their order
+     */
+    public static ClusterLayout of(
+            Plan plan, PluginSnapshot plugins, Predicate<Scan> isDivisible, Taker taker, List<Expression> sinkKey) {
+        var placer = new StagePlanner(plan, plugins, isDivisible);
+        PlacedStep flow = placer.place(plan, !sinkKey.isEmpty());
+        StepLocation site = flow.site();
+        int next = site.stage() + 1;
+        if (taker == Taker.MANY_SINKS && !sinkKey.isEmpty() && StagePlanner.isStream(plan)) {
+            flow = flow.sentTo(next, ExchangeStep.Route.KEYS, sinkKey);
+        } else if (taker == Taker.MANY_SINKS && site.divided()) {
+            flow = site.stage() == 0 ? flow.sentTo(next, ExchangeStep.Route.SAME, List.of()) : flow;
+        } else if (site.divided() || (taker != Taker.SUBMITTER && site.stage() == 0)) {
+            flow = flow.sentTo(next, ExchangeStep.Route.ONE, List.of());
+        }
+        return new ClusterLayout(flow.plan(), placer.dividedStreams());
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    public Set<String> dividedStreams() {
+        return dividedStreams;
+    }
+
+    public int stages() {
+        return siteOf(plan).stage();
+    }
+
+    /** For tables alone, it is where they are read if they are the result. */
+    public StepLocation siteOf(Plan step) {
+        return sites.getOrDefault(step, StepLocation.MAIN_READER);
+    }
+
+    /** The exchanges between tasks. Parcels name them by their places in this list. */
+    public List<Plan> exchanges() {
+        return exchanges;
+    }
+
+    /** The sites that read, the main one first. */
+    public List<StepLocation> readers() {
+        Stream<StepLocation> main = Stream.of(StepLocation.MAIN_READER)
+                .filter(site -> !stepsAt(site::equals).isEmpty());
+        return Stream.concat(main, dividedStreams.stream().map(StepLocation::readersOf)).toList();
+    }
+
+    /** The steps that run at some sites, with the tables that they read, each after its inputs. */
+    public List<Plan> stepsAt(Predicate<StepLocation> here) {
+        var own = new HashSet<Plan>();
+        for (Plan step : steps) {
+            if (sites.containsKey(step) || step.equals(plan)) {
+                if (here.test(siteOf(step))) {
+                    own.add(step);
+                }
+                if (here.test(siteOf(exchanges.contains(step) ? step.input() : step))) {
+                    step.inputs().stream()
+                            .filter(input -> !sites.containsKey(input))
+                            .forEach(table -> own.addAll(table.steps()));
+                }
+            }
+        }
+        return steps.stream().filter(own::contains).toList();
+    }
+
+    /** Where a step runs, for {@code explain}. */
+    public String inWords(Plan step, int shards) {
+        if (!sites.containsKey(step) || step.is(ExchangeStep.KIND)) {
+            return "";
+        }
+        StepLocation site = siteOf(step);
+        return !site.divided()
+                ? "runs as one task"
+                : site.stage() == 0 ? "runs in each reader" : "runs in " + shards + " shards";
+    }
+}

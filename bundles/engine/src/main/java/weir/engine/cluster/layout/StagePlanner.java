@@ -1,0 +1,237 @@
+package weir.engine.cluster.layout;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.algebra.Project;
+import weir.api.algebra.TimeSort;
+import weir.api.algebra.Scan;
+import weir.api.algebra.Union;
+import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginSnapshot;
+
+/**
+ * Gives each step of a plan its place, by what its operator declares. Every task gets its rows in the order that it would on one
+ * machine, so ties and rounding come out the same. A step whose order could not be restored, where that is needed, is not divided.
+ */
+final class StagePlanner {
+    /**
+     * @param keys by which the step's reader would like its rows divided
+     * @param travelling whether its rows must be able to go on to other tasks
+     */
+    private record Request(Plan step, List<Expression> keys, boolean travelling) {}
+
+    private final PluginSnapshot plugins;
+    private final Set<Plan> inStep = new HashSet<>();
+    private final Map<Request, PlacedStep> placed = new HashMap<>();
+    private final Predicate<Scan> isDivisible;
+    private final Set<String> dividedStreams = new HashSet<>();
+
+    StagePlanner(Plan plan, PluginSnapshot plugins, Predicate<Scan> isDivisible) {
+        this.plugins = plugins;
+        this.isDivisible = isDivisible;
+        for (Plan step : plan.steps()) {
+            if (!step.is(Scan.KIND) && isStream(step) && shardingOf(step) instanceof Sharding.InStep) {
+                inStep.addAll(step.steps());
+            }
+        }
+    }
+
+    /** The names of those placed so far that have readers of their own. */
+    Set<String> dividedStreams() {
+        return dividedStreams;
+    }
+
+    PlacedStep place(Plan step, boolean travelling) {
+        return place(step, List.of(), travelling);
+    }
+
+    private PlacedStep place(Plan step, List<Expression> wanted, boolean travelling) {
+        var request = new Request(step, wanted, travelling);
+        PlacedStep flow = placed.get(request);
+        if (flow == null) {
+            flow = divided(step, wanted, travelling);
+            flow = travelling && !flow.canTravel() ? inOneTask(step) : flow;
+            placed.put(request, flow);
+        }
+        return flow;
+    }
+
+    private PlacedStep divided(Plan step, List<Expression> wanted, boolean travelling) {
+        if (!isStream(step)) {
+            return new PlacedStep(step, StepLocation.MAIN_READER, PlacedStep.Order.OPAQUE);
+        }
+        if (step.is(Scan.KIND)) {
+            return read(step);
+        }
+        Sharding sharding = inStep.contains(step) ? Sharding.ONE_TASK : shardingOf(step);
+        if (sharding instanceof Sharding.Instead other) {
+            return place(other.plan(), wanted, travelling);
+        }
+        if (sharding instanceof Sharding.Anywhere anywhere && streamsOf(step).size() == 1) {
+            return anywhere(step, anywhere.keepsOrder(), wanted, travelling);
+        }
+        return sharding instanceof Sharding.ByKeys byKeys
+                        && byKeys.inputs().stream().anyMatch(keys -> !keys.isEmpty())
+                ? inShards(step, byKeys, travelling)
+                : inOneTask(step);
+    }
+
+    private PlacedStep read(Plan step) {
+        Scan scan = Scan.of(step);
+        if (inStep.contains(step) || !isDivisible.test(scan)) {
+            return new PlacedStep(step, StepLocation.MAIN_READER, scan.isOrdered() ? PlacedStep.Order.SORTED : PlacedStep.Order.OPAQUE);
+        }
+        dividedStreams.add(scan.name());
+        var flow = new PlacedStep(step, StepLocation.readersOf(scan.name()), PlacedStep.Order.FREE);
+        return scan.isOrdered() ? flow.numbered() : flow;
+    }
+
+    private PlacedStep anywhere(Plan step, boolean keepsOrder, List<Expression> wanted, boolean travelling) {
+        Plan stream = streamsOf(step).get(0);
+        List<Expression> below = wanted.stream()
+                .map(key -> step.is(Project.KIND) ? Project.of(step).inline(key) : key)
+                .filter(key -> key instanceof Expression.Reference column
+                        && stream.schema().has(column.name()))
+                .toList();
+        if (!keepsOrder && !below.isEmpty()) {
+            // Its rows could not travel to their reader, so they are divided as that will want them.
+            List<List<Expression>> keys = step.inputs().stream()
+                    .map(input -> input.equals(stream) ? below : List.<Expression>of())
+                    .toList();
+            return inShards(step, new Sharding.ByKeys(keys, below, new Sharding.Order.Unknown()), travelling);
+        }
+        PlacedStep input = place(stream, below, travelling);
+        if (!keepsOrder) {
+            return new PlacedStep(over(step, stream, input.bare()), input.site(), input.keys(), PlacedStep.Order.OPAQUE, List.of());
+        }
+        PlacedStep flow = input.through(over(step, stream, input.plan()));
+        if (step.is(TimeSort.KIND) && !flow.site().divided()) {
+            return new PlacedStep(flow.plan(), flow.site(), PlacedStep.Order.SORTED);
+        }
+        return step.is(TimeSort.KIND) && flow.order() == PlacedStep.Order.FREE ? flow.numbered() : flow;
+    }
+
+    private PlacedStep inOneTask(Plan step) {
+        List<PlacedStep> streams =
+                streamsOf(step).stream().map(input -> place(input, true)).toList();
+        int stage = streams.stream()
+                .mapToInt(flow -> flow.site().stage() + (flow.site().divided() ? 1 : 0))
+                .max()
+                .orElseThrow();
+        StepLocation site = StepLocation.of(stage, false);
+        Iterator<PlacedStep> each = streams.iterator();
+        var inputs = new ArrayList<Plan>();
+        for (Plan input : step.inputs()) {
+            PlacedStep flow = isStream(input) ? each.next() : null;
+            inputs.add(
+                    flow == null
+                            ? input
+                            : (flow.site().equals(site) ? flow : flow.sentTo(stage, ExchangeStep.Route.ONE, List.of()))
+                                    .bare());
+        }
+        Sharding sharding = shardingOf(step);
+        Sharding.Order order = sharding instanceof Sharding.ByKeys byKeys ? byKeys.order() : null;
+        boolean keeps = order instanceof Sharding.Order.Kept || sharding.equals(new Sharding.Anywhere(true));
+        boolean sorted = step.is(TimeSort.KIND)
+                || step.is(Union.KIND)
+                || order instanceof Sharding.Order.By
+                || (keeps && streams.get(0).order() == PlacedStep.Order.SORTED);
+        return new PlacedStep(step.withInputs(inputs), site, sorted ? PlacedStep.Order.SORTED : PlacedStep.Order.OPAQUE);
+    }
+
+    private PlacedStep inShards(Plan step, Sharding.ByKeys sharding, boolean travelling) {
+        boolean keepsOrder = sharding.order() instanceof Sharding.Order.Kept;
+        int count = step.inputs().size();
+        List<PlacedStep> flows = IntStream.range(0, count)
+                .mapToObj(input -> place(
+                        step.inputs().get(input), sharding.inputs().get(input), input == 0 && keepsOrder && travelling))
+                .collect(Collectors.toCollection(ArrayList::new));
+        List<Integer> used = keysInUse(flows, sharding.inputs());
+        List<List<Expression>> keys =
+                sharding.inputs().stream().map(all -> pick(all, used)).toList();
+        var fitting = new BitSet();
+        int stage = 1;
+        for (int input = 0; input < count; input++) {
+            fitting.set(
+                    input, !keys.get(input).isEmpty() && flows.get(input).keys().equals(keys.get(input)));
+            if (!fitting.get(input)) {
+                flows.set(input, place(step.inputs().get(input), true));
+            }
+            stage = Math.max(stage, flows.get(input).site().stage() + (fitting.get(input) ? 0 : 1));
+        }
+        if (keepsOrder
+                && flows.get(0).order() == PlacedStep.Order.SORTED
+                && flows.get(0).orderColumns().isEmpty()) {
+            flows.set(0, flows.get(0).numbered());
+        }
+        var inputs = new ArrayList<Plan>();
+        for (int input = 0; input < count; input++) {
+            PlacedStep arrived = arrive(flows.get(input), stage, keys.get(input), fitting.get(input));
+            inputs.add(input == 0 && keepsOrder ? arrived.plan() : arrived.bare());
+        }
+        var flow = new PlacedStep(
+                step.withInputs(inputs),
+                StepLocation.of(stage, true),
+                pick(sharding.output(), used),
+                keepsOrder ? flows.get(0).order() : PlacedStep.Order.OPAQUE,
+                keepsOrder ? flows.get(0).orderColumns() : List.of());
+        return sharding.order() instanceof Sharding.Order.By by ? flow.sortedBy(by.columns()) : flow;
+    }
+
+    private static PlacedStep arrive(PlacedStep flow, int stage, List<Expression> keys, boolean fits) {
+        if (fits) {
+            return flow.site().stage() == stage ? flow : flow.sentTo(stage, ExchangeStep.Route.SAME, List.of());
+        }
+        if (keys.isEmpty()) {
+            return isStream(flow.plan()) ? flow.sentTo(stage, ExchangeStep.Route.ALL, keys) : flow;
+        }
+        return flow.sentTo(stage, ExchangeStep.Route.KEYS, keys);
+    }
+
+    /** The places of the keys by which an input is divided already, or else of all. */
+    private static List<Integer> keysInUse(List<PlacedStep> flows, List<List<Expression>> keys) {
+        for (int input = 0; input < flows.size(); input++) {
+            List<Expression> own = flows.get(input).keys();
+            if (!own.isEmpty() && keys.get(input).containsAll(own)) {
+                return own.stream().map(keys.get(input)::indexOf).toList();
+            }
+        }
+        return IntStream.range(0, keys.stream().mapToInt(List::size).max().orElseThrow())
+                .boxed()
+                .toList();
+    }
+
+    private static List<Expression> pick(List<Expression> keys, List<Integer> places) {
+        return keys.isEmpty() ? keys : places.stream().map(keys::get).toList();
+    }
+
+    private static Plan over(Plan step, Plan stream, Plan placedStream) {
+        return step.withInputs(step.inputs().stream()
+                .map(input -> input.equals(stream) ? placedStream : input)
+                .toList());
+    }
+
+    private Sharding shardingOf(Plan step) {
+        return plugins.required(ExtensionPoint.OPERATOR, step.kind()).sharding(step);
+    }
+
+    private static List<Plan> streamsOf(Plan step) {
+        return step.inputs().stream().filter(StagePlanner::isStream).toList();
+    }
+
+    static boolean isStream(Plan plan) {
+        return !Scan.readsOnlyTables(plan);
+    }
+}

@@ -1,0 +1,179 @@
+package weir.engine.cluster.task;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.cluster.ClusterQuery;
+import weir.api.engine.Job;
+import weir.api.operator.Loss;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.StepLocation;
+import weir.engine.planner.plan.PlanPrinter;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.QueryPlanner;
+import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/** A query that runs elsewhere, and whose results, warnings and losses come back to it in parcels. */
+final class DistributedQuery implements ClusterQuery {
+    private final RunningQuery query;
+    private final PlannedQuery planned;
+    private final ClusterCompatibility fitness;
+    private final ClusterLayout layout;
+    private final int shards;
+
+    /** For each table and stream, what each of its readers took in. */
+    private final Map<String, SortedMap<Integer, Job.Intake>> intakes = new LinkedHashMap<>();
+
+    DistributedQuery(RunningQuery query, int shards) {
+        this.query = query;
+        this.shards = shards;
+        planned = query.planned();
+        fitness = new ClusterCompatibility(planned);
+        fitness.check();
+        layout = ClusterLayout.of(
+                planned.plan(),
+                planned.environment().plugins(),
+                fitness::isDivisible,
+                fitness.taker(),
+                fitness.sinkKey());
+    }
+
+    @Override
+    public String explain() {
+        return PlanPrinter.of(
+                List.of(planned.replanned(new QueryPlanner.Planned(layout.plan(), planned.rewrites()))),
+                step -> layout.inWords(step, shards));
+    }
+
+    @Override
+    public int stages() {
+        return layout.stages();
+    }
+
+    @Override
+    public String fingerprint() {
+        return Integer.toHexString(SerializedJobPlan.fingerprintOf(planned, layout, shards));
+    }
+
+    @Override
+    public long checkpointInterval() {
+        return planned.environment()
+                .settings()
+                .duration(EngineSettings.CHECKPOINT_INTERVAL)
+                .length();
+    }
+
+    @Override
+    public byte[] blueprint() {
+        var tables = new TreeMap<String, List<byte[]>>();
+        planned.scans().stream().filter(Scan::table).forEach(table -> tables.put(table.name(), read(table)));
+        return SerializedJobPlan.of(planned, layout, shards, tables).toBytes();
+    }
+
+    private List<byte[]> read(Scan table) {
+        try (OrderedInput feed = OrderedInput.of(table, planned.environment())) {
+            feed.open(() -> {});
+            var deliveries = new ArrayList<byte[]>();
+            for (boolean more = true; more; ) {
+                InputBatch delivery = feed.next();
+                deliveries.add(ChecksummedSections.bytesOf(out -> InputBatchCodec.write(out, delivery)));
+                more = delivery.watermark() != EventTime.END;
+            }
+            note(0, feed.reading().report(OptionalDouble.empty()));
+            return deliveries;
+        } catch (IOException failure) {
+            throw FailureMessages.explain(failure, "reading " + table.name());
+        }
+    }
+
+    @Override
+    public List<byte[]> readers() {
+        var states = new ArrayList<byte[]>();
+        for (StepLocation site : layout.readers()) {
+            List<byte[]> portions = planned.scans().stream()
+                    .filter(scan -> scan.name().equals(site.stream()))
+                    .flatMap(scan -> fitness.portions(scan, shards).stream())
+                    .toList();
+            if (portions.isEmpty()) {
+                states.add(StreamReaderTask.firstState(site, new TaskAssignment(0, 1, null)));
+            }
+            for (int number = 0; number < portions.size(); number++) {
+                states.add(StreamReaderTask.firstState(site, new TaskAssignment(number, portions.size(), portions.get(number))));
+            }
+        }
+        return states;
+    }
+
+    @Override
+    public boolean receive(byte[] bytes) {
+        var unused = query.begin();
+        ExchangeMessage parcel = ExchangeMessage.of(bytes);
+        if (parcel instanceof ExchangeMessage.Rows results) {
+            query.take(results.rows());
+            query.idle(false);
+        } else if (parcel instanceof ExchangeMessage.Warning warning) {
+            // As a topic of its own it is told once, however many shards and queries have it to say.
+            planned.environment().warnings().warn(warning.message(), warning.message());
+        } else if (parcel instanceof ExchangeMessage.Report report) {
+            note(report.reader(), report.intake());
+        }
+        return query.isWanted();
+    }
+
+    private void note(int reader, Job.Intake intake) {
+        intakes.computeIfAbsent(intake.name(), first -> new TreeMap<>()).put(reader, intake);
+    }
+
+    private static Job.Intake sum(Job.Intake one, Job.Intake other) {
+        var tallies = new EnumMap<Loss.Reason, Job.Tally>(Loss.Reason.class);
+        Stream.concat(one.losses().stream(), other.losses().stream())
+                .forEach(tally -> tallies.merge(
+                        tally.first().reason(),
+                        tally,
+                        (known, more) -> new Job.Tally(known.count() + more.count(), known.first())));
+        return new Job.Intake(
+                one.name(),
+                false,
+                "",
+                one.read() + other.read(),
+                one.progress(),
+                List.copyOf(tallies.values()),
+                List.of());
+    }
+
+    @Override
+    public void end(@Nullable RunException failure) {
+        var unused = query.begin();
+        if (failure == null) {
+            query.settle(true, "");
+        } else {
+            query.fail(failure);
+        }
+    }
+
+    @Override
+    public List<Job.Intake> intakes() {
+        return intakes.values().stream()
+                .map(readers ->
+                        readers.values().stream().reduce(DistributedQuery::sum).orElseThrow())
+                .toList();
+    }
+}

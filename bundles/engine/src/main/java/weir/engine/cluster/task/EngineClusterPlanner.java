@@ -1,0 +1,81 @@
+package weir.engine.cluster.task;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.api.cluster.TaskFactory;
+import weir.api.cluster.ClusterQuery;
+import weir.api.cluster.MessageChannel;
+import weir.api.cluster.ReaderTask;
+import weir.api.cluster.ClusterPlanner;
+import weir.api.cluster.StageTask;
+import weir.api.engine.Query;
+import weir.api.io.Source;
+import weir.api.plugin.Options;
+import weir.api.problem.Warnings;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.PluginWhiteboard;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.stats.SessionStatistics;
+import weir.engine.runtime.store.HeapBudget;
+
+/** The engine's side of a cluster, in the submitter's process and in those of the tasks. */
+public final class EngineClusterPlanner implements ClusterPlanner {
+    private final Function<Warnings, QueryEnvironment> surroundings;
+
+    public EngineClusterPlanner(PluginWhiteboard whiteboard, Clock clock) {
+        var heap = new HeapBudget();
+        surroundings = warnings ->
+                new QueryEnvironment(whiteboard::snapshot, Options.NONE, clock, warnings, null, heap, SessionStatistics.NOBODY);
+    }
+
+    @Override
+    public ClusterQuery divide(Query query, int shards) {
+        if (shards < 1) {
+            throw new IllegalArgumentException("a query needs at least one shard, not " + shards);
+        }
+        return new DistributedQuery((RunningQuery) query, shards);
+    }
+
+    @Override
+    public void checkSinks(List<Query> queries) {
+        List<ClusterCompatibility> all = queries.stream()
+                .map(query -> new ClusterCompatibility(((RunningQuery) query).planned()))
+                .toList();
+        var sources = new ArrayList<Source>();
+        try {
+            all.forEach(fitness -> fitness.surveySources(sources::add));
+            all.forEach(ClusterCompatibility::checkSink);
+        } finally {
+            sources.forEach(EngineClusterPlanner::closeQuietly);
+        }
+    }
+
+    private static void closeQuietly(Source source) {
+        try {
+            source.close();
+        } catch (IOException nothingWasRead) {
+            // It was never opened.
+        }
+    }
+
+    @Override
+    public TaskFactory open(byte[] blueprint) {
+        SerializedJobPlan drawing = SerializedJobPlan.of(blueprint);
+        return new TaskFactory() {
+            @Override
+            public ReaderTask reader(byte[] state, MessageChannel post, Runnable wake) {
+                return StreamReaderTask.open(FragmentRunner.resumed(drawing, state), state, post, wake, surroundings);
+            }
+
+            @Override
+            public StageTask worker(int stage, int shard, byte @Nullable [] state, boolean committed, MessageChannel post) {
+                return new ShardStageTask(FragmentRunner.resumed(drawing, state), stage, shard, post, surroundings)
+                        .begin(state, committed);
+            }
+        };
+    }
+}

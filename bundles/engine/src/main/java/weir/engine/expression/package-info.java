@@ -1,5 +1,0 @@
-/** From terms to typed expressions, and from those to evaluators. */
-@NullMarked
-package weir.engine.expression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs the receivers of live transports: their threads, their retries, and the queue of what they have decoded. */
-@NullMarked
-package weir.engine.live;
-
-import org.jspecify.annotations.NullMarked;

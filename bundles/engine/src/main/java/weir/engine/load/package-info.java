@@ -1,5 +1,0 @@
-/** Watches how far queries are behind, and says what share of rows must go. */
-@NullMarked
-package weir.engine.load;
-
-import org.jspecify.annotations.NullMarked;

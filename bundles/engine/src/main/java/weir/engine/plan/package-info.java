@@ -1,5 +1,0 @@
-/** What becomes of a bound plan: it is rewritten, explained and stored. */
-@NullMarked
-package weir.engine.plan;
-
-import org.jspecify.annotations.NullMarked;

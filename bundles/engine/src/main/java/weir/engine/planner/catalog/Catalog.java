@@ -1,0 +1,328 @@
+package weir.engine.planner.catalog;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.bind.DeclarationKind;
+import weir.api.data.Type;
+import weir.api.engine.Defined;
+import weir.api.plugin.Options;
+import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+import weir.engine.runtime.source.DeclaredEndpoint;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.plugins.EngineSettings;
+
+/**
+ * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
+ * hold when it is used. One from an isolated script is bound under that script's settings, and any other under the session's.
+ */
+public final class Catalog {
+    private final Map<String, Definition> definitions = new LinkedHashMap<>();
+    /** For the key of each query's name, the name of its script. */
+    private final Map<String, String> queries = new HashMap<>();
+
+    /** The last version of each script that is deployed, by its name. */
+    private final Map<String, SubmittedScript> deployed = new LinkedHashMap<>();
+
+    private final Map<SubmittedScript, ScriptSettings> isolated = new HashMap<>();
+
+    private final Options defaults;
+    private Options settings;
+
+    /** What has made the settings what they are. */
+    private List<SourcedStatement<Statement.Setting>> sets = List.of();
+
+    /** @param defaults the settings that hold until a script sets others */
+    public Catalog(Options defaults) {
+        this.defaults = defaults;
+        settings = defaults;
+    }
+
+    /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
+    record Definition(String kind, Name name, SourcedStatement<?> written, List<SourcedStatement<Statement.Declare>> declarations) {
+        Definition with(List<SourcedStatement<Statement.Declare>> others) {
+            return new Definition(kind, name, written, List.copyOf(others));
+        }
+
+        /** As they were written. A view has none. */
+        Optional<Options> options() {
+            Statement statement = written.statement();
+            return Optional.ofNullable(
+                    statement instanceof Statement.CreateStream stream
+                            ? stream.options()
+                            : statement instanceof Statement.CreateTable table
+                                    ? table.options()
+                                    : statement instanceof Statement.CreateSink sink ? sink.options() : null);
+        }
+
+        boolean countsTicks() {
+            return written.statement() instanceof Statement.CreateStream stream
+                    && stream.columns().stream()
+                            .anyMatch(column -> column instanceof ColumnDefinition.Read read
+                                    && read.type() == Type.BIGINT
+                                    && stream.orderBy() != null
+                                    && stream.orderBy().is(read.name().text()));
+        }
+
+        /** @param environment that of {@link #environmentOf} */
+        SinkDefinition asSink(QueryEnvironment environment) {
+            return new SinkDefinition(
+                    name.text(), OptionVariables.fill(options().orElseThrow(), environment), written.folder());
+        }
+    }
+
+    /** A name as the catalog compares it. */
+    public static String key(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    public Catalog copy() {
+        Catalog copy = definitionsAlone();
+        copy.queries.putAll(queries);
+        copy.deployed.putAll(deployed);
+        return copy;
+    }
+
+    public List<Defined> describe(PluginSnapshot plugins) {
+        return definitions().stream()
+                .map(definition -> {
+                    Options options = definition.options().orElse(null);
+                    String transport = options == null ? "" : DeclaredEndpoint.transportIn(options);
+                    return new Defined(
+                            definition.name.text(),
+                            definition.kind,
+                            transport,
+                            options == null ? "" : plugins.bundleOf(ExtensionPoint.TRANSPORT, transport),
+                            definition.countsTicks(),
+                            definition.declarations.stream()
+                                    .map(SourcedStatement::statement)
+                                    .toList());
+                })
+                .toList();
+    }
+
+    public void forgetQuery(String name) {
+        queries.remove(key(name));
+    }
+
+    /** A copy without the names of the queries. */
+    Catalog definitionsAlone() {
+        var copy = new Catalog(defaults);
+        copy.settings = settings;
+        copy.isolated.putAll(isolated);
+        copy.definitions.putAll(definitions);
+        copy.sets = sets;
+        return copy;
+    }
+
+    /** The columns that a relation's declarations name, of those that {@link DeclarationKind#namesLeaves name leaves}. */
+    public List<String> leafColumns(String relation, PluginSnapshot plugins) {
+        return find(relation).stream()
+                .flatMap(definition -> definition.declarations().stream())
+                .map(SourcedStatement::statement)
+                .filter(declare -> plugins.find(
+                                ExtensionPoint.DECLARATION, declare.kind().text())
+                        .filter(DeclarationKind::namesLeaves)
+                        .isPresent())
+                .flatMap(declare -> declare.columns().stream().map(Name::text))
+                .toList();
+    }
+
+    public boolean isDefinedBy(String name, SubmittedScript script) {
+        return find(name)
+                .filter(definition -> definition.written.from().equals(script))
+                .isPresent();
+    }
+
+    List<Definition> definitions() {
+        return List.copyOf(definitions.values());
+    }
+
+    Optional<Definition> find(String name) {
+        return Optional.ofNullable(definitions.get(key(name)));
+    }
+
+    List<String> names(Predicate<String> kind) {
+        return definitions.values().stream()
+                .filter(definition -> kind.test(definition.kind))
+                .map(definition -> definition.name.text())
+                .toList();
+    }
+
+    void put(Definition definition) {
+        definitions.put(key(definition.name.text()), definition);
+    }
+
+    void remove(String name) {
+        definitions.remove(key(name));
+    }
+
+    /** The keys of the queries' names. */
+    Set<String> queries() {
+        return Collections.unmodifiableSet(queries.keySet());
+    }
+
+    public void addQuery(String name, String script) {
+        queries.put(key(name), script);
+    }
+
+    List<String> queriesOf(String script) {
+        return queries.keySet().stream()
+                .filter(name -> script.equals(queries.get(name)))
+                .toList();
+    }
+
+    Collection<SubmittedScript> deployed() {
+        return deployed.values();
+    }
+
+    /** An empty text takes a script away. */
+    void noteDeployed(SubmittedScript from) {
+        if (from.script().text().isEmpty()) {
+            deployed.remove(from.script().name());
+        } else {
+            deployed.put(from.script().name(), from);
+        }
+    }
+
+    /** Declares again on a definition what {@link #withdraw} gave for it. */
+    void redeclare(String name, List<SourcedStatement<Statement.Declare>> orphans) {
+        find(name).ifPresent(definition -> {
+            var all = new ArrayList<>(definition.declarations);
+            for (SourcedStatement<Statement.Declare> orphan : orphans) {
+                if (orphan.statement().replace() || RelationResolver.isShedding(orphan)) {
+                    all.removeIf(earlier -> earlier.statement()
+                            .kind()
+                            .is(orphan.statement().kind().text()));
+                }
+                all.add(orphan);
+            }
+            put(definition.with(all));
+        });
+    }
+
+    /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */
+    Map<String, List<SourcedStatement<Statement.Declare>>> withdraw(String script) {
+        var orphans = new HashMap<String, List<SourcedStatement<Statement.Declare>>>();
+        for (Definition definition : definitions()) {
+            List<SourcedStatement<Statement.Declare>> others = definition.declarations.stream()
+                    .filter(declared -> !declared.script().equals(script))
+                    .toList();
+            if (definition.written.script().equals(script)) {
+                remove(definition.name.text());
+                orphans.put(key(definition.name.text()), others);
+            } else {
+                put(definition.with(others));
+            }
+        }
+        return orphans;
+    }
+
+    /** A stem and the first number with which no query has it. */
+    String unusedQueryName(String stem) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> stem + number)
+                .filter(name -> !queries.containsKey(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** From now on, a script's SETs hold for it alone. */
+    void isolate(SubmittedScript script, List<Statement> statements, QueryEnvironment base) {
+        isolated.put(script, new ScriptSettings(statements, defaults, base.settings()));
+    }
+
+    /** Has a script be isolated here if it is in another catalog. */
+    void isolateAsIn(Catalog other, SubmittedScript script) {
+        Optional.ofNullable(other.isolated.get(script)).ifPresent(own -> isolated.put(script, own));
+    }
+
+    /** Forgets that a script which comes again was isolated, and all those of which nothing is left. */
+    void pruneIsolated(SubmittedScript coming) {
+        isolated.remove(coming);
+        isolated.keySet().retainAll(written().map(SourcedStatement::from).collect(Collectors.toSet()));
+    }
+
+    Options defaults() {
+        return defaults;
+    }
+
+    boolean isIsolated(SubmittedScript script) {
+        return isolated.containsKey(script);
+    }
+
+    /** That of a query's statement. */
+    QueryEnvironment environmentAt(SourcedStatement<?> query, QueryEnvironment base) {
+        ScriptSettings own = isolated.get(query.from());
+        return own == null ? base.under(settings) : own.at(query.index(), base);
+    }
+
+    /**
+     * That in which a definition or a declaration is bound for some script.
+     *
+     * @param reader null if no script uses it
+     * @param readers the environment of the statement that uses it
+     */
+    QueryEnvironment environmentOf(SourcedStatement<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
+        if (written.from().equals(reader)) {
+            return readers;
+        }
+        ScriptSettings own = isolated.get(written.from());
+        if (own != null) {
+            return own.ofDefinition(written.index(), readers);
+        }
+        ScriptSettings ofReader = isolated.get(reader);
+        return ofReader == null ? readers : ofReader.under(settings, readers);
+    }
+
+    /** What scripts that are not isolated have SET. */
+    public Options settings() {
+        return settings;
+    }
+
+    /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
+    void set(SourcedStatement<Statement.Setting> set, QueryEnvironment base) {
+        Options.Entry entry = set.statement().entry();
+        Options filled = OptionVariables.fill(Options.NONE.with(entry), base.under(settings));
+        EngineSettings.check(filled, base.plugins());
+        settings = settings.with(filled.entries().get(0));
+        List<SourcedStatement<Statement.Setting>> all = new ArrayList<>(sets);
+        all.add(set);
+        if (all.stream()
+                .noneMatch(each -> OptionVariables.isUsedIn(each.statement().entry().value(), entry.key()))) {
+            all.subList(0, sets.size())
+                    .removeIf(each -> each.statement().entry().key().equalsIgnoreCase(entry.key()));
+        }
+        sets = all;
+    }
+
+    List<SourcedStatement<Statement.Setting>> sets() {
+        return sets;
+    }
+
+    /** All the statements that it stands on. */
+    Stream<SourcedStatement<?>> written() {
+        return Stream.<SourcedStatement<?>>concat(
+                definitions.values().stream()
+                        .flatMap(definition -> Stream.<SourcedStatement<?>>concat(
+                                Stream.of(definition.written), definition.declarations.stream())),
+                sets.stream());
+    }
+}

@@ -1,0 +1,210 @@
+package weir.engine.planner.catalog;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import weir.api.algebra.Scan;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.api.state.StateReader;
+import weir.api.syntax.Language;
+import weir.api.syntax.Name;
+import weir.api.syntax.Script;
+import weir.api.syntax.ScriptFile;
+import weir.api.syntax.Statement;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.planner.plan.PlanCodec;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.stats.StatsKind;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/** Reads what a {@link CatalogWriter} wrote. */
+final class CatalogReader {
+    /** What was let in once is let in again. */
+    private static final Options NO_LIMITS = Options.of(Map.of(
+            ScriptFile.MAX_SIZE.name(),
+            "2 GB",
+            Language.MAX_NESTING.name(),
+            "1000000",
+            Language.STORED.name(),
+            "true"));
+
+    private final StateReader in;
+    private final Path home;
+    private final Options defaults;
+    private final QueryEnvironment base;
+    private final List<Parsed> scripts = new ArrayList<>();
+
+    private record Parsed(SubmittedScript submission, List<Statement> statements) {}
+
+    /** A catalog as it is stored. Which of its scripts are isolated comes at the very end. */
+    private record Unbound(List<SourcedStatement<Statement.Setting>> sets, List<Catalog.Definition> definitions) {}
+
+    private record UnboundQuery(
+            SourcedStatement<Statement.CreateQuery> written,
+            Unbound catalog,
+            String zone,
+            String name,
+            boolean named,
+            Plan plan,
+            List<String> rewrites,
+            boolean revises) {}
+
+    CatalogReader(StateReader in, Path home, Options defaults, QueryEnvironment base) {
+        this.in = in;
+        this.home = home;
+        this.defaults = defaults;
+        this.base = base;
+    }
+
+    StoredCatalog read() {
+        Unbound main = readCatalog();
+        List<Parsed> deployed = ChecksummedSections.readList(in, this::readScript);
+        List<UnboundQuery> queries = ChecksummedSections.readList(in, this::readQuery);
+        boolean listsIsolated = !in.isAtEnd();
+        Catalog catalog = listsIsolated
+                ? catalogOf(main, ChecksummedSections.readList(in, this::readScript))
+                : catalogOf(withoutSetsOf(deployed, main), deployed);
+        deployed.forEach(script -> catalog.noteDeployed(script.submission));
+        var planned = new ArrayList<StoredCatalog.Planned>();
+        for (UnboundQuery query : queries) {
+            planned.add(bind(query, listsIsolated ? ChecksummedSections.readList(in, this::readScript) : List.of()));
+        }
+        return new StoredCatalog(catalog, planned);
+    }
+
+    /** Where no script is listed as isolated, the SETs of deployed ones were stored as the session's. Stored queries keep those. */
+    private static Unbound withoutSetsOf(List<Parsed> deployed, Unbound catalog) {
+        List<String> names = deployed.stream()
+                .map(script -> script.submission.script().name())
+                .toList();
+        return new Unbound(
+                catalog.sets.stream()
+                        .filter(set -> !names.contains(set.script())
+                                || catalog.sets.stream()
+                                        .anyMatch(other -> OptionVariables.isUsedIn(
+                                                other.statement().entry().value(),
+                                                set.statement().entry().key())))
+                        .toList(),
+                catalog.definitions);
+    }
+
+    private Unbound readCatalog() {
+        return new Unbound(
+                ChecksummedSections.readList(in, () -> readWritten().as(Statement.Setting.class)),
+                ChecksummedSections.readList(in, this::readDefinition));
+    }
+
+    private Catalog.Definition readDefinition() {
+        String kind = in.readString();
+        SourcedStatement<?> written = readWritten();
+        return new Catalog.Definition(
+                kind,
+                nameIn(written.statement()),
+                written,
+                ChecksummedSections.readList(in, () -> readWritten().as(Statement.Declare.class)));
+    }
+
+    private UnboundQuery readQuery() {
+        return new UnboundQuery(
+                readWritten().as(Statement.CreateQuery.class),
+                readCatalog(),
+                in.readString(),
+                in.readString(),
+                in.readBoolean(),
+                PlanCodec.read(in.readBytes()),
+                ChecksummedSections.readList(in, in::readString),
+                in.readBoolean());
+    }
+
+    private Catalog catalogOf(Unbound stored, List<Parsed> isolated) {
+        var catalog = new Catalog(defaults);
+        stored.sets.forEach(set -> catalog.set(set, base));
+        stored.definitions.forEach(catalog::put);
+        isolated.forEach(script -> catalog.isolate(script.submission, script.statements, base));
+        return catalog;
+    }
+
+    private StoredCatalog.Planned bind(UnboundQuery stored, List<Parsed> isolated) {
+        Catalog then = catalogOf(stored.catalog, isolated);
+        // Its open windows were laid out in that zone, whatever is set now.
+        QueryEnvironment environment = then.environmentAt(stored.written, base).inZone(stored.zone);
+        Function<Catalog.Definition, QueryEnvironment> environmentOf =
+                definition -> then.environmentOf(definition.written(), stored.written.from(), environment);
+        Plan plan = stored.plan.transform(step -> {
+            if (!step.is(Scan.KIND) || StatsKind.isScan(step)) {
+                return step;
+            }
+            Catalog.Definition source = then.find(Scan.of(step).name()).orElseThrow();
+            return SourceDefinition.withOptions(
+                    step,
+                    OptionVariables.fill(source.options().orElseThrow(), environmentOf.apply(source)),
+                    source.written().folder());
+        });
+        SinkDefinition sink = Optional.ofNullable(stored.written.statement().sink())
+                .map(name -> then.find(name.text()).orElseThrow())
+                .map(definition -> definition.asSink(environmentOf.apply(definition)))
+                .orElse(null);
+        learnSecretsOfDeclarations(then, stored.written.from(), environment);
+        return new StoredCatalog.Planned(
+                new PlannedQuery(stored.name, stored.named, plan, stored.rewrites, stored.revises, sink, environment),
+                new QueryDefinition(stored.written, then));
+    }
+
+    /** A stored plan holds what its declarations were filled with, and {@code explain} would show that. */
+    private static void learnSecretsOfDeclarations(Catalog catalog, SubmittedScript reader, QueryEnvironment environment) {
+        for (Catalog.Definition definition : catalog.definitions()) {
+            for (SourcedStatement<Statement.Declare> declared : definition.declarations()) {
+                try {
+                    var unused = OptionVariables.fill(
+                            declared.statement().options(), catalog.environmentOf(declared, reader, environment));
+                } catch (ScriptException noValue) {
+                    // The plan runs without it.
+                }
+            }
+        }
+    }
+
+    private Parsed readScript() {
+        int number = in.readInt();
+        if (number == scripts.size()) {
+            var script = new Script(readPath(), in.readString(), Path.of(readPath()));
+            var inputs = new HashMap<String, String>();
+            for (int left = in.readInt(); left > 0; left--) {
+                inputs.put(in.readString(), readPath());
+            }
+            var submission = new SubmittedScript(script, inputs);
+            scripts.add(new Parsed(submission, submission.statements(base.plugins(), NO_LIMITS)));
+        }
+        return scripts.get(number);
+    }
+
+    private SourcedStatement<?> readWritten() {
+        Parsed parsed = readScript();
+        int index = in.readInt();
+        return new SourcedStatement<>(parsed.statements.get(index), parsed.submission, index);
+    }
+
+    private String readPath() {
+        return in.readBoolean() ? home.resolve(in.readString()).toString() : in.readString();
+    }
+
+    private static Name nameIn(Statement definition) {
+        if (definition instanceof Statement.CreateStream stream) {
+            return stream.name();
+        }
+        if (definition instanceof Statement.CreateTable table) {
+            return table.name();
+        }
+        return definition instanceof Statement.CreateView view
+                ? view.name()
+                : ((Statement.CreateSink) definition).name();
+    }
+}

@@ -1,0 +1,138 @@
+package weir.engine.planner.catalog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import weir.api.bind.DeclarationKind;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.syntax.PlanAs;
+import weir.api.syntax.Select;
+import weir.api.syntax.Statement;
+import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.planner.plan.OutdatedLabels;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.QueryPlanner;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.select.SelectBinder;
+import weir.engine.runtime.shedding.SheddingWindowFinder;
+
+/** Plans queries again under the declarations that they follow, as a catalog now has them. All else stays as it was. */
+public final class QueryReplanner {
+    private final Catalog catalog;
+    private final Cause cause;
+    private final Map<String, QueryDeclarations> terms;
+    private final List<PlannedQuery> peers;
+    private final Map<List<Object>, RelationResolver> resolvers = new HashMap<>();
+
+    /** What may have changed. */
+    public enum Cause {
+        /** Shedding and QoS, which hold for a whole script wherever they stand in it. */
+        OVERLOAD,
+        DECLARATIONS,
+        /** Also a declaration that is written as before, since its files may have. */
+        FILES
+    }
+
+    /** A query's new plan, and what it was made from. */
+    public record Replanned(PlannedQuery query, QueryDefinition recipe) {}
+
+    /**
+     * @param terms the new ones of some queries, by the keys of their names
+     * @param peers all the queries that run or are about to
+     */
+    public QueryReplanner(Catalog catalog, Cause cause, Map<String, QueryDeclarations> terms, List<PlannedQuery> peers) {
+        this.catalog = catalog;
+        this.cause = cause;
+        this.terms = terms;
+        this.peers = peers;
+    }
+
+    /** Empty if the plan would be the same. */
+    public Optional<Replanned> replan(PlannedQuery query, QueryDefinition recipe) {
+        Catalog revised = recipe.definitions().definitionsAlone();
+        QueryDeclarations own = terms.get(Catalog.key(query.name()));
+        boolean mayDiffer = revise(revised, recipe.submission(), query.environment())
+                || own != null
+                || (cause == Cause.FILES && OutdatedLabels.areIn(query.plan()));
+        QueryPlanner.Planned planned = mayDiffer
+                ? plan(query, recipe, revised, own == null ? QueryDeclarations.of(query.plan()) : own)
+                : new QueryPlanner.Planned(query.plan(), query.rewrites());
+        Plan plan = SheddingWindowFinder.fitted(planned.plan(), peers, query.environment());
+        return plan.equals(query.plan())
+                ? Optional.empty()
+                : Optional.of(new Replanned(
+                        query.replanned(new QueryPlanner.Planned(plan, planned.rewrites())),
+                        new QueryDefinition(recipe.written(), revised)));
+    }
+
+    /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
+    private boolean revise(Catalog revised, SubmittedScript script, QueryEnvironment environment) {
+        Predicate<SourcedStatement<Statement.Declare>> sheds = RelationResolver::isShedding;
+        Predicate<SourcedStatement<Statement.Declare>> isFollowed = sheds.negate()
+                .and(written -> cause != Cause.OVERLOAD
+                        && environment
+                                .plugins()
+                                .find(
+                                        ExtensionPoint.DECLARATION,
+                                        written.statement().kind().text())
+                                .filter(DeclarationKind::isFollowed)
+                                .isPresent());
+        boolean mayDiffer = false;
+        for (Catalog.Definition then : revised.definitions()) {
+            List<SourcedStatement<Statement.Declare>> now = catalog.find(then.name().text())
+                    .map(Catalog.Definition::declarations)
+                    .orElse(then.declarations());
+            List<SourcedStatement<Statement.Declare>> followed =
+                    now.stream().filter(isFollowed).toList();
+            Catalog.Definition next = then.with(replaced(
+                    followed.isEmpty() ? then.declarations() : replaced(then.declarations(), isFollowed, followed),
+                    sheds,
+                    now.stream().filter(sheds).toList()));
+            mayDiffer |= (cause == Cause.FILES && !followed.isEmpty()) || !next.equals(then);
+            revised.put(next);
+            next.declarations().stream()
+                    .filter(declared -> !then.declarations().contains(declared)
+                            && !declared.from().equals(script))
+                    .forEach(declared -> revised.isolateAsIn(catalog, declared.from()));
+        }
+        return mayDiffer;
+    }
+
+    private QueryPlanner.Planned plan(PlannedQuery query, QueryDefinition recipe, Catalog revised, QueryDeclarations own) {
+        Select select = recipe.select();
+        // The state of version 1.0 fits only its own joins and subqueries. Labels are added by rewrites, which are
+        // today's.
+        QueryEnvironment environment =
+                OutdatedLabels.areIn(query.plan()) ? asVersion1(query.environment()) : query.environment();
+        RelationResolver resolver = resolvers.computeIfAbsent(
+                List.of(
+                        recipe.submission(),
+                        revised.definitions(),
+                        environment.settings().toMap()),
+                unused -> new RelationResolver(revised, recipe.submission(), environment, Set.of()));
+        QueryPlanner.Planned planned = new QueryPlanner(query.environment())
+                .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
+        QueryDeclarationBinder.check(own, query.name(), planned.plan());
+        return new QueryPlanner.Planned(own.on(planned.plan()), planned.rewrites());
+    }
+
+    private static QueryEnvironment asVersion1(QueryEnvironment environment) {
+        return environment.with(environment
+                .settings()
+                .with(new Options.Entry(PlanAs.SETTING.name(), Place.NOWHERE, PlanAs.VERSION_1, Place.NOWHERE)));
+    }
+
+    /** The new ones stand where the first old one did, since a later declaration may build on them. */
+    private static <T> List<T> replaced(List<T> all, Predicate<T> isOld, List<T> others) {
+        var kept = new ArrayList<>(all.stream().filter(isOld.negate()).toList());
+        kept.addAll((int) all.stream().takeWhile(isOld.negate()).count(), others);
+        return kept;
+    }
+}

@@ -1,0 +1,226 @@
+package weir.engine.planner.catalog;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.bind.Declaration;
+import weir.api.bind.DeclarationKind;
+import weir.api.bind.Operand;
+import weir.api.data.Schema;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Language;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.InsertionStream;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.select.RelationNames;
+import weir.engine.planner.select.SelectBinder;
+import weir.engine.runtime.shedding.SheddingDeclaration;
+
+/** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
+final class RelationResolver implements RelationNames {
+    private final Catalog catalog;
+    private final @Nullable SubmittedScript reader;
+    private final QueryEnvironment environment;
+    private final Set<String> broken;
+    private final Map<String, Bound> bound = new HashMap<>();
+    private final Deque<Binding> underway = new ArrayDeque<>();
+
+    /** Binds what declarations read, which no query's own shedder touches. */
+    private RelationResolver plain = this;
+
+    private UnaryOperator<Plan> onEachStream = UnaryOperator.identity();
+
+    /** A relation, the keys of all that it is built on, and the length of the longest chain of those. */
+    private record Bound(BoundRelation relation, Set<String> uses, int depth) {}
+
+    /** A relation that is being bound. */
+    private static final class Binding {
+        final String key;
+        final Set<String> uses = new HashSet<>();
+        int depth;
+
+        Binding(String key) {
+            this.key = key;
+        }
+    }
+
+    /**
+     * @param reader the script that names them, if any does
+     * @param broken the keys of relations whose errors have been reported already
+     */
+    RelationResolver(Catalog catalog, @Nullable SubmittedScript reader, QueryEnvironment environment, Set<String> broken) {
+        this.reader = reader;
+        this.catalog = catalog;
+        this.environment = environment;
+        this.broken = broken;
+    }
+
+    @Override
+    public Collection<String> known() {
+        return Stream.concat(catalog.names(kind -> !kind.equals(DefinitionBinder.SINK)).stream(), broken.stream())
+                .toList();
+    }
+
+    @Override
+    public BoundRelation relation(Name name) {
+        Bound found = resolve(name);
+        Binding user = underway.peek();
+        if (user != null) {
+            user.uses.add(Catalog.key(name.text()));
+            user.uses.addAll(found.uses);
+            user.depth = Math.max(user.depth, found.depth + 1);
+        }
+        return found.relation;
+    }
+
+    /** One for a query, whose streams get its own shedder. */
+    RelationResolver under(QueryDeclarations terms, String query) {
+        Options shedding = terms.shedding();
+        if (shedding == null) {
+            return this;
+        }
+        var own = new RelationResolver(catalog, reader, environment, broken);
+        own.plain = this;
+        own.onEachStream = stream ->
+                terms.from().isEmpty() || Scan.under(stream).get(0).name().equalsIgnoreCase(terms.from())
+                        ? SheddingDeclaration.declared(stream, shedding, query, new BindingContext(environment))
+                        : stream;
+        return own;
+    }
+
+    static boolean isShedding(SourcedStatement<Statement.Declare> written) {
+        return written.statement().kind().is(SheddingDeclaration.KIND);
+    }
+
+    /** Whether one relation is built on another. One that no longer binds, for a broken ontology say, holds nothing up. */
+    boolean uses(Name user, Name used) {
+        try {
+            return resolve(user).uses.contains(Catalog.key(used.text()));
+        } catch (ScriptException unbound) {
+            return false;
+        }
+    }
+
+    /** Forgets a relation that has changed, and all that are built on it. */
+    void forget(Name name) {
+        String key = Catalog.key(name.text());
+        bound.remove(key);
+        bound.values().removeIf(relation -> relation.uses.contains(key));
+    }
+
+    private Bound resolve(Name name) {
+        String key = Catalog.key(name.text());
+        if (broken.contains(key)) {
+            throw new ScriptException(List.of());
+        }
+        Bound known = bound.get(key);
+        if (known != null) {
+            return known;
+        }
+        Catalog.Definition definition = catalog.find(key)
+                .orElseThrow(
+                        () -> ScriptException.unknown(name.place(), "stream, table or view", name.text(), known()));
+        if (underway.stream().anyMatch(binding -> binding.key.equals(key))) {
+            throw new ScriptException(
+                    name.place(), "'" + name.text() + "' is built on itself; give the new relation another name");
+        }
+        var binding = new Binding(key);
+        underway.push(binding);
+        try {
+            BoundRelation relation = declared(definition, undeclared(definition, name));
+            if (binding.depth > environment.settings().integer(Language.MAX_NESTING)) {
+                throw new ScriptException(
+                        name.place(),
+                        "views are built on each other deeper than max_nesting allows; flatten them, or raise it with SET");
+            }
+            var result = new Bound(relation, binding.uses, binding.depth);
+            bound.put(key, result);
+            return result;
+        } finally {
+            underway.pop();
+        }
+    }
+
+    private BoundRelation undeclared(Catalog.Definition definition, Name name) {
+        Statement statement = definition.written().statement();
+        QueryEnvironment own = catalog.environmentOf(definition.written(), reader, environment);
+        var scans = new ScanBinder(own, definition.written().folder());
+        if (statement instanceof Statement.CreateStream stream) {
+            return withZone(scans.stream(stream), own);
+        }
+        if (statement instanceof Statement.CreateTable table) {
+            return withZone(scans.table(table), own);
+        }
+        if (statement instanceof Statement.CreateView view) {
+            return new SelectBinder(statingOtherZone(own), this).nested(view.select());
+        }
+        throw new ScriptException(
+                name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
+    }
+
+    private BoundRelation withZone(BoundRelation scan, QueryEnvironment own) {
+        return own.zone().equals(environment.zone()) ? scan : scan.with(TimeZoneOverride.onScan(scan.plan(), own.zone()));
+    }
+
+    private QueryEnvironment statingOtherZone(QueryEnvironment own) {
+        return own.zone().equals(environment.zone()) ? own : own.statingZone();
+    }
+
+    private BoundRelation declared(Catalog.Definition definition, BoundRelation undeclared) {
+        if (undeclared.form() instanceof RelationForm.Continuous
+                && !definition.declarations().isEmpty()) {
+            var insertions = new InsertionStream(undeclared);
+            return insertions.withRetractions(declared(definition, insertions.stream()));
+        }
+        BoundRelation relation = undeclared;
+        // Shedding comes last, since it reads the columns that the others add.
+        for (SourcedStatement<Statement.Declare> written : definition.declarations().stream()
+                .sorted(Comparator.comparing(RelationResolver::isShedding))
+                .toList()) {
+            Statement.Declare declare = written.statement();
+            DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
+            QueryEnvironment own = statingOtherZone(catalog.environmentOf(written, reader, environment));
+            Options options = OptionVariables.fill(declare.options(), own);
+            options.check(kind.describe().parameters());
+            Name from = declare.from();
+            var declaration = new Declaration(
+                    declare.kind(),
+                    new Operand(declare.relation(), relation.plan()),
+                    declare.columns(),
+                    from == null
+                            ? null
+                            : new Operand(
+                                    from, RelationStreamConversions.asStream(plain.relation(from)).plan()),
+                    options,
+                    written.folder());
+            Plan wrapped = kind.declare(declaration, new BindingContext(own));
+            Schema before = relation.plan().schema();
+            VisibleColumns added = VisibleColumns.of(wrapped.schema()).keep(entry -> !before.has(entry.name()) && !isShedding(written));
+            relation = new BoundRelation(wrapped, relation.scope().plus(added), relation.form());
+        }
+        return definition.written().statement() instanceof Statement.CreateStream
+                ? relation.with(onEachStream.apply(relation.plan()))
+                : relation;
+    }
+}

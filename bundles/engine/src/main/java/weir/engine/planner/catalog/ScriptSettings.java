@@ -1,0 +1,58 @@
+package weir.engine.planner.catalog;
+
+import java.util.List;
+import weir.api.plugin.Options;
+import weir.api.syntax.Statement;
+import weir.engine.planner.plugins.QueryEnvironment;
+
+/** The settings of an isolated script: one whose SETs end with it, and which sees no other's. */
+final class ScriptSettings {
+    private final List<Statement> statements;
+    private final Options defaults;
+    private final Options fixed;
+
+    /** @param fixed those that win over any SET */
+    ScriptSettings(List<Statement> statements, Options defaults, Options fixed) {
+        this.statements = statements;
+        this.defaults = defaults;
+        this.fixed = fixed;
+    }
+
+    /** An environment with the settings that hold at a statement. */
+    QueryEnvironment at(int index, QueryEnvironment any) {
+        return under(setBefore(index, any), any);
+    }
+
+    /**
+     * The same for a definition that another script uses. A SET that follows it counts too, up to the script's next query, unless one
+     * before it has set that key. So the other script reads it as that query does.
+     */
+    QueryEnvironment ofDefinition(int index, QueryEnvironment any) {
+        int query = index;
+        while (query < statements.size() && !(statements.get(query) instanceof Statement.CreateQuery)) {
+            query++;
+        }
+        Options all = setBefore(query, any);
+        for (Options.Entry earlier : setBefore(index, any).entries()) {
+            all = defaults.entries().contains(earlier) ? all : all.with(earlier);
+        }
+        return under(all, any);
+    }
+
+    /** An environment with some settings, and the fixed ones over those. */
+    QueryEnvironment under(Options settings, QueryEnvironment any) {
+        return any.with(fixed).under(settings);
+    }
+
+    private Options setBefore(int index, QueryEnvironment any) {
+        Options settings = defaults;
+        for (Statement statement : statements.subList(0, index)) {
+            if (statement instanceof Statement.Setting set) {
+                settings = settings.with(OptionVariables.fill(Options.NONE.with(set.entry()), under(settings, any))
+                        .entries()
+                        .get(0));
+            }
+        }
+        return settings;
+    }
+}

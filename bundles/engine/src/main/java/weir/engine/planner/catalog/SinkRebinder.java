@@ -1,0 +1,60 @@
+package weir.engine.planner.catalog;
+
+import java.util.List;
+import java.util.Optional;
+import weir.api.plugin.Options;
+import weir.api.syntax.Statement;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+
+/** Has live queries follow the sinks that a script has defined anew. */
+public final class SinkRebinder {
+    private final Catalog catalog;
+    private final SubmittedScript script;
+    private final QueryEnvironment base;
+
+    /**
+     * @param catalog as the script has left it
+     * @param base its settings win over the catalog's
+     */
+    public SinkRebinder(Catalog catalog, SubmittedScript script, QueryEnvironment base) {
+        this.catalog = catalog;
+        this.script = script;
+        this.base = base;
+    }
+
+    /**
+     * Empty if the query's sink is as it was.
+     *
+     * @throws weir.api.problem.ScriptException if the new one does not fit the query's columns
+     */
+    public Optional<QueryReplanner.Replanned> repoint(PlannedQuery query, QueryDefinition recipe) {
+        SinkDefinition old = query.sink();
+        Catalog.Definition now = old == null ? null : catalog.find(old.name()).orElse(null);
+        if (old == null
+                || now == null
+                || !now.kind().equals(DefinitionBinder.SINK)
+                || !now.written().from().equals(script)) {
+            return Optional.empty();
+        }
+        Catalog revised = recipe.definitions().definitionsAlone();
+        revised.put(now);
+        revised.isolateAsIn(catalog, script);
+        List<Options.Entry> options = now.options().orElseThrow().entries();
+        for (SourcedStatement<Statement.Setting> set : catalog.sets()) {
+            String key = set.statement().entry().key();
+            if (!revised.sets().contains(set)
+                    && options.stream().anyMatch(option -> OptionVariables.isUsedIn(option.value(), key))) {
+                revised.set(set, base);
+            }
+        }
+        SinkDefinition next = now.asSink(revised.environmentOf(
+                now.written(), recipe.submission(), revised.environmentAt(recipe.written(), base)));
+        if (next.isWrittenAs(old)) {
+            return Optional.empty();
+        }
+        var unused = next.create(query.environment(), query.plan().schema(), query.revises());
+        return Optional.of(new QueryReplanner.Replanned(query.writingTo(next), new QueryDefinition(recipe.written(), revised)));
+    }
+}

@@ -1,0 +1,51 @@
+package weir.engine.planner.catalog;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import weir.api.plugin.Options;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/**
+ * A catalog and the plans of its queries, as they are stored. Definitions are places in their scripts. Plans are stored whole,
+ * and never made again, but without the options of their sources and sinks, whose {@code ${KEY}}s may stand for secrets.
+ */
+public record StoredCatalog(Catalog catalog, List<Planned> queries) {
+    /** A query's plan, and what it was made from. */
+    public record Planned(PlannedQuery query, QueryDefinition recipe) {}
+
+    /** @param home paths below it are stored as relative ones, so that it can be moved */
+    public byte[] toBytes(Path home) {
+        return new CatalogWriter(home).write(this);
+    }
+
+    /** @param defaults the settings that hold where no script has set others */
+    public static StoredCatalog of(byte[] bytes, Path home, Options defaults, QueryEnvironment base) {
+        return new CatalogReader(ChecksummedSections.reader(bytes), home, defaults, base).read();
+    }
+
+    /** The settings that its queries have a say by: an isolated script's own, and else the session's. Never none. */
+    public List<Options> settingsInForce() {
+        return queries.isEmpty()
+                ? List.of(catalog.settings())
+                : queries.stream()
+                        .map(planned -> planned.recipe.definitions().isIsolated(planned.recipe.submission())
+                                ? planned.query.environment().settings()
+                                : catalog.settings())
+                        .toList();
+    }
+
+    /** The scripts that are deployed, or of which anything is left, each once. */
+    public List<SubmittedScript> submissions() {
+        return Stream.of(
+                        catalog.written().map(SourcedStatement::from),
+                        queries.stream().map(planned -> planned.recipe.submission()),
+                        catalog.deployed().stream())
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,65 @@
+package weir.engine.planner.expression;
+
+import java.util.List;
+import weir.api.algebra.WindowCall;
+import weir.api.bind.PlanContext;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Schema;
+import weir.api.operator.Lineage;
+import weir.api.operator.Reach;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.api.window.RowWindow;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+
+/** The binder's services to plug-ins. */
+public class BindingContext extends QueryEnvironment implements PlanContext {
+    /** The language of expressions in options and ontologies, and of scripts that no other claims. */
+    public static final String CQL = "cql";
+
+    public BindingContext(QueryEnvironment environment) {
+        super(environment);
+    }
+
+    @Override
+    public final Expression expression(String text, Place start, Plan input) {
+        Term term = plugins().required(ExtensionPoint.LANGUAGE, CQL).parseExpression(text, start, settings());
+        return new TermBinder(this, input, VisibleColumns.of(input.schema()), TermBinder.Across.refusedIn("this expression"))
+                .bind(term);
+    }
+
+    @Override
+    public final Expression call(String function, Place place, Expression... arguments) {
+        return new OverloadResolver(this).call(new Name(function, place), List.of(arguments));
+    }
+
+    @Override
+    public final Expression.Literal evaluate(Expression constant) {
+        Column value = new RuntimeOperatorContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
+        return new Expression.Literal(value.value(0), constant.type());
+    }
+
+    @Override
+    public final Lineage lineage(Plan step) {
+        boolean addsNothing = step.carriedInputs() == 1 && step.own().size() == 0;
+        return plugins()
+                .find(ExtensionPoint.OPERATOR, step.kind())
+                .map(kind -> kind.lineage(step))
+                .orElseGet(() -> addsNothing ? new Lineage.RowByRow() : new Lineage.Undeclared());
+    }
+
+    @Override
+    public final void uses(Object service) {
+        plugins().noteUseOf(service);
+    }
+
+    @Override
+    public final Reach reach(WindowCall window) {
+        return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).reach(window.arguments());
+    }
+}

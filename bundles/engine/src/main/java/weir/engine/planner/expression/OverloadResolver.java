@@ -1,0 +1,145 @@
+package weir.engine.planner.expression;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.api.data.Type;
+import weir.api.function.Overloaded;
+import weir.api.function.ScalarFunction;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.time.Timestamps;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+
+/** Picks a function's signature, and converts the arguments to it. */
+public final class OverloadResolver {
+    private static final int IMPOSSIBLE = 1 << 20;
+
+    private final QueryEnvironment environment;
+
+    /** Arguments that have exactly the types of a signature, and its result. */
+    public record Match(List<Expression> arguments, Type result) {}
+
+    public OverloadResolver(QueryEnvironment environment) {
+        this.environment = environment;
+    }
+
+    public Expression call(Name name, List<Expression> arguments) {
+        Match match = match(environment.plugins().named(ExtensionPoint.FUNCTION, name), name, arguments);
+        return TimeZoneOverride.onCall(
+                new Expression.Call(name.text().toLowerCase(Locale.ROOT), match.arguments, match.result), environment);
+    }
+
+    public Match match(Overloaded function, Name name, List<Expression> arguments) {
+        Signature best = function.signatures().stream()
+                .filter(signature -> cost(signature, arguments) < IMPOSSIBLE)
+                .min(Comparator.comparingLong(signature -> cost(signature, arguments)))
+                .orElseThrow(() -> mismatch(function, name, arguments));
+        var converted = new ArrayList<Expression>();
+        for (int index = 0; index < arguments.size(); index++) {
+            converted.add(cast(arguments.get(index), parameter(best, index), name.place()));
+        }
+        function.objection(converted).ifPresent(objection -> {
+            throw new ScriptException(name.place(), objection);
+        });
+        return new Match(converted, best.result());
+    }
+
+    /** What CAST gives. A constant that is only typed differently is converted at once, so that a wrong one has a place. */
+    public Expression cast(Expression value, Type type, Place place) {
+        if (value.type() == type) {
+            return value;
+        }
+        if (value instanceof Expression.Literal literal) {
+            if (literal.value() == null) {
+                return new Expression.Literal(null, type);
+            }
+            if (literal.value() instanceof Long number && literal.type() == Type.BIGINT && type == Type.DOUBLE) {
+                return new Expression.Literal(number.doubleValue(), type);
+            }
+            if (literal.value() instanceof String text && type == Type.TIMESTAMP) {
+                return new Expression.Literal(timestamp(text, place), type);
+            }
+        }
+        ScalarFunction cast = environment.plugins().named(ExtensionPoint.FUNCTION, new Name("cast", place));
+        if (!cast.signatures().contains(Signature.of(type, value.type()))) {
+            throw new ScriptException(place, "a " + value.type() + " cannot be cast to " + type);
+        }
+        return TimeZoneOverride.onCall(new Expression.Call("cast", List.of(value), type), environment);
+    }
+
+    /** The expression as a condition, which it must be. */
+    public Expression condition(Expression value, Place place) {
+        if (cost(value, Type.BOOLEAN) == IMPOSSIBLE) {
+            throw new ScriptException(
+                    place, "this must be a condition, but it is a " + value.type() + "; compare it with something");
+        }
+        return cast(value, Type.BOOLEAN, place);
+    }
+
+    /** The type that all the values convert to unasked, with the fewest conversions. */
+    public static Optional<Type> commonType(List<Expression> values) {
+        ToLongFunction<Type> total =
+                type -> values.stream().mapToLong(value -> cost(value, type)).sum();
+        return values.stream()
+                .map(Expression::type)
+                .distinct()
+                .filter(type -> total.applyAsLong(type) < IMPOSSIBLE)
+                .min(Comparator.comparingLong(total));
+    }
+
+    private long timestamp(String text, Place place) {
+        return Timestamps.parse(text, environment.zone())
+                .orElseThrow(
+                        () -> new ScriptException(
+                                place,
+                                "'" + text
+                                        + "' is no timestamp; write one such as '2024-03-01 08:30:00', with an offset or without"));
+    }
+
+    private static long cost(Signature signature, List<Expression> arguments) {
+        int parameters = signature.parameters().size();
+        if (signature.variadic() ? arguments.size() < parameters : arguments.size() != parameters) {
+            return IMPOSSIBLE;
+        }
+        return IntStream.range(0, arguments.size())
+                .mapToLong(index -> cost(arguments.get(index), parameter(signature, index)))
+                .sum();
+    }
+
+    /** Widening costs more than typing a constant, so that NULL beside a BIGINT does not make both DOUBLEs. */
+    private static int cost(Expression value, Type wanted) {
+        if (value.type() == wanted) {
+            return 0;
+        }
+        if (value instanceof Expression.Literal literal
+                && (literal.value() == null || (literal.type() == Type.STRING && wanted == Type.TIMESTAMP))) {
+            return 1;
+        }
+        return value.type() == Type.BIGINT && wanted == Type.DOUBLE ? 2 : IMPOSSIBLE;
+    }
+
+    private static Type parameter(Signature signature, int index) {
+        return signature.parameters().get(Math.min(index, signature.parameters().size() - 1));
+    }
+
+    private static ScriptException mismatch(Overloaded function, Name name, List<Expression> arguments) {
+        String given = arguments.stream()
+                .limit(8)
+                .map(argument -> argument.type().name())
+                .collect(Collectors.joining(", ", "(", ")"));
+        String taken = function.signatures().stream().map(Signature::toString).collect(Collectors.joining(" or "));
+        return new ScriptException(
+                name.place(),
+                "'" + name.text() + "' cannot take " + given + "; it takes " + taken + ". CAST changes a type");
+    }
+}

@@ -1,0 +1,273 @@
+package weir.engine.planner.expression;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Rank;
+import weir.api.bind.Macro;
+import weir.api.data.Type;
+import weir.api.function.AggregateFunction;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+import weir.api.time.TimeAmount;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginSnapshot;
+
+/** Binds terms to the columns of one plan. */
+public final class TermBinder {
+    /** A CASE with more branches is split in halves, so that it nests no deeper than a stack allows. */
+    private static final int LONGEST_CHAIN = 24;
+
+    private final QueryEnvironment environment;
+    private final Plan input;
+    private final VisibleColumns scope;
+    private final Across across;
+    private final OverloadResolver overloads;
+
+    /** Takes care of what is no function of one row. */
+    public interface Across {
+        Expression aggregate(Term.Call call, AggregateFunction function, TermBinder binder);
+
+        /** A call with OVER. */
+        Expression analytic(Term.Call call, Term.Over over, TermBinder binder);
+
+        /** Has its say on a column before the scope does. */
+        default Optional<Expression> column(Term.Reference reference) {
+            return Optional.empty();
+        }
+
+        static Across refusedIn(String clause) {
+            return new Across() {
+                @Override
+                public Expression aggregate(Term.Call call, AggregateFunction function, TermBinder binder) {
+                    throw new ScriptException(
+                            call.place(),
+                            "the aggregate " + call.function().text() + " cannot stand in " + clause
+                                    + "; use HAVING, or compute it in a subquery");
+                }
+
+                @Override
+                public Expression analytic(Term.Call call, Term.Over over, TermBinder binder) {
+                    throw new ScriptException(
+                            call.place(),
+                            call.function().text() + " ... OVER cannot stand in " + clause
+                                    + "; compute it in a subquery");
+                }
+            };
+        }
+    }
+
+    public TermBinder(QueryEnvironment environment, Plan input, VisibleColumns scope, Across across) {
+        this.environment = environment;
+        this.input = input;
+        this.scope = scope;
+        this.across = across;
+        this.overloads = new OverloadResolver(environment);
+    }
+
+    public TermBinder with(Across other) {
+        return new TermBinder(environment, input, scope, other);
+    }
+
+    public OverloadResolver overloads() {
+        return overloads;
+    }
+
+    public Expression condition(Term term) {
+        return overloads.condition(bind(term), term.place());
+    }
+
+    public List<Expression> bind(List<Term> terms) {
+        var bound = new ArrayList<Expression>();
+        for (Term term : terms) {
+            bound.add(bind(term));
+        }
+        return bound;
+    }
+
+    public Expression bind(Term term) {
+        if (term instanceof Term.Reference reference) {
+            return across.column(reference)
+                    .orElseGet(() -> scope.resolve(reference).reference());
+        }
+        if (term instanceof Term.Literal literal) {
+            return literal(literal.value());
+        }
+        if (term instanceof Term.Cast cast) {
+            return overloads.cast(bind(cast.operand()), cast.type(), cast.place());
+        }
+        if (term instanceof Term.Case choice) {
+            return choose(choice);
+        }
+        if (term instanceof Term.Call call) {
+            return call(call);
+        }
+        throw new ScriptException(
+                term.place(),
+                term instanceof Term.Interval
+                        ? "a duration can only be added to a timestamp, or taken from one; TIMESTAMPDIFF gives the time between two"
+                        : "a single value is needed here");
+    }
+
+    /** The columns of a macro that is called with a star, if the term is such a call. */
+    public Optional<List<Assignment>> expandStar(Term term) {
+        if (term instanceof Term.Call call && call.arguments().stream().anyMatch(Term.Star.class::isInstance)) {
+            return environment
+                    .plugins()
+                    .find(ExtensionPoint.MACRO, call.function().text())
+                    .map(macro -> expand(macro, call));
+        }
+        return Optional.empty();
+    }
+
+    public static Expression.Literal literal(@Nullable Object value) {
+        Type type = value instanceof Boolean
+                ? Type.BOOLEAN
+                : value instanceof Long ? Type.BIGINT : value instanceof Double ? Type.DOUBLE : Type.STRING;
+        return new Expression.Literal(value, type);
+    }
+
+    private Expression call(Term.Call call) {
+        PluginSnapshot plugins = environment.plugins();
+        Name name = call.function();
+        if (call.over() != null) {
+            return across.analytic(call, call.over(), this);
+        }
+        Optional<AggregateFunction> aggregate = plugins.find(ExtensionPoint.AGGREGATE, name.text());
+        if (aggregate.isPresent()) {
+            return across.aggregate(call, aggregate.get(), this);
+        }
+        Optional<Macro> macro = plugins.find(ExtensionPoint.MACRO, name.text());
+        if (macro.isPresent()) {
+            List<Assignment> values = expand(macro.get(), call);
+            if (values.size() != 1) {
+                throw new ScriptException(
+                        call.place(),
+                        "this call stands for " + values.size() + " columns, so it must stand alone in a select list");
+            }
+            return values.get(0).expression();
+        }
+        if (plugins.find(ExtensionPoint.FUNCTION, name.text()).isEmpty()) {
+            throw unknownFunction(name);
+        }
+        refuseAggregateClauses(call);
+        return shiftedTime(call).orElseGet(() -> overloads.call(name, bind(call.arguments())));
+    }
+
+    private ScriptException unknownFunction(Name name) {
+        if (name.is("lag") || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))) {
+            return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
+        }
+        return PluginSnapshot.unknown(
+                "function",
+                name,
+                Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
+                        .flatMap(point -> environment.plugins().names(point).stream())
+                        .toList());
+    }
+
+    private List<Assignment> expand(Macro macro, Term.Call call) {
+        refuseAggregateClauses(call);
+        return macro.expand(call, new MacroSite());
+    }
+
+    /** Refuses DISTINCT and FILTER on a call that is no aggregate. */
+    public static void refuseAggregateClauses(Term.Call call) {
+        if (call.distinct() || call.filter() != null) {
+            throw new ScriptException(
+                    call.place(), call.function().text() + " is no aggregate, so it takes neither DISTINCT nor FILTER");
+        }
+    }
+
+    /** A timestamp plus or minus a duration, if the call is that. */
+    private Optional<Expression> shiftedTime(Term.Call call) {
+        boolean plus = call.function().is("+");
+        if (!(plus || call.function().is("-")) || call.arguments().size() != 2) {
+            return Optional.empty();
+        }
+        int amountAt = plus && call.arguments().get(0) instanceof Term.Interval ? 0 : 1;
+        if (!(call.arguments().get(amountAt) instanceof Term.Interval interval)) {
+            return Optional.empty();
+        }
+        Expression time = bind(call.arguments().get(1 - amountAt));
+        TimeAmount amount = interval.amount();
+        if (amount.unit() == TimeAmount.Unit.TICK
+                || !(time.type() == Type.TIMESTAMP || time instanceof Expression.Literal)) {
+            throw new ScriptException(
+                    interval.place(), "only a duration with a unit can be added, and only to a TIMESTAMP");
+        }
+        List<Expression> arguments = List.of(
+                time,
+                literal(plus ? amount.amount() : -amount.amount()),
+                literal(amount.unit().name()));
+        return Optional.of(overloads.call(new Name("add_time", call.place()), arguments));
+    }
+
+    private Expression choose(Term.Case choice) {
+        List<Expression> conditions = choice.branches().stream()
+                .map(branch -> condition(branch.condition()))
+                .toList();
+        List<Expression> results =
+                bind(choice.branches().stream().map(Term.When::result).toList());
+        results.add(choice.otherwise() == null ? literal(null) : bind(choice.otherwise()));
+        Type type = OverloadResolver.commonType(results)
+                .orElseThrow(() -> new ScriptException(
+                        choice.place(),
+                        "the results of this CASE differ in type: "
+                                + results.stream()
+                                        .map(Expression::type)
+                                        .distinct()
+                                        .toList() + "; CAST them to one"));
+        results.replaceAll(result -> overloads.cast(result, type, choice.place()));
+        return chain(conditions, results, results.get(conditions.size()));
+    }
+
+    private static Expression chain(List<Expression> conditions, List<Expression> results, Expression otherwise) {
+        if (conditions.size() > LONGEST_CHAIN) {
+            int half = conditions.size() / 2;
+            Expression inFirstHalf = new Expression.Call("or", conditions.subList(0, half), Type.BOOLEAN);
+            Expression first = chain(conditions.subList(0, half - 1), results, results.get(half - 1));
+            Expression second = chain(
+                    conditions.subList(half, conditions.size()), results.subList(half, results.size()), otherwise);
+            return new Expression.Call("if", List.of(inFirstHalf, first, second), otherwise.type());
+        }
+        Expression rest = otherwise;
+        for (int branch = conditions.size() - 1; branch >= 0; branch--) {
+            rest = new Expression.Call(
+                    "if", List.of(conditions.get(branch), results.get(branch), rest), otherwise.type());
+        }
+        return rest;
+    }
+
+    private final class MacroSite extends BindingContext implements Macro.Site {
+        MacroSite() {
+            super(environment);
+        }
+
+        @Override
+        public Plan input() {
+            return input;
+        }
+
+        @Override
+        public List<String> columnsOf(Name relation) {
+            return scope.star(relation).stream()
+                    .map(entry -> entry.field().name())
+                    .filter(input.schema()::has)
+                    .toList();
+        }
+
+        @Override
+        public Expression bind(Term term) {
+            return TermBinder.this.bind(term);
+        }
+    }
+}

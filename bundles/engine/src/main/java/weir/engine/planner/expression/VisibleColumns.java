@@ -1,0 +1,153 @@
+package weir.engine.planner.expression;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.plan.Expression;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Term;
+
+/** The columns that a user can name at some point of a query, and the plan's fields behind them. */
+public record VisibleColumns(List<Entry> entries) {
+    /**
+     * One column as the user knows it.
+     *
+     * @param qualifier the name or alias of its relation
+     * @param followsTime whether ordering by it is ordering by event time
+     */
+    public record Entry(
+            @Nullable String qualifier, String name, Field field, Visibility visibility, boolean followsTime) {
+        public Entry with(Field other) {
+            return new Entry(qualifier, name, other, visibility, followsTime);
+        }
+
+        public Entry with(Visibility other) {
+            return new Entry(qualifier, name, field, other, followsTime);
+        }
+
+        public Expression.Reference reference() {
+            return Expression.Reference.to(field);
+        }
+
+        boolean isOf(Name relation) {
+            return qualifier != null && relation.is(qualifier);
+        }
+    }
+
+    /** How a column can be reached. */
+    public enum Visibility {
+        /** By its name, and through {@code *}. */
+        LISTED,
+        /** By its name alone, as a window's bounds are. */
+        UNLISTED,
+        /** Only with its qualifier, as either side of a USING column is. */
+        QUALIFIED
+    }
+
+    /** Every field under its own name. */
+    public static VisibleColumns of(Schema schema) {
+        return new VisibleColumns(schema.fields().stream()
+                .map(field -> new Entry(null, field.name(), field, Visibility.LISTED, false))
+                .toList());
+    }
+
+    public VisibleColumns map(UnaryOperator<Entry> change) {
+        return new VisibleColumns(entries.stream().map(change).toList());
+    }
+
+    /** The same where rows no longer come in the order of any column but some. */
+    public VisibleColumns outOfOrder(Schema but) {
+        return map(entry -> new Entry(
+                entry.qualifier,
+                entry.name,
+                entry.field,
+                entry.visibility,
+                entry.followsTime && but.has(entry.field.name())));
+    }
+
+    public VisibleColumns keep(Predicate<Entry> test) {
+        return new VisibleColumns(entries.stream().filter(test).toList());
+    }
+
+    public VisibleColumns plus(VisibleColumns more) {
+        return new VisibleColumns(Stream.concat(entries.stream(), more.entries.stream()).toList());
+    }
+
+    public VisibleColumns qualifiedBy(String qualifier) {
+        return map(entry -> new Entry(qualifier, entry.name, entry.field, entry.visibility, entry.followsTime));
+    }
+
+    public boolean has(Name name) {
+        return entries.stream().anyMatch(entry -> name.is(entry.name));
+    }
+
+    /** What {@code *} or {@code qualifier.*} stands for. */
+    public List<Entry> star(@Nullable Name qualifier) {
+        return reachable(qualifier).stream()
+                .filter(entry -> entry.visibility != Visibility.UNLISTED)
+                .toList();
+    }
+
+    public Entry resolve(Term.Reference reference) {
+        Name name = reference.name();
+        List<Entry> reachable = reachable(reference.qualifier());
+        List<Entry> matches =
+                reachable.stream().filter(entry -> name.is(entry.name)).toList();
+        if (matches.isEmpty()) {
+            throw unknown(name, reachable);
+        }
+        // Within one relation, letter case may tell two columns apart.
+        List<Entry> exact =
+                matches.stream().filter(entry -> entry.name.equals(name.text())).toList();
+        boolean oneRelation = matches.stream()
+                        .map(entry -> String.valueOf(entry.qualifier))
+                        .distinct()
+                        .count()
+                == 1;
+        List<Entry> best = oneRelation && !exact.isEmpty() ? exact : matches;
+        if (best.stream().map(Entry::field).distinct().count() > 1) {
+            String cure = oneRelation
+                    ? "give the columns different names with AS"
+                    : "write "
+                            + best.stream()
+                                    .map(entry -> entry.qualifier + "." + entry.name)
+                                    .collect(Collectors.joining(" or "));
+            throw new ScriptException(reference.place(), "the column '" + name.text() + "' is ambiguous; " + cure);
+        }
+        return best.get(0);
+    }
+
+    private List<Entry> reachable(@Nullable Name qualifier) {
+        if (qualifier == null) {
+            return keep(entry -> entry.visibility != Visibility.QUALIFIED).entries;
+        }
+        List<Entry> own = keep(entry -> entry.isOf(qualifier)).entries;
+        if (own.isEmpty()) {
+            List<String> known = entries.stream()
+                    .flatMap(entry -> Stream.ofNullable(entry.qualifier))
+                    .toList();
+            throw ScriptException.unknown(qualifier.place(), "relation", qualifier.text(), known);
+        }
+        return own;
+    }
+
+    private static ScriptException unknown(Name name, List<Entry> reachable) {
+        if (name.is("window_start") || name.is("window_end")) {
+            return new ScriptException(
+                    name.place(),
+                    "unknown column '" + name.text()
+                            + "'; only a stepped window, such as [TUMBLE 1 MINUTE], offers it, and a view must select it to pass it on");
+        }
+        return ScriptException.unknown(
+                name.place(),
+                "column",
+                name.text(),
+                reachable.stream().map(Entry::name).toList());
+    }
+}

@@ -1,0 +1,153 @@
+package weir.engine.planner.plan;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import weir.api.algebra.Scan;
+import weir.api.algebra.WindowCall;
+import weir.api.engine.Query;
+import weir.api.plan.Plan;
+import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginSnapshot;
+
+/** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
+public final class PlanPrinter {
+    private final StringBuilder text = new StringBuilder();
+    private final Map<SharedStepKey, Integer> readers = new HashMap<>();
+    private final Map<SharedStepKey, Integer> numbers = new HashMap<>();
+
+    private final Function<Plan, String> remarks;
+
+    private PlanPrinter(Function<Plan, String> remarks) {
+        this.remarks = remarks;
+    }
+
+    public static String of(List<PlannedQuery> queries) {
+        return of(queries, step -> "");
+    }
+
+    /** @param remarks gives more to say of a step, or the empty text */
+    public static String of(List<PlannedQuery> queries, Function<Plan, String> remarks) {
+        var explanation = new PlanPrinter(remarks);
+        queries.forEach(query -> explanation.countReaders(SharedStepKey.of(query.plan(), query.environment())));
+        queries.forEach(explanation::add);
+        return explanation.text.toString();
+    }
+
+    /** @param given the rows that each step has given */
+    public static List<Query.Step> steps(PlannedQuery query, Map<Plan, Long> given) {
+        var steps = new ArrayList<Query.Step>();
+        var listed = new HashSet<Plan>();
+        PluginSnapshot plugins = query.environment().plugins();
+        var waiting = new ArrayDeque<>(List.of(Map.entry(query.plan(), 0)));
+        while (!waiting.isEmpty()) {
+            int depth = waiting.element().getValue();
+            Plan plan = waiting.pop().getKey();
+            boolean repeated = !listed.add(plan);
+            steps.add(new Query.Step(
+                    depth,
+                    plan.kind(),
+                    query.environment().secrets().hide(details(plan, plugins)),
+                    bundleOf(plan, plugins),
+                    repeated,
+                    given.getOrDefault(plan, 0L)));
+            for (int input = plan.inputs().size() - 1; input >= 0 && !repeated; input--) {
+                waiting.push(Map.entry(plan.inputs().get(input), depth + 1));
+            }
+        }
+        return steps;
+    }
+
+    private void countReaders(SharedStepKey step) {
+        if (readers.merge(step, 1, Integer::sum) == 1) {
+            step.inputs().forEach(this::countReaders);
+        }
+    }
+
+    private void add(PlannedQuery query) {
+        text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
+        text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
+        add(SharedStepKey.of(query.plan(), query.environment()), query.environment(), "", "");
+        if (!query.rewrites().isEmpty()) {
+            text.append("rewrites: ")
+                    .append(String.join(", ", query.rewrites()))
+                    .append('\n');
+        }
+    }
+
+    private void add(SharedStepKey step, QueryEnvironment environment, String branch, String indent) {
+        PluginSnapshot plugins = environment.plugins();
+        Plan plan = step.plan();
+        text.append(branch).append(plan.kind());
+        if (numbers.containsKey(step)) {
+            text.append(" (shared step ").append(numbers.get(step)).append(", as above)\n");
+            return;
+        }
+        List<String> lines =
+                environment.secrets().hide(details(plan, plugins)).lines().toList();
+        text.append(lines.isEmpty() ? "" : " " + lines.get(0))
+                .append("  [")
+                .append(bundleOf(plan, plugins))
+                .append(']');
+        if (plugins.find(ExtensionPoint.OPERATOR, plan.kind())
+                .filter(kind -> kind.growsWithoutBound(plan))
+                .isPresent()) {
+            text.append(" (state can grow without bound)");
+        }
+        String remark = remarks.apply(plan);
+        text.append(remark.isEmpty() ? "" : " (" + remark + ")");
+        if (readers.getOrDefault(step, 0) > 1) {
+            numbers.put(step, numbers.size() + 1);
+            text.append(" (shared step ").append(numbers.size()).append(')');
+        }
+        text.append('\n');
+        List<SharedStepKey> inputs = step.inputs();
+        lines.stream()
+                .skip(1)
+                .forEach(line -> text.append(indent)
+                        .append(inputs.isEmpty() ? "    " : "│   ")
+                        .append(line)
+                        .append('\n'));
+        for (int index = 0; index < inputs.size(); index++) {
+            boolean last = index == inputs.size() - 1;
+            add(inputs.get(index), environment, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+        }
+    }
+
+    private static String details(Plan plan, PluginSnapshot plugins) {
+        if (!plan.is(Scan.KIND)) {
+            return plugins.find(ExtensionPoint.OPERATOR, plan.kind())
+                    .map(kind -> kind.explain(plan))
+                    .orElse("");
+        }
+        // Options are left out, since they may hold secrets.
+        Scan scan = Scan.of(plan);
+        if (scan.table()) {
+            return "table " + scan.name();
+        }
+        String order = scan.timeColumn() == null
+                ? "stamped on arrival"
+                : scan.slack() == null
+                        ? "sorted by " + scan.timeColumn()
+                        : "by " + scan.timeColumn() + " with a slack of " + scan.slack()
+                                + (scan.hasLogicalTime() ? "" : " ms");
+        return "stream " + scan.name() + ", " + order;
+    }
+
+    /** The operator's bundle, and that of the transport or the window that it runs. */
+    private static String bundleOf(Plan plan, PluginSnapshot plugins) {
+        if (plan.is(Scan.KIND)) {
+            return plugins.bundleOf(
+                    ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
+        }
+        WindowCall window = RequiredPlugins.windowOf(plan).orElse(null);
+        return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind())
+                + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
+    }
+}

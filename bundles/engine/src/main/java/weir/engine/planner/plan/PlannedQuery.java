@@ -1,0 +1,69 @@
+package weir.engine.planner.plan;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.EngineSettings;
+
+/**
+ * A query that is ready to run.
+ *
+ * @param rewrites the names of those that changed its plan
+ * @param revises whether its first column is the op of EMIT CHANGES
+ */
+public record PlannedQuery(
+        String name,
+        boolean named,
+        Plan plan,
+        List<String> rewrites,
+        boolean revises,
+        @Nullable SinkDefinition sink,
+        QueryEnvironment environment) {
+    public PlannedQuery replanned(QueryPlanner.Planned other) {
+        return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
+    }
+
+    public PlannedQuery writingTo(@Nullable SinkDefinition other) {
+        return new PlannedQuery(name, named, plan, rewrites, revises, other, environment);
+    }
+
+    public boolean isLive() {
+        return scans().stream().anyMatch(scan -> !scan.finite());
+    }
+
+    /** Whether two queries of one script would do just the same. What other scripts have set since has no say, but for the zone. */
+    public boolean isSameAs(PlannedQuery other, String script) {
+        return name.equals(other.name)
+                && OutdatedLabels.unmarked(plan).equals(other.plan)
+                && environment.zone().equals(other.environment.zone())
+                && settingsOf(script).equals(other.settingsOf(script))
+                && (sink == null ? other.sink == null : other.sink != null && sink.isWrittenAs(other.sink));
+    }
+
+    /** A variable counts only through the options that it has filled in. */
+    private Map<String, String> settingsOf(String script) {
+        List<Parameter> known = EngineSettings.known(environment.plugins());
+        return new Options(
+                        environment.settings().entries().stream()
+                                .filter(entry -> entry.keyPlace().file().equals(script))
+                                .filter(entry ->
+                                        known.stream().map(Parameter::name).anyMatch(entry.key()::equalsIgnoreCase))
+                                .toList(),
+                        Place.NOWHERE)
+                .toMap();
+    }
+
+    public List<Scan> scans() {
+        return plan.steps().stream()
+                .filter(step -> step.is(Scan.KIND))
+                .map(Scan::of)
+                .toList();
+    }
+}

@@ -1,0 +1,95 @@
+package weir.engine.planner.plan;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Scan;
+import weir.api.bind.Rewrite;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.plugins.EngineSettings;
+
+/** Takes a bound plan through the phases of rewrites. */
+public final class QueryPlanner {
+    /** Rewrites that undo each other must not hang the planner. Every round leaves a correct plan. */
+    private static final int MOST_ROUNDS = 50;
+
+    private final BindingContext context;
+    private final Set<String> applied = new LinkedHashSet<>();
+
+    /** A finished plan, and the names of the rewrites that changed it. */
+    public record Planned(Plan plan, List<String> rewrites) {}
+
+    public QueryPlanner(QueryEnvironment environment) {
+        context = new BindingContext(environment);
+    }
+
+    /** A plan after the first phase alone. */
+    public Plan withColumns(Plan bound) {
+        return run(Rewrite.Phase.ADD_COLUMNS, bound);
+    }
+
+    /** @param place of the query, for an error that has no better one */
+    public Planned plan(Plan bound, Place place) {
+        Plan plan = run(Rewrite.Phase.ANNOTATE, withColumns(bound));
+        refuseMarkers(plan);
+        for (int round = 0; round < MOST_ROUNDS && context.settings().flag(EngineSettings.OPTIMISER); round++) {
+            Plan before = plan;
+            plan = run(Rewrite.Phase.OPTIMISE, plan);
+            if (plan.equals(before)) {
+                break;
+            }
+        }
+        plan = run(Rewrite.Phase.IMPLEMENT, plan);
+        for (Plan step : plan.steps()) {
+            if (!step.is(Scan.KIND)) {
+                context.plugins().named(ExtensionPoint.OPERATOR, new Name(step.kind(), place));
+            }
+        }
+        return new Planned(plan, List.copyOf(applied));
+    }
+
+    private Plan run(Rewrite.Phase phase, Plan start) {
+        Plan plan = start;
+        for (Rewrite rewrite : context.plugins().all(ExtensionPoint.REWRITE)) {
+            Plan rewritten = rewrite.phase() == phase ? rewrite.apply(plan, context) : plan;
+            if (!rewritten.schema().equals(plan.schema())) {
+                throw new IllegalStateException(
+                        "the rewrite " + rewrite.describe().name() + " changed the columns of the result");
+            }
+            if (!rewritten.equals(plan)) {
+                applied.add(rewrite.describe().name());
+            }
+            plan = rewritten;
+        }
+        return plan;
+    }
+
+    private static void refuseMarkers(Plan plan) {
+        for (Plan step : plan.steps()) {
+            for (Expression expression : step.parameters().expressions()) {
+                for (Expression part : expression.parts()) {
+                    if (part instanceof Expression.Marker marker) {
+                        throw Set.of(Aggregate.INCLUDE_EMPTY, Filter.WHEN_COMPLETE)
+                                        .contains(marker.name())
+                                ? PluginSnapshot.unknown("marker", new Name(marker.name(), marker.place()), List.of())
+                                : new ScriptException(
+                                        marker.place(),
+                                        marker.name().toUpperCase(Locale.ROOT)
+                                                + " cannot be worked out here; select it in a subquery, and use that column");
+                    }
+                }
+            }
+        }
+    }
+}

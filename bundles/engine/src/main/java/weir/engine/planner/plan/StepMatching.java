@@ -1,0 +1,130 @@
+package weir.engine.planner.plan;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Project;
+import weir.api.algebra.TimeSort;
+import weir.api.algebra.Scan;
+import weir.api.algebra.SheddingSteps;
+import weir.api.operator.Lineage;
+import weir.api.plan.CommonParameters;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+
+/**
+ * Which step of a running plan hands its state to which step of the plan that replaces it. The two come from one select under two
+ * ontologies or shedders, so they differ in how columns are worked out, and little else.
+ */
+public final class StepMatching {
+    private static final Set<String> ROW_BY_ROW =
+            Set.of(Project.KIND, Filter.KIND, TimeSort.KIND, SheddingSteps.KIND, SheddingSteps.DROPPED);
+
+    private final BindingContext context;
+    private final Map<Plan, Plan> forerunners = new HashMap<>();
+    private final List<Plan> heirless;
+    private final Set<Plan> restarted = new HashSet<>();
+
+    /** @throws RunException if a new step would have had to see earlier rows */
+    public StepMatching(Plan running, Plan next, QueryEnvironment environment) {
+        context = new BindingContext(environment);
+        Set<Plan> before = Set.copyOf(running.steps());
+        heirless = new ArrayList<>(running.steps());
+        heirless.removeAll(Set.copyOf(next.steps()));
+        for (Plan step : next.steps()) {
+            if (!before.contains(step)) {
+                place(step);
+            }
+        }
+        // No result rests on what a shedder has learnt, or on a table that nothing reads.
+        heirless.removeIf(step -> step.is(SheddingSteps.CHOOSE) || keepsTablesAlone(step));
+    }
+
+    public Optional<Plan> forerunnerOf(Plan step) {
+        return Optional.ofNullable(forerunners.get(step));
+    }
+
+    /** The steps whose state no other takes. */
+    public List<Plan> heirless() {
+        return heirless;
+    }
+
+    /** Whether all that a step keeps is the history behind a column, which may start anew. */
+    public boolean keepsHistory(Plan step) {
+        return context.lineage(step) instanceof Lineage.History;
+    }
+
+    /** Whether a step of the new plan reads, however indirectly, a history that starts anew. */
+    public boolean readsRestartedHistory(Plan step) {
+        return step.inputs().stream().flatMap(input -> input.steps().stream()).anyMatch(restarted::contains);
+    }
+
+    /** Whether a step's state would serve another too, though that is in another query. */
+    public boolean holdsTablesOf(Plan step, Plan other) {
+        return keepsTablesAlone(step) && outline(step).equals(outline(other));
+    }
+
+    private static boolean keepsTablesAlone(Plan step) {
+        return step.parameters().flag(CommonParameters.KEEPS_TABLES_ALONE);
+    }
+
+    private void place(Plan step) {
+        if (Scan.readsOnlyTables(step) && heirless.stream().noneMatch(Scan::readsOnlyTables)) {
+            return;
+        }
+        if (step.is(Scan.KIND) || Scan.readsOnlyTables(step)) {
+            throw new RunException("a table that it has read would change");
+        }
+        Optional<Plan> forerunner = heirless.stream()
+                .filter(old -> outline(old).equals(outline(step)))
+                .findFirst();
+        if (forerunner.isPresent()) {
+            heirless.remove(forerunner.get());
+            forerunners.put(step, forerunner.get());
+        } else if ((step.inputs().size() > 1 && !keepsTablesAlone(step))
+                || (!ROW_BY_ROW.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared)) {
+            throw new RunException("its " + step.kind() + " step would have to keep other things");
+        } else if (keepsHistory(step)) {
+            restarted.add(step);
+        }
+    }
+
+    /** All that the form and the meaning of a step's state depend on. */
+    private List<Object> outline(Plan step) {
+        if (keepsHistory(step)) {
+            return List.of(step.kind(), step.own(), step.parameters());
+        }
+        if (step.is(SheddingSteps.CHOOSE)) {
+            return List.of(step.kind(), step.own());
+        }
+        if (keepsTablesAlone(step)) {
+            return List.of(
+                    step.kind(),
+                    step.parameters(),
+                    step.inputs().subList(1, step.inputs().size()));
+        }
+        boolean keepsNoRows = step.is(Aggregate.KIND) && Aggregate.of(step).slicedBy() != null;
+        Plan bearing = context.plugins()
+                .find(ExtensionPoint.OPERATOR, step.kind())
+                .map(kind -> kind.stateBearing(step))
+                .orElse(step);
+        return List.of(
+                step.kind(),
+                step.own().types(),
+                bearing.parameters().mapExpressions(expression -> new Expression.Literal(null, expression.type())),
+                bearing.inputs().stream()
+                        .skip(keepsNoRows ? 1 : 0)
+                        .map(Plan::schema)
+                        .toList());
+    }
+}

@@ -1,0 +1,62 @@
+package weir.engine.planner.plugins;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * The plug-ins that one operator, source or sink was made from. Each look-up gives the same one from then on, so its owner decides
+ * when to change over. Nothing else that runs holds a plug-in, and a bundle that has left can be collected.
+ */
+public final class UsedPlugins {
+    private final Supplier<PluginSnapshot> current;
+    private final Map<PluginReference, PluginSnapshot.Offer> used = new ConcurrentHashMap<>();
+
+    private final Set<Class<?>> services = ConcurrentHashMap.newKeySet();
+
+    UsedPlugins(Supplier<PluginSnapshot> current) {
+        this.current = current;
+    }
+
+    PluginSnapshot plugins() {
+        return current.get().notedBy(this);
+    }
+
+    Optional<PluginSnapshot.Offer> pin(PluginReference need, Supplier<Optional<PluginSnapshot.Offer>> winner) {
+        return Optional.ofNullable(
+                used.computeIfAbsent(need, first -> winner.get().orElse(null)));
+    }
+
+    void note(Object service) {
+        services.add(service.getClass());
+    }
+
+    /** The classes of the services that plug-ins have said they use. */
+    public Set<Class<?>> services() {
+        return Set.copyOf(services);
+    }
+
+    /** Each with the bundle that met it. */
+    public Map<PluginReference, String> needs() {
+        var needs = new HashMap<PluginReference, String>();
+        used.forEach((need, offer) -> needs.put(need, offer.bundle()));
+        return needs;
+    }
+
+    /** Whether each is still the one of its name that wins. */
+    public boolean isCurrent() {
+        PluginSnapshot now = current.get();
+        return used.entrySet().stream()
+                .allMatch(entry -> now.rivals(entry.getKey()).stream().limit(1).anyMatch(entry.getValue()::isSame));
+    }
+
+    /** Whether each is still on offer, outranked or not. */
+    public boolean isIntact() {
+        PluginSnapshot now = current.get();
+        return used.entrySet().stream()
+                .allMatch(entry -> now.rivals(entry.getKey()).stream().anyMatch(entry.getValue()::isSame));
+    }
+}

@@ -1,0 +1,198 @@
+package weir.engine.planner.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import weir.api.algebra.Project;
+import weir.api.bind.Arguments;
+import weir.api.data.Schema;
+import weir.api.load.Shedder;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Assignment;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.From;
+import weir.api.syntax.Invocation;
+import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
+import weir.api.syntax.Select;
+import weir.api.syntax.Term;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.relation.ArgumentBinder;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.InsertionStream;
+import weir.engine.planner.relation.JoinBinder;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.WindowBinder;
+import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.runtime.shedding.SheddingDeclaration;
+
+/** Binds a FROM clause. */
+final class FromBinder {
+    private static final String PARTITION_BY = "partition_by";
+
+    private final QueryEnvironment environment;
+    private final RelationNames names;
+    private final SelectBinder selects;
+    private final Select.Emit emit;
+
+    FromBinder(QueryEnvironment environment, RelationNames names, SelectBinder selects, Select.Emit emit) {
+        this.environment = environment;
+        this.names = names;
+        this.selects = selects;
+        this.emit = emit;
+    }
+
+    /** What a select with no FROM reads: a table of one row and no columns. */
+    static Plan oneRow() {
+        return Plan.making("one_row", Parameters.NONE, List.of(), Schema.EMPTY);
+    }
+
+    BoundRelation bind(From from) {
+        if (from instanceof From.Named named) {
+            return called(names.relation(named.name()), named.name());
+        }
+        if (from instanceof From.Aliased aliased) {
+            return called(bind(aliased.input()), aliased.alias());
+        }
+        if (from instanceof From.Subquery subquery) {
+            return selects.nested(subquery.select());
+        }
+        if (from instanceof From.Windowed windowed) {
+            var arguments = new ArgumentBinder(environment, term -> operand(bind(relationIn(term))));
+            return new WindowBinder(environment, arguments)
+                    .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
+        }
+        if (from instanceof From.Joined joined) {
+            return new JoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));
+        }
+        return applied(((From.Applied) from).operator());
+    }
+
+    private BoundRelation applied(Invocation invocation) {
+        PluginSnapshot plugins = environment.plugins();
+        Name name = invocation.name();
+        List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream()
+                .filter(kind -> !kind.describe().parameters().isEmpty())
+                .toList();
+        Optional<OperatorKind> operator = callable.stream()
+                .filter(kind -> name.is(kind.describe().name()))
+                .findFirst();
+        if (operator.isPresent()) {
+            return called(operated(invocation, operator.get()), name);
+        }
+        Optional<Shedder> shedder = plugins.find(ExtensionPoint.SHEDDER, name.text());
+        if (shedder.isPresent()) {
+            return shed(invocation, shedder.get());
+        }
+        if (plugins.find(ExtensionPoint.WINDOW, name.text()).isPresent()
+                && !invocation.arguments().isEmpty()) {
+            return bind(asWindow(invocation));
+        }
+        Stream<String> operators = callable.stream().map(kind -> kind.describe().name());
+        throw PluginSnapshot.unknown(
+                "operator",
+                name,
+                Stream.concat(
+                                operators,
+                                Stream.concat(
+                                        plugins.names(ExtensionPoint.WINDOW).stream(),
+                                        plugins.names(ExtensionPoint.SHEDDER).stream()))
+                        .toList());
+    }
+
+    /** An operator sees the rows that enter a continuous relation, and its result is a relation too. */
+    private BoundRelation operated(Invocation invocation, OperatorKind operator) {
+        var relations = new ArrayList<InsertionStream>();
+        Arguments given = new ArgumentBinder(environment, term -> operand(entering(term, relations)))
+                .bind(invocation, operator.describe().parameters(), null);
+        ArgumentBinder.requireSameClock(given.values(), given);
+        var context = new BindingContext(environment);
+        Plan plan = operator.plan(given, context);
+        relations.removeIf(relation -> !relation.areReadBy(plan));
+        if (relations.isEmpty()) {
+            return BoundRelation.of(plan);
+        }
+        if (relations.size() > 1 || !relations.get(0).arePassedOnBy(plan, context)) {
+            throw new ScriptException(
+                    invocation.name().place(),
+                    invocation.name().text()
+                            + " takes a stream, and this is a relation whose rows also leave; make its select say ISTREAM, DSTREAM or RSTREAM");
+        }
+        return relations.get(0).withRetractions(BoundRelation.of(plan));
+    }
+
+    /** An argument as a stream. A continuous relation is added to the list. */
+    private BoundRelation entering(Term argument, List<InsertionStream> relations) {
+        BoundRelation relation = bind(relationIn(argument));
+        if (!(relation.form() instanceof RelationForm.Continuous) || PlanAs.isVersion1(environment.settings())) {
+            return RelationStreamConversions.asStream(relation);
+        }
+        var insertions = new InsertionStream(relation);
+        relations.add(insertions);
+        return insertions.stream();
+    }
+
+    /** The rows that a shedder keeps are its input's in all else, and have that one's columns and form. */
+    private BoundRelation shed(Invocation invocation, Shedder shedder) {
+        var inputs = new ArrayList<BoundRelation>();
+        var relations = new ArrayList<InsertionStream>();
+        Arguments given = new ArgumentBinder(environment, term -> {
+                    inputs.add(entering(term, relations));
+                    return inputs.get(0);
+                })
+                .bind(invocation, SheddingDeclaration.parametersOf(shedder), null);
+        BoundRelation kept = inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
+        return called(relations.isEmpty() ? kept : relations.get(0).withRetractions(kept), invocation.name());
+    }
+
+    /** A window that is called like an operator takes its stream first, and its partition's keys by name. */
+    private static From asWindow(Invocation invocation) {
+        var rest = new ArrayList<Invocation.Argument>();
+        var partitionBy = new ArrayList<Term>();
+        for (Invocation.Argument argument :
+                invocation.arguments().subList(1, invocation.arguments().size())) {
+            if (argument.name() != null && argument.name().is(PARTITION_BY)) {
+                partitionBy.addAll(
+                        argument.value() instanceof Term.Tuple tuple ? tuple.terms() : List.of(argument.value()));
+            } else {
+                rest.add(argument);
+            }
+        }
+        return new From.Windowed(
+                relationIn(invocation.arguments().get(0).value()),
+                partitionBy,
+                new Invocation(invocation.name(), rest));
+    }
+
+    private static From relationIn(Term term) {
+        if (term instanceof Term.Reference reference && reference.qualifier() == null) {
+            return new From.Named(reference.name());
+        }
+        if (term instanceof Term.Relation relation) {
+            return new From.Subquery(relation.select(), relation.place());
+        }
+        throw new ScriptException(term.place(), "this must be a stream, a table, a view or a subquery");
+    }
+
+    /** The relation with no fields but those that the user knows, since an operator may carry them all through. */
+    private static BoundRelation operand(BoundRelation relation) {
+        BoundRelation stream = RelationStreamConversions.asStream(relation);
+        Schema visible = stream.visible();
+        return visible.equals(stream.plan().schema())
+                ? stream
+                : stream.with(new Project(
+                                stream.plan(),
+                                visible.fields().stream().map(Assignment::keep).toList())
+                        .plan());
+    }
+
+    private static BoundRelation called(BoundRelation relation, Name name) {
+        return relation.with(relation.scope().qualifiedBy(name.text()));
+    }
+}

@@ -1,0 +1,134 @@
+package weir.engine.planner.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.RowGrouping;
+import weir.api.algebra.AggregateCall;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.function.AggregateFunction;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Select;
+import weir.api.syntax.Term;
+import weir.engine.planner.expression.OverloadResolver;
+import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationStreamConversions;
+
+/** A select's GROUP BY and aggregates. Terms are first bound over the input's rows, then lifted to stand over the groups. */
+final class GroupByBinder {
+    private final BoundRelation input;
+    private final UniqueFieldNames fields;
+    private final List<Assignment> keys = new ArrayList<>();
+    private final List<AggregateCall> measures = new ArrayList<>();
+
+    GroupByBinder(BoundRelation input, UniqueFieldNames fields) {
+        this.input = input;
+        this.fields = fields;
+    }
+
+    boolean isEmpty() {
+        return keys.isEmpty() && measures.isEmpty();
+    }
+
+    void addKey(Expression key) {
+        if (keyFor(key).isEmpty()) {
+            keys.add(new Assignment(
+                    key instanceof Expression.Reference column ? column.name() : fields.fresh("key"), key));
+        }
+    }
+
+    /** The column that will hold an aggregate's result. */
+    Expression addMeasure(Term.Call call, AggregateFunction function, TermBinder binder) {
+        TermBinder rows = binder.with(TermBinder.Across.refusedIn("another aggregate"));
+        boolean star = call.arguments().size() == 1 && call.arguments().get(0) instanceof Term.Star;
+        if (star && call.distinct()) {
+            throw new ScriptException(call.place(), "DISTINCT needs a column, not *");
+        }
+        OverloadResolver.Match match =
+                rows.overloads().match(function, call.function(), star ? List.of() : rows.bind(call.arguments()));
+        Expression filter = call.filter() == null ? null : rows.condition(call.filter());
+        String name = call.function().text().toLowerCase(Locale.ROOT);
+        Function<String, AggregateCall> named =
+                column -> new AggregateCall(column, name, match.arguments(), call.distinct(), filter, match.result());
+        AggregateCall measure = measures.stream()
+                .filter(known -> known.equals(named.apply(known.name())))
+                .findFirst()
+                .orElseGet(() -> {
+                    measures.add(named.apply(fields.fresh(name)));
+                    return measures.get(measures.size() - 1);
+                });
+        return Expression.Reference.to(measure.field());
+    }
+
+    /**
+     * An expression over the rows as one over the groups.
+     *
+     * @param ungrouped makes the error for a field that has no single value in a group
+     */
+    Expression lift(Expression expression, Schema bounds, Function<String, ScriptException> ungrouped) {
+        Optional<Assignment> key = keyFor(expression);
+        if (key.isPresent()) {
+            return Expression.Reference.to(key.get().field());
+        }
+        if (expression instanceof Expression.Reference column
+                && input.plan().schema().has(column.name())
+                && !bounds.has(column.name())) {
+            throw ungrouped.apply(column.name());
+        }
+        List<Expression> arguments = expression.arguments().stream()
+                .map(argument -> lift(argument, bounds, ungrouped))
+                .toList();
+        if (expression instanceof Expression.Call call) {
+            return new Expression.Call(call.function(), arguments, call.type());
+        }
+        return expression instanceof Expression.Marker marker
+                ? new Expression.Marker(marker.name(), arguments, marker.type(), marker.place())
+                : expression;
+    }
+
+    /** The groups of the input's rows, once they have been filtered. */
+    BoundRelation aggregate(Plan rows, Select.Block block) {
+        BoundRelation grouped =
+                input.form() instanceof RelationForm.Stepped stepped && stepped.yielded() ? RelationStreamConversions.asStream(input) : input;
+        RowGrouping extent = grouped.extent("an aggregate", block.place());
+        Schema bounds = grouped.bounds();
+        List<Assignment> ownKeys =
+                keys.stream().filter(key -> !bounds.has(key.name())).toList();
+        Place includeEmpty = block.includeEmpty();
+        Expression marker = includeEmpty == null
+                ? null
+                : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
+        Plan firstInstant = grouped.form() instanceof RelationForm.Continuous continuous && keys.isEmpty()
+                ? RelationStreamConversions.instants(continuous.arrivals())
+                : null;
+        Plan plan =
+                new Aggregate(rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant).plan();
+        VisibleColumns scope = grouped.scope()
+                .keep(entry ->
+                        extent != RowGrouping.WHOLE && bounds.has(entry.field().name()));
+        return new BoundRelation(plan, scope, grouped.form() instanceof RelationForm.Flowing ? new RelationForm.Flowing(0) : grouped.form());
+    }
+
+    private Optional<Assignment> keyFor(Expression expression) {
+        return keys.stream()
+                .filter(key -> unplaced(key.expression()).equals(unplaced(expression)))
+                .findFirst();
+    }
+
+    private static Expression unplaced(Expression expression) {
+        return expression.transform(part -> part instanceof Expression.Marker marker
+                ? new Expression.Marker(marker.name(), marker.arguments(), marker.type(), Place.NOWHERE)
+                : part);
+    }
+}

@@ -1,0 +1,120 @@
+package weir.engine.planner.select;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Project;
+import weir.api.plan.Assignment;
+import weir.api.plan.Plan;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.PlanAs;
+import weir.api.syntax.Select;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.SetOperationBinder;
+import weir.engine.planner.relation.WindowBinder;
+import weir.engine.planner.relation.RelationStreamConversions;
+
+/** Binds whole selects. The scope of a result is its columns, in order. */
+public final class SelectBinder {
+    private final QueryEnvironment environment;
+    private final RelationNames names;
+    private final Select.Emit emit;
+
+    public SelectBinder(QueryEnvironment environment, RelationNames names) {
+        this(environment, names, Select.Emit.FINAL);
+    }
+
+    private SelectBinder(QueryEnvironment environment, RelationNames names, Select.Emit emit) {
+        this.environment = environment;
+        this.names = names;
+        this.emit = emit;
+    }
+
+    /** A query's own select, which alone may end in EMIT CHANGES. The plan has just the result's columns, named as typed. */
+    public Plan query(Select select) {
+        BoundRelation result = emitted(select);
+        return new Project(
+                        result.plan(),
+                        result.scope().entries().stream()
+                                .map(entry -> new Assignment(entry.name(), entry.reference()))
+                                .toList())
+                .plan();
+    }
+
+    /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
+    public BoundRelation nested(Select select) {
+        BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
+        return PlanAs.isVersion1(environment.settings())
+                ? RelationStreamConversions.apply(bound, Select.Yield.DEFAULT, select.place())
+                : bound;
+    }
+
+    private BoundRelation emitted(Select select) {
+        if (select instanceof Select.With with) {
+            return within(with).emitted(with.body());
+        }
+        if (!(select instanceof Select.Emitted emitted)) {
+            return RelationStreamConversions.apply(unionAll(select), Select.Yield.DEFAULT, select.place());
+        }
+        if (emitted.emit() == Select.Emit.FINAL) {
+            return emitted(emitted.input());
+        }
+        BoundRelation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
+        if (!(result.form() instanceof RelationForm.Stepped stepped && stepped.revised())) {
+            throw WindowBinder.needsTimedWindow(emitted.place());
+        }
+        return emitted.emit() == Select.Emit.CHANGES
+                ? RelationStreamConversions.withOp(result)
+                : RelationStreamConversions.whenComplete(result, emitted.place());
+    }
+
+    /** In a query's result, a row that leaves a relation must not cancel an equal one that a stream beside it gives. */
+    private BoundRelation unionAll(Select select) {
+        if (!(select instanceof Select.Combined both && both.all() && both.operator() == Select.SetOperator.UNION)) {
+            return bind(select);
+        }
+        return new SetOperationBinder(environment).combineAsResult(unionAll(both.left()), unionAll(both.right()), both);
+    }
+
+    /** A continuous result is left as a relation. */
+    private BoundRelation bind(Select select) {
+        if (select instanceof Select.Block block) {
+            return block(block, null);
+        }
+        if (select instanceof Select.With with) {
+            return within(with).bind(with.body());
+        }
+        if (select instanceof Select.Combined combined) {
+            var sets = new SetOperationBinder(environment);
+            BoundRelation left = bind(combined.left());
+            BoundRelation right = bind(combined.right());
+            return PlanAs.isVersion1(environment.settings())
+                    ? sets.combineAsResult(left, right, combined)
+                    : sets.combine(left, right, combined);
+        }
+        if (select instanceof Select.Ordered ordered) {
+            return ordered.input() instanceof Select.Block block
+                    ? block(block, ordered)
+                    : OrderByBinder.ofResult(environment, bind(ordered.input()), ordered);
+        }
+        var emitted = (Select.Emitted) select;
+        return switch (emitted.emit()) {
+            // Below the outermost select, nobody could tell that a row came early.
+            case FINAL, WHEN_COMPLETE -> bind(emitted.input());
+            case CHANGES ->
+                throw new ScriptException(
+                        emitted.place(), "only a query's outermost select can EMIT CHANGES; move the clause there");
+        };
+    }
+
+    private BoundRelation block(Select.Block block, Select.@Nullable Ordered order) {
+        BoundRelation input = block.from() == null
+                ? BoundRelation.of(FromBinder.oneRow())
+                : new FromBinder(environment, names, this, emit).bind(block.from());
+        return new SelectBlockBinder(environment, block, order, input).bind();
+    }
+
+    private SelectBinder within(Select.With with) {
+        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), emit);
+    }
+}

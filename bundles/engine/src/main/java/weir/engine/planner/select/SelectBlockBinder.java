@@ -1,0 +1,265 @@
+package weir.engine.planner.select;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
+import weir.api.data.Schema;
+import weir.api.function.AggregateFunction;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.problem.Problem;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
+import weir.api.syntax.Select;
+import weir.api.syntax.Term;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.interval.JoinIntervalFinder;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.SetOperationBinder;
+import weir.engine.planner.relation.RelationStreamConversions;
+
+/** Binds one SELECT block over its FROM clause, with the ORDER BY that follows it. */
+final class SelectBlockBinder implements TermBinder.Across {
+    private final QueryEnvironment environment;
+    private final Select.Block block;
+    private final Select.@Nullable Ordered order;
+    private final BoundRelation input;
+    private final GroupByBinder grouping;
+    private final OverClauseBinder analytics;
+    private final TermBinder binder;
+    private final List<Problem> problems = new ArrayList<>();
+    /** The result columns under their titles, over the input's rows. */
+    private final List<Assignment> items = new ArrayList<>();
+    /** Where each field was first named outside an aggregate. */
+    private final Map<String, Name> mentions = new HashMap<>();
+
+    private boolean aliasesKnown;
+
+    SelectBlockBinder(QueryEnvironment environment, Select.Block block, Select.@Nullable Ordered order, BoundRelation input) {
+        this.environment = environment;
+        this.block = block;
+        this.order = order;
+        this.input = input;
+        var fields = new UniqueFieldNames(input.plan().schema());
+        grouping = new GroupByBinder(input, fields);
+        analytics = new OverClauseBinder(fields);
+        binder = new TermBinder(environment, input.plan(), input.scope(), this);
+    }
+
+    BoundRelation bind() {
+        block.items().forEach(item -> collectingProblems(() -> addItem(item)));
+        var where = new ArrayList<Expression>();
+        Optional.ofNullable(block.where())
+                .ifPresent(term -> collectingProblems(
+                        () -> where.add(input.binder(environment, "WHERE").condition(term))));
+        if (!problems.isEmpty()) {
+            throw new ScriptException(problems);
+        }
+        aliasesKnown = true;
+        block.groupBy().forEach(term -> grouping.addKey(groupKey(term)));
+        Expression having =
+                block.having() == null ? null : overGroupsOnly(binder.condition(block.having()), block.having());
+        List<Rank.Key> sortKeys =
+                order == null || block.distinct() ? List.of() : OrderByBinder.keys(order.orderBy(), this::sortKey);
+
+        BoundRelation relation = where.isEmpty() ? input : filtered(where.get(0));
+        UnaryOperator<Expression> lift = UnaryOperator.identity();
+        if (!grouping.isEmpty() || having != null || block.includeEmpty() != null) {
+            relation = grouping.aggregate(relation.plan(), block);
+            Schema bounds = relation.bounds();
+            lift = expression -> grouping.lift(expression, bounds, this::ungrouped);
+        }
+        if (having != null) {
+            relation = relation.with(new Filter(relation.plan(), lift.apply(having)).plan());
+        }
+        relation = analytics.apply(relation, lift);
+        if (order != null && !block.distinct()) {
+            relation = OrderByBinder.apply(relation, order, OrderByBinder.lifted(sortKeys, lift));
+        }
+        relation = project(relation, lift);
+        if (block.distinct()) {
+            relation = order == null
+                    ? SetOperationBinder.distinct(relation)
+                    : OrderByBinder.ofResult(environment, SetOperationBinder.distinct(relation), byPosition(order));
+        }
+        boolean stillARelation = relation.form() instanceof RelationForm.Continuous && block.yields() == Select.Yield.DEFAULT;
+        return stillARelation ? relation : RelationStreamConversions.apply(relation, block.yields(), block.place());
+    }
+
+    @Override
+    public Expression aggregate(Term.Call call, AggregateFunction function, TermBinder terms) {
+        return grouping.addMeasure(call, function, terms);
+    }
+
+    @Override
+    public Expression analytic(Term.Call call, Term.Over over, TermBinder terms) {
+        return analytics.add(call, over, terms.with(new TermBinder.Across() {
+            @Override
+            public Expression aggregate(Term.Call inner, AggregateFunction function, TermBinder within) {
+                return grouping.addMeasure(inner, function, within);
+            }
+
+            @Override
+            public Expression analytic(Term.Call inner, Term.Over innerOver, TermBinder within) {
+                return TermBinder.Across.refusedIn("another call with OVER").analytic(inner, innerOver, within);
+            }
+
+            @Override
+            public Optional<Expression> column(Term.Reference reference) {
+                return SelectBlockBinder.this.column(reference);
+            }
+        }));
+    }
+
+    /** After the select list, a name that is no column may be one of its aliases. */
+    @Override
+    public Optional<Expression> column(Term.Reference reference) {
+        Optional<Expression> aliased =
+                aliasesKnown && !input.scope().has(reference.name()) ? item(reference) : Optional.empty();
+        if (aliased.isEmpty()) {
+            mentions.putIfAbsent(input.scope().resolve(reference).field().name(), reference.name());
+        }
+        return aliased;
+    }
+
+    private BoundRelation filtered(Expression condition) {
+        Plan rows = input.form() instanceof RelationForm.Flowing && !PlanAs.isVersion1(environment.settings())
+                ? new JoinIntervalFinder(environment.zone(), new BindingContext(environment))
+                        .under(input.plan(), condition.conjuncts())
+                : input.plan();
+        return input.with(new Filter(rows, condition).plan());
+    }
+
+    private void addItem(Select.Item item) {
+        if (item.term() instanceof Term.Star star) {
+            if (block.from() == null) {
+                throw new ScriptException(star.place(), "* needs a FROM clause");
+            }
+            for (VisibleColumns.Entry entry : input.scope().star(star.qualifier())) {
+                mentions.putIfAbsent(entry.field().name(), new Name(entry.name(), star.place()));
+                items.add(new Assignment(entry.name(), entry.reference()));
+            }
+            return;
+        }
+        Optional<List<Assignment>> expanded = item.alias() == null ? binder.expandStar(item.term()) : Optional.empty();
+        String title = item.alias() != null
+                ? item.alias().text()
+                : item.term() instanceof Term.Reference column ? column.name().text() : item.text();
+        items.addAll(expanded.orElseGet(() -> List.of(new Assignment(title, binder.bind(item.term())))));
+    }
+
+    private Optional<Expression> item(Term term) {
+        if (!(term instanceof Term.Reference reference) || reference.qualifier() != null) {
+            return Optional.empty();
+        }
+        List<Expression> named = items.stream()
+                .filter(item -> reference.name().is(item.name()))
+                .map(Assignment::expression)
+                .distinct()
+                .toList();
+        if (named.size() > 1) {
+            throw new ScriptException(
+                    term.place(),
+                    "several result columns are called '" + reference.name().text() + "'; tell them apart with AS");
+        }
+        return named.stream().findFirst();
+    }
+
+    private Expression groupKey(Term term) {
+        Expression key =
+                OrderByBinder.position(term, items).map(Assignment::expression).orElseGet(() -> binder.bind(term));
+        if (!input.plan().schema().names().containsAll(key.columns())) {
+            throw new ScriptException(
+                    term.place(), "GROUP BY cannot take an aggregate or a call with OVER; compute it in a subquery");
+        }
+        return key;
+    }
+
+    private Expression overGroupsOnly(Expression having, Term term) {
+        if (having.columns().stream().anyMatch(analytics::makes)) {
+            throw new ScriptException(
+                    term.place(),
+                    "a call with OVER cannot stand in HAVING; compute it in a subquery, and filter that with WHERE");
+        }
+        return having;
+    }
+
+    private Expression sortKey(Term term) {
+        return OrderByBinder.position(term, items)
+                .map(Assignment::expression)
+                .or(() -> item(term))
+                .orElseGet(() -> binder.bind(term));
+    }
+
+    /** After DISTINCT only the result's columns are left, so each term of the order must be one of them. */
+    private Select.Ordered byPosition(Select.Ordered ordered) {
+        List<Expression> selected = items.stream().map(Assignment::expression).toList();
+        List<Term.Ordering> positions = ordered.orderBy().stream()
+                .map(ordering -> {
+                    long position = selected.indexOf(sortKey(ordering.term())) + 1L;
+                    if (position == 0) {
+                        throw new ScriptException(
+                                ordering.term().place(),
+                                "with DISTINCT, ORDER BY takes only what is selected; select this too");
+                    }
+                    return new Term.Ordering(
+                            new Term.Literal(position, ordering.term().place()),
+                            ordering.descending(),
+                            ordering.nullsFirst());
+                })
+                .toList();
+        return new Select.Ordered(ordered.input(), positions, ordered.limit(), ordered.offset(), ordered.place());
+    }
+
+    /** The result's columns, and behind them, with no names that a user knows, the window's bounds. */
+    private BoundRelation project(BoundRelation relation, UnaryOperator<Expression> lift) {
+        var fields = new UniqueFieldNames(Schema.EMPTY);
+        var columns = new ArrayList<Assignment>();
+        var entries = new ArrayList<VisibleColumns.Entry>();
+        for (Assignment item : items) {
+            var column = new Assignment(fields.fresh(item.name()), lift.apply(item.expression()));
+            boolean followsTime = relation.scope().entries().stream()
+                    .anyMatch(entry -> entry.followsTime() && entry.reference().equals(column.expression()));
+            columns.add(column);
+            entries.add(new VisibleColumns.Entry(null, item.name(), column.field(), VisibleColumns.Visibility.LISTED, followsTime));
+        }
+        List<Assignment> bounds = relation.bounds().fields().stream()
+                .map(bound -> new Assignment(fields.fresh(bound.name()), Expression.Reference.to(bound)))
+                .toList();
+        columns.addAll(bounds);
+        RelationForm form = relation.form() instanceof RelationForm.Stepped stepped
+                ? stepped.with(new Schema(bounds.stream().map(Assignment::field).toList()))
+                : relation.form();
+        return new BoundRelation(new Project(relation.plan(), columns).plan(), new VisibleColumns(entries), form);
+    }
+
+    private ScriptException ungrouped(String field) {
+        Name name = mentions.getOrDefault(field, new Name(field, block.place()));
+        return new ScriptException(
+                name.place(),
+                "'" + name.text()
+                        + "' has no single value in a group; add it to GROUP BY, or put it in an aggregate such as LAST("
+                        + name.text() + ")");
+    }
+
+    private void collectingProblems(Runnable binding) {
+        try {
+            binding.run();
+        } catch (ScriptException wrong) {
+            problems.addAll(wrong.problems());
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The plug-ins at hand, and the surroundings that they are called in. */
-@NullMarked
-package weir.engine.plugins;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A query's life, and the places where its rows go. */
-@NullMarked
-package weir.engine.query;
-
-import org.jspecify.annotations.NullMarked;

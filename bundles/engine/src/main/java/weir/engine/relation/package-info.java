@@ -1,5 +1,0 @@
-/** Relations as the binder sees them, and the steps that lead from one form of relation to another. */
-@NullMarked
-package weir.engine.relation;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Jobs and their threads: which queries run together, whose turn it is, and who notices a hang or a change of plug-ins. */
-@NullMarked
-package weir.engine.run;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,219 @@
+package weir.engine.runtime.checkpoint;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
+import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.task.TaskSupervisor;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.store.CheckpointRequests;
+import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.CheckpointNotReadyException;
+
+/**
+ * Writes the checkpoints of one session, on a thread of its own: at each interval, and sooner while results wait for one, as long
+ * as that takes no more than a twentieth of the time.
+ */
+public final class Checkpointer {
+    private static final long LEAST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int PAUSE_PER_COST = 20;
+    private static final long RETRY_MILLIS = 1000;
+    private static final long UNSETTLED_MILLIS = 10;
+    private static final int LAST_ATTEMPTS = 3;
+
+    private final SessionDataFolder store;
+    private final SharedSources shared;
+    private final Warnings warnings;
+    private final QueryEnvironment environment;
+    private final Function<byte[], StoredCatalog> catalogOf;
+    private final SnapshotTaker snapshots;
+    private final Thread thread = new Thread(this::run, "weir-checkpoints");
+    private @Nullable StoredCatalog catalog;
+    private byte[] catalogBytes = {};
+    private long interval;
+    private List<Integer> checksums = List.of();
+    private long lastEnd = System.nanoTime();
+    private long lastCost;
+
+    /** @param defaults the settings that hold where no script has set others */
+    public Checkpointer(
+            SessionDataFolder store, SharedSources shared, QueryEnvironment environment, Options defaults, Supplier<SessionContents> inventory) {
+        this.store = store;
+        this.shared = shared;
+        warnings = environment.warnings();
+        this.environment = environment;
+        follow(List.of(defaults));
+        catalogOf = bytes -> StoredCatalog.of(bytes, store.folder(), defaults, environment);
+        snapshots = new SnapshotTaker(shared, inventory, this::lastWritten);
+        thread.setDaemon(true);
+    }
+
+    /** One checkpoint holds all queries, so the shortest interval that any asks for counts. */
+    private void follow(List<Options> settings) {
+        interval = TimeUnit.MILLISECONDS.toNanos(settings.stream()
+                .mapToLong(each -> environment
+                        .under(each)
+                        .settings()
+                        .duration(EngineSettings.CHECKPOINT_INTERVAL)
+                        .length())
+                .min()
+                .orElseThrow());
+    }
+
+    /** @param summarise is run at the end of each job */
+    public Optional<RestoredSession> restore(TaskSupervisor supervisor, Runnable summarise) {
+        try {
+            Checkpoint last = store.checkpoints()
+                    .recover(warnings::tell)
+                    .map(stored -> CheckpointManifest.read(stored, catalogOf))
+                    .orElse(null);
+            store.attachments().keep(last == null ? Set.of() : last.attachments());
+            if (last == null) {
+                return Optional.empty();
+            }
+            follow(last.storedCatalog().settingsInForce());
+            var taps = new SubscriptionRestorer(shared, last.streams());
+            RestoredSession restored = new JobRestorer(last, shared, supervisor).run(taps, summarise);
+            taps.discardUnread(store, warnings);
+            return Optional.of(restored);
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+            throw new RunException("going on from the checkpoints in " + store.folder() + " was stopped", stopped);
+        } catch (IOException failure) {
+            throw new RunException(
+                    "cannot go on from the checkpoints in " + store.folder() + " (" + failure + ")", failure);
+        }
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    /** Ends its thread. From then on, only {@link #writeLast} writes. */
+    public void stop() throws InterruptedException {
+        store.demand().close();
+        thread.join();
+    }
+
+    /** Warns, and gives false, if it cannot. */
+    public boolean writeLast() throws InterruptedException {
+        String obstacle = "";
+        for (int attempt = 0; attempt < LAST_ATTEMPTS; attempt++) {
+            try {
+                write(false);
+                return true;
+            } catch (CheckpointNotReadyException unsettled) {
+                obstacle = "it waited in vain for " + unsettled.getMessage();
+            } catch (IOException | RuntimeException failure) {
+                obstacle = failure.toString();
+            }
+        }
+        warnings.tell("no last checkpoint was written (" + obstacle + "); the next start goes on from the one before");
+        return false;
+    }
+
+    private void run() {
+        try {
+            CheckpointRequests demand = store.demand();
+            for (var met = demand.begin(this::dueAt); met.isPresent(); met = demand.begin(this::dueAt)) {
+                if (tryToWrite(met.get() == CheckpointRequests.Urgency.NONE)) {
+                    demand.finish();
+                } else {
+                    demand.raise(CheckpointRequests.Urgency.NOW);
+                }
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private long dueAt(CheckpointRequests.Urgency urgency) {
+        return lastEnd
+                + switch (urgency) {
+                    case NONE -> Math.max(LEAST_PAUSE_NANOS, interval);
+                    case SOON -> Math.min(interval, Math.max(LEAST_PAUSE_NANOS, PAUSE_PER_COST * lastCost));
+                    case NOW -> 0;
+                };
+    }
+
+    private boolean tryToWrite(boolean mayBeSkipped) throws InterruptedException {
+        try {
+            write(mayBeSkipped);
+            tellOf("");
+            return true;
+        } catch (CheckpointNotReadyException unsettled) {
+            if (System.nanoTime() - lastEnd > interval + TimeUnit.SECONDS.toNanos(10)) {
+                warnings.warn(
+                        "late checkpoints", "checkpoints, and with them all sinks, wait for " + unsettled.getMessage());
+            }
+            Thread.sleep(UNSETTLED_MILLIS);
+        } catch (IOException failure) {
+            tellOf(DurableFiles.troubleWith(store.folder(), failure));
+            Thread.sleep(RETRY_MILLIS);
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            tellOf(FailureMessages.explain(failure, "writing a checkpoint").getMessage()
+                    + "; intake goes on when one is written");
+            Thread.sleep(RETRY_MILLIS);
+        }
+        return false;
+    }
+
+    private void tellOf(String trouble) {
+        if (!trouble.equals(store.trouble())) {
+            store.setTrouble(trouble);
+            warnings.tell(trouble.isEmpty() ? "checkpoints are written again, and intake goes on" : trouble);
+        }
+    }
+
+    /** @param mayBeSkipped whether nobody waits, so that an idle session leaves its disk alone */
+    private void write(boolean mayBeSkipped) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        try (var cut = new ConsistentSnapshot()) {
+            Checkpoint checkpoint = snapshots.take(cut);
+            follow(checkpoint.storedCatalog().settingsInForce());
+            List<byte[]> sections = CheckpointManifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));
+            List<Integer> sums = sections.stream().map(ChecksummedSections::checksumOf).toList();
+            if (!mayBeSkipped || !sums.equals(checksums)) {
+                checksums = List.of();
+                store.checkpoints().write(sections);
+                checksums = sums;
+                cut.acknowledge();
+            }
+            store.attachments().keep(checkpoint.attachments());
+        }
+        lastEnd = System.nanoTime();
+        lastCost = lastEnd - start;
+    }
+
+    private byte[] bytesOf(StoredCatalog stored) {
+        if (!stored.equals(catalog)) {
+            catalogBytes = stored.toBytes(store.folder());
+            catalog = stored;
+        }
+        return catalogBytes;
+    }
+
+    private Optional<Checkpoint> lastWritten() {
+        try {
+            return store.checkpoints().newest().map(stored -> CheckpointManifest.read(stored, catalogOf));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package weir.engine.runtime.graph;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import weir.api.data.Batch;
+import weir.api.operator.Losses;
+import weir.api.operator.Output;
+import weir.api.plan.CommonParameters;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.query.NodeConsumer;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+
+/** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
+public abstract class GraphNode implements Output {
+    private final Plan plan;
+    private final QueryEnvironment environment;
+    private final int batchSize;
+    private final boolean alwaysAwaited;
+    private final List<Output> readers = new ArrayList<>();
+    private final Set<NodeConsumer> queries = new LinkedHashSet<>();
+    private boolean active = true;
+    private long weighed;
+    private final AtomicLong given = new AtomicLong();
+
+    GraphNode(Plan plan, QueryEnvironment environment) {
+        this.plan = plan;
+        this.environment = environment;
+        batchSize = environment.batchSize();
+        alwaysAwaited = !plan.parameters().flag(CommonParameters.UNAWAITED);
+    }
+
+    /** The plug-ins behind it. Any thread may ask. */
+    abstract PluginBinding fitting();
+
+    /** Changes over to the plug-ins that are now on offer. */
+    abstract void refit();
+
+    /** No later row of it is earlier than this. */
+    public abstract long watermark();
+
+    /** Whether all that it reads is live, and has had nothing more since any source last gave something. */
+    public abstract boolean isCaughtUp();
+
+    /** Whether its readers must wait for its watermark. */
+    final boolean isAwaited() {
+        return alwaysAwaited || !isCaughtUp();
+    }
+
+    final boolean isAlwaysAwaited() {
+        return alwaysAwaited;
+    }
+
+    /** An estimate of the heap that its state holds, in bytes. */
+    abstract long footprint();
+
+    /** Its {@link #footprint}, which it also enters in the engine's total. */
+    final long weigh() {
+        long bytes = active ? footprint() : 0;
+        long own = bytes == 0 ? 0 : bytes / sharers();
+        if (own != weighed) {
+            environment.heap().countState(own - weighed);
+            weighed = own;
+        }
+        return bytes;
+    }
+
+    /** How many nodes report the same state. */
+    int sharers() {
+        return 1;
+    }
+
+    /** What a message calls it. */
+    abstract String title();
+
+    /** Its state, between two batches. If that cannot be had, its queries fail. */
+    abstract SavedNode save(ConsistentSnapshot cut);
+
+    /** It is called before anything is opened. */
+    abstract void restore(SavedNode saved);
+
+    /** Lets go of all that it holds. */
+    abstract void release();
+
+    final Plan plan() {
+        return plan;
+    }
+
+    public final QueryEnvironment environment() {
+        return environment;
+    }
+
+    /** Any thread may ask. */
+    public final long given() {
+        return given.get();
+    }
+
+    final String queryNames() {
+        return queries.stream().map(NodeConsumer::name).collect(Collectors.joining(", "));
+    }
+
+    final void removeReader(Output reader) {
+        readers.remove(reader);
+    }
+
+    final int batchSize() {
+        return batchSize;
+    }
+
+    public final void addReader(Output reader) {
+        readers.add(reader);
+    }
+
+    final Set<NodeConsumer> queries() {
+        return queries;
+    }
+
+    public final boolean isActive() {
+        return active;
+    }
+
+    final void retireIfUnread() {
+        if (active && queries.stream().noneMatch(NodeConsumer::isRunning)) {
+            active = false;
+            release();
+            var unused = weigh();
+        }
+    }
+
+    /** Fails the queries that read it. Its state goes first, since memory may be what ran out. */
+    final void fail(Throwable cause) {
+        active = false;
+        release();
+        var unused = weigh();
+        RunException failure = FailureMessages.explain(cause, title());
+        queries.forEach(query -> query.fail(failure));
+    }
+
+    @Override
+    public final void emit(Batch rows) {
+        given.setRelease(given.getPlain() + rows.size());
+        for (int from = 0; from < rows.size(); from += batchSize) {
+            if (!isWanted()) {
+                // Nobody wants the rest of what may be a very large output.
+                throw new CancellationException();
+            }
+            Batch piece = rows.slice(from, Math.min(rows.size(), from + batchSize));
+            for (Output reader : readers) {
+                reader.emit(piece);
+            }
+        }
+    }
+
+    private boolean isWanted() {
+        for (NodeConsumer query : queries) {
+            if (query.isWanted()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public final void lose(Losses losses) {
+        for (Output reader : readers) {
+            reader.lose(losses);
+        }
+    }
+}

@@ -1,0 +1,270 @@
+package weir.engine.runtime.graph;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.api.data.Batch;
+import weir.api.engine.Query;
+import weir.api.operator.Losses;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.runtime.load.QueryLoad;
+import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.query.UnprocessedInput;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.query.QueryStatistics;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.shedding.SheddingSpec;
+import weir.engine.runtime.store.HeapBudget;
+
+/** The nodes behind one query, each after its inputs, and the way from the last of them to the query. */
+final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder {
+    /** A sink that takes longer than this over a batch is taken to wait for something. */
+    private static final long SLOW_NANOS = 2_000_000;
+
+    final RunningQuery query;
+    final List<GraphNode> nodes;
+
+    private final List<SourceNode> springs;
+    private final StallMonitor pulse;
+    private final long maxState;
+    private final HeapBudget heap;
+    final QueryLoad standing;
+    private final boolean hasSink;
+    private boolean sinkIsSlow;
+    private volatile long stateBytes;
+
+    /** The limit that all queries together have passed, if this is the one that must go. */
+    private volatile long evictedAt = -1;
+
+    private boolean suspended;
+    private boolean counted;
+    private volatile long watermark = EventTime.BEGINNING;
+
+    /** What suspends the query, or the empty text. */
+    String obstacle = "";
+
+    QuerySubgraph(RunningQuery query, PlannedQuery planned, List<GraphNode> nodes, StallMonitor pulse) {
+        this.query = query;
+        this.nodes = nodes;
+        this.pulse = pulse;
+        springs = nodes.stream()
+                .filter(SourceNode.class::isInstance)
+                .map(SourceNode.class::cast)
+                .toList();
+        maxState = EngineSettings.maxState(planned.environment().settings(), planned.isLive());
+        heap = planned.environment().heap();
+        hasSink = planned.sink() != null;
+        standing = new QueryLoad(
+                QueryDeclarations.of(planned.plan()),
+                springs.stream().map(SourceNode::gauge).toList(),
+                nodes.stream()
+                        .flatMap(node -> node instanceof OperatorNode step && step.chooses()
+                                ? Stream.of(new QueryLoad.Shedding(
+                                        step.probe(), SheddingSpec.of(step.plan()).limitNanos()))
+                                : Stream.empty())
+                        .toList());
+    }
+
+    GraphNode last() {
+        return nodes.get(nodes.size() - 1);
+    }
+
+    void connect(PlannedQuery planned) {
+        nodes.forEach(node -> node.queries().add(query));
+        last().addReader(this);
+        query.runOn(planned, this);
+        heap.add(this);
+    }
+
+    /** Lets the query act on what was asked of it. */
+    void settle() {
+        watermark = last().watermark();
+        failIfEvicted();
+        if (query.isGivenUp()) {
+            countDiscarded();
+        }
+        query.settle(watermark == EventTime.END, obstacle);
+        String noRoom = query.storageTrouble();
+        if (suspended || !noRoom.isEmpty()) {
+            suspended = !noRoom.isEmpty();
+            springs.forEach(spring -> spring.setObstacle(noRoom));
+        }
+    }
+
+    /**
+     * Has a query that shares no node read no more, and counts what it holds.
+     *
+     * @return its places in the live streams that its successor reads too. It leaves the others
+     */
+    List<StreamSubscription> retire(PlannedQuery successor) {
+        var passed = new ArrayList<StreamSubscription>();
+        for (SourceNode spring : springs) {
+            if (spring.isActive()
+                    && spring.tap()
+                            .filter(tap -> successor.scans().stream()
+                                    .anyMatch(scan -> tap.serves(scan, successor.environment())))
+                            .isPresent()) {
+                passed.add(spring.passTo(successor.environment()));
+            }
+        }
+        countDiscarded();
+        springs.stream().filter(spring -> spring.tap().isPresent()).forEach(SourceNode::detach);
+        return passed;
+    }
+
+    private void countDiscarded() {
+        if (!counted) {
+            counted = true;
+            query.countDiscarded(heldRows(), "its open windows");
+            query.countDiscarded(springs.stream().mapToLong(SourceNode::unreadRows).sum(), "its backlog");
+        }
+    }
+
+    private long heldRows() {
+        return nodes.stream()
+                .mapToLong(node -> node instanceof OperatorNode step ? step.heldRows() : 0)
+                .sum();
+    }
+
+    /** Has a live query that has failed keep what it leaves unread. It must come before the nodes let go of their streams. */
+    void noteLeftovers() {
+        if (!counted && query.isLive() && query.status().state() == Query.State.FAILED) {
+            counted = true;
+            query.keep(new UnprocessedInput(
+                    heldRows(),
+                    springs.stream()
+                            .flatMap(spring -> spring.departure().stream())
+                            .toList()));
+        }
+    }
+
+    void disconnect() {
+        nodes.forEach(node -> node.queries().remove(query));
+        last().removeReader(this);
+        heap.remove(this);
+    }
+
+    /** Fails the query if its state is too large, and the largest query if that of all together is. */
+    void weigh() {
+        long bytes = 0;
+        for (GraphNode node : nodes) {
+            bytes += node.weigh();
+        }
+        stateBytes = bytes;
+        if (bytes > maxState && query.isRunning()) {
+            Options settings = query.planned().environment().settings();
+            failForState("the state of " + query.name() + " has passed max_state ("
+                    + (settings.has(EngineSettings.MAX_STATE) ? settings.text(EngineSettings.MAX_STATE) : (maxState >> 20) + " MB")
+                    + ")");
+        }
+        heap.enforce(this);
+        failIfEvicted();
+    }
+
+    private void failIfEvicted() {
+        if (evictedAt >= 0 && query.isRunning()) {
+            failForState(String.format(
+                    Locale.ROOT,
+                    "the state of all queries together has passed max_state (%,d KB), and %s has the largest (%,d KB)",
+                    evictedAt >> 10,
+                    query.name(),
+                    stateBytes >> 10));
+        }
+    }
+
+    private void failForState(String excess) {
+        query.fail(new RunException(excess + ", most of it in "
+                + Collections.max(nodes, Comparator.comparingLong(GraphNode::footprint))
+                        .title()
+                + "; use a smaller window or fewer keys, or raise max_state and the heap"));
+        nodes.stream().filter(OperatorNode.class::isInstance).forEach(GraphNode::retireIfUnread);
+    }
+
+    @Override
+    public long maxState() {
+        return maxState;
+    }
+
+    @Override
+    public boolean isLeaving() {
+        return evictedAt >= 0 || !query.isRunning();
+    }
+
+    @Override
+    public void evict(long limit) {
+        evictedAt = limit;
+    }
+
+    @Override
+    public void emit(Batch rows) {
+        GraphNode outer = pulse.enter(null);
+        try {
+            if (sinkIsSlow) {
+                pulse.aboutToWait();
+            }
+            long start = hasSink ? System.nanoTime() : 0;
+            query.take(rows);
+            sinkIsSlow = hasSink && System.nanoTime() - start > SLOW_NANOS;
+        } finally {
+            pulse.enter(outer);
+        }
+    }
+
+    @Override
+    public void lose(Losses losses) {}
+
+    @Override
+    public List<PluginBinding> fittings() {
+        return nodes.stream().map(GraphNode::fitting).toList();
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return springs.stream()
+                .map(SourceNode::report)
+                .filter(intake -> !intake.trouble().isEmpty())
+                .map(intake -> intake.name() + " is " + intake.trouble())
+                .findFirst();
+    }
+
+    @Override
+    public long stateBytes() {
+        return stateBytes;
+    }
+
+    @Override
+    public long backlogBytes() {
+        return springs.stream()
+                .flatMap(spring -> spring.tap().stream())
+                .mapToLong(StreamSubscription::backlogBytes)
+                .sum();
+    }
+
+    @Override
+    public Query.Load load() {
+        return standing.figures();
+    }
+
+    @Override
+    public long watermark() {
+        return watermark;
+    }
+
+    @Override
+    public Map<Plan, Long> given() {
+        return nodes.stream().collect(Collectors.toMap(GraphNode::plan, GraphNode::given));
+    }
+}

@@ -1,0 +1,21 @@
+package weir.engine.runtime.graph;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.api.time.EventTime;
+import weir.engine.runtime.subscription.SavedSubscription;
+
+/**
+ * A node in a checkpoint. Queries that share one have the same object.
+ *
+ * @param told the last watermark that a step was given
+ * @param state null for one that starts from nothing
+ * @param tap for a live stream that has not ended
+ */
+public record SavedNode(
+        long told,
+        long watermark,
+        @Nullable SavedOperatorState state,
+        @Nullable Supplier<SavedSubscription> tap) {
+    static final SavedNode FRESH = new SavedNode(EventTime.BEGINNING, EventTime.BEGINNING, null, null);
+}

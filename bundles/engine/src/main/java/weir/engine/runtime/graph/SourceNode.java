@@ -1,0 +1,429 @@
+package weir.engine.runtime.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.algebra.SheddingSteps;
+import weir.api.data.Batch;
+import weir.api.engine.Job;
+import weir.support.rows.RowBuffer;
+import weir.api.io.Inlet;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.plan.Plan;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.load.InputLoadGauge;
+import weir.engine.runtime.load.StreamLoad;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.SubscriptionEnd;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.shedding.SheddingSpec;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/** Where a feed enters the graph. It cuts each delivery at the deadlines of the steps downstream. */
+public final class SourceNode extends GraphNode {
+    private static final InputBatch NOTHING = InputBatch.nothing(EventTime.BEGINNING);
+
+    private final Scan scan;
+    private final OrderedInput feed;
+    private final StallMonitor pulse;
+    private final InputLoadGauge gauge;
+    private final Set<OperatorNode> downstream = new LinkedHashSet<>();
+    private InputBatch delivery = NOTHING;
+    private int nextRow;
+    private int nextLoss;
+    private long watermark = EventTime.BEGINNING;
+    private long unseen = EventTime.BEGINNING;
+    private boolean caughtUp;
+
+    /** Whether it reads no more, and has no feed to close. */
+    private volatile boolean detached;
+
+    /** The rows of a table in a graph where one is refreshed. */
+    private @Nullable RowBuffer kept;
+
+    SourceNode(Plan plan, QueryEnvironment environment, OrderedInput feed, StallMonitor pulse) {
+        super(plan, environment);
+        scan = Scan.of(plan);
+        this.feed = feed;
+        this.pulse = pulse;
+        if (feed instanceof StreamSubscription tap) {
+            gauge = tap.gauge();
+        } else {
+            gauge = new InputLoadGauge(new StreamLoad(feed.reading()::countShed), false);
+            gauge.join(InputLoadGauge.Backlog.NONE);
+        }
+    }
+
+    public InputLoadGauge gauge() {
+        return gauge;
+    }
+
+    /** Tells its gauge of the shedders that it now feeds. */
+    void noteShedders() {
+        List<Plan> choosing = downstream.stream()
+                .filter(step -> step.chooses() && step.probe().gauge().equals(gauge))
+                .map(OperatorNode::plan)
+                .toList();
+        gauge.expect(
+                choosing.stream()
+                        .mapToLong(step -> SheddingSpec.of(step).limitNanos())
+                        .min()
+                        .orElse(InputLoadGauge.NO_LIMIT),
+                choosing.stream().anyMatch(SheddingSteps::isShared),
+                downstream.stream()
+                        .filter(step -> step.plan().is(SheddingSteps.KIND))
+                        .flatMap(step -> step.queries().stream())
+                        .anyMatch(query -> query.plan().steps().stream().noneMatch(step -> step.is(SheddingSteps.DROPPED))));
+    }
+
+    public Scan scan() {
+        return scan;
+    }
+
+    /** Its feed, if that is a live stream's. */
+    public Optional<StreamSubscription> tap() {
+        return feed instanceof StreamSubscription tap && !detached ? Optional.of(tap) : Optional.empty();
+    }
+
+    /** How many rows of a live stream wait for it. */
+    long unreadRows() {
+        return tap().map(tap -> tap.backlogRows() + delivery.rows().size() - nextRow)
+                .orElse(0L);
+    }
+
+    /** Where it stands in its live stream. */
+    Optional<SubscriptionEnd> departure() {
+        return tap().map(tap -> tap.departure((long) delivery.rows().size() - nextRow));
+    }
+
+    /** Gives up its live stream, with the rows that it has not read. */
+    StreamSubscription passTo(QueryEnvironment successor) {
+        StreamSubscription tap = tap().orElseThrow();
+        tap.passTo(successor, delivery.after(nextRow, nextLoss), watermark);
+        detached = true;
+        return tap;
+    }
+
+    /** Leaves its live stream at once, whatever its query does next. */
+    void detach() {
+        release();
+        detached = true;
+    }
+
+    public Optional<Inlet> inlet() {
+        return feed.reading().supply().inlet();
+    }
+
+    public Job.Intake report() {
+        return feed.reading().report(feed.progress());
+    }
+
+    /** From its watermark to just after the latest row that it has been given. */
+    Span underWay() {
+        return new Span(watermark, Math.max(watermark, unseen));
+    }
+
+    /** Takes note of how far a live stream has got, and gives what tells whether the graph has too. Any thread may call it. */
+    BooleanSupplier catchingUp() {
+        StreamSubscription tap = tap().orElse(null);
+        long place = tap == null ? 0 : tap.place();
+        return () -> tap == null || !isActive() || tap.hasGiven(place, isDrained());
+    }
+
+    @Override
+    PluginBinding fitting() {
+        return feed.reading().supply().fitting();
+    }
+
+    @Override
+    void refit() {
+        try {
+            feed.refit();
+        } catch (IOException | RuntimeException | Error failure) {
+            fail(failure);
+        }
+    }
+
+    /** The steps that read it, however far on, each after its inputs. */
+    Set<OperatorNode> downstream() {
+        return downstream;
+    }
+
+    /** Whether a new step reads it, or one of those. */
+    boolean leadsTo(OperatorNode step) {
+        return step.inputs().stream()
+                .anyMatch(
+                        input -> input.equals(this) || (input instanceof OperatorNode earlier && downstream.contains(earlier)));
+    }
+
+    /** Whether its next turn may have to wait for its source. */
+    public boolean mayWait() {
+        return isDrained() && feed.reading().mayWait();
+    }
+
+    /** From now on it keeps its rows, after any that were restored. */
+    void keepRows() {
+        if (kept == null) {
+            kept = new RowBuffer(scan.schema().types());
+        }
+    }
+
+    Batch keptRows() {
+        return requireNonNull(kept).rows();
+    }
+
+    void replaceKeptRows(Batch rows) {
+        kept = new RowBuffer(scan.schema().types());
+        kept.add(rows);
+    }
+
+    @Override
+    SavedNode save(ConsistentSnapshot cut) {
+        var out = new StateWriter();
+        InputBatchCodec.write(out, isDrained() ? InputBatch.nothing(delivery.watermark()) : delivery);
+        out.writeInt(isDrained() ? 0 : nextRow);
+        out.writeInt(isDrained() ? 0 : nextLoss);
+        out.writeLong(unseen);
+        out.writeLong(gauge.next());
+        ChecksummedSections.writeOptional(out, kept == null ? null : ChecksummedSections.bytesOf(kept::save));
+        try {
+            cut.onDurable(feed.save(out));
+            feed.saveAppendix(out);
+        } catch (IOException | RuntimeException failure) {
+            fail(failure);
+        }
+        return new SavedNode(
+                watermark,
+                watermark,
+                new SavedOperatorState(new StoredBytes(out.toBytes()), ChecksummedSections.VERSION),
+                tap().filter(open -> watermark != EventTime.END).map(cut::add).orElse(null));
+    }
+
+    @Override
+    void restore(SavedNode saved) {
+        if (saved.state() == null) {
+            return;
+        }
+        StateReader in = saved.state().bytes().reader();
+        watermark = saved.watermark();
+        delivery = InputBatchCodec.read(in);
+        nextRow = in.readInt();
+        nextLoss = in.readInt();
+        unseen = in.readLong();
+        gauge.moveTo(in.readLong());
+        byte[] rows = ChecksummedSections.readOptional(in);
+        if (rows != null) {
+            replaceKeptRows(ChecksummedSections.reader(rows).readBatch());
+        }
+        if (!in.isAtEnd()) {
+            feed.restore(in);
+        }
+        if (!in.isAtEnd()) {
+            feed.restoreAppendix(in);
+        }
+    }
+
+    void open(Runnable wake) {
+        try {
+            if (watermark != EventTime.END && !detached) {
+                feed.open(wake);
+            }
+        } catch (IOException | RuntimeException | Error failure) {
+            fail(failure);
+        }
+    }
+
+    /** Gives all of a table at once, so that no checkpoint finds a running query with half of one. */
+    void readWhole() {
+        open(() -> {});
+        while (isActive() && watermark != EventTime.END) {
+            fill();
+            flow();
+        }
+    }
+
+    /** Whether it has a piece for the graph. It asks its feed if it has run out. */
+    public boolean fill() {
+        if (detached) {
+            return false;
+        }
+        pulse.enter(scan.finite() ? null : this);
+        try {
+            if (isDrained()) {
+                delivery = feed.next();
+                unseen = Math.max(unseen, delivery.unseen(scan));
+                nextRow = 0;
+                nextLoss = 0;
+            }
+            return hasNews();
+        } catch (IOException | RuntimeException | Error failure) {
+            fail(failure);
+            return true;
+        } finally {
+            pulse.enter(null);
+        }
+    }
+
+    /** Gives the graph one piece, or with none, tells it that it has caught up. */
+    public void flow() {
+        try {
+            if (!isActive() || detached) {
+                return;
+            }
+            if (hasNews()) {
+                givePiece();
+            } else {
+                caughtUp = feed.isCaughtUp();
+                advanceTo(Math.max(watermark, delivery.watermark()));
+            }
+        } catch (RuntimeException | Error failure) {
+            fail(failure);
+        }
+    }
+
+    private boolean hasNews() {
+        return !isDrained() || !feed.isDry();
+    }
+
+    /** Another source has given something, so what was sent before that may have come here meanwhile. */
+    public void doubtCaughtUp() {
+        caughtUp = false;
+    }
+
+    @Override
+    public boolean isCaughtUp() {
+        return caughtUp || watermark == EventTime.END;
+    }
+
+    private void givePiece() {
+        Batch rows = delivery.rows();
+        if (nextRow < rows.size()) {
+            int from = nextRow;
+            nextRow = Math.min(
+                    Math.min(from + Math.min(batchSize(), gauge.mostRows()), endOfRun(from)),
+                    EventTime.firstAtOrAfter(delivery.marks(), from, deadline()) + 1);
+            giveLossesBefore(nextRow);
+            Batch piece = rows.slice(from, nextRow);
+            if (kept != null) {
+                kept.add(piece);
+            }
+            gauge.begin(piece.size());
+            emit(piece);
+            advanceTo(delivery.marks()[nextRow - 1]);
+            gauge.end(watermark, nextRow == rows.size());
+        }
+        if (nextRow == rows.size()) {
+            giveLossesBefore(nextRow + 1);
+            if (delivery.watermark() > watermark) {
+                advanceTo(delivery.watermark());
+            }
+        }
+    }
+
+    /** Where a piece must end. With a shedder that is at the next loss, so that all that is dropped stays in its order. */
+    private int endOfRun(int from) {
+        List<InputBatch.Placed> losses = delivery.losses();
+        for (int loss = nextLoss; gauge.sharesShedder() && loss < losses.size(); loss++) {
+            if (losses.get(loss).after() > from) {
+                return losses.get(loss).after();
+            }
+        }
+        return delivery.rows().size();
+    }
+
+    /** A deadline that it has reached already waits for another source. */
+    private long deadline() {
+        long nearest = EventTime.END;
+        for (OperatorNode step : downstream) {
+            long deadline = step.deadline();
+            nearest = deadline > watermark || deadline == Operator.EVERY_ROW ? Math.min(nearest, deadline) : nearest;
+        }
+        return nearest;
+    }
+
+    private void giveLossesBefore(int row) {
+        List<InputBatch.Placed> losses = delivery.losses();
+        int from = nextLoss;
+        while (nextLoss < losses.size() && losses.get(nextLoss).after() < row) {
+            nextLoss++;
+        }
+        if (nextLoss > from) {
+            boolean shown = downstream.stream().anyMatch(step -> step.plan().is(SheddingSteps.DROPPED));
+            lose(new Losses(
+                    scan.name(),
+                    losses.subList(from, nextLoss).stream()
+                            .map(InputBatch.Placed::loss)
+                            .map(loss -> shown ? environment().secrets().hide(loss) : loss)
+                            .toList()));
+        }
+    }
+
+    private void advanceTo(long mark) {
+        watermark = mark;
+        for (OperatorNode step : downstream) {
+            step.advance();
+        }
+        if (mark == EventTime.END) {
+            release();
+        }
+    }
+
+    private boolean isDrained() {
+        return nextRow == delivery.rows().size()
+                && nextLoss == delivery.losses().size();
+    }
+
+    @Override
+    public long watermark() {
+        return watermark;
+    }
+
+    @Override
+    long footprint() {
+        return feed.footprint();
+    }
+
+    @Override
+    int sharers() {
+        return feed instanceof StreamSubscription tap ? Math.max(1, tap.readers()) : 1;
+    }
+
+    /** As {@link StreamSubscription#setObstacle}. */
+    void setObstacle(String why) {
+        tap().ifPresent(tap -> tap.setObstacle(why));
+    }
+
+    @Override
+    String title() {
+        return "reading " + scan.name();
+    }
+
+    @Override
+    void release() {
+        try {
+            if (!detached) {
+                feed.close();
+            }
+        } catch (IOException | RuntimeException failure) {
+            FailureMessages.warnOfUnclosed(scan.name(), failure, environment().warnings());
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package weir.engine.runtime.graph;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.api.algebra.TimeSort;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.StepMatching;
+
+/** Gives the steps of a query's new plan the state of its old one. */
+final class StateTransfer {
+    private final PlannedQuery next;
+    private final StepMatching succession;
+    private final Map<Plan, GraphNode> running = new HashMap<>();
+    private final List<OperatorNode> neighbours;
+    private boolean forgets;
+
+    /**
+     * @param neighbours all the steps of the graph
+     * @throws RunException if state would be lost that is more than a column's history
+     */
+    StateTransfer(PlannedQuery old, PlannedQuery next, List<GraphNode> nodes, List<OperatorNode> neighbours) {
+        this.neighbours = neighbours;
+        this.next = next;
+        nodes.forEach(node -> running.put(node.plan(), node));
+        succession = new StepMatching(old.plan(), next.plan(), next.environment());
+        for (Plan plan : succession.heirless()) {
+            if (running.get(plan) instanceof OperatorNode step && holdsAnything(step)) {
+                if (!succession.keepsHistory(plan)) {
+                    throw new RunException("what " + step.title() + " holds would be lost");
+                }
+                forgets = true;
+            }
+        }
+    }
+
+    private static boolean holdsAnything(OperatorNode step) {
+        return step.plan().is(TimeSort.KIND)
+                ? step.footprint() > 0
+                : !step.state().bytes().isEmpty();
+    }
+
+    void prepare(OperatorNode fresh) {
+        if (succession.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof OperatorNode forerunner) {
+            fresh.succeed(forerunner);
+            if (succession.readsRestartedHistory(fresh.plan())) {
+                fresh.historyRestarted();
+            }
+        } else if (fresh.inputs().stream().anyMatch(input -> input.watermark() == EventTime.END)) {
+            fresh.succeed(neighbours.stream()
+                    .filter(step -> succession.holdsTablesOf(step.plan(), fresh.plan()))
+                    .findFirst()
+                    .orElseThrow(() -> new RunException("a table that it has read would be needed again")));
+        } else {
+            fresh.install(null);
+        }
+        if (!fresh.fitting().obstacle().isEmpty()) {
+            throw new RunException(fresh.fitting().obstacle());
+        }
+    }
+
+    void warn() {
+        if (forgets) {
+            next.environment()
+                    .warnings()
+                    .warn(
+                            "histories that start anew",
+                            "in " + next.name() + ", a metric that has changed starts its history anew");
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package weir.engine.runtime.intake;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.io.Records;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.engine.planner.plugins.QueryEnvironment;
+
+/** Delivers rows as they are read: those of a table, of a stream with a SLACK, or of one that is stamped on arrival. */
+final class DirectInput implements OrderedInput {
+    private final Scan scan;
+    private final SourceReader reading;
+    private final WatermarkTracker sequencing;
+    /** Only a live stream with times of its own has one. */
+    private final @Nullable WrongClockFilter times;
+
+    private final Clock clock;
+    private final long idle;
+    private final Deque<InputBatch> ready = new ArrayDeque<>();
+
+    /** For each partition, the last time by the clock at which it spoke or was not caught up. */
+    private final List<Long> heard = new ArrayList<>();
+
+    private boolean dry;
+
+    DirectInput(Scan scan, SourceReader reading, QueryEnvironment environment) {
+        this.scan = scan;
+        this.reading = reading;
+        sequencing = new WatermarkTracker(scan, reading);
+        times = scan.finite() || scan.timeColumn() == null
+                ? null
+                : new WrongClockFilter(scan, reading, sequencing, environment);
+        clock = environment.clock();
+        idle = reading.options().has(IntakeOptions.IDLE)
+                ? reading.options().duration(IntakeOptions.IDLE).length()
+                : EventTime.END;
+    }
+
+    @Override
+    public SourceReader reading() {
+        return reading;
+    }
+
+    @Override
+    public InputBatch next() throws IOException {
+        if (ready.isEmpty()) {
+            read();
+        }
+        return ready.remove();
+    }
+
+    private void read() throws IOException {
+        Records records = reading.read();
+        dry = records != null && records.isNone() && !scan.finite();
+        if (records == null) {
+            for (int partition = 0; times != null && partition < sequencing.partitions(); partition++) {
+                ready.addAll(times.releaseAll(partition, clock.millis()));
+            }
+            ready.add(sequencing.end());
+            return;
+        }
+        int partition = scan.isPartitioned() ? records.partition() : 0;
+        sequencing.expect(
+                scan.isPartitioned() ? Math.max(partition + 1, reading.supply().partitions()) : 1);
+        if (times != null) {
+            readLive(records, partition, times);
+            return;
+        }
+        records.interruption().ifPresent(reason -> sequencing.interrupt(partition, reason));
+        if (records.watermark() != EventTime.BEGINNING && scan.timeColumn() != null) {
+            sequencing.raise(partition, records.watermark());
+        }
+        if (dry) {
+            sequencing.raise(0, reading.screening().stampNow());
+            ready.add(sequencing.rest());
+        } else {
+            ready.addAll(sequencing.sequence(reading.screen(records), partition));
+        }
+    }
+
+    /** Rows that have waited in a queue or a journal are held against the clock as it was when they came. */
+    private void readLive(Records records, int partition, WrongClockFilter live) {
+        long now =
+                Math.min(clock.millis(), dry ? EventTime.END : reading.supply().lastReceived());
+        records.interruption().ifPresent(reason -> {
+            sequencing.interrupt(partition, reason);
+            live.interrupt(partition, now);
+        });
+        if (records.watermark() != EventTime.BEGINNING) {
+            ready.addAll(live.raise(partition, records.watermark(), now));
+        }
+        if (records.size() > 0) {
+            ready.addAll(live.sequence(reading.screen(records), partition, now));
+        }
+        for (int each = 0; each < sequencing.partitions(); each++) {
+            if (!live.holds(each)) {
+                continue;
+            }
+            if ((each == partition && records.size() > 0) || reading.supply().isCaughtUp(each)) {
+                ready.addAll(live.release(each, now));
+            } else {
+                live.postpone(each, now);
+            }
+        }
+        if (idle != EventTime.END) {
+            followClock(dry ? -1 : partition, live);
+        }
+        dry &= ready.isEmpty();
+        InputBatch rest = sequencing.rest();
+        if (ready.isEmpty()
+                || !rest.isEmpty()
+                || rest.watermark() > ready.getLast().watermark()) {
+            ready.add(rest);
+        }
+    }
+
+    /** @param speaker the partition that has just given something, if any */
+    private void followClock(int speaker, WrongClockFilter live) {
+        long now = clock.millis();
+        for (int partition = 0; partition < sequencing.partitions(); partition++) {
+            if (partition == heard.size()) {
+                heard.add(now);
+            }
+            if (partition == speaker || !reading.supply().isCaughtUp(partition)) {
+                heard.set(partition, now);
+            } else if (now - heard.get(partition) >= idle) {
+                ready.addAll(live.raise(partition, now - Objects.requireNonNullElse(scan.slack(), 0L), now));
+            }
+        }
+    }
+
+    @Override
+    public Runnable save(StateWriter out) throws IOException {
+        InputBatchCodec.writeAll(out, ready);
+        sequencing.save(out);
+        reading.saveLosses(out);
+        return reading.savePlace(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        ready.addAll(InputBatchCodec.readAll(in));
+        sequencing.restore(in);
+        reading.restoreLosses(in);
+        reading.restorePlace(in);
+    }
+
+    @Override
+    public void saveAppendix(StateWriter out) {
+        reading.lateCause().save(out);
+        reading.supply().saveAppendix(out);
+        if (times != null) {
+            times.save(out);
+        }
+    }
+
+    @Override
+    public void restoreAppendix(StateReader in) {
+        reading.lateCause().restore(in);
+        reading.supply().restoreAppendix(in);
+        if (times != null) {
+            times.restore(in);
+        }
+    }
+
+    @Override
+    public UnreadRows undelivered() {
+        var sequenced = UnreadRows.of(
+                ready.stream().mapToLong(delivery -> delivery.rows().size()).sum(), Stream.empty());
+        return times == null ? sequenced : sequenced.plus(times.held());
+    }
+
+    @Override
+    public boolean isDry() {
+        return dry;
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return reading.progress();
+    }
+
+    @Override
+    public long footprint() {
+        return sequencing.footprint() + (times == null ? 0 : times.footprint());
+    }
+
+    @Override
+    public void close() throws IOException {
+        reading.close();
+    }
+}

@@ -1,0 +1,315 @@
+package weir.engine.runtime.query;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.engine.Query;
+import weir.api.operator.Loss;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.sink.PendingCommits;
+import weir.engine.runtime.sink.RefusedRow;
+import weir.engine.runtime.sink.SinkColumns;
+import weir.engine.runtime.sink.SinkLock;
+import weir.engine.runtime.sink.SinkConnection;
+import weir.engine.runtime.sink.SinkWriter;
+import weir.engine.runtime.store.CheckpointRequests;
+import weir.engine.runtime.store.DurableFiles;
+
+/**
+ * Keeps results until the sink has committed them, so that the very same rows can be given again, or to another sink. With
+ * checkpoints, the sink gets a result only once one holds it.
+ */
+final class BufferedSinkOutput implements SinkOutput {
+    private static final long LEAST_CHOKING_BYTES = 16 << 20;
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    /** With no checkpoints and no lull, commits take about this part of the time. */
+    private static final int PAUSE_PER_COST = 10;
+
+    private final PlannedQuery query;
+    private final SinkColumns columns;
+    private final @Nullable CheckpointRequests demand;
+    private final DroppedRows dropped;
+    private final PendingCommits parcels;
+    private final SinkLock access = new SinkLock();
+    private volatile SinkWriter writer;
+
+    /** Has all its results, and those still to come. */
+    private volatile @Nullable BufferedSinkOutput successor;
+
+    private volatile String obstacle = "";
+    private volatile boolean leftToCheckpoint;
+    private volatile long pause = FIRST_PAUSE_NANOS;
+    private volatile long nextTry = System.nanoTime();
+
+    /** @param demand null if there are no checkpoints */
+    BufferedSinkOutput(
+            PlannedQuery query, SinkDefinition definition, boolean live, @Nullable CheckpointRequests demand, DroppedRows dropped) {
+        this.query = query;
+        this.demand = demand;
+        this.dropped = dropped;
+        columns = SinkColumns.of(query);
+        parcels = new PendingCommits(columns, this::count);
+        writer = writerFor(definition, live);
+    }
+
+    private SinkWriter writerFor(SinkDefinition definition, boolean live) {
+        return new SinkWriter(new SinkConnection(definition, query.environment(), live), parcels, columns, demand);
+    }
+
+    @Override
+    public SinkConnection connection() {
+        return writer.connection();
+    }
+
+    PendingCommits parcels() {
+        return parcels;
+    }
+
+    SinkWriter writer() {
+        return writer;
+    }
+
+    @Override
+    public void refit() throws IOException {
+        use(SinkWriter::refit);
+    }
+
+    @Override
+    public void write(Batch rows) {
+        add(columns, rows);
+    }
+
+    private synchronized void add(SinkColumns given, Batch rows) {
+        BufferedSinkOutput next = successor;
+        if (next != null) {
+            next.add(given, rows);
+        } else {
+            parcels.add(given, rows);
+            raise(CheckpointRequests.Urgency.SOON);
+        }
+    }
+
+    @Override
+    public void idle(boolean lasting) {
+        if (lasting && demand == null && obstacle.isEmpty()) {
+            parcels.releaseAll();
+        }
+    }
+
+    /** Whether {@link #deliver} has anything to do. */
+    boolean isDue() {
+        boolean isTime = System.nanoTime() - nextTry >= 0;
+        if (demand == null && isTime) {
+            parcels.releaseAll();
+        }
+        return (isTime || obstacle.isEmpty()) && !access.isTaken() && writer.isDue();
+    }
+
+    /** Opens the sink, and commits what is durable. It may wait for long, and a checkpoint may be taken meanwhile. */
+    void deliver() throws IOException {
+        use(current -> {
+            long start = System.nanoTime();
+            current.deliver();
+            long end = System.nanoTime();
+            nextTry = end + Math.min(LONGEST_PAUSE_NANOS, PAUSE_PER_COST * (end - start));
+            if (!obstacle.isEmpty() && !current.connection().isRecalled()) {
+                tell(query.name() + " writes to " + name() + " again");
+                obstacle = "";
+                pause = FIRST_PAUSE_NANOS;
+            }
+        });
+    }
+
+    @FunctionalInterface
+    private interface Work {
+        void on(SinkWriter writer) throws IOException;
+    }
+
+    private void use(Work work) throws IOException {
+        if (!access.enter()) {
+            return;
+        }
+        SinkWriter current = writer;
+        try {
+            work.on(current);
+        } catch (IOException | RuntimeException failure) {
+            SinkConnection failed = current.connection();
+            if (!failed.isRecalled()) {
+                if (failed.isGivenUp() || !(DurableFiles.isFull(failure) || (failed.isLive() && mayBeCured(failure)))) {
+                    throw failure;
+                }
+                if (failed.isMade() && parcels.bytes() == 0) {
+                    // A sink that may not be opened at all is a mistake in the script, which no waiting cures.
+                    failed.sink().check();
+                }
+                await(failure);
+            }
+            failed.abandon();
+        } finally {
+            access.leave();
+        }
+    }
+
+    /** Any other exception is a plug-in's mistake. */
+    private static boolean mayBeCured(Exception failure) {
+        return failure instanceof IOException
+                || failure instanceof UncheckedIOException
+                || failure instanceof RunException
+                || failure instanceof ScriptException;
+    }
+
+    private void await(Exception failure) {
+        String why = DurableFiles.isFull(failure)
+                ? "the disk is full for " + name() + "; intake goes on when there is room"
+                : String.valueOf(FailureMessages.explain(failure, title()).getMessage());
+        if (obstacle.isEmpty()) {
+            tell(query.name() + " waits for its sink: " + why);
+        }
+        obstacle = why;
+        nextTry = System.nanoTime() + pause;
+        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
+    }
+
+    /** Why nothing can be written, or else the empty text. Any thread may ask. */
+    String obstacle() {
+        return obstacle;
+    }
+
+    /** Whether its query should wait for a checkpoint. One with much state waits later, so that checkpoints take their share and no more. */
+    boolean isChoked(long stateBytes) {
+        BufferedSinkOutput next = successor;
+        if (next != null) {
+            return next.isChoked(stateBytes);
+        }
+        boolean choked = parcels.bytes() > Math.max(LEAST_CHOKING_BYTES, demand == null ? 0 : stateBytes);
+        if (choked) {
+            hurry();
+        }
+        return choked;
+    }
+
+    /** Whether results have yet to be delivered before its query may end. Any thread may ask. */
+    boolean isOwing() {
+        return !leftToCheckpoint && parcels.bytes() > 0;
+    }
+
+    void hurry() {
+        if (demand == null) {
+            parcels.releaseAll();
+        } else if (parcels.awaitsCheckpoint()) {
+            raise(CheckpointRequests.Urgency.NOW);
+        }
+    }
+
+    /** The last checkpoint has been written, and a later run will go on from there. */
+    void leaveToCheckpoint() {
+        leftToCheckpoint = true;
+        writer.noteLastCheckpoint();
+    }
+
+    /** Closes the sink, so that another may be opened in its place. {@link #repoint} or {@link #handTo} must follow. */
+    void leaveFor(SinkDefinition next) {
+        connection().recall();
+        access.take();
+        if (!writer.leaveFor(next)) {
+            tell(name() + " cannot be asked whether its last commit stands, so if it now leads to another server,"
+                    + " both may have those rows");
+        }
+        obstacle = "";
+        pause = FIRST_PAUSE_NANOS;
+        nextTry = System.nanoTime();
+    }
+
+    void repoint(SinkDefinition next) {
+        writer = writerFor(next, true);
+        access.giveBack();
+        hurry();
+    }
+
+    synchronized void handTo(BufferedSinkOutput next) {
+        next.parcels.takeFrom(parcels);
+        next.writer.append();
+        successor = next;
+    }
+
+    @Override
+    public void finish() throws IOException {
+        if (!leftToCheckpoint && !isOwing() && access.enter()) {
+            try {
+                writer.finish();
+            } finally {
+                access.leave();
+            }
+        }
+    }
+
+    /** A query that has failed keeps its results for a restart or a successor. */
+    @Override
+    public void close(Query.Status status) throws IOException {
+        if (status.state() == Query.State.STOPPED) {
+            discard();
+        } else if (status.state() == Query.State.FAILED && demand == null && isOwing()) {
+            tell(query.name() + " has failed with " + results(parcels.rows()) + " not yet committed to " + name());
+        }
+        if (!access.isTaken()) {
+            connection().close();
+        }
+    }
+
+    /** Gives up the results that wait, unless a later run is to go on with them. */
+    void discard() {
+        synchronized (parcels) {
+            long rows = leftToCheckpoint ? 0 : parcels.discard();
+            if (rows > 0) {
+                String why = query.name() + " was stopped before its last rows could be committed to " + name() + "; "
+                        + results(rows) + " discarded";
+                dropped.add(Loss.Reason.DISCARDED, rows, why, "");
+                tell(why);
+            }
+        }
+    }
+
+    /** Gives what is to be run once that is durable. */
+    Runnable save(StateWriter out) {
+        out.writeBoolean(writer.appends());
+        return parcels.save(out);
+    }
+
+    void restore(StateReader in) {
+        if (in.readBoolean()) {
+            writer.append();
+        }
+        parcels.restore(in);
+    }
+
+    private void count(RefusedRow refusal) {
+        dropped.add(Loss.Reason.REFUSED, 1, refusal.reason(), refusal.row());
+        query.environment()
+                .warnings()
+                .warn("rows that " + name() + " refused", query.name() + " has set a row aside: " + refusal.reason());
+    }
+
+    private static String results(long count) {
+        return count + (count == 1 ? " result" : " results");
+    }
+
+    private void raise(CheckpointRequests.Urgency urgency) {
+        if (demand != null) {
+            demand.raise(urgency);
+        }
+    }
+
+    private void tell(String message) {
+        query.environment().warnings().tell(message);
+    }
+}

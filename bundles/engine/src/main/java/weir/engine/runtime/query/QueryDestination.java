@@ -1,0 +1,122 @@
+package weir.engine.runtime.query;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.store.SessionDataFolder;
+
+/** Where a query's results and state are put: its sink and its data folder, either of which it may lack. */
+final class QueryDestination {
+    private final PlannedQuery planned;
+    private final DroppedRows dropped;
+    private final @Nullable SessionDataFolder store;
+    private volatile @Nullable SinkOutput sinking;
+
+    /** The same sink, if it keeps the results that wait. */
+    private volatile @Nullable BufferedSinkOutput deferred;
+
+    private volatile boolean leftToCheckpoint;
+    private volatile boolean inherited;
+
+    QueryDestination(PlannedQuery planned, DroppedRows dropped) {
+        this.planned = planned;
+        this.dropped = dropped;
+        store = planned.environment().store().orElse(null);
+        SinkDefinition sink = planned.sink();
+        if (sink != null) {
+            sinking = store != null || planned.isLive() ? defer(sink) : new DirectSinkOutput(planned, sink);
+        }
+    }
+
+    private BufferedSinkOutput defer(SinkDefinition sink) {
+        var made = new BufferedSinkOutput(planned, sink, planned.isLive(), store == null ? null : store.demand(), dropped);
+        sinking = made;
+        deferred = made;
+        return made;
+    }
+
+    Optional<SinkOutput> sinking() {
+        return Optional.ofNullable(sinking);
+    }
+
+    Optional<BufferedSinkOutput> deferred() {
+        return Optional.ofNullable(deferred);
+    }
+
+    /** Why its sink waits for a connection, if it does. */
+    Optional<String> trouble() {
+        return sinking().flatMap(sink -> sink.connection().trouble());
+    }
+
+    /** Why nothing can be written or stored, or else the empty text. */
+    String obstacle() {
+        return isSinkBlocked() ? requireNonNull(deferred).obstacle() : store == null ? "" : store.trouble();
+    }
+
+    boolean awaitsSink() {
+        return trouble().isPresent() || isSinkBlocked();
+    }
+
+    private boolean isSinkBlocked() {
+        return deferred != null && !deferred.obstacle().isEmpty();
+    }
+
+    boolean storeHoldsIntake() {
+        return store != null && store.holdsIntake();
+    }
+
+    boolean holdsIntake(QueryStatistics workings) {
+        return storeHoldsIntake() || isSinkBlocked() || (deferred != null && deferred.isChoked(workings.stateBytes()));
+    }
+
+    boolean isOwing() {
+        return deferred != null && deferred.isOwing();
+    }
+
+    boolean isDue() {
+        return deferred != null && deferred.isDue();
+    }
+
+    void leaveToCheckpoint() {
+        leftToCheckpoint = true;
+        deferred().ifPresent(BufferedSinkOutput::leaveToCheckpoint);
+    }
+
+    boolean isLeftToCheckpoint() {
+        return leftToCheckpoint;
+    }
+
+    /** Whether a stop keeps its query's backlog from a sink for good. */
+    boolean wouldLoseBacklog() {
+        return sinking != null && !leftToCheckpoint;
+    }
+
+    /** Takes over the results that wait for another's sink, which has been closed. Its own query has not begun. */
+    void succeed(QueryDestination earlier) {
+        inherited = true;
+        BufferedSinkOutput own = deferred;
+        requireNonNull(earlier.deferred).handTo(own != null ? own : defer(requireNonNull(planned.sink())));
+    }
+
+    /** Whether it has a live query's results, its own or a forerunner's, which must not be made again. */
+    boolean hasLiveResults() {
+        return planned.isLive() || inherited;
+    }
+
+    /** Gives what is to be run once that is durable. */
+    Runnable save(StateWriter out, StateWriter droppedOut) {
+        BufferedSinkOutput sink = deferred;
+        if (sink == null) {
+            dropped.save(droppedOut);
+            return () -> {};
+        }
+        synchronized (sink.parcels()) {
+            dropped.save(droppedOut);
+            return sink.save(out);
+        }
+    }
+}

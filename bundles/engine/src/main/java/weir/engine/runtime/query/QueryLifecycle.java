@@ -1,0 +1,63 @@
+package weir.engine.runtime.query;
+
+import java.util.function.Predicate;
+import weir.api.engine.Query;
+import weir.engine.planner.secret.SessionSecrets;
+
+/** A query's status. An outlet joins under the same lock as that changes, so none misses the end. */
+final class QueryLifecycle {
+    private final QueryOutputs outlets;
+    private volatile Query.Status status = Query.Status.of(Query.State.PLANNED);
+
+    private final SessionSecrets secrets;
+
+    QueryLifecycle(QueryOutputs outlets, SessionSecrets secrets) {
+        this.outlets = outlets;
+        this.secrets = secrets;
+    }
+
+    static boolean isUnderWay(Query.State state) {
+        return state != Query.State.PLANNED && !state.isFinal();
+    }
+
+    Query.Status status() {
+        return status;
+    }
+
+    Query.State state() {
+        return status.state();
+    }
+
+    /** False if it was stopped before it could start. */
+    synchronized boolean begin(QueryDestination destination) {
+        boolean begun = change(state -> state == Query.State.PLANNED, Query.Status.of(Query.State.RUNNING));
+        if (begun) {
+            destination.sinking().ifPresent(outlets::add);
+        }
+        return begun;
+    }
+
+    /** False if it is over. */
+    synchronized boolean attach(QueryOutput outlet) {
+        if (state().isFinal()) {
+            return false;
+        }
+        outlets.add(outlet);
+        return true;
+    }
+
+    /** False, and nothing changes, if its state is not as expected. */
+    synchronized boolean change(Predicate<Query.State> from, Query.Status next) {
+        boolean asExpected = from.test(state());
+        status = asExpected ? next : status;
+        return asExpected;
+    }
+
+    /** Takes a status while it is under way, and tells the outlets if that is news. */
+    void announce(Query.Status given) {
+        Query.Status next = given.reason().isEmpty() ? given : secrets.hide(given);
+        if (!next.equals(status) && change(QueryLifecycle::isUnderWay, next)) {
+            outlets.onEach(outlet -> outlet.changed(next));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package weir.engine.runtime.query;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import weir.api.data.Batch;
+import weir.api.engine.Query;
+import weir.api.io.Encoder;
+import weir.api.io.Format;
+import weir.api.plugin.Options;
+import weir.engine.runtime.source.DeclaredEndpoint;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+
+/** One of the places where a query's rows go. */
+interface QueryOutput {
+    /** What a message calls it. */
+    String title();
+
+    /** Opens it, or changes it over to the plug-ins that are now on offer. */
+    default void refit() throws IOException {}
+
+    default void changed(Query.Status status) {}
+
+    void write(Batch rows) throws IOException;
+
+    /** @param lasting whether the lull may be long */
+    void idle(boolean lasting) throws IOException;
+
+    /** The query has ended or was stopped, so what was written stands. */
+    default void finish() throws IOException {}
+
+    /** The last call, however the query fared. */
+    void close(Query.Status status) throws IOException;
+
+    /** A program's listener. */
+    final class Listening implements QueryOutput {
+        private final Query.Listener listener;
+
+        Listening(Query.Listener listener) {
+            this.listener = listener;
+        }
+
+        @Override
+        public void changed(Query.Status status) {
+            listener.changed(status);
+        }
+
+        @Override
+        public String title() {
+            return "a listener";
+        }
+
+        @Override
+        public void write(Batch rows) {
+            listener.rows(rows);
+        }
+
+        @Override
+        public void idle(boolean lasting) {
+            listener.idle();
+        }
+
+        @Override
+        public void close(Query.Status status) {
+            listener.finished(status);
+        }
+    }
+
+    /** A stream of bytes. A query that fails leaves its rows so far there, and nothing if it gave none. */
+    final class Printing implements QueryOutput {
+        private final Encoder encoder;
+        private boolean unflushed;
+
+        private Printing(Encoder encoder) {
+            this.encoder = encoder;
+        }
+
+        static Printing of(PlannedQuery query, String format, Options options, OutputStream out) {
+            QueryEnvironment environment = query.environment();
+            Format chosen = environment.plugins().required(ExtensionPoint.FORMAT, format);
+            options.check(chosen.describe().parameters());
+            var endpoint = new DeclaredEndpoint(environment, query.name(), options, Path.of(""));
+            return new Printing(chosen.encoder(endpoint, query.plan().schema(), out));
+        }
+
+        @Override
+        public String title() {
+            return "writing the results";
+        }
+
+        @Override
+        public void write(Batch rows) throws IOException {
+            unflushed = true;
+            encoder.write(rows);
+        }
+
+        @Override
+        public void idle(boolean lasting) throws IOException {
+            if (unflushed) {
+                unflushed = false;
+                encoder.flush();
+            }
+        }
+
+        @Override
+        public void finish() throws IOException {
+            unflushed = false;
+            encoder.finish();
+        }
+
+        @Override
+        public void close(Query.Status status) throws IOException {
+            idle(true);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package weir.engine.runtime.query;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.engine.Query;
+import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.store.SpillingQueue;
+
+/** The outlets of one query, and the rows that wait for them while it is paused. */
+final class QueryOutputs {
+    private static final SpillingQueue.Codec<Batch> ROWS = new SpillingQueue.Codec<>() {
+        @Override
+        public long footprint(Batch rows) {
+            return InputBatch.footprintOf(rows);
+        }
+
+        @Override
+        public long rows(Batch rows) {
+            return rows.size();
+        }
+
+        @Override
+        public void write(StateWriter out, Batch rows) {
+            out.writeBatch(rows);
+        }
+
+        @Override
+        public Batch read(StateReader in) {
+            return in.readBatch();
+        }
+    };
+
+    private final List<QueryOutput> each = new CopyOnWriteArrayList<>();
+    private final SpillingQueue<Batch> held;
+    private final Consumer<RunException> fail;
+    private final AtomicLong given = new AtomicLong();
+
+    @FunctionalInterface
+    interface Call {
+        void on(QueryOutput outlet) throws IOException;
+    }
+
+    /**
+     * @param fail is told of an outlet that throws, and closes them all
+     * @param onLost is told why held rows cannot be read back, and of how many
+     */
+    QueryOutputs(QueryEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
+        held = environment.newBacklog(ROWS, onLost);
+        this.fail = fail;
+    }
+
+    void add(QueryOutput outlet) {
+        each.add(outlet instanceof SinkOutput ? 0 : each.size(), outlet);
+    }
+
+    void remove(QueryOutput outlet) {
+        each.remove(outlet);
+    }
+
+    long given() {
+        return given.get();
+    }
+
+    long heldBytes() {
+        return held.bytes();
+    }
+
+    boolean isFull(long mostBytes) {
+        return held.bytes() > mostBytes || held.isJammed();
+    }
+
+    synchronized void hold(Batch rows) {
+        held.add(rows);
+    }
+
+    /** Writes what was held. */
+    void release() {
+        while (held.bytes() > 0) {
+            Optional.ofNullable(takeHeld()).ifPresent(this::write);
+        }
+    }
+
+    /** Gives what was held to one taker instead. */
+    synchronized void drainTo(Consumer<Batch> taker) {
+        for (Batch rows = held.poll(); rows != null; rows = held.poll()) {
+            taker.accept(rows);
+        }
+    }
+
+    /** Gives the attachments that it has named. */
+    synchronized List<String> save(StateWriter out) {
+        out.writeLong(given.get());
+        held.save(out);
+        return held.chunks();
+    }
+
+    synchronized void restore(StateReader in) {
+        given.set(in.readLong());
+        held.restore(in);
+    }
+
+    private synchronized @Nullable Batch takeHeld() {
+        return held.poll();
+    }
+
+    void write(Batch rows) {
+        given.addAndGet(rows.size());
+        onEach(outlet -> outlet.write(rows));
+    }
+
+    void onEach(Call call) {
+        for (QueryOutput outlet : each) {
+            try {
+                if (!each.isEmpty()) {
+                    call.on(outlet);
+                }
+            } catch (IOException | RuntimeException | Error failure) {
+                fail.accept(FailureMessages.explain(failure, outlet.title()));
+            }
+        }
+    }
+
+    void close(Query.Status status, Warnings warnings) {
+        List<QueryOutput> closing = List.copyOf(each);
+        each.clear();
+        synchronized (this) {
+            held.clear();
+        }
+        for (QueryOutput outlet : closing) {
+            try {
+                outlet.close(status);
+            } catch (IOException | RuntimeException | LinkageError failure) {
+                if (status.state() != Query.State.FAILED) {
+                    warnings.warn(
+                            "outlets that could not be closed",
+                            String.valueOf(
+                                    FailureMessages.explain(failure, outlet.title()).getMessage()));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,539 @@
+package weir.engine.runtime.query;
+
+import java.io.OutputStream;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.engine.Query;
+import weir.api.operator.Loss;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plan.PlanPrinter;
+import weir.engine.planner.plan.ColumnOrigins;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.secret.SessionSecrets;
+import weir.engine.runtime.subscription.SubscriptionEnd;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.store.StoredBytes;
+
+/** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
+public final class RunningQuery implements Query, NodeConsumer {
+    private final long id;
+    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    private final long maxBacklog;
+    private final QueryOutputs outlets;
+    private final QueryLifecycle life;
+    private final QueryDestination destination;
+    private final DroppedRows dropped = new DroppedRows();
+    private final AtomicReference<@Nullable UnprocessedInput> leftovers = new AtomicReference<>();
+    private volatile Runnable onAsked = () -> {};
+    private volatile PlannedQuery planned;
+    private volatile QueryStatistics workings = QueryStatistics.NONE;
+    private volatile boolean stopAsked;
+    private volatile boolean pauseAsked;
+
+    public RunningQuery(PlannedQuery planned) {
+        this(planned, ThreadLocalRandom.current().nextLong());
+    }
+
+    /** @param id tells it from all others in checkpoints */
+    public RunningQuery(PlannedQuery planned, long id) {
+        this.planned = planned;
+        this.id = id;
+        outlets = new QueryOutputs(planned.environment(), this::fail, this::missResults);
+        maxBacklog = planned.environment().settings().size(EngineSettings.MAX_BACKLOG);
+        life = new QueryLifecycle(outlets, planned.environment().secrets());
+        destination = new QueryDestination(planned, dropped);
+    }
+
+    /** @param wake wakes whoever must act on a stop, a pause or a resumption */
+    public void whenAsked(Runnable wake) {
+        onAsked = wake;
+    }
+
+    /** It completes when its outlets are closed. */
+    public CompletableFuture<Boolean> over() {
+        return over;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    @Override
+    public String name() {
+        return planned.name();
+    }
+
+    @Override
+    public boolean isNamed() {
+        return planned.named();
+    }
+
+    @Override
+    public boolean isLive() {
+        return planned.isLive();
+    }
+
+    @Override
+    public Schema schema() {
+        return planned.plan().schema();
+    }
+
+    @Override
+    public List<Query.Origin> origins() {
+        return ColumnOrigins.of(planned.plan());
+    }
+
+    @Override
+    public boolean revises() {
+        return planned.revises();
+    }
+
+    @Override
+    public ZoneId zone() {
+        return planned.environment().zone();
+    }
+
+    @Override
+    public Optional<String> sink() {
+        return Optional.ofNullable(planned.sink()).map(SinkDefinition::name);
+    }
+
+    @Override
+    public List<String> inputs() {
+        return planned.scans().stream().map(Scan::name).distinct().toList();
+    }
+
+    @Override
+    public Set<String> bundles() {
+        return fittings().flatMap(fitting -> fitting.bundles().stream()).collect(Collectors.toSet());
+    }
+
+    @Override
+    public String explain() {
+        return PlanPrinter.of(List.of(planned));
+    }
+
+    @Override
+    public List<Step> steps() {
+        return PlanPrinter.steps(planned, workings.given());
+    }
+
+    @Override
+    public Status status() {
+        Status known = life.status();
+        return known.state() != State.RUNNING
+                ? known
+                : new Status(
+                        State.RUNNING,
+                        destination
+                                .trouble()
+                                .or(workings::trouble)
+                                .map(secrets()::hide)
+                                .orElse(""),
+                        null);
+    }
+
+    @Override
+    public Figures figures() {
+        QueryStatistics steps = workings;
+        return new Figures(
+                outlets.given(),
+                steps.watermark(),
+                steps.stateBytes(),
+                steps.backlogBytes() + outlets.heldBytes(),
+                steps.load());
+    }
+
+    @Override
+    public Dropped dropped() {
+        return secrets().hide(dropped.report());
+    }
+
+    @Override
+    public void countFailedRow(String why, String row) {
+        dropped.add(Loss.Reason.FAILED, 1, why, row);
+    }
+
+    /** Whether it is a live query that is being stopped, and no checkpoint will go on with what it holds. */
+    public boolean isGivenUp() {
+        return stopAsked && isLive() && !destination.isLeftToCheckpoint();
+    }
+
+    /** @param where in which of its parts the rows were */
+    public void countDiscarded(long rows, String where) {
+        if (rows > 0) {
+            String why = String.format(
+                    Locale.ROOT,
+                    "%s was edited or stopped with %,d %s in %s, which will be in no result",
+                    name(),
+                    rows,
+                    rows == 1 ? "row" : "rows",
+                    where);
+            dropped.add(Loss.Reason.DISCARDED, rows, why, "");
+            if (planned.sink() != null) {
+                planned.environment().warnings().tell(why);
+            }
+        }
+    }
+
+    /** It has failed, and leaves these. */
+    public void keep(UnprocessedInput left) {
+        leftovers.set(left);
+        if (isGivenUp()) {
+            countLeftovers(List.of());
+        }
+    }
+
+    /** Counts, once, the input that it gives up if it has failed. A successor gets what comes after the start of its own taps. */
+    public void countLeftovers(List<StreamSubscription> ofSuccessor) {
+        UnprocessedInput left = leftovers.getAndSet(null);
+        if (left != null) {
+            countDiscarded(left.held(), "its open windows");
+            countDiscarded(left.streams().stream().mapToLong(SubscriptionEnd::unread).sum(), "its backlog");
+            long missed = left.streams().stream()
+                    .mapToLong(stream -> stream.missed(ofSuccessor))
+                    .sum();
+            if (missed > 0) {
+                dropped.add(Loss.Reason.MISSED, missed, "the query had failed while its input went on", "");
+            }
+        }
+    }
+
+    public DroppedRows droppedRows() {
+        return dropped;
+    }
+
+    @Override
+    public Subscription subscribe(Listener listener) {
+        var outlet = new QueryOutput.Listening(listener);
+        if (!life.attach(outlet)) {
+            listener.finished(life.status());
+        }
+        return () -> outlets.remove(outlet);
+    }
+
+    @Override
+    public Subscription print(String format, Map<String, String> options, OutputStream out) {
+        QueryOutput outlet = QueryOutput.Printing.of(planned, format, Options.of(options), out);
+        life.attach(outlet);
+        return () -> outlets.remove(outlet);
+    }
+
+    @Override
+    public void pause() {
+        askForPause(true);
+    }
+
+    @Override
+    public void resume() {
+        askForPause(false);
+    }
+
+    private void askForPause(boolean wanted) {
+        pauseAsked = wanted;
+        onAsked.run();
+        if (isRunning() && status().state() != State.PLANNED) {
+            planned.environment().awaitCheckpoint();
+        }
+    }
+
+    @Override
+    public void stop() {
+        stopAsked = true;
+        destination.sinking().ifPresent(sink -> sink.connection().giveUp());
+        finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
+        discardIf(State.STOPPED);
+        if (isGivenUp()) {
+            countLeftovers(List.of());
+        }
+        onAsked.run();
+    }
+
+    /** Stops it for good, so that not even a query that has failed keeps its results. */
+    public void drop() {
+        stop();
+        discardIf(State.FAILED);
+    }
+
+    private void discardIf(State state) {
+        if (life.state() == state && destination.hasLiveResults()) {
+            destination.deferred().ifPresent(BufferedSinkOutput::discard);
+        }
+    }
+
+    @Override
+    public Plan plan() {
+        return planned.plan();
+    }
+
+    public PlannedQuery planned() {
+        return planned;
+    }
+
+    /** From now on, these steps work for it, by this plan. */
+    public void runOn(PlannedQuery plan, QueryStatistics steps) {
+        planned = plan;
+        workings = steps;
+    }
+
+    /** Those of its steps, its sources and its sink. */
+    public Stream<PluginBinding> fittings() {
+        return Stream.concat(
+                workings.fittings().stream(),
+                destination.sinking().stream().map(sink -> sink.connection().fitting()));
+    }
+
+    /** Whether it has started and is not over. */
+    @Override
+    public boolean isRunning() {
+        return QueryLifecycle.isUnderWay(life.state());
+    }
+
+    /** Whether its sink is being retried. */
+    public boolean awaitsSink() {
+        return destination.awaitsSink();
+    }
+
+    /** Why its results or its state cannot be stored, or else the empty text. */
+    public String storageTrouble() {
+        return destination.obstacle();
+    }
+
+    /** Whether nothing may be read for it, since its results or its state could not be stored. */
+    public boolean holdsIntake() {
+        return destination.holdsIntake(workings);
+    }
+
+    /** Whether results are on their way to a sink that takes them. */
+    public boolean isDelivering() {
+        return isRunning() && destination.isOwing() && !awaitsSink();
+    }
+
+    public boolean hasDelivery() {
+        return isRunning() && destination.isDue();
+    }
+
+    /** Gives its sink what is durable. That may take long, and leaves its steps alone. */
+    public void deliver() {
+        uninterrupted(() -> outlets.onEach(outlet -> {
+            if (outlet instanceof BufferedSinkOutput sink) {
+                sink.deliver();
+            }
+        }));
+    }
+
+    public boolean hasGivenRows() {
+        return outlets.given() > 0 || outlets.heldBytes() > 0;
+    }
+
+    /** @param onDurable takes what is to be run once the checkpoint stands */
+    public SavedOutputs save(Consumer<Runnable> onDurable) {
+        var out = new StateWriter();
+        List<String> attachments = outlets.save(out);
+        var droppedOut = new StateWriter();
+        onDurable.accept(destination.save(out, droppedOut));
+        destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
+        return new SavedOutputs(new StoredBytes(out.toBytes()), attachments, new StoredBytes(droppedOut.toBytes()));
+    }
+
+    /** What a query that begins anew goes on from. Any thread may ask. */
+    public SavedOutputs unbegun() {
+        return (destination.hasLiveResults() && planned.sink() != null ? this : new RunningQuery(planned, id))
+                .save(action -> {});
+    }
+
+    public void restore(SavedOutputs saved) {
+        StateReader in = saved.state().reader();
+        outlets.restore(in);
+        dropped.restore(saved.dropped().reader());
+        destination.deferred().ifPresent(sink -> sink.restore(in));
+    }
+
+    /** It was over at the checkpoint. */
+    public void restoreAs(Status last) {
+        life.change(any -> true, secrets().hide(last));
+        over.complete(true);
+    }
+
+    /** It was being stopped at the checkpoint. Its sink gets one chance. */
+    public void deliverAndStop() {
+        boolean delivers = destination.isOwing() && begin();
+        stop();
+        if (delivers) {
+            destination.deferred().ifPresent(sink -> sink.writer().stopWaitingForCheckpoints());
+            deliver();
+            finish(QueryLifecycle::isUnderWay, Status.of(State.STOPPED));
+        }
+    }
+
+    /** The last checkpoint has all that it would go on from, so a stop gives up nothing. */
+    public void leaveToCheckpoint() {
+        destination.leaveToCheckpoint();
+    }
+
+    /** Closes the sink of a live query, whose results are to go to another. {@link #repoint} or {@link #succeed} must follow. */
+    public void leaveSinkFor(SinkDefinition next) {
+        destination.deferred().orElseThrow().leaveFor(next);
+    }
+
+    /** Has its results go to another sink, those that wait among them. */
+    public void repoint(SinkDefinition next) {
+        planned = planned.writingTo(next);
+        destination.deferred().orElseThrow().repoint(next);
+        onAsked.run();
+    }
+
+    /** Takes over all the results that a live query which it replaces has not written, and those that it has yet to give. */
+    public void succeed(RunningQuery earlier) {
+        destination.succeed(earlier.destination);
+        earlier.drainHeldResults();
+        earlier.onAsked.run();
+    }
+
+    /** What a pause has held back joins the results that wait, to be handed over or counted with them. */
+    private void drainHeldResults() {
+        destination.deferred().ifPresent(sink -> outlets.drainTo(sink::write));
+    }
+
+    public boolean isPaused() {
+        return pauseAsked;
+    }
+
+    /** Whether anybody still wants its rows. */
+    @Override
+    public boolean isWanted() {
+        return !stopAsked && !life.state().isFinal();
+    }
+
+    /** False if it was stopped before it could start. */
+    public boolean begin() {
+        return life.begin(destination);
+    }
+
+    /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
+    public String refit() {
+        outlets.onEach(QueryOutput::refit);
+        return destination
+                .sinking()
+                .map(sink -> sink.connection().fitting().obstacle())
+                .orElse("");
+    }
+
+    /** Takes the rows of the plan's last step. */
+    public void take(Batch rows) {
+        if (!isWanted()) {
+            return;
+        }
+        if (!pauseAsked && outlets.heldBytes() == 0) {
+            outlets.write(rows);
+            return;
+        }
+        if (pauseAsked && outlets.isFull(maxBacklog)) {
+            missResults("it was paused with more than max_backlog of its results waiting", rows.size());
+        } else {
+            outlets.hold(rows);
+        }
+    }
+
+    /** With a change missing, the later ones would add up to a wrong result. */
+    private void missResults(String why, long rows) {
+        dropped.add(Loss.Reason.MISSED, rows, why, "");
+        String news = name() + " has lost results, since " + why;
+        if (revises()) {
+            fail(new RunException(news + "; create it again"));
+        } else {
+            planned.environment().warnings().warn("results that " + name() + " has lost", news);
+        }
+    }
+
+    /** @param lasting whether the lull may be long, so that its sink should commit */
+    public void idle(boolean lasting) {
+        outlets.onEach(outlet -> outlet.idle(lasting));
+    }
+
+    /**
+     * Acts on what was asked of it, and ends it if it has given all its rows.
+     *
+     * @param missing what suspends its steps, or the empty text
+     */
+    public void settle(boolean exhausted, String missing) {
+        String obstacle = missing.isEmpty() ? destination.obstacle() : missing;
+        State state = !obstacle.isEmpty() ? State.SUSPENDED : pauseAsked ? State.PAUSED : State.RUNNING;
+        if (!stopAsked) {
+            life.announce(new Status(state, obstacle, null));
+        }
+        if (state == State.RUNNING && !stopAsked && !destination.storeHoldsIntake()) {
+            outlets.release();
+        }
+        boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outlets.heldBytes() == 0);
+        if (isDone && destination.isOwing() && state != State.SUSPENDED) {
+            destination.deferred().ifPresent(BufferedSinkOutput::hurry);
+        } else if (isDone && isRunning()) {
+            uninterrupted(() -> {
+                outlets.onEach(QueryOutput::finish);
+                finish(QueryLifecycle::isUnderWay, Status.of(stopAsked ? State.STOPPED : State.ENDED));
+            });
+        }
+    }
+
+    /** What breaks because a query is being stopped is no failure. */
+    @Override
+    public void fail(RunException failure) {
+        if (stopAsked && failure.getCause() instanceof CancellationException) {
+            settle(false, "");
+        } else {
+            finish(
+                    QueryLifecycle::isUnderWay,
+                    stopAsked
+                            ? Status.of(State.STOPPED)
+                            : secrets().hide(new Status(State.FAILED, String.valueOf(failure.getMessage()), failure)));
+        }
+    }
+
+    private SessionSecrets secrets() {
+        return planned.environment().secrets();
+    }
+
+    /** The interrupt that woke its thread must not break the writes. */
+    private static void uninterrupted(Runnable writes) {
+        boolean interrupted = Thread.interrupted();
+        writes.run();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void finish(Predicate<State> from, Status last) {
+        if (life.change(from, last)) {
+            if (last.state() == State.STOPPED && destination.wouldLoseBacklog()) {
+                drainHeldResults();
+            }
+            workings = workings.remains();
+            outlets.close(last, planned.environment().warnings());
+            over.complete(true);
+        }
+    }
+}

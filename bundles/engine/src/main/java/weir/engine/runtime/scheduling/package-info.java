@@ -1,0 +1,5 @@
+/** Decides which thread works when queries compete. */
+@NullMarked
+package weir.engine.runtime.scheduling;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,120 @@
+package weir.engine.runtime.shedding;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.api.algebra.TimeSort;
+import weir.api.algebra.Scan;
+import weir.api.algebra.SheddingSteps;
+import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.operator.Lineage;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.plugins.ExtensionPoint;
+
+/**
+ * Moves each step that chooses down to just above the columns that it reads. It then sees the same rows in the same order in
+ * every query, whatever else that asks for. The step that drops stays above, so a metric's history has all the rows.
+ */
+final class PlaceShedders implements Rewrite {
+    @Override
+    public Description describe() {
+        return Description.of("place-shedders", "Has each shedder choose as soon as it has the columns that it reads.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.ADD_COLUMNS;
+    }
+
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
+        if (plan.steps().stream().noneMatch(step -> step.is(SheddingSteps.CHOOSE))) {
+            return plan;
+        }
+        var binding = (BindingContext) context;
+        return plan.transform(step -> step.is(SheddingSteps.CHOOSE)
+                ? lowered(SheddingSteps.isShared(step) ? numbered(step) : SheddingWindowFinder.fitted(step, plan, binding), binding)
+                : step);
+    }
+
+    private static Plan numbered(Plan choosing) {
+        var number = new Field("$number(" + SheddingSteps.streamOf(choosing) + ")", Type.BIGINT);
+        return choosing.withInput(numbered(choosing.input(), number))
+                .withParameters(choosing.parameters().with(SheddingSpec.NUMBER, Expression.Reference.to(number)));
+    }
+
+    private static Plan numbered(Plan rows, Field number) {
+        return rows.is(Scan.KIND)
+                ? Plan.carrying(SheddingSteps.NUMBER, Parameters.NONE, List.of(rows), Schema.of(number))
+                : rows.withInput(numbered(rows.input(), number));
+    }
+
+    private static Plan lowered(Plan choosing, BindingContext context) {
+        Set<String> read = namesIn(choosing.parameters()).collect(Collectors.toCollection(HashSet::new));
+        var below = new ArrayDeque<Plan>();
+        var above = new ArrayDeque<Plan>();
+        var earlier = new ArrayList<Expression>();
+        boolean needsOrder = false;
+        Plan rows = choosing.input();
+        for (; keepsEachRow(rows, context); rows = rows.input()) {
+            if (rows.is(SheddingSteps.KIND)) {
+                earlier.add(SheddingSteps.chanceOf(rows));
+                read.add(SheddingSteps.chanceOf(rows).name());
+            }
+            if (rows.is(TimeSort.KIND)
+                    ? needsOrder
+                    : !Collections.disjoint(rows.own().names(), read)) {
+                below.addFirst(rows);
+                namesIn(rows.parameters()).forEach(read::add);
+                needsOrder |= context.lineage(rows) instanceof Lineage.History;
+            } else {
+                above.addFirst(rows);
+            }
+        }
+        below.add(choosing.withParameters(choosing.parameters().with(SheddingSpec.EARLIER, earlier)));
+        below.addAll(above);
+        for (Plan step : below) {
+            rows = step.withInput(rows);
+        }
+        return rows;
+    }
+
+    /** Whether a step only adds columns, or sorts, or is a note that no operator runs. An earlier shedder's rows are passed over. */
+    private static boolean keepsEachRow(Plan step, BindingContext context) {
+        return step.carriedInputs() == 1
+                && (step.is(TimeSort.KIND)
+                        || step.is(SheddingSteps.KIND)
+                        || !(context.lineage(step) instanceof Lineage.Undeclared)
+                        || context.plugins()
+                                .find(ExtensionPoint.OPERATOR, step.kind())
+                                .isEmpty());
+    }
+
+    /** Any text among a step's parameters may name a column. */
+    private static Stream<String> namesIn(Object value) {
+        if (value instanceof Parameters parameters) {
+            return parameters.asMap().values().stream().flatMap(PlaceShedders::namesIn);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().flatMap(PlaceShedders::namesIn);
+        }
+        if (value instanceof Assignment assignment) {
+            return namesIn(assignment.expression());
+        }
+        return value instanceof Expression expression ? expression.columns().stream() : Stream.of(value.toString());
+    }
+}

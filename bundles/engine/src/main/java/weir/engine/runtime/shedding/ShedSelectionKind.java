@@ -1,0 +1,50 @@
+package weir.engine.runtime.shedding;
+
+import java.util.List;
+import java.util.stream.Stream;
+import weir.api.algebra.SheddingSteps;
+import weir.api.operator.Lineage;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
+import weir.api.operator.Sharding;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.engine.planner.expression.RuntimeOperatorContext;
+
+/** Runs the first step of {@link SheddingSteps}. */
+final class ShedSelectionKind implements OperatorKind {
+    @Override
+    public Description describe() {
+        return Description.of(SheddingSteps.CHOOSE, "Each row with the chance that a shedder gave it.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new ShedSelectionOperator(step, (RuntimeOperatorContext) context);
+    }
+
+    /** Its column may depend on earlier rows, but a ledger reads that column itself, and no result rests on it otherwise. */
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.RowByRow();
+    }
+
+    @Override
+    public List<Expression> computedFor(Plan step, int input) {
+        SheddingSpec choice = SheddingSpec.of(step);
+        return Stream.concat(choice.arguments().expressions().stream(), choice.leaf().stream())
+                .toList();
+    }
+
+    @Override
+    public Sharding sharding(Plan step) {
+        return new Sharding.InStep();
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "by " + SheddingSpec.of(step).inWords();
+    }
+}

@@ -1,0 +1,103 @@
+package weir.engine.runtime.shedding;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Scan;
+import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.WindowStep;
+import weir.api.load.Shedder;
+import weir.api.plan.Plan;
+import weir.api.time.Span;
+import weir.api.time.TimeAmount;
+import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+
+/** Finds the {@link Shedder#WINDOW} for a shedder that was given none. */
+public final class SheddingWindowFinder {
+    private static final Comparator<TimeAmount> BY_LENGTH = Comparator.comparingLong(TimeAmount::length);
+
+    private SheddingWindowFinder() {}
+
+    /** The lengths of the time windows in a plan that have a stream's rows. */
+    private static Stream<TimeAmount> lengthsOver(String stream, Plan plan, QueryEnvironment environment) {
+        var context = new RuntimeOperatorContext(environment);
+        var lengths = new ArrayList<TimeAmount>();
+        for (Plan step : plan.steps()) {
+            WindowCall window = step.is(WindowStep.KIND) && WindowStep.of(step).shape() == WindowStep.Shape.TIMED
+                    ? WindowStep.of(step).window()
+                    : step.is(Aggregate.KIND) ? Aggregate.of(step).slicedBy() : null;
+            if (window != null
+                    && environment
+                            .plugins()
+                            .find(ExtensionPoint.WINDOW, window.name())
+                            .isPresent()) {
+                Span span = context.slicing(window).windowEndingAfter(0);
+                Scan.under(step).stream()
+                        .filter(scan -> scan.name().equalsIgnoreCase(stream))
+                        .forEach(scan -> lengths.add(new TimeAmount(
+                                span.end() - span.start(),
+                                scan.hasLogicalTime() ? TimeAmount.Unit.TICK : TimeAmount.Unit.MILLISECOND)));
+            }
+        }
+        return lengths.stream().filter(length -> length.amount() > 0);
+    }
+
+    /** A query's own step that chooses, with that query's window. */
+    static Plan fitted(Plan choosing, Plan query, QueryEnvironment environment) {
+        return lacksWindow(choosing, environment)
+                ? with(
+                        choosing,
+                        lengthsOver(SheddingSteps.streamOf(choosing), query, environment)
+                                .max(BY_LENGTH))
+                : choosing;
+    }
+
+    /** A finished plan in which the shedders of streams have a window. All queries must agree on it, so one that is in use stays. */
+    public static Plan fitted(Plan plan, List<PlannedQuery> peers, QueryEnvironment environment) {
+        Predicate<Plan> isShared = step -> step.is(SheddingSteps.CHOOSE) && SheddingSteps.isShared(step);
+        if (plan.steps().stream().noneMatch(isShared)) {
+            return plan;
+        }
+        return plan.transform(step -> {
+            if (!isShared.test(step) || !lacksWindow(step, environment)) {
+                return step;
+            }
+            String stream = SheddingSteps.streamOf(step);
+            return with(
+                    step,
+                    peers.stream()
+                            .flatMap(peer -> peer.plan().steps().stream())
+                            .filter(isShared.and(
+                                    other -> SheddingSteps.streamOf(other).equals(stream)))
+                            .flatMap(other ->
+                                    SheddingSpec.of(other).arguments().find(Shedder.WINDOW.name(), TimeAmount.class).stream())
+                            .findFirst()
+                            .or(() -> peers.stream()
+                                    .flatMap(peer -> lengthsOver(stream, peer.plan(), peer.environment()))
+                                    .max(BY_LENGTH)));
+        });
+    }
+
+    private static boolean lacksWindow(Plan choosing, QueryEnvironment environment) {
+        SheddingSpec choice = SheddingSpec.of(choosing);
+        return !choice.arguments().has(Shedder.WINDOW.name())
+                && environment
+                        .plugins()
+                        .find(ExtensionPoint.SHEDDER, choice.shedder())
+                        .filter(shedder -> shedder.describe().parameters().contains(Shedder.WINDOW))
+                        .isPresent();
+    }
+
+    private static Plan with(Plan choosing, Optional<TimeAmount> length) {
+        return choosing.withParameters(choosing.parameters()
+                .with("arguments", SheddingSpec.of(choosing).arguments().with(Shedder.WINDOW.name(), length.orElse(null))));
+    }
+}

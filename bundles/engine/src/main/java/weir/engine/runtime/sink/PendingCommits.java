@@ -1,0 +1,233 @@
+package weir.engine.runtime.sink;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/**
+ * The results that a sink has yet to commit. Each checkpoint seals a parcel, and each parcel is one commit. Any thread may call it.
+ *
+ * <p>A refused row leaves its parcel and is counted in one step, under this object's lock. A checkpoint that holds the lock while it
+ * saves both has each row in just one of them.
+ */
+public final class PendingCommits {
+    private final Consumer<RefusedRow> count;
+    private final Deque<CommitBatch> sealed = new ArrayDeque<>();
+    private final List<Batch> open = new ArrayList<>();
+    private SinkColumns openColumns;
+    private volatile long bytes;
+
+    /** Null until the sink has been opened. */
+    private @Nullable SinkPosition mark;
+
+    private int refusedInSuccession;
+
+    /** Counts the changes that a checkpoint must hold before the sink is touched again. */
+    private long changes;
+
+    private long durableChanges;
+
+    public PendingCommits(SinkColumns columns, Consumer<RefusedRow> count) {
+        openColumns = columns;
+        this.count = count;
+    }
+
+    public synchronized void add(SinkColumns columns, Batch rows) {
+        if (!columns.equals(openColumns)) {
+            seal();
+            openColumns = columns;
+        }
+        open.add(rows);
+        bytes = bytes + InputBatch.footprintOf(rows);
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public synchronized long rows() {
+        return open.stream().mapToLong(Batch::size).sum()
+                + sealed.stream().mapToLong(CommitBatch::rowsLeft).sum();
+    }
+
+    /** Gives up all results, and tells how many those were. */
+    public synchronized long discard() {
+        long rows = rows();
+        sealed.clear();
+        open.clear();
+        bytes = 0;
+        return rows;
+    }
+
+    public synchronized boolean awaitsCheckpoint() {
+        return !open.isEmpty() || !isDurable() || (!sealed.isEmpty() && !sealed.getLast().durable);
+    }
+
+    /** Has the sink left alone until the next checkpoint. */
+    public synchronized void requireCheckpoint() {
+        changes++;
+    }
+
+    /** Takes the place of a checkpoint where none is written. */
+    public synchronized void releaseAll() {
+        seal();
+        release(sealed, changes);
+    }
+
+    /** Takes all of another's results, and its sink's place if it has none of its own. */
+    public synchronized void takeFrom(PendingCommits other) {
+        synchronized (other) {
+            other.seal();
+            seal();
+            if (mark == null && sealed.isEmpty()) {
+                mark = other.mark;
+                refusedInSuccession = other.refusedInSuccession;
+            }
+            sealed.addAll(other.sealed);
+            bytes = bytes + other.bytes;
+            other.mark = null;
+            var unused = other.discard();
+            changes++;
+        }
+    }
+
+    /** The restored rows have reached the sink. One with a mark of its own finds that out for itself, or takes them back. */
+    public synchronized void forgetDelivered() {
+        if (mark != null && mark.prepared().isEmpty()) {
+            var unused = discard();
+        }
+    }
+
+    /** Gives what is to be run once that is durable. */
+    public synchronized Runnable save(StateWriter out) {
+        seal();
+        ChecksummedSections.writeOptional(out, mark == null ? null : mark.prepared().array());
+        ChecksummedSections.writeList(out, sealed, parcel -> ChecksummedSections.writeList(out, parcel.batches, out::writeBatch));
+        sealed.forEach(parcel -> parcel.write(out));
+        if (mark != null) {
+            mark.columns().write(out);
+            out.writeBoolean(mark.foreign());
+        }
+        out.writeInt(refusedInSuccession);
+        List<CommitBatch> saved = List.copyOf(sealed);
+        long savedChanges = changes;
+        return () -> release(saved, savedChanges);
+    }
+
+    public synchronized void restore(StateReader in) {
+        byte[] prepared = ChecksummedSections.readOptional(in);
+        List<List<Batch>> rows = ChecksummedSections.readList(in, () -> ChecksummedSections.readList(in, in::readBatch));
+        boolean isFormatOne = in.isAtEnd();
+        for (List<Batch> batches : rows) {
+            CommitBatch parcel =
+                    isFormatOne ? new CommitBatch(UUID.randomUUID(), openColumns, batches) : CommitBatch.read(in, batches);
+            sealed.add(parcel);
+            bytes = bytes + parcel.bytes();
+        }
+        if (prepared != null) {
+            mark = isFormatOne
+                    ? new SinkPosition(prepared, openColumns)
+                    : new SinkPosition(new StoredBytes(prepared), SinkColumns.read(in), in.readBoolean());
+        }
+        refusedInSuccession = isFormatOne ? 0 : in.readInt();
+        release(sealed, changes);
+    }
+
+    synchronized boolean isDurable() {
+        return durableChanges >= changes;
+    }
+
+    /** Tells whether it is. */
+    synchronized boolean awaitDurable(long millis) throws InterruptedException {
+        long deadline = System.currentTimeMillis() + millis;
+        for (long left = millis; left > 0 && !isDurable(); left = deadline - System.currentTimeMillis()) {
+            wait(left);
+        }
+        return isDurable();
+    }
+
+    synchronized @Nullable SinkPosition mark() {
+        return mark;
+    }
+
+    synchronized void setMark(@Nullable SinkPosition next) {
+        mark = next;
+    }
+
+    /** Those of the next results to be written, or else the given ones. */
+    synchronized SinkColumns nextColumns(SinkColumns otherwise) {
+        return !sealed.isEmpty() ? sealed.getFirst().columns() : !open.isEmpty() ? openColumns : otherwise;
+    }
+
+    /** The first, if a checkpoint has held it. */
+    synchronized @Nullable CommitBatch first() {
+        CommitBatch first = sealed.peek();
+        return first != null && first.durable ? first : null;
+    }
+
+    synchronized int refusedInSuccession() {
+        return refusedInSuccession;
+    }
+
+    synchronized int done(CommitBatch parcel) {
+        return parcel.done;
+    }
+
+    /** A sink without commits has taken or refused the rows of a parcel up to an index. */
+    synchronized void advance(CommitBatch parcel, int done, List<RefusedRow> refusals) {
+        if (parcel.equals(sealed.peek())) {
+            parcel.done = done;
+            parcel.refusals = List.of();
+            refusals.forEach(count);
+            refusedInSuccession = 0;
+        }
+    }
+
+    /** Notes what the coming commit leaves out, and tells whether that differs from what was noted before. */
+    synchronized boolean noteRefusals(CommitBatch parcel, List<RefusedRow> refusals) {
+        boolean differs = !parcel.refusals.equals(refusals);
+        parcel.refusals = List.copyOf(refusals);
+        return differs;
+    }
+
+    synchronized void committed(CommitBatch parcel, SinkPosition next, int inSuccession) {
+        if (parcel.equals(sealed.peek())) {
+            skip(1);
+            mark = next;
+            refusedInSuccession = inSuccession;
+        }
+    }
+
+    /** So many commits stand. A sink may know of more than a checkpoint that was put back by hand, and then no later row is held back. */
+    synchronized void skip(int commits) {
+        for (int left = commits; left > 0 && first() != null; left--) {
+            CommitBatch parcel = sealed.remove();
+            bytes = bytes - parcel.bytes();
+            parcel.refusals.forEach(count);
+            refusedInSuccession = 0;
+        }
+    }
+
+    private void seal() {
+        if (!open.isEmpty()) {
+            sealed.add(new CommitBatch(UUID.randomUUID(), openColumns, open));
+            open.clear();
+        }
+    }
+
+    private synchronized void release(Iterable<CommitBatch> saved, long savedChanges) {
+        saved.forEach(parcel -> parcel.durable = true);
+        durableChanges = Math.max(durableChanges, savedChanges);
+        notifyAll();
+    }
+}

@@ -1,0 +1,34 @@
+package weir.engine.runtime.sink;
+
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/**
+ * What a sink is made for. Results keep theirs when their query is edited.
+ *
+ * @param revises whether the first is the op of EMIT CHANGES
+ */
+public record SinkColumns(Schema schema, boolean revises) {
+    public static SinkColumns of(PlannedQuery query) {
+        return new SinkColumns(query.plan().schema(), query.revises());
+    }
+
+    static SinkColumns read(StateReader in) {
+        return new SinkColumns(
+                new Schema(ChecksummedSections.readList(in, () -> new Field(in.readString(), Type.valueOf(in.readString())))),
+                in.readBoolean());
+    }
+
+    void write(StateWriter out) {
+        ChecksummedSections.writeList(out, schema.fields(), field -> {
+            out.writeString(field.name());
+            out.writeString(field.type().name());
+        });
+        out.writeBoolean(revises);
+    }
+}

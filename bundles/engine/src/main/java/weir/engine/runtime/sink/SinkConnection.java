@@ -1,0 +1,118 @@
+package weir.engine.runtime.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weir.api.io.Sink;
+import weir.engine.runtime.source.DeclaredEndpoint;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.PluginReference;
+
+/** The sink of one definition, which is made anew after a failure, for other columns, and when its plug-ins are swapped. */
+public final class SinkConnection {
+    private final SinkDefinition definition;
+    private final QueryEnvironment environment;
+    private final boolean live;
+    private final PluginBinding fitting;
+    private volatile SinkDefinition.@Nullable Made made;
+    private volatile boolean givenUp;
+    private volatile boolean recalled;
+
+    /** @param live whether it is for a live query */
+    public SinkConnection(SinkDefinition definition, QueryEnvironment environment, boolean live) {
+        this.definition = definition;
+        this.environment = environment;
+        this.live = live;
+        fitting = new PluginBinding(environment, List.of(new PluginReference(ExtensionPoint.TRANSPORT, definition.transport())));
+    }
+
+    public SinkDefinition definition() {
+        return definition;
+    }
+
+    public PluginBinding fitting() {
+        return fitting;
+    }
+
+    public boolean isLive() {
+        return live;
+    }
+
+    /** Why it waits for its connection, if it does. Any thread may ask. */
+    public Optional<String> trouble() {
+        return Optional.ofNullable(made)
+                .flatMap(sink -> sink.endpoint().trouble())
+                .map(why -> definition.name() + " is " + why);
+    }
+
+    /** From now on, it does not wait for a server that is down. Any thread may call it. */
+    public void giveUp() {
+        givenUp = true;
+        Optional.ofNullable(made).ifPresent(sink -> sink.endpoint().giveUp());
+    }
+
+    public boolean isGivenUp() {
+        return givenUp;
+    }
+
+    /** Another is to take its place, so it is given no more rows. Any thread may call it. */
+    public void recall() {
+        recalled = true;
+        giveUp();
+    }
+
+    public boolean isRecalled() {
+        return recalled;
+    }
+
+    /** Closes the sink, and makes a new one if its plug-ins are there. */
+    public boolean remake(SinkColumns columns) throws IOException {
+        close();
+        made = fitting.make(noting -> definition.create(noting, columns.schema(), columns.revises(), live))
+                .orElse(null);
+        if (givenUp) {
+            giveUp();
+        }
+        return isMade();
+    }
+
+    public boolean isMade() {
+        return made != null;
+    }
+
+    public Sink sink() {
+        return requireNonNull(made).sink();
+    }
+
+    public void close() throws IOException {
+        SinkDefinition.Made open = made;
+        made = null;
+        fitting.letGo("");
+        if (open != null) {
+            open.sink().close();
+        }
+    }
+
+    /** Closes a sink that has failed already, or is of no more use. */
+    public void abandon() {
+        try {
+            close();
+        } catch (IOException | RuntimeException unneeded) {
+            // What it has committed stands, and the next one recovers from there.
+        }
+    }
+
+    DeclaredEndpoint endpoint() {
+        return requireNonNull(made).endpoint();
+    }
+
+    QueryEnvironment environment() {
+        return environment;
+    }
+}

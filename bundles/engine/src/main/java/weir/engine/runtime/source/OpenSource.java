@@ -1,0 +1,385 @@
+package weir.engine.runtime.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.function.Evaluator;
+import weir.api.io.Inlet;
+import weir.api.io.Records;
+import weir.api.io.Source;
+import weir.api.plan.Expression;
+import weir.api.plugin.Parameter;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.engine.planner.expression.FailingRowSearch;
+import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.runtime.live.RecordsCodec;
+import weir.engine.planner.plan.RequiredPlugins;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.CheckpointNotReadyException;
+
+/** A source's records with their computed columns. It outlasts the plug-ins behind them, and goes on where those left off. */
+public final class OpenSource implements Closeable {
+    private static final long SETTLING_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Scan scan;
+    private final SourceDefinition definition;
+    private final List<Parameter> intakeOptions;
+    private final PluginBinding fitting;
+    private final Deque<Leftover> leftovers = new ArrayDeque<>();
+    private final @Nullable SessionDataFolder store;
+    private volatile @Nullable Parts parts;
+    private byte @Nullable [] position;
+    private @Nullable Runnable wake;
+    private int partitions;
+    private boolean closed;
+
+    private final boolean durable;
+    private final SourceRereader rereading = new SourceRereader();
+    private final AtomicReference<byte @Nullable []> unacknowledged = new AtomicReference<>();
+    private boolean restored;
+    private boolean rereads;
+    private long lastArrival = System.nanoTime();
+    private long lastReceived = EventTime.END;
+    private volatile String obstacle = "";
+
+    /** Null while it takes in records. After that, whether its source still holds any. */
+    private @Nullable Boolean holdsRest;
+
+    /** @param received as {@link BufferingSource#lastReceived} */
+    private record Leftover(Records records, long received) {}
+
+    private record Parts(
+            Source source,
+            ComputedColumns computed,
+            @Nullable Evaluator heartbeat) {}
+
+    /** @param intakeOptions those that are not the transport's business */
+    public OpenSource(Scan scan, List<Parameter> intakeOptions, QueryEnvironment environment) {
+        this.scan = scan;
+        durable = environment.isDurable();
+        store = environment.store().orElse(null);
+        this.intakeOptions = intakeOptions;
+        definition = SourceDefinition.of(scan);
+        fitting = new PluginBinding(environment, RequiredPlugins.ofStep(scan.plan()));
+    }
+
+    public PluginBinding fitting() {
+        return fitting;
+    }
+
+    public void open(Runnable onNews) throws IOException {
+        wake = onNews;
+        connect(onNews);
+    }
+
+    /** As {@link Source#read}. While a plug-in is missing, there are none. */
+    public @Nullable Records read(int most) throws IOException {
+        Parts made = parts;
+        if (made == null || (Boolean.FALSE.equals(holdsRest) && leftovers.isEmpty())) {
+            return Records.none();
+        }
+        byte[] safe = durable ? unacknowledged.getAndSet(null) : null;
+        if (safe != null) {
+            made.source.acknowledge(safe);
+        }
+        Leftover left = leftovers.poll();
+        Records records = left == null ? made.source.read(most) : left.records;
+        lastReceived = left == null ? receivedBy(made.source) : left.received;
+        if (records == null && holdsRest != null) {
+            return Records.none();
+        }
+        if (records != null && records.watermark() == EventTime.END) {
+            return null;
+        }
+        if (records != null && records.size() > 0) {
+            lastArrival =
+                    left == null && made.source instanceof BufferingSource queue ? queue.lastArrival() : System.nanoTime();
+        }
+        if (rereads && records != null) {
+            rereading.note(records);
+        }
+        partitions = Math.max(partitions, made.source.partitions());
+        return records == null || records.size() == 0
+                ? records
+                : flagFailingHeartbeats(made.computed.addTo(records), made.heartbeat)
+                        .in(records.partition());
+    }
+
+    /** On a live stream, a row for which the condition has no answer cannot be read. */
+    private Records flagFailingHeartbeats(Records records, @Nullable Evaluator heartbeat) {
+        if (heartbeat == null || scan.finite()) {
+            return records;
+        }
+        var numbers = new long[records.size()];
+        Arrays.setAll(numbers, row -> row);
+        var flaws = new ArrayList<>(records.flaws());
+        FailingRowSearch.run(
+                new Batch(records.columns(), numbers),
+                heartbeat::evaluate,
+                (row, failure) ->
+                        flaws.add(new Records.Flaw((int) row.times()[0], "heartbeat: " + failure.getMessage(), true)));
+        if (flaws.size() == records.flaws().size()) {
+            return records;
+        }
+        flaws.sort(Comparator.comparingInt(Records.Flaw::row));
+        return new Records(records.columns(), records.positions(), flaws, records::raw, records.origin())
+                .with(records.guesses());
+    }
+
+    private static long receivedBy(Source source) {
+        return source instanceof BufferingSource queue ? queue.lastReceived() : EventTime.END;
+    }
+
+    /** As {@link BufferingSource#lastReceived}. */
+    public long lastReceived() {
+        return lastReceived;
+    }
+
+    /** Says why none of its readers can store its results, or with the empty text that one can. Any thread may call it. */
+    public void setObstacle(String why) {
+        obstacle = why;
+    }
+
+    private String refusal() {
+        return store == null || store.trouble().isEmpty() ? obstacle : store.trouble();
+    }
+
+    /** The values that one of the records just read has if its guesses are taken the other way. */
+    public List<@Nullable Object> otherReading(Records records, int row, List<Records.Guess> guesses) {
+        return Objects.requireNonNull(parts).computed.otherReading(records, row, guesses);
+    }
+
+    /** As {@link BufferingSource#lastArrival}. Other records enter the process by being read. */
+    public long lastArrival() {
+        return lastArrival;
+    }
+
+    /** The rows that only move the watermark, in order. */
+    public int[] heartbeats(Batch rows) {
+        Parts made = parts;
+        return made == null || made.heartbeat == null || rows.isEmpty()
+                ? new int[0]
+                : ((BooleanColumn) made.heartbeat.evaluate(rows)).trueRows();
+    }
+
+    public int partitions() {
+        return partitions;
+    }
+
+    public boolean isCaughtUp(int partition) {
+        Parts made = parts;
+        return made != null && holdsRest == null && leftovers.isEmpty() && made.source.isCaughtUp(partition);
+    }
+
+    public OptionalDouble progress() {
+        Parts made = parts;
+        return made == null ? OptionalDouble.empty() : made.source.progress();
+    }
+
+    /** Why it is not connected, or else the empty text. Any thread may ask. */
+    public String trouble() {
+        Parts made = parts;
+        return made == null ? fitting.obstacle() : made.source.trouble().orElse("");
+    }
+
+    /** Any thread may ask. */
+    public Optional<Inlet> inlet() {
+        Parts made = parts;
+        return made != null && made.source instanceof Inlet inlet ? Optional.of(inlet) : Optional.empty();
+    }
+
+    public void refit() throws IOException {
+        Runnable onNews = wake;
+        if (closed || onNews == null || fitting.isCurrent()) {
+            return;
+        }
+        Parts old = parts;
+        if (old != null) {
+            if (scan.finite() && old.source.position() == null) {
+                // A pipe cannot be opened again, and the old objects serve for as long as they need no new class.
+                return;
+            }
+            disconnect(old.source);
+            if (position == null) {
+                interrupt("a plug-in was swapped");
+            }
+        }
+        connect(onNews);
+    }
+
+    /** Takes in no more for good. What has been taken in is still read. */
+    public void stopReceiving() throws IOException {
+        Parts made = parts;
+        closed = true;
+        if (made != null && holdsRest == null) {
+            holdsRest = made.source.hangUp();
+        }
+    }
+
+    /** The records that it has taken from its source and not yet given. */
+    public List<Records> leftovers() {
+        return leftovers.stream().map(Leftover::records).toList();
+    }
+
+    /** That of its source after the leftovers. */
+    public byte @Nullable [] position() {
+        Parts made = parts;
+        return made == null ? position : made.source.position();
+    }
+
+    /** Takes in no more for good, and keeps what has been taken in for the last checkpoint. */
+    public void hangUp() throws IOException {
+        Parts made = parts;
+        closed = true;
+        if (made != null) {
+            disconnect(made.source);
+        }
+    }
+
+    /** Tells, after what it holds, that rows may have been missed. */
+    public void interrupt(String reason) {
+        for (int partition = 0; partition < Math.max(1, partitions); partition++) {
+            leftovers.add(new Leftover(Records.interruption(reason).in(partition), EventTime.END));
+        }
+    }
+
+    /**
+     * Gives what acknowledges the position, for any thread to run once these bytes are durable.
+     *
+     * @throws CheckpointNotReadyException if the source is between two positions
+     */
+    public Runnable save(StateWriter out) throws IOException {
+        Parts made = parts;
+        if (made != null) {
+            settle(made.source);
+        }
+        byte[] reached = position();
+        ChecksummedSections.writeOptional(out, reached);
+        out.writeInt(partitions);
+        RecordsCodec.write(out, leftovers());
+        rereading.save(out);
+        return () -> unacknowledged.set(reached);
+    }
+
+    public void restore(StateReader in) {
+        position = ChecksummedSections.readOptional(in);
+        partitions = in.readInt();
+        RecordsCodec.read(in).forEach(records -> leftovers.add(new Leftover(records, EventTime.END)));
+        rereading.restore(in);
+        restored = true;
+    }
+
+    public void saveAppendix(StateWriter out) {
+        out.writeLongs(leftovers.stream().mapToLong(Leftover::received).toArray());
+    }
+
+    public void restoreAppendix(StateReader in) {
+        for (long received : in.readLongs()) {
+            leftovers.add(new Leftover(leftovers.remove().records, received));
+        }
+    }
+
+    private void settle(Source source) throws IOException {
+        long deadline = System.nanoTime() + SETTLING_NANOS;
+        while (!source.isAtPosition()) {
+            Records more = source.read(1);
+            if (more == null) {
+                return;
+            }
+            if (!more.isNone()) {
+                leftovers.add(new Leftover(more, receivedBy(source)));
+            } else if (System.nanoTime() - deadline > 0) {
+                throw new CheckpointNotReadyException("a position of " + scan.name());
+            } else {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            }
+        }
+    }
+
+    private void disconnect(Source source) throws IOException {
+        try (source) {
+            parts = null;
+            fitting.letGo("");
+            try {
+                if (holdsRest == null ? source.hangUp() : holdsRest) {
+                    takeRest(source);
+                }
+            } finally {
+                position = source.position();
+            }
+        }
+    }
+
+    private void takeRest(Source source) throws IOException {
+        for (Records rest = source.read(Integer.MAX_VALUE);
+                rest != null && !rest.isNone();
+                rest = source.read(Integer.MAX_VALUE)) {
+            leftovers.add(new Leftover(rest, receivedBy(source)));
+        }
+    }
+
+    private void connect(Runnable onNews) throws IOException {
+        Parts made = fitting.make(environment -> {
+                    Expression heartbeat = definition.heartbeat();
+                    return new Parts(
+                            definition.create(environment, intakeOptions),
+                            new ComputedColumns(definition, environment),
+                            heartbeat == null
+                                    ? null
+                                    : new RuntimeOperatorContext(environment).compile(heartbeat, definition.schema()));
+                })
+                .orElse(null);
+        parts = made;
+        if (made != null) {
+            made.source.whenReady(onNews);
+            if (made.source instanceof BufferingSource queue) {
+                queue.refuseWhile(this::refusal);
+            }
+            made.source.open(position);
+            if (durable && made.source.position() == null) {
+                goOnWithoutPosition(made.source);
+            }
+            restored = false;
+        }
+    }
+
+    private void goOnWithoutPosition(Source source) throws IOException {
+        rereads = scan.finite();
+        if (rereads) {
+            rereading.skip(source, scan.name());
+        } else if (restored) {
+            interrupt("Weir was restarted, and its source cannot replay");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Parts made = parts;
+        closed = true;
+        parts = null;
+        fitting.letGo("");
+        if (made != null) {
+            made.source.close();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Sources and sinks as scripts define them. */
+@NullMarked
+package weir.engine.runtime.source;
+
+import org.jspecify.annotations.NullMarked;

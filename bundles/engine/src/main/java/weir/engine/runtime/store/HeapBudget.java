@@ -1,0 +1,89 @@
+package weir.engine.runtime.store;
+
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What all the queries of an engine hold in the heap, as state and as backlogs. Any thread may call it. */
+public final class HeapBudget {
+    /** Backlogs may take this much for their oldest rows, and as much again for their newest and for what they have read back. */
+    private static final long BACKLOG_BYTES = Runtime.getRuntime().maxMemory() / 24;
+
+    private static final long SMALLEST_CHUNK_BYTES = 64 << 10;
+
+    private final AtomicLong stateBytes = new AtomicLong();
+    private final AtomicLong backlogBytes = new AtomicLong();
+    private final AtomicInteger backlogs = new AtomicInteger();
+
+    /** Weak, since a thread that hangs or breaks never takes its queries out. */
+    private final Set<Holder> holders = Collections.newSetFromMap(new WeakHashMap<>());
+
+    /** A query with state. */
+    public interface Holder {
+        long stateBytes();
+
+        long maxState();
+
+        /** Whether its state is about to be freed. */
+        boolean isLeaving();
+
+        /** Has it fail on its own thread. */
+        void evict(long limit);
+    }
+
+    public synchronized void add(Holder holder) {
+        holders.add(holder);
+    }
+
+    public synchronized void remove(Holder holder) {
+        holders.remove(holder);
+    }
+
+    /** State that queries share is counted once. */
+    public void countState(long more) {
+        stateBytes.addAndGet(more);
+    }
+
+    /** Evicts the largest query if all together hold more than the greatest max_state that any of them has. */
+    public void enforce(Holder asker) {
+        if (stateBytes.get() > asker.maxState()) {
+            evictLargest();
+        }
+    }
+
+    private synchronized void evictLargest() {
+        long staying = stateBytes.get();
+        long limit = 0;
+        Holder largest = null;
+        for (Holder holder : holders) {
+            limit = Math.max(limit, holder.maxState());
+            if (holder.isLeaving()) {
+                staying -= holder.stateBytes();
+            } else if (largest == null || holder.stateBytes() > largest.stateBytes()) {
+                largest = holder;
+            }
+        }
+        if (largest != null && staying > limit) {
+            largest.evict(limit);
+        }
+    }
+
+    /** A backlog held so many bytes in memory, and now holds so many. */
+    void countBacklog(long before, long after) {
+        backlogBytes.addAndGet(after - before);
+        if ((before == 0) != (after == 0)) {
+            backlogs.addAndGet(after == 0 ? -1 : 1);
+        }
+    }
+
+    boolean hasRoomForBacklogs() {
+        return backlogBytes.get() < BACKLOG_BYTES;
+    }
+
+    /** How much a backlog may gather before it writes that to disk. */
+    long chunkBytes() {
+        return Math.max(SMALLEST_CHUNK_BYTES, BACKLOG_BYTES / Math.max(1, backlogs.get()));
+    }
+}

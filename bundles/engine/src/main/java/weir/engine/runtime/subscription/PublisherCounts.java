@@ -1,0 +1,62 @@
+package weir.engine.runtime.subscription;
+
+import java.io.IOException;
+import java.util.Optional;
+import weir.api.engine.Job;
+import weir.api.state.StateReader;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.IntakeCounts;
+import weir.engine.runtime.intake.UnreadRows;
+import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.live.JournalReplay;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.Journal;
+import weir.engine.runtime.store.ChecksummedSections;
+
+/**
+ * What a hub has counted, and what it has taken in and given to no query. With that, a hub that is not restored can still be accounted for.
+ *
+ * @param undelivered the rows that have been read
+ * @param queued those that have not
+ * @param position of its source, after the queued rows
+ */
+record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows queued, Optional<StoredBytes> position) {
+    static PublisherCounts of(OrderedInput feed) {
+        OpenSource supply = feed.reading().supply();
+        return new PublisherCounts(
+                feed.reading().report(feed.progress()),
+                feed.undelivered(),
+                UnreadRows.of(supply.leftovers()),
+                Optional.ofNullable(supply.position()).map(StoredBytes::new));
+    }
+
+    static PublisherCounts of(StoredBytes stored) {
+        StateReader in = stored.reader();
+        return new PublisherCounts(
+                IntakeCounts.read(in),
+                UnreadRows.read(in),
+                UnreadRows.read(in),
+                Optional.ofNullable(ChecksummedSections.readOptional(in)).map(StoredBytes::new));
+    }
+
+    StoredBytes toBytes() {
+        return StoredBytes.of(out -> {
+            IntakeCounts.write(out, counts);
+            undelivered.write(out);
+            queued.write(out);
+            ChecksummedSections.writeOptional(out, position.map(StoredBytes::array).orElse(null));
+        });
+    }
+
+    /** The rows that are lost if the hub is given up. Those that wait at a source with a position of its own are not. */
+    Job.Intake discarded(Optional<Journal> journal) throws IOException, InterruptedException {
+        UnreadRows unread = position.isEmpty() ? queued : UnreadRows.NONE;
+        if (journal.isPresent() && journal.get().exists()) {
+            unread = queued.plus(JournalReplay.unread(
+                    journal.get(), position.map(StoredBytes::array).orElse(null)));
+        }
+        return undelivered
+                .plus(unread)
+                .discarded(counts.name(), "the stream was closed before any query had read them", unread.count());
+    }
+}

@@ -1,0 +1,12 @@
+package weir.engine.runtime.subscription;
+
+import weir.engine.runtime.store.StoredBytes;
+
+/**
+ * The intake of a live stream in a checkpoint.
+ *
+ * @param id also the name of its journal
+ * @param handed how many deliveries it has handed to its taps
+ * @param account empty in format 1
+ */
+public record SavedPublisher(String id, String stream, long handed, StoredBytes state, StoredBytes account) {}

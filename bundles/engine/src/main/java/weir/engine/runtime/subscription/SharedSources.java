@@ -1,0 +1,183 @@
+package weir.engine.runtime.subscription;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.engine.Job;
+import weir.support.rows.BoxedRow;
+import weir.api.io.Inlet;
+import weir.api.problem.RunException;
+import weir.api.problem.Warnings;
+import weir.api.time.EventTime;
+import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.load.StreamLoad;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
+
+/** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
+public final class SharedSources {
+    private static final long DRAINING_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LOOK_MILLIS = 2;
+
+    /** Timestamps are read in the zone, so readers in two zones cannot share. */
+    private record Key(Scan scan) {
+        static Key of(Scan scan, QueryEnvironment environment) {
+            return new Key(TimeZoneOverride.stated(scan, environment));
+        }
+    }
+
+    private final Map<Key, StreamPublisher> hubs = new ConcurrentHashMap<>();
+    private final Map<Key, TableRefresher> refreshers = new HashMap<>();
+
+    private final Map<Scan, Long> pushedUntil = new HashMap<>();
+    private final StreamCounts counts = new StreamCounts();
+
+    public synchronized StreamSubscription tap(Scan scan, QueryEnvironment environment) {
+        var key = Key.of(scan, environment);
+        StreamPublisher hub = environment.looksOn()
+                ? Optional.ofNullable(hubs.get(key))
+                        .filter(known -> !known.isOver())
+                        .orElseThrow(() -> StreamPublisher.unread(scan))
+                : hubs.compute(
+                        key,
+                        (same, known) -> known == null || known.isOver()
+                                ? new StreamPublisher(
+                                        scan,
+                                        environment,
+                                        Objects.requireNonNullElse(pushedUntil.remove(key.scan), EventTime.BEGINNING))
+                                : known);
+        StreamSubscription tap = tap(hub, environment);
+        hub.attach(tap);
+        return tap;
+    }
+
+    /** One that has yet to be attached. */
+    synchronized StreamSubscription tap(StreamPublisher hub, QueryEnvironment environment) {
+        var key = Key.of(hub.scan(), environment);
+        hubs.merge(key, hub, (known, given) -> known.isOver() ? given : known);
+        counts.opened(hub);
+        return new StreamSubscription(hub, environment, closing -> release(key, closing, environment.warnings()));
+    }
+
+    /** Has every source take in no more, before the last checkpoint. */
+    public void hangUp(Warnings warnings) throws InterruptedException {
+        onEachSupply(OpenSource::hangUp, warnings);
+    }
+
+    /** Has every source take in no more, and gives the queries a moment for what has been taken in, since no checkpoint will hold it. */
+    public void drain(Warnings warnings) {
+        long deadline = System.nanoTime() + DRAINING_NANOS;
+        boolean interrupted = Thread.interrupted();
+        try {
+            onEachSupply(OpenSource::stopReceiving, warnings);
+            while (System.nanoTime() - deadline < 0 && !hubs.values().stream().allMatch(StreamPublisher::isDrained)) {
+                Thread.sleep(LOOK_MILLIS);
+            }
+        } catch (InterruptedException again) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void onEachSupply(StreamPublisher.SupplyCall call, Warnings warnings) throws InterruptedException {
+        for (StreamPublisher hub : hubs.values()) {
+            try {
+                hub.onSupply(call);
+            } catch (IOException | RuntimeException failure) {
+                FailureMessages.warnOfUnclosed(hub.scan().name(), failure, warnings);
+            }
+        }
+    }
+
+    /** The source is closed under the lock, so that its port is free for the next. */
+    private synchronized void release(Key key, StreamSubscription tap, Warnings warnings) {
+        StreamPublisher hub = tap.hub();
+        hub.detach(tap);
+        if (!tap.looksOn() && hub.readers() == 0) {
+            hubs.remove(key, hub);
+            hub.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
+            try {
+                hub.close();
+            } catch (IOException | RuntimeException failure) {
+                FailureMessages.warnOfUnclosed(hub.scan().name(), failure, warnings);
+            } finally {
+                counts.closed(hub);
+            }
+        }
+    }
+
+    /** Has a follower told, on another thread, of a table's rows each time that they are read. It gives what ends that. */
+    public synchronized Runnable follow(Scan table, long period, QueryEnvironment environment, Consumer<Batch> follower) {
+        var key = Key.of(table, environment);
+        TableRefresher refresher = refreshers.computeIfAbsent(key, first -> new TableRefresher(table, period, environment));
+        refresher.followers.add(follower);
+        if (refresher.followers.size() == 1) {
+            refresher.start();
+        }
+        return () -> unfollow(key, refresher, follower);
+    }
+
+    private synchronized void unfollow(Key key, TableRefresher refresher, Consumer<Batch> follower) {
+        if (refresher.followers.remove(follower) && refresher.followers.isEmpty()) {
+            refreshers.remove(key);
+            refresher.stop();
+        }
+    }
+
+    /** Has running queries change their plans. A stream that gains a shedder sheds no row until all of them have. */
+    public <T> T whilePlansChange(Supplier<T> change) {
+        List<StreamLoad> loads = hubs.values().stream().map(StreamPublisher::load).toList();
+        loads.forEach(StreamLoad::hold);
+        try {
+            return change.get();
+        } finally {
+            loads.forEach(StreamLoad::release);
+        }
+    }
+
+    /** For each live stream that has been read, the counts of all its connections. */
+    public List<Job.Intake> intakes() {
+        return counts.report();
+    }
+
+    StreamCounts counts() {
+        return counts;
+    }
+
+    public Optional<Inlet> inlet(String stream) {
+        return hubs.values().stream()
+                .filter(hub -> hub.scan().name().equalsIgnoreCase(stream))
+                .flatMap(hub -> hub.feed().reading().supply().inlet().stream())
+                .findFirst();
+    }
+
+    /** In whatever order. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean haveSameRows(Batch one, Batch other) {
+        return one == other || (one.size() == other.size() && counted(one).equals(counted(other)));
+    }
+
+    public static void warnOfOldRows(Scan table, RunException cause, Warnings warnings) {
+        warnings.warn(
+                "refreshes of " + table.name(),
+                table.name() + " keeps its old rows, since its refresh failed: " + cause.getMessage());
+    }
+
+    private static Map<BoxedRow, Long> counted(Batch rows) {
+        return BoxedRow.allOf(rows.columns(), rows.size()).stream()
+                .collect(Collectors.groupingBy(row -> row, Collectors.counting()));
+    }
+}

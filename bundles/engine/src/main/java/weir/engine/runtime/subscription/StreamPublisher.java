@@ -1,0 +1,429 @@
+package weir.engine.runtime.subscription;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.engine.Job;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.load.StreamLoad;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.CheckpointNotReadyException;
+
+/**
+ * The one intake of a live stream. It has no thread: a tap that has run out reads for all. So the stream goes at the pace of its
+ * fastest reader, until a slower one's backlog is full.
+ */
+final class StreamPublisher {
+    /** A watermark that only follows the clock wakes the other readers no more often than this. */
+    private static final long TICK_NANOS = 20_000_000;
+
+    /** A source that had nothing is left alone for this long, unless it says that it has more. */
+    private static final long QUIET_NANOS = 5_000_000;
+
+    private static final long PATIENCE_SECONDS = 2;
+
+    /** Under a limit on latency, the source is read up to this many times for each delivery that a reader takes. */
+    private static final int READS_AHEAD = 32;
+
+    /** What a look at the source found. */
+    enum Look {
+        MORE,
+        DRY,
+        BUSY
+    }
+
+    private final String id;
+    private final Scan scan;
+    private final QueryEnvironment environment;
+    private final OrderedInput feed;
+    private final StreamLoad load;
+    private final List<StreamSubscription> taps = new CopyOnWriteArrayList<>();
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** Guards what a new tap starts from. It is never held while a plug-in runs. */
+    private final Object ledge = new Object();
+
+    private long watermark = EventTime.BEGINNING;
+    private volatile long unseen;
+    private long handed;
+    private long rows;
+    private long announced = EventTime.BEGINNING;
+    private long lastWake = System.nanoTime();
+    private volatile boolean opened;
+    private volatile boolean quiet;
+    /** Whether the last read found nothing. Unlike being quiet, being pushed back does not count. */
+    private volatile boolean exhausted;
+
+    private volatile long lastLook;
+    private volatile boolean over;
+    private volatile boolean closed;
+    private volatile @Nullable Throwable failure;
+
+    /** @param unseen the end of the times that went to an earlier intake, and will not come again */
+    StreamPublisher(Scan scan, QueryEnvironment environment, long unseen) {
+        this(environment.store().map(store -> UUID.randomUUID().toString()).orElse(""), scan, environment);
+        this.unseen = unseen;
+    }
+
+    private StreamPublisher(String id, Scan scan, QueryEnvironment environment) {
+        this.id = id;
+        this.scan = scan;
+        this.environment = environment;
+        environment.store().ifPresent(store -> store.attachments().use(id));
+        feed = OrderedInput.of(scan, environment.withJournal(id));
+        load = new StreamLoad(feed.reading()::countShed);
+    }
+
+    static StreamPublisher restored(SavedPublisher saved, Scan scan, QueryEnvironment environment) {
+        var hub = new StreamPublisher(saved.id(), scan, environment);
+        StateReader in = saved.state().reader();
+        hub.handed = saved.handed();
+        hub.watermark = in.readLong();
+        hub.unseen = in.readLong();
+        hub.over = hub.watermark == EventTime.END;
+        hub.rows = in.readLong();
+        long shed = hub.load.restore(in);
+        hub.feed.restore(in);
+        hub.feed.reading().recountShed(shed);
+        boolean hadFailed = in.readBoolean();
+        if (!in.isAtEnd()) {
+            hub.feed.restoreAppendix(in);
+        }
+        if (hadFailed) {
+            hub.feed.reading().supply().interrupt("reading it had failed");
+        }
+        return hub;
+    }
+
+    /**
+     * Saves it, and ends the noting of its taps at just that place.
+     *
+     * @param onDurable takes what acknowledges its source
+     */
+    SavedPublisher save(Consumer<Runnable> onDurable) throws InterruptedException {
+        if (!lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            throw new CheckpointNotReadyException("the source of " + scan.name());
+        }
+        try {
+            if (closed) {
+                throw new CheckpointNotReadyException(scan.name() + " to close");
+            }
+            var out = new StateWriter();
+            out.writeLong(watermark);
+            out.writeLong(unseen);
+            out.writeLong(rows);
+            load.save(out);
+            onDurable.accept(feed.save(out));
+            out.writeBoolean(failure != null);
+            feed.saveAppendix(out);
+            taps.forEach(StreamSubscription::endNoting);
+            return new SavedPublisher(
+                    id,
+                    scan.name(),
+                    handed,
+                    new StoredBytes(out.toBytes()),
+                    PublisherCounts.of(feed).toBytes());
+        } catch (IOException | RunException unreadable) {
+            failure = unreadable;
+            over = true;
+            wakeAll();
+            throw new CheckpointNotReadyException("the source of " + scan.name());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @FunctionalInterface
+    interface SupplyCall {
+        void on(OpenSource supply) throws IOException;
+    }
+
+    /** Makes the call between two reads, unless the source hangs. */
+    void onSupply(SupplyCall call) throws IOException, InterruptedException {
+        if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            try {
+                call.on(feed.reading().supply());
+            } finally {
+                exhausted = false;
+                lock.unlock();
+                wakeOne();
+            }
+        }
+    }
+
+    /** Whether the readers that go on have had all, once its source takes in no more. */
+    boolean isDrained() {
+        return taps.stream().filter(StreamSubscription::isReading).allMatch(tap -> (exhausted || over) && tap.hasRunOut());
+    }
+
+    /** Has senders turned away while none of its readers can store its results. */
+    synchronized void noteObstacles() {
+        List<String> obstacles =
+                taps.stream().filter(tap -> !tap.looksOn()).map(StreamSubscription::obstacle).toList();
+        feed.reading().supply().setObstacle(obstacles.isEmpty() || obstacles.contains("") ? "" : obstacles.get(0));
+    }
+
+    String id() {
+        return id;
+    }
+
+    Job.Intake report() {
+        return feed.reading().report(feed.progress());
+    }
+
+    /** The end of the times that it has handed on. */
+    long unseen() {
+        return unseen;
+    }
+
+    /** How many rows it has handed on. */
+    long rows() {
+        synchronized (ledge) {
+            return rows;
+        }
+    }
+
+    Scan scan() {
+        return scan;
+    }
+
+    StreamLoad load() {
+        return load;
+    }
+
+    OrderedInput feed() {
+        return feed;
+    }
+
+    /** Whether it has ended or failed, so that a new query needs another. */
+    boolean isOver() {
+        return over;
+    }
+
+    /** The end of the times that a program has pushed, if it may go on from there with a later query. Other sources replay, or tell of their gaps. */
+    OptionalLong pushedUntil() {
+        synchronized (ledge) {
+            return watermark != EventTime.END && feed.reading().supply().inlet().isPresent()
+                    ? OptionalLong.of(unseen)
+                    : OptionalLong.empty();
+        }
+    }
+
+    /** Onlookers do not count. */
+    int readers() {
+        return (int) taps.stream().filter(tap -> !tap.looksOn()).count();
+    }
+
+    /** Whether the last look at the source found nothing. */
+    boolean isQuiet() {
+        return quiet;
+    }
+
+    static RunException unread(Scan scan) {
+        return new RunException("no query reads " + scan.name());
+    }
+
+    void attach(StreamSubscription tap) {
+        synchronized (ledge) {
+            tap.startAt(watermark, unseen, rows);
+            taps.add(tap);
+        }
+        feed.reading().supply().setObstacle("");
+    }
+
+    void attach(StreamSubscription tap, SavedSubscription saved) {
+        synchronized (ledge) {
+            tap.restore(saved);
+            if (saved.handed() != handed) {
+                tap.missUntil(watermark, unseen, rows);
+            }
+            taps.add(tap);
+        }
+    }
+
+    void detach(StreamSubscription tap) {
+        taps.remove(tap);
+        wakeOne();
+    }
+
+    void open() {
+        if (!opened) {
+            lock.lock();
+            whileLocked(() -> {
+                if (!opened) {
+                    feed.open(this::wakeOne);
+                    opened = true;
+                }
+            });
+        }
+    }
+
+    void refit() {
+        if (!feed.reading().supply().fitting().isCurrent()) {
+            lock.lock();
+            whileLocked(feed::refit);
+            wakeOne();
+        }
+    }
+
+    /** Reads once for a tap that has run out, unless another is doing so or has only just found nothing. */
+    Look readFor(StreamSubscription asker) {
+        if (quiet && System.nanoTime() - lastLook < QUIET_NANOS && !lock.isLocked()) {
+            return Look.DRY;
+        }
+        if (!lock.tryLock()) {
+            return Look.BUSY;
+        }
+        whileLocked(() -> {
+            if (asker.isEmpty()) {
+                read(asker);
+            }
+        });
+        return quiet || over ? Look.DRY : Look.MORE;
+    }
+
+    /** Under a limit on latency, rows wait in the backlogs, where their wait shows, and do not hold up their sender. */
+    void readAhead(StreamSubscription asker) {
+        if (load.isAdaptive() && (!quiet || System.nanoTime() - lastLook >= QUIET_NANOS) && lock.tryLock()) {
+            whileLocked(() -> {
+                int reads = 0;
+                do {
+                    read(asker);
+                } while (!quiet && !over && ++reads < READS_AHEAD);
+            });
+        }
+    }
+
+    private void read(StreamSubscription asker) throws IOException {
+        quiet = true;
+        if (taps.stream().noneMatch(StreamSubscription::pushesBack)) {
+            InputBatch delivery = feed.next();
+            if (!feed.isDry()) {
+                quiet = false;
+            }
+            hand(delivery, asker);
+            exhausted = feed.isDry();
+        }
+        lastLook = System.nanoTime();
+    }
+
+    /** What ended it, once a tap has given all that came before. */
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    private void hand(InputBatch delivery, StreamSubscription asker) {
+        synchronized (ledge) {
+            if (!delivery.isEmpty() || delivery.watermark() > watermark) {
+                watermark = delivery.watermark();
+                unseen = Math.max(
+                        unseen,
+                        delivery.losses().isEmpty()
+                                ? delivery.unseen(scan)
+                                : Math.max(
+                                        delivery.unseen(scan), delivery.span().end()));
+                over = watermark == EventTime.END;
+                handed++;
+                rows += delivery.rows().size();
+                long arrival = feed.reading().supply().lastArrival();
+                taps.forEach(tap -> tap.add(delivery, feed.isDry(), arrival));
+            }
+        }
+        boolean onlyTheClock = feed.isDry() && delivery.isEmpty();
+        if (!onlyTheClock || (watermark > announced && System.nanoTime() - lastWake > TICK_NANOS)) {
+            announced = watermark;
+            lastWake = System.nanoTime();
+            for (StreamSubscription tap : taps) {
+                if (!tap.equals(asker)) {
+                    tap.wake();
+                }
+            }
+        }
+    }
+
+    /** Whichever it is will read for all. If that one is busy, another soon looks by itself. */
+    private void wakeOne() {
+        quiet = false;
+        taps.stream().filter(StreamSubscription::isReading).limit(2).forEach(StreamSubscription::wake);
+    }
+
+    private void wakeAll() {
+        taps.forEach(StreamSubscription::wake);
+    }
+
+    /** A source that hangs is left to itself. */
+    void close() throws IOException {
+        closed = true;
+        over = true;
+        failure = Objects.requireNonNullElse(failure, unread(scan));
+        wakeAll();
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+                try (feed) {
+                    discardUnread();
+                } finally {
+                    lock.unlock();
+                }
+            }
+        } catch (InterruptedException again) {
+            interrupted = true;
+        } finally {
+            environment.store().ifPresent(store -> store.attachments().release(id));
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void discardUnread() throws IOException, InterruptedException {
+        if (environment.store().filter(SessionDataFolder::isClosing).isPresent()) {
+            return;
+        }
+        try {
+            feed.reading().supply().hangUp();
+        } catch (RunException ofSource) {
+            // It comes after all that the source had taken in, and no query is left to hear of it.
+        }
+        feed.reading()
+                .discard(PublisherCounts.of(feed)
+                        .discarded(environment.withJournal(id).newJournal()));
+    }
+
+    @FunctionalInterface
+    private interface Work {
+        void run() throws IOException;
+    }
+
+    /** Its caller has taken the lock, and this releases it. */
+    private void whileLocked(Work work) {
+        try {
+            if (!over) {
+                work.run();
+            }
+        } catch (IOException | RuntimeException | Error thrown) {
+            failure = thrown;
+            over = true;
+            wakeAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package weir.engine.runtime.subscription;
+
+import java.util.List;
+
+/** Where a reader has left a live stream, which may go on without it. Any thread may ask. */
+public final class SubscriptionEnd {
+    private final StreamPublisher hub;
+    private final long rowsBefore;
+    private final long unread;
+
+    SubscriptionEnd(StreamPublisher hub, long rowsBefore, long unread) {
+        this.hub = hub;
+        this.rowsBefore = rowsBefore;
+        this.unread = unread;
+    }
+
+    /** How many rows had come for the reader, and were not read. */
+    public long unread() {
+        return unread;
+    }
+
+    /** How many rows the stream has had since: up to the start of a successor's tap, if one of them reads it, or else up to now. */
+    public long missed(List<StreamSubscription> ofSuccessor) {
+        long until = ofSuccessor.stream()
+                .filter(tap -> tap.hub().equals(hub))
+                .mapToLong(StreamSubscription::firstRow)
+                .findFirst()
+                .orElseGet(hub::rows);
+        return Math.max(0, until - rowsBefore);
+    }
+}

@@ -1,0 +1,92 @@
+package weir.engine.runtime.subscription;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.support.rows.RowBuffer;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.FailureMessages;
+
+/** Reads a table again and again, on a thread of its own, and tells its followers each time what it holds. */
+final class TableRefresher {
+    /** A file that is being written reads as a shorter table, so a change is believed once it reads the same after this pause. */
+    private static final long SETTLING_MILLIS = 100;
+
+    private static final int MOST_LOOKS = 4;
+
+    final List<Consumer<Batch>> followers = new CopyOnWriteArrayList<>();
+
+    private final Scan scan;
+    private final QueryEnvironment environment;
+    private final Thread thread;
+
+    TableRefresher(Scan scan, long period, QueryEnvironment environment) {
+        this.scan = scan;
+        this.environment = environment;
+        thread = new Thread(() -> run(period), "weir-refresh-" + scan.name());
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void stop() {
+        thread.interrupt();
+    }
+
+    private void run(long period) {
+        Batch known = null;
+        while (!followers.isEmpty()) {
+            try {
+                Thread.sleep(period);
+                Batch rows = readSettled(known);
+                known = rows;
+                followers.forEach(follower -> follower.accept(rows));
+            } catch (InterruptedException stopped) {
+                return;
+            } catch (IOException | RuntimeException | LinkageError failure) {
+                if (!followers.isEmpty()) {
+                    SharedSources.warnOfOldRows(scan, FailureMessages.explain(failure, "reading it"), environment.warnings());
+                }
+            }
+        }
+    }
+
+    /** The very batch that is known, if nothing has changed. */
+    private Batch readSettled(@Nullable Batch known) throws IOException, InterruptedException {
+        Batch before = known;
+        Batch rows = read();
+        for (int looks = 1; looks < MOST_LOOKS && (before == null || !SharedSources.haveSameRows(before, rows)); looks++) {
+            Thread.sleep(SETTLING_MILLIS);
+            before = rows;
+            rows = read();
+        }
+        return known != null && SharedSources.haveSameRows(known, rows) ? known : rows;
+    }
+
+    private Batch read() throws IOException {
+        var rows = new RowBuffer(scan.schema().types());
+        try (OrderedInput feed = OrderedInput.of(scan, environment)) {
+            feed.open(() -> {});
+            String obstacle = feed.reading().supply().fitting().obstacle();
+            if (!obstacle.isEmpty()) {
+                throw new RunException(obstacle);
+            }
+            for (InputBatch delivery = feed.next(); delivery.watermark() != EventTime.END; delivery = feed.next()) {
+                if (!delivery.rows().isEmpty()) {
+                    rows.add(delivery.rows());
+                }
+            }
+        }
+        return rows.rows();
+    }
+}

@@ -1,0 +1,190 @@
+package weir.engine.runtime.task;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.io.Inlet;
+import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SourceNode;
+import weir.engine.planner.plan.PlanPrinter;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.subscription.StreamSubscription;
+
+/** A script's queries, and the lanes that run them. */
+public final class RunningJob implements Job {
+    private final List<RunningQuery> queries;
+    private final SharedSources shared;
+    private final TaskSupervisor supervisor;
+    private final Runnable makeWay;
+    private volatile Consumer<Query> onStart = query -> {};
+    private final CompletableFuture<Boolean> lanesOver = new CompletableFuture<>();
+    private final CompletableFuture<Void> over;
+    private final Map<RunningQuery, TaskThread> laneOf = new ConcurrentHashMap<>();
+    private final List<TaskThread> lanes = new CopyOnWriteArrayList<>();
+    private volatile boolean started;
+
+    /**
+     * @param makeWay stops the queries that these replace. It is run once these have their places at the live streams, so that no row
+     *     falls between, and may be run again
+     * @param summarise is run when no query can warn any more
+     */
+    public RunningJob(
+            List<RunningQuery> queries, SharedSources shared, TaskSupervisor supervisor, Runnable makeWay, Runnable summarise) {
+        this.shared = shared;
+        this.supervisor = supervisor;
+        this.makeWay = makeWay;
+        this.queries = queries;
+        queries.forEach(query -> query.whenAsked(() -> wake(query)));
+        over = lanesOver.thenRun(summarise);
+        if (queries.stream().noneMatch(RunningQuery::isWanted)) {
+            lanesOver.complete(true);
+        }
+    }
+
+    /** @param action is told of each query that has its place at the live streams, before it reads a row */
+    public void whenStarted(Consumer<Query> action) {
+        onStart = action;
+    }
+
+    /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
+    public void resume(Map<RunningQuery, List<SavedNode>> saved, SubscriptionRestorer taps) {
+        add(List.copyOf(saved.keySet()), new OperatorGraph(saved, shared, taps));
+    }
+
+    /**
+     * Has one of its queries read on where a query of another job stops, so that no row reaches both or neither. From now on its input
+     * waits, and checkpoints hold that.
+     */
+    public void takeOver(RunningQuery query, RunningJob other, RunningQuery earlier) {
+        if (ThreadAssignment.isAlone(query) && !laneOf.containsKey(query)) {
+            List<StreamSubscription> places = other.laneOf(earlier)
+                    .map(lane -> lane.retire(earlier, query.planned()))
+                    .orElse(List.of());
+            var graph = new OperatorGraph(List.of(query), shared, places);
+            add(List.of(query), graph);
+            earlier.countLeftovers(graph.springs().stream()
+                    .flatMap(spring -> spring.tap().stream())
+                    .toList());
+        }
+    }
+
+    public Optional<TaskThread> laneOf(RunningQuery query) {
+        return Optional.ofNullable(laneOf.get(query));
+    }
+
+    private void add(List<RunningQuery> group, OperatorGraph graph) {
+        var lane = new TaskThread(group, graph, shared, supervisor.turns());
+        lanes.add(lane);
+        group.forEach(query -> laneOf.put(query, lane));
+    }
+
+    /** It completes when all its sources and sinks are closed. */
+    public CompletableFuture<Void> over() {
+        return over;
+    }
+
+    public List<RunningQuery> running() {
+        return queries;
+    }
+
+    /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
+    public CompletableFuture<Object> ask(RunningQuery query, Consumer<OperatorGraph> task) {
+        TaskThread lane = laneOf.get(query);
+        return lane == null || !started
+                ? CompletableFuture.completedFuture(false)
+                : lane.ask(() -> task.accept(lane.graph));
+    }
+
+    @Override
+    public List<Query> queries() {
+        return List.copyOf(queries);
+    }
+
+    @Override
+    public String explain() {
+        return PlanPrinter.of(queries.stream().map(RunningQuery::planned).toList());
+    }
+
+    @Override
+    public synchronized void start() {
+        if (started || over.isDone()) {
+            return;
+        }
+        started = true;
+        List<RunningQuery> begun = queries.stream().filter(RunningQuery::begin).toList();
+        ThreadAssignment.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
+                .forEach(group -> add(group, new OperatorGraph(group, shared, List.of())));
+        makeWay.run();
+        begun.forEach(onStart);
+        for (TaskThread lane : lanes) {
+            supervisor.add(lane);
+            lane.start();
+        }
+        var unused = CompletableFuture.allOf(
+                        lanes.stream().map(lane -> lane.over).toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> lanesOver.complete(true));
+        queries.stream().limit(1).forEach(query -> query.planned().environment().awaitCheckpoint());
+    }
+
+    @Override
+    public void await() throws InterruptedException {
+        try {
+            over.get();
+        } catch (ExecutionException failure) {
+            throw new IllegalStateException("the warnings could not be summed up", failure);
+        }
+    }
+
+    @Override
+    public Inlet inlet(String stream) {
+        return springs()
+                .filter(spring -> spring.scan().name().equalsIgnoreCase(stream))
+                .flatMap(spring -> spring.inlet().stream())
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "no started query of this job reads a push stream called '" + stream + "'"));
+    }
+
+    @Override
+    public List<Job.Intake> intakes() {
+        var seen = new HashSet<Scan>();
+        return springs()
+                .filter(spring -> seen.add(spring.scan()))
+                .map(SourceNode::report)
+                .map(intake -> queries.get(0).planned().environment().secrets().hide(intake))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        queries.forEach(Query::stop);
+        makeWay.run();
+    }
+
+    private Stream<SourceNode> springs() {
+        return lanes.stream().flatMap(lane -> lane.graph.springs().stream());
+    }
+
+    private void wake(RunningQuery asked) {
+        TaskThread lane = laneOf.get(asked);
+        if (lane != null && started) {
+            lane.wake();
+        } else if (!started && queries.stream().noneMatch(RunningQuery::isWanted)) {
+            lanes.forEach(TaskThread::discard);
+            lanesOver.complete(true);
+        }
+    }
+}

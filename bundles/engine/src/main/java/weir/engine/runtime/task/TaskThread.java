@@ -1,0 +1,245 @@
+package weir.engine.runtime.task;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.operator.Loss;
+import weir.api.plugin.Options;
+import weir.api.problem.RunException;
+import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SourceNode;
+import weir.engine.runtime.graph.RefreshedTables;
+import weir.engine.runtime.intake.IntakeOptions;
+import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.store.CheckpointRequests;
+import weir.engine.runtime.scheduling.CpuPermit;
+import weir.engine.runtime.scheduling.CpuScheduler;
+
+/** The thread of one graph. */
+public final class TaskThread {
+    /** Rows pass through a plan by nested calls, so a deep plan needs a deep stack. */
+    private static final long STACK_BYTES = 64L << 20;
+
+    private static final Duration RETIRING = Duration.ofSeconds(10);
+
+    final List<RunningQuery> queries;
+    final OperatorGraph graph;
+    final CompletableFuture<Boolean> over = new CompletableFuture<>();
+
+    private final SharedSources shared;
+    private final CpuScheduler turns;
+    private final CheckpointLock guard = new CheckpointLock();
+    private final SourceScheduler scheduler;
+    private final Thread thread;
+    private final List<Runnable> unfollowings = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean refitIsDue = new AtomicBoolean();
+    private final long maxStall;
+
+    TaskThread(List<RunningQuery> queries, OperatorGraph graph, SharedSources shared, CpuScheduler turns) {
+        this.turns = turns;
+        this.queries = queries;
+        this.shared = shared;
+        this.graph = graph;
+        scheduler = new SourceScheduler(graph, guard);
+        String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
+        scheduler
+                .taps()
+                .forEach(tap -> tap.readBy(names, this::standsStill, (why, rows) -> countMissed(tap, why, rows)));
+        thread = new CheckpointRequests.Worker(
+                () -> guard.hold(this::run), "weir-job-" + queries.get(0).name(), STACK_BYTES);
+        thread.setDaemon(true);
+        Options settings = queries.get(0).planned().environment().settings();
+        // One call over a whole finite input, such as a sort, may rightly take long.
+        maxStall = scheduler.taps().isEmpty() && !settings.has(EngineSettings.MAX_STALL)
+                ? 0
+                : settings.duration(EngineSettings.MAX_STALL).length();
+    }
+
+    /**
+     * Saves its graph between two batches, and has a visitor look at that before the next.
+     *
+     * @return false if its thread did not come to rest in time
+     */
+    public boolean visit(Duration patience, ConsistentSnapshot cut, Consumer<Map<RunningQuery, List<SavedNode>>> visitor)
+            throws InterruptedException {
+        if (over.isDone()) {
+            visitor.accept(Map.of());
+            return true;
+        }
+        return guard.visit(patience, () -> visitor.accept(graph.save(cut)));
+    }
+
+    /** As {@link OperatorGraph#retire}, between two batches. A thread that does not come to rest keeps its places. */
+    List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
+        var passed = new ArrayList<StreamSubscription>();
+        try {
+            var unused = guard.visit(RETIRING, () -> passed.addAll(graph.retire(query, successor)));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return passed;
+    }
+
+    /** Whether it reads a stream that does not wait for it. */
+    public boolean isLive() {
+        return !scheduler.taps().isEmpty();
+    }
+
+    /** It was restored, and will never be started. */
+    void discard() {
+        guard.hold(graph::retireUnread);
+        over.complete(true);
+    }
+
+    /** In milliseconds; 0 for no limit. */
+    long maxStall() {
+        return maxStall;
+    }
+
+    void start() {
+        scheduler.taps().forEach(StreamSubscription::connect);
+        if (isLive()) {
+            guard.hold(this::followTables);
+        }
+        thread.start();
+    }
+
+    /** A live lane gets a moment to commit before the supervisor interrupts it, since it seldom waits for anything else. */
+    void wake() {
+        scheduler.wake();
+        if (scheduler.taps().isEmpty()) {
+            interruptIfUnwanted();
+        }
+    }
+
+    /** The thread is interrupted only when no query is left, since that closes the files that it is using. */
+    void interruptIfUnwanted() {
+        if (isUnwanted() && !thread.equals(Thread.currentThread())) {
+            thread.interrupt();
+        }
+    }
+
+    boolean isUnwanted() {
+        return queries.stream().noneMatch(query -> query.isWanted() || query.isDelivering());
+    }
+
+    /** Whether the supervisor has anything to look for. */
+    boolean needsWatching() {
+        return maxStall > 0 || !scheduler.taps().isEmpty();
+    }
+
+    /** Runs a task on its thread. What is given completes with that, or with the lane. */
+    CompletableFuture<Object> ask(Runnable task) {
+        var done = new CompletableFuture<Boolean>();
+        scheduler.post(() -> {
+            try {
+                task.run();
+                done.complete(true);
+            } catch (RuntimeException failure) {
+                done.completeExceptionally(failure);
+            }
+        });
+        return CompletableFuture.anyOf(done, over);
+    }
+
+    void refitSoon() {
+        if (refitIsDue.compareAndSet(false, true)) {
+            scheduler.post(() -> {
+                refitIsDue.set(false);
+                graph.refit();
+            });
+        }
+    }
+
+    boolean holdsDeparted() {
+        return queries.stream()
+                .filter(RunningQuery::isRunning)
+                .flatMap(RunningQuery::fittings)
+                .anyMatch(PluginBinding::holdsDeparted);
+    }
+
+    /** Gives up on a thread that hangs, which cannot be killed. */
+    void abandon(String step) {
+        var failure = new RunException(step + " has not returned within max_stall ("
+                + queries.get(0).planned().environment().settings().text(EngineSettings.MAX_STALL)
+                + "); mend the plug-in, or raise that");
+        queries.forEach(query -> query.fail(failure));
+        graph.springs().forEach(spring -> spring.tap().ifPresent(StreamSubscription::close));
+        unfollowings.forEach(Runnable::run);
+        over.complete(true);
+        thread.interrupt();
+    }
+
+    private void followTables() {
+        List<SourceNode> refreshed = graph.springs().stream()
+                .filter(spring -> periodOf(spring).isPresent())
+                .toList();
+        if (refreshed.isEmpty()) {
+            return;
+        }
+        var tables = new RefreshedTables(graph);
+        scheduler.betweenBatches(tables::refresh);
+        for (SourceNode table : refreshed) {
+            var latest = new AtomicReference<@Nullable Batch>();
+            unfollowings.add(shared.follow(table.scan(), periodOf(table).orElseThrow(), table.environment(), rows -> {
+                if (!rows.equals(latest.getAndSet(rows))) {
+                    tables.offer(table, rows);
+                    scheduler.wake();
+                }
+            }));
+        }
+    }
+
+    private static OptionalLong periodOf(SourceNode spring) {
+        return IntakeOptions.refreshOf(SourceDefinition.of(spring.scan()).options());
+    }
+
+    private void countMissed(StreamSubscription tap, String why, long rows) {
+        queries.stream()
+                .filter(query ->
+                        query.isWanted() && query.inputs().contains(tap.scan().name()))
+                .forEach(query -> query.droppedRows().add(Loss.Reason.MISSED, rows, why, ""));
+    }
+
+    /** Whether it reads nothing for a reason that may last. Any thread may ask. */
+    private boolean standsStill() {
+        return graph.isSuspended()
+                || queries.stream()
+                        .filter(RunningQuery::isRunning)
+                        .allMatch(query -> query.isPaused() || query.awaitsSink());
+    }
+
+    private void run() {
+        try (var turn = new CpuPermit(turns, queries.get(0).planned().environment())) {
+            scheduler.run(turn);
+        } catch (RuntimeException | Error failure) {
+            queries.forEach(query -> query.fail(FailureMessages.explain(failure, "the job")));
+        } finally {
+            try {
+                graph.retireUnread();
+                unfollowings.forEach(Runnable::run);
+            } finally {
+                over.complete(true);
+            }
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Keeps passwords, tokens and the values of variables out of all that a session says. */
-@NullMarked
-package weir.engine.secret;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Binds a select, clause by clause, to a plan. */
-@NullMarked
-package weir.engine.select;
-
-import org.jspecify.annotations.NullMarked;

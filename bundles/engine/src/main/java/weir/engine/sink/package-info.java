@@ -1,5 +1,0 @@
-/** The results that wait for a sink, and how each comes to be written once: across failures, refusals, restarts and changes of the sink. */
-@NullMarked
-package weir.engine.sink;
-
-import org.jspecify.annotations.NullMarked;

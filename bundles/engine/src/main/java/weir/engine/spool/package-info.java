@@ -1,5 +1,0 @@
-/** Sorts rows by time within a memory budget, on disk where they need more. */
-@NullMarked
-package weir.engine.spool;
-
-import org.jspecify.annotations.NullMarked;

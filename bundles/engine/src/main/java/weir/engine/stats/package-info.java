@@ -1,5 +1,0 @@
-/** The stream of a session's own figures. */
-@NullMarked
-package weir.engine.stats;
-
-import org.jspecify.annotations.NullMarked;

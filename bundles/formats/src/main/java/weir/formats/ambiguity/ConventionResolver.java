@@ -1,0 +1,100 @@
+package weir.formats.ambiguity;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import weir.api.problem.Warnings;
+import weir.formats.text.CellBytes;
+
+/**
+ * Which of two conventions a column follows. A value that can be read in two ways is read as the others prove. It throws an
+ * {@link AmbiguityException} if they prove nothing, or both, even if that turns out only later.
+ */
+public final class ConventionResolver {
+    private final WritingConvention either;
+    private final UnaryOperator<String> question;
+    private final ColumnContext site;
+    private final Warnings warnings;
+    private final Map<WritingConvention, String> proofs = new EnumMap<>(WritingConvention.class);
+    private @Nullable Choice choice;
+
+    private record Choice(WritingConvention convention, boolean presumed, String place, String value) {}
+
+    /** @param question asks about a quoted value, and names the option that answers */
+    public ConventionResolver(WritingConvention either, UnaryOperator<String> question, ColumnContext site, Warnings warnings) {
+        this.either = either;
+        this.question = question;
+        this.site = site;
+        this.warnings = warnings;
+    }
+
+    /**
+     * Takes note of a value that can be read in one way only.
+     *
+     * @param presumed the convention that such a value usually follows, if any
+     * @return false for a stray, in a column that has proved to be of the usual kind
+     */
+    public boolean admits(WritingConvention proven, CellBytes cell, @Nullable WritingConvention presumed) {
+        if (proofs.containsKey(proven)) {
+            return true;
+        }
+        String contrary = proofs.get(proven.rival());
+        if (contrary != null && presumed == proven.rival()) {
+            return false;
+        }
+        if (choice != null && choice.convention != proven) {
+            throw stop(choice.place, choice.value, "; " + cell.quoted() + ", further on, goes against the rest");
+        }
+        if (contrary != null) {
+            warnings.warn(
+                    "columns of mixed spelling",
+                    site.place() + ": " + cell.quoted() + " is not written as " + contrary
+                            + " was; each is read in the only way it can be");
+        }
+        proofs.put(proven, cell.quoted());
+        return true;
+    }
+
+    /**
+     * How to take a value that can be read in two ways.
+     *
+     * @param presumed holds unless something speaks against it
+     * @param lastResort holds if nothing else tells
+     */
+    public WritingConvention settle(CellBytes cell, @Nullable WritingConvention presumed, @Nullable WritingConvention lastResort) {
+        if (choice != null && (presumed == null ? !choice.presumed : presumed == choice.convention)) {
+            return choice.convention;
+        }
+        if (proofs.size() > 1) {
+            throw stop(site.place(), cell.quoted(), "; the column has both " + String.join(" and ", proofs.values()));
+        }
+        WritingConvention found = proofs.isEmpty()
+                ? site.lookAhead(either, presumed == null)
+                : proofs.keySet().iterator().next();
+        if (found == null) {
+            found = presumed == null ? lastResort : presumed;
+        }
+        if (found == null || (presumed != null && found != presumed)) {
+            throw stop(site.place(), cell.quoted(), "");
+        }
+        choice = new Choice(found, presumed != null && proofs.isEmpty(), site.place(), cell.quoted());
+        return found;
+    }
+
+    /** Whether {@link #admits} would say yes, and learn nothing. */
+    public boolean hasProof(WritingConvention convention) {
+        return proofs.containsKey(convention);
+    }
+
+    /** Whether {@link #settle} would give this convention, and learn nothing. */
+    public boolean hasChosen(WritingConvention convention, @Nullable WritingConvention presumed) {
+        return choice != null
+                && choice.convention == convention
+                && (presumed == null ? !choice.presumed : presumed == convention);
+    }
+
+    private AmbiguityException stop(String place, String value, String remark) {
+        return new AmbiguityException(place, value + " is ambiguous" + remark + ". " + question.apply(value));
+    }
+}

@@ -1,5 +1,0 @@
-/** Values that can be read in two ways, and how the rest of an input settles which. */
-@NullMarked
-package weir.formats.doubt;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,70 @@
+package weir.operators.relational;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import weir.api.algebra.RowGrouping;
+import weir.api.data.Type;
+import weir.support.rows.RowBuffer;
+import weir.support.rows.SortedStateMap;
+import weir.api.operator.Operator;
+import weir.api.plan.Plan;
+
+/**
+ * Makes the operator that runs a relational step over its extent.
+ *
+ * @param bounds for each input, its columns that hold a window's bounds
+ * @param table the input whose rows stand in every window, or {@link #NO_TABLE}
+ * @param dataInputs how many of the first inputs are data, whose losses travel on
+ */
+public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, int table, int dataInputs) {
+    public static final int NO_TABLE = -1;
+
+    /** For a step with one input of data, and perhaps others that have the same bounds. */
+    public RelationalOperatorFactory(Plan step, List<String> bounds) {
+        this(step, Collections.nCopies(step.inputs().size(), bounds), NO_TABLE, 1);
+    }
+
+    public Operator host(RowGrouping extent, Supplier<WindowComputation> gathering, Function<WindowBounds, IncrementalComputation> standing) {
+        return switch (extent) {
+            case STEP -> new PerWindowOperator(this, gathering);
+            case WHOLE -> new WholeInputOperator(this, gathering.get());
+            case INSTANT -> byInstant(standing.apply(WindowBounds.NONE), step.inputs().size());
+            case REVISED -> revising(standing);
+        };
+    }
+
+    /** The inputs from {@code firstHorizon} on, if any, only tell the last time for which a result is given. */
+    public Operator byInstant(IncrementalComputation standing, int firstHorizon) {
+        return new PerInstantOperator(this, standing, firstHorizon);
+    }
+
+    public Operator revising(Function<WindowBounds, IncrementalComputation> standing) {
+        return new EarlyResultOperator(this, standing);
+    }
+
+    List<Type> types(int input) {
+        return step.inputs().get(input).schema().types();
+    }
+
+    RowBuffer newTable() {
+        return new RowBuffer(table == NO_TABLE ? List.of() : types(table));
+    }
+
+    List<int[]> boundColumns() {
+        return IntStream.range(0, bounds.size())
+                .mapToObj(input -> step.inputs().get(input).schema().indexesOf(bounds.get(input)))
+                .toList();
+    }
+
+    SortedStateMap.Keys<WindowBounds> frames() {
+        int windowed = table == 0 ? 1 : 0;
+        return WindowBounds.keys(step.inputs()
+                .get(windowed)
+                .schema()
+                .select(bounds.get(windowed))
+                .types());
+    }
+}

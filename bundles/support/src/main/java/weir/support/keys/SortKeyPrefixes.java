@@ -1,0 +1,89 @@
+package weir.support.keys;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+
+/** For each value, 64 bits that order values as far as they go, without a sign. Values with the same bits may still differ. */
+final class SortKeyPrefixes {
+    private static final long NULL = -1;
+    private static final int TOP_BYTE = 0xFF;
+    private static final int SAMPLES = 256;
+    private static final int AT_ONCE = 256;
+
+    private SortKeyPrefixes() {}
+
+    /** Null for a type that has none. */
+    static long @Nullable [] of(Column column) {
+        if (column instanceof StringColumn texts) {
+            return of(texts);
+        }
+        if (!(column instanceof LongColumn numbers)) {
+            return null;
+        }
+        var bits = new long[column.size()];
+        for (int row = 0; row < bits.length; row++) {
+            bits[row] = numbers.isNull(row) ? NULL : numbers.get(row) ^ Long.MIN_VALUE;
+        }
+        return bits;
+    }
+
+    /** It leaves out the start that all have in common. That is guessed from a few, so that as a rule each text is fetched once. */
+    private static long[] of(StringColumn texts) {
+        long[] bits = after(commonStart(texts, 1 + texts.size() / SAMPLES), texts);
+        return bits != null ? bits : requireNonNull(after(commonStart(texts, 1), texts));
+    }
+
+    /** Null if a text lacks the start. */
+    private static long @Nullable [] after(String start, StringColumn texts) {
+        var bits = new long[texts.size()];
+        for (int from = 0; from < bits.length; from += AT_ONCE) {
+            int to = Math.min(bits.length, from + AT_ONCE);
+            // In so short a loop, these reads wait for memory all at once.
+            for (int row = from; row < to; row++) {
+                String text = texts.get(row);
+                bits[row] = text == null ? NULL : text.length();
+            }
+            for (int row = from; row < to; row++) {
+                String text = texts.get(row);
+                if (text != null) {
+                    if (!text.startsWith(start)) {
+                        return null;
+                    }
+                    bits[row] = of(text, start.length());
+                }
+            }
+        }
+        return bits;
+    }
+
+    /** A byte for each character, and 0 after the end. A character that needs more ends it. */
+    private static long of(String text, int from) {
+        long bits = 0;
+        int end = Math.min(text.length(), from + Long.BYTES);
+        for (int index = from; index < end; index++) {
+            long letter = Math.min(TOP_BYTE, text.charAt(index) + 1);
+            bits |= letter << (Long.SIZE - Byte.SIZE * (index - from + 1));
+            if (letter == TOP_BYTE) {
+                break;
+            }
+        }
+        return bits;
+    }
+
+    /** What the texts of every so many rows start with alike. */
+    private static String commonStart(StringColumn texts, int stride) {
+        String common = null;
+        for (int row = 0; row < texts.size(); row += stride) {
+            String text = texts.get(row);
+            common = common == null ? text : common;
+            while (text != null && common != null && !text.startsWith(common)) {
+                common = common.substring(0, Math.min(text.length(), common.length() - 1));
+            }
+        }
+        return common == null ? "" : common;
+    }
+}

@@ -15,11 +15,11 @@ import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.UnsupportedKeywords;
-import weir.cql.text.NestingLimit;
-import weir.cql.text.StatementTokens;
-import weir.cql.text.SourceText;
 import weir.cql.text.CqlTokenizer;
+import weir.cql.text.NestingLimit;
+import weir.cql.text.SourceText;
+import weir.cql.text.StatementTokens;
+import weir.cql.text.UnsupportedKeywords;
 import weir.cql.tree.StatementTreeBuilder;
 import weir.cql.tree.TermTreeBuilder;
 
@@ -42,10 +42,10 @@ public final class CqlLanguage implements Language {
         var nesting = NestingLimit.of(settings);
         for (List<Token> tokens : CqlTokenizer.statements(source)) {
             try {
-                var phrase = new StatementTokens<>(source, tokens, CqlParser::wholeStatement);
-                Statement statement = nesting.statement(phrase, parsed -> {
+                var statementTokens = new StatementTokens<>(source, tokens, CqlParser::wholeStatement);
+                Statement statement = nesting.statement(statementTokens, parsed -> {
                     if (!settings.has(STORED) && !PlanAs.isVersion1(settings)) {
-                        UnsupportedKeywords.refuseAsAliases(phrase, parsed);
+                        UnsupportedKeywords.refuseAsAliases(statementTokens, parsed);
                     }
                     return trees.statement(parsed.statement());
                 });
@@ -70,7 +70,8 @@ public final class CqlLanguage implements Language {
     @Override
     public Term parseExpression(String text, Place start, Options settings) {
         var source = new SourceText(text, start);
-        var phrase = new StatementTokens<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
-        return NestingLimit.of(settings).term(phrase, parsed -> new TermTreeBuilder(source, settings).term(parsed.expression()));
+        var statementTokens = new StatementTokens<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
+        return NestingLimit.of(settings)
+                .term(statementTokens, parsed -> new TermTreeBuilder(source, settings).term(parsed.expression()));
     }
 }

@@ -13,45 +13,45 @@ import weir.api.problem.ScriptException;
 
 class NestingTest {
     /** A script is the start, the opening so many times, the core, and the closing as many times. */
-    private record Shape(String start, String opening, String core, String closing) {
+    private record NestedScript(String start, String opening, String core, String closing) {
         String at(int depth) {
             return start + opening.repeat(depth) + core + closing.repeat(depth);
         }
     }
 
-    static Stream<Shape> shapes() {
+    static Stream<NestedScript> scripts() {
         return Stream.of(
-                new Shape("SELECT ", "(", "1", ")"),
-                new Shape("SELECT ", "f(", "1", ")"),
-                new Shape("SELECT ", "TRIM(", "a", ")"),
-                new Shape("SELECT ", "CAST(", "a", " AS INT)"),
-                new Shape("SELECT ", "NOT ", "a", ""),
-                new Shape("SELECT ", "- ", "a", ""),
-                new Shape("SELECT ", "", "a", " + 1"),
-                new Shape("SELECT ", "", "a", "::INT"),
-                new Shape("SELECT ", "", "a", " IS NULL"),
-                new Shape("SELECT ", "CASE WHEN a THEN ", "1", " END"),
-                new Shape("SELECT ", "CASE WHEN end THEN ", "end", " END"),
-                new Shape("SELECT ISTREAM ", "(", "1", ")"),
-                new Shape("", "(", "SELECT 1", ")"),
-                new Shape("", "SELECT * FROM (", "SELECT 1", ")"),
-                new Shape("", "SELECT * FROM f((", "SELECT 1", "))"),
-                new Shape("", "WITH a AS (", "SELECT 1", ") SELECT 1"),
-                new Shape("SELECT * FROM ", "(", "a", " JOIN b ON p)"),
-                new Shape("SELECT * FROM ", "", "a", ", b"),
-                new Shape("", "", "SELECT 1", " UNION SELECT 1"));
+                new NestedScript("SELECT ", "(", "1", ")"),
+                new NestedScript("SELECT ", "f(", "1", ")"),
+                new NestedScript("SELECT ", "TRIM(", "a", ")"),
+                new NestedScript("SELECT ", "CAST(", "a", " AS INT)"),
+                new NestedScript("SELECT ", "NOT ", "a", ""),
+                new NestedScript("SELECT ", "- ", "a", ""),
+                new NestedScript("SELECT ", "", "a", " + 1"),
+                new NestedScript("SELECT ", "", "a", "::INT"),
+                new NestedScript("SELECT ", "", "a", " IS NULL"),
+                new NestedScript("SELECT ", "CASE WHEN a THEN ", "1", " END"),
+                new NestedScript("SELECT ", "CASE WHEN end THEN ", "end", " END"),
+                new NestedScript("SELECT ISTREAM ", "(", "1", ")"),
+                new NestedScript("", "(", "SELECT 1", ")"),
+                new NestedScript("", "SELECT * FROM (", "SELECT 1", ")"),
+                new NestedScript("", "SELECT * FROM f((", "SELECT 1", "))"),
+                new NestedScript("", "WITH a AS (", "SELECT 1", ") SELECT 1"),
+                new NestedScript("SELECT * FROM ", "(", "a", " JOIN b ON p)"),
+                new NestedScript("SELECT * FROM ", "", "a", ", b"),
+                new NestedScript("", "", "SELECT 1", " UNION SELECT 1"));
     }
 
     @ParameterizedTest
     @MethodSource("shapes")
-    void whatIsWithinTheLimitParses(Shape shape) {
-        assertThat(SyntaxTreePrinter.parse(shape.at(60))).hasSize(1);
+    void whatIsWithinTheLimitParses(NestedScript script) {
+        assertThat(SyntaxTreePrinter.parse(script.at(60))).hasSize(1);
     }
 
     @ParameterizedTest
     @MethodSource("shapes")
-    void whatIsFarPastTheLimitIsRefusedByItsName(Shape shape) {
-        assertThatThrownBy(() -> SyntaxTreePrinter.parse(shape.at(5_000)))
+    void whatIsFarPastTheLimitIsRefusedByItsName(NestedScript script) {
+        assertThatThrownBy(() -> SyntaxTreePrinter.parse(script.at(5_000)))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContaining("more than 200 deep")
                 .hasMessageContaining("max_nesting");

@@ -42,11 +42,13 @@ class StatementTest {
             a AS SPLIT_PART(topic, '/', 2)                  → Computed{a SPLIT_PART(topic, '/', 2)}
             """)
     void aColumnIsReadOrComputed(String column, String tree) {
-        assertThat(SyntaxTreePrinter.ofScript("CREATE TABLE t (" + column + ")")).isEqualTo("CreateTable{t [" + tree + "] {}}");
+        assertThat(SyntaxTreePrinter.ofScript("CREATE TABLE t (" + column + ")"))
+                .isEqualTo("CreateTable{t [" + tree + "] {}}");
     }
 
     @Test
     void aScriptOfCommentsAloneHasNoStatements() {
-        assertThat(SyntaxTreePrinter.parse("\uFEFF-- nothing yet\r\n/** nor here **/")).isEmpty();
+        assertThat(SyntaxTreePrinter.parse("\uFEFF-- nothing yet\r\n/** nor here **/"))
+                .isEmpty();
     }
 }

@@ -8,10 +8,10 @@ import weir.api.engine.Job;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.WarningLimiter;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.task.ThreadWaiter;
+import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.task.RunningJob;
 import weir.engine.runtime.task.TaskSupervisor;
-import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.task.ThreadWaiter;
 
 /** A session's jobs that are not over. */
 final class ActiveJobs {

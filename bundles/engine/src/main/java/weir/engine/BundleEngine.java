@@ -13,9 +13,9 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
-import weir.api.cluster.TaskFactory;
-import weir.api.cluster.ClusterQuery;
 import weir.api.cluster.ClusterPlanner;
+import weir.api.cluster.ClusterQuery;
+import weir.api.cluster.TaskFactory;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
@@ -68,16 +68,16 @@ public final class BundleEngine implements Engine, ClusterPlanner {
 
     @Override
     public ClusterQuery divide(Query query, int shards) {
-        return engine.sharder().divide(query, shards);
+        return engine.planner().divide(query, shards);
     }
 
     @Override
     public void checkSinks(List<Query> queries) {
-        engine.sharder().checkSinks(queries);
+        engine.planner().checkSinks(queries);
     }
 
     @Override
     public TaskFactory open(byte[] blueprint) {
-        return engine.sharder().open(blueprint);
+        return engine.planner().open(blueprint);
     }
 }

@@ -14,19 +14,19 @@ final class LabelUpgrade {
     private LabelUpgrade() {}
 
     /** @param query one that is about to start */
-    static void apply(Query query, QueryRegistry roll, Catalog catalog, SessionObservers observers) {
-        List<QueryRegistry.Entry> entries = roll.entries();
-        for (QueryRegistry.Entry entry : entries) {
+    static void apply(Query query, QueryRegistry registry, Catalog catalog, SessionObservers observers) {
+        List<QueryRegistry.RegisteredQuery> entries = registry.entries();
+        for (QueryRegistry.RegisteredQuery entry : entries) {
             if (entry.query().equals(query)
                     && OutdatedLabels.areIn(entry.query().planned().plan())) {
                 List<PlannedQuery> peers = entries.stream()
-                        .map(QueryRegistry.Entry::query)
+                        .map(QueryRegistry.RegisteredQuery::query)
                         .filter(RunningQuery::isWanted)
                         .map(RunningQuery::planned)
                         .toList();
-                roll.followSoon(
+                registry.followSoon(
                         entry,
-                        new QueryReplanner(catalog, QueryReplanner.Cause.FILES, Map.of(), peers),
+                        new QueryReplanner(catalog, QueryReplanner.ReplanCause.FILES, Map.of(), peers),
                         why -> observers.warn(query.name()
                                 + " labels nothing COMPLETE, since its labels are of version 1.0 and cannot be planned again: "
                                 + why + "; mend that and reload, or create the query again"));

@@ -19,13 +19,13 @@ import weir.api.plugin.Options;
 import weir.engine.cluster.task.EngineClusterPlanner;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.PluginWhiteboard;
-import weir.engine.runtime.task.TaskSupervisor;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.task.TaskSupervisor;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {
-    private final Parts parts;
+    private final SharedServices parts;
 
     /** Each with whoever opened it. */
     private final Map<LocalSession, Object> sessions = new ConcurrentHashMap<>();
@@ -34,7 +34,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
     private volatile Options defaults = Options.NONE;
 
     /** What all sessions share. */
-    record Parts(
+    record SharedServices(
             PluginWhiteboard whiteboard,
             TaskSupervisor supervisor,
             HeapBudget heap,
@@ -47,7 +47,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle */
     LocalEngine(PluginWhiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
-        parts = new Parts(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
+        parts = new SharedServices(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
         whiteboard.watch(parts.supervisor::pluginsChanged);
     }
 
@@ -71,12 +71,12 @@ public final class LocalEngine implements Engine, AutoCloseable {
         Options weaker = defaults;
         EngineSettings.check(weaker, parts.whiteboard.snapshot());
         EngineSettings.check(fixed, parts.whiteboard.snapshot());
-        SessionDataFolder store = data == null ? null : SessionDataFolder.open(data, dataFolders);
-        var session = new LocalSession(parts, weaker, fixed, warnings, store, sessions::remove);
+        SessionDataFolder dataFolder = data == null ? null : SessionDataFolder.open(data, dataFolders);
+        var session = new LocalSession(parts, weaker, fixed, warnings, dataFolder, sessions::remove);
         try {
             session.restore();
         } catch (RuntimeException failure) {
-            Optional.ofNullable(store).ifPresent(SessionDataFolder::close);
+            Optional.ofNullable(dataFolder).ifPresent(SessionDataFolder::close);
             throw failure;
         }
         sessions.put(session, owner);
@@ -120,7 +120,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
         sessions.keySet().forEach(Session::close);
     }
 
-    public ClusterPlanner sharder() {
+    public ClusterPlanner planner() {
         return new EngineClusterPlanner(parts.whiteboard, parts.clock);
     }
 }

@@ -28,73 +28,73 @@ import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.WarningLimiter;
-import weir.engine.runtime.task.RunningJob;
 import weir.engine.planner.secret.SessionSecrets;
-import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.stats.SessionStatistics;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.task.RunningJob;
 
 /** A catalog, and the jobs that were prepared against it. */
 final class LocalSession implements Session, SessionStatistics {
-    private final LocalEngine.Parts engine;
+    private final LocalEngine.SharedServices engine;
     private final Options fixedSettings;
     private final Consumer<Session> onClose;
     private final SharedSources shared = new SharedSources();
-    private final QueryRegistry roll = new QueryRegistry();
+    private final QueryRegistry registry = new QueryRegistry();
     private final SessionSecrets secrets = new SessionSecrets();
     private final ActiveJobs jobs;
     private final ScriptAdmission admission;
     private final SessionObservers observers;
-    private final ScriptUrls resources;
-    private final @Nullable SessionDataFolder store;
-    private final @Nullable SessionPersistence keeping;
+    private final ScriptUrls urls;
+    private final @Nullable SessionDataFolder dataFolder;
+    private final @Nullable SessionPersistence persistence;
     private final List<Session.Restored> restored = new ArrayList<>();
     private final Object closing = new Object();
     private volatile boolean closed;
 
     LocalSession(
-            LocalEngine.Parts engine,
+            LocalEngine.SharedServices engine,
             Options defaults,
             Options fixedSettings,
             Consumer<String> warnings,
-            @Nullable SessionDataFolder store,
+            @Nullable SessionDataFolder dataFolder,
             Consumer<Session> onClose) {
-        this.store = store;
+        this.dataFolder = dataFolder;
         this.engine = engine;
         this.fixedSettings = fixedSettings;
         observers = new SessionObservers(warnings, secrets);
         this.onClose = onClose;
         jobs = new ActiveJobs(shared, engine.supervisor());
-        admission = new ScriptAdmission(defaults, roll, jobs, shared, observers, this::environment);
-        resources = new ScriptUrls(engine.neighbours(), store);
-        keeping = store == null
+        admission = new ScriptAdmission(defaults, registry, jobs, shared, observers, this::environment);
+        urls = new ScriptUrls(engine.neighbours(), dataFolder);
+        persistence = dataFolder == null
                 ? null
                 : new SessionPersistence(
-                        store,
+                        dataFolder,
                         shared,
                         this::environment,
                         new WarningLimiter(observers::warn),
                         defaults,
-                        admission::inventory);
+                        admission::contents);
     }
 
     /** Goes on from the last checkpoint of its data folder, if there is one, and begins to write others. */
     void restore() {
-        if (keeping == null) {
+        if (persistence == null) {
             return;
         }
-        hiding(secrets, () -> keeping.restore(engine.supervisor())).ifPresent(found -> {
+        hiding(secrets, () -> persistence.restore(engine.supervisor())).ifPresent(found -> {
             admission.restore(found);
             for (var script : found.scripts()) {
                 script.job().whenStarted(query -> {
                     observers.started(query);
-                    LabelUpgrade.apply(query, roll, admission.catalog(), observers);
+                    LabelUpgrade.apply(query, registry, admission.catalog(), observers);
                 });
-                SubmittedScript from = script.submission();
+                SubmittedScript from = script.submittedScript();
                 restored.add(new Session.Restored(from.script(), from.inputs(), script.job()));
             }
         });
-        keeping.start();
+        persistence.start();
     }
 
     @Override
@@ -130,14 +130,14 @@ final class LocalSession implements Session, SessionStatistics {
     }
 
     private void awaitCheckpoint() {
-        if (store != null) {
-            store.demand().awaitNext();
+        if (dataFolder != null) {
+            dataFolder.requests().awaitNext();
         }
     }
 
     @Override
     public Job prepare(URL script) {
-        return prepare(resources.read(script, fixedSettings));
+        return prepare(urls.read(script, fixedSettings));
     }
 
     @Override
@@ -210,14 +210,14 @@ final class LocalSession implements Session, SessionStatistics {
     }
 
     Stream<Query> queriesUsing(Set<String> bundles, Function<Class<?>, String> bundleOf) {
-        return roll.entries().stream()
+        return registry.entries().stream()
                 .filter(entry -> !entry.query().status().state().isFinal())
                 .filter(entry -> !Collections.disjoint(bundles, entry.query().bundles())
-                        || (entry.recipe() != null
+                        || (entry.definition() != null
                                 && !Collections.disjoint(
                                         bundles,
-                                        entry.recipe().bundles(entry.query().planned(), bundleOf))))
-                .map(QueryRegistry.Entry::query);
+                                        entry.definition().bundles(entry.query().planned(), bundleOf))))
+                .map(QueryRegistry.RegisteredQuery::query);
     }
 
     private QueryEnvironment environment(Warnings folded) {
@@ -229,7 +229,7 @@ final class LocalSession implements Session, SessionStatistics {
                         fixedSettings,
                         engine.clock(),
                         folded,
-                        store,
+                        dataFolder,
                         engine.heap(),
                         this)
                 .hiding(secrets);
@@ -237,12 +237,14 @@ final class LocalSession implements Session, SessionStatistics {
 
     @Override
     public List<Query> queries() {
-        return roll.entries().stream().<Query>map(QueryRegistry.Entry::query).toList();
+        return registry.entries().stream()
+                .<Query>map(QueryRegistry.RegisteredQuery::query)
+                .toList();
     }
 
     @Override
     public Query query(String name) {
-        return roll.named(name).query();
+        return registry.named(name).query();
     }
 
     @Override
@@ -271,8 +273,8 @@ final class LocalSession implements Session, SessionStatistics {
     @Override
     public List<Job.Intake> intakes() {
         var byName = new LinkedHashMap<String, Job.Intake>();
-        roll.entries().stream()
-                .map(QueryRegistry.Entry::job)
+        registry.entries().stream()
+                .map(QueryRegistry.RegisteredQuery::job)
                 .distinct()
                 .flatMap(job -> job.intakes().stream())
                 .forEach(intake -> byName.put(Catalog.key(intake.name()), intake));
@@ -297,15 +299,15 @@ final class LocalSession implements Session, SessionStatistics {
             }
             closed = true;
             jobs.refuseMore();
-            if (keeping != null) {
-                keeping.wrapUp(jobs.queries());
+            if (persistence != null) {
+                persistence.wrapUp(jobs.queries());
             } else {
                 shared.drain(new WarningLimiter(observers::warn));
             }
             jobs.close();
-            resources.delete();
-            if (keeping != null) {
-                keeping.letGo();
+            urls.delete();
+            if (persistence != null) {
+                persistence.letGo();
             }
         }
         onClose.accept(this);

@@ -15,14 +15,14 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.time.EventTime;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.QueryReplanner.Replanned;
+import weir.engine.planner.catalog.QueryReplanner.ReplannedQuery;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.FailureMessages;
 
 /** Refuses a script whose queries could not start beside those that run on, before any is stopped for it. */
 final class QueryConflicts {
@@ -64,9 +64,10 @@ final class QueryConflicts {
      *
      * @throws ScriptException if a deployed script redefines a live stream that the queries of several others read
      */
-    static void checkRedefinitions(Collection<Replanned> running, SubmittedScript script, Catalog before, Catalog after) {
-        var readers = new LinkedHashMap<Scan, List<Replanned>>();
-        for (Replanned each : running) {
+    static void checkRedefinitions(
+            Collection<ReplannedQuery> running, SubmittedScript script, Catalog before, Catalog after) {
+        var readers = new LinkedHashMap<Scan, List<ReplannedQuery>>();
+        for (ReplannedQuery each : running) {
             if (!scriptOf(each).equals(script.script().name())) {
                 liveScans(each.query())
                         .filter(scan -> after.isDefinedBy(scan.name(), script))
@@ -75,10 +76,10 @@ final class QueryConflicts {
             }
         }
         readers.forEach((scan, queries) -> {
-            Replanned any = queries.get(0);
+            ReplannedQuery any = queries.get(0);
             if (queries.stream().map(QueryConflicts::scriptOf).distinct().count() > 1
-                    && any.recipe().isOutdated(any.query(), scan, after)
-                    && !any.recipe().isOutdated(any.query(), scan, before)) {
+                    && any.definition().isOutdated(any.query(), scan, after)
+                    && !any.definition().isOutdated(any.query(), scan, before)) {
                 throw new ScriptException(
                         ScriptAdmission.placeOf(script.script()),
                         "this redefines " + scan.name() + ", which queries of other scripts read ("
@@ -91,8 +92,8 @@ final class QueryConflicts {
         });
     }
 
-    private static String scriptOf(Replanned query) {
-        return query.recipe().submission().script().name();
+    private static String scriptOf(ReplannedQuery query) {
+        return query.definition().submittedScript().script().name();
     }
 
     /** @throws ScriptException if a finite input cannot be opened, or a table not be read to its end */
@@ -108,18 +109,18 @@ final class QueryConflicts {
     }
 
     private static void tryInput(Scan scan, QueryEnvironment environment, Place place) {
-        try (OrderedInput feed = OrderedInput.of(scan, environment)) {
-            feed.open(() -> {});
-            boolean more =
-                    scan.table() && feed.reading().supply().fitting().obstacle().isEmpty();
+        try (OrderedInput orderedInput = OrderedInput.of(scan, environment)) {
+            orderedInput.open(() -> {});
+            boolean more = scan.table()
+                    && orderedInput.reading().openSource().fitting().obstacle().isEmpty();
             while (more) {
-                more = feed.next().watermark() != EventTime.END;
+                more = orderedInput.next().watermark() != EventTime.END;
             }
         } catch (IOException | RunException failure) {
             throw new ScriptException(
                     place,
-                    String.valueOf(
-                            FailureMessages.explain(failure, "reading " + scan.name()).getMessage()));
+                    String.valueOf(FailureMessages.explain(failure, "reading " + scan.name())
+                            .getMessage()));
         }
     }
 

@@ -29,68 +29,70 @@ import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.QueryReplanner;
 import weir.engine.planner.catalog.StoredCatalog;
 import weir.engine.planner.catalog.SubmittedScript;
-import weir.engine.runtime.checkpoint.SessionContents;
-import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.task.ThreadWaiter;
 import weir.engine.runtime.task.RunningJob;
+import weir.engine.runtime.task.ThreadWaiter;
 
 /** The queries of a session by name, each with its job and what it was planned from. */
 final class QueryRegistry {
     private static final Duration STOPPING = Duration.ofSeconds(4);
     private static final Duration REPLANNING = Duration.ofSeconds(10);
 
-    private final Map<String, Entry> entries = new LinkedHashMap<>();
+    private final Map<String, RegisteredQuery> entries = new LinkedHashMap<>();
 
     /** Those that were dropped or replaced, until they are over. */
-    private final Queue<Entry> leaving = new ConcurrentLinkedQueue<>();
+    private final Queue<RegisteredQuery> leaving = new ConcurrentLinkedQueue<>();
 
-    /** @param recipe null for a watch */
-    record Entry(
-            RunningQuery query, RunningJob job, @Nullable QueryDefinition recipe) {}
+    /** @param definition null for a watch */
+    record RegisteredQuery(
+            RunningQuery query, RunningJob job, @Nullable QueryDefinition definition) {}
 
-    synchronized void add(RunningJob job, Map<String, QueryDefinition> recipes) {
+    synchronized void add(RunningJob job, Map<String, QueryDefinition> definitions) {
         for (RunningQuery query : job.running()) {
-            entries.put(Catalog.key(query.name()), new Entry(query, job, recipes.get(Catalog.key(query.name()))));
+            entries.put(
+                    Catalog.key(query.name()),
+                    new RegisteredQuery(query, job, definitions.get(Catalog.key(query.name()))));
         }
     }
 
-    synchronized List<Entry> entries() {
+    synchronized List<RegisteredQuery> entries() {
         return List.copyOf(entries.values());
     }
 
     /** The queries that run, but for watches, by the keys of their names. */
-    synchronized Map<String, QueryReplanner.Replanned> running() {
-        var running = new HashMap<String, QueryReplanner.Replanned>();
+    synchronized Map<String, QueryReplanner.ReplannedQuery> running() {
+        var running = new HashMap<String, QueryReplanner.ReplannedQuery>();
         entries.forEach((key, entry) -> {
-            if (entry.recipe != null && entry.query.isRunning()) {
-                running.put(key, new QueryReplanner.Replanned(entry.query.planned(), entry.recipe));
+            if (entry.definition != null && entry.query.isRunning()) {
+                running.put(key, new QueryReplanner.ReplannedQuery(entry.query.planned(), entry.definition));
             }
         });
         return running;
     }
 
     /** All that belongs in a checkpoint. A watch does not. */
-    synchronized List<SessionContents.Item> inventory() {
-        var items = new ArrayList<SessionContents.Item>();
+    synchronized List<SessionContents.QueryWithThread> inventory() {
+        var items = new ArrayList<SessionContents.QueryWithThread>();
         leaving.forEach(entry -> addItem(entry, false, items));
         entries.values().forEach(entry -> addItem(entry, true, items));
         return items;
     }
 
-    private static void addItem(Entry entry, boolean listed, List<SessionContents.Item> items) {
-        if (entry.recipe != null) {
-            items.add(new SessionContents.Item(
+    private static void addItem(RegisteredQuery entry, boolean listed, List<SessionContents.QueryWithThread> items) {
+        if (entry.definition != null) {
+            items.add(new SessionContents.QueryWithThread(
                     entry.query,
-                    new StoredCatalog.Planned(entry.query.planned(), entry.recipe),
-                    entry.job.laneOf(entry.query).orElse(null),
+                    new StoredCatalog.StoredPlan(entry.query.planned(), entry.definition),
+                    entry.job.taskThreadOf(entry.query).orElse(null),
                     listed));
         }
     }
 
-    synchronized Entry named(String name) {
+    synchronized RegisteredQuery named(String name) {
         return Optional.ofNullable(entries.get(Catalog.key(name)))
                 .orElseThrow(() -> ScriptException.unknown(Place.NOWHERE, "query", name, entries.keySet()));
     }
@@ -101,7 +103,7 @@ final class QueryRegistry {
      * @param unchanged whether it is enough that the script is the same, since a later Weir may plan that in another way
      */
     synchronized boolean has(PlannedQuery planned, SubmittedScript from, boolean unchanged) {
-        Entry entry = entries.get(Catalog.key(planned.name()));
+        RegisteredQuery entry = entries.get(Catalog.key(planned.name()));
         return entry != null
                 && (entry.query.isWanted() || entry.query.status().state() == Query.State.ENDED)
                 && (unchanged
@@ -110,25 +112,25 @@ final class QueryRegistry {
 
     synchronized boolean hasFailure(SubmittedScript from) {
         return entries.values().stream()
-                .anyMatch(entry -> entry.recipe != null
-                        && entry.recipe.submission().equals(from)
+                .anyMatch(entry -> entry.definition != null
+                        && entry.definition.submittedScript().equals(from)
                         && entry.query.status().state() == Query.State.FAILED);
     }
 
     synchronized List<RunningQuery> allBut(List<String> names) {
         Set<String> keys = names.stream().map(Catalog::key).collect(Collectors.toSet());
         return entries.values().stream()
-                .map(Entry::query)
+                .map(RegisteredQuery::query)
                 .filter(query -> !keys.contains(Catalog.key(query.name())))
                 .toList();
     }
 
     /** Forgets some queries. What it gives stops them, once, and waits a little for their sources and sinks to close. */
     synchronized Runnable remove(List<String> names) {
-        List<Entry> removed = names.stream()
+        List<RegisteredQuery> removed = names.stream()
                 .flatMap(name -> Stream.ofNullable(entries.remove(Catalog.key(name))))
                 .toList();
-        for (Entry entry : removed) {
+        for (RegisteredQuery entry : removed) {
             leaving.add(entry);
             var unused = entry.query.over().thenRun(() -> leaving.remove(entry));
         }
@@ -136,11 +138,13 @@ final class QueryRegistry {
         return () -> stop(stopped.getAndSet(true) ? List.of() : removed);
     }
 
-    private static void stop(List<Entry> stopping) {
+    private static void stop(List<RegisteredQuery> stopping) {
         stopping.forEach(entry -> entry.query.drop());
         ThreadWaiter.await(
                 stopping.stream()
-                        .map(entry -> entry.query.over().thenCompose(over -> entry.job.ask(entry.query, OperatorGraph::settle)))
+                        .map(entry -> entry.query
+                                .over()
+                                .thenCompose(over -> entry.job.ask(entry.query, OperatorGraph::settle)))
                         .toList(),
                 STOPPING);
     }
@@ -153,12 +157,12 @@ final class QueryRegistry {
      */
     List<String> follow(QueryReplanner replanner) {
         var problems = new LinkedHashSet<Problem>();
-        var changes = new LinkedHashMap<Entry, QueryReplanner.Replanned>();
-        for (Entry entry : entries()) {
-            if (entry.recipe != null && entry.query.isRunning()) {
+        var changes = new LinkedHashMap<RegisteredQuery, QueryReplanner.ReplannedQuery>();
+        for (RegisteredQuery entry : entries()) {
+            if (entry.definition != null && entry.query.isRunning()) {
                 try {
                     replanner
-                            .replan(entry.query.planned(), entry.recipe)
+                            .replan(entry.query.planned(), entry.definition)
                             .ifPresent(replanned -> changes.put(entry, replanned));
                 } catch (ScriptException unfit) {
                     problems.addAll(unfit.problems());
@@ -181,10 +185,10 @@ final class QueryRegistry {
     }
 
     /** Plans one query again, and does not wait for it to take its new plan. One that is about to start takes it before its first row. */
-    void followSoon(Entry entry, QueryReplanner replanner, Consumer<String> onRefusal) {
+    void followSoon(RegisteredQuery entry, QueryReplanner replanner, Consumer<String> onRefusal) {
         try {
             replanner
-                    .replan(entry.query.planned(), requireNonNull(entry.recipe))
+                    .replan(entry.query.planned(), requireNonNull(entry.definition))
                     .ifPresent(replanned -> {
                         var unused = change(entry, replanned, onRefusal);
                     });
@@ -193,18 +197,19 @@ final class QueryRegistry {
         }
     }
 
-    private CompletableFuture<Object> change(Entry entry, QueryReplanner.Replanned replanned, Consumer<String> onRefusal) {
+    private CompletableFuture<Object> change(
+            RegisteredQuery entry, QueryReplanner.ReplannedQuery replanned, Consumer<String> onRefusal) {
         return entry.job.ask(entry.query, graph -> {
             try {
                 graph.replan(entry.query, replanned.query());
-                replace(entry, new Entry(entry.query, entry.job, replanned.recipe()));
+                replace(entry, new RegisteredQuery(entry.query, entry.job, replanned.definition()));
             } catch (RuntimeException refusal) {
                 onRefusal.accept(FailureMessages.explain(refusal, "changing it").getMessage());
             }
         });
     }
 
-    synchronized void replace(Entry old, Entry next) {
+    synchronized void replace(RegisteredQuery old, RegisteredQuery next) {
         entries.computeIfPresent(
                 Catalog.key(old.query.name()), (name, known) -> known.query.equals(old.query) ? next : known);
     }

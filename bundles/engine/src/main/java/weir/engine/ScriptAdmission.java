@@ -17,23 +17,23 @@ import weir.engine.planner.catalog.BoundScript;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.QueryReplanner;
-import weir.engine.planner.catalog.SinkRebinder;
 import weir.engine.planner.catalog.ScriptBinder;
+import weir.engine.planner.catalog.SinkRebinder;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.catalog.WatchBinder;
-import weir.engine.runtime.checkpoint.SessionContents;
-import weir.engine.runtime.checkpoint.RestoredSession;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.WarningLimiter;
+import weir.engine.runtime.checkpoint.RestoredSession;
+import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.task.RunningJob;
 import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.task.RunningJob;
 
 /** Lets scripts into a session, one at a time: each changes the catalog and the roll of queries together, or neither. */
 final class ScriptAdmission {
-    private final QueryRegistry roll;
+    private final QueryRegistry registry;
     private final ActiveJobs jobs;
     private final SharedSources shared;
     private final SessionObservers observers;
@@ -45,12 +45,12 @@ final class ScriptAdmission {
 
     ScriptAdmission(
             Options defaults,
-            QueryRegistry roll,
+            QueryRegistry registry,
             ActiveJobs jobs,
             SharedSources shared,
             SessionObservers observers,
             Function<Warnings, QueryEnvironment> environments) {
-        this.roll = roll;
+        this.registry = registry;
         this.jobs = jobs;
         this.shared = shared;
         this.observers = observers;
@@ -62,47 +62,48 @@ final class ScriptAdmission {
         return catalog;
     }
 
-    synchronized SessionContents inventory() {
-        return new SessionContents(catalog, roll.inventory());
+    synchronized SessionContents contents() {
+        return new SessionContents(catalog, registry.inventory());
     }
 
     void restore(RestoredSession found) {
         catalog = found.catalog();
         for (var script : found.scripts()) {
-            enter(script.job(), script.recipes());
-            undeployed.add(script.submission());
+            enter(script.job(), script.definitions());
+            undeployed.add(script.submittedScript());
         }
     }
 
     /** @param isolated whether its SETs end with it, as those of a deployed script do */
-    synchronized Job prepare(SubmittedScript submission, boolean isolated) {
+    synchronized Job prepare(SubmittedScript submittedScript, boolean isolated) {
         var folded = new WarningLimiter(observers::warn);
         Catalog changed = catalog.copy();
-        return accept(submission, binder(submission, changed, folded).bind(isolated), changed, folded);
+        return accept(submittedScript, binder(submittedScript, changed, folded).bind(isolated), changed, folded);
     }
 
     /** Empty if the checkpoint has the script with all that was done to it since, such as a query that was dropped. */
-    synchronized Optional<Job> deploy(SubmittedScript submission) {
-        boolean unchanged = undeployed.contains(submission);
-        if (unchanged && !roll.hasFailure(submission)) {
-            undeployed.remove(submission);
+    synchronized Optional<Job> deploy(SubmittedScript submittedScript) {
+        boolean unchanged = undeployed.contains(submittedScript);
+        if (unchanged && !registry.hasFailure(submittedScript)) {
+            undeployed.remove(submittedScript);
             return Optional.empty();
         }
-        Script script = submission.script();
+        Script script = submittedScript.script();
         var folded = new WarningLimiter(observers::warn);
         Catalog changed = catalog.copy();
-        BoundScript bound =
-                binder(submission, changed, folded).rebind().without(query -> roll.has(query, submission, unchanged));
+        BoundScript bound = binder(submittedScript, changed, folded)
+                .rebind()
+                .without(query -> registry.has(query, submittedScript, unchanged));
         QueryConflicts.checkRedefinitions(
-                roll.running().values().stream()
+                registry.running().values().stream()
                         .filter(each -> bound.droppedQueries().stream()
                                 .noneMatch(each.query().name()::equalsIgnoreCase))
                         .toList(),
-                submission,
+                submittedScript,
                 catalog,
                 changed);
         QueryConflicts.tryInputs(bound.queries(), placeOf(script));
-        Job job = accept(submission, bound, changed, folded);
+        Job job = accept(submittedScript, bound, changed, folded);
         undeployed.removeIf(earlier -> earlier.script().name().equals(script.name()));
         return Optional.of(job);
     }
@@ -122,19 +123,19 @@ final class ScriptAdmission {
 
     /** Plans a script's queries, and changes nothing. */
     List<PlannedQuery> bindAside(Script script, boolean isolated, QueryEnvironment environment) {
-        return new ScriptBinder(new SubmittedScript(script, Map.of()), copyOfCatalog(), environment, roll.running())
+        return new ScriptBinder(new SubmittedScript(script, Map.of()), copyOfCatalog(), environment, registry.running())
                 .bind(isolated)
                 .queries();
     }
 
     /** Gives the refusals. */
     synchronized List<String> reload() {
-        return follow(QueryReplanner.Cause.FILES, Map.of(), List.of());
+        return follow(QueryReplanner.ReplanCause.FILES, Map.of(), List.of());
     }
 
     /** Forgets a query, and gives what stops it. */
     synchronized Runnable drop(String query) {
-        Runnable stop = roll.remove(List.of(roll.named(query).query().name()));
+        Runnable stop = registry.remove(List.of(registry.named(query).query().name()));
         catalog.forgetQuery(query);
         return stop;
     }
@@ -143,23 +144,23 @@ final class ScriptAdmission {
         return new Place(script.name(), 0, 0, "");
     }
 
-    private ScriptBinder binder(SubmittedScript submission, Catalog changed, Warnings warnings) {
-        return new ScriptBinder(submission, changed, environments.apply(warnings), roll.running());
+    private ScriptBinder binder(SubmittedScript submittedScript, Catalog changed, Warnings warnings) {
+        return new ScriptBinder(submittedScript, changed, environments.apply(warnings), registry.running());
     }
 
     private synchronized Catalog copyOfCatalog() {
         return catalog.copy();
     }
 
-    private Job accept(SubmittedScript submission, BoundScript whole, Catalog changed, WarningLimiter folded) {
-        Script script = submission.script();
+    private Job accept(SubmittedScript submittedScript, BoundScript whole, Catalog changed, WarningLimiter folded) {
+        Script script = submittedScript.script();
         var sinks = new SinkChanges(
-                roll, whole, script.name(), new SinkRebinder(changed, submission, environments.apply(folded)));
+                registry, whole, script.name(), new SinkRebinder(changed, submittedScript, environments.apply(folded)));
         BoundScript bound = sinks.rest();
         QueryConflicts.check(
                 Stream.concat(sinks.repointed().stream(), bound.queries().stream())
                         .toList(),
-                roll.allBut(bound.droppedQueries()).stream()
+                registry.allBut(bound.droppedQueries()).stream()
                         .filter(query -> query.isRunning() && !sinks.repoints(query))
                         .map(RunningQuery::planned)
                         .toList(),
@@ -167,38 +168,42 @@ final class ScriptAdmission {
         folded.summarise();
         catalog = changed;
         sinks.repoint();
-        Runnable makeWay = roll.remove(bound.droppedQueries());
+        Runnable makeWay = registry.remove(bound.droppedQueries());
 
         if (bound.declares()) {
             try {
-                follow(QueryReplanner.Cause.DECLARATIONS, bound.terms(), bound.queries())
+                follow(QueryReplanner.ReplanCause.DECLARATIONS, bound.declarations(), bound.queries())
                         .forEach(observers::warn);
             } catch (ScriptException unfit) {
                 observers.warn("the running queries that do not fit the declarations go on as they were: "
                         + unfit.getMessage());
             }
         }
-        RunningJob job = enter(bound.queries(), bound.recipes(), makeWay, folded);
+        RunningJob job = enter(bound.queries(), bound.definitions(), makeWay, folded);
         sinks.handOver(job);
         return job;
     }
 
-    private List<String> follow(QueryReplanner.Cause cause, Map<String, QueryDeclarations> terms, List<PlannedQuery> fresh) {
+    private List<String> follow(
+            QueryReplanner.ReplanCause cause, Map<String, QueryDeclarations> declarations, List<PlannedQuery> fresh) {
         List<PlannedQuery> peers = Stream.concat(
-                        roll.running().values().stream().map(QueryReplanner.Replanned::query), fresh.stream())
+                        registry.running().values().stream().map(QueryReplanner.ReplannedQuery::query), fresh.stream())
                 .toList();
-        return shared.whilePlansChange(() -> roll.follow(new QueryReplanner(catalog, cause, terms, peers)));
+        return shared.whilePlansChange(() -> registry.follow(new QueryReplanner(catalog, cause, declarations, peers)));
     }
 
     private RunningJob enter(
-            List<PlannedQuery> planned, Map<String, QueryDefinition> recipes, Runnable makeWay, WarningLimiter folded) {
+            List<PlannedQuery> planned,
+            Map<String, QueryDefinition> definitions,
+            Runnable makeWay,
+            WarningLimiter folded) {
         RunningJob job = jobs.create(planned, makeWay, folded);
-        enter(job, recipes);
+        enter(job, definitions);
         return job;
     }
 
-    private void enter(RunningJob job, Map<String, QueryDefinition> recipes) {
-        roll.add(job, recipes);
+    private void enter(RunningJob job, Map<String, QueryDefinition> definitions) {
+        registry.add(job, definitions);
         job.whenStarted(observers::started);
         jobs.keep(job);
     }

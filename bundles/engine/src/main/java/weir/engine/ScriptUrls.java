@@ -34,12 +34,12 @@ import weir.engine.runtime.store.SessionDataFolder;
 /** Scripts at URLs. Plug-ins read files, so the resources beside a packed script are copied to a folder of the session's. */
 final class ScriptUrls {
     private final Function<URL, List<URL>> neighbours;
-    private final @Nullable SessionDataFolder store;
+    private final @Nullable SessionDataFolder dataFolder;
     private final Set<Path> folders = ConcurrentHashMap.newKeySet();
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle, and none for any other URL */
-    ScriptUrls(Function<URL, List<URL>> neighbours, @Nullable SessionDataFolder store) {
-        this.store = store;
+    ScriptUrls(Function<URL, List<URL>> neighbours, @Nullable SessionDataFolder dataFolder) {
+        this.dataFolder = dataFolder;
         this.neighbours = neighbours;
     }
 
@@ -66,9 +66,9 @@ final class ScriptUrls {
 
     /** A checkpoint's plans name these files, so where there are checkpoints, the files must last as long. */
     private Path newFolder() throws IOException {
-        if (store != null) {
+        if (dataFolder != null) {
             return Files.createTempDirectory(
-                    Files.createDirectories(store.folder().resolve("resources")), "");
+                    Files.createDirectories(dataFolder.folder().resolve("resources")), "");
         }
         Path folder = Files.createTempDirectory("weir-resources-");
         folders.add(folder);

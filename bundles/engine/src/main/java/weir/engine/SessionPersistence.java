@@ -7,37 +7,37 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.engine.runtime.checkpoint.Checkpointer;
-import weir.engine.runtime.checkpoint.SessionContents;
-import weir.engine.runtime.checkpoint.RestoredSession;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.WarningLimiter;
+import weir.engine.runtime.checkpoint.Checkpointer;
+import weir.engine.runtime.checkpoint.RestoredSession;
+import weir.engine.runtime.checkpoint.SessionContents;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.task.TaskSupervisor;
-import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.task.TaskSupervisor;
 
 /** A session's hold on its data folder, from the checkpoint that it goes on from to its last. */
 final class SessionPersistence {
     private static final long DELIVERY_NANOS = TimeUnit.SECONDS.toNanos(3);
     private static final long LOOK_MILLIS = 10;
 
-    private final SessionDataFolder store;
+    private final SessionDataFolder dataFolder;
     private final SharedSources shared;
     private final Checkpointer checkpointer;
     private final WarningLimiter warnings;
 
     SessionPersistence(
-            SessionDataFolder store,
+            SessionDataFolder dataFolder,
             SharedSources shared,
             Function<Warnings, QueryEnvironment> environment,
             WarningLimiter warnings,
             Options defaults,
-            Supplier<SessionContents> inventory) {
-        this.store = store;
+            Supplier<SessionContents> contents) {
+        this.dataFolder = dataFolder;
         this.shared = shared;
         this.warnings = warnings;
-        checkpointer = new Checkpointer(store, shared, environment.apply(warnings), defaults, inventory);
+        checkpointer = new Checkpointer(dataFolder, shared, environment.apply(warnings), defaults, contents);
     }
 
     Optional<RestoredSession> restore(TaskSupervisor supervisor) {
@@ -49,7 +49,7 @@ final class SessionPersistence {
     }
 
     void letGo() {
-        store.close();
+        dataFolder.close();
     }
 
     /**
@@ -59,7 +59,7 @@ final class SessionPersistence {
     void wrapUp(List<RunningQuery> queries) {
         boolean interrupted = Thread.interrupted();
         try {
-            store.beginToClose();
+            dataFolder.beginToClose();
             checkpointer.stop();
             shared.hangUp(warnings);
             if (checkpointer.writeLast()

@@ -14,12 +14,12 @@ import java.util.function.BiPredicate;
 import weir.engine.planner.catalog.BoundScript;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
-import weir.engine.planner.catalog.QueryReplanner.Replanned;
+import weir.engine.planner.catalog.QueryReplanner.ReplannedQuery;
 import weir.engine.planner.catalog.SinkRebinder;
-import weir.engine.runtime.graph.OperatorGraph;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.task.RunningJob;
 
 /**
@@ -39,42 +39,42 @@ final class SinkChanges {
             (old, next) -> old.name().equalsIgnoreCase(next.name()),
             (old, next) -> old.plan().equals(next.plan()));
 
-    private final QueryRegistry roll;
+    private final QueryRegistry registry;
     private final BoundScript rest;
     private final List<RunningQuery> replaced;
-    private final Map<QueryRegistry.Entry, Replanned> repointed = new LinkedHashMap<>();
-    private final Map<QueryRegistry.Entry, PlannedQuery> successors = new LinkedHashMap<>();
+    private final Map<QueryRegistry.RegisteredQuery, ReplannedQuery> repointed = new LinkedHashMap<>();
+    private final Map<QueryRegistry.RegisteredQuery, PlannedQuery> successors = new LinkedHashMap<>();
 
     /** It changes nothing yet. */
-    SinkChanges(QueryRegistry roll, BoundScript bound, String script, SinkRebinder repointer) {
-        this.roll = roll;
-        List<QueryRegistry.Entry> writing = roll.entries().stream()
-                .filter(entry -> entry.recipe() != null
+    SinkChanges(QueryRegistry registry, BoundScript bound, String script, SinkRebinder rebinder) {
+        this.registry = registry;
+        List<QueryRegistry.RegisteredQuery> writing = registry.entries().stream()
+                .filter(entry -> entry.definition() != null
                         && entry.query().isLive()
                         && entry.query().sink().isPresent())
                 .toList();
         var staying = new ArrayList<PlannedQuery>();
-        for (QueryRegistry.Entry entry : writing) {
+        for (QueryRegistry.RegisteredQuery entry : writing) {
             PlannedQuery old = entry.query().planned();
             Optional<PlannedQuery> same = bound.queries().stream()
                     .filter(next -> entry.query().isWanted() && differsInSinkAlone(old, next, script))
                     .findFirst();
             if (same.isPresent()) {
-                QueryDefinition recipe = requireNonNull(bound.recipes().get(Catalog.key(old.name())));
-                repointed.put(entry, new Replanned(old.writingTo(same.get().sink()), recipe));
+                QueryDefinition definition = requireNonNull(bound.definitions().get(Catalog.key(old.name())));
+                repointed.put(entry, new ReplannedQuery(old.writingTo(same.get().sink()), definition));
                 staying.add(same.get());
             } else if (entry.query().isWanted()
                     && bound.droppedQueries().stream().noneMatch(old.name()::equalsIgnoreCase)) {
-                repointer.repoint(old, requireNonNull(entry.recipe())).ifPresent(next -> repointed.put(entry, next));
+                rebinder.repoint(old, requireNonNull(entry.definition())).ifPresent(next -> repointed.put(entry, next));
             }
         }
         rest = bound.without(staying::contains);
-        replaced = roll.entries().stream()
-                .map(QueryRegistry.Entry::query)
+        replaced = registry.entries().stream()
+                .map(QueryRegistry.RegisteredQuery::query)
                 .filter(query ->
                         query.isLive() && rest.droppedQueries().stream().anyMatch(query.name()::equalsIgnoreCase))
                 .toList();
-        for (QueryRegistry.Entry entry : writing) {
+        for (QueryRegistry.RegisteredQuery entry : writing) {
             if (rest.droppedQueries().stream().anyMatch(entry.query().name()::equalsIgnoreCase)) {
                 successorOf(entry.query().planned(), rest.queries()).ifPresent(next -> successors.put(entry, next));
             }
@@ -88,7 +88,7 @@ final class SinkChanges {
 
     /** The queries that run on with another sink, as they will be. */
     List<PlannedQuery> repointed() {
-        return repointed.values().stream().map(Replanned::query).toList();
+        return repointed.values().stream().map(ReplannedQuery::query).toList();
     }
 
     boolean repoints(RunningQuery query) {
@@ -101,21 +101,23 @@ final class SinkChanges {
         successors.forEach((entry, next) -> entry.query().leaveSinkFor(sinkOf(next)));
         repointed.forEach((entry, next) -> {
             entry.query().repoint(sinkOf(next.query()));
-            roll.replace(entry, new QueryRegistry.Entry(entry.query(), entry.job(), next.recipe()));
+            registry.replace(entry, new QueryRegistry.RegisteredQuery(entry.query(), entry.job(), next.definition()));
             var unused = entry.job().ask(entry.query(), OperatorGraph::refit);
         });
     }
 
     /** A replaced query no longer waits for its sink, and is given a moment to work off its backlog. The rest is its successor's. */
     void handOver(RunningJob fresh) {
-        var heirs = new LinkedHashMap<QueryRegistry.Entry, RunningQuery>();
+        var heirs = new LinkedHashMap<QueryRegistry.RegisteredQuery, RunningQuery>();
         successors.forEach((entry, next) -> fresh.running().stream()
                 .filter(query -> query.name().equals(next.name()))
                 .forEach(query -> heirs.put(entry, query)));
         heirs.forEach((entry, query) -> query.succeed(entry.query()));
         long deadline = System.nanoTime() + CATCHING_UP.toNanos();
         while (System.nanoTime() - deadline < 0
-                && successors.keySet().stream().map(QueryRegistry.Entry::query).anyMatch(SinkChanges::isCatchingUp)) {
+                && successors.keySet().stream()
+                        .map(QueryRegistry.RegisteredQuery::query)
+                        .anyMatch(SinkChanges::isCatchingUp)) {
             LockSupport.parkNanos(LOOK_NANOS);
         }
         heirs.forEach((entry, query) -> {

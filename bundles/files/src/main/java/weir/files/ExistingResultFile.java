@@ -32,7 +32,8 @@ final class ExistingResultFile {
     private final int lastOfRow;
 
     /** @param row any one row of the sink's columns */
-    ExistingResultFile(Path path, boolean gzipped, Function<OutputStream, Encoder> encoders, Batch row) throws IOException {
+    ExistingResultFile(Path path, boolean gzipped, Function<OutputStream, Encoder> encoders, Batch row)
+            throws IOException {
         this.path = path;
         this.gzipped = gzipped;
         var sample = new ByteArrayOutputStream();

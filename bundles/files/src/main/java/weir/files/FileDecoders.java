@@ -31,8 +31,8 @@ public final class FileDecoders {
                 endpoint.format(PathOption.contentName(path)), format -> format.decoder(endpoint, metadata.others()));
     }
 
-    public NonBlockingDecoder follow(LiveByteSource supply, String name) {
-        return new NonBlockingDecoder(supply, name, of(name), metadata.others());
+    public NonBlockingDecoder follow(LiveByteSource byteSource, String name) {
+        return new NonBlockingDecoder(byteSource, name, of(name), metadata.others());
     }
 
     public Records withMetadata(Records records) {

@@ -18,18 +18,18 @@ final class FileInput implements Decoder.Input {
     private static final byte[] GZIP_SIGNATURE = {0x1F, (byte) 0x8B};
 
     private final String name;
-    private final Bytes bytes;
+    private final ByteOpener bytes;
     private final long size;
     private final List<Decoder.Input> family;
     private boolean opened;
     private volatile long consumed;
 
     @FunctionalInterface
-    private interface Bytes {
+    private interface ByteOpener {
         InputStream open() throws IOException;
     }
 
-    private FileInput(String name, Bytes bytes, long size, List<Decoder.Input> family) {
+    private FileInput(String name, ByteOpener bytes, long size, List<Decoder.Input> family) {
         this.name = name;
         this.bytes = bytes;
         this.size = size;
@@ -59,7 +59,7 @@ final class FileInput implements Decoder.Input {
         if (size >= 0 && size < GZIP_SIGNATURE.length && PathOption.isGzipped(name)) {
             throw new EOFException();
         }
-        InputStream stored = opened ? bytes.open() : new Counted(bytes.open());
+        InputStream stored = opened ? bytes.open() : new CountingStream(bytes.open());
         opened = true;
         return unpacked(stored);
     }
@@ -95,10 +95,10 @@ final class FileInput implements Decoder.Input {
         return consumed;
     }
 
-    private final class Counted extends FilterInputStream {
+    private final class CountingStream extends FilterInputStream {
         private long count;
 
-        Counted(InputStream in) {
+        CountingStream(InputStream in) {
             super(in);
         }
 

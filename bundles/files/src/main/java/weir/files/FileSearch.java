@@ -20,8 +20,8 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.io.Endpoint;
-import weir.api.problem.RunException;
 import weir.api.problem.NameSuggestion;
+import weir.api.problem.RunException;
 
 /** Finds the files that a location stands for, in the order of their names. */
 public final class FileSearch {

@@ -25,7 +25,7 @@ final class FileSink implements Sink {
     private final Schema schema;
     private final Format format;
     private final OpenFiles reading;
-    private @Nullable PendingFile draft;
+    private @Nullable PendingFile pendingFile;
     private Encoder encoder;
 
     FileSink(Endpoint endpoint, PathOption location, Schema schema, OpenFiles reading) {
@@ -75,10 +75,10 @@ final class FileSink implements Sink {
     public int recover(byte[] prepared) {
         try {
             claim();
-            FileOffset bookmark = FileOffset.of(prepared);
-            if (isIn(bookmark)) {
-                goOnAt(bookmark.offset());
-            } else if (bookmark.offset() == 0 && bookmark.file().isEmpty()) {
+            FileOffset fileOffset = FileOffset.of(prepared);
+            if (isIn(fileOffset)) {
+                goOnAt(fileOffset.offset());
+            } else if (fileOffset.offset() == 0 && fileOffset.file().isEmpty()) {
                 // Format 1 left an older file in place, beside its draft, until the first commit.
                 if (PendingFile.isLeftBeside(path())) {
                     moveAside();
@@ -100,9 +100,9 @@ final class FileSink implements Sink {
     public void resume(byte[] prepared) {
         try {
             claim();
-            FileOffset bookmark = FileOffset.of(prepared);
-            if (isIn(bookmark) && (!Files.isRegularFile(path()) || found().endsAt(bookmark.offset()))) {
-                goOnAt(bookmark.offset());
+            FileOffset fileOffset = FileOffset.of(prepared);
+            if (isIn(fileOffset) && (!Files.isRegularFile(path()) || found().endsAt(fileOffset.offset()))) {
+                goOnAt(fileOffset.offset());
             } else {
                 reopen();
             }
@@ -114,7 +114,7 @@ final class FileSink implements Sink {
     @Override
     public void write(Batch rows) {
         try {
-            if (endpoint.isLiveSink() && !requireNonNull(draft).isAsItWasLeft()) {
+            if (endpoint.isLiveSink() && !requireNonNull(pendingFile).isAsItWasLeft()) {
                 throw new IOException("it was moved, deleted or cut meanwhile");
             }
             encoder.write(rows);
@@ -127,7 +127,7 @@ final class FileSink implements Sink {
     public byte[] prepare() {
         try {
             encoder.flush();
-            FileOffset end = requireNonNull(draft).prepare();
+            FileOffset end = requireNonNull(pendingFile).prepare();
             return new FileOffset(nameHash(), end.offset(), end.check()).toBytes();
         } catch (IOException cause) {
             throw failure(cause);
@@ -137,7 +137,7 @@ final class FileSink implements Sink {
     @Override
     public void commit(byte[] prepared) {
         try {
-            requireNonNull(draft).commit(FileOffset.of(prepared));
+            requireNonNull(pendingFile).commit(FileOffset.of(prepared));
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -146,8 +146,8 @@ final class FileSink implements Sink {
     /** What was committed gets its ending, such as the bracket that closes an array. */
     @Override
     public void close() {
-        PendingFile open = draft;
-        draft = null;
+        PendingFile open = pendingFile;
+        pendingFile = null;
         try (open) {
             if (open != null && open.isCommitted()) {
                 encoder.flush();
@@ -166,24 +166,25 @@ final class FileSink implements Sink {
     }
 
     /** Whether the file is still the one of a bookmark. */
-    private boolean isIn(FileOffset bookmark) throws IOException {
+    private boolean isIn(FileOffset fileOffset) throws IOException {
         if (!Files.isRegularFile(path())) {
-            return bookmark.offset() == 0 || Files.exists(path());
+            return fileOffset.offset() == 0 || Files.exists(path());
         }
-        if (bookmark.offset() > 0) {
-            return PendingFile.has(path(), bookmark);
+        if (fileOffset.offset() > 0) {
+            return PendingFile.has(path(), fileOffset);
         }
-        return !endpoint.isLiveSink() || bookmark.file().equals(nameHash()) || found().endsAt(0);
+        return !endpoint.isLiveSink() || fileOffset.file().equals(nameHash()) || found().endsAt(0);
     }
 
     /** A live query writes in place, where a second writer meets its lock. */
     private void begin() throws IOException {
-        PendingFile.Start start = endpoint.isDurable() ? PendingFile.Start.AGAIN : PendingFile.Start.ANEW;
+        PendingFile.InitialTarget target =
+                endpoint.isDurable() ? PendingFile.InitialTarget.AGAIN : PendingFile.InitialTarget.ANEW;
         if (endpoint.isLiveSink()) {
-            start = PendingFile.Start.ONWARD;
+            target = PendingFile.InitialTarget.ONWARD;
             PendingFile.createIfAbsent(path());
         }
-        encoder = format.encoder(endpoint, schema, newDraft(start, 0));
+        encoder = format.encoder(endpoint, schema, newPendingFile(target, 0));
     }
 
     /** The new encoder is first given a row that goes nowhere, so that it too is past its start. */
@@ -192,16 +193,16 @@ final class FileSink implements Sink {
             begin();
             return;
         }
-        var onward = new Switch(OutputStream.nullOutputStream());
+        var onward = new SwitchableOutput(OutputStream.nullOutputStream());
         encoder = format.encoder(endpoint, schema, onward);
         encoder.write(nulls(1));
         encoder.flush();
-        onward.turnTo(newDraft(PendingFile.Start.ONWARD, offset));
+        onward.turnTo(newPendingFile(PendingFile.InitialTarget.ONWARD, offset));
     }
 
-    private PendingFile newDraft(PendingFile.Start start, long offset) throws IOException {
-        var made = new PendingFile(path(), PathOption.isGzipped(location.text()), start);
-        draft = made;
+    private PendingFile newPendingFile(PendingFile.InitialTarget target, long offset) throws IOException {
+        var made = new PendingFile(path(), PathOption.isGzipped(location.text()), target);
+        pendingFile = made;
         if (endpoint.isLiveSink()) {
             lock(made);
         }
@@ -214,7 +215,7 @@ final class FileSink implements Sink {
         try {
             made.lock();
         } catch (IOException taken) {
-            draft = null;
+            pendingFile = null;
             made.close();
             throw taken;
         }
@@ -254,8 +255,8 @@ final class FileSink implements Sink {
         return PathOption.failure(location.text(), "written", cause);
     }
 
-    private static final class Switch extends FilterOutputStream {
-        Switch(OutputStream first) {
+    private static final class SwitchableOutput extends FilterOutputStream {
+        SwitchableOutput(OutputStream first) {
             super(first);
         }
 

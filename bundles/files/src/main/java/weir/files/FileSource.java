@@ -25,7 +25,7 @@ final class FileSource implements Source {
     private volatile List<FileInput> inputs = List.of();
 
     /** The files to read, if not all. The others may still settle a doubt about them. */
-    private @Nullable AssignedFiles portion;
+    private @Nullable AssignedFiles assignedFiles;
 
     private int current;
     private long recordsRead;
@@ -51,8 +51,8 @@ final class FileSource implements Source {
             if (endpoint.looksOn() && inputs.stream().anyMatch(input -> input.size() < 0)) {
                 throw new RunException(location.text() + ": is a pipe, which cannot be read twice; save it to a file");
             }
-            FileOffset bookmark = position == null ? new FileOffset(inputs.get(0).name(), 0, 0) : FileOffset.of(position);
-            begin(inputs.stream().map(FileInput::name).toList().indexOf(bookmark.file()), bookmark);
+            FileOffset offset = position == null ? new FileOffset(inputs.get(0).name(), 0, 0) : FileOffset.of(position);
+            begin(inputs.stream().map(FileInput::name).toList().indexOf(offset.file()), offset);
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -126,11 +126,11 @@ final class FileSource implements Source {
 
     @Override
     public void confine(byte[] bytes) {
-        portion = AssignedFiles.of(bytes);
+        assignedFiles = AssignedFiles.of(bytes);
     }
 
     private List<FileInput> confined(List<FileInput> found) {
-        AssignedFiles own = portion;
+        AssignedFiles own = assignedFiles;
         if (own == null) {
             return found;
         }
@@ -176,17 +176,17 @@ final class FileSource implements Source {
         return cursor;
     }
 
-    private void begin(int index, FileOffset bookmark) throws IOException {
+    private void begin(int index, FileOffset offset) throws IOException {
         Decoder.Cursor opened = index < 0 ? null : begin(index);
-        while (opened != null && recordsRead < bookmark.offset()) {
-            Records skipped = opened.read((int) Math.min(SKIPPED_AT_ONCE, bookmark.offset() - recordsRead));
+        while (opened != null && recordsRead < offset.offset()) {
+            Records skipped = opened.read((int) Math.min(SKIPPED_AT_ONCE, offset.offset() - recordsRead));
             if (skipped == null) {
                 break;
             }
             count(skipped);
         }
-        if (opened == null || recordsRead != bookmark.offset() || lastRecord != bookmark.check()) {
-            throw new RunException(bookmark.file() + ": cannot be read on after record " + bookmark.offset()
+        if (opened == null || recordsRead != offset.offset() || lastRecord != offset.check()) {
+            throw new RunException(offset.file() + ": cannot be read on after record " + offset.offset()
                     + ", since it has changed; put it back, or start anew");
         }
     }

@@ -19,13 +19,13 @@ import weir.api.syntax.ColumnDefinition;
  * takes turns with the caller, and does nothing between two calls.
  */
 public final class NonBlockingDecoder implements Closeable {
-    private final LiveByteSource supply;
+    private final LiveByteSource byteSource;
     private final String name;
     private final List<ColumnDefinition.Read> columns;
     private final Semaphore decodersTurn = new Semaphore(0);
     private final Semaphore callersTurn = new Semaphore(0);
     private final LastLineTracker lines = new LastLineTracker();
-    private State state = State.GAVE;
+    private YieldReason yieldReason = YieldReason.GAVE;
     private int wanted;
     private @Nullable ByteBuffer bytes = ByteBuffer.allocate(0);
     private Records given = Records.none();
@@ -33,14 +33,14 @@ public final class NonBlockingDecoder implements Closeable {
     private volatile boolean closed;
 
     /** Why the decoder has handed the turn back. */
-    private enum State {
+    private enum YieldReason {
         HUNGRY,
         GAVE,
         ENDED
     }
 
-    NonBlockingDecoder(LiveByteSource supply, String name, Decoder decoder, List<ColumnDefinition.Read> columns) {
-        this.supply = supply;
+    NonBlockingDecoder(LiveByteSource byteSource, String name, Decoder decoder, List<ColumnDefinition.Read> columns) {
+        this.byteSource = byteSource;
         this.name = name;
         this.columns = columns;
         var thread = new Thread(() -> decode(decoder), "weir-follower");
@@ -52,16 +52,16 @@ public final class NonBlockingDecoder implements Closeable {
     @Nullable
     public Records read(int most) throws IOException {
         wanted = most;
-        while (state != State.ENDED) {
-            if (state == State.HUNGRY) {
-                bytes = supply.next();
+        while (yieldReason != YieldReason.ENDED) {
+            if (yieldReason == YieldReason.HUNGRY) {
+                bytes = byteSource.next();
                 if (bytes != null && !bytes.hasRemaining()) {
                     return Records.none();
                 }
             }
             decodersTurn.release();
             callersTurn.acquireUninterruptibly();
-            if (state == State.GAVE) {
+            if (yieldReason == YieldReason.GAVE) {
                 return given;
             }
         }
@@ -77,7 +77,7 @@ public final class NonBlockingDecoder implements Closeable {
     public void close() throws IOException {
         closed = true;
         decodersTurn.release();
-        supply.close();
+        byteSource.close();
     }
 
     private @Nullable Records ending() throws IOException {
@@ -101,22 +101,22 @@ public final class NonBlockingDecoder implements Closeable {
 
     private void decode(Decoder decoder) {
         decodersTurn.acquireUninterruptibly();
-        try (Decoder.Cursor cursor = decoder.open(new Input())) {
+        try (Decoder.Cursor cursor = decoder.open(new LiveDecoderInput())) {
             for (Records records = cursor.read(wanted); records != null; records = cursor.read(wanted)) {
                 given = records;
-                handBack(State.GAVE);
+                handBack(YieldReason.GAVE);
             }
         } catch (IOException | RuntimeException | Error thrown) {
             failure = thrown;
         } finally {
-            state = State.ENDED;
+            yieldReason = YieldReason.ENDED;
             callersTurn.release();
         }
     }
 
-    private void handBack(State reason) throws IOException {
+    private void handBack(YieldReason reason) throws IOException {
         if (!closed) {
-            state = reason;
+            yieldReason = reason;
             callersTurn.release();
             decodersTurn.acquireUninterruptibly();
         }
@@ -125,7 +125,7 @@ public final class NonBlockingDecoder implements Closeable {
         }
     }
 
-    private final class Input implements Decoder.Input {
+    private final class LiveDecoderInput implements Decoder.Input {
         @Override
         public String name() {
             return name;
@@ -133,7 +133,7 @@ public final class NonBlockingDecoder implements Closeable {
 
         @Override
         public InputStream open() throws IOException {
-            return lines.watch(FileInput.unpacked(new Supplied()));
+            return lines.watch(FileInput.unpacked(new LiveInputStream()));
         }
 
         @Override
@@ -142,7 +142,7 @@ public final class NonBlockingDecoder implements Closeable {
         }
     }
 
-    private final class Supplied extends InputStream {
+    private final class LiveInputStream extends InputStream {
         @Override
         public int read() throws IOException {
             ByteBuffer atHand = await();
@@ -162,7 +162,7 @@ public final class NonBlockingDecoder implements Closeable {
 
         private @Nullable ByteBuffer await() throws IOException {
             while (bytes != null && !bytes.hasRemaining()) {
-                handBack(State.HUNGRY);
+                handBack(YieldReason.HUNGRY);
             }
             return bytes;
         }

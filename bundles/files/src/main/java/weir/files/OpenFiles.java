@@ -9,15 +9,15 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The files that sources are reading, which no sink may replace. */
 public final class OpenFiles {
-    private final Map<Object, Claim> bySource = new ConcurrentHashMap<>();
+    private final Map<Object, SourceFiles> bySource = new ConcurrentHashMap<>();
 
     /** Which files one source reads, or will. */
     @FunctionalInterface
-    public interface Claim {
+    public interface SourceFiles {
         boolean covers(Path file) throws IOException;
     }
 
-    static Claim among(List<Path> files) {
+    static SourceFiles among(List<Path> files) {
         return file -> {
             if (Files.isRegularFile(file)) {
                 for (Path open : files) {
@@ -30,8 +30,8 @@ public final class OpenFiles {
         };
     }
 
-    public void add(Object source, Claim claim) {
-        bySource.put(source, claim);
+    public void add(Object source, SourceFiles sourceFiles) {
+        bySource.put(source, sourceFiles);
     }
 
     public void remove(Object source) {
@@ -39,8 +39,8 @@ public final class OpenFiles {
     }
 
     public boolean has(Path file) throws IOException {
-        for (Claim claim : bySource.values()) {
-            if (claim.covers(file)) {
+        for (SourceFiles sourceFiles : bySource.values()) {
+            if (sourceFiles.covers(file)) {
                 return true;
             }
         }

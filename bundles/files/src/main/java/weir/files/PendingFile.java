@@ -43,7 +43,7 @@ final class PendingFile extends OutputStream {
     private long committed = -1;
 
     /** Where its bytes go first. */
-    enum Start {
+    enum InitialTarget {
         /** To a hidden file of its own. */
         ANEW,
         /** To the hidden file that an earlier run may have left behind, emptied. */
@@ -52,7 +52,7 @@ final class PendingFile extends OutputStream {
         ONWARD
     }
 
-    PendingFile(Path path, boolean gzipped, Start start) throws IOException {
+    PendingFile(Path path, boolean gzipped, InitialTarget initialTarget) throws IOException {
         this.gzipped = gzipped;
         if (Files.isDirectory(path)) {
             throw new IOException("it is a folder; name a file in it");
@@ -61,9 +61,9 @@ final class PendingFile extends OutputStream {
         boolean isDevice = !replaces && Files.exists(path);
         target = replaces ? path.toRealPath() : path;
         Path usual = usualBeside(target);
-        hidden = replaces && start == Start.ONWARD
+        hidden = replaces && initialTarget == InitialTarget.ONWARD
                 ? target
-                : start == Start.AGAIN ? usual : hiddenBeside(target, UUID.randomUUID());
+                : initialTarget == InitialTarget.AGAIN ? usual : hiddenBeside(target, UUID.randomUUID());
         if (isInPlace()) {
             // A crash may have left it behind.
             var unused = usual.toFile().delete();
@@ -117,9 +117,9 @@ final class PendingFile extends OutputStream {
     }
 
     /** Whether a file still has the bytes before a bookmark. */
-    static boolean has(Path path, FileOffset bookmark) throws IOException {
+    static boolean has(Path path, FileOffset fileOffset) throws IOException {
         try (var file = new RandomAccessFile(path.toFile(), "r")) {
-            return file.length() >= bookmark.offset() && checkBefore(file, bookmark.offset()) == bookmark.check();
+            return file.length() >= fileOffset.offset() && checkBefore(file, fileOffset.offset()) == fileOffset.check();
         }
     }
 

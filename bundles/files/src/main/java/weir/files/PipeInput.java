@@ -20,24 +20,24 @@ public final class PipeInput {
     private static final int MOST_KEPT = 16 << 20;
     private static final int CHUNKS_AHEAD = 8;
 
-    private final Opener opener;
+    private final PipeOpener opener;
     private final boolean owned;
-    private final BlockingQueue<Chunk> arrived = new ArrayBlockingQueue<>(CHUNKS_AHEAD);
-    private final List<Chunk> kept = new ArrayList<>();
+    private final BlockingQueue<PipeChunk> arrived = new ArrayBlockingQueue<>(CHUNKS_AHEAD);
+    private final List<PipeChunk> kept = new ArrayList<>();
     private final Thread pump = new Thread(this::pump, "weir-pipe");
     private long keptBytes;
     private boolean opened;
 
     @FunctionalInterface
-    public interface Opener {
+    public interface PipeOpener {
         InputStream open() throws IOException;
     }
 
     /** Bytes, or with none, the end or a failure. */
-    private record Chunk(ByteBuffer bytes, @Nullable IOException failure) {}
+    private record PipeChunk(ByteBuffer bytes, @Nullable IOException failure) {}
 
     /** @param owned whether to close the stream after use */
-    public PipeInput(Opener opener, boolean owned) {
+    public PipeInput(PipeOpener opener, boolean owned) {
         this.opener = opener;
         this.owned = owned;
         pump.setDaemon(true);
@@ -50,7 +50,7 @@ public final class PipeInput {
             opened = true;
             pump.start();
         }
-        return new Tap(first);
+        return new PipeStream(first);
     }
 
     private void pump() {
@@ -61,7 +61,7 @@ public final class PipeInput {
             } catch (IOException cannotRead) {
                 failure = cannotRead;
             }
-            arrived.put(new Chunk(ByteBuffer.allocate(0), failure));
+            arrived.put(new PipeChunk(ByteBuffer.allocate(0), failure));
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
         }
@@ -71,7 +71,7 @@ public final class PipeInput {
         try {
             var buffer = new byte[CHUNK];
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
-                arrived.put(new Chunk(ByteBuffer.wrap(Arrays.copyOf(buffer, count)), null));
+                arrived.put(new PipeChunk(ByteBuffer.wrap(Arrays.copyOf(buffer, count)), null));
             }
         } finally {
             if (owned) {
@@ -80,7 +80,7 @@ public final class PipeInput {
         }
     }
 
-    private final class Tap extends InputStream {
+    private final class PipeStream extends InputStream {
         /** What it costs to keep a chunk, besides its bytes. */
         private static final int OVERHEAD = 128;
 
@@ -89,7 +89,7 @@ public final class PipeInput {
         private int nextKept;
         private boolean ended;
 
-        Tap(boolean first) {
+        PipeStream(boolean first) {
             this.first = first;
         }
 
@@ -123,7 +123,7 @@ public final class PipeInput {
 
         private boolean hasBytes() throws IOException {
             if (!current.hasRemaining() && !ended) {
-                Chunk chunk = next();
+                PipeChunk chunk = next();
                 if (chunk.failure != null) {
                     throw new IOException(chunk.failure.getMessage(), chunk.failure);
                 }
@@ -133,9 +133,9 @@ public final class PipeInput {
             return !ended;
         }
 
-        private Chunk next() throws IOException {
+        private PipeChunk next() throws IOException {
             if (nextKept == kept.size() && keptBytes < MOST_KEPT) {
-                Chunk chunk = await();
+                PipeChunk chunk = await();
                 kept.add(chunk);
                 keptBytes += chunk.bytes.remaining() + OVERHEAD;
             }
@@ -148,7 +148,7 @@ public final class PipeInput {
             return await();
         }
 
-        private Chunk await() throws InterruptedIOException {
+        private PipeChunk await() throws InterruptedIOException {
             try {
                 return arrived.take();
             } catch (InterruptedException stopped) {

@@ -75,6 +75,7 @@ class FlowGraphTest {
     }
 
     private static void assertSame(String flow, String cql) {
-        assertThat(ParsedScripts.printed(ParsedScripts.flow(flow))).isEqualTo(ParsedScripts.printed(ParsedScripts.cql(cql)));
+        assertThat(ParsedScripts.printed(ParsedScripts.flow(flow)))
+                .isEqualTo(ParsedScripts.printed(ParsedScripts.cql(cql)));
     }
 }

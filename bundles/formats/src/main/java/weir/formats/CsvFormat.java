@@ -41,7 +41,10 @@ public final class CsvFormat implements Format {
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         return new RowDecoder(
-                endpoint, columns, new CsvLayoutDetector(endpoint.options(), columns), ChunkOptions.of(endpoint.settings()));
+                endpoint,
+                columns,
+                new CsvLayoutDetector(endpoint.options(), columns),
+                ChunkOptions.of(endpoint.settings()));
     }
 
     @Override

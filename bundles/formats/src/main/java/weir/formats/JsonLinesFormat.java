@@ -21,7 +21,10 @@ public final class JsonLinesFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "jsonl", "A JSON object on each line", JsonLayoutDetector.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+                "jsonl",
+                "A JSON object on each line",
+                JsonLayoutDetector.OPTIONS,
+                List.of(TextOptions.MAX_RECORD_SIZE));
     }
 
     @Override

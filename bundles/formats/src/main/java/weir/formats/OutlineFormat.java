@@ -6,7 +6,6 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.io.Decoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
@@ -20,6 +19,7 @@ import weir.formats.row.CellConcatenator;
 import weir.formats.row.DetectedColumns;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
+import weir.support.rows.BoxedRow;
 
 /** Reads a file's columns in the place of its rows. */
 @Component(service = Format.class)
@@ -60,21 +60,21 @@ public final class OutlineFormat implements Format {
         return place;
     }
 
-    private static Decoder.Cursor cursor(DetectedColumns outline, int[] places, String origin) {
-        List<BoxedRow> rows = outline.names().stream()
+    private static Decoder.Cursor cursor(DetectedColumns detectedColumns, int[] places, String origin) {
+        List<BoxedRow> rows = detectedColumns.names().stream()
                 .map(name -> BoxedRow.ofValues(
                                 name,
-                                outline.format(),
-                                String.valueOf(outline.hasHeader()),
-                                outline.comment(),
-                                outline.records())
+                                detectedColumns.format(),
+                                String.valueOf(detectedColumns.hasHeader()),
+                                detectedColumns.comment(),
+                                detectedColumns.records())
                         .select(places))
                 .toList();
         Records all = Records.successive(
                 BoxedRow.toColumns(Collections.nCopies(places.length, Type.STRING), rows),
                 rows.size(),
                 1,
-                outline.names()::get,
+                detectedColumns.names()::get,
                 origin);
         return new Decoder.Cursor() {
             private boolean given = rows.isEmpty();

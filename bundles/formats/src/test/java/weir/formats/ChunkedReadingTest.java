@@ -62,8 +62,8 @@ class ChunkedReadingTest {
             var random = new Random(seed * 7919L);
             byte[] file = file(random);
             var input = new InMemoryInput(file, random.nextBoolean() ? Integer.MAX_VALUE : 50 + random.nextInt(3000));
-            var chunking = new ChunkOptions(1 + random.nextInt(3), 60 + random.nextInt(2000));
-            assertThat(read(seed, input, chunking, slowly)).as("seed %d", seed).isEqualTo(read(seed, input, null, all));
+            var options = new ChunkOptions(1 + random.nextInt(3), 60 + random.nextInt(2000));
+            assertThat(read(seed, input, options, slowly)).as("seed %d", seed).isEqualTo(read(seed, input, null, all));
         }
         assertThat(slowly.get()).as("rows that were read one by one").isLessThan(all.get() * 2 / 3);
     }
@@ -124,29 +124,29 @@ class ChunkedReadingTest {
         return text.toString().getBytes(random.nextInt(6) == 0 ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8);
     }
 
-    private static List<Object> read(int seed, InMemoryInput input, ChunkOptions chunking, AtomicLong advances) {
+    private static List<Object> read(int seed, InMemoryInput input, ChunkOptions options, AtomicLong advances) {
         var random = new Random(seed * 104_729L);
-        FakeEndpoint declaration = FakeEndpoint.csv("ts TIMESTAMP", "name STRING", "n BIGINT", "x DOUBLE", "ok BOOLEAN");
+        FakeEndpoint endpoint = FakeEndpoint.csv("ts TIMESTAMP", "name STRING", "n BIGINT", "x DOUBLE", "ok BOOLEAN");
         for (String option : List.of("nulls=-999, -, name-3", "ragged=true", "decimal=.", "quote=")) {
             if (random.nextInt(5) == 0) {
-                declaration.with(option.split("=", -1)[0], option.split("=", -1)[1]);
+                endpoint.with(option.split("=", -1)[0], option.split("=", -1)[1]);
             }
         }
-        declaration.set("time_zone", random.nextBoolean() ? "UTC" : "Europe/Berlin");
-        var finder = new CsvLayoutDetector(declaration.options(), declaration.columns());
+        endpoint.set("time_zone", random.nextBoolean() ? "UTC" : "Europe/Berlin");
+        var finder = new CsvLayoutDetector(endpoint.options(), endpoint.columns());
         var outcome = new ArrayList<Object>();
         try {
             var decoder = new RowDecoder(
-                    declaration,
-                    declaration.columns(),
+                    endpoint,
+                    endpoint.columns(),
                     (text, in, warnings) -> counting(finder.in(text, in, warnings), advances),
-                    chunking);
+                    options);
             DecodedRecord.allOf(decoder, input, 1 + random.nextInt(300))
                     .forEach(row -> outcome.add(List.of(row.line(), row.values(), row.flaws(), row.raw())));
         } catch (RunException refusal) {
             outcome.add(refusal.getMessage());
         }
-        outcome.add(declaration.warned());
+        outcome.add(endpoint.warned());
         return outcome;
     }
 

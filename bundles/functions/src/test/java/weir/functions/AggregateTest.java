@@ -44,17 +44,17 @@ class AggregateTest {
     private static final String SEPARATOR = "; ";
 
     /** A row, with the second argument of the aggregates that take two columns. */
-    private record Reading(long time, Object value, Object partner) {
-        Reading(long time, Object value) {
+    private record AggregatedRow(long time, Object value, Object partner) {
+        AggregatedRow(long time, Object value) {
             this(time, value, null);
         }
     }
 
-    private record Subject(String name, Signature signature) {
-        static Subject of(String name, Type type) {
+    private record TestedAggregate(String name, Signature signature) {
+        static TestedAggregate of(String name, Type type) {
             return FunctionCalls.named(AggregateFunction.class, name).signatures().stream()
                     .filter(signature -> signature.parameters().contains(type))
-                    .map(signature -> new Subject(name, signature))
+                    .map(signature -> new TestedAggregate(name, signature))
                     .findFirst()
                     .orElseThrow();
         }
@@ -79,18 +79,24 @@ class AggregateTest {
 
         Accumulator create() {
             List<Expression> arguments = List.of(
-                    FunctionCalls.column(0, type()), takesPairs() ? FunctionCalls.column(1, secondType()) : FunctionCalls.term(constant()));
+                    FunctionCalls.column(0, type()),
+                    takesPairs() ? FunctionCalls.column(1, secondType()) : FunctionCalls.term(constant()));
             return FunctionCalls.named(AggregateFunction.class, name)
                     .accumulator(arguments.subList(0, signature.parameters().size()), signature.result());
         }
 
-        void add(Accumulator accumulator, int[] groups, List<Reading> readings, Random random) {
+        void add(Accumulator accumulator, int[] groups, List<AggregatedRow> aggregatedRows, Random random) {
             List<Column> columns = List.of(
-                    EdgeCaseValues.column(type(), readings.stream().map(Reading::value).toList(), random),
+                    EdgeCaseValues.column(
+                            type(),
+                            aggregatedRows.stream().map(AggregatedRow::value).toList(),
+                            random),
                     takesPairs()
                             ? EdgeCaseValues.column(
                                     secondType(),
-                                    readings.stream().map(Reading::partner).toList(),
+                                    aggregatedRows.stream()
+                                            .map(AggregatedRow::partner)
+                                            .toList(),
                                     random)
                             : Column.repeat(secondType(), constant(), groups.length));
             accumulator.reserve(GROUPS);
@@ -98,7 +104,9 @@ class AggregateTest {
                     groups,
                     new Batch(
                             columns.subList(0, signature.parameters().size()),
-                            readings.stream().mapToLong(Reading::time).toArray()));
+                            aggregatedRows.stream()
+                                    .mapToLong(AggregatedRow::time)
+                                    .toArray()));
         }
 
         Object over(List<?> values) {
@@ -111,7 +119,7 @@ class AggregateTest {
                     accumulator,
                     new int[values.size()],
                     IntStream.range(0, values.size())
-                            .mapToObj(row -> new Reading(0, values.get(row), partners.get(row)))
+                            .mapToObj(row -> new AggregatedRow(0, values.get(row), partners.get(row)))
                             .toList(),
                     new Random(1));
             return accumulator.results(new int[] {0}).value(0);
@@ -128,20 +136,23 @@ class AggregateTest {
         }
     }
 
-    private static Stream<DynamicTest> forEverySignature(BiConsumer<Subject, Random> check) {
+    private static Stream<DynamicTest> forEverySignature(BiConsumer<TestedAggregate, Random> check) {
         return FunctionCalls.all(AggregateFunction.class).stream()
                 .flatMap(function -> function.signatures().stream()
-                        .map(signature -> new Subject(function.describe().name(), signature)))
-                .map(subject -> DynamicTest.dynamicTest(
-                        subject.name() + subject.signature(),
-                        () -> IntStream.range(0, 15).forEach(seed -> check.accept(subject, new Random(seed)))));
+                        .map(signature ->
+                                new TestedAggregate(function.describe().name(), signature)))
+                .map(aggregate -> DynamicTest.dynamicTest(
+                        aggregate.name() + aggregate.signature(),
+                        () -> IntStream.range(0, 15).forEach(seed -> check.accept(aggregate, new Random(seed)))));
     }
 
-    private static List<Reading> readings(Subject subject, int count, Random random) {
+    private static List<AggregatedRow> readings(TestedAggregate aggregate, int count, Random random) {
         // Few keys make for ties.
-        Supplier<Object> partners = () ->
-                subject.name().endsWith("_by") ? EdgeCaseValues.pick(subject.secondType(), random) : value(DOUBLE, random);
-        return Stream.generate(() -> new Reading(random.nextInt(5) - 2L, value(subject.type(), random), partners.get()))
+        Supplier<Object> partners = () -> aggregate.name().endsWith("_by")
+                ? EdgeCaseValues.pick(aggregate.secondType(), random)
+                : value(DOUBLE, random);
+        return Stream.generate(() ->
+                        new AggregatedRow(random.nextInt(5) - 2L, value(aggregate.type(), random), partners.get()))
                 .limit(count)
                 .toList();
     }
@@ -156,19 +167,19 @@ class AggregateTest {
 
     @TestFactory
     Stream<DynamicTest> noSplitRestoreOrLookChangesADigit() {
-        return forEverySignature((subject, random) -> {
-            List<Reading> readings = readings(subject, 60, random);
-            int[] groups = random.ints(readings.size(), 0, GROUPS - 1).toArray();
+        return forEverySignature((aggregate, random) -> {
+            List<AggregatedRow> aggregatedRows = readings(aggregate, 60, random);
+            int[] groups = random.ints(aggregatedRows.size(), 0, GROUPS - 1).toArray();
             int[] all = IntStream.range(0, GROUPS).toArray();
-            Accumulator whole = subject.create();
-            subject.add(whole, groups, readings, random);
-            Accumulator pieces = subject.restored(subject.create());
+            Accumulator whole = aggregate.create();
+            aggregate.add(whole, groups, aggregatedRows, random);
+            Accumulator pieces = aggregate.restored(aggregate.create());
             for (int from = 0; from < groups.length; ) {
                 int to = Math.min(groups.length, from + random.nextInt(9));
-                subject.add(pieces, Arrays.copyOfRange(groups, from, to), readings.subList(from, to), random);
+                aggregate.add(pieces, Arrays.copyOfRange(groups, from, to), aggregatedRows.subList(from, to), random);
                 assertThat(pieces.results(all).type())
-                        .isEqualTo(subject.signature().result());
-                Accumulator copy = subject.restored(pieces);
+                        .isEqualTo(aggregate.signature().result());
+                Accumulator copy = aggregate.restored(pieces);
                 pieces = random.nextBoolean() ? copy : pieces;
                 from = to;
             }
@@ -178,9 +189,9 @@ class AggregateTest {
 
     @TestFactory
     Stream<DynamicTest> anyHistoryOfAddsMergesAndClearsGivesWhatItsRowsDo() {
-        return forEverySignature((subject, random) -> {
-            Accumulator[] sides = {subject.create(), subject.create()};
-            List<List<Reading>> held = Stream.<List<Reading>>generate(ArrayList::new)
+        return forEverySignature((aggregate, random) -> {
+            Accumulator[] sides = {aggregate.create(), aggregate.create()};
+            List<List<AggregatedRow>> held = Stream.<List<AggregatedRow>>generate(ArrayList::new)
                     .limit(2 * GROUPS)
                     .toList();
             Arrays.stream(sides).forEach(side -> side.reserve(GROUPS));
@@ -196,10 +207,12 @@ class AggregateTest {
                     side.merge(target % GROUPS, sides[source / GROUPS], source % GROUPS);
                     held.get(target).addAll(List.copyOf(held.get(source)));
                 } else {
-                    List<Reading> more = readings(subject, random.nextInt(4), random);
-                    subject.add(
+                    List<AggregatedRow> more = readings(aggregate, random.nextInt(4), random);
+                    aggregate.add(
                             side,
-                            more.stream().mapToInt(reading -> target % GROUPS).toArray(),
+                            more.stream()
+                                    .mapToInt(aggregatedRow -> target % GROUPS)
+                                    .toArray(),
                             more,
                             random);
                     held.get(target).addAll(more);
@@ -208,10 +221,10 @@ class AggregateTest {
                     Object actual = sides[slot / GROUPS]
                             .results(new int[] {slot % GROUPS})
                             .value(0);
-                    Object expected = expected(subject, held.get(slot));
+                    Object expected = expected(aggregate, held.get(slot));
                     if (expected instanceof BigDecimal exact) {
                         assertThat(Math.abs((Double) actual - exact.doubleValue()))
-                                .isLessThanOrEqualTo(tolerance(subject, exact.doubleValue()));
+                                .isLessThanOrEqualTo(tolerance(aggregate, exact.doubleValue()));
                     } else {
                         assertThat(actual).isEqualTo(expected);
                     }
@@ -221,27 +234,27 @@ class AggregateTest {
     }
 
     /** Products of deviations may cancel, so their error follows the spread, which is 1, and not the result. */
-    private static double tolerance(Subject subject, double exact) {
-        if (subject.takesPairs()) {
-            return 1e-13 * Math.max(Math.abs(exact), subject.name().equals("regr_intercept") ? 1e9 : 1);
+    private static double tolerance(TestedAggregate aggregate, double exact) {
+        if (aggregate.takesPairs()) {
+            return 1e-13 * Math.max(Math.abs(exact), aggregate.name().equals("regr_intercept") ? 1e9 : 1);
         }
-        return (subject.name().matches("stddev.*|var.*") ? 64 : 1) * Math.ulp(exact);
+        return (aggregate.name().matches("stddev.*|var.*") ? 64 : 1) * Math.ulp(exact);
     }
 
-    private static Object expectedOfPairs(Subject subject, List<Reading> readings) {
-        List<Reading> pairs = readings.stream()
+    private static Object expectedOfPairs(TestedAggregate aggregate, List<AggregatedRow> aggregatedRows) {
+        List<AggregatedRow> pairs = aggregatedRows.stream()
                 .filter(pair -> pair.value() != null && pair.partner() != null)
-                .sorted(Comparator.comparingLong(Reading::time))
+                .sorted(Comparator.comparingLong(AggregatedRow::time))
                 .toList();
         if (pairs.isEmpty()) {
             return null;
         }
-        if (subject.name().endsWith("_by")) {
+        if (aggregate.name().endsWith("_by")) {
             List<Object> keys = pairs.stream()
                     .map(pair -> pair.partner().equals(-0.0) ? (Object) 0.0 : pair.partner())
                     .toList();
             List<Object> sorted = keys.stream().sorted().toList();
-            return pairs.get(keys.indexOf(sorted.get(subject.name().equals("min_by") ? 0 : keys.size() - 1)))
+            return pairs.get(keys.indexOf(sorted.get(aggregate.name().equals("min_by") ? 0 : keys.size() - 1)))
                     .value();
         }
         List<BigDecimal> ys = pairs.stream()
@@ -251,7 +264,7 @@ class AggregateTest {
                 .map(pair -> new BigDecimal((Double) pair.partner()))
                 .toList();
         BigDecimal count = BigDecimal.valueOf(pairs.size());
-        BigDecimal divisor = switch (subject.name()) {
+        BigDecimal divisor = switch (aggregate.name()) {
             case "covar_pop" -> count.multiply(count);
             case "covar_samp" -> count.multiply(count.subtract(BigDecimal.ONE));
             case "corr" -> comoment(xs, xs).multiply(comoment(ys, ys)).sqrt(MathContext.DECIMAL128);
@@ -261,7 +274,7 @@ class AggregateTest {
             return null;
         }
         BigDecimal quotient = comoment(xs, ys).divide(divisor, PRECISION);
-        return subject.name().equals("regr_intercept")
+        return aggregate.name().equals("regr_intercept")
                 ? total(ys.stream())
                         .subtract(quotient.multiply(total(xs.stream())))
                         .divide(count, PRECISION)
@@ -280,59 +293,59 @@ class AggregateTest {
         return numbers.reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
-    private static Object expected(Subject subject, List<Reading> readings) {
-        if (subject.takesPairs()) {
-            return expectedOfPairs(subject, readings);
+    private static Object expected(TestedAggregate aggregate, List<AggregatedRow> aggregatedRows) {
+        if (aggregate.takesPairs()) {
+            return expectedOfPairs(aggregate, aggregatedRows);
         }
-        List<Object> values = readings.stream()
-                .sorted(Comparator.comparingLong(Reading::time))
-                .map(Reading::value)
+        List<Object> values = aggregatedRows.stream()
+                .sorted(Comparator.comparingLong(AggregatedRow::time))
+                .map(AggregatedRow::value)
                 .filter(Objects::nonNull)
                 .toList();
-        if (subject.name().equals("count")) {
-            return (long) (subject.signature().parameters().isEmpty() ? readings : values).size();
+        if (aggregate.name().equals("count")) {
+            return (long) (aggregate.signature().parameters().isEmpty() ? aggregatedRows : values).size();
         }
         if (values.isEmpty()) {
             return null;
         }
         List<Object> sorted = values.stream().sorted().toList();
-        return switch (subject.name()) {
+        return switch (aggregate.name()) {
             case "string_agg", "listagg" ->
                 values.stream()
                         .map(String.class::cast)
-                        .collect(joining(subject.signature().parameters().size() > 1 ? SEPARATOR : ","));
+                        .collect(joining(aggregate.signature().parameters().size() > 1 ? SEPARATOR : ","));
             case "first", "first_value" -> values.get(0);
             case "last", "last_value" -> values.get(values.size() - 1);
             case "min", "bool_and", "every" -> sorted.get(0);
             case "max", "bool_or" -> sorted.get(values.size() - 1);
             default ->
                 statistic(
-                        subject,
+                        aggregate,
                         sorted.stream()
                                 .map(value -> new BigDecimal(((Number) value).doubleValue()))
                                 .toList());
         };
     }
 
-    private static Object statistic(Subject subject, List<BigDecimal> sorted) {
+    private static Object statistic(TestedAggregate aggregate, List<BigDecimal> sorted) {
         BigDecimal sum = sorted.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
         BigDecimal mean = sum.divide(BigDecimal.valueOf(sorted.size()), PRECISION);
-        switch (subject.name()) {
+        switch (aggregate.name()) {
             case "sum" -> {
-                return subject.type() == BIGINT ? (Object) sum.longValueExact() : sum;
+                return aggregate.type() == BIGINT ? (Object) sum.longValueExact() : sum;
             }
             case "avg" -> {
                 return mean;
             }
             case "median", "percentile" -> {
-                BigDecimal position = BigDecimal.valueOf(subject.name().equals("median") ? 0.5 : FRACTION)
+                BigDecimal position = BigDecimal.valueOf(aggregate.name().equals("median") ? 0.5 : FRACTION)
                         .multiply(BigDecimal.valueOf(sorted.size() - 1L));
                 BigDecimal low = sorted.get(position.intValue());
                 BigDecimal high = sorted.get(Math.min(position.intValue() + 1, sorted.size() - 1));
                 return low.add(high.subtract(low).multiply(position.remainder(BigDecimal.ONE)));
             }
             default -> {
-                int freedom = sorted.size() - (subject.name().endsWith("_pop") ? 0 : 1);
+                int freedom = sorted.size() - (aggregate.name().endsWith("_pop") ? 0 : 1);
                 if (freedom == 0) {
                     return null;
                 }
@@ -340,7 +353,7 @@ class AggregateTest {
                         .map(value -> value.subtract(mean).pow(2))
                         .reduce(BigDecimal.ZERO, BigDecimal::add)
                         .divide(BigDecimal.valueOf(freedom), PRECISION);
-                return subject.name().startsWith("stddev") ? variance.sqrt(MathContext.DECIMAL64) : variance;
+                return aggregate.name().startsWith("stddev") ? variance.sqrt(MathContext.DECIMAL64) : variance;
             }
         }
     }
@@ -348,10 +361,11 @@ class AggregateTest {
     @Test
     void aWholeSumFailsOnlyIfItsFinalValueDoesNotFit() {
         long most = Long.MAX_VALUE;
-        assertThat(Subject.of("sum", BIGINT).over(List.of(most, most, most, -most, -most, -5L)))
+        assertThat(TestedAggregate.of("sum", BIGINT).over(List.of(most, most, most, -most, -most, -5L)))
                 .isEqualTo(most - 5);
-        assertThat(Subject.of("avg", BIGINT).over(List.of(most, most, most))).isEqualTo(0x1p63);
-        assertThatThrownBy(() -> Subject.of("sum", BIGINT).over(List.of(Long.MIN_VALUE, -1L)))
+        assertThat(TestedAggregate.of("avg", BIGINT).over(List.of(most, most, most)))
+                .isEqualTo(0x1p63);
+        assertThatThrownBy(() -> TestedAggregate.of("sum", BIGINT).over(List.of(Long.MIN_VALUE, -1L)))
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining("sum(c0), which is -9223372036854775809");
     }
@@ -364,12 +378,14 @@ class AggregateTest {
                         DOUBLE,
                         List.of(1e100, 3.0, -1e100, 4.0))
                 .forEach((type, values) -> {
-                    Subject sum = Subject.of("sum", type);
+                    TestedAggregate sum = TestedAggregate.of("sum", type);
                     Accumulator accumulator = sum.create();
                     sum.add(
                             accumulator,
                             new int[] {0, 0, 1, 1},
-                            values.stream().map(value -> new Reading(0, value)).toList(),
+                            values.stream()
+                                    .map(value -> new AggregatedRow(0, value))
+                                    .toList(),
                             new Random(1));
                     accumulator.merge(1, accumulator, 0);
                     assertThat(((Number) accumulator.results(new int[] {1}).value(0)).doubleValue())
@@ -379,12 +395,13 @@ class AggregateTest {
 
     @Test
     void aRealSumNeitherDriftsNorOverflowsOnTheWay() {
-        Subject sum = Subject.of("sum", DOUBLE);
+        TestedAggregate sum = TestedAggregate.of("sum", DOUBLE);
         assertThat(sum.over(Collections.nCopies(100_000, 0.1))).isEqualTo(10_000.0);
         assertThat(sum.over(List.of(1e308, 1e308, 1.5, -1e308, -1e308))).isEqualTo(1.5);
-        assertThat(Subject.of("avg", DOUBLE).over(List.of(1e308, 1e308))).isEqualTo(1e308);
+        assertThat(TestedAggregate.of("avg", DOUBLE).over(List.of(1e308, 1e308)))
+                .isEqualTo(1e308);
         assertThatThrownBy(() -> sum.over(List.of(1e308, 1e308))).hasMessageContaining("overflows a DOUBLE");
-        assertThatThrownBy(() -> Subject.of("variance", DOUBLE).over(List.of(1e308, -1e308)))
+        assertThatThrownBy(() -> TestedAggregate.of("variance", DOUBLE).over(List.of(1e308, -1e308)))
                 .hasMessageContaining("overflows a DOUBLE");
     }
 
@@ -399,7 +416,7 @@ class AggregateTest {
             }
             Collections.shuffle(values, random);
             double exact = total(values.stream().map(BigDecimal::new)).doubleValue();
-            assertThat((Double) Subject.of("sum", DOUBLE).over(values))
+            assertThat((Double) TestedAggregate.of("sum", DOUBLE).over(values))
                     .isBetween(Math.nextDown(exact), Math.nextUp(exact));
         }
     }
@@ -422,7 +439,7 @@ class AggregateTest {
         "median, -Infinity 1, -Infinity"
     })
     void infinitiesAndNaNComeOutRight(String name, String values, Double expected) {
-        assertThat(Subject.of(name, DOUBLE)
+        assertThat(TestedAggregate.of(name, DOUBLE)
                         .over(Arrays.stream(values.split(" "))
                                 .map(Double::valueOf)
                                 .toList()))
@@ -434,25 +451,26 @@ class AggregateTest {
         List<Double> xs = List.of(1.0, 2.0, 3.0);
         List<Double> flat = List.of(0.1, 0.1, 0.1);
         List<Double> huge = List.of(1e308, 0.0, -1e308);
-        assertThat(Subject.of("corr", DOUBLE).over(List.of(7.0, 5.0, 3.0), xs)).isEqualTo(-1.0);
-        assertThat(Subject.of("corr", DOUBLE).over(flat, xs)).isNull();
-        assertThat((Double) Subject.of("corr", DOUBLE).over(List.of(1e100, 2e100, 4e100)))
+        assertThat(TestedAggregate.of("corr", DOUBLE).over(List.of(7.0, 5.0, 3.0), xs))
+                .isEqualTo(-1.0);
+        assertThat(TestedAggregate.of("corr", DOUBLE).over(flat, xs)).isNull();
+        assertThat((Double) TestedAggregate.of("corr", DOUBLE).over(List.of(1e100, 2e100, 4e100)))
                 .isBetween(1 - 1e-15, 1.0);
-        assertThat(Subject.of("regr_slope", DOUBLE).over(flat, xs)).isEqualTo(0.0);
-        assertThat(Subject.of("regr_slope", DOUBLE).over(xs, flat)).isNull();
-        assertThat(Subject.of("covar_pop", DOUBLE).over(xs, List.of(1.0, Double.NaN, 2.0)))
+        assertThat(TestedAggregate.of("regr_slope", DOUBLE).over(flat, xs)).isEqualTo(0.0);
+        assertThat(TestedAggregate.of("regr_slope", DOUBLE).over(xs, flat)).isNull();
+        assertThat(TestedAggregate.of("covar_pop", DOUBLE).over(xs, List.of(1.0, Double.NaN, 2.0)))
                 .isEqualTo(Double.NaN);
-        assertThatThrownBy(() -> Subject.of("regr_slope", DOUBLE).over(xs, huge))
+        assertThatThrownBy(() -> TestedAggregate.of("regr_slope", DOUBLE).over(xs, huge))
                 .hasMessageContaining("overflows a DOUBLE");
     }
 
     @TestFactory
     Stream<DynamicTest> clearedGroupsGiveBackWhatTheirRowsTook() {
-        return forEverySignature((subject, random) -> {
-            Accumulator accumulator = subject.create();
+        return forEverySignature((aggregate, random) -> {
+            Accumulator accumulator = aggregate.create();
             accumulator.reserve(GROUPS);
             long empty = accumulator.footprint();
-            subject.add(accumulator, random.ints(30, 0, GROUPS).toArray(), readings(subject, 30, random), random);
+            aggregate.add(accumulator, random.ints(30, 0, GROUPS).toArray(), readings(aggregate, 30, random), random);
             accumulator.merge(0, accumulator, 1);
             IntStream.range(0, GROUPS).forEach(accumulator::clear);
             assertThat(accumulator.footprint()).isPositive().isEqualTo(empty);
@@ -467,6 +485,7 @@ class AggregateTest {
             assertThat(percentile.objection(List.of(value, FunctionCalls.term(fraction))))
                     .isPresent();
         }
-        assertThat(percentile.objection(List.of(value, FunctionCalls.cast(1, DOUBLE)))).isEmpty();
+        assertThat(percentile.objection(List.of(value, FunctionCalls.cast(1, DOUBLE))))
+                .isEmpty();
     }
 }

@@ -138,7 +138,8 @@ class EveryFunctionTest {
     @Test
     void aDictionaryMayBeFilledLater() {
         String[] dictionary = {"a", null, null};
-        Evaluator upper = calls.compile(FunctionCalls.call("upper", FunctionCalls.call("trim", FunctionCalls.column(0, Type.STRING))));
+        Evaluator upper = calls.compile(
+                FunctionCalls.call("upper", FunctionCalls.call("trim", FunctionCalls.column(0, Type.STRING))));
         Column before = upper.evaluate(FunctionCalls.batch(StringColumn.coded(dictionary, new int[] {0, 0, 2, 0})));
         dictionary[1] = " b";
         Column after = upper.evaluate(FunctionCalls.batch(StringColumn.coded(dictionary, new int[] {1, 0, 2, 1})));

@@ -78,7 +78,8 @@ final class FunctionCalls implements Surroundings {
     }
 
     static Expression.Call call(String name, Object... arguments) {
-        List<Expression> terms = Arrays.stream(arguments).map(FunctionCalls::term).toList();
+        List<Expression> terms =
+                Arrays.stream(arguments).map(FunctionCalls::term).toList();
         List<Type> types = terms.stream().map(Expression::type).toList();
         Signature signature = named(ScalarFunction.class, name).signatures().stream()
                 .filter(candidate -> parameters(candidate, types.size()).equals(types))

@@ -103,7 +103,8 @@ class OperatorTest {
                 "is_distinct",
                 order -> order != 0);
         oracles.forEach((symbol, oracle) -> {
-            for (Signature signature : FunctionCalls.named(ScalarFunction.class, symbol).signatures()) {
+            for (Signature signature :
+                    FunctionCalls.named(ScalarFunction.class, symbol).signatures()) {
                 List<Type> types = signature.parameters();
                 for (Object left : EdgeCaseValues.of(types.get(0))) {
                     for (Object right : EdgeCaseValues.of(types.get(1))) {

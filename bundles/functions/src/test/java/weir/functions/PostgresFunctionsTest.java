@@ -44,7 +44,8 @@ class PostgresFunctionsTest {
 
     private void check(List<String> fields) {
         String name = fields.get(0);
-        Object[] arguments = fields.stream().skip(2).map(PostgresFunctionsTest::literal).toArray();
+        Object[] arguments =
+                fields.stream().skip(2).map(PostgresFunctionsTest::literal).toArray();
         Expression.Call call = name.startsWith(CAST)
                 ? FunctionCalls.cast(arguments[0], Type.valueOf(name.substring(CAST.length())))
                 : FunctionCalls.call(name, arguments);

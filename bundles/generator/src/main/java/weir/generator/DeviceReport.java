@@ -10,7 +10,8 @@ import java.util.Comparator;
  * @param arrival milliseconds from the start to when it comes
  * @param faulty whether one of its readings is to be wrong
  */
-record DeviceReport(int device, long beat, long elapsed, long arrival, boolean faulty) implements Comparable<DeviceReport> {
+record DeviceReport(int device, long beat, long elapsed, long arrival, boolean faulty)
+        implements Comparable<DeviceReport> {
     /** Comes before every other. */
     static final DeviceReport NONE = new DeviceReport(0, 0, 0, -1, false);
 

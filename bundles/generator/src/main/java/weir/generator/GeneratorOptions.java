@@ -19,7 +19,7 @@ import weir.api.time.Timestamps;
  */
 record GeneratorOptions(
         GeneratorScenario scenario,
-        KeyedRandom dice,
+        KeyedRandom random,
         int devices,
         long every,
         OptionalLong start,
@@ -84,10 +84,12 @@ record GeneratorOptions(
                     options.placeOf(PACE),
                     "a stream with a length comes as fast as it is read; leave out pace or length");
         }
-        var dice = new KeyedRandom(options.integer(SEED));
+        var random = new KeyedRandom(options.integer(SEED));
         return new GeneratorOptions(
-                options.text(SCENARIO).equals("transit") ? new TransitScenario(dice, every) : new TrafficScenario(dice, every),
-                dice,
+                options.text(SCENARIO).equals("transit")
+                        ? new TransitScenario(random, every)
+                        : new TrafficScenario(random, every),
+                random,
                 (int) devices,
                 every,
                 start(options, zone, options.has(LENGTH) || pace != 1),
@@ -102,13 +104,13 @@ record GeneratorOptions(
     /** Empty if an outage takes it. Each device's time is cut into stretches of an outage's length, and some are lost whole. */
     Optional<DeviceReport> report(int device, long beat) {
         long elapsed = beat * every;
-        long stretch = (elapsed + (long) (outageLength * dice.roll("phase", device, 0))) / outageLength;
-        if (dice.roll("outage", device, stretch) < outages) {
+        long stretch = (elapsed + (long) (outageLength * random.roll("phase", device, 0))) / outageLength;
+        if (random.roll("outage", device, stretch) < outages) {
             return Optional.empty();
         }
-        long delay = (long) (disorder * dice.roll("delay", device, beat));
-        return Optional.of(
-                new DeviceReport(device, beat, elapsed, elapsed + delay, dice.roll("faulty", device, beat) < badValues));
+        long delay = (long) (disorder * random.roll("delay", device, beat));
+        return Optional.of(new DeviceReport(
+                device, beat, elapsed, elapsed + delay, random.roll("faulty", device, beat) < badValues));
     }
 
     private static OptionalLong start(Options options, ZoneId zone, boolean isOffTheClock) {

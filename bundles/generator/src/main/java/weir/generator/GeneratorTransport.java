@@ -22,9 +22,9 @@ public final class GeneratorTransport implements Transport {
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        GeneratorOptions recipe = GeneratorOptions.of(endpoint.options(), endpoint.zone());
+        GeneratorOptions options = GeneratorOptions.of(endpoint.options(), endpoint.zone());
         return endpoint.options().flag(GeneratorOptions.ROSTER)
-                ? new RosterSource(endpoint, columns, recipe)
-                : new ReportSource(endpoint, columns, recipe);
+                ? new RosterSource(endpoint, columns, options)
+                : new ReportSource(endpoint, columns, options);
     }
 }

@@ -10,7 +10,7 @@ final class ReportArrivalOrder {
     /** Bounds the work of a call while all devices are out. */
     private static final int MOST_LOST_AT_ONCE = 1 << 20;
 
-    private final GeneratorOptions recipe;
+    private final GeneratorOptions options;
     private final long length;
     private final PriorityQueue<DeviceReport> underWay = new PriorityQueue<>();
     private DeviceReport last;
@@ -18,11 +18,11 @@ final class ReportArrivalOrder {
     private int device;
 
     /** Goes on after a report, by making again all that could still have been under way then. */
-    ReportArrivalOrder(GeneratorOptions recipe, DeviceReport last) {
-        this.recipe = recipe;
+    ReportArrivalOrder(GeneratorOptions options, DeviceReport last) {
+        this.options = options;
         this.last = last;
-        length = recipe.length().orElse(Long.MAX_VALUE);
-        beat = Math.max(0, last.arrival() - recipe.disorder()) / recipe.every();
+        length = options.length().orElse(Long.MAX_VALUE);
+        beat = Math.max(0, last.arrival() - options.disorder()) / options.every();
     }
 
     DeviceReport last() {
@@ -54,14 +54,14 @@ final class ReportArrivalOrder {
     }
 
     private long nextBeat() {
-        long elapsed = beat * recipe.every();
+        long elapsed = beat * options.every();
         return elapsed < length ? elapsed : Long.MAX_VALUE;
     }
 
     private boolean send() {
-        Optional<DeviceReport> report = recipe.report(device, beat).filter(made -> made.compareTo(last) > 0);
+        Optional<DeviceReport> report = options.report(device, beat).filter(made -> made.compareTo(last) > 0);
         report.ifPresent(underWay::add);
-        if (++device == recipe.devices()) {
+        if (++device == options.devices()) {
             device = 0;
             beat++;
         }

@@ -16,45 +16,46 @@ import weir.api.syntax.ColumnDefinition;
 final class ReportSource implements Source {
     private static final int POSITION_BYTES = 5 * Long.BYTES + Integer.BYTES;
 
-    private final GeneratorOptions recipe;
+    private final GeneratorOptions options;
     private final Clock clock;
-    private final SelectedColumns selection;
+    private final SelectedColumns selectedColumns;
     private ReportArrivalOrder arrivals;
     private long start;
     private long opened;
     private long given;
     private boolean caughtUp;
 
-    ReportSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, GeneratorOptions recipe) {
-        this.recipe = recipe;
+    ReportSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, GeneratorOptions options) {
+        this.options = options;
         clock = endpoint.clock();
-        var offers = new ArrayList<GeneratedColumn>();
-        offers.add(new GeneratedColumn("ts", Type.TIMESTAMP, report -> start + report.elapsed()));
-        offers.addAll(recipe.scenario().roster());
-        offers.add(new GeneratedColumn("seq", Type.BIGINT, report -> report.beat() + 1));
-        offers.addAll(recipe.scenario().readings());
-        offers.add(new GeneratedColumn("faulty", Type.BOOLEAN, DeviceReport::faulty));
-        selection = new SelectedColumns(endpoint, columns, offers);
-        arrivals = new ReportArrivalOrder(recipe, DeviceReport.NONE);
+        var generatedColumns = new ArrayList<GeneratedColumn>();
+        generatedColumns.add(new GeneratedColumn("ts", Type.TIMESTAMP, report -> start + report.elapsed()));
+        generatedColumns.addAll(options.scenario().roster());
+        generatedColumns.add(new GeneratedColumn("seq", Type.BIGINT, report -> report.beat() + 1));
+        generatedColumns.addAll(options.scenario().readings());
+        generatedColumns.add(new GeneratedColumn("faulty", Type.BOOLEAN, DeviceReport::faulty));
+        selectedColumns = new SelectedColumns(endpoint, columns, generatedColumns);
+        arrivals = new ReportArrivalOrder(options, DeviceReport.NONE);
     }
 
     @Override
     public boolean isFinite() {
-        return recipe.length().isPresent();
+        return options.length().isPresent();
     }
 
     @Override
     public void open(byte @Nullable [] position) {
         if (position == null) {
             long now = clock.millis();
-            start = recipe.start().orElse(now - Math.floorMod(now, recipe.every()));
-            opened = recipe.start().isPresent() ? now : start;
+            start = options.start().orElse(now - Math.floorMod(now, options.every()));
+            opened = options.start().isPresent() ? now : start;
         } else {
             ByteBuffer saved = ByteBuffer.wrap(position);
             start = saved.getLong();
             opened = saved.getLong();
             given = saved.getLong();
-            arrivals = new ReportArrivalOrder(recipe, new DeviceReport(saved.getInt(), saved.getLong(), 0, saved.getLong(), false));
+            arrivals = new ReportArrivalOrder(
+                    options, new DeviceReport(saved.getInt(), saved.getLong(), 0, saved.getLong(), false));
         }
     }
 
@@ -65,11 +66,11 @@ final class ReportSource implements Source {
             return null;
         }
         long now = clock.millis();
-        long due = isFinite() ? Long.MAX_VALUE : Math.min(now - start, (long) ((now - opened) * recipe.pace()));
+        long due = isFinite() ? Long.MAX_VALUE : Math.min(now - start, (long) ((now - opened) * options.pace()));
         List<DeviceReport> reports = arrivals.take(most, due);
         caughtUp = arrivals.hasReached(now - start);
         given += reports.size();
-        return reports.isEmpty() ? Records.none() : selection.of(reports, given - reports.size());
+        return reports.isEmpty() ? Records.none() : selectedColumns.of(reports, given - reports.size());
     }
 
     @Override
@@ -91,7 +92,7 @@ final class ReportSource implements Source {
                 ? OptionalDouble.of(Math.min(
                         1,
                         (arrivals.last().arrival() + 1.0)
-                                / Math.max(1, recipe.length().getAsLong())))
+                                / Math.max(1, options.length().getAsLong())))
                 : OptionalDouble.empty();
     }
 

@@ -12,12 +12,13 @@ import weir.api.syntax.ColumnDefinition;
 /** A row for each device. */
 final class RosterSource implements Source {
     private final int devices;
-    private final SelectedColumns selection;
+    private final SelectedColumns selectedColumns;
     private int next;
 
-    RosterSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, GeneratorOptions recipe) {
-        devices = recipe.devices();
-        selection = new SelectedColumns(endpoint, columns, recipe.scenario().roster());
+    RosterSource(Endpoint endpoint, List<ColumnDefinition.Read> columns, GeneratorOptions options) {
+        devices = options.devices();
+        selectedColumns =
+                new SelectedColumns(endpoint, columns, options.scenario().roster());
     }
 
     @Override
@@ -37,7 +38,7 @@ final class RosterSource implements Source {
         List<DeviceReport> rows = IntStream.range(from, next)
                 .mapToObj(device -> new DeviceReport(device, 0, 0, 0, false))
                 .toList();
-        return rows.isEmpty() ? null : selection.of(rows, from);
+        return rows.isEmpty() ? null : selectedColumns.of(rows, from);
     }
 
     @Override

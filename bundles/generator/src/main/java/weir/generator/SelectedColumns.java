@@ -21,18 +21,20 @@ final class SelectedColumns {
     private final Metadata metadata;
     private final List<GeneratedColumn> picked;
 
-    SelectedColumns(Endpoint endpoint, List<ColumnDefinition.Read> columns, List<GeneratedColumn> offers) {
+    SelectedColumns(Endpoint endpoint, List<ColumnDefinition.Read> columns, List<GeneratedColumn> generatedColumns) {
         origin = "the generator of " + endpoint.name();
         metadata = new Metadata(columns, Map.of(), endpoint.clock());
-        picked = metadata.others().stream().map(column -> pick(column, offers)).toList();
+        picked = metadata.others().stream()
+                .map(column -> pick(column, generatedColumns))
+                .toList();
     }
 
     /** @param before how many rows have come before these */
     Records of(List<DeviceReport> reports, long before) {
         var columns = new ArrayList<Column>();
-        for (GeneratedColumn offer : picked) {
-            var column = new ColumnBuilder(offer.type(), reports.size());
-            reports.forEach(report -> column.addValue(offer.value().apply(report)));
+        for (GeneratedColumn generatedColumn : picked) {
+            var column = new ColumnBuilder(generatedColumn.type(), reports.size());
+            reports.forEach(report -> column.addValue(generatedColumn.value().apply(report)));
             columns.add(column.build());
         }
         long[] positions =
@@ -43,23 +45,23 @@ final class SelectedColumns {
         return metadata.addTo(new Records(columns, positions, List.of(), raw, origin), Map.of());
     }
 
-    private static GeneratedColumn pick(ColumnDefinition.Read column, List<GeneratedColumn> offers) {
+    private static GeneratedColumn pick(ColumnDefinition.Read column, List<GeneratedColumn> generatedColumns) {
         Place place = column.name().place();
         String name = column.from().isEmpty() ? column.name().text() : String.join(" ", column.from());
-        GeneratedColumn offer = offers.stream()
+        GeneratedColumn generatedColumn = generatedColumns.stream()
                 .filter(known -> known.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> ScriptException.unknown(
                         place,
                         "generated column",
                         name,
-                        offers.stream().map(GeneratedColumn::name).toList()));
-        if (offer.type() != column.type() || column.date() || column.format() != null) {
+                        generatedColumns.stream().map(GeneratedColumn::name).toList()));
+        if (generatedColumn.type() != column.type() || column.date() || column.format() != null) {
             throw new ScriptException(
                     place,
-                    "the generated column " + offer.name() + " is a " + offer.type()
+                    "the generated column " + generatedColumn.name() + " is a " + generatedColumn.type()
                             + (column.format() == null ? "" : ", with no FORMAT"));
         }
-        return offer;
+        return generatedColumn;
     }
 }

@@ -9,7 +9,7 @@ import weir.api.data.Type;
  *
  * @param every milliseconds between two reports
  */
-record TrafficScenario(KeyedRandom dice, long every) implements GeneratorScenario {
+record TrafficScenario(KeyedRandom random, long every) implements GeneratorScenario {
     private static final int LANES = 2;
     private static final int SECTIONS = 3;
     private static final double FREE_SPEED = 100;
@@ -30,7 +30,10 @@ record TrafficScenario(KeyedRandom dice, long every) implements GeneratorScenari
     public List<GeneratedColumn> readings() {
         return List.of(
                 new GeneratedColumn("vehicles", Type.BIGINT, report -> isBad(report, 0) ? -1 : vehicles(report)),
-                new GeneratedColumn("speed", Type.DOUBLE, report -> isBad(report, 1) ? 999 : GeneratorScenario.tenths(speed(report))),
+                new GeneratedColumn(
+                        "speed",
+                        Type.DOUBLE,
+                        report -> isBad(report, 1) ? 999 : GeneratorScenario.tenths(speed(report))),
                 new GeneratedColumn(
                         "occupancy",
                         Type.DOUBLE,
@@ -46,8 +49,10 @@ record TrafficScenario(KeyedRandom dice, long every) implements GeneratorScenari
     }
 
     private double fullness(DeviceReport report) {
-        double peak = 0.3 + 0.5 * dice.roll("peak", report.device() / LANES, 0);
-        return 0.05 + peak * GeneratorScenario.rush(report) + 0.1 * dice.roll("fullness", report.device(), report.beat());
+        double peak = 0.3 + 0.5 * random.roll("peak", report.device() / LANES, 0);
+        return 0.05
+                + peak * GeneratorScenario.rush(report)
+                + 0.1 * random.roll("fullness", report.device(), report.beat());
     }
 
     private double speed(DeviceReport report) {
@@ -56,11 +61,11 @@ record TrafficScenario(KeyedRandom dice, long every) implements GeneratorScenari
 
     private long vehicles(DeviceReport report) {
         double perHour = VEHICLES_PER_JAMMED_KILOMETRE * fullness(report) * speed(report);
-        return (long)
-                (perHour * every / TimeUnit.HOURS.toMillis(1) + dice.roll("rounding", report.device(), report.beat()));
+        return (long) (perHour * every / TimeUnit.HOURS.toMillis(1)
+                + random.roll("rounding", report.device(), report.beat()));
     }
 
     private boolean isBad(DeviceReport report, int reading) {
-        return report.faulty() && (int) (3 * dice.roll("fault", report.device(), report.beat())) == reading;
+        return report.faulty() && (int) (3 * random.roll("fault", report.device(), report.beat())) == reading;
     }
 }

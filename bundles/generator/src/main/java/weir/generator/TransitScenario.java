@@ -9,7 +9,7 @@ import weir.api.data.Type;
  *
  * @param every milliseconds between two reports
  */
-record TransitScenario(KeyedRandom dice, long every) implements GeneratorScenario {
+record TransitScenario(KeyedRandom random, long every) implements GeneratorScenario {
     private static final int VEHICLES_PER_LINE = 4;
     private static final int STOPS = 12;
     private static final long MILLIS_PER_STOP = 120_000;
@@ -49,7 +49,7 @@ record TransitScenario(KeyedRandom dice, long every) implements GeneratorScenari
     }
 
     private long boardings(DeviceReport report) {
-        double perMinute = (0.5 + dice.roll("demand", line(report), 0)) * (1 + 3 * GeneratorScenario.rush(report));
+        double perMinute = (0.5 + random.roll("demand", line(report), 0)) * (1 + 3 * GeneratorScenario.rush(report));
         double expected = perMinute * every / TimeUnit.MINUTES.toMillis(1);
         long count = (long) (2 * expected * roll("boardings", report) + roll("rounding", report));
         return report.faulty() && hasBadCounter(report) ? NO_COUNT : count;
@@ -65,6 +65,6 @@ record TransitScenario(KeyedRandom dice, long every) implements GeneratorScenari
     }
 
     private double roll(String purpose, DeviceReport report) {
-        return dice.roll(purpose, report.device(), report.beat());
+        return random.roll(purpose, report.device(), report.beat());
     }
 }

@@ -12,23 +12,23 @@ import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.init.draft.DraftFiles;
-import weir.init.draft.GuessDescriptions;
 import weir.init.draft.DraftWording;
+import weir.init.draft.GuessDescriptions;
 import weir.init.guess.GuessedStream;
 import weir.init.sample.FileGroup;
-import weir.init.sample.SampleQueryRunner;
 import weir.init.sample.FileSample;
 import weir.init.sample.FileSampler;
+import weir.init.sample.SampleQueryRunner;
 
 /** From some files to a draft in a folder. */
 public final class DraftWriter {
-    private final SampleQueryRunner reading;
+    private final SampleQueryRunner runner;
     private final Path folder;
     private final PrintWriter out;
 
     /** @param out is told what was found and written */
     public DraftWriter(Session session, Path folder, PrintWriter out) {
-        reading = new SampleQueryRunner(session, folder.toAbsolutePath().normalize());
+        runner = new SampleQueryRunner(session, folder.toAbsolutePath().normalize());
         this.folder = folder;
         this.out = out;
     }
@@ -55,19 +55,19 @@ public final class DraftWriter {
             return script;
         } catch (IOException failure) {
             throw new RunException(
-                    "cannot write the draft into " + reading.folder() + " (" + failure
+                    "cannot write the draft into " + runner.folder() + " (" + failure
                             + "); name another folder with --to",
                     failure);
         }
     }
 
     private DraftFiles draft(List<Path> files) throws IOException {
-        List<FileSample> samples = FileGroup.of(files, reading).stream()
-                .map(origin -> FileSampler.of(origin, reading))
+        List<FileSample> samples = FileGroup.of(files, runner).stream()
+                .map(group -> FileSampler.of(group, runner))
                 .toList();
         List<GuessedStream> fleets = GuessedStream.among(samples);
         if (fleets.isEmpty()) {
-            FileGroup first = samples.get(0).origin();
+            FileGroup first = samples.get(0).group();
             throw new RunException(
                     first.path() + ": no column seems to hold a time, among " + String.join(", ", first.headers())
                             + "; declare the stream yourself, and give that column a FORMAT");
@@ -75,9 +75,9 @@ public final class DraftWriter {
         List<FileSample> tables = samples.stream()
                 .filter(sample -> fleets.stream().noneMatch(fleet -> fleet.uses(sample)))
                 .toList();
-        tables.forEach(table -> out.println(table.origin().path()
+        tables.forEach(table -> out.println(table.group().path()
                 + ": has no time, and no row for each device, so it is a plain table and no roster"));
-        return DraftFiles.of(fleets, tables, reading);
+        return DraftFiles.of(fleets, tables, runner);
     }
 
     private void write(DraftFiles draft, List<Path> inputs, boolean replace) throws IOException {
@@ -106,10 +106,10 @@ public final class DraftWriter {
         lines.addAll(GuessDescriptions.cautions(fleet));
         fleet.measures().stream()
                 .filter(measure -> measure.outside() > 0)
-                .forEach(measure -> lines.add(
-                        measure.column().name() + " has " + DraftWording.count(measure.outside(), "implausible value")));
+                .forEach(measure -> lines.add(measure.column().name() + " has "
+                        + DraftWording.count(measure.outside(), "implausible value")));
         if (fleet.hasEvidence() && fleet.sample().isWhole()) {
-            lines.addAll(GuessDescriptions.outages(fleet, name, draft.declarations(), reading));
+            lines.addAll(GuessDescriptions.outages(fleet, name, draft.declarations(), runner));
         }
         out.println(name + ": " + (fleet.sample().isWhole() ? "" : "the first ")
                 + DraftWording.count(fleet.sample().size(), "row") + ", timed by "

@@ -20,7 +20,8 @@ record CommitTable(String quoted, String writer, String commits) {
     private static final String NO_RIGHT = "42501";
 
     /** Finds or creates it beside a sink's table, with a row for that sink. Empty if the user lacks a right for that. */
-    static Optional<CommitTable> open(Connection connection, TableName beside, CommitProgress progress) throws SQLException {
+    static Optional<CommitTable> open(Connection connection, TableName beside, CommitProgress progress)
+            throws SQLException {
         TableName name = beside.sibling(NAME);
         String mark = TableName.markOf(connection);
         var table =

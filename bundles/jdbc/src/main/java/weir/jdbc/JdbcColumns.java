@@ -5,24 +5,24 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
-import weir.api.problem.RunException;
 import weir.api.problem.NameSuggestion;
+import weir.api.problem.RunException;
 
 /**
  * The columns of a table or of a query's result.
  *
  * @param title what an error calls their owner
  */
-record JdbcColumns(String title, List<Slot> slots) {
+record JdbcColumns(String title, List<JdbcColumn> jdbcColumns) {
     /**
      * @param number from 1
      * @param type one of {@link Types}
      * @param precision how many digits or characters it holds; 0 if there is no limit
      */
-    record Slot(int number, String name, int type, String typeName, int precision, int scale) {}
+    record JdbcColumn(int number, String name, int type, String typeName, int precision, int scale) {}
 
     static JdbcColumns of(String title, ResultSetMetaData columns) throws SQLException {
-        var slots = new ArrayList<Slot>();
+        var jdbcColumns = new ArrayList<JdbcColumn>();
         for (int number = 1; number <= columns.getColumnCount(); number++) {
             String typeName = columns.getColumnTypeName(number);
             // PostgreSQL's driver gives these two the numbers of other types.
@@ -31,7 +31,7 @@ record JdbcColumns(String title, List<Slot> slots) {
                 case "bool" -> Types.BOOLEAN;
                 default -> columns.getColumnType(number);
             };
-            slots.add(new Slot(
+            jdbcColumns.add(new JdbcColumn(
                     number,
                     columns.getColumnLabel(number),
                     type,
@@ -39,7 +39,7 @@ record JdbcColumns(String title, List<Slot> slots) {
                     columns.getPrecision(number),
                     scaleOf(columns, number)));
         }
-        return new JdbcColumns(title, slots);
+        return new JdbcColumns(title, jdbcColumns);
     }
 
     /** PostgreSQL's driver gives a negative scale as its eleven bits. */
@@ -49,16 +49,19 @@ record JdbcColumns(String title, List<Slot> slots) {
     }
 
     /** The column of exactly that name, or else the one that differs only in letter case. */
-    Slot find(String name) {
-        List<Slot> exact = slots.stream().filter(slot -> slot.name.equals(name)).toList();
-        List<Slot> found = exact.isEmpty()
-                ? slots.stream()
-                        .filter(slot -> slot.name.equalsIgnoreCase(name))
+    JdbcColumn find(String name) {
+        List<JdbcColumn> exact = jdbcColumns.stream()
+                .filter(jdbcColumn -> jdbcColumn.name.equals(name))
+                .toList();
+        List<JdbcColumn> found = exact.isEmpty()
+                ? jdbcColumns.stream()
+                        .filter(jdbcColumn -> jdbcColumn.name.equalsIgnoreCase(name))
                         .toList()
                 : exact;
         if (found.isEmpty()) {
             throw new RunException(title + " has no column '" + name + "'"
-                    + NameSuggestion.of(name, slots.stream().map(Slot::name).toList()));
+                    + NameSuggestion.of(
+                            name, jdbcColumns.stream().map(JdbcColumn::name).toList()));
         }
         if (found.size() > 1) {
             throw new RunException(

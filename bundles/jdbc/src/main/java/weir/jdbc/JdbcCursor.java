@@ -17,7 +17,7 @@ final class JdbcCursor {
     private static final int FETCHED_AT_ONCE = 2048;
 
     private final ResultSet result;
-    private final List<List<JdbcColumns.Slot>> columns;
+    private final List<List<JdbcColumns.JdbcColumn>> columns;
     private final MessageDigest digest;
     private boolean ended;
 
@@ -28,9 +28,9 @@ final class JdbcCursor {
         statement.setEscapeProcessing(false);
         statement.setFetchSize(FETCHED_AT_ONCE);
         result = statement.executeQuery(query);
-        JdbcColumns heading = JdbcColumns.of(title, result.getMetaData());
+        JdbcColumns jdbcColumns = JdbcColumns.of(title, result.getMetaData());
         columns = wanted.stream()
-                .map(names -> names.stream().map(heading::find).toList())
+                .map(names -> names.stream().map(jdbcColumns::find).toList())
                 .toList();
         try {
             digest = MessageDigest.getInstance("SHA-256");
@@ -76,14 +76,15 @@ final class JdbcCursor {
         return cells;
     }
 
-    private @Nullable String cell(List<JdbcColumns.Slot> slots) throws SQLException {
+    private @Nullable String cell(List<JdbcColumns.JdbcColumn> slots) throws SQLException {
         String joined = null;
-        for (JdbcColumns.Slot slot : slots) {
-            String text = result.getString(slot.number());
+        for (JdbcColumns.JdbcColumn jdbcColumn : slots) {
+            String text = result.getString(jdbcColumn.number());
             if (text == null) {
                 return null;
             }
-            String part = slot.type() == Types.BOOLEAN ? String.valueOf(result.getBoolean(slot.number())) : text;
+            String part =
+                    jdbcColumn.type() == Types.BOOLEAN ? String.valueOf(result.getBoolean(jdbcColumn.number())) : text;
             joined = joined == null ? part : joined + " " + part;
         }
         return joined;

@@ -32,7 +32,7 @@ import weir.api.syntax.ColumnDefinition;
 final class JdbcSource implements Source {
     private final Endpoint endpoint;
     private final Metadata metadata;
-    private final List<JdbcValueReader> readings;
+    private final List<JdbcValueReader> readers;
     private final @Nullable TableName table;
     private final String origin;
     private final LazyConnection line;
@@ -49,7 +49,7 @@ final class JdbcSource implements Source {
         table = options.has(TABLE) ? TableName.of(options) : null;
         origin = table == null ? "the query of " + endpoint.name() : "the table " + table;
         metadata = new Metadata(columns, Map.of(), endpoint.clock());
-        readings = metadata.others().stream()
+        readers = metadata.others().stream()
                 .map(column -> new JdbcValueReader(endpoint, column))
                 .toList();
         line = new LazyConnection(database, "cannot read " + origin, LazyConnection.PASSING_STATES);
@@ -100,7 +100,10 @@ final class JdbcSource implements Source {
                 ? endpoint.options().text(QUERY)
                 : "SELECT * FROM " + table.quoted(TableName.markOf(connection));
         var asked = new JdbcCursor(
-                connection, query, origin, readings.stream().map(JdbcValueReader::names).toList());
+                connection,
+                query,
+                origin,
+                readers.stream().map(JdbcValueReader::names).toList());
         asked.skip(given);
         if (given > 0 && !Arrays.equals(asked.fingerprint(), fingerprint)) {
             throw new RunException("the connection was lost while " + origin + " was being read, and its first " + given
@@ -111,8 +114,8 @@ final class JdbcSource implements Source {
     }
 
     private Records records(List<@Nullable String[]> rows) {
-        List<ColumnBuilder> columns = readings.stream()
-                .map(reading -> new ColumnBuilder(reading.type(), rows.size()))
+        List<ColumnBuilder> columns = readers.stream()
+                .map(reader -> new ColumnBuilder(reader.type(), rows.size()))
                 .toList();
         var flaws = new ArrayList<Records.Flaw>();
         var guesses = new ArrayList<Records.Guess>();
@@ -120,12 +123,12 @@ final class JdbcSource implements Source {
             for (int index = 0; index < columns.size(); index++) {
                 String text = rows.get(row)[index];
                 Object value =
-                        text == null ? null : readings.get(index).read(text).orElse(null);
+                        text == null ? null : readers.get(index).read(text).orElse(null);
                 columns.get(index).addValue(value);
                 if (text != null && value == null) {
-                    flaws.add(new Records.Flaw(row, readings.get(index).complaint(text), false));
+                    flaws.add(new Records.Flaw(row, readers.get(index).complaint(text), false));
                 } else if (value instanceof Long) {
-                    readings.get(index).guess(row).ifPresent(guesses::add);
+                    readers.get(index).guess(row).ifPresent(guesses::add);
                 }
             }
         }

@@ -16,7 +16,7 @@ import weir.api.problem.RunException;
 import weir.api.time.Timestamps;
 
 /** Puts the values of a result's column into a table's. */
-record JdbcValueWriter(Field field, JdbcColumns.Slot slot, ZoneId zone) {
+record JdbcValueWriter(Field field, JdbcColumns.JdbcColumn jdbcColumn, ZoneId zone) {
     private static final Set<Integer> WHOLE_NUMBERS =
             Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
 
@@ -33,12 +33,12 @@ record JdbcValueWriter(Field field, JdbcColumns.Slot slot, ZoneId zone) {
 
     /** Refuses a column that would drop a part of nearly every value. */
     void check(JdbcColumns table) {
-        String column = "the column " + slot.name() + " of " + table.title();
-        if (field.type() == Type.DOUBLE && WHOLE_NUMBERS.contains(slot.type())) {
+        String column = "the column " + jdbcColumn.name() + " of " + table.title();
+        if (field.type() == Type.DOUBLE && WHOLE_NUMBERS.contains(jdbcColumn.type())) {
             throw new RunException(column
                     + " holds whole numbers, and would round a DOUBLE; CAST it to BIGINT, or change the column's type");
         }
-        if (field.type() == Type.TIMESTAMP && TruncationCheck.isTimeOfDay(slot)) {
+        if (field.type() == Type.TIMESTAMP && TruncationCheck.isTimeOfDay(jdbcColumn)) {
             throw new RunException(
                     column
                             + " holds times of day, and would drop the date of a TIMESTAMP; write the time as a text, or change the column's type");
@@ -52,13 +52,16 @@ record JdbcValueWriter(Field field, JdbcColumns.Slot slot, ZoneId zone) {
             return;
         }
         Object given = field.type() == Type.TIMESTAMP ? time((Long) value) : isText() ? value.toString() : value;
-        TruncationCheck.check(slot, given);
-        if (slot.type() == Types.DATE && field.type() == Type.TIMESTAMP) {
+        TruncationCheck.check(jdbcColumn, given);
+        if (jdbcColumn.type() == Types.DATE && field.type() == Type.TIMESTAMP) {
             statement.setObject(number, LocalDate.ofInstant(Instant.ofEpochMilli((Long) value), zone));
-        } else if (given instanceof Double real && TruncationCheck.isDecimal(slot)) {
+        } else if (given instanceof Double real && TruncationCheck.isDecimal(jdbcColumn)) {
             statement.setString(
-                    number, Double.isFinite(real) ? TruncationCheck.decimal(slot, real).toPlainString() : real.toString());
-        } else if (given instanceof Double real && slot.type() == Types.REAL) {
+                    number,
+                    Double.isFinite(real)
+                            ? TruncationCheck.decimal(jdbcColumn, real).toPlainString()
+                            : real.toString());
+        } else if (given instanceof Double real && jdbcColumn.type() == Types.REAL) {
             // As a text it takes the column's own type, so that a key is compared with what was stored for it, by the
             // index.
             statement.setString(number, real.toString());
@@ -69,7 +72,7 @@ record JdbcValueWriter(Field field, JdbcColumns.Slot slot, ZoneId zone) {
 
     private Object time(long millis) {
         OffsetDateTime time = OffsetDateTime.ofInstant(Instant.ofEpochMilli(millis), zone);
-        return switch (slot.type()) {
+        return switch (jdbcColumn.type()) {
             case Types.TIMESTAMP -> time.toLocalDateTime();
             case Types.DATE -> time.toZonedDateTime().withZoneSameInstant(zone);
             default -> isText() ? Timestamps.format(millis, zone) : time;
@@ -77,6 +80,6 @@ record JdbcValueWriter(Field field, JdbcColumns.Slot slot, ZoneId zone) {
     }
 
     private boolean isText() {
-        return slot.type() == Types.VARCHAR || slot.type() == Types.CHAR;
+        return jdbcColumn.type() == Types.VARCHAR || jdbcColumn.type() == Types.CHAR;
     }
 }

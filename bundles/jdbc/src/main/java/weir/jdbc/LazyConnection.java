@@ -35,7 +35,7 @@ final class LazyConnection implements Closeable {
     private volatile @Nullable Connection connection;
 
     @FunctionalInterface
-    interface Work<T> {
+    interface ConnectionAction<T> {
         /** @param fresh whether the connection was made for this work */
         T run(Connection connection, boolean fresh) throws SQLException;
     }
@@ -56,7 +56,7 @@ final class LazyConnection implements Closeable {
      * @throws IOException if it may succeed later
      * @throws RunException if it never will
      */
-    <T> T run(Work<T> work) throws IOException, InterruptedException {
+    <T> T run(ConnectionAction<T> work) throws IOException, InterruptedException {
         try {
             return worker.submit(() -> runNow(work)).get();
         } catch (InterruptedException stopped) {
@@ -92,7 +92,7 @@ final class LazyConnection implements Closeable {
         }
     }
 
-    private <T> T runNow(Work<T> work) throws SQLException {
+    private <T> T runNow(ConnectionAction<T> work) throws SQLException {
         Connection open = connection;
         boolean fresh = open == null;
         if (open == null) {

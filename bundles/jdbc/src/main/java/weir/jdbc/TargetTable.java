@@ -47,13 +47,13 @@ record TargetTable(Connection connection, String mark, TableName name, List<Jdbc
     static TargetTable of(Connection connection, TableName name, Schema schema, List<String> key, ZoneId zone)
             throws SQLException {
         String mark = TableName.markOf(connection);
-        JdbcColumns heading = find(connection, name, mark)
+        JdbcColumns jdbcColumns = find(connection, name, mark)
                 .orElseThrow(() -> new SQLException("it is no longer there; put it back, or make it again with "
                         + definition(name, schema, key, mark)));
         List<JdbcValueWriter> columns = schema.fields().stream()
-                .map(field -> new JdbcValueWriter(field, heading.find(field.name()), zone))
+                .map(field -> new JdbcValueWriter(field, jdbcColumns.find(field.name()), zone))
                 .toList();
-        columns.forEach(column -> column.check(heading));
+        columns.forEach(column -> column.check(jdbcColumns));
         return new TargetTable(connection, mark, name, columns);
     }
 
@@ -132,7 +132,7 @@ record TargetTable(Connection connection, String mark, TableName name, List<Jdbc
     }
 
     private String quoted(int column) {
-        return TableName.quote(columns.get(column).slot().name(), mark);
+        return TableName.quote(columns.get(column).jdbcColumn().name(), mark);
     }
 
     private static boolean exists(Connection connection, TableName name, String mark) throws SQLException {

@@ -25,7 +25,7 @@ record TransactionWriter(TargetTable table, List<Integer> key, boolean isPostgre
     /** Bad values, broken constraints, a view's check option, and a value that is too large for a page or an index. */
     private static final Pattern STATES_OF_DATA = Pattern.compile("2[23]...|44000|54000");
 
-    private record Change(List<@Nullable Object> row, boolean deletes) {}
+    private record RowChange(List<@Nullable Object> row, boolean deletes) {}
 
     /** Gives the failure if the rows' own data is to blame. None of them is written then, and the transaction goes on. */
     Optional<SQLException> write(List<Batch> batches) throws SQLException {
@@ -72,7 +72,7 @@ record TransactionWriter(TargetTable table, List<Integer> key, boolean isPostgre
 
     private SQLException explained(SQLException failure, List<Batch> batches) {
         for (int column : NOT_NULL_VIOLATION.equals(failure.getSQLState()) ? key : List.<Integer>of()) {
-            String name = table.columns().get(column).slot().name();
+            String name = table.columns().get(column).jdbcColumn().name();
             if (String.valueOf(failure.getMessage()).contains('"' + name + '"')
                     && batches.stream()
                             .anyMatch(rows -> IntStream.range(0, rows.size()).anyMatch(rows.column(column)::isNull))) {
@@ -84,8 +84,8 @@ record TransactionWriter(TargetTable table, List<Integer> key, boolean isPostgre
         return failure;
     }
 
-    private static Collection<Change> lastChanges(List<Batch> batches, List<Integer> columns) {
-        var changes = new LinkedHashMap<List<@Nullable Object>, Change>();
+    private static Collection<RowChange> lastChanges(List<Batch> batches, List<Integer> columns) {
+        var changes = new LinkedHashMap<List<@Nullable Object>, RowChange>();
         for (Batch rows : batches) {
             for (int row = 0; row < rows.size(); row++) {
                 List<@Nullable Object> values = rows.row(row);
@@ -93,7 +93,7 @@ record TransactionWriter(TargetTable table, List<Integer> key, boolean isPostgre
                 // Adding zero makes -0 the same key as 0.
                 columns.forEach(column -> identity.add(
                         values.get(column) instanceof Double real ? (Object) (real + 0.0) : values.get(column)));
-                changes.put(identity, new Change(values, rows.isRetraction(row)));
+                changes.put(identity, new RowChange(values, rows.isRetraction(row)));
             }
         }
         return changes.values();

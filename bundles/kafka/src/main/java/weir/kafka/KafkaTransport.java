@@ -11,9 +11,9 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.kafka.client.TopicAddress;
-import weir.kafka.client.KafkaClientFactory;
 import weir.kafka.client.ClientRole;
+import weir.kafka.client.KafkaClientFactory;
+import weir.kafka.client.TopicAddress;
 import weir.kafka.sink.TopicSink;
 import weir.kafka.source.TopicReceiver;
 
@@ -42,7 +42,8 @@ public final class KafkaTransport implements Transport {
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         refuse(endpoint, Sink.KEY, "key is for sinks; a stream reads it with the column key STRING METADATA");
         boolean fromLatest = endpoint.options().text(START).equals("latest");
-        var receiver = new TopicReceiver(new KafkaClientFactory(endpoint, ClientRole.READER), fromLatest, endpoint.warnings());
+        var receiver =
+                new TopicReceiver(new KafkaClientFactory(endpoint, ClientRole.READER), fromLatest, endpoint.warnings());
         return endpoint.receiving(MESSAGE, columns, TopicReceiver.METADATA, receiver);
     }
 

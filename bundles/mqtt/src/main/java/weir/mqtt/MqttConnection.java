@@ -39,20 +39,20 @@ final class MqttConnection implements Closeable {
     private static final long FAREWELL_MILLIS = 500;
 
     private final BrokerAddress broker;
-    private final PahoNetworkModule wire;
+    private final PahoNetworkModule module;
     private final MqttAsyncClient client;
     private final BlockingQueue<ReceivedMessage> arrived = new ArrayBlockingQueue<>(MOST_WAITING);
     private volatile @Nullable Throwable loss;
     private boolean resumed;
 
     @FunctionalInterface
-    private interface Request {
+    private interface BrokerRequest {
         void send(IMqttActionListener listener) throws MqttException;
     }
 
-    private MqttConnection(BrokerAddress broker, PahoNetworkModule wire, String clientId) throws MqttException {
+    private MqttConnection(BrokerAddress broker, PahoNetworkModule module, String clientId) throws MqttException {
         this.broker = broker;
-        this.wire = wire;
+        this.module = module;
         client = new MqttAsyncClient(UNUSED_ADDRESS, clientId, new MemoryPersistence());
     }
 
@@ -62,19 +62,19 @@ final class MqttConnection implements Closeable {
      */
     static MqttConnection open(BrokerAddress broker, String name, String clientId, boolean persistent)
             throws IOException, InterruptedException {
-        PahoNetworkModule wire;
+        PahoNetworkModule module;
         try {
-            wire = broker.dial();
+            module = broker.dial();
         } catch (IOException failure) {
             MqttErrorMessages.throwIfFinal(failure, broker, name);
             throw new IOException("cannot reach " + broker + ": " + MqttErrorMessages.reason(failure), failure);
         }
         boolean connected = false;
         try {
-            var link = new MqttConnection(broker, wire, clientId);
-            link.connect(persistent);
+            var connection = new MqttConnection(broker, module, clientId);
+            connection.connect(persistent);
             connected = true;
-            return link;
+            return connection;
         } catch (MqttException | ExecutionException | TimeoutException failure) {
             MqttErrorMessages.throwIfFinal(failure, broker, name);
             throw new IOException(
@@ -83,7 +83,7 @@ final class MqttConnection implements Closeable {
                     failure);
         } finally {
             if (!connected) {
-                wire.close();
+                module.close();
             }
         }
     }
@@ -117,7 +117,7 @@ final class MqttConnection implements Closeable {
      */
     CompletableFuture<Long> roundTrip() {
         return ask(listener -> client.unsubscribe(NO_FILTER, null, listener))
-                .handle((answer, failure) -> failure == null ? wire.packets().messagesBeforeUnsuback() : -1);
+                .handle((answer, failure) -> failure == null ? module.packets().messagesBeforeUnsuback() : -1);
     }
 
     /** It is done when the broker has acknowledged the message. */
@@ -165,7 +165,7 @@ final class MqttConnection implements Closeable {
     @Override
     public void close() throws IOException {
         boolean interrupted = Thread.interrupted();
-        try (wire) {
+        try (module) {
             client.disconnect(0).waitForCompletion(FAREWELL_MILLIS);
         } catch (MqttException alreadyLost) {
             // The broker sends again what was not acknowledged.
@@ -182,17 +182,17 @@ final class MqttConnection implements Closeable {
         options.setCleanSession(!persistent);
         options.setKeepAliveInterval(KEEP_ALIVE_SECONDS);
         options.setMaxInflight(MOST_IN_FLIGHT);
-        options.setSocketFactory(wire.asFactory());
+        options.setSocketFactory(module.asFactory());
         broker.text(MqttTransport.USERNAME).ifPresent(options::setUserName);
         broker.text(MqttTransport.PASSWORD).map(String::toCharArray).ifPresent(options::setPassword);
         client.setManualAcks(true);
-        client.setCallback(new Events());
+        client.setCallback(new ConnectionCallback());
         resumed = ask(listener -> client.connect(options, null, listener))
                 .get(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
                 .getSessionPresent();
     }
 
-    private static CompletableFuture<IMqttToken> ask(Request request) {
+    private static CompletableFuture<IMqttToken> ask(BrokerRequest request) {
         var answer = new CompletableFuture<IMqttToken>();
         try {
             request.send(new IMqttActionListener() {
@@ -223,18 +223,18 @@ final class MqttConnection implements Closeable {
         return new IOException("lost " + broker + ": " + MqttErrorMessages.reason(cause), cause);
     }
 
-    private final class Events implements MqttCallback {
+    private final class ConnectionCallback implements MqttCallback {
         @Override
         public void messageArrived(String ticket, MqttMessage sent) throws InterruptedException {
             var message = new ReceivedMessage(
-                    wire.packets().redeem(ticket),
+                    module.packets().redeem(ticket),
                     sent.getPayload(),
                     sent.getQos(),
                     sent.getId(),
                     sent.isRetained(),
                     sent.isDuplicate());
             boolean taken = false;
-            while (!taken && !wire.isClosed()) {
+            while (!taken && !module.isClosed()) {
                 taken = arrived.offer(message, POLL_MILLIS, TimeUnit.MILLISECONDS);
             }
         }

@@ -23,7 +23,7 @@ final class MqttReceiver implements Receiver {
     private final BrokerAddress broker;
     private final TopicFilters filters;
     private final boolean wantsRetained;
-    private final MessageGapDetector continuity = new MessageGapDetector();
+    private final MessageGapDetector detector = new MessageGapDetector();
     private long position;
 
     MqttReceiver(Endpoint endpoint) {
@@ -36,20 +36,20 @@ final class MqttReceiver implements Receiver {
     @Override
     public void receive(Mailbox mailbox) throws IOException, InterruptedException {
         String clientId = broker.text(MqttTransport.CLIENT_ID).orElseGet(this::stableId);
-        try (MqttConnection link = MqttConnection.open(broker, endpoint.name(), clientId, true)) {
-            boolean takesRetained = wantsRetained && !(continuity.hasStarted() && link.isResumed());
-            continuity.connected(link.isResumed(), mailbox);
-            Future<int[]> subscription = link.subscribe(filters.all());
+        try (MqttConnection connection = MqttConnection.open(broker, endpoint.name(), clientId, true)) {
+            boolean takesRetained = wantsRetained && !(detector.hasStarted() && connection.isResumed());
+            detector.connected(connection.isResumed(), mailbox);
+            Future<int[]> subscription = connection.subscribe(filters.all());
             boolean subscribed = false;
-            var probe = new QueueProbe(link);
+            var probe = new QueueProbe(connection);
             while (true) {
-                ReceivedMessage message = link.poll();
-                probe.polled(message == null ? 0 : takeBurst(message, link, takesRetained, mailbox));
-                if (subscribed && continuity.awaitsEmptyQueue() && probe.findsEmpty()) {
-                    continuity.queueWasEmpty(mailbox);
+                ReceivedMessage message = connection.poll();
+                probe.polled(message == null ? 0 : takeBurst(message, connection, takesRetained, mailbox));
+                if (subscribed && detector.awaitsEmptyQueue() && probe.findsEmpty()) {
+                    detector.queueWasEmpty(mailbox);
                 }
                 if (!subscribed && subscription.isDone()) {
-                    check(link.await(subscription));
+                    check(connection.await(subscription));
                     subscribed = true;
                     mailbox.connected();
                 }
@@ -63,24 +63,24 @@ final class MqttReceiver implements Receiver {
     }
 
     /** One write to disk serves all that are at hand, since a broker sends only a few ahead of their acknowledgements. It gives their number. */
-    private int takeBurst(ReceivedMessage first, MqttConnection link, boolean takesRetained, Mailbox mailbox)
+    private int takeBurst(ReceivedMessage first, MqttConnection connection, boolean takesRetained, Mailbox mailbox)
             throws IOException, InterruptedException {
         var taken = new ArrayList<ReceivedMessage>();
         for (ReceivedMessage message = first;
                 message != null;
-                message = taken.size() < LONGEST_BURST && mailbox.hasRoom() ? link.atHand() : null) {
+                message = taken.size() < LONGEST_BURST && mailbox.hasRoom() ? connection.atHand() : null) {
             take(message, takesRetained, mailbox);
             taken.add(message);
         }
         mailbox.secure();
         for (ReceivedMessage message : taken) {
-            link.acknowledge(message);
+            connection.acknowledge(message);
         }
         return taken.size();
     }
 
     private void take(ReceivedMessage message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {
-        continuity.before(message, mailbox);
+        detector.before(message, mailbox);
         if (!filters.mayMatch(message.topic())) {
             endpoint.warnings()
                     .warn(

@@ -26,8 +26,8 @@ final class MqttSink implements Sink {
     private final Schema schema;
     private final BrokerAddress broker;
     private final TopicTemplate topic;
-    private final Deque<Letter> pending = new ArrayDeque<>();
-    private @Nullable MqttConnection link;
+    private final Deque<OutgoingMessage> pending = new ArrayDeque<>();
+    private @Nullable MqttConnection connection;
 
     /** How many rows of the batch at hand have arrived. */
     private int acknowledged;
@@ -35,7 +35,7 @@ final class MqttSink implements Sink {
     /** The size of the largest message that has arrived since the broker was last out of reach. */
     private int largest;
 
-    private record Letter(String topic, byte[] payload) {
+    private record OutgoingMessage(String topic, byte[] payload) {
         int size() {
             return topic.length() + payload.length;
         }
@@ -63,7 +63,7 @@ final class MqttSink implements Sink {
         RefusedRowException unfit = null;
         try {
             for (int row = 0; row < rows.size(); row++) {
-                pending.add(new Letter(
+                pending.add(new OutgoingMessage(
                         topic.of(rows, row),
                         endpoint.encode(MqttTransport.MESSAGE_NAME, schema, rows.slice(row, row + 1))));
             }
@@ -96,20 +96,21 @@ final class MqttSink implements Sink {
 
     @Override
     public void close() throws IOException {
-        MqttConnection open = link;
-        link = null;
+        MqttConnection open = connection;
+        connection = null;
         if (open != null) {
             open.close();
         }
     }
 
     private MqttConnection connected() throws IOException, InterruptedException {
-        if (link == null || link.isLost()) {
+        if (connection == null || connection.isLost()) {
             close();
-            String clientId = broker.text(MqttTransport.CLIENT_ID).orElseGet(() -> MqttConnection.clientId(UUID.randomUUID()));
-            link = MqttConnection.open(broker, endpoint.name(), clientId, false);
+            String clientId =
+                    broker.text(MqttTransport.CLIENT_ID).orElseGet(() -> MqttConnection.clientId(UUID.randomUUID()));
+            connection = MqttConnection.open(broker, endpoint.name(), clientId, false);
         }
-        return link;
+        return connection;
     }
 
     private void publish() throws IOException, InterruptedException {
@@ -130,12 +131,12 @@ final class MqttSink implements Sink {
 
     /** A broker hangs up on a message that is too large, and gives no reason. It shows by doing so each time, and yet answering. */
     private void publishAlone() throws IOException, InterruptedException {
-        Letter letter = pending.element();
+        OutgoingMessage outgoingMessage = pending.element();
         MqttConnection open = connected();
         for (int tries = 0; tries < TRIES_OF_LARGE_MESSAGE; tries++) {
             try {
-                open.await(open.publish(letter.topic, letter.payload));
-                largest = letter.size();
+                open.await(open.publish(outgoingMessage.topic, outgoingMessage.payload));
+                largest = outgoingMessage.size();
                 noteAcknowledged();
                 return;
             } catch (IOException lost) {
@@ -144,7 +145,7 @@ final class MqttSink implements Sink {
             }
         }
         throw new RefusedRowException(
-                endpoint.name() + ": " + broker + " hangs up on a message of " + letter.payload.length
+                endpoint.name() + ": " + broker + " hangs up on a message of " + outgoingMessage.payload.length
                         + " bytes; check its limit on the size of packets, and the right to publish to that topic",
                 acknowledged);
     }
@@ -153,14 +154,14 @@ final class MqttSink implements Sink {
     private void publishTogether() throws IOException, InterruptedException {
         MqttConnection open = connected();
         var inFlight = new ArrayDeque<Future<?>>();
-        Iterator<Letter> unsent = pending.stream()
-                .takeWhile(letter -> letter.size() <= largest)
+        Iterator<OutgoingMessage> unsent = pending.stream()
+                .takeWhile(outgoingMessage -> outgoingMessage.size() <= largest)
                 .toList()
                 .iterator();
         while (unsent.hasNext() || !inFlight.isEmpty()) {
             while (unsent.hasNext() && inFlight.size() < MOST_IN_FLIGHT) {
-                Letter letter = unsent.next();
-                inFlight.add(open.publish(letter.topic, letter.payload));
+                OutgoingMessage outgoingMessage = unsent.next();
+                inFlight.add(open.publish(outgoingMessage.topic, outgoingMessage.payload));
             }
             open.await(inFlight.remove());
             noteAcknowledged();

@@ -16,7 +16,7 @@ final class QueueProbe {
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final MqttConnection link;
+    private final MqttConnection connection;
     private long acknowledged;
     private int quietPolls;
     private int clearTrips;
@@ -24,8 +24,8 @@ final class QueueProbe {
     private long acknowledgedBeforeTrip;
     private long tripStart = System.nanoTime() - PAUSE_NANOS;
 
-    QueueProbe(MqttConnection link) {
-        this.link = link;
+    QueueProbe(MqttConnection connection) {
+        this.connection = connection;
     }
 
     /** Follows each poll, with how many messages that has led to, all of them acknowledged. */
@@ -48,7 +48,7 @@ final class QueueProbe {
         if (trip == null && System.nanoTime() - tripStart >= PAUSE_NANOS) {
             tripStart = System.nanoTime();
             acknowledgedBeforeTrip = acknowledged;
-            trip = link.roundTrip();
+            trip = connection.roundTrip();
         }
         return false;
     }

@@ -17,16 +17,16 @@ class PahoNetworkModuleTest {
         try (var port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 var socket = new Socket(port.getInetAddress(), port.getLocalPort());
                 Socket broker = port.accept()) {
-            var wire = new PahoNetworkModule(socket, socket);
+            var module = new PahoNetworkModule(socket, socket);
             var writer = new FutureTask<Void>(() -> {
-                wire.getOutputStream().write(new byte[1], 0, 1);
+                module.getOutputStream().write(new byte[1], 0, 1);
                 new CountDownLatch(1).await();
                 return null;
             });
             new Thread(writer).start();
             broker.getInputStream().skipNBytes(1);
 
-            wire.close();
+            module.close();
 
             assertThatThrownBy(writer::get).hasCauseInstanceOf(InterruptedException.class);
         }

@@ -20,12 +20,12 @@ import weir.operators.optimiser.SkipReordering;
 import weir.operators.optimiser.SliceAggregates;
 import weir.operators.rank.RankKind;
 import weir.operators.simple.DroppedRowsKind;
+import weir.operators.simple.EventTimeColumnKind;
 import weir.operators.simple.FilterKind;
 import weir.operators.simple.LagKind;
 import weir.operators.simple.OneRowKind;
 import weir.operators.simple.ProjectKind;
 import weir.operators.simple.TimeSortKind;
-import weir.operators.simple.EventTimeColumnKind;
 import weir.operators.simple.UnionKind;
 import weir.operators.window.WindowStepKind;
 

@@ -54,7 +54,7 @@ public final class QualityLibrary implements Library {
                 ErrorMacro.STANDARD_ERROR,
                 new AddQualityAttributes(),
                 new WorstReasonAggregate(),
-                new QualityAnnotation.Kind(),
+                new QualityAnnotation.QualityAnnotationKind(),
                 new MetricsTableKind(),
                 new ComputedStep(),
                 new VariationStep(),

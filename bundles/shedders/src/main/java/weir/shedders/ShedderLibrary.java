@@ -11,6 +11,10 @@ public final class ShedderLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         return List.of(
-                new RandomShedder(), new SemanticShedder(), new WindowShedder(), new RoundRobinPolicy(), new UtilitySchedulingPolicy());
+                new RandomShedder(),
+                new SemanticShedder(),
+                new WindowShedder(),
+                new RoundRobinPolicy(),
+                new UtilitySchedulingPolicy());
     }
 }

@@ -19,20 +19,20 @@ import weir.support.rows.BoxedRow;
 public final class RecentOutages {
     private static final String PREFIX = "gaps_of_";
 
-    private final Map<Query, Log> logs = new ConcurrentHashMap<>();
+    private final Map<Query, OutageLog> logs = new ConcurrentHashMap<>();
 
     /** The outages of each leaf, from the rows of {@code SELECT * FROM GAPS(stream)}. */
-    public static final class Log implements Query.Listener {
+    public static final class OutageLog implements Query.Listener {
         private static final int KEPT_PER_LEAF = 3;
 
         /** How many of a row's columns are not the leaf's: since, until and reason. */
         private static final int OWN_COLUMNS = 3;
 
         private final Schema schema;
-        private final Map<BoxedRow, Deque<Outage>> latest = new HashMap<>();
+        private final Map<BoxedRow, Deque<LoggedOutage>> latest = new HashMap<>();
         private final Map<BoxedRow, Long> counts = new HashMap<>();
 
-        public Log(Schema schema) {
+        public OutageLog(Schema schema) {
             this.schema = schema;
         }
 
@@ -45,9 +45,9 @@ public final class RecentOutages {
             int own = schema.size() - OWN_COLUMNS;
             for (BoxedRow row : BoxedRow.allOf(rows.columns(), rows.size())) {
                 BoxedRow leaf = row.slice(0, own);
-                Deque<Outage> known = latest.computeIfAbsent(leaf, first -> new ArrayDeque<>());
+                Deque<LoggedOutage> known = latest.computeIfAbsent(leaf, first -> new ArrayDeque<>());
                 known.removeIf(outage -> outage.until == null);
-                known.add(new Outage(
+                known.add(new LoggedOutage(
                         (Long) requireNonNull(row.get(own)),
                         (Long) row.get(own + 1),
                         String.valueOf(row.get(own + 2))));
@@ -58,25 +58,25 @@ public final class RecentOutages {
             }
         }
 
-        public synchronized List<Leaf> leaves() {
+        public synchronized List<LeafOutages> leaves() {
             return latest.entrySet().stream()
-                    .map(leaf -> new Leaf(
+                    .map(leaf -> new LeafOutages(
                             leaf.getKey(), counts.getOrDefault(leaf.getKey(), 0L), List.copyOf(leaf.getValue())))
                     .toList();
         }
     }
 
     /** @param until null while it lasts */
-    public record Outage(long since, @Nullable Long until, String reason) {}
+    public record LoggedOutage(long since, @Nullable Long until, String reason) {}
 
     /** @param count of all its outages */
-    public record Leaf(BoxedRow columns, long count, List<Outage> latest) {}
+    public record LeafOutages(BoxedRow columns, long count, List<LoggedOutage> latest) {}
 
     public static String queryOf(String stream) {
         return PREFIX + stream;
     }
 
-    public Optional<Log> of(String stream) {
+    public Optional<OutageLog> of(String stream) {
         return logs.entrySet().stream()
                 .filter(log -> log.getKey().name().equalsIgnoreCase(queryOf(stream)))
                 .map(Map.Entry::getValue)
@@ -86,10 +86,10 @@ public final class RecentOutages {
     void recordIfMeant(Query query) {
         List<String> names = query.schema().names();
         if (query.name().regionMatches(true, 0, PREFIX, 0, PREFIX.length())
-                && names.size() >= Log.OWN_COLUMNS
-                && names.indexOf("since") == names.size() - Log.OWN_COLUMNS
+                && names.size() >= OutageLog.OWN_COLUMNS
+                && names.indexOf("since") == names.size() - OutageLog.OWN_COLUMNS
                 && names.indexOf("until") == names.indexOf("since") + 1) {
-            var log = new Log(query.schema());
+            var log = new OutageLog(query.schema());
             logs.put(query, log);
             query.subscribe(new Query.Listener() {
                 @Override

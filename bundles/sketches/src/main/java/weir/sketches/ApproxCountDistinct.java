@@ -13,7 +13,7 @@ record ApproxCountDistinct(int size) {
         var family = new SketchAggregateFamily<ApproxCountDistinct, ThetaSketch>(
                 List.of(Type.values()),
                 List.of(List.of(), List.of(BIGINT)),
-                constants -> new ApproxCountDistinct(constants.whole(1, "the size", 16, 1_000_000, 4096)),
+                arguments -> new ApproxCountDistinct(arguments.whole(1, "the size", 16, 1_000_000, 4096)),
                 call -> new ThetaSketch(call.size),
                 0L);
         return List.of(

@@ -13,7 +13,8 @@ record ApproxQuantile(double fraction, int size) {
         var family = new SketchAggregateFamily<ApproxQuantile, KllSketch>(
                 List.of(DOUBLE),
                 List.of(List.of(DOUBLE), List.of(DOUBLE, BIGINT)),
-                constants -> new ApproxQuantile(constants.fraction(1), constants.whole(2, "the size", 16, 100_000, 800)),
+                arguments ->
+                        new ApproxQuantile(arguments.fraction(1), arguments.whole(2, "the size", 16, 100_000, 800)),
                 call -> new KllSketch(call.size),
                 null);
         String help = "A value at about a fraction of the way through the sorted values.";
@@ -24,20 +25,20 @@ record ApproxQuantile(double fraction, int size) {
                         "approx_quantile_lower",
                         "A lower bound on a quantile.",
                         DOUBLE,
-                        (call, ranks) -> ranks.quantile(call.fraction - ranks.error())),
+                        (call, sketch) -> sketch.quantile(call.fraction - sketch.error())),
                 family.member(
                         "approx_quantile_upper",
                         "An upper bound on a quantile.",
                         DOUBLE,
-                        (call, ranks) -> ranks.quantile(call.fraction + ranks.error())),
+                        (call, sketch) -> sketch.quantile(call.fraction + sketch.error())),
                 family.member(
                         "approx_quantile_error",
                         "How far off the rank of APPROX_QUANTILE may be, as a share of the values.",
                         DOUBLE,
-                        (call, ranks) -> ranks.error()));
+                        (call, sketch) -> sketch.error()));
     }
 
-    private double estimate(KllSketch ranks) {
-        return ranks.quantile(fraction);
+    private double estimate(KllSketch sketch) {
+        return sketch.quantile(fraction);
     }
 }

@@ -31,12 +31,12 @@ record ApproxTopK(int k, int size, String separator) {
                         "approx_top_k",
                         "A list of the values that seem the most frequent.",
                         STRING,
-                        (call, items) -> call.list(items, FrequentItemsSketch.Counter::item)),
+                        (call, items) -> call.list(items, FrequentItemsSketch.ItemCount::item)),
                 family.member(
                         "approx_top_k_counts",
                         "A list of how often each value of APPROX_TOP_K has come at least.",
                         STRING,
-                        (call, items) -> call.list(items, counter -> Long.toString(counter.count()))),
+                        (call, items) -> call.list(items, count -> Long.toString(count.count()))),
                 family.member(
                         "approx_top_k_error",
                         "By how much a count of APPROX_TOP_K_COUNTS may be too low.",
@@ -44,16 +44,16 @@ record ApproxTopK(int k, int size, String separator) {
                         (call, items) -> items.error()));
     }
 
-    private static ApproxTopK read(SketchArguments constants) {
-        int k = constants.whole(1, "k", 1, MOST, 5);
-        int size = constants.whole(2, "the size", 6, MOST, 768);
-        constants.require(
+    private static ApproxTopK read(SketchArguments arguments) {
+        int k = arguments.whole(1, "k", 1, MOST, 5);
+        int size = arguments.whole(2, "the size", 6, MOST, 768);
+        arguments.require(
                 k <= size,
                 "a size of " + size + " cannot list " + k + " values; give a size of at least " + k + " after k");
-        return new ApproxTopK(k, size, constants.separator());
+        return new ApproxTopK(k, size, arguments.separator());
     }
 
-    private String list(FrequentItemsSketch items, Function<FrequentItemsSketch.Counter, String> spelling) {
-        return items.counters().stream().limit(k).map(spelling).collect(Collectors.joining(separator));
+    private String list(FrequentItemsSketch items, Function<FrequentItemsSketch.ItemCount, String> spelling) {
+        return items.counts().stream().limit(k).map(spelling).collect(Collectors.joining(separator));
     }
 }

@@ -14,7 +14,8 @@ record ReservoirSample(int size, String separator) {
         var family = new SketchAggregateFamily<ReservoirSample, ReservoirSynopsis>(
                 List.of(STRING, BIGINT),
                 List.of(List.of(), List.of(BIGINT), List.of(STRING), List.of(BIGINT, STRING)),
-                constants -> new ReservoirSample(constants.whole(1, "the size", 1, 100_000, 100), constants.separator()),
+                arguments ->
+                        new ReservoirSample(arguments.whole(1, "the size", 1, 100_000, 100), arguments.separator()),
                 call -> new ReservoirSynopsis(call.size),
                 null);
         return List.of(

@@ -37,17 +37,20 @@ record SketchAggregateFamily<C, S extends Synopsis<S>>(
                                 .toList()))
                 .map(parameters -> new Signature(result, parameters, false))
                 .toList();
-        return new Member<>(this, Description.of(name, help), signatures, answer);
+        return new SketchAggregate<>(this, Description.of(name, help), signatures, answer);
     }
 
-    private record Member<C, S extends Synopsis<S>>(
-            SketchAggregateFamily<C, S> family, Description describe, List<Signature> signatures, BiFunction<C, S, Object> answer)
+    private record SketchAggregate<C, S extends Synopsis<S>>(
+            SketchAggregateFamily<C, S> family,
+            Description describe,
+            List<Signature> signatures,
+            BiFunction<C, S, Object> answer)
             implements AggregateFunction {
         @Override
         public Optional<String> objection(List<Expression> arguments) {
-            var constants = new SketchArguments(arguments);
-            C unused = family.reader.apply(constants);
-            return constants.objection();
+            var sketchArguments = new SketchArguments(arguments);
+            C unused = family.reader.apply(sketchArguments);
+            return sketchArguments.objection();
         }
 
         @Override

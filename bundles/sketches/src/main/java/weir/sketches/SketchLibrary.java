@@ -11,7 +11,11 @@ import weir.api.plugin.Plugin;
 public final class SketchLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
-        return Stream.of(ApproxCountDistinct.aggregates(), ApproxQuantile.aggregates(), ApproxTopK.aggregates(), ReservoirSample.aggregates())
+        return Stream.of(
+                        ApproxCountDistinct.aggregates(),
+                        ApproxQuantile.aggregates(),
+                        ApproxTopK.aggregates(),
+                        ReservoirSample.aggregates())
                 .<Plugin>flatMap(List::stream)
                 .toList();
     }

@@ -24,7 +24,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aDistinctCountIsWithinItsBoundsWhichAreAsNarrowAsStated(GroupMergeOrder assembly) {
+    void aDistinctCountIsWithinItsBoundsWhichAreAsNarrowAsStated(GroupMergeOrder order) {
         int misses = 0;
         double squares = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
@@ -34,12 +34,14 @@ class SketchBoundsTest {
                     100L);
             long[] numbers = NumberDistribution.of(seed).numbers(seed, ROWS);
             long exact = LongStream.of(numbers).distinct().count();
-            Accumulator all = assembly.of(call, numbers);
+            Accumulator all = order.of(call, numbers);
             long estimate = (Long) SketchCall.result(all);
             long lower = (Long) call.ask("_lower", all);
             long upper = (Long) call.ask("_upper", all);
 
-            assertThat(estimate).isBetween(lower, upper).isEqualTo(SketchCall.result(GroupMergeOrder.ROW_BY_ROW.of(call, numbers)));
+            assertThat(estimate)
+                    .isBetween(lower, upper)
+                    .isEqualTo(SketchCall.result(GroupMergeOrder.ROW_BY_ROW.of(call, numbers)));
             assertThat((double) (upper - lower) / (double) estimate).isLessThan(0.65);
             misses += exact < lower || exact > upper ? 1 : 0;
             squares += Math.pow((double) estimate / (double) exact - 1, 2);
@@ -50,14 +52,14 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aQuantileIsWithinItsRankErrorAndItsBounds(GroupMergeOrder assembly) {
+    void aQuantileIsWithinItsRankErrorAndItsBounds(GroupMergeOrder order) {
         int misses = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             int rank = 1 + new SplittableRandom(-seed).nextInt(ROWS);
             double fraction = (double) rank / ROWS;
             var call = SketchCall.of("approx_quantile", Type.DOUBLE, fraction, 100L);
             long[] numbers = NumberDistribution.of(seed).numbers(seed, ROWS);
-            Accumulator all = assembly.of(call, numbers);
+            Accumulator all = order.of(call, numbers);
             double estimate = (Double) SketchCall.result(all);
             double error = (Double) call.ask("_error", all);
             double below = (double) LongStream.of(numbers)
@@ -82,13 +84,13 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void noCountIsTooHighOrMoreThanTheErrorTooLow(GroupMergeOrder assembly) {
+    void noCountIsTooHighOrMoreThanTheErrorTooLow(GroupMergeOrder order) {
         var call = SketchCall.of("approx_top_k", Type.BIGINT, 10L, 48L);
         for (int seed = 0; seed < SEEDS / 4; seed++) {
             long[] numbers = NumberDistribution.of(seed).numbers(seed, ROWS);
             Map<Long, Long> exact =
                     new HashMap<>(LongStream.of(numbers).boxed().collect(groupingBy(number -> number, counting())));
-            Accumulator all = assembly.of(call, numbers);
+            Accumulator all = order.of(call, numbers);
             List<Long> items = numbersIn(SketchCall.result(all));
             List<Long> counts = numbersIn(call.ask("_counts", all));
             long error = (Long) call.ask("_error", all);
@@ -107,7 +109,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aShareOfASampleIsWithinItsErrorEvenAmongEqualRows(GroupMergeOrder assembly) {
+    void aShareOfASampleIsWithinItsErrorEvenAmongEqualRows(GroupMergeOrder order) {
         var call = SketchCall.of("reservoir_sample", Type.BIGINT, 100L);
         int misses = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
@@ -115,7 +117,7 @@ class SketchBoundsTest {
             if (seed % 2 == 0) {
                 Arrays.sort(bits);
             }
-            Accumulator all = assembly.of(call, bits);
+            Accumulator all = order.of(call, bits);
             List<Long> sample = numbersIn(SketchCall.result(all));
             double error = (Double) call.ask("_error", all);
             double share = sample.stream().mapToLong(Long::longValue).average().orElseThrow();
@@ -129,12 +131,12 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyRowIsAsLikelyToBeDrawn(GroupMergeOrder assembly) {
+    void everyRowIsAsLikelyToBeDrawn(GroupMergeOrder order) {
         var call = SketchCall.of("reservoir_sample", Type.BIGINT, 4L);
         var drawn = new int[40];
         for (long trial = 0; trial < 500; trial++) {
             long[] numbers = LongStream.range(40 * trial, 40 * trial + 40).toArray();
-            List<Long> sample = numbersIn(SketchCall.result(assembly.of(call, numbers)));
+            List<Long> sample = numbersIn(SketchCall.result(order.of(call, numbers)));
 
             assertThat(sample).hasSize(4).doesNotHaveDuplicates().isSorted();
             sample.forEach(number -> drawn[(int) (number % 40)]++);
@@ -149,7 +151,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void upToItsSizeEachIsExact(GroupMergeOrder assembly) {
+    void upToItsSizeEachIsExact(GroupMergeOrder order) {
         long[] numbers = LongStream.range(0, 48).map(row -> row * 29 % 48).toArray();
         var distinct = SketchCall.of("approx_count_distinct", Type.BIGINT, 48L);
         var quantile = SketchCall.of("approx_quantile", Type.DOUBLE, 0.25, 48L);
@@ -157,15 +159,15 @@ class SketchBoundsTest {
         var sample = SketchCall.of("reservoir_sample", Type.BIGINT, 48L);
 
         for (String suffix : List.of("", "_lower", "_upper")) {
-            assertThat(distinct.ask(suffix, assembly.of(distinct, numbers))).isEqualTo(48L);
-            assertThat(quantile.ask(suffix, assembly.of(quantile, numbers))).isEqualTo(11.0);
+            assertThat(distinct.ask(suffix, order.of(distinct, numbers))).isEqualTo(48L);
+            assertThat(quantile.ask(suffix, order.of(quantile, numbers))).isEqualTo(11.0);
         }
-        assertThat(numbersIn(top.ask("_counts", assembly.of(top, numbers))))
+        assertThat(numbersIn(top.ask("_counts", order.of(top, numbers))))
                 .hasSize(48)
                 .containsOnly(1L);
-        assertThat(numbersIn(SketchCall.result(assembly.of(sample, numbers))))
+        assertThat(numbersIn(SketchCall.result(order.of(sample, numbers))))
                 .isEqualTo(LongStream.of(numbers).boxed().toList());
-        assertThat(sample.ask("_error", assembly.of(sample, numbers))).isEqualTo(0.0);
+        assertThat(sample.ask("_error", order.of(sample, numbers))).isEqualTo(0.0);
     }
 
     private static List<Long> numbersIn(Object list) {

@@ -9,10 +9,10 @@ import weir.api.plugin.Plugin;
 import weir.uncertainty.declare.DistributionFunctions;
 import weir.uncertainty.declare.UncertaintyDeclaration;
 import weir.uncertainty.functions.DeclaredDistribution;
-import weir.uncertainty.functions.SingleMatchCheck;
+import weir.uncertainty.functions.DistributionSumAggregate;
 import weir.uncertainty.functions.MostLikelyValue;
 import weir.uncertainty.functions.ProbabilityFunction;
-import weir.uncertainty.functions.DistributionSumAggregate;
+import weir.uncertainty.functions.SingleMatchCheck;
 import weir.uncertainty.plan.AddUncertainty;
 import weir.uncertainty.plan.UncertaintyMacro;
 
@@ -21,8 +21,8 @@ import weir.uncertainty.plan.UncertaintyMacro;
 public final class UncertaintyLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
-        var plugins = new ArrayList<Plugin>(
-                List.of(new UncertaintyDeclaration(), new AddUncertainty(), SingleMatchCheck.CHECK, MostLikelyValue.PICK));
+        var plugins = new ArrayList<Plugin>(List.of(
+                new UncertaintyDeclaration(), new AddUncertainty(), SingleMatchCheck.CHECK, MostLikelyValue.PICK));
         Collections.addAll(plugins, DistributionFunctions.values());
         Collections.addAll(plugins, UncertaintyMacro.values());
         Collections.addAll(plugins, DeclaredDistribution.values());

@@ -17,11 +17,11 @@ import weir.web.watch.SessionMonitor;
 /** Lets a launcher outside the framework write the report. The arguments are its title and its file. */
 @Component(service = ToolProvider.class, property = "tool=report")
 public final class ReportTool implements ToolProvider {
-    private final SessionMonitor observatory;
+    private final SessionMonitor monitor;
 
     @Activate
-    public ReportTool(@Reference SessionMonitor observatory) {
-        this.observatory = observatory;
+    public ReportTool(@Reference SessionMonitor monitor) {
+        this.monitor = monitor;
     }
 
     @Override
@@ -35,7 +35,7 @@ public final class ReportTool implements ToolProvider {
             // Files.writeString would refuse half a surrogate pair in a user's text.
             Files.write(
                     Path.of(arguments[1]),
-                    HtmlPage.of("report.js", RunReport.of(arguments[0], observatory))
+                    HtmlPage.of("report.js", RunReport.of(arguments[0], monitor))
                             .html()
                             .getBytes(StandardCharsets.UTF_8));
             return 0;

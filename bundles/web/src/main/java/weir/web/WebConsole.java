@@ -13,9 +13,9 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import weir.api.engine.Engine;
 import weir.api.engine.Session;
+import weir.web.http.AccessFilter;
 import weir.web.http.HttpRoutes;
 import weir.web.http.WebExchange;
-import weir.web.http.AccessFilter;
 import weir.web.watch.SessionMonitor;
 
 /**
@@ -26,24 +26,24 @@ import weir.web.watch.SessionMonitor;
 public final class WebConsole extends HttpServlet {
     private static final long serialVersionUID = 1;
 
-    private final transient AccessFilter gate;
+    private final transient AccessFilter filter;
 
     @Activate
     public WebConsole(
-            @Reference SessionMonitor observatory,
+            @Reference SessionMonitor monitor,
             @Reference Engine engine,
             @Reference(service = Session.class, target = "(&(weir.token=*)(weir.folder=*))")
                     Map<String, Object> session)
             throws IOException {
-        gate = new AccessFilter(
+        filter = new AccessFilter(
                 Files.readString(Path.of(String.valueOf(session.get("weir.token"))))
                         .strip(),
-                new HttpRoutes(observatory, engine, Path.of(String.valueOf(session.get("weir.folder")))),
-                observatory::isHealthy);
+                new HttpRoutes(monitor, engine, Path.of(String.valueOf(session.get("weir.folder")))),
+                monitor::isHealthy);
     }
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        gate.serve(new WebExchange(request, response));
+        filter.serve(new WebExchange(request, response));
     }
 }

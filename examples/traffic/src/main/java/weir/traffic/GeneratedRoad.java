@@ -19,10 +19,10 @@ public final class GeneratedRoad {
     private static final double SECTION_METRES = 250;
     private static final double DEGREES_PER_METRE = 0.0000142;
 
-    private record Message(long arrival, String line) {}
+    private record CarReport(long arrival, String line) {}
 
     private final Random random = new Random(7);
-    private final List<Message> messages = new ArrayList<>();
+    private final List<CarReport> messages = new ArrayList<>();
 
     private GeneratedRoad() {}
 
@@ -35,11 +35,11 @@ public final class GeneratedRoad {
         for (int entry = -60, car = 1; entry < SECONDS; entry += 6, car++) {
             road.drive(car, entry);
         }
-        road.messages.sort(Comparator.comparingLong(Message::arrival));
+        road.messages.sort(Comparator.comparingLong(CarReport::arrival));
         Files.writeString(
                 folder.resolve("messages.csv"),
                 road.messages.stream()
-                        .map(Message::line)
+                        .map(CarReport::line)
                         .collect(Collectors.joining(
                                 "\n",
                                 "ts,received,car,app,speed,acceleration,latitude,longitude,position_error\n",
@@ -69,7 +69,7 @@ public final class GeneratedRoad {
     private void report(int car, int second, int section, double metres, double speed, double acceleration) {
         int delay = section == 1 && second / 120 == 1 ? 25 + random.nextInt(20) : random.nextInt(2);
         boolean garbled = section == 4 && second >= 240 && car % 3 != 0;
-        messages.add(new Message(
+        messages.add(new CarReport(
                 second + delay,
                 String.format(
                         Locale.ROOT,

@@ -24,19 +24,19 @@ public final class GeneratedMorning {
     private static final Instant START = at("06:00");
     private static final Instant END = at("10:00");
 
-    private static final Spell OUTAGE = new Spell("2A", at("07:30"), at("09:00"));
-    private static final Spell STUCK = new Spell("1B", at("08:20"), at("09:00"));
-    private static final Spell IN_DEPOT = new Spell("2B", at("09:00"), END);
+    private static final BusPeriod OUTAGE = new BusPeriod("2A", at("07:30"), at("09:00"));
+    private static final BusPeriod STUCK = new BusPeriod("1B", at("08:20"), at("09:00"));
+    private static final BusPeriod IN_DEPOT = new BusPeriod("2B", at("09:00"), END);
 
     /** One reading of a card. */
-    record Scan(Instant time, String bus, long card) {}
+    record CardScan(Instant time, String bus, long card) {}
 
-    private record Spell(String bus, Instant since, Instant until) {
-        boolean holds(Scan scan) {
+    private record BusPeriod(String bus, Instant since, Instant until) {
+        boolean holds(CardScan scan) {
             return bus.equals(scan.bus) && !scan.time.isBefore(since) && scan.time.isBefore(until);
         }
 
-        boolean overlaps(Spell other) {
+        boolean overlaps(BusPeriod other) {
             return bus.equals(other.bus) && since.isBefore(other.until) && other.since.isBefore(until);
         }
     }
@@ -49,7 +49,7 @@ public final class GeneratedMorning {
     }
 
     static void write(Path folder) throws IOException {
-        List<Scan> received = received();
+        List<CardScan> received = received();
         write(
                 folder.resolve("fleet.csv"),
                 "vehicle_type,line,vehicle,since",
@@ -62,7 +62,8 @@ public final class GeneratedMorning {
                 folder.resolve("receipts.csv"),
                 "vehicle,since,until,row_count",
                 times(START, END, RECEIPT_PERIOD)
-                        .flatMap(since -> BUSES.stream().map(bus -> new Spell(bus, since, since.plus(RECEIPT_PERIOD))))
+                        .flatMap(since ->
+                                BUSES.stream().map(bus -> new BusPeriod(bus, since, since.plus(RECEIPT_PERIOD))))
                         .filter(period -> !period.overlaps(OUTAGE))
                         .map(period -> row(
                                 period.bus,
@@ -72,14 +73,14 @@ public final class GeneratedMorning {
     }
 
     /** The passengers who really boarded. */
-    static List<Scan> boardings() {
+    static List<CardScan> boardings() {
         var random = new Random(2);
-        var boardings = new ArrayList<Scan>();
+        var boardings = new ArrayList<CardScan>();
         times(START, END, BETWEEN_STOPS).forEach(arrival -> {
             boolean rushHour = !arrival.isBefore(at("07:00")) && arrival.isBefore(at("09:00"));
             for (String bus : BUSES) {
                 for (int waiting = random.nextInt(rushHour ? 9 : 4); waiting > 0; waiting--) {
-                    boardings.add(new Scan(
+                    boardings.add(new CardScan(
                             arrival.plusSeconds(random.nextInt(60)), bus, 10_000_000L + random.nextInt(90_000_000)));
                 }
             }
@@ -88,15 +89,15 @@ public final class GeneratedMorning {
         return boardings;
     }
 
-    private static List<Scan> received() {
-        Stream<Scan> repeats =
-                times(STUCK.since, STUCK.until, STUCK_PERIOD).map(time -> new Scan(time, STUCK.bus, 55_500_123));
+    private static List<CardScan> received() {
+        Stream<CardScan> repeats =
+                times(STUCK.since, STUCK.until, STUCK_PERIOD).map(time -> new CardScan(time, STUCK.bus, 55_500_123));
         return Stream.concat(boardings().stream().filter(scan -> !OUTAGE.holds(scan) && !STUCK.holds(scan)), repeats)
-                .sorted(Comparator.comparing(Scan::time))
+                .sorted(Comparator.comparing(CardScan::time))
                 .toList();
     }
 
-    private static String stop(Scan scan) {
+    private static String stop(CardScan scan) {
         long passed = Duration.between(START, scan.time).dividedBy(BETWEEN_STOPS);
         return STOPS.get((int) ((passed + BUSES.indexOf(scan.bus)) % STOPS.size()));
     }

@@ -78,7 +78,7 @@ class RidershipIT {
 
     @Test
     void aCountIsTrustedOnlyIfThatManyPeopleReallyBoarded() {
-        List<GeneratedMorning.Scan> boardings = GeneratedMorning.boardings();
+        List<GeneratedMorning.CardScan> boardings = GeneratedMorning.boardings();
 
         assertThat(csv.lines().skip(1).map(line -> line.split(",", -1)))
                 .hasSize(16)

@@ -56,7 +56,7 @@ final class ClusterOptions {
     String savepoint;
 
     /** Empty for this process. */
-    Optional<ClusterTarget> placement() {
+    Optional<ClusterTarget> target() {
         if (engine.equals("local")) {
             if (Stream.of(cluster, parallelism, shards, savepoint).anyMatch(Objects::nonNull)) {
                 throw refusal("--cluster, --parallelism, --shards and --savepoint go with --engine flink");

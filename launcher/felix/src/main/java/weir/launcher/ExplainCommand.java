@@ -17,7 +17,8 @@ final class ExplainCommand extends ScriptCommand {
     @Override
     int use(EmbeddedWeir weir, Script script, Job job) {
         String plans = divide(weir, job)
-                .map(divisions -> divisions.stream().map(ClusterQuery::explain).collect(Collectors.joining("\n")))
+                .map(clusterQueries ->
+                        clusterQueries.stream().map(ClusterQuery::explain).collect(Collectors.joining("\n")))
                 .orElseGet(job::explain);
         new ResultStream(console).print(plans.stripTrailing() + "\n");
         return ExitCode.OK;

@@ -21,9 +21,9 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Script;
+import weir.launcher.cluster.ClusterSubmission;
 import weir.launcher.cluster.ClusterTarget;
 import weir.launcher.cluster.SavedQueries;
-import weir.launcher.cluster.ClusterSubmission;
 import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
@@ -65,7 +65,7 @@ final class RunCommand extends ScriptCommand {
     @Override
     Session open(Engine engine) {
         Path folder = data;
-        if (folder == null || cluster.placement().isPresent()) {
+        if (folder == null || cluster.target().isPresent()) {
             return super.open(engine);
         }
         ClusterOptions.refuseItsData(folder);
@@ -75,12 +75,12 @@ final class RunCommand extends ScriptCommand {
     @Override
     Job prepare(EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
         Job job = Optional.ofNullable(data)
-                .filter(folder -> cluster.placement().isPresent())
+                .filter(folder -> cluster.target().isPresent())
                 .flatMap(SavedQueries::in)
                 .map(saved -> asSaved(saved, weir, session, script, paths))
                 .orElseGet(() -> resumeOrPrepare(session, script, paths));
         Path page = reportPath;
-        if (page != null && cluster.placement().isPresent()) {
+        if (page != null && cluster.target().isPresent()) {
             throw new ScriptException(Place.NOWHERE, "--report is for a run in this process; leave out --engine flink");
         }
         report = page == null ? null : ReportFile.of(page, weir, session, job);
@@ -164,8 +164,8 @@ final class RunCommand extends ScriptCommand {
                 }
             }
         }
-        ClusterTarget placement = cluster.placement().orElse(null);
-        LossSummary.of(placement == null ? runHere(job) : runOn(placement, weir, script, job))
+        ClusterTarget target = cluster.target().orElse(null);
+        LossSummary.of(target == null ? runHere(job) : runOn(target, weir, script, job))
                 .forEach(console::tell);
         LossSummary.ofQueries(job.queries()).forEach(console::tell);
         if (report != null) {
@@ -185,7 +185,7 @@ final class RunCommand extends ScriptCommand {
         return job.intakes();
     }
 
-    private List<Job.Intake> runOn(ClusterTarget placement, EmbeddedWeir weir, Script script, Job job) {
+    private List<Job.Intake> runOn(ClusterTarget target, EmbeddedWeir weir, Script script, Job job) {
 
         List<Query> wanted = job.queries().stream()
                 .filter(query -> !query.status().state().isFinal())
@@ -196,7 +196,7 @@ final class RunCommand extends ScriptCommand {
                 weir.service(ClusterPlanner.class),
                 DistributionFolder.locate(),
                 bundles,
-                placement,
+                target,
                 data,
                 console::tell);
         return closedAtExit(ClusterOptions.runner().start(submission)).await();

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import weir.api.cluster.ClusterQuery;
 import weir.api.cluster.ClusterPlanner;
+import weir.api.cluster.ClusterQuery;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
@@ -68,8 +68,9 @@ abstract class ScriptCommand extends EngineCommand {
 
     /** Lays the queries out for a cluster, if one is asked for, which refuses those that cannot run there. */
     final Optional<List<ClusterQuery>> divide(EmbeddedWeir weir, Job job) {
-        return cluster.placement()
-                .map(placement -> ClusterQueries.of(job.queries(), weir.service(ClusterPlanner.class), placement.shardsOrUsual()));
+        return cluster.target()
+                .map(target ->
+                        ClusterQueries.of(job.queries(), weir.service(ClusterPlanner.class), target.shardsOrUsual()));
     }
 
     Session open(Engine engine) {

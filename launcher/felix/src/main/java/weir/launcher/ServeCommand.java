@@ -36,7 +36,7 @@ final class ServeCommand extends ToolCommand {
         var arguments = new ArrayList<>(List.of("--data=" + data));
         scripts.forEach(
                 script -> arguments.add("--script=" + script.toAbsolutePath().normalize()));
-        WebOptions.Listener listener = web.listener(console).orElse(null);
+        WebOptions.JettyListener listener = web.listener(console).orElse(null);
         if (listener == null) {
             return run("serve", arguments);
         }

@@ -45,9 +45,9 @@ final class WebOptions {
     Path keystore;
 
     /** @param properties those that make the framework's Jetty listen there */
-    record Listener(String url, Map<String, String> properties) {}
+    record JettyListener(String url, Map<String, String> properties) {}
 
-    Optional<Listener> listener(StandardStreams console) {
+    Optional<JettyListener> listener(StandardStreams console) {
         if ("off".equals(address)) {
             return Optional.empty();
         }
@@ -78,7 +78,7 @@ final class WebOptions {
         if (keys != null) {
             properties.putAll(tls(keys));
         }
-        return Optional.of(new Listener(
+        return Optional.of(new JettyListener(
                 (keys == null ? "http://" : "https://") + (free.getAddress().isAnyLocalAddress() ? "localhost" : host)
                         + ":" + free.getPort() + "/",
                 properties));

@@ -20,7 +20,7 @@ final class EmbeddedCluster implements FlinkCluster {
 
     @Override
     public Configuration prepare(String job, ClusterSubmission submission, int parallelism, Path scratch) {
-        JobEngines.lend(job, submission.sharder());
+        JobEngines.lend(job, submission.planner());
         lent = job;
         var settings = new HashMap<>(Map.of(
                 "execution.target",

@@ -10,11 +10,11 @@ import org.apache.flink.streaming.api.operators.collect.CollectCoordinationRespo
 import org.jspecify.annotations.Nullable;
 
 /**
- * The letters that the submitter has fetched. Each is handed on before the next fetch acknowledges it, so a checkpoint holds all that
- * was not. Flink's own buffers acknowledge first, and begin only at a job's first letter, so a killed submitter would lose some.
+ * The messages that the submitter has fetched. Each is handed on before the next fetch acknowledges it, so a checkpoint holds all that
+ * was not. Flink's own buffers acknowledge first, and begin only at a job's first message, so a killed submitter would lose some.
  */
 final class FetchedMessages extends AbstractCollectResultBuffer<byte[]> {
-    private final Deque<byte[]> letters = new ArrayDeque<>();
+    private final Deque<byte[]> messages = new ArrayDeque<>();
 
     /** The sender takes a new one at each of its starts. */
     private String version = "";
@@ -34,13 +34,13 @@ final class FetchedMessages extends AbstractCollectResultBuffer<byte[]> {
         List<byte[]> fresh = response.getResults(BytePrimitiveArraySerializer.INSTANCE).stream()
                 .skip(Math.max(0, fetched - first))
                 .toList();
-        letters.addAll(fresh);
+        messages.addAll(fresh);
         fetched += fresh.size();
     }
 
     @Override
     public byte @Nullable [] next() {
-        return letters.poll();
+        return messages.poll();
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.apache.flink.core.execution.JobClient;
 import weir.flink.task.StageOperator;
 
 /**
- * Passes on what sinks say during a job's last commit, as when one keeps trying to connect. No letter can follow the end of the rows,
+ * Passes on what sinks say during a job's last commit, as when one keeps trying to connect. No message can follow the end of the rows,
  * so these come in an accumulator.
  */
 final class FinalCommitWarnings implements AutoCloseable {
@@ -38,8 +38,8 @@ final class FinalCommitWarnings implements AutoCloseable {
     }
 
     void takeFrom(Map<String, Object> accumulators) {
-        if (accumulators.get(StageOperator.COMMIT_LETTERS) instanceof List<?> letters) {
-            letters.forEach(letter -> taker.accept((byte[]) letter));
+        if (accumulators.get(StageOperator.COMMIT_LETTERS) instanceof List<?> messages) {
+            messages.forEach(message -> taker.accept((byte[]) message));
         }
     }
 

@@ -29,10 +29,10 @@ record FlinkDataFolder(Path path) {
 
     /**
      * @param fingerprint that of the job's queries
-     * @param wayBack the name under which checkpoints hold letters that no submitter has had, or empty if there are none
+     * @param wayBack the name under which checkpoints hold messages that no submitter has had, or empty if there are none
      * @param settled the last submission that stopped cleanly, or empty
      */
-    record Note(int shards, String fingerprint, String wayBack, String settled, boolean finished) {}
+    record JobDescription(int shards, String fingerprint, String wayBack, String settled, boolean finished) {}
 
     /** @throws ScriptException if it is that of a run in one process */
     static FlinkDataFolder open(Path given) {
@@ -98,7 +98,7 @@ record FlinkDataFolder(Path path) {
         }
     }
 
-    Optional<Note> note() throws IOException {
+    Optional<JobDescription> description() throws IOException {
         Path file = path.resolve(ClusterRunner.NOTE);
         if (!Files.exists(file)) {
             return Optional.empty();
@@ -106,7 +106,7 @@ record FlinkDataFolder(Path path) {
         var note = new Properties();
         note.load(new StringReader(Files.readString(file)));
         try {
-            return Optional.of(new Note(
+            return Optional.of(new JobDescription(
                     Integer.parseInt(note.getProperty("shards", "")),
                     note.getProperty("fingerprint", ""),
                     note.getProperty("way_back", ""),
@@ -117,16 +117,16 @@ record FlinkDataFolder(Path path) {
         }
     }
 
-    void write(Note note) throws IOException {
+    void write(JobDescription description) throws IOException {
         Path draft = Files.createDirectories(path).resolve(ClusterRunner.NOTE + ".part");
         Files.write(
                 draft,
                 List.of(
-                        "shards=" + note.shards,
-                        "fingerprint=" + note.fingerprint,
-                        "way_back=" + note.wayBack,
-                        "settled=" + note.settled,
-                        "finished=" + note.finished));
+                        "shards=" + description.shards,
+                        "fingerprint=" + description.fingerprint,
+                        "way_back=" + description.wayBack,
+                        "settled=" + description.settled,
+                        "finished=" + description.finished));
         Files.move(draft, path.resolve(ClusterRunner.NOTE), StandardCopyOption.ATOMIC_MOVE);
     }
 }

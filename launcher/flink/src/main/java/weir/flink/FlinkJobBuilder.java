@@ -16,11 +16,11 @@ import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFacto
 import org.apache.flink.streaming.api.operators.collect.CollectStreamSink;
 import weir.api.cluster.ClusterQuery;
 import weir.api.engine.Query;
-import weir.flink.task.TaskConfiguration;
-import weir.flink.task.JobOutputOperator;
 import weir.flink.task.FlinkReaderSource;
+import weir.flink.task.JobOutputOperator;
 import weir.flink.task.ShardKeys;
 import weir.flink.task.StageOperator;
+import weir.flink.task.TaskConfiguration;
 
 /** Draws the Flink job: for each query its readers and then its stages, and one way back for all that is meant for the submitter. */
 final class FlinkJobBuilder {
@@ -35,10 +35,10 @@ final class FlinkJobBuilder {
 
     private FlinkJobBuilder() {}
 
-    /** Gives the letters for the submitter, once it is told of the running job. */
+    /** Gives the messages for the submitter, once it is told of the running job. */
     static CollectResultIterator<byte[]> draw(
             StreamExecutionEnvironment flink, List<Query> queries, RecoverySettings recovery) {
-        List<ClusterQuery> divisions = recovery.divisions();
+        List<ClusterQuery> clusterQueries = recovery.clusterQueries();
         DataStream<byte[]> all = IntStream.range(0, queries.size())
                 .mapToObj(number -> draw(
                         flink,
@@ -46,9 +46,9 @@ final class FlinkJobBuilder {
                                 recovery.job(),
                                 recovery.settled(),
                                 number,
-                                divisions.get(number).blueprint()),
+                                clusterQueries.get(number).blueprint()),
                         queries.get(number).name(),
-                        divisions.get(number)))
+                        clusterQueries.get(number)))
                 .reduce(FlinkJobBuilder::union)
                 .orElseThrow()
                 .transform("exit", LETTERS, new JobOutputOperator(recovery.fingerprint()))
@@ -64,20 +64,20 @@ final class FlinkJobBuilder {
     }
 
     private static DataStream<byte[]> draw(
-            StreamExecutionEnvironment flink, TaskConfiguration brief, String name, ClusterQuery division) {
-        DataStream<byte[]> letters = flink.fromSource(
-                        new FlinkReaderSource(brief, division.readers()),
+            StreamExecutionEnvironment flink, TaskConfiguration configuration, String name, ClusterQuery clusterQuery) {
+        DataStream<byte[]> messages = flink.fromSource(
+                        new FlinkReaderSource(configuration, clusterQuery.readers()),
                         WatermarkStrategy.noWatermarks(),
                         name + ": readers",
                         LETTERS)
-                .uid(brief.query() + "/0");
+                .uid(configuration.query() + "/0");
         var keys = new ShardKeys(flink.getMaxParallelism());
-        for (int stage = 1; stage <= division.stages(); stage++) {
-            letters = letters.keyBy(keys, Types.INT)
-                    .transform(name + ": stage " + stage, LETTERS, new StageOperator(brief, stage))
-                    .uid(brief.query() + "/" + stage);
+        for (int stage = 1; stage <= clusterQuery.stages(); stage++) {
+            messages = messages.keyBy(keys, Types.INT)
+                    .transform(name + ": stage " + stage, LETTERS, new StageOperator(configuration, stage))
+                    .uid(configuration.query() + "/" + stage);
         }
-        return letters;
+        return messages;
     }
 
     @SuppressWarnings("unchecked") // The array for its varargs is only read.

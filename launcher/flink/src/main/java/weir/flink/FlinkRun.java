@@ -22,63 +22,68 @@ import weir.flink.task.AddressedMessage;
 import weir.launcher.cluster.ClusterRunner;
 
 /** A job that Flink runs. */
-public final class FlinkRun implements ClusterRunner.Run {
+public final class FlinkRun implements ClusterRunner.ClusterRun {
     private static final long STOPPING_SECONDS = 120;
 
     private final JobClient job;
-    private final Iterator<byte[]> letters;
-    private final List<ClusterQuery> divisions;
+    private final Iterator<byte[]> fetched;
+    private final List<ClusterQuery> clusterQueries;
     private final RecoverySettings recovery;
     private final Consumer<String> messages;
     private final Runnable cleanUp;
     private final Set<ClusterQuery> wanted;
-    private final FinalCommitWarnings lastWarnings;
+    private final FinalCommitWarnings warnings;
     private final CompletableFuture<Map<String, Object>> over = new CompletableFuture<>();
     private volatile boolean stopping;
 
-    FlinkRun(JobClient job, Iterator<byte[]> letters, RecoverySettings recovery, Consumer<String> messages, Runnable cleanUp) {
+    FlinkRun(
+            JobClient job,
+            Iterator<byte[]> fetched,
+            RecoverySettings recovery,
+            Consumer<String> messages,
+            Runnable cleanUp) {
         this.job = job;
-        this.letters = letters;
-        divisions = recovery.divisions();
+        this.fetched = fetched;
+        clusterQueries = recovery.clusterQueries();
         this.recovery = recovery;
         this.messages = messages;
         this.cleanUp = cleanUp;
-        wanted = new HashSet<>(divisions);
-        lastWarnings = new FinalCommitWarnings(job, this::passOn);
+        wanted = new HashSet<>(clusterQueries);
+        warnings = new FinalCommitWarnings(job, this::passOn);
     }
 
     @Override
     public List<Job.Intake> await() {
         Map<String, Object> figures = Map.of();
         try {
-            boolean inputsEnded = passOnLetters();
+            boolean inputsEnded = passOnMessages();
             figures = job.getJobExecutionResult().get().getAllAccumulatorResults();
             recovery.noteEnd(inputsEnded);
-            lastWarnings.takeFrom(figures);
+            warnings.takeFrom(figures);
             end(null);
         } catch (ExecutionException | IOException | InterruptedException | RuntimeException failure) {
             end(stopping ? null : FlinkErrorMessages.explain(failure, recovery.origin()));
         } finally {
-            lastWarnings.close();
+            warnings.close();
             cleanUp.run();
             over.complete(figures);
         }
         var seen = new HashSet<String>();
-        return divisions.stream()
-                .flatMap(division -> division.intakes().stream())
+        return clusterQueries.stream()
+                .flatMap(clusterQuery -> clusterQuery.intakes().stream())
                 .filter(intake -> seen.add(intake.name()))
                 .toList();
     }
 
     /** Cancels the job once none of its queries is wanted. It gives whether all inputs have ended. */
-    private boolean passOnLetters() throws ExecutionException, InterruptedException {
+    private boolean passOnMessages() throws ExecutionException, InterruptedException {
         boolean inputsEnded = false;
-        while (letters.hasNext()) {
-            byte[] letter = letters.next();
-            inputsEnded = AddressedMessage.isLast(letter);
+        while (fetched.hasNext()) {
+            byte[] message = fetched.next();
+            inputsEnded = AddressedMessage.isLast(message);
             if (inputsEnded) {
-                lastWarnings.expect();
-            } else if (!passOn(letter)) {
+                warnings.expect();
+            } else if (!passOn(message)) {
                 stopping = true;
                 job.cancel().get();
                 throw new CancellationException();
@@ -88,17 +93,17 @@ public final class FlinkRun implements ClusterRunner.Run {
     }
 
     /** Gives whether any query is still wanted. */
-    private synchronized boolean passOn(byte[] letter) {
-        ClusterQuery division = divisions.get(AddressedMessage.query(letter));
-        if (wanted.contains(division) && !division.receive(AddressedMessage.parcel(letter))) {
-            wanted.remove(division);
+    private synchronized boolean passOn(byte[] message) {
+        ClusterQuery clusterQuery = clusterQueries.get(AddressedMessage.query(message));
+        if (wanted.contains(clusterQuery) && !clusterQuery.receive(AddressedMessage.message(message))) {
+            wanted.remove(clusterQuery);
         }
         return !wanted.isEmpty();
     }
 
     private synchronized void end(@Nullable RunException failure) {
         wanted.clear();
-        divisions.forEach(division -> division.end(failure));
+        clusterQueries.forEach(clusterQuery -> clusterQuery.end(failure));
     }
 
     /** Once it is over: for each stage, the most rows and the most state that one task had. */
@@ -130,7 +135,7 @@ public final class FlinkRun implements ClusterRunner.Run {
         if (data == null) {
             return false;
         }
-        lastWarnings.expect();
+        warnings.expect();
         messages.accept("writing a savepoint, for at most " + STOPPING_SECONDS + " seconds");
         try {
             messages.accept("stopped with the savepoint "
@@ -139,7 +144,9 @@ public final class FlinkRun implements ClusterRunner.Run {
             return true;
         } catch (ExecutionException | TimeoutException failure) {
             messages.accept("no savepoint was written ("
-                    + (failure instanceof TimeoutException ? "a sink or a step holds it up" : FlinkErrorMessages.rootOf(failure))
+                    + (failure instanceof TimeoutException
+                            ? "a sink or a step holds it up"
+                            : FlinkErrorMessages.rootOf(failure))
                     + "), so the next run goes on from the last checkpoint");
             return false;
         }

@@ -28,7 +28,7 @@ public final class FlinkRunner implements ClusterRunner {
             "state.backend.type", "hashmap");
 
     @Override
-    public ClusterRunner.Run start(ClusterSubmission submission) {
+    public ClusterRunner.ClusterRun start(ClusterSubmission submission) {
         FlinkVersion.checkOwn("the Flink in Weir's Flink part", "unpack weir-flink-VERSION.zip into an empty folder");
         try {
             var recovery = new RecoverySettings(submission);
@@ -39,7 +39,7 @@ public final class FlinkRunner implements ClusterRunner {
                                 + " to run it again");
                 return List::of;
             }
-            submission.sharder().checkSinks(submission.queries());
+            submission.planner().checkSinks(submission.queries());
             return submit(submission, recovery);
         } catch (IOException failure) {
             throw new RunException("cannot prepare the job for Flink: " + failure, failure);
@@ -50,10 +50,10 @@ public final class FlinkRunner implements ClusterRunner {
         String job = recovery.job();
         String name = submission.name()
                 + recovery.data().map(data -> " in " + data.path()).orElse(" (" + job + ")");
-        InetSocketAddress address = submission.placement().address();
+        InetSocketAddress address = submission.target().address();
         FlinkCluster cluster = address == null ? new EmbeddedCluster() : new RemoteCluster(address);
         int parallelism = Math.min(
-                recovery.shards(), cluster.parallelism(submission.placement().parallelism(), name));
+                recovery.shards(), cluster.parallelism(submission.target().parallelism(), name));
         FlinkDataFolder data = recovery.data().orElse(null);
         FileChannel lock = data == null ? null : data.lock(address == null);
         if (recovery.origin() != null) {
@@ -71,15 +71,15 @@ public final class FlinkRunner implements ClusterRunner {
             var flink = new StreamExecutionEnvironment(settings)
                     .setParallelism(parallelism)
                     .setMaxParallelism(recovery.shards());
-            CollectResultIterator<byte[]> letters = FlinkJobBuilder.draw(flink, submission.queries(), recovery);
+            CollectResultIterator<byte[]> fetched = FlinkJobBuilder.draw(flink, submission.queries(), recovery);
             recovery.noteStart();
             JobClient client = flink.executeAsync(name);
-            letters.setJobClient(client);
+            fetched.setJobClient(client);
             cluster.follow(
                     client.getJobID(),
                     parallelism,
                     message -> submission.messages().accept(submission.name() + ": " + message));
-            return new FlinkRun(client, letters, recovery, submission.messages(), cleanUp);
+            return new FlinkRun(client, fetched, recovery, submission.messages(), cleanUp);
         } catch (Exception failure) {
             cleanUp.run();
             throw FlinkErrorMessages.explain(failure, recovery.origin());

@@ -23,7 +23,7 @@ final class RecoverySettings {
     private final @Nullable FlinkDataFolder data;
     private final @Nullable String origin;
     private final int shards;
-    private final List<ClusterQuery> divisions;
+    private final List<ClusterQuery> clusterQueries;
     private final String wayBack;
     private final String settled;
     private final boolean finished;
@@ -33,7 +33,7 @@ final class RecoverySettings {
         this.submission = submission;
         Path folder = submission.data();
         data = folder == null ? null : FlinkDataFolder.open(folder);
-        String named = submission.placement().savepoint();
+        String named = submission.target().savepoint();
         Optional<String> latest = data == null ? Optional.empty() : data.latest();
         origin = named == null ? latest.orElse(null) : uriOf(named);
 
@@ -45,27 +45,31 @@ final class RecoverySettings {
         }
 
         // A job that got to no checkpoint binds its folder to nothing.
-        Optional<FlinkDataFolder.Note> note =
-                data == null ? Optional.empty() : data.note().filter(last -> last.finished() || latest.isPresent());
-        shards = note.map(FlinkDataFolder.Note::shards).orElse(submission.placement().shardsOrUsual());
+        Optional<FlinkDataFolder.JobDescription> description = data == null
+                ? Optional.empty()
+                : data.description().filter(last -> last.finished() || latest.isPresent());
+        shards = description
+                .map(FlinkDataFolder.JobDescription::shards)
+                .orElse(submission.target().shardsOrUsual());
         checkShards();
-        divisions = ClusterQueries.of(submission.queries(), submission.sharder(), shards);
-        if (note.isPresent() && !note.get().fingerprint().equals(fingerprint())) {
+        clusterQueries = ClusterQueries.of(submission.queries(), submission.planner(), shards);
+        if (description.isPresent() && !description.get().fingerprint().equals(fingerprint())) {
             throw new ScriptException(
                     Place.NOWHERE,
                     folder
                             + " has the state of other queries, or of another time zone; put those back, name another folder, or remove that one to start anew");
         }
-        finished = note.map(FlinkDataFolder.Note::finished).orElse(false);
-        wayBack = note.map(FlinkDataFolder.Note::wayBack)
+        finished = description.map(FlinkDataFolder.JobDescription::finished).orElse(false);
+        wayBack = description
+                .map(FlinkDataFolder.JobDescription::wayBack)
                 .filter(name -> !name.isEmpty())
                 .orElse(job);
-        settled = note.map(FlinkDataFolder.Note::settled).orElse("");
+        settled = description.map(FlinkDataFolder.JobDescription::settled).orElse("");
     }
 
     private void checkShards() {
-        Integer asked = submission.placement().shards();
-        Integer parallelism = submission.placement().parallelism();
+        Integer asked = submission.target().shards();
+        Integer parallelism = submission.target().parallelism();
         if (asked != null && asked != shards) {
             throw new ScriptException(
                     Place.NOWHERE,
@@ -95,12 +99,12 @@ final class RecoverySettings {
     }
 
     /** The queries, in as many shards as their state has. */
-    List<ClusterQuery> divisions() {
-        return divisions;
+    List<ClusterQuery> clusterQueries() {
+        return clusterQueries;
     }
 
     String fingerprint() {
-        return divisions.stream().map(ClusterQuery::fingerprint).collect(Collectors.joining(","));
+        return clusterQueries.stream().map(ClusterQuery::fingerprint).collect(Collectors.joining(","));
     }
 
     Optional<FlinkDataFolder> data() {
@@ -113,7 +117,7 @@ final class RecoverySettings {
         return origin;
     }
 
-    /** Names the state of the letters for the submitter. It is the last run's, unless that run's submitter got them all. */
+    /** Names the state of the messages for the submitter. It is the last run's, unless that run's submitter got them all. */
     String wayBack() {
         return wayBack;
     }
@@ -123,17 +127,17 @@ final class RecoverySettings {
     }
 
     void noteStart() throws IOException {
-        write(new FlinkDataFolder.Note(shards, fingerprint(), wayBack, settled, false));
+        write(new FlinkDataFolder.JobDescription(shards, fingerprint(), wayBack, settled, false));
     }
 
-    /** Every commit is made, and the submitter has had every letter. */
+    /** Every commit is made, and the submitter has had every message. */
     void noteEnd(boolean inputsEnded) throws IOException {
-        write(new FlinkDataFolder.Note(shards, fingerprint(), "", job, inputsEnded));
+        write(new FlinkDataFolder.JobDescription(shards, fingerprint(), "", job, inputsEnded));
     }
 
-    private void write(FlinkDataFolder.Note note) throws IOException {
+    private void write(FlinkDataFolder.JobDescription description) throws IOException {
         if (data != null) {
-            data.write(note);
+            data.write(description);
         }
     }
 
@@ -144,12 +148,14 @@ final class RecoverySettings {
             // With no checkpoint, a restart would print all rows again.
             return Map.of("restart-strategy.type", "none");
         }
-        long interval =
-                divisions.stream().mapToLong(ClusterQuery::checkpointInterval).min().orElseThrow();
+        long interval = clusterQueries.stream()
+                .mapToLong(ClusterQuery::checkpointInterval)
+                .min()
+                .orElseThrow();
         var settings = new HashMap<String, String>();
         settings.put("execution.checkpointing.interval", Math.max(interval, 10) + " ms");
         settings.put("execution.checkpointing.mode", "EXACTLY_ONCE");
-        // Parcels that overtook a barrier would lose their order when the job is rescaled.
+        // Messages that overtook a barrier would lose their order when the job is rescaled.
         settings.put("execution.checkpointing.unaligned.enabled", "false");
         if (data != null) {
             settings.put("execution.checkpointing.dir", data.uri());
@@ -159,7 +165,7 @@ final class RecoverySettings {
             settings.put("execution.state-recovery.path", origin);
             settings.put(
                     "execution.state-recovery.claim-mode",
-                    submission.placement().savepoint() == null ? "CLAIM" : "NO_CLAIM");
+                    submission.target().savepoint() == null ? "CLAIM" : "NO_CLAIM");
             // That is the state of an earlier way back. The exit refuses that of other queries.
             settings.put("execution.state-recovery.ignore-unclaimed-state", "true");
         }

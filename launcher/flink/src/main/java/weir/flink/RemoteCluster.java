@@ -17,8 +17,8 @@ import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
-import weir.flink.task.JobBundlesJar;
 import weir.flink.task.FlinkVersion;
+import weir.flink.task.JobBundlesJar;
 import weir.launcher.cluster.ClusterSubmission;
 
 /** A session cluster that somebody else runs. */
@@ -71,11 +71,12 @@ final class RemoteCluster implements FlinkCluster {
     }
 
     @Override
-    public Configuration prepare(String job, ClusterSubmission submission, int parallelism, Path scratch) throws IOException {
-        Path cargo = scratch.resolve("weir-cargo.jar");
-        JobBundlesJar.pack(submission.distribution(), submission.bundles(), cargo);
+    public Configuration prepare(String job, ClusterSubmission submission, int parallelism, Path scratch)
+            throws IOException {
+        Path bundlesJar = scratch.resolve("weir-cargo.jar");
+        JobBundlesJar.pack(submission.distribution(), submission.bundles(), bundlesJar);
         var jars = new ArrayList<>(List.of(
-                cargo.toUri().toString(),
+                bundlesJar.toUri().toString(),
                 RemoteCluster.class
                         .getProtectionDomain()
                         .getCodeSource()

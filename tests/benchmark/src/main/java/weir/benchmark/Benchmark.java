@@ -61,14 +61,14 @@ public final class Benchmark implements Callable<Integer> {
             System.err.println("--minutes, --rounds and --passes must be at least 1, and --budget above 0");
             return ExitCode.USAGE;
         }
-        var scores = new MeasuredRates();
+        var measuredRates = new MeasuredRates();
         int status = ExitCode.OK;
         for (int round = 0; round < rounds; round++) {
             for (ThroughputTrial trial : trials()) {
                 try {
                     long start = System.nanoTime();
                     List<Double> rates = trial.fork(javaOptions);
-                    scores.add(trial.engine(), trial.workload(), rates);
+                    measuredRates.add(trial.engine(), trial.workload(), rates);
                     System.err.printf(
                             "%s, %s: %s, in %.0f s%n",
                             trial.workload(),
@@ -76,25 +76,24 @@ public final class Benchmark implements Callable<Integer> {
                             MarkdownTable.spread(rates, 1e6),
                             (System.nanoTime() - start) / 1e9);
                 } catch (IOException failure) {
-                    scores.fail(trial.engine(), trial.workload(), String.valueOf(failure.getMessage()));
+                    measuredRates.fail(trial.engine(), trial.workload(), String.valueOf(failure.getMessage()));
                     status = ExitCode.SOFTWARE;
                 }
             }
         }
         System.out.printf(
                 "Millions of events a second: median (least–most). %s%n%n%s",
-                MarkdownTable.machine(), scores.table(workloads, engines));
+                MarkdownTable.machine(), measuredRates.table(workloads, engines));
         return status;
     }
 
     private List<ThroughputTrial> trials() {
         return workloads.stream()
                 .flatMap(workload -> engines.stream()
-                        .flatMap(
-                                engine -> engine
-                                        .runs(workload)
-                                        .map(run -> new ThroughputTrial(engine, run, minutes, warmUp, passes, budget))
-                                        .stream()))
+                        .flatMap(engine -> engine
+                                .runs(workload)
+                                .map(run -> new ThroughputTrial(engine, run, minutes, warmUp, passes, budget))
+                                .stream()))
                 .distinct()
                 .toList();
     }

@@ -25,9 +25,9 @@ import weir.api.engine.Session;
 import weir.api.io.Inlet;
 import weir.benchmark.engines.WeirDriver;
 import weir.benchmark.engines.WeirScripts;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 import weir.launcher.felix.EmbeddedWeir;
 
@@ -85,7 +85,7 @@ public final class CheckpointBenchmark implements Callable<Integer> {
 
     private double rate(Engine engine, String interval, int length) throws IOException, InterruptedException {
         Path data = Files.createTempDirectory("weir-benchmark-");
-        var laps = new Laps(length);
+        var laps = new LapFeeder(length);
         try (Session session = interval.equals(NONE)
                 ? engine.open(Map.of(), WeirDriver::warn)
                 : engine.open(data, Map.of("checkpoint_interval", interval), WeirDriver::warn)) {
@@ -104,12 +104,12 @@ public final class CheckpointBenchmark implements Callable<Integer> {
     }
 
     /** Feeds laps for some seconds, and keeps a digest of each lap's results. */
-    private final class Laps extends ResultDigest {
+    private final class LapFeeder extends ResultDigest {
         private final List<ResultDigest> digests = new ArrayList<>();
         private final int length;
         private int fed;
 
-        Laps(int length) {
+        LapFeeder(int length) {
             this.length = length;
         }
 

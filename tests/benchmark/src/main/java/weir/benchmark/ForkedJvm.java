@@ -26,7 +26,7 @@ record ForkedJvm(Class<?> main, EngineVariant engine, List<String> javaOptions) 
 
     /** Works out the answers. */
     @FunctionalInterface
-    interface Work {
+    interface ForkedWork {
         List<Double> answers() throws Exception;
     }
 
@@ -63,13 +63,13 @@ record ForkedJvm(Class<?> main, EngineVariant engine, List<String> javaOptions) 
     /** Flink packs its own version of Janino, which the one that Esper needs would hide. */
     private String classPath() {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(jar ->
-                        !jar.contains(engine == EngineVariant.FLINK || engine == EngineVariant.ON_FLINK ? "janino" : "flink"))
+                .filter(jar -> !jar.contains(
+                        engine == EngineVariant.FLINK || engine == EngineVariant.ON_FLINK ? "janino" : "flink"))
                 .collect(joining(File.pathSeparator));
     }
 
     /** The other side, which ends the JVM whatever threads an engine has left. */
-    static void answer(Work work) {
+    static void answer(ForkedWork work) {
         try {
             work.answers().forEach(answer -> System.out.println(ANSWER + answer));
             System.exit(0);

@@ -9,9 +9,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import weir.benchmark.engines.EngineDriver;
 import weir.benchmark.engines.EngineVariant;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /**
@@ -39,7 +39,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var table = new StringBuilder(MarkdownTable.header(List.of("engine", "median", "99th percentile", "longest")));
         for (EngineVariant engine : List.of(EngineVariant.ROWS, EngineVariant.ESPER)) {
-            List<Double> delays = new ForkedJvm(Paced.class, engine, List.of())
+            List<Double> delays = new ForkedJvm(PacedRun.class, engine, List.of())
                     .call(rate, minutes).stream().sorted().toList();
             table.append(MarkdownTable.row(List.of(
                     engine.title(),
@@ -54,14 +54,14 @@ public final class LatencyBenchmark implements Callable<Integer> {
     }
 
     /** One engine's run. */
-    static final class Paced {
+    static final class PacedRun {
         private static final long WARM_UP_NANOSECONDS = 3_000_000_000L;
 
         private double nanosecondsEachRow;
         private long origin;
 
         public static void main(String[] arguments) {
-            ForkedJvm.answer(() -> new Paced()
+            ForkedJvm.answer(() -> new PacedRun()
                     .delays(
                             EngineVariant.valueOf(arguments[0]),
                             Integer.parseInt(arguments[1]),
@@ -73,8 +73,8 @@ public final class LatencyBenchmark implements Callable<Integer> {
             ResultDigest expected = new ReferenceResults(WORKLOAD, events).digest();
             List<Integer> closingRows = events.cut(WORKLOAD.slide(), (from, to) -> to);
             var consumed = new long[closingRows.size()];
-            try (EngineDriver contender = engine.start(this::await)) {
-                EngineDriver.Pass pass = contender.load(WORKLOAD, events);
+            try (EngineDriver driver = engine.start(this::await)) {
+                EngineDriver.QueryPass pass = driver.load(WORKLOAD, events);
                 nanosecondsEachRow = 1e8 / rate;
                 for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOSECONDS; ) {
                     pass.run(noting(consumed));

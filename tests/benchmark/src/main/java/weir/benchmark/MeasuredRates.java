@@ -13,24 +13,25 @@ import weir.benchmark.workload.Workload;
 
 /** The rates that were measured, and their table. */
 final class MeasuredRates {
-    private record Entry(EngineVariant engine, Workload workload) {}
+    private record RateKey(EngineVariant engine, Workload workload) {}
 
-    private final Map<Entry, List<Double>> rates = new HashMap<>();
-    private final Map<Entry, String> failures = new LinkedHashMap<>();
+    private final Map<RateKey, List<Double>> rates = new HashMap<>();
+    private final Map<RateKey, String> failures = new LinkedHashMap<>();
 
     void add(EngineVariant engine, Workload workload, List<Double> eventsPerSecond) {
-        rates.computeIfAbsent(new Entry(engine, workload), entry -> new ArrayList<>())
+        rates.computeIfAbsent(new RateKey(engine, workload), entry -> new ArrayList<>())
                 .addAll(eventsPerSecond);
     }
 
     void fail(EngineVariant engine, Workload workload, String reason) {
-        failures.put(new Entry(engine, workload), reason);
+        failures.put(new RateKey(engine, workload), reason);
     }
 
     /** In Markdown: millions of events a second, as the median with the least and the most, and the ratios of medians. */
     String table(List<Workload> workloads, List<EngineVariant> engines) {
-        List<EngineVariant> own =
-                Stream.of(EngineVariant.WEIR, EngineVariant.ROWS).filter(engines::contains).toList();
+        List<EngineVariant> own = Stream.of(EngineVariant.WEIR, EngineVariant.ROWS)
+                .filter(engines::contains)
+                .toList();
         var titles = new ArrayList<>(List.of("query"));
         engines.forEach(engine -> titles.add(engine.title()));
         own.forEach(engine -> titles.add(engine.title() + " ÷ best peer"));
@@ -54,12 +55,14 @@ final class MeasuredRates {
                 .filter(peerRates -> !peerRates.isEmpty())
                 .mapToDouble(MarkdownTable::median)
                 .max();
-        return own.isEmpty() || best.isEmpty() ? "" : MarkdownTable.figure(MarkdownTable.median(own) / best.getAsDouble());
+        return own.isEmpty() || best.isEmpty()
+                ? ""
+                : MarkdownTable.figure(MarkdownTable.median(own) / best.getAsDouble());
     }
 
     private List<Double> measured(EngineVariant engine, Workload workload) {
         return engine.runs(workload)
-                .map(run -> new Entry(engine, run))
+                .map(run -> new RateKey(engine, run))
                 .filter(entry -> !failures.containsKey(entry))
                 .map(rates::get)
                 .orElse(List.of());

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.benchmark.engines.EngineDriver;
 import weir.benchmark.engines.EngineVariant;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /**
@@ -19,7 +19,8 @@ import weir.benchmark.workload.Workload;
 record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
     /** Gives each timed pass's events a second. */
     List<Double> fork(List<String> javaOptions) throws IOException, InterruptedException {
-        return new ForkedJvm(ThroughputTrial.class, engine, javaOptions).call(workload, minutes, warmUp, passes, budget);
+        return new ForkedJvm(ThroughputTrial.class, engine, javaOptions)
+                .call(workload, minutes, warmUp, passes, budget);
     }
 
     public static void main(String[] arguments) {
@@ -33,33 +34,33 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
     }
 
     private List<Double> run() throws Exception {
-        try (EngineDriver contender = engine.start(event -> {})) {
-            Course course = new Course(contender, 1);
+        try (EngineDriver driver = engine.start(event -> {})) {
+            LoadedWorkload loadedWorkload = new LoadedWorkload(driver, 1);
             double fastest = Double.MAX_VALUE;
             long start = System.nanoTime();
             do {
-                fastest = Math.min(fastest, course.seconds());
+                fastest = Math.min(fastest, loadedWorkload.seconds());
             } while (secondsSince(start) < (engine.needsWarming() ? warmUp : warmUp / 4));
             if (fastest > 2 * budget) {
                 // So long a pass was its own warm-up.
-                return List.of(course.size / fastest);
+                return List.of(loadedWorkload.size / fastest);
             }
             // DuckDB is as fast on a short table, and loading a long one would take most of the run.
             int longest = engine == EngineVariant.DUCKDB ? Math.min(minutes, 3) : minutes;
             int affordable = (int) Math.min(longest, budget / passes / fastest);
             if (affordable > 1) {
-                course = new Course(contender, affordable);
+                loadedWorkload = new LoadedWorkload(driver, affordable);
             }
             // This moves the input to the old generation, where no timed collection has to copy it.
             System.gc();
             if (affordable > 2 && fastest * affordable * passes * 2 < budget) {
-                course.seconds();
+                loadedWorkload.seconds();
             }
             var rates = new ArrayList<Double>();
             double spent = 0;
             while (rates.size() < passes && spent < budget) {
-                double seconds = course.seconds();
-                rates.add(course.size / seconds);
+                double seconds = loadedWorkload.seconds();
+                rates.add(loadedWorkload.size / seconds);
                 spent += seconds;
             }
             return rates;
@@ -71,16 +72,16 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
     }
 
     /** An input, loaded, and the result that it must give. */
-    private final class Course {
+    private final class LoadedWorkload {
         private final int size;
         private final ResultDigest expected;
-        private final EngineDriver.Pass pass;
+        private final EngineDriver.QueryPass pass;
 
-        Course(EngineDriver contender, int length) throws Exception {
+        LoadedWorkload(EngineDriver driver, int length) throws Exception {
             GeneratedEvents events = GeneratedEvents.ofMinutes(workload, length);
             size = events.size;
             expected = new ReferenceResults(workload, events).digest();
-            pass = contender.load(workload, events);
+            pass = driver.load(workload, events);
         }
 
         double seconds() throws Exception {

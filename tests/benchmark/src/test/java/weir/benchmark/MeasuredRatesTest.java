@@ -8,26 +8,27 @@ import weir.benchmark.engines.EngineVariant;
 import weir.benchmark.workload.Workload;
 
 class MeasuredRatesTest {
-    private final MeasuredRates scores = new MeasuredRates();
+    private final MeasuredRates rates = new MeasuredRates();
 
     @Test
     void weirsMedianOnQ6IsDividedByTheBestStreamingPeersOnQ2() {
-        scores.add(EngineVariant.WEIR, Workload.Q6, List.of(30e6, 1e6, 12e6));
-        scores.add(EngineVariant.ESPER, Workload.Q2, List.of(5e6, 3e6));
-        scores.add(EngineVariant.FLINK, Workload.Q2, List.of(1e6, 2e6, 9e6));
-        scores.add(EngineVariant.DUCKDB, Workload.Q2, List.of(200e6));
+        rates.add(EngineVariant.WEIR, Workload.Q6, List.of(30e6, 1e6, 12e6));
+        rates.add(EngineVariant.ESPER, Workload.Q2, List.of(5e6, 3e6));
+        rates.add(EngineVariant.FLINK, Workload.Q2, List.of(1e6, 2e6, 9e6));
+        rates.add(EngineVariant.DUCKDB, Workload.Q2, List.of(200e6));
 
-        assertThat(scores.table(
-                        List.of(Workload.Q6), List.of(EngineVariant.WEIR, EngineVariant.ESPER, EngineVariant.FLINK, EngineVariant.DUCKDB)))
+        assertThat(rates.table(
+                        List.of(Workload.Q6),
+                        List.of(EngineVariant.WEIR, EngineVariant.ESPER, EngineVariant.FLINK, EngineVariant.DUCKDB)))
                 .endsWith("| 12.0 (1.00–30.0) | 4.00 (3.00–5.00) | 2.00 (1.00–9.00) | 200 (200–200) | 3.00 |\n");
     }
 
     @Test
     void anEngineThatFailedOnceHasAReasonInPlaceOfAFigure() {
-        scores.add(EngineVariant.SIDDHI, Workload.SLIDES, List.of(2e6));
-        scores.fail(EngineVariant.SIDDHI, Workload.SLIDES, "its rows are wrong");
+        rates.add(EngineVariant.SIDDHI, Workload.SLIDES, List.of(2e6));
+        rates.fail(EngineVariant.SIDDHI, Workload.SLIDES, "its rows are wrong");
 
-        assertThat(scores.table(List.of(Workload.SLIDES), List.of(EngineVariant.SIDDHI)))
+        assertThat(rates.table(List.of(Workload.SLIDES), List.of(EngineVariant.SIDDHI)))
                 .endsWith("long |  |\n\nSiddhi has no figure for Q3, 100 slides long: its rows are wrong.\n");
     }
 }

@@ -208,12 +208,12 @@ class FileTailTest {
     @Test
     void aWriterThatRotatesAsItGoesLosesNoRowOfARunningQuery() throws Exception {
         append("log.csv", "id,n\n");
-        try (var live = new RunningScript(
+        try (var script = new RunningScript(
                 folder, "CREATE STREAM s (n BIGINT) WITH (path = 'log.csv', follow = true); SELECT n FROM s;")) {
             for (int file = 0; file < 3; file++) {
                 int first = file * 20_000;
                 append("log.csv", "a," + first + "\n");
-                assertThat(live.tail.next()).isEqualTo(Integer.toString(first));
+                assertThat(script.tail.next()).isEqualTo(Integer.toString(first));
                 List<String> numbers = IntStream.range(first + 1, first + 20_000)
                         .mapToObj(Integer::toString)
                         .toList();
@@ -222,7 +222,7 @@ class FileTailTest {
                 rename("log.csv", "log.csv." + file);
                 append("log.csv." + file, text.substring(70_001));
                 append("log.csv", "id,n\n");
-                assertThat(live.tail.next(numbers.size())).isEqualTo(numbers);
+                assertThat(script.tail.next(numbers.size())).isEqualTo(numbers);
             }
         }
     }
@@ -239,7 +239,8 @@ class FileTailTest {
             out.close();
             assertThat(tail.next(2))
                     .containsExactly(
-                            "? 3 the input ends in the middle of this line, which may be cut short", RecordByRecordReader.END);
+                            "? 3 the input ends in the middle of this line, which may be cut short",
+                            RecordByRecordReader.END);
         } finally {
             System.setIn(before);
         }

@@ -45,7 +45,8 @@ class GeneratorTest {
         ScriptOutcome rows = new Kit(RunningScript.BENCH).check(new Script("test.cql", script, folder), Map.of());
         assertThat(rows.summary()).isEmpty();
         assertThat(rows.rows()).hasSizeBetween(1000, 1300);
-        assertThat(RunningScript.run(folder, script.replace("seed = 5", "seed = 6")).rows())
+        assertThat(RunningScript.run(folder, script.replace("seed = 5", "seed = 6"))
+                        .rows())
                 .isNotEqualTo(rows.rows());
     }
 
@@ -56,7 +57,9 @@ class GeneratorTest {
         assertThat(new HashSet<>(clean.rows()))
                 .containsAll(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE NOT faulty;")
                         .rows());
-        assertThat(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE faulty <> (boardings < 0 OR speed > 100);")
+        assertThat(RunningScript.run(
+                                folder,
+                                transit(FAULTS) + "SELECT * FROM s WHERE faulty <> (boardings < 0 OR speed > 100);")
                         .rows())
                 .isEmpty();
         assertThat(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE faulty;")
@@ -121,10 +124,10 @@ class GeneratorTest {
 
     @Test
     void aLiveStreamStartsAtTheClock() throws Exception {
-        try (var live = new RunningScript(
+        try (var runningScript = new RunningScript(
                 folder,
                 "CREATE STREAM s (ts TIMESTAMP, vehicle STRING) WITH (transport = 'generator', devices = 2); SELECT * FROM s;")) {
-            assertThat(live.tail.next(2)).containsExactly("1893456000000 1A", "1893456000000 1B");
+            assertThat(runningScript.tail.next(2)).containsExactly("1893456000000 1A", "1893456000000 1B");
         }
     }
 

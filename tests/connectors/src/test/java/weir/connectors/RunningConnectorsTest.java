@@ -34,17 +34,17 @@ class RunningConnectorsTest {
     @Test
     void aTruncationVoidsItsWindowAndNoOther() throws Exception {
         Files.writeString(folder.resolve("log.csv"), "ts,note\n1,a\n12,b\n");
-        try (RunningScript live = labelled("path = 'log.csv', follow = true")) {
-            assertThat(live.tail.next()).isEqualTo("0 COMPLETE");
+        try (RunningScript script = labelled("path = 'log.csv', follow = true")) {
+            assertThat(script.tail.next()).isEqualTo("0 COMPLETE");
             Files.writeString(folder.resolve("log.csv"), "ts,note\n15,c\n21,d\n30,e\n");
-            assertThat(live.tail.next(2)).containsExactly("10 PARTIAL", "20 COMPLETE");
+            assertThat(script.tail.next(2)).containsExactly("10 PARTIAL", "20 COMPLETE");
         }
     }
 
     @Test
     void theStartOfListeningAndABrokenLineVoidTheirWindows() throws Exception {
         int port = RunningScript.freePort();
-        try (RunningScript live = labelled("transport = 'tcp', format = 'csv', port = " + port)) {
+        try (RunningScript script = labelled("transport = 'tcp', format = 'csv', port = " + port)) {
             try (Socket socket = connect(port)) {
                 send(socket, "ts,note\n1,a\n12,b\n22,c\n23,half");
                 socket.shutdownOutput();
@@ -52,7 +52,8 @@ class RunningConnectorsTest {
             }
             try (Socket socket = connect(port)) {
                 send(socket, "ts,note\n25,d\n31,e\n40,f\n");
-                assertThat(live.tail.next(4)).containsExactly("0 PARTIAL", "10 COMPLETE", "20 PARTIAL", "30 COMPLETE");
+                assertThat(script.tail.next(4))
+                        .containsExactly("0 PARTIAL", "10 COMPLETE", "20 PARTIAL", "30 COMPLETE");
             }
         }
     }
@@ -61,7 +62,7 @@ class RunningConnectorsTest {
     void swappingTheFileTransportLosesAndRepeatsNoRow() throws Exception {
         Path log = Files.writeString(folder.resolve("log.csv"), "n,note\n");
         var expected = new StringBuilder("n\n");
-        try (var live = new RunningScript(folder, """
+        try (var script = new RunningScript(folder, """
                 CREATE STREAM s (n BIGINT) WITH (path = 'log.csv', follow = true);
                 CREATE SINK out WITH (path = 'out.csv');
                 INSERT INTO out SELECT n FROM s;
@@ -72,9 +73,9 @@ class RunningConnectorsTest {
                         .toList();
                 Files.writeString(log, String.join(",a\n", numbers) + ",a\n", StandardOpenOption.APPEND);
                 expected.append(String.join("\n", numbers)).append('\n');
-                assertThat(live.tail.next()).isEqualTo(numbers.get(0));
-                live.bench.install(new FileTransport(), "files " + swap, swap);
-                assertThat(live.tail.next(4999)).isEqualTo(numbers.subList(1, 5000));
+                assertThat(script.tail.next()).isEqualTo(numbers.get(0));
+                script.bench.install(new FileTransport(), "files " + swap, swap);
+                assertThat(script.tail.next(4999)).isEqualTo(numbers.subList(1, 5000));
             }
             Tail.await(
                     "all was written", () -> folder.resolve("out.csv").toFile().length() >= expected.length());

@@ -45,11 +45,11 @@ class StoredConnectorsTest {
 
     @Test
     void sourcesGoOnInTheirOpenWindows() throws Exception {
-        var fixture = new StoredFolder("sources");
-        if (fixture.isToBeStored()) {
-            storeSources(fixture);
+        var storedFolder = new StoredFolder("sources");
+        if (storedFolder.isToBeStored()) {
+            storeSources(storedFolder);
         }
-        try (var run = StoredFolderSession.resume(fixture, at(60), folder.resolve("opened"), ports)) {
+        try (var run = StoredFolderSession.resume(storedFolder, at(60), folder.resolve("opened"), ports)) {
             Files.writeString(run.data().resolve("in.csv"), "6\n7\n8\n9\n10\n200\n", StandardOpenOption.APPEND);
             send(json(6, 10) + json(200, 200));
             post(json(200, 200));
@@ -64,14 +64,14 @@ class StoredConnectorsTest {
 
     @Test
     void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new StoredFolder("sinks");
-        if (fixture.isToBeStored()) {
-            storeSinks(fixture);
+        var storedFolder = new StoredFolder("sinks");
+        if (storedFolder.isToBeStored()) {
+            storeSinks(storedFolder);
         }
         HttpServer hook = webhook();
         try (var peer = new ServerSocket(0, 1, RunningScript.LOOPBACK)) {
             try (var run = StoredFolderSession.resume(
-                    fixture, RunningScript.BENCH, folder.resolve("opened"), peers(hook, peer.getLocalPort()))) {
+                    storedFolder, RunningScript.BENCH, folder.resolve("opened"), peers(hook, peer.getLocalPort()))) {
                 run.finishNumbers();
             }
             try (Socket connection = peer.accept()) {
@@ -84,8 +84,8 @@ class StoredConnectorsTest {
         assertThat(String.join("", hooked)).isEqualTo(json(4, 10));
     }
 
-    private void storeSources(StoredFolder fixture) throws Exception {
-        try (var run = StoredFolderSession.begin(fixture, at(0), folder.resolve("stored"), ports)) {
+    private void storeSources(StoredFolder storedFolder) throws Exception {
+        try (var run = StoredFolderSession.begin(storedFolder, at(0), folder.resolve("stored"), ports)) {
             run.awaitRead("generated", 1);
             Files.writeString(run.data().resolve("in.csv"), "n\n1\n2\n3\n4\n5\n");
             send(json(1, 5));
@@ -97,31 +97,32 @@ class StoredConnectorsTest {
             run.checkpoint();
             post(json(6, 8));
             post(json(9, 10));
-            fixture.store(run.data(), Map.of());
+            storedFolder.store(run.data(), Map.of());
         }
     }
 
-    private void storeSinks(StoredFolder fixture) throws Exception {
+    private void storeSinks(StoredFolder storedFolder) throws Exception {
         HttpServer hook = webhook();
         // The port is bound and does not listen, so the peer is down and no other program takes its place.
         try (var down = new Socket()) {
             down.bind(new InetSocketAddress(RunningScript.LOOPBACK, 0));
             try (var run = StoredFolderSession.begin(
-                    fixture, RunningScript.BENCH, folder.resolve("stored"), peers(hook, down.getLocalPort()))) {
+                    storedFolder, RunningScript.BENCH, folder.resolve("stored"), peers(hook, down.getLocalPort()))) {
                 run.push("numbers", 1, 3);
                 Tail.await(
                         "the webhook had three", () -> String.join("", hooked).equals(json(1, 3)));
                 run.checkpoint();
                 hook.stop(1);
                 run.pileUp();
-                fixture.store(run.data(), Map.of());
+                storedFolder.store(run.data(), Map.of());
             }
         }
         hooked.clear();
     }
 
     private static Workbench at(int second) {
-        return RunningScript.BENCH.at(Clock.fixed(Instant.parse("2030-01-01T00:00:00Z").plusSeconds(second), ZoneOffset.UTC));
+        return RunningScript.BENCH.at(
+                Clock.fixed(Instant.parse("2030-01-01T00:00:00Z").plusSeconds(second), ZoneOffset.UTC));
     }
 
     private HttpServer webhook() throws IOException {

@@ -96,8 +96,8 @@ class TcpTest {
 
     @Test
     void anIdleSenderGivesItsPlaceToOneThatWaitsAndIsAnInterruption() throws Exception {
-        EndpointFactory declared = declare(", max_connections = 1");
-        try (RecordByRecordReader stream = started(declared);
+        EndpointFactory factory = declare(", max_connections = 1");
+        try (RecordByRecordReader stream = started(factory);
                 Socket silent = connect(port);
                 Socket first = connect(port);
                 Socket second = connect(port)) {
@@ -108,7 +108,7 @@ class TcpTest {
                     .containsExactlyInAnyOrder(
                             "null 2 127.0.0.1",
                             "! the connection from 127.0.0.1 broke: it was idle, and another sender needed its place");
-            assertThat(declared.warnings)
+            assertThat(factory.warnings)
                     .filteredOn(warning -> warning.contains("raise max_connections"))
                     .hasSize(1);
             second.shutdownOutput();
@@ -119,12 +119,12 @@ class TcpTest {
 
     @Test
     void whatABrowserSendsIsNotRead() throws Exception {
-        EndpointFactory declared = declare("");
-        try (RecordByRecordReader stream = started(declared);
+        EndpointFactory factory = declare("");
+        try (RecordByRecordReader stream = started(factory);
                 Socket browser = connect(port);
                 Socket device = connect(port)) {
             send(browser, "POST / HTTP/1.1\r\nHost: localhost\r\n\r\n{\"n\": 1}\n");
-            stream.quietUntil("it was refused", () -> !declared.warnings.isEmpty());
+            stream.quietUntil("it was refused", () -> !factory.warnings.isEmpty());
             send(device, "{\"n\": 2}\n");
             assertThat(stream.next()).isEqualTo("null 2 127.0.0.1");
         }
@@ -198,8 +198,8 @@ class TcpTest {
         return started(declare(options));
     }
 
-    private RecordByRecordReader started(EndpointFactory declared) throws Exception {
-        RecordByRecordReader stream = declared.open();
+    private RecordByRecordReader started(EndpointFactory factory) throws Exception {
+        RecordByRecordReader stream = factory.open();
         assertThat(stream.next())
                 .isEqualTo("! what was sent to 127.0.0.1:" + port + " before s listened there was not received");
         return stream;

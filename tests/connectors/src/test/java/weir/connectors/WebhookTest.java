@@ -93,16 +93,16 @@ class WebhookTest {
     @Test
     void aLiveQuerySetsARefusedRowAsideAndWaitsOutAnyOtherRefusal() throws Exception {
         answers.addAll(List.of(413, 200, 404, 422, 400, 200));
-        try (var live = new RunningScript(folder, liveScript())) {
-            live.session.inlet("s").push(List.of(Column.of(Type.BIGINT, List.of(1L, 2L, 3L))));
-            live.session.inlet("s").end();
-            Tail.await("it ended", () -> live.tail.query().status().state() == Query.State.ENDED);
+        try (var script = new RunningScript(folder, liveScript())) {
+            script.session.inlet("s").push(List.of(Column.of(Type.BIGINT, List.of(1L, 2L, 3L))));
+            script.session.inlet("s").end();
+            Tail.await("it ended", () -> script.tail.query().status().state() == Query.State.ENDED);
 
             assertThat(bodies).containsExactly("1\n2\n3\n", "1\n", "2\n3\n", "2\n3\n", "2\n", "3\n");
-            assertThat(live.tail.query().dropped().latest())
+            assertThat(script.tail.query().dropped().latest())
                     .extracting(Loss::raw)
                     .containsExactly("2");
-            assertThat(live.warnings).anyMatch(warning -> warning.contains("waits for its sink: out: " + name()));
+            assertThat(script.warnings).anyMatch(warning -> warning.contains("waits for its sink: out: " + name()));
         }
     }
 
@@ -143,7 +143,8 @@ class WebhookTest {
         assertThatThrownBy(() -> post(", header.a = 'one\ntwo'"))
                 .hasMessageContaining("header.a must be one line of ASCII");
         assertThatThrownBy(() -> post(", port = 1")).hasMessageContaining("the option port is only for a stream");
-        assertThatThrownBy(() -> RunningScript.run(folder, "CREATE SINK out WITH (transport = 'http', url = 'hooks/secret');"))
+        assertThatThrownBy(() ->
+                        RunningScript.run(folder, "CREATE SINK out WITH (transport = 'http', url = 'hooks/secret');"))
                 .isInstanceOfSatisfying(
                         ScriptException.class,
                         refusal -> assertThat(refusal.problems().get(0).message())

@@ -79,11 +79,11 @@ final class KarafProcess implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private interface Condition {
+    private interface AwaitedCondition {
         boolean holds() throws IOException, InterruptedException;
     }
 
-    private void await(String what, Condition condition) throws IOException, InterruptedException {
+    private void await(String what, AwaitedCondition condition) throws IOException, InterruptedException {
         long start = System.nanoTime();
         while (!condition.holds()) {
             if (!process.isAlive() || System.nanoTime() - start > PATIENCE.toNanos()) {

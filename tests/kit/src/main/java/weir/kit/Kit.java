@@ -75,10 +75,12 @@ public final class Kit {
             throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
         }
         Supplier<Operator> maker = () -> kind.create(stored, context);
-        var shaken =
-                new StressedOperator(step, maker, new SplittableRandom(seed ^ step.kind().hashCode()));
+        var stressedOperator = new StressedOperator(
+                step, maker, new SplittableRandom(seed ^ step.kind().hashCode()));
         Lineage lineage = kind.lineage(step);
-        return LineageCheck.appliesTo(step, lineage) ? new LineageCheck(step, lineage, shaken, maker, context) : shaken;
+        return LineageCheck.appliesTo(step, lineage)
+                ? new LineageCheck(step, lineage, stressedOperator, maker, context)
+                : stressedOperator;
     }
 
     private static void compare(ScriptOutcome plain, ScriptOutcome shaken, int size) {

@@ -16,8 +16,6 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -28,6 +26,8 @@ import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.RowBuffer;
 
 /**
  * Holds an operator to its lineage. Once its input has ended, each row must have given one, and a new operator that gets only the rows

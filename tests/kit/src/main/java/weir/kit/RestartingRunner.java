@@ -25,7 +25,8 @@ public final class RestartingRunner {
      * @param data an empty folder
      * @param rowsPerSession after how many rows of the last query each session is closed
      */
-    public RestartingRunner(Workbench bench, Script script, Map<String, String> settings, Path data, IntSupplier rowsPerSession)
+    public RestartingRunner(
+            Workbench bench, Script script, Map<String, String> settings, Path data, IntSupplier rowsPerSession)
             throws InterruptedException {
         for (boolean ended = false; !ended; restarts += ended ? 0 : 1) {
             try (Session session = bench.engine().open(data, settings, warning -> {})) {

@@ -11,80 +11,80 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
-import weir.api.cluster.TaskFactory;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.cluster.ClusterQuery;
+import weir.api.cluster.ClusterTask;
 import weir.api.cluster.MessageChannel;
 import weir.api.cluster.ReaderTask;
-import weir.api.cluster.ClusterPlanner;
-import weir.api.cluster.ClusterTask;
 import weir.api.cluster.StageTask;
+import weir.api.cluster.TaskFactory;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.time.EventTime;
 
 /**
- * Hosts a query's tasks on one thread, as roughly as a cluster may: tasks take turns and parcels overtake each other at random, and
+ * Hosts a query's tasks on one thread, as roughly as a cluster may: tasks take turns and messages overtake each other at random, and
  * now and then every task is saved and made anew.
  */
 final class SimulatedCluster {
-    private record Address(int stage, int shard) {}
+    private record TaskAddress(int stage, int shard) {}
 
-    private final ClusterQuery division;
-    private final TaskFactory blueprint;
+    private final ClusterQuery clusterQuery;
+    private final TaskFactory factory;
     private final int shards;
     private final SplittableRandom random;
     private final List<ReaderTask> readers = new ArrayList<>();
-    private final Map<Address, StageTask> workers = new LinkedHashMap<>();
+    private final Map<TaskAddress, StageTask> workers = new LinkedHashMap<>();
 
-    /** For each sender and address, the parcels under way. */
-    private final Map<List<Address>, Deque<byte[]>> channels = new LinkedHashMap<>();
+    /** For each sender and address, the messages under way. */
+    private final Map<List<TaskAddress>, Deque<byte[]>> channels = new LinkedHashMap<>();
 
-    SimulatedCluster(ClusterPlanner sharder, Query query, int shards, long seed) {
+    SimulatedCluster(ClusterPlanner planner, Query query, int shards, long seed) {
         this.shards = shards;
-        division = sharder.divide(query, shards);
-        blueprint = sharder.open(division.blueprint());
+        clusterQuery = planner.divide(query, shards);
+        factory = planner.open(clusterQuery.blueprint());
         random = new SplittableRandom(seed);
     }
 
     /** Runs it to its end, and gives what its inputs took in. */
     List<Job.Intake> run() {
         try {
-            start(division.readers(), Map.of());
+            start(clusterQuery.readers(), Map.of());
             while (readers.stream().anyMatch(reader -> reader.watermark() != EventTime.END)) {
                 step();
             }
             readers.forEach(ClusterTask::flush);
-            for (int stage = 0; stage <= division.stages(); stage++) {
+            for (int stage = 0; stage <= clusterQuery.stages(); stage++) {
                 drain();
                 workers.values().forEach(ClusterTask::flush);
             }
             workers.values().forEach(StageTask::finish);
             drain();
             save();
-            division.end(null);
-            return division.intakes();
+            clusterQuery.end(null);
+            return clusterQuery.intakes();
         } finally {
             tasks().forEach(ClusterTask::close);
         }
     }
 
-    private void start(List<byte[]> ofReaders, Map<Address, byte[]> ofWorkers) {
+    private void start(List<byte[]> ofReaders, Map<TaskAddress, byte[]> ofWorkers) {
         readers.clear();
         for (byte[] state : ofReaders) {
-            readers.add(blueprint.reader(state, postOf(new Address(0, readers.size())), () -> {}));
+            readers.add(factory.reader(state, postOf(new TaskAddress(0, readers.size())), () -> {}));
         }
-        for (int stage = 1; stage <= division.stages(); stage++) {
+        for (int stage = 1; stage <= clusterQuery.stages(); stage++) {
             for (int shard = 0; shard < shards; shard++) {
-                var address = new Address(stage, shard);
-                workers.put(address, blueprint.worker(stage, shard, ofWorkers.get(address), false, postOf(address)));
+                var address = new TaskAddress(stage, shard);
+                workers.put(address, factory.worker(stage, shard, ofWorkers.get(address), false, postOf(address)));
             }
         }
     }
 
-    private MessageChannel postOf(Address sender) {
-        return (stage, shard, parcel) -> channels.computeIfAbsent(
-                        List.of(sender, new Address(stage, shard)), first -> new ArrayDeque<>())
-                .add(parcel);
+    private MessageChannel postOf(TaskAddress sender) {
+        return (stage, shard, message) -> channels.computeIfAbsent(
+                        List.of(sender, new TaskAddress(stage, shard)), first -> new ArrayDeque<>())
+                .add(message);
     }
 
     private void step() {
@@ -97,15 +97,15 @@ final class SimulatedCluster {
             var unused = deliverOne();
         } else if (readers.stream().noneMatch(reader -> reader.watermark() == EventTime.END)) {
             drain();
-            Map<Address, byte[]> ofWorkers = save();
+            Map<TaskAddress, byte[]> ofWorkers = save();
             List<byte[]> ofReaders = readers.stream().map(ClusterTask::save).toList();
             tasks().forEach(ClusterTask::close);
             start(ofReaders, ofWorkers);
         }
     }
 
-    private Map<Address, byte[]> save() {
-        var states = new HashMap<Address, byte[]>();
+    private Map<TaskAddress, byte[]> save() {
+        var states = new HashMap<TaskAddress, byte[]>();
         workers.forEach((address, worker) -> states.put(address, worker.save()));
         workers.values().forEach(worker -> worker.commit().run());
         return states;
@@ -123,18 +123,19 @@ final class SimulatedCluster {
             return false;
         }
         var channel = oneOf(List.copyOf(channels.entrySet()));
-        Address address = channel.getKey().get(1);
-        byte[] parcel = channel.getValue().remove();
+        TaskAddress address = channel.getKey().get(1);
+        byte[] message = channel.getValue().remove();
         if (address.stage == MessageChannel.SUBMITTER) {
-            var unused = division.receive(parcel);
+            var unused = clusterQuery.receive(message);
         } else {
-            requireNonNull(workers.get(address)).receive(parcel);
+            requireNonNull(workers.get(address)).receive(message);
         }
         return true;
     }
 
     private List<ClusterTask> tasks() {
-        return Stream.<ClusterTask>concat(readers.stream(), workers.values().stream()).toList();
+        return Stream.<ClusterTask>concat(readers.stream(), workers.values().stream())
+                .toList();
     }
 
     private <T> T oneOf(List<T> some) {

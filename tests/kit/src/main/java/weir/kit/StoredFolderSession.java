@@ -16,9 +16,9 @@ public record StoredFolderSession(Session session, Path data, List<String> warni
     private static final String NUMBERS = "numbers";
 
     /** Starts the script in a new data folder, to store that. */
-    public static StoredFolderSession begin(StoredFolder fixture, Workbench bench, Path data, Map<String, String> settings)
-            throws IOException {
-        StoredFolderSession begun = open(bench, fixture.copyGivenTo(data), settings);
+    public static StoredFolderSession begin(
+            StoredFolder storedFolder, Workbench bench, Path data, Map<String, String> settings) throws IOException {
+        StoredFolderSession begun = open(bench, storedFolder.copyGivenTo(data), settings);
         begun.session
                 .prepare(new Script("script.cql", Files.readString(data.resolve("script.cql")), data))
                 .start();
@@ -26,9 +26,9 @@ public record StoredFolderSession(Session session, Path data, List<String> warni
     }
 
     /** Goes on from what was stored. */
-    public static StoredFolderSession resume(StoredFolder fixture, Workbench bench, Path data, Map<String, String> settings)
-            throws IOException {
-        StoredFolderSession resumed = open(bench, fixture.unpackTo(data), settings);
+    public static StoredFolderSession resume(
+            StoredFolder storedFolder, Workbench bench, Path data, Map<String, String> settings) throws IOException {
+        StoredFolderSession resumed = open(bench, storedFolder.unpackTo(data), settings);
         resumed.session.restored().forEach(script -> script.job().start());
         return resumed;
     }

@@ -108,7 +108,7 @@ public final class Workbench {
         return run(
                 session -> session.prepare(script),
                 settings,
-                (job, last) -> new SimulatedCluster(engine.sharder(), last, shards, seed).run());
+                (job, last) -> new SimulatedCluster(engine.planner(), last, shards, seed).run());
     }
 
     private interface Driver {
@@ -162,7 +162,7 @@ public final class Workbench {
     public String fingerprint(Script script, Map<String, String> settings, int shards) {
         try (Session session = engine.open(settings, warning -> {})) {
             List<Query> queries = session.prepare(script).queries();
-            return engine.sharder()
+            return engine.planner()
                     .divide(queries.get(queries.size() - 1), shards)
                     .fingerprint();
         }
@@ -172,7 +172,7 @@ public final class Workbench {
     public String explainDivided(Script script, int shards) {
         try (Session session = engine.open(Map.of(), warning -> {})) {
             List<Query> queries = session.prepare(script).queries();
-            return engine.sharder()
+            return engine.planner()
                     .divide(queries.get(queries.size() - 1), shards)
                     .explain();
         }

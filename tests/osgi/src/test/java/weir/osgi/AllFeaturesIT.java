@@ -61,11 +61,11 @@ public class AllFeaturesIT {
 
         try (Session session = engine.open(Map.of(), warning -> {})) {
             Job job = session.prepare(example.resolve("presses.cql").toUri().toURL());
-            RecordingListener heard = RecordingListener.from(job.queries().get(0));
+            RecordingListener listener = RecordingListener.from(job.queries().get(0));
             job.start();
             job.await();
 
-            assertEquals(List.of("[1772431200000, early, 75, 1.0]", "[1772460000000, late, 3, 0.0]"), heard.given());
+            assertEquals(List.of("[1772431200000, early, 75, 1.0]", "[1772460000000, late, 3, 0.0]"), listener.given());
         }
         shifts.uninstall();
 

@@ -76,7 +76,8 @@ class CommandLineIT {
         String script = FAST_CARS + "; CREATE QUERY total AS SELECT COUNT(*) AS n FROM cars";
 
         CommandLineRun.of("run", "-e", script).assertFailed(2, "--query", "total");
-        assertThat(CommandLineRun.of("run", "-e", script, "--query", "total")).isEqualTo(new CommandLineRun(0, "n\n4\n", ""));
+        assertThat(CommandLineRun.of("run", "-e", script, "--query", "total"))
+                .isEqualTo(new CommandLineRun(0, "n\n4\n", ""));
     }
 
     @Test
@@ -96,8 +97,8 @@ class CommandLineIT {
     void aReaderThatHasHadEnoughIsNoFailure() throws Exception {
         Path many = Files.writeString(
                 folder.resolve("many.csv"), "ts,car,speed\n" + "2026-03-02T08:00:00Z,a long name,31\n".repeat(50_000));
-        Process process =
-                CommandLineRun.command("run", "-e", FAST_CARS, "--input", "cars=" + many).start();
+        Process process = CommandLineRun.command("run", "-e", FAST_CARS, "--input", "cars=" + many)
+                .start();
 
         try (BufferedReader results = process.inputReader(StandardCharsets.UTF_8)) {
             assertThat(results.readLine()).isEqualTo("car");

@@ -17,7 +17,8 @@ record CommandLineRun(int status, String out, String err) {
     }
 
     static ProcessBuilder command(String... arguments) {
-        var command = new ProcessBuilder(BuildPaths.DISTRIBUTION.resolve("bin/weir").toString());
+        var command =
+                new ProcessBuilder(BuildPaths.DISTRIBUTION.resolve("bin/weir").toString());
         command.command().addAll(List.of(arguments));
         command.environment().keySet().removeAll(List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
         return command.directory(BuildPaths.DATA.toFile());

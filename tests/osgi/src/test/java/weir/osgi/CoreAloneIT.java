@@ -47,7 +47,8 @@ public class CoreAloneIT {
     public void whatNeedsTheCompletenessBundleNamesIt() throws Exception {
         OsgiContainer.assertRefused(engine, "CREATE COMPLETENESS ON cars WITH (every = '1 hour')", "weir.completeness");
         OsgiContainer.assertRefused(engine, "CREATE HIERARCHY ON cars (car) FROM cars", "weir.completeness");
-        OsgiContainer.assertRefused(engine, "SELECT COUNT(*), COVERAGE() FROM cars [TUMBLE 1 DAY]", "weir.completeness");
+        OsgiContainer.assertRefused(
+                engine, "SELECT COUNT(*), COVERAGE() FROM cars [TUMBLE 1 DAY]", "weir.completeness");
     }
 
     @Test

@@ -72,13 +72,15 @@ public class EngineServiceIT {
 
             configuration.update(FrameworkUtil.asDictionary(Map.of("time_zone", "Asia/Tokyo", "batch_size", 2)));
 
-            OsgiContainer.await("the zone was set", () -> firstHour("", Map.of()).equals("14"));
+            OsgiContainer.await(
+                    "the zone was set", () -> firstHour("", Map.of()).equals("14"));
             assertEquals("6", firstHour("SET time_zone = 'Europe/Berlin';", Map.of()));
             assertEquals("5", firstHour("", Map.of("time_zone", "UTC")));
 
             configuration.delete();
 
-            OsgiContainer.await("the zone was unset", () -> firstHour("", Map.of()).equals("5"));
+            OsgiContainer.await(
+                    "the zone was unset", () -> firstHour("", Map.of()).equals("5"));
             assertEquals(Query.State.RUNNING, running.query.status().state());
         }
     }
@@ -93,9 +95,10 @@ public class EngineServiceIT {
     }
 
     private static RecordingListener startLive(Session session) {
-        Job job = OsgiContainer.prepare(session, "CREATE STREAM s (v BIGINT) WITH (transport = 'push'); SELECT v FROM s");
-        RecordingListener heard = RecordingListener.from(job.queries().get(0));
+        Job job =
+                OsgiContainer.prepare(session, "CREATE STREAM s (v BIGINT) WITH (transport = 'push'); SELECT v FROM s");
+        RecordingListener listener = RecordingListener.from(job.queries().get(0));
         job.start();
-        return heard;
+        return listener;
     }
 }

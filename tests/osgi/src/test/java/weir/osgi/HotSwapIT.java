@@ -88,7 +88,8 @@ public class HotSwapIT {
             job.await();
 
             Job again = OsgiContainer.prepare(calm, QUERIES);
-            List<RecordingListener> expected = again.queries().stream().map(RecordingListener::from).toList();
+            List<RecordingListener> expected =
+                    again.queries().stream().map(RecordingListener::from).toList();
             again.start();
             for (long batch = 0; batch < batches; batch++) {
                 push(again.inlet("s"), batch);
@@ -119,20 +120,21 @@ public class HotSwapIT {
         try (Session session = engine.open(Map.of("max_stall", "2s"), warning -> {})) {
             Job job = OsgiContainer.prepare(
                     session, STREAM + "SELECT throwing(v) FROM s; SELECT hanging(v) FROM s; SELECT v + 1 FROM s");
-            List<RecordingListener> heard = job.queries().stream().map(RecordingListener::from).toList();
+            List<RecordingListener> listener =
+                    job.queries().stream().map(RecordingListener::from).toList();
             job.start();
 
             job.inlet("s").pushRow(System.currentTimeMillis(), 1);
-            heard.get(0).await(Query.State.FAILED);
-            heard.get(1).await(Query.State.FAILED);
+            listener.get(0).await(Query.State.FAILED);
+            listener.get(1).await(Query.State.FAILED);
             job.inlet("s").pushRow(System.currentTimeMillis(), 2);
             job.inlet("s").end();
             job.await();
 
-            assertReason(heard.get(0), "out of order");
-            assertReason(heard.get(1), "max_stall");
-            assertEquals(List.of("[2]", "[3]"), heard.get(2).given());
-            assertEquals(Query.State.ENDED, heard.get(2).query.status().state());
+            assertReason(listener.get(0), "out of order");
+            assertReason(listener.get(1), "max_stall");
+            assertEquals(List.of("[2]", "[3]"), listener.get(2).given());
+            assertEquals(Query.State.ENDED, listener.get(2).query.status().state());
         } finally {
             never.release();
             throwing.unregister();
@@ -141,8 +143,8 @@ public class HotSwapIT {
     }
 
     /** Every other time the bundle stays stopped until the other query has given more rows. */
-    private static List<WeakReference<ClassLoader>> updateRepeatedly(Bundle shifts, RecordingListener swapped, RecordingListener other)
-            throws Exception {
+    private static List<WeakReference<ClassLoader>> updateRepeatedly(
+            Bundle shifts, RecordingListener swapped, RecordingListener other) throws Exception {
         var loaders = new ArrayList<WeakReference<ClassLoader>>();
         for (int cycle = 0; cycle < CYCLES; cycle++) {
             swapped.awaitRows(swapped.given().size() + 1L);
@@ -183,16 +185,16 @@ public class HotSwapIT {
         return loaders.stream().allMatch(loader -> loader.get() == null);
     }
 
-    private static void assertReason(RecordingListener heard, String words) {
-        String reason = heard.query.status().reason();
+    private static void assertReason(RecordingListener listener, String words) {
+        String reason = listener.query.status().reason();
         assertTrue(reason, reason.contains(words));
     }
 
     private ServiceRegistration<?> offer(String name, LongUnaryOperator change) {
-        return context.registerService(ScalarFunction.class, new Change(name, change), null);
+        return context.registerService(ScalarFunction.class, new NumberFunction(name, change), null);
     }
 
-    private record Change(String name, LongUnaryOperator change) implements SimpleFunction {
+    private record NumberFunction(String name, LongUnaryOperator change) implements SimpleFunction {
         @Override
         public Description describe() {
             return Description.of(name, "Changes a number.");

@@ -54,7 +54,10 @@ class LateInstallIT {
         Path left = BuildPaths.DISTRIBUTION.resolve("bundles").resolve(feature);
         try (Stream<Path> files = Files.walk(BuildPaths.DISTRIBUTION)) {
             for (Path file : files.filter(file -> !file.startsWith(left)).toList()) {
-                Files.copy(file, copy.resolve(BuildPaths.DISTRIBUTION.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+                Files.copy(
+                        file,
+                        copy.resolve(BuildPaths.DISTRIBUTION.relativize(file)),
+                        StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
         return copy;

@@ -17,9 +17,9 @@ final class RecordingListener implements Query.Listener {
     }
 
     static RecordingListener from(Query query) {
-        var heard = new RecordingListener(query);
-        query.subscribe(heard);
-        return heard;
+        var listener = new RecordingListener(query);
+        query.subscribe(listener);
+        return listener;
     }
 
     @Override

@@ -14,7 +14,8 @@ class ShedderSwapIT {
                 IntStream.range(0, 100)
                         .mapToObj(term -> "POWER(boardings + 2, 0." + term + "1)")
                         .toList());
-        CommandLineRun call = CommandLineRun.of(CommandLineRun.command("shell"), """
+        CommandLineRun call =
+                CommandLineRun.of(CommandLineRun.command("shell"), """
                 weir:cql
                 CREATE STREAM g (ts TIMESTAMP, vehicle STRING, boardings BIGINT) ORDER BY ts SLACK 0s
                   WITH (transport = 'generator', devices = 2000, every = '1 ms');

@@ -31,7 +31,8 @@ class ShellIT {
 
     @Test
     void aBundleInstalledByFelixsOwnCommandIsListed() throws Exception {
-        CommandLineRun call = CommandLineRun.of("shell", "-c", "felix:start '" + BuildPaths.SHIFTS_BUNDLE.toUri() + "'; weir:plugins window");
+        CommandLineRun call = CommandLineRun.of(
+                "shell", "-c", "felix:start '" + BuildPaths.SHIFTS_BUNDLE.toUri() + "'; weir:plugins window");
 
         assertThat(call.status()).as(call.err()).isZero();
         assertThat(call.out()).containsPattern("window +shift +shifts").contains("weir.windows");
@@ -54,7 +55,8 @@ class ShellIT {
          SELECT COUNT(*) FROM r;
          """);
         CommandLineRun call = CommandLineRun.of(
-                CommandLineRun.command("shell", "-c", "load r.cql; gaps r; dropped r; ontology r r.ttl; quality r; queries")
+                CommandLineRun.command(
+                                "shell", "-c", "load r.cql; gaps r; dropped r; ontology r r.ttl; quality r; queries")
                         .directory(folder.toFile()),
                 "");
 

@@ -29,17 +29,17 @@ class StoredServerIT {
     /** A round that comes weeks later closes every window. */
     private static final int LATER = 400;
 
-    private final StoredFolder fixture = new StoredFolder("served");
+    private final StoredFolder storedFolder = new StoredFolder("served");
 
     @TempDir
     Path folder;
 
     @Test
     void unchangedScriptsGoOnWithTheirState() throws Exception {
-        if (fixture.isToBeStored()) {
+        if (storedFolder.isToBeStored()) {
             store();
         }
-        Path data = fixture.unpackTo(folder.resolve("data"));
+        Path data = storedFolder.unpackTo(folder.resolve("data"));
         try (var unused = RunningServer.start(BuildPaths.DISTRIBUTION, folder)) {
             append(data, IntStream.concat(IntStream.range(HALFWAY, ROUNDS), IntStream.of(LATER)));
             for (String query : List.of("trusted", "dated", "singapore", "berlin", "inherited")) {
@@ -63,7 +63,7 @@ class StoredServerIT {
 
     private void store() throws Exception {
         Path home = folder.resolve("stored");
-        Path data = fixture.copyGivenTo(home.resolve("data"));
+        Path data = storedFolder.copyGivenTo(home.resolve("data"));
         Files.createDirectory(data.resolve("in"));
         append(data, IntStream.range(0, HALFWAY));
         try (var server = RunningServer.start(BuildPaths.DISTRIBUTION, home)) {
@@ -73,7 +73,7 @@ class StoredServerIT {
             server.process().destroy();
             server.process().waitFor();
         }
-        fixture.store(data, Map.of());
+        storedFolder.store(data, Map.of());
     }
 
     /** Three devices report every 100 minutes. */

@@ -25,10 +25,10 @@ import weir.api.syntax.Script;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.CompletenessLibrary;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.EvidenceContext;
-import weir.completeness.evidence.EvidenceOutput;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceKind;
+import weir.completeness.evidence.EvidenceOutput;
 import weir.kit.Kit;
 import weir.kit.Workbench;
 
@@ -55,10 +55,11 @@ class EvidenceKindTest {
         }
 
         @Override
-        public EvidenceCollector witness(Parameters bound, EvidenceContext hearing) {
-            var flushed = new long[hearing.leafCount()];
+        public EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext) {
+            var flushed = new long[evidenceContext.leafCount()];
             Arrays.fill(flushed, EventTime.BEGINNING);
-            return new Flushed(hearing.context().compile(bound.expression(FLUSH.name()), hearing.rows()), flushed);
+            return new Flushed(
+                    evidenceContext.context().compile(bound.expression(FLUSH.name()), evidenceContext.rows()), flushed);
         }
     }
 
@@ -71,8 +72,8 @@ class EvidenceKindTest {
         }
 
         @Override
-        public void testify(int leaf, Span span, EvidenceOutput testimony) {
-            testimony.vouchForSending(EventTime.BEGINNING, until[leaf]);
+        public void testify(int leaf, Span span, EvidenceOutput evidenceOutput) {
+            evidenceOutput.vouchForSending(EventTime.BEGINNING, until[leaf]);
         }
 
         @Override

@@ -43,7 +43,8 @@ class FileReadingTest {
     }
 
     private ScriptOutcome table(String columns, String file) {
-        return StockWorkbench.run("CREATE TABLE t (%s) WITH (path = '%s'); SELECT * FROM t;".formatted(columns, file), folder);
+        return StockWorkbench.run(
+                "CREATE TABLE t (%s) WITH (path = '%s'); SELECT * FROM t;".formatted(columns, file), folder);
     }
 
     @Test

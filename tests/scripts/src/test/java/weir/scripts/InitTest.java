@@ -208,7 +208,8 @@ class InitTest {
 
     @Test
     void ambiguousDatesAreReadTheCloserWayAndThatIsSaid() {
-        ScriptOutcome outcome = draft("d.csv", "day,level\n" + lines(9, row -> "03/0" + (row + 1) + "/2025," + row * 1.5));
+        ScriptOutcome outcome =
+                draft("d.csv", "day,level\n" + lines(9, row -> "03/0" + (row + 1) + "/2025," + row * 1.5));
         assertThat(script).contains("FORMAT 'M/d/yyyy'", "whether the day or the month comes first");
         assertThat(outcome.csv()).contains("2025-03-03T");
     }
@@ -378,7 +379,8 @@ class InitTest {
 
     @Test
     void aSpreadsheetsDaysAreNotSecondsAndABrokenLastLineIsCounted() {
-        ScriptOutcome outcome = draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
+        ScriptOutcome outcome =
+                draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
         assertThat(outcome.csv()).contains("2025-03-15T00:00:00Z,24,35.5,COMPLETE");
         assertThat(outcome.summary().get(0)).contains("1 dropped");
     }

@@ -42,13 +42,13 @@ class KitTest {
             SELECT * FROM numbered(s);
             """;
 
-    private enum Fault {
+    private enum OperatorFault {
         NONE,
         FORGETS_ITS_COUNT,
         COUNTS_BATCHES
     }
 
-    private record Numbered(Fault fault, Lineage declared) implements OperatorKind {
+    private record NumberingKind(OperatorFault fault, Lineage declared) implements OperatorKind {
         @Override
         public Lineage lineage(Plan step) {
             return declared;
@@ -80,12 +80,12 @@ class KitTest {
                             Type.BIGINT,
                             LongStream.range(count, count + rows.size()).toArray(),
                             null))));
-                    count += fault == Fault.COUNTS_BATCHES ? 1 : rows.size();
+                    count += fault == OperatorFault.COUNTS_BATCHES ? 1 : rows.size();
                 }
 
                 @Override
                 public void save(StateWriter out) {
-                    out.writeLong(fault == Fault.FORGETS_ITS_COUNT ? 0 : count);
+                    out.writeLong(fault == OperatorFault.FORGETS_ITS_COUNT ? 0 : count);
                 }
 
                 @Override
@@ -104,23 +104,24 @@ class KitTest {
     @TempDir
     Path folder;
 
-    private ScriptOutcome check(Fault fault) {
+    private ScriptOutcome check(OperatorFault fault) {
         return check(fault, new Lineage.Undeclared());
     }
 
-    private ScriptOutcome check(Fault fault, Lineage declared) {
+    private ScriptOutcome check(OperatorFault fault, Lineage declared) {
         StockWorkbench.write(folder.resolve("s.csv"), "n\n" + "8\n7\n".repeat(10));
-        return new Kit(StockWorkbench.STOCK.with(new Numbered(fault, declared))).check(StockWorkbench.script(SCRIPT, folder), Map.of());
+        return new Kit(StockWorkbench.STOCK.with(new NumberingKind(fault, declared)))
+                .check(StockWorkbench.script(SCRIPT, folder), Map.of());
     }
 
     @Test
     void passesASoundOperator() {
-        assertThat(check(Fault.NONE).rows()).hasSize(20).endsWith(List.of(7L, 19L));
+        assertThat(check(OperatorFault.NONE).rows()).hasSize(20).endsWith(List.of(7L, 19L));
     }
 
     @Test
     void passesALineageThatNamesAllThatIsRead() {
-        assertThat(check(Fault.NONE, new Lineage.History(List.of(), new Reach.Everything()))
+        assertThat(check(OperatorFault.NONE, new Lineage.History(List.of(), new Reach.Everything()))
                         .rows())
                 .hasSize(20);
     }
@@ -136,7 +137,7 @@ class KitTest {
     @ParameterizedTest
     @MethodSource("tooNarrow")
     void failsAnOperatorThatReadsMoreThanItsLineageSays(Lineage declared) {
-        assertThatThrownBy(() -> check(Fault.NONE, declared)).hasMessageContaining("contradicts its lineage");
+        assertThatThrownBy(() -> check(OperatorFault.NONE, declared)).hasMessageContaining("contradicts its lineage");
     }
 
     @Test
@@ -146,15 +147,18 @@ class KitTest {
                 CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 5 WITH (path = 's.csv');
                 SELECT * FROM numbered(s);
                 """, folder);
-        var numbered = new Numbered(Fault.NONE, new Lineage.History(List.of(), new Reach.Everything()));
+        var numberingKind =
+                new NumberingKind(OperatorFault.NONE, new Lineage.History(List.of(), new Reach.Everything()));
 
-        assertThat(new Kit(StockWorkbench.STOCK.with(numbered)).check(script, Map.of()).rows())
+        assertThat(new Kit(StockWorkbench.STOCK.with(numberingKind))
+                        .check(script, Map.of())
+                        .rows())
                 .containsExactly(List.of(1L, 0L), List.of(2L, 1L), List.of(3L, 2L));
     }
 
     @ParameterizedTest
     @EnumSource(names = {"FORGETS_ITS_COUNT", "COUNTS_BATCHES"})
-    void failsAFaultyOne(Fault fault) {
+    void failsAFaultyOne(OperatorFault fault) {
         assertThatThrownBy(() -> check(fault))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("shaken, with batch_size");

@@ -30,10 +30,11 @@ import weir.kit.ScriptOutcome;
  *   <li>{@code text error}, {@code text warning} or {@code text plan}: lines that must each be part of what it says.
  * </ul>
  */
-public record MarkdownExample(String title, Map<String, String> files, String name, String script, List<Block> expected) {
+public record MarkdownExample(
+        String title, Map<String, String> files, String name, String script, List<FencedBlock> expected) {
     private static final Pattern BLOCK = Pattern.compile("^```(.*?)\\n(.*?)^```$", Pattern.MULTILINE | Pattern.DOTALL);
 
-    record Block(String kind, String text) {}
+    record FencedBlock(String kind, String text) {}
 
     /** Those of the manual, and then those beside the tests. */
     public static List<MarkdownExample> all() throws IOException {
@@ -55,9 +56,9 @@ public record MarkdownExample(String title, Map<String, String> files, String na
         var examples = new ArrayList<MarkdownExample>();
         var files = new HashMap<String, String>();
         String setup = "";
-        List<Block> expected = null;
+        List<FencedBlock> expected = null;
         for (MatchResult found : BLOCK.matcher(text).results().toList()) {
-            var block = new Block(found.group(1).strip(), found.group(2));
+            var block = new FencedBlock(found.group(1).strip(), found.group(2));
             if (block.kind.contains("file=")) {
                 files.put(block.kind.substring(block.kind.indexOf('=') + 1), block.text);
             } else if (block.kind.equals("sql setup") || block.kind.equals("sql more")) {
@@ -85,7 +86,7 @@ public record MarkdownExample(String title, Map<String, String> files, String na
     void check(Kit kit, Path folder) {
         files.forEach((file, text) -> StockWorkbench.write(folder.resolve(file), text));
         var whole = new Script(name, script, folder);
-        for (Block block : expected) {
+        for (FencedBlock block : expected) {
             List<String> lines = block.text.lines().toList();
             switch (block.kind) {
                 case "csv" -> {
@@ -116,7 +117,9 @@ public record MarkdownExample(String title, Map<String, String> files, String na
                             .contains(lines);
                 }
                 default ->
-                    assertThat(StockWorkbench.STOCK.explain(whole, Map.of())).as(title).contains(lines);
+                    assertThat(StockWorkbench.STOCK.explain(whole, Map.of()))
+                            .as(title)
+                            .contains(lines);
             }
         }
     }

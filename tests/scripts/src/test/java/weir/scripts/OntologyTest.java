@@ -253,7 +253,8 @@ class OntologyTest {
         StockWorkbench.write(
                 folder.resolve("rules/a.rules"),
                 "# Both files count.\n@include <b.rules> .\n[low: (?t col:v ?v) lessThan(?v, 2) -> (?t :ok 0.1)]");
-        StockWorkbench.write(folder.resolve("rules/b.rules"), "@include <a.rules> .\n(?t col:name 'b') -> (?t :ok 0) .");
+        StockWorkbench.write(
+                folder.resolve("rules/b.rules"), "@include <a.rules> .\n(?t col:name 'b') -> (?t :ok 0) .");
 
         assertThat(run(":ok a dq:Rules ; dq:rulesFile \"rules/a.rules\" .").rows())
                 .containsExactly(List.of(0.1), List.of(0.0));

@@ -37,7 +37,8 @@ final class OperatorSizeMeter implements Operator {
 
     /** @param weights takes a watermark and the weight there, about once in each interval of event time */
     static OperatorKind under(OperatorKind kind, BiConsumer<Long, Long> weights, long interval) {
-        return new WrappedKind(kind, (step, context) -> new OperatorSizeMeter(kind.create(step, context), weights, interval));
+        return new WrappedKind(
+                kind, (step, context) -> new OperatorSizeMeter(kind.create(step, context), weights, interval));
     }
 
     @Override

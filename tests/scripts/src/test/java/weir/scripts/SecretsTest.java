@@ -81,7 +81,8 @@ class SecretsTest {
 
     @Test
     void whatATransportQuotesIsHiddenInWarningsStatusesAndCauses() throws Exception {
-        try (Session session = StockWorkbench.STOCK.with(new Indiscreet()).engine().open(SETTINGS, said::add)) {
+        try (Session session =
+                StockWorkbench.STOCK.with(new OptionQuotingTransport()).engine().open(SETTINGS, said::add)) {
             Job job = session.prepare(StockWorkbench.script("""
                 CREATE STREAM s (a BIGINT) WITH (transport = 'indiscreet', name = '${X}', password = 'barley',
                   url = 'amqp://ann:open%20sesame@example.org/rye-and-oats?key=oat');
@@ -125,7 +126,7 @@ class SecretsTest {
     }
 
     /** Quotes all its options: once in a failure that is retried, and then in one that is final. */
-    private static final class Indiscreet implements Transport {
+    private static final class OptionQuotingTransport implements Transport {
         @Override
         public Description describe() {
             return Description.of(

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
 import weir.kit.RestartingRunner;
+import weir.kit.ScriptOutcome;
 
 class SheddingTest {
     private static final int METERS = 200;
@@ -82,8 +82,10 @@ class SheddingTest {
                 + "CREATE SHEDDING ON s WITH (drop = 0.4, shedder = " + shedder + ");";
         var kit = new Kit(StockWorkbench.STOCK);
         ScriptOutcome kept = kit.check(
-                StockWorkbench.script(declared + "SELECT meter, seq, street, QUALITY('steady') FROM s", folder), Map.of());
-        ScriptOutcome dropped = kit.check(StockWorkbench.script(declared + "SELECT reason, raw FROM DROPPED(s)", folder), Map.of());
+                StockWorkbench.script(declared + "SELECT meter, seq, street, QUALITY('steady') FROM s", folder),
+                Map.of());
+        ScriptOutcome dropped =
+                kit.check(StockWorkbench.script(declared + "SELECT reason, raw FROM DROPPED(s)", folder), Map.of());
 
         List<String> shed = dropped.rows().stream()
                 .filter(row -> row.get(0).equals("shed"))
@@ -138,8 +140,8 @@ class SheddingTest {
                 + "CREATE QUERY q AS SELECT window_start, meter, SUM(kwh), COMPLETENESS() FROM s [TUMBLE 1 MINUTE] GROUP BY meter;";
         var truth = Set.copyOf(StockWorkbench.run(query, folder).rows());
 
-        ScriptOutcome shed =
-                StockWorkbench.run(query + "CREATE SHEDDING ON " + on + " WITH (shedder = 'window', drop = 0.5);", folder);
+        ScriptOutcome shed = StockWorkbench.run(
+                query + "CREATE SHEDDING ON " + on + " WITH (shedder = 'window', drop = 0.5);", folder);
 
         List<List<Object>> complete = shed.rows().stream()
                 .filter(row -> row.get(3).equals("COMPLETE"))
@@ -157,8 +159,10 @@ class SheddingTest {
         ScriptOutcome alone = StockWorkbench.run(LARGE + EVERY + own, folder);
         assertThat(alone.rows()).containsExactly(List.of("PARTIAL"));
         assertThat(alone.warnings()).singleElement().asString().matches("q has shed \\d+ of 25,600 rows of s");
-        assertThat(StockWorkbench.run(LARGE + EVERY + own + labelled, folder).rows()).containsExactly(List.of("COMPLETE"));
-        assertThat(StockWorkbench.run(LARGE + own + "SELECT * FROM DROPPED(s)", folder).rows())
+        assertThat(StockWorkbench.run(LARGE + EVERY + own + labelled, folder).rows())
+                .containsExactly(List.of("COMPLETE"));
+        assertThat(StockWorkbench.run(LARGE + own + "SELECT * FROM DROPPED(s)", folder)
+                        .rows())
                 .isEmpty();
     }
 
@@ -186,8 +190,9 @@ class SheddingTest {
                 "CREATE QUERY q%1$d AS SELECT COUNT(*), SUM(kwh), AVG(kwh), STANDARD_ERROR(COUNT(*)), STANDARD_ERROR(SUM(kwh)),"
                         + " STANDARD_ERROR(AVG(kwh)) FROM s; CREATE SHEDDING ON q%1$d WITH (drop = 0.7, seed = %1$d);";
         List<List<Object>> results = IntStream.range(0, Integer.getInteger("seeds", 200))
-                .mapToObj(seed ->
-                        StockWorkbench.run(SMALL + select.formatted(seed), folder).rows().get(0))
+                .mapToObj(seed -> StockWorkbench.run(SMALL + select.formatted(seed), folder)
+                        .rows()
+                        .get(0))
                 .toList();
 
         for (int measure = 0; measure < 3; measure++) {
@@ -214,7 +219,8 @@ class SheddingTest {
     void theStandardErrorIsNotKnownWhereRowsWereChosenByNoDraw() {
         String select = "SELECT STANDARD_ERROR(AVG(kwh)), STANDARD_ERROR(COUNT(*)), STANDARD_ERROR(MAX(kwh)) FROM s";
 
-        assertThat(StockWorkbench.run(SMALL + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 0.5);" + select, folder)
+        assertThat(StockWorkbench.run(
+                                SMALL + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 0.5);" + select, folder)
                         .rows())
                 .containsExactly(Arrays.asList(null, null, null));
         assertThat(StockWorkbench.run(SMALL + "CREATE SHEDDING ON s WITH (drop = 0);" + select, folder)
@@ -263,8 +269,8 @@ class SheddingTest {
 
     @Test
     void aFileHasNoLatencyToKeepTo() {
-        ScriptOutcome outcome =
-                StockWorkbench.run(SMALL + "CREATE SHEDDING ON s WITH (max_latency = '1 ms'); SELECT COUNT(*) FROM s", folder);
+        ScriptOutcome outcome = StockWorkbench.run(
+                SMALL + "CREATE SHEDDING ON s WITH (max_latency = '1 ms'); SELECT COUNT(*) FROM s", folder);
 
         assertThat(outcome.rows()).containsExactly(List.of(500L));
         assertThat(outcome.warnings()).singleElement().asString().contains("s is finite", "drop = 0.3");

@@ -29,7 +29,8 @@ class WeatherExampleTest {
             }
         }
         StockWorkbench.write(folder.resolve("w.csv"), file.toString());
-        Script script = ScriptFile.read(StockWorkbench.ROOT.resolve("examples/weather/doubtful-days.cql"), Options.NONE);
+        Script script =
+                ScriptFile.read(StockWorkbench.ROOT.resolve("examples/weather/doubtful-days.cql"), Options.NONE);
         ScriptOutcome outcome = StockWorkbench.STOCK.run(
                 session -> session.prepare(
                         script, Map.of("weather", folder.resolve("w.csv").toString())),

@@ -28,20 +28,21 @@ class FleetTest {
     void aSilentDeviceFiresOneAlertWhichClearsAndItsResultsSaySo(@TempDir Path folder) throws Exception {
         try (var broker = new MosquittoServer(folder);
                 var database = new PostgresServer();
-                var desk = new RecordingSession(folder)) {
+                var session = new RecordingSession(folder)) {
             broker.start();
             database.execute(
                     "CREATE TABLE meters (street text, meter text); INSERT INTO meters VALUES ('Elm', 'e1'), ('Elm', 'e2'), ('Oak', 'o1')");
-            desk.prepare(SCRIPT.formatted(database.options(), broker.options())).start();
+            session.prepare(SCRIPT.formatted(database.options(), broker.options()))
+                    .start();
             broker.awaitSubscription();
-            try (var devices = new MqttTestClient(broker);
+            try (var clients = new MqttTestClient(broker);
                     var pager = new MqttTestClient(broker)) {
                 pager.subscribe("alerts/+");
-                report(devices, 0, 3, "e1", "e2", "o1");
-                report(devices, 3, 6, "e1", "o1");
+                report(clients, 0, 3, "e1", "e2", "o1");
+                report(clients, 3, 6, "e1", "o1");
                 assertThat(pager.receive())
                         .isEqualTo("alerts/e2 {\"meter\":\"e2\",\"since\":\"2024-05-01T08:03:00Z\",\"until\":null}");
-                report(devices, 6, 10, "e1", "e2", "e2", "o1");
+                report(clients, 6, 10, "e1", "e2", "e2", "o1");
                 assertThat(pager.receive())
                         .isEqualTo(
                                 "alerts/e2 {\"meter\":\"e2\",\"since\":\"2024-05-01T08:03:00Z\",\"until\":\"2024-05-01T08:06:00Z\"}");
@@ -55,16 +56,16 @@ class FleetTest {
                         "08:04 Oak 2 COMPLETE",
                         "08:06 Elm 4 COMPLETE",
                         "08:06 Oak 2 COMPLETE");
-                devices.publish("alerts/none", "more");
+                clients.publish("alerts/none", "more");
                 assertThat(pager.receive()).isEqualTo("alerts/none more");
             }
         }
     }
 
-    private static void report(MqttTestClient devices, int from, int until, String... meters) throws IOException {
+    private static void report(MqttTestClient clients, int from, int until, String... meters) throws IOException {
         for (int minute = from; minute < until; minute++) {
             for (String meter : meters) {
-                devices.publish("meters/" + meter, "{\"ts\":\"2024-05-01T08:0" + minute + ":00Z\",\"kwh\":1}");
+                clients.publish("meters/" + meter, "{\"ts\":\"2024-05-01T08:0" + minute + ":00Z\",\"kwh\":1}");
             }
         }
     }

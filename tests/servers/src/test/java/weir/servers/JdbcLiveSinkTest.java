@@ -55,7 +55,7 @@ class JdbcLiveSinkTest extends WithDatabase {
         database.await("SELECT n FROM t", "0");
         database.execute("ALTER TABLE t RENAME TO away");
         RecordingSession.push(job, 1, 2);
-        desk.awaitWarning("waits for its sink: out cannot write to the table t: it is no longer there");
+        recordingSession.awaitWarning("waits for its sink: out cannot write to the table t: it is no longer there");
 
         database.execute("ALTER TABLE away RENAME TO t");
         database.await("SELECT n FROM t ORDER BY n", "0", "1");
@@ -72,7 +72,7 @@ class JdbcLiveSinkTest extends WithDatabase {
                 CREATE TRIGGER once BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION once()
                 """.formatted(state));
         Files.writeString(folder.resolve("in.csv"), "n\n1\n");
-        desk.run("CREATE TABLE numbers (n BIGINT) WITH (path = 'in.csv');"
+        recordingSession.run("CREATE TABLE numbers (n BIGINT) WITH (path = 'in.csv');"
                 + copy(database.options() + ", table = 't'", "n"));
         assertThat(database.rows("SELECT n FROM t")).containsExactly("1");
     }
@@ -106,13 +106,13 @@ class JdbcLiveSinkTest extends WithDatabase {
         Path data = folder.resolve("data");
         Path crashed = folder.resolve("crashed");
         var engine = Workbench.ofClassPath().at(Clock.systemUTC()).engine();
-        try (var proxy = new Proxy(data, crashed)) {
+        try (var proxy = new HangingUpProxy(data, crashed)) {
             try (Session session = engine.open(data, Map.of(), warning -> {})) {
                 String options = database.options("?sslmode=disable&prepareThreshold=0")
                         .replaceFirst(":\\d+/", ":" + proxy.server.getLocalPort() + "/")
                         .replace("'weir'", "'" + user + "'");
-                Job job = session.prepare(
-                        new Script("test.cql", RecordingSession.NUMBERS + copy(options + ", table = 't'", "n"), folder));
+                Job job = session.prepare(new Script(
+                        "test.cql", RecordingSession.NUMBERS + copy(options + ", table = 't'", "n"), folder));
                 job.start();
                 RecordingSession.push(job, 0, 3);
                 Tail.await(
@@ -134,7 +134,8 @@ class JdbcLiveSinkTest extends WithDatabase {
     }
 
     private Job start(String options, String columns) {
-        Job job = desk.prepare(RecordingSession.NUMBERS + copy(database.options() + ", " + options, columns));
+        Job job =
+                recordingSession.prepare(RecordingSession.NUMBERS + copy(database.options() + ", " + options, columns));
         job.start();
         return job;
     }
@@ -144,13 +145,13 @@ class JdbcLiveSinkTest extends WithDatabase {
     }
 
     /** Passes all on, but hangs up on the answer to the first commit of rows, and copies a folder just then. */
-    private static final class Proxy implements AutoCloseable {
+    private static final class HangingUpProxy implements AutoCloseable {
         final ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
         private final AtomicBoolean inserted = new AtomicBoolean();
         private final Path data;
         private final Path copy;
 
-        Proxy(Path data, Path copy) throws IOException {
+        HangingUpProxy(Path data, Path copy) throws IOException {
             this.data = data;
             this.copy = copy;
             new Thread(this::accept).start();

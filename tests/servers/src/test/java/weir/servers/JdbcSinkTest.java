@@ -74,7 +74,7 @@ class JdbcSinkTest extends WithDatabase {
 
     @Test
     void changesAreUpsertedAndARetractionDeletes() throws Exception {
-        Job job = desk.prepare(
+        Job job = recordingSession.prepare(
                 "CREATE STREAM numbers (n BIGINT) ORDER BY n SLACK 100 WITH (transport = 'push');"
                         + sink("table = 't', key = 'window_start'")
                         + "INSERT INTO out SELECT window_start, COUNT(*) AS seen FROM numbers [TUMBLE 10] HAVING COUNT(*) < 3 EMIT CHANGES;");
@@ -95,7 +95,8 @@ class JdbcSinkTest extends WithDatabase {
             value = {"table = 't'", "table = 't', key = 'n'"})
     void aCrashInTheMiddleOfATransactionLosesAndRepeatsNothing(String options) throws Exception {
         database.execute("CREATE TABLE t (n bigint UNIQUE)");
-        Job job = desk.prepare(RecordingSession.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
+        Job job = recordingSession.prepare(
+                RecordingSession.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
         job.start();
         RecordingSession.push(job, 0, 500);
         database.await("SELECT count(*) FROM t", "500");
@@ -105,7 +106,7 @@ class JdbcSinkTest extends WithDatabase {
         database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
         database.stop();
         holder.abort(Runnable::run);
-        desk.awaitWarning("retrying");
+        recordingSession.awaitWarning("retrying");
         RecordingSession.push(job, 1000, 1500);
         database.start();
         assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
@@ -115,7 +116,7 @@ class JdbcSinkTest extends WithDatabase {
     @Test
     void aKeyThatAnotherWriterInsertsMeanwhileIsUpdated() throws Exception {
         database.execute("CREATE TABLE t (n bigint PRIMARY KEY, writer text)");
-        Job job = desk.prepare(RecordingSession.NUMBERS + sink("table = 't', key = 'n'")
+        Job job = recordingSession.prepare(RecordingSession.NUMBERS + sink("table = 't', key = 'n'")
                 + "INSERT INTO out SELECT n, 'weir' AS writer FROM numbers;");
         job.start();
         try (Connection other = database.connect();
@@ -155,8 +156,8 @@ class JdbcSinkTest extends WithDatabase {
                 "password authentication failed",
                 "?sslmode=verify-full&sslrootcert=" + folder.resolve("other.crt"),
                 "SSL error");
-        messages.forEach((properties, message) -> assertThatThrownBy(
-                        () -> desk.run("CREATE TABLE numbers (n BIGINT) WITH (path = 'in.csv'); CREATE SINK out WITH ("
+        messages.forEach((properties, message) -> assertThatThrownBy(() -> recordingSession.run(
+                        "CREATE TABLE numbers (n BIGINT) WITH (path = 'in.csv'); CREATE SINK out WITH ("
                                 + database.options(properties)
                                 + ", table = 't'); INSERT INTO out SELECT n FROM numbers;"))
                 .isInstanceOf(RunException.class)
@@ -191,8 +192,8 @@ class JdbcSinkTest extends WithDatabase {
 
     private void write(String columns, String csv, String options, String select) throws IOException {
         Files.writeString(folder.resolve("in.csv"), csv);
-        desk.run("SET time_zone = 'Europe/Berlin'; CREATE TABLE given (" + columns + ") WITH (path = 'in.csv');"
-                + sink(options) + "INSERT INTO out SELECT " + select + " FROM given;");
+        recordingSession.run("SET time_zone = 'Europe/Berlin'; CREATE TABLE given (" + columns
+                + ") WITH (path = 'in.csv');" + sink(options) + "INSERT INTO out SELECT " + select + " FROM given;");
     }
 
     private static String sink(String options) {

@@ -45,8 +45,9 @@ class JdbcSourceTest extends WithDatabase {
                 """);
         String stream = "CREATE STREAM s (n BIGINT, x DOUBLE, ts TIMESTAMP, b BOOLEAN) WITH (" + database.options()
                 + ", table = 't');";
-        assertThat(desk.run(stream + "SELECT n FROM s;").rows()).containsExactly(List.of(Long.MAX_VALUE));
-        assertThat(desk.run(stream + "SELECT position, detail FROM DROPPED(s);")
+        assertThat(recordingSession.run(stream + "SELECT n FROM s;").rows()).containsExactly(List.of(Long.MAX_VALUE));
+        assertThat(recordingSession
+                        .run(stream + "SELECT position, detail FROM DROPPED(s);")
                         .csv()
                         .lines())
                 .containsExactly(
@@ -76,15 +77,16 @@ class JdbcSourceTest extends WithDatabase {
             UTC           | TIMESTAMP FORMAT 'epoch_s' | 1714550400.5               | 2024-05-01T08:00:00.500Z
             """)
     void timesAreReadInTheScriptsZone(String zone, String type, String value, String expected) {
-        ScriptOutcome outcome = desk.run("SET time_zone = '" + zone + "'; CREATE TABLE t (ts " + type + ") WITH ("
-                + database.options() + ", query = 'SELECT " + value.replace("'", "''") + " AS ts'); SELECT * FROM t;");
+        ScriptOutcome outcome = recordingSession.run(
+                "SET time_zone = '" + zone + "'; CREATE TABLE t (ts " + type + ") WITH (" + database.options()
+                        + ", query = 'SELECT " + value.replace("'", "''") + " AS ts'); SELECT * FROM t;");
         assertThat(outcome.csv().lines()).containsExactly("ts", expected);
         assertThat(outcome.warnings()).hasSize(value.contains("10-27") ? 1 : 0);
     }
 
     @Test
     void aLargeResultComesInPieces() throws Exception {
-        Tail rows = Tail.start(desk.prepare("CREATE STREAM s (n BIGINT) WITH (" + database.options()
+        Tail rows = Tail.start(recordingSession.prepare("CREATE STREAM s (n BIGINT) WITH (" + database.options()
                 + ", query = 'SELECT generate_series(1, 1000000000000) AS n'); SELECT * FROM s WHERE n % 10000 = 0;"));
         assertThat(rows.next(2)).containsExactly("10000", "20000");
     }
@@ -113,14 +115,15 @@ class JdbcSourceTest extends WithDatabase {
     @Test
     void aRefreshedTableKeepsItsRowsWhileTheDatabaseIsDown() throws Exception {
         database.execute("CREATE TABLE t AS SELECT 'old' AS name, 0 AS n");
-        Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
-                + ", table = 't', refresh = '100 ms'); SELECT name FROM numbers JOIN t ON numbers.n = t.n;");
+        Job job = recordingSession.prepare(
+                RecordingSession.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
+                        + ", table = 't', refresh = '100 ms'); SELECT name FROM numbers JOIN t ON numbers.n = t.n;");
         Tail rows = Tail.start(job);
         RecordingSession.push(job, 0, 1);
         assertThat(rows.next()).isEqualTo("old");
         database.stop();
         try {
-            desk.awaitWarning("cannot read the table t");
+            recordingSession.awaitWarning("cannot read the table t");
             RecordingSession.push(job, 0, 1);
             assertThat(rows.next()).isEqualTo("old");
         } finally {
@@ -138,7 +141,7 @@ class JdbcSourceTest extends WithDatabase {
         try (Connection holder = database.connect();
                 Statement statement = holder.createStatement()) {
             statement.execute("BEGIN; LOCK TABLE t");
-            Job job = desk.prepare(
+            Job job = recordingSession.prepare(
                     "CREATE TABLE t (n BIGINT) WITH (" + database.options() + ", table = 't'); SELECT * FROM t;");
             job.start();
             database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
@@ -169,7 +172,8 @@ class JdbcSourceTest extends WithDatabase {
     @Test
     void tlsChecksTheServer() throws Exception {
         String checking = "?sslmode=verify-full&sslrootcert=";
-        assertThat(desk.run(
+        assertThat(recordingSession
+                        .run(
                                 "CREATE TABLE t (ssl BOOLEAN) WITH ("
                                         + database.options(checking + database.certificate())
                                         + ", query = 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()'); SELECT * FROM t;")
@@ -181,7 +185,7 @@ class JdbcSourceTest extends WithDatabase {
 
     /** Holds the query at its first rows, while the database is restarted and a command is run. */
     private Tail restartWhileReading(String command) throws Exception {
-        Job job = desk.prepare(
+        Job job = recordingSession.prepare(
                 "CREATE STREAM s (n BIGINT) WITH (" + database.options() + ", table = 't'); SELECT * FROM s;");
         var begun = new CountDownLatch(1);
         var restarted = new CompletableFuture<Boolean>();
@@ -199,18 +203,18 @@ class JdbcSourceTest extends WithDatabase {
             restarted.complete(true);
         }
         job.await();
-        desk.awaitWarning("retrying");
+        recordingSession.awaitWarning("retrying");
         return rows;
     }
 
     private ScriptOutcome read(String columns, String what) {
-        return desk.run(
+        return recordingSession.run(
                 "CREATE TABLE t (" + columns + ") WITH (" + database.options() + ", " + what + "); SELECT * FROM t;");
     }
 
     private void assertFails(String options, String message) {
         String script = "CREATE TABLE t (n BIGINT) WITH (" + options + "); SELECT * FROM t;";
-        assertThatThrownBy(() -> desk.run(script))
+        assertThatThrownBy(() -> recordingSession.run(script))
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hush");

@@ -27,11 +27,11 @@ class MqttAccessTest extends WithBroker {
         String options = broker.options() + ", username = 'ann', password = ";
         roundTrip(options + "'hush-right'");
         for (String script : List.of(reading(options + "'hush-wrong'"), writing(options + "'hush-wrong'"))) {
-            assertThatThrownBy(() -> desk.run(script))
+            assertThatThrownBy(() -> session.run(script))
                     .isInstanceOf(RunException.class)
                     .hasMessageContaining("refused to let this client in; check username and password")
                     .hasMessageNotContaining("hush");
-            assertThat(desk.prepare(script).explain()).doesNotContain("hush");
+            assertThat(session.prepare(script).explain()).doesNotContain("hush");
         }
     }
 
@@ -46,7 +46,7 @@ class MqttAccessTest extends WithBroker {
                 {"defaultACLAccess": {"subscribe": false}, "anonymousGroup": "all", "clients": [], "roles": [], "groups": [{"groupname": "all"}]}
                 """);
         broker.start("plugin " + plugin, "plugin_opt_config_file rights.json");
-        assertThatThrownBy(() -> desk.run(reading(broker.options())))
+        assertThatThrownBy(() -> session.run(reading(broker.options())))
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining("refused the subscription to 'n'");
     }
@@ -76,13 +76,13 @@ class MqttAccessTest extends WithBroker {
 
     private void roundTrip(String options) throws Exception {
         try (var source = new RecordedMqttSource(folder, options + ", topic = 'n'")) {
-            desk.run(writing(options));
+            session.run(writing(options));
             assertThat(source.until(7)).hasSize(2);
         }
     }
 
     private void assertFails(String options, String message) {
-        assertThatThrownBy(() -> desk.run(reading(options)))
+        assertThatThrownBy(() -> session.run(reading(options)))
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining(message);
     }

@@ -18,15 +18,15 @@ class MqttSinkTest extends WithBroker {
     void aValueStaysWithinItsLevelOfTheTopic() throws Exception {
         broker.start();
         Files.writeString(folder.resolve("names.csv"), "name\nplain\na/b\n+#\n$SYS\n5%\nZürich 🌊\n\"x\ny\"\n");
-        try (var device = new MqttTestClient(broker)) {
-            device.subscribe("+/to/+");
-            desk.run(
+        try (var client = new MqttTestClient(broker)) {
+            client.subscribe("+/to/+");
+            session.run(
                     "CREATE TABLE names (name STRING) WITH (path = 'names.csv'); CREATE SINK out WITH ("
                             + broker.options()
                             + ", topic = '{Name}/to/{nothing}'); INSERT INTO out SELECT name, CAST(NULL AS BIGINT) AS nothing FROM names;");
-            assertThat(device.receive()).isEqualTo("plain/to/null {\"name\":\"plain\",\"nothing\":null}");
+            assertThat(client.receive()).isEqualTo("plain/to/null {\"name\":\"plain\",\"nothing\":null}");
             for (String level : List.of("a%2Fb", "%2B%23", "%24SYS", "5%25", "Zürich %F0%9F%8C%8A", "x%0Ay")) {
-                assertThat(device.receive()).startsWith(level + "/to/null {");
+                assertThat(client.receive()).startsWith(level + "/to/null {");
             }
         }
     }
@@ -35,16 +35,16 @@ class MqttSinkTest extends WithBroker {
     @ValueSource(strings = {"max_packet_size 500"})
     void aMessageOverTheBrokersSizeCostsOneRow(String limit) throws Exception {
         broker.start(limit);
-        try (var device = new MqttTestClient(broker)) {
-            device.subscribe("n");
-            Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        try (var client = new MqttTestClient(broker)) {
+            client.subscribe("n");
+            Job job = session.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                     + ", topic = 'n'); INSERT INTO out SELECT n, CASE WHEN n = 1 THEN '" + "x".repeat(600)
                     + "' END AS note FROM numbers;");
             job.start();
             RecordingSession.push(job, 0, 3);
 
             assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
-            assertThat(List.of(device.receive(), device.receive()))
+            assertThat(List.of(client.receive(), client.receive()))
                     .containsExactly("n {\"n\":0,\"note\":null}", "n {\"n\":2,\"note\":null}");
             assertThat(job.queries().get(0).dropped().latest())
                     .singleElement()
@@ -55,10 +55,10 @@ class MqttSinkTest extends WithBroker {
     @Test
     void aRestartOfTheBrokerLosesNothing() throws Exception {
         broker.start();
-        try (var device = new MqttTestClient(broker, "reader")) {
-            device.subscribe("n");
+        try (var client = new MqttTestClient(broker, "reader")) {
+            client.subscribe("n");
         }
-        Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        Job job = session.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                 + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
         try (var witness = new MqttTestClient(broker)) {
             witness.subscribe("n");
@@ -68,13 +68,13 @@ class MqttSinkTest extends WithBroker {
             broker.stop();
         }
         RecordingSession.push(job, 3000, 3100);
-        desk.awaitWarning("retrying");
+        session.awaitWarning("retrying");
         broker.start();
         assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         var received = new LinkedHashSet<String>();
-        try (var device = new MqttTestClient(broker, "reader")) {
+        try (var client = new MqttTestClient(broker, "reader")) {
             while (!received.contains("n {\"n\":3099}")) {
-                received.add(device.receive());
+                received.add(client.receive());
             }
         }
         assertThat(List.copyOf(received))
@@ -86,14 +86,14 @@ class MqttSinkTest extends WithBroker {
     @Test
     void aQueryStopsWhileItsBrokerIsDown() throws Exception {
         broker.start();
-        Job job = desk.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        Job job = session.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                 + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
         Tail rows = Tail.start(job);
         RecordingSession.push(job, 0, 1);
         rows.next();
         broker.stop();
         RecordingSession.push(job, 1, 2);
-        desk.awaitWarning("retrying");
+        session.awaitWarning("retrying");
         job.close();
         job.await();
         assertThat(rows.query().status().state()).isEqualTo(Query.State.STOPPED);

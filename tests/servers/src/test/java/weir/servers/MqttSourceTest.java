@@ -19,18 +19,18 @@ class MqttSourceTest extends WithBroker {
     @Test
     void severalFiltersGiveRowsWithTheirTopicsAndBadMessagesAreDropped() throws Exception {
         broker.start();
-        Job job = desk.prepare("CREATE STREAM s (topic STRING METADATA, n BIGINT) WITH (" + broker.options()
+        Job job = session.prepare("CREATE STREAM s (topic STRING METADATA, n BIGINT) WITH (" + broker.options()
                 + ", topic = 'a/+, b/#'); SELECT reason, raw FROM DROPPED(s); SELECT * FROM s;");
         var dropped = new Tail(job.queries().get(0));
         Tail rows = Tail.start(job);
         broker.awaitSubscription();
-        try (var device = new MqttTestClient(broker)) {
-            device.publish("a/1", row(1));
-            device.publish("a/1/deeper", row(2));
-            device.publish("b/x/y", row(3) + "\n" + row(4));
-            device.publish("b", "{broken");
-            device.publish("b", "");
-            device.publish("a/🌊（１）", "{\"padding\":\"" + "x".repeat(70_000) + "\",\"n\":5}");
+        try (var client = new MqttTestClient(broker)) {
+            client.publish("a/1", row(1));
+            client.publish("a/1/deeper", row(2));
+            client.publish("b/x/y", row(3) + "\n" + row(4));
+            client.publish("b", "{broken");
+            client.publish("b", "");
+            client.publish("a/🌊（１）", "{\"padding\":\"" + "x".repeat(70_000) + "\",\"n\":5}");
         }
         assertThat(rows.next(4)).containsExactly("a/1 1", "b/x/y 3", "b/x/y 4", "a/🌊（１） 5");
         assertThat(dropped.next()).isEqualTo("unreadable {broken");
@@ -69,9 +69,9 @@ class MqttSourceTest extends WithBroker {
     void whatTheEngineHadNoRoomForIsNotAcknowledged() throws Exception {
         broker.start();
         try (var source = listen("");
-                var device = new MqttTestClient(broker)) {
+                var client = new MqttTestClient(broker)) {
             for (int n = 0; n < 60; n++) {
-                device.publish("n", "{\"n\":" + n + ",\"padding\":\"" + "x".repeat(500_000) + "\"}");
+                client.publish("n", "{\"n\":" + n + ",\"padding\":\"" + "x".repeat(500_000) + "\"}");
             }
             List<String> first = source.hangUp();
             try (var next = listen("")) {
@@ -103,8 +103,8 @@ class MqttSourceTest extends WithBroker {
     void afterQosZeroALostConnectionInterruptsAllThroughTheBacklog() throws Exception {
         broker.start();
         try (var source = listen("")) {
-            try (var device = new MqttTestClient(broker)) {
-                device.publishAtQosZero("n", row(1));
+            try (var client = new MqttTestClient(broker)) {
+                client.publishAtQosZero("n", row(1));
             }
             assertThat(source.until(1)).containsExactly(START, "1");
             whileAway(source, () -> publish(2, 4));
@@ -129,13 +129,13 @@ class MqttSourceTest extends WithBroker {
     @Test
     void retainedMessagesAreReadOnlyOnRequestAndOnlyOnce() throws Exception {
         broker.start();
-        try (var device = new MqttTestClient(broker)) {
-            device.retain("n", row(1));
+        try (var client = new MqttTestClient(broker)) {
+            client.retain("n", row(1));
         }
         try (var without = listen("");
                 var with = listen(", retained = true, client_id = 'other'")) {
-            try (var device = new MqttTestClient(broker)) {
-                device.retain("n", row(2));
+            try (var client = new MqttTestClient(broker)) {
+                client.retain("n", row(2));
             }
             assertThat(without.until(2)).containsExactly(START, "2");
             assertThat(with.until(2))
@@ -154,9 +154,9 @@ class MqttSourceTest extends WithBroker {
             former.subscribe("old");
         }
         try (var source = listen(", client_id = 'kept'");
-                var device = new MqttTestClient(broker)) {
-            device.publish("old", row(1));
-            device.publish("n", row(2));
+                var client = new MqttTestClient(broker)) {
+            client.publish("old", row(1));
+            client.publish("n", row(2));
             assertThat(source.until(2)).filteredOn(heard -> !heard.equals(AWAY)).containsExactly(START, "2");
         }
     }
@@ -164,13 +164,13 @@ class MqttSourceTest extends WithBroker {
     @Test
     void aPortThatHangsUpIsRetriedAndLeavesNoThreads() throws Exception {
         try (var port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                Job job = desk.prepare(
+                Job job = session.prepare(
                         "CREATE STREAM s (n BIGINT) WITH (transport = 'mqtt', topic = 'n', client_id = 'rebuffed', url = 'tcp://127.0.0.1:"
                                 + port.getLocalPort() + "'); SELECT * FROM s;")) {
             job.start();
             port.accept().close();
             port.accept().close();
-            desk.awaitWarning("did not accept the connection");
+            session.awaitWarning("did not accept the connection");
         }
         Tail.await(
                 "Paho's threads have ended",
@@ -178,12 +178,12 @@ class MqttSourceTest extends WithBroker {
                         .noneMatch(thread -> thread.getName().startsWith("MQTT ")));
     }
 
-    private interface Work {
+    private interface BrokerAction {
         void run() throws IOException;
     }
 
     /** Does something while the broker runs on another port, where the source cannot find it. */
-    private void whileAway(RecordedMqttSource source, Work work, String... configuration) throws Exception {
+    private void whileAway(RecordedMqttSource source, BrokerAction work, String... configuration) throws Exception {
         MosquittoServer usual = broker;
         usual.stop();
         source.awaitConnection(false);
@@ -202,9 +202,9 @@ class MqttSourceTest extends WithBroker {
     }
 
     private void publish(long from, long until) throws IOException {
-        try (var device = new MqttTestClient(broker)) {
+        try (var client = new MqttTestClient(broker)) {
             for (long n = from; n < until; n++) {
-                device.publish("n", row(n));
+                client.publish("n", row(n));
             }
         }
     }

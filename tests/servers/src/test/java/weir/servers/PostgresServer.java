@@ -157,7 +157,11 @@ final class PostgresServer implements AutoCloseable {
         var command = new ArrayList<String>();
         if (ROOT) {
             command.addAll(List.of(
-                    ServerPrograms.find("runuser", List.of(Path.of("/usr/sbin"))).toString(), "-u", STAND_IN, "--"));
+                    ServerPrograms.find("runuser", List.of(Path.of("/usr/sbin")))
+                            .toString(),
+                    "-u",
+                    STAND_IN,
+                    "--"));
         }
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));

@@ -12,7 +12,7 @@ import weir.api.problem.ScriptException;
 /** Scripts that are refused before anything is opened. */
 class ServerOptionsTest {
     @AutoClose
-    private final RecordingSession desk = new RecordingSession(Path.of("."));
+    private final RecordingSession session = new RecordingSession(Path.of("."));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -58,7 +58,7 @@ class ServerOptionsTest {
     }
 
     private void assertRefused(String script, String message) {
-        assertThatThrownBy(() -> desk.prepare(script))
+        assertThatThrownBy(() -> session.prepare(script))
                 .isInstanceOfSatisfying(
                         ScriptException.class,
                         refusal -> assertThat(refusal.problems().get(0).message())

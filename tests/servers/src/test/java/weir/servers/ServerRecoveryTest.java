@@ -114,9 +114,9 @@ class ServerRecoveryTest {
     }
 
     private static void publish(MosquittoServer broker, long from, long until) throws IOException {
-        try (var device = new MqttTestClient(broker)) {
+        try (var client = new MqttTestClient(broker)) {
             for (long n = from; n < until; n++) {
-                device.publish("t", row(n));
+                client.publish("t", row(n));
             }
         }
     }

@@ -20,34 +20,35 @@ class StoredJdbcTest extends WithDatabase {
 
     @Test
     void aQueryIsReadOnFromWhereItWas() throws Exception {
-        var fixture = new StoredFolder("jdbc-source");
-        if (fixture.isToBeStored()) {
-            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings)) {
+        var storedFolder = new StoredFolder("jdbc-source");
+        if (storedFolder.isToBeStored()) {
+            try (var run = StoredFolderSession.begin(storedFolder, bench, folder.resolve("stored"), settings)) {
                 while (run.session().intakes().stream().allMatch(intake -> intake.read() < 3000)) {
                     Thread.onSpinWait();
                 }
             }
-            fixture.store(folder.resolve("stored"), Map.of());
+            storedFolder.store(folder.resolve("stored"), Map.of());
         }
-        assertThat(StoredFolder.textsIn(fixture.unpackTo(folder.resolve("seen")).resolve("out")))
+        assertThat(StoredFolder.textsIn(
+                        storedFolder.unpackTo(folder.resolve("seen")).resolve("out")))
                 .doesNotContainKey("asked.csv");
-        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings)) {
+        try (var run = StoredFolderSession.resume(storedFolder, bench, folder.resolve("opened"), settings)) {
             assertThat(run.firstRow("asked.csv")).isEqualTo("20000,200010000");
         }
     }
 
     @Test
     void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new StoredFolder("jdbc-sinks");
-        if (fixture.isToBeStored()) {
-            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings)) {
+        var storedFolder = new StoredFolder("jdbc-sinks");
+        if (storedFolder.isToBeStored()) {
+            try (var run = StoredFolderSession.begin(storedFolder, bench, folder.resolve("stored"), settings)) {
                 run.push("numbers", 1, 3);
                 database.await(INSERTED, "1", "2", "3");
                 database.await(UPSERTED, "1", "2", "3");
                 run.checkpoint();
                 database.stop();
                 run.pileUp();
-                fixture.store(run.data(), Map.of());
+                storedFolder.store(run.data(), Map.of());
             }
             database.start();
         } else {
@@ -58,7 +59,7 @@ class StoredJdbcTest extends WithDatabase {
                     CREATE TABLE upserted (k bigint PRIMARY KEY, n bigint);
                     INSERT INTO upserted VALUES (1, 1), (2, 2), (3, 3)""");
         }
-        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings)) {
+        try (var run = StoredFolderSession.resume(storedFolder, bench, folder.resolve("opened"), settings)) {
             run.finishNumbers();
         }
         assertThat(database.rows(INSERTED)).containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "9", "10");

@@ -15,20 +15,20 @@ class StoredMqttTest extends WithBroker {
 
     @Test
     void aStreamGoesOnWithItsOpenWindowAndItsJournal() throws Exception {
-        var fixture = new StoredFolder("mqtt-source");
+        var storedFolder = new StoredFolder("mqtt-source");
         broker.start();
-        if (fixture.isToBeStored()) {
-            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+        if (storedFolder.isToBeStored()) {
+            try (var run = StoredFolderSession.begin(storedFolder, bench, folder.resolve("stored"), settings())) {
                 broker.awaitSubscription();
                 publish(1, 5);
                 run.awaitRead("heard", 5);
                 run.checkpoint();
                 publish(6, 10);
                 run.awaitRead("heard", 10);
-                fixture.store(run.data(), Map.of());
+                storedFolder.store(run.data(), Map.of());
             }
         }
-        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+        try (var run = StoredFolderSession.resume(storedFolder, bench, folder.resolve("opened"), settings())) {
             broker.awaitSubscription();
             publish(200, 200);
             assertThat(run.firstRow("heard.csv")).isEqualTo("10,55");
@@ -37,24 +37,24 @@ class StoredMqttTest extends WithBroker {
 
     @Test
     void aSinkGetsTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new StoredFolder("mqtt-sink");
+        var storedFolder = new StoredFolder("mqtt-sink");
         broker.start();
-        if (fixture.isToBeStored()) {
+        if (storedFolder.isToBeStored()) {
             try (var reader = new MqttTestClient(broker);
-                    var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+                    var run = StoredFolderSession.begin(storedFolder, bench, folder.resolve("stored"), settings())) {
                 reader.subscribe("out/+");
                 run.push("numbers", 1, 3);
                 assertReceives(reader, 1, 3);
                 run.checkpoint();
                 broker.stop();
                 run.pileUp();
-                fixture.store(run.data(), Map.of());
+                storedFolder.store(run.data(), Map.of());
             }
             broker.start();
         }
         try (var reader = new MqttTestClient(broker)) {
             reader.subscribe("out/+");
-            try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+            try (var run = StoredFolderSession.resume(storedFolder, bench, folder.resolve("opened"), settings())) {
                 run.finishNumbers();
             }
             assertReceives(reader, 4, 10);
@@ -66,9 +66,9 @@ class StoredMqttTest extends WithBroker {
     }
 
     private void publish(int first, int last) throws Exception {
-        try (var device = new MqttTestClient(broker)) {
+        try (var client = new MqttTestClient(broker)) {
             for (int n = first; n <= last; n++) {
-                device.publish("in", "{\"n\":" + n + "}");
+                client.publish("in", "{\"n\":" + n + "}");
             }
         }
     }

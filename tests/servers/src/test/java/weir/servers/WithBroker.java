@@ -17,11 +17,11 @@ abstract class WithBroker {
     MosquittoServer broker;
 
     @AutoClose
-    RecordingSession desk;
+    RecordingSession session;
 
     @BeforeEach
     void prepare() throws IOException {
         broker = new MosquittoServer(folder);
-        desk = new RecordingSession(folder);
+        session = new RecordingSession(folder);
     }
 }

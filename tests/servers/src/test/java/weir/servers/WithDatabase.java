@@ -19,7 +19,7 @@ abstract class WithDatabase {
     Path folder;
 
     @AutoClose
-    RecordingSession desk;
+    RecordingSession recordingSession;
 
     @BeforeAll
     static void startTheDatabase() throws IOException, InterruptedException {
@@ -29,6 +29,6 @@ abstract class WithDatabase {
     @BeforeEach
     void prepare() throws SQLException {
         database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-        desk = new RecordingSession(folder);
+        recordingSession = new RecordingSession(folder);
     }
 }

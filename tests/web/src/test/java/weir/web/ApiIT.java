@@ -48,7 +48,7 @@ class ApiIT {
     @Test
     void everyRouteButHealthIsRefusedWithNoTokenAndWithAWrongOne() {
         assertThat(description.routes()).hasSize(18);
-        for (OpenApiDescription.Route route : description.routes()) {
+        for (OpenApiDescription.DescribedRoute route : description.routes()) {
             for (String header : List.of(
                     "",
                     "Bearer ",
@@ -70,7 +70,7 @@ class ApiIT {
 
     @Test
     void everyRouteIsRefusedToAnotherOriginEvenWithTheToken() {
-        for (OpenApiDescription.Route route : description.routes()) {
+        for (OpenApiDescription.DescribedRoute route : description.routes()) {
             for (String origin : List.of("http://elsewhere.example", "null", "http://127.0.0.1:1")) {
                 HttpResponse<String> answer = server.ask(route.method(), route.to("speeds"), "", "Origin", origin);
                 assertThat(answer.statusCode()).as(route.path()).isEqualTo(403);
@@ -89,7 +89,7 @@ class ApiIT {
     void everyRouteAnswersAsItIsDescribed() throws Exception {
         server.await("/api/streams/speeds/timeline", ApiIT::isRead);
         server.await("/api/streams/speeds/quality", ApiIT::isRead);
-        for (OpenApiDescription.Route route : description.routes()) {
+        for (OpenApiDescription.DescribedRoute route : description.routes()) {
             server.run("CREATE OR REPLACE QUERY spare AS SELECT 1");
             String body = route.path().endsWith("check")
                     ? "SELECT nothing"
@@ -103,7 +103,8 @@ class ApiIT {
                     .as(route.path() + ": " + answer.body())
                     .isTrue();
             if (described.at("/content").has("application/json")) {
-                description.check(ServerUnderTest.json(answer), described.at("/content/application~1json/schema"), route.path());
+                description.check(
+                        ServerUnderTest.json(answer), described.at("/content/application~1json/schema"), route.path());
             }
         }
     }

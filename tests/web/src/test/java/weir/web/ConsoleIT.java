@@ -100,7 +100,8 @@ class ConsoleIT {
         CREATE COMPLETENESS ON reports WITH (every = '1 minute');
         SELECT line, FLOOR(COVERAGE() * 1000) / 10, COMPLETENESS(), '</script><script>' FROM reports GROUP BY line""");
         var expected = new HashSet<String>();
-        InstalledPrograms.succeed(InstalledPrograms.command(folder, InstalledPrograms.WEIR, "run", "fleet.cql", "--report", "fleet.html"))
+        InstalledPrograms.succeed(InstalledPrograms.command(
+                        folder, InstalledPrograms.WEIR, "run", "fleet.cql", "--report", "fleet.html"))
                 .lines()
                 .map(line -> line.split(",", -1))
                 .filter(cells -> cells.length >= 4)

@@ -22,7 +22,8 @@ final class HeadlessBrowser implements AutoCloseable {
 
     HeadlessBrowser() {
         SELENIUM.setLevel(Level.SEVERE);
-        var options = new ChromeOptions().setBinary(InstalledPrograms.find("chromium").toFile());
+        var options =
+                new ChromeOptions().setBinary(InstalledPrograms.find("chromium").toFile());
         options.addArguments(
                 "--headless",
                 "--disable-gpu",
@@ -39,7 +40,8 @@ final class HeadlessBrowser implements AutoCloseable {
         }
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
-                        .usingDriverExecutable(InstalledPrograms.find("chromedriver").toFile())
+                        .usingDriverExecutable(
+                                InstalledPrograms.find("chromedriver").toFile())
                         .build(),
                 options);
     }

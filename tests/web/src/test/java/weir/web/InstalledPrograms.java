@@ -17,7 +17,7 @@ final class InstalledPrograms {
     static final Path WEIR = ROOT.resolve("launcher/felix/target/weir/bin/weir");
     static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
 
-    record Ran(int status, String output) {}
+    record ProgramResult(int status, String output) {}
 
     private InstalledPrograms() {}
 
@@ -41,16 +41,16 @@ final class InstalledPrograms {
         return command;
     }
 
-    static Ran run(ProcessBuilder command) throws IOException, InterruptedException {
+    static ProgramResult run(ProcessBuilder command) throws IOException, InterruptedException {
         Process process = command.start();
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Ran(process.waitFor(), output);
+        return new ProgramResult(process.waitFor(), output);
     }
 
     static String succeed(ProcessBuilder command) throws IOException, InterruptedException {
-        Ran ran = run(command);
-        assertThat(ran.status).as(ran.output).isZero();
-        return ran.output;
+        ProgramResult result = run(command);
+        assertThat(result.status).as(result.output).isZero();
+        return result.output;
     }
 }

@@ -48,7 +48,7 @@ class ListeningIT {
             assertThat(server.get("/api/overview").get("zone").asText()).isEqualTo("UTC");
             assertThat(server.log()).doesNotContain("keystore-secret", token);
         }
-        InstalledPrograms.Ran wrong = InstalledPrograms.run(InstalledPrograms.command(
+        InstalledPrograms.ProgramResult wrong = InstalledPrograms.run(InstalledPrograms.command(
                 folder, InstalledPrograms.WEIR, "serve", "--data", "data", "--web", 0, "--keystore", "keys.p12"));
         assertThat(wrong.status()).isEqualTo(2);
         assertThat(wrong.output()).contains("WEIR_KEYSTORE_PASSWORD");
@@ -57,8 +57,8 @@ class ListeningIT {
     @Test
     void aPortThatIsTakenStopsTheStart() throws Exception {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            InstalledPrograms.Ran refused = InstalledPrograms.run(
-                    InstalledPrograms.command(folder, InstalledPrograms.WEIR, "serve", "--data", "data", "--web", taken.getLocalPort()));
+            InstalledPrograms.ProgramResult refused = InstalledPrograms.run(InstalledPrograms.command(
+                    folder, InstalledPrograms.WEIR, "serve", "--data", "data", "--web", taken.getLocalPort()));
             assertThat(refused.status()).isEqualTo(1);
             assertThat(refused.output()).contains("cannot listen on 127.0.0.1:" + taken.getLocalPort(), "--web");
         }

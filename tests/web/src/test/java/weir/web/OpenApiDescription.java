@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The server's own OpenAPI description, to hold its answers against. */
 final class OpenApiDescription {
-    record Route(String method, String path, JsonNode operation) {
+    record DescribedRoute(String method, String path, JsonNode operation) {
         String to(String name) {
             return path.replace("{name}", name);
         }
@@ -24,12 +24,12 @@ final class OpenApiDescription {
                 .readTree(server.ask("GET", "/api/openapi.yaml", "").body());
     }
 
-    List<Route> routes() {
+    List<DescribedRoute> routes() {
         return root.get("paths").properties().stream()
                 .flatMap(path -> path.getValue().properties().stream()
                         .filter(entry -> !entry.getKey().equals("parameters"))
-                        .map(entry ->
-                                new Route(entry.getKey().toUpperCase(Locale.ROOT), path.getKey(), entry.getValue())))
+                        .map(entry -> new DescribedRoute(
+                                entry.getKey().toUpperCase(Locale.ROOT), path.getKey(), entry.getValue())))
                 .toList();
     }
 

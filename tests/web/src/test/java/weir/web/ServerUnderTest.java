@@ -37,7 +37,8 @@ final class ServerUnderTest implements AutoCloseable {
     ServerUnderTest(Path folder, String... options) throws Exception {
         data = folder.resolve("data");
         log = folder.resolve("log");
-        ProcessBuilder command = InstalledPrograms.command(folder, InstalledPrograms.WEIR, "serve", "--data", data, "--web", 0);
+        ProcessBuilder command =
+                InstalledPrograms.command(folder, InstalledPrograms.WEIR, "serve", "--data", data, "--web", 0);
         command.command().addAll(List.of(options));
         command.environment().put("WEIR_KEYSTORE_PASSWORD", "keystore-secret");
         process = command.redirectOutput(log.toFile()).start();

@@ -35,7 +35,8 @@ public record Aggregate(
     /** The name of the marker in {@link #includeEmpty}. */
     public static final String INCLUDE_EMPTY = "include empty";
 
-    public Aggregate(Plan input, RowGrouping extent, Schema bounds, List<Assignment> keys, List<AggregateCall> measures) {
+    public Aggregate(
+            Plan input, RowGrouping extent, Schema bounds, List<Assignment> keys, List<AggregateCall> measures) {
         this(input, extent, bounds, keys, measures, null, null, null);
     }
 
@@ -71,7 +72,9 @@ public record Aggregate(
                 .with("extent", extent.name())
                 .with("bounds", bounds.names())
                 .with("keys", keys)
-                .with("measures", measures.stream().map(AggregateCall::parameters).toList())
+                .with(
+                        "measures",
+                        measures.stream().map(AggregateCall::parameters).toList())
                 .with("sliced_by", slicedBy == null ? null : slicedBy.parameters())
                 .with("include_empty", includeEmpty);
         Schema made = new Schema(Stream.concat(

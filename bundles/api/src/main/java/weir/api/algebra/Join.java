@@ -61,7 +61,10 @@ public record Join(
                 plan.inputs().get(1),
                 JoinType.valueOf(parameters.text("type")),
                 parameters.expression("condition"),
-                parameters.find("extent", String.class).map(RowGrouping::valueOf).orElse(null),
+                parameters
+                        .find("extent", String.class)
+                        .map(RowGrouping::valueOf)
+                        .orElse(null),
                 Side.valueOf(parameters.text("table")),
                 parameters.list("bounds", String.class),
                 parameters

@@ -39,11 +39,11 @@ public interface ClusterQuery {
     List<byte[]> readers();
 
     /**
-     * Takes a parcel for {@link MessageChannel#SUBMITTER}. One that comes again after a restart repeats its results, and nothing else.
+     * Takes a message for {@link MessageChannel#SUBMITTER}. One that comes again after a restart repeats its results, and nothing else.
      *
      * @return false once the query is no longer wanted, as when its results cannot be written
      */
-    boolean receive(byte[] parcel);
+    boolean receive(byte[] message);
 
     /** Ends the query, or fails it. */
     void end(@Nullable RunException failure);

@@ -8,7 +8,7 @@ public interface ClusterTask extends AutoCloseable {
     /** Sends its watermarks. Rows are sent at once, but no window closes without this, so call it often, and last of all. */
     void flush();
 
-    /** Its state, which is consistent with the parcels that it has taken and sent. */
+    /** Its state, which is consistent with the messages that it has taken and sent. */
     byte[] save();
 
     /** How many rows it has taken in since it was made. */

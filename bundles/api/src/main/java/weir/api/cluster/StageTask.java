@@ -5,7 +5,7 @@ import org.osgi.annotation.versioning.ProviderType;
 /** One shard of one stage. */
 @ProviderType
 public interface StageTask extends ClusterTask {
-    void receive(byte[] parcel);
+    void receive(byte[] message);
 
     /**
      * What gives its sink the results of the last {@link #save}. Run it once that state is part of a completed checkpoint, on the
@@ -13,6 +13,6 @@ public interface StageTask extends ClusterTask {
      */
     Runnable commit();
 
-    /** No more parcels will come, so the next commit is its last. */
+    /** No more messages will come, so the next commit is its last. */
     void finish();
 }

@@ -1,6 +1,6 @@
 /**
- * For a program that has a cluster's scheduler run queries. The engine cuts a query into tasks, which pass each other parcels of
- * bytes. The host places the tasks, carries the parcels, and takes checkpoints that are consistent across all of them.
+ * For a program that has a cluster's scheduler run queries. The engine cuts a query into tasks, which pass each other messages of
+ * bytes. The host places the tasks, carries the messages, and takes checkpoints that are consistent across all of them.
  */
 @Export
 @Version("1.0.0")

@@ -9,7 +9,7 @@ public final class LongColumn implements Column {
     private final long[] values;
     private final boolean @Nullable [] nulls;
     private int searches;
-    private @Nullable InvertedIndex postings;
+    private @Nullable InvertedIndex invertedIndex;
 
     public LongColumn(Type type, long[] values, boolean @Nullable [] nulls) {
         if (type != Type.BIGINT && type != Type.TIMESTAMP) {
@@ -30,10 +30,10 @@ public final class LongColumn implements Column {
 
     /** The rows that have a value, in order. The array must not be changed. A column that is searched often gets an index. */
     public int[] rowsOf(long wanted) {
-        InvertedIndex index = postings;
+        InvertedIndex index = invertedIndex;
         if (index == null && ++searches >= InvertedIndex.WORTH_IT) {
             index = new InvertedIndex(this);
-            postings = index;
+            invertedIndex = index;
         }
         if (index != null) {
             return index.of(wanted);

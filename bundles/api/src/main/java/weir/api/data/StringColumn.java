@@ -14,7 +14,7 @@ public final class StringColumn implements Column {
     private final int @Nullable [] codes;
     private @Nullable Numbering numbering;
     private int searches;
-    private @Nullable InvertedIndex postings;
+    private @Nullable InvertedIndex invertedIndex;
 
     /**
      * A number for each row, from 0 and below a bound, that the owner gives to that text in any column. It saves hashing a text again.
@@ -53,10 +53,10 @@ public final class StringColumn implements Column {
 
     /** The rows that have a value, in order. The array must not be changed. A column that is searched often gets an index. */
     public int[] rowsOf(String wanted) {
-        InvertedIndex index = postings;
+        InvertedIndex index = invertedIndex;
         if (index == null && ++searches >= InvertedIndex.WORTH_IT) {
             index = new InvertedIndex(this);
-            postings = index;
+            invertedIndex = index;
         }
         if (index != null) {
             return index.of(wanted);

@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.ledger.LeafEvidence;
+import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.roster.Roster;
 import weir.completeness.time.IntervalSet;
 
@@ -26,28 +26,28 @@ final class CoverageText {
     }
 
     /** @param withStream whether the scope has other streams, so that this one must be named */
-    void add(ScopeRegion area, boolean withStream) {
-        LeafEvidenceStore book = area.ledger().book();
+    void add(ScopeRegion region, boolean withStream) {
+        LeafEvidenceStore evidenceStore = region.ledger().evidenceStore();
         var times = new TreeMap<Integer, IntervalSet>();
-        for (int leaf : area.leaves()) {
-            LeafEvidence finding = area.find(leaf);
-            if (!finding.expected().isEmpty()) {
+        for (int leaf : region.leaves()) {
+            LeafEvidence evidence = region.find(leaf);
+            if (!evidence.expected().isEmpty()) {
                 times.put(
                         leaf,
                         vouched
-                                ? finding.vouched().without(new IntervalSet())
-                                : finding.expected().without(finding.vouched()));
+                                ? evidence.vouched().without(new IntervalSet())
+                                : evidence.expected().without(evidence.vouched()));
             }
         }
-        String stream = area.ledger().account().stream().name();
-        Roster roster = book.roster();
+        String stream = region.ledger().account().stream().name();
+        Roster roster = evidenceStore.roster();
         List<String> levels =
                 roster.levels().isEmpty() ? List.of() : roster.levels().get(0);
-        var naming = new Naming(area, levels, times, withStream ? stream + " " : "");
-        naming.describe(
+        var namer = new NodeNamer(region, levels, times, withStream ? stream + " " : "");
+        namer.describe(
                 "all of " + stream, List.copyOf(times.headMap(roster.size()).keySet()), 0, new IntervalSet());
         times.tailMap(roster.size())
-                .forEach((leaf, stretches) -> name(naming.prefix + book.nameOf(leaf), stretches, area));
+                .forEach((leaf, intervalSet) -> name(namer.prefix + evidenceStore.nameOf(leaf), intervalSet, region));
     }
 
     void addUnknown() {
@@ -56,15 +56,17 @@ final class CoverageText {
         }
     }
 
-    private void name(String node, IntervalSet times, ScopeRegion area) {
+    private void name(String node, IntervalSet times, ScopeRegion region) {
         for (int index = 0; index < times.size(); index++) {
             if (named.size() >= MOST_NAMED) {
                 others++;
             } else {
-                LeafEvidenceStore book = area.ledger().book();
+                LeafEvidenceStore evidenceStore = region.ledger().evidenceStore();
                 named.add(node
-                        + (times.start(index) == EventTime.BEGINNING ? "" : " from " + book.shown(times.start(index)))
-                        + " until " + book.shown(times.end(index)));
+                        + (times.start(index) == EventTime.BEGINNING
+                                ? ""
+                                : " from " + evidenceStore.shown(times.start(index)))
+                        + " until " + evidenceStore.shown(times.end(index)));
             }
         }
     }
@@ -75,14 +77,14 @@ final class CoverageText {
         return named.isEmpty() ? null : String.join("; ", named) + (others == 0 ? "" : "; and " + others + " more");
     }
 
-    private final class Naming {
-        final ScopeRegion area;
+    private final class NodeNamer {
+        final ScopeRegion region;
         final List<String> levels;
         final Map<Integer, IntervalSet> times;
         final String prefix;
 
-        Naming(ScopeRegion area, List<String> levels, Map<Integer, IntervalSet> times, String prefix) {
-            this.area = area;
+        NodeNamer(ScopeRegion region, List<String> levels, Map<Integer, IntervalSet> times, String prefix) {
+            this.region = region;
             this.levels = levels;
             this.times = times;
             this.prefix = prefix;
@@ -90,10 +92,10 @@ final class CoverageText {
 
         /** Whether the area has every leaf in service of the node above a leaf. */
         private boolean isWhole(int leaf, int level) {
-            Roster roster = area.ledger().book().roster();
+            Roster roster = region.ledger().evidenceStore().roster();
             return (level > 0 && level == levels.size())
                     || !roster.tree().anyLeafUnder(roster.tree().ancestor(leaf, level), other -> {
-                        Span service = roster.inService(other, area.span());
+                        Span service = roster.inService(other, region.span());
                         return service.start() < service.end() && !times.containsKey(other);
                     });
         }
@@ -104,19 +106,22 @@ final class CoverageText {
                 return;
             }
             IntervalSet shared = isWhole(leaves.get(0), level)
-                    ? IntervalSet.of(area.span().start(), area.span().end())
+                    ? IntervalSet.of(region.span().start(), region.span().end())
                     : new IntervalSet();
             for (int leaf : leaves) {
                 shared = shared.without(shared.without(times.getOrDefault(leaf, shared)));
             }
-            name(node, shared.without(above), area);
-            LeafEvidenceStore book = area.ledger().book();
+            name(node, shared.without(above), region);
+            LeafEvidenceStore evidenceStore = region.ledger().evidenceStore();
             var children = new LinkedHashMap<String, List<Integer>>();
             for (int leaf : leaves) {
                 String child = level < levels.size()
                         ? levels.get(level) + " "
-                                + book.roster().column(levels.get(level)).value(leaf)
-                        : book.nameOf(leaf);
+                                + evidenceStore
+                                        .roster()
+                                        .column(levels.get(level))
+                                        .value(leaf)
+                        : evidenceStore.nameOf(leaf);
                 children.computeIfAbsent(child, unused -> new ArrayList<>()).add(leaf);
             }
             IntervalSet told = shared;
@@ -124,9 +129,9 @@ final class CoverageText {
                 children.forEach((child, own) -> describe(prefix + child, own, level + 1, told));
             } else if (leaves.size() > 1) {
                 leaves.forEach(leaf -> name(
-                        prefix + book.nameOf(leaf),
+                        prefix + evidenceStore.nameOf(leaf),
                         times.getOrDefault(leaf, told).without(told),
-                        area));
+                        region));
             }
         }
     }

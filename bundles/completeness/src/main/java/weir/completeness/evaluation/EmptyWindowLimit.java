@@ -59,7 +59,8 @@ public final class EmptyWindowLimit {
 
     private String describe(EvidenceLedger ledger, long from, long to) {
         return ledger.account().stream().name() + " has no row from about "
-                + ledger.book().shown(from) + " to " + ledger.book().shown(to)
+                + ledger.evidenceStore().shown(from) + " to "
+                + ledger.evidenceStore().shown(to)
                 + ", which is more empty windows than max_empty_windows (" + most + ")";
     }
 }

@@ -20,7 +20,7 @@ public record EvidenceTotals(double vouched, double unvouched, double missing, l
                 Math.max(namelessDrops, other.namelessDrops));
     }
 
-    public VouchedShare proof() {
+    public VouchedShare share() {
         long dropped = drops + namelessDrops;
         return new VouchedShare(vouched, unvouched, dropped > 0 && !(missing > dropped) ? dropped : missing);
     }

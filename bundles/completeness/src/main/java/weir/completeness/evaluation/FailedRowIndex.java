@@ -7,18 +7,18 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
-import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.ledger.LeafEvidence;
-import weir.completeness.roster.RosterHierarchy;
+import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.Roster;
+import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.time.SortedTimeEntries;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
 
 /**
  * The rows from one stream that had no answer on their way to a label. Evidence cannot show them, since they did come. Each is known by its
@@ -31,9 +31,9 @@ final class FailedRowIndex implements Stateful {
     /** By the roster columns that are known, and then by their values. */
     private final Map<List<String>, SortedStateMap<BoxedRow, SortedTimeEntries>> times = new LinkedHashMap<>();
 
-    FailedRowIndex(LedgerInputs account) {
-        stream = account.stream().name();
-        rosterColumns = account.rosterColumns();
+    FailedRowIndex(LedgerInputs ledgerInputs) {
+        stream = ledgerInputs.stream().name();
+        rosterColumns = ledgerInputs.rosterColumns();
     }
 
     /** A row that nothing ties to a leaf of its first stream, such as one of a union, may be any stream's. */
@@ -44,7 +44,7 @@ final class FailedRowIndex implements Stateful {
         for (FailedRowIndex each : ofStreams) {
             if (!tied || each.stream.equals(stream)) {
                 Map<String, Object> values = tied ? each.known(loss) : Map.of();
-                each.shelf(List.copyOf(values.keySet()))
+                each.stateMap(List.copyOf(values.keySet()))
                         .at(BoxedRow.ofValues(values.values().toArray()))
                         .tally(loss.span().start());
             }
@@ -62,10 +62,12 @@ final class FailedRowIndex implements Stateful {
         return values;
     }
 
-    private SortedStateMap<BoxedRow, SortedTimeEntries> shelf(List<String> names) {
+    private SortedStateMap<BoxedRow, SortedTimeEntries> stateMap(List<String> names) {
         return times.computeIfAbsent(
                 names,
-                first -> new SortedStateMap<>(SortedStateMap.Keys.rows(rosterColumns.select(names).types()), key -> new SortedTimeEntries()));
+                first -> new SortedStateMap<>(
+                        SortedStateMap.KeyCodec.rows(rosterColumns.select(names).types()),
+                        key -> new SortedTimeEntries()));
     }
 
     boolean isEmpty() {
@@ -73,7 +75,7 @@ final class FailedRowIndex implements Stateful {
     }
 
     /** Takes out of what is vouched for a millisecond for each row that may be a leaf's, and failed within a span. */
-    void removeFrom(LeafEvidence finding, Roster roster, int leaf, Span span) {
+    void removeFrom(LeafEvidence evidence, Roster roster, int leaf, Span span) {
         if (leaf >= roster.size()) {
             return;
         }
@@ -82,7 +84,7 @@ final class FailedRowIndex implements Stateful {
             SortedTimeEntries failed = byValues.view().get(BoxedRow.of(columns, leaf));
             if (failed != null) {
                 IntStream.range(failed.countBefore(span.start()), failed.countBefore(span.end()))
-                        .forEach(entry -> finding.voidNear(failed.time(entry), (int) failed.number(entry) + 1));
+                        .forEach(entry -> evidence.voidNear(failed.time(entry), (int) failed.number(entry) + 1));
             }
         });
     }
@@ -112,7 +114,7 @@ final class FailedRowIndex implements Stateful {
     @Override
     public void restore(StateReader in) {
         for (int left = in.readInt(); left > 0; left--) {
-            shelf(IntStream.range(0, in.readInt())
+            stateMap(IntStream.range(0, in.readInt())
                             .mapToObj(name -> in.readString())
                             .toList())
                     .restore(in);

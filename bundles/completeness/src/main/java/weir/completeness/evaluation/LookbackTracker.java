@@ -5,14 +5,14 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.scope.LookbackInput;
 import weir.completeness.time.SortedTimeEntries;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.SortedStateMap;
 
 /** Runs a {@link LookbackInput}: it keeps, for each row, the time of the earliest row that it read. */
 public final class LookbackTracker implements CompositeState {
@@ -25,8 +25,10 @@ public final class LookbackTracker implements CompositeState {
         this.lookback = lookback;
         List<Type> types = lookback.rows().schema().types();
         int pins = lookback.pinned().size();
-        earliestByPins = new SortedStateMap<>(SortedStateMap.Keys.rows(types.subList(0, pins)), key -> new SortedTimeEntries());
-        latestByPartition = new SortedStateMap<>(SortedStateMap.Keys.rows(types.subList(pins, types.size())), key -> new SortedTimeEntries());
+        earliestByPins = new SortedStateMap<>(
+                SortedStateMap.KeyCodec.rows(types.subList(0, pins)), key -> new SortedTimeEntries());
+        latestByPartition = new SortedStateMap<>(
+                SortedStateMap.KeyCodec.rows(types.subList(pins, types.size())), key -> new SortedTimeEntries());
     }
 
     List<String> pinned() {

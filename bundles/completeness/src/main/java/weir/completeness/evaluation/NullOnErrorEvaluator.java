@@ -19,7 +19,8 @@ import weir.api.problem.RunException;
 public record NullOnErrorEvaluator(Evaluator strict, Type type) implements Evaluator {
     public static List<Evaluator> compile(List<Expression> expressions, Schema columns, OperatorContext context) {
         return expressions.stream()
-                .<Evaluator>map(expression -> new NullOnErrorEvaluator(context.compile(expression, columns), expression.type()))
+                .<Evaluator>map(
+                        expression -> new NullOnErrorEvaluator(context.compile(expression, columns), expression.type()))
                 .toList();
     }
 

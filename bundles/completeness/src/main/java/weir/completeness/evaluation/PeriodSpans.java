@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.time.EventTime;
@@ -20,6 +19,7 @@ import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.completeness.scope.TimePeriodExpression;
 import weir.completeness.scope.TimePeriodSet;
+import weir.support.rows.BoxedRow;
 
 /** Finds where {@link TimePeriodSet} begin and end, by evaluating them at chosen times. */
 final class PeriodSpans {
@@ -39,14 +39,15 @@ final class PeriodSpans {
 
     private static final BoxedRow TRUE = BoxedRow.ofValues(true);
 
-    private record Compiled(TimePeriodExpression period, List<Evaluator> value, List<Evaluator> grains, List<Evaluator> namedTimes) {}
+    private record CompiledPeriod(
+            TimePeriodExpression period, List<Evaluator> value, List<Evaluator> grains, List<Evaluator> namedTimes) {}
 
     private final TimePeriodSet periods;
     private final @Nullable Slicing slicing;
-    private final List<Compiled> all;
-    private final List<Compiled> keys;
-    private final List<Compiled> filters;
-    private @Nullable Layout layout;
+    private final List<CompiledPeriod> all;
+    private final List<CompiledPeriod> keys;
+    private final List<CompiledPeriod> filters;
+    private @Nullable SpanLayout layout;
 
     /**
      * What follows from the span of the rows.
@@ -55,7 +56,7 @@ final class PeriodSpans {
      * @param edges for each key, the same with its own periods
      * @param byKeys from the first time to the last that has each value of the keys, if that is known
      */
-    private record Layout(Span rows, Span wide, List<Span> edges, Optional<Map<BoxedRow, Span>> byKeys) {}
+    private record SpanLayout(Span rows, Span wide, List<Span> edges, Optional<Map<BoxedRow, Span>> byKeys) {}
 
     PeriodSpans(TimePeriodSet periods, OperatorContext context) {
         this.periods = periods;
@@ -63,7 +64,7 @@ final class PeriodSpans {
         Function<List<Expression>, List<Evaluator>> compile =
                 expressions -> NullOnErrorEvaluator.compile(expressions, periods.times(), context);
         all = periods.each().stream()
-                .map(period -> new Compiled(
+                .map(period -> new CompiledPeriod(
                         period,
                         compile.apply(List.of(period.value())),
                         compile.apply(period.grains()),
@@ -71,7 +72,7 @@ final class PeriodSpans {
                 .toList();
         keys = all.stream().filter(each -> each.period.pinned() != null).toList();
         filters = all.stream()
-                .filter(each -> each.period.role() == TimePeriodExpression.Role.FILTER)
+                .filter(each -> each.period.use() == TimePeriodExpression.PeriodUse.FILTER)
                 .toList();
     }
 
@@ -82,13 +83,13 @@ final class PeriodSpans {
 
     /** The span of the rows, with those periods at its ends in full that may have a say in a result. */
     Span widened(Span rows, Function<List<String>, BoxedRow> pinned) {
-        Layout known = layoutFor(rows);
+        SpanLayout known = layoutFor(rows);
         Span span = known.wide;
         for (int key = 0; key < keys.size() && !isEmpty(rows); key++) {
             BoxedRow own = keysOf(pinned).select(new int[] {key});
             List<Evaluator> value = keys.get(key).value;
             Span edges = known.edges.get(key);
-            boolean isDate = keys.get(key).period.role() == TimePeriodExpression.Role.DATE;
+            boolean isDate = keys.get(key).period.use() == TimePeriodExpression.PeriodUse.DATE;
             BoxedRow first = at(value, rows.start());
             BoxedRow last = at(value, rows.end() - 1);
             boolean isUnknown = isDate && !isSpeltAlike(own, first);
@@ -115,19 +116,19 @@ final class PeriodSpans {
                         .toList());
     }
 
-    private Layout layoutFor(Span rows) {
+    private SpanLayout layoutFor(Span rows) {
         if (layout == null || !layout.rows.equals(rows)) {
             Span wide = all.stream()
                     .filter(each -> each.period.pinned() == null)
                     .map(each -> inFull(each, rows))
                     .reduce(rows, PeriodSpans::hull);
             List<Span> edges = keys.stream().map(key -> inFull(key, rows)).toList();
-            layout = new Layout(rows, wide, edges, byKeys(edges.stream().reduce(wide, PeriodSpans::hull)));
+            layout = new SpanLayout(rows, wide, edges, byKeys(edges.stream().reduce(wide, PeriodSpans::hull)));
         }
         return layout;
     }
 
-    private Span inFull(Compiled period, Span rows) {
+    private Span inFull(CompiledPeriod period, Span rows) {
         long start = isEmpty(rows) ? EventTime.END : rows.start() - beyond(period, rows.start(), -1);
         long end = isEmpty(rows) ? EventTime.BEGINNING : rows.end() + beyond(period, rows.end() - 1, 1);
         Span range = periods.times().types().get(0) == Type.TIMESTAMP
@@ -144,9 +145,10 @@ final class PeriodSpans {
     }
 
     /** How far the period that holds a time goes on in a direction. One that has no end goes as far as its grain. */
-    private long beyond(Compiled period, long time, int direction) {
+    private long beyond(CompiledPeriod period, long time, int direction) {
         BoxedRow value = at(period.value, time);
-        boolean isGroup = period.period.role() == TimePeriodExpression.Role.GROUP || period.period.role() == TimePeriodExpression.Role.DATE;
+        boolean isGroup = period.period.use() == TimePeriodExpression.PeriodUse.GROUP
+                || period.period.use() == TimePeriodExpression.PeriodUse.DATE;
         if (!isGroup && !value.equals(TRUE)) {
             return 0;
         }
@@ -170,7 +172,8 @@ final class PeriodSpans {
     }
 
     private Optional<Map<BoxedRow, Span>> byKeys(Span span) {
-        List<Compiled> known = Stream.concat(keys.stream(), filters.stream()).toList();
+        List<CompiledPeriod> known =
+                Stream.concat(keys.stream(), filters.stream()).toList();
         if (known.isEmpty() || known.stream().anyMatch(each -> each.grains.isEmpty())) {
             return Optional.empty();
         }
@@ -256,7 +259,8 @@ final class PeriodSpans {
         }
         return BoxedRow.of(
                 Evaluator.evaluateAll(
-                        values, Batch.at(time, BoxedRow.toColumns(periods.times().types(), List.of(times)), 1)),
+                        values,
+                        Batch.at(time, BoxedRow.toColumns(periods.times().types(), List.of(times)), 1)),
                 0);
     }
 

@@ -11,30 +11,32 @@ import weir.completeness.scope.LabelScope;
 /** A scope held against the ledgers for one result row. It holds until they read on. */
 public final class ScopeCoverage {
     private final LabelScope scope;
-    private final List<ScopeRegion> areas;
+    private final List<ScopeRegion> regions;
 
-    private final VouchedShare proof;
+    private final VouchedShare share;
     private final Map<Boolean, Optional<String>> summaries = new HashMap<>();
     private boolean promised;
 
     /** @param places for each of the scope's parts, that of its area */
-    ScopeCoverage(LabelScope scope, List<ScopeRegion> areas, int[] places) {
+    ScopeCoverage(LabelScope scope, List<ScopeRegion> regions, int[] places) {
         this.scope = scope;
-        this.areas = areas;
-        var proofs = new ArrayList<VouchedShare>(places.length);
+        this.regions = regions;
+        var shares = new ArrayList<VouchedShare>(places.length);
         for (int place : places) {
-            proofs.add(areas.get(place).prove());
+            shares.add(regions.get(place).prove());
         }
-        proof = areas.isEmpty() && scope.equals(LabelScope.ofTables()) ? VouchedShare.FULL : VouchedShare.of(scope, proofs.iterator());
+        share = regions.isEmpty() && scope.equals(LabelScope.ofTables())
+                ? VouchedShare.FULL
+                : VouchedShare.of(scope, shares.iterator());
     }
 
-    public VouchedShare proof() {
-        return proof;
+    public VouchedShare share() {
+        return share;
     }
 
     /** Those behind its proof, where its scope has one part. */
-    public EvidenceTotals findings() {
-        return areas.get(0).findings();
+    public EvidenceTotals totals() {
+        return regions.get(0).totals();
     }
 
     /** In words, what is vouched for, or what is not. Null if there is no such part. */
@@ -46,8 +48,8 @@ public final class ScopeCoverage {
                         summary.addUnknown();
                     }
                     boolean severalStreams =
-                            areas.stream().map(ScopeRegion::ledger).distinct().count() > 1;
-                    areas.forEach(area -> summary.add(area, severalStreams));
+                            regions.stream().map(ScopeRegion::ledger).distinct().count() > 1;
+                    regions.forEach(region -> summary.add(region, severalStreams));
                     return Optional.ofNullable(summary.text());
                 })
                 .orElse(null);
@@ -55,9 +57,9 @@ public final class ScopeCoverage {
 
     /** Its label is given out for good. If that is COMPLETE, a row that turns up in the scope belies the evidence. */
     public void giveOut() {
-        if (!promised && proof.isComplete()) {
+        if (!promised && share.isComplete()) {
             promised = true;
-            areas.forEach(ScopeRegion::promise);
+            regions.forEach(ScopeRegion::promise);
         }
     }
 }

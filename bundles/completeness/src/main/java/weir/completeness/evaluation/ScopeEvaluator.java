@@ -13,8 +13,6 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
@@ -26,12 +24,14 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.LeafEvidenceStore;
+import weir.completeness.ledger.ChangedLeaves;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.EvidenceLedgers;
-import weir.completeness.ledger.ChangedLeaves;
-import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.ScopeWithInputs;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
 
 /** Runs a {@link ScopeWithInputs}: it takes that one's inputs, and gives verdicts on result rows in order of their times. */
 public final class ScopeEvaluator implements Stateful {
@@ -39,42 +39,47 @@ public final class ScopeEvaluator implements Stateful {
     public static final int STATE_VERSION = 2;
 
     /** The leaves that one part has for some values of its pins. */
-    public record Group(int part, BoxedRow pinned) {}
+    public record LeafGroup(int part, BoxedRow pinned) {}
 
     private final LabelScope scope;
     private final String looksBackBy;
     private final Schema result;
     private final OperatorContext context;
     private final EvidenceLedgers ledgers;
-    private final List<LookbackTracker> trails;
+    private final List<LookbackTracker> trackers;
 
     /** For each ledger. */
     private final List<FailedRowIndex> failed;
 
     private boolean hasNewFailure;
     private long failuresKeptFrom = EventTime.BEGINNING;
-    private final List<LabelScope.Part> parts;
-    private final List<TimeRuleEvaluator> timings;
+    private final List<LabelScope.StreamScope> parts;
+    private final List<TimeRuleEvaluator> evaluators;
     private final List<int[]> pinnedColumns;
 
     /** For each of the scope's parts, its place among the distinct ones. */
     private final int[] placesOfParts;
 
-    private final List<SelectedLeaves> selections = new ArrayList<>();
+    private final List<SelectedLeaves> leaves = new ArrayList<>();
     /** Areas are equal if they have the very same array of leaves, which is one for each group. */
-    private final Map<List<ScopeRegion>, ScopeCoverage> verdicts = new HashMap<>();
+    private final Map<List<ScopeRegion>, ScopeCoverage> coverages = new HashMap<>();
 
     /** @param result the columns of the rows that it will be asked about */
-    public ScopeEvaluator(ScopeWithInputs basis, Schema result, EvidenceKinds kinds, OperatorContext context) {
+    public ScopeEvaluator(
+            ScopeWithInputs scopeWithInputs, Schema result, EvidenceKinds kinds, OperatorContext context) {
         this.result = result;
         this.context = context;
-        scope = basis.scope();
-        looksBackBy = basis.looksBackBy();
-        ledgers = new EvidenceLedgers(basis.accounts(), kinds, context);
-        failed = basis.accounts().stream().map(FailedRowIndex::new).toList();
-        trails = basis.lookbacks().stream().map(LookbackTracker::new).toList();
+        scope = scopeWithInputs.scope();
+        looksBackBy = scopeWithInputs.looksBackBy();
+        ledgers = new EvidenceLedgers(scopeWithInputs.ledgerInputs(), kinds, context);
+        failed =
+                scopeWithInputs.ledgerInputs().stream().map(FailedRowIndex::new).toList();
+        trackers =
+                scopeWithInputs.lookbacks().stream().map(LookbackTracker::new).toList();
         parts = scope.parts().distinct().toList();
-        timings = parts.stream().map(part -> new TimeRuleEvaluator(part, trails, context)).toList();
+        evaluators = parts.stream()
+                .map(part -> new TimeRuleEvaluator(part, trackers, context))
+                .toList();
         pinnedColumns = parts.stream()
                 .map(part -> result.indexesOf(
                         part.leaves().pins().stream().map(Assignment::name).toList()))
@@ -87,7 +92,7 @@ public final class ScopeEvaluator implements Stateful {
         if (input < ledgers.inputCount()) {
             ledgers.accept(input, rows);
         } else {
-            trails.get(input - ledgers.inputCount()).add(rows);
+            trackers.get(input - ledgers.inputCount()).add(rows);
         }
     }
 
@@ -99,8 +104,8 @@ public final class ScopeEvaluator implements Stateful {
         Runnable change = ledgers.refresh(input, table);
         return Optional.of(() -> {
             change.run();
-            selections.clear();
-            verdicts.clear();
+            leaves.clear();
+            coverages.clear();
         });
     }
 
@@ -116,7 +121,7 @@ public final class ScopeEvaluator implements Stateful {
             if (loss.reason() == Loss.Reason.FAILED) {
                 FailedRowIndex.enter(failed, losses.stream(), loss);
                 hasNewFailure = true;
-                verdicts.clear();
+                coverages.clear();
             }
         }
     }
@@ -130,16 +135,16 @@ public final class ScopeEvaluator implements Stateful {
     public boolean isReady(long time, long watermark) {
         return watermark == EventTime.END
                 || (time < watermark
-                        && timings.stream().noneMatch(TimeRuleEvaluator::isWhole)
+                        && evaluators.stream().noneMatch(TimeRuleEvaluator::isWhole)
                         && ledgers.areReady(time, watermark));
     }
 
     /** Reads what counts for the results of a time, which is no earlier than the last one. */
     public void readFor(long time) {
-        verdicts.clear();
+        coverages.clear();
         ledgers.readFor(time);
         for (int part = 0; part < parts.size(); part++) {
-            if (timings.get(part).isWhole()) {
+            if (evaluators.get(part).isWhole()) {
                 ledgerOf(part).readFor(EventTime.END);
             }
         }
@@ -148,8 +153,8 @@ public final class ScopeEvaluator implements Stateful {
     /** No result before a time will be asked about again. */
     public void forgetBefore(long time) {
         if (failed.stream().anyMatch(rows -> !rows.isEmpty())) {
-            long horizon = timings.stream()
-                    .mapToLong(timing -> timing.horizon(time))
+            long horizon = evaluators.stream()
+                    .mapToLong(evaluator -> evaluator.horizon(time))
                     .min()
                     .orElse(time);
             if (horizon > failuresKeptFrom) {
@@ -160,7 +165,7 @@ public final class ScopeEvaluator implements Stateful {
         for (EvidenceLedger ledger : ledgers.each()) {
             ledger.forgetBefore(() -> IntStream.range(0, parts.size())
                     .filter(part -> ledgerOf(part).equals(ledger))
-                    .mapToLong(part -> timings.get(part).horizon(time))
+                    .mapToLong(part -> evaluators.get(part).horizon(time))
                     .min()
                     .orElse(time));
         }
@@ -172,13 +177,13 @@ public final class ScopeEvaluator implements Stateful {
      * @param early whether their window is still open, so that a statement may have overtaken its rows
      */
     public IntFunction<ScopeCoverage> judge(Batch rows, long time, boolean early) {
-        IntFunction<List<ScopeRegion>> areasOfRows = areas(rows, time, early);
+        IntFunction<List<ScopeRegion>> areasOfRows = regions(rows, time, early);
         return row -> {
-            List<ScopeRegion> areas = areasOfRows.apply(row);
+            List<ScopeRegion> regions = areasOfRows.apply(row);
             // One leaf is judged more quickly than looked up.
-            return areas.size() == 1 && areas.get(0).leaves().length == 1
-                    ? verdictOn(areas)
-                    : verdicts.computeIfAbsent(areas, this::verdictOn);
+            return regions.size() == 1 && regions.get(0).leaves().length == 1
+                    ? verdictOn(regions)
+                    : coverages.computeIfAbsent(regions, this::verdictOn);
         };
     }
 
@@ -193,9 +198,9 @@ public final class ScopeEvaluator implements Stateful {
      * @param laggards for each of the row's groups, the place of that leaf
      */
     public boolean isProved(BoxedRow row, long time, int[] laggards) {
-        List<ScopeRegion> areas = areas(alone(row, time), time, true).apply(0);
-        return IntStream.range(0, areas.size()).allMatch(part -> {
-            OptionalInt laggard = areas.get(part).unprovedFrom(laggards[part]);
+        List<ScopeRegion> regions = regions(alone(row, time), time, true).apply(0);
+        return IntStream.range(0, regions.size()).allMatch(part -> {
+            OptionalInt laggard = regions.get(part).unprovedFrom(laggards[part]);
             laggards[part] = laggard.orElse(0);
             return laggard.isEmpty();
         });
@@ -205,50 +210,53 @@ public final class ScopeEvaluator implements Stateful {
         return Batch.at(time, BoxedRow.toColumns(result.types(), List.of(row)), 1);
     }
 
-    private IntFunction<List<ScopeRegion>> areas(Batch rows, long time, boolean early) {
+    private IntFunction<List<ScopeRegion>> regions(Batch rows, long time, boolean early) {
         List<int[]> groups = IntStream.range(0, parts.size())
-                .mapToObj(part -> selection(part).find(rows.columns(pinnedColumns.get(part)), rows.size()))
+                .mapToObj(part -> selectedLeaves(part).find(rows.columns(pinnedColumns.get(part)), rows.size()))
                 .toList();
         return row -> {
-            var areas = new ArrayList<ScopeRegion>(parts.size());
+            var regions = new ArrayList<ScopeRegion>(parts.size());
             for (int part = 0; part < parts.size(); part++) {
                 Span span = spanOf(part, time, names -> BoxedRow.of(rows.columns(result.indexesOf(names)), row));
                 FailedRowIndex lacking = failed.get(parts.get(part).account());
-                areas.add(new ScopeRegion(
+                regions.add(new ScopeRegion(
                         ledgerOf(part),
-                        selection(part).leavesOf(groups.get(part)[row]),
+                        selectedLeaves(part).leavesOf(groups.get(part)[row]),
                         span,
                         early,
-                        lacking.isEmpty() ? null : new ScopeRegion.Failures(lacking, Math.max(span.end(), time + 1))));
+                        lacking.isEmpty()
+                                ? null
+                                : new ScopeRegion.FailedRowRange(lacking, Math.max(span.end(), time + 1))));
             }
-            return areas;
+            return regions;
         };
     }
 
-    private ScopeCoverage verdictOn(List<ScopeRegion> areas) {
-        return new ScopeCoverage(scope, areas, placesOfParts);
+    private ScopeCoverage verdictOn(List<ScopeRegion> regions) {
+        return new ScopeCoverage(scope, regions, placesOfParts);
     }
 
-    public List<Group> groupsOf(BoxedRow row) {
+    public List<LeafGroup> groupsOf(BoxedRow row) {
         return IntStream.range(0, parts.size())
-                .mapToObj(part -> new Group(part, row.select(pinnedColumns.get(part))))
+                .mapToObj(part -> new LeafGroup(part, row.select(pinnedColumns.get(part))))
                 .toList();
     }
 
     /** The groups of which there has been news since the last call, unless that could be any. */
-    public Optional<Set<Group>> takeNews() {
-        var news = new HashSet<Group>();
-        boolean any = !trails.isEmpty() || hasNewFailure;
+    public Optional<Set<LeafGroup>> takeNews() {
+        var news = new HashSet<LeafGroup>();
+        boolean any = !trackers.isEmpty() || hasNewFailure;
         hasNewFailure = false;
         for (int account = 0; account < ledgers.each().size(); account++) {
-            ChangedLeaves touched = ledgers.each().get(account).book().touched();
-            any |= touched.isAll();
-            for (int leaf : touched.take()) {
+            ChangedLeaves changedLeaves =
+                    ledgers.each().get(account).evidenceStore().changedLeaves();
+            any |= changedLeaves.isAll();
+            for (int leaf : changedLeaves.take()) {
                 for (int part = 0; part < parts.size() && !any; part++) {
                     if (parts.get(part).account() == account) {
-                        Optional<BoxedRow> group = selection(part).groupOf(leaf);
+                        Optional<BoxedRow> group = selectedLeaves(part).groupOf(leaf);
                         any = group.isEmpty();
-                        news.add(new Group(part, group.orElse(BoxedRow.EMPTY)));
+                        news.add(new LeafGroup(part, group.orElse(BoxedRow.EMPTY)));
                     }
                 }
             }
@@ -259,13 +267,15 @@ public final class ScopeEvaluator implements Stateful {
     /** The values of a part's pins that have a scope at a time, whatever the evidence. */
     public List<BoxedRow> groupsWithScope(int part, long time) {
         Span span = spanOf(part, time, names -> BoxedRow.EMPTY);
-        LeafEvidenceStore book = ledgerOf(part).book();
-        SelectedLeaves selection = selection(part);
-        return IntStream.range(0, selection.size())
-                .filter(group -> IntStream.of(selection.leavesOf(group))
-                        .anyMatch(
-                                leaf -> !book.find(leaf, span, false).expected().isEmpty()))
-                .mapToObj(selection::pinsOf)
+        LeafEvidenceStore evidenceStore = ledgerOf(part).evidenceStore();
+        SelectedLeaves selectedLeaves = selectedLeaves(part);
+        return IntStream.range(0, selectedLeaves.size())
+                .filter(group -> IntStream.of(selectedLeaves.leavesOf(group))
+                        .anyMatch(leaf -> !evidenceStore
+                                .find(leaf, span, false)
+                                .expected()
+                                .isEmpty()))
+                .mapToObj(selectedLeaves::pinsOf)
                 .toList();
     }
 
@@ -278,18 +288,18 @@ public final class ScopeEvaluator implements Stateful {
     }
 
     private Span spanOf(int part, long time, Function<List<String>, BoxedRow> pinned) {
-        TimeRuleEvaluator timing = timings.get(part);
-        return timing.isWhole() ? timing.wholeSpan(ledgerOf(part).rowSpan(), pinned) : timing.spanFor(time, pinned);
+        TimeRuleEvaluator evaluator = evaluators.get(part);
+        return evaluator.isWhole()
+                ? evaluator.wholeSpan(ledgerOf(part).rowSpan(), pinned)
+                : evaluator.spanFor(time, pinned);
     }
 
-    private SelectedLeaves selection(int part) {
-        while (selections.size() <= part) {
-            selections.add(new SelectedLeaves(
-                    parts.get(selections.size()).leaves(),
-                    ledgerOf(selections.size()).book(),
-                    context));
+    private SelectedLeaves selectedLeaves(int part) {
+        while (leaves.size() <= part) {
+            leaves.add(new SelectedLeaves(
+                    parts.get(leaves.size()).leaves(), ledgerOf(leaves.size()).evidenceStore(), context));
         }
-        return selections.get(part);
+        return leaves.get(part);
     }
 
     /** Where a scope looks back, it can no longer count on the rows so far. */
@@ -304,7 +314,7 @@ public final class ScopeEvaluator implements Stateful {
         ledgers.save(out);
         out.writeString(looksBackBy);
         var saved = new StateWriter();
-        CompositeState.of(trails).save(saved);
+        CompositeState.of(trackers).save(saved);
         out.writeBytes(saved.toBytes());
     }
 
@@ -313,13 +323,13 @@ public final class ScopeEvaluator implements Stateful {
     public void restore(StateReader in) {
         ledgers.restore(in);
         if (in.version() == 1) {
-            CompositeState.of(trails).restore(in);
+            CompositeState.of(trackers).restore(in);
             return;
         }
         boolean alike = in.readString().equals(looksBackBy);
         var saved = new StateReader(in.readBytes(), in.version());
         if (alike) {
-            CompositeState.of(trails).restore(saved);
+            CompositeState.of(trackers).restore(saved);
         } else {
             ledgers.each().forEach(EvidenceLedger::voidRowsSoFar);
         }
@@ -327,6 +337,6 @@ public final class ScopeEvaluator implements Stateful {
 
     @Override
     public long footprint() {
-        return ledgers.footprint() + CompositeState.of(trails).footprint();
+        return ledgers.footprint() + CompositeState.of(trackers).footprint();
     }
 }

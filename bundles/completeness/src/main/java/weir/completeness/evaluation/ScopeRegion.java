@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.completeness.ledger.LeafEvidence;
 import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.ledger.LeafEvidence;
 import weir.completeness.time.IntervalSet;
 
 /**
@@ -19,16 +19,17 @@ public record ScopeRegion(
         int[] leaves,
         Span span,
         boolean early,
-        @Nullable Failures failures) {
+        @Nullable FailedRowRange failures) {
     /** The rows that had no answer, of which those before a time may be missing from the result. */
-    public record Failures(FailedRowIndex rows, long before) {}
+    public record FailedRowRange(FailedRowIndex rows, long before) {}
 
     LeafEvidence find(int leaf) {
-        LeafEvidence finding = ledger.book().find(leaf, span, early);
+        LeafEvidence evidence = ledger.evidenceStore().find(leaf, span, early);
         if (failures != null && span.start() < failures.before) {
-            failures.rows.removeFrom(finding, ledger.book().roster(), leaf, new Span(span.start(), failures.before));
+            failures.rows.removeFrom(
+                    evidence, ledger.evidenceStore().roster(), leaf, new Span(span.start(), failures.before));
         }
-        return finding;
+        return evidence;
     }
 
     /** The place of a leaf that has a gap, looking from a place on and around. */
@@ -44,10 +45,10 @@ public record ScopeRegion(
     }
 
     public VouchedShare prove() {
-        return findings().proof();
+        return totals().share();
     }
 
-    EvidenceTotals findings() {
+    EvidenceTotals totals() {
         if (span.start() >= span.end()) {
             return EvidenceTotals.NONE;
         }
@@ -61,9 +62,9 @@ public record ScopeRegion(
         double missing = Double.NaN;
         long drops = 0;
         for (int leaf : leaves) {
-            LeafEvidence finding = find(leaf);
-            IntervalSet expected = finding.expected();
-            IntervalSet proved = finding.vouched();
+            LeafEvidence evidence = find(leaf);
+            IntervalSet expected = evidence.expected();
+            IntervalSet proved = evidence.vouched();
             boolean endless = !expected.isEmpty() && expected.start(0) == EventTime.BEGINNING;
             if (endless) {
                 boolean provedBefore = proved.covers(EventTime.BEGINNING, Math.min(prehistory + 1, expected.end(0)));
@@ -74,16 +75,17 @@ public record ScopeRegion(
             vouched += proved.length();
             boolean whole = expected.size() == 1 && proved.covers(expected.start(0), expected.end(0));
             double gaps = whole ? 0 : expected.without(proved).length();
-            missing = VouchedShare.sum(missing, unvouched, endless ? Double.NaN : finding.missing(), gaps);
+            missing = VouchedShare.sum(missing, unvouched, endless ? Double.NaN : evidence.missing(), gaps);
             unvouched += gaps;
-            drops += finding.drops();
+            drops += evidence.drops();
         }
-        return new EvidenceTotals(vouched, unvouched, missing, drops, ledger.book().namelessDrops(span));
+        return new EvidenceTotals(
+                vouched, unvouched, missing, drops, ledger.evidenceStore().namelessDrops(span));
     }
 
     void promise() {
         for (int index = 0; index < leaves.length && span.start() < span.end(); index++) {
-            ledger.book().promise(leaves[index], span);
+            ledger.evidenceStore().promise(leaves[index], span);
         }
     }
 }

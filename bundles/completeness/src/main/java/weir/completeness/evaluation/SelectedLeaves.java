@@ -12,19 +12,19 @@ import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.function.Evaluator;
-import weir.support.rows.BoxedRow;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.scope.RowSelector;
+import weir.support.keys.KeyIndex;
+import weir.support.rows.BoxedRow;
 
 /** The leaves that a {@link RowSelector} picks, in groups by the values of its pins. It takes in strangers as they turn up. */
 final class SelectedLeaves {
     private static final int[] NO_LEAVES = {};
 
-    private final LeafEvidenceStore book;
+    private final LeafEvidenceStore evidenceStore;
     private final List<Evaluator> pins;
     private final List<Evaluator> conditions;
     private final @Nullable List<Evaluator> shared;
@@ -37,16 +37,16 @@ final class SelectedLeaves {
     private final BitSet allowed = new BitSet();
     private int[][] leavesOfGroup = {};
 
-    SelectedLeaves(RowSelector choice, LeafEvidenceStore book, OperatorContext context) {
-        this.book = book;
-        Schema columns = book.roster().columns();
+    SelectedLeaves(RowSelector selector, LeafEvidenceStore evidenceStore, OperatorContext context) {
+        this.evidenceStore = evidenceStore;
+        Schema columns = evidenceStore.roster().columns();
         List<Expression> pinned =
-                choice.pins().stream().map(Assignment::expression).toList();
-        List<Expression> keys = choice.shared();
+                selector.pins().stream().map(Assignment::expression).toList();
+        List<Expression> keys = selector.shared();
         pins = NullOnErrorEvaluator.compile(pinned, columns, context);
-        conditions = NullOnErrorEvaluator.compile(choice.conditions(), columns, context);
+        conditions = NullOnErrorEvaluator.compile(selector.conditions(), columns, context);
         shared = keys == null ? null : NullOnErrorEvaluator.compile(keys, columns, context);
-        laterConditions = NullOnErrorEvaluator.compile(choice.laterConditions(), columns, context);
+        laterConditions = NullOnErrorEvaluator.compile(selector.laterConditions(), columns, context);
         groups = new KeyIndex(pinned.stream().map(Expression::type).toList());
         partitions = new KeyIndex(Stream.ofNullable(keys)
                 .flatMap(List::stream)
@@ -80,11 +80,11 @@ final class SelectedLeaves {
     }
 
     private void update() {
-        if (groupOfLeaf.length == book.leafCount()) {
+        if (groupOfLeaf.length == evidenceStore.leafCount()) {
             return;
         }
-        while (groupOfLeaf.length < book.leafCount()) {
-            Batch leaves = book.leavesFrom(groupOfLeaf.length);
+        while (groupOfLeaf.length < evidenceStore.leafCount()) {
+            Batch leaves = evidenceStore.leavesFrom(groupOfLeaf.length);
             mark(chosen, conditions, leaves);
             mark(allowed, laterConditions, leaves);
             int[] own = groups.add(Evaluator.evaluateAll(pins, leaves), leaves.size());

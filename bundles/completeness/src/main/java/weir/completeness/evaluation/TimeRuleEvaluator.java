@@ -7,21 +7,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import weir.api.algebra.WindowCall;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.OperatorContext;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
-import weir.completeness.scope.TimePeriodExpression;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.TimePeriodExpression;
+import weir.support.rows.BoxedRow;
 
 /** Applies a part's time rules. */
 public final class TimeRuleEvaluator {
     private static final Span NOTHING = PeriodSpans.NOTHING;
 
-    private final LabelScope.Part part;
-    private final List<LookbackTracker> trails;
+    private final LabelScope.StreamScope part;
+    private final List<LookbackTracker> trackers;
     private final Map<ScopeTimeRule, Slicing> slicings = new HashMap<>();
     private final boolean whole;
     private final List<PeriodSpans> periods;
@@ -32,16 +32,16 @@ public final class TimeRuleEvaluator {
     private long lastTime = EventTime.END;
     private Span lastSpan = NOTHING;
 
-    public TimeRuleEvaluator(LabelScope.Part part, List<LookbackTracker> trails, OperatorContext context) {
+    public TimeRuleEvaluator(LabelScope.StreamScope part, List<LookbackTracker> trackers, OperatorContext context) {
         this.part = part;
-        this.trails = trails;
+        this.trackers = trackers;
         for (ScopeTimeRule rule : part.rules()) {
             WindowCall window = rule.window();
             if (window != null) {
                 slicings.put(rule, context.slicing(window));
             }
         }
-        whole = part.rules().stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.Kind.WHOLE);
+        whole = part.rules().stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE);
         periods = part.rules().stream()
                 .flatMap(rule -> rule.periods().stream())
                 .map(each -> new PeriodSpans(each, context))
@@ -62,7 +62,7 @@ public final class TimeRuleEvaluator {
 
     /** @param pinned gives the result's values of some of its columns */
     public Span spanFor(long time, Function<List<String>, BoxedRow> pinned) {
-        if (time != lastTime || !trails.isEmpty()) {
+        if (time != lastTime || !trackers.isEmpty()) {
             lastTime = time;
             lastSpan = follow(new Span(time, time + 1), part.rules(), pinned);
         }
@@ -77,7 +77,8 @@ public final class TimeRuleEvaluator {
             }
             span = switch (rule.kind()) {
                 case WINDOWS -> windowsEndingIn(slicing(rule), span);
-                case LOOKBACK -> from(trail(rule).reach(pinned.apply(trail(rule).pinned()), span), span);
+                case LOOKBACK ->
+                    from(tracker(rule).reach(pinned.apply(tracker(rule).pinned()), span), span);
                 default -> from(startBelow(rule, span.start()), span);
             };
         }
@@ -88,7 +89,7 @@ public final class TimeRuleEvaluator {
     Span wholeSpan(Optional<Span> rows, Function<List<String>, BoxedRow> pinned) {
         Span span = allRows(rows);
         for (int index = periods.size() - 1; index >= 0; index--) {
-            Optional<Span> own = part.rules().get(0).kind() == ScopeTimeRule.Kind.WHOLE
+            Optional<Span> own = part.rules().get(0).kind() == ScopeTimeRule.SpanChange.WHOLE
                     ? periods.get(index).own(span, pinned)
                     : Optional.empty();
             if (own.isPresent()) {
@@ -105,7 +106,7 @@ public final class TimeRuleEvaluator {
     private Span withWindowsInFull(Span rows) {
         Span span = rows;
         for (ScopeTimeRule rule : part.rules()) {
-            if (rule.kind() == ScopeTimeRule.Kind.WINDOWS) {
+            if (rule.kind() == ScopeTimeRule.SpanChange.WINDOWS) {
                 span = windowsOverlapping(slicing(rule), span);
             }
         }
@@ -128,8 +129,9 @@ public final class TimeRuleEvaluator {
     public long horizon(long time) {
         long start = time;
         for (ScopeTimeRule rule : part.rules()) {
-            if (rule.kind() == ScopeTimeRule.Kind.LOOKBACK || rule.kind() == ScopeTimeRule.Kind.FIRST_INSTANT) {
-                trail(rule).forgetBefore(start);
+            if (rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK
+                    || rule.kind() == ScopeTimeRule.SpanChange.FIRST_INSTANT) {
+                tracker(rule).forgetBefore(start);
             }
             if (isPastFirstInstant(rule, start)) {
                 return time;
@@ -140,8 +142,8 @@ public final class TimeRuleEvaluator {
     }
 
     private boolean isPastFirstInstant(ScopeTimeRule rule, long time) {
-        return rule.kind() == ScopeTimeRule.Kind.FIRST_INSTANT
-                && trail(rule).reach(BoxedRow.EMPTY, new Span(time, time)) != EventTime.BEGINNING;
+        return rule.kind() == ScopeTimeRule.SpanChange.FIRST_INSTANT
+                && tracker(rule).reach(BoxedRow.EMPTY, new Span(time, time)) != EventTime.BEGINNING;
     }
 
     private long startBelow(ScopeTimeRule rule, long start) {
@@ -191,8 +193,8 @@ public final class TimeRuleEvaluator {
         return Objects.requireNonNull(slicings.get(rule));
     }
 
-    private LookbackTracker trail(ScopeTimeRule rule) {
-        return trails.get((int) rule.amount());
+    private LookbackTracker tracker(ScopeTimeRule rule) {
+        return trackers.get((int) rule.amount());
     }
 
     private static Span from(long start, Span span) {

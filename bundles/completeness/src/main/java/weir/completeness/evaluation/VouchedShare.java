@@ -17,10 +17,10 @@ public record VouchedShare(double vouched, double unvouched, double missing) {
 
     /** That of a scope, from those of its parts in their order. */
     public static VouchedShare of(LabelScope scope, Iterator<VouchedShare> ofParts) {
-        if (scope instanceof LabelScope.Part) {
+        if (scope instanceof LabelScope.StreamScope) {
             return ofParts.next();
         }
-        boolean together = scope instanceof LabelScope.Together;
+        boolean together = scope instanceof LabelScope.UnionScope;
         VouchedShare all = together ? EMPTY : null;
         for (LabelScope inner : scope.scopes()) {
             VouchedShare next = of(inner, ofParts);

@@ -8,7 +8,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 
 /** Gathers one kind of evidence on one stream. What it says must not depend on how rows were split into batches. When the
- * roster gains leaves, its state is restored into a witness that has more of them.
+ * roster gains leaves, its state is restored into a collector that has more of them.
  */
 @ConsumerType
 public interface EvidenceCollector extends Stateful {
@@ -29,7 +29,7 @@ public interface EvidenceCollector extends Stateful {
     default void forgetStatements() {}
 
     /** Says what it can vouch for of one leaf within a span. */
-    void testify(int leaf, Span span, EvidenceOutput testimony);
+    void testify(int leaf, Span span, EvidenceOutput evidenceOutput);
 
     /**
      * Nobody will ask about a time before this again.

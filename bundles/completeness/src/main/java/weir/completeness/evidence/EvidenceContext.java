@@ -8,7 +8,7 @@ import weir.api.data.Schema;
 import weir.api.operator.OperatorContext;
 import weir.api.time.Span;
 
-/** What a witness is told of its stream. Leaves are numbered from 0. */
+/** What a collector is told of its stream. Leaves are numbered from 0. */
 @ProviderType
 public interface EvidenceContext {
     OperatorContext context();
@@ -32,7 +32,7 @@ public interface EvidenceContext {
     /** The leaf in words, for a message. */
     String nameOf(int leaf);
 
-    /** Reports that what the witness says of a leaf may have changed, other than by a row of that very leaf. */
+    /** Reports that what the collector says of a leaf may have changed, other than by a row of that very leaf. */
     void revised(int leaf);
 
     /** Reports a row that the stream let through twice, which voids its leaf at that time. */

@@ -14,17 +14,17 @@ import weir.api.problem.ScriptException;
 @ConsumerType
 public interface EvidenceKind extends Plugin {
     /**
-     * What its witnesses need to know. Expressions among it are over the stream's rows.
+     * What its collectors need to know. Expressions among it are over the stream's rows.
      *
      * @throws ScriptException for options that make no sense
      */
     Parameters bind(Declaration declaration, PlanContext context);
 
-    /** A witness that has seen nothing yet. */
-    EvidenceCollector witness(Parameters bound, EvidenceContext hearing);
+    /** A collector that has seen nothing yet. */
+    EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext);
 
     /**
-     * Whether its witnesses go by each leaf's own rows alone, hear no statements, and never {@linkplain EvidenceOutput#vouchForSending vouch
+     * Whether its collectors go by each leaf's own rows alone, hear no statements, and never {@linkplain EvidenceOutput#vouchForSending vouch
      * for sending}. A cluster then divides the leaves among several.
      */
     default boolean isByLeaf() {

@@ -2,7 +2,7 @@ package weir.completeness.evidence;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Takes what a witness says of one leaf. What lies outside the span that was asked about is ignored. */
+/** Takes what a collector says of one leaf. What lies outside the span that was asked about is ignored. */
 @ProviderType
 public interface EvidenceOutput {
     /** No row is missing in {@code [start, end)}, and a loss there would have shown. */
@@ -14,6 +14,6 @@ public interface EvidenceOutput {
      */
     void vouchForSending(long start, long end);
 
-    /** About this many rows are missing within the span. A witness that can tell says so once, even if there are none. */
+    /** About this many rows are missing within the span. A collector that can tell says so once, even if there are none. */
     void missing(double rows);
 }

@@ -18,10 +18,10 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.time.TimeAmount;
-import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.kinds.DurationReader;
-import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
 
 /** {@code FROM GAPS(stream)}: a row when a leaf's outage begins, and one when it ends. */
@@ -45,9 +45,12 @@ public final class GapsKind implements OperatorKind {
 
     /** The step as it runs: over its stream's account, in the place of the stream. */
     public static Plan withAccount(Plan step) {
-        LedgerInputs account = LedgerInputs.of(step.input());
+        LedgerInputs ledgerInputs = LedgerInputs.of(step.input());
         return Plan.making(
-                KIND, step.parameters().with("account", account.parameters()), account.inputs(), step.schema());
+                KIND,
+                step.parameters().with("account", ledgerInputs.parameters()),
+                ledgerInputs.inputs(),
+                step.schema());
     }
 
     @Override
@@ -74,9 +77,11 @@ public final class GapsKind implements OperatorKind {
                 .find(LONGER_THAN.name(), TimeAmount.class)
                 .map(amount -> DurationReader.of(amount, stream)
                         .orElseThrow(() -> new ScriptException(
-                                arguments.placeOf(LONGER_THAN), "longer_than must be " + DurationReader.example(stream))))
+                                arguments.placeOf(LONGER_THAN),
+                                "longer_than must be " + DurationReader.example(stream))))
                 .orElse(0L);
-        Schema roster = RosterHierarchy.under(declared).map(RosterHierarchy::columns).orElse(Schema.EMPTY);
+        Schema roster =
+                RosterHierarchy.under(declared).map(RosterHierarchy::columns).orElse(Schema.EMPTY);
         Type time = RosterHierarchy.timeType(stream);
         Schema own = Schema.of(
                 new Field(RosterHierarchy.SINCE, time),

@@ -10,8 +10,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
@@ -21,16 +19,18 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
-import weir.completeness.ledger.LeafEvidence;
-import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.ChangedLeaves;
+import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.ledger.LeafEvidence;
 import weir.completeness.time.IntervalSet;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.OutputBuffer;
 
 /** Looks at a leaf when there is news of it, and when what is known of it runs out. */
 final class OutageDetector implements Operator {
-    private static final class Watch {
-        static final Comparator<Watch> BY_DUE =
-                Comparator.<Watch>comparingLong(watch -> watch.due).thenComparingInt(watch -> watch.leaf);
+    private static final class LeafOutageState {
+        static final Comparator<LeafOutageState> BY_DUE =
+                Comparator.<LeafOutageState>comparingLong(watch -> watch.due).thenComparingInt(watch -> watch.leaf);
 
         final int leaf;
         long due = EventTime.END;
@@ -39,26 +39,26 @@ final class OutageDetector implements Operator {
         /** The reason for the outage that has been reported and has not ended, or the empty text. */
         String outage = "";
 
-        Watch(int leaf) {
+        LeafOutageState(int leaf) {
             this.leaf = leaf;
         }
     }
 
-    private record Voided(int[] leaves, Span span) {}
+    private record VoidedSpan(int[] leaves, Span span) {}
 
     /** The losses that have just been read. */
-    private final List<Voided> voided = new ArrayList<>();
+    private final List<VoidedSpan> voided = new ArrayList<>();
 
     private final EvidenceLedger ledger;
     private final long least;
     private final List<Type> types;
-    private final List<Watch> watches = new ArrayList<>();
-    private final NavigableSet<Watch> agenda = new TreeSet<>(Watch.BY_DUE);
+    private final List<LeafOutageState> watches = new ArrayList<>();
+    private final NavigableSet<LeafOutageState> agenda = new TreeSet<>(LeafOutageState.BY_DUE);
     private long now = EventTime.BEGINNING;
 
     OutageDetector(EvidenceLedger ledger, long longerThan, boolean hindsight, List<Type> types) {
         if (hindsight) {
-            ledger.whenLost((leaves, span) -> voided.add(new Voided(leaves, span)));
+            ledger.whenLost((leaves, span) -> voided.add(new VoidedSpan(leaves, span)));
         }
         this.ledger = ledger;
         this.types = types;
@@ -80,10 +80,10 @@ final class OutageDetector implements Operator {
         if (watermark == EventTime.BEGINNING) {
             return watermark;
         }
-        while (watches.size() < ledger.book().roster().size()) {
-            watches.add(new Watch(watches.size()));
+        while (watches.size() < ledger.evidenceStore().roster().size()) {
+            watches.add(new LeafOutageState(watches.size()));
         }
-        var outbox = new OutputBuffer(types, out);
+        var outputBuffer = new OutputBuffer(types, out);
         for (long next = nextTime();
                 next != EventTime.END && next < watermark && ledger.isReady(next, watermark);
                 next = nextTime()) {
@@ -91,21 +91,21 @@ final class OutageDetector implements Operator {
             ledger.readFor(now);
             scheduleNews();
             Span rows = ledger.rowSpan().orElse(null);
-            outbox.at(now);
-            lookBack(rows == null ? EventTime.END : rows.start(), outbox);
+            outputBuffer.at(now);
+            lookBack(rows == null ? EventTime.END : rows.start(), outputBuffer);
             if (rows != null && now >= rows.end() && watermark == EventTime.END) {
                 break;
             }
             while (!agenda.isEmpty() && agenda.first().due <= now) {
-                Watch watch = agenda.first();
+                LeafOutageState watch = agenda.first();
                 schedule(
                         watch,
                         rows == null
                                 ? EventTime.END
-                                : now < rows.start() ? rows.start() : look(watch, rows.start(), outbox));
+                                : now < rows.start() ? rows.start() : look(watch, rows.start(), outputBuffer));
             }
         }
-        outbox.flush();
+        outputBuffer.flush();
         if (ledger.lookahead() == EventTime.END) {
             ledger.readFor(now);
             voided.clear();
@@ -124,23 +124,23 @@ final class OutageDetector implements Operator {
     }
 
     private long nextTime() {
-        boolean hasNews = ledger.book().touched().isAll();
+        boolean hasNews = ledger.evidenceStore().changedLeaves().isAll();
         return Math.max(
                 now,
                 hasNews ? now : Math.min(ledger.nextNews(), agenda.isEmpty() ? EventTime.END : agenda.first().due));
     }
 
     private void scheduleNews() {
-        ChangedLeaves touched = ledger.book().touched();
-        if (touched.isAll()) {
+        ChangedLeaves changedLeaves = ledger.evidenceStore().changedLeaves();
+        if (changedLeaves.isAll()) {
             watches.forEach(watch -> schedule(watch, now));
         }
-        IntStream.of(touched.take())
+        IntStream.of(changedLeaves.take())
                 .filter(leaf -> leaf < watches.size())
                 .forEach(leaf -> schedule(watches.get(leaf), now));
     }
 
-    private void schedule(Watch watch, long due) {
+    private void schedule(LeafOutageState watch, long due) {
         agenda.remove(watch);
         watch.due = due;
         if (due != EventTime.END) {
@@ -149,10 +149,10 @@ final class OutageDetector implements Operator {
     }
 
     /** Reports what has begun and ended by now, and says when to look again. */
-    private long look(Watch watch, long firstRow, OutputBuffer out) {
+    private long look(LeafOutageState watch, long firstRow, OutputBuffer out) {
         watch.from = Math.max(watch.from, firstRow);
-        LeafEvidence finding = ledger.book().find(watch.leaf, new Span(watch.from, EventTime.END), false);
-        IntervalSet gaps = finding.expected().without(finding.vouched());
+        LeafEvidence evidence = ledger.evidenceStore().find(watch.leaf, new Span(watch.from, EventTime.END), false);
+        IntervalSet gaps = evidence.expected().without(evidence.vouched());
         int gap = 0;
         if (!watch.outage.isEmpty()) {
             long end = gaps.covers(watch.from, watch.from + 1) ? gaps.end(gap++) : watch.from;
@@ -160,7 +160,7 @@ final class OutageDetector implements Operator {
                 return end;
             }
             if (end > watch.from && watch.outage.equals(EvidenceCollector.SILENT)) {
-                watch.outage = ledger.book().reason(watch.leaf, new Span(watch.from, end));
+                watch.outage = ledger.evidenceStore().reason(watch.leaf, new Span(watch.from, end));
             }
             report(watch, end, out);
         }
@@ -171,7 +171,7 @@ final class OutageDetector implements Operator {
                 return reportable;
             }
             if (gaps.end(gap) > reportable) {
-                watch.outage = ledger.book().reason(watch.leaf, new Span(watch.from, gaps.end(gap)));
+                watch.outage = ledger.evidenceStore().reason(watch.leaf, new Span(watch.from, gaps.end(gap)));
                 report(watch, null, out);
                 if (gaps.end(gap) > now) {
                     return gaps.end(gap);
@@ -185,17 +185,19 @@ final class OutageDetector implements Operator {
 
     /** Reports the gaps that losses have left in times that were dealt with. */
     private void lookBack(long firstRow, OutputBuffer out) {
-        for (Voided loss : voided) {
+        for (VoidedSpan loss : voided) {
             for (int leaf : loss.leaves) {
                 long start = Math.max(loss.span.start(), firstRow);
                 long end = leaf < watches.size() ? Math.min(loss.span.end(), watches.get(leaf).from) : start;
                 if (start < end) {
                     var gaps = new IntervalSet();
-                    ledger.book().find(leaf, new Span(start, end), false).gapsInto(gaps);
+                    ledger.evidenceStore()
+                            .find(leaf, new Span(start, end), false)
+                            .gapsInto(gaps);
                     gaps.within(
                             new Span(start, end),
-                            (since, until) -> out.insert(
-                                    rowOf(leaf, since, until, ledger.book().reason(leaf, new Span(since, until)))));
+                            (since, until) -> out.insert(rowOf(
+                                    leaf, since, until, ledger.evidenceStore().reason(leaf, new Span(since, until)))));
                 }
             }
         }
@@ -203,10 +205,11 @@ final class OutageDetector implements Operator {
     }
 
     private BoxedRow rowOf(int leaf, long since, @Nullable Long until, String reason) {
-        return BoxedRow.of(ledger.book().roster().leaves().columns(), leaf).plus(BoxedRow.ofValues(since, until, reason));
+        return BoxedRow.of(ledger.evidenceStore().roster().leaves().columns(), leaf)
+                .plus(BoxedRow.ofValues(since, until, reason));
     }
 
-    private void report(Watch watch, @Nullable Long until, OutputBuffer out) {
+    private void report(LeafOutageState watch, @Nullable Long until, OutputBuffer out) {
         out.insert(rowOf(watch.leaf, watch.from, until, watch.outage));
         if (until != null) {
             watch.outage = "";
@@ -222,9 +225,10 @@ final class OutageDetector implements Operator {
     public void save(StateWriter out) {
         ledger.save(out);
         out.writeLong(now);
-        out.writeBoolean(!watches.isEmpty() && !ledger.book().touched().isAll());
+        out.writeBoolean(
+                !watches.isEmpty() && !ledger.evidenceStore().changedLeaves().isAll());
         out.writeInt(watches.size());
-        for (Watch watch : watches) {
+        for (LeafOutageState watch : watches) {
             out.writeLong(watch.from);
             out.writeString(watch.outage);
             out.writeLong(watch.due);
@@ -236,10 +240,10 @@ final class OutageDetector implements Operator {
         ledger.restore(in);
         now = in.readLong();
         if (in.readBoolean()) {
-            ledger.book().touched().take();
+            ledger.evidenceStore().changedLeaves().take();
         }
         for (int left = in.readInt(); left > 0; left--) {
-            var watch = new Watch(watches.size());
+            var watch = new LeafOutageState(watches.size());
             watches.add(watch);
             watch.from = in.readLong();
             watch.outage = in.readString();

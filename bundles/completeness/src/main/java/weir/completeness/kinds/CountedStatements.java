@@ -13,7 +13,7 @@ import weir.completeness.evidence.EvidenceOutput;
 /** The counted statements on one node of the roster. Each holds if the rows accepted under the node are as many as it says. */
 final class CountedStatements implements Stateful {
     /** What has been accepted under the node. */
-    interface Rows {
+    interface AcceptedRows {
         long countWithin(Span span);
 
         boolean repeatWithin(Span span);
@@ -21,31 +21,31 @@ final class CountedStatements implements Stateful {
         int leafCount();
     }
 
-    private static final class Counted {
+    private static final class CountedStatement {
         final Span span;
         final long stated;
         long accepted;
         boolean repeats;
         boolean stale = true;
 
-        Counted(Span span, long stated) {
+        CountedStatement(Span span, long stated) {
             this.span = span;
             this.stated = stated;
         }
     }
 
-    private final List<Counted> statements = new ArrayList<>();
+    private final List<CountedStatement> statements = new ArrayList<>();
     private long latestEnd = EventTime.BEGINNING;
     private long earliestNews = EventTime.END;
 
     void add(Span span, long stated) {
         if (statements.stream().noneMatch(other -> other.span.equals(span) && other.stated == stated)) {
-            statements.add(new Counted(span, stated));
+            statements.add(new CountedStatement(span, stated));
             latestEnd = Math.max(latestEnd, span.end());
         }
     }
 
-    /** Notes a row under the node, and tells whether that is the first since the last testimony that could change it. */
+    /** Notes a row under the node, and tells whether that is the first since the last evidence that could change it. */
     boolean noteRow(long time) {
         if (time >= latestEnd) {
             return false;
@@ -56,9 +56,9 @@ final class CountedStatements implements Stateful {
     }
 
     /** Vouches for what holds, and gives one leaf's share of the rows that are short; NaN if no statement reaches the span. */
-    double testify(Span span, Rows rows, EvidenceOutput testimony) {
+    double testify(Span span, AcceptedRows rows, EvidenceOutput evidenceOutput) {
         double shortfall = Double.NaN;
-        for (Counted statement : statements) {
+        for (CountedStatement statement : statements) {
             statement.stale |= earliestNews < statement.span.end();
             if (statement.span.start() < span.end() && statement.span.end() > span.start()) {
                 if (statement.stale) {
@@ -67,7 +67,7 @@ final class CountedStatements implements Stateful {
                     statement.repeats |= rows.repeatWithin(statement.span);
                 }
                 if (statement.accepted == statement.stated && !statement.repeats) {
-                    testimony.vouch(statement.span.start(), statement.span.end());
+                    evidenceOutput.vouch(statement.span.start(), statement.span.end());
                 }
                 shortfall = (Double.isNaN(shortfall) ? 0 : shortfall)
                         + shareOfShortfall(statement, span) / rows.leafCount();
@@ -77,7 +77,7 @@ final class CountedStatements implements Stateful {
         return shortfall;
     }
 
-    private static double shareOfShortfall(Counted statement, Span span) {
+    private static double shareOfShortfall(CountedStatement statement, Span span) {
         double overlap = (double) Math.min(span.end(), statement.span.end())
                 - (double) Math.max(span.start(), statement.span.start());
         return (double) Math.max(0, statement.stated - statement.accepted)

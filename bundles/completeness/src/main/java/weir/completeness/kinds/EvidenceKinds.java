@@ -12,7 +12,8 @@ public final class EvidenceKinds {
     private final Map<EvidenceKind, Integer> rankings = new LinkedHashMap<>();
 
     public EvidenceKinds() {
-        List.of(new PeriodicEvidence(), new SequenceEvidence(), new StatementEvidence()).forEach(kind -> rankings.put(kind, 0));
+        List.of(new PeriodicEvidence(), new SequenceEvidence(), new StatementEvidence())
+                .forEach(kind -> rankings.put(kind, 0));
     }
 
     public synchronized void add(EvidenceKind kind, int ranking) {

@@ -10,9 +10,9 @@ import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.roster.ColumnFinder;
 import weir.completeness.roster.RosterHierarchy;
 
@@ -63,8 +63,8 @@ final class PeriodicEvidence implements EvidenceKind {
     }
 
     @Override
-    public EvidenceCollector witness(Parameters bound, EvidenceContext hearing) {
-        return new PeriodicEvidenceCollector(bound, hearing);
+    public EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext) {
+        return new PeriodicEvidenceCollector(bound, evidenceContext);
     }
 
     @Override

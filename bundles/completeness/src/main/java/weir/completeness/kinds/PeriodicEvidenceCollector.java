@@ -6,7 +6,6 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.support.rows.CompositeState;
 import weir.api.plan.Parameters;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
@@ -14,14 +13,15 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
-import weir.completeness.evidence.EvidenceCollector;
-import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.IntervalSet;
+import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.SortedTimeEntries;
+import weir.support.rows.CompositeState;
 
-/** The witness of {@link PeriodicEvidence}. It keeps each leaf's runs of rows in which no beat was missed. */
+/** The collector of {@link PeriodicEvidence}. It keeps each leaf's runs of rows in which no beat was missed. */
 final class PeriodicEvidenceCollector implements EvidenceCollector {
     private static final long NO_PERIOD = 0;
 
@@ -29,14 +29,14 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
      * @param runs each from its first row's time to just after its last's
      * @param recent the rows that a repeat could still follow
      */
-    private record Leaf(IntervalSet runs, SortedTimeEntries recent) implements CompositeState {
+    private record PeriodicLeafState(IntervalSet runs, SortedTimeEntries recent) implements CompositeState {
         @Override
         public List<Stateful> parts() {
             return List.of(runs, recent);
         }
     }
 
-    private final EvidenceContext hearing;
+    private final EvidenceContext context;
     private final long tolerance;
     private final boolean atEnd;
     private final long[] periods;
@@ -47,22 +47,23 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     /** The start of each leaf's last run, which answers most questions. */
     private final long[] unbrokenSince;
 
-    private final LazyStateArray<Leaf> leaves = new LazyStateArray<>(() -> new Leaf(new IntervalSet(), new SortedTimeEntries()));
+    private final LazyStateArray<PeriodicLeafState> leaves =
+            new LazyStateArray<>(() -> new PeriodicLeafState(new IntervalSet(), new SortedTimeEntries()));
 
-    PeriodicEvidenceCollector(Parameters bound, EvidenceContext hearing) {
-        this.hearing = hearing;
+    PeriodicEvidenceCollector(Parameters bound, EvidenceContext context) {
+        this.context = context;
         tolerance = bound.integer(PeriodicEvidence.TOLERANCE.name());
         atEnd = bound.flag(PeriodicEvidence.AT_END);
-        periods = new long[hearing.leafCount()];
+        periods = new long[context.leafCount()];
         if (bound.has(PeriodicEvidence.PERIOD)) {
             Arrays.fill(periods, bound.integer(PeriodicEvidence.PERIOD));
         } else {
             String name = bound.text(PeriodicEvidence.PERIOD_COLUMN);
-            Column column = hearing.rosterColumn(name);
+            Column column = context.rosterColumn(name);
             Arrays.setAll(periods, leaf -> periodOf(leaf, name, column.value(leaf)));
         }
         longest = LongStream.of(periods).max().orElse(NO_PERIOD);
-        inOrder = hearing.stream().isOrdered();
+        inOrder = context.stream().isOrdered();
         latest = new long[periods.length];
         Arrays.fill(latest, EventTime.BEGINNING);
         unbrokenSince = new long[periods.length];
@@ -73,24 +74,24 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
         if (value == null) {
             return NO_PERIOD;
         }
-        return DurationReader.parse(value.toString(), hearing.stream())
+        return DurationReader.parse(value.toString(), context.stream())
                 .filter(period -> PeriodicEvidence.allows(period, tolerance))
                 .orElseThrow(() -> new RunException(
-                        "the " + column + " of " + hearing.nameOf(leaf) + " is '" + value + "'; it must be "
-                                + DurationReader.example(hearing.stream()) + ", and over three times the tolerance"));
+                        "the " + column + " of " + context.nameOf(leaf) + " is '" + value + "'; it must be "
+                                + DurationReader.example(context.stream()) + ", and over three times the tolerance"));
     }
 
     private void warnOfShortSlack() {
-        Long slack = hearing.stream().slack();
+        Long slack = context.stream().slack();
         long wait = atEnd ? longest + tolerance : 2 * tolerance;
         if (slack != null && slack < wait) {
-            hearing.context()
+            context.context()
                     .warnings()
                     .warn(
                             "streams with too short a SLACK",
-                            "the SLACK of " + hearing.stream().name()
+                            "the SLACK of " + context.stream().name()
                                     + " is shorter than the wait for the row that proves a window's end, so few labels will be COMPLETE; make it at least "
-                                    + wait + (hearing.stream().hasLogicalTime() ? "" : " MILLISECONDS"));
+                                    + wait + (context.stream().hasLogicalTime() ? "" : " MILLISECONDS"));
         }
     }
 
@@ -122,7 +123,7 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     private void read(int id, long time, long watermark) {
         long period = periods[id];
         if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
-            hearing.repeated(id, time);
+            context.repeated(id, time);
         }
         if (time - period + tolerance < latest[id] && time > latest[id]) {
             warnOfHaste(id);
@@ -136,14 +137,14 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     }
 
     private void warnOfHaste(int id) {
-        String stream = hearing.stream().name();
-        hearing.context()
+        String stream = context.stream().name();
+        context.context()
                 .warnings()
                 .warn(
                         "rows of " + stream + " that belied their period",
-                        "two rows of " + (hearing.levels().isEmpty() ? stream : hearing.nameOf(id))
+                        "two rows of " + (context.levels().isEmpty() ? stream : context.nameOf(id))
                                 + " are closer than every less tolerance, so a lost one may not show, and COMPLETE may be false; "
-                                + (hearing.levels().isEmpty()
+                                + (context.levels().isEmpty()
                                         ? "declare a hierarchy if they come from several devices, or else "
                                         : "")
                                 + "mend every or tolerance");
@@ -165,25 +166,25 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     }
 
     @Override
-    public void testify(int id, Span span, EvidenceOutput testimony) {
+    public void testify(int id, Span span, EvidenceOutput evidenceOutput) {
         long period = periods[id];
         if (period == NO_PERIOD) {
             return;
         }
         long own = period - tolerance - 1;
         if (unbrokenSince[id] <= span.start() && latest[id] + (atEnd ? 0 : own) >= span.end() - 1) {
-            testimony.vouch(span.start(), span.end());
-            testimony.missing(0);
+            evidenceOutput.vouch(span.start(), span.end());
+            evidenceOutput.missing(0);
             return;
         }
         IntervalSet runs = runsOf(id);
         int run = runs.firstEndingAfter(EventTime.plus(span.start(), -own));
         double missed = missedBefore(runs, run, period, span);
         for (; run < runs.size() && runs.start(run) - own < span.end(); run++) {
-            testimony.vouch(runs.start(run) - (atEnd ? own : 0), runs.end(run) + (atEnd ? 0 : own));
+            evidenceOutput.vouch(runs.start(run) - (atEnd ? own : 0), runs.end(run) + (atEnd ? 0 : own));
             missed += missedBefore(runs, run + 1, period, span);
         }
-        testimony.missing(missed);
+        evidenceOutput.missing(missed);
     }
 
     /**

@@ -8,9 +8,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.roster.ColumnFinder;
 
 /** Evidence from devices that number their rows. */
@@ -44,8 +44,8 @@ final class SequenceEvidence implements EvidenceKind {
     }
 
     @Override
-    public EvidenceCollector witness(Parameters bound, EvidenceContext hearing) {
-        return new SequenceEvidenceCollector(bound, hearing);
+    public EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext) {
+        return new SequenceEvidenceCollector(bound, evidenceContext);
     }
 
     @Override

@@ -7,34 +7,34 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.function.Evaluator;
-import weir.support.rows.CompositeState;
 import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
-import weir.completeness.evidence.EvidenceCollector;
-import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.IntervalSet;
+import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.SortedTimeEntries;
+import weir.support.rows.CompositeState;
 
 /**
- * The witness of {@link SequenceEvidence}. A straggler can close a skip, so rows are paired for good only once the watermark has
+ * The collector of {@link SequenceEvidence}. A straggler can close a skip, so rows are paired for good only once the watermark has
  * passed them, and the later ones anew for each question.
  */
 final class SequenceEvidenceCollector implements EvidenceCollector, CompositeState {
     /** Where the pairing of one leaf's rows stands. */
-    private static final class Chain {
+    private static final class SequencePosition {
         long lastTime = EventTime.BEGINNING;
         long lastNumber;
         /** The start of the stretch that the next row extends, unless it skips. */
         long unbrokenSince;
 
-        Chain copy() {
-            var copy = new Chain();
+        SequencePosition copy() {
+            var copy = new SequencePosition();
             copy.lastTime = lastTime;
             copy.lastNumber = lastNumber;
             copy.unbrokenSince = unbrokenSince;
@@ -42,8 +42,8 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
         }
     }
 
-    private static final class Leaf implements Stateful {
-        final Chain chain = new Chain();
+    private static final class SequenceLeafState implements Stateful {
+        final SequencePosition position = new SequencePosition();
         final IntervalSet vouched = new IntervalSet();
         /** How many numbers were skipped, at the time of each row that showed it. */
         final SortedTimeEntries skips = new SortedTimeEntries();
@@ -51,21 +51,21 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
         final SortedTimeEntries unpaired = new SortedTimeEntries();
 
         long latestTime() {
-            return unpaired.size() == 0 ? chain.lastTime : unpaired.time(unpaired.size() - 1);
+            return unpaired.size() == 0 ? position.lastTime : unpaired.time(unpaired.size() - 1);
         }
 
         @Override
         public void save(StateWriter out) {
-            out.writeLongs(new long[] {chain.lastTime, chain.lastNumber, chain.unbrokenSince});
+            out.writeLongs(new long[] {position.lastTime, position.lastNumber, position.unbrokenSince});
             CompositeState.of(List.of(vouched, skips, unpaired)).save(out);
         }
 
         @Override
         public void restore(StateReader in) {
             long[] saved = in.readLongs();
-            chain.lastTime = saved[0];
-            chain.lastNumber = saved[1];
-            chain.unbrokenSince = saved[2];
+            position.lastTime = saved[0];
+            position.lastNumber = saved[1];
+            position.unbrokenSince = saved[2];
             CompositeState.of(List.of(vouched, skips, unpaired)).restore(in);
         }
 
@@ -75,18 +75,18 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
         }
     }
 
-    private final EvidenceContext hearing;
+    private final EvidenceContext context;
     private final Evaluator number;
     private final long modulo;
     private final long slack;
-    private final LazyStateArray<Leaf> leaves = new LazyStateArray<>(Leaf::new);
+    private final LazyStateArray<SequenceLeafState> leaves = new LazyStateArray<>(SequenceLeafState::new);
     private boolean warned;
 
-    SequenceEvidenceCollector(Parameters bound, EvidenceContext hearing) {
-        this.hearing = hearing;
-        number = hearing.context().compile(bound.expression(SequenceEvidence.SEQUENCE.name()), hearing.rows());
+    SequenceEvidenceCollector(Parameters bound, EvidenceContext context) {
+        this.context = context;
+        number = context.context().compile(bound.expression(SequenceEvidence.SEQUENCE.name()), context.rows());
         modulo = bound.integer(SequenceEvidence.MODULO.name());
-        slack = Objects.requireNonNullElse(hearing.stream().slack(), EventTime.END);
+        slack = Objects.requireNonNullElse(context.stream().slack(), EventTime.END);
     }
 
     @Override
@@ -102,53 +102,53 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     private void read(int id, long time, long value, long watermark) {
-        Leaf leaf = leaves.at(id);
+        SequenceLeafState leaf = leaves.at(id);
         SortedTimeEntries unpaired = leaf.unpaired;
         while (unpaired.size() > 0 && unpaired.time(0) < watermark) {
-            long skipped = pair(leaf.chain, unpaired.time(0), unpaired.number(0), leaf.vouched::add);
+            long skipped = pair(leaf.position, unpaired.time(0), unpaired.number(0), leaf.vouched::add);
             if (skipped > 0) {
                 leaf.skips.add(unpaired.time(0), skipped);
             }
             unpaired.dropFirst(1);
         }
         int place = unpaired.add(time, value);
-        long timeBefore = place > 0 ? unpaired.time(place - 1) : leaf.chain.lastTime;
-        long valueBefore = place > 0 ? unpaired.number(place - 1) : leaf.chain.lastNumber;
+        long timeBefore = place > 0 ? unpaired.time(place - 1) : leaf.position.lastTime;
+        long valueBefore = place > 0 ? unpaired.number(place - 1) : leaf.position.lastNumber;
         if (timeBefore != EventTime.BEGINNING && valueBefore == value) {
-            hearing.repeated(id, time);
+            context.repeated(id, time);
         }
         if (place + 1 < unpaired.size() && unpaired.number(place + 1) == value) {
-            hearing.repeated(id, unpaired.time(place + 1));
+            context.repeated(id, unpaired.time(place + 1));
         }
         if (!warned
                 && timeBefore != EventTime.BEGINNING
                 && distance(valueBefore, value) == 1
                 && time - timeBefore > slack) {
             warned = true;
-            hearing.context()
+            context.context()
                     .warnings()
                     .warn(
                             "streams with too short a SLACK",
-                            "the SLACK of " + hearing.stream().name() + " is shorter than the wait for the next row of "
-                                    + hearing.nameOf(id)
+                            "the SLACK of " + context.stream().name() + " is shorter than the wait for the next row of "
+                                    + context.nameOf(id)
                                     + ", which alone proves the time before it; with a longer one, more labels will be COMPLETE");
         }
     }
 
     /** Moves a chain on to the next row, and gives how many numbers that skipped. */
-    private long pair(Chain chain, long time, long value, IntervalSet.Taker vouched) {
-        boolean isFirst = chain.lastTime == EventTime.BEGINNING;
-        if (!isFirst && value == chain.lastNumber) {
+    private long pair(SequencePosition position, long time, long value, IntervalSet.IntervalConsumer vouched) {
+        boolean isFirst = position.lastTime == EventTime.BEGINNING;
+        if (!isFirst && value == position.lastNumber) {
             return 0;
         }
-        long distance = isFirst ? 0 : distance(chain.lastNumber, value);
+        long distance = isFirst ? 0 : distance(position.lastNumber, value);
         if (distance == 1) {
-            vouched.take(chain.unbrokenSince, time);
+            vouched.take(position.unbrokenSince, time);
         } else {
-            chain.unbrokenSince = time + 1;
+            position.unbrokenSince = time + 1;
         }
-        chain.lastTime = time;
-        chain.lastNumber = value;
+        position.lastTime = time;
+        position.lastNumber = value;
         boolean wentBack = distance < 1 || (modulo > 0 && distance > modulo / 2);
         return wentBack ? 0 : distance - 1;
     }
@@ -158,27 +158,27 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     @Override
-    public void testify(int id, Span span, EvidenceOutput testimony) {
-        Leaf leaf = leaves.find(id);
+    public void testify(int id, Span span, EvidenceOutput evidenceOutput) {
+        SequenceLeafState leaf = leaves.find(id);
         if (leaf == null) {
             return;
         }
-        leaf.vouched.within(span, testimony::vouch);
+        leaf.vouched.within(span, evidenceOutput::vouch);
         var proved = new IntervalSet();
         double skipped = skippedWithin(leaf, span, (start, end) -> {
-            testimony.vouch(start, end);
+            evidenceOutput.vouch(start, end);
             proved.add(start, end);
         });
         // Only a later row tells how many were lost, and it is in that row's time that they count.
         long last = span.end() - 1;
         if (skipped > 0 || leaf.vouched.covers(last, span.end()) || proved.covers(last, span.end())) {
-            testimony.missing(skipped);
+            evidenceOutput.missing(skipped);
         }
     }
 
     @Override
     public Optional<String> explain(int id, Span gap) {
-        Leaf leaf = leaves.find(id);
+        SequenceLeafState leaf = leaves.find(id);
         if (leaf != null && skippedWithin(leaf, gap, (start, end) -> {}) > 0) {
             return Optional.of("lost some");
         }
@@ -186,17 +186,17 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     /** @param vouched takes what the rows prove that are not yet paired for good */
-    private double skippedWithin(Leaf leaf, Span span, IntervalSet.Taker vouched) {
+    private double skippedWithin(SequenceLeafState leaf, Span span, IntervalSet.IntervalConsumer vouched) {
         double skipped = 0;
         for (int skip = leaf.skips.countBefore(span.start());
                 skip < leaf.skips.size() && leaf.skips.time(skip) < span.end();
                 skip++) {
             skipped += (double) leaf.skips.number(skip);
         }
-        Chain chain = leaf.chain.copy();
-        for (int row = 0; row < leaf.unpaired.size() && chain.lastTime < span.end(); row++) {
+        SequencePosition position = leaf.position.copy();
+        for (int row = 0; row < leaf.unpaired.size() && position.lastTime < span.end(); row++) {
             long time = leaf.unpaired.time(row);
-            long numbers = pair(chain, time, leaf.unpaired.number(row), vouched);
+            long numbers = pair(position, time, leaf.unpaired.number(row), vouched);
             skipped += span.contains(time) ? (double) numbers : 0;
         }
         return skipped;

@@ -17,9 +17,9 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.roster.ColumnFinder;
 import weir.completeness.roster.RosterHierarchy;
 
@@ -45,7 +45,8 @@ public final class StatementEvidence implements EvidenceKind {
         Operand from = Objects.requireNonNull(declaration.from());
         Scan stream = RosterHierarchy.declaredStream(declaration);
         for (String bound : List.of(RosterHierarchy.SINCE, RosterHierarchy.UNTIL)) {
-            if (ColumnFinder.findAs(from, bound, RosterHierarchy.timeType(stream)).isEmpty()) {
+            if (ColumnFinder.findAs(from, bound, RosterHierarchy.timeType(stream))
+                    .isEmpty()) {
                 throw new ScriptException(
                         from.name().place(),
                         "statements need the columns since and until, and "
@@ -56,7 +57,9 @@ public final class StatementEvidence implements EvidenceKind {
         Options options = declaration.options();
         Parameters bound = Parameters.NONE
                 .with(SOURCE, from.name().text())
-                .with(ROW_COUNT, ColumnFinder.findAs(from, ROW_COUNT, Type.BIGINT).isPresent());
+                .with(
+                        ROW_COUNT,
+                        ColumnFinder.findAs(from, ROW_COUNT, Type.BIGINT).isPresent());
         return from.isTable()
                 ? bound
                 : bound.with(
@@ -70,8 +73,8 @@ public final class StatementEvidence implements EvidenceKind {
         List<String> levels = hierarchy.map(RosterHierarchy::allLevels).orElse(List.of());
         Schema roster = hierarchy.map(RosterHierarchy::columns).orElse(Schema.EMPTY);
         Schema stated = from.plan().schema();
-        boolean namesLevel =
-                levels.stream().anyMatch(level -> ColumnFinder.find(stated, level).isPresent());
+        boolean namesLevel = levels.stream()
+                .anyMatch(level -> ColumnFinder.find(stated, level).isPresent());
         List<Scan> sources = Scan.under(from.plan());
         String name = from.name().text();
         for (Field column : stated.fields()) {
@@ -102,7 +105,7 @@ public final class StatementEvidence implements EvidenceKind {
     }
 
     @Override
-    public EvidenceCollector witness(Parameters bound, EvidenceContext hearing) {
-        return new StatementEvidenceCollector(bound, hearing);
+    public EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext) {
+        return new StatementEvidenceCollector(bound, evidenceContext);
     }
 }

@@ -11,29 +11,30 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
-import weir.support.rows.CompositeState;
-import weir.support.keys.KeyIndex;
 import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
-import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.roster.ColumnFinder;
-import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.LeafIndex;
 import weir.completeness.roster.PackedIntLists;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.time.IntervalSetTable;
+import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.SortedTimeEntries;
+import weir.support.keys.KeyIndex;
+import weir.support.rows.CompositeState;
 
-/** The witness of {@link StatementEvidence}. A statement is kept once, at the node of the roster that it names. */
+/** The collector of {@link StatementEvidence}. A statement is kept once, at the node of the roster that it names. */
 final class StatementEvidenceCollector implements EvidenceCollector {
     /** The statements that name the same levels, by their nodes. */
-    private record Tier(long named, LeafIndex nodes, IntervalSetTable uncounted, LazyStateArray<CountedStatements> counted)
+    private record StatementsAtLevels(
+            long named, LeafIndex nodes, IntervalSetTable uncounted, LazyStateArray<CountedStatements> counted)
             implements CompositeState {
         @Override
         public List<Stateful> parts() {
@@ -41,25 +42,26 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         }
     }
 
-    private final EvidenceContext hearing;
+    private final EvidenceContext context;
     private final String source;
-    private final StatementNodeMatcher patterns;
+    private final StatementNodeMatcher matcher;
     private final boolean counts;
 
     /** For a stream, the longest that a counted statement may be. */
     private final @Nullable Long longestAllowed;
 
-    private Tier[] tiers = {};
+    private StatementsAtLevels[] statementsAtLevels = {};
     private final LazyStateArray<SortedTimeEntries> rowTimes = new LazyStateArray<>(SortedTimeEntries::new);
     private final IntConsumer revised;
 
-    StatementEvidenceCollector(Parameters bound, EvidenceContext hearing) {
-        this.hearing = hearing;
+    StatementEvidenceCollector(Parameters bound, EvidenceContext context) {
+        this.context = context;
         source = bound.text(StatementEvidence.SOURCE);
         counts = bound.flag(StatementEvidence.ROW_COUNT);
-        longestAllowed = bound.find(StatementEvidence.MAX_STATEMENT.name(), Long.class).orElse(null);
-        patterns = new StatementNodeMatcher(hearing);
-        revised = hearing::revised;
+        longestAllowed =
+                bound.find(StatementEvidence.MAX_STATEMENT.name(), Long.class).orElse(null);
+        matcher = new StatementNodeMatcher(context);
+        revised = context::revised;
     }
 
     @Override
@@ -67,7 +69,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         for (int row = 0; counts && row < leaves.length; row++) {
             long time = rows.times()[row];
             rowTimes.at(leaves[row]).add(time, 0);
-            for (Tier tier : tiers) {
+            for (StatementsAtLevels tier : statementsAtLevels) {
                 int node = tier.nodes.keyOf(leaves[row]);
                 CountedStatements counted = tier.counted.find(node);
                 if (counted != null && counted.noteRow(time)) {
@@ -79,29 +81,29 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     @Override
     public void hear(Batch statements) {
-        patterns.match(statements, this::hear);
+        matcher.match(statements, this::hear);
     }
 
     @Override
     public void forgetStatements() {
-        tiers = new Tier[0];
+        statementsAtLevels = new StatementsAtLevels[0];
     }
 
     private void hear(Batch statements, long named, int[] nodes) {
         LongColumn since = column(statements, RosterHierarchy.SINCE);
         LongColumn until = column(statements, RosterHierarchy.UNTIL);
         LongColumn stated = counts ? column(statements, StatementEvidence.ROW_COUNT) : null;
-        Tier tier = tier(named);
+        StatementsAtLevels tier = tier(named);
         for (int row : roughlySorted(nodes, tier.nodes.size())) {
             long start = since.isNull(row) ? EventTime.BEGINNING : since.get(row);
             long end = until.isNull(row) ? EventTime.END : until.get(row);
             String fault = faultOf(start, end, nodes[row], stated != null && !stated.isNull(row));
             if (fault != null) {
-                hearing.context()
+                context.context()
                         .warnings()
                         .warn(
                                 "ignored statements in " + source,
-                                "a statement in " + source + " on " + patterns.ofStatement(statements, row, named)
+                                "a statement in " + source + " on " + matcher.ofStatement(statements, row, named)
                                         + " is ignored: it " + fault);
                 continue;
             }
@@ -144,37 +146,39 @@ final class StatementEvidenceCollector implements EvidenceCollector {
     }
 
     private LongColumn column(Batch statements, String name) {
-        Schema schema = hearing.statements();
+        Schema schema = context.statements();
         return (LongColumn) statements.column(
                 schema.indexOf(ColumnFinder.find(schema, name).orElseThrow().name()));
     }
 
-    private Tier tier(long named) {
-        for (Tier tier : tiers) {
+    private StatementsAtLevels tier(long named) {
+        for (StatementsAtLevels tier : statementsAtLevels) {
             if (tier.named == named) {
                 return tier;
             }
         }
-        LeafIndex nodes = patterns.index(named);
-        var tier = new Tier(named, nodes, new IntervalSetTable(nodes.size()), new LazyStateArray<>(CountedStatements::new));
-        tiers = Stream.concat(Stream.of(tiers), Stream.of(tier)).toArray(Tier[]::new);
+        LeafIndex nodes = matcher.index(named);
+        var tier = new StatementsAtLevels(
+                named, nodes, new IntervalSetTable(nodes.size()), new LazyStateArray<>(CountedStatements::new));
+        statementsAtLevels =
+                Stream.concat(Stream.of(statementsAtLevels), Stream.of(tier)).toArray(StatementsAtLevels[]::new);
         return tier;
     }
 
     @Override
-    public void testify(int leaf, Span span, EvidenceOutput testimony) {
+    public void testify(int leaf, Span span, EvidenceOutput evidenceOutput) {
         double shortfall = Double.NaN;
-        for (Tier tier : tiers) {
+        for (StatementsAtLevels tier : statementsAtLevels) {
             int node = tier.nodes.keyOf(leaf);
-            tier.uncounted.within(node, span, testimony::vouchForSending);
+            tier.uncounted.within(node, span, evidenceOutput::vouchForSending);
             CountedStatements counted = tier.counted.find(node);
             if (counted != null) {
-                double ofNode = counted.testify(span, new RowsUnder(tier.nodes.leaves(), node), testimony);
+                double ofNode = counted.testify(span, new RowsUnder(tier.nodes.leaves(), node), evidenceOutput);
                 shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
             }
         }
         if (!Double.isNaN(shortfall)) {
-            testimony.missing(shortfall);
+            evidenceOutput.missing(shortfall);
         }
     }
 
@@ -183,7 +187,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         LongSummaryStatistics needed = LongStream.of(
                         longestAllowed == null ? time : EventTime.plus(time, -longestAllowed))
                 .summaryStatistics();
-        for (Tier tier : tiers) {
+        for (StatementsAtLevels tier : statementsAtLevels) {
             tier.uncounted.forgetBefore(time);
             tier.counted.forEach(counted -> needed.accept(counted.forgetBefore(time)));
         }
@@ -198,11 +202,11 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     @Override
     public Optional<String> cite(int leaf, long time) {
-        for (Tier tier : tiers) {
+        for (StatementsAtLevels tier : statementsAtLevels) {
             int node = tier.nodes.keyOf(leaf);
             CountedStatements counted = tier.counted.find(node);
             if (tier.uncounted.overlaps(node, new Span(time, time + 1)) || (counted != null && counted.speakOf(time))) {
-                return Optional.of("the statement in " + source + " on " + patterns.aboveLeaf(leaf, tier.named));
+                return Optional.of("the statement in " + source + " on " + matcher.aboveLeaf(leaf, tier.named));
             }
         }
         return Optional.of("a statement in " + source);
@@ -210,8 +214,10 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     @Override
     public void save(StateWriter out) {
-        out.writeLongs(Stream.of(tiers).mapToLong(Tier::named).toArray());
-        CompositeState.of(List.of(tiers)).save(out);
+        out.writeLongs(Stream.of(statementsAtLevels)
+                .mapToLong(StatementsAtLevels::named)
+                .toArray());
+        CompositeState.of(List.of(statementsAtLevels)).save(out);
         rowTimes.save(out);
     }
 
@@ -225,10 +231,10 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     @Override
     public long footprint() {
-        return CompositeState.of(List.of(tiers)).footprint() + rowTimes.footprint();
+        return CompositeState.of(List.of(statementsAtLevels)).footprint() + rowTimes.footprint();
     }
 
-    private final class RowsUnder implements CountedStatements.Rows {
+    private final class RowsUnder implements CountedStatements.AcceptedRows {
         private final PackedIntLists leaves;
         private final int node;
 
@@ -247,7 +253,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
         @Override
         public boolean repeatWithin(Span span) {
-            return IntStream.of(leaves.copy(node)).anyMatch(leaf -> hearing.hasRepeat(leaf, span));
+            return IntStream.of(leaves.copy(node)).anyMatch(leaf -> context.hasRepeat(leaf, span));
         }
 
         @Override

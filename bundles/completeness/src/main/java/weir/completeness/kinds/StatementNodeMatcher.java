@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
-import weir.support.keys.KeyIndex;
 import weir.api.problem.RunException;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.roster.ColumnFinder;
 import weir.completeness.roster.LeafIndex;
+import weir.support.keys.KeyIndex;
 
 /**
  * Finds the node of the roster that each statement names: the leaves that match its level columns. A column of another type than
@@ -27,7 +27,7 @@ import weir.completeness.roster.LeafIndex;
 final class StatementNodeMatcher {
     /** Takes statements that name the same levels. */
     @FunctionalInterface
-    interface Taker {
+    interface StatementConsumer {
         /**
          * @param named a bit for each level that is no wildcard
          * @param nodes each one's key in the {@link #index} of those levels, or {@link KeyIndex#ABSENT}
@@ -37,36 +37,37 @@ final class StatementNodeMatcher {
 
     private static final String ANY = "*";
 
-    private record Level(String name, Column ofLeaves, int inStatements) {}
+    private record LevelColumn(String name, Column ofLeaves, int inStatements) {}
 
-    private final List<Level> levels = new ArrayList<>();
+    private final List<LevelColumn> levels = new ArrayList<>();
     private final int leafCount;
     private final Map<Long, LeafIndex> indexes = new HashMap<>();
 
-    StatementNodeMatcher(EvidenceContext hearing) {
-        leafCount = hearing.leafCount();
-        for (String level : hearing.levels()) {
-            ColumnFinder.find(hearing.statements(), level).ifPresent(column -> {
-                Column ofLeaves = hearing.rosterColumn(level);
-                levels.add(new Level(
+    StatementNodeMatcher(EvidenceContext context) {
+        leafCount = context.leafCount();
+        for (String level : context.levels()) {
+            ColumnFinder.find(context.statements(), level).ifPresent(column -> {
+                Column ofLeaves = context.rosterColumn(level);
+                levels.add(new LevelColumn(
                         level,
                         ofLeaves.type() == column.type() ? ofLeaves : asText(ofLeaves),
-                        hearing.statements().indexOf(column.name())));
+                        context.statements().indexOf(column.name())));
             });
         }
         if (levels.size() >= Long.SIZE) {
-            throw new RunException("statements on " + hearing.stream().name()
+            throw new RunException("statements on " + context.stream().name()
                     + " may name at most 63 levels; leave some out with a view");
         }
     }
 
     LeafIndex index(long named) {
         return indexes.computeIfAbsent(
-                named, unused -> new LeafIndex(among(named).map(Level::ofLeaves).toList(), leafCount));
+                named,
+                unused -> new LeafIndex(among(named).map(LevelColumn::ofLeaves).toList(), leafCount));
     }
 
     /** Hands over the statements, in their order. */
-    void match(Batch statements, Taker taker) {
+    void match(Batch statements, StatementConsumer consumer) {
         long[] named = namedLevels(statements);
         for (int from = 0, to = 0; from < named.length; from = to) {
             while (to < named.length && named[to] == named[from]) {
@@ -79,7 +80,7 @@ final class StatementNodeMatcher {
                                     .map(level -> comparable(level, alike))
                                     .toList(),
                             to - from);
-            taker.take(alike, named[from], nodes);
+            consumer.take(alike, named[from], nodes);
         }
     }
 
@@ -91,7 +92,7 @@ final class StatementNodeMatcher {
         return inWords(named, level -> level.ofLeaves.value(leaf));
     }
 
-    private String inWords(long named, Function<Level, @Nullable Object> value) {
+    private String inWords(long named, Function<LevelColumn, @Nullable Object> value) {
         return named == 0
                 ? "all leaves"
                 : among(named)
@@ -116,13 +117,13 @@ final class StatementNodeMatcher {
         return text == null || (text.hashCode() == ANY.hashCode() && text.equals(ANY));
     }
 
-    private Stream<Level> among(long named) {
+    private Stream<LevelColumn> among(long named) {
         return IntStream.range(0, levels.size())
                 .filter(level -> (named >> level & 1) != 0)
                 .mapToObj(levels::get);
     }
 
-    private static Column comparable(Level level, Batch statements) {
+    private static Column comparable(LevelColumn level, Batch statements) {
         Column values = statements.column(level.inStatements);
         return values.type() == level.ofLeaves.type() ? values : asText(values);
     }

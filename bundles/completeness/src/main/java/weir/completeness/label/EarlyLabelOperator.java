@@ -6,15 +6,15 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.evaluation.ScopeCoverage;
+import weir.completeness.evaluation.ScopeEvaluator;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowBuffer;
 
 /**
  * Labels rows whose windows are still open. News of a leaf marks the rows that rest on it, and only those are judged
@@ -22,19 +22,20 @@ import weir.completeness.evaluation.ScopeCoverage;
  */
 final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     private final List<LabelFunction> functions;
-    private final LabelKind.Mode mode;
+    private final LabelKind.LabelTiming timing;
     private final List<Type> inputTypes;
     private final List<Type> types;
     private final OpenWindowRows open;
     private RowBuffer arrived;
 
-    EarlyLabelOperator(Plan step, ScopeEvaluator judge, List<LabelFunction> functions, LabelKind.Mode mode) {
-        super(judge, 1);
+    EarlyLabelOperator(
+            Plan step, ScopeEvaluator evaluator, List<LabelFunction> functions, LabelKind.LabelTiming timing) {
+        super(evaluator, 1);
         this.functions = functions;
-        this.mode = mode;
+        this.timing = timing;
         inputTypes = step.input().schema().types();
         types = step.schema().types();
-        open = new OpenWindowRows(step, judge);
+        open = new OpenWindowRows(step, evaluator);
         arrived = new RowBuffer(inputTypes);
     }
 
@@ -48,39 +49,40 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         if (watermark == EventTime.BEGINNING) {
             return watermark;
         }
-        var outbox = new OutputBuffer(types, out);
-        NavigableSet<OpenWindowRows.Entry> stale = applyArrived();
+        var outputBuffer = new OutputBuffer(types, out);
+        NavigableSet<OpenWindowRows.EqualRows> stale = applyArrived();
         for (long time = open.firstTime();
-                time != EventTime.END && judge.isReady(time, watermark);
+                time != EventTime.END && evaluator.isReady(time, watermark);
                 time = open.firstTime()) {
-            judge.readFor(time);
-            List<OpenWindowRows.Entry> closing = open.of(time);
-            settle(closing, true, outbox);
+            evaluator.readFor(time);
+            List<OpenWindowRows.EqualRows> closing = open.of(time);
+            settle(closing, true, outputBuffer);
             closing.forEach(stale::remove);
             closing.forEach(open::remove);
         }
         long next = Math.min(open.firstTime(), watermark);
         if (next != EventTime.END) {
-            judge.readFor(next);
-            judge.takeNews()
+            evaluator.readFor(next);
+            evaluator
+                    .takeNews()
                     .ifPresentOrElse(
                             groups -> groups.forEach(group -> stale.addAll(open.restingOn(group))),
                             () -> stale.addAll(open.all()));
-            settle(stale, false, outbox);
+            settle(stale, false, outputBuffer);
             stale.stream().filter(entry -> entry.copies == 0).forEach(open::remove);
-            judge.forgetBefore(next);
+            evaluator.forgetBefore(next);
         }
-        outbox.flush();
+        outputBuffer.flush();
         return next;
     }
 
-    private NavigableSet<OpenWindowRows.Entry> applyArrived() {
-        var changed = new TreeSet<>(OpenWindowRows.Entry.IN_ORDER);
+    private NavigableSet<OpenWindowRows.EqualRows> applyArrived() {
+        var changed = new TreeSet<>(OpenWindowRows.EqualRows.IN_ORDER);
         if (arrived.size() > 0) {
             Batch rows = arrived.rows();
             arrived = new RowBuffer(inputTypes);
             for (int row = 0; row < rows.size(); row++) {
-                OpenWindowRows.Entry entry = open.at(rows.times()[row], BoxedRow.of(rows.columns(), row));
+                OpenWindowRows.EqualRows entry = open.at(rows.times()[row], BoxedRow.of(rows.columns(), row));
                 entry.copies += rows.isRetraction(row) ? -1 : 1;
                 changed.add(entry);
             }
@@ -88,27 +90,28 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         return changed;
     }
 
-    private void settle(Collection<OpenWindowRows.Entry> entries, boolean closing, OutputBuffer out) {
-        if (!mode.revises()) {
+    private void settle(Collection<OpenWindowRows.EqualRows> entries, boolean closing, OutputBuffer out) {
+        if (!timing.revises()) {
             passOnReleases(entries);
         }
-        for (OpenWindowRows.Entry entry : entries) {
+        for (OpenWindowRows.EqualRows entry : entries) {
             out.at(entry.time);
-            if (mode.revises()) {
+            if (timing.revises()) {
                 revise(entry, closing, out);
-            } else if (entry.given < entry.copies && (closing || mode == LabelKind.Mode.WHEN_COMPLETE)) {
+            } else if (entry.given < entry.copies && (closing || timing == LabelKind.LabelTiming.WHEN_COMPLETE)) {
                 release(entry, closing, out);
             }
         }
     }
 
-    private void revise(OpenWindowRows.Entry entry, boolean closing, OutputBuffer out) {
+    private void revise(OpenWindowRows.EqualRows entry, boolean closing, OutputBuffer out) {
         BoxedRow labels = entry.labels;
         if (entry.copies > 0) {
-            ScopeCoverage verdict = judge.judge(entry.row, entry.time, false);
-            labels = LabelFunction.valuesOf(functions, verdict, !closing && mode == LabelKind.Mode.REVISED_WARILY);
+            ScopeCoverage coverage = evaluator.judge(entry.row, entry.time, false);
+            labels = LabelFunction.valuesOf(
+                    functions, coverage, !closing && timing == LabelKind.LabelTiming.REVISED_WARILY);
             if (closing) {
-                verdict.giveOut();
+                coverage.giveOut();
             }
         }
         for (long kept = labels.equals(entry.labels) ? entry.copies : 0; entry.given > kept; entry.given--) {
@@ -118,27 +121,27 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         giveRest(entry, out);
     }
 
-    private void release(OpenWindowRows.Entry entry, boolean closing, OutputBuffer out) {
-        if (!closing && !judge.isProved(entry.row, entry.time, entry.laggards)) {
+    private void release(OpenWindowRows.EqualRows entry, boolean closing, OutputBuffer out) {
+        if (!closing && !evaluator.isProved(entry.row, entry.time, entry.laggards)) {
             return;
         }
-        ScopeCoverage verdict = judge.judge(entry.row, entry.time, !closing);
-        if (closing || verdict.proof().isComplete()) {
-            verdict.giveOut();
-            entry.labels = LabelFunction.valuesOf(functions, verdict);
+        ScopeCoverage coverage = evaluator.judge(entry.row, entry.time, !closing);
+        if (closing || coverage.share().isComplete()) {
+            coverage.giveOut();
+            entry.labels = LabelFunction.valuesOf(functions, coverage);
             giveRest(entry, out);
         }
     }
 
-    private static void giveRest(OpenWindowRows.Entry entry, OutputBuffer out) {
+    private static void giveRest(OpenWindowRows.EqualRows entry, OutputBuffer out) {
         for (; entry.given < entry.copies; entry.given++) {
             out.insert(entry.row.plus(entry.labels));
         }
     }
 
     /** A repeat or a stranger can change a row that has been given for good. The one that replaces it counts as given. */
-    private void passOnReleases(Collection<OpenWindowRows.Entry> entries) {
-        for (OpenWindowRows.Entry replaced : entries) {
+    private void passOnReleases(Collection<OpenWindowRows.EqualRows> entries) {
+        for (OpenWindowRows.EqualRows replaced : entries) {
             for (; replaced.given > replaced.copies; replaced.given--) {
                 entries.stream()
                         .filter(entry -> entry.given < entry.copies
@@ -157,6 +160,6 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
 
     @Override
     public List<Stateful> parts() {
-        return List.of(judge, open, arrived);
+        return List.of(evaluator, open, arrived);
     }
 }

@@ -9,8 +9,6 @@ import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -27,12 +25,14 @@ import weir.api.window.Slicing;
 import weir.completeness.evaluation.EmptyWindowLimit;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.ledger.EvidenceLedger;
-import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeWithInputs;
 import weir.completeness.time.IntervalSet;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.OutputBuffer;
 
 /** For INCLUDE EMPTY: a row for each group that has a scope, in each window from the stream's first row to its last. */
 public final class EmptyGroupRowsKind implements OperatorKind {
@@ -49,17 +49,23 @@ public final class EmptyGroupRowsKind implements OperatorKind {
      * @param part whose pins are named after the keys, and whose first rule is that of the aggregate's own window
      * @param earlyBy as in {@link WindowStep#earlyBy}, or 0
      */
-    public static Plan plan(LabelScope.Part part, LedgerInputs account, Schema bounds, Schema keys, long earlyBy) {
-        var own = new LabelScope.Part(
+    public static Plan plan(
+            LabelScope.StreamScope part, LedgerInputs account, Schema bounds, Schema keys, long earlyBy) {
+        var own = new LabelScope.StreamScope(
                 0,
                 part.leaves(),
                 part.from(),
                 part.to(),
                 part.rules().stream()
-                        .filter(rule -> rule.kind() == ScopeTimeRule.Kind.WINDOWS || rule.kind() == ScopeTimeRule.Kind.WHOLE)
+                        .filter(rule -> rule.kind() == ScopeTimeRule.SpanChange.WINDOWS
+                                || rule.kind() == ScopeTimeRule.SpanChange.WHOLE)
                         .toList());
-        var basis = new ScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
-        return Plan.making(KIND, basis.parameters().with(EARLY_BY, earlyBy), basis.inputs(), bounds.plus(keys));
+        var scopeWithInputs = new ScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
+        return Plan.making(
+                KIND,
+                scopeWithInputs.parameters().with(EARLY_BY, earlyBy),
+                scopeWithInputs.inputs(),
+                bounds.plus(keys));
     }
 
     @Override
@@ -70,16 +76,17 @@ public final class EmptyGroupRowsKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        ScopeWithInputs basis = ScopeWithInputs.of(step, 0);
-        return new Opening(step, basis, new ScopeEvaluator(basis, step.schema(), kinds, context), context);
+        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
+        return new EmptyGroupRowsOperator(
+                step, scopeWithInputs, new ScopeEvaluator(scopeWithInputs, step.schema(), kinds, context), context);
     }
 
     /** Its windows run from the stream's first row to its last, so shards of its leaves also get a second account that tells of those. */
     @Override
     public Sharding sharding(Plan step) {
-        ScopeWithInputs basis = ScopeWithInputs.of(step, 0);
-        LedgerInputs account = basis.accounts().get(0);
-        var part = (LabelScope.Part) basis.scope();
+        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
+        LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
+        var part = (LabelScope.StreamScope) scopeWithInputs.scope();
         WindowCall window = part.rules().get(0).window();
         if (step.parameters().integer(EARLY_BY) != 0 || !account.isFedDirectly()) {
             return new Sharding.InStep();
@@ -90,8 +97,9 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                 || part.leaves().shared() != null) {
             return Sharding.ONE_TASK;
         }
-        if (basis.accounts().size() == 1) {
-            var signs = new LedgerInputs(account.stream(), NonEmptySlicesKind.plan(account.feed(), window), null, List.of());
+        if (scopeWithInputs.ledgerInputs().size() == 1) {
+            var signs = new LedgerInputs(
+                    account.stream(), NonEmptySlicesKind.plan(account.feed(), window), null, List.of());
             var both = new ScopeWithInputs(part, List.of(account, signs), List.of());
             return new Sharding.Instead(
                     Plan.making(KIND, both.parameters().with(EARLY_BY, 0L), both.inputs(), step.schema()));
@@ -109,10 +117,10 @@ public final class EmptyGroupRowsKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         return "for the empty groups of "
-                + ScopeWithInputs.of(step, 0).accounts().get(0).stream().name();
+                + ScopeWithInputs.of(step, 0).ledgerInputs().get(0).stream().name();
     }
 
-    private static final class Opening extends ScopeEvaluatingOperator {
+    private static final class EmptyGroupRowsOperator extends ScopeEvaluatingOperator {
         /** The ledger that knows when the stream begins and ends. */
         private final EvidenceLedger whole;
 
@@ -131,10 +139,11 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         /** The watermark at which the next window is opened, once that is known. */
         private long nextDue = EVERY_ROW;
 
-        Opening(Plan step, ScopeWithInputs basis, ScopeEvaluator judge, OperatorContext context) {
-            super(judge, 0);
-            var part = (LabelScope.Part) basis.scope();
-            whole = judge.ledger(basis.accounts().size() - 1);
+        EmptyGroupRowsOperator(
+                Plan step, ScopeWithInputs scopeWithInputs, ScopeEvaluator evaluator, OperatorContext context) {
+            super(evaluator, 0);
+            var part = (LabelScope.StreamScope) scopeWithInputs.scope();
+            whole = evaluator.ledger(scopeWithInputs.ledgerInputs().size() - 1);
             types = step.schema().types();
             live = !whole.account().stream().finite();
             earlyBy = step.parameters().integer(EARLY_BY);
@@ -155,20 +164,20 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             if (watermark == EventTime.BEGINNING) {
                 return watermark;
             }
-            judge.ledgerOf(0).book().keepQuiet();
+            evaluator.ledgerOf(0).evidenceStore().keepQuiet();
             readRows();
             Optional<Span> rows = whole.rowSpan();
-            var outbox = new OutputBuffer(types, out);
+            var outputBuffer = new OutputBuffer(types, out);
             long own = watermark;
             if (slicing == null) {
                 own = rows.map(span -> span.end() - 1).orElse(EventTime.BEGINNING);
                 if (watermark == EventTime.END) {
-                    open(rows.isPresent() ? own : 0, BoxedRow.EMPTY, outbox);
+                    open(rows.isPresent() ? own : 0, BoxedRow.EMPTY, outputBuffer);
                 }
             } else if (rows.isPresent()) {
-                openWindows(slicing, rows.get(), watermark, outbox);
+                openWindows(slicing, rows.get(), watermark, outputBuffer);
             }
-            outbox.flush();
+            outputBuffer.flush();
             return Math.min(own, watermark);
         }
 
@@ -177,7 +186,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             while (slicing != null && !live && whole.nextNews() != EventTime.END) {
                 Optional<Span> before = whole.rowSpan();
                 long news = whole.nextNews();
-                judge.readFor(
+                evaluator.readFor(
                         before.isEmpty()
                                 ? news
                                 : Math.max(news, slicing.windowEndingAfter(news).end() - 1));
@@ -190,7 +199,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                                     Math.min(after.end(), allowed.end()) - 1);
                 }
             }
-            judge.readFor(EventTime.END);
+            evaluator.readFor(EventTime.END);
         }
 
         private void openWindows(Slicing edges, Span rows, long watermark, OutputBuffer out) {
@@ -226,13 +235,13 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             }
             nextDue = window.end();
             if (watermark != EventTime.END) {
-                judge.forgetBefore(watermark);
+                evaluator.forgetBefore(watermark);
             }
         }
 
         private void open(long time, BoxedRow bounds, OutputBuffer out) {
             out.at(time);
-            judge.groupsWithScope(0, time).forEach(group -> out.insert(bounds.plus(group.select(keys))));
+            evaluator.groupsWithScope(0, time).forEach(group -> out.insert(bounds.plus(group.select(keys))));
         }
 
         /** A live stream is cut at each window's end, so that a leap in its time is told from many rows. */
@@ -243,7 +252,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
 
         @Override
         public List<Stateful> parts() {
-            return List.of(judge, opened);
+            return List.of(evaluator, opened);
         }
     }
 }

@@ -7,33 +7,35 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
-import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.evaluation.ScopeCoverage;
+import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.scope.PlanRowKinds;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.EventTimeQueue;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.SortedStateMap;
 
 /** Holds each row until all the evidence that counts for it has come. */
 final class FinalLabelOperator extends ScopeEvaluatingOperator {
-    private final LabelColumnBuilder wording;
+    private final LabelColumnBuilder builder;
     private final List<Type> types;
     private final EventTimeQueue waiting;
     /** Where rows may be retracted, the labels that those which stand were given, which must go with them. */
     private final @Nullable SortedStateMap<BoxedRow, RowMultiset> given;
 
-    FinalLabelOperator(Plan step, ScopeEvaluator judge, LabelColumnBuilder wording) {
-        super(judge, 1);
-        this.wording = wording;
+    FinalLabelOperator(Plan step, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
+        super(evaluator, 1);
+        this.builder = builder;
         types = step.own().types();
         List<Type> input = step.input().schema().types();
         waiting = new EventTimeQueue(input);
-        given = PlanRowKinds.stands(step.input()) ? new SortedStateMap<>(SortedStateMap.Keys.rows(input), row -> new RowMultiset(types)) : null;
+        given = PlanRowKinds.stands(step.input())
+                ? new SortedStateMap<>(SortedStateMap.KeyCodec.rows(input), row -> new RowMultiset(types))
+                : null;
     }
 
     @Override
@@ -44,31 +46,31 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
     @Override
     public long advance(long watermark, Output out) {
         for (long time = waiting.firstTime();
-                time != EventTime.END && judge.isReady(time, watermark);
+                time != EventTime.END && evaluator.isReady(time, watermark);
                 time = waiting.firstTime()) {
-            judge.readFor(time);
+            evaluator.readFor(time);
             Batch rows = waiting.takeBefore(time + 1);
-            IntFunction<ScopeCoverage> verdicts = judge.judge(rows, time, false);
+            IntFunction<ScopeCoverage> coverages = evaluator.judge(rows, time, false);
             var labels = new ArrayList<BoxedRow>(rows.size());
             for (int row = 0; row < rows.size(); row++) {
                 labels.add(
                         rows.isRetraction(row)
                                 ? takeBack(BoxedRow.of(rows.columns(), row))
-                                : label(rows, row, verdicts.apply(row)));
+                                : label(rows, row, coverages.apply(row)));
             }
             out.emit(rows.plus(BoxedRow.toColumns(types, labels)));
         }
         long next = Math.min(waiting.firstTime(), watermark);
         if (next != EventTime.END) {
-            judge.readFor(next);
-            judge.forgetBefore(next);
+            evaluator.readFor(next);
+            evaluator.forgetBefore(next);
         }
         return next;
     }
 
-    private BoxedRow label(Batch rows, int row, ScopeCoverage verdict) {
-        verdict.giveOut();
-        BoxedRow labels = wording.of(verdict);
+    private BoxedRow label(Batch rows, int row, ScopeCoverage coverage) {
+        coverage.giveOut();
+        BoxedRow labels = builder.of(coverage);
         if (given != null) {
             given.at(BoxedRow.of(rows.columns(), row)).add(labels);
         }
@@ -76,7 +78,8 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
     }
 
     private BoxedRow takeBack(BoxedRow row) {
-        SortedStateMap<BoxedRow, RowMultiset> standing = Objects.requireNonNull(given, "a row was retracted below a label that expects none");
+        SortedStateMap<BoxedRow, RowMultiset> standing =
+                Objects.requireNonNull(given, "a row was retracted below a label that expects none");
         RowMultiset labels = standing.at(row);
         BoxedRow oldest = labels.rows().iterator().next();
         labels.remove(oldest);
@@ -88,6 +91,6 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
 
     @Override
     public List<Stateful> parts() {
-        return given == null ? List.of(judge, waiting, wording) : List.of(judge, waiting, wording, given);
+        return given == null ? List.of(evaluator, waiting, builder) : List.of(evaluator, waiting, builder, given);
     }
 }

@@ -8,14 +8,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.bind.Macro;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
-import weir.completeness.evaluation.VouchedShare;
 import weir.completeness.evaluation.ScopeCoverage;
+import weir.completeness.evaluation.VouchedShare;
+import weir.support.rows.BoxedRow;
 
 /** What can be asked of a result row's scope. A call is a marker until a rewrite puts a label step under it. */
 public enum LabelFunction implements Macro {
@@ -66,21 +66,21 @@ public enum LabelFunction implements Macro {
         return List.of(new Assignment(word(), new Expression.Marker(word(), List.of(), type, call.place())));
     }
 
-    static BoxedRow valuesOf(List<LabelFunction> functions, ScopeCoverage verdict) {
-        return valuesOf(functions, verdict, false);
+    static BoxedRow valuesOf(List<LabelFunction> functions, ScopeCoverage coverage) {
+        return valuesOf(functions, coverage, false);
     }
 
     /** @param underWay whether rows that have arrived may be yet to reach the result */
-    static BoxedRow valuesOf(List<LabelFunction> functions, ScopeCoverage verdict, boolean underWay) {
+    static BoxedRow valuesOf(List<LabelFunction> functions, ScopeCoverage coverage, boolean underWay) {
         @Nullable Object[] values = new Object[functions.size()];
-        Arrays.setAll(values, index -> functions.get(index).of(verdict, underWay));
+        Arrays.setAll(values, index -> functions.get(index).of(coverage, underWay));
         return BoxedRow.ofValues(values);
     }
 
     /** For functions that {@link #addsUp add up}. */
-    static BoxedRow valuesOf(List<LabelFunction> functions, VouchedShare proof) {
+    static BoxedRow valuesOf(List<LabelFunction> functions, VouchedShare share) {
         return BoxedRow.ofValues(
-                functions.stream().map(function -> function.of(proof)).toArray());
+                functions.stream().map(function -> function.of(share)).toArray());
     }
 
     /** Whether a proof is enough for it, so that shards can each speak of their own leaves. */
@@ -88,18 +88,18 @@ public enum LabelFunction implements Macro {
         return this != MISSING_PARTS && this != COMPLETE_PARTS;
     }
 
-    private @Nullable Object of(ScopeCoverage verdict, boolean underWay) {
+    private @Nullable Object of(ScopeCoverage coverage, boolean underWay) {
         if (!addsUp()) {
-            return verdict.parts(this == COMPLETE_PARTS);
+            return coverage.parts(this == COMPLETE_PARTS);
         }
-        return this == COMPLETENESS && underWay && verdict.proof().isComplete() ? "PARTIAL" : of(verdict.proof());
+        return this == COMPLETENESS && underWay && coverage.share().isComplete() ? "PARTIAL" : of(coverage.share());
     }
 
-    private @Nullable Object of(VouchedShare proof) {
+    private @Nullable Object of(VouchedShare share) {
         return switch (this) {
-            case COMPLETENESS -> proof.label();
-            case COVERAGE -> proof.coverage();
-            case MISSING_ROWS -> proof.missingRows();
+            case COMPLETENESS -> share.label();
+            case COVERAGE -> share.coverage();
+            case MISSING_ROWS -> share.missingRows();
             case MISSING_PARTS, COMPLETE_PARTS -> throw new IllegalStateException(this + " needs the whole roster");
         };
     }

@@ -24,7 +24,7 @@ public final class LabelKind implements OperatorKind {
     static final String FUNCTIONS = "functions";
 
     /** When a row is given. */
-    public enum Mode {
+    public enum LabelTiming {
         /** Once all its evidence has come. */
         FINAL,
         /** At once, and again whenever its label changes. */
@@ -49,14 +49,21 @@ public final class LabelKind implements OperatorKind {
     }
 
     /** @param columns one for each function */
-    public static Plan plan(Plan rows, ScopeWithInputs basis, Mode mode, List<LabelFunction> functions, Schema columns) {
-        Parameters parameters = basis.parameters()
-                .with("mode", mode.name())
+    public static Plan plan(
+            Plan rows,
+            ScopeWithInputs scopeWithInputs,
+            LabelTiming timing,
+            List<LabelFunction> functions,
+            Schema columns) {
+        Parameters parameters = scopeWithInputs
+                .parameters()
+                .with("mode", timing.name())
                 .with(FUNCTIONS, functions.stream().map(LabelFunction::name).toList());
         return Plan.carrying(
                 KIND,
                 parameters,
-                Stream.concat(Stream.of(rows), basis.inputs().stream()).toList(),
+                Stream.concat(Stream.of(rows), scopeWithInputs.inputs().stream())
+                        .toList(),
                 columns);
     }
 
@@ -67,17 +74,17 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        ScopeWithInputs basis = ScopeWithInputs.of(step, 1);
-        var judge = new ScopeEvaluator(
-                step.parameters().flag(CommonParameters.OUTDATED) ? basis.withUnknown() : basis,
+        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 1);
+        var evaluator = new ScopeEvaluator(
+                step.parameters().flag(CommonParameters.OUTDATED) ? scopeWithInputs.withUnknown() : scopeWithInputs,
                 step.input().schema(),
                 kinds,
                 context);
         List<LabelFunction> functions = functionsOf(step);
-        Mode mode = Mode.valueOf(step.parameters().text("mode"));
-        return mode == Mode.FINAL
-                ? new FinalLabelOperator(step, judge, verdict -> LabelFunction.valuesOf(functions, verdict))
-                : new EarlyLabelOperator(step, judge, functions, mode);
+        LabelTiming timing = LabelTiming.valueOf(step.parameters().text("mode"));
+        return timing == LabelTiming.FINAL
+                ? new FinalLabelOperator(step, evaluator, coverage -> LabelFunction.valuesOf(functions, coverage))
+                : new EarlyLabelOperator(step, evaluator, functions, timing);
     }
 
     @Override
@@ -88,9 +95,12 @@ public final class LabelKind implements OperatorKind {
     /** The judge sees for itself whether it looks back as its forerunner did. */
     @Override
     public Plan stateBearing(Plan step) {
-        ScopeWithInputs basis = ScopeWithInputs.of(step, 1);
+        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 1);
         return step.withInputs(step.inputs()
-                        .subList(0, step.inputs().size() - basis.lookbacks().size()))
+                        .subList(
+                                0,
+                                step.inputs().size()
+                                        - scopeWithInputs.lookbacks().size()))
                 .withParameters(step.parameters()
                         .with("scope", null)
                         .with("lookbacks", null)
@@ -99,14 +109,14 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Sharding sharding(Plan step) {
-        return Mode.valueOf(step.parameters().text("mode")) == Mode.FINAL
+        return LabelTiming.valueOf(step.parameters().text("mode")) == LabelTiming.FINAL
                 ? LabelSharding.of(step, kinds)
                 : new Sharding.InStep();
     }
 
     @Override
     public String explain(Plan step) {
-        String when = switch (Mode.valueOf(step.parameters().text("mode"))) {
+        String when = switch (LabelTiming.valueOf(step.parameters().text("mode"))) {
             case FINAL -> "";
             case REVISED -> ", revised until each window closes";
             case REVISED_WARILY ->
@@ -114,10 +124,12 @@ public final class LabelKind implements OperatorKind {
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
             case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
         };
-        List<LedgerInputs> accounts = ScopeWithInputs.of(step, 1).accounts();
-        return (accounts.isEmpty()
+        List<LedgerInputs> ledgerInputs = ScopeWithInputs.of(step, 1).ledgerInputs();
+        return (ledgerInputs.isEmpty()
                         ? "with no stream to ask about"
-                        : accounts.stream().map(LedgerInputs::inWords).collect(Collectors.joining("; ", "from ", "")))
+                        : ledgerInputs.stream()
+                                .map(LedgerInputs::inWords)
+                                .collect(Collectors.joining("; ", "from ", "")))
                 + when;
     }
 

@@ -12,10 +12,10 @@ import weir.api.plan.Plan;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.ledger.WatermarkColumnKind;
-import weir.completeness.scope.ScopeWithInputs;
-import weir.completeness.scope.PlanRowKinds;
 import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.PlanRowKinds;
 import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeWithInputs;
 
 /**
  * Divides a label step by leaf where each leaf's evidence stands alone. If a result row names a part of its leaves' key, it goes to
@@ -23,20 +23,21 @@ import weir.completeness.scope.ScopeTimeRule;
  */
 final class LabelSharding {
     /** The others ask for the stream's first or last row, which a shard may not have. */
-    private static final Set<ScopeTimeRule.Kind> BOUNDED =
-            Set.of(ScopeTimeRule.Kind.WINDOWS, ScopeTimeRule.Kind.PREVIOUS_STEP, ScopeTimeRule.Kind.BACK);
+    private static final Set<ScopeTimeRule.SpanChange> BOUNDED = Set.of(
+            ScopeTimeRule.SpanChange.WINDOWS, ScopeTimeRule.SpanChange.PREVIOUS_STEP, ScopeTimeRule.SpanChange.BACK);
 
     private LabelSharding() {}
 
     static Sharding of(Plan label, EvidenceKinds kinds) {
-        ScopeWithInputs basis = ScopeWithInputs.of(label, 1);
-        if (!basis.accounts().stream().allMatch(LedgerInputs::isFedDirectly)) {
+        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(label, 1);
+        if (!scopeWithInputs.ledgerInputs().stream().allMatch(LedgerInputs::isFedDirectly)) {
             return new Sharding.InStep();
         }
-        if (!(basis.scope() instanceof LabelScope.Part part) || !standsAlone(label, basis, part, kinds)) {
+        if (!(scopeWithInputs.scope() instanceof LabelScope.StreamScope part)
+                || !standsAlone(label, scopeWithInputs, part, kinds)) {
             return new Sharding.ByKeys(List.of(), List.of(), new Sharding.Order.Kept());
         }
-        LedgerInputs account = basis.accounts().get(0);
+        LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
         if (!account.feed().is(WatermarkColumnKind.KIND)) {
             Plan marked = WatermarkColumnKind.plan(
                     account.feed(), requireNonNull(account.hierarchy()).keys());
@@ -51,8 +52,9 @@ final class LabelSharding {
         return new Sharding.ByKeys(List.of(pinned(pins), ofLeaves, ofLeaves), pinned(pins), new Sharding.Order.Kept());
     }
 
-    private static boolean standsAlone(Plan label, ScopeWithInputs basis, LabelScope.Part part, EvidenceKinds kinds) {
-        LedgerInputs account = basis.accounts().get(0);
+    private static boolean standsAlone(
+            Plan label, ScopeWithInputs scopeWithInputs, LabelScope.StreamScope part, EvidenceKinds kinds) {
+        LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
         return label.inputs().size() == 3
                 && account.hierarchy() != null
                 && account.evidence().stream()
@@ -69,7 +71,7 @@ final class LabelSharding {
     }
 
     /** The result's columns that equal one of those. */
-    static List<Assignment> pinsOnKeys(LabelScope.Part part, LedgerInputs account, Schema result) {
+    static List<Assignment> pinsOnKeys(LabelScope.StreamScope part, LedgerInputs account, Schema result) {
         return part.leaves().pins().stream()
                 .filter(pin -> leafOf(account).contains(pin.expression())
                         && result.fields().contains(pin.field()))

@@ -8,10 +8,6 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.EventTimeQueue;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -21,6 +17,10 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.completeness.evaluation.EvidenceTotals;
+import weir.support.keys.KeyIndex;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
 
 /** On a cluster, adds up the findings of all shards on each result row, and gives that row once with its labels. */
 public final class MergedLabelKind implements OperatorKind {
@@ -43,7 +43,7 @@ public final class MergedLabelKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Schema input = step.input().schema();
-        return new Merging(
+        return new MergedLabelOperator(
                 LabelKind.functionsOf(step),
                 input.indexesOf(ShardEvidenceKind.COLUMNS.names()),
                 step.own().types(),
@@ -62,7 +62,8 @@ public final class MergedLabelKind implements OperatorKind {
     }
 
     /** Once the watermark has passed a row, every shard has spoken of it. */
-    private record Merging(List<LabelFunction> functions, int[] findings, List<Type> types, EventTimeQueue waiting)
+    private record MergedLabelOperator(
+            List<LabelFunction> functions, int[] findings, List<Type> types, EventTimeQueue waiting)
             implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
@@ -90,7 +91,7 @@ public final class MergedLabelKind implements OperatorKind {
                 sums.set(results[row], sums.get(results[row]).plus(ShardEvidenceKind.read(columns, row)));
             }
             List<BoxedRow> labels = sums.stream()
-                    .map(sum -> LabelFunction.valuesOf(functions, sum.proof()))
+                    .map(sum -> LabelFunction.valuesOf(functions, sum.share()))
                     .toList();
             return rows.take(firsts.build().toArray()).plus(BoxedRow.toColumns(types, labels));
         }

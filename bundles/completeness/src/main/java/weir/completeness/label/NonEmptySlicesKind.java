@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
-import weir.support.rows.CompositeState;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -17,6 +16,7 @@ import weir.api.plugin.Description;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.completeness.time.IntervalSet;
+import weir.support.rows.CompositeState;
 
 /** On a cluster, a row for each slice of a window in which a stream has any. It tells every shard when the stream begins and ends. */
 public final class NonEmptySlicesKind implements OperatorKind {
@@ -34,7 +34,7 @@ public final class NonEmptySlicesKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Thinning(context.slicing(WindowCall.of(step.parameters())), new IntervalSet());
+        return new NonEmptySlicesOperator(context.slicing(WindowCall.of(step.parameters())), new IntervalSet());
     }
 
     @Override
@@ -47,7 +47,7 @@ public final class NonEmptySlicesKind implements OperatorKind {
         return "in slices of " + WindowCall.of(step.parameters());
     }
 
-    private record Thinning(Slicing slicing, IntervalSet seen) implements Operator, CompositeState {
+    private record NonEmptySlicesOperator(Slicing slicing, IntervalSet seen) implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
             IntStream.Builder firsts = IntStream.builder();

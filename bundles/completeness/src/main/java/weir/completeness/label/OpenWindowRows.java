@@ -10,25 +10,25 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeEvaluator;
+import weir.support.rows.BoxedRow;
 
 /** The rows that stand in windows which have not closed, found by their time and by the groups that they rest on. */
 final class OpenWindowRows implements Stateful {
     /** Equal rows of one window. */
-    static final class Entry {
-        static final Comparator<Entry> IN_ORDER =
-                Comparator.<Entry>comparingLong(entry -> entry.time).thenComparingLong(entry -> entry.age);
+    static final class EqualRows {
+        static final Comparator<EqualRows> IN_ORDER =
+                Comparator.<EqualRows>comparingLong(entry -> entry.time).thenComparingLong(entry -> entry.age);
 
         final long time;
         final BoxedRow row;
         final long age;
-        final List<ScopeEvaluator.Group> groups;
+        final List<ScopeEvaluator.LeafGroup> groups;
 
         /** For {@link ScopeEvaluator#isProved}. */
         final int[] laggards;
@@ -39,7 +39,7 @@ final class OpenWindowRows implements Stateful {
 
         BoxedRow labels;
 
-        Entry(long time, BoxedRow row, long age, List<ScopeEvaluator.Group> groups, BoxedRow labels) {
+        EqualRows(long time, BoxedRow row, long age, List<ScopeEvaluator.LeafGroup> groups, BoxedRow labels) {
             this.time = time;
             this.row = row;
             this.age = age;
@@ -49,23 +49,23 @@ final class OpenWindowRows implements Stateful {
         }
     }
 
-    private final ScopeEvaluator judge;
+    private final ScopeEvaluator evaluator;
     private final List<Type> rowTypes;
     private final List<Type> labelTypes;
-    private final NavigableMap<Long, Map<BoxedRow, Entry>> byTime = new TreeMap<>();
-    private final Map<ScopeEvaluator.Group, Set<Entry>> byGroup = new HashMap<>();
+    private final NavigableMap<Long, Map<BoxedRow, EqualRows>> byTime = new TreeMap<>();
+    private final Map<ScopeEvaluator.LeafGroup, Set<EqualRows>> byGroup = new HashMap<>();
     private long ages;
     private long bytes;
 
-    OpenWindowRows(Plan step, ScopeEvaluator judge) {
-        this.judge = judge;
+    OpenWindowRows(Plan step, ScopeEvaluator evaluator) {
+        this.evaluator = evaluator;
         rowTypes = step.input().schema().types();
         labelTypes = step.own().types();
     }
 
-    Entry at(long time, BoxedRow row) {
+    EqualRows at(long time, BoxedRow row) {
         return byTime.computeIfAbsent(time, unused -> new LinkedHashMap<>()).computeIfAbsent(row, unused -> {
-            var entry = new Entry(time, row, ages++, judge.groupsOf(row), BoxedRow.ofNulls(labelTypes.size()));
+            var entry = new EqualRows(time, row, ages++, evaluator.groupsOf(row), BoxedRow.ofNulls(labelTypes.size()));
             entry.groups.forEach(group ->
                     byGroup.computeIfAbsent(group, none -> new HashSet<>(2)).add(entry));
             bytes += 4 * row.footprint();
@@ -73,7 +73,7 @@ final class OpenWindowRows implements Stateful {
         });
     }
 
-    void remove(Entry entry) {
+    void remove(EqualRows entry) {
         byTime.computeIfPresent(
                 entry.time, (time, entries) -> entries.remove(entry.row) != null && entries.isEmpty() ? null : entries);
         entry.groups.forEach(group -> byGroup.computeIfPresent(
@@ -86,15 +86,15 @@ final class OpenWindowRows implements Stateful {
         return byTime.isEmpty() ? EventTime.END : byTime.firstKey();
     }
 
-    List<Entry> of(long time) {
+    List<EqualRows> of(long time) {
         return List.copyOf(byTime.getOrDefault(time, Map.of()).values());
     }
 
-    Set<Entry> restingOn(ScopeEvaluator.Group group) {
+    Set<EqualRows> restingOn(ScopeEvaluator.LeafGroup group) {
         return byGroup.getOrDefault(group, Set.of());
     }
 
-    List<Entry> all() {
+    List<EqualRows> all() {
         return byTime.values().stream()
                 .flatMap(entries -> entries.values().stream())
                 .toList();
@@ -102,9 +102,10 @@ final class OpenWindowRows implements Stateful {
 
     @Override
     public void save(StateWriter out) {
-        List<Entry> entries = all();
+        List<EqualRows> entries = all();
         BoxedRow.write(out, rowTypes, entries.stream().map(entry -> entry.row).toList());
-        BoxedRow.write(out, labelTypes, entries.stream().map(entry -> entry.labels).toList());
+        BoxedRow.write(
+                out, labelTypes, entries.stream().map(entry -> entry.labels).toList());
         entries.forEach(entry -> out.writeLongs(new long[] {entry.time, entry.copies, entry.given}));
     }
 
@@ -114,7 +115,7 @@ final class OpenWindowRows implements Stateful {
         List<BoxedRow> labels = BoxedRow.read(in);
         for (int index = 0; index < rows.size(); index++) {
             long[] saved = in.readLongs();
-            Entry entry = at(saved[0], rows.get(index));
+            EqualRows entry = at(saved[0], rows.get(index));
             entry.copies = saved[1];
             entry.given = saved[2];
             entry.labels = labels.get(index);

@@ -2,7 +2,6 @@ package weir.completeness.label;
 
 import java.util.Optional;
 import weir.api.data.Batch;
-import weir.support.rows.CompositeState;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
@@ -10,14 +9,15 @@ import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.completeness.evaluation.ScopeEvaluator;
+import weir.support.rows.CompositeState;
 
 /** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
 abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
-    final ScopeEvaluator judge;
+    final ScopeEvaluator evaluator;
     private final int ownInputs;
 
-    ScopeEvaluatingOperator(ScopeEvaluator judge, int ownInputs) {
-        this.judge = judge;
+    ScopeEvaluatingOperator(ScopeEvaluator evaluator, int ownInputs) {
+        this.evaluator = evaluator;
         this.ownInputs = ownInputs;
     }
 
@@ -29,24 +29,24 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
         if (input < ownInputs) {
             take(rows);
         } else {
-            judge.accept(input - ownInputs, rows);
+            evaluator.accept(input - ownInputs, rows);
         }
     }
 
     @Override
     public final void lose(int input, Losses losses, Output out) {
         if (input < ownInputs) {
-            judge.loseResults(losses);
+            evaluator.loseResults(losses);
             out.lose(losses);
         } else {
-            judge.lose(input - ownInputs, losses);
+            evaluator.lose(input - ownInputs, losses);
         }
     }
 
     @Override
     public final void save(StateWriter out) {
         CompositeState.super.save(out);
-        judge.failures().save(out);
+        evaluator.failures().save(out);
     }
 
     /** The first version ends before the failures. */
@@ -54,18 +54,18 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
     public final void restore(StateReader in) {
         CompositeState.super.restore(in);
         if (!in.isAtEnd()) {
-            judge.failures().restore(in);
+            evaluator.failures().restore(in);
         }
     }
 
     @Override
     public final long footprint() {
-        return CompositeState.super.footprint() + judge.failures().footprint();
+        return CompositeState.super.footprint() + evaluator.failures().footprint();
     }
 
     @Override
     public final void historyRestarted() {
-        judge.historyRestarted();
+        evaluator.historyRestarted();
     }
 
     @Override
@@ -75,6 +75,6 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
 
     @Override
     public final Optional<Runnable> refresh(int input, Refresh table) {
-        return input < ownInputs ? Optional.empty() : judge.refresh(input - ownInputs, table);
+        return input < ownInputs ? Optional.empty() : evaluator.refresh(input - ownInputs, table);
     }
 }

@@ -7,7 +7,6 @@ import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -18,10 +17,11 @@ import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.completeness.evaluation.EvidenceTotals;
-import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.evaluation.ScopeCoverage;
+import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.scope.ScopeWithInputs;
+import weir.support.rows.BoxedRow;
 
 /** On a cluster, adds to each result row what one shard's leaves say of it. Every shard gets every row, and numbers it alike. */
 public final class ShardEvidenceKind implements OperatorKind {
@@ -64,27 +64,29 @@ public final class ShardEvidenceKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         return new FinalLabelOperator(
-                step, new ScopeEvaluator(ScopeWithInputs.of(step, 1), step.input().schema(), kinds, context), new Numbering());
+                step,
+                new ScopeEvaluator(ScopeWithInputs.of(step, 1), step.input().schema(), kinds, context),
+                new ShardEvidenceColumns());
     }
 
     @Override
     public Sharding sharding(Plan step) {
         List<Expression> leaf =
-                LabelSharding.leafOf(ScopeWithInputs.of(step, 1).accounts().get(0));
+                LabelSharding.leafOf(ScopeWithInputs.of(step, 1).ledgerInputs().get(0));
         return new Sharding.ByKeys(List.of(List.of(), leaf, leaf), List.of(), new Sharding.Order.By(List.of(NUMBER)));
     }
 
     @Override
     public String explain(Plan step) {
-        return "from " + ScopeWithInputs.of(step, 1).accounts().get(0).inWords();
+        return "from " + ScopeWithInputs.of(step, 1).ledgerInputs().get(0).inWords();
     }
 
-    private static final class Numbering implements LabelColumnBuilder {
+    private static final class ShardEvidenceColumns implements LabelColumnBuilder {
         private long next;
 
         @Override
-        public BoxedRow of(ScopeCoverage verdict) {
-            EvidenceTotals own = verdict.findings();
+        public BoxedRow of(ScopeCoverage coverage) {
+            EvidenceTotals own = coverage.totals();
             return BoxedRow.ofValues(
                     next++, own.vouched(), own.unvouched(), own.missing(), own.drops(), own.namelessDrops());
         }

@@ -15,22 +15,22 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.Span;
-import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.evidence.EvidenceContext;
+import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.kinds.DeclaredEvidence;
-import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.Roster;
+import weir.completeness.roster.RosterHierarchy;
 
-/** One declaration's witness, with the rows and statements that it is to be given. */
+/** One declaration's collector, with the rows and statements that it is to be given. */
 final class CollectorInput implements EvidenceContext {
-    final EvidenceCollector witness;
+    final EvidenceCollector collector;
 
     private final DeclaredEvidence evidence;
-    private final LedgerInputs account;
+    private final LedgerInputs ledgerInputs;
     private final Roster roster;
     private final VoidIntervals voids;
-    private final ChangedLeaves touched;
+    private final ChangedLeaves changedLeaves;
     private final OperatorContext context;
     private final @Nullable Evaluator valid;
 
@@ -40,28 +40,28 @@ final class CollectorInput implements EvidenceContext {
     CollectorInput(
             DeclaredEvidence evidence,
             EvidenceKind kind,
-            LedgerInputs account,
+            LedgerInputs ledgerInputs,
             Roster roster,
             VoidIntervals voids,
-            ChangedLeaves touched,
+            ChangedLeaves changedLeaves,
             OperatorContext context) {
-        this.touched = touched;
+        this.changedLeaves = changedLeaves;
         this.evidence = evidence;
-        this.account = account;
+        this.ledgerInputs = ledgerInputs;
         this.roster = roster;
         this.voids = voids;
         this.context = context;
         valid = evidence.valid().equals(Expression.Literal.TRUE)
                 ? null
-                : context.compile(evidence.valid(), account.feed().schema());
-        computed = account.stream().finite()
+                : context.compile(evidence.valid(), ledgerInputs.feed().schema());
+        computed = ledgerInputs.stream().finite()
                 ? List.of()
                 : Stream.concat(Stream.of(evidence.valid()), evidence.bound().asMap().values().stream())
                         .flatMap(value -> value instanceof Expression.Call call ? Stream.of(call) : Stream.empty())
-                        .filter(call -> account.feed().schema().names().containsAll(call.columns()))
-                        .map(call -> context.compile(call, account.feed().schema()))
+                        .filter(call -> ledgerInputs.feed().schema().names().containsAll(call.columns()))
+                        .map(call -> context.compile(call, ledgerInputs.feed().schema()))
                         .toList();
-        witness = kind.witness(evidence.bound(), this);
+        collector = kind.collector(evidence.bound(), this);
     }
 
     void read(Batch rows, int[] leaves, long watermark) {
@@ -84,7 +84,7 @@ final class CollectorInput implements EvidenceContext {
             Evaluator.evaluateAll(computed, rows);
             return true;
         } catch (RunException failure) {
-            String name = account.stream().name();
+            String name = ledgerInputs.stream().name();
             context.warnings()
                     .warn(
                             "rows of " + name + " that are no evidence",
@@ -95,18 +95,18 @@ final class CollectorInput implements EvidenceContext {
 
     private void readValid(Batch rows, int[] leaves, long watermark) {
         if (valid == null) {
-            witness.read(rows, leaves, watermark);
+            collector.read(rows, leaves, watermark);
             return;
         }
         int[] kept = ((BooleanColumn) valid.evaluate(rows)).trueRows();
         if (kept.length > 0) {
-            witness.read(
+            collector.read(
                     rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
         }
     }
 
     String cite(int leaf, long time) {
-        return witness.cite(leaf, time).orElse("its '" + evidence.kind() + "' evidence");
+        return collector.cite(leaf, time).orElse("its '" + evidence.kind() + "' evidence");
     }
 
     @Override
@@ -116,12 +116,12 @@ final class CollectorInput implements EvidenceContext {
 
     @Override
     public Scan stream() {
-        return account.stream();
+        return ledgerInputs.stream();
     }
 
     @Override
     public Schema rows() {
-        return account.feed().schema();
+        return ledgerInputs.feed().schema();
     }
 
     @Override
@@ -132,7 +132,7 @@ final class CollectorInput implements EvidenceContext {
 
     @Override
     public List<String> levels() {
-        RosterHierarchy hierarchy = account.hierarchy();
+        RosterHierarchy hierarchy = ledgerInputs.hierarchy();
         return hierarchy == null ? List.of() : hierarchy.allLevels();
     }
 
@@ -153,7 +153,7 @@ final class CollectorInput implements EvidenceContext {
 
     @Override
     public void revised(int leaf) {
-        touched.add(leaf);
+        changedLeaves.add(leaf);
     }
 
     @Override

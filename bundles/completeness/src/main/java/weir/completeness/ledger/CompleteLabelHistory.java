@@ -5,8 +5,8 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.IntervalSet;
+import weir.completeness.time.LazyStateArray;
 
 /** For each leaf of the roster, the latest stretches for which COMPLETE was given out. */
 final class CompleteLabelHistory implements Stateful {
@@ -28,9 +28,9 @@ final class CompleteLabelHistory implements Stateful {
         long end = latest[2 * leaf + 1];
         boolean extending = span.start() <= end && span.end() >= start;
         if (!extending && start < end) {
-            IntervalSet stretches = earlier.at(leaf);
-            stretches.add(start, end);
-            stretches.dropFirst(Math.max(0, stretches.size() - EARLIER_PER_LEAF));
+            IntervalSet intervalSet = earlier.at(leaf);
+            intervalSet.add(start, end);
+            intervalSet.dropFirst(Math.max(0, intervalSet.size() - EARLIER_PER_LEAF));
         }
         latest[2 * leaf] = extending ? Math.min(start, span.start()) : span.start();
         latest[2 * leaf + 1] = extending ? Math.max(end, span.end()) : span.end();
@@ -40,9 +40,9 @@ final class CompleteLabelHistory implements Stateful {
         if (time >= until || 2 * leaf >= latest.length) {
             return false;
         }
-        IntervalSet stretches = earlier.find(leaf);
+        IntervalSet intervalSet = earlier.find(leaf);
         return (latest[2 * leaf] <= time && time < latest[2 * leaf + 1])
-                || (stretches != null && stretches.covers(time, time + 1));
+                || (intervalSet != null && intervalSet.covers(time, time + 1));
     }
 
     @Override

@@ -8,7 +8,6 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -21,6 +20,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.rows.BoxedRow;
 
 /**
  * Leaves out the rows that were kept with NULL for an unreadable cell. In a statement, that NULL would be a wildcard, no bound or no
@@ -46,7 +46,7 @@ public final class DropDamagedRowsKind implements OperatorKind {
         List<Field> read = step.schema().fields().stream()
                 .filter(field -> !field.name().equals(Scan.MARK))
                 .toList();
-        return new Sieve(new Schema(read), new ArrayList<>());
+        return new DropDamagedRowsOperator(new Schema(read), new ArrayList<>());
     }
 
     @Override
@@ -60,7 +60,7 @@ public final class DropDamagedRowsKind implements OperatorKind {
     }
 
     /** @param spoilt the values of the rows whose losses have come, which always precede them */
-    private record Sieve(Schema schema, List<BoxedRow> spoilt) implements Operator {
+    private record DropDamagedRowsOperator(Schema schema, List<BoxedRow> spoilt) implements Operator {
         @Override
         public void lose(int input, Losses losses, Output out) {
             losses.each().stream()

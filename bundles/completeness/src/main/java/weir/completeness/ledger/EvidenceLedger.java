@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
-import weir.support.rows.CompositeState;
-import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
@@ -22,39 +20,41 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.Roster;
+import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.RosterTable;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
 
-/** Takes the inputs of one {@link LedgerInputs}, and keeps its book as of the time that is asked about. */
+/** Takes the inputs of one {@link LedgerInputs}, and keeps its evidence store as of the time that is asked about. */
 public final class EvidenceLedger implements Stateful {
     /** Forgetting visits every leaf, so it waits for this many entries for each. */
     private static final int ENTRIES_PER_LEAF = 32;
 
-    private record Heard(int evidence, boolean table, EventTimeQueue waiting, GuessedStatementFilter guessed) {}
+    private record EvidenceInput(int evidence, boolean table, EventTimeQueue waiting, GuessedStatementFilter guessed) {}
 
-    private final LedgerInputs account;
+    private final LedgerInputs ledgerInputs;
     private final EvidenceKinds kinds;
     private final OperatorContext context;
-    private final PendingInput inbox;
+    private final PendingInput pendingInput;
     private @Nullable RosterTable table;
-    private final List<Heard> statements = new ArrayList<>();
-    private @Nullable LeafEvidenceStore book;
+    private final List<EvidenceInput> statements = new ArrayList<>();
+    private @Nullable LeafEvidenceStore evidenceStore;
     private @Nullable BiConsumer<int[], Span> onLoss;
     private long lookahead;
     private long entriesSinceSweep;
 
-    public EvidenceLedger(LedgerInputs account, EvidenceKinds kinds, OperatorContext context) {
-        this.account = account;
+    public EvidenceLedger(LedgerInputs ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
+        this.ledgerInputs = ledgerInputs;
         this.kinds = kinds;
         this.context = context;
-        inbox = new PendingInput(account);
-        RosterHierarchy hierarchy = account.hierarchy();
+        pendingInput = new PendingInput(ledgerInputs);
+        RosterHierarchy hierarchy = ledgerInputs.hierarchy();
         table = hierarchy == null ? null : new RosterTable(hierarchy);
-        for (int index = 0; index < account.evidence().size(); index++) {
-            Plan from = account.evidence().get(index).statements();
+        for (int index = 0; index < ledgerInputs.evidence().size(); index++) {
+            Plan from = ledgerInputs.evidence().get(index).statements();
             if (from != null) {
-                statements.add(new Heard(
+                statements.add(new EvidenceInput(
                         index,
                         Scan.readsOnlyTables(from),
                         new EventTimeQueue(from.schema().types()),
@@ -64,13 +64,13 @@ public final class EvidenceLedger implements Stateful {
     }
 
     public LedgerInputs account() {
-        return account;
+        return ledgerInputs;
     }
 
     /** @param input its number among the account's */
     public void accept(int input, Batch rows) {
         if (input == 0) {
-            inbox.add(rows);
+            pendingInput.add(rows);
         } else if (input == 1 && table != null) {
             table.add(rows);
         } else {
@@ -78,31 +78,31 @@ public final class EvidenceLedger implements Stateful {
         }
     }
 
-    /** As {@link weir.api.operator.Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #book}. */
+    /** As {@link weir.api.operator.Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #evidenceStore}. */
     public Runnable refresh(int input, Refresh fresh) {
         if (table == null || input > 1) {
             return () -> restate(heardAt(input), fresh.rows());
         }
-        RosterTable revised = table.revised(fresh, account.stream().name());
-        var grown = new LeafEvidenceStore(account, revised.roster(), kinds, context);
+        RosterTable revised = table.revised(fresh, ledgerInputs.stream().name());
+        var grown = new LeafEvidenceStore(ledgerInputs, revised.roster(), kinds, context);
         return () -> {
             table = revised;
-            if (book != null) {
-                grown.takeOver(book);
-                book = grown;
+            if (evidenceStore != null) {
+                grown.takeOver(evidenceStore);
+                evidenceStore = grown;
             }
         };
     }
 
-    private Heard heardAt(int input) {
+    private EvidenceInput heardAt(int input) {
         return statements.get(input - (table == null ? 1 : 2));
     }
 
-    private void restate(Heard heard, Batch rows) {
-        var unused = heard.waiting.takeBefore(EventTime.END);
-        heard.waiting.add(heard.guessed.without(rows));
-        if (book != null) {
-            book.forgetStatements(heard.evidence);
+    private void restate(EvidenceInput evidenceInput, Batch rows) {
+        var unused = evidenceInput.waiting.takeBefore(EventTime.END);
+        evidenceInput.waiting.add(evidenceInput.guessed.without(rows));
+        if (evidenceStore != null) {
+            evidenceStore.forgetStatements(evidenceInput.evidence);
         }
     }
 
@@ -114,7 +114,7 @@ public final class EvidenceLedger implements Stateful {
     /** @param input its number among the account's */
     public void lose(int input, Losses losses) {
         if (input == 0) {
-            losses.each().forEach(inbox::add);
+            losses.each().forEach(pendingInput::add);
         } else if (input > 1 || table == null) {
             heardAt(input).guessed.note(losses);
         }
@@ -122,21 +122,24 @@ public final class EvidenceLedger implements Stateful {
 
     /** Voids all time up to the latest row that has come, read or not. */
     public void voidRowsSoFar() {
-        inbox.missAllSoFar();
+        pendingInput.missAllSoFar();
     }
 
     /** It is opened at the first call, which must wait until the tables have ended: for a watermark, or a stream's row. */
-    public LeafEvidenceStore book() {
-        if (book == null) {
-            book = new LeafEvidenceStore(account, table == null ? new Roster() : table.roster(), kinds, context);
-            lookahead = account.stream().finite() && account.stream().slack() == null ? book.lookahead() : 0;
+    public LeafEvidenceStore evidenceStore() {
+        if (evidenceStore == null) {
+            evidenceStore =
+                    new LeafEvidenceStore(ledgerInputs, table == null ? new Roster() : table.roster(), kinds, context);
+            lookahead = ledgerInputs.stream().finite() && ledgerInputs.stream().slack() == null
+                    ? evidenceStore.lookahead()
+                    : 0;
         }
-        return book;
+        return evidenceStore;
     }
 
     /** How far past a result's time the watermark must be for its label. Of a finite input with no SLACK, all the evidence counts. */
     public long lookahead() {
-        book();
+        evidenceStore();
         return lookahead;
     }
 
@@ -151,45 +154,45 @@ public final class EvidenceLedger implements Stateful {
                 : EventTime.plus(Math.max(time, EventTime.BEGINNING + 1), lookahead + 1);
     }
 
-    /** Enters in the book all that has come and counts for a result of a time. */
+    /** Enters in the evidence store all that has come and counts for a result of a time. */
     public void readFor(long time) {
         long cut = cutFor(time);
-        long first = inbox.first();
-        if (inbox.guesses().hasFreed()) {
-            Batch freed = inbox.guesses().takeFreed();
-            book().read(freed, Math.min(freed.times()[0], inbox.mark()));
+        long first = pendingInput.first();
+        if (pendingInput.guesses().hasFreed()) {
+            Batch freed = pendingInput.guesses().takeFreed();
+            evidenceStore().read(freed, Math.min(freed.times()[0], pendingInput.mark()));
         }
-        for (long mark = inbox.mark(); mark < cut; mark = inbox.mark()) {
-            Batch rows = inbox.guesses().sure(inbox.takeRows(cut), mark);
-            book().read(rows, mark);
+        for (long mark = pendingInput.mark(); mark < cut; mark = pendingInput.mark()) {
+            Batch rows = pendingInput.guesses().sure(pendingInput.takeRows(cut), mark);
+            evidenceStore().read(rows, mark);
             entriesSinceSweep += rows.size();
         }
-        inbox.takeLosses(cut, lost -> {
-            book().lose(lost);
-            if (onLoss != null && lost.reason() != Loss.Reason.RESOLVED) {
-                onLoss.accept(book().leavesThatMayLack(lost), lost.span());
+        pendingInput.takeLosses(cut, loss -> {
+            evidenceStore().lose(loss);
+            if (onLoss != null && loss.reason() != Loss.Reason.RESOLVED) {
+                onLoss.accept(evidenceStore().leavesThatMayLack(loss), loss.span());
             }
             entriesSinceSweep++;
         });
-        for (Heard heard : statements) {
-            long before = heard.table ? EventTime.END : cut;
-            if (heard.waiting.firstTime() < before) {
-                Batch rows = heard.waiting.takeBefore(before);
-                book().hear(heard.evidence, rows);
+        for (EvidenceInput evidenceInput : statements) {
+            long before = evidenceInput.table ? EventTime.END : cut;
+            if (evidenceInput.waiting.firstTime() < before) {
+                Batch rows = evidenceInput.waiting.takeBefore(before);
+                evidenceStore().hear(evidenceInput.evidence, rows);
                 entriesSinceSweep += rows.size();
             }
         }
-        if (inbox.first() != first) {
-            book().touched().addAll();
+        if (pendingInput.first() != first) {
+            evidenceStore().changedLeaves().addAll();
         }
     }
 
     /** The earliest time for which there is something more to read, or {@link EventTime#END}. */
     public long nextNews() {
-        long due = inbox.nextDue();
-        for (Heard heard : statements) {
-            long first = heard.waiting.firstTime();
-            due = Math.min(due, heard.table && first != EventTime.END ? EventTime.BEGINNING : first);
+        long due = pendingInput.nextDue();
+        for (EvidenceInput evidenceInput : statements) {
+            long first = evidenceInput.waiting.firstTime();
+            due = Math.min(due, evidenceInput.table && first != EventTime.END ? EventTime.BEGINNING : first);
         }
         return due != EventTime.END && lookahead() == EventTime.END
                 ? EventTime.BEGINNING
@@ -198,30 +201,30 @@ public final class EvidenceLedger implements Stateful {
 
     /** Whether rows have come that it has yet to read. */
     public boolean hasUnreadRows() {
-        return inbox.mark() != EventTime.END;
+        return pendingInput.mark() != EventTime.END;
     }
 
     /** From the earliest row that has been read to the latest, inclusive, if there has been one. */
     public Optional<Span> rowSpan() {
-        return inbox.first() == EventTime.END
+        return pendingInput.first() == EventTime.END
                 ? Optional.empty()
-                : Optional.of(new Span(inbox.first(), inbox.last() + 1));
+                : Optional.of(new Span(pendingInput.first(), pendingInput.last() + 1));
     }
 
     /** Now and then, forgets what lies before a time. That changes no later answer about the times from there on. */
     public void forgetBefore(LongSupplier time) {
-        if (entriesSinceSweep > (long) ENTRIES_PER_LEAF * book().leafCount()) {
+        if (entriesSinceSweep > (long) ENTRIES_PER_LEAF * evidenceStore().leafCount()) {
             entriesSinceSweep = 0;
-            book().forgetBefore(time.getAsLong());
+            evidenceStore().forgetBefore(time.getAsLong());
         }
     }
 
     @Override
     public void save(StateWriter out) {
         waiting().save(out);
-        out.writeBoolean(book != null);
-        if (book != null) {
-            book.save(out);
+        out.writeBoolean(evidenceStore != null);
+        if (evidenceStore != null) {
+            evidenceStore.save(out);
         }
     }
 
@@ -229,20 +232,22 @@ public final class EvidenceLedger implements Stateful {
     public void restore(StateReader in) {
         waiting().restore(in);
         if (in.readBoolean()) {
-            book().restore(in);
+            evidenceStore().restore(in);
         }
     }
 
     @Override
     public long footprint() {
-        return waiting().footprint() + (book == null ? 0 : book.footprint());
+        return waiting().footprint() + (evidenceStore == null ? 0 : evidenceStore.footprint());
     }
 
     private Stateful waiting() {
         return CompositeState.of(List.of(
-                inbox,
+                pendingInput,
                 CompositeState.of(Stream.ofNullable(table).toList()),
-                CompositeState.of(statements.stream().map(Heard::waiting).toList()),
-                CompositeState.of(statements.stream().map(Heard::guessed).toList())));
+                CompositeState.of(
+                        statements.stream().map(EvidenceInput::waiting).toList()),
+                CompositeState.of(
+                        statements.stream().map(EvidenceInput::guessed).toList())));
     }
 }

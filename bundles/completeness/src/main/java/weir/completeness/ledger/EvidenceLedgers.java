@@ -4,27 +4,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
-import weir.support.rows.CompositeState;
 import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
 import weir.completeness.kinds.EvidenceKinds;
+import weir.support.rows.CompositeState;
 
 /** The ledgers of a step that has the inputs of several accounts, one after the other. */
 public final class EvidenceLedgers implements CompositeState {
-    private record Input(EvidenceLedger ledger, int number) {}
+    private record LedgerPort(EvidenceLedger ledger, int number) {}
 
     private final List<EvidenceLedger> each;
-    private final List<Input> inputs = new ArrayList<>();
+    private final List<LedgerPort> inputs = new ArrayList<>();
 
-    public EvidenceLedgers(List<LedgerInputs> accounts, EvidenceKinds kinds, OperatorContext context) {
-        each = accounts.stream()
+    public EvidenceLedgers(List<LedgerInputs> ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
+        each = ledgerInputs.stream()
                 .map(account -> new EvidenceLedger(account, kinds, context))
                 .toList();
         for (EvidenceLedger ledger : each) {
             IntStream.range(0, ledger.account().inputs().size())
-                    .forEach(number -> inputs.add(new Input(ledger, number)));
+                    .forEach(number -> inputs.add(new LedgerPort(ledger, number)));
         }
     }
 
@@ -55,7 +55,8 @@ public final class EvidenceLedgers implements CompositeState {
 
     /** The earliest time for which they may not be ready. */
     public long readyBefore(long watermark) {
-        long lookahead = each.stream().mapToLong(EvidenceLedger::lookahead).max().orElse(0);
+        long lookahead =
+                each.stream().mapToLong(EvidenceLedger::lookahead).max().orElse(0);
         return watermark == EventTime.END
                 ? watermark
                 : lookahead == EventTime.END ? EventTime.BEGINNING : EventTime.plus(watermark, -lookahead);

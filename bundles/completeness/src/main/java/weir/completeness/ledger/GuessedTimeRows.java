@@ -11,18 +11,18 @@ import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
 
 /** The rows whose times are guessed. They are kept from the evidence unless the guess is borne out. */
 final class GuessedTimeRows implements Stateful {
     /** How long after its time a guess may be borne out. */
     private static final long PATIENCE = TimeUnit.DAYS.toMillis(1);
 
-    private static final class Reading {
+    private static final class GuessedReading {
         /** How many guessed rows may have this time. */
         int doubts;
 
@@ -32,7 +32,7 @@ final class GuessedTimeRows implements Stateful {
     private final Schema feed;
     private final int[] keyColumns;
     private final List<Type> keyTypes;
-    private final NavigableMap<Long, Map<BoxedRow, Reading>> readings = new TreeMap<>();
+    private final NavigableMap<Long, Map<BoxedRow, GuessedReading>> readings = new TreeMap<>();
     private final NavigableMap<Long, List<BoxedRow>> freed = new TreeMap<>();
 
     GuessedTimeRows(Schema feed, List<String> keys) {
@@ -52,8 +52,8 @@ final class GuessedTimeRows implements Stateful {
 
     /** Takes one doubt back, and tells whether it was the last of its time. */
     boolean resolve(BoxedRow key, long time) {
-        Map<BoxedRow, Reading> ofTime = readings.getOrDefault(time, new HashMap<>());
-        Reading reading = ofTime.get(key);
+        Map<BoxedRow, GuessedReading> ofTime = readings.getOrDefault(time, new HashMap<>());
+        GuessedReading reading = ofTime.get(key);
         if (reading == null || --reading.doubts > 0) {
             return false;
         }
@@ -72,8 +72,9 @@ final class GuessedTimeRows implements Stateful {
         readings.headMap(EventTime.plus(watermark, -PATIENCE)).clear();
         return rows.take(IntStream.range(0, rows.size())
                 .filter(row -> {
-                    Map<BoxedRow, Reading> ofTime = readings.get(rows.times()[row]);
-                    Reading reading = ofTime == null ? null : ofTime.get(BoxedRow.of(rows.columns(keyColumns), row));
+                    Map<BoxedRow, GuessedReading> ofTime = readings.get(rows.times()[row]);
+                    GuessedReading reading =
+                            ofTime == null ? null : ofTime.get(BoxedRow.of(rows.columns(keyColumns), row));
                     if (reading != null) {
                         reading.rows.add(BoxedRow.of(rows.columns(), row));
                     }
@@ -104,8 +105,9 @@ final class GuessedTimeRows implements Stateful {
                 times);
     }
 
-    private Reading readingOf(BoxedRow key, long time) {
-        return readings.computeIfAbsent(time, first -> new HashMap<>()).computeIfAbsent(key, first -> new Reading());
+    private GuessedReading readingOf(BoxedRow key, long time) {
+        return readings.computeIfAbsent(time, first -> new HashMap<>())
+                .computeIfAbsent(key, first -> new GuessedReading());
     }
 
     @Override
@@ -114,7 +116,7 @@ final class GuessedTimeRows implements Stateful {
         readings.forEach((time, ofTime) -> {
             out.writeLong(time);
             BoxedRow.write(out, keyTypes, List.copyOf(ofTime.keySet()));
-            for (Reading reading : ofTime.values()) {
+            for (GuessedReading reading : ofTime.values()) {
                 out.writeInt(reading.doubts);
                 BoxedRow.write(out, feed.types(), reading.rows);
             }
@@ -131,7 +133,7 @@ final class GuessedTimeRows implements Stateful {
         for (int left = in.readInt(); left > 0; left--) {
             long time = in.readLong();
             for (BoxedRow key : BoxedRow.read(in)) {
-                Reading reading = readingOf(key, time);
+                GuessedReading reading = readingOf(key, time);
                 reading.doubts = in.readInt();
                 reading.rows.addAll(BoxedRow.read(in));
             }

@@ -49,7 +49,7 @@ public final class LeafEvidence implements EvidenceOutput {
         gaps.setToDifference(expected, vouched);
     }
 
-    /** About how many rows are missing, or NaN if nothing tells. A loss that several witnesses saw counts once. */
+    /** About how many rows are missing, or NaN if nothing tells. A loss that several collectors saw counts once. */
     public double missing() {
         return drops > 0 && !(missing > drops) ? drops : missing;
     }

@@ -11,8 +11,6 @@ import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Loss;
 import weir.api.operator.OperatorContext;
 import weir.api.state.StateReader;
@@ -22,13 +20,15 @@ import weir.api.time.Span;
 import weir.api.time.Timestamps;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.roster.Roster;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
 
 /** The evidence and the voids of one stream, leaf by leaf. Strangers are numbered on from the roster's leaves. */
 public final class LeafEvidenceStore implements CompositeState {
 
     private static final String NO_EVIDENCE = "no evidence";
 
-    private final LedgerInputs account;
+    private final LedgerInputs ledgerInputs;
     private final OperatorContext context;
     private final Roster roster;
     private final int[] keyColumns;
@@ -36,24 +36,24 @@ public final class LeafEvidenceStore implements CompositeState {
     private final List<Type> keyTypes;
     private final VoidIntervals voids = new VoidIntervals();
     private final UnknownDeviceKeys strangers;
-    private final CollectorInput[] panels;
+    private final CollectorInput[] collectorInputs;
     private final CompleteLabelHistory promised;
-    private final LeafEvidence finding = new LeafEvidence();
-    private final ChangedLeaves touched = new ChangedLeaves();
+    private final LeafEvidence leafEvidence = new LeafEvidence();
+    private final ChangedLeaves changedLeaves = new ChangedLeaves();
     private boolean warnsOfStrangers = true;
 
-    LeafEvidenceStore(LedgerInputs account, Roster roster, EvidenceKinds kinds, OperatorContext context) {
-        this.account = account;
+    LeafEvidenceStore(LedgerInputs ledgerInputs, Roster roster, EvidenceKinds kinds, OperatorContext context) {
+        this.ledgerInputs = ledgerInputs;
         this.roster = roster;
         this.context = context;
-        keyColumns = account.feed().schema().indexesOf(roster.keys());
-        keyTypes = account.feed().schema().select(roster.keys()).types();
-        shedColumn = account.feed().schema().names().indexOf(LedgerInputs.SHED);
+        keyColumns = ledgerInputs.feed().schema().indexesOf(roster.keys());
+        keyTypes = ledgerInputs.feed().schema().select(roster.keys()).types();
+        shedColumn = ledgerInputs.feed().schema().names().indexOf(LedgerInputs.SHED);
         strangers = new UnknownDeviceKeys(keyTypes);
         promised = new CompleteLabelHistory(roster.size());
-        panels = account.evidence().stream()
-                .map(evidence ->
-                        new CollectorInput(evidence, kinds.named(evidence.kind()), account, roster, voids, touched, context))
+        collectorInputs = ledgerInputs.evidence().stream()
+                .map(evidence -> new CollectorInput(
+                        evidence, kinds.named(evidence.kind()), ledgerInputs, roster, voids, changedLeaves, context))
                 .toArray(CollectorInput[]::new);
     }
 
@@ -93,8 +93,8 @@ public final class LeafEvidenceStore implements CompositeState {
     }
 
     /** The leaves of which there has been news. Its reader takes it. */
-    public ChangedLeaves touched() {
-        return touched;
+    public ChangedLeaves changedLeaves() {
+        return changedLeaves;
     }
 
     void read(Batch rows, long watermark) {
@@ -108,23 +108,23 @@ public final class LeafEvidenceStore implements CompositeState {
                         ? roster.size() + strangers.add(BoxedRow.of(rows.columns(keyColumns), row), time)
                         : leaves[row];
                 voids.addDrop(leaf, time);
-                touched.add(leaf);
+                changedLeaves.add(leaf);
                 checkPromise(leaf, time);
                 // Like a stranger, it is no evidence.
                 leaves[row] = Roster.STRANGER;
             } else if (leaves[row] == Roster.STRANGER) {
                 BoxedRow key = BoxedRow.of(rows.columns(keyColumns), row);
-                touched.add(roster.size() + strangers.add(key, time));
+                changedLeaves.add(roster.size() + strangers.add(key, time));
                 if (warnsOfStrangers) {
                     Roster.warnOfStranger(
-                            Objects.requireNonNull(account.hierarchy()),
-                            account.stream().name(),
+                            Objects.requireNonNull(ledgerInputs.hierarchy()),
+                            ledgerInputs.stream().name(),
                             key,
                             context.warnings());
                 }
             } else {
                 known++;
-                touched.add(leaves[row]);
+                changedLeaves.add(leaves[row]);
                 checkPromise(leaves[row], time);
             }
         }
@@ -133,9 +133,9 @@ public final class LeafEvidenceStore implements CompositeState {
                 : IntStream.range(0, leaves.length)
                         .filter(row -> leaves[row] != Roster.STRANGER)
                         .toArray();
-        for (int index = 0; known > 0 && index < panels.length; index++) {
-            CollectorInput panel = panels[index];
-            panel.read(
+        for (int index = 0; known > 0 && index < collectorInputs.length; index++) {
+            CollectorInput collectorInput = collectorInputs[index];
+            collectorInput.read(
                     kept == null ? rows : rows.take(kept),
                     kept == null
                             ? leaves
@@ -145,15 +145,15 @@ public final class LeafEvidenceStore implements CompositeState {
     }
 
     void hear(int evidence, Batch statements) {
-        panels[evidence].witness.hear(statements);
+        collectorInputs[evidence].collector.hear(statements);
     }
 
     void forgetStatements(int evidence) {
-        panels[evidence].witness.forgetStatements();
-        touched.addAll();
+        collectorInputs[evidence].collector.forgetStatements();
+        changedLeaves.addAll();
     }
 
-    /** Goes on from a book whose roster was the first part of this one's. That one is spent. */
+    /** Goes on from an evidence store whose roster was the first part of this one's. That one is spent. */
     void takeOver(LeafEvidenceStore earlier) {
         earlier.voids.makeRoom(earlier.roster.size(), roster.size() - earlier.roster.size());
         var state = new StateWriter();
@@ -161,67 +161,67 @@ public final class LeafEvidenceStore implements CompositeState {
         restore(new StateReader(state.toBytes(), 1));
     }
 
-    void lose(PendingInput.Lost lost) {
-        if (lost.reason() == Loss.Reason.MISSED) {
-            voids.addMissed(lost.span());
-            touched.addAll();
+    void lose(PendingInput.PendingLoss loss) {
+        if (loss.reason() == Loss.Reason.MISSED) {
+            voids.addMissed(loss.span());
+            changedLeaves.addAll();
             return;
         }
-        if (lost.key().hasNull()) {
-            voids.add(VoidIntervals.ANY_LEAF, lost);
-            touched.addAll();
+        if (loss.key().hasNull()) {
+            voids.add(VoidIntervals.ANY_LEAF, loss);
+            changedLeaves.addAll();
             return;
         }
-        List<Column> key = BoxedRow.toColumns(keyTypes, List.of(lost.key()));
-        long time = lost.span().start();
-        int[] leaves = lost.timed() ? roster.find(key, new long[] {time}) : roster.everWith(key);
+        List<Column> key = BoxedRow.toColumns(keyTypes, List.of(loss.key()));
+        long time = loss.span().start();
+        int[] leaves = loss.timed() ? roster.find(key, new long[] {time}) : roster.everWith(key);
         if (leaves.length == 0) {
-            voids.add(VoidIntervals.ANY_LEAF, lost);
-            touched.addAll();
+            voids.add(VoidIntervals.ANY_LEAF, loss);
+            changedLeaves.addAll();
         }
         for (int found : leaves) {
-            int leaf = found == Roster.STRANGER ? roster.size() + strangers.add(lost.key(), time) : found;
-            voids.add(leaf, lost);
-            touched.add(leaf);
-            if (lost.reason() == Loss.Reason.LATE) {
+            int leaf = found == Roster.STRANGER ? roster.size() + strangers.add(loss.key(), time) : found;
+            voids.add(leaf, loss);
+            changedLeaves.add(leaf);
+            if (loss.reason() == Loss.Reason.LATE) {
                 checkPromise(leaf, time);
             }
         }
     }
 
-    int[] leavesThatMayLack(PendingInput.Lost lost) {
-        int[] named = lost.reason() == Loss.Reason.MISSED || lost.key().hasNull()
+    int[] leavesThatMayLack(PendingInput.PendingLoss loss) {
+        int[] named = loss.reason() == Loss.Reason.MISSED || loss.key().hasNull()
                 ? new int[0]
-                : roster.everWith(BoxedRow.toColumns(keyTypes, List.of(lost.key())));
+                : roster.everWith(BoxedRow.toColumns(keyTypes, List.of(loss.key())));
         return named.length > 0 ? named : IntStream.range(0, roster.size()).toArray();
     }
 
     /** @param early whether rows may still come within the span */
     public LeafEvidence find(int leaf, Span span, boolean early) {
         if (leaf >= roster.size()) {
-            finding.reset(span);
-            strangers.times(leaf - roster.size()).within(span, finding.expected::add);
-            finding.drops = voids.drops(leaf, span);
-            return finding;
+            leafEvidence.reset(span);
+            strangers.times(leaf - roster.size()).within(span, leafEvidence.expected::add);
+            leafEvidence.drops = voids.drops(leaf, span);
+            return leafEvidence;
         }
         Span service = roster.inService(leaf, span);
-        finding.reset(service);
+        leafEvidence.reset(service);
         if (service.start() < service.end()) {
-            finding.expected.add(service.start(), service.end());
-            for (CollectorInput panel : panels) {
-                panel.witness.testify(leaf, service, finding);
+            leafEvidence.expected.add(service.start(), service.end());
+            for (CollectorInput collectorInput : collectorInputs) {
+                collectorInput.collector.testify(leaf, service, leafEvidence);
             }
-            if (!early && !finding.sent.isEmpty()) {
-                voids.removeDoubt(leaf, service, finding.sent);
-                finding.vouched.addAll(finding.sent);
+            if (!early && !leafEvidence.sent.isEmpty()) {
+                voids.removeDoubt(leaf, service, leafEvidence.sent);
+                leafEvidence.vouched.addAll(leafEvidence.sent);
             }
-            voids.removeOwn(leaf, service, finding.vouched);
+            voids.removeOwn(leaf, service, leafEvidence.vouched);
             if (!roster.isAlwaysInService() && roster.knownFrom(leaf) > service.start()) {
-                finding.vouched.remove(service.start(), roster.knownFrom(leaf));
+                leafEvidence.vouched.remove(service.start(), roster.knownFrom(leaf));
             }
-            finding.drops = voids.drops(leaf, service);
+            leafEvidence.drops = voids.drops(leaf, service);
         }
-        return finding;
+        return leafEvidence;
     }
 
     /** How many rows were dropped within a span whose leaves are unknown. */
@@ -231,12 +231,12 @@ public final class LeafEvidenceStore implements CompositeState {
 
     /** Why a leaf is not vouched for at the start of a gap. The evidence names a cause only if all its kinds agree on it. */
     public String reason(int leaf, Span gap) {
-        String voided = voids.reason(leaf, gap.start(), account.stream().keepsSpoiltRows());
+        String voided = voids.reason(leaf, gap.start(), ledgerInputs.stream().keepsSpoiltRows());
         if (!voided.isEmpty()) {
             return voided;
         }
-        List<Optional<String>> causes = Stream.of(panels)
-                .map(panel -> panel.witness.explain(leaf, gap))
+        List<Optional<String>> causes = Stream.of(collectorInputs)
+                .map(collectorInput -> collectorInput.collector.explain(leaf, gap))
                 .distinct()
                 .toList();
         return causes.size() == 1 ? causes.get(0).orElse(NO_EVIDENCE) : NO_EVIDENCE;
@@ -251,15 +251,16 @@ public final class LeafEvidenceStore implements CompositeState {
 
     private void checkPromise(int leaf, long time) {
         if (promised.covers(leaf, time)) {
-            String name = account.stream().name();
+            String name = ledgerInputs.stream().name();
             context.warnings()
                     .warn(
                             "rows of " + name + " that belied their evidence",
-                            "a row of " + name + (account.hierarchy() == null ? "" : " for " + nameOf(leaf)) + " at "
+                            "a row of " + name + (ledgerInputs.hierarchy() == null ? "" : " for " + nameOf(leaf))
+                                    + " at "
                                     + shown(time)
                                     + " came after a result was given out as COMPLETE on the word of "
-                                    + Stream.of(panels)
-                                            .map(panel -> panel.cite(leaf, time))
+                                    + Stream.of(collectorInputs)
+                                            .map(collectorInput -> collectorInput.cite(leaf, time))
                                             .collect(Collectors.joining(" or "))
                                     + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
         }
@@ -267,21 +268,21 @@ public final class LeafEvidenceStore implements CompositeState {
 
     /** A time in words. */
     public String shown(long time) {
-        return account.stream().hasLogicalTime() ? Long.toString(time) : Timestamps.format(time, context.zone());
+        return ledgerInputs.stream().hasLogicalTime() ? Long.toString(time) : Timestamps.format(time, context.zone());
     }
 
     /** How long after a time evidence on it may still come. */
     long lookahead() {
-        return Stream.of(panels)
-                .mapToLong(panel -> panel.witness.lookahead())
+        return Stream.of(collectorInputs)
+                .mapToLong(collectorInput -> collectorInput.collector.lookahead())
                 .max()
                 .orElse(0);
     }
 
     void forgetBefore(long time) {
         long needed = time;
-        for (CollectorInput panel : panels) {
-            needed = Math.min(needed, panel.witness.forgetBefore(time));
+        for (CollectorInput collectorInput : collectorInputs) {
+            needed = Math.min(needed, collectorInput.collector.forgetBefore(time));
         }
         voids.forgetBefore(time, needed);
         strangers.forgetBefore(time);
@@ -293,6 +294,8 @@ public final class LeafEvidenceStore implements CompositeState {
                 voids,
                 strangers,
                 promised,
-                CompositeState.of(Stream.of(panels).map(panel -> panel.witness).toList()));
+                CompositeState.of(Stream.of(collectorInputs)
+                        .map(collectorInput -> collectorInput.collector)
+                        .toList()));
     }
 }

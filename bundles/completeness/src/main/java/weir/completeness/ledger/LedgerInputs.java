@@ -28,7 +28,8 @@ import weir.completeness.roster.RosterHierarchy;
  *
  * @param feed the stream's rows and losses in order of arrival, with the columns that the evidence reads
  */
-public record LedgerInputs(Scan stream, Plan feed, @Nullable RosterHierarchy hierarchy, List<DeclaredEvidence> evidence) {
+public record LedgerInputs(
+        Scan stream, Plan feed, @Nullable RosterHierarchy hierarchy, List<DeclaredEvidence> evidence) {
     /** The feed's column that is true for each row that is shed. A live stream always has it, so that it can gain a shedder. */
     static final String SHED = "$shed";
 
@@ -96,7 +97,9 @@ public record LedgerInputs(Scan stream, Plan feed, @Nullable RosterHierarchy hie
                 evidence.kind(),
                 evidence.bound(),
                 evidence.valid(),
-                Scan.readsOnlyTables(statements) ? statements : ShiftStatementsKind.plan(statements, slackOf(stream) + 1));
+                Scan.readsOnlyTables(statements)
+                        ? statements
+                        : ShiftStatementsKind.plan(statements, slackOf(stream) + 1));
     }
 
     /** Reads back what {@link #parameters} and {@link #inputs} gave. It takes its inputs from the front of the queue. */
@@ -155,7 +158,9 @@ public record LedgerInputs(Scan stream, Plan feed, @Nullable RosterHierarchy hie
         return stream.name()
                 + (evidence.isEmpty()
                         ? " with no evidence"
-                        : evidence.stream().map(DeclaredEvidence::kind).collect(Collectors.joining(" and ", " by ", "")));
+                        : evidence.stream()
+                                .map(DeclaredEvidence::kind)
+                                .collect(Collectors.joining(" and ", " by ", "")));
     }
 
     public long slack() {

@@ -7,7 +7,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -15,6 +14,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.roster.RosterHierarchy;
+import weir.support.rows.BoxedRow;
 
 /**
  * The rows and losses that have come and not yet been read. A ledger reads them up to a cut: as far as the row that took
@@ -27,38 +27,39 @@ final class PendingInput implements Stateful {
      * @param due the watermark when it was read
      * @param key its values of the roster's keys
      */
-    record Lost(long due, Loss.Reason reason, Span span, boolean timed, BoxedRow key) {}
+    record PendingLoss(long due, Loss.Reason reason, Span span, boolean timed, BoxedRow key) {}
 
     /** No row has this time. In the place of the first, it says that the state of the guesses comes before it. */
     private static final long GUESSES_FOLLOW = EventTime.BEGINNING + 1;
 
     private final List<String> keys;
     private final List<Type> keyTypes;
-    private final PendingRows arrivals;
+    private final PendingRows pendingRows;
     private final GuessedTimeRows guesses;
     private final boolean keepsSpoiltRows;
-    private final NavigableMap<Long, List<Lost>> losses = new TreeMap<>();
+    private final NavigableMap<Long, List<PendingLoss>> losses = new TreeMap<>();
 
     private long heldLosses;
     private long first = EventTime.END;
     private long last = EventTime.BEGINNING;
 
-    PendingInput(LedgerInputs account) {
-        RosterHierarchy hierarchy = account.hierarchy();
-        arrivals = PendingRows.of(account);
+    PendingInput(LedgerInputs ledgerInputs) {
+        RosterHierarchy hierarchy = ledgerInputs.hierarchy();
+        pendingRows = PendingRows.of(ledgerInputs);
         keys = hierarchy == null ? List.of() : hierarchy.keys();
-        keyTypes = account.feed().schema().select(keys).types();
-        guesses = new GuessedTimeRows(account.feed().schema(), keys);
-        keepsSpoiltRows = account.stream().keepsSpoiltRows();
+        keyTypes = ledgerInputs.feed().schema().select(keys).types();
+        guesses = new GuessedTimeRows(ledgerInputs.feed().schema(), keys);
+        keepsSpoiltRows = ledgerInputs.stream().keepsSpoiltRows();
     }
 
     void add(Batch rows) {
-        arrivals.add(rows);
+        pendingRows.add(rows);
     }
 
     void add(Loss loss) {
         if (loss.reason() != Loss.Reason.DUPLICATE) {
-            BoxedRow key = BoxedRow.ofValues(keys.stream().map(loss.values()::get).toArray());
+            BoxedRow key =
+                    BoxedRow.ofValues(keys.stream().map(loss.values()::get).toArray());
             if (loss.reason() == Loss.Reason.GUESSED) {
                 guesses.doubt(key, loss.span().start());
             }
@@ -67,20 +68,20 @@ final class PendingInput implements Stateful {
                     && (!guesses.resolve(key, loss.span().start()) || keepsSpoiltRows || key.hasNull())) {
                 return;
             }
-            add(new Lost(loss.met(), loss.reason(), loss.span(), loss.timed(), key));
+            add(new PendingLoss(loss.met(), loss.reason(), loss.span(), loss.timed(), key));
         }
     }
 
     void missAllSoFar() {
-        long latest = Math.max(last, arrivals.latestWaiting());
+        long latest = Math.max(last, pendingRows.latestWaiting());
         if (latest != EventTime.BEGINNING) {
             var span = new Span(EventTime.BEGINNING, latest + 1);
-            add(new Lost(EventTime.BEGINNING, Loss.Reason.MISSED, span, false, BoxedRow.ofNulls(keys.size())));
+            add(new PendingLoss(EventTime.BEGINNING, Loss.Reason.MISSED, span, false, BoxedRow.ofNulls(keys.size())));
         }
     }
 
-    private void add(Lost lost) {
-        losses.computeIfAbsent(lost.due, unused -> new ArrayList<>()).add(lost);
+    private void add(PendingLoss pendingLoss) {
+        losses.computeIfAbsent(pendingLoss.due, unused -> new ArrayList<>()).add(pendingLoss);
         heldLosses++;
     }
 
@@ -96,7 +97,7 @@ final class PendingInput implements Stateful {
 
     /** No row that is yet to be read is earlier; {@link EventTime#END} if none has come. */
     long mark() {
-        return arrivals.nextMark();
+        return pendingRows.nextMark();
     }
 
     /** A cut must be after this to yield anything. */
@@ -106,7 +107,7 @@ final class PendingInput implements Stateful {
 
     /** Some more of the rows before a cut, which must be after the {@link #mark}. */
     Batch takeRows(long cut) {
-        Batch taken = arrivals.take(cut);
+        Batch taken = pendingRows.take(cut);
         for (long time : taken.times()) {
             first = Math.min(first, time);
             last = Math.max(last, time);
@@ -118,9 +119,9 @@ final class PendingInput implements Stateful {
         return guesses;
     }
 
-    void takeLosses(long cut, Consumer<Lost> taker) {
+    void takeLosses(long cut, Consumer<PendingLoss> taker) {
         while (!losses.isEmpty() && losses.firstKey() < cut) {
-            List<Lost> due = losses.pollFirstEntry().getValue();
+            List<PendingLoss> due = losses.pollFirstEntry().getValue();
             heldLosses -= due.size();
             due.forEach(taker);
         }
@@ -134,15 +135,15 @@ final class PendingInput implements Stateful {
         }
         out.writeLong(first);
         out.writeLong(last);
-        arrivals.save(out);
-        List<Lost> all = losses.values().stream().flatMap(List::stream).toList();
-        BoxedRow.write(out, keyTypes, all.stream().map(Lost::key).toList());
-        for (Lost lost : all) {
-            out.writeLong(lost.due);
-            out.writeString(lost.reason.name());
-            out.writeLong(lost.span.start());
-            out.writeLong(lost.span.end());
-            out.writeBoolean(lost.timed);
+        pendingRows.save(out);
+        List<PendingLoss> all = losses.values().stream().flatMap(List::stream).toList();
+        BoxedRow.write(out, keyTypes, all.stream().map(PendingLoss::key).toList());
+        for (PendingLoss pendingLoss : all) {
+            out.writeLong(pendingLoss.due);
+            out.writeString(pendingLoss.reason.name());
+            out.writeLong(pendingLoss.span.start());
+            out.writeLong(pendingLoss.span.end());
+            out.writeBoolean(pendingLoss.timed);
         }
     }
 
@@ -154,9 +155,9 @@ final class PendingInput implements Stateful {
             first = in.readLong();
         }
         last = in.readLong();
-        arrivals.restore(in);
+        pendingRows.restore(in);
         for (BoxedRow key : BoxedRow.read(in)) {
-            add(new Lost(
+            add(new PendingLoss(
                     in.readLong(),
                     Loss.Reason.valueOf(in.readString()),
                     new Span(in.readLong(), in.readLong()),
@@ -167,6 +168,6 @@ final class PendingInput implements Stateful {
 
     @Override
     public long footprint() {
-        return arrivals.footprint() + guesses.footprint() + 200 * heldLosses;
+        return pendingRows.footprint() + guesses.footprint() + 200 * heldLosses;
     }
 }

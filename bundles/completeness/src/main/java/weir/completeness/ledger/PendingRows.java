@@ -10,19 +10,21 @@ import weir.api.data.Batch;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.EventTimeQueue;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
+import weir.support.rows.RowBuffer;
 
 /** The rows that have come and not yet been read, in the order in which they took their watermark onward. */
 interface PendingRows extends Stateful {
-    static PendingRows of(LedgerInputs account) {
-        Schema schema = account.feed().schema();
-        return schema.has(Scan.MARK) ? new Marked(schema) : new InOrder(schema.types(), account.slack());
+    static PendingRows of(LedgerInputs ledgerInputs) {
+        Schema schema = ledgerInputs.feed().schema();
+        return schema.has(Scan.MARK)
+                ? new WithOwnWatermarks(schema)
+                : new InOrder(schema.types(), ledgerInputs.slack());
     }
 
     void add(Batch rows);
@@ -112,11 +114,11 @@ interface PendingRows extends Stateful {
     }
 
     /** Each row carries the watermark of its own partition. */
-    final class Marked implements PendingRows, CompositeState {
+    final class WithOwnWatermarks implements PendingRows, CompositeState {
         private final int markColumn;
         private final EventTimeQueue byMark;
 
-        Marked(Schema schema) {
+        WithOwnWatermarks(Schema schema) {
             markColumn = schema.indexOf(Scan.MARK);
             byMark = new EventTimeQueue(schema.types());
         }

@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.IntervalSet;
+import weir.completeness.time.LazyStateArray;
+import weir.support.rows.BoxedRow;
 
 /** The keys that found no leaf in service. Each counts as one more leaf, in service for its rows' milliseconds. */
 final class UnknownDeviceKeys implements Stateful {
@@ -46,7 +46,7 @@ final class UnknownDeviceKeys implements Stateful {
     }
 
     void forgetBefore(long time) {
-        times.forEach(stretches -> stretches.forgetBefore(time));
+        times.forEach(intervalSet -> intervalSet.forgetBefore(time));
     }
 
     @Override

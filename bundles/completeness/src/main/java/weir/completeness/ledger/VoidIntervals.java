@@ -2,13 +2,13 @@ package weir.completeness.ledger;
 
 import java.util.List;
 import java.util.Objects;
-import weir.support.rows.CompositeState;
 import weir.api.operator.Loss;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
-import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.IntervalSet;
+import weir.completeness.time.LazyStateArray;
 import weir.completeness.time.SortedTimeEntries;
+import weir.support.rows.CompositeState;
 
 /** Where evidence does not count. It is kept apart from what is vouched for, and subtracted on reading. */
 final class VoidIntervals implements CompositeState {
@@ -17,8 +17,9 @@ final class VoidIntervals implements CompositeState {
      * @param spoilt those of rows that were kept with an unreadable cell or a guessed time
      * @param doubt where a row may have been lost whose leaf or time is unknown
      */
-    private record Spots(SortedTimeEntries drops, IntervalSet spoilt, IntervalSet repeats, IntervalSet doubt) implements CompositeState {
-        Spots() {
+    private record VoidTimes(SortedTimeEntries drops, IntervalSet spoilt, IntervalSet repeats, IntervalSet doubt)
+            implements CompositeState {
+        VoidTimes() {
             this(new SortedTimeEntries(), new IntervalSet(), new IntervalSet(), new IntervalSet());
         }
 
@@ -37,27 +38,27 @@ final class VoidIntervals implements CompositeState {
     /** In the place of a leaf: it could be any. */
     static final int ANY_LEAF = -1;
 
-    private final LazyStateArray<Spots> ofLeaves = new LazyStateArray<>(Spots::new);
-    private final Spots ofAll = new Spots();
+    private final LazyStateArray<VoidTimes> ofLeaves = new LazyStateArray<>(VoidTimes::new);
+    private final VoidTimes ofAll = new VoidTimes();
 
     /** What this query alone has not seen, of which no evidence can tell. */
     private final IntervalSet missed = new IntervalSet();
 
-    void add(int leaf, PendingInput.Lost lost) {
-        Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
-        Span span = lost.span();
-        if (lost.reason() == Loss.Reason.RESOLVED) {
-            spots.spoilt.remove(span.start(), span.end());
+    void add(int leaf, PendingInput.PendingLoss loss) {
+        VoidTimes voidTimes = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
+        Span span = loss.span();
+        if (loss.reason() == Loss.Reason.RESOLVED) {
+            voidTimes.spoilt.remove(span.start(), span.end());
             return;
         }
-        boolean isKept = lost.reason() == Loss.Reason.NULLED || lost.reason() == Loss.Reason.GUESSED;
-        if (leaf == ANY_LEAF || !lost.timed()) {
-            spots.doubt.add(span.start(), span.end());
+        boolean isKept = loss.reason() == Loss.Reason.NULLED || loss.reason() == Loss.Reason.GUESSED;
+        if (leaf == ANY_LEAF || !loss.timed()) {
+            voidTimes.doubt.add(span.start(), span.end());
         } else if (isKept) {
-            spots.spoilt.add(span.start(), span.end());
+            voidTimes.spoilt.add(span.start(), span.end());
         }
-        if (!isKept && lost.timed()) {
-            spots.drops.tally(span.start());
+        if (!isKept && loss.timed()) {
+            voidTimes.drops.tally(span.start());
         }
     }
 
@@ -79,8 +80,8 @@ final class VoidIntervals implements CompositeState {
     }
 
     boolean hasRepeat(int leaf, Span span) {
-        Spots spots = ofLeaves.find(leaf);
-        return spots != null && spots.repeats.overlaps(span.start(), span.end());
+        VoidTimes voidTimes = ofLeaves.find(leaf);
+        return voidTimes != null && voidTimes.repeats.overlaps(span.start(), span.end());
     }
 
     /** Takes out of a leaf's uncounted statements the times in which a row of it may have been lost. */
@@ -88,9 +89,9 @@ final class VoidIntervals implements CompositeState {
         if (!ofAll.doubt.isEmpty()) {
             ofAll.doubt.within(span, stated::remove);
         }
-        Spots spots = ofLeaves.find(leaf);
-        if (spots != null) {
-            spots.doubt.within(span, stated::remove);
+        VoidTimes voidTimes = ofLeaves.find(leaf);
+        if (voidTimes != null) {
+            voidTimes.doubt.within(span, stated::remove);
         }
     }
 
@@ -99,38 +100,38 @@ final class VoidIntervals implements CompositeState {
         if (!missed.isEmpty()) {
             missed.within(span, vouched::remove);
         }
-        Spots spots = ofLeaves.find(leaf);
-        if (spots != null) {
-            SortedTimeEntries drops = spots.drops;
+        VoidTimes voidTimes = ofLeaves.find(leaf);
+        if (voidTimes != null) {
+            SortedTimeEntries drops = voidTimes.drops;
             for (int drop = drops.countBefore(span.start());
                     drop < drops.size() && drops.time(drop) < span.end();
                     drop++) {
                 vouched.remove(drops.time(drop), drops.time(drop) + 1);
             }
-            spots.spoilt.within(span, vouched::remove);
-            spots.repeats.within(span, vouched::remove);
+            voidTimes.spoilt.within(span, vouched::remove);
+            voidTimes.repeats.within(span, vouched::remove);
         }
     }
 
     int drops(int leaf, Span span) {
-        Spots spots = leaf == ANY_LEAF ? ofAll : ofLeaves.find(leaf);
-        return spots == null ? 0 : (int) Math.min(Integer.MAX_VALUE, spots.drops.tallyWithin(span));
+        VoidTimes voidTimes = leaf == ANY_LEAF ? ofAll : ofLeaves.find(leaf);
+        return voidTimes == null ? 0 : (int) Math.min(Integer.MAX_VALUE, voidTimes.drops.tallyWithin(span));
     }
 
     /** Why a leaf's time is void, or else the empty text. */
     String reason(int leaf, long time, boolean keepsSpoiltRows) {
-        Spots spots = Objects.requireNonNullElseGet(ofLeaves.find(leaf), Spots::new);
+        VoidTimes voidTimes = Objects.requireNonNullElseGet(ofLeaves.find(leaf), VoidTimes::new);
         if (missed.covers(time, time + 1)) {
             return "missed by this query";
         }
-        if (spots.repeats.covers(time, time + 1)) {
+        if (voidTimes.repeats.covers(time, time + 1)) {
             return "repeated row";
         }
-        if (spots.spoilt.covers(time, time + 1)) {
+        if (voidTimes.spoilt.covers(time, time + 1)) {
             return keepsSpoiltRows ? "unreadable cell" : "guessed time";
         }
         boolean dropped = drops(leaf, new Span(time, time + 1)) > 0
-                || spots.doubt.covers(time, time + 1)
+                || voidTimes.doubt.covers(time, time + 1)
                 || ofAll.doubt.covers(time, time + 1);
         return dropped ? "dropped row" : "";
     }
@@ -139,9 +140,9 @@ final class VoidIntervals implements CompositeState {
     void forgetBefore(long time, long repeatsBefore) {
         ofAll.forgetBefore(time);
         missed.forgetBefore(time);
-        ofLeaves.forEach(spots -> {
-            spots.forgetBefore(time);
-            spots.repeats.forgetBefore(repeatsBefore);
+        ofLeaves.forEach(voidTimes -> {
+            voidTimes.forgetBefore(time);
+            voidTimes.repeats.forgetBefore(repeatsBefore);
         });
     }
 

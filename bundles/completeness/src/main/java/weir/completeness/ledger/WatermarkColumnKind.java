@@ -9,8 +9,6 @@ import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.CompositeState;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -23,6 +21,8 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.EventTime;
+import weir.support.rows.CompositeState;
+import weir.support.rows.LatestEventTime;
 
 /**
  * Readies a feed for ledgers that each see only some leaves. It gives each row the watermark that it met, which those could not work
@@ -43,7 +43,7 @@ public final class WatermarkColumnKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Marking(
+        return new WatermarkColumnOperator(
                 Scan.under(step).get(0),
                 step.own().size() > 0,
                 step.parameters().list(CommonParameters.LEAF_KEYS, String.class),
@@ -60,7 +60,8 @@ public final class WatermarkColumnKind implements OperatorKind {
         return "the watermark";
     }
 
-    private record Marking(Scan stream, boolean adds, List<String> keys, LatestEventTime latest) implements Operator, CompositeState {
+    private record WatermarkColumnOperator(Scan stream, boolean adds, List<String> keys, LatestEventTime latest)
+            implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
             out.emit(adds ? rows.plus(List.of(new LongColumn(Type.BIGINT, marksOf(rows.times()), null))) : rows);

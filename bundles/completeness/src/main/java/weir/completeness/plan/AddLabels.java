@@ -9,15 +9,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.TimeSort;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
@@ -35,14 +35,14 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
 import weir.completeness.kinds.DeclaredEvidence;
+import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
-import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.RosterKind;
-import weir.completeness.scope.ScopeWithInputs;
 import weir.completeness.scope.ScopeAnalyzer;
+import weir.completeness.scope.ScopeWithInputs;
 import weir.completeness.scope.UsedColumns;
 import weir.completeness.watch.WatchKind;
 
@@ -160,15 +160,17 @@ public final class AddLabels implements Rewrite {
             boolean gated,
             PlanContext context) {
         boolean revised = rows.steps().stream()
-                .anyMatch(step -> step.is(WindowStep.KIND) && WindowStep.of(step).earlyBy() != null);
+                .anyMatch(
+                        step -> step.is(WindowStep.KIND) && WindowStep.of(step).earlyBy() != null);
         boolean held = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack);
-        LabelKind.Mode once = held ? LabelKind.Mode.AT_CLOSE : LabelKind.Mode.WHEN_COMPLETE;
-        LabelKind.Mode often = held ? LabelKind.Mode.REVISED_WARILY : LabelKind.Mode.REVISED;
-        LabelKind.Mode mode = gated ? once : revised ? often : LabelKind.Mode.FINAL;
+        LabelKind.LabelTiming once = held ? LabelKind.LabelTiming.AT_CLOSE : LabelKind.LabelTiming.WHEN_COMPLETE;
+        LabelKind.LabelTiming often = held ? LabelKind.LabelTiming.REVISED_WARILY : LabelKind.LabelTiming.REVISED;
+        LabelKind.LabelTiming timing = gated ? once : revised ? often : LabelKind.LabelTiming.FINAL;
         var columns = new Schema(functions.stream()
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());
-        return LabelKind.plan(rows, ScopeAnalyzer.ofRows(rows, covered, context, asked.place()), mode, functions, columns);
+        return LabelKind.plan(
+                rows, ScopeAnalyzer.ofRows(rows, covered, context, asked.place()), timing, functions, columns);
     }
 
     private static boolean holdsRowsBack(Plan step) {
@@ -192,7 +194,7 @@ public final class AddLabels implements Rewrite {
     private static Plan withoutDeclarations(Plan plan, PlanContext context) {
         Set<Scan> watched = plan.steps().stream()
                 .filter(step -> step.is(LabelKind.KIND))
-                .flatMap(step -> ScopeWithInputs.of(step, 1).accounts().stream())
+                .flatMap(step -> ScopeWithInputs.of(step, 1).ledgerInputs().stream())
                 .map(LedgerInputs::stream)
                 .collect(Collectors.toSet());
         Plan bare = plan.transform(step -> step.is(DeclaredEvidence.KIND) ? step.input() : step);

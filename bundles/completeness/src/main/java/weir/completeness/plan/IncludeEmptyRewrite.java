@@ -14,20 +14,20 @@ import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.completeness.label.EmptyGroupRowsKind;
-import weir.completeness.scope.ScopeWithInputs;
-import weir.completeness.scope.ScopeAnalyzer;
 import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.ScopeAnalyzer;
 import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeWithInputs;
 
 /** Replaces INCLUDE EMPTY with an input that opens the groups. */
 final class IncludeEmptyRewrite {
     private IncludeEmptyRewrite() {}
 
     static Plan open(Aggregate aggregate, Place place, PlanContext context) {
-        ScopeWithInputs basis = ScopeAnalyzer.ofGroups(aggregate, context, place);
+        ScopeWithInputs scopeWithInputs = ScopeAnalyzer.ofGroups(aggregate, context, place);
         Schema keys =
                 new Schema(aggregate.keys().stream().map(Assignment::field).toList());
-        List<LabelScope.Part> parts = partsOf(basis.scope(), keys.names());
+        List<LabelScope.StreamScope> parts = partsOf(scopeWithInputs.scope(), keys.names());
         if (parts.isEmpty()) {
             throw new ScriptException(
                     place,
@@ -40,18 +40,19 @@ final class IncludeEmptyRewrite {
                 .flatMap(step -> Stream.ofNullable(WindowStep.of(step).earlyBy()))
                 .reduce(0L, Math::max);
         var openings = new ArrayList<Plan>();
-        for (LabelScope.Part part : parts) {
-            ScopeTimeRule.Kind first = part.rules().isEmpty()
-                    ? ScopeTimeRule.Kind.EVER
+        for (LabelScope.StreamScope part : parts) {
+            ScopeTimeRule.SpanChange first = part.rules().isEmpty()
+                    ? ScopeTimeRule.SpanChange.EVER
                     : part.rules().get(0).kind();
-            boolean timed = first == ScopeTimeRule.Kind.WINDOWS && aggregate.bounds().size() == 2;
+            boolean timed = first == ScopeTimeRule.SpanChange.WINDOWS
+                    && aggregate.bounds().size() == 2;
             if (aggregate.extent() != RowGrouping.WHOLE && !timed) {
                 throw new ScriptException(
                         place,
                         "INCLUDE EMPTY needs windows that are there without any row; use one that steps by time, such as [TUMBLE 1 MINUTE]");
             }
-            openings.add(
-                    EmptyGroupRowsKind.plan(part, basis.accounts().get(part.account()), aggregate.bounds(), keys, earlyBy));
+            openings.add(EmptyGroupRowsKind.plan(
+                    part, scopeWithInputs.ledgerInputs().get(part.account()), aggregate.bounds(), keys, earlyBy));
         }
         List<Plan> distinct = openings.stream().distinct().toList();
         return aggregate
@@ -63,17 +64,17 @@ final class IncludeEmptyRewrite {
     }
 
     /** The parts that list all the groups: each input's of a union, and one side's of a join. */
-    private static List<LabelScope.Part> partsOf(LabelScope scope, List<String> keys) {
-        if (scope instanceof LabelScope.Part part) {
+    private static List<LabelScope.StreamScope> partsOf(LabelScope scope, List<String> keys) {
+        if (scope instanceof LabelScope.StreamScope part) {
             return part.leaves().pins().stream().map(Assignment::name).toList().containsAll(keys)
                     ? List.of(part)
                     : List.of();
         }
-        List<List<LabelScope.Part>> inner = scope.scopes().stream()
+        List<List<LabelScope.StreamScope>> inner = scope.scopes().stream()
                 .filter(each -> !each.equals(LabelScope.ofTables()))
                 .map(each -> partsOf(each, keys))
                 .toList();
-        if (scope instanceof LabelScope.Each) {
+        if (scope instanceof LabelScope.JoinScope) {
             return inner.stream().filter(parts -> !parts.isEmpty()).findFirst().orElse(List.of());
         }
         return inner.contains(List.of())

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Union;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -29,7 +29,8 @@ final class LabelPlacement {
     private LabelPlacement() {}
 
     static Plan apply(Plan plan, boolean aboveJoins) {
-        return plan.transform(step -> aboveJoins && step.is(Join.KIND) ? ContinuousLabelRewrite.aboveJoin(step) : place(step));
+        return plan.transform(
+                step -> aboveJoins && step.is(Join.KIND) ? ContinuousLabelRewrite.aboveJoin(step) : place(step));
     }
 
     private static Plan place(Plan step) {

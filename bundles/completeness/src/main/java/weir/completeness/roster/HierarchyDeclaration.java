@@ -126,6 +126,7 @@ public final class HierarchyDeclaration implements DeclarationKind {
     }
 
     private static boolean isBound(Field column) {
-        return column.name().equalsIgnoreCase(RosterHierarchy.SINCE) || column.name().equalsIgnoreCase(RosterHierarchy.UNTIL);
+        return column.name().equalsIgnoreCase(RosterHierarchy.SINCE)
+                || column.name().equalsIgnoreCase(RosterHierarchy.UNTIL);
     }
 }

@@ -15,12 +15,12 @@ import weir.support.keys.KeyIndex;
  */
 public final class LeafIndex {
     /** A column that is checked. It takes away the keys that some rows have found, where their values there differ. */
-    private interface Checked {
+    private interface CheckedColumn {
         void check(Column values, int[] found);
     }
 
     private final KeyIndex index;
-    private final List<Checked> checked = new ArrayList<>();
+    private final List<CheckedColumn> checked = new ArrayList<>();
     private final int[] keyOfLeaf;
     private final PackedIntLists leavesOfKey;
 
@@ -35,8 +35,8 @@ public final class LeafIndex {
         for (Column level : whole.keys().subList(0, lastSuffices ? columns.size() - last.size() : 0)) {
             checked.add(level instanceof StringColumn texts ? byTexts(texts) : byNumbering(level));
         }
-        leavesOfKey =
-                new PackedIntLists(index.size(), keyOfLeaf, IntStream.range(0, leaves).toArray());
+        leavesOfKey = new PackedIntLists(
+                index.size(), keyOfLeaf, IntStream.range(0, leaves).toArray());
     }
 
     /** The number of keys. */
@@ -62,7 +62,7 @@ public final class LeafIndex {
         return found;
     }
 
-    private static Checked byNumbering(Column ofKeys) {
+    private static CheckedColumn byNumbering(Column ofKeys) {
         var index = new KeyIndex(List.of(ofKeys.type()));
         int[] expected = index.add(List.of(ofKeys), ofKeys.size());
         return (values, found) -> {
@@ -77,7 +77,7 @@ public final class LeafIndex {
 
     @SuppressWarnings(
             "ReferenceEquality") // A key's text mostly comes as the same object as last time, and needs no look then.
-    private static Checked byTexts(StringColumn ofKeys) {
+    private static CheckedColumn byTexts(StringColumn ofKeys) {
         var expected = new @Nullable String[ofKeys.size()];
         for (int key = 0; key < expected.length; key++) {
             expected[key] = ofKeys.get(key);

@@ -65,7 +65,8 @@ public final class LeavesKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return "of " + RosterHierarchy.of(step.parameters(), step.inputs().get(1)).name();
+        return "of "
+                + RosterHierarchy.of(step.parameters(), step.inputs().get(1)).name();
     }
 
     @Override

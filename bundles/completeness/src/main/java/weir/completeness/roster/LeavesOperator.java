@@ -8,9 +8,6 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.BoxedRow;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
@@ -19,6 +16,9 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.support.keys.KeyIndex;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.OutputBuffer;
 
 /** Gives every leaf with the stream's first row, and again with the first after a refresh. It gives a stranger with its own first row. */
 final class LeavesOperator implements Operator {
@@ -46,19 +46,19 @@ final class LeavesOperator implements Operator {
             roster.add(rows);
             return;
         }
-        var outbox = new OutputBuffer(types, out);
+        var outputBuffer = new OutputBuffer(types, out);
         if (!called) {
             called = true;
-            outbox.at(rows.times()[0]);
-            callLeaves(roster.get(), outbox);
+            outputBuffer.at(rows.times()[0]);
+            callLeaves(roster.get(), outputBuffer);
         }
         int[] leaves = roster.get().find(rows.columns(keys), rows.times());
         callStrangers(
                 rows.take(IntStream.range(0, leaves.length)
                         .filter(row -> leaves[row] == Roster.STRANGER)
                         .toArray()),
-                outbox);
-        outbox.flush();
+                outputBuffer);
+        outputBuffer.flush();
     }
 
     private static void callLeaves(Roster roster, OutputBuffer out) {

@@ -53,7 +53,7 @@ public final class PackedIntLists {
     }
 
     /** Gathers the lists in any order. */
-    public static final class Builder {
+    public static final class ListsBuilder {
         private final IntStream.Builder owners = IntStream.builder();
         private final IntStream.Builder numbers = IntStream.builder();
 

@@ -11,13 +11,13 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
-import weir.support.keys.KeyIndex;
-import weir.support.keys.RowSorter;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.support.keys.KeyIndex;
+import weir.support.keys.RowSorter;
+import weir.support.rows.BoxedRow;
 
 /** The leaves of one stream, numbered from 0 in the order of their table. With no hierarchy, there is one. */
 public final class Roster {

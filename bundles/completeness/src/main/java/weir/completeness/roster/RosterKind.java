@@ -9,8 +9,6 @@ import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -22,6 +20,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
 
 /** Adds its leaf's roster columns to each row, and warns of strangers, which get NULLs. */
 public final class RosterKind implements OperatorKind {
@@ -35,7 +35,7 @@ public final class RosterKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Enrolling(step, context);
+        return new RosterJoinOperator(step, context);
     }
 
     @Override
@@ -57,7 +57,7 @@ public final class RosterKind implements OperatorKind {
         return hierarchy.name() + " by " + String.join(", ", hierarchy.keys());
     }
 
-    private static final class Enrolling implements Operator, CompositeState {
+    private static final class RosterJoinOperator implements Operator, CompositeState {
         private final RosterHierarchy hierarchy;
         private final String stream;
         private final Schema added;
@@ -68,7 +68,7 @@ public final class RosterKind implements OperatorKind {
         /** The added columns for each leaf, and then for a stranger. */
         private @Nullable List<Column> values;
 
-        Enrolling(Plan step, OperatorContext context) {
+        RosterJoinOperator(Plan step, OperatorContext context) {
             hierarchy = RosterHierarchy.under(step).orElseThrow();
             stream = Scan.under(step.input()).get(0).name();
             added = step.own();

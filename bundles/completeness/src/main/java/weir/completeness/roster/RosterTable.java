@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Refresh;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
@@ -18,6 +16,8 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.RowBuffer;
 
 /**
  * The rows of a roster's table, over all its refreshes. Leaves keep their numbers: one that has gone is retired, and a new one is
@@ -31,7 +31,7 @@ public final class RosterTable implements Stateful {
     /** The table's columns, and then the time from which rows find each leaf. */
     private final RowBuffer rows;
 
-    private record Service(BoxedRow columns, long since, long until, long known) {
+    private record ServiceRows(BoxedRow columns, long since, long until, long known) {
         /** What must agree for two to be one leaf from a time on. */
         BoxedRow identityFrom(long time) {
             return columns.plus(BoxedRow.ofValues(Math.max(since, time)));
@@ -72,7 +72,7 @@ public final class RosterTable implements Stateful {
         long unseen = underWay.end();
         var given = new RosterTable(hierarchy);
         given.add(refresh.rows());
-        var fresh = new LinkedHashMap<BoxedRow, Service>();
+        var fresh = new LinkedHashMap<BoxedRow, ServiceRows>();
         given.services().stream()
                 .filter(service -> service.lastsBeyond(underWay.start()))
                 .forEach(service -> fresh.put(
@@ -82,22 +82,22 @@ public final class RosterTable implements Stateful {
         int[] key = hierarchy.columns().indexesOf(hierarchy.keys());
         var takenUntil = new HashMap<BoxedRow, Long>();
         var all = new ArrayList<BoxedRow>();
-        for (Service old : services()) {
-            Service same = old.lastsBeyond(unseen)
+        for (ServiceRows old : services()) {
+            ServiceRows same = old.lastsBeyond(unseen)
                     ? fresh.remove(old.identityFrom(unseen).plus(BoxedRow.ofNulls(1)))
                     : null;
             long until = same != null ? same.until : Math.min(old.until, Math.max(old.since, unseen));
-            all.add(new Service(old.columns, old.since, until, old.known).asRow());
+            all.add(new ServiceRows(old.columns, old.since, until, old.known).asRow());
             if (old.since < Math.min(until, unseen)) {
                 takenUntil.merge(old.columns.select(key), Math.min(until, unseen), Math::max);
             }
         }
-        for (Service added : fresh.values()) {
+        for (ServiceRows added : fresh.values()) {
             long since = Math.max(
                     Math.max(added.since, underWay.start()),
                     takenUntil.getOrDefault(added.columns.select(key), EventTime.BEGINNING));
             if (since < added.until) {
-                all.add(new Service(added.columns, since, added.until, unseen).asRow());
+                all.add(new ServiceRows(added.columns, since, added.until, unseen).asRow());
             }
         }
         var revised = new RosterTable(hierarchy);
@@ -105,13 +105,14 @@ public final class RosterTable implements Stateful {
         return revised;
     }
 
-    private List<Service> services() {
+    private List<ServiceRows> services() {
         Roster roster = roster();
         List<Column> columns = roster.leaves().columns();
         return IntStream.range(0, roster.size())
                 .mapToObj(leaf -> {
                     Span span = roster.inService(leaf, new Span(EventTime.BEGINNING, EventTime.END));
-                    return new Service(BoxedRow.of(columns, leaf), span.start(), span.end(), roster.knownFrom(leaf));
+                    return new ServiceRows(
+                            BoxedRow.of(columns, leaf), span.start(), span.end(), roster.knownFrom(leaf));
                 })
                 .toList();
     }

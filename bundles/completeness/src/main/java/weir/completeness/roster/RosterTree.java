@@ -24,10 +24,10 @@ public final class RosterTree {
 
     private static final int NAMELESS = -1;
 
-    private record Inner(int[] children, int depth, int leafCount) {}
+    private record InnerNodes(int[] children, int depth, int leafCount) {}
 
     private final int leafCount;
-    private final List<Inner> inner = new ArrayList<>();
+    private final List<InnerNodes> inner = new ArrayList<>();
     private final int[][] parentsOfLeaves;
     private final int[] parentsOfInner;
 
@@ -76,7 +76,7 @@ public final class RosterTree {
 
     private int addParent(int[] children, int depth) {
         if (children.length <= MOST_CHILDREN) {
-            inner.add(new Inner(
+            inner.add(new InnerNodes(
                     children,
                     depth,
                     IntStream.of(children).map(this::leavesUnder).sum()));

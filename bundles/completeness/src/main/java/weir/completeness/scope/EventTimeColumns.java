@@ -81,18 +81,22 @@ final class EventTimeColumns {
         boolean areHalves =
                 isPair && parts.stream().allMatch(part -> columns.field(part).type() == Type.STRING);
         if (isPart(value) && (areDates || areHalves)) {
-            return new TimePeriodExpression(dateAs(value.type()), TimePeriodExpression.Role.DATE, period.pinned(), List.of(), List.of());
+            return new TimePeriodExpression(
+                    dateAs(value.type()), TimePeriodExpression.PeriodUse.DATE, period.pinned(), List.of(), List.of());
         }
         if (areDates || (areHalves && comparesWith(DATE, value))) {
             return TimePeriodExpression.of(
                     value.transform(part -> isPart(part) ? dateAs(part.type()) : part),
-                    period.role() == TimePeriodExpression.Role.GROUP ? TimePeriodExpression.Role.GROUP : TimePeriodExpression.Role.TEST,
+                    period.use() == TimePeriodExpression.PeriodUse.GROUP
+                            ? TimePeriodExpression.PeriodUse.GROUP
+                            : TimePeriodExpression.PeriodUse.TEST,
                     null);
         }
         boolean isOfDays = areHalves && comparesWith(TIME_OF_DAY, value);
         Expression unit =
                 new Expression.Call("date_trunc", List.of(text(isOfDays ? "day" : "year"), time), Type.TIMESTAMP);
-        return new TimePeriodExpression(unit, TimePeriodExpression.Role.GROUP, null, List.of(unit), namedYears(value));
+        return new TimePeriodExpression(
+                unit, TimePeriodExpression.PeriodUse.GROUP, null, List.of(unit), namedYears(value));
     }
 
     private static boolean isPart(Expression value) {

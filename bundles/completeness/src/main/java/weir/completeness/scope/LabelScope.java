@@ -9,7 +9,7 @@ import weir.api.plan.Parameters;
 public sealed interface LabelScope {
     /** That of rows which come from tables alone. */
     static LabelScope ofTables() {
-        return new Together(List.of());
+        return new UnionScope(List.of());
     }
 
     /**
@@ -20,57 +20,65 @@ public sealed interface LabelScope {
      * @param to the first time after those that it does
      * @param rules turn a result's time into the span, in this order
      */
-    record Part(int account, RowSelector leaves, long from, long to, List<ScopeTimeRule> rules) implements LabelScope {}
+    record StreamScope(int account, RowSelector leaves, long from, long to, List<ScopeTimeRule> rules)
+            implements LabelScope {}
 
     /** The scopes of a union's inputs, which add up. */
-    record Together(List<LabelScope> scopes) implements LabelScope {}
+    record UnionScope(List<LabelScope> scopes) implements LabelScope {}
 
     /** Those of a join's inputs, of which the least proved decides. */
-    record Each(List<LabelScope> scopes) implements LabelScope {}
+    record JoinScope(List<LabelScope> scopes) implements LabelScope {}
 
     /** That of an operator which declares nothing. */
-    record Unknown() implements LabelScope {}
+    record UndeclaredScope() implements LabelScope {}
 
     default List<LabelScope> scopes() {
         return List.of();
     }
 
-    default Stream<Part> parts() {
-        return this instanceof Part part ? Stream.of(part) : scopes().stream().flatMap(LabelScope::parts);
+    default Stream<StreamScope> parts() {
+        return this instanceof StreamScope part
+                ? Stream.of(part)
+                : scopes().stream().flatMap(LabelScope::parts);
     }
 
     /** Whether an operator that declares nothing has a say. */
     default boolean hasUnknown() {
-        return this instanceof Unknown || scopes().stream().anyMatch(LabelScope::hasUnknown);
+        return this instanceof UndeclaredScope || scopes().stream().anyMatch(LabelScope::hasUnknown);
     }
 
-    default LabelScope mapParts(UnaryOperator<Part> change) {
-        if (this instanceof Part part) {
+    default LabelScope mapParts(UnaryOperator<StreamScope> change) {
+        if (this instanceof StreamScope part) {
             return change.apply(part);
         }
         List<LabelScope> changed =
                 scopes().stream().map(scope -> scope.mapParts(change)).toList();
-        return this instanceof Together ? new Together(changed) : this instanceof Each ? new Each(changed) : this;
+        return this instanceof UnionScope
+                ? new UnionScope(changed)
+                : this instanceof JoinScope ? new JoinScope(changed) : this;
     }
 
     /** Whether it may ask about any earlier time, so that no gap can be forgotten. */
     default boolean reachesAllTheWayBack() {
         return parts().flatMap(part -> part.rules.stream())
-                .anyMatch(rule -> rule.kind() == ScopeTimeRule.Kind.EVER || rule.kind() == ScopeTimeRule.Kind.LOOKBACK);
+                .anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.EVER
+                        || rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK);
     }
 
     default Parameters parameters() {
-        if (this instanceof Part part) {
+        if (this instanceof StreamScope part) {
             return Parameters.NONE
                     .with("is", "part")
                     .with("account", (long) part.account)
                     .with("leaves", part.leaves.parameters())
                     .with("from", part.from)
                     .with("to", part.to)
-                    .with("rules", part.rules.stream().map(ScopeTimeRule::parameters).toList());
+                    .with(
+                            "rules",
+                            part.rules.stream().map(ScopeTimeRule::parameters).toList());
         }
         return Parameters.NONE
-                .with("is", this instanceof Together ? "together" : this instanceof Each ? "each" : "unknown")
+                .with("is", this instanceof UnionScope ? "together" : this instanceof JoinScope ? "each" : "unknown")
                 .with("scopes", scopes().stream().map(LabelScope::parameters).toList());
     }
 
@@ -80,7 +88,7 @@ public sealed interface LabelScope {
                 .toList();
         return switch (parameters.text("is")) {
             case "part" ->
-                new Part(
+                new StreamScope(
                         (int) parameters.integer("account"),
                         RowSelector.of(parameters.get("leaves", Parameters.class)),
                         parameters.integer("from"),
@@ -88,9 +96,9 @@ public sealed interface LabelScope {
                         parameters.list("rules", Parameters.class).stream()
                                 .map(ScopeTimeRule::of)
                                 .toList());
-            case "together" -> new Together(scopes);
-            case "each" -> new Each(scopes);
-            default -> new Unknown();
+            case "together" -> new UnionScope(scopes);
+            case "each" -> new JoinScope(scopes);
+            default -> new UndeclaredScope();
         };
     }
 }

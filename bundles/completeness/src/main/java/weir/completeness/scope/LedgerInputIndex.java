@@ -15,11 +15,11 @@ public final class LedgerInputIndex {
     /** The number of the account of a stream with its declarations. */
     int numberOf(Plan declared) {
         return numbers.computeIfAbsent(declared, unused -> {
-            LedgerInputs account = LedgerInputs.of(declared);
-            if (!all.contains(account)) {
-                all.add(account);
+            LedgerInputs ledgerInputs = LedgerInputs.of(declared);
+            if (!all.contains(ledgerInputs)) {
+                all.add(ledgerInputs);
             }
-            return all.indexOf(account);
+            return all.indexOf(ledgerInputs);
         });
     }
 

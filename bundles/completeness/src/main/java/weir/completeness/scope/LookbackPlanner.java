@@ -19,15 +19,15 @@ final class LookbackPlanner {
         return List.copyOf(all);
     }
 
-    RequiredRows ofWindow(WindowStep window, Reach reach, RequiredRows demand) {
+    RequiredRows ofWindow(WindowStep window, Reach reach, RequiredRows requiredRows) {
         List<Expression> keys = window.partitionBy();
-        List<Assignment> pins = demand.choice().sharedPins().stream()
+        List<Assignment> pins = requiredRows.selector().sharedPins().stream()
                 .filter(pin -> keys.contains(pin.expression()))
                 .toList();
         boolean continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         if (!continuous && reach instanceof Reach.Silence silence) {
             Expression start = Expression.Reference.to(window.bounds().fields().get(0));
-            return through(LookbackInput.of(window.plan(), pins, List.of(start), 0, false), demand)
+            return through(LookbackInput.of(window.plan(), pins, List.of(start), 0, false), requiredRows)
                     .then(ScopeTimeRule.back(silence.length() - 1));
         }
         // A partition that is not pinned may be one whose rows were all lost, however long ago.
@@ -36,38 +36,39 @@ final class LookbackPlanner {
                 && pins.stream().map(Assignment::expression).toList().containsAll(keys)) {
             return through(
                     LookbackInput.of(new Filter(window.input(), rows.counted()).plan(), pins, keys, rows.count(), true),
-                    demand);
+                    requiredRows);
         }
-        return demand.then(ScopeTimeRule.EVER);
+        return requiredRows.then(ScopeTimeRule.EVER);
     }
 
     /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
-    RequiredRows ofFirstInstant(Plan instants, RequiredRows demand) {
-        all.add(LookbackInput.of(instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
-        return RequiredRows.ofAllRows(demand.rules(), PlanRowKinds.stands(instants))
-                .then(new ScopeTimeRule(ScopeTimeRule.Kind.FIRST_INSTANT, all.size() - 1, null));
+    RequiredRows ofFirstInstant(Plan instants, RequiredRows requiredRows) {
+        all.add(LookbackInput.of(
+                instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
+        return RequiredRows.ofAllRows(requiredRows.rules(), PlanRowKinds.stands(instants))
+                .then(new ScopeTimeRule(ScopeTimeRule.SpanChange.FIRST_INSTANT, all.size() - 1, null));
     }
 
-    RequiredRows ofHistory(Plan input, List<Expression> keys, Reach reach, RequiredRows demand) {
+    RequiredRows ofHistory(Plan input, List<Expression> keys, Reach reach, RequiredRows requiredRows) {
         if (reach instanceof Reach.Time time) {
-            return demand.then(ScopeTimeRule.back(time.length()));
+            return requiredRows.then(ScopeTimeRule.back(time.length()));
         }
         if (reach instanceof Reach.Rows rows) {
-            List<Assignment> pins = demand.choice().sharedPins().stream()
+            List<Assignment> pins = requiredRows.selector().sharedPins().stream()
                     .filter(pin -> pin.expression() instanceof Expression.Reference column
                             && input.schema().has(column.name()))
                     .toList();
             return rows.count() == 0
-                    ? demand
+                    ? requiredRows
                     : through(
                             LookbackInput.of(new Filter(input, rows.counted()).plan(), pins, keys, rows.count(), false),
-                            demand);
+                            requiredRows);
         }
-        return demand.then(ScopeTimeRule.EVER);
+        return requiredRows.then(ScopeTimeRule.EVER);
     }
 
-    private RequiredRows through(LookbackInput lookback, RequiredRows demand) {
+    private RequiredRows through(LookbackInput lookback, RequiredRows requiredRows) {
         all.add(lookback);
-        return demand.then(new ScopeTimeRule(ScopeTimeRule.Kind.LOOKBACK, all.size() - 1, null));
+        return requiredRows.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.LOOKBACK, all.size() - 1, null));
     }
 }

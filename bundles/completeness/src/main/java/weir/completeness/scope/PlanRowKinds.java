@@ -1,12 +1,12 @@
 package weir.completeness.scope;
 
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;

@@ -23,15 +23,22 @@ import weir.api.plan.Plan;
  * @param grouped whether a window or an aggregate has been passed
  */
 record RequiredRows(
-        RowSelector choice, Set<String> deciding, List<ScopeTimeRule> rules, boolean standing, boolean grouped, TimeExpressionUses uses) {
+        RowSelector selector,
+        Set<String> deciding,
+        List<ScopeTimeRule> rules,
+        boolean standing,
+        boolean grouped,
+        TimeExpressionUses uses) {
     /** That of a result. */
     static RequiredRows of(List<Assignment> pins, Set<String> covered, boolean standing, boolean grouped) {
-        return new RequiredRows(RowSelector.pinning(pins), covered, List.of(), standing, grouped, TimeExpressionUses.NONE);
+        return new RequiredRows(
+                RowSelector.pinning(pins), covered, List.of(), standing, grouped, TimeExpressionUses.NONE);
     }
 
     /** That on which rows there are, whatever their leaves and values. */
     static RequiredRows ofAllRows(List<ScopeTimeRule> rules, boolean standing) {
-        return new RequiredRows(RowSelector.pinning(List.of()), Set.of(), rules, standing, true, TimeExpressionUses.NONE)
+        return new RequiredRows(
+                        RowSelector.pinning(List.of()), Set.of(), rules, standing, true, TimeExpressionUses.NONE)
                 .narrowingBy(TimeExpressionUses.Narrowing.NOTHING);
     }
 
@@ -40,7 +47,7 @@ record RequiredRows(
     }
 
     RequiredRows using(TimeExpressionUses other) {
-        return new RequiredRows(choice, deciding, rules, standing, grouped, other);
+        return new RequiredRows(selector, deciding, rules, standing, grouped, other);
     }
 
     RequiredRows narrowingBy(TimeExpressionUses.Narrowing most) {
@@ -66,11 +73,11 @@ record RequiredRows(
     }
 
     private RequiredRows deciding(Set<String> columns) {
-        return new RequiredRows(choice, columns, rules, standing, grouped, uses);
+        return new RequiredRows(selector, columns, rules, standing, grouped, uses);
     }
 
     private RequiredRows ruledBy(List<ScopeTimeRule> others) {
-        return new RequiredRows(choice, deciding, others, standing, grouped, uses);
+        return new RequiredRows(selector, deciding, others, standing, grouped, uses);
     }
 
     RequiredRows then(ScopeTimeRule rule) {
@@ -80,20 +87,20 @@ record RequiredRows(
     /** The same of a step that gives its rows once its input has ended. */
     RequiredRows ofWholeInput() {
         RequiredRows whole = ruledBy(rules.stream()
-                        .filter(rule -> rule.kind() == ScopeTimeRule.Kind.WINDOWS)
+                        .filter(rule -> rule.kind() == ScopeTimeRule.SpanChange.WINDOWS)
                         .toList())
                 .then(ScopeTimeRule.WHOLE);
-        return choice.shared() == null ? whole : whole.narrowingBy(TimeExpressionUses.Narrowing.SHARED);
+        return selector.shared() == null ? whole : whole.narrowingBy(TimeExpressionUses.Narrowing.SHARED);
     }
 
     boolean isOfWholeInput() {
-        return rules.stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.Kind.WHOLE);
+        return rules.stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE);
     }
 
     /** With the periods over a window's bounds, if it is of the whole input. A window's scope is no more than the window. */
     RequiredRows withPeriods(Schema bounds, @Nullable WindowCall window) {
         return isOfWholeInput()
-                ? with(new TimePeriodSet(bounds, window, uses.periods(bounds, choice, condition -> false)))
+                ? with(new TimePeriodSet(bounds, window, uses.periods(bounds, selector, condition -> false)))
                 : this;
     }
 
@@ -101,7 +108,7 @@ record RequiredRows(
         return periods.each().isEmpty()
                 ? this
                 : ruledBy(rules.stream()
-                        .map(rule -> rule.kind() == ScopeTimeRule.Kind.WHOLE ? rule.with(periods) : rule)
+                        .map(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE ? rule.with(periods) : rule)
                         .toList());
     }
 
@@ -111,7 +118,7 @@ record RequiredRows(
     }
 
     RequiredRows grouped(boolean inputStands, boolean isGrouped) {
-        return new RequiredRows(choice, deciding, rules, inputStands, isGrouped, uses);
+        return new RequiredRows(selector, deciding, rules, inputStands, isGrouped, uses);
     }
 
     /** The same of rows that are never retracted: those that stand are all so far. */
@@ -126,12 +133,12 @@ record RequiredRows(
 
     /** The same below a step whose rows read the earlier ones of their partition, for which it has a rule. */
     RequiredRows readingBack(List<Expression> keys) {
-        return choosing(choice.sharing(keys)).groupedBy(keys);
+        return choosing(selector.sharing(keys)).groupedBy(keys);
     }
 
     /** What is left of it below a step that carries an input's columns. */
     RequiredRows over(Plan input) {
-        return choosing(choice.over(input.schema()::has)).using(uses.over(input.schema()::has));
+        return choosing(selector.over(input.schema()::has)).using(uses.over(input.schema()::has));
     }
 
     /** The same over a projection's input. What it says of other columns than those given is left out. */
@@ -141,7 +148,7 @@ record RequiredRows(
                 .filter(column -> deciding.contains(column.name()))
                 .map(Assignment::expression)
                 .toList();
-        return choosing(choice.over(names::contains).through(new Project(input, followed)))
+        return choosing(selector.over(names::contains).through(new Project(input, followed)))
                 .deciding(Set.of())
                 .decidedBy(values)
                 .decidedBy(testsIn(all.stream().map(Assignment::expression).toList()))

@@ -12,18 +12,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
+import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Lag;
-import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.TimeSort;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
@@ -53,7 +53,7 @@ public final class ScopeAnalyzer {
 
     private final PlanContext context;
     private final Place place;
-    private final LedgerInputIndex accounts;
+    private final LedgerInputIndex inputIndex;
     private final LookbackPlanner lookbacks = new LookbackPlanner();
 
     /** That version followed fewer columns down, and so found fewer histories. */
@@ -64,8 +64,8 @@ public final class ScopeAnalyzer {
     /** Whether the steps passed so far can give a row for a window in which the step at hand gives none. */
     private boolean mayBeAbsent;
 
-    private ScopeAnalyzer(LedgerInputIndex accounts, PlanContext context, Place place) {
-        this.accounts = accounts;
+    private ScopeAnalyzer(LedgerInputIndex inputIndex, PlanContext context, Place place) {
+        this.inputIndex = inputIndex;
         this.context = context;
         this.place = place;
         asVersion1 = PlanAs.isVersion1(context.settings());
@@ -92,43 +92,46 @@ public final class ScopeAnalyzer {
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
     public static ScopeWithInputs ofGroups(Aggregate aggregate, PlanContext context, Place place) {
-        var demand = RequiredRows.of(aggregate.keys(), Set.of(), false, true);
-        return new ScopeAnalyzer(new LedgerInputIndex(), context, place).from(aggregate.input(), over(aggregate.extent(), demand));
+        var requiredRows = RequiredRows.of(aggregate.keys(), Set.of(), false, true);
+        return new ScopeAnalyzer(new LedgerInputIndex(), context, place)
+                .from(aggregate.input(), over(aggregate.extent(), requiredRows));
     }
 
     /** The scope of all that a plan gives at one time, whatever the groups. Its lookbacks are not kept. */
-    public static LabelScope ofAllRows(Plan rows, LedgerInputIndex accounts, PlanContext context, Place place) {
-        var descent = new ScopeAnalyzer(accounts, context, place);
-        descent.mayBeAbsent = true;
-        return descent.down(rows, RequiredRows.of(List.of(), UsedColumns.ofResult(rows), PlanRowKinds.stands(rows), true));
+    public static LabelScope ofAllRows(Plan rows, LedgerInputIndex inputIndex, PlanContext context, Place place) {
+        var analyzer = new ScopeAnalyzer(inputIndex, context, place);
+        analyzer.mayBeAbsent = true;
+        return analyzer.down(
+                rows, RequiredRows.of(List.of(), UsedColumns.ofResult(rows), PlanRowKinds.stands(rows), true));
     }
 
-    private ScopeWithInputs from(Plan rows, RequiredRows demand) {
-        LabelScope scope = down(rows, demand, null);
-        return new ScopeWithInputs(scope, accounts.all(), lookbacks.all());
+    private ScopeWithInputs from(Plan rows, RequiredRows requiredRows) {
+        LabelScope scope = down(rows, requiredRows, null);
+        return new ScopeWithInputs(scope, inputIndex.all(), lookbacks.all());
     }
 
-    private LabelScope down(Plan step, RequiredRows demand) {
-        return down(step, demand, null);
+    private LabelScope down(Plan step, RequiredRows requiredRows) {
+        return down(step, requiredRows, null);
     }
 
     /** @param declared the stream with all its declarations, once the first of them has been passed */
-    private LabelScope down(Plan step, RequiredRows demand, @Nullable Plan declared) {
+    private LabelScope down(Plan step, RequiredRows requiredRows, @Nullable Plan declared) {
         if (Scan.readsOnlyTables(step)) {
             return LabelScope.ofTables();
         }
         return switch (step.kind()) {
-            case Scan.KIND -> part(declared == null ? step : declared, demand.flowing());
-            case DeclaredEvidence.KIND, RosterHierarchy.KIND -> down(step.input(), demand, declared == null ? step : declared);
+            case Scan.KIND -> part(declared == null ? step : declared, requiredRows.flowing());
+            case DeclaredEvidence.KIND, RosterHierarchy.KIND ->
+                down(step.input(), requiredRows, declared == null ? step : declared);
             // A ledger can tell whose rows are shed only while they are still the stream's own.
             case SheddingSteps.KIND ->
                 RosterHierarchy.streamUnder(step).isEmpty()
-                        ? new LabelScope.Unknown()
-                        : down(step.input(), demand, declared == null ? step : declared);
+                        ? new LabelScope.UndeclaredScope()
+                        : down(step.input(), requiredRows, declared == null ? step : declared);
             case Project.KIND ->
                 down(
                         step.input(),
-                        demand.through(
+                        requiredRows.through(
                                 step.input(),
                                 Project.of(step).columns(),
                                 Project.of(step).columns()));
@@ -136,22 +139,24 @@ public final class ScopeAnalyzer {
                 List<Expression> conditions = Filter.of(step).condition().conjuncts();
                 yield down(
                         step.input(),
-                        demand.choosing(demand.choice().where(conditions)).testedBy(conditions));
+                        requiredRows
+                                .choosing(requiredRows.selector().where(conditions))
+                                .testedBy(conditions));
             }
-            case TimeSort.KIND -> down(step.input(), demand, declared);
-            case Union.KIND -> union(step, demand);
-            case WindowStep.KIND -> window(WindowStep.of(step), demand);
-            case Aggregate.KIND -> aggregate(Aggregate.of(step), demand);
-            case Rank.KIND -> rank(Rank.of(step), demand);
-            case RelationChanges.KIND -> changes(RelationChanges.of(step), demand);
-            case Join.KIND -> join(Join.of(step), demand);
-            case Lag.KIND -> lag(Lag.of(step), demand.flowing().over(step.input()));
-            default -> foreign(step, demand, declared);
+            case TimeSort.KIND -> down(step.input(), requiredRows, declared);
+            case Union.KIND -> union(step, requiredRows);
+            case WindowStep.KIND -> window(WindowStep.of(step), requiredRows);
+            case Aggregate.KIND -> aggregate(Aggregate.of(step), requiredRows);
+            case Rank.KIND -> rank(Rank.of(step), requiredRows);
+            case RelationChanges.KIND -> changes(RelationChanges.of(step), requiredRows);
+            case Join.KIND -> join(Join.of(step), requiredRows);
+            case Lag.KIND -> lag(Lag.of(step), requiredRows.flowing().over(step.input()));
+            default -> foreign(step, requiredRows, declared);
         };
     }
 
-    private LabelScope part(Plan declared, RequiredRows demand) {
-        if (!demand.grouped()) {
+    private LabelScope part(Plan declared, RequiredRows requiredRows) {
+        if (!requiredRows.grouped()) {
             throw new ScriptException(
                     place,
                     "a row that no window or aggregate made has no label; add a window, such as [TUMBLE 1 HOUR], or an aggregate");
@@ -162,28 +167,31 @@ public final class ScopeAnalyzer {
                     "this label rests on more than " + MOST_PARTS
                             + " readings of streams; ask for it in a smaller subquery");
         }
-        int number = accounts.numberOf(declared);
-        LedgerInputs account = accounts.get(number);
-        Span allowed = ConstantTimeBounds.of(demand.choice().certain(), account.stream(), context);
-        RowSelector leaves = demand.choice()
-                .over(account.rosterColumns()::has)
+        int number = inputIndex.numberOf(declared);
+        LedgerInputs ledgerInputs = inputIndex.get(number);
+        Span allowed = ConstantTimeBounds.of(requiredRows.selector().certain(), ledgerInputs.stream(), context);
+        RowSelector leaves = requiredRows
+                .selector()
+                .over(ledgerInputs.rosterColumns()::has)
                 .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
                         ? Stream.empty()
                         : Stream.of(expression));
-        return new LabelScope.Part(
+        return new LabelScope.StreamScope(
                 number,
                 leaves,
                 allowed.start(),
                 allowed.end(),
-                StreamPeriods.rulesOf(demand, account.stream(), account.rosterColumns(), context));
+                StreamPeriods.rulesOf(requiredRows, ledgerInputs.stream(), ledgerInputs.rosterColumns(), context));
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
-    private LabelScope union(Plan step, RequiredRows demand) {
+    private LabelScope union(Plan step, RequiredRows requiredRows) {
         boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.readsOnlyTables(input));
         mayBeAbsent = true;
-        RequiredRows each = hasTable ? demand.then(ScopeTimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING) : demand;
-        return new LabelScope.Together(step.inputs().stream()
+        RequiredRows each = hasTable
+                ? requiredRows.then(ScopeTimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING)
+                : requiredRows;
+        return new LabelScope.UnionScope(step.inputs().stream()
                 .map(input -> down(input, each))
                 .distinct()
                 .toList());
@@ -192,7 +200,7 @@ public final class ScopeAnalyzer {
     private LabelScope window(WindowStep window, RequiredRows above) {
         boolean continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         boolean timed = window.shape() == WindowStep.Shape.TIMED;
-        RequiredRows demand = (continuous ? above : above.flowing())
+        RequiredRows requiredRows = (continuous ? above : above.flowing())
                 .narrowingBy(timed ? ALL : NOTHING)
                 .withPeriods(
                         new Schema(window.bounds().fields().stream().limit(2).toList()), timed ? window.window() : null)
@@ -201,15 +209,19 @@ public final class ScopeAnalyzer {
                 .over(window.input())
                 .decidedBy(asVersion1 ? List.of() : window.window().arguments().expressions());
         if (timed) {
-            return down(window.input(), demand.then(new ScopeTimeRule(ScopeTimeRule.Kind.WINDOWS, 0, window.window())));
+            return down(
+                    window.input(),
+                    requiredRows.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.WINDOWS, 0, window.window())));
         }
         Reach reach = context.reach(window.window());
         if (continuous && reach instanceof Reach.Time time) {
             return down(
                     window.input(),
-                    demand.then(ScopeTimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
+                    requiredRows.then(
+                            ScopeTimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
         }
-        return down(window.input(), lookbacks.ofWindow(window, reach, demand).sharing(window.partitionBy()));
+        return down(
+                window.input(), lookbacks.ofWindow(window, reach, requiredRows).sharing(window.partitionBy()));
     }
 
     private LabelScope aggregate(Aggregate aggregate, RequiredRows above) {
@@ -228,34 +240,37 @@ public final class ScopeAnalyzer {
             Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))
                     .forEach(argument -> all.add(new Assignment(measure.name(), argument)));
         }
-        RequiredRows demand = above.using(above.uses().over(column -> !counts.contains(column)))
+        RequiredRows requiredRows = above.using(above.uses().over(column -> !counts.contains(column)))
                 .through(aggregate.input(), followed, all)
                 .groupedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         mayBeAbsent |= aggregate.includeEmpty() != null;
         Plan instants = aggregate.extent() == RowGrouping.INSTANT ? aggregate.openings() : null;
-        LabelScope rows = down(aggregate.input(), over(aggregate.extent(), demand));
-        return instants == null ? rows : fromFirstInstant(rows, instants, demand);
+        LabelScope rows = down(aggregate.input(), over(aggregate.extent(), requiredRows));
+        return instants == null ? rows : fromFirstInstant(rows, instants, requiredRows);
     }
 
     /** An aggregate without keys, and a table's rows in an outer join, stand from the first instant, whichever leaf's row made that. */
-    private LabelScope fromFirstInstant(LabelScope rows, Plan instants, RequiredRows demand) {
-        return new LabelScope.Together(List.of(rows, down(instants, lookbacks.ofFirstInstant(instants, demand))));
+    private LabelScope fromFirstInstant(LabelScope rows, Plan instants, RequiredRows requiredRows) {
+        return new LabelScope.UnionScope(
+                List.of(rows, down(instants, lookbacks.ofFirstInstant(instants, requiredRows))));
     }
 
-    private static RequiredRows over(RowGrouping extent, RequiredRows demand) {
+    private static RequiredRows over(RowGrouping extent, RequiredRows requiredRows) {
         return switch (extent) {
-            case STEP, REVISED -> demand.flowing().inGroups(false);
-            case WHOLE -> demand.ofWholeInput().inGroups(false);
-            case INSTANT -> demand.inGroups(true);
+            case STEP, REVISED -> requiredRows.flowing().inGroups(false);
+            case WHOLE -> requiredRows.ofWholeInput().inGroups(false);
+            case INSTANT -> requiredRows.inGroups(true);
         };
     }
 
     private LabelScope rank(Rank rank, RequiredRows above) {
-        RequiredRows demand = over(rank.extent(), above.over(rank.input()));
+        RequiredRows requiredRows = over(rank.extent(), above.over(rank.input()));
         boolean competing = rank.number() != null || rank.limit() != null || rank.offset() > 0;
         return down(
                 rank.input(),
-                (competing ? demand.sharing(rank.partitionBy()) : demand.grouped(demand.standing(), above.grouped()))
+                (competing
+                                ? requiredRows.sharing(rank.partitionBy())
+                                : requiredRows.grouped(requiredRows.standing(), above.grouped()))
                         .decidedBy(
                                 asVersion1 && !competing
                                         ? List.of()
@@ -265,7 +280,7 @@ public final class ScopeAnalyzer {
     }
 
     private LabelScope changes(RelationChanges changes, RequiredRows above) {
-        RequiredRows demand = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
+        RequiredRows requiredRows = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
                 .over(changes.input())
                 .narrowingBy(NOTHING)
                 .decidedBy(changes.columns().fields().stream()
@@ -274,10 +289,12 @@ public final class ScopeAnalyzer {
         if (changes.extent() == RowGrouping.INSTANT) {
             LabelScope rows = down(
                     changes.input(),
-                    demand.then(ScopeTimeRule.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
+                    requiredRows
+                            .then(ScopeTimeRule.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
                             .inGroups(true));
             // A row that came is a true instant, but one that was computed from others may not be.
-            var instants = RequiredRows.ofAllRows(demand.then(ScopeTimeRule.back(1)).rules(), false);
+            var instants = RequiredRows.ofAllRows(
+                    requiredRows.then(ScopeTimeRule.back(1)).rules(), false);
             return each(Stream.concat(
                     Stream.of(rows),
                     changes.ticks().stream()
@@ -287,13 +304,17 @@ public final class ScopeAnalyzer {
         WindowCall steps = changes.steps();
         return down(
                 changes.input(),
-                demand.then(steps == null ? ScopeTimeRule.EVER : new ScopeTimeRule(ScopeTimeRule.Kind.PREVIOUS_STEP, 0, steps))
+                requiredRows
+                        .then(
+                                steps == null
+                                        ? ScopeTimeRule.EVER
+                                        : new ScopeTimeRule(ScopeTimeRule.SpanChange.PREVIOUS_STEP, 0, steps))
                         .inGroups(false));
     }
 
     /** An unmatched row has the last time at which a match could have come, so all that had a say in it lies at or before its time. */
     private LabelScope waitingJoin(Join join, JoinInterval interval, RequiredRows above) {
-        RequiredRows demand = above.flowing()
+        RequiredRows requiredRows = above.flowing()
                 .inGroups(false)
                 .testedBy(join.condition().conjuncts())
                 .narrowingBy(NOTHING);
@@ -303,10 +324,18 @@ public final class ScopeAnalyzer {
         ScopeTimeRule right = JoinScopeRules.lookBack(
                 interval.right(), interval.left(), join.type().keepsLeft());
         return each(Stream.of(
-                down(join.left(), demand.over(join.left()).then(left).choosing(JoinScopeRules.left(join, demand.choice()))),
+                down(
+                        join.left(),
+                        requiredRows
+                                .over(join.left())
+                                .then(left)
+                                .choosing(JoinScopeRules.left(join, requiredRows.selector()))),
                 down(
                         join.right(),
-                        demand.over(join.right()).then(right).choosing(JoinScopeRules.right(join, demand.choice())))));
+                        requiredRows
+                                .over(join.right())
+                                .then(right)
+                                .choosing(JoinScopeRules.right(join, requiredRows.selector())))));
     }
 
     private LabelScope join(Join join, RequiredRows above) {
@@ -315,25 +344,32 @@ public final class ScopeAnalyzer {
             return waitingJoin(join, interval, above);
         }
         RowGrouping extent = join.extent() == null && join.keepsTable() ? RowGrouping.WHOLE : join.extent();
-        RequiredRows demand = (extent == null ? above : over(extent, above))
+        RequiredRows requiredRows = (extent == null ? above : over(extent, above))
                 .testedBy(join.condition().conjuncts())
                 .narrowingBy(Scan.readsOnlyTables(join.left()) || Scan.readsOnlyTables(join.right()) ? ALL : NOTHING);
         boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();
         mayBeAbsent |= join.type() != JoinType.INNER;
         LabelScope rows = each(Stream.of(
-                down(join.left(), demand.over(join.left()).choosing(JoinScopeRules.left(join, demand.choice()))),
-                down(join.right(), demand.over(join.right()).choosing(JoinScopeRules.right(join, demand.choice())))));
+                down(
+                        join.left(),
+                        requiredRows.over(join.left()).choosing(JoinScopeRules.left(join, requiredRows.selector()))),
+                down(
+                        join.right(),
+                        requiredRows
+                                .over(join.right())
+                                .choosing(JoinScopeRules.right(join, requiredRows.selector())))));
         if (!join.keepsTable() || extent == RowGrouping.WHOLE) {
             return rows;
         }
         Plan stream = Scan.readsOnlyTables(join.left()) ? join.right() : join.left();
         if (extent == RowGrouping.INSTANT) {
-            return fromFirstInstant(rows, Objects.requireNonNullElse(join.instants(), stream), demand);
+            return fromFirstInstant(rows, Objects.requireNonNullElse(join.instants(), stream), requiredRows);
         }
         // The table's rows appear in each window that has a row of any leaf. Only a true one in the result's own window
         // settles that.
         return PlanRowKinds.isComputed(stream, context) || !windowIsShown
-                ? each(Stream.of(rows, down(stream, demand.over(stream).choosing(RowSelector.pinning(List.of())))))
+                ? each(Stream.of(
+                        rows, down(stream, requiredRows.over(stream).choosing(RowSelector.pinning(List.of())))))
                 : rows;
     }
 
@@ -341,11 +377,12 @@ public final class ScopeAnalyzer {
         List<LabelScope> ofStreams = scopes.filter(scope -> !scope.equals(LabelScope.ofTables()))
                 .distinct()
                 .toList();
-        return ofStreams.size() == 1 ? ofStreams.get(0) : new LabelScope.Each(ofStreams);
+        return ofStreams.size() == 1 ? ofStreams.get(0) : new LabelScope.JoinScope(ofStreams);
     }
 
-    private LabelScope lag(Lag lag, RequiredRows demand) {
-        RequiredRows reaching = lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), demand);
+    private LabelScope lag(Lag lag, RequiredRows requiredRows) {
+        RequiredRows reaching =
+                lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), requiredRows);
         return down(
                 lag.input(),
                 reaching.readingBack(lag.partitionBy())
@@ -356,22 +393,23 @@ public final class ScopeAnalyzer {
     private LabelScope foreign(Plan step, RequiredRows above, @Nullable Plan declared) {
         Lineage lineage = context.lineage(step);
         if (lineage instanceof Lineage.Undeclared) {
-            return new LabelScope.Unknown();
+            return new LabelScope.UndeclaredScope();
         }
         Plan input = step.input();
-        RequiredRows demand = above.over(input);
-        if (Collections.disjoint(step.own().names(), demand.deciding())) {
-            return down(input, demand, declared);
+        RequiredRows requiredRows = above.over(input);
+        if (Collections.disjoint(step.own().names(), requiredRows.deciding())) {
+            return down(input, requiredRows, declared);
         }
-        demand = demand.decidedByColumns(asVersion1 ? input.schema().names() : UsedColumns.behind(step, lineage));
+        requiredRows =
+                requiredRows.decidedByColumns(asVersion1 ? input.schema().names() : UsedColumns.behind(step, lineage));
         if (lineage instanceof Lineage.History history) {
             List<Expression> keys = input.schema().select(history.keys()).fields().stream()
                     .<Expression>map(Expression.Reference::to)
                     .toList();
-            demand = lookbacks
-                    .ofHistory(input, keys, history.reach(), demand.flowing())
+            requiredRows = lookbacks
+                    .ofHistory(input, keys, history.reach(), requiredRows.flowing())
                     .readingBack(keys);
         }
-        return down(input, demand, declared);
+        return down(input, requiredRows, declared);
     }
 }

@@ -11,12 +11,13 @@ import weir.api.time.EventTime;
 /**
  * Turns the event times that matter above a step into those that matter below it.
  *
- * @param amount for {@link Kind#BACK} a length; for {@link Kind#LOOKBACK} the number of a {@link LookbackInput}
- * @param periods for {@link Kind#WHOLE}, those by which rows are grouped and tested, outermost first
+ * @param amount for {@link SpanChange#BACK} a length; for {@link SpanChange#LOOKBACK} the number of a {@link LookbackInput}
+ * @param periods for {@link SpanChange#WHOLE}, those by which rows are grouped and tested, outermost first
  */
-public record ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window, List<TimePeriodSet> periods) {
+public record ScopeTimeRule(
+        SpanChange kind, long amount, @Nullable WindowCall window, List<TimePeriodSet> periods) {
     /** What it does to a span. */
-    public enum Kind {
+    public enum SpanChange {
         /** The times in the windows whose results lie in it. */
         WINDOWS,
         /** Back to the result of the window before. */
@@ -32,20 +33,20 @@ public record ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window,
         WHOLE
     }
 
-    public static final ScopeTimeRule EVER = new ScopeTimeRule(Kind.EVER, 0, null);
-    static final ScopeTimeRule WHOLE = new ScopeTimeRule(Kind.WHOLE, 0, null);
+    public static final ScopeTimeRule EVER = new ScopeTimeRule(SpanChange.EVER, 0, null);
+    static final ScopeTimeRule WHOLE = new ScopeTimeRule(SpanChange.WHOLE, 0, null);
 
-    ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window) {
+    ScopeTimeRule(SpanChange kind, long amount, @Nullable WindowCall window) {
         this(kind, amount, window, List.of());
     }
 
     static ScopeTimeRule back(long length) {
-        return length == EventTime.END ? EVER : new ScopeTimeRule(Kind.BACK, length, null);
+        return length == EventTime.END ? EVER : new ScopeTimeRule(SpanChange.BACK, length, null);
     }
 
     /** Whether rows have a say in later ones. */
     public boolean looksBack() {
-        return kind == Kind.BACK || kind == Kind.LOOKBACK || kind == Kind.EVER;
+        return kind == SpanChange.BACK || kind == SpanChange.LOOKBACK || kind == SpanChange.EVER;
     }
 
     ScopeTimeRule with(TimePeriodSet more) {
@@ -64,7 +65,9 @@ public record ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window,
                         CommonParameters.STATELESS,
                         periods.isEmpty()
                                 ? null
-                                : periods.stream().map(TimePeriodSet::parameters).toList());
+                                : periods.stream()
+                                        .map(TimePeriodSet::parameters)
+                                        .toList());
         return window == null
                 ? parameters
                 : parameters.with("window", window.name()).with("arguments", window.arguments());
@@ -75,7 +78,7 @@ public record ScopeTimeRule(Kind kind, long amount, @Nullable WindowCall window,
                 ? new WindowCall(parameters.text("window"), parameters.get("arguments", Parameters.class))
                 : null;
         return new ScopeTimeRule(
-                Kind.valueOf(parameters.text("kind")),
+                SpanChange.valueOf(parameters.text("kind")),
                 parameters.integer("amount"),
                 window,
                 parameters.list(CommonParameters.STATELESS, Parameters.class).stream()

@@ -10,26 +10,30 @@ import weir.api.plan.Plan;
 import weir.completeness.ledger.LedgerInputs;
 
 /** A scope, with the accounts and lookbacks that it refers to. A step holds it in its parameters and its last inputs. */
-public record ScopeWithInputs(LabelScope scope, List<LedgerInputs> accounts, List<LookbackInput> lookbacks) {
+public record ScopeWithInputs(LabelScope scope, List<LedgerInputs> ledgerInputs, List<LookbackInput> lookbacks) {
     /** @param firstInput the first of the step's inputs that is the basis's */
     public static ScopeWithInputs of(Plan step, int firstInput) {
         Parameters parameters = step.parameters();
         var inputs =
                 new ArrayDeque<>(step.inputs().subList(firstInput, step.inputs().size()));
-        var accounts = new ArrayList<LedgerInputs>();
-        parameters.list("accounts", Parameters.class).forEach(each -> accounts.add(LedgerInputs.of(each, inputs)));
+        var ledgerInputs = new ArrayList<LedgerInputs>();
+        parameters.list("accounts", Parameters.class).forEach(each -> ledgerInputs.add(LedgerInputs.of(each, inputs)));
         var lookbacks = new ArrayList<LookbackInput>();
         parameters
                 .list("lookbacks", Parameters.class)
                 .forEach(each -> lookbacks.add(LookbackInput.of(each, inputs.remove())));
-        return new ScopeWithInputs(LabelScope.of(parameters.get("scope", Parameters.class)), accounts, lookbacks);
+        return new ScopeWithInputs(LabelScope.of(parameters.get("scope", Parameters.class)), ledgerInputs, lookbacks);
     }
 
     public Parameters parameters() {
         return Parameters.NONE
                 .with("scope", scope.parameters())
-                .with("accounts", accounts.stream().map(LedgerInputs::parameters).toList())
-                .with("lookbacks", lookbacks.stream().map(LookbackInput::parameters).toList());
+                .with(
+                        "accounts",
+                        ledgerInputs.stream().map(LedgerInputs::parameters).toList())
+                .with(
+                        "lookbacks",
+                        lookbacks.stream().map(LookbackInput::parameters).toList());
     }
 
     /** A text that is the same for two bases that look back alike, and empty for one that does not. It is part of stored state. */
@@ -48,12 +52,13 @@ public record ScopeWithInputs(LabelScope scope, List<LedgerInputs> accounts, Lis
 
     /** The same, with the same state, but that its scope also has a part of which nothing is known. */
     public ScopeWithInputs withUnknown() {
-        return new ScopeWithInputs(new LabelScope.Each(List.of(scope, new LabelScope.Unknown())), accounts, lookbacks);
+        return new ScopeWithInputs(
+                new LabelScope.JoinScope(List.of(scope, new LabelScope.UndeclaredScope())), ledgerInputs, lookbacks);
     }
 
     public List<Plan> inputs() {
         return Stream.concat(
-                        accounts.stream().flatMap(account -> account.inputs().stream()),
+                        ledgerInputs.stream().flatMap(account -> account.inputs().stream()),
                         lookbacks.stream().map(LookbackInput::rows))
                 .toList();
     }

@@ -14,10 +14,11 @@ final class StreamPeriods {
     private StreamPeriods() {}
 
     /** The rules of a demand on the stream, with those periods. */
-    static List<ScopeTimeRule> rulesOf(RequiredRows demand, Scan stream, Schema rosterColumns, PlanContext context) {
+    static List<ScopeTimeRule> rulesOf(
+            RequiredRows requiredRows, Scan stream, Schema rosterColumns, PlanContext context) {
         String name = stream.timeColumn();
-        if (name == null || !demand.isOfWholeInput()) {
-            return demand.rules();
+        if (name == null || !requiredRows.isOfWholeInput()) {
+            return requiredRows.rules();
         }
         Expression.Reference time = Expression.Reference.to(stream.schema().field(name));
         UnaryOperator<Expression> inlined = inlining(stream);
@@ -25,15 +26,19 @@ final class StreamPeriods {
         var parts = new EventTimeColumns(stream, time, formula.columns(), rosterColumns);
         UnaryOperator<Expression> overTime =
                 value -> parts.marked(inlined.apply(value).transform(part -> part.equals(formula) ? time : part));
-        List<Expression> certain = TimeExpressionUses.conjunctsOf(demand.choice().certain());
+        List<Expression> certain =
+                TimeExpressionUses.conjunctsOf(requiredRows.selector().certain());
         Schema times = stream.schema().select(List.of(name));
-        List<TimePeriodExpression> periods = demand.uses()
+        List<TimePeriodExpression> periods = requiredRows
+                .uses()
                 .mapped(overTime)
                 .periods(
                         times.plus(parts.columns()),
-                        demand.choice().mapped(value -> Stream.of(overTime.apply(value))),
-                        condition -> certain.contains(condition) && ConstantTimeBounds.isBound(condition, stream, context));
-        return demand.with(new TimePeriodSet(
+                        requiredRows.selector().mapped(value -> Stream.of(overTime.apply(value))),
+                        condition ->
+                                certain.contains(condition) && ConstantTimeBounds.isBound(condition, stream, context));
+        return requiredRows
+                .with(new TimePeriodSet(
                         times,
                         null,
                         periods.stream().map(parts::overTime).distinct().toList()))

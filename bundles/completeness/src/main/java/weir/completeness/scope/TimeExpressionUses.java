@@ -65,32 +65,37 @@ record TimeExpressionUses(List<Expression> groups, List<Expression> tests, Narro
     }
 
     /** @param isBound whether a condition is heeded already, as one end of the scope */
-    List<TimePeriodExpression> periods(Schema times, RowSelector choice, Predicate<Expression> isBound) {
+    List<TimePeriodExpression> periods(Schema times, RowSelector selector, Predicate<Expression> isBound) {
         var periods = new ArrayList<TimePeriodExpression>();
         Predicate<Expression> isNew = value -> partsOver(value, times::has).anyMatch(value::equals)
                 && !TimeFunctionTraits.isInstant(value)
                 && !isBound.test(value)
                 && periods.stream().noneMatch(period -> period.value().equals(value));
         if (narrowing != Narrowing.NOTHING) {
-            for (Assignment pin : narrowing == Narrowing.ALL ? choice.pins() : choice.sharedPins()) {
+            for (Assignment pin : narrowing == Narrowing.ALL ? selector.pins() : selector.sharedPins()) {
                 if (isNew.test(pin.expression())) {
-                    periods.add(TimePeriodExpression.of(pin.expression(), TimePeriodExpression.Role.GROUP, pin.name()));
+                    periods.add(TimePeriodExpression.of(
+                            pin.expression(), TimePeriodExpression.PeriodUse.GROUP, pin.name()));
                 }
             }
             List<Expression> conditions =
-                    narrowing == Narrowing.ALL ? choice.sharing(List.of()).conditions() : choice.certain();
-            add(conjunctsOf(conditions), TimePeriodExpression.Role.FILTER, isNew, periods);
+                    narrowing == Narrowing.ALL ? selector.sharing(List.of()).conditions() : selector.certain();
+            add(conjunctsOf(conditions), TimePeriodExpression.PeriodUse.FILTER, isNew, periods);
         }
         TimeExpressionUses own = new TimeExpressionUses(groups, conjunctsOf(tests), narrowing).over(times::has);
-        add(own.groups, TimePeriodExpression.Role.GROUP, isNew, periods);
-        add(own.tests, TimePeriodExpression.Role.TEST, isNew, periods);
+        add(own.groups, TimePeriodExpression.PeriodUse.GROUP, isNew, periods);
+        add(own.tests, TimePeriodExpression.PeriodUse.TEST, isNew, periods);
         return periods;
     }
 
-    private static void add(List<Expression> values, TimePeriodExpression.Role role, Predicate<Expression> isNew, List<TimePeriodExpression> to) {
+    private static void add(
+            List<Expression> values,
+            TimePeriodExpression.PeriodUse use,
+            Predicate<Expression> isNew,
+            List<TimePeriodExpression> to) {
         for (Expression value : values) {
             if (isNew.test(value)) {
-                to.add(TimePeriodExpression.of(value, role, null));
+                to.add(TimePeriodExpression.of(value, use, null));
             }
         }
     }

@@ -47,20 +47,20 @@ final class TimeFunctionTraits {
             Map.entry("second", "second"));
 
     /** For each unit from the finest on, the fields of TO_CHAR and of DATE_FORMAT that need it. */
-    private static final List<Fields> FIELDS = List.of(
-            new Fields("millisecond", "(?i)MS", "[SAnN]"),
-            new Fields("second", "(?i)SS", "s"),
-            new Fields("minute", "(?i)MI", "[mB]"),
-            new Fields("hour", "(?i)HH|AM|PM", "[HhKkazOXxZ]"),
-            new Fields("day", "(?i)[DI]", "[DdEecFWwYg]"),
-            new Fields("month", "(?i)[MQ]", "[MLQq]"),
-            new Fields("year", "", ""));
+    private static final List<TimeFieldNames> FIELDS = List.of(
+            new TimeFieldNames("millisecond", "(?i)MS", "[SAnN]"),
+            new TimeFieldNames("second", "(?i)SS", "s"),
+            new TimeFieldNames("minute", "(?i)MI", "[mB]"),
+            new TimeFieldNames("hour", "(?i)HH|AM|PM", "[HhKkazOXxZ]"),
+            new TimeFieldNames("day", "(?i)[DI]", "[DdEecFWwYg]"),
+            new TimeFieldNames("month", "(?i)[MQ]", "[MLQq]"),
+            new TimeFieldNames("year", "", ""));
 
     /** The formats whose texts sort as their times do. */
     private static final Pattern SORTABLE =
             Pattern.compile("(?i)(yyyy|uuuu)(\\W?MM(\\W?dd(\\W?HH(24)?(\\W?(MI|mm)(\\W?ss)?)?)?)?)?");
 
-    private record Fields(String unit, String inTemplate, String inPattern) {}
+    private record TimeFieldNames(String unit, String inTemplate, String inPattern) {}
 
     private TimeFunctionTraits() {}
 
@@ -217,7 +217,7 @@ final class TimeFunctionTraits {
                                         .matcher(format)
                                         .find())
                                 .findFirst())
-                        .map(Fields::unit));
+                        .map(TimeFieldNames::unit));
     }
 
     private static Optional<String> formatOf(Expression.Call call) {

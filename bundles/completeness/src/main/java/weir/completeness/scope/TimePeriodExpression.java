@@ -13,9 +13,13 @@ import weir.api.plan.Parameters;
  * @param namedTimes for each time that it compares with, a condition that holds from that time on
  */
 public record TimePeriodExpression(
-        Expression value, Role role, @Nullable String pinned, List<Expression> grains, List<Expression> namedTimes) {
+        Expression value,
+        PeriodUse use,
+        @Nullable String pinned,
+        List<Expression> grains,
+        List<Expression> namedTimes) {
     /** What a query does with it. */
-    public enum Role {
+    public enum PeriodUse {
         /** Rows with the same value belong together. */
         GROUP,
         /** As a group, by a column that is taken to hold the date. The pinned column may spell it otherwise, or hold a time of day. */
@@ -26,11 +30,11 @@ public record TimePeriodExpression(
         FILTER
     }
 
-    static TimePeriodExpression of(Expression value, Role role, @Nullable String pinned) {
+    static TimePeriodExpression of(Expression value, PeriodUse use, @Nullable String pinned) {
         List<Expression> grains = TimeFunctionTraits.grains(value).distinct().toList();
         return new TimePeriodExpression(
                 value,
-                role,
+                use,
                 pinned,
                 grains.stream().anyMatch(TimeFunctionTraits::isInstant) ? List.of() : grains,
                 TimeFunctionTraits.namedTimes(value).distinct().toList());
@@ -38,13 +42,13 @@ public record TimePeriodExpression(
 
     /** Whether it rules out some times. */
     public boolean narrows() {
-        return pinned != null || role == Role.FILTER;
+        return pinned != null || use == PeriodUse.FILTER;
     }
 
     Parameters parameters() {
         return Parameters.NONE
                 .with("value", value)
-                .with("role", role.name())
+                .with("role", use.name())
                 .with("pinned", pinned)
                 .with("grains", grains)
                 .with("named_times", namedTimes);
@@ -53,7 +57,7 @@ public record TimePeriodExpression(
     static TimePeriodExpression of(Parameters stored) {
         return new TimePeriodExpression(
                 stored.expression("value"),
-                Role.valueOf(stored.text("role")),
+                PeriodUse.valueOf(stored.text("role")),
                 stored.find("pinned", String.class).orElse(null),
                 stored.list("grains", Expression.class),
                 stored.list("named_times", Expression.class));

@@ -22,7 +22,9 @@ public record TimePeriodSet(Schema times, @Nullable WindowCall window, List<Time
                         times.fields().stream().map(Expression.Reference::to).toList())
                 .with("window", window == null ? null : window.name())
                 .with("arguments", window == null ? null : window.arguments())
-                .with("each", each.stream().map(TimePeriodExpression::parameters).toList());
+                .with(
+                        "each",
+                        each.stream().map(TimePeriodExpression::parameters).toList());
     }
 
     static TimePeriodSet of(Parameters stored) {
@@ -33,6 +35,8 @@ public record TimePeriodSet(Schema times, @Nullable WindowCall window, List<Time
                 stored.has("window")
                         ? new WindowCall(stored.text("window"), stored.get("arguments", Parameters.class))
                         : null,
-                stored.list("each", Parameters.class).stream().map(TimePeriodExpression::of).toList());
+                stored.list("each", Parameters.class).stream()
+                        .map(TimePeriodExpression::of)
+                        .toList());
     }
 }

@@ -10,14 +10,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.TimeSort;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
@@ -80,7 +80,14 @@ public final class UsedColumns {
                 RelationChanges.of(step).give() == RelationChanges.Give.OP
                         ? wanted.stream()
                         : Stream.concat(wanted.stream(), RelationChanges.of(step).columns().names().stream());
-            case Filter.KIND, Join.KIND, Lag.KIND, Rank.KIND, TimeSort.KIND, SheddingSteps.KIND, Union.KIND, WindowStep.KIND ->
+            case Filter.KIND,
+                    Join.KIND,
+                    Lag.KIND,
+                    Rank.KIND,
+                    TimeSort.KIND,
+                    SheddingSteps.KIND,
+                    Union.KIND,
+                    WindowStep.KIND ->
                 Stream.concat(wanted.stream(), columnsOf(step.parameters().expressions().stream()));
             default -> {
                 Lineage lineage = context.lineage(step);

@@ -114,9 +114,9 @@ public final class IntervalSet implements Stateful {
     }
 
     /** Hands over its stretches, as far as they lie within a span. */
-    public void within(Span span, Taker taker) {
+    public void within(Span span, IntervalConsumer consumer) {
         for (int index = firstEndingAfter(span.start()); index < size && start(index) < span.end(); index++) {
-            taker.take(Math.max(start(index), span.start()), Math.min(end(index), span.end()));
+            consumer.take(Math.max(start(index), span.start()), Math.min(end(index), span.end()));
         }
     }
 
@@ -256,7 +256,7 @@ public final class IntervalSet implements Stateful {
 
     /** Takes one stretch. */
     @FunctionalInterface
-    public interface Taker {
+    public interface IntervalConsumer {
         void take(long start, long end);
     }
 }

@@ -64,15 +64,15 @@ public final class IntervalSetTable implements Stateful {
     }
 
     /** As {@link IntervalSet#within}. */
-    public void within(int number, Span span, IntervalSet.Taker taker) {
+    public void within(int number, Span span, IntervalSet.IntervalConsumer consumer) {
         int cell = WIDTH * number;
         if (cells[cell + EARLIER_END] > span.start()) {
-            earlier.at(number).within(span, taker);
+            earlier.at(number).within(span, consumer);
         }
         long start = Math.max(cells[cell + START], span.start());
         long end = Math.min(cells[cell + END], span.end());
         if (start < end) {
-            taker.take(start, end);
+            consumer.take(start, end);
         }
     }
 
@@ -85,7 +85,7 @@ public final class IntervalSetTable implements Stateful {
 
     /** Drops most stretches that end by a time. */
     public void forgetBefore(long time) {
-        earlier.forEach(stretches -> stretches.forgetBefore(time));
+        earlier.forEach(intervalSet -> intervalSet.forgetBefore(time));
     }
 
     /** Takes out a number's stretches, but for earlier ones that cannot touch anything from a time on. */

@@ -9,16 +9,16 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evaluation.ScopeRegion;
 import weir.completeness.evaluation.VouchedShare;
-import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.roster.RosterTree;
-import weir.completeness.time.IntervalSetTable;
 import weir.completeness.time.IntervalSet;
+import weir.completeness.time.IntervalSetTable;
 
 /**
  * For each node of a stream's tree, the gaps: the times at which some leaf under it is in service and not vouched for. A time is
  * promoted to a node when no child has a gap there, and a void takes that back in the same way. Strangers are numbered on from the
- * tree's nodes, and have no parent. All of it can be worked out anew from the book, so none is saved.
+ * tree's nodes, and have no parent. All of it can be worked out anew from the evidence store, so none is saved.
  */
 final class GapPromotion {
 
@@ -35,14 +35,14 @@ final class GapPromotion {
     private final int[] laggards;
 
     /** By span, what has been worked out of the inner nodes since the last news. */
-    private final Map<Span, Map<Integer, VouchedShare>> proofs = new HashMap<>();
+    private final Map<Span, Map<Integer, VouchedShare>> shares = new HashMap<>();
 
     private final IntervalSet found = new IntervalSet();
-    private final IntervalSet.Taker addFound = found::add;
+    private final IntervalSet.IntervalConsumer addFound = found::add;
 
     GapPromotion(EvidenceLedger ledger) {
         this.ledger = ledger;
-        tree = ledger.book().roster().tree();
+        tree = ledger.evidenceStore().roster().tree();
         gaps = new IntervalSetTable(tree.size());
         changedTimes = new long[2 * (tree.size() - tree.leafCount())];
         laggards = new int[tree.size() - tree.leafCount()];
@@ -58,7 +58,7 @@ final class GapPromotion {
 
     /** Whether each leaf of the roster is expected at every time. */
     boolean isAlwaysInService() {
-        return ledger.book().roster().isAlwaysInService();
+        return ledger.evidenceStore().roster().isAlwaysInService();
     }
 
     private boolean isInner(int node) {
@@ -66,19 +66,19 @@ final class GapPromotion {
     }
 
     /**
-     * Takes in the book's news, and tells of each node whose gaps that changed.
+     * Takes in the evidence store's news, and tells of each node whose gaps that changed.
      *
      * @param horizon nobody will ask about an earlier time again
      */
     void update(long horizon, IntConsumer changed) {
-        LeafEvidenceStore book = ledger.book();
-        proofs.clear();
-        gaps.growTo(nodeOf(book.leafCount()));
+        LeafEvidenceStore evidenceStore = ledger.evidenceStore();
+        shares.clear();
+        gaps.growTo(nodeOf(evidenceStore.leafCount()));
         var asked = new Span(horizon, EventTime.END);
-        boolean all = book.touched().isAll();
-        int[] touched = book.touched().take();
-        for (int leaf : all ? IntStream.range(0, book.leafCount()).toArray() : touched) {
-            book.find(leaf, asked, false).gapsInto(found);
+        boolean all = evidenceStore.changedLeaves().isAll();
+        int[] touched = evidenceStore.changedLeaves().take();
+        for (int leaf : all ? IntStream.range(0, evidenceStore.leafCount()).toArray() : touched) {
+            evidenceStore.find(leaf, asked, false).gapsInto(found);
             replace(nodeOf(leaf), asked, changed);
         }
         for (int index = stale.nextSetBit(0); index >= 0; index = stale.nextSetBit(index + 1)) {
@@ -141,16 +141,16 @@ final class GapPromotion {
         if (!isInner(node)) {
             return new ScopeRegion(ledger, new int[] {leafOf(node)}, span, false, null).prove();
         }
-        Map<Integer, VouchedShare> known = proofs.computeIfAbsent(span, unused -> new HashMap<>());
-        VouchedShare proof = known.get(node);
-        if (proof == null) {
-            proof = VouchedShare.EMPTY;
+        Map<Integer, VouchedShare> known = shares.computeIfAbsent(span, unused -> new HashMap<>());
+        VouchedShare share = known.get(node);
+        if (share == null) {
+            share = VouchedShare.EMPTY;
             for (int child : tree.children(node)) {
-                proof = proof.plus(prove(child, span));
+                share = share.plus(prove(child, span));
             }
-            known.put(node, proof);
+            known.put(node, share);
         }
-        return proof;
+        return share;
     }
 
     /**
@@ -166,7 +166,7 @@ final class GapPromotion {
                     promise(child, span, done);
                 }
             } else {
-                ledger.book().promise(leafOf(node), span);
+                ledger.evidenceStore().promise(leafOf(node), span);
             }
         }
     }

@@ -11,12 +11,12 @@ import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.completeness.evaluation.NullOnErrorEvaluator;
 import weir.completeness.roster.LeafIndex;
 import weir.completeness.roster.Roster;
+import weir.support.keys.KeyIndex;
 
 /**
  * Finds the leaves that a query's conditions can reach. Each leaf is known by its values at every level, so a condition that fixes
@@ -65,8 +65,8 @@ final class RelevantLeaves {
     }
 
     private int[] meeting(Expression condition, Batch leaves) {
-        List<Column> met =
-                Evaluator.evaluateAll(NullOnErrorEvaluator.compile(condition.conjuncts(), roster.columns(), context), leaves);
+        List<Column> met = Evaluator.evaluateAll(
+                NullOnErrorEvaluator.compile(condition.conjuncts(), roster.columns(), context), leaves);
         return IntStream.range(0, leaves.size())
                 .filter(row -> met.stream().allMatch(test -> ((BooleanColumn) test).isTrue(row)))
                 .toArray();

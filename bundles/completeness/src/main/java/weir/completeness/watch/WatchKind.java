@@ -45,7 +45,7 @@ public final class WatchKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         WatchedQueries watched = WatchedQueries.of(arguments.relations(), context);
-        List<Type> times = watched.accounts().stream()
+        List<Type> times = watched.ledgerInputs().stream()
                 .map(account -> RosterHierarchy.timeType(account.stream()))
                 .distinct()
                 .toList();
@@ -62,7 +62,7 @@ public final class WatchKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         WatchedQueries watched = WatchedQueries.of(step);
-        long interval = watched.accounts().get(0).stream().hasLogicalTime()
+        long interval = watched.ledgerInputs().get(0).stream().hasLogicalTime()
                 ? 1
                 : Math.max(1, context.settings().duration(INTERVAL).length());
         return new WatchOperator(watched, interval, step.schema(), kinds, context);
@@ -72,7 +72,7 @@ public final class WatchKind implements OperatorKind {
     public String explain(Plan step) {
         WatchedQueries watched = WatchedQueries.of(step);
         return watched.queries().size() + " queries, from "
-                + watched.accounts().stream().map(LedgerInputs::inWords).collect(joining("; "));
+                + watched.ledgerInputs().stream().map(LedgerInputs::inWords).collect(joining("; "));
     }
 
     @Override

@@ -44,13 +44,13 @@ final class WatchNoticeBuffer {
                 new Field("final", Type.BOOLEAN));
     }
 
-    void add(long time, int number, Span bounds, VouchedShare proof, boolean isFinal, Output out) {
+    void add(long time, int number, Span bounds, VouchedShare share, boolean isFinal, Output out) {
         times[size] = time;
         query[size] = number;
         starts[size] = bounds.start();
         ends[size] = bounds.end();
-        labels[size] = proof.label();
-        coverages[size] = proof.coverage();
+        labels[size] = share.label();
+        coverages[size] = share.coverage();
         finals[size] = isFinal;
         if (++size == MOST) {
             flush(out);

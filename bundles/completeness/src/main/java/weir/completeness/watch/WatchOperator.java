@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
-import weir.support.rows.CompositeState;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -21,6 +20,7 @@ import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.EvidenceLedgers;
 import weir.completeness.roster.PackedIntLists;
+import weir.support.rows.CompositeState;
 
 /**
  * Goes through event time, from one piece of news to the next. News of a node marks the queries that subscribe to it, and only
@@ -31,8 +31,8 @@ final class WatchOperator implements Operator {
     private final long interval;
     private final OperatorContext context;
     private final EvidenceLedgers ledgers;
-    private final List<WatchedWindows> calendars;
-    private final List<WatchedQueryGroup> shapes = new ArrayList<>();
+    private final List<WatchedWindows> windows;
+    private final List<WatchedQueryGroup> groups = new ArrayList<>();
 
     /** For each query, its shape and its place among that one's queries. */
     private final int[] shapeOfQuery;
@@ -48,14 +48,19 @@ final class WatchOperator implements Operator {
         this.interval = interval;
         this.watched = watched;
         this.context = context;
-        ledgers = new EvidenceLedgers(watched.accounts(), kinds, context);
-        shapeOfQuery = watched.queries().stream().mapToInt(WatchedQueries.Query::shape).toArray();
+        ledgers = new EvidenceLedgers(watched.ledgerInputs(), kinds, context);
+        shapeOfQuery = watched.queries().stream()
+                .mapToInt(WatchedQueries.WatchedQuery::shape)
+                .toArray();
         placeOfQuery = new int[shapeOfQuery.length];
-        calendars = watched.shapes().stream()
+        windows = watched.shapes().stream()
                 .map(shape -> new WatchedWindows(shape, ledgers.each(), context))
                 .toList();
-        notices =
-                new WatchNoticeBuffer(watched.queries().stream().map(WatchedQueries.Query::name).toList(), schema);
+        notices = new WatchNoticeBuffer(
+                watched.queries().stream()
+                        .map(WatchedQueries.WatchedQuery::name)
+                        .toList(),
+                schema);
     }
 
     @Override
@@ -74,7 +79,7 @@ final class WatchOperator implements Operator {
             return watermark;
         }
         boolean ended = watermark == EventTime.END;
-        calendars.forEach(calendar -> calendar.skipLeapTo(watermark));
+        windows.forEach(watchedWindows -> watchedWindows.skipLeapTo(watermark));
         long next = nextTime(ended);
         for (; next < watermark && ledgers.areReady(next, watermark); next = nextTime(ended)) {
             now = next;
@@ -87,8 +92,8 @@ final class WatchOperator implements Operator {
     @Override
     public long deadline() {
         long nearest = EventTime.END;
-        for (WatchedWindows calendar : calendars) {
-            nearest = Math.min(nearest, calendar.deadline());
+        for (WatchedWindows watchedWindows : windows) {
+            nearest = Math.min(nearest, watchedWindows.deadline());
         }
         return nearest;
     }
@@ -99,7 +104,7 @@ final class WatchOperator implements Operator {
         return Optional.of(() -> {
             change.run();
             subscriptions = null;
-            shapes.clear();
+            groups.clear();
         });
     }
 
@@ -109,8 +114,8 @@ final class WatchOperator implements Operator {
             next = Math.min(next, ledger.nextNews());
         }
         next = EventTime.plus(next, Math.floorMod(-next, interval));
-        for (WatchedWindows calendar : calendars) {
-            next = Math.min(next, calendar.nextChange(ended));
+        for (WatchedWindows watchedWindows : windows) {
+            next = Math.min(next, watchedWindows.nextChange(ended));
         }
         return Math.max(now, next);
     }
@@ -118,10 +123,10 @@ final class WatchOperator implements Operator {
     private void look(boolean ended, Output out) {
         ledgers.readFor(now);
         boolean anyNews = ledgers.each().stream()
-                .anyMatch(ledger -> ledger.book().touched().isAll());
+                .anyMatch(ledger -> ledger.evidenceStore().changedLeaves().isAll());
         subscribed()
-                .update(this::horizon, query -> shapes.get(shapeOfQuery[query]).mark(placeOfQuery[query]));
-        shapes.forEach(shape -> shape.look(now, ended, anyNews, out));
+                .update(this::horizon, query -> groups.get(shapeOfQuery[query]).mark(placeOfQuery[query]));
+        groups.forEach(group -> group.look(now, ended, anyNews, out));
     }
 
     /** The rosters are known only now, when the tables have ended. */
@@ -129,14 +134,14 @@ final class WatchOperator implements Operator {
         if (subscriptions == null) {
             subscriptions = new WatchSubscriptions(watched, ledgers.each(), context);
             var members = new PackedIntLists(
-                    calendars.size(),
+                    windows.size(),
                     shapeOfQuery,
                     IntStream.range(0, shapeOfQuery.length).toArray());
-            for (int shape = 0; shape < calendars.size(); shape++) {
+            for (int shape = 0; shape < windows.size(); shape++) {
                 int[] queries = members.copy(shape);
                 IntStream.range(0, queries.length).forEach(place -> placeOfQuery[queries[place]] = place);
-                shapes.add(
-                        new WatchedQueryGroup(watched.shapes().get(shape), queries, calendars.get(shape), subscriptions, notices));
+                groups.add(new WatchedQueryGroup(
+                        watched.shapes().get(shape), queries, windows.get(shape), subscriptions, notices));
             }
         }
         return subscriptions;
@@ -146,8 +151,8 @@ final class WatchOperator implements Operator {
     private long horizon(int account) {
         return now == EventTime.BEGINNING
                 ? now
-                : calendars.stream()
-                        .mapToLong(calendar -> calendar.horizon(account, now))
+                : windows.stream()
+                        .mapToLong(watchedWindows -> watchedWindows.horizon(account, now))
                         .reduce(now, Math::min);
     }
 
@@ -174,6 +179,6 @@ final class WatchOperator implements Operator {
     }
 
     private Stateful saved() {
-        return CompositeState.of(List.of(ledgers, CompositeState.of(calendars)));
+        return CompositeState.of(List.of(ledgers, CompositeState.of(windows)));
     }
 }

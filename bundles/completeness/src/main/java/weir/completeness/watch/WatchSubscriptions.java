@@ -11,32 +11,32 @@ import weir.api.data.Batch;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.time.Span;
-import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.ledger.EvidenceLedger;
+import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.roster.PackedIntLists;
 import weir.completeness.scope.LabelScope;
 
 /** Which nodes each part of each watched query rests on, and for each node, the queries to tell of its news. */
 final class WatchSubscriptions {
     /** What concerns one stream. */
-    private static final class Stream {
-        final LeafEvidenceStore book;
+    private static final class StreamSubscribers {
+        final LeafEvidenceStore evidenceStore;
         final GapPromotion promotion;
-        final RelevantLeaves relevance;
+        final RelevantLeaves leaves;
         final Map<Integer, List<Integer>> queriesOfStrangers = new HashMap<>();
         PackedIntLists queriesOfNodes = new PackedIntLists(0, new int[0], new int[0]);
         int knownLeaves;
 
-        Stream(EvidenceLedger ledger, OperatorContext context) {
-            book = ledger.book();
+        StreamSubscribers(EvidenceLedger ledger, OperatorContext context) {
+            evidenceStore = ledger.evidenceStore();
             promotion = new GapPromotion(ledger);
-            relevance = new RelevantLeaves(book.roster(), context);
-            knownLeaves = book.roster().size();
+            leaves = new RelevantLeaves(evidenceStore.roster(), context);
+            knownLeaves = evidenceStore.roster().size();
         }
     }
 
-    private final List<WatchedQueries.Query> queries;
-    private final List<Stream> streams;
+    private final List<WatchedQueries.WatchedQuery> queries;
+    private final List<StreamSubscribers> streams;
 
     /** For each shape, the account of each part. */
     private final int[][] accounts;
@@ -49,9 +49,12 @@ final class WatchSubscriptions {
 
     WatchSubscriptions(WatchedQueries watched, List<EvidenceLedger> ledgers, OperatorContext context) {
         queries = watched.queries();
-        streams = ledgers.stream().map(ledger -> new Stream(ledger, context)).toList();
+        streams = ledgers.stream()
+                .map(ledger -> new StreamSubscribers(ledger, context))
+                .toList();
         accounts = watched.shapes().stream()
-                .map(shape -> shape.parts().mapToInt(LabelScope.Part::account).toArray())
+                .map(shape ->
+                        shape.parts().mapToInt(LabelScope.StreamScope::account).toArray())
                 .toArray(int[][]::new);
         firstParts = new int[queries.size() + 1];
         Arrays.setAll(
@@ -60,17 +63,18 @@ final class WatchSubscriptions {
                         ? 0
                         : firstParts[query - 1]
                                 + queries.get(query - 1).conditions().size());
-        var ofParts = new PackedIntLists.Builder();
+        var ofParts = new PackedIntLists.ListsBuilder();
         for (int account = 0; account < streams.size(); account++) {
-            Stream stream = streams.get(account);
-            var ofNodes = new PackedIntLists.Builder();
+            StreamSubscribers stream = streams.get(account);
+            var ofNodes = new PackedIntLists.ListsBuilder();
             forEachPart(account, (query, part, condition) -> {
-                for (int node : stream.relevance.nodesFor(condition)) {
+                for (int node : stream.leaves.nodesFor(condition)) {
                     ofParts.add(part, node);
                     ofNodes.add(node, query);
                 }
             });
-            stream.queriesOfNodes = ofNodes.build(stream.book.roster().tree().size());
+            stream.queriesOfNodes =
+                    ofNodes.build(stream.evidenceStore.roster().tree().size());
         }
         nodesOfParts = ofParts.build(firstParts[queries.size()]);
     }
@@ -78,11 +82,11 @@ final class WatchSubscriptions {
     /** Promotes the news of every stream, and tells of each query that it concerns, perhaps more than once. */
     void update(IntToLongFunction horizonOfAccount, IntConsumer concerned) {
         for (int account = 0; account < streams.size(); account++) {
-            Stream stream = streams.get(account);
-            while (stream.knownLeaves < stream.book.leafCount()) {
+            StreamSubscribers stream = streams.get(account);
+            while (stream.knownLeaves < stream.evidenceStore.leafCount()) {
                 subscribeStranger(account, stream.knownLeaves++);
             }
-            int treeSize = stream.book.roster().tree().size();
+            int treeSize = stream.evidenceStore.roster().tree().size();
             stream.promotion.update(horizonOfAccount.applyAsLong(account), node -> {
                 if (node < treeSize) {
                     stream.queriesOfNodes.forEach(node, concerned);
@@ -94,11 +98,11 @@ final class WatchSubscriptions {
     }
 
     private void subscribeStranger(int account, int leaf) {
-        Stream stream = streams.get(account);
-        Batch stranger = stream.book.leavesFrom(leaf).slice(0, 1);
+        StreamSubscribers stream = streams.get(account);
+        Batch stranger = stream.evidenceStore.leavesFrom(leaf).slice(0, 1);
         int node = stream.promotion.nodeOf(leaf);
         forEachPart(account, (query, part, condition) -> {
-            if (stream.relevance.reaches(condition, stranger)) {
+            if (stream.leaves.reaches(condition, stranger)) {
                 strangersOfParts
                         .computeIfAbsent(part, unused -> new ArrayList<>())
                         .add(node);
@@ -155,7 +159,7 @@ final class WatchSubscriptions {
         return strangersOfParts.getOrDefault(part, List.of());
     }
 
-    private void forEachPart(int account, PartTaker taker) {
+    private void forEachPart(int account, ScopePartConsumer taker) {
         for (int query = 0; query < queries.size(); query++) {
             int[] own = accounts[queries.get(query).shape()];
             for (int part = 0; part < own.length; part++) {
@@ -170,7 +174,7 @@ final class WatchSubscriptions {
     }
 
     @FunctionalInterface
-    private interface PartTaker {
+    private interface ScopePartConsumer {
         void take(int query, int part, Expression condition);
     }
 }

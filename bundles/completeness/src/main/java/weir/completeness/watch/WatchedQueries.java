@@ -13,43 +13,43 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LedgerInputIndex;
-import weir.completeness.scope.ScopeWithInputs;
 import weir.completeness.scope.RowSelector;
 import weir.completeness.scope.ScopeAnalyzer;
-import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeWithInputs;
 
 /**
  * The queries of a watch, as a plan holds them. Queries that differ only in their leaves share a shape.
  *
  * @param shapes scopes whose parts choose all leaves
  */
-record WatchedQueries(List<LedgerInputs> accounts, List<LabelScope> shapes, List<Query> queries) {
+record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, List<WatchedQuery> queries) {
     /** @param conditions for each part of its shape, what a leaf must meet */
-    record Query(String name, int shape, List<Expression> conditions) {}
+    record WatchedQuery(String name, int shape, List<Expression> conditions) {}
 
     /** @throws ScriptException for a query whose results do not come by windows of time */
     static WatchedQueries of(List<Operand> selects, PlanContext context) {
-        var accounts = new LedgerInputIndex();
+        var inputIndex = new LedgerInputIndex();
         var shapes = new LinkedHashMap<LabelScope, Integer>();
-        var queries = new ArrayList<Query>();
+        var queries = new ArrayList<WatchedQuery>();
         for (Operand select : selects) {
             LabelScope scope = ScopeAnalyzer.ofAllRows(
-                    select.plan(), accounts, context, select.name().place());
+                    select.plan(), inputIndex, context, select.name().place());
             if (windowOf(scope).isEmpty()) {
                 throw new ScriptException(
                         select.name().place(),
                         "a watch speaks of windows, so all that a query reads of streams must step through the same ones; give each stream a window such as [TUMBLE 1 MINUTE]");
             }
-            queries.add(new Query(
+            queries.add(new WatchedQuery(
                     select.name().text(),
                     shapes.computeIfAbsent(shapeOf(scope), unused -> shapes.size()),
                     scope.parts()
                             .map(part -> Expression.allOf(part.leaves().certain()))
                             .toList()));
         }
-        return new WatchedQueries(accounts.all(), List.copyOf(shapes.keySet()), queries);
+        return new WatchedQueries(inputIndex.all(), List.copyOf(shapes.keySet()), queries);
     }
 
     /** The window by which a scope's results come, if there is one. */
@@ -63,37 +63,39 @@ record WatchedQueries(List<LedgerInputs> accounts, List<LabelScope> shapes, List
 
     /** How far rows read back shows only in the rows, so a watch takes it to be all the way. */
     private static LabelScope shapeOf(LabelScope scope) {
-        return scope.mapParts(part -> new LabelScope.Part(
+        return scope.mapParts(part -> new LabelScope.StreamScope(
                 part.account(),
                 RowSelector.pinning(List.of()),
                 part.from(),
                 part.to(),
                 part.rules().stream()
-                        .map(rule -> rule.kind() == ScopeTimeRule.Kind.LOOKBACK ? ScopeTimeRule.EVER : rule)
+                        .map(rule -> rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK ? ScopeTimeRule.EVER : rule)
                         .toList()));
     }
 
     static WatchedQueries of(Plan step) {
-        ScopeWithInputs basis = ScopeWithInputs.of(step, 0);
-        List<LabelScope> shapes = basis.scope().scopes();
+        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
+        List<LabelScope> shapes = scopeWithInputs.scope().scopes();
         List<String> names = step.parameters().list("names", String.class);
         List<Long> numbers = step.parameters().list("shapes", Long.class);
         List<Expression> conditions = step.parameters().list("conditions", Expression.class);
         int[] partCounts =
                 shapes.stream().mapToInt(shape -> (int) shape.parts().count()).toArray();
-        var queries = new ArrayList<Query>(names.size());
+        var queries = new ArrayList<WatchedQuery>(names.size());
         for (int query = 0, first = 0; query < names.size(); query++) {
             int shape = Math.toIntExact(numbers.get(query));
-            queries.add(new Query(names.get(query), shape, conditions.subList(first, first + partCounts[shape])));
+            queries.add(
+                    new WatchedQuery(names.get(query), shape, conditions.subList(first, first + partCounts[shape])));
             first += partCounts[shape];
         }
-        return new WatchedQueries(basis.accounts(), shapes, queries);
+        return new WatchedQueries(scopeWithInputs.ledgerInputs(), shapes, queries);
     }
 
     Plan plan(String kind, Schema schema) {
-        var basis = new ScopeWithInputs(new LabelScope.Together(shapes), accounts, List.of());
-        Parameters parameters = basis.parameters()
-                .with("names", queries.stream().map(Query::name).toList())
+        var scopeWithInputs = new ScopeWithInputs(new LabelScope.UnionScope(shapes), ledgerInputs, List.of());
+        Parameters parameters = scopeWithInputs
+                .parameters()
+                .with("names", queries.stream().map(WatchedQuery::name).toList())
                 .with(
                         "shapes",
                         queries.stream().map(query -> (long) query.shape).toList())
@@ -102,6 +104,6 @@ record WatchedQueries(List<LedgerInputs> accounts, List<LabelScope> shapes, List
                         queries.stream()
                                 .flatMap(query -> query.conditions.stream())
                                 .toList());
-        return Plan.making(kind, parameters, basis.inputs(), schema);
+        return Plan.making(kind, parameters, scopeWithInputs.inputs(), schema);
     }
 }

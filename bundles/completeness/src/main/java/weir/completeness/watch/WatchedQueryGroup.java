@@ -15,7 +15,7 @@ import weir.completeness.time.SparseIntSet;
 /** The watched queries that differ only in their leaves. It judges them by the nodes that they subscribe to, and gives their notices. */
 final class WatchedQueryGroup {
     private final LabelScope scope;
-    private final WatchedWindows calendar;
+    private final WatchedWindows windows;
     private final WatchSubscriptions subscriptions;
     private final WatchNoticeBuffer notices;
 
@@ -30,10 +30,15 @@ final class WatchedQueryGroup {
 
     private final SparseIntSet dirty = new SparseIntSet();
 
-    WatchedQueryGroup(LabelScope scope, int[] queries, WatchedWindows calendar, WatchSubscriptions subscriptions, WatchNoticeBuffer notices) {
+    WatchedQueryGroup(
+            LabelScope scope,
+            int[] queries,
+            WatchedWindows windows,
+            WatchSubscriptions subscriptions,
+            WatchNoticeBuffer notices) {
         this.scope = scope;
         this.queries = queries;
-        this.calendar = calendar;
+        this.windows = windows;
         this.subscriptions = subscriptions;
         this.notices = notices;
         promotions = scope.parts()
@@ -53,40 +58,40 @@ final class WatchedQueryGroup {
 
     /** @param anyNews whether any query may have changed, marked or not */
     void look(long now, boolean ended, boolean anyNews, Output out) {
-        List<WatchedWindows.Window> opened = calendar.openDue(now, ended);
-        List<WatchedWindows.Window> open = calendar.open();
+        List<WatchedWindows.OpenWindow> opened = windows.openDue(now, ended);
+        List<WatchedWindows.OpenWindow> open = windows.open();
         int[] marked = dirty.take();
         while (!open.isEmpty() && open.get(0).span().end() - 1 <= now) {
-            WatchedWindows.Window window = open.remove(0);
+            WatchedWindows.OpenWindow window = open.remove(0);
             for (int place : marked) {
                 window.announced().clear(place);
             }
             close(window, anyNews ? new BitSet() : window.announced(), out);
         }
-        for (WatchedWindows.Window window : open) {
+        for (WatchedWindows.OpenWindow window : open) {
             boolean all = anyNews || opened.contains(window);
-            int count = !calendar.counts(window) ? 0 : all ? queries.length : marked.length;
+            int count = !windows.counts(window) ? 0 : all ? queries.length : marked.length;
             for (int index = 0; index < count; index++) {
                 revise(all ? index : marked[index], window, now, out);
             }
         }
     }
 
-    private void revise(int place, WatchedWindows.Window window, long now, Output out) {
+    private void revise(int place, WatchedWindows.OpenWindow window, long now, Output out) {
         boolean announced = window.announced().get(place);
         boolean hasGap = hasGap(place, window);
         if (announced == hasGap) {
-            VouchedShare proof = prove(place, window, hasGap);
-            if (proof.isComplete() != announced) {
+            VouchedShare share = prove(place, window, hasGap);
+            if (share.isComplete() != announced) {
                 window.announced().flip(place);
-                notices.add(now, queries[place], window.bounds(), proof, false, out);
+                notices.add(now, queries[place], window.bounds(), share, false, out);
             }
         }
     }
 
     /** @param unchanged the queries that were found COMPLETE, and have had no news since */
-    private void close(WatchedWindows.Window window, BitSet unchanged, Output out) {
-        if (!calendar.counts(window)) {
+    private void close(WatchedWindows.OpenWindow window, BitSet unchanged, Output out) {
+        if (!windows.counts(window)) {
             return;
         }
         // Parts that ask the same of one stream share the nodes that have been promised.
@@ -96,15 +101,15 @@ final class WatchedQueryGroup {
                 promised,
                 own -> shared.computeIfAbsent(List.of(promotions[own], window.spans()[own]), unused -> new BitSet()));
         for (int place = 0; place < queries.length; place++) {
-            VouchedShare proof = unchanged.get(place) ? VouchedShare.FULL : prove(place, window, hasGap(place, window));
-            if (proof.isComplete()) {
+            VouchedShare share = unchanged.get(place) ? VouchedShare.FULL : prove(place, window, hasGap(place, window));
+            if (share.isComplete()) {
                 promise(place, window, promised);
             }
-            notices.add(window.span().end() - 1, queries[place], window.bounds(), proof, true, out);
+            notices.add(window.span().end() - 1, queries[place], window.bounds(), share, true, out);
         }
     }
 
-    private boolean hasGap(int place, WatchedWindows.Window window) {
+    private boolean hasGap(int place, WatchedWindows.OpenWindow window) {
         for (int own = 0; own < promotions.length; own++) {
             if (subscriptions.hasGap(part(place, own), promotions[own], window.spans()[own])) {
                 return true;
@@ -113,24 +118,26 @@ final class WatchedQueryGroup {
         return false;
     }
 
-    private VouchedShare prove(int place, WatchedWindows.Window window, boolean hasGap) {
-        return !hasGap && alwaysScoped.get(place) && window.asksOfEachPart() ? VouchedShare.FULL : proveByNodes(place, window);
+    private VouchedShare prove(int place, WatchedWindows.OpenWindow window, boolean hasGap) {
+        return !hasGap && alwaysScoped.get(place) && window.asksOfEachPart()
+                ? VouchedShare.FULL
+                : proveByNodes(place, window);
     }
 
-    private VouchedShare proveByNodes(int place, WatchedWindows.Window window) {
-        var proofs = new ArrayList<VouchedShare>(promotions.length);
+    private VouchedShare proveByNodes(int place, WatchedWindows.OpenWindow window) {
+        var shares = new ArrayList<VouchedShare>(promotions.length);
         for (int own = 0; own < promotions.length; own++) {
             int part = part(place, own);
-            VouchedShare proof = VouchedShare.EMPTY;
+            VouchedShare share = VouchedShare.EMPTY;
             for (int index = subscriptions.nodeCount(part) - 1; index >= 0; index--) {
-                proof = proof.plus(promotions[own].prove(subscriptions.node(part, index), window.spans()[own]));
+                share = share.plus(promotions[own].prove(subscriptions.node(part, index), window.spans()[own]));
             }
-            proofs.add(proof);
+            shares.add(share);
         }
-        return VouchedShare.of(scope, proofs.iterator());
+        return VouchedShare.of(scope, shares.iterator());
     }
 
-    private void promise(int place, WatchedWindows.Window window, BitSet[] promised) {
+    private void promise(int place, WatchedWindows.OpenWindow window, BitSet[] promised) {
         for (int own = 0; own < promotions.length; own++) {
             int part = part(place, own);
             for (int index = subscriptions.nodeCount(part) - 1; index >= 0; index--) {

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.state.StateReader;
@@ -18,6 +17,7 @@ import weir.completeness.evaluation.EmptyWindowLimit;
 import weir.completeness.evaluation.TimeRuleEvaluator;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.scope.LabelScope;
+import weir.support.rows.BoxedRow;
 
 /**
  * The windows of the watched queries that share a shape. One opens when a stream's time reaches its start, which the watermark
@@ -31,7 +31,7 @@ final class WatchedWindows implements Stateful {
      * @param spans the times that each part of the shape asks about
      * @param announced the queries, by their places among the shape's, whose last notice said COMPLETE
      */
-    record Window(Span span, Span bounds, Span[] spans, BitSet announced) {
+    record OpenWindow(Span span, Span bounds, Span[] spans, BitSet announced) {
         boolean asksOfEachPart() {
             for (Span asked : spans) {
                 if (asked.start() >= asked.end()) {
@@ -42,8 +42,8 @@ final class WatchedWindows implements Stateful {
         }
     }
 
-    private final List<LabelScope.Part> parts;
-    private final List<TimeRuleEvaluator> timings;
+    private final List<LabelScope.StreamScope> parts;
+    private final List<TimeRuleEvaluator> evaluators;
     private final List<EvidenceLedger> ledgers;
     private final Slicing slicing;
     private final EmptyWindowLimit empty;
@@ -53,14 +53,15 @@ final class WatchedWindows implements Stateful {
     /** The times that WHERE lets through to any part. */
     private final Span allowed;
 
-    private final List<Window> open = new ArrayList<>();
+    private final List<OpenWindow> open = new ArrayList<>();
     private @Nullable Span coming;
     private long firstRow = EventTime.END;
 
     WatchedWindows(LabelScope shape, List<EvidenceLedger> allLedgers, OperatorContext context) {
         parts = shape.parts().toList();
-        timings =
-                parts.stream().map(part -> new TimeRuleEvaluator(part, List.of(), context)).toList();
+        evaluators = parts.stream()
+                .map(part -> new TimeRuleEvaluator(part, List.of(), context))
+                .toList();
         ledgers = parts.stream()
                 .map(part -> allLedgers.get(part.account()))
                 .distinct()
@@ -73,11 +74,11 @@ final class WatchedWindows implements Stateful {
                 .orElseThrow();
         finite = ledgers.stream().allMatch(ledger -> ledger.account().stream().finite());
         allowed = new Span(
-                parts.stream().mapToLong(LabelScope.Part::from).min().orElseThrow(),
-                parts.stream().mapToLong(LabelScope.Part::to).max().orElseThrow());
+                parts.stream().mapToLong(LabelScope.StreamScope::from).min().orElseThrow(),
+                parts.stream().mapToLong(LabelScope.StreamScope::to).max().orElseThrow());
     }
 
-    List<Window> open() {
+    List<OpenWindow> open() {
         return open;
     }
 
@@ -104,7 +105,7 @@ final class WatchedWindows implements Stateful {
     }
 
     /** Opens the windows that are due, and gives them. None opens past the last row of an input that ends. */
-    List<Window> openDue(long now, boolean ended) {
+    List<OpenWindow> openDue(long now, boolean ended) {
         for (EvidenceLedger ledger : ledgers) {
             firstRow = Math.min(firstRow, ledger.rowSpan().map(Span::start).orElse(EventTime.END));
         }
@@ -120,7 +121,7 @@ final class WatchedWindows implements Stateful {
     }
 
     /** Whether a window ends after the first row. Nothing is said of earlier ones. */
-    boolean counts(Window window) {
+    boolean counts(OpenWindow window) {
         return window.span.end() > firstRow;
     }
 
@@ -128,7 +129,7 @@ final class WatchedWindows implements Stateful {
     long horizon(int account, long time) {
         return IntStream.range(0, parts.size())
                 .filter(part -> parts.get(part).account() == account)
-                .mapToLong(part -> timings.get(part).horizon(time))
+                .mapToLong(part -> evaluators.get(part).horizon(time))
                 .min()
                 .orElse(time);
     }
@@ -142,12 +143,12 @@ final class WatchedWindows implements Stateful {
                                                 > window.start()));
     }
 
-    private Window window(Span span, BitSet announced) {
-        return new Window(
+    private OpenWindow window(Span span, BitSet announced) {
+        return new OpenWindow(
                 span,
                 new Span(span.start() - slicing.shift(), span.end() - slicing.shift()),
-                timings.stream()
-                        .map(timing -> timing.spanFor(span.end() - 1, names -> BoxedRow.EMPTY))
+                evaluators.stream()
+                        .map(evaluator -> evaluator.spanFor(span.end() - 1, names -> BoxedRow.EMPTY))
                         .toArray(Span[]::new),
                 announced);
     }

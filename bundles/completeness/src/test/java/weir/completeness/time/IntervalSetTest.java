@@ -31,9 +31,9 @@ class IntervalSetTest {
             var replaced = (BitSet) own.clone();
             replaced.clear(start, (int) span.end());
             replaced.or(other);
-            IntervalSet stretches = of(own);
-            Span changed = stretches.replaceWithin(span, of(other));
-            assertThat(edges(stretches)).isEqualTo(edges(of(replaced)));
+            IntervalSet intervalSet = of(own);
+            Span changed = intervalSet.replaceWithin(span, of(other));
+            assertThat(edges(intervalSet)).isEqualTo(edges(of(replaced)));
             replaced.xor(own);
             assertThat(changed)
                     .isEqualTo(replaced.isEmpty() ? null : new Span(replaced.nextSetBit(0), replaced.length()));
@@ -50,14 +50,14 @@ class IntervalSetTest {
     }
 
     private static IntervalSet of(BitSet times) {
-        var stretches = new IntervalSet();
-        times.stream().forEach(time -> stretches.add(time, time + 1));
-        return stretches;
+        var intervalSet = new IntervalSet();
+        times.stream().forEach(time -> intervalSet.add(time, time + 1));
+        return intervalSet;
     }
 
-    private static List<Span> edges(IntervalSet stretches) {
-        return IntStream.range(0, stretches.size())
-                .mapToObj(index -> new Span(stretches.start(index), stretches.end(index)))
+    private static List<Span> edges(IntervalSet intervalSet) {
+        return IntStream.range(0, intervalSet.size())
+                .mapToObj(index -> new Span(intervalSet.start(index), intervalSet.end(index)))
                 .toList();
     }
 
@@ -75,7 +75,9 @@ class IntervalSetTest {
                     plain.add(start, span.end());
                 } else {
                     var others = new IntervalSet();
-                    (random.nextBoolean() ? of(randomTimes(random)) : IntervalSet.of(random.nextInt(END), EventTime.END))
+                    (random.nextBoolean()
+                                    ? of(randomTimes(random))
+                                    : IntervalSet.of(random.nextInt(END), EventTime.END))
                             .within(span, others::add);
                     assertThat(table.replaceWithin(1, span, others)).isEqualTo(plain.replaceWithin(span, others));
                 }

@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.antlr.v4.runtime.Token;
 import weir.api.plugin.Options;
-import weir.api.syntax.NestingDepth;
 import weir.api.syntax.Language;
+import weir.api.syntax.NestingDepth;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
@@ -23,34 +23,34 @@ public record NestingLimit(long limit) {
         return new NestingLimit(limit);
     }
 
-    public <T> Statement statement(StatementTokens<T> phrase, Function<T, Statement> builder) {
-        return build(phrase, builder, new NestingDepth(limit)::check);
+    public <T> Statement statement(StatementTokens<T> tokens, Function<T, Statement> builder) {
+        return build(tokens, builder, new NestingDepth(limit)::check);
     }
 
-    public <T> Term term(StatementTokens<T> phrase, Function<T, Term> builder) {
-        return build(phrase, builder, new NestingDepth(limit)::check);
+    public <T> Term term(StatementTokens<T> tokens, Function<T, Term> builder) {
+        return build(tokens, builder, new NestingDepth(limit)::check);
     }
 
-    private <T, R> R build(StatementTokens<T> phrase, Function<T, R> builder, Consumer<R> check) {
-        checkBrackets(phrase);
+    private <T, R> R build(StatementTokens<T> tokens, Function<T, R> builder, Consumer<R> check) {
+        checkBrackets(tokens);
         try {
-            R tree = builder.apply(phrase.parse());
+            R tree = builder.apply(tokens.parse());
             check.accept(tree);
             return tree;
         } catch (StackOverflowError limitSetTooHigh) {
-            throw phrase.source()
+            throw tokens.source()
                     .error(
-                            phrase.tokens().get(0),
+                            tokens.tokens().get(0),
                             "this nests too deeply to be read, whatever max_nesting allows; split it into views");
         }
     }
 
     /** A chain of more operators than the limit's square nests too deeply whatever their precedence, and its tree could fill the heap. */
-    private void checkBrackets(StatementTokens<?> phrase) {
+    private void checkBrackets(StatementTokens<?> tokens) {
         long chained = 0;
         int depth = 0;
         int previous = Token.INVALID_TYPE;
-        for (Token token : phrase.tokens()) {
+        for (Token token : tokens.tokens()) {
             switch (token.getType()) {
                 case CqlParser.OPEN, CqlParser.OPEN_WINDOW, CqlParser.CASE -> depth++;
                 case CqlParser.CLOSE, CqlParser.CLOSE_WINDOW -> depth--;
@@ -60,7 +60,7 @@ public record NestingLimit(long limit) {
             boolean breaksChain = token.getType() == CqlParser.COMMA || CqlTokenizer.isReserved(token.getType());
             chained = breaksChain ? 0 : chained + (CHAINING.contains(token.getText()) ? 1 : 0);
             if (depth > limit || chained / limit > limit) {
-                throw NestingDepth.tooDeep(phrase.source().place(token), limit);
+                throw NestingDepth.tooDeep(tokens.source().place(token), limit);
             }
             previous = token.getType();
         }

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
-import weir.api.problem.ScriptException;
 import weir.api.problem.NameSuggestion;
+import weir.api.problem.ScriptException;
 import weir.cql.grammar.CqlParser;
 
 /**
@@ -26,26 +26,26 @@ final class SyntaxErrorDiagnosis {
     private static final List<Integer> PUNCTUATION =
             List.of(CqlParser.COMMA, CqlParser.OPEN, CqlParser.CLOSE, CqlParser.CLOSE_WINDOW, CqlParser.EQUALS);
 
-    private final StatementTokens<?> phrase;
+    private final StatementTokens<?> statementTokens;
     private final List<Token> tokens;
     private final int stop;
 
-    SyntaxErrorDiagnosis(StatementTokens<?> phrase) {
-        this.phrase = phrase;
-        this.tokens = phrase.tokens();
-        this.stop = phrase.reach(tokens);
+    SyntaxErrorDiagnosis(StatementTokens<?> statementTokens) {
+        this.statementTokens = statementTokens;
+        this.tokens = statementTokens.tokens();
+        this.stop = statementTokens.reach(tokens);
     }
 
     ScriptException error() {
-        Optional<ScriptException> known = UnsupportedKeywords.refusal(phrase.source(), tokens, stop)
-                .or(() -> UnsupportedSqlForms.refusal(phrase.source(), tokens, stop));
+        Optional<ScriptException> known = UnsupportedKeywords.refusal(statementTokens.source(), tokens, stop)
+                .or(() -> UnsupportedSqlForms.refusal(statementTokens.source(), tokens, stop));
         if (stop > MOST_TOKENS_TRIED) {
             return known.orElseGet(() -> at(stop, "unexpected " + shown(stop)));
         }
         return known.or(this::unquotedValue)
                 .or(() -> misspelt(stop - 1))
                 .or(() -> misspelt(stop))
-                .or(() -> SyntaxHints.ofWindow(phrase.source(), tokens, stop))
+                .or(() -> SyntaxHints.ofWindow(statementTokens.source(), tokens, stop))
                 .or(this::missingSemicolon)
                 .or(this::strayComma)
                 .or(() -> reserved(stop))
@@ -82,7 +82,7 @@ final class SyntaxErrorDiagnosis {
     private Optional<ScriptException> missingSemicolon() {
         boolean opensStatement = switch (type(stop)) {
             case CqlParser.CREATE, CqlParser.SELECT, CqlParser.INSERT, CqlParser.DROP, CqlParser.SET, CqlParser.WITH ->
-                phrase.reach(tokens.subList(stop, Math.min(tokens.size(), stop + MOST_TOKENS_TRIED))) > 1;
+                statementTokens.reach(tokens.subList(stop, Math.min(tokens.size(), stop + MOST_TOKENS_TRIED))) > 1;
             default -> false;
         };
         return when(opensStatement && fits(Token.EOF), stop, "a ';' is missing before " + shown(stop));
@@ -99,7 +99,10 @@ final class SyntaxErrorDiagnosis {
         boolean lacksSelectList = type(index) == CqlParser.FROM
                 && type(index - 1) == CqlParser.SELECT
                 && type(index + 1) == CqlParser.WORD;
-        if (!CqlTokenizer.isReserved(type(index)) || index == 0 || lacksSelectList || !mends(index, 1, CqlParser.WORD)) {
+        if (!CqlTokenizer.isReserved(type(index))
+                || index == 0
+                || lacksSelectList
+                || !mends(index, 1, CqlParser.WORD)) {
             return Optional.empty();
         }
         // Where the parser took it as a keyword, the next token must rule that out: a clause may just be unfinished.
@@ -192,7 +195,7 @@ final class SyntaxErrorDiagnosis {
     private boolean fitsAt(int index, int type) {
         var attempt = new ArrayList<>(tokens.subList(0, index));
         attempt.add(CqlTokenizer.retyped(tokens.get(index), type));
-        return phrase.reach(attempt) > index;
+        return statementTokens.reach(attempt) > index;
     }
 
     /** Whether the parser gets clearly past its stop once some tokens are replaced by others of these types. */
@@ -200,7 +203,7 @@ final class SyntaxErrorDiagnosis {
         var attempt = new ArrayList<>(tokens.subList(0, index));
         Arrays.stream(inserted).forEach(type -> attempt.add(CqlTokenizer.retyped(tokens.get(index), type)));
         attempt.addAll(tokens.subList(index + removed, Math.min(tokens.size(), stop + TOKENS_THAT_CONFIRM)));
-        return phrase.reach(attempt) >= attempt.size();
+        return statementTokens.reach(attempt) >= attempt.size();
     }
 
     private int type(int index) {
@@ -222,6 +225,6 @@ final class SyntaxErrorDiagnosis {
     }
 
     private ScriptException at(int index, String message) {
-        return phrase.source().error(tokens.get(index), message);
+        return statementTokens.source().error(tokens.get(index), message);
     }
 }

@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import weir.api.problem.ScriptException;
 import weir.api.problem.NameSuggestion;
+import weir.api.problem.ScriptException;
 import weir.cql.grammar.CqlParser;
 
 /**
@@ -86,12 +86,12 @@ public final class UnsupportedKeywords {
     private UnsupportedKeywords() {}
 
     /** Refuses a statement that parses only because such a word, or a misspelt kind of join, passed for an alias. */
-    public static void refuseAsAliases(StatementTokens<?> phrase, ParserRuleContext tree) {
+    public static void refuseAsAliases(StatementTokens<?> statementTokens, ParserRuleContext tree) {
         var pending = new ArrayDeque<ParserRuleContext>(List.of(tree));
         while (!pending.isEmpty()) {
             ParserRuleContext next = pending.remove();
             if (next instanceof CqlParser.BareAliasContext) {
-                check(phrase, next.start);
+                check(statementTokens, next.start);
             }
             pending.addAll(next.getRuleContexts(ParserRuleContext.class));
         }
@@ -117,22 +117,23 @@ public final class UnsupportedKeywords {
                         && tokens.get(index + 1).getType() == CqlParser.OPEN);
     }
 
-    private static void check(StatementTokens<?> phrase, Token alias) {
+    private static void check(StatementTokens<?> statementTokens, Token alias) {
         String asAlias = ". For an alias, write AS " + alias.getText();
         if (CURES.containsKey(spelling(alias))) {
-            throw phrase.source().error(alias, absence(alias) + asAlias);
+            throw statementTokens.source().error(alias, absence(alias) + asAlias);
         }
-        List<Token> tokens = phrase.tokens();
+        List<Token> tokens = statementTokens.tokens();
         int next = tokens.get(alias.getTokenIndex() + 1).getType();
         if (alias.getType() == CqlParser.QUOTED || !OPEN_A_JOIN.contains(next) || qualifiesAColumn(alias, tokens)) {
             return;
         }
         if (JOIN_WORDS.contains(spelling(alias))) {
-            throw phrase.source().error(alias, "there is no " + spelling(alias) + " JOIN; " + JOINS + asAlias);
+            throw statementTokens.source().error(alias, "there is no " + spelling(alias) + " JOIN; " + JOINS + asAlias);
         }
         Optional<String> meant = NameSuggestion.nearest(alias.getText(), List.of("LEFT", "RIGHT", "FULL"));
         if (meant.isPresent() && next == CqlParser.JOIN) {
-            throw phrase.source()
+            throw statementTokens
+                    .source()
                     .error(alias, "did you mean '" + meant.get() + "'? For an alias, write AS " + alias.getText());
         }
     }

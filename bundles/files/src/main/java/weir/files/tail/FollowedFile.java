@@ -22,11 +22,11 @@ final class FollowedFile implements Closeable {
     private final String name;
     private FileSnapshot seen;
     private long records;
-    private GrowingFile.Mark mark;
+    private GrowingFile.ChecksummedLength mark;
     private boolean drained;
     private long fragment;
     private String doubt;
-    private @Nullable Opened opened;
+    private @Nullable OpenedFile opened;
     private long toSkip;
     private long limit;
     private boolean due;
@@ -36,21 +36,21 @@ final class FollowedFile implements Closeable {
     private boolean isSuperseded;
     private long grewAt = System.nanoTime();
 
-    private record Opened(GrowingFile file, NonBlockingDecoder decoding) {}
+    private record OpenedFile(GrowingFile file, NonBlockingDecoder decoder) {}
 
-    FollowedFile(TailOffset trail, String name, FileDecoders decoders) {
+    FollowedFile(TailOffset offset, String name, FileDecoders decoders) {
         this.decoders = decoders;
         this.name = name;
-        origin = trail.origin();
-        seen = trail.seen();
-        records = trail.records();
-        mark = trail.mark();
-        drained = trail.drained();
-        fragment = trail.fragment();
-        doubt = trail.doubt();
+        origin = offset.origin();
+        seen = offset.seen();
+        records = offset.records();
+        mark = offset.mark();
+        drained = offset.drained();
+        fragment = offset.fragment();
+        doubt = offset.doubt();
     }
 
-    TailOffset trail() {
+    TailOffset offset() {
         return new TailOffset(origin, seen, records, mark, drained, fragment, doubt);
     }
 
@@ -147,7 +147,7 @@ final class FollowedFile implements Closeable {
             return Records.interruption(reason);
         }
         try {
-            Opened reading = due && !ended ? open() : null;
+            OpenedFile reading = due && !ended ? open() : null;
             Records read = reading == null ? Records.none() : readOn(reading, most);
             due = read.size() > 0;
             if (!due && isSuperseded) {
@@ -158,7 +158,7 @@ final class FollowedFile implements Closeable {
         } catch (GrowingFile.TruncatedException truncated) {
             close();
             records = 0;
-            mark = GrowingFile.Mark.START;
+            mark = GrowingFile.ChecksummedLength.START;
             drained = false;
             fragment = 0;
             return Records.interruption(truncation());
@@ -167,10 +167,10 @@ final class FollowedFile implements Closeable {
 
     @Override
     public void close() throws IOException {
-        Opened open = opened;
+        OpenedFile open = opened;
         opened = null;
         if (open != null) {
-            open.decoding.close();
+            open.decoder.close();
         }
     }
 
@@ -179,14 +179,14 @@ final class FollowedFile implements Closeable {
     }
 
     /** Null if it has moved since it was last seen. */
-    private @Nullable Opened open() throws IOException {
+    private @Nullable OpenedFile open() throws IOException {
         if (opened == null) {
             GrowingFile file = GrowingFile.open(seen).orElse(null);
             if (file == null) {
                 changed = true;
                 return null;
             }
-            opened = new Opened(file, decoders.follow(file, name));
+            opened = new OpenedFile(file, decoders.follow(file, name));
             toSkip = records;
             if (!file.has(mark)) {
                 throw new GrowingFile.TruncatedException();
@@ -195,13 +195,13 @@ final class FollowedFile implements Closeable {
         return opened;
     }
 
-    private Records readOn(Opened reading, int most) throws IOException {
+    private Records readOn(OpenedFile reading, int most) throws IOException {
         reading.file.stopAt(limit);
         Records read;
         boolean skipping;
         do {
             skipping = toSkip > 0;
-            read = reading.decoding.read(skipping ? (int) Math.min(SKIPPED_AT_ONCE, toSkip) : most);
+            read = reading.decoder.read(skipping ? (int) Math.min(SKIPPED_AT_ONCE, toSkip) : most);
             if (read == null) {
                 ended = true;
                 close();
@@ -219,7 +219,7 @@ final class FollowedFile implements Closeable {
         }
         records += read.size();
         drained = read.size() == 0;
-        fragment = drained ? reading.decoding.unfinishedLine() : 0;
+        fragment = drained ? reading.decoder.unfinishedLine() : 0;
         return read;
     }
 }

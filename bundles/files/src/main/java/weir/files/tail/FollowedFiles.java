@@ -37,10 +37,10 @@ final class FollowedFiles implements Closeable {
     private final long lingerNanos;
     private final List<FollowedFile> files = new ArrayList<>();
     private final Set<FollowedFile> gone = new HashSet<>();
-    private final Map<FollowedFile, Succession> waiting = new HashMap<>();
+    private final Map<FollowedFile, FileRotation> waiting = new HashMap<>();
     private long lookedAt = System.nanoTime() - 2 * LAPSE_NANOS;
 
-    private record Succession(FollowedFile predecessor, long since) {}
+    private record FileRotation(FollowedFile predecessor, long since) {}
 
     FollowedFiles(PathOption location, FileDecoders decoders, long lingerMillis) {
         this.location = location;
@@ -48,8 +48,8 @@ final class FollowedFiles implements Closeable {
         lingerNanos = TimeUnit.MILLISECONDS.toNanos(lingerMillis);
     }
 
-    void restore(List<TailOffset> trails) {
-        trails.forEach(this::add);
+    void restore(List<TailOffset> offsets) {
+        offsets.forEach(this::add);
     }
 
     List<FollowedFile> all() {
@@ -62,13 +62,14 @@ final class FollowedFiles implements Closeable {
 
     /** Takes in the files that the location has now. An empty one is not yet new: its writer may still be at the old one. */
     void look(List<FileSnapshot> present) throws IOException {
-        files.removeIf(file -> file.hasEnded() && file.trail().doubt().isEmpty());
+        files.removeIf(file -> file.hasEnded() && file.offset().doubt().isEmpty());
         gone.retainAll(new HashSet<>(files));
         var unknown = new LinkedHashMap<String, FileSnapshot>();
-        present.forEach(sighting -> unknown.putIfAbsent(sighting.key(), sighting));
+        present.forEach(snapshot -> unknown.putIfAbsent(snapshot.key(), snapshot));
         var missing = new ArrayList<FollowedFile>();
         for (FollowedFile file : files) {
-            FileSnapshot now = file.hasEnded() ? null : unknown.remove(file.seen().key());
+            FileSnapshot now =
+                    file.hasEnded() ? null : unknown.remove(file.seen().key());
             if (now != null) {
                 gone.remove(file);
                 file.see(now);
@@ -81,9 +82,9 @@ final class FollowedFiles implements Closeable {
         }
         var byOrigin = new HashMap<Path, FollowedFile>();
         files.forEach(file -> byOrigin.put(file.origin(), file));
-        for (FileSnapshot sighting : unknown.values()) {
-            if (sighting.size() > 0) {
-                welcome(sighting, byOrigin.get(sighting.path()), present);
+        for (FileSnapshot snapshot : unknown.values()) {
+            if (snapshot.size() > 0) {
+                welcome(snapshot, byOrigin.get(snapshot.path()), present);
             }
         }
         lookedAt = System.nanoTime();
@@ -126,15 +127,15 @@ final class FollowedFiles implements Closeable {
     }
 
     private boolean isWaiting(FollowedFile file) {
-        Succession succession = waiting.get(file);
-        if (succession == null) {
+        FileRotation rotation = waiting.get(file);
+        if (rotation == null) {
             return false;
         }
-        if (System.nanoTime() - succession.since < GRACE_NANOS) {
+        if (System.nanoTime() - rotation.since < GRACE_NANOS) {
             return true;
         }
         waiting.remove(file);
-        succession.predecessor.doubtIfUnfinished();
+        rotation.predecessor.doubtIfUnfinished();
         return false;
     }
 
@@ -162,7 +163,7 @@ final class FollowedFiles implements Closeable {
             unknown.remove(replacement.get().key());
             gone.remove(file);
         } else if (!file.isOpen()) {
-            if (!file.isCaughtUp() || file.trail().fragment() > 0 || System.nanoTime() - lookedAt > LAPSE_NANOS) {
+            if (!file.isCaughtUp() || file.offset().fragment() > 0 || System.nanoTime() - lookedAt > LAPSE_NANOS) {
                 file.doubt(file.name() + " has gone, and may have held rows that were not read");
             }
             file.end();
@@ -170,20 +171,21 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Files that rotation has left beside a new one, and that were never followed, put a gap before it. */
-    private void welcome(FileSnapshot sighting, @Nullable FollowedFile predecessor, List<FileSnapshot> present)
+    private void welcome(FileSnapshot snapshot, @Nullable FollowedFile predecessor, List<FileSnapshot> present)
             throws IOException {
-        FollowedFile file = add(new TailOffset(sighting.path(), sighting, 0, GrowingFile.Mark.START, false, 0, ""));
+        FollowedFile file =
+                add(new TailOffset(snapshot.path(), snapshot, 0, GrowingFile.ChecksummedLength.START, false, 0, ""));
         if (predecessor != null) {
-            waiting.put(file, new Succession(predecessor, System.nanoTime()));
+            waiting.put(file, new FileRotation(predecessor, System.nanoTime()));
         } else if (files.size() > 1) {
             return;
         }
         Set<String> followed = Stream.concat(present.stream(), files.stream().map(FollowedFile::seen))
                 .map(FileSnapshot::key)
                 .collect(Collectors.toSet());
-        FileSnapshot.beside(sighting.path()).stream()
+        FileSnapshot.beside(snapshot.path()).stream()
                 .filter(other ->
-                        other.isRotationOf(sighting.path()) && other.size() > 0 && !followed.contains(other.key()))
+                        other.isRotationOf(snapshot.path()) && other.size() > 0 && !followed.contains(other.key()))
                 .filter(other -> predecessor == null
                         || other.modified().compareTo(predecessor.seen().modified()) > 0)
                 .findFirst()
@@ -191,8 +193,8 @@ final class FollowedFiles implements Closeable {
                         + file.name() + ", which were not read"));
     }
 
-    private FollowedFile add(TailOffset trail) {
-        var file = new FollowedFile(trail, location.nameOf(trail.origin()), decoders);
+    private FollowedFile add(TailOffset offset) {
+        var file = new FollowedFile(offset, location.nameOf(offset.origin()), decoders);
         files.add(file);
         return file;
     }

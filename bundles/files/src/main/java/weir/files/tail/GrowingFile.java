@@ -21,13 +21,13 @@ final class GrowingFile implements LiveByteSource {
     private static final int SEAM = 1024;
 
     private final RandomAccessFile file;
-    private Mark mark = Mark.START;
+    private ChecksummedLength mark = ChecksummedLength.START;
     private long limit;
     private boolean ends;
 
     /** A length of a file, with the checksum of the bytes just before it. */
-    record Mark(long length, long checksum) {
-        static final Mark START = new Mark(0, 0);
+    record ChecksummedLength(long length, long checksum) {
+        static final ChecksummedLength START = new ChecksummedLength(0, 0);
     }
 
     /** The bytes that were read are no longer there. */
@@ -40,19 +40,19 @@ final class GrowingFile implements LiveByteSource {
     }
 
     /** Empty if the file is no longer where it was sighted. */
-    static Optional<GrowingFile> open(FileSnapshot sighting) throws IOException {
+    static Optional<GrowingFile> open(FileSnapshot snapshot) throws IOException {
         RandomAccessFile file;
         try {
-            file = new RandomAccessFile(sighting.path().toFile(), "r");
+            file = new RandomAccessFile(snapshot.path().toFile(), "r");
         } catch (FileNotFoundException failure) {
-            if (!isThere(sighting)) {
+            if (!isThere(snapshot)) {
                 return Optional.empty();
             }
-            throw Files.isReadable(sighting.path())
+            throw Files.isReadable(snapshot.path())
                     ? failure
-                    : new AccessDeniedException(sighting.path().toString());
+                    : new AccessDeniedException(snapshot.path().toString());
         }
-        if (!isThere(sighting)) {
+        if (!isThere(snapshot)) {
             file.close();
             return Optional.empty();
         }
@@ -60,12 +60,12 @@ final class GrowingFile implements LiveByteSource {
     }
 
     /** Whether the file still has the bytes that a mark was taken from. */
-    boolean has(Mark earlier) throws IOException {
+    boolean has(ChecksummedLength earlier) throws IOException {
         return readFrom(earlier, 0) != null;
     }
 
     /** How far it has been read. */
-    Mark mark() {
+    ChecksummedLength mark() {
         return mark;
     }
 
@@ -89,7 +89,7 @@ final class GrowingFile implements LiveByteSource {
         if (bytes == null) {
             throw new TruncatedException();
         }
-        mark = new Mark(mark.length + bytes.remaining(), checksum(bytes, bytes.limit()));
+        mark = new ChecksummedLength(mark.length + bytes.remaining(), checksum(bytes, bytes.limit()));
         return ends && !bytes.hasRemaining() ? null : bytes;
     }
 
@@ -99,7 +99,7 @@ final class GrowingFile implements LiveByteSource {
     }
 
     /** Null if the bytes before the mark have changed. */
-    private @Nullable ByteBuffer readFrom(Mark from, int most) throws IOException {
+    private @Nullable ByteBuffer readFrom(ChecksummedLength from, int most) throws IOException {
         int seam = (int) Math.min(SEAM, from.length);
         var bytes = new byte[seam + most];
         file.seek(from.length - seam);
@@ -115,9 +115,9 @@ final class GrowingFile implements LiveByteSource {
         return sum.getValue();
     }
 
-    private static boolean isThere(FileSnapshot sighting) throws IOException {
-        return FileSnapshot.of(sighting.path())
-                .filter(now -> now.key().equals(sighting.key()))
+    private static boolean isThere(FileSnapshot snapshot) throws IOException {
+        return FileSnapshot.of(snapshot.path())
+                .filter(now -> now.key().equals(snapshot.key()))
                 .isPresent();
     }
 }

@@ -10,10 +10,10 @@ import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
 import weir.files.FileDecoders;
+import weir.files.LiveByteSource;
 import weir.files.NonBlockingDecoder;
 import weir.files.PathOption;
 import weir.files.PipeInput;
-import weir.files.LiveByteSource;
 
 /** Standard input as a live source. It ends when the input does. */
 public final class StandardInputSource implements Source {
@@ -21,7 +21,7 @@ public final class StandardInputSource implements Source {
 
     private final FileDecoders decoders;
     private InputStream in = InputStream.nullInputStream();
-    private @Nullable NonBlockingDecoder decoding;
+    private @Nullable NonBlockingDecoder decoder;
     private boolean caughtUp;
 
     public StandardInputSource(FileDecoders decoders) {
@@ -40,13 +40,13 @@ public final class StandardInputSource implements Source {
                     NAME + ": cannot be read on from where another reader left it; start the query again");
         }
         in = new PipeInput(() -> System.in, false).open();
-        decoding = decoders.follow(new Arrivals(), NAME);
+        decoder = decoders.follow(new StandardInputBytes(), NAME);
     }
 
     @Override
     public @Nullable Records read(int most) {
         try {
-            Records records = requireNonNull(decoding).read(most);
+            Records records = requireNonNull(decoder).read(most);
             caughtUp = records == null || records.size() == 0;
             return records == null ? null : decoders.withMetadata(records);
         } catch (IOException cause) {
@@ -67,12 +67,12 @@ public final class StandardInputSource implements Source {
 
     @Override
     public void close() throws IOException {
-        if (decoding != null) {
-            decoding.close();
+        if (decoder != null) {
+            decoder.close();
         }
     }
 
-    private final class Arrivals implements LiveByteSource {
+    private final class StandardInputBytes implements LiveByteSource {
         @Override
         public @Nullable ByteBuffer next() throws IOException {
             if (in.available() == 0) {

@@ -24,7 +24,13 @@ import weir.files.PathOption;
  * @param doubt an interruption that is yet to be given out, or else empty
  */
 record TailOffset(
-        Path origin, FileSnapshot seen, long records, GrowingFile.Mark mark, boolean drained, long fragment, String doubt) {
+        Path origin,
+        FileSnapshot seen,
+        long records,
+        GrowingFile.ChecksummedLength mark,
+        boolean drained,
+        long fragment,
+        String doubt) {
     private static final byte VERSION = 2;
 
     /** @param folder that of the script. If it has moved since, the files are looked for where they would have moved with it */
@@ -33,9 +39,9 @@ record TailOffset(
         if (in.readByte() != VERSION) {
             throw new IOException("its saved position is of an unknown version");
         }
-        var trails = new ArrayList<TailOffset>();
+        var offsets = new ArrayList<TailOffset>();
         while (in.available() > 0) {
-            trails.add(new TailOffset(
+            offsets.add(new TailOffset(
                     folder.resolve(in.readUTF()),
                     new FileSnapshot(
                             folder.resolve(in.readUTF()),
@@ -43,20 +49,20 @@ record TailOffset(
                             in.readLong(),
                             FileTime.from(in.readLong(), TimeUnit.NANOSECONDS)),
                     in.readLong(),
-                    new GrowingFile.Mark(in.readLong(), in.readLong()),
+                    new GrowingFile.ChecksummedLength(in.readLong(), in.readLong()),
                     in.readBoolean(),
                     in.readLong(),
                     in.readUTF()));
         }
-        return trails;
+        return offsets;
     }
 
-    static byte[] toBytes(List<TailOffset> trails, PathOption location) {
+    static byte[] toBytes(List<TailOffset> offsets, PathOption location) {
         var bytes = new ByteArrayOutputStream();
         try (var out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
-            for (TailOffset trail : trails) {
-                trail.writeTo(out, location);
+            for (TailOffset offset : offsets) {
+                offset.writeTo(out, location);
             }
         } catch (IOException impossibleInMemory) {
             throw new UncheckedIOException(impossibleInMemory);

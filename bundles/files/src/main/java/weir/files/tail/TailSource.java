@@ -14,8 +14,8 @@ import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.files.FileDecoders;
 import weir.files.FileSearch;
-import weir.files.PathOption;
 import weir.files.OpenFiles;
+import weir.files.PathOption;
 
 /** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
 public final class TailSource implements Source {
@@ -37,7 +37,8 @@ public final class TailSource implements Source {
     private boolean hasLooked;
     private volatile @Nullable String trouble;
 
-    public TailSource(Endpoint endpoint, PathOption location, FileDecoders decoders, long lingerMillis, OpenFiles reading) {
+    public TailSource(
+            Endpoint endpoint, PathOption location, FileDecoders decoders, long lingerMillis, OpenFiles reading) {
         this.endpoint = endpoint;
         this.location = location;
         this.decoders = decoders;
@@ -88,8 +89,8 @@ public final class TailSource implements Source {
         return TailOffset.toBytes(
                 files.all().stream()
                         .filter(file ->
-                                !file.hasEnded() || !file.trail().doubt().isEmpty())
-                        .map(FollowedFile::trail)
+                                !file.hasEnded() || !file.offset().doubt().isEmpty())
+                        .map(FollowedFile::offset)
                         .toList(),
                 location);
     }

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import weir.api.problem.NameSuggestion;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.api.problem.NameSuggestion;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.JoinType;
@@ -63,7 +63,7 @@ final class BoxArgumentReader {
         }
     }
 
-    BoxOutput arc() {
+    BoxOutput boxOutput() {
         if (box.quoted()) {
             return provided();
         }
@@ -103,11 +103,14 @@ final class BoxArgumentReader {
     private BoxOutput aggregate() {
         BoxOutput input = takes(
                 labelled.containsKey("by") ? 1 : 2, MANY, "input, COUNT(*) AS n, ...", "by", "having", "include_empty");
-        var grouping = new BoxOutput.Grouping(
+        var aggregateArguments = new BoxOutput.AggregateArguments(
                 members("by").map(BoxArgument::item).toList(),
                 find("having").map(BoxArgument::term).orElse(null),
-                find("include_empty").filter(BoxArgumentReader::isTrue).map(BoxArgument::place).orElse(null));
-        return input.aggregate(items(), grouping, inputName(), box.kind());
+                find("include_empty")
+                        .filter(BoxArgumentReader::isTrue)
+                        .map(BoxArgument::place)
+                        .orElse(null));
+        return input.aggregate(items(), aggregateArguments, inputName(), box.kind());
     }
 
     private BoxOutput join() {
@@ -125,18 +128,18 @@ final class BoxArgumentReader {
         return new JoinBox(type, on, using, place).of(side(positional.get(0)), side(positional.get(1)));
     }
 
-    private JoinBox.Side side(BoxArgument argument) {
+    private JoinBox.JoinInput side(BoxArgument argument) {
         Name input = inputName(argument.withoutAlias());
-        return new JoinBox.Side(graph.read(input), argument.alias().orElse(input));
+        return new JoinBox.JoinInput(graph.read(input), argument.alias().orElse(input));
     }
 
     private BoxOutput combination(Select.SetOperator operator) {
-        BoxOutput arc = takes(2, MANY, "first, second, ...", "all");
+        BoxOutput boxOutput = takes(2, MANY, "first, second, ...", "all");
         boolean all = find("all").filter(BoxArgumentReader::isTrue).isPresent();
         for (BoxArgument next : positional.subList(1, positional.size())) {
-            arc = arc.combined(operator, all, graph.read(inputName(next)), place);
+            boxOutput = boxOutput.combined(operator, all, graph.read(inputName(next)), place);
         }
-        return arc;
+        return boxOutput;
     }
 
     private BoxOutput top() {
@@ -160,7 +163,9 @@ final class BoxArgumentReader {
             arguments.add(new Invocation.Argument(argument.label(), value(argument, arguments.isEmpty())));
         }
         return BoxOutput.reading(
-                new From.Applied(new Invocation(box.kind(), List.copyOf(arguments))), BoxOutput.Window.OPEN, place);
+                new From.Applied(new Invocation(box.kind(), List.copyOf(arguments))),
+                BoxOutput.WindowState.OPEN,
+                place);
     }
 
     private Term value(BoxArgument argument, boolean first) {

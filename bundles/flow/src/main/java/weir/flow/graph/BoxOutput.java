@@ -17,22 +17,22 @@ import weir.api.syntax.Term;
  * What leaves a box, as the select that gives it. A subquery's result is a stream, so while a window is open each box
  * adds to one block, and only one that cannot do so wraps it in another.
  */
-record BoxOutput(Select select, Window window, Stage stage) {
+record BoxOutput(Select select, WindowState window, LastClause clause) {
     /** The later constants prevail where arcs meet. */
-    enum Window {
+    enum WindowState {
         NONE,
         /** The select reads a provided box, which may be a window. */
         OPEN,
         /** Such a select became a subquery without the user asking for it. */
         ENDED;
 
-        Window with(Window other) {
+        WindowState with(WindowState other) {
             return compareTo(other) < 0 ? other : this;
         }
     }
 
     /** What the select has done last. */
-    enum Stage {
+    enum LastClause {
         /** At most filtered what it reads. */
         READ,
         MAPPED,
@@ -42,26 +42,26 @@ record BoxOutput(Select select, Window window, Stage stage) {
     }
 
     /** The labelled arguments of an aggregate. */
-    record Grouping(
+    record AggregateArguments(
             List<Select.Item> keys,
             @Nullable Term having,
             @Nullable Place includeEmpty) {}
 
     static BoxOutput of(Name relation) {
-        return reading(new From.Named(relation), Window.NONE, relation.place());
+        return reading(new From.Named(relation), WindowState.NONE, relation.place());
     }
 
-    static BoxOutput reading(From from, Window window, Place place) {
-        return new BoxOutput(SelectBlockEditor.readingAll(from, place), window, Stage.READ);
+    static BoxOutput reading(From from, WindowState window, Place place) {
+        return new BoxOutput(SelectBlockEditor.readingAll(from, place), window, LastClause.READ);
     }
 
     BoxOutput filter(Term condition, Name input, Place place) {
         BoxOutput base = extensible(place);
         Term resolved = base.columns(input).resolve(condition);
-        Select.Block block = base.stage == Stage.GROUPED
+        Select.Block block = base.clause == LastClause.GROUPED
                 ? SelectBlockEditor.having(base.block(), resolved)
                 : SelectBlockEditor.where(base.block(), resolved);
-        return new BoxOutput(block, base.window, base.stage);
+        return new BoxOutput(block, base.window, base.clause);
     }
 
     BoxOutput map(List<Select.Item> items, Name input, Place place) {
@@ -69,48 +69,58 @@ record BoxOutput(Select select, Window window, Stage stage) {
         Select.Block block = base.block();
         BlockResultColumns columns = base.columns(input);
         List<Select.Item> resolved = columns.resolve(items);
-        if (base.stage == Stage.GROUPED && block.groupBy().isEmpty() && block.having() == null && !columns.allUsed()) {
+        if (base.clause == LastClause.GROUPED
+                && block.groupBy().isEmpty()
+                && block.having() == null
+                && !columns.allUsed()) {
             // With no key, only its aggregates make the block one, and the map may have left them out.
             Term count = Term.Call.of("count", place, new Term.Star(null, place));
             block = SelectBlockEditor.having(block, Term.Call.of(">=", place, count, new Term.Literal(0L, place)));
         }
-        Stage next = columns.sawOver() ? Stage.FINISHED : base.stage == Stage.READ ? Stage.MAPPED : base.stage;
+        LastClause next = columns.sawOver()
+                ? LastClause.FINISHED
+                : base.clause == LastClause.READ ? LastClause.MAPPED : base.clause;
         return new BoxOutput(SelectBlockEditor.selecting(block, resolved), base.window, next);
     }
 
     /** Keys that are not among the items come before them. */
-    BoxOutput aggregate(List<Select.Item> items, Grouping grouping, Name input, Name kind) {
-        BoxOutput base = (stage == Stage.GROUPED ? wrapped(kind.place()) : extensible(kind.place())).inItsWindow(kind);
+    BoxOutput aggregate(List<Select.Item> items, AggregateArguments arguments, Name input, Name kind) {
+        BoxOutput base =
+                (clause == LastClause.GROUPED ? wrapped(kind.place()) : extensible(kind.place())).inItsWindow(kind);
         BlockResultColumns columns = base.columns(input);
-        Stream<Select.Item> unlisted =
-                grouping.keys.stream().filter(key -> items.stream().noneMatch(item -> BlockResultColumns.lists(item, key)));
+        Stream<Select.Item> unlisted = arguments.keys.stream()
+                .filter(key -> items.stream().noneMatch(item -> BlockResultColumns.lists(item, key)));
         Select.Block block = SelectBlockEditor.grouped(
                 SelectBlockEditor.selecting(
                         base.block(),
                         columns.resolve(Stream.concat(unlisted, items.stream()).toList())),
-                grouping.keys.stream()
+                arguments.keys.stream()
                         .map(key -> neverAPosition(columns.resolve(key.term())))
                         .toList(),
-                grouping.includeEmpty);
-        if (grouping.having != null) {
-            block = SelectBlockEditor.having(block, columns.resolve(grouping.having));
+                arguments.includeEmpty);
+        if (arguments.having != null) {
+            block = SelectBlockEditor.having(block, columns.resolve(arguments.having));
         }
-        return new BoxOutput(block, base.window, columns.sawOver() ? Stage.FINISHED : Stage.GROUPED);
+        return new BoxOutput(block, base.window, columns.sawOver() ? LastClause.FINISHED : LastClause.GROUPED);
     }
 
     BoxOutput distinct(Name kind) {
         BoxOutput base = (select instanceof Select.Block && !yields() ? this : wrapped(kind.place())).inItsWindow(kind);
-        return new BoxOutput(SelectBlockEditor.giving(base.block(), Select.Yield.DEFAULT, true), base.window, Stage.FINISHED);
+        return new BoxOutput(
+                SelectBlockEditor.giving(base.block(), Select.Yield.DEFAULT, true), base.window, LastClause.FINISHED);
     }
 
     BoxOutput ordered(List<Term.Ordering> keys, @Nullable Long limit, long offset, Name kind) {
         if (select instanceof Select.Ordered sorted && sorted.limit() == null && !yields()) {
             var allKeys =
                     Stream.concat(keys.stream(), sorted.orderBy().stream()).toList();
-            return new BoxOutput(new Select.Ordered(sorted.input(), allKeys, limit, offset, kind.place()), window, stage);
+            return new BoxOutput(
+                    new Select.Ordered(sorted.input(), allKeys, limit, offset, kind.place()), window, clause);
         }
-        BoxOutput base = (select instanceof Select.Ordered || yields() ? wrapped(kind.place()) : this).inItsWindow(kind);
-        return new BoxOutput(new Select.Ordered(base.select, keys, limit, offset, kind.place()), base.window, Stage.FINISHED);
+        BoxOutput base =
+                (select instanceof Select.Ordered || yields() ? wrapped(kind.place()) : this).inItsWindow(kind);
+        return new BoxOutput(
+                new Select.Ordered(base.select, keys, limit, offset, kind.place()), base.window, LastClause.FINISHED);
     }
 
     BoxOutput yielding(Select.Yield mode, Name kind, Options settings) {
@@ -118,26 +128,29 @@ record BoxOutput(Select select, Window window, Stage stage) {
         Select given = PlanAs.isVersion1(settings)
                 ? SelectBlockEditor.yieldingInFirstBlock(base.select, mode)
                 : SelectBlockEditor.yielding(base.select, mode, kind.place());
-        return new BoxOutput(given, Window.NONE, Stage.FINISHED);
+        return new BoxOutput(given, WindowState.NONE, LastClause.FINISHED);
     }
 
     BoxOutput combined(Select.SetOperator operator, boolean all, BoxOutput other, Place place) {
         Select left = yields() ? wrapped(place).select : select;
         Select right = other.yields() ? other.wrapped(place).select : other.select;
         return new BoxOutput(
-                new Select.Combined(left, operator, all, right, place), window.with(other.window), Stage.FINISHED);
+                new Select.Combined(left, operator, all, right, place), window.with(other.window), LastClause.FINISHED);
     }
 
     /** As the input of a provided box. */
     Term asArgument(Name name) {
-        return stage == Stage.READ && block().where() == null && block().from() instanceof From.Named
+        return clause == LastClause.READ && block().where() == null && block().from() instanceof From.Named
                 ? new Term.Reference(null, name)
                 : new Term.Relation(select, name.place());
     }
 
     /** This as a stream, read by a new block. */
     BoxOutput wrapped(Place place) {
-        return reading(new From.Subquery(select, place), window == Window.NONE ? Window.NONE : Window.ENDED, place);
+        return reading(
+                new From.Subquery(select, place),
+                window == WindowState.NONE ? WindowState.NONE : WindowState.ENDED,
+                place);
     }
 
     Select.Block block() {
@@ -145,12 +158,14 @@ record BoxOutput(Select select, Window window, Stage stage) {
     }
 
     private BoxOutput extensible(Place place) {
-        return stage == Stage.READ || (window == Window.OPEN && stage != Stage.FINISHED) ? this : wrapped(place);
+        return clause == LastClause.READ || (window == WindowState.OPEN && clause != LastClause.FINISHED)
+                ? this
+                : wrapped(place);
     }
 
     /** Refuses a box that would seem to work on each window, yet would work on the whole stream. */
     private BoxOutput inItsWindow(Name kind) {
-        if (window == Window.ENDED) {
+        if (window == WindowState.ENDED) {
             throw new ScriptException(
                     kind.place(),
                     "the window before this " + kind.text() + " has ended, since its input is a result already;"

@@ -9,25 +9,26 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
-import weir.api.problem.ScriptException;
 import weir.api.problem.NameSuggestion;
-import weir.api.syntax.NestingDepth;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
+import weir.api.syntax.NestingDepth;
 import weir.api.syntax.Statement;
 import weir.flow.text.FlowBox;
 
 /** The boxes and declarations of a script, taken in their order. A box that no other reads is a query. */
 public final class FlowGraph {
     /** A statement, and the box that must stay unread for it to count, if there is one. */
-    private record Step(Statement statement, @Nullable Name unlessRead) {}
+    private record FlowStatement(
+            Statement statement, @Nullable Name unlessRead) {}
 
     private final Map<String, Name> assigned = byName();
-    private final Map<String, BoxOutput> arcs = byName();
+    private final Map<String, BoxOutput> boxOutputs = byName();
     private final Map<String, Name> unread = byName();
     private final Set<String> outputs = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> declared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    private final List<Step> steps = new ArrayList<>();
+    private final List<FlowStatement> steps = new ArrayList<>();
     private Options settings;
 
     /** A graph that will be given boxes of these names. */
@@ -42,7 +43,7 @@ public final class FlowGraph {
     }
 
     public void declare(Statement statement) {
-        steps.add(new Step(statement, null));
+        steps.add(new FlowStatement(statement, null));
         if (statement instanceof Statement.Setting setting) {
             settings = settings.with(setting.entry());
         } else if (statement instanceof Statement.CreateStream stream) {
@@ -63,27 +64,28 @@ public final class FlowGraph {
         var boxes = new BoxArgumentReader(box, this);
         if (box.is("output")) {
             outputs.add(name.text());
-            steps.add(new Step(checked(boxes.output()), null));
+            steps.add(new FlowStatement(checked(boxes.output()), null));
         } else if (box.is("view")) {
-            steps.add(new Step(checked(boxes.view()), null));
-            arcs.put(name.text(), BoxOutput.of(name));
+            steps.add(new FlowStatement(checked(boxes.view()), null));
+            boxOutputs.put(name.text(), BoxOutput.of(name));
         } else {
-            BoxOutput arc = boxes.arc();
-            steps.add(new Step(checked(new Statement.CreateQuery(name, false, null, arc.select())), name));
-            arcs.put(name.text(), arc);
+            BoxOutput boxOutput = boxes.boxOutput();
+            steps.add(
+                    new FlowStatement(checked(new Statement.CreateQuery(name, false, null, boxOutput.select())), name));
+            boxOutputs.put(name.text(), boxOutput);
             unread.put(name.text(), name);
         }
     }
 
     /** Notes a box that had an error, so that those that read it add no errors of their own. */
     public void skip(Name box) {
-        arcs.putIfAbsent(box.text(), BoxOutput.of(box));
+        boxOutputs.putIfAbsent(box.text(), BoxOutput.of(box));
     }
 
     public List<Statement> statements() {
         return steps.stream()
                 .filter(step -> step.unlessRead == null || unread.containsKey(step.unlessRead.text()))
-                .map(Step::statement)
+                .map(FlowStatement::statement)
                 .toList();
     }
 
@@ -95,9 +97,9 @@ public final class FlowGraph {
             throw new ScriptException(
                     name.place(), "'" + text + "' is an output, which no box can read; read its input");
         }
-        if (arcs.containsKey(text)) {
+        if (boxOutputs.containsKey(text)) {
             unread.remove(text);
-            return arcs.get(text);
+            return boxOutputs.get(text);
         }
         if (box == null) {
             refuseMisspeltBox(name);
@@ -109,7 +111,7 @@ public final class FlowGraph {
     }
 
     boolean hasBox(Name name) {
-        return arcs.containsKey(name.text());
+        return boxOutputs.containsKey(name.text());
     }
 
     /** The engine never hears of boxes, so it could not suggest one. */
@@ -121,7 +123,8 @@ public final class FlowGraph {
                     name.place(),
                     "box or relation",
                     name.text(),
-                    Stream.concat(declared.stream(), arcs.keySet().stream()).toList());
+                    Stream.concat(declared.stream(), boxOutputs.keySet().stream())
+                            .toList());
         }
     }
 

@@ -16,20 +16,21 @@ import weir.api.syntax.Term;
 /** A join box. A side's window must stay in the join's own block, so a filter between the two moves into that block. */
 record JoinBox(JoinType type, @Nullable Term on, List<Name> using, Place place) {
     /** An input, and the name that qualifies its columns. One that is a join keeps the names of its own sides. */
-    record Side(BoxOutput arc, Name alias) {
-        private Side readable() {
-            if (arc.window() == BoxOutput.Window.OPEN && arc.stage() == BoxOutput.Stage.MAPPED) {
+    record JoinInput(BoxOutput boxOutput, Name alias) {
+        private JoinInput readable() {
+            if (boxOutput.window() == BoxOutput.WindowState.OPEN && boxOutput.clause() == BoxOutput.LastClause.MAPPED) {
                 throw new ScriptException(
                         alias.place(),
                         "a map cannot stand between a window and a join; put it before the window or after the join,"
                                 + " or join view(...) of it as a stream");
             }
-            boolean inline = arc.stage() == BoxOutput.Stage.READ && (arc.window() == BoxOutput.Window.OPEN || filter() == null);
-            return inline ? this : new Side(arc.wrapped(alias.place()), alias);
+            boolean inline = boxOutput.clause() == BoxOutput.LastClause.READ
+                    && (boxOutput.window() == BoxOutput.WindowState.OPEN || filter() == null);
+            return inline ? this : new JoinInput(boxOutput.wrapped(alias.place()), alias);
         }
 
         private From from() {
-            From from = requireNonNull(arc.block().from());
+            From from = requireNonNull(boxOutput.block().from());
             if (from instanceof From.Named named && alias.is(named.name().text())) {
                 return new From.Named(alias);
             }
@@ -37,32 +38,36 @@ record JoinBox(JoinType type, @Nullable Term on, List<Name> using, Place place) 
         }
 
         private @Nullable Term filter() {
-            Term where = arc.block().where();
-            return where == null || arc.block().from() instanceof From.Joined
+            Term where = boxOutput.block().where();
+            return where == null || boxOutput.block().from() instanceof From.Joined
                     ? where
                     : new ReferenceSubstitution(column -> new Term.Reference(alias, column.name())).apply(where);
         }
     }
 
-    BoxOutput of(Side first, Side second) {
-        Side left = first.readable();
-        Side right = second.readable();
+    BoxOutput of(JoinInput first, JoinInput second) {
+        JoinInput left = first.readable();
+        JoinInput right = second.readable();
         var after = new ArrayList<Term>();
         Term condition = moveFilter(left, type.keepsLeft(), type.keepsRight(), on, after);
         condition = moveFilter(right, type.keepsRight(), type.keepsLeft(), condition, after);
 
-        Select.Block block =
-                SelectBlockEditor.readingAll(new From.Joined(left.from(), type, right.from(), condition, using, place), place);
+        Select.Block block = SelectBlockEditor.readingAll(
+                new From.Joined(left.from(), type, right.from(), condition, using, place), place);
         for (Term filter : after) {
             block = SelectBlockEditor.where(block, filter);
         }
-        boolean open = left.arc.window() == BoxOutput.Window.OPEN || right.arc.window() == BoxOutput.Window.OPEN;
-        return new BoxOutput(block, open ? BoxOutput.Window.OPEN : left.arc.window().with(right.arc.window()), BoxOutput.Stage.READ);
+        boolean open = left.boxOutput.window() == BoxOutput.WindowState.OPEN
+                || right.boxOutput.window() == BoxOutput.WindowState.OPEN;
+        return new BoxOutput(
+                block,
+                open ? BoxOutput.WindowState.OPEN : left.boxOutput.window().with(right.boxOutput.window()),
+                BoxOutput.LastClause.READ);
     }
 
     /** Adds a side's filter to those that follow the join, or, where that would lose the other side's rows, to the condition. */
     private @Nullable Term moveFilter(
-            Side side, boolean kept, boolean otherKept, @Nullable Term condition, List<Term> after) {
+            JoinInput side, boolean kept, boolean otherKept, @Nullable Term condition, List<Term> after) {
         Term filter = side.filter();
         if (filter == null) {
             return condition;

@@ -14,18 +14,19 @@ import weir.formats.text.CellBytes;
 public final class ConventionResolver {
     private final WritingConvention either;
     private final UnaryOperator<String> question;
-    private final ColumnContext site;
+    private final ColumnContext context;
     private final Warnings warnings;
     private final Map<WritingConvention, String> proofs = new EnumMap<>(WritingConvention.class);
-    private @Nullable Choice choice;
+    private @Nullable ChosenConvention chosenConvention;
 
-    private record Choice(WritingConvention convention, boolean presumed, String place, String value) {}
+    private record ChosenConvention(WritingConvention convention, boolean presumed, String place, String value) {}
 
     /** @param question asks about a quoted value, and names the option that answers */
-    public ConventionResolver(WritingConvention either, UnaryOperator<String> question, ColumnContext site, Warnings warnings) {
+    public ConventionResolver(
+            WritingConvention either, UnaryOperator<String> question, ColumnContext context, Warnings warnings) {
         this.either = either;
         this.question = question;
-        this.site = site;
+        this.context = context;
         this.warnings = warnings;
     }
 
@@ -43,13 +44,16 @@ public final class ConventionResolver {
         if (contrary != null && presumed == proven.rival()) {
             return false;
         }
-        if (choice != null && choice.convention != proven) {
-            throw stop(choice.place, choice.value, "; " + cell.quoted() + ", further on, goes against the rest");
+        if (chosenConvention != null && chosenConvention.convention != proven) {
+            throw stop(
+                    chosenConvention.place,
+                    chosenConvention.value,
+                    "; " + cell.quoted() + ", further on, goes against the rest");
         }
         if (contrary != null) {
             warnings.warn(
                     "columns of mixed spelling",
-                    site.place() + ": " + cell.quoted() + " is not written as " + contrary
+                    context.place() + ": " + cell.quoted() + " is not written as " + contrary
                             + " was; each is read in the only way it can be");
         }
         proofs.put(proven, cell.quoted());
@@ -62,23 +66,27 @@ public final class ConventionResolver {
      * @param presumed holds unless something speaks against it
      * @param lastResort holds if nothing else tells
      */
-    public WritingConvention settle(CellBytes cell, @Nullable WritingConvention presumed, @Nullable WritingConvention lastResort) {
-        if (choice != null && (presumed == null ? !choice.presumed : presumed == choice.convention)) {
-            return choice.convention;
+    public WritingConvention settle(
+            CellBytes cell, @Nullable WritingConvention presumed, @Nullable WritingConvention lastResort) {
+        if (chosenConvention != null
+                && (presumed == null ? !chosenConvention.presumed : presumed == chosenConvention.convention)) {
+            return chosenConvention.convention;
         }
         if (proofs.size() > 1) {
-            throw stop(site.place(), cell.quoted(), "; the column has both " + String.join(" and ", proofs.values()));
+            throw stop(
+                    context.place(), cell.quoted(), "; the column has both " + String.join(" and ", proofs.values()));
         }
         WritingConvention found = proofs.isEmpty()
-                ? site.lookAhead(either, presumed == null)
+                ? context.lookAhead(either, presumed == null)
                 : proofs.keySet().iterator().next();
         if (found == null) {
             found = presumed == null ? lastResort : presumed;
         }
         if (found == null || (presumed != null && found != presumed)) {
-            throw stop(site.place(), cell.quoted(), "");
+            throw stop(context.place(), cell.quoted(), "");
         }
-        choice = new Choice(found, presumed != null && proofs.isEmpty(), site.place(), cell.quoted());
+        chosenConvention =
+                new ChosenConvention(found, presumed != null && proofs.isEmpty(), context.place(), cell.quoted());
         return found;
     }
 
@@ -89,9 +97,9 @@ public final class ConventionResolver {
 
     /** Whether {@link #settle} would give this convention, and learn nothing. */
     public boolean hasChosen(WritingConvention convention, @Nullable WritingConvention presumed) {
-        return choice != null
-                && choice.convention == convention
-                && (presumed == null ? !choice.presumed : presumed == convention);
+        return chosenConvention != null
+                && chosenConvention.convention == convention
+                && (presumed == null ? !chosenConvention.presumed : presumed == convention);
     }
 
     private AmbiguityException stop(String place, String value, String remark) {

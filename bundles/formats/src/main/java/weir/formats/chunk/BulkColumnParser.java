@@ -8,11 +8,11 @@ import weir.api.data.Column;
 public interface BulkColumnParser {
     /** Null if a cell is anything but plain. */
     @Nullable
-    Draft read(CellGrid grid, int cell);
+    TentativeColumn read(CellGrid grid, int cell);
 
     /** Values that hold only if the column's reader, having seen all rows before them, agrees. */
     @FunctionalInterface
-    interface Draft {
+    interface TentativeColumn {
         /** On the reader's thread. Null if the reader might read a cell otherwise, or would learn something from one. */
         @Nullable
         Column confirm();

@@ -13,7 +13,7 @@ public final class CellGrid {
 
     /** Finds the cells of a chunk, on any thread. */
     @FunctionalInterface
-    public interface Cutter {
+    public interface CellSplitter {
         /** Null unless each line is just one sound row. */
         @Nullable
         CellGrid cut(ByteChunk chunk);

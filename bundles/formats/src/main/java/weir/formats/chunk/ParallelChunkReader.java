@@ -30,19 +30,19 @@ public final class ParallelChunkReader extends InputStream {
     private static final int PATIENCE = 16;
 
     /** A chunk's rows. The grid holds until the next chunk is asked for. */
-    public record Table(CellGrid grid, List<Column> columns) {}
+    public record ChunkRows(CellGrid grid, List<Column> columns) {}
 
-    private record Guess(CellGrid grid, List<BulkColumnParser.Draft> drafts) {}
+    private record TentativeChunk(CellGrid grid, List<BulkColumnParser.TentativeColumn> tentativeColumns) {}
 
-    private record Pending(ByteChunk chunk, FutureTask<Optional<Guess>> guess) {}
+    private record PendingChunk(ByteChunk chunk, FutureTask<Optional<TentativeChunk>> guess) {}
 
     private final InputStream in;
-    private final ChunkSplitter chopper;
-    private final CellGrid.Cutter cutter;
+    private final ChunkSplitter splitter;
+    private final CellGrid.CellSplitter cellSplitter;
     private final int[] cells;
-    private final Supplier<List<BulkColumnParser>> shortcuts;
+    private final Supplier<List<BulkColumnParser>> parsers;
     private final int helperCount;
-    private final Deque<Pending> ahead = new ArrayDeque<>();
+    private final Deque<PendingChunk> ahead = new ArrayDeque<>();
     private @Nullable ExecutorService helpers;
     private @Nullable ByteChunk current;
     private int given;
@@ -50,29 +50,33 @@ public final class ParallelChunkReader extends InputStream {
 
     /**
      * @param cells the cell that each column is read from
-     * @param shortcuts gives one for each column, as its reader stands at the moment
+     * @param parsers gives one for each column, as its reader stands at the moment
      */
     public ParallelChunkReader(
-            InputStream in, ChunkOptions chunking, CellGrid.Cutter cutter, int[] cells, Supplier<List<BulkColumnParser>> shortcuts) {
+            InputStream in,
+            ChunkOptions options,
+            CellGrid.CellSplitter cellSplitter,
+            int[] cells,
+            Supplier<List<BulkColumnParser>> parsers) {
         this.in = in;
-        this.cutter = cutter;
+        this.cellSplitter = cellSplitter;
         this.cells = cells;
-        this.shortcuts = shortcuts;
-        chopper = new ChunkSplitter(in, chunking.size());
-        helperCount = chunking.threads() - 1;
+        this.parsers = parsers;
+        splitter = new ChunkSplitter(in, options.size());
+        helperCount = options.threads() - 1;
     }
 
     /** For when all bytes so far have been used up by whole records. Null if the next must be read as bytes. */
-    public @Nullable Table take() throws IOException {
-        Pending next = available() > 0 ? null : advance();
-        Guess guess = next == null ? null : await(next.guess).orElse(null);
-        if (guess == null) {
+    public @Nullable ChunkRows take() throws IOException {
+        PendingChunk next = available() > 0 ? null : advance();
+        TentativeChunk tentativeChunk = next == null ? null : await(next.guess).orElse(null);
+        if (tentativeChunk == null) {
             declined++;
             return null;
         }
         var columns = new ArrayList<Column>(cells.length);
-        for (BulkColumnParser.Draft draft : guess.drafts) {
-            Column column = draft.confirm();
+        for (BulkColumnParser.TentativeColumn tentativeColumn : tentativeChunk.tentativeColumns) {
+            Column column = tentativeColumn.confirm();
             if (column == null) {
                 declined++;
                 return null;
@@ -81,7 +85,7 @@ public final class ParallelChunkReader extends InputStream {
         }
         given += available();
         declined = 0;
-        return new Table(guess.grid, columns);
+        return new ChunkRows(tentativeChunk.grid, columns);
     }
 
     @Override
@@ -98,7 +102,7 @@ public final class ParallelChunkReader extends InputStream {
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
         if (available() == 0) {
-            Pending next = advance();
+            PendingChunk next = advance();
             if (next == null) {
                 return -1;
             }
@@ -119,60 +123,62 @@ public final class ParallelChunkReader extends InputStream {
     }
 
     /** Makes the next chunk the current one. Null at the end. */
-    private @Nullable Pending advance() throws IOException {
+    private @Nullable PendingChunk advance() throws IOException {
         if (current != null) {
-            chopper.recycle(current);
+            splitter.recycle(current);
         }
-        while (ahead.isEmpty() || (ahead.size() <= helperCount * AHEAD_FOR_EACH_HELPER && chopper.isReady())) {
-            ByteChunk chunk = chopper.next();
+        while (ahead.isEmpty() || (ahead.size() <= helperCount * AHEAD_FOR_EACH_HELPER && splitter.isReady())) {
+            ByteChunk chunk = splitter.next();
             if (chunk == null) {
                 break;
             }
             begin(chunk);
         }
-        Pending next = ahead.poll();
+        PendingChunk next = ahead.poll();
         current = next == null ? null : next.chunk;
         given = 0;
         if (next == null) {
-            chopper.throwAnyFailure();
+            splitter.throwAnyFailure();
         }
         return next;
     }
 
     private void begin(ByteChunk chunk) {
         boolean tried = chunk.endsWithLineFeed() && (declined < PATIENCE || declined % PATIENCE == 0);
-        List<BulkColumnParser> ways = shortcuts.get();
-        var guess = new FutureTask<Optional<Guess>>(() -> tried ? guess(chunk, ways) : Optional.empty());
+        List<BulkColumnParser> ways = parsers.get();
+        var tentativeChunk =
+                new FutureTask<Optional<TentativeChunk>>(() -> tried ? guess(chunk, ways) : Optional.empty());
         if (tried && !ahead.isEmpty()) {
-            helpers().execute(guess);
+            helpers().execute(tentativeChunk);
         }
-        ahead.add(new Pending(chunk, guess));
+        ahead.add(new PendingChunk(chunk, tentativeChunk));
     }
 
-    private Optional<Guess> guess(ByteChunk chunk, List<BulkColumnParser> ways) {
-        CellGrid grid = cutter.cut(chunk);
+    private Optional<TentativeChunk> guess(ByteChunk chunk, List<BulkColumnParser> ways) {
+        CellGrid grid = cellSplitter.cut(chunk);
         if (grid == null) {
             return Optional.empty();
         }
-        var drafts = new ArrayList<BulkColumnParser.Draft>(cells.length);
+        var tentativeColumns = new ArrayList<BulkColumnParser.TentativeColumn>(cells.length);
         for (int column = 0; column < cells.length; column++) {
-            BulkColumnParser.Draft draft = ways.get(column).read(grid, cells[column]);
-            if (draft == null) {
+            BulkColumnParser.TentativeColumn tentativeColumn = ways.get(column).read(grid, cells[column]);
+            if (tentativeColumn == null) {
                 return Optional.empty();
             }
-            drafts.add(draft);
+            tentativeColumns.add(tentativeColumn);
         }
-        return Optional.of(new Guess(grid, drafts));
+        return Optional.of(new TentativeChunk(grid, tentativeColumns));
     }
 
     /** Rather than wait for a helper, it works on later chunks. Running a task that has been begun does nothing. */
-    private Optional<Guess> await(FutureTask<Optional<Guess>> guess) throws InterruptedIOException {
-        guess.run();
-        for (Iterator<Pending> later = ahead.iterator(); !guess.isDone() && later.hasNext(); ) {
+    private Optional<TentativeChunk> await(FutureTask<Optional<TentativeChunk>> tentativeChunk)
+            throws InterruptedIOException {
+        tentativeChunk.run();
+        for (Iterator<PendingChunk> later = ahead.iterator(); !tentativeChunk.isDone() && later.hasNext(); ) {
             later.next().guess.run();
         }
         try {
-            return guess.get();
+            return tentativeChunk.get();
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("reading was stopped");

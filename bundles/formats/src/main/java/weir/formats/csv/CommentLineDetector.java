@@ -17,7 +17,8 @@ final class CommentLineDetector {
     private final boolean startsWithText;
 
     /** @param startsWithText whether a row's first cell may be any text */
-    CommentLineDetector(TextBuffer text, CsvOptions options, CsvLayout layout, boolean startsWithText, Warnings warnings) {
+    CommentLineDetector(
+            TextBuffer text, CsvOptions options, CsvLayout layout, boolean startsWithText, Warnings warnings) {
         this.text = text;
         this.layout = layout;
         this.startsWithText = startsWithText;

@@ -17,7 +17,7 @@ import weir.formats.text.CellBytes;
 /** A line, taken as a header and held against the declared columns. */
 final class CsvHeader {
     private final HeaderNames names;
-    private final List<CsvColumnMapping> shapes = new ArrayList<>();
+    private final List<CsvColumnMapping> mappings = new ArrayList<>();
     private final List<String> missing = new ArrayList<>();
     private final List<String> repeated = new ArrayList<>();
     private final @Nullable CsvUnpivot unpivot;
@@ -36,20 +36,20 @@ final class CsvHeader {
         }
         var common = new CsvColumnMapping(sources);
         if (unpivot == null) {
-            shapes.add(common);
+            mappings.add(common);
             return;
         }
         Set<Integer> taken =
                 Arrays.stream(sources).flatMapToInt(Arrays::stream).boxed().collect(Collectors.toSet());
         for (int cell = 0; cell < cells.size(); cell++) {
             if (!taken.contains(cell) && !names.all().get(cell).isEmpty()) {
-                unpivot.shape(common, names.all().get(cell), cell).ifPresent(shapes::add);
+                unpivot.mapping(common, names.all().get(cell), cell).ifPresent(mappings::add);
             }
         }
     }
 
     boolean hasAll() {
-        return missing.isEmpty() && !shapes.isEmpty();
+        return missing.isEmpty() && !mappings.isEmpty();
     }
 
     /** How many of the wanted names it has. */
@@ -67,8 +67,8 @@ final class CsvHeader {
         return names.all().size();
     }
 
-    List<CsvColumnMapping> shapes() {
-        return shapes;
+    List<CsvColumnMapping> mappings() {
+        return mappings;
     }
 
     /** Why it cannot serve, if it cannot. */
@@ -81,7 +81,7 @@ final class CsvHeader {
                     + ". " + listing() + ". FROM 'header' reads a column from another header"
                     + (found == 0 ? ", header = false reads by position, and delimiter names the separator" : ""));
         }
-        if (shapes.isEmpty()) {
+        if (mappings.isEmpty()) {
             return Optional.of("no header matches " + unpivot + " as a whole. " + listing());
         }
         return repeated.stream()

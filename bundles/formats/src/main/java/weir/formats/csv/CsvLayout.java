@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a file's records hold the declared columns.
  *
- * @param shapes one for each row that a record makes
+ * @param mappings one for each row that a record makes
  * @param fewestCells what a record must have: all up to the last that has a name
  * @param width the cells of the header, or else of the first record that fits
  * @param header the text of its line; empty if there is none
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CsvLayout(
         CsvSeparator separator,
-        List<CsvColumnMapping> shapes,
+        List<CsvColumnMapping> mappings,
         int fewestCells,
         int width,
         String header,
@@ -24,12 +24,12 @@ record CsvLayout(
 
     CsvLayout(
             CsvSeparator separator,
-            List<CsvColumnMapping> shapes,
+            List<CsvColumnMapping> mappings,
             int fewestCells,
             int width,
             String header,
             boolean headerIsComment) {
-        this(separator, shapes, fewestCells, width, header, headerIsComment, null);
+        this(separator, mappings, fewestCells, width, header, headerIsComment, null);
     }
 
     /** The same for a live input that lacks a usable header, each of whose rows is dropped until one comes. */
@@ -38,6 +38,6 @@ record CsvLayout(
     }
 
     CsvLayout with(CsvSeparator other) {
-        return new CsvLayout(other, shapes, fewestCells, width, header, headerIsComment);
+        return new CsvLayout(other, mappings, fewestCells, width, header, headerIsComment);
     }
 }

@@ -13,7 +13,7 @@ import weir.formats.row.TextRows;
 import weir.formats.text.TextBuffer;
 
 /** Finds the rows in separated values. */
-public final class CsvLayoutDetector implements TextRows.Finder {
+public final class CsvLayoutDetector implements TextRows.RowFinder {
     private final List<ColumnDefinition.Read> columns;
     private final CsvOptions options;
     private final @Nullable CsvUnpivot unpivot;
@@ -51,7 +51,12 @@ public final class CsvLayoutDetector implements TextRows.Finder {
             warnings.warn("empty files", text.name() + ": is empty");
         }
         var none = new CsvLayout(
-                CsvSeparator.COMMA, List.of(new CsvColumnMapping(new int[columns.size()][0])), Integer.MAX_VALUE, 0, "", false);
+                CsvSeparator.COMMA,
+                List.of(new CsvColumnMapping(new int[columns.size()][0])),
+                Integer.MAX_VALUE,
+                0,
+                "",
+                false);
         return new CsvRows(text, options, none, columns, unpivot, warnings);
     }
 }

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.formats.row.HeaderNames;
 import weir.formats.row.DetectedColumns;
+import weir.formats.row.HeaderNames;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 
@@ -23,26 +23,27 @@ public final class CsvOutline {
     /** A separator is taken if this share of the lines agree on a width under it. */
     private static final double CONVINCING = 0.8;
 
-    private record Line(List<String> cells, boolean isComment) {}
+    private record OutlineLine(List<String> cells, boolean isComment) {}
 
     /** The lines of the commonest width under one separator. */
-    private record Body(List<Line> lines, double share) {}
+    private record CommonestLines(List<OutlineLine> lines, double share) {}
 
     private CsvOutline() {}
 
     public static DetectedColumns of(TextBuffer text, Warnings warnings) throws IOException {
-        Body best = new Body(List.of(), 0);
-        for (List<Line> lines : split(text).values()) {
-            Body body = bodyOf(lines);
-            best = best.share < CONVINCING && body.share > best.share ? body : best;
+        CommonestLines best = new CommonestLines(List.of(), 0);
+        for (List<OutlineLine> lines : split(text).values()) {
+            CommonestLines commonestLines = bodyOf(lines);
+            best = best.share < CONVINCING && commonestLines.share > best.share ? commonestLines : best;
         }
-        List<Line> rows = best.lines.stream().filter(line -> !line.isComment).toList();
+        List<OutlineLine> rows =
+                best.lines.stream().filter(line -> !line.isComment).toList();
         if (rows.isEmpty()) {
             throw text.failure(1, "no table of two or more columns can be found at the top");
         }
-        Optional<Line> header = isHeader(rows)
+        Optional<OutlineLine> header = isHeader(rows)
                 ? Optional.of(rows.get(0))
-                : best.lines.stream().findFirst().filter(Line::isComment);
+                : best.lines.stream().findFirst().filter(OutlineLine::isComment);
         header.map(line -> line.cells.stream()
                         .filter(name -> !name.isBlank()
                                 && new HeaderNames(line.cells).find(name).size() > 1)
@@ -61,49 +62,49 @@ public final class CsvOutline {
                                         .mapToObj(number -> "column_" + number)
                                         .toList()),
                 header.isPresent(),
-                header.filter(Line::isComment).map(line -> "#").orElse(null),
+                header.filter(OutlineLine::isComment).map(line -> "#").orElse(null),
                 null);
     }
 
-    private static Map<CsvSeparator, List<Line>> split(TextBuffer text) throws IOException {
-        var splits = new LinkedHashMap<CsvSeparator, List<Line>>();
+    private static Map<CsvSeparator, List<OutlineLine>> split(TextBuffer text) throws IOException {
+        var splits = new LinkedHashMap<CsvSeparator, List<OutlineLine>>();
         CsvSeparator.USUAL.forEach(separator -> splits.put(separator, new ArrayList<>()));
         var lines = new TopLines(text, CsvOptions.of(Options.NONE));
         for (int seen = 0; seen < MOST_LINES && lines.next(true); seen++) {
             for (var split : splits.entrySet()) {
                 CsvRecordSplitter cells = lines.split(split.getKey(), lines.commentMark());
                 if (cells.filled() > 0 && !cells.isMisquoted()) {
-                    split.getValue().add(new Line(cells.texts(), lines.commentMark() > 0));
+                    split.getValue().add(new OutlineLine(cells.texts(), lines.commentMark() > 0));
                 }
             }
         }
         return splits;
     }
 
-    private static Body bodyOf(List<Line> lines) {
-        List<Line> plain = lines.stream().filter(line -> !line.isComment).toList();
+    private static CommonestLines bodyOf(List<OutlineLine> lines) {
+        List<OutlineLine> plain = lines.stream().filter(line -> !line.isComment).toList();
         Map<Integer, Long> widths = plain.stream()
                 .map(line -> line.cells.size())
                 .filter(width -> width > 1)
                 .collect(Collectors.groupingBy(width -> width, TreeMap::new, Collectors.counting()));
         return widths.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
-                .map(commonest -> new Body(
+                .map(commonest -> new CommonestLines(
                         lines.stream()
                                 .filter(line -> line.cells.size() == commonest.getKey())
                                 .dropWhile(CsvOutline::isTitle)
                                 .toList(),
                         (double) commonest.getValue() / plain.size()))
-                .orElse(new Body(List.of(), 0));
+                .orElse(new CommonestLines(List.of(), 0));
     }
 
     /** A spreadsheet pads a title with empty cells. */
-    private static boolean isTitle(Line line) {
+    private static boolean isTitle(OutlineLine line) {
         return line.cells.stream().filter(cell -> !cell.isEmpty()).count() < Math.max(2, line.cells.size() / 2);
     }
 
     /** It is one if it has no value, or a word above a column of values. */
-    private static boolean isHeader(List<Line> rows) {
+    private static boolean isHeader(List<OutlineLine> rows) {
         List<String> first = rows.get(0).cells;
         return first.stream().noneMatch(CsvOutline::isValue)
                 || IntStream.range(0, first.size())
@@ -121,7 +122,7 @@ public final class CsvOutline {
     }
 
     /** A header that is empty or comes twice cannot be named. */
-    private static List<String> names(Line header) {
+    private static List<String> names(OutlineLine header) {
         var names = new HeaderNames(header.cells);
         return names.all().stream()
                 .filter(name -> !name.isEmpty() && names.find(name).size() == 1)

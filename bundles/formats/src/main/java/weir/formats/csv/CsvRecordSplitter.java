@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import weir.formats.text.ByteWords;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.ByteWords;
 
 /**
  * Cuts the record at a buffer's position into cells, as RFC 4180 does, and leaves out the spaces around them. It works on
@@ -109,14 +109,14 @@ final class CsvRecordSplitter {
     void select(int index, CellBytes cell) {
         byte[] bytes = text.bytes();
         if (index >= count) {
-            cell.clear(CellBytes.Kind.NULL);
+            cell.clear(CellBytes.CellKind.NULL);
         } else if (!escaped[index]) {
             cell.view(bytes, starts[index], ends[index]);
             if (quoted[index]) {
-                cell.mark(CellBytes.Kind.TEXT);
+                cell.mark(CellBytes.CellKind.TEXT);
             }
         } else {
-            cell.clear(CellBytes.Kind.TEXT);
+            cell.clear(CellBytes.CellKind.TEXT);
             for (int at = starts[index]; at < ends[index]; at += bytes[at] == quote ? 2 : 1) {
                 cell.append(bytes[at]);
             }
@@ -148,7 +148,7 @@ final class CsvRecordSplitter {
                 && own[last] == '"'
                 && IntStream.range(2, last).noneMatch(at -> own[at] == '"')) {
             cell.view(own, 2, last);
-            cell.mark(CellBytes.Kind.TEXT);
+            cell.mark(CellBytes.CellKind.TEXT);
         }
     }
 

@@ -25,12 +25,12 @@ final class CsvRows implements TextRows {
     private final int columnCount;
     private final int[] typed;
     private final CsvRecordSplitter record;
-    private final CellConcatenator.Parts cells;
-    private final CellConcatenator joiner = new CellConcatenator();
+    private final CellConcatenator.CellParts cells;
+    private final CellConcatenator concatenator = new CellConcatenator();
     private final RepeatedHeaderDetector headers;
     private final CsvLayout first;
     private CsvLayout layout;
-    private CsvColumnMapping[] shapes;
+    private CsvColumnMapping[] mappings;
     private CommentLineDetector comments;
     private byte[] header;
     private int shape;
@@ -64,8 +64,8 @@ final class CsvRows implements TextRows {
 
     private void adopt(CsvLayout next) {
         layout = next;
-        shapes = next.shapes().toArray(CsvColumnMapping[]::new);
-        shape = shapes.length;
+        mappings = next.mappings().toArray(CsvColumnMapping[]::new);
+        shape = mappings.length;
         comments = new CommentLineDetector(text, options, next, !isTyped(0), warnings);
         // One text alone may well be the same as its header.
         header = next.fault() == null && (typed.length > 0 || next.width() > 1)
@@ -75,10 +75,10 @@ final class CsvRows implements TextRows {
 
     @Override
     public boolean advance() {
-        if (++shape < shapes.length) {
+        if (++shape < mappings.length) {
             return true;
         }
-        shape = shapes.length;
+        shape = mappings.length;
         while (true) {
             text.settle();
             if (text.position() == text.limit()) {
@@ -129,14 +129,14 @@ final class CsvRows implements TextRows {
 
     @Override
     public void select(int column, CellBytes cell) {
-        int[] sources = shapes[shape].cellsOf(column);
+        int[] sources = mappings[shape].cellsOf(column);
         if (sources.length == 1) {
             record.select(sources[0], cell);
         } else if (sources.length == 0) {
-            byte[] fixed = shapes[shape].textOf(column);
+            byte[] fixed = mappings[shape].textOf(column);
             cell.view(fixed, 0, fixed.length);
         } else {
-            joiner.join(sources, cells, cell);
+            concatenator.join(sources, cells, cell);
         }
     }
 
@@ -151,21 +151,22 @@ final class CsvRows implements TextRows {
     }
 
     @Override
-    public Optional<Tabular> tabular() {
-        if (!isTabular() || shapes.length != 1) {
+    public Optional<TabularRows> tabular() {
+        if (!isTabular() || mappings.length != 1) {
             return Optional.empty();
         }
         byte[] separator = layout.separator().text().getBytes(StandardCharsets.UTF_8);
         List<int[]> sources =
-                IntStream.range(0, columnCount).mapToObj(shapes[0]::cellsOf).toList();
+                IntStream.range(0, columnCount).mapToObj(mappings[0]::cellsOf).toList();
         boolean plain = separator.length == 1
                 && layout.fewestCells() <= layout.width()
                 && layout.width() < CsvRecordSplitter.MOST_CELLS
                 && sources.stream().allMatch(source -> source.length == 1 && source[0] < layout.width());
         RepeatedHeaderDetector unseen = options.header() && headers.isAllText() ? headers : null;
         return plain
-                ? Optional.of(new Tabular(
-                        new UnquotedLineSplitter(separator[0], options, layout.width(), header, text.longestRecord(), unseen),
+                ? Optional.of(new TabularRows(
+                        new UnquotedLineSplitter(
+                                separator[0], options, layout.width(), header, text.longestRecord(), unseen),
                         sources.stream().map(source -> source[0]).toList()))
                 : Optional.empty();
     }
@@ -216,7 +217,7 @@ final class CsvRows implements TextRows {
         }
         var next = new CsvLayout(
                 layout.separator(),
-                found.shapes(),
+                found.mappings(),
                 record.filled(),
                 record.count(),
                 Utf8Strings.lenient(text.bytes(), start, record.end()),
@@ -241,7 +242,7 @@ final class CsvRows implements TextRows {
     }
 
     private boolean isTyped(int cell) {
-        return shapes.length > 0 && Arrays.stream(typed).anyMatch(column -> shapes[0].reads(column, cell));
+        return mappings.length > 0 && Arrays.stream(typed).anyMatch(column -> mappings[0].reads(column, cell));
     }
 
     /** A blank line is a row only where there is one column. A live input has no end at which to sum up. */

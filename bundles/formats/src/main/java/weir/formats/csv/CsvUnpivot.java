@@ -71,16 +71,16 @@ final class CsvUnpivot {
     }
 
     /** The row that the cell under a header makes, if the header matches. */
-    Optional<CsvColumnMapping> shape(CsvColumnMapping common, String header, int cell) {
+    Optional<CsvColumnMapping> mapping(CsvColumnMapping common, String header, int cell) {
         Matcher match = pattern.matcher(header);
         if (!match.matches()) {
             return Optional.empty();
         }
-        CsvColumnMapping shape = common.withCell(valueColumn, cell);
+        CsvColumnMapping mapping = common.withCell(valueColumn, cell);
         for (int column : groupColumns) {
-            shape = shape.withText(column, Objects.requireNonNullElse(match.group("c" + column), ""));
+            mapping = mapping.withText(column, Objects.requireNonNullElse(match.group("c" + column), ""));
         }
-        return Optional.of(shape);
+        return Optional.of(mapping);
     }
 
     @Override

@@ -21,13 +21,13 @@ final class HeaderSearch {
     private final CsvOptions options;
     private final Function<List<String>, CsvHeader> matcher;
     private final List<Type> types;
-    private final List<Passed> passed = new ArrayList<>();
-    private @Nullable Candidate best;
+    private final List<SkippedLine> skippedLine = new ArrayList<>();
+    private @Nullable HeaderCandidate best;
 
     /** A line that is no comment, under one separator. */
-    private record Passed(long line, CsvSeparator separator, List<String> cells) {}
+    private record SkippedLine(long line, CsvSeparator separator, List<String> cells) {}
 
-    private record Candidate(CsvHeader header, CsvLayout layout, long line, TextBuffer.Mark body) {
+    private record HeaderCandidate(CsvHeader header, CsvLayout layout, long line, TextBuffer.BufferPosition body) {
         boolean isConvincing() {
             return header.hasAll() && header.width() > 1 && !layout.headerIsComment() && !isAligned();
         }
@@ -36,7 +36,7 @@ final class HeaderSearch {
             return layout.separator().equals(CsvSeparator.WHITESPACE);
         }
 
-        boolean beats(Candidate other) {
+        boolean beats(HeaderCandidate other) {
             if (header.hasAll() != other.header.hasAll() || isConvincing() != other.isConvincing()) {
                 return header.hasAll() && !other.isConvincing();
             }
@@ -61,7 +61,7 @@ final class HeaderSearch {
     @Nullable
     CsvLayout run() throws IOException {
         var lines = new TopLines(text, options);
-        TextBuffer.Mark top = text.mark();
+        TextBuffer.BufferPosition top = text.mark();
         while ((best == null || !best.isConvincing())
                 && !hasRowsUnderWrongHeader()
                 && lines.next(best == null || !best.header.hasAll())) {
@@ -76,7 +76,7 @@ final class HeaderSearch {
                 }
             }
         }
-        Candidate chosen = best;
+        HeaderCandidate chosen = best;
         if (chosen == null) {
             return null;
         }
@@ -90,7 +90,7 @@ final class HeaderSearch {
             text.reset(isRow ? top : chosen.body);
             return chosen.layout.spoiltBy(fault);
         }
-        for (Passed above : passed) {
+        for (SkippedLine above : skippedLine) {
             if (above.line < chosen.line && looksLikeRow(above, chosen.layout)) {
                 if (text.isLive()) {
                     text.reset(top);
@@ -115,12 +115,12 @@ final class HeaderSearch {
 
     /** A live input is not kept waiting for a better header, which would still hold if it came. */
     private boolean hasRowsUnderWrongHeader() {
-        Candidate wrong = best;
+        HeaderCandidate wrong = best;
         return text.isLive()
                 && wrong != null
                 && wrong.header.found() > 0
                 && !wrong.header.hasAll()
-                && passed.stream()
+                && skippedLine.stream()
                         .anyMatch(below -> below.line > wrong.line
                                 && below.separator.equals(wrong.layout.separator())
                                 && below.cells.size() == wrong.layout.width()
@@ -128,13 +128,13 @@ final class HeaderSearch {
     }
 
     /** Whether it is as wide as the header, and its numbers and times are where the header would have them. */
-    private boolean looksLikeRow(Passed line, CsvLayout layout) {
+    private boolean looksLikeRow(SkippedLine line, CsvLayout layout) {
         if (!line.separator.equals(layout.separator()) || line.cells.size() != layout.width()) {
             return false;
         }
         List<String> typed = IntStream.range(0, types.size())
                 .filter(column -> types.get(column) != Type.STRING && types.get(column) != Type.BOOLEAN)
-                .flatMap(column -> IntStream.of(layout.shapes().get(0).cellsOf(column)))
+                .flatMap(column -> IntStream.of(layout.mappings().get(0).cellsOf(column)))
                 .mapToObj(line.cells::get)
                 .filter(cell -> !cell.isEmpty())
                 .toList();
@@ -156,13 +156,13 @@ final class HeaderSearch {
         }
         CsvHeader header = matcher.apply(cells.texts());
         var layout = new CsvLayout(
-                separator, header.shapes(), cells.filled(), cells.count(), lines.line(), lines.commentMark() > 0);
-        TextBuffer.Mark start = text.mark();
+                separator, header.mappings(), cells.filled(), cells.count(), lines.line(), lines.commentMark() > 0);
+        TextBuffer.BufferPosition start = text.mark();
         if (lines.commentMark() == 0) {
-            passed.add(new Passed(start.line(), separator, cells.texts()));
+            skippedLine.add(new SkippedLine(start.line(), separator, cells.texts()));
         }
         text.pass(cells.end(), cells.innerLines());
-        var candidate = new Candidate(header, layout, start.line(), text.mark());
+        var candidate = new HeaderCandidate(header, layout, start.line(), text.mark());
         text.reset(start);
         if (best == null || candidate.beats(best)) {
             best = candidate;

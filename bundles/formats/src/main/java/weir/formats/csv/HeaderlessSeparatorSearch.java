@@ -21,13 +21,15 @@ final class HeaderlessSeparatorSearch {
         for (int column = 0; column < sources.length; column++) {
             sources[column] = IntStream.range(
                             needed,
-                            needed + CellConcatenator.sourcesOf(columns.get(column)).size())
+                            needed
+                                    + CellConcatenator.sourcesOf(columns.get(column))
+                                            .size())
                     .toArray();
             needed += sources[column].length;
         }
-        List<CsvColumnMapping> shapes = List.of(new CsvColumnMapping(sources));
+        List<CsvColumnMapping> mappings = List.of(new CsvColumnMapping(sources));
         var lines = new TopLines(text, options);
-        TextBuffer.Mark start = text.mark();
+        TextBuffer.BufferPosition start = text.mark();
         CsvLayout fallback = null;
         while (lines.next(true)) {
             for (CsvSeparator separator : options.separators()) {
@@ -37,7 +39,7 @@ final class HeaderlessSeparatorSearch {
                 }
                 fallback = new CsvLayout(
                         Objects.requireNonNullElse(options.separator(), CsvSeparator.COMMA),
-                        shapes,
+                        mappings,
                         needed,
                         needed,
                         "",
@@ -48,7 +50,8 @@ final class HeaderlessSeparatorSearch {
                         && cells.count() != needed;
                 if (splits && !isProse && cells.count() >= needed && !cells.isMisquoted() && lines.commentMark() == 0) {
                     text.reset(start);
-                    return new CsvLayout(separator, shapes, Math.max(needed, cells.filled()), cells.count(), "", false);
+                    return new CsvLayout(
+                            separator, mappings, Math.max(needed, cells.filled()), cells.count(), "", false);
                 }
             }
             if (fallback != null && needed == 1 && lines.commentMark() == 0) {
@@ -59,7 +62,7 @@ final class HeaderlessSeparatorSearch {
         return fallback == null && text.isTooLong(text.limit())
                 ? new CsvLayout(
                         Objects.requireNonNullElse(options.separator(), CsvSeparator.COMMA),
-                        shapes,
+                        mappings,
                         needed,
                         needed,
                         "",

@@ -4,11 +4,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.formats.chunk.ByteChunk;
 import weir.formats.chunk.CellGrid;
-import weir.formats.text.CellBytes;
 import weir.formats.text.ByteWords;
+import weir.formats.text.CellBytes;
 
 /** Cuts a chunk into cells if it has no quotes, and every line in it is a row of the header's width. */
-final class UnquotedLineSplitter implements CellGrid.Cutter {
+final class UnquotedLineSplitter implements CellGrid.CellSplitter {
     private static final byte BYTE_ORDER_MARK_START = (byte) 0xEF;
 
     /** How many bytes are scanned between two looks at the room for marks. */
@@ -44,7 +44,7 @@ final class UnquotedLineSplitter implements CellGrid.Cutter {
         byte[] bytes = chunk.bytes();
         int length = chunk.length();
         Arrays.fill(bytes, length, length + Long.BYTES, (byte) -1);
-        var scan = new Scan();
+        var scan = new ChunkScan();
         for (int from = 0; from < length && scan.quotes == 0; from += STRETCH) {
             scan.mark(
                     bytes, from, Math.min(length, from + STRETCH), chunk.marks(scan.cells + STRETCH + 2 * Long.BYTES));
@@ -98,7 +98,7 @@ final class UnquotedLineSplitter implements CellGrid.Cutter {
     }
 
     /** What has been found in one chunk so far. */
-    private final class Scan {
+    private final class ChunkScan {
         int cells;
         int lines;
         int returns;

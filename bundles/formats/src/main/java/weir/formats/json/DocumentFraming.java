@@ -13,7 +13,7 @@ import weir.formats.text.Utf8Strings;
  */
 final class DocumentFraming implements JsonFraming {
     private final TextBuffer text;
-    private final JsonWrapperObjects envelope;
+    private final JsonWrapperObjects objects;
     private final Warnings warnings;
 
     /** How many of the envelope's objects are open. */
@@ -24,9 +24,9 @@ final class DocumentFraming implements JsonFraming {
     private boolean afterValue;
     private @Nullable OversizedValueSkipper skipped;
 
-    DocumentFraming(TextBuffer text, JsonWrapperObjects envelope, Warnings warnings) {
+    DocumentFraming(TextBuffer text, JsonWrapperObjects objects, Warnings warnings) {
         this.text = text;
-        this.envelope = envelope;
+        this.objects = objects;
         this.warnings = warnings;
     }
 
@@ -49,7 +49,7 @@ final class DocumentFraming implements JsonFraming {
                 step(true);
             } else if ((afterValue && (inArray || depth > 0)) || ",:]}".indexOf(next) >= 0) {
                 throw misplaced();
-            } else if (inArray || (next == '{' && envelope.keys().isEmpty())) {
+            } else if (inArray || (next == '{' && objects.keys().isEmpty())) {
                 int end = endOfValueAt(text.position());
                 if (end == NONE && text.isTooLong(text.limit())) {
                     skipped = new OversizedValueSkipper();
@@ -75,14 +75,14 @@ final class DocumentFraming implements JsonFraming {
             throw text.failure(
                     text.line(), "the JSON ends before its " + (inArray ? "]" : "}") + "; the file was cut short");
         }
-        if (!hadArray && !envelope.keys().isEmpty()) {
-            throw text.failure(1, "there is no array at " + envelope + "; records names the path to it");
+        if (!hadArray && !objects.keys().isEmpty()) {
+            throw text.failure(1, "there is no array at " + objects + "; records names the path to it");
         }
     }
 
     /** Steps into the envelope's next bracket, if this is the one. */
     private boolean enter(byte bracket) {
-        boolean isLast = depth == envelope.keys().size();
+        boolean isLast = depth == objects.keys().size();
         if (bracket != (isLast ? '[' : '{')) {
             return false;
         }
@@ -107,10 +107,10 @@ final class DocumentFraming implements JsonFraming {
             throw misplaced();
         }
         String key = Utf8Strings.lenient(bytes, start + 1, keyEnd - 1);
-        if (envelope.leadsOn(depth, key) && (bytes[value] == '[' || bytes[value] == '{')) {
+        if (objects.leadsOn(depth, key) && (bytes[value] == '[' || bytes[value] == '{')) {
             passTo(value);
             if (!enter(bytes[value])) {
-                throw text.failure(text.line(), "there is no array at " + envelope + "; records names the path to it");
+                throw text.failure(text.line(), "there is no array at " + objects + "; records names the path to it");
             }
             return true;
         }
@@ -124,11 +124,11 @@ final class DocumentFraming implements JsonFraming {
     }
 
     private void warnOfRecordsIn(String key, int from, int to) {
-        if (!envelope.isGiven() && JsonWrapperObjects.holdsObjects(text.bytes(), from, to)) {
+        if (!objects.isGiven() && JsonWrapperObjects.holdsObjects(text.bytes(), from, to)) {
             warnings.warn(
                     "arrays passed over",
                     text.name() + ":" + text.line() + ": the objects in " + CellBytes.quoted(key)
-                            + " are passed over, and those in " + envelope + " are read; set records to choose");
+                            + " are passed over, and those in " + objects + " are read; set records to choose");
         }
     }
 
@@ -155,6 +155,7 @@ final class DocumentFraming implements JsonFraming {
         String rest = Utf8Strings.lenient(text.bytes(), text.position(), text.lineEnd());
         return text.failure(
                 text.line(),
-                "the JSON cannot go on with " + CellBytes.quoted(rest) + "; mend it, or set format if the file is no JSON");
+                "the JSON cannot go on with " + CellBytes.quoted(rest)
+                        + "; mend it, or set format if the file is no JSON");
     }
 }

@@ -21,7 +21,7 @@ import weir.formats.text.TextBuffer;
 import weir.formats.text.Utf8Strings;
 
 /** Finds the records in JSON by how the text starts, since an extension often names the wrong layout. */
-public final class JsonLayoutDetector implements TextRows.Finder {
+public final class JsonLayoutDetector implements TextRows.RowFinder {
     private static final Parameter RECORDS = Parameter.optional(
             "records", Parameter.Kind.TEXT, "the path to the array of records, if objects stand around it");
 
@@ -35,12 +35,14 @@ public final class JsonLayoutDetector implements TextRows.Finder {
     private final List<String> paths;
     private final int[][] pathsOfColumns;
     private final JsonFactory factory;
-    private final MissingPathTracker absences;
+    private final MissingPathTracker tracker;
 
     /** @param expectsLines whether to take the text as JSON Lines unless it is plainly something else */
     public JsonLayoutDetector(Endpoint endpoint, List<ColumnDefinition.Read> columns, boolean expectsLines) {
         this.expectsLines = expectsLines;
-        given = endpoint.options().has(RECORDS) ? JsonWrapperObjects.at(endpoint.options().text(RECORDS)) : null;
+        given = endpoint.options().has(RECORDS)
+                ? JsonWrapperObjects.at(endpoint.options().text(RECORDS))
+                : null;
         paths = columns.stream()
                 .flatMap(column -> CellConcatenator.sourcesOf(column).stream())
                 .distinct()
@@ -62,7 +64,7 @@ public final class JsonLayoutDetector implements TextRows.Finder {
                         .maxNameLength(Integer.MAX_VALUE)
                         .build())
                 .build();
-        absences = new MissingPathTracker(factory, paths);
+        tracker = new MissingPathTracker(factory, paths);
     }
 
     @Override
@@ -76,9 +78,9 @@ public final class JsonLayoutDetector implements TextRows.Finder {
         JsonFraming framing = text.isExhausted() ? new LineFraming(text) : framing(text, warnings);
         return new JsonRows(text, framing, new JsonPathValues(factory, paths), pathsOfColumns, (seen, sample) -> {
             if (input.isRepeatable()) {
-                absences.judge(input, seen, sample, warnings);
+                tracker.judge(input, seen, sample, warnings);
             } else {
-                absences.report(input, seen, sample, warnings);
+                tracker.report(input, seen, sample, warnings);
             }
         });
     }
@@ -93,20 +95,22 @@ public final class JsonLayoutDetector implements TextRows.Finder {
         int lineEnd = text.lineEnd();
         boolean standsAlone = JsonValueScanner.skipSpace(bytes, start + 1, lineEnd) == lineEnd;
         if (bytes[start] == '[') {
-            boolean isArray =
-                    !expectsLines || standsAlone || end == start + 2 || JsonWrapperObjects.holdsObjects(bytes, start, lineEnd);
+            boolean isArray = !expectsLines
+                    || standsAlone
+                    || end == start + 2
+                    || JsonWrapperObjects.holdsObjects(bytes, start, lineEnd);
             return isArray ? new DocumentFraming(text, JsonWrapperObjects.NONE, warnings) : new LineFraming(text);
         }
         if (expectsLines && !(bytes[start] == '{' && standsAlone)) {
             return new LineFraming(text);
         }
-        JsonWrapperObjects envelope = given != null ? given : envelopeOf(text);
-        boolean isLine = envelope.keys().isEmpty()
+        JsonWrapperObjects objects = given != null ? given : envelopeOf(text);
+        boolean isLine = objects.keys().isEmpty()
                 && bytes[start] == '{'
                 && end >= 0
                 && end <= lineEnd
                 && JsonValueScanner.skipSpace(bytes, end, lineEnd) == lineEnd;
-        return isLine ? new LineFraming(text) : new DocumentFraming(text, envelope, warnings);
+        return isLine ? new LineFraming(text) : new DocumentFraming(text, objects, warnings);
     }
 
     /** Waits until enough is at hand to tell the layout, and gives the end of the first value if that is among it. */
@@ -128,7 +132,8 @@ public final class JsonLayoutDetector implements TextRows.Finder {
     }
 
     private JsonWrapperObjects envelopeOf(TextBuffer text) throws IOException {
-        try (JsonParser parser = factory.createParser(Utf8Strings.lenient(text.bytes(), text.position(), text.limit()))) {
+        try (JsonParser parser =
+                factory.createParser(Utf8Strings.lenient(text.bytes(), text.position(), text.limit()))) {
             return JsonWrapperObjects.foundBy(parser, new JsonPathTree(paths));
         }
     }

@@ -29,7 +29,7 @@ public final class JsonOutline {
     private static final Pattern LINES = Pattern.compile("\\{.*}\\h*\\R\\s*\\{");
 
     /** The records at one place. */
-    private static final class Found {
+    private static final class FoundRecords {
         final Set<String> paths = new LinkedHashSet<>();
         int count;
     }
@@ -38,8 +38,8 @@ public final class JsonOutline {
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
             .build();
-    private final Found outermost = new Found();
-    private final Map<String, Found> inArrays = new LinkedHashMap<>();
+    private final FoundRecords outermost = new FoundRecords();
+    private final Map<String, FoundRecords> inArrays = new LinkedHashMap<>();
 
     private JsonOutline() {}
 
@@ -72,7 +72,7 @@ public final class JsonOutline {
         text.settle();
         while (!text.isExhausted() && top.size() < MOST_BYTES) {
             top.write(text.bytes(), text.position(), text.limit() - text.position());
-            text.reset(new TextBuffer.Mark(text.limit(), text.line(), false));
+            text.reset(new TextBuffer.BufferPosition(text.limit(), text.line(), false));
             text.refill();
         }
         return Utf8Strings.lenient(top.toByteArray(), 0, top.size()).strip();
@@ -91,7 +91,7 @@ public final class JsonOutline {
         }
     }
 
-    private void readObject(JsonParser parser, List<String> way, Found found) throws IOException {
+    private void readObject(JsonParser parser, List<String> way, FoundRecords found) throws IOException {
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             List<String> keys =
                     Stream.concat(way.stream(), Stream.of(parser.currentName())).toList();
@@ -111,7 +111,7 @@ public final class JsonOutline {
     private void readArray(JsonParser parser, String path) throws IOException {
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             if (parser.currentToken() == JsonToken.START_OBJECT) {
-                Found found = inArrays.computeIfAbsent(path, first -> new Found());
+                FoundRecords found = inArrays.computeIfAbsent(path, first -> new FoundRecords());
                 found.count++;
                 readObject(parser, List.of(), found);
             } else {

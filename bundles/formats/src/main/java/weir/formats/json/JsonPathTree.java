@@ -19,14 +19,14 @@ final class JsonPathTree {
 
     private final List<String> plain;
     private final List<String> folded;
-    private final Step root;
+    private final PathNode root;
     private int remembered;
 
     /** @param written as in FROM: keys between dots, and indexes from 0 in square brackets */
     JsonPathTree(List<String> written) {
         plain = written.stream().map(JsonPathTree::plain).toList();
         folded = plain.stream().map(HeaderNames::fold).toList();
-        root = new Step("");
+        root = new PathNode("");
     }
 
     /** The path with no {@code $} before it, and with its indexes between dots too. */
@@ -34,25 +34,25 @@ final class JsonPathTree {
         return INDEX.matcher(ROOT.matcher(path.strip()).replaceFirst("")).replaceAll(".$1");
     }
 
-    Step root() {
+    PathNode root() {
         return root;
     }
 
     /** How many paths start with a key. */
     int countBelow(String key) {
-        Step step = root.child(key);
+        PathNode step = root.child(key);
         return step.targets.length + step.further;
     }
 
     /** A place in a record. */
-    final class Step {
+    final class PathNode {
         private final String path;
         private final int[] targets;
         private final boolean exact;
         private final int further;
-        private final Map<String, Step> children = new HashMap<>();
+        private final Map<String, PathNode> children = new HashMap<>();
 
-        private Step(String path) {
+        private PathNode(String path) {
             this.path = path;
             String fold = HeaderNames.fold(path);
             exact = plain.contains(path);
@@ -80,11 +80,11 @@ final class JsonPathTree {
             return further > 0;
         }
 
-        Step child(String key) {
-            Step child = children.get(key);
+        PathNode child(String key) {
+            PathNode child = children.get(key);
             if (child == null) {
                 String last = INDEX.matcher(key.strip()).replaceAll(".$1");
-                child = new Step(this == root ? last : path + "." + last);
+                child = new PathNode(this == root ? last : path + "." + last);
                 if (remembered < MOST_REMEMBERED && key.length() <= LONGEST_REMEMBERED) {
                     remembered++;
                     children.put(key, child);

@@ -25,7 +25,7 @@ final class JsonPathValues {
             Pattern.compile("(?s)(:? *\\(?(enable|not recognized|for \\w+ starting|start marker) |\\n).*");
 
     /** How well a key matches a path, worst first. */
-    private enum Match {
+    private enum KeyMatch {
         NONE,
         LOOSE,
         EXACT
@@ -35,7 +35,7 @@ final class JsonPathValues {
     private final List<String> written;
     private final JsonPathTree paths;
     private final CellBytes[] cells;
-    private final Match[] matches;
+    private final KeyMatch[] matches;
     private final boolean[] contested;
     private final CellBytes value = new CellBytes();
     private byte[] bytes = {};
@@ -47,7 +47,7 @@ final class JsonPathValues {
         this.written = written;
         paths = new JsonPathTree(written);
         cells = Stream.generate(CellBytes::new).limit(written.size()).toArray(CellBytes[]::new);
-        matches = new Match[cells.length];
+        matches = new KeyMatch[cells.length];
         contested = new boolean[cells.length];
     }
 
@@ -57,7 +57,7 @@ final class JsonPathValues {
         bytes = record;
         start = from;
         damage = null;
-        Arrays.fill(matches, Match.NONE);
+        Arrays.fill(matches, KeyMatch.NONE);
         if (record[from] != '{') {
             return "it is not a JSON object";
         }
@@ -91,22 +91,22 @@ final class JsonPathValues {
         if (has(path)) {
             cell.view(cells[path]);
         } else {
-            cell.clear(CellBytes.Kind.NULL);
+            cell.clear(CellBytes.CellKind.NULL);
         }
     }
 
     private boolean has(int path) {
-        return matches[path] != Match.NONE;
+        return matches[path] != KeyMatch.NONE;
     }
 
-    private void readMembers(JsonParser parser, JsonPathTree.Step object) throws IOException {
+    private void readMembers(JsonParser parser, JsonPathTree.PathNode object) throws IOException {
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
             parser.nextToken();
             readValue(parser, object.child(key));
         }
     }
 
-    private void readValue(JsonParser parser, JsonPathTree.Step step) throws IOException {
+    private void readValue(JsonParser parser, JsonPathTree.PathNode step) throws IOException {
         JsonToken token = parser.currentToken();
         boolean wanted = step.targets().length > 0;
         if (token.isStructStart()) {
@@ -119,11 +119,11 @@ final class JsonPathValues {
             readScalar(parser, token);
         }
         for (int path : step.targets()) {
-            keep(path, step.isExact() ? Match.EXACT : Match.LOOSE);
+            keep(path, step.isExact() ? KeyMatch.EXACT : KeyMatch.LOOSE);
         }
     }
 
-    private void readInside(JsonParser parser, JsonPathTree.Step step) throws IOException {
+    private void readInside(JsonParser parser, JsonPathTree.PathNode step) throws IOException {
         if (!step.leadsFurther()) {
             parser.skipChildren();
         } else if (parser.currentToken() == JsonToken.START_OBJECT) {
@@ -137,10 +137,10 @@ final class JsonPathValues {
 
     private void readScalar(JsonParser parser, JsonToken token) throws IOException {
         if (token == JsonToken.VALUE_NULL) {
-            value.clear(CellBytes.Kind.NULL);
+            value.clear(CellBytes.CellKind.NULL);
             return;
         }
-        value.clear(token.isNumeric() ? CellBytes.Kind.NUMBER : CellBytes.Kind.TEXT);
+        value.clear(token.isNumeric() ? CellBytes.CellKind.NUMBER : CellBytes.CellKind.TEXT);
         char[] letters = parser.getTextCharacters();
         int end = parser.getTextOffset() + parser.getTextLength();
         int at = parser.getTextOffset();
@@ -157,7 +157,7 @@ final class JsonPathValues {
         }
     }
 
-    private void keep(int path, Match match) {
+    private void keep(int path, KeyMatch match) {
         CellBytes kept = cells[path];
         if (match == matches[path]) {
             contested[path] |=

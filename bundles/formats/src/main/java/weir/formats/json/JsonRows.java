@@ -6,10 +6,10 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.formats.row.CellConcatenator;
 import weir.formats.row.TextRows;
+import weir.formats.text.ByteWords;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.Utf8Strings;
-import weir.formats.text.ByteWords;
 
 /** A row for each record. */
 final class JsonRows implements TextRows {
@@ -18,8 +18,8 @@ final class JsonRows implements TextRows {
     private final JsonPathValues values;
     private final int[][] pathsOfColumns;
     private final BiConsumer<BitSet, byte[]> judge;
-    private final CellConcatenator joiner = new CellConcatenator();
-    private final CellConcatenator.Parts parts;
+    private final CellConcatenator concatenator = new CellConcatenator();
+    private final CellConcatenator.CellParts parts;
 
     private final BitSet seen = new BitSet();
     private byte[] sample = {};
@@ -31,7 +31,11 @@ final class JsonRows implements TextRows {
     /** @param judge is given the paths that any record had, and the first record that could be read: at the end, or
      *     on a live input at each pause */
     JsonRows(
-            TextBuffer text, JsonFraming framing, JsonPathValues values, int[][] pathsOfColumns, BiConsumer<BitSet, byte[]> judge) {
+            TextBuffer text,
+            JsonFraming framing,
+            JsonPathValues values,
+            int[][] pathsOfColumns,
+            BiConsumer<BitSet, byte[]> judge) {
         this.text = text;
         this.framing = framing;
         this.values = values;
@@ -54,7 +58,8 @@ final class JsonRows implements TextRows {
         line = text.line();
         if (text.isTooLong(end)) {
             damage = text.tooLong();
-        } else if (ByteWords.findHigh(text.bytes(), start, end) < end && Utf8Strings.decode(text.bytes(), start, end) == null) {
+        } else if (ByteWords.findHigh(text.bytes(), start, end) < end
+                && Utf8Strings.decode(text.bytes(), start, end) == null) {
             damage = "it " + Utf8Strings.COMPLAINT;
         } else {
             read(text.bytes(), start, end);
@@ -85,7 +90,7 @@ final class JsonRows implements TextRows {
 
     @Override
     public void select(int column, CellBytes cell) {
-        joiner.join(pathsOfColumns[column], parts, cell);
+        concatenator.join(pathsOfColumns[column], parts, cell);
     }
 
     @Override

@@ -25,7 +25,7 @@ record JsonWrapperObjects(List<String> keys, boolean isGiven) {
 
     /** The array whose first element has more of the paths than the object around it. The object may be cut short. */
     static JsonWrapperObjects foundBy(JsonParser parser, JsonPathTree paths) throws IOException {
-        var search = new Search(parser, paths);
+        var search = new WrapperSearch(parser, paths);
         try {
             if (parser.nextToken() == JsonToken.START_OBJECT) {
                 search.inObject(List.of());
@@ -52,7 +52,7 @@ record JsonWrapperObjects(List<String> keys, boolean isGiven) {
         return CellBytes.quoted(String.join(".", keys));
     }
 
-    private static final class Search {
+    private static final class WrapperSearch {
         private static final int DEEPEST = 4;
 
         private final JsonParser parser;
@@ -61,7 +61,7 @@ record JsonWrapperObjects(List<String> keys, boolean isGiven) {
         private int mostInElement;
         private int outside;
 
-        Search(JsonParser parser, JsonPathTree paths) {
+        WrapperSearch(JsonParser parser, JsonPathTree paths) {
             this.parser = parser;
             this.paths = paths;
         }

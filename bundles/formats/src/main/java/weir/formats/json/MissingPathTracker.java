@@ -47,10 +47,11 @@ final class MissingPathTracker {
         firstSample = firstSample.length == 0 ? sample : firstSample;
         if (isLast && firstSample.length > 0 && nowhere < paths.size()) {
             List<String> present = pathsIn(firstSample);
-            throw new RunException(input.name() + ": no record has " + CellBytes.quotedAmong(paths.get(nowhere), present)
-                    + (finished > 1 ? ", nor has any of the other files" : "") + ". The first has "
-                    + (present.isEmpty() ? "nothing" : CellBytes.listed(present))
-                    + ". FROM 'a.b' reads a column from another path, and records names an array to read");
+            throw new RunException(
+                    input.name() + ": no record has " + CellBytes.quotedAmong(paths.get(nowhere), present)
+                            + (finished > 1 ? ", nor has any of the other files" : "") + ". The first has "
+                            + (present.isEmpty() ? "nothing" : CellBytes.listed(present))
+                            + ". FROM 'a.b' reads a column from another path, and records names an array to read");
         }
         if (sample.length > 0 && notHere < paths.size()) {
             warnings.warn(
@@ -66,8 +67,9 @@ final class MissingPathTracker {
         }
         reported = true;
         for (int path = seen.nextClearBit(0); path < paths.size(); path = seen.nextClearBit(path + 1)) {
-            warnings.tell(input.name() + ": no record so far has " + CellBytes.quotedAmong(paths.get(path), pathsIn(sample))
-                    + ", so it is NULL. FROM 'a.b' reads a column from another path");
+            warnings.tell(
+                    input.name() + ": no record so far has " + CellBytes.quotedAmong(paths.get(path), pathsIn(sample))
+                            + ", so it is NULL. FROM 'a.b' reads a column from another path");
         }
     }
 

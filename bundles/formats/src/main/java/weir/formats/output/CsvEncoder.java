@@ -20,8 +20,8 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.formats.csv.CsvOptions;
-import weir.formats.csv.SpreadsheetFormulaEscaping;
 import weir.formats.csv.CsvSeparator;
+import weir.formats.csv.SpreadsheetFormulaEscaping;
 
 /** Writes RFC 4180 in UTF-8, with line feeds. NULL is an empty cell, and the empty text a pair of quotes. */
 public final class CsvEncoder implements Encoder {
@@ -32,7 +32,7 @@ public final class CsvEncoder implements Encoder {
             "whether a text that a spreadsheet would run gets a leading '");
 
     private final Schema schema;
-    private final ValueFormatter spelling;
+    private final ValueFormatter formatter;
     private final CsvWriter writer;
     private final boolean escapesFormulas;
     private final @Nullable String[] cells;
@@ -45,7 +45,7 @@ public final class CsvEncoder implements Encoder {
             throw options.wrong(CsvOptions.DELIMITER, "one mark other than #, for writing");
         }
         this.schema = schema;
-        spelling = new ValueFormatter(endpoint.zone(), schema.size());
+        formatter = new ValueFormatter(endpoint.zone(), schema.size());
         escapesFormulas = (options.has(ESCAPE_FORMULAS) ? options : endpoint.settings()).flag(ESCAPE_FORMULAS);
         headerIsDue = options.flag(CsvOptions.HEADER);
         cells = new String[schema.size()];
@@ -61,7 +61,7 @@ public final class CsvEncoder implements Encoder {
         writeHeader();
         for (int row = 0; row < rows.size(); row++) {
             for (int index = 0; index < cells.length; index++) {
-                String text = spelling.of(rows, index, row);
+                String text = formatter.of(rows, index, row);
                 cells[index] = text != null && rows.column(index).type() == Type.STRING ? harmless(text) : text;
             }
             if (cells.length == 1 && cells[0] == null && rows.column(0).type() != Type.STRING) {

@@ -26,7 +26,7 @@ import weir.api.io.Encoder;
 /** Writes an object for each row, on a line of its own. Times, and the numbers that JSON lacks, are strings. */
 public final class JsonEncoder implements Encoder {
     private final List<SerializedString> keys = new ArrayList<>();
-    private final ValueFormatter spelling;
+    private final ValueFormatter formatter;
     private final boolean inArray;
     private final JsonGenerator json;
     private boolean started;
@@ -34,7 +34,7 @@ public final class JsonEncoder implements Encoder {
     /** @param inArray whether the objects make one JSON document */
     public JsonEncoder(ZoneId zone, Schema schema, OutputStream out, boolean inArray) {
         this.inArray = inArray;
-        spelling = new ValueFormatter(zone, schema.size());
+        formatter = new ValueFormatter(zone, schema.size());
         Schema named = Schema.EMPTY;
         for (Field field : schema.fields()) {
             String key = named.unusedName(field.name());
@@ -109,7 +109,7 @@ public final class JsonEncoder implements Encoder {
         } else if (column instanceof DoubleColumn numbers && Double.isFinite(numbers.get(row))) {
             json.writeNumber(ValueFormatter.of(numbers.get(row)));
         } else {
-            json.writeString(spelling.of(rows, index, row));
+            json.writeString(formatter.of(rows, index, row));
         }
     }
 }

@@ -28,8 +28,8 @@ record TableCell(String text, String style) {
 
     static final int LABEL_WIDTH = 10;
 
-    static TableCell of(Batch rows, int index, int row, ValueFormatter spelling) {
-        String text = spelling.of(rows, index, row);
+    static TableCell of(Batch rows, int index, int row, ValueFormatter formatter) {
+        String text = formatter.of(rows, index, row);
         if (text == null) {
             return NULL;
         }
@@ -56,7 +56,8 @@ record TableCell(String text, String style) {
         }
         var decimal = new BigDecimal(exact);
         if (Math.abs(number) >= 1) {
-            return ValueFormatter.of(decimal.setScale(DIGITS, RoundingMode.HALF_EVEN).doubleValue());
+            return ValueFormatter.of(
+                    decimal.setScale(DIGITS, RoundingMode.HALF_EVEN).doubleValue());
         }
         double near = decimal.round(new MathContext(DIGITS)).doubleValue();
         return ValueFormatter.of(Math.abs(near) == 1 ? Math.copySign(0.999999, number) : near);

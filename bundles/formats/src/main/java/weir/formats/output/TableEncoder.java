@@ -34,7 +34,7 @@ public final class TableEncoder implements Encoder {
 
     private final List<Type> types;
     private final List<TableCell> header;
-    private final ValueFormatter spelling;
+    private final ValueFormatter formatter;
     private final boolean color;
     private final Writer out;
     private final int[] widths;
@@ -48,7 +48,7 @@ public final class TableEncoder implements Encoder {
         header = schema.names().stream()
                 .map(name -> new TableCell(ControlCharacterEscaping.of(name), TableCell.BOLD))
                 .toList();
-        spelling = new ValueFormatter(endpoint.zone(), schema.size());
+        formatter = new ValueFormatter(endpoint.zone(), schema.size());
         color = endpoint.options().flag(COLOR);
         widths = header.stream().mapToInt(TableCell::width).toArray();
     }
@@ -58,7 +58,7 @@ public final class TableEncoder implements Encoder {
         for (int row = 0; row < rows.size(); row++) {
             var cells = new ArrayList<TableCell>(widths.length);
             for (int index = 0; index < widths.length; index++) {
-                TableCell cell = TableCell.of(rows, index, row, spelling);
+                TableCell cell = TableCell.of(rows, index, row, formatter);
                 widen(index, cell.isLabel() ? TableCell.LABEL_WIDTH : Math.min(WIDEST, cell.width()));
                 cells.add(cell);
             }

@@ -10,7 +10,7 @@ public final class CellConcatenator {
 
     /** Points a cell at the part with some number. */
     @FunctionalInterface
-    public interface Parts {
+    public interface CellParts {
         void select(int part, CellBytes cell);
     }
 
@@ -19,12 +19,12 @@ public final class CellConcatenator {
         return column.from().isEmpty() ? List.of(column.name().text()) : column.from();
     }
 
-    public void join(int[] numbers, Parts parts, CellBytes joined) {
+    public void join(int[] numbers, CellParts parts, CellBytes joined) {
         if (numbers.length == 1) {
             parts.select(numbers[0], joined);
             return;
         }
-        joined.clear(CellBytes.Kind.NULL);
+        joined.clear(CellBytes.CellKind.NULL);
         int present = 0;
         for (int number : numbers) {
             parts.select(number, part);
@@ -33,7 +33,7 @@ public final class CellConcatenator {
                     joined.append((byte) ' ');
                 }
                 joined.append(part.bytes(), part.from(), part.to());
-                joined.mark(present == numbers.length ? CellBytes.Kind.TEXT : CellBytes.Kind.INCOMPLETE);
+                joined.mark(present == numbers.length ? CellBytes.CellKind.TEXT : CellBytes.CellKind.INCOMPLETE);
             }
         }
     }

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.problem.RunException;
-import weir.formats.ambiguity.WritingConvention;
 import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.WritingConvention;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
@@ -21,8 +21,8 @@ final class ConventionLookahead implements AutoCloseable {
 
     private final Decoder.Input input;
     private final TextOptions textOptions;
-    private final TextRows.Finder finder;
-    private final List<List<ConventionDetector>> witnesses;
+    private final TextRows.RowFinder finder;
+    private final List<List<ConventionDetector>> detectors;
     private final List<Set<WritingConvention>> proofs;
     private final CellBytes cell = new CellBytes();
     private @Nullable TextBuffer text;
@@ -30,13 +30,17 @@ final class ConventionLookahead implements AutoCloseable {
     private long rowsSeen;
     private boolean over;
 
-    ConventionLookahead(Decoder.Input input, TextOptions textOptions, TextRows.Finder finder, List<List<ConventionDetector>> witnesses) {
+    ConventionLookahead(
+            Decoder.Input input,
+            TextOptions textOptions,
+            TextRows.RowFinder finder,
+            List<List<ConventionDetector>> detectors) {
         this.input = input;
         this.textOptions = textOptions;
         this.finder = finder;
-        this.witnesses = witnesses;
+        this.detectors = detectors;
         proofs = Stream.<Set<WritingConvention>>generate(() -> EnumSet.noneOf(WritingConvention.class))
-                .limit(witnesses.size())
+                .limit(detectors.size())
                 .toList();
         over = !input.isRepeatable();
     }
@@ -98,10 +102,10 @@ final class ConventionLookahead implements AutoCloseable {
     private void examine(TextRows row) {
         rowsSeen++;
         for (int column = 0; column < proofs.size() && row.damage() == null; column++) {
-            for (ConventionDetector witness : witnesses.get(column)) {
+            for (ConventionDetector detector : detectors.get(column)) {
                 row.select(column, cell);
                 cell.trim();
-                WritingConvention proven = witness.provenBy(cell);
+                WritingConvention proven = detector.provenBy(cell);
                 if (proven != null && proofOf(column, proven) == null) {
                     proofs.get(column).add(proven);
                 }

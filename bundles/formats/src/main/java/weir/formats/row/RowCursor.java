@@ -12,13 +12,13 @@ import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
+import weir.formats.ambiguity.AmbiguityException;
+import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.WritingConvention;
+import weir.formats.chunk.BulkColumnParser;
+import weir.formats.chunk.CellGrid;
 import weir.formats.chunk.ChunkOptions;
 import weir.formats.chunk.ParallelChunkReader;
-import weir.formats.chunk.CellGrid;
-import weir.formats.chunk.BulkColumnParser;
-import weir.formats.ambiguity.AmbiguityException;
-import weir.formats.ambiguity.WritingConvention;
-import weir.formats.ambiguity.ColumnContext;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.Utf8Strings;
@@ -45,9 +45,9 @@ final class RowCursor implements Decoder.Cursor {
     private int[] starts = new int[FIRST_CAPACITY];
     private int[] ends = new int[FIRST_CAPACITY];
     private int size;
-    private @Nullable ConventionLookahead survey;
+    private @Nullable ConventionLookahead lookahead;
     private @Nullable ParallelChunkReader chunks;
-    private ParallelChunkReader.@Nullable Table table;
+    private ParallelChunkReader.@Nullable ChunkRows table;
     private int tableRowsGiven;
 
     RowCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, TextRows rows) {
@@ -99,8 +99,8 @@ final class RowCursor implements Decoder.Cursor {
     @Override
     public void close() throws IOException {
         try (text) {
-            if (survey != null) {
-                survey.close();
+            if (lookahead != null) {
+                lookahead.close();
             }
         }
     }
@@ -135,25 +135,25 @@ final class RowCursor implements Decoder.Cursor {
 
     /** Null if the input cannot be read in chunks, or not yet. One that is followed is never read ahead. */
     private @Nullable ParallelChunkReader divide() {
-        ChunkOptions chunking = decoder.chunking();
-        TextRows.Tabular tabular =
-                chunking != null && input.isRepeatable() ? rows.tabular().orElse(null) : null;
-        if (chunking == null || tabular == null || shortcuts().size() < readers.length) {
+        ChunkOptions options = decoder.options();
+        TextRows.TabularRows tabular =
+                options != null && input.isRepeatable() ? rows.tabular().orElse(null) : null;
+        if (options == null || tabular == null || parsers().size() < readers.length) {
             return null;
         }
         int[] cells = tabular.cells().stream().mapToInt(Integer::intValue).toArray();
-        return text.divert(in -> new ParallelChunkReader(in, chunking, tabular.cutter(), cells, this::shortcuts));
+        return text.divert(in -> new ParallelChunkReader(in, options, tabular.splitter(), cells, this::parsers));
     }
 
-    private List<BulkColumnParser> shortcuts() {
-        var shortcuts = new ArrayList<BulkColumnParser>(readers.length);
+    private List<BulkColumnParser> parsers() {
+        var parsers = new ArrayList<BulkColumnParser>(readers.length);
         for (ColumnReader reader : readers) {
-            reader.shortcut().ifPresent(shortcuts::add);
+            reader.shortcut().ifPresent(parsers::add);
         }
-        return shortcuts;
+        return parsers;
     }
 
-    private Records nextOf(ParallelChunkReader.Table whole, int wanted) {
+    private Records nextOf(ParallelChunkReader.ChunkRows whole, int wanted) {
         CellGrid grid = whole.grid();
         int first = tableRowsGiven;
         int count = Math.min(wanted, grid.rows() - first);
@@ -244,10 +244,10 @@ final class RowCursor implements Decoder.Cursor {
 
         @Override
         public @Nullable WritingConvention lookAhead(WritingConvention either, boolean thorough) {
-            if (survey == null) {
-                survey = decoder.survey(input);
+            if (lookahead == null) {
+                lookahead = decoder.lookahead(input);
             }
-            WritingConvention found = survey.find(column, either, thorough);
+            WritingConvention found = lookahead.find(column, either, thorough);
             List<Decoder.Input> family = input.family();
             return found == null && thorough && family.size() > 1
                     ? decoder.conventionOf(family, column, either)

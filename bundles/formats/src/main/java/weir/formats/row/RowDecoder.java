@@ -14,9 +14,9 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.chunk.ChunkOptions;
-import weir.formats.ambiguity.WritingConvention;
 import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.WritingConvention;
+import weir.formats.chunk.ChunkOptions;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
 import weir.formats.value.SourceNotations;
@@ -28,23 +28,26 @@ public final class RowDecoder implements Decoder {
             List.of(TextOptions.ENCODING, SourceNotations.DECIMAL, SourceNotations.THOUSANDS, SourceNotations.NULLS);
 
     private final List<ColumnDefinition.Read> columns;
-    private final TextRows.Finder finder;
+    private final TextRows.RowFinder finder;
     private final TextOptions textOptions;
     private final SourceNotations notations;
     private final Warnings warnings;
-    private final @Nullable ChunkOptions chunking;
-    private final Map<Question, Optional<WritingConvention>> familyAnswers = new ConcurrentHashMap<>();
+    private final @Nullable ChunkOptions options;
+    private final Map<OpenAmbiguity, Optional<WritingConvention>> familyAnswers = new ConcurrentHashMap<>();
 
-    private record Question(int column, WritingConvention either) {}
+    private record OpenAmbiguity(int column, WritingConvention either) {}
 
-    public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRows.Finder finder) {
+    public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRows.RowFinder finder) {
         this(endpoint, columns, finder, null);
     }
 
-    /** @param chunking null to read every input row by row */
+    /** @param options null to read every input row by row */
     public RowDecoder(
-            Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRows.Finder finder, @Nullable ChunkOptions chunking) {
-        this.chunking = chunking;
+            Endpoint endpoint,
+            List<ColumnDefinition.Read> columns,
+            TextRows.RowFinder finder,
+            @Nullable ChunkOptions options) {
+        this.options = options;
         this.columns = List.copyOf(columns);
         this.finder = finder;
         textOptions = TextOptions.of(endpoint);
@@ -68,32 +71,33 @@ public final class RowDecoder implements Decoder {
     }
 
     @Nullable
-    ChunkOptions chunking() {
-        return chunking;
+    ChunkOptions options() {
+        return options;
     }
 
     SourceNotations notations() {
         return notations;
     }
 
-    ConventionLookahead survey(Input input) {
-        return new ConventionLookahead(input, textOptions, finder, witnesses());
+    ConventionLookahead lookahead(Input input) {
+        return new ConventionLookahead(input, textOptions, finder, detectors());
     }
 
-    private List<List<ConventionDetector>> witnesses() {
-        return IntStream.range(0, columns.size()).mapToObj(notations::witnesses).toList();
+    private List<List<ConventionDetector>> detectors() {
+        return IntStream.range(0, columns.size()).mapToObj(notations::detectors).toList();
     }
 
     /** The convention on which all inputs of a family agree that prove one. */
     @Nullable
     WritingConvention conventionOf(List<Input> family, int column, WritingConvention either) {
         return familyAnswers
-                .computeIfAbsent(new Question(column, either), question -> {
+                .computeIfAbsent(new OpenAmbiguity(column, either), question -> {
                     Set<WritingConvention> proven = EnumSet.noneOf(WritingConvention.class);
-                    List<List<ConventionDetector>> shared = witnesses();
+                    List<List<ConventionDetector>> shared = detectors();
                     for (Input member : family) {
-                        try (ConventionLookahead survey = new ConventionLookahead(member, textOptions, finder, shared)) {
-                            Optional.ofNullable(survey.find(column, either, true))
+                        try (ConventionLookahead lookahead =
+                                new ConventionLookahead(member, textOptions, finder, shared)) {
+                            Optional.ofNullable(lookahead.find(column, either, true))
                                     .ifPresent(proven::add);
                         }
                     }

@@ -39,7 +39,7 @@ public interface TextRows {
     boolean favorsDecimalPoint();
 
     /** How chunks of the lines that follow can be read by themselves, if they can and that is known by now. */
-    default Optional<Tabular> tabular() {
+    default Optional<TabularRows> tabular() {
         return Optional.empty();
     }
 
@@ -49,14 +49,14 @@ public interface TextRows {
     }
 
     /** @param cells the one that each column is read from */
-    record Tabular(CellGrid.Cutter cutter, List<Integer> cells) {}
+    record TabularRows(CellGrid.CellSplitter splitter, List<Integer> cells) {}
 
     /** Checks what can be told only once all of an input that ends has been read. */
     default void finish() {}
 
     /** Finds the rows of an input. */
     @FunctionalInterface
-    interface Finder {
+    interface RowFinder {
         TextRows in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException;
     }
 }

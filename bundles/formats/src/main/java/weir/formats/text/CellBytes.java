@@ -12,7 +12,7 @@ public final class CellBytes {
     private static final int MOST_LISTED = 20;
 
     /** What the file says of a value, besides its text. */
-    public enum Kind {
+    public enum CellKind {
         TEXT,
         /** A number in a notation whose decimal mark is always a point. */
         NUMBER,
@@ -25,7 +25,7 @@ public final class CellBytes {
     private byte[] bytes = own;
     private int from;
     private int to;
-    private Kind kind = Kind.NULL;
+    private CellKind kind = CellKind.NULL;
 
     public byte[] bytes() {
         return bytes;
@@ -43,7 +43,7 @@ public final class CellBytes {
         return to - from;
     }
 
-    public Kind kind() {
+    public CellKind kind() {
         return kind;
     }
 
@@ -52,7 +52,7 @@ public final class CellBytes {
         bytes = source;
         from = start;
         to = end;
-        kind = start == end ? Kind.NULL : Kind.TEXT;
+        kind = start == end ? CellKind.NULL : CellKind.TEXT;
     }
 
     public void view(CellBytes other) {
@@ -60,12 +60,12 @@ public final class CellBytes {
         kind = other.kind;
     }
 
-    public void mark(Kind newKind) {
+    public void mark(CellKind newKind) {
         kind = newKind;
     }
 
     /** Starts a value of its own, to append to. */
-    public void clear(Kind newKind) {
+    public void clear(CellKind newKind) {
         view(own, 0, 0);
         kind = newKind;
     }

@@ -27,7 +27,7 @@ public final class TextBuffer implements Closeable {
     private boolean skipsLine;
 
     /** A place to come back to, until {@link #refill}. */
-    public record Mark(int position, long line, boolean afterReturn) {}
+    public record BufferPosition(int position, long line, boolean afterReturn) {}
 
     TextBuffer(String name, InputStream in, int longestRecord, boolean live) {
         this.name = name;
@@ -164,11 +164,11 @@ public final class TextBuffer implements Closeable {
         return wrapped;
     }
 
-    public Mark mark() {
-        return new Mark(position, line, afterReturn);
+    public BufferPosition mark() {
+        return new BufferPosition(position, line, afterReturn);
     }
 
-    public void reset(Mark mark) {
+    public void reset(BufferPosition mark) {
         position = mark.position;
         line = mark.line;
         afterReturn = mark.afterReturn;

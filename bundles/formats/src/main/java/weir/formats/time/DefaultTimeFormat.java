@@ -5,10 +5,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.problem.Warnings;
 import weir.formats.ambiguity.AmbiguityException;
-import weir.formats.ambiguity.WritingConvention;
-import weir.formats.ambiguity.ConventionResolver;
 import weir.formats.ambiguity.ColumnContext;
 import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.ConventionResolver;
+import weir.formats.ambiguity.WritingConvention;
 import weir.formats.text.CellBytes;
 
 /** Times with no FORMAT: any spelling that {@link DateTextParser} knows, and counts since 1970 that can be nothing else. */
@@ -18,20 +18,20 @@ public final class DefaultTimeFormat implements TimeFormat {
 
     private final IsoTimeParser iso = new IsoTimeParser(true);
     private final DateTextParser written = new DateTextParser();
-    private final ConventionResolver doubt;
-    private final ColumnContext site;
+    private final ConventionResolver resolver;
+    private final ColumnContext context;
     private boolean yearIsLast;
 
-    public DefaultTimeFormat(ColumnContext site, Warnings warnings) {
-        this.site = site;
-        doubt = new ConventionResolver(
+    public DefaultTimeFormat(ColumnContext context, Warnings warnings) {
+        this.context = context;
+        resolver = new ConventionResolver(
                 WritingConvention.DAY_FIRST,
                 value -> QUESTION.formatted(pattern(value, "d", "M"), pattern(value, "M", "d")),
-                site,
+                context,
                 warnings);
     }
 
-    public static List<ConventionDetector> witnesses() {
+    public static List<ConventionDetector> detectors() {
         var written = new DateTextParser();
         return List.of(cell -> written.scan(cell) ? written.proof() : null, new YearPositionDetector());
     }
@@ -51,10 +51,10 @@ public final class DefaultTimeFormat implements TimeFormat {
         }
         WritingConvention presumed = written.isDotted() ? WritingConvention.DAY_FIRST : null;
         WritingConvention proof = written.proof();
-        if (proof != null && !doubt.admits(proof, cell, presumed)) {
+        if (proof != null && !resolver.admits(proof, cell, presumed)) {
             return UNREADABLE;
         }
-        if (written.isAmbiguous() && doubt.settle(cell, presumed, null) == WritingConvention.MONTH_FIRST) {
+        if (written.isAmbiguous() && resolver.settle(cell, presumed, null) == WritingConvention.MONTH_FIRST) {
             written.swapDayAndMonth();
         }
         return written.instant(clock);
@@ -64,12 +64,12 @@ public final class DefaultTimeFormat implements TimeFormat {
     private void settleYear(CellBytes cell) {
         WritingConvention found = written.dayIfYearFirst() == DateTextParser.NO_DAY
                 ? WritingConvention.YEAR_LAST
-                : site.lookAhead(WritingConvention.YEAR_LAST, true);
+                : context.lookAhead(WritingConvention.YEAR_LAST, true);
         yearIsLast = found == WritingConvention.YEAR_LAST || (found == null && written.isDotted());
         if (!yearIsLast) {
             String last = pattern(cell.quoted(), "d", "M");
             throw new AmbiguityException(
-                    site.place(),
+                    context.place(),
                     cell.quoted() + " is ambiguous. Does the year come first or last? Give the column a FORMAT,"
                             + " such as FORMAT '" + last.replaceFirst("^d(.)M.yy", "yy$1MM$1dd") + "' or FORMAT '"
                             + last + "'");

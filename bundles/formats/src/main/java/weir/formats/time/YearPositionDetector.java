@@ -1,8 +1,8 @@
 package weir.formats.time;
 
 import org.jspecify.annotations.Nullable;
-import weir.formats.ambiguity.WritingConvention;
 import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.WritingConvention;
 import weir.formats.text.CellBytes;
 
 /** Tells where dates such as 24/03/01 have their year: one can be read in one way only, or neighbours are close in one way only. */

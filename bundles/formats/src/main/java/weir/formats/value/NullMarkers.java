@@ -14,14 +14,14 @@ final class NullMarkers {
         texts = markers.stream()
                 .map(marker -> marker.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        var numeral = new NumberTextParser();
+        var parser = new NumberTextParser();
         var cell = new CellBytes();
         var values = new double[texts.length];
         int count = 0;
         for (byte[] text : texts) {
             cell.view(text, 0, text.length);
-            if (numeral.scan(cell)) {
-                values[count++] = numeral.toDouble();
+            if (parser.scan(cell)) {
+                values[count++] = parser.toDouble();
             }
         }
         numbers = Arrays.copyOf(values, count);

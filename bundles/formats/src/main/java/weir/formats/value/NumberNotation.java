@@ -6,10 +6,10 @@ import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
-import weir.formats.chunk.BulkColumnParser;
-import weir.formats.ambiguity.WritingConvention;
-import weir.formats.ambiguity.ConventionResolver;
 import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.ConventionResolver;
+import weir.formats.ambiguity.WritingConvention;
+import weir.formats.chunk.BulkColumnParser;
 import weir.formats.text.CellBytes;
 
 /** BIGINT and DOUBLE values, with either decimal mark and with their digits grouped or not. */
@@ -21,33 +21,33 @@ final class NumberNotation implements ValueNotation {
     private final NumberSeparators marks;
     private final NullMarkers nulls;
     private final @Nullable WritingConvention presumed;
-    private final ConventionResolver doubt;
-    private final NumberTextParser numeral = new NumberTextParser();
+    private final ConventionResolver resolver;
+    private final NumberTextParser parser = new NumberTextParser();
     private boolean strayMark;
 
-    NumberNotation(Type type, NumberSeparators marks, NullMarkers nulls, ColumnContext site, Warnings warnings) {
+    NumberNotation(Type type, NumberSeparators marks, NullMarkers nulls, ColumnContext context, Warnings warnings) {
         this.marks = marks;
         this.nulls = nulls;
         whole = type == Type.BIGINT;
-        presumed = site.favorsDecimalPoint() ? WritingConvention.DECIMAL_POINT : null;
-        doubt = new ConventionResolver(WritingConvention.DECIMAL_POINT, value -> QUESTION, site, warnings);
+        presumed = context.favorsDecimalPoint() ? WritingConvention.DECIMAL_POINT : null;
+        resolver = new ConventionResolver(WritingConvention.DECIMAL_POINT, value -> QUESTION, context, warnings);
     }
 
     @Override
     public boolean read(CellBytes cell, ColumnBuilder into) {
         strayMark = false;
-        if (!numeral.scan(cell)) {
+        if (!parser.scan(cell)) {
             return !whole && readWord(cell, into);
         }
-        if (cell.kind() != CellBytes.Kind.NUMBER && !settleMarks(cell)) {
+        if (cell.kind() != CellBytes.CellKind.NUMBER && !settleMarks(cell)) {
             strayMark = true;
             return false;
         }
-        double value = numeral.toDouble();
+        double value = parser.toDouble();
         if (nulls.lists(value)) {
             into.addNull();
-        } else if (whole && numeral.isWhole()) {
-            into.addLong(numeral.whole());
+        } else if (whole && parser.isWhole()) {
+            into.addLong(parser.whole());
         } else if (!whole && Double.isFinite(value)) {
             into.addDouble(value);
         } else {
@@ -61,10 +61,10 @@ final class NumberNotation implements ValueNotation {
         if (strayMark) {
             return "does not have the column's decimal and thousands marks";
         }
-        if (!numeral.scan(cell)) {
+        if (!parser.scan(cell)) {
             return "is not a number";
         }
-        return whole && Math.abs(numeral.toDouble()) < 0x1p63 ? "is not a whole number" : "is too large a number";
+        return whole && Math.abs(parser.toDouble()) < 0x1p63 ? "is not a whole number" : "is too large a number";
     }
 
     @Override
@@ -80,30 +80,30 @@ final class NumberNotation implements ValueNotation {
     private boolean isSureOfPoints(PlainNumberColumnParser numbers) {
         WritingConvention point = WritingConvention.DECIMAL_POINT;
         boolean given = marks.decimal() == point;
-        boolean proven = given || doubt.hasProof(point);
-        boolean chosen = given || (marks.thousands() == null ? doubt.hasChosen(point, presumed) : proven);
+        boolean proven = given || resolver.hasProof(point);
+        boolean chosen = given || (marks.thousands() == null ? resolver.hasChosen(point, presumed) : proven);
         return (proven || !numbers.provesPoint()) && (chosen || !numbers.hasAmbiguity());
     }
 
     private boolean settleMarks(CellBytes cell) {
-        WritingConvention written = numeral.convention();
+        WritingConvention written = parser.convention();
         WritingConvention given = marks.decimal();
-        if (written != null && numeral.isAmbiguous() && (given != null || marks.thousands() == null)) {
+        if (written != null && parser.isAmbiguous() && (given != null || marks.thousands() == null)) {
             if ((given != null ? given : settle(cell, written)) != written) {
-                numeral.takeMarkAsGrouping();
+                parser.takeMarkAsGrouping();
             }
-        } else if (written != null && !(given == null ? doubt.admits(written, cell, presumed) : given == written)) {
+        } else if (written != null && !(given == null ? resolver.admits(written, cell, presumed) : given == written)) {
             return false;
         }
-        return marks.allowsGrouping(numeral.groupMark());
+        return marks.allowsGrouping(parser.groupMark());
     }
 
     /** A comma in a fraction is never presumed away. A column of whole numbers speaks for the reading that is one. */
     private WritingConvention settle(CellBytes cell, WritingConvention asFraction) {
-        return doubt.settle(
+        return resolver.settle(
                 cell,
                 whole || asFraction == presumed ? presumed : null,
-                whole && !numeral.isWhole() ? asFraction.rival() : null);
+                whole && !parser.isWhole() ? asFraction.rival() : null);
     }
 
     private static boolean readWord(CellBytes cell, ColumnBuilder into) {

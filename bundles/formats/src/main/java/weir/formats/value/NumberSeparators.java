@@ -11,7 +11,8 @@ import weir.formats.ambiguity.WritingConvention;
  * @param decimal null if it is to be found
  * @param thousands the only mark that groups digits, or none if it is empty; null allows any
  */
-record NumberSeparators(@Nullable WritingConvention decimal, @Nullable String thousands) {
+record NumberSeparators(
+        @Nullable WritingConvention decimal, @Nullable String thousands) {
     static NumberSeparators of(Options options) {
         String thousands = options.has(SourceNotations.THOUSANDS) ? options.text(SourceNotations.THOUSANDS) : null;
         if (thousands != null && !List.of(",", ".", " ", "'", "").contains(thousands)) {

@@ -3,8 +3,8 @@ package weir.formats.value;
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
-import weir.formats.ambiguity.WritingConvention;
 import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.WritingConvention;
 import weir.formats.text.CellBytes;
 
 /** Takes a written number apart: its sign, its digits, the marks between them and its exponent. */
@@ -95,7 +95,7 @@ final class NumberTextParser implements ConventionDetector {
 
     @Override
     public @Nullable WritingConvention provenBy(CellBytes cell) {
-        return cell.kind() == CellBytes.Kind.TEXT && scan(cell) && !ambiguous ? convention() : null;
+        return cell.kind() == CellBytes.CellKind.TEXT && scan(cell) && !ambiguous ? convention() : null;
     }
 
     /** Whether its only mark could as well group digits, as in 1,234. */

@@ -5,9 +5,9 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.formats.chunk.FastDigitParser;
-import weir.formats.chunk.CellGrid;
 import weir.formats.ambiguity.WritingConvention;
+import weir.formats.chunk.CellGrid;
+import weir.formats.chunk.FastDigitParser;
 import weir.formats.text.CellBytes;
 
 /** One column of a chunk, if its numbers have no mark but a decimal point. */
@@ -16,7 +16,7 @@ final class PlainNumberColumnParser {
     private final int cell;
     private final NullMarkers markers;
     private final CellBytes view = new CellBytes();
-    private final NumberTextParser numeral = new NumberTextParser();
+    private final NumberTextParser parser = new NumberTextParser();
     private boolean @Nullable [] nulls;
     private boolean provesPoint;
     private boolean hasAmbiguity;
@@ -83,7 +83,7 @@ final class PlainNumberColumnParser {
         }
         double value = shortWay(grid.bytes(), view.from(), view.to());
         if (Double.isNaN(value)) {
-            if (!numeral.scan(view)) {
+            if (!parser.scan(view)) {
                 return TypedColumnReader.isNothing(view) && setNull(row);
             }
             value = longWay();
@@ -119,11 +119,11 @@ final class PlainNumberColumnParser {
 
     /** NaN if the numeral has any other mark. */
     private double longWay() {
-        if (numeral.groupMark() != NumberTextParser.NO_MARK || numeral.convention() == WritingConvention.DECIMAL_COMMA) {
+        if (parser.groupMark() != NumberTextParser.NO_MARK || parser.convention() == WritingConvention.DECIMAL_COMMA) {
             return Double.NaN;
         }
-        note(numeral.convention() != null, numeral.isAmbiguous());
-        return numeral.toDouble();
+        note(parser.convention() != null, parser.isAmbiguous());
+        return parser.toDouble();
     }
 
     private void note(boolean hasPoint, boolean ambiguous) {

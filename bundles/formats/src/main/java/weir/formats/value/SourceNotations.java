@@ -9,9 +9,9 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.ambiguity.ColumnContext;
 import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.time.DefaultTimeFormat;
 import weir.formats.time.LocalTimeResolver;
 import weir.formats.time.TimeFormat;
-import weir.formats.time.DefaultTimeFormat;
 
 /** How the columns of one source are written, as far as its declaration says. */
 public final class SourceNotations {
@@ -40,33 +40,34 @@ public final class SourceNotations {
         nulls = new NullMarkers(endpoint.options().list(NULLS));
     }
 
-    public ColumnReader reader(int column, ColumnContext site) {
+    public ColumnReader reader(int column, ColumnContext context) {
         Type type = columns.get(column).type();
         return switch (type) {
-            case STRING -> new StringColumnReader(site::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
+            case STRING -> new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
             case BOOLEAN -> new TypedColumnReader(type, new BooleanNotation(), nulls);
             case BIGINT, DOUBLE ->
-                new TypedColumnReader(type, new NumberNotation(type, marks, nulls, site, endpoint.warnings()), nulls);
-            case TIMESTAMP -> new TypedColumnReader(type, timeNotation(column, site), nulls);
+                new TypedColumnReader(
+                        type, new NumberNotation(type, marks, nulls, context, endpoint.warnings()), nulls);
+            case TIMESTAMP -> new TypedColumnReader(type, timeNotation(column, context), nulls);
         };
     }
 
-    public List<ConventionDetector> witnesses(int column) {
+    public List<ConventionDetector> detectors(int column) {
         Type type = columns.get(column).type();
         if (type.isNumeric()) {
-            var numeral = new NumberTextParser();
-            return List.of(cell -> nulls.lists(cell) ? null : numeral.provenBy(cell));
+            var parser = new NumberTextParser();
+            return List.of(cell -> nulls.lists(cell) ? null : parser.provenBy(cell));
         }
-        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? DefaultTimeFormat.witnesses() : List.of();
+        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? DefaultTimeFormat.detectors() : List.of();
     }
 
     private long stringColumns() {
         return columns.stream().filter(column -> column.type() == Type.STRING).count();
     }
 
-    private ValueNotation timeNotation(int column, ColumnContext site) {
+    private ValueNotation timeNotation(int column, ColumnContext context) {
         var clock = new LocalTimeResolver(endpoint.zone());
-        TimeFormat format = formats.get(column).orElseGet(() -> new DefaultTimeFormat(site, endpoint.warnings()));
+        TimeFormat format = formats.get(column).orElseGet(() -> new DefaultTimeFormat(context, endpoint.warnings()));
         return new TimeNotation(format, clock, columns.get(column).date());
     }
 }

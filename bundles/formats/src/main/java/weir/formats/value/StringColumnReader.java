@@ -6,12 +6,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
+import weir.formats.chunk.BulkColumnParser;
 import weir.formats.chunk.CellGrid;
 import weir.formats.chunk.DictionarySnapshot;
-import weir.formats.chunk.BulkColumnParser;
+import weir.formats.text.ByteWords;
 import weir.formats.text.CellBytes;
 import weir.formats.text.Utf8Strings;
-import weir.formats.text.ByteWords;
 
 /**
  * Reads a STRING column into a dictionary, so that a text that repeats is decoded once. A dictionary that outgrows its
@@ -39,7 +39,7 @@ final class StringColumnReader implements ColumnReader {
     private long footprint;
     private long repeats;
     private boolean coding = true;
-    private @Nullable DictionarySnapshot lexicon;
+    private @Nullable DictionarySnapshot snapshot;
     private long generation;
     private long misses;
 
@@ -75,11 +75,11 @@ final class StringColumnReader implements ColumnReader {
     /** It looks texts up in a copy of the dictionary, which is renewed once the misses have cost as much as that does. */
     @Override
     public Optional<BulkColumnParser> shortcut() {
-        if (lexicon == null || (coding && misses > entryCount && lexicon.isBehind(entryCount))) {
-            lexicon = new DictionarySnapshot(keys, coding ? entryCount : 0);
+        if (snapshot == null || (coding && misses > entryCount && snapshot.isBehind(entryCount))) {
+            snapshot = new DictionarySnapshot(keys, coding ? entryCount : 0);
             misses = 0;
         }
-        DictionarySnapshot known = lexicon;
+        DictionarySnapshot known = snapshot;
         long copied = generation;
         return Optional.of((grid, cell) -> {
             int[] found = lookUp(known, grid, cell);
@@ -118,7 +118,9 @@ final class StringColumnReader implements ColumnReader {
     }
 
     private int codeOf(CellBytes cell) {
-        return cell.kind() == CellBytes.Kind.NULL || nulls.lists(cell) ? NULL_CODE : coding ? lookUp(cell) : enter(cell);
+        return cell.kind() == CellBytes.CellKind.NULL || nulls.lists(cell)
+                ? NULL_CODE
+                : coding ? lookUp(cell) : enter(cell);
     }
 
     private Column column(int[] taken) {
@@ -134,7 +136,7 @@ final class StringColumnReader implements ColumnReader {
             entryCount = 1;
             footprint = 0;
             repeats = 0;
-            lexicon = null;
+            snapshot = null;
             generation++;
         }
         return column;

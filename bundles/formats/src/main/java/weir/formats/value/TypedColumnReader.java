@@ -31,7 +31,7 @@ final class TypedColumnReader implements ColumnReader {
     @Override
     public @Nullable String add(CellBytes cell) {
         cell.trim();
-        if (cell.kind() == CellBytes.Kind.INCOMPLETE) {
+        if (cell.kind() == CellBytes.CellKind.INCOMPLETE) {
             addNull();
             return "lacks one of its parts";
         }

@@ -37,7 +37,8 @@ public final class AggregateDefinitions {
                         "string_agg",
                         "The texts in the order of their event times, with a separator or else a comma between them.",
                         List.of(Signature.of(STRING, STRING), Signature.of(STRING, STRING, STRING)),
-                        call -> new StringAggAccumulator(separator(call.arguments()).orElseThrow()))
+                        call -> new StringAggAccumulator(
+                                separator(call.arguments()).orElseThrow()))
                 .requiring(AggregateDefinitions::separator, "the separator must be a constant text, such as ', '");
         return List.of(
                 StockAggregate.of(
@@ -62,22 +63,29 @@ public final class AggregateDefinitions {
     private static List<StockAggregate> picks() {
         List<Signature> anyType = Signature.forEachType(type -> Signature.of(type, type));
         List<Signature> logical = List.of(Signature.of(BOOLEAN, BOOLEAN));
-        StockAggregate all = StockAggregate.of("bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false));
+        StockAggregate all = StockAggregate.of(
+                "bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false));
         StockAggregate first = StockAggregate.of(
                 "first",
                 "The value with the earliest event time.",
                 anyType,
-                call -> new SingleValueAccumulator(SingleValueAccumulator.Rule.FIRST, call.type()));
+                call -> new SingleValueAccumulator(SingleValueAccumulator.KeepRule.FIRST, call.type()));
         StockAggregate last = StockAggregate.of(
                 "last",
                 "The value with the latest event time.",
                 anyType,
-                call -> new SingleValueAccumulator(SingleValueAccumulator.Rule.LAST, call.type()));
+                call -> new SingleValueAccumulator(SingleValueAccumulator.KeepRule.LAST, call.type()));
         return List.of(
                 StockAggregate.of("min", "The least value.", anyType, call -> extreme(call.type(), false)),
                 StockAggregate.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
-                pickBy("min_by", "The first argument, from the row with the least second.", SingleValueAccumulator.Rule.LEAST),
-                pickBy("max_by", "The first argument, from the row with the greatest second.", SingleValueAccumulator.Rule.GREATEST),
+                pickBy(
+                        "min_by",
+                        "The first argument, from the row with the least second.",
+                        SingleValueAccumulator.KeepRule.LEAST),
+                pickBy(
+                        "max_by",
+                        "The first argument, from the row with the greatest second.",
+                        SingleValueAccumulator.KeepRule.GREATEST),
                 StockAggregate.of("bool_or", "Whether any value is true.", logical, call -> extreme(BOOLEAN, true)),
                 all,
                 all.alias("every"),
@@ -90,12 +98,12 @@ public final class AggregateDefinitions {
     private static List<StockAggregate> statistics() {
         List<Signature> pairs = List.of(Signature.of(DOUBLE, DOUBLE, DOUBLE));
         var statistics = new ArrayList<>(List.of(
-                spread("stddev", VarianceAccumulator.Statistic.SAMPLE_DEVIATION),
-                spread("stddev_samp", VarianceAccumulator.Statistic.SAMPLE_DEVIATION),
-                spread("stddev_pop", VarianceAccumulator.Statistic.POPULATION_DEVIATION),
-                spread("variance", VarianceAccumulator.Statistic.SAMPLE_VARIANCE),
-                spread("var_samp", VarianceAccumulator.Statistic.SAMPLE_VARIANCE),
-                spread("var_pop", VarianceAccumulator.Statistic.POPULATION_VARIANCE),
+                spread("stddev", VarianceAccumulator.VarianceStatistic.SAMPLE_DEVIATION),
+                spread("stddev_samp", VarianceAccumulator.VarianceStatistic.SAMPLE_DEVIATION),
+                spread("stddev_pop", VarianceAccumulator.VarianceStatistic.POPULATION_DEVIATION),
+                spread("variance", VarianceAccumulator.VarianceStatistic.SAMPLE_VARIANCE),
+                spread("var_samp", VarianceAccumulator.VarianceStatistic.SAMPLE_VARIANCE),
+                spread("var_pop", VarianceAccumulator.VarianceStatistic.POPULATION_VARIANCE),
                 StockAggregate.of(
                         "median",
                         "The middle value, or the mean of the middle two.",
@@ -105,9 +113,12 @@ public final class AggregateDefinitions {
                                 "percentile",
                                 "The value at a fraction of the way through the sorted values, interpolated.",
                                 pairs,
-                                call -> new ExactQuantileAccumulator(fraction(call.arguments()).orElseThrow()))
-                        .requiring(AggregateDefinitions::fraction, "the fraction must be a constant from 0 to 1, such as 0.95")));
-        for (RegressionAccumulator.Statistic statistic : RegressionAccumulator.Statistic.values()) {
+                                call -> new ExactQuantileAccumulator(
+                                        fraction(call.arguments()).orElseThrow()))
+                        .requiring(
+                                AggregateDefinitions::fraction,
+                                "the fraction must be a constant from 0 to 1, such as 0.95")));
+        for (RegressionAccumulator.RegressionStatistic statistic : RegressionAccumulator.RegressionStatistic.values()) {
             statistics.add(StockAggregate.of(
                     statistic.name().toLowerCase(Locale.ROOT),
                     statistic.help(),
@@ -118,16 +129,20 @@ public final class AggregateDefinitions {
     }
 
     private static Accumulator sum(Expression.Call call, boolean averages) {
-        return call.arguments().get(0).type() == BIGINT ? new LongSumAccumulator(call, averages) : new DoubleSumAccumulator(call, averages);
+        return call.arguments().get(0).type() == BIGINT
+                ? new LongSumAccumulator(call, averages)
+                : new DoubleSumAccumulator(call, averages);
     }
 
     private static Accumulator extreme(Type type, boolean greatest) {
         return type == STRING
-                ? new SingleValueAccumulator(greatest ? SingleValueAccumulator.Rule.GREATEST : SingleValueAccumulator.Rule.LEAST, type)
+                ? new SingleValueAccumulator(
+                        greatest ? SingleValueAccumulator.KeepRule.GREATEST : SingleValueAccumulator.KeepRule.LEAST,
+                        type)
                 : new MinMaxAccumulator(type, greatest);
     }
 
-    private static StockAggregate pickBy(String name, String help, SingleValueAccumulator.Rule rule) {
+    private static StockAggregate pickBy(String name, String help, SingleValueAccumulator.KeepRule rule) {
         List<Signature> signatures = Arrays.stream(Type.values())
                 .flatMap(key -> Signature.forEachType(value -> Signature.of(value, value, key)).stream())
                 .toList();
@@ -135,11 +150,13 @@ public final class AggregateDefinitions {
                 name,
                 help,
                 signatures,
-                call -> new MinMaxByAccumulator(rule, call.type(), call.arguments().get(1).type()));
+                call -> new MinMaxByAccumulator(
+                        rule, call.type(), call.arguments().get(1).type()));
     }
 
-    private static StockAggregate spread(String name, VarianceAccumulator.Statistic statistic) {
-        return StockAggregate.of(name, statistic.help(), List.of(REAL), call -> new VarianceAccumulator(call, statistic));
+    private static StockAggregate spread(String name, VarianceAccumulator.VarianceStatistic statistic) {
+        return StockAggregate.of(
+                name, statistic.help(), List.of(REAL), call -> new VarianceAccumulator(call, statistic));
     }
 
     private static Optional<Double> fraction(List<Expression> arguments) {

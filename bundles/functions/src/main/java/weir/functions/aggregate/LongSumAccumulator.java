@@ -67,7 +67,8 @@ final class LongSumAccumulator extends PackedAccumulator {
         } else if (words[at + LAPS] == 0) {
             results.addLong(words[at + SUM]);
         } else {
-            throw new RunException("cannot compute " + call + ", which is " + exactSum(at) + ": " + OverflowErrors.OF_BIGINT);
+            throw new RunException(
+                    "cannot compute " + call + ", which is " + exactSum(at) + ": " + OverflowErrors.OF_BIGINT);
         }
     }
 

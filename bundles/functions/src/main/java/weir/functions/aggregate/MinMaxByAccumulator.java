@@ -12,7 +12,7 @@ final class MinMaxByAccumulator implements Accumulator {
     private final SingleValueAccumulator keys;
     private final SingleValueAccumulator values;
 
-    MinMaxByAccumulator(SingleValueAccumulator.Rule rule, Type valueType, Type keyType) {
+    MinMaxByAccumulator(SingleValueAccumulator.KeepRule rule, Type valueType, Type keyType) {
         keys = new SingleValueAccumulator(rule, keyType);
         values = new SingleValueAccumulator(rule, valueType);
     }

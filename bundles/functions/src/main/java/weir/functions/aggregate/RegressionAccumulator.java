@@ -18,7 +18,7 @@ final class RegressionAccumulator extends PackedAccumulator {
     private static final int PRODUCTS = 2 * VarianceAccumulator.WIDTH;
     private static final int WIDTH = PRODUCTS + 1;
 
-    enum Statistic {
+    enum RegressionStatistic {
         COVAR_SAMP("The covariance of a sample of pairs."),
         COVAR_POP("The covariance of a population of pairs."),
         CORR("Pearson's correlation coefficient of pairs."),
@@ -27,7 +27,7 @@ final class RegressionAccumulator extends PackedAccumulator {
 
         private final String help;
 
-        Statistic(String help) {
+        RegressionStatistic(String help) {
             this.help = help;
         }
 
@@ -37,9 +37,9 @@ final class RegressionAccumulator extends PackedAccumulator {
     }
 
     private final Expression.Call call;
-    private final Statistic statistic;
+    private final RegressionStatistic statistic;
 
-    RegressionAccumulator(Expression.Call call, Statistic statistic) {
+    RegressionAccumulator(Expression.Call call, RegressionStatistic statistic) {
         super(Type.DOUBLE, new long[WIDTH]);
         this.call = call;
         this.statistic = statistic;
@@ -91,14 +91,16 @@ final class RegressionAccumulator extends PackedAccumulator {
             return;
         }
         double result = real(words, at + PRODUCTS) / divisor;
-        if (statistic == Statistic.REGR_INTERCEPT) {
+        if (statistic == RegressionStatistic.REGR_INTERCEPT) {
             result = VarianceAccumulator.mean(words, at + Y) - result * VarianceAccumulator.mean(words, at + X);
         }
         boolean overflowed = !Double.isFinite(result) || !Double.isFinite(divisor);
-        if (overflowed && VarianceAccumulator.sawOnlyFinite(words, at + Y) && VarianceAccumulator.sawOnlyFinite(words, at + X)) {
+        if (overflowed
+                && VarianceAccumulator.sawOnlyFinite(words, at + Y)
+                && VarianceAccumulator.sawOnlyFinite(words, at + X)) {
             throw new RunException("cannot compute " + call + ": " + OverflowErrors.OF_DOUBLE);
         }
-        results.addDouble(statistic == Statistic.CORR ? Math.max(-1, Math.min(result, 1)) : result);
+        results.addDouble(statistic == RegressionStatistic.CORR ? Math.max(-1, Math.min(result, 1)) : result);
     }
 
     /** One root rounds less than two, where the product is in range. */

@@ -19,20 +19,20 @@ final class SingleValueAccumulator implements Accumulator {
 
     private static final int PRIMITIVE_GROUP_BYTES = 17;
 
-    enum Rule {
+    enum KeepRule {
         FIRST,
         LAST,
         LEAST,
         GREATEST
     }
 
-    private final Rule rule;
+    private final KeepRule rule;
     private final MutableColumn values;
     private long[] times = {};
     private long characters;
     private int reserved;
 
-    SingleValueAccumulator(Rule rule, Type type) {
+    SingleValueAccumulator(KeepRule rule, Type type) {
         this.rule = rule;
         this.values = new MutableColumn(type, 0);
     }
@@ -91,7 +91,7 @@ final class SingleValueAccumulator implements Accumulator {
             case LEAST -> kept().compare(group, column, row);
             case GREATEST -> column.compare(row, kept(), group);
         };
-        return lead == 0 ? (time < times[group]) != (rule == Rule.LAST) : lead > 0;
+        return lead == 0 ? (time < times[group]) != (rule == KeepRule.LAST) : lead > 0;
     }
 
     private static int length(Column column, int row) {

@@ -22,10 +22,10 @@ final class StringAggAccumulator implements Accumulator {
     /** A list and a reference to it. */
     private static final int GROUP_BYTES = 32;
 
-    private record Item(long time, String text) {}
+    private record TimedText(long time, String text) {}
 
     private final String separator;
-    private final List<List<Item>> items = new ArrayList<>();
+    private final List<List<TimedText>> items = new ArrayList<>();
     private long itemBytes;
 
     StringAggAccumulator(String separator) {
@@ -45,32 +45,32 @@ final class StringAggAccumulator implements Accumulator {
         for (int row = 0; row < groups.length; row++) {
             String text = texts.get(row);
             if (text != null) {
-                append(groups[row], new Item(arguments.times()[row], text));
+                append(groups[row], new TimedText(arguments.times()[row], text));
             }
         }
     }
 
     @Override
     public void merge(int group, Accumulator source, int sourceGroup) {
-        List<Item> more = ((StringAggAccumulator) source).items.get(sourceGroup);
+        List<TimedText> more = ((StringAggAccumulator) source).items.get(sourceGroup);
         for (int index = 0, count = more.size(); index < count; index++) {
             append(group, more.get(index));
         }
     }
 
-    private void append(int group, Item item) {
+    private void append(int group, TimedText item) {
         items.get(group).add(item);
         itemBytes += bytes(item);
     }
 
     /** With its separator, so that the limit on state bounds the result too. */
-    private long bytes(Item item) {
+    private long bytes(TimedText item) {
         return (long) ITEM_BYTES + item.text().length() + separator.length();
     }
 
     @Override
     public void clear(int group) {
-        for (Item item : items.set(group, new ArrayList<>())) {
+        for (TimedText item : items.set(group, new ArrayList<>())) {
             itemBytes -= bytes(item);
         }
     }
@@ -79,10 +79,12 @@ final class StringAggAccumulator implements Accumulator {
     public Column results(int[] groups) {
         var results = new ColumnBuilder(Type.STRING, groups.length);
         for (int group : groups) {
-            List<Item> listed = items.get(group);
-            listed.sort(Comparator.comparingLong(Item::time));
+            List<TimedText> listed = items.get(group);
+            listed.sort(Comparator.comparingLong(TimedText::time));
             results.addString(
-                    listed.isEmpty() ? null : listed.stream().map(Item::text).collect(joining(separator)));
+                    listed.isEmpty()
+                            ? null
+                            : listed.stream().map(TimedText::text).collect(joining(separator)));
         }
         return results.build();
     }
@@ -90,9 +92,9 @@ final class StringAggAccumulator implements Accumulator {
     @Override
     public void save(StateWriter out) {
         out.writeInt(items.size());
-        for (List<Item> listed : items) {
+        for (List<TimedText> listed : items) {
             out.writeInt(listed.size());
-            for (Item item : listed) {
+            for (TimedText item : listed) {
                 out.writeLong(item.time());
                 out.writeString(item.text());
             }
@@ -104,7 +106,7 @@ final class StringAggAccumulator implements Accumulator {
         reserve(in.readInt());
         for (int group = 0; group < items.size(); group++) {
             for (int left = in.readInt(); left > 0; left--) {
-                append(group, new Item(in.readLong(), in.readString()));
+                append(group, new TimedText(in.readLong(), in.readString()));
             }
         }
     }

@@ -19,7 +19,7 @@ final class VarianceAccumulator extends PackedAccumulator {
     static final int SQUARES = 3;
     static final int WIDTH = 4;
 
-    enum Statistic {
+    enum VarianceStatistic {
         SAMPLE_VARIANCE(true, false),
         SAMPLE_DEVIATION(true, true),
         POPULATION_VARIANCE(false, false),
@@ -28,7 +28,7 @@ final class VarianceAccumulator extends PackedAccumulator {
         private final boolean ofSample;
         private final boolean isRoot;
 
-        Statistic(boolean ofSample, boolean isRoot) {
+        VarianceStatistic(boolean ofSample, boolean isRoot) {
             this.ofSample = ofSample;
             this.isRoot = isRoot;
         }
@@ -40,9 +40,9 @@ final class VarianceAccumulator extends PackedAccumulator {
     }
 
     private final Expression.Call call;
-    private final Statistic statistic;
+    private final VarianceStatistic statistic;
 
-    VarianceAccumulator(Expression.Call call, Statistic statistic) {
+    VarianceAccumulator(Expression.Call call, VarianceStatistic statistic) {
         super(Type.DOUBLE, new long[WIDTH]);
         this.call = call;
         this.statistic = statistic;

@@ -48,17 +48,17 @@ public record CallSite(Expression.Call call, List<Evaluator> arguments, Surround
     }
 
     private Evaluator byColumn(FunctionKernel kernel, LongSupplier guesses) {
-        var operands = new KernelArguments(call.arguments());
-        int[] varying = operands.varying();
+        var kernelArguments = new KernelArguments(call.arguments());
+        int[] varying = kernelArguments.varying();
         if (varying.length == 1 && type(varying[0]) == Type.STRING) {
             return new DictionaryResultCache(
                     arguments.get(varying[0]),
                     call.type(),
-                    texts -> kernel.apply(operands.of(argument -> texts, texts.size()), texts.size()),
+                    texts -> kernel.apply(kernelArguments.of(argument -> texts, texts.size()), texts.size()),
                     guesses);
         }
-        return rows ->
-                kernel.apply(operands.of(argument -> arguments.get(argument).evaluate(rows), rows.size()), rows.size());
+        return rows -> kernel.apply(
+                kernelArguments.of(argument -> arguments.get(argument).evaluate(rows), rows.size()), rows.size());
     }
 
     /** Runs a function on the first argument alone, and for a text once for each dictionary entry. */

@@ -28,7 +28,8 @@ final class DictionaryResultCache implements Evaluator {
     }
 
     /** @param guesses counts the answers that must be worked out again each time */
-    DictionaryResultCache(Evaluator argument, Type type, Function<StringColumn, Column> function, LongSupplier guesses) {
+    DictionaryResultCache(
+            Evaluator argument, Type type, Function<StringColumn, Column> function, LongSupplier guesses) {
         this.guesses = guesses;
         this.argument = argument;
         this.type = type;
@@ -54,14 +55,14 @@ final class DictionaryResultCache implements Evaluator {
             answers = new MutableColumn(type, dictionary.length);
             known = new boolean[dictionary.length];
         }
-        MutableColumn cells = answers;
-        learn(codes, cells);
-        return cells.column() instanceof StringColumn strings
+        MutableColumn mutableColumn = answers;
+        learn(codes, mutableColumn);
+        return mutableColumn.column() instanceof StringColumn strings
                 ? StringColumn.coded(strings.entries(), codes)
-                : cells.column().take(codes);
+                : mutableColumn.column().take(codes);
     }
 
-    private void learn(int[] codes, MutableColumn cells) {
+    private void learn(int[] codes, MutableColumn mutableColumn) {
         int[] fresh = claimUnknown(codes);
         if (fresh.length == 0) {
             return;
@@ -71,7 +72,7 @@ final class DictionaryResultCache implements Evaluator {
             long before = guesses.getAsLong();
             Column results = function.apply(StringColumn.coded(dictionary, fresh));
             for (int index = 0; index < fresh.length; index++) {
-                cells.set(fresh[index], results, index);
+                mutableColumn.set(fresh[index], results, index);
             }
             lasts = guesses.getAsLong() == before;
         } finally {

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.function.LongBinaryOperator;
 import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
-import weir.functions.kernel.OverflowErrors;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.OverflowErrors;
+import weir.functions.kernel.StockFunction;
 
 /** Whole division, and the bits of BIGINTs in two's complement. */
 public final class IntegerFunctions {

@@ -9,9 +9,9 @@ import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
-import weir.functions.kernel.OverflowErrors;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.OverflowErrors;
+import weir.functions.kernel.StockFunction;
 
 /** Signs, powers, logarithms and trigonometry. */
 public final class MathFunctions {
@@ -26,12 +26,15 @@ public final class MathFunctions {
         var finite = new Domain("finite", Double::isFinite);
         var positive = new Domain("above 0", number -> number > 0);
         var withinOne = new Domain("from -1 to 1", number -> Math.abs(number) <= 1);
-        StockFunction power =
-                StockFunction.byRow("power", "The first number raised to the second.", List.of(BINARY), MathFunctions::power);
+        StockFunction power = StockFunction.byRow(
+                "power", "The first number raised to the second.", List.of(BINARY), MathFunctions::power);
         return List.of(
                 StockFunction.byRow("abs", "The number without its sign.", ANY_NUMBER, MathFunctions::abs),
                 StockFunction.byRow(
-                        "sign", "-1, 0 or 1, as the number is negative, zero or positive.", ANY_NUMBER, MathFunctions::sign),
+                        "sign",
+                        "-1, 0 or 1, as the number is negative, zero or positive.",
+                        ANY_NUMBER,
+                        MathFunctions::sign),
                 StockFunction.byRow(
                         "is_nan",
                         "Whether a number is NaN.",

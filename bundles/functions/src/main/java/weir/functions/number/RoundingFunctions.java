@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Locale;
 import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
-import weir.functions.kernel.OverflowErrors;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.OverflowErrors;
+import weir.functions.kernel.StockFunction;
 
 /** Rounding to decimal places. A DOUBLE counts as the decimal that it prints as, so 2.675 rounds to 2.68. */
 public enum RoundingFunctions {

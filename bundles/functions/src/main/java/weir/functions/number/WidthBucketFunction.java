@@ -5,8 +5,8 @@ import static weir.api.data.Type.DOUBLE;
 
 import java.util.List;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.StockFunction;
 
 /** WIDTH_BUCKET, which sorts numbers into the bars of a histogram. */
 public final class WidthBucketFunction {

@@ -9,10 +9,10 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.CallSite;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OverflowErrors;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.StockFunction;
 
 /**
  * The arithmetic operators. Each loop runs over all rows, NULL or not, and has no branch, so that it can be vectorised.

@@ -16,11 +16,11 @@ import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
-import weir.functions.time.ValidTimeRange;
+import weir.functions.kernel.StockFunction;
 import weir.functions.time.TimeTextFunctions;
+import weir.functions.time.ValidTimeRange;
 
 /** CAST. Between a TIMESTAMP and a BIGINT, the number counts milliseconds since 1970. */
 public final class CastFunction {

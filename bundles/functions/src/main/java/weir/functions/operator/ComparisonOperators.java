@@ -14,10 +14,10 @@ import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.CallSite;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OrderPreservingLongs;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.StockFunction;
 
 /** The comparisons, in the order of {@link Column#compare}. Half of them are the others negated, and share their loops. */
 public enum ComparisonOperators {

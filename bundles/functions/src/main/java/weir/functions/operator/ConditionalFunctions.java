@@ -12,9 +12,9 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
-import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.StockFunction;
 
 /** The functions that give, for each row, one of their arguments. */
 public final class ConditionalFunctions {
@@ -23,7 +23,8 @@ public final class ConditionalFunctions {
     public static List<StockFunction> definitions() {
         List<Signature> many =
                 Signature.forEachType(type -> Signature.of(type, type).repeatingLast());
-        StockFunction coalesce = StockFunction.of("coalesce", "The first value that is not NULL.", many, ConditionalFunctions::coalesce);
+        StockFunction coalesce =
+                StockFunction.of("coalesce", "The first value that is not NULL.", many, ConditionalFunctions::coalesce);
         return List.of(
                 StockFunction.of(
                         "if",
@@ -43,7 +44,10 @@ public final class ConditionalFunctions {
                         many,
                         site -> extreme(site, ComparisonOperators.GREATER)),
                 StockFunction.of(
-                        "least", "The least value that is not NULL.", many, site -> extreme(site, ComparisonOperators.LESS)));
+                        "least",
+                        "The least value that is not NULL.",
+                        many,
+                        site -> extreme(site, ComparisonOperators.LESS)));
     }
 
     private static Evaluator branch(CallSite site) {
@@ -75,7 +79,8 @@ public final class ConditionalFunctions {
     private static Evaluator nullIf(CallSite site) {
         return site.byColumn((operands, size) -> {
             Column value = operands.get(0);
-            var equal = new BooleanColumn(ComparisonOperators.EQUAL.test(value, operands.get(1), size), NullPropagation.inAny(operands));
+            var equal = new BooleanColumn(
+                    ComparisonOperators.EQUAL.test(value, operands.get(1), size), NullPropagation.inAny(operands));
             return select(truths(equal), Column.repeat(value.type(), null, size), value);
         });
     }

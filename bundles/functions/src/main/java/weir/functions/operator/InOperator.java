@@ -11,10 +11,10 @@ import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
-import weir.functions.kernel.ConstantArguments;
-import weir.functions.kernel.StockFunction;
-import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.StockFunction;
 
 /** IN: an OR of equalities, or a look-up if the whole list is constant. */
 public final class InOperator {
@@ -37,15 +37,17 @@ public final class InOperator {
                         || ConstantArguments.valueOf(item).isPresent())) {
             return site.byColumn(InOperator::compareEach);
         }
-        List<Object> members =
-                list.stream().flatMap(item -> ConstantArguments.valueOf(item).stream()).toList();
+        List<Object> members = list.stream()
+                .flatMap(item -> ConstantArguments.valueOf(item).stream())
+                .toList();
         boolean listsNull = members.size() < list.size();
         Function<Column, boolean[]> lookUp = site.type(0) == Type.STRING
                 ? amongTexts(new HashSet<>(members))
                 : new ConstantValueSet(Column.of(site.type(0), members))::containsEach;
         return site.byFirstArgument(values -> {
             boolean[] found = lookUp.apply(values);
-            return new BooleanColumn(found, NullPropagation.union(values.nulls(), listsNull ? LogicalOperators.not(found) : null));
+            return new BooleanColumn(
+                    found, NullPropagation.union(values.nulls(), listsNull ? LogicalOperators.not(found) : null));
         });
     }
 
@@ -64,7 +66,8 @@ public final class InOperator {
         boolean[] nulls = value.nulls();
         var any = new BooleanCombiner(true, size);
         for (Column item : operands.subList(1, operands.size())) {
-            any.add(new BooleanColumn(ComparisonOperators.EQUAL.test(value, item, size), NullPropagation.union(nulls, item.nulls())));
+            any.add(new BooleanColumn(
+                    ComparisonOperators.EQUAL.test(value, item, size), NullPropagation.union(nulls, item.nulls())));
         }
         return any.column();
     }

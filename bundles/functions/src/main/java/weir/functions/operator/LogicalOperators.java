@@ -6,8 +6,8 @@ import java.util.List;
 import weir.api.data.BooleanColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.StockFunction;
 
 /** Three-valued logic. AND and OR go from left to right, and a row that is decided needs no further argument. */
 public final class LogicalOperators {
@@ -49,12 +49,12 @@ public final class LogicalOperators {
     private static Evaluator connect(CallSite site, boolean decisive) {
         List<LazyArgument> later = LazyArgument.afterFirst(site);
         return rows -> {
-            var verdict = new BooleanCombiner(decisive, rows.size());
-            verdict.add((BooleanColumn) site.arguments().get(0).evaluate(rows));
+            var combiner = new BooleanCombiner(decisive, rows.size());
+            combiner.add((BooleanColumn) site.arguments().get(0).evaluate(rows));
             for (LazyArgument argument : later) {
-                verdict.add((BooleanColumn) argument.evaluate(rows, verdict.decided(), false));
+                combiner.add((BooleanColumn) argument.evaluate(rows, combiner.decided(), false));
             }
-            return verdict.column();
+            return combiner.column();
         };
     }
 }

@@ -6,8 +6,8 @@ import static weir.api.data.Type.STRING;
 import java.util.List;
 import java.util.Locale;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.StockFunction;
 
 /** The functions that work on a text's characters one by one. */
 public final class CharacterFunctions {

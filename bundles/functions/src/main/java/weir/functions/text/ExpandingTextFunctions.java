@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.StockFunction;
 
 /** The functions whose result may be far longer than their arguments. */
 public final class ExpandingTextFunctions {
@@ -59,7 +59,10 @@ public final class ExpandingTextFunctions {
     }
 
     private static StockFunction limited(
-            String name, String help, List<Signature> signatures, BiFunction<ArgumentCursor, TextLengthLimit, String> function) {
+            String name,
+            String help,
+            List<Signature> signatures,
+            BiFunction<ArgumentCursor, TextLengthLimit, String> function) {
         return StockFunction.of(name, help, signatures, site -> {
                     TextLengthLimit limit = TextLengthLimit.at(site);
                     return site.byRow((row, results) -> results.addString(function.apply(row, limit)));

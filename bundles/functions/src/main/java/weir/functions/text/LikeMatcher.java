@@ -9,10 +9,10 @@ import java.util.stream.IntStream;
 import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
-import weir.functions.kernel.ConstantArguments;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.ConstantArguments;
 import weir.functions.kernel.RowFunction;
+import weir.functions.kernel.StockFunction;
 
 /** LIKE and ILIKE for one call, which keeps its latest pattern. A match takes at most the product of the two lengths. */
 public final class LikeMatcher implements RowFunction {
@@ -39,15 +39,19 @@ public final class LikeMatcher implements RowFunction {
                                 signatures,
                                 site -> site.byRow(new LikeMatcher(false)))
                         .objecting(LikeMatcher::objection),
-                StockFunction.of("ilike", "LIKE, in any letter case.", signatures, site -> site.byRow(new LikeMatcher(true)))
+                StockFunction.of(
+                                "ilike",
+                                "LIKE, in any letter case.",
+                                signatures,
+                                site -> site.byRow(new LikeMatcher(true)))
                         .objecting(LikeMatcher::objection));
     }
 
     private static Optional<String> objection(List<Expression> arguments) {
         Optional<String> escape =
                 arguments.size() > 2 ? ConstantArguments.textOf(arguments.get(2)) : Optional.of(DEFAULT_ESCAPE);
-        return escape.flatMap(
-                known -> new LikeMatcher(false).read(ConstantArguments.textOf(arguments.get(1)).orElse(""), known));
+        return escape.flatMap(known -> new LikeMatcher(false)
+                .read(ConstantArguments.textOf(arguments.get(1)).orElse(""), known));
     }
 
     @Override

@@ -11,10 +11,10 @@ import java.util.Optional;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
-import weir.functions.kernel.ConstantArguments;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.StockFunction;
 
 /** The functions of a text and a constant regular expression. */
 public final class RegexFunctions {
@@ -55,7 +55,9 @@ public final class RegexFunctions {
 
     /** The group that is asked for, or -1 if it is no constant. */
     private static long group(List<Expression> arguments) {
-        return arguments.size() > 2 ? (Long) ConstantArguments.valueOf(arguments.get(2)).orElse(-1L) : 0;
+        return arguments.size() > 2
+                ? (Long) ConstantArguments.valueOf(arguments.get(2)).orElse(-1L)
+                : 0;
     }
 
     private static Optional<String> objection(

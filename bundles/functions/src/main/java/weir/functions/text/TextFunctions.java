@@ -6,8 +6,8 @@ import static weir.api.data.Type.STRING;
 
 import java.util.List;
 import weir.api.function.Signature;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.StockFunction;
 
 /** The functions that look into a text, or give a piece of it. */
 public final class TextFunctions {

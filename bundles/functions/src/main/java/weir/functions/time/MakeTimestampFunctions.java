@@ -11,9 +11,9 @@ import java.util.List;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.time.LocalTimes;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.StockFunction;
 
 /** Timestamps from the numbers of a local date and time. */
 public final class MakeTimestampFunctions {

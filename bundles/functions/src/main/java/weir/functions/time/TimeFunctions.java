@@ -16,10 +16,10 @@ import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.problem.NameSuggestion;
-import weir.functions.kernel.ConstantArguments;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.StockFunction;
 
 /** The functions that take timestamps apart, and reckon with them. */
 public final class TimeFunctions {
@@ -31,7 +31,8 @@ public final class TimeFunctions {
                         "A part of a timestamp, such as its hour.",
                         List.of(Signature.of(BIGINT, STRING, TIMESTAMP)),
                         site -> extract(site, TimestampField.named(site.text(0)).orElseThrow(), 1))
-                .objecting(arguments -> objection(arguments.get(0), "part", TimestampField::named, TimestampField.values()));
+                .objecting(arguments ->
+                        objection(arguments.get(0), "part", TimestampField::named, TimestampField.values()));
         var definitions = new ArrayList<>(List.of(
                 extract,
                 extract.alias("date_part"),
@@ -40,7 +41,9 @@ public final class TimeFunctions {
                         "The start of a timestamp's local day.",
                         List.of(Signature.of(TIMESTAMP, TIMESTAMP)),
                         site -> reckon(
-                                site, CalendarUnit.DAY, (row, unit, calendar) -> unit.truncate(row.getLong(0), calendar))),
+                                site,
+                                CalendarUnit.DAY,
+                                (row, unit, calendar) -> unit.truncate(row.getLong(0), calendar))),
                 withUnit(
                         "date_trunc",
                         "The start of the unit of time that holds a timestamp.",
@@ -90,21 +93,23 @@ public final class TimeFunctions {
     }
 
     /** A function whose one STRING parameter names a unit. */
-    private static StockFunction withUnit(String name, String help, Signature signature, Reckoning reckoning) {
+    private static StockFunction withUnit(String name, String help, Signature signature, TimeCalculation calculation) {
         int position = signature.parameters().indexOf(STRING);
         return StockFunction.of(
                         name,
                         help,
                         List.of(signature),
-                        site -> reckon(site, CalendarUnit.named(site.text(position)).orElseThrow(), reckoning))
-                .objecting(arguments -> objection(arguments.get(position), "unit", CalendarUnit::named, CalendarUnit.values()));
+                        site -> reckon(
+                                site, CalendarUnit.named(site.text(position)).orElseThrow(), calculation))
+                .objecting(arguments ->
+                        objection(arguments.get(position), "unit", CalendarUnit::named, CalendarUnit.values()));
     }
 
-    private static Evaluator reckon(CallSite site, CalendarUnit unit, Reckoning reckoning) {
+    private static Evaluator reckon(CallSite site, CalendarUnit unit, TimeCalculation calculation) {
         var calendar = new LocalCalendar(site.zone());
         return site.byRow((row, results) -> {
             try {
-                results.addLong(reckoning.apply(row, unit, calendar));
+                results.addLong(calculation.apply(row, unit, calendar));
             } catch (ArithmeticException | DateTimeException outOfRange) {
                 throw row.failure(ValidTimeRange.EXCEEDED);
             }
@@ -129,7 +134,7 @@ public final class TimeFunctions {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    private interface Reckoning {
+    private interface TimeCalculation {
         long apply(ArgumentCursor row, CalendarUnit unit, LocalCalendar calendar);
     }
 }

@@ -15,9 +15,9 @@ import weir.api.function.Signature;
 import weir.api.problem.Warnings;
 import weir.api.time.Timestamps;
 import weir.api.time.ZoneNames;
-import weir.functions.kernel.StockFunction;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
+import weir.functions.kernel.StockFunction;
 
 /** Timestamps to and from text. */
 public final class TimeTextFunctions {
@@ -72,8 +72,8 @@ public final class TimeTextFunctions {
         if (site.type(0) == DOUBLE) {
             return site.byRow((row, results) -> {
                 double seconds = row.getDouble(0);
-                results.addLong(
-                        ValidTimeRange.checked(Double.isNaN(seconds) ? Long.MAX_VALUE : Math.round(seconds * 1000), row));
+                results.addLong(ValidTimeRange.checked(
+                        Double.isNaN(seconds) ? Long.MAX_VALUE : Math.round(seconds * 1000), row));
             });
         }
         if (site.arguments().size() == 1) {

@@ -2,21 +2,21 @@ package weir.init.draft;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.DeclaredColumn;
+import weir.init.sample.SampleColumn;
 import weir.init.sample.SampleQueryRunner;
 
 /** A script that is being written. */
 final class CqlScriptBuilder {
-    private final SampleQueryRunner reading;
+    private final SampleQueryRunner runner;
     private final StringBuilder text = new StringBuilder();
 
-    CqlScriptBuilder(SampleQueryRunner reading) {
-        this.reading = reading;
+    CqlScriptBuilder(SampleQueryRunner runner) {
+        this.runner = runner;
     }
 
     String name(String name) {
-        return reading.spelling(name);
+        return runner.spelling(name);
     }
 
     String names(List<SampleColumn> columns) {

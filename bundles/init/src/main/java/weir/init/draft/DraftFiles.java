@@ -9,10 +9,10 @@ import java.util.Map;
 import weir.api.syntax.CqlQuoting;
 import weir.init.guess.GuessedStream;
 import weir.init.guess.UserRosterTable;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.ColumnNamer;
-import weir.init.sample.SampleQueryRunner;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
+import weir.init.sample.SampleQueryRunner;
 
 /**
  * A script and the files that it names.
@@ -21,17 +21,19 @@ import weir.init.sample.FileSample;
  * @param declarations the script without its query
  * @param files the texts by their names, the script last
  */
-public record DraftFiles(Map<String, GuessedStream> streams, String declarations, String script, Map<String, String> files) {
+public record DraftFiles(
+        Map<String, GuessedStream> streams, String declarations, String script, Map<String, String> files) {
     /** @param tables the files that are neither a stream nor a roster */
-    public static DraftFiles of(List<GuessedStream> fleets, List<FileSample> tables, SampleQueryRunner reading) throws IOException {
-        var naming = new ColumnNamer();
+    public static DraftFiles of(List<GuessedStream> fleets, List<FileSample> tables, SampleQueryRunner runner)
+            throws IOException {
+        var namer = new ColumnNamer();
         var streams = new LinkedHashMap<String, GuessedStream>();
-        fleets.forEach(fleet -> streams.put(naming.of(fleet.sample().origin().title()), fleet));
+        fleets.forEach(fleet -> streams.put(namer.of(fleet.sample().group().title()), fleet));
         var files = new LinkedHashMap<String, String>();
-        var cql = new CqlScriptBuilder(reading)
+        var cql = new CqlScriptBuilder(runner)
                 .remark(
                         "Drafted by weir init. It runs as it stands; the remarks say what was guessed, for you to check.");
-        ZoneId zone = reading.session().zone();
+        ZoneId zone = runner.session().zone();
         if (!zone.normalized().equals(ZoneOffset.UTC)) {
             cql.paragraph().line("SET time_zone = " + CqlQuoting.text(zone.getId()) + ";");
         } else if (fleets.stream().anyMatch(fleet -> fleet.sample().hasLocalTimes())) {
@@ -45,10 +47,10 @@ public record DraftFiles(Map<String, GuessedStream> streams, String declarations
             UserRosterTable given = stream.getValue().given();
             draft.declareStream();
             draft.declareRoster(
-                    naming.of(
+                    namer.of(
                             given == null
                                     ? stream.getKey() + "_roster"
-                                    : given.table().origin().title()),
+                                    : given.table().group().title()),
                     zone);
             draft.declareEvidence();
             draft.declareQuality();
@@ -56,18 +58,18 @@ public record DraftFiles(Map<String, GuessedStream> streams, String declarations
         tables.forEach(table -> cql.paragraph()
                 .remark("This file has no time and is no roster, so it is a table to join.")
                 .line("CREATE TABLE "
-                        + cql.name(naming.of(table.origin().title())) + " "
-                        + cql.columns(table.attributes().stream()
+                        + cql.name(namer.of(table.group().title())) + " "
+                        + cql.columns(table.sampleColumns().stream()
                                 .map(SampleColumn::declared)
                                 .toList()))
-                .line("  WITH (" + table.origin().optionsInCql(table.options()) + ");"));
+                .line("  WITH (" + table.group().optionsInCql(table.options()) + ");"));
         String declarations = cql.toString();
         List<String> names = List.copyOf(streams.keySet());
         for (int index = names.size() - 1; index >= 0; index--) {
             cql.paragraph();
             if (index > 0) {
                 cql.remark("A run prints one query. To see this one, select from the view.")
-                        .line("CREATE VIEW " + naming.of(names.get(index) + "_summary") + " AS");
+                        .line("CREATE VIEW " + namer.of(names.get(index) + "_summary") + " AS");
             }
             cql.line(SummaryQueryDraft.of(fleets.get(index), cql.name(names.get(index)), cql));
         }

@@ -12,22 +12,23 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.support.rows.BoxedRow;
 import weir.api.syntax.CqlQuoting;
 import weir.api.time.Timestamps;
+import weir.init.guess.GuessedStream;
 import weir.init.guess.ReportingPeriod;
 import weir.init.guess.SequenceColumn;
-import weir.init.guess.GuessedStream;
 import weir.init.guess.ServicePeriod;
 import weir.init.sample.SampleColumn;
 import weir.init.sample.SampleQueryRunner;
+import weir.support.rows.BoxedRow;
 
 /** The guesses in words, for the script and for the terminal. */
 public final class GuessDescriptions {
     private static final int MOST_OUTAGES_READ = 1_000_000;
     private static final int MOST_OUTAGES_SHOWN = 5;
 
-    private record Outage(String node, long since, @Nullable Long until) {}
+    private record GuessedOutage(
+            String node, long since, @Nullable Long until) {}
 
     private GuessDescriptions() {}
 
@@ -35,32 +36,34 @@ public final class GuessDescriptions {
         List<String> levels = fleet.hierarchy().stream().map(SampleColumn::name).toList();
         return levels.isEmpty()
                 ? "one device"
-                : DraftWording.count(fleet.key().tracks().size(), "device") + ", by " + String.join(" above ", levels);
+                : DraftWording.count(fleet.key().rowsByDevice().size(), "device") + ", by "
+                        + String.join(" above ", levels);
     }
 
     public static String evidence(GuessedStream fleet) {
-        SequenceColumn counter = fleet.counter();
-        ReportingPeriod cadence = fleet.cadence();
-        if (counter != null) {
-            return counter.column().name() + " numbers each device's rows, and skips "
-                    + DraftWording.count(counter.skipped(), "number");
+        SequenceColumn sequenceColumn = fleet.sequenceColumn();
+        ReportingPeriod reportingPeriod = fleet.reportingPeriod();
+        if (sequenceColumn != null) {
+            return sequenceColumn.column().name() + " numbers each device's rows, and skips "
+                    + DraftWording.count(sequenceColumn.skipped(), "number");
         }
         if (fleet.isBlurred()) {
-            return DraftWording.share(fleet.key().tracks().repeats())
+            return DraftWording.share(fleet.key().rowsByDevice().repeats())
                     + " of the rows have the time of their device's last, so a lost one would not show";
         }
-        if (cadence == null) {
+        if (reportingPeriod == null) {
             return "the rows come on no timer and have no numbers, so a lost one would not show";
         }
-        if (!cadence.isShared() && fleet.given() != null) {
+        if (!reportingPeriod.isShared() && fleet.given() != null) {
             return "the devices have periods of their own, which the roster lacks; give it a column of them, and name that in the option every";
         }
-        String every = cadence.isShared()
-                ? "every " + DraftWording.duration(cadence.longest(), fleet.countsTicks())
+        String every = reportingPeriod.isShared()
+                ? "every " + DraftWording.duration(reportingPeriod.longest(), fleet.countsTicks())
                 : "on a period of its own";
-        return cadence.isTruthful()
-                ? "each device reports " + every + " (" + DraftWording.share(cadence.onTime()) + " of the rows come on time)"
-                : "devices report " + every + ", but " + DraftWording.share(cadence.hasty())
+        return reportingPeriod.isTruthful()
+                ? "each device reports " + every + " (" + DraftWording.share(reportingPeriod.onTime())
+                        + " of the rows come on time)"
+                : "devices report " + every + ", but " + DraftWording.share(reportingPeriod.hasty())
                         + " of the rows come much sooner, so a lost one would not show";
     }
 
@@ -86,7 +89,8 @@ public final class GuessDescriptions {
     }
 
     /** The longest outages that the draft's own declarations show. Those that devices of one node share count once. */
-    public static List<String> outages(GuessedStream fleet, String stream, String declarations, SampleQueryRunner reading) {
+    public static List<String> outages(
+            GuessedStream fleet, String stream, String declarations, SampleQueryRunner runner) {
         List<SampleColumn> node = Stream.concat(Stream.ofNullable(fleet.levels().title()), fleet.hierarchy().stream())
                 .limit(1)
                 .toList();
@@ -94,29 +98,31 @@ public final class GuessDescriptions {
                 ? "''"
                 : CqlQuoting.text(fleet.hierarchy().get(0).name() + " ") + " || "
                         + CqlQuoting.name(node.get(0).name());
-        Batch rows = reading.rows(
+        Batch rows = runner.rows(
                 declarations + "SELECT " + named + ", \"since\", \"until\" FROM GAPS(" + CqlQuoting.name(stream) + ")",
                 MOST_OUTAGES_READ);
-        var devices = new LinkedHashMap<Outage, Integer>();
+        var devices = new LinkedHashMap<GuessedOutage, Integer>();
         for (BoxedRow row : BoxedRow.allOf(rows.columns(), rows.size())) {
-            var outage = new Outage(String.valueOf(row.get(0)), (Long) requireNonNull(row.get(1)), (Long) row.get(2));
+            var outage =
+                    new GuessedOutage(String.valueOf(row.get(0)), (Long) requireNonNull(row.get(1)), (Long) row.get(2));
             devices.merge(outage, 1, Integer::sum);
             if (outage.until != null) {
                 devices.computeIfPresent(
-                        new Outage(outage.node, outage.since, null), (open, count) -> count == 1 ? null : count - 1);
+                        new GuessedOutage(outage.node, outage.since, null),
+                        (open, count) -> count == 1 ? null : count - 1);
             }
         }
-        long end = fleet.key().tracks().last();
-        ToLongFunction<Outage> length = outage -> Objects.requireNonNullElse(outage.until, end) - outage.since;
+        long end = fleet.key().rowsByDevice().last();
+        ToLongFunction<GuessedOutage> length = outage -> Objects.requireNonNullElse(outage.until, end) - outage.since;
         // The instants at a sample's edges, which no neighbour proves, are no outages to speak of.
-        List<Outage> longest = devices.keySet().stream()
+        List<GuessedOutage> longest = devices.keySet().stream()
                 .filter(outage -> length.applyAsLong(outage)
                         > fleet.timer().map(ReportingPeriod::longest).orElse(2L) / 2)
                 .sorted(Comparator.comparingLong(length).reversed())
                 .toList();
         LongFunction<String> shown = time -> fleet.countsTicks()
                 ? Long.toString(time)
-                : Timestamps.format(time, reading.session().zone());
+                : Timestamps.format(time, runner.session().zone());
         var lines = new ArrayList<>(List.of(DraftWording.count(longest.size(), "outage")
                 + (longest.size() > MOST_OUTAGES_SHOWN
                         ? ", of which the longest are:"

@@ -6,8 +6,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.init.guess.GuessedStream;
 import weir.init.guess.ReadingColumn;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.ColumnNamer;
+import weir.init.sample.SampleColumn;
 
 /** Metrics for a fleet's readings, and rules that make one verdict of them. */
 final class OntologyDraft {
@@ -16,7 +16,7 @@ final class OntologyDraft {
     private static final double USUALLY_FILLED = 0.9;
 
     private final GuessedStream fleet;
-    private final ColumnNamer naming = new ColumnNamer();
+    private final ColumnNamer namer = new ColumnNamer();
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder rules = new StringBuilder();
 
@@ -87,10 +87,10 @@ final class OntologyDraft {
     }
 
     private void add(String wanted, String rule, String definition) {
-        String metric = naming.of(wanted);
+        String metric = namer.of(wanted);
         text.append(':').append(metric).append(" a ").append(definition).append(" .\n");
         rules.append(
-                "    [%s: (?t :%s ?v) lessThan(?v, 1) -> (?t :%s 0)]\n".formatted(naming.of(rule), metric, VERDICT));
+                "    [%s: (?t :%s ?v) lessThan(?v, 1) -> (?t :%s 0)]\n".formatted(namer.of(rule), metric, VERDICT));
     }
 
     private static String quoted(Stream<SampleColumn> columns) {

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import weir.api.syntax.CqlQuoting;
+import weir.init.guess.GuessedStream;
 import weir.init.guess.ReportingPeriod;
 import weir.init.guess.SequenceColumn;
-import weir.init.guess.GuessedStream;
 import weir.init.guess.UserRosterTable;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.DeclaredColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /** The declarations of one stream, each after a remark on what was guessed. */
 final class StreamDraft {
@@ -32,7 +32,8 @@ final class StreamDraft {
     void declareStream() {
         FileSample sample = fleet.sample();
         cql.paragraph()
-                .remark("Guessed from " + (sample.isWhole() ? "all " : "the first ") + DraftWording.count(sample.size(), "row")
+                .remark("Guessed from " + (sample.isWhole() ? "all " : "the first ")
+                        + DraftWording.count(sample.size(), "row")
                         + ": the types, and that " + fleet.time().name()
                         + " is the event time. The rows may come in any order.");
         sample.doubts().forEach(cql::remark);
@@ -43,11 +44,11 @@ final class StreamDraft {
             cql.remark("A few cells do not fit their column. They are read as NULL, and each run counts them.");
         }
         cql.line("CREATE STREAM " + cql.name(name) + " "
-                        + cql.columns(sample.attributes().stream()
+                        + cql.columns(sample.sampleColumns().stream()
                                 .map(SampleColumn::declared)
                                 .toList()) + " ORDER BY "
                         + cql.name(fleet.time().name()))
-                .line("  WITH (" + sample.origin().optionsInCql(sample.options()) + ");");
+                .line("  WITH (" + sample.group().optionsInCql(sample.options()) + ");");
     }
 
     void declareRoster(String table, ZoneId zone) throws IOException {
@@ -63,10 +64,10 @@ final class StreamDraft {
                     "The roster is your own file. Columns called since and until would give each device's time in service.");
             declareTable(
                     table,
-                    given.table().attributes().stream()
+                    given.table().sampleColumns().stream()
                             .map(column -> asInStream(column, given))
                             .toList(),
-                    given.table().origin().optionsInCql(given.table().options()));
+                    given.table().group().optionsInCql(given.table().options()));
         } else {
             var roster = new RosterDraft(fleet, zone);
             String file = name + "-roster." + roster.extension();
@@ -88,7 +89,7 @@ final class StreamDraft {
     private DeclaredColumn asInStream(SampleColumn column, UserRosterTable given) {
         Optional<SampleColumn> twin = given.keys().contains(column)
                 ? Optional.of(fleet.key().columns().get(given.keys().indexOf(column)))
-                : fleet.sample().attributes().stream()
+                : fleet.sample().sampleColumns().stream()
                         .filter(own -> own.name().equalsIgnoreCase(column.name()))
                         .findFirst();
         return twin.map(own -> new DeclaredColumn(
@@ -112,35 +113,38 @@ final class StreamDraft {
 
     void declareEvidence() {
         cql.paragraph().remark("Guessed: " + GuessDescriptions.evidence(fleet) + ".");
-        SequenceColumn counter = fleet.counter();
-        ReportingPeriod cadence = fleet.cadence();
+        SequenceColumn sequenceColumn = fleet.sequenceColumn();
+        ReportingPeriod reportingPeriod = fleet.reportingPeriod();
         String start = "CREATE COMPLETENESS ON " + cql.name(name) + " WITH (";
-        if (counter != null) {
+        if (sequenceColumn != null) {
             cql.remark("This holds only if the devices give the numbers, and not an export.");
-            cql.line(start + "sequence = " + CqlQuoting.text(counter.column().name())
-                    + (counter.modulo() == 0 ? "" : ", modulo = " + counter.modulo()) + ");");
-        } else if (cadence != null && fleet.timer().isPresent()) {
+            cql.line(start + "sequence = "
+                    + CqlQuoting.text(sequenceColumn.column().name())
+                    + (sequenceColumn.modulo() == 0 ? "" : ", modulo = " + sequenceColumn.modulo()) + ");");
+        } else if (reportingPeriod != null && fleet.timer().isPresent()) {
             cql.remark("A row is taken to open its period. If it closes it, add stamped = 'end'.");
-            cql.line(start + optionsOf(cadence) + ");");
+            cql.line(start + optionsOf(reportingPeriod) + ");");
         } else {
             cql.remark(
                     "Every label is therefore UNKNOWN. The manual's page on completeness tells what evidence CREATE COMPLETENESS takes.");
         }
-        if (fleet.timer().isPresent() && fleet.key().tracks().repeats() > 0) {
+        if (fleet.timer().isPresent() && fleet.key().rowsByDevice().repeats() > 0) {
             cql.remark(
                     "Some rows have the time of their device's last, and no result that holds such a repeat may be COMPLETE. If they are copies, the stream option unique drops them.");
         }
     }
 
-    private String optionsOf(ReportingPeriod cadence) {
+    private String optionsOf(ReportingPeriod reportingPeriod) {
         return "every = "
                 + CqlQuoting.text(
-                        cadence.isShared()
-                                ? DraftWording.duration(cadence.longest(), fleet.countsTicks())
+                        reportingPeriod.isShared()
+                                ? DraftWording.duration(reportingPeriod.longest(), fleet.countsTicks())
                                 : RosterDraft.PERIOD)
-                + (cadence.tolerance() == 0
+                + (reportingPeriod.tolerance() == 0
                         ? ""
-                        : ", tolerance = " + CqlQuoting.text(DraftWording.duration(cadence.tolerance(), fleet.countsTicks())));
+                        : ", tolerance = "
+                                + CqlQuoting.text(
+                                        DraftWording.duration(reportingPeriod.tolerance(), fleet.countsTicks())));
     }
 
     void declareQuality() {

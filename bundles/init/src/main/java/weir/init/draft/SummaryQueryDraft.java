@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import weir.api.data.Type;
-import weir.init.guess.ReportingPeriod;
 import weir.init.guess.GuessedStream;
 import weir.init.guess.ReadingColumn;
+import weir.init.guess.ReportingPeriod;
 import weir.init.guess.RoundNumbers;
 import weir.init.guess.RowsByDevice;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.ColumnNamer;
+import weir.init.sample.SampleColumn;
 
 /** A first query over a stream: its readings by window and by the top of its hierarchy, with how far each result can be trusted. */
 final class SummaryQueryDraft {
@@ -32,13 +32,14 @@ final class SummaryQueryDraft {
     private SummaryQueryDraft() {}
 
     static String of(GuessedStream fleet, String stream, CqlScriptBuilder cql) {
-        List<SampleColumn> groups = Stream.concat(Stream.ofNullable(fleet.levels().title()), fleet.hierarchy().stream())
+        List<SampleColumn> groups = Stream.concat(
+                        Stream.ofNullable(fleet.levels().title()), fleet.hierarchy().stream())
                 .limit(1)
                 .filter(column -> column.distinct() <= MOST_GROUPS)
                 .toList();
-        var naming = new ColumnNamer();
-        fleet.sample().attributes().forEach(column -> naming.of(column.name()));
-        var figures = new StringJoiner(", ").add("COUNT(*) AS " + naming.of("reports"));
+        var namer = new ColumnNamer();
+        fleet.sample().sampleColumns().forEach(column -> namer.of(column.name()));
+        var figures = new StringJoiner(", ").add("COUNT(*) AS " + namer.of("reports"));
         fleet.measures().stream()
                 .filter(ReadingColumn::isTelling)
                 .sorted(Comparator.comparing(measure -> measure.column().type() != Type.DOUBLE
@@ -47,7 +48,7 @@ final class SummaryQueryDraft {
                 .forEach(measure -> {
                     String name = measure.column().name();
                     figures.add((measure.addsUp() ? "SUM(%s) AS " : "ROUND(AVG(%s), 2) AS ").formatted(cql.name(name))
-                            + naming.of((measure.addsUp() ? "total_" : "mean_") + name));
+                            + namer.of((measure.addsUp() ? "total_" : "mean_") + name));
                 });
         return """
 SELECT window_start, %s
@@ -57,11 +58,11 @@ FROM %s [TUMBLE %s]
 %sINCLUDE EMPTY;""".formatted(
                         groups.isEmpty() ? "" : cql.names(groups) + ",",
                         figures,
-                        naming.of("status"),
-                        naming.of("coverage"),
+                        namer.of("status"),
+                        namer.of("coverage"),
                         fleet.measures().isEmpty()
                                 ? ""
-                                : ", QUALITY(" + OntologyDraft.VERDICT + ") AS " + naming.of(OntologyDraft.VERDICT),
+                                : ", QUALITY(" + OntologyDraft.VERDICT + ") AS " + namer.of(OntologyDraft.VERDICT),
                         stream,
                         windowOf(fleet),
                         groups.isEmpty() ? "" : "GROUP BY " + cql.names(groups) + " ")
@@ -70,9 +71,9 @@ FROM %s [TUMBLE %s]
 
     /** Long enough for a few rows of each device, and for a result that fits on some screens. */
     private static String windowOf(GuessedStream fleet) {
-        RowsByDevice tracks = fleet.key().tracks();
+        RowsByDevice rowsByDevice = fleet.key().rowsByDevice();
         long least = Math.max(
-                (tracks.last() - tracks.first()) / MOST_WINDOWS,
+                (rowsByDevice.last() - rowsByDevice.first()) / MOST_WINDOWS,
                 2 * fleet.timer().map(ReportingPeriod::longest).orElse(1L));
         return fleet.countsTicks()
                 ? Long.toString((long) Math.pow(10, Math.ceil(Math.log10((double) least))))

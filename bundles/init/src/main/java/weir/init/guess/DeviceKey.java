@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import weir.api.data.Type;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /** The columns that tell devices apart: those under which no time comes twice, rows come most regularly, and that are named like a device. */
-public record DeviceKey(List<SampleColumn> columns, RowsByDevice tracks) {
+public record DeviceKey(List<SampleColumn> columns, RowsByDevice rowsByDevice) {
     private static final String DEVICE_WORDS =
             "device|dev|sensor|station|vehicle|meter|channel|detector|node|bus|car|buoy|machine|unit|probe|logger|turbine|host|eui|serial|imei|mac";
     private static final int MOST_CANDIDATES = 12;
@@ -18,10 +18,10 @@ public record DeviceKey(List<SampleColumn> columns, RowsByDevice tracks) {
     /** Real files repeat a few rows. */
     private static final double FEW_REPEATS = 0.005;
 
-    private record Rated(DeviceKey key, double repeats, double merit) {}
+    private record RatedKey(DeviceKey key, double repeats, double merit) {}
 
     static DeviceKey of(FileSample sample, SampleColumn time) {
-        List<SampleColumn> candidates = sample.attributes().stream()
+        List<SampleColumn> candidates = sample.sampleColumns().stream()
                 .filter(column -> column.isDiscrete()
                         && !column.equals(time)
                         && column.filled() > 0.95
@@ -48,27 +48,27 @@ public record DeviceKey(List<SampleColumn> columns, RowsByDevice tracks) {
             wider.forEach(columns -> rated.add(rate(time, columns)));
         }
         // A fleet that reports on events has repeats under its true key too.
-        double fewest = rated.stream().mapToDouble(Rated::repeats).min().orElse(0);
+        double fewest = rated.stream().mapToDouble(RatedKey::repeats).min().orElse(0);
         return rated.stream()
-                .max(Comparator.<Rated>comparingDouble(each -> Math.floor(
+                .max(Comparator.<RatedKey>comparingDouble(each -> Math.floor(
                                 20 * (each.merit - (each.repeats > fewest + FEW_REPEATS ? 0.5 + each.repeats : 0))))
-                        .thenComparingInt(each -> -each.key.tracks.size()))
+                        .thenComparingInt(each -> -each.key.rowsByDevice.size()))
                 .orElseThrow()
                 .key;
     }
 
     private static List<SampleColumn> inFileOrder(FileSample sample, List<SampleColumn> some, SampleColumn more) {
-        return sample.attributes().stream()
+        return sample.sampleColumns().stream()
                 .filter(column -> some.contains(column) || column.equals(more))
                 .toList();
     }
 
-    private static Rated rate(SampleColumn time, List<SampleColumn> columns) {
-        var tracks = new RowsByDevice(time, columns);
-        return new Rated(
-                new DeviceKey(columns, tracks),
-                tracks.repeats(),
-                tracks.regularity()
+    private static RatedKey rate(SampleColumn time, List<SampleColumn> columns) {
+        var rowsByDevice = new RowsByDevice(time, columns);
+        return new RatedKey(
+                new DeviceKey(columns, rowsByDevice),
+                rowsByDevice.repeats(),
+                rowsByDevice.regularity()
                         + columns.stream()
                                 .mapToDouble(DeviceKey::nameMerit)
                                 .average()

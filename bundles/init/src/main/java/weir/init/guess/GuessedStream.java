@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /**
  * All that was guessed of one stream.
@@ -25,8 +25,8 @@ public record GuessedStream(
         @Nullable UserRosterTable given,
         List<ServicePeriod> services,
         boolean comeAndGo,
-        @Nullable ReportingPeriod cadence,
-        @Nullable SequenceColumn counter,
+        @Nullable ReportingPeriod reportingPeriod,
+        @Nullable SequenceColumn sequenceColumn,
         List<ReadingColumn> measures) {
     /** More repeats than this show that the key does not tell the devices apart. */
     private static final double MOST_REPEATS = 0.05;
@@ -34,35 +34,40 @@ public record GuessedStream(
     /** @param tables the user's smaller files, one of which may be the roster */
     private static GuessedStream of(FileSample sample, SampleColumn time, List<FileSample> tables) {
         DeviceKey key = DeviceKey.of(sample, time);
-        RowsByDevice tracks = key.tracks();
+        RowsByDevice rowsByDevice = key.rowsByDevice();
         UserRosterTable given = UserRosterTable.among(tables, key).orElse(null);
         HierarchyLevels levels = given != null
                 ? HierarchyLevels.ofTable(given.table(), given.keys())
-                : key.columns().size() == 1 ? HierarchyLevels.ofStream(sample, key) : new HierarchyLevels(List.of(), null);
-        boolean comeAndGo = sample.isWhole() && ServicePeriod.comeAndGo(tracks);
-        SequenceColumn counter = SequenceColumn.of(sample, time, tracks).orElse(null);
+                : key.columns().size() == 1
+                        ? HierarchyLevels.ofStream(sample, key)
+                        : new HierarchyLevels(List.of(), null);
+        boolean comeAndGo = sample.isWhole() && ServicePeriod.comeAndGo(rowsByDevice);
+        SequenceColumn sequenceColumn =
+                SequenceColumn.of(sample, time, rowsByDevice).orElse(null);
         var taken = new ArrayList<>(key.columns());
-        taken.addAll(sample.attributes().stream()
+        taken.addAll(sample.sampleColumns().stream()
                 .filter(column ->
                         time.declared().from().containsAll(column.declared().from()))
                 .toList());
-        taken.addAll(sample.attributes().stream()
+        taken.addAll(sample.sampleColumns().stream()
                 .filter(column ->
                         levels.above().stream().anyMatch(level -> level.name().equalsIgnoreCase(column.name())))
                 .toList());
-        Optional.ofNullable(counter).map(SequenceColumn::column).ifPresent(taken::add);
-        ReportingPeriod cadence = ReportingPeriod.of(tracks).orElse(null);
+        Optional.ofNullable(sequenceColumn).map(SequenceColumn::column).ifPresent(taken::add);
+        ReportingPeriod reportingPeriod = ReportingPeriod.of(rowsByDevice).orElse(null);
         return new GuessedStream(
                 sample,
                 time,
                 key,
                 levels,
                 given,
-                given != null || key.columns().isEmpty() ? List.of() : ServicePeriod.of(tracks, levels.above(), comeAndGo),
+                given != null || key.columns().isEmpty()
+                        ? List.of()
+                        : ServicePeriod.of(rowsByDevice, levels.above(), comeAndGo),
                 comeAndGo,
-                cadence,
-                counter,
-                ReadingColumn.of(sample, taken, tracks));
+                reportingPeriod,
+                sequenceColumn,
+                ReadingColumn.of(sample, taken, rowsByDevice));
     }
 
     /** The samples that have a time, largest first, but for those that serve a larger one as its roster. */
@@ -92,18 +97,20 @@ public record GuessedStream(
 
     /** The cadence, if it is what vouches. Numbers prove more. */
     public Optional<ReportingPeriod> timer() {
-        return Optional.ofNullable(cadence)
-                .filter(found ->
-                        counter == null && found.isTruthful() && !isBlurred() && (found.isShared() || given == null));
+        return Optional.ofNullable(reportingPeriod)
+                .filter(found -> sequenceColumn == null
+                        && found.isTruthful()
+                        && !isBlurred()
+                        && (found.isShared() || given == null));
     }
 
     /** Whether several devices may hide behind one key, so that one's rows would cover for another's. */
     public boolean isBlurred() {
-        return key.tracks().repeats() > MOST_REPEATS;
+        return key.rowsByDevice().repeats() > MOST_REPEATS;
     }
 
     public boolean hasEvidence() {
-        return counter != null || timer().isPresent();
+        return sequenceColumn != null || timer().isPresent();
     }
 
     public boolean countsTicks() {

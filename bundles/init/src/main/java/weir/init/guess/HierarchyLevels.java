@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /**
  * The columns above a device.
@@ -16,29 +16,33 @@ import weir.init.sample.FileSample;
  * @param above from the top down
  * @param title a column that names the nodes of the top level better than that does itself
  */
-public record HierarchyLevels(List<SampleColumn> above, @Nullable SampleColumn title) {
+public record HierarchyLevels(
+        List<SampleColumn> above, @Nullable SampleColumn title) {
     /** A level may change for a few devices, as when a bus is moved to another line. */
     private static final double MOST_MOVES = 0.2;
 
     /** Those of a stream: columns that stay the same along nearly every device's rows. */
     static HierarchyLevels ofStream(FileSample sample, DeviceKey key) {
-        RowsByDevice tracks = key.tracks();
-        List<SampleColumn> steady = sample.attributes().stream()
+        RowsByDevice rowsByDevice = key.rowsByDevice();
+        List<SampleColumn> steady = sample.sampleColumns().stream()
                 .filter(column -> !key.columns().contains(column))
                 .filter(column -> column.isDiscrete()
-                        && tracks.each().stream().flatMapToInt(IntStream::of).noneMatch(column.values()::isNull)
-                        && tracks.each().stream()
+                        && rowsByDevice.each().stream()
+                                .flatMapToInt(IntStream::of)
+                                .noneMatch(column.values()::isNull)
+                        && rowsByDevice.each().stream()
                                         .mapToLong(track -> moves(column, track))
                                         .sum()
-                                <= MOST_MOVES * tracks.size())
+                                <= MOST_MOVES * rowsByDevice.size())
                 .toList();
-        return among(steady, tracks.each().stream().mapToInt(track -> track[0]).toArray());
+        return among(
+                steady, rowsByDevice.each().stream().mapToInt(track -> track[0]).toArray());
     }
 
     /** Those of a table with a row for each device. */
     static HierarchyLevels ofTable(FileSample table, List<SampleColumn> keys) {
         return among(
-                table.attributes().stream()
+                table.sampleColumns().stream()
                         .filter(column -> !keys.contains(column) && column.isDiscrete() && column.filled() == 1)
                         .toList(),
                 IntStream.range(0, table.size()).toArray());

@@ -4,8 +4,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /**
  * A column of readings, with the bounds of the plausible.
@@ -21,19 +21,19 @@ public record ReadingColumn(SampleColumn column, double least, double most, long
     /** A value is no part of the body if it lies this many of its widths beyond it. */
     private static final int FAR = 3;
 
-    static List<ReadingColumn> of(FileSample sample, Collection<SampleColumn> taken, RowsByDevice tracks) {
-        return sample.attributes().stream()
+    static List<ReadingColumn> of(FileSample sample, Collection<SampleColumn> taken, RowsByDevice rowsByDevice) {
+        return sample.sampleColumns().stream()
                 .filter(column -> column.type().isNumeric()
                         && !column.isCalendarPart()
                         && !taken.contains(column)
                         && column.distinct() >= Math.min(FEWEST_VALUES, sample.size() / 2)
                         && column.numbers().length > 1)
-                .map(column -> of(column, tracks))
+                .map(column -> of(column, rowsByDevice))
                 .toList();
     }
 
     /** The body of the values grows from their middle until a wide gap, and the bounds leave half its width on each side. */
-    private static ReadingColumn of(SampleColumn column, RowsByDevice tracks) {
+    private static ReadingColumn of(SampleColumn column, RowsByDevice rowsByDevice) {
         double[] sorted = column.numbers();
         int low = (sorted.length + 49) / 50;
         int high = sorted.length - 1 - low;
@@ -58,12 +58,12 @@ public record ReadingColumn(SampleColumn column, double least, double most, long
                 DoubleStream.of(sorted)
                         .filter(value -> value < least || value > most)
                         .count(),
-                stuckFrom(column, tracks));
+                stuckFrom(column, rowsByDevice));
     }
 
-    private static long stuckFrom(SampleColumn column, RowsByDevice tracks) {
+    private static long stuckFrom(SampleColumn column, RowsByDevice rowsByDevice) {
         IntStream.Builder lengths = IntStream.builder();
-        for (int[] track : tracks.each()) {
+        for (int[] track : rowsByDevice.each()) {
             int[] rows = IntStream.of(track)
                     .filter(row -> !column.values().isNull(row))
                     .toArray();

@@ -18,8 +18,8 @@ public record ReportingPeriod(long[] periods, long tolerance, double onTime, dou
     private static final int FEWEST_GAPS = 3;
     private static final double MOST_HASTY = 0.001;
 
-    static Optional<ReportingPeriod> of(RowsByDevice tracks) {
-        List<long[]> gaps = tracks.each().stream().map(tracks::gaps).toList();
+    static Optional<ReportingPeriod> of(RowsByDevice rowsByDevice) {
+        List<long[]> gaps = rowsByDevice.each().stream().map(rowsByDevice::gaps).toList();
         long[] all = gaps.stream().flatMapToLong(LongStream::of).sorted().toArray();
         if (all.length < FEWEST_GAPS) {
             return Optional.empty();
@@ -36,7 +36,8 @@ public record ReportingPeriod(long[] periods, long tolerance, double onTime, dou
         // A device that loses most of its rows seems to have a longer period, so that alone is no reason.
         boolean differ = !shared.isTruthful() || (apart.onTime > 0.9 && shared.onTime < 0.9);
         return Optional.of(differ && apart.isTruthful() ? apart : shared)
-                .filter(cadence -> cadence.onTime > (cadence.isTruthful() ? LEAST_ON_TIME : LEAST_ON_TIME / 2));
+                .filter(reportingPeriod ->
+                        reportingPeriod.onTime > (reportingPeriod.isTruthful() ? LEAST_ON_TIME : LEAST_ON_TIME / 2));
     }
 
     /** The middle of the shortest distance that is common. Lost rows make multiples of it. */

@@ -5,9 +5,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import weir.api.data.LongColumn;
+import weir.init.sample.SampleColumn;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
-import weir.init.sample.SampleColumn;
 
 /** The rows that have a time, device by device, and each device's in order of time. */
 public final class RowsByDevice {

@@ -6,8 +6,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /**
  * A column by which each device numbers its rows.
@@ -16,28 +16,30 @@ import weir.init.sample.FileSample;
  * @param skipped how many numbers never came
  */
 public record SequenceColumn(SampleColumn column, long modulo, long skipped) {
-    private record Step(long from, long to, long time) {
+    private record SequenceStep(long from, long to, long time) {
         long size() {
             return to - from;
         }
     }
 
-    static Optional<SequenceColumn> of(FileSample sample, SampleColumn time, RowsByDevice tracks) {
-        return sample.attributes().stream()
+    static Optional<SequenceColumn> of(FileSample sample, SampleColumn time, RowsByDevice rowsByDevice) {
+        return sample.sampleColumns().stream()
                 .filter(column -> column.type() == Type.BIGINT
                         && !column.equals(time)
                         && !column.isCalendarPart()
                         && column.filled() > 0.5)
-                .flatMap(column -> of(column, tracks).stream())
+                .flatMap(column -> of(column, rowsByDevice).stream())
                 .findFirst();
     }
 
-    private static Optional<SequenceColumn> of(SampleColumn column, RowsByDevice tracks) {
-        List<Step> steps = tracks.each().stream()
-                .flatMap(track -> stepsOf(column, track, tracks))
+    private static Optional<SequenceColumn> of(SampleColumn column, RowsByDevice rowsByDevice) {
+        List<SequenceStep> steps = rowsByDevice.each().stream()
+                .flatMap(track -> stepsOf(column, track, rowsByDevice))
                 .toList();
-        List<Step> single = steps.stream().filter(step -> step.size() == 1).toList();
-        List<Step> skips = steps.stream().filter(step -> step.size() > 1).toList();
+        List<SequenceStep> single =
+                steps.stream().filter(step -> step.size() == 1).toList();
+        List<SequenceStep> skips =
+                steps.stream().filter(step -> step.size() > 1).toList();
         if (single.size() < 3
                 || single.size() * 2 < steps.size()
                 || single.size() + skips.size() < 0.98 * steps.size()) {
@@ -56,8 +58,9 @@ public record SequenceColumn(SampleColumn column, long modulo, long skipped) {
         if (ignoresOutages || !(isNamed || skipsTakeLonger)) {
             return Optional.empty();
         }
-        long modulo =
-                Long.highestOneBit(steps.stream().mapToLong(Step::from).max().orElse(0)) * 2;
+        long modulo = Long.highestOneBit(
+                        steps.stream().mapToLong(SequenceStep::from).max().orElse(0))
+                * 2;
         boolean wraps = steps.stream().anyMatch(step -> step.size() < 0 && step.size() + modulo <= 3);
         return Optional.of(new SequenceColumn(
                 column,
@@ -65,18 +68,18 @@ public record SequenceColumn(SampleColumn column, long modulo, long skipped) {
                 skips.stream().mapToLong(step -> step.size() - 1).sum()));
     }
 
-    private static Stream<Step> stepsOf(SampleColumn column, int[] track, RowsByDevice tracks) {
+    private static Stream<SequenceStep> stepsOf(SampleColumn column, int[] track, RowsByDevice rowsByDevice) {
         long[] numbers = ((LongColumn) column.values()).values();
         int[] rows =
                 IntStream.of(track).filter(row -> !column.values().isNull(row)).toArray();
         return IntStream.range(1, rows.length)
-                .mapToObj(index -> new Step(
+                .mapToObj(index -> new SequenceStep(
                         numbers[rows[index - 1]],
                         numbers[rows[index]],
-                        tracks.time(rows[index]) - tracks.time(rows[index - 1])));
+                        rowsByDevice.time(rows[index]) - rowsByDevice.time(rows[index - 1])));
     }
 
-    private static long medianTime(List<Step> steps) {
-        return steps.stream().mapToLong(Step::time).sorted().toArray()[steps.size() / 2];
+    private static long medianTime(List<SequenceStep> steps) {
+        return steps.stream().mapToLong(SequenceStep::time).sorted().toArray()[steps.size() / 2];
     }
 }

@@ -21,52 +21,52 @@ public record ServicePeriod(
     private static final int FEWEST_DEPARTURES = 20;
 
     /** Unless most devices come and go, or dozens leave one by one, one that falls silent has an outage, and is not retired. */
-    static boolean comeAndGo(RowsByDevice tracks) {
-        long late = tracks.each().stream()
-                .filter(track -> beginsLate(tracks, track))
+    static boolean comeAndGo(RowsByDevice rowsByDevice) {
+        long late = rowsByDevice.each().stream()
+                .filter(track -> beginsLate(rowsByDevice, track))
                 .count();
-        long[] ends = tracks.each().stream()
-                .mapToLong(tracks::last)
-                .filter(last -> (double) (tracks.last() - last) > edge(tracks))
+        long[] ends = rowsByDevice.each().stream()
+                .mapToLong(rowsByDevice::last)
+                .filter(last -> (double) (rowsByDevice.last() - last) > edge(rowsByDevice))
                 .toArray();
-        boolean worksInShifts = late >= Math.max(FEWEST_NEWCOMERS, tracks.size() / 10)
+        boolean worksInShifts = late >= Math.max(FEWEST_NEWCOMERS, rowsByDevice.size() / 10)
                 || LongStream.of(ends).distinct().count() >= FEWEST_DEPARTURES;
-        return worksInShifts && (late + ends.length) * 2 > tracks.size();
+        return worksInShifts && (late + ends.length) * 2 > rowsByDevice.size();
     }
 
-    static List<ServicePeriod> of(RowsByDevice tracks, List<SampleColumn> above, boolean retires) {
+    static List<ServicePeriod> of(RowsByDevice rowsByDevice, List<SampleColumn> above, boolean retires) {
 
         var all = new ArrayList<ServicePeriod>();
 
-        for (int device = 0; device < tracks.size(); device++) {
-            int[] track = tracks.each().get(device);
+        for (int device = 0; device < rowsByDevice.size(); device++) {
+            int[] track = rowsByDevice.each().get(device);
             int from = track[0];
-            Long since = (retires ? tracks.first(track) > tracks.first() : beginsLate(tracks, track))
-                    ? tracks.first(track)
+            Long since = (retires ? rowsByDevice.first(track) > rowsByDevice.first() : beginsLate(rowsByDevice, track))
+                    ? rowsByDevice.first(track)
                     : null;
             for (int row : track) {
                 int earlier = from;
-                if (tracks.time(row) > tracks.time(from)
+                if (rowsByDevice.time(row) > rowsByDevice.time(from)
                         && above.stream().anyMatch(level -> level.id(row) != level.id(earlier))) {
-                    all.add(new ServicePeriod(device, from, since, tracks.time(row)));
+                    all.add(new ServicePeriod(device, from, since, rowsByDevice.time(row)));
                     from = row;
-                    since = tracks.time(row);
+                    since = rowsByDevice.time(row);
                 }
             }
             all.add(new ServicePeriod(
                     device,
                     from,
                     since,
-                    retires && tracks.last(track) < tracks.last() ? tracks.last(track) + 1 : null));
+                    retires && rowsByDevice.last(track) < rowsByDevice.last() ? rowsByDevice.last(track) + 1 : null));
         }
         return all;
     }
 
-    private static boolean beginsLate(RowsByDevice tracks, int[] track) {
-        return (double) (tracks.first(track) - tracks.first()) > edge(tracks);
+    private static boolean beginsLate(RowsByDevice rowsByDevice, int[] track) {
+        return (double) (rowsByDevice.first(track) - rowsByDevice.first()) > edge(rowsByDevice);
     }
 
-    private static double edge(RowsByDevice tracks) {
-        return EDGE * (double) (tracks.last() - tracks.first());
+    private static double edge(RowsByDevice rowsByDevice) {
+        return EDGE * (double) (rowsByDevice.last() - rowsByDevice.first());
     }
 }

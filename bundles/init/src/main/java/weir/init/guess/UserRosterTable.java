@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import weir.init.sample.SampleColumn;
 import weir.init.sample.FileSample;
+import weir.init.sample.SampleColumn;
 
 /**
  * A table among the user's files that has a row for each device.
@@ -34,7 +34,7 @@ public record UserRosterTable(FileSample table, List<SampleColumn> keys) {
     /** The column that has nearly all of another's values; of several, the one of the same name. */
     private static Optional<SampleColumn> twinOf(SampleColumn column, FileSample table) {
         Set<String> heard = valuesOf(column);
-        return table.attributes().stream()
+        return table.sampleColumns().stream()
                 .filter(other -> other.filled() == 1
                         && other.isDiscrete()
                         && valuesOf(other).stream().filter(heard::contains).count() >= FEWEST_KNOWN * heard.size())
@@ -42,7 +42,7 @@ public record UserRosterTable(FileSample table, List<SampleColumn> keys) {
     }
 
     private boolean listsEachOnce() {
-        return table.attributes().stream().anyMatch(column -> column.name().equalsIgnoreCase("since"))
+        return table.sampleColumns().stream().anyMatch(column -> column.name().equalsIgnoreCase("since"))
                 || IntStream.range(0, table.size())
                                 .mapToObj(row ->
                                         keys.stream().map(key -> key.id(row)).toList())

@@ -38,15 +38,15 @@ enum ColumnTextPattern {
                 .filter(text -> !isNull(text.getKey()) && !isMarker(text.getKey()))
                 .toList();
         long all = values.stream().mapToLong(Map.Entry::getValue).sum();
-        for (ColumnTextPattern spelling : values()) {
+        for (ColumnTextPattern textPattern : values()) {
             long others = values.stream()
-                    .filter(text -> !spelling.fits(text.getKey()))
+                    .filter(text -> !textPattern.fits(text.getKey()))
                     .mapToLong(Map.Entry::getValue)
                     .sum();
-            boolean hidesFraction = spelling == WHOLE
+            boolean hidesFraction = textPattern == WHOLE
                     && values.stream().anyMatch(text -> !WHOLE.fits(text.getKey()) && NUMBER.fits(text.getKey()));
             if (all > 0 && others <= MOST_FLAWS * (double) all && !hidesFraction) {
-                return spelling;
+                return textPattern;
             }
         }
         return counts.isEmpty() ? TEXT : NUMBER;

@@ -10,44 +10,46 @@ import weir.api.data.Type;
 
 /** Makes a time of what no one column holds in a spelling that Weir reads. */
 final class CompositeTimeColumn {
-    private record Part(String headers, String pattern) {}
+    private record TimePartColumn(String headers, String pattern) {}
 
-    private static final Part HOUR = new Part("hour|hh|hr|stunde|heure|hora", "H");
+    private static final TimePartColumn HOUR = new TimePartColumn("hour|hh|hr|stunde|heure|hora", "H");
 
     /** Months and minutes are both called mm, so each part takes the first such column that is left. */
-    private static final List<Part> PARTS = List.of(
-            new Part("year|yy|yyyy|yr|jahr|année|año", "yyyy"),
-            new Part("month|mm|mo|monat|mois|mes", "M"),
-            new Part("day|dd|dy|tag|jour|día", "d"),
+    private static final List<TimePartColumn> PARTS = List.of(
+            new TimePartColumn("year|yy|yyyy|yr|jahr|année|año", "yyyy"),
+            new TimePartColumn("month|mm|mo|monat|mois|mes", "M"),
+            new TimePartColumn("day|dd|dy|tag|jour|día", "d"),
             HOUR,
-            new Part("minute|mm|mn", "m"),
-            new Part("second|ss|sekunde", "s"));
+            new TimePartColumn("minute|mm|mn", "m"),
+            new TimePartColumn("second|ss|sekunde", "s"));
 
     private static final int PARTS_OF_A_DATE = 3;
     private static final int SERIAL_OF_1970 = 25_569;
 
     private final List<RawTextColumn> columns;
-    private final ColumnNamer naming;
+    private final ColumnNamer namer;
 
-    private CompositeTimeColumn(List<RawTextColumn> columns, ColumnNamer naming) {
+    private CompositeTimeColumn(List<RawTextColumn> columns, ColumnNamer namer) {
         this.columns = columns;
-        this.naming = naming;
+        this.namer = namer;
     }
 
     /** Empty if one column has the whole time, or none has any. */
-    static Optional<DeclaredColumn> of(List<RawTextColumn> columns, ColumnNamer naming) {
-        var assembly = new CompositeTimeColumn(columns, naming);
+    static Optional<DeclaredColumn> of(List<RawTextColumn> columns, ColumnNamer namer) {
+        var timeColumn = new CompositeTimeColumn(columns, namer);
         boolean hasWholeTime = columns.stream()
-                .anyMatch(column -> column.spelling() != ColumnTextPattern.DATE
+                .anyMatch(column -> column.textPattern() != ColumnTextPattern.DATE
                         && column.typed().type() == Type.TIMESTAMP
                         && column.counts().size() > 1);
-        return assembly.first(ColumnTextPattern.DATE)
-                .flatMap(assembly::withClock)
+        return timeColumn
+                .first(ColumnTextPattern.DATE)
+                .flatMap(timeColumn::withClock)
                 .or(() -> hasWholeTime
                         ? Optional.empty()
-                        : assembly.first(ColumnTextPattern.DATE)
-                                .map(assembly::withHour)
-                                .orElseGet(() -> assembly.ofParts().or(assembly::ofCount)));
+                        : timeColumn
+                                .first(ColumnTextPattern.DATE)
+                                .map(timeColumn::withHour)
+                                .orElseGet(() -> timeColumn.ofParts().or(timeColumn::ofCount)));
     }
 
     static boolean isCalendarPart(DeclaredColumn column) {
@@ -59,7 +61,7 @@ final class CompositeTimeColumn {
     private Optional<DeclaredColumn> withClock(RawTextColumn date) {
         return first(ColumnTextPattern.CLOCK)
                 .map(clock -> new DeclaredColumn(
-                        naming.of("ts"),
+                        namer.of("ts"),
                         Type.TIMESTAMP,
                         List.of(date.header(), clock.header()),
                         date.formatIfAmbiguous(
@@ -74,7 +76,7 @@ final class CompositeTimeColumn {
 
     private DeclaredColumn plusHours(String day, RawTextColumn hour, RawTextColumn other) {
         return DeclaredColumn.computed(
-                naming.of("ts"),
+                namer.of("ts"),
                 Type.TIMESTAMP,
                 List.of(other.header(), hour.header()),
                 "TIMESTAMPADD(HOUR, %s, %s)".formatted(hour.cql(), day));
@@ -104,10 +106,13 @@ final class CompositeTimeColumn {
         return found.size() < PARTS_OF_A_DATE
                 ? Optional.empty()
                 : Optional.of(new DeclaredColumn(
-                        naming.of("ts"),
+                        namer.of("ts"),
                         Type.TIMESTAMP,
                         found.stream().map(RawTextColumn::header).toList(),
-                        PARTS.stream().limit(found.size()).map(Part::pattern).collect(Collectors.joining(" "))));
+                        PARTS.stream()
+                                .limit(found.size())
+                                .map(TimePartColumn::pattern)
+                                .collect(Collectors.joining(" "))));
     }
 
     /** Microseconds or nanoseconds since 1970, a spreadsheet's days, or seconds with a fraction since any start. */
@@ -119,12 +124,15 @@ final class CompositeTimeColumn {
                             ? "DIV(%s, 1000)"
                             : column.mostly("[12]\\d{18}")
                                     ? "DIV(%s, 1000000)"
-                                    : column.spelling() == ColumnTextPattern.NUMBER && column.mostly("[345]\\d{4}([.,]\\d+)?")
+                                    : column.textPattern() == ColumnTextPattern.NUMBER
+                                                    && column.mostly("[345]\\d{4}([.,]\\d+)?")
                                             ? "1000 * CAST((%s - " + SERIAL_OF_1970 + ") * 86400 AS BIGINT)"
-                                            : column.spelling() == ColumnTextPattern.NUMBER ? "CAST(1000 * %s AS BIGINT)" : null;
+                                            : column.textPattern() == ColumnTextPattern.NUMBER
+                                                    ? "CAST(1000 * %s AS BIGINT)"
+                                                    : null;
                     return Stream.ofNullable(millis)
                             .map(count -> DeclaredColumn.computed(
-                                    naming.of("ts"),
+                                    namer.of("ts"),
                                     Type.TIMESTAMP,
                                     List.of(column.header()),
                                     "CAST(" + count.formatted(column.cql()) + " AS TIMESTAMP)"));
@@ -132,16 +140,16 @@ final class CompositeTimeColumn {
                 .findFirst();
     }
 
-    private Optional<RawTextColumn> first(ColumnTextPattern spelling) {
+    private Optional<RawTextColumn> first(ColumnTextPattern textPattern) {
         return columns.stream()
-                .filter(column -> column.spelling() == spelling)
+                .filter(column -> column.textPattern() == textPattern)
                 .max(Comparator.comparing(column -> column.counts().size() > 1));
     }
 
-    private static Optional<RawTextColumn> called(List<RawTextColumn> columns, Part part) {
+    private static Optional<RawTextColumn> called(List<RawTextColumn> columns, TimePartColumn part) {
         return columns.stream()
-                .filter(column ->
-                        column.spelling() == ColumnTextPattern.WHOLE && column.header().matches("(?iu)" + part.headers))
+                .filter(column -> column.textPattern() == ColumnTextPattern.WHOLE
+                        && column.header().matches("(?iu)" + part.headers))
                 .findFirst();
     }
 }

@@ -27,21 +27,21 @@ public record FileGroup(List<String> paths, List<String> headers, Map<String, St
     private static final int MOST_COLUMNS = 1000;
 
     /** The files, with those that are alike taken together. */
-    public static List<FileGroup> of(List<Path> files, SampleQueryRunner reading) {
-        var origins = new ArrayList<FileGroup>();
+    public static List<FileGroup> of(List<Path> files, SampleQueryRunner runner) {
+        var groups = new ArrayList<FileGroup>();
         for (Path file : files) {
-            FileGroup found = of(pathTo(file, reading.folder()), reading);
-            int alike = IntStream.range(0, origins.size())
-                    .filter(index -> origins.get(index).isLike(found))
+            FileGroup found = of(pathTo(file, runner.folder()), runner);
+            int alike = IntStream.range(0, groups.size())
+                    .filter(index -> groups.get(index).isLike(found))
                     .findFirst()
                     .orElse(-1);
             if (alike < 0) {
-                origins.add(found);
+                groups.add(found);
             } else {
-                origins.set(alike, origins.get(alike).plus(found));
+                groups.set(alike, groups.get(alike).plus(found));
             }
         }
-        return origins;
+        return groups;
     }
 
     /** A file far from the draft is named in full, since the two will hardly move together. */
@@ -53,9 +53,9 @@ public record FileGroup(List<String> paths, List<String> headers, Map<String, St
                 .replace(File.separatorChar, '/');
     }
 
-    private static FileGroup of(String path, SampleQueryRunner reading) {
+    private static FileGroup of(String path, SampleQueryRunner runner) {
         var doubts = new ArrayList<String>();
-        Batch outline = reading.rows(
+        Batch outline = runner.rows(
                 "CREATE TABLE outline (name STRING, \"format\" STRING, header STRING, comment STRING, records STRING) WITH (path = %s, format = 'outline'); SELECT * FROM outline"
                         .formatted(CqlQuoting.text(path)),
                 MOST_COLUMNS,

@@ -15,9 +15,9 @@ import weir.api.data.Type;
  * @param doubts what was decided where the file could be read in two ways
  */
 public record FileSample(
-        FileGroup origin,
+        FileGroup group,
         Map<String, String> options,
-        List<SampleColumn> attributes,
+        List<SampleColumn> sampleColumns,
         int size,
         boolean isWhole,
         boolean hasLocalTimes,
@@ -30,14 +30,14 @@ public record FileSample(
                         !time.declared().isCalled("arrival|arrived|received|ingested|inserted|updated|uploaded"))
                 .thenComparingInt(SampleColumn::distinct)
                 .thenComparing(time -> time.declared().format() == null);
-        return attributes.stream()
+        return sampleColumns.stream()
                 .filter(column -> column.type() == Type.TIMESTAMP
                         && column.distinct() >= Math.min(2, size)
                         && column.filled() > 0.5)
                 .max(better)
-                .or(() -> attributes.stream()
-                        .filter(column ->
-                                column.type() == Type.BIGINT && column.name().matches("(?i)" + RawTextColumn.TIME_WORDS))
+                .or(() -> sampleColumns.stream()
+                        .filter(column -> column.type() == Type.BIGINT
+                                && column.name().matches("(?i)" + RawTextColumn.TIME_WORDS))
                         .findFirst());
     }
 }

@@ -20,58 +20,58 @@ import weir.api.syntax.CqlQuoting;
 public final class FileSampler {
     private static final int MOST_CELLS = 10_000_000;
 
-    private final FileGroup origin;
-    private final SampleQueryRunner reading;
+    private final FileGroup group;
+    private final SampleQueryRunner runner;
     private final int mostRows;
     private final Map<String, String> options;
     private final List<String> doubts = new ArrayList<>();
     private final Set<String> markers = new TreeSet<>();
 
-    private FileSampler(FileGroup origin, SampleQueryRunner reading) {
-        this.origin = origin;
-        this.reading = reading;
-        mostRows = MOST_CELLS / origin.headers().size();
-        options = new LinkedHashMap<>(origin.options());
-        doubts.addAll(origin.doubts());
+    private FileSampler(FileGroup group, SampleQueryRunner runner) {
+        this.group = group;
+        this.runner = runner;
+        mostRows = MOST_CELLS / group.headers().size();
+        options = new LinkedHashMap<>(group.options());
+        doubts.addAll(group.doubts());
     }
 
     /** @throws RunException if it cannot be read, or has no rows */
-    public static FileSample of(FileGroup origin, SampleQueryRunner reading) {
-        return new FileSampler(origin, reading).sample();
+    public static FileSample of(FileGroup group, SampleQueryRunner runner) {
+        return new FileSampler(group, runner).sample();
     }
 
     private FileSample sample() {
-        var naming = new ColumnNamer();
-        List<DeclaredColumn> plain = origin.headers().stream()
+        var namer = new ColumnNamer();
+        List<DeclaredColumn> plain = group.headers().stream()
                 .map(header ->
-                        new DeclaredColumn(naming.ofHeader(header, origin.headers()), Type.STRING, List.of(header), null))
+                        new DeclaredColumn(namer.ofHeader(header, group.headers()), Type.STRING, List.of(header), null))
                 .toList();
         List<SampleColumn> raw = read(plain);
         int size = raw.get(0).values().size();
         if (size == 0) {
-            throw new RunException(origin.path() + ": has no rows to draw on");
+            throw new RunException(group.path() + ": has no rows to draw on");
         }
         List<RawTextColumn> texts = raw.stream()
                 .map(column -> RawTextColumn.of(column.declared(), column.values()))
                 .toList();
         var typed = new ArrayList<>(texts.stream().map(RawTextColumn::typed).toList());
-        if (origin.hasHeader()) {
-            CompositeTimeColumn.of(texts, naming).ifPresent(typed::add);
+        if (group.hasHeader()) {
+            CompositeTimeColumn.of(texts, namer).ifPresent(typed::add);
         }
         boolean isAssembled = typed.size() > texts.size();
         typed.stream()
                 .filter(column -> column.clause() != null)
                 .forEach(time -> doubts.add("The time is worked out from " + String.join(" and ", time.from()) + ", as "
                         + time.name() + " " + time.clause() + "."));
-        if (origin.paths().size() > 1) {
-            typed.addAll(fileName(naming));
+        if (group.paths().size() > 1) {
+            typed.addAll(fileName(namer));
         }
         noteMarkers(texts);
-        List<SampleColumn> attributes = readSettlingMarks(typed, texts);
+        List<SampleColumn> sampleColumns = readSettlingMarks(typed, texts);
         List<DeclaredColumn> agreed =
-                attributes.stream().map(column -> agreed(column, raw)).toList();
-        if (markers.addAll(MissingValueMarkers.in(attributes)) || !agreed.equals(typed)) {
-            attributes = read(agreed);
+                sampleColumns.stream().map(column -> agreed(column, raw)).toList();
+        if (markers.addAll(MissingValueMarkers.in(sampleColumns)) || !agreed.equals(typed)) {
+            sampleColumns = read(agreed);
         }
         agreed.stream()
                 .filter(column -> column.format() != null && column.format().matches("[dM][-/].*"))
@@ -83,9 +83,9 @@ public final class FileSampler {
             options.put("nulls", String.join(", ", markers));
         }
         return new FileSample(
-                origin,
+                group,
                 options,
-                attributes,
+                sampleColumns,
                 size,
                 size < mostRows,
                 hasLocalTimes(
@@ -94,10 +94,10 @@ public final class FileSampler {
     }
 
     /** Where each logger has a file of its own, that is all that tells them apart. */
-    private static List<DeclaredColumn> fileName(ColumnNamer naming) {
-        String path = naming.of("file_path");
+    private static List<DeclaredColumn> fileName(ColumnNamer namer) {
+        String path = namer.of("file_path");
         return List.of(
-                DeclaredColumn.computed(naming.of("file"), Type.STRING, List.of(), "SPLIT_PART(" + path + ", '/', -1)"),
+                DeclaredColumn.computed(namer.of("file"), Type.STRING, List.of(), "SPLIT_PART(" + path + ", '/', -1)"),
                 new DeclaredColumn(path, Type.STRING, List.of(), null, "STRING METADATA FROM 'path'"));
     }
 
@@ -118,7 +118,7 @@ public final class FileSampler {
             return read(typed);
         } catch (RunException ambiguous) {
             Set<String> numbers = texts.stream()
-                    .filter(column -> column.spelling() == ColumnTextPattern.NUMBER)
+                    .filter(column -> column.textPattern() == ColumnTextPattern.NUMBER)
                     .map(column -> column.counts().keySet())
                     .filter(values -> values.stream().anyMatch(text -> text.matches("-?\\d{1,3}[.,]\\d{3}")))
                     .findFirst()
@@ -163,7 +163,7 @@ public final class FileSampler {
     private static boolean hasLocalTimes(List<RawTextColumn> texts, boolean assembled) {
         return assembled
                 || texts.stream()
-                        .filter(column -> column.spelling() == ColumnTextPattern.TIME)
+                        .filter(column -> column.textPattern() == ColumnTextPattern.TIME)
                         .flatMap(column -> column.counts().keySet().stream().limit(1))
                         .anyMatch(time -> !time.matches(".*:.*(Z|UTC|GMT|[-+]\\d\\d(:?\\d\\d)?)"));
     }
@@ -175,13 +175,13 @@ public final class FileSampler {
         if (!markers.isEmpty()) {
             all.put("nulls", String.join(", ", markers));
         }
-        Batch rows = reading.rows(
+        Batch rows = runner.rows(
                 "CREATE STREAM sample (%s) WITH (%s); SELECT * FROM sample"
                         .formatted(
                                 columns.stream()
                                         .map(column -> column.inCql(CqlQuoting.name(column.name())))
                                         .collect(Collectors.joining(", ")),
-                                origin.optionsInCql(all)),
+                                group.optionsInCql(all)),
                 mostRows);
         return IntStream.range(0, columns.size())
                 .mapToObj(index -> new SampleColumn(columns.get(index), rows.column(index)))

@@ -17,9 +17,9 @@ final class MissingValueMarkers {
     private MissingValueMarkers() {}
 
     /** Those that lie far from all else, in each column that has them. The option holds for every column, so one that is a true value anywhere is left to the ranges. */
-    static List<String> in(List<SampleColumn> attributes) {
-        List<double[]> numbers = attributes.stream()
-                .filter(attribute -> attribute.type().isNumeric())
+    static List<String> in(List<SampleColumn> sampleColumns) {
+        List<double[]> numbers = sampleColumns.stream()
+                .filter(sampleColumn -> sampleColumn.type().isNumeric())
                 .map(SampleColumn::numbers)
                 .toList();
         return USUAL.stream()
@@ -32,9 +32,9 @@ final class MissingValueMarkers {
                             && having.stream()
                                     .allMatch(sorted ->
                                             standsApart(value, others(sorted)) && !couldBeAName(value, sorted))
-                            && attributes.stream()
-                                    .noneMatch(attribute -> attribute.type() == Type.STRING
-                                            && ((StringColumn) attribute.values()).rowsOf(text).length > 0);
+                            && sampleColumns.stream()
+                                    .noneMatch(sampleColumn -> sampleColumn.type() == Type.STRING
+                                            && ((StringColumn) sampleColumn.values()).rowsOf(text).length > 0);
                 })
                 .toList();
     }

@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.syntax.CqlQuoting;
 
 /** A column that has been read as text. */
-record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnTextPattern spelling) {
+record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnTextPattern textPattern) {
     static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|datum|fecha|tick|ticks";
     private static final Pattern DAY_AND_MONTH =
             Pattern.compile("(\\d{1,2})([-/])(\\d{1,2})\\2(\\d{4}|\\d\\d)(?!\\d)(.*)");
@@ -44,7 +44,7 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnText
 
     /** The column with the type that its texts suggest. */
     DeclaredColumn typed() {
-        return switch (spelling) {
+        return switch (textPattern) {
             case DATE, TIME ->
                 new DeclaredColumn(
                         column.name(),
@@ -81,7 +81,7 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnText
         boolean isLabel = column.isCalled("id|eui|serial|code|imei|zip|plz")
                 || (counts.keySet().stream().anyMatch(text -> text.matches("0\\d+|\\d{19,}"))
                         && !CompositeTimeColumn.isCalendarPart(column));
-        return isLabel ? column : column.as(spelling == ColumnTextPattern.WHOLE ? Type.BIGINT : Type.DOUBLE);
+        return isLabel ? column : column.as(textPattern == ColumnTextPattern.WHOLE ? Type.BIGINT : Type.DOUBLE);
     }
 
     boolean mostly(String pattern) {

@@ -15,9 +15,9 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.kafka.client.TopicAddress;
-import weir.kafka.client.KafkaClientFactory;
 import weir.kafka.client.ContextClassLoaderScope;
+import weir.kafka.client.KafkaClientFactory;
+import weir.kafka.client.TopicAddress;
 
 /**
  * A message for each row, and a transaction for each commit. Messages are held until then, since an aborted transaction must be sent

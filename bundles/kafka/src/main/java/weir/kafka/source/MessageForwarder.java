@@ -20,7 +20,8 @@ final class MessageForwarder {
         this.warnings = warnings;
     }
 
-    void deliver(ConsumerRecord<byte[], byte[]> message, AssignedPartitions portion, Mailbox mailbox) throws InterruptedException {
+    void deliver(ConsumerRecord<byte[], byte[]> message, AssignedPartitions partitions, Mailbox mailbox)
+            throws InterruptedException {
         String origin = message.topic() + "-" + message.partition();
         if (message.value() == null) {
             if (!toldOfTombstones) {
@@ -41,12 +42,12 @@ final class MessageForwarder {
         }
         mailbox.deliver(
                 message.value(),
-                new Envelope(origin, portion.placeOf(message.partition()), message.offset(), metadata));
+                new Envelope(origin, partitions.placeOf(message.partition()), message.offset(), metadata));
     }
 
-    void reportLoss(TopicPartition partition, AssignedPartitions portion, String reason, Mailbox mailbox) {
+    void reportLoss(TopicPartition partition, AssignedPartitions partitions, String reason, Mailbox mailbox) {
         warnings.warn("gaps in " + partition.topic(), reason);
-        mailbox.interrupted(portion.placeOf(partition.partition()), reason);
+        mailbox.interrupted(partitions.placeOf(partition.partition()), reason);
     }
 
     /** Replacing the bytes that are no UTF-8 would make different keys equal. */

@@ -28,14 +28,14 @@ final class PartitionOffsets {
             throw new RunException("the stream's offsets were noted by another version of the kafka transport ("
                     + version + "); install that version, or start the query anew");
         }
-        var progress = new PartitionOffsets(in.readString());
+        var offsets = new PartitionOffsets(in.readString());
         for (int left = in.readInt(); left > 0; left--) {
             long offset = in.readLong();
             int epoch = in.readInt();
-            progress.next.add(
+            offsets.next.add(
                     new OffsetAndMetadata(offset, epoch == NO_EPOCH ? Optional.empty() : Optional.of(epoch), ""));
         }
-        return progress;
+        return offsets;
     }
 
     byte[] toBookmark() {

@@ -24,45 +24,45 @@ final class TopicConsumer {
     private static final Duration STALE = Duration.ofSeconds(2);
 
     private final TopicAddress address;
-    private final AssignedPartitions portion;
+    private final AssignedPartitions partitions;
     private final Consumer<byte[], byte[]> consumer;
-    private final TopicMetadataPoller surveyor;
-    private final MessageForwarder courier;
+    private final TopicMetadataPoller poller;
+    private final MessageForwarder forwarder;
     private final Mailbox mailbox;
     private final boolean mayBeCompacted;
     private final BitSet caughtUp = new BitSet();
-    private TopicMetadata survey;
-    private PartitionOffsets progress;
+    private TopicMetadata metadata;
+    private PartitionOffsets offsets;
     private int assigned;
 
     TopicConsumer(
             TopicAddress address,
-            AssignedPartitions portion,
+            AssignedPartitions partitions,
             Consumer<byte[], byte[]> consumer,
-            TopicMetadataPoller surveyor,
-            MessageForwarder courier,
+            TopicMetadataPoller poller,
+            MessageForwarder forwarder,
             Mailbox mailbox,
-            TopicMetadata survey)
+            TopicMetadata metadata)
             throws IOException, InterruptedException {
         this.address = address;
-        this.portion = portion;
+        this.partitions = partitions;
         this.consumer = consumer;
-        this.surveyor = surveyor;
-        this.courier = courier;
+        this.poller = poller;
+        this.forwarder = forwarder;
         this.mailbox = mailbox;
-        this.survey = survey;
-        mayBeCompacted = surveyor.mayBeCompacted();
-        progress = new PartitionOffsets(survey.topicId());
+        this.metadata = metadata;
+        mayBeCompacted = poller.mayBeCompacted();
+        offsets = new PartitionOffsets(metadata.topicId());
     }
 
     void begin(boolean fromLatest) {
         if (fromLatest) {
-            survey.ends().forEach(progress::addPartition);
+            metadata.ends().forEach(offsets::addPartition);
         }
-        for (int partition = 0; partition < progress.partitions(); partition++) {
-            long start = progress.next(partition).offset();
+        for (int partition = 0; partition < offsets.partitions(); partition++) {
+            long start = offsets.next(partition).offset();
             if (start > 0) {
-                mailbox.partitions(survey.partitions());
+                mailbox.partitions(metadata.partitions());
                 mailbox.interrupted(partition, named(partition) + " is read from its latest offset, " + start);
             }
         }
@@ -70,21 +70,22 @@ final class TopicConsumer {
     }
 
     void beginAgain() {
-        mailbox.partitions(survey.partitions());
-        for (int partition = 0; partition < survey.partitions(); partition++) {
-            courier.reportLoss(named(partition), portion, named(partition) + " was deleted and made anew", mailbox);
+        mailbox.partitions(metadata.partitions());
+        for (int partition = 0; partition < metadata.partitions(); partition++) {
+            forwarder.reportLoss(
+                    named(partition), partitions, named(partition) + " was deleted and made anew", mailbox);
         }
         assign();
     }
 
     void resume(PartitionOffsets earlier) {
-        progress = earlier;
+        offsets = earlier;
         assign();
     }
 
     /** Delivers what comes within a moment. */
     void step() throws IOException, InterruptedException {
-        Optional<TopicMetadata> newer = surveyor.after(survey);
+        Optional<TopicMetadata> newer = poller.after(metadata);
         if (newer.isPresent()) {
             adopt(newer.get());
         }
@@ -97,38 +98,38 @@ final class TopicConsumer {
     }
 
     private void adopt(TopicMetadata newer) throws IOException {
-        if (!newer.topicId().equals(progress.topicId())) {
+        if (!newer.topicId().equals(offsets.topicId())) {
             throw new IOException(address + " was deleted and made anew");
         }
-        survey = newer;
-        if (survey.partitions() > assigned) {
+        metadata = newer;
+        if (metadata.partitions() > assigned) {
             assign();
         }
     }
 
     /** A new partition starts at 0. If that offset is gone, {@link #skip} says so. */
     private void assign() {
-        while (progress.partitions() < survey.partitions()) {
-            progress.addPartition(0);
+        while (offsets.partitions() < metadata.partitions()) {
+            offsets.addPartition(0);
         }
         consumer.assign(
-                IntStream.range(0, progress.partitions()).mapToObj(this::named).toList());
-        for (; assigned < progress.partitions(); assigned++) {
-            consumer.seek(named(assigned), progress.next(assigned));
+                IntStream.range(0, offsets.partitions()).mapToObj(this::named).toList());
+        for (; assigned < offsets.partitions(); assigned++) {
+            consumer.seek(named(assigned), offsets.next(assigned));
             mailbox.behind(assigned, true);
         }
         mailbox.partitions(assigned);
-        mailbox.bookmark(progress.toBookmark());
+        mailbox.bookmark(offsets.toBookmark());
     }
 
     private void tellBacklogs() {
-        int surveyed = survey.isOlderThan(STALE) ? 0 : survey.partitions();
+        int surveyed = metadata.isOlderThan(STALE) ? 0 : metadata.partitions();
         for (int partition = 0; partition < assigned; partition++) {
             tell(
                     partition,
                     partition < surveyed
-                            && progress.next(partition).offset()
-                                    >= survey.ends().get(partition));
+                            && offsets.next(partition).offset()
+                                    >= metadata.ends().get(partition));
         }
     }
 
@@ -143,7 +144,7 @@ final class TopicConsumer {
         if (messages.isEmpty() && messages.nextOffsets().isEmpty()) {
             return;
         }
-        messages.partitions().forEach(partition -> tell(portion.placeOf(partition.partition()), false));
+        messages.partitions().forEach(partition -> tell(partitions.placeOf(partition.partition()), false));
         try {
             for (ConsumerRecord<byte[], byte[]> message : messages) {
                 if (!caughtUp.isEmpty() && !mailbox.hasRoom()) {
@@ -151,58 +152,59 @@ final class TopicConsumer {
                     IntStream.range(0, assigned).forEach(partition -> tell(partition, false));
                 }
                 moveTo(
-                        portion.placeOf(message.partition()),
+                        partitions.placeOf(message.partition()),
                         new OffsetAndMetadata(message.offset(), message.leaderEpoch(), ""));
-                courier.deliver(message, portion, mailbox);
-                progress.moveTo(
-                        portion.placeOf(message.partition()),
+                forwarder.deliver(message, partitions, mailbox);
+                offsets.moveTo(
+                        partitions.placeOf(message.partition()),
                         new OffsetAndMetadata(message.offset() + 1, message.leaderEpoch(), ""));
             }
-            messages.nextOffsets().forEach((partition, next) -> moveTo(portion.placeOf(partition.partition()), next));
+            messages.nextOffsets()
+                    .forEach((partition, next) -> moveTo(partitions.placeOf(partition.partition()), next));
         } finally {
-            mailbox.bookmark(progress.toBookmark());
+            mailbox.bookmark(offsets.toBookmark());
         }
     }
 
     /** Offsets without messages are those of transactions' markers and aborted messages, or else compaction has emptied them. */
     private void moveTo(int partition, OffsetAndMetadata position) {
-        if (position.offset() > progress.next(partition).offset()) {
+        if (position.offset() > offsets.next(partition).offset()) {
             if (mayBeCompacted) {
                 mailbox.interrupted(partition, gap(partition, position.offset()) + " may have been compacted away");
             }
-            progress.moveTo(partition, position);
+            offsets.moveTo(partition, position);
         }
     }
 
     /** Goes on from the nearest offset that is still there. */
     private void skip(OffsetOutOfRangeException gone) throws IOException, InterruptedException {
-        adopt(surveyor.now());
+        adopt(poller.now());
         Map<TopicPartition, OffsetAndMetadata> forks =
                 gone instanceof LogTruncationException cut ? cut.divergentOffsets() : Map.of();
         consumer.beginningOffsets(gone.partitions()).forEach((named, first) -> {
-            int partition = portion.placeOf(named.partition());
-            long wanted = progress.next(partition).offset();
+            int partition = partitions.placeOf(named.partition());
+            long wanted = offsets.next(partition).offset();
             OffsetAndMetadata fork = forks.get(named);
-            long last = fork == null ? survey.ends().get(partition) : fork.offset();
+            long last = fork == null ? metadata.ends().get(partition) : fork.offset();
             var next = new OffsetAndMetadata(Math.max(first, Math.min(wanted, last)));
-            courier.reportLoss(
+            forwarder.reportLoss(
                     named,
-                    portion,
+                    partitions,
                     next.offset() > wanted
                             ? gap(partition, next.offset()) + " were deleted before they were read"
                             : named + " was cut back from offset " + wanted + " to " + next.offset(),
                     mailbox);
-            progress.moveTo(partition, next);
+            offsets.moveTo(partition, next);
             consumer.seek(named, next);
         });
-        mailbox.bookmark(progress.toBookmark());
+        mailbox.bookmark(offsets.toBookmark());
     }
 
     private String gap(int partition, long end) {
-        return "the offsets " + progress.next(partition).offset() + " to " + (end - 1) + " of " + named(partition);
+        return "the offsets " + offsets.next(partition).offset() + " to " + (end - 1) + " of " + named(partition);
     }
 
     private TopicPartition named(int partition) {
-        return new TopicPartition(address.topic(), portion.partitionAt(partition));
+        return new TopicPartition(address.topic(), partitions.partitionAt(partition));
     }
 }

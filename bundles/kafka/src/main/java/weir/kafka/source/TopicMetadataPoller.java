@@ -32,13 +32,14 @@ final class TopicMetadataPoller implements AutoCloseable {
 
     private final KafkaClientFactory clients;
     private final String topic;
-    private final AssignedPartitions portion;
+    private final AssignedPartitions partitions;
     private final Admin admin;
     private @Nullable CompletableFuture<TopicMetadata> asked;
     private boolean missing;
 
-    TopicMetadataPoller(KafkaClientFactory clients, AssignedPartitions portion) throws IOException, InterruptedException {
-        this.portion = portion;
+    TopicMetadataPoller(KafkaClientFactory clients, AssignedPartitions partitions)
+            throws IOException, InterruptedException {
+        this.partitions = partitions;
         this.clients = clients;
         topic = clients.address().topic();
         admin = clients.admin();
@@ -111,7 +112,7 @@ final class TopicMetadataPoller implements AutoCloseable {
     private CompletionStage<TopicMetadata> askEnds(TopicDescription described, long askedNanos) {
         Map<TopicPartition, OffsetSpec> latest = IntStream.range(
                         0, described.partitions().size())
-                .filter(portion::has)
+                .filter(partitions::has)
                 .boxed()
                 .collect(Collectors.toMap(number -> new TopicPartition(topic, number), number -> OffsetSpec.latest()));
         return admin.listOffsets(latest).all().toCompletionStage().thenApply(found -> {

@@ -13,8 +13,8 @@ import weir.api.data.Type;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.Warnings;
-import weir.kafka.client.KafkaClientFactory;
 import weir.kafka.client.ContextClassLoaderScope;
+import weir.kafka.client.KafkaClientFactory;
 
 /** Reads every partition of a topic, from the offsets in the mailbox's bookmark. */
 public final class TopicReceiver implements Receiver {
@@ -22,15 +22,15 @@ public final class TopicReceiver implements Receiver {
             Map.of("topic", Type.STRING, "key", Type.STRING, "partition", Type.BIGINT, "offset", Type.BIGINT);
 
     private final KafkaClientFactory clients;
-    private final MessageForwarder courier;
+    private final MessageForwarder forwarder;
     private boolean fromLatest;
-    private AssignedPartitions portion = AssignedPartitions.WHOLE;
+    private AssignedPartitions partitions = AssignedPartitions.WHOLE;
     private volatile boolean closed;
 
     public TopicReceiver(KafkaClientFactory clients, boolean fromLatest, Warnings warnings) {
         this.clients = clients;
         this.fromLatest = fromLatest;
-        courier = new MessageForwarder(warnings);
+        forwarder = new MessageForwarder(warnings);
     }
 
     @Override
@@ -46,15 +46,16 @@ public final class TopicReceiver implements Receiver {
     @Override
     public void receive(Mailbox mailbox) throws IOException, InterruptedException {
         try (var unused = new ContextClassLoaderScope();
-                var surveyor = new TopicMetadataPoller(clients, portion)) {
-            TopicMetadata survey = firstSurvey(surveyor);
+                var poller = new TopicMetadataPoller(clients, partitions)) {
+            TopicMetadata metadata = firstMetadata(poller);
             Consumer<byte[], byte[]> consumer = clients.consumer();
             try {
-                var reading = new TopicConsumer(clients.address(), portion, consumer, surveyor, courier, mailbox, survey);
-                resume(reading, mailbox.bookmark(), survey);
+                var topicConsumer = new TopicConsumer(
+                        clients.address(), partitions, consumer, poller, forwarder, mailbox, metadata);
+                resume(topicConsumer, mailbox.bookmark(), metadata);
                 mailbox.connected();
                 while (!closed) {
-                    reading.step();
+                    topicConsumer.step();
                 }
             } finally {
                 KafkaClientFactory.release(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
@@ -72,8 +73,8 @@ public final class TopicReceiver implements Receiver {
     @Override
     public List<byte[]> divide(int most) throws IOException, InterruptedException {
         try (var unused = new ContextClassLoaderScope();
-                var surveyor = new TopicMetadataPoller(clients, AssignedPartitions.WHOLE)) {
-            int count = Math.min(most, surveyor.now().partitions());
+                var poller = new TopicMetadataPoller(clients, AssignedPartitions.WHOLE)) {
+            int count = Math.min(most, poller.now().partitions());
             return IntStream.range(0, count)
                     .mapToObj(number -> new AssignedPartitions(number, count).toBytes())
                     .toList();
@@ -82,27 +83,27 @@ public final class TopicReceiver implements Receiver {
 
     @Override
     public void confine(byte[] bytes) {
-        portion = AssignedPartitions.of(bytes);
+        partitions = AssignedPartitions.of(bytes);
     }
 
-    private TopicMetadata firstSurvey(TopicMetadataPoller surveyor) throws IOException, InterruptedException {
+    private TopicMetadata firstMetadata(TopicMetadataPoller poller) throws IOException, InterruptedException {
         try {
-            return surveyor.now();
+            return poller.now();
         } finally {
             // All of a topic that is made after the stream began is new to it.
-            fromLatest &= !surveyor.foundNoTopic();
+            fromLatest &= !poller.foundNoTopic();
         }
     }
 
     /** Takes up the bookmark, or else makes the first. */
-    private void resume(TopicConsumer reading, byte @Nullable [] bookmark, TopicMetadata survey) {
+    private void resume(TopicConsumer topicConsumer, byte @Nullable [] bookmark, TopicMetadata metadata) {
         PartitionOffsets earlier = bookmark == null ? null : PartitionOffsets.of(bookmark);
         if (earlier == null) {
-            reading.begin(fromLatest);
-        } else if (earlier.topicId().equals(survey.topicId())) {
-            reading.resume(earlier);
-        } else if (earlier.partitions() <= survey.partitions()) {
-            reading.beginAgain();
+            topicConsumer.begin(fromLatest);
+        } else if (earlier.topicId().equals(metadata.topicId())) {
+            topicConsumer.resume(earlier);
+        } else if (earlier.partitions() <= metadata.partitions()) {
+            topicConsumer.beginAgain();
         } else {
             throw clients.failures()
                     .fatal(clients.address()

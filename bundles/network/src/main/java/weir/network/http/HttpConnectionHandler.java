@@ -43,14 +43,14 @@ final class HttpConnectionHandler {
 
     private final Socket socket;
     private final Duration timeout;
-    private final Timed in;
-    private final Connection connection = new Connection();
+    private final DeadlineInput in;
+    private final ServerConnection connection = new ServerConnection();
     private @Nullable ClassicHttpRequest request;
 
     HttpConnectionHandler(Socket socket, InputStream input, Duration timeout) throws IOException {
         this.socket = socket;
         this.timeout = timeout;
-        in = new Timed(input);
+        in = new DeadlineInput(input);
         connection.attach();
     }
 
@@ -63,7 +63,8 @@ final class HttpConnectionHandler {
         } catch (SocketTimeoutException silent) {
             return false;
         } catch (HttpException | MessageConstraintException malformed) {
-            throw new RequestRefusal(RequestRefusal.Kind.NOT_HTTP, "this is no HTTP/1.1 request, or its headers are too long");
+            throw new RequestRefusal(
+                    RequestRefusal.RefusalKind.NOT_HTTP, "this is no HTTP/1.1 request, or its headers are too long");
         }
         return request != null;
     }
@@ -78,7 +79,7 @@ final class HttpConnectionHandler {
             String target = requireNonNull(request).getPath();
             return new URI("//host" + target.split("\\?", -1)[0]).getPath();
         } catch (URISyntaxException malformed) {
-            throw new RequestRefusal(RequestRefusal.Kind.MALFORMED, "the path is malformed");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.MALFORMED, "the path is malformed");
         }
     }
 
@@ -93,7 +94,9 @@ final class HttpConnectionHandler {
             connection.receiveRequestEntity(head);
             HttpEntity entity = head.getEntity();
             if (entity == null) {
-                throw new RequestRefusal(RequestRefusal.Kind.NO_LENGTH, "the request needs a Content-Length, or a body in chunks");
+                throw new RequestRefusal(
+                        RequestRefusal.RefusalKind.NO_LENGTH,
+                        "the request needs a Content-Length, or a body in chunks");
             }
             if (entity.getContentLength() > most) {
                 return Optional.empty();
@@ -107,9 +110,9 @@ final class HttpConnectionHandler {
             // Closing the content would read all the rest of it.
             return Optional.of(entity.getContent().readNBytes(most + 1)).filter(body -> body.length <= most);
         } catch (SocketTimeoutException slow) {
-            throw new RequestRefusal(RequestRefusal.Kind.TOO_SLOW, "the body did not come within the timeout");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.TOO_SLOW, "the body did not come within the timeout");
         } catch (IOException | HttpException broken) {
-            throw new RequestRefusal(RequestRefusal.Kind.MALFORMED, "the body is cut short or malformed");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.MALFORMED, "the body is cut short or malformed");
         }
     }
 
@@ -155,8 +158,8 @@ final class HttpConnectionHandler {
         connection.flush();
     }
 
-    private final class Connection extends DefaultBHttpServerConnection {
-        Connection() {
+    private final class ServerConnection extends DefaultBHttpServerConnection {
+        ServerConnection() {
             super("http", LIMITS);
         }
 
@@ -171,10 +174,10 @@ final class HttpConnectionHandler {
     }
 
     /** Has a deadline for all its reads together, which a sender cannot put off by sending a byte now and then. */
-    private final class Timed extends FilterInputStream {
+    private final class DeadlineInput extends FilterInputStream {
         private long deadline;
 
-        Timed(InputStream in) {
+        DeadlineInput(InputStream in) {
             super(in);
         }
 

@@ -66,7 +66,13 @@ public final class HttpTransport implements Transport {
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        NetworkOptionChecks.onlyFor("a stream", endpoint.options(), HostAndPort.HOST, HostAndPort.PORT, SocketServer.MAX_CONNECTIONS, MAX_BODY);
+        NetworkOptionChecks.onlyFor(
+                "a stream",
+                endpoint.options(),
+                HostAndPort.HOST,
+                HostAndPort.PORT,
+                SocketServer.MAX_CONNECTIONS,
+                MAX_BODY);
         return new WebhookSink(endpoint, schema);
     }
 

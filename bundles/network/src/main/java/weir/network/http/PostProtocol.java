@@ -17,8 +17,8 @@ import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.network.socket.NetworkOptionChecks;
 import weir.network.socket.AcceptedConnection;
+import weir.network.socket.NetworkOptionChecks;
 import weir.network.socket.SocketServer;
 
 /** Takes the body of each POST as one message: all of it, or none. */
@@ -61,19 +61,19 @@ final class PostProtocol implements SocketServer.Protocol {
     public void serve(AcceptedConnection connection, Mailbox mailbox) throws InterruptedException {
         String sender = connection.sender();
         try {
-            var conversation = new HttpConnectionHandler(connection.socket(), connection.input(), timeout);
+            var handler = new HttpConnectionHandler(connection.socket(), connection.input(), timeout);
             try {
-                while (conversation.next()) {
-                    checkAccess(conversation);
+                while (handler.next()) {
+                    checkAccess(handler);
                     connection.takePlace();
-                    take(conversation, sender, mailbox);
-                    if (!conversation.accept(!connection.isCrowded())) {
+                    take(handler, sender, mailbox);
+                    if (!handler.accept(!connection.isCrowded())) {
                         return;
                     }
                 }
             } catch (RequestRefusal refusal) {
                 report(refusal, sender, mailbox);
-                conversation.refuse(refusal);
+                handler.refuse(refusal);
             }
         } catch (IOException left) {
             // The sender has left between two bodies. One that is cut short is a refusal.
@@ -83,26 +83,28 @@ final class PostProtocol implements SocketServer.Protocol {
     private void checkAccess(HttpConnectionHandler request) throws RequestRefusal {
         // No page is served from here, so any origin is another one, even if its name has been pointed at this machine.
         if (request.header("Origin").isPresent()) {
-            throw new RequestRefusal(RequestRefusal.Kind.FROM_WEB_PAGE, "a web page may not send rows here");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.FROM_WEB_PAGE, "a web page may not send rows here");
         }
         if (!isAuthorized(request.header("Authorization").orElse(""))) {
-            throw new RequestRefusal(RequestRefusal.Kind.UNAUTHORIZED, "the bearer token is missing or wrong");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.UNAUTHORIZED, "the bearer token is missing or wrong");
         }
     }
 
-    private void take(HttpConnectionHandler request, String sender, Mailbox mailbox) throws RequestRefusal, InterruptedException {
+    private void take(HttpConnectionHandler request, String sender, Mailbox mailbox)
+            throws RequestRefusal, InterruptedException {
         if (!request.method().equals("POST")) {
-            throw new RequestRefusal(RequestRefusal.Kind.NOT_POST, "send rows with POST");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.NOT_POST, "send rows with POST");
         }
         String encoding = request.header("Content-Encoding").orElse("identity").toLowerCase(Locale.ROOT);
         if (!encoding.matches("identity|(x-)?gzip")) {
-            throw new RequestRefusal(RequestRefusal.Kind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
         }
         String path = request.path();
         byte[] body = request.body(maxBody).orElseThrow(this::tooLarge);
         if (!mailbox.hasRoom()) {
             throw new RequestRefusal(
-                    RequestRefusal.Kind.QUEUE_FULL, "the queue is full, and none of these rows was taken; send them again");
+                    RequestRefusal.RefusalKind.QUEUE_FULL,
+                    "the queue is full, and none of these rows was taken; send them again");
         }
         boolean isGzipped = encoding.endsWith("gzip") || (body.length > 1 && body[0] == 0x1F && body[1] == (byte) 0x8B);
         byte[] text = isGzipped ? unpack(body) : body;
@@ -111,7 +113,7 @@ final class PostProtocol implements SocketServer.Protocol {
                     text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, SocketServer.SENDER, sender)));
         } catch (IOException noRoom) {
             throw new RequestRefusal(
-                    RequestRefusal.Kind.NO_ROOM,
+                    RequestRefusal.RefusalKind.NO_ROOM,
                     "there is no room on disk, and none of these rows was taken; send them again later");
         }
         interrupted.set(false);
@@ -138,13 +140,13 @@ final class PostProtocol implements SocketServer.Protocol {
             }
             return text;
         } catch (IOException damaged) {
-            throw new RequestRefusal(RequestRefusal.Kind.MALFORMED, "the gzip archive is damaged or cut short");
+            throw new RequestRefusal(RequestRefusal.RefusalKind.MALFORMED, "the gzip archive is damaged or cut short");
         }
     }
 
     private RequestRefusal tooLarge() {
         return new RequestRefusal(
-                RequestRefusal.Kind.TOO_LARGE,
+                RequestRefusal.RefusalKind.TOO_LARGE,
                 "the body is larger than max_body, which is " + maxBody + " bytes; send it in parts");
     }
 

@@ -6,9 +6,9 @@ import java.util.Map;
 final class RequestRefusal extends Exception {
     private static final long serialVersionUID = 1;
 
-    private final Kind kind;
+    private final RefusalKind kind;
 
-    enum Kind {
+    enum RefusalKind {
         NOT_HTTP(400, false),
         MALFORMED(400, true),
         UNAUTHORIZED(401, false),
@@ -24,7 +24,7 @@ final class RequestRefusal extends Exception {
         private final int status;
         private final boolean mayLoseRows;
 
-        Kind(int status, boolean mayLoseRows) {
+        RefusalKind(int status, boolean mayLoseRows) {
             this.status = status;
             this.mayLoseRows = mayLoseRows;
         }
@@ -50,12 +50,12 @@ final class RequestRefusal extends Exception {
         }
     }
 
-    RequestRefusal(Kind kind, String message) {
+    RequestRefusal(RefusalKind kind, String message) {
         super(message, null, false, false);
         this.kind = kind;
     }
 
-    Kind kind() {
+    RefusalKind kind() {
         return kind;
     }
 }

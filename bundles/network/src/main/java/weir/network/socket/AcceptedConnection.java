@@ -9,14 +9,14 @@ import java.net.SocketException;
 /** An accepted connection. Its own thread reads it, and any may ask how long it has been silent, or evict it. */
 public final class AcceptedConnection {
     private final Socket socket;
-    private final ConnectionLimiter places;
+    private final ConnectionLimiter limiter;
     private volatile long silentSince;
     private volatile boolean reading;
     private volatile boolean evicted;
 
-    AcceptedConnection(Socket socket, ConnectionLimiter places) {
+    AcceptedConnection(Socket socket, ConnectionLimiter limiter) {
         this.socket = socket;
-        this.places = places;
+        this.limiter = limiter;
     }
 
     /** Read from {@link #input}, not from this. */
@@ -53,12 +53,12 @@ public final class AcceptedConnection {
 
     /** Waits for a place among {@code max_connections}, unless it has one. Call it once the peer has shown itself a sender. */
     public void takePlace() throws InterruptedException {
-        places.take(this);
+        limiter.take(this);
     }
 
     /** Whether others wait for a place. */
     public boolean isCrowded() {
-        return places.isCrowded();
+        return limiter.isCrowded();
     }
 
     /** How long it has waited for its peer's next byte, in nanoseconds; negative if it has work to do. */

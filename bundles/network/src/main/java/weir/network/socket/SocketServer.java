@@ -72,9 +72,9 @@ public final class SocketServer implements Receiver {
             mailbox.interrupted(
                     0, "what was sent to " + address + " before " + name + " listened there was not received");
             mailbox.connected();
-            var places = new ConnectionLimiter(limit, crowded -> noteCrowding(crowded, mailbox));
+            var limiter = new ConnectionLimiter(limit, crowded -> noteCrowding(crowded, mailbox));
             while (!closed) {
-                admit(server.accept(), places, mailbox);
+                admit(server.accept(), limiter, mailbox);
             }
         } finally {
             connections.forEach((socket, thread) -> {
@@ -129,16 +129,16 @@ public final class SocketServer implements Receiver {
         mailbox.behind(0, crowded);
     }
 
-    private void admit(Socket socket, ConnectionLimiter places, Mailbox mailbox) throws InterruptedException {
-        var connection = new AcceptedConnection(socket, places);
-        var thread = new Thread(() -> serve(connection, places, mailbox), "weir-connection-" + name);
+    private void admit(Socket socket, ConnectionLimiter limiter, Mailbox mailbox) throws InterruptedException {
+        var connection = new AcceptedConnection(socket, limiter);
+        var thread = new Thread(() -> serve(connection, limiter, mailbox), "weir-connection-" + name);
         thread.setDaemon(true);
         connections.put(socket, thread);
-        places.admit(connection);
+        limiter.admit(connection);
         thread.start();
     }
 
-    private void serve(AcceptedConnection connection, ConnectionLimiter places, Mailbox mailbox) {
+    private void serve(AcceptedConnection connection, ConnectionLimiter limiter, Mailbox mailbox) {
         Socket socket = connection.socket();
         try (socket) {
             socket.setKeepAlive(true);
@@ -150,7 +150,7 @@ public final class SocketServer implements Receiver {
             mailbox.interrupted(0, "a connection to " + name + " failed: " + failure);
         } finally {
             connections.remove(socket);
-            places.leave(connection);
+            limiter.leave(connection);
         }
     }
 }

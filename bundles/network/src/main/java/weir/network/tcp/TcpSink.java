@@ -27,10 +27,10 @@ final class TcpSink implements Sink {
     private final Schema schema;
     private final HostAndPort address;
     private final Format format;
-    private @Nullable Link link;
+    private @Nullable TcpConnection connection;
 
     /** A channel, so that the interrupt that stops a query also ends a write that is stuck. */
-    private record Link(SocketChannel channel, Encoder encoder) {}
+    private record TcpConnection(SocketChannel channel, Encoder encoder) {}
 
     TcpSink(Endpoint endpoint, Schema schema) {
         this.endpoint = endpoint;
@@ -63,8 +63,8 @@ final class TcpSink implements Sink {
 
     @Override
     public void close() throws IOException {
-        Link open = link;
-        link = null;
+        TcpConnection open = connection;
+        connection = null;
         if (open == null) {
             return;
         }
@@ -85,8 +85,8 @@ final class TcpSink implements Sink {
     }
 
     private void send(Batch rows) throws IOException {
-        Link open = link == null ? connect() : link;
-        link = open;
+        TcpConnection open = connection == null ? connect() : connection;
+        connection = open;
         try {
             if (!isHeard(open.channel)) {
                 throw new EOFException("the other side closed it");
@@ -94,7 +94,7 @@ final class TcpSink implements Sink {
             open.encoder.write(rows);
             open.encoder.flush();
         } catch (IOException lost) {
-            link = null;
+            connection = null;
             open.channel.close();
             throw new IOException(loss(lost), lost);
         }
@@ -104,7 +104,7 @@ final class TcpSink implements Sink {
         return "the connection to " + address + " was lost, and perhaps the last rows with it: " + cause.getMessage();
     }
 
-    private Link connect() throws IOException {
+    private TcpConnection connect() throws IOException {
         SocketChannel channel = SocketChannel.open();
         try {
             channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true)
@@ -114,7 +114,7 @@ final class TcpSink implements Sink {
             channel.close();
             throw new IOException("cannot connect to " + address + ": " + failure.getMessage(), failure);
         }
-        return new Link(channel, format.encoder(endpoint, schema, new Outgoing(channel)));
+        return new TcpConnection(channel, format.encoder(endpoint, schema, new ChannelOutput(channel)));
     }
 
     /**
@@ -132,10 +132,10 @@ final class TcpSink implements Sink {
         return count >= 0;
     }
 
-    private static final class Outgoing extends OutputStream {
+    private static final class ChannelOutput extends OutputStream {
         private final SocketChannel channel;
 
-        Outgoing(SocketChannel channel) {
+        ChannelOutput(SocketChannel channel) {
             this.channel = channel;
         }
 

@@ -15,10 +15,10 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.operators.relational.WindowBounds;
-import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.PlanTraits;
+import weir.operators.relational.RelationalOperatorFactory;
+import weir.operators.relational.WindowBounds;
 
 /** Runs {@link Aggregate}. */
 public final class AggregateKind implements OperatorKind {
@@ -47,13 +47,13 @@ public final class AggregateKind implements OperatorKind {
                     context.slicing(window),
                     () -> new SlicedWindowAggregate(new CompiledAggregate(step, context), context.slicing(window)));
         }
-        var grouping = new CompiledAggregate(step, context);
+        var compiledAggregate = new CompiledAggregate(step, context);
         boolean retracts = PlanTraits.retracts(aggregate.input(), context);
         return new RelationalOperatorFactory(step, aggregate.bounds().names())
                 .host(
                         aggregate.extent(),
-                        () -> new GroupTable(grouping),
-                        frame -> new ContinuousAggregate(grouping, frame, retracts));
+                        () -> new GroupTable(compiledAggregate),
+                        frame -> new ContinuousAggregate(compiledAggregate, frame, retracts));
     }
 
     @Override
@@ -107,7 +107,9 @@ public final class AggregateKind implements OperatorKind {
         return ExplainText.sentence(
                 ExplainText.listed("", aggregate.measures()),
                 ExplainText.listed("by", aggregate.keys()),
-                aggregate.slicedBy() == null ? ExplainText.of(aggregate.extent()) : "in slices of " + aggregate.slicedBy());
+                aggregate.slicedBy() == null
+                        ? ExplainText.of(aggregate.extent())
+                        : "in slices of " + aggregate.slicedBy());
     }
 
     @Override

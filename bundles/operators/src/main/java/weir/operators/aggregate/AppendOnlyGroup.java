@@ -2,21 +2,21 @@ package weir.operators.aggregate;
 
 import java.util.List;
 import weir.api.data.Batch;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.LatestEventTime;
 
 /** A group that never loses a row, and so keeps none. */
 final class AppendOnlyGroup implements GroupRows, CompositeState {
     private static final int[] ONLY_GROUP = {0};
 
-    private final GroupAccumulators tally;
+    private final GroupAccumulators accumulators;
     private final LatestEventTime latest = new LatestEventTime();
 
-    AppendOnlyGroup(CompiledAggregate grouping) {
-        tally = grouping.newTally();
+    AppendOnlyGroup(CompiledAggregate aggregate) {
+        accumulators = aggregate.newAccumulators();
     }
 
     @Override
@@ -24,8 +24,8 @@ final class AppendOnlyGroup implements GroupRows, CompositeState {
         if (rows.isRetraction(row)) {
             throw new IllegalStateException("a row was retracted by a step that was given no retraction");
         }
-        tally.reserve(1);
-        tally.add(ONLY_GROUP, rows.slice(row, row + 1));
+        accumulators.reserve(1);
+        accumulators.add(ONLY_GROUP, rows.slice(row, row + 1));
         latest.see(rows.times()[row]);
     }
 
@@ -36,12 +36,12 @@ final class AppendOnlyGroup implements GroupRows, CompositeState {
 
     @Override
     public BoxedRow measures() {
-        tally.reserve(1);
-        return BoxedRow.of(tally.results(ONLY_GROUP), 0);
+        accumulators.reserve(1);
+        return BoxedRow.of(accumulators.results(ONLY_GROUP), 0);
     }
 
     @Override
     public List<Stateful> parts() {
-        return List.of(tally, latest);
+        return List.of(accumulators, latest);
     }
 }

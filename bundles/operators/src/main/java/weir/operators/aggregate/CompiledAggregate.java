@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.RowGrouping;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
@@ -27,7 +27,7 @@ final class CompiledAggregate {
     /** The number of the input whose rows open groups. */
     static final int OPENINGS = 1;
 
-    private record Compiled(
+    private record CompiledCall(
             AggregateCall measure,
             AggregateFunction function,
             List<Evaluator> arguments,
@@ -42,7 +42,7 @@ final class CompiledAggregate {
     final int timeKey;
 
     private final List<Evaluator> keys;
-    private final List<Compiled> measures;
+    private final List<CompiledCall> measures;
     private final int[] openingKeys;
     private final int timeColumn;
     private final Schema groupColumns;
@@ -63,8 +63,8 @@ final class CompiledAggregate {
         measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
         inputTypes = input.types();
         timeKey = IntStream.range(0, keyValues.size())
-                .filter(key ->
-                        aggregate.extent() == RowGrouping.WHOLE && PlanTraits.isEventTime(keyValues.get(key), step.input()))
+                .filter(key -> aggregate.extent() == RowGrouping.WHOLE
+                        && PlanTraits.isEventTime(keyValues.get(key), step.input()))
                 .findFirst()
                 .orElse(-1);
         keys = context.compile(keyValues, input);
@@ -83,9 +83,9 @@ final class CompiledAggregate {
                 .orElse(-1);
     }
 
-    private static Compiled compile(AggregateCall measure, Schema input, OperatorContext context) {
+    private static CompiledCall compile(AggregateCall measure, Schema input, OperatorContext context) {
         Expression filter = measure.filter();
-        return new Compiled(
+        return new CompiledCall(
                 measure,
                 context.aggregate(measure.function()),
                 context.compile(measure.arguments(), input),
@@ -106,11 +106,12 @@ final class CompiledAggregate {
         return context.setAsideFailing(groups, groupColumns, computation);
     }
 
-    GroupAccumulators newTally() {
-        return new GroupAccumulators(this, measures.stream().map(CompiledAggregate::accumulator).toList());
+    GroupAccumulators newAccumulators() {
+        return new GroupAccumulators(
+                this, measures.stream().map(CompiledAggregate::accumulator).toList());
     }
 
-    private static Accumulator accumulator(Compiled compiled) {
+    private static Accumulator accumulator(CompiledCall compiled) {
         AggregateCall measure = compiled.measure;
         Accumulator plain = compiled.function.accumulator(measure.arguments(), measure.type());
         return measure.distinct()
@@ -122,7 +123,7 @@ final class CompiledAggregate {
 
     /** Adds rows to one measure's accumulator. Its arguments are computed only for those that pass its filter. */
     void feed(int measure, Accumulator accumulator, int[] groups, Batch all) {
-        Compiled compiled = measures.get(measure);
+        CompiledCall compiled = measures.get(measure);
         Batch rows = timeColumn < 0 ? all : new Batch(all.columns(), ((LongColumn) all.column(timeColumn)).values());
         int[] fed = groups;
         Evaluator filter = compiled.filter;

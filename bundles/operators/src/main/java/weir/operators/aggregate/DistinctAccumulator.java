@@ -10,9 +10,9 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
-import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.rows.BoxedRow;
 
 /** Shows an aggregate each group's different arguments once. */
 final class DistinctAccumulator implements Accumulator {
@@ -41,7 +41,10 @@ final class DistinctAccumulator implements Accumulator {
         var fresh = new int[arguments.size()];
         int count = 0;
         for (int row = 0; row < fresh.length; row++) {
-            if (see(groups[row], BoxedRow.of(arguments.columns(), row), arguments.times()[row])) {
+            if (see(
+                    groups[row],
+                    BoxedRow.of(arguments.columns(), row),
+                    arguments.times()[row])) {
                 fresh[count++] = row;
             }
         }

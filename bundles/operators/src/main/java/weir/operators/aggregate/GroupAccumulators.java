@@ -7,14 +7,14 @@ import weir.api.function.Accumulator;
 import weir.support.rows.CompositeState;
 
 /** All the measures of groups that are numbered from 0. */
-record GroupAccumulators(CompiledAggregate grouping, List<Accumulator> parts) implements CompositeState {
+record GroupAccumulators(CompiledAggregate aggregate, List<Accumulator> parts) implements CompositeState {
     void reserve(int groups) {
         parts.forEach(accumulator -> accumulator.reserve(groups));
     }
 
     void add(int[] groups, Batch rows) {
         for (int measure = 0; measure < parts.size(); measure++) {
-            grouping.feed(measure, parts.get(measure), groups, rows);
+            aggregate.feed(measure, parts.get(measure), groups, rows);
         }
     }
 

@@ -1,8 +1,8 @@
 package weir.operators.aggregate;
 
 import weir.api.data.Batch;
-import weir.support.rows.BoxedRow;
 import weir.api.state.Stateful;
+import weir.support.rows.BoxedRow;
 
 /** The rows of one standing group, as far as its measures need them. */
 interface GroupRows extends Stateful {

@@ -7,35 +7,35 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.support.keys.KeyIndex;
-import weir.support.keys.RowSorter;
 import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.relational.WindowBounds;
 import weir.operators.relational.WindowComputation;
+import weir.support.keys.KeyIndex;
+import weir.support.keys.RowSorter;
 
 /** The groups of one window, or of one slice of time. */
 final class GroupTable implements WindowComputation {
-    private final CompiledAggregate grouping;
+    private final CompiledAggregate aggregate;
     private final KeyIndex index;
-    private final GroupAccumulators tally;
+    private final GroupAccumulators accumulators;
 
     /** How many rows were added. It is not part of what it saves. */
     long added;
 
-    GroupTable(CompiledAggregate grouping) {
-        this.grouping = grouping;
-        index = new KeyIndex(grouping.keyTypes);
-        tally = grouping.newTally();
+    GroupTable(CompiledAggregate aggregate) {
+        this.aggregate = aggregate;
+        index = new KeyIndex(aggregate.keyTypes);
+        accumulators = aggregate.newAccumulators();
     }
 
     @Override
     public void add(int input, Batch rows) {
-        int[] groups = open(grouping.keysOf(input, rows), rows.size());
+        int[] groups = open(aggregate.keysOf(input, rows), rows.size());
         if (input != CompiledAggregate.OPENINGS) {
-            tally.add(groups, rows);
+            accumulators.add(groups, rows);
             added += rows.size();
         }
     }
@@ -43,7 +43,7 @@ final class GroupTable implements WindowComputation {
     /** Adds all that another table holds, as if its rows had come later. */
     void merge(GroupTable other) {
         int[] groups = open(other.index.keys(), other.index.size());
-        tally.mergeAll(groups, other.tally);
+        accumulators.mergeAll(groups, other.accumulators);
     }
 
     int size() {
@@ -53,13 +53,13 @@ final class GroupTable implements WindowComputation {
     /** Makes room for about so many groups. */
     GroupTable expecting(int groups) {
         index.expect(groups);
-        tally.reserve(groups);
+        accumulators.reserve(groups);
         return this;
     }
 
     private int[] open(List<Column> keys, int rows) {
         int[] groups = index.add(keys, rows);
-        tally.reserve(index.size());
+        accumulators.reserve(index.size());
         return groups;
     }
 
@@ -70,14 +70,14 @@ final class GroupTable implements WindowComputation {
 
     /** The groups in the order of their keys. It leaves them as they are. */
     Batch results(WindowBounds frame) {
-        if (grouping.alwaysHasRow()) {
+        if (aggregate.alwaysHasRow()) {
             open(List.of(), 1);
         }
         int[] order = RowSorter.byColumns(index.keys(), index.size());
         List<Column> keys = index.keys(order);
-        Batch groups = grouping.timeKey < 0
-                ? Batch.at(frame.time(), frame.columns(grouping.boundTypes, order.length), order.length)
-                : new Batch(List.of(), ((LongColumn) keys.get(grouping.timeKey)).values());
+        Batch groups = aggregate.timeKey < 0
+                ? Batch.at(frame.time(), frame.columns(aggregate.boundTypes, order.length), order.length)
+                : new Batch(List.of(), ((LongColumn) keys.get(aggregate.timeKey)).values());
         try {
             return groups.plus(keys).plus(inOrder(order));
         } catch (RunException inSomeGroup) {
@@ -90,18 +90,19 @@ final class GroupTable implements WindowComputation {
         int last = groups.columns().size();
         var numbers =
                 new LongColumn(Type.BIGINT, IntStream.of(order).asLongStream().toArray(), null);
-        int[] kept = grouping.setAsideFailing(
+        int[] kept = aggregate.setAsideFailing(
                 groups.plus(List.of(numbers)),
-                piece -> tally.results(LongStream.of(((LongColumn) piece.column(last)).values())
+                piece -> accumulators.results(LongStream.of(((LongColumn) piece.column(last)).values())
                         .mapToInt(group -> (int) group)
                         .toArray()));
         return groups.take(kept)
-                .plus(tally.results(IntStream.of(kept).map(row -> order[row]).toArray()));
+                .plus(accumulators.results(
+                        IntStream.of(kept).map(row -> order[row]).toArray()));
     }
 
     /** Working them out as they lie and then moving them is faster than leaping about in their state. */
     private List<Column> inOrder(int[] order) {
-        return tally.results(IntStream.range(0, order.length).toArray()).stream()
+        return accumulators.results(IntStream.range(0, order.length).toArray()).stream()
                 .map(column -> column.take(order))
                 .toList();
     }
@@ -110,17 +111,17 @@ final class GroupTable implements WindowComputation {
     public void save(StateWriter out) {
         out.writeColumns(index.keys());
         out.writeInt(index.size());
-        tally.save(out);
+        accumulators.save(out);
     }
 
     @Override
     public void restore(StateReader in) {
         index.add(in.readColumns(), in.readInt());
-        tally.restore(in);
+        accumulators.restore(in);
     }
 
     @Override
     public long footprint() {
-        return index.footprint() + tally.footprint();
+        return index.footprint() + accumulators.footprint();
     }
 }

@@ -12,10 +12,10 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.relational.IncrementalComputation;
+import weir.support.rows.BoxedRow;
 
 /**
  * A group that can lose any row. Rows are the leaves of a binary tree, in order of arrival, and each node merges its
@@ -24,21 +24,21 @@ import weir.operators.relational.IncrementalComputation;
 final class RetractableGroupTree implements GroupRows {
     private static final int ROOT = 1;
 
-    private record Leaf(long time, BoxedRow row) {}
+    private record TimedRow(long time, BoxedRow row) {}
 
-    private final CompiledAggregate grouping;
-    private final List<@Nullable Leaf> leaves = new ArrayList<>();
+    private final CompiledAggregate aggregate;
+    private final List<@Nullable TimedRow> leaves = new ArrayList<>();
     private final Map<BoxedRow, Deque<Integer>> places = new HashMap<>();
     /** The nodes that are out of date. A node's children are at twice its number and the next. */
     private final NavigableSet<Integer> stale = new TreeSet<>();
 
-    private GroupAccumulators tally;
+    private GroupAccumulators accumulators;
     private int capacity = 1;
     private long rowBytes;
 
-    RetractableGroupTree(CompiledAggregate grouping) {
-        this.grouping = grouping;
-        tally = grouping.newTally();
+    RetractableGroupTree(CompiledAggregate aggregate) {
+        this.aggregate = aggregate;
+        accumulators = aggregate.newAccumulators();
     }
 
     @Override
@@ -50,11 +50,11 @@ final class RetractableGroupTree implements GroupRows {
             if (leaves.size() == capacity) {
                 compact();
             }
-            append(new Leaf(rows.times()[row], values));
+            append(new TimedRow(rows.times()[row], values));
         }
     }
 
-    private void append(@Nullable Leaf leaf) {
+    private void append(@Nullable TimedRow leaf) {
         if (leaf != null) {
             places.computeIfAbsent(leaf.row, unused -> new ArrayDeque<>(1)).add(leaves.size());
             stale.add(capacity + leaves.size());
@@ -79,13 +79,13 @@ final class RetractableGroupTree implements GroupRows {
 
     /** Moves the rows to the front of a tree with at least as much room again. */
     private void compact() {
-        List<@Nullable Leaf> standing = new ArrayList<>(leaves);
+        List<@Nullable TimedRow> standing = new ArrayList<>(leaves);
         standing.removeIf(Objects::isNull);
         leaves.clear();
         places.clear();
         stale.clear();
         rowBytes = 0;
-        tally = grouping.newTally();
+        accumulators = aggregate.newAccumulators();
         capacity = 4 * Integer.highestOneBit(Math.max(1, standing.size()));
         standing.forEach(this::append);
     }
@@ -98,17 +98,17 @@ final class RetractableGroupTree implements GroupRows {
     @Override
     public BoxedRow measures() {
         mergeStale();
-        return BoxedRow.of(tally.results(new int[] {ROOT}), 0);
+        return BoxedRow.of(accumulators.results(new int[] {ROOT}), 0);
     }
 
     private void mergeStale() {
-        tally.reserve(2 * capacity);
+        accumulators.reserve(2 * capacity);
         fillLeaves();
         for (Integer node = stale.pollLast(); node != null; node = stale.pollLast()) {
             if (node < capacity) {
-                tally.clear(node);
-                tally.merge(node, tally, 2 * node);
-                tally.merge(node, tally, 2 * node + 1);
+                accumulators.clear(node);
+                accumulators.merge(node, accumulators, 2 * node);
+                accumulators.merge(node, accumulators, 2 * node + 1);
             }
             if (node != ROOT) {
                 stale.add(node / 2);
@@ -117,34 +117,35 @@ final class RetractableGroupTree implements GroupRows {
     }
 
     private void fillLeaves() {
-        var filled = new ArrayList<Leaf>();
+        var filled = new ArrayList<TimedRow>();
         IntStream.Builder nodes = IntStream.builder();
         for (int node : stale) {
-            tally.clear(node);
-            Leaf leaf = leaves.get(node - capacity);
+            accumulators.clear(node);
+            TimedRow leaf = leaves.get(node - capacity);
             if (leaf != null) {
                 filled.add(leaf);
                 nodes.add(node);
             }
         }
         if (!filled.isEmpty()) {
-            tally.add(nodes.build().toArray(), batchOf(filled));
+            accumulators.add(nodes.build().toArray(), batchOf(filled));
         }
     }
 
-    private Batch batchOf(List<Leaf> some) {
+    private Batch batchOf(List<TimedRow> some) {
         return new Batch(
-                BoxedRow.toColumns(grouping.inputTypes, some.stream().map(Leaf::row).toList()),
-                some.stream().mapToLong(Leaf::time).toArray());
+                BoxedRow.toColumns(
+                        aggregate.inputTypes, some.stream().map(TimedRow::row).toList()),
+                some.stream().mapToLong(TimedRow::time).toArray());
     }
 
     /** The tree's shape is saved too, since it decides how sums are rounded. */
     @Override
     public void save(StateWriter out) {
         var taken = new boolean[leaves.size()];
-        var standing = new ArrayList<Leaf>();
+        var standing = new ArrayList<TimedRow>();
         for (int place = 0; place < taken.length; place++) {
-            Leaf leaf = leaves.get(place);
+            TimedRow leaf = leaves.get(place);
             if (leaf != null) {
                 taken[place] = true;
                 standing.add(leaf);
@@ -161,13 +162,13 @@ final class RetractableGroupTree implements GroupRows {
         Batch standing = in.readBatch();
         int next = 0;
         for (boolean taken : in.readBooleans()) {
-            append(taken ? new Leaf(standing.times()[next], BoxedRow.of(standing.columns(), next++)) : null);
+            append(taken ? new TimedRow(standing.times()[next], BoxedRow.of(standing.columns(), next++)) : null);
         }
         mergeStale();
     }
 
     @Override
     public long footprint() {
-        return rowBytes + tally.footprint();
+        return rowBytes + accumulators.footprint();
     }
 }

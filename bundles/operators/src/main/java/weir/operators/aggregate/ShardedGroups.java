@@ -7,8 +7,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.support.rows.CompositeState;
-import weir.support.keys.KeyPartitioner;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
@@ -16,6 +14,8 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.support.keys.KeyPartitioner;
+import weir.support.rows.CompositeState;
 
 /**
  * Divides the groups of timed windows by key, and works on the shards side by side. The graph's thread takes part, and waits for the
@@ -25,12 +25,12 @@ final class ShardedGroups implements Operator {
     /** So many rows pay for waking other threads. */
     private static final int ROWS_WORTH_SHARING = 32_768;
 
-    private record Input(int number, Batch rows) {}
+    private record ShardInput(int number, Batch rows) {}
 
     private final Supplier<SlicedWindowAggregate> maker;
     private final Slicing slicing;
     private final List<SlicedWindowAggregate> shards = new ArrayList<>();
-    private final List<Input> waiting = new ArrayList<>();
+    private final List<ShardInput> waiting = new ArrayList<>();
     private int waitingRows;
 
     /** No window closes before this. */
@@ -48,7 +48,7 @@ final class ShardedGroups implements Operator {
             shards.get(0).add(input, rows);
             return;
         }
-        waiting.add(new Input(input, rows));
+        waiting.add(new ShardInput(input, rows));
         waitingRows += rows.size();
         if (waitingRows >= ROWS_WORTH_SHARING) {
             distribute();
@@ -80,9 +80,9 @@ final class ShardedGroups implements Operator {
 
     private void feed(int number) {
         SlicedWindowAggregate shard = shards.get(number);
-        for (Input input : waiting) {
+        for (ShardInput input : waiting) {
             int[] own = KeyPartitioner.rowsOf(
-                    number, shards.size(), shard.grouping().keysOf(input.number, input.rows), input.rows.size());
+                    number, shards.size(), shard.aggregate().keysOf(input.number, input.rows), input.rows.size());
             if (own.length > 0) {
                 shard.add(input.number, input.rows.take(own));
             }
@@ -103,14 +103,14 @@ final class ShardedGroups implements Operator {
             out.emit(shards.get(0).close(window));
             return;
         }
-        CompiledAggregate grouping = shards.get(0).grouping();
-        int firstKey = grouping.boundTypes.size();
+        CompiledAggregate aggregate = shards.get(0).aggregate();
+        int firstKey = aggregate.boundTypes.size();
         new KeyMerge(
                         shards.parallelStream()
                                 .map(shard -> shard.close(window))
                                 .toList(),
                         firstKey,
-                        firstKey + grouping.keyTypes.size())
+                        firstKey + aggregate.keyTypes.size())
                 .emitTo(out);
     }
 

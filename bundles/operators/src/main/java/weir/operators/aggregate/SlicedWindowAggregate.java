@@ -5,36 +5,36 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.support.rows.CompositeState;
-import weir.support.rows.SortedStateMap;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
 import weir.operators.window.WindowSlices;
+import weir.support.rows.CompositeState;
+import weir.support.rows.SortedStateMap;
 
 /** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */
 final class SlicedWindowAggregate implements CompositeState {
-    private final CompiledAggregate grouping;
+    private final CompiledAggregate aggregate;
     private final Slicing slicing;
     private final WindowSlices<GroupTable> slices;
     private final SortedStateMap<Long, GroupTable> openedByEnd;
-    private final SliceMergeCache blocks;
+    private final SliceMergeCache cache;
 
     /** How many groups the last slice had that was closed, which the next is likely to have too. */
     private int usualGroups;
 
-    SlicedWindowAggregate(CompiledAggregate grouping, Slicing slicing) {
-        this.grouping = grouping;
+    SlicedWindowAggregate(CompiledAggregate aggregate, Slicing slicing) {
+        this.aggregate = aggregate;
         this.slicing = slicing;
         slices = new WindowSlices<>(slicing, this::newSlice);
-        blocks = new SliceMergeCache(slicing, slices, this::merge);
-        openedByEnd = new SortedStateMap<>(SortedStateMap.Keys.TIMES, end -> new GroupTable(grouping));
+        cache = new SliceMergeCache(slicing, slices, this::merge);
+        openedByEnd = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, end -> new GroupTable(aggregate));
     }
 
-    CompiledAggregate grouping() {
-        return grouping;
+    CompiledAggregate aggregate() {
+        return aggregate;
     }
 
     Collection<GroupTable> slices() {
@@ -69,7 +69,7 @@ final class SlicedWindowAggregate implements CompositeState {
     }
 
     private GroupTable groupsOf(Span window) {
-        var merged = new ArrayList<>(blocks.of(window));
+        var merged = new ArrayList<>(cache.of(window));
         usualGroups = merged.stream().mapToInt(GroupTable::size).min().orElse(0);
         while (!openedByEnd.isEmpty() && openedByEnd.firstKey() <= window.end()) {
             merged.add(openedByEnd.remove(openedByEnd.firstKey()));
@@ -79,13 +79,13 @@ final class SlicedWindowAggregate implements CompositeState {
 
     /** Only the first new slice is made large, since a leap in time may open many with a row each. */
     private GroupTable newSlice() {
-        GroupTable slice = new GroupTable(grouping).expecting(usualGroups);
+        GroupTable slice = new GroupTable(aggregate).expecting(usualGroups);
         usualGroups = 0;
         return slice;
     }
 
     private GroupTable merge(List<GroupTable> parts) {
-        GroupTable all = new GroupTable(grouping)
+        GroupTable all = new GroupTable(aggregate)
                 .expecting(parts.stream().mapToInt(GroupTable::size).max().orElse(0));
         parts.forEach(all::merge);
         return all;
@@ -93,7 +93,7 @@ final class SlicedWindowAggregate implements CompositeState {
 
     @Override
     public long footprint() {
-        return CompositeState.super.footprint() + blocks.footprint();
+        return CompositeState.super.footprint() + cache.footprint();
     }
 
     @Override

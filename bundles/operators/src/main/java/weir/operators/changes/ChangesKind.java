@@ -9,9 +9,9 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.PlanTraits;
+import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link RelationChanges}. */
 public final class ChangesKind implements OperatorKind {
@@ -23,13 +23,13 @@ public final class ChangesKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         RelationChanges changes = RelationChanges.of(step);
-        var hosting = new RelationalOperatorFactory(step, List.of());
+        var factory = new RelationalOperatorFactory(step, List.of());
         return switch (changes.extent()) {
             case STEP -> new WindowStepChanges(changes, context);
             case INSTANT ->
-                hosting.byInstant(
+                factory.byInstant(
                         new ContinuousChanges(changes), 1 + changes.ticks().size());
-            case REVISED -> hosting.revising(frame -> new ContinuousChanges(changes));
+            case REVISED -> factory.revising(frame -> new ContinuousChanges(changes));
             case WHOLE -> throw new IllegalArgumentException("a whole input has no changes");
         };
     }
@@ -48,6 +48,7 @@ public final class ChangesKind implements OperatorKind {
     @Override
     public boolean growsWithoutBound(Plan step) {
         RelationChanges changes = RelationChanges.of(step);
-        return changes.give() == RelationChanges.Give.RSTREAM && PlanTraits.onlyGains(changes.extent(), changes.input());
+        return changes.give() == RelationChanges.Give.RSTREAM
+                && PlanTraits.onlyGains(changes.extent(), changes.input());
     }
 }

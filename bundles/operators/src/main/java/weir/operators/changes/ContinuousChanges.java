@@ -6,11 +6,11 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
 import weir.operators.relational.IncrementalComputation;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowMultiset;
 
 /** The changes of each instant or revision. Rows of further inputs only make an instant. */
 final class ContinuousChanges implements IncrementalComputation, CompositeState {
@@ -19,7 +19,7 @@ final class ContinuousChanges implements IncrementalComputation, CompositeState 
     private final int[] columns;
     private final int compared;
     private final RowMultiset standing;
-    private NetChanges difference;
+    private NetChanges netChanges;
 
     ContinuousChanges(RelationChanges changes) {
         give = changes.give();
@@ -28,7 +28,7 @@ final class ContinuousChanges implements IncrementalComputation, CompositeState 
         compared = changes.columns().size();
         columns = changes.input().schema().indexesOf(given.names());
         standing = new RowMultiset(types);
-        difference = new NetChanges(types, compared);
+        netChanges = new NetChanges(types, compared);
     }
 
     @Override
@@ -40,7 +40,7 @@ final class ContinuousChanges implements IncrementalComputation, CompositeState 
         for (int index = from; index < to; index++) {
             BoxedRow row = BoxedRow.of(compared, index);
             if (give != RelationChanges.Give.RSTREAM) {
-                difference.add(row, prepared.isRetraction(index));
+                netChanges.add(row, prepared.isRetraction(index));
             } else if (!prepared.isRetraction(index)) {
                 standing.add(row);
             } else if (!standing.remove(row)) {
@@ -51,8 +51,8 @@ final class ContinuousChanges implements IncrementalComputation, CompositeState 
 
     @Override
     public void settle(OutputBuffer out) {
-        difference.give(give, standing.rows(), out);
-        difference = new NetChanges(types, compared);
+        netChanges.give(give, standing.rows(), out);
+        netChanges = new NetChanges(types, compared);
     }
 
     @Override

@@ -4,9 +4,9 @@ import java.util.Collection;
 import java.util.List;
 import weir.api.algebra.RelationChanges;
 import weir.api.data.Type;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.OutputBuffer;
 import weir.support.rows.BoxedRow;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowMultiset;
 
 /** The net of some insertions and retractions: a row that comes and goes again is neither added nor removed. */
 final class NetChanges {

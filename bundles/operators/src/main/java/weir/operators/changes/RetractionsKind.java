@@ -4,11 +4,6 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -17,8 +12,13 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.Stateful;
-import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.IncrementalComputation;
+import weir.operators.relational.RelationalOperatorFactory;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.SortedStateMap;
 
 /**
  * Makes a relation again of rows that were made from a relation's insertions. Its first input is those rows, and its second the
@@ -33,7 +33,7 @@ public final class RetractionsKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new RelationalOperatorFactory(step, List.of()).byInstant(new Retracting(step), 2);
+        return new RelationalOperatorFactory(step, List.of()).byInstant(new RetractionsComputation(step), 2);
     }
 
     @Override
@@ -51,16 +51,17 @@ public final class RetractionsKind implements OperatorKind {
         return "as its rows leave the relation";
     }
 
-    private static final class Retracting implements IncrementalComputation, CompositeState {
+    private static final class RetractionsComputation implements IncrementalComputation, CompositeState {
         private final List<int[]> sharedColumns;
         private final SortedStateMap<BoxedRow, RowMultiset> byOrigin;
 
-        Retracting(Plan step) {
+        RetractionsComputation(Plan step) {
             Schema made = step.input().schema();
             Schema relation = step.inputs().get(1).schema();
             List<String> shared = relation.names().stream().filter(made::has).toList();
             sharedColumns = List.of(made.indexesOf(shared), relation.indexesOf(shared));
-            byOrigin = new SortedStateMap<>(SortedStateMap.Keys.rows(made.select(shared).types()), origin -> new RowMultiset(made.types()));
+            byOrigin = new SortedStateMap<>(
+                    SortedStateMap.KeyCodec.rows(made.select(shared).types()), origin -> new RowMultiset(made.types()));
         }
 
         @Override

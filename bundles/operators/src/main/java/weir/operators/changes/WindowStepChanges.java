@@ -9,12 +9,6 @@ import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -23,6 +17,12 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowMultiset;
+import weir.support.rows.SortedStateMap;
 
 /** Compares each step of a window with the one before it in the same partition. A step with no rows counts. */
 final class WindowStepChanges implements Operator, CompositeState {
@@ -53,7 +53,9 @@ final class WindowStepChanges implements Operator, CompositeState {
         List<Type> bounds = changes.input().schema().select(changes.bounds()).types();
         open = new SortedStateMap<>(WindowBounds.keys(bounds), frame -> new RowMultiset(types));
         previous = new SortedStateMap<>(
-                SortedStateMap.Keys.rows(bounds.stream().skip(WindowBounds.NUMBER + 1).toList()), partition -> new RowMultiset(types));
+                SortedStateMap.KeyCodec.rows(
+                        bounds.stream().skip(WindowBounds.NUMBER + 1).toList()),
+                partition -> new RowMultiset(types));
     }
 
     @Override
@@ -72,17 +74,17 @@ final class WindowStepChanges implements Operator, CompositeState {
 
     @Override
     public long advance(long watermark, Output out) {
-        var outbox = new OutputBuffer(outputTypes, out);
+        var outputBuffer = new OutputBuffer(outputTypes, out);
         while (!open.isEmpty() && open.firstKey().time() < watermark) {
             WindowBounds frame = open.firstKey();
-            stepIfEmptyBefore(frame.time(), EventTime.END, outbox);
-            step(frame, open.remove(frame).rows(), outbox);
+            stepIfEmptyBefore(frame.time(), EventTime.END, outputBuffer);
+            step(frame, open.remove(frame).rows(), outputBuffer);
         }
         // Signed rows may be joined with a stream that goes on for longer, so their end is left to the step that yields
         // them.
         boolean endsHere = watermark == EventTime.END && changes.give() != RelationChanges.Give.SIGNED;
-        stepIfEmptyBefore(watermark, endsHere ? horizon.get() : EventTime.END, outbox);
-        outbox.flush();
+        stepIfEmptyBefore(watermark, endsHere ? horizon.get() : EventTime.END, outputBuffer);
+        outputBuffer.flush();
         return watermark;
     }
 
@@ -97,14 +99,14 @@ final class WindowStepChanges implements Operator, CompositeState {
     }
 
     private void step(WindowBounds frame, Collection<BoxedRow> rows, OutputBuffer out) {
-        var difference = new NetChanges(types, compared);
-        previous.remove(frame.partition()).rows().forEach(row -> difference.add(row, true));
+        var netChanges = new NetChanges(types, compared);
+        previous.remove(frame.partition()).rows().forEach(row -> netChanges.add(row, true));
         for (BoxedRow row : rows) {
-            difference.add(row, false);
+            netChanges.add(row, false);
             previous.at(frame.partition()).add(row);
         }
         out.at(frame.time());
-        difference.give(changes.give(), rows, out);
+        netChanges.give(changes.give(), rows, out);
         lastStep.see(frame.time());
     }
 

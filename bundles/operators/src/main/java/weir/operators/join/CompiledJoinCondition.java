@@ -16,12 +16,12 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.syntax.JoinType;
 import weir.operators.relational.WindowBounds;
+import weir.support.rows.BoxedRow;
 
 /** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
 final class CompiledJoinCondition {
@@ -33,7 +33,7 @@ final class CompiledJoinCondition {
      * The places of the pairs that match, in their order. One for which the condition has no answer is set aside. It is among them, so that
      * an outer join does not call its rows unmatched, and is not given.
      */
-    record Matches(int[] places, BitSet unanswered) {
+    record MatchingPairs(int[] places, BitSet unanswered) {
         private static final BitSet ALL_ANSWERED = new BitSet();
 
         boolean isGiven(int place) {
@@ -101,9 +101,9 @@ final class CompiledJoinCondition {
     }
 
     /** Tests the pairs that a row makes as it comes or, if it is a retraction, leaves. */
-    Matches test(List<BoxedRow> pairs, long time, boolean retraction) {
+    MatchingPairs test(List<BoxedRow> pairs, long time, boolean retraction) {
         if (rest == null || pairs.isEmpty()) {
-            return new Matches(IntStream.range(0, pairs.size()).toArray(), Matches.ALL_ANSWERED);
+            return new MatchingPairs(IntStream.range(0, pairs.size()).toArray(), MatchingPairs.ALL_ANSWERED);
         }
         Batch rows = Batch.at(time, BoxedRow.toColumns(pairTypes, pairs), pairs.size());
         return test(rows.with(readByRest(rows.columns())), () -> {
@@ -117,9 +117,9 @@ final class CompiledJoinCondition {
      * @param read the columns that the rest of the condition reads
      * @param whole the same pairs with all their columns, which only one with no answer needs
      */
-    Matches test(Batch read, Supplier<Batch> whole) {
+    MatchingPairs test(Batch read, Supplier<Batch> whole) {
         try {
-            return new Matches(meeting(read), Matches.ALL_ANSWERED);
+            return new MatchingPairs(meeting(read), MatchingPairs.ALL_ANSWERED);
         } catch (RunException inSomePair) {
             Batch pairs = whole.get();
             int[] answered = context.setAsideFailing(
@@ -130,7 +130,7 @@ final class CompiledJoinCondition {
             IntStream met = answered.length == 0
                     ? IntStream.empty()
                     : IntStream.of(meeting(read.take(answered))).map(place -> answered[place]);
-            return new Matches(
+            return new MatchingPairs(
                     IntStream.concat(met, unanswered.stream()).sorted().toArray(), unanswered);
         }
     }

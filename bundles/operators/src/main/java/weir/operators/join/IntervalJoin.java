@@ -9,12 +9,6 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -23,17 +17,23 @@ import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.operators.relational.WindowBounds;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowBuffer;
 
 /**
  * A symmetric hash join of two streams whose matches lie close in time. It takes the rows of each instant once the watermark has
  * passed it, the left's first, and forgets a row at its deadline. One that is kept unmatched is given then.
  */
 final class IntervalJoin implements Operator, CompositeState {
-    private final CompiledJoinCondition pairing;
+    private final CompiledJoinCondition condition;
     private final List<Type> pairTypes;
-    private final List<Side> sides;
+    private final List<IntervalJoinSide> sides;
 
-    private final class Side {
+    private final class IntervalJoinSide {
         final int number;
         final JoinInterval.Limit limit;
         final List<Evaluator> deadlines;
@@ -41,17 +41,17 @@ final class IntervalJoin implements Operator, CompositeState {
         final IntervalJoinBuffer held;
         final BoxedRow absent;
 
-        Side(int number, JoinInterval.Limit limit, Schema schema, OperatorContext context) {
+        IntervalJoinSide(int number, JoinInterval.Limit limit, Schema schema, OperatorContext context) {
             this.number = number;
             this.limit = limit;
             deadlines = context.compile(
                     limit.deadlines().stream().map(JoinInterval.Deadline::time).toList(), schema);
             waiting = new EventTimeQueue(schema.types());
-            held = new IntervalJoinBuffer(pairing.keyTypes, schema.types());
-            absent = pairing.absent(number, WindowBounds.NONE);
+            held = new IntervalJoinBuffer(condition.keyTypes, schema.types());
+            absent = condition.absent(number, WindowBounds.NONE);
         }
 
-        Side other() {
+        IntervalJoinSide other() {
             return sides.get(CompiledJoinCondition.other(number));
         }
 
@@ -66,17 +66,17 @@ final class IntervalJoin implements Operator, CompositeState {
     }
 
     /** The rows of one side that the watermark has passed. */
-    private final class Due {
-        final Side side;
+    private final class ExpiredRows {
+        final IntervalJoinSide side;
         final Batch rows;
         final List<Column> keys;
         final List<Column> deadlines;
         int next;
 
-        Due(Side side, long watermark) {
+        ExpiredRows(IntervalJoinSide side, long watermark) {
             this.side = side;
             rows = side.waiting.takeBefore(watermark);
-            keys = rows.isEmpty() ? List.of() : pairing.keysOf(side.number, rows);
+            keys = rows.isEmpty() ? List.of() : condition.keysOf(side.number, rows);
             deadlines = rows.isEmpty() ? List.of() : Evaluator.evaluateAll(side.deadlines, rows);
         }
 
@@ -101,12 +101,17 @@ final class IntervalJoin implements Operator, CompositeState {
         }
     }
 
-    IntervalJoin(Join join, JoinInterval interval, CompiledJoinCondition pairing, OperatorContext context) {
-        this.pairing = pairing;
+    IntervalJoin(Join join, JoinInterval interval, CompiledJoinCondition condition, OperatorContext context) {
+        this.condition = condition;
         pairTypes = join.left().schema().plus(join.right().schema()).types();
         sides = List.of(
-                new Side(CompiledJoinCondition.LEFT, interval.left(), join.left().schema(), context),
-                new Side(CompiledJoinCondition.RIGHT, interval.right(), join.right().schema(), context));
+                new IntervalJoinSide(
+                        CompiledJoinCondition.LEFT, interval.left(), join.left().schema(), context),
+                new IntervalJoinSide(
+                        CompiledJoinCondition.RIGHT,
+                        interval.right(),
+                        join.right().schema(),
+                        context));
     }
 
     @Override
@@ -125,50 +130,51 @@ final class IntervalJoin implements Operator, CompositeState {
                 .noneMatch(side -> Math.min(side.waiting.firstTime(), side.held.firstDeadline()) < watermark)) {
             return watermark;
         }
-        var outbox = new OutputBuffer(pairTypes, out);
-        var left = new Due(sides.get(CompiledJoinCondition.LEFT), watermark);
-        var right = new Due(sides.get(CompiledJoinCondition.RIGHT), watermark);
+        var outputBuffer = new OutputBuffer(pairTypes, out);
+        var left = new ExpiredRows(sides.get(CompiledJoinCondition.LEFT), watermark);
+        var right = new ExpiredRows(sides.get(CompiledJoinCondition.RIGHT), watermark);
         while (left.hasNext() || right.hasNext()) {
-            Due first = left.time() <= right.time() ? left : right;
-            expireBefore(first.time(), outbox);
-            insertNext(first, outbox);
+            ExpiredRows first = left.time() <= right.time() ? left : right;
+            expireBefore(first.time(), outputBuffer);
+            insertNext(first, outputBuffer);
         }
-        expireBefore(watermark, outbox);
-        outbox.flush();
+        expireBefore(watermark, outputBuffer);
+        outputBuffer.flush();
         return watermark;
     }
 
-    private void insertNext(Due due, OutputBuffer out) {
-        Side mine = due.side;
-        BoxedRow key = BoxedRow.of(due.keys, due.next);
-        BoxedRow row = BoxedRow.of(due.rows.columns(), due.next);
-        List<IntervalJoinBuffer.Held> candidates = mine.other().held.withKey(key);
-        List<BoxedRow> pairs =
-                candidates.stream().map(held -> mine.pair(row, held.row)).toList();
-        CompiledJoinCondition.Matches matches = pairing.test(pairs, due.time(), false);
-        out.at(due.time());
+    private void insertNext(ExpiredRows expiredRows, OutputBuffer out) {
+        IntervalJoinSide mine = expiredRows.side;
+        BoxedRow key = BoxedRow.of(expiredRows.keys, expiredRows.next);
+        BoxedRow row = BoxedRow.of(expiredRows.rows.columns(), expiredRows.next);
+        List<IntervalJoinBuffer.BufferedRow> candidates = mine.other().held.withKey(key);
+        List<BoxedRow> pairs = candidates.stream()
+                .map(bufferedRow -> mine.pair(row, bufferedRow.row))
+                .toList();
+        CompiledJoinCondition.MatchingPairs matches = condition.test(pairs, expiredRows.time(), false);
+        out.at(expiredRows.time());
         for (int match : matches.places()) {
             candidates.get(match).matched = true;
             if (matches.isGiven(match)) {
                 out.insert(pairs.get(match));
             }
         }
-        mine.held.add(key, row, due.deadline(), matches.places().length > 0);
-        due.next++;
+        mine.held.add(key, row, expiredRows.deadline(), matches.places().length > 0);
+        expiredRows.next++;
     }
 
     private void expireBefore(long time, OutputBuffer out) {
-        for (Side side = firstToExpire(); side.held.firstDeadline() < time; side = firstToExpire()) {
-            IntervalJoinBuffer.Held expired = side.held.removeFirst();
-            if (!expired.matched && pairing.keeps(side.number)) {
+        for (IntervalJoinSide side = firstToExpire(); side.held.firstDeadline() < time; side = firstToExpire()) {
+            IntervalJoinBuffer.BufferedRow expired = side.held.removeFirst();
+            if (!expired.matched && condition.keeps(side.number)) {
                 out.at(expired.deadline);
                 out.insert(side.pair(expired.row, side.other().absent));
             }
         }
     }
 
-    private Side firstToExpire() {
-        Side left = sides.get(CompiledJoinCondition.LEFT);
+    private IntervalJoinSide firstToExpire() {
+        IntervalJoinSide left = sides.get(CompiledJoinCondition.LEFT);
         return left.held.firstDeadline() <= left.other().held.firstDeadline() ? left : left.other();
     }
 
@@ -195,7 +201,7 @@ final class IntervalJoin implements Operator, CompositeState {
 
     /** Version 1 is that of an inner {@link SymmetricHashJoin} run by instant. It has no event times, but none is after its last instant. */
     private void restoreStanding(StateReader in) {
-        var standing = new SymmetricHashJoin(pairing, WindowBounds.NONE);
+        var standing = new SymmetricHashJoin(condition, WindowBounds.NONE);
         var horizon = new LatestEventTime();
         var lastInstant = new LatestEventTime();
         CompositeState.of(List.of(
@@ -206,7 +212,7 @@ final class IntervalJoin implements Operator, CompositeState {
                         horizon,
                         lastInstant))
                 .restore(in);
-        for (Side side : sides) {
+        for (IntervalJoinSide side : sides) {
             long deadline = side.latestDeadline(lastInstant.get());
             standing.forEachRow(side.number, (key, row) -> side.held.add(key, row, deadline, true));
         }

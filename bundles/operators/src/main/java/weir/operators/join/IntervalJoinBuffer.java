@@ -9,23 +9,23 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
 
 /** The rows of one side of an interval join, each until the last instant at which a match can come. */
 final class IntervalJoinBuffer implements Stateful {
     /** One row. Equal rows are held apart, since their deadlines may differ. */
-    static final class Held {
+    static final class BufferedRow {
         final BoxedRow key;
         final BoxedRow row;
         final long deadline;
         private final long number;
         boolean matched;
 
-        private Held(BoxedRow key, BoxedRow row, long deadline, long number) {
+        private BufferedRow(BoxedRow key, BoxedRow row, long deadline, long number) {
             this.key = key;
             this.row = row;
             this.deadline = deadline;
@@ -33,13 +33,15 @@ final class IntervalJoinBuffer implements Stateful {
         }
     }
 
-    private static final Comparator<Held> BY_ARRIVAL = Comparator.comparingLong(held -> held.number);
+    private static final Comparator<BufferedRow> BY_ARRIVAL =
+            Comparator.comparingLong(bufferedRow -> bufferedRow.number);
 
     private final List<Type> keyTypes;
     private final List<Type> types;
-    private final Map<BoxedRow, Set<Held>> byKey = new HashMap<>();
-    private final PriorityQueue<Held> byDeadline = new PriorityQueue<>(
-            Comparator.<Held>comparingLong(held -> held.deadline).thenComparing(BY_ARRIVAL));
+    private final Map<BoxedRow, Set<BufferedRow>> byKey = new HashMap<>();
+    private final PriorityQueue<BufferedRow> byDeadline =
+            new PriorityQueue<>(Comparator.<BufferedRow>comparingLong(bufferedRow -> bufferedRow.deadline)
+                    .thenComparing(BY_ARRIVAL));
     private long arrivals;
     private long bytes;
 
@@ -49,21 +51,21 @@ final class IntervalJoinBuffer implements Stateful {
     }
 
     void add(BoxedRow key, BoxedRow row, long deadline, boolean matched) {
-        var held = new Held(key, row, deadline, arrivals++);
-        held.matched = matched;
-        byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>(2)).add(held);
-        byDeadline.add(held);
+        var bufferedRow = new BufferedRow(key, row, deadline, arrivals++);
+        bufferedRow.matched = matched;
+        byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>(2)).add(bufferedRow);
+        byDeadline.add(bufferedRow);
         bytes += key.footprint() + row.footprint();
     }
 
     /** In order of arrival. A key with a NULL equals none. */
-    List<Held> withKey(BoxedRow key) {
+    List<BufferedRow> withKey(BoxedRow key) {
         return key.hasNull() ? List.of() : List.copyOf(byKey.getOrDefault(key, Set.of()));
     }
 
     /** {@link EventTime#END} if no row will leave. */
     long firstDeadline() {
-        Held first = byDeadline.peek();
+        BufferedRow first = byDeadline.peek();
         return first == null ? EventTime.END : first.deadline;
     }
 
@@ -71,9 +73,9 @@ final class IntervalJoinBuffer implements Stateful {
         return byDeadline.size();
     }
 
-    Held removeFirst() {
-        Held first = byDeadline.remove();
-        Set<Held> sameKey = Objects.requireNonNull(byKey.get(first.key));
+    BufferedRow removeFirst() {
+        BufferedRow first = byDeadline.remove();
+        Set<BufferedRow> sameKey = Objects.requireNonNull(byKey.get(first.key));
         sameKey.remove(first);
         if (sameKey.isEmpty()) {
             byKey.remove(first.key);
@@ -84,12 +86,14 @@ final class IntervalJoinBuffer implements Stateful {
 
     @Override
     public void save(StateWriter out) {
-        List<Held> all = byDeadline.stream().sorted(BY_ARRIVAL).toList();
-        BoxedRow.write(out, keyTypes, all.stream().map(held -> held.key).toList());
-        BoxedRow.write(out, types, all.stream().map(held -> held.row).toList());
-        for (Held held : all) {
-            out.writeLong(held.deadline);
-            out.writeBoolean(held.matched);
+        List<BufferedRow> all = byDeadline.stream().sorted(BY_ARRIVAL).toList();
+        BoxedRow.write(
+                out, keyTypes, all.stream().map(bufferedRow -> bufferedRow.key).toList());
+        BoxedRow.write(
+                out, types, all.stream().map(bufferedRow -> bufferedRow.row).toList());
+        for (BufferedRow bufferedRow : all) {
+            out.writeLong(bufferedRow.deadline);
+            out.writeBoolean(bufferedRow.matched);
         }
     }
 

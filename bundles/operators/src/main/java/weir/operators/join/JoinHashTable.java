@@ -11,18 +11,18 @@ import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.BoxedRow;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.Output;
 import weir.operators.relational.WindowBounds;
+import weir.support.keys.KeyIndex;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.RowBuffer;
 
 /** All the rows of one side of a join, found by key. */
 final class JoinHashTable {
     private static final int PAIRS_PER_BATCH = 8192;
     private static final int NONE = -1;
 
-    private final CompiledJoinCondition pairing;
+    private final CompiledJoinCondition condition;
     private final int side;
     private final WindowBounds frame;
     private final int size;
@@ -39,21 +39,21 @@ final class JoinHashTable {
     private final IdentityHashMap<Column, int[]> idsOfOwnKeys = new IdentityHashMap<>();
 
     /** @param lasting whether it will be probed by many more rows than it has, so that coding its texts pays */
-    JoinHashTable(CompiledJoinCondition pairing, int side, RowBuffer pile, WindowBounds frame, boolean lasting) {
-        this.pairing = pairing;
+    JoinHashTable(CompiledJoinCondition condition, int side, RowBuffer rowBuffer, WindowBounds frame, boolean lasting) {
+        this.condition = condition;
         this.side = side;
         this.frame = frame;
-        size = pile.size();
-        List<Type> types = pairing.types(side);
-        List<Batch> batches = pile.batches();
+        size = rowBuffer.size();
+        List<Type> types = condition.types(side);
+        List<Batch> batches = rowBuffer.batches();
         var all = new ArrayList<>(batches);
-        if (pairing.keeps(CompiledJoinCondition.other(side))) {
-            all.add(Batch.at(0, BoxedRow.toColumns(types, List.of(pairing.absent(side, frame))), 1));
+        if (condition.keeps(CompiledJoinCondition.other(side))) {
+            all.add(Batch.at(0, BoxedRow.toColumns(types, List.of(condition.absent(side, frame))), 1));
         }
         columns = RowBuffer.concat(types, all).columns().stream()
                 .map(column -> lasting && column instanceof StringColumn texts ? coded(texts) : column)
                 .toList();
-        index = new KeyIndex(pairing.keyTypes);
+        index = new KeyIndex(condition.keyTypes);
         index.expect(size);
         nextWithKey = new int[size];
         matched = new boolean[size];
@@ -71,7 +71,7 @@ final class JoinHashTable {
         int[] ids = nextWithKey;
         int from = 0;
         for (Batch rows : batches) {
-            List<Column> keys = pairing.keysOf(side, rows);
+            List<Column> keys = condition.keysOf(side, rows);
             int[] added = index.add(keys, rows.size());
             System.arraycopy(added, 0, ids, from, rows.size());
             if (keys.size() == 1) {
@@ -103,7 +103,7 @@ final class JoinHashTable {
 
     /** Gives each row of the other side with its matches, in their order. It keeps its time and sign. */
     void probe(Batch rows, Output out) {
-        List<Column> keys = pairing.keysOf(CompiledJoinCondition.other(side), rows);
+        List<Column> keys = condition.keysOf(CompiledJoinCondition.other(side), rows);
         int[] own = keys.size() == 1 ? idsOfOwnKeys.remove(keys.get(0)) : null;
         int[] ids = own != null ? own : index.find(keys, rows.size());
         int lacking = 0;
@@ -111,7 +111,7 @@ final class JoinHashTable {
             ids[row] = ids[row] == KeyIndex.ABSENT ? NONE : firstOfKey[ids[row]];
             lacking |= ids[row];
         }
-        if (lacking >= 0 && keysAreUnique && pairing.rest == null && !pairing.keeps(side)) {
+        if (lacking >= 0 && keysAreUnique && condition.rest == null && !condition.keeps(side)) {
             out.emit(CompiledJoinCondition.beside(CompiledJoinCondition.other(side), rows, take(columns, ids)));
         } else {
             pair(rows, ids, out);
@@ -120,7 +120,7 @@ final class JoinHashTable {
 
     /** @param firsts each row's first match */
     private void pair(Batch rows, int[] firsts, Output out) {
-        var pairs = new Pairs(2 * rows.size());
+        var pairs = new RowPairs(2 * rows.size());
         int from = 0;
         for (int row = 0; row < firsts.length; row++) {
             for (int match = firsts[row]; match != NONE; match = nextWithKey[match]) {
@@ -135,24 +135,24 @@ final class JoinHashTable {
     }
 
     /** The pairs that meet the rest of the condition, and those for rows in the range that must be kept without one. */
-    private Pairs settle(Batch rows, Pairs candidates, int from, int to) {
-        Evaluator rest = pairing.rest;
-        boolean keepsUnmatched = pairing.keeps(CompiledJoinCondition.other(side));
-        if (rest == null && !keepsUnmatched && !pairing.keeps(side)) {
+    private RowPairs settle(Batch rows, RowPairs candidates, int from, int to) {
+        Evaluator rest = condition.rest;
+        boolean keepsUnmatched = condition.keeps(CompiledJoinCondition.other(side));
+        if (rest == null && !keepsUnmatched && !condition.keeps(side)) {
             return candidates;
         }
-        CompiledJoinCondition.Matches passed = rest == null || candidates.size == 0
+        CompiledJoinCondition.MatchingPairs passed = rest == null || candidates.size == 0
                 ? null
-                : pairing.test(
+                : condition.test(
                         join(
-                                rows.with(pairing.readByRest(CompiledJoinCondition.other(side), rows.columns())),
-                                pairing.readByRest(side, columns),
+                                rows.with(condition.readByRest(CompiledJoinCondition.other(side), rows.columns())),
+                                condition.readByRest(side, columns),
                                 candidates),
                         () -> join(rows, columns, candidates));
-        if (passed != null && passed.unanswered().isEmpty() && !keepsUnmatched && !pairing.keeps(side)) {
+        if (passed != null && passed.unanswered().isEmpty() && !keepsUnmatched && !condition.keeps(side)) {
             return candidates.only(passed.places());
         }
-        var kept = new Pairs(to - from);
+        var kept = new RowPairs(to - from);
         int pair = 0;
         int next = 0;
         for (int row = from; row < to; row++) {
@@ -173,18 +173,19 @@ final class JoinHashTable {
         return kept;
     }
 
-    private Batch join(Batch rows, List<Column> own, Pairs pairs) {
+    private Batch join(Batch rows, List<Column> own, RowPairs pairs) {
         Batch probing = pairs.takesEachOnce(rows.size()) ? rows : rows.take(Arrays.copyOf(pairs.probing, pairs.size));
-        return CompiledJoinCondition.beside(CompiledJoinCondition.other(side), probing, take(own, Arrays.copyOf(pairs.hashed, pairs.size)));
+        return CompiledJoinCondition.beside(
+                CompiledJoinCondition.other(side), probing, take(own, Arrays.copyOf(pairs.hashed, pairs.size)));
     }
 
     /** Gives the rows that nothing matched, if the join keeps them. */
     void giveUnmatched(long time, Output out) {
-        if (pairing.keeps(side)) {
+        if (condition.keeps(side)) {
             int[] rows = IntStream.range(0, size).filter(row -> !matched[row]).toArray();
             int other = CompiledJoinCondition.other(side);
-            List<Column> absent =
-                    BoxedRow.toColumns(pairing.types(other), Collections.nCopies(rows.length, pairing.absent(other, frame)));
+            List<Column> absent = BoxedRow.toColumns(
+                    condition.types(other), Collections.nCopies(rows.length, condition.absent(other, frame)));
             out.emit(CompiledJoinCondition.beside(side, Batch.at(time, take(columns, rows), rows.length), absent));
         }
     }
@@ -194,12 +195,12 @@ final class JoinHashTable {
     }
 
     /** Indexes of rows of both sides, in the order of the probing ones. */
-    private static final class Pairs {
+    private static final class RowPairs {
         int[] probing;
         int[] hashed;
         int size;
 
-        Pairs(int expected) {
+        RowPairs(int expected) {
             probing = new int[expected + 1];
             hashed = new int[expected + 1];
         }
@@ -213,8 +214,8 @@ final class JoinHashTable {
             hashed[size++] = hashedRow;
         }
 
-        Pairs only(int[] chosen) {
-            var kept = new Pairs(chosen.length);
+        RowPairs only(int[] chosen) {
+            var kept = new RowPairs(chosen.length);
             for (int pair : chosen) {
                 kept.add(probing[pair], hashed[pair]);
             }

@@ -3,9 +3,9 @@ package weir.operators.join;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
+import weir.api.algebra.RowGrouping;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -13,10 +13,10 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.relational.WindowBounds;
-import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.PlanTraits;
+import weir.operators.relational.RelationalOperatorFactory;
+import weir.operators.relational.WindowBounds;
 
 /** Runs {@link Join}. */
 public final class JoinKind implements OperatorKind {
@@ -28,10 +28,10 @@ public final class JoinKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Join join = Join.of(step);
-        var pairing = new CompiledJoinCondition(join, context);
+        var joinCondition = new CompiledJoinCondition(join, context);
         JoinInterval interval = join.interval();
         if (interval != null) {
-            return new IntervalJoin(join, interval, pairing, context);
+            return new IntervalJoin(join, interval, joinCondition, context);
         }
         RowGrouping extent = join.extent();
         int table = switch (join.table()) {
@@ -41,7 +41,7 @@ public final class JoinKind implements OperatorKind {
         };
         if (extent == null) {
             return new LookupJoin(
-                    pairing,
+                    joinCondition,
                     table,
                     !PlanTraits.isStream(step),
                     step.inputs().stream().noneMatch(input -> PlanTraits.retracts(input, context)));
@@ -49,8 +49,12 @@ public final class JoinKind implements OperatorKind {
         List<List<String>> bounds = step.inputs().stream()
                 .map(input -> join.bounds().stream().filter(input.schema()::has).toList())
                 .toList();
-        return new RelationalOperatorFactory(step, bounds, extent == RowGrouping.WHOLE ? RelationalOperatorFactory.NO_TABLE : table, 2)
-                .host(extent, () -> new WindowHashJoin(pairing), frame -> new SymmetricHashJoin(pairing, frame));
+        return new RelationalOperatorFactory(
+                        step, bounds, extent == RowGrouping.WHOLE ? RelationalOperatorFactory.NO_TABLE : table, 2)
+                .host(
+                        extent,
+                        () -> new WindowHashJoin(joinCondition),
+                        frame -> new SymmetricHashJoin(joinCondition, frame));
     }
 
     @Override
@@ -60,7 +64,8 @@ public final class JoinKind implements OperatorKind {
         }
         Join join = Join.of(step);
         JoinCondition condition = JoinCondition.of(join);
-        var computed = new ArrayList<>(input == CompiledJoinCondition.LEFT ? condition.leftKeys() : condition.rightKeys());
+        var computed =
+                new ArrayList<>(input == CompiledJoinCondition.LEFT ? condition.leftKeys() : condition.rightKeys());
         JoinInterval interval = join.interval();
         if (interval != null) {
             (input == CompiledJoinCondition.LEFT ? interval.left() : interval.right())

@@ -3,8 +3,6 @@ package weir.operators.join;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.RowBuffer;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
@@ -13,10 +11,12 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.operators.relational.WindowBounds;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.RowBuffer;
 
 /** Joins each row with a table as it comes. Rows of the table that must be kept unmatched come when the input ends. */
 final class LookupJoin implements Operator {
-    private final CompiledJoinCondition pairing;
+    private final CompiledJoinCondition condition;
     private final int tableSide;
     private final boolean refreshes;
     private RowBuffer table;
@@ -27,12 +27,12 @@ final class LookupJoin implements Operator {
     private @Nullable JoinHashTable hashed;
 
     /** @param refreshes false where rows are retracted, since each must meet the same table as its insertion did */
-    LookupJoin(CompiledJoinCondition pairing, int tableSide, boolean bothAreTables, boolean refreshes) {
+    LookupJoin(CompiledJoinCondition condition, int tableSide, boolean bothAreTables, boolean refreshes) {
         this.refreshes = refreshes;
-        this.pairing = pairing;
+        this.condition = condition;
         this.tableSide = tableSide;
-        table = new RowBuffer(pairing.types(tableSide));
-        waiting = bothAreTables ? new RowBuffer(pairing.types(CompiledJoinCondition.other(tableSide))) : null;
+        table = new RowBuffer(condition.types(tableSide));
+        waiting = bothAreTables ? new RowBuffer(condition.types(CompiledJoinCondition.other(tableSide))) : null;
     }
 
     @Override
@@ -41,7 +41,7 @@ final class LookupJoin implements Operator {
             table.add(rows);
             return;
         }
-        if (pairing.keeps(tableSide)) {
+        if (condition.keeps(tableSide)) {
             latest.see(rows);
         }
         if (waiting == null) {
@@ -67,7 +67,7 @@ final class LookupJoin implements Operator {
         }
         return waiting != null
                 ? EventTime.BEGINNING
-                : pairing.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
+                : condition.keeps(tableSide) ? latest.holdBack(watermark) : watermark;
     }
 
     @Override
@@ -75,7 +75,7 @@ final class LookupJoin implements Operator {
         return !refreshes
                 ? Optional.empty()
                 : Optional.of(() -> {
-                    table = new RowBuffer(pairing.types(tableSide));
+                    table = new RowBuffer(condition.types(tableSide));
                     table.add(fresh.rows());
                     hashed = null;
                 });
@@ -83,7 +83,7 @@ final class LookupJoin implements Operator {
 
     private JoinHashTable hashed() {
         if (hashed == null) {
-            hashed = new JoinHashTable(pairing, tableSide, table, WindowBounds.NONE, true);
+            hashed = new JoinHashTable(condition, tableSide, table, WindowBounds.NONE, true);
         }
         return hashed;
     }

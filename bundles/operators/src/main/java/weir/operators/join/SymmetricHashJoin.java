@@ -5,18 +5,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import weir.api.data.Batch;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.operators.relational.WindowBounds;
 import weir.operators.relational.IncrementalComputation;
+import weir.operators.relational.WindowBounds;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.OutputBuffer;
 
 /** A symmetric hash join: each change on one side meets the rows that stand on the other. */
 final class SymmetricHashJoin implements IncrementalComputation, CompositeState {
-    private static final class Counts {
+    private static final class MatchCounts {
         /** How many equal rows stand. */
         long copies;
         /** How many rows of the other side each of them matches. */
@@ -24,27 +24,27 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
     }
 
     /** The rows that stand on one side, by key. */
-    private final class Side implements Stateful {
+    private final class SymmetricJoinSide implements Stateful {
         final int side;
         final BoxedRow absent;
-        final Map<BoxedRow, Map<BoxedRow, Counts>> byKey = new LinkedHashMap<>();
+        final Map<BoxedRow, Map<BoxedRow, MatchCounts>> byKey = new LinkedHashMap<>();
         long bytes;
 
-        Side(int side, WindowBounds frame) {
+        SymmetricJoinSide(int side, WindowBounds frame) {
             this.side = side;
-            absent = pairing.absent(side, frame);
+            absent = condition.absent(side, frame);
         }
 
-        Counts add(BoxedRow key, BoxedRow row) {
+        MatchCounts add(BoxedRow key, BoxedRow row) {
             return byKey.computeIfAbsent(key, unused -> new LinkedHashMap<>(2)).computeIfAbsent(row, unused -> {
                 bytes += key.footprint() + row.footprint();
-                return new Counts();
+                return new MatchCounts();
             });
         }
 
         void remove(BoxedRow key, BoxedRow row) {
-            Map<BoxedRow, Counts> rows = byKey.get(key);
-            Counts counts = rows == null ? null : rows.get(row);
+            Map<BoxedRow, MatchCounts> rows = byKey.get(key);
+            MatchCounts counts = rows == null ? null : rows.get(row);
             if (rows == null || counts == null) {
                 throw IncrementalComputation.neverInserted();
             }
@@ -63,10 +63,10 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
 
         @Override
         public void save(StateWriter out) {
-            BoxedRow.write(out, pairing.keyTypes, byKey.keySet());
-            for (Map<BoxedRow, Counts> rows : byKey.values()) {
-                BoxedRow.write(out, pairing.types(side), rows.keySet());
-                for (Counts counts : rows.values()) {
+            BoxedRow.write(out, condition.keyTypes, byKey.keySet());
+            for (Map<BoxedRow, MatchCounts> rows : byKey.values()) {
+                BoxedRow.write(out, condition.types(side), rows.keySet());
+                for (MatchCounts counts : rows.values()) {
                     out.writeLong(counts.copies);
                     out.writeLong(counts.matches);
                 }
@@ -77,7 +77,7 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
         public void restore(StateReader in) {
             for (BoxedRow key : BoxedRow.read(in)) {
                 for (BoxedRow row : BoxedRow.read(in)) {
-                    Counts counts = add(key, row);
+                    MatchCounts counts = add(key, row);
                     counts.copies = in.readLong();
                     counts.matches = in.readLong();
                 }
@@ -90,20 +90,24 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
         }
     }
 
-    private final CompiledJoinCondition pairing;
+    private final CompiledJoinCondition condition;
 
-    private final List<Side> sides;
+    private final List<SymmetricJoinSide> sides;
 
-    SymmetricHashJoin(CompiledJoinCondition pairing, WindowBounds frame) {
-        this.pairing = pairing;
+    SymmetricHashJoin(CompiledJoinCondition condition, WindowBounds frame) {
+        this.condition = condition;
 
-        sides = List.of(new Side(CompiledJoinCondition.LEFT, frame), new Side(CompiledJoinCondition.RIGHT, frame));
+        sides = List.of(
+                new SymmetricJoinSide(CompiledJoinCondition.LEFT, frame),
+                new SymmetricJoinSide(CompiledJoinCondition.RIGHT, frame));
     }
 
     /** Puts the keys after the row's own columns. */
     @Override
     public Batch prepare(int input, Batch rows) {
-        return rows.isEmpty() || input == CompiledJoinCondition.INSTANTS ? rows : rows.plus(pairing.keysOf(input, rows));
+        return rows.isEmpty() || input == CompiledJoinCondition.INSTANTS
+                ? rows
+                : rows.plus(condition.keysOf(input, rows));
     }
 
     @Override
@@ -111,7 +115,7 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
         if (input == CompiledJoinCondition.INSTANTS) {
             return;
         }
-        int width = pairing.types(input).size();
+        int width = condition.types(input).size();
         for (int index = from; index < to; index++) {
             BoxedRow both = BoxedRow.of(prepared.columns(), index);
             change(
@@ -123,21 +127,21 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
         }
     }
 
-    private void change(Side mine, BoxedRow key, BoxedRow row, boolean retraction, OutputBuffer out) {
-        Side theirs = sides.get(CompiledJoinCondition.other(mine.side));
+    private void change(SymmetricJoinSide mine, BoxedRow key, BoxedRow row, boolean retraction, OutputBuffer out) {
+        SymmetricJoinSide theirs = sides.get(CompiledJoinCondition.other(mine.side));
         long matches = 0;
-        List<Map.Entry<BoxedRow, Counts>> candidates = key.hasNull()
+        List<Map.Entry<BoxedRow, MatchCounts>> candidates = key.hasNull()
                 ? List.of()
                 : List.copyOf(theirs.byKey.getOrDefault(key, Map.of()).entrySet());
         List<BoxedRow> pairs =
                 candidates.stream().map(each -> mine.pair(row, each.getKey())).toList();
-        CompiledJoinCondition.Matches found = pairing.test(pairs, out.time(), retraction);
+        CompiledJoinCondition.MatchingPairs found = condition.test(pairs, out.time(), retraction);
         for (int place : found.places()) {
-            Map.Entry<BoxedRow, Counts> match = candidates.get(place);
-            Counts counts = match.getValue();
+            Map.Entry<BoxedRow, MatchCounts> match = candidates.get(place);
+            MatchCounts counts = match.getValue();
             boolean wasAlone = counts.matches == 0;
             counts.matches += retraction ? -1 : 1;
-            boolean alonenessChanged = pairing.keeps(theirs.side) && (wasAlone || counts.matches == 0);
+            boolean alonenessChanged = condition.keeps(theirs.side) && (wasAlone || counts.matches == 0);
             for (long copy = 0; copy < counts.copies; copy++) {
                 if (alonenessChanged) {
                     out.add(theirs.pair(match.getKey(), mine.absent), wasAlone);
@@ -148,13 +152,13 @@ final class SymmetricHashJoin implements IncrementalComputation, CompositeState 
             }
             matches += counts.copies;
         }
-        if (matches == 0 && pairing.keeps(mine.side)) {
+        if (matches == 0 && condition.keeps(mine.side)) {
             out.add(mine.pair(row, theirs.absent), retraction);
         }
         if (retraction) {
             mine.remove(key, row);
         } else {
-            Counts counts = mine.add(key, row);
+            MatchCounts counts = mine.add(key, row);
             counts.copies++;
             counts.matches = matches;
         }

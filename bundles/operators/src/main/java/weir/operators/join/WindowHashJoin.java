@@ -2,20 +2,22 @@ package weir.operators.join;
 
 import java.util.List;
 import weir.api.data.Batch;
-import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
 import weir.api.operator.Output;
 import weir.operators.relational.WindowBounds;
 import weir.operators.relational.WindowComputation;
+import weir.support.rows.CompositeState;
+import weir.support.rows.RowBuffer;
 
 /** Joins all the rows of one window, in the order of the left ones. */
 final class WindowHashJoin implements WindowComputation, CompositeState {
-    private final CompiledJoinCondition pairing;
+    private final CompiledJoinCondition condition;
     private final List<RowBuffer> sides;
 
-    WindowHashJoin(CompiledJoinCondition pairing) {
-        this.pairing = pairing;
-        sides = List.of(new RowBuffer(pairing.types(CompiledJoinCondition.LEFT)), new RowBuffer(pairing.types(CompiledJoinCondition.RIGHT)));
+    WindowHashJoin(CompiledJoinCondition condition) {
+        this.condition = condition;
+        sides = List.of(
+                new RowBuffer(condition.types(CompiledJoinCondition.LEFT)),
+                new RowBuffer(condition.types(CompiledJoinCondition.RIGHT)));
     }
 
     @Override
@@ -25,7 +27,8 @@ final class WindowHashJoin implements WindowComputation, CompositeState {
 
     @Override
     public void finish(WindowBounds frame, Output out) {
-        var right = new JoinHashTable(pairing, CompiledJoinCondition.RIGHT, sides.get(CompiledJoinCondition.RIGHT), frame, false);
+        var right = new JoinHashTable(
+                condition, CompiledJoinCondition.RIGHT, sides.get(CompiledJoinCondition.RIGHT), frame, false);
         for (Batch left : sides.get(CompiledJoinCondition.LEFT).batches()) {
             right.probe(Batch.at(frame.time(), left.columns(), left.size()), out);
         }

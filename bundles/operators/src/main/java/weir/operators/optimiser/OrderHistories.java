@@ -1,8 +1,8 @@
 package weir.operators.optimiser;
 
 import weir.api.algebra.Lag;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
@@ -38,18 +38,19 @@ public final class PushFilters implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        var readers = new StepConsumers(plan);
+        var consumers = new StepConsumers(plan);
         return plan.transform(step -> step.is(Filter.KIND)
-                ? push(step.input(), Filter.of(step).condition().conjuncts(), readers)
+                ? push(step.input(), Filter.of(step).condition().conjuncts(), consumers)
                 : step);
     }
 
     /** The input with all the conditions tested, each as far down as it goes. */
-    private static Plan push(Plan input, List<Expression> conditions, StepConsumers readers) {
+    private static Plan push(Plan input, List<Expression> conditions, StepConsumers consumers) {
         Plan below = input;
         var staying = new ArrayList<Expression>();
         for (Expression condition : conditions) {
-            Plan lowered = cannotFail(condition) && !readers.isShared(input) ? lower(below, condition, readers) : null;
+            Plan lowered =
+                    cannotFail(condition) && !consumers.isShared(input) ? lower(below, condition, consumers) : null;
             if (lowered == null) {
                 staying.add(condition);
             } else {
@@ -60,10 +61,10 @@ public final class PushFilters implements Rewrite {
     }
 
     /** The step with a condition on its output tested inside it, if that can be. */
-    private static @Nullable Plan lower(Plan step, Expression condition, StepConsumers readers) {
+    private static @Nullable Plan lower(Plan step, Expression condition, StepConsumers consumers) {
         return switch (step.kind()) {
             case Filter.KIND -> {
-                Plan lowered = readers.isShared(step.input()) ? null : lower(step.input(), condition, readers);
+                Plan lowered = consumers.isShared(step.input()) ? null : lower(step.input(), condition, consumers);
                 yield lowered == null
                         ? new Filter(
                                         step.input(),
@@ -73,26 +74,26 @@ public final class PushFilters implements Rewrite {
             }
             case Project.KIND -> {
                 Expression inlined = Project.of(step).inline(condition);
-                yield cannotFail(inlined) && !step.input().is(Scan.KIND) ? below(step, 0, inlined, readers) : null;
+                yield cannotFail(inlined) && !step.input().is(Scan.KIND) ? below(step, 0, inlined, consumers) : null;
             }
             case WindowStep.KIND ->
                 WindowStep.of(step).shape() == WindowStep.Shape.TIMED && reads(condition, step.input())
-                        ? below(step, 0, condition, readers)
+                        ? below(step, 0, condition, consumers)
                         : null;
-            case Join.KIND -> intoJoin(step, condition, readers);
+            case Join.KIND -> intoJoin(step, condition, consumers);
             default -> null;
         };
     }
 
-    private static @Nullable Plan intoJoin(Plan step, Expression condition, StepConsumers readers) {
+    private static @Nullable Plan intoJoin(Plan step, Expression condition, StepConsumers consumers) {
         Join join = Join.of(step);
         // The time of a whole input's result, and the first instant, depend on which rows there are.
         boolean timeIsFixed = join.extent() == RowGrouping.STEP || (join.extent() == null && !join.keepsTable());
         if (timeIsFixed && !join.type().keepsRight() && reads(condition, join.left())) {
-            return below(step, 0, condition, readers);
+            return below(step, 0, condition, consumers);
         }
         if (timeIsFixed && !join.type().keepsLeft() && reads(condition, join.right())) {
-            return below(step, 1, condition, readers);
+            return below(step, 1, condition, consumers);
         }
         if (join.type() != JoinType.INNER) {
             return null;
@@ -103,9 +104,9 @@ public final class PushFilters implements Rewrite {
         return join.with(join.left(), join.right(), Expression.allOf(all)).plan();
     }
 
-    private static Plan below(Plan step, int input, Expression condition, StepConsumers readers) {
+    private static Plan below(Plan step, int input, Expression condition, StepConsumers consumers) {
         var inputs = new ArrayList<>(step.inputs());
-        inputs.set(input, push(inputs.get(input), List.of(condition), readers));
+        inputs.set(input, push(inputs.get(input), List.of(condition), consumers));
         return step.withInputs(inputs);
     }
 

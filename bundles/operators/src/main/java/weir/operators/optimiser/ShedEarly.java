@@ -1,7 +1,7 @@
 package weir.operators.optimiser;
 
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.operator.Lineage;
@@ -22,9 +22,9 @@ public final class ShedEarly implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        var readers = new StepConsumers(plan);
+        var consumers = new StepConsumers(plan);
         return plan.transform(step -> step.is(SheddingSteps.KIND)
-                ? lowered(step, readers, context)
+                ? lowered(step, consumers, context)
                 : step.is(SheddingSteps.DROPPED) ? step.withInput(lastToDrop(step.input())) : step);
     }
 
@@ -33,13 +33,13 @@ public final class ShedEarly implements Rewrite {
         return rows.is(SheddingSteps.KIND) || rows.carriedInputs() != 1 ? rows : lastToDrop(rows.input());
     }
 
-    private static Plan lowered(Plan shed, StepConsumers readers, PlanContext context) {
+    private static Plan lowered(Plan shed, StepConsumers consumers, PlanContext context) {
         Plan below = shed.input();
         boolean passes = below.carriedInputs() == 1
                 && !below.is(SheddingSteps.KIND)
                 && !below.is(SheddingSteps.CHOOSE)
-                && !readers.isShared(below)
+                && !consumers.isShared(below)
                 && (below.is(TimeSort.KIND) || context.lineage(below) instanceof Lineage.RowByRow);
-        return passes ? below.withInput(lowered(shed.withInput(below.input()), readers, context)) : shed;
+        return passes ? below.withInput(lowered(shed.withInput(below.input()), consumers, context)) : shed;
     }
 }

@@ -5,12 +5,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
@@ -105,7 +105,8 @@ public final class PlanTraits {
 
     private static boolean isRevised(Plan plan) {
         return plan.steps().stream()
-                .anyMatch(step -> step.is(WindowStep.KIND) && WindowStep.of(step).earlyBy() != null);
+                .anyMatch(
+                        step -> step.is(WindowStep.KIND) && WindowStep.of(step).earlyBy() != null);
     }
 
     /**

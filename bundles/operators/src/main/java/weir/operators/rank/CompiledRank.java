@@ -6,13 +6,13 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.OperatorContext;
+import weir.support.rows.BoxedRow;
 
 /** A rank step, compiled once for all its windows. */
 final class CompiledRank {
     /** Numbers the rows of one partition as they come in order. */
-    final class Counter {
+    final class RankCounter {
         private long rows;
         private long firstOfTie;
         private long ties;

@@ -9,23 +9,23 @@ import java.util.TreeSet;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
 import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.relational.IncrementalComputation;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.CompositeState;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.SortedStateMap;
 
 /**
  * Keeps each partition sorted as rows come and go. When its result changes, all of that is retracted and inserted anew,
  * so that the rows that stand downstream are always in order.
  */
 final class ContinuousRank implements IncrementalComputation, CompositeState {
-    private final class Partition implements Stateful {
-        final NavigableMap<BoxedRow, List<BoxedRow>> ties = new TreeMap<>(ranking::compare);
+    private final class RankedPartition implements Stateful {
+        final NavigableMap<BoxedRow, List<BoxedRow>> ties = new TreeMap<>(compiledRank::compare);
         List<BoxedRow> given = List.of();
         long bytes;
 
@@ -47,7 +47,7 @@ final class ContinuousRank implements IncrementalComputation, CompositeState {
 
         List<BoxedRow> result() {
             var result = new ArrayList<BoxedRow>();
-            CompiledRank.Counter counter = ranking.new Counter();
+            CompiledRank.RankCounter counter = compiledRank.new RankCounter();
             for (List<BoxedRow> tied : ties.values()) {
                 for (int place = 0; place < tied.size(); place++) {
                     if (counter.isFull()) {
@@ -55,7 +55,10 @@ final class ContinuousRank implements IncrementalComputation, CompositeState {
                     }
                     if (counter.next(place > 0)) {
                         BoxedRow row = tied.get(place);
-                        result.add(ranking.rank.number() == null ? row : row.plus(BoxedRow.ofValues(counter.number())));
+                        result.add(
+                                compiledRank.rank.number() == null
+                                        ? row
+                                        : row.plus(BoxedRow.ofValues(counter.number())));
                     }
                 }
             }
@@ -66,11 +69,11 @@ final class ContinuousRank implements IncrementalComputation, CompositeState {
         public void save(StateWriter out) {
             BoxedRow.write(
                     out,
-                    ranking.rank.orderBy().stream()
+                    compiledRank.rank.orderBy().stream()
                             .map(key -> key.expression().type())
                             .toList(),
                     ties.keySet());
-            ties.values().forEach(tied -> BoxedRow.write(out, ranking.inputTypes, tied));
+            ties.values().forEach(tied -> BoxedRow.write(out, compiledRank.inputTypes, tied));
         }
 
         @Override
@@ -85,28 +88,28 @@ final class ContinuousRank implements IncrementalComputation, CompositeState {
         }
     }
 
-    private final CompiledRank ranking;
-    private final SortedStateMap<BoxedRow, Partition> partitions;
+    private final CompiledRank compiledRank;
+    private final SortedStateMap<BoxedRow, RankedPartition> partitions;
     private final Set<BoxedRow> changed = new TreeSet<>();
 
-    ContinuousRank(CompiledRank ranking) {
-        this.ranking = ranking;
+    ContinuousRank(CompiledRank compiledRank) {
+        this.compiledRank = compiledRank;
         List<Type> keyTypes =
-                ranking.rank.partitionBy().stream().map(Expression::type).toList();
-        partitions = new SortedStateMap<>(SortedStateMap.Keys.rows(keyTypes), key -> new Partition());
+                compiledRank.rank.partitionBy().stream().map(Expression::type).toList();
+        partitions = new SortedStateMap<>(SortedStateMap.KeyCodec.rows(keyTypes), key -> new RankedPartition());
     }
 
     /** Puts the partition's keys and then the sort keys after the row's own columns. */
     @Override
     public Batch prepare(int input, Batch rows) {
-        return rows.plus(Evaluator.evaluateAll(ranking.partitionBy, rows))
-                .plus(Evaluator.evaluateAll(ranking.orderBy, rows));
+        return rows.plus(Evaluator.evaluateAll(compiledRank.partitionBy, rows))
+                .plus(Evaluator.evaluateAll(compiledRank.orderBy, rows));
     }
 
     @Override
     public void change(int input, Batch prepared, int from, int to, OutputBuffer out) {
-        int width = ranking.inputTypes.size();
-        int sortKeys = width + ranking.partitionBy.size();
+        int width = compiledRank.inputTypes.size();
+        int sortKeys = width + compiledRank.partitionBy.size();
         for (int index = from; index < to; index++) {
             BoxedRow all = BoxedRow.of(prepared.columns(), index);
             BoxedRow partition = all.slice(width, sortKeys);
@@ -122,7 +125,7 @@ final class ContinuousRank implements IncrementalComputation, CompositeState {
     @Override
     public void settle(OutputBuffer out) {
         for (BoxedRow key : changed) {
-            Partition partition = partitions.at(key);
+            RankedPartition partition = partitions.at(key);
             List<BoxedRow> result = partition.result();
             if (!result.equals(partition.given)) {
                 partition.given.forEach(out::retract);

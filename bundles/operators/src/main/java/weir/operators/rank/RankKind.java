@@ -3,8 +3,8 @@ package weir.operators.rank;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RowGrouping;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -12,9 +12,9 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.PlanTraits;
+import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link Rank}. */
 public final class RankKind implements OperatorKind {
@@ -26,9 +26,9 @@ public final class RankKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Rank rank = Rank.of(step);
-        var ranking = new CompiledRank(rank, context);
+        var compiledRank = new CompiledRank(rank, context);
         return new RelationalOperatorFactory(step, rank.bounds())
-                .host(rank.extent(), () -> new WindowRank(ranking), frame -> new ContinuousRank(ranking));
+                .host(rank.extent(), () -> new WindowRank(compiledRank), frame -> new ContinuousRank(compiledRank));
     }
 
     @Override

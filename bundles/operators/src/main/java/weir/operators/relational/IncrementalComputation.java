@@ -1,8 +1,8 @@
 package weir.operators.relational;
 
 import weir.api.data.Batch;
-import weir.support.rows.OutputBuffer;
 import weir.api.state.Stateful;
+import weir.support.rows.OutputBuffer;
 
 /** Keeps a result up to date as rows are inserted and retracted. It is never saved between a change and settling. */
 public interface IncrementalComputation extends Stateful {

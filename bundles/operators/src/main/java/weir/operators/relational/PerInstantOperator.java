@@ -3,26 +3,26 @@ package weir.operators.relational;
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.OutputBuffer;
 
 /** Applies the changes of each instant, input by input, once the watermark has passed it. A table stands from the first. */
 final class PerInstantOperator extends RelationalOperator {
-    private final IncrementalComputation standing;
+    private final IncrementalComputation computation;
     private final List<EventTimeQueue> waiting;
     private final LatestEventTime horizon = new LatestEventTime();
     private final LatestEventTime lastInstant = new LatestEventTime();
 
-    PerInstantOperator(RelationalOperatorFactory hosting, IncrementalComputation standing, int firstHorizon) {
-        super(hosting);
-        this.standing = standing;
+    PerInstantOperator(RelationalOperatorFactory factory, IncrementalComputation computation, int firstHorizon) {
+        super(factory);
+        this.computation = computation;
         waiting = IntStream.range(0, firstHorizon)
-                .mapToObj(input -> new EventTimeQueue(hosting.types(input)))
+                .mapToObj(input -> new EventTimeQueue(factory.types(input)))
                 .toList();
     }
 
@@ -37,17 +37,17 @@ final class PerInstantOperator extends RelationalOperator {
 
     @Override
     public long advance(long watermark, Output out) {
-        boolean hasHorizon = waiting.size() < hosting.step().inputs().size();
+        boolean hasHorizon = waiting.size() < factory.step().inputs().size();
         long end = watermark == EventTime.END && hasHorizon ? horizon.get() + 1 : watermark;
         if (waiting.stream().anyMatch(queue -> queue.firstTime() < end)) {
-            var outbox = new OutputBuffer(hosting.step().schema().types(), out);
+            var outputBuffer = new OutputBuffer(factory.step().schema().types(), out);
             apply(
                     IntStream.range(0, waiting.size())
-                            .mapToObj(input ->
-                                    standing.prepare(input, waiting.get(input).takeBefore(end)))
+                            .mapToObj(input -> computation.prepare(
+                                    input, waiting.get(input).takeBefore(end)))
                             .toList(),
-                    outbox);
-            outbox.flush();
+                    outputBuffer);
+            outputBuffer.flush();
         }
         return watermark;
     }
@@ -59,15 +59,15 @@ final class PerInstantOperator extends RelationalOperator {
             for (int input = 0; input < next.length; input++) {
                 int end = EventTime.firstAtOrAfter(due.get(input).times(), next[input], now + 1);
                 if (end > next[input]) {
-                    standing.change(input, due.get(input), next[input], end, out);
+                    computation.change(input, due.get(input), next[input], end, out);
                     next[input] = end;
                 }
             }
             if (lastInstant.get() == EventTime.BEGINNING) {
-                seed(standing, out);
+                seed(computation, out);
             }
             lastInstant.see(now);
-            standing.settle(out);
+            computation.settle(out);
         }
     }
 
@@ -83,6 +83,6 @@ final class PerInstantOperator extends RelationalOperator {
 
     @Override
     public List<Stateful> parts() {
-        return List.of(table, standing, CompositeState.of(waiting), horizon, lastInstant);
+        return List.of(table, computation, CompositeState.of(waiting), horizon, lastInstant);
     }
 }

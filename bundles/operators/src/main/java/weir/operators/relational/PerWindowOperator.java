@@ -4,20 +4,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.data.Batch;
-import weir.support.rows.SortedStateMap;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.state.Stateful;
+import weir.support.rows.SortedStateMap;
 
 /** Gathers each stepped window's rows until the watermark passes it. */
 final class PerWindowOperator extends RelationalOperator {
     private final List<int[]> boundColumns;
     private final SortedStateMap<WindowBounds, WindowComputation> open;
 
-    PerWindowOperator(RelationalOperatorFactory hosting, Supplier<WindowComputation> maker) {
-        super(hosting);
-        boundColumns = hosting.boundColumns();
-        open = new SortedStateMap<>(hosting.frames(), frame -> maker.get());
+    PerWindowOperator(RelationalOperatorFactory factory, Supplier<WindowComputation> maker) {
+        super(factory);
+        boundColumns = factory.boundColumns();
+        open = new SortedStateMap<>(factory.frames(), frame -> maker.get());
     }
 
     @Override
@@ -30,21 +30,21 @@ final class PerWindowOperator extends RelationalOperator {
     public long advance(long watermark, Output out) {
         while (!open.isEmpty() && open.firstKey().time() < watermark) {
             WindowBounds frame = open.firstKey();
-            WindowComputation gathering = open.remove(frame);
+            WindowComputation computation = open.remove(frame);
             if (table.size() > 0) {
-                gathering.add(hosting.table(), table.rows());
+                computation.add(factory.table(), table.rows());
             }
-            gathering.finish(frame, out);
+            computation.finish(frame, out);
         }
         return watermark;
     }
 
     @Override
     public Optional<Runnable> refresh(int input, Refresh fresh) {
-        return input != hosting.table()
+        return input != factory.table()
                 ? Optional.empty()
                 : Optional.of(() -> {
-                    table = hosting.newTable();
+                    table = factory.newTable();
                     table.add(fresh.rows());
                 });
     }

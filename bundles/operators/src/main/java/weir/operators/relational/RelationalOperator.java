@@ -1,21 +1,21 @@
 package weir.operators.relational;
 
 import weir.api.data.Batch;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.support.rows.CompositeState;
+import weir.support.rows.OutputBuffer;
+import weir.support.rows.RowBuffer;
 
 /** What the operators of all extents share. */
 abstract class RelationalOperator implements Operator, CompositeState {
-    final RelationalOperatorFactory hosting;
+    final RelationalOperatorFactory factory;
     RowBuffer table;
 
-    RelationalOperator(RelationalOperatorFactory hosting) {
-        this.hosting = hosting;
-        table = hosting.newTable();
+    RelationalOperator(RelationalOperatorFactory factory) {
+        this.factory = factory;
+        table = factory.newTable();
     }
 
     /** Takes rows of any input but the table. */
@@ -23,7 +23,7 @@ abstract class RelationalOperator implements Operator, CompositeState {
 
     @Override
     public final void accept(int input, Batch rows, Output out) {
-        if (input == hosting.table()) {
+        if (input == factory.table()) {
             table.add(rows);
         } else {
             take(input, rows);
@@ -32,15 +32,16 @@ abstract class RelationalOperator implements Operator, CompositeState {
 
     @Override
     public final void lose(int input, Losses losses, Output out) {
-        if (input < hosting.dataInputs()) {
+        if (input < factory.dataInputs()) {
             out.lose(losses);
         }
     }
 
     /** Inserts the table's rows, if there is one. */
-    final void seed(IncrementalComputation standing, OutputBuffer out) {
+    final void seed(IncrementalComputation computation, OutputBuffer out) {
         if (table.size() > 0) {
-            standing.change(hosting.table(), standing.prepare(hosting.table(), table.rows()), 0, table.size(), out);
+            computation.change(
+                    factory.table(), computation.prepare(factory.table(), table.rows()), 0, table.size(), out);
         }
     }
 }

@@ -7,10 +7,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import weir.api.algebra.RowGrouping;
 import weir.api.data.Type;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.SortedStateMap;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
+import weir.support.rows.RowBuffer;
+import weir.support.rows.SortedStateMap;
 
 /**
  * Makes the operator that runs a relational step over its extent.
@@ -27,22 +27,28 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
         this(step, Collections.nCopies(step.inputs().size(), bounds), NO_TABLE, 1);
     }
 
-    public Operator host(RowGrouping extent, Supplier<WindowComputation> gathering, Function<WindowBounds, IncrementalComputation> standing) {
+    public Operator host(
+            RowGrouping extent,
+            Supplier<WindowComputation> computation,
+            Function<WindowBounds, IncrementalComputation> incrementalComputation) {
         return switch (extent) {
-            case STEP -> new PerWindowOperator(this, gathering);
-            case WHOLE -> new WholeInputOperator(this, gathering.get());
-            case INSTANT -> byInstant(standing.apply(WindowBounds.NONE), step.inputs().size());
-            case REVISED -> revising(standing);
+            case STEP -> new PerWindowOperator(this, computation);
+            case WHOLE -> new WholeInputOperator(this, computation.get());
+            case INSTANT ->
+                byInstant(
+                        incrementalComputation.apply(WindowBounds.NONE),
+                        step.inputs().size());
+            case REVISED -> revising(incrementalComputation);
         };
     }
 
     /** The inputs from {@code firstHorizon} on, if any, only tell the last time for which a result is given. */
-    public Operator byInstant(IncrementalComputation standing, int firstHorizon) {
-        return new PerInstantOperator(this, standing, firstHorizon);
+    public Operator byInstant(IncrementalComputation incrementalComputation, int firstHorizon) {
+        return new PerInstantOperator(this, incrementalComputation, firstHorizon);
     }
 
-    public Operator revising(Function<WindowBounds, IncrementalComputation> standing) {
-        return new EarlyResultOperator(this, standing);
+    public Operator revising(Function<WindowBounds, IncrementalComputation> incrementalComputation) {
+        return new EarlyResultOperator(this, incrementalComputation);
     }
 
     List<Type> types(int input) {
@@ -59,7 +65,7 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
                 .toList();
     }
 
-    SortedStateMap.Keys<WindowBounds> frames() {
+    SortedStateMap.KeyCodec<WindowBounds> frames() {
         int windowed = table == 0 ? 1 : 0;
         return WindowBounds.keys(step.inputs()
                 .get(windowed)

@@ -7,10 +7,10 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.SortedStateMap;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.SortedStateMap;
 
 /** One window: the event time of its rows, and the values of its bounds. */
 public record WindowBounds(long time, BoxedRow bounds) implements Comparable<WindowBounds> {
@@ -25,9 +25,9 @@ public record WindowBounds(long time, BoxedRow bounds) implements Comparable<Win
                 window.end() - 1, BoxedRow.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift()));
     }
 
-    public static SortedStateMap.Keys<WindowBounds> keys(List<Type> bounds) {
-        SortedStateMap.Keys<BoxedRow> rows = SortedStateMap.Keys.rows(bounds);
-        return new SortedStateMap.Keys<>(
+    public static SortedStateMap.KeyCodec<WindowBounds> keys(List<Type> bounds) {
+        SortedStateMap.KeyCodec<BoxedRow> rows = SortedStateMap.KeyCodec.rows(bounds);
+        return new SortedStateMap.KeyCodec<>(
                 (out, frame) -> {
                     out.writeLong(frame.time);
                     rows.writer().accept(out, frame.bounds);

@@ -13,7 +13,6 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -27,6 +26,7 @@ import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.plan.ExplainText;
+import weir.support.rows.BoxedRow;
 
 /** Runs {@link Lag}. */
 public final class LagKind implements OperatorKind {
@@ -37,7 +37,7 @@ public final class LagKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Lagging(Lag.of(step), context);
+        return new LagOperator(Lag.of(step), context);
     }
 
     @Override
@@ -69,7 +69,7 @@ public final class LagKind implements OperatorKind {
                 lag.value() + ", " + lag.distance() + " back", ExplainText.listed("for each", lag.partitionBy()));
     }
 
-    private static final class Lagging implements Operator {
+    private static final class LagOperator implements Operator {
         private final long distance;
         private final List<Type> keyTypes;
         private final Type type;
@@ -79,7 +79,7 @@ public final class LagKind implements OperatorKind {
         private final Map<BoxedRow, Deque<BoxedRow>> earlier = new LinkedHashMap<>();
         private long bytes;
 
-        Lagging(Lag lag, OperatorContext context) {
+        LagOperator(Lag lag, OperatorContext context) {
             Schema input = lag.input().schema();
             distance = lag.distance();
             keyTypes = lag.partitionBy().stream().map(Expression::type).toList();

@@ -3,9 +3,6 @@ package weir.operators.simple;
 import java.util.List;
 import weir.api.algebra.TimeSort;
 import weir.api.data.Batch;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.CompositeState;
-import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -15,6 +12,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
+import weir.support.rows.LatestEventTime;
 
 /** Runs {@link TimeSort}. */
 public final class TimeSortKind implements OperatorKind {
@@ -25,7 +25,7 @@ public final class TimeSortKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Reordering(new EventTimeQueue(step.schema().types()), new LatestEventTime());
+        return new TimeSortOperator(new EventTimeQueue(step.schema().types()), new LatestEventTime());
     }
 
     @Override
@@ -39,7 +39,8 @@ public final class TimeSortKind implements OperatorKind {
     }
 
     /** A row at the watermark goes on at once, since a label that is given early counts on that in a stream that is in order. */
-    private record Reordering(EventTimeQueue waiting, LatestEventTime watermark) implements Operator, CompositeState {
+    private record TimeSortOperator(EventTimeQueue waiting, LatestEventTime watermark)
+            implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
             waiting.add(rows);

@@ -6,9 +6,6 @@ import java.util.stream.IntStream;
 import weir.api.algebra.Union;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
-import weir.support.rows.EventTimeQueue;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -19,6 +16,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.EventTime;
 import weir.operators.plan.PlanTraits;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
+import weir.support.rows.RowBuffer;
 
 /** Runs {@link Union}. */
 public final class UnionKind implements OperatorKind {
@@ -29,7 +29,7 @@ public final class UnionKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Merging(step);
+        return new UnionOperator(step);
     }
 
     @Override
@@ -42,20 +42,23 @@ public final class UnionKind implements OperatorKind {
         return "all";
     }
 
-    private static final class Merging implements Operator, CompositeState {
+    private static final class UnionOperator implements Operator, CompositeState {
         private final List<Type> types;
         private final List<int[]> columns;
         private final List<Boolean> isTable;
         private final List<EventTimeQueue> waiting;
 
-        Merging(Plan step) {
+        UnionOperator(Plan step) {
             types = step.schema().types();
             columns = step.inputs().stream()
                     .map(input -> input.schema().indexesOf(step.schema().names()))
                     .toList();
-            isTable =
-                    step.inputs().stream().map(input -> !PlanTraits.isStream(input)).toList();
-            waiting = step.inputs().stream().map(input -> new EventTimeQueue(types)).toList();
+            isTable = step.inputs().stream()
+                    .map(input -> !PlanTraits.isStream(input))
+                    .toList();
+            waiting = step.inputs().stream()
+                    .map(input -> new EventTimeQueue(types))
+                    .toList();
         }
 
         @Override

@@ -12,8 +12,6 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -22,6 +20,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
+import weir.support.rows.BoxedRow;
+import weir.support.rows.OutputBuffer;
 
 /**
  * Shows a row window's policy each row and each expiry, in order of time.
@@ -29,7 +29,7 @@ import weir.api.window.RowWindow;
  * <p>A continuous window runs all its expiries when its input ends. Another input may go on for longer, so it is the
  * step that yields the changes which leaves out those after the last time.
  */
-final class RowWindowOperator implements Operator, WindowPartition.Listener {
+final class RowWindowOperator implements Operator, WindowPartition.PartitionListener {
     private final WindowStep window;
     private final RowWindow.Policy policy;
     private final boolean continuous;
@@ -38,7 +38,7 @@ final class RowWindowOperator implements Operator, WindowPartition.Listener {
     private final List<Evaluator> watched;
     private final Map<BoxedRow, WindowPartition> partitions = new LinkedHashMap<>();
     private final NavigableSet<WindowPartition> expiring = new TreeSet<>(WindowPartition.BY_EXPIRY);
-    private @Nullable OutputBuffer outbox;
+    private @Nullable OutputBuffer outputBuffer;
     private long ages;
     private long steps;
     private long bytes;
@@ -54,35 +54,36 @@ final class RowWindowOperator implements Operator, WindowPartition.Listener {
 
     @Override
     public void accept(int input, Batch rows, Output out) {
-        outbox = new OutputBuffer(outputTypes, out);
+        outputBuffer = new OutputBuffer(outputTypes, out);
         List<Column> keyColumns = Evaluator.evaluateAll(keys, rows);
         List<Column> watchedColumns = Evaluator.evaluateAll(watched, rows);
         for (int row = 0; row < rows.size(); row++) {
-            var held = new WindowPartition.Held(rows.times()[row], BoxedRow.of(rows.columns(), row), BoxedRow.of(watchedColumns, row));
-            expireUpTo(held.time());
-            outbox().at(held.time());
+            var windowRow = new WindowPartition.WindowRow(
+                    rows.times()[row], BoxedRow.of(rows.columns(), row), BoxedRow.of(watchedColumns, row));
+            expireUpTo(windowRow.time());
+            outputBuffer().at(windowRow.time());
             if (continuous) {
-                outbox().insert(held.row());
+                outputBuffer().insert(windowRow.row());
             }
-            WindowPartition partition = hold(BoxedRow.of(keyColumns, row), held);
+            WindowPartition partition = hold(BoxedRow.of(keyColumns, row), windowRow);
             policy.entered(partition);
             reschedule(partition);
         }
-        outbox().flush();
+        outputBuffer().flush();
     }
 
     @Override
     public long advance(long watermark, Output out) {
-        outbox = new OutputBuffer(outputTypes, out);
+        outputBuffer = new OutputBuffer(outputTypes, out);
         expireUpTo(watermark);
-        outbox().flush();
+        outputBuffer().flush();
         return watermark;
     }
 
-    private WindowPartition hold(BoxedRow key, WindowPartition.Held held) {
+    private WindowPartition hold(BoxedRow key, WindowPartition.WindowRow windowRow) {
         WindowPartition partition = partitions.computeIfAbsent(key, unused -> new WindowPartition(key, ages++, this));
-        partition.add(held);
-        bytes += held.row().footprint() + held.watched().footprint();
+        partition.add(windowRow);
+        bytes += windowRow.row().footprint() + windowRow.watched().footprint();
         return partition;
     }
 
@@ -90,7 +91,7 @@ final class RowWindowOperator implements Operator, WindowPartition.Listener {
         while (!expiring.isEmpty() && expiring.first().expiry <= time) {
             WindowPartition partition = expiring.first();
             long expiry = partition.expiry;
-            outbox().at(continuous ? expiry : expiry - 1);
+            outputBuffer().at(continuous ? expiry : expiry - 1);
             policy.expired(partition, expiry);
             reschedule(partition);
             if (partition.expiry <= expiry) {
@@ -114,21 +115,23 @@ final class RowWindowOperator implements Operator, WindowPartition.Listener {
     }
 
     @Override
-    public void evicted(WindowPartition.Held held) {
-        bytes -= held.row().footprint() + held.watched().footprint();
+    public void evicted(WindowPartition.WindowRow windowRow) {
+        bytes -= windowRow.row().footprint() + windowRow.watched().footprint();
         if (continuous) {
-            outbox().retract(held.row());
+            outputBuffer().retract(windowRow.row());
         }
     }
 
     @Override
     public void stepped(WindowPartition partition, long start, long end) {
         BoxedRow bounds = BoxedRow.ofValues(start, end, steps++).plus(partition.key);
-        partition.rows().forEach(held -> outbox().insert(held.row().plus(bounds)));
+        partition
+                .rows()
+                .forEach(windowRow -> outputBuffer().insert(windowRow.row().plus(bounds)));
     }
 
-    private OutputBuffer outbox() {
-        return Objects.requireNonNull(outbox);
+    private OutputBuffer outputBuffer() {
+        return Objects.requireNonNull(outputBuffer);
     }
 
     @Override
@@ -136,16 +139,17 @@ final class RowWindowOperator implements Operator, WindowPartition.Listener {
         out.writeLong(steps);
         BoxedRow.write(out, typesOf(window.partitionBy()), partitions.keySet());
         for (WindowPartition partition : partitions.values()) {
-            List<WindowPartition.Held> rows = partition.rows();
-            out.writeLongs(rows.stream().mapToLong(WindowPartition.Held::time).toArray());
+            List<WindowPartition.WindowRow> rows = partition.rows();
+            out.writeLongs(
+                    rows.stream().mapToLong(WindowPartition.WindowRow::time).toArray());
             BoxedRow.write(
                     out,
                     window.input().schema().types(),
-                    rows.stream().map(WindowPartition.Held::row).toList());
+                    rows.stream().map(WindowPartition.WindowRow::row).toList());
             BoxedRow.write(
                     out,
                     typesOf(policy.watched()),
-                    rows.stream().map(WindowPartition.Held::watched).toList());
+                    rows.stream().map(WindowPartition.WindowRow::watched).toList());
             out.writeLong(partition.count);
         }
     }
@@ -158,7 +162,7 @@ final class RowWindowOperator implements Operator, WindowPartition.Listener {
             List<BoxedRow> rows = BoxedRow.read(in);
             List<BoxedRow> values = BoxedRow.read(in);
             for (int row = 0; row < times.length; row++) {
-                hold(key, new WindowPartition.Held(times[row], rows.get(row), values.get(row)));
+                hold(key, new WindowPartition.WindowRow(times[row], rows.get(row), values.get(row)));
             }
             WindowPartition partition = Objects.requireNonNull(partitions.get(key));
             partition.count = in.readLong();

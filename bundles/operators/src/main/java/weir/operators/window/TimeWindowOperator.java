@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.Type;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
@@ -16,6 +13,9 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
+import weir.support.rows.CompositeState;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.RowBuffer;
 
 /** Keeps each row once, however many windows hold it, and gives each window's rows in the order of their own times. */
 final class TimeWindowOperator implements Operator, CompositeState {

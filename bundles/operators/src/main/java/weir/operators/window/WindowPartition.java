@@ -6,23 +6,24 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import weir.support.rows.BoxedRow;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
+import weir.support.rows.BoxedRow;
 
 /** The rows that one partition of a row window holds. */
 final class WindowPartition implements RowWindow.Contents {
     /** @param watched the values that the window's policy reads */
-    record Held(long time, BoxedRow row, BoxedRow watched) {}
+    record WindowRow(long time, BoxedRow row, BoxedRow watched) {}
 
     /** Hears what the policy does. */
-    interface Listener {
-        void evicted(Held held);
+    interface PartitionListener {
+        void evicted(WindowRow windowRow);
 
         void stepped(WindowPartition partition, long start, long end);
     }
 
-    static final Comparator<WindowPartition> BY_EXPIRY = Comparator.<WindowPartition>comparingLong(partition -> partition.expiry)
+    static final Comparator<WindowPartition> BY_EXPIRY = Comparator.<WindowPartition>comparingLong(
+                    partition -> partition.expiry)
             .thenComparingLong(partition -> partition.age);
 
     final BoxedRow key;
@@ -32,28 +33,28 @@ final class WindowPartition implements RowWindow.Contents {
     long expiry = EventTime.END;
     long count;
 
-    private final Listener listener;
-    private List<Held> held = new ArrayList<>();
+    private final PartitionListener listener;
+    private List<WindowRow> windowRow = new ArrayList<>();
     private int evicted;
 
-    WindowPartition(BoxedRow key, long age, Listener listener) {
+    WindowPartition(BoxedRow key, long age, PartitionListener listener) {
         this.key = key;
         this.age = age;
         this.listener = listener;
     }
 
-    void add(Held row) {
-        held.add(row);
+    void add(WindowRow row) {
+        windowRow.add(row);
         count++;
     }
 
-    List<Held> rows() {
-        return held.subList(evicted, held.size());
+    List<WindowRow> rows() {
+        return windowRow.subList(evicted, windowRow.size());
     }
 
     @Override
     public int size() {
-        return held.size() - evicted;
+        return windowRow.size() - evicted;
     }
 
     @Override
@@ -78,14 +79,14 @@ final class WindowPartition implements RowWindow.Contents {
             evicted++;
         }
         if (evicted > size()) {
-            held.subList(0, evicted).clear();
+            windowRow.subList(0, evicted).clear();
             evicted = 0;
         }
     }
 
     @Override
     public void evictIf(IntPredicate test) {
-        var kept = new ArrayList<Held>();
+        var kept = new ArrayList<WindowRow>();
         for (int index = 0; index < size(); index++) {
             if (test.test(index)) {
                 listener.evicted(at(index));
@@ -93,7 +94,7 @@ final class WindowPartition implements RowWindow.Contents {
                 kept.add(at(index));
             }
         }
-        held = kept;
+        windowRow = kept;
         evicted = 0;
     }
 
@@ -102,7 +103,7 @@ final class WindowPartition implements RowWindow.Contents {
         listener.stepped(this, start, end);
     }
 
-    private Held at(int index) {
-        return held.get(evicted + Objects.checkIndex(index, size()));
+    private WindowRow at(int index) {
+        return windowRow.get(evicted + Objects.checkIndex(index, size()));
     }
 }

@@ -8,10 +8,6 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.support.rows.LatestEventTime;
-import weir.support.rows.CompositeState;
-import weir.support.rows.SortedStateMap;
-import weir.support.keys.RowSorter;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -19,6 +15,10 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.support.keys.RowSorter;
+import weir.support.rows.CompositeState;
+import weir.support.rows.LatestEventTime;
+import weir.support.rows.SortedStateMap;
 
 /** What is kept of each stretch of time between the edges of a timed window, until no open window holds it. */
 public final class WindowSlices<T extends Stateful> implements CompositeState {
@@ -30,7 +30,7 @@ public final class WindowSlices<T extends Stateful> implements CompositeState {
 
     public WindowSlices(Slicing slicing, Supplier<T> maker) {
         this.slicing = slicing;
-        byStart = new SortedStateMap<>(SortedStateMap.Keys.TIMES, start -> maker.get());
+        byStart = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, start -> maker.get());
     }
 
     /** Hands each slice its rows, in their order of arrival. */

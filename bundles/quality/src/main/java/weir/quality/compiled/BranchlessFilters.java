@@ -27,7 +27,12 @@ final class BranchlessFilters {
 
     /** @param exactly decides for what is near the constant, huge or no number */
     static RuleMatches against(
-            RuleMatches matches, RuleTerm variable, RuleTerm constant, boolean ifLess, boolean ifGreater, IntPredicate exactly) {
+            RuleMatches matches,
+            RuleTerm variable,
+            RuleTerm constant,
+            boolean ifLess,
+            boolean ifGreater,
+            IntPredicate exactly) {
         double limit = constant.values().real(0);
         double margin = MARGIN * Math.abs(limit);
         int keepsLess = ifLess ? 1 : 0;

@@ -21,42 +21,46 @@ import weir.quality.rules.RuleResults;
  *
  * @param arguments for each, how to find its value; null for a variable that the call gives one
  */
-record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleMatches, RuleTerm>> arguments, AllowedBuiltins builtins)
-        implements CompiledRules.Step {
+record BuiltinCall(
+        Functor functor,
+        int variables,
+        List<@Nullable Function<RuleMatches, RuleTerm>> arguments,
+        AllowedBuiltins builtins)
+        implements CompiledRules.RuleCondition {
     private static final int UNSURE = 2;
     /** Below this, every whole number is exactly a float, however Jena converts it. */
     private static final double EXACT = 1 << 24;
     /** Numbers that differ by more than this share are in the same order however Jena converts them. */
     private static final double CLEARLY = 1e-6;
 
-    private static final Map<String, Order> ORDERS = Map.of(
+    private static final Map<String, ComparisonOutcome> ORDERS = Map.of(
             "lessThan",
-            new Order(true, false, false),
+            new ComparisonOutcome(true, false, false),
             "le",
-            new Order(true, true, false),
+            new ComparisonOutcome(true, true, false),
             "greaterThan",
-            new Order(false, false, true),
+            new ComparisonOutcome(false, false, true),
             "ge",
-            new Order(false, true, true),
+            new ComparisonOutcome(false, true, true),
             "equal",
-            new Order(false, true, false),
+            new ComparisonOutcome(false, true, false),
             "notEqual",
-            new Order(true, false, true));
+            new ComparisonOutcome(true, false, true));
 
     /** When a comparison holds. */
-    private record Order(boolean ifLess, boolean ifEqual, boolean ifGreater) {}
+    private record ComparisonOutcome(boolean ifLess, boolean ifEqual, boolean ifGreater) {}
 
     @Override
-    public RuleMatches apply(RuleMatches matches, CompiledRules.Run run) {
+    public RuleMatches apply(RuleMatches matches, CompiledRules.BatchFacts facts) {
         @Nullable
         RuleTerm[] terms = arguments.stream()
                 .map(argument -> argument == null ? null : argument.apply(matches))
                 .toArray(RuleTerm[]::new);
-        RuleTermValues.@Nullable Builder[] results = arguments.stream()
-                .map(argument -> argument == null ? new RuleTermValues.Builder(matches.size()) : null)
-                .toArray(RuleTermValues.Builder[]::new);
-        IntPredicate byJena = match -> byJena(terms, results, match, matches.rows()[match], run);
-        Order order = ORDERS.get(functor.getName());
+        RuleTermValues.@Nullable TermValuesBuilder[] results = arguments.stream()
+                .map(argument -> argument == null ? new RuleTermValues.TermValuesBuilder(matches.size()) : null)
+                .toArray(RuleTermValues.TermValuesBuilder[]::new);
+        IntPredicate byJena = match -> byJena(terms, results, match, matches.rows()[match], facts);
+        ComparisonOutcome order = ORDERS.get(functor.getName());
         RuleTerm left = terms[0];
         RuleTerm right = terms.length > 1 ? terms[1] : null;
         if (order != null && left != null && right != null) {
@@ -73,7 +77,7 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
         int[] all = IntStream.range(0, matches.size()).toArray();
         RuleMatches bound = matches;
         for (int place = 0; place < results.length; place++) {
-            RuleTermValues.Builder result = results[place];
+            RuleTermValues.TermValuesBuilder result = results[place];
             if (result != null) {
                 bound = bound.with(
                         ((Node_RuleVariable) functor.getArgs()[place]).getIndex(), new RuleTerm(result.build(), all));
@@ -82,7 +86,8 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
         return bound.where(holds);
     }
 
-    private IntPredicate shortcut(RuleTerm left, RuleTerm right, RuleTermValues.@Nullable Builder result, IntPredicate byJena) {
+    private IntPredicate shortcut(
+            RuleTerm left, RuleTerm right, RuleTermValues.@Nullable TermValuesBuilder result, IntPredicate byJena) {
         return switch (functor.getName()) {
             case "sum" -> computing(left, right, result, Long::sum, Double::sum, byJena);
             case "difference" ->
@@ -95,7 +100,8 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
         };
     }
 
-    private static IntPredicate comparing(RuleTerm left, RuleTerm right, Order wanted, IntPredicate byJena) {
+    private static IntPredicate comparing(
+            RuleTerm left, RuleTerm right, ComparisonOutcome wanted, IntPredicate byJena) {
         return match -> {
             int order = compare(left.values(), left.index(match), right.values(), right.index(match));
             return order == UNSURE
@@ -119,7 +125,9 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
             return Double.compare(first, second);
         }
         if (first == second) {
-            return leftSort != RuleTermValues.DECIMAL && rightSort != RuleTermValues.DECIMAL && Math.abs(first) < EXACT ? 0 : UNSURE;
+            return leftSort != RuleTermValues.DECIMAL && rightSort != RuleTermValues.DECIMAL && Math.abs(first) < EXACT
+                    ? 0
+                    : UNSURE;
         }
         return Math.abs(first - second) > CLEARLY * (Math.abs(first) + Math.abs(second))
                 ? (first < second ? -1 : 1)
@@ -129,7 +137,7 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
     private static IntPredicate computing(
             RuleTerm left,
             RuleTerm right,
-            RuleTermValues.@Nullable Builder result,
+            RuleTermValues.@Nullable TermValuesBuilder result,
             LongBinaryOperator ofWholes,
             DoubleBinaryOperator ofReals,
             IntPredicate byJena) {
@@ -164,7 +172,11 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
     }
 
     private boolean byJena(
-            @Nullable RuleTerm[] terms, RuleTermValues.@Nullable Builder[] results, int match, int row, CompiledRules.Run run) {
+            @Nullable RuleTerm[] terms,
+            RuleTermValues.@Nullable TermValuesBuilder[] results,
+            int match,
+            int row,
+            CompiledRules.BatchFacts facts) {
         Node[] given = functor.getArgs().clone();
         for (int place = 0; place < given.length; place++) {
             RuleTerm term = terms[place];
@@ -173,18 +185,18 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
         var bindings = new BindingVector(variables);
         try {
             builtins.reset();
-            if (!functor.getImplementor().bodyCall(given, given.length, new Bindings(bindings))) {
+            if (!functor.getImplementor().bodyCall(given, given.length, new GraphlessContext(bindings))) {
                 return false;
             }
         } catch (RuntimeException fault) {
             if (!RuleResults.isOfRow(fault)) {
                 throw fault;
             }
-            run.judgement.fail(row, fault);
+            facts.ruleResults.fail(row, fault);
             return false;
         }
         for (int place = 0; place < given.length; place++) {
-            RuleTermValues.Builder result = results[place];
+            RuleTermValues.TermValuesBuilder result = results[place];
             if (result != null) {
                 result.set(match, bindings.getGroundVersion(given[place]));
             }
@@ -193,8 +205,8 @@ record BuiltinCall(Functor functor, int variables, List<@Nullable Function<RuleM
     }
 
     /** A context with no graph, which the builtins that are compiled never ask for. */
-    private static final class Bindings extends RETERuleContext {
-        Bindings(BindingVector bindings) {
+    private static final class GraphlessContext extends RETERuleContext {
+        GraphlessContext(BindingVector bindings) {
             super(null, null);
             setEnv(bindings);
         }

@@ -20,8 +20,8 @@ public final class CompiledRules {
 
     /** One condition of a rule. */
     @FunctionalInterface
-    interface Step {
-        RuleMatches apply(RuleMatches matches, Run run);
+    interface RuleCondition {
+        RuleMatches apply(RuleMatches matches, BatchFacts batchFacts);
     }
 
     /** What one rule has concluded of a predicate. Its rows rise. */
@@ -29,22 +29,22 @@ public final class CompiledRules {
 
     record Conclusion(Node predicate, Function<RuleMatches, RuleTerm> value) {}
 
-    record CompiledRule(int variables, List<Step> steps, List<Conclusion> conclusions) {}
+    record CompiledRule(int variables, List<RuleCondition> steps, List<Conclusion> conclusions) {}
 
     /** What is known of one batch. */
-    static final class Run {
+    static final class BatchFacts {
         final Batch inputs;
-        final RuleResults judgement;
+        final RuleResults ruleResults;
         final Map<Node, List<Facts>> concluded = new HashMap<>();
 
-        Run(Batch inputs) {
+        BatchFacts(Batch inputs) {
             this.inputs = inputs;
-            judgement = new RuleResults(inputs.size());
+            ruleResults = new RuleResults(inputs.size());
         }
     }
 
     /** Gathers the pairs of a join. */
-    static final class Pairs {
+    static final class JoinedPairs {
         int[] matches = new int[64];
         int[] others = new int[64];
         int size;
@@ -98,21 +98,22 @@ public final class CompiledRules {
         allRows = allRows.length == inputs.size()
                 ? allRows
                 : IntStream.range(0, inputs.size()).toArray();
-        var run = new Run(inputs);
+        var batchFacts = new BatchFacts(inputs);
         for (CompiledRule rule : rules) {
             var matches = new RuleMatches(allRows, new RuleTerm[rule.variables]);
             for (int step = 0; step < rule.steps.size() && matches.size() > 0; step++) {
-                matches = rule.steps.get(step).apply(matches, run);
+                matches = rule.steps.get(step).apply(matches, batchFacts);
             }
             for (int index = 0; index < rule.conclusions.size() && matches.size() > 0; index++) {
                 Conclusion conclusion = rule.conclusions.get(index);
-                run.concluded
+                batchFacts
+                        .concluded
                         .computeIfAbsent(conclusion.predicate, unused -> new ArrayList<>())
                         .add(new Facts(matches.rows(), conclusion.value.apply(matches)));
             }
         }
-        double[] least = run.judgement.values;
-        for (Facts facts : run.concluded.getOrDefault(target, List.of())) {
+        double[] least = batchFacts.ruleResults.values;
+        for (Facts facts : batchFacts.concluded.getOrDefault(target, List.of())) {
             RuleTerm given = facts.values;
             double constant = given.indexes() == null ? given.values().conclusion(0) : Double.NaN;
             for (int fact = 0; fact < facts.rows.length; fact++) {
@@ -121,6 +122,6 @@ public final class CompiledRules {
                 least[facts.rows[fact]] = RuleVocabulary.least(least[facts.rows[fact]], value);
             }
         }
-        return run.judgement;
+        return batchFacts.ruleResults;
     }
 }

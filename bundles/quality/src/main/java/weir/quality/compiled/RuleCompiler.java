@@ -37,7 +37,7 @@ final class RuleCompiler {
 
     private final RuleSetCompiler set;
     private final Rule rule;
-    private final List<CompiledRules.Step> steps = new ArrayList<>();
+    private final List<CompiledRules.RuleCondition> steps = new ArrayList<>();
     private final Set<Node> rowVariables = new HashSet<>();
     /** The variables that have values so far, each with whether those are all plain. */
     private final Map<Node, Boolean> bound = new HashMap<>();
@@ -89,10 +89,15 @@ final class RuleCompiler {
                     "reads a concluded class");
             return;
         }
-        require(stated.isEmpty(), "reads " + RuleVocabulary.shown(predicate) + ", which both rows and the ontology have");
+        require(
+                stated.isEmpty(),
+                "reads " + RuleVocabulary.shown(predicate) + ", which both rows and the ontology have");
         int input = set.inputs.indexOf(predicate);
         int found = slotFor(pattern.getObject());
-        steps.add(input < 0 ? TriplePatternSteps.ofConclusions(predicate, found) : TriplePatternSteps.ofInput(input, found));
+        steps.add(
+                input < 0
+                        ? TriplePatternSteps.ofConclusions(predicate, found)
+                        : TriplePatternSteps.ofInput(input, found));
         Type type = input < 0 ? null : set.set.inputs().get(input).expression().type();
         boolean plain = type == null
                 ? set.concluded.getOrDefault(predicate, true)
@@ -228,7 +233,7 @@ final class RuleCompiler {
 
     private void require(boolean condition, String otherwise) {
         if (!condition) {
-            throw new RuleSetCompiler.Obstacle(rule, otherwise);
+            throw new RuleSetCompiler.NotCompilable(rule, otherwise);
         }
     }
 }

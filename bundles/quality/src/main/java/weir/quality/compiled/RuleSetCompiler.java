@@ -23,10 +23,10 @@ import weir.quality.rules.RuleSet;
  */
 public final class RuleSetCompiler {
     /** Why a rule set must go to Jena's engine. */
-    static final class Obstacle extends RuntimeException {
+    static final class NotCompilable extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Obstacle(Rule rule, String why) {
+        NotCompilable(Rule rule, String why) {
             super(RuleSet.nameOf(rule) + " " + why);
         }
     }
@@ -51,14 +51,14 @@ public final class RuleSetCompiler {
     /** Why the rules cannot be compiled, if they cannot. */
     public Optional<String> obstacle() {
         try {
-            program();
+            compiledRules();
             return Optional.empty();
-        } catch (Obstacle obstacle) {
+        } catch (NotCompilable obstacle) {
             return Optional.ofNullable(obstacle.getMessage());
         }
     }
 
-    public CompiledRules program() {
+    public CompiledRules compiledRules() {
         var compiled = new ArrayList<CompiledRules.CompiledRule>();
         var waiting = new ArrayList<>(rules);
         while (!waiting.isEmpty()) {
@@ -67,7 +67,7 @@ public final class RuleSetCompiler {
             Predicate<Rule> isReady = rule -> predicates(rule.getBody()).noneMatch(toCome::contains);
             List<Rule> ready = waiting.stream().filter(isReady).toList();
             if (ready.isEmpty()) {
-                throw new Obstacle(waiting.get(0), "reads conclusions that feed back into themselves");
+                throw new NotCompilable(waiting.get(0), "reads conclusions that feed back into themselves");
             }
             ready.forEach(rule -> compiled.add(new RuleCompiler(this, rule).compile()));
             waiting.removeIf(isReady);

@@ -68,7 +68,7 @@ final class RuleTermValues {
     }
 
     static RuleTermValues of(List<Node> terms) {
-        var built = new Builder(terms.size());
+        var built = new TermValuesBuilder(terms.size());
         IntStream.range(0, terms.size()).forEach(index -> built.set(index, terms.get(index)));
         return built.build();
     }
@@ -133,13 +133,13 @@ final class RuleTermValues {
     }
 
     /** Fills values by index. */
-    static final class Builder {
+    static final class TermValuesBuilder {
         private final byte[] sorts;
         private final long[] wholes;
         private final double[] reals;
         private final @Nullable Node[] known;
 
-        Builder(int size) {
+        TermValuesBuilder(int size) {
             sorts = new byte[size];
             wholes = new long[size];
             reals = new double[size];

@@ -18,28 +18,28 @@ final class TriplePatternSteps {
     private TriplePatternSteps() {}
 
     /** The row's value of an input, where it has one. */
-    static CompiledRules.Step ofInput(int input, int variable) {
-        return (matches, run) -> {
-            Column column = run.inputs.column(input);
+    static CompiledRules.RuleCondition ofInput(int input, int variable) {
+        return (matches, batchFacts) -> {
+            Column column = batchFacts.inputs.column(input);
             RuleMatches known =
                     column.nulls() == null ? matches : matches.where(match -> !column.isNull(matches.rows()[match]));
             return known.with(variable, new RuleTerm(RuleTermValues.of(column), known.rows()));
         };
     }
 
-    static CompiledRules.Step withoutInput(int input) {
-        return (matches, run) -> {
-            Column column = run.inputs.column(input);
+    static CompiledRules.RuleCondition withoutInput(int input) {
+        return (matches, batchFacts) -> {
+            Column column = batchFacts.inputs.column(input);
             return matches.where(match -> column.isNull(matches.rows()[match]));
         };
     }
 
     /** What earlier rules have concluded of the row. */
-    static CompiledRules.Step ofConclusions(Node predicate, int variable) {
-        return (matches, run) -> {
-            List<CompiledRules.Facts> all = run.concluded.getOrDefault(predicate, List.of());
+    static CompiledRules.RuleCondition ofConclusions(Node predicate, int variable) {
+        return (matches, batchFacts) -> {
+            List<CompiledRules.Facts> all = batchFacts.concluded.getOrDefault(predicate, List.of());
             CompiledRules.Facts facts = all.size() == 1 ? all.get(0) : merged(all);
-            var pairs = new CompiledRules.Pairs();
+            var pairs = new CompiledRules.JoinedPairs();
             int first = 0;
             for (int match = 0; match < matches.size(); match++) {
                 int row = matches.rows()[match];
@@ -57,7 +57,7 @@ final class TriplePatternSteps {
 
     private static CompiledRules.Facts merged(List<CompiledRules.Facts> all) {
         var rows = new long[all.stream().mapToInt(facts -> facts.rows().length).sum()];
-        var values = new RuleTermValues.Builder(rows.length);
+        var values = new RuleTermValues.TermValuesBuilder(rows.length);
         int next = 0;
         for (CompiledRules.Facts facts : all) {
             for (int fact = 0; fact < facts.rows().length; fact++) {
@@ -76,9 +76,12 @@ final class TriplePatternSteps {
      * @param known a variable that one end must equal, or -1
      * @param byObject whether that end is the object
      */
-    static CompiledRules.Step ofBackground(List<Triple> triples, int known, boolean byObject, int subject, int object) {
-        RuleTermValues subjects = RuleTermValues.of(triples.stream().map(Triple::getSubject).toList());
-        RuleTermValues objects = RuleTermValues.of(triples.stream().map(Triple::getObject).toList());
+    static CompiledRules.RuleCondition ofBackground(
+            List<Triple> triples, int known, boolean byObject, int subject, int object) {
+        RuleTermValues subjects =
+                RuleTermValues.of(triples.stream().map(Triple::getSubject).toList());
+        RuleTermValues objects =
+                RuleTermValues.of(triples.stream().map(Triple::getObject).toList());
         Map<Object, int[]> byKey = IntStream.range(0, triples.size())
                 .boxed()
                 .collect(Collectors.groupingBy(
@@ -88,9 +91,9 @@ final class TriplePatternSteps {
                                 found -> found.stream()
                                         .mapToInt(Integer::intValue)
                                         .toArray())));
-        return (matches, run) -> {
+        return (matches, batchFacts) -> {
             RuleTerm key = known < 0 ? null : matches.term(known);
-            var pairs = new CompiledRules.Pairs();
+            var pairs = new CompiledRules.JoinedPairs();
             for (int match = 0; match < matches.size(); match++) {
                 for (int triple :
                         byKey.getOrDefault(key == null ? "" : key.values().key(key.index(match)), NONE)) {
@@ -105,8 +108,8 @@ final class TriplePatternSteps {
     }
 
     /** Keeps the matches in which two plain terms are the same. */
-    static CompiledRules.Step same(int variable, Function<RuleMatches, RuleTerm> other) {
-        return (matches, run) -> {
+    static CompiledRules.RuleCondition same(int variable, Function<RuleMatches, RuleTerm> other) {
+        return (matches, batchFacts) -> {
             RuleTerm left = matches.term(variable);
             RuleTerm right = other.apply(matches);
             Object constant = right.indexes() == null ? right.values().key(0) : null;
@@ -121,8 +124,8 @@ final class TriplePatternSteps {
     }
 
     /** Keeps the matches in which a variable has a constant's value, as Jena tests it. */
-    static CompiledRules.Step sameValue(int variable, Node constant) {
-        return (matches, run) ->
+    static CompiledRules.RuleCondition sameValue(int variable, Node constant) {
+        return (matches, batchFacts) ->
                 matches.where(match -> matches.term(variable).node(match).sameValueAs(constant));
     }
 }

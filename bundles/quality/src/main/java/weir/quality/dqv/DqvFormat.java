@@ -74,11 +74,11 @@ public final class DqvFormat implements Format {
                 ? "_:run" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "row"
                 : "_:row";
         return JenaClassLoading.call(
-                () -> new Measurements(schema, measured, options.text(METRICS), labels, endpoint.isLiveSink(), out));
+                () -> new DqvEncoder(schema, measured, options.text(METRICS), labels, endpoint.isLiveSink(), out));
     }
 
     /** Each triple is written at once, so that the text is whole after any row. */
-    private static final class Measurements implements Encoder {
+    private static final class DqvEncoder implements Encoder {
         private final List<String> columns;
         private final List<String> measured;
         private final String metrics;
@@ -93,7 +93,7 @@ public final class DqvFormat implements Format {
          * @param labels starts the labels of its blank nodes
          * @param live whether it names its columns in a comment, so that a later run can add to its file
          */
-        Measurements(
+        DqvEncoder(
                 Schema schema, List<String> measured, String metrics, String labels, boolean live, OutputStream out) {
             this.measured = measured;
             this.metrics = metrics;

@@ -95,7 +95,8 @@ final class QuantityMetrics {
         Optional<Expression> ofDevice = Stream.concat(
                         metric.ofDevice(absolute).stream(),
                         metric.ofDevice(relative).stream()
-                                .map(share -> DoubleExpressions.times(share, abs(StockMetricKinds.numericColumn(metric, COLUMN)))))
+                                .map(share -> DoubleExpressions.times(
+                                        share, abs(StockMetricKinds.numericColumn(metric, COLUMN)))))
                 .reduce((one, other) -> DoubleExpressions.greatest(one, other));
         if (!metric.has(property)) {
             return ofDevice;

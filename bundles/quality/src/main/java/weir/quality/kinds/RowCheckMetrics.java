@@ -108,10 +108,10 @@ final class RowCheckMetrics {
                     Metric.DEVICE,
                     "no sosa:Sensor here has an ssn-system:MeasurementRange with schema:minValue or schema:maxValue; describe one, or leave out dq:device");
         }
-        Expression least =
-                firstKnown(ownMin.orElse(UNKNOWN), min.map(DoubleExpressions::real).orElse(UNKNOWN));
-        Expression most =
-                firstKnown(ownMax.orElse(UNKNOWN), max.map(DoubleExpressions::real).orElse(UNKNOWN));
+        Expression least = firstKnown(
+                ownMin.orElse(UNKNOWN), min.map(DoubleExpressions::real).orElse(UNKNOWN));
+        Expression most = firstKnown(
+                ownMax.orElse(UNKNOWN), max.map(DoubleExpressions::real).orElse(UNKNOWN));
         return whereKnown(
                 firstKnown(least, most),
                 Expression.allOf(List.of(

@@ -33,7 +33,7 @@ public final class StockMetricKinds {
 
     static MetricKind kind(
             Description description, @Nullable Dimension dimension, Function<Metric, Expression> definition) {
-        return new Stock(description, Optional.ofNullable(dimension), definition);
+        return new StockMetricKind(description, Optional.ofNullable(dimension), definition);
     }
 
     /** The metric's column, as a DOUBLE. */
@@ -46,7 +46,8 @@ public final class StockMetricKinds {
         return DoubleExpressions.real(column);
     }
 
-    private record Stock(Description describe, Optional<Dimension> dimension, Function<Metric, Expression> definition)
+    private record StockMetricKind(
+            Description describe, Optional<Dimension> dimension, Function<Metric, Expression> definition)
             implements MetricKind {
         @Override
         public Combine combine() {

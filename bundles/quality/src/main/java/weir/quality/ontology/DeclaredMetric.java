@@ -20,41 +20,41 @@ import weir.api.syntax.PlanAs;
 import weir.quality.metric.Capability;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.plan.MetricDefinition;
 import weir.quality.plan.DoubleExpressions;
+import weir.quality.plan.MetricDefinition;
 import weir.quality.plan.MetricHeader;
 import weir.quality.rules.RuleLoader;
 import weir.quality.steps.LookupStep;
 
 /** One metric while its kind defines it. */
 public final class DeclaredMetric extends OntologyResource implements Metric {
-    private final MetricHeader heading;
+    private final MetricHeader header;
     private final MetricKind kind;
-    private final List<MetricDefinition.Step> steps = new ArrayList<>();
+    private final List<MetricDefinition.MetricStep> steps = new ArrayList<>();
     private final List<Assignment> errorBounds = new ArrayList<>();
     private final List<Assignment> standardErrors = new ArrayList<>();
     private @Nullable Expression reason;
 
-    DeclaredMetric(OntologyContext site, Node node, MetricKind kind, MetricHeader heading) {
-        super(site, node, kind.namespace());
+    DeclaredMetric(OntologyContext context, Node node, MetricKind kind, MetricHeader header) {
+        super(context, node, kind.namespace());
         this.kind = kind;
-        this.heading = heading;
+        this.header = header;
     }
 
     MetricDefinition define() {
-        site.context().uses(kind);
+        context.context().uses(kind);
         Expression value = kind.define(this);
-        var unexplained =
-                new MetricDefinition(heading, List.copyOf(steps), value, DoubleExpressions.UNKNOWN, errorBounds, standardErrors);
+        var unexplained = new MetricDefinition(
+                header, List.copyOf(steps), value, DoubleExpressions.UNKNOWN, errorBounds, standardErrors);
         Expression why = Objects.requireNonNullElseGet(
                 reason, () -> unexplained.listOfReads(kind.describe().name()));
         return new MetricDefinition(
-                heading, List.copyOf(steps), value, why, List.copyOf(errorBounds), List.copyOf(standardErrors));
+                header, List.copyOf(steps), value, why, List.copyOf(errorBounds), List.copyOf(standardErrors));
     }
 
     /** The rules that two properties give, as a text and as files, checked and ready for a plan. */
     public Parameters rules(Parameter texts, Parameter files) {
-        var rules = new RuleLoader(site, heading);
+        var rules = new RuleLoader(context, header);
         for (Triple text : values(texts)) {
             rules.addLiteral(text);
         }
@@ -73,17 +73,17 @@ public final class DeclaredMetric extends OntologyResource implements Metric {
 
     @Override
     public String name() {
-        return heading.name();
+        return header.name();
     }
 
     @Override
     public Operand relation() {
-        return site.relation();
+        return context.relation();
     }
 
     @Override
     public Expression call(String function, Expression... arguments) {
-        return site.context().call(function, Place.NOWHERE, arguments);
+        return context.context().call(function, Place.NOWHERE, arguments);
     }
 
     @Override
@@ -97,8 +97,8 @@ public final class DeclaredMetric extends OntologyResource implements Metric {
     }
 
     private Expression add(String operator, Parameters parameters, Type type, boolean inOrder) {
-        var column = new Field(site.relation().plan().schema().unusedName("step " + steps.size()), type);
-        steps.add(new MetricDefinition.Step(operator, parameters, column, inOrder));
+        var column = new Field(context.relation().plan().schema().unusedName("step " + steps.size()), type);
+        steps.add(new MetricDefinition.MetricStep(operator, parameters, column, inOrder));
         return Expression.Reference.to(column);
     }
 
@@ -114,7 +114,7 @@ public final class DeclaredMetric extends OntologyResource implements Metric {
         Map<Object, Double> numbers = new SensorDescriptions(
                         ontology,
                         has(OBSERVES) ? one(OBSERVES).getObject() : null,
-                        PlanAs.isVersion1(site.context().settings()))
+                        PlanAs.isVersion1(context.context().settings()))
                 .stating(capability, device.type());
         return numbers.isEmpty()
                 ? Optional.empty()

@@ -20,10 +20,10 @@ import weir.api.problem.Place;
 
 /** The triples of an ontology and all that it imports, each with its place, and what RDFS makes of them. */
 public final class Ontology {
-    private record Origin(OntologyFile document, long line, Map<String, String> prefixes) {}
+    private record TripleOrigin(OntologyFile document, long line, Map<String, String> prefixes) {}
 
     private final OntologyFileResolver folder;
-    private final Map<Triple, Origin> origins = new LinkedHashMap<>();
+    private final Map<Triple, TripleOrigin> origins = new LinkedHashMap<>();
     private final Map<Node, List<Triple>> bySubject = new LinkedHashMap<>();
     private final Set<String> loaded = new HashSet<>();
 
@@ -44,9 +44,9 @@ public final class Ontology {
     private List<OntologyFile> add(OntologyFile document) {
         var parsed = new OntologyParser(document);
         var imported = new ArrayList<OntologyFile>();
-        for (OntologyParser.Stated stated : parsed.triples) {
+        for (OntologyParser.StatedTriple stated : parsed.triples) {
             Triple triple = stated.triple();
-            if (origins.putIfAbsent(triple, new Origin(document, stated.line(), parsed.prefixes)) == null) {
+            if (origins.putIfAbsent(triple, new TripleOrigin(document, stated.line(), parsed.prefixes)) == null) {
                 bySubject
                         .computeIfAbsent(triple.getSubject(), unused -> new ArrayList<>())
                         .add(triple);
@@ -171,7 +171,7 @@ public final class Ontology {
         return placeOf(first, resource);
     }
 
-    private Origin origin(Triple triple) {
+    private TripleOrigin origin(Triple triple) {
         return Objects.requireNonNull(origins.get(triple));
     }
 

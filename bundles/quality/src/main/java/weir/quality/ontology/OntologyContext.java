@@ -6,19 +6,19 @@ import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.problem.NameSuggestion;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.api.problem.NameSuggestion;
 import weir.quality.plan.MetricHeader;
 
 /**
  * An ontology as it is being applied to one relation.
  *
- * @param headings the metrics that can be built on, the ontology's own and those inherited, by IRI
+ * @param headers the metrics that can be built on, the ontology's own and those inherited, by IRI
  * @param announced the relation's plan with the ontology's own metrics named, so that an expression can ask for them
  */
 public record OntologyContext(
-        Ontology ontology, Operand relation, Map<String, MetricHeader> headings, Plan announced, PlanContext context) {
+        Ontology ontology, Operand relation, Map<String, MetricHeader> headers, Plan announced, PlanContext context) {
     /** The relation's column of a name, in any letter case. */
     public Expression.Reference column(String name, Place place) {
         Schema columns = relation.plan().schema();

@@ -9,7 +9,8 @@ import weir.api.problem.Place;
 public record OntologyFile(String name, String text, Optional<Path> file) {
     /** The place of an offset into the text. */
     public Place at(int offset) {
-        return new LineIndex(text, new Place(name, 1, 1, "")).at(text.codePointCount(0, Math.min(offset, text.length())));
+        return new LineIndex(text, new Place(name, 1, 1, ""))
+                .at(text.codePointCount(0, Math.min(offset, text.length())));
     }
 
     /** The offset at which a line starts, counted from 1. */

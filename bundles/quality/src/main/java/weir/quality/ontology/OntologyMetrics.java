@@ -32,10 +32,10 @@ final class OntologyMetrics {
     private static final Set<String> IN_DIMENSION =
             Set.of(MetricKind.DQ + VocabularyCheck.DIMENSION.name(), "http://www.w3.org/ns/dqv#inDimension");
 
-    private record Found(Node node, MetricKind kind, MetricHeader heading) {}
+    private record FoundMetric(Node node, MetricKind kind, MetricHeader header) {}
 
     private final Ontology ontology;
-    private final Map<String, Found> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, FoundMetric> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     OntologyMetrics(Ontology ontology, List<MetricKind> kinds, Place asked) {
         this.ontology = ontology;
@@ -53,7 +53,8 @@ final class OntologyMetrics {
                 add(subject, own);
             }
         }
-        VocabularyCheck.checkStrays(ontology, byName.values().stream().map(Found::node).collect(Collectors.toSet()));
+        VocabularyCheck.checkStrays(
+                ontology, byName.values().stream().map(FoundMetric::node).collect(Collectors.toSet()));
         if (byName.isEmpty()) {
             throw new ScriptException(
                     asked,
@@ -78,15 +79,20 @@ final class OntologyMetrics {
         }
         var properties = new ArrayList<>(kind.describe().parameters());
         properties.addAll(List.of(VocabularyCheck.COMBINE, VocabularyCheck.DIMENSION));
-        VocabularyCheck.checkProperties(ontology, node, "a dq:" + kind.describe().name(), properties);
+        VocabularyCheck.checkProperties(
+                ontology, node, "a dq:" + kind.describe().name(), properties);
         Combine combine = choice(
-                        node, Set.of(MetricKind.DQ + VocabularyCheck.COMBINE.name()), Combine.values(), OntologyMetrics::iriOf)
+                        node,
+                        Set.of(MetricKind.DQ + VocabularyCheck.COMBINE.name()),
+                        Combine.values(),
+                        OntologyMetrics::iriOf)
                 .orElse(kind.combine());
         boolean isScore = kind.dimension()
                 .or(() -> dimensionOf(node))
                 .map(Dimension::isScore)
                 .orElse(true);
-        if (byName.put(name, new Found(node, kind, new MetricHeader(name, node.getURI(), combine, isScore))) != null) {
+        if (byName.put(name, new FoundMetric(node, kind, new MetricHeader(name, node.getURI(), combine, isScore)))
+                != null) {
             throw new ScriptException(
                     ontology.placeOf(node),
                     "two metrics are named " + name + ", if letter case is ignored; rename one");
@@ -125,21 +131,21 @@ final class OntologyMetrics {
     }
 
     Plan on(Operand relation, PlanContext context) {
-        var headings = new LinkedHashMap<String, MetricHeader>();
+        var headers = new LinkedHashMap<String, MetricHeader>();
         MetricHeader.of(relation.plan()).values().stream()
                 .filter(inherited -> !byName.containsKey(inherited.name()))
-                .forEach(inherited -> headings.put(inherited.iri(), inherited));
-        byName.values().forEach(found -> headings.put(found.heading.iri(), found.heading));
+                .forEach(inherited -> headers.put(inherited.iri(), inherited));
+        byName.values().forEach(found -> headers.put(found.header.iri(), found.header));
         Plan announced = new QualityAnnotation(
                         relation.plan(),
                         byName.values().stream()
-                                .map(found -> MetricDefinition.announced(found.heading))
+                                .map(found -> MetricDefinition.announced(found.header))
                                 .toList())
                 .plan();
-        var site = new OntologyContext(ontology, relation, headings, announced, context);
+        var ontologyContext = new OntologyContext(ontology, relation, headers, announced, context);
         var definitions = new TreeMap<String, MetricDefinition>(String.CASE_INSENSITIVE_ORDER);
-        byName.forEach((name, found) ->
-                definitions.put(name, new DeclaredMetric(site, found.node, found.kind, found.heading).define()));
+        byName.forEach((name, found) -> definitions.put(
+                name, new DeclaredMetric(ontologyContext, found.node, found.kind, found.header).define()));
         var depths = new HashMap<String, Integer>();
         definitions.keySet().forEach(name -> depthOf(name, new ArrayList<>(), definitions, depths));
         return new QualityAnnotation(relation.plan(), List.copyOf(definitions.values())).plan();
@@ -149,7 +155,7 @@ final class OntologyMetrics {
     private int depthOf(
             String name, List<String> path, Map<String, MetricDefinition> definitions, Map<String, Integer> depths) {
         MetricDefinition definition = definitions.get(name);
-        Found found = byName.get(name);
+        FoundMetric found = byName.get(name);
         if (definition == null || found == null || depths.containsKey(name)) {
             return depths.getOrDefault(name, 0);
         }

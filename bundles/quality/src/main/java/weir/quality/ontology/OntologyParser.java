@@ -36,9 +36,9 @@ import weir.api.problem.ScriptException;
 /** Parses one document as Turtle, RDF/XML or JSON-LD, by its extension. Nothing that it names is fetched. */
 final class OntologyParser {
     /** @param line where the parser was when it made the triple, or 0 */
-    record Stated(Triple triple, long line) {}
+    record StatedTriple(Triple triple, long line) {}
 
-    final List<Stated> triples = new ArrayList<>();
+    final List<StatedTriple> triples = new ArrayList<>();
     final Map<String, String> prefixes = new TreeMap<>();
 
     private final OntologyFile document;
@@ -96,7 +96,7 @@ final class OntologyParser {
         return new StreamRDFBase() {
             @Override
             public void triple(Triple triple) {
-                triples.add(new Stated(triple, line));
+                triples.add(new StatedTriple(triple, line));
             }
 
             @Override

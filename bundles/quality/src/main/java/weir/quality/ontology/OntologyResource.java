@@ -23,16 +23,16 @@ import weir.quality.rules.RuleVocabulary;
 
 /** A resource of an ontology, read for one relation. */
 class OntologyResource implements Resource {
-    final OntologyContext site;
+    final OntologyContext context;
     final Ontology ontology;
     final Node node;
     private final String namespace;
 
-    OntologyResource(OntologyContext site, Node node, String namespace) {
-        this.site = site;
+    OntologyResource(OntologyContext context, Node node, String namespace) {
+        this.context = context;
         this.node = node;
         this.namespace = namespace;
-        ontology = site.ontology();
+        ontology = context.ontology();
     }
 
     final List<Triple> values(Parameter property) {
@@ -107,7 +107,7 @@ class OntologyResource implements Resource {
 
     @Override
     public final long duration(Parameter property) {
-        boolean logical = Scan.under(site.relation().plan()).stream().anyMatch(Scan::hasLogicalTime);
+        boolean logical = Scan.under(context.relation().plan()).stream().anyMatch(Scan::hasLogicalTime);
         String text = text(property);
         Optional<Long> length = TimeAmount.parse(text)
                 .filter(amount ->
@@ -141,7 +141,8 @@ class OntologyResource implements Resource {
 
     private Expression columnOf(Triple value, Parameter property) {
         Node name = value.getObject();
-        return site.column(RuleVocabulary.columnOf(name).orElseGet(() -> textOf(value, property)), ontology.placeOf(value));
+        return context.column(
+                RuleVocabulary.columnOf(name).orElseGet(() -> textOf(value, property)), ontology.placeOf(value));
     }
 
     @Override
@@ -167,13 +168,14 @@ class OntologyResource implements Resource {
                 number.filter(found -> found instanceof Integer || found instanceof Long)
                         .<Expression>map(whole -> new Expression.Literal(whole.longValue(), type))
                         .or(() -> real);
-            case STRING -> number.isPresent() ? Optional.empty() : Optional.of(DoubleExpressions.text(Ontology.textOf(value)));
+            case STRING ->
+                number.isPresent() ? Optional.empty() : Optional.of(DoubleExpressions.text(Ontology.textOf(value)));
             case BOOLEAN ->
                 value.getLiteralValue() instanceof Boolean flag
                         ? Optional.of(new Expression.Literal(flag, type))
                         : Optional.empty();
             case TIMESTAMP ->
-                Timestamps.parse(Ontology.textOf(value), site.context().zone()).stream()
+                Timestamps.parse(Ontology.textOf(value), context.context().zone()).stream()
                         .<Expression>mapToObj(time -> new Expression.Literal(time, type))
                         .findFirst();
         };
@@ -190,7 +192,7 @@ class OntologyResource implements Resource {
 
     @Override
     public final Expression expression(Parameter property) {
-        return site.context().expression(text(property), ontology.placeOf(one(property)), site.announced());
+        return context.context().expression(text(property), ontology.placeOf(one(property)), context.announced());
     }
 
     @Override
@@ -198,16 +200,18 @@ class OntologyResource implements Resource {
         Triple value = one(property);
         Node named = value.getObject();
         String name = named.isURI() ? Ontology.localName(named) : Ontology.textOf(named);
-        MetricHeader heading = Optional.ofNullable(site.headings().get(Ontology.textOf(named)))
-                .or(() -> site.headings().values().stream()
+        MetricHeader header = Optional.ofNullable(context.headers().get(Ontology.textOf(named)))
+                .or(() -> context.headers().values().stream()
                         .filter(known -> known.name().equalsIgnoreCase(name))
                         .findFirst())
                 .orElseThrow(() -> ScriptException.unknown(
                         ontology.placeOf(value),
                         "metric",
                         name,
-                        site.headings().values().stream().map(MetricHeader::name).toList()));
-        return new Attribute(heading.name(), heading.marker(ontology.placeOf(value)), heading.isScore());
+                        context.headers().values().stream()
+                                .map(MetricHeader::name)
+                                .toList()));
+        return new Attribute(header.name(), header.marker(ontology.placeOf(value)), header.isScore());
     }
 
     @Override
@@ -218,7 +222,7 @@ class OntologyResource implements Resource {
                 throw new ScriptException(ontology.placeOf(value), "dq:" + property.name() + " is " + property.help());
             }
             VocabularyCheck.checkProperties(ontology, value.getObject(), "a dq:" + property.name(), theirs);
-            parts.add(new OntologyResource(site, value.getObject(), namespace));
+            parts.add(new OntologyResource(context, value.getObject(), namespace));
         }
         return parts;
     }

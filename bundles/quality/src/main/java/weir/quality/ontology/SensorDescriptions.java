@@ -62,8 +62,9 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
     Map<Object, Double> stating(Capability capability, Type idType) {
         var numbers = new LinkedHashMap<Object, Double>();
         for (Node sensor : ontology.subjects()) {
-            List<Stated> all = ontology.isA(sensor, SOSA + "Sensor") ? statedOf(sensor, capability) : List.of();
-            for (Stated stated : all) {
+            List<StatedCapability> all =
+                    ontology.isA(sensor, SOSA + "Sensor") ? statedOf(sensor, capability) : List.of();
+            for (StatedCapability stated : all) {
                 for (Object id : idsOf(sensor, idType)) {
                     Double other = numbers.put(id, stated.number);
                     if (other != null && other != stated.number) {
@@ -78,9 +79,9 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
         return numbers;
     }
 
-    private record Stated(double number, Triple by) {}
+    private record StatedCapability(double number, Triple by) {}
 
-    private List<Stated> statedOf(Node sensor, Capability capability) {
+    private List<StatedCapability> statedOf(Node sensor, Capability capability) {
         return switch (capability) {
             case MIN -> rangeEnds(sensor, LEAST);
             case MAX -> rangeEnds(sensor, GREATEST);
@@ -91,12 +92,12 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
         };
     }
 
-    private List<Stated> rangeEnds(Node sensor, Set<String> end) {
+    private List<StatedCapability> rangeEnds(Node sensor, Set<String> end) {
         return properties(sensor, RANGE).flatMap(range -> numbers(range, end)).toList();
     }
 
     /** Of a least and a greatest error, the larger holds in both directions. */
-    private List<Stated> errors(Node sensor, String type, boolean relative) {
+    private List<StatedCapability> errors(Node sensor, String type, boolean relative) {
         if (asVersion1) {
             return relative
                     ? List.of()
@@ -105,9 +106,9 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
                                     numbers(property, Set.of("http://schema.org/value", "https://schema.org/value")))
                             .toList();
         }
-        var errors = new ArrayList<Stated>();
+        var errors = new ArrayList<StatedCapability>();
         for (Node property : properties(sensor, type).toList()) {
-            Stated worst = Stream.of(VALUE, LEAST, GREATEST)
+            StatedCapability worst = Stream.of(VALUE, LEAST, GREATEST)
                     .flatMap(term -> numbers(property, term))
                     .max(Comparator.comparingDouble(stated -> Math.abs(stated.number)))
                     .orElse(null);
@@ -118,7 +119,7 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
             boolean ofRange = percentOf.filter(FULL_SCALE.asMatchPredicate()).isPresent();
             if (relative == (percentOf.isPresent() && !ofRange)) {
                 double size = Math.abs(worst.number) * (ofRange ? widthOfRange(sensor, worst.by) : 1);
-                errors.add(new Stated(percentOf.isPresent() ? size / 100 : size, worst.by));
+                errors.add(new StatedCapability(percentOf.isPresent() ? size / 100 : size, worst.by));
             }
         }
         return errors;
@@ -133,8 +134,8 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
     }
 
     private double widthOfRange(Node sensor, Triple error) {
-        List<Stated> least = rangeEnds(sensor, LEAST);
-        List<Stated> greatest = rangeEnds(sensor, GREATEST);
+        List<StatedCapability> least = rangeEnds(sensor, LEAST);
+        List<StatedCapability> greatest = rangeEnds(sensor, GREATEST);
         if (least.size() != 1 || greatest.size() != 1) {
             throw new ScriptException(
                     ontology.placeOf(error),
@@ -155,9 +156,9 @@ record SensorDescriptions(Ontology ontology, @Nullable Node observed, boolean as
                 .findFirst();
     }
 
-    private Stream<Stated> numbers(Node property, Set<String> term) {
+    private Stream<StatedCapability> numbers(Node property, Set<String> term) {
         return ontology.valuesOf(property, term).stream()
-                .map(statement -> new Stated(
+                .map(statement -> new StatedCapability(
                         OntologyResource.numberOf(statement.getObject())
                                 .map(RuleVocabulary::asDouble)
                                 .orElseThrow(() -> new ScriptException(

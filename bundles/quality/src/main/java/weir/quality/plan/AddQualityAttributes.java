@@ -31,25 +31,25 @@ public final class AddQualityAttributes implements Rewrite {
         if (plan.steps().stream().noneMatch(AddQualityAttributes::mayConcernQuality)) {
             return plan;
         }
-        var names = new StepColumnBuilder.Names(plan);
-        var drafts = new LinkedHashMap<Plan, StepColumnBuilder>();
+        var names = new StepColumnBuilder.FreshNames(plan);
+        var builders = new LinkedHashMap<Plan, StepColumnBuilder>();
         var attributes = new AttributePropagation();
         for (Plan step : plan.steps()) {
-            var draft = new StepColumnBuilder(
+            var builder = new StepColumnBuilder(
                     step,
                     step.inputs().stream()
-                            .map(input -> requireNonNull(drafts.get(input)))
+                            .map(input -> requireNonNull(builders.get(input)))
                             .toList(),
                     names);
-            drafts.put(step, draft);
+            builders.put(step, builder);
             if (!step.is(QualityAnnotation.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.
-                StepColumnBuilder rows = step.is(Join.KIND) ? draft : draft.input();
-                draft.mapExpressions(expression -> attributes.resolve(expression, rows));
+                StepColumnBuilder rows = step.is(Join.KIND) ? builder : builder.input();
+                builder.mapExpressions(expression -> attributes.resolve(expression, rows));
             }
         }
-        drafts.values().forEach(StepColumnBuilder::finish);
-        Plan finished = requireNonNull(drafts.get(plan)).finished();
+        builders.values().forEach(StepColumnBuilder::finish);
+        Plan finished = requireNonNull(builders.get(plan)).finished();
         List<String> bare = BareAttributes.of(plan);
         // Only a history makes a column rest on other rows than its own.
         return bare.isEmpty()

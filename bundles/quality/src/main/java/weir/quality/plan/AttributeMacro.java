@@ -69,28 +69,29 @@ public enum AttributeMacro implements Macro {
     }
 
     private List<Assignment> expand(@Nullable Name qualifier, @Nullable Name name, Term.Call call, Site site) {
-        Side side = qualifier == null
-                ? new Side(site.input(), "")
-                : new Side(site.input(), "").holding(site.columnsOf(qualifier));
-        NavigableMap<String, MetricHeader> headings = MetricHeader.of(side.plan);
-        if (headings.isEmpty()) {
+        FromPart side = qualifier == null
+                ? new FromPart(site.input(), "")
+                : new FromPart(site.input(), "").holding(site.columnsOf(qualifier));
+        NavigableMap<String, MetricHeader> headers = MetricHeader.of(side.plan);
+        if (headers.isEmpty()) {
             throw new ScriptException(
                     call.place(),
                     "these rows have no quality attributes; declare some with CREATE QUALITY ON ... WITH (ontology = '...')");
         }
-        if (name != null && !headings.containsKey(name.text())) {
-            throw ScriptException.unknown(name.place(), "metric", name.text(), headings.keySet());
+        if (name != null && !headers.containsKey(name.text())) {
+            throw ScriptException.unknown(name.place(), "metric", name.text(), headers.keySet());
         }
-        return headings.keySet().stream()
+        return headers.keySet().stream()
                 .filter(metric -> name == null || name.is(metric))
-                .map(metric -> new Assignment(metric + suffix, new AttributeRequest(metric, side.path).marker(this, call.place())))
+                .map(metric -> new Assignment(
+                        metric + suffix, new AttributeRequest(metric, side.path).marker(this, call.place())))
                 .toList();
     }
 
     /** A part of a FROM clause, and the way to it through the joins. */
-    private record Side(Plan plan, String path) {
+    private record FromPart(Plan plan, String path) {
         /** The side of the joins that all of a relation's columns come from. */
-        Side holding(List<String> columns) {
+        FromPart holding(List<String> columns) {
             if (plan.is(Project.KIND)) {
                 // A join renames columns and adds some, but unlike a subquery it keeps them all.
                 Project project = Project.of(plan);
@@ -107,20 +108,20 @@ public enum AttributeMacro implements Macro {
                 boolean keepsAll = plan.input().schema().fields().stream()
                         .map(Expression.Reference::to)
                         .allMatch(kept::contains);
-                return keepsAll ? pastJoin(new Side(plan.input(), path).holding(below)) : this;
+                return keepsAll ? pastJoin(new FromPart(plan.input(), path).holding(below)) : this;
             }
             for (int index = 0; index < plan.carriedInputs(); index++) {
                 Plan input = plan.inputs().get(index);
                 if (!plan.is(QualityAnnotation.KIND) && input.schema().names().containsAll(columns)) {
                     return plan.is(Join.KIND)
-                            ? new Side(input, path + index).holding(columns)
-                            : pastJoin(new Side(input, path).holding(columns));
+                            ? new FromPart(input, path + index).holding(columns)
+                            : pastJoin(new FromPart(input, path).holding(columns));
                 }
             }
             return this;
         }
 
-        private Side pastJoin(Side below) {
+        private FromPart pastJoin(FromPart below) {
             return below.path.length() > path.length() ? below : this;
         }
     }

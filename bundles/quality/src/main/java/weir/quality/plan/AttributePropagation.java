@@ -11,9 +11,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.Join;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
-import weir.api.algebra.Join;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
@@ -27,7 +27,7 @@ import weir.quality.steps.ComputedStep;
 final class AttributePropagation {
     private static final Expression NO_REASON = new Expression.Literal(null, Type.STRING);
 
-    private final Map<Need, Expression> met = new HashMap<>();
+    private final Map<NeededAttribute, Expression> met = new HashMap<>();
     private final Map<List<Object>, Expression> stepColumns = new HashMap<>();
     private final ErrorPropagation errors = new ErrorPropagation(this);
 
@@ -45,9 +45,9 @@ final class AttributePropagation {
         }
     }
 
-    private record Need(StepColumnBuilder rows, AttributeRequest ask, Aspect aspect) {
+    private record NeededAttribute(StepColumnBuilder rows, AttributeRequest request, Aspect aspect) {
         String label() {
-            return aspect.word + "(" + ask.name() + ")";
+            return aspect.word + "(" + request.name() + ")";
         }
 
         Expression lacking() {
@@ -63,7 +63,7 @@ final class AttributePropagation {
             }
             Aspect aspect = marker.type() == Type.STRING ? Aspect.REASON : Aspect.VALUE;
             return AttributeRequest.in(marker)
-                    .map(ask -> meet(new Need(rows, ask, aspect)))
+                    .map(request -> meet(new NeededAttribute(rows, request, aspect)))
                     .or(() -> ErrorMacro.behind(marker)
                             .map(macro -> errors.of(macro, marker.arguments().get(0), rows)))
                     .orElse(part);
@@ -75,7 +75,7 @@ final class AttributePropagation {
         return resolve(
                 expression.transform(part -> metric.stepFor(part)
                         .map(step -> {
-                            List<Object> key = List.of(note, metric.heading(), step.column());
+                            List<Object> key = List.of(note, metric.header(), step.column());
                             Expression column = stepColumns.get(key);
                             if (column == null) {
                                 Parameters parameters =
@@ -96,40 +96,40 @@ final class AttributePropagation {
                 note);
     }
 
-    private Expression meet(Need need) {
+    private Expression meet(NeededAttribute need) {
         Expression known = met.get(need);
         if (known == null) {
             known = need.rows
-                    .heading(need.ask.name())
-                    .map(heading -> derive(need, heading))
+                    .header(need.request.name())
+                    .map(header -> derive(need, header))
                     .orElse(need.lacking());
             met.put(need, known);
         }
         return known;
     }
 
-    private Expression derive(Need need, MetricHeader heading) {
+    private Expression derive(NeededAttribute need, MetricHeader header) {
         StepColumnBuilder rows = need.rows;
         Optional<MetricDefinition> declared = rows.metrics().stream()
-                .filter(metric -> metric.heading().equals(heading))
+                .filter(metric -> metric.header().equals(header))
                 .findFirst();
-        if (declared.isPresent() && need.ask.sides().isEmpty()) {
+        if (declared.isPresent() && need.request.sides().isEmpty()) {
             return declared(need, declared.get());
         }
         return switch (rows.step().kind()) {
-            case Aggregate.KIND -> folded(need, heading);
-            case Join.KIND -> joined(need, heading);
+            case Aggregate.KIND -> folded(need, header);
+            case Join.KIND -> joined(need, header);
             default ->
                 rows.pass(
                         need.label(),
                         rows.feeders().stream()
-                                .map(input -> meet(new Need(input, need.ask, need.aspect)))
+                                .map(input -> meet(new NeededAttribute(input, need.request, need.aspect)))
                                 .toList());
         };
     }
 
     /** A value is made a column here, so that it is NULL where an outer join finds no row. */
-    private Expression declared(Need need, MetricDefinition metric) {
+    private Expression declared(NeededAttribute need, MetricDefinition metric) {
         if (need.aspect == Aspect.WEIGHT) {
             return rowsBehind(need.rows);
         }
@@ -145,9 +145,9 @@ final class AttributePropagation {
                         type);
     }
 
-    private Expression folded(Need need, MetricHeader heading) {
+    private Expression folded(NeededAttribute need, MetricHeader header) {
         StepColumnBuilder groups = need.rows;
-        Function<Aspect, Expression> below = aspect -> meet(new Need(groups.input(), need.ask, aspect));
+        Function<Aspect, Expression> below = aspect -> meet(new NeededAttribute(groups.input(), need.request, aspect));
         BiFunction<String, Expression, Expression> fold =
                 (function, value) -> groups.measure(need.label(), function, List.of(value), null, value.type());
         if (givesFirstRows(groups.step())) {
@@ -155,12 +155,16 @@ final class AttributePropagation {
         }
         Expression value = below.apply(Aspect.VALUE);
         if (need.aspect == Aspect.REASON) {
-            Expression badness = heading.isWorseWhenGreater() ? value : apply("negate", value);
+            Expression badness = header.isWorseWhenGreater() ? value : apply("negate", value);
             return groups.measure(
-                    need.label(), WorstReasonAggregate.NAME, List.of(badness, below.apply(Aspect.REASON)), null, Type.STRING);
+                    need.label(),
+                    WorstReasonAggregate.NAME,
+                    List.of(badness, below.apply(Aspect.REASON)),
+                    null,
+                    Type.STRING);
         }
-        if (need.aspect == Aspect.VALUE && heading.combine() != Combine.MEAN) {
-            return fold.apply(heading.combine().name().toLowerCase(Locale.ROOT), value);
+        if (need.aspect == Aspect.VALUE && header.combine() != Combine.MEAN) {
+            return fold.apply(header.combine().name().toLowerCase(Locale.ROOT), value);
         }
         Expression weight = below.apply(Aspect.WEIGHT);
         if (need.aspect == Aspect.WEIGHT) {
@@ -170,19 +174,22 @@ final class AttributePropagation {
         }
         return weight.equals(ONE)
                 ? fold.apply("avg", value)
-                : over(fold.apply("sum", times(value, weight)), meet(new Need(groups, need.ask, Aspect.WEIGHT)));
+                : over(
+                        fold.apply("sum", times(value, weight)),
+                        meet(new NeededAttribute(groups, need.request, Aspect.WEIGHT)));
     }
 
     /** A row of a join stands on both sides, so an attribute that both have is folded like that of a group. */
-    private Expression joined(Need need, MetricHeader heading) {
-        AttributeRequest ask = need.ask.belowJoin();
+    private Expression joined(NeededAttribute need, MetricHeader header) {
+        AttributeRequest request = need.request.belowJoin();
         List<StepColumnBuilder> sides = IntStream.range(0, 2)
-                .filter(need.ask::follows)
+                .filter(need.request::follows)
                 .mapToObj(need.rows.feeders()::get)
-                .filter(side -> side.heading(ask.name()).isPresent())
+                .filter(side -> side.header(request.name()).isPresent())
                 .toList();
-        Function<Aspect, List<Expression>> below = aspect ->
-                sides.stream().map(side -> meet(new Need(side, ask, aspect))).toList();
+        Function<Aspect, List<Expression>> below = aspect -> sides.stream()
+                .map(side -> meet(new NeededAttribute(side, request, aspect)))
+                .toList();
         if (sides.size() == 1) {
             return below.apply(need.aspect).get(0);
         }
@@ -190,13 +197,13 @@ final class AttributePropagation {
         Expression right = below.apply(Aspect.VALUE).get(1);
         if (need.aspect == Aspect.REASON) {
             List<Expression> reasons = below.apply(Aspect.REASON);
-            Expression worst = heading.isWorseWhenGreater() ? greatest(left, right) : least(left, right);
+            Expression worst = header.isWorseWhenGreater() ? greatest(left, right) : least(left, right);
             return choose(compare(left, "=", worst), reasons.get(0), firstKnown(reasons.get(1), reasons.get(0)));
         }
-        if (need.aspect == Aspect.VALUE && heading.combine() != Combine.MEAN) {
-            return heading.combine() == Combine.MIN
+        if (need.aspect == Aspect.VALUE && header.combine() != Combine.MEAN) {
+            return header.combine() == Combine.MIN
                     ? least(left, right)
-                    : heading.combine() == Combine.MAX
+                    : header.combine() == Combine.MAX
                             ? greatest(left, right)
                             : firstKnown(plus(left, right), firstKnown(left, right));
         }
@@ -214,7 +221,7 @@ final class AttributePropagation {
 
     /** The number of a stream's or a table's rows that each row stands for. */
     private Expression rowsBehind(StepColumnBuilder rows) {
-        var need = new Need(rows, new AttributeRequest("", ""), Aspect.WEIGHT);
+        var need = new NeededAttribute(rows, new AttributeRequest("", ""), Aspect.WEIGHT);
         Expression behind = met.get(need);
         if (behind == null) {
             List<Expression> below =

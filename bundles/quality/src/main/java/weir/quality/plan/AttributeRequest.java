@@ -23,7 +23,10 @@ record AttributeRequest(String name, String sides) {
 
     Expression marker(AttributeMacro macro, Place place) {
         return new Expression.Marker(
-                macro.describe().name(), List.of(DoubleExpressions.text(name), DoubleExpressions.text(sides)), macro.type(), place);
+                macro.describe().name(),
+                List.of(DoubleExpressions.text(name), DoubleExpressions.text(sides)),
+                macro.type(),
+                place);
     }
 
     boolean follows(int side) {

@@ -1,10 +1,10 @@
 package weir.quality.plan;
 
 import java.util.List;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Union;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;

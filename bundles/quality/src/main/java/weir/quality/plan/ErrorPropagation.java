@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Lag;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
@@ -21,9 +21,9 @@ import weir.api.plan.Plan;
 final class ErrorPropagation {
     private final AttributePropagation attributes;
     private final SamplingError sampling = new SamplingError();
-    private final Map<Need, Expression> met = new HashMap<>();
+    private final Map<NeededError, Expression> met = new HashMap<>();
 
-    private record Need(ErrorMacro kind, StepColumnBuilder rows, String column) {
+    private record NeededError(ErrorMacro kind, StepColumnBuilder rows, String column) {
         String label() {
             return kind.function() + "(" + column + ")";
         }
@@ -40,11 +40,13 @@ final class ErrorPropagation {
 
     /** May be anything where the value is NULL. */
     private Expression unguarded(ErrorMacro kind, Expression value, StepColumnBuilder rows) {
-        Function<String, Expression> ofColumn = column -> meet(new Need(kind, rows, column));
-        return kind == ErrorMacro.ERROR_BOUND ? new WorstCaseError(ofColumn).of(value) : new LinearisedError(ofColumn).of(value);
+        Function<String, Expression> ofColumn = column -> meet(new NeededError(kind, rows, column));
+        return kind == ErrorMacro.ERROR_BOUND
+                ? new WorstCaseError(ofColumn).of(value)
+                : new LinearisedError(ofColumn).of(value);
     }
 
-    private Expression meet(Need need) {
+    private Expression meet(NeededError need) {
         Expression known = met.get(need);
         if (known == null) {
             known = need.rows.step().schema().has(need.column) ? derive(need) : UNKNOWN;
@@ -53,7 +55,7 @@ final class ErrorPropagation {
         return known;
     }
 
-    private Expression derive(Need need) {
+    private Expression derive(NeededError need) {
         StepColumnBuilder rows = need.rows;
         Plan step = rows.step();
         var stated = new ArrayList<Expression>();
@@ -85,12 +87,12 @@ final class ErrorPropagation {
         }
         List<Expression> below = rows.feeders().stream()
                 .filter(input -> input.step().schema().has(need.column))
-                .map(input -> meet(new Need(need.kind, input, need.column)))
+                .map(input -> meet(new NeededError(need.kind, input, need.column)))
                 .toList();
         return below.isEmpty() ? UNKNOWN : rows.pass(need.label(), below);
     }
 
-    private Expression ofGroups(Need need, Aggregate aggregate) {
+    private Expression ofGroups(NeededError need, Aggregate aggregate) {
         for (Assignment key : aggregate.keys()) {
             if (key.name().equals(need.column)) {
                 Expression error = unguarded(need.kind, key.expression(), need.rows.input());
@@ -98,7 +100,7 @@ final class ErrorPropagation {
                         ? error
                         : AttributePropagation.givesFirstRows(need.rows.step())
                                 ? need.rows.measure(need.label(), "first", List.of(error), null, Type.DOUBLE)
-                                : new Group(need, key.expression(), null).largest();
+                                : new AggregatedRows(need, key.expression(), null).largest();
             }
         }
         return aggregate.measures().stream()
@@ -109,7 +111,7 @@ final class ErrorPropagation {
     }
 
     /** Where no error is stated for what is measured, that of sampling stands alone. */
-    private Expression withSampling(Need need, AggregateCall measure) {
+    private Expression withSampling(NeededError need, AggregateCall measure) {
         Expression measured = ofMeasure(need, measure);
         Expression sampled = need.kind == ErrorMacro.STANDARD_ERROR ? sampling.of(measure, need.rows) : ZERO;
         if (sampled.equals(ZERO)) {
@@ -120,7 +122,7 @@ final class ErrorPropagation {
                 : apply("sqrt", plus(times(measured, measured), times(sampled, sampled)));
     }
 
-    private Expression ofMeasure(Need need, AggregateCall measure) {
+    private Expression ofMeasure(NeededError need, AggregateCall measure) {
         Expression filter = measure.filter();
         if (filter != null && filter.columns().stream().anyMatch(column -> hasError(need, column))) {
             // Which rows count is itself in doubt.
@@ -132,7 +134,7 @@ final class ErrorPropagation {
         if (measure.distinct() || measure.arguments().isEmpty()) {
             return UNKNOWN;
         }
-        var group = new Group(need, measure.arguments().get(0), measure.filter());
+        var group = new AggregatedRows(need, measure.arguments().get(0), measure.filter());
         if (isUnknown(group.error) || group.error.equals(ZERO)) {
             return group.error;
         }
@@ -155,18 +157,18 @@ final class ErrorPropagation {
         };
     }
 
-    private boolean hasError(Need need, String column) {
-        Expression error = meet(new Need(need.kind, need.rows.input(), column));
+    private boolean hasError(NeededError need, String column) {
+        Expression error = meet(new NeededError(need.kind, need.rows.input(), column));
         return !isUnknown(error) && !error.equals(ZERO);
     }
 
     /** The rows of a group that count towards one measure. */
-    private final class Group {
-        private final Need need;
+    private final class AggregatedRows {
+        private final NeededError need;
         private final Expression counted;
         private final Expression error;
 
-        Group(Need need, Expression value, @Nullable Expression filter) {
+        AggregatedRows(NeededError need, Expression value, @Nullable Expression filter) {
             this.need = need;
             counted = filter == null ? isKnown(value) : Expression.allOf(List.of(filter, isKnown(value)));
             error = unguarded(need.kind, value, need.rows.input());

@@ -45,22 +45,32 @@ record LinearisedError(Function<String, Expression> ofColumn) {
         return switch (call.function()) {
             case "+" -> DoubleExpressions.plus(ofFirst, ofSecond);
             case "-" -> DoubleExpressions.minus(ofFirst, ofSecond);
-            case "*" -> DoubleExpressions.plus(DoubleExpressions.times(ofFirst, second), DoubleExpressions.times(first, ofSecond));
-            case "/" -> DoubleExpressions.over(DoubleExpressions.minus(ofFirst, DoubleExpressions.times(DoubleExpressions.real(call), ofSecond)), second);
+            case "*" ->
+                DoubleExpressions.plus(
+                        DoubleExpressions.times(ofFirst, second), DoubleExpressions.times(first, ofSecond));
+            case "/" ->
+                DoubleExpressions.over(
+                        DoubleExpressions.minus(
+                                ofFirst, DoubleExpressions.times(DoubleExpressions.real(call), ofSecond)),
+                        second);
             case "negate" -> DoubleExpressions.minus(DoubleExpressions.ZERO, ofFirst);
             case "cast" -> call.type() == Type.DOUBLE ? ofFirst : DoubleExpressions.UNKNOWN;
             case "abs" ->
                 DoubleExpressions.choose(
-                        DoubleExpressions.compare(first, "<", DoubleExpressions.ZERO), DoubleExpressions.minus(DoubleExpressions.ZERO, ofFirst), ofFirst);
+                        DoubleExpressions.compare(first, "<", DoubleExpressions.ZERO),
+                        DoubleExpressions.minus(DoubleExpressions.ZERO, ofFirst),
+                        ofFirst);
             case "sqrt" -> DoubleExpressions.over(ofFirst, DoubleExpressions.times(DoubleExpressions.number(2), call));
             case "exp" -> DoubleExpressions.times(ofFirst, call);
             case "ln" -> DoubleExpressions.over(ofFirst, first);
-            case "log10" -> DoubleExpressions.over(ofFirst, DoubleExpressions.times(first, DoubleExpressions.number(Math.log(10))));
+            case "log10" ->
+                DoubleExpressions.over(ofFirst, DoubleExpressions.times(first, DoubleExpressions.number(Math.log(10))));
             case "power" ->
                 ofSecond.equals(DoubleExpressions.ZERO)
                         ? DoubleExpressions.times(
                                 DoubleExpressions.times(ofFirst, second),
-                                DoubleExpressions.apply("power", first, DoubleExpressions.minus(second, DoubleExpressions.ONE)))
+                                DoubleExpressions.apply(
+                                        "power", first, DoubleExpressions.minus(second, DoubleExpressions.ONE)))
                         : DoubleExpressions.UNKNOWN;
             default -> DoubleExpressions.UNKNOWN;
         };

@@ -18,8 +18,8 @@ import weir.quality.metric.Combine;
  * @param errorBounds by the names of the columns whose errors they are, as are the standard errors
  */
 public record MetricDefinition(
-        MetricHeader heading,
-        List<Step> steps,
+        MetricHeader header,
+        List<MetricStep> steps,
         Expression value,
         Expression reason,
         List<Assignment> errorBounds,
@@ -29,10 +29,10 @@ public record MetricDefinition(
      *
      * @param inOrder whether it needs the rows in order of time
      */
-    public record Step(String operator, Parameters parameters, Field column, boolean inOrder) {
-        static Step of(Parameters stored) {
+    public record MetricStep(String operator, Parameters parameters, Field column, boolean inOrder) {
+        static MetricStep of(Parameters stored) {
             var column = new Field(stored.text("column"), Type.valueOf(stored.text("type")));
-            return new Step(
+            return new MetricStep(
                     stored.text("operator"),
                     stored.get("parameters", Parameters.class),
                     column,
@@ -50,8 +50,9 @@ public record MetricDefinition(
     }
 
     /** A metric that has a name, and as yet no value. */
-    public static MetricDefinition announced(MetricHeader heading) {
-        return new MetricDefinition(heading, List.of(), DoubleExpressions.UNKNOWN, DoubleExpressions.UNKNOWN, List.of(), List.of());
+    public static MetricDefinition announced(MetricHeader header) {
+        return new MetricDefinition(
+                header, List.of(), DoubleExpressions.UNKNOWN, DoubleExpressions.UNKNOWN, List.of(), List.of());
     }
 
     /** The columns of the relation that its value reads, and the markers. */
@@ -77,24 +78,26 @@ public record MetricDefinition(
             if (shown.add(label)) {
                 Expression spelt = DoubleExpressions.firstKnown(
                         new Expression.Call("cast", List.of(read), Type.STRING), DoubleExpressions.text("NULL"));
-                list = joined(list, joined(DoubleExpressions.text((shown.size() == 1 ? ": " : ", ") + label + " = "), spelt));
+                list = joined(
+                        list, joined(DoubleExpressions.text((shown.size() == 1 ? ": " : ", ") + label + " = "), spelt));
             }
         }
         return list;
     }
 
-    Optional<Step> stepFor(Expression column) {
+    Optional<MetricStep> stepFor(Expression column) {
         return steps.stream()
                 .filter(step -> Expression.Reference.to(step.column).equals(column))
                 .findFirst();
     }
 
     private Stream<Expression> readsOf(Expression expression) {
-        Optional<Step> step = stepFor(expression);
+        Optional<MetricStep> step = stepFor(expression);
         if (step.isPresent()) {
             return step.get().parameters.expressions().stream().flatMap(this::readsOf);
         }
-        return expression instanceof Expression.Reference || AttributeRequest.in(expression).isPresent()
+        return expression instanceof Expression.Reference
+                        || AttributeRequest.in(expression).isPresent()
                 ? Stream.of(expression)
                 : expression.arguments().stream().flatMap(this::readsOf);
     }
@@ -104,11 +107,13 @@ public record MetricDefinition(
     }
 
     static MetricDefinition of(Parameters stored) {
-        var heading = new MetricHeader(
+        var header = new MetricHeader(
                 stored.text("name"), stored.text("iri"), Combine.valueOf(stored.text("combine")), stored.flag("score"));
         return new MetricDefinition(
-                heading,
-                stored.list("steps", Parameters.class).stream().map(Step::of).toList(),
+                header,
+                stored.list("steps", Parameters.class).stream()
+                        .map(MetricStep::of)
+                        .toList(),
                 stored.expression("value"),
                 stored.expression("reason"),
                 stored.list("error_bounds", Assignment.class),
@@ -117,11 +122,11 @@ public record MetricDefinition(
 
     Parameters stored() {
         return Parameters.NONE
-                .with("name", heading.name())
-                .with("iri", heading.iri())
-                .with("combine", heading.combine().name())
-                .with("score", heading.isScore())
-                .with("steps", steps.stream().map(Step::stored).toList())
+                .with("name", header.name())
+                .with("iri", header.iri())
+                .with("combine", header.combine().name())
+                .with("score", header.isScore())
+                .with("steps", steps.stream().map(MetricStep::stored).toList())
                 .with("value", value)
                 .with("reason", reason)
                 .with("error_bounds", errorBounds)

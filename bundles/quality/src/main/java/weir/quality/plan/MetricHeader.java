@@ -20,14 +20,16 @@ public record MetricHeader(String name, String iri, Combine combine, boolean isS
     public static NavigableMap<String, MetricHeader> of(Plan plan) {
         var byStep = new HashMap<Plan, NavigableMap<String, MetricHeader>>();
         for (Plan step : plan.steps()) {
-            var headings = new TreeMap<String, MetricHeader>(String.CASE_INSENSITIVE_ORDER);
+            var headers = new TreeMap<String, MetricHeader>(String.CASE_INSENSITIVE_ORDER);
             if (step.is(QualityAnnotation.KIND)) {
-                QualityAnnotation.of(step).metrics().forEach(metric -> headings.put(metric.heading().name, metric.heading()));
+                QualityAnnotation.of(step)
+                        .metrics()
+                        .forEach(metric -> headers.put(metric.header().name, metric.header()));
             }
             step.inputs().stream()
                     .limit(StepColumnBuilder.feedingInputs(step))
-                    .forEach(input -> requireNonNull(byStep.get(input)).forEach(headings::putIfAbsent));
-            byStep.put(step, headings);
+                    .forEach(input -> requireNonNull(byStep.get(input)).forEach(headers::putIfAbsent));
+            byStep.put(step, headers);
         }
         return requireNonNull(byStep.get(plan));
     }

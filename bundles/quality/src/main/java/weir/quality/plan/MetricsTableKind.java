@@ -8,7 +8,6 @@ import weir.api.data.Batch;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -18,6 +17,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
 
 /** {@code FROM METRICS(relation)}: a table of the relation's metrics. It reads none of its rows. */
 public final class MetricsTableKind implements OperatorKind {
@@ -39,11 +39,11 @@ public final class MetricsTableKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         List<Parameters> metrics = MetricHeader.of(arguments.relations().get(0).plan()).values().stream()
-                .map(heading -> Parameters.NONE
-                        .with("name", heading.name())
-                        .with("iri", heading.iri())
-                        .with("combine", heading.combine().name().toLowerCase(Locale.ROOT))
-                        .with("is_score", heading.isScore()))
+                .map(header -> Parameters.NONE
+                        .with("name", header.name())
+                        .with("iri", header.iri())
+                        .with("combine", header.combine().name().toLowerCase(Locale.ROOT))
+                        .with("is_score", header.isScore()))
                 .toList();
         return Plan.making(KIND, Parameters.NONE.with(KIND, metrics), List.of(), COLUMNS);
     }

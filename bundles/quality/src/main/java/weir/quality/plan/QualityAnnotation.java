@@ -26,13 +26,14 @@ public record QualityAnnotation(Plan input, List<MetricDefinition> metrics) {
         return Plan.carrying(
                 KIND,
                 Parameters.NONE.with(
-                        "metrics", metrics.stream().map(MetricDefinition::stored).toList()),
+                        "metrics",
+                        metrics.stream().map(MetricDefinition::stored).toList()),
                 List.of(input),
                 Schema.EMPTY);
     }
 
     /** Tells the declarations that wrap a note that it changes no row. */
-    public static final class Kind implements OperatorKind {
+    public static final class QualityAnnotationKind implements OperatorKind {
         @Override
         public Description describe() {
             return Description.of(KIND, "Holds a relation's metrics while a query is planned.");

@@ -15,12 +15,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.Lag;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
-import weir.api.algebra.TimeSort;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Scan;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -33,9 +33,9 @@ import weir.api.plan.Plan;
 /** One step of a plan while columns are being added to it. */
 final class StepColumnBuilder {
     private final List<StepColumnBuilder> inputs;
-    private final Names names;
+    private final FreshNames names;
     private final List<MetricDefinition> metrics;
-    private final NavigableMap<String, MetricHeader> headings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final NavigableMap<String, MetricHeader> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Added columns, each with its expression over every feeding input. */
     private final Map<List<Expression>, Field> passed = new LinkedHashMap<>();
@@ -46,10 +46,10 @@ final class StepColumnBuilder {
     private boolean ordered;
 
     /** Gives out names that no column of the plan has. */
-    static final class Names {
+    static final class FreshNames {
         private final Set<String> taken = new HashSet<>();
 
-        Names(Plan plan) {
+        FreshNames(Plan plan) {
             plan.steps().forEach(step -> taken.addAll(step.own().names()));
         }
 
@@ -62,13 +62,13 @@ final class StepColumnBuilder {
         }
     }
 
-    StepColumnBuilder(Plan step, List<StepColumnBuilder> inputs, Names names) {
+    StepColumnBuilder(Plan step, List<StepColumnBuilder> inputs, FreshNames names) {
         this.step = step;
         this.inputs = inputs;
         this.names = names;
         metrics = step.is(QualityAnnotation.KIND) ? QualityAnnotation.of(step).metrics() : List.of();
-        metrics.forEach(metric -> headings.put(metric.heading().name(), metric.heading()));
-        feeders().forEach(input -> input.headings.forEach(headings::putIfAbsent));
+        metrics.forEach(metric -> headers.put(metric.header().name(), metric.header()));
+        feeders().forEach(input -> input.headers.forEach(headers::putIfAbsent));
     }
 
     /** How many of a step's inputs, from the first on, hand their attributes to its rows. */
@@ -98,8 +98,8 @@ final class StepColumnBuilder {
         return metrics;
     }
 
-    Optional<MetricHeader> heading(String name) {
-        return Optional.ofNullable(headings.get(name));
+    Optional<MetricHeader> header(String name) {
+        return Optional.ofNullable(headers.get(name));
     }
 
     void mapExpressions(UnaryOperator<Expression> change) {
@@ -123,7 +123,8 @@ final class StepColumnBuilder {
     /** The result of one more measure of this aggregate. */
     Expression measure(
             String label, String function, List<Expression> arguments, @Nullable Expression filter, Type type) {
-        Function<String, AggregateCall> named = name -> new AggregateCall(name, function, arguments, false, filter, type);
+        Function<String, AggregateCall> named =
+                name -> new AggregateCall(name, function, arguments, false, filter, type);
         AggregateCall measure = measures.stream()
                 .filter(known -> known.equals(named.apply(known.name())))
                 .findFirst()
@@ -162,7 +163,9 @@ final class StepColumnBuilder {
     /** Puts in all that was added. The inputs must be finished. */
     void finish() {
         step = step.withInputs(inputs.stream().map(StepColumnBuilder::finished).toList());
-        step = step.is(QualityAnnotation.KIND) ? step.input() : passed.isEmpty() && measures.isEmpty() ? step : widened();
+        step = step.is(QualityAnnotation.KIND)
+                ? step.input()
+                : passed.isEmpty() && measures.isEmpty() ? step : widened();
         appended.forEach(operator -> step = operator.apply(step));
     }
 

@@ -37,7 +37,8 @@ record WorstCaseError(Function<String, Expression> ofColumn) {
     }
 
     private Expression firstOrder(Expression left, Expression right) {
-        return DoubleExpressions.plus(DoubleExpressions.times(size(left), of(right)), DoubleExpressions.times(size(right), of(left)));
+        return DoubleExpressions.plus(
+                DoubleExpressions.times(size(left), of(right)), DoubleExpressions.times(size(right), of(left)));
     }
 
     /** There is no bound where the divisor may be zero. */
@@ -46,21 +47,26 @@ record WorstCaseError(Function<String, Expression> ofColumn) {
             return DoubleExpressions.over(of(dividend), size(divisor));
         }
         Expression least = DoubleExpressions.minus(size(divisor), of(divisor));
-        return ifPositive(least, DoubleExpressions.over(firstOrder(dividend, divisor), DoubleExpressions.times(size(divisor), least)));
+        return ifPositive(
+                least,
+                DoubleExpressions.over(firstOrder(dividend, divisor), DoubleExpressions.times(size(divisor), least)));
     }
 
     private Expression largest(List<Expression> values) {
         List<Expression> errors = values.stream()
-                .map(value -> DoubleExpressions.choose(DoubleExpressions.isNull(value), DoubleExpressions.ZERO, of(value)))
+                .map(value ->
+                        DoubleExpressions.choose(DoubleExpressions.isNull(value), DoubleExpressions.ZERO, of(value)))
                 .toList();
-        return DoubleExpressions.whereKnown(DoubleExpressions.sum(errors), DoubleExpressions.greatest(errors.toArray(Expression[]::new)));
+        return DoubleExpressions.whereKnown(
+                DoubleExpressions.sum(errors), DoubleExpressions.greatest(errors.toArray(Expression[]::new)));
     }
 
     private Expression firstKnown(List<Expression> values) {
         Expression first = values.get(0);
         return values.size() == 1
                 ? of(first)
-                : DoubleExpressions.choose(DoubleExpressions.isNull(first), firstKnown(values.subList(1, values.size())), of(first));
+                : DoubleExpressions.choose(
+                        DoubleExpressions.isNull(first), firstKnown(values.subList(1, values.size())), of(first));
     }
 
     /** Such a function is furthest off at an end of its first argument's interval. */
@@ -81,7 +87,8 @@ record WorstCaseError(Function<String, Expression> ofColumn) {
                 DoubleExpressions.real(call)));
         Expression below = distance.apply(DoubleExpressions.minus(argument, error));
         Expression above = distance.apply(DoubleExpressions.plus(argument, error));
-        Expression furthest = DoubleExpressions.whereKnown(DoubleExpressions.plus(below, above), DoubleExpressions.greatest(below, above));
+        Expression furthest = DoubleExpressions.whereKnown(
+                DoubleExpressions.plus(below, above), DoubleExpressions.greatest(below, above));
         return switch (call.function()) {
             case "power" -> ifPositive(DoubleExpressions.minus(size(argument), error), furthest);
             case "sqrt", "ln", "log10" -> ifPositive(DoubleExpressions.minus(argument, error), furthest);
@@ -90,7 +97,8 @@ record WorstCaseError(Function<String, Expression> ofColumn) {
     }
 
     private static Expression ifPositive(Expression test, Expression value) {
-        return DoubleExpressions.choose(DoubleExpressions.compare(test, ">", DoubleExpressions.ZERO), value, DoubleExpressions.UNKNOWN);
+        return DoubleExpressions.choose(
+                DoubleExpressions.compare(test, ">", DoubleExpressions.ZERO), value, DoubleExpressions.UNKNOWN);
     }
 
     private static Expression size(Expression value) {

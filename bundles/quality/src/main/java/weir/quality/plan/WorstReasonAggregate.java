@@ -10,11 +10,11 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
 /** The text beside the greatest number; of equals, the one that sorts first, so that the order of the rows does not matter. */
-public final class WorstReasonAggregate implements SimpleAggregate<WorstReasonAggregate.Worst> {
+public final class WorstReasonAggregate implements SimpleAggregate<WorstReasonAggregate.WorstRow> {
     static final String NAME = "worst_reason";
 
     /** The worst row so far. Its reason is null before any. */
-    public record Worst(double badness, @Nullable String reason) {}
+    public record WorstRow(double badness, @Nullable String reason) {}
 
     @Override
     public Description describe() {
@@ -27,17 +27,17 @@ public final class WorstReasonAggregate implements SimpleAggregate<WorstReasonAg
     }
 
     @Override
-    public Worst create() {
-        return new Worst(0, null);
+    public WorstRow create() {
+        return new WorstRow(0, null);
     }
 
     @Override
-    public Worst add(Worst state, List<Object> arguments) {
-        return merge(state, new Worst((Double) arguments.get(0), (String) arguments.get(1)));
+    public WorstRow add(WorstRow state, List<Object> arguments) {
+        return merge(state, new WorstRow((Double) arguments.get(0), (String) arguments.get(1)));
     }
 
     @Override
-    public Worst merge(Worst state, Worst later) {
+    public WorstRow merge(WorstRow state, WorstRow later) {
         if (state.reason == null || later.reason == null) {
             return state.reason == null ? later : state;
         }
@@ -46,12 +46,12 @@ public final class WorstReasonAggregate implements SimpleAggregate<WorstReasonAg
     }
 
     @Override
-    public @Nullable Object result(Worst state) {
+    public @Nullable Object result(WorstRow state) {
         return state.reason;
     }
 
     @Override
-    public void write(Worst state, StateWriter out) {
+    public void write(WorstRow state, StateWriter out) {
         out.writeBoolean(state.reason != null);
         if (state.reason != null) {
             out.writeDouble(state.badness);
@@ -60,7 +60,7 @@ public final class WorstReasonAggregate implements SimpleAggregate<WorstReasonAg
     }
 
     @Override
-    public Worst read(StateReader in) {
-        return in.readBoolean() ? new Worst(in.readDouble(), in.readString()) : create();
+    public WorstRow read(StateReader in) {
+        return in.readBoolean() ? new WorstRow(in.readDouble(), in.readString()) : create();
     }
 }

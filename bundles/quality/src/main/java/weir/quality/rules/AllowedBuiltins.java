@@ -71,7 +71,9 @@ public final class AllowedBuiltins extends BuiltinRegistry {
 
     @Override
     public @Nullable Builtin getImplementation(String name) {
-        return ALLOWED.contains(name) ? new Metered(BuiltinRegistry.theRegistry.getImplementation(name)) : null;
+        return ALLOWED.contains(name)
+                ? new BoundedRegexBuiltin(BuiltinRegistry.theRegistry.getImplementation(name))
+                : null;
     }
 
     @Override
@@ -97,10 +99,10 @@ public final class AllowedBuiltins extends BuiltinRegistry {
         return regexes.computeIfAbsent(pattern, BoundedRegex::new);
     }
 
-    private final class Metered extends BaseBuiltin {
+    private final class BoundedRegexBuiltin extends BaseBuiltin {
         private final Builtin builtin;
 
-        Metered(Builtin builtin) {
+        BoundedRegexBuiltin(Builtin builtin) {
             this.builtin = builtin;
         }
 

@@ -39,20 +39,20 @@ final class JenaRuleRunner {
     }
 
     RuleResults judge(Batch values) {
-        var judgement = new RuleResults(values.size());
+        var results = new RuleResults(values.size());
         for (int row = 0; row < values.size(); row++) {
             try {
-                judgement.values[row] = least(infer(values, row))
+                results.values[row] = least(infer(values, row))
                         .map(found -> RuleVocabulary.valueOf(found.getObject()))
                         .orElse(Double.NaN);
             } catch (RuntimeException fault) {
                 if (!RuleResults.isOfRow(fault)) {
                     throw fault;
                 }
-                judgement.fail(row, fault);
+                results.fail(row, fault);
             }
         }
-        return judgement;
+        return results;
     }
 
     /** Which rule gave a row its value, and on which of the row's values. */

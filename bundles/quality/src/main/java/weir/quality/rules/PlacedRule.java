@@ -37,7 +37,10 @@ record PlacedRule(Rule rule, String text, OntologyFile document, int offset) {
     }
 
     Place placeOf(Node term) {
-        return placeOf(term.isURI() && term.getURI().contains(":") ? ":" + RuleVocabulary.shown(term) : RuleVocabulary.shown(term));
+        return placeOf(
+                term.isURI() && term.getURI().contains(":")
+                        ? ":" + RuleVocabulary.shown(term)
+                        : RuleVocabulary.shown(term));
     }
 
     Place placeOf(String words) {

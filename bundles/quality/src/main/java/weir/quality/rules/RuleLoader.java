@@ -25,10 +25,10 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.quality.compiled.RuleSetCompiler;
 import weir.quality.metric.MetricKind;
-import weir.quality.ontology.OntologyFile;
 import weir.quality.ontology.Ontology;
-import weir.quality.ontology.QualityDeclaration;
 import weir.quality.ontology.OntologyContext;
+import weir.quality.ontology.OntologyFile;
+import weir.quality.ontology.QualityDeclaration;
 import weir.quality.plan.MetricHeader;
 
 /** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
@@ -36,7 +36,7 @@ public final class RuleLoader {
     private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
     private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
 
-    private final OntologyContext site;
+    private final OntologyContext context;
     private final Ontology ontology;
     private final MetricHeader metric;
     private final AllowedBuiltins builtins;
@@ -44,10 +44,10 @@ public final class RuleLoader {
     private final List<PlacedRule> rules = new ArrayList<>();
     private final Set<String> included = new HashSet<>();
 
-    public RuleLoader(OntologyContext site, MetricHeader metric) {
-        this.site = site;
+    public RuleLoader(OntologyContext context, MetricHeader metric) {
+        this.context = context;
         this.metric = metric;
-        ontology = site.ontology();
+        ontology = context.ontology();
         builtins = new AllowedBuiltins(metric.name());
     }
 
@@ -73,23 +73,29 @@ public final class RuleLoader {
         var prefixes = new TreeMap<>(Map.of("", namespace, "col", RuleVocabulary.COLUMNS, "dq", MetricKind.DQ));
         prefixes.putAll(inherited);
         int offset = start;
-        for (RuleTextSplitter.Piece piece : RuleTextSplitter.cut(text)) {
+        for (RuleTextSplitter.RuleText ruleText : RuleTextSplitter.cut(text)) {
             offset = Math.max(
                     offset,
                     document.text()
-                            .indexOf(piece.text().lines().findFirst().orElse("").strip(), offset));
-            Matcher prefix = PREFIX.matcher(piece.text());
-            Matcher include = INCLUDE.matcher(piece.text());
+                            .indexOf(
+                                    ruleText.text()
+                                            .lines()
+                                            .findFirst()
+                                            .orElse("")
+                                            .strip(),
+                                    offset));
+            Matcher prefix = PREFIX.matcher(ruleText.text());
+            Matcher include = INCLUDE.matcher(ruleText.text());
             if (prefix.matches()) {
                 prefixes.put(prefix.group(1), prefix.group(2));
             } else if (include.matches()) {
                 addFile(ontology.folder().open(include.group(1), document, "@include", document.at(offset)), prefixes);
-            } else if (piece.text().startsWith("@")) {
+            } else if (ruleText.text().startsWith("@")) {
                 throw new ScriptException(
                         document.at(offset),
                         "rules take '@prefix name: <iri> .' and '@include <file> .', and no other directive");
             } else {
-                addRule(piece.text(), prefixes, document, offset);
+                addRule(ruleText.text(), prefixes, document, offset);
             }
         }
     }
@@ -120,7 +126,9 @@ public final class RuleLoader {
         Map<Node, Expression> inputs = inputs();
         List<Triple> background = background();
         rules.forEach(rule -> RuleValidator.checkCost(rule, background));
-        new RuleSyntaxWarnings(metric, rules, inputs, background, site.context().warnings()).warn(place);
+        new RuleSyntaxWarnings(
+                        metric, rules, inputs, background, context.context().warnings())
+                .warn(place);
         String triples = background.stream()
                 .map(triple -> NodeFmtLib.strNT(triple) + "\n")
                 .sorted()
@@ -130,7 +138,7 @@ public final class RuleLoader {
                 .toList();
         var set = new RuleSet(metric.iri(), List.copyOf(texts), triples, named);
         boolean toJena =
-                site.context().settings().text(QualityDeclaration.ENGINE).equalsIgnoreCase("jena");
+                context.context().settings().text(QualityDeclaration.ENGINE).equalsIgnoreCase("jena");
         return set.parameters()
                 .with(
                         RulesStep.ON_JENA,
@@ -144,19 +152,21 @@ public final class RuleLoader {
         var inputs = new LinkedHashMap<Node, Expression>();
         for (PlacedRule rule : rules) {
             for (Node predicate : rule.predicatesRead().toList()) {
-                MetricHeader other = predicate.isURI() ? site.headings().get(predicate.getURI()) : null;
+                MetricHeader other = predicate.isURI() ? context.headers().get(predicate.getURI()) : null;
                 if (other != null && !other.equals(metric)) {
                     inputs.putIfAbsent(predicate, other.marker(rule.placeOf(predicate)));
                 }
                 RuleVocabulary.columnOf(predicate)
-                        .ifPresent(name -> inputs.putIfAbsent(predicate, site.column(name, rule.placeOf(predicate))));
+                        .ifPresent(
+                                name -> inputs.putIfAbsent(predicate, context.column(name, rule.placeOf(predicate))));
                 if (predicate.isVariable()) {
-                    site.relation()
+                    context.relation()
                             .plan()
                             .schema()
                             .fields()
                             .forEach(column -> inputs.putIfAbsent(
-                                    NodeFactory.createURI(RuleVocabulary.COLUMNS + IRILib.encodeUriComponent(column.name())),
+                                    NodeFactory.createURI(
+                                            RuleVocabulary.COLUMNS + IRILib.encodeUriComponent(column.name())),
                                     Expression.Reference.to(column)));
                 }
             }

@@ -33,7 +33,7 @@ record RuleSyntaxWarnings(
     private static final Pattern NUMERAL = Pattern.compile("[-+]?\\.?\\d[\\d.]*(?:[eE][-+]?\\d+)?");
 
     /** What is known of a variable's or a constant's values. */
-    private enum Sort {
+    private enum ValueType {
         WHOLE,
         DECIMAL,
         FLOATING,
@@ -57,14 +57,14 @@ record RuleSyntaxWarnings(
             RuleTextSplitter.tokens(rule.text()).forEach(token -> ofToken(rule, token));
             ofPredicates(rule, concluded);
             ofTimes(rule);
-            Map<Node, Sort> sorts = new HashMap<>();
-            rule.patterns().forEach(pattern -> ofPattern(rule, pattern, sorts));
-            rule.calls().forEach(call -> ofCall(rule, call, sorts));
-            ofConclusions(rule, sorts);
+            Map<Node, ValueType> types = new HashMap<>();
+            rule.patterns().forEach(pattern -> ofPattern(rule, pattern, types));
+            rule.calls().forEach(call -> ofCall(rule, call, types));
+            ofConclusions(rule, types);
         }
     }
 
-    private void ofConclusions(PlacedRule rule, Map<Node, Sort> sorts) {
+    private void ofConclusions(PlacedRule rule, Map<Node, ValueType> types) {
         Set<Node> read = rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toSet());
         rule.conclusions()
                 .filter(conclusion -> conclusion.getPredicate().isURI())
@@ -80,7 +80,7 @@ record RuleSyntaxWarnings(
                                             + "?");
                         }
                     } else if (!value.isVariable()
-                            && sortOf(value, sorts) == Sort.UNORDERED
+                            && sortOf(value, types) == ValueType.UNORDERED
                             && Double.isNaN(RuleVocabulary.valueOf(value))) {
                         warn(
                                 rule.placeOf(value),
@@ -146,23 +146,25 @@ record RuleSyntaxWarnings(
                                 + RuleVocabulary.shown(predicate)));
     }
 
-    private void ofPattern(PlacedRule rule, TriplePattern pattern, Map<Node, Sort> sorts) {
+    private void ofPattern(PlacedRule rule, TriplePattern pattern, Map<Node, ValueType> types) {
         Expression input = inputs.get(pattern.getPredicate());
         Node object = pattern.getObject();
-        List<Sort> stated = background.stream()
+        List<ValueType> stated = background.stream()
                 .filter(triple -> triple.getPredicate().equals(pattern.getPredicate()))
-                .map(triple -> sortOf(triple.getObject(), sorts))
+                .map(triple -> sortOf(triple.getObject(), types))
                 .distinct()
                 .toList();
-        Sort sort = input != null
+        ValueType valueType = input != null
                 ? sortOf(input.type())
-                : stated.contains(Sort.DECIMAL) ? Sort.DECIMAL : stated.size() == 1 ? stated.get(0) : Sort.UNKNOWN;
-        Sort other = object.isVariable() ? sorts.putIfAbsent(object, sort) : sortOf(object, sorts);
+                : stated.contains(ValueType.DECIMAL)
+                        ? ValueType.DECIMAL
+                        : stated.size() == 1 ? stated.get(0) : ValueType.UNKNOWN;
+        ValueType other = object.isVariable() ? types.putIfAbsent(object, valueType) : sortOf(object, types);
         if (input != null
                 && !object.isVariable()
                 && (object.isURI()
                         ? !object.getURI().matches("true|false")
-                        : isNumber(sort) && isQuoted(rule, object))) {
+                        : isNumber(valueType) && isQuoted(rule, object))) {
             warn(
                     rule.placeOf(pattern.getPredicate()),
                     "a " + input.type() + " never matches "
@@ -171,10 +173,10 @@ record RuleSyntaxWarnings(
                                     : "a text; write the number without quotes"));
         }
         if (other != null
-                && isNumber(sort)
+                && isNumber(valueType)
                 && isNumber(other)
-                && (sort != other
-                        || (sort == Sort.FLOATING
+                && (valueType != other
+                        || (valueType == ValueType.FLOATING
                                 && object.isLiteral()
                                 && !(object.getLiteralValue() instanceof Double)))) {
             warn(
@@ -183,12 +185,12 @@ record RuleSyntaxWarnings(
         }
     }
 
-    private void ofCall(PlacedRule rule, Functor call, Map<Node, Sort> sorts) {
+    private void ofCall(PlacedRule rule, Functor call, Map<Node, ValueType> types) {
         String name = call.getName();
         Node[] arguments = call.getArgs();
-        List<Sort> operands = Stream.of(arguments)
+        List<ValueType> operands = Stream.of(arguments)
                 .limit(2)
-                .map(argument -> sortOf(argument, sorts))
+                .map(argument -> sortOf(argument, types))
                 .toList();
         if (ORDERING.contains(name) || name.equals("equal") || name.equals("notEqual")) {
             Stream.of(arguments)
@@ -199,9 +201,10 @@ record RuleSyntaxWarnings(
                                     + " a value; letter case counts in a variable's name"));
         }
         if (ORDERING.contains(name)
-                && (operands.contains(Sort.UNORDERED)
+                && (operands.contains(ValueType.UNORDERED)
                         || Stream.of(arguments).anyMatch(argument -> isQuoted(rule, argument))
-                        || (operands.contains(Sort.TIME) && operands.stream().anyMatch(RuleSyntaxWarnings::isNumber)))) {
+                        || (operands.contains(ValueType.TIME)
+                                && operands.stream().anyMatch(RuleSyntaxWarnings::isNumber)))) {
             warn(
                     rule.placeOf(name),
                     name
@@ -212,19 +215,21 @@ record RuleSyntaxWarnings(
                     .filter(RuleSyntaxWarnings::isInexactFloat)
                     .forEach(number -> warn(
                             rule.placeOf(number),
-                            RuleVocabulary.shown(number) + " is a float in a rule, which is a little off the DOUBLE; write '"
+                            RuleVocabulary.shown(number)
+                                    + " is a float in a rule, which is a little off the DOUBLE; write '"
                                     + RuleVocabulary.shown(number) + "'^^xsd:double"));
         }
         if (ARITHMETIC.contains(name)) {
-            boolean floating = operands.contains(Sort.FLOATING);
-            boolean known = !operands.contains(Sort.UNKNOWN);
-            if (!floating && known && (operands.contains(Sort.DECIMAL) || name.equals("quotient"))) {
+            boolean floating = operands.contains(ValueType.FLOATING);
+            boolean known = !operands.contains(ValueType.UNKNOWN);
+            if (!floating && known && (operands.contains(ValueType.DECIMAL) || name.equals("quotient"))) {
                 warn(
                         rule.placeOf(name),
                         name
                                 + " works in whole numbers here, so 7/2 is 3 and 0.5 is 0; make one side floating, as in 2.0 in a rule or 0.5e0 in Turtle");
             }
-            sorts.putIfAbsent(arguments[2], floating ? Sort.FLOATING : known ? Sort.WHOLE : Sort.UNKNOWN);
+            types.putIfAbsent(
+                    arguments[2], floating ? ValueType.FLOATING : known ? ValueType.WHOLE : ValueType.UNKNOWN);
         }
         if (name.equals("regex") && arguments[1].isLiteral() && looksLikeSearch(arguments[1].getLiteralLexicalForm())) {
             warn(rule.placeOf(name), "regex must match the whole text; to match a part, put .* around it");
@@ -260,33 +265,33 @@ record RuleSyntaxWarnings(
                 && number.doubleValue() != RuleVocabulary.asDouble(number);
     }
 
-    private static boolean isNumber(Sort sort) {
-        return sort == Sort.WHOLE || sort == Sort.DECIMAL || sort == Sort.FLOATING;
+    private static boolean isNumber(ValueType valueType) {
+        return valueType == ValueType.WHOLE || valueType == ValueType.DECIMAL || valueType == ValueType.FLOATING;
     }
 
-    private static Sort sortOf(Type type) {
+    private static ValueType sortOf(Type type) {
         return switch (type) {
-            case BIGINT -> Sort.WHOLE;
-            case DOUBLE -> Sort.FLOATING;
-            case TIMESTAMP -> Sort.TIME;
-            case STRING, BOOLEAN -> Sort.UNORDERED;
+            case BIGINT -> ValueType.WHOLE;
+            case DOUBLE -> ValueType.FLOATING;
+            case TIMESTAMP -> ValueType.TIME;
+            case STRING, BOOLEAN -> ValueType.UNORDERED;
         };
     }
 
-    private static Sort sortOf(Node term, Map<Node, Sort> sorts) {
+    private static ValueType sortOf(Node term, Map<Node, ValueType> types) {
         if (!term.isLiteral() || !term.getLiteral().isWellFormed()) {
-            return term.isVariable() ? sorts.getOrDefault(term, Sort.UNKNOWN) : Sort.UNORDERED;
+            return term.isVariable() ? types.getOrDefault(term, ValueType.UNKNOWN) : ValueType.UNORDERED;
         }
         Object value = term.getLiteralValue();
         if (value instanceof Number) {
             return value instanceof Float || value instanceof Double
-                    ? Sort.FLOATING
-                    : value instanceof BigDecimal ? Sort.DECIMAL : Sort.WHOLE;
+                    ? ValueType.FLOATING
+                    : value instanceof BigDecimal ? ValueType.DECIMAL : ValueType.WHOLE;
         }
         // A text that looks like a number has had its own warning.
         return value instanceof XSDDateTime
-                ? Sort.TIME
-                : NUMERAL.matcher(value.toString()).matches() ? Sort.UNKNOWN : Sort.UNORDERED;
+                ? ValueType.TIME
+                : NUMERAL.matcher(value.toString()).matches() ? ValueType.UNKNOWN : ValueType.UNORDERED;
     }
 
     private void warn(Place place, String message) {

@@ -14,20 +14,20 @@ final class RuleTextSplitter {
             "'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|(?<=\\s)(?:#|//).*+|[\\[\\](),]|[^\\s\\[\\](),'\"]++|\\S");
 
     /** A directive or a rule, without comments. */
-    record Piece(int offset, String text) {}
+    record RuleText(int offset, String text) {}
 
     private RuleTextSplitter() {}
 
-    static List<Piece> cut(String text) {
-        var pieces = new ArrayList<Piece>();
+    static List<RuleText> cut(String text) {
+        var ruleTexts = new ArrayList<RuleText>();
         for (int start = skip(text, 0); start < text.length(); ) {
             Matcher directive = DIRECTIVE.matcher(text).region(start, text.length());
             var piece = new StringBuilder();
             int end = directive.lookingAt() ? directive.end() : copyRule(text, start, piece);
-            pieces.add(new Piece(start, piece.isEmpty() ? text.substring(start, end) : piece.toString()));
+            ruleTexts.add(new RuleText(start, piece.isEmpty() ? text.substring(start, end) : piece.toString()));
             start = skip(text, end);
         }
-        return pieces;
+        return ruleTexts;
     }
 
     /** The tokens of a rule, quoted texts whole. */

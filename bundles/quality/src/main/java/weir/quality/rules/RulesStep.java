@@ -44,34 +44,34 @@ public final class RulesStep extends RowStep {
     }
 
     private static Evaluator reasons(RuleSet rules) {
-        var reasoning = new JenaRuleRunner(rules, true);
+        var runner = new JenaRuleRunner(rules, true);
         return rows -> StringColumn.plain(IntStream.range(0, rows.size())
-                .mapToObj(row -> reasoning.explain(rows, row))
+                .mapToObj(row -> runner.explain(rows, row))
                 .toArray(String[]::new));
     }
 
     private static Evaluator values(RuleSet rules, Parameters parameters, Warnings warnings) {
         Function<Batch, RuleResults> judge = parameters.has(ON_JENA)
                 ? new JenaRuleRunner(rules, false)::judge
-                : new RuleSetCompiler(rules, new AllowedBuiltins(rules.name())).program()::judge;
+                : new RuleSetCompiler(rules, new AllowedBuiltins(rules.name())).compiledRules()::judge;
         double otherwise = parameters.find(DEFAULT, Double.class).orElse(Double.NaN);
         return rows -> {
-            RuleResults judgement = judge.apply(rows);
-            double[] values = judgement.values;
+            RuleResults results = judge.apply(rows);
+            double[] values = results.values;
 
             for (int row = 0; row < values.length; row++) {
                 values[row] = Double.isNaN(values[row]) ? otherwise : values[row];
             }
-            boolean lacksAny = Double.isNaN(otherwise) || !judgement.failed.isEmpty();
+            boolean lacksAny = Double.isNaN(otherwise) || !results.failed.isEmpty();
             var nulls = new boolean[lacksAny ? values.length : 0];
             for (int row = 0; row < nulls.length; row++) {
                 nulls[row] = Double.isNaN(values[row]);
             }
-            judgement.failed.stream().forEach(row -> {
+            results.failed.stream().forEach(row -> {
                 nulls[row] = true;
                 warnings.warn(
                         "rows that the rules of " + rules.name() + " could not judge",
-                        "a rule of " + rules.name() + " failed on a row (" + judgement.firstFault
+                        "a rule of " + rules.name() + " failed on a row (" + results.firstFault
                                 + "), so it is NULL there; test divisors with notEqual first, and keep NaN out");
             });
             return new DoubleColumn(values, lacksAny ? nulls : null);

@@ -17,7 +17,7 @@ public final class BoundedRegex {
     private static final byte MATCHES = 1;
     private static final byte DIFFERS = 2;
 
-    private final Metered text = new Metered();
+    private final StepCountingText text = new StepCountingText();
     private final Matcher matcher;
     private @Nullable String[] dictionary = {};
     private byte[] byCode = {};
@@ -76,7 +76,7 @@ public final class BoundedRegex {
         return value != null && matches(value);
     }
 
-    private final class Metered implements CharSequence {
+    private final class StepCountingText implements CharSequence {
         String content = "";
         long readsLeft;
 

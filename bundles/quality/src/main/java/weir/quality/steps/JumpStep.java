@@ -6,7 +6,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 
 /** Appends 0 for a value that is too far from its key's previous one, NULL for a key's first, and else 1. */
-public final class JumpStep extends KeyHistory.Kind {
+public final class JumpStep extends KeyHistory.HistoryStepKind {
     public static final String KIND = "quality_step";
     public static final String MAX = "max";
 

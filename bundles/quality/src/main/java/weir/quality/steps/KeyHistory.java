@@ -12,7 +12,6 @@ import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -26,6 +25,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.quality.plan.DoubleExpressions;
+import weir.support.keys.KeyIndex;
 
 /** Judges each value that is not NULL by the previous one of its key, and by how often that has come in succession. */
 public final class KeyHistory implements Operator {
@@ -214,7 +214,7 @@ public final class KeyHistory implements Operator {
     }
 
     /** What the steps that keep a history have in common. */
-    abstract static class Kind implements OperatorKind {
+    abstract static class HistoryStepKind implements OperatorKind {
         @Override
         public final Lineage lineage(Plan step) {
             var counted = DoubleExpressions.isKnown(step.parameters().expression(VALUE));

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.keys.KeyIndex;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.support.keys.KeyIndex;
 
 /** Appends the number that belongs to each row's device, or NULL. */
 public final class LookupStep extends RowStep {

@@ -6,7 +6,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 
 /** Appends 0 from the nth equal value of a key in succession on, and else 1. */
-public final class VariationStep extends KeyHistory.Kind {
+public final class VariationStep extends KeyHistory.HistoryStepKind {
     public static final String KIND = "quality_variation";
     public static final String ROWS = "rows";
 

@@ -34,12 +34,12 @@ public final class BundleCommands {
     private static final Pattern VITAL = Pattern.compile(
             "weir\\.(api|engine|shell)|org\\.apache\\.felix\\.(framework|scr|gogo\\..*)|org\\.osgi\\.(service\\.component|util\\..*)|org\\.jline");
 
-    private final SharedSession desk;
+    private final SharedSession session;
     private final BundleInstaller bundles;
 
     @Activate
-    public BundleCommands(@Reference SharedSession desk, @Reference BundleInstaller bundles) {
-        this.desk = desk;
+    public BundleCommands(@Reference SharedSession session, @Reference BundleInstaller bundles) {
+        this.session = session;
         this.bundles = bundles;
     }
 
@@ -47,7 +47,9 @@ public final class BundleCommands {
     public void plugins(
             @Descriptor("[WORD...]: an extension point, such as window, or a plug-in's name, to see its parameters")
                     String... words) {
-        Process.Utils.current().out().print(CatalogListings.plugins(desk.engine().plugins(), List.of(words)));
+        Process.Utils.current()
+                .out()
+                .print(CatalogListings.plugins(session.engine().plugins(), List.of(words)));
     }
 
     @Descriptor("install and start a bundle or a feature, or update the bundle of that name under its running queries")
@@ -80,7 +82,7 @@ public final class BundleCommands {
         if (names.stream().anyMatch(VITAL.asMatchPredicate())) {
             throw new ScriptException(Place.NOWHERE, "the engine or the shell cannot run without " + name[0]);
         }
-        String users = desk.engine().queriesUsing(bundles.withDependants(leaving)).stream()
+        String users = session.engine().queriesUsing(bundles.withDependants(leaving)).stream()
                 .map(Query::name)
                 .collect(Collectors.joining(", "));
         if (!users.isEmpty() && !force) {

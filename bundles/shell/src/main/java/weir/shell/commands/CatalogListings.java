@@ -138,8 +138,8 @@ final class CatalogListings {
 
     private static String byReason(List<Job.Tally> losses) {
         return losses.stream()
-                .map(tally ->
-                        counted(tally.count()) + " " + TextTable.word(tally.first().reason()))
+                .map(tally -> counted(tally.count()) + " "
+                        + TextTable.word(tally.first().reason()))
                 .reduce((some, more) -> some + ", " + more)
                 .orElse("0");
     }
@@ -191,7 +191,9 @@ final class CatalogListings {
     private static List<String> row(String prefix, Parameter parameter) {
         return List.of(
                 prefix + parameter.name(),
-                parameter.choices().isEmpty() ? TextTable.word(parameter.kind()) : String.join("|", parameter.choices()),
+                parameter.choices().isEmpty()
+                        ? TextTable.word(parameter.kind())
+                        : String.join("|", parameter.choices()),
                 parameter.required() ? "(required)" : Objects.toString(parameter.fallback(), ""),
                 parameter.help());
     }

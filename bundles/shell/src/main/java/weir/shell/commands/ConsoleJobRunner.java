@@ -21,11 +21,14 @@ import weir.shell.SharedSession;
 import weir.shell.console.ConsolePreferences;
 
 /** Runs jobs and shows queries on the console of the command that is running. */
-record ConsoleJobRunner(SharedSession desk, PrintStream out, PrintStream err, boolean color) {
-    static ConsoleJobRunner of(SharedSession desk, CommandSession gogo) {
+record ConsoleJobRunner(SharedSession sharedSession, PrintStream out, PrintStream err, boolean color) {
+    static ConsoleJobRunner of(SharedSession session, CommandSession gogo) {
         Process process = Process.Utils.current();
         return new ConsoleJobRunner(
-                desk, process.out(), process.err(), ConsolePreferences.of(gogo).color() && process.isTty(1));
+                session,
+                process.out(),
+                process.err(),
+                ConsolePreferences.of(gogo).color() && process.isTty(1));
     }
 
     /**
@@ -44,13 +47,13 @@ record ConsoleJobRunner(SharedSession desk, PrintStream out, PrintStream err, bo
             try {
                 tail(all.get(0), "table", 0, job::start);
             } finally {
-                desk.session().drop(all.get(0).name());
+                sharedSession.session().drop(all.get(0).name());
             }
             return;
         }
         List<Query> live = all.stream().filter(Query::isLive).toList();
         List<Query> finite = all.stream().filter(query -> !query.isLive()).toList();
-        live.forEach(desk::mind);
+        live.forEach(sharedSession::mind);
         try {
             runInTurn(job, finite);
         } finally {
@@ -72,12 +75,12 @@ record ConsoleJobRunner(SharedSession desk, PrintStream out, PrintStream err, bo
      * @param start is run once nothing can be missed
      */
     void tail(Query query, String format, long rows, Runnable start) throws InterruptedException, IOException {
-        var ending = new QueryEndWaiter(rows);
+        var waiter = new QueryEndWaiter(rows);
         try (var relay = new ConsoleRowRelay(out, query.isLive());
                 Query.Subscription printing = query.print(format, optionsOf(format), relay);
-                Query.Subscription counting = query.subscribe(ending)) {
+                Query.Subscription counting = query.subscribe(waiter)) {
             start.run();
-            ending.await();
+            waiter.await();
             relay.drain();
         }
         QueryEndWaiter.refuseFailures(List.of(query));
@@ -101,10 +104,11 @@ record ConsoleJobRunner(SharedSession desk, PrintStream out, PrintStream err, bo
             if (!waiting.isEmpty()) {
                 out.println(printing.get(0).name() + ":");
             }
-            List<QueryEndWaiter> endings = finite.stream().map(QueryEndWaiter::of).toList();
+            List<QueryEndWaiter> waiters =
+                    finite.stream().map(QueryEndWaiter::of).toList();
             job.start();
-            for (QueryEndWaiter ending : endings) {
-                ending.await();
+            for (QueryEndWaiter waiter : waiters) {
+                waiter.await();
             }
             for (var table : waiting.entrySet()) {
                 relay.write(("\n" + table.getKey().name() + ":\n").getBytes(StandardCharsets.UTF_8));

@@ -29,16 +29,16 @@ public final class QueryCommands {
     private static final long SETTLING_MILLIS = 2000;
     private static final long POLL_MILLIS = 10;
 
-    private final SharedSession desk;
+    private final SharedSession session;
 
     @Activate
-    public QueryCommands(@Reference SharedSession desk) {
-        this.desk = desk;
+    public QueryCommands(@Reference SharedSession session) {
+        this.session = session;
     }
 
     @Descriptor("list the queries, with their state and the reason for it")
     public void queries() {
-        print(CatalogListings.queries(desk.session().queries()));
+        print(CatalogListings.queries(session.session().queries()));
     }
 
     @Descriptor("show a query's rows from now on, until Ctrl-C")
@@ -52,17 +52,21 @@ public final class QueryCommands {
                     String format,
             @Descriptor("QUERY") String... name)
             throws InterruptedException, IOException {
-        ConsoleJobRunner.of(desk, gogo).tail(running(CommandArguments.one(name, "tail alerts")), format, rows, () -> {});
+        ConsoleJobRunner.of(session, gogo)
+                .tail(running(CommandArguments.one(name, "tail alerts")), format, rows, () -> {});
     }
 
     @Descriptor("show a query's plan, with the bundle behind each step")
     public void explain(@Descriptor("QUERY") String... name) {
-        print(desk.session().query(CommandArguments.one(name, "explain alerts")).explain());
+        print(session.session()
+                .query(CommandArguments.one(name, "explain alerts"))
+                .explain());
     }
 
     @Descriptor("show the figures of the streams and the queries")
     public void stats() {
-        print(CatalogListings.figures(desk.session().intakes(), desk.session().queries()));
+        print(CatalogListings.figures(
+                session.session().intakes(), session.session().queries()));
     }
 
     @Descriptor("hold back a query's results; what comes meanwhile waits")
@@ -81,11 +85,11 @@ public final class QueryCommands {
 
     @Descriptor("stop a query, and forget it")
     public void drop(@Descriptor("QUERY") String... name) {
-        desk.session().drop(CommandArguments.one(name, "drop alerts"));
+        session.session().drop(CommandArguments.one(name, "drop alerts"));
     }
 
     private Query running(String name) {
-        Query query = desk.session().query(name);
+        Query query = session.session().query(name);
         Query.Status status = query.status();
         if (status.state().isFinal()) {
             throw new RunException(query.name() + " has " + TextTable.word(status.state())

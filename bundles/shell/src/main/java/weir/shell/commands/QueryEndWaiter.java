@@ -18,9 +18,9 @@ final class QueryEndWaiter implements Query.Listener {
     }
 
     static QueryEndWaiter of(Query query) {
-        var ending = new QueryEndWaiter(0);
-        query.subscribe(ending);
-        return ending;
+        var waiter = new QueryEndWaiter(0);
+        query.subscribe(waiter);
+        return waiter;
     }
 
     /** @throws RunException if any of them has failed */

@@ -11,18 +11,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.time.Timestamps;
 import weir.shell.RecentOutages;
+import weir.support.rows.BoxedRow;
 
 /** Draws a roster as a tree. A node with no gap under it is one line. */
 final class RosterTreePrinter {
     private final List<String> levels;
-    private final Map<BoxedRow, List<RecentOutages.Leaf>> gapsByPath;
+    private final Map<BoxedRow, List<RecentOutages.LeafOutages>> gapsByPath;
     private final UnaryOperator<@Nullable Object> times;
     private final StringBuilder text = new StringBuilder();
 
-    RosterTreePrinter(List<String> levels, RecentOutages.Log log, ZoneId zone) {
+    RosterTreePrinter(List<String> levels, RecentOutages.OutageLog log, ZoneId zone) {
         this.levels = levels;
         Schema schema = log.schema();
         int[] places = levels.stream()
@@ -69,12 +69,13 @@ final class RosterTreePrinter {
         }
     }
 
-    private String outagesOf(List<RecentOutages.Leaf> services) {
-        List<RecentOutages.Outage> shown = services.stream()
+    private String outagesOf(List<RecentOutages.LeafOutages> services) {
+        List<RecentOutages.LoggedOutage> shown = services.stream()
                 .flatMap(leaf -> leaf.latest().stream())
-                .sorted(Comparator.comparingLong(RecentOutages.Outage::since))
+                .sorted(Comparator.comparingLong(RecentOutages.LoggedOutage::since))
                 .toList();
-        long earlier = services.stream().mapToLong(RecentOutages.Leaf::count).sum() - shown.size();
+        long earlier =
+                services.stream().mapToLong(RecentOutages.LeafOutages::count).sum() - shown.size();
         return (earlier > 0 ? earlier + " earlier; " : "")
                 + shown.stream()
                         .map(outage -> (outage.until() == null

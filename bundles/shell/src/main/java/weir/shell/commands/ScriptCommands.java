@@ -17,10 +17,10 @@ import weir.api.syntax.CqlQuoting;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.shell.SharedSession;
+import weir.shell.console.ConsolePreferences;
 import weir.shell.console.CqlPrompt;
 import weir.shell.console.LineSource;
 import weir.shell.console.PipedLines;
-import weir.shell.console.ConsolePreferences;
 
 /** The commands that change the catalog. */
 @Component(
@@ -33,11 +33,11 @@ import weir.shell.console.ConsolePreferences;
         },
         immediate = true)
 public final class ScriptCommands {
-    private final SharedSession desk;
+    private final SharedSession sharedSession;
 
     @Activate
-    public ScriptCommands(@Reference SharedSession desk) {
-        this.desk = desk;
+    public ScriptCommands(@Reference SharedSession sharedSession) {
+        this.sharedSession = sharedSession;
     }
 
     @Descriptor("run a script; queries on finite inputs are printed as tables, and live ones go on in the background")
@@ -75,7 +75,7 @@ public final class ScriptCommands {
     @Descriptor("load or replace a relation's ontology; running queries follow it")
     public void ontology(CommandSession gogo, @Descriptor("RELATION FILE") String... arguments) {
         CommandArguments.expect(arguments, 2, "ontology weather weather.ttl");
-        Session session = desk.session();
+        Session session = sharedSession.session();
         session.prepare(CommandArguments.script(
                 gogo,
                 "CREATE OR REPLACE QUALITY ON " + CqlQuoting.name(arguments[0]) + " WITH (ontology = "
@@ -84,7 +84,7 @@ public final class ScriptCommands {
         try {
             refusals = session.reload();
         } catch (ScriptException another) {
-            desk.tell("some queries go on under their old ontologies:\n" + another.getMessage());
+            sharedSession.tell("some queries go on under their old ontologies:\n" + another.getMessage());
         }
         if (!refusals.isEmpty()) {
             throw new RunException("new queries get the ontology, but " + String.join("\n", refusals));
@@ -92,6 +92,6 @@ public final class ScriptCommands {
     }
 
     private void run(CommandSession gogo, Script script) throws InterruptedException, IOException {
-        ConsoleJobRunner.of(desk, gogo).run(desk.session().prepare(script));
+        ConsoleJobRunner.of(sharedSession, gogo).run(sharedSession.session().prepare(script));
     }
 }

@@ -23,15 +23,15 @@ import weir.api.engine.Defined;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.support.rows.BoxedRow;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
-import weir.api.syntax.Name;
 import weir.api.syntax.CqlQuoting;
+import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.shell.SharedSession;
 import weir.shell.RecentOutages;
+import weir.shell.SharedSession;
+import weir.support.rows.BoxedRow;
 
 /** The commands that tell of streams. */
 @Component(
@@ -45,26 +45,26 @@ import weir.shell.RecentOutages;
         },
         immediate = true)
 public final class StreamCommands {
-    private final SharedSession desk;
+    private final SharedSession sharedSession;
 
     @Activate
-    public StreamCommands(@Reference SharedSession desk) {
-        this.desk = desk;
+    public StreamCommands(@Reference SharedSession sharedSession) {
+        this.sharedSession = sharedSession;
     }
 
     @Descriptor("list the streams, tables, views and sinks, with their status and the reason for it")
     public void streams() {
-        Session session = desk.session();
+        Session session = sharedSession.session();
         print(CatalogListings.catalog(session.catalog(), session.intakes(), session.queries()));
     }
 
     @Descriptor("show a stream's roster as a tree, with its gaps")
     public void gaps(CommandSession gogo, @Descriptor("STREAM") String... name) throws InterruptedException {
         Defined stream = defined(CommandArguments.one(name, "gaps scans"));
-        RecentOutages.Log log = desk.outages().of(stream.name()).orElse(null);
+        RecentOutages.OutageLog log = sharedSession.outages().of(stream.name()).orElse(null);
         if (log == null) {
             String select = "SELECT * FROM GAPS(" + CqlQuoting.name(stream.name()) + ")";
-            log = ask(gogo, select, RecentOutages.Log::new).orElse(null);
+            log = ask(gogo, select, RecentOutages.OutageLog::new).orElse(null);
             if (log == null) {
                 watch(gogo, stream, select);
                 return;
@@ -79,27 +79,29 @@ public final class StreamCommands {
             Query.Listener collect = rows -> leaves.addAll(BoxedRow.allOf(rows.columns(), rows.size()));
             ask(
                     gogo,
-                    "SELECT DISTINCT " + levels.stream().map(CqlQuoting::name).collect(Collectors.joining(", ")) + " FROM "
+                    "SELECT DISTINCT " + levels.stream().map(CqlQuoting::name).collect(Collectors.joining(", "))
+                            + " FROM "
                             + CqlQuoting.name(requireNonNull(hierarchy.from()).text()),
                     schema -> collect);
         }
-        print(new RosterTreePrinter(levels, log, desk.session().zone()).of(stream.name(), leaves));
+        print(new RosterTreePrinter(levels, log, sharedSession.session().zone()).of(stream.name(), leaves));
     }
 
     @Descriptor("show the latest rows that a stream dropped, or that a query set aside")
     public void dropped(@Descriptor("STREAM or QUERY") String... name) {
         String asked = CommandArguments.one(name, "dropped scans");
-        Optional<Query> query = desk.session().queries().stream()
+        Optional<Query> query = sharedSession.session().queries().stream()
                 .filter(each -> each.name().equalsIgnoreCase(asked))
                 .findFirst();
         if (query.isPresent()
-                && desk.session().intakes().stream()
+                && sharedSession.session().intakes().stream()
                         .noneMatch(intake -> intake.name().equalsIgnoreCase(asked))) {
-            print(CatalogListings.dropped(query.get().name(), query.get().dropped().latest()));
+            print(CatalogListings.dropped(
+                    query.get().name(), query.get().dropped().latest()));
             return;
         }
         Defined stream = defined(asked);
-        print(desk.session().intakes().stream()
+        print(sharedSession.session().intakes().stream()
                 .filter(intake -> intake.name().equalsIgnoreCase(stream.name()))
                 .findFirst()
                 .map(intake -> CatalogListings.dropped(intake.name(), intake.latest()))
@@ -109,7 +111,8 @@ public final class StreamCommands {
     @Descriptor("list a relation's metrics, and for a finite one, their values over all its rows")
     public void quality(CommandSession gogo, @Descriptor("RELATION") String... name) throws InterruptedException {
         String from = " FROM "
-                + CqlQuoting.name(defined(CommandArguments.one(name, "quality weather")).name());
+                + CqlQuoting.name(
+                        defined(CommandArguments.one(name, "quality weather")).name());
         var metrics = new ArrayList<String>();
         boolean live = plan(gogo, "SELECT QUALITY(*)" + from, job -> {
             metrics.addAll(job.queries().get(0).schema().names());
@@ -129,9 +132,11 @@ public final class StreamCommands {
 
     private void watch(CommandSession gogo, Defined stream, String select) {
         String query = RecentOutages.queryOf(stream.name());
-        Job job = desk.session()
-                .prepare(CommandArguments.script(gogo, "CREATE OR REPLACE QUERY " + CqlQuoting.name(query) + " AS " + select));
-        job.queries().forEach(desk::mind);
+        Job job = sharedSession
+                .session()
+                .prepare(CommandArguments.script(
+                        gogo, "CREATE OR REPLACE QUERY " + CqlQuoting.name(query) + " AS " + select));
+        job.queries().forEach(sharedSession::mind);
         job.start();
         print("The query " + query + " keeps the gaps of " + stream.name()
                 + " from now on. Ask again once rows have come.\n");
@@ -155,15 +160,15 @@ public final class StreamCommands {
     }
 
     @FunctionalInterface
-    private interface Use<T> {
+    private interface JobAction<T> {
         T of(Job job) throws InterruptedException;
     }
 
     /** Plans a query that leaves no trace. */
-    private <T> T plan(CommandSession gogo, String select, Use<T> use) throws InterruptedException {
+    private <T> T plan(CommandSession gogo, String select, JobAction<T> action) throws InterruptedException {
         Job job;
         try {
-            job = desk.session().lookOn(CommandArguments.script(gogo, select), desk::tell);
+            job = sharedSession.session().lookOn(CommandArguments.script(gogo, select), sharedSession::tell);
         } catch (ScriptException wrong) {
             throw new ScriptException(wrong.problems().stream()
                     .map(problem -> problem.place().file().equals("cql")
@@ -172,12 +177,12 @@ public final class StreamCommands {
                     .toList());
         }
         try (job) {
-            return use.of(job);
+            return action.of(job);
         }
     }
 
     private Defined defined(String name) {
-        List<Defined> readable = desk.session().catalog().stream()
+        List<Defined> readable = sharedSession.session().catalog().stream()
                 .filter(entry -> !entry.kind().equals("sink"))
                 .toList();
         return readable.stream()

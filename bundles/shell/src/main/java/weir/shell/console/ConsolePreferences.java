@@ -15,7 +15,9 @@ public record ConsolePreferences(Map<String, String> settings, boolean color, bo
     static final String VARIABLE = ".weir.preferences";
 
     public static ConsolePreferences of(CommandSession gogo) {
-        return gogo.get(VARIABLE) instanceof ConsolePreferences given ? given : new ConsolePreferences(Map.of(), false, false);
+        return gogo.get(VARIABLE) instanceof ConsolePreferences given
+                ? given
+                : new ConsolePreferences(Map.of(), false, false);
     }
 
     /** Tells of a failure, and gives its exit status: 2 if what was typed is wrong, and else 1. */

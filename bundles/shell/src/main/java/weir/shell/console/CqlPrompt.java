@@ -20,12 +20,12 @@ public record CqlPrompt(LineSource lines, PrintStream err, ConsolePreferences pr
 
     /** Runs statements. */
     @FunctionalInterface
-    public interface Runner {
+    public interface StatementRunner {
         void run(String statements) throws InterruptedException, IOException;
     }
 
     /** Goes on until {@code exit} or the end of the input, or, unless someone is typing, until a statement fails. */
-    public void run(Runner runner) throws IOException, InterruptedException {
+    public void run(StatementRunner runner) throws IOException, InterruptedException {
         if (lines.isInteractive()) {
             err.println("End each statement with a semicolon. exit or Ctrl-D leaves.");
         }

@@ -14,15 +14,20 @@ import weir.shell.SharedSession;
 
 /** One user's Gogo session. */
 public final class GogoSession implements AutoCloseable {
-    private final SharedSession desk;
+    private final SharedSession session;
     private final LauncherArguments call;
     private final InputStream in;
     private final CommandSession gogo;
     private final CommandLoop loop;
 
     public GogoSession(
-            CommandProcessor processor, SharedSession desk, LauncherArguments call, InputStream in, OutputStream out, PrintStream err) {
-        this.desk = desk;
+            CommandProcessor processor,
+            SharedSession session,
+            LauncherArguments call,
+            InputStream in,
+            OutputStream out,
+            PrintStream err) {
+        this.session = session;
         this.call = call;
         this.in = in;
         gogo = processor.createSession(call.isInteractive() ? InputStream.nullInputStream() : in, out, err);
@@ -33,7 +38,7 @@ public final class GogoSession implements AutoCloseable {
 
     /** Runs the commands of {@code --commands}, or else those of the input, and gives the exit status. */
     public int follow(Consumer<String> hearer) throws IOException {
-        Runnable deafen = desk.hear(hearer);
+        Runnable deafen = session.hear(hearer);
         try {
             Optional<String> commands = call.value("commands");
             return commands.isPresent() ? loop.execute(commands.get()) : loop.run(new PipedLines(in));
@@ -48,8 +53,8 @@ public final class GogoSession implements AutoCloseable {
         gogo.getConsole()
                 .println(
                         "Tab completes a command, help lists them all, and exit leaves. weir:cql opens a prompt for CQL.");
-        try (var lines = new TerminalLines(terminal, gogo, desk)) {
-            Runnable deafen = desk.hear(lines::tell);
+        try (var lines = new TerminalLines(terminal, gogo, session)) {
+            Runnable deafen = session.hear(lines::tell);
             try {
                 return loop.run(lines);
             } finally {

@@ -14,24 +14,24 @@ import weir.shell.SharedSession;
 @Component(service = ToolProvider.class, property = "tool=shell")
 public final class InteractiveShell extends LauncherTool {
     private final CommandProcessor processor;
-    private final SharedSession desk;
+    private final SharedSession session;
 
     @Activate
-    public InteractiveShell(@Reference CommandProcessor processor, @Reference SharedSession desk) {
+    public InteractiveShell(@Reference CommandProcessor processor, @Reference SharedSession session) {
         super("weir-shell");
         this.processor = processor;
-        this.desk = desk;
+        this.session = session;
     }
 
     @Override
     protected int run(LauncherArguments call, PrintStream out, PrintStream err) throws IOException {
-        desk.open(call.preferences().settings());
-        try (var conversation = new GogoSession(processor, desk, call, standardInput(), out, err)) {
+        session.open(call.preferences().settings());
+        try (var gogoSession = new GogoSession(processor, session, call, standardInput(), out, err)) {
             if (!call.isInteractive()) {
-                return conversation.follow(err::println);
+                return gogoSession.follow(err::println);
             }
             try (Terminal terminal = systemTerminal()) {
-                return conversation.converse(terminal);
+                return gogoSession.converse(terminal);
             }
         }
     }

@@ -23,7 +23,8 @@ public abstract class LauncherTool implements ToolProvider {
     }
 
     /** Gives the exit status. */
-    protected abstract int run(LauncherArguments call, PrintStream out, PrintStream err) throws IOException, InterruptedException;
+    protected abstract int run(LauncherArguments call, PrintStream out, PrintStream err)
+            throws IOException, InterruptedException;
 
     /** The process's own. While a command runs, Gogo has System.in lead back into its session. */
     protected static InputStream standardInput() {

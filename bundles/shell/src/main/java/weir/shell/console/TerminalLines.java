@@ -59,7 +59,7 @@ final class TerminalLines implements LineSource, AutoCloseable {
             "DROPPED");
 
     private final CommandSession gogo;
-    private final SharedSession desk;
+    private final SharedSession session;
 
     /** A terminal that stalls must hold up no query, so news is printed on a thread of its own. */
     private final ExecutorService teller = new ThreadPoolExecutor(
@@ -68,16 +68,16 @@ final class TerminalLines implements LineSource, AutoCloseable {
     private final LineReader reader;
     private boolean readsCql;
 
-    TerminalLines(Terminal terminal, CommandSession gogo, SharedSession desk) {
+    TerminalLines(Terminal terminal, CommandSession gogo, SharedSession session) {
         this.gogo = gogo;
-        this.desk = desk;
+        this.session = session;
         reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new DefaultParser().escapeChars(null))
                 .completer(this::complete)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
-                .history(new HistoryWithoutSecrets(desk.engine()::plugins))
+                .history(new HistoryWithoutSecrets(session.engine()::plugins))
                 .build();
         historyFile().ifPresent(file -> reader.setVariable(LineReader.HISTORY_FILE, file));
     }
@@ -131,10 +131,10 @@ final class TerminalLines implements LineSource, AutoCloseable {
 
     private void complete(LineReader from, ParsedLine line, List<Candidate> candidates) {
         String command = line.words().get(0).replaceFirst(".*:", "");
-        List<Engine.Installed> plugins = desk.engine().plugins();
+        List<Engine.Installed> plugins = session.engine().plugins();
         Stream<String> pluginNames =
                 plugins.stream().map(plugin -> plugin.description().name());
-        Stream<String> relations = desk.session().catalog().stream().map(Defined::name);
+        Stream<String> relations = session.session().catalog().stream().map(Defined::name);
         Stream<String> words;
         if (readsCql) {
             words = Stream.of(KEYWORDS.stream(), relations, pluginNames.map(name -> name.toUpperCase(Locale.ROOT)))
@@ -146,7 +146,7 @@ final class TerminalLines implements LineSource, AutoCloseable {
         } else if (command.equals("uninstall")) {
             words = plugins.stream().map(Engine.Installed::bundle);
         } else if (command.matches("tail|explain|pause|resume|drop")) {
-            words = desk.session().queries().stream().map(Query::name);
+            words = session.session().queries().stream().map(Query::name);
         } else if (command.matches("gaps|dropped|quality|ontology") && line.wordIndex() == 1) {
             words = relations;
         } else {

@@ -30,16 +30,21 @@ public final class AttachedShellClient extends LauncherTool {
     protected int run(LauncherArguments call, PrintStream out, PrintStream err) throws IOException {
         var arguments = new ArrayList<>(call.arguments());
         arguments.add("--folder=" + Path.of("").toAbsolutePath());
-        try (var line = new ShellConnection(ServerFolder.connect(Path.of(call.value("data").orElseThrow())));
+        try (var line = new ShellConnection(
+                        ServerFolder.connect(Path.of(call.value("data").orElseThrow())));
                 Terminal terminal = call.isInteractive() ? systemTerminal() : null) {
             if (terminal != null) {
                 arguments.addAll(List.of("--terminal=" + terminal.getType(), "--size=" + sizeOf(terminal)));
                 enterRawMode(terminal);
-                terminal.handle(Terminal.Signal.INT, signal -> line.send(new ShellConnection.Frame(ShellConnection.Kind.INPUT, CONTROL_C)));
                 terminal.handle(
-                        Terminal.Signal.WINCH, signal -> line.send(new ShellConnection.Frame(ShellConnection.Kind.SIZE, sizeOf(terminal))));
+                        Terminal.Signal.INT,
+                        signal -> line.send(new ShellConnection.Frame(ShellConnection.FrameKind.INPUT, CONTROL_C)));
+                terminal.handle(
+                        Terminal.Signal.WINCH,
+                        signal ->
+                                line.send(new ShellConnection.Frame(ShellConnection.FrameKind.SIZE, sizeOf(terminal))));
             }
-            line.send(new ShellConnection.Frame(ShellConnection.Kind.ARGUMENTS, String.join("\0", arguments)));
+            line.send(new ShellConnection.Frame(ShellConnection.FrameKind.ARGUMENTS, String.join("\0", arguments)));
             InputStream in = call.value("commands").isPresent() ? InputStream.nullInputStream() : standardInput();
             var typist = new Thread(() -> forward(in, line), "weir-input");
             typist.setDaemon(true);
@@ -50,10 +55,10 @@ public final class AttachedShellClient extends LauncherTool {
 
     private static int show(ShellConnection line, PrintStream out, PrintStream err) {
         for (ShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
-            if (frame.kind() == ShellConnection.Kind.STATUS) {
+            if (frame.kind() == ShellConnection.FrameKind.STATUS) {
                 return Integer.parseInt(frame.text());
             }
-            PrintStream to = frame.kind() == ShellConnection.Kind.OUTPUT ? out : err;
+            PrintStream to = frame.kind() == ShellConnection.FrameKind.OUTPUT ? out : err;
             to.write(frame.bytes(), 0, frame.bytes().length);
             if (out.checkError()) {
                 // Its reader has had enough, as head does.
@@ -67,12 +72,12 @@ public final class AttachedShellClient extends LauncherTool {
         var buffer = new byte[BUFFER];
         try {
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
-                line.send(new ShellConnection.Frame(ShellConnection.Kind.INPUT, Arrays.copyOf(buffer, count)));
+                line.send(new ShellConnection.Frame(ShellConnection.FrameKind.INPUT, Arrays.copyOf(buffer, count)));
             }
         } catch (IOException closed) {
             // That is an end of the input like any other.
         }
-        line.send(new ShellConnection.Frame(ShellConnection.Kind.END_OF_INPUT, ""));
+        line.send(new ShellConnection.Frame(ShellConnection.FrameKind.END_OF_INPUT, ""));
     }
 
     /** JLine's own raw mode lets a read come back empty, which a plain stream takes for its end. */

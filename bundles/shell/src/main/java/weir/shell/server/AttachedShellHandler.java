@@ -12,28 +12,29 @@ import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
 import org.jspecify.annotations.Nullable;
 import weir.shell.SharedSession;
-import weir.shell.console.LauncherArguments;
 import weir.shell.console.GogoSession;
+import weir.shell.console.LauncherArguments;
 
 /** The server's side of one attached shell. */
-record AttachedShellHandler(ShellConnection line, CommandProcessor processor, SharedSession desk) implements Runnable {
+record AttachedShellHandler(ShellConnection line, CommandProcessor processor, SharedSession session)
+        implements Runnable {
     @Override
     public void run() {
         try (line) {
             ShellConnection.Frame first = line.receive();
-            if (first != null && first.kind() == ShellConnection.Kind.ARGUMENTS) {
+            if (first != null && first.kind() == ShellConnection.FrameKind.ARGUMENTS) {
                 serve(LauncherArguments.of(first.text().split("\0", -1)));
             }
         } catch (IOException failure) {
-            desk.tell("an attached shell broke off: " + failure.getMessage());
+            session.tell("an attached shell broke off: " + failure.getMessage());
         }
     }
 
     private void serve(LauncherArguments call) throws IOException {
         var in = new AttachedShellInput();
-        OutputStream out = line.stream(ShellConnection.Kind.OUTPUT);
-        var err = new PrintStream(line.stream(ShellConnection.Kind.ERROR), true, StandardCharsets.UTF_8);
-        try (var conversation = new GogoSession(processor, desk, call, in, out, err);
+        OutputStream out = line.stream(ShellConnection.FrameKind.OUTPUT);
+        var err = new PrintStream(line.stream(ShellConnection.FrameKind.ERROR), true, StandardCharsets.UTF_8);
+        try (var gogoSession = new GogoSession(processor, session, call, in, out, err);
                 Terminal terminal = call.isInteractive()
                         ? new ExternalTerminal(
                                 "weir", call.value("terminal").orElse("ansi"), in, out, StandardCharsets.UTF_8)
@@ -45,11 +46,11 @@ record AttachedShellHandler(ShellConnection line, CommandProcessor processor, Sh
                 attributes.setLocalFlag(Attributes.LocalFlag.ECHOCTL, false);
                 terminal.setAttributes(attributes);
             }
-            var talk = new Thread(() -> talk(conversation, terminal, call, err), "weir-shell");
+            var talk = new Thread(() -> talk(gogoSession, terminal, call, err), "weir-shell");
             talk.setDaemon(true);
             talk.start();
             for (ShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
-                if (frame.kind() == ShellConnection.Kind.SIZE) {
+                if (frame.kind() == ShellConnection.FrameKind.SIZE) {
                     resize(terminal, frame.text());
                 } else {
                     in.add(frame.bytes());
@@ -60,18 +61,19 @@ record AttachedShellHandler(ShellConnection line, CommandProcessor processor, Sh
         }
     }
 
-    private void talk(GogoSession conversation, @Nullable Terminal terminal, LauncherArguments call, PrintStream err) {
+    private void talk(GogoSession gogoSession, @Nullable Terminal terminal, LauncherArguments call, PrintStream err) {
         int status;
         try {
             status = terminal != null
-                    ? conversation.converse(terminal)
-                    : conversation.follow(message -> line.sendIfRoom(new ShellConnection.Frame(ShellConnection.Kind.ERROR, message + "\n")));
+                    ? gogoSession.converse(terminal)
+                    : gogoSession.follow(message -> line.sendIfRoom(
+                            new ShellConnection.Frame(ShellConnection.FrameKind.ERROR, message + "\n")));
         } catch (IOException | RuntimeException failure) {
             status = call.preferences().report(failure, err);
         } catch (IOError hungUp) {
             status = 1;
         }
-        line.send(new ShellConnection.Frame(ShellConnection.Kind.STATUS, Integer.toString(status)));
+        line.send(new ShellConnection.Frame(ShellConnection.FrameKind.STATUS, Integer.toString(status)));
     }
 
     private static void resize(@Nullable Terminal terminal, String size) {

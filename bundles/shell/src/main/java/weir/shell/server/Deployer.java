@@ -34,7 +34,7 @@ final class Deployer {
 
     private final Path folder;
     private final FolderChangeDetector changes;
-    private final SharedSession desk;
+    private final SharedSession session;
     private final BundleInstaller bundles;
     private final Options settings;
     private final Map<Path, Bundle> installed = new HashMap<>();
@@ -44,9 +44,9 @@ final class Deployer {
     /** Each with what was last said of it. */
     private final Map<Path, String> refused = new TreeMap<>();
 
-    Deployer(Path folder, SharedSession desk, BundleInstaller bundles, Options settings) {
+    Deployer(Path folder, SharedSession session, BundleInstaller bundles, Options settings) {
         this.folder = folder;
-        this.desk = desk;
+        this.session = session;
         this.bundles = bundles;
         this.settings = settings;
         changes = new FolderChangeDetector(folder);
@@ -79,10 +79,10 @@ final class Deployer {
 
     /** Deploys a script that is not in the folder, once. A fault in it stops the start. */
     void deployFromElsewhere(Path script) {
-        Job job = desk.session().deploy(ScriptFile.read(script, settings));
-        job.queries().forEach(desk::mind);
+        Job job = session.session().deploy(ScriptFile.read(script, settings));
+        job.queries().forEach(session::mind);
         job.start();
-        desk.tell(script.getFileName() + " is deployed");
+        session.tell(script.getFileName() + " is deployed");
     }
 
     void look() throws IOException {
@@ -103,7 +103,7 @@ final class Deployer {
         refused.keySet().stream()
                 .filter(file -> !is(JAR, file) || changed.stream().anyMatch(other -> is(JAR, other)))
                 .forEach(waiting::add);
-        boolean anyWasRunning = !desk.session().queries().isEmpty();
+        boolean anyWasRunning = !session.session().queries().isEmpty();
         deployAll(waiting);
         List<String> ontologies = changed.stream()
                 .filter(file -> is(ONTOLOGY, file))
@@ -127,7 +127,7 @@ final class Deployer {
         }
         failures.forEach((file, failure) -> {
             if (!failure.equals(refused.put(file, failure))) {
-                desk.tell(file.getFileName() + " is not deployed, and all stays as it was:\n" + failure);
+                session.tell(file.getFileName() + " is not deployed, and all stays as it was:\n" + failure);
             }
         });
     }
@@ -140,13 +140,13 @@ final class Deployer {
             if (is(JAR, file)) {
                 deployJar(file, exists);
             } else {
-                Job job = desk.session()
+                Job job = session.session()
                         .deploy(exists ? ScriptFile.read(file, settings) : new Script(file.toString(), "", folder));
-                job.queries().forEach(desk::mind);
+                job.queries().forEach(session::mind);
                 job.start();
                 started = job.queries().stream().map(Query::name).collect(Collectors.joining(", "));
             }
-            desk.tell(file.getFileName()
+            session.tell(file.getFileName()
                     + (exists ? " is deployed" : " is removed")
                     + (started.isEmpty() ? "" : ", and starts " + started));
             return Optional.empty();
@@ -171,13 +171,13 @@ final class Deployer {
 
     private void reload(List<String> files) {
         try {
-            desk.session().reload().forEach(desk::tell);
-            files.forEach(file -> desk.tell(file + " has been read again"));
+            session.session().reload().forEach(session::tell);
+            files.forEach(file -> session.tell(file + " has been read again"));
         } catch (ScriptException wrong) {
-            desk.tell("the queries of a broken ontology go on under the old one, and all others follow theirs:\n"
+            session.tell("the queries of a broken ontology go on under the old one, and all others follow theirs:\n"
                     + wrong.getMessage());
         } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError failure) {
-            desk.tell("the queries go on under their old ontologies: " + failure);
+            session.tell("the queries go on under their old ontologies: " + failure);
         }
     }
 

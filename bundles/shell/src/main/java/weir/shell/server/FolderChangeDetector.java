@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** Notices which files in and below a folder have come, changed or gone. One that is still being written waits until it is not. */
 final class FolderChangeDetector {
     private final Path folder;
-    private Map<Path, Stamp> seen = Map.of();
-    private final Map<Path, Stamp> reported = new HashMap<>();
+    private Map<Path, FileStamp> seen = Map.of();
+    private final Map<Path, FileStamp> reported = new HashMap<>();
 
-    private record Stamp(
+    private record FileStamp(
             FileTime modified, long size, @Nullable Object key) {}
 
     FolderChangeDetector(Path folder) {
@@ -31,7 +31,7 @@ final class FolderChangeDetector {
 
     /** Those that look as they did the last time, but not as when they were last given; in the order of their names. */
     List<Path> look() throws IOException {
-        Map<Path, Stamp> before = seen;
+        Map<Path, FileStamp> before = seen;
         seen = stamps();
         List<Path> changed = Stream.concat(seen.keySet().stream(), reported.keySet().stream())
                 .distinct()
@@ -43,8 +43,8 @@ final class FolderChangeDetector {
         return changed;
     }
 
-    private Map<Path, Stamp> stamps() throws IOException {
-        var stamps = new HashMap<Path, Stamp>();
+    private Map<Path, FileStamp> stamps() throws IOException {
+        var stamps = new HashMap<Path, FileStamp>();
         Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path entry, BasicFileAttributes attributes) {
@@ -54,7 +54,9 @@ final class FolderChangeDetector {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 if (!isHidden(file) && attributes.isRegularFile()) {
-                    stamps.put(file, new Stamp(attributes.lastModifiedTime(), attributes.size(), attributes.fileKey()));
+                    stamps.put(
+                            file,
+                            new FileStamp(attributes.lastModifiedTime(), attributes.size(), attributes.fileKey()));
                 }
                 return FileVisitResult.CONTINUE;
             }

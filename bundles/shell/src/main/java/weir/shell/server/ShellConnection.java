@@ -24,7 +24,7 @@ final class ShellConnection implements Closeable {
     private static final long PATIENCE_MILLIS = 100;
 
     /** The first four go to the server, and the others to the shell. */
-    enum Kind {
+    enum FrameKind {
         ARGUMENTS,
         INPUT,
         END_OF_INPUT,
@@ -34,8 +34,8 @@ final class ShellConnection implements Closeable {
         STATUS
     }
 
-    record Frame(Kind kind, byte[] bytes) {
-        Frame(Kind kind, String text) {
+    record Frame(FrameKind kind, byte[] bytes) {
+        Frame(FrameKind kind, String text) {
             this(kind, text.getBytes(StandardCharsets.UTF_8));
         }
 
@@ -61,8 +61,8 @@ final class ShellConnection implements Closeable {
             ByteBuffer header = read(HEADER);
             int kind = header.get();
             int length = header.getInt();
-            boolean valid = kind >= 0 && kind < Kind.values().length && length >= 0 && length <= LONGEST;
-            return valid ? new Frame(Kind.values()[kind], read(length).array()) : null;
+            boolean valid = kind >= 0 && kind < FrameKind.values().length && length >= 0 && length <= LONGEST;
+            return valid ? new Frame(FrameKind.values()[kind], read(length).array()) : null;
         } catch (IOException gone) {
             return null;
         }
@@ -88,7 +88,7 @@ final class ShellConnection implements Closeable {
         var unused = waiting.offer(frame);
     }
 
-    OutputStream stream(Kind kind) {
+    OutputStream stream(FrameKind kind) {
         return new OutputStream() {
             @Override
             public void write(int value) {

@@ -30,7 +30,7 @@ public final class WeirServer extends LauncherTool {
     private static final long LOOK_MILLIS = 250;
 
     private final CommandProcessor processor;
-    private final SharedSession desk;
+    private final SharedSession sharedSession;
     private final BundleInstaller bundles;
     private final BundleContext context;
     private final CountDownLatch stopping = new CountDownLatch(1);
@@ -38,13 +38,13 @@ public final class WeirServer extends LauncherTool {
     @Activate
     public WeirServer(
             @Reference CommandProcessor processor,
-            @Reference SharedSession desk,
+            @Reference SharedSession sharedSession,
             @Reference BundleInstaller bundles,
             BundleContext context) {
         super("weir-serve");
         this.context = context;
         this.processor = processor;
-        this.desk = desk;
+        this.sharedSession = sharedSession;
         this.bundles = bundles;
     }
 
@@ -54,30 +54,33 @@ public final class WeirServer extends LauncherTool {
     }
 
     @Override
-    protected int run(LauncherArguments call, PrintStream out, PrintStream err) throws IOException, InterruptedException {
+    protected int run(LauncherArguments call, PrintStream out, PrintStream err)
+            throws IOException, InterruptedException {
         Path data = Path.of(call.value("data").orElseThrow());
-        var unused = desk.hear(message -> err.println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + message));
+        var unused = sharedSession.hear(
+                message -> err.println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + message));
         try (var folder = new ServerFolder(data)) {
-            bundles.keepIn(folder.bundles()).forEach(desk::tell);
+            bundles.keepIn(folder.bundles()).forEach(sharedSession::tell);
             var deployer = new Deployer(
                     folder.deploy(),
-                    desk,
+                    sharedSession,
                     bundles,
                     Options.of(call.preferences().settings()));
             deployer.installJars();
             Path entrance = call.value("console").isEmpty()
                     ? null
                     : ConsoleToken.provide(folder.token(), call.value("console").orElseThrow());
-            deployer.catchUp(desk.resume(data, call.preferences().settings(), session -> publish(session, folder))
+            deployer.catchUp(sharedSession
+                    .resume(data, call.preferences().settings(), session -> publish(session, folder))
                     .restored());
             call.values("script").map(Path::of).forEach(deployer::deployFromElsewhere);
             if (entrance != null) {
-                desk.tell("the console is at " + call.value("console").orElseThrow() + ", and its token in "
+                sharedSession.tell("the console is at " + call.value("console").orElseThrow() + ", and its token in "
                         + folder.token() + "; to sign in at once, open " + entrance.toUri());
             }
             try (ServerSocketChannel door = folder.listen()) {
                 inBackground(() -> admit(door), "weir-door");
-                desk.tell("serving " + data + "; put scripts in " + folder.deploy()
+                sharedSession.tell("serving " + data + "; put scripts in " + folder.deploy()
                         + ", or attach with weir shell --data " + data);
                 while (!stopping.await(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
                     deployer.look();
@@ -102,11 +105,13 @@ public final class WeirServer extends LauncherTool {
     private void admit(ServerSocketChannel door) {
         try {
             while (true) {
-                inBackground(new AttachedShellHandler(new ShellConnection(door.accept()), processor, desk), "weir-visit");
+                inBackground(
+                        new AttachedShellHandler(new ShellConnection(door.accept()), processor, sharedSession),
+                        "weir-visit");
             }
         } catch (IOException failure) {
             if (door.isOpen()) {
-                desk.tell("no more shells can attach: " + failure.getMessage());
+                sharedSession.tell("no more shells can attach: " + failure.getMessage());
             }
         }
     }

@@ -15,8 +15,8 @@ import weir.api.state.StateWriter;
  * lowered by about their median. The sum of those amounts bounds the error with certainty.
  */
 public final class FrequentItemsSketch implements Synopsis<FrequentItemsSketch> {
-    private static final Comparator<Counter> MOST_FREQUENT_FIRST =
-            Comparator.comparingLong(Counter::count).reversed().thenComparing(Counter::item);
+    private static final Comparator<ItemCount> MOST_FREQUENT_FIRST =
+            Comparator.comparingLong(ItemCount::count).reversed().thenComparing(ItemCount::item);
 
     private static final int OWN_BYTES = 280;
 
@@ -24,7 +24,7 @@ public final class FrequentItemsSketch implements Synopsis<FrequentItemsSketch> 
     private static final int COUNTER_BYTES = 72;
 
     /** An item, and how often it has come at least. */
-    public record Counter(String item, long count) {}
+    public record ItemCount(String item, long count) {}
 
     private final int slots;
     private ItemsSketch<String> sketch;
@@ -48,11 +48,11 @@ public final class FrequentItemsSketch implements Synopsis<FrequentItemsSketch> 
     @Override
     public void merge(FrequentItemsSketch later) {
         inheritedError += later.error();
-        later.counters().forEach(counter -> count(counter.item, counter.count));
+        later.counts().forEach(itemCount -> count(itemCount.item, itemCount.count));
     }
 
     /** The most frequent first, and ties in the order of their texts. */
-    public List<Counter> counters() {
+    public List<ItemCount> counts() {
         return unordered().sorted(MOST_FREQUENT_FIRST).toList();
     }
 
@@ -61,9 +61,9 @@ public final class FrequentItemsSketch implements Synopsis<FrequentItemsSketch> 
         return inheritedError + sketch.getMaximumError();
     }
 
-    private Stream<Counter> unordered() {
+    private Stream<ItemCount> unordered() {
         return Arrays.stream(sketch.getFrequentItems(ErrorType.NO_FALSE_NEGATIVES))
-                .map(row -> new Counter(row.getItem(), row.getLowerBound()));
+                .map(row -> new ItemCount(row.getItem(), row.getLowerBound()));
     }
 
     private void count(String item, long times) {
@@ -71,7 +71,8 @@ public final class FrequentItemsSketch implements Synopsis<FrequentItemsSketch> 
         if (isNew && sketch.getNumActiveItems() == sketch.getMaximumMapCapacity()) {
             layOutAfresh();
             sketch.update(item, times);
-            characters = unordered().mapToLong(counter -> counter.item.length()).sum();
+            characters =
+                    unordered().mapToLong(itemCount -> itemCount.item.length()).sum();
         } else {
             sketch.update(item, times);
             characters += isNew ? item.length() : 0;
@@ -80,20 +81,20 @@ public final class FrequentItemsSketch implements Synopsis<FrequentItemsSketch> 
 
     /** The median is that of the table's first slots, and which items lie there depends on a history that is not saved. */
     private void layOutAfresh() {
-        List<Counter> counters = counters();
+        List<ItemCount> counts = counts();
         inheritedError = error();
         sketch = new ItemsSketch<>(slots);
-        counters.forEach(counter -> sketch.update(counter.item, counter.count));
+        counts.forEach(itemCount -> sketch.update(itemCount.item, itemCount.count));
     }
 
     @Override
     public void save(StateWriter out) {
-        List<Counter> counters = counters();
+        List<ItemCount> counts = counts();
         out.writeLong(error());
-        out.writeInt(counters.size());
-        for (Counter counter : counters) {
-            out.writeString(counter.item);
-            out.writeLong(counter.count);
+        out.writeInt(counts.size());
+        for (ItemCount itemCount : counts) {
+            out.writeString(itemCount.item);
+            out.writeLong(itemCount.count);
         }
     }
 

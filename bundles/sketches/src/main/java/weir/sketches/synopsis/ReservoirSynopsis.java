@@ -21,10 +21,10 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
     private static final int DRAWN_BYTES = 80;
 
     /** @param arrival how many rows came before it */
-    private record Drawn(long time, long arrival, String item) {}
+    private record SampledValue(long time, long arrival, String item) {}
 
     private final int size;
-    private List<Drawn> sample = new ArrayList<>();
+    private List<SampledValue> sample = new ArrayList<>();
     private long rows;
     private long chance;
     private long characters;
@@ -38,12 +38,12 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
         chance = StableHashes.mix(chance + time, StableHashes.of(values, row));
         long place = rows < size ? rows : Math.floorMod(chance, rows + 1);
         if (place < size) {
-            var drawn = new Drawn(time, rows, String.valueOf(values.value(row)));
-            characters += drawn.item.length();
+            var sampledValue = new SampledValue(time, rows, String.valueOf(values.value(row)));
+            characters += sampledValue.item.length();
             if (place == sample.size()) {
-                sample.add(drawn);
+                sample.add(sampledValue);
             } else {
-                characters -= sample.set((int) place, drawn).item.length();
+                characters -= sample.set((int) place, sampledValue).item.length();
             }
         }
         rows++;
@@ -51,8 +51,9 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
 
     @Override
     public void merge(ReservoirSynopsis later) {
-        var theirs = new ArrayList<Drawn>(later.sample.size());
-        later.sample.forEach(drawn -> theirs.add(new Drawn(drawn.time, rows + drawn.arrival, drawn.item)));
+        var theirs = new ArrayList<SampledValue>(later.sample.size());
+        later.sample.forEach(sampledValue ->
+                theirs.add(new SampledValue(sampledValue.time, rows + sampledValue.arrival, sampledValue.item)));
         if (rows == 0) {
             chance = later.chance;
             keep(theirs);
@@ -66,8 +67,8 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
     /** The sample in the order of event time, and on a tie of arrival. */
     public List<String> items() {
         return sample.stream()
-                .sorted(Comparator.comparingLong(Drawn::time).thenComparingLong(Drawn::arrival))
-                .map(Drawn::item)
+                .sorted(Comparator.comparingLong(SampledValue::time).thenComparingLong(SampledValue::arrival))
+                .map(SampledValue::item)
                 .toList();
     }
 
@@ -81,8 +82,8 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
     }
 
     /** Each draw is from a side in proportion to the rows that it has left, and that side's sample stands in for them. */
-    private List<Drawn> drawFromBoth(List<Drawn> theirs, long theirRows) {
-        var both = new ArrayList<Drawn>();
+    private List<SampledValue> drawFromBoth(List<SampledValue> theirs, long theirRows) {
+        var both = new ArrayList<SampledValue>();
         long ownLeft = rows;
         for (long left = rows + theirRows; left > 0 && both.size() < size; left--) {
             boolean isOwn = nextBelow(left) < ownLeft;
@@ -92,11 +93,11 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
         return both;
     }
 
-    private Drawn removeAny(List<Drawn> side) {
+    private SampledValue removeAny(List<SampledValue> side) {
         int last = side.size() - 1;
-        Drawn drawn = side.set((int) nextBelow(side.size()), side.get(last));
+        SampledValue sampledValue = side.set((int) nextBelow(side.size()), side.get(last));
         side.remove(last);
-        return drawn;
+        return sampledValue;
     }
 
     private long nextBelow(long bound) {
@@ -104,9 +105,11 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
         return Math.floorMod(chance, bound);
     }
 
-    private void keep(List<Drawn> drawnRows) {
+    private void keep(List<SampledValue> drawnRows) {
         sample = drawnRows;
-        characters = drawnRows.stream().mapToLong(drawn -> drawn.item.length()).sum();
+        characters = drawnRows.stream()
+                .mapToLong(sampledValue -> sampledValue.item.length())
+                .sum();
     }
 
     @Override
@@ -114,10 +117,10 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
         out.writeLong(rows);
         out.writeLong(chance);
         out.writeInt(sample.size());
-        for (Drawn drawn : sample) {
-            out.writeLong(drawn.time);
-            out.writeLong(drawn.arrival);
-            out.writeString(drawn.item);
+        for (SampledValue sampledValue : sample) {
+            out.writeLong(sampledValue.time);
+            out.writeLong(sampledValue.arrival);
+            out.writeString(sampledValue.item);
         }
     }
 
@@ -125,9 +128,9 @@ public final class ReservoirSynopsis implements Synopsis<ReservoirSynopsis> {
     public void restore(StateReader in) {
         rows = in.readLong();
         chance = in.readLong();
-        var saved = new ArrayList<Drawn>();
+        var saved = new ArrayList<SampledValue>();
         for (int left = in.readInt(); left > 0; left--) {
-            saved.add(new Drawn(in.readLong(), in.readLong(), in.readString()));
+            saved.add(new SampledValue(in.readLong(), in.readLong(), in.readString()));
         }
         keep(saved);
     }

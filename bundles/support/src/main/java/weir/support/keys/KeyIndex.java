@@ -21,11 +21,11 @@ public final class KeyIndex {
 
     private static final int TABLE_BYTES_PER_VALUE = 48;
 
-    private final List<Level> levels;
+    private final List<KeyColumn> levels;
     private int size;
 
     public KeyIndex(List<Type> types) {
-        levels = types.stream().map(Level::new).toList();
+        levels = types.stream().map(KeyColumn::new).toList();
     }
 
     /** The number of distinct keys. */
@@ -89,7 +89,7 @@ public final class KeyIndex {
     /** An estimate of the heap that it holds, in bytes. */
     public long footprint() {
         long bytes = (long) size * levels.size() * TABLE_BYTES_PER_VALUE;
-        for (Level level : levels) {
+        for (KeyColumn level : levels) {
             bytes += level.values.footprint();
         }
         return bytes;
@@ -107,7 +107,7 @@ public final class KeyIndex {
     }
 
     /** One column of the key. It numbers its values, and then the pairs of the key so far and such a value. */
-    private static final class Level {
+    private static final class KeyColumn {
         final ColumnBuilder values;
         private final StringDictionary strings = new StringDictionary();
         private final LongDictionary primitives = new LongDictionary();
@@ -115,7 +115,7 @@ public final class KeyIndex {
 
         private final boolean isText;
 
-        Level(Type type) {
+        KeyColumn(Type type) {
             values = new ColumnBuilder(type);
             isText = type == Type.STRING;
         }

@@ -17,12 +17,12 @@ public final class EventTimeQueue implements Stateful {
     private static final int BYTES_PER_RUN = 200;
 
     /** What is left of one batch, sorted. */
-    private static final class Run {
+    private static final class SortedRemainder {
         final long arrival;
         final Batch rows;
         int next;
 
-        Run(long arrival, Batch rows) {
+        SortedRemainder(long arrival, Batch rows) {
             this.arrival = arrival;
             this.rows = rows;
         }
@@ -33,7 +33,8 @@ public final class EventTimeQueue implements Stateful {
     }
 
     private final List<Type> types;
-    private final PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparingLong(Run::firstTime));
+    private final PriorityQueue<SortedRemainder> remainders =
+            new PriorityQueue<>(Comparator.comparingLong(SortedRemainder::firstTime));
     private long arrivals;
     private long heldRows;
 
@@ -43,35 +44,37 @@ public final class EventTimeQueue implements Stateful {
 
     public void add(Batch rows) {
         if (!rows.isEmpty()) {
-            runs.add(new Run(arrivals++, RowBuffer.byTime(rows)));
+            remainders.add(new SortedRemainder(arrivals++, RowBuffer.byTime(rows)));
             heldRows += rows.size();
         }
     }
 
     public long size() {
-        return runs.stream().mapToLong(run -> run.rows.size() - run.next).sum();
+        return remainders.stream()
+                .mapToLong(remainder -> remainder.rows.size() - remainder.next)
+                .sum();
     }
 
     /** The earliest time that waits, or {@link EventTime#END}. */
     public long firstTime() {
-        Run first = runs.peek();
+        SortedRemainder first = remainders.peek();
         return first == null ? EventTime.END : first.firstTime();
     }
 
     /** Removes the rows that are earlier than a time. */
     public Batch takeBefore(long time) {
-        var due = new ArrayList<Run>();
+        var due = new ArrayList<SortedRemainder>();
         while (firstTime() < time) {
-            due.add(runs.remove());
+            due.add(remainders.remove());
         }
-        due.sort(Comparator.comparingLong(run -> run.arrival));
+        due.sort(Comparator.comparingLong(remainder -> remainder.arrival));
         var parts = new ArrayList<Batch>();
-        for (Run run : due) {
-            int end = EventTime.firstAtOrAfter(run.rows.times(), run.next, time);
-            parts.add(run.rows.slice(run.next, end));
-            run.next = end;
-            if (end < run.rows.size()) {
-                runs.add(run);
+        for (SortedRemainder remainder : due) {
+            int end = EventTime.firstAtOrAfter(remainder.rows.times(), remainder.next, time);
+            parts.add(remainder.rows.slice(remainder.next, end));
+            remainder.next = end;
+            if (end < remainder.rows.size()) {
+                remainders.add(remainder);
             } else {
                 heldRows -= end;
             }
@@ -83,9 +86,9 @@ public final class EventTimeQueue implements Stateful {
     public void save(StateWriter out) {
         out.writeBatch(RowBuffer.concat(
                 types,
-                runs.stream()
-                        .sorted(Comparator.comparingLong(run -> run.arrival))
-                        .map(run -> run.rows.slice(run.next, run.rows.size()))
+                remainders.stream()
+                        .sorted(Comparator.comparingLong(remainder -> remainder.arrival))
+                        .map(remainder -> remainder.rows.slice(remainder.next, remainder.rows.size()))
                         .toList()));
     }
 
@@ -96,6 +99,6 @@ public final class EventTimeQueue implements Stateful {
 
     @Override
     public long footprint() {
-        return (heldRows * BYTES_PER_VALUE + (long) runs.size() * BYTES_PER_RUN) * (types.size() + 1);
+        return (heldRows * BYTES_PER_VALUE + (long) remainders.size() * BYTES_PER_RUN) * (types.size() + 1);
     }
 }

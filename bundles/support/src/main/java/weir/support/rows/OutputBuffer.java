@@ -61,7 +61,9 @@ public final class OutputBuffer {
         var signs = new boolean[rows.size()];
         retracted.stream().forEach(row -> signs[row] = true);
         out.emit(new Batch(
-                BoxedRow.toColumns(types, rows), Arrays.copyOf(times, rows.size()), retracted.isEmpty() ? null : signs));
+                BoxedRow.toColumns(types, rows),
+                Arrays.copyOf(times, rows.size()),
+                retracted.isEmpty() ? null : signs));
         rows.clear();
         retracted.clear();
     }

@@ -6,10 +6,10 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Type;
-import weir.support.keys.RowSorter;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.support.keys.RowSorter;
 
 /** Rows, kept in columns in their order of arrival. */
 public final class RowBuffer implements Stateful {

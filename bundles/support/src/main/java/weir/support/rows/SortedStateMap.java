@@ -22,24 +22,24 @@ public final class SortedStateMap<K extends Comparable<K>, T extends Stateful> i
     private static final int BYTES_PER_PIECE = 256;
 
     /** How keys are stored. */
-    public record Keys<K>(BiConsumer<StateWriter, K> writer, Function<StateReader, K> reader) {
-        public static final Keys<Long> TIMES = new Keys<>(StateWriter::writeLong, StateReader::readLong);
+    public record KeyCodec<K>(BiConsumer<StateWriter, K> writer, Function<StateReader, K> reader) {
+        public static final KeyCodec<Long> TIMES = new KeyCodec<>(StateWriter::writeLong, StateReader::readLong);
 
-        public static Keys<BoxedRow> rows(List<Type> types) {
-            return new Keys<>(
+        public static KeyCodec<BoxedRow> rows(List<Type> types) {
+            return new KeyCodec<>(
                     (out, key) -> BoxedRow.write(out, types, List.of(key)),
                     in -> BoxedRow.read(in).get(0));
         }
     }
 
-    private final Keys<K> keys;
+    private final KeyCodec<K> keys;
     private final Function<K, T> maker;
     private final NavigableMap<K, T> pieces = new TreeMap<>();
     private final IdentityHashMap<T, Long> measured = new IdentityHashMap<>();
     private Set<T> handedOut = identitySet();
     private long bytes;
 
-    public SortedStateMap(Keys<K> keys, Function<K, T> maker) {
+    public SortedStateMap(KeyCodec<K> keys, Function<K, T> maker) {
         this.keys = keys;
         this.maker = maker;
     }

@@ -14,7 +14,8 @@ import weir.api.plan.Plan;
  * @param existence the probability that a row exists, unless every row does
  * @param distributions each of some columns, with the marker of a {@link DistributionFunctions}
  */
-public record UncertaintyAnnotation(Plan input, String relation, @Nullable Expression existence, List<Assignment> distributions) {
+public record UncertaintyAnnotation(
+        Plan input, String relation, @Nullable Expression existence, List<Assignment> distributions) {
     public static final String KIND = "uncertainty_note";
 
     public static UncertaintyAnnotation of(Plan plan) {

@@ -65,10 +65,10 @@ public final class UncertaintyDeclaration implements DeclarationKind {
         boolean repeats = rows.steps().stream()
                 .filter(step -> step.is(UncertaintyAnnotation.KIND))
                 .map(UncertaintyAnnotation::of)
-                .filter(note -> note.relation().equals(relation))
-                .anyMatch(note -> EXISTENCE.matches(entry.key())
-                        ? note.existence() != null
-                        : note.distributions().stream()
+                .filter(annotation -> annotation.relation().equals(relation))
+                .anyMatch(annotation -> EXISTENCE.matches(entry.key())
+                        ? annotation.existence() != null
+                        : annotation.distributions().stream()
                                 .anyMatch(column -> column.name().equalsIgnoreCase(entry.key())));
         if (repeats) {
             throw new ScriptException(
@@ -107,8 +107,8 @@ public final class UncertaintyDeclaration implements DeclarationKind {
 
     private static Expression distribution(Field column, Options.Entry entry, Expression given) {
         DistributionFunctions kind = DistributionFunctions.behind(given)
-                .orElseThrow(
-                        () -> new ScriptException(entry.valuePlace(), "a distribution is " + DistributionFunctions.usages()));
+                .orElseThrow(() ->
+                        new ScriptException(entry.valuePlace(), "a distribution is " + DistributionFunctions.usages()));
         var marker = (Expression.Marker) given;
         refuseDistributionsIn(marker.arguments());
         if (kind != DistributionFunctions.DISCRETE) {

@@ -10,10 +10,10 @@ import java.util.function.ToIntFunction;
 /**
  * The distribution of a value. Between steps it travels as text, in a column that no query sees.
  *
- * @param outcomes their weights are positive, and sum to 1
+ * @param components their weights are positive, and sum to 1
  * @param approximate whether some Gaussians stand for other shapes with the same mean and variance
  */
-public record Distribution(List<MixtureComponent> outcomes, boolean approximate) {
+public record Distribution(List<MixtureComponent> components, boolean approximate) {
     public static final Distribution NULL = exactly(List.of(MixtureComponent.without(MixtureComponent.NULL, 1)));
 
     /** That of a sum before its first row. */
@@ -36,46 +36,48 @@ public record Distribution(List<MixtureComponent> outcomes, boolean approximate)
     };
 
     public Distribution {
-        outcomes = outcomes.stream().filter(outcome -> outcome.weight() > 0).toList();
+        components =
+                components.stream().filter(component -> component.weight() > 0).toList();
     }
 
-    public static Distribution exactly(List<MixtureComponent> outcomes) {
-        return new Distribution(outcomes, false);
+    public static Distribution exactly(List<MixtureComponent> components) {
+        return new Distribution(components, false);
     }
 
     public static Distribution decode(String text) {
         ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(text));
         boolean approximate = bytes.get() != 0;
-        var outcomes = new ArrayList<MixtureComponent>();
+        var components = new ArrayList<MixtureComponent>();
         while (bytes.hasRemaining()) {
-            outcomes.add(new MixtureComponent(bytes.getInt(), bytes.getDouble(), bytes.getDouble(), bytes.getDouble()));
+            components.add(
+                    new MixtureComponent(bytes.getInt(), bytes.getDouble(), bytes.getDouble(), bytes.getDouble()));
         }
-        return new Distribution(outcomes, approximate);
+        return new Distribution(components, approximate);
     }
 
     public String encode() {
-        ByteBuffer bytes = ByteBuffer.allocate(1 + outcomes.size() * OUTCOME_BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(1 + components.size() * OUTCOME_BYTES);
         bytes.put((byte) (approximate ? 1 : 0));
-        for (MixtureComponent outcome : outcomes) {
-            bytes.putInt(outcome.rows())
-                    .putDouble(outcome.weight())
-                    .putDouble(outcome.mean())
-                    .putDouble(outcome.variance());
+        for (MixtureComponent component : components) {
+            bytes.putInt(component.rows())
+                    .putDouble(component.weight())
+                    .putDouble(component.mean())
+                    .putDouble(component.variance());
         }
         return Base64.getEncoder().encodeToString(bytes.array());
     }
 
     /** The variance, with 0 in the place of a value that is not there. */
     double spread() {
-        return MixtureComponent.pooled(outcomes).variance();
+        return MixtureComponent.pooled(components).variance();
     }
 
-    /** The law of the sum with an independent value. Rows are counted up to {@code mostRows}. */
+    /** The distribution of the sum with an independent value. Rows are counted up to {@code mostRows}. */
     public Distribution plus(Distribution other, int mostRows) {
-        var sums = new ArrayList<MixtureComponent>(outcomes.size() * other.outcomes.size());
+        var sums = new ArrayList<MixtureComponent>(components.size() * other.components.size());
         double valued = 0;
-        for (MixtureComponent theirs : other.outcomes) {
-            for (MixtureComponent mine : outcomes) {
+        for (MixtureComponent theirs : other.components) {
+            for (MixtureComponent mine : components) {
                 MixtureComponent sum = mine.plus(theirs, mostRows);
                 valued += sum.hasValue() ? sum.weight() : 0;
                 sums.add(sum);
@@ -96,23 +98,25 @@ public record Distribution(List<MixtureComponent> outcomes, boolean approximate)
 
     /** One outcome for each number of rows, which is all that the mean and the variance of a sum or an average need. */
     public Distribution moments() {
-        return merged(outcome -> 0, Double.POSITIVE_INFINITY);
+        return merged(component -> 0, Double.POSITIVE_INFINITY);
     }
 
     /** Merges neighbours of like width into about so many outcomes, and keeps the {@link #moments}. */
     public Distribution reduced(int size) {
-        if (outcomes.size() <= size) {
+        if (components.size() <= size) {
             return this;
         }
-        double valued =
-                MixtureComponent.weightOf(outcomes.stream().filter(MixtureComponent::hasValue).toList());
+        double valued = MixtureComponent.weightOf(
+                components.stream().filter(MixtureComponent::hasValue).toList());
         int whole = Math.getExponent(spread());
-        return merged(outcome -> Math.max(NARROWEST, Math.getExponent(outcome.variance()) - whole) >> 1, valued / size);
+        return merged(
+                component -> Math.max(NARROWEST, Math.getExponent(component.variance()) - whole) >> 1, valued / size);
     }
 
     private Distribution merged(ToIntFunction<MixtureComponent> width, double heaviest) {
-        Comparator<MixtureComponent> byClass = Comparator.comparingInt(MixtureComponent::rows).thenComparingInt(width);
-        var sorted = new ArrayList<>(outcomes);
+        Comparator<MixtureComponent> byClass =
+                Comparator.comparingInt(MixtureComponent::rows).thenComparingInt(width);
+        var sorted = new ArrayList<>(components);
         sorted.sort(byClass.thenComparing(ORDER));
         var merged = new ArrayList<MixtureComponent>();
         for (int from = 0, to = 0; from < sorted.size(); from = to) {

@@ -7,9 +7,9 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
-/** The sum of a group's rows, each given as the law of what it adds. */
+/** The sum of a group's rows, each given as the distribution of what it adds. */
 public final class DistributionSum {
-    /** Raise it with any change to the saved state, or to the text of a law. */
+    /** Raise it with any change to the saved state, or to the text of a distribution. */
     private static final int LAYOUT = 1;
 
     /** A sum is exact while it has no more outcomes than this. */
@@ -53,7 +53,7 @@ public final class DistributionSum {
 
     public void add(String encoded) {
         Distribution row = Distribution.decode(encoded);
-        if (shaped && row.outcomes().size() > 1) {
+        if (shaped && row.components().size() > 1) {
             hold(encoded);
         } else {
             fold(row);
@@ -82,7 +82,8 @@ public final class DistributionSum {
                 .map(Distribution::decode)
                 .sorted(Comparator.comparingDouble(Distribution::spread))
                 .toList();
-        double minor = MINOR_SHARE * rows.stream().mapToDouble(Distribution::spread).sum();
+        double minor =
+                MINOR_SHARE * rows.stream().mapToDouble(Distribution::spread).sum();
         Distribution sum = folded;
         var crowd = new ArrayList<Distribution>();
         var major = new ArrayList<Distribution>();
@@ -98,7 +99,7 @@ public final class DistributionSum {
         return plusAll(plusAll(sum, inParts(crowd), MERGED_OUTCOMES), major, MERGED_OUTCOMES);
     }
 
-    /** A few laws with the same sum as many. Each merging bends the shape a little, so none may go through thousands. */
+    /** A few distributions with the same sum as many. Each merging bends the shape a little, so none may go through thousands. */
     private List<Distribution> inParts(List<Distribution> rows) {
         if (rows.size() <= PARTS) {
             return rows;
@@ -121,12 +122,12 @@ public final class DistributionSum {
 
     private Distribution plus(Distribution sum, Distribution row, int merged) {
         Distribution more = sum.plus(row, mostRows);
-        return more.approximate() || more.outcomes().size() > MOST_OUTCOMES ? more.reduced(merged) : more;
+        return more.approximate() || more.components().size() > MOST_OUTCOMES ? more.reduced(merged) : more;
     }
 
     /** An estimate of the heap that it holds, in bytes. */
     public long footprint() {
-        return OWN_BYTES + heldBytes + (long) folded.outcomes().size() * OUTCOME_BYTES;
+        return OWN_BYTES + heldBytes + (long) folded.components().size() * OUTCOME_BYTES;
     }
 
     public void save(StateWriter out) {

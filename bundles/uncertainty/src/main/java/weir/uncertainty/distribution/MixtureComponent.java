@@ -26,27 +26,27 @@ public record MixtureComponent(int rows, double weight, double mean, double vari
     }
 
     /** One outcome with the weight, the mean and the variance of some together. There must be at least one. */
-    public static MixtureComponent pooled(List<MixtureComponent> outcomes) {
+    public static MixtureComponent pooled(List<MixtureComponent> components) {
         // Measured from the heaviest, a small chance beside a large one is not lost to cancellation.
-        MixtureComponent heaviest = Collections.max(outcomes, Comparator.comparingDouble(MixtureComponent::weight));
-        double weight = weightOf(outcomes);
+        MixtureComponent heaviest = Collections.max(components, Comparator.comparingDouble(MixtureComponent::weight));
+        double weight = weightOf(components);
         double shift = 0;
-        for (MixtureComponent outcome : outcomes) {
-            shift += outcome.weight * (outcome.mean - heaviest.mean);
+        for (MixtureComponent component : components) {
+            shift += component.weight * (component.mean - heaviest.mean);
         }
         double mean = heaviest.mean + shift / weight;
         double variance = 0;
-        for (MixtureComponent outcome : outcomes) {
-            double distance = outcome.mean - mean;
-            variance += outcome.weight / weight * (outcome.variance + distance * distance);
+        for (MixtureComponent component : components) {
+            double distance = component.mean - mean;
+            variance += component.weight / weight * (component.variance + distance * distance);
         }
-        return new MixtureComponent(outcomes.get(0).rows, weight, mean, variance);
+        return new MixtureComponent(components.get(0).rows, weight, mean, variance);
     }
 
-    public static double weightOf(List<MixtureComponent> outcomes) {
+    public static double weightOf(List<MixtureComponent> components) {
         double weight = 0;
-        for (MixtureComponent outcome : outcomes) {
-            weight += outcome.weight;
+        for (MixtureComponent component : components) {
+            weight += component.weight;
         }
         return weight;
     }

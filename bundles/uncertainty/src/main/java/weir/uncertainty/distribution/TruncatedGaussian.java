@@ -36,7 +36,7 @@ public record TruncatedGaussian(double low, double high) {
         return new MixtureComponent(1, mass, mean, Math.max(0, variance));
     }
 
-    /** The law of {@code slope} times this variable, as a Gaussian for each of some narrow slices. */
+    /** The distribution of {@code slope} times this variable, as a Gaussian for each of some narrow slices. */
     public Distribution sliced(double slope) {
         var slices = new ArrayList<MixtureComponent>();
         double mass = mass();

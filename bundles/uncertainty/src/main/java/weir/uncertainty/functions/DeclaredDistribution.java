@@ -16,7 +16,7 @@ import weir.api.problem.RunException;
 import weir.uncertainty.distribution.Distribution;
 import weir.uncertainty.distribution.MixtureComponent;
 
-/** Checks the numbers that a declaration takes from a row, and makes a law of them. The first argument names what is declared. */
+/** Checks the numbers that a declaration takes from a row, and makes a distribution of them. The first argument names what is declared. */
 public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
     /** 1 with the given probability, and else 0. */
     EXISTENCE,
@@ -46,19 +46,19 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
         String subject = InternalFunction.firstText(call);
         return rows -> {
             List<Column> columns = Evaluator.evaluateAll(arguments.subList(1, arguments.size()), rows);
-            var laws = new ColumnBuilder(Type.STRING, rows.size());
+            var distributions = new ColumnBuilder(Type.STRING, rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                List<MixtureComponent> outcomes = switch (this) {
+                List<MixtureComponent> components = switch (this) {
                     case EXISTENCE -> existence(subject, number(columns.get(0), row));
                     case CHOICE -> choice(subject, columns, row);
                     case GAUSSIANS -> gaussians(subject, columns, row);
                 };
-                laws.addString(
-                        outcomes.isEmpty()
+                distributions.addString(
+                        components.isEmpty()
                                 ? null
-                                : normalised(subject, outcomes).encode());
+                                : normalised(subject, components).encode());
             }
-            return laws.build();
+            return distributions.build();
         };
     }
 
@@ -71,18 +71,18 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
     }
 
     private static List<MixtureComponent> choice(String subject, List<Column> weights, int row) {
-        var outcomes = new ArrayList<MixtureComponent>();
+        var components = new ArrayList<MixtureComponent>();
         for (int index = 0; index < weights.size(); index++) {
             Double weight = number(weights.get(index), row);
             if (weight != null) {
-                outcomes.add(MixtureComponent.point(probability("a weight of " + subject, weight), index));
+                components.add(MixtureComponent.point(probability("a weight of " + subject, weight), index));
             }
         }
-        return outcomes;
+        return components;
     }
 
     private static List<MixtureComponent> gaussians(String subject, List<Column> columns, int row) {
-        var outcomes = new ArrayList<MixtureComponent>();
+        var components = new ArrayList<MixtureComponent>();
         for (int index = 0; index < columns.size(); index += 3) {
             Double mean = number(columns.get(index), row);
             Double deviation = number(columns.get(index + 1), row);
@@ -91,7 +91,7 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
                 continue;
             }
             if (probability("a weight of " + subject, weight) == 0) {
-                outcomes.add(MixtureComponent.point(0, 0));
+                components.add(MixtureComponent.point(0, 0));
             } else if (mean == null) {
                 return List.of();
             } else if (!Double.isFinite(mean)) {
@@ -102,10 +102,10 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
                         + " where its mean is " + mean
                         + ", but must be a finite number from 0 up; mend it with COALESCE or CASE");
             } else {
-                outcomes.add(new MixtureComponent(1, weight, mean, deviation * deviation));
+                components.add(new MixtureComponent(1, weight, mean, deviation * deviation));
             }
         }
-        return outcomes;
+        return components;
     }
 
     private static @Nullable Double number(Column column, int row) {
@@ -120,14 +120,14 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
         return number;
     }
 
-    private static Distribution normalised(String subject, List<MixtureComponent> outcomes) {
-        double total = MixtureComponent.weightOf(outcomes);
+    private static Distribution normalised(String subject, List<MixtureComponent> components) {
+        double total = MixtureComponent.weightOf(components);
         if (Math.abs(total - 1) > TOLERANCE) {
             throw new RunException("the weights of " + subject + " sum to " + total
                     + " for a row, and not to 1; divide each by their sum");
         }
-        return Distribution.exactly(outcomes.stream()
-                .map(outcome -> outcome.weighing(outcome.weight() / total))
+        return Distribution.exactly(components.stream()
+                .map(component -> component.weighing(component.weight() / total))
                 .toList());
     }
 }

@@ -9,10 +9,10 @@ import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.uncertainty.distribution.Distribution;
-import weir.uncertainty.distribution.MixtureComponent;
 import weir.uncertainty.distribution.DistributionSum;
+import weir.uncertainty.distribution.MixtureComponent;
 
-/** Aggregates the laws of what a group's rows add, and gives a law. That of a sum or an average is given that some row exists. */
+/** Aggregates the distributions of what a group's rows add, and gives a distribution. That of a sum or an average is given that some row exists. */
 public enum DistributionSumAggregate implements SimpleAggregate<DistributionSum>, InternalFunction {
     /** 1 if some row exists, and else 0. */
     PRESENCE(false, false),
@@ -54,34 +54,35 @@ public enum DistributionSumAggregate implements SimpleAggregate<DistributionSum>
     }
 
     @Override
-    public DistributionSum add(DistributionSum tally, List<Object> arguments) {
-        tally.add((String) arguments.get(0));
-        return tally;
+    public DistributionSum add(DistributionSum distributionSum, List<Object> arguments) {
+        distributionSum.add((String) arguments.get(0));
+        return distributionSum;
     }
 
     @Override
-    public DistributionSum merge(DistributionSum tally, DistributionSum later) {
-        tally.add(later);
-        return tally;
+    public DistributionSum merge(DistributionSum distributionSum, DistributionSum later) {
+        distributionSum.add(later);
+        return distributionSum;
     }
 
     @Override
-    public Object result(DistributionSum tally) {
-        Distribution sum = tally.sum();
+    public Object result(DistributionSum distributionSum) {
+        Distribution sum = distributionSum.sum();
         if (this == PRESENCE) {
-            return Distribution.exactly(sum.outcomes().stream()
-                            .map(outcome -> MixtureComponent.point(outcome.weight(), outcome.rows() == MixtureComponent.ABSENT ? 0 : 1))
+            return Distribution.exactly(sum.components().stream()
+                            .map(component -> MixtureComponent.point(
+                                    component.weight(), component.rows() == MixtureComponent.ABSENT ? 0 : 1))
                             .toList())
                     .encode();
         }
-        List<MixtureComponent> present = sum.outcomes().stream()
-                .filter(outcome -> outcome.rows() != MixtureComponent.ABSENT)
+        List<MixtureComponent> present = sum.components().stream()
+                .filter(component -> component.rows() != MixtureComponent.ABSENT)
                 .toList();
-        List<MixtureComponent> outcomes = present.isEmpty() ? Distribution.NULL.outcomes() : present;
-        double weight = MixtureComponent.weightOf(outcomes);
+        List<MixtureComponent> components = present.isEmpty() ? Distribution.NULL.components() : present;
+        double weight = MixtureComponent.weightOf(components);
         return new Distribution(
-                        outcomes.stream()
-                                .map(outcome -> valueOf(outcome).weighing(outcome.weight() / weight))
+                        components.stream()
+                                .map(component -> valueOf(component).weighing(component.weight() / weight))
                                 .toList(),
                         sum.approximate())
                 .encode();
@@ -96,19 +97,19 @@ public enum DistributionSumAggregate implements SimpleAggregate<DistributionSum>
     }
 
     @Override
-    public long footprint(DistributionSum tally) {
-        return tally.footprint();
+    public long footprint(DistributionSum distributionSum) {
+        return distributionSum.footprint();
     }
 
     @Override
-    public void write(DistributionSum tally, StateWriter out) {
-        tally.save(out);
+    public void write(DistributionSum distributionSum, StateWriter out) {
+        distributionSum.save(out);
     }
 
     @Override
     public DistributionSum read(StateReader in) {
-        DistributionSum tally = create();
-        tally.restore(in);
-        return tally;
+        DistributionSum distributionSum = create();
+        distributionSum.restore(in);
+        return distributionSum;
     }
 }

@@ -18,14 +18,14 @@ import weir.uncertainty.distribution.Distribution;
 import weir.uncertainty.distribution.MixtureComponent;
 import weir.uncertainty.worlds.ModeFinder;
 
-/** The most likely of some values that a DOUBLE cannot hold. The first argument is the law of the true one's position, from 0. */
+/** The most likely of some values that a DOUBLE cannot hold. The first argument is the distribution of the true one's position, from 0. */
 public enum MostLikelyValue implements ScalarFunction, InternalFunction {
     PICK;
 
-    public Expression of(Expression law, List<Expression> values) {
+    public Expression of(Expression encoded, List<Expression> values) {
         return new Expression.Call(
                 function(),
-                Stream.concat(Stream.of(law), values.stream()).toList(),
+                Stream.concat(Stream.of(encoded), values.stream()).toList(),
                 values.get(0).type());
     }
 
@@ -38,11 +38,12 @@ public enum MostLikelyValue implements ScalarFunction, InternalFunction {
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
         return rows -> {
-            Column laws = arguments.get(0).evaluate(rows);
+            Column distributions = arguments.get(0).evaluate(rows);
             List<ArgumentValues> values = ArgumentValues.of(arguments.subList(1, arguments.size()), rows);
             var results = new ColumnBuilder(call.type(), rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                results.addValue(likeliest(Distribution.decode((String) requireNonNull(laws.value(row))), values, row));
+                results.addValue(
+                        likeliest(Distribution.decode((String) requireNonNull(distributions.value(row))), values, row));
             }
             return results.build();
         };
@@ -50,7 +51,7 @@ public enum MostLikelyValue implements ScalarFunction, InternalFunction {
 
     private static @Nullable Object likeliest(Distribution positions, List<ArgumentValues> values, int row) {
         var weights = new TreeMap<Object, Double>();
-        for (MixtureComponent position : positions.outcomes()) {
+        for (MixtureComponent position : positions.components()) {
             Object value =
                     position.hasValue() ? values.get((int) position.mean()).value(row) : null;
             if (value != null) {

@@ -14,12 +14,12 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
 import weir.uncertainty.distribution.Distribution;
-import weir.uncertainty.worlds.ValueDistribution;
-import weir.uncertainty.worlds.RowConstants;
-import weir.uncertainty.worlds.ProbabilityQuestion;
 import weir.uncertainty.worlds.PossibleWorlds;
+import weir.uncertainty.worlds.ProbabilityQuestion;
+import weir.uncertainty.worlds.RowConstants;
+import weir.uncertainty.worlds.ValueDistribution;
 
-/** Answers a question for each row. The arguments are its text, the laws of its variables, and the row's numbers. */
+/** Answers a question for each row. The arguments are its text, the distributions of its variables, and the row's numbers. */
 public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
     MEAN(Type.DOUBLE),
     VARIANCE(Type.DOUBLE),
@@ -37,9 +37,10 @@ public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
         this.type = type;
     }
 
-    public Expression of(ProbabilityQuestion question, List<Expression> laws, List<Expression> numbers) {
+    public Expression of(
+            ProbabilityQuestion question, List<Expression> encodedDistributions, List<Expression> numbers) {
         var arguments = new ArrayList<>(List.of(InternalFunction.text(question.toString())));
-        arguments.addAll(laws);
+        arguments.addAll(encodedDistributions);
         arguments.addAll(numbers);
         return new Expression.Call(function(), arguments, type);
     }
@@ -65,11 +66,14 @@ public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
             List<ArgumentValues> numbers = ArgumentValues.of(arguments.subList(firstNumber, arguments.size()), rows);
             var results = new ColumnBuilder(type, rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                var laws = new ArrayList<Distribution>();
+                var distributions = new ArrayList<Distribution>();
                 for (Column variable : variables) {
-                    laws.add(variable.value(row) instanceof String law ? Distribution.decode(law) : Distribution.NULL);
+                    distributions.add(
+                            variable.value(row) instanceof String encoded
+                                    ? Distribution.decode(encoded)
+                                    : Distribution.NULL);
                 }
-                results.addValue(read(worlds.answer(laws, numbersOf(numbers, row))));
+                results.addValue(read(worlds.answer(distributions, numbersOf(numbers, row))));
             }
             return results.build();
         };
@@ -84,7 +88,7 @@ public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
             case MEAN -> answer.mean();
             case VARIANCE -> answer.variance();
             case MODE -> answer.mode();
-            case LAW -> answer.law().encode();
+            case LAW -> answer.distribution().encode();
             case MOMENTS -> answer.moments().encode();
         };
     }

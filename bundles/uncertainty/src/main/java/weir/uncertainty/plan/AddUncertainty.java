@@ -52,8 +52,8 @@ public final class AddUncertainty implements Rewrite {
             var cheaply = new LoweringContext(plan, context, false);
             Plan lowered = lower(plan, cheaply);
             return cheaply.shapeWasRead() ? lower(plan, new LoweringContext(plan, context, true)) : lowered;
-        } catch (UnsupportedUncertainty refusal) {
-            throw refusal.at(outermostAsk);
+        } catch (UnsupportedUncertainty unsupportedUncertainty) {
+            throw unsupportedUncertainty.at(outermostAsk);
         }
     }
 
@@ -69,7 +69,8 @@ public final class AddUncertainty implements Rewrite {
                                     .map(input -> requireNonNull(lowered.get(input)))
                                     .toList()));
         }
-        return UncertainProjection.last(Project.of(plan).columns(), requireNonNull(lowered.get(plan.input())), lowering);
+        return UncertainProjection.last(
+                Project.of(plan).columns(), requireNonNull(lowered.get(plan.input())), lowering);
     }
 
     private static List<Expression.Marker> markersIn(Plan step) {

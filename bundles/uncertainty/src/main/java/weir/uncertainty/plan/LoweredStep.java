@@ -4,13 +4,13 @@ import weir.api.algebra.Project;
 import weir.api.plan.Plan;
 
 /** A step as it will run, and the doubt about its rows. The plan has the original step's columns, and may have hidden ones too. */
-record LoweredStep(Plan plan, RowUncertainty doubt) {
+record LoweredStep(Plan plan, RowUncertainty uncertainty) {
     static LoweredStep certain(Plan plan) {
         return new LoweredStep(plan, RowUncertainty.NONE);
     }
 
     boolean isCertain() {
-        return doubt.values().isEmpty() && !doubt.mayBeAbsent();
+        return uncertainty.values().isEmpty() && !uncertainty.mayBeAbsent();
     }
 
     /** The plan with no columns but those of the step that it was made from. */

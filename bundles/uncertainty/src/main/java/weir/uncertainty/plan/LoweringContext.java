@@ -36,12 +36,12 @@ final class LoweringContext {
         return shapeWasRead;
     }
 
-    QuestionCompiler inquiry(RowUncertainty doubt) {
-        return new QuestionCompiler(doubt.variables(), () -> shapeWasRead = true);
+    QuestionCompiler compiler(RowUncertainty uncertainty) {
+        return new QuestionCompiler(uncertainty.variables(), () -> shapeWasRead = true);
     }
 
-    UncertainExpressions meaning(RowUncertainty doubt) {
-        return new UncertainExpressions(doubt, inquiry(doubt));
+    UncertainExpressions uncertainExpressions(RowUncertainty uncertainty) {
+        return new UncertainExpressions(uncertainty, compiler(uncertainty));
     }
 
     /** A column or a variable with a name that nothing else in the plan has. */
@@ -54,8 +54,10 @@ final class LoweringContext {
     }
 
     /** Adds that nothing is known of a column's true value. */
-    RowUncertainty withUnknown(RowUncertainty doubt, Field column, String obstacle, boolean recorded) {
+    RowUncertainty withUnknown(RowUncertainty uncertainty, Field column, String obstacle, boolean recorded) {
         Expression.Reference unknown = fresh("unknown", column.type());
-        return doubt.with(unknown.name(), RandomVariable.unknown(obstacle, recorded)).withValue(column.name(), unknown);
+        return uncertainty
+                .with(unknown.name(), RandomVariable.unknown(obstacle, recorded))
+                .withValue(column.name(), unknown);
     }
 }

@@ -11,8 +11,8 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import weir.api.plan.Expression;
-import weir.uncertainty.symbolic.VariableSharing;
 import weir.uncertainty.symbolic.RandomVariable;
+import weir.uncertainty.symbolic.VariableSharing;
 
 /**
  * What is uncertain about each of a step's rows. Its expressions mention variables, and columns, which there stand for what the

@@ -6,14 +6,14 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.TimeSort;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
@@ -23,9 +23,9 @@ import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.uncertainty.declare.UncertaintyAnnotation;
+import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
 import weir.uncertainty.symbolic.VariableSharing;
-import weir.uncertainty.symbolic.RandomVariable;
 
 /** Lowers one step over its lowered inputs, by the rule for its kind. */
 final class StepLowering {
@@ -48,31 +48,38 @@ final class StepLowering {
         return switch (step.kind()) {
             case UncertaintyAnnotation.KIND -> DeclaredVariables.lower(UncertaintyAnnotation.of(step), first, lowering);
             case Project.KIND -> UncertainProjection.of(Project.of(step).columns(), first, lowering);
-            case Filter.KIND -> filter(Filter.of(step), first.doubt());
+            case Filter.KIND -> filter(Filter.of(step), first.uncertainty());
             case Join.KIND ->
-                UncertainJoins.lower(Join.of(original).startingWith(Join.of(step).instants()), first, inputs.get(1), lowering);
+                UncertainJoins.lower(
+                        Join.of(original).startingWith(Join.of(step).instants()), first, inputs.get(1), lowering);
             case Union.KIND -> UncertainUnions.lower(original, inputs, lowering);
             case Aggregate.KIND -> UncertainAggregates.lower(Aggregate.of(step), first, lowering);
-            case WindowStep.KIND -> window(step, first.doubt());
-            case Rank.KIND -> rank(step, first.doubt());
-            case Lag.KIND -> rowByRow(mapped(step, lowering.meaning(first.doubt())::recorded), original, first.doubt());
-            case RelationChanges.KIND -> changes(original.withInputs(narrowed), first.doubt());
-            case TimeSort.KIND, SheddingSteps.KIND -> new LoweredStep(step, first.doubt());
+            case WindowStep.KIND -> window(step, first.uncertainty());
+            case Rank.KIND -> rank(step, first.uncertainty());
+            case Lag.KIND ->
+                rowByRow(
+                        mapped(step, lowering.uncertainExpressions(first.uncertainty())::recorded),
+                        original,
+                        first.uncertainty());
+            case RelationChanges.KIND -> changes(original.withInputs(narrowed), first.uncertainty());
+            case TimeSort.KIND, SheddingSteps.KIND -> new LoweredStep(step, first.uncertainty());
             default ->
                 step.carriedInputs() != 1 || lowering.context().lineage(step) instanceof Lineage.Undeclared
                         ? opaque(original.withInputs(narrowed), inputs)
-                        : rowByRow(step, original, first.doubt());
+                        : rowByRow(step, original, first.uncertainty());
         };
     }
 
-    private LoweredStep filter(Filter filter, RowUncertainty doubt) {
-        UncertainExpressions.Split condition = lowering.meaning(doubt).split(filter.condition());
-        return new LoweredStep(new Filter(filter.input(), condition.tested()).plan(), doubt.where(condition.uncertain()));
+    private LoweredStep filter(Filter filter, RowUncertainty uncertainty) {
+        UncertainExpressions.SplitCondition condition =
+                lowering.uncertainExpressions(uncertainty).split(filter.condition());
+        return new LoweredStep(
+                new Filter(filter.input(), condition.tested()).plan(), uncertainty.where(condition.uncertain()));
     }
 
-    private LoweredStep window(Plan step, RowUncertainty doubt) {
+    private LoweredStep window(Plan step, RowUncertainty uncertainty) {
         WindowStep window = WindowStep.of(step);
-        if (doubt.mayBeAbsent()
+        if (uncertainty.mayBeAbsent()
                 && window.shape() != WindowStep.Shape.TIMED
                 && !(lowering.context().reach(window.window()) instanceof Reach.Time)) {
             throw new UnsupportedUncertainty(
@@ -80,29 +87,31 @@ final class StepLowering {
         }
         boolean overlaps = !Set.of("tumble", "session").contains(window.window().name());
         return new LoweredStep(
-                certain(step, doubt, "a window"),
-                doubt.mapVariables((name, variable) -> variable.sharing() == VariableSharing.ACROSS_WINDOWS
+                certain(step, uncertainty, "a window"),
+                uncertainty.mapVariables((name, variable) -> variable.sharing() == VariableSharing.ACROSS_WINDOWS
                         ? variable.shared(VariableSharing.BY_WINDOWS)
                         : variable.shared(overlaps ? VariableSharing.ACROSS_WINDOWS : VariableSharing.NONE)));
     }
 
     /** It orders all the rows that may exist. */
-    private LoweredStep rank(Plan step, RowUncertainty doubt) {
+    private LoweredStep rank(Plan step, RowUncertainty uncertainty) {
         Rank rank = Rank.of(step);
         boolean competes = rank.number() != null || rank.limit() != null || rank.offset() > 0;
         return new LoweredStep(
-                certain(step, doubt, "ORDER BY or a rank"),
-                competes && doubt.mayBeAbsent() ? doubt.shared(VariableSharing.BY_RANK) : doubt);
+                certain(step, uncertainty, "ORDER BY or a rank"),
+                competes && uncertainty.mayBeAbsent() ? uncertainty.shared(VariableSharing.BY_RANK) : uncertainty);
     }
 
     /** The rows keep their doubt. What the step adds is certain only if all that it reads is. */
-    private LoweredStep rowByRow(Plan step, Plan original, RowUncertainty doubt) {
-        UncertainExpressions meaning = lowering.meaning(doubt);
-        List<Expression> read =
-                original.parameters().expressions().stream().map(meaning::truth).toList();
-        boolean readsDoubtfulRows = doubt.mayBeAbsent() && lowering.context().lineage(step) instanceof Lineage.History;
-        RowUncertainty after = doubt;
-        if (readsDoubtfulRows || !read.stream().allMatch(doubt::isCertain)) {
+    private LoweredStep rowByRow(Plan step, Plan original, RowUncertainty uncertainty) {
+        UncertainExpressions expressions = lowering.uncertainExpressions(uncertainty);
+        List<Expression> read = original.parameters().expressions().stream()
+                .map(expressions::truth)
+                .toList();
+        boolean readsDoubtfulRows =
+                uncertainty.mayBeAbsent() && lowering.context().lineage(step) instanceof Lineage.History;
+        RowUncertainty after = uncertainty;
+        if (readsDoubtfulRows || !read.stream().allMatch(uncertainty::isCertain)) {
             for (Field column : step.own().fields()) {
                 after = lowering.withUnknown(
                         after,
@@ -110,21 +119,23 @@ final class StepLowering {
                         "the distribution of '" + column.name()
                                 + "' is not known, since it is made from uncertain rows by "
                                 + step.kind().toUpperCase(Locale.ROOT) + "; put RECORDED around it",
-                        !readsDoubtfulRows && read.stream().allMatch(doubt::isRecorded));
+                        !readsDoubtfulRows && read.stream().allMatch(uncertainty::isRecorded));
             }
         }
         return new LoweredStep(step, after);
     }
 
     /** Rows are compared by what their columns hold, so nothing hidden can follow them. */
-    private LoweredStep changes(Plan step, RowUncertainty doubt) {
+    private LoweredStep changes(Plan step, RowUncertainty uncertainty) {
         String obstacle =
                 "uncertainty does not follow rows out of a continuous window, ISTREAM, DSTREAM or a join of unlike windows;"
                         + " ask in the select that has the window, or use a stepped one";
-        RowUncertainty after = doubt.mayBeAbsent() ? ofUnknownExistence(obstacle) : RowUncertainty.NONE;
+        RowUncertainty after = uncertainty.mayBeAbsent() ? ofUnknownExistence(obstacle) : RowUncertainty.NONE;
         for (Field column : step.schema().fields()) {
-            Expression value = doubt.values().get(column.name());
-            after = value == null ? after : lowering.withUnknown(after, column, obstacle, doubt.isRecorded(value));
+            Expression value = uncertainty.values().get(column.name());
+            after = value == null
+                    ? after
+                    : lowering.withUnknown(after, column, obstacle, uncertainty.isRecorded(value));
         }
         return new LoweredStep(step, after);
     }
@@ -137,8 +148,8 @@ final class StepLowering {
         String obstacle = "uncertainty cannot be followed through "
                 + step.kind().toUpperCase(Locale.ROOT) + "; declare it on a view of that operator's result instead";
         boolean recorded = inputs.stream()
-                .map(LoweredStep::doubt)
-                .allMatch(doubt -> doubt.values().values().stream().allMatch(doubt::isRecorded));
+                .map(LoweredStep::uncertainty)
+                .allMatch(uncertainty -> uncertainty.values().values().stream().allMatch(uncertainty::isRecorded));
         RowUncertainty after = ofUnknownExistence(obstacle);
         for (Field column : step.schema().fields()) {
             after = lowering.withUnknown(after, column, obstacle, recorded);
@@ -148,11 +159,14 @@ final class StepLowering {
 
     private RowUncertainty ofUnknownExistence(String obstacle) {
         Expression.Reference exists = lowering.fresh("unknown", Type.BOOLEAN);
-        return RowUncertainty.NONE.with(exists.name(), RandomVariable.unknown(obstacle, true)).where(exists);
+        return RowUncertainty.NONE
+                .with(exists.name(), RandomVariable.unknown(obstacle, true))
+                .where(exists);
     }
 
-    private Plan certain(Plan step, RowUncertainty doubt, String user) {
-        return mapped(step, expression -> lowering.meaning(doubt).certain(expression, user));
+    private Plan certain(Plan step, RowUncertainty uncertainty, String user) {
+        return mapped(
+                step, expression -> lowering.uncertainExpressions(uncertainty).certain(expression, user));
     }
 
     private static Plan mapped(Plan step, UnaryOperator<Expression> change) {

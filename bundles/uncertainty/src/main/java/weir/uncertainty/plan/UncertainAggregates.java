@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.AggregateCall;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
-import weir.api.algebra.AggregateCall;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
@@ -28,19 +28,19 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.uncertainty.functions.DistributionSumAggregate;
 import weir.uncertainty.symbolic.QuestionCompiler;
+import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
 import weir.uncertainty.symbolic.VariableSharing;
-import weir.uncertainty.symbolic.RandomVariable;
 
 /**
- * Gives each uncertain COUNT, SUM and AVG a hidden measure, whose result is its law. What cannot be worked out is refused only when
+ * Gives each uncertain COUNT, SUM and AVG a hidden measure, whose result is its distribution. What cannot be worked out is refused only when
  * something asks about it.
  */
 final class UncertainAggregates {
     private final Aggregate aggregate;
     private final RowUncertainty rows;
     private final LoweringContext lowering;
-    private final UncertainExpressions meaning;
+    private final UncertainExpressions expressions;
     private final String group;
     private final List<AggregateCall> measures = new ArrayList<>();
     private final List<AggregateCall> hidden = new ArrayList<>();
@@ -50,20 +50,22 @@ final class UncertainAggregates {
         this.aggregate = aggregate;
         this.rows = rows;
         this.lowering = lowering;
-        meaning = lowering.meaning(rows);
+        expressions = lowering.uncertainExpressions(rows);
         group = lowering.fresh("group", Type.STRING).name();
     }
 
     /** @param aggregate over the plan of {@code input} */
     static LoweredStep lower(Aggregate aggregate, LoweredStep input, LoweringContext lowering) {
-        return new UncertainAggregates(aggregate, input.doubt(), lowering).lower();
+        return new UncertainAggregates(aggregate, input.uncertainty(), lowering).lower();
     }
 
     private LoweredStep lower() {
         List<Assignment> keys = aggregate.keys().stream()
-                .map(key -> new Assignment(key.name(), meaning.certain(key.expression(), "GROUP BY or DISTINCT")))
+                .map(key -> new Assignment(key.name(), expressions.certain(key.expression(), "GROUP BY or DISTINCT")))
                 .toList();
-        Expression filled = rows.mayBeAbsent() ? test("=", total(DistributionSumAggregate.PRESENCE, ONE, Type.DOUBLE, false), ONE) : TRUE;
+        Expression filled = rows.mayBeAbsent()
+                ? test("=", total(DistributionSumAggregate.PRESENCE, ONE, Type.DOUBLE, false), ONE)
+                : TRUE;
         boolean alwaysHasRow = aggregate.includeEmpty() != null || (keys.isEmpty() && !isStepped());
         groups = groups.filledWhere(alwaysHasRow ? TRUE : filled);
         aggregate.measures().forEach(measure -> add(measure, filled));
@@ -73,13 +75,13 @@ final class UncertainAggregates {
 
     private void add(AggregateCall measure, Expression filled) {
         boolean counts = measure.function().equals("count") && !measure.distinct();
-        Expression counted = measure.filter() == null ? TRUE : meaning.truth(measure.filter());
+        Expression counted = measure.filter() == null ? TRUE : expressions.truth(measure.filter());
         List<Expression> arguments =
-                measure.arguments().stream().map(meaning::truth).toList();
+                measure.arguments().stream().map(expressions::truth).toList();
         if (counts && !arguments.stream().allMatch(rows::isCertain)) {
             counted = both(
                     counted,
-                    meaning.truth(test("not", isNull(measure.arguments().get(0)))));
+                    expressions.truth(test("not", isNull(measure.arguments().get(0)))));
             arguments = List.of();
         }
         if (!rows.mayBeAbsent() && rows.isCertain(counted) && arguments.stream().allMatch(rows::isCertain)) {
@@ -88,8 +90,8 @@ final class UncertainAggregates {
         }
         measures.add(over(
                 measure,
-                measure.arguments().stream().map(meaning::recorded).toList(),
-                measure.filter() == null ? TRUE : meaning.recorded(measure.filter())));
+                measure.arguments().stream().map(expressions::recorded).toList(),
+                measure.filter() == null ? TRUE : expressions.recorded(measure.filter())));
         boolean recorded = !rows.mayBeAbsent()
                 && rows.isRecorded(counted)
                 && arguments.stream().allMatch(rows::isRecorded);
@@ -109,8 +111,11 @@ final class UncertainAggregates {
                 ? ONE
                 : counts ? choose(isNull(arguments.get(0)), none, ONE) : real(arguments.get(0));
         boolean averages = measure.function().equals("avg");
-        Expression total =
-                total(DistributionSumAggregate.of(averages, lowering.isShaped()), choose(counted, added, none), measure.type(), recorded);
+        Expression total = total(
+                DistributionSumAggregate.of(averages, lowering.isShaped()),
+                choose(counted, added, none),
+                measure.type(),
+                recorded);
         Expression ofNoRows =
                 averages ? none : measure.type() == Type.BIGINT ? new Expression.Literal(0L, Type.BIGINT) : ZERO;
         groups = groups.withValue(measure.name(), choose(filled, total, ofNoRows));
@@ -127,45 +132,48 @@ final class UncertainAggregates {
     }
 
     /** A new variable of the groups, for the total of what each row adds. */
-    private Expression total(DistributionSumAggregate total, Expression added, Type type, boolean recorded) {
+    private Expression total(DistributionSumAggregate sumAggregate, Expression added, Type type, boolean recorded) {
         RandomVariable variable;
         try {
-            variable = measured(total, added, recorded);
-        } catch (UnsupportedUncertainty refusal) {
-            variable = RandomVariable.unknown(refusal.reason(), recorded);
+            variable = measured(sumAggregate, added, recorded);
+        } catch (UnsupportedUncertainty unsupportedUncertainty) {
+            variable = RandomVariable.unknown(unsupportedUncertainty.reason(), recorded);
         }
         Expression.Reference name = lowering.fresh("variable", type);
         groups = groups.with(name.name(), variable);
         return name;
     }
 
-    private RandomVariable measured(DistributionSumAggregate total, Expression added, boolean recorded) {
+    private RandomVariable measured(DistributionSumAggregate sumAggregate, Expression added, boolean recorded) {
         if (aggregate.extent() == RowGrouping.INSTANT
                 && aggregate.measures().isEmpty()
                 && !isContinuous(aggregate.input())) {
             throw new UnsupportedUncertainty(
                     "DISTINCT on a live stream gives a row before all that could make it exist have come; add a window");
         }
-        QuestionCompiler inquiry = lowering.inquiry(rows);
-        List<RandomVariable> behind = inquiry.variablesIn(List.of(added, rows.present()));
+        QuestionCompiler compiler = lowering.compiler(rows);
+        List<RandomVariable> behind = compiler.variablesIn(List.of(added, rows.present()));
         VariableSharing sharing = behind.stream()
                 .map(RandomVariable::sharing)
                 .max(Comparator.naturalOrder())
                 .orElse(VariableSharing.NONE);
-        if (sharing != VariableSharing.NONE && (sharing != VariableSharing.ACROSS_WINDOWS || aggregate.extent() == RowGrouping.WHOLE)) {
-            throw sharing.refusal();
+        if (sharing != VariableSharing.NONE
+                && (sharing != VariableSharing.ACROSS_WINDOWS || aggregate.extent() == RowGrouping.WHOLE)) {
+            throw sharing.unsupportedUncertainty();
         }
         Expression argument = choose(
                 Expression.allOf(rows.checks()),
-                inquiry.read(total.reading(), added, rows.present()),
+                compiler.read(sumAggregate.reading(), added, rows.present()),
                 nullOf(Type.STRING));
-        Expression.Reference law = lowering.fresh("law", Type.STRING);
-        hidden.add(total.measure(law.name(), argument));
+        Expression.Reference distribution = lowering.fresh("law", Type.STRING);
+        hidden.add(sumAggregate.measure(distribution.name(), argument));
         Set<String> sources =
                 behind.stream().flatMap(variable -> variable.sources().stream()).collect(Collectors.toSet());
         return new RandomVariable(
-                total == DistributionSumAggregate.PRESENCE ? RandomVariable.Kind.PRESENCE : RandomVariable.Kind.TOTAL,
-                law,
+                sumAggregate == DistributionSumAggregate.PRESENCE
+                        ? RandomVariable.VariableKind.PRESENCE
+                        : RandomVariable.VariableKind.TOTAL,
+                distribution,
                 sources,
                 group,
                 Map.of(),

@@ -13,20 +13,20 @@ import java.util.function.BinaryOperator;
 import weir.api.plan.Expression;
 import weir.uncertainty.functions.ProbabilityFunction;
 import weir.uncertainty.symbolic.QuestionCompiler;
-import weir.uncertainty.symbolic.UnsupportedUncertainty;
 import weir.uncertainty.symbolic.RandomVariable;
+import weir.uncertainty.symbolic.UnsupportedUncertainty;
 
 /** What a query's expressions mean over rows that are in doubt. It answers the asks within them. */
 final class UncertainExpressions {
-    private final RowUncertainty doubt;
-    private final QuestionCompiler inquiry;
+    private final RowUncertainty uncertainty;
+    private final QuestionCompiler compiler;
 
     /** A condition, as the part that each row is tested for and the part that is left to the worlds. */
-    record Split(Expression tested, Expression uncertain) {}
+    record SplitCondition(Expression tested, Expression uncertain) {}
 
-    UncertainExpressions(RowUncertainty doubt, QuestionCompiler inquiry) {
-        this.doubt = doubt;
-        this.inquiry = inquiry;
+    UncertainExpressions(RowUncertainty uncertainty, QuestionCompiler compiler) {
+        this.uncertainty = uncertainty;
+        this.compiler = compiler;
     }
 
     /** The expression over variables that gives the true value. */
@@ -35,16 +35,16 @@ final class UncertainExpressions {
             return answer((Expression.Marker) expression);
         }
         if (expression instanceof Expression.Reference column) {
-            return doubt.values().getOrDefault(column.name(), column);
+            return uncertainty.values().getOrDefault(column.name(), column);
         }
         List<Expression> arguments =
                 expression.arguments().stream().map(this::truth).toList();
         if (expression instanceof Expression.Call call
                 && call.function().equals("is_null")
                 && arguments.get(0) instanceof Expression.Reference name) {
-            RandomVariable variable = doubt.variables().get(name.name());
-            if (variable != null && variable.kind() == RandomVariable.Kind.GAUSSIANS) {
-                return isNull(variable.law());
+            RandomVariable variable = uncertainty.variables().get(name.name());
+            if (variable != null && variable.kind() == RandomVariable.VariableKind.GAUSSIANS) {
+                return isNull(variable.distribution());
             }
         }
         return withArguments(expression, arguments);
@@ -62,7 +62,7 @@ final class UncertainExpressions {
     /** @param user what needs the value to be the same in every world */
     Expression certain(Expression expression, String user) {
         Expression truth = truth(expression);
-        if (!doubt.isCertain(truth)) {
+        if (!uncertainty.isCertain(truth)) {
             throw new UnsupportedUncertainty(user + " cannot take " + expression
                     + ", which is uncertain; put MOST_LIKELY, EXPECTED or RECORDED around it");
         }
@@ -70,43 +70,46 @@ final class UncertainExpressions {
     }
 
     /** A row passes the test unless it fails the condition in every world in which it exists. */
-    Split split(Expression condition) {
+    SplitCondition split(Expression condition) {
         Expression truth = truth(condition);
-        if (doubt.isCertain(truth)) {
-            return new Split(truth, TRUE);
+        if (uncertainty.isCertain(truth)) {
+            return new SplitCondition(truth, TRUE);
         }
         var tested = new ArrayList<>(
-                truth.conjuncts().stream().filter(doubt::isCertain).toList());
+                truth.conjuncts().stream().filter(uncertainty::isCertain).toList());
         Expression uncertain = Expression.allOf(truth.conjuncts().stream()
-                .filter(part -> !doubt.isCertain(part))
+                .filter(part -> !uncertainty.isCertain(part))
                 .toList());
-        tested.add(test(">", inquiry.chance(both(doubt.present(), uncertain), TRUE), ZERO));
-        return new Split(Expression.allOf(tested), uncertain);
+        tested.add(test(">", compiler.chance(both(uncertainty.present(), uncertain), TRUE), ZERO));
+        return new SplitCondition(Expression.allOf(tested), uncertain);
     }
 
     private Expression answer(Expression.Marker marker) {
         List<Expression> arguments = marker.arguments();
         try {
             return switch (UncertaintyMacro.behind(marker).orElseThrow()) {
-                case EXISTENCE -> inquiry.chance(doubt.present(), TRUE);
-                case PROBABILITY -> givenExistence(arguments.get(0), inquiry::chance);
+                case EXISTENCE -> compiler.chance(uncertainty.present(), TRUE);
+                case PROBABILITY -> givenExistence(arguments.get(0), compiler::chance);
                 case EXPECTED ->
-                    givenExistence(arguments.get(0), (value, given) -> inquiry.read(ProbabilityFunction.MEAN, value, given));
+                    givenExistence(
+                            arguments.get(0), (value, given) -> compiler.read(ProbabilityFunction.MEAN, value, given));
                 case VARIANCE_OF ->
-                    givenExistence(arguments.get(0), (value, given) -> inquiry.read(ProbabilityFunction.VARIANCE, value, given));
-                case MOST_LIKELY -> givenExistence(arguments.get(0), inquiry::mode);
+                    givenExistence(
+                            arguments.get(0),
+                            (value, given) -> compiler.read(ProbabilityFunction.VARIANCE, value, given));
+                case MOST_LIKELY -> givenExistence(arguments.get(0), compiler::mode);
                 case RECORDED -> recorded(arguments.get(0));
             };
-        } catch (UnsupportedUncertainty refusal) {
-            throw refusal.at(marker.place());
+        } catch (UnsupportedUncertainty unsupportedUncertainty) {
+            throw unsupportedUncertainty.at(marker.place());
         }
     }
 
     /** Only an aggregate speaks of the worlds in which a group behind the row is empty. */
     private Expression givenExistence(Expression argument, BinaryOperator<Expression> question) {
         Expression value = truth(argument);
-        List<RandomVariable> variables = inquiry.variablesIn(List.of(value));
+        List<RandomVariable> variables = compiler.variablesIn(List.of(value));
         boolean declared = !variables.isEmpty() && variables.stream().noneMatch(RandomVariable::isOfAggregate);
-        return question.apply(value, declared ? doubt.present() : doubt.exists());
+        return question.apply(value, declared ? uncertainty.present() : uncertainty.exists());
     }
 }

@@ -8,10 +8,10 @@ import static weir.uncertainty.symbolic.StockCalls.test;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RowGrouping;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
@@ -29,8 +29,9 @@ final class UncertainJoins {
     static LoweredStep lower(Join join, LoweredStep leftInput, LoweredStep rightInput, LoweringContext lowering) {
         LoweredStep left = side(join.left(), leftInput, join.type().keepsRight(), lowering);
         LoweredStep right = side(join.right(), rightInput, join.type().keepsLeft(), lowering);
-        UncertainExpressions.Split condition =
-                lowering.meaning(left.doubt().and(right.doubt())).split(join.condition());
+        UncertainExpressions.SplitCondition condition = lowering.uncertainExpressions(
+                        left.uncertainty().and(right.uncertainty()))
+                .split(join.condition());
         if (join.type() != JoinType.INNER && !condition.uncertain().equals(TRUE)) {
             throw new UnsupportedUncertainty(
                     "an outer join cannot have an uncertain condition; use an inner join, or put MOST_LIKELY around the condition");
@@ -41,7 +42,7 @@ final class UncertainJoins {
         List<Expression> keys = join.table() == Join.Side.NEITHER || join.keepsTable() || probe.isCertain()
                 ? List.of()
                 : keysOf(table.plan().schema(), probe.plan().schema(), condition.tested());
-        RowUncertainty probing = probe.doubt().shared(VariableSharing.BY_JOIN);
+        RowUncertainty probing = probe.uncertainty().shared(VariableSharing.BY_JOIN);
         Plan matched = table.plan();
         if (!keys.isEmpty()) {
             // Nothing declares a table's keys, so each row's number within its key shows whether a match may be one of
@@ -49,7 +50,7 @@ final class UncertainJoins {
             Expression.Reference number = lowering.fresh("match", Type.BIGINT);
             var ordinal = new Rank.Ordinal(number.name(), Rank.Numbering.ROW_NUMBER);
             matched = new Rank(matched, RowGrouping.WHOLE, List.of(), keys, List.of(), ordinal, 0, null).plan();
-            probing = probe.doubt().checking(test("coalesce", SingleMatchCheck.CHECK.of(number), TRUE));
+            probing = probe.uncertainty().checking(test("coalesce", SingleMatchCheck.CHECK.of(number), TRUE));
         }
         return new LoweredStep(
                 join.with(
@@ -57,30 +58,31 @@ final class UncertainJoins {
                                 tableIsLeft ? probe.plan() : matched,
                                 condition.tested())
                         .plan(),
-                probing.and(table.doubt().shared(VariableSharing.BY_JOIN)).where(condition.uncertain()));
+                probing.and(table.uncertainty().shared(VariableSharing.BY_JOIN)).where(condition.uncertain()));
     }
 
     /** @param mayBeNull whether the join gives NULLs for this side where it has no match */
     private static LoweredStep side(Plan original, LoweredStep input, boolean mayBeNull, LoweringContext lowering) {
         LoweredStep apart = UncertainProjection.apart(original, input, lowering);
         String side = lowering.fresh("side", Type.STRING).name();
-        var rows = new LoweredStep(apart.plan(), apart.doubt().mapVariables((name, variable) -> variable.joinedAs(side)));
+        var rows = new LoweredStep(
+                apart.plan(), apart.uncertainty().mapVariables((name, variable) -> variable.joinedAs(side)));
         if (!mayBeNull || rows.isCertain()) {
             return rows;
         }
-        if (rows.doubt().mayBeAbsent()) {
+        if (rows.uncertainty().mayBeAbsent()) {
             throw new UnsupportedUncertainty(
                     "an outer join cannot tell whether a row has a match among rows that may not exist; use an inner join");
         }
         Expression.Reference matched = lowering.fresh("matched", Type.BOOLEAN);
-        var values = new HashMap<>(rows.doubt().values());
+        var values = new HashMap<>(rows.uncertainty().values());
         values.replaceAll((column, value) ->
                 value instanceof Expression.Reference ? value : choose(matched, value, nullOf(value.type())));
         return new LoweredStep(
                 Project.of(rows.plan())
                         .plus(new Assignment(matched.name(), TRUE))
                         .plan(),
-                rows.doubt().withValues(values));
+                rows.uncertainty().withValues(values));
     }
 
     /** The expressions over a table that a condition equates with ones over the other side. */

@@ -8,8 +8,8 @@ import weir.api.algebra.Project;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.uncertainty.symbolic.UnsupportedUncertainty;
 import weir.uncertainty.symbolic.RandomVariable;
+import weir.uncertainty.symbolic.UnsupportedUncertainty;
 
 /** Takes rows through a projection, with hidden columns for all that the doubt about them needs. Variables get new names. */
 final class UncertainProjection {
@@ -25,7 +25,7 @@ final class UncertainProjection {
     }
 
     static LoweredStep of(List<Assignment> columns, LoweredStep input, LoweringContext lowering) {
-        return new UncertainProjection(lowering, input.doubt()).project(columns, input.plan());
+        return new UncertainProjection(lowering, input.uncertainty()).project(columns, input.plan());
     }
 
     /** Rows whose hidden columns and variables are their own, even if another input reads the same step. */
@@ -37,33 +37,33 @@ final class UncertainProjection {
 
     /** The projection of a query's result, after which nothing is asked. */
     static Plan last(List<Assignment> columns, LoweredStep input, LoweringContext lowering) {
-        UncertainExpressions meaning = lowering.meaning(input.doubt());
+        UncertainExpressions expressions = lowering.uncertainExpressions(input.uncertainty());
         var shown = new ArrayList<Assignment>();
         for (Assignment column : columns) {
-            Expression truth = meaning.truth(column.expression());
-            if (!input.doubt().isRecorded(truth)) {
-                boolean known = lowering.inquiry(input.doubt()).variablesIn(List.of(truth)).stream()
+            Expression truth = expressions.truth(column.expression());
+            if (!input.uncertainty().isRecorded(truth)) {
+                boolean known = lowering.compiler(input.uncertainty()).variablesIn(List.of(truth)).stream()
                         .allMatch(variable -> variable.obstacle() == null);
                 throw new UnsupportedUncertainty(
                         "'" + column.name() + "' comes from rows that may not exist, so it has no one value; put "
                                 + (known ? "EXPECTED or MOST_LIKELY around it, or RECORDED" : "RECORDED around it")
                                 + " to take all those rows as they are");
             }
-            shown.add(new Assignment(column.name(), meaning.recorded(column.expression())));
+            shown.add(new Assignment(column.name(), expressions.recorded(column.expression())));
         }
         return new Project(input.plan(), shown).plan();
     }
 
     private LoweredStep project(List<Assignment> columns, Plan input) {
-        UncertainExpressions meaning = lowering.meaning(below);
+        UncertainExpressions expressions = lowering.uncertainExpressions(below);
         var all = new ArrayList<Assignment>();
         var values = new HashMap<String, Expression>();
         for (Assignment column : columns) {
-            Expression truth = meaning.truth(column.expression());
+            Expression truth = expressions.truth(column.expression());
             if (below.isCertain(truth)) {
                 all.add(new Assignment(column.name(), truth));
             } else {
-                all.add(new Assignment(column.name(), meaning.recorded(column.expression())));
+                all.add(new Assignment(column.name(), expressions.recorded(column.expression())));
                 values.put(column.name(), carried(truth));
             }
         }
@@ -73,7 +73,8 @@ final class UncertainProjection {
                 ? List.of()
                 : below.checks().stream().map(this::carried).toList();
         all.addAll(hidden);
-        return new LoweredStep(new Project(input, all).plan(), new RowUncertainty(values, exists, filled, checks, variables));
+        return new LoweredStep(
+                new Project(input, all).plan(), new RowUncertainty(values, exists, filled, checks, variables));
     }
 
     private Expression carried(Expression expression) {
@@ -88,7 +89,7 @@ final class UncertainProjection {
             return hide("kept", name);
         }
         Expression.Reference fresh = lowering.fresh("variable", name.type());
-        variables.put(fresh.name(), variable.withLaw(hide("law", variable.law())));
+        variables.put(fresh.name(), variable.withDistribution(hide("law", variable.distribution())));
         return fresh;
     }
 

@@ -29,7 +29,8 @@ final class UncertainUnions {
                 .mapToObj(index -> UncertainProjection.apart(union.inputs().get(index), inputs.get(index), lowering))
                 .toList();
         if (sides.stream().allMatch(LoweredStep::isCertain)) {
-            return LoweredStep.certain(union.withInputs(sides.stream().map(LoweredStep::plan).toList()));
+            return LoweredStep.certain(
+                    union.withInputs(sides.stream().map(LoweredStep::plan).toList()));
         }
         Expression.Reference origin = lowering.fresh("input", Type.DOUBLE);
         List<Field> fields = Stream.concat(
@@ -44,12 +45,13 @@ final class UncertainUnions {
                         .plus(new Assignment(origin.name(), number(index)))
                         .plan())
                 .toList();
-        List<RowUncertainty> doubts = IntStream.range(0, sides.size())
+        List<RowUncertainty> uncertainties = IntStream.range(0, sides.size())
                 .mapToObj(index -> sides.get(index)
-                        .doubt()
+                        .uncertainty()
                         .mapVariables((name, variable) -> variable.through(origin.name(), index)))
                 .toList();
-        return new LoweredStep(new Union(padded, padded.get(0).schema()).plan(), merged(union.schema(), doubts, origin));
+        return new LoweredStep(
+                new Union(padded, padded.get(0).schema()).plan(), merged(union.schema(), uncertainties, origin));
     }
 
     private static Project padded(Plan side, List<Field> fields) {
@@ -71,8 +73,12 @@ final class UncertainUnions {
         var values = new HashMap<>(all.values());
         values.replaceAll((column, unused) ->
                 own.apply(side -> side.values().getOrDefault(column, Expression.Reference.to(columns.field(column)))));
-        var merged =
-                new RowUncertainty(values, own.apply(RowUncertainty::exists), own.apply(RowUncertainty::filled), all.checks(), all.variables());
+        var merged = new RowUncertainty(
+                values,
+                own.apply(RowUncertainty::exists),
+                own.apply(RowUncertainty::filled),
+                all.checks(),
+                all.variables());
         List<String> sources = sides.stream()
                 .flatMap(side -> side.variables().values().stream()
                         .flatMap(variable -> variable.sources().stream())

@@ -34,8 +34,8 @@ public enum UncertaintyMacro implements Macro {
 
     static Optional<UncertaintyMacro> behind(Expression expression) {
         return Stream.of(values())
-                .filter(ask -> expression instanceof Expression.Marker marker
-                        && marker.name().equals(ask.function()))
+                .filter(macro -> expression instanceof Expression.Marker marker
+                        && marker.name().equals(macro.function()))
                 .findFirst();
     }
 

@@ -34,16 +34,17 @@ final class CaseSplitter {
     private int work;
 
     /** What an expression is in some worlds. Exactly one of its cases applies in each world. */
-    record Case(WorldCondition guard, AffineExpression value) {}
+    record ExpressionCase(WorldCondition guard, AffineExpression value) {}
 
     /** One case for each of a call's arguments. */
-    private record Combination(WorldCondition guard, List<AffineExpression> values) {
+    private record ArgumentCases(WorldCondition guard, List<AffineExpression> values) {
         boolean isCertain() {
             return values.stream().allMatch(AffineExpression::isCertain);
         }
 
         Expression applied(Expression.Call call) {
-            return withArguments(call, values.stream().map(AffineExpression::constant).toList());
+            return withArguments(
+                    call, values.stream().map(AffineExpression::constant).toList());
         }
     }
 
@@ -52,33 +53,36 @@ final class CaseSplitter {
         this.slots = slots;
     }
 
-    List<Case> of(Expression expression) {
+    List<ExpressionCase> of(Expression expression) {
         if (isCertain(expression)) {
-            return List.of(new Case(WorldCondition.always(), AffineExpression.certain(expression)));
+            return List.of(new ExpressionCase(WorldCondition.always(), AffineExpression.certain(expression)));
         }
         if (expression instanceof Expression.Reference variable) {
-            return List.of(new Case(WorldCondition.always(), AffineExpression.variable(variable.name())));
+            return List.of(new ExpressionCase(WorldCondition.always(), AffineExpression.variable(variable.name())));
         }
         Expression.Call call = callOf(expression);
         if (isLogical(call)) {
             WorldCondition yes = is(true, call);
             WorldCondition no = is(false, call);
             return List.of(
-                    new Case(yes, AffineExpression.certain(TRUE)),
-                    new Case(no, AffineExpression.certain(new Expression.Literal(false, Type.BOOLEAN))),
-                    new Case(new WorldCondition.Not(WorldCondition.any(List.of(yes, no))), AffineExpression.certain(nullOf(Type.BOOLEAN))));
+                    new ExpressionCase(yes, AffineExpression.certain(TRUE)),
+                    new ExpressionCase(no, AffineExpression.certain(new Expression.Literal(false, Type.BOOLEAN))),
+                    new ExpressionCase(
+                            new WorldCondition.Not(WorldCondition.any(List.of(yes, no))),
+                            AffineExpression.certain(nullOf(Type.BOOLEAN))));
         }
         List<Expression> arguments = call.arguments();
         if (call.function().equals("if")) {
             WorldCondition condition = is(true, arguments.get(0));
             return bounded(Stream.concat(
-                            within(condition, arguments.get(1)), within(new WorldCondition.Not(condition), arguments.get(2)))
+                            within(condition, arguments.get(1)),
+                            within(new WorldCondition.Not(condition), arguments.get(2)))
                     .toList());
         }
         return spelledOut(call)
                 .map(this::of)
-                .orElseGet(() -> combinations(arguments).stream()
-                        .map(combination -> new Case(combination.guard, apply(call, combination)))
+                .orElseGet(() -> cases(arguments).stream()
+                        .map(argumentCases -> new ExpressionCase(argumentCases.guard, apply(call, argumentCases)))
                         .toList());
     }
 
@@ -99,7 +103,9 @@ final class CaseSplitter {
             case "and", "or" -> {
                 List<WorldCondition> parts =
                         arguments.stream().map(part -> is(wanted, part)).toList();
-                yield call.function().equals("and") == wanted ? new WorldCondition.All(parts) : WorldCondition.any(parts);
+                yield call.function().equals("and") == wanted
+                        ? new WorldCondition.All(parts)
+                        : WorldCondition.any(parts);
             }
             case "in" ->
                 is(
@@ -112,17 +118,18 @@ final class CaseSplitter {
                                         .toList(),
                                 Type.BOOLEAN));
             default ->
-                WorldCondition.any(combinations(arguments).stream()
-                        .map(combination -> WorldCondition.both(combination.guard, tested(wanted, call, combination)))
+                WorldCondition.any(cases(arguments).stream()
+                        .map(argumentCases ->
+                                WorldCondition.both(argumentCases.guard, tested(wanted, call, argumentCases)))
                         .toList());
         };
     }
 
-    private WorldCondition tested(boolean wanted, Expression.Call call, Combination combination) {
-        if (combination.isCertain()) {
-            return known(wanted, combination.applied(call));
+    private WorldCondition tested(boolean wanted, Expression.Call call, ArgumentCases argumentCases) {
+        if (argumentCases.isCertain()) {
+            return known(wanted, argumentCases.applied(call));
         }
-        List<AffineExpression> values = combination.values;
+        List<AffineExpression> values = argumentCases.values;
         Optional<SignComparison> comparison = SignComparison.named(call.function());
         if (comparison.isEmpty()) {
             var missing = new WorldCondition.Missing(slots.linear(values.get(0)));
@@ -163,12 +170,12 @@ final class CaseSplitter {
                 });
     }
 
-    private static AffineExpression apply(Expression.Call call, Combination combination) {
-        if (combination.isCertain()) {
-            return AffineExpression.certain(combination.applied(call));
+    private static AffineExpression apply(Expression.Call call, ArgumentCases argumentCases) {
+        if (argumentCases.isCertain()) {
+            return AffineExpression.certain(argumentCases.applied(call));
         }
-        AffineExpression first = combination.values.get(0);
-        AffineExpression last = combination.values.get(combination.values.size() - 1);
+        AffineExpression first = argumentCases.values.get(0);
+        AffineExpression last = argumentCases.values.get(argumentCases.values.size() - 1);
         AffineExpression result = switch (call.function()) {
             case "+" -> first.plus(last);
             case "-" -> first.plus(last.negated());
@@ -193,13 +200,13 @@ final class CaseSplitter {
                 + " certain factors and comparisons, or put EXPECTED around its argument");
     }
 
-    private List<Combination> combinations(List<Expression> arguments) {
-        List<Combination> combinations = List.of(new Combination(WorldCondition.always(), List.of()));
+    private List<ArgumentCases> cases(List<Expression> arguments) {
+        List<ArgumentCases> combinations = List.of(new ArgumentCases(WorldCondition.always(), List.of()));
         for (Expression argument : arguments) {
-            List<Case> cases = of(argument);
+            List<ExpressionCase> cases = of(argument);
             combinations = bounded(combinations.stream()
                     .flatMap(earlier -> cases.stream()
-                            .map(next -> new Combination(
+                            .map(next -> new ArgumentCases(
                                     WorldCondition.both(earlier.guard, next.guard),
                                     Stream.concat(earlier.values.stream(), Stream.of(next.value))
                                             .toList())))
@@ -208,8 +215,9 @@ final class CaseSplitter {
         return combinations;
     }
 
-    private Stream<Case> within(WorldCondition guard, Expression value) {
-        return of(value).stream().map(inner -> new Case(WorldCondition.both(guard, inner.guard), inner.value));
+    private Stream<ExpressionCase> within(WorldCondition guard, Expression value) {
+        return of(value).stream()
+                .map(inner -> new ExpressionCase(WorldCondition.both(guard, inner.guard), inner.value));
     }
 
     private <T> List<T> bounded(List<T> cases) {

@@ -15,8 +15,8 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.uncertainty.functions.MostLikelyValue;
 import weir.uncertainty.functions.ProbabilityFunction;
-import weir.uncertainty.worlds.WorldCondition;
 import weir.uncertainty.worlds.ProbabilityQuestion;
+import weir.uncertainty.worlds.WorldCondition;
 
 /** Turns questions about expressions over variables into expressions over a row's columns. Each method may throw a {@link UnsupportedUncertainty}. */
 public final class QuestionCompiler {
@@ -44,11 +44,11 @@ public final class QuestionCompiler {
     }
 
     /** A reading of a number, in the worlds in which a condition is true. */
-    public Expression read(ProbabilityFunction reading, Expression value, Expression given) {
+    public Expression read(ProbabilityFunction probabilityFunction, Expression value, Expression given) {
         requireKnown(List.of(value, given));
         var slots = new QuestionSlots();
         var cases = new CaseSplitter(variables.keySet(), slots);
-        return ask(reading, cases.of(value), cases.is(true, given), slots);
+        return ask(probabilityFunction, cases.of(value), cases.is(true, given), slots);
     }
 
     /** The most likely value, of any type. */
@@ -56,34 +56,44 @@ public final class QuestionCompiler {
         requireKnown(List.of(value, given));
         var slots = new QuestionSlots();
         var cases = new CaseSplitter(variables.keySet(), slots);
-        List<CaseSplitter.Case> outcomes = cases.of(value);
+        List<CaseSplitter.ExpressionCase> outcomes = cases.of(value);
         WorldCondition exists = cases.is(true, given);
         if (value.type() == Type.DOUBLE
                 || !outcomes.stream().allMatch(outcome -> outcome.value().isCertain())) {
             return cast(ask(ProbabilityFunction.MODE, outcomes, exists, slots), value.type());
         }
-        List<CaseSplitter.Case> positions = IntStream.range(0, outcomes.size())
-                .mapToObj(index -> new CaseSplitter.Case(outcomes.get(index).guard(), AffineExpression.certain(number(index))))
+        List<CaseSplitter.ExpressionCase> positions = IntStream.range(0, outcomes.size())
+                .mapToObj(index -> new CaseSplitter.ExpressionCase(
+                        outcomes.get(index).guard(), AffineExpression.certain(number(index))))
                 .toList();
         return MostLikelyValue.PICK.of(
                 ask(ProbabilityFunction.LAW, positions, exists, slots),
                 outcomes.stream().map(outcome -> outcome.value().constant()).toList());
     }
 
-    private Expression ask(ProbabilityFunction reading, List<CaseSplitter.Case> cases, WorldCondition given, QuestionSlots slots) {
-        List<ProbabilityQuestion.Branch> branches = cases.stream()
-                .map(each -> new ProbabilityQuestion.Branch(each.guard(), slots.linear(each.value())))
+    private Expression ask(
+            ProbabilityFunction probabilityFunction,
+            List<CaseSplitter.ExpressionCase> cases,
+            WorldCondition given,
+            QuestionSlots slots) {
+        List<ProbabilityQuestion.ConditionalValue> conditionalValues = cases.stream()
+                .map(each -> new ProbabilityQuestion.ConditionalValue(each.guard(), slots.linear(each.value())))
                 .toList();
-        var question = new ProbabilityQuestion(slots.variables().size(), given, branches);
+        var question = new ProbabilityQuestion(slots.variables().size(), given, conditionalValues);
         Stream<AffineExpression> compared = question.compared().stream().map(slots::originOf);
         requireAxes(Stream.concat(
-                        compared, reading == ProbabilityFunction.MODE ? cases.stream().map(CaseSplitter.Case::value) : Stream.empty())
+                        compared,
+                        probabilityFunction == ProbabilityFunction.MODE
+                                ? cases.stream().map(CaseSplitter.ExpressionCase::value)
+                                : Stream.empty())
                 .map(value -> value.over(name -> variable(name).isContinuous()))
                 .distinct()
                 .toList());
-        return reading.of(
+        return probabilityFunction.of(
                 question,
-                slots.variables().stream().map(name -> variable(name).law()).toList(),
+                slots.variables().stream()
+                        .map(name -> variable(name).distribution())
+                        .toList(),
                 slots.numbers());
     }
 
@@ -111,7 +121,8 @@ public final class QuestionCompiler {
                         "a Gaussian or an aggregate stands in two different sums here, as in x > 3 AND x > y, and their joint"
                                 + " distribution is not known; keep to one sum of it, or put EXPECTED around the other values");
             }
-            if (sum.factors().keySet().stream().anyMatch(name -> variable(name).kind() == RandomVariable.Kind.TOTAL)) {
+            if (sum.factors().keySet().stream()
+                    .anyMatch(name -> variable(name).kind() == RandomVariable.VariableKind.TOTAL)) {
                 onShapeRead.run();
             }
         }

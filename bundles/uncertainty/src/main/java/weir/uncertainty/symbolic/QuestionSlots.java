@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import weir.api.plan.Expression;
-import weir.uncertainty.worlds.WorldCondition;
 import weir.uncertainty.worlds.LinearValue;
+import weir.uncertainty.worlds.WorldCondition;
 
 /** Numbers the variables and the certain expressions that one question needs of a row. */
 final class QuestionSlots {
@@ -19,7 +19,9 @@ final class QuestionSlots {
     private final Map<LinearValue, AffineExpression> origins = new HashMap<>();
 
     WorldCondition known(Expression condition) {
-        return condition.equals(TRUE) ? WorldCondition.always() : new WorldCondition.Known(positionIn(numbers, real(condition)));
+        return condition.equals(TRUE)
+                ? WorldCondition.always()
+                : new WorldCondition.Known(positionIn(numbers, real(condition)));
     }
 
     LinearValue linear(AffineExpression value) {

@@ -11,7 +11,7 @@ import weir.api.plan.Expression;
 /**
  * A random variable of which each row has its own. An expression mentions it like a column, under a name that no column has.
  *
- * @param law its distribution, from the row's columns
+ * @param distribution its distribution, from the row's columns
  * @param sources the declared columns and existences that it rests on
  * @param group the same for all the variables that one aggregate makes, and empty for any other
  * @param unionInputs for each union that it has come through, the input that it came by
@@ -19,8 +19,8 @@ import weir.api.plan.Expression;
  * @param obstacle why nothing is known of it, if that is so
  */
 public record RandomVariable(
-        Kind kind,
-        Expression law,
+        VariableKind kind,
+        Expression distribution,
         Set<String> sources,
         String group,
         Map<String, Integer> unionInputs,
@@ -28,8 +28,8 @@ public record RandomVariable(
         boolean recorded,
         @Nullable String obstacle) {
     /** What a variable stands for. */
-    public enum Kind {
-        /** A declared Gaussian or mixture. It is NULL in every world if its law is, and else in none. */
+    public enum VariableKind {
+        /** A declared Gaussian or mixture. It is NULL in every world if its distribution is, and else in none. */
         GAUSSIANS,
         /** Which of some outcomes is the true one. */
         CHOICE,
@@ -39,50 +39,65 @@ public record RandomVariable(
         TOTAL
     }
 
-    public static RandomVariable declared(Kind kind, Expression law, String source) {
-        return new RandomVariable(kind, law, Set.of(source), "", Map.of(), VariableSharing.NONE, true, null);
+    public static RandomVariable declared(VariableKind kind, Expression distribution, String source) {
+        return new RandomVariable(kind, distribution, Set.of(source), "", Map.of(), VariableSharing.NONE, true, null);
     }
 
     public static RandomVariable unknown(String obstacle, boolean recorded) {
         return new RandomVariable(
-                Kind.CHOICE, StockCalls.nullOf(Type.STRING), Set.of(), "", Map.of(), VariableSharing.NONE, recorded, obstacle);
+                VariableKind.CHOICE,
+                StockCalls.nullOf(Type.STRING),
+                Set.of(),
+                "",
+                Map.of(),
+                VariableSharing.NONE,
+                recorded,
+                obstacle);
     }
 
-    public RandomVariable withLaw(Expression otherLaw) {
-        return new RandomVariable(kind, otherLaw, sources, group, unionInputs, sharing, recorded, obstacle);
+    public RandomVariable withDistribution(Expression otherDistribution) {
+        return new RandomVariable(kind, otherDistribution, sources, group, unionInputs, sharing, recorded, obstacle);
     }
 
     public RandomVariable shared(VariableSharing how) {
         return new RandomVariable(
-                kind, law, sources, group, unionInputs, how.compareTo(sharing) > 0 ? how : sharing, recorded, obstacle);
+                kind,
+                distribution,
+                sources,
+                group,
+                unionInputs,
+                how.compareTo(sharing) > 0 ? how : sharing,
+                recorded,
+                obstacle);
     }
 
     /** The variable after a union, where only the rows of one input have it. */
     public RandomVariable through(String union, int input) {
         var inputs = new HashMap<>(unionInputs);
         inputs.put(union, input);
-        return new RandomVariable(kind, law, sources, group, inputs, sharing, recorded, obstacle);
+        return new RandomVariable(kind, distribution, sources, group, inputs, sharing, recorded, obstacle);
     }
 
     /** The variable on one side of a join, whose other side may have come through the same unions by other inputs. */
     public RandomVariable joinedAs(String side) {
         var inputs = new HashMap<String, Integer>();
         unionInputs.forEach((union, input) -> inputs.put(side + union, input));
-        return new RandomVariable(kind, law, sources, group, inputs, sharing, recorded, obstacle);
+        return new RandomVariable(kind, distribution, sources, group, inputs, sharing, recorded, obstacle);
     }
 
     public boolean isOfAggregate() {
-        return kind == Kind.PRESENCE || kind == Kind.TOTAL;
+        return kind == VariableKind.PRESENCE || kind == VariableKind.TOTAL;
     }
 
     boolean isContinuous() {
-        return kind == Kind.GAUSSIANS || kind == Kind.TOTAL;
+        return kind == VariableKind.GAUSSIANS || kind == VariableKind.TOTAL;
     }
 
     /** Refuses another variable of the same row that may not be independent of this one. */
     void requireIndependent(RandomVariable other) {
         boolean siblings = !group.isEmpty() && group.equals(other.group);
-        if (neverMeets(other) || (siblings && (kind == Kind.PRESENCE) != (other.kind == Kind.PRESENCE))) {
+        if (neverMeets(other)
+                || (siblings && (kind == VariableKind.PRESENCE) != (other.kind == VariableKind.PRESENCE))) {
             return;
         }
         Optional<String> common =

@@ -17,7 +17,7 @@ public enum VariableSharing {
         this.reason = reason;
     }
 
-    public UnsupportedUncertainty refusal() {
+    public UnsupportedUncertainty unsupportedUncertainty() {
         return new UnsupportedUncertainty("the rows to aggregate are not independent, since " + reason);
     }
 }

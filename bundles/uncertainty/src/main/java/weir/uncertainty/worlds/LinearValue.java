@@ -19,6 +19,7 @@ public record LinearValue(List<Summand> summands, int constant) {
     public String toString() {
         return QuestionTokenizer.listed(summands.stream()
                         .map(summand -> summand.variable + " " + summand.factor)
-                        .toList()) + " " + constant;
+                        .toList())
+                + " " + constant;
     }
 }

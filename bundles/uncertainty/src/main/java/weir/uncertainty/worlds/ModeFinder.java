@@ -19,24 +19,24 @@ public final class ModeFinder {
     private ModeFinder() {}
 
     /** A Gaussian's density, scaled, between two bounds. */
-    private record Hill(double scale, double mean, double deviation, double low, double high) {
+    private record BoundedDensity(double scale, double mean, double deviation, double low, double high) {
         /** The piece is one cut Gaussian or one whole one. */
-        static Hill of(PiecewiseValue piece) {
-            if (piece.slopes().isEmpty()) {
-                return new Hill(
+        static BoundedDensity of(PiecewiseValue piece) {
+            if (piece.gaussians().isEmpty()) {
+                return new BoundedDensity(
                         piece.weight(),
                         piece.centre(),
                         Math.sqrt(piece.freeVariance()),
                         Double.NEGATIVE_INFINITY,
                         Double.POSITIVE_INFINITY);
             }
-            PiecewiseValue.Slope slope = piece.slopes().get(0);
-            double one = piece.centre() + slope.factor() * slope.cut().low();
-            double other = piece.centre() + slope.factor() * slope.cut().high();
-            return new Hill(
-                    piece.weight() / slope.cut().mass(),
+            PiecewiseValue.ScaledGaussian gaussian = piece.gaussians().get(0);
+            double one = piece.centre() + gaussian.factor() * gaussian.cut().low();
+            double other = piece.centre() + gaussian.factor() * gaussian.cut().high();
+            return new BoundedDensity(
+                    piece.weight() / gaussian.cut().mass(),
                     piece.centre(),
-                    Math.abs(slope.factor()),
+                    Math.abs(gaussian.factor()),
                     Math.min(one, other),
                     Math.max(one, other));
         }
@@ -49,17 +49,17 @@ public final class ModeFinder {
     /** On a tie, the least value. */
     static double of(List<PiecewiseValue> pieces) {
         var points = new TreeMap<Double, Double>();
-        var hills = new ArrayList<Hill>();
+        var densities = new ArrayList<BoundedDensity>();
         double lead = 0;
         for (PiecewiseValue piece : pieces) {
             if (piece.isPoint()) {
                 points.merge(piece.centre() + 0.0, piece.weight(), Double::sum);
             } else {
-                hills.add(Hill.of(piece));
+                densities.add(BoundedDensity.of(piece));
             }
             lead += piece.isPoint() ? piece.weight() : -piece.weight();
         }
-        return highest(lead >= 0 ? points : summits(hills));
+        return highest(lead >= 0 ? points : summits(densities));
     }
 
     /** On a tie, the first. There must be at least one. */
@@ -74,23 +74,23 @@ public final class ModeFinder {
     }
 
     /** The density is smooth between two bounds that follow each other, so each such stretch is climbed by itself. */
-    private static NavigableMap<Double, Double> summits(List<Hill> hills) {
-        double[] bounds = hills.stream()
-                .flatMapToDouble(hill -> DoubleStream.of(hill.low, hill.high))
+    private static NavigableMap<Double, Double> summits(List<BoundedDensity> densities) {
+        double[] bounds = densities.stream()
+                .flatMapToDouble(density -> DoubleStream.of(density.low, density.high))
                 .sorted()
                 .toArray();
         var summits = new TreeMap<Double, Double>();
-        summits.put(hills.get(0).mean, 0.0);
+        summits.put(densities.get(0).mean, 0.0);
         for (int index = 1; index < bounds.length; index++) {
             double low = bounds[index - 1];
             double high = bounds[index];
             // Two roundings of one bound leave a sliver in which the hills of both sides would count.
             if (high - low >= TIE * Math.max(1, Math.min(Math.abs(low), Math.abs(high)))) {
-                List<Hill> present = hills.stream()
-                        .filter(hill -> hill.low <= low && hill.high >= high)
+                List<BoundedDensity> present = densities.stream()
+                        .filter(density -> density.low <= low && density.high >= high)
                         .toList();
                 present.stream()
-                        .map(hill -> Math.max(low, Math.min(high, hill.mean)))
+                        .map(density -> Math.max(low, Math.min(high, density.mean)))
                         .distinct()
                         .map(start -> Map.entry(start, height(present, start)))
                         .sorted(Map.Entry.<Double, Double>comparingByValue().reversed())
@@ -103,14 +103,14 @@ public final class ModeFinder {
     }
 
     /** Mean shift, which never goes downhill. */
-    private static double climb(List<Hill> hills, double start, double low, double high) {
+    private static double climb(List<BoundedDensity> densities, double start, double low, double high) {
         double value = start;
         for (int step = 0; step < MOST_STEPS; step++) {
             double pull = 0;
             double stiffness = 0;
-            for (Hill hill : hills) {
-                double share = hill.at(value) / (hill.deviation * hill.deviation);
-                pull += share * (hill.mean - value);
+            for (BoundedDensity density : densities) {
+                double share = density.at(value) / (density.deviation * density.deviation);
+                pull += share * (density.mean - value);
                 stiffness += share;
             }
             double next = stiffness == 0 ? value : Math.max(low, Math.min(high, value + pull / stiffness));
@@ -122,7 +122,7 @@ public final class ModeFinder {
         return value;
     }
 
-    private static double height(List<Hill> hills, double value) {
-        return hills.stream().mapToDouble(hill -> hill.at(value)).sum();
+    private static double height(List<BoundedDensity> densities, double value) {
+        return densities.stream().mapToDouble(density -> density.at(value)).sum();
     }
 }

@@ -6,21 +6,21 @@ import weir.api.problem.RunException;
 import weir.uncertainty.distribution.MixtureComponent;
 
 /** A row with one outcome for each variable, so that each linear value is a point or a Gaussian. */
-record OutcomeCombination(List<MixtureComponent> outcomes, RowConstants numbers) {
+record OutcomeCombination(List<MixtureComponent> components, RowConstants constants) {
     /** Terms that cancel but for so many units in the last place are a tie, as 3 times a tenth is with 0.3. */
     private static final int TIE = 4;
 
     /** A centre, plus a multiple of one standard Gaussian for each variable. */
-    static final class Value {
+    static final class GaussianValue {
         final double centre;
         final double[] loads;
 
-        Value(double centre, double[] loads) {
+        GaussianValue(double centre, double[] loads) {
             this.centre = centre;
             this.loads = loads;
         }
 
-        double covariance(Value other) {
+        double covariance(GaussianValue other) {
             double sum = 0;
             for (int variable = 0; variable < loads.length; variable++) {
                 sum += loads[variable] * other.loads[variable];
@@ -35,29 +35,29 @@ record OutcomeCombination(List<MixtureComponent> outcomes, RowConstants numbers)
 
     /** Null where the value is NULL. */
     @Nullable
-    Value of(LinearValue linear) {
-        Double constant = numbers.get(linear.constant());
+    GaussianValue of(LinearValue linear) {
+        Double constant = constants.get(linear.constant());
         if (constant == null) {
             return null;
         }
         double centre = 0;
         double largest = 0;
-        var loads = new double[outcomes.size()];
+        var loads = new double[components.size()];
         for (LinearValue.Summand summand : linear.summands()) {
-            MixtureComponent outcome = outcomes.get(summand.variable());
-            Double factor = numbers.get(summand.factor());
-            if (factor == null || !outcome.hasValue()) {
+            MixtureComponent component = components.get(summand.variable());
+            Double factor = constants.get(summand.factor());
+            if (factor == null || !component.hasValue()) {
                 return null;
             }
-            centre += factor * outcome.mean();
-            largest = Math.max(largest, Math.abs(factor * outcome.mean()));
-            loads[summand.variable()] = factor * Math.sqrt(outcome.variance());
+            centre += factor * component.mean();
+            largest = Math.max(largest, Math.abs(factor * component.mean()));
+            loads[summand.variable()] = factor * Math.sqrt(component.variance());
         }
         if (!Double.isFinite(centre) || constant.isNaN()) {
             throw notFinite();
         }
         double sum = centre + constant;
-        return new Value(Math.abs(sum) <= TIE * Math.ulp(largest) ? 0 : sum, loads);
+        return new GaussianValue(Math.abs(sum) <= TIE * Math.ulp(largest) ? 0 : sum, loads);
     }
 
     static RunException notFinite() {

@@ -18,27 +18,30 @@ public final class PossibleWorlds {
         this.compared = question.compared();
     }
 
-    public ValueDistribution answer(List<Distribution> laws, RowConstants numbers) {
+    public ValueDistribution answer(List<Distribution> distributions, RowConstants constants) {
         double draws = 1;
-        for (Distribution law : laws) {
-            draws *= law.outcomes().size();
+        for (Distribution distribution : distributions) {
+            draws *= distribution.components().size();
         }
         if (draws > MOST_DRAWS) {
             throw new RunException("the uncertain values of one row can turn out in more than " + MOST_DRAWS
                     + " ways; ask about fewer of them at once, or put EXPECTED around one");
         }
-        var answer = new ValueDistribution(laws.stream().anyMatch(Distribution::approximate));
+        var answer = new ValueDistribution(distributions.stream().anyMatch(Distribution::approximate));
         for (int draw = 0; draw < draws; draw++) {
-            var outcomes = new ArrayList<MixtureComponent>(laws.size());
+            var components = new ArrayList<MixtureComponent>(distributions.size());
             double weight = 1;
             int rest = draw;
-            for (Distribution law : laws) {
-                MixtureComponent outcome = law.outcomes().get(rest % law.outcomes().size());
-                rest /= law.outcomes().size();
-                weight *= outcome.weight();
-                outcomes.add(outcome);
+            for (Distribution distribution : distributions) {
+                MixtureComponent component = distribution
+                        .components()
+                        .get(rest % distribution.components().size());
+                rest /= distribution.components().size();
+                weight *= component.weight();
+                components.add(component);
             }
-            new WorldPartitioner(question, compared, new OutcomeCombination(outcomes, numbers), laws).addTo(answer, weight);
+            new WorldPartitioner(question, compared, new OutcomeCombination(components, constants), distributions)
+                    .addTo(answer, weight);
         }
         return answer;
     }

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
  * for a factor.
  *
  * @param variables how many there are
- * @param branches exactly one of them applies in each world
+ * @param conditionalValues exactly one of them applies in each world
  */
-public record ProbabilityQuestion(int variables, WorldCondition exists, List<Branch> branches) {
+public record ProbabilityQuestion(int variables, WorldCondition exists, List<ConditionalValue> conditionalValues) {
     /** The value in the worlds in which a formula holds. */
-    public record Branch(WorldCondition guard, LinearValue value) {
+    public record ConditionalValue(WorldCondition guard, LinearValue value) {
         @Override
         public String toString() {
             return guard + " " + value;
@@ -24,7 +24,9 @@ public record ProbabilityQuestion(int variables, WorldCondition exists, List<Bra
     public static ProbabilityQuestion parse(String text) {
         var words = new QuestionTokenizer(text);
         return new ProbabilityQuestion(
-                words.number(), formula(words), words.list(() -> new Branch(formula(words), LinearValue.read(words))));
+                words.number(),
+                formula(words),
+                words.list(() -> new ConditionalValue(formula(words), LinearValue.read(words))));
     }
 
     private static WorldCondition formula(QuestionTokenizer words) {
@@ -40,7 +42,7 @@ public record ProbabilityQuestion(int variables, WorldCondition exists, List<Bra
 
     /** The values that are compared with zero, each once. */
     public List<LinearValue> compared() {
-        return Stream.concat(Stream.of(exists), branches.stream().map(Branch::guard))
+        return Stream.concat(Stream.of(exists), conditionalValues.stream().map(ConditionalValue::guard))
                 .flatMap(WorldCondition::comparisons)
                 .map(WorldCondition.Compare::value)
                 .distinct()
@@ -49,6 +51,6 @@ public record ProbabilityQuestion(int variables, WorldCondition exists, List<Bra
 
     @Override
     public String toString() {
-        return variables + " " + exists + " " + QuestionTokenizer.listed(branches);
+        return variables + " " + exists + " " + QuestionTokenizer.listed(conditionalValues);
     }
 }

@@ -48,33 +48,35 @@ public final class ValueDistribution {
         return ModeFinder.of(
                 kernel == 0
                         ? pieces
-                        : law().outcomes().stream()
+                        : distribution().components().stream()
                                 .filter(MixtureComponent::hasValue)
-                                .map(outcome -> new PiecewiseValue(
-                                        outcome.weight(), outcome.mean(), List.of(), outcome.variance() + kernel))
+                                .map(component -> new PiecewiseValue(
+                                        component.weight(), component.mean(), List.of(), component.variance() + kernel))
                                 .toList());
     }
 
     /** What the row adds to a sum. */
-    public Distribution law() {
-        return lawOf(
-                pieces.stream().flatMap(piece -> piece.outcomes().stream()).toList(),
-                approximate || pieces.stream().anyMatch(piece -> !piece.slopes().isEmpty()));
+    public Distribution distribution() {
+        return distributionOf(
+                pieces.stream().flatMap(piece -> piece.components().stream()).toList(),
+                approximate
+                        || pieces.stream().anyMatch(piece -> !piece.gaussians().isEmpty()));
     }
 
-    /** As {@link #law}, with no more than the right mean and variance. */
+    /** As {@link #distribution}, with no more than the right mean and variance. */
     public Distribution moments() {
-        return lawOf(pieces.isEmpty() ? List.of() : List.of(pooled()), true);
+        return distributionOf(pieces.isEmpty() ? List.of() : List.of(pooled()), true);
     }
 
     private MixtureComponent pooled() {
-        return MixtureComponent.pooled(pieces.stream().map(PiecewiseValue::moments).toList());
+        return MixtureComponent.pooled(
+                pieces.stream().map(PiecewiseValue::moments).toList());
     }
 
-    private Distribution lawOf(List<MixtureComponent> values, boolean inexact) {
-        var outcomes = new ArrayList<>(values);
-        outcomes.add(MixtureComponent.without(MixtureComponent.ABSENT, absent));
-        outcomes.add(MixtureComponent.without(MixtureComponent.NULL, valueless));
-        return new Distribution(outcomes, inexact);
+    private Distribution distributionOf(List<MixtureComponent> values, boolean inexact) {
+        var components = new ArrayList<>(values);
+        components.add(MixtureComponent.without(MixtureComponent.ABSENT, absent));
+        components.add(MixtureComponent.without(MixtureComponent.NULL, valueless));
+        return new Distribution(components, inexact);
     }
 }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 /** A condition that is true or false in each world, and never NULL. */
 public sealed interface WorldCondition {
     /** What a formula can ask of a world. */
-    interface World {
+    interface WorldView {
         boolean isSet(int number);
 
         boolean isNull(LinearValue value);
@@ -14,7 +14,7 @@ public sealed interface WorldCondition {
         boolean holds(Compare comparison);
     }
 
-    boolean holdsIn(World world);
+    boolean holdsIn(WorldView world);
 
     /** The comparisons that it makes. */
     default Stream<Compare> comparisons() {
@@ -38,7 +38,7 @@ public sealed interface WorldCondition {
     /** Every one of some formulas holds. */
     record All(List<WorldCondition> parts) implements WorldCondition {
         @Override
-        public boolean holdsIn(World world) {
+        public boolean holdsIn(WorldView world) {
             for (WorldCondition part : parts) {
                 if (!part.holdsIn(world)) {
                     return false;
@@ -61,7 +61,7 @@ public sealed interface WorldCondition {
     /** A formula does not hold. */
     record Not(WorldCondition part) implements WorldCondition {
         @Override
-        public boolean holdsIn(World world) {
+        public boolean holdsIn(WorldView world) {
             return !part.holdsIn(world);
         }
 
@@ -79,7 +79,7 @@ public sealed interface WorldCondition {
     /** One of the row's numbers is 1, so it is the same in every world. */
     record Known(int number) implements WorldCondition {
         @Override
-        public boolean holdsIn(World world) {
+        public boolean holdsIn(WorldView world) {
             return world.isSet(number);
         }
 
@@ -92,7 +92,7 @@ public sealed interface WorldCondition {
     /** A value is NULL. */
     record Missing(LinearValue value) implements WorldCondition {
         @Override
-        public boolean holdsIn(World world) {
+        public boolean holdsIn(WorldView world) {
             return world.isNull(value);
         }
 
@@ -105,7 +105,7 @@ public sealed interface WorldCondition {
     /** A value is not NULL, and stands so to zero. */
     record Compare(SignComparison comparison, LinearValue value) implements WorldCondition {
         @Override
-        public boolean holdsIn(World world) {
+        public boolean holdsIn(WorldView world) {
             return world.holds(this);
         }
 

@@ -7,47 +7,51 @@ import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
-import weir.uncertainty.distribution.TruncatedGaussian;
 import weir.uncertainty.distribution.Distribution;
+import weir.uncertainty.distribution.TruncatedGaussian;
 
 /**
  * Parts the worlds of one draw into cells, in each of which every comparison has one result. The compared values lie along
  * independent axes, so a cell is an interval on each.
  */
-final class WorldPartitioner implements WorldCondition.World {
+final class WorldPartitioner implements WorldCondition.WorldView {
     /** Less than this share of a variance is what rounding left of nothing. */
     private static final double ROUNDING = 1e-12;
 
     private final ProbabilityQuestion question;
-    private final OutcomeCombination draw;
-    private final List<Distribution> laws;
+    private final OutcomeCombination combination;
+    private final List<Distribution> distributions;
     private final List<Axis> axes = new ArrayList<>();
 
     /** A standard Gaussian, the places at which comparisons change, and the interval of the cell at hand. */
     private static final class Axis {
-        final OutcomeCombination.Value along;
+        final OutcomeCombination.GaussianValue along;
         final NavigableSet<Double> bounds = new TreeSet<>(List.of(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY));
-        TruncatedGaussian cut = new TruncatedGaussian(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+        TruncatedGaussian gaussian = new TruncatedGaussian(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
-        Axis(OutcomeCombination.Value along) {
+        Axis(OutcomeCombination.GaussianValue along) {
             this.along = along;
         }
 
-        double slopeOf(OutcomeCombination.Value value) {
+        double slopeOf(OutcomeCombination.GaussianValue value) {
             return value.covariance(along) / Math.sqrt(along.variance());
         }
 
-        double zeroOf(OutcomeCombination.Value value) {
+        double zeroOf(OutcomeCombination.GaussianValue value) {
             return -value.centre / slopeOf(value);
         }
     }
 
-    WorldPartitioner(ProbabilityQuestion question, List<LinearValue> compared, OutcomeCombination draw, List<Distribution> laws) {
+    WorldPartitioner(
+            ProbabilityQuestion question,
+            List<LinearValue> compared,
+            OutcomeCombination combination,
+            List<Distribution> distributions) {
         this.question = question;
-        this.draw = draw;
-        this.laws = laws;
+        this.combination = combination;
+        this.distributions = distributions;
         for (LinearValue linear : compared) {
-            OutcomeCombination.Value value = computable(linear);
+            OutcomeCombination.GaussianValue value = computable(linear);
             if (value != null && value.variance() > 0) {
                 Axis axis = axisOf(value);
                 axis.bounds.add(axis.zeroOf(value));
@@ -56,15 +60,15 @@ final class WorldPartitioner implements WorldCondition.World {
     }
 
     /** A comparison that cannot be computed fails only in a world that gets as far as making it. */
-    private OutcomeCombination.@Nullable Value computable(LinearValue linear) {
+    private OutcomeCombination.@Nullable GaussianValue computable(LinearValue linear) {
         try {
-            return draw.of(linear);
+            return combination.of(linear);
         } catch (RunException thrownAgainIfCompared) {
             return null;
         }
     }
 
-    private Axis axisOf(OutcomeCombination.Value value) {
+    private Axis axisOf(OutcomeCombination.GaussianValue value) {
         for (Axis axis : axes) {
             if (axis.slopeOf(value) != 0) {
                 return axis;
@@ -89,8 +93,8 @@ final class WorldPartitioner implements WorldCondition.World {
         Axis axis = axes.get(index);
         double low = Double.NEGATIVE_INFINITY;
         for (double high : axis.bounds.tailSet(low, false)) {
-            axis.cut = new TruncatedGaussian(low, high);
-            visit(index + 1, weight * axis.cut.mass(), answer);
+            axis.gaussian = new TruncatedGaussian(low, high);
+            visit(index + 1, weight * axis.gaussian.mass(), answer);
             low = high;
         }
     }
@@ -100,10 +104,10 @@ final class WorldPartitioner implements WorldCondition.World {
             answer.addAbsent(weight);
             return;
         }
-        OutcomeCombination.Value value = question.branches().stream()
-                .filter(branch -> branch.guard().holdsIn(this))
+        OutcomeCombination.GaussianValue value = question.conditionalValues().stream()
+                .filter(conditionalValue -> conditionalValue.guard().holdsIn(this))
                 .findFirst()
-                .map(branch -> draw.of(branch.value()))
+                .map(conditionalValue -> combination.of(conditionalValue.value()))
                 .orElse(null);
         if (value == null) {
             answer.addNull(weight);
@@ -112,26 +116,26 @@ final class WorldPartitioner implements WorldCondition.World {
         if (Double.isInfinite(value.centre)) {
             throw OutcomeCombination.notFinite();
         }
-        var slopes = new ArrayList<PiecewiseValue.Slope>();
+        var gaussians = new ArrayList<PiecewiseValue.ScaledGaussian>();
         double free = value.variance();
         for (Axis axis : axes) {
             double slope = axis.slopeOf(value);
             if (slope != 0) {
-                slopes.add(new PiecewiseValue.Slope(slope, axis.cut));
+                gaussians.add(new PiecewiseValue.ScaledGaussian(slope, axis.gaussian));
                 free -= slope * slope;
             }
         }
-        answer.add(new PiecewiseValue(weight, value.centre, slopes, free > ROUNDING * value.variance() ? free : 0));
+        answer.add(new PiecewiseValue(weight, value.centre, gaussians, free > ROUNDING * value.variance() ? free : 0));
     }
 
     @Override
     public boolean isSet(int number) {
-        return Objects.equals(draw.numbers().get(number), 1.0);
+        return Objects.equals(combination.constants().get(number), 1.0);
     }
 
     @Override
     public boolean isNull(LinearValue value) {
-        return draw.of(value) == null;
+        return combination.of(value) == null;
     }
 
     @Override
@@ -139,15 +143,17 @@ final class WorldPartitioner implements WorldCondition.World {
         SignComparison comparison = compare.comparison();
         if ((comparison == SignComparison.EQUAL || comparison == SignComparison.UNEQUAL)
                 && compare.value().summands().stream()
-                        .anyMatch(summand -> laws.get(summand.variable()).approximate())) {
+                        .anyMatch(
+                                summand -> distributions.get(summand.variable()).approximate())) {
             throw new RunException(
                     "the distribution of this aggregate is approximate, so it cannot tell the chance of one value; ask for a range, as with BETWEEN 9.5 AND 10.5");
         }
-        OutcomeCombination.Value value = draw.of(compare.value());
+        OutcomeCombination.GaussianValue value = combination.of(compare.value());
         if (value == null || value.variance() == 0) {
             return value != null && comparison.holdsFor(value.centre);
         }
         Axis axis = axisOf(value);
-        return comparison.holdsFor(axis.cut.low() >= axis.zeroOf(value) ? axis.slopeOf(value) : -axis.slopeOf(value));
+        return comparison.holdsFor(
+                axis.gaussian.low() >= axis.zeroOf(value) ? axis.slopeOf(value) : -axis.slopeOf(value));
     }
 }

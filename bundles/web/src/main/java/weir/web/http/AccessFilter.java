@@ -17,8 +17,8 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.web.view.HtmlPage;
 import weir.web.view.ApiViews;
+import weir.web.view.HtmlPage;
 
 /** Lets a request through if it has the token and comes from no other origin. Whoever passes can read files as the server can. */
 public final class AccessFilter {
@@ -26,16 +26,16 @@ public final class AccessFilter {
     private static final int SHORTEST_TOKEN = 16;
 
     private final byte[] token;
-    private final HttpRoutes api;
+    private final HttpRoutes routes;
     private final BooleanSupplier isHealthy;
     private final HtmlPage console = HtmlPage.of("console.js", Map.of());
 
-    public AccessFilter(String token, HttpRoutes api, BooleanSupplier isHealthy) {
+    public AccessFilter(String token, HttpRoutes routes, BooleanSupplier isHealthy) {
         if (token.length() < SHORTEST_TOKEN) {
             throw new IllegalArgumentException("a token needs at least " + SHORTEST_TOKEN + " characters");
         }
         this.token = token.getBytes(StandardCharsets.UTF_8);
-        this.api = api;
+        this.routes = routes;
         this.isHealthy = isHealthy;
     }
 
@@ -57,10 +57,11 @@ public final class AccessFilter {
         }
         try {
             admit(exchange, known);
-        } catch (HttpError refusal) {
-            exchange.json(refusal.status, Map.of("error", String.valueOf(refusal.getMessage())));
+        } catch (HttpError error) {
+            exchange.json(error.status, Map.of("error", String.valueOf(error.getMessage())));
         } catch (ScriptException wrong) {
-            exchange.json(SC_BAD_REQUEST, Map.of("error", "the script has errors", "problems", ApiViews.faults(wrong)));
+            exchange.json(
+                    SC_BAD_REQUEST, Map.of("error", "the script has errors", "problems", ApiViews.problemViews(wrong)));
         } catch (RuntimeException failure) {
             exchange.json(
                     SC_INTERNAL_SERVER_ERROR,
@@ -95,7 +96,7 @@ public final class AccessFilter {
             // host would get too.
             exchange.send(known ? SC_OK : SC_UNAUTHORIZED, "text/html", console.html());
         } else if (known) {
-            api.serve(exchange);
+            routes.serve(exchange);
         } else {
             throw new HttpError(
                     SC_UNAUTHORIZED,

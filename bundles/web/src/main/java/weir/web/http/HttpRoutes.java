@@ -20,24 +20,24 @@ import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.api.problem.ScriptException;
 import weir.api.problem.NameSuggestion;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.web.view.SessionOverview;
-import weir.web.view.HtmlPage;
 import weir.web.view.ApiViews;
+import weir.web.view.HtmlPage;
+import weir.web.view.SessionOverview;
 import weir.web.watch.SessionMonitor;
 
 /** The routes behind the gate. {@code openapi.yaml} describes them. */
 public final class HttpRoutes {
     @FunctionalInterface
-    private interface Handler {
+    private interface RouteHandler {
         /** @param name the part of the path that stands for the star */
         void handle(WebExchange exchange, String name) throws IOException;
     }
 
-    private record Route(String method, List<String> path, Handler handler) {
-        Route(String method, String path, Handler handler) {
+    private record HttpRoute(String method, List<String> path, RouteHandler handler) {
+        HttpRoute(String method, String path, RouteHandler handler) {
             this(method, List.of(path.split("/", -1)), handler);
         }
 
@@ -49,49 +49,47 @@ public final class HttpRoutes {
         }
     }
 
-    private final SessionMonitor observatory;
+    private final SessionMonitor monitor;
     private final Session session;
     private final Path folder;
     private final RowEventStream events = new RowEventStream();
-    private final List<Route> routes;
+    private final List<HttpRoute> routes;
 
     /** @param folder what the paths in posted scripts start from */
-    public HttpRoutes(SessionMonitor observatory, Engine engine, Path folder) {
-        this.observatory = observatory;
+    public HttpRoutes(SessionMonitor monitor, Engine engine, Path folder) {
+        this.monitor = monitor;
         this.folder = folder;
-        session = observatory.session();
+        session = monitor.session();
         routes = List.of(
-                new Route(
+                new HttpRoute(
                         "GET",
                         "metrics",
-                        (exchange, none) ->
-                                exchange.send(SC_OK, PrometheusMetrics.TYPE, PrometheusMetrics.of(SessionOverview.of(observatory)))),
-                new Route(
+                        (exchange, none) -> exchange.send(
+                                SC_OK, PrometheusMetrics.TYPE, PrometheusMetrics.of(SessionOverview.of(monitor)))),
+                new HttpRoute(
                         "GET",
                         "api/openapi.yaml",
                         (exchange, none) -> exchange.send(SC_OK, "application/yaml", HtmlPage.asset("openapi.yaml"))),
-                get("api/overview", (exchange, none) -> SessionOverview.of(observatory)),
+                get("api/overview", (exchange, none) -> SessionOverview.of(monitor)),
                 get("api/plugins", (exchange, none) -> ApiViews.plugins(engine)),
-                new Route("POST", "api/check", (exchange, none) -> check(exchange)),
-                new Route("POST", "api/scripts", (exchange, none) -> run(exchange)),
+                new HttpRoute("POST", "api/check", (exchange, none) -> check(exchange)),
+                new HttpRoute("POST", "api/scripts", (exchange, none) -> run(exchange)),
                 get("api/queries/*", (exchange, name) -> detail(query(name))),
-                new Route("GET", "api/queries/*/rows", (exchange, name) -> rows(exchange, query(name))),
+                new HttpRoute("GET", "api/queries/*/rows", (exchange, name) -> rows(exchange, query(name))),
                 get("api/queries/*/dropped", (exchange, name) -> ApiViews.dropped(query(name))),
                 act("DELETE", "api/queries/*", query -> session.drop(query.name())),
                 act("POST", "api/queries/*/pause", Query::pause),
                 act("POST", "api/queries/*/resume", Query::resume),
                 get(
                         "api/streams/*/timeline",
-                        (exchange, name) -> observatory
-                                .timeline(relation(name))
+                        (exchange, name) -> monitor.timeline(relation(name))
                                 .orElseThrow(() -> lacks(name, "HIERARCHY or COMPLETENESS"))
                                 .after(exchange.parameter("after", ""))),
                 get(
                         "api/streams/*/quality",
-                        (exchange, name) -> observatory
-                                .quality(relation(name))
+                        (exchange, name) -> monitor.quality(relation(name))
                                 .orElseThrow(() -> lacks(name, "QUALITY"))
-                                .news(exchange.parameter("metric", "")::equalsIgnoreCase)),
+                                .update(exchange.parameter("metric", "")::equalsIgnoreCase)),
                 get(
                         "api/streams/*/dropped",
                         (exchange, name) ->
@@ -100,38 +98,39 @@ public final class HttpRoutes {
 
     void serve(WebExchange exchange) throws IOException {
         List<String> path = exchange.path();
-        List<Route> fitting = routes.stream().filter(route -> route.fits(path)).toList();
+        List<HttpRoute> fitting =
+                routes.stream().filter(route -> route.fits(path)).toList();
         if (fitting.isEmpty()) {
             throw new HttpError(SC_NOT_FOUND, "there is no such route; /api/openapi.yaml lists them");
         }
-        Route route = fitting.stream()
+        HttpRoute route = fitting.stream()
                 .filter(each -> each.method.equals(exchange.request().getMethod()))
                 .findFirst()
                 .orElseThrow(() -> {
-                    String allowed = fitting.stream().map(Route::method).collect(Collectors.joining(", "));
+                    String allowed = fitting.stream().map(HttpRoute::method).collect(Collectors.joining(", "));
                     exchange.response().setHeader("Allow", allowed);
                     return new HttpError(SC_METHOD_NOT_ALLOWED, "this route takes " + allowed);
                 });
         route.handler.handle(exchange, route.path.contains("*") ? path.get(route.path.indexOf("*")) : "");
     }
 
-    private static Route get(String path, BiFunction<WebExchange, String, Object> answer) {
-        return new Route("GET", path, (exchange, name) -> exchange.json(SC_OK, answer.apply(exchange, name)));
+    private static HttpRoute get(String path, BiFunction<WebExchange, String, Object> answer) {
+        return new HttpRoute("GET", path, (exchange, name) -> exchange.json(SC_OK, answer.apply(exchange, name)));
     }
 
-    private Route act(String method, String path, Consumer<Query> action) {
-        return new Route(method, path, (exchange, name) -> {
+    private HttpRoute act(String method, String path, Consumer<Query> action) {
+        return new HttpRoute(method, path, (exchange, name) -> {
             action.accept(query(name));
             exchange.response().setStatus(SC_NO_CONTENT);
         });
     }
 
     private void check(WebExchange exchange) throws IOException {
-        List<ApiViews.Fault> problems = List.of();
+        List<ApiViews.ProblemView> problems = List.of();
         try {
             session.checkIsolated(script(exchange));
         } catch (ScriptException wrong) {
-            problems = ApiViews.faults(wrong);
+            problems = ApiViews.problemViews(wrong);
         }
         exchange.json(SC_OK, Map.of("problems", problems));
     }
@@ -144,12 +143,12 @@ public final class HttpRoutes {
                 Map.of("queries", job.queries().stream().map(Query::name).toList()));
     }
 
-    private ApiViews.Detail detail(Query query) {
-        return ApiViews.detail(query, observatory.results(query));
+    private ApiViews.QueryDetailView detail(Query query) {
+        return ApiViews.detail(query, monitor.results(query));
     }
 
     private void rows(WebExchange exchange, Query query) throws IOException {
-        events.serve(exchange, query, observatory.results(query), query.zone());
+        events.serve(exchange, query, monitor.results(query), query.zone());
     }
 
     private Script script(WebExchange exchange) throws IOException {

@@ -23,15 +23,17 @@ import weir.web.view.SessionOverview;
 final class PrometheusMetrics {
     static final String TYPE = "text/plain; version=0.0.4";
 
-    private record Point(Labels labels, double value) {}
+    private record MetricSample(Labels labels, double value) {}
 
     private PrometheusMetrics() {}
 
     static String of(SessionOverview session) throws IOException {
-        Function<ToDoubleFunction<SessionOverview.Input>, Stream<Point>> inputs = figure -> session.inputs().stream()
-                .map(input -> new Point(Labels.of("input", input.name()), figure.applyAsDouble(input)));
-        Function<ToDoubleFunction<SessionOverview.Summary>, Stream<Point>> queries = figure -> session.queries().stream()
-                .map(query -> new Point(Labels.of("query", query.name()), figure.applyAsDouble(query)));
+        Function<ToDoubleFunction<SessionOverview.InputView>, Stream<MetricSample>> inputs =
+                figure -> session.inputs().stream()
+                        .map(input -> new MetricSample(Labels.of("input", input.name()), figure.applyAsDouble(input)));
+        Function<ToDoubleFunction<SessionOverview.QuerySummaryView>, Stream<MetricSample>> queries =
+                figure -> session.queries().stream()
+                        .map(query -> new MetricSample(Labels.of("query", query.name()), figure.applyAsDouble(query)));
         var text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create()
                 .write(
@@ -40,7 +42,7 @@ final class PrometheusMetrics {
                                 counter(
                                         "input_rows",
                                         "Records read, whatever became of them.",
-                                        inputs.apply(SessionOverview.Input::read)),
+                                        inputs.apply(SessionOverview.InputView::read)),
                                 counter(
                                         "input_lost_rows",
                                         "Losses, by their reason.",
@@ -60,7 +62,7 @@ final class PrometheusMetrics {
                                         "1 for the state that a query is in.",
                                         session.queries().stream()
                                                 .flatMap(query -> Stream.of(Query.State.values())
-                                                        .map(state -> new Point(
+                                                        .map(state -> new MetricSample(
                                                                 Labels.of(
                                                                         "query",
                                                                         query.name(),
@@ -68,7 +70,10 @@ final class PrometheusMetrics {
                                                                         state.name()
                                                                                 .toLowerCase(Locale.ROOT)),
                                                                 state == query.state() ? 1 : 0)))),
-                                counter("query_rows", "Results given.", queries.apply(SessionOverview.Summary::rows)),
+                                counter(
+                                        "query_rows",
+                                        "Results given.",
+                                        queries.apply(SessionOverview.QuerySummaryView::rows)),
                                 counter(
                                         "query_shed_rows",
                                         "Rows that it has gone without.",
@@ -80,11 +85,11 @@ final class PrometheusMetrics {
                                 gauge(
                                         "query_state_bytes",
                                         "An estimate of its state.",
-                                        queries.apply(SessionOverview.Summary::stateBytes)),
+                                        queries.apply(SessionOverview.QuerySummaryView::stateBytes)),
                                 gauge(
                                         "query_backlog_bytes",
                                         "An estimate of what waits for it.",
-                                        queries.apply(SessionOverview.Summary::backlogBytes)),
+                                        queries.apply(SessionOverview.QuerySummaryView::backlogBytes)),
                                 gauge(
                                         "query_utility",
                                         "From 0 to 1, by its quality of service.",
@@ -92,14 +97,14 @@ final class PrometheusMetrics {
         return text.toString(StandardCharsets.UTF_8);
     }
 
-    private static Stream<Point> byReason(String kind, String name, Map<String, Long> lost) {
+    private static Stream<MetricSample> byReason(String kind, String name, Map<String, Long> lost) {
         return lost.entrySet().stream()
-                .map(each -> new Point(
+                .map(each -> new MetricSample(
                         Labels.of(kind, name, "reason", each.getKey()),
                         each.getValue().doubleValue()));
     }
 
-    private static MetricSnapshot counter(String name, String help, Stream<Point> points) {
+    private static MetricSnapshot counter(String name, String help, Stream<MetricSample> points) {
         CounterSnapshot.Builder counter =
                 CounterSnapshot.builder().name("weir_" + name).help(help);
         points.forEach(point -> counter.dataPoint(CounterDataPointSnapshot.builder()
@@ -109,7 +114,7 @@ final class PrometheusMetrics {
         return counter.build();
     }
 
-    private static MetricSnapshot gauge(String name, String help, Stream<Point> points) {
+    private static MetricSnapshot gauge(String name, String help, Stream<MetricSample> points) {
         GaugeSnapshot.Builder gauge =
                 GaugeSnapshot.builder().name("weir_" + name).help(help);
         points.forEach(point -> gauge.dataPoint(GaugeDataPointSnapshot.builder()

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import weir.api.engine.Query;
-import weir.web.view.JsonViewWriter;
 import weir.web.view.ApiViews;
+import weir.web.view.JsonViewWriter;
 import weir.web.watch.RecentResults;
 
 /** A query's results as server-sent events, from the oldest row that is kept until the query is over. */
@@ -50,18 +50,18 @@ final class RowEventStream {
 
     private static void follow(OutputStream out, Query query, RecentResults results, ZoneId zone, long from)
             throws IOException, InterruptedException {
-        send(out, event("columns", ApiViews.headings(query)));
+        send(out, event("columns", ApiViews.columnViews(query)));
         String told = "";
-        for (RecentResults.Portion portion = results.from(from); ; portion = results.await(portion.next(), HEARTBEAT)) {
-            if (!portion.rows().isEmpty() || portion.skipped() > 0) {
-                send(out, "id: " + portion.next() + "\n" + event("rows", ApiViews.rows(portion, zone)));
+        for (RecentResults.ResultPage page = results.from(from); ; page = results.await(page.next(), HEARTBEAT)) {
+            if (!page.rows().isEmpty() || page.skipped() > 0) {
+                send(out, "id: " + page.next() + "\n" + event("rows", ApiViews.rows(page, zone)));
             }
             Query.Status status = query.status();
-            String news = event(
-                    portion.over() ? "end" : "status", Map.of("state", status.state(), "reason", status.reason()));
+            String news =
+                    event(page.over() ? "end" : "status", Map.of("state", status.state(), "reason", status.reason()));
             send(out, news.equals(told) ? ":\n\n" : news);
             told = news;
-            if (portion.over()) {
+            if (page.over()) {
                 return;
             }
             Thread.sleep(GATHERING_MILLIS);

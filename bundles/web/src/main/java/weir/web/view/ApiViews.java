@@ -25,19 +25,19 @@ public final class ApiViews {
      * @param id tells it from others that have had its name
      * @param label the place of the column that is the rows' COMPLETENESS()
      */
-    public record Detail(
+    public record QueryDetailView(
             String id,
-            SessionOverview.Summary summary,
-            List<Heading> columns,
+            SessionOverview.QuerySummaryView summary,
+            List<ColumnView> columns,
             @Nullable Integer label,
             boolean revises,
-            List<Step> steps) {}
+            List<StepView> steps) {}
 
-    public record Heading(String name, Type type) {}
+    public record ColumnView(String name, Type type) {}
 
-    public record Step(int depth, String kind, String details, String bundle, boolean repeated, long rows) {
-        static Step of(Query.Step step) {
-            return new Step(step.depth(), step.kind(), step.details(), step.bundle(), step.repeated(), step.rows());
+    public record StepView(int depth, String kind, String details, String bundle, boolean repeated, long rows) {
+        static StepView of(Query.Step step) {
+            return new StepView(step.depth(), step.kind(), step.details(), step.bundle(), step.repeated(), step.rows());
         }
     }
 
@@ -45,11 +45,11 @@ public final class ApiViews {
      * @param skipped how many rows came before these that the reader has not had
      * @param times each row's event time
      */
-    public record Rows(long skipped, List<Long> times, List<List<@Nullable Object>> rows) {}
+    public record RowsView(long skipped, List<Long> times, List<List<@Nullable Object>> rows) {}
 
-    public record Dropped(Loss.Reason reason, long position, String detail, String raw) {
-        static Dropped of(Loss loss) {
-            return new Dropped(
+    public record DroppedRowView(Loss.Reason reason, long position, String detail, String raw) {
+        static DroppedRowView of(Loss loss) {
+            return new DroppedRowView(
                     loss.reason(),
                     loss.position(),
                     loss.detail(),
@@ -57,18 +57,18 @@ public final class ApiViews {
         }
     }
 
-    public record Offered(
-            String kind, String name, String help, String bundle, boolean outranked, List<Option> parameters) {}
+    public record PluginView(
+            String kind, String name, String help, String bundle, boolean outranked, List<OptionView> parameters) {}
 
-    public record Option(
+    public record OptionView(
             String name,
             Parameter.Kind kind,
             boolean required,
             @Nullable String fallback,
             List<String> choices,
             String help) {
-        static Option of(Parameter parameter) {
-            return new Option(
+        static OptionView of(Parameter parameter) {
+            return new OptionView(
                     parameter.name(),
                     parameter.kind(),
                     parameter.required(),
@@ -79,23 +79,23 @@ public final class ApiViews {
     }
 
     /** It leaves out the line's text, which may hold a secret. */
-    public record Fault(String file, int line, int column, String message) {}
+    public record ProblemView(String file, int line, int column, String message) {}
 
     private ApiViews() {}
 
-    public static Detail detail(Query query, RecentResults results) {
-        return new Detail(
+    public static QueryDetailView detail(Query query, RecentResults results) {
+        return new QueryDetailView(
                 results.id(),
-                SessionOverview.Summary.of(query),
-                headings(query),
+                SessionOverview.QuerySummaryView.of(query),
+                columnViews(query),
                 labelOf(query),
                 query.revises(),
-                query.steps().stream().map(Step::of).toList());
+                query.steps().stream().map(StepView::of).toList());
     }
 
-    public static List<Heading> headings(Query query) {
+    public static List<ColumnView> columnViews(Query query) {
         return query.schema().fields().stream()
-                .map(field -> new Heading(field.name(), field.type()))
+                .map(field -> new ColumnView(field.name(), field.type()))
                 .toList();
     }
 
@@ -110,10 +110,10 @@ public final class ApiViews {
                 .orElse(null);
     }
 
-    public static Rows rows(RecentResults.Portion portion, ZoneId zone) {
+    public static RowsView rows(RecentResults.ResultPage page, ZoneId zone) {
         var times = new ArrayList<Long>();
         var rows = new ArrayList<List<@Nullable Object>>();
-        for (Batch batch : portion.rows()) {
+        for (Batch batch : page.rows()) {
             for (int row = 0; row < batch.size(); row++) {
                 var values = new ArrayList<@Nullable Object>();
                 for (Column column : batch.columns()) {
@@ -126,38 +126,38 @@ public final class ApiViews {
                 times.add(batch.times()[row]);
             }
         }
-        return new Rows(portion.skipped(), times, rows);
+        return new RowsView(page.skipped(), times, rows);
     }
 
-    public static List<Dropped> dropped(Session session, String input) {
+    public static List<DroppedRowView> dropped(Session session, String input) {
         return session.intakes().stream()
                 .filter(intake -> intake.name().equalsIgnoreCase(input))
                 .flatMap(intake -> intake.latest().stream())
-                .map(Dropped::of)
+                .map(DroppedRowView::of)
                 .toList();
     }
 
-    public static List<Dropped> dropped(Query query) {
-        return query.dropped().latest().stream().map(Dropped::of).toList();
+    public static List<DroppedRowView> dropped(Query query) {
+        return query.dropped().latest().stream().map(DroppedRowView::of).toList();
     }
 
-    public static List<Offered> plugins(Engine engine) {
+    public static List<PluginView> plugins(Engine engine) {
         return engine.plugins().stream()
-                .map(plugin -> new Offered(
+                .map(plugin -> new PluginView(
                         plugin.extensionPoint(),
                         plugin.description().name(),
                         plugin.description().help(),
                         plugin.bundle(),
                         plugin.outranked(),
                         plugin.description().parameters().stream()
-                                .map(Option::of)
+                                .map(OptionView::of)
                                 .toList()))
                 .toList();
     }
 
-    public static List<Fault> faults(ScriptException wrong) {
+    public static List<ProblemView> problemViews(ScriptException wrong) {
         return wrong.problems().stream()
-                .map(problem -> new Fault(
+                .map(problem -> new ProblemView(
                         problem.place().file(),
                         problem.place().line(),
                         problem.place().column(),

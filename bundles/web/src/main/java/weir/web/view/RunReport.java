@@ -6,53 +6,53 @@ import java.util.Map;
 import weir.api.engine.Defined;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.web.watch.SessionMonitor;
-import weir.web.watch.QualityWatch;
 import weir.web.watch.OutageTimeline;
+import weir.web.watch.QualityWatch;
+import weir.web.watch.SessionMonitor;
 
 /** All that the console would show of a finite run, by the names of the queries and the streams. */
 public record RunReport(
         String title,
         SessionOverview overview,
-        Map<String, ApiViews.Detail> queries,
-        Map<String, ApiViews.Rows> rows,
-        Map<String, OutageTimeline.News> timelines,
-        Map<String, QualityWatch.News> qualities,
-        Map<String, List<ApiViews.Dropped>> dropped) {
+        Map<String, ApiViews.QueryDetailView> queries,
+        Map<String, ApiViews.RowsView> rows,
+        Map<String, OutageTimeline.TimelineUpdate> timelines,
+        Map<String, QualityWatch.QualityUpdate> qualities,
+        Map<String, List<ApiViews.DroppedRowView>> dropped) {
     /** It reads the streams that have a roster, evidence or metrics once more. */
-    public static RunReport of(String title, SessionMonitor observatory) throws InterruptedException {
-        Session session = observatory.session();
+    public static RunReport of(String title, SessionMonitor monitor) throws InterruptedException {
+        Session session = monitor.session();
         var report = new RunReport(
                 title,
-                SessionOverview.of(observatory),
+                SessionOverview.of(monitor),
                 new HashMap<>(),
                 new HashMap<>(),
                 new HashMap<>(),
                 new HashMap<>(),
                 new HashMap<>());
         for (Query query : session.queries()) {
-            report.queries.put(query.name(), ApiViews.detail(query, observatory.results(query)));
-            report.rows.put(query.name(), ApiViews.rows(observatory.results(query).from(0), session.zone()));
+            report.queries.put(query.name(), ApiViews.detail(query, monitor.results(query)));
+            report.rows.put(query.name(), ApiViews.rows(monitor.results(query).from(0), session.zone()));
         }
         for (Defined relation : session.catalog()) {
             report.dropped.put(relation.name(), ApiViews.dropped(session, relation.name()));
             if (session.intakes().stream().anyMatch(intake -> intake.name().equalsIgnoreCase(relation.name()))) {
-                report.add(relation, observatory);
+                report.add(relation, monitor);
             }
         }
         return report;
     }
 
-    private void add(Defined stream, SessionMonitor observatory) throws InterruptedException {
-        OutageTimeline timeline = observatory.timeline(stream).orElse(null);
-        QualityWatch quality = observatory.quality(stream).orElse(null);
+    private void add(Defined stream, SessionMonitor monitor) throws InterruptedException {
+        OutageTimeline timeline = monitor.timeline(stream).orElse(null);
+        QualityWatch quality = monitor.quality(stream).orElse(null);
         if (timeline != null) {
             timeline.await();
             timelines.put(stream.name(), timeline.after(""));
         }
         if (quality != null) {
             quality.await();
-            qualities.put(stream.name(), quality.news(metric -> true));
+            qualities.put(stream.name(), quality.update(metric -> true));
         }
     }
 }

@@ -14,25 +14,25 @@ import weir.web.watch.SessionMonitor;
 /** A session at a glance. */
 public record SessionOverview(
         String zone,
-        List<Relation> catalog,
-        List<Input> inputs,
-        List<Summary> queries,
-        List<SessionMonitor.Warning> warnings) {
+        List<RelationView> catalog,
+        List<InputView> inputs,
+        List<QuerySummaryView> queries,
+        List<SessionMonitor.TimedWarning> warnings) {
     /** @param declared the kinds of its declarations */
-    public record Relation(String name, String kind, String transport, List<String> declared) {}
+    public record RelationView(String name, String kind, String transport, List<String> declared) {}
 
     /** @param lost how many rows, by the reason */
-    public record Input(String name, boolean live, String trouble, long read, Map<String, Long> lost) {}
+    public record InputView(String name, boolean live, String trouble, long read, Map<String, Long> lost) {}
 
-    public record Load(
+    public record LoadView(
             double rowsPerSecond,
             double latencyMillis,
             long shed,
             double delivered,
             double utility,
             @Nullable Boolean met) {
-        static Load of(Query.Load load) {
-            return new Load(
+        static LoadView of(Query.Load load) {
+            return new LoadView(
                     load.rowsPerSecond(),
                     load.latencyMillis(),
                     load.shed(),
@@ -42,7 +42,7 @@ public record SessionOverview(
         }
     }
 
-    public record Summary(
+    public record QuerySummaryView(
             String name,
             boolean named,
             boolean live,
@@ -54,11 +54,11 @@ public record SessionOverview(
             long stateBytes,
             long backlogBytes,
             Map<String, Long> lost,
-            Load load) {
-        static Summary of(Query query) {
+            LoadView load) {
+        static QuerySummaryView of(Query query) {
             Query.Status status = query.status();
             Query.Figures figures = query.figures();
-            return new Summary(
+            return new QuerySummaryView(
                     query.name(),
                     query.isNamed(),
                     query.isLive(),
@@ -70,16 +70,16 @@ public record SessionOverview(
                     figures.stateBytes(),
                     figures.backlogBytes(),
                     byReason(query.dropped().losses()),
-                    Load.of(figures.load()));
+                    LoadView.of(figures.load()));
         }
     }
 
-    public static SessionOverview of(SessionMonitor observatory) {
-        Session session = observatory.session();
+    public static SessionOverview of(SessionMonitor monitor) {
+        Session session = monitor.session();
         return new SessionOverview(
                 session.zone().getId(),
                 session.catalog().stream()
-                        .map(entry -> new Relation(
+                        .map(entry -> new RelationView(
                                 entry.name(),
                                 entry.kind(),
                                 entry.transport(),
@@ -89,15 +89,15 @@ public record SessionOverview(
                                         .toList()))
                         .toList(),
                 session.intakes().stream()
-                        .map(intake -> new Input(
+                        .map(intake -> new InputView(
                                 intake.name(),
                                 intake.live(),
                                 intake.trouble(),
                                 intake.read(),
                                 byReason(intake.losses())))
                         .toList(),
-                session.queries().stream().map(Summary::of).toList(),
-                observatory.warnings());
+                session.queries().stream().map(QuerySummaryView::of).toList(),
+                monitor.warnings());
     }
 
     private static Map<String, Long> byReason(List<Job.Tally> losses) {

@@ -20,38 +20,38 @@ import weir.api.time.EventTime;
 final class EndedOutages {
     private static final int MOST = 200_000;
 
-    private final Deque<OutageTimeline.Change> changes = new ArrayDeque<>();
+    private final Deque<OutageTimeline.OutageChange> changes = new ArrayDeque<>();
     private final Map<Integer, NavigableMap<Long, Long>> byDevice = new HashMap<>();
     private long forgottenBefore = EventTime.BEGINNING;
     private long lastForgotten = -1;
 
     /** The parts of an outage that are not known yet. Hindsight may tell again of a time that was out anyway. */
-    List<OutageTimeline.Outage> news(OutageTimeline.Outage outage) {
+    List<OutageTimeline.OutageView> news(OutageTimeline.OutageView outage) {
         NavigableMap<Long, Long> known = byDevice.getOrDefault(outage.device(), Collections.emptyNavigableMap());
         long until = requireNonNull(outage.until());
         long from = outage.since();
-        var parts = new ArrayList<OutageTimeline.Outage>();
+        var parts = new ArrayList<OutageTimeline.OutageView>();
         for (var other : known.subMap(Objects.requireNonNullElse(known.floorKey(from), from), until)
                 .entrySet()) {
             if (other.getKey() > from) {
-                parts.add(new OutageTimeline.Outage(outage.device(), from, other.getKey(), outage.reason()));
+                parts.add(new OutageTimeline.OutageView(outage.device(), from, other.getKey(), outage.reason()));
             }
             from = Math.max(from, other.getValue());
         }
         if (from < until) {
-            parts.add(new OutageTimeline.Outage(outage.device(), from, until, outage.reason()));
+            parts.add(new OutageTimeline.OutageView(outage.device(), from, until, outage.reason()));
         }
         return parts;
     }
 
-    void add(OutageTimeline.Change change) {
-        OutageTimeline.Outage outage = change.outage();
+    void add(OutageTimeline.OutageChange change) {
+        OutageTimeline.OutageView outage = change.outage();
         changes.add(change);
         if (requireNonNull(outage.until()) > outage.since()) {
             byDevice.computeIfAbsent(outage.device(), first -> new TreeMap<>()).put(outage.since(), outage.until());
         }
         if (changes.size() > MOST) {
-            OutageTimeline.Change oldest = changes.remove();
+            OutageTimeline.OutageChange oldest = changes.remove();
             Optional.ofNullable(byDevice.get(oldest.outage().device()))
                     .ifPresent(known -> known.remove(
                             oldest.outage().since(), oldest.outage().until()));
@@ -61,7 +61,7 @@ final class EndedOutages {
         }
     }
 
-    Stream<OutageTimeline.Change> stream() {
+    Stream<OutageTimeline.OutageChange> stream() {
         return changes.stream();
     }
 

@@ -23,7 +23,7 @@ public final class MetricSeries {
     };
 
     /** A row that a score has marked down. */
-    public record Finding(long time, String device, double value, String reason) {}
+    public record MarkedDownRow(long time, String device, double value, String reason) {}
 
     /**
      * @param rows those that have a value
@@ -32,40 +32,41 @@ public final class MetricSeries {
      * @param findings a few of the worst
      */
     public record Bucket(
-            long start, long rows, double mean, long below, Map<String, Long> rules, List<Finding> findings) {}
+            long start, long rows, double mean, long below, Map<String, Long> rules, List<MarkedDownRow> findings) {}
 
-    public record View(String name, boolean score, long width, List<Bucket> buckets) {}
+    public record SeriesView(String name, boolean score, long width, List<Bucket> buckets) {}
 
-    private static final class Tally {
+    private static final class BucketTotals {
         long rows;
         double sum;
         long below;
         final Map<String, Long> rules = new TreeMap<>();
-        final List<Finding> findings = new ArrayList<>();
+        final List<MarkedDownRow> markedDownRows = new ArrayList<>();
 
         void count(String rule, long more) {
             rules.merge(rules.size() < RULES_PER_BUCKET || rules.containsKey(rule) ? rule : "others", more, Long::sum);
         }
 
         /** A device that is not yet among them goes before a repeat of one that is. */
-        void keep(Finding finding) {
-            if (findings.stream()
-                    .noneMatch(known -> known.device.equals(finding.device)
-                            && known.value <= finding.value
-                            && ruleOf(known).equals(ruleOf(finding)))) {
-                findings.add(finding);
-                findings.sort(Comparator.comparingDouble(Finding::value));
-                findings.subList(Math.min(findings.size(), FINDINGS_PER_BUCKET), findings.size())
+        void keep(MarkedDownRow markedDownRow) {
+            if (markedDownRows.stream()
+                    .noneMatch(known -> known.device.equals(markedDownRow.device)
+                            && known.value <= markedDownRow.value
+                            && ruleOf(known).equals(ruleOf(markedDownRow)))) {
+                markedDownRows.add(markedDownRow);
+                markedDownRows.sort(Comparator.comparingDouble(MarkedDownRow::value));
+                markedDownRows
+                        .subList(Math.min(markedDownRows.size(), FINDINGS_PER_BUCKET), markedDownRows.size())
                         .clear();
             }
         }
 
-        Tally plus(Tally other) {
+        BucketTotals plus(BucketTotals other) {
             rows += other.rows;
             sum += other.sum;
             below += other.below;
             other.rules.forEach(this::count);
-            other.findings.forEach(this::keep);
+            other.markedDownRows.forEach(this::keep);
             return this;
         }
     }
@@ -73,7 +74,7 @@ public final class MetricSeries {
     private final String name;
     private final boolean score;
     private final boolean forgets;
-    private NavigableMap<Long, Tally> tallies = new TreeMap<>();
+    private NavigableMap<Long, BucketTotals> totals = new TreeMap<>();
     private long width = 1;
 
     /** @param forgets whether its buckets stop widening at an hour, and the oldest go */
@@ -84,73 +85,73 @@ public final class MetricSeries {
     }
 
     synchronized void add(long[] times, DoubleColumn values) {
-        Tally tally = null;
+        BucketTotals bucketTotals = null;
         long start = 0;
         for (int row = 0; row < times.length; row++) {
             if (!values.isNull(row) && Double.isFinite(values.get(row))) {
-                if (tally == null || times[row] < start || times[row] - start >= width) {
-                    tally = at(times[row]);
+                if (bucketTotals == null || times[row] < start || times[row] - start >= width) {
+                    bucketTotals = at(times[row]);
                     start = startOf(times[row]);
                 }
-                tally.rows++;
-                tally.sum += values.get(row);
-                tally.below += values.get(row) < 1 ? 1 : 0;
+                bucketTotals.rows++;
+                bucketTotals.sum += values.get(row);
+                bucketTotals.below += values.get(row) < 1 ? 1 : 0;
             }
         }
     }
 
-    synchronized void add(Finding finding) {
-        Tally tally = at(finding.time);
-        tally.count(ruleOf(finding), 1);
-        tally.keep(finding);
+    synchronized void add(MarkedDownRow markedDownRow) {
+        BucketTotals bucketTotals = at(markedDownRow.time);
+        bucketTotals.count(ruleOf(markedDownRow), 1);
+        bucketTotals.keep(markedDownRow);
     }
 
-    synchronized View view(boolean withFindings) {
-        return new View(
+    synchronized SeriesView view(boolean withFindings) {
+        return new SeriesView(
                 name,
                 score,
                 width,
-                tallies.entrySet().stream()
+                totals.entrySet().stream()
                         .filter(each -> each.getValue().rows > 0)
                         .map(each -> {
-                            Tally tally = each.getValue();
+                            BucketTotals bucketTotals = each.getValue();
                             return new Bucket(
                                     each.getKey(),
-                                    tally.rows,
-                                    tally.sum / (double) tally.rows,
-                                    tally.below,
-                                    withFindings ? new TreeMap<>(tally.rules) : Map.of(),
-                                    withFindings ? List.copyOf(tally.findings) : List.of());
+                                    bucketTotals.rows,
+                                    bucketTotals.sum / (double) bucketTotals.rows,
+                                    bucketTotals.below,
+                                    withFindings ? new TreeMap<>(bucketTotals.rules) : Map.of(),
+                                    withFindings ? List.copyOf(bucketTotals.markedDownRows) : List.of());
                         })
                         .toList());
     }
 
-    private static String ruleOf(Finding finding) {
-        return finding.reason.split(":", 2)[0];
+    private static String ruleOf(MarkedDownRow markedDownRow) {
+        return markedDownRow.reason.split(":", 2)[0];
     }
 
     private long startOf(long time) {
         return time - Math.floorMod(time, width);
     }
 
-    private Tally at(long time) {
-        while (!tallies.isEmpty()
-                && (Math.max(time, tallies.lastKey()) - Math.min(time, tallies.firstKey())) / width >= MOST_BUCKETS) {
+    private BucketTotals at(long time) {
+        while (!totals.isEmpty()
+                && (Math.max(time, totals.lastKey()) - Math.min(time, totals.firstKey())) / width >= MOST_BUCKETS) {
             if (forgets && width >= HOUR) {
-                if (time < tallies.firstKey()) {
-                    return new Tally();
+                if (time < totals.firstKey()) {
+                    return new BucketTotals();
                 }
-                tallies.pollFirstEntry();
+                totals.pollFirstEntry();
             } else {
                 width = LongStream.of(WIDTHS)
                         .filter(wider -> wider > width)
                         .findFirst()
                         .orElse(2 * width);
-                tallies = tallies.entrySet().stream()
+                totals = totals.entrySet().stream()
                         .collect(Collectors.toMap(
-                                each -> startOf(each.getKey()), Map.Entry::getValue, Tally::plus, TreeMap::new));
+                                each -> startOf(each.getKey()), Map.Entry::getValue, BucketTotals::plus, TreeMap::new));
             }
         }
-        return tallies.computeIfAbsent(startOf(time), first -> new Tally());
+        return totals.computeIfAbsent(startOf(time), first -> new BucketTotals());
     }
 }

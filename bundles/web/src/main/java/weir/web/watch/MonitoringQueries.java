@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.support.rows.BoxedRow;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
 
 /** Some selects that look on at a session. */
 final class MonitoringQueries implements AutoCloseable {
@@ -35,13 +35,13 @@ final class MonitoringQueries implements AutoCloseable {
 
     /** Runs a select to its end, unless it is live or wrong. */
     static void read(Session session, String select, Consumer<BoxedRow> taker) {
-        try (var inquiry = new MonitoringQueries(session, List.of(select))) {
-            if (!inquiry.isLive()) {
-                inquiry.queries()
-                        .forEach(query -> query.subscribe(
-                                rows -> BoxedRow.allOf(rows.columns(), rows.size()).forEach(taker)));
-                inquiry.start();
-                inquiry.await();
+        try (var queries = new MonitoringQueries(session, List.of(select))) {
+            if (!queries.isLive()) {
+                queries.queries()
+                        .forEach(query -> query.subscribe(rows ->
+                                BoxedRow.allOf(rows.columns(), rows.size()).forEach(taker)));
+                queries.start();
+                queries.await();
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();

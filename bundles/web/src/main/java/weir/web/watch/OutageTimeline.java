@@ -13,25 +13,27 @@ import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.engine.Defined;
 import weir.api.engine.Session;
-import weir.support.rows.BoxedRow;
 import weir.api.syntax.CqlQuoting;
 import weir.api.time.EventTime;
+import weir.support.rows.BoxedRow;
 
 /** A stream's roster and outages. Within the time that it speaks of, a device in service is vouched for wherever it has no outage. */
 public final class OutageTimeline extends StreamWatch {
 
     /** Null stands for no bound. */
-    public record Period(@Nullable Long since, @Nullable Long until) {}
+    public record ServicePeriodView(
+            @Nullable Long since, @Nullable Long until) {}
 
     /** @param titles for each level, what the roster calls the node, or the empty text */
-    public record Device(List<String> path, List<String> titles, List<Period> service) {}
+    public record DeviceView(List<String> path, List<String> titles, List<ServicePeriodView> service) {}
 
-    public record Stretch(long start, long end) {}
+    public record IntervalView(long start, long end) {}
 
-    public record Strangers(long count, List<String> first) {}
+    public record StrangersView(long count, List<String> first) {}
 
     /** @param until null while it lasts, and equal to since if it turned out to be none */
-    public record Outage(int device, long since, @Nullable Long until, String reason) {}
+    public record OutageView(
+            int device, long since, @Nullable Long until, String reason) {}
 
     /**
      * @param cursor what to ask with next
@@ -39,22 +41,22 @@ public final class OutageTimeline extends StreamWatch {
      * @param devices null if they are as before. The outages are then only those that have changed
      * @param shortened whether earlier times have been forgotten
      */
-    public record News(
-            State state,
+    public record TimelineUpdate(
+            WatchStatus state,
             String cursor,
             List<String> levels,
-            @Nullable Stretch span,
+            @Nullable IntervalView span,
             boolean shortened,
-            @Nullable List<Device> devices,
-            Strangers strangers,
-            List<Outage> outages) {}
+            @Nullable List<DeviceView> devices,
+            StrangersView strangers,
+            List<OutageView> outages) {}
 
-    record Change(long number, Outage outage) {}
+    record OutageChange(long number, OutageView outage) {}
 
     private final String id = UUID.randomUUID().toString();
     private final List<String> levels;
     private final RosterLog roster;
-    private final Map<Outage, Change> open = new HashMap<>();
+    private final Map<OutageView, OutageChange> open = new HashMap<>();
     private final EndedOutages ended = new EndedOutages();
     private long changes;
     private long firstRow = EventTime.END;
@@ -88,26 +90,26 @@ public final class OutageTimeline extends StreamWatch {
     private void noteOutages(Schema schema, Batch rows) {
         int since = schema.indexOf("since");
         for (BoxedRow row : BoxedRow.allOf(rows.columns(), rows.size())) {
-            var outage = new Outage(
+            var outage = new OutageView(
                     roster.deviceOf(schema, row),
                     (Long) requireNonNull(row.get(since)),
                     (Long) row.get(since + 1),
                     String.valueOf(row.get(since + 2)).intern());
-            var begun = new Outage(outage.device, outage.since, null, "");
+            var begun = new OutageView(outage.device, outage.since, null, "");
             if (outage.until == null) {
-                open.put(begun, new Change(++changes, outage));
+                open.put(begun, new OutageChange(++changes, outage));
             } else {
                 (open.remove(begun) != null ? List.of(outage) : ended.news(outage))
-                        .forEach(part -> ended.add(new Change(++changes, part)));
+                        .forEach(part -> ended.add(new OutageChange(++changes, part)));
             }
         }
     }
 
     /** What has changed since an earlier answer's cursor, or with any other text, all. */
-    public News after(String cursor) {
+    public TimelineUpdate after(String cursor) {
         // The watermark is taken first, so that it cannot be ahead of the outages.
-        long watermark = inquiry.watermark();
-        State state = state();
+        long watermark = queries.watermark();
+        WatchStatus status = status();
         synchronized (this) {
             String stem = id + "." + roster.version() + ".";
             long known = cursor.matches(Pattern.quote(stem) + "\\d{1,18}")
@@ -115,17 +117,17 @@ public final class OutageTimeline extends StreamWatch {
                     : -1;
             // A reader that has missed the end of a forgotten outage would keep it open.
             boolean goesOn = known >= 0 && ended.reachesBackTo(known);
-            List<Outage> outages = Stream.concat(ended.stream(), open.values().stream())
+            List<OutageView> outages = Stream.concat(ended.stream(), open.values().stream())
                     .filter(change -> !goesOn || change.number > known)
-                    .map(Change::outage)
+                    .map(OutageChange::outage)
                     .toList();
             long from = Math.max(firstRow, ended.forgottenBefore());
             long to = watermark == EventTime.END ? lastRow + 1 : watermark;
-            return new News(
-                    state,
+            return new TimelineUpdate(
+                    status,
                     stem + changes,
                     levels,
-                    from < to ? new Stretch(from, to) : null,
+                    from < to ? new IntervalView(from, to) : null,
                     from > firstRow,
                     goesOn ? null : roster.devices(),
                     roster.strangers(),

@@ -18,21 +18,21 @@ import weir.api.syntax.CqlQuoting;
 
 /** A stream's metrics over time, and the reasons for the rows that its scores mark down. */
 public final class QualityWatch extends StreamWatch {
-    public record News(State state, List<MetricSeries.View> metrics) {}
+    public record QualityUpdate(WatchStatus state, List<MetricSeries.SeriesView> metrics) {}
 
-    private record Metric(String name, boolean isScore) {}
+    private record WatchedMetric(String name, boolean isScore) {}
 
-    private final Map<Metric, MetricSeries> series = new LinkedHashMap<>();
+    private final Map<WatchedMetric, MetricSeries> series = new LinkedHashMap<>();
 
     /** @param earlier one whose series go on, if it watched a live stream */
     static QualityWatch of(Session session, Defined stream, @Nullable QualityWatch earlier) {
         String from = CqlQuoting.name(stream.name());
-        List<Metric> metrics = metricsOf(session, from);
+        List<WatchedMetric> metrics = metricsOf(session, from);
         List<String> levels = levelsOf(stream);
         String device = levels.isEmpty() ? "''" : CqlQuoting.name(levels.get(levels.size() - 1));
         var selects = new ArrayList<>(List.of("SELECT QUALITY(*) FROM " + from));
         metrics.stream()
-                .filter(Metric::isScore)
+                .filter(WatchedMetric::isScore)
                 .forEach(metric ->
                         selects.add("SELECT %1$s, QUALITY(%2$s), QUALITY_REASON(%2$s) FROM %3$s WHERE QUALITY(%2$s) < 1"
                                 .formatted(device, CqlQuoting.text(metric.name), from)));
@@ -40,13 +40,19 @@ public final class QualityWatch extends StreamWatch {
                 new MonitoringQueries(session, selects),
                 stream,
                 metrics,
-                earlier == null || !earlier.inquiry.isLive() ? Map.of() : earlier.series);
+                earlier == null || !earlier.queries.isLive() ? Map.of() : earlier.series);
     }
 
-    private QualityWatch(MonitoringQueries inquiry, Defined stream, List<Metric> metrics, Map<Metric, MetricSeries> earlier) {
-        super(inquiry, stream);
-        for (Metric metric : metrics) {
-            series.put(metric, earlier.getOrDefault(metric, new MetricSeries(metric.name, metric.isScore, inquiry.isLive())));
+    private QualityWatch(
+            MonitoringQueries queries,
+            Defined stream,
+            List<WatchedMetric> metrics,
+            Map<WatchedMetric, MetricSeries> earlier) {
+        super(queries, stream);
+        for (WatchedMetric metric : metrics) {
+            series.put(
+                    metric,
+                    earlier.getOrDefault(metric, new MetricSeries(metric.name, metric.isScore, queries.isLive())));
         }
         List<MetricSeries> all = List.copyOf(series.values());
         listen(
@@ -54,13 +60,13 @@ public final class QualityWatch extends StreamWatch {
                 (schema, rows) -> IntStream.range(0, all.size())
                         .forEach(metric -> all.get(metric).add(rows.times(), (DoubleColumn) rows.column(metric))));
         int place = 1;
-        for (Metric metric : metrics) {
+        for (WatchedMetric metric : metrics) {
             MetricSeries own = requireNonNull(series.get(metric));
             if (metric.isScore) {
                 listen(
                         place++,
                         (schema, rows) -> IntStream.range(0, rows.size())
-                                .forEach(row -> own.add(new MetricSeries.Finding(
+                                .forEach(row -> own.add(new MetricSeries.MarkedDownRow(
                                         rows.times()[row],
                                         Objects.toString(rows.column(0).value(row), ""),
                                         ((DoubleColumn) rows.column(1)).get(row),
@@ -69,20 +75,20 @@ public final class QualityWatch extends StreamWatch {
         }
     }
 
-    private static List<Metric> metricsOf(Session session, String stream) {
-        var metrics = new CopyOnWriteArrayList<Metric>();
+    private static List<WatchedMetric> metricsOf(Session session, String stream) {
+        var metrics = new CopyOnWriteArrayList<WatchedMetric>();
         MonitoringQueries.read(
                 session,
                 "SELECT name, is_score FROM METRICS(" + stream + ")",
-                row -> metrics.add(new Metric(String.valueOf(row.get(0)), Objects.equals(row.get(1), true))));
+                row -> metrics.add(new WatchedMetric(String.valueOf(row.get(0)), Objects.equals(row.get(1), true))));
         return metrics;
     }
 
     /** @param inDetail which metrics come with their rules and findings */
-    public News news(Predicate<String> inDetail) {
-        State state = state();
-        return new News(
-                state,
+    public QualityUpdate update(Predicate<String> inDetail) {
+        WatchStatus status = status();
+        return new QualityUpdate(
+                status,
                 series.entrySet().stream()
                         .map(each -> each.getValue().view(inDetail.test(each.getKey().name)))
                         .toList());

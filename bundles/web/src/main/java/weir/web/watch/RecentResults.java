@@ -26,7 +26,7 @@ public final class RecentResults implements Query.Listener {
      * @param next what to ask for next
      * @param over whether no more will come
      */
-    public record Portion(List<Batch> rows, long skipped, long next, boolean over) {}
+    public record ResultPage(List<Batch> rows, long skipped, long next, boolean over) {}
 
     private RecentResults(long before) {
         first = before;
@@ -74,7 +74,7 @@ public final class RecentResults implements Query.Listener {
     }
 
     /** The rows from a number on. They are numbered from 0. */
-    public synchronized Portion from(long number) {
+    public synchronized ResultPage from(long number) {
         var rows = new ArrayList<Batch>();
         long start = first;
         for (Batch batch : kept) {
@@ -83,12 +83,12 @@ public final class RecentResults implements Query.Listener {
             }
             start += batch.size();
         }
-        return new Portion(rows, Math.max(0, first - number), next, over);
+        return new ResultPage(rows, Math.max(0, first - number), next, over);
     }
 
     /** The same, after waiting a while for news if there is none. */
     @SuppressWarnings("WaitNotInLoop") // An empty portion does no harm.
-    public synchronized Portion await(long number, Duration patience) throws InterruptedException {
+    public synchronized ResultPage await(long number, Duration patience) throws InterruptedException {
         if (number == next && !over) {
             wait(patience.toMillis());
         }

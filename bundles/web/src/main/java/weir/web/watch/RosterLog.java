@@ -17,17 +17,17 @@ final class RosterLog {
     private final List<String> levels;
     private final Map<List<String>, Integer> numbers = new LinkedHashMap<>();
     private final Map<Integer, List<String>> titles = new HashMap<>();
-    private final Map<Long, Service> services = new HashMap<>();
+    private final Map<Long, DeviceService> services = new HashMap<>();
     private final List<String> strangers = new ArrayList<>();
     private long strangerCount;
     private long version;
 
-    private record Service(int device, OutageTimeline.Period period) {}
+    private record DeviceService(int device, OutageTimeline.ServicePeriodView period) {}
 
     RosterLog(List<String> levels) {
         this.levels = levels;
         if (levels.isEmpty()) {
-            services.put(1L, new Service(numberOf(List.of()), new OutageTimeline.Period(null, null)));
+            services.put(1L, new DeviceService(numberOf(List.of()), new OutageTimeline.ServicePeriodView(null, null)));
         }
     }
 
@@ -37,8 +37,10 @@ final class RosterLog {
             if (row.get(since + 2) instanceof Long leaf) {
                 int device = deviceOf(schema, row);
                 titles.put(device, textsOf(schema, row, "_name"));
-                services.put(leaf, new Service(device, new OutageTimeline.Period((Long) row.get(since), (Long)
-                        row.get(since + 1))));
+                services.put(
+                        leaf,
+                        new DeviceService(device, new OutageTimeline.ServicePeriodView((Long) row.get(since), (Long)
+                                row.get(since + 1))));
                 version++;
             } else if (++strangerCount <= MOST_STRANGERS) {
                 strangers.add(textsOf(schema, row, "").stream()
@@ -57,20 +59,20 @@ final class RosterLog {
         return version + numbers.size();
     }
 
-    List<OutageTimeline.Device> devices() {
-        Map<Integer, List<OutageTimeline.Period>> periods = services.values().stream()
+    List<OutageTimeline.DeviceView> devices() {
+        Map<Integer, List<OutageTimeline.ServicePeriodView>> periods = services.values().stream()
                 .collect(Collectors.groupingBy(
-                        Service::device, Collectors.mapping(Service::period, Collectors.toList())));
+                        DeviceService::device, Collectors.mapping(DeviceService::period, Collectors.toList())));
         return numbers.entrySet().stream()
-                .map(device -> new OutageTimeline.Device(
+                .map(device -> new OutageTimeline.DeviceView(
                         device.getKey(),
                         titles.getOrDefault(device.getValue(), List.of()),
                         periods.getOrDefault(device.getValue(), List.of())))
                 .toList();
     }
 
-    OutageTimeline.Strangers strangers() {
-        return new OutageTimeline.Strangers(strangerCount, List.copyOf(strangers));
+    OutageTimeline.StrangersView strangers() {
+        return new OutageTimeline.StrangersView(strangerCount, List.copyOf(strangers));
     }
 
     private int numberOf(List<String> path) {

@@ -28,14 +28,14 @@ public final class SessionMonitor implements Session.Observer {
     private static final int MOST_WARNINGS = 200;
     private static final long ROUND_SECONDS = 1;
 
-    public record Warning(long time, String message) {}
+    public record TimedWarning(long time, String message) {}
 
     private final Session session;
     private final Map<Query, RecentResults> results = new ConcurrentHashMap<>();
     private final StreamWatches<OutageTimeline> timelines;
     private final StreamWatches<QualityWatch> qualities;
     private final SessionHealth health = new SessionHealth();
-    private final Deque<Warning> warnings = new ArrayDeque<>();
+    private final Deque<TimedWarning> warnings = new ArrayDeque<>();
     private final ScheduledExecutorService rounds = Executors.newSingleThreadScheduledExecutor(work -> {
         var thread = new Thread(work, "weir-console");
         thread.setDaemon(true);
@@ -90,7 +90,7 @@ public final class SessionMonitor implements Session.Observer {
     }
 
     /** The latest, oldest first. */
-    public List<Warning> warnings() {
+    public List<TimedWarning> warnings() {
         synchronized (warnings) {
             return List.copyOf(warnings);
         }
@@ -113,7 +113,7 @@ public final class SessionMonitor implements Session.Observer {
     @Override
     public void warned(String message) {
         synchronized (warnings) {
-            warnings.add(new Warning(System.currentTimeMillis(), message));
+            warnings.add(new TimedWarning(System.currentTimeMillis(), message));
             if (warnings.size() > MOST_WARNINGS) {
                 warnings.remove();
             }

@@ -9,7 +9,7 @@ import weir.api.syntax.Name;
 
 /** What is gathered of one stream from an inquiry. Its listeners run under its lock. */
 public abstract class StreamWatch {
-    final MonitoringQueries inquiry;
+    final MonitoringQueries queries;
     private final boolean ticks;
 
     /**
@@ -17,10 +17,10 @@ public abstract class StreamWatch {
      * @param reading whether more may come
      * @param trouble why nothing more is learnt, or the empty text
      */
-    public record State(boolean live, boolean ticks, boolean reading, String trouble) {}
+    public record WatchStatus(boolean live, boolean ticks, boolean reading, String trouble) {}
 
-    StreamWatch(MonitoringQueries inquiry, Defined stream) {
-        this.inquiry = inquiry;
+    StreamWatch(MonitoringQueries queries, Defined stream) {
+        this.queries = queries;
         ticks = stream.countsTicks();
     }
 
@@ -35,7 +35,7 @@ public abstract class StreamWatch {
 
     /** Listens to the select at a place, if there is one. */
     final void listen(int place, BiConsumer<Schema, Batch> listener) {
-        inquiry.queries().stream()
+        queries.queries().stream()
                 .skip(place)
                 .limit(1)
                 .forEach(query -> query.subscribe(rows -> {
@@ -45,12 +45,12 @@ public abstract class StreamWatch {
                 }));
     }
 
-    final State state() {
-        return new State(inquiry.isLive(), ticks, !inquiry.isOver(), inquiry.trouble());
+    final WatchStatus status() {
+        return new WatchStatus(queries.isLive(), ticks, !queries.isOver(), queries.trouble());
     }
 
     /** Waits until a finite stream has been read. */
     public final void await() throws InterruptedException {
-        inquiry.await();
+        queries.await();
     }
 }

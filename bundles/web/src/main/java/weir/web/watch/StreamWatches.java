@@ -18,9 +18,9 @@ import weir.api.engine.Session;
 
 /** The watches of one kind, by their streams. */
 final class StreamWatches<W extends StreamWatch> {
-    private final class Kept {
+    private final class KeptWatch {
         final W watch;
-        final WatchDependencies footing;
+        final WatchDependencies dependencies;
 
         /** Whether a query on the stream has started since, so that a watch that is over may begin again. */
         boolean reread;
@@ -30,17 +30,17 @@ final class StreamWatches<W extends StreamWatch> {
          * later, when the first rows would have passed.
          */
         @Nullable
-        Kept standby;
+        KeptWatch standby;
 
         boolean outdated;
 
-        Kept(W watch, WatchDependencies footing) {
+        KeptWatch(W watch, WatchDependencies dependencies) {
             this.watch = watch;
-            this.footing = footing;
+            this.dependencies = dependencies;
         }
 
         void close() {
-            watch.inquiry.close();
+            watch.queries.close();
             if (standby != null) {
                 standby.close();
             }
@@ -50,7 +50,7 @@ final class StreamWatches<W extends StreamWatch> {
     private final Session session;
     private final Set<String> kinds;
     private final BiFunction<Defined, @Nullable W, W> maker;
-    private final Map<String, Kept> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, KeptWatch> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private boolean closed;
 
     /**
@@ -67,11 +67,11 @@ final class StreamWatches<W extends StreamWatch> {
         if (closed || !isWatched(stream)) {
             return Optional.empty();
         }
-        Kept known = kept.get(stream.name());
-        Kept standby = known == null ? null : known.standby;
+        KeptWatch known = kept.get(stream.name());
+        KeptWatch standby = known == null ? null : known.standby;
         if (known != null && standby != null) {
             known.standby = null;
-            boolean takesOver = known.watch.inquiry.isOver() || !known.footing.equals(standby.footing);
+            boolean takesOver = known.watch.queries.isOver() || !known.dependencies.equals(standby.dependencies);
             (takesOver ? known : standby).close();
             known = takesOver ? standby : known;
             kept.put(stream.name(), known);
@@ -91,7 +91,7 @@ final class StreamWatches<W extends StreamWatch> {
     synchronized void noteReader(List<String> inputs) {
         for (Defined stream : session.catalog()) {
             if (!closed && isWatched(stream) && inputs.stream().anyMatch(stream.name()::equalsIgnoreCase)) {
-                Kept known = kept.get(stream.name());
+                KeptWatch known = kept.get(stream.name());
                 if (known != null) {
                     known.reread = true;
                 }
@@ -117,20 +117,20 @@ final class StreamWatches<W extends StreamWatch> {
     }
 
     private W begin(Defined stream) {
-        Kept earlier = kept.remove(stream.name());
+        KeptWatch earlier = kept.remove(stream.name());
         if (earlier != null) {
             earlier.close();
         }
-        Kept begun = start(stream, earlier == null ? null : earlier.watch);
+        KeptWatch begun = start(stream, earlier == null ? null : earlier.watch);
         kept.put(stream.name(), begun);
         return begun.watch;
     }
 
-    private Kept start(Defined stream, @Nullable W earlier) {
-        WatchDependencies footing = WatchDependencies.of(stream, session);
+    private KeptWatch start(Defined stream, @Nullable W earlier) {
+        WatchDependencies dependencies = WatchDependencies.of(stream, session);
         W watch = maker.apply(stream, earlier);
-        watch.inquiry.start();
-        return new Kept(watch, footing);
+        watch.queries.start();
+        return new KeptWatch(watch, dependencies);
     }
 
     private void forget(Predicate<String> which) {
@@ -140,12 +140,12 @@ final class StreamWatches<W extends StreamWatch> {
     }
 
     /** What was learnt of a live stream stays on show while nothing reads it. */
-    private boolean isCurrent(Kept known, Defined stream) {
-        MonitoringQueries inquiry = known.watch.inquiry;
-        return (inquiry.isLive() && !isReadLive(stream))
+    private boolean isCurrent(KeptWatch known, Defined stream) {
+        MonitoringQueries queries = known.watch.queries;
+        return (queries.isLive() && !isReadLive(stream))
                 || (!known.outdated
-                        && known.footing.declared().equals(WatchDependencies.declaredOn(stream))
-                        && !(known.reread && inquiry.isOver()));
+                        && known.dependencies.declared().equals(WatchDependencies.declaredOn(stream))
+                        && !(known.reread && queries.isOver()));
     }
 
     private boolean isReadLive(Defined stream) {

@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import weir.api.engine.Defined;
 import weir.api.engine.Session;
-import weir.api.syntax.Name;
 import weir.api.syntax.CqlQuoting;
+import weir.api.syntax.Name;
 
 /**
  * What a watch rests on, beside its stream's rows.

@@ -38,6 +38,7 @@ public final class RangeWindow implements RowWindow {
 
     @Override
     public Policy policy(Parameters arguments) {
-        return new FixedLifetimePolicy(WindowSizeChecks.duration(arguments, RANGE).length());
+        return new FixedLifetimePolicy(
+                WindowSizeChecks.duration(arguments, RANGE).length());
     }
 }

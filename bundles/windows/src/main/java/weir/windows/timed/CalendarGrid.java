@@ -77,7 +77,7 @@ record CalendarGrid(ZoneId zone, TimeAmount offset, long shift, boolean followsC
         }
         if (!step.unit().followsCalendar()) {
             long origin = step.unit() == TimeAmount.Unit.TICK ? 0 : instant(FIRST_MIDNIGHT);
-            return new WindowEdges.Even(
+            return new WindowEdges.EvenEdges(
                     Math.floorMod(origin + offset.length(), step.length()) + moved.length() + shift, step.length());
         }
         LocalDateTime origin = step.unit() == TimeAmount.Unit.WEEK ? FIRST_MONDAY : FIRST_MIDNIGHT;
@@ -88,7 +88,7 @@ record CalendarGrid(ZoneId zone, TimeAmount offset, long shift, boolean followsC
                             ? instant(plus(plus(usual, moved), offset))
                             : instant(plus(usual, offset)) + moved.length());
         };
-        return new WindowEdges.Uneven(
+        return new WindowEdges.CalendarEdges(
                 edge, step.unit() == TimeAmount.Unit.MONTH ? step.amount() * MEAN_MONTH : step.length());
     }
 

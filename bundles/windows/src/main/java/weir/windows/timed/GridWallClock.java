@@ -52,9 +52,9 @@ final class GridWallClock {
     /** The instants at which it first shows a time, plus each multiple of the step, or more. Each is then moved by the shift. */
     WindowEdges edges(long first, long shift) {
         if (jumps.length == 0 && yearlyFrom == EventTime.END) {
-            return new WindowEdges.Even(first - offsets[0] + shift, step);
+            return new WindowEdges.EvenEdges(first - offsets[0] + shift, step);
         }
-        return new WindowEdges.Uneven(index -> firstReaching(first + index * step) + shift, (double) step);
+        return new WindowEdges.CalendarEdges(index -> firstReaching(first + index * step) + shift, (double) step);
     }
 
     /** What it shows at an instant. */

@@ -36,7 +36,8 @@ public final class HopWindow implements TimeWindow {
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
         WindowSizeChecks.requireModestOverlap(arguments, RANGE, SLIDE, surroundings);
         if (countsRows(arguments, RANGE) && countsRows(arguments, SLIDE)) {
-            return RowsWindow.stepping(WindowSizeChecks.positive(arguments, RANGE), WindowSizeChecks.positive(arguments, SLIDE));
+            return RowsWindow.stepping(
+                    WindowSizeChecks.positive(arguments, RANGE), WindowSizeChecks.positive(arguments, SLIDE));
         }
         if (!WindowSizeChecks.duration(arguments.values(), SLIDE).unit().followsCalendar()) {
             WindowSizeChecks.requireFixed(arguments, RANGE);
@@ -49,7 +50,10 @@ public final class HopWindow implements TimeWindow {
         return CalendarGrid.slicing(
                 arguments,
                 zone,
-                grid -> HoppingSlicing.of(WindowSizeChecks.duration(arguments, RANGE), WindowSizeChecks.duration(arguments, SLIDE), grid));
+                grid -> HoppingSlicing.of(
+                        WindowSizeChecks.duration(arguments, RANGE),
+                        WindowSizeChecks.duration(arguments, SLIDE),
+                        grid));
     }
 
     /** On a clock's time, a bare number counts rows, unless OFFSET or CLOSED shows that a unit was forgotten. */

@@ -50,7 +50,9 @@ public final class LandmarkWindow implements TimeWindow {
         TimeAmount reset = WindowSizeChecks.duration(arguments, RESET);
         TimeAmount slide = WindowSizeChecks.duration(arguments, SLIDE);
         return CalendarGrid.slicing(
-                arguments, zone, grid -> new Landmarks(grid.edges(reset), steps(reset, slide, grid), grid.shift()));
+                arguments,
+                zone,
+                grid -> new LandmarkSlicing(grid.edges(reset), steps(reset, slide, grid), grid.shift()));
     }
 
     /** Gives the steps that count from a reset at some instant. */
@@ -66,11 +68,12 @@ public final class LandmarkWindow implements TimeWindow {
             var clock = new GridWallClock(grid.zone(), slide.length());
             return start -> clock.edges(clock.timeAt(start - grid.shift()), grid.shift());
         }
-        return start -> new WindowEdges.Even(start, slide.length());
+        return start -> new WindowEdges.EvenEdges(start, slide.length());
     }
 
     /** A reset is a step too, so that the rows after the last whole slide are not lost. */
-    private record Landmarks(WindowEdges resets, LongFunction<WindowEdges> stepsFrom, long shift) implements Slicing {
+    private record LandmarkSlicing(WindowEdges resets, LongFunction<WindowEdges> stepsFrom, long shift)
+            implements Slicing {
         @Override
         public Span windowEndingAfter(long time) {
             return new Span(resets.around(time).start(), sliceAt(time).end());

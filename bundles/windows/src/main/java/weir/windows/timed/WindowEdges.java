@@ -17,7 +17,7 @@ interface WindowEdges {
     }
 
     /** Edges at equal distances. */
-    record Even(long origin, long step) implements WindowEdges {
+    record EvenEdges(long origin, long step) implements WindowEdges {
         @Override
         public long at(long index) {
             return origin + index * step;
@@ -34,7 +34,7 @@ interface WindowEdges {
      *
      * @param meanStep their distance on average, from which a search starts
      */
-    record Uneven(LongUnaryOperator edge, double meanStep) implements WindowEdges {
+    record CalendarEdges(LongUnaryOperator edge, double meanStep) implements WindowEdges {
         @Override
         public long at(long index) {
             return edge.applyAsLong(index);

@@ -2,8 +2,8 @@ package weir.launcher.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
-import weir.api.cluster.ClusterQuery;
 import weir.api.cluster.ClusterPlanner;
+import weir.api.cluster.ClusterQuery;
 import weir.api.engine.Query;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
@@ -13,12 +13,12 @@ public final class ClusterQueries {
     private ClusterQueries() {}
 
     /** @throws ScriptException that names all that cannot run on a cluster, in any of them */
-    public static List<ClusterQuery> of(List<Query> queries, ClusterPlanner sharder, int shards) {
-        var divisions = new ArrayList<ClusterQuery>();
+    public static List<ClusterQuery> of(List<Query> queries, ClusterPlanner planner, int shards) {
+        var clusterQueries = new ArrayList<ClusterQuery>();
         var problems = new ArrayList<Problem>();
         for (Query query : queries) {
             try {
-                divisions.add(sharder.divide(query, shards));
+                clusterQueries.add(planner.divide(query, shards));
             } catch (ScriptException refusal) {
                 problems.addAll(refusal.problems());
             }
@@ -26,6 +26,6 @@ public final class ClusterQueries {
         if (!problems.isEmpty()) {
             throw new ScriptException(problems);
         }
-        return List.copyOf(divisions);
+        return List.copyOf(clusterQueries);
     }
 }

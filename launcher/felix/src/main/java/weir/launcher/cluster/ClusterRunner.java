@@ -12,10 +12,10 @@ public interface ClusterRunner {
      * @throws ScriptException if a query cannot run there, or the submission makes no sense
      * @throws RunException if the cluster cannot be reached, or an input not be read
      */
-    Run start(ClusterSubmission submission);
+    ClusterRun start(ClusterSubmission submission);
 
     /** Queries that have been submitted. */
-    interface Run extends AutoCloseable {
+    interface ClusterRun extends AutoCloseable {
         /** Passes on their results until they are over, and gives what their inputs took in. A failure shows in their status. */
         List<Job.Intake> await();
 

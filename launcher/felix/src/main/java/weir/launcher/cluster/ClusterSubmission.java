@@ -18,9 +18,9 @@ import weir.launcher.felix.DistributionFolder;
 public record ClusterSubmission(
         String name,
         List<Query> queries,
-        ClusterPlanner sharder,
+        ClusterPlanner planner,
         DistributionFolder distribution,
         List<Path> bundles,
-        ClusterTarget placement,
+        ClusterTarget target,
         @Nullable Path data,
         Consumer<String> messages) {}

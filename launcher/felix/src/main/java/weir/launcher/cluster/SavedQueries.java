@@ -27,11 +27,11 @@ public record SavedQueries(int shards, List<String> fingerprints) {
         }
     }
 
-    public boolean areAmong(List<Query> queries, ClusterPlanner sharder) {
+    public boolean areAmong(List<Query> queries, ClusterPlanner planner) {
         var missing = new HashSet<>(fingerprints);
         for (Query query : queries) {
             try {
-                missing.remove(sharder.divide(query, shards).fingerprint());
+                missing.remove(planner.divide(query, shards).fingerprint());
             } catch (ScriptException cannotRunThere) {
                 // Then it has saved nothing.
             }

@@ -43,7 +43,8 @@ final class ClassPathBundles implements ModuleConnector {
 
     @Override
     public Optional<ConnectModule> connect(String location) {
-        return Optional.ofNullable(byLocation.get(location)).map(jar -> () -> new Content(new ZipFile(jar.toFile())));
+        return Optional.ofNullable(byLocation.get(location))
+                .map(jar -> () -> new JarContent(new ZipFile(jar.toFile())));
     }
 
     @Override
@@ -51,7 +52,7 @@ final class ClassPathBundles implements ModuleConnector {
         return Optional.empty();
     }
 
-    private record Content(ZipFile jar) implements ConnectContent {
+    private record JarContent(ZipFile jar) implements ConnectContent {
         /** With none, Felix reads the manifest. */
         @Override
         public Optional<Map<String, String>> getHeaders() {
@@ -65,7 +66,7 @@ final class ClassPathBundles implements ModuleConnector {
 
         @Override
         public Optional<ConnectEntry> getEntry(String path) {
-            return Optional.ofNullable(jar.getEntry(path)).map(entry -> new Entry(jar, entry));
+            return Optional.ofNullable(jar.getEntry(path)).map(entry -> new JarContentEntry(jar, entry));
         }
 
         @Override
@@ -82,7 +83,7 @@ final class ClassPathBundles implements ModuleConnector {
         }
     }
 
-    private record Entry(ZipFile jar, ZipEntry entry) implements ConnectContent.ConnectEntry {
+    private record JarContentEntry(ZipFile jar, ZipEntry entry) implements ConnectContent.ConnectEntry {
         @Override
         public String getName() {
             return entry.getName();

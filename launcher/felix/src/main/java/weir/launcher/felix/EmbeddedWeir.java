@@ -75,7 +75,8 @@ public final class EmbeddedWeir implements AutoCloseable {
         return new EmbeddedWeir(distribution, properties, ClassPathBundles.ofThisProgram());
     }
 
-    private EmbeddedWeir(DistributionFolder distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
+    private EmbeddedWeir(
+            DistributionFolder distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
         this.onClassPath = onClassPath;
         try {
             var configuration = new HashMap<>(properties);

@@ -14,11 +14,11 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 public final class FlinkReaderSource implements Source<byte[], ReaderSplit, List<ReaderSplit>> {
     private static final long serialVersionUID = 1;
 
-    private final TaskConfiguration brief;
+    private final TaskConfiguration configuration;
     private final byte[][] firstStates;
 
-    public FlinkReaderSource(TaskConfiguration brief, List<byte[]> firstStates) {
-        this.brief = brief;
+    public FlinkReaderSource(TaskConfiguration configuration, List<byte[]> firstStates) {
+        this.configuration = configuration;
         this.firstStates = firstStates.toArray(byte[][]::new);
     }
 
@@ -30,11 +30,12 @@ public final class FlinkReaderSource implements Source<byte[], ReaderSplit, List
 
     @Override
     public SourceReader<byte[], ReaderSplit> createReader(SourceReaderContext context) {
-        return new FlinkSourceReader(brief, context);
+        return new FlinkSourceReader(configuration, context);
     }
 
     @Override
-    public SplitEnumerator<ReaderSplit, List<ReaderSplit>> createEnumerator(SplitEnumeratorContext<ReaderSplit> context) {
+    public SplitEnumerator<ReaderSplit, List<ReaderSplit>> createEnumerator(
+            SplitEnumeratorContext<ReaderSplit> context) {
         return new ReaderSplitEnumerator(
                 context,
                 IntStream.range(0, firstStates.length)

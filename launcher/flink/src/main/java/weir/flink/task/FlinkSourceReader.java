@@ -16,32 +16,32 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
-import weir.api.cluster.TaskFactory;
-import weir.api.cluster.ReaderTask;
 import weir.api.cluster.ClusterPlanner;
 import weir.api.cluster.ClusterTask;
+import weir.api.cluster.ReaderTask;
+import weir.api.cluster.TaskFactory;
 import weir.api.time.EventTime;
 
 /** Runs the readers that one Flink task was dealt, always the one that is furthest behind. */
 final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
     private static final long FLUSH_NANOS = TimeUnit.MILLISECONDS.toNanos(StageOperator.FLUSH_MILLIS);
 
-    private final TaskConfiguration brief;
-    private final WatermarkAlignment pace;
+    private final TaskConfiguration configuration;
+    private final WatermarkAlignment alignment;
     private final List<ReaderSplit> unopened = new ArrayList<>();
     private final Map<Integer, ReaderTask> readers = new TreeMap<>();
-    private final Deque<byte[]> letters = new ArrayDeque<>();
+    private final Deque<byte[]> messages = new ArrayDeque<>();
     private volatile CompletableFuture<Void> woken = new CompletableFuture<>();
-    private @Nullable TaskFactory blueprint;
+    private @Nullable TaskFactory factory;
     private boolean holdsEngine;
     private boolean hasAllSplits;
     private boolean gave;
     private boolean finite = true;
     private long lastFlush = System.nanoTime();
 
-    FlinkSourceReader(TaskConfiguration brief, SourceReaderContext context) {
-        this.brief = brief;
-        pace = new WatermarkAlignment(context);
+    FlinkSourceReader(TaskConfiguration configuration, SourceReaderContext context) {
+        this.configuration = configuration;
+        alignment = new WatermarkAlignment(context);
     }
 
     @Override
@@ -54,12 +54,12 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
         }
         TaskConfiguration.guarded(this::read);
         long bytes = 0;
-        for (byte[] letter = letters.poll(); letter != null; letter = letters.poll()) {
-            bytes += gave && finite ? letter.length : 0;
-            output.collect(letter);
+        for (byte[] message = messages.poll(); message != null; message = messages.poll()) {
+            bytes += gave && finite ? message.length : 0;
+            output.collect(message);
         }
-        pace.sent(watermark(), bytes);
-        if (readers.isEmpty() && !pace.awaitsAnswer()) {
+        alignment.sent(watermark(), bytes);
+        if (readers.isEmpty() && !alignment.awaitsAnswer()) {
             return InputStatus.END_OF_INPUT;
         }
         return gave ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
@@ -68,7 +68,7 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
     private void read() {
         openSplits();
         gave = false;
-        if (pace.allows(watermark())) {
+        if (alignment.allows(watermark())) {
             gave = readers.values().stream().sorted(Comparator.comparingLong(ReaderTask::watermark)).toList().stream()
                     .anyMatch(ReaderTask::read);
         }
@@ -81,19 +81,20 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
                     .forEach(ClusterTask::close);
             readers.values().removeIf(reader -> reader.watermark() == EventTime.END);
             // Nobody waits for a live stream, which may be silent for good.
-            pace.report(finite ? watermark() : EventTime.END);
+            alignment.report(finite ? watermark() : EventTime.END);
         }
     }
 
     private void openSplits() {
         while (!unopened.isEmpty()) {
-            if (blueprint == null) {
-                ClusterPlanner sharder = JobEngines.acquire(brief.job());
+            if (factory == null) {
+                ClusterPlanner planner = JobEngines.acquire(configuration.job());
                 holdsEngine = true;
-                blueprint = sharder.open(brief.blueprint());
+                factory = planner.open(configuration.blueprint());
             }
             ReaderSplit split = unopened.remove(0);
-            ReaderTask reader = blueprint.reader(split.state(), brief.postTo(letters::add), () -> woken.complete(null));
+            ReaderTask reader =
+                    factory.reader(split.state(), configuration.postTo(messages::add), () -> woken.complete(null));
             readers.put(split.number(), reader);
             finite &= reader.isFinite();
         }
@@ -127,8 +128,8 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
 
     @Override
     public void handleSourceEvents(SourceEvent event) {
-        if (event instanceof ReaderSplitEnumerator.Reached reached) {
-            pace.hear(reached.watermark());
+        if (event instanceof ReaderSplitEnumerator.WatermarkEvent watermarkEvent) {
+            alignment.hear(watermarkEvent.watermark());
         }
     }
 
@@ -141,7 +142,7 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
             IOUtils.closeAll(readers.values());
         } finally {
             if (holdsEngine) {
-                JobEngines.release(brief.job());
+                JobEngines.release(configuration.job());
             }
         }
     }

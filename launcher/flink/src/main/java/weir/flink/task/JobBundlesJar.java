@@ -59,7 +59,7 @@ public final class JobBundlesJar {
         }
     }
 
-    /** Makes a distribution of the cargo that a class loader has. */
+    /** Makes a distribution of the bundles jar that a class loader has. */
     static DistributionFolder unpack(ClassLoader loader, Path folder) throws IOException {
         try (var zip =
                 new ZipInputStream(requireNonNull(loader.getResourceAsStream(RESOURCE), "the job has no bundles"))) {

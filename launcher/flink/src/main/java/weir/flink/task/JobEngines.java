@@ -18,15 +18,15 @@ import weir.launcher.felix.EmbeddedWeir;
  * Felix with the job's bundles, and the last stops it.
  */
 public final class JobEngines {
-    private static final Map<String, Held> BY_JOB = new HashMap<>();
+    private static final Map<String, SharedEngine> BY_JOB = new HashMap<>();
 
-    private static final class Held {
-        final ClusterPlanner sharder;
+    private static final class SharedEngine {
+        final ClusterPlanner planner;
         final Runnable stop;
         int users;
 
-        Held(ClusterPlanner sharder, Runnable stop) {
-            this.sharder = sharder;
+        SharedEngine(ClusterPlanner planner, Runnable stop) {
+            this.planner = planner;
             this.stop = stop;
         }
     }
@@ -34,28 +34,29 @@ public final class JobEngines {
     private JobEngines() {}
 
     /** Has the tasks of an embedded cluster use the submitter's engine, until that is released. */
-    public static synchronized void lend(String job, ClusterPlanner sharder) {
-        var held = new Held(sharder, () -> {});
-        held.users++;
-        BY_JOB.put(job, held);
+    public static synchronized void lend(String job, ClusterPlanner planner) {
+        var engine = new SharedEngine(planner, () -> {});
+        engine.users++;
+        BY_JOB.put(job, engine);
     }
 
     static synchronized ClusterPlanner acquire(String job) {
-        Held held = BY_JOB.computeIfAbsent(job, first -> start());
-        held.users++;
-        return held.sharder;
+        SharedEngine engine = BY_JOB.computeIfAbsent(job, first -> start());
+        engine.users++;
+        return engine.planner;
     }
 
     public static synchronized void release(String job) {
-        Held held = BY_JOB.get(job);
-        if (held != null && --held.users == 0) {
+        SharedEngine engine = BY_JOB.get(job);
+        if (engine != null && --engine.users == 0) {
             BY_JOB.remove(job);
-            held.stop.run();
+            engine.stop.run();
         }
     }
 
-    private static Held start() {
-        TaskConfiguration.guarded(() -> FlinkVersion.checkOwn("the Flink of a task manager", "give them all that version"));
+    private static SharedEngine start() {
+        TaskConfiguration.guarded(
+                () -> FlinkVersion.checkOwn("the Flink of a task manager", "give them all that version"));
         try {
             Path folder = Files.createTempDirectory("weir-bundles-");
             var closing = new ArrayDeque<Runnable>(List.of(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
@@ -65,7 +66,7 @@ public final class JobEngines {
                 var weir = new EmbeddedWeir(distribution, Map.of("felix.service.urlhandlers", "false"));
                 closing.push(weir::close);
                 weir.install(distribution.engineBundles());
-                return new Held(weir.service(ClusterPlanner.class), () -> closing.forEach(Runnable::run));
+                return new SharedEngine(weir.service(ClusterPlanner.class), () -> closing.forEach(Runnable::run));
             } catch (IOException | RuntimeException failure) {
                 closing.forEach(Runnable::run);
                 throw failure;

@@ -12,7 +12,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import weir.api.problem.RunException;
 
 /** The one task that all queries of a job pass, so it can tell whether state is the whole job's, and when all of them have ended. */
-public final class JobOutputOperator extends AbstractStreamOperator<byte[]> implements OneInputStreamOperator<byte[], byte[]> {
+public final class JobOutputOperator extends AbstractStreamOperator<byte[]>
+        implements OneInputStreamOperator<byte[], byte[]> {
     private static final long serialVersionUID = 1;
 
     private final String fingerprint;

@@ -17,7 +17,7 @@ final class ReaderSplitEnumerator implements SplitEnumerator<ReaderSplit, List<R
      *
      * @param asks whether its sender waits for an answer. No other gets one, since it may have finished by then
      */
-    record Reached(long watermark, boolean asks) implements SourceEvent {}
+    record WatermarkEvent(long watermark, boolean asks) implements SourceEvent {}
 
     private final SplitEnumeratorContext<ReaderSplit> context;
     private final List<ReaderSplit> undealt;
@@ -48,11 +48,11 @@ final class ReaderSplitEnumerator implements SplitEnumerator<ReaderSplit, List<R
 
     @Override
     public void handleSourceEvent(int task, SourceEvent event) {
-        if (event instanceof Reached reached) {
-            watermarks[task] = reached.watermark;
-            if (reached.asks) {
+        if (event instanceof WatermarkEvent watermarkEvent) {
+            watermarks[task] = watermarkEvent.watermark;
+            if (watermarkEvent.asks) {
                 context.sendEventToSourceReader(
-                        task, new Reached(LongStream.of(watermarks).min().orElseThrow(), false));
+                        task, new WatermarkEvent(LongStream.of(watermarks).min().orElseThrow(), false));
             }
         }
     }

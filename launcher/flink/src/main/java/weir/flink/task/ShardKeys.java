@@ -3,7 +3,7 @@ package weir.flink.task;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
-/** Gives a letter a key that falls into the key group of its shard's number. Flink then moves a shard's state with its letters when it rescales. */
+/** Gives a message a key that falls into the key group of its shard's number. Flink then moves a shard's state with its messages when it rescales. */
 public final class ShardKeys implements KeySelector<byte[], Integer> {
     private static final long serialVersionUID = 1;
 
@@ -21,7 +21,7 @@ public final class ShardKeys implements KeySelector<byte[], Integer> {
     }
 
     @Override
-    public Integer getKey(byte[] letter) {
-        return keys[AddressedMessage.shard(letter)];
+    public Integer getKey(byte[] message) {
+        return keys[AddressedMessage.shard(message)];
     }
 }

@@ -23,40 +23,40 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
-import weir.api.cluster.TaskFactory;
-import weir.api.cluster.MessageChannel;
 import weir.api.cluster.ClusterPlanner;
 import weir.api.cluster.ClusterTask;
+import weir.api.cluster.MessageChannel;
 import weir.api.cluster.StageTask;
+import weir.api.cluster.TaskFactory;
 
-/** Hosts one stage: a worker for each key group that Flink gives this task. Letters for later stages pass through. */
+/** Hosts one stage: a worker for each key group that Flink gives this task. Messages for later stages pass through. */
 public final class StageOperator extends AbstractStreamOperator<byte[]>
         implements OneInputStreamOperator<byte[], byte[]> {
-    /** The accumulator that has the letters of each task's latest commit once more. */
+    /** The accumulator that has the messages of each task's latest commit once more. */
     public static final String COMMIT_LETTERS = "letters of the latest commit";
 
     static final long FLUSH_MILLIS = 20;
 
     private static final long serialVersionUID = 1;
 
-    private final TaskConfiguration brief;
+    private final TaskConfiguration configuration;
     private final int stage;
-    private transient @Nullable Hosting hosting;
+    private transient @Nullable RunningStage runningStage;
 
     /** All that exists only once the operator has reached its task. */
-    private static final class Hosting {
+    private static final class RunningStage {
         final Map<Integer, byte[]> restored = new HashMap<>();
         final Set<Integer> committed = new HashSet<>();
         final Map<Integer, StageTask> workers = new TreeMap<>();
         final NavigableMap<Long, List<Runnable>> commits = new TreeMap<>();
-        final TaskMetrics figures = new TaskMetrics();
-        final ListAccumulator<byte[]> commitLetters = new ListAccumulator<>();
+        final TaskMetrics metrics = new TaskMetrics();
+        final ListAccumulator<byte[]> commitMessages = new ListAccumulator<>();
         boolean committing;
         boolean holdsEngine;
     }
 
-    public StageOperator(TaskConfiguration brief, int stage) {
-        this.brief = brief;
+    public StageOperator(TaskConfiguration configuration, int stage) {
+        this.configuration = configuration;
         this.stage = stage;
     }
 
@@ -68,113 +68,116 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
 
     @Override
     public void initializeState(StateInitializationContext context) throws IOException {
-        hosting = new Hosting();
+        runningStage = new RunningStage();
         for (KeyGroupStatePartitionStreamProvider group : context.getRawKeyedStateInputs()) {
             var in = new DataInputStream(group.getStream());
-            if (in.readUTF().equals(brief.settled())) {
-                hosting.committed.add(group.getKeyGroupId());
+            if (in.readUTF().equals(configuration.settled())) {
+                runningStage.committed.add(group.getKeyGroupId());
             }
             var state = new byte[in.readInt()];
             in.readFully(state);
-            hosting.restored.put(group.getKeyGroupId(), state);
+            runningStage.restored.put(group.getKeyGroupId(), state);
         }
     }
 
     @Override
     public void open() {
-        Hosting own = hosting();
-        ClusterPlanner sharder = JobEngines.acquire(brief.job());
+        RunningStage own = runningStage();
+        ClusterPlanner planner = JobEngines.acquire(configuration.job());
         own.holdsEngine = true;
-        MessageChannel post = brief.postTo(letter -> {
+        MessageChannel channel = configuration.postTo(message -> {
             if (own.committing) {
-                own.commitLetters.add(letter);
+                own.commitMessages.add(message);
             }
-            output.collect(new StreamRecord<>(letter));
+            output.collect(new StreamRecord<>(message));
         });
-        getRuntimeContext().addAccumulator(COMMIT_LETTERS, own.commitLetters);
+        getRuntimeContext().addAccumulator(COMMIT_LETTERS, own.commitMessages);
         TaskConfiguration.guarded(() -> {
-            TaskFactory blueprint = sharder.open(brief.blueprint());
+            TaskFactory factory = planner.open(configuration.blueprint());
             for (int shard : ((CheckpointableKeyedStateBackend<?>) getKeyedStateBackend()).getKeyGroupRange()) {
                 own.workers.put(
                         shard,
-                        blueprint.worker(
-                                stage, shard, own.restored.remove(shard), own.committed.contains(shard), post));
+                        factory.worker(
+                                stage, shard, own.restored.remove(shard), own.committed.contains(shard), channel));
             }
         });
-        own.figures.publish(getMetricGroup(), getRuntimeContext(), "stage " + stage);
+        own.metrics.publish(getMetricGroup(), getRuntimeContext(), "stage " + stage);
         var unused = getProcessingTimeService().scheduleWithFixedDelay(now -> flush(), FLUSH_MILLIS, FLUSH_MILLIS);
     }
 
     @Override
     public void processElement(StreamRecord<byte[]> record) {
-        byte[] letter = record.getValue();
-        if (AddressedMessage.stage(letter) == stage) {
-            TaskConfiguration.guarded(() ->
-                    requireNonNull(hosting().workers.get(AddressedMessage.shard(letter))).receive(AddressedMessage.parcel(letter)));
+        byte[] message = record.getValue();
+        if (AddressedMessage.stage(message) == stage) {
+            TaskConfiguration.guarded(
+                    () -> requireNonNull(runningStage().workers.get(AddressedMessage.shard(message)))
+                            .receive(AddressedMessage.message(message)));
         } else {
             output.collect(record);
         }
     }
 
     private void flush() {
-        hosting().workers.values().forEach(ClusterTask::flush);
-        hosting().figures.note(hosting().workers.values());
+        runningStage().workers.values().forEach(ClusterTask::flush);
+        runningStage().metrics.note(runningStage().workers.values());
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         KeyedStateCheckpointOutputStream groups = context.getRawKeyedOperatorStateOutput();
         var out = new DataOutputStream(groups);
-        for (Map.Entry<Integer, StageTask> worker : hosting().workers.entrySet()) {
+        for (Map.Entry<Integer, StageTask> worker : runningStage().workers.entrySet()) {
             byte[] state = worker.getValue().save();
             groups.startNewKeyGroup(worker.getKey());
-            out.writeUTF(brief.job());
+            out.writeUTF(configuration.job());
             out.writeInt(state.length);
             out.write(state);
         }
         groups.close();
-        hosting()
+        runningStage()
                 .commits
                 .put(
                         context.getCheckpointId(),
-                        hosting().workers.values().stream().map(StageTask::commit).toList());
+                        runningStage().workers.values().stream()
+                                .map(StageTask::commit)
+                                .toList());
     }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) throws Exception {
         super.notifyCheckpointComplete(checkpoint);
-        NavigableMap<Long, List<Runnable>> due = hosting().commits.headMap(checkpoint, true);
+        NavigableMap<Long, List<Runnable>> due = runningStage().commits.headMap(checkpoint, true);
         if (!due.isEmpty()) {
-            hosting().commitLetters.resetLocal();
-            hosting().committing = true;
+            runningStage().commitMessages.resetLocal();
+            runningStage().committing = true;
             due.lastEntry().getValue().forEach(TaskConfiguration::guarded);
-            hosting().committing = false;
+            runningStage().committing = false;
             due.clear();
         }
     }
 
     @Override
     public void finish() {
-        hosting().workers.values().forEach(StageTask::finish);
-        hosting().figures.note(hosting().workers.values());
+        runningStage().workers.values().forEach(StageTask::finish);
+        runningStage().metrics.note(runningStage().workers.values());
     }
 
     @Override
     public void close() throws Exception {
-        Hosting own = hosting;
+        RunningStage own = runningStage;
         try {
             if (own != null) {
                 IOUtils.closeAll(own.workers.values());
             }
         } finally {
             if (own != null && own.holdsEngine) {
-                JobEngines.release(brief.job());
+                JobEngines.release(configuration.job());
             }
             super.close();
         }
     }
 
-    private Hosting hosting() {
-        return requireNonNull(hosting);
+    private RunningStage runningStage() {
+        return requireNonNull(runningStage);
     }
 }

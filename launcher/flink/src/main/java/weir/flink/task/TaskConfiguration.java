@@ -30,7 +30,7 @@ public record TaskConfiguration(String job, String settled, int query, byte[] bl
         }
     }
 
-    MessageChannel postTo(Consumer<byte[]> letters) {
-        return (stage, shard, parcel) -> letters.accept(AddressedMessage.of(query, stage, shard, parcel));
+    MessageChannel postTo(Consumer<byte[]> messages) {
+        return (stage, shard, message) -> messages.accept(AddressedMessage.of(query, stage, shard, message));
     }
 }

@@ -12,10 +12,10 @@ import weir.api.time.EventTime;
 final class WatermarkAlignment {
     private static final long MOST_BYTES_AHEAD = 16 << 20;
 
-    private record Sent(long watermark, long bytes) {}
+    private record SentBytes(long watermark, long bytes) {}
 
     private final SourceReaderContext context;
-    private final Deque<Sent> ahead = new ArrayDeque<>();
+    private final Deque<SentBytes> ahead = new ArrayDeque<>();
     private long bytesAhead;
     private long slowest = EventTime.BEGINNING;
     private long told = EventTime.BEGINNING;
@@ -27,7 +27,7 @@ final class WatermarkAlignment {
 
     void sent(long watermark, long bytes) {
         if (bytes > 0) {
-            ahead.add(new Sent(watermark, bytes));
+            ahead.add(new SentBytes(watermark, bytes));
             bytesAhead += bytes;
         }
     }
@@ -36,11 +36,11 @@ final class WatermarkAlignment {
         return bytesAhead < MOST_BYTES_AHEAD || watermark <= slowest || context.currentParallelism() == 1;
     }
 
-    /** Tells the dealer how far it is, and asks after the others in good time. */
+    /** Tells the enumerator how far it is, and asks after the others in good time. */
     void report(long watermark) {
         boolean asks = !asking && watermark != EventTime.END && bytesAhead > MOST_BYTES_AHEAD / 4;
         if (asks || watermark != told) {
-            context.sendSourceEventToCoordinator(new ReaderSplitEnumerator.Reached(watermark, asks));
+            context.sendSourceEventToCoordinator(new ReaderSplitEnumerator.WatermarkEvent(watermark, asks));
             asking |= asks;
             told = watermark;
         }

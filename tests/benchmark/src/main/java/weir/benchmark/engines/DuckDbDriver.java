@@ -10,9 +10,9 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import weir.benchmark.workload.ResultDigest;
-import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.EventsFile;
+import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /**
@@ -46,7 +46,7 @@ final class DuckDbDriver implements EngineDriver {
     }
 
     @Override
-    public Pass load(Workload workload, GeneratedEvents events) throws IOException, SQLException {
+    public QueryPass load(Workload workload, GeneratedEvents events) throws IOException, SQLException {
         Path file = Files.createTempFile("weir-benchmark-", ".csv");
         try {
             EventsFile.write(events, file);

@@ -21,8 +21,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.SpeedFilter;
 import weir.benchmark.workload.Workload;
 
@@ -32,10 +32,10 @@ import weir.benchmark.workload.Workload;
  */
 public final class EsperDriver implements EngineDriver {
     /** An event, as a bean. */
-    public record Report(long getTs, String getVehicle, String getLine, double getSpeed, long getCard) {}
+    public record EventBean(long getTs, String getVehicle, String getLine, double getSpeed, long getCard) {}
 
     /** A row of the table, as a bean. */
-    public record Listing(String getVehicle, String getDepot) {}
+    public record VehicleBean(String getVehicle, String getDepot) {}
 
     /** Esper calls the method that is named for the query's form. */
     public static final class Subscriber {
@@ -77,8 +77,8 @@ public final class EsperDriver implements EngineDriver {
 
     EsperDriver(IntConsumer pace) {
         this.pace = pace;
-        configuration.getCommon().addEventType(Report.class);
-        configuration.getCommon().addEventType(Listing.class);
+        configuration.getCommon().addEventType(EventBean.class);
+        configuration.getCommon().addEventType(VehicleBean.class);
         configuration.getCompiler().getByteCode().setAllowSubscriber(true);
         configuration.getRuntime().getExecution().setDisableLocking(true);
         var threading = configuration.getRuntime().getThreading();
@@ -130,25 +130,25 @@ public final class EsperDriver implements EngineDriver {
     }
 
     @Override
-    public Pass load(Workload workload, GeneratedEvents events) {
+    public QueryPass load(Workload workload, GeneratedEvents events) {
         long tick = workload.slack() > 0 ? workload.slack() : workload.slide();
-        List<Report[]> ticks = events.cut(
+        List<EventBean[]> ticks = events.cut(
                 tick,
                 (from, to) -> IntStream.range(from, to)
-                        .mapToObj(event -> new Report(
+                        .mapToObj(event -> new EventBean(
                                 events.times[event],
                                 events.vehicles[event],
                                 events.lines[event],
                                 events.speeds[event],
                                 events.cards[event]))
-                        .toArray(Report[]::new));
+                        .toArray(EventBean[]::new));
         return results -> {
             runtime.initialize();
             EPEventService service = runtime.getEventService();
             service.advanceTime(0);
             deploy(workload, new Subscriber(results));
             events.fleet.forEach(
-                    vehicle -> service.sendEventBean(new Listing(vehicle.name(), vehicle.depot()), "Listing"));
+                    vehicle -> service.sendEventBean(new VehicleBean(vehicle.name(), vehicle.depot()), "Listing"));
             long start = System.nanoTime();
             feed(service, ticks, tick);
             service.advanceTimeSpan(events.end + workload.slack());
@@ -192,14 +192,14 @@ public final class EsperDriver implements EngineDriver {
         return statements[statements.length - 1];
     }
 
-    private void feed(EPEventService service, List<Report[]> ticks, long tick) {
+    private void feed(EPEventService service, List<EventBean[]> ticks, long tick) {
         EventSender sender = service.getEventSender("Report");
         int event = 0;
         long time = 0;
-        for (Report[] reports : ticks) {
+        for (EventBean[] reports : ticks) {
             pace.accept(event);
             service.advanceTime(time);
-            for (Report report : reports) {
+            for (EventBean report : reports) {
                 pace.accept(event++);
                 sender.sendEvent(report);
             }

@@ -13,8 +13,8 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.apache.flink.table.data.RowData;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /** One pass through a Flink job that is already running. */
@@ -104,7 +104,7 @@ final class FlinkPass {
     }
 
     /** Emits each pass's rows as it falls due. */
-    static final class Source implements SourceFunction<RowData> {
+    static final class PassSource implements SourceFunction<RowData> {
         private static final long serialVersionUID = 1;
 
         @Override
@@ -122,7 +122,7 @@ final class FlinkPass {
     }
 
     /** Consumes the results, and ends a pass at its last watermark. */
-    static final class Results implements Sink<RowData>, SinkWriter<RowData> {
+    static final class PassSink implements Sink<RowData>, SinkWriter<RowData> {
         private static final long serialVersionUID = 1;
 
         @Override

@@ -17,8 +17,8 @@ import weir.api.engine.Session;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
 import weir.benchmark.MarkdownTable;
-import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.EventsFile;
+import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.Workload;
 import weir.flink.FlinkRun;
 import weir.flink.FlinkRunner;
@@ -38,7 +38,7 @@ public final class FlinkScalingBenchmark {
             SELECT window_end, vehicle, AVG(speed), COMPLETENESS(), QUALITY(trusted)
             FROM reports [TUMBLE 1 HOUR] GROUP BY vehicle INCLUDE EMPTY""";
 
-    private record Cost(Map<String, Object> figures, long processorNanos) {}
+    private record ProcessorCost(Map<String, Object> figures, long processorNanos) {}
 
     private FlinkScalingBenchmark() {}
 
@@ -79,8 +79,8 @@ public final class FlinkScalingBenchmark {
         long idle = liveHeap();
         var heap = new AtomicLong();
         run(weir, hours.apply(6), 1, rows -> heap.updateAndGet(known -> known == 0 ? liveHeap() : known));
-        Cost shorter = run(weir, hours.apply(2), 1, rows -> {});
-        Cost longer = run(weir, hours.apply(12), 1, rows -> {});
+        ProcessorCost shorter = run(weir, hours.apply(2), 1, rows -> {});
+        ProcessorCost longer = run(weir, hours.apply(12), 1, rows -> {});
         System.out.printf(
                 Locale.ROOT,
                 "%nOf %,d devices: %.2f µs of processor time for each row; for each leaf, %d bytes of live heap at the first result, and %d of state at the most.%n",
@@ -90,7 +90,7 @@ public final class FlinkScalingBenchmark {
                 of(longer.figures, "state").sum() / DEVICES);
     }
 
-    private static Cost run(EmbeddedWeir weir, Script script, int parallelism, Query.Listener listener) {
+    private static ProcessorCost run(EmbeddedWeir weir, Script script, int parallelism, Query.Listener listener) {
         var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         try (Session session = weir.engine().open(Map.of(), WeirDriver::warn)) {
             Query query = session.prepare(script).queries().get(0);
@@ -102,7 +102,7 @@ public final class FlinkScalingBenchmark {
             if (failure != null) {
                 throw failure;
             }
-            return new Cost(run.figures(), system.getProcessCpuTime() - start);
+            return new ProcessorCost(run.figures(), system.getProcessCpuTime() - start);
         }
     }
 

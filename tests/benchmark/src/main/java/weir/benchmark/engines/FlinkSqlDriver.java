@@ -52,7 +52,8 @@ final class FlinkSqlDriver implements EngineDriver {
             case Q2 -> """
                     SELECT window_end, vehicle, COUNT(*), AVG(speed) FROM %s
                     GROUP BY window_start, window_end, vehicle""".formatted(minutes.formatted("events"));
-            case Q3 -> """
+            case Q3 ->
+                """
                     SELECT window_end, line, COUNT(*), AVG(speed), MAX(speed)
                     FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '%d' SECOND, INTERVAL '%d' SECOND(3)))
                     GROUP BY window_start, window_end, line""".formatted(workload.slide() / GeneratedEvents.SECOND, workload.range() / GeneratedEvents.SECOND);
@@ -80,7 +81,7 @@ final class FlinkSqlDriver implements EngineDriver {
                         DataTypes.FIELD("card", DataTypes.BIGINT().notNull()))
                 .getLogicalType();
         @SuppressWarnings("deprecation") // It pushes its rows in a loop, where a newer source is polled for each.
-        DataStream<RowData> source = environment.addSource(new FlinkPass.Source(), InternalTypeInfo.of(type));
+        DataStream<RowData> source = environment.addSource(new FlinkPass.PassSource(), InternalTypeInfo.of(type));
         tables.createTemporaryView(
                 "events",
                 source,
@@ -90,12 +91,12 @@ final class FlinkSqlDriver implements EngineDriver {
         DataStream<RowData> rows = tables.toDataStream(
                 result,
                 DataTypeUtils.toInternalDataType(result.getResolvedSchema().toSourceRowDataType()));
-        rows.sinkTo(new FlinkPass.Results());
+        rows.sinkTo(new FlinkPass.PassSink());
         return environment.executeAsync();
     }
 
     @Override
-    public Pass load(Workload workload, GeneratedEvents events) throws Exception {
+    public QueryPass load(Workload workload, GeneratedEvents events) throws Exception {
         if (job == null) {
             job = submit(workload, events);
         }

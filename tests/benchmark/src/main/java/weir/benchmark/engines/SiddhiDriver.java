@@ -8,8 +8,8 @@ import io.siddhi.core.stream.output.StreamCallback;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /** Siddhi, fed arrays of ready-made events on the caller's thread. Its tables are indexed. */
@@ -65,7 +65,7 @@ final class SiddhiDriver implements EngineDriver {
     }
 
     @Override
-    public Pass load(Workload workload, GeneratedEvents events) {
+    public QueryPass load(Workload workload, GeneratedEvents events) {
         var batches = new ArrayList<>(events.cut(
                 BATCH_MILLISECONDS,
                 (from, to) -> IntStream.range(from, to)
@@ -79,7 +79,9 @@ final class SiddhiDriver implements EngineDriver {
         // Only a later event closes a window. These show in no result.
         batches.add(new Event[] {event(events.end, events.vehicles[0], events.lines[0], 0, -1)});
         if (workload == Workload.DISORDER) {
-            batches.add(new Event[] {event(events.end + GeneratedEvents.MINUTE, events.vehicles[0], events.lines[0], 0, -1)});
+            batches.add(
+                    new Event[] {event(events.end + GeneratedEvents.MINUTE, events.vehicles[0], events.lines[0], 0, -1)
+                    });
         }
         return results -> {
             SiddhiAppRuntime runtime = deploy(workload, events.fleet, results);
@@ -126,7 +128,9 @@ final class SiddhiDriver implements EngineDriver {
         var key = (String) row[1];
         switch (workload.form()) {
             case Q1 -> results.add(time, key, Double.doubleToRawLongBits((Double) row[2]));
-            case Q2 -> results.add(GeneratedEvents.endAfter(time, GeneratedEvents.MINUTE), key, (Long) row[2], (Double) row[3]);
+            case Q2 ->
+                results.add(
+                        GeneratedEvents.endAfter(time, GeneratedEvents.MINUTE), key, (Long) row[2], (Double) row[3]);
             case Q3 ->
                 results.add(
                         GeneratedEvents.endAfter(time, workload.slide()),

@@ -22,8 +22,8 @@ import weir.api.engine.Session;
 import weir.api.io.Inlet;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
-import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 import weir.launcher.felix.EmbeddedWeir;
 
@@ -33,14 +33,14 @@ public final class WeirDriver implements EngineDriver {
 
     /** Hands over all the events of a pass. */
     @FunctionalInterface
-    public interface Feed {
+    public interface EventFeeder {
         void into(Inlet inlet) throws InterruptedException;
     }
 
     private final EmbeddedWeir weir = EmbeddedWeir.start();
-    private final Function<GeneratedEvents, Supplier<Feed>> loader;
+    private final Function<GeneratedEvents, Supplier<EventFeeder>> loader;
 
-    private WeirDriver(Function<GeneratedEvents, Supplier<Feed>> loader) {
+    private WeirDriver(Function<GeneratedEvents, Supplier<EventFeeder>> loader) {
         this.loader = loader;
     }
 
@@ -97,9 +97,9 @@ public final class WeirDriver implements EngineDriver {
     }
 
     @Override
-    public Pass load(Workload workload, GeneratedEvents events) throws IOException {
+    public QueryPass load(Workload workload, GeneratedEvents events) throws IOException {
         Script script = WeirScripts.pushed(workload, events);
-        Supplier<Feed> feeds = loader.apply(events);
+        Supplier<EventFeeder> feeds = loader.apply(events);
         return results -> {
             try (Session session =
                     weir.engine().open(Map.of("shards", System.getProperty("shards", "1")), WeirDriver::warn)) {
@@ -109,7 +109,7 @@ public final class WeirDriver implements EngineDriver {
     }
 
     /** The start is timed too, since the job then reads its table on a thread that cannot be waited for. */
-    public static long time(Job job, Feed feed, Consumer<Batch> consumer) throws InterruptedException {
+    public static long time(Job job, EventFeeder feed, Consumer<Batch> consumer) throws InterruptedException {
         var turn = new Object();
         job.queries()
                 .forEach(query -> query.subscribe(rows -> {

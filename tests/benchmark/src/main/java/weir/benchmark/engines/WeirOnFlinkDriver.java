@@ -30,8 +30,8 @@ import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.Workload;
 import weir.flink.FlinkRunner;
 import weir.launcher.cluster.ClusterRunner;
-import weir.launcher.cluster.ClusterTarget;
 import weir.launcher.cluster.ClusterSubmission;
+import weir.launcher.cluster.ClusterTarget;
 import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
@@ -54,7 +54,7 @@ final class WeirOnFlinkDriver implements EngineDriver, Transport {
     private long origin;
 
     @Override
-    public Pass load(Workload workload, GeneratedEvents events) throws IOException {
+    public QueryPass load(Workload workload, GeneratedEvents events) throws IOException {
         if (!started) {
             started = true;
             start(WeirScripts.pushed(workload, events));
@@ -91,7 +91,7 @@ final class WeirOnFlinkDriver implements EngineDriver, Transport {
                 .queries()
                 .get(0);
         query.subscribe(rows -> consumer.accept(rows));
-        ClusterRunner.Run run = new FlinkRunner().start(embedded(weir, query, 1));
+        ClusterRunner.ClusterRun run = new FlinkRunner().start(embedded(weir, query, 1));
         var results = new Thread(() -> {
             run.await();
             failed.completeExceptionally(new IllegalStateException(

@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import weir.api.syntax.Script;
 import weir.benchmark.workload.GeneratedEvents;
-import weir.benchmark.workload.SpeedFilter;
 import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.SpeedFilter;
 import weir.benchmark.workload.Workload;
 
 /** The queries in CQL. */

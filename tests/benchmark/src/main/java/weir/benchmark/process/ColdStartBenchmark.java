@@ -44,25 +44,27 @@ public final class ColdStartBenchmark implements Callable<Integer> {
                 CREATE STREAM events (ts TIMESTAMP, vehicle STRING, speed DOUBLE) ORDER BY ts WITH (path = '%s');
                 SELECT vehicle, speed FROM events WHERE speed > 30""".formatted(file));
         weir.rehearse();
-        List<TimedCommand> launches = List.of(
+        List<TimedCommand> commands = List.of(
                 weir,
                 esper("Esper", "-Xshare:auto"),
                 esper("Esper, with a class-data archive", "-XX:SharedArchiveFile=" + archive));
         for (int round = 0; round < rounds; round++) {
-            for (TimedCommand launch : launches) {
-                List<String> rows = launch.run();
+            for (TimedCommand command : commands) {
+                List<String> rows = command.run();
                 if (!rows.equals(List.of(ROW))) {
-                    throw new IllegalStateException(launch.title + " printed " + rows);
+                    throw new IllegalStateException(command.title + " printed " + rows);
                 }
             }
         }
-        var table = new StringBuilder(MarkdownTable.header(List.of("process", "seconds", "processor seconds", "÷ Weir's")));
-        for (TimedCommand launch : launches) {
+        var table =
+                new StringBuilder(MarkdownTable.header(List.of("process", "seconds", "processor seconds", "÷ Weir's")));
+        for (TimedCommand command : commands) {
             table.append(MarkdownTable.row(List.of(
-                    launch.title,
-                    MarkdownTable.spread(launch.untilFirstRow, 1),
-                    MarkdownTable.figure(MarkdownTable.median(launch.processorSeconds)),
-                    MarkdownTable.figure(MarkdownTable.median(launch.untilFirstRow) / MarkdownTable.median(weir.untilFirstRow)))));
+                    command.title,
+                    MarkdownTable.spread(command.untilFirstRow, 1),
+                    MarkdownTable.figure(MarkdownTable.median(command.processorSeconds)),
+                    MarkdownTable.figure(
+                            MarkdownTable.median(command.untilFirstRow) / MarkdownTable.median(weir.untilFirstRow)))));
         }
         System.out.printf("To the first row: median (least–most). %s%n%n%s", MarkdownTable.machine(), table);
         return 0;

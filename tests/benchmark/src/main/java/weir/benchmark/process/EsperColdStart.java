@@ -11,13 +11,13 @@ import com.espertech.esper.runtime.client.EPRuntimeProvider;
 /** The least that a program must do to get a row of a query out of Esper. */
 public final class EsperColdStart {
     /** An event, as a bean. */
-    public record Report(long getTs, String getVehicle, double getSpeed) {}
+    public record ColdStartEvent(long getTs, String getVehicle, double getSpeed) {}
 
     private EsperColdStart() {}
 
     public static void main(String[] arguments) throws EPCompileException, EPDeployException {
         var configuration = new Configuration();
-        configuration.getCommon().addEventType(Report.class);
+        configuration.getCommon().addEventType(ColdStartEvent.class);
         configuration.getRuntime().getThreading().setInternalTimerEnabled(false);
         var compiled = EPCompilerProvider.getCompiler()
                 .compile("select vehicle, speed from Report(speed > 30)", new CompilerArguments(configuration));
@@ -27,6 +27,6 @@ public final class EsperColdStart {
                 .getStatements()[0]
                 .addListener((rows, old, statement, from) ->
                         System.out.println("vehicle,speed\n" + rows[0].get("vehicle") + "," + rows[0].get("speed")));
-        runtime.getEventService().sendEventBean(new Report(0, "vehicle-1", 42.5), "Report");
+        runtime.getEventService().sendEventBean(new ColdStartEvent(0, "vehicle-1", 42.5), "Report");
     }
 }

@@ -14,10 +14,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import weir.benchmark.MarkdownTable;
 import weir.benchmark.engines.WeirScripts;
-import weir.benchmark.workload.ResultDigest;
-import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.EventsFile;
+import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /** A generated CSV file through Q2, from the start of the process to its end, beside DuckDB's own command line. */
@@ -50,21 +50,21 @@ public final class LargeFileBenchmark implements Callable<Integer> {
             file.toFile().deleteOnExit();
         }
         ResultDigest expected = generate(file);
-        List<TimedCommand> launches = List.of(
+        List<TimedCommand> commands = List.of(
                 duckdb(file),
                 weir("Weir, 1 thread", file, "", 1),
                 weir("Weir, 2 threads", file, "", 2),
                 weir("Weir with a SLACK, 1 thread", file, "SLACK 0 SECONDS", 1),
                 weir("Weir with a SLACK, 2 threads", file, "SLACK 0 SECONDS", 2));
-        launches.get(1).rehearse();
+        commands.get(1).rehearse();
         for (int round = 0; round < rounds; round++) {
-            for (TimedCommand launch : launches) {
-                digest(launch.run()).require(expected);
+            for (TimedCommand command : commands) {
+                digest(command.run()).require(expected);
             }
         }
         System.out.printf(
                 "%d rows in %d MB: median (least–most). %s%n%n%s",
-                rows, Files.size(file) / 1_000_000, MarkdownTable.machine(), table(launches));
+                rows, Files.size(file) / 1_000_000, MarkdownTable.machine(), table(commands));
         return 0;
     }
 
@@ -106,23 +106,23 @@ public final class LargeFileBenchmark implements Callable<Integer> {
     }
 
     /** DuckDB comes first, and each run on two threads follows its run on one. */
-    private static String table(List<TimedCommand> launches) {
+    private static String table(List<TimedCommand> commands) {
         var table = new StringBuilder(MarkdownTable.header(List.of(
                 "process", "seconds", "processor seconds", "peak MB", "speed ÷ DuckDB's", "speed ÷ 1 thread's")));
-        for (int index = 0; index < launches.size(); index++) {
-            TimedCommand launch = launches.get(index);
+        for (int index = 0; index < commands.size(); index++) {
+            TimedCommand command = commands.get(index);
             table.append(MarkdownTable.row(List.of(
-                    launch.title,
-                    MarkdownTable.spread(launch.seconds, 1),
-                    MarkdownTable.figure(MarkdownTable.median(launch.processorSeconds)),
-                    MarkdownTable.figure(Collections.max(launch.peakBytes) / 1e6),
-                    index == 0 ? "" : speedUp(launch, launches.get(0)),
-                    index == 0 || index % 2 == 1 ? "" : speedUp(launch, launches.get(index - 1)))));
+                    command.title,
+                    MarkdownTable.spread(command.seconds, 1),
+                    MarkdownTable.figure(MarkdownTable.median(command.processorSeconds)),
+                    MarkdownTable.figure(Collections.max(command.peakBytes) / 1e6),
+                    index == 0 ? "" : speedUp(command, commands.get(0)),
+                    index == 0 || index % 2 == 1 ? "" : speedUp(command, commands.get(index - 1)))));
         }
         return table.toString();
     }
 
-    private static String speedUp(TimedCommand launch, TimedCommand other) {
-        return MarkdownTable.figure(MarkdownTable.median(other.seconds) / MarkdownTable.median(launch.seconds));
+    private static String speedUp(TimedCommand command, TimedCommand other) {
+        return MarkdownTable.figure(MarkdownTable.median(other.seconds) / MarkdownTable.median(command.seconds));
     }
 }

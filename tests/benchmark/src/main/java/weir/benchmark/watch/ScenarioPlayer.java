@@ -45,7 +45,7 @@ final class ScenarioPlayer implements Query.Listener {
      * @param early the delays from a statement's arrival to the notice that it makes a query COMPLETE, in milliseconds
      * @param closing those from a window's close to its final notices
      */
-    record Result(
+    record NoticeDelays(
             double secondsToPlan,
             double secondsPerPeriod,
             LongSummaryStatistics early,
@@ -79,7 +79,7 @@ final class ScenarioPlayer implements Query.Listener {
      * @param warmUp the periods that are not measured
      * @param paced whether the others take their true time, or go as fast as they are taken
      */
-    Result run(Engine engine, int warmUp, boolean paced) throws IOException, InterruptedException {
+    NoticeDelays run(Engine engine, int warmUp, boolean paced) throws IOException, InterruptedException {
         Column vehicles = scenario.named
                 ? StringColumn.plain(IntStream.range(0, scenario.entities)
                         .mapToObj(entity -> scenario.name(4, entity))
@@ -114,7 +114,7 @@ final class ScenarioPlayer implements Query.Listener {
             double seconds = (System.nanoTime() - start) / 1e9;
             long bytes = usedHeap() - heapBefore;
             notices.mustEqual(scenario.expected(), "Weir");
-            return new Result(
+            return new NoticeDelays(
                     planning / 1e9, seconds / (scenario.periods - warmUp), early, closing, bytes / scenario.entities);
         } finally {
             Files.delete(folder.resolve("fleet.csv"));

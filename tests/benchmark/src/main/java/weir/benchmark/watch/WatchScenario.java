@@ -17,7 +17,7 @@ final class WatchScenario {
     static final List<String> LEVELS = List.of("region", "depot", "line", "vehicle");
 
     /** The entities {@code [from, to)}, which a condition picks. */
-    record Node(String condition, int from, int to) {}
+    record EntityRange(String condition, int from, int to) {}
 
     final int entities;
     final int period;
@@ -27,7 +27,7 @@ final class WatchScenario {
     final boolean named;
 
     /** The nodes that each query joins. */
-    final List<List<Node>> queries = new ArrayList<>();
+    final List<List<EntityRange>> queries = new ArrayList<>();
 
     /** For each millisecond, the entities whose statements on the period before arrive. */
     final int[][] arrivals;
@@ -41,17 +41,17 @@ final class WatchScenario {
         this.periods = periods;
         entities = entitiesUnder(0);
         var random = new SplittableRandom(1);
-        var nodes = new ArrayList<Node>(List.of(new Node("card >= 0", 0, entities)));
+        var nodes = new ArrayList<EntityRange>(List.of(new EntityRange("card >= 0", 0, entities)));
         for (int depth = 1; depth <= LEVELS.size(); depth++) {
             for (int from = 0; from < entities; from += entitiesUnder(depth)) {
-                nodes.add(new Node(
+                nodes.add(new EntityRange(
                         (depth < LEVELS.size() || named ? "%s = '%s'" : "%s = %s")
                                 .formatted(LEVELS.get(depth - 1), name(depth, from)),
                         from,
                         from + entitiesUnder(depth)));
             }
         }
-        for (Node node : nodes) {
+        for (EntityRange node : nodes) {
             queries.add(Stream.concat(
                             Stream.of(node), random.ints(joins, 0, nodes.size()).mapToObj(nodes::get))
                     .toList());
@@ -91,7 +91,7 @@ final class WatchScenario {
                 + entity / entitiesUnder(depth);
     }
 
-    String select(List<Node> nodes) {
+    String select(List<EntityRange> nodes) {
         String window = " [TUMBLE " + period + " ms] AS s";
         return IntStream.range(1, nodes.size())
                         .mapToObj(side -> " JOIN scans%s%d ON s0.card = s%2$d.card".formatted(window, side))
@@ -112,7 +112,7 @@ final class WatchScenario {
             Arrays.parallelPrefix(heardBefore, Integer::sum);
             for (int query = 0; query < queries.size(); query++) {
                 double coverage = 1;
-                for (Node node : queries.get(query)) {
+                for (EntityRange node : queries.get(query)) {
                     coverage = Math.min(
                             coverage, (double) (heardBefore[node.to] - heardBefore[node.from]) / (node.to - node.from));
                 }

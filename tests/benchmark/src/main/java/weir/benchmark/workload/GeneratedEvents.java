@@ -33,7 +33,7 @@ public final class GeneratedEvents {
 
     /** Makes something of the events {@code [from, to)}. */
     @FunctionalInterface
-    public interface Cut<T> {
+    public interface EventRangeFunction<T> {
         T of(int from, int to);
     }
 
@@ -92,7 +92,8 @@ public final class GeneratedEvents {
     }
 
     private static List<Vehicle> fleet() {
-        List<String> lines = IntStream.range(0, LINES).mapToObj(GeneratedEvents::line).toList();
+        List<String> lines =
+                IntStream.range(0, LINES).mapToObj(GeneratedEvents::line).toList();
         List<String> depots =
                 IntStream.range(0, DEPOTS).mapToObj(depot -> "depot-" + depot).toList();
         var fleet = new ArrayList<Vehicle>();
@@ -126,13 +127,13 @@ public final class GeneratedEvents {
     }
 
     /** The events in pieces, one for each so many milliseconds by which the latest time seen moves. */
-    public <T> List<T> cut(long length, Cut<T> cut) {
+    public <T> List<T> cut(long length, EventRangeFunction<T> rangeFunction) {
         var pieces = new ArrayList<T>();
         int from = 0;
         long next = length;
         for (int to = 1; to <= size; to++) {
             if (to == size || times[to] >= next) {
-                pieces.add(cut.of(from, to));
+                pieces.add(rangeFunction.of(from, to));
                 from = to;
                 next += length;
             }

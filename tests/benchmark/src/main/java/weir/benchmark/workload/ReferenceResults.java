@@ -27,7 +27,7 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
     }
 
     /** What Q6 knows of a vehicle. A report vouches for the second that it begins. */
-    private static final class Conduct {
+    private static final class VehicleState {
         final Speeds speeds = new Speeds();
         double previous = Double.NaN;
         long vouchedUntil;
@@ -36,7 +36,7 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
     }
 
     /** Adds an event to a pane's groups. */
-    private interface Grouping {
+    private interface PaneGrouping {
         void add(int event, Map<String, Speeds> pane);
     }
 
@@ -67,14 +67,15 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
         }
     }
 
-    private Grouping byDepot() {
-        Map<String, String> depots =
-                events.fleet.stream().collect(Collectors.toMap(GeneratedEvents.Vehicle::name, GeneratedEvents.Vehicle::depot));
+    private PaneGrouping byDepot() {
+        Map<String, String> depots = events.fleet.stream()
+                .collect(Collectors.toMap(GeneratedEvents.Vehicle::name, GeneratedEvents.Vehicle::depot));
         return (event, pane) -> add(event, pane, requireNonNull(depots.get(events.vehicles[event])));
     }
 
-    private Grouping byFilter() {
-        Map<String, List<SpeedFilter>> filters = SpeedFilter.all().stream().collect(Collectors.groupingBy(SpeedFilter::line));
+    private PaneGrouping byFilter() {
+        Map<String, List<SpeedFilter>> filters =
+                SpeedFilter.all().stream().collect(Collectors.groupingBy(SpeedFilter::line));
         return (event, pane) -> {
             for (SpeedFilter filter : requireNonNull(filters.get(events.lines[event]))) {
                 if (events.speeds[event] > filter.above()) {
@@ -89,7 +90,7 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
     }
 
     /** Gives the windows that end within the input. */
-    private void aggregate(ResultDigest results, Grouping grouping) {
+    private void aggregate(ResultDigest results, PaneGrouping grouping) {
         long slide = workload.slide();
         var panes = new ArrayList<Map<String, Speeds>>();
         while (panes.size() * slide < events.end) {
@@ -150,21 +151,21 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
     }
 
     private void labelAndRate(ResultDigest results) {
-        var fleet = new HashMap<String, Conduct>();
+        var fleet = new HashMap<String, VehicleState>();
         long start = 0;
         for (IntStream minute : events.cut(GeneratedEvents.MINUTE, IntStream::range)) {
             long end = start + GeneratedEvents.MINUTE;
-            minute.forEach(
-                    event -> rate(event, end, fleet.computeIfAbsent(events.vehicles[event], any -> new Conduct())));
-            fleet.forEach((vehicle, conduct) -> {
-                Speeds speeds = conduct.speeds;
+            minute.forEach(event ->
+                    rate(event, end, fleet.computeIfAbsent(events.vehicles[event], any -> new VehicleState())));
+            fleet.forEach((vehicle, vehicleState) -> {
+                Speeds speeds = vehicleState.speeds;
                 results.add(
                         end,
                         vehicle,
-                        conduct.vouched == GeneratedEvents.MINUTE ? speeds.count : -speeds.count,
-                        (speeds.total + (double) conduct.passed) / (double) speeds.count);
-                conduct.vouched = Math.max(0, conduct.vouchedUntil - end);
-                conduct.passed = 0;
+                        vehicleState.vouched == GeneratedEvents.MINUTE ? speeds.count : -speeds.count,
+                        (speeds.total + (double) vehicleState.passed) / (double) speeds.count);
+                vehicleState.vouched = Math.max(0, vehicleState.vouchedUntil - end);
+                vehicleState.passed = 0;
                 speeds.count = 0;
                 speeds.total = 0;
             });
@@ -172,14 +173,14 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
         }
     }
 
-    private void rate(int event, long end, Conduct conduct) {
+    private void rate(int event, long end, VehicleState vehicleState) {
         double speed = events.speeds[event];
         boolean plausible = speed <= PLAUSIBLE_SPEED;
-        boolean moving = speed != conduct.previous;
-        conduct.previous = speed;
-        conduct.speeds.add(1, speed, speed);
-        conduct.passed += (plausible ? 1 : 0) + (moving ? 2 : 0) + (plausible && moving ? 4 : 0);
-        conduct.vouchedUntil = events.times[event] + GeneratedEvents.SECOND;
-        conduct.vouched += Math.min(conduct.vouchedUntil, end) - events.times[event];
+        boolean moving = speed != vehicleState.previous;
+        vehicleState.previous = speed;
+        vehicleState.speeds.add(1, speed, speed);
+        vehicleState.passed += (plausible ? 1 : 0) + (moving ? 2 : 0) + (plausible && moving ? 4 : 0);
+        vehicleState.vouchedUntil = events.times[event] + GeneratedEvents.SECOND;
+        vehicleState.vouched += Math.min(vehicleState.vouchedUntil, end) - events.times[event];
     }
 }

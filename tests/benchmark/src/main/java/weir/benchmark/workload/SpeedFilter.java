@@ -10,7 +10,9 @@ public record SpeedFilter(String name, String line, double above) {
     public static List<SpeedFilter> all() {
         return IntStream.range(0, GeneratedEvents.LINES * STEPS)
                 .mapToObj(filter -> new SpeedFilter(
-                        "filter" + filter, GeneratedEvents.line(filter / STEPS), filter % STEPS * GeneratedEvents.TOP_SPEED / STEPS))
+                        "filter" + filter,
+                        GeneratedEvents.line(filter / STEPS),
+                        filter % STEPS * GeneratedEvents.TOP_SPEED / STEPS))
                 .toList();
     }
 }

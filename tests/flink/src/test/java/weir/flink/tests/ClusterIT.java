@@ -86,7 +86,8 @@ class ClusterIT {
         }
     }
 
-    private WeirOnFlinkCommand submit(FlinkProcesses cluster, EmbeddedKafka broker, int parallelism) throws IOException {
+    private WeirOnFlinkCommand submit(FlinkProcesses cluster, EmbeddedKafka broker, int parallelism)
+            throws IOException {
         Path script = write("transport = 'kafka', servers = '${SERVERS}', topic = 'readings'");
         return new WeirOnFlinkCommand(
                 folder,

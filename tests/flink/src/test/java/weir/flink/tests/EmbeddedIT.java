@@ -118,7 +118,8 @@ class EmbeddedIT {
         String script =
                 "CREATE STREAM s (ts BIGINT, k STRING) ORDER BY ts WITH (path = 's.csv'); SELECT k, COUNT(*) AS n FROM s [TUMBLE 5] GROUP BY k ORDER BY n LIMIT 3";
         Path absent = folder.resolve("absent");
-        assertThat(new WeirOnFlinkCommand(absent, folder, List.of("explain", "--engine", "flink", "-e", script)).lines())
+        assertThat(new WeirOnFlinkCommand(absent, folder, List.of("explain", "--engine", "flink", "-e", script))
+                        .lines())
                 .anyMatch(line -> line.matches(".*aggregate.*runs in 12 shards.*"))
                 .anyMatch(line -> line.matches(".*rank.*runs as one task.*"));
         var run = new WeirOnFlinkCommand(absent, folder, List.of("run", "--engine", "flink", "-e", script));

@@ -76,20 +76,23 @@ class StoredFormatIT {
         assertThat(after).isNotEmpty();
         var all = new ArrayList<>(before);
         all.addAll(after);
-        assertThat(all).containsExactlyInAnyOrderElementsOf(rowsOf(new WeirOnFlinkCommand(folder, "run", "fleet.cql").lines()));
+        assertThat(all)
+                .containsExactlyInAnyOrderElementsOf(
+                        rowsOf(new WeirOnFlinkCommand(folder, "run", "fleet.cql").lines()));
     }
 
     /** The oracle is an undisturbed run of version 1.0. A label may say less now, and a zone's windows may have other bounds. */
     @Test
     void aJobWithManyKindsOfQueryGoesOn(@TempDir Path folder) throws Exception {
-        var fixture = new StoredFolder("kinds");
-        if (fixture.isToBeStored()) {
-            store(fixture, folder);
+        var storedFolder = new StoredFolder("kinds");
+        if (storedFolder.isToBeStored()) {
+            store(storedFolder, folder);
         }
-        Path job = fixture.unpackTo(folder.resolve("opened"));
-        Map<String, String> then = fixture.results();
+        Path job = storedFolder.unpackTo(folder.resolve("opened"));
+        Map<String, String> then = storedFolder.results();
         assertThat(StoredFolder.textsIn(job.resolve("out"))).isNotEmpty().doesNotContainValue(then.get("zoned.csv"));
-        new WeirOnFlinkCommand(job, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 1).lines();
+        new WeirOnFlinkCommand(job, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 1)
+                .lines();
         Map<String, String> now = StoredFolder.textsIn(job.resolve("out"));
         assertThat(now.keySet()).isEqualTo(then.keySet());
         for (String file : then.keySet()) {
@@ -103,11 +106,11 @@ class StoredFormatIT {
         }
     }
 
-    private static void store(StoredFolder fixture, Path folder) throws Exception {
-        Path whole = fixture.copyGivenTo(folder.resolve("whole"));
+    private static void store(StoredFolder storedFolder, Path folder) throws Exception {
+        Path whole = storedFolder.copyGivenTo(folder.resolve("whole"));
         new WeirOnFlinkCommand(whole, "run", "script.cql").lines();
         Map<String, String> results = StoredFolder.textsIn(whole.resolve("out"));
-        Path half = fixture.copyGivenTo(folder.resolve("half"));
+        Path half = storedFolder.copyGivenTo(folder.resolve("half"));
         try (var run = new WeirOnFlinkCommand(
                 half, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 2, "--shards", 3)) {
             run.await(
@@ -120,7 +123,7 @@ class StoredFormatIT {
         copy(half.resolve("data"), kept.resolve("data"));
         copy(half.resolve("out"), kept.resolve("out"));
         blankOut(half.toString(), kept);
-        fixture.store(kept, results);
+        storedFolder.store(kept, results);
     }
 
     private static List<String> unlabelled(String csv) {

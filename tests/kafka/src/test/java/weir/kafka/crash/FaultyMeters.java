@@ -24,7 +24,7 @@ final class FaultyMeters implements AutoCloseable {
     private final TopicClient topic;
     private final Producer<byte[], byte[]> producer;
     private final int[] values = new int[METERS];
-    private final RepeatingThread ticker;
+    private final RepeatingThread repeatingThread;
     private final AtomicLong time = new AtomicLong();
 
     FaultyMeters(long seed, Path file, TopicClient topic) throws Exception {
@@ -33,7 +33,7 @@ final class FaultyMeters implements AutoCloseable {
         this.topic = topic;
         topic.create(PARTITIONS);
         producer = topic.producer(Map.of());
-        ticker = new RepeatingThread(50, this::report);
+        repeatingThread = new RepeatingThread(50, this::report);
     }
 
     /** All before this has been sent. */
@@ -63,7 +63,7 @@ final class FaultyMeters implements AutoCloseable {
     @Override
     public void close() throws Exception {
         try (producer) {
-            ticker.close();
+            repeatingThread.close();
         }
     }
 }

@@ -44,8 +44,8 @@ class KillIT {
             totals.create(1);
             calmTotals.create(1);
             Files.delete(calm.data.resolve("deploy/unreplayed.cql"));
-            var killer =
-                    new ServerKiller(SEED, killed, totals, broker.folder().resolve("killed-0/" + "0".repeat(20) + ".log"));
+            var killer = new ServerKiller(
+                    SEED, killed, totals, broker.folder().resolve("killed-0/" + "0".repeat(20) + ".log"));
             List<ServerKiller.Moment> moments = List.of(ServerKiller.Moment.values());
             for (int kill = 0; kill < KILLS; kill++) {
                 killer.strike(moments.get(kill % moments.size()));

@@ -24,7 +24,7 @@ public final class EmbeddedKafka implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("weir-kafka");
     private final String plain;
     private final String guarded;
-    private final FaultyProxy relay;
+    private final FaultyProxy proxy;
     private final Map<String, String> settings = new HashMap<>();
     private KafkaRaftServer server;
 
@@ -44,7 +44,7 @@ public final class EmbeddedKafka implements AutoCloseable {
             guarded = addressOf(second);
             controller = addressOf(third);
             relayed = addressOf(fourth);
-            relay = new FaultyProxy(freePort(), fourth.getLocalPort());
+            proxy = new FaultyProxy(freePort(), fourth.getLocalPort());
         }
         String doors = "PLAIN://" + plain + ",GUARDED://" + guarded + ",RELAYED://";
         """
@@ -71,7 +71,7 @@ public final class EmbeddedKafka implements AutoCloseable {
         settings.put("log.dirs", folder.toString());
         settings.put("controller.quorum.voters", "1@" + controller);
         settings.put("listeners", doors + relayed + ",CONTROLLER://" + controller);
-        settings.put("advertised.listeners", doors + relay.address());
+        settings.put("advertised.listeners", doors + proxy.address());
         settings.put(
                 "listener.name.guarded.plain.sasl.jaas.config",
                 "org.apache.kafka.common.security.plain.PlainLoginModule required user_ada=\"" + PASSWORD + "\";");
@@ -99,8 +99,8 @@ public final class EmbeddedKafka implements AutoCloseable {
         return guarded;
     }
 
-    FaultyProxy relay() {
-        return relay;
+    FaultyProxy proxy() {
+        return proxy;
     }
 
     public Path folder() {
@@ -125,7 +125,7 @@ public final class EmbeddedKafka implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        relay.close();
+        proxy.close();
         stop();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -15,12 +15,12 @@ import org.apache.kafka.common.protocol.ApiKeys;
 
 /** The network between a client and the broker. It can break each connection on which one kind of request is made. */
 final class FaultyProxy implements AutoCloseable {
-    enum Lost {
+    enum LostPart {
         REQUEST,
         ANSWER
     }
 
-    private record Fault(ApiKeys request, Lost lost) {
+    private record ProxyFault(ApiKeys request, LostPart lost) {
         boolean strikes(byte[] frame) {
             return request == null || ByteBuffer.wrap(frame).getShort(Integer.BYTES) == request.id;
         }
@@ -30,7 +30,7 @@ final class FaultyProxy implements AutoCloseable {
     private final int brokerPort;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger losses = new AtomicInteger();
-    private volatile Fault fault;
+    private volatile ProxyFault fault;
     private volatile Map<Uuid, Uuid> disguises = Map.of();
 
     FaultyProxy(ServerSocket door, int brokerPort) {
@@ -43,14 +43,14 @@ final class FaultyProxy implements AutoCloseable {
         return EmbeddedKafka.addressOf(door);
     }
 
-    void lose(ApiKeys request, Lost lost) {
+    void lose(ApiKeys request, LostPart lost) {
         losses.set(0);
-        fault = new Fault(request, lost);
+        fault = new ProxyFault(request, lost);
     }
 
     /** Lets nothing through. */
     void cut() {
-        lose(null, Lost.REQUEST);
+        lose(null, LostPart.REQUEST);
     }
 
     /** Has clients see a topic under another id. */
@@ -91,10 +91,10 @@ final class FaultyProxy implements AutoCloseable {
             threads.execute(() -> carryAnswers(broker, client, doomed));
             while (true) {
                 byte[] request = frameFrom(client);
-                Fault now = fault;
+                ProxyFault now = fault;
                 if (now != null && now.strikes(request)) {
                     losses.incrementAndGet();
-                    if (now.lost == Lost.REQUEST) {
+                    if (now.lost == LostPart.REQUEST) {
                         return;
                     }
                     doomed.set(true);

@@ -65,7 +65,7 @@ class KafkaLabelTest {
         Tail tail = readOneWindowAndLoseTouch();
         send(12, 15, 21, 31);
         rig.topic.deleteBefore(3);
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(tail.next(2)).containsExactly("10 2 PARTIAL", "20 1 COMPLETE");
     }
 
@@ -75,7 +75,7 @@ class KafkaLabelTest {
         rig.topic.delete();
         rig.topic.create(1);
         send(15, 16, 21, 31);
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(tail.next(2)).containsExactly("10 3 PARTIAL", "20 1 COMPLETE");
         rig.awaitWarning("was deleted and made anew");
     }
@@ -93,7 +93,7 @@ class KafkaLabelTest {
         }
         rig.broker.start();
         send(15, 16, 21, 31);
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(tail.next(2)).containsExactly("10 3 PARTIAL", "20 1 COMPLETE");
         rig.awaitWarning("was cut back from offset 2 to 0");
     }
@@ -122,7 +122,7 @@ class KafkaLabelTest {
         send(1, 11);
         Tail tail = vouchedFor("RELAYED, kafka.default.api.timeout.ms = 1000");
         assertThat(tail.next()).isEqualTo("0 1 COMPLETE");
-        rig.broker.relay().cut();
+        rig.broker.proxy().cut();
         Tail.await(
                 "the connection was lost", () -> !tail.query().status().reason().isEmpty());
         return tail;

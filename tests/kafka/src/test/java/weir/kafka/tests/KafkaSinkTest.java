@@ -14,7 +14,7 @@ import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
-import weir.kafka.tests.FaultyProxy.Lost;
+import weir.kafka.tests.FaultyProxy.LostPart;
 import weir.kit.Tail;
 
 class KafkaSinkTest {
@@ -41,11 +41,11 @@ class KafkaSinkTest {
     @Test
     void aCommitWhoseAnswerIsLostIsNotSentAgain() throws Exception {
         start("RELAYED, kafka.max.block.ms = 1000");
-        pushAndLose(ApiKeys.END_TXN, Lost.ANSWER);
+        pushAndLose(ApiKeys.END_TXN, LostPart.ANSWER);
         awaitCommitted(2);
         push(2, 3);
         awaitCommitted(3);
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(finish(3)).isEqualTo(messages(3));
         assertThat(rig.topic.sent()).isEqualTo(messages(3));
     }
@@ -53,10 +53,10 @@ class KafkaSinkTest {
     @Test
     void aCommitThatIsHeldUpIsAskedForAgain() throws Exception {
         start("RELAYED, kafka.max.block.ms = 1000");
-        pushAndLose(ApiKeys.END_TXN, Lost.REQUEST);
+        pushAndLose(ApiKeys.END_TXN, LostPart.REQUEST);
         rig.awaitWarning("out: no answer about the topic " + rig.topic.name());
         assertThat(rig.topic.committed()).isEqualTo(messages(1));
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(finish(2)).isEqualTo(messages(2));
         assertThat(rig.topic.sent()).isEqualTo(messages(2));
     }
@@ -64,25 +64,25 @@ class KafkaSinkTest {
     @Test
     void aTransactionThatTheBrokerGaveUpIsSentAgain() throws Exception {
         start("RELAYED, kafka.max.block.ms = 1000, kafka.transaction.timeout.ms = 1500");
-        pushAndLose(ApiKeys.END_TXN, Lost.REQUEST);
+        pushAndLose(ApiKeys.END_TXN, LostPart.REQUEST);
         awaitSentTwice();
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(finish(2)).isEqualTo(messages(2));
     }
 
     @Test
     void messagesWhoseReceiptsAreLostAreSeenOnce() throws Exception {
         start("RELAYED, kafka.max.block.ms = 1000");
-        pushAndLose(ApiKeys.PRODUCE, Lost.ANSWER);
+        pushAndLose(ApiKeys.PRODUCE, LostPart.ANSWER);
         awaitSentTwice();
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(finish(2)).isEqualTo(messages(2));
     }
 
     @Test
     void aQueryCanBeStoppedWhileItsSinkRetries() throws Exception {
         start("RELAYED, kafka.max.block.ms = 1000");
-        pushAndLose(ApiKeys.PRODUCE, Lost.REQUEST);
+        pushAndLose(ApiKeys.PRODUCE, LostPart.REQUEST);
         job.close();
         job.await();
         Tail.await(
@@ -110,9 +110,9 @@ class KafkaSinkTest {
     @Test
     void aCommitUnderWayIsFinishedWhenItsQueryIsStopped() throws Exception {
         start("RELAYED");
-        pushAndLose(ApiKeys.PRODUCE, Lost.REQUEST);
+        pushAndLose(ApiKeys.PRODUCE, LostPart.REQUEST);
         job.queries().get(0).stop();
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         job.await();
         awaitCommitted(2);
         assertThat(rig.topic.committed()).isEqualTo(messages(2));
@@ -186,13 +186,13 @@ class KafkaSinkTest {
     }
 
     /** One row is committed, and the next meets the fault. */
-    private void pushAndLose(ApiKeys request, Lost lost) throws InterruptedException {
+    private void pushAndLose(ApiKeys request, LostPart lost) throws InterruptedException {
         push(0, 1);
         awaitCommitted(1);
         rig.warnings.clear();
-        rig.broker.relay().lose(request, lost);
+        rig.broker.proxy().lose(request, lost);
         push(1, 2);
-        Tail.await("the fault struck", () -> rig.broker.relay().losses() > 0);
+        Tail.await("the fault struck", () -> rig.broker.proxy().losses() > 0);
     }
 
     private void push(long from, long to) throws InterruptedException {

@@ -68,12 +68,12 @@ class KafkaTimeTest {
         send(0, 1);
         start("RELAYED, idle = '1 minute', kafka.default.api.timeout.ms = 1000");
         rows.next();
-        rig.broker.relay().cut();
+        rig.broker.proxy().cut();
         Tail.await(
                 "the status told of it", () -> windows.query().status().reason().contains("no answer"));
         letMinutesPass();
         send(0, 2, 3);
-        rig.broker.relay().mend();
+        rig.broker.proxy().mend();
         assertThat(windowsOnceIdle(1)).containsExactly("3");
         assertThat(job.intakes().get(0).losses()).isEmpty();
     }
@@ -104,7 +104,8 @@ class KafkaTimeTest {
     }
 
     private void send(int partition, int... minutes) throws Exception {
-        rig.topic.send(partition, IntStream.of(minutes).mapToObj(KafkaTimeTest::row).toArray(String[]::new));
+        rig.topic.send(
+                partition, IntStream.of(minutes).mapToObj(KafkaTimeTest::row).toArray(String[]::new));
     }
 
     private static String row(int minute) {

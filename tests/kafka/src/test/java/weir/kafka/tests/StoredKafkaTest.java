@@ -29,24 +29,24 @@ class StoredKafkaTest {
 
     @Test
     void aStreamGoesOnFromItsOffsets() throws Exception {
-        var fixture = new StoredFolder("source");
+        var storedFolder = new StoredFolder("source");
         rig.topic.create(2);
         rig.topic.send(0, rows(1, 3, 5));
         rig.topic.send(1, rows(2, 4));
-        if (fixture.isToBeStored()) {
-            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+        if (storedFolder.isToBeStored()) {
+            try (var run = StoredFolderSession.begin(storedFolder, bench, folder.resolve("stored"), settings())) {
                 run.awaitRead("consumed", 5);
                 run.checkpoint();
-                fixture.store(run.data(), Map.of(TOPIC_ID, rig.topic.id().toString()));
+                storedFolder.store(run.data(), Map.of(TOPIC_ID, rig.topic.id().toString()));
             }
         }
         rig.topic.send(0, rows(7, 9, 200));
         rig.topic.send(1, rows(6, 8, 10, 200));
         // With another id, it would be a topic that was made anew, and be read from its start.
         rig.broker
-                .relay()
-                .disguise(rig.topic.id(), Uuid.fromString(fixture.results().get(TOPIC_ID)));
-        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+                .proxy()
+                .disguise(rig.topic.id(), Uuid.fromString(storedFolder.results().get(TOPIC_ID)));
+        try (var run = StoredFolderSession.resume(storedFolder, bench, folder.resolve("opened"), settings())) {
             assertThat(run.firstRow("consumed.csv")).isEqualTo("10,55");
             run.awaitRead("consumed", 12);
         }
@@ -54,21 +54,21 @@ class StoredKafkaTest {
 
     @Test
     void sinksGetTheResultsThatWaitedAndThenTheBacklog() throws Exception {
-        var fixture = new StoredFolder("sinks");
+        var storedFolder = new StoredFolder("sinks");
         rig.topic.create(1);
-        if (fixture.isToBeStored()) {
-            try (var run = StoredFolderSession.begin(fixture, bench, folder.resolve("stored"), settings())) {
+        if (storedFolder.isToBeStored()) {
+            try (var run = StoredFolderSession.begin(storedFolder, bench, folder.resolve("stored"), settings())) {
                 run.push("numbers", 1, 3);
                 Tail.await("both sinks had three", () -> rig.topic.committed().size() == 6);
                 run.checkpoint();
-                rig.broker.relay().cut();
+                rig.broker.proxy().cut();
                 run.pileUp();
-                fixture.store(run.data(), Map.of());
+                storedFolder.store(run.data(), Map.of());
             }
-            rig.broker.relay().mend();
+            rig.broker.proxy().mend();
         }
         int before = rig.topic.committed().size();
-        try (var run = StoredFolderSession.resume(fixture, bench, folder.resolve("opened"), settings())) {
+        try (var run = StoredFolderSession.resume(storedFolder, bench, folder.resolve("opened"), settings())) {
             run.finishNumbers();
         }
         Tail.await("all was committed", () -> rig.topic.committed().size() >= before + 14);
@@ -82,7 +82,7 @@ class StoredKafkaTest {
     }
 
     private Map<String, String> settings() {
-        return Map.of("SERVERS", rig.broker.relay().address(), "TOPIC", rig.topic.name());
+        return Map.of("SERVERS", rig.broker.proxy().address(), "TOPIC", rig.topic.name());
     }
 
     private static String[] rows(int... numbers) {

@@ -39,7 +39,7 @@ final class WithKafka implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void afterEach(ExtensionContext context) {
-        broker.relay().mend();
+        broker.proxy().mend();
         session.close();
         topic.close();
     }
@@ -47,7 +47,7 @@ final class WithKafka implements BeforeEachCallback, AfterEachCallback {
     /** In the script, DIRECT, RELAYED and GUARDED stand for the options that lead to the topic through each of the broker's doors. */
     Job prepare(String script) {
         String text = script.replace("DIRECT", options(broker.servers()))
-                .replace("RELAYED", options(broker.relay().address()))
+                .replace("RELAYED", options(broker.proxy().address()))
                 .replace("GUARDED", options(broker.guardedServers()));
         return session.prepare(new Script("test.cql", text, Path.of("src/test/resources")));
     }

@@ -40,7 +40,9 @@ class DeployTest {
             assertThat(live.session.catalog()).extracting(Defined::name).containsExactly("s", "old");
 
             Job job = deploy(
-                    live, "a.cql", LiveSession.PUSHED + SUMS + "CREATE QUERY each AS SELECT 10 * v FROM s WHERE ts > 1");
+                    live,
+                    "a.cql",
+                    LiveSession.PUSHED + SUMS + "CREATE QUERY each AS SELECT 10 * v FROM s WHERE ts > 1");
             assertThat(job.queries()).extracting(Query::name).containsExactly("each");
             Tail tenfold = Tail.start(job);
             live.push(2, "a", 2);

@@ -52,7 +52,8 @@ class EditTest {
     void itsBacklogGoesToItsSuccessorWhoseLabelsKnowOfTheEdit() throws Exception {
         try (var live = new LiveSession(folder, Map.of())) {
             String select = "SELECT window_start, COUNT(*) + %d, COMPLETENESS() FROM s [TUMBLE 10]";
-            Tail bystander = live.start(LiveSession.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
+            Tail bystander =
+                    live.start(LiveSession.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
             Tail first = live.start(SINK + EDIT + select.formatted(100));
             first.query().pause();
             LiveSession.await(first, Query.State.PAUSED);

@@ -80,7 +80,8 @@ class FailingRowTest {
 
     @Test
     void aFilterGuardsItsAggregate() throws Exception {
-        Tail tail = live.start(LiveSession.PUSHED + "SELECT COUNT(*), SUM(SQRT(v)) FILTER (WHERE v > 0) FROM s [TUMBLE 10]");
+        Tail tail = live.start(
+                LiveSession.PUSHED + "SELECT COUNT(*), SUM(SQRT(v)) FILTER (WHERE v > 0) FROM s [TUMBLE 10]");
 
         assertThat(finish(tail, 1, -1, 4)).containsExactly("3 3.0");
         assertThat(tail.query().dropped().losses()).isEmpty();
@@ -88,8 +89,8 @@ class FailingRowTest {
 
     @Test
     void aProbabilityAboveOneCostsItsRow() throws Exception {
-        Tail tail = live.start(
-                LiveSession.PUSHED + "CREATE UNCERTAINTY ON s WITH (existence = 'v / 10'); SELECT v, EXISTENCE() FROM s");
+        Tail tail = live.start(LiveSession.PUSHED
+                + "CREATE UNCERTAINTY ON s WITH (existence = 'v / 10'); SELECT v, EXISTENCE() FROM s");
 
         assertThat(finish(tail, 5, 12, 10)).containsExactly("5 0.5", "10 1.0");
     }
@@ -146,8 +147,8 @@ class FailingRowTest {
     void aFiniteRunStillStops() throws Exception {
         Files.writeString(folder.resolve("f.csv"), "v\n1\n-1\n");
 
-        assertThatThrownBy(() ->
-                        StockWorkbench.run("CREATE STREAM f (v BIGINT) WITH (path = 'f.csv'); SELECT SQRT(v) FROM f", folder))
+        assertThatThrownBy(() -> StockWorkbench.run(
+                        "CREATE STREAM f (v BIGINT) WITH (path = 'f.csv'); SELECT SQRT(v) FROM f", folder))
                 .hasMessageContaining("cannot compute sqrt");
     }
 

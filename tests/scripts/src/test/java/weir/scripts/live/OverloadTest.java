@@ -145,7 +145,8 @@ class OverloadTest {
             Shedder odd = keeping(time -> time % 2 == 1);
             Shedder none = keeping(time -> false);
             live.bench.install(odd, "odd", 0);
-            Tail tail = live.start(LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'own', drop = 0.5);" + COUNTS);
+            Tail tail = live.start(
+                    LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'own', drop = 0.5);" + COUNTS);
             push(live, 0, 10);
             Tail.await("half were shed", () -> shed(live) == 5);
             live.bench.install(none, "none", 1);
@@ -224,7 +225,8 @@ class OverloadTest {
     void thePolicyDecidesWhoGoesFirst(String policy, int least, int most) throws InterruptedException {
         try (var live = new LiveSession(folder, Map.of("turns", "1", "scheduler", policy, "batch_size", "1"))) {
             List<Tail> tails = live.startAll(
-                    LiveSession.PUSHED + "CREATE QUERY plain AS SELECT ts FROM s; CREATE QUERY urgent AS SELECT ts FROM s;"
+                    LiveSession.PUSHED
+                            + "CREATE QUERY plain AS SELECT ts FROM s; CREATE QUERY urgent AS SELECT ts FROM s;"
                             + "CREATE QOS ON urgent WITH (latency = '0:1, 10 minutes:0'); CREATE QOS ON plain WITH (latency = '0:1')");
             var order = new CopyOnWriteArrayList<String>();
             for (Tail tail : tails) {

@@ -116,9 +116,9 @@ class SharingTest {
 
     @Test
     void aSinkThatIsDownHoldsUpNoOtherQueryAndSaysWhatItMissed() throws Exception {
-        var wire = new FakeTransport(0);
-        wire.down = true;
-        try (var live = new LiveSession(StockWorkbench.STOCK.with(wire), folder, Map.of("max_backlog", "1"))) {
+        var transport = new FakeTransport(0);
+        transport.down = true;
+        try (var live = new LiveSession(StockWorkbench.STOCK.with(transport), folder, Map.of("max_backlog", "1"))) {
             List<Tail> tails = live.startAll(
                     LiveSession.PUSHED
                             + "CREATE SINK k WITH (transport = 'wire'); CREATE QUERY stuck AS INSERT INTO k SELECT v FROM s; SELECT v FROM s");

@@ -46,7 +46,7 @@ class SwapTest {
     Path folder;
 
     /** {@code tweak(v)}. */
-    private record Tweak(LongUnaryOperator change) implements ScalarFunction {
+    private record TweakFunction(LongUnaryOperator change) implements ScalarFunction {
         @Override
         public Description describe() {
             return Description.of("tweak", "Changes a number.");
@@ -69,7 +69,7 @@ class SwapTest {
     }
 
     /** {@code [block(length)]}, from an offset. */
-    private record Block(long offset) implements TimeWindow {
+    private record BlockWindow(long offset) implements TimeWindow {
         @Override
         public Description describe() {
             return Description.of("block", "Windows of ten.");
@@ -93,7 +93,7 @@ class SwapTest {
     }
 
     /** {@code FROM tally(s)}: each row is replaced by how many have come. */
-    private record Tally(int version) implements OperatorKind {
+    private record TallyKind(int version) implements OperatorKind {
         @Override
         public Description describe() {
             return Description.of(
@@ -148,7 +148,7 @@ class SwapTest {
     @Test
     void aQueryOutlivesItsOperatorAndSaysWhyItCannotGoOn() throws Exception {
         try (var live = new LiveSession(folder, Map.of())) {
-            var first = new Tally(2);
+            var first = new TallyKind(2);
             live.bench.install(first, "acme", 0);
             List<Tail> tails = live.startAll(LiveSession.PUSHED + "SELECT v FROM s; SELECT n FROM tally(s)");
             Tail tallied = tails.get(1);
@@ -171,9 +171,9 @@ class SwapTest {
             live.push(2, "a", 6);
             assertThat(tails.get(0).next(2)).containsExactly("5", "6");
 
-            live.bench.install(new Tally(1), "older", 0);
+            live.bench.install(new TallyKind(1), "older", 0);
             Tail.await("it said why", () -> tallied.query().status().reason().contains("the state has version 2"));
-            live.bench.install(new Tally(3), "newer", 1);
+            live.bench.install(new TallyKind(3), "newer", 1);
             assertThat(tallied.next()).isEqualTo("2");
             assertThat(news).startsWith(Query.State.SUSPENDED).endsWith(Query.State.RUNNING);
         }
@@ -182,14 +182,14 @@ class SwapTest {
     @Test
     void aFunctionIsOutrankedAndComesBackWithinOneWindow() throws Exception {
         try (var live = new LiveSession(folder, Map.of())) {
-            live.bench.install(new Tweak(value -> value), "plain", 0);
+            live.bench.install(new TweakFunction(value -> value), "plain", 0);
             Tail tail = live.start(LiveSession.PUSHED.replace("SLACK 0", "SLACK 9")
                     + "SELECT SUM(tweak(v)) AS total FROM s [TUMBLE 10] EMIT CHANGES");
             live.push(10, "a", 0);
             live.push(1, "a", 1);
             assertThat(tail.next()).isEqualTo("insert 1");
 
-            var louder = new Tweak(value -> 100 * value);
+            var louder = new TweakFunction(value -> 100 * value);
             live.bench.install(louder, "loud", 5);
             Tail.await("it had changed over", () -> tail.query().bundles().contains("loud"));
             live.push(2, "a", 2);
@@ -204,13 +204,13 @@ class SwapTest {
     @Test
     void aWindowWithOtherEdgesCannotTakeOverOpenWindows() throws Exception {
         try (var live = new LiveSession(folder, Map.of())) {
-            live.bench.install(new Block(0), "plain", 0);
+            live.bench.install(new BlockWindow(0), "plain", 0);
             Tail tail = live.start(LiveSession.PUSHED + "SELECT window_start, SUM(v) FROM s [block()]");
             live.push(1, "a", 1);
             live.push(11, "a", 2);
             assertThat(tail.next()).isEqualTo("0 1");
 
-            live.bench.install(new Block(3), "shifted", 5);
+            live.bench.install(new BlockWindow(3), "shifted", 5);
             live.awaitWarning("other edges");
             live.push(19, "a", 4);
             live.advance(20);
@@ -223,7 +223,7 @@ class SwapTest {
         var never = new Semaphore(0);
         try (var live = new LiveSession(folder, Map.of("max_stall", "2s"))) {
             live.bench.install(
-                    new Tweak(value -> {
+                    new TweakFunction(value -> {
                         if (value == 2) {
                             never.acquireUninterruptibly();
                         }

@@ -29,15 +29,15 @@ class WatermarkTest {
     @TempDir
     Path folder;
 
-    private LiveSession over(FakeTransport wire) {
-        return new LiveSession(StockWorkbench.STOCK.with(wire), folder, Map.of());
+    private LiveSession over(FakeTransport transport) {
+        return new LiveSession(StockWorkbench.STOCK.with(transport), folder, Map.of());
     }
 
     @Test
     void aPartitionThatLagsMakesNoRowLateAndItsEvidenceCounts() throws Exception {
         StockWorkbench.write(folder.resolve("fleet.csv"), "k\na\nb\n");
-        var wire = new FakeTransport(2);
-        try (var live = over(wire)) {
+        var transport = new FakeTransport(2);
+        try (var live = over(transport)) {
             List<Tail> tails = live.startAll(LOGICAL.formatted(0, "") + """
                     CREATE TABLE fleet (k STRING) WITH (path = 'fleet.csv');
                     CREATE HIERARCHY ON s (k) FROM fleet;
@@ -46,9 +46,9 @@ class WatermarkTest {
                     SELECT window_start, SUM(v), COMPLETENESS() FROM s [TUMBLE 10];
                     SELECT l.ts FROM s [TUMBLE 10] AS l JOIN s [TUMBLE 10] AS r ON l.ts = r.ts AND l.k < r.k;
                     """);
-            wire.send(0, "0,a,1\n5,a,1\n10,a,1\n15,a,1\n20,a,1");
+            transport.send(0, "0,a,1\n5,a,1\n10,a,1\n15,a,1\n20,a,1");
             assertThat(tails.get(0).next(5)).startsWith("0 a 1");
-            wire.send(1, "0,b,2\n5,b,2\n10,b,2\n20,b,2");
+            transport.send(1, "0,b,2\n5,b,2\n10,b,2\n20,b,2");
 
             assertThat(tails.get(1).next(2)).containsExactly("0 6 COMPLETE", "10 4 PARTIAL");
             assertThat(tails.get(2).next(3)).containsExactly("0", "5", "10");
@@ -81,8 +81,8 @@ class WatermarkTest {
     }
 
     private List<String> labels(List<List<String>> partitions, SplittableRandom random) throws InterruptedException {
-        var wire = new FakeTransport(partitions.size());
-        try (var live = over(wire)) {
+        var transport = new FakeTransport(partitions.size());
+        try (var live = over(transport)) {
             Tail tail = live.start(LOGICAL.formatted(4, "") + """
                     CREATE TABLE fleet (k STRING) WITH (path = 'fleet.csv');
                     CREATE HIERARCHY ON s (k) FROM fleet;
@@ -96,7 +96,7 @@ class WatermarkTest {
                 for (int run = random.nextInt(8);
                         run >= 0 && !left.get(partition).isEmpty();
                         run--) {
-                    wire.send(partition, left.get(partition).remove());
+                    transport.send(partition, left.get(partition).remove());
                 }
             }
             return tail.next(12);
@@ -105,11 +105,11 @@ class WatermarkTest {
 
     @Test
     void aHeartbeatMovesTheWatermarkAndIsNoRow() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire)) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport)) {
             Tail tail = live.start(LOGICAL.formatted(2, ", heartbeat = 'k IS NULL'")
                     + "SELECT window_start, COUNT(*) FROM s [TUMBLE 10]");
-            wire.send(0, "1,a,1\n4,,\n12,,\n9,a,1\n13,a,1\n22,,");
+            transport.send(0, "1,a,1\n4,,\n12,,\n9,a,1\n13,a,1\n22,,");
 
             assertThat(tail.next(2)).containsExactly("0 1", "10 1");
             assertThat(live.session.intakes().get(0).latest())
@@ -121,19 +121,19 @@ class WatermarkTest {
     @Test
     void anInterruptionOrAnUnreadableMessageVoidsStatementsWithNoCount() throws Exception {
         StockWorkbench.write(folder.resolve("said.csv"), "since,until\n0,\n");
-        var wire = new FakeTransport(0);
-        try (var live = over(wire)) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport)) {
             Tail tail = live.start(LOGICAL.formatted(0, "") + """
                     CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
                     CREATE COMPLETENESS ON s FROM said;
                     SELECT window_start, COVERAGE() FROM s [TUMBLE 10] GROUP BY k;
                     """);
-            wire.send(0, "2,a,1");
-            wire.mailbox().interrupted(0, "the line was down");
-            wire.send(0, "13,a,1\n25,a,1");
-            wire.send(0, "%PDF-1.7");
+            transport.send(0, "2,a,1");
+            transport.mailbox().interrupted(0, "the line was down");
+            transport.send(0, "13,a,1\n25,a,1");
+            transport.send(0, "%PDF-1.7");
             live.awaitWarning("is a PDF document");
-            wire.send(0, "27,a,1\n31,a,1\n40,a,1");
+            transport.send(0, "27,a,1\n31,a,1\n40,a,1");
 
             assertThat(tail.next(4)).containsExactly("0 0.2", "10 0.6", "20 0.7", "30 1.0");
         }
@@ -147,23 +147,24 @@ class WatermarkTest {
             looks.incrementAndGet();
             return Instant.ofEpochMilli(now.get());
         };
-        var wire = new FakeTransport(2);
-        try (var live = new LiveSession(StockWorkbench.STOCK.with(wire).at(time.withZone(ZoneOffset.UTC)), folder, Map.of())) {
+        var transport = new FakeTransport(2);
+        try (var live = new LiveSession(
+                StockWorkbench.STOCK.with(transport).at(time.withZone(ZoneOffset.UTC)), folder, Map.of())) {
             Tail tail = live.start("""
                     CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_s', v BIGINT) ORDER BY ts SLACK 1s
                       WITH (transport = 'wire', header = false, idle = '1 minute');
                     SELECT SUM(v) FROM s [TUMBLE 10 SECONDS];
                     """);
-            wire.mailbox().behind(1, true);
-            wire.send(0, "91,1");
+            transport.mailbox().behind(1, true);
+            transport.send(0, "91,1");
             Tail.await("the row was read", () -> live.session.intakes().get(0).read() == 1);
             for (int minute = 0; minute < 3; minute++) {
                 now.addAndGet(60_000);
                 long seen = looks.get();
                 Tail.await("the clock was read", () -> looks.get() > seen + 2);
             }
-            wire.send(1, "92,2");
-            wire.mailbox().behind(1, false);
+            transport.send(1, "92,2");
+            transport.mailbox().behind(1, false);
 
             Tail.await(
                     "the window closed",
@@ -184,10 +185,11 @@ class WatermarkTest {
                                 "+[insert, a, 2]",
                                 "+[retract, a, 2]"));
         for (String key : expected.keySet()) {
-            var wire = new FakeTransport(0);
-            try (var live = over(wire)) {
+            var transport = new FakeTransport(0);
+            try (var live = over(transport)) {
                 live.start(
-                        LiveSession.PUSHED.replace("SLACK 0", "SLACK 9") + "CREATE SINK out WITH (transport = 'wire'" + key
+                        LiveSession.PUSHED.replace("SLACK 0", "SLACK 9") + "CREATE SINK out WITH (transport = 'wire'"
+                                + key
                                 + ");"
                                 + "INSERT INTO out SELECT k, COUNT(*) AS n FROM s [TUMBLE 10] GROUP BY k HAVING COUNT(*) < 3 EMIT CHANGES");
                 live.push(10, "z", 0);
@@ -196,8 +198,8 @@ class WatermarkTest {
                 }
                 Tail.await(
                         "all was committed",
-                        () -> wire.written.size() >= expected.get(key).size());
-                assertThat(wire.written).isEqualTo(expected.get(key));
+                        () -> transport.written.size() >= expected.get(key).size());
+                assertThat(transport.written).isEqualTo(expected.get(key));
             }
         }
     }

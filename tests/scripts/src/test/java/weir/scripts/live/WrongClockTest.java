@@ -36,9 +36,10 @@ class WrongClockTest {
     @TempDir
     Path folder;
 
-    private LiveSession over(FakeTransport wire, Map<String, String> settings) {
+    private LiveSession over(FakeTransport transport, Map<String, String> settings) {
         InstantSource time = () -> Instant.ofEpochSecond(seconds.get());
-        return new LiveSession(StockWorkbench.STOCK.with(wire).at(time.withZone(ZoneOffset.UTC)), folder, settings);
+        return new LiveSession(
+                StockWorkbench.STOCK.with(transport).at(time.withZone(ZoneOffset.UTC)), folder, settings);
     }
 
     private static String at(long afterNoon, String key, int value) {
@@ -56,13 +57,13 @@ class WrongClockTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void aFastClockMakesNoRowLateAndItsOwnRowsCountInTheirPlace(int partitions) throws Exception {
-        var wire = new FakeTransport(partitions);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(partitions);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT k, v FROM s");
-            wire.send(0, at(-5, "a", 1) + at(3000, "fast", 2) + at(-4, "a", 3) + at(20, "fast", 4));
+            transport.send(0, at(-5, "a", 1) + at(3000, "fast", 2) + at(-4, "a", 3) + at(20, "fast", 4));
             assertThat(tail.next(2)).containsExactly("a 1", "a 3");
             seconds.addAndGet(1);
-            wire.send(0, at(1, "a", 5));
+            transport.send(0, at(1, "a", 5));
             assertThat(tail.next()).isEqualTo("a 5");
             seconds.addAndGet(30);
             assertThat(tail.next()).isEqualTo("fast 4");
@@ -74,16 +75,16 @@ class WrongClockTest {
 
     @Test
     void norDoesItMakeSendersLateThatLagAndFallSilentForAWhile() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT v FROM s");
-            wire.send(0, at(-600, "a", 1) + at(3000, "fast", 2));
+            transport.send(0, at(-600, "a", 1) + at(3000, "fast", 2));
             assertThat(tail.next()).isEqualTo("1");
             seconds.addAndGet(60);
             Tail.await(
                     "the clock moved the watermark",
                     () -> tail.query().figures().watermark() > (NOON - 600) * 1000);
-            wire.send(0, at(-540, "a", 3));
+            transport.send(0, at(-540, "a", 3));
             awaitRead(live, 3);
             assertThat(losses(live)).isEmpty();
             assertThat(tail.next()).isEqualTo("3");
@@ -92,16 +93,16 @@ class WrongClockTest {
 
     @Test
     void rowsThatHaveWaitedAreHeldAgainstTheClockOfTheirArrival() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, "") + "SELECT v FROM s");
             tail.query().pause();
             LiveSession.await(tail, Query.State.PAUSED);
-            wire.send(0, at(0, "a", 1) + at(60, "fast", 2));
+            transport.send(0, at(0, "a", 1) + at(60, "fast", 2));
             seconds.addAndGet(1);
-            wire.send(0, at(1, "a", 3));
+            transport.send(0, at(1, "a", 3));
             seconds.addAndGet(600);
-            wire.send(0, at(601, "a", 4));
+            transport.send(0, at(601, "a", 4));
             tail.query().resume();
             assertThat(tail.next(4)).containsExactly("1", "3", "2", "4");
         }
@@ -109,11 +110,11 @@ class WrongClockTest {
 
     @Test
     void aHeartbeatFromTheFutureMovesTheWatermarkOnlyWithTheClockAndARepeatIsStillFound() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, ", heartbeat = 'k IS NULL', unique = 'v'")
                     + "SELECT SUM(v) FROM s [TUMBLE 10 SECONDS]");
-            wire.send(0, at(0, "a", 1) + at(900, "", 0) + at(5, "fast", 4) + at(5, "fast", 4) + at(0, "b", 2));
+            transport.send(0, at(0, "a", 1) + at(900, "", 0) + at(5, "fast", 4) + at(5, "fast", 4) + at(0, "b", 2));
             Tail.await(
                     "the clock closed the window",
                     () -> seconds.incrementAndGet() > 0
@@ -141,10 +142,10 @@ class WrongClockTest {
 
     @Test
     void tooManyRowsAheadOfTheClockAreDroppedAndFailNoQuery() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of("max_state", "8 KB"))) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of("max_state", "8 KB"))) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT v FROM s");
-            wire.send(0, at(60, "fast", 1).repeat(50) + at(0, "a", 2));
+            transport.send(0, at(60, "fast", 1).repeat(50) + at(0, "a", 2));
             assertThat(tail.next()).isEqualTo("2");
             int dropped = losses(live).size();
             assertThat(losses(live)).hasSizeBetween(40, 49).allMatch(loss -> loss.reason() == Loss.Reason.FUTURE);
@@ -156,10 +157,10 @@ class WrongClockTest {
     @ParameterizedTest
     @ValueSource(strings = {"0,x,9\n", "0,x,9\n1,x,9\n2,x,9\n", "946684800,x,9\n", "-60000000000,x,9\n"})
     void firstRowsFromAnUnsetClockAreSetAside(String unset) throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(0, "") + "SELECT COUNT(*) FROM s [TUMBLE 1 SECOND] INCLUDE EMPTY");
-            wire.send(0, unset + at(-3, "a", 1) + at(0, "a", 1));
+            transport.send(0, unset + at(-3, "a", 1) + at(0, "a", 1));
             assertThat(tail.next(3)).containsExactly("1", "0", "0");
             assertThat(losses(live))
                     .extracting(Loss::raw)
@@ -170,10 +171,10 @@ class WrongClockTest {
 
     @Test
     void aReplayOfOldRowsIsKeptAndTheLeapToThePresentIsNotFilled() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, "") + "SELECT SUM(v) FROM s [TUMBLE 1 SECOND] INCLUDE EMPTY");
-            wire.send(0, "946684800,a,1\n946684802,a,2\n" + at(-1000, "a", 3) + at(0, "a", 4));
+            transport.send(0, "946684800,a,1\n946684802,a,2\n" + at(-1000, "a", 3) + at(0, "a", 4));
             List<String> sums = tail.next(1003);
             assertThat(sums.subList(0, 5)).containsExactly("1", "null", "2", "null", "3");
             assertThat(sums.subList(5, 1003)).containsOnly("null");
@@ -184,11 +185,11 @@ class WrongClockTest {
 
     @Test
     void aWatchLeavesOutALeapToo() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             live.prepare(TIMED.formatted(0, "") + "CREATE COMPLETENESS ON s WITH (every = '1 second')");
             Tail tail = Tail.start(live.session.watch(Map.of("w", "SELECT COUNT(*) FROM s [TUMBLE 1 SECOND]")));
-            wire.send(0, at(-200_000_000, "a", 1) + at(-2, "a", 1) + at(0, "a", 1));
+            transport.send(0, at(-200_000_000, "a", 1) + at(-2, "a", 1) + at(0, "a", 1));
             Tail.await(
                     "the watch reached the present",
                     () -> tail.query().figures().watermark() >= (NOON - 1) * 1000);
@@ -199,11 +200,11 @@ class WrongClockTest {
     @ParameterizedTest
     @ValueSource(strings = {"1,a,1\n9000000000000,x,9\n2,a,1\n3,a,1", "9000000000000,x,9\n1,a,1\n2,a,1\n3,a,1"})
     void aHugeTickCostsItsRow(String rows) throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail =
                     live.start(TICKED.formatted("") + "SELECT window_start, COUNT(*) FROM s [TUMBLE 1] INCLUDE EMPTY");
-            wire.send(0, rows);
+            transport.send(0, rows);
             assertThat(tail.next(2)).containsExactly("1 1", "2 1");
             assertThat(losses(live)).extracting(Loss::raw).containsExactly("9000000000000,x,9");
         }
@@ -211,10 +212,10 @@ class WrongClockTest {
 
     @Test
     void aLeapInTicksThatLaterRowsBearOutIsBelieved() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TICKED.formatted("") + "SELECT v FROM s");
-            wire.send(0, "1,a,1\n5000000,a,2\n" + "5000001,a,3\n".repeat(1000) + "12000000,a,4");
+            transport.send(0, "1,a,1\n5000000,a,2\n" + "5000001,a,3\n".repeat(1000) + "12000000,a,4");
             assertThat(tail.next(1003)).startsWith("1", "2", "3").endsWith("4");
             assertThat(losses(live)).isEmpty();
         }
@@ -222,13 +223,13 @@ class WrongClockTest {
 
     @Test
     void aHeartbeatOrAnEvidenceThatHasNoAnswerCostsOneRow() throws Exception {
-        var wire = new FakeTransport(0);
-        try (var live = over(wire, Map.of())) {
+        var transport = new FakeTransport(0);
+        try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TICKED.formatted(", heartbeat = 'CAST(k AS DOUBLE) < 0'") + """
                     CREATE COMPLETENESS ON s WITH (every = '5', valid = 'v * 4611686018427387904 >= 0');
                     SELECT SUM(v), COMPLETENESS() FROM s [TUMBLE 10];
                     """);
-            wire.send(0, "0,1,1\n5,1,1\n10,1,1\n15,1,2\n20,1,1\n22,x,1\n25,1,1\n30,1,1");
+            transport.send(0, "0,1,1\n5,1,1\n10,1,1\n15,1,2\n20,1,1\n22,x,1\n25,1,1\n30,1,1");
             assertThat(tail.next(3)).containsExactly("2 COMPLETE", "3 PARTIAL", "2 PARTIAL");
             awaitRead(live, 8);
             assertThat(losses(live)).extracting(Loss::raw).containsExactly("22,x,1");

@@ -7,24 +7,24 @@ import weir.api.syntax.JoinType;
 
 /** A join of the streams a and b on their keys, where b's row is from {@code least} to {@code most} milliseconds after a's. */
 record BoundedJoin(JoinType type, int least, int most, String bound) {
-    static BoundedJoin random(SeededChoices dice) {
-        JoinType type = dice.of(JoinType.values());
-        int least = dice.from(-8, 4);
-        int most = least + dice.from(0, 10);
+    static BoundedJoin random(SeededChoices choices) {
+        JoinType type = choices.of(JoinType.values());
+        int least = choices.from(-8, 4);
+        int most = least + choices.from(0, 10);
         String earliest = "l.ts + INTERVAL '%d' MILLISECOND".formatted(least);
         String latest = "l.ts + INTERVAL '%d' MILLISECOND".formatted(most);
-        String lower = dice.of(
+        String lower = choices.of(
                 "r.ts >= " + earliest,
                 "NOT r.ts < " + earliest,
                 "r.ts - INTERVAL '%d' MILLISECOND > l.ts".formatted(least - 1),
                 "TIMESTAMPDIFF(MILLISECOND, r.ts, l.ts) <= " + -least);
-        String upper = dice.of(
+        String upper = choices.of(
                 latest + " >= r.ts",
                 "r.ts < TIMESTAMPADD(MILLISECOND, %d, l.ts)".formatted(most + 1),
                 "r.ts::BIGINT - l.ts::BIGINT <= " + most,
                 "(r.ts < %s OR r.ts = %s)".formatted(latest, latest));
         int width = Math.abs(most);
-        return switch (dice.from(0, 7)) {
+        return switch (choices.from(0, 7)) {
             case 0 -> new BoundedJoin(type, 0, 0, "l.ts = r.ts");
             case 1 ->
                 new BoundedJoin(type, -width, width, "ABS(TIMESTAMPDIFF(MILLISECOND, l.ts, r.ts)) < " + (width + 1));
@@ -39,22 +39,24 @@ record BoundedJoin(JoinType type, int least, int most, String bound) {
                                 + " FROM a AS l %s JOIN (SELECT * FROM b) AS r ON l.k = r.k AND %s)")
                         .formatted(type, bound),
                 this::rows,
-                world -> ReferenceRow.byTime(Stream.concat(world.a().stream(), world.b().stream())));
+                referenceInput ->
+                        ReferenceRow.byTime(Stream.concat(referenceInput.a().stream(), referenceInput.b().stream())));
     }
 
     /** A pair comes with the later of its rows, and a row without a match at the last time at which one could have come. */
-    private List<ReferenceRow> rows(ReferenceInput world) {
+    private List<ReferenceRow> rows(ReferenceInput referenceInput) {
         var rows = new ArrayList<ReferenceRow>();
-        for (ReferenceRow left : world.a()) {
-            world.b().stream()
+        for (ReferenceRow left : referenceInput.a()) {
+            referenceInput.b().stream()
                     .filter(right -> match(left, right))
                     .forEach(right -> rows.add(pair(Math.max(left.time(), right.time()), left, right)));
         }
-        world.a().stream()
-                .filter(left -> type.keepsLeft() && world.b().stream().noneMatch(right -> match(left, right)))
+        referenceInput.a().stream()
+                .filter(left -> type.keepsLeft() && referenceInput.b().stream().noneMatch(right -> match(left, right)))
                 .forEach(left -> rows.add(pair(left.time() + Math.max(0, most), left, null)));
-        world.b().stream()
-                .filter(right -> type.keepsRight() && world.a().stream().noneMatch(left -> match(left, right)))
+        referenceInput.b().stream()
+                .filter(right ->
+                        type.keepsRight() && referenceInput.a().stream().noneMatch(left -> match(left, right)))
                 .forEach(right -> rows.add(pair(right.time() + Math.max(0, -least), null, right)));
         return ReferenceRow.byTime(rows.stream());
     }

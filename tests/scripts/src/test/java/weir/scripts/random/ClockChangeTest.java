@@ -38,7 +38,7 @@ class ClockChangeTest {
     private int withheld;
 
     /** @param number counts its device's rows */
-    private record Row(long time, LocalDateTime local, int device, int number, long value) {}
+    private record DeviceRow(long time, LocalDateTime local, int device, int number, long value) {}
 
     @Test
     void aCompleteRowEqualsTheRowOnTheTrueData() {
@@ -58,21 +58,21 @@ class ClockChangeTest {
         int devices = random.nextInt(1, 4);
         boolean isDamaged = random.nextInt(4) > 0;
 
-        var truth = new ArrayList<Row>();
-        var sent = new ArrayList<List<Row>>();
+        var truth = new ArrayList<DeviceRow>();
+        var sent = new ArrayList<List<DeviceRow>>();
         for (int device = 0; device < devices; device++) {
-            var own = new ArrayList<Row>();
+            var own = new ArrayList<DeviceRow>();
             long first = at - 180 * MINUTE + (random.nextBoolean() ? 0 : random.nextInt(period) * MINUTE);
             for (long time = first; time < at + 180 * MINUTE; time += period * MINUTE) {
                 var local = LocalDateTime.ofInstant(Instant.ofEpochMilli(time), zone);
-                own.add(new Row(time, local, device, own.size(), random.nextInt(1_000_000)));
+                own.add(new DeviceRow(time, local, device, own.size(), random.nextInt(1_000_000)));
             }
             truth.addAll(own);
             sent.add(isDamaged ? damaged(own, change, random) : own);
         }
 
         int layout = random.nextInt(4);
-        List<Row> rows = layout % 2 == 0
+        List<DeviceRow> rows = layout % 2 == 0
                 ? interleaved(sent)
                 : sent.stream().flatMap(List::stream).collect(Collectors.toList());
         if (layout >= 2) {
@@ -127,7 +127,7 @@ class ClockChangeTest {
             if (result.get(4).equals("COMPLETE")) {
                 long sum = truth.stream()
                         .filter(row -> row.device == (Long) result.get(2) && row.time >= start && row.time < end)
-                        .mapToLong(Row::value)
+                        .mapToLong(DeviceRow::value)
                         .sum();
                 assertThat(result.get(3)).as("%s in\n%s", result, outcome.csv()).isEqualTo(sum);
                 completeInTheHour += isInTheHour ? 1 : 0;
@@ -141,13 +141,13 @@ class ClockChangeTest {
     }
 
     /** Damage that leaves just one step back in the wrong place makes a file that sound data could have, so it is drawn again. */
-    private static List<Row> damaged(List<Row> sound, ZoneOffsetTransition change, Random random) {
+    private static List<DeviceRow> damaged(List<DeviceRow> sound, ZoneOffsetTransition change, Random random) {
         while (true) {
             var rows = new ArrayList<>(sound);
             for (int faults = random.nextInt(3); faults > 0; faults--) {
                 int from = Math.max(0, rows.size() / 2 + random.nextInt(-rows.size() / 4, rows.size() / 4 + 1) - 1);
                 int to = Math.min(rows.size() - 1, from + random.nextInt(1, 6));
-                List<Row> part = rows.subList(Math.min(from, to), to);
+                List<DeviceRow> part = rows.subList(Math.min(from, to), to);
                 switch (random.nextInt(3)) {
                     case 0 -> part.clear();
                     case 1 -> part.addAll(List.copyOf(part));
@@ -160,8 +160,8 @@ class ClockChangeTest {
         }
     }
 
-    private static boolean passesForSound(List<Row> rows, ZoneOffsetTransition change) {
-        var run = new ArrayList<Row>();
+    private static boolean passesForSound(List<DeviceRow> rows, ZoneOffsetTransition change) {
+        var run = new ArrayList<DeviceRow>();
         for (int index = 0; change.isOverlap() && index <= rows.size(); index++) {
             LocalDateTime local = index < rows.size() ? rows.get(index).local : LocalDateTime.MAX;
             if (!local.isBefore(change.getDateTimeAfter()) && local.isBefore(change.getDateTimeBefore())) {
@@ -177,8 +177,8 @@ class ClockChangeTest {
     }
 
     /** Whether a run has one step against a direction, which is neither the true one nor the start of rows that were sent again. */
-    private static boolean misleads(List<Row> run, long change, int direction) {
-        boolean hasOneTime = run.stream().map(Row::local).distinct().count() == 1;
+    private static boolean misleads(List<DeviceRow> run, long change, int direction) {
+        boolean hasOneTime = run.stream().map(DeviceRow::local).distinct().count() == 1;
         int[] steps = IntStream.range(1, run.size())
                 .filter(row -> hasOneTime
                         ? direction > 0 && !run.get(row).equals(run.get(row - 1))
@@ -187,14 +187,14 @@ class ClockChangeTest {
         if (steps.length != 1) {
             return false;
         }
-        List<Row> first = run.subList(0, steps[0]);
-        List<Row> shared = run.stream()
+        List<DeviceRow> first = run.subList(0, steps[0]);
+        List<DeviceRow> shared = run.stream()
                 .skip(steps[0])
                 .filter(row -> first.stream().anyMatch(other -> other.local.equals(row.local)))
                 .toList();
         boolean isSentAgain = !shared.isEmpty() && first.containsAll(shared);
         boolean isSound = run.stream()
-                .sorted(Comparator.comparingLong(Row::time))
+                .sorted(Comparator.comparingLong(DeviceRow::time))
                 .toList()
                 .equals(run);
         return !isSentAgain
@@ -204,9 +204,10 @@ class ClockChangeTest {
     }
 
     /** By time, as far as each device's own order allows. */
-    private static List<Row> interleaved(List<List<Row>> devices) {
-        List<List<Row>> left = devices.stream().<List<Row>>map(ArrayList::new).toList();
-        var rows = new ArrayList<Row>();
+    private static List<DeviceRow> interleaved(List<List<DeviceRow>> devices) {
+        List<List<DeviceRow>> left =
+                devices.stream().<List<DeviceRow>>map(ArrayList::new).toList();
+        var rows = new ArrayList<DeviceRow>();
         for (long count = devices.stream().mapToLong(List::size).sum(); count > 0; count--) {
             rows.add(left.stream()
                     .filter(own -> !own.isEmpty())

@@ -33,10 +33,10 @@ class ClusterTest {
     @Test
     void anyQueryGivesTheSameRows() {
         SeededTrials.run(150, (seed, report) -> {
-            var dice = new SeededChoices(seed);
+            var choices = new SeededChoices(seed);
             var declarations = new StringBuilder();
-            ReferenceInput.write(dice, folder, declarations);
-            compare(declarations + RandomQuery.random(dice).sql(""), dice, seed, report);
+            ReferenceInput.write(choices, folder, declarations);
+            compare(declarations + RandomQuery.random(choices).sql(""), choices, seed, report);
         });
         assertThat(seen.keySet())
                 .contains("aggregate in shards", "join in shards", "window in shards", "scan in each reader");
@@ -45,13 +45,14 @@ class ClusterTest {
     @Test
     void anyQueryGivesTheSameLabels() {
         SeededTrials.run(50, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
-            RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
+            var choices = new SeededChoices(seed);
+            List<GeneratedFleet> fleets =
+                    List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
+            RandomQuery query = RandomQuery.thatCanBeLabelled(choices);
             compare(
                     GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
-                            + query.sql(LABELS.get(dice.from(0, 1))),
-                    dice,
+                            + query.sql(LABELS.get(choices.from(0, 1))),
+                    choices,
                     seed,
                     report);
         });
@@ -60,18 +61,18 @@ class ClusterTest {
     @Test
     void evidenceByLeafMergesIntoTheSameLabels() {
         SeededTrials.run(100, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            String key = dice.of("k", "g", "g, k", "v", "'all'");
+            var choices = new SeededChoices(seed);
+            String key = choices.of("k", "g", "g, k", "v", "'all'");
             String groups = key.startsWith("'") ? "" : "GROUP BY " + key;
             String select =
                     "SELECT window_end, %s, COUNT(*), LAST(v), COMPLETENESS(), COVERAGE(), MISSING_ROWS() FROM a %s %s %s %s"
                             .formatted(
                                     key,
-                                    RandomWindow.timed(dice).sql(),
-                                    dice.of("", "WHERE k <> 'x'"),
+                                    RandomWindow.timed(choices).sql(),
+                                    choices.of("", "WHERE k <> 'x'"),
                                     groups,
-                                    key.equals("v") ? "" : dice.of("", "INCLUDE EMPTY"));
-            compare(GeneratedFleet.random("a", dice).declareArrived(folder) + select, dice, seed, report);
+                                    key.equals("v") ? "" : choices.of("", "INCLUDE EMPTY"));
+            compare(GeneratedFleet.random("a", choices).declareArrived(folder) + select, choices, seed, report);
         });
         assertThat(seen.get("label in shards")).isGreaterThan(5);
         assertThat(seen.get("merged_label in shards")).isGreaterThan(5);
@@ -81,8 +82,9 @@ class ClusterTest {
     @Test
     void partitionsThatAreReadApartGiveTheSameLabels() {
         SeededTrials.run(60, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            String declarations = Stream.generate(() -> GeneratedFleet.random("a", dice).declareArrived(folder))
+            var choices = new SeededChoices(seed);
+            String declarations = Stream.generate(
+                            () -> GeneratedFleet.random("a", choices).declareArrived(folder))
                     .filter(text -> text.contains("SLACK"))
                     .findFirst()
                     .orElseThrow();
@@ -96,13 +98,13 @@ class ClusterTest {
                                         line.contains("," + key + ",") || (key.equals("x") && line.contains(",w,")))
                                 .collect(joining("\n", lines.get(0) + "\n", "\n")));
             }
-            String key = dice.of("k", "g");
+            String key = choices.of("k", "g");
             String select =
                     "SELECT window_end, %s, COUNT(*), SUM(v), COMPLETENESS(), COVERAGE(), MISSING_ROWS() FROM a %s GROUP BY %s %s"
-                            .formatted(key, RandomWindow.timed(dice).sql(), key, dice.of("", "INCLUDE EMPTY"));
+                            .formatted(key, RandomWindow.timed(choices).sql(), key, choices.of("", "INCLUDE EMPTY"));
             compare(
                     declarations.replace("path = 'a.csv'", "transport = 'partitions', path = 'key-*.csv'") + select,
-                    dice,
+                    choices,
                     seed,
                     report);
         });
@@ -112,10 +114,10 @@ class ClusterTest {
     @Test
     void rowsKeepTheirOrderFromOneDivisionToTheNext() {
         SeededTrials.run(60, (seed, report) -> {
-            var dice = new SeededChoices(seed);
+            var choices = new SeededChoices(seed);
             var declarations = new StringBuilder();
-            ReferenceInput.write(dice, folder, declarations);
-            String select = dice.of(
+            ReferenceInput.write(choices, folder, declarations);
+            String select = choices.of(
                     "SELECT window_end, g, FIRST(d), LAST(k), SUM(d / 7.0) FROM lagged [TUMBLE 10 ms] GROUP BY g",
                     "SELECT window_end, FIRST(d), LAST(k) FROM lagged [RANGE 10 ms SLIDE 5 ms]",
                     "SELECT ts, k, LAG(k) OVER (PARTITION BY d) FROM lagged",
@@ -125,19 +127,19 @@ class ClusterTest {
                     declarations
                             + "CREATE VIEW lagged AS SELECT ts, k, g, v - LAG(v) OVER (PARTITION BY k) AS d FROM a;\n"
                             + select,
-                    dice,
+                    choices,
                     seed,
                     report);
         });
         assertThat(seen.get("lag in shards")).isGreaterThan(30);
     }
 
-    private void compare(String text, SeededChoices dice, long seed, StringBuilder report) throws IOException {
+    private void compare(String text, SeededChoices choices, long seed, StringBuilder report) throws IOException {
         report.append(SeededTrials.filesIn(folder));
-        Script script = StockWorkbench.script(dice.oneIn(2) ? inSeveralFiles(text, dice) : text, folder);
+        Script script = StockWorkbench.script(choices.oneIn(2) ? inSeveralFiles(text, choices) : text, folder);
         report.append(script.text());
         ScriptOutcome alone = BENCH.run(script, Map.of());
-        int shards = dice.of(1, 2, 3, 5);
+        int shards = choices.of(1, 2, 3, 5);
         String plan = BENCH.explainDivided(script, shards);
         report.append('\n').append(plan);
         Pattern.compile("(\\w+) .*\\(runs (in \\d+ shards|in each reader)\\)")
@@ -146,7 +148,8 @@ class ClusterTest {
                 .forEach(found ->
                         seen.merge(found.group(1) + " " + found.group(2).replaceAll("\\d+ ", ""), 1, Integer::sum));
 
-        ScriptOutcome divided = BENCH.runDivided(script, Map.of("batch_size", dice.of("1", "3", "50")), shards, seed);
+        ScriptOutcome divided =
+                BENCH.runDivided(script, Map.of("batch_size", choices.of("1", "3", "50")), shards, seed);
 
         boolean gatheredAsTheyCome =
                 plan.lines().skip(1).findFirst().orElseThrow().startsWith("exchange");
@@ -165,12 +168,12 @@ class ClusterTest {
     }
 
     /** Cuts the file of the stream a in three. */
-    private String inSeveralFiles(String text, SeededChoices dice) throws IOException {
+    private String inSeveralFiles(String text, SeededChoices choices) throws IOException {
         List<String> lines = Files.readAllLines(folder.resolve("a.csv"));
         if (lines.size() < 16) {
             return text;
         }
-        int[] cuts = {1, dice.from(4, 7), dice.from(10, 12), lines.size()};
+        int[] cuts = {1, choices.from(4, 7), choices.from(10, 12), lines.size()};
         for (int part = 0; part < 3; part++) {
             StockWorkbench.write(
                     folder.resolve("part-" + part + ".csv"),

@@ -24,12 +24,13 @@ class CoverageTest {
     @Test
     void labelsAndCoverageAreThoseThatTheManualDefines() {
         SeededTrials.run(200, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            GeneratedFleet fleet = GeneratedFleet.random("a", dice);
-            RandomWindow window = dice.oneIn(6) ? null : RandomWindow.timed(dice);
-            String key = dice.of("k", "g", "'all'");
-            String leftOut = dice.of("x", "z", "nobody");
-            Span allowed = dice.oneIn(3) ? new Span(dice.from(-10, 20), dice.from(30, 90)) : GeneratedFleet.ALL_TIME;
+            var choices = new SeededChoices(seed);
+            GeneratedFleet fleet = GeneratedFleet.random("a", choices);
+            RandomWindow window = choices.oneIn(6) ? null : RandomWindow.timed(choices);
+            String key = choices.of("k", "g", "'all'");
+            String leftOut = choices.of("x", "z", "nobody");
+            Span allowed =
+                    choices.oneIn(3) ? new Span(choices.from(-10, 20), choices.from(30, 90)) : GeneratedFleet.ALL_TIME;
             String script = fleet.declareArrived(folder)
                     + "SELECT %s AS key, COMPLETENESS(), COVERAGE() FROM a %s WHERE k <> '%s' AND v > 1 %s %s INCLUDE EMPTY"
                             .formatted(
@@ -47,8 +48,9 @@ class CoverageTest {
 
             Span rows = new ReferenceCoverage(fleet, Long.MAX_VALUE).span();
             var expected = new ArrayList<List<Object>>();
-            for (Span span :
-                    window == null ? List.of(allowed.equals(GeneratedFleet.ALL_TIME) ? rows : allowed) : window.edges()) {
+            for (Span span : window == null
+                    ? List.of(allowed.equals(GeneratedFleet.ALL_TIME) ? rows : allowed)
+                    : window.edges()) {
                 if (window == null || (span.start() < rows.end() && span.end() > rows.start())) {
                     var known = new ReferenceCoverage(fleet, window == null ? Long.MAX_VALUE : span.end());
                     expected.addAll(labels(
@@ -65,10 +67,13 @@ class CoverageTest {
         });
     }
 
-    private static List<List<Object>> labels(GeneratedFleet fleet, ReferenceCoverage known, long[] times, String key, String leftOut) {
+    private static List<List<Object>> labels(
+            GeneratedFleet fleet, ReferenceCoverage known, long[] times, String key, String leftOut) {
         var groups = new TreeMap<Object, List<Boolean>>(ReferenceRow.NULLS_LAST);
         Function<String, List<Boolean>> groupOf = leaf -> groups.computeIfAbsent(
-                key.equals("k") ? leaf : !key.equals("g") ? "all" : leaf.equals("w") ? null : ReferenceInput.groupOf(leaf),
+                key.equals("k")
+                        ? leaf
+                        : !key.equals("g") ? "all" : leaf.equals("w") ? null : ReferenceInput.groupOf(leaf),
                 unused -> new ArrayList<>());
         for (long time : times) {
             fleet.leaves().stream()

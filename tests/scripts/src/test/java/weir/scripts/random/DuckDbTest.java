@@ -26,31 +26,31 @@ class DuckDbTest {
                     + " COUNT(DISTINCT l.v), SUM(DISTINCT l.v), AVG(l.v) FILTER (WHERE l.k <> 'y')";
 
     /** @param relation over {@code src}, whose rows are numbered by {@code n}; it adds ws, we, and an id for each window */
-    private record Stepped(String cql, String relation, boolean timed) {}
+    private record SteppedQuery(String cql, String relation, boolean timed) {}
 
-    private static Stepped window(SeededChoices dice) {
-        int slide = dice.from(1, 9);
-        int size = dice.of(slide, 2 * slide, dice.from(1, 12));
-        int offset = dice.from(0, slide - 1);
-        String partition = dice.of("k", "g", "1");
+    private static SteppedQuery window(SeededChoices choices) {
+        int slide = choices.from(1, 9);
+        int size = choices.of(slide, 2 * slide, choices.from(1, 12));
+        int offset = choices.from(0, slide - 1);
+        String partition = choices.of("k", "g", "1");
         String opening = partition.equals("1") ? "[" : "[PARTITION BY " + partition + " ";
         String bounded =
                 "SELECT *, MIN(ts) OVER (PARTITION BY id) AS ws, MAX(ts) OVER (PARTITION BY id) + %d AS we FROM (%s)";
-        return switch (dice.from(0, 4)) {
+        return switch (choices.from(0, 4)) {
             case 0, 1 ->
-                new Stepped(
+                new SteppedQuery(
                         "[RANGE %d ms SLIDE %d ms OFFSET %d ms]".formatted(size, slide, offset),
                         "SELECT src.*, ws, ws + %d AS we, ws AS id FROM src JOIN range(%d, 400, %d) AS w(ws) ON ts >= ws AND ts < ws + %1$d"
                                 .formatted(size, offset - 60 * slide, slide),
                         true);
             case 2 ->
-                new Stepped(
+                new SteppedQuery(
                         "[TUMBLE %d ms CLOSED RIGHT]".formatted(slide),
                         "SELECT *, CAST(CEIL(ts / %d) AS BIGINT) * %1$d AS we, we - %1$d AS ws, we AS id FROM src"
                                 .formatted(slide),
                         true);
             case 3 ->
-                new Stepped(
+                new SteppedQuery(
                         opening + "SESSION %d ms]".formatted(size),
                         bounded.formatted(size, """
                             SELECT *, MAX(opens) OVER (PARTITION BY %1$s ORDER BY n) AS id
@@ -58,7 +58,7 @@ class DuckDbTest {
                             """.formatted(partition, size)),
                         false);
             default ->
-                new Stepped(
+                new SteppedQuery(
                         opening + "ROWS %d SLIDE %d]".formatted(size, slide),
                         bounded.formatted(1, """
                             WITH counted AS (SELECT *, %1$s AS part, ROW_NUMBER() OVER (PARTITION BY %1$s ORDER BY n) AS place FROM src)
@@ -74,15 +74,16 @@ class DuckDbTest {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duck.createStatement()) {
             SeededTrials.run(300, (seed, report) -> {
-                var dice = new SeededChoices(seed);
+                var choices = new SeededChoices(seed);
                 var cql = new StringBuilder();
-                ReferenceInput world = ReferenceInput.write(dice, folder, cql);
-                Stepped window = window(dice);
+                ReferenceInput referenceInput = ReferenceInput.write(choices, folder, cql);
+                SteppedQuery window = window(choices);
                 String where = " WHERE "
-                        + dice.of(RandomCondition.NONE, RandomCondition.random(dice, "l.")).sql();
-                String key = dice.of("l.k", "l.g", "l.v");
-                String join = window.timed && dice.oneIn(2) ? " " + dice.of(JoinType.values()) + " JOIN " : null;
-                String on = " AS r ON " + RandomCondition.joining(dice).sql();
+                        + choices.of(RandomCondition.NONE, RandomCondition.random(choices, "l."))
+                                .sql();
+                String key = choices.of("l.k", "l.g", "l.v");
+                String join = window.timed && choices.oneIn(2) ? " " + choices.of(JoinType.values()) + " JOIN " : null;
+                String on = " AS r ON " + RandomCondition.joining(choices).sql();
                 String measures = MEASURES + (join == null ? "" : ", COUNT(r.k), SUM(l.v * r.v)");
                 cql.append("SELECT window_start, window_end, %s, %s FROM a %s AS l%s%s GROUP BY %1$s"
                         .formatted(
@@ -94,19 +95,23 @@ class DuckDbTest {
                                 either.formatted("we"),
                                 key,
                                 measures,
-                                over(window, world.a()),
-                                join == null ? "" : join + over(window, world.b()) + on + " AND l.id = r.id",
+                                over(window, referenceInput.a()),
+                                join == null ? "" : join + over(window, referenceInput.b()) + on + " AND l.id = r.id",
                                 where,
                                 either.formatted("id"));
-                report.append(SeededTrials.filesIn(folder)).append(cql).append('\n').append(sql);
+                report.append(SeededTrials.filesIn(folder))
+                        .append(cql)
+                        .append('\n')
+                        .append(sql);
 
-                assertThat(StockWorkbench.run(cql.toString(), folder).rows().stream().map(DuckDbTest::rounded))
+                assertThat(StockWorkbench.run(cql.toString(), folder).rows().stream()
+                                .map(DuckDbTest::rounded))
                         .containsExactlyInAnyOrderElementsOf(rowsOf(statement, sql));
             });
         }
     }
 
-    private static String over(Stepped window, List<ReferenceRow> rows) {
+    private static String over(SteppedQuery window, List<ReferenceRow> rows) {
         String values = IntStream.range(0, rows.size())
                 .mapToObj(index -> Stream.of(
                                 index,

@@ -11,7 +11,6 @@ import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
 import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -24,6 +23,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.rows.BoxedRow;
 
 /** Plug-ins that add the sum of v over the earlier rows of the same k, as far back as their lineage says, in the order in which they come. */
 public enum EarlierSumPlugins implements OperatorKind {

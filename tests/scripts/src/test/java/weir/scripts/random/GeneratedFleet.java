@@ -23,22 +23,22 @@ import weir.scripts.StockWorkbench;
  */
 record GeneratedFleet(
         String name,
-        List<Leaf> leaves,
+        List<FleetLeaf> leaves,
         int period,
         int tolerance,
         boolean stampedAtEnd,
         boolean numbered,
         Integer slack,
         boolean keepsSpoilt,
-        List<Line> truth,
-        List<Line> lines,
-        List<Statement> statements,
+        List<FleetLine> truth,
+        List<FleetLine> lines,
+        List<FleetStatement> statements,
         boolean statementsFlow) {
     static final int MODULO = 64;
     static final int END = 70;
     static final Span ALL_TIME = new Span(Long.MIN_VALUE, Long.MAX_VALUE);
 
-    record Leaf(String key, Long since, Long until) {
+    record FleetLeaf(String key, Long since, Long until) {
         boolean serves(long time) {
             return (since == null || time >= since) && (until == null || time < until);
         }
@@ -51,7 +51,7 @@ record GeneratedFleet(
         TIME
     }
 
-    record Line(long time, String key, Long value, long number, long arrival, Damage damage) {
+    record FleetLine(long time, String key, Long value, long number, long arrival, Damage damage) {
         String text(boolean damaged) {
             return "%s,%s,%s,%d\n"
                     .formatted(
@@ -63,96 +63,105 @@ record GeneratedFleet(
     }
 
     /** @param key null for any, as the group may be */
-    record Statement(long time, String group, String key, Long since, Long until, Long count) {
+    record FleetStatement(long time, String group, String key, Long since, Long until, Long count) {
         boolean covers(String leaf, long at) {
             return (key == null || key.equals(leaf))
                     && (group == null || group.equals(ReferenceInput.groupOf(leaf)))
-                    && new Leaf(leaf, since, until).serves(at);
+                    && new FleetLeaf(leaf, since, until).serves(at);
         }
     }
 
-    static GeneratedFleet random(String name, SeededChoices dice) {
-        List<Leaf> leaves = ReferenceInput.KEYS.stream()
-                .map(key -> new Leaf(key, dice.of(null, 0L, 0L, 12L), dice.oneIn(6) ? Long.valueOf(45) : null))
+    static GeneratedFleet random(String name, SeededChoices choices) {
+        List<FleetLeaf> leaves = ReferenceInput.KEYS.stream()
+                .map(key ->
+                        new FleetLeaf(key, choices.of(null, 0L, 0L, 12L), choices.oneIn(6) ? Long.valueOf(45) : null))
                 .toList();
-        int kind = dice.from(0, 3);
-        int period = kind == 0 ? dice.of(4, 7) : 0;
-        int tolerance = period == 7 ? dice.of(0, 2) : 0;
-        boolean stated = kind >= 2 || dice.oneIn(5);
-        Integer slack = dice.of(null, 0, 5, 12);
-        int harm = dice.of(8, 30, 100);
-        var truth = new ArrayList<Line>();
-        for (Leaf leaf : leaves) {
-            long number = dice.of(0, MODULO - 5);
-            for (long time = dice.from(-8, 3); time < END; ) {
+        int kind = choices.from(0, 3);
+        int period = kind == 0 ? choices.of(4, 7) : 0;
+        int tolerance = period == 7 ? choices.of(0, 2) : 0;
+        boolean stated = kind >= 2 || choices.oneIn(5);
+        Integer slack = choices.of(null, 0, 5, 12);
+        int harm = choices.of(8, 30, 100);
+        var truth = new ArrayList<FleetLine>();
+        for (FleetLeaf leaf : leaves) {
+            long number = choices.of(0, MODULO - 5);
+            for (long time = choices.from(-8, 3); time < END; ) {
                 if (leaf.serves(time)) {
-                    truth.add(line(dice, time, leaf.key, number++ % MODULO, slack, harm, stated));
+                    truth.add(line(choices, time, leaf.key, number++ % MODULO, slack, harm, stated));
                 }
                 time += period == 0
-                        ? dice.of(0, 1, 3, 4, 6, 9)
-                        : period + dice.from(-tolerance, tolerance) + (dice.oneIn(15) ? 5 : 0);
+                        ? choices.of(0, 1, 3, 4, 6, 9)
+                        : period + choices.from(-tolerance, tolerance) + (choices.oneIn(15) ? 5 : 0);
             }
         }
-        if (dice.oneIn(8)) {
-            long time = dice.from(0, END);
-            truth.add(new Line(time, "w", 1L, 0, time, Damage.NONE));
+        if (choices.oneIn(8)) {
+            long time = choices.from(0, END);
+            truth.add(new FleetLine(time, "w", 1L, 0, time, Damage.NONE));
         }
-        truth.sort(Comparator.comparingLong(Line::arrival));
+        truth.sort(Comparator.comparingLong(FleetLine::arrival));
         var lines = new ArrayList<>(
                 truth.stream().filter(line -> line.damage != Damage.LOST).toList());
-        for (Line line : stated ? List.<Line>of() : List.copyOf(lines)) {
-            if (dice.oneIn(2 * harm) && line.damage == Damage.NONE) {
-                lines.add(new Line(
-                        line.time, line.key, line.value, line.number, line.arrival + dice.of(0, 3, 20), Damage.NONE));
+        for (FleetLine line : stated ? List.<FleetLine>of() : List.copyOf(lines)) {
+            if (choices.oneIn(2 * harm) && line.damage == Damage.NONE) {
+                lines.add(new FleetLine(
+                        line.time,
+                        line.key,
+                        line.value,
+                        line.number,
+                        line.arrival + choices.of(0, 3, 20),
+                        Damage.NONE));
             }
         }
-        lines.sort(Comparator.comparingLong(Line::arrival));
-        boolean flow = dice.oneIn(2);
+        lines.sort(Comparator.comparingLong(FleetLine::arrival));
+        boolean flow = choices.oneIn(2);
         return new GeneratedFleet(
                 name,
                 leaves,
                 period,
                 tolerance,
-                dice.oneIn(3),
+                choices.oneIn(3),
                 kind == 1,
                 slack,
-                dice.oneIn(3),
+                choices.oneIn(3),
                 truth,
                 lines,
-                stated ? statements(dice, truth, flow) : null,
+                stated ? statements(choices, truth, flow) : null,
                 flow);
     }
 
     /** Under a statement, rows come within the slack. */
-    private static Line line(SeededChoices dice, long time, String key, long number, Integer slack, int harm, boolean stated) {
-        int mostDelay = slack == null || (!stated && dice.oneIn(harm)) ? 25 : slack;
-        Damage damage = dice.oneIn(harm) ? dice.of(Damage.LOST, Damage.LOST, Damage.VALUE, Damage.TIME) : Damage.NONE;
-        return new Line(
+    private static FleetLine line(
+            SeededChoices choices, long time, String key, long number, Integer slack, int harm, boolean stated) {
+        int mostDelay = slack == null || (!stated && choices.oneIn(harm)) ? 25 : slack;
+        Damage damage =
+                choices.oneIn(harm) ? choices.of(Damage.LOST, Damage.LOST, Damage.VALUE, Damage.TIME) : Damage.NONE;
+        return new FleetLine(
                 time,
                 key,
-                dice.oneIn(6) ? null : Long.valueOf(dice.from(0, 5)),
+                choices.oneIn(6) ? null : Long.valueOf(choices.from(0, 5)),
                 number,
-                time + (dice.oneIn(2) ? dice.from(0, mostDelay) : 0),
+                time + (choices.oneIn(2) ? choices.from(0, mostDelay) : 0),
                 damage);
     }
 
-    private static List<Statement> statements(SeededChoices dice, List<Line> truth, boolean flow) {
-        var statements = new ArrayList<Statement>();
-        boolean counted = dice.oneIn(2);
-        int length = dice.of(5, 10, 20);
+    private static List<FleetStatement> statements(SeededChoices choices, List<FleetLine> truth, boolean flow) {
+        var statements = new ArrayList<FleetStatement>();
+        boolean counted = choices.oneIn(2);
+        int length = choices.of(5, 10, 20);
         for (long until = 0; until <= END + length; until += length) {
-            List<List<String>> nodes = dice.of(
+            List<List<String>> nodes = choices.of(
                     List.of(Arrays.asList(null, null)),
                     List.of(Arrays.asList("p", null), Arrays.asList("q", null)),
                     List.of(Arrays.asList(null, "x"), Arrays.asList("p", "y"), Arrays.asList(null, "z")));
             for (List<String> node : nodes) {
                 Long since = until == 0 && !(counted && flow) ? null : Long.valueOf(until - length);
-                var claim = new Statement(until + dice.of(0, 0, 4, 15), node.get(0), node.get(1), since, until, null);
-                List<Line> within = truth.stream()
+                var claim = new FleetStatement(
+                        until + choices.of(0, 0, 4, 15), node.get(0), node.get(1), since, until, null);
+                List<FleetLine> within = truth.stream()
                         .filter(line -> !line.key.equals("w") && claim.covers(line.key, line.time))
                         .toList();
-                if (!dice.oneIn(25) && (counted || within.stream().noneMatch(line -> line.damage == Damage.LOST))) {
-                    statements.add(new Statement(
+                if (!choices.oneIn(25) && (counted || within.stream().noneMatch(line -> line.damage == Damage.LOST))) {
+                    statements.add(new FleetStatement(
                             claim.time,
                             claim.group,
                             claim.key,

@@ -23,52 +23,53 @@ final class HistoryQueryGenerator {
 
     private HistoryQueryGenerator() {}
 
-    static LabelledQuery ofMetrics(SeededChoices dice, Path folder) {
+    static LabelledQuery ofMetrics(SeededChoices choices, Path folder) {
         if (!Files.exists(folder.resolve("metrics.ttl"))) {
             StockWorkbench.write(folder.resolve("metrics.ttl"), ONTOLOGY);
             StockWorkbench.write(folder.resolve("rules.ttl"), ONTOLOGY + RULES);
         }
-        String metric = dice.of("steady", "steady", "varied", "recent", "mixed", "either", "ruled");
+        String metric = choices.of("steady", "steady", "varied", "recent", "mixed", "either", "ruled");
         String declared = "CREATE QUALITY ON a WITH (ontology = '%s.ttl');\n"
                 .formatted(metric.equals("ruled") ? "rules" : "metrics");
         String value = "QUALITY(" + metric + ")";
-        if (dice.oneIn(10)) {
+        if (choices.oneIn(10)) {
             return LabelledQuery.windowed(
                     declared
                             + "CREATE UNCERTAINTY ON a WITH (existence = '0.5 + COALESCE(%s, 0) / 2');\n"
                                     .formatted(value),
                     filling("SELECT k, %s AS x%% FROM a %s GROUP BY k"
                             .formatted(
-                                    dice.of("EXPECTED(SUM(v))", "ROUND(PROBABILITY(COUNT(*) > 1), 6)"),
-                                    RandomWindow.timed(dice).sql())));
+                                    choices.of("EXPECTED(SUM(v))", "ROUND(PROBABILITY(COUNT(*) > 1), 6)"),
+                                    RandomWindow.timed(choices).sql())));
         }
-        return dice.oneIn(3)
-                ? reading(dice, declared, "a", value, ofGroups(dice, value))
-                : reading(dice, declared, "a", value, null);
+        return choices.oneIn(3)
+                ? reading(choices, declared, "a", value, ofGroups(choices, value))
+                : reading(choices, declared, "a", value, null);
     }
 
-    static LabelledQuery ofLags(SeededChoices dice) {
+    static LabelledQuery ofLags(SeededChoices choices) {
         String lag = "LAG(v, %d) OVER (%s)"
-                .formatted(dice.from(1, 2), dice.of("", "PARTITION BY k", "PARTITION BY g", "PARTITION BY k = 'x'"));
-        return reading(dice, "", "(SELECT ts, k, g, v, " + lag + " AS h FROM a)", "h", null);
+                .formatted(
+                        choices.from(1, 2), choices.of("", "PARTITION BY k", "PARTITION BY g", "PARTITION BY k = 'x'"));
+        return reading(choices, "", "(SELECT ts, k, g, v, " + lag + " AS h FROM a)", "h", null);
     }
 
-    static LabelledQuery ofPlugIns(SeededChoices dice) {
-        String rows = dice.of("a", "a", "(SELECT ts, k, g, v FROM a WHERE v <> 2)");
-        if (dice.oneIn(8)) {
+    static LabelledQuery ofPlugIns(SeededChoices choices) {
+        String rows = choices.of("a", "a", "(SELECT ts, k, g, v FROM a WHERE v <> 2)");
+        if (choices.oneIn(8)) {
             String relation =
-                    "(SELECT k, g, v FROM a " + RandomWindow.continuous(dice).sql() + ")";
+                    "(SELECT k, g, v FROM a " + RandomWindow.continuous(choices).sql() + ")";
             return LabelledQuery.windowed(
                     "",
                     filling("SELECT k, SUM(earlier) AS x% FROM "
-                            + dice.of(EarlierSumPlugins.values()).call(relation) + " GROUP BY k"));
+                            + choices.of(EarlierSumPlugins.values()).call(relation) + " GROUP BY k"));
         }
-        return reading(dice, "", dice.of(EarlierSumPlugins.values()).call(rows), "earlier", null);
+        return reading(choices, "", choices.of(EarlierSumPlugins.values()).call(rows), "earlier", null);
     }
 
     /** The rest of a select whose groups' own value of a metric is read. */
-    private static String ofGroups(SeededChoices dice, String value) {
-        return dice.of(
+    private static String ofGroups(SeededChoices choices, String value) {
+        return choices.of(
                         "SELECT k, CASE WHEN $ < 1 THEN 'bad' ELSE 'good' END AS x% FROM @ GROUP BY k",
                         "SELECT g, ROUND($, 6) AS x% FROM @ GROUP BY g",
                         "SELECT k, COUNT(*) AS n% FROM @ GROUP BY k HAVING $ > 0.5",
@@ -80,19 +81,22 @@ final class HistoryQueryGenerator {
     }
 
     /** @param select with @ for the windowed rows, or null for one that reads each row's value */
-    private static LabelledQuery reading(SeededChoices dice, String declared, String rows, String value, String select) {
-        if (select == null && dice.oneIn(8)) {
-            String window =
-                    dice.of("[LATEST BY k WHERE $ = 1]", "[PARTITION BY k UNTIL $ = 0]", "[LATEST BY g WHERE $ < 1]");
-            String sql = dice.of(
+    private static LabelledQuery reading(
+            SeededChoices choices, String declared, String rows, String value, String select) {
+        if (select == null && choices.oneIn(8)) {
+            String window = choices.of(
+                    "[LATEST BY k WHERE $ = 1]", "[PARTITION BY k UNTIL $ = 0]", "[LATEST BY g WHERE $ < 1]");
+            String sql = choices.of(
                     "SELECT k, v% FROM @", "SELECT DSTREAM k% FROM @", "SELECT k, COUNT(*) AS n% FROM @ GROUP BY k");
             return LabelledQuery.windowed(
                     declared, filling(sql.replace("@", rows + " " + window).replace("$", value)));
         }
-        String window = dice.oneIn(8) ? "" : (dice.oneIn(3) ? RandomWindow.random(dice) : RandomWindow.timed(dice)).sql();
+        String window = choices.oneIn(8)
+                ? ""
+                : (choices.oneIn(3) ? RandomWindow.random(choices) : RandomWindow.timed(choices)).sql();
         String sql = select != null
                 ? select
-                : dice.of(
+                : choices.of(
                         "SELECT k, SUM(v * $) AS x% FROM @ GROUP BY k",
                         "SELECT g, MAX(COALESCE($, -1)) AS x% FROM @ GROUP BY g",
                         "SELECT k, COUNT($) AS n% FROM @ GROUP BY k",

@@ -33,21 +33,21 @@ enum LabelledQueryShape {
                                 BOUNDED_JOINS);
     }
 
-    LabelledQuery question(SeededChoices dice, Path folder) {
+    LabelledQuery question(SeededChoices choices, Path folder) {
         return switch (this) {
             case RELATIONAL -> throw new IllegalStateException("a RandomQuery has more to it than a question");
-            case METRICS -> HistoryQueryGenerator.ofMetrics(dice, folder);
-            case LAGS -> HistoryQueryGenerator.ofLags(dice);
-            case PLUG_INS -> HistoryQueryGenerator.ofPlugIns(dice);
-            case PERIODS -> PeriodQueryGenerator.random(dice);
+            case METRICS -> HistoryQueryGenerator.ofMetrics(choices, folder);
+            case LAGS -> HistoryQueryGenerator.ofLags(choices);
+            case PLUG_INS -> HistoryQueryGenerator.ofPlugIns(choices);
+            case PERIODS -> PeriodQueryGenerator.random(choices);
             case SUBQUERIES ->
-                dice.oneIn(2)
-                        ? RelationQueryGenerator.ofSubqueries(dice)
-                        : LabelledQuery.windowed("", RandomQuery.overARelation(dice)::sql);
+                choices.oneIn(2)
+                        ? RelationQueryGenerator.ofSubqueries(choices)
+                        : LabelledQuery.windowed("", RandomQuery.overARelation(choices)::sql);
             case BOUNDED_JOINS ->
-                dice.oneIn(2)
-                        ? RelationQueryGenerator.ofBoundedJoins(dice)
-                        : LabelledQuery.windowed("", RandomQuery.overAnIntervalJoin(dice)::sql);
+                choices.oneIn(2)
+                        ? RelationQueryGenerator.ofBoundedJoins(choices)
+                        : LabelledQuery.windowed("", RandomQuery.overAnIntervalJoin(choices)::sql);
         };
     }
 }

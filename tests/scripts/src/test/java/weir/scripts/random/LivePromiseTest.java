@@ -34,7 +34,7 @@ import weir.scripts.StockWorkbench;
 class LivePromiseTest {
     private static final long POISON = 6;
     private static final Workbench TOLERANT =
-            StockWorkbench.STOCK.with(EarlierSumPlugins.values()).with(new Fragile(false));
+            StockWorkbench.STOCK.with(EarlierSumPlugins.values()).with(new FailingFunction(false));
 
     @TempDir
     Path root;
@@ -44,7 +44,7 @@ class LivePromiseTest {
     private long failedRows;
 
     /** Gives its argument. One that breaks has no answer for the poison. */
-    private record Fragile(boolean breaks) implements SimpleFunction {
+    private record FailingFunction(boolean breaks) implements SimpleFunction {
         @Override
         public Description describe() {
             return Description.of("fragile", "A test's own.");
@@ -65,7 +65,7 @@ class LivePromiseTest {
     }
 
     /** One text of the query, and all that it gave across restarts. */
-    private static final class Version implements Query.Listener {
+    private static final class QueryVersion implements Query.Listener {
         final LabelledQuery question;
 
         /** Null unless the question is one, which may revise its rows. */
@@ -78,11 +78,11 @@ class LivePromiseTest {
         CompletableFuture<Query.Status> end;
 
         /** @param given null for a random query */
-        Version(LabelledQuery given, SeededChoices dice) {
-            query = given != null ? null : firstOf(() -> RandomQuery.thatCanBeLabelled(dice), RandomQuery::isTimed);
+        QueryVersion(LabelledQuery given, SeededChoices choices) {
+            query = given != null ? null : firstOf(() -> RandomQuery.thatCanBeLabelled(choices), RandomQuery::isTimed);
             question = given != null ? given : LabelledQuery.windowed("", query::sql);
-            writes = !dice.oneIn(3);
-            fragile = dice.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
+            writes = !choices.oneIn(3);
+            fragile = choices.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
         }
 
         String sql(String more) {
@@ -134,25 +134,27 @@ class LivePromiseTest {
     }
 
     private void compareWithTruth(long seed, StringBuilder report) throws Exception {
-        var dice = new SeededChoices(seed);
+        var choices = new SeededChoices(seed);
         Path folder = Files.createDirectory(root.resolve("files"));
         LabelledQueryShape shape = LabelledQueryShape.of(seed);
         LabelledQuery question = shape == LabelledQueryShape.RELATIONAL || shape == LabelledQueryShape.PERIODS
                 ? null
-                : firstOf(() -> shape.question(dice, folder), LabelledQuery::timed);
+                : firstOf(() -> shape.question(choices, folder), LabelledQuery::timed);
         String declared = question == null ? "" : question.declarations();
-        List<GeneratedFleet> fleets = List.of(withSlack("a", dice), withSlack("b", dice));
+        List<GeneratedFleet> fleets = List.of(withSlack("a", choices), withSlack("b", choices));
         String arrived = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                         .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', file = $1")
                 + "CREATE SINK out WITH (path = 'out.csv');" + declared;
-        String truth = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, GeneratedFleet.ALL_TIME)) + declared;
-        int poisoned = dice.from(0, 20);
+        String truth =
+                GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, GeneratedFleet.ALL_TIME))
+                        + declared;
+        int poisoned = choices.from(0, 20);
         for (String file : List.of("a.csv", "b.csv", "a_true.csv", "b_true.csv")) {
             poison(folder.resolve(file), poisoned);
         }
         report.append(SeededTrials.filesIn(folder)).append(arrived);
 
-        for (Version version : runDisturbed(arrived, question, folder, dice, report)) {
+        for (QueryVersion version : runDisturbed(arrived, question, folder, choices, report)) {
             List<List<Object>> trueRows =
                     version.rowsOf(TOLERANT.run(StockWorkbench.script(truth + version.sql(""), folder), Map.of()));
             var unmatched = new ArrayList<>(trueRows);
@@ -176,25 +178,26 @@ class LivePromiseTest {
     }
 
     /** The versions whose rows stand. The revisions of one that was replaced were never finished. */
-    private List<Version> runDisturbed(
-            String declarations, LabelledQuery question, Path folder, SeededChoices dice, StringBuilder report) throws Exception {
+    private List<QueryVersion> runDisturbed(
+            String declarations, LabelledQuery question, Path folder, SeededChoices choices, StringBuilder report)
+            throws Exception {
         var files = new PacedFileTransport(folder);
-        Workbench bench = TOLERANT.with(files, new Fragile(true));
-        Map<String, String> settings = Map.of("batch_size", dice.of("1", "5", "4096"));
-        var versions = new ArrayList<Version>();
-        var version = new Version(question, dice);
+        Workbench bench = TOLERANT.with(files, new FailingFunction(true));
+        Map<String, String> settings = Map.of("batch_size", choices.of("1", "5", "4096"));
+        var versions = new ArrayList<QueryVersion>();
+        var version = new QueryVersion(question, choices);
         Session session = bench.engine().open(folder, settings, warning -> {});
         try {
             version.start(session.prepare(StockWorkbench.script(declarations + creation(version, report), folder)));
-            for (int share = dice.from(1, 110); share < PacedFileTransport.WHOLE; share += dice.from(1, 100)) {
+            for (int share = choices.from(1, 110); share < PacedFileTransport.WHOLE; share += choices.from(1, 100)) {
                 files.allow(share);
-                Thread.sleep(dice.from(0, 3));
+                Thread.sleep(choices.from(0, 3));
                 report.append("\n-- at ").append(share).append("%");
-                if (declarations.contains("metrics.ttl") && dice.oneIn(2)) {
+                if (declarations.contains("metrics.ttl") && choices.oneIn(2)) {
                     report.append(", an edit of the metrics");
                     editMetrics(folder.resolve("metrics.ttl"));
                     assertThat(session.reload()).isEmpty();
-                } else if (dice.oneIn(2)) {
+                } else if (choices.oneIn(2)) {
                     report.append(", a restart");
                     session.close();
                     session = bench.engine().open(folder, settings, warning -> {});
@@ -207,7 +210,7 @@ class LivePromiseTest {
                     if (version.query == null || !version.query.emitsChanges()) {
                         versions.add(version);
                     }
-                    version = new Version(question, dice);
+                    version = new QueryVersion(question, choices);
                     version.start(session.prepare(StockWorkbench.script(creation(version, report), folder)));
                 }
             }
@@ -223,15 +226,15 @@ class LivePromiseTest {
         return versions;
     }
 
-    private static String creation(Version version, StringBuilder report) {
+    private static String creation(QueryVersion version, StringBuilder report) {
         String text = "\nCREATE OR REPLACE QUERY q AS " + (version.writes ? "INSERT INTO out " : "")
                 + version.sql(", COMPLETENESS() AS status");
         report.append(text);
         return text;
     }
 
-    private static GeneratedFleet withSlack(String name, SeededChoices dice) {
-        return firstOf(() -> GeneratedFleet.random(name, dice), fleet -> fleet.slack() != null);
+    private static GeneratedFleet withSlack(String name, SeededChoices choices) {
+        return firstOf(() -> GeneratedFleet.random(name, choices), fleet -> fleet.slack() != null);
     }
 
     private static <T> T firstOf(Supplier<T> random, Predicate<T> wanted) {

@@ -39,9 +39,12 @@ class LongWindowTest {
                     FROM s [RANGE %d SLIDE %d] GROUP BY k""".formatted(slide * (7 + random.nextInt(100)) + random.nextInt(2), slide);
             report.append(text);
             Script script = StockWorkbench.script(text, folder);
-            assertThat(new Kit(StockWorkbench.STOCK).shaken(script, Map.of(), 7, seed).rows())
-                    .isEqualTo(
-                            StockWorkbench.STOCK.run(script, Map.of("optimiser", "off")).rows());
+            assertThat(new Kit(StockWorkbench.STOCK)
+                            .shaken(script, Map.of(), 7, seed)
+                            .rows())
+                    .isEqualTo(StockWorkbench.STOCK
+                            .run(script, Map.of("optimiser", "off"))
+                            .rows());
         });
     }
 }

@@ -20,8 +20,8 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.kit.ScriptOutcome;
-import weir.scripts.StockWorkbench;
 import weir.scripts.MarkdownExample;
+import weir.scripts.StockWorkbench;
 
 /** Damages scripts, ontologies and files at random. What comes of it is a result or a clear error, and never a misread. */
 class MutatedScriptTest {
@@ -75,16 +75,17 @@ class MutatedScriptTest {
         List<MarkdownExample> examples = MarkdownExample.all();
         var refused = new AtomicInteger();
         SeededTrials.run(1000, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            MarkdownExample example = examples.get(dice.from(0, examples.size() - 1));
+            var choices = new SeededChoices(seed);
+            MarkdownExample example = examples.get(choices.from(0, examples.size() - 1));
             String ontology = example.files().keySet().stream()
-                    .filter(file -> file.endsWith(".ttl") && dice.oneIn(2))
+                    .filter(file -> file.endsWith(".ttl") && choices.oneIn(2))
                     .findFirst()
                     .orElse(null);
             String damaged = mutated(
-                    ontology == null ? example.script() : example.files().get(ontology), dice);
+                    ontology == null ? example.script() : example.files().get(ontology), choices);
             example.files()
-                    .forEach((file, text) -> StockWorkbench.write(folder.resolve(file), file.equals(ontology) ? damaged : text));
+                    .forEach((file, text) ->
+                            StockWorkbench.write(folder.resolve(file), file.equals(ontology) ? damaged : text));
             report.append(damaged);
             try {
                 StockWorkbench.STOCK.run(
@@ -102,15 +103,16 @@ class MutatedScriptTest {
         assertThat(refused).hasPositiveValue();
     }
 
-    private static String mutated(String text, SeededChoices dice) {
+    private static String mutated(String text, SeededChoices choices) {
         var tokens = new ArrayList<>(
                 TOKEN.matcher(text).results().map(MatchResult::group).toList());
-        for (int changes = dice.of(1, 1, 2); changes > 0; changes--) {
+        for (int changes = choices.of(1, 1, 2); changes > 0; changes--) {
             // Most of a script is declarations, and most of the language is in its last statement.
-            int place = dice.from(dice.oneIn(2) ? 0 : Math.max(0, tokens.size() - 40), tokens.size() - 1);
-            String other =
-                    dice.oneIn(2) ? " " + dice.of(WORDS) + " " : " " + tokens.get(dice.from(0, tokens.size() - 1));
-            switch (dice.from(0, 3)) {
+            int place = choices.from(choices.oneIn(2) ? 0 : Math.max(0, tokens.size() - 40), tokens.size() - 1);
+            String other = choices.oneIn(2)
+                    ? " " + choices.of(WORDS) + " "
+                    : " " + tokens.get(choices.from(0, tokens.size() - 1));
+            switch (choices.from(0, 3)) {
                 case 0 -> tokens.remove(place);
                 case 1 -> tokens.add(place, other);
                 default -> tokens.set(place, other);
@@ -136,25 +138,25 @@ class MutatedScriptTest {
     @Timeout(600)
     void aDamagedLineCostsNoOtherRowAndIsNeverLostInSilence(String format) {
         SeededTrials.run(400, (seed, report) -> {
-            var dice = new SeededChoices(seed);
+            var choices = new SeededChoices(seed);
             var rows = new ArrayList<List<Object>>();
             var lines = new ArrayList<String>();
             for (long row = 0; row < 12; row++) {
                 Instant time = Instant.parse("2024-03-13T08:00:00Z").plusSeconds(row);
-                String name = dice.of("Zoë", "a, b", "plain");
-                double value = dice.from(-400, 400) / 4.0;
+                String name = choices.of("Zoë", "a, b", "plain");
+                double value = choices.from(-400, 400) / 4.0;
                 rows.add(List.of(time.toEpochMilli(), row, name, value));
                 lines.add(
                         (format.equals("csv") ? "%s,%d,\"%s\",%s" : "{\"ts\":\"%s\",\"n\":%d,\"name\":\"%s\",\"v\":%s}")
                                 .formatted(time, row, name, value));
             }
-            int victim = dice.from(0, lines.size() - 1);
+            int victim = choices.from(0, lines.size() - 1);
             var line = new StringBuilder(lines.get(victim));
-            int place = dice.from(0, line.length() - 1);
+            int place = choices.from(0, line.length() - 1);
             line.replace(
                     place,
-                    Math.min(line.length(), place + dice.of(0, 1, 1, 5, 99)),
-                    dice.of("", "\"", ",", ";", "x", "7", " ", "\n", "\u0000", "{", "}", ".", "\\", "#"));
+                    Math.min(line.length(), place + choices.of(0, 1, 1, 5, 99)),
+                    choices.of("", "\"", ",", ";", "x", "7", " ", "\n", "\u0000", "{", "}", ".", "\\", "#"));
             lines.set(victim, line.toString());
             StockWorkbench.write(
                     folder.resolve("s." + format),

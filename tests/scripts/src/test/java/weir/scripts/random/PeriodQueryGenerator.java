@@ -12,8 +12,8 @@ final class PeriodQueryGenerator {
 
     private PeriodQueryGenerator() {}
 
-    static LabelledQuery random(SeededChoices dice) {
-        String day = dice.of(
+    static LabelledQuery random(SeededChoices choices) {
+        String day = choices.of(
                         "DATE(#)",
                         "CAST(# AS DATE)",
                         "DATE_TRUNC('day', #)",
@@ -24,8 +24,8 @@ final class PeriodQueryGenerator {
                         "YEAR(#) * 1000 + EXTRACT(DOY FROM #)",
                         "FLOOR(CAST(ts AS BIGINT) / 24.0)")
                 .replace("#", TIME);
-        String date = "'1970-01-0" + dice.from(1, 3) + "'";
-        String onDays = dice.of(
+        String date = "'1970-01-0" + choices.from(1, 3) + "'";
+        String onDays = choices.of(
                         "DATE(#) = ~",
                         "DATE(#) IN (~, '1970-01-02')",
                         "CAST(# AS DATE) BETWEEN '1970-01-01' AND ~",
@@ -35,15 +35,15 @@ final class PeriodQueryGenerator {
                         "DATE(# - 6 HOURS) = ~")
                 .replace("#", TIME)
                 .replace("~", date);
-        String rows = dice.of(
+        String rows = choices.of(
                 "a",
                 "a",
                 "(SELECT ts, k, g, v FROM a WHERE k <> 'x')",
                 "(SELECT ts, k, g, LAG(v) OVER (PARTITION BY k) AS v FROM a)");
         String daily = "(SELECT k, $ AS d, SUM(v) AS v FROM @ GROUP BY k, $) AS d";
-        boolean ofOwnPeriod = !dice.oneIn(4);
+        boolean ofOwnPeriod = !choices.oneIn(4);
         String sql = ofOwnPeriod
-                ? dice.of(
+                ? choices.of(
                         "SELECT $ AS d, SUM(v) AS x% FROM @ GROUP BY $",
                         "SELECT k, SUM(v) AS x% FROM @ GROUP BY k, $",
                         "SELECT k, $ AS d, HOUR(#) < 12 AS am, SUM(v) AS x% FROM @ GROUP BY k, $, HOUR(#) < 12",
@@ -55,7 +55,7 @@ final class PeriodQueryGenerator {
                         "SELECT k, SUM(v) FILTER (WHERE ?) AS x% FROM a GROUP BY k",
                         "SELECT k, $ AS d, SUM(v) AS x% FROM (SELECT k, window_start AS ts, SUM(v) AS v"
                                 + " FROM (SELECT k, v FROM @) [TUMBLE 4 ms] AS w GROUP BY k) AS s GROUP BY k, $")
-                : dice.of(
+                : choices.of(
                         "SELECT k, MAX(v) AS x% FROM " + daily + " GROUP BY k",
                         "SELECT $ AS d, SUM(v) AS x% FROM @ GROUP BY $ ORDER BY x, d LIMIT 1",
                         "SELECT k, d, v - LAG(v) OVER (PARTITION BY k ORDER BY d) AS x% FROM " + daily);
@@ -63,7 +63,8 @@ final class PeriodQueryGenerator {
                 .replace("$", day)
                 .replace("#", TIME)
                 .replace("?", onDays));
-        return new LabelledQuery("", text, ofOwnPeriod ? span -> GeneratedFleet.ALL_TIME : PeriodQueryGenerator::wholeDays, false);
+        return new LabelledQuery(
+                "", text, ofOwnPeriod ? span -> GeneratedFleet.ALL_TIME : PeriodQueryGenerator::wholeDays, false);
     }
 
     private static Span wholeDays(Span rows) {

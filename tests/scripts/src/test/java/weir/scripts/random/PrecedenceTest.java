@@ -27,27 +27,28 @@ class PrecedenceTest {
     void operatorsBindAsInPostgres() throws SQLException {
         compare(
                 400,
-                dice -> "SELECT (" + dice.of(condition(dice, 3), condition(dice, 2), text(dice, 3)) + ")::VARCHAR");
+                choices -> "SELECT (" + choices.of(condition(choices, 3), condition(choices, 2), text(choices, 3))
+                        + ")::VARCHAR");
         assertThat(compared).isGreaterThan(150);
     }
 
     @Test
     void soDoSetOperatorsCommasAndJoins() throws SQLException {
-        compare(20, dice -> {
-            var sql = new StringBuilder("SELECT " + dice.from(1, 2) + " AS v");
+        compare(20, choices -> {
+            var sql = new StringBuilder("SELECT " + choices.from(1, 2) + " AS v");
             for (int more = 0; more < 4; more++) {
-                sql.append(dice.of(" UNION ", " UNION ALL ", " EXCEPT ", " INTERSECT "))
+                sql.append(choices.of(" UNION ", " UNION ALL ", " EXCEPT ", " INTERSECT "))
                         .append("SELECT ")
-                        .append(dice.from(1, 2));
+                        .append(choices.from(1, 2));
             }
             return "SELECT COUNT(*) * 100 + COALESCE(SUM(v), 0) FROM (" + sql + ") AS sets";
         });
         compare(
                 10,
-                dice ->
+                choices ->
                         ("WITH t AS (SELECT 1 AS v UNION ALL SELECT 2 UNION ALL SELECT 3) SELECT COUNT(*) * 100 + COUNT(a.v)"
                                         + " FROM t AS a%s t AS b %s JOIN t AS c ON b.v = c.v + 1")
-                                .formatted(dice.of(",", " CROSS JOIN"), dice.of("LEFT", "RIGHT", "FULL")));
+                                .formatted(choices.of(",", " CROSS JOIN"), choices.of("LEFT", "RIGHT", "FULL")));
         assertThat(compared).isGreaterThanOrEqualTo(30);
     }
 
@@ -60,7 +61,11 @@ class PrecedenceTest {
                         ResultSet results = statement.executeQuery(select)) {
                     results.next();
                     assertThat(Objects.toString(
-                                    StockWorkbench.run(select, folder).rows().get(0).get(0), null))
+                                    StockWorkbench.run(select, folder)
+                                            .rows()
+                                            .get(0)
+                                            .get(0),
+                                    null))
                             .isEqualTo(results.getString(1));
                     compared++;
                 } catch (SQLException | ScriptException refused) {
@@ -71,38 +76,38 @@ class PrecedenceTest {
         }
     }
 
-    private static String condition(SeededChoices dice, int depth) {
+    private static String condition(SeededChoices choices, int depth) {
         if (depth == 0) {
-            return dice.of("TRUE", "FALSE", "TRUE", "FALSE", "NULL::BOOLEAN");
+            return choices.of("TRUE", "FALSE", "TRUE", "FALSE", "NULL::BOOLEAN");
         }
-        Supplier<String> truth = () -> condition(dice, dice.from(0, depth - 1));
-        String comparison = dice.of(" = ", " <> ", " < ", " >= ");
-        String not = dice.of("", " NOT");
-        return switch (dice.from(0, 9)) {
-            case 0 -> truth.get() + dice.of(" AND ", " OR ") + truth.get();
+        Supplier<String> truth = () -> condition(choices, choices.from(0, depth - 1));
+        String comparison = choices.of(" = ", " <> ", " < ", " >= ");
+        String not = choices.of("", " NOT");
+        return switch (choices.from(0, 9)) {
+            case 0 -> truth.get() + choices.of(" AND ", " OR ") + truth.get();
             case 1 -> "NOT " + truth.get();
             case 2, 3 -> truth.get() + comparison + truth.get();
-            case 4 -> truth.get() + " IS" + not + dice.of(" NULL", " TRUE", " FALSE");
+            case 4 -> truth.get() + " IS" + not + choices.of(" NULL", " TRUE", " FALSE");
             case 5 -> truth.get() + " IS" + not + " DISTINCT FROM " + truth.get();
             case 6 -> truth.get() + not + " IN (" + truth.get() + ")";
-            case 7 -> truth.get() + not + " BETWEEN " + condition(dice, 0) + " AND " + truth.get();
-            case 8 -> number(dice, depth - 1) + comparison + number(dice, depth - 1);
-            default -> text(dice, depth - 1) + not + " LIKE " + text(dice, depth - 1) + " || '%'";
+            case 7 -> truth.get() + not + " BETWEEN " + condition(choices, 0) + " AND " + truth.get();
+            case 8 -> number(choices, depth - 1) + comparison + number(choices, depth - 1);
+            default -> text(choices, depth - 1) + not + " LIKE " + text(choices, depth - 1) + " || '%'";
         };
     }
 
-    private static String number(SeededChoices dice, int depth) {
-        return switch (depth == 0 ? 0 : dice.from(0, 4)) {
-            case 0 -> Integer.toString(dice.from(1, 7));
-            case 1 -> "- " + number(dice, depth - 1);
-            case 2 -> number(dice, depth - 1) + "::BIGINT";
-            default -> number(dice, depth - 1) + dice.of(" + ", " - ", " * ", " % ") + number(dice, depth - 1);
+    private static String number(SeededChoices choices, int depth) {
+        return switch (depth == 0 ? 0 : choices.from(0, 4)) {
+            case 0 -> Integer.toString(choices.from(1, 7));
+            case 1 -> "- " + number(choices, depth - 1);
+            case 2 -> number(choices, depth - 1) + "::BIGINT";
+            default -> number(choices, depth - 1) + choices.of(" + ", " - ", " * ", " % ") + number(choices, depth - 1);
         };
     }
 
-    private static String text(SeededChoices dice, int depth) {
+    private static String text(SeededChoices choices, int depth) {
         return depth == 0
-                ? dice.of("'1'", "'2'")
-                : text(dice, depth - 1) + " || " + dice.of(text(dice, 0), number(dice, depth - 1));
+                ? choices.of("'1'", "'2'")
+                : text(choices, depth - 1) + " || " + choices.of(text(choices, 0), number(choices, depth - 1));
     }
 }

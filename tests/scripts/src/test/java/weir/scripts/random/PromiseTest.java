@@ -73,16 +73,21 @@ class PromiseTest {
 
     @ParameterizedTest
     @EnumSource
-    void aBrokenRuleOfScopeIsCaught(BrokenScopeRule sabotage) {
-        assertThatThrownBy(() -> run(700, (seed, report) -> trial(sabotage.shape, seed, report, sabotage)))
+    void aBrokenRuleOfScopeIsCaught(BrokenScopeRule rule) {
+        assertThatThrownBy(() -> run(700, (seed, report) -> trial(rule.shape, seed, report, rule)))
                 .hasMessageContaining("is among the true rows");
     }
 
     @Test
     void noCompleteRowDiffersFromTheTrueOneWhenRowsAreShed() {
         countsAllWrongRows = true;
-        run(150, (seed, report) -> tryRandomQuery(seed, report, null, RandomShedding.random(new SeededChoices(~seed), folder)));
-        assertThat(complete.get(LabelledQueryShape.RELATIONAL)).as("COMPLETE rows").isGreaterThan(30);
+        run(
+                150,
+                (seed, report) ->
+                        tryRandomQuery(seed, report, null, RandomShedding.random(new SeededChoices(~seed), folder)));
+        assertThat(complete.get(LabelledQueryShape.RELATIONAL))
+                .as("COMPLETE rows")
+                .isGreaterThan(30);
         assertThat(wrongButNotComplete)
                 .as("wrong rows, which the labels had to catch")
                 .isGreaterThan(200);
@@ -100,44 +105,47 @@ class PromiseTest {
         });
     }
 
-    /** @param sabotage null for none */
-    private void trial(LabelledQueryShape shape, long seed, StringBuilder report, BrokenScopeRule sabotage) {
+    /** @param rule null for none */
+    private void trial(LabelledQueryShape shape, long seed, StringBuilder report, BrokenScopeRule rule) {
         if (shape == LabelledQueryShape.RELATIONAL) {
-            tryRandomQuery(seed, report, sabotage, UnaryOperator.identity());
+            tryRandomQuery(seed, report, rule, UnaryOperator.identity());
             return;
         }
-        var dice = new SeededChoices(seed);
-        LabelledQuery question = shape.question(dice, folder);
+        var choices = new SeededChoices(seed);
+        LabelledQuery question = shape.question(choices, folder);
         String labelled = question.declarations() + question.sql().apply(STATUS);
-        GeneratedFleet first = GeneratedFleet.random("a", dice);
+        GeneratedFleet first = GeneratedFleet.random("a", choices);
         List<GeneratedFleet> fleets = shape == LabelledQueryShape.PERIODS
-                ? List.of(first.recordedWithin(new Span(dice.from(-10, 20), dice.from(35, 75))))
-                : READS_B.matcher(labelled).find() ? List.of(first, GeneratedFleet.random("b", dice)) : List.of(first);
+                ? List.of(first.recordedWithin(new Span(choices.from(-10, 20), choices.from(35, 75))))
+                : READS_B.matcher(labelled).find()
+                        ? List.of(first, GeneratedFleet.random("b", choices))
+                        : List.of(first);
         Script script = arrived(fleets, labelled, report);
-        ScriptOutcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
+        ScriptOutcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
         compare(shape, fleets, question, outcome, question::rowsOf);
-        if (sabotage == null && dice.oneIn(10)) {
-            compareShaken(script, outcome, dice, seed);
+        if (rule == null && choices.oneIn(10)) {
+            compareShaken(script, outcome, choices, seed);
         }
     }
 
     /** @param shedding puts declarations around the query */
-    private void tryRandomQuery(long seed, StringBuilder report, BrokenScopeRule sabotage, UnaryOperator<String> shedding) {
-        var dice = new SeededChoices(seed);
-        List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
-        RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
-        String labelled = !query.emitsChanges() && dice.oneIn(3)
+    private void tryRandomQuery(long seed, StringBuilder report, BrokenScopeRule rule, UnaryOperator<String> shedding) {
+        var choices = new SeededChoices(seed);
+        List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
+        RandomQuery query = RandomQuery.thatCanBeLabelled(choices);
+        String labelled = !query.emitsChanges() && choices.oneIn(3)
                 ? "SELECT *" + STATUS + " FROM (" + query.sql("") + ") AS q"
                 : query.sql(STATUS);
         Script script = arrived(fleets, shedding.apply(labelled), report);
-        ScriptOutcome outcome = (sabotage == null ? BENCH : BENCH.wrapping(sabotage)).run(script, Map.of());
-        LabelledQuery question = query.isTimed() ? LabelledQuery.windowed("", query::sql) : LabelledQuery.ofAllRows("", query::sql);
+        ScriptOutcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
+        LabelledQuery question =
+                query.isTimed() ? LabelledQuery.windowed("", query::sql) : LabelledQuery.ofAllRows("", query::sql);
         compare(LabelledQueryShape.RELATIONAL, fleets, question, outcome, query::actual);
-        if (sabotage != null) {
+        if (rule != null) {
             return;
         }
-        if (dice.oneIn(4)) {
-            compareShaken(script, outcome, dice, seed);
+        if (choices.oneIn(4)) {
+            compareShaken(script, outcome, choices, seed);
         }
         if (query.emitsChanges()) {
             compareEmits(query, script, outcome, fleets);
@@ -170,7 +178,9 @@ class PromiseTest {
                                 ? GeneratedFleet.ALL_TIME
                                 : question.speaksOf().apply(new ReferenceCoverage(fleet, Long.MAX_VALUE).span())));
         List<List<Object>> trueRows = rowsOf.apply(BENCH.run(
-                StockWorkbench.script(truth + question.declarations() + question.sql().apply(""), folder), Map.of()));
+                StockWorkbench.script(
+                        truth + question.declarations() + question.sql().apply(""), folder),
+                Map.of()));
         var unmatched = new ArrayList<>(trueRows);
         for (List<Object> row : rows) {
             List<Object> values = row.subList(0, row.size() - 1);
@@ -189,15 +199,16 @@ class PromiseTest {
         return "COMPLETE".equals(row.get(row.size() - 1));
     }
 
-    private void compareShaken(Script script, ScriptOutcome plain, SeededChoices dice, long seed) {
-        assertThat(kit.shaken(script, Map.of(), dice.of(1, 3, 50), seed).rows())
+    private void compareShaken(Script script, ScriptOutcome plain, SeededChoices choices, long seed) {
+        assertThat(kit.shaken(script, Map.of(), choices.of(1, 3, 50), seed).rows())
                 .as("shaken")
                 .isEqualTo(plain.rows());
     }
 
     private void compareEmits(RandomQuery query, Script changes, ScriptOutcome revised, List<GeneratedFleet> fleets) {
         var once = new RandomQuery(query.from(), query.select(), query.yield(), query.operator(), query.other(), false);
-        List<List<Object>> closed = once.actual(StockWorkbench.run(changes.text().replace(" EMIT CHANGES", ""), folder));
+        List<List<Object>> closed =
+                once.actual(StockWorkbench.run(changes.text().replace(" EMIT CHANGES", ""), folder));
         assertThat(query.actual(revised)).as("the net of EMIT CHANGES").containsExactlyInAnyOrderElementsOf(closed);
         Script early = StockWorkbench.script(changes.text().replace("EMIT CHANGES", "EMIT WHEN COMPLETE"), folder);
         ScriptOutcome released = StockWorkbench.STOCK.run(early, Map.of());
@@ -208,7 +219,12 @@ class PromiseTest {
             assertThat(once.actual(released)).as("EMIT WHEN COMPLETE").containsExactlyInAnyOrderElementsOf(closed);
         } else if (fleets.stream().noneMatch(GeneratedFleet::hasStrangers)) {
             // What comes afterwards may take back the proof, but the row was the true one.
-            compare(LabelledQueryShape.RELATIONAL, fleets, LabelledQuery.windowed("", once::sql), released, once::actual);
+            compare(
+                    LabelledQueryShape.RELATIONAL,
+                    fleets,
+                    LabelledQuery.windowed("", once::sql),
+                    released,
+                    once::actual);
         }
     }
 }

@@ -7,12 +7,12 @@ record RandomCondition(String sql, Predicate<ReferenceRow> test) {
     static final RandomCondition NONE = new RandomCondition("TRUE", row -> true);
 
     /** @param side what the columns' names start with */
-    static RandomCondition random(SeededChoices dice, String side) {
+    static RandomCondition random(SeededChoices choices, String side) {
         String v = side + "v";
         String k = side + "k";
         String g = side + "g";
-        long bound = dice.from(0, 4);
-        return switch (dice.from(0, 6)) {
+        long bound = choices.from(0, 4);
+        return switch (choices.from(0, 6)) {
             case 0 -> new RandomCondition(v + " > " + bound, row -> row.get(v) != null && row.number(v) > bound);
             case 1 ->
                 new RandomCondition(
@@ -27,19 +27,19 @@ record RandomCondition(String sql, Predicate<ReferenceRow> test) {
                 new RandomCondition(
                         "(%s = 'z' OR %s IS NULL)".formatted(k, k),
                         row -> row.get(k) == null || row.get(k).equals("z"));
-            default -> random(dice, side).and(random(dice, side));
+            default -> random(choices, side).and(random(choices, side));
         };
     }
 
-    static RandomCondition joining(SeededChoices dice) {
-        String column = dice.of("k", "k", "g");
+    static RandomCondition joining(SeededChoices choices) {
+        String column = choices.of("k", "k", "g");
         var equal = new RandomCondition(
                 "l.%s = r.%s".formatted(column, column),
                 row -> row.get("l." + column) != null && row.get("l." + column).equals(row.get("r." + column)));
         var less = new RandomCondition(
                 "l.v < r.v",
                 row -> row.get("l.v") != null && row.get("r.v") != null && row.number("l.v") < row.number("r.v"));
-        return dice.of(equal, equal, less, equal.and(less), equal.and(random(dice, dice.of("l.", "r."))));
+        return choices.of(equal, equal, less, equal.and(less), equal.and(random(choices, choices.of("l.", "r."))));
     }
 
     RandomCondition and(RandomCondition other) {

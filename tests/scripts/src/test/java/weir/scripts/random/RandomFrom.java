@@ -15,14 +15,27 @@ import weir.api.syntax.JoinType;
  * @param join null for none
  * @param right null for the table
  */
-record RandomFrom(RandomSource left, RandomWindow window, JoinType join, RandomCondition on, RandomSource right, RandomWindow rightWindow) {
-    static RandomFrom random(SeededChoices dice) {
-        RandomSource left = RandomSource.random(dice, 2);
-        RandomWindow window = dice.oneIn(8) ? null : RandomWindow.random(dice);
-        JoinType join = dice.oneIn(2) ? null : dice.of(JoinType.values());
-        boolean withTable = join == null || window == null || dice.oneIn(3);
-        RandomWindow other = withTable ? null : window.isTimed() && !dice.oneIn(4) ? window : RandomWindow.continuous(dice);
-        return new RandomFrom(left, window, join, RandomCondition.joining(dice), withTable ? null : RandomSource.random(dice, 1), other);
+record RandomFrom(
+        RandomSource left,
+        RandomWindow window,
+        JoinType join,
+        RandomCondition on,
+        RandomSource right,
+        RandomWindow rightWindow) {
+    static RandomFrom random(SeededChoices choices) {
+        RandomSource left = RandomSource.random(choices, 2);
+        RandomWindow window = choices.oneIn(8) ? null : RandomWindow.random(choices);
+        JoinType join = choices.oneIn(2) ? null : choices.of(JoinType.values());
+        boolean withTable = join == null || window == null || choices.oneIn(3);
+        RandomWindow other =
+                withTable ? null : window.isTimed() && !choices.oneIn(4) ? window : RandomWindow.continuous(choices);
+        return new RandomFrom(
+                left,
+                window,
+                join,
+                RandomCondition.joining(choices),
+                withTable ? null : RandomSource.random(choices, 1),
+                other);
     }
 
     String sql() {
@@ -49,7 +62,8 @@ record RandomFrom(RandomSource left, RandomWindow window, JoinType join, RandomC
         List<ReferenceRow> theirs = rights.stream().map(row -> row.as("r")).toList();
         var rows = new ArrayList<ReferenceRow>();
         for (ReferenceRow row : mine) {
-            List<ReferenceRow> pairs = theirs.stream().map(row::and).filter(on.test()).toList();
+            List<ReferenceRow> pairs =
+                    theirs.stream().map(row::and).filter(on.test()).toList();
             rows.addAll(pairs.isEmpty() && join.keepsLeft() ? List.of(row) : pairs);
         }
         theirs.stream()
@@ -59,53 +73,55 @@ record RandomFrom(RandomSource left, RandomWindow window, JoinType join, RandomC
     }
 
     /** The steps in which either side has rows, each with its joined rows. */
-    List<RandomWindow.Step> steps(ReferenceInput world) {
-        List<RandomWindow.Step> mine = window.steps().apply(left.rows().apply(world));
+    List<RandomWindow.WindowContents> steps(ReferenceInput referenceInput) {
+        List<RandomWindow.WindowContents> mine =
+                window.steps().apply(left.rows().apply(referenceInput));
         if (right == null) {
             return mine.stream()
-                    .map(step -> with(step, joined(step.rows(), world.t())))
+                    .map(step -> with(step, joined(step.rows(), referenceInput.t())))
                     .toList();
         }
-        List<RandomWindow.Step> theirs = window.steps().apply(right.rows().apply(world));
-        var byTime = new TreeMap<Long, RandomWindow.Step>();
+        List<RandomWindow.WindowContents> theirs =
+                window.steps().apply(right.rows().apply(referenceInput));
+        var byTime = new TreeMap<Long, RandomWindow.WindowContents>();
         Stream.concat(mine.stream(), theirs.stream())
                 .forEach(step -> byTime.put(
                         step.time(), with(step, joined(rowsAt(mine, step.time()), rowsAt(theirs, step.time())))));
         return List.copyOf(byTime.values());
     }
 
-    private static List<ReferenceRow> rowsAt(List<RandomWindow.Step> steps, long time) {
+    private static List<ReferenceRow> rowsAt(List<RandomWindow.WindowContents> steps, long time) {
         return steps.stream()
                 .filter(step -> step.time() == time)
                 .flatMap(step -> step.rows().stream())
                 .toList();
     }
 
-    private static RandomWindow.Step with(RandomWindow.Step step, List<ReferenceRow> rows) {
-        return new RandomWindow.Step(step.time(), step.start(), step.end(), step.partition(), rows);
+    private static RandomWindow.WindowContents with(RandomWindow.WindowContents step, List<ReferenceRow> rows) {
+        return new RandomWindow.WindowContents(step.time(), step.start(), step.end(), step.partition(), rows);
     }
 
     /** The times at which rows come in: for a stepped window among continuous ones, those of its steps. */
-    NavigableSet<Long> arrivals(ReferenceInput world) {
+    NavigableSet<Long> arrivals(ReferenceInput referenceInput) {
         var times = new TreeSet<Long>();
-        List<ReferenceRow> lefts = left.rows().apply(world);
+        List<ReferenceRow> lefts = left.rows().apply(referenceInput);
         if (isContinuous() && !window.isContinuous()) {
             window.steps().apply(lefts).forEach(step -> times.add(step.time()));
         } else {
             lefts.forEach(row -> times.add(row.time()));
         }
         if (right != null) {
-            right.rows().apply(world).forEach(row -> times.add(row.time()));
+            right.rows().apply(referenceInput).forEach(row -> times.add(row.time()));
         }
         return times;
     }
 
     /** The last time there is. */
-    long horizon(ReferenceInput world) {
+    long horizon(ReferenceInput referenceInput) {
         Stream<ReferenceRow> scanned = Stream.concat(
-                left.scans().apply(world).stream(),
-                right == null ? Stream.empty() : right.scans().apply(world).stream());
-        return Stream.concat(scanned.map(ReferenceRow::time), arrivals(world).stream())
+                left.scans().apply(referenceInput).stream(),
+                right == null ? Stream.empty() : right.scans().apply(referenceInput).stream());
+        return Stream.concat(scanned.map(ReferenceRow::time), arrivals(referenceInput).stream())
                 .max(Long::compare)
                 .orElse(Long.MIN_VALUE);
     }

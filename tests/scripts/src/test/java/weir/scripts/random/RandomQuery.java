@@ -20,58 +20,59 @@ import weir.kit.ScriptOutcome;
  * @param yield ISTREAM, DSTREAM, RSTREAM or nothing
  * @param operator a set operation with the same select under another condition, or null
  */
-record RandomQuery(RandomFrom from, RandomSelect select, String yield, String operator, RandomSelect other, boolean emitsChanges) {
-    static RandomQuery random(SeededChoices dice) {
-        return over(RandomFrom.random(dice), dice);
+record RandomQuery(
+        RandomFrom from, RandomSelect select, String yield, String operator, RandomSelect other, boolean emitsChanges) {
+    static RandomQuery random(SeededChoices choices) {
+        return over(RandomFrom.random(choices), choices);
     }
 
     /** One that reads a subquery over a continuous window. RSTREAM is left out, since its instants are the inner window's. */
-    static RandomQuery overARelation(SeededChoices dice) {
-        return Stream.generate(() -> over(RandomSubquery.random(dice, 2).from(dice), dice))
+    static RandomQuery overARelation(SeededChoices choices) {
+        return Stream.generate(() -> over(RandomSubquery.random(choices, 2).from(choices), choices))
                 .filter(query -> !query.yield.equals("RSTREAM"))
                 .findFirst()
                 .orElseThrow();
     }
 
     /** One that puts a window on a join of the two streams which bounds their times. */
-    static RandomQuery overAnIntervalJoin(SeededChoices dice) {
-        RandomWindow window = dice.of(
-                RandomWindow.timed(dice),
-                RandomWindow.timed(dice),
+    static RandomQuery overAnIntervalJoin(SeededChoices choices) {
+        RandomWindow window = choices.of(
+                RandomWindow.timed(choices),
+                RandomWindow.timed(choices),
                 new RandomWindow(
                         "[NOW]",
                         null,
                         null,
                         (rows, now) ->
                                 rows.stream().filter(row -> row.time() == now).toList()));
-        var from = new RandomFrom(BoundedJoin.random(dice).source(), window, null, null, null, null);
+        var from = new RandomFrom(BoundedJoin.random(choices).source(), window, null, null, null, null);
         // The reference does not know the order of a join's rows within an instant.
-        return Stream.generate(() -> over(from, dice))
+        return Stream.generate(() -> over(from, choices))
                 .filter(query ->
                         !query.sql("").contains("FIRST(") && !query.sql("").contains("LAST("))
                 .findFirst()
                 .orElseThrow();
     }
 
-    private static RandomQuery over(RandomFrom from, SeededChoices dice) {
+    private static RandomQuery over(RandomFrom from, SeededChoices choices) {
         boolean inOrder = from.join() == null
                 && (!from.isContinuous() || from.left().sql().length() == 1);
-        RandomSelect select = RandomSelect.random(dice, from.join() != null, inOrder);
-        String yield = from.window() == null ? "" : dice.of("", "", "ISTREAM", "DSTREAM", "RSTREAM");
-        String operator = yield.isEmpty() && select.limit() == 0 && dice.oneIn(4)
-                ? dice.of("UNION", "UNION ALL", "INTERSECT", "EXCEPT")
+        RandomSelect select = RandomSelect.random(choices, from.join() != null, inOrder);
+        String yield = from.window() == null ? "" : choices.of("", "", "ISTREAM", "DSTREAM", "RSTREAM");
+        String operator = yield.isEmpty() && select.limit() == 0 && choices.oneIn(4)
+                ? choices.of("UNION", "UNION ALL", "INTERSECT", "EXCEPT")
                 : null;
         return new RandomQuery(
                 from,
                 select,
                 yield,
                 operator,
-                select.filteredBy(RandomCondition.random(dice, "l.")),
-                from.isTimed() && yield.isEmpty() && dice.oneIn(3));
+                select.filteredBy(RandomCondition.random(choices, "l.")),
+                from.isTimed() && yield.isEmpty() && choices.oneIn(3));
     }
 
-    static RandomQuery thatCanBeLabelled(SeededChoices dice) {
-        return Stream.generate(() -> random(dice))
+    static RandomQuery thatCanBeLabelled(SeededChoices choices) {
+        return Stream.generate(() -> random(choices))
                 .filter(each -> each.isTimed() || each.select().keys() != null)
                 .findFirst()
                 .orElseThrow();
@@ -95,11 +96,11 @@ record RandomQuery(RandomFrom from, RandomSelect select, String yield, String op
     }
 
     /** The result's rows, each with its event time first. */
-    List<List<Object>> expected(ReferenceInput world) {
+    List<List<Object>> expected(ReferenceInput referenceInput) {
         if (from.window() == null) {
-            return timed(0, result(from.joined(from.left().rows().apply(world), world.t()), true));
+            return timed(0, result(from.joined(from.left().rows().apply(referenceInput), referenceInput.t()), true));
         }
-        return from.isContinuous() ? byInstant(world) : byStep(world);
+        return from.isContinuous() ? byInstant(referenceInput) : byStep(referenceInput);
     }
 
     private List<List<Object>> result(List<ReferenceRow> rows, boolean alwaysRow) {
@@ -120,19 +121,20 @@ record RandomQuery(RandomFrom from, RandomSelect select, String yield, String op
         };
     }
 
-    private List<List<Object>> byStep(ReferenceInput world) {
-        var steps = new ArrayList<>(from.steps(world));
+    private List<List<Object>> byStep(ReferenceInput referenceInput) {
+        var steps = new ArrayList<>(from.steps(referenceInput));
         if (from.isTimed()) {
-            long horizon = from.horizon(world);
-            Set<Long> filled = steps.stream().map(RandomWindow.Step::time).collect(toSet());
+            long horizon = from.horizon(referenceInput);
+            Set<Long> filled =
+                    steps.stream().map(RandomWindow.WindowContents::time).collect(toSet());
             from.window().edges().stream()
                     .filter(span -> span.start() <= horizon && !filled.contains(span.end() - 1))
-                    .forEach(span -> steps.add(new RandomWindow.Step(span.end() - 1, 0, 0, null, List.of())));
-            steps.sort(Comparator.comparingLong(RandomWindow.Step::time));
+                    .forEach(span -> steps.add(new RandomWindow.WindowContents(span.end() - 1, 0, 0, null, List.of())));
+            steps.sort(Comparator.comparingLong(RandomWindow.WindowContents::time));
         }
         var rows = new ArrayList<List<Object>>();
         var previous = new HashMap<Object, List<List<Object>>>();
-        for (RandomWindow.Step step : steps) {
+        for (RandomWindow.WindowContents step : steps) {
             List<List<Object>> now = result(step.rows(), false);
             List<List<Object>> before = Objects.requireNonNullElse(previous.put(step.partition(), now), List.of());
             rows.addAll(timed(
@@ -147,15 +149,15 @@ record RandomQuery(RandomFrom from, RandomSelect select, String yield, String op
         return rows;
     }
 
-    private List<List<Object>> byInstant(ReferenceInput world) {
-        NavigableSet<Long> arrivals = from.arrivals(world);
-        List<ReferenceRow> lefts = from.left().rows().apply(world);
+    private List<List<Object>> byInstant(ReferenceInput referenceInput) {
+        NavigableSet<Long> arrivals = from.arrivals(referenceInput);
+        List<ReferenceRow> lefts = from.left().rows().apply(referenceInput);
         List<ReferenceRow> rights =
-                from.right() == null ? world.t() : from.right().rows().apply(world);
+                from.right() == null ? referenceInput.t() : from.right().rows().apply(referenceInput);
         var rows = new ArrayList<List<Object>>();
         List<List<Object>> before = List.of();
         List<Object> heldBefore = List.of();
-        long horizon = from.horizon(world);
+        long horizon = from.horizon(referenceInput);
         for (long now = arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.first(); now <= horizon; now++) {
             List<ReferenceRow> left = from.window().at(lefts, now);
             List<ReferenceRow> right =

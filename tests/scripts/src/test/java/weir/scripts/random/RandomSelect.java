@@ -19,63 +19,69 @@ import java.util.stream.Stream;
  * @param limit 0 for none
  */
 record RandomSelect(
-        RandomCondition where, List<String> keys, List<Output> outputs, boolean having, boolean distinct, int limit) {
+        RandomCondition where,
+        List<String> keys,
+        List<SelectedColumn> outputs,
+        boolean having,
+        boolean distinct,
+        int limit) {
     /** A result column: its value for a group, or for one row. */
-    record Output(String sql, Function<List<ReferenceRow>, Object> value) {}
+    record SelectedColumn(String sql, Function<List<ReferenceRow>, Object> value) {}
 
     /** @param inOrder whether the rows' order of time is defined, so that FIRST and LAST are */
-    static RandomSelect random(SeededChoices dice, boolean joined, boolean inOrder) {
-        Supplier<String> side = () -> joined ? dice.of("l.", "r.") : "l.";
-        RandomCondition where = dice.oneIn(2) ? RandomCondition.NONE : RandomCondition.random(dice, side.get());
+    static RandomSelect random(SeededChoices choices, boolean joined, boolean inOrder) {
+        Supplier<String> side = () -> joined ? choices.of("l.", "r.") : "l.";
+        RandomCondition where = choices.oneIn(2) ? RandomCondition.NONE : RandomCondition.random(choices, side.get());
         List<String> keys =
-                dice.oneIn(4) ? null : dice.of(List.of(), List.of(side.get() + "k"), List.of(side.get() + "g"));
-        var outputs = new ArrayList<Output>();
+                choices.oneIn(4) ? null : choices.of(List.of(), List.of(side.get() + "k"), List.of(side.get() + "g"));
+        var outputs = new ArrayList<SelectedColumn>();
         for (String column : keys == null ? List.of(side.get() + "k", side.get() + "v") : keys) {
-            outputs.add(new Output(column, rows -> rows.get(0).get(column)));
+            outputs.add(new SelectedColumn(column, rows -> rows.get(0).get(column)));
         }
-        for (int measures = keys == null ? 0 : dice.from(1, 2); measures > 0; measures--) {
-            outputs.add(measure(dice, side.get(), inOrder));
+        for (int measures = keys == null ? 0 : choices.from(1, 2); measures > 0; measures--) {
+            outputs.add(measure(choices, side.get(), inOrder));
         }
         return new RandomSelect(
                 where,
                 keys,
                 outputs,
-                keys != null && dice.oneIn(5),
-                dice.oneIn(8),
-                dice.oneIn(5) ? dice.from(1, 2) : 0);
+                keys != null && choices.oneIn(5),
+                choices.oneIn(8),
+                choices.oneIn(5) ? choices.from(1, 2) : 0);
     }
 
-    private static Output measure(SeededChoices dice, String side, boolean inOrder) {
+    private static SelectedColumn measure(SeededChoices choices, String side, boolean inOrder) {
         String v = side + "v";
         Function<List<ReferenceRow>, Stream<Long>> known =
                 rows -> rows.stream().map(row -> row.number(v)).filter(Objects::nonNull);
-        RandomCondition filter = RandomCondition.random(dice, side);
-        return switch (dice.from(0, inOrder ? 8 : 6)) {
-            case 0 -> new Output("COUNT(*)", rows -> (long) rows.size());
-            case 1 -> new Output("COUNT(" + v + ")", rows -> known.apply(rows).count());
-            case 2 -> new Output("SUM(" + v + ")", rows -> sum(rows, v));
+        RandomCondition filter = RandomCondition.random(choices, side);
+        return switch (choices.from(0, inOrder ? 8 : 6)) {
+            case 0 -> new SelectedColumn("COUNT(*)", rows -> (long) rows.size());
+            case 1 ->
+                new SelectedColumn("COUNT(" + v + ")", rows -> known.apply(rows).count());
+            case 2 -> new SelectedColumn("SUM(" + v + ")", rows -> sum(rows, v));
             case 3 ->
-                new Output(
+                new SelectedColumn(
                         "MIN(" + v + ")",
                         rows -> known.apply(rows).min(Long::compare).orElse(null));
             case 4 ->
-                new Output(
+                new SelectedColumn(
                         "MAX(" + v + ")",
                         rows -> known.apply(rows).max(Long::compare).orElse(null));
             case 5 ->
-                new Output(
+                new SelectedColumn(
                         "COUNT(DISTINCT " + v + ")",
                         rows -> known.apply(rows).distinct().count());
             case 6 ->
-                new Output(
+                new SelectedColumn(
                         "SUM(%s) FILTER (WHERE %s)".formatted(v, filter.sql()),
                         rows -> sum(rows.stream().filter(filter.test()).toList(), v));
             case 7 ->
-                new Output(
+                new SelectedColumn(
                         "FIRST(" + v + ")",
                         rows -> known.apply(rows).findFirst().orElse(null));
             default ->
-                new Output(
+                new SelectedColumn(
                         "LAST(" + v + ")",
                         rows -> known.apply(rows)
                                 .reduce((earlier, later) -> later)

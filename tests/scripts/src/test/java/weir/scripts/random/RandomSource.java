@@ -11,29 +11,35 @@ import java.util.stream.Stream;
  *
  * @param scans the rows of the declared streams that it reads
  */
-record RandomSource(String sql, Function<ReferenceInput, List<ReferenceRow>> rows, Function<ReferenceInput, List<ReferenceRow>> scans) {
+record RandomSource(
+        String sql,
+        Function<ReferenceInput, List<ReferenceRow>> rows,
+        Function<ReferenceInput, List<ReferenceRow>> scans) {
     static RandomSource declared(boolean first) {
         Function<ReferenceInput, List<ReferenceRow>> rows = first ? ReferenceInput::a : ReferenceInput::b;
         return new RandomSource(first ? "a" : "b", rows, rows);
     }
 
-    static RandomSource random(SeededChoices dice, int depth) {
-        if (depth == 0 || dice.oneIn(2)) {
-            return declared(dice.oneIn(2));
+    static RandomSource random(SeededChoices choices, int depth) {
+        if (depth == 0 || choices.oneIn(2)) {
+            return declared(choices.oneIn(2));
         }
-        RandomSource inner = random(dice, depth - 1);
-        return switch (dice.from(0, 3)) {
-            case 0 -> inner.where(RandomCondition.random(dice, ""));
-            case 1 -> inner.lagged(dice.from(1, 2), dice.of("k", "g", null));
-            case 2 -> inner.union(random(dice, depth - 1));
-            default -> inner.summed(dice.oneIn(4) ? RandomWindow.session(dice, "k") : RandomWindow.timed(dice));
+        RandomSource inner = random(choices, depth - 1);
+        return switch (choices.from(0, 3)) {
+            case 0 -> inner.where(RandomCondition.random(choices, ""));
+            case 1 -> inner.lagged(choices.from(1, 2), choices.of("k", "g", null));
+            case 2 -> inner.union(random(choices, depth - 1));
+            default ->
+                inner.summed(choices.oneIn(4) ? RandomWindow.session(choices, "k") : RandomWindow.timed(choices));
         };
     }
 
     private RandomSource where(RandomCondition condition) {
         return new RandomSource(
                 "(SELECT k, g, v FROM %s AS s WHERE %s)".formatted(sql, condition.sql()),
-                world -> rows.apply(world).stream().filter(condition.test()).toList(),
+                referenceInput -> rows.apply(referenceInput).stream()
+                        .filter(condition.test())
+                        .toList(),
                 scans);
     }
 
@@ -42,10 +48,10 @@ record RandomSource(String sql, Function<ReferenceInput, List<ReferenceRow>> row
                 .formatted(distance, partition == null ? "" : "PARTITION BY " + partition, sql);
         return new RandomSource(
                 text,
-                world -> {
+                referenceInput -> {
                     var seen = new HashMap<Object, List<Object>>();
                     var lagged = new ArrayList<ReferenceRow>();
-                    for (ReferenceRow row : rows.apply(world)) {
+                    for (ReferenceRow row : rows.apply(referenceInput)) {
                         List<Object> earlier = seen.computeIfAbsent(row.get(partition), unused -> new ArrayList<>());
                         lagged.add(ReferenceRow.of(
                                 row.time(),
@@ -62,14 +68,16 @@ record RandomSource(String sql, Function<ReferenceInput, List<ReferenceRow>> row
     private RandomSource union(RandomSource other) {
         return new RandomSource(
                 "(SELECT k, g, v FROM %s AS s UNION ALL SELECT k, g, v FROM %s AS s)".formatted(sql, other.sql),
-                world -> ReferenceRow.byTime(Stream.concat(rows.apply(world).stream(), other.rows.apply(world).stream())),
-                world -> ReferenceRow.byTime(Stream.concat(scans.apply(world).stream(), other.scans.apply(world).stream())));
+                referenceInput -> ReferenceRow.byTime(
+                        Stream.concat(rows.apply(referenceInput).stream(), other.rows.apply(referenceInput).stream())),
+                referenceInput -> ReferenceRow.byTime(Stream.concat(
+                        scans.apply(referenceInput).stream(), other.scans.apply(referenceInput).stream())));
     }
 
     private RandomSource summed(RandomWindow window) {
         return new RandomSource(
                 "(SELECT k, g, SUM(v) AS v FROM %s %s AS s GROUP BY k, g)".formatted(sql, window.sql()),
-                world -> window.steps().apply(rows.apply(world)).stream()
+                referenceInput -> window.steps().apply(rows.apply(referenceInput)).stream()
                         .flatMap(step -> RandomSelect.groups(step.rows(), List.of("k", "g")).entrySet().stream()
                                 .map(group -> ReferenceRow.of(
                                         step.time(),

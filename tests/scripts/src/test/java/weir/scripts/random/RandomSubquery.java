@@ -13,16 +13,17 @@ import weir.api.syntax.JoinType;
  *
  * @param contents given the rows of its source up to an instant, those that stand at it
  */
-record RandomSubquery(String sql, RandomSource source, BiFunction<List<ReferenceRow>, Long, List<ReferenceRow>> contents) {
-    static RandomSubquery random(SeededChoices dice, int depth) {
+record RandomSubquery(
+        String sql, RandomSource source, BiFunction<List<ReferenceRow>, Long, List<ReferenceRow>> contents) {
+    static RandomSubquery random(SeededChoices choices, int depth) {
         if (depth == 0) {
-            RandomSource source = RandomSource.random(dice, 1);
-            RandomWindow window = RandomWindow.continuous(dice);
+            RandomSource source = RandomSource.random(choices, 1);
+            RandomWindow window = RandomWindow.continuous(choices);
             return new RandomSubquery(source.sql() + " " + window.sql(), source, window.contents());
         }
-        RandomSubquery inner = random(dice, dice.from(0, depth - 1));
-        RandomCondition where = RandomCondition.random(dice, "");
-        return switch (dice.from(0, 7)) {
+        RandomSubquery inner = random(choices, choices.from(0, depth - 1));
+        RandomCondition where = RandomCondition.random(choices, "");
+        return switch (choices.from(0, 7)) {
             case 0 ->
                 inner.select(
                         "k, g, v", "WHERE " + where.sql(), rows -> rows.stream().filter(where.test()));
@@ -32,7 +33,10 @@ record RandomSubquery(String sql, RandomSource source, BiFunction<List<Reference
                         "GROUP BY k, g",
                         rows -> RandomSelect.groups(rows, List.of("k", "g")).values().stream()
                                 .map(group -> ReferenceRow.of(
-                                        0, group.get(0).get("k"), group.get(0).get("g"), RandomSelect.sum(group, "v"))));
+                                        0,
+                                        group.get(0).get("k"),
+                                        group.get(0).get("g"),
+                                        RandomSelect.sum(group, "v"))));
             case 2 ->
                 inner.select(
                         "'x' AS k, 'p' AS g, COUNT(*) AS v",
@@ -51,7 +55,8 @@ record RandomSubquery(String sql, RandomSource source, BiFunction<List<Reference
                         "ORDER BY v, k, g LIMIT 2",
                         rows -> rows.stream()
                                 .sorted(Comparator.comparing(
-                                        row -> Arrays.asList(row.get("v"), row.get("k"), row.get("g")), ReferenceRow.IN_ORDER))
+                                        row -> Arrays.asList(row.get("v"), row.get("k"), row.get("g")),
+                                        ReferenceRow.IN_ORDER))
                                 .limit(2));
             case 5 -> inner.besideItsSource();
             case 6 -> inner.select("k, g, v", "", List::stream).shedByNone();
@@ -59,7 +64,8 @@ record RandomSubquery(String sql, RandomSource source, BiFunction<List<Reference
         };
     }
 
-    private RandomSubquery select(String columns, String clauses, Function<List<ReferenceRow>, Stream<ReferenceRow>> result) {
+    private RandomSubquery select(
+            String columns, String clauses, Function<List<ReferenceRow>, Stream<ReferenceRow>> result) {
         return new RandomSubquery(
                 "(SELECT %s FROM %s AS s %s)".formatted(columns, sql, clauses),
                 source,
@@ -85,15 +91,15 @@ record RandomSubquery(String sql, RandomSource source, BiFunction<List<Reference
     }
 
     /** It alone, or joined with the table or with a continuous window. */
-    RandomFrom from(SeededChoices dice) {
-        JoinType join = dice.oneIn(2) ? null : dice.of(JoinType.values());
-        boolean withTable = join == null || dice.oneIn(3);
+    RandomFrom from(SeededChoices choices) {
+        JoinType join = choices.oneIn(2) ? null : choices.of(JoinType.values());
+        boolean withTable = join == null || choices.oneIn(3);
         return new RandomFrom(
                 new RandomSource(sql, source.rows(), source.scans()),
                 new RandomWindow("", null, null, contents),
                 join,
-                RandomCondition.joining(dice),
-                withTable ? null : RandomSource.random(dice, 1),
-                withTable ? null : RandomWindow.continuous(dice));
+                RandomCondition.joining(choices),
+                withTable ? null : RandomSource.random(choices, 1),
+                withTable ? null : RandomWindow.continuous(choices));
     }
 }

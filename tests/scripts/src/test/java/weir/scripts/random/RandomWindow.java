@@ -22,30 +22,30 @@ import weir.api.time.Span;
  */
 record RandomWindow(
         String sql,
-        Function<List<ReferenceRow>, List<Step>> steps,
+        Function<List<ReferenceRow>, List<WindowContents>> steps,
         List<Span> edges,
         BiFunction<List<ReferenceRow>, Long, List<ReferenceRow>> contents) {
     static final long EARLIEST = -60;
     static final long LATEST = 500;
 
-    record Step(long time, long start, long end, Object partition, List<ReferenceRow> rows) {}
+    record WindowContents(long time, long start, long end, Object partition, List<ReferenceRow> rows) {}
 
-    static RandomWindow random(SeededChoices dice) {
-        return switch (dice.from(0, 2)) {
-            case 0 -> timed(dice);
-            case 1 -> byRows(dice);
-            default -> continuous(dice);
+    static RandomWindow random(SeededChoices choices) {
+        return switch (choices.from(0, 2)) {
+            case 0 -> timed(choices);
+            case 1 -> byRows(choices);
+            default -> continuous(choices);
         };
     }
 
-    static RandomWindow timed(SeededChoices dice) {
-        int slide = dice.of(4, 5, 10);
-        int range = dice.of(slide, slide, 2 * slide, 7, 3);
-        int offset = dice.oneIn(4) ? 3 : 0;
-        int shift = dice.oneIn(4) ? 1 : 0;
+    static RandomWindow timed(SeededChoices choices) {
+        int slide = choices.of(4, 5, 10);
+        int range = choices.of(slide, slide, 2 * slide, 7, 3);
+        int offset = choices.oneIn(4) ? 3 : 0;
+        int shift = choices.oneIn(4) ? 1 : 0;
         var edges = new ArrayList<Span>();
         String sql;
-        if (dice.oneIn(6)) {
+        if (choices.oneIn(6)) {
             sql = "[LANDMARK RESET 20 ms SLIDE %d ms]".formatted(slide);
             shift = 0;
             for (long end = EARLIEST; end < LATEST; end += slide) {
@@ -65,7 +65,7 @@ record RandomWindow(
         return new RandomWindow(
                 sql,
                 rows -> edges.stream()
-                        .map(span -> new Step(
+                        .map(span -> new WindowContents(
                                 span.end() - 1,
                                 span.start() - shown,
                                 span.end() - shown,
@@ -79,12 +79,12 @@ record RandomWindow(
                 null);
     }
 
-    static RandomWindow byRows(SeededChoices dice) {
-        String partition = dice.of("k", "g", null);
-        int count = dice.from(1, 4);
-        int slide = dice.from(1, 3);
-        return switch (dice.from(0, 3)) {
-            case 0 -> session(dice, partition);
+    static RandomWindow byRows(SeededChoices choices) {
+        String partition = choices.of("k", "g", null);
+        int count = choices.from(1, 4);
+        int slide = choices.from(1, 3);
+        return switch (choices.from(0, 3)) {
+            case 0 -> session(choices, partition);
             case 1 ->
                 afterRows(
                         "ROWS %d SLIDE %d".formatted(count, slide),
@@ -109,8 +109,8 @@ record RandomWindow(
         };
     }
 
-    static RandomWindow session(SeededChoices dice, String partition) {
-        int gap = dice.from(1, 6);
+    static RandomWindow session(SeededChoices choices, String partition) {
+        int gap = choices.from(1, 6);
         return new RandomWindow(
                 text("SESSION " + gap + " ms", partition),
                 rows -> {
@@ -128,7 +128,7 @@ record RandomWindow(
                     }
                     return sessions.stream()
                             .map(session -> step(session, partition, gap))
-                            .sorted(Comparator.comparingLong(Step::time))
+                            .sorted(Comparator.comparingLong(WindowContents::time))
                             .toList();
                 },
                 null,
@@ -149,15 +149,15 @@ record RandomWindow(
                 null);
     }
 
-    private static Step step(List<ReferenceRow> rows, String partition, int afterLast) {
+    private static WindowContents step(List<ReferenceRow> rows, String partition, int afterLast) {
         long end = rows.get(rows.size() - 1).time() + afterLast;
-        return new Step(end - 1, rows.get(0).time(), end, rows.get(0).get(partition), rows);
+        return new WindowContents(end - 1, rows.get(0).time(), end, rows.get(0).get(partition), rows);
     }
 
-    static RandomWindow continuous(SeededChoices dice) {
-        int size = dice.from(1, 8);
-        String partition = dice.of("k", "g", null);
-        return switch (dice.from(0, 5)) {
+    static RandomWindow continuous(SeededChoices choices) {
+        int size = choices.from(1, 8);
+        String partition = choices.of("k", "g", null);
+        return switch (choices.from(0, 5)) {
             case 0 ->
                 new RandomWindow(
                         "[NOW]",
@@ -192,7 +192,8 @@ record RandomWindow(
     }
 
     /** @param stays whether a row still stands, given the later ones of its partition */
-    private static RandomWindow holding(String sql, String partition, BiPredicate<ReferenceRow, List<ReferenceRow>> stays) {
+    private static RandomWindow holding(
+            String sql, String partition, BiPredicate<ReferenceRow, List<ReferenceRow>> stays) {
         return new RandomWindow(
                 sql,
                 null,
@@ -229,7 +230,8 @@ record RandomWindow(
 
     /** The rows that stand at an instant. Of a stepped window, they are those of each partition's latest step. */
     List<ReferenceRow> at(List<ReferenceRow> rows, long now) {
-        List<ReferenceRow> soFar = rows.stream().filter(row -> row.time() <= now).toList();
+        List<ReferenceRow> soFar =
+                rows.stream().filter(row -> row.time() <= now).toList();
         if (isContinuous()) {
             return contents.apply(soFar, now);
         }

@@ -11,20 +11,20 @@ import weir.api.time.Span;
 
 /** What the manual says is vouched for when a window ends, worked out millisecond by millisecond from a fleet's file. */
 final class ReferenceCoverage {
-    final List<GeneratedFleet.Line> accepted = new ArrayList<>();
+    final List<GeneratedFleet.FleetLine> accepted = new ArrayList<>();
 
     private final GeneratedFleet fleet;
     private final long windowEnd;
-    private final List<GeneratedFleet.Line> voided = new ArrayList<>();
-    private final IdentityHashMap<GeneratedFleet.Line, Span> doubts = new IdentityHashMap<>();
+    private final List<GeneratedFleet.FleetLine> voided = new ArrayList<>();
+    private final IdentityHashMap<GeneratedFleet.FleetLine, Span> doubts = new IdentityHashMap<>();
 
     ReferenceCoverage(GeneratedFleet fleet, long windowEnd) {
         this.fleet = fleet;
         this.windowEnd = windowEnd;
         Integer slack = fleet.slack();
         long watermark = Long.MIN_VALUE;
-        var awaitingRow = new ArrayList<GeneratedFleet.Line>();
-        for (GeneratedFleet.Line line : fleet.lines()) {
+        var awaitingRow = new ArrayList<GeneratedFleet.FleetLine>();
+        for (GeneratedFleet.FleetLine line : fleet.lines()) {
             if (watermark >= windowEnd) {
                 break;
             }
@@ -52,7 +52,7 @@ final class ReferenceCoverage {
     /** From the first accepted row to just after the last. */
     Span span() {
         LongSummaryStatistics times =
-                accepted.stream().mapToLong(GeneratedFleet.Line::time).summaryStatistics();
+                accepted.stream().mapToLong(GeneratedFleet.FleetLine::time).summaryStatistics();
         return new Span(times.getMin(), times.getMax() + 1);
     }
 
@@ -69,19 +69,24 @@ final class ReferenceCoverage {
                         || (fleet.statements() != null && byStatements(key, time)));
     }
 
-    private List<GeneratedFleet.Line> rowsOf(String key) {
+    private List<GeneratedFleet.FleetLine> rowsOf(String key) {
         return accepted.stream()
                 .filter(line -> line.key().equals(key))
-                .sorted(Comparator.comparingLong(GeneratedFleet.Line::time).thenComparingLong(GeneratedFleet.Line::number))
+                .sorted(Comparator.comparingLong(GeneratedFleet.FleetLine::time)
+                        .thenComparingLong(GeneratedFleet.FleetLine::number))
                 .toList();
     }
 
     private boolean isRepeated(String key, long time) {
-        List<GeneratedFleet.Line> rows =
+        List<GeneratedFleet.FleetLine> rows =
                 rowsOf(key).stream().filter(line -> line.time() == time).toList();
         return (fleet.period() > 0 && rows.size() > 1)
                 || (fleet.numbered()
-                        && rows.stream().map(GeneratedFleet.Line::number).distinct().count() < rows.size());
+                        && rows.stream()
+                                        .map(GeneratedFleet.FleetLine::number)
+                                        .distinct()
+                                        .count()
+                                < rows.size());
     }
 
     private boolean byBeats(String key, long time) {
@@ -100,11 +105,11 @@ final class ReferenceCoverage {
     }
 
     private boolean byNumbers(String key, long time) {
-        List<GeneratedFleet.Line> rows = rowsOf(key);
+        List<GeneratedFleet.FleetLine> rows = rowsOf(key);
         boolean vouched = false;
         for (int index = 1; index < rows.size(); index++) {
-            GeneratedFleet.Line before = rows.get(index - 1);
-            GeneratedFleet.Line after = rows.get(index);
+            GeneratedFleet.FleetLine before = rows.get(index - 1);
+            GeneratedFleet.FleetLine after = rows.get(index);
             long step = Math.floorMod(after.number() - before.number(), GeneratedFleet.MODULO);
             if (step > 1 && before.time() <= time && time <= after.time()) {
                 return false;

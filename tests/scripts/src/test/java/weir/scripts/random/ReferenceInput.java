@@ -18,23 +18,25 @@ record ReferenceInput(List<ReferenceRow> a, List<ReferenceRow> b, List<Reference
     }
 
     /** Writes random files with disorder, ties and NULLs, and gives their declarations. */
-    static ReferenceInput write(SeededChoices dice, Path folder, StringBuilder declarations) {
+    static ReferenceInput write(SeededChoices choices, Path folder, StringBuilder declarations) {
         var table = new ArrayList<ReferenceRow>();
-        for (int row = dice.from(0, 4); row > 0; row--) {
-            table.add(tuple(dice, 0));
+        for (int row = choices.from(0, 4); row > 0; row--) {
+            table.add(tuple(choices, 0));
         }
         StockWorkbench.write(folder.resolve("t.csv"), csv(table));
         declarations.append("CREATE TABLE t (k STRING, g STRING, v BIGINT) WITH (path = 't.csv');\n");
-        return new ReferenceInput(stream("a", dice, folder, declarations), stream("b", dice, folder, declarations), table);
+        return new ReferenceInput(
+                stream("a", choices, folder, declarations), stream("b", choices, folder, declarations), table);
     }
 
-    private static List<ReferenceRow> stream(String name, SeededChoices dice, Path folder, StringBuilder declarations) {
-        Integer slack = dice.of(null, 0, 3, 10);
+    private static List<ReferenceRow> stream(
+            String name, SeededChoices choices, Path folder, StringBuilder declarations) {
+        Integer slack = choices.of(null, 0, 3, 10);
         var sent = new ArrayList<ReferenceRow>();
-        long clock = dice.from(-5, 10);
-        for (int row = dice.of(0, 1, 8, 16, 16, 24); row > 0; row--) {
-            clock += dice.of(0, 0, 1, 1, 2, 3, 5, 14);
-            sent.add(tuple(dice, clock - dice.of(0, 0, 0, 0, 2, 4, 12)));
+        long clock = choices.from(-5, 10);
+        for (int row = choices.of(0, 1, 8, 16, 16, 24); row > 0; row--) {
+            clock += choices.of(0, 0, 1, 1, 2, 3, 5, 14);
+            sent.add(tuple(choices, clock - choices.of(0, 0, 0, 0, 2, 4, 12)));
         }
         StockWorkbench.write(folder.resolve(name + ".csv"), csv(sent));
         declarations.append(
@@ -49,9 +51,9 @@ record ReferenceInput(List<ReferenceRow> a, List<ReferenceRow> b, List<Reference
         return ReferenceRow.byTime(accepted.stream());
     }
 
-    private static ReferenceRow tuple(SeededChoices dice, long time) {
-        String key = dice.oneIn(8) ? null : KEYS.get(dice.from(0, 2));
-        return ReferenceRow.of(time, key, groupOf(key), dice.oneIn(6) ? null : (Object) (long) dice.from(0, 5));
+    private static ReferenceRow tuple(SeededChoices choices, long time) {
+        String key = choices.oneIn(8) ? null : KEYS.get(choices.from(0, 2));
+        return ReferenceRow.of(time, key, groupOf(key), choices.oneIn(6) ? null : (Object) (long) choices.from(0, 5));
     }
 
     private static String csv(List<ReferenceRow> rows) {

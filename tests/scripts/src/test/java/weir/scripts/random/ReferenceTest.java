@@ -35,18 +35,18 @@ class ReferenceTest {
     private void compare(int trials, Function<SeededChoices, RandomQuery> queries) {
         var kit = new Kit(StockWorkbench.STOCK);
         SeededTrials.run(trials, (seed, report) -> {
-            var dice = new SeededChoices(seed);
+            var choices = new SeededChoices(seed);
             var text = new StringBuilder();
-            ReferenceInput world = ReferenceInput.write(dice, folder, text);
-            RandomQuery query = queries.apply(dice);
+            ReferenceInput referenceInput = ReferenceInput.write(choices, folder, text);
+            RandomQuery query = queries.apply(choices);
             Script script = StockWorkbench.script(text.append(query.sql("")).toString(), folder);
             report.append(SeededTrials.filesIn(folder)).append(text);
 
             ScriptOutcome optimised = StockWorkbench.STOCK.run(script, Map.of());
             ScriptOutcome plain = StockWorkbench.STOCK.run(script, Map.of("optimiser", "off"));
-            ScriptOutcome shaken = kit.shaken(script, Map.of(), dice.of(1, 2, 5), seed);
+            ScriptOutcome shaken = kit.shaken(script, Map.of(), choices.of(1, 2, 5), seed);
 
-            List<List<Object>> expected = query.expected(world);
+            List<List<Object>> expected = query.expected(referenceInput);
             assertThat(query.actual(optimised)).as("optimised").containsExactlyInAnyOrderElementsOf(expected);
             assertThat(query.actual(plain)).as("not optimised").containsExactlyInAnyOrderElementsOf(expected);
             assertThat(shaken.rows()).as("shaken").isEqualTo(optimised.rows());

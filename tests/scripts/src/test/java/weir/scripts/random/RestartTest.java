@@ -8,8 +8,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
 import weir.kit.RestartingRunner;
+import weir.kit.ScriptOutcome;
 import weir.scripts.StockWorkbench;
 
 class RestartTest {
@@ -24,9 +24,10 @@ class RestartTest {
     @Test
     void restartsChangeNoRowLabelOrCountOfLosses() {
         SeededTrials.run(40, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
-            RandomQuery query = RandomQuery.thatCanBeLabelled(dice);
+            var choices = new SeededChoices(seed);
+            List<GeneratedFleet> fleets =
+                    List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
+            RandomQuery query = RandomQuery.thatCanBeLabelled(choices);
             String text = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                     + query.sql(", COMPLETENESS() AS status");
             report.append(SeededTrials.filesIn(folder)).append(text);
@@ -36,9 +37,9 @@ class RestartTest {
             var restarted = new RestartingRunner(
                     StockWorkbench.STOCK,
                     script,
-                    Map.of("batch_size", dice.of("1", "3", "50")),
+                    Map.of("batch_size", choices.of("1", "3", "50")),
                     data.resolve("seed" + seed),
-                    () -> 1 + dice.from(0, 1 + undisturbed.rows().size() / 2));
+                    () -> 1 + choices.from(0, 1 + undisturbed.rows().size() / 2));
             assertThat(restarted.rows()).isEqualTo(undisturbed.rows());
             assertThat(restarted.summary()).isEqualTo(undisturbed.summary());
             restarts += restarted.restarts();

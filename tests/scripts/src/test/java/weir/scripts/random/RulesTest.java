@@ -61,21 +61,21 @@ class RulesTest {
         var compiled = new AtomicInteger();
         var concluded = new AtomicInteger();
         SeededTrials.run(400, (seed, report) -> {
-            var dice = new SeededChoices(seed);
+            var choices = new SeededChoices(seed);
             StockWorkbench.write(
                     folder.resolve("s.csv"),
                     Stream.generate(() -> String.join(
                                     ",",
                                     "1",
-                                    dice.of(WHOLES),
-                                    dice.of(REALS),
-                                    dice.of(REALS),
-                                    dice.of("", "s1", "s2", "7"),
-                                    dice.of("", "true", "false")))
+                                    choices.of(WHOLES),
+                                    choices.of(REALS),
+                                    choices.of(REALS),
+                                    choices.of("", "s1", "s2", "7"),
+                                    choices.of("", "true", "false")))
                             .limit(40)
                             .collect(joining("\n", "one,n,x,y,id,flag\n", "\n")));
-            String rules = IntStream.range(0, dice.from(1, 4))
-                    .mapToObj(index -> rule(dice, index))
+            String rules = IntStream.range(0, choices.from(1, 4))
+                    .mapToObj(index -> rule(choices, index))
                     .collect(joining("\n"));
             StockWorkbench.write(folder.resolve("s.ttl"), """
                     @prefix dq: <urn:weir:dq#> . @prefix : <urn:example#> .
@@ -107,14 +107,14 @@ class RulesTest {
         assertThat(concluded).as("rows on which they fired").hasValueGreaterThan(2000);
     }
 
-    private static String rule(SeededChoices dice, int index) {
+    private static String rule(SeededChoices choices, int index) {
         var conditions = new ArrayList<String>();
         var numbers = new ArrayList<String>();
         boolean readsSteps = false;
-        for (int pattern = dice.from(1, 2); pattern > 0; pattern--) {
+        for (int pattern = choices.from(1, 2); pattern > 0; pattern--) {
             String value = "?v" + pattern;
             numbers.add(value);
-            String chosen = dice.of(
+            String chosen = choices.of(
                     "(?t col:n %s)",
                     "(?t col:x %s)",
                     "(?t col:y %s)",
@@ -125,12 +125,12 @@ class RulesTest {
             readsSteps |= chosen.contains(":step");
             conditions.add(chosen.formatted(value));
         }
-        if (dice.oneIn(3)) {
-            conditions.add(dice.of(
+        if (choices.oneIn(3)) {
+            conditions.add(choices.of(
                     "(?t col:flag 'true'^^xsd:boolean)",
                     "(?t col:id 's1')",
-                    "(?t col:n " + dice.of(NUMBERS) + ")",
-                    "(?t col:y " + dice.of(NUMBERS) + ")",
+                    "(?t col:n " + choices.of(NUMBERS) + ")",
+                    "(?t col:y " + choices.of(NUMBERS) + ")",
                     "(?t col:y ?v1)",
                     "noValue(?t col:flag)",
                     "noValue(?t :known)",
@@ -138,18 +138,18 @@ class RulesTest {
                     "(?t col:id ?text) lessThan(?text, 9)"));
         }
         Supplier<String> operand =
-                () -> dice.oneIn(3) ? dice.of(NUMBERS) : numbers.get(dice.from(0, numbers.size() - 1));
-        for (int call = dice.from(0, 3); call > 0; call--) {
-            if (dice.oneIn(2)) {
+                () -> choices.oneIn(3) ? choices.of(NUMBERS) : numbers.get(choices.from(0, numbers.size() - 1));
+        for (int call = choices.from(0, 3); call > 0; call--) {
+            if (choices.oneIn(2)) {
                 conditions.add("%s(%s, %s)"
                         .formatted(
-                                dice.of("lessThan", "le", "greaterThan", "ge", "equal", "notEqual"),
+                                choices.of("lessThan", "le", "greaterThan", "ge", "equal", "notEqual"),
                                 operand.get(),
                                 operand.get()));
             } else {
                 conditions.add("%s(%s, %s, ?r%d)"
                         .formatted(
-                                dice.of("sum", "difference", "product", "quotient", "min", "max"),
+                                choices.of("sum", "difference", "product", "quotient", "min", "max"),
                                 operand.get(),
                                 operand.get(),
                                 call));
@@ -160,7 +160,7 @@ class RulesTest {
                 .formatted(
                         index,
                         String.join(" ", conditions),
-                        readsSteps || dice.oneIn(2) ? ":score" : ":step",
+                        readsSteps || choices.oneIn(2) ? ":score" : ":step",
                         operand.get());
     }
 }

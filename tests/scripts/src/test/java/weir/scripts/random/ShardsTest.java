@@ -50,7 +50,9 @@ class ShardsTest {
             report.append(text);
             Script script = StockWorkbench.script(text, folder);
             Map<String, String> sharded = Map.of("shards", Integer.toString(2 + random.nextInt(4)));
-            assertThat(new Kit(StockWorkbench.STOCK).shaken(script, sharded, 7, seed).rows())
+            assertThat(new Kit(StockWorkbench.STOCK)
+                            .shaken(script, sharded, 7, seed)
+                            .rows())
                     .isNotEmpty()
                     .isEqualTo(StockWorkbench.STOCK.run(script, Map.of()).rows());
         });

@@ -29,8 +29,8 @@ class WallClockTest {
     @Test
     void aSlideThatDividesADayFollowsTheWallClock() {
         SeededTrials.run(120, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            ZoneId zone = ZoneId.of(dice.of(
+            var choices = new SeededChoices(seed);
+            ZoneId zone = ZoneId.of(choices.of(
                     "Europe/Berlin",
                     "America/New_York",
                     "Australia/Lord_Howe",
@@ -42,20 +42,20 @@ class WallClockTest {
                     "Antarctica/Troll",
                     "Africa/Casablanca"));
             Instant near = Instant.parse(
-                    dice.of("1986", "2010", "2018", "2024", "2029") + dice.of("-06", "-12") + "-01T00:00:00Z");
+                    choices.of("1986", "2010", "2018", "2024", "2029") + choices.of("-06", "-12") + "-01T00:00:00Z");
             ZoneOffsetTransition change = zone.getRules().previousTransition(near);
             long middle = (change == null ? near : change.getInstant()).toEpochMilli();
             long[] times = LongStream.rangeClosed(-70, 70)
-                    .map(step -> middle + step * 10 * MINUTE - dice.of(0, 0, 1))
+                    .map(step -> middle + step * 10 * MINUTE - choices.of(0, 0, 1))
                     .toArray();
             StockWorkbench.write(
                     folder.resolve("s.csv"),
                     LongStream.of(times).mapToObj(time -> time + "\n").collect(Collectors.joining("", "ts\n", "")));
 
-            int slide = dice.of(15, 30, 60, 60, 120, 180, 360, 480, 720, 1440);
-            int offset = dice.of(0, 0, 0, 15, 90, 150);
-            int shift = dice.of(0, 0, 1);
-            int slides = dice.of(1, 1, 2, 3, 0);
+            int slide = choices.of(15, 30, 60, 60, 120, 180, 360, 480, 720, 1440);
+            int offset = choices.of(0, 0, 0, 15, 90, 150);
+            int shift = choices.of(0, 0, 1);
+            int slides = choices.of(1, 1, 2, 3, 0);
             String window = (slides == 0
                             ? "LANDMARK RESET 24 HOURS SLIDE %d MINUTES".formatted(slide)
                             : slides == 1

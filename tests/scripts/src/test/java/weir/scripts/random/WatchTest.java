@@ -44,9 +44,9 @@ class WatchTest {
     @Test
     void finalNoticesAreTheLabelsOfTheQueries() {
         SeededTrials.run(60, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            String declarations = GeneratedFleet.random("a", dice).declareArrived(folder);
-            String window = RandomWindow.timed(dice).sql();
+            var choices = new SeededChoices(seed);
+            String declarations = GeneratedFleet.random("a", choices).declareArrived(folder);
+            String window = RandomWindow.timed(choices).sql();
             var selects = new TreeMap<String, String>();
             for (String condition : List.of(
                     "v > 1",
@@ -57,7 +57,7 @@ class WatchTest {
                 selects.put(condition, "SELECT %s FROM a " + window + " WHERE " + condition);
             }
             report.append(SeededTrials.filesIn(folder)).append(declarations).append(window);
-            compareWithLabels(declarations, selects, dice.oneIn(3));
+            compareWithLabels(declarations, selects, choices.oneIn(3));
         });
         assertThat(complete).isGreaterThan(400);
     }
@@ -65,7 +65,7 @@ class WatchTest {
     @Test
     void soTheyAreInLargeOrthogonalHierarchies() {
         SeededTrials.run(2, (seed, report) -> {
-            var dice = new SeededChoices(seed);
+            var choices = new SeededChoices(seed);
             var selects = new TreeMap<String, String>();
             for (String condition : List.of(
                     "TRUE",
@@ -80,7 +80,7 @@ class WatchTest {
                     "line = 'nowhere'")) {
                 selects.put(condition, "SELECT %s FROM scans [TUMBLE 10] WHERE " + condition);
             }
-            compareWithLabels(largeFleet(dice), selects, true);
+            compareWithLabels(largeFleet(choices), selects, true);
         });
         assertThat(complete).isGreaterThan(60);
     }
@@ -112,23 +112,23 @@ class WatchTest {
     }
 
     /** Statements name any level of either hierarchy, and a line has more buses than a node has children. */
-    private String largeFleet(SeededChoices dice) {
+    private String largeFleet(SeededChoices choices) {
         var fleet = new StringBuilder("kind,line,owner,bus,since\n");
         for (int bus = 0; bus < 160; bus++) {
-            int line = Math.min(dice.from(0, 7), 4);
-            fleet.append(
-                    "%d,l%d,o%d,%d,%s\n".formatted(line % 2, line, dice.from(0, 2), bus, dice.oneIn(400) ? "35" : ""));
+            int line = Math.min(choices.from(0, 7), 4);
+            fleet.append("%d,l%d,o%d,%d,%s\n"
+                    .formatted(line % 2, line, choices.from(0, 2), bus, choices.oneIn(400) ? "35" : ""));
         }
         var scans = new StringBuilder("ts,bus,n\n");
         var said = new StringBuilder("ts,line,owner,bus,since,until\n");
         for (int until = 5; until <= 200; until += 5) {
-            scans.append("%d,%d,%s\n".formatted(until - 5, dice.from(0, 159), dice.oneIn(12) ? "?" : "1"));
-            int tier = dice.from(0, 2);
+            scans.append("%d,%d,%s\n".formatted(until - 5, choices.from(0, 159), choices.oneIn(12) ? "?" : "1"));
+            int tier = choices.from(0, 2);
             for (int node = 0; node < List.of(5, 3, 160).get(tier); node++) {
-                if (!dice.oneIn(tier == 2 ? 300 : 30)) {
+                if (!choices.oneIn(tier == 2 ? 300 : 30)) {
                     said.append("%d,%s,%d,%d\n"
                             .formatted(
-                                    until + dice.from(0, 8),
+                                    until + choices.from(0, 8),
                                     List.of("l%d,*,", ",o%d,*", ",,%d")
                                             .get(tier)
                                             .formatted(node),
@@ -156,7 +156,8 @@ class WatchTest {
         watched.replaceAll((name, select) -> select.formatted("*"));
         Map<String, String> settings = Map.of("watch_interval", "2 ms");
         Function<Session, Job> watch = watching(declarations, watched);
-        List<List<Object>> notices = (shaken ? kit.check(watch, settings) : StockWorkbench.STOCK.run(watch, settings)).rows();
+        List<List<Object>> notices =
+                (shaken ? kit.check(watch, settings) : StockWorkbench.STOCK.run(watch, settings)).rows();
         selects.forEach((name, select) -> {
             List<List<Object>> labels = StockWorkbench.run(
                             declarations + select.formatted("window_start, window_end, COMPLETENESS(), COVERAGE()")
@@ -184,14 +185,16 @@ class WatchTest {
     @Test
     void aWindowThatIsCompleteHasTheTrueRowsOfAnyQuery() {
         SeededTrials.run(150, (seed, report) -> {
-            var dice = new SeededChoices(seed);
-            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", dice), GeneratedFleet.random("b", dice));
-            RandomQuery query = Stream.generate(() -> RandomQuery.random(dice))
+            var choices = new SeededChoices(seed);
+            List<GeneratedFleet> fleets =
+                    List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
+            RandomQuery query = Stream.generate(() -> RandomQuery.random(choices))
                     .filter(each -> each.from().isTimed() && !each.emitsChanges())
                     .findFirst()
                     .orElseThrow();
             String arrived = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder));
-            String truth = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareTruth(folder, GeneratedFleet.ALL_TIME));
+            String truth = GeneratedFleet.declareAll(
+                    fleets, folder, fleet -> fleet.declareTruth(folder, GeneratedFleet.ALL_TIME));
             report.append(SeededTrials.filesIn(folder)).append(arrived).append(query.sql(""));
             List<List<Object>> given = query.actual(StockWorkbench.run(arrived + query.sql(""), folder));
             List<List<Object>> real = query.actual(StockWorkbench.run(truth + query.sql(""), folder));

@@ -43,16 +43,16 @@ final class FakeTransactionalServers implements Transport {
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        return new Writer(endpoint, endpoint.options().text(AT));
+        return new TransactionalSink(endpoint, endpoint.options().text(AT));
     }
 
-    private final class Writer implements Sink {
+    private final class TransactionalSink implements Sink {
         private final Endpoint endpoint;
         private final String address;
         private final List<String> pending = new ArrayList<>();
         private String id = UUID.randomUUID().toString();
 
-        Writer(Endpoint endpoint, String address) {
+        TransactionalSink(Endpoint endpoint, String address) {
             this.endpoint = endpoint;
             this.address = address;
         }

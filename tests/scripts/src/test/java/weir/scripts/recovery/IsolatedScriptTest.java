@@ -31,17 +31,18 @@ class IsolatedScriptTest {
     private static final String RANGE =
             "@prefix dq: <urn:weir:dq#> . <urn:x#legal> a dq:Range ; dq:column \"v\" ; dq:max %d .";
 
-    private SessionFolder home;
+    private SessionFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        home = new SessionFolder(StockWorkbench.STOCK.with(), Files.createDirectory(folder.resolve("data"))).open();
+        sessionFolder =
+                new SessionFolder(StockWorkbench.STOCK.with(), Files.createDirectory(folder.resolve("data"))).open();
         write("seen.csv", "ts\n2024-05-01 08:00\n2024-05-01 10:00\n");
     }
 
     @AfterEach
     void close() {
-        home.close();
+        sessionFolder.close();
     }
 
     @Test
@@ -56,7 +57,7 @@ class IsolatedScriptTest {
                 .isEqualTo("said\n2024-05-01T08:00:00+09:00\n");
         assertThatThrownBy(() -> deploy("d.cql", "CREATE SINK d WITH (path = '${name}.out')"))
                 .hasMessageContaining("${name} has no value");
-        assertThat(home.session.zone()).hasToString("UTC");
+        assertThat(sessionFolder.session.zone()).hasToString("UTC");
     }
 
     @Test
@@ -89,13 +90,13 @@ class IsolatedScriptTest {
         String plain = "CREATE SINK other WITH (path = 'other.csv'); INSERT INTO other SELECT ts, hour FROM s;";
         deploy("plain.cql", plain);
         restart();
-        home.start("SET time_zone = 'Europe/Berlin'");
+        sessionFolder.start("SET time_zone = 'Europe/Berlin'");
 
         assertThat(deploy("plain.cql", plain + " -- edited").queries()).isEmpty();
-        home.session.inlet("s").pushRow(Instant.parse("2024-05-01T00:00:00Z"));
+        sessionFolder.session.inlet("s").pushRow(Instant.parse("2024-05-01T00:00:00Z"));
 
-        home.awaitFile("own.csv", "ts,hour\n2024-05-01T09:00:00+09:00,9\n");
-        home.awaitFile("other.csv", "ts,hour\n2024-05-01T00:00:00Z,9\n");
+        sessionFolder.awaitFile("own.csv", "ts,hour\n2024-05-01T09:00:00+09:00,9\n");
+        sessionFolder.awaitFile("other.csv", "ts,hour\n2024-05-01T00:00:00Z,9\n");
     }
 
     @Test
@@ -109,13 +110,13 @@ class IsolatedScriptTest {
         write("a.ttl", "no Turtle");
         write("b.ttl", RANGE.formatted(9));
 
-        assertThatThrownBy(home.session::reload).hasMessageContaining("a.ttl");
-        home.start("CREATE VIEW unrelated AS SELECT 1; DROP VIEW unrelated");
-        home.session.inlet("a").pushRow(5);
-        home.session.inlet("b").pushRow(5);
+        assertThatThrownBy(sessionFolder.session::reload).hasMessageContaining("a.ttl");
+        sessionFolder.start("CREATE VIEW unrelated AS SELECT 1; DROP VIEW unrelated");
+        sessionFolder.session.inlet("a").pushRow(5);
+        sessionFolder.session.inlet("b").pushRow(5);
 
-        home.awaitFile("a.csv", "q\n0\n");
-        home.awaitFile("b.csv", "q\n1\n");
+        sessionFolder.awaitFile("a.csv", "q\n0\n");
+        sessionFolder.awaitFile("b.csv", "q\n1\n");
     }
 
     private String rowsOf(String name, String select) throws InterruptedException {
@@ -123,21 +124,21 @@ class IsolatedScriptTest {
                         name + ".cql",
                         "CREATE SINK " + name + " WITH (path = '" + name + ".csv'); INSERT INTO " + name + " " + select)
                 .await();
-        return home.read(name + ".csv");
+        return sessionFolder.read(name + ".csv");
     }
 
     private Job deploy(String name, String text) {
-        Job job = home.session.deploy(new Script(name, text, home.folder));
+        Job job = sessionFolder.session.deploy(new Script(name, text, sessionFolder.folder));
         job.start();
         return job;
     }
 
     private void restart() {
-        home.close();
-        home.open().resume();
+        sessionFolder.close();
+        sessionFolder.open().resume();
     }
 
     private void write(String name, String text) throws IOException {
-        Files.writeString(home.folder.resolve(name), text);
+        Files.writeString(sessionFolder.folder.resolve(name), text);
     }
 }

@@ -33,42 +33,42 @@ class RecoveryTest {
             """;
     private static final String HEADER = "window_end,total\n";
 
-    private final ReplayableTransport tape = new ReplayableTransport();
-    private SessionFolder home;
+    private final ReplayableTransport transport = new ReplayableTransport();
+    private SessionFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve("data")).open();
+        sessionFolder = new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve("data")).open();
     }
 
     @AfterEach
     void close() {
-        home.close();
+        sessionFolder.close();
     }
 
     /** Leaves one window written, and 2 in the next. */
     private void startSums() throws InterruptedException {
-        home.start(SUMS);
-        tape.add(1, "a", 1);
-        tape.add(11, "a", 2);
-        home.awaitFile("sums.csv", HEADER + "10,1\n");
+        sessionFolder.start(SUMS);
+        transport.add(1, "a", 1);
+        transport.add(11, "a", 2);
+        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n");
     }
 
     private void finishSums() throws InterruptedException {
-        tape.add(12, "a", 4);
-        tape.add(21, "a", 8);
-        home.awaitFile("sums.csv", HEADER + "10,1\n20,6\n");
+        transport.add(12, "a", 4);
+        transport.add(21, "a", 8);
+        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n20,6\n");
     }
 
     /** With no result waiting, only the interval calls for a checkpoint. The default would outlast the test's patience. */
     @Test
     void aScriptSetsTheIntervalOfCheckpoints() throws Exception {
-        home.start("SET checkpoint_interval = '10 ms';" + SUMS);
+        sessionFolder.start("SET checkpoint_interval = '10 ms';" + SUMS);
         var written = new HashSet<Path>();
         for (long rows = 0; written.size() < 15; rows++) {
-            tape.add(1, "a", 1);
-            home.awaitRead(rows + 1);
-            written.addAll(home.checkpoints());
+            transport.add(1, "a", 1);
+            sessionFolder.awaitRead(rows + 1);
+            written.addAll(sessionFolder.checkpoints());
             assertThat(rows).as("rows before 15 checkpoints").isLessThan(1000);
         }
     }
@@ -76,27 +76,28 @@ class RecoveryTest {
     @Test
     void aCloseEndsNoWindowAndTheNextSessionHasTheCatalogAndTheState() throws Exception {
         startSums();
-        home.start("SET time_zone = 'Asia/Tokyo'; CREATE VIEW big AS SELECT * FROM s WHERE v > 3");
-        home.close();
-        assertThat(home.read("sums.csv")).isEqualTo(HEADER + "10,1\n");
+        sessionFolder.start("SET time_zone = 'Asia/Tokyo'; CREATE VIEW big AS SELECT * FROM s WHERE v > 3");
+        sessionFolder.close();
+        assertThat(sessionFolder.read("sums.csv")).isEqualTo(HEADER + "10,1\n");
 
-        home.open();
-        assertThat(home.session.catalog()).extracting(Defined::name).containsExactly("s", "sums", "big");
-        assertThat(home.session.zone()).hasToString("Asia/Tokyo");
-        assertThatThrownBy(() -> home.start("CREATE QUERY q AS SELECT * FROM big"))
+        sessionFolder.open();
+        assertThat(sessionFolder.session.catalog()).extracting(Defined::name).containsExactly("s", "sums", "big");
+        assertThat(sessionFolder.session.zone()).hasToString("Asia/Tokyo");
+        assertThatThrownBy(() -> sessionFolder.start("CREATE QUERY q AS SELECT * FROM big"))
                 .hasMessageContaining("already");
-        home.resume();
+        sessionFolder.resume();
         finishSums();
-        assertThat(home.session.intakes().get(0).read()).isEqualTo(4);
-        assertThat(home.warnings).isEmpty();
+        assertThat(sessionFolder.session.intakes().get(0).read()).isEqualTo(4);
+        assertThat(sessionFolder.warnings).isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"torn", "flipped", "empty", "zeros"})
     void aDamagedNewestCheckpointGivesWayToTheOneBefore(String damage) throws Exception {
         startSums();
-        home.crash();
-        Path newest = home.checkpoints().get(home.checkpoints().size() - 1);
+        sessionFolder.crash();
+        Path newest =
+                sessionFolder.checkpoints().get(sessionFolder.checkpoints().size() - 1);
         byte[] bytes = Files.readAllBytes(newest);
         bytes[bytes.length / 2] ^= 1;
         Files.write(
@@ -108,35 +109,40 @@ class RecoveryTest {
                     default -> bytes;
                 });
 
-        home.open().resume();
+        sessionFolder.open().resume();
         finishSums();
-        assertThat(home.warnings).singleElement().asString().contains(newest + " is damaged", "the checkpoint before");
+        assertThat(sessionFolder.warnings)
+                .singleElement()
+                .asString()
+                .contains(newest + " is damaged", "the checkpoint before");
     }
 
     @Test
     void withBothCopiesDamagedItRefusesAndChangesNothing() throws Exception {
         startSums();
-        home.crash();
-        List<Path> files = home.checkpoints();
+        sessionFolder.crash();
+        List<Path> files = sessionFolder.checkpoints();
         for (Path file : files.subList(files.size() - 2, files.size())) {
             Files.writeString(file, "no");
         }
-        assertThatThrownBy(home::open).hasMessageContainingAll("is damaged", "backup", "may write results twice");
-        assertThat(home.checkpoints()).isEqualTo(files);
+        assertThatThrownBy(sessionFolder::open)
+                .hasMessageContainingAll("is damaged", "backup", "may write results twice");
+        assertThat(sessionFolder.checkpoints()).isEqualTo(files);
 
         for (Path file : files.subList(files.size() - 2, files.size())) {
             Files.delete(file);
         }
-        home.open().resume();
-        tape.add(12, "a", 4);
-        tape.add(21, "a", 8);
-        Tail.await("the second window came", () -> home.read("sums.csv").endsWith("20,6\n"));
-        assertThat(home.read("sums.csv").lines().distinct()).containsExactly(HEADER.strip(), "10,1", "20,6");
+        sessionFolder.open().resume();
+        transport.add(12, "a", 4);
+        transport.add(21, "a", 8);
+        Tail.await(
+                "the second window came", () -> sessionFolder.read("sums.csv").endsWith("20,6\n"));
+        assertThat(sessionFolder.read("sums.csv").lines().distinct()).containsExactly(HEADER.strip(), "10,1", "20,6");
     }
 
     @Test
     void aFolderServesOneSessionAtATime() {
-        assertThatThrownBy(() -> StockWorkbench.STOCK.engine().open(home.folder, Map.of(), warning -> {}))
+        assertThatThrownBy(() -> StockWorkbench.STOCK.engine().open(sessionFolder.folder, Map.of(), warning -> {}))
                 .hasMessageContaining("another Weir is using");
     }
 
@@ -145,38 +151,38 @@ class RecoveryTest {
     void aFullDiskStopsIntakeUntilThereIsRoom(String place) throws Exception {
         Path full = Path.of("/dev/full");
         assumeTrue(Files.exists(full));
-        Path link = home.folder.resolve(place.equals("sink") ? "sums.csv" : place);
-        home.checkpoint();
+        Path link = sessionFolder.folder.resolve(place.equals("sink") ? "sums.csv" : place);
+        sessionFolder.checkpoint();
         if (place.equals("sink")) {
             Files.createSymbolicLink(link, full);
-            home.start(SUMS);
+            sessionFolder.start(SUMS);
         } else {
-            home.start(SUMS);
-            home.close();
-            home.open();
+            sessionFolder.start(SUMS);
+            sessionFolder.close();
+            sessionFolder.open();
             Files.createSymbolicLink(link, full);
-            new Thread(home::resume).start();
+            new Thread(sessionFolder::resume).start();
         }
-        tape.add(1, "a", 1);
-        tape.add(11, "a", 2);
-        home.await("q", Query.State.SUSPENDED);
-        assertThat(home.session.query("q").status().reason()).contains("is full", "when there is room");
-        long read = home.session.intakes().get(0).read();
-        tape.add(12, "a", 4);
-        tape.add(21, "a", 8);
+        transport.add(1, "a", 1);
+        transport.add(11, "a", 2);
+        sessionFolder.await("q", Query.State.SUSPENDED);
+        assertThat(sessionFolder.session.query("q").status().reason()).contains("is full", "when there is room");
+        long read = sessionFolder.session.intakes().get(0).read();
+        transport.add(12, "a", 4);
+        transport.add(21, "a", 8);
         Thread.sleep(100);
-        assertThat(home.session.intakes().get(0).read()).isEqualTo(read);
+        assertThat(sessionFolder.session.intakes().get(0).read()).isEqualTo(read);
 
         Files.delete(link);
-        home.awaitFile("sums.csv", HEADER + "10,1\n20,6\n");
-        home.await("q", Query.State.RUNNING);
+        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n20,6\n");
+        sessionFolder.await("q", Query.State.RUNNING);
     }
 
     @Test
     void whatASourceCannotReplayIsVoidWhateverIsStated() throws Exception {
-        StockWorkbench.write(home.folder.resolve("fleet.csv"), "k\na\n");
-        StockWorkbench.write(home.folder.resolve("said.csv"), "k,since,until\na,0,100\n");
-        home.start("""
+        StockWorkbench.write(sessionFolder.folder.resolve("fleet.csv"), "k\na\n");
+        StockWorkbench.write(sessionFolder.folder.resolve("said.csv"), "k,since,until\na,0,100\n");
+        sessionFolder.start("""
                 CREATE TABLE fleet (k STRING) WITH (path = 'fleet.csv');
                 CREATE TABLE said (k STRING, since BIGINT, until BIGINT) WITH (path = 'said.csv');
                 CREATE STREAM s (ts BIGINT, k STRING) ORDER BY ts SLACK 0 WITH (transport = 'push');
@@ -185,163 +191,166 @@ class RecoveryTest {
                 CREATE SINK counts WITH (path = 'counts.csv');
                 INSERT INTO counts SELECT window_end, COUNT(*) AS n, COMPLETENESS() AS label FROM s [TUMBLE 10] INCLUDE EMPTY;
                 """);
-        home.session.inlet("s").pushRow(1, "a");
-        home.session.inlet("s").pushRow(11, "a");
-        home.awaitFile("counts.csv", "window_end,n,label\n10,1,COMPLETE\n");
-        home.crash();
+        sessionFolder.session.inlet("s").pushRow(1, "a");
+        sessionFolder.session.inlet("s").pushRow(11, "a");
+        sessionFolder.awaitFile("counts.csv", "window_end,n,label\n10,1,COMPLETE\n");
+        sessionFolder.crash();
 
-        home.open().resume();
+        sessionFolder.open().resume();
         for (int time : List.of(35, 41, 51)) {
-            home.session.inlet("s").pushRow(time, "a");
+            sessionFolder.session.inlet("s").pushRow(time, "a");
         }
-        home.awaitFile(
+        sessionFolder.awaitFile(
                 "counts.csv",
                 "window_end,n,label\n10,1,COMPLETE\n20,1,PARTIAL\n30,0,UNKNOWN\n40,1,PARTIAL\n50,1,COMPLETE\n");
     }
 
     @Test
     void anEndThatWasPushedOutlastsACleanStop() throws Exception {
-        home.start("""
+        sessionFolder.start("""
         CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (transport = 'push');
         CREATE SINK counts WITH (path = 'counts.csv');
         CREATE QUERY q AS INSERT INTO counts SELECT COUNT(*) AS n FROM s [TUMBLE 10];
         """);
-        home.session.query("q").pause();
-        home.session.inlet("s").pushRow(1);
-        home.session.inlet("s").end();
-        home.session.close();
+        sessionFolder.session.query("q").pause();
+        sessionFolder.session.inlet("s").pushRow(1);
+        sessionFolder.session.inlet("s").end();
+        sessionFolder.session.close();
 
-        home.open().resume();
-        home.session.query("q").resume();
-        home.awaitFile("counts.csv", "n\n1\n");
+        sessionFolder.open().resume();
+        sessionFolder.session.query("q").resume();
+        sessionFolder.awaitFile("counts.csv", "n\n1\n");
     }
 
     @Test
     void aBacklogSpillsToDiskAndOutlastsACrash() throws Exception {
-        home.start("SET spool_memory = '2 KB';" + SUMS + "CREATE QUERY other AS SELECT COUNT(*) FROM s [TUMBLE 10]");
-        home.session.query("q").pause();
+        sessionFolder.start(
+                "SET spool_memory = '2 KB';" + SUMS + "CREATE QUERY other AS SELECT COUNT(*) FROM s [TUMBLE 10]");
+        sessionFolder.session.query("q").pause();
         var expected = new StringBuilder(HEADER);
         for (int time = 0; time <= 300; time++) {
-            tape.add(time, "a", 1);
+            transport.add(time, "a", 1);
             if (time % 10 == 0 && time > 0) {
                 expected.append(time).append(",10\n");
-                home.awaitRead(time + 1);
+                sessionFolder.awaitRead(time + 1);
             }
         }
-        home.checkpoint();
+        sessionFolder.checkpoint();
         Path attachments = Path.of("checkpoints/attachments");
-        assertThat(home.folder.resolve(attachments)).isDirectoryContaining("glob:**.backlog");
-        home.crash();
+        assertThat(sessionFolder.folder.resolve(attachments)).isDirectoryContaining("glob:**.backlog");
+        sessionFolder.crash();
 
-        home.open().resume();
-        home.await("q", Query.State.PAUSED);
-        home.session.query("q").resume();
-        home.awaitFile("sums.csv", expected.toString());
+        sessionFolder.open().resume();
+        sessionFolder.await("q", Query.State.PAUSED);
+        sessionFolder.session.query("q").resume();
+        sessionFolder.awaitFile("sums.csv", expected.toString());
         for (int more = 0; more < 3; more++) {
-            home.checkpoint();
+            sessionFolder.checkpoint();
         }
-        assertThat(home.folder.resolve(attachments)).isEmptyDirectory();
+        assertThat(sessionFolder.folder.resolve(attachments)).isEmptyDirectory();
     }
 
     @Test
     void aQueryWaitsWithItsStateForAPlugInThatIsMissingAtTheStart() throws Exception {
         startSums();
-        home.close();
-        home.bench = StockWorkbench.STOCK.with();
-        home.open().resume();
-        home.await("q", Query.State.SUSPENDED);
-        home.close();
+        sessionFolder.close();
+        sessionFolder.bench = StockWorkbench.STOCK.with();
+        sessionFolder.open().resume();
+        sessionFolder.await("q", Query.State.SUSPENDED);
+        sessionFolder.close();
 
-        home.open().resume();
-        home.bench.install(tape, "tapes", 0);
+        sessionFolder.open().resume();
+        sessionFolder.bench.install(transport, "tapes", 0);
         finishSums();
     }
 
     @Test
     void aQueryWhoseSinkCannotBeOpenedAtAStartKeepsItsState() throws Exception {
         startSums();
-        home.close();
-        Path sink = home.folder.resolve("sums.csv");
-        Path aside = Files.move(sink, home.folder.resolve("aside"));
+        sessionFolder.close();
+        Path sink = sessionFolder.folder.resolve("sums.csv");
+        Path aside = Files.move(sink, sessionFolder.folder.resolve("aside"));
         Files.createDirectory(sink);
-        home.open().resume();
-        home.await("q", Query.State.SUSPENDED);
-        home.checkpoint();
-        home.close();
+        sessionFolder.open().resume();
+        sessionFolder.await("q", Query.State.SUSPENDED);
+        sessionFolder.checkpoint();
+        sessionFolder.close();
 
         Files.move(aside, sink, StandardCopyOption.REPLACE_EXISTING);
-        home.open().resume();
+        sessionFolder.open().resume();
         finishSums();
     }
 
     @Test
     void aDroppedQueryStaysDroppedAndAReplacedOneGoesOnInItsFile() throws Exception {
         startSums();
-        home.start("CREATE QUERY gone AS SELECT * FROM s");
-        home.session.drop("gone");
-        home.start(
+        sessionFolder.start("CREATE QUERY gone AS SELECT * FROM s");
+        sessionFolder.session.drop("gone");
+        sessionFolder.start(
                 "CREATE OR REPLACE QUERY q AS INSERT INTO sums SELECT window_end, 2 * SUM(v) AS total FROM s [TUMBLE 10]");
-        home.crash();
+        sessionFolder.crash();
 
-        home.open().resume();
-        assertThat(home.session.queries()).extracting(Query::name).containsExactly("q");
-        tape.add(21, "a", 4);
-        tape.add(31, "a", 8);
-        home.awaitFile("sums.csv", HEADER + "10,1\n30,8\n");
+        sessionFolder.open().resume();
+        assertThat(sessionFolder.session.queries()).extracting(Query::name).containsExactly("q");
+        transport.add(21, "a", 4);
+        transport.add(31, "a", 8);
+        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n30,8\n");
     }
 
     @Test
     void aVariableIsNotStoredButFilledInAgain() throws Exception {
-        home.close();
-        home.settings.put("secret", "open-sesame");
-        home.open().start(SUMS.replace("'tape'", "'tape', password = '${secret}'"));
-        home.close();
-        for (Path file : home.checkpoints()) {
+        sessionFolder.close();
+        sessionFolder.settings.put("secret", "open-sesame");
+        sessionFolder.open().start(SUMS.replace("'tape'", "'tape', password = '${secret}'"));
+        sessionFolder.close();
+        for (Path file : sessionFolder.checkpoints()) {
             assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).doesNotContain("open-sesame");
         }
-        home.settings.clear();
-        assertThatThrownBy(home::open).hasMessageContaining("${secret} has no value");
+        sessionFolder.settings.clear();
+        assertThatThrownBy(sessionFolder::open).hasMessageContaining("${secret} has no value");
 
-        home.settings.put("secret", "another");
-        assertThat(home.open().session.queries()).hasSize(1);
+        sessionFolder.settings.put("secret", "another");
+        assertThat(sessionFolder.open().session.queries()).hasSize(1);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"rows.json", "rows.jsonl", "rows.csv.gz"})
     void everyKindOfFileGoesOnAfterACrash(String name) throws Exception {
-        home.start(SUMS.replace("sums.csv", name));
-        tape.add(1, "a", 1);
-        tape.add(11, "a", 2);
-        Tail.await("a row was written", () -> Files.exists(home.folder.resolve(name)));
-        home.checkpoint();
-        home.crash();
-        home.open().resume();
-        tape.add(21, "a", 4);
+        sessionFolder.start(SUMS.replace("sums.csv", name));
+        transport.add(1, "a", 1);
+        transport.add(11, "a", 2);
+        Tail.await("a row was written", () -> Files.exists(sessionFolder.folder.resolve(name)));
+        sessionFolder.checkpoint();
+        sessionFolder.crash();
+        sessionFolder.open().resume();
+        transport.add(21, "a", 4);
         Tail.await(
                 "a second row was given",
-                () -> home.session.query("q").figures().rows() == 2);
-        home.close();
+                () -> sessionFolder.session.query("q").figures().rows() == 2);
+        sessionFolder.close();
 
         String table = "CREATE TABLE t (window_end BIGINT, total BIGINT) WITH (path = '" + name + "'); SELECT * FROM t";
-        assertThat(StockWorkbench.run(table, home.folder).rows()).containsExactly(List.of(10L, 1L), List.of(20L, 2L));
+        assertThat(StockWorkbench.run(table, sessionFolder.folder).rows())
+                .containsExactly(List.of(10L, 1L), List.of(20L, 2L));
     }
 
     @Test
     void aFileThatIsFollowedInsideACopiedFolderIsNotReadAgain() throws Exception {
-        Files.writeString(home.folder.resolve("in.csv"), "ts\n1\n11\n12\n");
-        home.session
+        Files.writeString(sessionFolder.folder.resolve("in.csv"), "ts\n1\n11\n12\n");
+        sessionFolder
+                .session
                 .prepare(StockWorkbench.script("""
         CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (path = '../in.csv', follow = true);
         CREATE SINK counts WITH (path = '../counts.csv');
         INSERT INTO counts SELECT COUNT(*) AS n FROM s [TUMBLE 10];
-        """, Files.createDirectory(home.folder.resolve("deploy"))))
+        """, Files.createDirectory(sessionFolder.folder.resolve("deploy"))))
                 .start();
-        home.awaitFile("counts.csv", "n\n1\n");
-        home.crash();
-        Files.writeString(home.folder.resolve("in.csv"), "13\n21\n", StandardOpenOption.APPEND);
-        home.open().resume();
-        home.awaitFile("counts.csv", "n\n1\n3\n");
-        assertThat(home.warnings).isEmpty();
+        sessionFolder.awaitFile("counts.csv", "n\n1\n");
+        sessionFolder.crash();
+        Files.writeString(sessionFolder.folder.resolve("in.csv"), "13\n21\n", StandardOpenOption.APPEND);
+        sessionFolder.open().resume();
+        sessionFolder.awaitFile("counts.csv", "n\n1\n3\n");
+        assertThat(sessionFolder.warnings).isEmpty();
     }
 
     @Test
@@ -350,26 +359,29 @@ class RecoveryTest {
         String other = "CREATE QUERY each AS SELECT v FROM s";
         deploy("a.cql", text);
         deploy("b.cql", other);
-        home.start("CREATE OR REPLACE SHEDDING ON s WITH (drop = 0)");
-        home.session.drop("each");
-        home.await("q", Query.State.RUNNING);
-        home.session.query("q").pause();
-        home.crash();
+        sessionFolder.start("CREATE OR REPLACE SHEDDING ON s WITH (drop = 0)");
+        sessionFolder.session.drop("each");
+        sessionFolder.await("q", Query.State.RUNNING);
+        sessionFolder.session.query("q").pause();
+        sessionFolder.crash();
 
-        home.open().resume();
+        sessionFolder.open().resume();
         deploy("a.cql", text);
         deploy("b.cql", other);
-        assertThat(home.session.queries()).extracting(Query::name).containsExactly("q");
-        home.await("q", Query.State.PAUSED);
-        home.session.query("q").resume();
+        assertThat(sessionFolder.session.queries()).extracting(Query::name).containsExactly("q");
+        sessionFolder.await("q", Query.State.PAUSED);
+        sessionFolder.session.query("q").resume();
         deploy("a.cql", text + "CREATE VIEW more AS SELECT v FROM s");
-        tape.add(1, "a", 1);
-        tape.add(11, "a", 2);
-        home.awaitFile("sums.csv", HEADER + "10,1\n");
-        assertThat(home.warnings).isEmpty();
+        transport.add(1, "a", 1);
+        transport.add(11, "a", 2);
+        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n");
+        assertThat(sessionFolder.warnings).isEmpty();
     }
 
     private void deploy(String name, String text) {
-        home.session.deploy(new Script(name, text, home.folder)).start();
+        sessionFolder
+                .session
+                .deploy(new Script(name, text, sessionFolder.folder))
+                .start();
     }
 }

@@ -33,26 +33,27 @@ class RepeatedHourTest {
 
     @Test
     void aLiveWindowThatOutlastsTheHourIsCompleteAcrossCrashesAndOneThatClosesFirstIsNot() throws Exception {
-        var tape = new ReplayableTransport();
-        try (var home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve("home")).open()) {
-            home.start(STREAM.formatted("SLACK 0 SECONDS WITH (transport = 'tape')") + """
+        var transport = new ReplayableTransport();
+        try (var sessionFolder =
+                new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve("home")).open()) {
+            sessionFolder.start(STREAM.formatted("SLACK 0 SECONDS WITH (transport = 'tape')") + """
                     CREATE SINK short WITH (path = 'short.csv');
                     CREATE SINK long WITH (path = 'long.csv');
                     INSERT INTO short SELECT SUM(v) AS v, COMPLETENESS() = 'COMPLETE' AS ok FROM s [TUMBLE 1 HOUR];
                     INSERT INTO long SELECT SUM(v) AS v, COMPLETENESS() = 'COMPLETE' AS ok FROM s [TUMBLE 1 DAY];
                     """);
             for (int row = 0; row < TIMES.size(); row++) {
-                tape.lines.add("{\"ts\": \"%s\", \"v\": %d}".formatted(TIMES.get(row), row));
-                home.awaitRead(row + 1);
+                transport.lines.add("{\"ts\": \"%s\", \"v\": %d}".formatted(TIMES.get(row), row));
+                sessionFolder.awaitRead(row + 1);
                 if (row == 5 || row == 7) {
-                    home.checkpoint();
-                    home.crash();
-                    home.open().resume();
+                    sessionFolder.checkpoint();
+                    sessionFolder.crash();
+                    sessionFolder.open().resume();
                 }
             }
 
-            home.awaitFile("long.csv", "v,ok\n1225,true\n");
-            home.awaitFile(
+            sessionFolder.awaitFile("long.csv", "v,ok\n1225,true\n");
+            sessionFolder.awaitFile(
                     "short.csv",
                     IntStream.range(0, 25)
                             .mapToObj(hour -> (4 * hour + 1) + "," + (hour != 2) + "\n")
@@ -66,8 +67,8 @@ class RepeatedHourTest {
         TIMES.forEach(time -> text.append("%s,%d\n".formatted(time, text.length())));
         StockWorkbench.write(folder.resolve("s.csv"), text.toString());
         for (String slack : List.of("", "SLACK 1 SECOND")) {
-            Script script =
-                    StockWorkbench.script(STREAM.formatted(slack + " WITH (path = 's.csv')") + "SELECT ts, v FROM s;", folder);
+            Script script = StockWorkbench.script(
+                    STREAM.formatted(slack + " WITH (path = 's.csv')") + "SELECT ts, v FROM s;", folder);
             var restarted = new RestartingRunner(
                     StockWorkbench.STOCK, script, Map.of("batch_size", "1"), folder.resolve("data" + slack), () -> 6);
 

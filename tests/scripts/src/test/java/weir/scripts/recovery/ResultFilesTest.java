@@ -28,16 +28,16 @@ import weir.scripts.StockWorkbench;
 class ResultFilesTest {
     private static final String STREAM = "CREATE STREAM s (k STRING, v DOUBLE) WITH (transport = 'push');";
 
-    private SessionFolder home;
+    private SessionFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new SessionFolder(StockWorkbench.STOCK, folder.resolve("data")).open();
+        sessionFolder = new SessionFolder(StockWorkbench.STOCK, folder.resolve("data")).open();
     }
 
     @AfterEach
     void close() {
-        home.close();
+        sessionFolder.close();
     }
 
     @ParameterizedTest
@@ -49,7 +49,7 @@ class ResultFilesTest {
             deploy(name, "", key.equals("three") ? "k, v" : "k");
             write(name, key);
         }
-        home.close();
+        sessionFolder.close();
 
         assertThat(keysIn("out.1." + extension)).containsExactly("one", "two");
         assertThat(keysIn(name)).containsExactly("three");
@@ -65,27 +65,27 @@ class ResultFilesTest {
         deploy("out.csv", options, "k, v");
         write("out.csv", "three");
 
-        assertThat(home.read("out.1.csv")).contains("one", "two").doesNotContain("three");
-        assertThat(home.read("out.csv")).doesNotContain("one", "two");
+        assertThat(sessionFolder.read("out.1.csv")).contains("one", "two").doesNotContain("three");
+        assertThat(sessionFolder.read("out.csv")).doesNotContain("one", "two");
     }
 
     @Test
     void aQueryThatIsDroppedAndCreatedAgainAddsToTheFile() throws Exception {
         deploy("out.csv", "", "k");
         write("out.csv", "one");
-        home.session.drop("q");
-        home.start("INSERT INTO out SELECT k FROM s");
+        sessionFolder.session.drop("q");
+        sessionFolder.start("INSERT INTO out SELECT k FROM s");
         write("out.csv", "two");
-        assertThat(home.read("out.csv")).isEqualTo("k\none\ntwo\n");
+        assertThat(sessionFolder.read("out.csv")).isEqualTo("k\none\ntwo\n");
     }
 
     @Test
     void aFileThatEndsWithinARowIsKeptUnderAnotherName() throws Exception {
-        Files.writeString(home.folder.resolve("out.csv"), "k\none\ntw");
+        Files.writeString(sessionFolder.folder.resolve("out.csv"), "k\none\ntw");
         deploy("out.csv", "", "k");
         write("out.csv", "three");
-        assertThat(home.read("out.1.csv")).isEqualTo("k\none\ntw");
-        assertThat(home.read("out.csv")).isEqualTo("k\nthree\n");
+        assertThat(sessionFolder.read("out.1.csv")).isEqualTo("k\none\ntw");
+        assertThat(sessionFolder.read("out.csv")).isEqualTo("k\nthree\n");
     }
 
     @Test
@@ -95,47 +95,49 @@ class ResultFilesTest {
         restartInMemory();
         deploy("out.csv", "", "k");
         write("out.csv", "two");
-        home.close();
+        sessionFolder.close();
 
-        home.open().resume();
+        sessionFolder.open().resume();
         write("out.csv", "three");
-        assertThat(home.read("out.csv")).isEqualTo("k\none\ntwo\nthree\n");
+        assertThat(sessionFolder.read("out.csv")).isEqualTo("k\none\ntwo\nthree\n");
     }
 
     @Test
     void aSecondWriterOfAFileWaitsForTheFirst() throws Exception {
         deploy("out.csv", "", "k");
         write("out.csv", "one");
-        Files.createSymbolicLink(home.folder.resolve("link.csv"), home.folder.resolve("out.csv"));
-        home.start(
+        Files.createSymbolicLink(sessionFolder.folder.resolve("link.csv"), sessionFolder.folder.resolve("out.csv"));
+        sessionFolder.start(
                 "CREATE SINK link WITH (path = 'link.csv'); CREATE QUERY second AS INSERT INTO link SELECT UPPER(k) AS k FROM s");
-        home.await("second", Query.State.SUSPENDED);
-        assertThat(home.session.query("second").status().reason()).contains("a live query is writing to it");
+        sessionFolder.await("second", Query.State.SUSPENDED);
+        assertThat(sessionFolder.session.query("second").status().reason()).contains("a live query is writing to it");
 
         write("out.csv", "two");
-        home.session.drop("q");
-        home.awaitFile("out.csv", "k\none\ntwo\nTWO\n");
+        sessionFolder.session.drop("q");
+        sessionFolder.awaitFile("out.csv", "k\none\ntwo\nTWO\n");
     }
 
     @Test
     void aFileThatIsMovedAwayIsBegunAgain() throws Exception {
         deploy("out.csv", "", "k");
         write("out.csv", "one");
-        Files.move(home.folder.resolve("out.csv"), home.folder.resolve("old.csv"));
+        Files.move(sessionFolder.folder.resolve("out.csv"), sessionFolder.folder.resolve("old.csv"));
         write("out.csv", "two");
-        assertThat(home.read("old.csv") + home.read("out.csv")).isEqualTo("k\none\nk\ntwo\n");
+        assertThat(sessionFolder.read("old.csv") + sessionFolder.read("out.csv"))
+                .isEqualTo("k\none\nk\ntwo\n");
     }
 
     @Test
     void aDqvFileKeepsItsRowsApartAcrossACrash() throws Exception {
         deploy("out.ttl", "", "k, v");
         write("out.ttl", "one");
-        home.crash();
-        home.open().resume();
+        sessionFolder.crash();
+        sessionFolder.open().resume();
         write("out.ttl", "two");
-        home.close();
+        sessionFolder.close();
 
-        Model written = RDFParser.fromString(home.read("out.ttl"), Lang.TURTLE).toModel();
+        Model written =
+                RDFParser.fromString(sessionFolder.read("out.ttl"), Lang.TURTLE).toModel();
         var computedOn = written.createProperty("http://www.w3.org/ns/dqv#computedOn");
         var key = written.createProperty("urn:weir:column#k");
         assertThat(written.listObjectsOfProperty(computedOn).toList())
@@ -153,9 +155,10 @@ class ResultFilesTest {
         restartInMemory();
         deploy("out.ttl", "", "k");
         write("out.ttl", "three");
-        home.close();
+        sessionFolder.close();
 
-        Model kept = RDFParser.fromString(home.read("out.1.ttl"), Lang.TURTLE).toModel();
+        Model kept = RDFParser.fromString(sessionFolder.read("out.1.ttl"), Lang.TURTLE)
+                .toModel();
         assertThat(kept.listObjectsOfProperty(kept.createProperty("urn:weir:column#k"))
                         .toList())
                 .map(key -> key.asLiteral().getString())
@@ -163,23 +166,29 @@ class ResultFilesTest {
     }
 
     private void restartInMemory() {
-        home.close();
-        home.session = home.bench.engine().open(Map.of(), home.warnings::add);
+        sessionFolder.close();
+        sessionFolder.session = sessionFolder.bench.engine().open(Map.of(), sessionFolder.warnings::add);
     }
 
     private void deploy(String name, String options, String columns) {
         String text = STREAM + "CREATE SINK out WITH (path = '" + name + "'" + options + ");"
                 + "CREATE QUERY q AS INSERT INTO out SELECT " + columns + " FROM s";
-        home.session.deploy(new Script("a.cql", text, home.folder)).start();
+        sessionFolder
+                .session
+                .deploy(new Script("a.cql", text, sessionFolder.folder))
+                .start();
     }
 
     private void write(String name, String key) throws InterruptedException {
-        home.session.inlet("s").pushRow(key, 1.0);
-        Tail.await(key + " was written", () -> textOf(home.folder.resolve(name)).contains(key));
+        sessionFolder.session.inlet("s").pushRow(key, 1.0);
+        Tail.await(
+                key + " was written",
+                () -> textOf(sessionFolder.folder.resolve(name)).contains(key));
     }
 
     private List<Object> keysIn(String name) {
-        return StockWorkbench.run("CREATE TABLE t (k STRING) WITH (path = '" + name + "'); SELECT * FROM t", home.folder)
+        return StockWorkbench.run(
+                        "CREATE TABLE t (k STRING) WITH (path = '" + name + "'); SELECT * FROM t", sessionFolder.folder)
                 .rows()
                 .stream()
                 .<Object>map(row -> row.get(0))

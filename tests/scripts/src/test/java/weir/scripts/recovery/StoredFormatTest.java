@@ -38,9 +38,9 @@ class StoredFormatTest {
         if (name != null && name.startsWith("format-")) {
             store(STORED.resolve(name));
         }
-        var tape = new ReplayableTransport();
-        try (SessionFolder home = begin(tape, "undisturbed")) {
-            undisturbed = finish(home, tape);
+        var transport = new ReplayableTransport();
+        try (SessionFolder sessionFolder = begin(transport, "undisturbed")) {
+            undisturbed = finish(sessionFolder, transport);
         }
         assertThat(undisturbed)
                 .hasSize(9)
@@ -57,57 +57,59 @@ class StoredFormatTest {
     @ParameterizedTest
     @MethodSource("formats")
     void whatAnEarlierWeirStoredOpensWhole(Path stored) throws Exception {
-        var tape = new ReplayableTransport();
-        try (var home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve(stored.getFileName()))) {
-            SessionFolder.copy(STORED.resolve("script"), home.folder);
-            SessionFolder.copy(stored, home.folder);
-            home.open();
-            assertThat(home.session.intakes())
+        var transport = new ReplayableTransport();
+        try (var sessionFolder =
+                new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve(stored.getFileName()))) {
+            SessionFolder.copy(STORED.resolve("script"), sessionFolder.folder);
+            SessionFolder.copy(stored, sessionFolder.folder);
+            sessionFolder.open();
+            assertThat(sessionFolder.session.intakes())
                     .anyMatch(intake ->
                             intake.live() && intake.read() == readings(HALFWAY).size());
             // What was read before the checkpoint must not be needed again.
-            readings(HALFWAY).forEach(line -> tape.lines.add("spoilt"));
-            home.resume();
-            home.await("paused", Query.State.PAUSED);
-            home.session.query("paused").resume();
-            assertThat(finish(home, tape)).isEqualTo(undisturbed);
+            readings(HALFWAY).forEach(line -> transport.lines.add("spoilt"));
+            sessionFolder.resume();
+            sessionFolder.await("paused", Query.State.PAUSED);
+            sessionFolder.session.query("paused").resume();
+            assertThat(finish(sessionFolder, transport)).isEqualTo(undisturbed);
         }
     }
 
     private static void store(Path target) throws Exception {
-        var tape = new ReplayableTransport();
-        try (SessionFolder home = begin(tape, "stored")) {
-            home.session.query("paused").pause();
-            home.await("paused", Query.State.PAUSED);
+        var transport = new ReplayableTransport();
+        try (SessionFolder sessionFolder = begin(transport, "stored")) {
+            sessionFolder.session.query("paused").pause();
+            sessionFolder.await("paused", Query.State.PAUSED);
             for (String line : readings(HALFWAY)) {
-                tape.lines.add(line);
-                home.awaitRead(tape.lines.size());
+                transport.lines.add(line);
+                sessionFolder.awaitRead(transport.lines.size());
             }
-            home.checkpoint();
-            home.crash();
+            sessionFolder.checkpoint();
+            sessionFolder.crash();
             Files.createDirectory(target);
-            SessionFolder.copy(home.folder.resolve("checkpoints"), target.resolve("checkpoints"));
-            SessionFolder.copy(home.folder.resolve("out"), target.resolve("out"));
+            SessionFolder.copy(sessionFolder.folder.resolve("checkpoints"), target.resolve("checkpoints"));
+            SessionFolder.copy(sessionFolder.folder.resolve("out"), target.resolve("out"));
         }
     }
 
-    private static SessionFolder begin(ReplayableTransport tape, String name) throws IOException {
-        var home = new SessionFolder(StockWorkbench.STOCK.with(tape), folder.resolve(name));
-        SessionFolder.copy(STORED.resolve("script"), home.folder);
-        home.open().start(home.read("everything.cql"));
-        return home;
+    private static SessionFolder begin(ReplayableTransport transport, String name) throws IOException {
+        var sessionFolder = new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve(name));
+        SessionFolder.copy(STORED.resolve("script"), sessionFolder.folder);
+        sessionFolder.open().start(sessionFolder.read("everything.cql"));
+        return sessionFolder;
     }
 
-    private static Map<String, String> finish(SessionFolder home, ReplayableTransport tape) throws Exception {
+    private static Map<String, String> finish(SessionFolder sessionFolder, ReplayableTransport transport)
+            throws Exception {
         List<String> all = readings(END);
-        tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
-        tape.ended = true;
-        for (Query query : home.session.queries()) {
-            home.await(query.name(), Query.State.ENDED);
+        transport.lines.addAll(all.subList(transport.lines.size(), all.size()));
+        transport.ended = true;
+        for (Query query : sessionFolder.session.queries()) {
+            sessionFolder.await(query.name(), Query.State.ENDED);
         }
-        try (Stream<Path> files = Files.list(home.folder.resolve("out"))) {
+        try (Stream<Path> files = Files.list(sessionFolder.folder.resolve("out"))) {
             return files.map(file -> file.getFileName().toString())
-                    .collect(Collectors.toMap(file -> file, file -> home.read("out/" + file)));
+                    .collect(Collectors.toMap(file -> file, file -> sessionFolder.read("out/" + file)));
         }
     }
 

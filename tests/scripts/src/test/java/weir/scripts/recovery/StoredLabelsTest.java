@@ -21,25 +21,26 @@ class StoredLabelsTest {
     /** From this line on, no window looks back past the checkpoint. */
     private static final int CLEAR = 22;
 
-    private final StoredFolder fixture = new StoredFolder("replanned");
+    private final StoredFolder storedFolder = new StoredFolder("replanned");
 
     @TempDir
     Path folder;
 
     @Test
     void aStoredQueryGetsTodaysScopeAndKeepsItsWindows() throws Exception {
-        List<String> then = fixture.results().get("trusted.csv").lines().toList();
+        List<String> then = storedFolder.results().get("trusted.csv").lines().toList();
         List<String> today;
-        try (SessionFolder home = homeIn(fixture.copyGivenTo(folder.resolve("anew"))).open()) {
-            home.start(Files.readString(home.folder.resolve("1-shapes.cql")));
-            today = finish(home, "trusted");
+        try (SessionFolder sessionFolder =
+                homeIn(storedFolder.copyGivenTo(folder.resolve("anew"))).open()) {
+            sessionFolder.start(Files.readString(sessionFolder.folder.resolve("1-shapes.cql")));
+            today = finish(sessionFolder, "trusted");
         }
-        try (SessionFolder home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
+        try (SessionFolder sessionFolder = homeIn(storedFolder.unpackTo(folder.resolve("opened")))) {
             // A restart before the query has run must not make it pass for one of today's.
-            home.open().checkpoint();
-            home.close();
-            home.open().resume();
-            List<String> now = finish(home, "trusted");
+            sessionFolder.open().checkpoint();
+            sessionFolder.close();
+            sessionFolder.open().resume();
+            List<String> now = finish(sessionFolder, "trusted");
 
             assertThat(unlabelled(now)).isEqualTo(unlabelled(then));
             assertThat(then.subList(WRITTEN, CLEAR)).anyMatch(StoredLabelsTest::isComplete);
@@ -47,21 +48,21 @@ class StoredLabelsTest {
             assertThat(now.subList(CLEAR, now.size()))
                     .anyMatch(StoredLabelsTest::isComplete)
                     .isEqualTo(today.subList(CLEAR, today.size()));
-            assertThat(home.warnings).noneMatch(warning -> warning.contains("version 1.0"));
+            assertThat(sessionFolder.warnings).noneMatch(warning -> warning.contains("version 1.0"));
         }
     }
 
     @Test
     void oneThatCannotBePlannedAgainGoesOnAndLabelsNothingComplete() throws Exception {
-        List<String> then = fixture.results().get("trusted.csv").lines().toList();
-        try (SessionFolder home = homeIn(fixture.unpackTo(folder.resolve("opened")))) {
-            Files.delete(home.folder.resolve("metrics.ttl"));
-            home.open().resume();
-            List<String> now = finish(home, "trusted");
+        List<String> then = storedFolder.results().get("trusted.csv").lines().toList();
+        try (SessionFolder sessionFolder = homeIn(storedFolder.unpackTo(folder.resolve("opened")))) {
+            Files.delete(sessionFolder.folder.resolve("metrics.ttl"));
+            sessionFolder.open().resume();
+            List<String> now = finish(sessionFolder, "trusted");
 
             assertThat(unlabelled(now)).isEqualTo(unlabelled(then));
             assertThat(now.subList(WRITTEN, now.size())).noneMatch(StoredLabelsTest::isComplete);
-            assertThat(home.warnings)
+            assertThat(sessionFolder.warnings)
                     .anySatisfy(
                             warning -> assertThat(warning).contains("trusted labels nothing COMPLETE", "metrics.ttl"));
         }
@@ -71,11 +72,11 @@ class StoredLabelsTest {
     @Test
     void soDoThoseThatGiveRowsEarlyOrOfEmptyGroups() throws Exception {
         var labels = new StoredFolder("labels");
-        try (SessionFolder home = homeIn(labels.unpackTo(folder.resolve("opened")), Duration.ofSeconds(1))) {
-            Files.delete(home.folder.resolve("metrics.ttl"));
-            home.open().resume();
+        try (SessionFolder sessionFolder = homeIn(labels.unpackTo(folder.resolve("opened")), Duration.ofSeconds(1))) {
+            Files.delete(sessionFolder.folder.resolve("metrics.ttl"));
+            sessionFolder.open().resume();
             for (String query : List.of("early", "timed_labels")) {
-                List<String> now = finish(home, query);
+                List<String> now = finish(sessionFolder, query);
                 List<String> then = labels.results().get(query + ".csv").lines().toList();
                 assertThat(now).as(query).hasSameSizeAs(then);
                 assertThat(now.subList(now.size() - 9, now.size())).noneMatch(line -> line.contains(",COMPLETE"));
@@ -89,17 +90,17 @@ class StoredLabelsTest {
     }
 
     private static SessionFolder homeIn(Path data, Duration tick) {
-        var tape = new ReplayableTransport();
-        tape.lines.addAll(StoredReadings.json(200, tick));
-        tape.ended = true;
-        return new SessionFolder(StockWorkbench.STOCK.with(tape), data);
+        var transport = new ReplayableTransport();
+        transport.lines.addAll(StoredReadings.json(200, tick));
+        transport.ended = true;
+        return new SessionFolder(StockWorkbench.STOCK.with(transport), data);
     }
 
-    private static List<String> finish(SessionFolder home, String name) throws InterruptedException {
-        Query query = home.session.query(name);
+    private static List<String> finish(SessionFolder sessionFolder, String name) throws InterruptedException {
+        Query query = sessionFolder.session.query(name);
         Tail.await("it was over", () -> query.status().state().isFinal());
         assertThat(query.status()).isEqualTo(Query.Status.of(Query.State.ENDED));
-        return StoredFolder.textsIn(home.folder.resolve("out"))
+        return StoredFolder.textsIn(sessionFolder.folder.resolve("out"))
                 .get(name + ".csv")
                 .lines()
                 .toList();

@@ -51,8 +51,8 @@ class StoredPlansTest {
                 .isEqualTo(StockWorkbench.STOCK.fingerprint(script, Map.of("plan_as", "1.0"), 1));
         for (int seed = 0; seed < 4; seed++) {
             var versions = new ArrayList<Integer>();
-            Workbench upgraded =
-                    StockWorkbench.STOCK.wrapping(kind -> !kind.describe().name().equals(Join.KIND)
+            Workbench upgraded = StockWorkbench.STOCK.wrapping(kind ->
+                    !kind.describe().name().equals(Join.KIND)
                             ? kind
                             : new WrappedKind(kind, (step, context) -> {
                                 Operator join = kind.create(

@@ -38,16 +38,16 @@ class StoredQueriesTest {
     @ParameterizedTest
     @ValueSource(strings = {"aggregates", "operators", "labels"})
     void liveQueriesFinishAsTheyWouldHave(String name) throws Exception {
-        var fixture = new StoredFolder(name);
-        assertSame(finishLive(fixture, SECOND), fixture.results());
+        var storedFolder = new StoredFolder(name);
+        assertSame(finishLive(storedFolder, SECOND), storedFolder.results());
     }
 
     /** Their bounds, labels and NULL rows may be those of either version. */
     @Test
     void queriesThatArePlannedOtherwiseNowLoseAndDoubleNoRow() throws Exception {
-        var fixture = new StoredFolder("replanned");
-        Map<String, String> now = finishLive(fixture, Duration.ofMinutes(20));
-        Map<String, String> then = fixture.results();
+        var storedFolder = new StoredFolder("replanned");
+        Map<String, String> now = finishLive(storedFolder, Duration.ofMinutes(20));
+        Map<String, String> then = storedFolder.results();
         assertThat(now.keySet()).isEqualTo(then.keySet());
         for (String file : List.of("newest.csv", "berlin_rows.csv", "inherited.csv")) {
             assertThat(now.get(file)).as(file).isEqualTo(then.get(file));
@@ -73,17 +73,18 @@ class StoredQueriesTest {
 
     @Test
     void aFiniteJobFinishesAsItWouldHave() throws Exception {
-        var fixture = new StoredFolder("finite");
-        if (fixture.isToBeStored()) {
-            storeFinite(fixture);
+        var storedFolder = new StoredFolder("finite");
+        if (storedFolder.isToBeStored()) {
+            storeFinite(storedFolder);
         }
-        try (var home = new SessionFolder(StockWorkbench.STOCK, withInputs(fixture.unpackTo(folder.resolve("opened"))))) {
-            home.open();
-            assertThat(home.session.queries())
+        try (var sessionFolder =
+                new SessionFolder(StockWorkbench.STOCK, withInputs(storedFolder.unpackTo(folder.resolve("opened"))))) {
+            sessionFolder.open();
+            assertThat(sessionFolder.session.queries())
                     .isNotEmpty()
                     .noneMatch(query -> query.status().state().isFinal());
-            home.resume();
-            assertSame(results(home), fixture.results());
+            sessionFolder.resume();
+            assertSame(results(sessionFolder), storedFolder.results());
         }
     }
 
@@ -116,73 +117,80 @@ class StoredQueriesTest {
                         "stats");
     }
 
-    private Map<String, String> finishLive(StoredFolder fixture, Duration tick) throws Exception {
-        if (fixture.isToBeStored()) {
-            storeLive(fixture, tick);
+    private Map<String, String> finishLive(StoredFolder storedFolder, Duration tick) throws Exception {
+        if (storedFolder.isToBeStored()) {
+            storeLive(storedFolder, tick);
         }
-        var tape = new ReplayableTransport();
+        var transport = new ReplayableTransport();
         // What was read before the checkpoint must not be needed again.
-        StoredReadings.json(HALFWAY, tick).forEach(line -> tape.lines.add("spoilt"));
+        StoredReadings.json(HALFWAY, tick).forEach(line -> transport.lines.add("spoilt"));
         List<String> all = StoredReadings.json(END, tick);
-        tape.lines.addAll(all.subList(tape.lines.size(), all.size()));
-        tape.ended = true;
-        try (var home = new SessionFolder(StockWorkbench.STOCK.with(tape), fixture.unpackTo(folder.resolve("opened")))) {
+        transport.lines.addAll(all.subList(transport.lines.size(), all.size()));
+        transport.ended = true;
+        try (var sessionFolder = new SessionFolder(
+                StockWorkbench.STOCK.with(transport), storedFolder.unpackTo(folder.resolve("opened")))) {
             // What the upgrade decided must outlast the next restart.
-            home.open().checkpoint();
-            home.close();
-            home.open().resume();
-            for (Query query : toBePaused(home)) {
-                home.await(PAUSED, Query.State.PAUSED);
+            sessionFolder.open().checkpoint();
+            sessionFolder.close();
+            sessionFolder.open().resume();
+            for (Query query : toBePaused(sessionFolder)) {
+                sessionFolder.await(PAUSED, Query.State.PAUSED);
                 query.resume();
             }
-            return results(home);
+            return results(sessionFolder);
         }
     }
 
-    private void storeLive(StoredFolder fixture, Duration tick) throws Exception {
+    private void storeLive(StoredFolder storedFolder, Duration tick) throws Exception {
         var whole = new ReplayableTransport();
         Map<String, String> results;
-        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK.with(whole), fixture.copyGivenTo(folder.resolve("whole"))))) {
+        try (SessionFolder sessionFolder = begin(new SessionFolder(
+                StockWorkbench.STOCK.with(whole), storedFolder.copyGivenTo(folder.resolve("whole"))))) {
             whole.lines.addAll(StoredReadings.json(END, tick));
             whole.ended = true;
-            results = results(home);
+            results = results(sessionFolder);
         }
         var half = new ReplayableTransport();
-        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK.with(half), fixture.copyGivenTo(folder.resolve("half"))))) {
-            for (Query query : toBePaused(home)) {
+        try (SessionFolder sessionFolder = begin(
+                new SessionFolder(StockWorkbench.STOCK.with(half), storedFolder.copyGivenTo(folder.resolve("half"))))) {
+            for (Query query : toBePaused(sessionFolder)) {
                 query.pause();
-                home.await(PAUSED, Query.State.PAUSED);
+                sessionFolder.await(PAUSED, Query.State.PAUSED);
             }
-            feed(home, half, StoredReadings.json(HALFWAY - 25, tick));
+            feed(sessionFolder, half, StoredReadings.json(HALFWAY - 25, tick));
             Tail.await(
                     "most sinks had written",
-                    () -> StoredFolder.textsIn(home.folder.resolve("out")).size() >= results.size() - 3);
+                    () -> StoredFolder.textsIn(sessionFolder.folder.resolve("out"))
+                                    .size()
+                            >= results.size() - 3);
             // These results may still wait for their sinks.
-            feed(home, half, StoredReadings.json(HALFWAY, tick));
-            fixture.store(home.folder, results);
+            feed(sessionFolder, half, StoredReadings.json(HALFWAY, tick));
+            storedFolder.store(sessionFolder.folder, results);
         }
     }
 
-    private static void feed(SessionFolder home, ReplayableTransport tape, List<String> lines) throws InterruptedException {
-        tape.lines.addAll(lines.subList(tape.lines.size(), lines.size()));
+    private static void feed(SessionFolder sessionFolder, ReplayableTransport transport, List<String> lines)
+            throws InterruptedException {
+        transport.lines.addAll(lines.subList(transport.lines.size(), lines.size()));
         Tail.await(
                 "all was read and worked off",
-                () -> home.session.intakes().stream()
+                () -> sessionFolder.session.intakes().stream()
                                 .allMatch(intake -> !intake.live() || intake.read() == lines.size())
-                        && home.session.queries().stream()
+                        && sessionFolder.session.queries().stream()
                                 .allMatch(query -> query.name().equals(PAUSED)
                                         || query.figures().backlogBytes() == 0));
-        home.checkpoint();
+        sessionFolder.checkpoint();
     }
 
-    private void storeFinite(StoredFolder fixture) throws Exception {
+    private void storeFinite(StoredFolder storedFolder) throws Exception {
         Map<String, String> results;
-        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK, withInputs(fixture.copyGivenTo(folder.resolve("whole")))))) {
-            results = results(home);
+        try (SessionFolder sessionFolder = begin(new SessionFolder(
+                StockWorkbench.STOCK, withInputs(storedFolder.copyGivenTo(folder.resolve("whole")))))) {
+            results = results(sessionFolder);
         }
-        Path half = withInputs(fixture.copyGivenTo(folder.resolve("half")));
-        try (SessionFolder home = begin(new SessionFolder(StockWorkbench.STOCK, half))) {
-            Query first = home.session.query("slack_whole");
+        Path half = withInputs(storedFolder.copyGivenTo(folder.resolve("half")));
+        try (SessionFolder sessionFolder = begin(new SessionFolder(StockWorkbench.STOCK, half))) {
+            Query first = sessionFolder.session.query("slack_whole");
             while (first.steps().stream().allMatch(step -> step.rows() < 3000)) {
                 Thread.onSpinWait();
             }
@@ -190,41 +198,46 @@ class StoredQueriesTest {
         for (String input : StoredFolder.textsIn(half.resolve("in")).keySet()) {
             Files.delete(half.resolve("in").resolve(input));
         }
-        fixture.store(half, results);
+        storedFolder.store(half, results);
     }
 
     private static Path withInputs(Path data) throws IOException {
         Path in = Files.createDirectory(data.resolve("in"));
-        StockWorkbench.write(in.resolve("readings.jsonl"), String.join("\n", StoredReadings.json(15_000, SECOND)) + "\n");
+        StockWorkbench.write(
+                in.resolve("readings.jsonl"), String.join("\n", StoredReadings.json(15_000, SECOND)) + "\n");
         List<String> rows = StoredReadings.csv(15_000, SECOND);
-        StockWorkbench.write(in.resolve("part-1.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(0, 1000)) + "\n");
+        StockWorkbench.write(
+                in.resolve("part-1.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(0, 1000)) + "\n");
         StockWorkbench.write(
                 in.resolve("part-2.csv"), "ts,k,v,x,seq\n" + String.join("\n", rows.subList(1000, rows.size())) + "\n");
         return data;
     }
 
-    private static SessionFolder begin(SessionFolder home) {
-        home.open();
-        StoredFolder.textsIn(home.folder).forEach((name, text) -> {
+    private static SessionFolder begin(SessionFolder sessionFolder) {
+        sessionFolder.open();
+        StoredFolder.textsIn(sessionFolder.folder).forEach((name, text) -> {
             if (name.endsWith(".cql")) {
-                home.session.prepare(new Script(name, text, home.folder)).start();
+                sessionFolder
+                        .session
+                        .prepare(new Script(name, text, sessionFolder.folder))
+                        .start();
             }
         });
-        return home;
+        return sessionFolder;
     }
 
-    private static List<Query> toBePaused(SessionFolder home) {
-        return home.session.queries().stream()
+    private static List<Query> toBePaused(SessionFolder sessionFolder) {
+        return sessionFolder.session.queries().stream()
                 .filter(query -> query.name().equals(PAUSED))
                 .toList();
     }
 
-    private static Map<String, String> results(SessionFolder home) throws InterruptedException {
-        for (Query query : home.session.queries()) {
+    private static Map<String, String> results(SessionFolder sessionFolder) throws InterruptedException {
+        for (Query query : sessionFolder.session.queries()) {
             Tail.await(query.name() + " was over", () -> query.status().state().isFinal());
             assertThat(query.status()).as(query.name()).isEqualTo(Query.Status.of(Query.State.ENDED));
         }
-        return StoredFolder.textsIn(home.folder.resolve("out"));
+        return StoredFolder.textsIn(sessionFolder.folder.resolve("out"));
     }
 
     private static void assertSame(Map<String, String> now, Map<String, String> then) {

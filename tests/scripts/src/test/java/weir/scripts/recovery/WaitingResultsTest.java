@@ -27,18 +27,18 @@ class WaitingResultsTest {
     private static final String KEYS = "SELECT k FROM s";
     private static final String SUMS = "SELECT SUM(v) AS total FROM s [TUMBLE 10]";
 
-    private final ReplayableTransport tape = new ReplayableTransport();
+    private final ReplayableTransport transport = new ReplayableTransport();
     private final FakeTransactionalServers ledger = new FakeTransactionalServers();
-    private SessionFolder home;
+    private SessionFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new SessionFolder(StockWorkbench.STOCK.with(tape, ledger), folder.resolve("data")).open();
+        sessionFolder = new SessionFolder(StockWorkbench.STOCK.with(transport, ledger), folder.resolve("data")).open();
     }
 
     @AfterEach
     void close() {
-        home.close();
+        sessionFolder.close();
     }
 
     @ParameterizedTest
@@ -63,13 +63,13 @@ class WaitingResultsTest {
         };
         query().pause();
         add("x", "bad", "y");
-        home.awaitRead(3);
+        sessionFolder.awaitRead(3);
         query().resume();
-        home.await("q", Query.State.FAILED);
+        sessionFolder.await("q", Query.State.FAILED);
         ledger.afterCommit = () -> {};
-        home.crash();
+        sessionFolder.crash();
 
-        home.open().resume();
+        sessionFolder.open().resume();
         add("z");
         await("a", "[x]", "[y]", "[z]");
         assertThat(dropped(Loss.Reason.REFUSED)).isEqualTo(1);
@@ -79,7 +79,7 @@ class WaitingResultsTest {
     void aHundredRefusalsInSuccessionMakeTheQueryWaitUntilTheSinkIsMended() throws Exception {
         start(false, "a", KEYS);
         add(IntStream.range(0, 150).mapToObj(row -> "bad " + row).toArray(String[]::new));
-        home.await("q", Query.State.SUSPENDED);
+        sessionFolder.await("q", Query.State.SUSPENDED);
         assertThat(query().status().reason()).contains("100 rows in succession", "that will not do");
 
         ledger.refuses = row -> false;
@@ -94,20 +94,20 @@ class WaitingResultsTest {
         ledger.forbidden.add("a");
         start(withFolder, "a", KEYS);
         add("x");
-        home.await("q", Query.State.SUSPENDED);
+        sessionFolder.await("q", Query.State.SUSPENDED);
         assertThat(query().status().reason()).isEqualTo("no right to write to a");
         add("y");
 
         ledger.forbidden.clear();
         await("a", "[x]", "[y]");
-        home.await("q", Query.State.RUNNING);
+        sessionFolder.await("q", Query.State.RUNNING);
     }
 
     @Test
     void aFiniteRunStopsAtARefusedRow() {
-        StockWorkbench.write(home.folder.resolve("in.csv"), "k\nx\nbad\n");
+        StockWorkbench.write(sessionFolder.folder.resolve("in.csv"), "k\nx\nbad\n");
         String script = "CREATE STREAM s (k STRING) WITH (path = 'in.csv');" + sink("a") + "INSERT INTO out " + KEYS;
-        assertThatThrownBy(() -> home.bench.run(StockWorkbench.script(script, home.folder), Map.of()))
+        assertThatThrownBy(() -> sessionFolder.bench.run(StockWorkbench.script(script, sessionFolder.folder), Map.of()))
                 .hasMessageContaining("that will not do");
         assertThat(ledger.rowsAt("a")).isEmpty();
     }
@@ -117,27 +117,27 @@ class WaitingResultsTest {
     void resultsOpenWindowsAndBacklogFollowASinkThatIsPointedElsewhere(String how) throws Exception {
         ledger.forbidden.add("a");
         start(!how.equals("in memory"), "a", SUMS);
-        tape.add(1, "", 1);
-        tape.add(11, "", 2);
-        home.await("q", Query.State.SUSPENDED);
-        tape.add(12, "", 4);
-        home.awaitRead(3);
+        transport.add(1, "", 1);
+        transport.add(11, "", 2);
+        sessionFolder.await("q", Query.State.SUSPENDED);
+        transport.add(12, "", 4);
+        sessionFolder.awaitRead(3);
 
         if (how.equals("while down")) {
-            home.crash();
-            home.open().resume();
+            sessionFolder.crash();
+            sessionFolder.open().resume();
         }
         if (how.equals("replaced")) {
-            home.start(sink("b").replace("CREATE", "CREATE OR REPLACE"));
+            sessionFolder.start(sink("b").replace("CREATE", "CREATE OR REPLACE"));
         } else {
             deploy("b", SUMS);
         }
         await("b", "[1]");
         if (!how.equals("in memory")) {
-            home.crash();
-            home.open().resume();
+            sessionFolder.crash();
+            sessionFolder.open().resume();
         }
-        tape.add(21, "", 8);
+        transport.add(21, "", 8);
         await("b", "[1]", "[6]");
         assertThat(ledger.rowsAt("a")).isEmpty();
     }
@@ -149,13 +149,13 @@ class WaitingResultsTest {
             throw new IllegalStateException("killed");
         };
         add("x");
-        home.await("q", Query.State.FAILED);
+        sessionFolder.await("q", Query.State.FAILED);
         ledger.afterCommit = () -> {};
-        home.crash();
+        sessionFolder.crash();
 
-        home.open();
+        sessionFolder.open();
         deploy("b", KEYS);
-        home.resume();
+        sessionFolder.resume();
         add("y");
         await("b", "[y]");
         assertThat(ledger.rowsAt("a")).containsExactly("[x]");
@@ -167,14 +167,14 @@ class WaitingResultsTest {
         ledger.down.add("a");
         start(withFolder, "a", KEYS);
         add("x", "y");
-        home.awaitRead(2);
+        sessionFolder.awaitRead(2);
         deploy("a", "SELECT k, v FROM s");
         add("z");
-        home.awaitRead(3);
+        sessionFolder.awaitRead(3);
         deploy("a", "SELECT v FROM s");
         if (withFolder) {
-            home.crash();
-            home.open().resume();
+            sessionFolder.crash();
+            sessionFolder.open().resume();
         }
 
         ledger.down.clear();
@@ -187,22 +187,22 @@ class WaitingResultsTest {
         ledger.forbidden.add("a");
         start(true, "a", KEYS);
         add("x", "y", "z");
-        home.await("q", Query.State.SUSPENDED);
+        sessionFolder.await("q", Query.State.SUSPENDED);
         Query query = query();
         long given = query.figures().rows();
 
-        home.session.drop("q");
+        sessionFolder.session.drop("q");
         assertThat(query.dropped().losses())
                 .filteredOn(tally -> tally.first().reason() == Loss.Reason.DISCARDED)
                 .singleElement()
                 .satisfies(tally -> assertThat(tally.count()).isBetween(given, 3L));
-        assertThat(home.warnings).anyMatch(warning -> warning.matches(".*; " + given + " results? discarded"));
+        assertThat(sessionFolder.warnings).anyMatch(warning -> warning.matches(".*; " + given + " results? discarded"));
     }
 
     private void start(boolean withFolder, String address, String select) {
         if (!withFolder) {
-            home.close();
-            home.session = home.bench.engine().open(Map.of(), home.warnings::add);
+            sessionFolder.close();
+            sessionFolder.session = sessionFolder.bench.engine().open(Map.of(), sessionFolder.warnings::add);
         }
         deploy(address, select);
     }
@@ -210,7 +210,10 @@ class WaitingResultsTest {
     private void deploy(String address, String select) {
         String text = "SET address = '" + address + "';" + STREAM + sink("${address}")
                 + "CREATE QUERY reading AS SELECT k FROM s; CREATE QUERY q AS INSERT INTO out " + select;
-        home.session.deploy(new Script("a.cql", text, home.folder)).start();
+        sessionFolder
+                .session
+                .deploy(new Script("a.cql", text, sessionFolder.folder))
+                .start();
     }
 
     private static String sink(String address) {
@@ -219,12 +222,12 @@ class WaitingResultsTest {
 
     private void add(String... keys) {
         for (String key : keys) {
-            tape.add(1, key, 1);
+            transport.add(1, key, 1);
         }
     }
 
     private Query query() {
-        return home.session.query("q");
+        return sessionFolder.session.query("q");
     }
 
     private long dropped(Loss.Reason reason) {
@@ -236,6 +239,8 @@ class WaitingResultsTest {
 
     private void await(String address, String... rows) throws InterruptedException {
         Tail.await(address + " had its rows", () -> ledger.rowsAt(address).size() >= rows.length);
-        assertThat(ledger.rowsAt(address)).as("after %s", home.warnings).isEqualTo(List.of(rows));
+        assertThat(ledger.rowsAt(address))
+                .as("after %s", sessionFolder.warnings)
+                .isEqualTo(List.of(rows));
     }
 }

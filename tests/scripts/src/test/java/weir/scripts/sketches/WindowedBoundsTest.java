@@ -35,7 +35,7 @@ class WindowedBoundsTest {
     @Test
     void boundsHoldAcrossSlicesAndShardsChangeNothing() {
         SeededTrials.run(12, (seed, report) -> {
-            List<SkewedRow> readings = SkewedRow.write(folder, seed, 2000);
+            List<SkewedRow> skewedRows = SkewedRow.write(folder, seed, 2000);
             Script script = StockWorkbench.script(SkewedRow.STREAM + QUERY.formatted(seed % 2 == 0 ? 8 : 40), folder);
             List<List<Object>> rows = StockWorkbench.STOCK
                     .run(script, Map.of("shards", Long.toString(2 + seed % 3)))
@@ -47,10 +47,10 @@ class WindowedBoundsTest {
             for (List<Object> row : rows) {
                 check(
                         row,
-                        readings.stream()
-                                .filter(reading -> reading.ts() >= (Long) row.get(0)
-                                        && reading.ts() < (Long) row.get(1)
-                                        && reading.k() == (Long) row.get(2))
+                        skewedRows.stream()
+                                .filter(skewedRow -> skewedRow.ts() >= (Long) row.get(0)
+                                        && skewedRow.ts() < (Long) row.get(1)
+                                        && skewedRow.k() == (Long) row.get(2))
                                 .map(SkewedRow::v)
                                 .sorted()
                                 .toList());

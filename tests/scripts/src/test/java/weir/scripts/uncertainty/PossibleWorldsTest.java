@@ -29,9 +29,9 @@ import weir.kit.ScriptOutcome;
 import weir.scripts.StockWorkbench;
 import weir.scripts.random.SeededTrials;
 import weir.scripts.uncertainty.RandomFormulas.Formula;
-import weir.scripts.uncertainty.RandomFormulas.Values;
-import weir.scripts.uncertainty.UncertainRelation.Row;
-import weir.scripts.uncertainty.UncertainRelation.World;
+import weir.scripts.uncertainty.RandomFormulas.WorldValues;
+import weir.scripts.uncertainty.UncertainRelation.UncertainRow;
+import weir.scripts.uncertainty.UncertainRelation.WeightedWorld;
 
 /** Holds random queries on small generated inputs against an enumeration of their possible worlds. */
 class PossibleWorldsTest {
@@ -51,10 +51,10 @@ class PossibleWorldsTest {
     Path folder;
 
     /** A row of a plain query's result in one world. */
-    private record Result(long key, @Nullable Number value) {}
+    private record WorldResult(long key, @Nullable Number value) {}
 
     /** An aggregate, as CQL and as what it gives for some rows. */
-    private record Fold(String cql, Function<List<Row>, @Nullable Number> meaning) {}
+    private record TestAggregate(String cql, Function<List<UncertainRow>, @Nullable Number> meaning) {}
 
     @Test
     void filtersLowerExistenceAndConditionValues() {
@@ -69,7 +69,7 @@ class PossibleWorldsTest {
                             .formatted(value.cql(), inner.cql(), outer.cql()),
                     trial.first.worlds(),
                     rows -> where(where(rows, inner), outer).stream()
-                            .map(row -> new Result(row.id(), value.of(row.values()))));
+                            .map(row -> new WorldResult(row.id(), value.of(row.values()))));
         });
     }
 
@@ -78,10 +78,10 @@ class PossibleWorldsTest {
         trials(trial -> {
             Formula<Boolean> filter = trial.formulas.condition(1);
             Formula<Boolean> asked = trial.formulas.condition(2);
-            Map<Long, ValueWeights> truth = spreads(
+            Map<Long, ValueWeights> truth = weights(
                     trial.first.worlds(),
                     rows -> where(rows, filter).stream()
-                            .map(row -> new Result(row.id(), asked.holds(row.values()) ? 1 : 0)));
+                            .map(row -> new WorldResult(row.id(), asked.holds(row.values()) ? 1 : 0)));
             trial.check(
                     "SELECT id, PROBABILITY(%s) FROM r WHERE %s".formatted(asked.cql(), filter.cql()),
                     truth.keySet(),
@@ -102,7 +102,7 @@ class PossibleWorldsTest {
                     "v",
                     pairs.formatted(value.cql(), trial.random.nextBoolean() ? "s" : "t", on.cql()),
                     trial.together(PossibleWorldsTest::joined),
-                    rows -> where(rows, on).stream().map(row -> new Result(row.id(), value.of(row.values()))));
+                    rows -> where(rows, on).stream().map(row -> new WorldResult(row.id(), value.of(row.values()))));
         });
     }
 
@@ -110,10 +110,10 @@ class PossibleWorldsTest {
     void aggregatesOfFilteredRowsHaveTheDistributionOfTheWorlds() {
         trials(trial -> {
             Formula<Boolean> filter = trial.formulas.condition(1);
-            Fold fold = trial.fold();
+            TestAggregate aggregate = trial.aggregate();
             trial.checkGroups(
                     "site",
-                    fold,
+                    aggregate,
                     "r WHERE %s GROUP BY site".formatted(filter.cql()),
                     trial.first.worlds(),
                     (rows, site) -> where(rows, filter).stream()
@@ -126,7 +126,7 @@ class PossibleWorldsTest {
     void eachOfSomeOverlappingWindowsIsAggregatedByItself() {
         trials(trial -> trial.checkGroups(
                 "window_start",
-                trial.fold(),
+                trial.aggregate(),
                 "r [RANGE 3 SLIDE 1] GROUP BY window_start",
                 trial.first.worlds(),
                 (rows, start) -> rows.stream()
@@ -138,7 +138,7 @@ class PossibleWorldsTest {
     void rowsStayIndependentThroughAUnionAndAJoinByATablesKey() {
         trials(trial -> trial.checkGroups(
                 "site",
-                trial.fold(),
+                trial.aggregate(),
                 "(SELECT site, x * factor AS x, y FROM (SELECT site, x, y FROM r UNION ALL SELECT site, x, y FROM s) JOIN sites USING (site)) GROUP BY site",
                 trial.together((left, right) ->
                         Stream.concat(left.stream(), right.stream()).toList()),
@@ -151,15 +151,15 @@ class PossibleWorldsTest {
     @Test
     void groupsThatPassHavingCanBeAggregatedAgain() {
         trials(trial -> {
-            Fold fold = trial.fold();
+            TestAggregate aggregate = trial.aggregate();
             int limit = 1 + trial.random.nextInt(5);
-            Function<List<Row>, Stream<Result>> groups =
-                    rows -> rows.stream().collect(Collectors.groupingBy(Row::site)).entrySet().stream()
-                            .map(group -> new Result(group.getKey(), fold.meaning.apply(group.getValue())))
+            Function<List<UncertainRow>, Stream<WorldResult>> groups =
+                    rows -> rows.stream().collect(Collectors.groupingBy(UncertainRow::site)).entrySet().stream()
+                            .map(group -> new WorldResult(group.getKey(), aggregate.meaning.apply(group.getValue())))
                             .filter(group -> group.value != null && group.value.doubleValue() <= limit);
             String inner =
-                    "(SELECT site, %1$s AS v FROM r GROUP BY site HAVING %1$s <= %2$d)".formatted(fold.cql, limit);
-            Map<Long, ValueWeights> existence = spreads(trial.first.worlds(), groups);
+                    "(SELECT site, %1$s AS v FROM r GROUP BY site HAVING %1$s <= %2$d)".formatted(aggregate.cql, limit);
+            Map<Long, ValueWeights> existence = weights(trial.first.worlds(), groups);
             trial.check(
                     "SELECT site, EXISTENCE() FROM " + inner,
                     existence.keySet(),
@@ -176,49 +176,51 @@ class PossibleWorldsTest {
         });
     }
 
-    private void trials(Consumer<Trial> test) {
+    private void trials(Consumer<WorldsTrial> test) {
         StockWorkbench.write(folder.resolve("sites.csv"), "site,factor\n0,2\n1,3\n");
-        SeededTrials.run(TRIALS, (seed, report) -> test.accept(new Trial(seed, report)));
+        SeededTrials.run(TRIALS, (seed, report) -> test.accept(new WorldsTrial(seed, report)));
     }
 
-    private static Row scaled(Row row) {
+    private static UncertainRow scaled(UncertainRow row) {
         Long x = row.values().x();
-        return new Row(
+        return new UncertainRow(
                 row.id(),
                 row.site(),
-                new Values(x == null ? null : x * (2 + row.site()), row.values().y()));
+                new WorldValues(
+                        x == null ? null : x * (2 + row.site()), row.values().y()));
     }
 
-    private static List<Row> joined(List<Row> left, List<Row> right) {
+    private static List<UncertainRow> joined(List<UncertainRow> left, List<UncertainRow> right) {
         return left.stream()
                 .flatMap(a -> right.stream()
                         .filter(b -> a.site() == b.site())
-                        .map(b -> new Row(
+                        .map(b -> new UncertainRow(
                                 a.id() * 10 + b.id(),
                                 a.site(),
-                                new Values(a.values().x(), b.values().y()))))
+                                new WorldValues(a.values().x(), b.values().y()))))
                 .toList();
     }
 
-    private static List<Row> where(List<Row> rows, Formula<Boolean> condition) {
+    private static List<UncertainRow> where(List<UncertainRow> rows, Formula<Boolean> condition) {
         return rows.stream().filter(row -> condition.holds(row.values())).toList();
     }
 
-    private static Map<Long, ValueWeights> spreads(List<World> worlds, Function<List<Row>, Stream<Result>> query) {
-        var spreads = new HashMap<Long, ValueWeights>();
-        for (World world : worlds) {
+    private static Map<Long, ValueWeights> weights(
+            List<WeightedWorld> worlds, Function<List<UncertainRow>, Stream<WorldResult>> query) {
+        var weights = new HashMap<Long, ValueWeights>();
+        for (WeightedWorld world : worlds) {
             query.apply(world.rows())
-                    .forEach(result -> spreads.computeIfAbsent(result.key, key -> new ValueWeights())
+                    .forEach(result -> weights.computeIfAbsent(result.key, key -> new ValueWeights())
                             .add(result.value, world.weight()));
         }
-        return spreads;
+        return weights;
     }
 
     private static void assertClose(@Nullable Object actual, double expected) {
         assertThat((Double) actual).isCloseTo(expected, within(ValueWeights.PRECISION));
     }
 
-    private final class Trial {
+    private final class WorldsTrial {
         final Random random;
         final RandomFormulas formulas;
         final UncertainRelation first;
@@ -226,7 +228,7 @@ class PossibleWorldsTest {
         private final long seed;
         private final StringBuilder report;
 
-        Trial(long seed, StringBuilder report) {
+        WorldsTrial(long seed, StringBuilder report) {
             this.seed = seed;
             this.report = report;
             random = new Random(new SplittableRandom(seed).nextLong());
@@ -238,29 +240,31 @@ class PossibleWorldsTest {
             report.append(first.csv()).append(second.csv());
         }
 
-        List<World> together(BinaryOperator<List<Row>> combine) {
+        List<WeightedWorld> together(BinaryOperator<List<UncertainRow>> combine) {
             return first.worlds().stream()
                     .flatMap(left -> second.worlds().stream()
-                            .map(right -> new World(
+                            .map(right -> new WeightedWorld(
                                     left.weight() * right.weight(), combine.apply(left.rows(), right.rows()))))
                     .toList();
         }
 
-        Fold fold() {
+        TestAggregate aggregate() {
             Formula<Long> value = formulas.number(1);
             Formula<Boolean> filter =
                     random.nextInt(3) == 0 ? formulas.condition(0) : new Formula<>("TRUE", row -> true);
-            Function<List<Row>, LongStream> values = rows -> where(rows, filter).stream()
+            Function<List<UncertainRow>, LongStream> values = rows -> where(rows, filter).stream()
                     .map(row -> value.of(row.values()))
                     .filter(Objects::nonNull)
                     .mapToLong(Long::longValue);
             String rest = "(%s) FILTER (WHERE %s)".formatted(value.cql(), filter.cql());
             return switch (random.nextInt(4)) {
-                case 0 -> new Fold("COUNT(*)", List::size);
-                case 1 -> new Fold("COUNT" + rest, rows -> values.apply(rows).count());
-                case 2 -> new Fold("SUM" + rest, rows -> values.apply(rows).sum());
+                case 0 -> new TestAggregate("COUNT(*)", List::size);
+                case 1 ->
+                    new TestAggregate("COUNT" + rest, rows -> values.apply(rows).count());
+                case 2 ->
+                    new TestAggregate("SUM" + rest, rows -> values.apply(rows).sum());
                 default ->
-                    new Fold(
+                    new TestAggregate(
                             "AVG" + rest,
                             rows -> values.apply(rows).average().stream()
                                     .boxed()
@@ -270,10 +274,14 @@ class PossibleWorldsTest {
         }
 
         void checkRows(
-                String key, String value, String from, List<World> worlds, Function<List<Row>, Stream<Result>> query) {
-            Map<Long, ValueWeights> values = spreads(worlds, query);
+                String key,
+                String value,
+                String from,
+                List<WeightedWorld> worlds,
+                Function<List<UncertainRow>, Stream<WorldResult>> query) {
+            Map<Long, ValueWeights> values = weights(worlds, query);
             Map<Long, ValueWeights> existence =
-                    spreads(worlds, query.andThen(results -> results.map(row -> new Result(row.key, 1))));
+                    weights(worlds, query.andThen(results -> results.map(row -> new WorldResult(row.key, 1))));
             check(
                     "SELECT %s, EXISTENCE(), %s FROM %s".formatted(key, ValueWeights.readings(value), from),
                     values.keySet(),
@@ -287,16 +295,17 @@ class PossibleWorldsTest {
         /** Asks for the moments by themselves too, since they are then worked out in another way. */
         void checkGroups(
                 String key,
-                Fold fold,
+                TestAggregate aggregate,
                 String from,
-                List<World> worlds,
-                BiFunction<List<Row>, Long, List<Row>> members) {
+                List<WeightedWorld> worlds,
+                BiFunction<List<UncertainRow>, Long, List<UncertainRow>> members) {
             var values = new HashMap<Long, ValueWeights>();
             var existence = new HashMap<Long, Double>();
             for (long group = -2; group < 4; group++) {
-                for (World world : worlds) {
-                    List<Row> rows = members.apply(world.rows(), group);
-                    values.computeIfAbsent(group, unused -> new ValueWeights()).add(fold.meaning.apply(rows), world.weight());
+                for (WeightedWorld world : worlds) {
+                    List<UncertainRow> rows = members.apply(world.rows(), group);
+                    values.computeIfAbsent(group, unused -> new ValueWeights())
+                            .add(aggregate.meaning.apply(rows), world.weight());
                     if (!rows.isEmpty()) {
                         existence.merge(group, world.weight(), Double::sum);
                     }
@@ -305,17 +314,17 @@ class PossibleWorldsTest {
             int limit = 1 + random.nextInt(5);
             String shape = "SELECT %s, EXISTENCE(), PROBABILITY(%s < %d), %s FROM %s";
             check(
-                    shape.formatted(key, fold.cql, limit, ValueWeights.readings(fold.cql), from),
+                    shape.formatted(key, aggregate.cql, limit, ValueWeights.readings(aggregate.cql), from),
                     existence.keySet(),
                     (group, row) -> {
-                        ValueWeights spread = requireNonNull(values.get(group));
+                        ValueWeights valueWeights = requireNonNull(values.get(group));
                         assertClose(row.get(1), requireNonNull(existence.get(group)));
-                        assertClose(row.get(2), spread.weightWhere(value -> value < limit));
-                        spread.check(row.subList(3, 6));
+                        assertClose(row.get(2), valueWeights.weightWhere(value -> value < limit));
+                        valueWeights.check(row.subList(3, 6));
                     });
             String moments = "SELECT %1$s, EXPECTED(%2$s), VARIANCE_OF(%2$s) FROM %3$s";
             check(
-                    moments.formatted(key, fold.cql, from),
+                    moments.formatted(key, aggregate.cql, from),
                     existence.keySet(),
                     (group, row) -> requireNonNull(values.get(group)).checkMoments(row.subList(1, 3)));
         }

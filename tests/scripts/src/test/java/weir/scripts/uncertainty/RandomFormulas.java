@@ -12,15 +12,15 @@ final class RandomFormulas {
     private final Random random;
 
     /** One world's values of a row. */
-    record Values(@Nullable Long x, @Nullable Long y) {}
+    record WorldValues(@Nullable Long x, @Nullable Long y) {}
 
-    record Formula<T>(String cql, Function<Values, @Nullable T> meaning) {
+    record Formula<T>(String cql, Function<WorldValues, @Nullable T> meaning) {
         @Nullable
-        T of(Values values) {
+        T of(WorldValues values) {
             return meaning.apply(values);
         }
 
-        boolean holds(Values values) {
+        boolean holds(WorldValues values) {
             return Boolean.TRUE.equals(of(values));
         }
     }
@@ -31,7 +31,7 @@ final class RandomFormulas {
 
     Formula<Long> number(int depth) {
         if (depth == 0) {
-            return random.nextBoolean() ? new Formula<>("x", Values::x) : new Formula<>("y", Values::y);
+            return random.nextBoolean() ? new Formula<>("x", WorldValues::x) : new Formula<>("y", WorldValues::y);
         }
         Formula<Long> a = number(depth - 1);
         Formula<Long> b = random.nextBoolean() ? number(0) : constant();

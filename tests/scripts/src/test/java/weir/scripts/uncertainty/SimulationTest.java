@@ -40,31 +40,33 @@ class SimulationTest {
     @TempDir
     Path folder;
 
-    private record Row(double p, double x, double sx, double y, double w) {}
+    private record SimulatedRow(double p, double x, double sx, double y, double w) {}
 
     /** A filter and a value, as CQL and as what they mean for x and y. */
-    private record Query(String where, BiPredicate<Double, Double> passes, String value, DoubleBinaryOperator meaning) {
+    private record SimulatedQuery(
+            String where, BiPredicate<Double, Double> passes, String value, DoubleBinaryOperator meaning) {
         @Override
         public String toString() {
             return value + " where " + where;
         }
     }
 
-    static List<Query> queries() {
+    static List<SimulatedQuery> queries() {
         return List.of(
-                new Query("TRUE", (x, y) -> true, "y", (x, y) -> y),
-                new Query("x > 3", (x, y) -> x > 3, "x", (x, y) -> x),
-                new Query(
+                new SimulatedQuery("TRUE", (x, y) -> true, "y", (x, y) -> y),
+                new SimulatedQuery("x > 3", (x, y) -> x > 3, "x", (x, y) -> x),
+                new SimulatedQuery(
                         "x BETWEEN 2 AND 5 OR y > 7",
                         (x, y) -> (x >= 2 && x <= 5) || y > 7,
                         "CASE WHEN y > 4 THEN x / 2 ELSE -y END",
                         (x, y) -> y > 4 ? x / 2 : -y),
-                new Query("2 * y < 2 * x + 3", (x, y) -> y < x + 1.5, "ABS(x - y)", (x, y) -> Math.abs(x - y)));
+                new SimulatedQuery(
+                        "2 * y < 2 * x + 3", (x, y) -> y < x + 1.5, "ABS(x - y)", (x, y) -> Math.abs(x - y)));
     }
 
     @ParameterizedTest
     @MethodSource("queries")
-    void oneRowsValueIsConditionedByItsFilter(Query query) {
+    void oneRowsValueIsConditionedByItsFilter(SimulatedQuery query) {
         SeededTrials.run(2, (seed, report) -> {
             var random = new SplittableRandom(seed);
             int draws = 100_000;
@@ -82,18 +84,18 @@ class SimulationTest {
     @Test
     void aValueThatOnlyLeansOnItsFilterHasTheRightMoments() {
         var random = new SplittableRandom(1);
-        var query = new Query("x > y", (x, y) -> x > y, "x", (x, y) -> x);
+        var query = new SimulatedQuery("x > y", (x, y) -> x > y, "x", (x, y) -> x);
         double[] sample = simulate(generate(random, 1), query, "AVG", 200_000, random);
         assertMoments(run("SELECT EXPECTED(x), VARIANCE_OF(x) FROM r WHERE x > y"), sample);
     }
 
     @ParameterizedTest
     @MethodSource("queries")
-    void aggregatesOfFewRowsAndOfManyHaveTheSimulatedDistribution(Query query) {
+    void aggregatesOfFewRowsAndOfManyHaveTheSimulatedDistribution(SimulatedQuery query) {
         SeededTrials.run(2, (seed, report) -> {
             var random = new SplittableRandom(seed);
             boolean many = seed % 2 == 1;
-            List<Row> rows = generate(random, many ? 250 : 3);
+            List<SimulatedRow> rows = generate(random, many ? 250 : 3);
             int draws = many ? 5000 : 100_000;
             for (String function : List.of("COUNT", "SUM", "AVG")) {
                 double[] sample = simulate(rows, query, function, draws, random);
@@ -116,7 +118,7 @@ class SimulationTest {
     void theMostLikelyValueOfAMixtureIsWhereItsDensityIsHighest() {
         SeededTrials.run(12, (seed, report) -> {
             var random = new SplittableRandom(seed);
-            Row row = generate(random, 1).get(0);
+            SimulatedRow row = generate(random, 1).get(0);
             boolean cut = seed % 3 > 0;
             double from = row.y + (cut ? random.nextDouble(-2, 4) : -2);
             DoubleUnaryOperator density = y -> row.w * bell(y - row.y, 0.5) + (1 - row.w) * bell(y - row.y - 4, 3);
@@ -139,12 +141,12 @@ class SimulationTest {
 
     @Test
     void theSumOfThousandsOfRareRowsKeepsItsPeaks() {
-        List<Row> rows = IntStream.range(0, 3000)
-                .mapToObj(id -> new Row(0.001, 100 + id * 1e-6, 5, 0, 1))
+        List<SimulatedRow> rows = IntStream.range(0, 3000)
+                .mapToObj(id -> new SimulatedRow(0.001, 100 + id * 1e-6, 5, 0, 1))
                 .toList();
         write(rows);
         int draws = 20_000;
-        var query = new Query("TRUE", (x, y) -> true, "x", (x, y) -> x);
+        var query = new SimulatedQuery("TRUE", (x, y) -> true, "x", (x, y) -> x);
         double[] sample = simulate(rows, query, "SUM", draws, new SplittableRandom(5));
         assertShare(
                 run("SELECT PROBABILITY(SUM(x) < 320) FROM r").get(0), countBelow(sample, 320), draws, APPROXIMATION);
@@ -160,10 +162,10 @@ class SimulationTest {
                 .hasSize(4);
     }
 
-    private List<Row> generate(SplittableRandom random, int size) {
-        var rows = new ArrayList<Row>();
+    private List<SimulatedRow> generate(SplittableRandom random, int size) {
+        var rows = new ArrayList<SimulatedRow>();
         for (int id = 0; id < size; id++) {
-            rows.add(new Row(
+            rows.add(new SimulatedRow(
                     random.nextDouble(0.3, 1),
                     random.nextDouble(2, 6),
                     random.nextDouble(1, 2),
@@ -174,10 +176,10 @@ class SimulationTest {
         return rows;
     }
 
-    private void write(List<Row> rows) {
+    private void write(List<SimulatedRow> rows) {
         var csv = new StringBuilder("id,p,x,sx,y,w\n");
         for (int id = 0; id < rows.size(); id++) {
-            Row row = rows.get(id);
+            SimulatedRow row = rows.get(id);
             csv.append("%d,%s,%s,%s,%s,%s\n".formatted(id, row.p, row.x, row.sx, row.y, row.w));
         }
         StockWorkbench.write(folder.resolve("r.csv"), csv.toString());
@@ -190,12 +192,13 @@ class SimulationTest {
     }
 
     /** An aggregate's values in the drawn worlds in which it has one, in order. */
-    private static double[] simulate(List<Row> rows, Query query, String function, int draws, SplittableRandom random) {
+    private static double[] simulate(
+            List<SimulatedRow> rows, SimulatedQuery query, String function, int draws, SplittableRandom random) {
         DoubleStream.Builder sample = DoubleStream.builder();
         for (int draw = 0; draw < draws; draw++) {
             int count = 0;
             double sum = 0;
-            for (Row row : rows) {
+            for (SimulatedRow row : rows) {
                 if (random.nextDouble() < row.p) {
                     double x = random.nextGaussian(row.x, row.sx);
                     double y = random.nextDouble() < row.w

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.scripts.uncertainty.RandomFormulas.Values;
+import weir.scripts.uncertainty.RandomFormulas.WorldValues;
 
 /** A few generated rows that may not exist, with two discrete columns, and every world that they allow. */
 final class UncertainRelation {
@@ -15,11 +15,11 @@ final class UncertainRelation {
             "(existence = 'p', x = 'DISCRETE(x, wx, x2, 1 - wx)', y = 'DISCRETE(y, wy, y2, 1 - wy)')";
 
     private final StringBuilder csv = new StringBuilder("id,site,p,x,x2,wx,y,y2,wy\n");
-    private List<World> worlds = List.of(new World(1, List.of()));
+    private List<WeightedWorld> worlds = List.of(new WeightedWorld(1, List.of()));
 
-    record Row(long id, long site, Values values) {}
+    record UncertainRow(long id, long site, WorldValues values) {}
 
-    record World(double weight, List<Row> rows) {}
+    record WeightedWorld(double weight, List<UncertainRow> rows) {}
 
     UncertainRelation(Random random, int size) {
         for (int id = 0; id < size; id++) {
@@ -27,23 +27,24 @@ final class UncertainRelation {
             double p = chance(random);
             double wx = chance(random);
             double wy = chance(random);
-            Values first = new Values(value(random), value(random));
-            Values second = new Values(value(random), value(random));
+            WorldValues first = new WorldValues(value(random), value(random));
+            WorldValues second = new WorldValues(value(random), value(random));
             csv.append("%d,%d,%s,%s,%s,%s,%s,%s,%s\n"
                     .formatted(id, site, p, first.x(), second.x(), wx, first.y(), second.y(), wy)
                     .replace("null", ""));
-            var ways = new ArrayList<>(List.of(new World(1 - p, List.of())));
+            var ways = new ArrayList<>(List.of(new WeightedWorld(1 - p, List.of())));
             for (boolean firstX : List.of(true, false)) {
                 for (boolean firstY : List.of(true, false)) {
-                    var values = new Values((firstX ? first : second).x(), (firstY ? first : second).y());
-                    ways.add(new World(
-                            p * (firstX ? wx : 1 - wx) * (firstY ? wy : 1 - wy), List.of(new Row(id, site, values))));
+                    var values = new WorldValues((firstX ? first : second).x(), (firstY ? first : second).y());
+                    ways.add(new WeightedWorld(
+                            p * (firstX ? wx : 1 - wx) * (firstY ? wy : 1 - wy),
+                            List.of(new UncertainRow(id, site, values))));
                 }
             }
             worlds = worlds.stream()
                     .flatMap(world -> ways.stream()
                             .filter(way -> way.weight > 0)
-                            .map(way -> new World(
+                            .map(way -> new WeightedWorld(
                                     world.weight * way.weight,
                                     Stream.concat(world.rows.stream(), way.rows.stream())
                                             .toList())))
@@ -55,7 +56,7 @@ final class UncertainRelation {
         return csv.toString();
     }
 
-    List<World> worlds() {
+    List<WeightedWorld> worlds() {
         return worlds;
     }
 

@@ -28,8 +28,8 @@ class UncertainStateTest {
                         .run(StockWorkbench.script(SETUP + "SELECT EXPECTED(COUNT(*)) FROM r", folder), limit)
                         .rows())
                 .hasSize(1);
-        assertThatThrownBy(() ->
-                        StockWorkbench.STOCK.run(StockWorkbench.script(SETUP + "SELECT PROBABILITY(COUNT(*) > 9) FROM r", folder), limit))
+        assertThatThrownBy(() -> StockWorkbench.STOCK.run(
+                        StockWorkbench.script(SETUP + "SELECT PROBABILITY(COUNT(*) > 9) FROM r", folder), limit))
                 .hasMessageContaining("max_state");
     }
 }

@@ -16,7 +16,7 @@ import weir.engine.planner.plugins.PluginSnapshot;
 /** A plan with its exchanges, and the site of each of its steps. Those that read only tables have none: they run wherever they are read. */
 public final class ClusterLayout {
     /** Who takes the results. */
-    public enum Taker {
+    public enum ResultConsumer {
         SUBMITTER,
         /** A sink that one task writes. */
         ONE_SINK,
@@ -26,7 +26,7 @@ public final class ClusterLayout {
 
     private final Plan plan;
     private final Set<String> dividedStreams;
-    private final Map<Plan, StepLocation> sites = new HashMap<>();
+    private final Map<Plan, StepLocation> locations = new HashMap<>();
     private final List<Plan> steps;
     private final List<Plan> exchanges;
 
@@ -37,19 +37,20 @@ public final class ClusterLayout {
         steps = plan.steps();
         for (Plan step : steps) {
             if (step.is(ExchangeStep.KIND) && (step.equals(plan) || StagePlanner.isStream(step))) {
-                sites.put(step, ExchangeStep.of(step).destination());
+                locations.put(step, ExchangeStep.of(step).destination());
             } else if (step.is(Scan.KIND) && !Scan.of(step).table()) {
                 String name = Scan.of(step).name();
-                sites.put(step, dividedStreams.contains(name) ? StepLocation.readersOf(name) : StepLocation.MAIN_READER);
+                locations.put(
+                        step, dividedStreams.contains(name) ? StepLocation.readersOf(name) : StepLocation.MAIN_READER);
             } else {
                 step.inputs().stream()
-                        .filter(sites::containsKey)
+                        .filter(locations::containsKey)
                         .findFirst()
-                        .ifPresent(input -> sites.put(step, siteOf(input)));
+                        .ifPresent(input -> locations.put(step, siteOf(input)));
             }
         }
         exchanges = steps.stream()
-                .filter(step -> step.is(ExchangeStep.KIND) && sites.containsKey(step))
+                .filter(step -> step.is(ExchangeStep.KIND) && locations.containsKey(step))
                 .toList();
     }
 
@@ -59,19 +60,25 @@ public final class ClusterLayout {
      * @param sinkKey the columns by which a row replaces an earlier one, so that such rows must keep their order
      */
     public static ClusterLayout of(
-            Plan plan, PluginSnapshot plugins, Predicate<Scan> isDivisible, Taker taker, List<Expression> sinkKey) {
-        var placer = new StagePlanner(plan, plugins, isDivisible);
-        PlacedStep flow = placer.place(plan, !sinkKey.isEmpty());
-        StepLocation site = flow.site();
-        int next = site.stage() + 1;
-        if (taker == Taker.MANY_SINKS && !sinkKey.isEmpty() && StagePlanner.isStream(plan)) {
-            flow = flow.sentTo(next, ExchangeStep.Route.KEYS, sinkKey);
-        } else if (taker == Taker.MANY_SINKS && site.divided()) {
-            flow = site.stage() == 0 ? flow.sentTo(next, ExchangeStep.Route.SAME, List.of()) : flow;
-        } else if (site.divided() || (taker != Taker.SUBMITTER && site.stage() == 0)) {
-            flow = flow.sentTo(next, ExchangeStep.Route.ONE, List.of());
+            Plan plan,
+            PluginSnapshot plugins,
+            Predicate<Scan> isDivisible,
+            ResultConsumer consumer,
+            List<Expression> sinkKey) {
+        var planner = new StagePlanner(plan, plugins, isDivisible);
+        PlacedStep placedStep = planner.place(plan, !sinkKey.isEmpty());
+        StepLocation location = placedStep.location();
+        int next = location.stage() + 1;
+        if (consumer == ResultConsumer.MANY_SINKS && !sinkKey.isEmpty() && StagePlanner.isStream(plan)) {
+            placedStep = placedStep.sentTo(next, ExchangeStep.Partitioning.KEYS, sinkKey);
+        } else if (consumer == ResultConsumer.MANY_SINKS && location.divided()) {
+            placedStep = location.stage() == 0
+                    ? placedStep.sentTo(next, ExchangeStep.Partitioning.SAME, List.of())
+                    : placedStep;
+        } else if (location.divided() || (consumer != ResultConsumer.SUBMITTER && location.stage() == 0)) {
+            placedStep = placedStep.sentTo(next, ExchangeStep.Partitioning.ONE, List.of());
         }
-        return new ClusterLayout(flow.plan(), placer.dividedStreams());
+        return new ClusterLayout(placedStep.plan(), planner.dividedStreams());
     }
 
     public Plan plan() {
@@ -88,10 +95,10 @@ public final class ClusterLayout {
 
     /** For tables alone, it is where they are read if they are the result. */
     public StepLocation siteOf(Plan step) {
-        return sites.getOrDefault(step, StepLocation.MAIN_READER);
+        return locations.getOrDefault(step, StepLocation.MAIN_READER);
     }
 
-    /** The exchanges between tasks. Parcels name them by their places in this list. */
+    /** The exchanges between tasks. Messages name them by their places in this list. */
     public List<Plan> exchanges() {
         return exchanges;
     }
@@ -99,21 +106,22 @@ public final class ClusterLayout {
     /** The sites that read, the main one first. */
     public List<StepLocation> readers() {
         Stream<StepLocation> main = Stream.of(StepLocation.MAIN_READER)
-                .filter(site -> !stepsAt(site::equals).isEmpty());
-        return Stream.concat(main, dividedStreams.stream().map(StepLocation::readersOf)).toList();
+                .filter(location -> !stepsAt(location::equals).isEmpty());
+        return Stream.concat(main, dividedStreams.stream().map(StepLocation::readersOf))
+                .toList();
     }
 
     /** The steps that run at some sites, with the tables that they read, each after its inputs. */
     public List<Plan> stepsAt(Predicate<StepLocation> here) {
         var own = new HashSet<Plan>();
         for (Plan step : steps) {
-            if (sites.containsKey(step) || step.equals(plan)) {
+            if (locations.containsKey(step) || step.equals(plan)) {
                 if (here.test(siteOf(step))) {
                     own.add(step);
                 }
                 if (here.test(siteOf(exchanges.contains(step) ? step.input() : step))) {
                     step.inputs().stream()
-                            .filter(input -> !sites.containsKey(input))
+                            .filter(input -> !locations.containsKey(input))
                             .forEach(table -> own.addAll(table.steps()));
                 }
             }
@@ -123,12 +131,12 @@ public final class ClusterLayout {
 
     /** Where a step runs, for {@code explain}. */
     public String inWords(Plan step, int shards) {
-        if (!sites.containsKey(step) || step.is(ExchangeStep.KIND)) {
+        if (!locations.containsKey(step) || step.is(ExchangeStep.KIND)) {
             return "";
         }
-        StepLocation site = siteOf(step);
-        return !site.divided()
+        StepLocation location = siteOf(step);
+        return !location.divided()
                 ? "runs as one task"
-                : site.stage() == 0 ? "runs in each reader" : "runs in " + shards + " shards";
+                : location.stage() == 0 ? "runs in each reader" : "runs in " + shards + " shards";
     }
 }

@@ -5,7 +5,6 @@ import java.util.stream.Collectors;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Schema;
 import weir.api.function.Evaluator;
-import weir.support.keys.KeyPartitioner;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -16,17 +15,18 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.engine.planner.expression.RuntimeOperatorContext;
 import weir.engine.planner.plugins.TaskAssignment;
+import weir.support.keys.KeyPartitioner;
 
 /**
  * The step at which rows pass to the tasks of a later stage. A table is at hand everywhere, so over one it only keeps a shard's own rows.
  *
- * @param keys for {@link Route#KEYS}
+ * @param keys for {@link Partitioning#KEYS}
  */
-public record ExchangeStep(Plan input, int stage, Route route, List<Expression> keys) {
+public record ExchangeStep(Plan input, int stage, Partitioning route, List<Expression> keys) {
     public static final String KIND = "exchange";
 
     /** Which tasks get a row. */
-    public enum Route {
+    public enum Partitioning {
         /** The stage's one task, which is hosted by shard 0. */
         ONE,
         KEYS,
@@ -40,12 +40,12 @@ public record ExchangeStep(Plan input, int stage, Route route, List<Expression> 
         return new ExchangeStep(
                 step.input(),
                 (int) parameters.integer("stage"),
-                Route.valueOf(parameters.text("route")),
+                Partitioning.valueOf(parameters.text("route")),
                 parameters.list("keys", Expression.class));
     }
 
     public StepLocation destination() {
-        return StepLocation.of(stage, route != Route.ONE);
+        return StepLocation.of(stage, route != Partitioning.ONE);
     }
 
     Plan plan() {
@@ -57,7 +57,7 @@ public record ExchangeStep(Plan input, int stage, Route route, List<Expression> 
         return Plan.carrying(KIND, parameters, List.of(input), Schema.EMPTY);
     }
 
-    static final class Kind implements OperatorKind {
+    static final class ExchangeKind implements OperatorKind {
         @Override
         public Description describe() {
             return Description.of(KIND, "On a cluster, passes rows to the tasks that need them.");
@@ -66,12 +66,13 @@ public record ExchangeStep(Plan input, int stage, Route route, List<Expression> 
         @Override
         public Operator.Stateless create(Plan step, OperatorContext context) {
             List<Evaluator> keys = context.compile(of(step).keys, step.schema());
-            TaskAssignment berth = ((RuntimeOperatorContext) context).berth().orElseThrow();
+            TaskAssignment assignment =
+                    ((RuntimeOperatorContext) context).assignment().orElseThrow();
             return (input, rows, out) -> {
                 // A copy, or the shard would keep the dictionary of all shards' texts.
                 var own = new BatchBuilder(step.schema().types());
-                own.addAll(rows.take(
-                        KeyPartitioner.rowsOf(berth.number(), berth.peers(), Evaluator.evaluateAll(keys, rows), rows.size())));
+                own.addAll(rows.take(KeyPartitioner.rowsOf(
+                        assignment.number(), assignment.peers(), Evaluator.evaluateAll(keys, rows), rows.size())));
                 out.emit(own.build());
             };
         }

@@ -10,6 +10,6 @@ import weir.api.plugin.Plugin;
 public final class LayoutLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
-        return List.of(new ExchangeStep.Kind(), new OrderNumberKind(), new OrderedMergeKind());
+        return List.of(new ExchangeStep.ExchangeKind(), new OrderNumberKind(), new OrderedMergeKind());
     }
 }

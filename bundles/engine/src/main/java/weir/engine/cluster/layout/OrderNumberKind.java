@@ -34,7 +34,11 @@ final class OrderNumberKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Counting((long) ((RuntimeOperatorContext) context).berth().orElseThrow().number() << BITS_FOR_ROWS);
+        return new OrderNumberOperator((long) ((RuntimeOperatorContext) context)
+                        .assignment()
+                        .orElseThrow()
+                        .number()
+                << BITS_FOR_ROWS);
     }
 
     @Override
@@ -42,10 +46,10 @@ final class OrderNumberKind implements OperatorKind {
         return "as " + step.own().names().get(0);
     }
 
-    private static final class Counting implements Operator {
+    private static final class OrderNumberOperator implements Operator {
         private long next;
 
-        Counting(long first) {
+        OrderNumberOperator(long first) {
             next = first;
         }
 

@@ -7,9 +7,6 @@ import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.rows.CompositeState;
-import weir.support.rows.EventTimeQueue;
-import weir.support.keys.RowSorter;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -17,6 +14,9 @@ import weir.api.operator.Output;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.support.keys.RowSorter;
+import weir.support.rows.CompositeState;
+import weir.support.rows.EventTimeQueue;
 
 /** Puts the rows of several senders in the order that one task would have given them: by event time, and then by some columns. */
 final class OrderedMergeKind implements OperatorKind {
@@ -34,7 +34,7 @@ final class OrderedMergeKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new Collating(
+        return new OrderedMergeOperator(
                 step.schema().indexesOf(step.parameters().list(BY, String.class)),
                 new EventTimeQueue(step.schema().types()));
     }
@@ -44,7 +44,7 @@ final class OrderedMergeKind implements OperatorKind {
         return "by event time and " + String.join(", ", step.parameters().list(BY, String.class));
     }
 
-    private record Collating(int[] columns, EventTimeQueue waiting) implements Operator, CompositeState {
+    private record OrderedMergeOperator(int[] columns, EventTimeQueue waiting) implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
             waiting.add(rows);

@@ -11,13 +11,14 @@ import weir.api.plan.Plan;
  * The rows of a step that has been given its place.
  *
  * @param keys by which they are divided among shards; none if that is not known, or they are not
- * @param orderColumns for {@link Order#SORTED} rows in several tasks, the added columns that settle ties in time
+ * @param orderColumns for {@link KnownOrder#SORTED} rows in several tasks, the added columns that settle ties in time
  */
-record PlacedStep(Plan plan, StepLocation site, List<Expression> keys, Order order, List<String> orderColumns) {
+record PlacedStep(
+        Plan plan, StepLocation location, List<Expression> keys, KnownOrder order, List<String> orderColumns) {
     private static final String ORDER_COLUMN = "$order";
 
     /** What is known of the order that one task would give them in. */
-    enum Order {
+    enum KnownOrder {
         /** By event time. */
         SORTED,
         /** Any will do, as among the partitions of a topic. */
@@ -26,18 +27,19 @@ record PlacedStep(Plan plan, StepLocation site, List<Expression> keys, Order ord
         OPAQUE
     }
 
-    PlacedStep(Plan plan, StepLocation site, Order order) {
-        this(plan, site, List.of(), order, List.of());
+    PlacedStep(Plan plan, StepLocation location, KnownOrder order) {
+        this(plan, location, List.of(), order, List.of());
     }
 
     /** Whether another task can get them in their order. */
     boolean canTravel() {
-        return !site.divided() || order != Order.OPAQUE;
+        return !location.divided() || order != KnownOrder.OPAQUE;
     }
 
     /** The same rows, which are in order of time in each task, with a number that keeps their ties as they are. */
     PlacedStep numbered() {
-        return new PlacedStep(OrderNumberKind.plan(plan, ORDER_COLUMN), site, keys, Order.SORTED, List.of(ORDER_COLUMN));
+        return new PlacedStep(
+                OrderNumberKind.plan(plan, ORDER_COLUMN), location, keys, KnownOrder.SORTED, List.of(ORDER_COLUMN));
     }
 
     /** The same rows, with copies of the columns that they are sorted by, which later steps may drop. */
@@ -50,17 +52,17 @@ record PlacedStep(Plan plan, StepLocation site, List<Expression> keys, Order ord
                     copies.get(copies.size() - 1),
                     Expression.Reference.to(plan.schema().field(column))));
         }
-        return new PlacedStep(copying.plan(), site, keys, Order.SORTED, copies);
+        return new PlacedStep(copying.plan(), location, keys, KnownOrder.SORTED, copies);
     }
 
     /** The rows in the tasks of a stage, each of which has its own in order. */
-    PlacedStep sentTo(int stage, ExchangeStep.Route route, List<Expression> by) {
+    PlacedStep sentTo(int stage, ExchangeStep.Partitioning route, List<Expression> by) {
         var exchange = new ExchangeStep(plan, stage, route, by);
-        boolean mingles = site.divided() && route != ExchangeStep.Route.SAME && !orderColumns.isEmpty();
+        boolean mingles = location.divided() && route != ExchangeStep.Partitioning.SAME && !orderColumns.isEmpty();
         return new PlacedStep(
                 mingles ? OrderedMergeKind.plan(exchange.plan(), orderColumns) : exchange.plan(),
                 exchange.destination(),
-                route == ExchangeStep.Route.SAME ? keys : by,
+                route == ExchangeStep.Partitioning.SAME ? keys : by,
                 order,
                 orderColumns);
     }
@@ -81,7 +83,9 @@ record PlacedStep(Plan plan, StepLocation site, List<Expression> keys, Order ord
     PlacedStep through(Plan step) {
         if (!step.is(Project.KIND)) {
             boolean carries = step.carriedInputs() > 0;
-            return carries ? new PlacedStep(step, site, keys, order, orderColumns) : new PlacedStep(step, site, Order.OPAQUE);
+            return carries
+                    ? new PlacedStep(step, location, keys, order, orderColumns)
+                    : new PlacedStep(step, location, KnownOrder.OPAQUE);
         }
         Project project = Project.of(step);
         List<Expression> renamed = keys.stream()
@@ -93,6 +97,7 @@ record PlacedStep(Plan plan, StepLocation site, List<Expression> keys, Order ord
         for (String column : orderColumns) {
             project = project.plus(Assignment.keep(plan.schema().field(column)));
         }
-        return new PlacedStep(project.plan(), site, renamed.size() == keys.size() ? renamed : List.of(), order, orderColumns);
+        return new PlacedStep(
+                project.plan(), location, renamed.size() == keys.size() ? renamed : List.of(), order, orderColumns);
     }
 }

@@ -12,8 +12,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.algebra.Project;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
@@ -30,11 +30,11 @@ final class StagePlanner {
      * @param keys by which the step's reader would like its rows divided
      * @param travelling whether its rows must be able to go on to other tasks
      */
-    private record Request(Plan step, List<Expression> keys, boolean travelling) {}
+    private record PlacementRequest(Plan step, List<Expression> keys, boolean travelling) {}
 
     private final PluginSnapshot plugins;
     private final Set<Plan> inStep = new HashSet<>();
-    private final Map<Request, PlacedStep> placed = new HashMap<>();
+    private final Map<PlacementRequest, PlacedStep> placed = new HashMap<>();
     private final Predicate<Scan> isDivisible;
     private final Set<String> dividedStreams = new HashSet<>();
 
@@ -58,19 +58,19 @@ final class StagePlanner {
     }
 
     private PlacedStep place(Plan step, List<Expression> wanted, boolean travelling) {
-        var request = new Request(step, wanted, travelling);
-        PlacedStep flow = placed.get(request);
-        if (flow == null) {
-            flow = divided(step, wanted, travelling);
-            flow = travelling && !flow.canTravel() ? inOneTask(step) : flow;
-            placed.put(request, flow);
+        var request = new PlacementRequest(step, wanted, travelling);
+        PlacedStep placedStep = placed.get(request);
+        if (placedStep == null) {
+            placedStep = divided(step, wanted, travelling);
+            placedStep = travelling && !placedStep.canTravel() ? inOneTask(step) : placedStep;
+            placed.put(request, placedStep);
         }
-        return flow;
+        return placedStep;
     }
 
     private PlacedStep divided(Plan step, List<Expression> wanted, boolean travelling) {
         if (!isStream(step)) {
-            return new PlacedStep(step, StepLocation.MAIN_READER, PlacedStep.Order.OPAQUE);
+            return new PlacedStep(step, StepLocation.MAIN_READER, PlacedStep.KnownOrder.OPAQUE);
         }
         if (step.is(Scan.KIND)) {
             return read(step);
@@ -91,11 +91,14 @@ final class StagePlanner {
     private PlacedStep read(Plan step) {
         Scan scan = Scan.of(step);
         if (inStep.contains(step) || !isDivisible.test(scan)) {
-            return new PlacedStep(step, StepLocation.MAIN_READER, scan.isOrdered() ? PlacedStep.Order.SORTED : PlacedStep.Order.OPAQUE);
+            return new PlacedStep(
+                    step,
+                    StepLocation.MAIN_READER,
+                    scan.isOrdered() ? PlacedStep.KnownOrder.SORTED : PlacedStep.KnownOrder.OPAQUE);
         }
         dividedStreams.add(scan.name());
-        var flow = new PlacedStep(step, StepLocation.readersOf(scan.name()), PlacedStep.Order.FREE);
-        return scan.isOrdered() ? flow.numbered() : flow;
+        var placedStep = new PlacedStep(step, StepLocation.readersOf(scan.name()), PlacedStep.KnownOrder.FREE);
+        return scan.isOrdered() ? placedStep.numbered() : placedStep;
     }
 
     private PlacedStep anywhere(Plan step, boolean keepsOrder, List<Expression> wanted, boolean travelling) {
@@ -114,31 +117,41 @@ final class StagePlanner {
         }
         PlacedStep input = place(stream, below, travelling);
         if (!keepsOrder) {
-            return new PlacedStep(over(step, stream, input.bare()), input.site(), input.keys(), PlacedStep.Order.OPAQUE, List.of());
+            return new PlacedStep(
+                    over(step, stream, input.bare()),
+                    input.location(),
+                    input.keys(),
+                    PlacedStep.KnownOrder.OPAQUE,
+                    List.of());
         }
-        PlacedStep flow = input.through(over(step, stream, input.plan()));
-        if (step.is(TimeSort.KIND) && !flow.site().divided()) {
-            return new PlacedStep(flow.plan(), flow.site(), PlacedStep.Order.SORTED);
+        PlacedStep placedStep = input.through(over(step, stream, input.plan()));
+        if (step.is(TimeSort.KIND) && !placedStep.location().divided()) {
+            return new PlacedStep(placedStep.plan(), placedStep.location(), PlacedStep.KnownOrder.SORTED);
         }
-        return step.is(TimeSort.KIND) && flow.order() == PlacedStep.Order.FREE ? flow.numbered() : flow;
+        return step.is(TimeSort.KIND) && placedStep.order() == PlacedStep.KnownOrder.FREE
+                ? placedStep.numbered()
+                : placedStep;
     }
 
     private PlacedStep inOneTask(Plan step) {
         List<PlacedStep> streams =
                 streamsOf(step).stream().map(input -> place(input, true)).toList();
         int stage = streams.stream()
-                .mapToInt(flow -> flow.site().stage() + (flow.site().divided() ? 1 : 0))
+                .mapToInt(placedStep ->
+                        placedStep.location().stage() + (placedStep.location().divided() ? 1 : 0))
                 .max()
                 .orElseThrow();
-        StepLocation site = StepLocation.of(stage, false);
+        StepLocation location = StepLocation.of(stage, false);
         Iterator<PlacedStep> each = streams.iterator();
         var inputs = new ArrayList<Plan>();
         for (Plan input : step.inputs()) {
-            PlacedStep flow = isStream(input) ? each.next() : null;
+            PlacedStep placedStep = isStream(input) ? each.next() : null;
             inputs.add(
-                    flow == null
+                    placedStep == null
                             ? input
-                            : (flow.site().equals(site) ? flow : flow.sentTo(stage, ExchangeStep.Route.ONE, List.of()))
+                            : (placedStep.location().equals(location)
+                                            ? placedStep
+                                            : placedStep.sentTo(stage, ExchangeStep.Partitioning.ONE, List.of()))
                                     .bare());
         }
         Sharding sharding = shardingOf(step);
@@ -147,63 +160,71 @@ final class StagePlanner {
         boolean sorted = step.is(TimeSort.KIND)
                 || step.is(Union.KIND)
                 || order instanceof Sharding.Order.By
-                || (keeps && streams.get(0).order() == PlacedStep.Order.SORTED);
-        return new PlacedStep(step.withInputs(inputs), site, sorted ? PlacedStep.Order.SORTED : PlacedStep.Order.OPAQUE);
+                || (keeps && streams.get(0).order() == PlacedStep.KnownOrder.SORTED);
+        return new PlacedStep(
+                step.withInputs(inputs),
+                location,
+                sorted ? PlacedStep.KnownOrder.SORTED : PlacedStep.KnownOrder.OPAQUE);
     }
 
     private PlacedStep inShards(Plan step, Sharding.ByKeys sharding, boolean travelling) {
         boolean keepsOrder = sharding.order() instanceof Sharding.Order.Kept;
         int count = step.inputs().size();
-        List<PlacedStep> flows = IntStream.range(0, count)
+        List<PlacedStep> placedSteps = IntStream.range(0, count)
                 .mapToObj(input -> place(
                         step.inputs().get(input), sharding.inputs().get(input), input == 0 && keepsOrder && travelling))
                 .collect(Collectors.toCollection(ArrayList::new));
-        List<Integer> used = keysInUse(flows, sharding.inputs());
+        List<Integer> used = keysInUse(placedSteps, sharding.inputs());
         List<List<Expression>> keys =
                 sharding.inputs().stream().map(all -> pick(all, used)).toList();
         var fitting = new BitSet();
         int stage = 1;
         for (int input = 0; input < count; input++) {
             fitting.set(
-                    input, !keys.get(input).isEmpty() && flows.get(input).keys().equals(keys.get(input)));
+                    input,
+                    !keys.get(input).isEmpty() && placedSteps.get(input).keys().equals(keys.get(input)));
             if (!fitting.get(input)) {
-                flows.set(input, place(step.inputs().get(input), true));
+                placedSteps.set(input, place(step.inputs().get(input), true));
             }
-            stage = Math.max(stage, flows.get(input).site().stage() + (fitting.get(input) ? 0 : 1));
+            stage = Math.max(stage, placedSteps.get(input).location().stage() + (fitting.get(input) ? 0 : 1));
         }
         if (keepsOrder
-                && flows.get(0).order() == PlacedStep.Order.SORTED
-                && flows.get(0).orderColumns().isEmpty()) {
-            flows.set(0, flows.get(0).numbered());
+                && placedSteps.get(0).order() == PlacedStep.KnownOrder.SORTED
+                && placedSteps.get(0).orderColumns().isEmpty()) {
+            placedSteps.set(0, placedSteps.get(0).numbered());
         }
         var inputs = new ArrayList<Plan>();
         for (int input = 0; input < count; input++) {
-            PlacedStep arrived = arrive(flows.get(input), stage, keys.get(input), fitting.get(input));
+            PlacedStep arrived = arrive(placedSteps.get(input), stage, keys.get(input), fitting.get(input));
             inputs.add(input == 0 && keepsOrder ? arrived.plan() : arrived.bare());
         }
-        var flow = new PlacedStep(
+        var placedStep = new PlacedStep(
                 step.withInputs(inputs),
                 StepLocation.of(stage, true),
                 pick(sharding.output(), used),
-                keepsOrder ? flows.get(0).order() : PlacedStep.Order.OPAQUE,
-                keepsOrder ? flows.get(0).orderColumns() : List.of());
-        return sharding.order() instanceof Sharding.Order.By by ? flow.sortedBy(by.columns()) : flow;
+                keepsOrder ? placedSteps.get(0).order() : PlacedStep.KnownOrder.OPAQUE,
+                keepsOrder ? placedSteps.get(0).orderColumns() : List.of());
+        return sharding.order() instanceof Sharding.Order.By by ? placedStep.sortedBy(by.columns()) : placedStep;
     }
 
-    private static PlacedStep arrive(PlacedStep flow, int stage, List<Expression> keys, boolean fits) {
+    private static PlacedStep arrive(PlacedStep placedStep, int stage, List<Expression> keys, boolean fits) {
         if (fits) {
-            return flow.site().stage() == stage ? flow : flow.sentTo(stage, ExchangeStep.Route.SAME, List.of());
+            return placedStep.location().stage() == stage
+                    ? placedStep
+                    : placedStep.sentTo(stage, ExchangeStep.Partitioning.SAME, List.of());
         }
         if (keys.isEmpty()) {
-            return isStream(flow.plan()) ? flow.sentTo(stage, ExchangeStep.Route.ALL, keys) : flow;
+            return isStream(placedStep.plan())
+                    ? placedStep.sentTo(stage, ExchangeStep.Partitioning.ALL, keys)
+                    : placedStep;
         }
-        return flow.sentTo(stage, ExchangeStep.Route.KEYS, keys);
+        return placedStep.sentTo(stage, ExchangeStep.Partitioning.KEYS, keys);
     }
 
     /** The places of the keys by which an input is divided already, or else of all. */
-    private static List<Integer> keysInUse(List<PlacedStep> flows, List<List<Expression>> keys) {
-        for (int input = 0; input < flows.size(); input++) {
-            List<Expression> own = flows.get(input).keys();
+    private static List<Integer> keysInUse(List<PlacedStep> placedSteps, List<List<Expression>> keys) {
+        for (int input = 0; input < placedSteps.size(); input++) {
+            List<Expression> own = placedSteps.get(input).keys();
             if (!own.isEmpty() && keys.get(input).containsAll(own)) {
                 return own.stream().map(keys.get(input)::indexOf).toList();
             }

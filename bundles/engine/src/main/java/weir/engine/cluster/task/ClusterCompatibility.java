@@ -14,13 +14,13 @@ import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.engine.runtime.intake.IntakeOptions;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.intake.IntakeOptions;
 import weir.engine.runtime.shedding.SheddingSpec;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.source.SourceDefinition;
 
 /** What a query's sources and sink allow on a cluster. */
 record ClusterCompatibility(PlannedQuery query) {
@@ -108,12 +108,14 @@ record ClusterCompatibility(PlannedQuery query) {
         }
     }
 
-    ClusterLayout.Taker taker() {
+    ClusterLayout.ResultConsumer consumer() {
         SinkDefinition sink = query.sink();
         if (sink == null) {
-            return ClusterLayout.Taker.SUBMITTER;
+            return ClusterLayout.ResultConsumer.SUBMITTER;
         }
-        return sinkOf(sink).isDivisible() ? ClusterLayout.Taker.MANY_SINKS : ClusterLayout.Taker.ONE_SINK;
+        return sinkOf(sink).isDivisible()
+                ? ClusterLayout.ResultConsumer.MANY_SINKS
+                : ClusterLayout.ResultConsumer.ONE_SINK;
     }
 
     private Sink sinkOf(SinkDefinition sink) {

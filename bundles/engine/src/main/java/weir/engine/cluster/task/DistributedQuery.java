@@ -17,25 +17,25 @@ import weir.api.engine.Job;
 import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
-import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.cluster.layout.StepLocation;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
-import weir.engine.planner.plugins.TaskAssignment;
-import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.ChecksummedSections;
 
-/** A query that runs elsewhere, and whose results, warnings and losses come back to it in parcels. */
+/** A query that runs elsewhere, and whose results, warnings and losses come back to it in messages. */
 final class DistributedQuery implements ClusterQuery {
     private final RunningQuery query;
     private final PlannedQuery planned;
-    private final ClusterCompatibility fitness;
+    private final ClusterCompatibility compatibility;
     private final ClusterLayout layout;
     private final int shards;
 
@@ -46,20 +46,20 @@ final class DistributedQuery implements ClusterQuery {
         this.query = query;
         this.shards = shards;
         planned = query.planned();
-        fitness = new ClusterCompatibility(planned);
-        fitness.check();
+        compatibility = new ClusterCompatibility(planned);
+        compatibility.check();
         layout = ClusterLayout.of(
                 planned.plan(),
                 planned.environment().plugins(),
-                fitness::isDivisible,
-                fitness.taker(),
-                fitness.sinkKey());
+                compatibility::isDivisible,
+                compatibility.consumer(),
+                compatibility.sinkKey());
     }
 
     @Override
     public String explain() {
         return PlanPrinter.of(
-                List.of(planned.replanned(new QueryPlanner.Planned(layout.plan(), planned.rewrites()))),
+                List.of(planned.replanned(new QueryPlanner.OptimisedPlan(layout.plan(), planned.rewrites()))),
                 step -> layout.inWords(step, shards));
     }
 
@@ -89,15 +89,15 @@ final class DistributedQuery implements ClusterQuery {
     }
 
     private List<byte[]> read(Scan table) {
-        try (OrderedInput feed = OrderedInput.of(table, planned.environment())) {
-            feed.open(() -> {});
+        try (OrderedInput orderedInput = OrderedInput.of(table, planned.environment())) {
+            orderedInput.open(() -> {});
             var deliveries = new ArrayList<byte[]>();
             for (boolean more = true; more; ) {
-                InputBatch delivery = feed.next();
-                deliveries.add(ChecksummedSections.bytesOf(out -> InputBatchCodec.write(out, delivery)));
-                more = delivery.watermark() != EventTime.END;
+                InputBatch inputBatch = orderedInput.next();
+                deliveries.add(ChecksummedSections.bytesOf(out -> InputBatchCodec.write(out, inputBatch)));
+                more = inputBatch.watermark() != EventTime.END;
             }
-            note(0, feed.reading().report(OptionalDouble.empty()));
+            note(0, orderedInput.reading().report(OptionalDouble.empty()));
             return deliveries;
         } catch (IOException failure) {
             throw FailureMessages.explain(failure, "reading " + table.name());
@@ -107,16 +107,17 @@ final class DistributedQuery implements ClusterQuery {
     @Override
     public List<byte[]> readers() {
         var states = new ArrayList<byte[]>();
-        for (StepLocation site : layout.readers()) {
+        for (StepLocation location : layout.readers()) {
             List<byte[]> portions = planned.scans().stream()
-                    .filter(scan -> scan.name().equals(site.stream()))
-                    .flatMap(scan -> fitness.portions(scan, shards).stream())
+                    .filter(scan -> scan.name().equals(location.stream()))
+                    .flatMap(scan -> compatibility.portions(scan, shards).stream())
                     .toList();
             if (portions.isEmpty()) {
-                states.add(StreamReaderTask.firstState(site, new TaskAssignment(0, 1, null)));
+                states.add(StreamReaderTask.firstState(location, new TaskAssignment(0, 1, null)));
             }
             for (int number = 0; number < portions.size(); number++) {
-                states.add(StreamReaderTask.firstState(site, new TaskAssignment(number, portions.size(), portions.get(number))));
+                states.add(StreamReaderTask.firstState(
+                        location, new TaskAssignment(number, portions.size(), portions.get(number))));
             }
         }
         return states;
@@ -125,14 +126,14 @@ final class DistributedQuery implements ClusterQuery {
     @Override
     public boolean receive(byte[] bytes) {
         var unused = query.begin();
-        ExchangeMessage parcel = ExchangeMessage.of(bytes);
-        if (parcel instanceof ExchangeMessage.Rows results) {
+        ExchangeMessage exchangeMessage = ExchangeMessage.of(bytes);
+        if (exchangeMessage instanceof ExchangeMessage.RowsMessage results) {
             query.take(results.rows());
             query.idle(false);
-        } else if (parcel instanceof ExchangeMessage.Warning warning) {
+        } else if (exchangeMessage instanceof ExchangeMessage.WarningMessage warning) {
             // As a topic of its own it is told once, however many shards and queries have it to say.
             planned.environment().warnings().warn(warning.message(), warning.message());
-        } else if (parcel instanceof ExchangeMessage.Report report) {
+        } else if (exchangeMessage instanceof ExchangeMessage.IntakeMessage report) {
             note(report.reader(), report.intake());
         }
         return query.isWanted();

@@ -6,18 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import weir.api.cluster.TaskFactory;
+import weir.api.cluster.ClusterPlanner;
 import weir.api.cluster.ClusterQuery;
 import weir.api.cluster.MessageChannel;
 import weir.api.cluster.ReaderTask;
-import weir.api.cluster.ClusterPlanner;
 import weir.api.cluster.StageTask;
+import weir.api.cluster.TaskFactory;
 import weir.api.engine.Query;
 import weir.api.io.Source;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.PluginWhiteboard;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.stats.SessionStatistics;
 import weir.engine.runtime.store.HeapBudget;
@@ -28,8 +28,8 @@ public final class EngineClusterPlanner implements ClusterPlanner {
 
     public EngineClusterPlanner(PluginWhiteboard whiteboard, Clock clock) {
         var heap = new HeapBudget();
-        surroundings = warnings ->
-                new QueryEnvironment(whiteboard::snapshot, Options.NONE, clock, warnings, null, heap, SessionStatistics.NOBODY);
+        surroundings = warnings -> new QueryEnvironment(
+                whiteboard::snapshot, Options.NONE, clock, warnings, null, heap, SessionStatistics.NOBODY);
     }
 
     @Override
@@ -47,7 +47,7 @@ public final class EngineClusterPlanner implements ClusterPlanner {
                 .toList();
         var sources = new ArrayList<Source>();
         try {
-            all.forEach(fitness -> fitness.surveySources(sources::add));
+            all.forEach(compatibility -> compatibility.surveySources(sources::add));
             all.forEach(ClusterCompatibility::checkSink);
         } finally {
             sources.forEach(EngineClusterPlanner::closeQuietly);
@@ -64,16 +64,17 @@ public final class EngineClusterPlanner implements ClusterPlanner {
 
     @Override
     public TaskFactory open(byte[] blueprint) {
-        SerializedJobPlan drawing = SerializedJobPlan.of(blueprint);
+        SerializedJobPlan plan = SerializedJobPlan.of(blueprint);
         return new TaskFactory() {
             @Override
-            public ReaderTask reader(byte[] state, MessageChannel post, Runnable wake) {
-                return StreamReaderTask.open(FragmentRunner.resumed(drawing, state), state, post, wake, surroundings);
+            public ReaderTask reader(byte[] state, MessageChannel channel, Runnable wake) {
+                return StreamReaderTask.open(FragmentRunner.resumed(plan, state), state, channel, wake, surroundings);
             }
 
             @Override
-            public StageTask worker(int stage, int shard, byte @Nullable [] state, boolean committed, MessageChannel post) {
-                return new ShardStageTask(FragmentRunner.resumed(drawing, state), stage, shard, post, surroundings)
+            public StageTask worker(
+                    int stage, int shard, byte @Nullable [] state, boolean committed, MessageChannel channel) {
+                return new ShardStageTask(FragmentRunner.resumed(plan, state), stage, shard, channel, surroundings)
                         .begin(state, committed);
             }
         };

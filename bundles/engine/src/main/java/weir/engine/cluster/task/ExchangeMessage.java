@@ -15,40 +15,42 @@ sealed interface ExchangeMessage {
     /** In the place of an exchange: the rows are the query's results. */
     int RESULTS = -1;
 
-    record Rows(int exchange, Batch rows) implements ExchangeMessage {}
+    record RowsMessage(int exchange, Batch rows) implements ExchangeMessage {}
 
-    record Lost(int exchange, Losses losses) implements ExchangeMessage {}
+    record LossesMessage(int exchange, Losses losses) implements ExchangeMessage {}
 
     /** How far one of so many senders has got. */
-    record Progress(int exchange, int sender, int senders, long watermark, boolean caughtUp) implements ExchangeMessage {}
+    record WatermarkMessage(int exchange, int sender, int senders, long watermark, boolean caughtUp)
+            implements ExchangeMessage {}
 
-    record Warning(String message) implements ExchangeMessage {}
+    record WarningMessage(String message) implements ExchangeMessage {}
 
     /** What a reader took in of a stream that has ended. */
-    record Report(int reader, Job.Intake intake) implements ExchangeMessage {}
+    record IntakeMessage(int reader, Job.Intake intake) implements ExchangeMessage {}
 
     default byte[] toBytes() {
         var out = new StateWriter();
-        if (this instanceof Rows rows) {
+        if (this instanceof RowsMessage rows) {
             out.writeInt(0);
             out.writeInt(rows.exchange);
             out.writeBatch(rows.rows);
-        } else if (this instanceof Lost lost) {
+        } else if (this instanceof LossesMessage lossesMessage) {
             out.writeInt(1);
-            out.writeInt(lost.exchange);
-            out.writeString(lost.losses.stream());
-            ChecksummedSections.writeList(out, lost.losses.each(), loss -> InputBatchCodec.writeLoss(out, loss));
-        } else if (this instanceof Progress progress) {
+            out.writeInt(lossesMessage.exchange);
+            out.writeString(lossesMessage.losses.stream());
+            ChecksummedSections.writeList(
+                    out, lossesMessage.losses.each(), loss -> InputBatchCodec.writeLoss(out, loss));
+        } else if (this instanceof WatermarkMessage watermarkMessage) {
             out.writeInt(2);
-            out.writeInt(progress.exchange);
-            out.writeInt(progress.sender);
-            out.writeInt(progress.senders);
-            out.writeLong(progress.watermark);
-            out.writeBoolean(progress.caughtUp);
-        } else if (this instanceof Warning warning) {
+            out.writeInt(watermarkMessage.exchange);
+            out.writeInt(watermarkMessage.sender);
+            out.writeInt(watermarkMessage.senders);
+            out.writeLong(watermarkMessage.watermark);
+            out.writeBoolean(watermarkMessage.caughtUp);
+        } else if (this instanceof WarningMessage warning) {
             out.writeInt(3);
             out.writeString(warning.message);
-        } else if (this instanceof Report report) {
+        } else if (this instanceof IntakeMessage report) {
             out.writeInt(4);
             out.writeInt(report.reader);
             out.writeString(report.intake.name());
@@ -64,15 +66,16 @@ sealed interface ExchangeMessage {
     static ExchangeMessage of(byte[] bytes) {
         StateReader in = ChecksummedSections.reader(bytes);
         return switch (in.readInt()) {
-            case 0 -> new Rows(in.readInt(), in.readBatch());
+            case 0 -> new RowsMessage(in.readInt(), in.readBatch());
             case 1 ->
-                new Lost(
+                new LossesMessage(
                         in.readInt(),
-                        new Losses(in.readString(), ChecksummedSections.readList(in, () -> InputBatchCodec.readLoss(in))));
-            case 2 -> new Progress(in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readBoolean());
-            case 3 -> new Warning(in.readString());
+                        new Losses(
+                                in.readString(), ChecksummedSections.readList(in, () -> InputBatchCodec.readLoss(in))));
+            case 2 -> new WatermarkMessage(in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readBoolean());
+            case 3 -> new WarningMessage(in.readString());
             default ->
-                new Report(
+                new IntakeMessage(
                         in.readInt(),
                         new Job.Intake(
                                 in.readString(),
@@ -80,7 +83,8 @@ sealed interface ExchangeMessage {
                                 "",
                                 in.readLong(),
                                 OptionalDouble.empty(),
-                                ChecksummedSections.readList(in, () -> new Job.Tally(in.readLong(), InputBatchCodec.readLoss(in))),
+                                ChecksummedSections.readList(
+                                        in, () -> new Job.Tally(in.readLong(), InputBatchCodec.readLoss(in))),
                                 List.of()));
         };
     }

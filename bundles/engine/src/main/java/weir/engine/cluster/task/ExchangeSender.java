@@ -9,17 +9,17 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.support.keys.KeyPartitioner;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.plan.Expression;
+import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.expression.RuntimeOperatorContext;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.runtime.graph.GraphNode;
-import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.graph.GraphNode;
+import weir.support.keys.KeyPartitioner;
 
 /** The sending end of an exchange. */
 final class ExchangeSender implements Output {
@@ -29,38 +29,48 @@ final class ExchangeSender implements Output {
     private final List<Evaluator> keys;
     private final TaskAssignment sender;
     private final int shards;
-    private final MessageChannel post;
-    private ExchangeMessage.@Nullable Progress told;
+    private final MessageChannel channel;
+    private ExchangeMessage.@Nullable WatermarkMessage told;
 
-    ExchangeSender(int number, ExchangeStep exchange, GraphNode source, TaskAssignment sender, int shards, MessageChannel post) {
+    ExchangeSender(
+            int number,
+            ExchangeStep exchange,
+            GraphNode source,
+            TaskAssignment sender,
+            int shards,
+            MessageChannel channel) {
         this.number = number;
         this.exchange = exchange;
         this.source = source;
         this.sender = sender;
         this.shards = shards;
-        this.post = post;
+        this.channel = channel;
         keys = new RuntimeOperatorContext(source.environment())
                 .compile(exchange.keys(), exchange.input().schema());
     }
 
     @Override
     public void emit(Batch rows) {
-        if (exchange.route() != ExchangeStep.Route.KEYS) {
-            sendToEach(new ExchangeMessage.Rows(number, rows));
+        if (exchange.route() != ExchangeStep.Partitioning.KEYS) {
+            sendToEach(new ExchangeMessage.RowsMessage(number, rows));
             return;
         }
         // A row whose key cannot be computed goes to any one shard, where the step that needs the key deals with it.
         FailingRowSearch.run(
                 rows,
                 this::sendByKeys,
-                (row, failure) -> post.send(exchange.stage(), 0, new ExchangeMessage.Rows(number, row).toBytes()));
+                (row, failure) ->
+                        channel.send(exchange.stage(), 0, new ExchangeMessage.RowsMessage(number, row).toBytes()));
     }
 
     private void sendByKeys(Batch rows) {
         int[][] rowsOfShards = KeyPartitioner.divide(shards, Evaluator.evaluateAll(keys, rows), rows.size());
         for (int shard = 0; shard < shards; shard++) {
             if (rowsOfShards[shard].length > 0) {
-                post.send(exchange.stage(), shard, new ExchangeMessage.Rows(number, rows.take(rowsOfShards[shard])).toBytes());
+                channel.send(
+                        exchange.stage(),
+                        shard,
+                        new ExchangeMessage.RowsMessage(number, rows.take(rowsOfShards[shard])).toBytes());
             }
         }
     }
@@ -68,7 +78,7 @@ final class ExchangeSender implements Output {
     @Override
     public void lose(Losses losses) {
         for (Loss loss : losses.each()) {
-            var parcel = new ExchangeMessage.Lost(number, new Losses(losses.stream(), List.of(loss)));
+            var message = new ExchangeMessage.LossesMessage(number, new Losses(losses.stream(), List.of(loss)));
             List<Column> known = exchange.keys().stream()
                     .flatMap(key -> key instanceof Expression.Reference column
                                     && loss.values().containsKey(column.name())
@@ -76,9 +86,9 @@ final class ExchangeSender implements Output {
                             : Stream.empty())
                     .toList();
             if (loss.timed() && !keys.isEmpty() && known.size() == keys.size()) {
-                post.send(exchange.stage(), KeyPartitioner.of(shards, known, 1)[0], parcel.toBytes());
+                channel.send(exchange.stage(), KeyPartitioner.of(shards, known, 1)[0], message.toBytes());
             } else {
-                sendToEach(parcel);
+                sendToEach(message);
             }
         }
     }
@@ -91,26 +101,26 @@ final class ExchangeSender implements Output {
     }
 
     void flush() {
-        boolean alone = exchange.route() == ExchangeStep.Route.SAME;
-        var progress = new ExchangeMessage.Progress(
+        boolean alone = exchange.route() == ExchangeStep.Partitioning.SAME;
+        var watermarkMessage = new ExchangeMessage.WatermarkMessage(
                 number,
                 alone ? 0 : sender.number(),
                 alone ? 1 : sender.peers(),
                 source.watermark(),
                 source.isCaughtUp());
-        if (!progress.equals(told)) {
-            told = progress;
-            sendToEach(progress);
+        if (!watermarkMessage.equals(told)) {
+            told = watermarkMessage;
+            sendToEach(watermarkMessage);
         }
     }
 
-    private void sendToEach(ExchangeMessage parcel) {
-        byte[] bytes = parcel.toBytes();
+    private void sendToEach(ExchangeMessage exchangeMessage) {
+        byte[] bytes = exchangeMessage.toBytes();
         IntStream receivers = switch (exchange.route()) {
             case ONE -> IntStream.of(0);
             case SAME -> IntStream.of(sender.number());
             case KEYS, ALL -> IntStream.range(0, shards);
         };
-        receivers.forEach(shard -> post.send(exchange.stage(), shard, bytes));
+        receivers.forEach(shard -> channel.send(exchange.stage(), shard, bytes));
     }
 }

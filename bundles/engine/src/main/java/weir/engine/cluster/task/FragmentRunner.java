@@ -9,8 +9,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
-import weir.api.cluster.MessageChannel;
 import weir.api.cluster.ClusterTask;
+import weir.api.cluster.MessageChannel;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
@@ -21,17 +21,17 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ExchangeStep;
+import weir.engine.cluster.layout.StepLocation;
 import weir.engine.planner.expression.FormerWindowEdges;
-import weir.engine.runtime.graph.TaskGraph;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.planner.plugins.WarningLimiter;
 import weir.engine.runtime.graph.ExchangeInputNode;
+import weir.engine.runtime.graph.TaskGraph;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.InputBatchCodec;
-import weir.engine.cluster.layout.ExchangeStep;
-import weir.engine.cluster.layout.ClusterLayout;
-import weir.engine.cluster.layout.StepLocation;
-import weir.engine.planner.plugins.TaskAssignment;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.WarningLimiter;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** A fragment with its ways out. */
@@ -39,61 +39,61 @@ abstract class FragmentRunner implements ClusterTask {
     /** The way back to a submitter is a remote call, which is narrower than that between tasks. */
     private static final int LARGEST_FOR_SUBMITTER = 1 << 20;
 
-    final SerializedJobPlan drawing;
+    final SerializedJobPlan plan;
 
-    final TaskGraph fragment;
+    final TaskGraph taskGraph;
     final QueryEnvironment environment;
     final List<Plan> exchanges;
-    final MessageChannel post;
+    final MessageChannel channel;
     private final List<Plan> steps;
-    private final List<ExchangeSender> dispatches = new ArrayList<>();
+    private final List<ExchangeSender> senders = new ArrayList<>();
     private final WarningLimiter warnings;
 
     FragmentRunner(
-            SerializedJobPlan drawing,
+            SerializedJobPlan plan,
             Predicate<StepLocation> here,
-            TaskAssignment berth,
-            MessageChannel post,
+            TaskAssignment assignment,
+            MessageChannel channel,
             Function<Warnings, QueryEnvironment> surroundings) {
-        this.drawing = drawing;
+        this.plan = plan;
 
-        this.post = post;
-        ClusterLayout layout = drawing.layout();
-        warnings = new WarningLimiter(message -> tellSubmitter(post, new ExchangeMessage.Warning(message)));
-        environment = surroundings.apply(warnings).with(drawing.settings()).at(berth);
+        this.channel = channel;
+        ClusterLayout layout = plan.layout();
+        warnings = new WarningLimiter(message -> tellSubmitter(channel, new ExchangeMessage.WarningMessage(message)));
+        environment = surroundings.apply(warnings).with(plan.settings()).at(assignment);
         exchanges = layout.exchanges();
         steps = layout.stepsAt(here);
-        fragment = new TaskGraph(drawing.query(), steps, step -> exchanges.contains(step) || isTable(step), environment);
+        taskGraph = new TaskGraph(plan.query(), steps, step -> exchanges.contains(step) || isTable(step), environment);
         for (int number = 0; number < exchanges.size(); number++) {
             ExchangeStep exchange = ExchangeStep.of(exchanges.get(number));
-            StepLocation site = layout.siteOf(exchange.input());
-            if (here.test(site)) {
-                var source = fragment.node(exchange.input());
-                var dispatch = new ExchangeSender(
+            StepLocation location = layout.siteOf(exchange.input());
+            if (here.test(location)) {
+                var source = taskGraph.node(exchange.input());
+                var sender = new ExchangeSender(
                         number,
                         exchange,
                         source,
-                        site.divided() ? berth : new TaskAssignment(0, 1, null),
-                        drawing.shards(),
-                        post);
-                source.addReader(dispatch);
-                dispatches.add(dispatch);
+                        location.divided() ? assignment : new TaskAssignment(0, 1, null),
+                        plan.shards(),
+                        channel);
+                source.addReader(sender);
+                senders.add(sender);
             }
         }
     }
 
-    static void tellSubmitter(MessageChannel post, ExchangeMessage parcel) {
-        post.send(MessageChannel.SUBMITTER, 0, parcel.toBytes());
+    static void tellSubmitter(MessageChannel channel, ExchangeMessage exchangeMessage) {
+        channel.send(MessageChannel.SUBMITTER, 0, exchangeMessage.toBytes());
     }
 
     /** Whether the plan's last step is among its own. */
     final boolean hasResults() {
-        return steps.contains(drawing.layout().plan());
+        return steps.contains(plan.layout().plan());
     }
 
     final void giveResults(Consumer<Batch> taker) {
-        int width = drawing.columns().size();
-        fragment.node(drawing.layout().plan()).addReader(new Output() {
+        int width = plan.columns().size();
+        taskGraph.node(plan.layout().plan()).addReader(new Output() {
             @Override
             public void emit(Batch rows) {
                 taker.accept(rows.with(rows.columns().subList(0, width)));
@@ -109,9 +109,9 @@ abstract class FragmentRunner implements ClusterTask {
     }
 
     private void sendResults(Batch rows) {
-        byte[] parcel = new ExchangeMessage.Rows(ExchangeMessage.RESULTS, rows).toBytes();
-        if (parcel.length <= LARGEST_FOR_SUBMITTER || rows.size() == 1) {
-            post.send(MessageChannel.SUBMITTER, 0, parcel);
+        byte[] bytes = new ExchangeMessage.RowsMessage(ExchangeMessage.RESULTS, rows).toBytes();
+        if (bytes.length <= LARGEST_FOR_SUBMITTER || rows.size() == 1) {
+            channel.send(MessageChannel.SUBMITTER, 0, bytes);
         } else {
             sendResults(rows.slice(0, rows.size() / 2));
             sendResults(rows.slice(rows.size() / 2, rows.size()));
@@ -120,26 +120,28 @@ abstract class FragmentRunner implements ClusterTask {
 
     /** Opens its fragment, and gives that each table that its state does not hold yet. */
     final void open(Runnable wake) {
-        fragment.open(wake);
+        taskGraph.open(wake);
         for (Plan step : steps) {
-            if (isTable(step) && fragment.node(step).watermark() != EventTime.END) {
-                fragment.give(step, inflow -> pour(Scan.of(step).name(), inflow));
+            if (isTable(step) && taskGraph.node(step).watermark() != EventTime.END) {
+                taskGraph.give(step, inputNode -> pour(Scan.of(step).name(), inputNode));
             }
         }
-        fragment.advance();
+        taskGraph.advance();
     }
 
-    private void pour(String table, ExchangeInputNode inflow) {
-        for (byte[] bytes : requireNonNull(drawing.tables().get(table))) {
-            InputBatch delivery = InputBatchCodec.read(ChecksummedSections.reader(bytes));
-            if (!delivery.losses().isEmpty()) {
-                inflow.lose(new Losses(
+    private void pour(String table, ExchangeInputNode inputNode) {
+        for (byte[] bytes : requireNonNull(plan.tables().get(table))) {
+            InputBatch inputBatch = InputBatchCodec.read(ChecksummedSections.reader(bytes));
+            if (!inputBatch.losses().isEmpty()) {
+                inputNode.lose(new Losses(
                         table,
-                        delivery.losses().stream().map(InputBatch.Placed::loss).toList()));
+                        inputBatch.losses().stream()
+                                .map(InputBatch.PositionedLoss::loss)
+                                .toList()));
             }
-            inflow.emit(delivery.rows());
+            inputNode.emit(inputBatch.rows());
         }
-        inflow.hear(0, 1, EventTime.END, true);
+        inputNode.hear(0, 1, EventTime.END, true);
     }
 
     private static boolean isTable(Plan step) {
@@ -147,20 +149,20 @@ abstract class FragmentRunner implements ClusterTask {
     }
 
     final void saveFragment(StateWriter out) {
-        out.writeInt(drawing.fingerprint());
-        fragment.save(out);
+        out.writeInt(plan.fingerprint());
+        taskGraph.save(out);
     }
 
     final void restoreFragment(StateReader in) {
-        if (in.readInt() != drawing.fingerprint()) {
-            throw anotherQuery(drawing);
+        if (in.readInt() != plan.fingerprint()) {
+            throw anotherQuery(plan);
         }
-        fragment.restore(in);
+        taskGraph.restore(in);
     }
 
-    static RunException anotherQuery(SerializedJobPlan drawing) {
+    static RunException anotherQuery(SerializedJobPlan plan) {
         return new RunException(
-                "the saved state of " + drawing.query()
+                "the saved state of " + plan.query()
                         + " is that of another query, time zone or number of shards; put those back, or start anew in another folder");
     }
 
@@ -175,18 +177,18 @@ abstract class FragmentRunner implements ClusterTask {
      * The drawing for a task that goes on from a state. No task knows how far the others have come, so a job that was saved in format 1
      * keeps its {@link FormerWindowEdges} for as long as it runs.
      */
-    static SerializedJobPlan resumed(SerializedJobPlan drawing, byte @Nullable [] state) {
+    static SerializedJobPlan resumed(SerializedJobPlan plan, byte @Nullable [] state) {
         long until = state == null ? EventTime.BEGINNING : readHeader(ChecksummedSections.reader(state));
         return new SerializedJobPlan(
-                drawing.query(),
-                FormerWindowEdges.keptUntil(until, drawing.settings()),
-                drawing.layout(),
-                drawing.shards(),
-                drawing.columns(),
-                drawing.revises(),
-                drawing.sink(),
-                drawing.tables(),
-                drawing.fingerprint());
+                plan.query(),
+                FormerWindowEdges.keptUntil(until, plan.settings()),
+                plan.layout(),
+                plan.shards(),
+                plan.columns(),
+                plan.revises(),
+                plan.sink(),
+                plan.tables(),
+                plan.fingerprint());
     }
 
     /** Gives the time until which windows keep their former edges. */
@@ -211,16 +213,16 @@ abstract class FragmentRunner implements ClusterTask {
 
     @Override
     public void flush() {
-        dispatches.forEach(ExchangeSender::flush);
+        senders.forEach(ExchangeSender::flush);
     }
 
     @Override
     public final long footprint() {
-        return fragment.footprint();
+        return taskGraph.footprint();
     }
 
     @Override
     public void close() {
-        fragment.close();
+        taskGraph.close();
     }
 }

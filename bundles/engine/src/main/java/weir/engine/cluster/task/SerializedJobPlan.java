@@ -16,12 +16,12 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.localtime.LeafColumns;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.planner.plan.PlanCodec;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.localtime.LeafColumns;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /**
@@ -69,7 +69,8 @@ record SerializedJobPlan(
         StateReader in = ChecksummedSections.reader(bytes);
         String query = in.readString();
         Options settings = readOptions(in);
-        var layout = new ClusterLayout(PlanCodec.read(in.readBytes()), Set.copyOf(ChecksummedSections.readList(in, in::readString)));
+        var layout = new ClusterLayout(
+                PlanCodec.read(in.readBytes()), Set.copyOf(ChecksummedSections.readList(in, in::readString)));
         return new SerializedJobPlan(
                 query,
                 settings,
@@ -84,7 +85,8 @@ record SerializedJobPlan(
                 in.readInt());
     }
 
-    static SerializedJobPlan of(PlannedQuery query, ClusterLayout layout, int shards, Map<String, List<byte[]>> tables) {
+    static SerializedJobPlan of(
+            PlannedQuery query, ClusterLayout layout, int shards, Map<String, List<byte[]>> tables) {
         return new SerializedJobPlan(
                 query.name(),
                 LeafColumns.travelling(query.scans(), query.environment()),

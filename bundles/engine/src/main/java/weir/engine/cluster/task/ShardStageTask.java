@@ -11,11 +11,11 @@ import weir.api.plan.Plan;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.TaskAssignment;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.TaskAssignment;
 import weir.engine.runtime.query.ClusterSinkWriter;
+import weir.engine.runtime.source.SinkDefinition;
 
 /** One shard's part of a stage. Shard 0 also has the stage's steps that run as one task. */
 final class ShardStageTask extends FragmentRunner implements StageTask {
@@ -24,14 +24,19 @@ final class ShardStageTask extends FragmentRunner implements StageTask {
     private boolean finished;
     private long rows;
 
-    ShardStageTask(SerializedJobPlan drawing, int stage, int shard, MessageChannel post, Function<Warnings, QueryEnvironment> surroundings) {
+    ShardStageTask(
+            SerializedJobPlan plan,
+            int stage,
+            int shard,
+            MessageChannel channel,
+            Function<Warnings, QueryEnvironment> surroundings) {
         super(
-                drawing,
-                site -> site.stage() == stage && (site.divided() || shard == 0),
-                new TaskAssignment(shard, drawing.shards(), null),
-                post,
+                plan,
+                location -> location.stage() == stage && (location.divided() || shard == 0),
+                new TaskAssignment(shard, plan.shards(), null),
+                channel,
                 surroundings);
-        SinkDefinition definition = drawing.sink();
+        SinkDefinition definition = plan.sink();
         sink = definition == null || !hasResults() ? null : sinkFor(definition);
         if (sink != null) {
             giveResults(sink::write);
@@ -41,13 +46,13 @@ final class ShardStageTask extends FragmentRunner implements StageTask {
     }
 
     private ClusterSinkWriter sinkFor(SinkDefinition definition) {
-        Plan result = Plan.making("result", Parameters.NONE, List.of(), drawing.columns());
+        Plan result = Plan.making("result", Parameters.NONE, List.of(), plan.columns());
         return new ClusterSinkWriter(
-                new PlannedQuery(drawing.query(), true, result, List.of(), drawing.revises(), definition, environment),
+                new PlannedQuery(plan.query(), true, result, List.of(), plan.revises(), definition, environment),
                 definition,
-                drawing.layout().plan().steps().stream()
+                plan.layout().plan().steps().stream()
                         .anyMatch(step -> step.is(Scan.KIND) && !Scan.of(step).finite()),
-                drawing.layout().siteOf(drawing.layout().plan()).divided());
+                plan.layout().siteOf(plan.layout().plan()).divided());
     }
 
     /** Closes itself if it cannot. */
@@ -73,24 +78,28 @@ final class ShardStageTask extends FragmentRunner implements StageTask {
 
     @Override
     public void receive(byte[] bytes) {
-        ExchangeMessage parcel = ExchangeMessage.of(bytes);
-        if (parcel instanceof ExchangeMessage.Rows given) {
+        ExchangeMessage exchangeMessage = ExchangeMessage.of(bytes);
+        if (exchangeMessage instanceof ExchangeMessage.RowsMessage given) {
             rows += given.rows().size();
-            fragment.give(exchanges.get(given.exchange()), inflow -> inflow.emit(given.rows()));
-        } else if (parcel instanceof ExchangeMessage.Lost lost) {
-            fragment.give(exchanges.get(lost.exchange()), inflow -> inflow.lose(lost.losses()));
-        } else if (parcel instanceof ExchangeMessage.Progress progress) {
-            fragment.give(
-                    exchanges.get(progress.exchange()),
-                    inflow -> inflow.hear(
-                            progress.sender(), progress.senders(), progress.watermark(), progress.caughtUp()));
-            fragment.advance();
+            taskGraph.give(exchanges.get(given.exchange()), inputNode -> inputNode.emit(given.rows()));
+        } else if (exchangeMessage instanceof ExchangeMessage.LossesMessage lossesMessage) {
+            taskGraph.give(
+                    exchanges.get(lossesMessage.exchange()), inputNode -> inputNode.lose(lossesMessage.losses()));
+        } else if (exchangeMessage instanceof ExchangeMessage.WatermarkMessage watermarkMessage) {
+            taskGraph.give(
+                    exchanges.get(watermarkMessage.exchange()),
+                    inputNode -> inputNode.hear(
+                            watermarkMessage.sender(),
+                            watermarkMessage.senders(),
+                            watermarkMessage.watermark(),
+                            watermarkMessage.caughtUp()));
+            taskGraph.advance();
         }
     }
 
     @Override
     public byte[] save() {
-        StateWriter out = newState(drawing.settings());
+        StateWriter out = newState(plan.settings());
         saveFragment(out);
         if (sink != null) {
             ClusterSinkWriter own = sink;

@@ -8,42 +8,54 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.graph.SourceNode;
 import weir.engine.cluster.layout.StepLocation;
-import weir.engine.planner.plugins.TaskAssignment;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.store.ChecksummedSections;
 
-/** Reads the streams of one site. Its state begins with that site and its berth, so that it is all that a host must hand out. */
+/** Reads the streams of one site. Its state begins with that site and its assignment, so that it is all that a host must hand out. */
 final class StreamReaderTask extends FragmentRunner implements ReaderTask {
-    private final StepLocation site;
-    private final TaskAssignment berth;
+    private final StepLocation location;
+    private final TaskAssignment assignment;
     private boolean reported;
 
     private StreamReaderTask(
-            SerializedJobPlan drawing, StepLocation site, TaskAssignment berth, MessageChannel post, Function<Warnings, QueryEnvironment> surroundings) {
-        super(drawing, site::equals, berth, post, surroundings);
-        this.site = site;
-        this.berth = berth;
+            SerializedJobPlan plan,
+            StepLocation location,
+            TaskAssignment assignment,
+            MessageChannel channel,
+            Function<Warnings, QueryEnvironment> surroundings) {
+        super(plan, location::equals, assignment, channel, surroundings);
+        this.location = location;
+        this.assignment = assignment;
         if (hasResults()) {
             giveResultsToSubmitter();
         }
     }
 
-    static byte[] firstState(StepLocation site, TaskAssignment berth) {
-        return headed(site, berth, Options.NONE).toBytes();
+    static byte[] firstState(StepLocation location, TaskAssignment assignment) {
+        return headed(location, assignment, Options.NONE).toBytes();
     }
 
     static ReaderTask open(
-            SerializedJobPlan drawing, byte[] state, MessageChannel post, Runnable wake, Function<Warnings, QueryEnvironment> surroundings) {
+            SerializedJobPlan plan,
+            byte[] state,
+            MessageChannel channel,
+            Runnable wake,
+            Function<Warnings, QueryEnvironment> surroundings) {
         StateReader in = readerOf(state);
         String stream = in.readString();
-        StepLocation site = stream.isEmpty() ? StepLocation.MAIN_READER : StepLocation.readersOf(stream);
-        if (!drawing.layout().readers().contains(site)) {
-            throw anotherQuery(drawing);
+        StepLocation location = stream.isEmpty() ? StepLocation.MAIN_READER : StepLocation.readersOf(stream);
+        if (!plan.layout().readers().contains(location)) {
+            throw anotherQuery(plan);
         }
         var reader = new StreamReaderTask(
-                drawing, site, new TaskAssignment(in.readInt(), in.readInt(), ChecksummedSections.readOptional(in)), post, surroundings);
+                plan,
+                location,
+                new TaskAssignment(in.readInt(), in.readInt(), ChecksummedSections.readOptional(in)),
+                channel,
+                surroundings);
         try {
             if (!in.isAtEnd()) {
                 reader.restoreFragment(in);
@@ -56,18 +68,18 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
         }
     }
 
-    private static StateWriter headed(StepLocation site, TaskAssignment berth, Options settings) {
+    private static StateWriter headed(StepLocation location, TaskAssignment assignment, Options settings) {
         StateWriter out = newState(settings);
-        out.writeString(site.stream());
-        out.writeInt(berth.number());
-        out.writeInt(berth.peers());
-        ChecksummedSections.writeOptional(out, berth.portion());
+        out.writeString(location.stream());
+        out.writeInt(assignment.number());
+        out.writeInt(assignment.peers());
+        ChecksummedSections.writeOptional(out, assignment.portion());
         return out;
     }
 
     @Override
     public boolean read() {
-        return fragment.read();
+        return taskGraph.read();
     }
 
     @Override
@@ -75,30 +87,36 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
         super.flush();
         if (watermark() == EventTime.END && !reported) {
             reported = true;
-            fragment.springs()
-                    .forEach(spring -> tellSubmitter(post, new ExchangeMessage.Report(berth.number(), spring.report())));
+            taskGraph
+                    .sourceNodes()
+                    .forEach(sourceNode -> tellSubmitter(
+                            channel, new ExchangeMessage.IntakeMessage(assignment.number(), sourceNode.report())));
             summariseWarnings();
         }
     }
 
     @Override
     public long watermark() {
-        return fragment.springs().stream().mapToLong(SourceNode::watermark).min().orElse(EventTime.END);
+        return taskGraph.sourceNodes().stream()
+                .mapToLong(SourceNode::watermark)
+                .min()
+                .orElse(EventTime.END);
     }
 
     @Override
     public boolean isFinite() {
-        return fragment.springs().stream().allMatch(spring -> spring.scan().finite());
+        return taskGraph.sourceNodes().stream()
+                .allMatch(sourceNode -> sourceNode.scan().finite());
     }
 
     @Override
     public long rows() {
-        return fragment.springs().stream().mapToLong(SourceNode::given).sum();
+        return taskGraph.sourceNodes().stream().mapToLong(SourceNode::given).sum();
     }
 
     @Override
     public byte[] save() {
-        StateWriter out = headed(site, berth, drawing.settings());
+        StateWriter out = headed(location, assignment, plan.settings());
         saveFragment(out);
         return out.toBytes();
     }

@@ -22,19 +22,19 @@ import weir.api.plugin.Options;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.source.DeclaredEndpoint;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.DeclaredEndpoint;
+import weir.engine.runtime.source.SinkDefinition;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
  * hold when it is used. One from an isolated script is bound under that script's settings, and any other under the session's.
  */
 public final class Catalog {
-    private final Map<String, Definition> definitions = new LinkedHashMap<>();
+    private final Map<String, CatalogEntry> definitions = new LinkedHashMap<>();
     /** For the key of each query's name, the name of its script. */
     private final Map<String, String> queries = new HashMap<>();
 
@@ -56,9 +56,13 @@ public final class Catalog {
     }
 
     /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
-    record Definition(String kind, Name name, SourcedStatement<?> written, List<SourcedStatement<Statement.Declare>> declarations) {
-        Definition with(List<SourcedStatement<Statement.Declare>> others) {
-            return new Definition(kind, name, written, List.copyOf(others));
+    record CatalogEntry(
+            String kind,
+            Name name,
+            SourcedStatement<?> written,
+            List<SourcedStatement<Statement.Declare>> declarations) {
+        CatalogEntry with(List<SourcedStatement<Statement.Declare>> others) {
+            return new CatalogEntry(kind, name, written, List.copyOf(others));
         }
 
         /** As they were written. A view has none. */
@@ -151,11 +155,11 @@ public final class Catalog {
                 .isPresent();
     }
 
-    List<Definition> definitions() {
+    List<CatalogEntry> definitions() {
         return List.copyOf(definitions.values());
     }
 
-    Optional<Definition> find(String name) {
+    Optional<CatalogEntry> find(String name) {
         return Optional.ofNullable(definitions.get(key(name)));
     }
 
@@ -166,7 +170,7 @@ public final class Catalog {
                 .toList();
     }
 
-    void put(Definition definition) {
+    void put(CatalogEntry definition) {
         definitions.put(key(definition.name.text()), definition);
     }
 
@@ -221,7 +225,7 @@ public final class Catalog {
     /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */
     Map<String, List<SourcedStatement<Statement.Declare>>> withdraw(String script) {
         var orphans = new HashMap<String, List<SourcedStatement<Statement.Declare>>>();
-        for (Definition definition : definitions()) {
+        for (CatalogEntry definition : definitions()) {
             List<SourcedStatement<Statement.Declare>> others = definition.declarations.stream()
                     .filter(declared -> !declared.script().equals(script))
                     .toList();
@@ -280,7 +284,8 @@ public final class Catalog {
      * @param reader null if no script uses it
      * @param readers the environment of the statement that uses it
      */
-    QueryEnvironment environmentOf(SourcedStatement<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
+    QueryEnvironment environmentOf(
+            SourcedStatement<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
         if (written.from().equals(reader)) {
             return readers;
         }
@@ -306,7 +311,8 @@ public final class Catalog {
         List<SourcedStatement<Statement.Setting>> all = new ArrayList<>(sets);
         all.add(set);
         if (all.stream()
-                .noneMatch(each -> OptionVariables.isUsedIn(each.statement().entry().value(), entry.key()))) {
+                .noneMatch(each ->
+                        OptionVariables.isUsedIn(each.statement().entry().value(), entry.key()))) {
             all.subList(0, sets.size())
                     .removeIf(each -> each.statement().entry().key().equalsIgnoreCase(entry.key()));
         }

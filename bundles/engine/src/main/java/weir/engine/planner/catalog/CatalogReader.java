@@ -17,11 +17,11 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.planner.plan.PlanCodec;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.stats.StatsKind;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -40,16 +40,17 @@ final class CatalogReader {
     private final Path home;
     private final Options defaults;
     private final QueryEnvironment base;
-    private final List<Parsed> scripts = new ArrayList<>();
+    private final List<ParsedScript> scripts = new ArrayList<>();
 
-    private record Parsed(SubmittedScript submission, List<Statement> statements) {}
+    private record ParsedScript(SubmittedScript submittedScript, List<Statement> statements) {}
 
     /** A catalog as it is stored. Which of its scripts are isolated comes at the very end. */
-    private record Unbound(List<SourcedStatement<Statement.Setting>> sets, List<Catalog.Definition> definitions) {}
+    private record UnboundCatalog(
+            List<SourcedStatement<Statement.Setting>> sets, List<Catalog.CatalogEntry> definitions) {}
 
     private record UnboundQuery(
             SourcedStatement<Statement.CreateQuery> written,
-            Unbound catalog,
+            UnboundCatalog catalog,
             String zone,
             String name,
             boolean named,
@@ -65,27 +66,27 @@ final class CatalogReader {
     }
 
     StoredCatalog read() {
-        Unbound main = readCatalog();
-        List<Parsed> deployed = ChecksummedSections.readList(in, this::readScript);
+        UnboundCatalog main = readCatalog();
+        List<ParsedScript> deployed = ChecksummedSections.readList(in, this::readScript);
         List<UnboundQuery> queries = ChecksummedSections.readList(in, this::readQuery);
         boolean listsIsolated = !in.isAtEnd();
         Catalog catalog = listsIsolated
                 ? catalogOf(main, ChecksummedSections.readList(in, this::readScript))
                 : catalogOf(withoutSetsOf(deployed, main), deployed);
-        deployed.forEach(script -> catalog.noteDeployed(script.submission));
-        var planned = new ArrayList<StoredCatalog.Planned>();
+        deployed.forEach(script -> catalog.noteDeployed(script.submittedScript));
+        var storedPlan = new ArrayList<StoredCatalog.StoredPlan>();
         for (UnboundQuery query : queries) {
-            planned.add(bind(query, listsIsolated ? ChecksummedSections.readList(in, this::readScript) : List.of()));
+            storedPlan.add(bind(query, listsIsolated ? ChecksummedSections.readList(in, this::readScript) : List.of()));
         }
-        return new StoredCatalog(catalog, planned);
+        return new StoredCatalog(catalog, storedPlan);
     }
 
     /** Where no script is listed as isolated, the SETs of deployed ones were stored as the session's. Stored queries keep those. */
-    private static Unbound withoutSetsOf(List<Parsed> deployed, Unbound catalog) {
+    private static UnboundCatalog withoutSetsOf(List<ParsedScript> deployed, UnboundCatalog catalog) {
         List<String> names = deployed.stream()
-                .map(script -> script.submission.script().name())
+                .map(script -> script.submittedScript.script().name())
                 .toList();
-        return new Unbound(
+        return new UnboundCatalog(
                 catalog.sets.stream()
                         .filter(set -> !names.contains(set.script())
                                 || catalog.sets.stream()
@@ -96,16 +97,16 @@ final class CatalogReader {
                 catalog.definitions);
     }
 
-    private Unbound readCatalog() {
-        return new Unbound(
+    private UnboundCatalog readCatalog() {
+        return new UnboundCatalog(
                 ChecksummedSections.readList(in, () -> readWritten().as(Statement.Setting.class)),
                 ChecksummedSections.readList(in, this::readDefinition));
     }
 
-    private Catalog.Definition readDefinition() {
+    private Catalog.CatalogEntry readDefinition() {
         String kind = in.readString();
         SourcedStatement<?> written = readWritten();
-        return new Catalog.Definition(
+        return new Catalog.CatalogEntry(
                 kind,
                 nameIn(written.statement()),
                 written,
@@ -124,25 +125,25 @@ final class CatalogReader {
                 in.readBoolean());
     }
 
-    private Catalog catalogOf(Unbound stored, List<Parsed> isolated) {
+    private Catalog catalogOf(UnboundCatalog stored, List<ParsedScript> isolated) {
         var catalog = new Catalog(defaults);
         stored.sets.forEach(set -> catalog.set(set, base));
         stored.definitions.forEach(catalog::put);
-        isolated.forEach(script -> catalog.isolate(script.submission, script.statements, base));
+        isolated.forEach(script -> catalog.isolate(script.submittedScript, script.statements, base));
         return catalog;
     }
 
-    private StoredCatalog.Planned bind(UnboundQuery stored, List<Parsed> isolated) {
+    private StoredCatalog.StoredPlan bind(UnboundQuery stored, List<ParsedScript> isolated) {
         Catalog then = catalogOf(stored.catalog, isolated);
         // Its open windows were laid out in that zone, whatever is set now.
         QueryEnvironment environment = then.environmentAt(stored.written, base).inZone(stored.zone);
-        Function<Catalog.Definition, QueryEnvironment> environmentOf =
+        Function<Catalog.CatalogEntry, QueryEnvironment> environmentOf =
                 definition -> then.environmentOf(definition.written(), stored.written.from(), environment);
         Plan plan = stored.plan.transform(step -> {
             if (!step.is(Scan.KIND) || StatsKind.isScan(step)) {
                 return step;
             }
-            Catalog.Definition source = then.find(Scan.of(step).name()).orElseThrow();
+            Catalog.CatalogEntry source = then.find(Scan.of(step).name()).orElseThrow();
             return SourceDefinition.withOptions(
                     step,
                     OptionVariables.fill(source.options().orElseThrow(), environmentOf.apply(source)),
@@ -153,14 +154,15 @@ final class CatalogReader {
                 .map(definition -> definition.asSink(environmentOf.apply(definition)))
                 .orElse(null);
         learnSecretsOfDeclarations(then, stored.written.from(), environment);
-        return new StoredCatalog.Planned(
+        return new StoredCatalog.StoredPlan(
                 new PlannedQuery(stored.name, stored.named, plan, stored.rewrites, stored.revises, sink, environment),
                 new QueryDefinition(stored.written, then));
     }
 
     /** A stored plan holds what its declarations were filled with, and {@code explain} would show that. */
-    private static void learnSecretsOfDeclarations(Catalog catalog, SubmittedScript reader, QueryEnvironment environment) {
-        for (Catalog.Definition definition : catalog.definitions()) {
+    private static void learnSecretsOfDeclarations(
+            Catalog catalog, SubmittedScript reader, QueryEnvironment environment) {
+        for (Catalog.CatalogEntry definition : catalog.definitions()) {
             for (SourcedStatement<Statement.Declare> declared : definition.declarations()) {
                 try {
                     var unused = OptionVariables.fill(
@@ -172,7 +174,7 @@ final class CatalogReader {
         }
     }
 
-    private Parsed readScript() {
+    private ParsedScript readScript() {
         int number = in.readInt();
         if (number == scripts.size()) {
             var script = new Script(readPath(), in.readString(), Path.of(readPath()));
@@ -180,16 +182,16 @@ final class CatalogReader {
             for (int left = in.readInt(); left > 0; left--) {
                 inputs.put(in.readString(), readPath());
             }
-            var submission = new SubmittedScript(script, inputs);
-            scripts.add(new Parsed(submission, submission.statements(base.plugins(), NO_LIMITS)));
+            var submittedScript = new SubmittedScript(script, inputs);
+            scripts.add(new ParsedScript(submittedScript, submittedScript.statements(base.plugins(), NO_LIMITS)));
         }
         return scripts.get(number);
     }
 
     private SourcedStatement<?> readWritten() {
-        Parsed parsed = readScript();
+        ParsedScript parsed = readScript();
         int index = in.readInt();
-        return new SourcedStatement<>(parsed.statements.get(index), parsed.submission, index);
+        return new SourcedStatement<>(parsed.statements.get(index), parsed.submittedScript, index);
     }
 
     private String readPath() {

@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.plugin.Options;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.planner.plan.PlanCodec;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.stats.StatsKind;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -28,12 +28,12 @@ final class CatalogWriter {
     byte[] write(StoredCatalog stored) {
         write(stored.catalog());
         ChecksummedSections.writeList(out, stored.catalog().deployed(), this::write);
-        ChecksummedSections.writeList(out, stored.queries(), planned -> write(planned.query(), planned.recipe()));
+        ChecksummedSections.writeList(out, stored.queries(), plan -> write(plan.query(), plan.queryDefinition()));
         writeIsolated(stored.catalog(), Stream.of());
         stored.queries()
-                .forEach(planned -> writeIsolated(
-                        planned.recipe().definitions(),
-                        Stream.of(planned.recipe().written())));
+                .forEach(plan -> writeIsolated(
+                        plan.queryDefinition().definitions(),
+                        Stream.of(plan.queryDefinition().written())));
         return out.toBytes();
     }
 
@@ -57,9 +57,9 @@ final class CatalogWriter {
         });
     }
 
-    private void write(PlannedQuery query, QueryDefinition recipe) {
-        write(recipe.written());
-        write(recipe.definitions());
+    private void write(PlannedQuery query, QueryDefinition queryDefinition) {
+        write(queryDefinition.written());
+        write(queryDefinition.definitions());
         out.writeString(query.environment().zone().getId());
         out.writeString(query.name());
         out.writeBoolean(query.named());

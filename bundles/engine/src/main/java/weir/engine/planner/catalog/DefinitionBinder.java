@@ -13,18 +13,18 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.runtime.source.SinkDefinition;
 
 /** Carries out one script's statements on settings, streams, tables, views and sinks, and binds names as they then stand. */
 final class DefinitionBinder {
     static final String SINK = "sink";
 
-    private final SubmittedScript submission;
+    private final SubmittedScript script;
     private final Catalog catalog;
     private final QueryEnvironment base;
     private final Set<String> broken = new HashSet<>();
@@ -35,23 +35,23 @@ final class DefinitionBinder {
     private QueryEnvironment environment;
     private RelationResolver resolver;
 
-    DefinitionBinder(SubmittedScript submission, Catalog catalog, QueryEnvironment base) {
-        this.submission = submission;
+    DefinitionBinder(SubmittedScript script, Catalog catalog, QueryEnvironment base) {
+        this.script = script;
         setIn = catalog;
         this.catalog = catalog;
         this.base = base;
         environment = base.under(catalog.settings());
-        resolver = new RelationResolver(catalog, submission, environment, broken);
+        resolver = new RelationResolver(catalog, script, environment, broken);
     }
 
     /** Parses the script. It comes before any statement is carried out. */
     List<Statement> begin(boolean isolated) {
-        catalog.pruneIsolated(submission);
+        catalog.pruneIsolated(script);
         setIn = isolated ? new Catalog(catalog.defaults()) : catalog;
         takeSettings();
-        List<Statement> statements = submission.statements(environment.plugins(), environment.settings());
+        List<Statement> statements = script.statements(environment.plugins(), environment.settings());
         if (isolated) {
-            catalog.isolate(submission, statements, base);
+            catalog.isolate(script, statements, base);
         }
         return statements;
     }
@@ -71,8 +71,7 @@ final class DefinitionBinder {
         }
         return catalog.find(name.text())
                 .filter(definition -> definition.kind().equals(SINK))
-                .map(definition ->
-                        definition.asSink(catalog.environmentOf(definition.written(), submission, environment)))
+                .map(definition -> definition.asSink(catalog.environmentOf(definition.written(), script, environment)))
                 .orElseThrow(
                         () -> ScriptException.unknown(name.place(), SINK, name.text(), catalog.names(SINK::equals)));
     }
@@ -85,10 +84,11 @@ final class DefinitionBinder {
 
     void set(SourcedStatement<Statement.Setting> set) {
         Options.Entry entry = set.statement().entry();
-        List<String> known =
-                EngineSettings.known(base.plugins()).stream().map(Parameter::name).toList();
+        List<String> known = EngineSettings.known(base.plugins()).stream()
+                .map(Parameter::name)
+                .toList();
         if (known.stream().noneMatch(entry.key()::equalsIgnoreCase)
-                && !OptionVariables.isUsedIn(submission.script().text(), entry.key())) {
+                && !OptionVariables.isUsedIn(script.script().text(), entry.key())) {
             throw PluginSnapshot.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
         setIn.set(set, base);
@@ -97,11 +97,11 @@ final class DefinitionBinder {
 
     private void takeSettings() {
         environment = base.under(setIn.settings());
-        resolver = new RelationResolver(catalog, submission, environment, broken);
+        resolver = new RelationResolver(catalog, script, environment, broken);
     }
 
     void define(String kind, Name name, boolean replace, SourcedStatement<?> written) {
-        Optional<Catalog.Definition> earlier = catalog.find(name.text());
+        Optional<Catalog.CatalogEntry> earlier = catalog.find(name.text());
         if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
             throw new ScriptException(
                     name.place(),
@@ -111,16 +111,16 @@ final class DefinitionBinder {
                                     : ", or DROP it first"));
         }
         broken.remove(Catalog.key(name.text()));
-        change(new Catalog.Definition(
+        change(new Catalog.CatalogEntry(
                 kind,
                 name,
                 written,
-                earlier.map(Catalog.Definition::declarations).orElse(List.of())));
+                earlier.map(Catalog.CatalogEntry::declarations).orElse(List.of())));
     }
 
     void declare(SourcedStatement<Statement.Declare> written) {
         Statement.Declare declare = written.statement();
-        Catalog.Definition definition = declaredOn(declare.relation(), declare.replace());
+        Catalog.CatalogEntry definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
                 new ArrayList<>(declare.replace() ? without(definition, declare.kind()) : definition.declarations());
         declarations.add(written);
@@ -128,7 +128,7 @@ final class DefinitionBinder {
     }
 
     void undeclare(Statement.Undeclare undeclare) {
-        Catalog.Definition definition = declaredOn(undeclare.relation(), true);
+        Catalog.CatalogEntry definition = declaredOn(undeclare.relation(), true);
         List<SourcedStatement<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
             environment.plugins().named(ExtensionPoint.DECLARATION, undeclare.kind());
@@ -152,21 +152,21 @@ final class DefinitionBinder {
     }
 
     /** @param mends whether the statement takes declarations away, so that it must work even if one of those no longer binds */
-    private Catalog.Definition declaredOn(Name relation, boolean mends) {
+    private Catalog.CatalogEntry declaredOn(Name relation, boolean mends) {
         if (!mends || !isRelation(relation) || broken.contains(Catalog.key(relation.text()))) {
             resolver.relation(relation);
         }
         return catalog.find(relation.text()).orElseThrow();
     }
 
-    private static List<SourcedStatement<Statement.Declare>> without(Catalog.Definition definition, Name kind) {
+    private static List<SourcedStatement<Statement.Declare>> without(Catalog.CatalogEntry definition, Name kind) {
         return definition.declarations().stream()
                 .filter(written -> !written.statement().kind().is(kind.text()))
                 .toList();
     }
 
     /** Puts a definition in the catalog and binds it. One that fails is marked, so that its users add no errors of their own. */
-    private void change(Catalog.Definition definition) {
+    private void change(Catalog.CatalogEntry definition) {
         catalog.put(definition);
         resolver.forget(definition.name());
         try {

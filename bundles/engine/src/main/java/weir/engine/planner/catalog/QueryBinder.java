@@ -17,27 +17,30 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.runtime.source.SinkDefinition;
 
 /** Carries out one script's statements on queries, and gathers what they do to those of the session. */
 final class QueryBinder {
     private final Script script;
     private final Catalog catalog;
     private final DefinitionBinder definitions;
-    private final Map<String, QueryReplanner.Replanned> running;
+    private final Map<String, QueryReplanner.ReplannedQuery> running;
     private final Map<String, PlannedQuery> queries = new LinkedHashMap<>();
-    private final Map<String, QueryDefinition> recipes = new HashMap<>();
+    private final Map<String, QueryDefinition> queryDefinitions = new HashMap<>();
     private final List<String> droppedQueries = new ArrayList<>();
-    private final Map<String, QueryDeclarations> terms = new HashMap<>();
+    private final Map<String, QueryDeclarations> declarations = new HashMap<>();
     /** Whether a query must have the same name in the script's next version, wherever it then stands. */
     private boolean namesLast;
 
     QueryBinder(
-            Script script, Catalog catalog, DefinitionBinder definitions, Map<String, QueryReplanner.Replanned> running) {
+            Script script,
+            Catalog catalog,
+            DefinitionBinder definitions,
+            Map<String, QueryReplanner.ReplannedQuery> running) {
         this.script = script;
         this.catalog = catalog;
         this.definitions = definitions;
@@ -65,16 +68,23 @@ final class QueryBinder {
         }
         QueryEnvironment environment = definitions.environment();
         Plan bound = definitions.bind(query.select());
-        boolean revises =
-                bound.input().is(RelationChanges.KIND) && RelationChanges.of(bound.input()).give() == RelationChanges.Give.OP;
-        QueryPlanner.Planned planned =
+        boolean revises = bound.input().is(RelationChanges.KIND)
+                && RelationChanges.of(bound.input()).give() == RelationChanges.Give.OP;
+        QueryPlanner.OptimisedPlan optimisedPlan =
                 new QueryPlanner(environment).plan(bound, query.select().place());
-        SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), planned.plan(), revises);
-        recipes.put(Catalog.key(name), new QueryDefinition(written, catalog.definitionsAlone()));
+        SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), optimisedPlan.plan(), revises);
+        queryDefinitions.put(Catalog.key(name), new QueryDefinition(written, catalog.definitionsAlone()));
         catalog.addQuery(name, script.name());
         queries.put(
                 Catalog.key(name),
-                new PlannedQuery(name, given != null, planned.plan(), planned.rewrites(), revises, sink, environment));
+                new PlannedQuery(
+                        name,
+                        given != null,
+                        optimisedPlan.plan(),
+                        optimisedPlan.rewrites(),
+                        revises,
+                        sink,
+                        environment));
     }
 
     private String nameFor(@Nullable Name sink) {
@@ -100,7 +110,7 @@ final class QueryBinder {
     void drop(String name) {
         catalog.forgetQuery(name);
         running.remove(Catalog.key(name));
-        terms.remove(Catalog.key(name));
+        declarations.remove(Catalog.key(name));
         if (queries.remove(Catalog.key(name)) == null) {
             droppedQueries.add(name);
         }
@@ -110,20 +120,21 @@ final class QueryBinder {
     void amend(Name name, UnaryOperator<QueryDeclarations> change) {
         String key = Catalog.key(name.text());
         PlannedQuery own = queries.get(key);
-        QueryReplanner.Replanned known =
-                own == null ? running.get(key) : new QueryReplanner.Replanned(own, requireNonNull(recipes.get(key)));
+        QueryReplanner.ReplannedQuery known = own == null
+                ? running.get(key)
+                : new QueryReplanner.ReplannedQuery(own, requireNonNull(queryDefinitions.get(key)));
         if (known == null) {
             throw new ScriptException(
                     name.place(),
                     "the query " + name.text() + " does not run; declare this in the script that creates it");
         }
-        QueryDeclarations changed =
-                change.apply(terms.getOrDefault(key, QueryDeclarations.of(known.query().plan())));
-        Optional<QueryReplanner.Replanned> replanned = new QueryReplanner(
-                        catalog, QueryReplanner.Cause.OVERLOAD, Map.of(key, changed), List.of())
-                .replan(known.query(), known.recipe());
+        QueryDeclarations changed = change.apply(declarations.getOrDefault(
+                key, QueryDeclarations.of(known.query().plan())));
+        Optional<QueryReplanner.ReplannedQuery> replanned = new QueryReplanner(
+                        catalog, QueryReplanner.ReplanCause.OVERLOAD, Map.of(key, changed), List.of())
+                .replan(known.query(), known.definition());
         if (own == null) {
-            terms.put(key, changed);
+            declarations.put(key, changed);
         } else {
             replanned.ifPresent(next -> put(key, next));
         }
@@ -133,24 +144,24 @@ final class QueryBinder {
      * @param cause which of the declarations that came after a query it must follow
      * @param declared whether the script has a declaration
      */
-    BoundScript outcome(QueryReplanner.Cause cause, boolean declared) {
+    BoundScript outcome(QueryReplanner.ReplanCause cause, boolean declared) {
         List<PlannedQuery> peers = Stream.concat(
-                        running.values().stream().map(QueryReplanner.Replanned::query), queries.values().stream())
+                        running.values().stream().map(QueryReplanner.ReplannedQuery::query), queries.values().stream())
                 .toList();
         var replanner = new QueryReplanner(catalog, cause, Map.of(), peers);
         boolean declares = declared;
         for (String key : List.copyOf(queries.keySet())) {
-            Optional<QueryReplanner.Replanned> replanned =
-                    replanner.replan(requireNonNull(queries.get(key)), requireNonNull(recipes.get(key)));
+            Optional<QueryReplanner.ReplannedQuery> replanned =
+                    replanner.replan(requireNonNull(queries.get(key)), requireNonNull(queryDefinitions.get(key)));
             replanned.ifPresent(next -> put(key, next));
             // Running queries may have had no window for their stream's shedder.
             declares |= replanned.isPresent();
         }
-        return new BoundScript(List.copyOf(queries.values()), recipes, droppedQueries, declares, terms);
+        return new BoundScript(List.copyOf(queries.values()), queryDefinitions, droppedQueries, declares, declarations);
     }
 
-    private void put(String key, QueryReplanner.Replanned replanned) {
+    private void put(String key, QueryReplanner.ReplannedQuery replanned) {
         queries.put(key, replanned.query());
-        recipes.put(key, replanned.recipe());
+        queryDefinitions.put(key, replanned.definition());
     }
 }

@@ -7,12 +7,12 @@ import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.load.QualityOfService;
 import weir.engine.runtime.load.QueryDeclarations;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.runtime.shedding.SheddingSpec;
 import weir.engine.runtime.shedding.SheddingDeclaration;
+import weir.engine.runtime.shedding.SheddingSpec;
 
 /** Carries out CREATE and DROP of the declarations that are on a query. */
 final class QueryDeclarationBinder {
@@ -22,11 +22,12 @@ final class QueryDeclarationBinder {
         return kind.is(SheddingDeclaration.KIND) || kind.is(QualityOfService.KIND);
     }
 
-    static QueryDeclarations declared(QueryDeclarations terms, Statement.Declare declare, QueryEnvironment environment) {
+    static QueryDeclarations declared(
+            QueryDeclarations declarations, Statement.Declare declare, QueryEnvironment environment) {
         Name kind = declare.kind();
         String word = kind.text().toUpperCase(Locale.ROOT);
         boolean sheds = kind.is(SheddingDeclaration.KIND);
-        if (!declare.replace() && (sheds ? terms.shedding() : terms.qos()) != null) {
+        if (!declare.replace() && (sheds ? declarations.shedding() : declarations.qos()) != null) {
             throw new ScriptException(
                     kind.place(),
                     declare.relation().text() + " has its " + word + " already; use CREATE OR REPLACE " + word);
@@ -43,17 +44,18 @@ final class QueryDeclarationBinder {
                 .describe()
                 .parameters());
         if (sheds) {
-            return new QueryDeclarations(options, from == null ? "" : from.text(), terms.qos());
+            return new QueryDeclarations(options, from == null ? "" : from.text(), declarations.qos());
         }
         var unused = new QualityOfService(options);
-        return new QueryDeclarations(terms.shedding(), terms.from(), options);
+        return new QueryDeclarations(declarations.shedding(), declarations.from(), options);
     }
 
-    static QueryDeclarations undeclared(QueryDeclarations terms, Statement.Undeclare undeclare) {
+    static QueryDeclarations undeclared(QueryDeclarations declarations, Statement.Undeclare undeclare) {
         Name kind = undeclare.kind();
-        QueryDeclarations left =
-                kind.is(QualityOfService.KIND) ? new QueryDeclarations(terms.shedding(), terms.from(), null) : new QueryDeclarations(null, "", terms.qos());
-        if (left.equals(terms) && !undeclare.ifExists()) {
+        QueryDeclarations left = kind.is(QualityOfService.KIND)
+                ? new QueryDeclarations(declarations.shedding(), declarations.from(), null)
+                : new QueryDeclarations(null, "", declarations.qos());
+        if (left.equals(declarations) && !undeclare.ifExists()) {
             throw new ScriptException(
                     kind.place(),
                     undeclare.relation().text() + " has no " + kind.text().toUpperCase(Locale.ROOT) + " to drop");
@@ -62,15 +64,16 @@ final class QueryDeclarationBinder {
     }
 
     /** Refuses a query's shedder that has found no stream in its plan. */
-    static void check(QueryDeclarations terms, String query, Plan plan) {
-        Options shedding = terms.shedding();
+    static void check(QueryDeclarations declarations, String query, Plan plan) {
+        Options shedding = declarations.shedding();
         if (shedding != null
                 && plan.steps().stream()
                         .noneMatch(step -> step.is(SheddingSteps.CHOOSE)
                                 && !SheddingSpec.of(step).owner().isEmpty())) {
             throw new ScriptException(
                     shedding.place(),
-                    query + " reads the rows of no stream" + (terms.from().isEmpty() ? "" : " called " + terms.from())
+                    query + " reads the rows of no stream"
+                            + (declarations.from().isEmpty() ? "" : " called " + declarations.from())
                             + ", so it has none to shed");
         }
     }

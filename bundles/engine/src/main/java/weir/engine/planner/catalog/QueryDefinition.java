@@ -9,12 +9,12 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.UsedPlugins;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.runtime.load.QueryDeclarations;
 
 /** What a query was planned from: its statement, and the definitions and settings as they were then. */
 public final class QueryDefinition {
@@ -26,7 +26,7 @@ public final class QueryDefinition {
         this.definitions = definitions;
     }
 
-    public SubmittedScript submission() {
+    public SubmittedScript submittedScript() {
         return written.from();
     }
 
@@ -37,27 +37,28 @@ public final class QueryDefinition {
      */
     public Set<String> bundles(PlannedQuery query, Function<Class<?>, String> bundleOf) {
         QueryEnvironment quiet = query.environment().quiet();
-        UsedPlugins usage = quiet.newUsage();
-        QueryEnvironment noting = quiet.noting(usage);
+        UsedPlugins plugins = quiet.newPlugins();
+        QueryEnvironment noting = quiet.noting(plugins);
         query.rewrites().forEach(rewrite -> noting.plugins().find(ExtensionPoint.REWRITE, rewrite));
         try {
             Stream.concat(Stream.of(written), definitions.written())
                     .forEach(statement -> statement.from().language(noting.plugins()));
-            RelationResolver resolver = new RelationResolver(definitions, submission(), noting, Set.of());
-            var unused = new SelectBinder(noting, resolver.under(QueryDeclarations.of(query.plan()), query.name())).query(select());
+            RelationResolver resolver = new RelationResolver(definitions, submittedScript(), noting, Set.of());
+            var unused = new SelectBinder(noting, resolver.under(QueryDeclarations.of(query.plan()), query.name()))
+                    .query(select());
         } catch (ScriptException unbound) {
             // Something that it needs has gone already. What was looked up before that still counts.
         }
         return Stream.concat(
-                        usage.needs().values().stream(),
-                        usage.services().stream().map(bundleOf))
+                        plugins.references().values().stream(),
+                        plugins.services().stream().map(bundleOf))
                 .collect(Collectors.toSet());
     }
 
     /** Whether a catalog defines a stream that the query reads in another way, so that the two could not share a connection. */
     public boolean isOutdated(PlannedQuery query, Scan stream, Catalog catalog) {
         QueryEnvironment quiet = query.environment().quiet();
-        var resolver = new RelationResolver(catalog, submission(), quiet, Set.of());
+        var resolver = new RelationResolver(catalog, submittedScript(), quiet, Set.of());
         try {
             return catalog.find(stream.name())
                     .filter(definition -> Scan.under(

@@ -14,25 +14,25 @@ import weir.api.problem.Place;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.planner.plan.OutdatedLabels;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.shedding.SheddingWindowFinder;
 
 /** Plans queries again under the declarations that they follow, as a catalog now has them. All else stays as it was. */
 public final class QueryReplanner {
     private final Catalog catalog;
-    private final Cause cause;
-    private final Map<String, QueryDeclarations> terms;
+    private final ReplanCause cause;
+    private final Map<String, QueryDeclarations> declarations;
     private final List<PlannedQuery> peers;
     private final Map<List<Object>, RelationResolver> resolvers = new HashMap<>();
 
     /** What may have changed. */
-    public enum Cause {
+    public enum ReplanCause {
         /** Shedding and QoS, which hold for a whole script wherever they stand in it. */
         OVERLOAD,
         DECLARATIONS,
@@ -41,42 +41,43 @@ public final class QueryReplanner {
     }
 
     /** A query's new plan, and what it was made from. */
-    public record Replanned(PlannedQuery query, QueryDefinition recipe) {}
+    public record ReplannedQuery(PlannedQuery query, QueryDefinition definition) {}
 
     /**
-     * @param terms the new ones of some queries, by the keys of their names
+     * @param declarations the new ones of some queries, by the keys of their names
      * @param peers all the queries that run or are about to
      */
-    public QueryReplanner(Catalog catalog, Cause cause, Map<String, QueryDeclarations> terms, List<PlannedQuery> peers) {
+    public QueryReplanner(
+            Catalog catalog, ReplanCause cause, Map<String, QueryDeclarations> declarations, List<PlannedQuery> peers) {
         this.catalog = catalog;
         this.cause = cause;
-        this.terms = terms;
+        this.declarations = declarations;
         this.peers = peers;
     }
 
     /** Empty if the plan would be the same. */
-    public Optional<Replanned> replan(PlannedQuery query, QueryDefinition recipe) {
-        Catalog revised = recipe.definitions().definitionsAlone();
-        QueryDeclarations own = terms.get(Catalog.key(query.name()));
-        boolean mayDiffer = revise(revised, recipe.submission(), query.environment())
+    public Optional<ReplannedQuery> replan(PlannedQuery query, QueryDefinition definition) {
+        Catalog revised = definition.definitions().definitionsAlone();
+        QueryDeclarations own = declarations.get(Catalog.key(query.name()));
+        boolean mayDiffer = revise(revised, definition.submittedScript(), query.environment())
                 || own != null
-                || (cause == Cause.FILES && OutdatedLabels.areIn(query.plan()));
-        QueryPlanner.Planned planned = mayDiffer
-                ? plan(query, recipe, revised, own == null ? QueryDeclarations.of(query.plan()) : own)
-                : new QueryPlanner.Planned(query.plan(), query.rewrites());
-        Plan plan = SheddingWindowFinder.fitted(planned.plan(), peers, query.environment());
+                || (cause == ReplanCause.FILES && OutdatedLabels.areIn(query.plan()));
+        QueryPlanner.OptimisedPlan optimisedPlan = mayDiffer
+                ? plan(query, definition, revised, own == null ? QueryDeclarations.of(query.plan()) : own)
+                : new QueryPlanner.OptimisedPlan(query.plan(), query.rewrites());
+        Plan plan = SheddingWindowFinder.fitted(optimisedPlan.plan(), peers, query.environment());
         return plan.equals(query.plan())
                 ? Optional.empty()
-                : Optional.of(new Replanned(
-                        query.replanned(new QueryPlanner.Planned(plan, planned.rewrites())),
-                        new QueryDefinition(recipe.written(), revised)));
+                : Optional.of(new ReplannedQuery(
+                        query.replanned(new QueryPlanner.OptimisedPlan(plan, optimisedPlan.rewrites())),
+                        new QueryDefinition(definition.written(), revised)));
     }
 
     /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
     private boolean revise(Catalog revised, SubmittedScript script, QueryEnvironment environment) {
         Predicate<SourcedStatement<Statement.Declare>> sheds = RelationResolver::isShedding;
         Predicate<SourcedStatement<Statement.Declare>> isFollowed = sheds.negate()
-                .and(written -> cause != Cause.OVERLOAD
+                .and(written -> cause != ReplanCause.OVERLOAD
                         && environment
                                 .plugins()
                                 .find(
@@ -85,17 +86,18 @@ public final class QueryReplanner {
                                 .filter(DeclarationKind::isFollowed)
                                 .isPresent());
         boolean mayDiffer = false;
-        for (Catalog.Definition then : revised.definitions()) {
-            List<SourcedStatement<Statement.Declare>> now = catalog.find(then.name().text())
-                    .map(Catalog.Definition::declarations)
+        for (Catalog.CatalogEntry then : revised.definitions()) {
+            List<SourcedStatement<Statement.Declare>> now = catalog.find(
+                            then.name().text())
+                    .map(Catalog.CatalogEntry::declarations)
                     .orElse(then.declarations());
             List<SourcedStatement<Statement.Declare>> followed =
                     now.stream().filter(isFollowed).toList();
-            Catalog.Definition next = then.with(replaced(
+            Catalog.CatalogEntry next = then.with(replaced(
                     followed.isEmpty() ? then.declarations() : replaced(then.declarations(), isFollowed, followed),
                     sheds,
                     now.stream().filter(sheds).toList()));
-            mayDiffer |= (cause == Cause.FILES && !followed.isEmpty()) || !next.equals(then);
+            mayDiffer |= (cause == ReplanCause.FILES && !followed.isEmpty()) || !next.equals(then);
             revised.put(next);
             next.declarations().stream()
                     .filter(declared -> !then.declarations().contains(declared)
@@ -105,22 +107,23 @@ public final class QueryReplanner {
         return mayDiffer;
     }
 
-    private QueryPlanner.Planned plan(PlannedQuery query, QueryDefinition recipe, Catalog revised, QueryDeclarations own) {
-        Select select = recipe.select();
+    private QueryPlanner.OptimisedPlan plan(
+            PlannedQuery query, QueryDefinition definition, Catalog revised, QueryDeclarations own) {
+        Select select = definition.select();
         // The state of version 1.0 fits only its own joins and subqueries. Labels are added by rewrites, which are
         // today's.
         QueryEnvironment environment =
                 OutdatedLabels.areIn(query.plan()) ? asVersion1(query.environment()) : query.environment();
         RelationResolver resolver = resolvers.computeIfAbsent(
                 List.of(
-                        recipe.submission(),
+                        definition.submittedScript(),
                         revised.definitions(),
                         environment.settings().toMap()),
-                unused -> new RelationResolver(revised, recipe.submission(), environment, Set.of()));
-        QueryPlanner.Planned planned = new QueryPlanner(query.environment())
+                unused -> new RelationResolver(revised, definition.submittedScript(), environment, Set.of()));
+        QueryPlanner.OptimisedPlan optimisedPlan = new QueryPlanner(query.environment())
                 .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
-        QueryDeclarationBinder.check(own, query.name(), planned.plan());
-        return new QueryPlanner.Planned(own.on(planned.plan()), planned.rewrites());
+        QueryDeclarationBinder.check(own, query.name(), optimisedPlan.plan());
+        return new QueryPlanner.OptimisedPlan(own.on(optimisedPlan.plan()), optimisedPlan.rewrites());
     }
 
     private static QueryEnvironment asVersion1(QueryEnvironment environment) {

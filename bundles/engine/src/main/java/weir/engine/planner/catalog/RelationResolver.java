@@ -24,17 +24,17 @@ import weir.api.syntax.Language;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.runtime.load.QueryDeclarations;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.relation.RelationForm;
-import weir.engine.planner.relation.InsertionStream;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.InsertionStream;
+import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.select.RelationNames;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.shedding.SheddingDeclaration;
 
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
@@ -43,8 +43,8 @@ final class RelationResolver implements RelationNames {
     private final @Nullable SubmittedScript reader;
     private final QueryEnvironment environment;
     private final Set<String> broken;
-    private final Map<String, Bound> bound = new HashMap<>();
-    private final Deque<Binding> underway = new ArrayDeque<>();
+    private final Map<String, ResolvedRelation> resolvedRelation = new HashMap<>();
+    private final Deque<RelationInProgress> underway = new ArrayDeque<>();
 
     /** Binds what declarations read, which no query's own shedder touches. */
     private RelationResolver plain = this;
@@ -52,15 +52,15 @@ final class RelationResolver implements RelationNames {
     private UnaryOperator<Plan> onEachStream = UnaryOperator.identity();
 
     /** A relation, the keys of all that it is built on, and the length of the longest chain of those. */
-    private record Bound(BoundRelation relation, Set<String> uses, int depth) {}
+    private record ResolvedRelation(BoundRelation relation, Set<String> uses, int depth) {}
 
     /** A relation that is being bound. */
-    private static final class Binding {
+    private static final class RelationInProgress {
         final String key;
         final Set<String> uses = new HashSet<>();
         int depth;
 
-        Binding(String key) {
+        RelationInProgress(String key) {
             this.key = key;
         }
     }
@@ -69,7 +69,8 @@ final class RelationResolver implements RelationNames {
      * @param reader the script that names them, if any does
      * @param broken the keys of relations whose errors have been reported already
      */
-    RelationResolver(Catalog catalog, @Nullable SubmittedScript reader, QueryEnvironment environment, Set<String> broken) {
+    RelationResolver(
+            Catalog catalog, @Nullable SubmittedScript reader, QueryEnvironment environment, Set<String> broken) {
         this.reader = reader;
         this.catalog = catalog;
         this.environment = environment;
@@ -84,8 +85,8 @@ final class RelationResolver implements RelationNames {
 
     @Override
     public BoundRelation relation(Name name) {
-        Bound found = resolve(name);
-        Binding user = underway.peek();
+        ResolvedRelation found = resolve(name);
+        RelationInProgress user = underway.peek();
         if (user != null) {
             user.uses.add(Catalog.key(name.text()));
             user.uses.addAll(found.uses);
@@ -95,17 +96,17 @@ final class RelationResolver implements RelationNames {
     }
 
     /** One for a query, whose streams get its own shedder. */
-    RelationResolver under(QueryDeclarations terms, String query) {
-        Options shedding = terms.shedding();
+    RelationResolver under(QueryDeclarations declarations, String query) {
+        Options shedding = declarations.shedding();
         if (shedding == null) {
             return this;
         }
         var own = new RelationResolver(catalog, reader, environment, broken);
         own.plain = this;
-        own.onEachStream = stream ->
-                terms.from().isEmpty() || Scan.under(stream).get(0).name().equalsIgnoreCase(terms.from())
-                        ? SheddingDeclaration.declared(stream, shedding, query, new BindingContext(environment))
-                        : stream;
+        own.onEachStream = stream -> declarations.from().isEmpty()
+                        || Scan.under(stream).get(0).name().equalsIgnoreCase(declarations.from())
+                ? SheddingDeclaration.declared(stream, shedding, query, new BindingContext(environment))
+                : stream;
         return own;
     }
 
@@ -125,27 +126,27 @@ final class RelationResolver implements RelationNames {
     /** Forgets a relation that has changed, and all that are built on it. */
     void forget(Name name) {
         String key = Catalog.key(name.text());
-        bound.remove(key);
-        bound.values().removeIf(relation -> relation.uses.contains(key));
+        resolvedRelation.remove(key);
+        resolvedRelation.values().removeIf(relation -> relation.uses.contains(key));
     }
 
-    private Bound resolve(Name name) {
+    private ResolvedRelation resolve(Name name) {
         String key = Catalog.key(name.text());
         if (broken.contains(key)) {
             throw new ScriptException(List.of());
         }
-        Bound known = bound.get(key);
+        ResolvedRelation known = resolvedRelation.get(key);
         if (known != null) {
             return known;
         }
-        Catalog.Definition definition = catalog.find(key)
+        Catalog.CatalogEntry definition = catalog.find(key)
                 .orElseThrow(
                         () -> ScriptException.unknown(name.place(), "stream, table or view", name.text(), known()));
         if (underway.stream().anyMatch(binding -> binding.key.equals(key))) {
             throw new ScriptException(
                     name.place(), "'" + name.text() + "' is built on itself; give the new relation another name");
         }
-        var binding = new Binding(key);
+        var binding = new RelationInProgress(key);
         underway.push(binding);
         try {
             BoundRelation relation = declared(definition, undeclared(definition, name));
@@ -154,15 +155,15 @@ final class RelationResolver implements RelationNames {
                         name.place(),
                         "views are built on each other deeper than max_nesting allows; flatten them, or raise it with SET");
             }
-            var result = new Bound(relation, binding.uses, binding.depth);
-            bound.put(key, result);
+            var result = new ResolvedRelation(relation, binding.uses, binding.depth);
+            resolvedRelation.put(key, result);
             return result;
         } finally {
             underway.pop();
         }
     }
 
-    private BoundRelation undeclared(Catalog.Definition definition, Name name) {
+    private BoundRelation undeclared(Catalog.CatalogEntry definition, Name name) {
         Statement statement = definition.written().statement();
         QueryEnvironment own = catalog.environmentOf(definition.written(), reader, environment);
         var scans = new ScanBinder(own, definition.written().folder());
@@ -180,15 +181,17 @@ final class RelationResolver implements RelationNames {
     }
 
     private BoundRelation withZone(BoundRelation scan, QueryEnvironment own) {
-        return own.zone().equals(environment.zone()) ? scan : scan.with(TimeZoneOverride.onScan(scan.plan(), own.zone()));
+        return own.zone().equals(environment.zone())
+                ? scan
+                : scan.with(TimeZoneOverride.onScan(scan.plan(), own.zone()));
     }
 
     private QueryEnvironment statingOtherZone(QueryEnvironment own) {
         return own.zone().equals(environment.zone()) ? own : own.statingZone();
     }
 
-    private BoundRelation declared(Catalog.Definition definition, BoundRelation undeclared) {
-        if (undeclared.form() instanceof RelationForm.Continuous
+    private BoundRelation declared(Catalog.CatalogEntry definition, BoundRelation undeclared) {
+        if (undeclared.form() instanceof RelationForm.ContinuousForm
                 && !definition.declarations().isEmpty()) {
             var insertions = new InsertionStream(undeclared);
             return insertions.withRetractions(declared(definition, insertions.stream()));
@@ -211,12 +214,15 @@ final class RelationResolver implements RelationNames {
                     from == null
                             ? null
                             : new Operand(
-                                    from, RelationStreamConversions.asStream(plain.relation(from)).plan()),
+                                    from,
+                                    RelationStreamConversions.asStream(plain.relation(from))
+                                            .plan()),
                     options,
                     written.folder());
             Plan wrapped = kind.declare(declaration, new BindingContext(own));
             Schema before = relation.plan().schema();
-            VisibleColumns added = VisibleColumns.of(wrapped.schema()).keep(entry -> !before.has(entry.name()) && !isShedding(written));
+            VisibleColumns added = VisibleColumns.of(wrapped.schema())
+                    .keep(entry -> !before.has(entry.name()) && !isShedding(written));
             relation = new BoundRelation(wrapped, relation.scope().plus(added), relation.form());
         }
         return definition.written().statement() instanceof Statement.CreateStream

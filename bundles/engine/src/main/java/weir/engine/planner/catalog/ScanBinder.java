@@ -20,14 +20,14 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.runtime.intake.IntakeOptions;
-import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.ArgumentBinder;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.runtime.intake.IntakeOptions;
+import weir.engine.runtime.source.SourceDefinition;
 
 /** Binds CREATE STREAM and CREATE TABLE, checking all that can be checked without opening anything. */
 final class ScanBinder {
@@ -48,7 +48,7 @@ final class ScanBinder {
         var unused = IntakeOptions.refreshOf(source.options());
         Schema schema = source.schema();
         Plan scan = new Scan(table.name().text(), schema, true, true, null, null, source.parameters()).plan();
-        return new BoundRelation(scan, inWrittenOrder(table.columns(), schema, null), new RelationForm.Table());
+        return new BoundRelation(scan, inWrittenOrder(table.columns(), schema, null), new RelationForm.TableForm());
     }
 
     BoundRelation stream(Statement.CreateStream stream) {
@@ -84,7 +84,9 @@ final class ScanBinder {
                         source.parameters())
                 .plan();
         return new BoundRelation(
-                scan, inWrittenOrder(stream.columns(), schema, time), new RelationForm.Flowing(length == null ? 0 : length));
+                scan,
+                inWrittenOrder(stream.columns(), schema, time),
+                new RelationForm.StreamForm(length == null ? 0 : length));
     }
 
     private SourceDefinition source(Name name, List<ColumnDefinition> columns, Options options) {
@@ -103,8 +105,8 @@ final class ScanBinder {
         if (read.isEmpty()) {
             throw new ScriptException(name.place(), name.text() + " reads no column; declare at least one with a type");
         }
-        var source =
-                new SourceDefinition(name.text(), read, List.of(), null, OptionVariables.fill(options, environment), folder);
+        var source = new SourceDefinition(
+                name.text(), read, List.of(), null, OptionVariables.fill(options, environment), folder);
         for (ColumnDefinition column : columns) {
             if (column instanceof ColumnDefinition.Computed computed) {
                 Plan earlier = Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema());
@@ -112,7 +114,7 @@ final class ScanBinder {
                                 environment,
                                 earlier,
                                 VisibleColumns.of(earlier.schema()),
-                                TermBinder.Across.refusedIn("a computed column"))
+                                TermBinder.MultiRowTermBinder.refusedIn("a computed column"))
                         .bind(computed.term());
                 if (value.parts().stream().anyMatch(Expression.Marker.class::isInstance)) {
                     throw new ScriptException(
@@ -158,7 +160,8 @@ final class ScanBinder {
     private static VisibleColumns inWrittenOrder(List<ColumnDefinition> columns, Schema schema, @Nullable Field time) {
         return new VisibleColumns(columns.stream()
                 .map(column -> schema.field(column.name().text()))
-                .map(field -> new VisibleColumns.Entry(null, field.name(), field, VisibleColumns.Visibility.LISTED, field.equals(time)))
+                .map(field -> new VisibleColumns.VisibleColumn(
+                        null, field.name(), field, VisibleColumns.Visibility.LISTED, field.equals(time)))
                 .toList());
     }
 }

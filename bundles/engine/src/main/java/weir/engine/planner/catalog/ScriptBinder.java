@@ -8,15 +8,15 @@ import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.load.QualityOfService;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.QualityOfService;
 
 /** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
 public final class ScriptBinder {
     private static final String QUERY = "query";
 
-    private final SubmittedScript submission;
+    private final SubmittedScript script;
     private final Catalog catalog;
     private final DefinitionBinder definitions;
     private final QueryBinder queries;
@@ -28,32 +28,35 @@ public final class ScriptBinder {
      * @param running the queries that run, by the keys of their names
      */
     public ScriptBinder(
-            SubmittedScript submission, Catalog catalog, QueryEnvironment base, Map<String, QueryReplanner.Replanned> running) {
-        this.submission = submission;
+            SubmittedScript script,
+            Catalog catalog,
+            QueryEnvironment base,
+            Map<String, QueryReplanner.ReplannedQuery> running) {
+        this.script = script;
         this.catalog = catalog;
-        definitions = new DefinitionBinder(submission, catalog, base);
-        queries = new QueryBinder(submission.script(), catalog, definitions, running);
+        definitions = new DefinitionBinder(script, catalog, base);
+        queries = new QueryBinder(script.script(), catalog, definitions, running);
     }
 
     /** Binds the script, isolated, in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
     public BoundScript rebind() {
         queries.replaceLastVersion();
         Map<String, List<SourcedStatement<Statement.Declare>>> orphans =
-                catalog.withdraw(submission.script().name());
+                catalog.withdraw(script.script().name());
         carryOutAll(true);
         orphans.forEach(catalog::redeclare);
-        catalog.noteDeployed(submission);
+        catalog.noteDeployed(script);
         return queries.outcome(
                 orphans.values().stream().allMatch(List::isEmpty)
-                        ? QueryReplanner.Cause.OVERLOAD
-                        : QueryReplanner.Cause.DECLARATIONS,
+                        ? QueryReplanner.ReplanCause.OVERLOAD
+                        : QueryReplanner.ReplanCause.DECLARATIONS,
                 declares);
     }
 
     /** @param isolated whether its SETs end with it, and those of others do not hold for it */
     public BoundScript bind(boolean isolated) {
         carryOutAll(isolated);
-        return queries.outcome(QueryReplanner.Cause.OVERLOAD, declares);
+        return queries.outcome(QueryReplanner.ReplanCause.OVERLOAD, declares);
     }
 
     private void carryOutAll(boolean isolated) {
@@ -62,7 +65,7 @@ public final class ScriptBinder {
             List<Statement> statements = definitions.begin(isolated);
             for (int index = 0; index < statements.size(); index++) {
                 try {
-                    carryOut(new SourcedStatement<>(statements.get(index), submission, index));
+                    carryOut(new SourcedStatement<>(statements.get(index), script, index));
                 } catch (ScriptException wrong) {
                     problems.addAll(wrong.problems());
                 }
@@ -72,11 +75,10 @@ public final class ScriptBinder {
             }
         } catch (StackOverflowError tooDeep) {
             throw new ScriptException(
-                    submission.start(),
-                    "this script nests too deeply to be planned, even within max_nesting; flatten it");
+                    script.start(), "this script nests too deeply to be planned, even within max_nesting; flatten it");
         }
         List<String> sources = catalog.names(kind -> kind.equals("stream") || kind.equals("table"));
-        for (String input : submission.inputs().keySet()) {
+        for (String input : script.inputs().keySet()) {
             if (sources.stream().noneMatch(input::equalsIgnoreCase)) {
                 throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
             }
@@ -112,7 +114,8 @@ public final class ScriptBinder {
         declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
         if (isOnQuery(declare.kind(), declare.relation())) {
-            queries.amend(declare.relation(), earlier -> QueryDeclarationBinder.declared(earlier, declare, environment));
+            queries.amend(
+                    declare.relation(), earlier -> QueryDeclarationBinder.declared(earlier, declare, environment));
         } else if (declare.kind().is(QualityOfService.KIND)
                 && catalog.find(declare.relation().text()).isEmpty()) {
             throw ScriptException.unknown(

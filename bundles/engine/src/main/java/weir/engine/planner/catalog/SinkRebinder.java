@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import weir.api.plugin.Options;
 import weir.api.syntax.Statement;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.SinkDefinition;
 
 /** Has live queries follow the sinks that a script has defined anew. */
 public final class SinkRebinder {
@@ -29,16 +29,16 @@ public final class SinkRebinder {
      *
      * @throws weir.api.problem.ScriptException if the new one does not fit the query's columns
      */
-    public Optional<QueryReplanner.Replanned> repoint(PlannedQuery query, QueryDefinition recipe) {
+    public Optional<QueryReplanner.ReplannedQuery> repoint(PlannedQuery query, QueryDefinition definition) {
         SinkDefinition old = query.sink();
-        Catalog.Definition now = old == null ? null : catalog.find(old.name()).orElse(null);
+        Catalog.CatalogEntry now = old == null ? null : catalog.find(old.name()).orElse(null);
         if (old == null
                 || now == null
                 || !now.kind().equals(DefinitionBinder.SINK)
                 || !now.written().from().equals(script)) {
             return Optional.empty();
         }
-        Catalog revised = recipe.definitions().definitionsAlone();
+        Catalog revised = definition.definitions().definitionsAlone();
         revised.put(now);
         revised.isolateAsIn(catalog, script);
         List<Options.Entry> options = now.options().orElseThrow().entries();
@@ -50,11 +50,12 @@ public final class SinkRebinder {
             }
         }
         SinkDefinition next = now.asSink(revised.environmentOf(
-                now.written(), recipe.submission(), revised.environmentAt(recipe.written(), base)));
+                now.written(), definition.submittedScript(), revised.environmentAt(definition.written(), base)));
         if (next.isWrittenAs(old)) {
             return Optional.empty();
         }
         var unused = next.create(query.environment(), query.plan().schema(), query.revises());
-        return Optional.of(new QueryReplanner.Replanned(query.writingTo(next), new QueryDefinition(recipe.written(), revised)));
+        return Optional.of(new QueryReplanner.ReplannedQuery(
+                query.writingTo(next), new QueryDefinition(definition.written(), revised)));
     }
 }

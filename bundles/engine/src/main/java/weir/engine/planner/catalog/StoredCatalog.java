@@ -13,9 +13,9 @@ import weir.engine.runtime.store.ChecksummedSections;
  * A catalog and the plans of its queries, as they are stored. Definitions are places in their scripts. Plans are stored whole,
  * and never made again, but without the options of their sources and sinks, whose {@code ${KEY}}s may stand for secrets.
  */
-public record StoredCatalog(Catalog catalog, List<Planned> queries) {
+public record StoredCatalog(Catalog catalog, List<StoredPlan> queries) {
     /** A query's plan, and what it was made from. */
-    public record Planned(PlannedQuery query, QueryDefinition recipe) {}
+    public record StoredPlan(PlannedQuery query, QueryDefinition queryDefinition) {}
 
     /** @param home paths below it are stored as relative ones, so that it can be moved */
     public byte[] toBytes(Path home) {
@@ -32,17 +32,18 @@ public record StoredCatalog(Catalog catalog, List<Planned> queries) {
         return queries.isEmpty()
                 ? List.of(catalog.settings())
                 : queries.stream()
-                        .map(planned -> planned.recipe.definitions().isIsolated(planned.recipe.submission())
-                                ? planned.query.environment().settings()
-                                : catalog.settings())
+                        .map(plan ->
+                                plan.queryDefinition.definitions().isIsolated(plan.queryDefinition.submittedScript())
+                                        ? plan.query.environment().settings()
+                                        : catalog.settings())
                         .toList();
     }
 
     /** The scripts that are deployed, or of which anything is left, each once. */
-    public List<SubmittedScript> submissions() {
+    public List<SubmittedScript> scripts() {
         return Stream.of(
                         catalog.written().map(SourcedStatement::from),
-                        queries.stream().map(planned -> planned.recipe.submission()),
+                        queries.stream().map(plan -> plan.queryDefinition.submittedScript()),
                         catalog.deployed().stream())
                 .flatMap(Function.identity())
                 .distinct()

@@ -19,8 +19,8 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.select.SelectBinder;
 
 /** Plans the one query that watches the completeness of others. */
@@ -56,11 +56,11 @@ public final class WatchBinder {
         Plan watch = kind.plan(
                 new Arguments(new Name(WATCH, Place.NOWHERE), Parameters.NONE, bound, Map.of(), false),
                 new BindingContext(environment));
-        QueryPlanner.Planned planned =
+        QueryPlanner.OptimisedPlan optimisedPlan =
                 new QueryPlanner(environment).plan(Project.keeping(watch).plan(), Place.NOWHERE);
         String name = catalog.unusedQueryName(WATCH);
         catalog.addQuery(name, "");
-        return new PlannedQuery(name, false, planned.plan(), planned.rewrites(), false, null, environment);
+        return new PlannedQuery(name, false, optimisedPlan.plan(), optimisedPlan.rewrites(), false, null, environment);
     }
 
     private Operand bind(String name, String text) {

@@ -14,8 +14,8 @@ import weir.api.problem.Place;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** The binder's services to plug-ins. */
 public class BindingContext extends QueryEnvironment implements PlanContext {
@@ -29,7 +29,11 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
     @Override
     public final Expression expression(String text, Place start, Plan input) {
         Term term = plugins().required(ExtensionPoint.LANGUAGE, CQL).parseExpression(text, start, settings());
-        return new TermBinder(this, input, VisibleColumns.of(input.schema()), TermBinder.Across.refusedIn("this expression"))
+        return new TermBinder(
+                        this,
+                        input,
+                        VisibleColumns.of(input.schema()),
+                        TermBinder.MultiRowTermBinder.refusedIn("this expression"))
                 .bind(term);
     }
 
@@ -40,7 +44,8 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
 
     @Override
     public final Expression.Literal evaluate(Expression constant) {
-        Column value = new RuntimeOperatorContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
+        Column value =
+                new RuntimeOperatorContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
         return new Expression.Literal(value.value(0), constant.type());
     }
 

@@ -11,25 +11,26 @@ import weir.api.problem.RunException;
 public final class FailingRowSearch {
     /** Is told of each row that fails alone. */
     @FunctionalInterface
-    public interface Failed {
+    public interface FailedRowConsumer {
         void row(Batch alone, RunException failure);
     }
 
     private FailingRowSearch() {}
 
     /** The numbers of the rows on which it succeeds. */
-    public static int[] passing(Batch rows, Consumer<Batch> computation, Failed failed) {
+    public static int[] passing(Batch rows, Consumer<Batch> computation, FailedRowConsumer failed) {
         var bad = new BitSet();
         attempt(rows, 0, computation, failed, bad::set);
         return IntStream.range(0, rows.size()).filter(row -> !bad.get(row)).toArray();
     }
 
     /** The computation has each of the other rows once in a piece on which it succeeds, in their order. */
-    public static void run(Batch rows, Consumer<Batch> computation, Failed failed) {
+    public static void run(Batch rows, Consumer<Batch> computation, FailedRowConsumer failed) {
         attempt(rows, 0, computation, failed, row -> {});
     }
 
-    private static void attempt(Batch rows, int first, Consumer<Batch> computation, Failed failed, IntConsumer bad) {
+    private static void attempt(
+            Batch rows, int first, Consumer<Batch> computation, FailedRowConsumer failed, IntConsumer bad) {
         try {
             computation.accept(rows);
         } catch (RunException failure) {

@@ -17,8 +17,8 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.time.Timestamps;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Picks a function's signature, and converts the arguments to it. */
 public final class OverloadResolver {
@@ -27,19 +27,19 @@ public final class OverloadResolver {
     private final QueryEnvironment environment;
 
     /** Arguments that have exactly the types of a signature, and its result. */
-    public record Match(List<Expression> arguments, Type result) {}
+    public record MatchedOverload(List<Expression> arguments, Type result) {}
 
     public OverloadResolver(QueryEnvironment environment) {
         this.environment = environment;
     }
 
     public Expression call(Name name, List<Expression> arguments) {
-        Match match = match(environment.plugins().named(ExtensionPoint.FUNCTION, name), name, arguments);
+        MatchedOverload match = match(environment.plugins().named(ExtensionPoint.FUNCTION, name), name, arguments);
         return TimeZoneOverride.onCall(
                 new Expression.Call(name.text().toLowerCase(Locale.ROOT), match.arguments, match.result), environment);
     }
 
-    public Match match(Overloaded function, Name name, List<Expression> arguments) {
+    public MatchedOverload match(Overloaded function, Name name, List<Expression> arguments) {
         Signature best = function.signatures().stream()
                 .filter(signature -> cost(signature, arguments) < IMPOSSIBLE)
                 .min(Comparator.comparingLong(signature -> cost(signature, arguments)))
@@ -51,7 +51,7 @@ public final class OverloadResolver {
         function.objection(converted).ifPresent(objection -> {
             throw new ScriptException(name.place(), objection);
         });
-        return new Match(converted, best.result());
+        return new MatchedOverload(converted, best.result());
     }
 
     /** What CAST gives. A constant that is only typed differently is converted at once, so that a wrong one has a place. */

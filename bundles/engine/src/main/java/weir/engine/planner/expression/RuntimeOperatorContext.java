@@ -15,14 +15,14 @@ import weir.api.plan.Expression;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.engine.runtime.load.SheddingMonitor;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.SheddingMonitor;
 
 /** Looks up the behaviour that a plan names, and compiles expressions into loops over columns. */
 public final class RuntimeOperatorContext extends QueryEnvironment implements OperatorContext {
-    private final @Nullable SheddingMonitor probe;
-    private final Function<Schema, FailingRowSearch.Failed> failures;
+    private final @Nullable SheddingMonitor monitor;
+    private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;
 
     public RuntimeOperatorContext(QueryEnvironment environment) {
         this(environment, null, shown -> (row, failure) -> {
@@ -31,15 +31,18 @@ public final class RuntimeOperatorContext extends QueryEnvironment implements Op
     }
 
     /** @param failures takes each row, with these columns, that an operator finds to have no answer */
-    public RuntimeOperatorContext(QueryEnvironment environment, @Nullable SheddingMonitor probe, Function<Schema, FailingRowSearch.Failed> failures) {
+    public RuntimeOperatorContext(
+            QueryEnvironment environment,
+            @Nullable SheddingMonitor monitor,
+            Function<Schema, FailingRowSearch.FailedRowConsumer> failures) {
         super(environment);
         this.failures = failures;
-        this.probe = probe;
+        this.monitor = monitor;
     }
 
     /** For the engine's own steps that shed. */
-    public SheddingMonitor probe() {
-        return probe == null ? SheddingMonitor.detached() : probe;
+    public SheddingMonitor monitor() {
+        return monitor == null ? SheddingMonitor.detached() : monitor;
     }
 
     @Override
@@ -49,7 +52,7 @@ public final class RuntimeOperatorContext extends QueryEnvironment implements Op
             return rows -> rows.column(index);
         }
         if (expression instanceof Expression.Literal literal) {
-            return new Constant(literal);
+            return new ConstantEvaluator(literal);
         }
         if (expression instanceof Expression.Call call) {
             String function = call.name();
@@ -85,11 +88,11 @@ public final class RuntimeOperatorContext extends QueryEnvironment implements Op
     }
 
     /** Keeps its column for as long as batches are of one size. */
-    private static final class Constant implements Evaluator {
+    private static final class ConstantEvaluator implements Evaluator {
         private final Expression.Literal literal;
         private @Nullable Column column;
 
-        Constant(Expression.Literal literal) {
+        ConstantEvaluator(Expression.Literal literal) {
             this.literal = literal;
         }
 

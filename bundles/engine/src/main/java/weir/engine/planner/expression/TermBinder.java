@@ -17,9 +17,9 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Binds terms to the columns of one plan. */
 public final class TermBinder {
@@ -29,11 +29,11 @@ public final class TermBinder {
     private final QueryEnvironment environment;
     private final Plan input;
     private final VisibleColumns scope;
-    private final Across across;
+    private final MultiRowTermBinder termBinder;
     private final OverloadResolver overloads;
 
     /** Takes care of what is no function of one row. */
-    public interface Across {
+    public interface MultiRowTermBinder {
         Expression aggregate(Term.Call call, AggregateFunction function, TermBinder binder);
 
         /** A call with OVER. */
@@ -44,8 +44,8 @@ public final class TermBinder {
             return Optional.empty();
         }
 
-        static Across refusedIn(String clause) {
-            return new Across() {
+        static MultiRowTermBinder refusedIn(String clause) {
+            return new MultiRowTermBinder() {
                 @Override
                 public Expression aggregate(Term.Call call, AggregateFunction function, TermBinder binder) {
                     throw new ScriptException(
@@ -65,15 +65,15 @@ public final class TermBinder {
         }
     }
 
-    public TermBinder(QueryEnvironment environment, Plan input, VisibleColumns scope, Across across) {
+    public TermBinder(QueryEnvironment environment, Plan input, VisibleColumns scope, MultiRowTermBinder termBinder) {
         this.environment = environment;
         this.input = input;
         this.scope = scope;
-        this.across = across;
+        this.termBinder = termBinder;
         this.overloads = new OverloadResolver(environment);
     }
 
-    public TermBinder with(Across other) {
+    public TermBinder with(MultiRowTermBinder other) {
         return new TermBinder(environment, input, scope, other);
     }
 
@@ -95,7 +95,8 @@ public final class TermBinder {
 
     public Expression bind(Term term) {
         if (term instanceof Term.Reference reference) {
-            return across.column(reference)
+            return termBinder
+                    .column(reference)
                     .orElseGet(() -> scope.resolve(reference).reference());
         }
         if (term instanceof Term.Literal literal) {
@@ -139,11 +140,11 @@ public final class TermBinder {
         PluginSnapshot plugins = environment.plugins();
         Name name = call.function();
         if (call.over() != null) {
-            return across.analytic(call, call.over(), this);
+            return termBinder.analytic(call, call.over(), this);
         }
         Optional<AggregateFunction> aggregate = plugins.find(ExtensionPoint.AGGREGATE, name.text());
         if (aggregate.isPresent()) {
-            return across.aggregate(call, aggregate.get(), this);
+            return termBinder.aggregate(call, aggregate.get(), this);
         }
         Optional<Macro> macro = plugins.find(ExtensionPoint.MACRO, name.text());
         if (macro.isPresent()) {

@@ -14,21 +14,21 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 
 /** The columns that a user can name at some point of a query, and the plan's fields behind them. */
-public record VisibleColumns(List<Entry> entries) {
+public record VisibleColumns(List<VisibleColumn> entries) {
     /**
      * One column as the user knows it.
      *
      * @param qualifier the name or alias of its relation
      * @param followsTime whether ordering by it is ordering by event time
      */
-    public record Entry(
+    public record VisibleColumn(
             @Nullable String qualifier, String name, Field field, Visibility visibility, boolean followsTime) {
-        public Entry with(Field other) {
-            return new Entry(qualifier, name, other, visibility, followsTime);
+        public VisibleColumn with(Field other) {
+            return new VisibleColumn(qualifier, name, other, visibility, followsTime);
         }
 
-        public Entry with(Visibility other) {
-            return new Entry(qualifier, name, field, other, followsTime);
+        public VisibleColumn with(Visibility other) {
+            return new VisibleColumn(qualifier, name, field, other, followsTime);
         }
 
         public Expression.Reference reference() {
@@ -53,17 +53,17 @@ public record VisibleColumns(List<Entry> entries) {
     /** Every field under its own name. */
     public static VisibleColumns of(Schema schema) {
         return new VisibleColumns(schema.fields().stream()
-                .map(field -> new Entry(null, field.name(), field, Visibility.LISTED, false))
+                .map(field -> new VisibleColumn(null, field.name(), field, Visibility.LISTED, false))
                 .toList());
     }
 
-    public VisibleColumns map(UnaryOperator<Entry> change) {
+    public VisibleColumns map(UnaryOperator<VisibleColumn> change) {
         return new VisibleColumns(entries.stream().map(change).toList());
     }
 
     /** The same where rows no longer come in the order of any column but some. */
     public VisibleColumns outOfOrder(Schema but) {
-        return map(entry -> new Entry(
+        return map(entry -> new VisibleColumn(
                 entry.qualifier,
                 entry.name,
                 entry.field,
@@ -71,16 +71,17 @@ public record VisibleColumns(List<Entry> entries) {
                 entry.followsTime && but.has(entry.field.name())));
     }
 
-    public VisibleColumns keep(Predicate<Entry> test) {
+    public VisibleColumns keep(Predicate<VisibleColumn> test) {
         return new VisibleColumns(entries.stream().filter(test).toList());
     }
 
     public VisibleColumns plus(VisibleColumns more) {
-        return new VisibleColumns(Stream.concat(entries.stream(), more.entries.stream()).toList());
+        return new VisibleColumns(
+                Stream.concat(entries.stream(), more.entries.stream()).toList());
     }
 
     public VisibleColumns qualifiedBy(String qualifier) {
-        return map(entry -> new Entry(qualifier, entry.name, entry.field, entry.visibility, entry.followsTime));
+        return map(entry -> new VisibleColumn(qualifier, entry.name, entry.field, entry.visibility, entry.followsTime));
     }
 
     public boolean has(Name name) {
@@ -88,30 +89,30 @@ public record VisibleColumns(List<Entry> entries) {
     }
 
     /** What {@code *} or {@code qualifier.*} stands for. */
-    public List<Entry> star(@Nullable Name qualifier) {
+    public List<VisibleColumn> star(@Nullable Name qualifier) {
         return reachable(qualifier).stream()
                 .filter(entry -> entry.visibility != Visibility.UNLISTED)
                 .toList();
     }
 
-    public Entry resolve(Term.Reference reference) {
+    public VisibleColumn resolve(Term.Reference reference) {
         Name name = reference.name();
-        List<Entry> reachable = reachable(reference.qualifier());
-        List<Entry> matches =
+        List<VisibleColumn> reachable = reachable(reference.qualifier());
+        List<VisibleColumn> matches =
                 reachable.stream().filter(entry -> name.is(entry.name)).toList();
         if (matches.isEmpty()) {
             throw unknown(name, reachable);
         }
         // Within one relation, letter case may tell two columns apart.
-        List<Entry> exact =
+        List<VisibleColumn> exact =
                 matches.stream().filter(entry -> entry.name.equals(name.text())).toList();
         boolean oneRelation = matches.stream()
                         .map(entry -> String.valueOf(entry.qualifier))
                         .distinct()
                         .count()
                 == 1;
-        List<Entry> best = oneRelation && !exact.isEmpty() ? exact : matches;
-        if (best.stream().map(Entry::field).distinct().count() > 1) {
+        List<VisibleColumn> best = oneRelation && !exact.isEmpty() ? exact : matches;
+        if (best.stream().map(VisibleColumn::field).distinct().count() > 1) {
             String cure = oneRelation
                     ? "give the columns different names with AS"
                     : "write "
@@ -123,11 +124,11 @@ public record VisibleColumns(List<Entry> entries) {
         return best.get(0);
     }
 
-    private List<Entry> reachable(@Nullable Name qualifier) {
+    private List<VisibleColumn> reachable(@Nullable Name qualifier) {
         if (qualifier == null) {
             return keep(entry -> entry.visibility != Visibility.QUALIFIED).entries;
         }
-        List<Entry> own = keep(entry -> entry.isOf(qualifier)).entries;
+        List<VisibleColumn> own = keep(entry -> entry.isOf(qualifier)).entries;
         if (own.isEmpty()) {
             List<String> known = entries.stream()
                     .flatMap(entry -> Stream.ofNullable(entry.qualifier))
@@ -137,7 +138,7 @@ public record VisibleColumns(List<Entry> entries) {
         return own;
     }
 
-    private static ScriptException unknown(Name name, List<Entry> reachable) {
+    private static ScriptException unknown(Name name, List<VisibleColumn> reachable) {
         if (name.is("window_start") || name.is("window_end")) {
             return new ScriptException(
                     name.place(),
@@ -148,6 +149,6 @@ public record VisibleColumns(List<Entry> entries) {
                 name.place(),
                 "column",
                 name.text(),
-                reachable.stream().map(Entry::name).toList());
+                reachable.stream().map(VisibleColumn::name).toList());
     }
 }

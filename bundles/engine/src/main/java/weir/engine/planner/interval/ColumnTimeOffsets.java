@@ -5,17 +5,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
-import weir.api.algebra.TimeSort;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
@@ -32,11 +32,11 @@ final class ColumnTimeOffsets {
     private static final double ENDLESS = Double.POSITIVE_INFINITY;
     private static final Set<String> PICKING = Set.of("min", "max", "first", "last");
 
-    private record Traced(Plan rows, String column) {}
+    private record TracedColumn(Plan rows, String column) {}
 
     private final TimeArithmetic arithmetic;
     private final PlanContext context;
-    private final Map<Traced, EventTimeTerm> known = new HashMap<>();
+    private final Map<TracedColumn, EventTimeTerm> known = new HashMap<>();
 
     ColumnTimeOffsets(TimeArithmetic arithmetic, PlanContext context) {
         this.arithmetic = arithmetic;
@@ -45,10 +45,12 @@ final class ColumnTimeOffsets {
 
     /** The term of a column, with the row's event time as the left one. It holds wherever the column is not NULL. */
     EventTimeTerm of(Plan rows, String column) {
-        var key = new Traced(rows, column);
+        var key = new TracedColumn(rows, column);
         EventTimeTerm term = known.get(key);
         if (term == null) {
-            term = rows.schema().has(column) && !Scan.readsOnlyTables(rows) ? trace(rows, column) : EventTimeTerm.UNKNOWN;
+            term = rows.schema().has(column) && !Scan.readsOnlyTables(rows)
+                    ? trace(rows, column)
+                    : EventTimeTerm.UNKNOWN;
             known.put(key, term);
         }
         return term;
@@ -60,7 +62,8 @@ final class ColumnTimeOffsets {
 
     private EventTimeTerm trace(Plan rows, String column) {
         return switch (rows.kind()) {
-            case Scan.KIND -> column.equals(Scan.of(rows).timeColumn()) ? EventTimeTerm.EVENT_TIME : EventTimeTerm.UNKNOWN;
+            case Scan.KIND ->
+                column.equals(Scan.of(rows).timeColumn()) ? EventTimeTerm.EVENT_TIME : EventTimeTerm.UNKNOWN;
             case Project.KIND ->
                 of(
                         rows.input(),
@@ -72,7 +75,8 @@ final class ColumnTimeOffsets {
                         .reduce(EventTimeTerm::or)
                         .orElseThrow();
             case Filter.KIND, TimeSort.KIND, Lag.KIND, SheddingSteps.KIND -> of(rows.input(), column);
-            case Rank.KIND -> Rank.of(rows).extent() == RowGrouping.INSTANT ? EventTimeTerm.UNKNOWN : of(rows.input(), column);
+            case Rank.KIND ->
+                Rank.of(rows).extent() == RowGrouping.INSTANT ? EventTimeTerm.UNKNOWN : of(rows.input(), column);
             case WindowStep.KIND -> windowed(WindowStep.of(rows), column);
             case Aggregate.KIND -> grouped(Aggregate.of(rows), column);
             case Join.KIND -> joined(Join.of(rows), column);
@@ -93,7 +97,8 @@ final class ColumnTimeOffsets {
         double beyond =
                 arguments.find("closed", String.class).filter("right"::equals).isPresent() ? 0 : 1;
         boolean isStock = Set.of("tumble", "hop").contains(window.window().name());
-        EventTimeTerm end = EventTimeTerm.EVENT_TIME.plus(isStock ? EventTimeTerm.between(beyond, beyond) : EventTimeTerm.between(0, 1));
+        EventTimeTerm end = EventTimeTerm.EVENT_TIME.plus(
+                isStock ? EventTimeTerm.between(beyond, beyond) : EventTimeTerm.between(0, 1));
         EventTimeTerm length = EventTimeTerm.between(1, ENDLESS);
         if (isStock) {
             TimeAmount range = arguments.get("range", TimeAmount.class);
@@ -108,8 +113,8 @@ final class ColumnTimeOffsets {
     }
 
     private EventTimeTerm grouped(Aggregate aggregate, String column) {
-        boolean isDistinct =
-                aggregate.extent() == RowGrouping.INSTANT && aggregate.measures().isEmpty();
+        boolean isDistinct = aggregate.extent() == RowGrouping.INSTANT
+                && aggregate.measures().isEmpty();
         if (aggregate.extent() != RowGrouping.STEP && !isDistinct) {
             return EventTimeTerm.UNKNOWN;
         }

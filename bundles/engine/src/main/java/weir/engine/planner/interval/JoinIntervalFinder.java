@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.JoinInterval.Deadline;
 import weir.api.algebra.JoinInterval.Limit;
 import weir.api.algebra.Project;
+import weir.api.algebra.RowGrouping;
 import weir.api.bind.PlanContext;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
@@ -87,16 +87,16 @@ public final class JoinIntervalFinder {
 
     private JoinInterval of(Join join, Expression condition) {
         return new JoinInterval(
-                new Side(join.left(), join.right()).limit(condition, false),
-                new Side(join.right(), join.left()).limit(condition, false));
+                new SideDeadlineFinder(join.left(), join.right()).limit(condition, false),
+                new SideDeadlineFinder(join.right(), join.left()).limit(condition, false));
     }
 
     /** Finds how late a match can be for a row of one side, which its terms take as the left. */
-    private final class Side {
+    private final class SideDeadlineFinder {
         private final Plan own;
         private final Plan other;
 
-        Side(Plan own, Plan other) {
+        SideDeadlineFinder(Plan own, Plan other) {
             this.own = own;
             this.other = other;
         }
@@ -111,7 +111,9 @@ public final class JoinIntervalFinder {
             }
             return switch (negated ? NEGATED.getOrDefault(call.function(), "") : call.function()) {
                 case "and" ->
-                    operands.stream().map(part -> limit(part, negated)).reduce(Limit.NONE, JoinIntervalFinder::stricter);
+                    operands.stream()
+                            .map(part -> limit(part, negated))
+                            .reduce(Limit.NONE, JoinIntervalFinder::stricter);
                 case "or" ->
                     new Limit(
                             operands.stream()

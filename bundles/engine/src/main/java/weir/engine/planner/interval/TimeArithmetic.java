@@ -52,7 +52,8 @@ final class TimeArithmetic {
             return EventTimeTerm.UNKNOWN;
         }
         List<Expression> given = call.arguments();
-        List<EventTimeTerm> terms = given.stream().map(part -> of(part, columns)).toList();
+        List<EventTimeTerm> terms =
+                given.stream().map(part -> of(part, columns)).toList();
         return switch (call.function()) {
             case "+" -> terms.get(0).plus(terms.get(1));
             case "-" -> terms.get(0).minus(terms.get(1));

@@ -2,8 +2,8 @@ package weir.engine.planner.plan;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Project;
+import weir.api.algebra.RelationChanges;
 import weir.api.engine.Query;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;

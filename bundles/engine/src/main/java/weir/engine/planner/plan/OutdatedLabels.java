@@ -11,7 +11,7 @@ public final class OutdatedLabels {
 
     /** The plan keeps its steps and their order, so their stored states still fit. */
     public static PlannedQuery marked(PlannedQuery query) {
-        return query.replanned(new QueryPlanner.Planned(withMark(query.plan(), true), query.rewrites()));
+        return query.replanned(new QueryPlanner.OptimisedPlan(withMark(query.plan(), true), query.rewrites()));
     }
 
     public static boolean areIn(Plan plan) {

@@ -57,8 +57,8 @@ public final class PlanCodec {
                     readParameters(in),
                     Arrays.stream(in.readInts()).mapToObj(steps::get).toList(),
                     in.readInt(),
-                    new Schema(
-                            ChecksummedSections.readList(in, () -> new Field(in.readString(), Type.valueOf(in.readString()))))));
+                    new Schema(ChecksummedSections.readList(
+                            in, () -> new Field(in.readString(), Type.valueOf(in.readString()))))));
         }
         return steps.get(steps.size() - 1);
     }

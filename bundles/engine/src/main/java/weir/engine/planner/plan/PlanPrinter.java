@@ -11,10 +11,10 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
-import weir.engine.runtime.source.SourceDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.SourceDefinition;
 
 /** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
 public final class PlanPrinter {
@@ -34,10 +34,10 @@ public final class PlanPrinter {
 
     /** @param remarks gives more to say of a step, or the empty text */
     public static String of(List<PlannedQuery> queries, Function<Plan, String> remarks) {
-        var explanation = new PlanPrinter(remarks);
-        queries.forEach(query -> explanation.countReaders(SharedStepKey.of(query.plan(), query.environment())));
-        queries.forEach(explanation::add);
-        return explanation.text.toString();
+        var printer = new PlanPrinter(remarks);
+        queries.forEach(query -> printer.countReaders(SharedStepKey.of(query.plan(), query.environment())));
+        queries.forEach(printer::add);
+        return printer.text.toString();
     }
 
     /** @param given the rows that each step has given */

@@ -8,9 +8,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.SinkDefinition;
 
 /**
  * A query that is ready to run.
@@ -26,7 +26,7 @@ public record PlannedQuery(
         boolean revises,
         @Nullable SinkDefinition sink,
         QueryEnvironment environment) {
-    public PlannedQuery replanned(QueryPlanner.Planned other) {
+    public PlannedQuery replanned(QueryPlanner.OptimisedPlan other) {
         return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
     }
 

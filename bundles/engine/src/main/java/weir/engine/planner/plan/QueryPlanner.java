@@ -14,10 +14,10 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Takes a bound plan through the phases of rewrites. */
 public final class QueryPlanner {
@@ -28,7 +28,7 @@ public final class QueryPlanner {
     private final Set<String> applied = new LinkedHashSet<>();
 
     /** A finished plan, and the names of the rewrites that changed it. */
-    public record Planned(Plan plan, List<String> rewrites) {}
+    public record OptimisedPlan(Plan plan, List<String> rewrites) {}
 
     public QueryPlanner(QueryEnvironment environment) {
         context = new BindingContext(environment);
@@ -40,7 +40,7 @@ public final class QueryPlanner {
     }
 
     /** @param place of the query, for an error that has no better one */
-    public Planned plan(Plan bound, Place place) {
+    public OptimisedPlan plan(Plan bound, Place place) {
         Plan plan = run(Rewrite.Phase.ANNOTATE, withColumns(bound));
         refuseMarkers(plan);
         for (int round = 0; round < MOST_ROUNDS && context.settings().flag(EngineSettings.OPTIMISER); round++) {
@@ -56,7 +56,7 @@ public final class QueryPlanner {
                 context.plugins().named(ExtensionPoint.OPERATOR, new Name(step.kind(), place));
             }
         }
-        return new Planned(plan, List.copyOf(applied));
+        return new OptimisedPlan(plan, List.copyOf(applied));
     }
 
     private Plan run(Rewrite.Phase phase, Plan start) {

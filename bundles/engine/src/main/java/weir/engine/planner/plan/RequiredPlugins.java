@@ -10,18 +10,18 @@ import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginReference;
 import weir.engine.runtime.shedding.SheddingSpec;
+import weir.engine.runtime.source.SourceDefinition;
 
 /** The plug-ins that a plan names. */
 public final class RequiredPlugins {
     private RequiredPlugins() {}
 
     public static Set<PluginReference> ofStep(Plan step) {
-        var needs = new HashSet<PluginReference>();
-        needs.add(
+        var references = new HashSet<PluginReference>();
+        references.add(
                 step.is(Scan.KIND)
                         ? new PluginReference(
                                 ExtensionPoint.TRANSPORT,
@@ -31,19 +31,21 @@ public final class RequiredPlugins {
                 .flatMap(expression -> expression.parts().stream())
                 .forEach(part -> {
                     if (part instanceof Expression.Call call) {
-                        needs.add(new PluginReference(ExtensionPoint.FUNCTION, call.name()));
+                        references.add(new PluginReference(ExtensionPoint.FUNCTION, call.name()));
                     }
                 });
-        windowOf(step).ifPresent(window -> needs.add(new PluginReference(ExtensionPoint.WINDOW, window.name())));
+        windowOf(step).ifPresent(window -> references.add(new PluginReference(ExtensionPoint.WINDOW, window.name())));
         if (step.is(SheddingSteps.CHOOSE)) {
-            needs.add(new PluginReference(ExtensionPoint.SHEDDER, SheddingSpec.of(step).shedder()));
+            references.add(new PluginReference(
+                    ExtensionPoint.SHEDDER, SheddingSpec.of(step).shedder()));
         }
         if (step.is(Aggregate.KIND)) {
             Aggregate.of(step)
                     .measures()
-                    .forEach(measure -> needs.add(new PluginReference(ExtensionPoint.AGGREGATE, measure.function())));
+                    .forEach(measure ->
+                            references.add(new PluginReference(ExtensionPoint.AGGREGATE, measure.function())));
         }
-        return needs;
+        return references;
     }
 
     static Optional<WindowCall> windowOf(Plan step) {

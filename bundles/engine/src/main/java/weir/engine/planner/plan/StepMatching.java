@@ -10,17 +10,17 @@ import java.util.Set;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.operator.Lineage;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /**
  * Which step of a running plan hands its state to which step of the plan that replaces it. The two come from one select under two

@@ -15,31 +15,32 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PluginBinding {
     private final QueryEnvironment environment;
-    private final Map<PluginReference, String> needs = new ConcurrentHashMap<>();
-    private volatile @Nullable UsedPlugins usage;
+    private final Map<PluginReference, String> references = new ConcurrentHashMap<>();
+    private volatile @Nullable UsedPlugins plugins;
     private volatile String obstacle = "";
 
     /** Makes the thing that runs. */
     @FunctionalInterface
-    public interface Maker<T> {
+    public interface InstanceFactory<T> {
         T make(QueryEnvironment environment) throws IOException;
     }
 
     /** @param known the needs that show in the plan. Others are learnt as they are looked up */
     public PluginBinding(QueryEnvironment environment, Collection<PluginReference> known) {
         this.environment = environment;
-        known.forEach(need -> needs.put(need, environment.plugins().bundleOf(need.point(), need.name())));
+        known.forEach(reference ->
+                references.put(reference, environment.plugins().bundleOf(reference.point(), reference.name())));
     }
 
     /** Whether what was made stands, and would be made of the same plug-ins now. */
     public boolean isCurrent() {
-        UsedPlugins held = usage;
+        UsedPlugins held = plugins;
         return held != null && held.isCurrent();
     }
 
     /** Whether it holds a plug-in that has left. */
     public boolean holdsDeparted() {
-        UsedPlugins held = usage;
+        UsedPlugins held = plugins;
         return held != null && !held.isIntact();
     }
 
@@ -50,24 +51,26 @@ public final class PluginBinding {
 
     public Set<String> bundles() {
         learn();
-        return Set.copyOf(needs.values());
+        return Set.copyOf(references.values());
     }
 
     /** Makes a new one. If a plug-in is missing, it lets go of the others and notes the obstacle. If the maker throws, nothing changes. */
-    public <T> Optional<T> make(Maker<T> maker) throws IOException {
+    public <T> Optional<T> make(InstanceFactory<T> factory) throws IOException {
         learn();
-        UsedPlugins fresh = environment.newUsage();
+        UsedPlugins fresh = environment.newPlugins();
         QueryEnvironment noting = environment.noting(fresh);
-        Optional<PluginReference> missing = needs.keySet().stream()
-                .filter(need -> noting.plugins().find(need.point(), need.name()).isEmpty())
+        Optional<PluginReference> missing = references.keySet().stream()
+                .filter(reference -> noting.plugins()
+                        .find(reference.point(), reference.name())
+                        .isEmpty())
                 .min(Comparator.comparing(PluginReference::toString));
         if (missing.isPresent()) {
-            letGo(missing.get() + " has left with " + needs.get(missing.get())
+            letGo(missing.get() + " has left with " + references.get(missing.get())
                     + "; install or start a bundle that has it");
             return Optional.empty();
         }
-        T made = maker.make(noting);
-        usage = fresh;
+        T made = factory.make(noting);
+        plugins = fresh;
         obstacle = "";
         return Optional.of(made);
     }
@@ -75,14 +78,14 @@ public final class PluginBinding {
     /** What was made has been thrown away. */
     public void letGo(String why) {
         learn();
-        usage = null;
+        plugins = null;
         obstacle = why;
     }
 
     private void learn() {
-        UsedPlugins held = usage;
+        UsedPlugins held = plugins;
         if (held != null) {
-            needs.putAll(held.needs());
+            references.putAll(held.references());
         }
     }
 }

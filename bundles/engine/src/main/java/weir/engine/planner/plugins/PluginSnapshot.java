@@ -23,37 +23,37 @@ import weir.api.syntax.Name;
 /** The plug-ins of one moment, by extension point and name. */
 public final class PluginSnapshot {
     /** For each extension point's word, the offers under each name, the winner first. */
-    private final Map<String, Map<String, List<Offer>>> offers;
+    private final Map<String, Map<String, List<RegisteredPlugin>>> plugins;
 
-    private final @Nullable UsedPlugins usage;
+    private final @Nullable UsedPlugins usedPlugins;
 
     /** @param service the same number for all the plug-ins of one service */
-    record Offer(
+    record RegisteredPlugin(
             ExtensionPoint<?> point, Plugin plugin, Description description, String bundle, int ranking, long service) {
         @SuppressWarnings("ReferenceEquality")
-        boolean isSame(Offer other) {
+        boolean isSame(RegisteredPlugin other) {
             return plugin == other.plugin;
         }
     }
 
-    private PluginSnapshot(Map<String, Map<String, List<Offer>>> offers, UsedPlugins usage) {
-        this.offers = offers;
-        this.usage = usage;
+    private PluginSnapshot(Map<String, Map<String, List<RegisteredPlugin>>> plugins, UsedPlugins usedPlugins) {
+        this.plugins = plugins;
+        this.usedPlugins = usedPlugins;
     }
 
-    PluginSnapshot(List<Offer> all) {
-        offers = new TreeMap<>();
-        usage = null;
+    PluginSnapshot(List<RegisteredPlugin> all) {
+        plugins = new TreeMap<>();
+        usedPlugins = null;
         all.stream()
-                .sorted(Comparator.comparingInt(Offer::ranking).reversed())
-                .forEach(offer -> offers.computeIfAbsent(
-                                offer.point.word(), word -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
-                        .computeIfAbsent(offer.description.name(), name -> new ArrayList<>())
-                        .add(offer));
+                .sorted(Comparator.comparingInt(RegisteredPlugin::ranking).reversed())
+                .forEach(registeredPlugin -> plugins.computeIfAbsent(
+                                registeredPlugin.point.word(), word -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
+                        .computeIfAbsent(registeredPlugin.description.name(), name -> new ArrayList<>())
+                        .add(registeredPlugin));
     }
 
     public <P extends Plugin> Optional<P> find(ExtensionPoint<P> point, String name) {
-        return winner(point, name).map(offer -> point.type().cast(offer.plugin));
+        return winner(point, name).map(registeredPlugin -> point.type().cast(registeredPlugin.plugin));
     }
 
     /** The plug-in that a user named. */
@@ -78,26 +78,28 @@ public final class PluginSnapshot {
     }
 
     public String bundleOf(ExtensionPoint<?> point, String name) {
-        return winner(point, name).map(Offer::bundle).orElse("missing");
+        return winner(point, name).map(RegisteredPlugin::bundle).orElse("missing");
     }
 
     /** The settings that the plug-ins read. */
     public List<Parameter> settings() {
-        return everyOffer()
-                .flatMap(offer -> offer.description.settings().stream())
+        return everyPlugin()
+                .flatMap(registeredPlugin -> registeredPlugin.description.settings().stream())
                 .distinct()
                 .toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // One plug-in may be offered twice.
     public List<Engine.Installed> installed() {
-        return everyOffer()
-                .map(offer -> new Engine.Installed(
-                        offer.point.word(),
-                        offer.description,
-                        offer.bundle,
-                        offer.ranking,
-                        winner(offer.point, offer.description.name()).orElseThrow() != offer))
+        return everyPlugin()
+                .map(registeredPlugin -> new Engine.Installed(
+                        registeredPlugin.point.word(),
+                        registeredPlugin.description,
+                        registeredPlugin.bundle,
+                        registeredPlugin.ranking,
+                        winner(registeredPlugin.point, registeredPlugin.description.name())
+                                        .orElseThrow()
+                                != registeredPlugin))
                 .toList();
     }
 
@@ -111,40 +113,42 @@ public final class PluginSnapshot {
                 .orElseGet(() -> ScriptException.unknown(name.place(), what, name.text(), valid));
     }
 
-    private Stream<Offer> everyOffer() {
-        return offers.values().stream()
+    private Stream<RegisteredPlugin> everyPlugin() {
+        return plugins.values().stream()
                 .flatMap(byName -> byName.values().stream())
                 .flatMap(List::stream);
     }
 
     /** A number for the service that would meet a need, or 0. */
-    public long serviceOf(PluginReference need) {
-        return winner(need.point(), need.name()).map(Offer::service).orElse(0L);
+    public long serviceOf(PluginReference reference) {
+        return winner(reference.point(), reference.name())
+                .map(RegisteredPlugin::service)
+                .orElse(0L);
     }
 
     /** For a service that is no plug-in of the engine's own. */
     public void noteUseOf(Object service) {
-        if (usage != null) {
-            usage.note(service);
+        if (usedPlugins != null) {
+            usedPlugins.note(service);
         }
     }
 
     PluginSnapshot notedBy(UsedPlugins noting) {
-        return new PluginSnapshot(offers, noting);
+        return new PluginSnapshot(plugins, noting);
     }
 
     /** The winner first. */
-    List<Offer> rivals(PluginReference need) {
-        return at(need.point()).getOrDefault(need.name(), List.of());
+    List<RegisteredPlugin> rivals(PluginReference reference) {
+        return at(reference.point()).getOrDefault(reference.name(), List.of());
     }
 
-    private Optional<Offer> winner(ExtensionPoint<?> point, String name) {
-        Supplier<Optional<Offer>> winner =
+    private Optional<RegisteredPlugin> winner(ExtensionPoint<?> point, String name) {
+        Supplier<Optional<RegisteredPlugin>> winner =
                 () -> Optional.ofNullable(at(point).get(name)).map(rivals -> rivals.get(0));
-        return usage == null ? winner.get() : usage.pin(new PluginReference(point, name), winner);
+        return usedPlugins == null ? winner.get() : usedPlugins.pin(new PluginReference(point, name), winner);
     }
 
-    private Map<String, List<Offer>> at(ExtensionPoint<?> point) {
-        return offers.getOrDefault(point.word(), Map.of());
+    private Map<String, List<RegisteredPlugin>> at(ExtensionPoint<?> point) {
+        return plugins.getOrDefault(point.word(), Map.of());
     }
 }

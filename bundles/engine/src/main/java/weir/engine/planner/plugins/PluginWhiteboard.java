@@ -12,7 +12,7 @@ import weir.api.plugin.Plugin;
 
 /** The services that come and go. Whoever uses plug-ins takes a snapshot, and does not keep it. */
 public final class PluginWhiteboard {
-    private final Map<Object, List<PluginSnapshot.Offer>> offers = new LinkedHashMap<>();
+    private final Map<Object, List<PluginSnapshot.RegisteredPlugin>> registeredPlugins = new LinkedHashMap<>();
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private final AtomicLong services = new AtomicLong();
     private volatile @Nullable PluginSnapshot snapshot;
@@ -31,16 +31,17 @@ public final class PluginWhiteboard {
     public void add(Object key, Object service, String bundle, int ranking) {
         List<Plugin> plugins = service instanceof Library library ? library.plugins() : List.of((Plugin) service);
         long number = services.incrementAndGet();
-        var offered = new ArrayList<PluginSnapshot.Offer>();
+        var offered = new ArrayList<PluginSnapshot.RegisteredPlugin>();
         for (Plugin plugin : plugins) {
             for (ExtensionPoint<?> point : ExtensionPoint.ALL) {
                 if (point.type().isInstance(plugin)) {
-                    offered.add(new PluginSnapshot.Offer(point, plugin, plugin.describe(), bundle, ranking, number));
+                    offered.add(new PluginSnapshot.RegisteredPlugin(
+                            point, plugin, plugin.describe(), bundle, ranking, number));
                 }
             }
         }
         synchronized (this) {
-            offers.put(key, offered);
+            registeredPlugins.put(key, offered);
             snapshot = null;
         }
         watchers.forEach(Runnable::run);
@@ -48,7 +49,7 @@ public final class PluginWhiteboard {
 
     public void remove(Object key) {
         synchronized (this) {
-            offers.remove(key);
+            registeredPlugins.remove(key);
             snapshot = null;
         }
         watchers.forEach(Runnable::run);
@@ -61,8 +62,8 @@ public final class PluginWhiteboard {
 
     private synchronized PluginSnapshot takeSnapshot() {
         if (snapshot == null) {
-            snapshot =
-                    new PluginSnapshot(offers.values().stream().flatMap(List::stream).toList());
+            snapshot = new PluginSnapshot(
+                    registeredPlugins.values().stream().flatMap(List::stream).toList());
         }
         return snapshot;
     }

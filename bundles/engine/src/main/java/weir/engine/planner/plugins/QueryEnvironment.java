@@ -13,11 +13,11 @@ import weir.api.problem.Place;
 import weir.api.problem.Warnings;
 import weir.engine.planner.secret.SessionSecrets;
 import weir.engine.runtime.stats.SessionStatistics;
-import weir.engine.runtime.store.SpillingQueue;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.Journal;
-import weir.engine.runtime.store.TemporarySpillFiles;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.SpillingQueue;
+import weir.engine.runtime.store.TemporarySpillFiles;
 
 /** The plug-ins and the surroundings of a statement or a query. The contexts that plug-ins are given extend it. */
 public class QueryEnvironment implements Surroundings {
@@ -27,28 +27,40 @@ public class QueryEnvironment implements Surroundings {
     private final Clock clock;
     private final Warnings warnings;
 
-    private final @Nullable SessionDataFolder store;
+    private final @Nullable SessionDataFolder dataFolder;
     private final HeapBudget heap;
-    private final SessionStatistics census;
+    private final SessionStatistics statistics;
     private final @Nullable String journal;
     private final boolean looksOn;
-    private final @Nullable TaskAssignment berth;
+    private final @Nullable TaskAssignment assignment;
     private final SessionSecrets secrets;
     private final boolean statesZone;
 
     /**
      * @param plugins gives those of the moment
-     * @param store the session's data folder, if it has one
+     * @param dataFolder the session's data folder, if it has one
      */
     public QueryEnvironment(
             Supplier<PluginSnapshot> plugins,
             Options settings,
             Clock clock,
             Warnings warnings,
-            @Nullable SessionDataFolder store,
+            @Nullable SessionDataFolder dataFolder,
             HeapBudget heap,
-            SessionStatistics census) {
-        this(plugins, settings, clock, warnings, store, heap, census, null, false, null, new SessionSecrets(), false);
+            SessionStatistics statistics) {
+        this(
+                plugins,
+                settings,
+                clock,
+                warnings,
+                dataFolder,
+                heap,
+                statistics,
+                null,
+                false,
+                null,
+                new SessionSecrets(),
+                false);
     }
 
     private QueryEnvironment(
@@ -56,21 +68,21 @@ public class QueryEnvironment implements Surroundings {
             Options settings,
             Clock clock,
             Warnings warnings,
-            @Nullable SessionDataFolder store,
+            @Nullable SessionDataFolder dataFolder,
             HeapBudget heap,
-            SessionStatistics census,
+            SessionStatistics statistics,
             @Nullable String journal,
             boolean looksOn,
-            @Nullable TaskAssignment berth,
+            @Nullable TaskAssignment assignment,
             SessionSecrets secrets,
             boolean statesZone) {
         this.secrets = secrets;
         this.statesZone = statesZone;
         this.looksOn = looksOn;
-        this.berth = berth;
-        this.store = store;
+        this.assignment = assignment;
+        this.dataFolder = dataFolder;
         this.heap = heap;
-        this.census = census;
+        this.statistics = statistics;
         this.journal = journal;
         this.plugins = plugins;
         this.settings = settings;
@@ -85,12 +97,12 @@ public class QueryEnvironment implements Surroundings {
                 other.settings,
                 other.clock,
                 other.warnings,
-                other.store,
+                other.dataFolder,
                 other.heap,
-                other.census,
+                other.statistics,
                 other.journal,
                 other.looksOn,
-                other.berth,
+                other.assignment,
                 other.secrets,
                 other.statesZone);
     }
@@ -107,7 +119,18 @@ public class QueryEnvironment implements Surroundings {
     /** The same with other settings. */
     public final QueryEnvironment with(Options others) {
         return new QueryEnvironment(
-                plugins, others, clock, warnings, store, heap, census, journal, looksOn, berth, secrets, statesZone);
+                plugins,
+                others,
+                clock,
+                warnings,
+                dataFolder,
+                heap,
+                statistics,
+                journal,
+                looksOn,
+                assignment,
+                secrets,
+                statesZone);
     }
 
     /** The same, but that its warnings reach nobody. */
@@ -117,12 +140,12 @@ public class QueryEnvironment implements Surroundings {
                 settings,
                 clock,
                 (topic, message) -> {},
-                store,
+                dataFolder,
                 heap,
-                census,
+                statistics,
                 journal,
                 looksOn,
-                berth,
+                assignment,
                 secrets,
                 statesZone);
     }
@@ -131,13 +154,25 @@ public class QueryEnvironment implements Surroundings {
     public final QueryEnvironment inZone(String id) {
         return zone.getId().equals(id)
                 ? this
-                : with(settings.with(new Options.Entry(EngineSettings.TIME_ZONE.name(), Place.NOWHERE, id, Place.NOWHERE)));
+                : with(settings.with(
+                        new Options.Entry(EngineSettings.TIME_ZONE.name(), Place.NOWHERE, id, Place.NOWHERE)));
     }
 
     /** The same for binding a part of a query that runs in another zone, so that the plan must state this one. */
     public final QueryEnvironment statingZone() {
         return new QueryEnvironment(
-                plugins, settings, clock, warnings, store, heap, census, journal, looksOn, berth, secrets, true);
+                plugins,
+                settings,
+                clock,
+                warnings,
+                dataFolder,
+                heap,
+                statistics,
+                journal,
+                looksOn,
+                assignment,
+                secrets,
+                true);
     }
 
     public final boolean statesZone() {
@@ -147,7 +182,18 @@ public class QueryEnvironment implements Surroundings {
     /** The same for a session that has come to know these. */
     public final QueryEnvironment hiding(SessionSecrets known) {
         return new QueryEnvironment(
-                plugins, settings, clock, warnings, store, heap, census, journal, looksOn, berth, known, statesZone);
+                plugins,
+                settings,
+                clock,
+                warnings,
+                dataFolder,
+                heap,
+                statistics,
+                journal,
+                looksOn,
+                assignment,
+                known,
+                statesZone);
     }
 
     public final SessionSecrets secrets() {
@@ -157,7 +203,18 @@ public class QueryEnvironment implements Surroundings {
     /** The same with another taker of its warnings. */
     public final QueryEnvironment warning(Warnings taker) {
         return new QueryEnvironment(
-                plugins, settings, clock, taker, store, heap, census, journal, looksOn, berth, secrets, statesZone);
+                plugins,
+                settings,
+                clock,
+                taker,
+                dataFolder,
+                heap,
+                statistics,
+                journal,
+                looksOn,
+                assignment,
+                secrets,
+                statesZone);
     }
 
     /** The same for a live stream, whose journal would be the attachment of this name. */
@@ -167,12 +224,12 @@ public class QueryEnvironment implements Surroundings {
                 settings,
                 clock,
                 warnings,
-                store,
+                dataFolder,
                 heap,
-                census,
+                statistics,
                 attachment,
                 looksOn,
-                berth,
+                assignment,
                 secrets,
                 statesZone);
     }
@@ -180,47 +237,69 @@ public class QueryEnvironment implements Surroundings {
     /** The same for queries that only look on. They store nothing. */
     public final QueryEnvironment lookingOn() {
         return new QueryEnvironment(
-                plugins, settings, clock, warnings, null, heap, census, null, true, berth, secrets, statesZone);
+                plugins,
+                settings,
+                clock,
+                warnings,
+                null,
+                heap,
+                statistics,
+                null,
+                true,
+                assignment,
+                secrets,
+                statesZone);
     }
 
     /** The same for a task on a cluster. */
     public final QueryEnvironment at(TaskAssignment place) {
         return new QueryEnvironment(
-                plugins, settings, clock, warnings, store, heap, census, journal, looksOn, place, secrets, statesZone);
+                plugins,
+                settings,
+                clock,
+                warnings,
+                dataFolder,
+                heap,
+                statistics,
+                journal,
+                looksOn,
+                place,
+                secrets,
+                statesZone);
     }
 
-    public final Optional<TaskAssignment> berth() {
-        return Optional.ofNullable(berth);
+    public final Optional<TaskAssignment> assignment() {
+        return Optional.ofNullable(assignment);
     }
 
     /** Whether what runs in it may have to go on after a crash. */
     public final boolean isDurable() {
-        return store != null || berth != null;
+        return dataFolder != null || assignment != null;
     }
 
     public final boolean looksOn() {
         return looksOn;
     }
 
-    public final SessionStatistics census() {
-        return census;
+    public final SessionStatistics statistics() {
+        return statistics;
     }
 
-    public final Optional<SessionDataFolder> store() {
-        return Optional.ofNullable(store);
+    public final Optional<SessionDataFolder> dataFolder() {
+        return Optional.ofNullable(dataFolder);
     }
 
     /** With a data folder, waits a little until what has been done so far would outlast a crash. */
     public final void awaitCheckpoint() {
-        if (store != null) {
-            store.demand().awaitNext();
+        if (dataFolder != null) {
+            dataFolder.requests().awaitNext();
         }
     }
 
     public final Optional<Journal> newJournal() {
-        return store == null || journal == null
+        return dataFolder == null || journal == null
                 ? Optional.empty()
-                : Optional.of(new Journal(store.attachments(), journal));
+                : Optional.of(new Journal(dataFolder.attachments(), journal));
     }
 
     public final HeapBudget heap() {
@@ -228,10 +307,12 @@ public class QueryEnvironment implements Surroundings {
     }
 
     /** @param onLost is told why a part of it cannot be read back, and of how many rows */
-    public final <T> SpillingQueue<T> newBacklog(SpillingQueue.Codec<T> codec, ObjLongConsumer<String> onLost) {
+    public final <T> SpillingQueue<T> newQueue(SpillingQueue.ElementCodec<T> codec, ObjLongConsumer<String> onLost) {
         return new SpillingQueue<>(
                 codec,
-                store != null ? store.attachments() : new TemporarySpillFiles(Path.of(settings.text(EngineSettings.SPOOL_FOLDER))),
+                dataFolder != null
+                        ? dataFolder.attachments()
+                        : new TemporarySpillFiles(Path.of(settings.text(EngineSettings.SPOOL_FOLDER))),
                 settings.size(EngineSettings.SPOOL_MEMORY),
                 heap,
                 onLost);
@@ -241,22 +322,22 @@ public class QueryEnvironment implements Surroundings {
         return plugins.get();
     }
 
-    public final UsedPlugins newUsage() {
+    public final UsedPlugins newPlugins() {
         return new UsedPlugins(plugins);
     }
 
-    public final QueryEnvironment noting(UsedPlugins usage) {
+    public final QueryEnvironment noting(UsedPlugins usedPlugins) {
         return new QueryEnvironment(
-                usage::plugins,
+                usedPlugins::plugins,
                 settings,
                 clock,
                 warnings,
-                store,
+                dataFolder,
                 heap,
-                census,
+                statistics,
                 journal,
                 looksOn,
-                berth,
+                assignment,
                 secrets,
                 statesZone);
     }

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  */
 public final class UsedPlugins {
     private final Supplier<PluginSnapshot> current;
-    private final Map<PluginReference, PluginSnapshot.Offer> used = new ConcurrentHashMap<>();
+    private final Map<PluginReference, PluginSnapshot.RegisteredPlugin> used = new ConcurrentHashMap<>();
 
     private final Set<Class<?>> services = ConcurrentHashMap.newKeySet();
 
@@ -25,9 +25,10 @@ public final class UsedPlugins {
         return current.get().notedBy(this);
     }
 
-    Optional<PluginSnapshot.Offer> pin(PluginReference need, Supplier<Optional<PluginSnapshot.Offer>> winner) {
+    Optional<PluginSnapshot.RegisteredPlugin> pin(
+            PluginReference reference, Supplier<Optional<PluginSnapshot.RegisteredPlugin>> winner) {
         return Optional.ofNullable(
-                used.computeIfAbsent(need, first -> winner.get().orElse(null)));
+                used.computeIfAbsent(reference, first -> winner.get().orElse(null)));
     }
 
     void note(Object service) {
@@ -40,10 +41,10 @@ public final class UsedPlugins {
     }
 
     /** Each with the bundle that met it. */
-    public Map<PluginReference, String> needs() {
-        var needs = new HashMap<PluginReference, String>();
-        used.forEach((need, offer) -> needs.put(need, offer.bundle()));
-        return needs;
+    public Map<PluginReference, String> references() {
+        var references = new HashMap<PluginReference, String>();
+        used.forEach((reference, plugin) -> references.put(reference, plugin.bundle()));
+        return references;
     }
 
     /** Whether each is still the one of its name that wins. */

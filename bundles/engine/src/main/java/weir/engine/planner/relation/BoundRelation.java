@@ -6,8 +6,8 @@ import weir.api.data.Schema;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** A plan, the names that a user has for its columns, and how its rows stand in time. */
@@ -15,7 +15,10 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
     /** The result of a plug-in's step, of which only its inputs are known. */
     public static BoundRelation of(Plan plan) {
         boolean table = Scan.readsOnlyTables(plan);
-        return new BoundRelation(plan, VisibleColumns.of(plan.schema()), table ? new RelationForm.Table() : new RelationForm.Flowing(0));
+        return new BoundRelation(
+                plan,
+                VisibleColumns.of(plan.schema()),
+                table ? new RelationForm.TableForm() : new RelationForm.StreamForm(0));
     }
 
     public BoundRelation with(Plan other) {
@@ -31,7 +34,7 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
     }
 
     public boolean isTable() {
-        return form instanceof RelationForm.Table;
+        return form instanceof RelationForm.TableForm;
     }
 
     public boolean isFinite() {
@@ -44,18 +47,20 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
 
     /** The fields that hold each row's window; none unless it is stepped. */
     public Schema bounds() {
-        return form instanceof RelationForm.Stepped stepped ? stepped.bounds() : Schema.EMPTY;
+        return form instanceof RelationForm.SteppedForm stepped ? stepped.bounds() : Schema.EMPTY;
     }
 
     /** The fields that the user has names for, each once. */
     public Schema visible() {
-        return new Schema(
-                scope.entries().stream().map(VisibleColumns.Entry::field).distinct().toList());
+        return new Schema(scope.entries().stream()
+                .map(VisibleColumns.VisibleColumn::field)
+                .distinct()
+                .toList());
     }
 
     /** A binder for a clause in which each row stands alone. */
     public TermBinder binder(QueryEnvironment environment, String clause) {
-        return new TermBinder(environment, plan, scope, TermBinder.Across.refusedIn(clause));
+        return new TermBinder(environment, plan, scope, TermBinder.MultiRowTermBinder.refusedIn(clause));
     }
 
     /**
@@ -64,10 +69,10 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
      * @param what names the step, for the error on a live stream with no window
      */
     public RowGrouping extent(String what, Place place) {
-        if (form instanceof RelationForm.Stepped stepped) {
+        if (form instanceof RelationForm.SteppedForm stepped) {
             return stepped.extent();
         }
-        if (form instanceof RelationForm.Continuous) {
+        if (form instanceof RelationForm.ContinuousForm) {
             return RowGrouping.INSTANT;
         }
         if (!isFinite()) {

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Project;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -47,10 +47,10 @@ public final class JoinBinder {
         if (left.isTable() || right.isTable()) {
             return withTable(left, right);
         }
-        if (left.form() instanceof RelationForm.Stepped mine
-                && right.form() instanceof RelationForm.Stepped theirs
+        if (left.form() instanceof RelationForm.SteppedForm mine
+                && right.form() instanceof RelationForm.SteppedForm theirs
                 && mine.isLike(theirs)) {
-            RelationForm.Stepped both = mine.and(theirs);
+            RelationForm.SteppedForm both = mine.and(theirs);
             BoundRelation byWindow = join(left, right, both.extent(), Join.Side.NEITHER, both);
             if (!both.yielded() || both.revised() || !readsBounds || !spansWindows(left, right)) {
                 return byWindow;
@@ -68,7 +68,7 @@ public final class JoinBinder {
             }
             // Only the end of the input shows that a row will never find a match.
             if (left.isFinite() && right.isFinite()) {
-                return join(first, second, RowGrouping.WHOLE, Join.Side.NEITHER, new RelationForm.Flowing(0));
+                return join(first, second, RowGrouping.WHOLE, Join.Side.NEITHER, new RelationForm.StreamForm(0));
             }
             (readsBounds ? environment : environment.quiet())
                     .warnings()
@@ -79,20 +79,25 @@ public final class JoinBinder {
                                     + " match that comes later; to wait for a match, add a bound to ON, as in b.ts <= a.ts + INTERVAL '1' MINUTE");
         }
         return join(
-                first, second, RowGrouping.INSTANT, Join.Side.NEITHER, ((RelationForm.Continuous) first.form()).and((RelationForm.Continuous)
-                                second.form()));
+                first,
+                second,
+                RowGrouping.INSTANT,
+                Join.Side.NEITHER,
+                ((RelationForm.ContinuousForm) first.form()).and((RelationForm.ContinuousForm) second.form()));
     }
 
     /** Whether the condition rules out rows of one window, as where each day's result is joined with that of the day before. */
     private boolean spansWindows(BoundRelation left, BoundRelation right) {
-        Join join = joinUnder(join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.Flowing(0)));
+        Join join =
+                joinUnder(join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.StreamForm(0)));
         JoinInterval interval = new JoinIntervalFinder(ZoneOffset.UTC, new BindingContext(environment)).of(join);
         return interval.left().after() < 0 || interval.right().after() < 0;
     }
 
     /** Two streams at each instant, within the interval that the condition gives if that bounds the wait of every row to be kept. */
     private BoundRelation ofStreams(BoundRelation left, BoundRelation right) {
-        BoundRelation joined = join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.Flowing(0));
+        BoundRelation joined =
+                join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.StreamForm(0));
         if (!readsBounds) {
             return joined;
         }
@@ -110,7 +115,7 @@ public final class JoinBinder {
                     : plan.withInput(join.within(interval).plan());
         }
         var inOrder = new ArrayList<Field>();
-        for (VisibleColumns.Entry entry : joined.scope().entries()) {
+        for (VisibleColumns.VisibleColumn entry : joined.scope().entries()) {
             if (entry.followsTime() && intervals.followsTime(plan, entry.field().name())) {
                 inOrder.add(entry.field());
             }
@@ -132,23 +137,29 @@ public final class JoinBinder {
         if (!keepsTable) {
             return join(left, right, null, table, other.form());
         }
-        if (isUnwindowed(other) && other.form() instanceof RelationForm.Stepped) {
+        if (isUnwindowed(other) && other.form() instanceof RelationForm.SteppedForm) {
             return withTable(RelationStreamConversions.asStream(left), RelationStreamConversions.asStream(right));
         }
         RowGrouping extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
         return join(left, right, extent == RowGrouping.WHOLE ? null : extent, table, other.form());
     }
 
-    private BoundRelation join(BoundRelation left, BoundRelation original, @Nullable RowGrouping extent, Join.Side table, RelationForm form) {
+    private BoundRelation join(
+            BoundRelation left,
+            BoundRelation original,
+            @Nullable RowGrouping extent,
+            Join.Side table,
+            RelationForm form) {
         BoundRelation right = renamed(original, left.plan().schema());
         boolean byWindow = extent == RowGrouping.STEP || extent == RowGrouping.REVISED;
         List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
         var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
-        if (join.keepsTable() && form instanceof RelationForm.Continuous continuous && mayStartLate(join)) {
+        if (join.keepsTable() && form instanceof RelationForm.ContinuousForm continuous && mayStartLate(join)) {
             join = join.startingWith(RelationStreamConversions.instants(continuous.arrivals()));
         }
-        VisibleColumns rightScope = byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
-        RelationForm joinedForm = form instanceof RelationForm.Stepped stepped
+        VisibleColumns rightScope =
+                byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
+        RelationForm joinedForm = form instanceof RelationForm.SteppedForm stepped
                 ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds())
                 : form;
         var joined = new BoundRelation(join.plan(), left.scope().plus(rightScope), joinedForm);
@@ -182,7 +193,7 @@ public final class JoinBinder {
         var overloads = new OverloadResolver(environment);
         var conditions = new ArrayList<Expression>();
         var merged = new ArrayList<Assignment>();
-        var entries = new ArrayList<VisibleColumns.Entry>();
+        var entries = new ArrayList<VisibleColumns.VisibleColumn>();
         Schema taken = joined.plan().schema();
         for (Name name : syntax.using()) {
             var column = new Term.Reference(null, name);
@@ -197,7 +208,8 @@ public final class JoinBinder {
             var assignment = new Assignment(taken.unusedName(name.text()), value);
             taken = taken.plus(Schema.of(assignment.field()));
             merged.add(assignment);
-            entries.add(new VisibleColumns.Entry(null, name.text(), assignment.field(), VisibleColumns.Visibility.LISTED, false));
+            entries.add(new VisibleColumns.VisibleColumn(
+                    null, name.text(), assignment.field(), VisibleColumns.Visibility.LISTED, false));
         }
         Project project = Project.keeping(join.with(join.left(), join.right(), Expression.allOf(conditions))
                 .plan());
@@ -228,7 +240,7 @@ public final class JoinBinder {
         }
         UnaryOperator<Field> newField =
                 field -> columns.get(own.indexOf(field.name())).field();
-        RelationForm form = relation.form() instanceof RelationForm.Stepped stepped
+        RelationForm form = relation.form() instanceof RelationForm.SteppedForm stepped
                 ? stepped.with(new Schema(
                         stepped.bounds().fields().stream().map(newField).toList()))
                 : relation.form();
@@ -248,7 +260,7 @@ public final class JoinBinder {
     }
 
     private void requireOwnNames(VisibleColumns left, VisibleColumns right) {
-        for (VisibleColumns.Entry entry : right.entries()) {
+        for (VisibleColumns.VisibleColumn entry : right.entries()) {
             String qualifier = entry.qualifier();
             if (qualifier != null
                     && left.entries().stream().anyMatch(other -> qualifier.equalsIgnoreCase(other.qualifier()))) {
@@ -260,11 +272,11 @@ public final class JoinBinder {
     }
 
     private static boolean isRevised(BoundRelation relation) {
-        return relation.form() instanceof RelationForm.Stepped stepped && stepped.revised();
+        return relation.form() instanceof RelationForm.SteppedForm stepped && stepped.revised();
     }
 
     private static boolean isUnwindowed(BoundRelation relation) {
-        return relation.form() instanceof RelationForm.Flowing
-                || (relation.form() instanceof RelationForm.Stepped stepped && stepped.yielded());
+        return relation.form() instanceof RelationForm.StreamForm
+                || (relation.form() instanceof RelationForm.SteppedForm stepped && stepped.yielded());
     }
 }

@@ -10,10 +10,10 @@ import weir.api.plan.Plan;
 /** How a relation's rows stand in time. */
 public sealed interface RelationForm {
     /** All the rows are there before any stream's. */
-    record Table() implements RelationForm {}
+    record TableForm() implements RelationForm {}
 
     /** Rows that only ever come, the latest of them {@code slack} ahead of the watermark. */
-    record Flowing(long slack) implements RelationForm {}
+    record StreamForm(long slack) implements RelationForm {}
 
     /**
      * The rows of one window after another.
@@ -23,7 +23,8 @@ public sealed interface RelationForm {
      * @param revised whether it is under EMIT CHANGES
      * @param yielded whether it is the result of a select: a stream to an aggregate, though its windows still line up
      */
-    record Stepped(List<WindowStep> windows, Schema bounds, boolean revised, boolean yielded) implements RelationForm {
+    record SteppedForm(List<WindowStep> windows, Schema bounds, boolean revised, boolean yielded)
+            implements RelationForm {
         public WindowStep window() {
             return windows.get(0);
         }
@@ -32,12 +33,12 @@ public sealed interface RelationForm {
             return revised ? RowGrouping.REVISED : RowGrouping.STEP;
         }
 
-        public Stepped with(Schema otherBounds) {
-            return new Stepped(windows, otherBounds, revised, yielded);
+        public SteppedForm with(Schema otherBounds) {
+            return new SteppedForm(windows, otherBounds, revised, yielded);
         }
 
         /** Whether the two have the same windows: timed ones with the same edges, or the same window over the same rows. */
-        public boolean isLike(Stepped other) {
+        public boolean isLike(SteppedForm other) {
             WindowStep mine = window();
             WindowStep theirs = other.window();
             return mine.window().equals(theirs.window())
@@ -47,11 +48,11 @@ public sealed interface RelationForm {
         }
 
         /** The form of a join or a union with rows that are stepped alike, under these bounds. */
-        public Stepped and(Stepped other) {
+        public SteppedForm and(SteppedForm other) {
             List<WindowStep> both = Stream.concat(windows.stream(), other.windows.stream())
                     .distinct()
                     .toList();
-            return new Stepped(both, bounds, revised || other.revised, yielded && other.yielded);
+            return new SteppedForm(both, bounds, revised || other.revised, yielded && other.yielded);
         }
     }
 
@@ -61,9 +62,9 @@ public sealed interface RelationForm {
      * @param arrivals the streams whose rows enter it
      * @param windows the plans that show each instant at which a row leaves it
      */
-    record Continuous(List<Plan> arrivals, List<Plan> windows) implements RelationForm {
-        public Continuous and(Continuous other) {
-            return new Continuous(
+    record ContinuousForm(List<Plan> arrivals, List<Plan> windows) implements RelationForm {
+        public ContinuousForm and(ContinuousForm other) {
+            return new ContinuousForm(
                     Stream.concat(arrivals.stream(), other.arrivals.stream())
                             .distinct()
                             .toList(),

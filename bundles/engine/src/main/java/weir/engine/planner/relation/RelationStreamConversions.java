@@ -3,10 +3,10 @@ package weir.engine.planner.relation;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
@@ -26,11 +26,13 @@ public final class RelationStreamConversions {
 
     /** A select's result, as ISTREAM, DSTREAM or RSTREAM says, or else as its window does by default. */
     public static BoundRelation apply(BoundRelation selected, Select.Yield yield, Place place) {
-        if (selected.form() instanceof RelationForm.Continuous continuous) {
-            RelationChanges.Give give =
-                    yield == Select.Yield.DEFAULT ? RelationChanges.Give.ISTREAM : RelationChanges.Give.valueOf(yield.name());
-            List<Plan> ticks =
-                    give == RelationChanges.Give.RSTREAM ? concat(continuous.arrivals(), continuous.windows()) : List.of();
+        if (selected.form() instanceof RelationForm.ContinuousForm continuous) {
+            RelationChanges.Give give = yield == Select.Yield.DEFAULT
+                    ? RelationChanges.Give.ISTREAM
+                    : RelationChanges.Give.valueOf(yield.name());
+            List<Plan> ticks = give == RelationChanges.Give.RSTREAM
+                    ? concat(continuous.arrivals(), continuous.windows())
+                    : List.of();
             var changes = new RelationChanges(
                     selected.plan(),
                     RowGrouping.INSTANT,
@@ -42,18 +44,20 @@ public final class RelationStreamConversions {
                     horizon(continuous.arrivals()));
             return flowing(selected, changes.plan());
         }
-        if (selected.form() instanceof RelationForm.Stepped stepped
+        if (selected.form() instanceof RelationForm.SteppedForm stepped
                 && yield != Select.Yield.ISTREAM
                 && yield != Select.Yield.DSTREAM) {
-            return selected.with(new RelationForm.Stepped(stepped.windows(), stepped.bounds(), stepped.revised(), true));
+            return selected.with(
+                    new RelationForm.SteppedForm(stepped.windows(), stepped.bounds(), stepped.revised(), true));
         }
-        if (selected.form() instanceof RelationForm.Stepped stepped) {
+        if (selected.form() instanceof RelationForm.SteppedForm stepped) {
             if (stepped.revised()) {
                 throw new ScriptException(
                         place, yield + " cannot be used with EMIT CHANGES or WHEN COMPLETE; leave one of them out");
             }
             return flowing(
-                    selected, stepChanges(selected, stepped, RelationChanges.Give.valueOf(yield.name()), selected.visible()));
+                    selected,
+                    stepChanges(selected, stepped, RelationChanges.Give.valueOf(yield.name()), selected.visible()));
         }
         if (yield == Select.Yield.DSTREAM) {
             throw new ScriptException(
@@ -66,18 +70,21 @@ public final class RelationStreamConversions {
     /** The rows as a stream or a table, with no window left that groups them. */
     public static BoundRelation asStream(BoundRelation relation) {
         BoundRelation yielded = apply(relation, Select.Yield.DEFAULT, Place.NOWHERE);
-        return yielded.form() instanceof RelationForm.Stepped ? yielded.with(new RelationForm.Flowing(0)) : yielded;
+        return yielded.form() instanceof RelationForm.SteppedForm
+                ? yielded.with(new RelationForm.StreamForm(0))
+                : yielded;
     }
 
     /** A stream as all its rows so far, and a stepped window as its latest step. A table stays as it is. */
     public static BoundRelation asContinuous(BoundRelation relation) {
-        if (relation.form() instanceof RelationForm.Stepped stepped && !stepped.yielded()) {
+        if (relation.form() instanceof RelationForm.SteppedForm stepped && !stepped.yielded()) {
             Plan held = stepChanges(relation, stepped, RelationChanges.Give.SIGNED, relation.visible());
-            return new BoundRelation(held, relation.scope(), new RelationForm.Continuous(List.of(relation.plan()), List.of(held)));
+            return new BoundRelation(
+                    held, relation.scope(), new RelationForm.ContinuousForm(List.of(relation.plan()), List.of(held)));
         }
-        return relation.isTable() || relation.form() instanceof RelationForm.Continuous
+        return relation.isTable() || relation.form() instanceof RelationForm.ContinuousForm
                 ? relation
-                : relation.with(new RelationForm.Continuous(List.of(relation.plan()), List.of()));
+                : relation.with(new RelationForm.ContinuousForm(List.of(relation.plan()), List.of()));
     }
 
     /** The result of EMIT CHANGES: its first column says whether a row is inserted or retracted. */
@@ -92,8 +99,10 @@ public final class RelationStreamConversions {
                         List.of(),
                         List.of())
                 .plan();
-        var op = new VisibleColumns.Entry(null, "op", plan.schema().fields().get(0), VisibleColumns.Visibility.LISTED, false);
-        return new BoundRelation(plan, new VisibleColumns(List.of(op)).plus(selected.scope()), new RelationForm.Flowing(0));
+        var op = new VisibleColumns.VisibleColumn(
+                null, "op", plan.schema().fields().get(0), VisibleColumns.Visibility.LISTED, false);
+        return new BoundRelation(
+                plan, new VisibleColumns(List.of(op)).plus(selected.scope()), new RelationForm.StreamForm(0));
     }
 
     /** The result of EMIT WHEN COMPLETE, which is for the completeness bundle to work out. */
@@ -109,13 +118,22 @@ public final class RelationStreamConversions {
         return bare.size() == 1 ? bare.get(0) : new Union(bare, Schema.EMPTY).plan();
     }
 
-    private static Plan stepChanges(BoundRelation relation, RelationForm.Stepped stepped, RelationChanges.Give give, Schema columns) {
+    private static Plan stepChanges(
+            BoundRelation relation, RelationForm.SteppedForm stepped, RelationChanges.Give give, Schema columns) {
         WindowStep window = stepped.window();
         List<String> bounds = stepped.bounds().names();
         if (window.shape() == WindowStep.Shape.TIMED) {
             List<Plan> horizon =
                     horizon(stepped.windows().stream().map(WindowStep::input).toList());
-            return new RelationChanges(relation.plan(), RowGrouping.STEP, give, columns, window.window(), bounds, List.of(), horizon)
+            return new RelationChanges(
+                            relation.plan(),
+                            RowGrouping.STEP,
+                            give,
+                            columns,
+                            window.window(),
+                            bounds,
+                            List.of(),
+                            horizon)
                     .plan();
         }
         List<Assignment> renamed = IntStream.range(0, bounds.size())
@@ -124,7 +142,9 @@ public final class RelationStreamConversions {
                         Expression.Reference.to(window.bounds().fields().get(index))))
                 .toList();
         Plan steps = new Project(window.plan(), renamed).plan();
-        return new RelationChanges(relation.plan(), RowGrouping.STEP, give, columns, null, bounds, List.of(steps), List.of()).plan();
+        return new RelationChanges(
+                        relation.plan(), RowGrouping.STEP, give, columns, null, bounds, List.of(steps), List.of())
+                .plan();
     }
 
     /** The streams and the scans under them: a row that a filter has dropped still shows that time went on. */
@@ -145,8 +165,8 @@ public final class RelationStreamConversions {
     /** A row is given at the time of its change, which none of its columns follows. */
     private static BoundRelation flowing(BoundRelation selected, Plan changes) {
         VisibleColumns scope = selected.scope()
-                .map(entry ->
-                        new VisibleColumns.Entry(entry.qualifier(), entry.name(), entry.field(), entry.visibility(), false));
-        return new BoundRelation(changes, scope, new RelationForm.Flowing(0));
+                .map(entry -> new VisibleColumns.VisibleColumn(
+                        entry.qualifier(), entry.name(), entry.field(), entry.visibility(), false));
+        return new BoundRelation(changes, scope, new RelationForm.StreamForm(0));
     }
 }

@@ -6,11 +6,11 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RowGrouping;
+import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
-import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Project;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
@@ -25,8 +25,8 @@ import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.engine.planner.expression.OverloadResolver;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** UNION, INTERSECT, EXCEPT and DISTINCT. All but UNION ALL are a grouping by every column, which counts each side's rows. */
@@ -39,13 +39,13 @@ public final class SetOperationBinder {
 
     /** As {@link #combine}, but a relation that meets a stream gives the rows that it gains. */
     public BoundRelation combineAsResult(BoundRelation first, BoundRelation second, Select.Combined syntax) {
-        boolean hasStream =
-                Stream.of(first, second).anyMatch(side -> !side.isTable() && !(side.form() instanceof RelationForm.Continuous));
+        boolean hasStream = Stream.of(first, second)
+                .anyMatch(side -> !side.isTable() && !(side.form() instanceof RelationForm.ContinuousForm));
         return hasStream ? combine(gained(first), gained(second), syntax) : combine(first, second, syntax);
     }
 
     private static BoundRelation gained(BoundRelation side) {
-        return side.form() instanceof RelationForm.Continuous ? RelationStreamConversions.asStream(side) : side;
+        return side.form() instanceof RelationForm.ContinuousForm ? RelationStreamConversions.asStream(side) : side;
     }
 
     public BoundRelation combine(BoundRelation first, BoundRelation second, Select.Combined syntax) {
@@ -69,7 +69,7 @@ public final class SetOperationBinder {
                             .plan());
         }
         VisibleColumns scope = new VisibleColumns(IntStream.range(0, columns.size())
-                .mapToObj(index -> new VisibleColumns.Entry(
+                .mapToObj(index -> new VisibleColumns.VisibleColumn(
                         null,
                         left.scope().entries().get(index).name(),
                         columns.fields().get(index),
@@ -83,7 +83,7 @@ public final class SetOperationBinder {
 
     /** Each row once: in each window, in a finite input, or on a live stream, when it first comes. */
     public static BoundRelation distinct(BoundRelation relation) {
-        boolean endless = relation.form() instanceof RelationForm.Flowing && !relation.isFinite();
+        boolean endless = relation.form() instanceof RelationForm.StreamForm && !relation.isFinite();
         RowGrouping extent = endless ? RowGrouping.INSTANT : relation.extent("DISTINCT", Place.NOWHERE);
         return grouped(relation, extent, List.of());
     }
@@ -102,7 +102,8 @@ public final class SetOperationBinder {
                 false,
                 call.apply("not", List.of(isLeft)),
                 Type.BIGINT);
-        BoundRelation counted = grouped(all, all.extent(syntax.operator().name(), syntax.place()), List.of(inLeft, inRight));
+        BoundRelation counted =
+                grouped(all, all.extent(syntax.operator().name(), syntax.place()), List.of(inLeft, inRight));
         Expression zero = TermBinder.literal(0L);
         Expression kept = Expression.allOf(List.of(
                 call.apply(">", List.of(Expression.Reference.to(inLeft.field()), zero)),
@@ -123,25 +124,29 @@ public final class SetOperationBinder {
      * stream is all its rows so far. Any others meet as streams.
      */
     private static BoundRelation alignedWith(BoundRelation relation, BoundRelation other, Select.Combined syntax) {
-        if (relation.form() instanceof RelationForm.Stepped mine) {
-            if (other.form() instanceof RelationForm.Stepped theirs ? mine.isLike(theirs) : other.isTable() && !syntax.all()) {
+        if (relation.form() instanceof RelationForm.SteppedForm mine) {
+            if (other.form() instanceof RelationForm.SteppedForm theirs
+                    ? mine.isLike(theirs)
+                    : other.isTable() && !syntax.all()) {
                 return relation;
             }
             if (mine.revised()) {
                 throw WindowBinder.needsTimedWindow(syntax.place());
             }
         }
-        if (relation.isTable() && other.form() instanceof RelationForm.Stepped stepped && !syntax.all()) {
+        if (relation.isTable() && other.form() instanceof RelationForm.SteppedForm stepped && !syntax.all()) {
             return inEachWindow(relation, stepped);
         }
-        if (relation.form() instanceof RelationForm.Continuous) {
+        if (relation.form() instanceof RelationForm.ContinuousForm) {
             return relation;
         }
         BoundRelation stream = RelationStreamConversions.asStream(relation);
-        return other.form() instanceof RelationForm.Continuous ? RelationStreamConversions.asContinuous(stream) : stream;
+        return other.form() instanceof RelationForm.ContinuousForm
+                ? RelationStreamConversions.asContinuous(stream)
+                : stream;
     }
 
-    private static BoundRelation inEachWindow(BoundRelation table, RelationForm.Stepped stepped) {
+    private static BoundRelation inEachWindow(BoundRelation table, RelationForm.SteppedForm stepped) {
         WindowStep window = stepped.window();
         Plan each = new Aggregate(window.plan(), stepped.extent(), window.bounds(), List.of(), List.of()).plan();
         Schema own = table.plan().schema();
@@ -159,19 +164,19 @@ public final class SetOperationBinder {
     }
 
     private static RelationForm formOf(RelationForm left, RelationForm right) {
-        if (left instanceof RelationForm.Stepped mine && right instanceof RelationForm.Stepped theirs) {
+        if (left instanceof RelationForm.SteppedForm mine && right instanceof RelationForm.SteppedForm theirs) {
             return mine.and(theirs);
         }
-        if (left instanceof RelationForm.Continuous mine && right instanceof RelationForm.Continuous theirs) {
+        if (left instanceof RelationForm.ContinuousForm mine && right instanceof RelationForm.ContinuousForm theirs) {
             return mine.and(theirs);
         }
-        RelationForm timed = left instanceof RelationForm.Table ? right : left;
-        return timed instanceof RelationForm.Flowing ? new RelationForm.Flowing(0) : timed;
+        RelationForm timed = left instanceof RelationForm.TableForm ? right : left;
+        return timed instanceof RelationForm.StreamForm ? new RelationForm.StreamForm(0) : timed;
     }
 
     private static Schema commonColumns(BoundRelation left, BoundRelation right, Select.Combined syntax) {
-        List<VisibleColumns.Entry> mine = left.scope().entries();
-        List<VisibleColumns.Entry> theirs = right.scope().entries();
+        List<VisibleColumns.VisibleColumn> mine = left.scope().entries();
+        List<VisibleColumns.VisibleColumn> theirs = right.scope().entries();
         if (mine.size() != theirs.size()) {
             throw new ScriptException(
                     syntax.place(),
@@ -180,7 +185,7 @@ public final class SetOperationBinder {
         }
         var fields = new ArrayList<Field>();
         for (int index = 0; index < mine.size(); index++) {
-            VisibleColumns.Entry entry = mine.get(index);
+            VisibleColumns.VisibleColumn entry = mine.get(index);
             List<Expression> values = List.of(valueOf(left, entry), valueOf(right, theirs.get(index)));
             fields.add(new Field(
                     entry.field().name(),
@@ -195,7 +200,7 @@ public final class SetOperationBinder {
     }
 
     /** A column that was selected as a constant stays one, so that a bare NULL can take the other side's type. */
-    private static Expression valueOf(BoundRelation relation, VisibleColumns.Entry entry) {
+    private static Expression valueOf(BoundRelation relation, VisibleColumns.VisibleColumn entry) {
         boolean projected = relation.plan().is(Project.KIND);
         return projected && Project.of(relation.plan()).inline(entry.reference()) instanceof Expression.Literal constant
                 ? constant
@@ -207,7 +212,8 @@ public final class SetOperationBinder {
         for (int index = 0; index < columns.size(); index++) {
             Field field = columns.fields().get(index);
             Expression value = valueOf(input, input.scope().entries().get(index));
-            assignments.add(new Assignment(field.name(), new OverloadResolver(environment).cast(value, field.type(), place)));
+            assignments.add(
+                    new Assignment(field.name(), new OverloadResolver(environment).cast(value, field.type(), place)));
         }
         for (int index = 0; index < bounds.size(); index++) {
             assignments.add(new Assignment(

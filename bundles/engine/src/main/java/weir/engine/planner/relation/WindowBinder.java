@@ -20,10 +20,10 @@ import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
 import weir.api.window.TimeWindow;
 import weir.api.window.WindowKind;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Puts a window over a stream. */
 public final class WindowBinder {
@@ -45,7 +45,7 @@ public final class WindowBinder {
         boolean revised = emit != Select.Emit.FINAL;
         Name name = invocation.name();
         BoundRelation input = RelationStreamConversions.asStream(relation);
-        if (!(input.form() instanceof RelationForm.Flowing flowing)) {
+        if (!(input.form() instanceof RelationForm.StreamForm form)) {
             throw new ScriptException(
                     name.place(),
                     "a table has no time, so it takes no window; leave it out, or use CREATE STREAM with ORDER BY");
@@ -62,7 +62,8 @@ public final class WindowBinder {
         Plan rows = shape == WindowStep.Shape.TIMED ? input.plan() : new TimeSort(input.plan()).plan();
         if (shape == WindowStep.Shape.CONTINUOUS) {
             Plan plan = new WindowStep(rows, call, shape, keys, Schema.EMPTY, null).plan();
-            return new BoundRelation(plan, input.scope(), new RelationForm.Continuous(List.of(input.plan()), List.of(plan)));
+            return new BoundRelation(
+                    plan, input.scope(), new RelationForm.ContinuousForm(List.of(input.plan()), List.of(plan)));
         }
         List<Expression> partitions = shape == WindowStep.Shape.TIMED ? List.of() : keys;
         Schema bounds = bounds(input, shape, partitions);
@@ -72,11 +73,11 @@ public final class WindowBinder {
                 shape,
                 partitions,
                 bounds,
-                revised ? Long.valueOf(emit == Select.Emit.CHANGES ? flowing.slack() : LONGER_THAN_ANY_WINDOW) : null);
+                revised ? Long.valueOf(emit == Select.Emit.CHANGES ? form.slack() : LONGER_THAN_ANY_WINDOW) : null);
         return new BoundRelation(
                 window.plan(),
                 offeringBounds(keepsOrder(call) ? input.scope() : input.scope().outOfOrder(Schema.EMPTY), bounds),
-                new RelationForm.Stepped(List.of(window), bounds, revised, false));
+                new RelationForm.SteppedForm(List.of(window), bounds, revised, false));
     }
 
     public static ScriptException needsTimedWindow(Place place) {
@@ -124,11 +125,13 @@ public final class WindowBinder {
         String qualifier =
                 scope.entries().isEmpty() ? null : scope.entries().get(0).qualifier();
         VisibleColumns offered = new VisibleColumns(List.of(
-                new VisibleColumns.Entry(qualifier, START, bounds.fields().get(0), VisibleColumns.Visibility.UNLISTED, true),
-                new VisibleColumns.Entry(qualifier, END, bounds.fields().get(1), VisibleColumns.Visibility.UNLISTED, true)));
+                new VisibleColumns.VisibleColumn(
+                        qualifier, START, bounds.fields().get(0), VisibleColumns.Visibility.UNLISTED, true),
+                new VisibleColumns.VisibleColumn(
+                        qualifier, END, bounds.fields().get(1), VisibleColumns.Visibility.UNLISTED, true)));
         return scope.map(entry ->
                         entry.name().equalsIgnoreCase(START) || entry.name().equalsIgnoreCase(END)
-                                ? new VisibleColumns.Entry(
+                                ? new VisibleColumns.VisibleColumn(
                                         entry.qualifier(),
                                         "inner_" + entry.name(),
                                         entry.field(),

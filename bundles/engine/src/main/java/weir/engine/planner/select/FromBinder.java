@@ -20,16 +20,16 @@ import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.ArgumentBinder;
-import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.InsertionStream;
 import weir.engine.planner.relation.JoinBinder;
-import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.WindowBinder;
+import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.WindowBinder;
 import weir.engine.runtime.shedding.SheddingDeclaration;
 
 /** Binds a FROM clause. */
@@ -130,7 +130,7 @@ final class FromBinder {
     /** An argument as a stream. A continuous relation is added to the list. */
     private BoundRelation entering(Term argument, List<InsertionStream> relations) {
         BoundRelation relation = bind(relationIn(argument));
-        if (!(relation.form() instanceof RelationForm.Continuous) || PlanAs.isVersion1(environment.settings())) {
+        if (!(relation.form() instanceof RelationForm.ContinuousForm) || PlanAs.isVersion1(environment.settings())) {
             return RelationStreamConversions.asStream(relation);
         }
         var insertions = new InsertionStream(relation);
@@ -147,7 +147,8 @@ final class FromBinder {
                     return inputs.get(0);
                 })
                 .bind(invocation, SheddingDeclaration.parametersOf(shedder), null);
-        BoundRelation kept = inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
+        BoundRelation kept =
+                inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
         return called(relations.isEmpty() ? kept : relations.get(0).withRetractions(kept), invocation.name());
     }
 

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.RowGrouping;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
@@ -19,10 +19,10 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
 
 /** A select's GROUP BY and aggregates. Terms are first bound over the input's rows, then lifted to stand over the groups. */
@@ -50,12 +50,12 @@ final class GroupByBinder {
 
     /** The column that will hold an aggregate's result. */
     Expression addMeasure(Term.Call call, AggregateFunction function, TermBinder binder) {
-        TermBinder rows = binder.with(TermBinder.Across.refusedIn("another aggregate"));
+        TermBinder rows = binder.with(TermBinder.MultiRowTermBinder.refusedIn("another aggregate"));
         boolean star = call.arguments().size() == 1 && call.arguments().get(0) instanceof Term.Star;
         if (star && call.distinct()) {
             throw new ScriptException(call.place(), "DISTINCT needs a column, not *");
         }
-        OverloadResolver.Match match =
+        OverloadResolver.MatchedOverload match =
                 rows.overloads().match(function, call.function(), star ? List.of() : rows.bind(call.arguments()));
         Expression filter = call.filter() == null ? null : rows.condition(call.filter());
         String name = call.function().text().toLowerCase(Locale.ROOT);
@@ -99,8 +99,9 @@ final class GroupByBinder {
 
     /** The groups of the input's rows, once they have been filtered. */
     BoundRelation aggregate(Plan rows, Select.Block block) {
-        BoundRelation grouped =
-                input.form() instanceof RelationForm.Stepped stepped && stepped.yielded() ? RelationStreamConversions.asStream(input) : input;
+        BoundRelation grouped = input.form() instanceof RelationForm.SteppedForm stepped && stepped.yielded()
+                ? RelationStreamConversions.asStream(input)
+                : input;
         RowGrouping extent = grouped.extent("an aggregate", block.place());
         Schema bounds = grouped.bounds();
         List<Assignment> ownKeys =
@@ -109,7 +110,7 @@ final class GroupByBinder {
         Expression marker = includeEmpty == null
                 ? null
                 : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
-        Plan firstInstant = grouped.form() instanceof RelationForm.Continuous continuous && keys.isEmpty()
+        Plan firstInstant = grouped.form() instanceof RelationForm.ContinuousForm continuous && keys.isEmpty()
                 ? RelationStreamConversions.instants(continuous.arrivals())
                 : null;
         Plan plan =
@@ -117,7 +118,10 @@ final class GroupByBinder {
         VisibleColumns scope = grouped.scope()
                 .keep(entry ->
                         extent != RowGrouping.WHOLE && bounds.has(entry.field().name()));
-        return new BoundRelation(plan, scope, grouped.form() instanceof RelationForm.Flowing ? new RelationForm.Flowing(0) : grouped.form());
+        return new BoundRelation(
+                plan,
+                scope,
+                grouped.form() instanceof RelationForm.StreamForm ? new RelationForm.StreamForm(0) : grouped.form());
     }
 
     private Optional<Assignment> keyFor(Expression expression) {

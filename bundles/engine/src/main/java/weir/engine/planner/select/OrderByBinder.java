@@ -4,15 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RowGrouping;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 
@@ -23,14 +23,14 @@ final class OrderByBinder {
     /** Sorts a result by its own columns. */
     static BoundRelation ofResult(QueryEnvironment environment, BoundRelation result, Select.Ordered order) {
         TermBinder binder = result.binder(environment, "this ORDER BY");
-        List<VisibleColumns.Entry> columns = result.scope().entries();
+        List<VisibleColumns.VisibleColumn> columns = result.scope().entries();
         return apply(
                 result,
                 order,
                 keys(
                         order.orderBy(),
                         term -> position(term, columns)
-                                .<Expression>map(VisibleColumns.Entry::reference)
+                                .<Expression>map(VisibleColumns.VisibleColumn::reference)
                                 .orElseGet(() -> binder.bind(term))));
     }
 

@@ -10,9 +10,9 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Rank;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.TimeSort;
 import weir.api.data.Field;
 import weir.api.data.Type;
@@ -24,10 +24,10 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.WindowBinder;
 
 /** A select's calls with OVER: LAG, and the ranks. Each becomes a step after HAVING that adds a column. */
@@ -35,9 +35,9 @@ final class OverClauseBinder {
     private static final int FURTHEST_LAG = 1_000_000;
 
     private final UniqueFieldNames fields;
-    private final List<Call> calls = new ArrayList<>();
+    private final List<OverCall> calls = new ArrayList<>();
 
-    private record Call(
+    private record OverCall(
             Name function,
             Field result,
             List<Expression> arguments,
@@ -68,7 +68,7 @@ final class OverClauseBinder {
         var result = new Field(
                 fields.fresh(function.text().toLowerCase(Locale.ROOT)),
                 arguments.isEmpty() ? Type.BIGINT : arguments.get(0).type());
-        calls.add(new Call(
+        calls.add(new OverCall(
                 function,
                 result,
                 arguments,
@@ -85,7 +85,7 @@ final class OverClauseBinder {
     BoundRelation apply(BoundRelation input, UnaryOperator<Expression> lift) {
         BoundRelation relation = input;
         // LAG goes first: it needs the rows in order of time, and a rank sorts them otherwise.
-        for (Call call : calls.stream()
+        for (OverCall call : calls.stream()
                 .sorted(Comparator.comparing(call -> !call.function.is("lag")))
                 .toList()) {
             List<Expression> partitionBy = call.partitionBy.stream().map(lift).toList();
@@ -103,7 +103,7 @@ final class OverClauseBinder {
         return relation;
     }
 
-    private static Plan rank(Call call, BoundRelation input, List<Expression> partitionBy, List<Rank.Key> orderBy) {
+    private static Plan rank(OverCall call, BoundRelation input, List<Expression> partitionBy, List<Rank.Key> orderBy) {
         var number = new Rank.Ordinal(
                 call.result.name(), Rank.Numbering.valueOf(call.function.text().toUpperCase(Locale.ROOT)));
         RowGrouping extent = input.extent(call.function.text(), call.function.place());
@@ -111,14 +111,14 @@ final class OverClauseBinder {
     }
 
     private static Plan lag(
-            Call call,
+            OverCall call,
             BoundRelation input,
             List<Expression> arguments,
             List<Expression> partitionBy,
             List<Rank.Key> orderBy) {
         Place place = call.function.place();
-        if (input.form() instanceof RelationForm.Continuous
-                || (input.form() instanceof RelationForm.Stepped stepped && stepped.revised())) {
+        if (input.form() instanceof RelationForm.ContinuousForm
+                || (input.form() instanceof RelationForm.SteppedForm stepped && stepped.revised())) {
             throw new ScriptException(
                     place,
                     "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window,"
@@ -150,7 +150,7 @@ final class OverClauseBinder {
 
     /** LAG goes on from one window to the next, unless it has an order of its own, or windows may share or interleave their rows. */
     private static List<Expression> windowOfLag(BoundRelation input, boolean byTime) {
-        if (!(input.form() instanceof RelationForm.Stepped stepped)) {
+        if (!(input.form() instanceof RelationForm.SteppedForm stepped)) {
             return List.of();
         }
         List<Plan> below = stepped.windows().stream()

@@ -8,11 +8,11 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.SetOperationBinder;
 import weir.engine.planner.relation.WindowBinder;
-import weir.engine.planner.relation.RelationStreamConversions;
 
 /** Binds whole selects. The scope of a result is its columns, in order. */
 public final class SelectBinder {
@@ -60,7 +60,7 @@ public final class SelectBinder {
             return emitted(emitted.input());
         }
         BoundRelation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
-        if (!(result.form() instanceof RelationForm.Stepped stepped && stepped.revised())) {
+        if (!(result.form() instanceof RelationForm.SteppedForm stepped && stepped.revised())) {
             throw WindowBinder.needsTimedWindow(emitted.place());
         }
         return emitted.emit() == Select.Emit.CHANGES

@@ -22,23 +22,23 @@ import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.interval.JoinIntervalFinder;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.SetOperationBinder;
+import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.SetOperationBinder;
 
 /** Binds one SELECT block over its FROM clause, with the ORDER BY that follows it. */
-final class SelectBlockBinder implements TermBinder.Across {
+final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     private final QueryEnvironment environment;
     private final Select.Block block;
     private final Select.@Nullable Ordered order;
     private final BoundRelation input;
-    private final GroupByBinder grouping;
-    private final OverClauseBinder analytics;
+    private final GroupByBinder groupByBinder;
+    private final OverClauseBinder clauseBinder;
     private final TermBinder binder;
     private final List<Problem> problems = new ArrayList<>();
     /** The result columns under their titles, over the input's rows. */
@@ -48,14 +48,15 @@ final class SelectBlockBinder implements TermBinder.Across {
 
     private boolean aliasesKnown;
 
-    SelectBlockBinder(QueryEnvironment environment, Select.Block block, Select.@Nullable Ordered order, BoundRelation input) {
+    SelectBlockBinder(
+            QueryEnvironment environment, Select.Block block, Select.@Nullable Ordered order, BoundRelation input) {
         this.environment = environment;
         this.block = block;
         this.order = order;
         this.input = input;
         var fields = new UniqueFieldNames(input.plan().schema());
-        grouping = new GroupByBinder(input, fields);
-        analytics = new OverClauseBinder(fields);
+        groupByBinder = new GroupByBinder(input, fields);
+        clauseBinder = new OverClauseBinder(fields);
         binder = new TermBinder(environment, input.plan(), input.scope(), this);
     }
 
@@ -69,7 +70,7 @@ final class SelectBlockBinder implements TermBinder.Across {
             throw new ScriptException(problems);
         }
         aliasesKnown = true;
-        block.groupBy().forEach(term -> grouping.addKey(groupKey(term)));
+        block.groupBy().forEach(term -> groupByBinder.addKey(groupKey(term)));
         Expression having =
                 block.having() == null ? null : overGroupsOnly(binder.condition(block.having()), block.having());
         List<Rank.Key> sortKeys =
@@ -77,15 +78,15 @@ final class SelectBlockBinder implements TermBinder.Across {
 
         BoundRelation relation = where.isEmpty() ? input : filtered(where.get(0));
         UnaryOperator<Expression> lift = UnaryOperator.identity();
-        if (!grouping.isEmpty() || having != null || block.includeEmpty() != null) {
-            relation = grouping.aggregate(relation.plan(), block);
+        if (!groupByBinder.isEmpty() || having != null || block.includeEmpty() != null) {
+            relation = groupByBinder.aggregate(relation.plan(), block);
             Schema bounds = relation.bounds();
-            lift = expression -> grouping.lift(expression, bounds, this::ungrouped);
+            lift = expression -> groupByBinder.lift(expression, bounds, this::ungrouped);
         }
         if (having != null) {
             relation = relation.with(new Filter(relation.plan(), lift.apply(having)).plan());
         }
-        relation = analytics.apply(relation, lift);
+        relation = clauseBinder.apply(relation, lift);
         if (order != null && !block.distinct()) {
             relation = OrderByBinder.apply(relation, order, OrderByBinder.lifted(sortKeys, lift));
         }
@@ -95,26 +96,28 @@ final class SelectBlockBinder implements TermBinder.Across {
                     ? SetOperationBinder.distinct(relation)
                     : OrderByBinder.ofResult(environment, SetOperationBinder.distinct(relation), byPosition(order));
         }
-        boolean stillARelation = relation.form() instanceof RelationForm.Continuous && block.yields() == Select.Yield.DEFAULT;
+        boolean stillARelation =
+                relation.form() instanceof RelationForm.ContinuousForm && block.yields() == Select.Yield.DEFAULT;
         return stillARelation ? relation : RelationStreamConversions.apply(relation, block.yields(), block.place());
     }
 
     @Override
     public Expression aggregate(Term.Call call, AggregateFunction function, TermBinder terms) {
-        return grouping.addMeasure(call, function, terms);
+        return groupByBinder.addMeasure(call, function, terms);
     }
 
     @Override
     public Expression analytic(Term.Call call, Term.Over over, TermBinder terms) {
-        return analytics.add(call, over, terms.with(new TermBinder.Across() {
+        return clauseBinder.add(call, over, terms.with(new TermBinder.MultiRowTermBinder() {
             @Override
             public Expression aggregate(Term.Call inner, AggregateFunction function, TermBinder within) {
-                return grouping.addMeasure(inner, function, within);
+                return groupByBinder.addMeasure(inner, function, within);
             }
 
             @Override
             public Expression analytic(Term.Call inner, Term.Over innerOver, TermBinder within) {
-                return TermBinder.Across.refusedIn("another call with OVER").analytic(inner, innerOver, within);
+                return TermBinder.MultiRowTermBinder.refusedIn("another call with OVER")
+                        .analytic(inner, innerOver, within);
             }
 
             @Override
@@ -136,7 +139,7 @@ final class SelectBlockBinder implements TermBinder.Across {
     }
 
     private BoundRelation filtered(Expression condition) {
-        Plan rows = input.form() instanceof RelationForm.Flowing && !PlanAs.isVersion1(environment.settings())
+        Plan rows = input.form() instanceof RelationForm.StreamForm && !PlanAs.isVersion1(environment.settings())
                 ? new JoinIntervalFinder(environment.zone(), new BindingContext(environment))
                         .under(input.plan(), condition.conjuncts())
                 : input.plan();
@@ -148,7 +151,7 @@ final class SelectBlockBinder implements TermBinder.Across {
             if (block.from() == null) {
                 throw new ScriptException(star.place(), "* needs a FROM clause");
             }
-            for (VisibleColumns.Entry entry : input.scope().star(star.qualifier())) {
+            for (VisibleColumns.VisibleColumn entry : input.scope().star(star.qualifier())) {
                 mentions.putIfAbsent(entry.field().name(), new Name(entry.name(), star.place()));
                 items.add(new Assignment(entry.name(), entry.reference()));
             }
@@ -189,7 +192,7 @@ final class SelectBlockBinder implements TermBinder.Across {
     }
 
     private Expression overGroupsOnly(Expression having, Term term) {
-        if (having.columns().stream().anyMatch(analytics::makes)) {
+        if (having.columns().stream().anyMatch(clauseBinder::makes)) {
             throw new ScriptException(
                     term.place(),
                     "a call with OVER cannot stand in HAVING; compute it in a subquery, and filter that with WHERE");
@@ -228,19 +231,20 @@ final class SelectBlockBinder implements TermBinder.Across {
     private BoundRelation project(BoundRelation relation, UnaryOperator<Expression> lift) {
         var fields = new UniqueFieldNames(Schema.EMPTY);
         var columns = new ArrayList<Assignment>();
-        var entries = new ArrayList<VisibleColumns.Entry>();
+        var entries = new ArrayList<VisibleColumns.VisibleColumn>();
         for (Assignment item : items) {
             var column = new Assignment(fields.fresh(item.name()), lift.apply(item.expression()));
             boolean followsTime = relation.scope().entries().stream()
                     .anyMatch(entry -> entry.followsTime() && entry.reference().equals(column.expression()));
             columns.add(column);
-            entries.add(new VisibleColumns.Entry(null, item.name(), column.field(), VisibleColumns.Visibility.LISTED, followsTime));
+            entries.add(new VisibleColumns.VisibleColumn(
+                    null, item.name(), column.field(), VisibleColumns.Visibility.LISTED, followsTime));
         }
         List<Assignment> bounds = relation.bounds().fields().stream()
                 .map(bound -> new Assignment(fields.fresh(bound.name()), Expression.Reference.to(bound)))
                 .toList();
         columns.addAll(bounds);
-        RelationForm form = relation.form() instanceof RelationForm.Stepped stepped
+        RelationForm form = relation.form() instanceof RelationForm.SteppedForm stepped
                 ? stepped.with(new Schema(bounds.stream().map(Assignment::field).toList()))
                 : relation.form();
         return new BoundRelation(new Project(relation.plan(), columns).plan(), new VisibleColumns(entries), form);

@@ -11,15 +11,15 @@ import weir.engine.runtime.subscription.SavedStreams;
 record Checkpoint(Catalog catalog, List<SavedQuery> queries, SavedStreams streams) {
     StoredCatalog storedCatalog() {
         return new StoredCatalog(
-                catalog, queries.stream().map(SavedQuery::planned).toList());
+                catalog, queries.stream().map(SavedQuery::storedPlan).toList());
     }
 
     Set<String> attachments() {
         var names = new HashSet<String>();
-        streams.hubs().forEach(hub -> names.add(hub.id()));
+        streams.publishers().forEach(publisher -> names.add(publisher.id()));
         for (SavedQuery query : queries) {
-            names.addAll(query.outlets().attachments());
-            query.taps().forEach(tap -> names.addAll(tap.attachments()));
+            names.addAll(query.outputs().attachments());
+            query.subscriptions().forEach(savedSubscription -> names.addAll(savedSubscription.attachments()));
         }
         return names;
     }

@@ -9,16 +9,16 @@ import weir.api.engine.Query;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.plan.OutdatedLabels;
 import weir.engine.runtime.graph.SavedNode;
 import weir.engine.runtime.graph.SavedOperatorState;
-import weir.engine.planner.plan.OutdatedLabels;
 import weir.engine.runtime.query.SavedOutputs;
+import weir.engine.runtime.store.CheckpointFiles;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.SavedPublisher;
 import weir.engine.runtime.subscription.SavedStreams;
 import weir.engine.runtime.subscription.SavedSubscription;
-import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.store.CheckpointFiles;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /** A checkpoint as sections: the catalog, then the manifest, and then each state that the manifest names by its number. */
 final class CheckpointManifest {
@@ -28,8 +28,8 @@ final class CheckpointManifest {
 
     /** @param catalog the bytes of the checkpoint's stored catalog */
     static List<byte[]> write(Checkpoint checkpoint, byte[] catalog) {
-        var writer = new Writer();
-        ChecksummedSections.writeList(writer.out, checkpoint.streams().hubs(), writer::write);
+        var writer = new ManifestWriter();
+        ChecksummedSections.writeList(writer.out, checkpoint.streams().publishers(), writer::write);
         writer.write(checkpoint.streams().closedCounts());
         checkpoint.queries().forEach(writer::write);
         StoredWindowEdges.write(writer.out, checkpoint.queries());
@@ -38,10 +38,11 @@ final class CheckpointManifest {
         return sections;
     }
 
-    static Checkpoint read(CheckpointFiles.Stored file, Function<byte[], StoredCatalog> catalogOf) {
+    static Checkpoint read(CheckpointFiles.StoredCheckpoint file, Function<byte[], StoredCatalog> catalogOf) {
         StoredCatalog stored = catalogOf.apply(file.sections().get(0));
-        var reader = new Reader(file);
-        var streams = new SavedStreams(ChecksummedSections.readList(reader.in, reader::readHub), reader.readStateOfFormat2());
+        var reader = new ManifestReader(file);
+        var streams = new SavedStreams(
+                ChecksummedSections.readList(reader.in, reader::readPublisher), reader.readStateOfFormat2());
         return new Checkpoint(
                 stored.catalog(),
                 StoredWindowEdges.read(
@@ -49,24 +50,24 @@ final class CheckpointManifest {
                         stored.queries().stream()
                                 .map(query -> reader.in.version() > 1
                                         ? query
-                                        : new StoredCatalog.Planned(
-                                                OutdatedLabels.marked(query.query()), query.recipe()))
+                                        : new StoredCatalog.StoredPlan(
+                                                OutdatedLabels.marked(query.query()), query.queryDefinition()))
                                 .map(reader::readQuery)
                                 .toList()),
                 streams);
     }
 
-    private static final class Writer {
+    private static final class ManifestWriter {
         final StateWriter out = new StateWriter();
         final List<byte[]> states = new ArrayList<>();
         private final IdentityHashMap<SavedNode, Integer> numbers = new IdentityHashMap<>();
 
-        void write(SavedPublisher hub) {
-            out.writeString(hub.id());
-            out.writeString(hub.stream());
-            out.writeLong(hub.handed());
-            write(hub.state());
-            write(hub.account());
+        void write(SavedPublisher publisher) {
+            out.writeString(publisher.id());
+            out.writeString(publisher.stream());
+            out.writeLong(publisher.handed());
+            write(publisher.state());
+            write(publisher.account());
         }
 
         void write(SavedQuery query) {
@@ -74,10 +75,10 @@ final class CheckpointManifest {
             out.writeBoolean(query.listed());
             out.writeString(query.state().name());
             out.writeString(query.reason());
-            write(query.outlets().state());
-            write(query.outlets().dropped());
-            ChecksummedSections.writeList(out, query.outlets().attachments(), out::writeString);
-            out.writeLong(query.lane());
+            write(query.outputs().state());
+            write(query.outputs().dropped());
+            ChecksummedSections.writeList(out, query.outputs().attachments(), out::writeString);
+            out.writeLong(query.taskThread());
             ChecksummedSections.writeList(out, query.nodes(), this::write);
         }
 
@@ -95,18 +96,18 @@ final class CheckpointManifest {
                 write(node.state().bytes());
                 out.writeInt(node.state().version());
             }
-            out.writeBoolean(node.tap() != null);
-            if (node.tap() != null) {
-                write(node.tap().get());
+            out.writeBoolean(node.subscription() != null);
+            if (node.subscription() != null) {
+                write(node.subscription().get());
             }
         }
 
-        private void write(SavedSubscription tap) {
-            out.writeString(tap.hub());
-            out.writeLong(tap.handed());
-            write(tap.backlog());
-            write(tap.later());
-            ChecksummedSections.writeList(out, tap.attachments(), out::writeString);
+        private void write(SavedSubscription savedSubscription) {
+            out.writeString(savedSubscription.publisher());
+            out.writeLong(savedSubscription.handed());
+            write(savedSubscription.backlog());
+            write(savedSubscription.later());
+            ChecksummedSections.writeList(out, savedSubscription.attachments(), out::writeString);
         }
 
         private void write(StoredBytes state) {
@@ -115,37 +116,38 @@ final class CheckpointManifest {
         }
     }
 
-    private static final class Reader {
+    private static final class ManifestReader {
         final StateReader in;
         private final List<byte[]> sections;
         private final List<SavedNode> nodes = new ArrayList<>();
 
-        Reader(CheckpointFiles.Stored file) {
+        ManifestReader(CheckpointFiles.StoredCheckpoint file) {
             sections = file.sections();
             in = new StateReader(sections.get(1), file.version());
         }
 
-        SavedPublisher readHub() {
-            return new SavedPublisher(in.readString(), in.readString(), in.readLong(), readState(), readStateOfFormat2());
+        SavedPublisher readPublisher() {
+            return new SavedPublisher(
+                    in.readString(), in.readString(), in.readLong(), readState(), readStateOfFormat2());
         }
 
         StoredBytes readStateOfFormat2() {
             return in.version() < 2 ? StoredBytes.NONE : readState();
         }
 
-        SavedQuery readQuery(StoredCatalog.Planned planned) {
+        SavedQuery readQuery(StoredCatalog.StoredPlan plan) {
             return new SavedQuery(
                     in.readLong(),
-                    planned,
+                    plan,
                     in.readBoolean(),
                     Query.State.valueOf(in.readString()),
                     in.readString(),
-                    readOutlets(),
+                    readOutputs(),
                     in.readLong(),
                     ChecksummedSections.readList(in, this::readNode));
         }
 
-        private SavedOutputs readOutlets() {
+        private SavedOutputs readOutputs() {
             StoredBytes state = readState();
             StoredBytes dropped = readStateOfFormat2();
             return new SavedOutputs(state, ChecksummedSections.readList(in, in::readString), dropped);
@@ -158,15 +160,19 @@ final class CheckpointManifest {
                         in.readLong(),
                         in.readLong(),
                         in.readBoolean() ? new SavedOperatorState(readState(), in.readInt()) : null,
-                        in.readBoolean() ? readTap() : null));
+                        in.readBoolean() ? readSubscription() : null));
             }
             return nodes.get(number);
         }
 
-        private Supplier<SavedSubscription> readTap() {
-            var tap = new SavedSubscription(
-                    in.readString(), in.readLong(), readState(), readState(), ChecksummedSections.readList(in, in::readString));
-            return () -> tap;
+        private Supplier<SavedSubscription> readSubscription() {
+            var savedSubscription = new SavedSubscription(
+                    in.readString(),
+                    in.readLong(),
+                    readState(),
+                    readState(),
+                    ChecksummedSections.readList(in, in::readString));
+            return () -> savedSubscription;
         }
 
         private StoredBytes readState() {

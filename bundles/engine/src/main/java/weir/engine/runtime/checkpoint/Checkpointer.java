@@ -13,18 +13,18 @@ import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.engine.planner.catalog.StoredCatalog;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.runtime.task.TaskSupervisor;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
-import weir.engine.runtime.subscription.SubscriptionRestorer;
-import weir.engine.runtime.subscription.SharedSources;
-import weir.engine.runtime.store.CheckpointRequests;
-import weir.engine.runtime.store.DurableFiles;
-import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.store.CheckpointNotReadyException;
+import weir.engine.runtime.store.CheckpointRequests;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
+import weir.engine.runtime.task.TaskSupervisor;
 
 /**
  * Writes the checkpoints of one session, on a thread of its own: at each interval, and sooner while results wait for one, as long
@@ -37,7 +37,7 @@ public final class Checkpointer {
     private static final long UNSETTLED_MILLIS = 10;
     private static final int LAST_ATTEMPTS = 3;
 
-    private final SessionDataFolder store;
+    private final SessionDataFolder dataFolder;
     private final SharedSources shared;
     private final Warnings warnings;
     private final QueryEnvironment environment;
@@ -53,14 +53,18 @@ public final class Checkpointer {
 
     /** @param defaults the settings that hold where no script has set others */
     public Checkpointer(
-            SessionDataFolder store, SharedSources shared, QueryEnvironment environment, Options defaults, Supplier<SessionContents> inventory) {
-        this.store = store;
+            SessionDataFolder dataFolder,
+            SharedSources shared,
+            QueryEnvironment environment,
+            Options defaults,
+            Supplier<SessionContents> contents) {
+        this.dataFolder = dataFolder;
         this.shared = shared;
         warnings = environment.warnings();
         this.environment = environment;
         follow(List.of(defaults));
-        catalogOf = bytes -> StoredCatalog.of(bytes, store.folder(), defaults, environment);
-        snapshots = new SnapshotTaker(shared, inventory, this::lastWritten);
+        catalogOf = bytes -> StoredCatalog.of(bytes, dataFolder.folder(), defaults, environment);
+        snapshots = new SnapshotTaker(shared, contents, this::lastWritten);
         thread.setDaemon(true);
     }
 
@@ -79,25 +83,26 @@ public final class Checkpointer {
     /** @param summarise is run at the end of each job */
     public Optional<RestoredSession> restore(TaskSupervisor supervisor, Runnable summarise) {
         try {
-            Checkpoint last = store.checkpoints()
+            Checkpoint last = dataFolder
+                    .checkpoints()
                     .recover(warnings::tell)
                     .map(stored -> CheckpointManifest.read(stored, catalogOf))
                     .orElse(null);
-            store.attachments().keep(last == null ? Set.of() : last.attachments());
+            dataFolder.attachments().keep(last == null ? Set.of() : last.attachments());
             if (last == null) {
                 return Optional.empty();
             }
             follow(last.storedCatalog().settingsInForce());
-            var taps = new SubscriptionRestorer(shared, last.streams());
-            RestoredSession restored = new JobRestorer(last, shared, supervisor).run(taps, summarise);
-            taps.discardUnread(store, warnings);
+            var subscriptions = new SubscriptionRestorer(shared, last.streams());
+            RestoredSession restored = new JobRestorer(last, shared, supervisor).run(subscriptions, summarise);
+            subscriptions.discardUnread(dataFolder, warnings);
             return Optional.of(restored);
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
-            throw new RunException("going on from the checkpoints in " + store.folder() + " was stopped", stopped);
+            throw new RunException("going on from the checkpoints in " + dataFolder.folder() + " was stopped", stopped);
         } catch (IOException failure) {
             throw new RunException(
-                    "cannot go on from the checkpoints in " + store.folder() + " (" + failure + ")", failure);
+                    "cannot go on from the checkpoints in " + dataFolder.folder() + " (" + failure + ")", failure);
         }
     }
 
@@ -107,7 +112,7 @@ public final class Checkpointer {
 
     /** Ends its thread. From then on, only {@link #writeLast} writes. */
     public void stop() throws InterruptedException {
-        store.demand().close();
+        dataFolder.requests().close();
         thread.join();
     }
 
@@ -118,8 +123,8 @@ public final class Checkpointer {
             try {
                 write(false);
                 return true;
-            } catch (CheckpointNotReadyException unsettled) {
-                obstacle = "it waited in vain for " + unsettled.getMessage();
+            } catch (CheckpointNotReadyException exception) {
+                obstacle = "it waited in vain for " + exception.getMessage();
             } catch (IOException | RuntimeException failure) {
                 obstacle = failure.toString();
             }
@@ -130,12 +135,12 @@ public final class Checkpointer {
 
     private void run() {
         try {
-            CheckpointRequests demand = store.demand();
-            for (var met = demand.begin(this::dueAt); met.isPresent(); met = demand.begin(this::dueAt)) {
+            CheckpointRequests requests = dataFolder.requests();
+            for (var met = requests.begin(this::dueAt); met.isPresent(); met = requests.begin(this::dueAt)) {
                 if (tryToWrite(met.get() == CheckpointRequests.Urgency.NONE)) {
-                    demand.finish();
+                    requests.finish();
                 } else {
-                    demand.raise(CheckpointRequests.Urgency.NOW);
+                    requests.raise(CheckpointRequests.Urgency.NOW);
                 }
             }
         } catch (InterruptedException stopped) {
@@ -157,14 +162,14 @@ public final class Checkpointer {
             write(mayBeSkipped);
             tellOf("");
             return true;
-        } catch (CheckpointNotReadyException unsettled) {
+        } catch (CheckpointNotReadyException exception) {
             if (System.nanoTime() - lastEnd > interval + TimeUnit.SECONDS.toNanos(10)) {
                 warnings.warn(
-                        "late checkpoints", "checkpoints, and with them all sinks, wait for " + unsettled.getMessage());
+                        "late checkpoints", "checkpoints, and with them all sinks, wait for " + exception.getMessage());
             }
             Thread.sleep(UNSETTLED_MILLIS);
         } catch (IOException failure) {
-            tellOf(DurableFiles.troubleWith(store.folder(), failure));
+            tellOf(DurableFiles.troubleWith(dataFolder.folder(), failure));
             Thread.sleep(RETRY_MILLIS);
         } catch (RuntimeException | OutOfMemoryError failure) {
             tellOf(FailureMessages.explain(failure, "writing a checkpoint").getMessage()
@@ -175,8 +180,8 @@ public final class Checkpointer {
     }
 
     private void tellOf(String trouble) {
-        if (!trouble.equals(store.trouble())) {
-            store.setTrouble(trouble);
+        if (!trouble.equals(dataFolder.trouble())) {
+            dataFolder.setTrouble(trouble);
             warnings.tell(trouble.isEmpty() ? "checkpoints are written again, and intake goes on" : trouble);
         }
     }
@@ -184,18 +189,19 @@ public final class Checkpointer {
     /** @param mayBeSkipped whether nobody waits, so that an idle session leaves its disk alone */
     private void write(boolean mayBeSkipped) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        try (var cut = new ConsistentSnapshot()) {
-            Checkpoint checkpoint = snapshots.take(cut);
+        try (var snapshot = new ConsistentSnapshot()) {
+            Checkpoint checkpoint = snapshots.take(snapshot);
             follow(checkpoint.storedCatalog().settingsInForce());
             List<byte[]> sections = CheckpointManifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));
-            List<Integer> sums = sections.stream().map(ChecksummedSections::checksumOf).toList();
+            List<Integer> sums =
+                    sections.stream().map(ChecksummedSections::checksumOf).toList();
             if (!mayBeSkipped || !sums.equals(checksums)) {
                 checksums = List.of();
-                store.checkpoints().write(sections);
+                dataFolder.checkpoints().write(sections);
                 checksums = sums;
-                cut.acknowledge();
+                snapshot.acknowledge();
             }
-            store.attachments().keep(checkpoint.attachments());
+            dataFolder.attachments().keep(checkpoint.attachments());
         }
         lastEnd = System.nanoTime();
         lastCost = lastEnd - start;
@@ -203,7 +209,7 @@ public final class Checkpointer {
 
     private byte[] bytesOf(StoredCatalog stored) {
         if (!stored.equals(catalog)) {
-            catalogBytes = stored.toBytes(store.folder());
+            catalogBytes = stored.toBytes(dataFolder.folder());
             catalog = stored;
         }
         return catalogBytes;
@@ -211,7 +217,7 @@ public final class Checkpointer {
 
     private Optional<Checkpoint> lastWritten() {
         try {
-            return store.checkpoints().newest().map(stored -> CheckpointManifest.read(stored, catalogOf));
+            return dataFolder.checkpoints().newest().map(stored -> CheckpointManifest.read(stored, catalogOf));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

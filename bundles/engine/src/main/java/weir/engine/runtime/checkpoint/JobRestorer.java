@@ -15,10 +15,10 @@ import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.runtime.graph.SavedNode;
 import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
 import weir.engine.runtime.task.RunningJob;
 import weir.engine.runtime.task.TaskSupervisor;
-import weir.engine.runtime.subscription.SubscriptionRestorer;
-import weir.engine.runtime.subscription.SharedSources;
 
 /** Makes the jobs of a checkpoint. None has been started, but a query that was being stopped gives its sink its last results. */
 final class JobRestorer {
@@ -33,32 +33,32 @@ final class JobRestorer {
     }
 
     /** @param summarise is run at the end of each job */
-    RestoredSession run(SubscriptionRestorer taps, Runnable summarise) {
-        var bySubmission = new LinkedHashMap<SubmittedScript, Map<RunningQuery, SavedQuery>>();
-        checkpoint.storedCatalog().submissions().forEach(each -> bySubmission.put(each, new LinkedHashMap<>()));
+    RestoredSession run(SubscriptionRestorer subscriptions, Runnable summarise) {
+        var byScript = new LinkedHashMap<SubmittedScript, Map<RunningQuery, SavedQuery>>();
+        checkpoint.storedCatalog().scripts().forEach(each -> byScript.put(each, new LinkedHashMap<>()));
         for (SavedQuery saved : checkpoint.queries()) {
             RunningQuery query = queryOf(saved);
             if (saved.listed()) {
-                SubmittedScript from = saved.planned().recipe().submission();
-                requireNonNull(bySubmission.get(from)).put(query, saved);
+                SubmittedScript from = saved.storedPlan().queryDefinition().submittedScript();
+                requireNonNull(byScript.get(from)).put(query, saved);
                 checkpoint.catalog().addQuery(query.name(), from.script().name());
             }
         }
-        var jobs = new ArrayList<RestoredSession.Submitted>();
-        bySubmission.forEach((submission, queries) -> {
+        var jobs = new ArrayList<RestoredSession.RestoredScript>();
+        byScript.forEach((script, queries) -> {
             var job = new RunningJob(List.copyOf(queries.keySet()), shared, supervisor, () -> {}, summarise);
-            lanesOf(queries).forEach(lane -> job.resume(lane, taps));
-            var recipes = new HashMap<String, QueryDefinition>();
-            queries.forEach((query, saved) ->
-                    recipes.put(Catalog.key(query.name()), saved.planned().recipe()));
-            jobs.add(new RestoredSession.Submitted(submission, job, recipes));
+            taskThreadsOf(queries).forEach(taskThread -> job.resume(taskThread, subscriptions));
+            var definitions = new HashMap<String, QueryDefinition>();
+            queries.forEach((query, saved) -> definitions.put(
+                    Catalog.key(query.name()), saved.storedPlan().queryDefinition()));
+            jobs.add(new RestoredSession.RestoredScript(script, job, definitions));
         });
         return new RestoredSession(checkpoint.catalog(), jobs);
     }
 
     private RunningQuery queryOf(SavedQuery saved) {
-        var query = new RunningQuery(saved.planned().query(), saved.id());
-        query.restore(saved.outlets());
+        var query = new RunningQuery(saved.storedPlan().query(), saved.id());
+        query.restore(saved.outputs());
         switch (saved.state()) {
             case PAUSED -> query.pause();
             case STOPPED -> query.deliverAndStop();
@@ -70,14 +70,15 @@ final class JobRestorer {
         return query;
     }
 
-    private static Collection<Map<RunningQuery, List<SavedNode>>> lanesOf(Map<RunningQuery, SavedQuery> queries) {
-        var lanes = new LinkedHashMap<Long, Map<RunningQuery, List<SavedNode>>>();
+    private static Collection<Map<RunningQuery, List<SavedNode>>> taskThreadsOf(Map<RunningQuery, SavedQuery> queries) {
+        var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, List<SavedNode>>>();
         queries.forEach((query, saved) -> {
             if (!saved.nodes().isEmpty()) {
-                lanes.computeIfAbsent(saved.lane(), first -> new LinkedHashMap<>())
+                taskThreads
+                        .computeIfAbsent(saved.taskThread(), first -> new LinkedHashMap<>())
                         .put(query, saved.nodes());
             }
         });
-        return lanes.values();
+        return taskThreads.values();
     }
 }

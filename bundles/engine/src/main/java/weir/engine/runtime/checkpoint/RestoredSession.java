@@ -8,7 +8,8 @@ import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.runtime.task.RunningJob;
 
 /** What a session had at its last checkpoint. */
-public record RestoredSession(Catalog catalog, List<Submitted> scripts) {
-    /** @param recipes by the keys of the queries' names */
-    public record Submitted(SubmittedScript submission, RunningJob job, Map<String, QueryDefinition> recipes) {}
+public record RestoredSession(Catalog catalog, List<RestoredScript> scripts) {
+    /** @param definitions by the keys of the queries' names */
+    public record RestoredScript(
+            SubmittedScript submittedScript, RunningJob job, Map<String, QueryDefinition> definitions) {}
 }

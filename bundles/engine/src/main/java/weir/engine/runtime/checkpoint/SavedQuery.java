@@ -12,19 +12,21 @@ import weir.engine.runtime.subscription.SavedSubscription;
 /**
  * A query in a checkpoint.
  *
- * @param lane the same for the queries that share a thread
+ * @param taskThread the same for the queries that share a thread
  * @param nodes one for each step of its plan, in their order; none if it has not begun or is over
  */
 record SavedQuery(
         long id,
-        StoredCatalog.Planned planned,
+        StoredCatalog.StoredPlan storedPlan,
         boolean listed,
         Query.State state,
         String reason,
-        SavedOutputs outlets,
-        long lane,
+        SavedOutputs outputs,
+        long taskThread,
         List<SavedNode> nodes) {
-    Stream<SavedSubscription> taps() {
-        return nodes.stream().flatMap(node -> Stream.ofNullable(node.tap())).map(Supplier::get);
+    Stream<SavedSubscription> subscriptions() {
+        return nodes.stream()
+                .flatMap(node -> Stream.ofNullable(node.subscription()))
+                .map(Supplier::get);
     }
 }

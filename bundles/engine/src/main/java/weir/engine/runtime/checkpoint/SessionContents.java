@@ -8,14 +8,14 @@ import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.task.TaskThread;
 
 /** What a session has at one moment. Two are equal if nothing was defined, started, changed or dropped in between. */
-public record SessionContents(Catalog catalog, List<Item> items) {
+public record SessionContents(Catalog catalog, List<QueryWithThread> items) {
     /**
-     * @param lane null until it has been started
+     * @param taskThread null until it has been started
      * @param listed false once it has been dropped or replaced, while its last results are on their way
      */
-    public record Item(
+    public record QueryWithThread(
             RunningQuery query,
-            StoredCatalog.Planned planned,
-            @Nullable TaskThread lane,
+            StoredCatalog.StoredPlan plan,
+            @Nullable TaskThread taskThread,
             boolean listed) {}
 }

@@ -12,9 +12,9 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.catalog.StoredCatalog;
 import weir.engine.planner.expression.FormerWindowEdges;
-import weir.engine.runtime.graph.SavedNode;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.graph.SavedNode;
 
 /** Keeps in a checkpoint until when each query's windows have their {@link FormerWindowEdges}. */
 final class StoredWindowEdges {
@@ -22,26 +22,26 @@ final class StoredWindowEdges {
 
     static void write(StateWriter out, List<SavedQuery> queries) {
         queries.forEach(query -> out.writeLong(
-                FormerWindowEdges.until(query.planned().query().environment().settings())));
+                FormerWindowEdges.until(query.storedPlan().query().environment().settings())));
     }
 
-    /** In format 1, they last for every window that may hold a row. The queries of a lane share steps, and so must agree. */
+    /** In format 1, they last for every window that may hold a row. The queries of a task thread share steps, and so must agree. */
     static List<SavedQuery> read(StateReader in, List<SavedQuery> queries) {
         if (in.version() > 1) {
             return queries.stream().map(query -> until(in.readLong(), query)).toList();
         }
-        Map<Long, Long> byLane =
-                queries.stream().collect(Collectors.toMap(SavedQuery::lane, StoredWindowEdges::latestRow, Math::max));
+        Map<Long, Long> byTaskThread = queries.stream()
+                .collect(Collectors.toMap(SavedQuery::taskThread, StoredWindowEdges::latestRow, Math::max));
         return queries.stream()
                 .map(query -> query.nodes().isEmpty()
                         ? query
-                        : until(Objects.requireNonNull(byLane.get(query.lane())), query))
+                        : until(Objects.requireNonNull(byTaskThread.get(query.taskThread())), query))
                 .toList();
     }
 
     /** A time that no row which the query has taken is later than. */
     private static long latestRow(SavedQuery saved) {
-        PlannedQuery query = saved.planned().query();
+        PlannedQuery query = saved.storedPlan().query();
         List<Plan> steps = query.plan().steps();
         long latest = EventTime.BEGINNING;
         for (int index = 0; index < saved.nodes().size(); index++) {
@@ -68,7 +68,7 @@ final class StoredWindowEdges {
         if (time == EventTime.BEGINNING) {
             return saved;
         }
-        PlannedQuery query = saved.planned().query();
+        PlannedQuery query = saved.storedPlan().query();
         QueryEnvironment environment = query.environment()
                 .with(FormerWindowEdges.keptUntil(time, query.environment().settings()));
         var kept = new PlannedQuery(
@@ -81,12 +81,12 @@ final class StoredWindowEdges {
                 environment);
         return new SavedQuery(
                 saved.id(),
-                new StoredCatalog.Planned(kept, saved.planned().recipe()),
+                new StoredCatalog.StoredPlan(kept, saved.storedPlan().queryDefinition()),
                 saved.listed(),
                 saved.state(),
                 saved.reason(),
-                saved.outlets(),
-                saved.lane(),
+                saved.outputs(),
+                saved.taskThread(),
                 saved.nodes());
     }
 }

@@ -9,22 +9,22 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
 
 /** Where the rows of a step that runs elsewhere enter a {@link TaskGraph}. It is as far as the slowest of its senders. */
 public final class ExchangeInputNode extends GraphNode {
-    private final PluginBinding fitting;
+    private final PluginBinding binding;
     private final BitSet caughtUp = new BitSet();
     private long[] marks = {};
     private long watermark = EventTime.BEGINNING;
 
     ExchangeInputNode(Plan plan, QueryEnvironment environment) {
         super(plan, environment);
-        fitting = new PluginBinding(environment, List.of());
+        binding = new PluginBinding(environment, List.of());
     }
 
     /** Notes how far one of so many senders has got. */
@@ -51,11 +51,13 @@ public final class ExchangeInputNode extends GraphNode {
     }
 
     @Override
-    SavedNode save(ConsistentSnapshot cut) {
+    SavedNode save(ConsistentSnapshot snapshot) {
         return new SavedNode(
                 watermark,
                 watermark,
-                new SavedOperatorState(new StoredBytes(ChecksummedSections.bytesOf(out -> out.writeLongs(marks))), ChecksummedSections.VERSION),
+                new SavedOperatorState(
+                        new StoredBytes(ChecksummedSections.bytesOf(out -> out.writeLongs(marks))),
+                        ChecksummedSections.VERSION),
                 null);
     }
 
@@ -67,7 +69,7 @@ public final class ExchangeInputNode extends GraphNode {
 
     @Override
     PluginBinding fitting() {
-        return fitting;
+        return binding;
     }
 
     @Override

@@ -28,14 +28,14 @@ import weir.engine.runtime.query.NodeConsumer;
 
 /** Sets aside the rows that have no answer in one step of a live query, and sends them on as losses. */
 final class FailingRows {
-    private record Failure(Plan source, Schema shown, Batch row, RunException cause) {}
+    private record RowFailure(Plan source, Schema shown, Batch row, RunException cause) {}
 
     private record ColumnOf(Plan step, String name) {}
 
     private final GraphNode step;
 
     /** An operator may find them on several threads. */
-    private final Queue<Failure> found = new ConcurrentLinkedQueue<>();
+    private final Queue<RowFailure> found = new ConcurrentLinkedQueue<>();
 
     private final Map<ColumnOf, Optional<String>> sources = new HashMap<>();
 
@@ -82,22 +82,23 @@ final class FailingRows {
             Evaluator.evaluateAll(computed, rows);
             return rows;
         } catch (RunException inSomeRow) {
-            return rows.take(FailingRowSearch.passing(rows, piece -> Evaluator.evaluateAll(computed, piece), ofInput(input)));
+            return rows.take(
+                    FailingRowSearch.passing(rows, piece -> Evaluator.evaluateAll(computed, piece), ofInput(input)));
         }
     }
 
-    private FailingRowSearch.Failed ofInput(int input) {
+    private FailingRowSearch.FailedRowConsumer ofInput(int input) {
         Plan source = step.plan().inputs().get(input);
-        return (row, failure) -> found.add(new Failure(source, source.schema(), row, failure));
+        return (row, failure) -> found.add(new RowFailure(source, source.schema(), row, failure));
     }
 
     /** Takes the results that the operator itself cannot compute. */
-    FailingRowSearch.Failed ofResults(Schema shown) {
+    FailingRowSearch.FailedRowConsumer ofResults(Schema shown) {
         return (row, failure) -> {
             if (!isLive(step.plan())) {
                 throw failure;
             }
-            found.add(new Failure(step.plan(), shown, row, failure));
+            found.add(new RowFailure(step.plan(), shown, row, failure));
         };
     }
 
@@ -114,7 +115,7 @@ final class FailingRows {
 
     /** Counts and passes on what was found since the last call. A retraction's row was counted when it was inserted. */
     void report(long watermark) {
-        for (Failure failure = found.poll(); failure != null; failure = found.poll()) {
+        for (RowFailure failure = found.poll(); failure != null; failure = found.poll()) {
             if (failure.row.isRetraction(0)) {
                 continue;
             }
@@ -135,7 +136,7 @@ final class FailingRows {
         }
     }
 
-    private Loss lossOf(Failure failure, long watermark) {
+    private Loss lossOf(RowFailure failure, long watermark) {
         var values = new HashMap<String, Object>();
         var shown = new ArrayList<Column>();
         for (int index = 0; index < failure.shown.size(); index++) {

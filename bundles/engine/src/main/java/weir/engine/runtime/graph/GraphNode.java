@@ -13,9 +13,9 @@ import weir.api.operator.Output;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
@@ -82,7 +82,7 @@ public abstract class GraphNode implements Output {
     abstract String title();
 
     /** Its state, between two batches. If that cannot be had, its queries fail. */
-    abstract SavedNode save(ConsistentSnapshot cut);
+    abstract SavedNode save(ConsistentSnapshot snapshot);
 
     /** It is called before anything is opened. */
     abstract void restore(SavedNode saved);

@@ -17,33 +17,33 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
-import weir.engine.runtime.intake.OrderedInput;
-import weir.engine.runtime.intake.IntakeOptions;
-import weir.engine.runtime.source.SourceDefinition;
-import weir.engine.runtime.load.QueryLoad;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.SharedStepKey;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.intake.IntakeOptions;
+import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
-import weir.engine.runtime.subscription.SubscriptionRestorer;
 import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
 
 /** The nodes of some queries, with equal steps shared. One thread uses it, but for what is marked. */
 public final class OperatorGraph {
     private final SharedSources shared;
-    private final StallMonitor pulse = new StallMonitor();
+    private final StallMonitor monitor = new StallMonitor();
 
     /** Each after its inputs. */
     private final Map<SharedStepKey, GraphNode> nodes = new LinkedHashMap<>();
 
-    private final Map<RunningQuery, QuerySubgraph> branches = new LinkedHashMap<>();
-    private final List<SourceNode> springs = new CopyOnWriteArrayList<>();
+    private final Map<RunningQuery, QuerySubgraph> subgraphs = new LinkedHashMap<>();
+    private final List<SourceNode> sourceNodes = new CopyOnWriteArrayList<>();
 
     /** What keeps every query from going on, or the empty text. */
     private volatile String obstacle = "";
@@ -67,17 +67,19 @@ public final class OperatorGraph {
     }
 
     /** One that goes on from a checkpoint, with a node for each step of each query's plan. It opens nothing. */
-    public OperatorGraph(Map<RunningQuery, List<SavedNode>> saved, SharedSources shared, SubscriptionRestorer taps) {
+    public OperatorGraph(
+            Map<RunningQuery, List<SavedNode>> saved, SharedSources shared, SubscriptionRestorer subscriptions) {
         this.shared = shared;
         var restored = new HashSet<GraphNode>();
         saved.forEach((query, states) -> {
             PlannedQuery planned = query.planned();
             List<Plan> steps = planned.plan().steps();
             List<GraphNode> own = nodesFor(planned, fresh -> {}, plan -> {
-                Supplier<SavedSubscription> tap = states.get(steps.indexOf(plan)).tap();
-                return tap == null
+                Supplier<SavedSubscription> savedSubscription =
+                        states.get(steps.indexOf(plan)).subscription();
+                return savedSubscription == null
                         ? OrderedInput.of(Scan.of(plan), planned.environment())
-                        : taps.tap(tap.get(), Scan.of(plan), planned.environment());
+                        : subscriptions.subscription(savedSubscription.get(), Scan.of(plan), planned.environment());
             });
             for (int index = 0; index < own.size(); index++) {
                 if (restored.add(own.get(index))) {
@@ -89,28 +91,30 @@ public final class OperatorGraph {
     }
 
     /** The nodes behind each query that is wanted. While tables are read, which may change meanwhile, all starts anew but for the streams. */
-    public Map<RunningQuery, List<SavedNode>> save(ConsistentSnapshot cut) {
-        boolean startsAnew = springs.stream().anyMatch(spring -> !spring.scan().table())
-                && springs.stream()
-                        .anyMatch(
-                                table -> table.scan().table() && table.isActive() && table.watermark() != EventTime.END)
-                && branches.keySet().stream().noneMatch(RunningQuery::hasGivenRows);
+    public Map<RunningQuery, List<SavedNode>> save(ConsistentSnapshot snapshot) {
+        boolean startsAnew =
+                sourceNodes.stream().anyMatch(sourceNode -> !sourceNode.scan().table())
+                        && sourceNodes.stream()
+                                .anyMatch(table ->
+                                        table.scan().table() && table.isActive() && table.watermark() != EventTime.END)
+                        && subgraphs.keySet().stream().noneMatch(RunningQuery::hasGivenRows);
         idle(false);
         var saved = new HashMap<GraphNode, SavedNode>();
         var byQuery = new HashMap<RunningQuery, List<SavedNode>>();
-        branches.forEach((query, branch) -> {
+        subgraphs.forEach((query, subgraph) -> {
             if (query.isWanted()) {
                 byQuery.put(
                         query,
-                        branch.nodes.stream()
+                        subgraph.nodes.stream()
                                 .map(node -> saved.computeIfAbsent(
                                         node,
                                         first -> startsAnew
-                                                        && !(node instanceof SourceNode spring
-                                                                && !spring.scan()
+                                                        && !(node instanceof SourceNode sourceNode
+                                                                && !sourceNode
+                                                                        .scan()
                                                                         .table())
                                                 ? SavedNode.FRESH
-                                                : node.save(cut)))
+                                                : node.save(snapshot)))
                                 .toList());
             }
         });
@@ -118,31 +122,31 @@ public final class OperatorGraph {
     }
 
     /** Any thread may ask. */
-    public List<SourceNode> springs() {
-        return springs;
+    public List<SourceNode> sourceNodes() {
+        return sourceNodes;
     }
 
     /** Any thread may ask. */
-    public StallMonitor pulse() {
-        return pulse;
+    public StallMonitor monitor() {
+        return monitor;
     }
 
     /** By the queries' names. */
-    public Map<String, QueryLoad> standings() {
-        var standings = new LinkedHashMap<String, QueryLoad>();
-        branches.forEach((query, branch) -> standings.put(query.name(), branch.standing));
-        return standings;
+    public Map<String, QueryLoad> loads() {
+        var loads = new LinkedHashMap<String, QueryLoad>();
+        subgraphs.forEach((query, subgraph) -> loads.put(query.name(), subgraph.load));
+        return loads;
     }
 
     /** Whether any query still runs. */
     public boolean isAlive() {
-        return !branches.isEmpty();
+        return !subgraphs.isEmpty();
     }
 
     /** Whether it must read nothing for now, since a plug-in is missing, all its queries are paused, or results cannot be passed on. */
     public boolean isHeld() {
         boolean anyReads = false;
-        for (RunningQuery query : branches.keySet()) {
+        for (RunningQuery query : subgraphs.keySet()) {
             if (query.holdsIntake()) {
                 return true;
             }
@@ -159,10 +163,10 @@ public final class OperatorGraph {
     /** Makes the operators, and opens the sources and then the sinks. */
     public void open(Runnable wake) {
         steps().forEach(OperatorNode::refit);
-        for (SourceNode spring : springs) {
-            spring.retireIfUnread();
-            if (spring.isActive()) {
-                spring.open(wake);
+        for (SourceNode sourceNode : sourceNodes) {
+            sourceNode.retireIfUnread();
+            if (sourceNode.isActive()) {
+                sourceNode.open(wake);
             }
         }
         refit();
@@ -178,17 +182,18 @@ public final class OperatorGraph {
             if (node.isActive()) {
                 node.refit();
                 boolean holdsUp = node.isActive()
-                        && !(node instanceof SourceNode spring && spring.tap().isPresent());
+                        && !(node instanceof SourceNode sourceNode
+                                && sourceNode.subscription().isPresent());
                 found = found.isEmpty() && holdsUp ? node.fitting().obstacle() : found;
             }
         }
-        for (RunningQuery query : branches.keySet()) {
+        for (RunningQuery query : subgraphs.keySet()) {
             String ofSink = query.refit();
             found = found.isEmpty() ? ofSink : found;
         }
         obstacle = found;
-        for (QuerySubgraph branch : branches.values()) {
-            branch.obstacle = branch.fittings().stream()
+        for (QuerySubgraph subgraph : subgraphs.values()) {
+            subgraph.obstacle = subgraph.fittings().stream()
                     .map(PluginBinding::obstacle)
                     .filter(own -> !own.isEmpty())
                     .findFirst()
@@ -203,12 +208,12 @@ public final class OperatorGraph {
     /** Lets each query act on what was asked of it, and retires what no query reads any more. */
     public void settle() {
         boolean changed = false;
-        for (var each = branches.values().iterator(); each.hasNext(); ) {
-            QuerySubgraph branch = each.next();
-            branch.settle();
-            if (!branch.query.isRunning()) {
-                branch.noteLeftovers();
-                branch.disconnect();
+        for (var each = subgraphs.values().iterator(); each.hasNext(); ) {
+            QuerySubgraph subgraph = each.next();
+            subgraph.settle();
+            if (!subgraph.query.isRunning()) {
+                subgraph.noteLeftovers();
+                subgraph.disconnect();
                 each.remove();
                 changed = true;
             }
@@ -223,32 +228,32 @@ public final class OperatorGraph {
 
     /** As {@link QuerySubgraph#retire}. With any other query here, it does nothing. */
     public List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
-        QuerySubgraph branch = branches.get(query);
-        if (branch == null || branches.size() > 1) {
+        QuerySubgraph subgraph = subgraphs.get(query);
+        if (subgraph == null || subgraphs.size() > 1) {
             return List.of();
         }
         // One that was restored may not have made its operators yet, which know what they hold.
         steps().forEach(OperatorNode::refit);
-        return branch.retire(successor);
+        return subgraph.retire(successor);
     }
 
     public void retireUnread() {
         nodes.values().forEach(GraphNode::retireIfUnread);
         steps().stream().filter(step -> !step.isActive()).forEach(OperatorNode::disconnect);
         nodes.values().removeIf(node -> !node.isActive());
-        springs.forEach(spring -> spring.downstream().removeIf(step -> !step.isActive()));
-        springs.forEach(SourceNode::noteShedders);
+        sourceNodes.forEach(sourceNode -> sourceNode.downstream().removeIf(step -> !step.isActive()));
+        sourceNodes.forEach(SourceNode::noteShedders);
     }
 
     /** @param lasting whether sinks should commit */
     public void idle(boolean lasting) {
-        branches.keySet().forEach(query -> query.idle(lasting));
+        subgraphs.keySet().forEach(query -> query.idle(lasting));
     }
 
     /** The queries whose sinks have something to do. */
     public List<RunningQuery> deliveries() {
         var due = new ArrayList<RunningQuery>();
-        for (RunningQuery query : branches.keySet()) {
+        for (RunningQuery query : subgraphs.keySet()) {
             if (query.hasDelivery()) {
                 due.add(query);
             }
@@ -257,15 +262,15 @@ public final class OperatorGraph {
     }
 
     public void weigh() {
-        branches.values().forEach(QuerySubgraph::weigh);
+        subgraphs.values().forEach(QuerySubgraph::weigh);
     }
 
     /** One query stands for all that share a node, since there may be thousands. Each has its own steps weighed too. */
     private void weigh(GraphNode node) {
         for (NodeConsumer query : node.queries()) {
-            QuerySubgraph branch = query instanceof RunningQuery running ? branches.get(running) : null;
-            if (branch != null && query.isRunning()) {
-                branch.weigh();
+            QuerySubgraph subgraph = query instanceof RunningQuery running ? subgraphs.get(running) : null;
+            if (subgraph != null && query.isRunning()) {
+                subgraph.weigh();
                 if (query.isRunning()) {
                     return;
                 }
@@ -279,28 +284,28 @@ public final class OperatorGraph {
      * @throws RunException if its state cannot go along. Nothing has changed then
      */
     public void replan(RunningQuery query, PlannedQuery next) {
-        QuerySubgraph old = branches.get(query);
+        QuerySubgraph old = subgraphs.get(query);
         if (old == null) {
             return;
         }
         if (isSuspended()) {
             throw new RunException("it is suspended");
         }
-        var handover = new StateTransfer(query.planned(), next, old.nodes, steps());
-        List<SourceNode> known = List.copyOf(springs);
+        var transfer = new StateTransfer(query.planned(), next, old.nodes, steps());
+        List<SourceNode> known = List.copyOf(sourceNodes);
         List<GraphNode> own;
         try {
-            own = nodesFor(next, handover::prepare, plan -> furtherTable(Scan.of(plan), next.environment()));
+            own = nodesFor(next, transfer::prepare, plan -> furtherTable(Scan.of(plan), next.environment()));
         } catch (RuntimeException refusal) {
             retireUnread();
-            springs.retainAll(known);
+            sourceNodes.retainAll(known);
             throw refusal;
         }
         old.disconnect();
         connect(query, next, own);
         retireUnread();
-        handover.warn();
-        springs.stream().filter(spring -> !known.contains(spring)).forEach(SourceNode::readWhole);
+        transfer.warn();
+        sourceNodes.stream().filter(sourceNode -> !known.contains(sourceNode)).forEach(SourceNode::readWhole);
         steps().forEach(OperatorNode::advance);
     }
 
@@ -325,23 +330,24 @@ public final class OperatorGraph {
             return scan.finite()
                     ? OrderedInput.of(scan, planned.environment())
                     : inherited.stream()
-                            .filter(tap -> tap.serves(scan, planned.environment()))
+                            .filter(subscription -> subscription.serves(scan, planned.environment()))
                             .findFirst()
-                            .orElseGet(() -> shared.tap(scan, planned.environment()));
+                            .orElseGet(() -> shared.subscription(scan, planned.environment()));
         });
     }
 
-    private List<GraphNode> nodesFor(PlannedQuery planned, Consumer<OperatorNode> prepare, Function<Plan, OrderedInput> feedOf) {
+    private List<GraphNode> nodesFor(
+            PlannedQuery planned, Consumer<OperatorNode> prepare, Function<Plan, OrderedInput> feedOf) {
         QueryEnvironment environment = planned.environment();
         Map<String, String> settings = environment.settings().toMap();
         var own = new LinkedHashMap<Plan, GraphNode>();
         for (Plan plan : planned.plan().steps()) {
             GraphNode node = nodes.get(new SharedStepKey(plan, settings));
             if (node == null && plan.is(Scan.KIND)) {
-                var spring = new SourceNode(plan, environment, feedOf.apply(plan), pulse);
-                springs.add(spring);
-                nodes.put(new SharedStepKey(plan, settings), spring);
-                node = spring;
+                var sourceNode = new SourceNode(plan, environment, feedOf.apply(plan), monitor);
+                sourceNodes.add(sourceNode);
+                nodes.put(new SharedStepKey(plan, settings), sourceNode);
+                node = sourceNode;
             } else if (node == null) {
                 var step = new OperatorNode(
                         plan,
@@ -349,7 +355,7 @@ public final class OperatorGraph {
                         plan.inputs().stream()
                                 .map(input -> requireNonNull(own.get(input)))
                                 .toList(),
-                        pulse,
+                        monitor,
                         this::weigh);
                 prepare.accept(step);
                 node = step;
@@ -362,18 +368,19 @@ public final class OperatorGraph {
     private void connect(RunningQuery query, PlannedQuery planned, List<GraphNode> own) {
         Map<String, String> settings = planned.environment().settings().toMap();
         for (GraphNode node : own) {
-            if (nodes.putIfAbsent(new SharedStepKey(node.plan(), settings), node) == null && node instanceof OperatorNode step) {
+            if (nodes.putIfAbsent(new SharedStepKey(node.plan(), settings), node) == null
+                    && node instanceof OperatorNode step) {
                 step.connect();
-                springs.stream()
-                        .filter(spring -> spring.leadsTo(step))
-                        .forEach(spring -> spring.downstream().add(step));
+                sourceNodes.stream()
+                        .filter(sourceNode -> sourceNode.leadsTo(step))
+                        .forEach(sourceNode -> sourceNode.downstream().add(step));
             }
         }
-        var branch = new QuerySubgraph(query, planned, own, pulse);
-        branch.connect(planned);
-        branches.put(query, branch);
+        var subgraph = new QuerySubgraph(query, planned, own, monitor);
+        subgraph.connect(planned);
+        subgraphs.put(query, subgraph);
         if (own.stream().anyMatch(node -> node.plan().is(SheddingSteps.CHOOSE))) {
-            springs.forEach(SourceNode::noteShedders);
+            sourceNodes.forEach(SourceNode::noteShedders);
         }
     }
 }

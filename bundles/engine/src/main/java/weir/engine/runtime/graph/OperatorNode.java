@@ -23,14 +23,14 @@ import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.runtime.load.ShedRowCounter;
-import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.planner.plan.RequiredPlugins;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.InputLoadGauge;
+import weir.engine.runtime.load.ShedRowCounter;
+import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
@@ -42,11 +42,11 @@ final class OperatorNode extends GraphNode {
     private static final Operator.Stateless RETIRED = (input, rows, out) -> {};
 
     private final List<GraphNode> inputs;
-    private final List<Port> ports;
-    private final PluginBinding fitting;
-    private final StallMonitor pulse;
+    private final List<InputPort> ports;
+    private final PluginBinding binding;
+    private final StallMonitor monitor;
     private final Consumer<GraphNode> weigh;
-    private final @Nullable SheddingMonitor probe;
+    private final @Nullable SheddingMonitor sheddingMonitor;
     private final FailingRows failing = new FailingRows(this);
     private Operator operator = RETIRED;
 
@@ -64,23 +64,28 @@ final class OperatorNode extends GraphNode {
     private long lastHeld;
 
     /** @param weigh fails the queries that read a step, if their state is too large */
-    OperatorNode(Plan plan, QueryEnvironment environment, List<GraphNode> inputs, StallMonitor pulse, Consumer<GraphNode> weigh) {
+    OperatorNode(
+            Plan plan,
+            QueryEnvironment environment,
+            List<GraphNode> inputs,
+            StallMonitor monitor,
+            Consumer<GraphNode> weigh) {
         super(plan, environment);
 
         this.inputs = inputs;
-        this.pulse = pulse;
+        this.monitor = monitor;
         this.weigh = weigh;
-        probe = plan.is(SheddingSteps.CHOOSE) || plan.is(SheddingSteps.NUMBER)
+        sheddingMonitor = plan.is(SheddingSteps.CHOOSE) || plan.is(SheddingSteps.NUMBER)
                 ? new SheddingMonitor(gaugeUnder(inputs).orElseThrow(), new ShedRowCounter())
                 : null;
-        fitting = new PluginBinding(environment, RequiredPlugins.ofStep(plan));
-        ports = IntStream.range(0, inputs.size()).mapToObj(Port::new).toList();
+        binding = new PluginBinding(environment, RequiredPlugins.ofStep(plan));
+        ports = IntStream.range(0, inputs.size()).mapToObj(InputPort::new).toList();
     }
 
     private static Optional<InputLoadGauge> gaugeUnder(List<GraphNode> nodes) {
         return nodes.stream()
-                .flatMap(node -> node instanceof SourceNode spring
-                        ? Stream.of(spring)
+                .flatMap(node -> node instanceof SourceNode sourceNode
+                        ? Stream.of(sourceNode)
                                 .filter(source -> !source.scan().table())
                                 .map(SourceNode::gauge)
                         : node instanceof OperatorNode step ? gaugeUnder(step.inputs).stream() : Stream.empty())
@@ -92,8 +97,8 @@ final class OperatorNode extends GraphNode {
     }
 
     /** Only a step that sheds has one. */
-    SheddingMonitor probe() {
-        return requireNonNull(probe);
+    SheddingMonitor sheddingMonitor() {
+        return requireNonNull(sheddingMonitor);
     }
 
     static OperatorKind kindOf(Plan plan, QueryEnvironment environment) {
@@ -114,20 +119,20 @@ final class OperatorNode extends GraphNode {
 
     @Override
     PluginBinding fitting() {
-        return fitting;
+        return binding;
     }
 
     /** Makes its operator, or a new one from the plug-ins that are now on offer. State is never dropped: if none takes it, it waits. */
     @Override
     void refit() {
-        if (told != EventTime.END && !fitting.isCurrent()) {
+        if (told != EventTime.END && !binding.isCurrent()) {
             guarded(this::changeOver);
         }
     }
 
     private void changeOver() {
         boolean hasOperator = !operator.equals(RETIRED);
-        boolean mayKeep = hasOperator && !fitting.holdsDeparted();
+        boolean mayKeep = hasOperator && !binding.holdsDeparted();
         SavedOperatorState state = hasOperator ? SavedOperatorState.of(operator) : saved;
         try {
             install(state);
@@ -145,7 +150,7 @@ final class OperatorNode extends GraphNode {
                 operator = RETIRED;
                 computed = List.of();
                 saved = state;
-                fitting.letGo(why + "; put the earlier one back, or drop the query");
+                binding.letGo(why + "; put the earlier one back, or drop the query");
             }
         }
     }
@@ -153,9 +158,9 @@ final class OperatorNode extends GraphNode {
     /** If it throws, nothing has changed. */
     void install(@Nullable SavedOperatorState state) {
         try {
-            Optional<Operator> made = fitting.make(environment -> {
+            Optional<Operator> made = binding.make(environment -> {
                 OperatorKind kind = kindOf(plan(), environment);
-                var context = new RuntimeOperatorContext(environment, probe, failing::ofResults);
+                var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults);
                 Operator fresh = kind.create(plan(), context);
                 if (state != null) {
                     state.restoreInto(fresh);
@@ -178,7 +183,7 @@ final class OperatorNode extends GraphNode {
     }
 
     @Override
-    SavedNode save(ConsistentSnapshot cut) {
+    SavedNode save(ConsistentSnapshot snapshot) {
         var state = new AtomicReference<@Nullable SavedOperatorState>(saved);
         if (!operator.equals(RETIRED)) {
             guarded(() -> state.set(SavedOperatorState.of(operator)));
@@ -276,7 +281,7 @@ final class OperatorNode extends GraphNode {
         operator = RETIRED;
         computed = List.of();
         saved = null;
-        fitting.letGo("");
+        binding.letGo("");
     }
 
     private static Batch notBefore(long time, Batch rows) {
@@ -287,7 +292,7 @@ final class OperatorNode extends GraphNode {
     }
 
     private void guarded(Runnable call) {
-        GraphNode outer = pulse.enter(this);
+        GraphNode outer = monitor.enter(this);
         try {
             if (isActive()) {
                 call.run();
@@ -296,14 +301,14 @@ final class OperatorNode extends GraphNode {
         } catch (RuntimeException | Error failure) {
             fail(failure);
         } finally {
-            pulse.enter(outer);
+            monitor.enter(outer);
         }
     }
 
-    private final class Port implements Output {
+    private final class InputPort implements Output {
         private final int input;
 
-        Port(int input) {
+        InputPort(int input) {
             this.input = input;
         }
 

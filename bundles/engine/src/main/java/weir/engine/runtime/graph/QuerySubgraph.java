@@ -17,31 +17,31 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
-import weir.engine.runtime.load.QueryLoad;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.runtime.query.UnprocessedInput;
-import weir.engine.runtime.query.RunningQuery;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.QueryStatistics;
-import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.query.UnprocessedInput;
 import weir.engine.runtime.shedding.SheddingSpec;
 import weir.engine.runtime.store.HeapBudget;
+import weir.engine.runtime.subscription.StreamSubscription;
 
 /** The nodes behind one query, each after its inputs, and the way from the last of them to the query. */
-final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder {
+final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHolder {
     /** A sink that takes longer than this over a batch is taken to wait for something. */
     private static final long SLOW_NANOS = 2_000_000;
 
     final RunningQuery query;
     final List<GraphNode> nodes;
 
-    private final List<SourceNode> springs;
-    private final StallMonitor pulse;
+    private final List<SourceNode> sourceNodes;
+    private final StallMonitor monitor;
     private final long maxState;
     private final HeapBudget heap;
-    final QueryLoad standing;
+    final QueryLoad load;
     private final boolean hasSink;
     private boolean sinkIsSlow;
     private volatile long stateBytes;
@@ -56,24 +56,25 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
     /** What suspends the query, or the empty text. */
     String obstacle = "";
 
-    QuerySubgraph(RunningQuery query, PlannedQuery planned, List<GraphNode> nodes, StallMonitor pulse) {
+    QuerySubgraph(RunningQuery query, PlannedQuery planned, List<GraphNode> nodes, StallMonitor monitor) {
         this.query = query;
         this.nodes = nodes;
-        this.pulse = pulse;
-        springs = nodes.stream()
+        this.monitor = monitor;
+        sourceNodes = nodes.stream()
                 .filter(SourceNode.class::isInstance)
                 .map(SourceNode.class::cast)
                 .toList();
         maxState = EngineSettings.maxState(planned.environment().settings(), planned.isLive());
         heap = planned.environment().heap();
         hasSink = planned.sink() != null;
-        standing = new QueryLoad(
+        load = new QueryLoad(
                 QueryDeclarations.of(planned.plan()),
-                springs.stream().map(SourceNode::gauge).toList(),
+                sourceNodes.stream().map(SourceNode::gauge).toList(),
                 nodes.stream()
                         .flatMap(node -> node instanceof OperatorNode step && step.chooses()
-                                ? Stream.of(new QueryLoad.Shedding(
-                                        step.probe(), SheddingSpec.of(step.plan()).limitNanos()))
+                                ? Stream.of(new QueryLoad.SheddingStepLoad(
+                                        step.sheddingMonitor(),
+                                        SheddingSpec.of(step.plan()).limitNanos()))
                                 : Stream.empty())
                         .toList());
     }
@@ -100,7 +101,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
         String noRoom = query.storageTrouble();
         if (suspended || !noRoom.isEmpty()) {
             suspended = !noRoom.isEmpty();
-            springs.forEach(spring -> spring.setObstacle(noRoom));
+            sourceNodes.forEach(sourceNode -> sourceNode.setObstacle(noRoom));
         }
     }
 
@@ -111,17 +112,20 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
      */
     List<StreamSubscription> retire(PlannedQuery successor) {
         var passed = new ArrayList<StreamSubscription>();
-        for (SourceNode spring : springs) {
-            if (spring.isActive()
-                    && spring.tap()
-                            .filter(tap -> successor.scans().stream()
-                                    .anyMatch(scan -> tap.serves(scan, successor.environment())))
+        for (SourceNode sourceNode : sourceNodes) {
+            if (sourceNode.isActive()
+                    && sourceNode
+                            .subscription()
+                            .filter(subscription -> successor.scans().stream()
+                                    .anyMatch(scan -> subscription.serves(scan, successor.environment())))
                             .isPresent()) {
-                passed.add(spring.passTo(successor.environment()));
+                passed.add(sourceNode.passTo(successor.environment()));
             }
         }
         countDiscarded();
-        springs.stream().filter(spring -> spring.tap().isPresent()).forEach(SourceNode::detach);
+        sourceNodes.stream()
+                .filter(sourceNode -> sourceNode.subscription().isPresent())
+                .forEach(SourceNode::detach);
         return passed;
     }
 
@@ -129,7 +133,8 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
         if (!counted) {
             counted = true;
             query.countDiscarded(heldRows(), "its open windows");
-            query.countDiscarded(springs.stream().mapToLong(SourceNode::unreadRows).sum(), "its backlog");
+            query.countDiscarded(
+                    sourceNodes.stream().mapToLong(SourceNode::unreadRows).sum(), "its backlog");
         }
     }
 
@@ -145,8 +150,8 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
             counted = true;
             query.keep(new UnprocessedInput(
                     heldRows(),
-                    springs.stream()
-                            .flatMap(spring -> spring.departure().stream())
+                    sourceNodes.stream()
+                            .flatMap(sourceNode -> sourceNode.subscriptionEnd().stream())
                             .toList()));
         }
     }
@@ -167,7 +172,9 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
         if (bytes > maxState && query.isRunning()) {
             Options settings = query.planned().environment().settings();
             failForState("the state of " + query.name() + " has passed max_state ("
-                    + (settings.has(EngineSettings.MAX_STATE) ? settings.text(EngineSettings.MAX_STATE) : (maxState >> 20) + " MB")
+                    + (settings.has(EngineSettings.MAX_STATE)
+                            ? settings.text(EngineSettings.MAX_STATE)
+                            : (maxState >> 20) + " MB")
                     + ")");
         }
         heap.enforce(this);
@@ -210,16 +217,16 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
 
     @Override
     public void emit(Batch rows) {
-        GraphNode outer = pulse.enter(null);
+        GraphNode outer = monitor.enter(null);
         try {
             if (sinkIsSlow) {
-                pulse.aboutToWait();
+                monitor.aboutToWait();
             }
             long start = hasSink ? System.nanoTime() : 0;
             query.take(rows);
             sinkIsSlow = hasSink && System.nanoTime() - start > SLOW_NANOS;
         } finally {
-            pulse.enter(outer);
+            monitor.enter(outer);
         }
     }
 
@@ -233,7 +240,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
 
     @Override
     public Optional<String> trouble() {
-        return springs.stream()
+        return sourceNodes.stream()
                 .map(SourceNode::report)
                 .filter(intake -> !intake.trouble().isEmpty())
                 .map(intake -> intake.name() + " is " + intake.trouble())
@@ -247,15 +254,15 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.Holder 
 
     @Override
     public long backlogBytes() {
-        return springs.stream()
-                .flatMap(spring -> spring.tap().stream())
+        return sourceNodes.stream()
+                .flatMap(sourceNode -> sourceNode.subscription().stream())
                 .mapToLong(StreamSubscription::backlogBytes)
                 .sum();
     }
 
     @Override
     public Query.Load load() {
-        return standing.figures();
+        return load.figures();
     }
 
     @Override

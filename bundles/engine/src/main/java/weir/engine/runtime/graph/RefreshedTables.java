@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
-import weir.support.rows.RowBuffer;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
@@ -21,6 +20,7 @@ import weir.api.time.Span;
 import weir.engine.planner.expression.RuntimeOperatorContext;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.runtime.subscription.SharedSources;
+import weir.support.rows.RowBuffer;
 
 /** The tables of a graph in which one is refreshed. It keeps their rows, to work out again all that is made of tables alone. */
 public final class RefreshedTables {
@@ -30,16 +30,17 @@ public final class RefreshedTables {
     private final OperatorGraph graph;
     private final List<SourceNode> tables;
 
-    private final Deque<Change> waiting = new ArrayDeque<>();
+    private final Deque<PendingRefresh> waiting = new ArrayDeque<>();
 
     /** @param due whether each stream has given what it had when the rows were read */
-    private record Change(SourceNode table, Batch rows, List<BooleanSupplier> due) {}
+    private record PendingRefresh(SourceNode table, Batch rows, List<BooleanSupplier> due) {}
 
     /** It must be made before any table is read. */
     public RefreshedTables(OperatorGraph graph) {
         this.graph = graph;
-        tables =
-                graph.springs().stream().filter(spring -> spring.scan().table()).toList();
+        tables = graph.sourceNodes().stream()
+                .filter(sourceNode -> sourceNode.scan().table())
+                .toList();
         tables.forEach(SourceNode::keepRows);
     }
 
@@ -48,21 +49,24 @@ public final class RefreshedTables {
         if (waiting.size() >= MOST_WAITING && waiting.getLast().table.equals(table)) {
             waiting.removeLast();
         }
-        waiting.add(new Change(
-                table, fresh, graph.springs().stream().map(SourceNode::catchingUp).toList()));
+        waiting.add(new PendingRefresh(
+                table,
+                fresh,
+                graph.sourceNodes().stream().map(SourceNode::catchingUp).toList()));
     }
 
     /** Makes the changes whose turn has come. */
     public void refresh() {
-        for (Change change = takeDue(); change != null; change = takeDue()) {
+        for (PendingRefresh change = takeDue(); change != null; change = takeDue()) {
             refresh(change.table, change.rows);
         }
     }
 
-    private synchronized @Nullable Change takeDue() {
+    private synchronized @Nullable PendingRefresh takeDue() {
         boolean due = !waiting.isEmpty()
                 && !graph.isSuspended()
-                && tables.stream().noneMatch(spring -> spring.isActive() && spring.watermark() != EventTime.END)
+                && tables.stream()
+                        .noneMatch(sourceNode -> sourceNode.isActive() && sourceNode.watermark() != EventTime.END)
                 && waiting.element().due.stream().allMatch(BooleanSupplier::getAsBoolean);
         return due ? waiting.remove() : null;
     }
@@ -87,8 +91,9 @@ public final class RefreshedTables {
     }
 
     private List<Runnable> prepare(SourceNode table, Batch fresh) {
-        Map<String, Span> underWay = graph.springs().stream()
-                .collect(Collectors.toMap(spring -> spring.scan().name(), SourceNode::underWay, (one, other) -> one));
+        Map<String, Span> underWay = graph.sourceNodes().stream()
+                .collect(Collectors.toMap(
+                        sourceNode -> sourceNode.scan().name(), SourceNode::underWay, (one, other) -> one));
         var reckoned = new HashMap<GraphNode, Batch>(Map.of(table, fresh));
         var changes = new ArrayList<Runnable>();
         for (OperatorNode step : table.downstream()) {
@@ -123,8 +128,8 @@ public final class RefreshedTables {
     private Batch reckon(OperatorNode step, Map<GraphNode, Batch> reckoned) {
         var result = new RowBuffer(step.plan().schema().types());
         Output out = collecting(result);
-        Operator operator =
-                OperatorNode.kindOf(step.plan(), step.environment()).create(step.plan(), new RuntimeOperatorContext(step.environment()));
+        Operator operator = OperatorNode.kindOf(step.plan(), step.environment())
+                .create(step.plan(), new RuntimeOperatorContext(step.environment()));
         for (int input = 0; input < step.inputs().size(); input++) {
             Batch given = rowsOf(step.inputs().get(input), reckoned);
             if (!given.isEmpty()) {
@@ -145,12 +150,12 @@ public final class RefreshedTables {
                                 + " cannot change them as it runs; join the table before the window, or create the query again");
     }
 
-    private static Output collecting(RowBuffer pile) {
+    private static Output collecting(RowBuffer rowBuffer) {
         return new Output() {
             @Override
             public void emit(Batch more) {
                 if (!more.isEmpty()) {
-                    pile.add(more);
+                    rowBuffer.add(more);
                 }
             }
 

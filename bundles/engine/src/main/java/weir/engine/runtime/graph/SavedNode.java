@@ -10,12 +10,12 @@ import weir.engine.runtime.subscription.SavedSubscription;
  *
  * @param told the last watermark that a step was given
  * @param state null for one that starts from nothing
- * @param tap for a live stream that has not ended
+ * @param subscription for a live stream that has not ended
  */
 public record SavedNode(
         long told,
         long watermark,
         @Nullable SavedOperatorState state,
-        @Nullable Supplier<SavedSubscription> tap) {
+        @Nullable Supplier<SavedSubscription> subscription) {
     static final SavedNode FRESH = new SavedNode(EventTime.BEGINNING, EventTime.BEGINNING, null, null);
 }

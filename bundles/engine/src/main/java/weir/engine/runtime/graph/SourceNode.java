@@ -13,7 +13,6 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
-import weir.support.rows.RowBuffer;
 import weir.api.io.Inlet;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -22,31 +21,32 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.InputBatchCodec;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.StreamLoad;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
-import weir.engine.runtime.subscription.SubscriptionEnd;
-import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.shedding.SheddingSpec;
-import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.subscription.SubscriptionEnd;
+import weir.support.rows.RowBuffer;
 
 /** Where a feed enters the graph. It cuts each delivery at the deadlines of the steps downstream. */
 public final class SourceNode extends GraphNode {
     private static final InputBatch NOTHING = InputBatch.nothing(EventTime.BEGINNING);
 
     private final Scan scan;
-    private final OrderedInput feed;
-    private final StallMonitor pulse;
+    private final OrderedInput orderedInput;
+    private final StallMonitor monitor;
     private final InputLoadGauge gauge;
     private final Set<OperatorNode> downstream = new LinkedHashSet<>();
-    private InputBatch delivery = NOTHING;
+    private InputBatch inputBatch = NOTHING;
     private int nextRow;
     private int nextLoss;
     private long watermark = EventTime.BEGINNING;
@@ -59,16 +59,16 @@ public final class SourceNode extends GraphNode {
     /** The rows of a table in a graph where one is refreshed. */
     private @Nullable RowBuffer kept;
 
-    SourceNode(Plan plan, QueryEnvironment environment, OrderedInput feed, StallMonitor pulse) {
+    SourceNode(Plan plan, QueryEnvironment environment, OrderedInput orderedInput, StallMonitor monitor) {
         super(plan, environment);
         scan = Scan.of(plan);
-        this.feed = feed;
-        this.pulse = pulse;
-        if (feed instanceof StreamSubscription tap) {
-            gauge = tap.gauge();
+        this.orderedInput = orderedInput;
+        this.monitor = monitor;
+        if (orderedInput instanceof StreamSubscription subscription) {
+            gauge = subscription.gauge();
         } else {
-            gauge = new InputLoadGauge(new StreamLoad(feed.reading()::countShed), false);
-            gauge.join(InputLoadGauge.Backlog.NONE);
+            gauge = new InputLoadGauge(new StreamLoad(orderedInput.reading()::countShed), false);
+            gauge.join(InputLoadGauge.BacklogStatus.NONE);
         }
     }
 
@@ -79,7 +79,7 @@ public final class SourceNode extends GraphNode {
     /** Tells its gauge of the shedders that it now feeds. */
     void noteShedders() {
         List<Plan> choosing = downstream.stream()
-                .filter(step -> step.chooses() && step.probe().gauge().equals(gauge))
+                .filter(step -> step.chooses() && step.sheddingMonitor().gauge().equals(gauge))
                 .map(OperatorNode::plan)
                 .toList();
         gauge.expect(
@@ -91,7 +91,8 @@ public final class SourceNode extends GraphNode {
                 downstream.stream()
                         .filter(step -> step.plan().is(SheddingSteps.KIND))
                         .flatMap(step -> step.queries().stream())
-                        .anyMatch(query -> query.plan().steps().stream().noneMatch(step -> step.is(SheddingSteps.DROPPED))));
+                        .anyMatch(query ->
+                                query.plan().steps().stream().noneMatch(step -> step.is(SheddingSteps.DROPPED))));
     }
 
     public Scan scan() {
@@ -99,27 +100,33 @@ public final class SourceNode extends GraphNode {
     }
 
     /** Its feed, if that is a live stream's. */
-    public Optional<StreamSubscription> tap() {
-        return feed instanceof StreamSubscription tap && !detached ? Optional.of(tap) : Optional.empty();
+    public Optional<StreamSubscription> subscription() {
+        return orderedInput instanceof StreamSubscription subscription && !detached
+                ? Optional.of(subscription)
+                : Optional.empty();
     }
 
     /** How many rows of a live stream wait for it. */
     long unreadRows() {
-        return tap().map(tap -> tap.backlogRows() + delivery.rows().size() - nextRow)
+        return subscription()
+                .map(subscription ->
+                        subscription.backlogRows() + inputBatch.rows().size() - nextRow)
                 .orElse(0L);
     }
 
     /** Where it stands in its live stream. */
-    Optional<SubscriptionEnd> departure() {
-        return tap().map(tap -> tap.departure((long) delivery.rows().size() - nextRow));
+    Optional<SubscriptionEnd> subscriptionEnd() {
+        return subscription()
+                .map(subscription ->
+                        subscription.subscriptionEnd((long) inputBatch.rows().size() - nextRow));
     }
 
     /** Gives up its live stream, with the rows that it has not read. */
     StreamSubscription passTo(QueryEnvironment successor) {
-        StreamSubscription tap = tap().orElseThrow();
-        tap.passTo(successor, delivery.after(nextRow, nextLoss), watermark);
+        StreamSubscription subscription = subscription().orElseThrow();
+        subscription.passTo(successor, inputBatch.after(nextRow, nextLoss), watermark);
         detached = true;
-        return tap;
+        return subscription;
     }
 
     /** Leaves its live stream at once, whatever its query does next. */
@@ -129,11 +136,11 @@ public final class SourceNode extends GraphNode {
     }
 
     public Optional<Inlet> inlet() {
-        return feed.reading().supply().inlet();
+        return orderedInput.reading().openSource().inlet();
     }
 
     public Job.Intake report() {
-        return feed.reading().report(feed.progress());
+        return orderedInput.reading().report(orderedInput.progress());
     }
 
     /** From its watermark to just after the latest row that it has been given. */
@@ -143,20 +150,20 @@ public final class SourceNode extends GraphNode {
 
     /** Takes note of how far a live stream has got, and gives what tells whether the graph has too. Any thread may call it. */
     BooleanSupplier catchingUp() {
-        StreamSubscription tap = tap().orElse(null);
-        long place = tap == null ? 0 : tap.place();
-        return () -> tap == null || !isActive() || tap.hasGiven(place, isDrained());
+        StreamSubscription subscription = subscription().orElse(null);
+        long place = subscription == null ? 0 : subscription.place();
+        return () -> subscription == null || !isActive() || subscription.hasGiven(place, isDrained());
     }
 
     @Override
     PluginBinding fitting() {
-        return feed.reading().supply().fitting();
+        return orderedInput.reading().openSource().fitting();
     }
 
     @Override
     void refit() {
         try {
-            feed.refit();
+            orderedInput.refit();
         } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
         }
@@ -170,13 +177,13 @@ public final class SourceNode extends GraphNode {
     /** Whether a new step reads it, or one of those. */
     boolean leadsTo(OperatorNode step) {
         return step.inputs().stream()
-                .anyMatch(
-                        input -> input.equals(this) || (input instanceof OperatorNode earlier && downstream.contains(earlier)));
+                .anyMatch(input ->
+                        input.equals(this) || (input instanceof OperatorNode earlier && downstream.contains(earlier)));
     }
 
     /** Whether its next turn may have to wait for its source. */
     public boolean mayWait() {
-        return isDrained() && feed.reading().mayWait();
+        return isDrained() && orderedInput.reading().mayWait();
     }
 
     /** From now on it keeps its rows, after any that were restored. */
@@ -196,17 +203,17 @@ public final class SourceNode extends GraphNode {
     }
 
     @Override
-    SavedNode save(ConsistentSnapshot cut) {
+    SavedNode save(ConsistentSnapshot snapshot) {
         var out = new StateWriter();
-        InputBatchCodec.write(out, isDrained() ? InputBatch.nothing(delivery.watermark()) : delivery);
+        InputBatchCodec.write(out, isDrained() ? InputBatch.nothing(inputBatch.watermark()) : inputBatch);
         out.writeInt(isDrained() ? 0 : nextRow);
         out.writeInt(isDrained() ? 0 : nextLoss);
         out.writeLong(unseen);
         out.writeLong(gauge.next());
         ChecksummedSections.writeOptional(out, kept == null ? null : ChecksummedSections.bytesOf(kept::save));
         try {
-            cut.onDurable(feed.save(out));
-            feed.saveAppendix(out);
+            snapshot.onDurable(orderedInput.save(out));
+            orderedInput.saveAppendix(out);
         } catch (IOException | RuntimeException failure) {
             fail(failure);
         }
@@ -214,7 +221,10 @@ public final class SourceNode extends GraphNode {
                 watermark,
                 watermark,
                 new SavedOperatorState(new StoredBytes(out.toBytes()), ChecksummedSections.VERSION),
-                tap().filter(open -> watermark != EventTime.END).map(cut::add).orElse(null));
+                subscription()
+                        .filter(open -> watermark != EventTime.END)
+                        .map(snapshot::add)
+                        .orElse(null));
     }
 
     @Override
@@ -224,7 +234,7 @@ public final class SourceNode extends GraphNode {
         }
         StateReader in = saved.state().bytes().reader();
         watermark = saved.watermark();
-        delivery = InputBatchCodec.read(in);
+        inputBatch = InputBatchCodec.read(in);
         nextRow = in.readInt();
         nextLoss = in.readInt();
         unseen = in.readLong();
@@ -234,17 +244,17 @@ public final class SourceNode extends GraphNode {
             replaceKeptRows(ChecksummedSections.reader(rows).readBatch());
         }
         if (!in.isAtEnd()) {
-            feed.restore(in);
+            orderedInput.restore(in);
         }
         if (!in.isAtEnd()) {
-            feed.restoreAppendix(in);
+            orderedInput.restoreAppendix(in);
         }
     }
 
     void open(Runnable wake) {
         try {
             if (watermark != EventTime.END && !detached) {
-                feed.open(wake);
+                orderedInput.open(wake);
             }
         } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
@@ -265,11 +275,11 @@ public final class SourceNode extends GraphNode {
         if (detached) {
             return false;
         }
-        pulse.enter(scan.finite() ? null : this);
+        monitor.enter(scan.finite() ? null : this);
         try {
             if (isDrained()) {
-                delivery = feed.next();
-                unseen = Math.max(unseen, delivery.unseen(scan));
+                inputBatch = orderedInput.next();
+                unseen = Math.max(unseen, inputBatch.unseen(scan));
                 nextRow = 0;
                 nextLoss = 0;
             }
@@ -278,7 +288,7 @@ public final class SourceNode extends GraphNode {
             fail(failure);
             return true;
         } finally {
-            pulse.enter(null);
+            monitor.enter(null);
         }
     }
 
@@ -291,8 +301,8 @@ public final class SourceNode extends GraphNode {
             if (hasNews()) {
                 givePiece();
             } else {
-                caughtUp = feed.isCaughtUp();
-                advanceTo(Math.max(watermark, delivery.watermark()));
+                caughtUp = orderedInput.isCaughtUp();
+                advanceTo(Math.max(watermark, inputBatch.watermark()));
             }
         } catch (RuntimeException | Error failure) {
             fail(failure);
@@ -300,7 +310,7 @@ public final class SourceNode extends GraphNode {
     }
 
     private boolean hasNews() {
-        return !isDrained() || !feed.isDry();
+        return !isDrained() || !orderedInput.isDry();
     }
 
     /** Another source has given something, so what was sent before that may have come here meanwhile. */
@@ -314,12 +324,12 @@ public final class SourceNode extends GraphNode {
     }
 
     private void givePiece() {
-        Batch rows = delivery.rows();
+        Batch rows = inputBatch.rows();
         if (nextRow < rows.size()) {
             int from = nextRow;
             nextRow = Math.min(
                     Math.min(from + Math.min(batchSize(), gauge.mostRows()), endOfRun(from)),
-                    EventTime.firstAtOrAfter(delivery.marks(), from, deadline()) + 1);
+                    EventTime.firstAtOrAfter(inputBatch.marks(), from, deadline()) + 1);
             giveLossesBefore(nextRow);
             Batch piece = rows.slice(from, nextRow);
             if (kept != null) {
@@ -327,26 +337,26 @@ public final class SourceNode extends GraphNode {
             }
             gauge.begin(piece.size());
             emit(piece);
-            advanceTo(delivery.marks()[nextRow - 1]);
+            advanceTo(inputBatch.marks()[nextRow - 1]);
             gauge.end(watermark, nextRow == rows.size());
         }
         if (nextRow == rows.size()) {
             giveLossesBefore(nextRow + 1);
-            if (delivery.watermark() > watermark) {
-                advanceTo(delivery.watermark());
+            if (inputBatch.watermark() > watermark) {
+                advanceTo(inputBatch.watermark());
             }
         }
     }
 
     /** Where a piece must end. With a shedder that is at the next loss, so that all that is dropped stays in its order. */
     private int endOfRun(int from) {
-        List<InputBatch.Placed> losses = delivery.losses();
+        List<InputBatch.PositionedLoss> losses = inputBatch.losses();
         for (int loss = nextLoss; gauge.sharesShedder() && loss < losses.size(); loss++) {
             if (losses.get(loss).after() > from) {
                 return losses.get(loss).after();
             }
         }
-        return delivery.rows().size();
+        return inputBatch.rows().size();
     }
 
     /** A deadline that it has reached already waits for another source. */
@@ -360,7 +370,7 @@ public final class SourceNode extends GraphNode {
     }
 
     private void giveLossesBefore(int row) {
-        List<InputBatch.Placed> losses = delivery.losses();
+        List<InputBatch.PositionedLoss> losses = inputBatch.losses();
         int from = nextLoss;
         while (nextLoss < losses.size() && losses.get(nextLoss).after() < row) {
             nextLoss++;
@@ -370,7 +380,7 @@ public final class SourceNode extends GraphNode {
             lose(new Losses(
                     scan.name(),
                     losses.subList(from, nextLoss).stream()
-                            .map(InputBatch.Placed::loss)
+                            .map(InputBatch.PositionedLoss::loss)
                             .map(loss -> shown ? environment().secrets().hide(loss) : loss)
                             .toList()));
         }
@@ -387,8 +397,8 @@ public final class SourceNode extends GraphNode {
     }
 
     private boolean isDrained() {
-        return nextRow == delivery.rows().size()
-                && nextLoss == delivery.losses().size();
+        return nextRow == inputBatch.rows().size()
+                && nextLoss == inputBatch.losses().size();
     }
 
     @Override
@@ -398,17 +408,17 @@ public final class SourceNode extends GraphNode {
 
     @Override
     long footprint() {
-        return feed.footprint();
+        return orderedInput.footprint();
     }
 
     @Override
     int sharers() {
-        return feed instanceof StreamSubscription tap ? Math.max(1, tap.readers()) : 1;
+        return orderedInput instanceof StreamSubscription subscription ? Math.max(1, subscription.readers()) : 1;
     }
 
     /** As {@link StreamSubscription#setObstacle}. */
     void setObstacle(String why) {
-        tap().ifPresent(tap -> tap.setObstacle(why));
+        subscription().ifPresent(subscription -> subscription.setObstacle(why));
     }
 
     @Override
@@ -420,7 +430,7 @@ public final class SourceNode extends GraphNode {
     void release() {
         try {
             if (!detached) {
-                feed.close();
+                orderedInput.close();
             }
         } catch (IOException | RuntimeException failure) {
             FailureMessages.warnOfUnclosed(scan.name(), failure, environment().warnings());

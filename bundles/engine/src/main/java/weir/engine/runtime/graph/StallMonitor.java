@@ -27,7 +27,7 @@ public final class StallMonitor {
         return beats.get();
     }
 
-    /** What a message calls the step that the thread is in, with the plug-ins behind it. Waiting for an outlet or a file is in none. */
+    /** What a message calls the step that the thread is in, with the plug-ins behind it. Waiting for an output or a file is in none. */
     public Optional<String> busyWith() {
         return Optional.ofNullable(busy.get())
                 .map(node -> node.title() + " (of "

@@ -13,7 +13,7 @@ import weir.engine.planner.plan.StepMatching;
 /** Gives the steps of a query's new plan the state of its old one. */
 final class StateTransfer {
     private final PlannedQuery next;
-    private final StepMatching succession;
+    private final StepMatching matching;
     private final Map<Plan, GraphNode> running = new HashMap<>();
     private final List<OperatorNode> neighbours;
     private boolean forgets;
@@ -26,10 +26,10 @@ final class StateTransfer {
         this.neighbours = neighbours;
         this.next = next;
         nodes.forEach(node -> running.put(node.plan(), node));
-        succession = new StepMatching(old.plan(), next.plan(), next.environment());
-        for (Plan plan : succession.heirless()) {
+        matching = new StepMatching(old.plan(), next.plan(), next.environment());
+        for (Plan plan : matching.heirless()) {
             if (running.get(plan) instanceof OperatorNode step && holdsAnything(step)) {
-                if (!succession.keepsHistory(plan)) {
+                if (!matching.keepsHistory(plan)) {
                     throw new RunException("what " + step.title() + " holds would be lost");
                 }
                 forgets = true;
@@ -44,14 +44,14 @@ final class StateTransfer {
     }
 
     void prepare(OperatorNode fresh) {
-        if (succession.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof OperatorNode forerunner) {
+        if (matching.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof OperatorNode forerunner) {
             fresh.succeed(forerunner);
-            if (succession.readsRestartedHistory(fresh.plan())) {
+            if (matching.readsRestartedHistory(fresh.plan())) {
                 fresh.historyRestarted();
             }
         } else if (fresh.inputs().stream().anyMatch(input -> input.watermark() == EventTime.END)) {
             fresh.succeed(neighbours.stream()
-                    .filter(step -> succession.holdsTablesOf(step.plan(), fresh.plan()))
+                    .filter(step -> matching.holdsTablesOf(step.plan(), fresh.plan()))
                     .findFirst()
                     .orElseThrow(() -> new RunException("a table that it has read would be needed again")));
         } else {

@@ -17,21 +17,21 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.intake.OrderedInput;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.query.NodeConsumer;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
-import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
 
 /** The nodes of one task on a cluster. Whatever fails in them is thrown, since the cluster restarts or ends the job as a whole. */
 public final class TaskGraph {
     private final Map<Plan, GraphNode> nodes = new LinkedHashMap<>();
     private final List<OperatorNode> steps = new ArrayList<>();
-    private final List<SourceNode> springs = new ArrayList<>();
+    private final List<SourceNode> sourceNodes = new ArrayList<>();
     private final QueryEnvironment environment;
-    private final Owner owner;
+    private final TaskConsumer consumer;
 
     /**
      * @param own its steps, each after those of its inputs that are among them
@@ -39,25 +39,26 @@ public final class TaskGraph {
      */
     public TaskGraph(String query, List<Plan> own, Predicate<Plan> comesFromOutside, QueryEnvironment environment) {
         this.environment = environment;
-        owner = new Owner(query, own);
-        var pulse = new StallMonitor();
+        consumer = new TaskConsumer(query, own);
+        var monitor = new StallMonitor();
         for (Plan plan : own) {
             GraphNode node;
             if (comesFromOutside.test(plan)) {
                 node = new ExchangeInputNode(plan, environment);
             } else if (plan.is(Scan.KIND)) {
-                var spring = new SourceNode(plan, environment, OrderedInput.of(Scan.of(plan), environment), pulse);
-                springs.add(spring);
-                node = spring;
+                var sourceNode =
+                        new SourceNode(plan, environment, OrderedInput.of(Scan.of(plan), environment), monitor);
+                sourceNodes.add(sourceNode);
+                node = sourceNode;
             } else {
                 node = connect(new OperatorNode(
                         plan,
                         environment,
                         plan.inputs().stream().map(this::node).toList(),
-                        pulse,
+                        monitor,
                         heavy -> weigh()));
             }
-            node.queries().add(owner);
+            node.queries().add(consumer);
             nodes.put(plan, node);
         }
     }
@@ -65,9 +66,9 @@ public final class TaskGraph {
     private OperatorNode connect(OperatorNode step) {
         step.connect();
         steps.add(step);
-        springs.stream()
-                .filter(spring -> spring.leadsTo(step))
-                .forEach(spring -> spring.downstream().add(step));
+        sourceNodes.stream()
+                .filter(sourceNode -> sourceNode.leadsTo(step))
+                .forEach(sourceNode -> sourceNode.downstream().add(step));
         return step;
     }
 
@@ -75,19 +76,19 @@ public final class TaskGraph {
         return requireNonNull(nodes.get(step));
     }
 
-    public List<SourceNode> springs() {
-        return springs;
+    public List<SourceNode> sourceNodes() {
+        return sourceNodes;
     }
 
     /** Makes the operators, and opens the sources. */
     public void open(Runnable wake) {
         steps.forEach(OperatorNode::refit);
-        springs.forEach(spring -> spring.open(wake));
-        springs.forEach(SourceNode::noteShedders);
+        sourceNodes.forEach(sourceNode -> sourceNode.open(wake));
+        sourceNodes.forEach(SourceNode::noteShedders);
         nodes.values().stream()
                 .map(node -> node.fitting().obstacle())
                 .filter(obstacle -> !obstacle.isEmpty())
-                .forEach(obstacle -> owner.fail(new RunException(obstacle)));
+                .forEach(obstacle -> consumer.fail(new RunException(obstacle)));
         check();
     }
 
@@ -110,15 +111,15 @@ public final class TaskGraph {
 
     /** Reads one piece of the stream that is furthest behind, among those that have any. */
     public boolean read() {
-        for (SourceNode spring : springs.stream()
+        for (SourceNode sourceNode : sourceNodes.stream()
                 .sorted(Comparator.comparingLong(SourceNode::watermark))
                 .toList()) {
-            if (spring.watermark() != EventTime.END) {
-                boolean hasNews = spring.fill();
+            if (sourceNode.watermark() != EventTime.END) {
+                boolean hasNews = sourceNode.fill();
                 if (hasNews) {
-                    springs.forEach(SourceNode::doubtCaughtUp);
+                    sourceNodes.forEach(SourceNode::doubtCaughtUp);
                 }
-                spring.flow();
+                sourceNode.flow();
                 check();
                 if (hasNews) {
                     return true;
@@ -133,14 +134,15 @@ public final class TaskGraph {
     }
 
     public void save(StateWriter out) {
-        var cut = new ConsistentSnapshot();
+        var snapshot = new ConsistentSnapshot();
         for (GraphNode node : nodes.values()) {
-            SavedNode saved = node.save(cut);
+            SavedNode saved = node.save(snapshot);
             SavedOperatorState state = saved.state();
             out.writeLong(saved.told());
             out.writeLong(saved.watermark());
             out.writeInt(state == null ? 0 : state.version());
-            ChecksummedSections.writeOptional(out, state == null ? null : state.bytes().array());
+            ChecksummedSections.writeOptional(
+                    out, state == null ? null : state.bytes().array());
         }
         check();
     }
@@ -153,7 +155,10 @@ public final class TaskGraph {
             int version = in.readInt();
             byte[] state = ChecksummedSections.readOptional(in);
             node.restore(new SavedNode(
-                    told, watermark, state == null ? null : new SavedOperatorState(new StoredBytes(state), version), null));
+                    told,
+                    watermark,
+                    state == null ? null : new SavedOperatorState(new StoredBytes(state), version),
+                    null));
         }
     }
 
@@ -163,19 +168,19 @@ public final class TaskGraph {
 
     private void weigh() {
         if (footprint() > environment.settings().size(EngineSettings.MAX_STATE)) {
-            owner.fail(new RunException("the state of one shard of " + owner.name + " has passed max_state ("
+            consumer.fail(new RunException("the state of one shard of " + consumer.name + " has passed max_state ("
                     + environment.settings().text(EngineSettings.MAX_STATE)
                     + "); use more shards, a smaller window or fewer keys"));
         }
     }
 
     private void check() {
-        if (owner.failure != null) {
-            throw owner.failure;
+        if (consumer.failure != null) {
+            throw consumer.failure;
         }
     }
 
-    private static final class Owner implements NodeConsumer {
+    private static final class TaskConsumer implements NodeConsumer {
         final String name;
         final List<Plan> steps;
         final boolean live;
@@ -183,7 +188,7 @@ public final class TaskGraph {
         @Nullable
         RunException failure;
 
-        Owner(String name, List<Plan> steps) {
+        TaskConsumer(String name, List<Plan> steps) {
             this.name = name;
             this.steps = steps;
             live = steps.stream().flatMap(step -> Scan.under(step).stream()).anyMatch(scan -> !scan.finite());

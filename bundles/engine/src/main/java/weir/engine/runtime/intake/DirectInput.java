@@ -20,8 +20,8 @@ import weir.engine.planner.plugins.QueryEnvironment;
 /** Delivers rows as they are read: those of a table, of a stream with a SLACK, or of one that is stamped on arrival. */
 final class DirectInput implements OrderedInput {
     private final Scan scan;
-    private final SourceReader reading;
-    private final WatermarkTracker sequencing;
+    private final SourceReader reader;
+    private final WatermarkTracker tracker;
     /** Only a live stream with times of its own has one. */
     private final @Nullable WrongClockFilter times;
 
@@ -34,22 +34,22 @@ final class DirectInput implements OrderedInput {
 
     private boolean dry;
 
-    DirectInput(Scan scan, SourceReader reading, QueryEnvironment environment) {
+    DirectInput(Scan scan, SourceReader reader, QueryEnvironment environment) {
         this.scan = scan;
-        this.reading = reading;
-        sequencing = new WatermarkTracker(scan, reading);
+        this.reader = reader;
+        tracker = new WatermarkTracker(scan, reader);
         times = scan.finite() || scan.timeColumn() == null
                 ? null
-                : new WrongClockFilter(scan, reading, sequencing, environment);
+                : new WrongClockFilter(scan, reader, tracker, environment);
         clock = environment.clock();
-        idle = reading.options().has(IntakeOptions.IDLE)
-                ? reading.options().duration(IntakeOptions.IDLE).length()
+        idle = reader.options().has(IntakeOptions.IDLE)
+                ? reader.options().duration(IntakeOptions.IDLE).length()
                 : EventTime.END;
     }
 
     @Override
     public SourceReader reading() {
-        return reading;
+        return reader;
     }
 
     @Override
@@ -61,53 +61,55 @@ final class DirectInput implements OrderedInput {
     }
 
     private void read() throws IOException {
-        Records records = reading.read();
+        Records records = reader.read();
         dry = records != null && records.isNone() && !scan.finite();
         if (records == null) {
-            for (int partition = 0; times != null && partition < sequencing.partitions(); partition++) {
+            for (int partition = 0; times != null && partition < tracker.partitions(); partition++) {
                 ready.addAll(times.releaseAll(partition, clock.millis()));
             }
-            ready.add(sequencing.end());
+            ready.add(tracker.end());
             return;
         }
         int partition = scan.isPartitioned() ? records.partition() : 0;
-        sequencing.expect(
-                scan.isPartitioned() ? Math.max(partition + 1, reading.supply().partitions()) : 1);
+        tracker.expect(
+                scan.isPartitioned()
+                        ? Math.max(partition + 1, reader.openSource().partitions())
+                        : 1);
         if (times != null) {
             readLive(records, partition, times);
             return;
         }
-        records.interruption().ifPresent(reason -> sequencing.interrupt(partition, reason));
+        records.interruption().ifPresent(reason -> tracker.interrupt(partition, reason));
         if (records.watermark() != EventTime.BEGINNING && scan.timeColumn() != null) {
-            sequencing.raise(partition, records.watermark());
+            tracker.raise(partition, records.watermark());
         }
         if (dry) {
-            sequencing.raise(0, reading.screening().stampNow());
-            ready.add(sequencing.rest());
+            tracker.raise(0, reader.validator().stampNow());
+            ready.add(tracker.rest());
         } else {
-            ready.addAll(sequencing.sequence(reading.screen(records), partition));
+            ready.addAll(tracker.sequence(reader.screen(records), partition));
         }
     }
 
     /** Rows that have waited in a queue or a journal are held against the clock as it was when they came. */
     private void readLive(Records records, int partition, WrongClockFilter live) {
-        long now =
-                Math.min(clock.millis(), dry ? EventTime.END : reading.supply().lastReceived());
+        long now = Math.min(
+                clock.millis(), dry ? EventTime.END : reader.openSource().lastReceived());
         records.interruption().ifPresent(reason -> {
-            sequencing.interrupt(partition, reason);
+            tracker.interrupt(partition, reason);
             live.interrupt(partition, now);
         });
         if (records.watermark() != EventTime.BEGINNING) {
             ready.addAll(live.raise(partition, records.watermark(), now));
         }
         if (records.size() > 0) {
-            ready.addAll(live.sequence(reading.screen(records), partition, now));
+            ready.addAll(live.sequence(reader.screen(records), partition, now));
         }
-        for (int each = 0; each < sequencing.partitions(); each++) {
+        for (int each = 0; each < tracker.partitions(); each++) {
             if (!live.holds(each)) {
                 continue;
             }
-            if ((each == partition && records.size() > 0) || reading.supply().isCaughtUp(each)) {
+            if ((each == partition && records.size() > 0) || reader.openSource().isCaughtUp(each)) {
                 ready.addAll(live.release(each, now));
             } else {
                 live.postpone(each, now);
@@ -117,7 +119,7 @@ final class DirectInput implements OrderedInput {
             followClock(dry ? -1 : partition, live);
         }
         dry &= ready.isEmpty();
-        InputBatch rest = sequencing.rest();
+        InputBatch rest = tracker.rest();
         if (ready.isEmpty()
                 || !rest.isEmpty()
                 || rest.watermark() > ready.getLast().watermark()) {
@@ -128,11 +130,11 @@ final class DirectInput implements OrderedInput {
     /** @param speaker the partition that has just given something, if any */
     private void followClock(int speaker, WrongClockFilter live) {
         long now = clock.millis();
-        for (int partition = 0; partition < sequencing.partitions(); partition++) {
+        for (int partition = 0; partition < tracker.partitions(); partition++) {
             if (partition == heard.size()) {
                 heard.add(now);
             }
-            if (partition == speaker || !reading.supply().isCaughtUp(partition)) {
+            if (partition == speaker || !reader.openSource().isCaughtUp(partition)) {
                 heard.set(partition, now);
             } else if (now - heard.get(partition) >= idle) {
                 ready.addAll(live.raise(partition, now - Objects.requireNonNullElse(scan.slack(), 0L), now));
@@ -143,23 +145,23 @@ final class DirectInput implements OrderedInput {
     @Override
     public Runnable save(StateWriter out) throws IOException {
         InputBatchCodec.writeAll(out, ready);
-        sequencing.save(out);
-        reading.saveLosses(out);
-        return reading.savePlace(out);
+        tracker.save(out);
+        reader.saveLosses(out);
+        return reader.savePlace(out);
     }
 
     @Override
     public void restore(StateReader in) {
         ready.addAll(InputBatchCodec.readAll(in));
-        sequencing.restore(in);
-        reading.restoreLosses(in);
-        reading.restorePlace(in);
+        tracker.restore(in);
+        reader.restoreLosses(in);
+        reader.restorePlace(in);
     }
 
     @Override
     public void saveAppendix(StateWriter out) {
-        reading.lateCause().save(out);
-        reading.supply().saveAppendix(out);
+        reader.diagnosis().save(out);
+        reader.openSource().saveAppendix(out);
         if (times != null) {
             times.save(out);
         }
@@ -167,8 +169,8 @@ final class DirectInput implements OrderedInput {
 
     @Override
     public void restoreAppendix(StateReader in) {
-        reading.lateCause().restore(in);
-        reading.supply().restoreAppendix(in);
+        reader.diagnosis().restore(in);
+        reader.openSource().restoreAppendix(in);
         if (times != null) {
             times.restore(in);
         }
@@ -177,7 +179,7 @@ final class DirectInput implements OrderedInput {
     @Override
     public UnreadRows undelivered() {
         var sequenced = UnreadRows.of(
-                ready.stream().mapToLong(delivery -> delivery.rows().size()).sum(), Stream.empty());
+                ready.stream().mapToLong(inputBatch -> inputBatch.rows().size()).sum(), Stream.empty());
         return times == null ? sequenced : sequenced.plus(times.held());
     }
 
@@ -188,16 +190,16 @@ final class DirectInput implements OrderedInput {
 
     @Override
     public OptionalDouble progress() {
-        return reading.progress();
+        return reader.progress();
     }
 
     @Override
     public long footprint() {
-        return sequencing.footprint() + (times == null ? 0 : times.footprint());
+        return tracker.footprint() + (times == null ? 0 : times.footprint());
     }
 
     @Override
     public void close() throws IOException {
-        reading.close();
+        reader.close();
     }
 }

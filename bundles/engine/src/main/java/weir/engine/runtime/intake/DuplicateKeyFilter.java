@@ -6,10 +6,10 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.support.keys.KeyIndex;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.support.keys.KeyIndex;
 
 /** Remembers the times at which each key was accepted, for as long as a row could still repeat it. */
 final class DuplicateKeyFilter {

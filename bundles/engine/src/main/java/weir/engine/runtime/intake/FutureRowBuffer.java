@@ -16,12 +16,13 @@ final class FutureRowBuffer {
     /** While other rows move the watermark this often, the clock does not, since they may be further behind it than the slack. */
     private static final long QUIET_MILLIS = 2000;
 
-    private record Waiting(HeldRow row, long number) {}
+    private record FutureRow(HeldRow row, long number) {}
 
-    private static final Comparator<Waiting> ORDER =
-            Comparator.<Waiting>comparingLong(waiting -> waiting.row.time()).thenComparingLong(Waiting::number);
+    private static final Comparator<FutureRow> ORDER = Comparator.<FutureRow>comparingLong(
+                    futureRow -> futureRow.row.time())
+            .thenComparingLong(FutureRow::number);
 
-    private final PriorityQueue<Waiting> queue = new PriorityQueue<>(ORDER);
+    private final PriorityQueue<FutureRow> queue = new PriorityQueue<>(ORDER);
     private long numbered;
     private long bytes;
     private long lead;
@@ -51,11 +52,11 @@ final class FutureRowBuffer {
     }
 
     private void add(HeldRow row) {
-        queue.add(new Waiting(row, numbered++));
+        queue.add(new FutureRow(row, numbered++));
         bytes += row.footprint();
     }
 
-    void releaseUpTo(long time, HeldRow.Output out) {
+    void releaseUpTo(long time, HeldRow.HeldRowConsumer out) {
         while (!queue.isEmpty() && queue.element().row.time() <= time) {
             HeldRow row = queue.remove().row;
             bytes -= row.footprint();
@@ -88,13 +89,13 @@ final class FutureRowBuffer {
 
     /** In no order. */
     Stream<HeldRow> rows() {
-        return queue.stream().map(Waiting::row);
+        return queue.stream().map(FutureRow::row);
     }
 
     void save(StateWriter out) {
         out.writeLong(lead);
         out.writeLong(lag);
-        HeldRow.write(out, queue.stream().sorted(ORDER).map(Waiting::row).toList());
+        HeldRow.write(out, queue.stream().sorted(ORDER).map(FutureRow::row).toList());
     }
 
     void restore(StateReader in) {

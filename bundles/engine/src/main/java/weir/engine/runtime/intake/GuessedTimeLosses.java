@@ -7,8 +7,8 @@ import weir.api.algebra.Scan;
 import weir.api.io.Records;
 import weir.api.operator.Loss;
 import weir.api.time.Timestamps;
-import weir.engine.runtime.localtime.RepeatedHourResolver;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.localtime.RepeatedHourResolver;
 
 /** The losses of a row whose local time had to be guessed: one at each reading of its event time. */
 final class GuessedTimeLosses {

@@ -18,33 +18,33 @@ record HeldRow(long time, long position, String raw, List<@Nullable Object> cell
     private static final int BYTES_PER_CELL = 48;
 
     /** Takes rows and rejections in their order. */
-    interface Output {
+    interface HeldRowConsumer {
         void add(HeldRow row);
 
-        void reject(RejectedRow rejection);
+        void reject(RejectedRow rejectedRow);
     }
 
-    static void split(ValidatedRecords screened, Output out) {
-        Batch rows = screened.rows();
-        var rejections = new ArrayDeque<>(screened.rejections());
+    static void split(ValidatedRecords validatedRecords, HeldRowConsumer out) {
+        Batch rows = validatedRecords.rows();
+        var rejectedRows = new ArrayDeque<>(validatedRecords.rejectedRows());
         for (int row = 0; row < rows.size(); row++) {
             String nulled = "";
-            while (!rejections.isEmpty() && rejections.element().before() == row) {
-                RejectedRow rejection = rejections.remove();
-                if (rejection.reason() == Loss.Reason.NULLED) {
-                    nulled = rejection.detail();
+            while (!rejectedRows.isEmpty() && rejectedRows.element().before() == row) {
+                RejectedRow rejectedRow = rejectedRows.remove();
+                if (rejectedRow.reason() == Loss.Reason.NULLED) {
+                    nulled = rejectedRow.detail();
                 } else {
-                    out.reject(rejection);
+                    out.reject(rejectedRow);
                 }
             }
             out.add(new HeldRow(
                     rows.times()[row],
-                    screened.position().applyAsLong(row),
-                    screened.raw().apply(row),
+                    validatedRecords.position().applyAsLong(row),
+                    validatedRecords.raw().apply(row),
                     rows.row(row),
                     nulled));
         }
-        rejections.forEach(out::reject);
+        rejectedRows.forEach(out::reject);
     }
 
     /** Its time is not believed, so the loss has none. */
@@ -61,11 +61,12 @@ record HeldRow(long time, long position, String raw, List<@Nullable Object> cell
     }
 
     static void write(StateWriter out, List<HeldRow> rows) {
-        InputBatchCodec.writeRejections(out, rows.stream().map(HeldRow::asNulled).toList());
+        InputBatchCodec.writeRejections(
+                out, rows.stream().map(HeldRow::asNulled).toList());
     }
 
     static List<HeldRow> read(StateReader in) {
-        return InputBatchCodec.readRejections(in).stream()
+        return InputBatchCodec.readRejectedRows(in).stream()
                 .map(row -> new HeldRow(row.time(), row.position(), row.raw(), row.cells(), row.detail()))
                 .toList();
     }

@@ -19,7 +19,7 @@ import weir.api.time.Span;
  * @param losses in order
  * @param watermark after all of it
  */
-public record InputBatch(Batch rows, long[] marks, List<Placed> losses, long watermark) {
+public record InputBatch(Batch rows, long[] marks, List<PositionedLoss> losses, long watermark) {
     private static final int BYTES_PER_ARRAY = 64;
     private static final int BYTES_PER_TEXT = 64;
     private static final int BYTES_PER_EMPTY_TEXT = 44;
@@ -29,7 +29,7 @@ public record InputBatch(Batch rows, long[] marks, List<Placed> losses, long wat
     static final Batch NO_ROWS = new Batch(List.of(), new long[0]);
 
     /** A loss, and how many of the rows came before it. */
-    public record Placed(int after, Loss loss) {}
+    public record PositionedLoss(int after, Loss loss) {}
 
     /** Whether it has at most a watermark. */
     public boolean isEmpty() {
@@ -43,14 +43,14 @@ public record InputBatch(Batch rows, long[] marks, List<Placed> losses, long wat
                 Arrays.copyOfRange(marks, takenRows, marks.length),
                 losses.stream()
                         .skip(takenLosses)
-                        .map(placed -> new Placed(Math.max(0, placed.after - takenRows), placed.loss))
+                        .map(placed -> new PositionedLoss(Math.max(0, placed.after - takenRows), placed.loss))
                         .toList(),
                 watermark);
     }
 
     /** The same with one loss, ahead of its rows. */
     public InputBatch with(Loss loss) {
-        return new InputBatch(rows, marks, List.of(new Placed(0, loss)), watermark);
+        return new InputBatch(rows, marks, List.of(new PositionedLoss(0, loss)), watermark);
     }
 
     /** The times that its rows had, and that its losses may have had. With none, it starts at the end of time and ends at the beginning. */
@@ -61,7 +61,7 @@ public record InputBatch(Batch rows, long[] marks, List<Placed> losses, long wat
             start = Math.min(start, time);
             end = Math.max(end, time + 1);
         }
-        for (Placed placed : losses) {
+        for (PositionedLoss placed : losses) {
             start = Math.min(start, placed.loss.span().start());
             end = Math.max(end, placed.loss.span().end());
         }

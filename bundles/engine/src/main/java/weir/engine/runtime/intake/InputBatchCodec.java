@@ -22,34 +22,34 @@ import weir.engine.runtime.store.ChecksummedSections;
 public final class InputBatchCodec {
     private InputBatchCodec() {}
 
-    public static void write(StateWriter out, InputBatch delivery) {
-        out.writeBatch(delivery.rows());
-        out.writeLongs(delivery.marks());
-        writePlaced(out, delivery.losses());
-        out.writeLong(delivery.watermark());
+    public static void write(StateWriter out, InputBatch inputBatch) {
+        out.writeBatch(inputBatch.rows());
+        out.writeLongs(inputBatch.marks());
+        writePlaced(out, inputBatch.losses());
+        out.writeLong(inputBatch.watermark());
     }
 
     public static InputBatch read(StateReader in) {
         return new InputBatch(in.readBatch(), in.readLongs(), readPlaced(in), in.readLong());
     }
 
-    public static void writeAll(StateWriter out, Collection<InputBatch> deliveries) {
-        ChecksummedSections.writeList(out, deliveries, delivery -> write(out, delivery));
+    public static void writeAll(StateWriter out, Collection<InputBatch> inputBatches) {
+        ChecksummedSections.writeList(out, inputBatches, inputBatch -> write(out, inputBatch));
     }
 
     public static List<InputBatch> readAll(StateReader in) {
         return ChecksummedSections.readList(in, () -> read(in));
     }
 
-    static void writePlaced(StateWriter out, List<InputBatch.Placed> losses) {
+    static void writePlaced(StateWriter out, List<InputBatch.PositionedLoss> losses) {
         ChecksummedSections.writeList(out, losses, placed -> {
             out.writeInt(placed.after());
             writeLoss(out, placed.loss());
         });
     }
 
-    static List<InputBatch.Placed> readPlaced(StateReader in) {
-        return ChecksummedSections.readList(in, () -> new InputBatch.Placed(in.readInt(), readLoss(in)));
+    static List<InputBatch.PositionedLoss> readPlaced(StateReader in) {
+        return ChecksummedSections.readList(in, () -> new InputBatch.PositionedLoss(in.readInt(), readLoss(in)));
     }
 
     public static void writeTallies(StateWriter out, Collection<Job.Tally> tallies) {
@@ -100,19 +100,19 @@ public final class InputBatchCodec {
                 readValues(in));
     }
 
-    static void writeRejections(StateWriter out, List<RejectedRow> rejections) {
-        ChecksummedSections.writeList(out, rejections, rejection -> {
-            out.writeString(rejection.reason().name());
-            out.writeLong(rejection.position());
-            out.writeString(rejection.detail());
-            out.writeString(rejection.raw());
-            out.writeLong(rejection.time());
-            out.writeInt(rejection.cells().size());
-            rejection.cells().forEach(cell -> writeCell(out, cell));
+    static void writeRejections(StateWriter out, List<RejectedRow> rejectedRows) {
+        ChecksummedSections.writeList(out, rejectedRows, rejectedRow -> {
+            out.writeString(rejectedRow.reason().name());
+            out.writeLong(rejectedRow.position());
+            out.writeString(rejectedRow.detail());
+            out.writeString(rejectedRow.raw());
+            out.writeLong(rejectedRow.time());
+            out.writeInt(rejectedRow.cells().size());
+            rejectedRow.cells().forEach(cell -> writeCell(out, cell));
         });
     }
 
-    static List<RejectedRow> readRejections(StateReader in) {
+    static List<RejectedRow> readRejectedRows(StateReader in) {
         return ChecksummedSections.readList(
                 in,
                 () -> new RejectedRow(

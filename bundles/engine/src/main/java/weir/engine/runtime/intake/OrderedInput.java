@@ -14,16 +14,16 @@ public interface OrderedInput extends Closeable {
     /** One with a source of its own. */
     static OrderedInput of(Scan scan, QueryEnvironment readers) {
         QueryEnvironment environment = TimeZoneOverride.of(scan, readers);
-        var reading = new SourceReader(scan, environment);
+        var reader = new SourceReader(scan, environment);
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;
-        return sorted ? new SortedInput(scan, reading, environment) : new DirectInput(scan, reading, environment);
+        return sorted ? new SortedInput(scan, reader, environment) : new DirectInput(scan, reader, environment);
     }
 
     SourceReader reading();
 
     /** @param wake is run, on any thread, when there may be more */
     default void open(Runnable wake) throws IOException {
-        reading().supply().open(wake);
+        reading().openSource().open(wake);
     }
 
     /** The next delivery, which may be empty. The last has the watermark {@link weir.api.time.EventTime#END}. */
@@ -41,7 +41,7 @@ public interface OrderedInput extends Closeable {
 
     /** Changes over to the plug-ins that are now on offer. */
     default void refit() throws IOException {
-        reading().supply().refit();
+        reading().openSource().refit();
     }
 
     /** Writes all that another needs to go on in its place. It gives what is to be run once that is durable. */

@@ -83,7 +83,7 @@ final class OutlierTimeBuffer {
         return true;
     }
 
-    void add(HeldRow row, long now, HeldRow.Output out) {
+    void add(HeldRow row, long now, HeldRow.HeldRowConsumer out) {
         if (!held.isEmpty() && row.time() > latest && !agrees(row.time(), now)) {
             setAside(row.time(), out);
         }
@@ -118,7 +118,7 @@ final class OutlierTimeBuffer {
     }
 
     /** Lets the first held row go on, and judges the others by that. */
-    void believe(long now, HeldRow.Output out) {
+    void believe(long now, HeldRow.HeldRowConsumer out) {
         if (latest != EventTime.BEGINNING) {
             longestStep = Math.max(longestStep, stepsAsLongAs(first() - latest));
         }
@@ -129,7 +129,7 @@ final class OutlierTimeBuffer {
     }
 
     /** Decides by a time that the source or the clock vouches for, or by the end. */
-    void decide(long time, long now, HeldRow.Output out) {
+    void decide(long time, long now, HeldRow.HeldRowConsumer out) {
         while (!held.isEmpty() && time > latest) {
             if (time == EventTime.END || agrees(time, now)) {
                 believe(now, out);
@@ -139,7 +139,7 @@ final class OutlierTimeBuffer {
         }
     }
 
-    private void setAside(long next, HeldRow.Output out) {
+    private void setAside(long next, HeldRow.HeldRowConsumer out) {
         for (HeldRow row : held) {
             out.reject(row.rejected(
                     Loss.Reason.UNREADABLE,

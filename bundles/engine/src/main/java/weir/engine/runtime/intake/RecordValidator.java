@@ -57,35 +57,35 @@ final class RecordValidator {
         }
         var kept = new int[all.size()];
         int count = 0;
-        var rejections = new ArrayList<RejectedRow>();
+        var rejectedRows = new ArrayList<RejectedRow>();
         var flaws = new ArrayDeque<Records.Flaw>(records.flaws());
         var guesses = new ArrayDeque<Records.Guess>(records.guesses());
         for (int row = 0; row < all.size(); row++) {
             boolean timed = scan.table() || (!times.isNull(row) && isBelievable(times.get(row), latest));
             boolean flawed = !flaws.isEmpty() && flaws.element().row() == row;
-            Verdict verdict = flawed ? onFlaws(flaws, row, timed) : timed ? null : onTime(times, row);
+            RejectionReason rejectionReason = flawed ? onFlaws(flaws, row, timed) : timed ? null : onTime(times, row);
             while (!guesses.isEmpty() && guesses.element().row() == row) {
                 Records.Guess guess = guesses.remove();
                 if (scan.table()) {
                     GuessedTimeLosses.warn(records, guess, environment);
                 }
                 if (timed) {
-                    rejections.addAll(GuessedTimeLosses.of(
+                    rejectedRows.addAll(GuessedTimeLosses.of(
                             records, guess, count, times.get(row), all.row(row), scan, environment.zone()));
                 }
             }
-            if (verdict != null) {
-                stopIfAsked(verdict, records, row);
-                rejections.add(new RejectedRow(
+            if (rejectionReason != null) {
+                stopIfAsked(rejectionReason, records, row);
+                rejectedRows.add(new RejectedRow(
                         count,
-                        verdict.reason,
+                        rejectionReason.reason,
                         records.position(row),
-                        verdict.detail,
+                        rejectionReason.detail,
                         records.raw(row),
                         timed ? times.get(row) : RejectedRow.UNTIMED,
                         all.row(row)));
             }
-            if (verdict == null || verdict.reason == Loss.Reason.NULLED) {
+            if (rejectionReason == null || rejectionReason.reason == Loss.Reason.NULLED) {
                 kept[count++] = row;
             }
         }
@@ -93,7 +93,7 @@ final class RecordValidator {
                 all.take(Arrays.copyOf(kept, count)),
                 row -> records.position(kept[row]),
                 row -> records.raw(kept[row]),
-                rejections);
+                rejectedRows);
     }
 
     /** The time that a row would get if it arrived now. */
@@ -110,9 +110,9 @@ final class RecordValidator {
         lastStamp = in.readLong();
     }
 
-    private record Verdict(Loss.Reason reason, String detail) {}
+    private record RejectionReason(Loss.Reason reason, String detail) {}
 
-    private Verdict onFlaws(Deque<Records.Flaw> flaws, int row, boolean timed) {
+    private RejectionReason onFlaws(Deque<Records.Flaw> flaws, int row, boolean timed) {
         var details = new StringJoiner("; ");
         boolean keepable = timed && onError.equals("null");
         while (!flaws.isEmpty() && flaws.element().row() == row) {
@@ -120,31 +120,31 @@ final class RecordValidator {
             details.add(flaw.detail());
             keepable &= !flaw.wholeRecord();
         }
-        return new Verdict(keepable ? Loss.Reason.NULLED : Loss.Reason.UNREADABLE, details.toString());
+        return new RejectionReason(keepable ? Loss.Reason.NULLED : Loss.Reason.UNREADABLE, details.toString());
     }
 
-    private Verdict onTime(LongColumn times, int row) {
+    private RejectionReason onTime(LongColumn times, int row) {
         if (times.isNull(row)) {
-            return new Verdict(Loss.Reason.UNREADABLE, "it has no time: " + scan.timeColumn() + " is empty");
+            return new RejectionReason(Loss.Reason.UNREADABLE, "it has no time: " + scan.timeColumn() + " is empty");
         }
         long time = times.get(row);
         return scan.hasLogicalTime() || time < 0
-                ? new Verdict(
+                ? new RejectionReason(
                         Loss.Reason.UNREADABLE, "its time " + time + " is further from zero than " + EventTime.LIMIT)
-                : new Verdict(
+                : new RejectionReason(
                         Loss.Reason.FUTURE,
                         "its time " + Timestamps.format(time, environment.zone()) + " is more than max_ahead ("
                                 + maxAhead + ") past the clock");
     }
 
-    private void stopIfAsked(Verdict verdict, Records records, int row) {
-        if (verdict.reason == Loss.Reason.UNREADABLE && (scan.table() || onError.equals("fail"))) {
+    private void stopIfAsked(RejectionReason rejectionReason, Records records, int row) {
+        if (rejectionReason.reason == Loss.Reason.UNREADABLE && (scan.table() || onError.equals("fail"))) {
             String cure = scan.table()
                     ? "a table is used whole, so mend that row"
                             + (onError.equals("null") ? "" : ", or keep it with on_error = 'null'")
                     : "mend that row, or let " + scan.name() + " go on with on_error = 'drop'";
             throw new RunException(
-                    records.origin() + ":" + records.position(row) + ": " + verdict.detail + "; " + cure);
+                    records.origin() + ":" + records.position(row) + ": " + rejectionReason.detail + "; " + cure);
         }
     }
 

@@ -22,10 +22,10 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.runtime.sort.SortedRowReader;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.sort.ExternalSorter;
+import weir.engine.runtime.sort.SortedRowReader;
 
 /** Reads all of a finite stream with no SLACK, then delivers its rows and its losses by time. After a restart it reads and sorts it all again, and passes over what it has delivered. */
 final class SortedInput implements OrderedInput {
@@ -33,15 +33,15 @@ final class SortedInput implements OrderedInput {
     private static final double READING_SHARE = 0.7;
 
     private final String name;
-    private final SourceReader reading;
-    private final WatermarkTracker sequencing;
+    private final SourceReader reader;
+    private final WatermarkTracker tracker;
     private final int width;
     private final List<Type> lossTypes;
     private final Path folder;
     private final ExternalSorter rows;
     private final ExternalSorter losses;
     private final Deque<InputBatch> ready = new ArrayDeque<>();
-    private @Nullable Replays replays;
+    private @Nullable SortedReaders readers;
     private Batch unsent = InputBatch.NO_ROWS;
     private long spooled;
     private long replayed;
@@ -56,12 +56,12 @@ final class SortedInput implements OrderedInput {
 
     private volatile double replayedShare;
 
-    private record Replays(SortedRowReader rows, SortedRowReader losses) {}
+    private record SortedReaders(SortedRowReader rows, SortedRowReader losses) {}
 
-    SortedInput(Scan scan, SourceReader reading, QueryEnvironment environment) {
+    SortedInput(Scan scan, SourceReader reader, QueryEnvironment environment) {
         name = scan.name();
-        this.reading = reading;
-        sequencing = new WatermarkTracker(scan, reading);
+        this.reader = reader;
+        tracker = new WatermarkTracker(scan, reader);
         List<Type> types = scan.schema().types();
         width = types.size();
         lossTypes = concat(types, RejectedRow.ADDED_TYPES);
@@ -69,13 +69,13 @@ final class SortedInput implements OrderedInput {
         folder = Path.of(environment.settings().text(EngineSettings.SPOOL_FOLDER));
         // A row can turn out to be a repeat only once it is sorted, so it then takes its position and its text along.
         rows = new ExternalSorter(
-                sequencing.dropsRepeats() ? concat(types, List.of(Type.BIGINT, Type.STRING)) : types, budget, folder);
+                tracker.dropsRepeats() ? concat(types, List.of(Type.BIGINT, Type.STRING)) : types, budget, folder);
         losses = new ExternalSorter(lossTypes, budget / 4, folder);
     }
 
     @Override
     public SourceReader reading() {
-        return reading;
+        return reader;
     }
 
     @Override
@@ -83,16 +83,16 @@ final class SortedInput implements OrderedInput {
         if (!ready.isEmpty()) {
             return ready.remove();
         }
-        Records records = replays == null ? reading.read() : null;
+        Records records = readers == null ? reader.read() : null;
         try {
             if (records != null) {
-                spool(reading.screen(records));
+                sorter(reader.screen(records));
                 return InputBatch.nothing(EventTime.BEGINNING);
             }
-            if (replays == null) {
-                replays = sort();
+            if (readers == null) {
+                readers = sort();
             }
-            return replay(replays);
+            return replay(readers);
         } catch (IOException failure) {
             throw new RunException(
                     "cannot sort the input in " + folder + " (" + failure
@@ -105,34 +105,32 @@ final class SortedInput implements OrderedInput {
     public OptionalDouble progress() {
         return replayedShare > 0
                 ? OptionalDouble.of(READING_SHARE + (1 - READING_SHARE) * replayedShare)
-                : reading.progress().stream()
-                        .map(share -> READING_SHARE * share)
-                        .findFirst();
+                : reader.progress().stream().map(share -> READING_SHARE * share).findFirst();
     }
 
     @Override
     public long footprint() {
-        return sequencing.footprint();
+        return tracker.footprint();
     }
 
     @Override
     public void close() throws IOException {
         try (rows;
                 losses) {
-            reading.close();
+            reader.close();
         }
     }
 
     @Override
     public Runnable save(StateWriter out) {
         // The sign of the count tells whether the rows were sorted with their local times resolved.
-        out.writeLong(isResolved || reading.clockChanges().hasMetGuess() ? ~replayed : replayed);
+        out.writeLong(isResolved || reader.resolver().hasMetGuess() ? ~replayed : replayed);
         out.writeLong(replayedLosses);
         out.writeLong(wholeHash);
-        out.writeLong(reading.count());
+        out.writeLong(reader.count());
         InputBatchCodec.writeAll(out, ready);
-        sequencing.save(out);
-        reading.saveLosses(out);
+        tracker.save(out);
+        reader.saveLosses(out);
         return () -> {};
     }
 
@@ -143,17 +141,17 @@ final class SortedInput implements OrderedInput {
         replayed = isResolved ? ~count : count;
         replayedLosses = in.readLong();
         if (!isResolved && replayed + replayedLosses > 0) {
-            reading.clockChanges().keepUsualReadings();
+            reader.resolver().keepUsualReadings();
         }
         wholeHash = in.readLong();
-        reading.recall(in.readLong());
+        reader.recall(in.readLong());
         ready.addAll(InputBatchCodec.readAll(in));
-        sequencing.restore(in);
-        reading.restoreLosses(in);
+        tracker.restore(in);
+        reader.restoreLosses(in);
     }
 
-    private Replays sort() throws IOException {
-        var sorted = new Replays(rows.replay(), losses.replay());
+    private SortedReaders sort() throws IOException {
+        var sorted = new SortedReaders(rows.rowReader(), losses.rowReader());
         if (replayed + replayedLosses > 0
                 && !(hash == wholeHash && sorted.rows.skip(replayed) && sorted.losses.skip(replayedLosses))) {
             throw new RunException("the input of " + name
@@ -163,14 +161,15 @@ final class SortedInput implements OrderedInput {
         return sorted;
     }
 
-    private void spool(ValidatedRecords screened) throws IOException {
-        Batch kept = screened.rows();
-        if (sequencing.dropsRepeats()) {
+    private void sorter(ValidatedRecords validatedRecords) throws IOException {
+        Batch kept = validatedRecords.rows();
+        if (tracker.dropsRepeats()) {
             long[] positions = IntStream.range(0, kept.size())
-                    .mapToLong(screened.position())
+                    .mapToLong(validatedRecords.position())
                     .toArray();
-            String[] texts =
-                    IntStream.range(0, kept.size()).mapToObj(screened.raw()).toArray(String[]::new);
+            String[] texts = IntStream.range(0, kept.size())
+                    .mapToObj(validatedRecords.raw())
+                    .toArray(String[]::new);
             kept = kept.plus(List.of(new LongColumn(Type.BIGINT, positions, null), StringColumn.plain(texts)));
         }
         rows.add(kept);
@@ -179,12 +178,12 @@ final class SortedInput implements OrderedInput {
             hash = 31 * hash + time;
         }
         var lost = new BatchBuilder(lossTypes);
-        screened.rejections().forEach(rejection -> lost.addRow(rejection.time(), rejection.asRow()));
+        validatedRecords.rejectedRows().forEach(rejectedRow -> lost.addRow(rejectedRow.time(), rejectedRow.asRow()));
         losses.add(lost.build());
     }
 
     /** A loss goes before the rows of its time. */
-    private InputBatch replay(Replays sorted) throws IOException {
+    private InputBatch replay(SortedReaders sorted) throws IOException {
         Batch block = unsent.isEmpty()
                 ? Objects.requireNonNullElse(sorted.rows.take(EventTime.END), InputBatch.NO_ROWS)
                 : unsent;
@@ -192,23 +191,23 @@ final class SortedInput implements OrderedInput {
         Batch lost = Objects.requireNonNullElse(
                 sorted.losses.take(block.isEmpty() ? EventTime.END : times[times.length - 1]), InputBatch.NO_ROWS);
         if (block.isEmpty() && lost.isEmpty()) {
-            return sequencing.end();
+            return tracker.end();
         }
-        var rejections = new ArrayList<RejectedRow>();
+        var rejectedRows = new ArrayList<RejectedRow>();
         for (int row = 0; row < lost.size(); row++) {
-            rejections.add(RejectedRow.fromRow(lost, row, EventTime.firstAtOrAfter(times, 0, lost.times()[row])));
+            rejectedRows.add(RejectedRow.fromRow(lost, row, EventTime.firstAtOrAfter(times, 0, lost.times()[row])));
         }
         Batch sent = block.slice(0, EventTime.firstAtOrAfter(times, 0, sorted.losses.nextTime()));
         unsent = block.slice(sent.size(), block.size());
         replayed += sent.size();
         replayedLosses += lost.size();
         replayedShare = replayed / (spooled + 1.0);
-        ready.addAll(sequencing.sequence(
+        ready.addAll(tracker.sequence(
                 new ValidatedRecords(
                         sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),
                         row -> ((LongColumn) sent.column(width)).get(row),
                         row -> String.valueOf(sent.column(width + 1).value(row)),
-                        rejections),
+                        rejectedRows),
                 0));
         return ready.remove();
     }

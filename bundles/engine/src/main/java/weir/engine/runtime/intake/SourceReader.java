@@ -23,10 +23,10 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.Timestamps;
-import weir.engine.runtime.localtime.RepeatedHourResolver;
-import weir.engine.runtime.source.SourceDefinition;
-import weir.engine.runtime.source.OpenSource;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.localtime.RepeatedHourResolver;
+import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.SourceDefinition;
 
 /** A source being read: its screened records, and the counts of what came and what was lost. */
 public final class SourceReader implements Closeable {
@@ -34,13 +34,13 @@ public final class SourceReader implements Closeable {
 
     private final Scan scan;
     private final Options options;
-    private final OpenSource supply;
-    private final RepeatedHourResolver clockChanges;
-    private final RecordValidator screening;
+    private final OpenSource openSource;
+    private final RepeatedHourResolver resolver;
+    private final RecordValidator validator;
     private final Warnings warnings;
     private final ZoneId zone;
     private final int batchSize;
-    private final LateRowDiagnosis lateCause = new LateRowDiagnosis();
+    private final LateRowDiagnosis diagnosis = new LateRowDiagnosis();
     private final AtomicLong read = new AtomicLong();
     private final Map<Loss.Reason, Job.Tally> tallies = new EnumMap<>(Loss.Reason.class);
     private final Deque<Loss> latest = new ArrayDeque<>();
@@ -59,16 +59,17 @@ public final class SourceReader implements Closeable {
     SourceReader(Scan scan, QueryEnvironment environment) {
         this.scan = scan;
         options = SourceDefinition.of(scan).options();
-        supply = new OpenSource(scan, scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS, environment);
-        clockChanges = new RepeatedHourResolver(scan, supply, environment);
-        screening = new RecordValidator(scan, options, environment);
+        openSource =
+                new OpenSource(scan, scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS, environment);
+        resolver = new RepeatedHourResolver(scan, openSource, environment);
+        validator = new RecordValidator(scan, options, environment);
         warnings = environment.warnings();
         zone = environment.zone();
         batchSize = environment.batchSize();
     }
 
-    public OpenSource supply() {
-        return supply;
+    public OpenSource openSource() {
+        return openSource;
     }
 
     /** Whether the next read may have to wait for its rows. */
@@ -81,7 +82,7 @@ public final class SourceReader implements Closeable {
         return new Job.Intake(
                 scan.name(),
                 !scan.finite(),
-                supply.trouble(),
+                openSource.trouble(),
                 count(),
                 done,
                 tallies.values().stream().map(this::withCause).toList(),
@@ -97,7 +98,7 @@ public final class SourceReader implements Closeable {
                         new Loss(
                                 first.reason(),
                                 first.position(),
-                                first.detail() + lateCause.describe(this::shown),
+                                first.detail() + diagnosis.describe(this::shown),
                                 first.raw(),
                                 first.met(),
                                 first.noticed(),
@@ -119,11 +120,11 @@ public final class SourceReader implements Closeable {
 
     /** The row at a position of the input at hand has moved the watermark. */
     void noteMover(long position, long time) {
-        lateCause.moved(origin, position, time);
+        diagnosis.moved(origin, position, time);
     }
 
-    LateRowDiagnosis lateCause() {
-        return lateCause;
+    LateRowDiagnosis diagnosis() {
+        return diagnosis;
     }
 
     String shown(long time) {
@@ -132,7 +133,7 @@ public final class SourceReader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        supply.close();
+        openSource.close();
     }
 
     synchronized void saveLosses(StateWriter out) {
@@ -142,35 +143,37 @@ public final class SourceReader implements Closeable {
     }
 
     synchronized void restoreLosses(StateReader in) {
-        InputBatchCodec.readTallies(in).forEach(tally -> tallies.put(tally.first().reason(), tally));
+        InputBatchCodec.readTallies(in)
+                .forEach(tally -> tallies.put(tally.first().reason(), tally));
         latest.addAll(InputBatchCodec.readLosses(in));
     }
 
     /** As {@link OpenSource#save}. */
     Runnable savePlace(StateWriter out) throws IOException {
         // The sign of the count tells whether that state follows.
-        out.writeLong(clockChanges.hasState() ? ~read.get() : read.get());
-        if (clockChanges.hasState()) {
-            clockChanges.save(out);
+        out.writeLong(resolver.hasState() ? ~read.get() : read.get());
+        if (resolver.hasState()) {
+            resolver.save(out);
         }
         out.writeString(origin);
         out.writeBoolean(originHasRow);
         InputBatchCodec.writeRejections(out, Stream.ofNullable(firstUnreadable).toList());
-        screening.save(out);
-        return supply.save(out);
+        validator.save(out);
+        return openSource.save(out);
     }
 
     void restorePlace(StateReader in) {
         long count = in.readLong();
         read.set(count < 0 ? ~count : count);
         if (count < 0) {
-            clockChanges.restore(in);
+            resolver.restore(in);
         }
         origin = in.readString();
         originHasRow = in.readBoolean();
-        firstUnreadable = InputBatchCodec.readRejections(in).stream().findFirst().orElse(null);
-        screening.restore(in);
-        supply.restore(in);
+        firstUnreadable =
+                InputBatchCodec.readRejectedRows(in).stream().findFirst().orElse(null);
+        validator.restore(in);
+        openSource.restore(in);
     }
 
     /** How many records have been read. */
@@ -187,12 +190,12 @@ public final class SourceReader implements Closeable {
         return options;
     }
 
-    RepeatedHourResolver clockChanges() {
-        return clockChanges;
+    RepeatedHourResolver resolver() {
+        return resolver;
     }
 
-    RecordValidator screening() {
-        return screening;
+    RecordValidator validator() {
+        return validator;
     }
 
     OptionalDouble progress() {
@@ -202,7 +205,7 @@ public final class SourceReader implements Closeable {
     /** A live stream has no end at which to sum up, so it tells of its first loss for each reason at once. */
     void count(Loss loss) {
         if (loss.reason() == Loss.Reason.LATE) {
-            lateCause.countLate();
+            diagnosis.countLate();
         }
         if (!GuessedTimeLosses.isUncounted(loss, scan) && tally(loss) == 1) {
             warnOfFirst(loss);
@@ -281,8 +284,8 @@ public final class SourceReader implements Closeable {
     /** Null at the end. */
     @Nullable
     Records read() throws IOException {
-        Records records = clockChanges.read(batchSize);
-        progress = supply.progress();
+        Records records = resolver.read(batchSize);
+        progress = openSource.progress();
         mayWait = records != null && progress.isEmpty() && (records.size() < batchSize || batchSize == 1);
         if (records == null) {
             leaveOrigin();
@@ -299,19 +302,19 @@ public final class SourceReader implements Closeable {
             origin = records.origin();
         }
         read.addAndGet(records.size());
-        ValidatedRecords screened = screenOrDiscard(records);
+        ValidatedRecords validatedRecords = screenOrDiscard(records);
         originHasRow = originHasRow
-                || !screened.rows().isEmpty()
-                || screened.rejections().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);
+                || !validatedRecords.rows().isEmpty()
+                || validatedRecords.rejectedRows().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);
         if (!originHasRow && firstUnreadable == null) {
-            firstUnreadable = screened.rejections().get(0);
+            firstUnreadable = validatedRecords.rejectedRows().get(0);
         }
-        return screened;
+        return validatedRecords;
     }
 
     private ValidatedRecords screenOrDiscard(Records records) {
         try {
-            return screening.screen(records);
+            return validator.screen(records);
         } catch (RunException failure) {
             if (!scan.finite()) {
                 discard(UnreadRows.of(List.of(records))

@@ -12,9 +12,10 @@ import weir.api.operator.Loss;
  * @param rows those that are kept so far, with their times
  * @param position of a kept row
  * @param raw a kept row's text
- * @param rejections in order
+ * @param rejectedRows in order
  */
-record ValidatedRecords(Batch rows, IntToLongFunction position, IntFunction<String> raw, List<RejectedRow> rejections) {
+record ValidatedRecords(
+        Batch rows, IntToLongFunction position, IntFunction<String> raw, List<RejectedRow> rejectedRows) {
     static final ValidatedRecords NOTHING = new ValidatedRecords(InputBatch.NO_ROWS, row -> 0, row -> "", List.of());
 
     RejectedRow reject(int row, Loss.Reason reason, String detail) {
@@ -31,7 +32,7 @@ record ValidatedRecords(Batch rows, IntToLongFunction position, IntFunction<Stri
                 rows.slice(from, to),
                 row -> position.applyAsLong(from + row),
                 row -> raw.apply(from + row),
-                rejections.stream()
+                rejectedRows.stream()
                         .filter(lost -> from <= lost.before() && lost.before() <= to)
                         .map(lost -> lost.before(lost.before() - from))
                         .toList());

@@ -28,7 +28,7 @@ final class WatermarkTracker {
     /** With more losses than this and no row among them, it stops waiting to learn how far the doubt reaches. */
     private static final int MOST_WAITING = 10_000;
 
-    private static final class Partition {
+    private static final class PartitionWatermark {
         /** A loss with no time waits for the next row, which bounds the times that it may have had. Later losses wait behind it. */
         final List<RejectedRow> waiting = new ArrayList<>();
 
@@ -37,37 +37,38 @@ final class WatermarkTracker {
         /** No loss that is placed from now on is known to be earlier than this. */
         long doubtUntil = EventTime.BEGINNING;
 
-        Partition(long watermark) {
+        PartitionWatermark(long watermark) {
             this.watermark = watermark;
         }
     }
 
     private final Scan scan;
-    private final SourceReader reading;
+    private final SourceReader reader;
     private final long slack;
-    private final @Nullable DuplicateKeyFilter repeats;
-    private final List<Partition> partitions = new ArrayList<>(List.of(new Partition(EventTime.BEGINNING)));
-    private List<InputBatch.Placed> placed = new ArrayList<>();
+    private final @Nullable DuplicateKeyFilter filter;
+    private final List<PartitionWatermark> partitions =
+            new ArrayList<>(List.of(new PartitionWatermark(EventTime.BEGINNING)));
+    private List<InputBatch.PositionedLoss> placed = new ArrayList<>();
 
-    WatermarkTracker(Scan scan, SourceReader reading) {
+    WatermarkTracker(Scan scan, SourceReader reader) {
         this.scan = scan;
-        this.reading = reading;
+        this.reader = reader;
         slack = Objects.requireNonNullElse(scan.slack(), 0L);
-        Options options = reading.options();
+        Options options = reader.options();
         long within = options.has(IntakeOptions.UNIQUE_WITHIN)
                 ? options.duration(IntakeOptions.UNIQUE_WITHIN).length()
                 : slack;
-        repeats = options.has(IntakeOptions.UNIQUE)
+        filter = options.has(IntakeOptions.UNIQUE)
                 ? new DuplicateKeyFilter(scan.schema(), IntakeOptions.uniqueColumns(options, scan.schema()), within)
                 : null;
     }
 
     boolean dropsRepeats() {
-        return repeats != null;
+        return filter != null;
     }
 
     long footprint() {
-        return repeats == null ? 0 : repeats.footprint();
+        return filter == null ? 0 : filter.footprint();
     }
 
     void save(StateWriter out) {
@@ -76,20 +77,20 @@ final class WatermarkTracker {
             InputBatchCodec.writeRejections(out, partition.waiting);
         });
         InputBatchCodec.writePlaced(out, placed);
-        ChecksummedSections.writeOptional(out, repeats == null ? null : ChecksummedSections.bytesOf(repeats::save));
+        ChecksummedSections.writeOptional(out, filter == null ? null : ChecksummedSections.bytesOf(filter::save));
     }
 
     void restore(StateReader in) {
         partitions.clear();
         for (int left = in.readInt(); left > 0; left--) {
-            var partition = new Partition(in.readLong());
-            partition.waiting.addAll(InputBatchCodec.readRejections(in));
+            var partition = new PartitionWatermark(in.readLong());
+            partition.waiting.addAll(InputBatchCodec.readRejectedRows(in));
             partitions.add(partition);
         }
         placed.addAll(InputBatchCodec.readPlaced(in));
         byte[] seen = ChecksummedSections.readOptional(in);
-        if (repeats != null && seen != null) {
-            repeats.restore(ChecksummedSections.reader(seen));
+        if (filter != null && seen != null) {
+            filter.restore(ChecksummedSections.reader(seen));
         }
     }
 
@@ -103,42 +104,43 @@ final class WatermarkTracker {
 
     /** From now on, the doubt of a partition's losses reaches at least to a time, whatever its next row says. */
     void extendDoubt(int number, long time) {
-        Partition partition = partitions.get(number);
+        PartitionWatermark partition = partitions.get(number);
         partition.doubtUntil = Math.max(partition.doubtUntil, time);
     }
 
     /** A partition that turns up later starts at the stream's watermark. */
     void expect(int count) {
         while (partitions.size() < count) {
-            partitions.add(new Partition(leastBut(null)));
+            partitions.add(new PartitionWatermark(leastBut(null)));
         }
     }
 
     /** One delivery, and one more for each heartbeat, so that the watermark moves just where that stood. */
-    List<InputBatch> sequence(ValidatedRecords screened, int number) {
-        Partition partition = partitions.get(number);
-        var deliveries = new ArrayList<InputBatch>(1);
+    List<InputBatch> sequence(ValidatedRecords validatedRecords, int number) {
+        PartitionWatermark partition = partitions.get(number);
+        var inputBatches = new ArrayList<InputBatch>(1);
         int from = 0;
-        for (int heartbeat : reading.supply().heartbeats(screened.rows())) {
-            InputBatch before = sequence(screened.slice(from, heartbeat), partition);
-            if (screened.rows().times()[heartbeat] - slack > partition.watermark) {
-                noteMover(screened, heartbeat);
+        for (int heartbeat : reader.openSource().heartbeats(validatedRecords.rows())) {
+            InputBatch before = sequence(validatedRecords.slice(from, heartbeat), partition);
+            if (validatedRecords.rows().times()[heartbeat] - slack > partition.watermark) {
+                noteMover(validatedRecords, heartbeat);
             }
-            raise(number, screened.rows().times()[heartbeat] - slack);
-            deliveries.add(before);
-            deliveries.add(rest());
+            raise(number, validatedRecords.rows().times()[heartbeat] - slack);
+            inputBatches.add(before);
+            inputBatches.add(rest());
             from = heartbeat + 1;
         }
-        deliveries.add(sequence(screened.slice(from, screened.rows().size()), partition));
-        return deliveries;
+        inputBatches.add(
+                sequence(validatedRecords.slice(from, validatedRecords.rows().size()), partition));
+        return inputBatches;
     }
 
     /** Rows may have been missed between a partition's last and its next. */
     void interrupt(int number, String reason) {
-        Partition partition = partitions.get(number);
-        if (partition.waiting.stream().noneMatch(rejection -> rejection.reason() == Loss.Reason.INTERRUPTED)) {
+        PartitionWatermark partition = partitions.get(number);
+        if (partition.waiting.stream().noneMatch(rejectedRow -> rejectedRow.reason() == Loss.Reason.INTERRUPTED)) {
             if (partition.watermark != EventTime.BEGINNING) {
-                reading.warnOfInterruption(reason);
+                reader.warnOfInterruption(reason);
             }
             partition.waiting.add(
                     new RejectedRow(0, Loss.Reason.INTERRUPTED, 0, reason, "", RejectedRow.UNTIMED, List.of()));
@@ -147,7 +149,7 @@ final class WatermarkTracker {
 
     /** Moves a partition's watermark with no row, as a row would that is later by the slack. */
     void raise(int number, long mark) {
-        Partition partition = partitions.get(number);
+        PartitionWatermark partition = partitions.get(number);
         if (mark > partition.watermark) {
             release(partition, 0, EventTime.plus(mark, slack));
             partition.watermark = mark;
@@ -164,31 +166,32 @@ final class WatermarkTracker {
         return rest();
     }
 
-    private InputBatch sequence(ValidatedRecords screened, Partition partition) {
-        Batch rows = screened.rows();
+    private InputBatch sequence(ValidatedRecords validatedRecords, PartitionWatermark partition) {
+        Batch rows = validatedRecords.rows();
         long before = partition.watermark;
-        long[] marks = screened.rejections().isEmpty() && partition.waiting.isEmpty() && repeats == null
+        long[] marks = validatedRecords.rejectedRows().isEmpty() && partition.waiting.isEmpty() && filter == null
                 ? marksIfNoneIsLate(rows.times(), before)
                 : null;
         if (marks == null) {
-            return rowByRow(screened, partition);
+            return rowByRow(validatedRecords, partition);
         }
         partition.watermark = marks.length == 0 ? before : marks[marks.length - 1];
         if (partition.watermark > before) {
-            noteMover(screened, EventTime.firstAtOrAfter(marks, 0, partition.watermark));
+            noteMover(validatedRecords, EventTime.firstAtOrAfter(marks, 0, partition.watermark));
         }
-        return delivery(rows, before, marks, partition);
+        return inputBatch(rows, before, marks, partition);
     }
 
-    private void noteMover(ValidatedRecords screened, int row) {
+    private void noteMover(ValidatedRecords validatedRecords, int row) {
         if (scan.finite() && scan.slack() != null && row >= 0) {
-            reading.noteMover(
-                    screened.position().applyAsLong(row), screened.rows().times()[row]);
+            reader.noteMover(
+                    validatedRecords.position().applyAsLong(row),
+                    validatedRecords.rows().times()[row]);
         }
     }
 
     /** @param marks the partition's own, after each row */
-    private InputBatch delivery(Batch rows, long before, long[] marks, Partition partition) {
+    private InputBatch inputBatch(Batch rows, long before, long[] marks, PartitionWatermark partition) {
         if (!scan.isPartitioned()) {
             return new InputBatch(rows, marks, takePlaced(), partition.watermark);
         }
@@ -203,9 +206,9 @@ final class WatermarkTracker {
                 Math.min(partition.watermark, others));
     }
 
-    private long leastBut(@Nullable Partition excepted) {
+    private long leastBut(@Nullable PartitionWatermark excepted) {
         long least = EventTime.END;
-        for (Partition partition : partitions) {
+        for (PartitionWatermark partition : partitions) {
             least = partition.equals(excepted) ? least : Math.min(least, partition.watermark);
         }
         return least;
@@ -236,12 +239,12 @@ final class WatermarkTracker {
         return steps >= 0 && (times.length == 0 || times[0] >= start);
     }
 
-    private InputBatch rowByRow(ValidatedRecords screened, Partition partition) {
-        Batch rows = screened.rows();
+    private InputBatch rowByRow(ValidatedRecords validatedRecords, PartitionWatermark partition) {
+        Batch rows = validatedRecords.rows();
         long before = partition.watermark;
         long others = leastBut(partition);
-        int[] keys = repeats == null || rows.isEmpty() ? new int[0] : repeats.keysOf(rows, Math.min(before, others));
-        var rejections = new ArrayDeque<RejectedRow>(screened.rejections());
+        int[] keys = filter == null || rows.isEmpty() ? new int[0] : filter.keysOf(rows, Math.min(before, others));
+        var rejectedRows = new ArrayDeque<RejectedRow>(validatedRecords.rejectedRows());
         var kept = new int[rows.size()];
         var marks = new long[rows.size()];
         int count = 0;
@@ -249,22 +252,22 @@ final class WatermarkTracker {
         for (int row = 0; row < rows.size(); row++) {
             long time = rows.times()[row];
             RejectedRow dropped = time < partition.watermark
-                    ? screened.reject(row, Loss.Reason.LATE, lateness(time, partition.watermark))
-                    : repeats != null && !repeats.admit(keys[row], time, Math.min(partition.watermark, others))
-                            ? screened.reject(
-                                    row, Loss.Reason.DUPLICATE, "it repeats an earlier row's " + repeats.columns())
+                    ? validatedRecords.reject(row, Loss.Reason.LATE, lateness(time, partition.watermark))
+                    : filter != null && !filter.admit(keys[row], time, Math.min(partition.watermark, others))
+                            ? validatedRecords.reject(
+                                    row, Loss.Reason.DUPLICATE, "it repeats an earlier row's " + filter.columns())
                             : null;
-            while (!rejections.isEmpty() && rejections.element().before() == row) {
-                RejectedRow rejection = rejections.remove();
+            while (!rejectedRows.isEmpty() && rejectedRows.element().before() == row) {
+                RejectedRow rejectedRow = rejectedRows.remove();
                 // A late row was not kept with a NULL after all.
                 if (dropped == null
                         || dropped.reason() != Loss.Reason.LATE
-                        || rejection.reason() != Loss.Reason.NULLED) {
-                    lose(partition, rejection, count);
+                        || rejectedRow.reason() != Loss.Reason.NULLED) {
+                    lose(partition, rejectedRow, count);
                 }
             }
             if (dropped != null) {
-                noteMover(screened, mover);
+                noteMover(validatedRecords, mover);
                 mover = -1;
                 lose(partition, dropped, count);
                 continue;
@@ -275,11 +278,11 @@ final class WatermarkTracker {
             marks[count] = partition.watermark;
             kept[count++] = row;
         }
-        noteMover(screened, mover);
-        for (RejectedRow rejection : rejections) {
-            lose(partition, rejection, count);
+        noteMover(validatedRecords, mover);
+        for (RejectedRow rejectedRow : rejectedRows) {
+            lose(partition, rejectedRow, count);
         }
-        return delivery(
+        return inputBatch(
                 count == rows.size() ? rows : rows.take(Arrays.copyOf(kept, count)),
                 before,
                 Arrays.copyOf(marks, count),
@@ -287,9 +290,9 @@ final class WatermarkTracker {
     }
 
     /** It is counted at once, though it may have to wait for its place. */
-    private void lose(Partition partition, RejectedRow rejection, int after) {
-        reading.count(placed(rejection, partition, EventTime.END));
-        partition.waiting.add(rejection);
+    private void lose(PartitionWatermark partition, RejectedRow rejectedRow, int after) {
+        reader.count(placed(rejectedRow, partition, EventTime.END));
+        partition.waiting.add(rejectedRow);
         if (partition.waiting.get(0).isTimed()) {
             release(partition, after, EventTime.END);
         } else if (partition.waiting.size() >= MOST_WAITING) {
@@ -302,15 +305,15 @@ final class WatermarkTracker {
     }
 
     /** @param nextTime of the next row that is kept, or {@link EventTime#END} if that is not known */
-    private void release(Partition partition, int after, long nextTime) {
+    private void release(PartitionWatermark partition, int after, long nextTime) {
         if (!partition.waiting.isEmpty()) {
-            partition.waiting.forEach(
-                    rejection -> placed.add(new InputBatch.Placed(after, placed(rejection, partition, nextTime))));
+            partition.waiting.forEach(rejectedRow ->
+                    placed.add(new InputBatch.PositionedLoss(after, placed(rejectedRow, partition, nextTime))));
             partition.waiting.clear();
         }
     }
 
-    private Loss placed(RejectedRow rejection, Partition partition, long nextTime) {
+    private Loss placed(RejectedRow rejectedRow, PartitionWatermark partition, long nextTime) {
         long watermark = partition.watermark;
         // With no SLACK, the order of a finite input says nothing about time.
         Span doubt = scan.slack() == null && scan.finite()
@@ -318,24 +321,24 @@ final class WatermarkTracker {
                 : new Span(watermark, EventTime.plus(Math.max(nextTime, partition.doubtUntil), slack + 1));
         boolean knowsNext = nextTime != EventTime.END && nextTime != EventTime.BEGINNING;
         long now = watermark != EventTime.BEGINNING ? watermark + slack : knowsNext ? nextTime : 0;
-        return rejection.toLoss(
+        return rejectedRow.toLoss(
                 scan.schema(),
                 watermark,
-                rejection.isTimed() && rejection.time() >= watermark ? rejection.time() : now,
+                rejectedRow.isTimed() && rejectedRow.time() >= watermark ? rejectedRow.time() : now,
                 doubt);
     }
 
-    private List<InputBatch.Placed> takePlaced() {
+    private List<InputBatch.PositionedLoss> takePlaced() {
         if (placed.isEmpty()) {
             return List.of();
         }
-        List<InputBatch.Placed> taken = placed;
+        List<InputBatch.PositionedLoss> taken = placed;
         placed = new ArrayList<>();
         return taken;
     }
 
     private String lateness(long time, long watermark) {
-        return "its time " + reading.shown(time) + " is before the watermark " + reading.shown(watermark)
+        return "its time " + reader.shown(time) + " is before the watermark " + reader.shown(watermark)
                 + "; a longer SLACK would keep it";
     }
 }

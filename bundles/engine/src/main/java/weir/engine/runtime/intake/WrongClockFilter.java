@@ -12,9 +12,9 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.source.SourceDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /**
@@ -27,24 +27,24 @@ final class WrongClockFilter {
 
     private static final long NOTABLE_LEAD_MILLIS = 10_000;
 
-    private record Partition(OutlierTimeBuffer outliers, FutureRowBuffer future) {}
+    private record PartitionBuffers(OutlierTimeBuffer outliers, FutureRowBuffer future) {}
 
     private final Scan scan;
     private final List<Type> types;
-    private final SourceReader reading;
-    private final WatermarkTracker sequencing;
+    private final SourceReader reader;
+    private final WatermarkTracker tracker;
     private final Warnings warnings;
     private final boolean logical;
     private final long slack;
     private final long mostBytes;
-    private final List<Partition> partitions = new ArrayList<>();
+    private final List<PartitionBuffers> partitions = new ArrayList<>();
     private volatile long footprint;
 
-    WrongClockFilter(Scan scan, SourceReader reading, WatermarkTracker sequencing, QueryEnvironment environment) {
-        this.reading = reading;
+    WrongClockFilter(Scan scan, SourceReader reader, WatermarkTracker tracker, QueryEnvironment environment) {
+        this.reader = reader;
         types = SourceDefinition.of(scan).schema().types();
         this.scan = scan;
-        this.sequencing = sequencing;
+        this.tracker = tracker;
         warnings = environment.warnings();
         logical = scan.hasLogicalTime();
         slack = Objects.requireNonNullElse(scan.slack(), 0L);
@@ -52,22 +52,22 @@ final class WrongClockFilter {
     }
 
     /** @param now the clock when the rows had come */
-    List<InputBatch> sequence(ValidatedRecords screened, int number, long now) {
-        Partition partition = at(number);
-        long[] times = screened.rows().times();
+    List<InputBatch> sequence(ValidatedRecords validatedRecords, int number, long now) {
+        PartitionBuffers partition = at(number);
+        long[] times = validatedRecords.rows().times();
         if (!partition.future.isEmpty()
                 || !partition.outliers.passes(times, now)
                 || (!logical && anyAfter(times, now))) {
-            var pass = new Pass(number, now);
-            HeldRow.split(screened, pass.entrance());
+            var pass = new PartitionPass(number, now);
+            HeldRow.split(validatedRecords, pass.entrance());
             return pass.sequence();
         }
-        long before = sequencing.watermark(number);
-        List<InputBatch> deliveries = sequencing.sequence(screened, number);
-        if (sequencing.watermark(number) > before) {
+        long before = tracker.watermark(number);
+        List<InputBatch> inputBatches = tracker.sequence(validatedRecords, number);
+        if (tracker.watermark(number) > before) {
             partition.future.noteRow(latestOf(number), now);
         }
-        return deliveries;
+        return inputBatches;
     }
 
     /** With no branch, so that it runs on vectors. */
@@ -98,9 +98,9 @@ final class WrongClockFilter {
 
     /** Lets go of the rows that have waited long enough. While others still wait, the watermark follows the clock. */
     List<InputBatch> release(int number, long now) {
-        Partition partition = at(number);
+        PartitionBuffers partition = at(number);
         if (partition.outliers.isOverdue()) {
-            var pass = new Pass(number, now);
+            var pass = new PartitionPass(number, now);
             partition.outliers.believe(now, pass);
             return pass.sequence();
         }
@@ -108,7 +108,7 @@ final class WrongClockFilter {
             return List.of();
         }
         long reached = partition.future.othersAt(now);
-        Pass pass = upTo(reached, number, now);
+        PartitionPass pass = upTo(reached, number, now);
         return partition.future.isEmpty() ? pass.sequence() : pass.sequenceAndRaise(reached - slack);
     }
 
@@ -122,11 +122,11 @@ final class WrongClockFilter {
         return upTo(EventTime.END, number, now).sequence();
     }
 
-    private Pass upTo(long time, int number, long now) {
-        Partition partition = at(number);
-        var pass = new Pass(number, now);
+    private PartitionPass upTo(long time, int number, long now) {
+        PartitionBuffers partition = at(number);
+        var pass = new PartitionPass(number, now);
         partition.outliers.decide(time, now, pass);
-        partition.future.releaseUpTo(time, pass.kept);
+        partition.future.releaseUpTo(time, pass.passedRows);
         return pass;
     }
 
@@ -165,31 +165,32 @@ final class WrongClockFilter {
         return partitions.stream().mapToLong(each -> each.future.footprint()).sum();
     }
 
-    private Partition at(int number) {
+    private PartitionBuffers at(int number) {
         while (partitions.size() <= number) {
-            partitions.add(new Partition(new OutlierTimeBuffer(logical, slack, reading::shown), new FutureRowBuffer()));
+            partitions.add(
+                    new PartitionBuffers(new OutlierTimeBuffer(logical, slack, reader::shown), new FutureRowBuffer()));
         }
-        Partition partition = partitions.get(number);
+        PartitionBuffers partition = partitions.get(number);
         partition.outliers.reach(latestOf(number));
         return partition;
     }
 
     private long latestOf(int number) {
-        return EventTime.plus(sequencing.watermark(number), slack);
+        return EventTime.plus(tracker.watermark(number), slack);
     }
 
     /** One turn of a partition. It takes the rows that are no outliers. */
-    private final class Pass implements HeldRow.Output {
-        final Kept kept = new Kept();
+    private final class PartitionPass implements HeldRow.HeldRowConsumer {
+        final PassedRows passedRows = new PassedRows();
         private final int number;
         private final long now;
-        private final Partition partition;
+        private final PartitionBuffers partition;
         private final long bytesOfOthers;
         private final long earlierLead;
         private final boolean heldBefore;
         private long latest;
 
-        Pass(int number, long now) {
+        PartitionPass(int number, long now) {
             this.number = number;
             this.now = now;
             partition = partitions.get(number);
@@ -199,20 +200,20 @@ final class WrongClockFilter {
             latest = latestOf(number);
         }
 
-        HeldRow.Output entrance() {
-            return new HeldRow.Output() {
+        HeldRow.HeldRowConsumer entrance() {
+            return new HeldRow.HeldRowConsumer() {
                 @Override
                 public void add(HeldRow row) {
-                    partition.outliers.add(row, now, Pass.this);
-                    kept.reordered |= !partition.outliers.rows().isEmpty();
+                    partition.outliers.add(row, now, PartitionPass.this);
+                    passedRows.reordered |= !partition.outliers.rows().isEmpty();
                 }
 
                 @Override
-                public void reject(RejectedRow rejection) {
-                    if (!rejection.isTimed()) {
+                public void reject(RejectedRow rejectedRow) {
+                    if (!rejectedRow.isTimed()) {
                         partition.outliers.awaitRow();
                     }
-                    kept.reject(rejection);
+                    passedRows.reject(rejectedRow);
                 }
             };
         }
@@ -226,17 +227,17 @@ final class WrongClockFilter {
             if (row.time() > latest) {
                 latest = row.time();
                 partition.future.noteRow(latest, now);
-                partition.future.releaseUpTo(latest, kept);
+                partition.future.releaseUpTo(latest, passedRows);
             }
-            kept.add(row);
+            passedRows.add(row);
         }
 
         private void hold(HeldRow row) {
             if (bytesOfOthers + partition.future.footprint() > mostBytes) {
-                kept.reject(
+                passedRows.reject(
                         row.rejected(
                                 Loss.Reason.FUTURE,
-                                "its time " + reading.shown(row.time())
+                                "its time " + reader.shown(row.time())
                                         + " is ahead of the clock, and too many such rows wait; set its sender's clock, or raise max_state"));
                 return;
             }
@@ -247,36 +248,36 @@ final class WrongClockFilter {
                                 + " check the clocks and time zones of its senders");
             }
             partition.future.hold(row, now);
-            kept.lead = Math.max(kept.lead, partition.future.lead());
+            passedRows.lead = Math.max(passedRows.lead, partition.future.lead());
         }
 
         @Override
-        public void reject(RejectedRow rejection) {
-            kept.reject(rejection);
+        public void reject(RejectedRow rejectedRow) {
+            passedRows.reject(rejectedRow);
         }
 
         /** A row that has waited says nothing of the time of a later loss, and a lost row may have been as far ahead as any. */
         List<InputBatch> sequence() {
             footprint = bytesOfOthers + partition.future.footprint();
-            long lead = Math.max(earlierLead, kept.lead);
-            sequencing.extendDoubt(
-                    number, lead > 0 ? now + lead : heldBefore || kept.reordered ? latest : EventTime.BEGINNING);
-            return kept.rows.isEmpty() && kept.rejections.isEmpty()
+            long lead = Math.max(earlierLead, passedRows.lead);
+            tracker.extendDoubt(
+                    number, lead > 0 ? now + lead : heldBefore || passedRows.reordered ? latest : EventTime.BEGINNING);
+            return passedRows.rows.isEmpty() && passedRows.rejectedRows.isEmpty()
                     ? List.of()
-                    : sequencing.sequence(kept.screened(), number);
+                    : tracker.sequence(passedRows.validatedRecords(), number);
         }
 
         List<InputBatch> sequenceAndRaise(long mark) {
-            List<InputBatch> deliveries = sequence();
-            sequencing.raise(number, mark);
-            return deliveries;
+            List<InputBatch> inputBatches = sequence();
+            tracker.raise(number, mark);
+            return inputBatches;
         }
     }
 
     /** The rows and rejections that go on. */
-    private final class Kept implements HeldRow.Output {
+    private final class PassedRows implements HeldRow.HeldRowConsumer {
         final List<HeldRow> rows = new ArrayList<>();
-        final List<RejectedRow> rejections = new ArrayList<>();
+        final List<RejectedRow> rejectedRows = new ArrayList<>();
         long lead;
         boolean reordered;
 
@@ -289,18 +290,18 @@ final class WrongClockFilter {
         }
 
         @Override
-        public void reject(RejectedRow rejection) {
-            rejections.add(rejection.before(rows.size()));
+        public void reject(RejectedRow rejectedRow) {
+            rejectedRows.add(rejectedRow.before(rows.size()));
         }
 
-        ValidatedRecords screened() {
+        ValidatedRecords validatedRecords() {
             var batch = new BatchBuilder(types);
             rows.forEach(row -> batch.addRow(row.time(), row.cells()));
             return new ValidatedRecords(
                     batch.build(),
                     row -> rows.get(row).position(),
                     row -> rows.get(row).raw(),
-                    rejections);
+                    rejectedRows);
         }
     }
 }

@@ -23,7 +23,7 @@ final class JournalWriter implements Closeable {
     private static final int LOST_AT_ONCE = 4096;
 
     private final Journal journal;
-    private final ReceiverQueue post;
+    private final ReceiverQueue queue;
     private final MessageDecoder messages;
     private final Endpoint endpoint;
     private final Consumer<ReceiverOffset> onTaken;
@@ -34,9 +34,14 @@ final class JournalWriter implements Closeable {
     private volatile @Nullable String trouble;
 
     /** @param onTaken gets the position after an entry when intake has had all of that */
-    JournalWriter(Journal journal, ReceiverQueue post, MessageDecoder messages, Endpoint endpoint, Consumer<ReceiverOffset> onTaken) {
+    JournalWriter(
+            Journal journal,
+            ReceiverQueue queue,
+            MessageDecoder messages,
+            Endpoint endpoint,
+            Consumer<ReceiverOffset> onTaken) {
         this.journal = journal;
-        this.post = post;
+        this.queue = queue;
         this.messages = messages;
         this.endpoint = endpoint;
         this.onTaken = onTaken;
@@ -47,14 +52,14 @@ final class JournalWriter implements Closeable {
         boolean existed = journal.exists();
         var replay = new JournalReplay(start) {
             @Override
-            void take(List<Records> records, long received, Journal.Extent end) throws InterruptedException {
-                post.awaitRoom();
-                post.add(records, received, reaching(end));
+            void take(List<Records> records, long received, Journal.JournalEnd end) throws InterruptedException {
+                queue.awaitRoom();
+                queue.add(records, received, reaching(end));
                 wake.run();
             }
 
             @Override
-            void lose(long rows, Journal.Extent end) throws InterruptedException {
+            void lose(long rows, Journal.JournalEnd end) throws InterruptedException {
                 postLost(rows, end, wake);
             }
         };
@@ -72,7 +77,7 @@ final class JournalWriter implements Closeable {
     }
 
     /** Each lost row goes on as one that cannot be read, so that it is counted in step with the position, and voids its time. */
-    private void postLost(long rows, Journal.Extent end, Runnable wake) throws InterruptedException {
+    private void postLost(long rows, Journal.JournalEnd end, Runnable wake) throws InterruptedException {
         String cause = "the journal " + journal.folder() + " is damaged or incomplete";
         endpoint.warnings()
                 .tell(endpoint.name() + " has lost " + rows + " of its rows, since " + cause + "; it reads the rest");
@@ -81,8 +86,8 @@ final class JournalWriter implements Closeable {
         if (rows % LOST_AT_ONCE > 0) {
             lost.add(lostRows((int) (rows % LOST_AT_ONCE), cause));
         }
-        post.awaitRoom();
-        post.add(lost, endpoint.clock().millis(), reaching(end));
+        queue.awaitRoom();
+        queue.add(lost, endpoint.clock().millis(), reaching(end));
         wake.run();
     }
 
@@ -90,7 +95,7 @@ final class JournalWriter implements Closeable {
         return messages.broken(count, detail, "", new Envelope("the journal", 0, 0, Map.of()));
     }
 
-    private Runnable reaching(Journal.Extent end) {
+    private Runnable reaching(Journal.JournalEnd end) {
         return () -> onTaken.accept(ReceiverOffset.of(end));
     }
 
@@ -115,7 +120,7 @@ final class JournalWriter implements Closeable {
         try {
             write(List.of(Records.interruption(reason)));
         } catch (IOException noRoom) {
-            post.addInterruption(0, reason);
+            queue.addInterruption(0, reason);
         }
     }
 
@@ -124,7 +129,7 @@ final class JournalWriter implements Closeable {
         try {
             long now = endpoint.clock().millis();
             journal.add(JournalReplay.entry(records, now, journal.extent()), JournalReplay.rowsOf(records));
-            post.add(records, now, reaching(journal.extent()));
+            queue.add(records, now, reaching(journal.extent()));
         } finally {
             order.unlock();
         }

@@ -28,7 +28,7 @@ final class MessageDecoder {
 
     /** Takes records, and may wait. */
     @FunctionalInterface
-    interface Taker {
+    interface RecordsConsumer {
         void take(Records records) throws InterruptedException;
     }
 
@@ -51,9 +51,10 @@ final class MessageDecoder {
         return all;
     }
 
-    void decode(InputStream bytes, Envelope envelope, Taker taker) throws IOException, InterruptedException {
+    void decode(InputStream bytes, Envelope envelope, RecordsConsumer consumer)
+            throws IOException, InterruptedException {
         try (bytes;
-                Decoder.Cursor cursor = decoder.open(new Once(envelope.origin(), bytes))) {
+                Decoder.Cursor cursor = decoder.open(new SingleUseInput(envelope.origin(), bytes))) {
             for (Records records = cursor.read(RECORDS_AT_ONCE);
                     records != null;
                     records = cursor.read(RECORDS_AT_ONCE)) {
@@ -63,7 +64,7 @@ final class MessageDecoder {
                 long[] positions = LongStream.of(records.positions())
                         .map(line -> envelope.position() + line - 1)
                         .toArray();
-                taker.take(addressed(
+                consumer.take(addressed(
                         new Records(records.columns(), positions, records.flaws(), row -> texts[row], envelope.origin())
                                 .with(records.guesses()),
                         envelope));
@@ -92,7 +93,7 @@ final class MessageDecoder {
         return metadata.addTo(records, envelope.metadata()).in(envelope.partition());
     }
 
-    private record Once(String name, InputStream open) implements Decoder.Input {
+    private record SingleUseInput(String name, InputStream open) implements Decoder.Input {
         @Override
         public boolean isRepeatable() {
             return false;

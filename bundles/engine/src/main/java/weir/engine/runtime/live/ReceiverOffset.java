@@ -2,8 +2,8 @@ package weir.engine.runtime.live;
 
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
-import weir.engine.runtime.store.Journal;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.Journal;
 
 /**
  * The position of a receiver's source.
@@ -22,15 +22,16 @@ record ReceiverOffset(long entry, byte @Nullable [] bookmark, long rows) {
             return START;
         }
         StateReader in = ChecksummedSections.reader(position);
-        return new ReceiverOffset(in.readLong(), ChecksummedSections.readOptional(in), in.isAtEnd() ? UNCOUNTED : in.readLong());
+        return new ReceiverOffset(
+                in.readLong(), ChecksummedSections.readOptional(in), in.isAtEnd() ? UNCOUNTED : in.readLong());
     }
 
-    static ReceiverOffset of(Journal.Extent extent) {
+    static ReceiverOffset of(Journal.JournalEnd extent) {
         return new ReceiverOffset(extent.entry(), null, extent.rows());
     }
 
-    Journal.Extent extent() {
-        return new Journal.Extent(entry, Math.max(0, rows));
+    Journal.JournalEnd extent() {
+        return new Journal.JournalEnd(entry, Math.max(0, rows));
     }
 
     byte[] toBytes() {

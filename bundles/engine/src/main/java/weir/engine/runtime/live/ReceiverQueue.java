@@ -22,13 +22,13 @@ final class ReceiverQueue {
     private static final long JOINED_MILLIS = 100;
 
     /** Records, or else something that takes effect when intake gets that far. */
-    private record Item(@Nullable Records records, long bytes, Runnable effect, long arrival, long received) {
-        Item(@Nullable Records records, long bytes, Runnable effect, long received) {
+    private record QueuedItem(@Nullable Records records, long bytes, Runnable effect, long arrival, long received) {
+        QueuedItem(@Nullable Records records, long bytes, Runnable effect, long received) {
             this(records, bytes, effect, System.nanoTime(), received);
         }
     }
 
-    private final Deque<Item> items = new ArrayDeque<>();
+    private final Deque<QueuedItem> items = new ArrayDeque<>();
     private final Map<Integer, Integer> itemsOfPartitions = new HashMap<>();
     private long bytes;
     private boolean shut;
@@ -79,7 +79,7 @@ final class ReceiverQueue {
     }
 
     synchronized void addInterruption(int partition, String reason) {
-        Item last = items.peekLast();
+        QueuedItem last = items.peekLast();
         if (last == null
                 || last.records == null
                 || last.records.interruption().isEmpty()
@@ -95,13 +95,13 @@ final class ReceiverQueue {
                 onRecords.run();
             }
         };
-        items.add(new Item(records, size, onTaken, received));
+        items.add(new QueuedItem(records, size, onTaken, received));
         itemsOfPartitions.merge(records.partition(), 1, Integer::sum);
         bytes += size;
     }
 
     synchronized void addEffect(Runnable effect) {
-        items.add(new Item(null, 0, effect, EventTime.END));
+        items.add(new QueuedItem(null, 0, effect, EventTime.END));
     }
 
     /** Refuses further records. Those that it has can still be taken. */
@@ -116,7 +116,7 @@ final class ReceiverQueue {
         int count = 0;
         long firstReceived = 0;
         while (!items.isEmpty()) {
-            Item item = items.element();
+            QueuedItem item = items.element();
             Records records = item.records;
             if (records != null
                     && !taken.isEmpty()

@@ -34,8 +34,8 @@ public final class ReceivingSource implements Source, BufferingSource {
     private final Receiver receiver;
     private final ConnectionRetries retries;
     private final Clock clock;
-    private final ReceiverQueue post = new ReceiverQueue(() -> isAtPosition = false);
-    private final @Nullable JournalWriter journaling;
+    private final ReceiverQueue queue = new ReceiverQueue(() -> isAtPosition = false);
+    private final @Nullable JournalWriter writer;
     private final CountDownLatch tried = new CountDownLatch(1);
     private final Set<Integer> behind = ConcurrentHashMap.newKeySet();
     private @Nullable Thread thread;
@@ -57,10 +57,10 @@ public final class ReceivingSource implements Source, BufferingSource {
             Supplier<Optional<Journal>> journal) {
         clock = endpoint.clock();
         messages = new MessageDecoder(metadata, format, endpoint);
-        journaling = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
+        writer = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
                 ? null
                 : journal.get()
-                        .map(kept -> new JournalWriter(kept, post, messages, endpoint, this::reach))
+                        .map(kept -> new JournalWriter(kept, queue, messages, endpoint, this::reach))
                         .orElse(null);
         this.receiver = receiver;
         name = endpoint.name();
@@ -101,7 +101,7 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public @Nullable Records read(int most) {
-        Records records = post.take(most);
+        Records records = queue.take(most);
         if (!ended || !records.isNone()) {
             return records;
         }
@@ -116,12 +116,12 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public long lastArrival() {
-        return post.lastArrival();
+        return queue.lastArrival();
     }
 
     @Override
     public long lastReceived() {
-        return post.lastReceived();
+        return queue.lastReceived();
     }
 
     @Override
@@ -136,12 +136,12 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public boolean isCaughtUp(int partition) {
-        return connected && !post.holds(partition) && !behind.contains(partition);
+        return connected && !queue.holds(partition) && !behind.contains(partition);
     }
 
     @Override
     public Optional<String> trouble() {
-        return Optional.ofNullable(journaling)
+        return Optional.ofNullable(writer)
                 .flatMap(JournalWriter::trouble)
                 .or(retries::trouble)
                 .or(() -> connected ? Optional.empty() : Optional.of("connecting"));
@@ -159,8 +159,8 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public void acknowledge(byte[] position) throws IOException {
-        if (journaling != null) {
-            journaling.forget(ReceiverOffset.of(position).entry());
+        if (writer != null) {
+            writer.forget(ReceiverOffset.of(position).entry());
         }
     }
 
@@ -185,7 +185,7 @@ public final class ReceivingSource implements Source, BufferingSource {
     }
 
     private boolean hasPosition() {
-        return journaling != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
+        return writer != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
     }
 
     private void reach(ReceiverOffset place) {
@@ -205,7 +205,7 @@ public final class ReceivingSource implements Source, BufferingSource {
             return;
         }
         closed = true;
-        post.shut();
+        queue.shut();
         Thread receiving = thread;
         if (receiving != null) {
             try {
@@ -213,8 +213,8 @@ public final class ReceivingSource implements Source, BufferingSource {
             } finally {
                 receiving.interrupt();
                 awaitEnd(receiving);
-                if (journaling != null) {
-                    journaling.close();
+                if (writer != null) {
+                    writer.close();
                 }
             }
         }
@@ -234,10 +234,10 @@ public final class ReceivingSource implements Source, BufferingSource {
     }
 
     private void receive(ReceiverOffset start) {
-        var mailbox = new Slot();
+        var mailbox = new QueueMailbox();
         try {
-            if (journaling != null) {
-                journaling.replay(start, wake);
+            if (writer != null) {
+                writer.replay(start, wake);
             }
             retries.persist(() -> attempt(mailbox));
             end(null);
@@ -264,7 +264,7 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     private void end(@Nullable Throwable cause) {
         if (!closed) {
-            post.addEffect(() -> {
+            queue.addEffect(() -> {
                 ended = true;
                 failure = cause;
             });
@@ -272,7 +272,7 @@ public final class ReceivingSource implements Source, BufferingSource {
         }
     }
 
-    private final class Slot implements Mailbox {
+    private final class QueueMailbox implements Mailbox {
         @Override
         public void connected() {
             connected = true;
@@ -297,11 +297,11 @@ public final class ReceivingSource implements Source, BufferingSource {
         }
 
         private void add(List<Records> records) throws InterruptedException {
-            if (journaling == null) {
-                post.addWhenRoom(records, clock.millis());
+            if (writer == null) {
+                queue.addWhenRoom(records, clock.millis());
             } else {
-                post.awaitRoom();
-                journaling.add(records);
+                queue.awaitRoom();
+                writer.add(records);
             }
             wake.run();
         }
@@ -313,37 +313,37 @@ public final class ReceivingSource implements Source, BufferingSource {
                 if (!why.isEmpty()) {
                     throw new IOException(why);
                 }
-            } while (journaling != null && !journaling.awaitFindable());
-            if (journaling == null) {
+            } while (writer != null && !writer.awaitFindable());
+            if (writer == null) {
                 deliver(message, envelope);
                 return;
             }
             List<Records> records = messages.decode(message, envelope);
-            post.awaitRoom();
-            journaling.addOrRefuse(records);
+            queue.awaitRoom();
+            writer.addOrRefuse(records);
             wake.run();
             secure();
         }
 
         @Override
         public void secure() throws InterruptedException {
-            if (journaling != null) {
-                journaling.secure();
+            if (writer != null) {
+                writer.secure();
             }
         }
 
         @Override
         public boolean hasRoom() {
-            return post.hasRoom();
+            return queue.hasRoom();
         }
 
         @Override
         public void interrupted(int partition, String reason) {
             try {
-                if (journaling == null) {
-                    post.addInterruption(partition, reason);
+                if (writer == null) {
+                    queue.addInterruption(partition, reason);
                 } else {
-                    journaling.interrupt(reason);
+                    writer.interrupt(reason);
                 }
             } catch (InterruptedException closing) {
                 // The next start tells of an interruption anyway.
@@ -363,7 +363,7 @@ public final class ReceivingSource implements Source, BufferingSource {
             if (isBehind) {
                 behind.add(partition);
             }
-            post.addEffect(() -> {
+            queue.addEffect(() -> {
                 if (isBehind) {
                     behind.add(partition);
                 } else {
@@ -375,8 +375,8 @@ public final class ReceivingSource implements Source, BufferingSource {
         @Override
         public void bookmark(byte[] position) {
             posted = position;
-            if (journaling == null) {
-                post.addEffect(() -> reach(new ReceiverOffset(0, position, 0)));
+            if (writer == null) {
+                queue.addEffect(() -> reach(new ReceiverOffset(0, position, 0)));
             }
         }
 

@@ -48,7 +48,8 @@ public final class RecordsCodec {
             int partition = in.readInt();
             List<Records.Guess> guesses = partition >= 0
                     ? List.of()
-                    : ChecksummedSections.readList(in, () -> new Records.Guess(in.readInt(), in.readString(), in.readLong()));
+                    : ChecksummedSections.readList(
+                            in, () -> new Records.Guess(in.readInt(), in.readString(), in.readLong()));
             return readOne(in, in.readLongs()).with(guesses).in(partition < 0 ? ~partition : partition);
         });
     }
@@ -60,8 +61,8 @@ public final class RecordsCodec {
             return watermark == EventTime.BEGINNING ? Records.interruption(reason) : Records.reaching(watermark);
         }
         List<Column> columns = in.readColumns();
-        List<Records.Flaw> flaws =
-                ChecksummedSections.readList(in, () -> new Records.Flaw(in.readInt(), in.readString(), in.readBoolean()));
+        List<Records.Flaw> flaws = ChecksummedSections.readList(
+                in, () -> new Records.Flaw(in.readInt(), in.readString(), in.readBoolean()));
         var texts = new String[positions.length];
         Arrays.setAll(texts, row -> in.readString());
         return new Records(columns, positions, flaws, row -> texts[row], in.readString());

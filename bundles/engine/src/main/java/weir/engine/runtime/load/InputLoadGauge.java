@@ -17,7 +17,7 @@ public final class InputLoadGauge {
     private final boolean live;
     private final LastSecondStats rows = new LastSecondStats();
     private final LastSecondStats latencies = new LastSecondStats();
-    private volatile Backlog backlog = Backlog.NONE;
+    private volatile BacklogStatus backlog = BacklogStatus.NONE;
     private volatile long limit = NO_LIMIT;
     private volatile boolean sharesShedder;
     private volatile boolean relieved;
@@ -36,8 +36,8 @@ public final class InputLoadGauge {
     private double ownRows;
 
     /** What waits for a reader. Any thread may ask. */
-    public interface Backlog {
-        Backlog NONE = new Backlog() {};
+    public interface BacklogStatus {
+        BacklogStatus NONE = new BacklogStatus() {};
 
         /** From 0 to 1, where the stream is held up. */
         default double fullness() {
@@ -56,7 +56,7 @@ public final class InputLoadGauge {
     }
 
     /** Takes its place among the stream's readers. */
-    public void join(Backlog waiting) {
+    public void join(BacklogStatus waiting) {
         backlog = waiting;
         stream.join(this);
     }

@@ -61,7 +61,7 @@ public final class QualityOfService {
     }
 
     /** {@code CREATE QOS ON query}. The binder takes those on a query, so what comes here is on something else. */
-    public static final class Kind implements DeclarationKind {
+    public static final class QosDeclarationKind implements DeclarationKind {
         @Override
         public Description describe() {
             return Description.of(

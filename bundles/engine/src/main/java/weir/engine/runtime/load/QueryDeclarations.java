@@ -66,7 +66,7 @@ public record QueryDeclarations(
     }
 
     /** Passes the results on as they are. */
-    public static final class Kind implements OperatorKind {
+    public static final class QueryDeclarationsKind implements OperatorKind {
         @Override
         public Description describe() {
             return Description.of(KIND, "Holds the declarations on a query.");

@@ -11,14 +11,14 @@ public final class QueryLoad {
 
     private final @Nullable QualityOfService asked;
     private final List<InputLoadGauge> gauges;
-    private final List<Shedding> shedders;
+    private final List<SheddingStepLoad> shedders;
 
     /** One of its steps that choose, with its max_latency. */
-    public record Shedding(SheddingMonitor probe, long limitNanos) {}
+    public record SheddingStepLoad(SheddingMonitor monitor, long limitNanos) {}
 
     /** @param gauges those of its streams */
-    public QueryLoad(QueryDeclarations terms, List<InputLoadGauge> gauges, List<Shedding> shedders) {
-        Options qos = terms.qos();
+    public QueryLoad(QueryDeclarations declarations, List<InputLoadGauge> gauges, List<SheddingStepLoad> shedders) {
+        Options qos = declarations.qos();
         asked = qos == null ? null : new QualityOfService(qos);
         this.gauges = gauges;
         this.shedders = shedders;
@@ -34,10 +34,10 @@ public final class QueryLoad {
                         .orElse(0)
                 / NANOS_PER_MILLI;
         double delivered = shedders.stream()
-                .mapToDouble(shedder -> shedder.probe.meter().kept(now))
+                .mapToDouble(shedder -> shedder.monitor.counter().kept(now))
                 .reduce(1, (some, more) -> some * more);
         long shed = shedders.stream()
-                .mapToLong(shedder -> shedder.probe.meter().total())
+                .mapToLong(shedder -> shedder.monitor.counter().total())
                 .sum();
         double utility = qos().utility(latency, delivered);
         return new Query.Load(rate, latency, shed, delivered, utility, asked == null ? null : asked.isMetBy(utility));
@@ -55,7 +55,7 @@ public final class QueryLoad {
     /** Its utility if its rows were so late. A fixed drop is left out, since no turn changes it. */
     public double utilityAt(double latencyMillis) {
         double delivered = 1;
-        for (Shedding shedder : shedders) {
+        for (SheddingStepLoad shedder : shedders) {
             delivered *= 1 - LoadController.shareAt(latencyMillis * NANOS_PER_MILLI / (double) shedder.limitNanos);
         }
         return qos().utility(latencyMillis, delivered);

@@ -18,18 +18,18 @@ final class SheddingDecisions {
 
     private static final float OPEN = -1;
 
-    private static final class Page {
+    private static final class DecisionPage {
         final float[] chances = new float[PAGE];
         long latest = EventTime.BEGINNING;
         final BitSet dropped = new BitSet(PAGE);
         int shed;
 
-        Page() {
+        DecisionPage() {
             Arrays.fill(chances, OPEN);
         }
     }
 
-    private final NavigableMap<Long, Page> pages = new TreeMap<>();
+    private final NavigableMap<Long, DecisionPage> pages = new TreeMap<>();
 
     /** The rows before this are kept. */
     private long first;
@@ -48,7 +48,7 @@ final class SheddingDecisions {
      */
     synchronized int agree(long[] numbers, long[] times, double[] chances, int[] shed) {
         int count = 0;
-        Page page = null;
+        DecisionPage page = null;
         long pageNumber = 0;
         for (int row = 0; row < numbers.length; row++) {
             long number = numbers[row];
@@ -58,7 +58,7 @@ final class SheddingDecisions {
             }
             if (page == null || number >> PAGE_BITS != pageNumber) {
                 pageNumber = number >> PAGE_BITS;
-                page = pages.computeIfAbsent(pageNumber, absent -> new Page());
+                page = pages.computeIfAbsent(pageNumber, absent -> new DecisionPage());
             }
             int slot = (int) (number & (PAGE - 1));
             if (page.chances[slot] == OPEN) {
@@ -85,7 +85,7 @@ final class SheddingDecisions {
         for (var entry : pages.subMap(from >> PAGE_BITS, true, (to - 1) >> PAGE_BITS, true)
                 .entrySet()) {
             long start = entry.getKey() << PAGE_BITS;
-            Page page = entry.getValue();
+            DecisionPage page = entry.getValue();
             if (page.shed == 0 || (from <= start && start + PAGE <= to)) {
                 kept -= page.shed;
                 continue;
@@ -132,7 +132,7 @@ final class SheddingDecisions {
         first = in.readLong();
         total = in.readLong();
         for (int left = in.readInt(); left > 0; left--) {
-            var page = new Page();
+            var page = new DecisionPage();
             pages.put(in.readLong(), page);
             page.latest = in.readLong();
             int[] bits = in.readInts();

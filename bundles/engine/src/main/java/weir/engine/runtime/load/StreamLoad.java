@@ -17,7 +17,7 @@ import weir.api.time.EventTime;
  */
 public final class StreamLoad {
     private final List<InputLoadGauge> gauges = new CopyOnWriteArrayList<>();
-    private final SheddingDecisions verdicts = new SheddingDecisions();
+    private final SheddingDecisions decisions = new SheddingDecisions();
     private final Consumer<List<Loss>> tally;
     private final AtomicInteger pins = new AtomicInteger();
     private volatile boolean held;
@@ -32,7 +32,7 @@ public final class StreamLoad {
     public void hold() {
         if (gauges.stream().noneMatch(InputLoadGauge::sharesShedder)) {
             held = true;
-            verdicts.startAt(Long.MAX_VALUE);
+            decisions.startAt(Long.MAX_VALUE);
         }
     }
 
@@ -40,7 +40,8 @@ public final class StreamLoad {
     public void release() {
         if (held) {
             held = false;
-            verdicts.startAt(gauges.stream().mapToLong(InputLoadGauge::next).max().orElse(0));
+            decisions.startAt(
+                    gauges.stream().mapToLong(InputLoadGauge::next).max().orElse(0));
         }
     }
 
@@ -61,15 +62,17 @@ public final class StreamLoad {
      */
     public void agree(long[] numbers, long[] times, double[] chances, Function<int[], List<Loss>> losses) {
         var shed = new int[numbers.length];
-        int count = verdicts.agree(numbers, times, chances, shed);
+        int count = decisions.agree(numbers, times, chances, shed);
         if (count > 0) {
             tally.accept(losses.apply(Arrays.copyOf(shed, count)));
         }
-        if (verdicts.pageCount() > pagesAtLastSweep) {
-            long finished = gauges.stream().mapToLong(InputLoadGauge::finished).min().orElse(0);
-            long watermark = gauges.stream().mapToLong(InputLoadGauge::watermark).min().orElse(EventTime.END);
-            verdicts.forgetBefore(pins.get() > 0 ? 0 : finished, watermark);
-            pagesAtLastSweep = verdicts.pageCount();
+        if (decisions.pageCount() > pagesAtLastSweep) {
+            long finished =
+                    gauges.stream().mapToLong(InputLoadGauge::finished).min().orElse(0);
+            long watermark =
+                    gauges.stream().mapToLong(InputLoadGauge::watermark).min().orElse(EventTime.END);
+            decisions.forgetBefore(pins.get() > 0 ? 0 : finished, watermark);
+            pagesAtLastSweep = decisions.pageCount();
         }
     }
 
@@ -83,12 +86,12 @@ public final class StreamLoad {
     }
 
     public void save(StateWriter out) {
-        verdicts.save(out);
+        decisions.save(out);
     }
 
     /** Gives how many rows had been shed. */
     public long restore(StateReader in) {
-        return verdicts.restore(in);
+        return decisions.restore(in);
     }
 
     void join(InputLoadGauge gauge) {
@@ -100,7 +103,7 @@ public final class StreamLoad {
     }
 
     long keptWithin(long from, long to) {
-        return verdicts.keptWithin(from, to);
+        return decisions.keptWithin(from, to);
     }
 
     /** The pressure on the reader that will take longest to get to a row, given how long that row has waited already. */
@@ -108,7 +111,7 @@ public final class StreamLoad {
         double pressure = 0;
         for (InputLoadGauge gauge : gauges) {
             if (gauge.counts()) {
-                double ahead = (double) verdicts.keptWithin(gauge.finished(), number) * gauge.nanosPerSharedRow();
+                double ahead = (double) decisions.keptWithin(gauge.finished(), number) * gauge.nanosPerSharedRow();
                 pressure = Math.max(
                         pressure, Math.max(((double) waitedNanos + ahead) / (double) limitNanos, gauge.fullness()));
             }

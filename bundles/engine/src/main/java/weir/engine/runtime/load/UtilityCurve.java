@@ -8,8 +8,8 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 
 /** A utility graph: straight lines between points, and level beyond the ends. */
-record UtilityCurve(List<Point> points) {
-    record Point(double at, double utility) {}
+record UtilityCurve(List<UtilityPoint> points) {
+    record UtilityPoint(double at, double utility) {}
 
     /**
      * Reads {@code place:utility, place:utility}.
@@ -17,11 +17,11 @@ record UtilityCurve(List<Point> points) {
      * @param places reads a place, and gives NaN for one that will not do
      */
     static UtilityCurve of(Options options, Parameter graph, ToDoubleFunction<String> places) {
-        var points = new ArrayList<Point>();
+        var points = new ArrayList<UtilityPoint>();
         for (String text : options.list(graph)) {
             String[] halves = text.split(":", -1);
-            var point =
-                    new Point(places.applyAsDouble(halves[0]), halves.length == 2 ? fraction(halves[1]) : Double.NaN);
+            var point = new UtilityPoint(
+                    places.applyAsDouble(halves[0]), halves.length == 2 ? fraction(halves[1]) : Double.NaN);
             boolean rises = points.isEmpty() ? point.at >= 0 : point.at > points.get(points.size() - 1).at;
             if (!rises || Double.isNaN(point.utility)) {
                 throw options.wrong(graph, graph.help());
@@ -45,8 +45,8 @@ record UtilityCurve(List<Point> points) {
     }
 
     double at(double place) {
-        Point before = points.get(0);
-        for (Point after : points) {
+        UtilityPoint before = points.get(0);
+        for (UtilityPoint after : points) {
             if (place < after.at) {
                 return place <= before.at
                         ? before.utility

@@ -21,7 +21,7 @@ public final class LeafColumns {
     public static Options travelling(List<Scan> scans, QueryEnvironment environment) {
         Map<String, String> settings = new TreeMap<>(environment.settings().toMap());
         for (Scan scan : scans) {
-            List<String> names = environment.census().leafColumns(scan.name());
+            List<String> names = environment.statistics().leafColumns(scan.name());
             if (!names.isEmpty()) {
                 settings.put(settingOf(scan), String.join("\0", names));
             }
@@ -33,7 +33,7 @@ public final class LeafColumns {
         String travelled = environment.settings().toMap().get(settingOf(scan));
         List<String> names = travelled != null
                 ? List.of(travelled.split("\0"))
-                : environment.census().leafColumns(scan.name());
+                : environment.statistics().leafColumns(scan.name());
         return scan.schema()
                 .indexesOf(names.stream()
                         .flatMap(name -> scan.schema().find(name).stream())

@@ -21,10 +21,10 @@ import weir.api.io.Records;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.syntax.ColumnDefinition;
-import weir.engine.runtime.source.SourceDefinition;
-import weir.engine.runtime.source.OpenSource;
-import weir.engine.runtime.live.RecordsCodec;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.live.RecordsCodec;
+import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.SourceDefinition;
 
 /**
  * A supply's records, with the times of an hour that comes twice resolved where their order allows. A finite stream waits for the end of
@@ -42,24 +42,27 @@ public final class RepeatedHourResolver {
      * @param step null unless its event time comes twice
      * @param isAllInTime whether resolving that leaves no doubt in another of its cells
      */
-    private record Doubtful(
-            Records.Guess guess, List<@Nullable Object> other, RepeatedHourTracker.@Nullable Step step, boolean isAllInTime) {}
+    private record AmbiguousRow(
+            Records.Guess guess,
+            List<@Nullable Object> other,
+            RepeatedHourTracker.@Nullable HourPosition step,
+            boolean isAllInTime) {}
 
-    private record Held(Records records, List<Doubtful> rows, List<Records.Guess> borneOut) {}
+    private record HeldRecords(Records records, List<AmbiguousRow> rows, List<Records.Guess> borneOut) {}
 
     private final Scan scan;
-    private final OpenSource supply;
+    private final OpenSource openSource;
     private final QueryEnvironment environment;
     private final int timeColumn;
     private final int[] sentColumns;
-    private final RepeatedHourTracker passages;
+    private final RepeatedHourTracker tracker;
     private final Deque<Records> ready = new ArrayDeque<>();
     private boolean resolves = true;
     private boolean hasMetGuess;
 
-    public RepeatedHourResolver(Scan scan, OpenSource supply, QueryEnvironment environment) {
+    public RepeatedHourResolver(Scan scan, OpenSource openSource, QueryEnvironment environment) {
         this.scan = scan;
-        this.supply = supply;
+        this.openSource = openSource;
         this.environment = environment;
         String time = scan.timeColumn();
         timeColumn = time == null || scan.hasLogicalTime() ? -1 : scan.schema().indexOf(time);
@@ -67,7 +70,7 @@ public final class RepeatedHourResolver {
         sentColumns = IntStream.range(0, read.size())
                 .filter(column -> !read.get(column).metadata())
                 .toArray();
-        passages = new RepeatedHourTracker(environment.zone().getRules(), Objects.requireNonNullElse(scan.slack(), 0L));
+        tracker = new RepeatedHourTracker(environment.zone().getRules(), Objects.requireNonNullElse(scan.slack(), 0L));
     }
 
     /** As {@link OpenSource#read}. */
@@ -75,7 +78,7 @@ public final class RepeatedHourResolver {
         if (!ready.isEmpty()) {
             return ready.remove();
         }
-        Records records = supply.read(most);
+        Records records = openSource.read(most);
         if (records == null || records.size() == 0) {
             return records;
         }
@@ -83,24 +86,24 @@ public final class RepeatedHourResolver {
             return records.with(List.of());
         }
         if (records.guesses().isEmpty()
-                && (timeColumn < 0 || passages.ignores(timesOf(records).values()))) {
+                && (timeColumn < 0 || tracker.ignores(timesOf(records).values()))) {
             return records;
         }
-        var held = new ArrayList<Held>();
+        var held = new ArrayList<HeldRecords>();
         int count = 0;
         while (records != null) {
             var borneOut = new ArrayList<Records.Guess>();
-            List<Doubtful> rows = note(records, borneOut);
+            List<AmbiguousRow> rows = note(records, borneOut);
             count += records.size();
-            boolean waits = scan.finite() && passages.hasOpen() && count < MOST_HELD && records.size() > 0;
-            held.add(new Held(waits ? lasting(records) : records, rows, borneOut));
+            boolean waits = scan.finite() && tracker.hasOpen() && count < MOST_HELD && records.size() > 0;
+            held.add(new HeldRecords(waits ? lasting(records) : records, rows, borneOut));
             if (!waits) {
                 break;
             }
-            records = supply.read(most);
+            records = openSource.read(most);
         }
         if (records == null) {
-            passages.closeAll();
+            tracker.closeAll();
         }
         held.forEach(each -> ready.add(placed(each)));
         return ready.remove();
@@ -118,37 +121,37 @@ public final class RepeatedHourResolver {
 
     /** Whether it has anything to save. */
     public boolean hasState() {
-        return !ready.isEmpty() || !passages.isEmpty();
+        return !ready.isEmpty() || !tracker.isEmpty();
     }
 
     public void save(StateWriter out) {
         RecordsCodec.write(out, ready);
-        passages.save(out);
+        tracker.save(out);
     }
 
     public void restore(StateReader in) {
         ready.addAll(RecordsCodec.read(in));
-        passages.restore(in);
+        tracker.restore(in);
     }
 
-    private List<Doubtful> note(Records records, List<Records.Guess> borneOut) {
+    private List<AmbiguousRow> note(Records records, List<Records.Guess> borneOut) {
         Map<Integer, List<Records.Guess>> guesses = records.guesses().stream()
                 .collect(Collectors.groupingBy(Records.Guess::row, TreeMap::new, Collectors.toList()));
         hasMetGuess |= !guesses.isEmpty();
         int[] keys = LeafColumns.of(scan, environment);
-        var rows = new ArrayList<Doubtful>();
+        var rows = new ArrayList<AmbiguousRow>();
         for (int index = 0; index < records.size(); index++) {
             int row = index;
             List<Records.Guess> own = guesses.getOrDefault(row, List.of());
-            List<@Nullable Object> other = own.isEmpty() ? List.of() : supply.otherReading(records, row, own);
-            RepeatedHourTracker.Step step = null;
+            List<@Nullable Object> other = own.isEmpty() ? List.of() : openSource.otherReading(records, row, own);
+            RepeatedHourTracker.HourPosition step = null;
             if (timeColumn >= 0 && !timesOf(records).isNull(row)) {
                 long time = timesOf(records).get(row);
                 if (!own.isEmpty() && other.get(timeColumn) instanceof Long later && later > time) {
-                    step = passages.enter(
+                    step = tracker.enter(
                             leafOf(records, keys, row), records.partition(), time, later, printOf(records, row));
                 } else {
-                    RepeatedHourRows ended = passages.pass(
+                    RepeatedHourRows ended = tracker.pass(
                             () -> leafOf(records, keys, row), records.partition(), time, () -> printOf(records, row));
                     if (ended != null) {
                         ended.borneOut().forEach(reading -> borneOut.add(new Records.Guess(row, BORNE_OUT, reading)));
@@ -158,37 +161,39 @@ public final class RepeatedHourResolver {
             if (!own.isEmpty()) {
                 boolean isOneTime = own.stream()
                         .allMatch(guess -> guess.other() == own.get(0).other());
-                rows.add(new Doubtful(own.get(0), other, step, isOneTime));
+                rows.add(new AmbiguousRow(own.get(0), other, step, isOneTime));
             }
         }
         return rows;
     }
 
-    private Records placed(Held held) {
+    private Records placed(HeldRecords held) {
         Records records = held.records;
         var changed = new TreeMap<Integer, List<@Nullable Object>>();
         var guesses = new ArrayList<>(held.borneOut);
-        for (Doubtful doubtful : held.rows) {
-            int row = doubtful.guess.row();
-            RepeatedHourTracker.Step step = doubtful.step;
-            boolean isResolved = step != null && step.passage().isResolved();
+        for (AmbiguousRow ambiguousRow : held.rows) {
+            int row = ambiguousRow.guess.row();
+            RepeatedHourTracker.HourPosition step = ambiguousRow.step;
+            boolean isResolved = step != null && step.hourRows().isResolved();
             // With no SLACK, the order of the rows says nothing of their times.
             boolean isLater = step != null
-                    && (isResolved ? step.passage().isLater(step.number()) : step.seemsLater() && scan.slack() != null);
+                    && (isResolved
+                            ? step.hourRows().isLater(step.number())
+                            : step.seemsLater() && scan.slack() != null);
             if (isLater) {
-                changed.put(row, doubtful.other);
+                changed.put(row, ambiguousRow.other);
             }
-            if (!isResolved || !doubtful.isAllInTime) {
-                long other = timeColumn < 0 || !(doubtful.other.get(timeColumn) instanceof Long time)
-                        ? doubtful.guess.other()
+            if (!isResolved || !ambiguousRow.isAllInTime) {
+                long other = timeColumn < 0 || !(ambiguousRow.other.get(timeColumn) instanceof Long time)
+                        ? ambiguousRow.guess.other()
                         : isLater ? timesOf(records).get(row) : time;
-                guesses.add(new Records.Guess(row, doubtful.guess.column(), other));
+                guesses.add(new Records.Guess(row, ambiguousRow.guess.column(), other));
             }
-            if (step != null && !isResolved && doubtful.other.get(timeColumn) instanceof Long later) {
+            if (step != null && !isResolved && ambiguousRow.other.get(timeColumn) instanceof Long later) {
                 long earlier = timesOf(records).get(row);
-                step.passage()
+                step.hourRows()
                         .give(
-                                !doubtful.isAllInTime ? RepeatedHourRows.STILL_GUESSED : isLater ? later : earlier,
+                                !ambiguousRow.isAllInTime ? RepeatedHourRows.STILL_GUESSED : isLater ? later : earlier,
                                 later - earlier);
             }
         }

@@ -150,13 +150,13 @@ final class RepeatedHourRows {
     }
 
     static RepeatedHourRows restore(StateReader in) {
-        var passage = new RepeatedHourRows(in.readLong(), in.readBoolean());
-        passage.times = in.readLongs();
-        passage.prints = in.readLongs();
-        passage.size = passage.times.length;
-        passage.given = in.readLongs();
-        passage.givenCount = passage.given.length;
-        passage.shift = in.readLong();
-        return passage;
+        var hourRows = new RepeatedHourRows(in.readLong(), in.readBoolean());
+        hourRows.times = in.readLongs();
+        hourRows.prints = in.readLongs();
+        hourRows.size = hourRows.times.length;
+        hourRows.given = in.readLongs();
+        hourRows.givenCount = hourRows.given.length;
+        hourRows.shift = in.readLong();
+        return hourRows;
     }
 }

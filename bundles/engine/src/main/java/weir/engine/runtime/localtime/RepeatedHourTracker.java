@@ -21,7 +21,7 @@ final class RepeatedHourTracker {
     /** A stream that has moved so far from the hour has no more rows for it. */
     private static final long FAR = TimeUnit.DAYS.toMillis(1);
 
-    private static final class Leaf {
+    private static final class LeafHourState {
         long last = RepeatedHourRows.NONE;
         long print;
         boolean hasTie;
@@ -35,11 +35,11 @@ final class RepeatedHourTracker {
      *
      * @param seemsLater whether the rows before it speak for the later reading, should the passage not be resolved in time
      */
-    record Step(RepeatedHourRows passage, int number, boolean seemsLater) {}
+    record HourPosition(RepeatedHourRows hourRows, int number, boolean seemsLater) {}
 
     private final ZoneRules rules;
     private final long slack;
-    private final Map<String, Leaf> leaves = new HashMap<>();
+    private final Map<String, LeafHourState> leaves = new HashMap<>();
     private final Map<Integer, Long> latestOfPartitions = new HashMap<>();
     private int open;
     private long around;
@@ -82,7 +82,8 @@ final class RepeatedHourTracker {
         if (!isNear && isEmpty()) {
             return null;
         }
-        Leaf leaf = isNear ? leaves.computeIfAbsent(key.get(), first -> new Leaf()) : leaves.remove(key.get());
+        LeafHourState leaf =
+                isNear ? leaves.computeIfAbsent(key.get(), first -> new LeafHourState()) : leaves.remove(key.get());
         RepeatedHourRows ended = leaf == null ? null : leaf.open;
         if (leaf != null) {
             close(leaf, time);
@@ -101,26 +102,26 @@ final class RepeatedHourTracker {
     }
 
     /** Takes a row with two readings. */
-    Step enter(String key, int partition, long earlier, long later, long print) {
-        Leaf leaf = leaves.computeIfAbsent(key, first -> new Leaf());
+    HourPosition enter(String key, int partition, long earlier, long later, long print) {
+        LeafHourState leaf = leaves.computeIfAbsent(key, first -> new LeafHourState());
         if (leaf.open != null && Math.abs(earlier - leaf.open.firstTime()) > FAR) {
             close(leaf, earlier);
         }
-        RepeatedHourRows passage = leaf.open;
-        if (passage == null) {
-            passage = new RepeatedHourRows(leaf.last, leaf.last != RepeatedHourRows.NONE && !leaf.hasTie);
-            leaf.open = passage;
+        RepeatedHourRows hourRows = leaf.open;
+        if (hourRows == null) {
+            hourRows = new RepeatedHourRows(leaf.last, leaf.last != RepeatedHourRows.NONE && !leaf.hasTie);
+            leaf.open = hourRows;
             open++;
         }
-        int number = passage.add(earlier, print);
+        int number = hourRows.add(earlier, print);
         long half = (later - earlier) / 2;
-        boolean seemsLater = passage.endsWithSecondRowOfHour()
+        boolean seemsLater = hourRows.endsWithSecondRowOfHour()
                 || earlier + Math.min(slack, half - 1) < leaf.last
                 || earlier + Math.max(slack, half) < latestOfPartitions.getOrDefault(partition, RepeatedHourRows.NONE);
         leaf.last = Math.max(leaf.last, seemsLater ? later : earlier);
         latestOfPartitions.merge(partition, leaf.last, Math::max);
         around = earlier;
-        return new Step(passage, number, seemsLater);
+        return new HourPosition(hourRows, number, seemsLater);
     }
 
     void closeAll() {
@@ -129,7 +130,7 @@ final class RepeatedHourTracker {
         latestOfPartitions.clear();
     }
 
-    private void close(Leaf leaf, long after) {
+    private void close(LeafHourState leaf, long after) {
         if (leaf.open != null) {
             leaf.open.close(after);
             leaf.open = null;
@@ -160,7 +161,7 @@ final class RepeatedHourTracker {
             out.writeLong(latest.getValue());
         });
         ChecksummedSections.writeList(out, leaves.entrySet(), entry -> {
-            Leaf leaf = entry.getValue();
+            LeafHourState leaf = entry.getValue();
             out.writeString(entry.getKey());
             out.writeLong(leaf.last);
             out.writeLong(leaf.print);
@@ -178,7 +179,7 @@ final class RepeatedHourTracker {
             latestOfPartitions.put(in.readInt(), in.readLong());
         }
         for (int left = in.readInt(); left > 0; left--) {
-            var leaf = new Leaf();
+            var leaf = new LeafHourState();
             leaves.put(in.readString(), leaf);
             leaf.last = in.readLong();
             leaf.print = in.readLong();

@@ -32,7 +32,7 @@ final class PushSource implements Source, Inlet, BufferingSource {
 
     private final String name;
     private final List<Type> types;
-    private final Queue<Waiting> queue = new ConcurrentLinkedQueue<>();
+    private final Queue<QueuedPush> queue = new ConcurrentLinkedQueue<>();
     private final Semaphore room = new Semaphore(WAITING_PUSHES);
 
     /** Held while a push waits for room, so that no push can slip in behind the end. */
@@ -53,20 +53,20 @@ final class PushSource implements Source, Inlet, BufferingSource {
     /** No row of the open tray that is yet to be read came before this. */
     private volatile long trayArrival = System.nanoTime();
 
-    private @Nullable Waiting head;
+    private @Nullable QueuedPush head;
     private int freed;
     private long given;
     private long lastArrival;
 
-    private sealed interface Push {}
+    private sealed interface PushedItem {}
 
-    private record Columns(List<Column> columns) implements Push {}
+    private record PushedColumns(List<Column> columns) implements PushedItem {}
 
-    private record Rows(PushedRowBuffer tray) implements Push {}
+    private record PushedRows(PushedRowBuffer rowBuffer) implements PushedItem {}
 
-    private record Watermark(long time) implements Push {}
+    private record PushedWatermark(long time) implements PushedItem {}
 
-    private record Waiting(Push push, long arrival) {}
+    private record QueuedPush(PushedItem push, long arrival) {}
 
     PushSource(String name, List<Type> types) {
         this.name = name;
@@ -84,7 +84,7 @@ final class PushSource implements Source, Inlet, BufferingSource {
             throw new IllegalArgumentException("the columns for " + name + " differ in length");
         }
         if (rows.get(0).size() > 0) {
-            enqueue(new Columns(rows));
+            enqueue(new PushedColumns(rows));
         }
     }
 
@@ -94,8 +94,8 @@ final class PushSource implements Source, Inlet, BufferingSource {
             throw new IllegalArgumentException(name + " takes " + types.size() + " values, not " + values.length);
         }
         requireRoom();
-        PushedRowBuffer tray = open;
-        if (tray == null || closed || !tray.add(values)) {
+        PushedRowBuffer rowBuffer = open;
+        if (rowBuffer == null || closed || !rowBuffer.add(values)) {
             addToNewTray(values);
         }
         if (resting) {
@@ -110,10 +110,10 @@ final class PushSource implements Source, Inlet, BufferingSource {
         door.lockInterruptibly();
         try {
             for (PushedRowBuffer last = open; last == null || closed || !last.add(values); last = open) {
-                var tray = new PushedRowBuffer(
+                var rowBuffer = new PushedRowBuffer(
                         name, types, last == null ? SMALLEST_TRAY : Math.min(LARGEST_TRAY, 2 * last.capacity()));
-                enqueue(new Rows(tray));
-                open = tray;
+                enqueue(new PushedRows(rowBuffer));
+                open = rowBuffer;
             }
         } finally {
             door.unlock();
@@ -125,16 +125,16 @@ final class PushSource implements Source, Inlet, BufferingSource {
         if (watermark > EventTime.LIMIT) {
             throw new IllegalArgumentException("no row can be as late as " + watermark + "; end the stream instead");
         }
-        enqueue(new Watermark(watermark));
+        enqueue(new PushedWatermark(watermark));
     }
 
     @Override
     public void end() throws InterruptedException {
-        enqueue(new Watermark(EventTime.END));
+        enqueue(new PushedWatermark(EventTime.END));
     }
 
-    private void enqueue(Push push) throws InterruptedException {
-        var waiting = new Waiting(push, System.nanoTime());
+    private void enqueue(PushedItem push) throws InterruptedException {
+        var queuedPush = new QueuedPush(push, System.nanoTime());
         door.lockInterruptibly();
         try {
             sealTray();
@@ -145,8 +145,8 @@ final class PushSource implements Source, Inlet, BufferingSource {
                 }
                 requireRoom();
             } while (!room.tryAcquire(PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
-            queue.add(waiting);
-            ended = push instanceof Watermark watermark && watermark.time == EventTime.END;
+            queue.add(queuedPush);
+            ended = push instanceof PushedWatermark watermark && watermark.time == EventTime.END;
             wake.run();
         } finally {
             door.unlock();
@@ -180,8 +180,8 @@ final class PushSource implements Source, Inlet, BufferingSource {
 
     @Override
     public @Nullable Records read(int most) {
-        Waiting next = head;
-        while (next == null || (next.push instanceof Rows rows && rows.tray.isSpent())) {
+        QueuedPush next = head;
+        while (next == null || (next.push instanceof PushedRows rows && rows.rowBuffer.isSpent())) {
             next = queue.poll();
             head = next;
             if (next == null) {
@@ -193,29 +193,29 @@ final class PushSource implements Source, Inlet, BufferingSource {
                 freed = 0;
             }
         }
-        if (next.push instanceof Rows rows) {
-            return take(rows.tray, next.arrival);
+        if (next.push instanceof PushedRows rows) {
+            return take(rows.rowBuffer, next.arrival);
         }
         head = null;
         lastArrival = next.arrival;
-        if (next.push instanceof Watermark watermark) {
+        if (next.push instanceof PushedWatermark watermark) {
             // Once it has hung up, null would only say that it holds no more.
             return watermark.time == EventTime.END && !closed ? null : Records.reaching(watermark.time);
         }
-        return records(((Columns) next.push).columns);
+        return records(((PushedColumns) next.push).columns);
     }
 
-    private @Nullable Records take(PushedRowBuffer tray, long opened) {
-        if (!tray.hasRows()) {
+    private @Nullable Records take(PushedRowBuffer rowBuffer, long opened) {
+        if (!rowBuffer.hasRows()) {
             resting = true;
             // A row that came just now has woken nobody.
-            if (!tray.hasRows()) {
-                return tray.isSpent() ? read(0) : Records.none();
+            if (!rowBuffer.hasRows()) {
+                return rowBuffer.isSpent() ? read(0) : Records.none();
             }
         }
-        lastArrival = tray.isBegun() && trayArrival - opened > 0 ? trayArrival : opened;
+        lastArrival = rowBuffer.isBegun() && trayArrival - opened > 0 ? trayArrival : opened;
         trayArrival = System.nanoTime();
-        return records(tray.take());
+        return records(rowBuffer.take());
     }
 
     private Records records(List<Column> columns) {
@@ -245,10 +245,10 @@ final class PushSource implements Source, Inlet, BufferingSource {
     }
 
     private void sealTray() {
-        PushedRowBuffer tray = open;
+        PushedRowBuffer rowBuffer = open;
         open = null;
-        if (tray != null) {
-            tray.seal();
+        if (rowBuffer != null) {
+            rowBuffer.seal();
         }
     }
 

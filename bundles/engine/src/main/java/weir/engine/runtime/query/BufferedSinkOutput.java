@@ -11,15 +11,15 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.runtime.sink.PendingCommits;
 import weir.engine.runtime.sink.RefusedRow;
 import weir.engine.runtime.sink.SinkColumns;
-import weir.engine.runtime.sink.SinkLock;
 import weir.engine.runtime.sink.SinkConnection;
+import weir.engine.runtime.sink.SinkLock;
 import weir.engine.runtime.sink.SinkWriter;
+import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.store.DurableFiles;
 
@@ -37,9 +37,9 @@ final class BufferedSinkOutput implements SinkOutput {
 
     private final PlannedQuery query;
     private final SinkColumns columns;
-    private final @Nullable CheckpointRequests demand;
+    private final @Nullable CheckpointRequests requests;
     private final DroppedRows dropped;
-    private final PendingCommits parcels;
+    private final PendingCommits commits;
     private final SinkLock access = new SinkLock();
     private volatile SinkWriter writer;
 
@@ -51,19 +51,23 @@ final class BufferedSinkOutput implements SinkOutput {
     private volatile long pause = FIRST_PAUSE_NANOS;
     private volatile long nextTry = System.nanoTime();
 
-    /** @param demand null if there are no checkpoints */
+    /** @param requests null if there are no checkpoints */
     BufferedSinkOutput(
-            PlannedQuery query, SinkDefinition definition, boolean live, @Nullable CheckpointRequests demand, DroppedRows dropped) {
+            PlannedQuery query,
+            SinkDefinition definition,
+            boolean live,
+            @Nullable CheckpointRequests requests,
+            DroppedRows dropped) {
         this.query = query;
-        this.demand = demand;
+        this.requests = requests;
         this.dropped = dropped;
         columns = SinkColumns.of(query);
-        parcels = new PendingCommits(columns, this::count);
+        commits = new PendingCommits(columns, this::count);
         writer = writerFor(definition, live);
     }
 
     private SinkWriter writerFor(SinkDefinition definition, boolean live) {
-        return new SinkWriter(new SinkConnection(definition, query.environment(), live), parcels, columns, demand);
+        return new SinkWriter(new SinkConnection(definition, query.environment(), live), commits, columns, requests);
     }
 
     @Override
@@ -71,8 +75,8 @@ final class BufferedSinkOutput implements SinkOutput {
         return writer.connection();
     }
 
-    PendingCommits parcels() {
-        return parcels;
+    PendingCommits commits() {
+        return commits;
     }
 
     SinkWriter writer() {
@@ -94,23 +98,23 @@ final class BufferedSinkOutput implements SinkOutput {
         if (next != null) {
             next.add(given, rows);
         } else {
-            parcels.add(given, rows);
+            commits.add(given, rows);
             raise(CheckpointRequests.Urgency.SOON);
         }
     }
 
     @Override
     public void idle(boolean lasting) {
-        if (lasting && demand == null && obstacle.isEmpty()) {
-            parcels.releaseAll();
+        if (lasting && requests == null && obstacle.isEmpty()) {
+            commits.releaseAll();
         }
     }
 
     /** Whether {@link #deliver} has anything to do. */
     boolean isDue() {
         boolean isTime = System.nanoTime() - nextTry >= 0;
-        if (demand == null && isTime) {
-            parcels.releaseAll();
+        if (requests == null && isTime) {
+            commits.releaseAll();
         }
         return (isTime || obstacle.isEmpty()) && !access.isTaken() && writer.isDue();
     }
@@ -131,11 +135,11 @@ final class BufferedSinkOutput implements SinkOutput {
     }
 
     @FunctionalInterface
-    private interface Work {
+    private interface SinkAction {
         void on(SinkWriter writer) throws IOException;
     }
 
-    private void use(Work work) throws IOException {
+    private void use(SinkAction work) throws IOException {
         if (!access.enter()) {
             return;
         }
@@ -148,7 +152,7 @@ final class BufferedSinkOutput implements SinkOutput {
                 if (failed.isGivenUp() || !(DurableFiles.isFull(failure) || (failed.isLive() && mayBeCured(failure)))) {
                     throw failure;
                 }
-                if (failed.isMade() && parcels.bytes() == 0) {
+                if (failed.isMade() && commits.bytes() == 0) {
                     // A sink that may not be opened at all is a mistake in the script, which no waiting cures.
                     failed.sink().check();
                 }
@@ -191,7 +195,7 @@ final class BufferedSinkOutput implements SinkOutput {
         if (next != null) {
             return next.isChoked(stateBytes);
         }
-        boolean choked = parcels.bytes() > Math.max(LEAST_CHOKING_BYTES, demand == null ? 0 : stateBytes);
+        boolean choked = commits.bytes() > Math.max(LEAST_CHOKING_BYTES, requests == null ? 0 : stateBytes);
         if (choked) {
             hurry();
         }
@@ -200,13 +204,13 @@ final class BufferedSinkOutput implements SinkOutput {
 
     /** Whether results have yet to be delivered before its query may end. Any thread may ask. */
     boolean isOwing() {
-        return !leftToCheckpoint && parcels.bytes() > 0;
+        return !leftToCheckpoint && commits.bytes() > 0;
     }
 
     void hurry() {
-        if (demand == null) {
-            parcels.releaseAll();
-        } else if (parcels.awaitsCheckpoint()) {
+        if (requests == null) {
+            commits.releaseAll();
+        } else if (commits.awaitsCheckpoint()) {
             raise(CheckpointRequests.Urgency.NOW);
         }
     }
@@ -237,7 +241,7 @@ final class BufferedSinkOutput implements SinkOutput {
     }
 
     synchronized void handTo(BufferedSinkOutput next) {
-        next.parcels.takeFrom(parcels);
+        next.commits.takeFrom(commits);
         next.writer.append();
         successor = next;
     }
@@ -258,8 +262,8 @@ final class BufferedSinkOutput implements SinkOutput {
     public void close(Query.Status status) throws IOException {
         if (status.state() == Query.State.STOPPED) {
             discard();
-        } else if (status.state() == Query.State.FAILED && demand == null && isOwing()) {
-            tell(query.name() + " has failed with " + results(parcels.rows()) + " not yet committed to " + name());
+        } else if (status.state() == Query.State.FAILED && requests == null && isOwing()) {
+            tell(query.name() + " has failed with " + results(commits.rows()) + " not yet committed to " + name());
         }
         if (!access.isTaken()) {
             connection().close();
@@ -268,8 +272,8 @@ final class BufferedSinkOutput implements SinkOutput {
 
     /** Gives up the results that wait, unless a later run is to go on with them. */
     void discard() {
-        synchronized (parcels) {
-            long rows = leftToCheckpoint ? 0 : parcels.discard();
+        synchronized (commits) {
+            long rows = leftToCheckpoint ? 0 : commits.discard();
             if (rows > 0) {
                 String why = query.name() + " was stopped before its last rows could be committed to " + name() + "; "
                         + results(rows) + " discarded";
@@ -282,21 +286,23 @@ final class BufferedSinkOutput implements SinkOutput {
     /** Gives what is to be run once that is durable. */
     Runnable save(StateWriter out) {
         out.writeBoolean(writer.appends());
-        return parcels.save(out);
+        return commits.save(out);
     }
 
     void restore(StateReader in) {
         if (in.readBoolean()) {
             writer.append();
         }
-        parcels.restore(in);
+        commits.restore(in);
     }
 
-    private void count(RefusedRow refusal) {
-        dropped.add(Loss.Reason.REFUSED, 1, refusal.reason(), refusal.row());
+    private void count(RefusedRow refusedRow) {
+        dropped.add(Loss.Reason.REFUSED, 1, refusedRow.reason(), refusedRow.row());
         query.environment()
                 .warnings()
-                .warn("rows that " + name() + " refused", query.name() + " has set a row aside: " + refusal.reason());
+                .warn(
+                        "rows that " + name() + " refused",
+                        query.name() + " has set a row aside: " + refusedRow.reason());
     }
 
     private static String results(long count) {
@@ -304,8 +310,8 @@ final class BufferedSinkOutput implements SinkOutput {
     }
 
     private void raise(CheckpointRequests.Urgency urgency) {
-        if (demand != null) {
-            demand.raise(urgency);
+        if (requests != null) {
+            requests.raise(urgency);
         }
     }
 

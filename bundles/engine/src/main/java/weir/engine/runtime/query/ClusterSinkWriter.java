@@ -6,21 +6,21 @@ import weir.api.engine.Query;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.store.CheckpointRequests;
 
 /** A sink on a cluster, where the host says when a checkpoint stands. */
 public final class ClusterSinkWriter {
     private static final long RETRY_MILLIS = 2000;
 
-    private final BufferedSinkOutput sinking;
+    private final BufferedSinkOutput sinkOutput;
     private boolean wanted;
 
     /** @param lazy whether it is one of many, and so is opened only once it has a row */
     public ClusterSinkWriter(PlannedQuery query, SinkDefinition definition, boolean live, boolean lazy) {
-        sinking = new BufferedSinkOutput(query, definition, live, new CheckpointRequests(), new DroppedRows());
+        sinkOutput = new BufferedSinkOutput(query, definition, live, new CheckpointRequests(), new DroppedRows());
         wanted = !lazy;
     }
 
@@ -35,13 +35,13 @@ public final class ClusterSinkWriter {
             wanted = true;
             deliver();
         }
-        sinking.write(rows);
+        sinkOutput.write(rows);
     }
 
     /** Gives what commits the rows so far, to be run once that state is durable. */
     public Runnable save(StateWriter out) {
         out.writeBoolean(wanted);
-        Runnable release = sinking.save(out);
+        Runnable release = sinkOutput.save(out);
         return () -> {
             release.run();
             deliver();
@@ -51,32 +51,32 @@ public final class ClusterSinkWriter {
     /** @param committed whether the rows that the state holds are known to have reached the sink */
     public void restore(StateReader in, boolean committed) {
         wanted = in.readBoolean();
-        sinking.restore(in);
+        sinkOutput.restore(in);
         if (committed) {
-            sinking.parcels().forgetDelivered();
+            sinkOutput.commits().forgetDelivered();
         }
     }
 
     /** Makes a file even if there was no result. It does nothing while rows are yet to be committed. */
     public void finish() {
-        if (!sinking.isOwing()) {
+        if (!sinkOutput.isOwing()) {
             attempt(QueryOutput::finish);
         }
     }
 
     public void close() {
-        attempt(outlet -> outlet.close(Query.Status.of(Query.State.ENDED)));
+        attempt(queryOutput -> queryOutput.close(Query.Status.of(Query.State.ENDED)));
     }
 
     private void deliver() {
         if (wanted) {
-            attempt(outlet -> sinking.deliver());
-            while (sinking.connection().isLive() && !sinking.obstacle().isEmpty()) {
-                attempt(outlet -> retry());
+            attempt(queryOutput -> sinkOutput.deliver());
+            while (sinkOutput.connection().isLive() && !sinkOutput.obstacle().isEmpty()) {
+                attempt(queryOutput -> retry());
             }
-            String obstacle = sinking.obstacle().isEmpty()
-                    ? sinking.connection().fitting().obstacle()
-                    : "the disk is full for " + sinking.name();
+            String obstacle = sinkOutput.obstacle().isEmpty()
+                    ? sinkOutput.connection().fitting().obstacle()
+                    : "the disk is full for " + sinkOutput.name();
             if (!obstacle.isEmpty()) {
                 throw new RunException(obstacle);
             }
@@ -88,16 +88,16 @@ public final class ClusterSinkWriter {
             Thread.sleep(RETRY_MILLIS);
         } catch (InterruptedException cancelled) {
             Thread.currentThread().interrupt();
-            throw new RunException(sinking.obstacle(), cancelled);
+            throw new RunException(sinkOutput.obstacle(), cancelled);
         }
-        sinking.deliver();
+        sinkOutput.deliver();
     }
 
-    private void attempt(QueryOutputs.Call call) {
+    private void attempt(QueryOutputs.OutputCall call) {
         try {
-            call.on(sinking);
+            call.on(sinkOutput);
         } catch (IOException | RuntimeException failure) {
-            throw FailureMessages.explain(failure, sinking.title());
+            throw FailureMessages.explain(failure, sinkOutput.title());
         }
     }
 }

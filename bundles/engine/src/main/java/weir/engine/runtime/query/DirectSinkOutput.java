@@ -3,10 +3,10 @@ package weir.engine.runtime.query;
 import java.io.IOException;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.sink.SinkColumns;
 import weir.engine.runtime.sink.SinkConnection;
+import weir.engine.runtime.source.SinkDefinition;
 
 /** Writes the results of a finite query with no data folder as they come, and commits at each lull. */
 final class DirectSinkOutput implements SinkOutput {

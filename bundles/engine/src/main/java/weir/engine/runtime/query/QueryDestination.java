@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.store.SessionDataFolder;
 
 /** Where a query's results and state are put: its sink and its data folder, either of which it may lack. */
 final class QueryDestination {
     private final PlannedQuery planned;
     private final DroppedRows dropped;
-    private final @Nullable SessionDataFolder store;
-    private volatile @Nullable SinkOutput sinking;
+    private final @Nullable SessionDataFolder dataFolder;
+    private volatile @Nullable SinkOutput sinkOutput;
 
     /** The same sink, if it keeps the results that wait. */
     private volatile @Nullable BufferedSinkOutput deferred;
@@ -25,22 +25,23 @@ final class QueryDestination {
     QueryDestination(PlannedQuery planned, DroppedRows dropped) {
         this.planned = planned;
         this.dropped = dropped;
-        store = planned.environment().store().orElse(null);
+        dataFolder = planned.environment().dataFolder().orElse(null);
         SinkDefinition sink = planned.sink();
         if (sink != null) {
-            sinking = store != null || planned.isLive() ? defer(sink) : new DirectSinkOutput(planned, sink);
+            sinkOutput = dataFolder != null || planned.isLive() ? defer(sink) : new DirectSinkOutput(planned, sink);
         }
     }
 
     private BufferedSinkOutput defer(SinkDefinition sink) {
-        var made = new BufferedSinkOutput(planned, sink, planned.isLive(), store == null ? null : store.demand(), dropped);
-        sinking = made;
+        var made = new BufferedSinkOutput(
+                planned, sink, planned.isLive(), dataFolder == null ? null : dataFolder.requests(), dropped);
+        sinkOutput = made;
         deferred = made;
         return made;
     }
 
-    Optional<SinkOutput> sinking() {
-        return Optional.ofNullable(sinking);
+    Optional<SinkOutput> sinkOutput() {
+        return Optional.ofNullable(sinkOutput);
     }
 
     Optional<BufferedSinkOutput> deferred() {
@@ -49,12 +50,12 @@ final class QueryDestination {
 
     /** Why its sink waits for a connection, if it does. */
     Optional<String> trouble() {
-        return sinking().flatMap(sink -> sink.connection().trouble());
+        return sinkOutput().flatMap(sink -> sink.connection().trouble());
     }
 
     /** Why nothing can be written or stored, or else the empty text. */
     String obstacle() {
-        return isSinkBlocked() ? requireNonNull(deferred).obstacle() : store == null ? "" : store.trouble();
+        return isSinkBlocked() ? requireNonNull(deferred).obstacle() : dataFolder == null ? "" : dataFolder.trouble();
     }
 
     boolean awaitsSink() {
@@ -66,11 +67,13 @@ final class QueryDestination {
     }
 
     boolean storeHoldsIntake() {
-        return store != null && store.holdsIntake();
+        return dataFolder != null && dataFolder.holdsIntake();
     }
 
-    boolean holdsIntake(QueryStatistics workings) {
-        return storeHoldsIntake() || isSinkBlocked() || (deferred != null && deferred.isChoked(workings.stateBytes()));
+    boolean holdsIntake(QueryStatistics statistics) {
+        return storeHoldsIntake()
+                || isSinkBlocked()
+                || (deferred != null && deferred.isChoked(statistics.stateBytes()));
     }
 
     boolean isOwing() {
@@ -92,7 +95,7 @@ final class QueryDestination {
 
     /** Whether a stop keeps its query's backlog from a sink for good. */
     boolean wouldLoseBacklog() {
-        return sinking != null && !leftToCheckpoint;
+        return sinkOutput != null && !leftToCheckpoint;
     }
 
     /** Takes over the results that wait for another's sink, which has been closed. Its own query has not begun. */
@@ -114,7 +117,7 @@ final class QueryDestination {
             dropped.save(droppedOut);
             return () -> {};
         }
-        synchronized (sink.parcels()) {
+        synchronized (sink.commits()) {
             dropped.save(droppedOut);
             return sink.save(out);
         }

@@ -4,15 +4,15 @@ import java.util.function.Predicate;
 import weir.api.engine.Query;
 import weir.engine.planner.secret.SessionSecrets;
 
-/** A query's status. An outlet joins under the same lock as that changes, so none misses the end. */
+/** A query's status. An output joins under the same lock as that changes, so none misses the end. */
 final class QueryLifecycle {
-    private final QueryOutputs outlets;
+    private final QueryOutputs outputs;
     private volatile Query.Status status = Query.Status.of(Query.State.PLANNED);
 
     private final SessionSecrets secrets;
 
-    QueryLifecycle(QueryOutputs outlets, SessionSecrets secrets) {
-        this.outlets = outlets;
+    QueryLifecycle(QueryOutputs outputs, SessionSecrets secrets) {
+        this.outputs = outputs;
         this.secrets = secrets;
     }
 
@@ -32,17 +32,17 @@ final class QueryLifecycle {
     synchronized boolean begin(QueryDestination destination) {
         boolean begun = change(state -> state == Query.State.PLANNED, Query.Status.of(Query.State.RUNNING));
         if (begun) {
-            destination.sinking().ifPresent(outlets::add);
+            destination.sinkOutput().ifPresent(outputs::add);
         }
         return begun;
     }
 
     /** False if it is over. */
-    synchronized boolean attach(QueryOutput outlet) {
+    synchronized boolean attach(QueryOutput queryOutput) {
         if (state().isFinal()) {
             return false;
         }
-        outlets.add(outlet);
+        outputs.add(queryOutput);
         return true;
     }
 
@@ -53,11 +53,11 @@ final class QueryLifecycle {
         return asExpected;
     }
 
-    /** Takes a status while it is under way, and tells the outlets if that is news. */
+    /** Takes a status while it is under way, and tells the outputs if that is news. */
     void announce(Query.Status given) {
         Query.Status next = given.reason().isEmpty() ? given : secrets.hide(given);
         if (!next.equals(status) && change(QueryLifecycle::isUnderWay, next)) {
-            outlets.onEach(outlet -> outlet.changed(next));
+            outputs.onEach(queryOutput -> queryOutput.changed(next));
         }
     }
 }

@@ -8,10 +8,10 @@ import weir.api.engine.Query;
 import weir.api.io.Encoder;
 import weir.api.io.Format;
 import weir.api.plugin.Options;
-import weir.engine.runtime.source.DeclaredEndpoint;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.DeclaredEndpoint;
 
 /** One of the places where a query's rows go. */
 interface QueryOutput {
@@ -35,10 +35,10 @@ interface QueryOutput {
     void close(Query.Status status) throws IOException;
 
     /** A program's listener. */
-    final class Listening implements QueryOutput {
+    final class ListenerOutput implements QueryOutput {
         private final Query.Listener listener;
 
-        Listening(Query.Listener listener) {
+        ListenerOutput(Query.Listener listener) {
             this.listener = listener;
         }
 
@@ -69,20 +69,20 @@ interface QueryOutput {
     }
 
     /** A stream of bytes. A query that fails leaves its rows so far there, and nothing if it gave none. */
-    final class Printing implements QueryOutput {
+    final class PrintedOutput implements QueryOutput {
         private final Encoder encoder;
         private boolean unflushed;
 
-        private Printing(Encoder encoder) {
+        private PrintedOutput(Encoder encoder) {
             this.encoder = encoder;
         }
 
-        static Printing of(PlannedQuery query, String format, Options options, OutputStream out) {
+        static PrintedOutput of(PlannedQuery query, String format, Options options, OutputStream out) {
             QueryEnvironment environment = query.environment();
             Format chosen = environment.plugins().required(ExtensionPoint.FORMAT, format);
             options.check(chosen.describe().parameters());
             var endpoint = new DeclaredEndpoint(environment, query.name(), options, Path.of(""));
-            return new Printing(chosen.encoder(endpoint, query.plan().schema(), out));
+            return new PrintedOutput(chosen.encoder(endpoint, query.plan().schema(), out));
         }
 
         @Override

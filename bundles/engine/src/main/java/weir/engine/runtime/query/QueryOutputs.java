@@ -14,14 +14,14 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.store.SpillingQueue;
 
-/** The outlets of one query, and the rows that wait for them while it is paused. */
+/** The outputs of one query, and the rows that wait for them while it is paused. */
 final class QueryOutputs {
-    private static final SpillingQueue.Codec<Batch> ROWS = new SpillingQueue.Codec<>() {
+    private static final SpillingQueue.ElementCodec<Batch> ROWS = new SpillingQueue.ElementCodec<>() {
         @Override
         public long footprint(Batch rows) {
             return InputBatch.footprintOf(rows);
@@ -49,25 +49,25 @@ final class QueryOutputs {
     private final AtomicLong given = new AtomicLong();
 
     @FunctionalInterface
-    interface Call {
-        void on(QueryOutput outlet) throws IOException;
+    interface OutputCall {
+        void on(QueryOutput queryOutput) throws IOException;
     }
 
     /**
-     * @param fail is told of an outlet that throws, and closes them all
+     * @param fail is told of an output that throws, and closes them all
      * @param onLost is told why held rows cannot be read back, and of how many
      */
     QueryOutputs(QueryEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
-        held = environment.newBacklog(ROWS, onLost);
+        held = environment.newQueue(ROWS, onLost);
         this.fail = fail;
     }
 
-    void add(QueryOutput outlet) {
-        each.add(outlet instanceof SinkOutput ? 0 : each.size(), outlet);
+    void add(QueryOutput queryOutput) {
+        each.add(queryOutput instanceof SinkOutput ? 0 : each.size(), queryOutput);
     }
 
-    void remove(QueryOutput outlet) {
-        each.remove(outlet);
+    void remove(QueryOutput queryOutput) {
+        each.remove(queryOutput);
     }
 
     long given() {
@@ -118,17 +118,17 @@ final class QueryOutputs {
 
     void write(Batch rows) {
         given.addAndGet(rows.size());
-        onEach(outlet -> outlet.write(rows));
+        onEach(queryOutput -> queryOutput.write(rows));
     }
 
-    void onEach(Call call) {
-        for (QueryOutput outlet : each) {
+    void onEach(OutputCall call) {
+        for (QueryOutput queryOutput : each) {
             try {
                 if (!each.isEmpty()) {
-                    call.on(outlet);
+                    call.on(queryOutput);
                 }
             } catch (IOException | RuntimeException | Error failure) {
-                fail.accept(FailureMessages.explain(failure, outlet.title()));
+                fail.accept(FailureMessages.explain(failure, queryOutput.title()));
             }
         }
     }
@@ -139,15 +139,15 @@ final class QueryOutputs {
         synchronized (this) {
             held.clear();
         }
-        for (QueryOutput outlet : closing) {
+        for (QueryOutput queryOutput : closing) {
             try {
-                outlet.close(status);
+                queryOutput.close(status);
             } catch (IOException | RuntimeException | LinkageError failure) {
                 if (status.state() != Query.State.FAILED) {
                     warnings.warn(
                             "outlets that could not be closed",
-                            String.valueOf(
-                                    FailureMessages.explain(failure, outlet.title()).getMessage()));
+                            String.valueOf(FailureMessages.explain(failure, queryOutput.title())
+                                    .getMessage()));
                 }
             }
         }

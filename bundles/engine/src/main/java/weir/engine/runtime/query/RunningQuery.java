@@ -26,30 +26,30 @@ import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.ColumnOrigins;
+import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.secret.SessionSecrets;
-import weir.engine.runtime.subscription.SubscriptionEnd;
-import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.subscription.SubscriptionEnd;
 
 /** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
 public final class RunningQuery implements Query, NodeConsumer {
     private final long id;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
     private final long maxBacklog;
-    private final QueryOutputs outlets;
+    private final QueryOutputs outputs;
     private final QueryLifecycle life;
     private final QueryDestination destination;
     private final DroppedRows dropped = new DroppedRows();
-    private final AtomicReference<@Nullable UnprocessedInput> leftovers = new AtomicReference<>();
+    private final AtomicReference<@Nullable UnprocessedInput> unprocessedInput = new AtomicReference<>();
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
-    private volatile QueryStatistics workings = QueryStatistics.NONE;
+    private volatile QueryStatistics statistics = QueryStatistics.NONE;
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
@@ -61,9 +61,9 @@ public final class RunningQuery implements Query, NodeConsumer {
     public RunningQuery(PlannedQuery planned, long id) {
         this.planned = planned;
         this.id = id;
-        outlets = new QueryOutputs(planned.environment(), this::fail, this::missResults);
+        outputs = new QueryOutputs(planned.environment(), this::fail, this::missResults);
         maxBacklog = planned.environment().settings().size(EngineSettings.MAX_BACKLOG);
-        life = new QueryLifecycle(outlets, planned.environment().secrets());
+        life = new QueryLifecycle(outputs, planned.environment().secrets());
         destination = new QueryDestination(planned, dropped);
     }
 
@@ -72,7 +72,7 @@ public final class RunningQuery implements Query, NodeConsumer {
         onAsked = wake;
     }
 
-    /** It completes when its outlets are closed. */
+    /** It completes when its outputs are closed. */
     public CompletableFuture<Boolean> over() {
         return over;
     }
@@ -128,7 +128,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public Set<String> bundles() {
-        return fittings().flatMap(fitting -> fitting.bundles().stream()).collect(Collectors.toSet());
+        return fittings().flatMap(binding -> binding.bundles().stream()).collect(Collectors.toSet());
     }
 
     @Override
@@ -138,7 +138,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public List<Step> steps() {
-        return PlanPrinter.steps(planned, workings.given());
+        return PlanPrinter.steps(planned, statistics.given());
     }
 
     @Override
@@ -150,7 +150,7 @@ public final class RunningQuery implements Query, NodeConsumer {
                         State.RUNNING,
                         destination
                                 .trouble()
-                                .or(workings::trouble)
+                                .or(statistics::trouble)
                                 .map(secrets()::hide)
                                 .orElse(""),
                         null);
@@ -158,12 +158,12 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public Figures figures() {
-        QueryStatistics steps = workings;
+        QueryStatistics steps = statistics;
         return new Figures(
-                outlets.given(),
+                outputs.given(),
                 steps.watermark(),
                 steps.stateBytes(),
-                steps.backlogBytes() + outlets.heldBytes(),
+                steps.backlogBytes() + outputs.heldBytes(),
                 steps.load());
     }
 
@@ -201,18 +201,19 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** It has failed, and leaves these. */
     public void keep(UnprocessedInput left) {
-        leftovers.set(left);
+        unprocessedInput.set(left);
         if (isGivenUp()) {
             countLeftovers(List.of());
         }
     }
 
-    /** Counts, once, the input that it gives up if it has failed. A successor gets what comes after the start of its own taps. */
+    /** Counts, once, the input that it gives up if it has failed. A successor gets what comes after the start of its own subscriptions. */
     public void countLeftovers(List<StreamSubscription> ofSuccessor) {
-        UnprocessedInput left = leftovers.getAndSet(null);
+        UnprocessedInput left = unprocessedInput.getAndSet(null);
         if (left != null) {
             countDiscarded(left.held(), "its open windows");
-            countDiscarded(left.streams().stream().mapToLong(SubscriptionEnd::unread).sum(), "its backlog");
+            countDiscarded(
+                    left.streams().stream().mapToLong(SubscriptionEnd::unread).sum(), "its backlog");
             long missed = left.streams().stream()
                     .mapToLong(stream -> stream.missed(ofSuccessor))
                     .sum();
@@ -228,18 +229,18 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public Subscription subscribe(Listener listener) {
-        var outlet = new QueryOutput.Listening(listener);
-        if (!life.attach(outlet)) {
+        var output = new QueryOutput.ListenerOutput(listener);
+        if (!life.attach(output)) {
             listener.finished(life.status());
         }
-        return () -> outlets.remove(outlet);
+        return () -> outputs.remove(output);
     }
 
     @Override
     public Subscription print(String format, Map<String, String> options, OutputStream out) {
-        QueryOutput outlet = QueryOutput.Printing.of(planned, format, Options.of(options), out);
-        life.attach(outlet);
-        return () -> outlets.remove(outlet);
+        QueryOutput queryOutput = QueryOutput.PrintedOutput.of(planned, format, Options.of(options), out);
+        life.attach(queryOutput);
+        return () -> outputs.remove(queryOutput);
     }
 
     @Override
@@ -263,7 +264,7 @@ public final class RunningQuery implements Query, NodeConsumer {
     @Override
     public void stop() {
         stopAsked = true;
-        destination.sinking().ifPresent(sink -> sink.connection().giveUp());
+        destination.sinkOutput().ifPresent(sink -> sink.connection().giveUp());
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
         discardIf(State.STOPPED);
         if (isGivenUp()) {
@@ -296,14 +297,14 @@ public final class RunningQuery implements Query, NodeConsumer {
     /** From now on, these steps work for it, by this plan. */
     public void runOn(PlannedQuery plan, QueryStatistics steps) {
         planned = plan;
-        workings = steps;
+        statistics = steps;
     }
 
     /** Those of its steps, its sources and its sink. */
     public Stream<PluginBinding> fittings() {
         return Stream.concat(
-                workings.fittings().stream(),
-                destination.sinking().stream().map(sink -> sink.connection().fitting()));
+                statistics.fittings().stream(),
+                destination.sinkOutput().stream().map(sink -> sink.connection().fitting()));
     }
 
     /** Whether it has started and is not over. */
@@ -324,7 +325,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** Whether nothing may be read for it, since its results or its state could not be stored. */
     public boolean holdsIntake() {
-        return destination.holdsIntake(workings);
+        return destination.holdsIntake(statistics);
     }
 
     /** Whether results are on their way to a sink that takes them. */
@@ -338,21 +339,21 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** Gives its sink what is durable. That may take long, and leaves its steps alone. */
     public void deliver() {
-        uninterrupted(() -> outlets.onEach(outlet -> {
-            if (outlet instanceof BufferedSinkOutput sink) {
+        uninterrupted(() -> outputs.onEach(queryOutput -> {
+            if (queryOutput instanceof BufferedSinkOutput sink) {
                 sink.deliver();
             }
         }));
     }
 
     public boolean hasGivenRows() {
-        return outlets.given() > 0 || outlets.heldBytes() > 0;
+        return outputs.given() > 0 || outputs.heldBytes() > 0;
     }
 
     /** @param onDurable takes what is to be run once the checkpoint stands */
     public SavedOutputs save(Consumer<Runnable> onDurable) {
         var out = new StateWriter();
-        List<String> attachments = outlets.save(out);
+        List<String> attachments = outputs.save(out);
         var droppedOut = new StateWriter();
         onDurable.accept(destination.save(out, droppedOut));
         destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
@@ -367,7 +368,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     public void restore(SavedOutputs saved) {
         StateReader in = saved.state().reader();
-        outlets.restore(in);
+        outputs.restore(in);
         dropped.restore(saved.dropped().reader());
         destination.deferred().ifPresent(sink -> sink.restore(in));
     }
@@ -415,7 +416,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** What a pause has held back joins the results that wait, to be handed over or counted with them. */
     private void drainHeldResults() {
-        destination.deferred().ifPresent(sink -> outlets.drainTo(sink::write));
+        destination.deferred().ifPresent(sink -> outputs.drainTo(sink::write));
     }
 
     public boolean isPaused() {
@@ -435,9 +436,9 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
     public String refit() {
-        outlets.onEach(QueryOutput::refit);
+        outputs.onEach(QueryOutput::refit);
         return destination
-                .sinking()
+                .sinkOutput()
                 .map(sink -> sink.connection().fitting().obstacle())
                 .orElse("");
     }
@@ -447,14 +448,14 @@ public final class RunningQuery implements Query, NodeConsumer {
         if (!isWanted()) {
             return;
         }
-        if (!pauseAsked && outlets.heldBytes() == 0) {
-            outlets.write(rows);
+        if (!pauseAsked && outputs.heldBytes() == 0) {
+            outputs.write(rows);
             return;
         }
-        if (pauseAsked && outlets.isFull(maxBacklog)) {
+        if (pauseAsked && outputs.isFull(maxBacklog)) {
             missResults("it was paused with more than max_backlog of its results waiting", rows.size());
         } else {
-            outlets.hold(rows);
+            outputs.hold(rows);
         }
     }
 
@@ -471,7 +472,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** @param lasting whether the lull may be long, so that its sink should commit */
     public void idle(boolean lasting) {
-        outlets.onEach(outlet -> outlet.idle(lasting));
+        outputs.onEach(queryOutput -> queryOutput.idle(lasting));
     }
 
     /**
@@ -486,14 +487,14 @@ public final class RunningQuery implements Query, NodeConsumer {
             life.announce(new Status(state, obstacle, null));
         }
         if (state == State.RUNNING && !stopAsked && !destination.storeHoldsIntake()) {
-            outlets.release();
+            outputs.release();
         }
-        boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outlets.heldBytes() == 0);
+        boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outputs.heldBytes() == 0);
         if (isDone && destination.isOwing() && state != State.SUSPENDED) {
             destination.deferred().ifPresent(BufferedSinkOutput::hurry);
         } else if (isDone && isRunning()) {
             uninterrupted(() -> {
-                outlets.onEach(QueryOutput::finish);
+                outputs.onEach(QueryOutput::finish);
                 finish(QueryLifecycle::isUnderWay, Status.of(stopAsked ? State.STOPPED : State.ENDED));
             });
         }
@@ -531,8 +532,8 @@ public final class RunningQuery implements Query, NodeConsumer {
             if (last.state() == State.STOPPED && destination.wouldLoseBacklog()) {
                 drainHeldResults();
             }
-            workings = workings.remains();
-            outlets.close(last, planned.environment().warnings());
+            statistics = statistics.remains();
+            outputs.close(last, planned.environment().warnings());
             over.complete(true);
         }
     }

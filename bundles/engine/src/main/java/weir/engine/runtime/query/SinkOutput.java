@@ -2,7 +2,7 @@ package weir.engine.runtime.query;
 
 import weir.engine.runtime.sink.SinkConnection;
 
-/** A sink as an outlet. A query that fails commits nothing more. */
+/** A sink as an output. A query that fails commits nothing more. */
 interface SinkOutput extends QueryOutput {
     SinkConnection connection();
 

@@ -3,9 +3,9 @@ package weir.engine.runtime.scheduling;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import weir.api.load.SchedulingPolicy;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** One thread's claim to the processor. That thread alone calls it. */
 public final class CpuPermit implements AutoCloseable {

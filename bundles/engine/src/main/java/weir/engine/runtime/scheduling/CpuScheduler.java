@@ -38,25 +38,25 @@ public final class CpuScheduler {
     }
 
     /** Gives a turn if one is free and nobody waits. */
-    synchronized boolean takeFree(CpuPermit turn) {
-        if (waiting.isEmpty() && holders.size() < turn.turns) {
-            grant(turn);
+    synchronized boolean takeFree(CpuPermit permit) {
+        if (waiting.isEmpty() && holders.size() < permit.turns) {
+            grant(permit);
         }
-        return turn.holds;
+        return permit.holds;
     }
 
     /** Gives up its turn, if it has one, and asks for the next. */
-    synchronized void queue(CpuPermit turn) {
-        holders.remove(turn);
-        turn.holds = false;
-        waiting.add(turn);
+    synchronized void queue(CpuPermit permit) {
+        holders.remove(permit);
+        permit.holds = false;
+        waiting.add(permit);
         handOut();
     }
 
-    synchronized void leave(CpuPermit turn) {
-        holders.remove(turn);
-        waiting.remove(turn);
-        turn.holds = false;
+    synchronized void leave(CpuPermit permit) {
+        holders.remove(permit);
+        waiting.remove(permit);
+        permit.holds = false;
         handOut();
     }
 
@@ -94,9 +94,9 @@ public final class CpuScheduler {
         anyWaits = !waiting.isEmpty();
     }
 
-    private void grant(CpuPermit turn) {
-        holders.add(turn);
-        turn.seen = System.nanoTime();
-        turn.holds = true;
+    private void grant(CpuPermit permit) {
+        holders.add(permit);
+        permit.seen = System.nanoTime();
+        permit.holds = true;
     }
 }

@@ -6,16 +6,16 @@ import weir.api.load.SchedulingPolicy;
 import weir.engine.runtime.load.QueryLoad;
 
 /** The claim of the queries of one thread, as they stand whenever it is asked. */
-public record TaskCpuClaim(Map<String, QueryLoad> standings) implements SchedulingPolicy.Claim {
+public record TaskCpuClaim(Map<String, QueryLoad> loads) implements SchedulingPolicy.Claim {
     @Override
     public List<String> queries() {
-        return List.copyOf(standings.keySet());
+        return List.copyOf(loads.keySet());
     }
 
     @Override
     public double latencyMillis() {
         long now = System.nanoTime();
-        return standings.values().stream()
+        return loads.values().stream()
                 .mapToDouble(each -> each.waitedMillis(now))
                 .max()
                 .orElse(0);
@@ -25,8 +25,8 @@ public record TaskCpuClaim(Map<String, QueryLoad> standings) implements Scheduli
     public double utilityAfter(double delayMillis) {
         long now = System.nanoTime();
         double sum = 0;
-        for (QueryLoad standing : standings.values()) {
-            sum += standing.utilityAt(standing.waitedMillis(now) + delayMillis);
+        for (QueryLoad load : loads.values()) {
+            sum += load.utilityAt(load.waitedMillis(now) + delayMillis);
         }
         return sum;
     }

@@ -20,8 +20,8 @@ public final class OverloadLibrary implements Library {
                 new StreamRowNumberKind(),
                 new ShedSelectionKind(),
                 new ShedKind(),
-                new QualityOfService.Kind(),
-                new QueryDeclarations.Kind(),
+                new QualityOfService.QosDeclarationKind(),
+                new QueryDeclarations.QueryDeclarationsKind(),
                 new StatsKind(),
                 new StatsTransport());
     }

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
@@ -47,7 +47,11 @@ final class PlaceShedders implements Rewrite {
         }
         var binding = (BindingContext) context;
         return plan.transform(step -> step.is(SheddingSteps.CHOOSE)
-                ? lowered(SheddingSteps.isShared(step) ? numbered(step) : SheddingWindowFinder.fitted(step, plan, binding), binding)
+                ? lowered(
+                        SheddingSteps.isShared(step)
+                                ? numbered(step)
+                                : SheddingWindowFinder.fitted(step, plan, binding),
+                        binding)
                 : step);
     }
 

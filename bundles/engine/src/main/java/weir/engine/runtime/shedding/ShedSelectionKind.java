@@ -33,8 +33,8 @@ final class ShedSelectionKind implements OperatorKind {
 
     @Override
     public List<Expression> computedFor(Plan step, int input) {
-        SheddingSpec choice = SheddingSpec.of(step);
-        return Stream.concat(choice.arguments().expressions().stream(), choice.leaf().stream())
+        SheddingSpec sheddingSpec = SheddingSpec.of(step);
+        return Stream.concat(sheddingSpec.arguments().expressions().stream(), sheddingSpec.leaf().stream())
                 .toList();
     }
 

@@ -30,15 +30,15 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.runtime.load.SheddingMonitor;
 
 /** Asks the controller for the share and the shedder for the rows, and adds each row's chance. */
 final class ShedSelectionOperator implements Operator {
-    private final SheddingSpec choice;
+    private final SheddingSpec sheddingSpec;
     private final String stream;
     private final boolean shared;
-    private final SheddingMonitor probe;
+    private final SheddingMonitor monitor;
     private final Warnings warnings;
     private final Supplier<Shedder.Policy> policies;
     private final Map<String, Evaluator> arguments = new HashMap<>();
@@ -52,28 +52,28 @@ final class ShedSelectionOperator implements Operator {
     private long shed;
 
     ShedSelectionOperator(Plan step, RuntimeOperatorContext context) {
-        choice = SheddingSpec.of(step);
+        sheddingSpec = SheddingSpec.of(step);
         stream = SheddingSteps.streamOf(step);
         shared = SheddingSteps.isShared(step);
-        probe = context.probe();
+        monitor = context.monitor();
         warnings = context.warnings();
         zone = Scan.under(step).stream().anyMatch(Scan::hasLogicalTime) ? ZoneOffset.UTC : context.zone();
         Schema input = step.input().schema();
-        choice.arguments().asMap().forEach((name, value) -> {
+        sheddingSpec.arguments().asMap().forEach((name, value) -> {
             if (value instanceof Expression expression) {
                 arguments.put(name, context.compile(expression, input));
             }
         });
-        leaf = context.compile(choice.leaf(), input);
+        leaf = context.compile(sheddingSpec.leaf(), input);
         earlier = context.compile(step.parameters().list(SheddingSpec.EARLIER, Expression.class), input);
         losses = new ShedRowLosses(step, context.zone());
         // Two shedders with one seed must not make the same draws.
-        seed = OfferedBatch.mix(OfferedBatch.mix(choice.seed())
+        seed = OfferedBatch.mix(OfferedBatch.mix(sheddingSpec.seed())
                 + SheddingSteps.chanceOf(step).name().toLowerCase(Locale.ROOT).hashCode());
-        Shedder shedder = context.plugins().required(ExtensionPoint.SHEDDER, choice.shedder());
-        policies = () -> shedder.policy(withFallbacks(choice.arguments(), shedder));
+        Shedder shedder = context.plugins().required(ExtensionPoint.SHEDDER, sheddingSpec.shedder());
+        policies = () -> shedder.policy(withFallbacks(sheddingSpec.arguments(), shedder));
         policy = policies.get();
-        if (choice.maxLatency() > 0 && Scan.under(step).stream().allMatch(Scan::finite)) {
+        if (sheddingSpec.maxLatency() > 0 && Scan.under(step).stream().allMatch(Scan::finite)) {
             warnings.warn(
                     "finite inputs with a max_latency",
                     stream
@@ -97,7 +97,7 @@ final class ShedSelectionOperator implements Operator {
         int[] left = leftByEarlier(rows);
         double[] chances = choose(left == null ? rows : rows.take(left));
         if (shared) {
-            probe.gauge().stream().agree(losses.numbers(rows), rows.times(), chances, lost -> losses.of(rows, lost));
+            monitor.gauge().stream().agree(losses.numbers(rows), rows.times(), chances, lost -> losses.of(rows, lost));
         }
         count(chances);
         out.emit(rows.plus(List.of(column(chances, left, rows.size()))));
@@ -116,8 +116,9 @@ final class ShedSelectionOperator implements Operator {
     }
 
     private double[] choose(Batch rows) {
-        double share =
-                choice.maxLatency() == 0 ? choice.drop() : probe.gauge().shareToDrop(choice.limitNanos(), shared);
+        double share = sheddingSpec.maxLatency() == 0
+                ? sheddingSpec.drop()
+                : monitor.gauge().shareToDrop(sheddingSpec.limitNanos(), shared);
         if (share == 0 || rows.isEmpty()) {
             var all = new double[rows.size()];
             Arrays.fill(all, 1);
@@ -130,8 +131,8 @@ final class ShedSelectionOperator implements Operator {
             fit &= !(chance < 0 || chance > 1);
         }
         if (!fit) {
-            throw new RunException(
-                    "the shedder " + choice.shedder() + " must answer with one probability from 0 to 1 for each row");
+            throw new RunException("the shedder " + sheddingSpec.shedder()
+                    + " must answer with one probability from 0 to 1 for each row");
         }
         return chances;
     }
@@ -142,14 +143,14 @@ final class ShedSelectionOperator implements Operator {
             dropped += chance == Shedder.DROP ? 1 : 0;
         }
         if (!shared) {
-            probe.gauge().shedOwn(dropped);
-            if (shed == 0 && dropped > 0 && choice.maxLatency() > 0) {
+            monitor.gauge().shedOwn(dropped);
+            if (shed == 0 && dropped > 0 && sheddingSpec.maxLatency() > 0) {
                 warnings.tell(owner() + " has begun to shed rows of " + stream + ", to keep to its max_latency");
             }
         }
         offered += chances.length;
         shed += dropped;
-        probe.meter().note(chances.length, dropped, shed);
+        monitor.counter().note(chances.length, dropped, shed);
     }
 
     /** The rows that an earlier shedder took count as kept. */
@@ -182,14 +183,14 @@ final class ShedSelectionOperator implements Operator {
     }
 
     private String owner() {
-        return choice.owner().isEmpty() ? "the shedder " + choice.shedder() : choice.owner();
+        return sheddingSpec.owner().isEmpty() ? "the shedder " + sheddingSpec.shedder() : sheddingSpec.owner();
     }
 
     @Override
     public void save(StateWriter out) {
         out.writeLong(offered);
         out.writeLong(shed);
-        out.writeString(choice.call());
+        out.writeString(sheddingSpec.call());
         var own = new StateWriter();
         policy.save(own);
         out.writeBytes(own.toBytes());
@@ -200,14 +201,14 @@ final class ShedSelectionOperator implements Operator {
     public void restore(StateReader in) {
         offered = in.readLong();
         shed = in.readLong();
-        probe.meter().note(0, 0, shed);
-        boolean isOwn = in.readString().equals(choice.call());
+        monitor.counter().note(0, 0, shed);
+        boolean isOwn = in.readString().equals(sheddingSpec.call());
         byte[] state = in.readBytes();
         if (isOwn && state.length > 0 && !takes(new StateReader(state, 1))) {
             policy = policies.get();
             warnings.warn(
                     "shedders that start anew",
-                    "the shedder " + choice.shedder() + " of " + stream
+                    "the shedder " + sheddingSpec.shedder() + " of " + stream
                             + " cannot read what its forerunner had learnt, and starts anew");
         }
     }

@@ -180,7 +180,7 @@ public final class SheddingDeclaration implements DeclarationKind {
                 .flatMap(step -> step.parameters().list(CommonParameters.LEAF_KEYS, String.class).stream())
                 .<Expression>map(key -> Expression.Reference.to(rows.schema().field(key)))
                 .toList();
-        var choice = new SheddingSpec(
+        var sheddingSpec = new SheddingSpec(
                 shedder.describe().name().toLowerCase(Locale.ROOT),
                 arguments,
                 drop,
@@ -194,6 +194,6 @@ public final class SheddingDeclaration implements DeclarationKind {
                 .orElseThrow()
                 .name();
         String chance = rows.schema().unusedName((shared ? "$chance(" : "$own_chance(") + stream + ")");
-        return new SheddingSteps(rows, stream, chance, shared, choice.parameters()).plan();
+        return new SheddingSteps(rows, stream, chance, shared, sheddingSpec.parameters()).plan();
     }
 }

@@ -17,8 +17,8 @@ import weir.api.time.Span;
 import weir.api.time.TimeAmount;
 import weir.engine.planner.expression.RuntimeOperatorContext;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Finds the {@link Shedder#WINDOW} for a shedder that was given none. */
 public final class SheddingWindowFinder {
@@ -78,7 +78,10 @@ public final class SheddingWindowFinder {
                             .filter(isShared.and(
                                     other -> SheddingSteps.streamOf(other).equals(stream)))
                             .flatMap(other ->
-                                    SheddingSpec.of(other).arguments().find(Shedder.WINDOW.name(), TimeAmount.class).stream())
+                                    SheddingSpec.of(other)
+                                            .arguments()
+                                            .find(Shedder.WINDOW.name(), TimeAmount.class)
+                                            .stream())
                             .findFirst()
                             .or(() -> peers.stream()
                                     .flatMap(peer -> lengthsOver(stream, peer.plan(), peer.environment()))
@@ -87,17 +90,19 @@ public final class SheddingWindowFinder {
     }
 
     private static boolean lacksWindow(Plan choosing, QueryEnvironment environment) {
-        SheddingSpec choice = SheddingSpec.of(choosing);
-        return !choice.arguments().has(Shedder.WINDOW.name())
+        SheddingSpec sheddingSpec = SheddingSpec.of(choosing);
+        return !sheddingSpec.arguments().has(Shedder.WINDOW.name())
                 && environment
                         .plugins()
-                        .find(ExtensionPoint.SHEDDER, choice.shedder())
+                        .find(ExtensionPoint.SHEDDER, sheddingSpec.shedder())
                         .filter(shedder -> shedder.describe().parameters().contains(Shedder.WINDOW))
                         .isPresent();
     }
 
     private static Plan with(Plan choosing, Optional<TimeAmount> length) {
         return choosing.withParameters(choosing.parameters()
-                .with("arguments", SheddingSpec.of(choosing).arguments().with(Shedder.WINDOW.name(), length.orElse(null))));
+                .with(
+                        "arguments",
+                        SheddingSpec.of(choosing).arguments().with(Shedder.WINDOW.name(), length.orElse(null))));
     }
 }

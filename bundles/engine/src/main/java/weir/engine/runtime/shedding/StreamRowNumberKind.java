@@ -23,7 +23,7 @@ final class StreamRowNumberKind implements OperatorKind {
 
     @Override
     public Operator.Stateless create(Plan step, OperatorContext context) {
-        InputLoadGauge gauge = ((RuntimeOperatorContext) context).probe().gauge();
+        InputLoadGauge gauge = ((RuntimeOperatorContext) context).monitor().gauge();
         return (input, rows, out) -> {
             long first = gauge.number(rows.size());
             var numbers = new long[rows.size()];

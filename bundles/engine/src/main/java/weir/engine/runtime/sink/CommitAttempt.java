@@ -13,36 +13,36 @@ import weir.api.io.Sink;
 import weir.api.problem.RunException;
 
 /**
- * One attempt to write a parcel, which finds the rows that the sink refuses by halving. The halves are those of the whole parcel
+ * One attempt to write a commit batch, which finds the rows that the sink refuses by halving. The halves are those of the whole commit batch
  * wherever an attempt begins, so rows that are written again come in the same batches, with the same ids.
  */
 final class CommitAttempt {
     /** So many refusals in succession show a fault of the sink, and not of the rows. */
     private static final int MOST_IN_SUCCESSION = 100;
 
-    private final PendingCommits parcels;
-    private final CommitBatch parcel;
+    private final PendingCommits commits;
+    private final CommitBatch commitBatch;
     private final SinkConnection connection;
     private final Sink sink;
     private final ZoneId zone;
-    private final List<RefusedRow> refusals = new ArrayList<>();
+    private final List<RefusedRow> refusedRows = new ArrayList<>();
     private int done;
     private int inSuccession;
 
-    CommitAttempt(PendingCommits parcels, CommitBatch parcel, SinkConnection connection, ZoneId zone) {
-        this.parcels = parcels;
-        this.parcel = parcel;
+    CommitAttempt(PendingCommits commits, CommitBatch commitBatch, SinkConnection connection, ZoneId zone) {
+        this.commits = commits;
+        this.commitBatch = commitBatch;
         this.connection = connection;
         this.zone = zone;
         sink = connection.sink();
-        done = parcels.done(parcel);
-        inSuccession = parcels.refusedInSuccession();
+        done = commits.done(commitBatch);
+        inSuccession = commits.refusedInSuccession();
     }
 
-    /** Gives the refusals that count once the parcel is committed. */
+    /** Gives the refusals that count once the commit batch is committed. */
     List<RefusedRow> run() throws IOException {
         int start = 0;
-        for (Batch rows : sink.prefersLargeBatches() ? List.of(parcel.rows()) : parcel.batches) {
+        for (Batch rows : sink.prefersLargeBatches() ? List.of(commitBatch.rows()) : commitBatch.batches) {
             int end = start + rows.size();
             int most = Math.min(rows.size(), sink.rowsPerRequest().orElse(Integer.MAX_VALUE));
             for (int from = start; from < end; from += most) {
@@ -51,18 +51,18 @@ final class CommitAttempt {
             }
             start = end;
         }
-        return refusals;
+        return refusedRows;
     }
 
     boolean hasTakenAny() {
-        return refusals.size() < done;
+        return refusedRows.size() < done;
     }
 
     int refusedInSuccession() {
         return inSuccession;
     }
 
-    /** @param from the index of their first in the parcel */
+    /** @param from the index of their first in the commit batch */
     private void write(Batch rows, int from) throws IOException {
         if (from == done) {
             attempt(rows, from);
@@ -80,7 +80,7 @@ final class CommitAttempt {
             throw new InterruptedIOException("the sink is being changed");
         }
         try {
-            String id = parcel.id + "/" + from + "/" + to;
+            String id = commitBatch.id + "/" + from + "/" + to;
             sink.write(rows, UUID.nameUUIDFromBytes(id.getBytes(StandardCharsets.UTF_8)));
             noteTaken(to);
         } catch (RefusedRowException refused) {
@@ -101,17 +101,17 @@ final class CommitAttempt {
             done = until;
             inSuccession = 0;
             if (sink.rowsPerRequest().isPresent()) {
-                parcels.advance(parcel, done, refusals);
-                refusals.clear();
+                commits.advance(commitBatch, done, refusedRows);
+                refusedRows.clear();
             }
         }
     }
 
-    private void noteRefused(RefusedRow refusal) {
+    private void noteRefused(RefusedRow refusedRow) {
         if (++inSuccession >= MOST_IN_SUCCESSION) {
-            throw new RunException(MOST_IN_SUCCESSION + " rows in succession were refused; " + refusal.reason());
+            throw new RunException(MOST_IN_SUCCESSION + " rows in succession were refused; " + refusedRow.reason());
         }
-        refusals.add(refusal);
+        refusedRows.add(refusedRow);
         done++;
     }
 }

@@ -3,11 +3,11 @@ package weir.engine.runtime.sink;
 import java.util.List;
 import java.util.UUID;
 import weir.api.data.Batch;
-import weir.support.rows.RowBuffer;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.support.rows.RowBuffer;
 
 /** The results of one commit. {@link PendingCommits} guards what changes in it. */
 final class CommitBatch {
@@ -22,7 +22,7 @@ final class CommitBatch {
     int done;
 
     /** Those of the commit that is about to be made. They count only if that stands. */
-    List<RefusedRow> refusals = List.of();
+    List<RefusedRow> refusedRows = List.of();
 
     CommitBatch(UUID id, SinkColumns columns, List<Batch> batches) {
         this.id = id;
@@ -51,16 +51,17 @@ final class CommitBatch {
         out.writeString(id.toString());
         columns.write(out);
         out.writeInt(done);
-        ChecksummedSections.writeList(out, refusals, refusal -> {
-            out.writeString(refusal.reason());
-            out.writeString(refusal.row());
+        ChecksummedSections.writeList(out, refusedRows, refusedRow -> {
+            out.writeString(refusedRow.reason());
+            out.writeString(refusedRow.row());
         });
     }
 
     static CommitBatch read(StateReader in, List<Batch> batches) {
-        var parcel = new CommitBatch(UUID.fromString(in.readString()), SinkColumns.read(in), batches);
-        parcel.done = in.readInt();
-        parcel.refusals = ChecksummedSections.readList(in, () -> new RefusedRow(in.readString(), in.readString()));
-        return parcel;
+        var commitBatch = new CommitBatch(UUID.fromString(in.readString()), SinkColumns.read(in), batches);
+        commitBatch.done = in.readInt();
+        commitBatch.refusedRows =
+                ChecksummedSections.readList(in, () -> new RefusedRow(in.readString(), in.readString()));
+        return commitBatch;
     }
 }

@@ -11,13 +11,13 @@ import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
 
 /**
- * The results that a sink has yet to commit. Each checkpoint seals a parcel, and each parcel is one commit. Any thread may call it.
+ * The results that a sink has yet to commit. Each checkpoint seals a commit batch, and each commit batch is one commit. Any thread may call it.
  *
- * <p>A refused row leaves its parcel and is counted in one step, under this object's lock. A checkpoint that holds the lock while it
+ * <p>A refused row leaves its commit batch and is counted in one step, under this object's lock. A checkpoint that holds the lock while it
  * saves both has each row in just one of them.
  */
 public final class PendingCommits {
@@ -111,9 +111,11 @@ public final class PendingCommits {
     /** Gives what is to be run once that is durable. */
     public synchronized Runnable save(StateWriter out) {
         seal();
-        ChecksummedSections.writeOptional(out, mark == null ? null : mark.prepared().array());
-        ChecksummedSections.writeList(out, sealed, parcel -> ChecksummedSections.writeList(out, parcel.batches, out::writeBatch));
-        sealed.forEach(parcel -> parcel.write(out));
+        ChecksummedSections.writeOptional(
+                out, mark == null ? null : mark.prepared().array());
+        ChecksummedSections.writeList(
+                out, sealed, commitBatch -> ChecksummedSections.writeList(out, commitBatch.batches, out::writeBatch));
+        sealed.forEach(commitBatch -> commitBatch.write(out));
         if (mark != null) {
             mark.columns().write(out);
             out.writeBoolean(mark.foreign());
@@ -126,13 +128,15 @@ public final class PendingCommits {
 
     public synchronized void restore(StateReader in) {
         byte[] prepared = ChecksummedSections.readOptional(in);
-        List<List<Batch>> rows = ChecksummedSections.readList(in, () -> ChecksummedSections.readList(in, in::readBatch));
+        List<List<Batch>> rows =
+                ChecksummedSections.readList(in, () -> ChecksummedSections.readList(in, in::readBatch));
         boolean isFormatOne = in.isAtEnd();
         for (List<Batch> batches : rows) {
-            CommitBatch parcel =
-                    isFormatOne ? new CommitBatch(UUID.randomUUID(), openColumns, batches) : CommitBatch.read(in, batches);
-            sealed.add(parcel);
-            bytes = bytes + parcel.bytes();
+            CommitBatch commitBatch = isFormatOne
+                    ? new CommitBatch(UUID.randomUUID(), openColumns, batches)
+                    : CommitBatch.read(in, batches);
+            sealed.add(commitBatch);
+            bytes = bytes + commitBatch.bytes();
         }
         if (prepared != null) {
             mark = isFormatOne
@@ -179,29 +183,29 @@ public final class PendingCommits {
         return refusedInSuccession;
     }
 
-    synchronized int done(CommitBatch parcel) {
-        return parcel.done;
+    synchronized int done(CommitBatch commitBatch) {
+        return commitBatch.done;
     }
 
-    /** A sink without commits has taken or refused the rows of a parcel up to an index. */
-    synchronized void advance(CommitBatch parcel, int done, List<RefusedRow> refusals) {
-        if (parcel.equals(sealed.peek())) {
-            parcel.done = done;
-            parcel.refusals = List.of();
-            refusals.forEach(count);
+    /** A sink without commits has taken or refused the rows of a commit batch up to an index. */
+    synchronized void advance(CommitBatch commitBatch, int done, List<RefusedRow> refusedRows) {
+        if (commitBatch.equals(sealed.peek())) {
+            commitBatch.done = done;
+            commitBatch.refusedRows = List.of();
+            refusedRows.forEach(count);
             refusedInSuccession = 0;
         }
     }
 
     /** Notes what the coming commit leaves out, and tells whether that differs from what was noted before. */
-    synchronized boolean noteRefusals(CommitBatch parcel, List<RefusedRow> refusals) {
-        boolean differs = !parcel.refusals.equals(refusals);
-        parcel.refusals = List.copyOf(refusals);
+    synchronized boolean noteRefusals(CommitBatch commitBatch, List<RefusedRow> refusedRows) {
+        boolean differs = !commitBatch.refusedRows.equals(refusedRows);
+        commitBatch.refusedRows = List.copyOf(refusedRows);
         return differs;
     }
 
-    synchronized void committed(CommitBatch parcel, SinkPosition next, int inSuccession) {
-        if (parcel.equals(sealed.peek())) {
+    synchronized void committed(CommitBatch commitBatch, SinkPosition next, int inSuccession) {
+        if (commitBatch.equals(sealed.peek())) {
             skip(1);
             mark = next;
             refusedInSuccession = inSuccession;
@@ -211,9 +215,9 @@ public final class PendingCommits {
     /** So many commits stand. A sink may know of more than a checkpoint that was put back by hand, and then no later row is held back. */
     synchronized void skip(int commits) {
         for (int left = commits; left > 0 && first() != null; left--) {
-            CommitBatch parcel = sealed.remove();
-            bytes = bytes - parcel.bytes();
-            parcel.refusals.forEach(count);
+            CommitBatch commitBatch = sealed.remove();
+            bytes = bytes - commitBatch.bytes();
+            commitBatch.refusedRows.forEach(count);
             refusedInSuccession = 0;
         }
     }
@@ -226,7 +230,7 @@ public final class PendingCommits {
     }
 
     private synchronized void release(Iterable<CommitBatch> saved, long savedChanges) {
-        saved.forEach(parcel -> parcel.durable = true);
+        saved.forEach(commitBatch -> commitBatch.durable = true);
         durableChanges = Math.max(durableChanges, savedChanges);
         notifyAll();
     }

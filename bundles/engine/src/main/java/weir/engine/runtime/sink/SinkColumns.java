@@ -20,7 +20,8 @@ public record SinkColumns(Schema schema, boolean revises) {
 
     static SinkColumns read(StateReader in) {
         return new SinkColumns(
-                new Schema(ChecksummedSections.readList(in, () -> new Field(in.readString(), Type.valueOf(in.readString())))),
+                new Schema(ChecksummedSections.readList(
+                        in, () -> new Field(in.readString(), Type.valueOf(in.readString())))),
                 in.readBoolean());
     }
 

@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Sink;
-import weir.engine.runtime.source.DeclaredEndpoint;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.plugins.PluginReference;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.source.DeclaredEndpoint;
+import weir.engine.runtime.source.SinkDefinition;
 
 /** The sink of one definition, which is made anew after a failure, for other columns, and when its plug-ins are swapped. */
 public final class SinkConnection {
     private final SinkDefinition definition;
     private final QueryEnvironment environment;
     private final boolean live;
-    private final PluginBinding fitting;
-    private volatile SinkDefinition.@Nullable Made made;
+    private final PluginBinding binding;
+    private volatile SinkDefinition.@Nullable CreatedSink createdSink;
     private volatile boolean givenUp;
     private volatile boolean recalled;
 
@@ -29,7 +29,8 @@ public final class SinkConnection {
         this.definition = definition;
         this.environment = environment;
         this.live = live;
-        fitting = new PluginBinding(environment, List.of(new PluginReference(ExtensionPoint.TRANSPORT, definition.transport())));
+        binding = new PluginBinding(
+                environment, List.of(new PluginReference(ExtensionPoint.TRANSPORT, definition.transport())));
     }
 
     public SinkDefinition definition() {
@@ -37,7 +38,7 @@ public final class SinkConnection {
     }
 
     public PluginBinding fitting() {
-        return fitting;
+        return binding;
     }
 
     public boolean isLive() {
@@ -46,7 +47,7 @@ public final class SinkConnection {
 
     /** Why it waits for its connection, if it does. Any thread may ask. */
     public Optional<String> trouble() {
-        return Optional.ofNullable(made)
+        return Optional.ofNullable(createdSink)
                 .flatMap(sink -> sink.endpoint().trouble())
                 .map(why -> definition.name() + " is " + why);
     }
@@ -54,7 +55,7 @@ public final class SinkConnection {
     /** From now on, it does not wait for a server that is down. Any thread may call it. */
     public void giveUp() {
         givenUp = true;
-        Optional.ofNullable(made).ifPresent(sink -> sink.endpoint().giveUp());
+        Optional.ofNullable(createdSink).ifPresent(sink -> sink.endpoint().giveUp());
     }
 
     public boolean isGivenUp() {
@@ -74,7 +75,7 @@ public final class SinkConnection {
     /** Closes the sink, and makes a new one if its plug-ins are there. */
     public boolean remake(SinkColumns columns) throws IOException {
         close();
-        made = fitting.make(noting -> definition.create(noting, columns.schema(), columns.revises(), live))
+        createdSink = binding.make(noting -> definition.create(noting, columns.schema(), columns.revises(), live))
                 .orElse(null);
         if (givenUp) {
             giveUp();
@@ -83,17 +84,17 @@ public final class SinkConnection {
     }
 
     public boolean isMade() {
-        return made != null;
+        return createdSink != null;
     }
 
     public Sink sink() {
-        return requireNonNull(made).sink();
+        return requireNonNull(createdSink).sink();
     }
 
     public void close() throws IOException {
-        SinkDefinition.Made open = made;
-        made = null;
-        fitting.letGo("");
+        SinkDefinition.CreatedSink open = createdSink;
+        createdSink = null;
+        binding.letGo("");
         if (open != null) {
             open.sink().close();
         }
@@ -109,7 +110,7 @@ public final class SinkConnection {
     }
 
     DeclaredEndpoint endpoint() {
-        return requireNonNull(made).endpoint();
+        return requireNonNull(createdSink).endpoint();
     }
 
     QueryEnvironment environment() {

@@ -3,7 +3,7 @@ package weir.engine.runtime.sink;
 import weir.engine.runtime.store.StoredBytes;
 
 /**
- * Where a sink stands before the first parcel that waits for it.
+ * Where a sink stands before the first commit batch that waits for it.
  *
  * @param prepared what the sink gave for that place; empty if it cannot tell which commits stand
  * @param columns what it was made for

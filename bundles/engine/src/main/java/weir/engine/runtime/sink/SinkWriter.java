@@ -14,7 +14,7 @@ import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.store.CheckpointRequests;
 
 /**
- * Commits parcels to the sink of one definition. It never lets the sink get to where the last checkpoint could not recover it from.
+ * Commits commit batches to the sink of one definition. It never lets the sink get to where the last checkpoint could not recover it from.
  * One thread at a time uses it.
  */
 public final class SinkWriter {
@@ -22,10 +22,10 @@ public final class SinkWriter {
     private static final long INQUIRY_SECONDS = 3;
 
     private final SinkConnection connection;
-    private final PendingCommits parcels;
+    private final PendingCommits commits;
     private final SinkColumns own;
     private final boolean onCluster;
-    private volatile @Nullable CheckpointRequests demand;
+    private volatile @Nullable CheckpointRequests requests;
     private volatile boolean appends;
     private volatile boolean lastCheckpointWritten;
 
@@ -36,15 +36,16 @@ public final class SinkWriter {
 
     /**
      * @param own the columns of the query's results from now on
-     * @param demand null if there are no checkpoints to wait for
+     * @param requests null if there are no checkpoints to wait for
      */
-    public SinkWriter(SinkConnection connection, PendingCommits parcels, SinkColumns own, @Nullable CheckpointRequests demand) {
+    public SinkWriter(
+            SinkConnection connection, PendingCommits commits, SinkColumns own, @Nullable CheckpointRequests requests) {
         this.connection = connection;
-        this.parcels = parcels;
+        this.commits = commits;
         this.own = own;
-        this.demand = demand;
+        this.requests = requests;
         columns = own;
-        onCluster = connection.environment().berth().isPresent();
+        onCluster = connection.environment().assignment().isPresent();
         appends = connection.isLive();
     }
 
@@ -63,7 +64,7 @@ public final class SinkWriter {
 
     /** Its query is not going to be in a checkpoint again. */
     public void stopWaitingForCheckpoints() {
-        demand = null;
+        requests = null;
     }
 
     public void noteLastCheckpoint() {
@@ -74,7 +75,7 @@ public final class SinkWriter {
     public void refit() throws IOException {
         if (!connection.fitting().isCurrent()) {
             opened = false;
-            columns = parcels.nextColumns(own);
+            columns = commits.nextColumns(own);
             var unused = connection.remake(columns);
         }
     }
@@ -82,26 +83,26 @@ public final class SinkWriter {
     /** Whether {@link #deliver} has anything to do. */
     public boolean isDue() {
         return connection.fitting().obstacle().isEmpty()
-                && (parcels.isDurable() || demand == null)
-                && (!connection.isMade() || !opened || parcels.first() != null);
+                && (commits.isDurable() || requests == null)
+                && (!connection.isMade() || !opened || commits.first() != null);
     }
 
     /** Opens the sink, and commits what is durable. */
     public void deliver() throws IOException {
         refit();
-        while (connection.isMade() && !connection.isRecalled() && (parcels.isDurable() || demand == null)) {
-            CommitBatch parcel = parcels.first();
-            SinkPosition mark = parcels.mark();
-            if (!columns.equals(parcels.nextColumns(own))) {
+        while (connection.isMade() && !connection.isRecalled() && (commits.isDurable() || requests == null)) {
+            CommitBatch commitBatch = commits.first();
+            SinkPosition mark = commits.mark();
+            if (!columns.equals(commits.nextColumns(own))) {
                 connection.close();
                 refit();
             } else if (mark != null && !mark.columns().equals(columns)) {
-                parcels.setMark(null);
+                commits.setMark(null);
                 requireCheckpoint();
             } else if (!opened) {
                 open(mark);
-            } else if (parcel != null) {
-                commit(parcel);
+            } else if (commitBatch != null) {
+                commit(commitBatch);
             } else {
                 return;
             }
@@ -117,20 +118,20 @@ public final class SinkWriter {
     }
 
     /**
-     * Closes the sink, and leaves the parcels fit for the sink of another definition or query.
+     * Closes the sink, and leaves the commit batches fit for the sink of another definition or query.
      *
      * @return false if the first results may have reached this sink, and may reach the next as well
      */
     public boolean leaveFor(SinkDefinition next) {
         SinkDefinition last = connection.definition();
         connection.abandon();
-        SinkPosition mark = parcels.mark();
-        parcels.requireCheckpoint();
+        SinkPosition mark = commits.mark();
+        commits.requireCheckpoint();
         if (mark == null) {
             return true;
         }
         boolean stays = last.isWrittenAs(next);
-        boolean inDoubt = parcels.first() != null && !mark.prepared().isEmpty();
+        boolean inDoubt = commits.first() != null && !mark.prepared().isEmpty();
         // A file that a crash has left is cut back and gets its ending.
         if (!mark.foreign() && (last.isFile() ? inDoubt || !opened : inDoubt && !stays) && inquire(mark)) {
             inDoubt = false;
@@ -139,7 +140,7 @@ public final class SinkWriter {
             return true;
         }
         boolean mayTell = inDoubt && last.transport().equalsIgnoreCase(next.transport());
-        parcels.setMark(mayTell ? new SinkPosition(mark.prepared(), mark.columns(), true) : null);
+        commits.setMark(mayTell ? new SinkPosition(mark.prepared(), mark.columns(), true) : null);
         return !inDoubt;
     }
 
@@ -162,8 +163,8 @@ public final class SinkWriter {
         thread.start();
         try {
             Answer answer = inquiry.get(INQUIRY_SECONDS, TimeUnit.SECONDS);
-            parcels.skip(answer.standing);
-            parcels.setMark(answer.mark);
+            commits.skip(answer.standing);
+            commits.setMark(answer.mark);
             return true;
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
@@ -189,9 +190,9 @@ public final class SinkWriter {
             sink.open();
         }
         byte[] prepared = sink.prepare();
-        synchronized (parcels) {
-            parcels.skip(standing);
-            parcels.setMark(new SinkPosition(prepared, columns));
+        synchronized (commits) {
+            commits.skip(standing);
+            commits.setMark(new SinkPosition(prepared, columns));
         }
         opened = true;
         // A cluster opens a sink before it saves any rows for it, and a job that has ended takes no further checkpoint.
@@ -206,27 +207,27 @@ public final class SinkWriter {
         if (mark.foreign()) {
             return sink.takeOver(prepared);
         }
-        if (connection.isLive() && !onCluster && parcels.first() == null) {
+        if (connection.isLive() && !onCluster && commits.first() == null) {
             sink.resume(prepared);
             return 0;
         }
         return sink.recover(prepared);
     }
 
-    private void commit(CommitBatch parcel) throws IOException {
+    private void commit(CommitBatch commitBatch) throws IOException {
         Sink sink = connection.sink();
         var write = new CommitAttempt(
-                parcels, parcel, connection, connection.environment().zone());
-        List<RefusedRow> refusals = write.run();
+                commits, commitBatch, connection, connection.environment().zone());
+        List<RefusedRow> refusedRows = write.run();
         byte[] prepared = sink.prepare();
         // After a crash, a commit that stands is not written again, so only a checkpoint can tell what it left out.
-        if (parcels.noteRefusals(parcel, refusals) && prepared.length > 0 && !onCluster) {
+        if (commits.noteRefusals(commitBatch, refusedRows) && prepared.length > 0 && !onCluster) {
             requireCheckpoint();
             awaitCheckpoint();
         }
         sink.commit(prepared);
         appends = true;
-        parcels.committed(parcel, new SinkPosition(prepared, columns), write.refusedInSuccession());
+        commits.committed(commitBatch, new SinkPosition(prepared, columns), write.refusedInSuccession());
         // A sink does not count a commit with no rows, and would take the next one for it.
         if (!write.hasTakenAny() && prepared.length > 0 && !onCluster) {
             requireCheckpoint();
@@ -234,22 +235,22 @@ public final class SinkWriter {
     }
 
     private void remember(byte[] prepared) throws InterruptedIOException {
-        parcels.setMark(new SinkPosition(prepared, columns));
+        commits.setMark(new SinkPosition(prepared, columns));
         requireCheckpoint();
         awaitCheckpoint();
     }
 
     private void requireCheckpoint() {
-        CheckpointRequests checkpoints = demand;
+        CheckpointRequests checkpoints = requests;
         if (checkpoints != null) {
-            parcels.requireCheckpoint();
+            commits.requireCheckpoint();
             checkpoints.raise(CheckpointRequests.Urgency.NOW);
         }
     }
 
     private void awaitCheckpoint() throws InterruptedIOException {
         try {
-            while (demand != null && !parcels.awaitDurable(LOOK_MILLIS)) {
+            while (requests != null && !commits.awaitDurable(LOOK_MILLIS)) {
                 if (connection.isRecalled() || lastCheckpointWritten) {
                     throw new InterruptedException();
                 }

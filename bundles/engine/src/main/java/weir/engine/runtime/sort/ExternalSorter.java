@@ -15,8 +15,8 @@ import weir.api.data.BatchBuilder;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
-import weir.support.keys.RowSorter;
 import weir.api.time.EventTime;
+import weir.support.keys.RowSorter;
 
 /** Takes rows in any order, then gives them by time, ties in order of arrival. Rows that came sorted are not sorted again. */
 public final class ExternalSorter implements Closeable {
@@ -30,7 +30,7 @@ public final class ExternalSorter implements Closeable {
     private final List<Type> types;
     private final long budget;
     private final Path folder;
-    private final SpillBlockCodec packing;
+    private final SpillBlockCodec blockCodec;
     private final List<SortedRunFile> runs = new ArrayList<>();
     private final Deque<Batch> held = new ArrayDeque<>();
     private long heldBytes;
@@ -43,7 +43,7 @@ public final class ExternalSorter implements Closeable {
         this.types = types;
         this.budget = budget;
         this.folder = folder;
-        packing = new SpillBlockCodec(budget / 4);
+        blockCodec = new SpillBlockCodec(budget / 4);
     }
 
     public void add(Batch rows) throws IOException {
@@ -64,7 +64,7 @@ public final class ExternalSorter implements Closeable {
     }
 
     /** Ends the input. */
-    public SortedRowReader replay() throws IOException {
+    public SortedRowReader rowReader() throws IOException {
         if (runs.isEmpty()) {
             return new SortedRowReader(allInOrder ? held::poll : sortHeld());
         }
@@ -102,7 +102,7 @@ public final class ExternalSorter implements Closeable {
         heldBytes = 0;
         for (Batch block = sorted.next(); block != null; block = sorted.next()) {
             if (runs.isEmpty() || block.times()[0] < runs.get(runs.size() - 1).lastTime()) {
-                runs.add(new SortedRunFile(folder, packing, 0));
+                runs.add(new SortedRunFile(folder, blockCodec, 0));
             }
             runs.get(runs.size() - 1).append(block);
         }
@@ -114,7 +114,8 @@ public final class ExternalSorter implements Closeable {
     }
 
     private void mergeNewest() throws IOException {
-        var merged = new SortedRunFile(folder, packing, runs.get(runs.size() - 1).merges() + 1);
+        var merged =
+                new SortedRunFile(folder, blockCodec, runs.get(runs.size() - 1).merges() + 1);
         runs.add(merged);
         List<SortedRunFile> newest = runs.subList(runs.size() - 1 - FAN_IN, runs.size() - 1);
         SortedBlocks blocks = merge(newest);
@@ -128,11 +129,11 @@ public final class ExternalSorter implements Closeable {
     }
 
     private SortedBlocks merge(List<SortedRunFile> sources) throws IOException {
-        var replays = new ArrayList<SortedRowReader>();
+        var readers = new ArrayList<SortedRowReader>();
         for (SortedRunFile run : sources) {
-            replays.add(new SortedRowReader(run));
+            readers.add(new SortedRowReader(run));
         }
-        return new SortedRunMerger(types, replays, blockRows);
+        return new SortedRunMerger(types, readers, blockRows);
     }
 
     private SortedBlocks sortHeld() {

@@ -16,14 +16,14 @@ import weir.api.time.EventTime;
 final class SortedRunFile implements SortedBlocks, Closeable {
 
     private final FileChannel file;
-    private final SpillBlockCodec packing;
+    private final SpillBlockCodec blockCodec;
     private final int merges;
     private long lastTime = EventTime.BEGINNING;
     private long readUpTo;
 
     /** @param merges how many merges its rows have been through */
-    SortedRunFile(Path folder, SpillBlockCodec packing, int merges) throws IOException {
-        this.packing = packing;
+    SortedRunFile(Path folder, SpillBlockCodec blockCodec, int merges) throws IOException {
+        this.blockCodec = blockCodec;
         this.merges = merges;
         file = FileChannel.open(
                 Files.createTempFile(folder, "weir-", ".spool"),
@@ -41,7 +41,7 @@ final class SortedRunFile implements SortedBlocks, Closeable {
     }
 
     void append(Batch block) throws IOException {
-        ByteBuffer bytes = packing.pack(block);
+        ByteBuffer bytes = blockCodec.pack(block);
         ByteBuffer[] parts = {ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes.remaining()), bytes};
         while (parts[1].hasRemaining()) {
             file.write(parts);
@@ -55,7 +55,7 @@ final class SortedRunFile implements SortedBlocks, Closeable {
             return null;
         }
         int length = fill(ByteBuffer.allocate(Integer.BYTES)).getInt();
-        return packing.unpack(fill(packing.room(length)));
+        return blockCodec.unpack(fill(blockCodec.room(length)));
     }
 
     private ByteBuffer fill(ByteBuffer bytes) throws IOException {

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Type;
-import weir.support.keys.RowSorter;
 import weir.api.time.EventTime;
+import weir.support.keys.RowSorter;
 
 /** Merges sorted runs. Of rows with one time, those of an earlier run come first. */
 final class SortedRunMerger implements SortedBlocks {

@@ -18,14 +18,14 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
 /**
- * Blocks of one spool as bytes, which only this object can read back. Numbers and codes are copied as they lie in memory, and
+ * Blocks of one sorter as bytes, which only this object can read back. Numbers and codes are copied as they lie in memory, and
  * any other column is written as state is. The bytes that it gives hold until its next call.
  */
 final class SpillBlockCodec {
     private static final int VERSION = 1;
-    private static final List<Form> FORMS = List.of(Form.values());
+    private static final List<ColumnEncoding> FORMS = List.of(ColumnEncoding.values());
 
-    private enum Form {
+    private enum ColumnEncoding {
         BIGINTS,
         TIMESTAMPS,
         /** A TIMESTAMP column that is the block's own times. */
@@ -82,31 +82,35 @@ final class SpillBlockCodec {
     private void pack(Column column, long[] times) {
         int dictionary = column instanceof StringColumn texts ? dictionaries.keep(texts) : SpillDictionaries.NOT_KEPT;
         if (dictionary != SpillDictionaries.NOT_KEPT) {
-            begin(Form.CODES, Integer.BYTES).putInt(dictionary);
+            begin(ColumnEncoding.CODES, Integer.BYTES).putInt(dictionary);
             place(reserve(times.length * Integer.BYTES), times.length * Integer.BYTES)
                     .asIntBuffer()
                     .put(requireNonNull(((StringColumn) column).codes()));
         } else if (column instanceof LongColumn longs && longs.nulls() == null) {
             boolean isTime = longs.type() == Type.TIMESTAMP;
             if (isTime && Arrays.equals(longs.values(), times)) {
-                begin(Form.TIMES, 0);
+                begin(ColumnEncoding.TIMES, 0);
             } else {
-                begin(isTime ? Form.TIMESTAMPS : Form.BIGINTS, 0);
+                begin(isTime ? ColumnEncoding.TIMESTAMPS : ColumnEncoding.BIGINTS, 0);
                 putLongs(longs.values());
             }
         } else if (column instanceof DoubleColumn doubles && doubles.nulls() == null) {
             int length = times.length * Double.BYTES;
-            place(begin(Form.DOUBLES, length), length).asDoubleBuffer().put(doubles.values());
+            place(begin(ColumnEncoding.DOUBLES, length), length)
+                    .asDoubleBuffer()
+                    .put(doubles.values());
         } else {
             var out = new StateWriter();
             out.writeColumn(column);
             byte[] state = out.toBytes();
-            begin(Form.STATE, Integer.BYTES + state.length).putInt(state.length).put(state);
+            begin(ColumnEncoding.STATE, Integer.BYTES + state.length)
+                    .putInt(state.length)
+                    .put(state);
         }
     }
 
-    private ByteBuffer begin(Form form, int length) {
-        return reserve(1 + length).put((byte) FORMS.indexOf(form));
+    private ByteBuffer begin(ColumnEncoding encoding, int length) {
+        return reserve(1 + length).put((byte) FORMS.indexOf(encoding));
     }
 
     private void putLongs(long[] values) {

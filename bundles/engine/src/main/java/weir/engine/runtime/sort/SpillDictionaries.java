@@ -14,15 +14,15 @@ final class SpillDictionaries {
     private static final int STRING_OVERHEAD_BYTES = 48;
 
     private final List<@Nullable String[]> kept = new ArrayList<>();
-    private final IdentityHashMap<@Nullable String[], Account> accounts = new IdentityHashMap<>();
+    private final IdentityHashMap<@Nullable String[], DictionaryUsage> usages = new IdentityHashMap<>();
     private long room;
 
     /** A dictionary's maker may still be filling it, so its entries are counted as codes come to use them. */
-    private static final class Account {
+    private static final class DictionaryUsage {
         final int number;
         int counted;
 
-        Account(int number) {
+        DictionaryUsage(int number) {
             this.number = number;
         }
     }
@@ -35,13 +35,13 @@ final class SpillDictionaries {
     int keep(StringColumn column) {
         int[] codes = column.codes();
         @Nullable String[] entries = column.entries();
-        Account account = accounts.get(entries);
-        if (codes == null || (account == null && room < (long) entries.length * ENTRY_BYTES)) {
+        DictionaryUsage usage = usages.get(entries);
+        if (codes == null || (usage == null && room < (long) entries.length * ENTRY_BYTES)) {
             return NOT_KEPT;
         }
-        if (account == null) {
-            account = new Account(kept.size());
-            accounts.put(entries, account);
+        if (usage == null) {
+            usage = new DictionaryUsage(kept.size());
+            usages.put(entries, usage);
             kept.add(entries);
             room -= STRING_OVERHEAD_BYTES + (long) entries.length * ENTRY_BYTES;
         }
@@ -49,11 +49,11 @@ final class SpillDictionaries {
         for (int code : codes) {
             highest = Math.max(highest, code);
         }
-        for (; account.counted <= highest; account.counted++) {
-            String text = entries[account.counted];
+        for (; usage.counted <= highest; usage.counted++) {
+            String text = entries[usage.counted];
             room -= text == null ? 0 : STRING_OVERHEAD_BYTES + text.length();
         }
-        return account.number;
+        return usage.number;
     }
 
     @Nullable

@@ -25,19 +25,19 @@ import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Adds a source's computed columns to its records. A value that cannot be computed is a flaw, like one that cannot be read. */
 final class ComputedColumns {
-    private final List<Computed> columns = new ArrayList<>();
+    private final List<ComputedColumn> columns = new ArrayList<>();
     private final Schema schema;
-    private final Guessing guessing;
+    private final GuessRecorder recorder;
 
-    private record Computed(Field field, Evaluator evaluator, int[] inputs) {}
+    private record ComputedColumn(Field field, Evaluator evaluator, int[] inputs) {}
 
     ComputedColumns(SourceDefinition source, QueryEnvironment environment) {
         schema = source.schema();
-        guessing = new Guessing(environment.warnings());
-        var context = new RuntimeOperatorContext(environment.warning(guessing));
+        recorder = new GuessRecorder(environment.warnings());
+        var context = new RuntimeOperatorContext(environment.warning(recorder));
         for (Assignment column : source.computed()) {
             Expression value = column.expression();
-            columns.add(new Computed(
+            columns.add(new ComputedColumn(
                     column.field(), context.compile(value, schema), schema.indexesOf(List.copyOf(value.columns()))));
         }
     }
@@ -49,7 +49,7 @@ final class ComputedColumns {
         var rows = new Batch(records.columns(), new long[records.size()]);
         var flaws = new ArrayList<Records.Flaw>(records.flaws());
         var guesses = new ArrayList<Records.Guess>(records.guesses());
-        for (Computed column : columns) {
+        for (ComputedColumn column : columns) {
             rows = rows.plus(List.of(compute(column, rows, flaws, guesses)));
         }
         guesses.sort(Comparator.comparingInt(Records.Guess::row));
@@ -70,17 +70,17 @@ final class ComputedColumns {
             }
         }
         var values = new Batch(read, new long[1]);
-        guessing.takesOther = true;
-        for (Computed column : columns) {
+        recorder.takesOther = true;
+        for (ComputedColumn column : columns) {
             values = values.plus(List.of(
                     computeAtOnce(column, values).orElseGet(() -> Column.repeat(column.field.type(), null, 1))));
         }
-        guessing.takesOther = false;
+        recorder.takesOther = false;
         return values.row(0);
     }
 
     /** What comes of a NULL in a flawed row is NULL too, since the true input may have been anything. */
-    private Column compute(Computed column, Batch rows, List<Records.Flaw> flaws, List<Records.Guess> guesses) {
+    private Column compute(ComputedColumn column, Batch rows, List<Records.Flaw> flaws, List<Records.Guess> guesses) {
         var unknown = new BitSet();
         for (Records.Flaw flaw : flaws) {
             unknown.set(
@@ -88,14 +88,14 @@ final class ComputedColumns {
                     Arrays.stream(column.inputs)
                             .anyMatch(input -> rows.column(input).isNull(flaw.row())));
         }
-        guessing.other = OptionalLong.empty();
+        recorder.other = OptionalLong.empty();
         Optional<Column> atOnce = unknown.isEmpty() ? computeAtOnce(column, rows) : Optional.empty();
-        if (atOnce.isPresent() && guessing.other.isEmpty()) {
+        if (atOnce.isPresent() && recorder.other.isEmpty()) {
             return atOnce.get();
         }
         var values = new ColumnBuilder(column.field.type(), rows.size());
         for (int row = 0; row < rows.size(); row++) {
-            guessing.other = OptionalLong.empty();
+            recorder.other = OptionalLong.empty();
             try {
                 values.addValue(
                         unknown.get(row)
@@ -103,8 +103,8 @@ final class ComputedColumns {
                                 : column.evaluator
                                         .evaluate(rows.slice(row, row + 1))
                                         .value(0));
-                if (guessing.other.isPresent()) {
-                    guesses.add(new Records.Guess(row, column.field.name(), guessing.other.getAsLong()));
+                if (recorder.other.isPresent()) {
+                    guesses.add(new Records.Guess(row, column.field.name(), recorder.other.getAsLong()));
                 }
             } catch (RunException failure) {
                 values.addNull();
@@ -114,7 +114,7 @@ final class ComputedColumns {
         return values.build();
     }
 
-    private static Optional<Column> computeAtOnce(Computed column, Batch rows) {
+    private static Optional<Column> computeAtOnce(ComputedColumn column, Batch rows) {
         try {
             return Optional.of(column.evaluator.evaluate(rows));
         } catch (RunException inSomeRow) {
@@ -123,12 +123,12 @@ final class ComputedColumns {
     }
 
     /** Learns of each local time with two readings that a function comes upon, and chooses for it. */
-    private static final class Guessing implements Warnings {
+    private static final class GuessRecorder implements Warnings {
         private final Warnings warnings;
         boolean takesOther;
         OptionalLong other = OptionalLong.empty();
 
-        Guessing(Warnings warnings) {
+        GuessRecorder(Warnings warnings) {
             this.warnings = warnings;
         }
 

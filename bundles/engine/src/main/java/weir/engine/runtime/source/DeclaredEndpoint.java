@@ -31,10 +31,10 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
-import weir.engine.runtime.live.ReceivingSource;
-import weir.engine.runtime.live.ConnectionRetries;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.live.ConnectionRetries;
+import weir.engine.runtime.live.ReceivingSource;
 
 /** A stream, a table or a sink, which finds its transport and its formats and refuses the options that none of them has. */
 public final class DeclaredEndpoint extends QueryEnvironment implements Endpoint {
@@ -55,7 +55,7 @@ public final class DeclaredEndpoint extends QueryEnvironment implements Endpoint
     private final Options options;
     private final Path folder;
     private final boolean liveSink;
-    private Memory memory = prepared -> {};
+    private RememberedValues rememberedValues = prepared -> {};
     private final ConnectionRetries retries;
     private final Map<String, Format> formatsOfExtensions = new ConcurrentHashMap<>();
 
@@ -74,17 +74,17 @@ public final class DeclaredEndpoint extends QueryEnvironment implements Endpoint
 
     /** What stands behind {@link #remember}. */
     @FunctionalInterface
-    public interface Memory {
+    public interface RememberedValues {
         void remember(byte[] prepared) throws InterruptedIOException;
     }
 
-    public void rememberIn(Memory given) {
-        memory = given;
+    public void rememberIn(RememberedValues given) {
+        rememberedValues = given;
     }
 
     @Override
     public void remember(byte[] prepared) throws InterruptedIOException {
-        memory.remember(prepared);
+        rememberedValues.remember(prepared);
     }
 
     public static String transportIn(Options options) {

@@ -29,13 +29,13 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.runtime.live.RecordsCodec;
 import weir.engine.planner.plan.RequiredPlugins;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.live.RecordsCodec;
+import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.SessionDataFolder;
-import weir.engine.runtime.store.CheckpointNotReadyException;
 
 /** A source's records with their computed columns. It outlasts the plug-ins behind them, and goes on where those left off. */
 public final class OpenSource implements Closeable {
@@ -44,17 +44,17 @@ public final class OpenSource implements Closeable {
     private final Scan scan;
     private final SourceDefinition definition;
     private final List<Parameter> intakeOptions;
-    private final PluginBinding fitting;
-    private final Deque<Leftover> leftovers = new ArrayDeque<>();
-    private final @Nullable SessionDataFolder store;
-    private volatile @Nullable Parts parts;
+    private final PluginBinding binding;
+    private final Deque<UnreadRecords> unreadRecords = new ArrayDeque<>();
+    private final @Nullable SessionDataFolder dataFolder;
+    private volatile @Nullable SourceParts parts;
     private byte @Nullable [] position;
     private @Nullable Runnable wake;
     private int partitions;
     private boolean closed;
 
     private final boolean durable;
-    private final SourceRereader rereading = new SourceRereader();
+    private final SourceRereader rereader = new SourceRereader();
     private final AtomicReference<byte @Nullable []> unacknowledged = new AtomicReference<>();
     private boolean restored;
     private boolean rereads;
@@ -66,9 +66,9 @@ public final class OpenSource implements Closeable {
     private @Nullable Boolean holdsRest;
 
     /** @param received as {@link BufferingSource#lastReceived} */
-    private record Leftover(Records records, long received) {}
+    private record UnreadRecords(Records records, long received) {}
 
-    private record Parts(
+    private record SourceParts(
             Source source,
             ComputedColumns computed,
             @Nullable Evaluator heartbeat) {}
@@ -77,14 +77,14 @@ public final class OpenSource implements Closeable {
     public OpenSource(Scan scan, List<Parameter> intakeOptions, QueryEnvironment environment) {
         this.scan = scan;
         durable = environment.isDurable();
-        store = environment.store().orElse(null);
+        dataFolder = environment.dataFolder().orElse(null);
         this.intakeOptions = intakeOptions;
         definition = SourceDefinition.of(scan);
-        fitting = new PluginBinding(environment, RequiredPlugins.ofStep(scan.plan()));
+        binding = new PluginBinding(environment, RequiredPlugins.ofStep(scan.plan()));
     }
 
     public PluginBinding fitting() {
-        return fitting;
+        return binding;
     }
 
     public void open(Runnable onNews) throws IOException {
@@ -94,15 +94,15 @@ public final class OpenSource implements Closeable {
 
     /** As {@link Source#read}. While a plug-in is missing, there are none. */
     public @Nullable Records read(int most) throws IOException {
-        Parts made = parts;
-        if (made == null || (Boolean.FALSE.equals(holdsRest) && leftovers.isEmpty())) {
+        SourceParts made = parts;
+        if (made == null || (Boolean.FALSE.equals(holdsRest) && unreadRecords.isEmpty())) {
             return Records.none();
         }
         byte[] safe = durable ? unacknowledged.getAndSet(null) : null;
         if (safe != null) {
             made.source.acknowledge(safe);
         }
-        Leftover left = leftovers.poll();
+        UnreadRecords left = unreadRecords.poll();
         Records records = left == null ? made.source.read(most) : left.records;
         lastReceived = left == null ? receivedBy(made.source) : left.received;
         if (records == null && holdsRest != null) {
@@ -112,11 +112,12 @@ public final class OpenSource implements Closeable {
             return null;
         }
         if (records != null && records.size() > 0) {
-            lastArrival =
-                    left == null && made.source instanceof BufferingSource queue ? queue.lastArrival() : System.nanoTime();
+            lastArrival = left == null && made.source instanceof BufferingSource queue
+                    ? queue.lastArrival()
+                    : System.nanoTime();
         }
         if (rereads && records != null) {
-            rereading.note(records);
+            rereader.note(records);
         }
         partitions = Math.max(partitions, made.source.partitions());
         return records == null || records.size() == 0
@@ -161,7 +162,7 @@ public final class OpenSource implements Closeable {
     }
 
     private String refusal() {
-        return store == null || store.trouble().isEmpty() ? obstacle : store.trouble();
+        return dataFolder == null || dataFolder.trouble().isEmpty() ? obstacle : dataFolder.trouble();
     }
 
     /** The values that one of the records just read has if its guesses are taken the other way. */
@@ -176,7 +177,7 @@ public final class OpenSource implements Closeable {
 
     /** The rows that only move the watermark, in order. */
     public int[] heartbeats(Batch rows) {
-        Parts made = parts;
+        SourceParts made = parts;
         return made == null || made.heartbeat == null || rows.isEmpty()
                 ? new int[0]
                 : ((BooleanColumn) made.heartbeat.evaluate(rows)).trueRows();
@@ -187,33 +188,33 @@ public final class OpenSource implements Closeable {
     }
 
     public boolean isCaughtUp(int partition) {
-        Parts made = parts;
-        return made != null && holdsRest == null && leftovers.isEmpty() && made.source.isCaughtUp(partition);
+        SourceParts made = parts;
+        return made != null && holdsRest == null && unreadRecords.isEmpty() && made.source.isCaughtUp(partition);
     }
 
     public OptionalDouble progress() {
-        Parts made = parts;
+        SourceParts made = parts;
         return made == null ? OptionalDouble.empty() : made.source.progress();
     }
 
     /** Why it is not connected, or else the empty text. Any thread may ask. */
     public String trouble() {
-        Parts made = parts;
-        return made == null ? fitting.obstacle() : made.source.trouble().orElse("");
+        SourceParts made = parts;
+        return made == null ? binding.obstacle() : made.source.trouble().orElse("");
     }
 
     /** Any thread may ask. */
     public Optional<Inlet> inlet() {
-        Parts made = parts;
+        SourceParts made = parts;
         return made != null && made.source instanceof Inlet inlet ? Optional.of(inlet) : Optional.empty();
     }
 
     public void refit() throws IOException {
         Runnable onNews = wake;
-        if (closed || onNews == null || fitting.isCurrent()) {
+        if (closed || onNews == null || binding.isCurrent()) {
             return;
         }
-        Parts old = parts;
+        SourceParts old = parts;
         if (old != null) {
             if (scan.finite() && old.source.position() == null) {
                 // A pipe cannot be opened again, and the old objects serve for as long as they need no new class.
@@ -229,7 +230,7 @@ public final class OpenSource implements Closeable {
 
     /** Takes in no more for good. What has been taken in is still read. */
     public void stopReceiving() throws IOException {
-        Parts made = parts;
+        SourceParts made = parts;
         closed = true;
         if (made != null && holdsRest == null) {
             holdsRest = made.source.hangUp();
@@ -238,18 +239,18 @@ public final class OpenSource implements Closeable {
 
     /** The records that it has taken from its source and not yet given. */
     public List<Records> leftovers() {
-        return leftovers.stream().map(Leftover::records).toList();
+        return unreadRecords.stream().map(UnreadRecords::records).toList();
     }
 
     /** That of its source after the leftovers. */
     public byte @Nullable [] position() {
-        Parts made = parts;
+        SourceParts made = parts;
         return made == null ? position : made.source.position();
     }
 
     /** Takes in no more for good, and keeps what has been taken in for the last checkpoint. */
     public void hangUp() throws IOException {
-        Parts made = parts;
+        SourceParts made = parts;
         closed = true;
         if (made != null) {
             disconnect(made.source);
@@ -259,7 +260,7 @@ public final class OpenSource implements Closeable {
     /** Tells, after what it holds, that rows may have been missed. */
     public void interrupt(String reason) {
         for (int partition = 0; partition < Math.max(1, partitions); partition++) {
-            leftovers.add(new Leftover(Records.interruption(reason).in(partition), EventTime.END));
+            unreadRecords.add(new UnreadRecords(Records.interruption(reason).in(partition), EventTime.END));
         }
     }
 
@@ -269,7 +270,7 @@ public final class OpenSource implements Closeable {
      * @throws CheckpointNotReadyException if the source is between two positions
      */
     public Runnable save(StateWriter out) throws IOException {
-        Parts made = parts;
+        SourceParts made = parts;
         if (made != null) {
             settle(made.source);
         }
@@ -277,25 +278,25 @@ public final class OpenSource implements Closeable {
         ChecksummedSections.writeOptional(out, reached);
         out.writeInt(partitions);
         RecordsCodec.write(out, leftovers());
-        rereading.save(out);
+        rereader.save(out);
         return () -> unacknowledged.set(reached);
     }
 
     public void restore(StateReader in) {
         position = ChecksummedSections.readOptional(in);
         partitions = in.readInt();
-        RecordsCodec.read(in).forEach(records -> leftovers.add(new Leftover(records, EventTime.END)));
-        rereading.restore(in);
+        RecordsCodec.read(in).forEach(records -> unreadRecords.add(new UnreadRecords(records, EventTime.END)));
+        rereader.restore(in);
         restored = true;
     }
 
     public void saveAppendix(StateWriter out) {
-        out.writeLongs(leftovers.stream().mapToLong(Leftover::received).toArray());
+        out.writeLongs(unreadRecords.stream().mapToLong(UnreadRecords::received).toArray());
     }
 
     public void restoreAppendix(StateReader in) {
         for (long received : in.readLongs()) {
-            leftovers.add(new Leftover(leftovers.remove().records, received));
+            unreadRecords.add(new UnreadRecords(unreadRecords.remove().records, received));
         }
     }
 
@@ -307,7 +308,7 @@ public final class OpenSource implements Closeable {
                 return;
             }
             if (!more.isNone()) {
-                leftovers.add(new Leftover(more, receivedBy(source)));
+                unreadRecords.add(new UnreadRecords(more, receivedBy(source)));
             } else if (System.nanoTime() - deadline > 0) {
                 throw new CheckpointNotReadyException("a position of " + scan.name());
             } else {
@@ -319,7 +320,7 @@ public final class OpenSource implements Closeable {
     private void disconnect(Source source) throws IOException {
         try (source) {
             parts = null;
-            fitting.letGo("");
+            binding.letGo("");
             try {
                 if (holdsRest == null ? source.hangUp() : holdsRest) {
                     takeRest(source);
@@ -334,14 +335,14 @@ public final class OpenSource implements Closeable {
         for (Records rest = source.read(Integer.MAX_VALUE);
                 rest != null && !rest.isNone();
                 rest = source.read(Integer.MAX_VALUE)) {
-            leftovers.add(new Leftover(rest, receivedBy(source)));
+            unreadRecords.add(new UnreadRecords(rest, receivedBy(source)));
         }
     }
 
     private void connect(Runnable onNews) throws IOException {
-        Parts made = fitting.make(environment -> {
+        SourceParts made = binding.make(environment -> {
                     Expression heartbeat = definition.heartbeat();
-                    return new Parts(
+                    return new SourceParts(
                             definition.create(environment, intakeOptions),
                             new ComputedColumns(definition, environment),
                             heartbeat == null
@@ -366,7 +367,7 @@ public final class OpenSource implements Closeable {
     private void goOnWithoutPosition(Source source) throws IOException {
         rereads = scan.finite();
         if (rereads) {
-            rereading.skip(source, scan.name());
+            rereader.skip(source, scan.name());
         } else if (restored) {
             interrupt("Weir was restarted, and its source cannot replay");
         }
@@ -374,10 +375,10 @@ public final class OpenSource implements Closeable {
 
     @Override
     public void close() throws IOException {
-        Parts made = parts;
+        SourceParts made = parts;
         closed = true;
         parts = null;
-        fitting.letGo("");
+        binding.letGo("");
         if (made != null) {
             made.source.close();
         }

@@ -12,7 +12,7 @@ import weir.engine.planner.plugins.QueryEnvironment;
 /** Where a query's results go. */
 public record SinkDefinition(String name, Options options, Path folder) {
     /** A sink that touches nothing until it is opened, and what tells of its connection. */
-    public record Made(Sink sink, DeclaredEndpoint endpoint) {}
+    public record CreatedSink(Sink sink, DeclaredEndpoint endpoint) {}
 
     /**
      * Checks the options and makes the sink.
@@ -20,14 +20,14 @@ public record SinkDefinition(String name, Options options, Path folder) {
      * @param schema empty before any query is known
      * @param revises whether the first column is the op of EMIT CHANGES
      */
-    public Made create(QueryEnvironment environment, Schema schema, boolean revises) {
+    public CreatedSink create(QueryEnvironment environment, Schema schema, boolean revises) {
         return create(environment, schema, revises, false);
     }
 
     /** @param live whether it is for a live query */
-    public Made create(QueryEnvironment environment, Schema schema, boolean revises, boolean live) {
+    public CreatedSink create(QueryEnvironment environment, Schema schema, boolean revises, boolean live) {
         var endpoint = new DeclaredEndpoint(environment, name, options, folder, live);
-        return new Made(
+        return new CreatedSink(
                 endpoint.connect(List.of(), transport -> {
                     if (!options.has(Sink.KEY)
                             || schema.size() == 0

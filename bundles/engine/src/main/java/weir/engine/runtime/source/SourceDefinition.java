@@ -20,8 +20,8 @@ import weir.api.problem.Place;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.planner.plugins.TaskAssignment;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.TaskAssignment;
 
 /** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
 public record SourceDefinition(
@@ -108,7 +108,7 @@ public record SourceDefinition(
     public Source create(QueryEnvironment environment, List<Parameter> intakeOptions) {
         var endpoint = new DeclaredEndpoint(environment, name, options, folder);
         Source source = endpoint.connect(intakeOptions, transport -> transport.source(endpoint, read));
-        environment.berth().map(TaskAssignment::portion).ifPresent(source::confine);
+        environment.assignment().map(TaskAssignment::portion).ifPresent(source::confine);
         return source;
     }
 }

@@ -8,8 +8,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.support.rows.BoxedRow;
 import weir.api.io.Sink;
+import weir.support.rows.BoxedRow;
 
 /** Turns a query's rows into the changes that a sink with a key takes: signs for the op column, and the last word on each key. */
 record UpsertConverter(Sink sink, int[] key, boolean revises) implements Sink {

@@ -23,7 +23,8 @@ import weir.engine.runtime.source.SourceDefinition;
 public final class StatsKind implements OperatorKind {
     /** Whether a scan is this one, which no catalog defines. */
     public static boolean isScan(Plan scan) {
-        return Scan.of(scan).name().equals(StatsRowBuilder.STREAM) && scan.schema().equals(StatsRowBuilder.COLUMNS);
+        return Scan.of(scan).name().equals(StatsRowBuilder.STREAM)
+                && scan.schema().equals(StatsRowBuilder.COLUMNS);
     }
 
     @Override
@@ -47,7 +48,8 @@ public final class StatsKind implements OperatorKind {
         Options options =
                 Options.of(Map.of("transport", StatsTransport.NAME, StatsTransport.EVERY.name(), every.toString()));
         var source = new SourceDefinition(StatsRowBuilder.STREAM, columns, List.of(), null, options, Path.of(""));
-        return new Scan(StatsRowBuilder.STREAM, StatsRowBuilder.COLUMNS, false, false, "ts", 0L, source.parameters()).plan();
+        return new Scan(StatsRowBuilder.STREAM, StatsRowBuilder.COLUMNS, false, false, "ts", 0L, source.parameters())
+                .plan();
     }
 
     @Override

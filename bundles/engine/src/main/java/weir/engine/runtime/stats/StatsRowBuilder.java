@@ -43,14 +43,14 @@ final class StatsRowBuilder {
     private long lastNanos;
     private double seconds;
 
-    Batch of(SessionStatistics census, long time, long nanos) {
+    Batch of(SessionStatistics statistics, long time, long nanos) {
         earlier = counts;
         counts = new HashMap<>();
         seconds = (double) (nanos - lastNanos) / 1e9;
         lastNanos = nanos;
         var rows = new BatchBuilder(COLUMNS.types());
-        List<Query> queries = census.queries();
-        for (Job.Intake intake : census.intakes()) {
+        List<Query> queries = statistics.queries();
+        for (Job.Intake intake : statistics.intakes()) {
             if (!intake.name().equals(STREAM)) {
                 rows.addRow(time, ofInput(intake, queries, time));
             }

@@ -37,11 +37,11 @@ public final class StatsTransport implements Transport {
             throw new ScriptException(
                     endpoint.options().place(), "this transport has columns of its own; read it with FROM STATS()");
         }
-        return new Ticking(
+        return new StatsSource(
                 (QueryEnvironment) endpoint, endpoint.options().duration(EVERY).length());
     }
 
-    private static final class Ticking implements Source {
+    private static final class StatsSource implements Source {
         private final QueryEnvironment environment;
         private final long period;
         private final StatsRowBuilder report = new StatsRowBuilder();
@@ -50,7 +50,7 @@ public final class StatsTransport implements Transport {
         private long given;
         private boolean owesWatermark;
 
-        Ticking(QueryEnvironment environment, long millis) {
+        StatsSource(QueryEnvironment environment, long millis) {
             this.environment = environment;
             period = TimeUnit.MILLISECONDS.toNanos(millis);
         }
@@ -82,7 +82,7 @@ public final class StatsTransport implements Transport {
             due = now - due < period ? due + period : now + period;
             time = Math.max(time + 1, environment.clock().millis());
             owesWatermark = true;
-            Batch rows = report.of(environment.census(), time, now);
+            Batch rows = report.of(environment.statistics(), time, now);
             given += rows.size();
             return new Records(
                     rows.columns(),

@@ -17,13 +17,13 @@ public final class CheckpointAttachments implements SpillStorage {
     private static final long PATIENCE_MILLIS = 200;
 
     private final Path folder;
-    private final CheckpointRequests demand;
+    private final CheckpointRequests requests;
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
     private Set<String> named = Set.of();
 
-    CheckpointAttachments(Path folder, CheckpointRequests demand) {
+    CheckpointAttachments(Path folder, CheckpointRequests requests) {
         this.folder = folder;
-        this.demand = demand;
+        this.requests = requests;
     }
 
     /** Keeps an attachment until it is released. */
@@ -36,8 +36,8 @@ public final class CheckpointAttachments implements SpillStorage {
     }
 
     @Override
-    public Chunk put(byte[] bytes, long rows) throws IOException {
-        Chunk chunk = find(UUID.randomUUID() + "." + rows + ".backlog");
+    public SpilledBytes put(byte[] bytes, long rows) throws IOException {
+        SpilledBytes chunk = find(UUID.randomUUID() + "." + rows + ".backlog");
         Path path = pathOf(chunk.name());
         try (var file = new FileOutputStream(path.toFile())) {
             ChecksummedSections.write(new DataOutputStream(file), bytes);
@@ -52,9 +52,9 @@ public final class CheckpointAttachments implements SpillStorage {
     }
 
     @Override
-    public Chunk find(String name) {
+    public SpilledBytes find(String name) {
         use(name);
-        return new Kept(name);
+        return new AttachedFile(name);
     }
 
     /** Takes the names in a checkpoint that is now durable, and deletes what nobody needs. */
@@ -82,7 +82,7 @@ public final class CheckpointAttachments implements SpillStorage {
             if (!inUse.contains(name)) {
                 throw new InterruptedException("the stream was closed");
             }
-            demand.raise(CheckpointRequests.Urgency.NOW);
+            requests.raise(CheckpointRequests.Urgency.NOW);
             TimeUnit.MILLISECONDS.timedWait(this, PATIENCE_MILLIS);
         }
         return named.contains(name);
@@ -92,10 +92,10 @@ public final class CheckpointAttachments implements SpillStorage {
         return folder.resolve(name);
     }
 
-    private final class Kept implements Chunk {
+    private final class AttachedFile implements SpilledBytes {
         private final String name;
 
-        Kept(String name) {
+        AttachedFile(String name) {
             this.name = name;
         }
 

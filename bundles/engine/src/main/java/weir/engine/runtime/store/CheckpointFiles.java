@@ -31,7 +31,7 @@ public final class CheckpointFiles {
     private final Path folder;
 
     /** One checkpoint, in the format of the Weir that took it. */
-    public record Stored(int version, List<byte[]> sections) {}
+    public record StoredCheckpoint(int version, List<byte[]> sections) {}
 
     CheckpointFiles(Path folder) {
         this.folder = folder;
@@ -42,14 +42,14 @@ public final class CheckpointFiles {
      *
      * @throws RunException if neither of the newest two files is whole
      */
-    public Optional<Stored> recover(Consumer<String> warnings) throws IOException {
+    public Optional<StoredCheckpoint> recover(Consumer<String> warnings) throws IOException {
         List<Path> files = DurableFiles.list(folder, SUFFIX);
         if (files.isEmpty()) {
             return Optional.empty();
         }
         Path newest = files.get(files.size() - 1);
         Path before = files.get(Math.max(0, files.size() - 2));
-        Stored stored;
+        StoredCheckpoint stored;
         try {
             stored = read(newest);
         } catch (IOException damage) {
@@ -65,7 +65,7 @@ public final class CheckpointFiles {
     }
 
     /** The newest, if there is one. */
-    public Optional<Stored> newest() throws IOException {
+    public Optional<StoredCheckpoint> newest() throws IOException {
         List<Path> files = DurableFiles.list(folder, SUFFIX);
         return files.isEmpty() ? Optional.empty() : Optional.of(read(files.get(files.size() - 1)));
     }
@@ -74,12 +74,12 @@ public final class CheckpointFiles {
     public void write(List<byte[]> sections) throws IOException {
         keepNewest(COPIES);
         for (int copy = 0; copy < COPIES; copy++) {
-            writeCopy(new Stored(ChecksummedSections.VERSION, sections));
+            writeCopy(new StoredCheckpoint(ChecksummedSections.VERSION, sections));
             keepNewest(KEPT);
         }
     }
 
-    private Stored fallBack(Path newest, IOException damage, Path before) {
+    private StoredCheckpoint fallBack(Path newest, IOException damage, Path before) {
         try {
             return read(before);
         } catch (IOException again) {
@@ -91,7 +91,7 @@ public final class CheckpointFiles {
         }
     }
 
-    private void writeCopy(Stored stored) throws IOException {
+    private void writeCopy(StoredCheckpoint stored) throws IOException {
         List<Path> files = DurableFiles.list(folder, SUFFIX);
         long number = files.isEmpty() ? 1 : DurableFiles.numberOf(files.get(files.size() - 1)) + 1;
         Path draft = folder.resolve("draft");
@@ -124,7 +124,7 @@ public final class CheckpointFiles {
         }
     }
 
-    private static Stored read(Path file) throws IOException {
+    private static StoredCheckpoint read(Path file) throws IOException {
         long size = Files.size(file);
         try (DataInputStream in = ChecksummedSections.open(file)) {
             ByteBuffer header = ByteBuffer.wrap(ChecksummedSections.read(in, size));
@@ -140,7 +140,7 @@ public final class CheckpointFiles {
             for (int left = header.getInt(); left > 0; left--) {
                 sections.add(ChecksummedSections.read(in, size));
             }
-            return new Stored(version, sections);
+            return new StoredCheckpoint(version, sections);
         }
     }
 

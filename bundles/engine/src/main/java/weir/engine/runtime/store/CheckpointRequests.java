@@ -30,18 +30,18 @@ public final class CheckpointRequests {
     }
 
     /** A thread that a checkpoint must wait for, and that therefore cannot wait for one. */
-    public static final class Worker extends Thread {
-        public Worker(Runnable work, String name, long stackBytes) {
+    public static final class CheckpointParticipant extends Thread {
+        public CheckpointParticipant(Runnable work, String name, long stackBytes) {
             super(null, work, name, stackBytes);
         }
     }
 
-    /** Waits for a checkpoint that begins after this call, but only for some seconds. A {@link Worker} only asks for one. */
+    /** Waits for a checkpoint that begins after this call, but only for some seconds. A {@link CheckpointParticipant} only asks for one. */
     public synchronized void awaitNext() {
         long wanted = begun + 1;
         long deadline = System.nanoTime() + LONGEST_WAIT_NANOS;
         raise(Urgency.NOW);
-        if (Thread.currentThread() instanceof Worker) {
+        if (Thread.currentThread() instanceof CheckpointParticipant) {
             return;
         }
         try {

@@ -18,10 +18,10 @@ public final class HeapBudget {
     private final AtomicInteger backlogs = new AtomicInteger();
 
     /** Weak, since a thread that hangs or breaks never takes its queries out. */
-    private final Set<Holder> holders = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Set<StateHolder> holders = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** A query with state. */
-    public interface Holder {
+    public interface StateHolder {
         long stateBytes();
 
         long maxState();
@@ -33,11 +33,11 @@ public final class HeapBudget {
         void evict(long limit);
     }
 
-    public synchronized void add(Holder holder) {
+    public synchronized void add(StateHolder holder) {
         holders.add(holder);
     }
 
-    public synchronized void remove(Holder holder) {
+    public synchronized void remove(StateHolder holder) {
         holders.remove(holder);
     }
 
@@ -47,7 +47,7 @@ public final class HeapBudget {
     }
 
     /** Evicts the largest query if all together hold more than the greatest max_state that any of them has. */
-    public void enforce(Holder asker) {
+    public void enforce(StateHolder asker) {
         if (stateBytes.get() > asker.maxState()) {
             evictLargest();
         }
@@ -56,8 +56,8 @@ public final class HeapBudget {
     private synchronized void evictLargest() {
         long staying = stateBytes.get();
         long limit = 0;
-        Holder largest = null;
-        for (Holder holder : holders) {
+        StateHolder largest = null;
+        for (StateHolder holder : holders) {
             limit = Math.max(limit, holder.maxState());
             if (holder.isLeaving()) {
                 staying -= holder.stateBytes();

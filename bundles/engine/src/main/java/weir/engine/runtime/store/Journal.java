@@ -33,13 +33,13 @@ public final class Journal implements Closeable {
 
     /** Takes the entries that are whole. */
     @FunctionalInterface
-    public interface Reader {
+    public interface JournalVisitor {
         /** @param number by counting from the start of its file, where a damaged stretch counts as one entry */
         void take(long number, byte[] entry) throws InterruptedException;
     }
 
     /** How far a journal reaches: the number of an entry, and how many rows the entries hold up to that. */
-    public record Extent(long entry, long rows) {}
+    public record JournalEnd(long entry, long rows) {}
 
     /** @param name of an attachment that is in use */
     public Journal(CheckpointAttachments attachments, String name) {
@@ -59,13 +59,13 @@ public final class Journal implements Closeable {
     }
 
     /** Gives all the entries that are whole. */
-    public void read(Reader reader) throws IOException, InterruptedException {
+    public void read(JournalVisitor reader) throws IOException, InterruptedException {
         for (Path segment : Files.isDirectory(folder) ? DurableFiles.list(folder, SUFFIX) : List.<Path>of()) {
             read(segment, reader);
         }
     }
 
-    private static void read(Path segment, Reader reader) throws IOException, InterruptedException {
+    private static void read(Path segment, JournalVisitor reader) throws IOException, InterruptedException {
         long size = Files.size(segment);
         long number = DurableFiles.numberOf(segment);
         for (long offset = 0; offset < size; number++) {
@@ -84,17 +84,17 @@ public final class Journal implements Closeable {
     }
 
     /** How far it reached when it was last synced, if that is known. What is missing before that was not merely torn by a crash. */
-    public Optional<Extent> syncedExtent() {
+    public Optional<JournalEnd> syncedExtent() {
         try (DataInputStream in = ChecksummedSections.open(extentPath)) {
             StateReader extent = ChecksummedSections.reader(ChecksummedSections.read(in, 2 * Long.BYTES));
-            return Optional.of(new Extent(extent.readLong(), extent.readLong()));
+            return Optional.of(new JournalEnd(extent.readLong(), extent.readLong()));
         } catch (IOException unknown) {
             return Optional.empty();
         }
     }
 
     /** It must be called before any entry is added. */
-    public synchronized void openAfter(Extent end) throws IOException, InterruptedException {
+    public synchronized void openAfter(JournalEnd end) throws IOException, InterruptedException {
         requireOpen();
         Files.createDirectories(folder);
         last = end.entry;
@@ -124,8 +124,8 @@ public final class Journal implements Closeable {
         return framed.toByteArray();
     }
 
-    public synchronized Extent extent() {
-        return new Extent(last, rows);
+    public synchronized JournalEnd extent() {
+        return new JournalEnd(last, rows);
     }
 
     private void requireOpen() throws InterruptedException {
@@ -139,7 +139,8 @@ public final class Journal implements Closeable {
         requireOpen();
         RandomAccessFile open = file;
         if (open == null) {
-            open = new RandomAccessFile(DurableFiles.numbered(folder, last + 1, SUFFIX).toFile(), "rw");
+            open = new RandomAccessFile(
+                    DurableFiles.numbered(folder, last + 1, SUFFIX).toFile(), "rw");
             open.setLength(0);
             DurableFiles.syncNames(folder);
             file = open;

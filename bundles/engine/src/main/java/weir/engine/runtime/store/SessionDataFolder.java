@@ -15,7 +15,7 @@ public final class SessionDataFolder implements Closeable {
     private final Path folder;
     private final FileChannel lock;
     private final CheckpointFiles checkpoints;
-    private final CheckpointRequests demand = new CheckpointRequests();
+    private final CheckpointRequests requests = new CheckpointRequests();
     private final CheckpointAttachments attachments;
     private volatile String trouble = "";
     private volatile boolean closing;
@@ -27,7 +27,7 @@ public final class SessionDataFolder implements Closeable {
         this.folder = folder;
         Path own = DurableFiles.privateFolder(folder.resolve("checkpoints"));
         checkpoints = new CheckpointFiles(own);
-        attachments = new CheckpointAttachments(Files.createDirectories(own.resolve("attachments")), demand);
+        attachments = new CheckpointAttachments(Files.createDirectories(own.resolve("attachments")), requests);
         lock = FileChannel.open(own.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
@@ -41,12 +41,12 @@ public final class SessionDataFolder implements Closeable {
             throw inUse(named);
         }
         try {
-            var store = new SessionDataFolder(folder, () -> held.remove(folder));
-            if (!store.takeLock()) {
-                store.close();
+            var dataFolder = new SessionDataFolder(folder, () -> held.remove(folder));
+            if (!dataFolder.takeLock()) {
+                dataFolder.close();
                 throw inUse(named);
             }
-            return store;
+            return dataFolder;
         } catch (IOException failure) {
             held.remove(folder);
             throw new RunException(
@@ -67,8 +67,8 @@ public final class SessionDataFolder implements Closeable {
         return checkpoints;
     }
 
-    public CheckpointRequests demand() {
-        return demand;
+    public CheckpointRequests requests() {
+        return requests;
     }
 
     public CheckpointAttachments attachments() {

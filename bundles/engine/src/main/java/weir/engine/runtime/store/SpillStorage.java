@@ -5,13 +5,13 @@ import java.io.IOException;
 /** Where bytes wait on disk. Any thread may call it, and an interrupt breaks nothing. */
 public interface SpillStorage {
     /** @param rows how many rows are lost if the bytes are */
-    Chunk put(byte[] bytes, long rows) throws IOException;
+    SpilledBytes put(byte[] bytes, long rows) throws IOException;
 
     /** One that a checkpoint names. */
-    Chunk find(String name);
+    SpilledBytes find(String name);
 
     /** Bytes that never change. */
-    interface Chunk {
+    interface SpilledBytes {
         String name();
 
         long rows();

@@ -20,13 +20,13 @@ public final class SpillingQueue<T> {
     /** Its reader waits while a chunk is written or read, so that is a small part of the budget. */
     private static final int CHUNKS_PER_BUDGET = 16;
 
-    private final Codec<T> codec;
+    private final ElementCodec<T> codec;
     private final SpillStorage spill;
     private final long budget;
     private final HeapBudget heap;
     private final ObjLongConsumer<String> onLost;
     private final Deque<T> head = new ArrayDeque<>();
-    private final Deque<Spilt> middle = new ArrayDeque<>();
+    private final Deque<SpilledPart> middle = new ArrayDeque<>();
     private final Deque<T> tail = new ArrayDeque<>();
     private long tailBytes;
     private long spiltBytes;
@@ -37,7 +37,7 @@ public final class SpillingQueue<T> {
     private volatile boolean jammed;
 
     /** How its elements are weighed and stored. */
-    public interface Codec<T> {
+    public interface ElementCodec<T> {
         long footprint(T element);
 
         long rows(T element);
@@ -47,13 +47,14 @@ public final class SpillingQueue<T> {
         T read(StateReader in);
     }
 
-    private record Spilt(SpillStorage.Chunk chunk, long bytes) {}
+    private record SpilledPart(SpillStorage.SpilledBytes chunk, long bytes) {}
 
     /**
      * @param budget about how many bytes it holds in memory, if the heap has room
      * @param onLost is told why a part cannot be read back, and of how many rows. The rest is still given
      */
-    public SpillingQueue(Codec<T> codec, SpillStorage spill, long budget, HeapBudget heap, ObjLongConsumer<String> onLost) {
+    public SpillingQueue(
+            ElementCodec<T> codec, SpillStorage spill, long budget, HeapBudget heap, ObjLongConsumer<String> onLost) {
         this.heap = heap;
         this.onLost = onLost;
         this.codec = codec;
@@ -129,7 +130,7 @@ public final class SpillingQueue<T> {
     }
 
     public void clear() {
-        middle.forEach(spilt -> spilt.chunk.release());
+        middle.forEach(part -> part.chunk.release());
         middle.clear();
         head.clear();
         tail.clear();
@@ -141,26 +142,27 @@ public final class SpillingQueue<T> {
 
     /** The chunks that {@link #save} names. */
     public List<String> chunks() {
-        return middle.stream().map(spilt -> spilt.chunk.name()).toList();
+        return middle.stream().map(part -> part.chunk.name()).toList();
     }
 
     public void save(StateWriter out) {
         write(out, head);
-        ChecksummedSections.writeList(out, middle, spilt -> {
-            out.writeString(spilt.chunk.name());
-            out.writeLong(spilt.bytes);
+        ChecksummedSections.writeList(out, middle, part -> {
+            out.writeString(part.chunk.name());
+            out.writeLong(part.bytes);
         });
         write(out, tail);
     }
 
     public void restore(StateReader in) {
         head.addAll(read(in));
-        middle.addAll(ChecksummedSections.readList(in, () -> new Spilt(spill.find(in.readString()), in.readLong())));
+        middle.addAll(
+                ChecksummedSections.readList(in, () -> new SpilledPart(spill.find(in.readString()), in.readLong())));
         tail.addAll(read(in));
         rows = rowsOf(head)
-                + middle.stream().mapToLong(spilt -> spilt.chunk.rows()).sum()
+                + middle.stream().mapToLong(part -> part.chunk.rows()).sum()
                 + rowsOf(tail);
-        spiltBytes = middle.stream().mapToLong(Spilt::bytes).sum();
+        spiltBytes = middle.stream().mapToLong(SpilledPart::bytes).sum();
         count(footprintOf(head) + spiltBytes);
         countInTail(footprintOf(tail));
     }
@@ -203,7 +205,8 @@ public final class SpillingQueue<T> {
             if (middle.isEmpty() && (head.isEmpty() || (bytes.get() <= budget && heap.hasRoomForBacklogs()))) {
                 head.addAll(tail);
             } else {
-                middle.add(new Spilt(spill.put(ChecksummedSections.bytesOf(out -> write(out, tail)), rowsOf(tail)), tailBytes));
+                middle.add(new SpilledPart(
+                        spill.put(ChecksummedSections.bytesOf(out -> write(out, tail)), rowsOf(tail)), tailBytes));
                 spiltBytes += tailBytes;
             }
             tail.clear();
@@ -214,19 +217,19 @@ public final class SpillingQueue<T> {
         }
     }
 
-    private void load(Spilt spilt) {
+    private void load(SpilledPart part) {
         boolean damaged = false;
         try {
-            head.addAll(read(ChecksummedSections.reader(spilt.chunk.read())));
+            head.addAll(read(ChecksummedSections.reader(part.chunk.read())));
         } catch (IOException failure) {
             damaged = true;
         }
-        spilt.chunk.release();
-        spiltBytes -= spilt.bytes;
-        rows += rowsOf(head) - spilt.chunk.rows();
-        count(footprintOf(head) - spilt.bytes);
+        part.chunk.release();
+        spiltBytes -= part.bytes;
+        rows += rowsOf(head) - part.chunk.rows();
+        count(footprintOf(head) - part.bytes);
         if (damaged) {
-            onLost.accept("the backlog file " + spilt.chunk.name() + " is missing or damaged", spilt.chunk.rows());
+            onLost.accept("the backlog file " + part.chunk.name() + " is missing or damaged", part.chunk.rows());
         }
     }
 

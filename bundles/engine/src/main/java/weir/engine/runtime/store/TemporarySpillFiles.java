@@ -9,9 +9,9 @@ import java.nio.file.Path;
 /** Where a backlog spills in a session with no data folder. Where the system allows, its files have no names, so none outlasts the process. */
 public record TemporarySpillFiles(Path folder) implements SpillStorage {
     @Override
-    public Chunk put(byte[] bytes, long rows) throws IOException {
+    public SpilledBytes put(byte[] bytes, long rows) throws IOException {
         File path = Files.createTempFile(folder, "weir-", ".backlog").toFile();
-        var chunk = new Open(path, new RandomAccessFile(path, "rw"), rows);
+        var chunk = new OpenSpillFile(path, new RandomAccessFile(path, "rw"), rows);
         path.delete();
         try {
             ChecksummedSections.write(chunk.file, bytes);
@@ -23,11 +23,11 @@ public record TemporarySpillFiles(Path folder) implements SpillStorage {
     }
 
     @Override
-    public Chunk find(String name) {
+    public SpilledBytes find(String name) {
         throw new IllegalStateException("nothing is restored without a data folder");
     }
 
-    private record Open(File path, RandomAccessFile file, long rows) implements Chunk {
+    private record OpenSpillFile(File path, RandomAccessFile file, long rows) implements SpilledBytes {
         @Override
         public String name() {
             return path.toString();

@@ -14,23 +14,23 @@ import weir.engine.runtime.store.SpillingQueue;
  * @param firstRow how many rows the stream had before it
  * @param arrival when it entered the process, by {@link System#nanoTime}
  */
-record BacklogEntry(Kind kind, InputBatch delivery, long number, long firstRow, long arrival) {
-    static final SpillingQueue.Codec<BacklogEntry> CODEC = new SpillingQueue.Codec<>() {
+record BacklogEntry(EntryKind kind, InputBatch inputBatch, long number, long firstRow, long arrival) {
+    static final SpillingQueue.ElementCodec<BacklogEntry> CODEC = new SpillingQueue.ElementCodec<>() {
         @Override
         public long footprint(BacklogEntry entry) {
-            return entry.kind == Kind.DATA ? entry.delivery.footprint() : 0;
+            return entry.kind == EntryKind.DATA ? entry.inputBatch.footprint() : 0;
         }
 
         @Override
         public long rows(BacklogEntry entry) {
-            return entry.delivery.rows().size();
+            return entry.inputBatch.rows().size();
         }
 
         /** The arrival goes by the wall clock, since another process may read it. */
         @Override
         public void write(StateWriter out, BacklogEntry entry) {
             out.writeString(entry.kind.name());
-            InputBatchCodec.write(out, entry.delivery);
+            InputBatchCodec.write(out, entry.inputBatch);
             out.writeLong(entry.number);
             out.writeLong(entry.firstRow);
             out.writeLong(
@@ -40,7 +40,7 @@ record BacklogEntry(Kind kind, InputBatch delivery, long number, long firstRow, 
         @Override
         public BacklogEntry read(StateReader in) {
             return new BacklogEntry(
-                    Kind.valueOf(in.readString()),
+                    EntryKind.valueOf(in.readString()),
                     InputBatchCodec.read(in),
                     in.readLong(),
                     in.readLong(),
@@ -50,13 +50,13 @@ record BacklogEntry(Kind kind, InputBatch delivery, long number, long firstRow, 
     };
 
     /** Those that are not data are merged with a later entry of their kind. */
-    enum Kind {
+    enum EntryKind {
         DATA,
         CLOCK,
         OVERFLOW
     }
 
     BacklogEntry asData() {
-        return new BacklogEntry(Kind.DATA, delivery, number, firstRow, arrival);
+        return new BacklogEntry(EntryKind.DATA, inputBatch, number, firstRow, arrival);
     }
 }

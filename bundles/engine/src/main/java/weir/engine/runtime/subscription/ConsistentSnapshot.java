@@ -10,30 +10,30 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.InputBatchCodec;
-import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.store.CheckpointNotReadyException;
+import weir.engine.runtime.store.StoredBytes;
 
 /**
- * Makes one state of readers that are saved one after the other while their streams flow. Each tap notes what comes after its
- * reader was saved, until its hub is saved too.
+ * Makes one state of readers that are saved one after the other while their streams flow. Each subscription notes what comes after its
+ * reader was saved, until its publisher is saved too.
  */
 public final class ConsistentSnapshot implements AutoCloseable {
-    private final Map<StreamSubscription, Noted> taps = new LinkedHashMap<>();
-    private final Map<StreamPublisher, SavedPublisher> hubs = new LinkedHashMap<>();
+    private final Map<StreamSubscription, NotedSubscription> subscriptions = new LinkedHashMap<>();
+    private final Map<StreamPublisher, SavedPublisher> publishers = new LinkedHashMap<>();
     private final List<Runnable> acknowledgements = new ArrayList<>();
 
-    /** A tap as it was when its reader was saved, and what has come since. */
-    record Noted(StoredBytes backlog, List<String> attachments, List<InputBatch> later) {}
+    /** A subscription as it was when its reader was saved, and what has come since. */
+    record NotedSubscription(StoredBytes backlog, List<String> attachments, List<InputBatch> later) {}
 
-    /** The tap's reader must stand still. What it gives may be asked once the hubs have been saved. */
-    public Supplier<SavedSubscription> add(StreamSubscription tap) {
-        Noted noted = tap.beginNoting();
-        taps.put(tap, noted);
+    /** The subscription's reader must stand still. What it gives may be asked once the publishers have been saved. */
+    public Supplier<SavedSubscription> add(StreamSubscription subscription) {
+        NotedSubscription noted = subscription.beginNoting();
+        subscriptions.put(subscription, noted);
         return () -> {
-            SavedPublisher hub = requireNonNull(hubs.get(tap.hub()));
+            SavedPublisher savedPublisher = requireNonNull(publishers.get(subscription.publisher()));
             return new SavedSubscription(
-                    hub.id(),
-                    hub.handed(),
+                    savedPublisher.id(),
+                    savedPublisher.handed(),
                     noted.backlog,
                     StoredBytes.of(out -> InputBatchCodec.writeAll(out, noted.later)),
                     noted.attachments);
@@ -46,31 +46,32 @@ public final class ConsistentSnapshot implements AutoCloseable {
     }
 
     /** @throws CheckpointNotReadyException if a stream was closed meanwhile */
-    public List<SavedPublisher> saveHubs() throws InterruptedException {
-        for (StreamSubscription tap : taps.keySet()) {
-            if (!hubs.containsKey(tap.hub())) {
-                hubs.put(tap.hub(), tap.hub().save(this::onDurable));
+    public List<SavedPublisher> savePublishers() throws InterruptedException {
+        for (StreamSubscription subscription : subscriptions.keySet()) {
+            if (!publishers.containsKey(subscription.publisher())) {
+                publishers.put(
+                        subscription.publisher(), subscription.publisher().save(this::onDurable));
             }
-            if (tap.isClosed()) {
+            if (subscription.isClosed()) {
                 throw new CheckpointNotReadyException("a query to end");
             }
         }
-        return List.copyOf(hubs.values());
+        return List.copyOf(publishers.values());
     }
 
     /**
-     * Adds the hubs that no saved query reads, as while their last is being replaced, and the counts of those that are closed.
+     * Adds the publishers that no saved query reads, as while their last is being replaced, and the counts of those that are closed.
      *
      * @throws CheckpointNotReadyException if a stream is being closed
      */
     public SavedStreams saveOtherStreams(SharedSources shared, List<SavedPublisher> saved) throws InterruptedException {
-        StreamCounts.Rest rest =
+        StreamCounts.UnsavedCounts counts =
                 shared.counts().beside(saved.stream().map(SavedPublisher::id).collect(Collectors.toSet()));
         var all = new ArrayList<>(saved);
-        for (StreamPublisher hub : rest.open()) {
-            all.add(hub.save(this::onDurable));
+        for (StreamPublisher publisher : counts.open()) {
+            all.add(publisher.save(this::onDurable));
         }
-        return new SavedStreams(all, rest.closed());
+        return new SavedStreams(all, counts.closed());
     }
 
     public void acknowledge() {
@@ -79,6 +80,6 @@ public final class ConsistentSnapshot implements AutoCloseable {
 
     @Override
     public void close() {
-        taps.keySet().forEach(StreamSubscription::endNoting);
+        subscriptions.keySet().forEach(StreamSubscription::endNoting);
     }
 }

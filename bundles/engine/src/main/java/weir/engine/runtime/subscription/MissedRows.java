@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Has a tap's queries count the rows that it could not give them. Its tap guards it. */
+/** Has a subscription's queries count the rows that it could not give them. Its subscription guards it. */
 final class MissedRows {
     private final Map<String, Long> untold = new LinkedHashMap<>();
     private @Nullable ObjLongConsumer<String> counter;

@@ -4,30 +4,30 @@ import java.io.IOException;
 import java.util.Optional;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
-import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.IntakeCounts;
+import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.UnreadRows;
-import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.live.JournalReplay;
-import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.store.Journal;
+import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.Journal;
+import weir.engine.runtime.store.StoredBytes;
 
 /**
- * What a hub has counted, and what it has taken in and given to no query. With that, a hub that is not restored can still be accounted for.
+ * What a publisher has counted, and what it has taken in and given to no query. With that, a publisher that is not restored can still be accounted for.
  *
  * @param undelivered the rows that have been read
  * @param queued those that have not
  * @param position of its source, after the queued rows
  */
 record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows queued, Optional<StoredBytes> position) {
-    static PublisherCounts of(OrderedInput feed) {
-        OpenSource supply = feed.reading().supply();
+    static PublisherCounts of(OrderedInput orderedInput) {
+        OpenSource openSource = orderedInput.reading().openSource();
         return new PublisherCounts(
-                feed.reading().report(feed.progress()),
-                feed.undelivered(),
-                UnreadRows.of(supply.leftovers()),
-                Optional.ofNullable(supply.position()).map(StoredBytes::new));
+                orderedInput.reading().report(orderedInput.progress()),
+                orderedInput.undelivered(),
+                UnreadRows.of(openSource.leftovers()),
+                Optional.ofNullable(openSource.position()).map(StoredBytes::new));
     }
 
     static PublisherCounts of(StoredBytes stored) {
@@ -44,11 +44,12 @@ record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows que
             IntakeCounts.write(out, counts);
             undelivered.write(out);
             queued.write(out);
-            ChecksummedSections.writeOptional(out, position.map(StoredBytes::array).orElse(null));
+            ChecksummedSections.writeOptional(
+                    out, position.map(StoredBytes::array).orElse(null));
         });
     }
 
-    /** The rows that are lost if the hub is given up. Those that wait at a source with a position of its own are not. */
+    /** The rows that are lost if the publisher is given up. Those that wait at a source with a position of its own are not. */
     Job.Intake discarded(Optional<Journal> journal) throws IOException, InterruptedException {
         UnreadRows unread = position.isEmpty() ? queued : UnreadRows.NONE;
         if (journal.isPresent() && journal.get().exists()) {

@@ -6,6 +6,6 @@ import weir.engine.runtime.store.StoredBytes;
 /**
  * The live streams in a checkpoint.
  *
- * @param closedCounts what was read and dropped by the hubs that it does not hold
+ * @param closedCounts what was read and dropped by the publishers that it does not hold
  */
-public record SavedStreams(List<SavedPublisher> hubs, StoredBytes closedCounts) {}
+public record SavedStreams(List<SavedPublisher> publishers, StoredBytes closedCounts) {}

@@ -14,16 +14,16 @@ import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
-import weir.support.rows.BoxedRow;
 import weir.api.io.Inlet;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.runtime.source.OpenSource;
-import weir.engine.runtime.load.StreamLoad;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.StreamLoad;
+import weir.engine.runtime.source.OpenSource;
+import weir.support.rows.BoxedRow;
 
 /** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
 public final class SharedSources {
@@ -31,25 +31,25 @@ public final class SharedSources {
     private static final long LOOK_MILLIS = 2;
 
     /** Timestamps are read in the zone, so readers in two zones cannot share. */
-    private record Key(Scan scan) {
-        static Key of(Scan scan, QueryEnvironment environment) {
-            return new Key(TimeZoneOverride.stated(scan, environment));
+    private record SourceKey(Scan scan) {
+        static SourceKey of(Scan scan, QueryEnvironment environment) {
+            return new SourceKey(TimeZoneOverride.stated(scan, environment));
         }
     }
 
-    private final Map<Key, StreamPublisher> hubs = new ConcurrentHashMap<>();
-    private final Map<Key, TableRefresher> refreshers = new HashMap<>();
+    private final Map<SourceKey, StreamPublisher> publishers = new ConcurrentHashMap<>();
+    private final Map<SourceKey, TableRefresher> refreshers = new HashMap<>();
 
     private final Map<Scan, Long> pushedUntil = new HashMap<>();
     private final StreamCounts counts = new StreamCounts();
 
-    public synchronized StreamSubscription tap(Scan scan, QueryEnvironment environment) {
-        var key = Key.of(scan, environment);
-        StreamPublisher hub = environment.looksOn()
-                ? Optional.ofNullable(hubs.get(key))
+    public synchronized StreamSubscription subscription(Scan scan, QueryEnvironment environment) {
+        var key = SourceKey.of(scan, environment);
+        StreamPublisher publisher = environment.looksOn()
+                ? Optional.ofNullable(publishers.get(key))
                         .filter(known -> !known.isOver())
                         .orElseThrow(() -> StreamPublisher.unread(scan))
-                : hubs.compute(
+                : publishers.compute(
                         key,
                         (same, known) -> known == null || known.isOver()
                                 ? new StreamPublisher(
@@ -57,17 +57,17 @@ public final class SharedSources {
                                         environment,
                                         Objects.requireNonNullElse(pushedUntil.remove(key.scan), EventTime.BEGINNING))
                                 : known);
-        StreamSubscription tap = tap(hub, environment);
-        hub.attach(tap);
-        return tap;
+        StreamSubscription subscription = subscription(publisher, environment);
+        publisher.attach(subscription);
+        return subscription;
     }
 
     /** One that has yet to be attached. */
-    synchronized StreamSubscription tap(StreamPublisher hub, QueryEnvironment environment) {
-        var key = Key.of(hub.scan(), environment);
-        hubs.merge(key, hub, (known, given) -> known.isOver() ? given : known);
-        counts.opened(hub);
-        return new StreamSubscription(hub, environment, closing -> release(key, closing, environment.warnings()));
+    synchronized StreamSubscription subscription(StreamPublisher publisher, QueryEnvironment environment) {
+        var key = SourceKey.of(publisher.scan(), environment);
+        publishers.merge(key, publisher, (known, given) -> known.isOver() ? given : known);
+        counts.opened(publisher);
+        return new StreamSubscription(publisher, environment, closing -> release(key, closing, environment.warnings()));
     }
 
     /** Has every source take in no more, before the last checkpoint. */
@@ -81,7 +81,8 @@ public final class SharedSources {
         boolean interrupted = Thread.interrupted();
         try {
             onEachSupply(OpenSource::stopReceiving, warnings);
-            while (System.nanoTime() - deadline < 0 && !hubs.values().stream().allMatch(StreamPublisher::isDrained)) {
+            while (System.nanoTime() - deadline < 0
+                    && !publishers.values().stream().allMatch(StreamPublisher::isDrained)) {
                 Thread.sleep(LOOK_MILLIS);
             }
         } catch (InterruptedException again) {
@@ -93,36 +94,38 @@ public final class SharedSources {
     }
 
     private void onEachSupply(StreamPublisher.SupplyCall call, Warnings warnings) throws InterruptedException {
-        for (StreamPublisher hub : hubs.values()) {
+        for (StreamPublisher publisher : publishers.values()) {
             try {
-                hub.onSupply(call);
+                publisher.onSupply(call);
             } catch (IOException | RuntimeException failure) {
-                FailureMessages.warnOfUnclosed(hub.scan().name(), failure, warnings);
+                FailureMessages.warnOfUnclosed(publisher.scan().name(), failure, warnings);
             }
         }
     }
 
     /** The source is closed under the lock, so that its port is free for the next. */
-    private synchronized void release(Key key, StreamSubscription tap, Warnings warnings) {
-        StreamPublisher hub = tap.hub();
-        hub.detach(tap);
-        if (!tap.looksOn() && hub.readers() == 0) {
-            hubs.remove(key, hub);
-            hub.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
+    private synchronized void release(SourceKey key, StreamSubscription subscription, Warnings warnings) {
+        StreamPublisher publisher = subscription.publisher();
+        publisher.detach(subscription);
+        if (!subscription.looksOn() && publisher.readers() == 0) {
+            publishers.remove(key, publisher);
+            publisher.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
             try {
-                hub.close();
+                publisher.close();
             } catch (IOException | RuntimeException failure) {
-                FailureMessages.warnOfUnclosed(hub.scan().name(), failure, warnings);
+                FailureMessages.warnOfUnclosed(publisher.scan().name(), failure, warnings);
             } finally {
-                counts.closed(hub);
+                counts.closed(publisher);
             }
         }
     }
 
     /** Has a follower told, on another thread, of a table's rows each time that they are read. It gives what ends that. */
-    public synchronized Runnable follow(Scan table, long period, QueryEnvironment environment, Consumer<Batch> follower) {
-        var key = Key.of(table, environment);
-        TableRefresher refresher = refreshers.computeIfAbsent(key, first -> new TableRefresher(table, period, environment));
+    public synchronized Runnable follow(
+            Scan table, long period, QueryEnvironment environment, Consumer<Batch> follower) {
+        var key = SourceKey.of(table, environment);
+        TableRefresher refresher =
+                refreshers.computeIfAbsent(key, first -> new TableRefresher(table, period, environment));
         refresher.followers.add(follower);
         if (refresher.followers.size() == 1) {
             refresher.start();
@@ -130,7 +133,7 @@ public final class SharedSources {
         return () -> unfollow(key, refresher, follower);
     }
 
-    private synchronized void unfollow(Key key, TableRefresher refresher, Consumer<Batch> follower) {
+    private synchronized void unfollow(SourceKey key, TableRefresher refresher, Consumer<Batch> follower) {
         if (refresher.followers.remove(follower) && refresher.followers.isEmpty()) {
             refreshers.remove(key);
             refresher.stop();
@@ -139,7 +142,8 @@ public final class SharedSources {
 
     /** Has running queries change their plans. A stream that gains a shedder sheds no row until all of them have. */
     public <T> T whilePlansChange(Supplier<T> change) {
-        List<StreamLoad> loads = hubs.values().stream().map(StreamPublisher::load).toList();
+        List<StreamLoad> loads =
+                publishers.values().stream().map(StreamPublisher::load).toList();
         loads.forEach(StreamLoad::hold);
         try {
             return change.get();
@@ -158,9 +162,9 @@ public final class SharedSources {
     }
 
     public Optional<Inlet> inlet(String stream) {
-        return hubs.values().stream()
-                .filter(hub -> hub.scan().name().equalsIgnoreCase(stream))
-                .flatMap(hub -> hub.feed().reading().supply().inlet().stream())
+        return publishers.values().stream()
+                .filter(publisher -> publisher.scan().name().equalsIgnoreCase(stream))
+                .flatMap(publisher -> publisher.orderedInput().reading().openSource().inlet().stream())
                 .findFirst();
     }
 

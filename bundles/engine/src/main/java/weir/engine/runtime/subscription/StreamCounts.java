@@ -9,35 +9,35 @@ import java.util.Set;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
 import weir.engine.runtime.intake.IntakeCounts;
-import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
 
-/** What a session's live streams have read and dropped, over all their hubs, open and closed. Any thread may call it. */
+/** What a session's live streams have read and dropped, over all their publishers, open and closed. Any thread may call it. */
 final class StreamCounts {
     private final Set<StreamPublisher> open = new LinkedHashSet<>();
 
-    /** By the hubs' ids. A checkpoint may still hold such a hub, for a failed query to go on from. */
+    /** By the publishers' ids. A checkpoint may still hold such a publisher, for a failed query to go on from. */
     private final Map<String, Job.Intake> lately = new LinkedHashMap<>();
 
-    /** Of the hubs that are gone for good, by their streams. */
+    /** Of the publishers that are gone for good, by their streams. */
     private final Map<String, Job.Intake> earlier = new LinkedHashMap<>();
 
-    synchronized void opened(StreamPublisher hub) {
-        open.add(hub);
+    synchronized void opened(StreamPublisher publisher) {
+        open.add(publisher);
     }
 
-    synchronized void closed(StreamPublisher hub) {
-        if (!open.remove(hub)) {
+    synchronized void closed(StreamPublisher publisher) {
+        if (!open.remove(publisher)) {
             return;
         }
-        if (hub.id().isEmpty()) {
-            add(hub.report());
+        if (publisher.id().isEmpty()) {
+            add(publisher.report());
         } else {
-            lately.put(hub.id(), hub.report());
+            lately.put(publisher.id(), publisher.report());
         }
     }
 
-    /** Takes the counts of hubs that are gone for good. */
+    /** Takes the counts of publishers that are gone for good. */
     synchronized void add(Job.Intake counts) {
         addTo(earlier, counts);
     }
@@ -45,25 +45,28 @@ final class StreamCounts {
     synchronized List<Job.Intake> report() {
         var all = new LinkedHashMap<>(earlier);
         lately.values().forEach(counts -> addTo(all, counts));
-        open.forEach(hub -> addTo(all, hub.report()));
+        open.forEach(publisher -> addTo(all, publisher.report()));
         return List.copyOf(all.values());
     }
 
-    /** The hubs that a checkpoint has yet to save, and the counts of all that it does not hold. */
-    record Rest(List<StreamPublisher> open, StoredBytes closed) {}
+    /** The publishers that a checkpoint has yet to save, and the counts of all that it does not hold. */
+    record UnsavedCounts(List<StreamPublisher> open, StoredBytes closed) {}
 
-    /** @param held the ids of the hubs that the checkpoint holds. Other closed ones never come back */
-    synchronized Rest beside(Set<String> held) {
+    /** @param held the ids of the publishers that the checkpoint holds. Other closed ones never come back */
+    synchronized UnsavedCounts beside(Set<String> held) {
         for (var each = lately.entrySet().iterator(); each.hasNext(); ) {
-            Map.Entry<String, Job.Intake> hub = each.next();
-            if (!held.contains(hub.getKey())) {
-                add(hub.getValue());
+            Map.Entry<String, Job.Intake> counts = each.next();
+            if (!held.contains(counts.getKey())) {
+                add(counts.getValue());
                 each.remove();
             }
         }
-        return new Rest(
-                open.stream().filter(hub -> !held.contains(hub.id())).toList(),
-                StoredBytes.of(out -> ChecksummedSections.writeList(out, earlier.values(), counts -> IntakeCounts.write(out, counts))));
+        return new UnsavedCounts(
+                open.stream()
+                        .filter(publisher -> !held.contains(publisher.id()))
+                        .toList(),
+                StoredBytes.of(out -> ChecksummedSections.writeList(
+                        out, earlier.values(), counts -> IntakeCounts.write(out, counts))));
     }
 
     void restore(StoredBytes closed) {

@@ -16,17 +16,17 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.OrderedInput;
-import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.load.StreamLoad;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.CheckpointNotReadyException;
+import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.StoredBytes;
 
 /**
- * The one intake of a live stream. It has no thread: a tap that has run out reads for all. So the stream goes at the pace of its
+ * The one intake of a live stream. It has no thread: a subscription that has run out reads for all. So the stream goes at the pace of its
  * fastest reader, until a slower one's backlog is full.
  */
 final class StreamPublisher {
@@ -42,7 +42,7 @@ final class StreamPublisher {
     private static final int READS_AHEAD = 32;
 
     /** What a look at the source found. */
-    enum Look {
+    enum PollResult {
         MORE,
         DRY,
         BUSY
@@ -51,12 +51,12 @@ final class StreamPublisher {
     private final String id;
     private final Scan scan;
     private final QueryEnvironment environment;
-    private final OrderedInput feed;
+    private final OrderedInput orderedInput;
     private final StreamLoad load;
-    private final List<StreamSubscription> taps = new CopyOnWriteArrayList<>();
+    private final List<StreamSubscription> subscriptions = new CopyOnWriteArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
 
-    /** Guards what a new tap starts from. It is never held while a plug-in runs. */
+    /** Guards what a new subscription starts from. It is never held while a plug-in runs. */
     private final Object ledge = new Object();
 
     private long watermark = EventTime.BEGINNING;
@@ -77,7 +77,13 @@ final class StreamPublisher {
 
     /** @param unseen the end of the times that went to an earlier intake, and will not come again */
     StreamPublisher(Scan scan, QueryEnvironment environment, long unseen) {
-        this(environment.store().map(store -> UUID.randomUUID().toString()).orElse(""), scan, environment);
+        this(
+                environment
+                        .dataFolder()
+                        .map(dataFolder -> UUID.randomUUID().toString())
+                        .orElse(""),
+                scan,
+                environment);
         this.unseen = unseen;
     }
 
@@ -85,34 +91,36 @@ final class StreamPublisher {
         this.id = id;
         this.scan = scan;
         this.environment = environment;
-        environment.store().ifPresent(store -> store.attachments().use(id));
-        feed = OrderedInput.of(scan, environment.withJournal(id));
-        load = new StreamLoad(feed.reading()::countShed);
+        environment
+                .dataFolder()
+                .ifPresent(dataFolder -> dataFolder.attachments().use(id));
+        orderedInput = OrderedInput.of(scan, environment.withJournal(id));
+        load = new StreamLoad(orderedInput.reading()::countShed);
     }
 
     static StreamPublisher restored(SavedPublisher saved, Scan scan, QueryEnvironment environment) {
-        var hub = new StreamPublisher(saved.id(), scan, environment);
+        var publisher = new StreamPublisher(saved.id(), scan, environment);
         StateReader in = saved.state().reader();
-        hub.handed = saved.handed();
-        hub.watermark = in.readLong();
-        hub.unseen = in.readLong();
-        hub.over = hub.watermark == EventTime.END;
-        hub.rows = in.readLong();
-        long shed = hub.load.restore(in);
-        hub.feed.restore(in);
-        hub.feed.reading().recountShed(shed);
+        publisher.handed = saved.handed();
+        publisher.watermark = in.readLong();
+        publisher.unseen = in.readLong();
+        publisher.over = publisher.watermark == EventTime.END;
+        publisher.rows = in.readLong();
+        long shed = publisher.load.restore(in);
+        publisher.orderedInput.restore(in);
+        publisher.orderedInput.reading().recountShed(shed);
         boolean hadFailed = in.readBoolean();
         if (!in.isAtEnd()) {
-            hub.feed.restoreAppendix(in);
+            publisher.orderedInput.restoreAppendix(in);
         }
         if (hadFailed) {
-            hub.feed.reading().supply().interrupt("reading it had failed");
+            publisher.orderedInput.reading().openSource().interrupt("reading it had failed");
         }
-        return hub;
+        return publisher;
     }
 
     /**
-     * Saves it, and ends the noting of its taps at just that place.
+     * Saves it, and ends the noting of its subscriptions at just that place.
      *
      * @param onDurable takes what acknowledges its source
      */
@@ -129,16 +137,16 @@ final class StreamPublisher {
             out.writeLong(unseen);
             out.writeLong(rows);
             load.save(out);
-            onDurable.accept(feed.save(out));
+            onDurable.accept(orderedInput.save(out));
             out.writeBoolean(failure != null);
-            feed.saveAppendix(out);
-            taps.forEach(StreamSubscription::endNoting);
+            orderedInput.saveAppendix(out);
+            subscriptions.forEach(StreamSubscription::endNoting);
             return new SavedPublisher(
                     id,
                     scan.name(),
                     handed,
                     new StoredBytes(out.toBytes()),
-                    PublisherCounts.of(feed).toBytes());
+                    PublisherCounts.of(orderedInput).toBytes());
         } catch (IOException | RunException unreadable) {
             failure = unreadable;
             over = true;
@@ -151,14 +159,14 @@ final class StreamPublisher {
 
     @FunctionalInterface
     interface SupplyCall {
-        void on(OpenSource supply) throws IOException;
+        void on(OpenSource openSource) throws IOException;
     }
 
     /** Makes the call between two reads, unless the source hangs. */
     void onSupply(SupplyCall call) throws IOException, InterruptedException {
         if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
             try {
-                call.on(feed.reading().supply());
+                call.on(orderedInput.reading().openSource());
             } finally {
                 exhausted = false;
                 lock.unlock();
@@ -169,14 +177,21 @@ final class StreamPublisher {
 
     /** Whether the readers that go on have had all, once its source takes in no more. */
     boolean isDrained() {
-        return taps.stream().filter(StreamSubscription::isReading).allMatch(tap -> (exhausted || over) && tap.hasRunOut());
+        return subscriptions.stream()
+                .filter(StreamSubscription::isReading)
+                .allMatch(subscription -> (exhausted || over) && subscription.hasRunOut());
     }
 
     /** Has senders turned away while none of its readers can store its results. */
     synchronized void noteObstacles() {
-        List<String> obstacles =
-                taps.stream().filter(tap -> !tap.looksOn()).map(StreamSubscription::obstacle).toList();
-        feed.reading().supply().setObstacle(obstacles.isEmpty() || obstacles.contains("") ? "" : obstacles.get(0));
+        List<String> obstacles = subscriptions.stream()
+                .filter(subscription -> !subscription.looksOn())
+                .map(StreamSubscription::obstacle)
+                .toList();
+        orderedInput
+                .reading()
+                .openSource()
+                .setObstacle(obstacles.isEmpty() || obstacles.contains("") ? "" : obstacles.get(0));
     }
 
     String id() {
@@ -184,7 +199,7 @@ final class StreamPublisher {
     }
 
     Job.Intake report() {
-        return feed.reading().report(feed.progress());
+        return orderedInput.reading().report(orderedInput.progress());
     }
 
     /** The end of the times that it has handed on. */
@@ -207,8 +222,8 @@ final class StreamPublisher {
         return load;
     }
 
-    OrderedInput feed() {
-        return feed;
+    OrderedInput orderedInput() {
+        return orderedInput;
     }
 
     /** Whether it has ended or failed, so that a new query needs another. */
@@ -219,7 +234,8 @@ final class StreamPublisher {
     /** The end of the times that a program has pushed, if it may go on from there with a later query. Other sources replay, or tell of their gaps. */
     OptionalLong pushedUntil() {
         synchronized (ledge) {
-            return watermark != EventTime.END && feed.reading().supply().inlet().isPresent()
+            return watermark != EventTime.END
+                            && orderedInput.reading().openSource().inlet().isPresent()
                     ? OptionalLong.of(unseen)
                     : OptionalLong.empty();
         }
@@ -227,7 +243,9 @@ final class StreamPublisher {
 
     /** Onlookers do not count. */
     int readers() {
-        return (int) taps.stream().filter(tap -> !tap.looksOn()).count();
+        return (int) subscriptions.stream()
+                .filter(subscription -> !subscription.looksOn())
+                .count();
     }
 
     /** Whether the last look at the source found nothing. */
@@ -239,26 +257,26 @@ final class StreamPublisher {
         return new RunException("no query reads " + scan.name());
     }
 
-    void attach(StreamSubscription tap) {
+    void attach(StreamSubscription subscription) {
         synchronized (ledge) {
-            tap.startAt(watermark, unseen, rows);
-            taps.add(tap);
+            subscription.startAt(watermark, unseen, rows);
+            subscriptions.add(subscription);
         }
-        feed.reading().supply().setObstacle("");
+        orderedInput.reading().openSource().setObstacle("");
     }
 
-    void attach(StreamSubscription tap, SavedSubscription saved) {
+    void attach(StreamSubscription subscription, SavedSubscription saved) {
         synchronized (ledge) {
-            tap.restore(saved);
+            subscription.restore(saved);
             if (saved.handed() != handed) {
-                tap.missUntil(watermark, unseen, rows);
+                subscription.missUntil(watermark, unseen, rows);
             }
-            taps.add(tap);
+            subscriptions.add(subscription);
         }
     }
 
-    void detach(StreamSubscription tap) {
-        taps.remove(tap);
+    void detach(StreamSubscription subscription) {
+        subscriptions.remove(subscription);
         wakeOne();
     }
 
@@ -267,7 +285,7 @@ final class StreamPublisher {
             lock.lock();
             whileLocked(() -> {
                 if (!opened) {
-                    feed.open(this::wakeOne);
+                    orderedInput.open(this::wakeOne);
                     opened = true;
                 }
             });
@@ -275,27 +293,27 @@ final class StreamPublisher {
     }
 
     void refit() {
-        if (!feed.reading().supply().fitting().isCurrent()) {
+        if (!orderedInput.reading().openSource().fitting().isCurrent()) {
             lock.lock();
-            whileLocked(feed::refit);
+            whileLocked(orderedInput::refit);
             wakeOne();
         }
     }
 
-    /** Reads once for a tap that has run out, unless another is doing so or has only just found nothing. */
-    Look readFor(StreamSubscription asker) {
+    /** Reads once for a subscription that has run out, unless another is doing so or has only just found nothing. */
+    PollResult readFor(StreamSubscription asker) {
         if (quiet && System.nanoTime() - lastLook < QUIET_NANOS && !lock.isLocked()) {
-            return Look.DRY;
+            return PollResult.DRY;
         }
         if (!lock.tryLock()) {
-            return Look.BUSY;
+            return PollResult.BUSY;
         }
         whileLocked(() -> {
             if (asker.isEmpty()) {
                 read(asker);
             }
         });
-        return quiet || over ? Look.DRY : Look.MORE;
+        return quiet || over ? PollResult.DRY : PollResult.MORE;
     }
 
     /** Under a limit on latency, rows wait in the backlogs, where their wait shows, and do not hold up their sender. */
@@ -312,47 +330,48 @@ final class StreamPublisher {
 
     private void read(StreamSubscription asker) throws IOException {
         quiet = true;
-        if (taps.stream().noneMatch(StreamSubscription::pushesBack)) {
-            InputBatch delivery = feed.next();
-            if (!feed.isDry()) {
+        if (subscriptions.stream().noneMatch(StreamSubscription::pushesBack)) {
+            InputBatch inputBatch = orderedInput.next();
+            if (!orderedInput.isDry()) {
                 quiet = false;
             }
-            hand(delivery, asker);
-            exhausted = feed.isDry();
+            hand(inputBatch, asker);
+            exhausted = orderedInput.isDry();
         }
         lastLook = System.nanoTime();
     }
 
-    /** What ended it, once a tap has given all that came before. */
+    /** What ended it, once a subscription has given all that came before. */
     @Nullable
     Throwable failure() {
         return failure;
     }
 
-    private void hand(InputBatch delivery, StreamSubscription asker) {
+    private void hand(InputBatch inputBatch, StreamSubscription asker) {
         synchronized (ledge) {
-            if (!delivery.isEmpty() || delivery.watermark() > watermark) {
-                watermark = delivery.watermark();
+            if (!inputBatch.isEmpty() || inputBatch.watermark() > watermark) {
+                watermark = inputBatch.watermark();
                 unseen = Math.max(
                         unseen,
-                        delivery.losses().isEmpty()
-                                ? delivery.unseen(scan)
+                        inputBatch.losses().isEmpty()
+                                ? inputBatch.unseen(scan)
                                 : Math.max(
-                                        delivery.unseen(scan), delivery.span().end()));
+                                        inputBatch.unseen(scan),
+                                        inputBatch.span().end()));
                 over = watermark == EventTime.END;
                 handed++;
-                rows += delivery.rows().size();
-                long arrival = feed.reading().supply().lastArrival();
-                taps.forEach(tap -> tap.add(delivery, feed.isDry(), arrival));
+                rows += inputBatch.rows().size();
+                long arrival = orderedInput.reading().openSource().lastArrival();
+                subscriptions.forEach(subscription -> subscription.add(inputBatch, orderedInput.isDry(), arrival));
             }
         }
-        boolean onlyTheClock = feed.isDry() && delivery.isEmpty();
+        boolean onlyTheClock = orderedInput.isDry() && inputBatch.isEmpty();
         if (!onlyTheClock || (watermark > announced && System.nanoTime() - lastWake > TICK_NANOS)) {
             announced = watermark;
             lastWake = System.nanoTime();
-            for (StreamSubscription tap : taps) {
-                if (!tap.equals(asker)) {
-                    tap.wake();
+            for (StreamSubscription subscription : subscriptions) {
+                if (!subscription.equals(asker)) {
+                    subscription.wake();
                 }
             }
         }
@@ -361,11 +380,11 @@ final class StreamPublisher {
     /** Whichever it is will read for all. If that one is busy, another soon looks by itself. */
     private void wakeOne() {
         quiet = false;
-        taps.stream().filter(StreamSubscription::isReading).limit(2).forEach(StreamSubscription::wake);
+        subscriptions.stream().filter(StreamSubscription::isReading).limit(2).forEach(StreamSubscription::wake);
     }
 
     private void wakeAll() {
-        taps.forEach(StreamSubscription::wake);
+        subscriptions.forEach(StreamSubscription::wake);
     }
 
     /** A source that hangs is left to itself. */
@@ -377,7 +396,7 @@ final class StreamPublisher {
         boolean interrupted = Thread.interrupted();
         try {
             if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-                try (feed) {
+                try (orderedInput) {
                     discardUnread();
                 } finally {
                     lock.unlock();
@@ -386,7 +405,9 @@ final class StreamPublisher {
         } catch (InterruptedException again) {
             interrupted = true;
         } finally {
-            environment.store().ifPresent(store -> store.attachments().release(id));
+            environment
+                    .dataFolder()
+                    .ifPresent(dataFolder -> dataFolder.attachments().release(id));
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -394,26 +415,27 @@ final class StreamPublisher {
     }
 
     private void discardUnread() throws IOException, InterruptedException {
-        if (environment.store().filter(SessionDataFolder::isClosing).isPresent()) {
+        if (environment.dataFolder().filter(SessionDataFolder::isClosing).isPresent()) {
             return;
         }
         try {
-            feed.reading().supply().hangUp();
+            orderedInput.reading().openSource().hangUp();
         } catch (RunException ofSource) {
             // It comes after all that the source had taken in, and no query is left to hear of it.
         }
-        feed.reading()
-                .discard(PublisherCounts.of(feed)
+        orderedInput
+                .reading()
+                .discard(PublisherCounts.of(orderedInput)
                         .discarded(environment.withJournal(id).newJournal()));
     }
 
     @FunctionalInterface
-    private interface Work {
+    private interface PublisherAction {
         void run() throws IOException;
     }
 
     /** Its caller has taken the lock, and this releases it. */
-    private void whileLocked(Work work) {
+    private void whileLocked(PublisherAction work) {
         try {
             if (!over) {
                 work.run();

@@ -17,28 +17,28 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.InputBatchCodec;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.SourceReader;
 import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.store.SpillingQueue;
 import weir.engine.runtime.store.StoredBytes;
 
 /** One reader's way into a live stream, with the backlog that it has yet to take. What it does not get is a loss of its own. */
-public final class StreamSubscription implements OrderedInput, InputLoadGauge.Backlog {
+public final class StreamSubscription implements OrderedInput, InputLoadGauge.BacklogStatus {
     /** An onlooker that is further behind has lost its use. */
     private static final long MOST_BYTES_OF_ONLOOKER = 16 << 20;
 
-    private final StreamPublisher hub;
+    private final StreamPublisher publisher;
     private final Consumer<StreamSubscription> onClose;
     private volatile QueryEnvironment environment;
     private volatile long mostBytes;
     private final InputLoadGauge gauge;
-    private final SpillingQueue<BacklogEntry> backlog;
+    private final SpillingQueue<BacklogEntry> queue;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final MissedRows missed = new MissedRows();
     private volatile String obstacle = "";
@@ -62,13 +62,13 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     private volatile boolean dry;
     private boolean unsure;
 
-    StreamSubscription(StreamPublisher hub, QueryEnvironment environment, Consumer<StreamSubscription> onClose) {
-        this.hub = hub;
+    StreamSubscription(StreamPublisher publisher, QueryEnvironment environment, Consumer<StreamSubscription> onClose) {
+        this.publisher = publisher;
         this.environment = environment;
         this.onClose = onClose;
-        backlog = environment.newBacklog(BacklogEntry.CODEC, this::noteDamage);
+        queue = environment.newQueue(BacklogEntry.CODEC, this::noteDamage);
         mostBytes = looksOn() ? Math.min(maxBacklog(), MOST_BYTES_OF_ONLOOKER) : maxBacklog();
-        gauge = new InputLoadGauge(hub.load(), true);
+        gauge = new InputLoadGauge(publisher.load(), true);
     }
 
     private long maxBacklog() {
@@ -87,20 +87,21 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         watermark = reached;
         dry = false;
         long next = gauge.next();
-        backlog.addFirst(new BacklogEntry(BacklogEntry.Kind.DATA, unread, taken, next, System.nanoTime()));
-        if (hub.unseen() != EventTime.BEGINNING) {
-            InputBatch earlier = missing(new Span(EventTime.BEGINNING, hub.unseen()), reached, "the query started later");
-            backlog.addFirst(new BacklogEntry(BacklogEntry.Kind.DATA, earlier, taken, next, System.nanoTime()));
+        queue.addFirst(new BacklogEntry(BacklogEntry.EntryKind.DATA, unread, taken, next, System.nanoTime()));
+        if (publisher.unseen() != EventTime.BEGINNING) {
+            InputBatch earlier =
+                    missing(new Span(EventTime.BEGINNING, publisher.unseen()), reached, "the query started later");
+            queue.addFirst(new BacklogEntry(BacklogEntry.EntryKind.DATA, earlier, taken, next, System.nanoTime()));
         }
     }
 
     /** Whether a query with these settings would read the same connection. */
     public boolean serves(Scan stream, QueryEnvironment reader) {
-        return TimeZoneOverride.stated(stream, reader).equals(TimeZoneOverride.stated(hub.scan(), environment));
+        return TimeZoneOverride.stated(stream, reader).equals(TimeZoneOverride.stated(publisher.scan(), environment));
     }
 
     public Scan scan() {
-        return hub.scan();
+        return publisher.scan();
     }
 
     public InputLoadGauge gauge() {
@@ -109,13 +110,13 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     @Override
     public double fullness() {
-        return backlog.isJammed() ? 1 : (double) backlog.bytes() / (double) Math.max(1, mostBytes);
+        return queue.isJammed() ? 1 : (double) queue.bytes() / (double) Math.max(1, mostBytes);
     }
 
     /** Connects the stream, if nobody has. A failure shows at the first read. */
     public void connect() {
         if (!looksOn()) {
-            hub.open();
+            publisher.open();
         }
     }
 
@@ -144,23 +145,21 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     public synchronized boolean hasGiven(long place, boolean drained) {
         return taken > place
                 || (drained
-                        && (backlog.isEmpty()
-                                || taken == place
-                                || backlog.isNextInMemory(next -> next.number() > place)));
+                        && (queue.isEmpty() || taken == place || queue.isNextInMemory(next -> next.number() > place)));
     }
 
     public long backlogBytes() {
-        return backlog.bytes();
+        return queue.bytes();
     }
 
     /** How many rows wait in its backlog. */
     public synchronized long backlogRows() {
-        return backlog.rows();
+        return queue.rows();
     }
 
     /** @param inHand how many rows its reader has taken and not read */
-    public synchronized SubscriptionEnd departure(long inHand) {
-        return new SubscriptionEnd(hub, rows, backlog.rows() + inHand);
+    public synchronized SubscriptionEnd subscriptionEnd(long inHand) {
+        return new SubscriptionEnd(publisher, rows, queue.rows() + inHand);
     }
 
     /** How many rows the stream had before it was attached. */
@@ -172,7 +171,7 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     public void setObstacle(String why) {
         if (!why.equals(obstacle)) {
             obstacle = why;
-            hub.noteObstacles();
+            publisher.noteObstacles();
         }
     }
 
@@ -182,17 +181,17 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     /** Whether its reader is through with all that it was given. */
     synchronized boolean hasRunOut() {
-        return dry && backlog.isEmpty();
+        return dry && queue.isEmpty();
     }
 
     /** How many read the stream. The more they are, the less often each needs to look. */
     public int readers() {
-        return hub.readers();
+        return publisher.readers();
     }
 
     @Override
     public SourceReader reading() {
-        return hub.feed().reading();
+        return publisher.orderedInput().reading();
     }
 
     @Override
@@ -203,22 +202,24 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     @Override
     public InputBatch next() {
-        Throwable failure = hub.failure();
-        StreamPublisher.Look look = !isEmpty() ? StreamPublisher.Look.MORE : looksOn() ? StreamPublisher.Look.DRY : hub.readFor(this);
-        unsure = look == StreamPublisher.Look.BUSY;
+        Throwable failure = publisher.failure();
+        StreamPublisher.PollResult result = !isEmpty()
+                ? StreamPublisher.PollResult.MORE
+                : looksOn() ? StreamPublisher.PollResult.DRY : publisher.readFor(this);
+        unsure = result == StreamPublisher.PollResult.BUSY;
         BacklogEntry entry = take();
         if (entry != null) {
-            gauge.took(entry.delivery().rows().size(), entry.firstRow(), entry.arrival());
+            gauge.took(entry.inputBatch().rows().size(), entry.firstRow(), entry.arrival());
         }
-        if (entry != null && entry.kind() == BacklogEntry.Kind.DATA && !looksOn()) {
-            hub.readAhead(this);
+        if (entry != null && entry.kind() == BacklogEntry.EntryKind.DATA && !looksOn()) {
+            publisher.readAhead(this);
         }
         if (entry == null && failure != null) {
-            throw FailureMessages.explain(failure, "reading " + hub.scan().name());
+            throw FailureMessages.explain(failure, "reading " + publisher.scan().name());
         }
-        dry = entry == null ? look != StreamPublisher.Look.MORE : entry.kind() == BacklogEntry.Kind.CLOCK;
-        watermark = entry == null ? watermark : entry.delivery().watermark();
-        return entry == null ? InputBatch.nothing(watermark) : entry.delivery();
+        dry = entry == null ? result != StreamPublisher.PollResult.MORE : entry.kind() == BacklogEntry.EntryKind.CLOCK;
+        watermark = entry == null ? watermark : entry.inputBatch().watermark();
+        return entry == null ? InputBatch.nothing(watermark) : entry.inputBatch();
     }
 
     @Override
@@ -228,10 +229,10 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     @Override
     public boolean isCaughtUp() {
-        return dry && !unsure && (!looksOn() || hub.isQuiet());
+        return dry && !unsure && (!looksOn() || publisher.isQuiet());
     }
 
-    /** A {@link ConsistentSnapshot} saves it, in step with its hub. */
+    /** A {@link ConsistentSnapshot} saves it, in step with its publisher. */
     @Override
     public Runnable save(StateWriter out) {
         return () -> {};
@@ -242,17 +243,17 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     @Override
     public void refit() {
-        hub.refit();
+        publisher.refit();
     }
 
     @Override
     public OptionalDouble progress() {
-        return hub.feed().progress();
+        return publisher.orderedInput().progress();
     }
 
     @Override
     public long footprint() {
-        return hub.feed().footprint();
+        return publisher.orderedInput().footprint();
     }
 
     /** Any thread may call it. */
@@ -262,13 +263,13 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
             gauge.leave();
             onClose.accept(this);
             synchronized (this) {
-                backlog.clear();
+                queue.clear();
             }
         }
     }
 
-    StreamPublisher hub() {
-        return hub;
+    StreamPublisher publisher() {
+        return publisher;
     }
 
     void wake() {
@@ -290,7 +291,7 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     }
 
     private boolean isFull() {
-        return backlog.bytes() > mostBytes || backlog.isJammed();
+        return queue.bytes() > mostBytes || queue.isJammed();
     }
 
     boolean isClosed() {
@@ -298,10 +299,10 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     }
 
     /** Saves its backlog, and from now on notes what comes. */
-    synchronized ConsistentSnapshot.Noted beginNoting() {
+    synchronized ConsistentSnapshot.NotedSubscription beginNoting() {
         var later = new ArrayList<InputBatch>();
         if (noted == null) {
-            hub.load().pin();
+            publisher.load().pin();
         }
         noted = later;
         missed.defer(true);
@@ -310,14 +311,14 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
             out.writeLong(rows);
             out.writeLong(latest);
             out.writeLong(watermark);
-            backlog.save(out);
+            queue.save(out);
         });
-        return new ConsistentSnapshot.Noted(saved, backlog.chunks(), later);
+        return new ConsistentSnapshot.NotedSubscription(saved, queue.chunks(), later);
     }
 
     synchronized void endNoting() {
         if (noted != null) {
-            hub.load().unpin();
+            publisher.load().unpin();
         }
         noted = null;
         missed.defer(false);
@@ -330,23 +331,25 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         rows = in.readLong();
         latest = in.readLong();
         watermark = in.readLong();
-        backlog.restore(in);
-        for (InputBatch delivery : InputBatchCodec.readAll(saved.later().reader())) {
-            var unused = queue(delivery, false, System.nanoTime());
+        queue.restore(in);
+        for (InputBatch inputBatch : InputBatchCodec.readAll(saved.later().reader())) {
+            var unused = queue(inputBatch, false, System.nanoTime());
         }
     }
 
     /** The stream has gone on without it. */
     synchronized void missUntil(long streamMark, long unseen, long rowsSoFar) {
-        missed.add(rowsSoFar - rows, "the query had failed while " + hub.scan().name() + " went on");
+        missed.add(
+                rowsSoFar - rows,
+                "the query had failed while " + publisher.scan().name() + " went on");
         rows = rowsSoFar;
         var span = new Span(latest, Math.max(latest, unseen));
         latest = streamMark;
-        backlog.add(rowless(BacklogEntry.Kind.DATA, missing(span, streamMark, "the query had failed")));
+        queue.add(rowless(BacklogEntry.EntryKind.DATA, missing(span, streamMark, "the query had failed")));
     }
 
     synchronized boolean isEmpty() {
-        return backlog.isEmpty();
+        return queue.isEmpty();
     }
 
     /** @param unseen the end of the times that the stream's earlier rows and losses had */
@@ -358,81 +361,85 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         latest = streamMark;
         if (unseen != EventTime.BEGINNING) {
             var span = new Span(EventTime.BEGINNING, unseen);
-            backlog.add(rowless(BacklogEntry.Kind.DATA, missing(span, streamMark, "the query started later")));
+            queue.add(rowless(BacklogEntry.EntryKind.DATA, missing(span, streamMark, "the query started later")));
         }
     }
 
     /** @param byClock whether nothing came but the time */
-    void add(InputBatch delivery, boolean byClock, long arrival) {
-        if (queue(delivery, byClock, arrival)) {
+    void add(InputBatch inputBatch, boolean byClock, long arrival) {
+        if (queue(inputBatch, byClock, arrival)) {
             environment
                     .warnings()
                     .tell(
                             readerNames + " stands still with more than max_backlog ("
                                     + environment.settings().text(EngineSettings.MAX_BACKLOG) + ") of "
-                                    + hub.scan().name()
+                                    + publisher.scan().name()
                                     + " waiting; it misses what comes until it goes on, which is counted, and its labels will say so");
         }
     }
 
     /** Tells whether it has just begun to overflow. */
-    private synchronized boolean queue(InputBatch delivery, boolean byClock, long arrival) {
-        rows += delivery.rows().size();
+    private synchronized boolean queue(InputBatch inputBatch, boolean byClock, long arrival) {
+        rows += inputBatch.rows().size();
         if (noted != null) {
-            noted.add(delivery);
+            noted.add(inputBatch);
         }
-        BacklogEntry last = backlog.last();
+        BacklogEntry last = queue.last();
         long before = latest;
-        latest = delivery.watermark();
+        latest = inputBatch.watermark();
         if (isFull() && !isReading()) {
             boolean begins = true;
-            Span span = delivery.span();
+            Span span = inputBatch.span();
             var earlier = new Span(before, before);
-            if (last != null && last.kind() == BacklogEntry.Kind.OVERFLOW) {
+            if (last != null && last.kind() == BacklogEntry.EntryKind.OVERFLOW) {
                 begins = false;
-                earlier = last.delivery().span();
-                backlog.removeLast();
+                earlier = last.inputBatch().span();
+                queue.removeLast();
             }
             var whole = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
-            backlog.add(rowless(BacklogEntry.Kind.OVERFLOW, missing(whole, latest, "the query's backlog was full")));
+            queue.add(rowless(BacklogEntry.EntryKind.OVERFLOW, missing(whole, latest, "the query's backlog was full")));
             missed.add(
-                    delivery.rows().size(),
-                    "the backlog of " + hub.scan().name() + " was full while the query stood still");
+                    inputBatch.rows().size(),
+                    "the backlog of " + publisher.scan().name() + " was full while the query stood still");
             return begins;
         }
-        if (byClock && delivery.isEmpty()) {
-            if (last != null && last.kind() == BacklogEntry.Kind.CLOCK) {
-                backlog.removeLast();
+        if (byClock && inputBatch.isEmpty()) {
+            if (last != null && last.kind() == BacklogEntry.EntryKind.CLOCK) {
+                queue.removeLast();
             }
-            backlog.add(rowless(BacklogEntry.Kind.CLOCK, delivery));
+            queue.add(rowless(BacklogEntry.EntryKind.CLOCK, inputBatch));
         } else {
-            backlog.add(new BacklogEntry(
-                    BacklogEntry.Kind.DATA, delivery, ++added, rows - delivery.rows().size(), arrival));
+            queue.add(new BacklogEntry(
+                    BacklogEntry.EntryKind.DATA,
+                    inputBatch,
+                    ++added,
+                    rows - inputBatch.rows().size(),
+                    arrival));
         }
         return false;
     }
 
-    private synchronized BacklogEntry rowless(BacklogEntry.Kind kind, InputBatch delivery) {
-        return new BacklogEntry(kind, delivery, ++added, rows, System.nanoTime());
+    private synchronized BacklogEntry rowless(BacklogEntry.EntryKind kind, InputBatch inputBatch) {
+        return new BacklogEntry(kind, inputBatch, ++added, rows, System.nanoTime());
     }
 
     /** A tick of the clock that other entries follow counts as data, or its reader would take the stream for dry. */
     private synchronized @Nullable BacklogEntry take() {
-        BacklogEntry next = backlog.first();
+        BacklogEntry next = queue.first();
         String cause = damage;
         if (cause != null) {
             damage = null;
             dry = false;
             return standInFor(next, cause);
         }
-        BacklogEntry entry = backlog.poll();
+        BacklogEntry entry = queue.poll();
         if (entry == null) {
             return null;
         }
         dry = false;
 
         taken = entry.number();
-        return entry.kind() == BacklogEntry.Kind.CLOCK && !backlog.isEmpty() ? entry.asData() : entry;
+        return entry.kind() == BacklogEntry.EntryKind.CLOCK && !queue.isEmpty() ? entry.asData() : entry;
     }
 
     private void noteDamage(String why, long lostRows) {
@@ -441,18 +448,18 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         environment
                 .warnings()
                 .tell(readerNames + " has missed " + lostRows + " of the rows of "
-                        + hub.scan().name() + ", since " + why
+                        + publisher.scan().name() + ", since " + why
                         + "; it goes on with the rest, and its labels will say so");
     }
 
     /** The loss of all between the last entry that was taken and the next. A partition may have been any way ahead. */
     private BacklogEntry standInFor(@Nullable BacklogEntry next, String why) {
-        Scan scan = hub.scan();
-        long end = next == null || scan.isPartitioned() || next.delivery().watermark() == EventTime.END
-                ? hub.unseen()
-                : EventTime.plus(next.delivery().unseen(scan), Objects.requireNonNullElse(scan.slack(), 0L));
+        Scan scan = publisher.scan();
+        long end = next == null || scan.isPartitioned() || next.inputBatch().watermark() == EventTime.END
+                ? publisher.unseen()
+                : EventTime.plus(next.inputBatch().unseen(scan), Objects.requireNonNullElse(scan.slack(), 0L));
         return new BacklogEntry(
-                BacklogEntry.Kind.DATA,
+                BacklogEntry.EntryKind.DATA,
                 missing(new Span(watermark, Math.max(watermark, end)), watermark, why),
                 taken,
                 next == null ? rows : next.firstRow(),

@@ -4,12 +4,12 @@ import java.util.List;
 
 /** Where a reader has left a live stream, which may go on without it. Any thread may ask. */
 public final class SubscriptionEnd {
-    private final StreamPublisher hub;
+    private final StreamPublisher publisher;
     private final long rowsBefore;
     private final long unread;
 
-    SubscriptionEnd(StreamPublisher hub, long rowsBefore, long unread) {
-        this.hub = hub;
+    SubscriptionEnd(StreamPublisher publisher, long rowsBefore, long unread) {
+        this.publisher = publisher;
         this.rowsBefore = rowsBefore;
         this.unread = unread;
     }
@@ -19,13 +19,13 @@ public final class SubscriptionEnd {
         return unread;
     }
 
-    /** How many rows the stream has had since: up to the start of a successor's tap, if one of them reads it, or else up to now. */
+    /** How many rows the stream has had since: up to the start of a successor's subscription, if one of them reads it, or else up to now. */
     public long missed(List<StreamSubscription> ofSuccessor) {
         long until = ofSuccessor.stream()
-                .filter(tap -> tap.hub().equals(hub))
+                .filter(subscription -> subscription.publisher().equals(publisher))
                 .mapToLong(StreamSubscription::firstRow)
                 .findFirst()
-                .orElseGet(hub::rows);
+                .orElseGet(publisher::rows);
         return Math.max(0, until - rowsBefore);
     }
 }

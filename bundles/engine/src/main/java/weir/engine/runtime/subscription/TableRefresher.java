@@ -7,13 +7,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
-import weir.support.rows.RowBuffer;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.OrderedInput;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.FailureMessages;
+import weir.support.rows.RowBuffer;
 
 /** Reads a table again and again, on a thread of its own, and tells its followers each time what it holds. */
 final class TableRefresher {
@@ -55,7 +55,8 @@ final class TableRefresher {
                 return;
             } catch (IOException | RuntimeException | LinkageError failure) {
                 if (!followers.isEmpty()) {
-                    SharedSources.warnOfOldRows(scan, FailureMessages.explain(failure, "reading it"), environment.warnings());
+                    SharedSources.warnOfOldRows(
+                            scan, FailureMessages.explain(failure, "reading it"), environment.warnings());
                 }
             }
         }
@@ -65,7 +66,9 @@ final class TableRefresher {
     private Batch readSettled(@Nullable Batch known) throws IOException, InterruptedException {
         Batch before = known;
         Batch rows = read();
-        for (int looks = 1; looks < MOST_LOOKS && (before == null || !SharedSources.haveSameRows(before, rows)); looks++) {
+        for (int looks = 1;
+                looks < MOST_LOOKS && (before == null || !SharedSources.haveSameRows(before, rows));
+                looks++) {
             Thread.sleep(SETTLING_MILLIS);
             before = rows;
             rows = read();
@@ -75,15 +78,17 @@ final class TableRefresher {
 
     private Batch read() throws IOException {
         var rows = new RowBuffer(scan.schema().types());
-        try (OrderedInput feed = OrderedInput.of(scan, environment)) {
-            feed.open(() -> {});
-            String obstacle = feed.reading().supply().fitting().obstacle();
+        try (OrderedInput orderedInput = OrderedInput.of(scan, environment)) {
+            orderedInput.open(() -> {});
+            String obstacle = orderedInput.reading().openSource().fitting().obstacle();
             if (!obstacle.isEmpty()) {
                 throw new RunException(obstacle);
             }
-            for (InputBatch delivery = feed.next(); delivery.watermark() != EventTime.END; delivery = feed.next()) {
-                if (!delivery.rows().isEmpty()) {
-                    rows.add(delivery.rows());
+            for (InputBatch inputBatch = orderedInput.next();
+                    inputBatch.watermark() != EventTime.END;
+                    inputBatch = orderedInput.next()) {
+                if (!inputBatch.rows().isEmpty()) {
+                    rows.add(inputBatch.rows());
                 }
             }
         }

@@ -14,26 +14,26 @@ import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
+import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.runtime.graph.SavedNode;
 import weir.engine.runtime.graph.SourceNode;
-import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.subscription.SubscriptionRestorer;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
 
-/** A script's queries, and the lanes that run them. */
+/** A script's queries, and the task threads that run them. */
 public final class RunningJob implements Job {
     private final List<RunningQuery> queries;
     private final SharedSources shared;
     private final TaskSupervisor supervisor;
     private final Runnable makeWay;
     private volatile Consumer<Query> onStart = query -> {};
-    private final CompletableFuture<Boolean> lanesOver = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> taskThreadsOver = new CompletableFuture<>();
     private final CompletableFuture<Void> over;
-    private final Map<RunningQuery, TaskThread> laneOf = new ConcurrentHashMap<>();
-    private final List<TaskThread> lanes = new CopyOnWriteArrayList<>();
+    private final Map<RunningQuery, TaskThread> taskThreadOf = new ConcurrentHashMap<>();
+    private final List<TaskThread> taskThreads = new CopyOnWriteArrayList<>();
     private volatile boolean started;
 
     /**
@@ -42,15 +42,19 @@ public final class RunningJob implements Job {
      * @param summarise is run when no query can warn any more
      */
     public RunningJob(
-            List<RunningQuery> queries, SharedSources shared, TaskSupervisor supervisor, Runnable makeWay, Runnable summarise) {
+            List<RunningQuery> queries,
+            SharedSources shared,
+            TaskSupervisor supervisor,
+            Runnable makeWay,
+            Runnable summarise) {
         this.shared = shared;
         this.supervisor = supervisor;
         this.makeWay = makeWay;
         this.queries = queries;
         queries.forEach(query -> query.whenAsked(() -> wake(query)));
-        over = lanesOver.thenRun(summarise);
+        over = taskThreadsOver.thenRun(summarise);
         if (queries.stream().noneMatch(RunningQuery::isWanted)) {
-            lanesOver.complete(true);
+            taskThreadsOver.complete(true);
         }
     }
 
@@ -60,8 +64,8 @@ public final class RunningJob implements Job {
     }
 
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
-    public void resume(Map<RunningQuery, List<SavedNode>> saved, SubscriptionRestorer taps) {
-        add(List.copyOf(saved.keySet()), new OperatorGraph(saved, shared, taps));
+    public void resume(Map<RunningQuery, List<SavedNode>> saved, SubscriptionRestorer subscriptions) {
+        add(List.copyOf(saved.keySet()), new OperatorGraph(saved, shared, subscriptions));
     }
 
     /**
@@ -69,26 +73,26 @@ public final class RunningJob implements Job {
      * waits, and checkpoints hold that.
      */
     public void takeOver(RunningQuery query, RunningJob other, RunningQuery earlier) {
-        if (ThreadAssignment.isAlone(query) && !laneOf.containsKey(query)) {
-            List<StreamSubscription> places = other.laneOf(earlier)
-                    .map(lane -> lane.retire(earlier, query.planned()))
+        if (ThreadAssignment.isAlone(query) && !taskThreadOf.containsKey(query)) {
+            List<StreamSubscription> places = other.taskThreadOf(earlier)
+                    .map(taskThread -> taskThread.retire(earlier, query.planned()))
                     .orElse(List.of());
             var graph = new OperatorGraph(List.of(query), shared, places);
             add(List.of(query), graph);
-            earlier.countLeftovers(graph.springs().stream()
-                    .flatMap(spring -> spring.tap().stream())
+            earlier.countLeftovers(graph.sourceNodes().stream()
+                    .flatMap(sourceNode -> sourceNode.subscription().stream())
                     .toList());
         }
     }
 
-    public Optional<TaskThread> laneOf(RunningQuery query) {
-        return Optional.ofNullable(laneOf.get(query));
+    public Optional<TaskThread> taskThreadOf(RunningQuery query) {
+        return Optional.ofNullable(taskThreadOf.get(query));
     }
 
     private void add(List<RunningQuery> group, OperatorGraph graph) {
-        var lane = new TaskThread(group, graph, shared, supervisor.turns());
-        lanes.add(lane);
-        group.forEach(query -> laneOf.put(query, lane));
+        var taskThread = new TaskThread(group, graph, shared, supervisor.scheduler());
+        taskThreads.add(taskThread);
+        group.forEach(query -> taskThreadOf.put(query, taskThread));
     }
 
     /** It completes when all its sources and sinks are closed. */
@@ -102,10 +106,10 @@ public final class RunningJob implements Job {
 
     /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
     public CompletableFuture<Object> ask(RunningQuery query, Consumer<OperatorGraph> task) {
-        TaskThread lane = laneOf.get(query);
-        return lane == null || !started
+        TaskThread taskThread = taskThreadOf.get(query);
+        return taskThread == null || !started
                 ? CompletableFuture.completedFuture(false)
-                : lane.ask(() -> task.accept(lane.graph));
+                : taskThread.ask(() -> task.accept(taskThread.graph));
     }
 
     @Override
@@ -125,17 +129,19 @@ public final class RunningJob implements Job {
         }
         started = true;
         List<RunningQuery> begun = queries.stream().filter(RunningQuery::begin).toList();
-        ThreadAssignment.of(begun.stream().filter(query -> !laneOf.containsKey(query)).toList())
+        ThreadAssignment.of(begun.stream()
+                        .filter(query -> !taskThreadOf.containsKey(query))
+                        .toList())
                 .forEach(group -> add(group, new OperatorGraph(group, shared, List.of())));
         makeWay.run();
         begun.forEach(onStart);
-        for (TaskThread lane : lanes) {
-            supervisor.add(lane);
-            lane.start();
+        for (TaskThread taskThread : taskThreads) {
+            supervisor.add(taskThread);
+            taskThread.start();
         }
         var unused = CompletableFuture.allOf(
-                        lanes.stream().map(lane -> lane.over).toArray(CompletableFuture<?>[]::new))
-                .thenRun(() -> lanesOver.complete(true));
+                        taskThreads.stream().map(taskThread -> taskThread.over).toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> taskThreadsOver.complete(true));
         queries.stream().limit(1).forEach(query -> query.planned().environment().awaitCheckpoint());
     }
 
@@ -150,9 +156,9 @@ public final class RunningJob implements Job {
 
     @Override
     public Inlet inlet(String stream) {
-        return springs()
-                .filter(spring -> spring.scan().name().equalsIgnoreCase(stream))
-                .flatMap(spring -> spring.inlet().stream())
+        return sourceNodes()
+                .filter(sourceNode -> sourceNode.scan().name().equalsIgnoreCase(stream))
+                .flatMap(sourceNode -> sourceNode.inlet().stream())
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "no started query of this job reads a push stream called '" + stream + "'"));
@@ -161,8 +167,8 @@ public final class RunningJob implements Job {
     @Override
     public List<Job.Intake> intakes() {
         var seen = new HashSet<Scan>();
-        return springs()
-                .filter(spring -> seen.add(spring.scan()))
+        return sourceNodes()
+                .filter(sourceNode -> seen.add(sourceNode.scan()))
                 .map(SourceNode::report)
                 .map(intake -> queries.get(0).planned().environment().secrets().hide(intake))
                 .toList();
@@ -174,17 +180,17 @@ public final class RunningJob implements Job {
         makeWay.run();
     }
 
-    private Stream<SourceNode> springs() {
-        return lanes.stream().flatMap(lane -> lane.graph.springs().stream());
+    private Stream<SourceNode> sourceNodes() {
+        return taskThreads.stream().flatMap(taskThread -> taskThread.graph.sourceNodes().stream());
     }
 
     private void wake(RunningQuery asked) {
-        TaskThread lane = laneOf.get(asked);
-        if (lane != null && started) {
-            lane.wake();
+        TaskThread taskThread = taskThreadOf.get(asked);
+        if (taskThread != null && started) {
+            taskThread.wake();
         } else if (!started && queries.stream().noneMatch(RunningQuery::isWanted)) {
-            lanes.forEach(TaskThread::discard);
-            lanesOver.complete(true);
+            taskThreads.forEach(TaskThread::discard);
+            taskThreadsOver.complete(true);
         }
     }
 }

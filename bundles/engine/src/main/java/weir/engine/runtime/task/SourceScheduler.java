@@ -12,14 +12,15 @@ import weir.api.time.EventTime;
 import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.subscription.StreamSubscription;
-import weir.engine.runtime.scheduling.TaskCpuClaim;
 import weir.engine.runtime.scheduling.CpuPermit;
+import weir.engine.runtime.scheduling.TaskCpuClaim;
+import weir.engine.runtime.subscription.StreamSubscription;
 
 /** Reads a graph's tables, then its streams in step by event time: always the one whose watermark is furthest behind. */
 final class SourceScheduler {
-    private static final Comparator<SourceNode> TURN =
-            Comparator.comparing((SourceNode spring) -> !spring.scan().table()).thenComparingLong(SourceNode::watermark);
+    private static final Comparator<SourceNode> TURN = Comparator.comparing(
+                    (SourceNode sourceNode) -> !sourceNode.scan().table())
+            .thenComparingLong(SourceNode::watermark);
 
     private static final long LULL_MILLIS = 20;
     private static final long LONGEST_LULL_MILLIS = 1000;
@@ -28,22 +29,24 @@ final class SourceScheduler {
     private static final long COMMIT_NANOS = 1_000_000_000;
 
     private final OperatorGraph graph;
-    private final List<StreamSubscription> taps;
+    private final List<StreamSubscription> subscriptions;
     private final Semaphore news = new Semaphore(0);
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private Runnable chore = () -> {};
     private long lastCommit = System.nanoTime();
 
-    private final CheckpointLock guard;
+    private final CheckpointLock checkpointLock;
 
-    SourceScheduler(OperatorGraph graph, CheckpointLock guard) {
-        this.guard = guard;
+    SourceScheduler(OperatorGraph graph, CheckpointLock checkpointLock) {
+        this.checkpointLock = checkpointLock;
         this.graph = graph;
-        taps = graph.springs().stream().flatMap(spring -> spring.tap().stream()).toList();
+        subscriptions = graph.sourceNodes().stream()
+                .flatMap(sourceNode -> sourceNode.subscription().stream())
+                .toList();
     }
 
-    List<StreamSubscription> taps() {
-        return taps;
+    List<StreamSubscription> subscriptions() {
+        return subscriptions;
     }
 
     /** Any thread may call it. */
@@ -65,20 +68,20 @@ final class SourceScheduler {
     }
 
     /** Returns when no query runs any more. */
-    void run(CpuPermit turn) {
-        graph.pulse().beforeWaiting(turn::leave);
+    void run(CpuPermit permit) {
+        graph.monitor().beforeWaiting(permit::leave);
         graph.open(this::wake);
-        graph.springs().forEach(spring -> spring.gauge().rested());
+        graph.sourceNodes().forEach(sourceNode -> sourceNode.gauge().rested());
         var waiting = new ArrayList<SourceNode>();
         while (true) {
             news.drainPermits();
             for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
                 task.run();
             }
-            guard.admit();
+            checkpointLock.admit();
             for (RunningQuery query : graph.deliveries()) {
-                turn.leave();
-                guard.aside(query::deliver);
+                permit.leave();
+                checkpointLock.aside(query::deliver);
             }
             graph.settle();
             if (!graph.isAlive()) {
@@ -87,20 +90,20 @@ final class SourceScheduler {
             boolean held = graph.isHeld();
             chore.run();
             waiting.clear();
-            for (SourceNode spring : graph.springs()) {
-                if (!held && spring.isActive() && spring.watermark() != EventTime.END) {
-                    waiting.add(spring);
+            for (SourceNode sourceNode : graph.sourceNodes()) {
+                if (!held && sourceNode.isActive() && sourceNode.watermark() != EventTime.END) {
+                    waiting.add(sourceNode);
                 }
             }
             waiting.sort(TURN);
-            if (!anyFlows(waiting, turn)) {
-                turn.leave();
+            if (!anyFlows(waiting, permit)) {
+                permit.leave();
                 rest();
-                graph.springs().forEach(spring -> spring.gauge().rested());
+                graph.sourceNodes().forEach(sourceNode -> sourceNode.gauge().rested());
             }
-            if (!taps.isEmpty() && System.nanoTime() - lastCommit > COMMIT_NANOS) {
+            if (!subscriptions.isEmpty() && System.nanoTime() - lastCommit > COMMIT_NANOS) {
                 lastCommit = System.nanoTime();
-                turn.leave();
+                permit.leave();
                 graph.idle(true);
                 graph.weigh();
             }
@@ -108,24 +111,24 @@ final class SourceScheduler {
     }
 
     /** A live stream with nothing at hand does not hold up the others. */
-    private boolean anyFlows(List<SourceNode> springs, CpuPermit turn) {
-        for (SourceNode spring : springs) {
-            if (spring.mayWait()) {
-                if (spring.scan().finite()) {
-                    turn.leave();
+    private boolean anyFlows(List<SourceNode> sourceNodes, CpuPermit permit) {
+        for (SourceNode sourceNode : sourceNodes) {
+            if (sourceNode.mayWait()) {
+                if (sourceNode.scan().finite()) {
+                    permit.leave();
                 }
                 graph.idle(false);
             }
-            if (spring.isActive()) {
-                boolean hasNews = spring.fill();
+            if (sourceNode.isActive()) {
+                boolean hasNews = sourceNode.fill();
                 if (hasNews) {
-                    springs.forEach(SourceNode::doubtCaughtUp);
-                    if (!turn.isAtHand()) {
-                        var claim = new TaskCpuClaim(graph.standings());
-                        guard.aside(() -> turn.await(claim, () -> !tasks.isEmpty()));
+                    sourceNodes.forEach(SourceNode::doubtCaughtUp);
+                    if (!permit.isAtHand()) {
+                        var claim = new TaskCpuClaim(graph.loads());
+                        checkpointLock.aside(() -> permit.await(claim, () -> !tasks.isEmpty()));
                     }
                 }
-                spring.flow();
+                sourceNode.flow();
                 if (hasNews) {
                     return true;
                 }
@@ -137,7 +140,10 @@ final class SourceScheduler {
     /** All the readers of a stream share the work of looking for what comes unannounced, such as the time. */
     private void rest() {
         graph.idle(false);
-        long sharers = taps.stream().mapToLong(StreamSubscription::readers).min().orElse(1);
+        long sharers = subscriptions.stream()
+                .mapToLong(StreamSubscription::readers)
+                .min()
+                .orElse(1);
         if (!awaitNews(LULL_MILLIS)) {
             graph.idle(true);
             awaitNews(Math.min(LONGEST_LULL_MILLIS, LULL_MILLIS * (sharers - 1)));
@@ -146,7 +152,7 @@ final class SourceScheduler {
 
     private boolean awaitNews(long millis) {
         var woken = new AtomicBoolean(true);
-        guard.aside(() -> {
+        checkpointLock.aside(() -> {
             try {
                 woken.set(news.tryAcquire(millis, TimeUnit.MILLISECONDS));
             } catch (InterruptedException stopping) {

@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 import weir.engine.runtime.graph.StallMonitor;
 import weir.engine.runtime.scheduling.CpuScheduler;
 
-/** Looks after all of an engine's lanes: it tells them of changes of plug-ins, and gives up on one that hangs. */
+/** Looks after all of an engine's task threads: it tells them of changes of plug-ins, and gives up on one that hangs. */
 public final class TaskSupervisor {
     /** How long a bundle that leaves waits for its queries to save their state. */
     private static final Duration SAVING = Duration.ofSeconds(2);
@@ -17,12 +17,12 @@ public final class TaskSupervisor {
     private static final long ROUND_MILLIS = 100;
     private static final long ROUNDS_OF_GRACE = 10;
 
-    private final Map<TaskThread, Watch> lanes = new ConcurrentHashMap<>();
-    private final CpuScheduler turns = new CpuScheduler();
+    private final Map<TaskThread, StallWatch> taskThreads = new ConcurrentHashMap<>();
+    private final CpuScheduler scheduler = new CpuScheduler();
     private boolean watching;
 
     /** Rounds are counted, not time, so a pause of the whole process is no hang. */
-    private static final class Watch {
+    private static final class StallWatch {
         long beats;
         long rounds;
         long roundsUnwanted;
@@ -31,19 +31,20 @@ public final class TaskSupervisor {
     /** The thread that takes a plug-in away calls it, while that one's classes can still be loaded. */
     public void pluginsChanged() {
         List<TaskThread> affected =
-                lanes.keySet().stream().filter(TaskThread::holdsDeparted).toList();
-        lanes.keySet().forEach(TaskThread::refitSoon);
-        ThreadWaiter.await(affected.stream().map(lane -> lane.ask(() -> {})).toList(), SAVING);
+                taskThreads.keySet().stream().filter(TaskThread::holdsDeparted).toList();
+        taskThreads.keySet().forEach(TaskThread::refitSoon);
+        ThreadWaiter.await(
+                affected.stream().map(taskThread -> taskThread.ask(() -> {})).toList(), SAVING);
     }
 
-    CpuScheduler turns() {
-        return turns;
+    CpuScheduler scheduler() {
+        return scheduler;
     }
 
-    synchronized void add(TaskThread lane) {
-        lanes.put(lane, new Watch());
-        var unused = lane.over.thenRun(() -> lanes.remove(lane));
-        if (!watching && lane.needsWatching()) {
+    synchronized void add(TaskThread taskThread) {
+        taskThreads.put(taskThread, new StallWatch());
+        var unused = taskThread.over.thenRun(() -> taskThreads.remove(taskThread));
+        if (!watching && taskThread.needsWatching()) {
             watching = true;
             var thread = new Thread(this::watch, "weir-supervisor");
             thread.setDaemon(true);
@@ -54,25 +55,25 @@ public final class TaskSupervisor {
     private void watch() {
         while (goesOn()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ROUND_MILLIS));
-            lanes.forEach(TaskSupervisor::look);
+            taskThreads.forEach(TaskSupervisor::look);
         }
     }
 
     private synchronized boolean goesOn() {
-        watching = !lanes.isEmpty();
+        watching = !taskThreads.isEmpty();
         return watching;
     }
 
-    private static void look(TaskThread lane, Watch watch) {
-        if (lane.isUnwanted() && ++watch.roundsUnwanted % ROUNDS_OF_GRACE == 0) {
-            lane.interruptIfUnwanted();
+    private static void look(TaskThread taskThread, StallWatch watch) {
+        if (taskThread.isUnwanted() && ++watch.roundsUnwanted % ROUNDS_OF_GRACE == 0) {
+            taskThread.interruptIfUnwanted();
         }
-        StallMonitor pulse = lane.graph.pulse();
-        long beats = pulse.beats();
+        StallMonitor monitor = taskThread.graph.monitor();
+        long beats = monitor.beats();
         watch.rounds = beats == watch.beats ? watch.rounds + 1 : 0;
         watch.beats = beats;
-        if (lane.maxStall() > 0 && watch.rounds * ROUND_MILLIS > lane.maxStall()) {
-            pulse.busyWith().filter(step -> pulse.beats() == beats).ifPresent(lane::abandon);
+        if (taskThread.maxStall() > 0 && watch.rounds * ROUND_MILLIS > taskThread.maxStall()) {
+            monitor.busyWith().filter(step -> monitor.beats() == beats).ifPresent(taskThread::abandon);
         }
     }
 }

@@ -16,23 +16,23 @@ import weir.api.data.Batch;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
-import weir.engine.runtime.graph.OperatorGraph;
-import weir.engine.runtime.graph.SavedNode;
-import weir.engine.runtime.graph.SourceNode;
-import weir.engine.runtime.graph.RefreshedTables;
-import weir.engine.runtime.intake.IntakeOptions;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.RefreshedTables;
+import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SourceNode;
+import weir.engine.runtime.intake.IntakeOptions;
 import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.scheduling.CpuPermit;
+import weir.engine.runtime.scheduling.CpuScheduler;
+import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
-import weir.engine.runtime.store.CheckpointRequests;
-import weir.engine.runtime.scheduling.CpuPermit;
-import weir.engine.runtime.scheduling.CpuScheduler;
 
 /** The thread of one graph. */
 public final class TaskThread {
@@ -46,30 +46,33 @@ public final class TaskThread {
     final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private final SharedSources shared;
-    private final CpuScheduler turns;
-    private final CheckpointLock guard = new CheckpointLock();
+    private final CpuScheduler cpuScheduler;
+    private final CheckpointLock checkpointLock = new CheckpointLock();
     private final SourceScheduler scheduler;
     private final Thread thread;
     private final List<Runnable> unfollowings = new CopyOnWriteArrayList<>();
     private final AtomicBoolean refitIsDue = new AtomicBoolean();
     private final long maxStall;
 
-    TaskThread(List<RunningQuery> queries, OperatorGraph graph, SharedSources shared, CpuScheduler turns) {
-        this.turns = turns;
+    TaskThread(List<RunningQuery> queries, OperatorGraph graph, SharedSources shared, CpuScheduler cpuScheduler) {
+        this.cpuScheduler = cpuScheduler;
         this.queries = queries;
         this.shared = shared;
         this.graph = graph;
-        scheduler = new SourceScheduler(graph, guard);
+        scheduler = new SourceScheduler(graph, checkpointLock);
         String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
         scheduler
-                .taps()
-                .forEach(tap -> tap.readBy(names, this::standsStill, (why, rows) -> countMissed(tap, why, rows)));
-        thread = new CheckpointRequests.Worker(
-                () -> guard.hold(this::run), "weir-job-" + queries.get(0).name(), STACK_BYTES);
+                .subscriptions()
+                .forEach(subscription -> subscription.readBy(
+                        names, this::standsStill, (why, rows) -> countMissed(subscription, why, rows)));
+        thread = new CheckpointRequests.CheckpointParticipant(
+                () -> checkpointLock.hold(this::run),
+                "weir-job-" + queries.get(0).name(),
+                STACK_BYTES);
         thread.setDaemon(true);
         Options settings = queries.get(0).planned().environment().settings();
         // One call over a whole finite input, such as a sort, may rightly take long.
-        maxStall = scheduler.taps().isEmpty() && !settings.has(EngineSettings.MAX_STALL)
+        maxStall = scheduler.subscriptions().isEmpty() && !settings.has(EngineSettings.MAX_STALL)
                 ? 0
                 : settings.duration(EngineSettings.MAX_STALL).length();
     }
@@ -79,20 +82,21 @@ public final class TaskThread {
      *
      * @return false if its thread did not come to rest in time
      */
-    public boolean visit(Duration patience, ConsistentSnapshot cut, Consumer<Map<RunningQuery, List<SavedNode>>> visitor)
+    public boolean visit(
+            Duration patience, ConsistentSnapshot snapshot, Consumer<Map<RunningQuery, List<SavedNode>>> visitor)
             throws InterruptedException {
         if (over.isDone()) {
             visitor.accept(Map.of());
             return true;
         }
-        return guard.visit(patience, () -> visitor.accept(graph.save(cut)));
+        return checkpointLock.visit(patience, () -> visitor.accept(graph.save(snapshot)));
     }
 
     /** As {@link OperatorGraph#retire}, between two batches. A thread that does not come to rest keeps its places. */
     List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
         var passed = new ArrayList<StreamSubscription>();
         try {
-            var unused = guard.visit(RETIRING, () -> passed.addAll(graph.retire(query, successor)));
+            var unused = checkpointLock.visit(RETIRING, () -> passed.addAll(graph.retire(query, successor)));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
@@ -101,12 +105,12 @@ public final class TaskThread {
 
     /** Whether it reads a stream that does not wait for it. */
     public boolean isLive() {
-        return !scheduler.taps().isEmpty();
+        return !scheduler.subscriptions().isEmpty();
     }
 
     /** It was restored, and will never be started. */
     void discard() {
-        guard.hold(graph::retireUnread);
+        checkpointLock.hold(graph::retireUnread);
         over.complete(true);
     }
 
@@ -116,17 +120,17 @@ public final class TaskThread {
     }
 
     void start() {
-        scheduler.taps().forEach(StreamSubscription::connect);
+        scheduler.subscriptions().forEach(StreamSubscription::connect);
         if (isLive()) {
-            guard.hold(this::followTables);
+            checkpointLock.hold(this::followTables);
         }
         thread.start();
     }
 
-    /** A live lane gets a moment to commit before the supervisor interrupts it, since it seldom waits for anything else. */
+    /** A live task thread gets a moment to commit before the supervisor interrupts it, since it seldom waits for anything else. */
     void wake() {
         scheduler.wake();
-        if (scheduler.taps().isEmpty()) {
+        if (scheduler.subscriptions().isEmpty()) {
             interruptIfUnwanted();
         }
     }
@@ -144,10 +148,10 @@ public final class TaskThread {
 
     /** Whether the supervisor has anything to look for. */
     boolean needsWatching() {
-        return maxStall > 0 || !scheduler.taps().isEmpty();
+        return maxStall > 0 || !scheduler.subscriptions().isEmpty();
     }
 
-    /** Runs a task on its thread. What is given completes with that, or with the lane. */
+    /** Runs a task on its thread. What is given completes with that, or with the task thread. */
     CompletableFuture<Object> ask(Runnable task) {
         var done = new CompletableFuture<Boolean>();
         scheduler.post(() -> {
@@ -183,15 +187,15 @@ public final class TaskThread {
                 + queries.get(0).planned().environment().settings().text(EngineSettings.MAX_STALL)
                 + "); mend the plug-in, or raise that");
         queries.forEach(query -> query.fail(failure));
-        graph.springs().forEach(spring -> spring.tap().ifPresent(StreamSubscription::close));
+        graph.sourceNodes().forEach(sourceNode -> sourceNode.subscription().ifPresent(StreamSubscription::close));
         unfollowings.forEach(Runnable::run);
         over.complete(true);
         thread.interrupt();
     }
 
     private void followTables() {
-        List<SourceNode> refreshed = graph.springs().stream()
-                .filter(spring -> periodOf(spring).isPresent())
+        List<SourceNode> refreshed = graph.sourceNodes().stream()
+                .filter(sourceNode -> periodOf(sourceNode).isPresent())
                 .toList();
         if (refreshed.isEmpty()) {
             return;
@@ -209,14 +213,14 @@ public final class TaskThread {
         }
     }
 
-    private static OptionalLong periodOf(SourceNode spring) {
-        return IntakeOptions.refreshOf(SourceDefinition.of(spring.scan()).options());
+    private static OptionalLong periodOf(SourceNode sourceNode) {
+        return IntakeOptions.refreshOf(SourceDefinition.of(sourceNode.scan()).options());
     }
 
-    private void countMissed(StreamSubscription tap, String why, long rows) {
+    private void countMissed(StreamSubscription subscription, String why, long rows) {
         queries.stream()
-                .filter(query ->
-                        query.isWanted() && query.inputs().contains(tap.scan().name()))
+                .filter(query -> query.isWanted()
+                        && query.inputs().contains(subscription.scan().name()))
                 .forEach(query -> query.droppedRows().add(Loss.Reason.MISSED, rows, why, ""));
     }
 
@@ -229,8 +233,8 @@ public final class TaskThread {
     }
 
     private void run() {
-        try (var turn = new CpuPermit(turns, queries.get(0).planned().environment())) {
-            scheduler.run(turn);
+        try (var permit = new CpuPermit(cpuScheduler, queries.get(0).planned().environment())) {
+            scheduler.run(permit);
         } catch (RuntimeException | Error failure) {
             queries.forEach(query -> query.fail(FailureMessages.explain(failure, "the job")));
         } finally {

@@ -5,10 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
-import weir.engine.runtime.load.QueryDeclarations;
-import weir.engine.planner.plan.RequiredPlugins;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.RequiredPlugins;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.query.RunningQuery;
 
 /**
@@ -36,7 +36,9 @@ final class ThreadAssignment {
         if (streams.isEmpty() || streams.stream().anyMatch(Scan::finite)) {
             return List.of();
         }
-        if (query.sink() != null || query.revises() || !QueryDeclarations.of(query.plan()).equals(QueryDeclarations.NONE)) {
+        if (query.sink() != null
+                || query.revises()
+                || !QueryDeclarations.of(query.plan()).equals(QueryDeclarations.NONE)) {
             return query.name();
         }
         PluginSnapshot plugins = query.environment().plugins();

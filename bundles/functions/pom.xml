@@ -18,11 +18,11 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- Copied into the bundle: see bnd.bnd. -->
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
-      <version>1.8</version>
+      <groupId>weir</groupId>
+      <artifactId>weir-support</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

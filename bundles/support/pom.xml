@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-support</artifactId>
-  <description>Hash tables, queues and sorters that the stock bundles share. It promises nothing to others</description>
+  <description>Hash tables, queues, sorters and regular expressions that the stock bundles share. It promises nothing to others</description>
 
   <dependencies>
     <dependency>
@@ -17,6 +17,12 @@
       <artifactId>weir-api</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <!-- Copied into the bundle: see bnd.bnd. -->
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
     </dependency>
   </dependencies>
 </project>

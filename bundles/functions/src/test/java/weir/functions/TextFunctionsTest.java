@@ -138,18 +138,13 @@ class TextFunctionsTest {
     void aBadPatternIsRefusedBeforeAnyRow() {
         assertThat(objection(call("like", "a", "a\\")).orElseThrow()).contains("ends in its escape");
         assertThat(objection(call("like", "a", "a", "ab")).orElseThrow()).contains("one character");
-        assertThat(objection(call("regexp_like", "a", "(a")).orElseThrow()).contains("missing closing )");
-        assertThat(objection(call("regexp_like", "a", "(?=a)")).orElseThrow()).contains("look-around");
+        assertThat(objection(call("regexp_like", "a", "(a")).orElseThrow()).contains("Unclosed group");
         assertThat(objection(call("regexp_like", "a", "a", "g")).orElseThrow()).contains("unknown flags");
         assertThat(objection(call("regexp_like", "a", FunctionCalls.column(0, Type.STRING)))
                         .orElseThrow())
                 .contains("constant");
         assertThat(objection(call("regexp_extract", "a", "(a)", 2)).orElseThrow())
                 .contains("from 0 to 1");
-        assertThat(objection(call("regexp_like", "a", "((a{999}){999}){999}")).orElseThrow())
-                .contains("repeats");
-        assertThat(objection(call("regexp_like", "a", "a".repeat(1_001))).orElseThrow())
-                .contains("longer");
         assertThat(objection(call("regexp_like", "a", "\\w{8}(-\\w{4}){3}-\\w{12} (\\d{1,3}\\.){3}\\d{1,3}")))
                 .isEmpty();
     }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +15,8 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.row.HeaderNames;
 import weir.formats.text.CellBytes;
+import weir.support.regex.RegexMatcher;
+import weir.support.regex.RegexMatcher.Flag;
 
 /** Makes a row of each cell whose header matches a pattern. */
 final class CsvUnpivot {
@@ -28,8 +29,10 @@ final class CsvUnpivot {
 
     private static final Pattern GROUP_NAME = Pattern.compile("(?<!\\\\)\\(\\?P?<([\\p{L}_][\\p{L}\\d_]*)>");
 
+    private static final Set<Flag> FLAGS = Set.of(Flag.IGNORE_CASE, Flag.UNICODE_CLASSES);
+
     private final String source;
-    private final Pattern pattern;
+    private final String pattern;
     private final int valueColumn;
     private final Set<Integer> groupColumns = new HashSet<>();
 
@@ -37,7 +40,7 @@ final class CsvUnpivot {
         source = options.text(PATTERN);
         valueColumn = indexOf(options.text(VALUE), columns, options.placeOf(VALUE));
         // A column's name may have letters that a group's may not.
-        String renamed = GROUP_NAME.matcher(source).replaceAll(group -> {
+        pattern = GROUP_NAME.matcher(source).replaceAll(group -> {
             int column = indexOf(group.group(1), columns, options.placeOf(PATTERN));
             if (column == valueColumn || !groupColumns.add(column)) {
                 throw new ScriptException(
@@ -46,7 +49,7 @@ final class CsvUnpivot {
             return "(?<c" + column + ">";
         });
         try {
-            pattern = Pattern.compile(renamed, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
+            RegexMatcher.of(pattern, FLAGS);
         } catch (PatternSyntaxException wrong) {
             throw options.wrong(PATTERN, "a regular expression (" + wrong.getDescription() + ")");
         }
@@ -72,7 +75,7 @@ final class CsvUnpivot {
 
     /** The row that the cell under a header makes, if the header matches. */
     Optional<CsvColumnMapping> mapping(CsvColumnMapping common, String header, int cell) {
-        Matcher match = pattern.matcher(header);
+        RegexMatcher match = RegexMatcher.of(pattern, FLAGS).reset(header);
         if (!match.matches()) {
             return Optional.empty();
         }

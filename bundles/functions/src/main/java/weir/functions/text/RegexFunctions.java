@@ -4,10 +4,10 @@ import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.STRING;
 
-import com.google.re2j.Matcher;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
@@ -15,6 +15,8 @@ import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.CallSite;
 import weir.functions.kernel.ConstantArguments;
 import weir.functions.kernel.StockFunction;
+import weir.support.regex.RegexMatcher;
+import weir.support.regex.RegexMatcher.Flag;
 
 /** The functions of a text and a constant regular expression. */
 public final class RegexFunctions {
@@ -66,8 +68,12 @@ public final class RegexFunctions {
         if (pattern.isEmpty() || flags.isEmpty()) {
             return Optional.of("the " + (pattern.isEmpty() ? "pattern" : "flags") + " must be a constant text");
         }
-        return RegexPattern.fault(pattern.get(), flags.get(), validFlags).or(() -> {
-            int groups = RegexPattern.compile(pattern.get(), flags.get()).groupCount();
+        if (flags.get().chars().anyMatch(flag -> validFlags.indexOf(flag) < 0)) {
+            return Optional.of(
+                    "unknown flags '" + flags.get() + "'; choose from " + String.join(", ", validFlags.split("")));
+        }
+        return RegexMatcher.fault(pattern.get()).or(() -> {
+            int groups = matcher(pattern.get(), flags.get()).groupCount();
             return group >= 0 && group <= groups
                     ? Optional.empty()
                     : Optional.of("the group must be a constant from 0 to " + groups);
@@ -75,13 +81,14 @@ public final class RegexFunctions {
     }
 
     private static Evaluator like(CallSite site) {
-        Matcher matcher = matcher(site, flags(site.call().arguments(), 2).orElseThrow());
+        RegexMatcher matcher =
+                matcher(site.text(1), flags(site.call().arguments(), 2).orElseThrow());
         return site.byRow((row, results) ->
                 results.addBoolean(matcher.reset(row.getString(0)).find()));
     }
 
     private static Evaluator extract(CallSite site) {
-        Matcher matcher = matcher(site, "");
+        RegexMatcher matcher = matcher(site.text(1), "");
         int group = (int) group(site.call().arguments());
         return site.byRow((row, results) ->
                 results.addString(matcher.reset(row.getString(0)).find() ? matcher.group(group) : null));
@@ -89,16 +96,20 @@ public final class RegexFunctions {
 
     private static Evaluator replace(CallSite site) {
         String flags = flags(site.call().arguments(), 3).orElseThrow();
-        Matcher matcher = matcher(site, flags);
+        RegexMatcher matcher = matcher(site.text(1), flags);
         TextLengthLimit limit = TextLengthLimit.at(site);
         return site.byRow((row, results) -> results.addString(replace(row, matcher, flags.contains("g"), limit)));
     }
 
-    private static Matcher matcher(CallSite site, String flags) {
-        return RegexPattern.compile(site.text(1), flags).matcher("");
+    private static RegexMatcher matcher(String pattern, String flags) {
+        return RegexMatcher.of(
+                pattern,
+                flags.contains("i")
+                        ? Set.of(Flag.DOT_MATCHES_LINE_ENDS, Flag.IGNORE_CASE)
+                        : Set.of(Flag.DOT_MATCHES_LINE_ENDS));
     }
 
-    private static String replace(ArgumentCursor row, Matcher matcher, boolean everywhere, TextLengthLimit limit) {
+    private static String replace(ArgumentCursor row, RegexMatcher matcher, boolean everywhere, TextLengthLimit limit) {
         String text = row.getString(0);
         String replacement = row.getString(2);
         var result = new StringBuilder();
@@ -127,7 +138,7 @@ public final class RegexFunctions {
     }
 
     /** Appends what the replacement holds at an index, and gives the index after it. */
-    private static int appendPiece(StringBuilder result, ArgumentCursor row, int at, Matcher matcher) {
+    private static int appendPiece(StringBuilder result, ArgumentCursor row, int at, RegexMatcher matcher) {
         String replacement = row.getString(2);
         char next = replacement.charAt(at) == '\\' && at + 1 < replacement.length() ? replacement.charAt(at + 1) : ' ';
         if (next == '&' || (next >= '1' && next <= '9')) {

@@ -17,8 +17,8 @@ import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
 import weir.quality.plan.DoubleExpressions;
-import weir.quality.steps.BoundedRegex;
 import weir.quality.steps.PatternStep;
+import weir.support.regex.RegexMatcher;
 
 /** The kinds that look at one row's values alone. */
 final class RowCheckMetrics {
@@ -146,7 +146,7 @@ final class RowCheckMetrics {
                     COLUMN, "the column '" + column + "' is a " + column.type() + "; a dq:Pattern needs a STRING");
         }
         String regex = metric.text(REGEX);
-        BoundedRegex.fault(regex).ifPresent(fault -> {
+        RegexMatcher.fault(regex).ifPresent(fault -> {
             throw metric.wrong(REGEX, fault);
         });
         return metric.step(PatternStep.KIND, PatternStep.parameters(column, regex), Type.BOOLEAN);

@@ -15,7 +15,7 @@ import org.apache.jena.reasoner.rulesys.builtins.BaseBuiltin;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
 import weir.quality.ontology.Ontology;
-import weir.quality.steps.BoundedRegex;
+import weir.quality.steps.WholeTextMatcher;
 
 /**
  * The builtins that a rule may call: those of Jena's that only look at their arguments and the graph. Each call counts
@@ -56,7 +56,7 @@ public final class AllowedBuiltins extends BuiltinRegistry {
     private static final int MOST_NEW_VALUES = 20_000;
     private static final int LONGEST_TEXT = 1 << 20;
 
-    private final Map<String, BoundedRegex> regexes = new HashMap<>();
+    private final Map<String, WholeTextMatcher> regexes = new HashMap<>();
     private final String metric;
     private int made;
 
@@ -71,9 +71,7 @@ public final class AllowedBuiltins extends BuiltinRegistry {
 
     @Override
     public @Nullable Builtin getImplementation(String name) {
-        return ALLOWED.contains(name)
-                ? new BoundedRegexBuiltin(BuiltinRegistry.theRegistry.getImplementation(name))
-                : null;
+        return ALLOWED.contains(name) ? new BudgetedBuiltin(BuiltinRegistry.theRegistry.getImplementation(name)) : null;
     }
 
     @Override
@@ -92,17 +90,17 @@ public final class AllowedBuiltins extends BuiltinRegistry {
     }
 
     /** The one matcher for a pattern. Patterns that come from rows are not kept without bound. */
-    public BoundedRegex regex(String pattern) {
+    public WholeTextMatcher regex(String pattern) {
         if (regexes.size() > MOST_NEW_VALUES) {
             regexes.clear();
         }
-        return regexes.computeIfAbsent(pattern, BoundedRegex::new);
+        return regexes.computeIfAbsent(pattern, WholeTextMatcher::new);
     }
 
-    private final class BoundedRegexBuiltin extends BaseBuiltin {
+    private final class BudgetedBuiltin extends BaseBuiltin {
         private final Builtin builtin;
 
-        BoundedRegexBuiltin(Builtin builtin) {
+        BudgetedBuiltin(Builtin builtin) {
             this.builtin = builtin;
         }
 
@@ -141,7 +139,7 @@ public final class AllowedBuiltins extends BuiltinRegistry {
 
         /** As Jena's, but it gives up on a pattern that backtracks without end. */
         private boolean matches(Node[] arguments, int length, RuleContext context) {
-            BoundedRegex regex = regex(textOf(getArg(1, arguments, context)));
+            WholeTextMatcher regex = regex(textOf(getArg(1, arguments, context)));
             boolean matches = regex.matches(textOf(getArg(0, arguments, context)));
             for (int group = 1; matches && group <= Math.min(length - 2, regex.groupCount()); group++) {
                 matches = context.getEnv()

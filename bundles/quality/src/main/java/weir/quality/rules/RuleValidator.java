@@ -12,7 +12,7 @@ import org.apache.jena.reasoner.rulesys.BuiltinRegistry;
 import org.apache.jena.reasoner.rulesys.Functor;
 import org.apache.jena.reasoner.rulesys.Rule;
 import weir.api.problem.ScriptException;
-import weir.quality.steps.BoundedRegex;
+import weir.support.regex.RegexMatcher;
 
 /** Refuses the rules that could do harm, or that Jena would pass over in silence. */
 final class RuleValidator {
@@ -78,7 +78,7 @@ final class RuleValidator {
                             + "; a result goes into the last");
         }
         if (name.equals("regex") && call.getArgs()[1].isLiteral()) {
-            BoundedRegex.fault(call.getArgs()[1].getLiteralLexicalForm()).ifPresent(fault -> {
+            RegexMatcher.fault(call.getArgs()[1].getLiteralLexicalForm()).ifPresent(fault -> {
                 throw new ScriptException(placed.placeOf(name), fault);
             });
         }

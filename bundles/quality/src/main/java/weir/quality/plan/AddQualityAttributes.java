@@ -31,11 +31,11 @@ public final class AddQualityAttributes implements Rewrite {
         if (plan.steps().stream().noneMatch(AddQualityAttributes::mayConcernQuality)) {
             return plan;
         }
-        var names = new StepColumnBuilder.FreshNames(plan);
-        var builders = new LinkedHashMap<Plan, StepColumnBuilder>();
+        var names = new ExtendedStep.FreshNames(plan);
+        var builders = new LinkedHashMap<Plan, ExtendedStep>();
         var attributes = new AttributePropagation();
         for (Plan step : plan.steps()) {
-            var builder = new StepColumnBuilder(
+            var builder = new ExtendedStep(
                     step,
                     step.inputs().stream()
                             .map(input -> requireNonNull(builders.get(input)))
@@ -44,11 +44,11 @@ public final class AddQualityAttributes implements Rewrite {
             builders.put(step, builder);
             if (!step.is(QualityAnnotation.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.
-                StepColumnBuilder rows = step.is(Join.KIND) ? builder : builder.input();
+                ExtendedStep rows = step.is(Join.KIND) ? builder : builder.input();
                 builder.mapExpressions(expression -> attributes.resolve(expression, rows));
             }
         }
-        builders.values().forEach(StepColumnBuilder::finish);
+        builders.values().forEach(ExtendedStep::finish);
         Plan finished = requireNonNull(builders.get(plan)).finished();
         List<String> bare = BareAttributes.of(plan);
         // Only a history makes a column rest on other rows than its own.

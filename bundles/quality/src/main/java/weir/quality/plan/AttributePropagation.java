@@ -45,7 +45,7 @@ final class AttributePropagation {
         }
     }
 
-    private record NeededAttribute(StepColumnBuilder rows, AttributeRequest request, Aspect aspect) {
+    private record NeededAttribute(ExtendedStep rows, AttributeRequest request, Aspect aspect) {
         String label() {
             return aspect.word + "(" + request.name() + ")";
         }
@@ -56,7 +56,7 @@ final class AttributePropagation {
     }
 
     /** An expression over a step's rows, with the markers of this bundle replaced. */
-    Expression resolve(Expression expression, StepColumnBuilder rows) {
+    Expression resolve(Expression expression, ExtendedStep rows) {
         return expression.transform(part -> {
             if (!(part instanceof Expression.Marker marker)) {
                 return part;
@@ -71,7 +71,7 @@ final class AttributePropagation {
     }
 
     /** One of a metric's expressions, over the rows of its note and the steps that it reads. */
-    Expression resolve(Expression expression, MetricDefinition metric, StepColumnBuilder note, String label) {
+    Expression resolve(Expression expression, MetricDefinition metric, ExtendedStep note, String label) {
         return resolve(
                 expression.transform(part -> metric.stepFor(part)
                         .map(step -> {
@@ -109,7 +109,7 @@ final class AttributePropagation {
     }
 
     private Expression derive(NeededAttribute need, MetricHeader header) {
-        StepColumnBuilder rows = need.rows;
+        ExtendedStep rows = need.rows;
         Optional<MetricDefinition> declared = rows.metrics().stream()
                 .filter(metric -> metric.header().equals(header))
                 .findFirst();
@@ -146,7 +146,7 @@ final class AttributePropagation {
     }
 
     private Expression folded(NeededAttribute need, MetricHeader header) {
-        StepColumnBuilder groups = need.rows;
+        ExtendedStep groups = need.rows;
         Function<Aspect, Expression> below = aspect -> meet(new NeededAttribute(groups.input(), need.request, aspect));
         BiFunction<String, Expression, Expression> fold =
                 (function, value) -> groups.measure(need.label(), function, List.of(value), null, value.type());
@@ -182,7 +182,7 @@ final class AttributePropagation {
     /** A row of a join stands on both sides, so an attribute that both have is folded like that of a group. */
     private Expression joined(NeededAttribute need, MetricHeader header) {
         AttributeRequest request = need.request.belowJoin();
-        List<StepColumnBuilder> sides = IntStream.range(0, 2)
+        List<ExtendedStep> sides = IntStream.range(0, 2)
                 .filter(need.request::follows)
                 .mapToObj(need.rows.feeders()::get)
                 .filter(side -> side.header(request.name()).isPresent())
@@ -220,7 +220,7 @@ final class AttributePropagation {
     }
 
     /** The number of a stream's or a table's rows that each row stands for. */
-    private Expression rowsBehind(StepColumnBuilder rows) {
+    private Expression rowsBehind(ExtendedStep rows) {
         var need = new NeededAttribute(rows, new AttributeRequest("", ""), Aspect.WEIGHT);
         Expression behind = met.get(need);
         if (behind == null) {

@@ -25,15 +25,15 @@ import weir.api.plan.Plan;
 final class SamplingError {
     private static final String LABEL = "risk()";
 
-    private final Map<StepColumnBuilder, Expression> risks = new HashMap<>();
+    private final Map<ExtendedStep, Expression> risks = new HashMap<>();
 
     /** Whether a shedder has a say in a step's rows. */
-    static boolean liesUnder(StepColumnBuilder rows) {
+    static boolean liesUnder(ExtendedStep rows) {
         return rows.step().is(SheddingSteps.KIND) || rows.feeders().stream().anyMatch(SamplingError::liesUnder);
     }
 
     /** The standard error of one of an aggregate's measures. It is ZERO if its rows are not sampled. */
-    Expression of(AggregateCall measure, StepColumnBuilder groups) {
+    Expression of(AggregateCall measure, ExtendedStep groups) {
         Expression risk = riskOf(groups.input());
         if (risk.equals(ZERO)) {
             // A group of which every row was shed is absent. That changes no sum, but it does change a count of groups.
@@ -59,7 +59,7 @@ final class SamplingError {
     }
 
     /** The probability with which each of a step's rows might have been shed: NULL if that was no draw of its own. */
-    private Expression riskOf(StepColumnBuilder rows) {
+    private Expression riskOf(ExtendedStep rows) {
         Expression risk = risks.get(rows);
         if (risk == null) {
             risk = derive(rows);
@@ -68,7 +68,7 @@ final class SamplingError {
         return risk;
     }
 
-    private Expression derive(StepColumnBuilder rows) {
+    private Expression derive(ExtendedStep rows) {
         Plan step = rows.step();
         if (step.is(Aggregate.KIND) || !liesUnder(rows)) {
             return ZERO;

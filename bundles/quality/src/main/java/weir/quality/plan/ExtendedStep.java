@@ -31,8 +31,8 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 
 /** One step of a plan while columns are being added to it. */
-final class StepColumnBuilder {
-    private final List<StepColumnBuilder> inputs;
+final class ExtendedStep {
+    private final List<ExtendedStep> inputs;
     private final FreshNames names;
     private final List<MetricDefinition> metrics;
     private final NavigableMap<String, MetricHeader> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -62,7 +62,7 @@ final class StepColumnBuilder {
         }
     }
 
-    StepColumnBuilder(Plan step, List<StepColumnBuilder> inputs, FreshNames names) {
+    ExtendedStep(Plan step, List<ExtendedStep> inputs, FreshNames names) {
         this.step = step;
         this.inputs = inputs;
         this.names = names;
@@ -85,11 +85,11 @@ final class StepColumnBuilder {
         return step;
     }
 
-    StepColumnBuilder input() {
+    ExtendedStep input() {
         return inputs.get(0);
     }
 
-    List<StepColumnBuilder> feeders() {
+    List<ExtendedStep> feeders() {
         return inputs.subList(0, feedingInputs(step));
     }
 
@@ -162,7 +162,7 @@ final class StepColumnBuilder {
 
     /** Puts in all that was added. The inputs must be finished. */
     void finish() {
-        step = step.withInputs(inputs.stream().map(StepColumnBuilder::finished).toList());
+        step = step.withInputs(inputs.stream().map(ExtendedStep::finished).toList());
         step = step.is(QualityAnnotation.KIND)
                 ? step.input()
                 : passed.isEmpty() && measures.isEmpty() ? step : widened();

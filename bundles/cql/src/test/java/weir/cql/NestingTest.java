@@ -43,13 +43,13 @@ class NestingTest {
     }
 
     @ParameterizedTest
-    @MethodSource("shapes")
+    @MethodSource("scripts")
     void whatIsWithinTheLimitParses(NestedScript script) {
         assertThat(SyntaxTreePrinter.parse(script.at(60))).hasSize(1);
     }
 
     @ParameterizedTest
-    @MethodSource("shapes")
+    @MethodSource("scripts")
     void whatIsFarPastTheLimitIsRefusedByItsName(NestedScript script) {
         assertThatThrownBy(() -> SyntaxTreePrinter.parse(script.at(5_000)))
                 .isInstanceOf(ScriptException.class)

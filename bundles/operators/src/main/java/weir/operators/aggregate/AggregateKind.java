@@ -13,8 +13,6 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.plugin.Options;
-import weir.api.plugin.Parameter;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.PlanTraits;
 import weir.operators.relational.RelationalOperatorFactory;
@@ -25,29 +23,19 @@ public final class AggregateKind implements OperatorKind {
     /** A parameter that names the column with the times that the aggregates are to see, in place of the rows' own. */
     public static final String TIMED_BY = "timed_by";
 
-    private static final int MOST_SHARDS = 64;
-    private static final Parameter SHARDS = Parameter.withDefault(
-            "shards",
-            Parameter.Kind.INTEGER,
-            "1",
-            "over how many threads the groups of a stepped time window are divided");
-
     @Override
     public Description describe() {
-        return Description.of(Aggregate.KIND, "A row for each group.").reading(SHARDS);
+        return Description.of(Aggregate.KIND, "A row for each group.");
     }
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Aggregate aggregate = Aggregate.of(step);
         WindowCall window = aggregate.slicedBy();
-        if (window != null) {
-            return new ShardedGroups(
-                    aggregate.keys().isEmpty() ? 1 : shards(context.settings()),
-                    context.slicing(window),
-                    () -> new SlicedWindowAggregate(new CompiledAggregate(step, context), context.slicing(window)));
-        }
         var compiledAggregate = new CompiledAggregate(step, context);
+        if (window != null) {
+            return new SlicedWindowAggregate(compiledAggregate, context.slicing(window));
+        }
         boolean retracts = PlanTraits.retracts(aggregate.input(), context);
         return new RelationalOperatorFactory(step, aggregate.bounds().names())
                 .host(
@@ -117,13 +105,5 @@ public final class AggregateKind implements OperatorKind {
         Aggregate aggregate = Aggregate.of(step);
         return PlanTraits.onlyGains(aggregate.extent(), aggregate.input())
                 && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));
-    }
-
-    private static int shards(Options settings) {
-        long shards = settings.integer(SHARDS);
-        if (shards < 1 || shards > MOST_SHARDS) {
-            throw settings.wrong(SHARDS, "from 1 to " + MOST_SHARDS);
-        }
-        return (int) shards;
     }
 }

@@ -114,8 +114,15 @@ final class GroupTable implements WindowComputation {
         accumulators.save(out);
     }
 
+    /** It may be restored once for each shard, which have no key in common. */
     @Override
     public void restore(StateReader in) {
+        if (size() > 0) {
+            var shard = new GroupTable(aggregate);
+            shard.restore(in);
+            merge(shard);
+            return;
+        }
         index.add(in.readColumns(), in.readInt());
         accumulators.restore(in);
     }

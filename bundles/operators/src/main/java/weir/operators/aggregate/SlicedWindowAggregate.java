@@ -1,10 +1,13 @@
 package weir.operators.aggregate;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -15,7 +18,7 @@ import weir.support.rows.CompositeState;
 import weir.support.rows.SortedStateMap;
 
 /** Aggregates timed windows without keeping rows: each is added to its slice, and a window merges its slices. */
-final class SlicedWindowAggregate implements CompositeState {
+final class SlicedWindowAggregate implements Operator, CompositeState {
     private final CompiledAggregate aggregate;
     private final Slicing slicing;
     private final WindowSlices<GroupTable> slices;
@@ -25,6 +28,9 @@ final class SlicedWindowAggregate implements CompositeState {
     /** How many groups the last slice had that was closed, which the next is likely to have too. */
     private int usualGroups;
 
+    /** No window closes before this. */
+    private long nextEnd = EventTime.BEGINNING;
+
     SlicedWindowAggregate(CompiledAggregate aggregate, Slicing slicing) {
         this.aggregate = aggregate;
         this.slicing = slicing;
@@ -33,15 +39,8 @@ final class SlicedWindowAggregate implements CompositeState {
         openedByEnd = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, end -> new GroupTable(aggregate));
     }
 
-    CompiledAggregate aggregate() {
-        return aggregate;
-    }
-
-    Collection<GroupTable> slices() {
-        return slices.all();
-    }
-
-    void add(int input, Batch rows) {
+    @Override
+    public void accept(int input, Batch rows, Output out) {
         if (input == CompiledAggregate.OPENINGS) {
             WindowBounds.split(
                     rows,
@@ -52,16 +51,29 @@ final class SlicedWindowAggregate implements CompositeState {
         }
     }
 
-    /** The groups of a window that no more rows can enter, in the order of their keys. */
-    Batch close(Span window) {
+    @Override
+    public long advance(long watermark, Output out) {
+        if (watermark < nextEnd || watermark == EventTime.BEGINNING) {
+            return watermark;
+        }
+        for (Span window = nextWindow(); window != null && window.end() <= watermark; window = nextWindow()) {
+            close(window, out);
+        }
+        nextEnd = watermark == EventTime.END
+                ? watermark
+                : slicing.windowEndingAfter(watermark).end();
+        return watermark;
+    }
+
+    /** Gives the groups of a window that no more rows can enter, in the order of their keys. */
+    private void close(Span window, Output out) {
         Batch groups = groupsOf(window).results(WindowBounds.of(window, slicing));
         slices.closeUpTo(window.end());
-        return groups;
+        out.emit(groups);
     }
 
     /** The first open window that has a group. */
-    @Nullable
-    Span nextWindow() {
+    private @Nullable Span nextWindow() {
         Span filled = slices.nextWindow(EventTime.BEGINNING);
         return openedByEnd.isEmpty() || (filled != null && filled.end() <= openedByEnd.firstKey())
                 ? filled
@@ -89,6 +101,31 @@ final class SlicedWindowAggregate implements CompositeState {
                 .expecting(parts.stream().mapToInt(GroupTable::size).max().orElse(0));
         parts.forEach(all::merge);
         return all;
+    }
+
+    @Override
+    public long heldRows() {
+        return slices.all().stream().mapToLong(slice -> slice.added).sum();
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        CompositeState.super.save(out);
+        slices.all().forEach(slice -> out.writeLong(slice.added));
+    }
+
+    /** The first version may have divided the keys among several shards. It did not count rows, and each group had at least one. */
+    @Override
+    public void restore(StateReader in) {
+        for (int shards = in.version() < 2 ? in.readInt() : 1; shards > 0; shards--) {
+            CompositeState.super.restore(in);
+        }
+        slices.all().forEach(slice -> slice.added = in.version() < 2 ? slice.size() : in.readLong());
     }
 
     @Override

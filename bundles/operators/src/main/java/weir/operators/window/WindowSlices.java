@@ -99,8 +99,12 @@ public final class WindowSlices<T extends Stateful> implements CompositeState {
     @Override
     public void restore(StateReader in) {
         CompositeState.super.restore(in);
-        if (!Arrays.equals(in.readLongs(), edges().toArray())) {
-            throw new RunException("its open windows have other edges than the window would now give them");
+        long[] edges = in.readLongs();
+        for (int start = 0; start < edges.length; start += 2) {
+            Span slice = slicing.sliceAt(edges[start]);
+            if (slice.start() != edges[start] || slice.end() != edges[start + 1]) {
+                throw new RunException("its open windows have other edges than the window would now give them");
+            }
         }
     }
 

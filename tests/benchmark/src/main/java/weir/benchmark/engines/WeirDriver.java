@@ -101,8 +101,7 @@ public final class WeirDriver implements EngineDriver {
         Script script = WeirScripts.pushed(workload, events);
         Supplier<EventFeeder> feeds = loader.apply(events);
         return results -> {
-            try (Session session =
-                    weir.engine().open(Map.of("shards", System.getProperty("shards", "1")), WeirDriver::warn)) {
+            try (Session session = weir.engine().open(Map.of(), WeirDriver::warn)) {
                 return time(session.prepare(script), feeds.get(), rows -> consume(workload, events.end, rows, results));
             }
         };

@@ -33,12 +33,12 @@ class WindowedBoundsTest {
     private int sampleMisses;
 
     @Test
-    void boundsHoldAcrossSlicesAndShardsChangeNothing() {
+    void boundsHoldAcrossSlicesAndTheBatchSizeChangesNothing() {
         SeededTrials.run(12, (seed, report) -> {
             List<SkewedRow> skewedRows = SkewedRow.write(folder, seed, 2000);
             Script script = StockWorkbench.script(SkewedRow.STREAM + QUERY.formatted(seed % 2 == 0 ? 8 : 40), folder);
             List<List<Object>> rows = StockWorkbench.STOCK
-                    .run(script, Map.of("shards", Long.toString(2 + seed % 3)))
+                    .run(script, Map.of("batch_size", Long.toString(2 + seed % 3)))
                     .rows();
 
             assertThat(rows)

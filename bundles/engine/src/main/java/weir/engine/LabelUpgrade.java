@@ -5,11 +5,10 @@ import java.util.Map;
 import weir.api.engine.Query;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryReplanner;
-import weir.engine.planner.plan.OutdatedLabels;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.query.RunningQuery;
 
-/** Gives a restored query with {@link OutdatedLabels} today's labels, before it reads a row. */
+/** Gives a restored query with outdated labels today's labels, before it reads a row. */
 final class LabelUpgrade {
     private LabelUpgrade() {}
 
@@ -17,8 +16,7 @@ final class LabelUpgrade {
     static void apply(Query query, QueryRegistry registry, Catalog catalog, SessionObservers observers) {
         List<QueryRegistry.RegisteredQuery> entries = registry.entries();
         for (QueryRegistry.RegisteredQuery entry : entries) {
-            if (entry.query().equals(query)
-                    && OutdatedLabels.areIn(entry.query().planned().plan())) {
+            if (entry.query().equals(query) && entry.query().planned().isOutdated()) {
                 List<PlannedQuery> peers = entries.stream()
                         .map(QueryRegistry.RegisteredQuery::query)
                         .filter(RunningQuery::isWanted)

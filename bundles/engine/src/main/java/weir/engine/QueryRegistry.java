@@ -32,7 +32,7 @@ import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.runtime.checkpoint.SessionContents;
-import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.task.RunningJob;
 import weir.engine.runtime.task.ThreadWaiter;
@@ -142,9 +142,8 @@ final class QueryRegistry {
         stopping.forEach(entry -> entry.query.drop());
         ThreadWaiter.await(
                 stopping.stream()
-                        .map(entry -> entry.query
-                                .over()
-                                .thenCompose(over -> entry.job.ask(entry.query, OperatorGraph::settle)))
+                        .map(entry ->
+                                entry.query.over().thenCompose(over -> entry.job.ask(entry.query, QueryGroup::settle)))
                         .toList(),
                 STOPPING);
     }

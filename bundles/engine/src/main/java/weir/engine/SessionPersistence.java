@@ -12,6 +12,7 @@ import weir.engine.planner.plugins.WarningLimiter;
 import weir.engine.runtime.checkpoint.Checkpointer;
 import weir.engine.runtime.checkpoint.RestoredSession;
 import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.migration.Format1Checkpoint;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.subscription.SharedSources;
@@ -37,7 +38,8 @@ final class SessionPersistence {
         this.dataFolder = dataFolder;
         this.shared = shared;
         this.warnings = warnings;
-        checkpointer = new Checkpointer(dataFolder, shared, environment.apply(warnings), defaults, contents);
+        checkpointer = new Checkpointer(
+                dataFolder, shared, environment.apply(warnings), defaults, contents, Format1Checkpoint::read);
     }
 
     Optional<RestoredSession> restore(TaskSupervisor supervisor) {

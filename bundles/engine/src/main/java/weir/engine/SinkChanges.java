@@ -17,7 +17,7 @@ import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.QueryReplanner.ReplannedQuery;
 import weir.engine.planner.catalog.SinkRebinder;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.task.RunningJob;
@@ -102,7 +102,7 @@ final class SinkChanges {
         repointed.forEach((entry, next) -> {
             entry.query().repoint(sinkOf(next.query()));
             registry.replace(entry, new QueryRegistry.RegisteredQuery(entry.query(), entry.job(), next.definition()));
-            var unused = entry.job().ask(entry.query(), OperatorGraph::refit);
+            var unused = entry.job().ask(entry.query(), QueryGroup::refit);
         });
     }
 

@@ -12,6 +12,7 @@ import weir.api.algebra.Scan;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.runtime.compatibility.StepId;
 
 /** A plan with its exchanges, and the site of each of its steps. Those that read only tables have none: they run wherever they are read. */
 public final class ClusterLayout {
@@ -29,12 +30,14 @@ public final class ClusterLayout {
     private final Map<Plan, StepLocation> locations = new HashMap<>();
     private final List<Plan> steps;
     private final List<Plan> exchanges;
+    private final Map<Plan, StepId> stepIds;
 
     /** @param dividedStreams the names of those that have readers of their own */
     public ClusterLayout(Plan plan, Set<String> dividedStreams) {
         this.plan = plan;
         this.dividedStreams = new TreeSet<>(dividedStreams);
         steps = plan.steps();
+        stepIds = StepId.ofSteps(plan);
         for (Plan step : steps) {
             if (step.is(ExchangeStep.KIND) && (step.equals(plan) || StagePlanner.isStream(step))) {
                 locations.put(step, ExchangeStep.of(step).destination());
@@ -83,6 +86,10 @@ public final class ClusterLayout {
 
     public Plan plan() {
         return plan;
+    }
+
+    public Map<Plan, StepId> stepIds() {
+        return stepIds;
     }
 
     public Set<String> dividedStreams() {

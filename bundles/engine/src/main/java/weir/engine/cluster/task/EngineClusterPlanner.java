@@ -68,13 +68,13 @@ public final class EngineClusterPlanner implements ClusterPlanner {
         return new TaskFactory() {
             @Override
             public ReaderTask reader(byte[] state, MessageChannel channel, Runnable wake) {
-                return StreamReaderTask.open(FragmentRunner.resumed(plan, state), state, channel, wake, surroundings);
+                return StreamReaderTask.open(GraphTask.resumed(plan, state), state, channel, wake, surroundings);
             }
 
             @Override
             public StageTask worker(
                     int stage, int shard, byte @Nullable [] state, boolean committed, MessageChannel channel) {
-                return new ShardStageTask(FragmentRunner.resumed(plan, state), stage, shard, channel, surroundings)
+                return new ShardStageTask(GraphTask.resumed(plan, state), stage, shard, channel, surroundings)
                         .begin(state, committed);
             }
         };

@@ -18,7 +18,7 @@ import weir.engine.runtime.query.ClusterSinkWriter;
 import weir.engine.runtime.source.SinkDefinition;
 
 /** One shard's part of a stage. Shard 0 also has the stage's steps that run as one task. */
-final class ShardStageTask extends FragmentRunner implements StageTask {
+final class ShardStageTask extends GraphTask implements StageTask {
     private final @Nullable ClusterSinkWriter sink;
     private Runnable commit = () -> {};
     private boolean finished;
@@ -60,7 +60,7 @@ final class ShardStageTask extends FragmentRunner implements StageTask {
         try {
             if (state != null) {
                 StateReader in = readerOf(state);
-                restoreFragment(in);
+                restoreSteps(in, state);
                 if (sink != null) {
                     sink.restore(in, committed);
                 }
@@ -81,26 +81,25 @@ final class ShardStageTask extends FragmentRunner implements StageTask {
         ExchangeMessage exchangeMessage = ExchangeMessage.of(bytes);
         if (exchangeMessage instanceof ExchangeMessage.RowsMessage given) {
             rows += given.rows().size();
-            taskGraph.give(exchanges.get(given.exchange()), inputNode -> inputNode.emit(given.rows()));
+            give(exchanges.get(given.exchange()), inputNode -> inputNode.emit(given.rows()));
         } else if (exchangeMessage instanceof ExchangeMessage.LossesMessage lossesMessage) {
-            taskGraph.give(
-                    exchanges.get(lossesMessage.exchange()), inputNode -> inputNode.lose(lossesMessage.losses()));
+            give(exchanges.get(lossesMessage.exchange()), inputNode -> inputNode.lose(lossesMessage.losses()));
         } else if (exchangeMessage instanceof ExchangeMessage.WatermarkMessage watermarkMessage) {
-            taskGraph.give(
+            give(
                     exchanges.get(watermarkMessage.exchange()),
                     inputNode -> inputNode.hear(
                             watermarkMessage.sender(),
                             watermarkMessage.senders(),
                             watermarkMessage.watermark(),
                             watermarkMessage.caughtUp()));
-            taskGraph.advance();
+            advance();
         }
     }
 
     @Override
     public byte[] save() {
         StateWriter out = newState(plan.settings());
-        saveFragment(out);
+        saveSteps(out);
         if (sink != null) {
             ClusterSinkWriter own = sink;
             Runnable release = own.save(out);

@@ -1,5 +1,6 @@
 package weir.engine.cluster.task;
 
+import java.util.Comparator;
 import java.util.function.Function;
 import weir.api.cluster.MessageChannel;
 import weir.api.cluster.ReaderTask;
@@ -14,8 +15,8 @@ import weir.engine.planner.plugins.TaskAssignment;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.store.ChecksummedSections;
 
-/** Reads the streams of one site. Its state begins with that site and its assignment, so that it is all that a host must hand out. */
-final class StreamReaderTask extends FragmentRunner implements ReaderTask {
+/** Reads the streams of one location. Its state begins with that location and its assignment, so that it is all that a host must hand out. */
+final class StreamReaderTask extends GraphTask implements ReaderTask {
     private final StepLocation location;
     private final TaskAssignment assignment;
     private boolean reported;
@@ -58,7 +59,7 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
                 surroundings);
         try {
             if (!in.isAtEnd()) {
-                reader.restoreFragment(in);
+                reader.restoreSteps(in, state);
             }
             reader.open(wake);
             return reader;
@@ -77,9 +78,24 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
         return out;
     }
 
+    /** Reads one piece of the stream that is furthest behind, among those that have any. */
     @Override
     public boolean read() {
-        return taskGraph.read();
+        for (SourceNode source : graph.sourceNodes().stream()
+                .filter(each -> each.watermark() != EventTime.END)
+                .sorted(Comparator.comparingLong(SourceNode::watermark))
+                .toList()) {
+            boolean hasNews = source.fill();
+            if (hasNews) {
+                graph.sourceNodes().forEach(SourceNode::doubtCaughtUp);
+            }
+            source.flow();
+            status.throwIfFailed();
+            if (hasNews) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -87,8 +103,7 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
         super.flush();
         if (watermark() == EventTime.END && !reported) {
             reported = true;
-            taskGraph
-                    .sourceNodes()
+            graph.sourceNodes()
                     .forEach(sourceNode -> tellSubmitter(
                             channel, new ExchangeMessage.IntakeMessage(assignment.number(), sourceNode.report())));
             summariseWarnings();
@@ -97,7 +112,7 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
 
     @Override
     public long watermark() {
-        return taskGraph.sourceNodes().stream()
+        return graph.sourceNodes().stream()
                 .mapToLong(SourceNode::watermark)
                 .min()
                 .orElse(EventTime.END);
@@ -105,19 +120,19 @@ final class StreamReaderTask extends FragmentRunner implements ReaderTask {
 
     @Override
     public boolean isFinite() {
-        return taskGraph.sourceNodes().stream()
+        return graph.sourceNodes().stream()
                 .allMatch(sourceNode -> sourceNode.scan().finite());
     }
 
     @Override
     public long rows() {
-        return taskGraph.sourceNodes().stream().mapToLong(SourceNode::given).sum();
+        return graph.sourceNodes().stream().mapToLong(SourceNode::given).sum();
     }
 
     @Override
     public byte[] save() {
         StateWriter out = headed(location, assignment, plan.settings());
-        saveFragment(out);
+        saveSteps(out);
         return out.toBytes();
     }
 }

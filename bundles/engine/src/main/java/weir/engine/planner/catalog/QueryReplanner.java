@@ -14,7 +14,6 @@ import weir.api.problem.Place;
 import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
-import weir.engine.planner.plan.OutdatedLabels;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -61,7 +60,7 @@ public final class QueryReplanner {
         QueryDeclarations own = declarations.get(Catalog.key(query.name()));
         boolean mayDiffer = revise(revised, definition.submittedScript(), query.environment())
                 || own != null
-                || (cause == ReplanCause.FILES && OutdatedLabels.areIn(query.plan()));
+                || (cause == ReplanCause.FILES && query.isOutdated());
         QueryPlanner.OptimisedPlan optimisedPlan = mayDiffer
                 ? plan(query, definition, revised, own == null ? QueryDeclarations.of(query.plan()) : own)
                 : new QueryPlanner.OptimisedPlan(query.plan(), query.rewrites());
@@ -112,8 +111,7 @@ public final class QueryReplanner {
         Select select = definition.select();
         // The state of version 1.0 fits only its own joins and subqueries. Labels are added by rewrites, which are
         // today's.
-        QueryEnvironment environment =
-                OutdatedLabels.areIn(query.plan()) ? asVersion1(query.environment()) : query.environment();
+        QueryEnvironment environment = query.isOutdated() ? asVersion1(query.environment()) : query.environment();
         RelationResolver resolver = resolvers.computeIfAbsent(
                 List.of(
                         definition.submittedScript(),

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.plugin.Options;
+import weir.engine.planner.expression.FormerWindowEdges;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.store.ChecksummedSections;
@@ -15,7 +16,15 @@ import weir.engine.runtime.store.ChecksummedSections;
  */
 public record StoredCatalog(Catalog catalog, List<StoredPlan> queries) {
     /** A query's plan, and what it was made from. */
-    public record StoredPlan(PlannedQuery query, QueryDefinition queryDefinition) {}
+    public record StoredPlan(PlannedQuery query, QueryDefinition queryDefinition) {
+        /** The same, with windows that keep their {@link FormerWindowEdges} until a time. */
+        public StoredPlan withFormerEdgesUntil(long time) {
+            QueryEnvironment environment = query.environment();
+            return new StoredPlan(
+                    query.in(environment.with(FormerWindowEdges.keptUntil(time, environment.settings()))),
+                    queryDefinition);
+        }
+    }
 
     /** @param home paths below it are stored as relative ones, so that it can be moved */
     public byte[] toBytes(Path home) {

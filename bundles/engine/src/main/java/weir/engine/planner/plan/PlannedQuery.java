@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
@@ -34,6 +35,15 @@ public record PlannedQuery(
         return new PlannedQuery(name, named, plan, rewrites, revises, other, environment);
     }
 
+    public PlannedQuery in(QueryEnvironment other) {
+        return new PlannedQuery(name, named, plan, rewrites, revises, sink, other);
+    }
+
+    /** Whether a step of its plan is marked as one that should be planned again. */
+    public boolean isOutdated() {
+        return plan.steps().stream().anyMatch(step -> step.parameters().flag(CommonParameters.OUTDATED));
+    }
+
     public boolean isLive() {
         return scans().stream().anyMatch(scan -> !scan.finite());
     }
@@ -41,7 +51,8 @@ public record PlannedQuery(
     /** Whether two queries of one script would do just the same. What other scripts have set since has no say, but for the zone. */
     public boolean isSameAs(PlannedQuery other, String script) {
         return name.equals(other.name)
-                && OutdatedLabels.unmarked(plan).equals(other.plan)
+                && plan.transform(step -> step.withParameters(step.parameters().with(CommonParameters.OUTDATED, null)))
+                        .equals(other.plan)
                 && environment.zone().equals(other.environment.zone())
                 && settingsOf(script).equals(other.settingsOf(script))
                 && (sink == null ? other.sink == null : other.sink != null && sink.isWrittenAs(other.sink));

@@ -8,7 +8,7 @@ import weir.engine.planner.catalog.StoredCatalog;
 import weir.engine.runtime.subscription.SavedStreams;
 
 /** All that a session needs to go on. */
-record Checkpoint(Catalog catalog, List<SavedQuery> queries, SavedStreams streams) {
+public record Checkpoint(Catalog catalog, List<SavedQuery> queries, SavedStreams streams) {
     StoredCatalog storedCatalog() {
         return new StoredCatalog(
                 catalog, queries.stream().map(SavedQuery::storedPlan).toList());

@@ -2,16 +2,18 @@ package weir.engine.runtime.checkpoint;
 
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.catalog.StoredCatalog;
-import weir.engine.planner.plan.OutdatedLabels;
+import weir.engine.planner.expression.FormerWindowEdges;
+import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.graph.SavedNode;
 import weir.engine.runtime.graph.SavedOperatorState;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.ChecksummedSections;
@@ -32,28 +34,19 @@ final class CheckpointManifest {
         ChecksummedSections.writeList(writer.out, checkpoint.streams().publishers(), writer::write);
         writer.write(checkpoint.streams().closedCounts());
         checkpoint.queries().forEach(writer::write);
-        StoredWindowEdges.write(writer.out, checkpoint.queries());
+
         var sections = new ArrayList<>(List.of(catalog, writer.out.toBytes()));
         sections.addAll(writer.states);
         return sections;
     }
 
-    static Checkpoint read(CheckpointFiles.StoredCheckpoint file, Function<byte[], StoredCatalog> catalogOf) {
-        StoredCatalog stored = catalogOf.apply(file.sections().get(0));
+    static Checkpoint read(CheckpointFiles.StoredCheckpoint file, StoredCatalog stored) {
         var reader = new ManifestReader(file);
-        var streams = new SavedStreams(
-                ChecksummedSections.readList(reader.in, reader::readPublisher), reader.readStateOfFormat2());
+        var streams =
+                new SavedStreams(ChecksummedSections.readList(reader.in, reader::readPublisher), reader.readState());
         return new Checkpoint(
                 stored.catalog(),
-                StoredWindowEdges.read(
-                        reader.in,
-                        stored.queries().stream()
-                                .map(query -> reader.in.version() > 1
-                                        ? query
-                                        : new StoredCatalog.StoredPlan(
-                                                OutdatedLabels.marked(query.query()), query.queryDefinition()))
-                                .map(reader::readQuery)
-                                .toList()),
+                stored.queries().stream().map(reader::readQuery).toList(),
                 streams);
     }
 
@@ -72,6 +65,8 @@ final class CheckpointManifest {
 
         void write(SavedQuery query) {
             out.writeLong(query.id());
+            out.writeLong(FormerWindowEdges.until(
+                    query.storedPlan().query().environment().settings()));
             out.writeBoolean(query.listed());
             out.writeString(query.state().name());
             out.writeString(query.reason());
@@ -79,7 +74,10 @@ final class CheckpointManifest {
             write(query.outputs().dropped());
             ChecksummedSections.writeList(out, query.outputs().attachments(), out::writeString);
             out.writeLong(query.taskThread());
-            ChecksummedSections.writeList(out, query.nodes(), this::write);
+            ChecksummedSections.writeList(out, query.nodes().nodes().entrySet(), step -> {
+                out.writeString(step.getKey().text());
+                write(step.getValue());
+            });
         }
 
         /** One that queries share is written where it is first met. */
@@ -127,29 +125,32 @@ final class CheckpointManifest {
         }
 
         SavedPublisher readPublisher() {
-            return new SavedPublisher(
-                    in.readString(), in.readString(), in.readLong(), readState(), readStateOfFormat2());
-        }
-
-        StoredBytes readStateOfFormat2() {
-            return in.version() < 2 ? StoredBytes.NONE : readState();
+            return new SavedPublisher(in.readString(), in.readString(), in.readLong(), readState(), readState());
         }
 
         SavedQuery readQuery(StoredCatalog.StoredPlan plan) {
             return new SavedQuery(
                     in.readLong(),
-                    plan,
+                    plan.withFormerEdgesUntil(in.readLong()),
                     in.readBoolean(),
                     Query.State.valueOf(in.readString()),
                     in.readString(),
                     readOutputs(),
                     in.readLong(),
-                    ChecksummedSections.readList(in, this::readNode));
+                    readSubgraph());
+        }
+
+        private SavedSubgraph readSubgraph() {
+            var steps = new LinkedHashMap<StepId, SavedNode>();
+            for (int left = in.readInt(); left > 0; left--) {
+                steps.put(new StepId(in.readString()), readNode());
+            }
+            return new SavedSubgraph(steps);
         }
 
         private SavedOutputs readOutputs() {
             StoredBytes state = readState();
-            StoredBytes dropped = readStateOfFormat2();
+            StoredBytes dropped = readState();
             return new SavedOutputs(state, ChecksummedSections.readList(in, in::readString), dropped);
         }
 
@@ -175,7 +176,7 @@ final class CheckpointManifest {
             return () -> savedSubscription;
         }
 
-        private StoredBytes readState() {
+        StoredBytes readState() {
             return new StoredBytes(sections.get(in.readInt()));
         }
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import weir.engine.planner.catalog.StoredCatalog;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.store.ChecksummedSections;
@@ -41,7 +43,7 @@ public final class Checkpointer {
     private final SharedSources shared;
     private final Warnings warnings;
     private final QueryEnvironment environment;
-    private final Function<byte[], StoredCatalog> catalogOf;
+    private final Function<CheckpointFiles.StoredCheckpoint, Checkpoint> read;
     private final SnapshotTaker snapshots;
     private final Thread thread = new Thread(this::run, "weir-checkpoints");
     private @Nullable StoredCatalog catalog;
@@ -51,19 +53,28 @@ public final class Checkpointer {
     private long lastEnd = System.nanoTime();
     private long lastCost;
 
-    /** @param defaults the settings that hold where no script has set others */
+    /**
+     * @param defaults the settings that hold where no script has set others
+     * @param migration reads a checkpoint of an earlier format
+     */
     public Checkpointer(
             SessionDataFolder dataFolder,
             SharedSources shared,
             QueryEnvironment environment,
             Options defaults,
-            Supplier<SessionContents> contents) {
+            Supplier<SessionContents> contents,
+            BiFunction<CheckpointFiles.StoredCheckpoint, StoredCatalog, Checkpoint> migration) {
         this.dataFolder = dataFolder;
         this.shared = shared;
         warnings = environment.warnings();
         this.environment = environment;
         follow(List.of(defaults));
-        catalogOf = bytes -> StoredCatalog.of(bytes, dataFolder.folder(), defaults, environment);
+        read = file -> {
+            var stored = StoredCatalog.of(file.sections().get(0), dataFolder.folder(), defaults, environment);
+            return file.version() < ChecksummedSections.VERSION
+                    ? migration.apply(file, stored)
+                    : CheckpointManifest.read(file, stored);
+        };
         snapshots = new SnapshotTaker(shared, contents, this::lastWritten);
         thread.setDaemon(true);
     }
@@ -83,11 +94,8 @@ public final class Checkpointer {
     /** @param summarise is run at the end of each job */
     public Optional<RestoredSession> restore(TaskSupervisor supervisor, Runnable summarise) {
         try {
-            Checkpoint last = dataFolder
-                    .checkpoints()
-                    .recover(warnings::tell)
-                    .map(stored -> CheckpointManifest.read(stored, catalogOf))
-                    .orElse(null);
+            Checkpoint last =
+                    dataFolder.checkpoints().recover(warnings::tell).map(read).orElse(null);
             dataFolder.attachments().keep(last == null ? Set.of() : last.attachments());
             if (last == null) {
                 return Optional.empty();
@@ -217,7 +225,7 @@ public final class Checkpointer {
 
     private Optional<Checkpoint> lastWritten() {
         try {
-            return dataFolder.checkpoints().newest().map(stored -> CheckpointManifest.read(stored, catalogOf));
+            return dataFolder.checkpoints().newest().map(read);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -13,7 +13,7 @@ import weir.api.problem.RunException;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.SubmittedScript;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
@@ -70,8 +70,8 @@ final class JobRestorer {
         return query;
     }
 
-    private static Collection<Map<RunningQuery, List<SavedNode>>> taskThreadsOf(Map<RunningQuery, SavedQuery> queries) {
-        var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, List<SavedNode>>>();
+    private static Collection<Map<RunningQuery, SavedSubgraph>> taskThreadsOf(Map<RunningQuery, SavedQuery> queries) {
+        var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, SavedSubgraph>>();
         queries.forEach((query, saved) -> {
             if (!saved.nodes().isEmpty()) {
                 taskThreads

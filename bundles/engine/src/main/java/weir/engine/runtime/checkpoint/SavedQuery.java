@@ -1,11 +1,10 @@
 package weir.engine.runtime.checkpoint;
 
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import weir.api.engine.Query;
 import weir.engine.planner.catalog.StoredCatalog;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.subscription.SavedSubscription;
 
@@ -13,9 +12,9 @@ import weir.engine.runtime.subscription.SavedSubscription;
  * A query in a checkpoint.
  *
  * @param taskThread the same for the queries that share a thread
- * @param nodes one for each step of its plan, in their order; none if it has not begun or is over
+ * @param nodes none if it has not begun or is over
  */
-record SavedQuery(
+public record SavedQuery(
         long id,
         StoredCatalog.StoredPlan storedPlan,
         boolean listed,
@@ -23,9 +22,9 @@ record SavedQuery(
         String reason,
         SavedOutputs outputs,
         long taskThread,
-        List<SavedNode> nodes) {
+        SavedSubgraph nodes) {
     Stream<SavedSubscription> subscriptions() {
-        return nodes.stream()
+        return nodes.nodes().values().stream()
                 .flatMap(node -> Stream.ofNullable(node.subscription()))
                 .map(Supplier::get);
     }

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Query;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
@@ -66,7 +66,7 @@ final class SnapshotTaker {
         SavedStreams streams = consistentSnapshot.saveOtherStreams(shared, publishers);
         List<SavedQuery> queries = before.items().stream()
                 .map(item -> saved.computeIfAbsent(
-                        item.query(), unsaved -> asItStands(item, 0, List.of(), consistentSnapshot)))
+                        item.query(), unsaved -> asItStands(item, 0, SavedSubgraph.NONE, consistentSnapshot)))
                 .toList();
         if (!contents.get().equals(before)) {
             throw new CheckpointNotReadyException("the catalog to stop changing");
@@ -104,7 +104,11 @@ final class SnapshotTaker {
                     long number = items.get(0).query().id();
                     saved.put(
                             item.query(),
-                            asItStands(item, number, nodes.getOrDefault(item.query(), List.of()), consistentSnapshot));
+                            asItStands(
+                                    item,
+                                    number,
+                                    nodes.getOrDefault(item.query(), SavedSubgraph.NONE),
+                                    consistentSnapshot));
                 }
             }
         });
@@ -174,13 +178,14 @@ final class SnapshotTaker {
 
     private static SavedQuery unbegun(SessionContents.QueryWithThread item) {
         RunningQuery query = item.query();
-        return new SavedQuery(query.id(), item.plan(), true, Query.State.PLANNED, "", query.unbegun(), 0, List.of());
+        return new SavedQuery(
+                query.id(), item.plan(), true, Query.State.PLANNED, "", query.unbegun(), 0, SavedSubgraph.NONE);
     }
 
     private static SavedQuery asItStands(
             SessionContents.QueryWithThread item,
             long threadNumber,
-            List<SavedNode> nodes,
+            SavedSubgraph nodes,
             ConsistentSnapshot consistentSnapshot) {
         RunningQuery query = item.query();
         Query.Status status = query.status();
@@ -197,6 +202,6 @@ final class SnapshotTaker {
                 state == Query.State.FAILED ? status.reason() : "",
                 query.save(consistentSnapshot::onDurable),
                 threadNumber,
-                state.isFinal() ? List.of() : nodes);
+                state.isFinal() ? SavedSubgraph.NONE : nodes);
     }
 }

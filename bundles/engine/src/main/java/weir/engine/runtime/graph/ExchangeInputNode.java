@@ -15,7 +15,7 @@ import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
-/** Where the rows of a step that runs elsewhere enter a {@link TaskGraph}. It is as far as the slowest of its senders. */
+/** Where the rows of a step that runs elsewhere enter the graph of a task on a cluster. It is as far as the slowest of its senders. */
 public final class ExchangeInputNode extends GraphNode {
     private final PluginBinding binding;
     private final BitSet caughtUp = new BitSet();

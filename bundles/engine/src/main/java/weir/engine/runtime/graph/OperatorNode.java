@@ -2,8 +2,6 @@ package weir.engine.runtime.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,19 +11,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.SheddingSteps;
+import weir.api.algebra.TimeSort;
 import weir.api.data.Batch;
-import weir.api.function.Evaluator;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
-import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.planner.plan.RequiredPlugins;
-import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.load.InputLoadGauge;
@@ -39,22 +32,13 @@ final class OperatorNode extends GraphNode {
     /** Its state is weighed after about this many rows, so that one input row with a huge result cannot outrun the limit. */
     private static final int ROWS_BETWEEN_WEIGHINGS = 4096;
 
-    private static final Operator.Stateless RETIRED = (input, rows, out) -> {};
-
     private final List<GraphNode> inputs;
     private final List<InputPort> ports;
-    private final PluginBinding binding;
+    private final OperatorInstance instance;
     private final StallMonitor monitor;
     private final Consumer<GraphNode> weigh;
     private final @Nullable SheddingMonitor sheddingMonitor;
     private final FailingRows failing = new FailingRows(this);
-    private Operator operator = RETIRED;
-
-    /** For each input, what a row must have a value for before the operator gets it. */
-    private List<List<Evaluator>> computed = List.of();
-
-    /** The state, while there is no operator to hold it. */
-    private @Nullable SavedOperatorState saved;
 
     private long told = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
@@ -78,7 +62,7 @@ final class OperatorNode extends GraphNode {
         sheddingMonitor = plan.is(SheddingSteps.CHOOSE) || plan.is(SheddingSteps.NUMBER)
                 ? new SheddingMonitor(gaugeUnder(inputs).orElseThrow(), new ShedRowCounter())
                 : null;
-        binding = new PluginBinding(environment, RequiredPlugins.ofStep(plan));
+        instance = new OperatorInstance(this, failing, sheddingMonitor);
         ports = IntStream.range(0, inputs.size()).mapToObj(InputPort::new).toList();
     }
 
@@ -101,10 +85,6 @@ final class OperatorNode extends GraphNode {
         return requireNonNull(sheddingMonitor);
     }
 
-    static OperatorKind kindOf(Plan plan, QueryEnvironment environment) {
-        return environment.plugins().required(ExtensionPoint.OPERATOR, plan.kind());
-    }
-
     List<GraphNode> inputs() {
         return inputs;
     }
@@ -119,104 +99,63 @@ final class OperatorNode extends GraphNode {
 
     @Override
     PluginBinding fitting() {
-        return binding;
+        return instance.binding();
     }
 
-    /** Makes its operator, or a new one from the plug-ins that are now on offer. State is never dropped: if none takes it, it waits. */
     @Override
     void refit() {
-        if (told != EventTime.END && !binding.isCurrent()) {
-            guarded(this::changeOver);
+        if (told != EventTime.END && !instance.binding().isCurrent()) {
+            guarded(instance::recreate);
         }
     }
 
-    private void changeOver() {
-        boolean hasOperator = !operator.equals(RETIRED);
-        boolean mayKeep = hasOperator && !binding.holdsDeparted();
-        SavedOperatorState state = hasOperator ? SavedOperatorState.of(operator) : saved;
-        try {
-            install(state);
-        } catch (RuntimeException | LinkageError refusal) {
-            if (state == null) {
-                throw refusal;
-            }
-            String why = title() + " cannot hand its state to the plug-ins that are now on offer: "
-                    + FailureMessages.explain(refusal, "restoring it").getMessage();
-            if (mayKeep) {
-                environment()
-                        .warnings()
-                        .warn("plug-ins that could not take over", queryNames() + " goes on as before, since " + why);
-            } else {
-                operator = RETIRED;
-                computed = List.of();
-                saved = state;
-                binding.letGo(why + "; put the earlier one back, or drop the query");
-            }
-        }
+    /** Makes its operator, with no state. */
+    void startEmpty() {
+        instance.install(null);
     }
 
-    /** If it throws, nothing has changed. */
-    void install(@Nullable SavedOperatorState state) {
-        try {
-            Optional<Operator> made = binding.make(environment -> {
-                OperatorKind kind = kindOf(plan(), environment);
-                var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults);
-                Operator fresh = kind.create(plan(), context);
-                if (state != null) {
-                    state.restoreInto(fresh);
-                }
-                computed = IntStream.range(0, inputs.size())
-                        .mapToObj(input -> failing.checksFor(kind, input, context))
-                        .toList();
-                return fresh;
-            });
-            operator = made.orElse(RETIRED);
-            computed = made.isPresent() ? computed : List.of();
-            saved = made.isPresent() ? null : state;
-        } catch (IOException impossibleInMemory) {
-            throw new UncheckedIOException(impossibleInMemory);
+    /** Whether any row or result would be lost with it. */
+    boolean holdsState() {
+        if (plan().is(TimeSort.KIND)) {
+            return footprint() > 0;
         }
-    }
-
-    SavedOperatorState state() {
-        return saved != null ? saved : SavedOperatorState.of(operator);
+        SavedOperatorState state = instance.save();
+        return state != null && !state.bytes().isEmpty();
     }
 
     @Override
     SavedNode save(ConsistentSnapshot snapshot) {
-        var state = new AtomicReference<@Nullable SavedOperatorState>(saved);
-        if (!operator.equals(RETIRED)) {
-            guarded(() -> state.set(SavedOperatorState.of(operator)));
-        }
+        var state = new AtomicReference<@Nullable SavedOperatorState>();
+        guarded(() -> state.set(instance.save()));
         return new SavedNode(told, watermark, state.get(), null);
     }
 
     @Override
     void restore(SavedNode node) {
-        saved = node.state();
+        instance.keepOnly(node.state());
         told = node.told();
         watermark = node.watermark();
     }
 
     /** Goes on where a step of an earlier plan stands, which stays as it is. */
-    void succeed(OperatorNode forerunner) {
-        install(forerunner.state());
-        told = forerunner.told;
-        watermark = forerunner.watermark;
+    void takeOver(OperatorNode predecessor) {
+        instance.install(predecessor.instance.save());
+        told = predecessor.told;
+        watermark = predecessor.watermark;
     }
 
     void historyRestarted() {
-        operator.historyRestarted();
+        instance.operator().historyRestarted();
     }
 
     /** As {@link Operator#refresh}. */
     Optional<Runnable> refresh(int input, Refresh table) {
-        return operator.refresh(input, table).map(change -> () -> guarded(change));
+        return instance.operator().refresh(input, table).map(change -> () -> guarded(change));
     }
 
     long deadline() {
         try {
-            return operator.deadline();
+            return instance.operator().deadline();
         } catch (RuntimeException | LinkageError failure) {
             fail(failure);
             return EventTime.END;
@@ -232,7 +171,7 @@ final class OperatorNode extends GraphNode {
         if (least > told || (least != EventTime.END && deadline() == Operator.EVERY_ROW)) {
             told = least;
             guarded(() -> {
-                long own = operator.advance(told, this);
+                long own = instance.operator().advance(told, this);
                 watermark = told == EventTime.END ? told : Math.max(watermark, Math.min(own, told));
             });
             if (told == EventTime.END) {
@@ -258,12 +197,12 @@ final class OperatorNode extends GraphNode {
 
     @Override
     long footprint() {
-        return saved != null ? saved.bytes().array().length : operator.footprint();
+        return instance.footprint();
     }
 
     /** As {@link Operator#heldRows}. */
     long heldRows() {
-        return operator.equals(RETIRED) ? lastHeld : operator.heldRows();
+        return instance.isPresent() ? instance.operator().heldRows() : lastHeld;
     }
 
     @Override
@@ -278,10 +217,7 @@ final class OperatorNode extends GraphNode {
         } catch (RuntimeException | Error broken) {
             // An operator that has thrown may be in any state, and must still be let go.
         }
-        operator = RETIRED;
-        computed = List.of();
-        saved = null;
-        binding.letGo("");
+        instance.release();
     }
 
     private static Batch notBefore(long time, Batch rows) {
@@ -315,11 +251,7 @@ final class OperatorNode extends GraphNode {
         @Override
         public void emit(Batch rows) {
             guarded(() -> {
-                failing.feed(
-                        operator,
-                        input,
-                        computed.isEmpty() ? List.of() : computed.get(input),
-                        inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows));
+                instance.accept(input, inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows));
                 unweighedRows += rows.size();
                 if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
                     unweighedRows = 0;
@@ -330,7 +262,7 @@ final class OperatorNode extends GraphNode {
 
         @Override
         public void lose(Losses losses) {
-            guarded(() -> operator.lose(input, losses, OperatorNode.this));
+            guarded(() -> instance.operator().lose(input, losses, OperatorNode.this));
         }
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
 import weir.api.operator.Losses;
@@ -20,6 +21,7 @@ import weir.api.time.EventTime;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.QueryStatistics;
@@ -49,6 +51,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     /** The limit that all queries together have passed, if this is the one that must go. */
     private volatile long evictedAt = -1;
 
+    private @Nullable Map<Plan, StepId> ids;
     private boolean suspended;
     private boolean counted;
     private volatile long watermark = EventTime.BEGINNING;
@@ -83,8 +86,16 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
         return nodes.get(nodes.size() - 1);
     }
 
+    /** They are worked out for the first checkpoint. */
+    Map<Plan, StepId> ids() {
+        if (ids == null) {
+            ids = StepId.ofSteps(last().plan());
+        }
+        return ids;
+    }
+
     void connect(PlannedQuery planned) {
-        nodes.forEach(node -> node.queries().add(query));
+
         last().addReader(this);
         query.runOn(planned, this);
         heap.add(this);

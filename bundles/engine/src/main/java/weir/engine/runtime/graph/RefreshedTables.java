@@ -27,7 +27,7 @@ public final class RefreshedTables {
     /** Of the changes that pile up for a graph that stands still, those after so many replace each other. */
     private static final int MOST_WAITING = 100;
 
-    private final OperatorGraph graph;
+    private final QueryGroup graph;
     private final List<SourceNode> tables;
 
     private final Deque<PendingRefresh> waiting = new ArrayDeque<>();
@@ -36,7 +36,7 @@ public final class RefreshedTables {
     private record PendingRefresh(SourceNode table, Batch rows, List<BooleanSupplier> due) {}
 
     /** It must be made before any table is read. */
-    public RefreshedTables(OperatorGraph graph) {
+    public RefreshedTables(QueryGroup graph) {
         this.graph = graph;
         tables = graph.sourceNodes().stream()
                 .filter(sourceNode -> sourceNode.scan().table())
@@ -128,7 +128,7 @@ public final class RefreshedTables {
     private Batch reckon(OperatorNode step, Map<GraphNode, Batch> reckoned) {
         var result = new RowBuffer(step.plan().schema().types());
         Output out = collecting(result);
-        Operator operator = OperatorNode.kindOf(step.plan(), step.environment())
+        Operator operator = OperatorInstance.kindOf(step.plan(), step.environment())
                 .create(step.plan(), new RuntimeOperatorContext(step.environment()));
         for (int input = 0; input < step.inputs().size(); input++) {
             Batch given = rowsOf(step.inputs().get(input), reckoned);

@@ -14,6 +14,7 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
 import weir.api.io.Inlet;
+import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
@@ -25,7 +26,6 @@ import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.StreamLoad;
@@ -37,23 +37,20 @@ import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionEnd;
 import weir.support.rows.RowBuffer;
 
-/** Where a feed enters the graph. It cuts each delivery at the deadlines of the steps downstream. */
+/** Where a stream or a table enters the graph. It cuts each batch at the deadlines of the steps downstream. */
 public final class SourceNode extends GraphNode {
-    private static final InputBatch NOTHING = InputBatch.nothing(EventTime.BEGINNING);
 
     private final Scan scan;
     private final OrderedInput orderedInput;
     private final StallMonitor monitor;
     private final InputLoadGauge gauge;
     private final Set<OperatorNode> downstream = new LinkedHashSet<>();
-    private InputBatch inputBatch = NOTHING;
-    private int nextRow;
-    private int nextLoss;
+    private final InputCursor cursor = new InputCursor();
     private long watermark = EventTime.BEGINNING;
     private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
 
-    /** Whether it reads no more, and has no feed to close. */
+    /** Whether it reads no more, and has no input to close. */
     private volatile boolean detached;
 
     /** The rows of a table in a graph where one is refreshed. */
@@ -99,7 +96,7 @@ public final class SourceNode extends GraphNode {
         return scan;
     }
 
-    /** Its feed, if that is a live stream's. */
+    /** Its input, if that is a live stream's. */
     public Optional<StreamSubscription> subscription() {
         return orderedInput instanceof StreamSubscription subscription && !detached
                 ? Optional.of(subscription)
@@ -109,22 +106,19 @@ public final class SourceNode extends GraphNode {
     /** How many rows of a live stream wait for it. */
     long unreadRows() {
         return subscription()
-                .map(subscription ->
-                        subscription.backlogRows() + inputBatch.rows().size() - nextRow)
+                .map(subscription -> subscription.backlogRows() + cursor.rowsLeft())
                 .orElse(0L);
     }
 
     /** Where it stands in its live stream. */
     Optional<SubscriptionEnd> subscriptionEnd() {
-        return subscription()
-                .map(subscription ->
-                        subscription.subscriptionEnd((long) inputBatch.rows().size() - nextRow));
+        return subscription().map(subscription -> subscription.subscriptionEnd(cursor.rowsLeft()));
     }
 
     /** Gives up its live stream, with the rows that it has not read. */
     StreamSubscription passTo(QueryEnvironment successor) {
         StreamSubscription subscription = subscription().orElseThrow();
-        subscription.passTo(successor, inputBatch.after(nextRow, nextLoss), watermark);
+        subscription.passTo(successor, cursor.rest(), watermark);
         detached = true;
         return subscription;
     }
@@ -152,7 +146,7 @@ public final class SourceNode extends GraphNode {
     BooleanSupplier catchingUp() {
         StreamSubscription subscription = subscription().orElse(null);
         long place = subscription == null ? 0 : subscription.place();
-        return () -> subscription == null || !isActive() || subscription.hasGiven(place, isDrained());
+        return () -> subscription == null || !isActive() || subscription.hasGiven(place, cursor.isDrained());
     }
 
     @Override
@@ -183,7 +177,7 @@ public final class SourceNode extends GraphNode {
 
     /** Whether its next turn may have to wait for its source. */
     public boolean mayWait() {
-        return isDrained() && orderedInput.reading().mayWait();
+        return cursor.isDrained() && orderedInput.reading().mayWait();
     }
 
     /** From now on it keeps its rows, after any that were restored. */
@@ -205,9 +199,7 @@ public final class SourceNode extends GraphNode {
     @Override
     SavedNode save(ConsistentSnapshot snapshot) {
         var out = new StateWriter();
-        InputBatchCodec.write(out, isDrained() ? InputBatch.nothing(inputBatch.watermark()) : inputBatch);
-        out.writeInt(isDrained() ? 0 : nextRow);
-        out.writeInt(isDrained() ? 0 : nextLoss);
+        cursor.save(out);
         out.writeLong(unseen);
         out.writeLong(gauge.next());
         ChecksummedSections.writeOptional(out, kept == null ? null : ChecksummedSections.bytesOf(kept::save));
@@ -234,9 +226,7 @@ public final class SourceNode extends GraphNode {
         }
         StateReader in = saved.state().bytes().reader();
         watermark = saved.watermark();
-        inputBatch = InputBatchCodec.read(in);
-        nextRow = in.readInt();
-        nextLoss = in.readInt();
+        cursor.restore(in);
         unseen = in.readLong();
         gauge.moveTo(in.readLong());
         byte[] rows = ChecksummedSections.readOptional(in);
@@ -270,18 +260,17 @@ public final class SourceNode extends GraphNode {
         }
     }
 
-    /** Whether it has a piece for the graph. It asks its feed if it has run out. */
+    /** Whether it has a piece for the graph. It asks its input if it has run out. */
     public boolean fill() {
         if (detached) {
             return false;
         }
         monitor.enter(scan.finite() ? null : this);
         try {
-            if (isDrained()) {
-                inputBatch = orderedInput.next();
-                unseen = Math.max(unseen, inputBatch.unseen(scan));
-                nextRow = 0;
-                nextLoss = 0;
+            if (cursor.isDrained()) {
+                InputBatch next = orderedInput.next();
+                unseen = Math.max(unseen, next.unseen(scan));
+                cursor.moveTo(next);
             }
             return hasNews();
         } catch (IOException | RuntimeException | Error failure) {
@@ -302,7 +291,7 @@ public final class SourceNode extends GraphNode {
                 givePiece();
             } else {
                 caughtUp = orderedInput.isCaughtUp();
-                advanceTo(Math.max(watermark, inputBatch.watermark()));
+                advanceTo(Math.max(watermark, cursor.watermarkAtEnd()));
             }
         } catch (RuntimeException | Error failure) {
             fail(failure);
@@ -310,7 +299,7 @@ public final class SourceNode extends GraphNode {
     }
 
     private boolean hasNews() {
-        return !isDrained() || !orderedInput.isDry();
+        return !cursor.isDrained() || !orderedInput.isDry();
     }
 
     /** Another source has given something, so what was sent before that may have come here meanwhile. */
@@ -324,39 +313,24 @@ public final class SourceNode extends GraphNode {
     }
 
     private void givePiece() {
-        Batch rows = inputBatch.rows();
-        if (nextRow < rows.size()) {
-            int from = nextRow;
-            nextRow = Math.min(
-                    Math.min(from + Math.min(batchSize(), gauge.mostRows()), endOfRun(from)),
-                    EventTime.firstAtOrAfter(inputBatch.marks(), from, deadline()) + 1);
-            giveLossesBefore(nextRow);
-            Batch piece = rows.slice(from, nextRow);
+        if (cursor.rowsLeft() > 0) {
+            // With a shedder a piece ends at the next loss, so that all that is dropped stays in its order.
+            Batch piece = cursor.takeRows(Math.min(batchSize(), gauge.mostRows()), deadline(), gauge.sharesShedder());
+            giveLosses(cursor.takeLossesSoFar());
             if (kept != null) {
                 kept.add(piece);
             }
             gauge.begin(piece.size());
             emit(piece);
-            advanceTo(inputBatch.marks()[nextRow - 1]);
-            gauge.end(watermark, nextRow == rows.size());
+            advanceTo(cursor.watermarkSoFar());
+            gauge.end(watermark, cursor.rowsLeft() == 0);
         }
-        if (nextRow == rows.size()) {
-            giveLossesBefore(nextRow + 1);
-            if (inputBatch.watermark() > watermark) {
-                advanceTo(inputBatch.watermark());
+        if (cursor.rowsLeft() == 0) {
+            giveLosses(cursor.takeAllLosses());
+            if (cursor.watermarkAtEnd() > watermark) {
+                advanceTo(cursor.watermarkAtEnd());
             }
         }
-    }
-
-    /** Where a piece must end. With a shedder that is at the next loss, so that all that is dropped stays in its order. */
-    private int endOfRun(int from) {
-        List<InputBatch.PositionedLoss> losses = inputBatch.losses();
-        for (int loss = nextLoss; gauge.sharesShedder() && loss < losses.size(); loss++) {
-            if (losses.get(loss).after() > from) {
-                return losses.get(loss).after();
-            }
-        }
-        return inputBatch.rows().size();
     }
 
     /** A deadline that it has reached already waits for another source. */
@@ -369,20 +343,12 @@ public final class SourceNode extends GraphNode {
         return nearest;
     }
 
-    private void giveLossesBefore(int row) {
-        List<InputBatch.PositionedLoss> losses = inputBatch.losses();
-        int from = nextLoss;
-        while (nextLoss < losses.size() && losses.get(nextLoss).after() < row) {
-            nextLoss++;
-        }
-        if (nextLoss > from) {
+    private void giveLosses(List<Loss> losses) {
+        if (!losses.isEmpty()) {
             boolean shown = downstream.stream().anyMatch(step -> step.plan().is(SheddingSteps.DROPPED));
             lose(new Losses(
                     scan.name(),
-                    losses.subList(from, nextLoss).stream()
-                            .map(InputBatch.PositionedLoss::loss)
-                            .map(loss -> shown ? environment().secrets().hide(loss) : loss)
-                            .toList()));
+                    shown ? losses.stream().map(environment().secrets()::hide).toList() : losses));
         }
     }
 
@@ -394,11 +360,6 @@ public final class SourceNode extends GraphNode {
         if (mark == EventTime.END) {
             release();
         }
-    }
-
-    private boolean isDrained() {
-        return nextRow == inputBatch.rows().size()
-                && nextLoss == inputBatch.losses().size();
     }
 
     @Override

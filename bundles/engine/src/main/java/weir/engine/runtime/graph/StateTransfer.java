@@ -3,12 +3,12 @@ package weir.engine.runtime.graph;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import weir.api.algebra.TimeSort;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plan.StepMatching;
+import weir.engine.runtime.compatibility.StateCompatibility;
+import weir.engine.runtime.compatibility.StepMatching;
 
 /** Gives the steps of a query's new plan the state of its old one. */
 final class StateTransfer {
@@ -16,7 +16,6 @@ final class StateTransfer {
     private final StepMatching matching;
     private final Map<Plan, GraphNode> running = new HashMap<>();
     private final List<OperatorNode> neighbours;
-    private boolean forgets;
 
     /**
      * @param neighbours all the steps of the graph
@@ -26,36 +25,23 @@ final class StateTransfer {
         this.neighbours = neighbours;
         this.next = next;
         nodes.forEach(node -> running.put(node.plan(), node));
-        matching = new StepMatching(old.plan(), next.plan(), next.environment());
-        for (Plan plan : matching.heirless()) {
-            if (running.get(plan) instanceof OperatorNode step && holdsAnything(step)) {
-                if (!matching.keepsHistory(plan)) {
-                    throw new RunException("what " + step.title() + " holds would be lost");
-                }
-                forgets = true;
-            }
-        }
-    }
-
-    private static boolean holdsAnything(OperatorNode step) {
-        return step.plan().is(TimeSort.KIND)
-                ? step.footprint() > 0
-                : !step.state().bytes().isEmpty();
+        matching = StateCompatibility.match(
+                old.plan(), next, plan -> running.get(plan) instanceof OperatorNode step && step.holdsState());
     }
 
     void prepare(OperatorNode fresh) {
-        if (matching.forerunnerOf(fresh.plan()).map(running::get).orElse(null) instanceof OperatorNode forerunner) {
-            fresh.succeed(forerunner);
+        if (matching.predecessorOf(fresh.plan()).map(running::get).orElse(null) instanceof OperatorNode predecessor) {
+            fresh.takeOver(predecessor);
             if (matching.readsRestartedHistory(fresh.plan())) {
                 fresh.historyRestarted();
             }
         } else if (fresh.inputs().stream().anyMatch(input -> input.watermark() == EventTime.END)) {
-            fresh.succeed(neighbours.stream()
+            fresh.takeOver(neighbours.stream()
                     .filter(step -> matching.holdsTablesOf(step.plan(), fresh.plan()))
                     .findFirst()
                     .orElseThrow(() -> new RunException("a table that it has read would be needed again")));
         } else {
-            fresh.install(null);
+            fresh.startEmpty();
         }
         if (!fresh.fitting().obstacle().isEmpty()) {
             throw new RunException(fresh.fitting().obstacle());
@@ -63,7 +49,7 @@ final class StateTransfer {
     }
 
     void warn() {
-        if (forgets) {
+        if (matching.dropsHistory()) {
             next.environment()
                     .warnings()
                     .warn(

@@ -1,4 +1,4 @@
-/** The running steps of the queries on one thread, and the changes that can be made to them between two batches. */
+/** The running steps of one thread or one task on a cluster, and the changes that can be made to them between two batches. */
 @NullMarked
 package weir.engine.runtime.graph;
 

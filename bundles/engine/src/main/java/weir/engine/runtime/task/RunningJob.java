@@ -15,8 +15,8 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.engine.planner.plan.PlanPrinter;
-import weir.engine.runtime.graph.OperatorGraph;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.QueryGroup;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
@@ -64,8 +64,8 @@ public final class RunningJob implements Job {
     }
 
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
-    public void resume(Map<RunningQuery, List<SavedNode>> saved, SubscriptionRestorer subscriptions) {
-        add(List.copyOf(saved.keySet()), new OperatorGraph(saved, shared, subscriptions));
+    public void resume(Map<RunningQuery, SavedSubgraph> saved, SubscriptionRestorer subscriptions) {
+        add(List.copyOf(saved.keySet()), new QueryGroup(saved, subscriptions));
     }
 
     /**
@@ -77,7 +77,7 @@ public final class RunningJob implements Job {
             List<StreamSubscription> places = other.taskThreadOf(earlier)
                     .map(taskThread -> taskThread.retire(earlier, query.planned()))
                     .orElse(List.of());
-            var graph = new OperatorGraph(List.of(query), shared, places);
+            var graph = new QueryGroup(List.of(query), shared, places);
             add(List.of(query), graph);
             earlier.countLeftovers(graph.sourceNodes().stream()
                     .flatMap(sourceNode -> sourceNode.subscription().stream())
@@ -89,7 +89,7 @@ public final class RunningJob implements Job {
         return Optional.ofNullable(taskThreadOf.get(query));
     }
 
-    private void add(List<RunningQuery> group, OperatorGraph graph) {
+    private void add(List<RunningQuery> group, QueryGroup graph) {
         var taskThread = new TaskThread(group, graph, shared, supervisor.scheduler());
         taskThreads.add(taskThread);
         group.forEach(query -> taskThreadOf.put(query, taskThread));
@@ -105,7 +105,7 @@ public final class RunningJob implements Job {
     }
 
     /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
-    public CompletableFuture<Object> ask(RunningQuery query, Consumer<OperatorGraph> task) {
+    public CompletableFuture<Object> ask(RunningQuery query, Consumer<QueryGroup> task) {
         TaskThread taskThread = taskThreadOf.get(query);
         return taskThread == null || !started
                 ? CompletableFuture.completedFuture(false)
@@ -132,7 +132,7 @@ public final class RunningJob implements Job {
         ThreadAssignment.of(begun.stream()
                         .filter(query -> !taskThreadOf.containsKey(query))
                         .toList())
-                .forEach(group -> add(group, new OperatorGraph(group, shared, List.of())));
+                .forEach(group -> add(group, new QueryGroup(group, shared, List.of())));
         makeWay.run();
         begun.forEach(onStart);
         for (TaskThread taskThread : taskThreads) {

@@ -20,9 +20,9 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.FailureMessages;
 import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.graph.RefreshedTables;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.intake.IntakeOptions;
 import weir.engine.runtime.query.RunningQuery;
@@ -42,7 +42,7 @@ public final class TaskThread {
     private static final Duration RETIRING = Duration.ofSeconds(10);
 
     final List<RunningQuery> queries;
-    final OperatorGraph graph;
+    final QueryGroup graph;
     final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private final SharedSources shared;
@@ -54,7 +54,7 @@ public final class TaskThread {
     private final AtomicBoolean refitIsDue = new AtomicBoolean();
     private final long maxStall;
 
-    TaskThread(List<RunningQuery> queries, OperatorGraph graph, SharedSources shared, CpuScheduler cpuScheduler) {
+    TaskThread(List<RunningQuery> queries, QueryGroup graph, SharedSources shared, CpuScheduler cpuScheduler) {
         this.cpuScheduler = cpuScheduler;
         this.queries = queries;
         this.shared = shared;
@@ -83,7 +83,7 @@ public final class TaskThread {
      * @return false if its thread did not come to rest in time
      */
     public boolean visit(
-            Duration patience, ConsistentSnapshot snapshot, Consumer<Map<RunningQuery, List<SavedNode>>> visitor)
+            Duration patience, ConsistentSnapshot snapshot, Consumer<Map<RunningQuery, SavedSubgraph>> visitor)
             throws InterruptedException {
         if (over.isDone()) {
             visitor.accept(Map.of());
@@ -92,7 +92,7 @@ public final class TaskThread {
         return checkpointLock.visit(patience, () -> visitor.accept(graph.save(snapshot)));
     }
 
-    /** As {@link OperatorGraph#retire}, between two batches. A thread that does not come to rest keeps its places. */
+    /** As {@link QueryGroup#retire}, between two batches. A thread that does not come to rest keeps its places. */
     List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
         var passed = new ArrayList<StreamSubscription>();
         try {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -25,31 +27,37 @@ import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.cluster.layout.StepLocation;
 import weir.engine.planner.expression.FormerWindowEdges;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.TaskAssignment;
 import weir.engine.planner.plugins.WarningLimiter;
 import weir.engine.runtime.graph.ExchangeInputNode;
-import weir.engine.runtime.graph.TaskGraph;
+import weir.engine.runtime.graph.GraphNode;
+import weir.engine.runtime.graph.OperatorGraph;
+import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.intake.InputBatch;
 import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.migration.Format1TaskState;
 import weir.engine.runtime.store.ChecksummedSections;
 
-/** A fragment with its ways out. */
-abstract class FragmentRunner implements ClusterTask {
+/** What readers and shards have in common: the graph of the steps that run in one task, and the exchanges that its rows leave by. */
+abstract class GraphTask implements ClusterTask {
     /** The way back to a submitter is a remote call, which is narrower than that between tasks. */
     private static final int LARGEST_FOR_SUBMITTER = 1 << 20;
 
     final SerializedJobPlan plan;
 
-    final TaskGraph taskGraph;
+    final OperatorGraph graph = new OperatorGraph(node -> checkStateSize());
+    final TaskStatus status;
     final QueryEnvironment environment;
     final List<Plan> exchanges;
     final MessageChannel channel;
     private final List<Plan> steps;
+    private final Map<Plan, GraphNode> nodes;
     private final List<ExchangeSender> senders = new ArrayList<>();
     private final WarningLimiter warnings;
 
-    FragmentRunner(
+    GraphTask(
             SerializedJobPlan plan,
             Predicate<StepLocation> here,
             TaskAssignment assignment,
@@ -63,12 +71,13 @@ abstract class FragmentRunner implements ClusterTask {
         environment = surroundings.apply(warnings).with(plan.settings()).at(assignment);
         exchanges = layout.exchanges();
         steps = layout.stepsAt(here);
-        taskGraph = new TaskGraph(plan.query(), steps, step -> exchanges.contains(step) || isTable(step), environment);
+        status = new TaskStatus(plan.query(), steps);
+        nodes = graph.add(steps, step -> exchanges.contains(step) || isTable(step), environment, status);
         for (int number = 0; number < exchanges.size(); number++) {
             ExchangeStep exchange = ExchangeStep.of(exchanges.get(number));
             StepLocation location = layout.siteOf(exchange.input());
             if (here.test(location)) {
-                var source = taskGraph.node(exchange.input());
+                var source = nodeOf(exchange.input());
                 var sender = new ExchangeSender(
                         number,
                         exchange,
@@ -93,7 +102,7 @@ abstract class FragmentRunner implements ClusterTask {
 
     final void giveResults(Consumer<Batch> taker) {
         int width = plan.columns().size();
-        taskGraph.node(plan.layout().plan()).addReader(new Output() {
+        nodeOf(plan.layout().plan()).addReader(new Output() {
             @Override
             public void emit(Batch rows) {
                 taker.accept(rows.with(rows.columns().subList(0, width)));
@@ -118,18 +127,51 @@ abstract class FragmentRunner implements ClusterTask {
         }
     }
 
-    /** Opens its fragment, and gives that each table that its state does not hold yet. */
-    final void open(Runnable wake) {
-        taskGraph.open(wake);
-        for (Plan step : steps) {
-            if (isTable(step) && taskGraph.node(step).watermark() != EventTime.END) {
-                taskGraph.give(step, inputNode -> pour(Scan.of(step).name(), inputNode));
-            }
-        }
-        taskGraph.advance();
+    private GraphNode nodeOf(Plan step) {
+        return requireNonNull(nodes.get(step));
     }
 
-    private void pour(String table, ExchangeInputNode inputNode) {
+    /** Opens its graph, and gives that each table that its state does not hold yet. */
+    final void open(Runnable wake) {
+        graph.open(wake);
+        String obstacle = graph.refit();
+        if (!obstacle.isEmpty()) {
+            status.fail(new RunException(obstacle));
+        }
+        status.throwIfFailed();
+        for (Plan step : steps) {
+            if (isTable(step) && nodeOf(step).watermark() != EventTime.END) {
+                give(step, inputNode -> giveTable(Scan.of(step).name(), inputNode));
+            }
+        }
+        advance();
+    }
+
+    /** Gives the graph rows, losses or a watermark of a step that runs elsewhere. */
+    final void give(Plan step, Consumer<ExchangeInputNode> news) {
+        try {
+            news.accept((ExchangeInputNode) nodeOf(step));
+        } catch (CancellationException afterFailure) {
+            status.throwIfFailed();
+            throw afterFailure;
+        }
+        status.throwIfFailed();
+    }
+
+    final void advance() {
+        graph.advance();
+        status.throwIfFailed();
+    }
+
+    private void checkStateSize() {
+        if (graph.footprint() > environment.settings().size(EngineSettings.MAX_STATE)) {
+            status.fail(new RunException("the state of one shard of " + plan.query() + " has passed max_state ("
+                    + environment.settings().text(EngineSettings.MAX_STATE)
+                    + "); use more shards, a smaller window or fewer keys"));
+        }
+    }
+
+    private void giveTable(String table, ExchangeInputNode inputNode) {
         for (byte[] bytes : requireNonNull(plan.tables().get(table))) {
             InputBatch inputBatch = InputBatchCodec.read(ChecksummedSections.reader(bytes));
             if (!inputBatch.losses().isEmpty()) {
@@ -148,16 +190,21 @@ abstract class FragmentRunner implements ClusterTask {
         return step.is(Scan.KIND) && Scan.of(step).table();
     }
 
-    final void saveFragment(StateWriter out) {
+    final void saveSteps(StateWriter out) {
         out.writeInt(plan.fingerprint());
-        taskGraph.save(out);
+        SavedSubgraph.of(nodes.values(), plan.layout().stepIds()).write(out);
+        status.throwIfFailed();
     }
 
-    final void restoreFragment(StateReader in) {
+    final void restoreSteps(StateReader in, byte[] state) {
         if (in.readInt() != plan.fingerprint()) {
             throw anotherQuery(plan);
         }
-        taskGraph.restore(in);
+        SavedSubgraph saved = Format1TaskState.is(state)
+                ? Format1TaskState.readSteps(in, plan.layout().plan(), steps)
+                : SavedSubgraph.read(in);
+        saved.requireSteps(plan.query(), steps, plan.layout().stepIds());
+        saved.restoreInto(nodes.values(), plan.layout().stepIds());
     }
 
     static RunException anotherQuery(SerializedJobPlan plan) {
@@ -218,11 +265,11 @@ abstract class FragmentRunner implements ClusterTask {
 
     @Override
     public final long footprint() {
-        return taskGraph.footprint();
+        return graph.footprint();
     }
 
     @Override
     public void close() {
-        taskGraph.close();
+        graph.close();
     }
 }

@@ -1,4 +1,4 @@
-package weir.engine.planner.plan;
+package weir.engine.runtime.compatibility;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
@@ -31,36 +32,46 @@ public final class StepMatching {
             Set.of(Project.KIND, Filter.KIND, TimeSort.KIND, SheddingSteps.KIND, SheddingSteps.DROPPED);
 
     private final BindingContext context;
-    private final Map<Plan, Plan> forerunners = new HashMap<>();
-    private final List<Plan> heirless;
+    private final Map<Plan, Plan> predecessors = new HashMap<>();
+    private final List<Plan> unmatched;
     private final Set<Plan> restarted = new HashSet<>();
 
-    /** @throws RunException if a new step would have had to see earlier rows */
-    public StepMatching(Plan running, Plan next, QueryEnvironment environment) {
+    private boolean dropsHistory;
+
+    /** @throws RunException if a new step would have had to see earlier rows, or state would be lost that is more than a column's history */
+    StepMatching(Plan running, Plan next, QueryEnvironment environment, Predicate<Plan> holdsState) {
         context = new BindingContext(environment);
         Set<Plan> before = Set.copyOf(running.steps());
-        heirless = new ArrayList<>(running.steps());
-        heirless.removeAll(Set.copyOf(next.steps()));
+        unmatched = new ArrayList<>(running.steps());
+        unmatched.removeAll(Set.copyOf(next.steps()));
         for (Plan step : next.steps()) {
             if (!before.contains(step)) {
-                place(step);
+                match(step);
             }
         }
         // No result rests on what a shedder has learnt, or on a table that nothing reads.
-        heirless.removeIf(step -> step.is(SheddingSteps.CHOOSE) || keepsTablesAlone(step));
+        unmatched.removeIf(step -> step.is(SheddingSteps.CHOOSE) || keepsTablesAlone(step));
+        for (Plan step : unmatched) {
+            if (holdsState.test(step)) {
+                if (!keepsHistory(step)) {
+                    throw new RunException("what the " + step.kind() + " step holds would be lost");
+                }
+                dropsHistory = true;
+            }
+        }
     }
 
-    public Optional<Plan> forerunnerOf(Plan step) {
-        return Optional.ofNullable(forerunners.get(step));
+    public Optional<Plan> predecessorOf(Plan step) {
+        return Optional.ofNullable(predecessors.get(step));
     }
 
-    /** The steps whose state no other takes. */
-    public List<Plan> heirless() {
-        return heirless;
+    /** Whether the history behind a column is dropped, of which users must be told. */
+    public boolean dropsHistory() {
+        return dropsHistory;
     }
 
     /** Whether all that a step keeps is the history behind a column, which may start anew. */
-    public boolean keepsHistory(Plan step) {
+    private boolean keepsHistory(Plan step) {
         return context.lineage(step) instanceof Lineage.History;
     }
 
@@ -71,26 +82,26 @@ public final class StepMatching {
 
     /** Whether a step's state would serve another too, though that is in another query. */
     public boolean holdsTablesOf(Plan step, Plan other) {
-        return keepsTablesAlone(step) && outline(step).equals(outline(other));
+        return keepsTablesAlone(step) && stateLayout(step).equals(stateLayout(other));
     }
 
     private static boolean keepsTablesAlone(Plan step) {
         return step.parameters().flag(CommonParameters.KEEPS_TABLES_ALONE);
     }
 
-    private void place(Plan step) {
-        if (Scan.readsOnlyTables(step) && heirless.stream().noneMatch(Scan::readsOnlyTables)) {
+    private void match(Plan step) {
+        if (Scan.readsOnlyTables(step) && unmatched.stream().noneMatch(Scan::readsOnlyTables)) {
             return;
         }
         if (step.is(Scan.KIND) || Scan.readsOnlyTables(step)) {
             throw new RunException("a table that it has read would change");
         }
-        Optional<Plan> forerunner = heirless.stream()
-                .filter(old -> outline(old).equals(outline(step)))
+        Optional<Plan> predecessor = unmatched.stream()
+                .filter(old -> stateLayout(old).equals(stateLayout(step)))
                 .findFirst();
-        if (forerunner.isPresent()) {
-            heirless.remove(forerunner.get());
-            forerunners.put(step, forerunner.get());
+        if (predecessor.isPresent()) {
+            unmatched.remove(predecessor.get());
+            predecessors.put(step, predecessor.get());
         } else if ((step.inputs().size() > 1 && !keepsTablesAlone(step))
                 || (!ROW_BY_ROW.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared)) {
             throw new RunException("its " + step.kind() + " step would have to keep other things");
@@ -100,7 +111,7 @@ public final class StepMatching {
     }
 
     /** All that the form and the meaning of a step's state depend on. */
-    private List<Object> outline(Plan step) {
+    private List<Object> stateLayout(Plan step) {
         if (keepsHistory(step)) {
             return List.of(step.kind(), step.own(), step.parameters());
         }

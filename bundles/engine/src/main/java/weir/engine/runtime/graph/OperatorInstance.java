@@ -1,0 +1,139 @@
+package weir.engine.runtime.graph;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.function.Evaluator;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Plan;
+import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.planner.plan.RequiredPlugins;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.SheddingMonitor;
+
+/** The operator of one node, or its state while a plug-in that it needs is missing. It makes the operator anew as plug-ins come and go. */
+final class OperatorInstance {
+    private static final Operator.Stateless ABSENT = (input, rows, out) -> {};
+
+    private final GraphNode node;
+    private final PluginBinding binding;
+    private final FailingRows failing;
+    private final @Nullable SheddingMonitor sheddingMonitor;
+    private Operator operator = ABSENT;
+
+    /** For each input, what a row must have a value for before the operator gets it. */
+    private List<List<Evaluator>> computed = List.of();
+
+    /** The state, while there is no operator to hold it. */
+    private @Nullable SavedOperatorState saved;
+
+    OperatorInstance(GraphNode node, FailingRows failing, @Nullable SheddingMonitor sheddingMonitor) {
+        this.node = node;
+        this.failing = failing;
+        this.sheddingMonitor = sheddingMonitor;
+        binding = new PluginBinding(node.environment(), RequiredPlugins.ofStep(node.plan()));
+    }
+
+    static OperatorKind kindOf(Plan plan, QueryEnvironment environment) {
+        return environment.plugins().required(ExtensionPoint.OPERATOR, plan.kind());
+    }
+
+    PluginBinding binding() {
+        return binding;
+    }
+
+    boolean isPresent() {
+        return !operator.equals(ABSENT);
+    }
+
+    /** While none is present, one that does nothing. */
+    Operator operator() {
+        return operator;
+    }
+
+    /** Gives the operator all of the rows that it has an answer for. */
+    void accept(int input, Batch rows) {
+        failing.feed(operator, input, computed.isEmpty() ? List.of() : computed.get(input), rows);
+    }
+
+    /** Makes the operator of the plug-ins that are now on offer. State is never dropped: if none takes it, it waits. */
+    void recreate() {
+        boolean mayKeep = isPresent() && !binding.holdsDeparted();
+        SavedOperatorState state = save();
+        try {
+            install(state);
+        } catch (RuntimeException | LinkageError refusal) {
+            if (state == null) {
+                throw refusal;
+            }
+            String why = node.title() + " cannot hand its state to the plug-ins that are now on offer: "
+                    + FailureMessages.explain(refusal, "restoring it").getMessage();
+            if (mayKeep) {
+                node.environment()
+                        .warnings()
+                        .warn(
+                                "plug-ins that could not take over",
+                                node.queryNames() + " goes on as before, since " + why);
+            } else {
+                keepOnly(state);
+                binding.letGo(why + "; put the earlier one back, or drop the query");
+            }
+        }
+    }
+
+    /** Makes an operator with some state, or with none. If it throws, nothing has changed. */
+    void install(@Nullable SavedOperatorState state) {
+        try {
+            Optional<Operator> made = binding.make(environment -> {
+                OperatorKind kind = kindOf(node.plan(), environment);
+                var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults);
+                Operator fresh = kind.create(node.plan(), context);
+                if (state != null) {
+                    state.restoreInto(fresh);
+                }
+                computed = IntStream.range(0, node.plan().inputs().size())
+                        .mapToObj(input -> failing.checksFor(kind, input, context))
+                        .toList();
+                return fresh;
+            });
+            if (made.isPresent()) {
+                operator = made.get();
+                saved = null;
+            } else {
+                keepOnly(state);
+            }
+        } catch (IOException impossibleInMemory) {
+            throw new UncheckedIOException(impossibleInMemory);
+        }
+    }
+
+    /** Null if there has been no operator yet, or it has been released. */
+    @Nullable
+    SavedOperatorState save() {
+        return isPresent() ? SavedOperatorState.of(operator) : saved;
+    }
+
+    /** Lets go of the operator, and keeps a state for the next one. */
+    void keepOnly(@Nullable SavedOperatorState state) {
+        operator = ABSENT;
+        computed = List.of();
+        saved = state;
+    }
+
+    long footprint() {
+        return saved != null ? saved.bytes().array().length : operator.footprint();
+    }
+
+    void release() {
+        keepOnly(null);
+        binding.letGo("");
+    }
+}

@@ -1,0 +1,101 @@
+package weir.engine.runtime.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.compatibility.StateCompatibility;
+import weir.engine.runtime.compatibility.StepId;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+
+/** The state of one query's steps, or of those in one task on a cluster, by their ids. */
+public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
+    /** That of a query which has not begun, or is over. */
+    public static final SavedSubgraph NONE = new SavedSubgraph(Map.of());
+
+    /** The state of nodes that read no shared stream. */
+    public static SavedSubgraph of(Collection<GraphNode> nodes, Map<Plan, StepId> ids) {
+        var snapshot = new ConsistentSnapshot();
+        return of(nodes, ids, node -> node.save(snapshot));
+    }
+
+    static SavedSubgraph of(Collection<GraphNode> nodes, Map<Plan, StepId> ids, Function<GraphNode, SavedNode> save) {
+        var saved = new LinkedHashMap<StepId, SavedNode>();
+        for (GraphNode node : nodes) {
+            StepId id = ids.get(node.plan());
+            if (id != null) {
+                saved.put(id, save.apply(node));
+            }
+        }
+        return new SavedSubgraph(saved);
+    }
+
+    /** Writes all of it in one piece, as for a task on a cluster, which has no subscriptions. */
+    public void write(StateWriter out) {
+        ChecksummedSections.writeList(out, nodes.entrySet(), step -> {
+            SavedOperatorState state = step.getValue().state();
+            out.writeString(step.getKey().text());
+            out.writeLong(step.getValue().told());
+            out.writeLong(step.getValue().watermark());
+            out.writeBoolean(state != null);
+            if (state != null) {
+                out.writeBytes(state.bytes().array());
+                out.writeInt(state.version());
+            }
+        });
+    }
+
+    public static SavedSubgraph read(StateReader in) {
+        var nodes = new LinkedHashMap<StepId, SavedNode>();
+        for (int left = in.readInt(); left > 0; left--) {
+            nodes.put(
+                    new StepId(in.readString()),
+                    new SavedNode(
+                            in.readLong(),
+                            in.readLong(),
+                            in.readBoolean()
+                                    ? new SavedOperatorState(new StoredBytes(in.readBytes()), in.readInt())
+                                    : null,
+                            null));
+        }
+        return new SavedSubgraph(nodes);
+    }
+
+    public boolean isEmpty() {
+        return nodes.isEmpty();
+    }
+
+    /** @throws RunException unless it is the state of just these steps */
+    public void requireSteps(String query, Collection<Plan> steps, Map<Plan, StepId> ids) {
+        StateCompatibility.requireSameSteps(
+                query,
+                nodes.keySet(),
+                steps.stream().flatMap(step -> Stream.ofNullable(ids.get(step))).collect(Collectors.toSet()));
+    }
+
+    SavedNode nodeOf(Plan step, Map<Plan, StepId> ids) {
+        return requireNonNull(nodes.get(ids.get(step)));
+    }
+
+    /** @param targets each after its inputs, and none yet opened. One with no id has no state, and is as far as its input */
+    public void restoreInto(Collection<GraphNode> targets, Map<Plan, StepId> ids) {
+        for (GraphNode node : targets) {
+            if (ids.containsKey(node.plan())) {
+                node.restore(nodeOf(node.plan(), ids));
+            } else {
+                long watermark = ((OperatorNode) node).inputs().get(0).watermark();
+                node.restore(new SavedNode(watermark, watermark, null, null));
+            }
+        }
+    }
+}

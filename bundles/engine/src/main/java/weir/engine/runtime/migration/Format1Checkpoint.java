@@ -1,0 +1,160 @@
+package weir.engine.runtime.migration;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import weir.api.algebra.Scan;
+import weir.api.engine.Query;
+import weir.api.plan.Plan;
+import weir.api.state.StateReader;
+import weir.api.time.EventTime;
+import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.checkpoint.Checkpoint;
+import weir.engine.runtime.checkpoint.SavedQuery;
+import weir.engine.runtime.compatibility.StepId;
+import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedOperatorState;
+import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.query.SavedOutputs;
+import weir.engine.runtime.store.CheckpointFiles;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.subscription.SavedPublisher;
+import weir.engine.runtime.subscription.SavedStreams;
+import weir.engine.runtime.subscription.SavedSubscription;
+
+/**
+ * Reads the manifest of format 1, which has the state of a query's steps by their places in its stored plan. It gives them their ids, marks
+ * the {@link OutdatedLabels}, and works out how long windows keep their former edges.
+ */
+public final class Format1Checkpoint {
+    private final List<byte[]> sections;
+    private final StateReader in;
+    private final List<SavedNode> nodes = new ArrayList<>();
+
+    /** For each task thread, a time that no row which its queries have taken is later than. */
+    private final Map<Long, Long> latestRows = new HashMap<>();
+
+    private Format1Checkpoint(CheckpointFiles.StoredCheckpoint file) {
+        sections = file.sections();
+        in = new StateReader(sections.get(1), file.version());
+    }
+
+    public static Checkpoint read(CheckpointFiles.StoredCheckpoint file, StoredCatalog stored) {
+        var reader = new Format1Checkpoint(file);
+        var streams =
+                new SavedStreams(ChecksummedSections.readList(reader.in, reader::readPublisher), StoredBytes.NONE);
+        List<SavedQuery> queries =
+                stored.queries().stream().map(reader::readQuery).toList();
+        return new Checkpoint(
+                stored.catalog(), queries.stream().map(reader::withFormerEdges).toList(), streams);
+    }
+
+    private SavedPublisher readPublisher() {
+        return new SavedPublisher(in.readString(), in.readString(), in.readLong(), readSection(), StoredBytes.NONE);
+    }
+
+    private SavedQuery readQuery(StoredCatalog.StoredPlan stored) {
+        PlannedQuery query = OutdatedLabels.marked(stored.query());
+        long id = in.readLong();
+        boolean listed = in.readBoolean();
+        Query.State state = Query.State.valueOf(in.readString());
+        String reason = in.readString();
+        var outputs =
+                new SavedOutputs(readSection(), ChecksummedSections.readList(in, in::readString), StoredBytes.NONE);
+        long thread = in.readLong();
+        List<SavedNode> own = ChecksummedSections.readList(in, this::readNode);
+        List<Plan> steps = query.plan().steps().subList(0, own.size());
+        for (int index = 0; index < own.size(); index++) {
+            if (steps.get(index).is(Scan.KIND) && !Scan.of(steps.get(index)).table()) {
+                latestRows.merge(
+                        thread,
+                        latestRow(
+                                Scan.of(steps.get(index)),
+                                own.get(index).watermark(),
+                                query.environment().clock()),
+                        Math::max);
+            }
+        }
+        return new SavedQuery(
+                id,
+                new StoredCatalog.StoredPlan(query, stored.queryDefinition()),
+                listed,
+                state,
+                reason,
+                outputs,
+                thread,
+                byIds(query.plan(), steps, own));
+    }
+
+    /** @param nodes one for each of some steps of a plan */
+    static SavedSubgraph byIds(Plan plan, List<Plan> steps, List<SavedNode> nodes) {
+        Map<Plan, StepId> ids = StepId.ofSteps(plan);
+        var named = new LinkedHashMap<StepId, SavedNode>();
+        for (int index = 0; index < steps.size(); index++) {
+            StepId id = ids.get(steps.get(index));
+            if (id != null) {
+                named.put(id, nodes.get(index));
+            }
+        }
+        return new SavedSubgraph(named);
+    }
+
+    /** One that queries share was written where it was first met. */
+    private SavedNode readNode() {
+        int number = in.readInt();
+        if (number == nodes.size()) {
+            long told = in.readLong();
+            long watermark = in.readLong();
+            SavedOperatorState state = in.readBoolean() ? new SavedOperatorState(readSection(), in.readInt()) : null;
+            SavedSubscription subscription = in.readBoolean() ? readSubscription() : null;
+            nodes.add(new SavedNode(told, watermark, state, subscription == null ? null : () -> subscription));
+        }
+        return nodes.get(number);
+    }
+
+    private SavedSubscription readSubscription() {
+        return new SavedSubscription(
+                in.readString(),
+                in.readLong(),
+                readSection(),
+                readSection(),
+                ChecksummedSections.readList(in, in::readString));
+    }
+
+    private StoredBytes readSection() {
+        return new StoredBytes(sections.get(in.readInt()));
+    }
+
+    /** The watermark says nothing of a partition that is ahead of the others, or of a stream that has ended. The clock bounds those. */
+    private static long latestRow(Scan stream, long watermark, Clock clock) {
+        long soon = clock.millis() + Duration.ofDays(1).toMillis();
+        if (watermark == EventTime.END) {
+            return soon;
+        }
+        long latest = EventTime.plus(watermark, Objects.requireNonNullElse(stream.slack(), 0L));
+        return stream.isPartitioned() ? Math.max(latest, soon) : latest;
+    }
+
+    /** They last for every window that may hold a row. The queries of a thread share steps, and so must agree. */
+    private SavedQuery withFormerEdges(SavedQuery query) {
+        long until = query.nodes().isEmpty()
+                ? EventTime.BEGINNING
+                : latestRows.getOrDefault(query.taskThread(), EventTime.BEGINNING);
+        return new SavedQuery(
+                query.id(),
+                query.storedPlan().withFormerEdgesUntil(until),
+                query.listed(),
+                query.state(),
+                query.reason(),
+                query.outputs(),
+                query.taskThread(),
+                query.nodes());
+    }
+}

@@ -1,0 +1,38 @@
+package weir.engine.runtime.migration;
+
+import java.util.ArrayList;
+import java.util.List;
+import weir.api.plan.Plan;
+import weir.api.state.StateReader;
+import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedOperatorState;
+import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StoredBytes;
+
+/** Reads what a task on a cluster saved in format 1, which has the state of its steps by their places in the plan. */
+public final class Format1TaskState {
+    private Format1TaskState() {}
+
+    /** Every state of a task begins with its format. */
+    public static boolean is(byte[] state) {
+        return ChecksummedSections.reader(state).readInt() == 1;
+    }
+
+    /** @param steps those of the plan that run in the task */
+    public static SavedSubgraph readSteps(StateReader in, Plan plan, List<Plan> steps) {
+        var nodes = new ArrayList<SavedNode>();
+        while (nodes.size() < steps.size()) {
+            long told = in.readLong();
+            long watermark = in.readLong();
+            int version = in.readInt();
+            byte[] state = ChecksummedSections.readOptional(in);
+            nodes.add(new SavedNode(
+                    told,
+                    watermark,
+                    state == null ? null : new SavedOperatorState(new StoredBytes(state), version),
+                    null));
+        }
+        return Format1Checkpoint.byIds(plan, steps, nodes);
+    }
+}

@@ -15,7 +15,7 @@ import weir.api.problem.RunException;
 import weir.api.syntax.ColumnDefinition;
 
 /**
- * The records of a supply, read without waiting for it. A decoder can only wait for bytes, so it has a thread of its own. That
+ * The records of a byte source, read without waiting for it. A decoder can only wait for bytes, so it has a thread of its own. That
  * takes turns with the caller, and does nothing between two calls.
  */
 public final class NonBlockingDecoder implements Closeable {
@@ -48,7 +48,7 @@ public final class NonBlockingDecoder implements Closeable {
         thread.start();
     }
 
-    /** None if the supply holds no further whole record for now; null at its end. A line that the end cuts short is a broken record. */
+    /** None if the byte source holds no further whole record for now; null at its end. A line that the end cuts short is a broken record. */
     @Nullable
     public Records read(int most) throws IOException {
         wanted = most;

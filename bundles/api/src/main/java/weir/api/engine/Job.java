@@ -28,7 +28,7 @@ public interface Job extends AutoCloseable {
     void await() throws InterruptedException;
 
     /**
-     * The door of a {@code push} stream that a query reads. The job must have been started.
+     * The entry point of a {@code push} stream that a query reads. The job must have been started.
      *
      * @throws IllegalArgumentException if there is none of that name
      */

@@ -121,7 +121,7 @@ public interface Session extends AutoCloseable {
     List<Job.Intake> intakes();
 
     /**
-     * The door of a {@code push} stream. It serves all the queries on that stream, for as long as any runs.
+     * The entry point of a {@code push} stream. It serves all the queries on that stream, for as long as any runs.
      *
      * @throws IllegalArgumentException if no started query reads one of that name
      */

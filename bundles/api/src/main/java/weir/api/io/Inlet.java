@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Column;
 
-/** The door of a source that a program feeds. Any thread may call it, and a call waits while the stream is behind. */
+/** The entry point of a source that a program feeds. Any thread may call it, and a call waits while the stream is behind. */
 @ProviderType
 public interface Inlet {
     /**

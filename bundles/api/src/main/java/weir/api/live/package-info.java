@@ -1,4 +1,4 @@
-/** The doors for transports that stay connected: they receive or send messages, and the engine does the rest. */
+/** The contracts for transports that stay connected: they receive or send messages, and the engine does the rest. */
 @Export
 @Version("1.1.0")
 @NullMarked

@@ -18,7 +18,7 @@ import weir.api.syntax.Term;
  * adds to one block, and only one that cannot do so wraps it in another.
  */
 record BoxOutput(Select select, WindowState window, LastClause clause) {
-    /** The later constants prevail where arcs meet. */
+    /** The later constants prevail where box outputs meet. */
     enum WindowState {
         NONE,
         /** The select reads a provided box, which may be a window. */

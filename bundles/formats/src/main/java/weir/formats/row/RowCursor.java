@@ -148,7 +148,7 @@ final class RowCursor implements Decoder.Cursor {
     private List<BulkColumnParser> parsers() {
         var parsers = new ArrayList<BulkColumnParser>(readers.length);
         for (ColumnReader reader : readers) {
-            reader.shortcut().ifPresent(parsers::add);
+            reader.bulkParser().ifPresent(parsers::add);
         }
         return parsers;
     }

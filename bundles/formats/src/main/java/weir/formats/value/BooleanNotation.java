@@ -33,7 +33,7 @@ final class BooleanNotation implements ValueNotation {
     }
 
     @Override
-    public Optional<BulkColumnParser> shortcut(NullMarkers markers) {
+    public Optional<BulkColumnParser> bulkParser(NullMarkers markers) {
         return Optional.of(new PlainValueColumnParser(Type.BOOLEAN, BooleanNotation::new, markers));
     }
 }

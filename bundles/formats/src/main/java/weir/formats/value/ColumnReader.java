@@ -24,5 +24,5 @@ public interface ColumnReader {
     Column take();
 
     /** A faster way to read many cells as this would, if it has one. It has one always or never. */
-    Optional<BulkColumnParser> shortcut();
+    Optional<BulkColumnParser> bulkParser();
 }

@@ -68,7 +68,7 @@ final class NumberNotation implements ValueNotation {
     }
 
     @Override
-    public Optional<BulkColumnParser> shortcut(NullMarkers markers) {
+    public Optional<BulkColumnParser> bulkParser(NullMarkers markers) {
         return Optional.of((grid, cell) -> {
             var numbers = new PlainNumberColumnParser(grid, cell, markers);
             Column column = whole ? numbers.wholes() : numbers.doubles();

@@ -8,7 +8,7 @@ import weir.formats.chunk.BulkColumnParser;
 import weir.formats.chunk.CellGrid;
 import weir.formats.text.CellBytes;
 
-/** A shortcut through values that mean the same whatever came before them, so that a new reader can read them. */
+/** A bulk parser of values that mean the same whatever came before them, so that a new reader can read them. */
 record PlainValueColumnParser(Type type, Supplier<ValueNotation> notations, NullMarkers nulls)
         implements BulkColumnParser {
     @Override

@@ -74,7 +74,7 @@ final class StringColumnReader implements ColumnReader {
 
     /** It looks texts up in a copy of the dictionary, which is renewed once the misses have cost as much as that does. */
     @Override
-    public Optional<BulkColumnParser> shortcut() {
+    public Optional<BulkColumnParser> bulkParser() {
         if (snapshot == null || (coding && misses > entryCount && snapshot.isBehind(entryCount))) {
             snapshot = new DictionarySnapshot(keys, coding ? entryCount : 0);
             misses = 0;

@@ -56,7 +56,7 @@ final class TimeNotation implements ValueNotation {
     }
 
     @Override
-    public Optional<BulkColumnParser> shortcut(NullMarkers markers) {
+    public Optional<BulkColumnParser> bulkParser(NullMarkers markers) {
         boolean steady = clock.isSteady();
         return date && !steady
                 ? Optional.empty()

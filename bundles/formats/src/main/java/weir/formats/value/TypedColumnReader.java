@@ -68,8 +68,8 @@ final class TypedColumnReader implements ColumnReader {
     }
 
     @Override
-    public Optional<BulkColumnParser> shortcut() {
-        return notation.shortcut(nulls);
+    public Optional<BulkColumnParser> bulkParser() {
+        return notation.bulkParser(nulls);
     }
 
     /** As {@link #take}, for the last time. */

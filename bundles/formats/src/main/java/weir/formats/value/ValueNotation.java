@@ -19,6 +19,6 @@ interface ValueNotation {
     /** What is wrong with a cell that was just refused, as the words that follow the value. */
     String complaint(CellBytes cell);
 
-    /** As {@link ColumnReader#shortcut}. */
-    Optional<BulkColumnParser> shortcut(NullMarkers markers);
+    /** As {@link ColumnReader#bulkParser}. */
+    Optional<BulkColumnParser> bulkParser(NullMarkers markers);
 }

@@ -20,7 +20,7 @@ import weir.kafka.client.TopicAddress;
 final class TopicConsumer {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    /** A survey older than this no longer shows that a partition is caught up. */
+    /** A metadata poll older than this no longer shows that a partition is caught up. */
     private static final Duration STALE = Duration.ofSeconds(2);
 
     private final TopicAddress address;

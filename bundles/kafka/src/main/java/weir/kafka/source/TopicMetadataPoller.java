@@ -51,7 +51,7 @@ final class TopicMetadataPoller implements AutoCloseable {
         return answerTo(ask());
     }
 
-    /** A survey that follows the last, if one is at hand. It never waits. */
+    /** A metadata poll that follows the last, if one is at hand. It never waits. */
     Optional<TopicMetadata> after(TopicMetadata last) throws IOException, InterruptedException {
         CompletableFuture<TopicMetadata> question = asked;
         if (question != null && question.isDone()) {

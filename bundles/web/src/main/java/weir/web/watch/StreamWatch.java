@@ -7,7 +7,7 @@ import weir.api.data.Schema;
 import weir.api.engine.Defined;
 import weir.api.syntax.Name;
 
-/** What is gathered of one stream from an inquiry. Its listeners run under its lock. */
+/** What is gathered of one stream from a monitoring job. Its listeners run under its lock. */
 public abstract class StreamWatch {
     final MonitoringQueries queries;
     private final boolean ticks;

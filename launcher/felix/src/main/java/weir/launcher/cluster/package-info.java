@@ -1,4 +1,4 @@
-/** The door between the command line and the optional part that runs queries on a cluster. It is no API for other programs. */
+/** The interface between the command line and the optional part that runs queries on a cluster. It is no API for other programs. */
 @NullMarked
 package weir.launcher.cluster;
 

@@ -99,7 +99,7 @@ class LoginIT {
                 .toUri()
                 .toString();
         System.setProperty(ALLOWED_URLS, keys);
-        String door = "listener.name.guarded.";
+        String listener = "listener.name.guarded.";
         return new EmbeddedKafka(Map.of(
                 "sasl.enabled.mechanisms",
                 "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER",
@@ -109,13 +109,13 @@ class LoginIT {
                 "kafka",
                 "sasl.oauthbearer.expected.issuer",
                 "test",
-                door + "scram-sha-256.sasl.jaas.config",
+                listener + "scram-sha-256.sasl.jaas.config",
                 SECURITY + "scram.ScramLoginModule required;",
-                door + "scram-sha-512.sasl.jaas.config",
+                listener + "scram-sha-512.sasl.jaas.config",
                 SECURITY + "scram.ScramLoginModule required;",
-                door + "oauthbearer.sasl.jaas.config",
+                listener + "oauthbearer.sasl.jaas.config",
                 SECURITY + "oauthbearer.OAuthBearerLoginModule required;",
-                door + "oauthbearer.sasl.server.callback.handler.class",
+                listener + "oauthbearer.sasl.server.callback.handler.class",
                 SECURITY + "oauthbearer.OAuthBearerValidatorCallbackHandler"));
     }
 

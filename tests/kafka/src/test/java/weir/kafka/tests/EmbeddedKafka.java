@@ -17,7 +17,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
-/** A real broker in this JVM, on loopback. It has a plain door, one that wants a password, and one behind a {@link FaultyProxy}. */
+/** A real broker in this JVM, on loopback. It has a plain listener, one that wants a password, and one behind a {@link FaultyProxy}. */
 public final class EmbeddedKafka implements AutoCloseable {
     public static final String PASSWORD = "open-sesame";
 
@@ -46,7 +46,7 @@ public final class EmbeddedKafka implements AutoCloseable {
             relayed = addressOf(fourth);
             proxy = new FaultyProxy(freePort(), fourth.getLocalPort());
         }
-        String doors = "PLAIN://" + plain + ",GUARDED://" + guarded + ",RELAYED://";
+        String listeners = "PLAIN://" + plain + ",GUARDED://" + guarded + ",RELAYED://";
         """
         process.roles=broker,controller
         node.id=1
@@ -70,8 +70,8 @@ public final class EmbeddedKafka implements AutoCloseable {
         """.lines().map(line -> line.split("=", 2)).forEach(pair -> settings.put(pair[0], pair[1]));
         settings.put("log.dirs", folder.toString());
         settings.put("controller.quorum.voters", "1@" + controller);
-        settings.put("listeners", doors + relayed + ",CONTROLLER://" + controller);
-        settings.put("advertised.listeners", doors + proxy.address());
+        settings.put("listeners", listeners + relayed + ",CONTROLLER://" + controller);
+        settings.put("advertised.listeners", listeners + proxy.address());
         settings.put(
                 "listener.name.guarded.plain.sasl.jaas.config",
                 "org.apache.kafka.common.security.plain.PlainLoginModule required user_ada=\"" + PASSWORD + "\";");

@@ -26,21 +26,21 @@ final class FaultyProxy implements AutoCloseable {
         }
     }
 
-    private final ServerSocket door;
+    private final ServerSocket listener;
     private final int brokerPort;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger losses = new AtomicInteger();
     private volatile ProxyFault fault;
     private volatile Map<Uuid, Uuid> disguises = Map.of();
 
-    FaultyProxy(ServerSocket door, int brokerPort) {
-        this.door = door;
+    FaultyProxy(ServerSocket listener, int brokerPort) {
+        this.listener = listener;
         this.brokerPort = brokerPort;
         threads.execute(this::accept);
     }
 
     String address() {
-        return EmbeddedKafka.addressOf(door);
+        return EmbeddedKafka.addressOf(listener);
     }
 
     void lose(ApiKeys request, LostPart lost) {
@@ -69,14 +69,14 @@ final class FaultyProxy implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        door.close();
+        listener.close();
         threads.shutdownNow();
     }
 
     private void accept() {
         try {
             while (true) {
-                Socket client = door.accept();
+                Socket client = listener.accept();
                 threads.execute(() -> carryRequests(client));
             }
         } catch (IOException closed) {
@@ -86,7 +86,7 @@ final class FaultyProxy implements AutoCloseable {
 
     private void carryRequests(Socket client) {
         try (client;
-                var broker = new Socket(door.getInetAddress(), brokerPort)) {
+                var broker = new Socket(listener.getInetAddress(), brokerPort)) {
             var doomed = new AtomicBoolean();
             threads.execute(() -> carryAnswers(broker, client, doomed));
             while (true) {

@@ -44,7 +44,7 @@ final class WithKafka implements BeforeEachCallback, AfterEachCallback {
         topic.close();
     }
 
-    /** In the script, DIRECT, RELAYED and GUARDED stand for the options that lead to the topic through each of the broker's doors. */
+    /** In the script, DIRECT, RELAYED and GUARDED stand for the options that lead to the topic through each of the broker's listeners. */
     Job prepare(String script) {
         String text = script.replace("DIRECT", options(broker.servers()))
                 .replace("RELAYED", options(broker.proxy().address()))

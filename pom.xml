@@ -24,6 +24,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Tests end before the optimising compiler has paid for its work. Give a long trial -DargLine= to have it. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <flink.version>2.2.1</flink.version>
     <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:MissingSummary:OFF</error-prone>
   </properties>

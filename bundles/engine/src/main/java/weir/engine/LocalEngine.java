@@ -22,10 +22,12 @@ import weir.engine.planner.plugins.PluginWhiteboard;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.task.TaskSupervisor;
+import weir.engine.session.LocalSession;
+import weir.engine.session.SharedServices;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {
-    private final SharedServices parts;
+    private final SharedServices services;
 
     /** Each with whoever opened it. */
     private final Map<LocalSession, Object> sessions = new ConcurrentHashMap<>();
@@ -33,22 +35,14 @@ public final class LocalEngine implements Engine, AutoCloseable {
     private final Set<Path> dataFolders = ConcurrentHashMap.newKeySet();
     private volatile Options defaults = Options.NONE;
 
-    /** What all sessions share. */
-    record SharedServices(
-            PluginWhiteboard whiteboard,
-            TaskSupervisor supervisor,
-            HeapBudget heap,
-            Clock clock,
-            Function<URL, List<URL>> neighbours) {}
-
     public LocalEngine(PluginWhiteboard whiteboard, Clock clock) {
         this(whiteboard, clock, resource -> List.of());
     }
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle */
     LocalEngine(PluginWhiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
-        parts = new SharedServices(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
-        whiteboard.watch(parts.supervisor::pluginsChanged);
+        services = new SharedServices(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
+        whiteboard.watch(services.supervisor()::pluginsChanged);
     }
 
     /** The settings that later sessions start from. */
@@ -69,10 +63,10 @@ public final class LocalEngine implements Engine, AutoCloseable {
     Session open(Object owner, @Nullable Path data, Map<String, String> settings, Consumer<String> warnings) {
         Options fixed = Options.of(settings);
         Options weaker = defaults;
-        EngineSettings.check(weaker, parts.whiteboard.snapshot());
-        EngineSettings.check(fixed, parts.whiteboard.snapshot());
+        EngineSettings.check(weaker, services.whiteboard().snapshot());
+        EngineSettings.check(fixed, services.whiteboard().snapshot());
         SessionDataFolder dataFolder = data == null ? null : SessionDataFolder.open(data, dataFolders);
-        var session = new LocalSession(parts, weaker, fixed, warnings, dataFolder, sessions::remove);
+        var session = new LocalSession(services, weaker, fixed, warnings, dataFolder, sessions::remove);
         try {
             session.restore();
         } catch (RuntimeException failure) {
@@ -103,7 +97,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
 
     @Override
     public List<Engine.Installed> plugins() {
-        return parts.whiteboard.snapshot().installed();
+        return services.whiteboard().snapshot().installed();
     }
 
     void closeSessionsOf(Object owner) {
@@ -121,6 +115,6 @@ public final class LocalEngine implements Engine, AutoCloseable {
     }
 
     public ClusterPlanner planner() {
-        return new EngineClusterPlanner(parts.whiteboard, parts.clock);
+        return new EngineClusterPlanner(services.whiteboard(), services.clock());
     }
 }

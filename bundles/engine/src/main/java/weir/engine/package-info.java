@@ -1,4 +1,4 @@
-/** The engine's front: the service, its sessions, and the component that wires it into a framework. */
+/** The engine as a service, and the component that wires it into a framework. */
 @NullMarked
 package weir.engine;
 

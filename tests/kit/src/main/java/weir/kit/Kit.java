@@ -16,7 +16,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.syntax.Script;
-import weir.engine.planner.plan.PlanCodec;
+import weir.engine.planner.stored.PlanCodec;
 
 /**
  * Holds the operators of a script to their contract: no split into batches, and no save and restore, changes its output, and none reads

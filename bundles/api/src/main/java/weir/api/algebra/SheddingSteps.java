@@ -43,6 +43,11 @@ public record SheddingSteps(Plan input, String stream, String chance, boolean sh
         return step.parameters().text(STREAM);
     }
 
+    /** The name of the shedder that a step which chooses runs. */
+    public static String shedderOf(Plan choosing) {
+        return choosing.parameters().text("shedder");
+    }
+
     public static boolean isShared(Plan step) {
         return step.parameters().flag(SHARED);
     }

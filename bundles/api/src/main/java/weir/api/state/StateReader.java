@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
@@ -99,12 +100,17 @@ public final class StateReader {
         };
     }
 
-    public List<Column> readColumns() {
-        var columns = new ArrayList<Column>();
+    /** @param read reads one element from here */
+    public <T> List<T> readList(Supplier<T> read) {
+        var elements = new ArrayList<T>();
         for (int left = readInt(); left > 0; left--) {
-            columns.add(readColumn());
+            elements.add(read.get());
         }
-        return columns;
+        return elements;
+    }
+
+    public List<Column> readColumns() {
+        return readList(this::readColumn);
     }
 
     public Batch readBatch() {

@@ -3,8 +3,10 @@ package weir.api.state;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
@@ -65,6 +67,12 @@ public final class StateWriter {
         array(values.length, Double.BYTES).asDoubleBuffer().put(values);
     }
 
+    /** @param write writes one element here */
+    public <T> void writeList(Collection<T> elements, Consumer<T> write) {
+        writeInt(elements.size());
+        elements.forEach(write);
+    }
+
     public void writeColumn(Column column) {
         writeString(column.type().name());
         if (column instanceof StringColumn strings) {
@@ -82,8 +90,7 @@ public final class StateWriter {
     }
 
     public void writeColumns(List<Column> columns) {
-        writeInt(columns.size());
-        columns.forEach(this::writeColumn);
+        writeList(columns, this::writeColumn);
     }
 
     public void writeBatch(Batch batch) {

@@ -1,6 +1,6 @@
 /** State as plain bytes, free of class names, so that it outlives the code that wrote it. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.state;
 

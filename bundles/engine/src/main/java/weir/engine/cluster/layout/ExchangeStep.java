@@ -13,8 +13,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.context.RuntimeOperatorContext;
+import weir.engine.runtime.context.TaskAssignment;
 import weir.support.keys.KeyPartitioner;
 
 /**

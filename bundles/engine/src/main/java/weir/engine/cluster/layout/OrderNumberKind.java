@@ -16,7 +16,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.runtime.context.RuntimeOperatorContext;
 
 /** Numbers the rows in their order, so that they can be put back in it. Those of a later reader come after all of an earlier one's. */
 final class OrderNumberKind implements OperatorKind {

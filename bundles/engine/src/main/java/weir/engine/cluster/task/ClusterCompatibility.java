@@ -15,15 +15,22 @@ import weir.api.problem.Problem;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.runtime.intake.IntakeOptions;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.shedding.SheddingSpec;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.runtime.source.RuntimeEndpoint;
 
 /** What a query's sources and sink allow on a cluster. */
-record ClusterCompatibility(PlannedQuery query) {
+record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) {
+    ClusterCompatibility(RunningQuery running) {
+        this(running.planned(), running.environment());
+    }
+
     /** @throws ScriptException that names all that cannot run there */
     void check() {
         List<Problem> problems = Stream.concat(
@@ -85,8 +92,7 @@ record ClusterCompatibility(PlannedQuery query) {
     void surveySources(Consumer<Source> taker) {
         for (Scan scan : query.scans()) {
             if (scan.finite() && !scan.isPartitioned()) {
-                Source source = SourceDefinition.of(scan)
-                        .create(query.environment(), scan.table() ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS);
+                Source source = RuntimeEndpoint.sourceOf(scan, environment);
                 taker.accept(source);
                 try {
                     var unused = source.divide(1);
@@ -119,7 +125,10 @@ record ClusterCompatibility(PlannedQuery query) {
     }
 
     private Sink sinkOf(SinkDefinition sink) {
-        return sink.create(query.environment(), query.plan().schema(), query.revises())
+        return sink.create(
+                        RuntimeEndpoint.of(sink, environment, false),
+                        query.plan().schema(),
+                        query.revises())
                 .sink();
     }
 
@@ -134,6 +143,6 @@ record ClusterCompatibility(PlannedQuery query) {
     }
 
     private Source sourceOf(Scan scan) {
-        return SourceDefinition.of(scan).create(query.environment(), IntakeOptions.OF_STREAMS);
+        return RuntimeEndpoint.sourceOf(scan, environment);
     }
 }

@@ -23,11 +23,11 @@ import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.TaskAssignment;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -46,7 +46,7 @@ final class DistributedQuery implements ClusterQuery {
         this.query = query;
         this.shards = shards;
         planned = query.planned();
-        compatibility = new ClusterCompatibility(planned);
+        compatibility = new ClusterCompatibility(query);
         compatibility.check();
         layout = ClusterLayout.of(
                 planned.plan(),
@@ -85,11 +85,12 @@ final class DistributedQuery implements ClusterQuery {
     public byte[] blueprint() {
         var tables = new TreeMap<String, List<byte[]>>();
         planned.scans().stream().filter(Scan::table).forEach(table -> tables.put(table.name(), read(table)));
-        return SerializedJobPlan.of(planned, layout, shards, tables).toBytes();
+        return SerializedJobPlan.of(planned, query.environment(), layout, shards, tables)
+                .toBytes();
     }
 
     private List<byte[]> read(Scan table) {
-        try (OrderedInput orderedInput = OrderedInput.of(table, planned.environment())) {
+        try (OrderedInput orderedInput = OrderedInput.of(table, query.environment())) {
             orderedInput.open(() -> {});
             var deliveries = new ArrayList<byte[]>();
             for (boolean more = true; more; ) {

@@ -18,18 +18,22 @@ import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.engine.planner.plugins.PluginWhiteboard;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.SessionResources;
+import weir.engine.runtime.context.SessionStatistics;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.stats.SessionStatistics;
 import weir.engine.runtime.store.HeapBudget;
 
 /** The engine's side of a cluster, in the submitter's process and in those of the tasks. */
 public final class EngineClusterPlanner implements ClusterPlanner {
-    private final Function<Warnings, QueryEnvironment> surroundings;
+    private final Function<Warnings, RuntimeEnvironment> surroundings;
 
     public EngineClusterPlanner(PluginWhiteboard whiteboard, Clock clock) {
-        var heap = new HeapBudget();
-        surroundings = warnings -> new QueryEnvironment(
-                whiteboard::snapshot, Options.NONE, clock, warnings, null, heap, SessionStatistics.NOBODY);
+        var resources = new SessionResources(null, new HeapBudget(), SessionStatistics.NOBODY);
+        surroundings = warnings -> new RuntimeEnvironment(
+                new QueryEnvironment(
+                        whiteboard::snapshot, Options.NONE, clock, warnings, QueryEnvironment.Mode.DURABLE),
+                resources);
     }
 
     @Override
@@ -43,7 +47,7 @@ public final class EngineClusterPlanner implements ClusterPlanner {
     @Override
     public void checkSinks(List<Query> queries) {
         List<ClusterCompatibility> all = queries.stream()
-                .map(query -> new ClusterCompatibility(((RunningQuery) query).planned()))
+                .map(query -> new ClusterCompatibility((RunningQuery) query))
                 .toList();
         var sources = new ArrayList<Source>();
         try {

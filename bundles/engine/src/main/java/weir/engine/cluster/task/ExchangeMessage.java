@@ -7,7 +7,7 @@ import weir.api.engine.Job;
 import weir.api.operator.Losses;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** What one task sends another, or the submitter. Those for the submitter may wait in a checkpoint, so a new layout needs a new tag. */

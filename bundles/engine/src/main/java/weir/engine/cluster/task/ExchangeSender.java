@@ -15,9 +15,9 @@ import weir.api.operator.Output;
 import weir.api.plan.Expression;
 import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.planner.expression.FailingRowSearch;
-import weir.engine.planner.expression.RuntimeOperatorContext;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.context.RuntimeOperatorContext;
+import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.graph.GraphNode;
 import weir.support.keys.KeyPartitioner;
 

@@ -28,15 +28,15 @@ import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.cluster.layout.StepLocation;
 import weir.engine.planner.expression.FormerWindowEdges;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.TaskAssignment;
-import weir.engine.planner.plugins.WarningLimiter;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.TaskAssignment;
+import weir.engine.runtime.context.WarningLimiter;
 import weir.engine.runtime.graph.ExchangeInputNode;
 import weir.engine.runtime.graph.GraphNode;
 import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.runtime.graph.SavedSubgraph;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.migration.Format1TaskState;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -49,7 +49,7 @@ abstract class GraphTask implements ClusterTask {
 
     final OperatorGraph graph = new OperatorGraph(node -> checkStateSize());
     final TaskStatus status;
-    final QueryEnvironment environment;
+    final RuntimeEnvironment environment;
     final List<Plan> exchanges;
     final MessageChannel channel;
     private final List<Plan> steps;
@@ -62,13 +62,14 @@ abstract class GraphTask implements ClusterTask {
             Predicate<StepLocation> here,
             TaskAssignment assignment,
             MessageChannel channel,
-            Function<Warnings, QueryEnvironment> surroundings) {
+            Function<Warnings, RuntimeEnvironment> surroundings) {
         this.plan = plan;
 
         this.channel = channel;
         ClusterLayout layout = plan.layout();
         warnings = new WarningLimiter(message -> tellSubmitter(channel, new ExchangeMessage.WarningMessage(message)));
-        environment = surroundings.apply(warnings).with(plan.settings()).at(assignment);
+        RuntimeEnvironment base = surroundings.apply(warnings);
+        environment = base.over(base.with(plan.settings())).at(assignment);
         exchanges = layout.exchanges();
         steps = layout.stepsAt(here);
         status = new TaskStatus(plan.query(), steps);

@@ -17,11 +17,12 @@ import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.cluster.layout.ClusterLayout;
-import weir.engine.planner.plan.PlanCodec;
+import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.stored.PlanCodec;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.localtime.LeafColumns;
-import weir.engine.runtime.source.SinkDefinition;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /**
@@ -86,10 +87,14 @@ record SerializedJobPlan(
     }
 
     static SerializedJobPlan of(
-            PlannedQuery query, ClusterLayout layout, int shards, Map<String, List<byte[]>> tables) {
+            PlannedQuery query,
+            RuntimeEnvironment environment,
+            ClusterLayout layout,
+            int shards,
+            Map<String, List<byte[]>> tables) {
         return new SerializedJobPlan(
                 query.name(),
-                LeafColumns.travelling(query.scans(), query.environment()),
+                LeafColumns.travelling(query.scans(), environment),
                 layout,
                 shards,
                 query.plan().schema(),

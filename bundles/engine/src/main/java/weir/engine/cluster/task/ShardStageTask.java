@@ -11,11 +11,11 @@ import weir.api.plan.Plan;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.query.ClusterSinkWriter;
-import weir.engine.runtime.source.SinkDefinition;
 
 /** One shard's part of a stage. Shard 0 also has the stage's steps that run as one task. */
 final class ShardStageTask extends GraphTask implements StageTask {
@@ -29,7 +29,7 @@ final class ShardStageTask extends GraphTask implements StageTask {
             int stage,
             int shard,
             MessageChannel channel,
-            Function<Warnings, QueryEnvironment> surroundings) {
+            Function<Warnings, RuntimeEnvironment> surroundings) {
         super(
                 plan,
                 location -> location.stage() == stage && (location.divided() || shard == 0),
@@ -49,6 +49,7 @@ final class ShardStageTask extends GraphTask implements StageTask {
         Plan result = Plan.making("result", Parameters.NONE, List.of(), plan.columns());
         return new ClusterSinkWriter(
                 new PlannedQuery(plan.query(), true, result, List.of(), plan.revises(), definition, environment),
+                environment,
                 definition,
                 plan.layout().plan().steps().stream()
                         .anyMatch(step -> step.is(Scan.KIND) && !Scan.of(step).finite()),

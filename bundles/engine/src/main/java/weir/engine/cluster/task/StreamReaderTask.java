@@ -10,8 +10,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.cluster.layout.StepLocation;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.TaskAssignment;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -26,7 +26,7 @@ final class StreamReaderTask extends GraphTask implements ReaderTask {
             StepLocation location,
             TaskAssignment assignment,
             MessageChannel channel,
-            Function<Warnings, QueryEnvironment> surroundings) {
+            Function<Warnings, RuntimeEnvironment> surroundings) {
         super(plan, location::equals, assignment, channel, surroundings);
         this.location = location;
         this.assignment = assignment;
@@ -44,7 +44,7 @@ final class StreamReaderTask extends GraphTask implements ReaderTask {
             byte[] state,
             MessageChannel channel,
             Runnable wake,
-            Function<Warnings, QueryEnvironment> surroundings) {
+            Function<Warnings, RuntimeEnvironment> surroundings) {
         StateReader in = readerOf(state);
         String stream = in.readString();
         StepLocation location = stream.isEmpty() ? StepLocation.MAIN_READER : StepLocation.readersOf(stream);

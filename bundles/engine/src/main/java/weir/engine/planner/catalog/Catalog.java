@@ -22,18 +22,21 @@ import weir.api.plugin.Options;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
+import weir.engine.planner.endpoint.DeclaredEndpoint;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.source.DeclaredEndpoint;
-import weir.engine.runtime.source.SinkDefinition;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
  * hold when it is used. One from an isolated script is bound under that script's settings, and any other under the session's.
  */
 public final class Catalog {
+    /** The kind of a definition that is written to. All others are relations. */
+    public static final String SINK = "sink";
+
     private final Map<String, CatalogEntry> definitions = new LinkedHashMap<>();
     /** For the key of each query's name, the name of its script. */
     private final Map<String, String> queries = new HashMap<>();
@@ -56,17 +59,17 @@ public final class Catalog {
     }
 
     /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
-    record CatalogEntry(
+    public record CatalogEntry(
             String kind,
             Name name,
             SourcedStatement<?> written,
             List<SourcedStatement<Statement.Declare>> declarations) {
-        CatalogEntry with(List<SourcedStatement<Statement.Declare>> others) {
+        public CatalogEntry with(List<SourcedStatement<Statement.Declare>> others) {
             return new CatalogEntry(kind, name, written, List.copyOf(others));
         }
 
         /** As they were written. A view has none. */
-        Optional<Options> options() {
+        public Optional<Options> options() {
             Statement statement = written.statement();
             return Optional.ofNullable(
                     statement instanceof Statement.CreateStream stream
@@ -74,6 +77,12 @@ public final class Catalog {
                             : statement instanceof Statement.CreateTable table
                                     ? table.options()
                                     : statement instanceof Statement.CreateSink sink ? sink.options() : null);
+        }
+
+        /** Whether it is a stream or a table. */
+        public boolean isSource() {
+            return written.statement() instanceof Statement.CreateStream
+                    || written.statement() instanceof Statement.CreateTable;
         }
 
         boolean countsTicks() {
@@ -86,7 +95,7 @@ public final class Catalog {
         }
 
         /** @param environment that of {@link #environmentOf} */
-        SinkDefinition asSink(QueryEnvironment environment) {
+        public SinkDefinition asSink(QueryEnvironment environment) {
             return new SinkDefinition(
                     name.text(), OptionVariables.fill(options().orElseThrow(), environment), written.folder());
         }
@@ -127,7 +136,7 @@ public final class Catalog {
     }
 
     /** A copy without the names of the queries. */
-    Catalog definitionsAlone() {
+    public Catalog definitionsAlone() {
         var copy = new Catalog(defaults);
         copy.settings = settings;
         copy.isolated.putAll(isolated);
@@ -155,31 +164,31 @@ public final class Catalog {
                 .isPresent();
     }
 
-    List<CatalogEntry> definitions() {
+    public List<CatalogEntry> definitions() {
         return List.copyOf(definitions.values());
     }
 
-    Optional<CatalogEntry> find(String name) {
+    public Optional<CatalogEntry> find(String name) {
         return Optional.ofNullable(definitions.get(key(name)));
     }
 
-    List<String> names(Predicate<String> kind) {
+    public List<String> names(Predicate<String> kind) {
         return definitions.values().stream()
                 .filter(definition -> kind.test(definition.kind))
                 .map(definition -> definition.name.text())
                 .toList();
     }
 
-    void put(CatalogEntry definition) {
+    public void put(CatalogEntry definition) {
         definitions.put(key(definition.name.text()), definition);
     }
 
-    void remove(String name) {
+    public void remove(String name) {
         definitions.remove(key(name));
     }
 
     /** The keys of the queries' names. */
-    Set<String> queries() {
+    public Set<String> queries() {
         return Collections.unmodifiableSet(queries.keySet());
     }
 
@@ -187,18 +196,18 @@ public final class Catalog {
         queries.put(key(name), script);
     }
 
-    List<String> queriesOf(String script) {
+    public List<String> queriesOf(String script) {
         return queries.keySet().stream()
                 .filter(name -> script.equals(queries.get(name)))
                 .toList();
     }
 
-    Collection<SubmittedScript> deployed() {
+    public Collection<SubmittedScript> deployed() {
         return deployed.values();
     }
 
     /** An empty text takes a script away. */
-    void noteDeployed(SubmittedScript from) {
+    public void noteDeployed(SubmittedScript from) {
         if (from.script().text().isEmpty()) {
             deployed.remove(from.script().name());
         } else {
@@ -207,7 +216,7 @@ public final class Catalog {
     }
 
     /** Declares again on a definition what {@link #withdraw} gave for it. */
-    void redeclare(String name, List<SourcedStatement<Statement.Declare>> orphans) {
+    public void redeclare(String name, List<SourcedStatement<Statement.Declare>> orphans) {
         find(name).ifPresent(definition -> {
             var all = new ArrayList<>(definition.declarations);
             for (SourcedStatement<Statement.Declare> orphan : orphans) {
@@ -223,7 +232,7 @@ public final class Catalog {
     }
 
     /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */
-    Map<String, List<SourcedStatement<Statement.Declare>>> withdraw(String script) {
+    public Map<String, List<SourcedStatement<Statement.Declare>>> withdraw(String script) {
         var orphans = new HashMap<String, List<SourcedStatement<Statement.Declare>>>();
         for (CatalogEntry definition : definitions()) {
             List<SourcedStatement<Statement.Declare>> others = definition.declarations.stream()
@@ -240,7 +249,7 @@ public final class Catalog {
     }
 
     /** A stem and the first number with which no query has it. */
-    String unusedQueryName(String stem) {
+    public String unusedQueryName(String stem) {
         return IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> stem + number)
                 .filter(name -> !queries.containsKey(name))
@@ -249,31 +258,31 @@ public final class Catalog {
     }
 
     /** From now on, a script's SETs hold for it alone. */
-    void isolate(SubmittedScript script, List<Statement> statements, QueryEnvironment base) {
+    public void isolate(SubmittedScript script, List<Statement> statements, QueryEnvironment base) {
         isolated.put(script, new ScriptSettings(statements, defaults, base.settings()));
     }
 
     /** Has a script be isolated here if it is in another catalog. */
-    void isolateAsIn(Catalog other, SubmittedScript script) {
+    public void isolateAsIn(Catalog other, SubmittedScript script) {
         Optional.ofNullable(other.isolated.get(script)).ifPresent(own -> isolated.put(script, own));
     }
 
     /** Forgets that a script which comes again was isolated, and all those of which nothing is left. */
-    void pruneIsolated(SubmittedScript coming) {
+    public void pruneIsolated(SubmittedScript coming) {
         isolated.remove(coming);
         isolated.keySet().retainAll(written().map(SourcedStatement::from).collect(Collectors.toSet()));
     }
 
-    Options defaults() {
+    public Options defaults() {
         return defaults;
     }
 
-    boolean isIsolated(SubmittedScript script) {
+    public boolean isIsolated(SubmittedScript script) {
         return isolated.containsKey(script);
     }
 
     /** That of a query's statement. */
-    QueryEnvironment environmentAt(SourcedStatement<?> query, QueryEnvironment base) {
+    public QueryEnvironment environmentAt(SourcedStatement<?> query, QueryEnvironment base) {
         ScriptSettings own = isolated.get(query.from());
         return own == null ? base.under(settings) : own.at(query.index(), base);
     }
@@ -284,7 +293,7 @@ public final class Catalog {
      * @param reader null if no script uses it
      * @param readers the environment of the statement that uses it
      */
-    QueryEnvironment environmentOf(
+    public QueryEnvironment environmentOf(
             SourcedStatement<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
         if (written.from().equals(reader)) {
             return readers;
@@ -303,7 +312,7 @@ public final class Catalog {
     }
 
     /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
-    void set(SourcedStatement<Statement.Setting> set, QueryEnvironment base) {
+    public void set(SourcedStatement<Statement.Setting> set, QueryEnvironment base) {
         Options.Entry entry = set.statement().entry();
         Options filled = OptionVariables.fill(Options.NONE.with(entry), base.under(settings));
         EngineSettings.check(filled, base.plugins());
@@ -319,12 +328,12 @@ public final class Catalog {
         sets = all;
     }
 
-    List<SourcedStatement<Statement.Setting>> sets() {
+    public List<SourcedStatement<Statement.Setting>> sets() {
         return sets;
     }
 
     /** All the statements that it stands on. */
-    Stream<SourcedStatement<?>> written() {
+    public Stream<SourcedStatement<?>> written() {
         return Stream.<SourcedStatement<?>>concat(
                 definitions.values().stream()
                         .flatMap(definition -> Stream.<SourcedStatement<?>>concat(

@@ -10,19 +10,19 @@ import weir.api.problem.ScriptException;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Fills in {@code ${KEY}} in options, from the settings or else from the process's environment. */
-final class OptionVariables {
+public final class OptionVariables {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([\\w.]+)}");
 
     private OptionVariables() {}
 
-    static boolean isUsedIn(String text, String key) {
+    public static boolean isUsedIn(String text, String key) {
         return VARIABLE.matcher(text)
                 .results()
                 .anyMatch(variable -> variable.group(1).equalsIgnoreCase(key));
     }
 
     /** It also refuses a key that is given twice. Every option passes here, so this is where the session learns its secrets. */
-    static Options fill(Options options, QueryEnvironment environment) {
+    public static Options fill(Options options, QueryEnvironment environment) {
         var entries = new ArrayList<Options.Entry>();
         for (Options.Entry entry : options.entries()) {
             if (entries.stream().anyMatch(earlier -> earlier.key().equalsIgnoreCase(entry.key()))) {

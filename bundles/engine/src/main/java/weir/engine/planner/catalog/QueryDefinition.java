@@ -10,18 +10,18 @@ import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.plugins.UsedPlugins;
 import weir.engine.planner.select.SelectBinder;
-import weir.engine.runtime.load.QueryDeclarations;
 
 /** What a query was planned from: its statement, and the definitions and settings as they were then. */
 public final class QueryDefinition {
     private final SourcedStatement<Statement.CreateQuery> written;
     private final Catalog definitions;
 
-    QueryDefinition(SourcedStatement<Statement.CreateQuery> written, Catalog definitions) {
+    public QueryDefinition(SourcedStatement<Statement.CreateQuery> written, Catalog definitions) {
         this.written = written;
         this.definitions = definitions;
     }
@@ -72,15 +72,15 @@ public final class QueryDefinition {
         }
     }
 
-    SourcedStatement<Statement.CreateQuery> written() {
+    public SourcedStatement<Statement.CreateQuery> written() {
         return written;
     }
 
-    Select select() {
+    public Select select() {
         return written.statement().select();
     }
 
-    Catalog definitions() {
+    public Catalog definitions() {
         return definitions;
     }
 }

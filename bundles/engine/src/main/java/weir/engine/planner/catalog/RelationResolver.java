@@ -26,6 +26,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
@@ -34,11 +35,10 @@ import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.select.RelationNames;
 import weir.engine.planner.select.SelectBinder;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.shedding.SheddingDeclaration;
 
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
-final class RelationResolver implements RelationNames {
+public final class RelationResolver implements RelationNames {
     private final Catalog catalog;
     private final @Nullable SubmittedScript reader;
     private final QueryEnvironment environment;
@@ -69,7 +69,7 @@ final class RelationResolver implements RelationNames {
      * @param reader the script that names them, if any does
      * @param broken the keys of relations whose errors have been reported already
      */
-    RelationResolver(
+    public RelationResolver(
             Catalog catalog, @Nullable SubmittedScript reader, QueryEnvironment environment, Set<String> broken) {
         this.reader = reader;
         this.catalog = catalog;
@@ -79,7 +79,7 @@ final class RelationResolver implements RelationNames {
 
     @Override
     public Collection<String> known() {
-        return Stream.concat(catalog.names(kind -> !kind.equals(DefinitionBinder.SINK)).stream(), broken.stream())
+        return Stream.concat(catalog.names(kind -> !kind.equals(Catalog.SINK)).stream(), broken.stream())
                 .toList();
     }
 
@@ -96,7 +96,7 @@ final class RelationResolver implements RelationNames {
     }
 
     /** One for a query, whose streams get its own shedder. */
-    RelationResolver under(QueryDeclarations declarations, String query) {
+    public RelationResolver under(QueryDeclarations declarations, String query) {
         Options shedding = declarations.shedding();
         if (shedding == null) {
             return this;
@@ -110,12 +110,12 @@ final class RelationResolver implements RelationNames {
         return own;
     }
 
-    static boolean isShedding(SourcedStatement<Statement.Declare> written) {
+    public static boolean isShedding(SourcedStatement<Statement.Declare> written) {
         return written.statement().kind().is(SheddingDeclaration.KIND);
     }
 
     /** Whether one relation is built on another. One that no longer binds, for a broken ontology say, holds nothing up. */
-    boolean uses(Name user, Name used) {
+    public boolean uses(Name user, Name used) {
         try {
             return resolve(user).uses.contains(Catalog.key(used.text()));
         } catch (ScriptException unbound) {
@@ -124,7 +124,7 @@ final class RelationResolver implements RelationNames {
     }
 
     /** Forgets a relation that has changed, and all that are built on it. */
-    void forget(Name name) {
+    public void forget(Name name) {
         String key = Catalog.key(name.text());
         resolvedRelation.remove(key);
         resolvedRelation.values().removeIf(relation -> relation.uses.contains(key));

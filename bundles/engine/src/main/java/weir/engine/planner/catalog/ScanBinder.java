@@ -19,6 +19,8 @@ import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
@@ -26,8 +28,6 @@ import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.ArgumentBinder;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationForm;
-import weir.engine.runtime.intake.IntakeOptions;
-import weir.engine.runtime.source.SourceDefinition;
 
 /** Binds CREATE STREAM and CREATE TABLE, checking all that can be checked without opening anything. */
 final class ScanBinder {
@@ -41,7 +41,7 @@ final class ScanBinder {
 
     BoundRelation table(Statement.CreateTable table) {
         SourceDefinition source = source(table.name(), table.columns(), table.options());
-        if (!source.create(environment, IntakeOptions.OF_TABLES).isFinite()) {
+        if (!source.check(environment, true).isFinite()) {
             throw new ScriptException(
                     table.options().place(), "a table must end, and this source does not; use CREATE STREAM");
         }
@@ -53,7 +53,7 @@ final class ScanBinder {
 
     BoundRelation stream(Statement.CreateStream stream) {
         SourceDefinition source = withHeartbeat(source(stream.name(), stream.columns(), stream.options()));
-        Source made = source.create(environment, IntakeOptions.OF_STREAMS);
+        Source made = source.check(environment, false);
         boolean finite = made.isFinite();
         Schema schema = source.schema();
         Name orderBy = stream.orderBy();

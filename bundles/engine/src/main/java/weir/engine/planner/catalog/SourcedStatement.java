@@ -8,16 +8,16 @@ import weir.api.syntax.Statement;
  *
  * @param index among its script's statements, from 0
  */
-record SourcedStatement<S extends Statement>(S statement, SubmittedScript from, int index) {
-    String script() {
+public record SourcedStatement<S extends Statement>(S statement, SubmittedScript from, int index) {
+    public String script() {
         return from.script().name();
     }
 
-    Path folder() {
+    public Path folder() {
         return from.script().folder();
     }
 
-    <T extends Statement> SourcedStatement<T> as(Class<T> kind) {
+    public <T extends Statement> SourcedStatement<T> as(Class<T> kind) {
         return new SourcedStatement<>(kind.cast(statement), from, index);
     }
 }

@@ -28,7 +28,7 @@ public record SubmittedScript(Script script, Map<String, String> inputs) {
         inputs = Map.copyOf(inputs);
     }
 
-    List<Statement> statements(PluginSnapshot plugins, Options settings) {
+    public List<Statement> statements(PluginSnapshot plugins, Options settings) {
         if (script.text().length() > settings.size(ScriptFile.MAX_SIZE)) {
             throw new ScriptException(
                     start(),
@@ -54,7 +54,7 @@ public record SubmittedScript(Script script, Map<String, String> inputs) {
                 .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL));
     }
 
-    Place start() {
+    public Place start() {
         return new Place(script.name(), 1, 1, "");
     }
 

@@ -1,4 +1,4 @@
-/** What a session has declared, and the carrying out of a script's statements against it. */
+/** What a session has defined and declared, and the relation that a name stands for. */
 @NullMarked
 package weir.engine.planner.catalog;
 

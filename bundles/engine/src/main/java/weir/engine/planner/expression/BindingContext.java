@@ -45,7 +45,7 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
     @Override
     public final Expression.Literal evaluate(Expression constant) {
         Column value =
-                new RuntimeOperatorContext(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
+                new ExpressionCompiler(this).compile(constant, Schema.EMPTY).evaluate(Batch.at(0, List.of(), 1));
         return new Expression.Literal(value.value(0), constant.type());
     }
 

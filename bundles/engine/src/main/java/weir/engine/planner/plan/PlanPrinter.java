@@ -11,10 +11,10 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.source.SourceDefinition;
 
 /** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
 public final class PlanPrinter {
@@ -146,7 +146,7 @@ public final class PlanPrinter {
             return plugins.bundleOf(
                     ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
         }
-        WindowCall window = RequiredPlugins.windowOf(plan).orElse(null);
+        WindowCall window = StepWindows.of(plan).orElse(null);
         return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind())
                 + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
     }

@@ -9,9 +9,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.source.SinkDefinition;
 
 /**
  * A query that is ready to run.

@@ -1,4 +1,4 @@
-/** What becomes of a bound plan: it is rewritten, explained and stored. */
+/** What becomes of a bound plan: it is rewritten, compared and explained. */
 @NullMarked
 package weir.engine.planner.plan;
 

@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.subscription.SavedStreams;
 
 /** All that a session needs to go on. */

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
-import weir.engine.planner.catalog.StoredCatalog;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.stored.StoredCatalog;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.CheckpointRequests;
@@ -42,7 +42,7 @@ public final class Checkpointer {
     private final SessionDataFolder dataFolder;
     private final SharedSources shared;
     private final Warnings warnings;
-    private final QueryEnvironment environment;
+    private final RuntimeEnvironment environment;
     private final Function<CheckpointFiles.StoredCheckpoint, Checkpoint> read;
     private final SnapshotTaker snapshots;
     private final Thread thread = new Thread(this::run, "weir-checkpoints");
@@ -60,7 +60,7 @@ public final class Checkpointer {
     public Checkpointer(
             SessionDataFolder dataFolder,
             SharedSources shared,
-            QueryEnvironment environment,
+            RuntimeEnvironment environment,
             Options defaults,
             Supplier<SessionContents> contents,
             BiFunction<CheckpointFiles.StoredCheckpoint, StoredCatalog, Checkpoint> migration) {
@@ -70,7 +70,8 @@ public final class Checkpointer {
         this.environment = environment;
         follow(List.of(defaults));
         read = file -> {
-            var stored = StoredCatalog.of(file.sections().get(0), dataFolder.folder(), defaults, environment);
+            var stored = StoredCatalog.read(
+                    ChecksummedSections.reader(file.sections().get(0)), dataFolder.folder(), defaults, environment);
             return file.version() < ChecksummedSections.VERSION
                     ? migration.apply(file, stored)
                     : CheckpointManifest.read(file, stored);
@@ -102,7 +103,8 @@ public final class Checkpointer {
             }
             follow(last.storedCatalog().settingsInForce());
             var subscriptions = new SubscriptionRestorer(shared, last.streams());
-            RestoredSession restored = new JobRestorer(last, shared, supervisor).run(subscriptions, summarise);
+            RestoredSession restored =
+                    new JobRestorer(last, shared, supervisor, environment.resources()).run(subscriptions, summarise);
             subscriptions.discardUnread(dataFolder, warnings);
             return Optional.of(restored);
         } catch (InterruptedException stopped) {

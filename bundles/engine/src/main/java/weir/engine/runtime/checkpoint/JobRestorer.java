@@ -13,6 +13,7 @@ import weir.api.problem.RunException;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.runtime.context.SessionResources;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
@@ -25,8 +26,10 @@ final class JobRestorer {
     private final Checkpoint checkpoint;
     private final SharedSources shared;
     private final TaskSupervisor supervisor;
+    private final SessionResources resources;
 
-    JobRestorer(Checkpoint checkpoint, SharedSources shared, TaskSupervisor supervisor) {
+    JobRestorer(Checkpoint checkpoint, SharedSources shared, TaskSupervisor supervisor, SessionResources resources) {
+        this.resources = resources;
         this.checkpoint = checkpoint;
         this.shared = shared;
         this.supervisor = supervisor;
@@ -57,7 +60,7 @@ final class JobRestorer {
     }
 
     private RunningQuery queryOf(SavedQuery saved) {
-        var query = new RunningQuery(saved.storedPlan().query(), saved.id());
+        var query = new RunningQuery(saved.storedPlan().query(), resources, saved.id());
         query.restore(saved.outputs());
         switch (saved.state()) {
             case PAUSED -> query.pause();

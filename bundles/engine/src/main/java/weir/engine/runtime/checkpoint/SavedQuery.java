@@ -3,7 +3,7 @@ package weir.engine.runtime.checkpoint;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import weir.api.engine.Query;
-import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.subscription.SavedSubscription;

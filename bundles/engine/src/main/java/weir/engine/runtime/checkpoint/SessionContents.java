@@ -3,7 +3,7 @@ package weir.engine.runtime.checkpoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.StoredCatalog;
+import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.task.TaskThread;
 

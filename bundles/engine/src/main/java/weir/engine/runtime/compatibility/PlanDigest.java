@@ -22,7 +22,7 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.time.TimeAmount;
-import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.planner.endpoint.SourceDefinition;
 
 /** Works out the digests of a plan and its steps. They are stored, so what goes into them must never change. */
 final class PlanDigest {

@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
@@ -22,7 +22,7 @@ public final class ExchangeInputNode extends GraphNode {
     private long[] marks = {};
     private long watermark = EventTime.BEGINNING;
 
-    ExchangeInputNode(Plan plan, QueryEnvironment environment) {
+    ExchangeInputNode(Plan plan, RuntimeEnvironment environment) {
         super(plan, environment);
         binding = new PluginBinding(environment, List.of());
     }

@@ -13,16 +13,16 @@ import weir.api.operator.Output;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
 /** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
 public abstract class GraphNode implements Output {
     private final Plan plan;
-    private final QueryEnvironment environment;
+    private final RuntimeEnvironment environment;
     private final int batchSize;
     private final boolean alwaysAwaited;
     private final List<Output> readers = new ArrayList<>();
@@ -31,7 +31,7 @@ public abstract class GraphNode implements Output {
     private long weighed;
     private final AtomicLong given = new AtomicLong();
 
-    GraphNode(Plan plan, QueryEnvironment environment) {
+    GraphNode(Plan plan, RuntimeEnvironment environment) {
         this.plan = plan;
         this.environment = environment;
         batchSize = environment.batchSize();
@@ -94,7 +94,7 @@ public abstract class GraphNode implements Output {
         return plan;
     }
 
-    public final QueryEnvironment environment() {
+    public final RuntimeEnvironment environment() {
         return environment;
     }
 

@@ -6,8 +6,8 @@ import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 
 /** The batch that a source has read, and how many of its rows and losses the graph has been given. */
 final class InputCursor {

@@ -15,7 +15,7 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Plan;
 import weir.engine.planner.plan.SharedStepKey;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.query.NodeConsumer;
 
@@ -42,7 +42,7 @@ public final class OperatorGraph {
      * @param isRemote tells the steps that run elsewhere, each of which gets an {@link ExchangeInputNode}
      */
     public Map<Plan, GraphNode> add(
-            List<Plan> steps, Predicate<Plan> isRemote, QueryEnvironment environment, NodeConsumer consumer) {
+            List<Plan> steps, Predicate<Plan> isRemote, RuntimeEnvironment environment, NodeConsumer consumer) {
         steps.stream()
                 .filter(isRemote)
                 .forEach(step ->
@@ -60,7 +60,7 @@ public final class OperatorGraph {
      */
     Map<Plan, GraphNode> nodesFor(
             List<Plan> steps,
-            QueryEnvironment environment,
+            RuntimeEnvironment environment,
             Function<Plan, OrderedInput> inputOf,
             Consumer<OperatorNode> prepare) {
         Map<String, String> settings = environment.settings().toMap();
@@ -86,7 +86,7 @@ public final class OperatorGraph {
     }
 
     /** Connects those of the nodes that are new, and has all of them work for a consumer. */
-    void connect(Collection<GraphNode> own, QueryEnvironment environment, NodeConsumer consumer) {
+    void connect(Collection<GraphNode> own, RuntimeEnvironment environment, NodeConsumer consumer) {
         Map<String, String> settings = environment.settings().toMap();
         for (GraphNode node : own) {
             node.queries().add(consumer);

@@ -11,12 +11,12 @@ import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
-import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.planner.plan.RequiredPlugins;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RequiredPlugins;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.load.SheddingMonitor;
 
 /** The operator of one node, or its state while a plug-in that it needs is missing. It makes the operator anew as plug-ins come and go. */
@@ -42,7 +42,7 @@ final class OperatorInstance {
         binding = new PluginBinding(node.environment(), RequiredPlugins.ofStep(node.plan()));
     }
 
-    static OperatorKind kindOf(Plan plan, QueryEnvironment environment) {
+    static OperatorKind kindOf(Plan plan, RuntimeEnvironment environment) {
         return environment.plugins().required(ExtensionPoint.OPERATOR, plan.kind());
     }
 

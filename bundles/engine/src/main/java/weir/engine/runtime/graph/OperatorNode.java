@@ -19,8 +19,8 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.ShedRowCounter;
 import weir.engine.runtime.load.SheddingMonitor;
@@ -50,7 +50,7 @@ final class OperatorNode extends GraphNode {
     /** @param weigh fails the queries that read a step, if their state is too large */
     OperatorNode(
             Plan plan,
-            QueryEnvironment environment,
+            RuntimeEnvironment environment,
             List<GraphNode> inputs,
             StallMonitor monitor,
             Consumer<GraphNode> weigh) {

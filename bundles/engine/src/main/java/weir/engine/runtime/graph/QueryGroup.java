@@ -13,17 +13,17 @@ import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.intake.IntakeOptions;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
@@ -54,8 +54,9 @@ public final class QueryGroup {
                         query,
                         planned,
                         nodesFor(
+                                query,
                                 planned,
-                                scan -> inputOf(Scan.of(scan), planned.environment(), shared, inherited),
+                                scan -> inputOf(Scan.of(scan), query.environment(), shared, inherited),
                                 fresh -> {}));
             } catch (RuntimeException | LinkageError failure) {
                 query.fail(FailureMessages.explain(failure, "starting " + query.name()));
@@ -72,13 +73,14 @@ public final class QueryGroup {
             Map<Plan, StepId> ids = StepId.ofSteps(planned.plan());
             states.requireSteps(query.name(), planned.plan().steps(), ids);
             List<GraphNode> own = nodesFor(
+                    query,
                     planned,
                     scan -> {
                         Supplier<SavedSubscription> subscription =
                                 states.nodeOf(scan, ids).subscription();
                         return subscription == null
-                                ? OrderedInput.of(Scan.of(scan), planned.environment())
-                                : subscriptions.subscription(subscription.get(), Scan.of(scan), planned.environment());
+                                ? OrderedInput.of(Scan.of(scan), query.environment())
+                                : subscriptions.subscription(subscription.get(), Scan.of(scan), query.environment());
                     },
                     fresh -> {});
             states.restoreInto(own.stream().filter(restored::add).toList(), ids);
@@ -264,7 +266,7 @@ public final class QueryGroup {
         List<SourceNode> known = List.copyOf(sourceNodes());
         List<GraphNode> own;
         try {
-            own = nodesFor(next, scan -> furtherTable(Scan.of(scan), next.environment()), transfer::prepare);
+            own = nodesFor(query, next, scan -> furtherTable(Scan.of(scan), query.environment()), transfer::prepare);
         } catch (RuntimeException refusal) {
             retireUnread();
             sourceNodes().retainAll(known);
@@ -278,7 +280,7 @@ public final class QueryGroup {
         graph.advance();
     }
 
-    private static OrderedInput furtherTable(Scan table, QueryEnvironment environment) {
+    private static OrderedInput furtherTable(Scan table, RuntimeEnvironment environment) {
         if (IntakeOptions.refreshOf(SourceDefinition.of(table).options()).isPresent()) {
             throw new RunException("it would have to begin to follow the table " + table.name());
         }
@@ -286,7 +288,7 @@ public final class QueryGroup {
     }
 
     private static OrderedInput inputOf(
-            Scan scan, QueryEnvironment environment, SharedSources shared, List<StreamSubscription> inherited) {
+            Scan scan, RuntimeEnvironment environment, SharedSources shared, List<StreamSubscription> inherited) {
         return scan.finite()
                 ? OrderedInput.of(scan, environment)
                 : inherited.stream()
@@ -296,15 +298,18 @@ public final class QueryGroup {
     }
 
     private List<GraphNode> nodesFor(
-            PlannedQuery planned, Function<Plan, OrderedInput> inputOf, Consumer<OperatorNode> prepare) {
-        return List.copyOf(graph.nodesFor(planned.plan().steps(), planned.environment(), inputOf, prepare)
+            RunningQuery query,
+            PlannedQuery planned,
+            Function<Plan, OrderedInput> inputOf,
+            Consumer<OperatorNode> prepare) {
+        return List.copyOf(graph.nodesFor(planned.plan().steps(), query.environment(), inputOf, prepare)
                 .values());
     }
 
     private void connect(RunningQuery query, PlannedQuery planned, List<GraphNode> own) {
         var subgraph = new QuerySubgraph(query, planned, own, graph.monitor());
         subgraph.connect(planned);
-        graph.connect(own, planned.environment(), query);
+        graph.connect(own, query.environment(), query);
         subgraphs.put(query, subgraph);
     }
 }

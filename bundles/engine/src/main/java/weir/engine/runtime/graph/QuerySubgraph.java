@@ -19,10 +19,11 @@ import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.QueryStatistics;
 import weir.engine.runtime.query.RunningQuery;
@@ -68,7 +69,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
                 .map(SourceNode.class::cast)
                 .toList();
         maxState = EngineSettings.maxState(planned.environment().settings(), planned.isLive());
-        heap = planned.environment().heap();
+        heap = query.environment().heap();
         hasSink = planned.sink() != null;
         load = new QueryLoad(
                 QueryDeclarations.of(planned.plan()),
@@ -123,14 +124,15 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
      */
     List<StreamSubscription> retire(PlannedQuery successor) {
         var passed = new ArrayList<StreamSubscription>();
+        RuntimeEnvironment environment = query.environment().over(successor.environment());
         for (SourceNode sourceNode : sourceNodes) {
             if (sourceNode.isActive()
                     && sourceNode
                             .subscription()
-                            .filter(subscription -> successor.scans().stream()
-                                    .anyMatch(scan -> subscription.serves(scan, successor.environment())))
+                            .filter(subscription ->
+                                    successor.scans().stream().anyMatch(scan -> subscription.serves(scan, environment)))
                             .isPresent()) {
-                passed.add(sourceNode.passTo(successor.environment()));
+                passed.add(sourceNode.passTo(environment));
             }
         }
         countDiscarded();

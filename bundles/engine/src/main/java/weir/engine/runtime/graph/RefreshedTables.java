@@ -17,8 +17,8 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.support.rows.RowBuffer;
 

@@ -22,11 +22,11 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.StreamLoad;
 import weir.engine.runtime.shedding.SheddingSpec;
@@ -56,7 +56,7 @@ public final class SourceNode extends GraphNode {
     /** The rows of a table in a graph where one is refreshed. */
     private @Nullable RowBuffer kept;
 
-    SourceNode(Plan plan, QueryEnvironment environment, OrderedInput orderedInput, StallMonitor monitor) {
+    SourceNode(Plan plan, RuntimeEnvironment environment, OrderedInput orderedInput, StallMonitor monitor) {
         super(plan, environment);
         scan = Scan.of(plan);
         this.orderedInput = orderedInput;
@@ -116,7 +116,7 @@ public final class SourceNode extends GraphNode {
     }
 
     /** Gives up its live stream, with the rows that it has not read. */
-    StreamSubscription passTo(QueryEnvironment successor) {
+    StreamSubscription passTo(RuntimeEnvironment successor) {
         StreamSubscription subscription = subscription().orElseThrow();
         subscription.passTo(successor, cursor.rest(), watermark);
         detached = true;

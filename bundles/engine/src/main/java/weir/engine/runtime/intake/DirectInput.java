@@ -15,7 +15,14 @@ import weir.api.io.Records;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.reader.SourceReader;
+import weir.engine.runtime.intake.watermark.WatermarkTracker;
+import weir.engine.runtime.intake.watermark.WrongClockFilter;
 
 /** Delivers rows as they are read: those of a table, of a stream with a SLACK, or of one that is stamped on arrival. */
 final class DirectInput implements OrderedInput {
@@ -34,7 +41,7 @@ final class DirectInput implements OrderedInput {
 
     private boolean dry;
 
-    DirectInput(Scan scan, SourceReader reader, QueryEnvironment environment) {
+    DirectInput(Scan scan, SourceReader reader, RuntimeEnvironment environment) {
         this.scan = scan;
         this.reader = reader;
         tracker = new WatermarkTracker(scan, reader);

@@ -7,13 +7,16 @@ import weir.api.algebra.Scan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.reader.SourceReader;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
 public interface OrderedInput extends Closeable {
     /** One with a source of its own. */
-    static OrderedInput of(Scan scan, QueryEnvironment readers) {
-        QueryEnvironment environment = TimeZoneOverride.of(scan, readers);
+    static OrderedInput of(Scan scan, RuntimeEnvironment readers) {
+        RuntimeEnvironment environment = readers.over(TimeZoneOverride.of(scan, readers));
         var reader = new SourceReader(scan, environment);
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;
         return sorted ? new SortedInput(scan, reader, environment) : new DirectInput(scan, reader, environment);

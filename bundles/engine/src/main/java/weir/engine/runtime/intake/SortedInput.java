@@ -23,7 +23,13 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.RejectedRow;
+import weir.engine.runtime.intake.batch.ValidatedRecords;
+import weir.engine.runtime.intake.reader.SourceReader;
+import weir.engine.runtime.intake.watermark.WatermarkTracker;
 import weir.engine.runtime.sort.ExternalSorter;
 import weir.engine.runtime.sort.SortedRowReader;
 
@@ -58,7 +64,7 @@ final class SortedInput implements OrderedInput {
 
     private record SortedReaders(SortedRowReader rows, SortedRowReader losses) {}
 
-    SortedInput(Scan scan, SourceReader reader, QueryEnvironment environment) {
+    SortedInput(Scan scan, SourceReader reader, RuntimeEnvironment environment) {
         name = scan.name();
         this.reader = reader;
         tracker = new WatermarkTracker(scan, reader);

@@ -1,4 +1,4 @@
-/** The one door for rows: it gives them their times, keeps the watermark, and turns each row that it refuses into a loss. */
+/** Gives the rows of a stream or a table in the order in which the graph takes them. */
 @NullMarked
 package weir.engine.runtime.intake;
 

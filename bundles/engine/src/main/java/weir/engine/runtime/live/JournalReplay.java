@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.state.StateReader;
 import weir.api.time.EventTime;
-import weir.engine.runtime.intake.UnreadRows;
+import weir.engine.runtime.intake.batch.UnreadRows;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.Journal;
 

@@ -21,7 +21,6 @@ import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.RunException;
-import weir.engine.runtime.source.BufferingSource;
 import weir.engine.runtime.store.Journal;
 
 /** A receiver as a source. */

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Query;
 import weir.api.plugin.Options;
+import weir.engine.planner.plan.QueryDeclarations;
 
 /** How one query stands under its load. Any thread may ask. */
 public final class QueryLoad {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import weir.api.algebra.Scan;
 import weir.api.plugin.Options;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.RuntimeEnvironment;
 
 /**
  * The columns that tell a stream's senders apart. They are no part of its plan, since a stream is the same whatever is declared on it: a
@@ -18,7 +18,7 @@ public final class LeafColumns {
     private LeafColumns() {}
 
     /** The settings for the tasks that read these streams. */
-    public static Options travelling(List<Scan> scans, QueryEnvironment environment) {
+    public static Options travelling(List<Scan> scans, RuntimeEnvironment environment) {
         Map<String, String> settings = new TreeMap<>(environment.settings().toMap());
         for (Scan scan : scans) {
             List<String> names = environment.statistics().leafColumns(scan.name());
@@ -29,7 +29,7 @@ public final class LeafColumns {
         return Options.of(settings);
     }
 
-    static int[] of(Scan scan, QueryEnvironment environment) {
+    static int[] of(Scan scan, RuntimeEnvironment environment) {
         String travelled = environment.settings().toMap().get(settingOf(scan));
         List<String> names = travelled != null
                 ? List.of(travelled.split("\0"))

@@ -21,10 +21,10 @@ import weir.api.io.Records;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.syntax.ColumnDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.live.RecordsCodec;
 import weir.engine.runtime.source.OpenSource;
-import weir.engine.runtime.source.SourceDefinition;
 
 /**
  * A supply's records, with the times of an hour that comes twice resolved where their order allows. A finite stream waits for the end of
@@ -52,7 +52,7 @@ public final class RepeatedHourResolver {
 
     private final Scan scan;
     private final OpenSource openSource;
-    private final QueryEnvironment environment;
+    private final RuntimeEnvironment environment;
     private final int timeColumn;
     private final int[] sentColumns;
     private final RepeatedHourTracker tracker;
@@ -60,7 +60,7 @@ public final class RepeatedHourResolver {
     private boolean resolves = true;
     private boolean hasMetGuess;
 
-    public RepeatedHourResolver(Scan scan, OpenSource openSource, QueryEnvironment environment) {
+    public RepeatedHourResolver(Scan scan, OpenSource openSource, RuntimeEnvironment environment) {
         this.scan = scan;
         this.openSource = openSource;
         this.environment = environment;

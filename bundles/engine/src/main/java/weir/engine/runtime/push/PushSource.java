@@ -17,7 +17,7 @@ import weir.api.io.Inlet;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.time.EventTime;
-import weir.engine.runtime.source.BufferingSource;
+import weir.engine.runtime.live.BufferingSource;
 
 /** A short queue between a program and its job. Single rows share a place in it, and can be read as soon as they are there. */
 final class PushSource implements Source, Inlet, BufferingSource {

@@ -11,15 +11,16 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.FailureMessages;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.sink.PendingCommits;
 import weir.engine.runtime.sink.RefusedRow;
 import weir.engine.runtime.sink.SinkColumns;
 import weir.engine.runtime.sink.SinkConnection;
 import weir.engine.runtime.sink.SinkLock;
 import weir.engine.runtime.sink.SinkWriter;
-import weir.engine.runtime.source.SinkDefinition;
 import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.store.DurableFiles;
 
@@ -36,6 +37,7 @@ final class BufferedSinkOutput implements SinkOutput {
     private static final int PAUSE_PER_COST = 10;
 
     private final PlannedQuery query;
+    private final RuntimeEnvironment environment;
     private final SinkColumns columns;
     private final @Nullable CheckpointRequests requests;
     private final DroppedRows dropped;
@@ -54,11 +56,13 @@ final class BufferedSinkOutput implements SinkOutput {
     /** @param requests null if there are no checkpoints */
     BufferedSinkOutput(
             PlannedQuery query,
+            RuntimeEnvironment environment,
             SinkDefinition definition,
             boolean live,
             @Nullable CheckpointRequests requests,
             DroppedRows dropped) {
         this.query = query;
+        this.environment = environment;
         this.requests = requests;
         this.dropped = dropped;
         columns = SinkColumns.of(query);
@@ -67,7 +71,7 @@ final class BufferedSinkOutput implements SinkOutput {
     }
 
     private SinkWriter writerFor(SinkDefinition definition, boolean live) {
-        return new SinkWriter(new SinkConnection(definition, query.environment(), live), commits, columns, requests);
+        return new SinkWriter(new SinkConnection(definition, environment, live), commits, columns, requests);
     }
 
     @Override
@@ -298,7 +302,7 @@ final class BufferedSinkOutput implements SinkOutput {
 
     private void count(RefusedRow refusedRow) {
         dropped.add(Loss.Reason.REFUSED, 1, refusedRow.reason(), refusedRow.row());
-        query.environment()
+        environment
                 .warnings()
                 .warn(
                         "rows that " + name() + " refused",
@@ -316,6 +320,6 @@ final class BufferedSinkOutput implements SinkOutput {
     }
 
     private void tell(String message) {
-        query.environment().warnings().tell(message);
+        environment.warnings().tell(message);
     }
 }

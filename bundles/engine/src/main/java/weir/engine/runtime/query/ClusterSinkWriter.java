@@ -6,9 +6,10 @@ import weir.api.engine.Query;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.CheckpointRequests;
 
 /** A sink on a cluster, where the host says when a checkpoint stands. */
@@ -19,8 +20,10 @@ public final class ClusterSinkWriter {
     private boolean wanted;
 
     /** @param lazy whether it is one of many, and so is opened only once it has a row */
-    public ClusterSinkWriter(PlannedQuery query, SinkDefinition definition, boolean live, boolean lazy) {
-        sinkOutput = new BufferedSinkOutput(query, definition, live, new CheckpointRequests(), new DroppedRows());
+    public ClusterSinkWriter(
+            PlannedQuery query, RuntimeEnvironment environment, SinkDefinition definition, boolean live, boolean lazy) {
+        sinkOutput = new BufferedSinkOutput(
+                query, environment, definition, live, new CheckpointRequests(), new DroppedRows());
         wanted = !lazy;
     }
 

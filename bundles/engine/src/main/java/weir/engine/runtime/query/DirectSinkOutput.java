@@ -3,10 +3,11 @@ package weir.engine.runtime.query;
 import java.io.IOException;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.sink.SinkColumns;
 import weir.engine.runtime.sink.SinkConnection;
-import weir.engine.runtime.source.SinkDefinition;
 
 /** Writes the results of a finite query with no data folder as they come, and commits at each lull. */
 final class DirectSinkOutput implements SinkOutput {
@@ -15,9 +16,9 @@ final class DirectSinkOutput implements SinkOutput {
     private boolean uncommitted;
     private boolean committed;
 
-    DirectSinkOutput(PlannedQuery query, SinkDefinition definition) {
+    DirectSinkOutput(PlannedQuery query, RuntimeEnvironment environment, SinkDefinition definition) {
         this.query = query;
-        connection = new SinkConnection(definition, query.environment(), false);
+        connection = new SinkConnection(definition, environment, false);
     }
 
     @Override

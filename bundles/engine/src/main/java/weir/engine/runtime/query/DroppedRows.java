@@ -12,7 +12,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 
 /** Counts the rows that one query has set aside, and keeps the latest. Any thread may call it. */
 public final class DroppedRows {

@@ -5,13 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.SessionDataFolder;
 
 /** Where a query's results and state are put: its sink and its data folder, either of which it may lack. */
 final class QueryDestination {
     private final PlannedQuery planned;
+    private final RuntimeEnvironment environment;
     private final DroppedRows dropped;
     private final @Nullable SessionDataFolder dataFolder;
     private volatile @Nullable SinkOutput sinkOutput;
@@ -22,19 +24,27 @@ final class QueryDestination {
     private volatile boolean leftToCheckpoint;
     private volatile boolean inherited;
 
-    QueryDestination(PlannedQuery planned, DroppedRows dropped) {
+    QueryDestination(PlannedQuery planned, RuntimeEnvironment environment, DroppedRows dropped) {
+        this.environment = environment;
         this.planned = planned;
         this.dropped = dropped;
-        dataFolder = planned.environment().dataFolder().orElse(null);
+        dataFolder = environment.dataFolder().orElse(null);
         SinkDefinition sink = planned.sink();
         if (sink != null) {
-            sinkOutput = dataFolder != null || planned.isLive() ? defer(sink) : new DirectSinkOutput(planned, sink);
+            sinkOutput = dataFolder != null || planned.isLive()
+                    ? defer(sink)
+                    : new DirectSinkOutput(planned, environment, sink);
         }
     }
 
     private BufferedSinkOutput defer(SinkDefinition sink) {
         var made = new BufferedSinkOutput(
-                planned, sink, planned.isLive(), dataFolder == null ? null : dataFolder.requests(), dropped);
+                planned,
+                environment,
+                sink,
+                planned.isLive(),
+                dataFolder == null ? null : dataFolder.requests(),
+                dropped);
         sinkOutput = made;
         deferred = made;
         return made;

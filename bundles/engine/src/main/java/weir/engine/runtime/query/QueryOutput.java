@@ -8,10 +8,10 @@ import weir.api.engine.Query;
 import weir.api.io.Encoder;
 import weir.api.io.Format;
 import weir.api.plugin.Options;
+import weir.engine.planner.endpoint.UnconnectedEndpoint;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.source.DeclaredEndpoint;
 
 /** One of the places where a query's rows go. */
 interface QueryOutput {
@@ -81,7 +81,7 @@ interface QueryOutput {
             QueryEnvironment environment = query.environment();
             Format chosen = environment.plugins().required(ExtensionPoint.FORMAT, format);
             options.check(chosen.describe().parameters());
-            var endpoint = new DeclaredEndpoint(environment, query.name(), options, Path.of(""));
+            var endpoint = new UnconnectedEndpoint(environment, query.name(), options, Path.of(""));
             return new PrintedOutput(chosen.encoder(endpoint, query.plan().schema(), out));
         }
 

@@ -14,9 +14,9 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.store.SpillingQueue;
 
 /** The outputs of one query, and the rows that wait for them while it is paused. */
@@ -57,7 +57,7 @@ final class QueryOutputs {
      * @param fail is told of an output that throws, and closes them all
      * @param onLost is told why held rows cannot be read back, and of how many
      */
-    QueryOutputs(QueryEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
+    QueryOutputs(RuntimeEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
         held = environment.newQueue(ROWS, onLost);
         this.fail = fail;
     }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.context.PluginBinding;
 
 /** What the running steps behind a query tell of themselves. Any thread may ask. */
 public interface QueryStatistics {

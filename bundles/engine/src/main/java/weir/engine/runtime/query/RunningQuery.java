@@ -26,13 +26,15 @@ import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.secret.SessionSecrets;
-import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.SessionResources;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionEnd;
@@ -40,6 +42,7 @@ import weir.engine.runtime.subscription.SubscriptionEnd;
 /** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
 public final class RunningQuery implements Query, NodeConsumer {
     private final long id;
+    private final RuntimeEnvironment environment;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
     private final long maxBacklog;
     private final QueryOutputs outputs;
@@ -53,18 +56,19 @@ public final class RunningQuery implements Query, NodeConsumer {
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
-    public RunningQuery(PlannedQuery planned) {
-        this(planned, ThreadLocalRandom.current().nextLong());
+    public RunningQuery(PlannedQuery planned, SessionResources resources) {
+        this(planned, resources, ThreadLocalRandom.current().nextLong());
     }
 
     /** @param id tells it from all others in checkpoints */
-    public RunningQuery(PlannedQuery planned, long id) {
+    public RunningQuery(PlannedQuery planned, SessionResources resources, long id) {
         this.planned = planned;
         this.id = id;
-        outputs = new QueryOutputs(planned.environment(), this::fail, this::missResults);
-        maxBacklog = planned.environment().settings().size(EngineSettings.MAX_BACKLOG);
-        life = new QueryLifecycle(outputs, planned.environment().secrets());
-        destination = new QueryDestination(planned, dropped);
+        environment = new RuntimeEnvironment(planned.environment(), resources);
+        outputs = new QueryOutputs(environment, this::fail, this::missResults);
+        maxBacklog = environment.settings().size(EngineSettings.MAX_BACKLOG);
+        life = new QueryLifecycle(outputs, environment.secrets());
+        destination = new QueryDestination(planned, environment, dropped);
     }
 
     /** @param wake wakes whoever must act on a stop, a pause or a resumption */
@@ -113,7 +117,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public ZoneId zone() {
-        return planned.environment().zone();
+        return environment.zone();
     }
 
     @Override
@@ -194,7 +198,7 @@ public final class RunningQuery implements Query, NodeConsumer {
                     where);
             dropped.add(Loss.Reason.DISCARDED, rows, why, "");
             if (planned.sink() != null) {
-                planned.environment().warnings().tell(why);
+                environment.warnings().tell(why);
             }
         }
     }
@@ -257,7 +261,7 @@ public final class RunningQuery implements Query, NodeConsumer {
         pauseAsked = wanted;
         onAsked.run();
         if (isRunning() && status().state() != State.PLANNED) {
-            planned.environment().awaitCheckpoint();
+            environment.awaitCheckpoint();
         }
     }
 
@@ -288,6 +292,10 @@ public final class RunningQuery implements Query, NodeConsumer {
     @Override
     public Plan plan() {
         return planned.plan();
+    }
+
+    public RuntimeEnvironment environment() {
+        return environment;
     }
 
     public PlannedQuery planned() {
@@ -362,7 +370,9 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** What a query that begins anew goes on from. Any thread may ask. */
     public SavedOutputs unbegun() {
-        return (destination.hasLiveResults() && planned.sink() != null ? this : new RunningQuery(planned, id))
+        return (destination.hasLiveResults() && planned.sink() != null
+                        ? this
+                        : new RunningQuery(planned, environment.resources(), id))
                 .save(action -> {});
     }
 
@@ -466,7 +476,7 @@ public final class RunningQuery implements Query, NodeConsumer {
         if (revises()) {
             fail(new RunException(news + "; create it again"));
         } else {
-            planned.environment().warnings().warn("results that " + name() + " has lost", news);
+            environment.warnings().warn("results that " + name() + " has lost", news);
         }
     }
 
@@ -515,7 +525,7 @@ public final class RunningQuery implements Query, NodeConsumer {
     }
 
     private SessionSecrets secrets() {
-        return planned.environment().secrets();
+        return environment.secrets();
     }
 
     /** The interrupt that woke its thread must not break the writes. */
@@ -533,7 +543,7 @@ public final class RunningQuery implements Query, NodeConsumer {
                 drainHeldResults();
             }
             statistics = statistics.remains();
-            outputs.close(last, planned.environment().warnings());
+            outputs.close(last, environment.warnings());
             over.complete(true);
         }
     }

@@ -4,8 +4,8 @@ import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
+import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.runtime.load.QualityOfService;
-import weir.engine.runtime.load.QueryDeclarations;
 import weir.engine.runtime.stats.StatsKind;
 import weir.engine.runtime.stats.StatsTransport;
 

@@ -11,7 +11,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.runtime.context.RuntimeOperatorContext;
 
 /** Runs the first step of {@link SheddingSteps}. */
 final class ShedSelectionKind implements OperatorKind {

@@ -29,8 +29,8 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.planner.expression.RuntimeOperatorContext;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.load.SheddingMonitor;
 
 /** Asks the controller for the share and the shedder for the rows, and adds each row's chance. */

@@ -15,7 +15,7 @@ import weir.api.load.Shedder;
 import weir.api.plan.Plan;
 import weir.api.time.Span;
 import weir.api.time.TimeAmount;
-import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
@@ -28,7 +28,7 @@ public final class SheddingWindowFinder {
 
     /** The lengths of the time windows in a plan that have a stream's rows. */
     private static Stream<TimeAmount> lengthsOver(String stream, Plan plan, QueryEnvironment environment) {
-        var context = new RuntimeOperatorContext(environment);
+        var context = new ExpressionCompiler(environment);
         var lengths = new ArrayList<TimeAmount>();
         for (Plan step : plan.steps()) {
             WindowCall window = step.is(WindowStep.KIND) && WindowStep.of(step).shape() == WindowStep.Shape.TIMED

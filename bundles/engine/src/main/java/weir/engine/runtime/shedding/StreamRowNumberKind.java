@@ -11,7 +11,7 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.load.InputLoadGauge;
 
 /** Gives each row its number in the stream, which is the same for every query, whenever that started. */

@@ -5,8 +5,7 @@ import java.util.UUID;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.intake.batch.InputBatch;
 import weir.support.rows.RowBuffer;
 
 /** The results of one commit. {@link PendingCommits} guards what changes in it. */
@@ -51,7 +50,7 @@ final class CommitBatch {
         out.writeString(id.toString());
         columns.write(out);
         out.writeInt(done);
-        ChecksummedSections.writeList(out, refusedRows, refusedRow -> {
+        out.writeList(refusedRows, refusedRow -> {
             out.writeString(refusedRow.reason());
             out.writeString(refusedRow.row());
         });
@@ -60,8 +59,7 @@ final class CommitBatch {
     static CommitBatch read(StateReader in, List<Batch> batches) {
         var commitBatch = new CommitBatch(UUID.fromString(in.readString()), SinkColumns.read(in), batches);
         commitBatch.done = in.readInt();
-        commitBatch.refusedRows =
-                ChecksummedSections.readList(in, () -> new RefusedRow(in.readString(), in.readString()));
+        commitBatch.refusedRows = in.readList(() -> new RefusedRow(in.readString(), in.readString()));
         return commitBatch;
     }
 }

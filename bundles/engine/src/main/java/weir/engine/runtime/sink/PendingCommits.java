@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 
@@ -113,8 +113,7 @@ public final class PendingCommits {
         seal();
         ChecksummedSections.writeOptional(
                 out, mark == null ? null : mark.prepared().array());
-        ChecksummedSections.writeList(
-                out, sealed, commitBatch -> ChecksummedSections.writeList(out, commitBatch.batches, out::writeBatch));
+        out.writeList(sealed, commitBatch -> out.writeList(commitBatch.batches, out::writeBatch));
         sealed.forEach(commitBatch -> commitBatch.write(out));
         if (mark != null) {
             mark.columns().write(out);
@@ -128,8 +127,7 @@ public final class PendingCommits {
 
     public synchronized void restore(StateReader in) {
         byte[] prepared = ChecksummedSections.readOptional(in);
-        List<List<Batch>> rows =
-                ChecksummedSections.readList(in, () -> ChecksummedSections.readList(in, in::readBatch));
+        List<List<Batch>> rows = in.readList(() -> in.readList(in::readBatch));
         boolean isFormatOne = in.isAtEnd();
         for (List<Batch> batches : rows) {
             CommitBatch commitBatch = isFormatOne

@@ -6,7 +6,6 @@ import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /**
  * What a sink is made for. Results keep theirs when their query is edited.
@@ -20,13 +19,12 @@ public record SinkColumns(Schema schema, boolean revises) {
 
     static SinkColumns read(StateReader in) {
         return new SinkColumns(
-                new Schema(ChecksummedSections.readList(
-                        in, () -> new Field(in.readString(), Type.valueOf(in.readString())))),
+                new Schema(in.readList(() -> new Field(in.readString(), Type.valueOf(in.readString())))),
                 in.readBoolean());
     }
 
     void write(StateWriter out) {
-        ChecksummedSections.writeList(out, schema.fields(), field -> {
+        out.writeList(schema.fields(), field -> {
             out.writeString(field.name());
             out.writeString(field.type().name());
         });

@@ -7,25 +7,27 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Sink;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginBinding;
 import weir.engine.planner.plugins.PluginReference;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.source.DeclaredEndpoint;
-import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.source.RuntimeEndpoint;
 
 /** The sink of one definition, which is made anew after a failure, for other columns, and when its plug-ins are swapped. */
 public final class SinkConnection {
     private final SinkDefinition definition;
-    private final QueryEnvironment environment;
+    private final RuntimeEnvironment environment;
     private final boolean live;
     private final PluginBinding binding;
-    private volatile SinkDefinition.@Nullable CreatedSink createdSink;
+    private volatile @Nullable SinkWithEndpoint createdSink;
     private volatile boolean givenUp;
     private volatile boolean recalled;
 
+    private record SinkWithEndpoint(Sink sink, RuntimeEndpoint endpoint) {}
+
     /** @param live whether it is for a live query */
-    public SinkConnection(SinkDefinition definition, QueryEnvironment environment, boolean live) {
+    public SinkConnection(SinkDefinition definition, RuntimeEnvironment environment, boolean live) {
         this.definition = definition;
         this.environment = environment;
         this.live = live;
@@ -75,12 +77,19 @@ public final class SinkConnection {
     /** Closes the sink, and makes a new one if its plug-ins are there. */
     public boolean remake(SinkColumns columns) throws IOException {
         close();
-        createdSink = binding.make(noting -> definition.create(noting, columns.schema(), columns.revises(), live))
-                .orElse(null);
+        createdSink = binding.make(noting -> create(noting, columns)).orElse(null);
         if (givenUp) {
             giveUp();
         }
         return isMade();
+    }
+
+    private SinkWithEndpoint create(RuntimeEnvironment noting, SinkColumns columns) {
+        var endpoint = RuntimeEndpoint.of(definition, noting, live);
+        SinkDefinition.CreatedSink made = definition.create(endpoint, columns.schema(), columns.revises());
+        return new SinkWithEndpoint(
+                made.key().length == 0 ? made.sink() : new UpsertConverter(made.sink(), made.key(), columns.revises()),
+                endpoint);
     }
 
     public boolean isMade() {
@@ -92,7 +101,7 @@ public final class SinkConnection {
     }
 
     public void close() throws IOException {
-        SinkDefinition.CreatedSink open = createdSink;
+        SinkWithEndpoint open = createdSink;
         createdSink = null;
         binding.letGo("");
         if (open != null) {
@@ -109,11 +118,11 @@ public final class SinkConnection {
         }
     }
 
-    DeclaredEndpoint endpoint() {
+    RuntimeEndpoint endpoint() {
         return requireNonNull(createdSink).endpoint();
     }
 
-    QueryEnvironment environment() {
+    RuntimeEnvironment environment() {
         return environment;
     }
 }

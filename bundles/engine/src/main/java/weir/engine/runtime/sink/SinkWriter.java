@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Sink;
-import weir.engine.runtime.source.SinkDefinition;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.runtime.store.CheckpointRequests;
 
 /**

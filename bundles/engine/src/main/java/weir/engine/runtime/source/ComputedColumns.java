@@ -20,7 +20,8 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
-import weir.engine.planner.expression.RuntimeOperatorContext;
+import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Adds a source's computed columns to its records. A value that cannot be computed is a flaw, like one that cannot be read. */
@@ -34,7 +35,7 @@ final class ComputedColumns {
     ComputedColumns(SourceDefinition source, QueryEnvironment environment) {
         schema = source.schema();
         recorder = new GuessRecorder(environment.warnings());
-        var context = new RuntimeOperatorContext(environment.warning(recorder));
+        var context = new ExpressionCompiler(environment.warning(recorder));
         for (Assignment column : source.computed()) {
             Expression value = column.expression();
             columns.add(new ComputedColumn(

@@ -23,15 +23,16 @@ import weir.api.io.Inlet;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.plan.Expression;
-import weir.api.plugin.Parameter;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
-import weir.engine.planner.expression.RuntimeOperatorContext;
-import weir.engine.planner.plan.RequiredPlugins;
-import weir.engine.planner.plugins.PluginBinding;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RequiredPlugins;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.live.BufferingSource;
 import weir.engine.runtime.live.RecordsCodec;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.ChecksummedSections;
@@ -43,7 +44,7 @@ public final class OpenSource implements Closeable {
 
     private final Scan scan;
     private final SourceDefinition definition;
-    private final List<Parameter> intakeOptions;
+
     private final PluginBinding binding;
     private final Deque<UnreadRecords> unreadRecords = new ArrayDeque<>();
     private final @Nullable SessionDataFolder dataFolder;
@@ -73,12 +74,11 @@ public final class OpenSource implements Closeable {
             ComputedColumns computed,
             @Nullable Evaluator heartbeat) {}
 
-    /** @param intakeOptions those that are not the transport's business */
-    public OpenSource(Scan scan, List<Parameter> intakeOptions, QueryEnvironment environment) {
+    public OpenSource(Scan scan, RuntimeEnvironment environment) {
         this.scan = scan;
         durable = environment.isDurable();
         dataFolder = environment.dataFolder().orElse(null);
-        this.intakeOptions = intakeOptions;
+
         definition = SourceDefinition.of(scan);
         binding = new PluginBinding(environment, RequiredPlugins.ofStep(scan.plan()));
     }
@@ -343,11 +343,11 @@ public final class OpenSource implements Closeable {
         SourceParts made = binding.make(environment -> {
                     Expression heartbeat = definition.heartbeat();
                     return new SourceParts(
-                            definition.create(environment, intakeOptions),
+                            RuntimeEndpoint.sourceOf(scan, environment),
                             new ComputedColumns(definition, environment),
                             heartbeat == null
                                     ? null
-                                    : new RuntimeOperatorContext(environment).compile(heartbeat, definition.schema()));
+                                    : new ExpressionCompiler(environment).compile(heartbeat, definition.schema()));
                 })
                 .orElse(null);
         parts = made;

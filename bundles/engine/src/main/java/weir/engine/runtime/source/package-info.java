@@ -1,4 +1,4 @@
-/** Sources and sinks as scripts define them. */
+/** A source while it is read: its connection, its computed columns and its position. */
 @NullMarked
 package weir.engine.runtime.source;
 

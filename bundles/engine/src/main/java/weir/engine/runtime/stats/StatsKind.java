@@ -17,15 +17,10 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.time.TimeAmount;
-import weir.engine.runtime.source.SourceDefinition;
+import weir.engine.planner.endpoint.SourceDefinition;
 
 /** {@code FROM STATS()}, which is planned as a live stream of its own. */
 public final class StatsKind implements OperatorKind {
-    /** Whether a scan is this one, which no catalog defines. */
-    public static boolean isScan(Plan scan) {
-        return Scan.of(scan).name().equals(StatsRowBuilder.STREAM)
-                && scan.schema().equals(StatsRowBuilder.COLUMNS);
-    }
 
     @Override
     public Description describe() {

@@ -15,6 +15,7 @@ import weir.api.data.Type;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.operator.Loss;
+import weir.engine.runtime.context.SessionStatistics;
 
 /** Makes the rows of one moment: one for each input, then one for each query. */
 final class StatsRowBuilder {

@@ -15,7 +15,8 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.source.RuntimeEndpoint;
 
 /** The source behind {@code STATS()}. */
 public final class StatsTransport implements Transport {
@@ -38,11 +39,12 @@ public final class StatsTransport implements Transport {
                     endpoint.options().place(), "this transport has columns of its own; read it with FROM STATS()");
         }
         return new StatsSource(
-                (QueryEnvironment) endpoint, endpoint.options().duration(EVERY).length());
+                ((RuntimeEndpoint) endpoint).environment(),
+                endpoint.options().duration(EVERY).length());
     }
 
     private static final class StatsSource implements Source {
-        private final QueryEnvironment environment;
+        private final RuntimeEnvironment environment;
         private final long period;
         private final StatsRowBuilder report = new StatsRowBuilder();
         private long due = System.nanoTime();
@@ -50,7 +52,7 @@ public final class StatsTransport implements Transport {
         private long given;
         private boolean owesWatermark;
 
-        StatsSource(QueryEnvironment environment, long millis) {
+        StatsSource(RuntimeEnvironment environment, long millis) {
             this.environment = environment;
             period = TimeUnit.MILLISECONDS.toNanos(millis);
         }

@@ -3,8 +3,8 @@ package weir.engine.runtime.subscription;
 import java.util.concurrent.TimeUnit;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.store.SpillingQueue;
 
 /**

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.StoredBytes;
 

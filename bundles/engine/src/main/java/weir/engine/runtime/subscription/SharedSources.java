@@ -19,8 +19,8 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.TimeZoneOverride;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.StreamLoad;
 import weir.engine.runtime.source.OpenSource;
 import weir.support.rows.BoxedRow;
@@ -32,7 +32,7 @@ public final class SharedSources {
 
     /** Timestamps are read in the zone, so readers in two zones cannot share. */
     private record SourceKey(Scan scan) {
-        static SourceKey of(Scan scan, QueryEnvironment environment) {
+        static SourceKey of(Scan scan, RuntimeEnvironment environment) {
             return new SourceKey(TimeZoneOverride.stated(scan, environment));
         }
     }
@@ -43,7 +43,7 @@ public final class SharedSources {
     private final Map<Scan, Long> pushedUntil = new HashMap<>();
     private final StreamCounts counts = new StreamCounts();
 
-    public synchronized StreamSubscription subscription(Scan scan, QueryEnvironment environment) {
+    public synchronized StreamSubscription subscription(Scan scan, RuntimeEnvironment environment) {
         var key = SourceKey.of(scan, environment);
         StreamPublisher publisher = environment.looksOn()
                 ? Optional.ofNullable(publishers.get(key))
@@ -63,7 +63,7 @@ public final class SharedSources {
     }
 
     /** One that has yet to be attached. */
-    synchronized StreamSubscription subscription(StreamPublisher publisher, QueryEnvironment environment) {
+    synchronized StreamSubscription subscription(StreamPublisher publisher, RuntimeEnvironment environment) {
         var key = SourceKey.of(publisher.scan(), environment);
         publishers.merge(key, publisher, (known, given) -> known.isOver() ? given : known);
         counts.opened(publisher);
@@ -122,7 +122,7 @@ public final class SharedSources {
 
     /** Has a follower told, on another thread, of a table's rows each time that they are read. It gives what ends that. */
     public synchronized Runnable follow(
-            Scan table, long period, QueryEnvironment environment, Consumer<Batch> follower) {
+            Scan table, long period, RuntimeEnvironment environment, Consumer<Batch> follower) {
         var key = SourceKey.of(table, environment);
         TableRefresher refresher =
                 refreshers.computeIfAbsent(key, first -> new TableRefresher(table, period, environment));

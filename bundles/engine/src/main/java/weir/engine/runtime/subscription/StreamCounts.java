@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
-import weir.engine.runtime.intake.IntakeCounts;
+import weir.engine.runtime.intake.reader.IntakeCounts;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 

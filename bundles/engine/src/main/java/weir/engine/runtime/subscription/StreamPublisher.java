@@ -16,9 +16,9 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.load.StreamLoad;
 import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.CheckpointNotReadyException;
@@ -50,7 +50,7 @@ final class StreamPublisher {
 
     private final String id;
     private final Scan scan;
-    private final QueryEnvironment environment;
+    private final RuntimeEnvironment environment;
     private final OrderedInput orderedInput;
     private final StreamLoad load;
     private final List<StreamSubscription> subscriptions = new CopyOnWriteArrayList<>();
@@ -76,7 +76,7 @@ final class StreamPublisher {
     private volatile @Nullable Throwable failure;
 
     /** @param unseen the end of the times that went to an earlier intake, and will not come again */
-    StreamPublisher(Scan scan, QueryEnvironment environment, long unseen) {
+    StreamPublisher(Scan scan, RuntimeEnvironment environment, long unseen) {
         this(
                 environment
                         .dataFolder()
@@ -87,7 +87,7 @@ final class StreamPublisher {
         this.unseen = unseen;
     }
 
-    private StreamPublisher(String id, Scan scan, QueryEnvironment environment) {
+    private StreamPublisher(String id, Scan scan, RuntimeEnvironment environment) {
         this.id = id;
         this.scan = scan;
         this.environment = environment;
@@ -98,7 +98,7 @@ final class StreamPublisher {
         load = new StreamLoad(orderedInput.reading()::countShed);
     }
 
-    static StreamPublisher restored(SavedPublisher saved, Scan scan, QueryEnvironment environment) {
+    static StreamPublisher restored(SavedPublisher saved, Scan scan, RuntimeEnvironment environment) {
         var publisher = new StreamPublisher(saved.id(), scan, environment);
         StateReader in = saved.state().reader();
         publisher.handed = saved.handed();

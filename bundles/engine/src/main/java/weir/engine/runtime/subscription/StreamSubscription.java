@@ -18,12 +18,12 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.intake.InputBatch;
-import weir.engine.runtime.intake.InputBatchCodec;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
-import weir.engine.runtime.intake.SourceReader;
+import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.store.SpillingQueue;
 import weir.engine.runtime.store.StoredBytes;
@@ -35,7 +35,7 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     private final StreamPublisher publisher;
     private final Consumer<StreamSubscription> onClose;
-    private volatile QueryEnvironment environment;
+    private volatile RuntimeEnvironment environment;
     private volatile long mostBytes;
     private final InputLoadGauge gauge;
     private final SpillingQueue<BacklogEntry> queue;
@@ -62,7 +62,8 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     private volatile boolean dry;
     private boolean unsure;
 
-    StreamSubscription(StreamPublisher publisher, QueryEnvironment environment, Consumer<StreamSubscription> onClose) {
+    StreamSubscription(
+            StreamPublisher publisher, RuntimeEnvironment environment, Consumer<StreamSubscription> onClose) {
         this.publisher = publisher;
         this.environment = environment;
         this.onClose = onClose;
@@ -81,7 +82,7 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
      * @param unread what is left of the last delivery
      * @param reached the last reader's watermark
      */
-    public synchronized void passTo(QueryEnvironment successor, InputBatch unread, long reached) {
+    public synchronized void passTo(RuntimeEnvironment successor, InputBatch unread, long reached) {
         environment = successor;
         mostBytes = maxBacklog();
         watermark = reached;
@@ -96,7 +97,7 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     }
 
     /** Whether a query with these settings would read the same connection. */
-    public boolean serves(Scan stream, QueryEnvironment reader) {
+    public boolean serves(Scan stream, RuntimeEnvironment reader) {
         return TimeZoneOverride.stated(stream, reader).equals(TimeZoneOverride.stated(publisher.scan(), environment));
     }
 

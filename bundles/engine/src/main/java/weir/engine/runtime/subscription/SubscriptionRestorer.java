@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.problem.Warnings;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.intake.IntakeCounts;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.reader.IntakeCounts;
 import weir.engine.runtime.store.Journal;
 import weir.engine.runtime.store.SessionDataFolder;
 
@@ -44,7 +44,7 @@ public final class SubscriptionRestorer {
     }
 
     public StreamSubscription subscription(
-            SavedSubscription savedSubscription, Scan scan, QueryEnvironment environment) {
+            SavedSubscription savedSubscription, Scan scan, RuntimeEnvironment environment) {
         StreamPublisher publisher = publishers.computeIfAbsent(
                 savedSubscription.publisher(),
                 id -> StreamPublisher.restored(requireNonNull(saved.get(id)), scan, environment));

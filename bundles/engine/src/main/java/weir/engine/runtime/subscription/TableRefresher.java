@@ -9,10 +9,10 @@ import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.intake.InputBatch;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.batch.InputBatch;
 import weir.support.rows.RowBuffer;
 
 /** Reads a table again and again, on a thread of its own, and tells its followers each time what it holds. */
@@ -25,10 +25,10 @@ final class TableRefresher {
     final List<Consumer<Batch>> followers = new CopyOnWriteArrayList<>();
 
     private final Scan scan;
-    private final QueryEnvironment environment;
+    private final RuntimeEnvironment environment;
     private final Thread thread;
 
-    TableRefresher(Scan scan, long period, QueryEnvironment environment) {
+    TableRefresher(Scan scan, long period, RuntimeEnvironment environment) {
         this.scan = scan;
         this.environment = environment;
         thread = new Thread(() -> run(period), "weir-refresh-" + scan.name());

@@ -142,7 +142,7 @@ public final class RunningJob implements Job {
         var unused = CompletableFuture.allOf(
                         taskThreads.stream().map(taskThread -> taskThread.over).toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> taskThreadsOver.complete(true));
-        queries.stream().limit(1).forEach(query -> query.planned().environment().awaitCheckpoint());
+        queries.stream().limit(1).forEach(query -> query.environment().awaitCheckpoint());
     }
 
     @Override
@@ -170,7 +170,7 @@ public final class RunningJob implements Job {
         return sourceNodes()
                 .filter(sourceNode -> seen.add(sourceNode.scan()))
                 .map(SourceNode::report)
-                .map(intake -> queries.get(0).planned().environment().secrets().hide(intake))
+                .map(intake -> queries.get(0).environment().secrets().hide(intake))
                 .toList();
     }
 

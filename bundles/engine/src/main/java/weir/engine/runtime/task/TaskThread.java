@@ -16,19 +16,19 @@ import weir.api.data.Batch;
 import weir.api.operator.Loss;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.FailureMessages;
-import weir.engine.planner.plugins.PluginBinding;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.graph.RefreshedTables;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.graph.SourceNode;
-import weir.engine.runtime.intake.IntakeOptions;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.scheduling.CpuPermit;
 import weir.engine.runtime.scheduling.CpuScheduler;
-import weir.engine.runtime.source.SourceDefinition;
 import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 import weir.engine.runtime.subscription.SharedSources;
@@ -70,7 +70,7 @@ public final class TaskThread {
                 "weir-job-" + queries.get(0).name(),
                 STACK_BYTES);
         thread.setDaemon(true);
-        Options settings = queries.get(0).planned().environment().settings();
+        Options settings = queries.get(0).environment().settings();
         // One call over a whole finite input, such as a sort, may rightly take long.
         maxStall = scheduler.subscriptions().isEmpty() && !settings.has(EngineSettings.MAX_STALL)
                 ? 0
@@ -184,7 +184,7 @@ public final class TaskThread {
     /** Gives up on a thread that hangs, which cannot be killed. */
     void abandon(String step) {
         var failure = new RunException(step + " has not returned within max_stall ("
-                + queries.get(0).planned().environment().settings().text(EngineSettings.MAX_STALL)
+                + queries.get(0).environment().settings().text(EngineSettings.MAX_STALL)
                 + "); mend the plug-in, or raise that");
         queries.forEach(query -> query.fail(failure));
         graph.sourceNodes().forEach(sourceNode -> sourceNode.subscription().ifPresent(StreamSubscription::close));
@@ -233,7 +233,7 @@ public final class TaskThread {
     }
 
     private void run() {
-        try (var permit = new CpuPermit(cpuScheduler, queries.get(0).planned().environment())) {
+        try (var permit = new CpuPermit(cpuScheduler, queries.get(0).environment())) {
             scheduler.run(permit);
         } catch (RuntimeException | Error failure) {
             queries.forEach(query -> query.fail(FailureMessages.explain(failure, "the job")));

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plan.RequiredPlugins;
+import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.runtime.load.QueryDeclarations;
+import weir.engine.runtime.context.RequiredPlugins;
 import weir.engine.runtime.query.RunningQuery;
 
 /**

@@ -1,0 +1,116 @@
+package weir.engine.planner.endpoint;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.io.Source;
+import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.problem.Place;
+import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.Name;
+import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.planner.plugins.QueryEnvironment;
+
+/** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
+public record SourceDefinition(
+        String name,
+        List<ColumnDefinition.Read> read,
+        List<Assignment> computed,
+        @Nullable Expression heartbeat,
+        Options options,
+        Path folder) {
+    public static SourceDefinition of(Scan scan) {
+        Parameters source = scan.source();
+        var options = new HashMap<String, String>();
+        source.get("options", Parameters.class).asMap().forEach((key, value) -> options.put(key, (String) value));
+        List<ColumnDefinition.Read> read = source.list("read", Parameters.class).stream()
+                .map(column -> new ColumnDefinition.Read(
+                        new Name(column.text("name"), Place.NOWHERE),
+                        Type.valueOf(column.text("type")),
+                        column.flag("date"),
+                        column.list("from", String.class),
+                        column.find("format", String.class).orElse(null),
+                        column.flag("metadata")))
+                .toList();
+        return new SourceDefinition(
+                scan.name(),
+                read,
+                source.list("computed", Assignment.class),
+                source.find("heartbeat", Expression.class).orElse(null),
+                Options.of(options),
+                Path.of(source.text("folder")));
+    }
+
+    /** A scan's step with other options, and another folder for its paths. */
+    public static Plan withOptions(Plan step, Options options, Path folder) {
+        SourceDefinition old = of(Scan.of(step));
+        var changed = new SourceDefinition(old.name, old.read, old.computed, old.heartbeat, options, folder);
+        return step.withParameters(step.parameters()
+                .with("source", TimeZoneOverride.carried(Scan.of(step).source(), changed.parameters())));
+    }
+
+    public Parameters parameters() {
+        Parameters texts = Parameters.NONE;
+        for (var option : options.toMap().entrySet()) {
+            texts = texts.with(option.getKey(), option.getValue());
+        }
+        List<Parameters> columns = read.stream()
+                .map(column -> Parameters.NONE
+                        .with("name", column.name().text())
+                        .with("type", column.type().name())
+                        .with("date", column.date())
+                        .with("from", column.from())
+                        .with("format", column.format())
+                        .with("metadata", column.metadata()))
+                .toList();
+        return Parameters.NONE
+                .with("read", columns)
+                .with("computed", computed)
+                .with("heartbeat", heartbeat)
+                .with("options", texts)
+                .with("folder", folder.toString());
+    }
+
+    /** The columns that are read, then those that are computed. */
+    public Schema schema() {
+        return new Schema(Stream.concat(
+                        read.stream().map(column -> new Field(column.name().text(), column.type())),
+                        computed.stream().map(Assignment::field))
+                .toList());
+    }
+
+    public SourceDefinition plus(Assignment column) {
+        return new SourceDefinition(
+                name, read, Stream.concat(computed.stream(), Stream.of(column)).toList(), heartbeat, options, folder);
+    }
+
+    public SourceDefinition withHeartbeat(Expression condition) {
+        return new SourceDefinition(name, read, computed, condition, options, folder);
+    }
+
+    public String transport() {
+        return DeclaredEndpoint.transportIn(options);
+    }
+
+    /** Checks the options, and gives a source that can say whether it is finite and partitioned. */
+    public Source check(QueryEnvironment environment, boolean table) {
+        return create(new UnconnectedEndpoint(environment, name, options, folder), table);
+    }
+
+    /** Checks the options and makes the source, which touches nothing until it is opened. */
+    public Source create(DeclaredEndpoint endpoint, boolean table) {
+        return endpoint.connect(
+                table ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS,
+                transport -> transport.source(endpoint, read));
+    }
+}

@@ -1,0 +1,161 @@
+package weir.engine.planner.script;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import weir.api.problem.Place;
+import weir.api.problem.Problem;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
+import weir.api.syntax.Statement;
+import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.load.QualityOfService;
+
+/** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
+public final class ScriptBinder {
+    private static final String QUERY = "query";
+
+    private final SubmittedScript script;
+    private final Catalog catalog;
+    private final DefinitionBinder definitions;
+    private final QueryBinder queries;
+    private boolean declares;
+
+    /**
+     * @param catalog is changed, even by a script that fails
+     * @param base its settings win over the catalog's
+     * @param running the queries that run, by the keys of their names
+     */
+    public ScriptBinder(
+            SubmittedScript script,
+            Catalog catalog,
+            QueryEnvironment base,
+            Map<String, QueryReplanner.ReplannedQuery> running) {
+        this.script = script;
+        this.catalog = catalog;
+        definitions = new DefinitionBinder(script, catalog, base);
+        queries = new QueryBinder(script.script(), catalog, definitions, running);
+    }
+
+    /** Binds the script, isolated, in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
+    public BoundScript rebind() {
+        queries.replaceLastVersion();
+        Map<String, List<SourcedStatement<Statement.Declare>>> orphans =
+                catalog.withdraw(script.script().name());
+        carryOutAll(true);
+        orphans.forEach(catalog::redeclare);
+        catalog.noteDeployed(script);
+        return queries.outcome(
+                orphans.values().stream().allMatch(List::isEmpty)
+                        ? QueryReplanner.ReplanCause.OVERLOAD
+                        : QueryReplanner.ReplanCause.DECLARATIONS,
+                declares);
+    }
+
+    /** @param isolated whether its SETs end with it, and those of others do not hold for it */
+    public BoundScript bind(boolean isolated) {
+        carryOutAll(isolated);
+        return queries.outcome(QueryReplanner.ReplanCause.OVERLOAD, declares);
+    }
+
+    private void carryOutAll(boolean isolated) {
+        try {
+            var problems = new LinkedHashSet<Problem>();
+            List<Statement> statements = definitions.begin(isolated);
+            for (int index = 0; index < statements.size(); index++) {
+                try {
+                    carryOut(new SourcedStatement<>(statements.get(index), script, index));
+                } catch (ScriptException wrong) {
+                    problems.addAll(wrong.problems());
+                }
+            }
+            if (!problems.isEmpty()) {
+                throw new ScriptException(List.copyOf(problems));
+            }
+        } catch (StackOverflowError tooDeep) {
+            throw new ScriptException(
+                    script.start(), "this script nests too deeply to be planned, even within max_nesting; flatten it");
+        }
+        List<String> sources = catalog.names(kind -> kind.equals("stream") || kind.equals("table"));
+        for (String input : script.inputs().keySet()) {
+            if (sources.stream().noneMatch(input::equalsIgnoreCase)) {
+                throw ScriptException.unknown(Place.NOWHERE, "input", input, sources);
+            }
+        }
+    }
+
+    private void carryOut(SourcedStatement<?> written) {
+        Statement statement = written.statement();
+        if (statement instanceof Statement.Setting) {
+            definitions.set(written.as(Statement.Setting.class));
+        } else if (statement instanceof Statement.CreateStream stream) {
+            definitions.define("stream", stream.name(), stream.replace(), written);
+        } else if (statement instanceof Statement.CreateTable table) {
+            definitions.define("table", table.name(), table.replace(), written);
+        } else if (statement instanceof Statement.CreateView view) {
+            definitions.define("view", view.name(), view.replace(), written);
+        } else if (statement instanceof Statement.CreateSink sink) {
+            definitions.define(Catalog.SINK, sink.name(), sink.replace(), written);
+        } else if (statement instanceof Statement.CreateQuery) {
+            queries.plan(written.as(Statement.CreateQuery.class));
+        } else if (statement instanceof Statement.Declare) {
+            declare(written.as(Statement.Declare.class));
+        } else if (statement instanceof Statement.Undeclare undeclare) {
+            undeclare(undeclare);
+        } else {
+            drop((Statement.Drop) statement);
+        }
+    }
+
+    private void declare(SourcedStatement<Statement.Declare> written) {
+        Statement.Declare declare = written.statement();
+        QueryEnvironment environment = definitions.environment();
+        declares = true;
+        environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
+        if (isOnQuery(declare.kind(), declare.relation())) {
+            queries.amend(
+                    declare.relation(), earlier -> QueryDeclarationBinder.declared(earlier, declare, environment));
+        } else if (declare.kind().is(QualityOfService.KIND)
+                && catalog.find(declare.relation().text()).isEmpty()) {
+            throw ScriptException.unknown(
+                    declare.relation().place(), QUERY, declare.relation().text(), catalog.queries());
+        } else {
+            definitions.declare(written);
+        }
+    }
+
+    private void undeclare(Statement.Undeclare undeclare) {
+        declares |= QueryDeclarationBinder.takes(undeclare.kind());
+        if (isOnQuery(undeclare.kind(), undeclare.relation())) {
+            queries.amend(undeclare.relation(), earlier -> QueryDeclarationBinder.undeclared(earlier, undeclare));
+        } else {
+            definitions.undeclare(undeclare);
+        }
+    }
+
+    /** A relation goes before a query of the same name. */
+    private boolean isOnQuery(Name kind, Name name) {
+        return QueryDeclarationBinder.takes(kind)
+                && catalog.queries().contains(Catalog.key(name.text()))
+                && (kind.is(QualityOfService.KIND) || !definitions.isRelation(name));
+    }
+
+    private void drop(Statement.Drop drop) {
+        Name name = drop.name();
+        String kind = Catalog.key(drop.kind().text());
+        List<String> names = kind.equals(QUERY) ? List.copyOf(catalog.queries()) : catalog.names(kind::equals);
+        if (names.stream().noneMatch(name::is)) {
+            if (!drop.ifExists()) {
+                throw ScriptException.unknown(name.place(), kind, name.text(), names);
+            }
+        } else if (kind.equals(QUERY)) {
+            queries.drop(name.text());
+        } else {
+            definitions.drop(name);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package weir.engine.runtime.context;
+
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import weir.engine.planner.plugins.PluginReference;
+import weir.engine.planner.plugins.UsedPlugins;
+
+/**
+ * Keeps track of the plug-ins behind something that runs, across their comings and goings. Its owner's thread changes it, and any may
+ * read it.
+ */
+public final class PluginBinding {
+    private final RuntimeEnvironment environment;
+    private final Map<PluginReference, String> references = new ConcurrentHashMap<>();
+    private volatile @Nullable UsedPlugins plugins;
+    private volatile String obstacle = "";
+
+    /** Makes the thing that runs. */
+    @FunctionalInterface
+    public interface InstanceFactory<T> {
+        T make(RuntimeEnvironment environment) throws IOException;
+    }
+
+    /** @param known the needs that show in the plan. Others are learnt as they are looked up */
+    public PluginBinding(RuntimeEnvironment environment, Collection<PluginReference> known) {
+        this.environment = environment;
+        known.forEach(reference ->
+                references.put(reference, environment.plugins().bundleOf(reference.point(), reference.name())));
+    }
+
+    /** Whether what was made stands, and would be made of the same plug-ins now. */
+    public boolean isCurrent() {
+        UsedPlugins held = plugins;
+        return held != null && held.isCurrent();
+    }
+
+    /** Whether it holds a plug-in that has left. */
+    public boolean holdsDeparted() {
+        UsedPlugins held = plugins;
+        return held != null && !held.isIntact();
+    }
+
+    /** Why nothing can be made, or else the empty text. */
+    public String obstacle() {
+        return obstacle;
+    }
+
+    public Set<String> bundles() {
+        learn();
+        return Set.copyOf(references.values());
+    }
+
+    /** Makes a new one. If a plug-in is missing, it lets go of the others and notes the obstacle. If the maker throws, nothing changes. */
+    public <T> Optional<T> make(InstanceFactory<T> factory) throws IOException {
+        learn();
+        UsedPlugins fresh = environment.newPlugins();
+        RuntimeEnvironment noting = environment.over(environment.noting(fresh));
+        Optional<PluginReference> missing = references.keySet().stream()
+                .filter(reference -> noting.plugins()
+                        .find(reference.point(), reference.name())
+                        .isEmpty())
+                .min(Comparator.comparing(PluginReference::toString));
+        if (missing.isPresent()) {
+            letGo(missing.get() + " has left with " + references.get(missing.get())
+                    + "; install or start a bundle that has it");
+            return Optional.empty();
+        }
+        T made = factory.make(noting);
+        plugins = fresh;
+        obstacle = "";
+        return Optional.of(made);
+    }
+
+    /** What was made has been thrown away. */
+    public void letGo(String why) {
+        learn();
+        plugins = null;
+        obstacle = why;
+    }
+
+    private void learn() {
+        UsedPlugins held = plugins;
+        if (held != null) {
+            references.putAll(held.references());
+        }
+    }
+}

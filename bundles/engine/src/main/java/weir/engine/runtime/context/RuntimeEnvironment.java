@@ -1,0 +1,99 @@
+package weir.engine.runtime.context;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.store.HeapBudget;
+import weir.engine.runtime.store.Journal;
+import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.SpillingQueue;
+import weir.engine.runtime.store.TemporarySpillFiles;
+
+/** The environment that a query was planned in, with what it needs to run. */
+public class RuntimeEnvironment extends QueryEnvironment {
+    private final SessionResources resources;
+    private final @Nullable String journal;
+    private final @Nullable TaskAssignment assignment;
+
+    public RuntimeEnvironment(QueryEnvironment planned, SessionResources resources) {
+        this(planned, resources, null, null);
+    }
+
+    protected RuntimeEnvironment(RuntimeEnvironment other) {
+        this(other, other.resources, other.journal, other.assignment);
+    }
+
+    private RuntimeEnvironment(
+            QueryEnvironment planned,
+            SessionResources resources,
+            @Nullable String journal,
+            @Nullable TaskAssignment assignment) {
+        super(planned);
+        this.resources = resources;
+        this.journal = journal;
+        this.assignment = assignment;
+    }
+
+    /** The same resources under other plug-ins, settings or warnings. */
+    public final RuntimeEnvironment over(QueryEnvironment planned) {
+        return new RuntimeEnvironment(planned, resources, journal, assignment);
+    }
+
+    /** The same for a live stream, whose journal would be the attachment of this name. */
+    public final RuntimeEnvironment withJournal(String attachment) {
+        return new RuntimeEnvironment(this, resources, attachment, assignment);
+    }
+
+    /** The same for a task on a cluster. */
+    public final RuntimeEnvironment at(TaskAssignment place) {
+        return new RuntimeEnvironment(this, resources, journal, place);
+    }
+
+    public final Optional<TaskAssignment> assignment() {
+        return Optional.ofNullable(assignment);
+    }
+
+    public final SessionResources resources() {
+        return resources;
+    }
+
+    public final SessionStatistics statistics() {
+        return resources.statistics();
+    }
+
+    public final HeapBudget heap() {
+        return resources.heap();
+    }
+
+    /** Queries that only look on have none. */
+    public final Optional<SessionDataFolder> dataFolder() {
+        return looksOn() ? Optional.empty() : Optional.ofNullable(resources.dataFolder());
+    }
+
+    /** With a data folder, waits a little until what has been done so far would outlast a crash. */
+    public final void awaitCheckpoint() {
+        dataFolder().ifPresent(folder -> folder.requests().awaitNext());
+    }
+
+    public final Optional<Journal> newJournal() {
+        return journal == null
+                ? Optional.empty()
+                : dataFolder().map(folder -> new Journal(folder.attachments(), journal));
+    }
+
+    /** @param onLost is told why a part of it cannot be read back, and of how many rows */
+    public final <T> SpillingQueue<T> newQueue(SpillingQueue.ElementCodec<T> codec, ObjLongConsumer<String> onLost) {
+        SessionDataFolder dataFolder = dataFolder().orElse(null);
+        return new SpillingQueue<>(
+                codec,
+                dataFolder != null
+                        ? dataFolder.attachments()
+                        : new TemporarySpillFiles(Path.of(settings().text(EngineSettings.SPOOL_FOLDER))),
+                settings().size(EngineSettings.SPOOL_MEMORY),
+                heap(),
+                onLost);
+    }
+}

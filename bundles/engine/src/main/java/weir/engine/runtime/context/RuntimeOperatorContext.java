@@ -1,0 +1,72 @@
+package weir.engine.runtime.context;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowCall;
+import weir.api.data.Batch;
+import weir.api.data.Schema;
+import weir.api.function.AggregateFunction;
+import weir.api.function.Evaluator;
+import weir.api.operator.OperatorContext;
+import weir.api.plan.Expression;
+import weir.api.window.RowWindow;
+import weir.api.window.Slicing;
+import weir.engine.planner.expression.ExpressionCompiler;
+import weir.engine.planner.expression.FailingRowSearch;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.runtime.load.SheddingMonitor;
+
+/** What a running operator is given. */
+public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext {
+    private final ExpressionCompiler compiler;
+    private final @Nullable SheddingMonitor monitor;
+    private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;
+
+    public RuntimeOperatorContext(RuntimeEnvironment environment) {
+        this(environment, null, shown -> (row, failure) -> {
+            throw failure;
+        });
+    }
+
+    /** @param failures takes each row, with these columns, that an operator finds to have no answer */
+    public RuntimeOperatorContext(
+            RuntimeEnvironment environment,
+            @Nullable SheddingMonitor monitor,
+            Function<Schema, FailingRowSearch.FailedRowConsumer> failures) {
+        super(environment);
+        compiler = new ExpressionCompiler(environment);
+        this.failures = failures;
+        this.monitor = monitor;
+    }
+
+    /** For the engine's own steps that shed. */
+    public SheddingMonitor monitor() {
+        return monitor == null ? SheddingMonitor.detached() : monitor;
+    }
+
+    @Override
+    public Evaluator compile(Expression expression, Schema input) {
+        return compiler.compile(expression, input);
+    }
+
+    @Override
+    public int[] setAsideFailing(Batch rows, Schema shown, Consumer<Batch> computation) {
+        return FailingRowSearch.passing(rows, computation, failures.apply(shown));
+    }
+
+    @Override
+    public AggregateFunction aggregate(String name) {
+        return plugins().required(ExtensionPoint.AGGREGATE, name);
+    }
+
+    @Override
+    public Slicing slicing(WindowCall window) {
+        return compiler.slicing(window);
+    }
+
+    @Override
+    public RowWindow.Policy policy(WindowCall window) {
+        return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).policy(window.arguments());
+    }
+}

@@ -1,0 +1,102 @@
+package weir.engine.runtime.sink;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.io.Sink;
+import weir.support.rows.BoxedRow;
+
+/** Turns a query's rows into the changes that a sink with a key takes: signs for the op column, and the last word on each key. */
+record UpsertConverter(Sink sink, int[] key, boolean revises) implements Sink {
+    @Override
+    public void check() throws IOException {
+        sink.check();
+    }
+
+    @Override
+    public void open() throws IOException {
+        sink.open();
+    }
+
+    @Override
+    public void reopen() throws IOException {
+        sink.reopen();
+    }
+
+    @Override
+    public int recover(byte[] prepared) throws IOException {
+        return sink.recover(prepared);
+    }
+
+    @Override
+    public void resume(byte[] prepared) throws IOException {
+        sink.resume(prepared);
+    }
+
+    @Override
+    public int takeOver(byte[] prepared) throws IOException {
+        return sink.takeOver(prepared);
+    }
+
+    @Override
+    public OptionalInt rowsPerRequest() {
+        return sink.rowsPerRequest();
+    }
+
+    @Override
+    public void write(Batch rows) throws IOException {
+        sink.write(lastChanges(rows));
+    }
+
+    @Override
+    public void write(Batch rows, UUID id) throws IOException {
+        sink.write(lastChanges(rows), id);
+    }
+
+    private Batch lastChanges(Batch rows) {
+        Batch changes = revises ? signed(rows) : rows;
+        List<Column> keys = changes.columns(key);
+        var lastOfKey = new HashMap<BoxedRow, Integer>();
+        IntStream.range(0, changes.size()).forEach(row -> lastOfKey.put(BoxedRow.of(keys, row), row));
+        return changes.take(
+                lastOfKey.values().stream().mapToInt(Integer::intValue).sorted().toArray());
+    }
+
+    private static Batch signed(Batch rows) {
+        var retractions = new boolean[rows.size()];
+        for (int row = 0; row < retractions.length; row++) {
+            retractions[row] = "retract".equals(rows.column(0).value(row));
+        }
+        return new Batch(rows.columns().subList(1, rows.columns().size()), rows.times(), retractions);
+    }
+
+    @Override
+    public boolean prefersLargeBatches() {
+        return sink.prefersLargeBatches();
+    }
+
+    @Override
+    public byte[] prepare() throws IOException {
+        return sink.prepare();
+    }
+
+    @Override
+    public void commit(byte[] prepared) throws IOException {
+        sink.commit(prepared);
+    }
+
+    @Override
+    public void close() throws IOException {
+        sink.close();
+    }
+
+    @Override
+    public boolean isDivisible() {
+        return sink.isDivisible();
+    }
+}

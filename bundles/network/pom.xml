@@ -18,6 +18,12 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-support</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- Karaf does not export the JDK's HTTP server. This jar is no bundle, so it is nested whole. -->
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>

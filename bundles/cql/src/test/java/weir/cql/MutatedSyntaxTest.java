@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import weir.api.problem.OptionValueFinder;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
+import weir.support.script.OptionValueFinder;
 
 class MutatedSyntaxTest {
     private static final List<String> STATEMENTS = List.of(

@@ -13,14 +13,17 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
+import weir.files.path.OpenFiles;
+import weir.files.path.PathOption;
+import weir.files.read.FileDecoders;
+import weir.files.read.FileSource;
 import weir.files.tail.StandardInputSource;
 import weir.files.tail.TailSource;
+import weir.files.write.FileSink;
 
 /** Files, globs, folders and standard input. */
 @Component(service = Transport.class)
 public final class FileTransport implements Transport {
-    static final Parameter PATH = Parameter.required(
-            "path", Parameter.Kind.TEXT, "a file, which may be gzipped, a glob, a folder, or - for standard input");
 
     private static final Parameter FOLLOW = Parameter.withDefault(
             "follow", Parameter.Kind.BOOLEAN, "false", "whether to go on reading as files grow and appear");
@@ -35,7 +38,7 @@ public final class FileTransport implements Transport {
     @Override
     public Description describe() {
         return Description.of(
-                "file", "Reads or follows files or standard input, and writes a file", PATH, FOLLOW, LINGER);
+                "file", "Reads or follows files or standard input, and writes a file", PathOption.PATH, FOLLOW, LINGER);
     }
 
     @Override
@@ -60,7 +63,7 @@ public final class FileTransport implements Transport {
     public Sink sink(Endpoint endpoint, Schema schema) {
         PathOption location = PathOption.of(endpoint);
         if (location.isStandardInput()) {
-            throw endpoint.options().wrong(PATH, "a file, since a query without a sink is what prints");
+            throw endpoint.options().wrong(PathOption.PATH, "a file, since a query without a sink is what prints");
         }
         refuse(endpoint.options(), FOLLOW, "is for a stream, not a sink");
         refuse(endpoint.options(), LINGER, "is for a stream, not a sink");

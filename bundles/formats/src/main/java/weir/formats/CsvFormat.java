@@ -25,12 +25,12 @@ public final class CsvFormat implements Format {
     public Description describe() {
         var options = new ArrayList<>(CsvOptions.ALL);
         options.addAll(RowDecoder.OPTIONS);
-        options.add(CsvEncoder.ESCAPE_FORMULAS);
+        options.add(CsvOptions.ESCAPE_FORMULAS);
         return new Description(
                 "csv",
                 "Values separated by commas, semicolons, tabs or spaces",
                 options,
-                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS, CsvEncoder.ESCAPE_FORMULAS));
+                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS, CsvOptions.ESCAPE_FORMULAS));
     }
 
     @Override

@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.Workload;
 
 /** The benchmark's command line. The engines take turns, round by round, so that a slow spell of the machine hits all. */

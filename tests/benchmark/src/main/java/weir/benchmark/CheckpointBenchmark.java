@@ -25,6 +25,7 @@ import weir.api.engine.Session;
 import weir.api.io.Inlet;
 import weir.benchmark.engines.WeirDriver;
 import weir.benchmark.engines.WeirScripts;
+import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
 import weir.benchmark.workload.ResultDigest;

@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import weir.benchmark.engines.EngineDriver;
 import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
 import weir.benchmark.workload.ResultDigest;

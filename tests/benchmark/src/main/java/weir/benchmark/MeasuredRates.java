@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.Workload;
 
 /** The rates that were measured, and their table. */

@@ -6,10 +6,10 @@ import java.util.function.Function;
 import org.antlr.v4.runtime.Token;
 import weir.api.plugin.Options;
 import weir.api.syntax.Language;
-import weir.api.syntax.NestingDepth;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
+import weir.support.script.NestingDepth;
 
 /** Keeps to {@link Language#MAX_NESTING}: in the tokens before they are parsed, and in the tree that comes of them. */
 public record NestingLimit(long limit) {

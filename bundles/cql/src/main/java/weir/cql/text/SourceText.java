@@ -3,11 +3,11 @@ package weir.cql.text;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
-import weir.api.problem.LineIndex;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.cql.grammar.CqlParser;
+import weir.support.script.LineIndex;
 
 /** A text, and where in the user's file its tokens are. */
 public final class SourceText {

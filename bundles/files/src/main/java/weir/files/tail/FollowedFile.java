@@ -7,8 +7,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
-import weir.files.FileDecoders;
-import weir.files.NonBlockingDecoder;
+import weir.files.read.FileDecoders;
+import weir.files.read.NonBlockingDecoder;
 
 /**
  * One file of a tail, through renames and truncations. It can be closed at any time: reading on decodes it from its start again, which

@@ -19,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.files.FileDecoders;
-import weir.files.PathOption;
+import weir.files.path.PathOption;
+import weir.files.read.FileDecoders;
 
 /** The files of a tail, oldest first. Each look at the location tells which of them have grown, moved or gone, and which are new. */
 final class FollowedFiles implements Closeable {

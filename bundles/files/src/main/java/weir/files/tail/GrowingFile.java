@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
-import weir.files.LiveByteSource;
+import weir.files.read.LiveByteSource;
 
 /**
  * The bytes of an open file, from its start, under whatever name it has by now. Each read takes in the last bytes of the one before,

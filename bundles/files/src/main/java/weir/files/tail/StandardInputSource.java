@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
-import weir.files.FileDecoders;
-import weir.files.LiveByteSource;
-import weir.files.NonBlockingDecoder;
-import weir.files.PathOption;
-import weir.files.PipeInput;
+import weir.files.path.PathOption;
+import weir.files.read.FileDecoders;
+import weir.files.read.LiveByteSource;
+import weir.files.read.NonBlockingDecoder;
+import weir.files.read.PipeInput;
 
 /** Standard input as a live source. It ends when the input does. */
 public final class StandardInputSource implements Source {

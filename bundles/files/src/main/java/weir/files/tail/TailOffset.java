@@ -11,7 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import weir.files.PathOption;
+import weir.files.path.PathOption;
 
 /**
  * How far one followed file has been read.

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
-import weir.files.FileDecoders;
-import weir.files.FileSearch;
-import weir.files.OpenFiles;
-import weir.files.PathOption;
+import weir.files.path.FileSearch;
+import weir.files.path.OpenFiles;
+import weir.files.path.PathOption;
+import weir.files.read.FileDecoders;
 
 /** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
 public final class TailSource implements Source {

@@ -13,9 +13,9 @@ import weir.api.problem.NameSuggestion;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
-import weir.api.syntax.NestingDepth;
 import weir.api.syntax.Statement;
 import weir.flow.text.FlowBox;
+import weir.support.script.NestingDepth;
 
 /** The boxes and declarations of a script, taken in their order. A box that no other reads is a query. */
 public final class FlowGraph {

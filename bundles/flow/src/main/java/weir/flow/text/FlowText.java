@@ -5,11 +5,11 @@ import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import weir.api.plugin.Options;
-import weir.api.problem.LineIndex;
 import weir.api.problem.Place;
 import weir.api.syntax.Language;
 import weir.api.syntax.Script;
 import weir.flow.grammar.FlowLexer;
+import weir.support.script.LineIndex;
 
 /** A script, cut into its statements. */
 public final class FlowText {

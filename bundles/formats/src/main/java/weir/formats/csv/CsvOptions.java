@@ -5,7 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
-import weir.formats.output.CsvEncoder;
 
 /**
  * What the options say of a file's layout.
@@ -22,6 +21,12 @@ public record CsvOptions(
         @Nullable String comment,
         boolean ragged,
         boolean escapesFormulas) {
+    public static final Parameter ESCAPE_FORMULAS = Parameter.withDefault(
+            "escape_formulas",
+            Parameter.Kind.BOOLEAN,
+            "true",
+            "whether a text that a spreadsheet would run gets a leading '");
+
     public static final Parameter DELIMITER = Parameter.optional(
             "delimiter",
             Parameter.Kind.TEXT,
@@ -58,7 +63,7 @@ public record CsvOptions(
                 options.integer(SKIP),
                 options.has(COMMENT) ? options.text(COMMENT) : null,
                 options.flag(RAGGED),
-                options.flag(CsvEncoder.ESCAPE_FORMULAS));
+                options.flag(ESCAPE_FORMULAS));
     }
 
     List<CsvSeparator> separators() {

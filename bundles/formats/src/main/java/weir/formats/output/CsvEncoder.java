@@ -18,18 +18,12 @@ import weir.api.data.Type;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.plugin.Options;
-import weir.api.plugin.Parameter;
 import weir.formats.csv.CsvOptions;
 import weir.formats.csv.CsvSeparator;
 import weir.formats.csv.SpreadsheetFormulaEscaping;
 
 /** Writes RFC 4180 in UTF-8, with line feeds. NULL is an empty cell, and the empty text a pair of quotes. */
 public final class CsvEncoder implements Encoder {
-    public static final Parameter ESCAPE_FORMULAS = Parameter.withDefault(
-            "escape_formulas",
-            Parameter.Kind.BOOLEAN,
-            "true",
-            "whether a text that a spreadsheet would run gets a leading '");
 
     private final Schema schema;
     private final ValueFormatter formatter;
@@ -46,7 +40,8 @@ public final class CsvEncoder implements Encoder {
         }
         this.schema = schema;
         formatter = new ValueFormatter(endpoint.zone(), schema.size());
-        escapesFormulas = (options.has(ESCAPE_FORMULAS) ? options : endpoint.settings()).flag(ESCAPE_FORMULAS);
+        escapesFormulas = (options.has(CsvOptions.ESCAPE_FORMULAS) ? options : endpoint.settings())
+                .flag(CsvOptions.ESCAPE_FORMULAS);
         headerIsDue = options.flag(CsvOptions.HEADER);
         cells = new String[schema.size()];
         writer = CsvWriter.builder()

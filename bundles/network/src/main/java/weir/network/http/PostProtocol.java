@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import weir.api.io.Endpoint;
-import weir.api.io.StrictGzipInputStream;
 import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
@@ -20,6 +19,7 @@ import weir.api.problem.Warnings;
 import weir.network.socket.AcceptedConnection;
 import weir.network.socket.NetworkOptionChecks;
 import weir.network.socket.SocketServer;
+import weir.support.io.StrictGzipInputStream;
 
 /** Takes the body of each POST as one message: all of it, or none. */
 final class PostProtocol implements SocketServer.Protocol {

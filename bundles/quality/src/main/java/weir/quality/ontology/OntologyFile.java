@@ -2,8 +2,8 @@ package weir.quality.ontology;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import weir.api.problem.LineIndex;
 import weir.api.problem.Place;
+import weir.support.script.LineIndex;
 
 /** The text of one file of an ontology, in which places can be found. */
 public record OntologyFile(String name, String text, Optional<Path> file) {

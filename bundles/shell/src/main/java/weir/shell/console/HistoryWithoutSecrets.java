@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jline.reader.impl.history.DefaultHistory;
 import weir.api.engine.Engine;
-import weir.api.problem.OptionValueFinder;
+import weir.support.script.OptionValueFinder;
 
 /** Leaves out each line that may hold a secret: one with a telling word, a URL, a variable's value, or an option that no plug-in has. */
 final class HistoryWithoutSecrets extends DefaultHistory {

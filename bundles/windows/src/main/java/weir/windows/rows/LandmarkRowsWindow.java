@@ -7,7 +7,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.WindowSizeChecks;
+import weir.windows.size.WindowSizeChecks;
 
 /** {@code [LANDMARK RESET 100 ROWS SLIDE 20 ROWS]}. */
 public final class LandmarkRowsWindow implements RowWindow {

@@ -8,7 +8,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.WindowSizeChecks;
+import weir.windows.size.WindowSizeChecks;
 
 /** {@code [ROWS 100]} and {@code [ROWS 100 SLIDE 20]}. */
 public final class RowsWindow implements RowWindow {

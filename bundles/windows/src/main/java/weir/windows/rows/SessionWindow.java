@@ -8,7 +8,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
 import weir.api.window.RowWindow;
-import weir.windows.WindowSizeChecks;
+import weir.windows.size.WindowSizeChecks;
 
 /** {@code [SESSION 5 MINUTES]}. */
 public final class SessionWindow implements RowWindow {

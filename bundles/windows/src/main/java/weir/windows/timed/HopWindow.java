@@ -10,8 +10,8 @@ import weir.api.plugin.Surroundings;
 import weir.api.time.TimeAmount;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.windows.WindowSizeChecks;
 import weir.windows.rows.RowsWindow;
+import weir.windows.size.WindowSizeChecks;
 
 /** {@code [RANGE 1 MINUTE SLIDE 10 SECONDS]}. */
 public final class HopWindow implements TimeWindow {

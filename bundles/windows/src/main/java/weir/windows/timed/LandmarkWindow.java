@@ -13,7 +13,7 @@ import weir.api.time.Span;
 import weir.api.time.TimeAmount;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.windows.WindowSizeChecks;
+import weir.windows.size.WindowSizeChecks;
 
 /** {@code [LANDMARK RESET 1 DAY SLIDE 1 HOUR]}. */
 public final class LandmarkWindow implements TimeWindow {

@@ -10,8 +10,8 @@ import weir.api.plugin.Surroundings;
 import weir.api.time.TimeAmount;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
-import weir.windows.WindowSizeChecks;
 import weir.windows.rows.RowsWindow;
+import weir.windows.size.WindowSizeChecks;
 
 /** {@code [TUMBLE 1 DAY]}. */
 public final class TumbleWindow implements TimeWindow {

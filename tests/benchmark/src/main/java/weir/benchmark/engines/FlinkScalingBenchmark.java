@@ -16,7 +16,7 @@ import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
-import weir.benchmark.MarkdownTable;
+import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.EventsFile;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.Workload;

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import weir.benchmark.MarkdownTable;
+import weir.benchmark.report.MarkdownTable;
 
 /** From the start of a process to the first row of Q1. Weir reads its one event from a file, and Esper is handed it. */
 @Command(name = "tests/benchmark/run start", showDefaultValues = true, sortOptions = false)

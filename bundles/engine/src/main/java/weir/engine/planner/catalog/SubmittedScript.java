@@ -3,7 +3,6 @@ package weir.engine.planner.catalog;
 import java.util.List;
 import java.util.Map;
 import weir.api.plugin.Options;
-import weir.api.problem.OptionValueFinder;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
@@ -15,6 +14,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.support.script.OptionValueFinder;
 
 /**
  * A script as it was given to a session. A checkpoint keeps this in the place of its statements.

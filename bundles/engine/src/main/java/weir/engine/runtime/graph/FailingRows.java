@@ -22,9 +22,9 @@ import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.Span;
 import weir.engine.planner.expression.FailingRowSearch;
-import weir.engine.planner.plan.DroppedRowText;
 import weir.engine.planner.plan.StreamColumnTracer;
 import weir.engine.runtime.query.NodeConsumer;
+import weir.support.rows.DroppedRowText;
 
 /** Sets aside the rows that have no answer in one step of a live query, and sends them on as losses. */
 final class FailingRows {

@@ -14,7 +14,7 @@ import weir.api.operator.Loss;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.time.Span;
-import weir.engine.planner.plan.DroppedRowText;
+import weir.support.rows.DroppedRowText;
 
 /** Makes a loss of a shed row, but only when somebody looks at it. */
 final class ShedRowLosses {

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.read;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,9 +13,13 @@ import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
+import weir.files.path.FileOffset;
+import weir.files.path.FileSearch;
+import weir.files.path.OpenFiles;
+import weir.files.path.PathOption;
 
 /** Reads the files of a location one after another, each in the format of its extension. */
-final class FileSource implements Source {
+public final class FileSource implements Source {
     private static final int SKIPPED_AT_ONCE = 4096;
 
     private final Endpoint endpoint;
@@ -32,7 +36,7 @@ final class FileSource implements Source {
     private int lastRecord;
     private Decoder.@Nullable Cursor cursor;
 
-    FileSource(Endpoint endpoint, PathOption location, FileDecoders decoders, OpenFiles reading) {
+    public FileSource(Endpoint endpoint, PathOption location, FileDecoders decoders, OpenFiles reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;

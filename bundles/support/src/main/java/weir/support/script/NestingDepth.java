@@ -1,9 +1,16 @@
-package weir.api.syntax;
+package weir.support.script;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.From;
+import weir.api.syntax.Invocation;
+import weir.api.syntax.Language;
+import weir.api.syntax.Select;
+import weir.api.syntax.Statement;
+import weir.api.syntax.Term;
 
 /**
  * Measures a language's trees against {@link Language#MAX_NESTING}, never going deeper than that itself. Use one for

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import weir.files.path.FileOffset;
 
 /**
  * The bytes of a file that is being written. They go to a hidden file beside it, which takes its place at the first

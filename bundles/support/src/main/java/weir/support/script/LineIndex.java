@@ -1,10 +1,11 @@
-package weir.api.problem;
+package weir.support.script;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import weir.api.problem.Place;
 
 /** The places in a text. A line ends in a line feed, a carriage return, or both. Its text has its {@link OptionValueFinder} starred out. */
 public final class LineIndex {

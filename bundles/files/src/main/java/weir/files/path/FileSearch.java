@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.path;
 
 import static java.util.Objects.requireNonNull;
 
@@ -39,7 +39,7 @@ public final class FileSearch {
         this.location = location;
     }
 
-    List<Path> run() throws IOException {
+    public List<Path> run() throws IOException {
         Path path = location.path();
         if (Files.isDirectory(path)) {
             return inFolder(path);

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.read;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.read;
 
 import java.io.Closeable;
 import java.io.IOException;

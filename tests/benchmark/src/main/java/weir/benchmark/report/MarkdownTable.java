@@ -1,4 +1,4 @@
-package weir.benchmark;
+package weir.benchmark.report;
 
 import java.util.Collections;
 import java.util.List;

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.path;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,7 @@ public final class OpenFiles {
         boolean covers(Path file) throws IOException;
     }
 
-    static SourceFiles among(List<Path> files) {
+    public static SourceFiles among(List<Path> files) {
         return file -> {
             if (Files.isRegularFile(file)) {
                 for (Path open : files) {

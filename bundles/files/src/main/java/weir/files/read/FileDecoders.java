@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.read;
 
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +10,7 @@ import weir.api.io.Format;
 import weir.api.io.Metadata;
 import weir.api.io.Records;
 import weir.api.syntax.ColumnDefinition;
+import weir.files.path.PathOption;
 
 /** The decoders of one source, by the extensions of its files, and the columns that the transport adds. */
 public final class FileDecoders {
@@ -20,7 +21,7 @@ public final class FileDecoders {
     private final Map<Format, Decoder> byFormat = new HashMap<>();
 
     /** Checks the columns, and the options of the format that the location implies. */
-    FileDecoders(Endpoint endpoint, PathOption location, List<ColumnDefinition.Read> columns) {
+    public FileDecoders(Endpoint endpoint, PathOption location, List<ColumnDefinition.Read> columns) {
         this.endpoint = endpoint;
         metadata = new Metadata(columns, Map.of(PATH, Type.STRING), endpoint.clock());
         of(location.text());

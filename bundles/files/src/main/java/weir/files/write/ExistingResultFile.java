@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.write;
 
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -18,6 +18,7 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 import weir.api.data.Batch;
 import weir.api.io.Encoder;
+import weir.files.path.PathOption;
 
 /** A file that is there when a sink opens: whether rows can be added to it, and where. */
 final class ExistingResultFile {

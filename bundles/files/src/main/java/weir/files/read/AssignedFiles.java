@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.read;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,9 +17,12 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.io.Sink;
 import weir.api.problem.RunException;
+import weir.files.path.FileOffset;
+import weir.files.path.OpenFiles;
+import weir.files.path.PathOption;
 
 /** Writes a file, in the format of its extension. */
-final class FileSink implements Sink {
+public final class FileSink implements Sink {
     private final Endpoint endpoint;
     private final PathOption location;
     private final Schema schema;
@@ -28,7 +31,7 @@ final class FileSink implements Sink {
     private @Nullable PendingFile pendingFile;
     private Encoder encoder;
 
-    FileSink(Endpoint endpoint, PathOption location, Schema schema, OpenFiles reading) {
+    public FileSink(Endpoint endpoint, PathOption location, Schema schema, OpenFiles reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;

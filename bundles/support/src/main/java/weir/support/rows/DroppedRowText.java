@@ -1,4 +1,4 @@
-package weir.engine.planner.plan;
+package weir.support.rows;
 
 import java.time.ZoneId;
 import java.util.List;

@@ -1,4 +1,4 @@
-package weir.api.io;
+package weir.support.io;
 
 import java.io.FilterInputStream;
 import java.io.IOException;

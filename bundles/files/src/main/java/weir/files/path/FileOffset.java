@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.path;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,10 +12,10 @@ import java.io.UncheckedIOException;
  *
  * @param check a hash of what lies just before it, which tells whether the file is still the same
  */
-record FileOffset(String file, long offset, int check) {
+public record FileOffset(String file, long offset, int check) {
     private static final byte VERSION = 1;
 
-    static FileOffset of(byte[] bytes) throws IOException {
+    public static FileOffset of(byte[] bytes) throws IOException {
         var in = new DataInputStream(new ByteArrayInputStream(bytes));
         if (in.readByte() != VERSION) {
             throw new IOException("its saved position is of an unknown version");
@@ -23,7 +23,7 @@ record FileOffset(String file, long offset, int check) {
         return new FileOffset(in.readUTF(), in.readLong(), in.readInt());
     }
 
-    byte[] toBytes() {
+    public byte[] toBytes() {
         var bytes = new ByteArrayOutputStream();
         try (var out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.path;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.zip.ZipException;
 import weir.api.io.Endpoint;
+import weir.api.plugin.Parameter;
 import weir.api.problem.RunException;
 
 /**
@@ -18,17 +19,20 @@ import weir.api.problem.RunException;
  * @param folder what it is relative to
  */
 public record PathOption(String text, Path folder) {
+    public static final Parameter PATH = Parameter.required(
+            "path", Parameter.Kind.TEXT, "a file, which may be gzipped, a glob, a folder, or - for standard input");
+
     private static final String GZIP = ".gz";
 
     public static PathOption of(Endpoint endpoint) {
-        var location = new PathOption(endpoint.options().text(FileTransport.PATH), endpoint.folder());
+        var location = new PathOption(endpoint.options().text(PATH), endpoint.folder());
         if (location.text.isBlank() || location.text.matches("\\w{2,}://.*") || location.text.indexOf(0) >= 0) {
-            throw endpoint.options().wrong(FileTransport.PATH, "a path on this machine");
+            throw endpoint.options().wrong(PATH, "a path on this machine");
         }
         return location;
     }
 
-    boolean isStandardInput() {
+    public boolean isStandardInput() {
         return text.equals("-");
     }
 
@@ -48,12 +52,12 @@ public record PathOption(String text, Path folder) {
                         .toString();
     }
 
-    static boolean isGzipped(String name) {
+    public static boolean isGzipped(String name) {
         return name.toLowerCase(Locale.ROOT).endsWith(GZIP);
     }
 
     /** The last part of a path, without the extension that only says how it is packed. */
-    static String contentName(String path) {
+    public static String contentName(String path) {
         String name = path.substring(path.lastIndexOf('/') + 1);
         return isGzipped(name) ? name.substring(0, name.length() - GZIP.length()) : name;
     }

@@ -1,4 +1,4 @@
-package weir.api.problem;
+package weir.support.script;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package weir.files;
+package weir.files.read;
 
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -11,7 +11,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import weir.api.io.Decoder;
-import weir.api.io.StrictGzipInputStream;
+import weir.files.path.PathOption;
+import weir.support.io.StrictGzipInputStream;
 
 /** One file or pipe, unpacked if its first bytes are gzip's. */
 final class FileInput implements Decoder.Input {

@@ -1,4 +1,4 @@
-package weir.windows;
+package weir.windows.size;
 
 import weir.api.bind.Arguments;
 import weir.api.plan.Parameters;

@@ -1,0 +1,5 @@
+/** Reads files and pipes through a format. */
+@NullMarked
+package weir.files.read;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+/** What parsers share: places in a script's text, the values of its options, and how deeply it nests. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package weir.support.script;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,5 @@
+/** The tables in which benchmarks print what they measure. */
+@NullMarked
+package weir.benchmark.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -39,7 +39,12 @@ final class SessionPersistence {
         this.shared = shared;
         this.warnings = warnings;
         checkpointer = new Checkpointer(
-                dataFolder, shared, environment.apply(warnings), defaults, contents, Format1Checkpoint::read);
+                dataFolder,
+                shared,
+                environment.apply(warnings),
+                defaults,
+                contents,
+                (file, catalog) -> Format1Checkpoint.read(file, catalog, dataFolder.attachments()));
     }
 
     Optional<RestoredSession> restore(TaskSupervisor supervisor) {

@@ -3,6 +3,7 @@ package weir.scripts.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +116,9 @@ class RefreshTest {
             assertThat(ahead.next()).isEqualTo("10 PARTIAL");
 
             refresh(live, "fleet.csv", "k,line\na,x\n");
+            // The paused query gives no sign of its own. It has been told once the table is read the next time.
+            Files.delete(folder.resolve("fleet.csv"));
+            live.awaitWarning("keeps its old rows");
             live.push(30, "a", 0);
             live.advance(40);
             assertThat(ahead.next(2)).containsExactly("20 PARTIAL", "30 COMPLETE");

@@ -193,7 +193,7 @@ class AcknowledgedRowsTest {
             transport.send(times);
         }
         sessionFolder.crash();
-        List<Path> segments = attachments(".journal");
+        List<Path> segments = attachments(".segment");
         Path segment = segments.get(segments.size() - 1);
         byte[] bytes = Files.readAllBytes(segment);
         int inSecond = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("{\"ts\": 2}");
@@ -244,7 +244,7 @@ class AcknowledgedRowsTest {
         long sent = stream().read();
         sessionFolder.checkpoint();
         sessionFolder.crash();
-        Files.delete(attachments(".backlog").get(0));
+        Files.delete(attachments(".segment").get(0));
         sessionFolder.open().resume();
         var tail = new Tail(sessionFolder.session.query("q"));
         sessionFolder.session.query("q").resume();

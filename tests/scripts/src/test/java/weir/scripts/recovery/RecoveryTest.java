@@ -237,7 +237,7 @@ class RecoveryTest {
         }
         sessionFolder.checkpoint();
         Path attachments = Path.of("checkpoints/attachments");
-        assertThat(sessionFolder.folder.resolve(attachments)).isDirectoryContaining("glob:**.backlog");
+        assertThat(sessionFolder.folder.resolve(attachments)).isDirectoryContaining("glob:**.segment");
         sessionFolder.crash();
 
         sessionFolder.open().resume();

@@ -54,11 +54,12 @@ final class CheckpointManifest {
         final StateWriter out = new StateWriter();
         final List<byte[]> states = new ArrayList<>();
         private final IdentityHashMap<SavedNode, Integer> numbers = new IdentityHashMap<>();
+        private final IdentityHashMap<byte[], Integer> sectionNumbers = new IdentityHashMap<>();
 
         void write(SavedPublisher publisher) {
             out.writeString(publisher.id());
             out.writeString(publisher.stream());
-            out.writeLong(publisher.handed());
+            out.writeLong(publisher.batches());
             write(publisher.state());
             write(publisher.account());
         }
@@ -102,15 +103,18 @@ final class CheckpointManifest {
 
         private void write(SavedSubscription savedSubscription) {
             out.writeString(savedSubscription.publisher());
-            out.writeLong(savedSubscription.handed());
-            write(savedSubscription.backlog());
-            write(savedSubscription.later());
+            out.writeLong(savedSubscription.batches());
+            write(savedSubscription.state());
+            write(savedSubscription.log());
             ChecksummedSections.writeList(out, savedSubscription.attachments(), out::writeString);
         }
 
+        /** One that several name, as a stream's subscriptions do its log, is stored once. */
         private void write(StoredBytes state) {
-            out.writeInt(FIRST_STATE + states.size());
-            states.add(state.array());
+            out.writeInt(sectionNumbers.computeIfAbsent(state.array(), first -> {
+                states.add(first);
+                return FIRST_STATE + states.size() - 1;
+            }));
         }
     }
 

@@ -24,6 +24,7 @@ import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.DurableFiles;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
 import weir.engine.runtime.task.TaskSupervisor;
@@ -102,14 +103,14 @@ public final class Checkpointer {
                 return Optional.empty();
             }
             follow(last.storedCatalog().settingsInForce());
-            var subscriptions = new SubscriptionRestorer(shared, last.streams());
-            RestoredSession restored =
-                    new JobRestorer(last, shared, supervisor, environment.resources()).run(subscriptions, summarise);
-            subscriptions.discardUnread(dataFolder, warnings);
-            return Optional.of(restored);
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-            throw new RunException("going on from the checkpoints in " + dataFolder.folder() + " was stopped", stopped);
+            List<SavedSubscription> saved =
+                    last.queries().stream().flatMap(SavedQuery::subscriptions).toList();
+            try (var subscriptions = new SubscriptionRestorer(shared, last.streams(), saved)) {
+                RestoredSession restored = new JobRestorer(last, shared, supervisor, environment.resources())
+                        .run(subscriptions, summarise);
+                subscriptions.discardUnread(dataFolder, warnings);
+                return Optional.of(restored);
+            }
         } catch (IOException failure) {
             throw new RunException(
                     "cannot go on from the checkpoints in " + dataFolder.folder() + " (" + failure + ")", failure);

@@ -2,15 +2,15 @@ package weir.engine.runtime.context;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.log.Log;
+import weir.engine.runtime.log.LogCodec;
+import weir.engine.runtime.log.SegmentFolder;
+import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.store.HeapBudget;
-import weir.engine.runtime.store.Journal;
 import weir.engine.runtime.store.SessionDataFolder;
-import weir.engine.runtime.store.SpillingQueue;
-import weir.engine.runtime.store.TemporarySpillFiles;
 
 /** The environment that a query was planned in, with what it needs to run. */
 public class RuntimeEnvironment extends QueryEnvironment {
@@ -78,22 +78,18 @@ public class RuntimeEnvironment extends QueryEnvironment {
         dataFolder().ifPresent(folder -> folder.requests().awaitNext());
     }
 
-    public final Optional<Journal> newJournal() {
+    public final <T> Optional<WriteAheadLog<T>> newJournal(LogCodec<T> codec) {
         return journal == null
                 ? Optional.empty()
-                : dataFolder().map(folder -> new Journal(folder.attachments(), journal));
+                : dataFolder().map(folder -> new WriteAheadLog<>(codec, folder.attachments(), journal));
     }
 
-    /** @param onLost is told why a part of it cannot be read back, and of how many rows */
-    public final <T> SpillingQueue<T> newQueue(SpillingQueue.ElementCodec<T> codec, ObjLongConsumer<String> onLost) {
+    /** One that spills to the data folder, if there is one. */
+    public final <T> Log<T> newLog(LogCodec<T> codec) {
         SessionDataFolder dataFolder = dataFolder().orElse(null);
-        return new SpillingQueue<>(
-                codec,
-                dataFolder != null
-                        ? dataFolder.attachments()
-                        : new TemporarySpillFiles(Path.of(settings().text(EngineSettings.SPOOL_FOLDER))),
-                settings().size(EngineSettings.SPOOL_MEMORY),
-                heap(),
-                onLost);
+        SegmentFolder folder = dataFolder != null
+                ? new SegmentFolder.Attached(dataFolder.attachments())
+                : new SegmentFolder.Temporary(Path.of(settings().text(EngineSettings.SPOOL_FOLDER)));
+        return new Log<>(codec, folder, settings().size(EngineSettings.SPOOL_MEMORY), heap());
     }
 }

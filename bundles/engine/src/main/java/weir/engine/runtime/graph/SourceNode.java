@@ -144,9 +144,9 @@ public final class SourceNode extends GraphNode {
 
     /** Takes note of how far a live stream has got, and gives what tells whether the graph has too. Any thread may call it. */
     BooleanSupplier catchingUp() {
-        StreamSubscription subscription = subscription().orElse(null);
-        long place = subscription == null ? 0 : subscription.place();
-        return () -> subscription == null || !isActive() || subscription.hasGiven(place, cursor.isDrained());
+        BooleanSupplier hasHadAll =
+                subscription().map(live -> live.catchingUp(cursor::isDrained)).orElse(() -> true);
+        return () -> !isActive() || hasHadAll.getAsBoolean();
     }
 
     @Override

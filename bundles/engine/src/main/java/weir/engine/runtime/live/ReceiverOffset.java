@@ -2,17 +2,17 @@ package weir.engine.runtime.live;
 
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
+import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.Journal;
 
 /**
  * The position of a receiver's source.
  *
- * @param entry the last of its journal that has been read, or 0
- * @param rows how many the journal has had up to that entry, or {@link #UNCOUNTED}
+ * @param entry how many entries of its journal have been read
+ * @param rows how many the journal counts in those, or {@link #UNCOUNTED}
  */
 record ReceiverOffset(long entry, byte @Nullable [] bookmark, long rows) {
-    /** Format 1 has no count. */
+    /** Format 1 has no count, so there each entry counts as one row. */
     static final long UNCOUNTED = -1;
 
     static final ReceiverOffset START = new ReceiverOffset(0, null, 0);
@@ -26,12 +26,12 @@ record ReceiverOffset(long entry, byte @Nullable [] bookmark, long rows) {
                 in.readLong(), ChecksummedSections.readOptional(in), in.isAtEnd() ? UNCOUNTED : in.readLong());
     }
 
-    static ReceiverOffset of(Journal.JournalEnd extent) {
-        return new ReceiverOffset(extent.entry(), null, extent.rows());
+    static ReceiverOffset of(LogPosition inJournal) {
+        return new ReceiverOffset(inJournal.entry(), null, inJournal.rows());
     }
 
-    Journal.JournalEnd extent() {
-        return new Journal.JournalEnd(entry, Math.max(0, rows));
+    LogPosition inJournal() {
+        return new LogPosition(entry, rows == UNCOUNTED ? entry : rows, 0);
     }
 
     byte[] toBytes() {

@@ -1,13 +1,9 @@
 package weir.engine.runtime.live;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -17,54 +13,52 @@ import weir.api.io.Format;
 import weir.api.io.Metadata;
 import weir.api.io.Records;
 import weir.api.io.Source;
-import weir.api.live.Envelope;
-import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
 import weir.api.problem.RunException;
-import weir.engine.runtime.store.Journal;
+import weir.engine.runtime.log.WriteAheadLog;
 
 /** A receiver as a source. */
 public final class ReceivingSource implements Source, BufferingSource {
     private static final long PATIENCE_MILLIS = 1500;
 
     private final String name;
-    private boolean isAtPosition = true;
-    private final MessageDecoder messages;
     private final Receiver receiver;
     private final ConnectionRetries retries;
-    private final Clock clock;
+    private boolean isAtPosition = true;
     private final ReceiverQueue queue = new ReceiverQueue(() -> isAtPosition = false);
-    private final @Nullable JournalWriter writer;
+    private final @Nullable ReceiverJournal journal;
+    private final ReceiverMailbox mailbox;
     private final CountDownLatch tried = new CountDownLatch(1);
-    private final Set<Integer> behind = ConcurrentHashMap.newKeySet();
     private @Nullable Thread thread;
-    private volatile Runnable wake = () -> {};
-    private volatile Supplier<String> refusal = () -> "";
-    private volatile int partitions;
-    private volatile boolean connected;
     private volatile boolean closed;
-    private volatile byte @Nullable [] posted;
     private ReceiverOffset taken = ReceiverOffset.START;
     private boolean ended;
     private @Nullable Throwable failure;
 
+    /** @param journalLog gives none if the session has no data folder */
     public ReceivingSource(
             Endpoint endpoint,
             Format format,
             Metadata metadata,
             Receiver receiver,
-            Supplier<Optional<Journal>> journal) {
-        clock = endpoint.clock();
-        messages = new MessageDecoder(metadata, format, endpoint);
-        writer = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
-                ? null
-                : journal.get()
-                        .map(kept -> new JournalWriter(kept, queue, messages, endpoint, this::reach))
-                        .orElse(null);
+            Supplier<Optional<WriteAheadLog<ReceivedMessage>>> journalLog) {
         this.receiver = receiver;
         name = endpoint.name();
         retries = new ConnectionRetries(name, endpoint.warnings());
-        partitions = receiver.isPartitioned() ? 0 : 1;
+        var messages = new MessageDecoder(metadata, format, endpoint);
+        journal = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
+                ? null
+                : journalLog
+                        .get()
+                        .map(log -> new ReceiverJournal(log, queue, messages, endpoint, this::reach))
+                        .orElse(null);
+        mailbox = new ReceiverMailbox(messages, queue, journal, endpoint.clock(), this::noteConnection, this::reach);
+        mailbox.partitions(receiver.isPartitioned() ? 0 : 1);
+    }
+
+    private void noteConnection() {
+        retries.connected();
+        tried.countDown();
     }
 
     @Override
@@ -79,14 +73,14 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public void whenReady(Runnable onNews) {
-        wake = onNews;
+        mailbox.whenReady(onNews);
     }
 
     /** It waits a moment for the first attempt, so that whoever starts a query can send to it at once. */
     @Override
     public void open(byte @Nullable [] position) {
         taken = ReceiverOffset.of(position);
-        posted = taken.bookmark();
+        mailbox.startAt(taken);
         ReceiverOffset start = taken;
         thread = new Thread(() -> receive(start), "weir-receiver-" + name);
         thread.setDaemon(true);
@@ -125,25 +119,25 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public void refuseWhile(Supplier<String> reason) {
-        refusal = reason;
+        mailbox.refuseWhile(reason);
     }
 
     @Override
     public int partitions() {
-        return partitions;
+        return mailbox.partitions();
     }
 
     @Override
     public boolean isCaughtUp(int partition) {
-        return connected && !queue.holds(partition) && !behind.contains(partition);
+        return mailbox.isCaughtUp(partition);
     }
 
     @Override
     public Optional<String> trouble() {
-        return Optional.ofNullable(writer)
-                .flatMap(JournalWriter::trouble)
+        return Optional.ofNullable(journal)
+                .flatMap(ReceiverJournal::trouble)
                 .or(retries::trouble)
-                .or(() -> connected ? Optional.empty() : Optional.of("connecting"));
+                .or(() -> mailbox.isConnected() ? Optional.empty() : Optional.of("connecting"));
     }
 
     @Override
@@ -158,8 +152,8 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     @Override
     public void acknowledge(byte[] position) throws IOException {
-        if (writer != null) {
-            writer.forget(ReceiverOffset.of(position).entry());
+        if (journal != null) {
+            journal.trimTo(ReceiverOffset.of(position));
         }
     }
 
@@ -184,7 +178,7 @@ public final class ReceivingSource implements Source, BufferingSource {
     }
 
     private boolean hasPosition() {
-        return writer != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
+        return journal != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
     }
 
     private void reach(ReceiverOffset place) {
@@ -212,8 +206,8 @@ public final class ReceivingSource implements Source, BufferingSource {
             } finally {
                 receiving.interrupt();
                 awaitEnd(receiving);
-                if (writer != null) {
-                    writer.close();
+                if (journal != null) {
+                    journal.close();
                 }
             }
         }
@@ -233,12 +227,11 @@ public final class ReceivingSource implements Source, BufferingSource {
     }
 
     private void receive(ReceiverOffset start) {
-        var mailbox = new QueueMailbox();
         try {
-            if (writer != null) {
-                writer.replay(start, wake);
+            if (journal != null) {
+                journal.replay(start, mailbox::wake);
             }
-            retries.persist(() -> attempt(mailbox));
+            retries.persist(this::attempt);
             end(null);
         } catch (InterruptedException | RuntimeException | Error thrown) {
             end(thrown);
@@ -247,7 +240,7 @@ public final class ReceivingSource implements Source, BufferingSource {
         }
     }
 
-    private void attempt(Mailbox mailbox) throws IOException, InterruptedException {
+    private void attempt() throws IOException, InterruptedException {
         try {
             receiver.receive(mailbox);
         } catch (IOException lost) {
@@ -257,7 +250,7 @@ public final class ReceivingSource implements Source, BufferingSource {
             }
             throw lost;
         } finally {
-            connected = false;
+            mailbox.disconnected();
         }
     }
 
@@ -267,121 +260,7 @@ public final class ReceivingSource implements Source, BufferingSource {
                 ended = true;
                 failure = cause;
             });
-            wake.run();
-        }
-    }
-
-    private final class QueueMailbox implements Mailbox {
-        @Override
-        public void connected() {
-            connected = true;
-            retries.connected();
-            tried.countDown();
-        }
-
-        @Override
-        public void deliver(byte[] message, Envelope envelope) throws InterruptedException {
-            add(messages.decode(message, envelope));
-        }
-
-        @Override
-        public boolean deliver(InputStream bytes, Envelope envelope) throws IOException, InterruptedException {
-            try {
-                messages.decode(bytes, envelope, records -> add(List.of(records)));
-                return true;
-            } catch (RunException undecodable) {
-                add(List.of(messages.broken(undecodable, "", envelope)));
-                return false;
-            }
-        }
-
-        private void add(List<Records> records) throws InterruptedException {
-            if (writer == null) {
-                queue.addWhenRoom(records, clock.millis());
-            } else {
-                queue.awaitRoom();
-                writer.add(records);
-            }
-            wake.run();
-        }
-
-        @Override
-        public void deliverOrRefuse(byte[] message, Envelope envelope) throws IOException, InterruptedException {
-            do {
-                String why = refusal.get();
-                if (!why.isEmpty()) {
-                    throw new IOException(why);
-                }
-            } while (writer != null && !writer.awaitFindable());
-            if (writer == null) {
-                deliver(message, envelope);
-                return;
-            }
-            List<Records> records = messages.decode(message, envelope);
-            queue.awaitRoom();
-            writer.addOrRefuse(records);
-            wake.run();
-            secure();
-        }
-
-        @Override
-        public void secure() throws InterruptedException {
-            if (writer != null) {
-                writer.secure();
-            }
-        }
-
-        @Override
-        public boolean hasRoom() {
-            return queue.hasRoom();
-        }
-
-        @Override
-        public void interrupted(int partition, String reason) {
-            try {
-                if (writer == null) {
-                    queue.addInterruption(partition, reason);
-                } else {
-                    writer.interrupt(reason);
-                }
-            } catch (InterruptedException closing) {
-                // The next start tells of an interruption anyway.
-                Thread.currentThread().interrupt();
-            }
-            wake.run();
-        }
-
-        @Override
-        public void partitions(int count) {
-            partitions = count;
-        }
-
-        @Override
-        public void behind(int partition, boolean isBehind) {
-            // Falling behind counts at once, and catching up only after what has been posted.
-            if (isBehind) {
-                behind.add(partition);
-            }
-            queue.addEffect(() -> {
-                if (isBehind) {
-                    behind.add(partition);
-                } else {
-                    behind.remove(partition);
-                }
-            });
-        }
-
-        @Override
-        public void bookmark(byte[] position) {
-            posted = position;
-            if (writer == null) {
-                queue.addEffect(() -> reach(new ReceiverOffset(0, position, 0)));
-            }
-        }
-
-        @Override
-        public byte @Nullable [] bookmark() {
-            return posted;
+            mailbox.wake();
         }
     }
 }

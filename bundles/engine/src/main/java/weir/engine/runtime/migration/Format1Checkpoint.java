@@ -22,6 +22,7 @@ import weir.engine.runtime.graph.SavedNode;
 import weir.engine.runtime.graph.SavedOperatorState;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
+import weir.engine.runtime.store.CheckpointAttachments;
 import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
@@ -31,27 +32,31 @@ import weir.engine.runtime.subscription.SavedSubscription;
 
 /**
  * Reads the manifest of format 1, which has the state of a query's steps by their places in its stored plan. It gives them their ids, marks
- * the {@link OutdatedLabels}, and works out how long windows keep their former edges.
+ * the {@link OutdatedLabels}, and works out how long windows keep their former edges. Backlogs and journals become logs.
  */
 public final class Format1Checkpoint {
     private final List<byte[]> sections;
     private final StateReader in;
+    private final Format1Backlogs backlogs;
     private final List<SavedNode> nodes = new ArrayList<>();
 
     /** For each task thread, a time that no row which its queries have taken is later than. */
     private final Map<Long, Long> latestRows = new HashMap<>();
 
-    private Format1Checkpoint(CheckpointFiles.StoredCheckpoint file) {
+    private Format1Checkpoint(CheckpointFiles.StoredCheckpoint file, CheckpointAttachments attachments) {
+        backlogs = new Format1Backlogs(attachments);
         sections = file.sections();
         in = new StateReader(sections.get(1), file.version());
     }
 
-    public static Checkpoint read(CheckpointFiles.StoredCheckpoint file, StoredCatalog stored) {
-        var reader = new Format1Checkpoint(file);
+    public static Checkpoint read(
+            CheckpointFiles.StoredCheckpoint file, StoredCatalog stored, CheckpointAttachments attachments) {
+        var reader = new Format1Checkpoint(file, attachments);
         var streams =
                 new SavedStreams(ChecksummedSections.readList(reader.in, reader::readPublisher), StoredBytes.NONE);
         List<SavedQuery> queries =
                 stored.queries().stream().map(reader::readQuery).toList();
+        Format1Journals.convert(attachments);
         return new Checkpoint(
                 stored.catalog(), queries.stream().map(reader::withFormerEdges).toList(), streams);
     }
@@ -66,8 +71,7 @@ public final class Format1Checkpoint {
         boolean listed = in.readBoolean();
         Query.State state = Query.State.valueOf(in.readString());
         String reason = in.readString();
-        var outputs =
-                new SavedOutputs(readSection(), ChecksummedSections.readList(in, in::readString), StoredBytes.NONE);
+        SavedOutputs outputs = backlogs.outputs(readSection(), ChecksummedSections.readList(in, in::readString));
         long thread = in.readLong();
         List<SavedNode> own = ChecksummedSections.readList(in, this::readNode);
         List<Plan> steps = query.plan().steps().subList(0, own.size());
@@ -120,7 +124,7 @@ public final class Format1Checkpoint {
     }
 
     private SavedSubscription readSubscription() {
-        return new SavedSubscription(
+        return backlogs.subscription(
                 in.readString(),
                 in.readLong(),
                 readSection(),

@@ -16,35 +16,11 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.store.SpillingQueue;
 
 /** The outputs of one query, and the rows that wait for them while it is paused. */
 final class QueryOutputs {
-    private static final SpillingQueue.ElementCodec<Batch> ROWS = new SpillingQueue.ElementCodec<>() {
-        @Override
-        public long footprint(Batch rows) {
-            return InputBatch.footprintOf(rows);
-        }
-
-        @Override
-        public long rows(Batch rows) {
-            return rows.size();
-        }
-
-        @Override
-        public void write(StateWriter out, Batch rows) {
-            out.writeBatch(rows);
-        }
-
-        @Override
-        public Batch read(StateReader in) {
-            return in.readBatch();
-        }
-    };
-
     private final List<QueryOutput> each = new CopyOnWriteArrayList<>();
-    private final SpillingQueue<Batch> held;
+    private final HeldResults held;
     private final Consumer<RunException> fail;
     private final AtomicLong given = new AtomicLong();
 
@@ -58,7 +34,7 @@ final class QueryOutputs {
      * @param onLost is told why held rows cannot be read back, and of how many
      */
     QueryOutputs(RuntimeEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
-        held = environment.newQueue(ROWS, onLost);
+        held = new HeldResults(environment.newLog(HeldResults.CODEC), onLost);
         this.fail = fail;
     }
 
@@ -79,7 +55,7 @@ final class QueryOutputs {
     }
 
     boolean isFull(long mostBytes) {
-        return held.bytes() > mostBytes || held.isJammed();
+        return held.isFull(mostBytes);
     }
 
     synchronized void hold(Batch rows) {
@@ -103,8 +79,7 @@ final class QueryOutputs {
     /** Gives the attachments that it has named. */
     synchronized List<String> save(StateWriter out) {
         out.writeLong(given.get());
-        held.save(out);
-        return held.chunks();
+        return held.save(out);
     }
 
     synchronized void restore(StateReader in) {

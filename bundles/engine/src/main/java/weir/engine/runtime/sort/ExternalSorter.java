@@ -1,6 +1,5 @@
 package weir.engine.runtime.sort;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -19,7 +18,7 @@ import weir.api.time.EventTime;
 import weir.support.keys.RowSorter;
 
 /** Takes rows in any order, then gives them by time, ties in order of arrival. Rows that came sorted are not sorted again. */
-public final class ExternalSorter implements Closeable {
+public final class ExternalSorter implements AutoCloseable {
     /** How many runs are merged at once. A block of each must fit the budget together. */
     private static final int FAN_IN = 256;
 
@@ -30,8 +29,8 @@ public final class ExternalSorter implements Closeable {
     private final List<Type> types;
     private final long budget;
     private final Path folder;
-    private final SpillBlockCodec blockCodec;
-    private final List<SortedRunFile> runs = new ArrayList<>();
+    private final SortedRunCodec codec;
+    private final List<SortedRun> runs = new ArrayList<>();
     private final Deque<Batch> held = new ArrayDeque<>();
     private long heldBytes;
     private boolean allInOrder = true;
@@ -43,7 +42,7 @@ public final class ExternalSorter implements Closeable {
         this.types = types;
         this.budget = budget;
         this.folder = folder;
-        blockCodec = new SpillBlockCodec(budget / 4);
+        codec = new SortedRunCodec(budget / 4);
     }
 
     public void add(Batch rows) throws IOException {
@@ -73,9 +72,9 @@ public final class ExternalSorter implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         held.clear();
-        for (SortedRunFile run : runs) {
+        for (SortedRun run : runs) {
             run.close();
         }
     }
@@ -102,7 +101,7 @@ public final class ExternalSorter implements Closeable {
         heldBytes = 0;
         for (Batch block = sorted.next(); block != null; block = sorted.next()) {
             if (runs.isEmpty() || block.times()[0] < runs.get(runs.size() - 1).lastTime()) {
-                runs.add(new SortedRunFile(folder, blockCodec, 0));
+                runs.add(new SortedRun(folder, codec, 0));
             }
             runs.get(runs.size() - 1).append(block);
         }
@@ -114,23 +113,22 @@ public final class ExternalSorter implements Closeable {
     }
 
     private void mergeNewest() throws IOException {
-        var merged =
-                new SortedRunFile(folder, blockCodec, runs.get(runs.size() - 1).merges() + 1);
+        var merged = new SortedRun(folder, codec, runs.get(runs.size() - 1).merges() + 1);
         runs.add(merged);
-        List<SortedRunFile> newest = runs.subList(runs.size() - 1 - FAN_IN, runs.size() - 1);
+        List<SortedRun> newest = runs.subList(runs.size() - 1 - FAN_IN, runs.size() - 1);
         SortedBlocks blocks = merge(newest);
         for (Batch block = blocks.next(); block != null; block = blocks.next()) {
             merged.append(block);
         }
-        for (SortedRunFile run : newest) {
+        for (SortedRun run : newest) {
             run.close();
         }
         newest.clear();
     }
 
-    private SortedBlocks merge(List<SortedRunFile> sources) throws IOException {
+    private SortedBlocks merge(List<SortedRun> sources) throws IOException {
         var readers = new ArrayList<SortedRowReader>();
-        for (SortedRunFile run : sources) {
+        for (SortedRun run : sources) {
             readers.add(new SortedRowReader(run));
         }
         return new SortedRunMerger(types, readers, blockRows);

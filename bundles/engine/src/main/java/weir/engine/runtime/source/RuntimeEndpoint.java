@@ -19,6 +19,7 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.live.ConnectionRetries;
+import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.live.ReceivingSource;
 
 /** The endpoint of a source or a sink that is to be opened. It receives messages, and retries a connection. */
@@ -79,7 +80,11 @@ public final class RuntimeEndpoint extends DeclaredEndpoint {
     public Source receiving(
             String fileName, List<ColumnDefinition.Read> columns, Map<String, Type> offered, Receiver receiver) {
         return new ReceivingSource(
-                this, format(fileName), new Metadata(columns, offered, clock()), receiver, environment::newJournal);
+                this,
+                format(fileName),
+                new Metadata(columns, offered, clock()),
+                receiver,
+                () -> environment.newJournal(ReceivedMessage.CODEC));
     }
 
     @Override

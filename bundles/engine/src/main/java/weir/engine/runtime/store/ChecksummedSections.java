@@ -27,7 +27,7 @@ public final class ChecksummedSections {
      */
     public static final int VERSION = 2;
 
-    static final int FRAME_BYTES = 2 * Integer.BYTES;
+    public static final int FRAME_BYTES = 2 * Integer.BYTES;
 
     private ChecksummedSections() {}
 
@@ -37,8 +37,17 @@ public final class ChecksummedSections {
         out.writeInt(checksumOf(section));
     }
 
+    /** A section as it is written, for a file that takes it in one call. */
+    public static byte[] framed(byte[] section) {
+        return ByteBuffer.allocate(section.length + FRAME_BYTES)
+                .putInt(section.length)
+                .put(section)
+                .putInt(checksumOf(section))
+                .array();
+    }
+
     /** @param most how long it can be, so that a damaged length takes no memory */
-    static byte[] read(DataInput in, long most) throws IOException {
+    public static byte[] read(DataInput in, long most) throws IOException {
         int length = in.readInt();
         if (length < 0 || length > most) {
             throw new EOFException();
@@ -52,7 +61,7 @@ public final class ChecksummedSections {
     }
 
     /** Where the next whole section starts in some bytes, after damage at their start; or their length, if none does. */
-    static int nextWhole(byte[] bytes) {
+    public static int nextWhole(byte[] bytes) {
         ByteBuffer buffer = ByteBuffer.wrap(bytes);
         var checksum = new CRC32C();
         for (int start = 1; start + FRAME_BYTES <= bytes.length; start++) {
@@ -76,7 +85,7 @@ public final class ChecksummedSections {
         return (int) checksum.getValue();
     }
 
-    static DataInputStream open(Path file) throws IOException {
+    public static DataInputStream open(Path file) throws IOException {
         return new DataInputStream(new BufferedInputStream(new FileInputStream(file.toFile())));
     }
 

@@ -36,7 +36,7 @@ public final class DurableFiles {
     }
 
     /** Makes a folder that only its owner can enter, where the system has such a thing. */
-    static Path privateFolder(Path folder) throws IOException {
+    public static Path privateFolder(Path folder) throws IOException {
         Files.createDirectories(folder);
         if (Files.getFileStore(folder).supportsFileAttributeView(PosixFileAttributeView.class)) {
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
@@ -45,7 +45,7 @@ public final class DurableFiles {
     }
 
     /** Makes the names in a folder durable. */
-    static void syncNames(Path folder) {
+    public static void syncNames(Path folder) {
         boolean interrupted = Thread.interrupted();
         try (var channel = FileChannel.open(folder)) {
             channel.force(true);
@@ -58,7 +58,7 @@ public final class DurableFiles {
     }
 
     /** In the order of their names. */
-    static List<Path> list(Path folder, String suffix) throws IOException {
+    public static List<Path> list(Path folder, String suffix) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().endsWith(suffix))
                     .sorted()
@@ -66,11 +66,11 @@ public final class DurableFiles {
         }
     }
 
-    static Path numbered(Path folder, long number, String suffix) {
+    public static Path numbered(Path folder, long number, String suffix) {
         return folder.resolve(String.format(Locale.ROOT, "%015d", number) + suffix);
     }
 
-    static long numberOf(Path file) throws IOException {
+    public static long numberOf(Path file) throws IOException {
         try {
             return Long.parseLong(file.getFileName().toString().replaceFirst("\\..*", ""));
         } catch (NumberFormatException foreign) {

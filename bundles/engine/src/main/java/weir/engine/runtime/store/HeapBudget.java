@@ -6,16 +6,16 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What all the queries of an engine hold in the heap, as state and as backlogs. Any thread may call it. */
+/** What all the queries of an engine hold in the heap, as state and in logs. Any thread may call it. */
 public final class HeapBudget {
-    /** Backlogs may take this much for their oldest rows, and as much again for their newest and for what they have read back. */
-    private static final long BACKLOG_BYTES = Runtime.getRuntime().maxMemory() / 24;
+    /** Logs may take this much as they come, and about as much again in equal shares. */
+    private static final long LOG_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
-    private static final long SMALLEST_CHUNK_BYTES = 64 << 10;
+    private static final long SMALLEST_SHARE_BYTES = 64 << 10;
 
     private final AtomicLong stateBytes = new AtomicLong();
-    private final AtomicLong backlogBytes = new AtomicLong();
-    private final AtomicInteger backlogs = new AtomicInteger();
+    private final AtomicLong logBytes = new AtomicLong();
+    private final AtomicInteger logs = new AtomicInteger();
 
     /** Weak, since a thread that hangs or breaks never takes its queries out. */
     private final Set<StateHolder> holders = Collections.newSetFromMap(new WeakHashMap<>());
@@ -70,20 +70,21 @@ public final class HeapBudget {
         }
     }
 
-    /** A backlog held so many bytes in memory, and now holds so many. */
-    void countBacklog(long before, long after) {
-        backlogBytes.addAndGet(after - before);
+    /** A log held so many bytes in memory, and now holds so many. */
+    public void countLog(long before, long after) {
+        logBytes.addAndGet(after - before);
         if ((before == 0) != (after == 0)) {
-            backlogs.addAndGet(after == 0 ? -1 : 1);
+            logs.addAndGet(after == 0 ? -1 : 1);
         }
     }
 
-    boolean hasRoomForBacklogs() {
-        return backlogBytes.get() < BACKLOG_BYTES;
+    /** How much of its own budget a log may hold in memory at present. */
+    public long limitOfLog(long budget) {
+        return logBytes.get() < LOG_BYTES ? budget : Math.min(budget, shareOfLog());
     }
 
-    /** How much a backlog may gather before it writes that to disk. */
-    long chunkBytes() {
-        return Math.max(SMALLEST_CHUNK_BYTES, BACKLOG_BYTES / Math.max(1, backlogs.get()));
+    /** How much a log may hold whatever the others do. */
+    public long shareOfLog() {
+        return Math.max(SMALLEST_SHARE_BYTES, LOG_BYTES / Math.max(1, logs.get()));
     }
 }

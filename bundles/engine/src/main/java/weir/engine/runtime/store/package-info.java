@@ -1,4 +1,4 @@
-/** What the engine keeps on disk: the files of a data folder, and backlogs that outgrow the heap. It knows nothing of what they mean. */
+/** The files of a data folder, the frame of all that is stored, and the budget of the heap. It knows nothing of what they mean. */
 @NullMarked
 package weir.engine.runtime.store;
 

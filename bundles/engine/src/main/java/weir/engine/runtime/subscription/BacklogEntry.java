@@ -1,37 +1,40 @@
 package weir.engine.runtime.subscription;
 
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
-import weir.engine.runtime.store.SpillingQueue;
+import weir.engine.runtime.log.LogCodec;
 
 /**
- * A delivery in a backlog.
+ * A batch that waits for a reader of a live stream.
  *
- * @param number rises from one to the next
+ * @param watermarkBefore the stream's, when the batch came. The clock may have moved it since the batch before
  * @param firstRow how many rows the stream had before it
  * @param arrival when it entered the process, by {@link System#nanoTime}
  */
-record BacklogEntry(EntryKind kind, InputBatch inputBatch, long number, long firstRow, long arrival) {
-    static final SpillingQueue.ElementCodec<BacklogEntry> CODEC = new SpillingQueue.ElementCodec<>() {
+public record BacklogEntry(InputBatch batch, long watermarkBefore, long firstRow, long arrival) {
+    public static final LogCodec<BacklogEntry> CODEC = new LogCodec<>() {
         @Override
         public long footprint(BacklogEntry entry) {
-            return entry.kind == EntryKind.DATA ? entry.inputBatch.footprint() : 0;
+            return entry.batch.footprint();
         }
 
         @Override
         public long rows(BacklogEntry entry) {
-            return entry.inputBatch.rows().size();
+            return entry.batch.rows().size();
         }
 
         /** The arrival goes by the wall clock, since another process may read it. */
         @Override
         public void write(StateWriter out, BacklogEntry entry) {
-            out.writeString(entry.kind.name());
-            InputBatchCodec.write(out, entry.inputBatch);
-            out.writeLong(entry.number);
+            InputBatchCodec.write(out, entry.batch);
+            out.writeLong(entry.watermarkBefore);
             out.writeLong(entry.firstRow);
             out.writeLong(
                     System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - entry.arrival));
@@ -39,24 +42,28 @@ record BacklogEntry(EntryKind kind, InputBatch inputBatch, long number, long fir
 
         @Override
         public BacklogEntry read(StateReader in) {
-            return new BacklogEntry(
-                    EntryKind.valueOf(in.readString()),
-                    InputBatchCodec.read(in),
-                    in.readLong(),
-                    in.readLong(),
-                    System.nanoTime()
-                            - TimeUnit.MILLISECONDS.toNanos(Math.max(0, System.currentTimeMillis() - in.readLong())));
+            return new BacklogEntry(InputBatchCodec.read(in), in.readLong(), in.readLong(), arrivalAt(in.readLong()));
         }
     };
 
-    /** Those that are not data are merged with a later entry of their kind. */
-    enum EntryKind {
-        DATA,
-        CLOCK,
-        OVERFLOW
+    /** One that no move of the watermark goes before, and that arrives now. */
+    public static BacklogEntry of(InputBatch batch, long firstRow) {
+        return new BacklogEntry(batch, EventTime.BEGINNING, firstRow, System.nanoTime());
     }
 
-    BacklogEntry asData() {
-        return new BacklogEntry(EntryKind.DATA, inputBatch, number, firstRow, arrival);
+    /** A time of the wall clock, as an arrival. */
+    public static long arrivalAt(long epochMillis) {
+        return System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(Math.max(0, System.currentTimeMillis() - epochMillis));
+    }
+
+    /** The same, with a watermark that goes before it. */
+    BacklogEntry after(long watermark) {
+        return new BacklogEntry(batch, watermark, firstRow, arrival);
+    }
+
+    /** Tells a reader that it has missed the rows of some times, and then moves its watermark. */
+    static BacklogEntry missing(Span span, long watermark, String why, long firstRow) {
+        var loss = new Loss(Loss.Reason.MISSED, 0, why, "", span.start(), span.end(), span, false, Map.of());
+        return of(InputBatch.nothing(watermark).with(loss), firstRow);
     }
 }

@@ -6,38 +6,45 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import org.jspecify.annotations.Nullable;
+import weir.api.state.StateWriter;
+import weir.engine.runtime.log.Log;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.StoredBytes;
 
 /**
- * Makes one state of readers that are saved one after the other while their streams flow. Each subscription notes what comes after its
- * reader was saved, until its publisher is saved too.
+ * Makes one state of readers that are saved one after the other while their streams flow. When a reader is saved, a copy of its backlog stays
+ * at that position in the log, and follows the log until its publisher is saved too.
  */
 public final class ConsistentSnapshot implements AutoCloseable {
-    private final Map<StreamSubscription, NotedSubscription> subscriptions = new LinkedHashMap<>();
-    private final Map<StreamPublisher, SavedPublisher> publishers = new LinkedHashMap<>();
+    private final Map<StreamPublisher, List<Pending>> byPublisher = new LinkedHashMap<>();
     private final List<Runnable> acknowledgements = new ArrayList<>();
 
-    /** A subscription as it was when its reader was saved, and what has come since. */
-    record NotedSubscription(StoredBytes backlog, List<String> attachments, List<InputBatch> later) {}
+    private static final class Pending {
+        final StreamSubscription subscription;
+        final long watermark;
+        final SubscriptionBacklog backlog;
+
+        @Nullable
+        SavedSubscription saved;
+
+        Pending(StreamSubscription subscription) {
+            this.subscription = subscription;
+            watermark = subscription.watermark();
+            backlog = subscription.beginSnapshot();
+        }
+    }
 
     /** The subscription's reader must stand still. What it gives may be asked once the publishers have been saved. */
     public Supplier<SavedSubscription> add(StreamSubscription subscription) {
-        NotedSubscription noted = subscription.beginNoting();
-        subscriptions.put(subscription, noted);
-        return () -> {
-            SavedPublisher savedPublisher = requireNonNull(publishers.get(subscription.publisher()));
-            return new SavedSubscription(
-                    savedPublisher.id(),
-                    savedPublisher.handed(),
-                    noted.backlog,
-                    StoredBytes.of(out -> InputBatchCodec.writeAll(out, noted.later)),
-                    noted.attachments);
-        };
+        var pending = new Pending(subscription);
+        byPublisher
+                .computeIfAbsent(subscription.publisher(), first -> new ArrayList<>())
+                .add(pending);
+        return () -> requireNonNull(pending.saved);
     }
 
     /** Has something run once the checkpoint is durable. */
@@ -47,16 +54,43 @@ public final class ConsistentSnapshot implements AutoCloseable {
 
     /** @throws CheckpointNotReadyException if a stream was closed meanwhile */
     public List<SavedPublisher> savePublishers() throws InterruptedException {
-        for (StreamSubscription subscription : subscriptions.keySet()) {
-            if (!publishers.containsKey(subscription.publisher())) {
-                publishers.put(
-                        subscription.publisher(), subscription.publisher().save(this::onDurable));
-            }
-            if (subscription.isClosed()) {
-                throw new CheckpointNotReadyException("a query to end");
-            }
+        var saved = new ArrayList<SavedPublisher>();
+        for (var readers : byPublisher.entrySet()) {
+            saved.add(save(readers.getKey(), readers.getValue()));
         }
-        return List.copyOf(publishers.values());
+        return saved;
+    }
+
+    private SavedPublisher save(StreamPublisher publisher, List<Pending> readers) throws InterruptedException {
+        Log<BacklogEntry> log = publisher.log().entries();
+        var reached = new AtomicReference<StreamLog.Progress>();
+        SavedPublisher saved = publisher.save(this::onDurable, () -> {
+            synchronized (log) {
+                reached.set(publisher.log().progress());
+                for (Pending reader : readers) {
+                    reader.backlog.stopFollowing();
+                    reader.subscription.endSnapshot();
+                }
+            }
+        });
+        if (readers.stream().anyMatch(reader -> reader.subscription.isClosed())) {
+            throw new CheckpointNotReadyException("a query to end");
+        }
+        var out = new StateWriter();
+        List<String> segments = log.save(
+                out,
+                readers.stream()
+                        .flatMap(reader -> reader.backlog.ranges().stream())
+                        .toList());
+        var entries = new StoredBytes(out.toBytes());
+        StreamLog.Progress progress = requireNonNull(reached.get());
+        for (Pending reader : readers) {
+            StoredBytes state =
+                    SavedSubscription.stateOf(reader.backlog, reader.watermark, progress.rows(), progress.watermark());
+            reader.saved = new SavedSubscription(saved.id(), progress.batches(), state, entries, segments);
+            reader.backlog.clear();
+        }
+        return saved;
     }
 
     /**
@@ -64,14 +98,15 @@ public final class ConsistentSnapshot implements AutoCloseable {
      *
      * @throws CheckpointNotReadyException if a stream is being closed
      */
-    public SavedStreams saveOtherStreams(SharedSources shared, List<SavedPublisher> saved) throws InterruptedException {
-        StreamCounts.UnsavedCounts counts =
-                shared.counts().beside(saved.stream().map(SavedPublisher::id).collect(Collectors.toSet()));
+    public SavedStreams saveOtherStreams(SharedSources sources, List<SavedPublisher> saved)
+            throws InterruptedException {
+        StreamCounts.UnsavedCounts rest =
+                sources.counts().beside(saved.stream().map(SavedPublisher::id).collect(Collectors.toSet()));
         var all = new ArrayList<>(saved);
-        for (StreamPublisher publisher : counts.open()) {
-            all.add(publisher.save(this::onDurable));
+        for (StreamPublisher publisher : rest.open()) {
+            all.add(publisher.save(this::onDurable, () -> {}));
         }
-        return new SavedStreams(all, counts.closed());
+        return new SavedStreams(all, rest.closed());
     }
 
     public void acknowledge() {
@@ -80,6 +115,11 @@ public final class ConsistentSnapshot implements AutoCloseable {
 
     @Override
     public void close() {
-        subscriptions.keySet().forEach(StreamSubscription::endNoting);
+        for (List<Pending> readers : byPublisher.values()) {
+            for (Pending reader : readers) {
+                reader.backlog.clear();
+                reader.subscription.endSnapshot();
+            }
+        }
     }
 }

@@ -1,16 +1,20 @@
 package weir.engine.runtime.subscription;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.batch.UnreadRows;
 import weir.engine.runtime.intake.reader.IntakeCounts;
-import weir.engine.runtime.live.JournalReplay;
+import weir.engine.runtime.live.ReceivedMessage;
+import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.Journal;
 import weir.engine.runtime.store.StoredBytes;
 
 /**
@@ -50,14 +54,22 @@ record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows que
     }
 
     /** The rows that are lost if the publisher is given up. Those that wait at a source with a position of its own are not. */
-    Job.Intake discarded(Optional<Journal> journal) throws IOException, InterruptedException {
+    Job.Intake discarded(Optional<WriteAheadLog<ReceivedMessage>> journal) throws IOException {
         UnreadRows unread = position.isEmpty() ? queued : UnreadRows.NONE;
         if (journal.isPresent() && journal.get().exists()) {
-            unread = queued.plus(JournalReplay.unread(
-                    journal.get(), position.map(StoredBytes::array).orElse(null)));
+            unread = queued.plus(unreadIn(journal.get()));
         }
         return undelivered
                 .plus(unread)
                 .discarded(counts.name(), "the stream was closed before any query had read them", unread.count());
+    }
+
+    private UnreadRows unreadIn(WriteAheadLog<ReceivedMessage> journal) throws IOException {
+        var found = new AtomicReference<>(UnreadRows.NONE);
+        long lost = ReceivedMessage.readAfter(
+                position.map(StoredBytes::array).orElse(null),
+                journal,
+                records -> found.accumulateAndGet(UnreadRows.of(records), UnreadRows::plus));
+        return requireNonNull(found.get()).plus(new UnreadRows(lost, List.of()));
     }
 }

@@ -6,7 +6,7 @@ import weir.engine.runtime.store.StoredBytes;
  * The intake of a live stream in a checkpoint.
  *
  * @param id also the name of its journal
- * @param handed how many deliveries it has handed to its subscriptions
+ * @param batches how many it has published
  * @param account empty in format 1
  */
-public record SavedPublisher(String id, String stream, long handed, StoredBytes state, StoredBytes account) {}
+public record SavedPublisher(String id, String stream, long batches, StoredBytes state, StoredBytes account) {}

@@ -4,11 +4,29 @@ import java.util.List;
 import weir.engine.runtime.store.StoredBytes;
 
 /**
- * A backlog in a checkpoint.
+ * A subscription in a checkpoint.
  *
- * @param handed how many of its publisher's deliveries it accounts for
- * @param later those that came between the saving of its reader and that of its publisher
- * @param attachments what it has spilt
+ * @param batches how many of its publisher's batches it accounts for
+ * @param state its positions in the log
+ * @param log the entries at those positions. It is one object for all the subscriptions that were saved together, and is stored once. A query
+ *     that has failed is carried into later checkpoints with the log as it was then
+ * @param attachments the segments that the log names
  */
 public record SavedSubscription(
-        String publisher, long handed, StoredBytes backlog, StoredBytes later, List<String> attachments) {}
+        String publisher, long batches, StoredBytes state, StoredBytes log, List<String> attachments) {
+
+    /**
+     * @param watermark the last that its reader was given
+     * @param streamRows how many rows the stream had when the backlog stopped following its log
+     * @param streamWatermark the stream's at that moment
+     */
+    public static StoredBytes stateOf(
+            SubscriptionBacklog backlog, long watermark, long streamRows, long streamWatermark) {
+        return StoredBytes.of(out -> {
+            out.writeLong(watermark);
+            out.writeLong(streamRows);
+            out.writeLong(streamWatermark);
+            backlog.save(out);
+        });
+    }
+}

@@ -72,7 +72,7 @@ public final class SharedSources {
 
     /** Has every source take in no more, before the last checkpoint. */
     public void hangUp(Warnings warnings) throws InterruptedException {
-        onEachSupply(OpenSource::hangUp, warnings);
+        onEachSource(OpenSource::hangUp, warnings);
     }
 
     /** Has every source take in no more, and gives the queries a moment for what has been taken in, since no checkpoint will hold it. */
@@ -80,7 +80,7 @@ public final class SharedSources {
         long deadline = System.nanoTime() + DRAINING_NANOS;
         boolean interrupted = Thread.interrupted();
         try {
-            onEachSupply(OpenSource::stopReceiving, warnings);
+            onEachSource(OpenSource::stopReceiving, warnings);
             while (System.nanoTime() - deadline < 0
                     && !publishers.values().stream().allMatch(StreamPublisher::isDrained)) {
                 Thread.sleep(LOOK_MILLIS);
@@ -93,10 +93,10 @@ public final class SharedSources {
         }
     }
 
-    private void onEachSupply(StreamPublisher.SupplyCall call, Warnings warnings) throws InterruptedException {
+    private void onEachSource(StreamPublisher.SourceCall call, Warnings warnings) throws InterruptedException {
         for (StreamPublisher publisher : publishers.values()) {
             try {
-                publisher.onSupply(call);
+                publisher.onSource(call);
             } catch (IOException | RuntimeException failure) {
                 FailureMessages.warnOfUnclosed(publisher.scan().name(), failure, warnings);
             }
@@ -107,7 +107,7 @@ public final class SharedSources {
     private synchronized void release(SourceKey key, StreamSubscription subscription, Warnings warnings) {
         StreamPublisher publisher = subscription.publisher();
         publisher.detach(subscription);
-        if (!subscription.looksOn() && publisher.readers() == 0) {
+        if (!subscription.looksOn() && publisher.log().readers() == 0) {
             publishers.remove(key, publisher);
             publisher.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
             try {
@@ -164,7 +164,7 @@ public final class SharedSources {
     public Optional<Inlet> inlet(String stream) {
         return publishers.values().stream()
                 .filter(publisher -> publisher.scan().name().equalsIgnoreCase(stream))
-                .flatMap(publisher -> publisher.orderedInput().reading().openSource().inlet().stream())
+                .flatMap(publisher -> publisher.source().inlet().stream())
                 .findFirst();
     }
 

@@ -1,11 +1,9 @@
 package weir.engine.runtime.subscription;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -19,6 +17,7 @@ import weir.api.time.EventTime;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.load.StreamLoad;
 import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.CheckpointNotReadyException;
@@ -38,7 +37,7 @@ final class StreamPublisher {
 
     private static final long PATIENCE_SECONDS = 2;
 
-    /** Under a limit on latency, the source is read up to this many times for each delivery that a reader takes. */
+    /** Under a limit on latency, the source is read up to this many times for each batch that a reader takes. */
     private static final int READS_AHEAD = 32;
 
     /** What a look at the source found. */
@@ -53,16 +52,9 @@ final class StreamPublisher {
     private final RuntimeEnvironment environment;
     private final OrderedInput orderedInput;
     private final StreamLoad load;
-    private final List<StreamSubscription> subscriptions = new CopyOnWriteArrayList<>();
+    private final StreamLog log;
     private final ReentrantLock lock = new ReentrantLock();
 
-    /** Guards what a new subscription starts from. It is never held while a plug-in runs. */
-    private final Object ledge = new Object();
-
-    private long watermark = EventTime.BEGINNING;
-    private volatile long unseen;
-    private long handed;
-    private long rows;
     private long announced = EventTime.BEGINNING;
     private long lastWake = System.nanoTime();
     private volatile boolean opened;
@@ -78,16 +70,13 @@ final class StreamPublisher {
     /** @param unseen the end of the times that went to an earlier intake, and will not come again */
     StreamPublisher(Scan scan, RuntimeEnvironment environment, long unseen) {
         this(
-                environment
-                        .dataFolder()
-                        .map(dataFolder -> UUID.randomUUID().toString())
-                        .orElse(""),
+                environment.dataFolder().isPresent() ? UUID.randomUUID().toString() : "",
                 scan,
-                environment);
-        this.unseen = unseen;
+                environment,
+                new StreamLog.Progress(0, 0, EventTime.BEGINNING, unseen));
     }
 
-    private StreamPublisher(String id, Scan scan, RuntimeEnvironment environment) {
+    private StreamPublisher(String id, Scan scan, RuntimeEnvironment environment, StreamLog.Progress progress) {
         this.id = id;
         this.scan = scan;
         this.environment = environment;
@@ -96,16 +85,16 @@ final class StreamPublisher {
                 .ifPresent(dataFolder -> dataFolder.attachments().use(id));
         orderedInput = OrderedInput.of(scan, environment.withJournal(id));
         load = new StreamLoad(orderedInput.reading()::countShed);
+        log = new StreamLog(environment.newLog(BacklogEntry.CODEC), progress);
+        over = progress.watermark() == EventTime.END;
     }
 
     static StreamPublisher restored(SavedPublisher saved, Scan scan, RuntimeEnvironment environment) {
-        var publisher = new StreamPublisher(saved.id(), scan, environment);
         StateReader in = saved.state().reader();
-        publisher.handed = saved.handed();
-        publisher.watermark = in.readLong();
-        publisher.unseen = in.readLong();
-        publisher.over = publisher.watermark == EventTime.END;
-        publisher.rows = in.readLong();
+        long watermark = in.readLong();
+        long unseen = in.readLong();
+        var progress = new StreamLog.Progress(saved.batches(), in.readLong(), watermark, unseen);
+        var publisher = new StreamPublisher(saved.id(), scan, environment, progress);
         long shed = publisher.load.restore(in);
         publisher.orderedInput.restore(in);
         publisher.orderedInput.reading().recountShed(shed);
@@ -114,17 +103,18 @@ final class StreamPublisher {
             publisher.orderedInput.restoreAppendix(in);
         }
         if (hadFailed) {
-            publisher.orderedInput.reading().openSource().interrupt("reading it had failed");
+            publisher.source().interrupt("reading it had failed");
         }
         return publisher;
     }
 
     /**
-     * Saves it, and ends the noting of its subscriptions at just that place.
+     * Saves it between two reads.
      *
      * @param onDurable takes what acknowledges its source
+     * @param onSaved is run before the next read
      */
-    SavedPublisher save(Consumer<Runnable> onDurable) throws InterruptedException {
+    SavedPublisher save(Consumer<Runnable> onDurable, Runnable onSaved) throws InterruptedException {
         if (!lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
             throw new CheckpointNotReadyException("the source of " + scan.name());
         }
@@ -133,18 +123,19 @@ final class StreamPublisher {
                 throw new CheckpointNotReadyException(scan.name() + " to close");
             }
             var out = new StateWriter();
-            out.writeLong(watermark);
-            out.writeLong(unseen);
-            out.writeLong(rows);
+            StreamLog.Progress progress = log.progress();
+            out.writeLong(progress.watermark());
+            out.writeLong(progress.unseen());
+            out.writeLong(progress.rows());
             load.save(out);
             onDurable.accept(orderedInput.save(out));
             out.writeBoolean(failure != null);
             orderedInput.saveAppendix(out);
-            subscriptions.forEach(StreamSubscription::endNoting);
+            onSaved.run();
             return new SavedPublisher(
                     id,
                     scan.name(),
-                    handed,
+                    progress.batches(),
                     new StoredBytes(out.toBytes()),
                     PublisherCounts.of(orderedInput).toBytes());
         } catch (IOException | RunException unreadable) {
@@ -158,15 +149,15 @@ final class StreamPublisher {
     }
 
     @FunctionalInterface
-    interface SupplyCall {
+    interface SourceCall {
         void on(OpenSource openSource) throws IOException;
     }
 
     /** Makes the call between two reads, unless the source hangs. */
-    void onSupply(SupplyCall call) throws IOException, InterruptedException {
+    void onSource(SourceCall call) throws IOException, InterruptedException {
         if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
             try {
-                call.on(orderedInput.reading().openSource());
+                call.on(source());
             } finally {
                 exhausted = false;
                 lock.unlock();
@@ -177,21 +168,14 @@ final class StreamPublisher {
 
     /** Whether the readers that go on have had all, once its source takes in no more. */
     boolean isDrained() {
-        return subscriptions.stream()
+        return log.subscriptions().stream()
                 .filter(StreamSubscription::isReading)
                 .allMatch(subscription -> (exhausted || over) && subscription.hasRunOut());
     }
 
     /** Has senders turned away while none of its readers can store its results. */
     synchronized void noteObstacles() {
-        List<String> obstacles = subscriptions.stream()
-                .filter(subscription -> !subscription.looksOn())
-                .map(StreamSubscription::obstacle)
-                .toList();
-        orderedInput
-                .reading()
-                .openSource()
-                .setObstacle(obstacles.isEmpty() || obstacles.contains("") ? "" : obstacles.get(0));
+        source().setObstacle(log.obstacle());
     }
 
     String id() {
@@ -202,16 +186,8 @@ final class StreamPublisher {
         return orderedInput.reading().report(orderedInput.progress());
     }
 
-    /** The end of the times that it has handed on. */
-    long unseen() {
-        return unseen;
-    }
-
-    /** How many rows it has handed on. */
-    long rows() {
-        synchronized (ledge) {
-            return rows;
-        }
+    StreamLog log() {
+        return log;
     }
 
     Scan scan() {
@@ -226,6 +202,10 @@ final class StreamPublisher {
         return orderedInput;
     }
 
+    OpenSource source() {
+        return orderedInput.reading().openSource();
+    }
+
     /** Whether it has ended or failed, so that a new query needs another. */
     boolean isOver() {
         return over;
@@ -233,19 +213,10 @@ final class StreamPublisher {
 
     /** The end of the times that a program has pushed, if it may go on from there with a later query. Other sources replay, or tell of their gaps. */
     OptionalLong pushedUntil() {
-        synchronized (ledge) {
-            return watermark != EventTime.END
-                            && orderedInput.reading().openSource().inlet().isPresent()
-                    ? OptionalLong.of(unseen)
-                    : OptionalLong.empty();
-        }
-    }
-
-    /** Onlookers do not count. */
-    int readers() {
-        return (int) subscriptions.stream()
-                .filter(subscription -> !subscription.looksOn())
-                .count();
+        StreamLog.Progress progress = log.progress();
+        return progress.watermark() != EventTime.END && source().inlet().isPresent()
+                ? OptionalLong.of(progress.unseen())
+                : OptionalLong.empty();
     }
 
     /** Whether the last look at the source found nothing. */
@@ -258,25 +229,12 @@ final class StreamPublisher {
     }
 
     void attach(StreamSubscription subscription) {
-        synchronized (ledge) {
-            subscription.startAt(watermark, unseen, rows);
-            subscriptions.add(subscription);
-        }
-        orderedInput.reading().openSource().setObstacle("");
-    }
-
-    void attach(StreamSubscription subscription, SavedSubscription saved) {
-        synchronized (ledge) {
-            subscription.restore(saved);
-            if (saved.handed() != handed) {
-                subscription.missUntil(watermark, unseen, rows);
-            }
-            subscriptions.add(subscription);
-        }
+        log.attach(subscription, null);
+        source().setObstacle("");
     }
 
     void detach(StreamSubscription subscription) {
-        subscriptions.remove(subscription);
+        log.detach(subscription);
         wakeOne();
     }
 
@@ -293,7 +251,7 @@ final class StreamPublisher {
     }
 
     void refit() {
-        if (!orderedInput.reading().openSource().fitting().isCurrent()) {
+        if (!source().fitting().isCurrent()) {
             lock.lock();
             whileLocked(orderedInput::refit);
             wakeOne();
@@ -330,12 +288,12 @@ final class StreamPublisher {
 
     private void read(StreamSubscription asker) throws IOException {
         quiet = true;
-        if (subscriptions.stream().noneMatch(StreamSubscription::pushesBack)) {
+        if (!log.isFull()) {
             InputBatch inputBatch = orderedInput.next();
             if (!orderedInput.isDry()) {
                 quiet = false;
             }
-            hand(inputBatch, asker);
+            publish(inputBatch, asker);
             exhausted = orderedInput.isDry();
         }
         lastLook = System.nanoTime();
@@ -347,29 +305,17 @@ final class StreamPublisher {
         return failure;
     }
 
-    private void hand(InputBatch inputBatch, StreamSubscription asker) {
-        synchronized (ledge) {
-            if (!inputBatch.isEmpty() || inputBatch.watermark() > watermark) {
-                watermark = inputBatch.watermark();
-                unseen = Math.max(
-                        unseen,
-                        inputBatch.losses().isEmpty()
-                                ? inputBatch.unseen(scan)
-                                : Math.max(
-                                        inputBatch.unseen(scan),
-                                        inputBatch.span().end()));
-                over = watermark == EventTime.END;
-                handed++;
-                rows += inputBatch.rows().size();
-                long arrival = orderedInput.reading().openSource().lastArrival();
-                subscriptions.forEach(subscription -> subscription.add(inputBatch, orderedInput.isDry(), arrival));
-            }
+    private void publish(InputBatch inputBatch, StreamSubscription asker) {
+        if (inputBatch.watermark() == EventTime.END) {
+            over = true;
         }
+        log.publish(scan, inputBatch, orderedInput.isDry(), source().lastArrival());
+        long watermark = log.progress().watermark();
         boolean onlyTheClock = orderedInput.isDry() && inputBatch.isEmpty();
         if (!onlyTheClock || (watermark > announced && System.nanoTime() - lastWake > TICK_NANOS)) {
             announced = watermark;
             lastWake = System.nanoTime();
-            for (StreamSubscription subscription : subscriptions) {
+            for (StreamSubscription subscription : log.subscriptions()) {
                 if (!subscription.equals(asker)) {
                     subscription.wake();
                 }
@@ -380,11 +326,14 @@ final class StreamPublisher {
     /** Whichever it is will read for all. If that one is busy, another soon looks by itself. */
     private void wakeOne() {
         quiet = false;
-        subscriptions.stream().filter(StreamSubscription::isReading).limit(2).forEach(StreamSubscription::wake);
+        log.subscriptions().stream()
+                .filter(StreamSubscription::isReading)
+                .limit(2)
+                .forEach(StreamSubscription::wake);
     }
 
     private void wakeAll() {
-        subscriptions.forEach(StreamSubscription::wake);
+        log.subscriptions().forEach(StreamSubscription::wake);
     }
 
     /** A source that hangs is left to itself. */
@@ -414,19 +363,19 @@ final class StreamPublisher {
         }
     }
 
-    private void discardUnread() throws IOException, InterruptedException {
+    private void discardUnread() throws IOException {
         if (environment.dataFolder().filter(SessionDataFolder::isClosing).isPresent()) {
             return;
         }
         try {
-            orderedInput.reading().openSource().hangUp();
+            source().hangUp();
         } catch (RunException ofSource) {
             // It comes after all that the source had taken in, and no query is left to hear of it.
         }
         orderedInput
                 .reading()
                 .discard(PublisherCounts.of(orderedInput)
-                        .discarded(environment.withJournal(id).newJournal()));
+                        .discarded(environment.withJournal(id).newJournal(ReceivedMessage.CODEC)));
     }
 
     @FunctionalInterface

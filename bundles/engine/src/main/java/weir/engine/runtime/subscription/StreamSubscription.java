@@ -1,8 +1,7 @@
 package weir.engine.runtime.subscription;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,7 +10,6 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
-import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
@@ -22,52 +20,58 @@ import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.runtime.store.SpillingQueue;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.log.Log;
+import weir.engine.runtime.log.LostEntriesException;
+import weir.engine.runtime.subscription.StreamPublisher.PollResult;
 
-/** One reader's way into a live stream, with the backlog that it has yet to take. What it does not get is a loss of its own. */
+/** One reader's input from a live stream: its position in the stream's log. What it does not get is a loss of its own. */
 public final class StreamSubscription implements OrderedInput, InputLoadGauge.BacklogStatus {
     /** An onlooker that is further behind has lost its use. */
     private static final long MOST_BYTES_OF_ONLOOKER = 16 << 20;
 
     private final StreamPublisher publisher;
+
+    /** Its lock guards the backlog, and all here that is not volatile or the reader's own. */
+    private final Log<BacklogEntry> log;
+
+    private final SubscriptionBacklog backlog;
     private final Consumer<StreamSubscription> onClose;
-    private volatile RuntimeEnvironment environment;
-    private volatile long mostBytes;
     private final InputLoadGauge gauge;
-    private final SpillingQueue<BacklogEntry> queue;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final MissedRows missed = new MissedRows();
+    private volatile RuntimeEnvironment environment;
+    private volatile long mostBytes;
     private volatile String obstacle = "";
-
-    /** Why a part of the backlog is lost that lies before its first entry, if one is. */
-    private @Nullable String damage;
-
-    private @Nullable List<InputBatch> noted;
-    private volatile BooleanSupplier stands = () -> false;
+    private volatile BooleanSupplier standsStill = () -> false;
     private volatile String readerNames = "a query";
-    private long added;
+    private volatile Runnable wake = () -> {};
+    private volatile long firstRow;
+    private volatile boolean dry;
+    private boolean inSnapshot;
+
+    /** How far the stream had got when it last had nothing left to give. With that, idle readers take no lock. */
+    private volatile StreamLog.@Nullable Progress emptyAt;
 
     /** How many rows the stream had before the next that comes. */
     private long rows;
 
-    private volatile long firstRow;
-    private long taken;
-    private volatile Runnable wake = () -> {};
-    private long latest = EventTime.BEGINNING;
+    /** The number in the log of the last entry that its reader was given. */
+    private long taken = -1;
+
     private long watermark = EventTime.BEGINNING;
-    private volatile boolean dry;
-    private boolean unsure;
+
+    /** Whether another was reading the source at the last look, so that more may be on its way. */
+    private boolean sourceWasBusy;
 
     StreamSubscription(
             StreamPublisher publisher, RuntimeEnvironment environment, Consumer<StreamSubscription> onClose) {
         this.publisher = publisher;
         this.environment = environment;
         this.onClose = onClose;
-        queue = environment.newQueue(BacklogEntry.CODEC, this::noteDamage);
+        log = publisher.log().entries();
+        backlog = new SubscriptionBacklog(log);
         mostBytes = looksOn() ? Math.min(maxBacklog(), MOST_BYTES_OF_ONLOOKER) : maxBacklog();
         gauge = new InputLoadGauge(publisher.load(), true);
     }
@@ -76,29 +80,67 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         return environment.settings().size(EngineSettings.MAX_BACKLOG);
     }
 
+    /** Starts at the end of the log. The times that the stream has had so far are void for it. */
+    void startAt(StreamLog.Progress stream) {
+        rows = stream.rows();
+        firstRow = rows;
+        gauge.moveTo(rows);
+        gauge.join(this);
+        if (stream.unseen() != EventTime.BEGINNING) {
+            backlog.add(lateStart(stream.unseen(), stream.watermark(), rows));
+        }
+        backlog.follow();
+        noteIfEmpty(stream);
+    }
+
+    private static BacklogEntry lateStart(long unseen, long watermark, long firstRow) {
+        return BacklogEntry.missing(
+                new Span(EventTime.BEGINNING, unseen), watermark, "the query started later", firstRow);
+    }
+
+    /** Goes on from a checkpoint. The stream may have gone on without it, after its query failed. */
+    void restore(SavedSubscription saved, StreamLog.Progress stream) {
+        StateReader in = saved.state().reader();
+        gauge.join(this);
+        watermark = in.readLong();
+        long rowsThen = in.readLong();
+        long watermarkThen = in.readLong();
+        backlog.restore(in);
+        rows = stream.rows();
+        if (saved.batches() != stream.batches()) {
+            missed.add(rows - rowsThen, "the query had failed while " + scan().name() + " went on");
+            var span = new Span(watermarkThen, Math.max(watermarkThen, stream.unseen()));
+            backlog.add(BacklogEntry.missing(span, stream.watermark(), "the query had failed", rows)
+                    .after(watermarkThen));
+        }
+        backlog.follow();
+        noteIfEmpty(stream);
+    }
+
     /**
      * Gets ready for another reader, which goes on where the last has stopped. The times that the stream has had so far are void for it.
      *
-     * @param unread what is left of the last delivery
+     * @param unread what is left of the last batch
      * @param reached the last reader's watermark
      */
-    public synchronized void passTo(RuntimeEnvironment successor, InputBatch unread, long reached) {
-        environment = successor;
-        mostBytes = maxBacklog();
-        watermark = reached;
-        dry = false;
-        long next = gauge.next();
-        queue.addFirst(new BacklogEntry(BacklogEntry.EntryKind.DATA, unread, taken, next, System.nanoTime()));
-        if (publisher.unseen() != EventTime.BEGINNING) {
-            InputBatch earlier =
-                    missing(new Span(EventTime.BEGINNING, publisher.unseen()), reached, "the query started later");
-            queue.addFirst(new BacklogEntry(BacklogEntry.EntryKind.DATA, earlier, taken, next, System.nanoTime()));
+    public void passTo(RuntimeEnvironment successor, InputBatch unread, long reached) {
+        synchronized (log) {
+            environment = successor;
+            mostBytes = maxBacklog();
+            watermark = reached;
+            dry = false;
+            emptyAt = null;
+            backlog.addFirst(taken, BacklogEntry.of(unread, gauge.next()));
+            long unseen = publisher.log().progress().unseen();
+            if (unseen != EventTime.BEGINNING) {
+                backlog.addFirst(taken, lateStart(unseen, reached, gauge.next()));
+            }
         }
     }
 
     /** Whether a query with these settings would read the same connection. */
     public boolean serves(Scan stream, RuntimeEnvironment reader) {
-        return TimeZoneOverride.stated(stream, reader).equals(TimeZoneOverride.stated(publisher.scan(), environment));
+        return TimeZoneOverride.stated(stream, reader).equals(TimeZoneOverride.stated(scan(), environment));
     }
 
     public Scan scan() {
@@ -109,9 +151,8 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         return gauge;
     }
 
-    @Override
-    public double fullness() {
-        return queue.isJammed() ? 1 : (double) queue.bytes() / (double) Math.max(1, mostBytes);
+    StreamPublisher publisher() {
+        return publisher;
     }
 
     /** Connects the stream, if nobody has. A failure shows at the first read. */
@@ -124,43 +165,50 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     /**
      * Says who reads it.
      *
-     * @param standsStill any thread may ask. While that holds, a full backlog overflows, and does not hold up the stream
+     * @param isStill any thread may ask. While that holds, a full backlog overflows, and does not hold up the stream
      * @param counter is told why, and how many, whenever rows are missed
      */
-    public synchronized void readBy(String names, BooleanSupplier standsStill, ObjLongConsumer<String> counter) {
-        missed.countWith(counter);
-        readerNames = names;
-        stands = standsStill;
-    }
-
-    /** How far the stream has got, for {@link #hasGiven}. Any thread may ask. */
-    public synchronized long place() {
-        return added;
+    public void readBy(String names, BooleanSupplier isStill, ObjLongConsumer<String> counter) {
+        synchronized (log) {
+            missed.countWith(counter);
+            readerNames = names;
+            standsStill = isStill;
+        }
     }
 
     /**
-     * Whether its reader has had all that came before a place.
+     * Notes how far the stream has got, and gives what tells whether its reader has had all of that. Any thread may call it.
      *
-     * @param drained whether the reader is through with the last delivery
+     * @param drained whether the reader is through with the last batch
      */
-    public synchronized boolean hasGiven(long place, boolean drained) {
-        return taken > place
-                || (drained
-                        && (queue.isEmpty() || taken == place || queue.isNextInMemory(next -> next.number() > place)));
+    public BooleanSupplier catchingUp(BooleanSupplier drained) {
+        synchronized (log) {
+            long end = log.end().entry();
+            long endWatermark = publisher.log().progress().watermark();
+            return () -> {
+                synchronized (log) {
+                    return taken >= end
+                            || (drained.getAsBoolean() && backlog.nextNumber() >= end && watermark >= endWatermark);
+                }
+            };
+        }
     }
 
     public long backlogBytes() {
-        return queue.bytes();
+        return backlog.bytes();
     }
 
-    /** How many rows wait in its backlog. */
-    public synchronized long backlogRows() {
-        return queue.rows();
+    public long backlogRows() {
+        synchronized (log) {
+            return backlog.rows();
+        }
     }
 
     /** @param inHand how many rows its reader has taken and not read */
-    public synchronized SubscriptionEnd subscriptionEnd(long inHand) {
-        return new SubscriptionEnd(publisher, rows, queue.rows() + inHand);
+    public SubscriptionEnd subscriptionEnd(long inHand) {
+        synchronized (log) {
+            return new SubscriptionEnd(publisher, rows, backlog.rows() + inHand);
+        }
     }
 
     /** How many rows the stream had before it was attached. */
@@ -180,14 +228,9 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         return obstacle;
     }
 
-    /** Whether its reader is through with all that it was given. */
-    synchronized boolean hasRunOut() {
-        return dry && queue.isEmpty();
-    }
-
     /** How many read the stream. The more they are, the less often each needs to look. */
     public int readers() {
-        return publisher.readers();
+        return publisher.log().readers();
     }
 
     @Override
@@ -201,26 +244,120 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         connect();
     }
 
+    void wake() {
+        wake.run();
+    }
+
     @Override
     public InputBatch next() {
         Throwable failure = publisher.failure();
-        StreamPublisher.PollResult result = !isEmpty()
-                ? StreamPublisher.PollResult.MORE
-                : looksOn() ? StreamPublisher.PollResult.DRY : publisher.readFor(this);
-        unsure = result == StreamPublisher.PollResult.BUSY;
-        BacklogEntry entry = take();
-        if (entry != null) {
-            gauge.took(entry.inputBatch().rows().size(), entry.firstRow(), entry.arrival());
+        PollResult result = !isEmpty() ? PollResult.MORE : looksOn() ? PollResult.DRY : publisher.readFor(this);
+        sourceWasBusy = result == PollResult.BUSY;
+        BacklogEntry entry = isEmpty() ? null : take();
+        if (entry == null) {
+            if (failure != null) {
+                throw FailureMessages.explain(failure, "reading " + scan().name());
+            }
+            dry = result != PollResult.MORE;
+            return InputBatch.nothing(watermark);
         }
-        if (entry != null && entry.kind() == BacklogEntry.EntryKind.DATA && !looksOn()) {
+        gauge.took(entry.batch().rows().size(), entry.firstRow(), entry.arrival());
+        if (!dry && !looksOn()) {
             publisher.readAhead(this);
         }
-        if (entry == null && failure != null) {
-            throw FailureMessages.explain(failure, "reading " + publisher.scan().name());
+        return entry.batch();
+    }
+
+    /** Null if it has given all, the stream's watermark too. */
+    private @Nullable BacklogEntry take() {
+        synchronized (log) {
+            StreamLog.Progress stream = publisher.log().progress();
+            BacklogEntry entry = null;
+            if (!backlog.isEmpty()) {
+                dry = false;
+                entry = takeFromBacklog();
+            } else if (watermark < stream.watermark()) {
+                dry = true;
+                entry = BacklogEntry.of(InputBatch.nothing(stream.watermark()), rows);
+            }
+            watermark = entry == null ? watermark : entry.batch().watermark();
+            noteIfEmpty(stream);
+            return entry;
         }
-        dry = entry == null ? result != StreamPublisher.PollResult.MORE : entry.kind() == BacklogEntry.EntryKind.CLOCK;
-        watermark = entry == null ? watermark : entry.inputBatch().watermark();
-        return entry == null ? InputBatch.nothing(watermark) : entry.inputBatch();
+    }
+
+    private void noteIfEmpty(StreamLog.Progress stream) {
+        emptyAt = backlog.isEmpty() && watermark >= stream.watermark() ? stream : null;
+    }
+
+    /** The next entry, or what must go before it: a loss for those that cannot be read, or a watermark that the clock has moved. */
+    private BacklogEntry takeFromBacklog() {
+        String damage = null;
+        while (!backlog.isEmpty()) {
+            long number = backlog.nextNumber();
+            try {
+                BacklogEntry next = requireNonNull(backlog.poll());
+                if (damage == null && next.watermarkBefore() <= watermark) {
+                    taken = number;
+                    return next;
+                }
+                backlog.addFirst(number, next);
+                return damage != null
+                        ? lossUpTo(next, damage)
+                        : BacklogEntry.of(InputBatch.nothing(next.watermarkBefore()), next.firstRow());
+            } catch (LostEntriesException lost) {
+                damage = requireNonNull(lost.getMessage());
+                missed.add(lost.rows(), damage);
+                tell(" has missed " + lost.rows() + " of the rows of " + scan().name() + ", since " + damage
+                        + "; it goes on with the rest, and its labels will say so");
+            }
+        }
+        return lossUpTo(null, requireNonNull(damage));
+    }
+
+    /** The loss of all between the last entry that was taken and the next. A partition may have been any way ahead. */
+    private BacklogEntry lossUpTo(@Nullable BacklogEntry next, String why) {
+        Scan scan = scan();
+        long end = next == null || scan.isPartitioned() || next.batch().watermark() == EventTime.END
+                ? publisher.log().progress().unseen()
+                : EventTime.plus(next.batch().unseen(scan), Objects.requireNonNullElse(scan.slack(), 0L));
+        var span = new Span(watermark, Math.max(watermark, end));
+        return BacklogEntry.missing(span, watermark, why, next == null ? rows : next.firstRow());
+    }
+
+    /** An entry is about to be added to the log. It goes without if its backlog is full and its reader stands still. */
+    void offer(BacklogEntry entry) {
+        int size = entry.batch().rows().size();
+        rows += size;
+        if (!isFull() || isReading()) {
+            backlog.follow();
+            return;
+        }
+        boolean begins = backlog.skip(entry);
+        missed.add(size, "the backlog of " + scan().name() + " was full while the query stood still");
+        if (begins) {
+            tell(" stands still with more than max_backlog ("
+                    + environment.settings().text(EngineSettings.MAX_BACKLOG)
+                    + ") of " + scan().name()
+                    + " waiting; it misses what comes until it goes on, which is counted, and its labels will say so");
+        }
+    }
+
+    private void tell(String ofReaders) {
+        environment.warnings().tell(readerNames + ofReaders);
+    }
+
+    /** Whether it has nothing to give, not even a watermark. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isEmpty() {
+        return emptyAt == publisher.log().progress();
+    }
+
+    /** Whether its reader is through with all that it was given. */
+    boolean hasRunOut() {
+        synchronized (log) {
+            return dry && isEmpty();
+        }
     }
 
     @Override
@@ -230,7 +367,59 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
 
     @Override
     public boolean isCaughtUp() {
-        return dry && !unsure && (!looksOn() || publisher.isQuiet());
+        return dry && !sourceWasBusy && (!looksOn() || publisher.isQuiet());
+    }
+
+    @Override
+    public boolean isReading() {
+        return !looksOn() && !standsStill.getAsBoolean();
+    }
+
+    /** Whether it takes only what others have read. */
+    boolean looksOn() {
+        return environment.looksOn();
+    }
+
+    @Override
+    public double fullness() {
+        long bytes = backlog.bytes();
+        return log.hasRoomFor(bytes) ? (double) bytes / (double) Math.max(1, mostBytes) : 1;
+    }
+
+    private boolean isFull() {
+        long bytes = backlog.bytes();
+        return bytes > mostBytes || !log.hasRoomFor(bytes);
+    }
+
+    boolean pushesBack() {
+        return isFull() && isReading();
+    }
+
+    /** The last that its reader was given. */
+    long watermark() {
+        return watermark;
+    }
+
+    /** Gives a copy of its backlog, which the caller must clear. */
+    SubscriptionBacklog beginSnapshot() {
+        synchronized (log) {
+            if (!inSnapshot) {
+                publisher.load().pin();
+            }
+            inSnapshot = true;
+            missed.defer(true);
+            return backlog.copy();
+        }
+    }
+
+    void endSnapshot() {
+        synchronized (log) {
+            if (inSnapshot) {
+                publisher.load().unpin();
+            }
+            inSnapshot = false;
+            missed.defer(false);
+        }
     }
 
     /** A {@link ConsistentSnapshot} saves it, in step with its publisher. */
@@ -257,218 +446,19 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
         return publisher.orderedInput().footprint();
     }
 
+    boolean isClosed() {
+        return closed.get();
+    }
+
     /** Any thread may call it. */
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
             gauge.leave();
             onClose.accept(this);
-            synchronized (this) {
-                queue.clear();
+            synchronized (log) {
+                backlog.clear();
             }
         }
-    }
-
-    StreamPublisher publisher() {
-        return publisher;
-    }
-
-    void wake() {
-        wake.run();
-    }
-
-    @Override
-    public boolean isReading() {
-        return !looksOn() && !stands.getAsBoolean();
-    }
-
-    /** Whether it takes only what others have read. */
-    boolean looksOn() {
-        return environment.looksOn();
-    }
-
-    boolean pushesBack() {
-        return isFull() && isReading();
-    }
-
-    private boolean isFull() {
-        return queue.bytes() > mostBytes || queue.isJammed();
-    }
-
-    boolean isClosed() {
-        return closed.get();
-    }
-
-    /** Saves its backlog, and from now on notes what comes. */
-    synchronized ConsistentSnapshot.NotedSubscription beginNoting() {
-        var later = new ArrayList<InputBatch>();
-        if (noted == null) {
-            publisher.load().pin();
-        }
-        noted = later;
-        missed.defer(true);
-        StoredBytes saved = StoredBytes.of(out -> {
-            out.writeLong(added);
-            out.writeLong(rows);
-            out.writeLong(latest);
-            out.writeLong(watermark);
-            queue.save(out);
-        });
-        return new ConsistentSnapshot.NotedSubscription(saved, queue.chunks(), later);
-    }
-
-    synchronized void endNoting() {
-        if (noted != null) {
-            publisher.load().unpin();
-        }
-        noted = null;
-        missed.defer(false);
-    }
-
-    synchronized void restore(SavedSubscription saved) {
-        StateReader in = saved.backlog().reader();
-        gauge.join(this);
-        added = in.readLong();
-        rows = in.readLong();
-        latest = in.readLong();
-        watermark = in.readLong();
-        queue.restore(in);
-        for (InputBatch inputBatch : InputBatchCodec.readAll(saved.later().reader())) {
-            var unused = queue(inputBatch, false, System.nanoTime());
-        }
-    }
-
-    /** The stream has gone on without it. */
-    synchronized void missUntil(long streamMark, long unseen, long rowsSoFar) {
-        missed.add(
-                rowsSoFar - rows,
-                "the query had failed while " + publisher.scan().name() + " went on");
-        rows = rowsSoFar;
-        var span = new Span(latest, Math.max(latest, unseen));
-        latest = streamMark;
-        queue.add(rowless(BacklogEntry.EntryKind.DATA, missing(span, streamMark, "the query had failed")));
-    }
-
-    synchronized boolean isEmpty() {
-        return queue.isEmpty();
-    }
-
-    /** @param unseen the end of the times that the stream's earlier rows and losses had */
-    synchronized void startAt(long streamMark, long unseen, long rowsSoFar) {
-        rows = rowsSoFar;
-        firstRow = rowsSoFar;
-        gauge.moveTo(rows);
-        gauge.join(this);
-        latest = streamMark;
-        if (unseen != EventTime.BEGINNING) {
-            var span = new Span(EventTime.BEGINNING, unseen);
-            queue.add(rowless(BacklogEntry.EntryKind.DATA, missing(span, streamMark, "the query started later")));
-        }
-    }
-
-    /** @param byClock whether nothing came but the time */
-    void add(InputBatch inputBatch, boolean byClock, long arrival) {
-        if (queue(inputBatch, byClock, arrival)) {
-            environment
-                    .warnings()
-                    .tell(
-                            readerNames + " stands still with more than max_backlog ("
-                                    + environment.settings().text(EngineSettings.MAX_BACKLOG) + ") of "
-                                    + publisher.scan().name()
-                                    + " waiting; it misses what comes until it goes on, which is counted, and its labels will say so");
-        }
-    }
-
-    /** Tells whether it has just begun to overflow. */
-    private synchronized boolean queue(InputBatch inputBatch, boolean byClock, long arrival) {
-        rows += inputBatch.rows().size();
-        if (noted != null) {
-            noted.add(inputBatch);
-        }
-        BacklogEntry last = queue.last();
-        long before = latest;
-        latest = inputBatch.watermark();
-        if (isFull() && !isReading()) {
-            boolean begins = true;
-            Span span = inputBatch.span();
-            var earlier = new Span(before, before);
-            if (last != null && last.kind() == BacklogEntry.EntryKind.OVERFLOW) {
-                begins = false;
-                earlier = last.inputBatch().span();
-                queue.removeLast();
-            }
-            var whole = new Span(Math.min(earlier.start(), span.start()), Math.max(earlier.end(), span.end()));
-            queue.add(rowless(BacklogEntry.EntryKind.OVERFLOW, missing(whole, latest, "the query's backlog was full")));
-            missed.add(
-                    inputBatch.rows().size(),
-                    "the backlog of " + publisher.scan().name() + " was full while the query stood still");
-            return begins;
-        }
-        if (byClock && inputBatch.isEmpty()) {
-            if (last != null && last.kind() == BacklogEntry.EntryKind.CLOCK) {
-                queue.removeLast();
-            }
-            queue.add(rowless(BacklogEntry.EntryKind.CLOCK, inputBatch));
-        } else {
-            queue.add(new BacklogEntry(
-                    BacklogEntry.EntryKind.DATA,
-                    inputBatch,
-                    ++added,
-                    rows - inputBatch.rows().size(),
-                    arrival));
-        }
-        return false;
-    }
-
-    private synchronized BacklogEntry rowless(BacklogEntry.EntryKind kind, InputBatch inputBatch) {
-        return new BacklogEntry(kind, inputBatch, ++added, rows, System.nanoTime());
-    }
-
-    /** A tick of the clock that other entries follow counts as data, or its reader would take the stream for dry. */
-    private synchronized @Nullable BacklogEntry take() {
-        BacklogEntry next = queue.first();
-        String cause = damage;
-        if (cause != null) {
-            damage = null;
-            dry = false;
-            return standInFor(next, cause);
-        }
-        BacklogEntry entry = queue.poll();
-        if (entry == null) {
-            return null;
-        }
-        dry = false;
-
-        taken = entry.number();
-        return entry.kind() == BacklogEntry.EntryKind.CLOCK && !queue.isEmpty() ? entry.asData() : entry;
-    }
-
-    private void noteDamage(String why, long lostRows) {
-        damage = why;
-        missed.add(lostRows, why);
-        environment
-                .warnings()
-                .tell(readerNames + " has missed " + lostRows + " of the rows of "
-                        + publisher.scan().name() + ", since " + why
-                        + "; it goes on with the rest, and its labels will say so");
-    }
-
-    /** The loss of all between the last entry that was taken and the next. A partition may have been any way ahead. */
-    private BacklogEntry standInFor(@Nullable BacklogEntry next, String why) {
-        Scan scan = publisher.scan();
-        long end = next == null || scan.isPartitioned() || next.inputBatch().watermark() == EventTime.END
-                ? publisher.unseen()
-                : EventTime.plus(next.inputBatch().unseen(scan), Objects.requireNonNullElse(scan.slack(), 0L));
-        return new BacklogEntry(
-                BacklogEntry.EntryKind.DATA,
-                missing(new Span(watermark, Math.max(watermark, end)), watermark, why),
-                taken,
-                next == null ? rows : next.firstRow(),
-                System.nanoTime());
-    }
-
-    private static InputBatch missing(Span span, long watermark, String why) {
-        var loss = new Loss(Loss.Reason.MISSED, 0, why, "", span.start(), span.end(), span, false, Map.of());
-        return InputBatch.nothing(watermark).with(loss);
     }
 }

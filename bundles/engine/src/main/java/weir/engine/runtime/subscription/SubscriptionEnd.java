@@ -25,7 +25,7 @@ public final class SubscriptionEnd {
                 .filter(subscription -> subscription.publisher().equals(publisher))
                 .mapToLong(StreamSubscription::firstRow)
                 .findFirst()
-                .orElseGet(publisher::rows);
+                .orElseGet(() -> publisher.log().progress().rows());
         return Math.max(0, until - rowsBefore);
     }
 }

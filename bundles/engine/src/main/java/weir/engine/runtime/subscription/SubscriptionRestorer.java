@@ -3,25 +3,40 @@ package weir.engine.runtime.subscription;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.problem.Warnings;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.reader.IntakeCounts;
-import weir.engine.runtime.store.Journal;
+import weir.engine.runtime.live.ReceivedMessage;
+import weir.engine.runtime.log.Log;
+import weir.engine.runtime.log.LogCursor;
+import weir.engine.runtime.log.LogPosition;
+import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.store.SessionDataFolder;
 
 /** Gives restored readers their subscriptions, and restores each publisher for the first. */
-public final class SubscriptionRestorer {
+public final class SubscriptionRestorer implements AutoCloseable {
     private final SharedSources shared;
     private final Map<String, SavedPublisher> saved;
     private final Map<String, StreamPublisher> publishers = new HashMap<>();
+    private final List<SavedSubscription> subscriptions;
 
-    public SubscriptionRestorer(SharedSources shared, SavedStreams streams) {
+    /** Keep all of each log until every reader has its position. */
+    private final List<LogCursor<BacklogEntry>> pins = new ArrayList<>();
+
+    /** @param subscriptions all that the checkpoint has */
+    public SubscriptionRestorer(SharedSources shared, SavedStreams streams, List<SavedSubscription> subscriptions) {
+        this.subscriptions = subscriptions;
         this.shared = shared;
         saved = streams.publishers().stream()
                 .collect(Collectors.toMap(SavedPublisher::id, savedPublisher -> savedPublisher));
@@ -29,14 +44,13 @@ public final class SubscriptionRestorer {
     }
 
     /** Counts what is lost with the publishers that no query has asked for. */
-    public void discardUnread(SessionDataFolder dataFolder, Warnings warnings)
-            throws IOException, InterruptedException {
+    public void discardUnread(SessionDataFolder dataFolder, Warnings warnings) throws IOException {
         for (SavedPublisher savedPublisher : saved.values()) {
             if (!publishers.containsKey(savedPublisher.id())
                     && !savedPublisher.account().isEmpty()) {
                 var account = PublisherCounts.of(savedPublisher.account());
-                Job.Intake discarded =
-                        account.discarded(Optional.of(new Journal(dataFolder.attachments(), savedPublisher.id())));
+                Job.Intake discarded = account.discarded(Optional.of(
+                        new WriteAheadLog<>(ReceivedMessage.CODEC, dataFolder.attachments(), savedPublisher.id())));
                 IntakeCounts.warnOfDiscarded(discarded, warnings);
                 shared.counts().add(IntakeCounts.sum(account.counts(), discarded));
             }
@@ -45,11 +59,29 @@ public final class SubscriptionRestorer {
 
     public StreamSubscription subscription(
             SavedSubscription savedSubscription, Scan scan, RuntimeEnvironment environment) {
-        StreamPublisher publisher = publishers.computeIfAbsent(
-                savedSubscription.publisher(),
-                id -> StreamPublisher.restored(requireNonNull(saved.get(id)), scan, environment));
+        StreamPublisher publisher =
+                publishers.computeIfAbsent(savedSubscription.publisher(), id -> restore(id, scan, environment));
         StreamSubscription made = shared.subscription(publisher, environment);
-        publisher.attach(made, savedSubscription);
+        publisher.log().attach(made, savedSubscription);
         return made;
+    }
+
+    private StreamPublisher restore(String id, Scan scan, RuntimeEnvironment environment) {
+        StreamPublisher publisher = StreamPublisher.restored(requireNonNull(saved.get(id)), scan, environment);
+        Log<BacklogEntry> log = publisher.log().entries();
+        Set<byte[]> restored = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (SavedSubscription subscription : subscriptions) {
+            if (subscription.publisher().equals(id)
+                    && restored.add(subscription.log().array())) {
+                log.restore(subscription.log().reader());
+            }
+        }
+        pins.add(log.read(LogPosition.START, log.end()));
+        return publisher;
+    }
+
+    @Override
+    public void close() {
+        pins.forEach(LogCursor::close);
     }
 }

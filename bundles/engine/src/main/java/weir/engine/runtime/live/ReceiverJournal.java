@@ -1,5 +1,7 @@
 package weir.engine.runtime.live;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -7,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,60 +17,66 @@ import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.live.Attempt;
 import weir.api.live.Envelope;
+import weir.engine.runtime.log.LogCursor;
+import weir.engine.runtime.log.LogPosition;
+import weir.engine.runtime.log.LostEntriesException;
+import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.store.DurableFiles;
-import weir.engine.runtime.store.Journal;
 
-/** Writes down what a receiver posts, so that it can acknowledge long before a checkpoint. While the disk takes nothing, it waits. */
-final class JournalWriter implements Closeable {
+/**
+ * Puts what a receiver delivers into a write-ahead log before it is queued, so that the receiver can acknowledge long before a checkpoint.
+ * While the disk takes nothing, it waits.
+ */
+final class ReceiverJournal implements Closeable {
     private static final long RETRY_MILLIS = 500;
     private static final int LOST_AT_ONCE = 4096;
 
-    private final Journal journal;
+    private final WriteAheadLog<ReceivedMessage> log;
     private final ReceiverQueue queue;
     private final MessageDecoder messages;
     private final Endpoint endpoint;
     private final Consumer<ReceiverOffset> onTaken;
 
-    /** Keeps the journal and the post in one order. */
+    /** Keeps the log and the queue in one order. */
     private final ReentrantLock order = new ReentrantLock();
 
     private volatile @Nullable String trouble;
 
     /** @param onTaken gets the position after an entry when intake has had all of that */
-    JournalWriter(
-            Journal journal,
+    ReceiverJournal(
+            WriteAheadLog<ReceivedMessage> log,
             ReceiverQueue queue,
             MessageDecoder messages,
             Endpoint endpoint,
             Consumer<ReceiverOffset> onTaken) {
-        this.journal = journal;
+        this.log = log;
         this.queue = queue;
         this.messages = messages;
         this.endpoint = endpoint;
         this.onTaken = onTaken;
     }
 
-    /** Posts what an earlier run received after a position, and then word of the time in which none ran. */
+    /** Queues what an earlier run received after a position, and then word of the time in which none ran. */
     void replay(ReceiverOffset start, Runnable wake) throws InterruptedException {
-        boolean existed = journal.exists();
-        var replay = new JournalReplay(start) {
-            @Override
-            void take(List<Records> records, long received, Journal.JournalEnd end) throws InterruptedException {
+        boolean existed = log.exists();
+        var recovered = new AtomicReference<LogCursor<ReceivedMessage>>();
+        persist(() -> recovered.set(log.recover(start.inJournal())));
+        try (LogCursor<ReceivedMessage> unread = requireNonNull(recovered.get())) {
+            while (unread.hasNext()) {
                 queue.awaitRoom();
-                queue.add(records, received, reaching(end));
+                try {
+                    ReceivedMessage message = requireNonNull(unread.next());
+                    queue.add(message.records(), message.received(), reaching(unread.position()));
+                } catch (LostEntriesException lost) {
+                    queueLost(lost.rows(), unread.position());
+                }
                 wake.run();
             }
-
-            @Override
-            void lose(long rows, Journal.JournalEnd end) throws InterruptedException {
-                postLost(rows, end, wake);
-            }
-        };
-        persist(() -> replay.run(journal));
-        persist(() -> journal.openAfter(replay.reached()));
+        }
+        persist(log::open);
         if (!existed && start.entry() > 0 && start.rows() != ReceiverOffset.UNCOUNTED) {
-            String news = "the journal " + journal.folder()
-                    + " is missing, with any rows that came after the last checkpoint";
+            String news =
+                    "the journal " + log.folder() + " is missing, with any rows that came after the last checkpoint";
             endpoint.warnings().tell(endpoint.name() + ": " + news);
             add(List.of(lostRows(1, news + "; their number is not known, so they count as one")));
         }
@@ -77,8 +86,8 @@ final class JournalWriter implements Closeable {
     }
 
     /** Each lost row goes on as one that cannot be read, so that it is counted in step with the position, and voids its time. */
-    private void postLost(long rows, Journal.JournalEnd end, Runnable wake) throws InterruptedException {
-        String cause = "the journal " + journal.folder() + " is damaged or incomplete";
+    private void queueLost(long rows, LogPosition end) {
+        String cause = "the journal " + log.folder() + " is damaged or incomplete";
         endpoint.warnings()
                 .tell(endpoint.name() + " has lost " + rows + " of its rows, since " + cause + "; it reads the rest");
         var lost = new ArrayList<>(List.of(Records.interruption(cause)));
@@ -86,16 +95,14 @@ final class JournalWriter implements Closeable {
         if (rows % LOST_AT_ONCE > 0) {
             lost.add(lostRows((int) (rows % LOST_AT_ONCE), cause));
         }
-        queue.awaitRoom();
         queue.add(lost, endpoint.clock().millis(), reaching(end));
-        wake.run();
     }
 
     private Records lostRows(int count, String detail) {
         return messages.broken(count, detail, "", new Envelope("the journal", 0, 0, Map.of()));
     }
 
-    private Runnable reaching(Journal.JournalEnd end) {
+    private Runnable reaching(LogPosition end) {
         return () -> onTaken.accept(ReceiverOffset.of(end));
     }
 
@@ -109,7 +116,7 @@ final class JournalWriter implements Closeable {
             write(records);
             trouble = null;
         } catch (IOException failure) {
-            String why = DurableFiles.troubleWith(journal.folder(), failure);
+            String why = DurableFiles.troubleWith(log.folder(), failure);
             trouble = "waiting: " + why;
             throw new IOException(why, failure);
         }
@@ -128,23 +135,23 @@ final class JournalWriter implements Closeable {
         order.lockInterruptibly();
         try {
             long now = endpoint.clock().millis();
-            journal.add(JournalReplay.entry(records, now, journal.extent()), JournalReplay.rowsOf(records));
-            queue.add(records, now, reaching(journal.extent()));
+            queue.add(records, now, reaching(log.write(new ReceivedMessage(records, now))));
         } finally {
             order.unlock();
         }
     }
 
     boolean awaitFindable() throws InterruptedException {
-        return journal.awaitFindable();
+        return log.awaitFindable();
     }
 
     void secure() throws InterruptedException {
-        persist(journal::sync);
+        persist(log::sync);
     }
 
-    void forget(long number) throws IOException {
-        journal.forget(number);
+    /** A checkpoint holds all up to an offset. */
+    void trimTo(ReceiverOffset offset) throws IOException {
+        log.trimTo(offset.inJournal());
     }
 
     Optional<String> trouble() {
@@ -153,7 +160,7 @@ final class JournalWriter implements Closeable {
 
     @Override
     public void close() throws IOException {
-        journal.close();
+        log.close();
     }
 
     private void persist(Attempt attempt) throws InterruptedException {
@@ -163,7 +170,7 @@ final class JournalWriter implements Closeable {
                 trouble = null;
                 return;
             } catch (IOException failure) {
-                trouble = "waiting: " + DurableFiles.troubleWith(journal.folder(), failure);
+                trouble = "waiting: " + DurableFiles.troubleWith(log.folder(), failure);
                 Thread.sleep(RETRY_MILLIS);
             }
         }
